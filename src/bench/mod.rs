@@ -1,0 +1,139 @@
+//! The benchmark: each case on each path, checked to agree and then timed.
+
+mod cases;
+mod chart;
+pub(crate) mod plain;
+mod results;
+mod sweep;
+mod timing;
+pub(crate) mod tuned;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use crate::cli::{note, print};
+use crate::error::{refuse, unknown};
+use crate::{Backend, Error, Gpu, Monitor, Result, Size, formats};
+use cases::{CASES, Case, Work};
+use plain::Plain;
+use results::{Results, Row};
+use timing::{Path, Trial};
+use tuned::Tuned;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Cases to run, each by its name or a part before a hyphen [default: all but scale and card]
+    #[arg(value_name = "CASE")]
+    cases: Vec<String>,
+    /// The grid's size, in place of each case's own
+    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
+    size: Option<Size>,
+    /// Prints JSON in place of the table
+    #[arg(long)]
+    json: bool,
+    /// Also writes the results as .json, or a chart as .svg; may be repeated
+    #[arg(short, long = "output", value_name = "FILE")]
+    outputs: Vec<PathBuf>,
+    /// Tries each workgroup size, strip length and number of fused steps on the Life and smoothing kernels
+    #[arg(long, conflicts_with_all = ["json", "outputs"])]
+    sweep: bool,
+}
+
+impl Arguments {
+    fn cases(&self) -> Result<Vec<(&'static Case, Size)>> {
+        let exact = |name: &str| CASES.iter().any(|case| case.name.eq_ignore_ascii_case(name));
+        let names = |case: &Case, name: &str| {
+            let group = format!("{}-", name.to_lowercase());
+            case.name.eq_ignore_ascii_case(name) || (!exact(name) && case.name.starts_with(&group))
+        };
+        if let Some(name) = self.cases.iter().find(|name| !CASES.iter().any(|case| names(case, name))) {
+            refuse!("{}", unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
+        }
+        let wanted = |case: &&Case| match &self.cases[..] {
+            [] if self.sweep => ["life", "smooth"].contains(&case.name),
+            [] => case.usual,
+            given => given.iter().any(|name| names(case, name)),
+        };
+        let sized =
+            |case: &'static Case| (case, self.size.unwrap_or(Size { width: case.side, height: case.side }));
+        Ok(CASES.iter().filter(wanted).map(sized).collect())
+    }
+}
+
+pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let cases = arguments.cases()?;
+    for path in &arguments.outputs {
+        if !["json", "svg"].contains(&formats::extension(path).as_str()) {
+            refuse!("cannot write {}: its extension must be json or svg", path.display());
+        }
+        formats::check_writable(path)?;
+    }
+    for (case, size) in &cases {
+        crate::world::Contents::plan(&case.recipe(*size)?).map_err(|error| error.at(case.name))?;
+    }
+    if arguments.sweep {
+        let gpu = Gpu::new()?;
+        return cases.into_iter().try_for_each(|(case, size)| sweep::sweep(case, size, &gpu, monitor));
+    }
+    let gpu =
+        Gpu::new().inspect_err(|error| note(format_args!("note: timing only the CPU, since {error}"))).ok();
+    let mut results = Results::new(gpu.as_ref());
+    let show = |line: String| if arguments.json { Ok(()) } else { print(line) };
+    show(results.heading())?;
+    for (case, size) in cases {
+        let mut trials = trials(case, size, gpu.as_ref(), monitor).map_err(|error| error.at(case.name))?;
+        let row = Row::new(case, size, timing::time(&mut trials, monitor)?);
+        show(row.to_string())?;
+        results.cases.push(row);
+    }
+    for path in &arguments.outputs {
+        let text = if formats::extension(path) == "svg" { chart::svg(&results) } else { results.json() };
+        formats::write_whole(path, monitor, |out| writeln!(out, "{text}"))?;
+    }
+    if arguments.json { print(results.json()) } else { Ok(()) }
+}
+
+/// Sets up each path that a case has, having checked that all give the same bytes.
+fn trials(
+    case: &Case,
+    size: Size,
+    gpu: Option<&Gpu>,
+    monitor: &Monitor,
+) -> Result<Vec<(Path, Box<dyn Trial>)>> {
+    let mut trials: Vec<(Path, Box<dyn Trial>)> = Vec::new();
+    if let Some(gpu) = gpu {
+        trials.push((Path::Gpu, Box::new(Tuned::new(case, size, &Backend::Gpu(gpu.clone()), monitor)?)));
+    }
+    if !matches!(case.work, Work::Frame { .. }) {
+        trials.push((Path::Cpu, Box::new(Tuned::new(case, size, &Backend::Cpu, monitor)?)));
+    }
+    let first = trials.first_mut().map(|(_, trial)| trial.outcome()).transpose()?;
+    check_agreement(trials.iter_mut().skip(1), first)?;
+
+    if let (Work::Step(text), true) = (case.work, case.usual)
+        && let Some(step) = Plain::shortened(text.parse()?)
+    {
+        let mut world = crate::World::run(&case.recipe(size)?, &Backend::Cpu)?;
+        let mut plain = Plain::paths(&mut world, &step, gpu)?;
+        world.apply(&step)?;
+        check_agreement(plain.iter_mut(), Some(tuned::digest(&mut world)?))?;
+        trials.append(&mut plain);
+    }
+    Ok(trials)
+}
+
+fn check_agreement<'a>(
+    trials: impl Iterator<Item = &'a mut (Path, Box<dyn Trial>)>,
+    expected: Option<String>,
+) -> Result<()> {
+    for (path, trial) in trials {
+        if Some(trial.outcome()?) != expected {
+            return Err(Error::System(format!(
+                "the {} path disagrees with the others, so none is timed",
+                path.name()
+            )));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,219 @@
+//! The command line's grammar, and the recipe and view that it describes.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::error::refuse;
+use crate::render::{Camera, Picture, View};
+use crate::{Recipe, Result, Size};
+
+const EXAMPLES: &str = "\
+Examples:
+  terrakiln                                   open the viewer
+  terrakiln islands                           open it on a built-in example
+  terrakiln run peaks -o height.tif -o view=peaks.png
+  terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
+  terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
+
+const OUTPUTS: &str = "\
+Writes a file; may be repeated. Without LAYER=, the layer that changed last and has the format.
+  height   .tif (true heights) .png (16 bits)
+  cells    .rle .png
+  dungeon  .json .png
+  view     .png
+  recipe   .toml";
+
+/// Procedural terrain, cellular automata and dungeons, with the same bytes on every GPU and on the CPU.
+#[derive(Parser)]
+#[command(name = "terrakiln", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: Work,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Opens the viewer, which writes its -o files on quitting
+    View(Work),
+    /// Runs a recipe with no window
+    #[command(after_help = EXAMPLES)]
+    Run(Batch),
+    /// Times each kernel on the GPU and on the CPU
+    Bench(crate::bench::Arguments),
+    /// Lists the steps, with their parameters, defaults and ranges
+    Ops {
+        /// One op to describe
+        op: Option<String>,
+        /// Prints the manual's reference page
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Lists the adapters, their limits and the largest grids that they hold
+    Info,
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// Runs each seed from A to B, both included, and fills {seed} in the outputs' names
+    #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with = "seed", allow_hyphen_values = true)]
+    pub seeds: Option<RangeInclusive<u64>>,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum BackendChoice {
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+#[derive(Args)]
+pub struct Work {
+    /// A recipe file, or the name of an example: peaks, downs, islands, mixed, life or dungeon
+    pub recipe: Option<PathBuf>,
+    /// The grid's size, in place of the recipe's
+    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
+    size: Option<Size>,
+    /// The seed, in place of the recipe's
+    #[arg(long, value_name = "N", value_parser = seed, allow_hyphen_values = true)]
+    seed: Option<u64>,
+    /// Appends a step; may be repeated. `terrakiln ops` lists them
+    #[arg(long = "step", value_name = "'OP key=value …'")]
+    steps: Vec<String>,
+    /// The distance between neighbouring points, in the unit of the heights
+    #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true)]
+    cell_size: Option<f64>,
+    /// Where the kernels run; auto takes the CPU only if there is no adapter
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    pub backend: BackendChoice,
+
+    #[arg(short, long = "output", value_name = "[LAYER=]FILE", help = OUTPUTS, help_heading = "Outputs")]
+    pub outputs: Vec<PathBuf>,
+    /// Prints a line of JSON for each seed, with digests and times
+    #[arg(long, help_heading = "Outputs")]
+    pub json: bool,
+    /// The heights of codes 0 and 65535 in 16-bit files [default: the lowest and highest]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true, help_heading = "Outputs")]
+    pub range: Option<[f64; 2]>,
+    /// Writes only the rectangle that holds the live cells
+    #[arg(long, help_heading = "Outputs")]
+    pub crop: bool,
+
+    #[command(flatten)]
+    pub look: Look,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+pub struct Look {
+    /// Looks straight down on the layer that changed last
+    #[arg(long)]
+    flat: bool,
+    /// Draws only edges
+    #[arg(long)]
+    edges: bool,
+    /// The picture's or the window's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = resolution, default_value = "1280x720")]
+    pub resolution: [u32; 2],
+    /// The height up to which water is drawn
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
+    sea_level: Option<f64>,
+    /// Degrees clockwise from looking north
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, default_value_t = Camera::default().yaw,
+          value_parser = within(-360.0..=360.0))]
+    yaw: f32,
+    /// Degrees below the horizon
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, default_value_t = Camera::default().pitch,
+          value_parser = within(-90.0..=90.0))]
+    pitch: f32,
+    /// 1 shows everything, and 2 is twice as near
+    #[arg(long, allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(Camera::ZOOMS))]
+    zoom: f32,
+    /// Moves the point looked at, in radii of the scene
+    #[arg(long, value_name = "EAST,UP,SOUTH", allow_hyphen_values = true, default_value = "0,0,0", value_parser = offset)]
+    offset: [f32; 3],
+}
+
+impl Look {
+    pub fn view(&self) -> View {
+        let Self { flat, edges, yaw, pitch, zoom, offset, .. } = *self;
+        View { camera: Camera { yaw, pitch, zoom, offset }, flat, edges }
+    }
+}
+
+impl Work {
+    /// The example's text, if the recipe names one and no file.
+    pub fn example(&self) -> Option<&'static str> {
+        let path = self.recipe.as_ref().filter(|path| !path.is_file())?;
+        Recipe::examples().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)).map(|(_, text)| text)
+    }
+
+    /// The named recipe, with the options applied.
+    pub fn recipe(&self) -> Result<Recipe> {
+        let mut recipe = match (self.example(), &self.recipe) {
+            (Some(text), _) => text.parse()?,
+            (_, Some(word)) if word.extension().is_none() && !word.exists() => {
+                let names: Vec<_> = Recipe::examples().map(|(name, _)| name).collect();
+                let (word, names) = (word.display(), names.join(", "));
+                refuse!(
+                    "`{word}` is not a file, a command (view, run, bench, ops, info) or an example ({names})"
+                )
+            }
+            (_, Some(path)) => Recipe::open(path)?,
+            _ => Recipe::default(),
+        };
+        recipe.size = self.size.or(recipe.size);
+        recipe.seed = self.seed.unwrap_or(recipe.seed);
+        self.cell_size.map_or(Ok(()), |distance| recipe.set_cell_size(distance))?;
+        self.look.sea_level.map_or(Ok(()), |height| recipe.set_sea_level(height))?;
+        for text in &self.steps {
+            let pushed = text.parse().and_then(|step| recipe.push(step));
+            pushed.map_err(|error| error.at(format_args!("--step '{text}'")))?;
+        }
+        Ok(recipe)
+    }
+}
+
+fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
+}
+
+fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").ok_or("give the first and last seed, as in 1..20")?;
+    let range = seed(first)?..=seed(last.trim_start_matches('='))?;
+    if range.is_empty() { Err("the first seed must be at most the last".into()) } else { Ok(range) }
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let parts: Option<Vec<T>> = text.split(separators).map(|part| part.trim().parse().ok()).collect();
+    parts?.try_into().ok()
+}
+
+fn range(text: &str) -> Result<[f64; 2], &'static str> {
+    let valid = |[low, high]: &[f64; 2]| (high - low).is_finite() && low < high;
+    numbers(text, &[',']).filter(valid).ok_or("give two numbers, the lower first, as in -10,250")
+}
+
+fn resolution(text: &str) -> Result<[u32; 2]> {
+    let Some(size) = numbers(text, &['x', 'X', '×']) else {
+        refuse!("give a width and a height, as in 1920x1080")
+    };
+    Picture::check_size(size).map(|()| size)
+}
+
+fn offset(text: &str) -> Result<[f32; 3], &'static str> {
+    let near = |offset: &[f32; 3]| offset.iter().all(|part| part.abs() <= 100.0);
+    numbers(text, &[',']).filter(near).ok_or("give three numbers from -100 to 100, as in 0.2,0,-0.1")
+}
+
+fn within(allowed: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| allowed.contains(number));
+        number.ok_or_else(|| format!("it must be a number from {} to {}", allowed.start(), allowed.end()))
+    }
+}

@@ -1,0 +1,82 @@
+//! `terrakiln run`.
+
+use super::args::{BackendChoice, Batch, Work};
+use super::output::Outputs;
+use super::report::{Report, Timing};
+use super::{note, print, progress};
+use crate::error::refuse;
+use crate::{Backend, Error, Gpu, Monitor, Recipe, Result, World};
+
+pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
+    let mut recipe = work.recipe()?;
+    if work.recipe.is_none() && recipe.steps().is_empty() && work.outputs.is_empty() && !work.json {
+        refuse!(
+            "there is nothing to run: name a recipe or give a --step, as in `terrakiln run peaks -o view=peaks.png`"
+        );
+    }
+    let (many, seeds) = (seeds.is_some(), seeds.clone().unwrap_or(recipe.seed..=recipe.seed));
+    let mut outputs = Outputs::new(work, *seeds.start(), many, monitor)?;
+    outputs.check_against(&recipe)?;
+    let backend = open_backend(work.backend)?;
+    outputs.draw_with(|| if let Backend::Gpu(gpu) = &backend { Ok(gpu.clone()) } else { Gpu::new() })?;
+
+    let (mut failures, mut all_refused) = (0u64, true);
+    for seed in seeds {
+        recipe.seed = seed;
+        match run_seed(&recipe, &backend, work, &mut outputs, monitor) {
+            Ok(line) => line.map_or(Ok(()), print)?,
+            Err(error) if !many || matches!(error, Error::Cancelled) => return Err(error),
+            Err(error) => {
+                note(format_args!("error: seed {seed}: {error}"));
+                failures += 1;
+                all_refused &= matches!(error, Error::Input(_));
+            }
+        }
+    }
+    let kind = if all_refused { Error::Input } else { Error::System };
+    if failures == 0 { Ok(()) } else { Err(kind(format!("{failures} of the seeds failed"))) }
+}
+
+fn open_backend(choice: BackendChoice) -> Result<Backend> {
+    match (choice != BackendChoice::Cpu).then(Gpu::new) {
+        None => Ok(Backend::Cpu),
+        Some(Ok(gpu)) => {
+            if gpu.is_software() {
+                note(format_args!(
+                    "note: {} is a software driver, not a GPU; --backend cpu is faster",
+                    gpu.name()
+                ));
+            }
+            Ok(Backend::Gpu(gpu))
+        }
+        Some(Err(error)) if choice == BackendChoice::Auto => {
+            note(format_args!("note: running on the CPU, since {error}"));
+            Ok(Backend::Cpu)
+        }
+        Some(Err(error)) => Err(Error::System(format!("{error}, or use --backend cpu"))),
+    }
+}
+
+/// Runs the recipe, writes its files and returns what should be printed.
+fn run_seed(
+    recipe: &Recipe,
+    backend: &Backend,
+    work: &Work,
+    outputs: &mut Outputs,
+    monitor: &Monitor,
+) -> Result<Option<String>> {
+    let mut world = World::start(recipe, backend, monitor)?;
+    let (count, mut timings) = (recipe.enabled_steps().count(), Vec::new());
+    for (number, step) in (1..).zip(recipe.enabled_steps()) {
+        monitor.report(0, 1)?;
+        let label = format!("step {number} of {count}, {}", step.op());
+        let time = progress::watch(label, monitor, || world.apply_timed(step))?;
+        timings.push(Timing { op: step.op(), seconds: time.as_secs_f64() });
+    }
+    if world.saturated()? {
+        note("warning: some heights saturated, and were held to the range -32768 to 32768");
+    }
+    outputs.write(recipe, &mut world, &work.look.view())?;
+    let report = (work.json || outputs.is_empty()).then(|| Report::new(&mut world, timings)).transpose()?;
+    Ok(report.map(|report| if work.json { report.json() } else { report.to_string() }))
+}

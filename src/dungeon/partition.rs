@@ -1,0 +1,81 @@
+//! Splitting the map into leaves.
+
+use super::Rect;
+use crate::random::Dice;
+
+pub struct Limits {
+    pub min_leaf: u32,
+    pub max_leaf: u32,
+    pub split_chance: f64,
+}
+
+pub enum Node {
+    /// An index into the final leaves.
+    Leaf(u32),
+    Parent(Parent),
+}
+
+pub struct Parent {
+    area: Rect,
+    /// 0 if the width is cut, 1 if the height.
+    axis: usize,
+    /// The first column or row of the second child.
+    cut: u32,
+    /// The first child's node. The second follows it.
+    children: usize,
+}
+
+/// The tree, breadth first, and its final leaves.
+pub fn split(map: Rect, limits: &Limits, dice: &mut Dice) -> (Vec<Node>, Vec<Rect>) {
+    let (mut areas, mut nodes, mut leaves) = (vec![map], Vec::new(), Vec::new());
+    while let Some(&area) = areas.get(nodes.len()) {
+        let Some(axis) = axis_to_cut(area, limits, dice) else {
+            nodes.push(Node::Leaf(leaves.len() as u32));
+            leaves.push(area);
+            continue;
+        };
+        let first = dice.between(limits.min_leaf, [area.w, area.h][axis] - limits.min_leaf);
+        nodes.push(Node::Parent(Parent {
+            area,
+            axis,
+            cut: [area.x, area.y][axis] + first,
+            children: areas.len(),
+        }));
+        areas.extend(match axis {
+            0 => [Rect { w: first, ..area }, Rect { x: area.x + first, w: area.w - first, ..area }],
+            _ => [Rect { h: first, ..area }, Rect { y: area.y + first, h: area.h - first, ..area }],
+        });
+    }
+    (nodes, leaves)
+}
+
+fn axis_to_cut(Rect { w, h, .. }: Rect, limits: &Limits, dice: &mut Dice) -> Option<usize> {
+    if w.max(h) <= limits.max_leaf && !dice.chance(limits.split_chance) {
+        return None;
+    }
+    let preferred = match (4 * w > 5 * h, 4 * h > 5 * w) {
+        (true, _) => 0,
+        (_, true) => 1,
+        _ => dice.below(2) as usize,
+    };
+    [preferred, 1 - preferred].into_iter().find(|&axis| [w, h][axis] >= 2 * limits.min_leaf)
+}
+
+impl Parent {
+    /// The two leaves that meet at a random place on the cut. Joining those keeps halls short.
+    pub fn facing_leaves(&self, nodes: &[Node], dice: &mut Dice) -> [u32; 2] {
+        let mut point = super::halls::point_in(&self.area, dice);
+        [0, 1].map(|side| {
+            point[self.axis] = self.cut - 1 + side as u32;
+            let mut node = self.children + side;
+            loop {
+                match &nodes[node] {
+                    Node::Leaf(leaf) => return *leaf,
+                    Node::Parent(parent) => {
+                        node = parent.children + usize::from(point[parent.axis] >= parent.cut)
+                    }
+                }
+            }
+        })
+    }
+}

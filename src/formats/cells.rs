@@ -1,0 +1,109 @@
+//! Cells as RLE and PNG.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use png::{BitDepth, ColorType};
+
+use crate::Cells;
+use crate::kernels::Automaton;
+use crate::recipe::Edges;
+
+const MAX_LINE: usize = 70;
+
+/// The columns and rows to write.
+fn area(cells: &Cells, crop: bool) -> [Range<u32>; 2] {
+    if !crop {
+        return [0..cells.size.width, 0..cells.size.height];
+    }
+    let live = |(y, row): (u32, &[u32])| {
+        let (first, last) =
+            (row.iter().position(|word| *word != 0)?, row.iter().rposition(|word| *word != 0)?);
+        Some([
+            32 * first as u32 + row[first].trailing_zeros()
+                ..32 * last as u32 + 32 - row[last].leading_zeros(),
+            y..y + 1,
+        ])
+    };
+    let join = |[columns, rows]: [Range<u32>; 2], [more, row]: [Range<u32>; 2]| {
+        [columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end]
+    };
+    (0..).zip(cells.rows()).filter_map(live).reduce(join).unwrap_or_default()
+}
+
+/// The first column from `x` on whose cell is `alive`.
+fn find(row: &[u32], x: u32, alive: bool) -> Option<u32> {
+    let flip = if alive { 0 } else { u32::MAX };
+    (x / 32..).zip(row.get(x as usize / 32..)?).find_map(|(index, word)| {
+        let matches = (word ^ flip) & u32::MAX << x.saturating_sub(32 * index);
+        (matches != 0).then(|| 32 * index + matches.trailing_zeros())
+    })
+}
+
+pub fn rle(
+    cells: &Cells,
+    automaton: Automaton,
+    generation: u64,
+    crop: bool,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let [columns, rows] = area(cells, crop);
+    let (width, height) = (columns.len(), rows.len());
+    writeln!(out, "#C Generation {generation}")?;
+    if automaton.edges == Edges::Alive {
+        writeln!(out, "#C Made with live edges, which RLE cannot state")?;
+    }
+    let topology = if automaton.edges == Edges::Wrap { 'T' } else { 'P' };
+    let grid = if crop { String::new() } else { format!(":{topology}{width},{height}") };
+    writeln!(out, "x = {width}, y = {height}, rule = {}{grid}", automaton.rule)?;
+
+    let mut line = Vec::new();
+    let mut put = |count: u32, tag: u8| -> io::Result<()> {
+        let start = line.len();
+        match count {
+            0 => {}
+            1 => line.push(tag),
+            2..=9 => line.extend([b'0' + count as u8, tag]),
+            _ => write!(line, "{count}{}", char::from(tag))?,
+        }
+        if line.len() > MAX_LINE {
+            out.write_all(&line[..start])?;
+            out.write_all(b"\n")?;
+            line.drain(..start);
+        }
+        Ok(())
+    };
+    let mut last_y = rows.start;
+    for (y, row) in (0..rows.end).zip(cells.rows()) {
+        let mut x = columns.start;
+        while let Some(start) = find(row, x, true) {
+            let end = find(row, start, false).unwrap_or(columns.end);
+            put(y - last_y, b'$')?;
+            put(start - x, b'b')?;
+            put(end - start, b'o')?;
+            (x, last_y) = (end, y);
+        }
+    }
+    put(1, b'!')?;
+    out.write_all(&line)?;
+    writeln!(out)
+}
+
+/// A pixel a cell, live ones white. With nothing to crop to, it is one dead cell.
+pub fn png(cells: &Cells, crop: bool, out: impl Write) -> io::Result<()> {
+    let [columns, rows] = area(cells, crop).map(|range| if range.is_empty() { 0..1 } else { range });
+    let pack = |row: &[u32]| {
+        let byte = |x: u32| {
+            let [low, high] = [0, 1].map(|next| u64::from(*row.get(x as usize / 32 + next).unwrap_or(&0)));
+            (((high << 32 | low) >> (x % 32)) as u8).reverse_bits()
+        };
+        columns.clone().step_by(8).map(byte).collect::<Vec<_>>()
+    };
+    let packed = cells.rows().skip(rows.start as usize).take(rows.len()).map(pack);
+    super::png::write(
+        out,
+        [columns.len() as u32, rows.len() as u32],
+        (ColorType::Grayscale, BitDepth::One),
+        packed,
+    )
+}

@@ -1,0 +1,55 @@
+//! Runs `wgsl/compute/measure.wgsl`, and reads the status that kernels leave.
+
+use super::{Batch, Job, Plane, Shader, shader};
+use crate::Result;
+use crate::kernels::Measures;
+
+pub(super) const SHADER: Shader = shader!("compute/measure", "common/band", "common/status");
+
+/// Twin of `wgsl/common/status.wgsl`.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Status {
+    population_low: u32,
+    population_high: u32,
+    deepest: u32,
+    tallest: u32,
+    saturated: u32,
+}
+
+impl Status {
+    pub const BYTES: u64 = size_of::<Self>() as u64;
+
+    pub fn read(bytes: &[u8]) -> Measures {
+        let status: Self = bytemuck::pod_read_unaligned(bytes);
+        let range =
+            [i32::MAX.wrapping_sub_unsigned(status.deepest), i32::MIN.wrapping_add_unsigned(status.tallest)];
+        Measures {
+            population: u64::from(status.population_high) << 32 | u64::from(status.population_low),
+            range: if range[0] <= range[1] { range } else { [0; 2] },
+            saturated: status.saturated != 0,
+        }
+    }
+}
+
+pub(super) fn measure(
+    batch: &mut Batch,
+    heights: Option<&Plane>,
+    cells: Option<&Plane>,
+    status: &wgpu::Buffer,
+) -> Result<()> {
+    batch.encoder.clear_buffer(status, 0, Some(std::mem::offset_of!(Status, saturated) as u64));
+    for (source, entry, words) in [(heights, "range", 4), (cells, "population", 1)] {
+        if let Some(plane) = source {
+            let job = Job {
+                size: plane.size,
+                columns: plane.pitch / words,
+                source,
+                status: Some(status),
+                ..Job::default()
+            };
+            batch.sweep(&batch.gpu.kernel(SHADER, entry, batch.gpu.tuning.reduction, &[])?, &job)?;
+        }
+    }
+    Ok(())
+}

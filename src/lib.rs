@@ -1,0 +1,51 @@
+//! Procedural terrain, cellular automata and dungeons, with the same bytes on every GPU and on the CPU.
+//!
+//! A [`Recipe`] is a size, a seed and a list of [`Step`]s. Running it on a [`Backend`] gives a [`World`],
+//! whose layers are [`Heights`], [`Cells`] and a [`Dungeon`].
+//!
+//! ```
+//! use terrakiln::{Backend, Recipe, World};
+//!
+//! let mut recipe: Recipe = "size = 129\nseed = 7".parse()?;
+//! recipe.push("fault count=200".parse()?)?;
+//! recipe.push("smooth passes=4".parse()?)?;
+//!
+//! let mut world = World::run(&recipe, &Backend::auto())?;
+//! let mut twin = World::run(&recipe, &Backend::Cpu)?;
+//! println!("the centre is at {}", world.heights()?.get(64, 64));
+//! assert_eq!(world.heights()?, twin.heights()?);
+//! # Ok::<(), terrakiln::Error>(())
+//! ```
+//!
+//! With default features off, the crate is the generators and [`formats`] alone.
+#![warn(missing_docs)]
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod cpu;
+mod dungeon;
+mod error;
+pub mod formats;
+mod gpu;
+mod grid;
+mod kernels;
+mod monitor;
+mod random;
+mod recipe;
+#[cfg(feature = "render")]
+pub mod render;
+#[cfg(feature = "viewer")]
+mod viewer;
+mod world;
+
+pub use dungeon::{Dungeon, Rect, Tile};
+pub use error::{Error, Result};
+pub use gpu::Gpu;
+pub use grid::{Cells, Heights, Size};
+pub use monitor::Monitor;
+pub use recipe::{Layer, Recipe, Step};
+pub use world::{Backend, World};

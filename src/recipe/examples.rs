@@ -1,0 +1,16 @@
+//! The recipes of `assets/recipes`, built in.
+
+use super::Recipe;
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../assets/recipes/", $name, ".toml")))),*]
+    };
+}
+
+impl Recipe {
+    /// The name and TOML text of each example recipe.
+    pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+        examples!["peaks", "downs", "islands", "mixed", "life", "dungeon"].into_iter()
+    }
+}

@@ -1,0 +1,102 @@
+//! Recipes: a size, a seed and steps. Nothing here knows of a GPU.
+
+mod examples;
+mod ops;
+mod param;
+mod rule;
+mod step;
+mod toml;
+
+pub use ops::Layer;
+pub(crate) use ops::Op;
+#[cfg(feature = "cli")]
+pub(crate) use ops::{COMMON, Declaration, OPS};
+#[cfg(feature = "cli")]
+pub(crate) use param::Param;
+pub(crate) use rule::{Edges, Rule};
+pub use step::Step;
+
+use crate::error::refuse;
+use crate::{Result, Size};
+
+const MAX_STEPS: usize = 100_000;
+
+/// All that decides a world. Parse one from TOML, or build it from [`Recipe::default`].
+/// It displays as TOML, with the comments that it was read with.
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    /// The grid's size; `None` is 256 by 256.
+    pub size: Option<Size>,
+    /// Where every step's randomness starts.
+    pub seed: u64,
+    cell_size: Option<f64>,
+    sea_level: Option<f64>,
+    steps: Vec<Step>,
+    /// The file without its steps, kept for its comments.
+    preamble: toml_edit::DocumentMut,
+}
+
+impl Recipe {
+    /// The steps, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Appends a step. Unless it names a `variant`, it gets the number of earlier steps with its op.
+    pub fn push(&mut self, step: Step) -> Result<()> {
+        let earlier = self.steps.iter().filter(|other| other.op() == step.op()).count();
+        self.push_after(earlier as u32, step)
+    }
+
+    fn push_after(&mut self, earlier: u32, mut step: Step) -> Result<()> {
+        if self.steps.len() == MAX_STEPS {
+            refuse!("a recipe holds at most {MAX_STEPS} steps");
+        }
+        if step.given("variant").is_none() {
+            step.set_whole("variant", earlier);
+        }
+        self.steps.push(step);
+        Ok(())
+    }
+
+    /// A variant that no step with this op has, so that a new step repeats none.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn unused_variant(&self, op: &str) -> u32 {
+        let alike = self.steps.iter().filter(|step| step.op() == op);
+        let used: std::collections::HashSet<_> = alike.map(|step| step.whole("variant")).collect();
+        (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
+    }
+
+    #[cfg(feature = "viewer")]
+    pub(crate) fn last_step_mut(&mut self) -> Option<&mut Step> {
+        self.steps.last_mut()
+    }
+
+    pub(crate) fn enabled_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.steps.iter().filter(|step| step.enabled())
+    }
+
+    /// The distance between neighbouring points, in the unit of the heights.
+    pub fn cell_size(&self) -> f64 {
+        self.cell_size.unwrap_or(1.0)
+    }
+
+    /// Sets [`Recipe::cell_size`], which must be positive.
+    pub fn set_cell_size(&mut self, distance: f64) -> Result<()> {
+        toml::CELL_SIZE.read(&distance.into())?;
+        self.cell_size = Some(distance);
+        Ok(())
+    }
+
+    /// The height up to which pictures show water. It changes no layer.
+    pub fn sea_level(&self) -> Option<f64> {
+        self.sea_level
+    }
+
+    /// Sets [`Recipe::sea_level`], which must be a possible height.
+    pub fn set_sea_level(&mut self, height: f64) -> Result<()> {
+        toml::SEA_LEVEL.read(&height.into())?;
+        self.sea_level = Some(height);
+        Ok(())
+    }
+}

@@ -1,0 +1,130 @@
+//! Rules of two-state automata on eight neighbours.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::refuse;
+use crate::{Error, Result};
+
+/// Bit n of each mask says what happens to a cell with n live neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rule {
+    pub birth: u16,
+    pub survival: u16,
+}
+
+/// What lies beyond the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edges {
+    Dead,
+    Alive,
+    Wrap,
+}
+
+impl Edges {
+    pub const ALL: [Self; 3] = [Self::Dead, Self::Alive, Self::Wrap];
+    pub const NAMES: &[&str] = &["dead", "alive", "wrap"];
+}
+
+const NAMED: [(&str, &str); 5] = [
+    ("Life", "B3/S23"),
+    ("HighLife", "B36/S23"),
+    ("Seeds", "B2/S"),
+    ("Day & Night", "B3678/S34678"),
+    ("Maze", "B3/S12345"),
+];
+
+impl Rule {
+    pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+    const EVERY_COUNT: u16 = 0x1ff;
+
+    /// A live cell with fewer neighbours than `death_limit` dies; a dead one with more than `birth_limit` is born.
+    pub fn islands(death_limit: u32, birth_limit: u32) -> Self {
+        let at_least = |count: u32| Self::EVERY_COUNT >> count << count;
+        Self { birth: at_least(birth_limit + 1), survival: at_least(death_limit) }
+    }
+
+    pub fn next(self, alive: bool, neighbours: u32) -> bool {
+        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
+    }
+
+    /// The rule as the kernels read it. They sum all nine cells, so bit `2 * sum + alive` is the next state.
+    pub fn table(self) -> u32 {
+        (0..=8).fold(0, |table, neighbours| {
+            let born = u32::from(self.next(false, neighbours)) << (2 * neighbours);
+            let survives = u32::from(self.next(true, neighbours)) << (2 * (neighbours + 1) + 1);
+            table | born | survives
+        })
+    }
+}
+
+fn counts(digits: &str) -> Option<u16> {
+    digits.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
+}
+
+/// Birth and survival digits of a lower-case spelling.
+fn halves(spelling: &str) -> Option<(&str, &str)> {
+    let after = |first: char, second: char| {
+        let (head, tail) = spelling.strip_prefix(first)?.split_once(second)?;
+        Some((head.strip_suffix('/').unwrap_or(head), tail))
+    };
+    let survival_first = || after('s', 'b').or_else(|| spelling.split_once('/'));
+    after('b', 's').or_else(|| survival_first().map(|(survival, birth)| (birth, survival)))
+}
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let squeeze = |text: &str| text.to_lowercase().replace("and", "&").replace([' ', '_'], "");
+        let spelling = squeeze(text);
+        if let Some((_, rule)) = NAMED.iter().find(|(name, _)| squeeze(name) == spelling) {
+            return rule.parse();
+        }
+        match halves(&spelling).map(|(birth, survival)| (counts(birth), counts(survival))) {
+            Some((Some(birth), Some(survival))) => Ok(Self { birth, survival }),
+            _ => refuse!(
+                "`{text}` is not a rule: give neighbour counts from 0 to 8 as in B3/S23, or one of {}",
+                NAMED.map(|(name, _)| name).join(", ")
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits =
+            |mask: u16| ('0'..='8').zip(0..).filter(move |(_, n)| mask >> n & 1 == 1).map(|(digit, _)| digit);
+        write!(f, "B{}/S{}", String::from_iter(digits(self.birth)), String::from_iter(digits(self.survival)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_gives_the_same_rule() {
+        for spelling in ["B36/S23", "b36s23", "S23/B36", "s23b36", "23/36", "highlife", " B63 / S32 "] {
+            assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), "B36/S23", "{spelling}");
+        }
+        for spelling in ["B2/S", "/2", "Seeds"] {
+            assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), "B2/S", "{spelling}");
+        }
+        assert_eq!("day and night".parse::<Rule>().unwrap().to_string(), "B3678/S34678");
+    }
+
+    #[test]
+    fn other_families_are_never_run_as_life() {
+        for spelling in ["B9/S23", "B3/S23/3", "345/2/4", "B2/S34H", "B2a/S12", "B3", "", "3"] {
+            assert!(spelling.parse::<Rule>().is_err(), "{spelling}");
+        }
+    }
+
+    #[test]
+    fn island_limits_are_strict() {
+        assert_eq!(Rule::islands(4, 4).to_string(), "B5678/S45678");
+        assert_eq!(Rule::islands(0, 8).to_string(), "B/S012345678");
+        assert_eq!(Rule::islands(9, 0).to_string(), "B12345678/S");
+    }
+}

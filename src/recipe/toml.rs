@@ -1,0 +1,180 @@
+//! Reading and writing recipes as TOML.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::str::FromStr;
+
+use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
+
+use super::param::{Param, Value, number, shown, write};
+use super::{Recipe, Step};
+use crate::error::{refuse, unknown};
+use crate::{Error, Result, Size};
+
+const VERSION: u32 = 1;
+const MAX_BYTES: usize = 16 << 20;
+const KEYS: [&str; 6] = ["version", "size", "seed", "cell_size", "sea_level", "step"];
+
+pub(super) const CELL_SIZE: Param = Param::real("cell_size", 1.0, [0.0001, 32_767.0], "");
+pub(super) const SEA_LEVEL: Param = Param::height("sea_level", 0.0, "");
+
+impl Recipe {
+    /// Reads a recipe file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+        if let Err(error) = read {
+            refuse!("cannot read {}: {error}", path.display());
+        }
+        let recipe = check_length(&bytes).and_then(|()| encoding_rs::UTF_8.decode(&bytes).0.parse());
+        recipe.map_err(|error| error.at(path.display()))
+    }
+
+    fn read_key(&mut self, key: &str, item: &Item) -> Result<()> {
+        let real = |param: Param| param.read(item).map(|_| number(item));
+        match key {
+            "size" => self.size = Some(read_size(item)?),
+            "seed" => self.seed = read_seed(item)?,
+            "cell_size" => self.cell_size = real(CELL_SIZE)?,
+            "sea_level" => self.sea_level = real(SEA_LEVEL)?,
+            "version" | "step" => {}
+            _ => refuse!("{}", unknown("key", key, &KEYS)),
+        }
+        Ok(())
+    }
+}
+
+fn check_length(bytes: &[u8]) -> Result<()> {
+    if bytes.len() > MAX_BYTES {
+        refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20);
+    }
+    Ok(())
+}
+
+fn check_version(item: &Item) -> Result<()> {
+    if number(item) != Some(VERSION.into()) {
+        refuse!(
+            "version = {} is unknown to this terrakiln, which reads recipe version {VERSION}",
+            shown(item)
+        );
+    }
+    Ok(())
+}
+
+fn read_size(item: &Item) -> Result<Size> {
+    let side = |item: &Item| number(item).filter(|n| n.fract() == 0.0).map(|n| n as i64);
+    let sides: Vec<_> = match (item.as_array(), item.as_str()) {
+        (Some(array), _) => array.iter().map(|value| side(&value.clone().into())).collect(),
+        (_, Some(text)) => return text.parse(),
+        _ => vec![side(item); 2],
+    };
+    match sides[..] {
+        [Some(width), Some(height)] => Size::new(width, height),
+        _ => refuse!("size = {} is not allowed: it must be a whole number or [width, height]", shown(item)),
+    }
+}
+
+fn read_seed(item: &Item) -> Result<u64> {
+    // Above 2^53 a float no longer names one integer.
+    let exact = |n: &f64| n.fract() == 0.0 && (0.0..9e15).contains(n);
+    let seed = match item.as_value() {
+        Some(Toml::Integer(n)) => u64::try_from(*n.value()).ok(),
+        Some(Toml::String(text)) => text.value().trim().parse().ok(),
+        _ => item.as_float().filter(exact).map(|n| n as u64),
+    };
+    match seed {
+        Some(seed) => Ok(seed),
+        None => {
+            refuse!("seed = {} is not allowed: it must be a whole number from 0 to {}", shown(item), u64::MAX)
+        }
+    }
+}
+
+/// TOML's integers end at 2^63, and seeds do not: quotes a seed that the parser stopped at.
+fn quote_large_seed(text: &str, span: Range<usize>) -> Option<String> {
+    let (before, digits, after) = (text.get(..span.start)?, text.get(span.clone())?, text.get(span.end..)?);
+    let is_seed = before.trim_end().strip_suffix('=')?.trim_end().ends_with("seed");
+    let seed: u128 = digits.replace('_', "").parse().ok().filter(|_| is_seed)?;
+    Some(format!("{before}\"{seed}\"{after}"))
+}
+
+fn step_tables(item: Item) -> Result<ArrayOfTables> {
+    if item.as_array().is_some_and(Array::is_empty) {
+        return Ok(ArrayOfTables::new());
+    }
+    item.into_array_of_tables()
+        .map_err(|_| Error::Input("each step must start with [[step]], in double brackets".into()))
+}
+
+impl FromStr for Recipe {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        check_length(text.as_bytes())?;
+        let source = match Document::parse(text) {
+            Ok(source) => source,
+            Err(error) => match error.span().and_then(|span| quote_large_seed(text, span)) {
+                Some(quoted) => return quoted.parse(),
+                None => refuse!("{}", error.to_string().trim_end()),
+            },
+        };
+        let line = |span: Option<Range<usize>>| {
+            format!("line {}", text[..span.map_or(0, |span| span.start)].matches('\n').count() + 1)
+        };
+        let line_of_key = |key: &str| line(source.key(key).and_then(|key| key.span()));
+
+        // A later version's other keys mean nothing to us, so this comes first.
+        source
+            .get("version")
+            .map_or(Ok(()), check_version)
+            .map_err(|error| error.at(line_of_key("version")))?;
+        let mut recipe = Self { preamble: source.clone().into_mut(), ..Self::default() };
+        for (key, item) in source.iter() {
+            recipe.read_key(key, item).map_err(|error| error.at(line_of_key(key)))?;
+        }
+
+        let tables = recipe.preamble.remove("step").map(step_tables).transpose();
+        let tables = tables.map_err(|error| error.at(line_of_key("step")))?.unwrap_or_default();
+        let mut counts = HashMap::<&str, u32>::new();
+        for (index, table) in tables.into_iter().enumerate() {
+            let step = Step::from_table(table).map_err(|(key, error)| {
+                let step = source["step"].get(index);
+                let spans =
+                    [step.and_then(|step| step.get(&key)), step].map(|item| item.and_then(Item::span));
+                error.at(line(spans.into_iter().flatten().next()))
+            })?;
+            let earlier = counts.entry(step.op()).or_default();
+            recipe.push_after(*earlier, step)?;
+            *earlier += 1;
+        }
+        Ok(recipe)
+    }
+}
+
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut document = self.preamble.clone();
+        let size = self.size.unwrap_or_default();
+        write(&mut document, "version", i64::from(VERSION).into());
+        write(&mut document, "size", Array::from_iter([size.width, size.height].map(i64::from)).into());
+        let seed = i64::try_from(self.seed).map_or_else(|_| self.seed.to_string().into(), Toml::from);
+        write(&mut document, "seed", seed);
+        for (param, value) in [(CELL_SIZE, self.cell_size), (SEA_LEVEL, self.sea_level)] {
+            if let Some(value) = value {
+                write(&mut document, param.name, param.to_toml(Value::Real(value)));
+            }
+        }
+        let in_list_order = |step: &Step| {
+            let mut table: Table = step.table.clone();
+            table.set_position(None);
+            table
+        };
+        document["step"] = Item::ArrayOfTables(self.steps.iter().map(in_list_order).collect());
+        document.fmt(f)
+    }
+}

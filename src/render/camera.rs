@@ -1,0 +1,140 @@
+//! Where the scene is seen from.
+
+use glam::camera::rh::{proj::directx, view::look_at_mat4};
+use glam::{Mat3, Mat4, Vec2, Vec3};
+
+use super::stage::Stage;
+
+/// Across the picture's shorter side, in radians.
+const FIELD_OF_VIEW: f32 = 0.62;
+/// From the eye to what it looks at with no zoom, in radii of the scene.
+const HOME_DISTANCE: f32 = 2.45;
+const MAX_PITCH: f32 = 89.0;
+
+/// A point of view, relative to the one that frames the whole scene.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Degrees clockwise from looking north.
+    pub yaw: f32,
+    /// Degrees below the horizon.
+    pub pitch: f32,
+    /// 1 shows everything, and 2 is twice as near.
+    pub zoom: f32,
+    /// From the scene's centre to the point looked at, in radii of the scene: east, up and south.
+    pub offset: [f32; 3],
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { yaw: 30.0, pitch: 31.0, zoom: 1.0, offset: [0.0; 3] }
+    }
+}
+
+/// A camera, worked out for one stage and one picture.
+pub(super) struct Lens {
+    pub clip_from_world: Mat4,
+    pub ray_from_clip: Mat3,
+    pub eye: Vec3,
+    /// Pixels across something as wide as it is far; in the flat view, across one cell.
+    pub focal_length: f32,
+}
+
+impl Camera {
+    pub(crate) const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=4096.0;
+
+    fn forward(&self) -> Vec3 {
+        let (yaw, pitch) = (self.yaw.to_radians(), self.pitch.clamp(-MAX_PITCH, MAX_PITCH).to_radians());
+        Vec3::new(yaw.sin() * pitch.cos(), -pitch.sin(), -yaw.cos() * pitch.cos())
+    }
+
+    fn right(&self) -> Vec3 {
+        self.forward().cross(Vec3::Y).normalize()
+    }
+
+    fn distance(&self) -> f32 {
+        HOME_DISTANCE / self.zoom
+    }
+
+    fn shift(&mut self, by: Vec3) {
+        self.offset = (Vec3::from(self.offset) + by).into();
+    }
+
+    /// Circles the point looked at, by degrees.
+    pub fn orbit(&mut self, yaw: f32, pitch: f32) {
+        self.yaw += yaw;
+        self.pitch = (self.pitch + pitch).clamp(-MAX_PITCH, MAX_PITCH);
+    }
+
+    /// Turns on the spot, by degrees.
+    pub fn turn(&mut self, yaw: f32, pitch: f32) {
+        let before = self.forward();
+        self.orbit(yaw, pitch);
+        self.shift((self.forward() - before) * self.distance());
+    }
+
+    /// Moves right, up and level ahead, in units of about the picture's height.
+    pub fn travel(&mut self, [right, up, ahead]: [f32; 3]) {
+        let level_ahead = Vec3::Y.cross(self.right());
+        self.shift(
+            (self.right() * right + Vec3::Y * up + level_ahead * ahead) * self.distance() * FIELD_OF_VIEW,
+        );
+    }
+
+    /// Moves east and south in the flat view, in units of the picture's shorter side.
+    pub fn slide(&mut self, [east, south]: [f32; 2]) {
+        self.shift(Vec3::new(east, 0.0, south) * 2.0 / self.zoom);
+    }
+
+    /// Comes `factor` times as near, within limits, and returns the factor that it could.
+    pub fn magnify(&mut self, factor: f32) -> f32 {
+        let before = self.zoom;
+        self.zoom = (before * factor).clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end());
+        self.zoom / before
+    }
+
+    pub(super) fn perspective(&self, stage: &Stage, pixels: Vec2) -> Lens {
+        let (centre, radius) = stage.bounding_sphere();
+        let target = centre + Vec3::from(self.offset) * radius;
+        let eye = target - self.forward() * self.distance() * radius;
+        // The scene is about half as wide again as it is tall, and must fit either way.
+        let focal_length = 0.5 * pixels.y.min(pixels.x / 1.5) / (0.5 * FIELD_OF_VIEW).tan();
+        let half = 0.5 * pixels / focal_length;
+        let near = 0.002 * self.distance() * radius;
+        let clip_from_view =
+            directx::perspective_infinite_reverse(2.0 * half.y.atan(), pixels.x / pixels.y, near);
+        let up = self.right().cross(self.forward());
+        Lens {
+            clip_from_world: clip_from_view * look_at_mat4(eye, target, Vec3::Y),
+            ray_from_clip: Mat3::from_cols(self.right() * half.x, up * half.y, self.forward()),
+            eye,
+            focal_length,
+        }
+    }
+
+    /// Straight down on the area from `low` to `high`, with north at the top. `unit` is a cell's or a tile's side.
+    pub(super) fn from_above(
+        &self,
+        [low, high]: [Vec2; 2],
+        unit: f32,
+        depths: [f32; 2],
+        pixels: Vec2,
+    ) -> Lens {
+        // A whole number of pixels to a cell, and cell edges on pixel edges, keep every cell the same size.
+        let fit = (pixels / (high - low)).min_element() * unit;
+        let whole = |scale: f32| if scale >= 2.0 { scale.floor() } else { scale };
+        let scale = whole(fit * self.zoom) / unit;
+        let pan = Vec2::new(self.offset[0], self.offset[2]) * 0.5 * pixels.min_element() * self.zoom;
+        let corner = low + (0.5 * ((high - low) * scale - pixels) + pan).round() / scale;
+        let end = corner + pixels / scale;
+        let view_from_world = Mat4::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, -Vec3::Y));
+        Lens {
+            clip_from_world: directx::orthographic(
+                corner.x, end.x, -end.y, -corner.y, -depths[0], -depths[1],
+            ) * view_from_world,
+            ray_from_clip: Mat3::IDENTITY,
+            eye: Vec3::ZERO,
+            focal_length: scale,
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Pictures of a world. Nothing here knows of a window.
+
+mod camera;
+pub(crate) mod dungeon;
+pub(crate) mod frame;
+pub(crate) mod painter;
+mod patches;
+mod picture;
+pub(crate) mod relief;
+mod source;
+mod stage;
+pub(crate) mod terrain;
+#[cfg(test)]
+mod tests;
+
+use encase::ShaderType;
+use glam::Vec3Swizzles;
+use wgpu::{TextureFormat, TextureView};
+
+pub use camera::Camera;
+pub use picture::Picture;
+
+use crate::gpu::{Shader, shader, uniform_bytes};
+use crate::world::HeightSource;
+use crate::{Error, Gpu, Layer, Result, World};
+use dungeon::Slabs;
+use frame::Frame;
+use painter::{
+    Brush, DEPTH_FORMAT, FILTERS, Painter, Target, mip_level, mipmapped, size_of_view, texture_of,
+};
+use patches::Selection;
+use relief::Relief;
+use source::{Source, Survey};
+use stage::Stage;
+use terrain::{Style, Terrain};
+
+pub(crate) const SKY: Shader = shader!("render/sky", "common/frame");
+pub(crate) const MATERIALS: Shader = shader!("render/materials", "common/frame", "common/hash");
+const MATERIAL_SIDE: u32 = 512;
+
+/// How a world is looked at.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// The point of view. The flat view uses its zoom, and its offset east and south.
+    pub camera: Camera,
+    /// Shows the layer that changed last, from straight above.
+    pub flat: bool,
+    /// Shows only edges, dark on white.
+    pub edges: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Quality {
+    samples: u32,
+    /// The ground's quads are from one to two times this many pixels wide.
+    quad_pixels: f32,
+}
+
+impl Quality {
+    const BEST: Self = Self { samples: 4, quad_pixels: 2.0 };
+
+    /// What the adapter can draw at a good rate.
+    #[cfg(any(feature = "cli", feature = "viewer"))]
+    pub fn real_time(gpu: &Gpu) -> Self {
+        if gpu.is_software() { Self { samples: 1, quad_pixels: 4.5 } } else { Self::BEST }
+    }
+}
+
+/// Draws worlds. It keeps its textures and compiled shaders, so reuse one for many pictures.
+pub struct Renderer {
+    painter: Painter,
+    format: TextureFormat,
+    quality: Quality,
+    materials: [TextureView; 4],
+    terrain: Terrain,
+    relief: Relief,
+    source: Option<Source>,
+    slabs: Option<Slabs>,
+    attachments: Option<Attachments>,
+    pub(crate) survey: Survey,
+}
+
+/// What the scene is drawn on, at the target's size.
+#[derive(Clone)]
+struct Attachments {
+    depth: TextureView,
+    multisampled: Option<TextureView>,
+    before_edges: TextureView,
+}
+
+impl Renderer {
+    /// `format` must not be sRGB: the shaders encode their own colours.
+    pub(crate) fn for_target(gpu: &Gpu, format: TextureFormat, quality: Quality) -> Result<Self> {
+        if !gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
+            return Err(Error::System(format!(
+                "{} cannot read buffers in a vertex shader: update its driver",
+                gpu.name()
+            )));
+        }
+        let painter = Painter::new(gpu, Frame::min_size().get())?;
+        let mut encoder = gpu.encoder();
+        let materials = [0, 1, 2, 3].map(|index| {
+            let brush = Brush::filling(MATERIALS, "material", TextureFormat::Rgba8UnormSrgb);
+            let texture = mipmapped(gpu, [MATERIAL_SIDE; 2], brush.format);
+            painter.fill(&mut encoder, &brush, &[], &mip_level(&texture, 0), index);
+            painter.fill_mipmaps(&mut encoder, &texture);
+            texture
+        });
+        gpu.submit(encoder)?;
+        let (terrain, relief, survey) = (Terrain::new(&painter), Relief::new(&painter), Survey::default());
+        Ok(Self {
+            painter,
+            format,
+            quality,
+            materials,
+            terrain,
+            relief,
+            survey,
+            source: None,
+            slabs: None,
+            attachments: None,
+        })
+    }
+
+    /// Records a frame, for the caller to add to and submit. It never waits for the GPU.
+    pub(crate) fn draw(
+        &mut self,
+        world: &mut World,
+        view: &View,
+        target: &TextureView,
+    ) -> Result<wgpu::CommandEncoder> {
+        let gpu = &self.painter.gpu.clone();
+        if world.grids.gpu().is_some_and(|other| other.device != gpu.device) {
+            return Err(Error::Input("the world and the renderer are on different GPUs".into()));
+        }
+        self.survey.update(world, false)?;
+        let stage = Stage::new(world, self.survey.measures.range);
+        let frame = Frame::new(world, &stage, view, size_of_view(target), self.quality);
+        gpu.queue.write_buffer(&self.painter.frame, 0, &uniform_bytes(&frame));
+        let mut encoder = gpu.encoder();
+        let subject = frame::subject(world, view);
+        self.prepare(&mut encoder, world, subject, &frame, view)?;
+        let Attachments { depth, multisampled, before_edges } = &self.attachments(size_of_view(target));
+
+        let scene =
+            Brush { scene_samples: Some(self.quality.samples), ..Brush::filling(SKY, "sky", self.format) }
+                .switch("FLAT", view.flat);
+        let tiles = self.slabs.as_ref().map_or(&self.painter.blank, |slabs| &slabs.tiles);
+        let textures =
+            [&[&self.relief.pyramid, &self.relief.light, tiles][..], &self.materials.each_ref()].concat();
+        let colour = if view.edges { before_edges } else { target };
+        let mut pass = self.painter.pass(
+            &mut encoder,
+            Target { colour, multisampled: multisampled.as_ref(), depth: Some(depth) },
+            &textures,
+        );
+        if let Some(slabs) = self.slabs.as_ref().filter(|_| !view.flat || subject == Layer::Dungeon) {
+            slabs.draw(&self.painter, &mut pass, &scene);
+        }
+        if let Some(source) = &self.source {
+            let bounded = view.flat
+                || world.contents.heights != HeightSource::Stored
+                || self.survey.heights_are_current(world);
+            let selection = Selection {
+                size: world.size(),
+                clip_from_world: frame.clip_from_world,
+                heights: bounded.then_some([stage.base(), stage.high]),
+                eye: frame.eye.xz(),
+                lift: frame.lod_lift,
+                range: frame.lod_range,
+            };
+            let detail_levels = frame.detail_levels(view.flat);
+            let style =
+                Style { scene: scene.clone(), flat: view.flat, water: stage.sea.is_some(), detail_levels };
+            self.terrain.draw(&self.painter, &mut pass, source, &selection, &style)?;
+        }
+        pass.set_pipeline(&self.painter.pipeline(&scene));
+        pass.draw(0..3, 0..1);
+        drop(pass);
+
+        if view.edges {
+            self.painter.fill(
+                &mut encoder,
+                &Brush::filling(FILTERS, "edges", self.format),
+                &[before_edges],
+                target,
+                0,
+            );
+        }
+        Ok(encoder)
+    }
+
+    /// Brings up to date whatever is derived from the layers.
+    fn prepare(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        world: &mut World,
+        subject: Layer,
+        frame: &Frame,
+        view: &View,
+    ) -> Result<()> {
+        let revision = world.revisions[Layer::Dungeon as usize];
+        let current = self.slabs.take().filter(|slabs| slabs.revision == revision);
+        self.slabs = world
+            .dungeon()
+            .map(|dungeon| current.unwrap_or_else(|| Slabs::new(&self.painter, dungeon, revision)));
+
+        let earlier = self.source.take();
+        if subject != Layer::Dungeon {
+            let source =
+                self.source.insert(Source::of(world, subject == Layer::Cells, &self.painter, earlier)?);
+            let reads_bits_alone = view.flat && source.cells && frame.detail_levels(true) > 0;
+            if !reads_bits_alone {
+                self.relief.update(
+                    &self.painter,
+                    encoder,
+                    source,
+                    [frame.height_scale, frame.datum, frame.sea],
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn attachments(&mut self, size: [u32; 2]) -> Attachments {
+        let (gpu, samples) = (&self.painter.gpu, self.quality.samples);
+        let kept = self.attachments.take().filter(|kept| size_of_view(&kept.depth) == size);
+        let attachments = kept.unwrap_or_else(|| Attachments {
+            depth: texture_of(gpu, size, DEPTH_FORMAT, 1, samples),
+            multisampled: (samples > 1).then(|| texture_of(gpu, size, self.format, 1, samples)),
+            before_edges: texture_of(gpu, size, self.format, 1, 1),
+        });
+        self.attachments.insert(attachments).clone()
+    }
+}

@@ -1,0 +1,64 @@
+//! A frame drawn with no window.
+
+use std::path::Path;
+
+use wgpu::TextureFormat;
+
+use super::painter::texture_of;
+use super::{Quality, Renderer, View};
+use crate::error::refuse;
+use crate::gpu::Readback;
+use crate::{Gpu, Result, World};
+
+const MAX_SIDE: u32 = 8192;
+
+/// What the viewer would show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// Width and height in pixels.
+    pub size: [u32; 2],
+    /// Red, green and blue, in sRGB, in rows from the top.
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Picture {
+    /// Writes a PNG.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::formats::save_rgb(path.as_ref(), self.size, self.pixels.as_flattened())
+    }
+
+    pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<()> {
+        if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
+            refuse!("resolution {width}x{height} is out of range: each side must be from 1 to {MAX_SIDE}");
+        }
+        Ok(())
+    }
+}
+
+impl Renderer {
+    /// A renderer for [`Renderer::picture`]. Worlds that it draws must be on `gpu` or on the CPU.
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Self::for_target(gpu, TextureFormat::Rgba8Unorm, Quality::BEST)
+    }
+
+    /// Draws a world, `size` pixels wide and high.
+    pub fn picture(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Picture> {
+        Picture::check_size(size)?;
+        let gpu = &self.painter.gpu.clone();
+        let target = texture_of(gpu, size, self.format, 1, 1);
+        self.survey.update(world, true)?;
+        gpu.submit(self.draw(world, view, &target)?)?;
+
+        let pitch = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let readback = Readback::start(gpu, u64::from(pitch) * u64::from(size[1]), |encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+            let (texture, to) = (target.texture(), wgpu::TexelCopyBufferInfo { buffer, layout });
+            encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
+        })?;
+        let bytes = readback.wait(gpu)?;
+        let pixels =
+            bytes.chunks_exact(pitch as usize).flat_map(|row| row.chunks_exact(4).take(size[0] as usize));
+        Ok(Picture { size, pixels: pixels.map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect() })
+    }
+}

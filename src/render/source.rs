@@ -1,0 +1,95 @@
+//! What the renderer takes from a world: the layer to draw, and measures of it that never stall a frame.
+
+use super::painter::Painter;
+use super::patches::QUADS;
+use crate::error::refuse;
+use crate::gpu::{Plane, Readback, Status, cells_pitch, heights_pitch};
+use crate::kernels::{Kernels, Measures};
+use crate::world::{Grids, HeightSource};
+use crate::{Gpu, Layer, Result, Size, World};
+
+/// The layer that the ground is drawn from.
+#[derive(Clone)]
+pub struct Source {
+    pub plane: Plane,
+    pub size: Size,
+    pub cells: bool,
+    pub revision: u64,
+}
+
+impl Source {
+    /// A world on the GPU is drawn in place. One on the CPU is uploaded, unless `earlier` is still current.
+    pub fn of(world: &mut World, cells: bool, painter: &Painter, earlier: Option<Self>) -> Result<Self> {
+        let (size, level) = (world.size(), !cells && world.contents.heights == HeightSource::Level);
+        let revision = world.revisions[if cells { Layer::Cells } else { Layer::Height } as usize];
+        let plane = match (&mut world.grids, earlier) {
+            _ if level => painter.level_ground.clone(),
+            (Grids::Gpu(grids), _) if cells => grids.cells_plane()?,
+            (Grids::Gpu(grids), _) => grids.heights_plane()?,
+            (_, Some(earlier)) if (earlier.cells, earlier.revision) == (cells, revision) => earlier.plane,
+            (Grids::Cpu(grids), _) => {
+                let plane = Plane::new(
+                    &painter.gpu,
+                    size,
+                    if cells { cells_pitch(size) } else { heights_pitch(size) },
+                )?;
+                match cells {
+                    true => plane.write(&painter.gpu, &grids.cells()?.words)?,
+                    false => plane.write(&painter.gpu, bytemuck::cast_slice(&grids.heights()?.raw))?,
+                }
+                plane
+            }
+        };
+        Ok(Self { plane, size, cells, revision })
+    }
+
+    /// Rows in each band that is drawn with one binding: a power of two, and at least a patch.
+    pub fn band_rows(&self, gpu: &Gpu, halo: u32) -> Result<u32> {
+        if self.plane.fits_one_binding(gpu) {
+            return Ok(self.size.width.max(self.size.height).next_power_of_two().max(QUADS));
+        }
+        match self.plane.window_rows(gpu, halo)? {
+            rows @ QUADS.. => Ok(1 << rows.ilog2()),
+            _ => refuse!("size {} is too wide for {} to draw", self.size, gpu.name()),
+        }
+    }
+}
+
+/// A world's population and range of heights, which on a GPU arrive a frame or two late.
+#[derive(Default)]
+pub struct Survey {
+    pub measures: Measures,
+    measured: Option<[u64; 3]>,
+    pending: Option<(Readback, [u64; 3])>,
+}
+
+impl Survey {
+    pub fn heights_are_current(&self, world: &World) -> bool {
+        self.measured.is_some_and(|measured| {
+            measured[Layer::Height as usize] == world.revisions[Layer::Height as usize]
+        })
+    }
+
+    pub fn update(&mut self, world: &mut World, wait: bool) -> Result<()> {
+        if let (Some((readback, revisions)), Some(gpu)) = (&self.pending, world.grids.gpu())
+            && let Some(bytes) = readback.poll(gpu)?
+        {
+            (self.measures, self.measured) = (Status::read(&bytes), Some(*revisions));
+            drop(bytes);
+            self.pending = None;
+        }
+        match &mut world.grids {
+            _ if self.measured == Some(world.revisions) => {}
+            Grids::Gpu(_) if !wait && self.pending.is_some() => {}
+            Grids::Gpu(grids) if !wait => self.pending = Some((grids.start_measuring()?, world.revisions)),
+            grids => {
+                *self = Self {
+                    measures: grids.kernels().measure()?,
+                    measured: Some(world.revisions),
+                    pending: None,
+                }
+            }
+        }
+        Ok(())
+    }
+}

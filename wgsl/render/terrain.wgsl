@@ -1,0 +1,200 @@
+// The ground: one static patch, instanced over a quadtree and displaced from the layer's buffer.
+
+// Whether a pixel can be finer than the relief texture, and so reads the layer itself.
+override DETAIL: bool = false;
+override WATER: bool = false;
+
+const PATCH_QUADS = 32;
+// The share of a level's range at which it starts to turn into the next. See `patches.rs`.
+const MORPH_START = 0.76;
+
+struct Ground {
+    @builtin(position) position: vec4<f32>,
+    @location(0) world: vec3<f32>,
+    // On a side wall: its outward direction, and the height of the ground above.
+    @location(1) wall: vec3<f32>,
+}
+
+// A patch's vertex. Far from the eye the odd ones slide onto even ones, to meet the next level with no crack.
+fn patch_vertex(corner: vec2<u32>, level: u32, index: vec2<i32>) -> vec3<f32> {
+    let last = vec2<i32>(frame.size) - 1;
+    let fine = min(vec2<i32>(corner) + (index << vec2(level)), last);
+    let coarse = min(vec2<i32>(corner) + ((index & vec2(~1)) << vec2(level)), last);
+    if FLAT {
+        // Out to the outer cells' own edges.
+        let place = vec2<f32>(fine) + select(select(vec2(0.0), vec2(-0.5), fine == vec2(0)), vec2(0.5), fine == last);
+        return vec3(place.x, 0.0, place.y);
+    }
+    let away = length(vec3(vec2<f32>(fine) - frame.eye.xz, frame.lod_lift));
+    let share = away / (frame.lod_range * f32(PATCH_QUADS << level));
+    let morph = clamp((share - MORPH_START) / (0.99 - MORPH_START), 0.0, 1.0);
+    let start = vec3(f32(fine.x), height_at(fine), f32(fine.y));
+    let end = vec3(f32(coarse.x), height_at(coarse), f32(coarse.y));
+    return select(start + (end - start) * morph, end, morph == 1.0);
+}
+
+fn index_in_patch(vertex: u32) -> vec2<i32> {
+    return vec2(i32(vertex) % (PATCH_QUADS + 1), i32(vertex) / (PATCH_QUADS + 1));
+}
+
+// An instance is the patch's corner, its level, and for a wall its side: west, east, north or south.
+@vertex
+fn top(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> Ground {
+    var world = patch_vertex(instance.xy, instance.z, index_in_patch(vertex));
+    if !FLAT {
+        world.y = max(world.y, frame.sea);
+    }
+    return Ground(frame.clip_from_world * vec4(world, 1.0), world, vec3(0.0));
+}
+
+@vertex
+fn side(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> Ground {
+    let index = index_in_patch(vertex);
+    let far = i32(instance.w & 1u);
+    let runs_south = instance.w < 2u;
+    let along = vec2(far * PATCH_QUADS, index.x);
+    let above = patch_vertex(instance.xy, instance.z, select(along.yx, along, runs_south));
+    let world = vec3(above.x, select(frame.base, max(above.y, frame.sea), index.y == 0), above.z);
+    let outward = vec2(f32(2 * far - 1), 0.0);
+    return Ground(frame.clip_from_world * vec4(world, 1.0), world, vec3(select(outward.yx, outward, runs_south), above.y));
+}
+
+fn footprint_of(place: vec2<f32>) -> f32 {
+    return sqrt(length(dpdx(place)) * length(dpdy(place)));
+}
+
+// Gradient and height at a pixel, as finely as it can show them.
+fn relief_here(place: vec2<f32>) -> vec3<f32> {
+    var coarse = textureSample(relief, clamped, relief_uv(place)).xyz;
+    let cell_height = 65536.0 * frame.height_scale;
+    if CELLS {
+        coarse.z = coarse.z * cell_height - frame.datum;
+    }
+    if !DETAIL {
+        return coarse;
+    }
+    let corner = vec2<i32>(floor(place));
+    let t = place - floor(place);
+    var fine: vec3<f32>;
+    if CELLS {
+        let h = vec4(stored(corner), stored(corner + vec2(1, 0)), stored(corner + vec2(0, 1)), stored(corner + 1));
+        let rows = mix(h.xz, h.yw, t.x);
+        fine = vec3(mix(h.y - h.x, h.w - h.z, t.y), rows.y - rows.x, mix(rows.x, rows.y, t.y)) * cell_height;
+        fine.z -= frame.datum;
+    } else {
+        let north = mix(relief_at(corner, 1), relief_at(corner + vec2(1, 0), 1), t.x);
+        fine = mix(north, mix(relief_at(corner + vec2(0, 1), 1), relief_at(corner + 1, 1), t.x), t.y);
+    }
+    return mix(fine, coarse, smoothstep(0.5, 1.0, footprint_of(place) / f32(frame.block)));
+}
+
+// Cells across one repeat of a texture.
+fn texture_span() -> f32 {
+    return min(frame.span / 3.3, 400.0);
+}
+
+fn albedo(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    let uv = world.xz / texture_span();
+    // Sheared by height, so that cliffs show the texture and not streaks.
+    let sheared = uv + vec2(0.6, -0.8) * world.y / texture_span();
+    let grass = textureSample(grass_texture, repeating, uv).rgb;
+    let bank = textureSample(slope_texture, repeating, sheared).rgb;
+    let rock = textureSample(rock_texture, repeating, 1.7 * sheared).rgb;
+    // The alpha channel, at a scale that never repeats on the grid, hides the tiling.
+    let lushness = textureSampleLevel(grass_texture, repeating, world.xz / frame.span, 0.0).a;
+    let tint = mix(vec3(1.3, 1.1, 0.9), vec3(0.7, 0.9, 1.0), lushness);
+
+    let slope = 1.0 - normal.y;
+    let gentle = mix(grass * tint, bank, slope / 0.2);
+    return select(mix(bank, rock, min((slope - 0.2) * 2.0, 1.0)), gentle, slope < 0.2);
+}
+
+fn water(depth: f32) -> vec3<f32> {
+    return mix(vec3(0.07, 0.36, 0.36), vec3(0.008, 0.075, 0.19), 1.0 - exp(-2.2 * depth / frame.murk));
+}
+
+fn dungeon_shadow(world: vec3<f32>) -> f32 {
+    let rise = frame.dungeon_corner.y - world.y;
+    let extent = vec2<f32>(textureDimensions(tiles)) * max(frame.tile_size, 1e-6);
+    // Steeper than the sun, to keep the shadow under what casts it.
+    let uv = (world.xz + 0.6 * SUN.xz * rise - frame.dungeon_corner.xz) / extent;
+    let covered = textureSampleLevel(tiles, clamped, uv, 0.0).r;
+    return 1.0 - select(0.0, 0.75 * covered, frame.tile_size > 0.0 && all(abs(uv - 0.5) < vec2(0.5)));
+}
+
+@fragment
+fn shade_top(in: Ground) -> @location(0) vec4<f32> {
+    let here = relief_here(in.world.xz);
+    let normal = normalize(vec3(-here.x, 1.0, -here.y));
+    let world = vec3(in.world.x, select(in.world.y, here.z + frame.datum, FLAT), in.world.z);
+    var seen = vec2(1.0);
+    if !CELLS {
+        seen = textureSampleLevel(light, clamped, relief_uv(world.xz), 0.0).xy;
+    }
+    if !FLAT {
+        seen.x *= dungeon_shadow(world);
+    }
+    var ground = albedo(world, normal);
+    if !WATER {
+        return hazed(ground * lit(normal, seen.x, seen.y), world);
+    }
+    let depth = frame.sea - frame.datum - here.z;
+    ground = mix(vec3(0.50, 0.42, 0.25), ground, smoothstep(0.0, 0.3 * frame.murk, -depth));
+    let wet = smoothstep(-1.0, 1.0, depth / max(fwidth(depth), 1e-6));
+    let sea = mix(vec3(0.36, 0.52, 0.44), water(depth), smoothstep(0.0, 0.16 * frame.murk, depth));
+    let grazing = select(1.0 - abs(normalize(frame.eye - world).y), 0.0, FLAT);
+    let surface = mix(sea * lit(vec3(0.0, 1.0, 0.0), 0.4 + 0.6 * seen.x, 1.0), HAZE, 0.6 * pow(grazing, 5.0));
+    return hazed(mix(ground * lit(normal, seen.x, seen.y), surface, wet), world);
+}
+
+// The cut sides of the block: turf, then beds of earth, or water down to the sea floor.
+@fragment
+fn shade_side(in: Ground) -> @location(0) vec4<f32> {
+    let along = (in.world.x + in.world.z) / frame.span;
+    let below = (in.wall.z - in.world.y) / frame.span;
+    let bed = mix(in.world.y / frame.span, -below, 0.45);
+    let beds = textureSample(rock_texture, repeating, vec2(0.12 * along, 5.0 * bed)).a;
+    let grain = textureSample(slope_texture, repeating, 5.0 * vec2(along, in.world.y / frame.span)).rgb;
+    var colour = mix(vec3(0.10, 0.062, 0.04), vec3(0.42, 0.30, 0.19), beds) * (0.6 + 2.2 * grain.g);
+    colour = mix(vec3(0.07, 0.05, 0.03), colour, smoothstep(0.001, 0.007, below));
+    colour = select(colour, 1.5 * water(frame.sea - in.world.y), in.world.y > in.wall.z);
+    return hazed(colour * (lit(vec3(in.wall.x, 0.0, in.wall.y), 0.6, 1.0) + 0.15), in.world);
+}
+
+// The share of a box of cells that is alive. Cell n covers n to n + 1, and the box is under 32 wide.
+fn live_share(low: vec2<f32>, high: vec2<f32>) -> f32 {
+    let first = vec2<u32>(low);
+    let last = min(vec2<u32>(high), frame.size - 1u);
+    let shift = first.x & 31u;
+    let top_bit = min(last.x - first.x, 31u);
+    var live = 0.0;
+    for (var y = first.y; y <= last.y; y++) {
+        let bits = (layer_word(first.x >> 5u, y) >> shift) | ((layer_word(last.x >> 5u, y) << 1u) << (31u - shift));
+        let whole = f32(countOneBits(bits << (31u - top_bit)));
+        let outside = f32(bits & 1u) * fract(low.x) + f32((bits >> top_bit) & 1u) * (f32(last.x) + 1.0 - high.x);
+        live += (whole - outside) * (min(high.y, f32(y + 1u)) - max(low.y, f32(y)));
+    }
+    return live / max((high.x - low.x) * (high.y - low.y), 1e-6);
+}
+
+// The flat view of cells: crisp squares up close, and their density from afar.
+@fragment
+fn shade_cells(in: Ground) -> @location(0) vec4<f32> {
+    let place = in.world.xz + 0.5;
+    var live: f32;
+    var line = 0.0;
+    if DETAIL {
+        // Just short of the whole cell, so that a pixel finer than a cell takes one cell alone.
+        let crisp = frame.footprint <= 1.0;
+        let centre = select(place, floor(place) + 0.5, crisp);
+        let reach = select(0.5 * frame.footprint, 0.25, crisp);
+        let size = vec2<f32>(frame.size);
+        live = live_share(clamp(centre - reach, vec2(0.0), size - 0.5), clamp(centre + reach, vec2(0.5), size));
+        line = f32(any(fract(place) < vec2(frame.footprint)) && frame.footprint < 0.15);
+    } else {
+        live = textureSample(relief, clamped, relief_uv(in.world.xz)).z;
+    }
+    let dead = mix(vec3(0.010, 0.015, 0.028), vec3(0.02, 0.029, 0.05), line);
+    let glow = mix(vec3(0.10, 0.85, 0.95), vec3(0.62, 1.0, 0.72), live);
+    return encoded(mix(dead, glow, live * (1.0 - line)));
+}

@@ -10,6 +10,8 @@ pub struct Case {
     pub work: Work,
     /// Whether it runs when no case is named.
     pub usual: bool,
+    /// The case that this one is compared with. The two are sampled in turn, and only that one has baselines.
+    pub against: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +34,7 @@ const ROUGH: &[&str] = &["random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
 
 const fn case(name: &'static str, side: u32, setup: &'static [&'static str], work: Work) -> Case {
-    Case { name, side, setup, work, usual: true }
+    Case { name, side, setup, work, usual: true, against: None }
 }
 
 const fn step(name: &'static str, side: u32, setup: &'static [&'static str], step: &'static str) -> Case {
@@ -54,6 +56,10 @@ impl Case {
         Self { usual: false, ..self }
     }
 
+    const fn against(self, other: &'static str) -> Self {
+        Self { against: Some(other), ..self }
+    }
+
     pub fn recipe(&self, size: Size) -> Result<Recipe> {
         let mut recipe = Recipe::default();
         recipe.size = Some(size);
@@ -67,36 +73,37 @@ pub const CASES: &[Case] = &[
     step("reset", 4096, ROUGH, "reset"),
     step("random", 4096, ROUGH, "random variant=1"),
     step("fault-10", 2048, ROUGH, "fault count=10"),
-    step("fault-1000", 2048, ROUGH, "fault count=1000"),
+    step("fault-1000", 2048, ROUGH, "fault count=1000").against("fault-10"),
     step("smooth", 4096, ROUGH, "smooth passes=16"),
     case("range", 4096, ROUGH, Work::Measure),
     step("cells", 4096, SOUP, "cells"),
     case("mirror", 4096, SOUP, Work::Mirror),
     case("population", 4096, SOUP, Work::Measure),
     step("life", 4096, SOUP, "life steps=1000"),
-    step("life-dead", 4096, SOUP, "life steps=1000 edges=dead"),
-    step("life-alive", 4096, SOUP, "life steps=1000 edges=alive"),
-    step("life-ragged", 4095, SOUP, "life steps=1000"),
-    step("highlife", 4096, SOUP, "life steps=1000 rule=HighLife"),
-    step("day-and-night", 4096, SOUP, "life steps=1000 rule=B3678/S34678"),
-    step("islands", 4096, SOUP, "islands steps=1000"),
+    step("life-dead", 4096, SOUP, "life steps=1000 edges=dead").against("life"),
+    step("life-alive", 4096, SOUP, "life steps=1000 edges=alive").against("life"),
+    step("life-ragged", 4095, SOUP, "life steps=1000").against("life"),
+    step("highlife", 4096, SOUP, "life steps=1000 rule=HighLife").against("life"),
+    step("day-and-night", 4096, SOUP, "life steps=1000 rule=B3678/S34678").against("life"),
+    step("life-any-rule", 4096, SOUP, "life steps=1000 rule=B1368/S0245").against("life"),
+    step("islands", 4096, SOUP, "islands steps=1000").against("life"),
     case("dungeon", 256, &[], Work::Layout("dungeon", 200)),
     frame("frame-idle", 1024, SOUP, false, false),
-    frame("frame-life", 1024, SOUP, false, true),
+    frame("frame-life", 1024, SOUP, false, true).against("frame-idle"),
     frame("frame-flat-idle", 1024, SOUP, true, false),
-    frame("frame-flat-life", 1024, SOUP, true, true),
+    frame("frame-flat-life", 1024, SOUP, true, true).against("frame-flat-idle"),
     frame("frame-256", 256, HILLS, false, false),
-    frame("frame-4096", 4096, HILLS, false, false),
+    frame("frame-4096", 4096, HILLS, false, false).against("frame-256"),
     // The first of each pair is 64 MiB, and the second as near to ten times that as the limits allow.
     step("scale-smooth-1x", 4096, ROUGH, "smooth passes=8").on_request(),
-    step("scale-smooth-10x", 12_953, ROUGH, "smooth passes=8").on_request(),
+    step("scale-smooth-10x", 12_953, ROUGH, "smooth passes=8").on_request().against("scale-smooth-1x"),
     step("scale-fault-1x", 4096, ROUGH, "fault count=100").on_request(),
-    step("scale-fault-10x", 12_953, ROUGH, "fault count=100").on_request(),
+    step("scale-fault-10x", 12_953, ROUGH, "fault count=100").on_request().against("scale-fault-1x"),
     step("scale-life-1x", 23_168, SOUP, "life steps=16").on_request(),
-    step("scale-life-8x", 65_536, SOUP, "life steps=16").on_request(),
+    step("scale-life-8x", 65_536, SOUP, "life steps=16").on_request().against("scale-life-1x"),
     step("card-life", 65_536, SOUP, "life steps=256").on_request(),
     step("card-smooth", 16_384, ROUGH, "smooth passes=16").on_request(),
-    case("card-copy", 16_384, ROUGH, Work::Copy).on_request(),
+    case("card-copy", 16_384, ROUGH, Work::Copy).on_request().against("card-smooth"),
     case("card-frame", 16_384, SOUP, Work::Frame { flat: true, life: true, pixels: [1920, 1080] })
         .on_request(),
 ];

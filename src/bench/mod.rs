@@ -81,11 +81,20 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut results = Results::new(gpu.as_ref());
     let show = |line: String| if arguments.json { Ok(()) } else { print(line) };
     show(results.heading())?;
-    for (case, size) in cases {
-        let mut trials = trials(case, size, gpu.as_ref(), monitor).map_err(|error| error.at(case.name))?;
-        let row = Row::new(case, size, timing::time(&mut trials, monitor)?);
-        show(row.to_string())?;
-        results.cases.push(row);
+    for group in cases.chunk_by(|(a, _), (b, _)| a.against.unwrap_or(a.name) == b.against.unwrap_or(b.name)) {
+        let (mut all, mut counts) = (Vec::new(), Vec::new());
+        for (case, size) in group {
+            let mut trials =
+                trials(case, *size, gpu.as_ref(), monitor).map_err(|error| error.at(case.name))?;
+            counts.push(trials.len());
+            all.append(&mut trials);
+        }
+        let mut figures = timing::time(&mut all, monitor)?.into_iter();
+        for ((case, size), count) in group.iter().zip(counts) {
+            let row = Row::new(case, *size, figures.by_ref().take(count).collect());
+            show(row.to_string())?;
+            results.cases.push(row);
+        }
     }
     for path in &arguments.outputs {
         let text = if formats::extension(path) == "svg" { chart::svg(&results) } else { results.json() };
@@ -111,7 +120,7 @@ fn trials(
     let first = trials.first_mut().map(|(_, trial)| trial.outcome()).transpose()?;
     check_agreement(trials.iter_mut().skip(1), first)?;
 
-    if let (Work::Step(text), true) = (case.work, case.usual)
+    if let (Work::Step(text), true) = (case.work, case.usual && case.against.is_none())
         && let Some(step) = Plain::shortened(text.parse()?)
     {
         let mut world = crate::World::run(&case.recipe(size)?, &Backend::Cpu)?;

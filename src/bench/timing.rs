@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::gpu::Readback;
 use crate::{Gpu, Monitor, Result};
 
-/// Each path is sampled until it has had this long, within these counts.
-const TIME_PER_PATH: Duration = Duration::from_millis(700);
-const SAMPLES: [usize; 2] = [3, 61];
+/// Sampling goes on for this long a path, within these counts.
+const TIME_PER_PATH: Duration = Duration::from_millis(500);
+const SAMPLES: [usize; 2] = [5, 61];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -60,18 +60,17 @@ pub struct Figures {
 /// Warms each trial up, then samples them in turn, so that a slow spell of the machine falls on all alike.
 pub fn time(trials: &mut [(Path, Box<dyn Trial>)], monitor: &Monitor) -> Result<Vec<(Path, Figures)>> {
     trials.iter_mut().try_for_each(|(_, trial)| sample(trial.as_mut()).map(drop))?;
-    let mut taken = vec![(Vec::new(), Duration::ZERO); trials.len()];
+    let (mut taken, start) = (vec![Vec::new(); trials.len()], Instant::now());
     for round in 0..SAMPLES[1] {
-        for ((_, trial), (samples, spent)) in trials.iter_mut().zip(&mut taken) {
+        if round >= SAMPLES[0] && start.elapsed() > TIME_PER_PATH * trials.len() as u32 {
+            break;
+        }
+        for ((_, trial), samples) in trials.iter_mut().zip(&mut taken) {
             monitor.check()?;
-            if round < SAMPLES[0] || *spent < TIME_PER_PATH {
-                let start = Instant::now();
-                samples.push(sample(trial.as_mut())?);
-                *spent += start.elapsed();
-            }
+            samples.push(sample(trial.as_mut())?);
         }
     }
-    let figures = |((path, trial), (mut samples, _)): (&(Path, Box<dyn Trial>), (Vec<f64>, _))| {
+    let figures = |((path, trial), mut samples): (&(Path, Box<dyn Trial>), Vec<f64>)| {
         samples.sort_by(f64::total_cmp);
         let [low, seconds, high] = [1, 2, 3].map(|quarter| samples[samples.len() * quarter / 4]);
         (

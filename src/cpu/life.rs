@@ -3,10 +3,11 @@
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
+use super::next_state::{NextState, with_rule};
 use super::{rows_per_task, vectorised};
 use crate::Size;
 use crate::kernels::Automaton;
-use crate::recipe::{Edges, Rule};
+use crate::recipe::Edges;
 
 /// At most 32, the cells in the one word of halo on each side.
 pub const MAX_GENERATIONS: u32 = 16;
@@ -27,11 +28,7 @@ pub fn life(source: &[u32], target: &mut [u32], size: Size, automaton: Automaton
             for left in (0..words).step_by(TILE_WORDS) {
                 let kept = [TILE_WORDS.min(words - left), target.len() / words];
                 let tile = Tile { grid: &grid, left, top: task * task_rows, kept, generations };
-                if automaton.rule == Rule::LIFE {
-                    vectorised!(simd => tile.run(simd, Conway, scratch, target));
-                } else {
-                    vectorised!(simd => tile.run(simd, AnyRule::new(automaton.rule), scratch, target));
-                }
+                with_rule!(automaton.rule, rule => vectorised!(simd => tile.run(simd, rule, scratch, target)));
             }
         },
     );
@@ -143,7 +140,7 @@ impl Tile<'_> {
 /// A bitwise adder's sum and carry.
 #[inline(always)]
 fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
-    [a ^ b ^ c, a & b | (a ^ b) & c]
+    [a ^ b ^ c, a & b | (a | b) & c]
 }
 
 /// A vector of cells, and each one's sum with its west and east neighbours. `words` starts one word to the west.
@@ -175,74 +172,5 @@ fn walk<S: Simd>(
         rule.next(simd, alive, ones, [carry, twos], fours)
             .store_slice(&mut target[row * pitch..][..S::u32s::LEN]);
         (above, middle, alive) = (middle, below, cells);
-    }
-}
-
-trait NextState: Copy {
-    /// The next cells, given that their nine-cell sums are `ones + 2 * (twos[0] + twos[1]) + 4 * fours`.
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        twos: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s;
-}
-
-#[derive(Clone, Copy)]
-struct Conway;
-
-impl NextState for Conway {
-    /// A sum of 3, or of 4 on a live cell.
-    #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        _: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        [a, b]: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s {
-        (ones | alive) & !(ones ^ a ^ b) & (ones ^ fours ^ a & b)
-    }
-}
-
-/// A rule as a polynomial over GF(2) in the sum's upper bits. Each coefficient is a function of `alive` and
-/// `ones`, fetched by index from a few computed ones: that costs loads, and spares the busy logic units.
-#[derive(Clone, Copy)]
-struct AnyRule([[u8; 2]; 5]);
-
-impl AnyRule {
-    fn new(rule: Rule) -> Self {
-        let [none, two, four, six, eight] =
-            [0, 1, 2, 3, 4].map(|pairs| (rule.table() >> (4 * pairs) & 15) as u8);
-        let coefficients = [none, none ^ two, none ^ four, none ^ two ^ four ^ six, none ^ eight];
-        Self(coefficients.map(|table| [table & 3, (table ^ table >> 2) & 3]))
-    }
-
-    #[inline(always)]
-    fn coefficient<S: Simd>(&self, term: usize, parts: &[[S::u32s; 4]; 2]) -> S::u32s {
-        parts[0][usize::from(self.0[term][0] & 3)] ^ parts[1][usize::from(self.0[term][1] & 3)]
-    }
-}
-
-impl NextState for AnyRule {
-    #[inline(always)]
-    fn next<S: Simd>(
-        &self,
-        simd: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        [a, b]: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s {
-        let zero = S::u32s::splat(simd, 0);
-        let parts = [[zero, !alive, alive, !zero], [zero, ones & !alive, ones & alive, ones]];
-        let (two, four, eight) = (a ^ b, fours ^ a & b, fours & a & b);
-        self.coefficient::<S>(0, &parts)
-            ^ two & self.coefficient::<S>(1, &parts)
-            ^ four & (self.coefficient::<S>(2, &parts) ^ two & self.coefficient::<S>(3, &parts))
-            ^ eight & self.coefficient::<S>(4, &parts)
     }
 }

@@ -5,6 +5,7 @@ mod fault;
 mod life;
 mod measure;
 mod mirror;
+mod next_state;
 mod random;
 mod smooth;
 

@@ -1,27 +1,29 @@
 //! Runs `wgsl/compute/measure.wgsl`, and reads the status that kernels leave.
 
-use super::{Batch, Job, Plane, Shader, shader};
+use super::{Batch, Job, Plane, Shader, shader, uniform};
 use crate::Result;
 use crate::kernels::Measures;
 
 pub(super) const SHADER: Shader = shader!("compute/measure", "common/band", "common/status");
 
-/// Twin of `wgsl/common/status.wgsl`.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub(crate) struct Status {
-    population_low: u32,
-    population_high: u32,
-    deepest: u32,
-    tallest: u32,
-    saturated: u32,
-}
+uniform!(
+    pub(crate) struct Status {
+        population_low: u32,
+        population_high: u32,
+        deepest: u32,
+        tallest: u32,
+        saturated: u32,
+    }
+);
 
 impl Status {
     pub const BYTES: u64 = size_of::<Self>() as u64;
 
+    /// All but `saturated`, which is never cleared.
+    const MEASURED_BYTES: u64 = Self::BYTES - 4;
+
     pub fn read(bytes: &[u8]) -> Measures {
-        let status: Self = bytemuck::pod_read_unaligned(bytes);
+        let status: Self = encase::StorageBuffer::new(bytes).create().expect("a whole status");
         let range =
             [i32::MAX.wrapping_sub_unsigned(status.deepest), i32::MIN.wrapping_add_unsigned(status.tallest)];
         Measures {
@@ -38,7 +40,7 @@ pub(super) fn measure(
     cells: Option<&Plane>,
     status: &wgpu::Buffer,
 ) -> Result<()> {
-    batch.encoder.clear_buffer(status, 0, Some(std::mem::offset_of!(Status, saturated) as u64));
+    batch.encoder.clear_buffer(status, 0, Some(Status::MEASURED_BYTES));
     for (source, entry, words) in [(heights, "range", 4), (cells, "population", 1)] {
         if let Some(plane) = source {
             let job = Job {

@@ -4,14 +4,14 @@ mod batch;
 pub(crate) mod device;
 mod fault;
 mod kernel;
-#[cfg(all(test, feature = "cli"))]
-mod layout_tests;
 mod life;
 mod measure;
 mod plane;
 pub(crate) mod pointwise;
 mod readback;
 pub(crate) mod shader;
+#[cfg(all(test, feature = "cli"))]
+mod shader_tests;
 mod smooth;
 pub(crate) mod tuning;
 

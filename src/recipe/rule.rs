@@ -44,17 +44,15 @@ impl Rule {
         Self { birth: at_least(birth_limit + 1), survival: at_least(death_limit) }
     }
 
-    pub fn next(self, alive: bool, neighbours: u32) -> bool {
-        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
-    }
-
     /// The rule as the kernels read it. They sum all nine cells, so bit `2 * sum + alive` is the next state.
-    pub fn table(self) -> u32 {
-        (0..=8).fold(0, |table, neighbours| {
-            let born = u32::from(self.next(false, neighbours)) << (2 * neighbours);
-            let survives = u32::from(self.next(true, neighbours)) << (2 * (neighbours + 1) + 1);
-            table | born | survives
-        })
+    pub const fn table(self) -> u32 {
+        let (mut table, mut neighbours) = (0, 0);
+        while neighbours <= 8 {
+            table |= (self.birth as u32 >> neighbours & 1) << (2 * neighbours);
+            table |= (self.survival as u32 >> neighbours & 1) << (2 * (neighbours + 1) + 1);
+            neighbours += 1;
+        }
+        table
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { yaw: 30.0, pitch: 31.0, zoom: 1.0, offset: [0.0; 3] }
+        Self::HOME
     }
 }
 
@@ -41,6 +41,7 @@ pub(super) struct Lens {
 }
 
 impl Camera {
+    pub(crate) const HOME: Self = Self { yaw: 30.0, pitch: 31.0, zoom: 1.0, offset: [0.0; 3] };
     pub(crate) const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=4096.0;
 
     fn forward(&self) -> Vec3 {
@@ -113,13 +114,7 @@ impl Camera {
     }
 
     /// Straight down on the area from `low` to `high`, with north at the top. `unit` is a cell's or a tile's side.
-    pub(super) fn from_above(
-        &self,
-        [low, high]: [Vec2; 2],
-        unit: f32,
-        depths: [f32; 2],
-        pixels: Vec2,
-    ) -> Lens {
+    pub(super) fn overhead(&self, [low, high]: [Vec2; 2], unit: f32, depths: [f32; 2], pixels: Vec2) -> Lens {
         // A whole number of pixels to a cell, and cell edges on pixel edges, keep every cell the same size.
         let fit = (pixels / (high - low)).min_element() * unit;
         let whole = |scale: f32| if scale >= 2.0 { scale.floor() } else { scale };

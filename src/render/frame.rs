@@ -52,9 +52,9 @@ impl Frame {
             Layer::Dungeon => {
                 let (corner, tile) = (dungeon.corner, dungeon.tile_size);
                 let depths = [corner.y - 2.0 * tile, corner.y + 2.0 * tile];
-                view.camera.from_above([corner.xz(), corner.xz() + dungeon.extent], tile, depths, pixels)
+                view.camera.overhead([corner.xz(), corner.xz() + dungeon.extent], tile, depths, pixels)
             }
-            _ => view.camera.from_above([Vec2::splat(-0.5), stage.size - 0.5], 1.0, [-1.0, 1.0], pixels),
+            _ => view.camera.overhead([Vec2::splat(-0.5), stage.size - 0.5], 1.0, [-1.0, 1.0], pixels),
         };
         let cells = subject == Layer::Cells;
         let block = relief::block(world.size(), cells);

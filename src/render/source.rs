@@ -1,5 +1,7 @@
 //! What the renderer takes from a world: the layer to draw, and measures of it that never stall a frame.
 
+use std::time::{Duration, Instant};
+
 use super::painter::Painter;
 use super::patches::QUADS;
 use crate::error::refuse;
@@ -55,12 +57,16 @@ impl Source {
     }
 }
 
+/// While only the cells change, their count is taken no faster than it can be read.
+const COUNT_INTERVAL: Duration = Duration::from_millis(100);
+
 /// A world's population and range of heights, which on a GPU arrive a frame or two late.
 #[derive(Default)]
 pub struct Survey {
     pub measures: Measures,
     measured: Option<[u64; 3]>,
     pending: Option<(Readback, [u64; 3])>,
+    asked: Option<Instant>,
 }
 
 impl Survey {
@@ -78,16 +84,17 @@ impl Survey {
             drop(bytes);
             self.pending = None;
         }
+        let recent = self.heights_are_current(world)
+            && self.asked.is_some_and(|asked| asked.elapsed() < COUNT_INTERVAL);
+        if self.measured == Some(world.revisions) || (!wait && (recent || self.pending.is_some())) {
+            return Ok(());
+        }
+        self.asked = Some(Instant::now());
         match &mut world.grids {
-            _ if self.measured == Some(world.revisions) => {}
-            Grids::Gpu(_) if !wait && self.pending.is_some() => {}
             Grids::Gpu(grids) if !wait => self.pending = Some((grids.start_measuring()?, world.revisions)),
             grids => {
-                *self = Self {
-                    measures: grids.kernels().measure()?,
-                    measured: Some(world.revisions),
-                    pending: None,
-                }
+                (self.measures, self.measured, self.pending) =
+                    (grids.kernels().measure()?, Some(world.revisions), None)
             }
         }
         Ok(())

@@ -1,1 +1,137 @@
+//! Properties of pictures that hold on any adapter.
 
+use super::*;
+use crate::{Backend, Cells, Recipe};
+
+fn world(backend: &Backend, head: &str, steps: &[&str]) -> World {
+    let mut recipe: Recipe = head.parse().unwrap();
+    steps.iter().for_each(|step| recipe.push(step.parse().unwrap()).unwrap());
+    World::run(&recipe, backend).unwrap()
+}
+
+fn start() -> (Backend, Renderer) {
+    let gpu = Gpu::new().unwrap();
+    (Backend::Gpu(gpu.clone()), Renderer::new(&gpu).unwrap())
+}
+
+const FLAT: View = View { camera: Camera::HOME, flat: true, edges: false };
+
+fn differing(a: &Picture, b: &Picture) -> f64 {
+    let differs = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 12);
+    a.pixels.iter().zip(&b.pixels).filter(differs).count() as f64 / a.pixels.len() as f64
+}
+
+#[test]
+fn the_flat_view_shows_each_cell_as_a_crisp_square() {
+    let (backend, mut renderer) = start();
+    let mut world = world(&backend, "size = [70, 45]", &["cells", "life"]);
+    let picture = renderer.picture(&mut world, &FLAT, [210, 135]).unwrap();
+    let cells = world.cells().unwrap();
+    let mut colours = [None, None];
+    for (at, pixel) in (0..).zip(&picture.pixels) {
+        let alive = cells.get(at % 210 / 3, at / 210 / 3);
+        assert_eq!(colours[usize::from(alive)].get_or_insert(*pixel), pixel, "pixel {at}");
+    }
+    assert!(colours[0].unwrap()[1] < 60 && colours[1].unwrap()[1] > 200, "{colours:?}");
+}
+
+#[test]
+fn from_afar_the_flat_view_shades_by_density() {
+    let (backend, mut renderer) = start();
+    for side in [190, 2048] {
+        let mut world = world(&backend, &format!("size = {side}"), &[]);
+        let mut cells = Cells::dead(world.size()).unwrap();
+        for (x, y) in (0..side).flat_map(|y| (0..side).map(move |x| (x, y))) {
+            cells.set(x, y, (x + 2 * y) % 4 < 4 * x / side + 1);
+        }
+        world.set_cells(&cells).unwrap();
+        let picture = renderer.picture(&mut world, &FLAT, [64, 64]).unwrap();
+        let greens = [8, 24, 40, 56].map(|x| picture.pixels[32 * 64 + x][1]);
+        assert!(greens.is_sorted_by(|a, b| a + 15 < *b), "{side}: {greens:?}");
+    }
+}
+
+#[test]
+fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
+    let (backend, mut whole) = start();
+    let lower = |limits: &mut wgpu::Limits| limits.max_storage_buffer_binding_size = 96 << 10;
+    let small = Gpu::open(&crate::gpu::device::instance(), None, lower).unwrap();
+    let (banded_backend, mut banded) = (Backend::Gpu(small.clone()), Renderer::new(&small).unwrap());
+    for (size, steps) in
+        [("size = [301, 270]", ["fault count=90", "smooth"]), ("size = 1500", ["cells", "islands steps=9"])]
+    {
+        for view in [View::default(), FLAT] {
+            let expected = whole.picture(&mut world(&backend, size, &steps), &view, [400, 300]).unwrap();
+            let from_cpu = whole.picture(&mut world(&Backend::Cpu, size, &steps), &view, [400, 300]).unwrap();
+            assert!(from_cpu == expected, "{size}, {view:?}");
+            let in_bands =
+                banded.picture(&mut world(&banded_backend, size, &steps), &view, [400, 300]).unwrap();
+            assert!(
+                differing(&in_bands, &expected) < 0.02,
+                "{size}, {view:?}: {}",
+                differing(&in_bands, &expected)
+            );
+        }
+    }
+}
+
+/// Looking down at ground that fills the picture, any crack between levels shows the blue sky.
+#[test]
+fn levels_of_detail_meet_with_no_cracks() {
+    let gpu = Gpu::new().unwrap();
+    let coarse = Quality { samples: 1, quad_pixels: 16.0 };
+    let mut renderer = Renderer::for_target(&gpu, TextureFormat::Rgba8Unorm, coarse).unwrap();
+    let mut world = world(&Backend::Gpu(gpu), "size = 2049", &["random max=12", "smooth passes=3"]);
+    for yaw in [0.0, 41.0, 200.0] {
+        let camera = Camera { yaw, pitch: 15.0, zoom: 40.0, offset: [0.0, 0.165, 0.0] };
+        let picture = renderer.picture(&mut world, &View { camera, ..View::default() }, [640, 400]).unwrap();
+        let is_sky = |[red, green, blue]: &[u8; 3]| {
+            i32::from(*blue) > i32::from(*red) + 20 && blue > green && *blue > 90
+        };
+        assert!(picture.pixels[..640].iter().any(is_sky), "the horizon should be in sight");
+        assert_eq!(picture.pixels[640 * 120..].iter().filter(|pixel| is_sky(pixel)).count(), 0, "yaw {yaw}");
+    }
+}
+
+#[test]
+fn edges_are_the_sobel_gradient_dark_on_white() {
+    let (backend, mut renderer) = start();
+    let mut world = world(&backend, "size = 64", &["fault", "dungeon"]);
+    let plain = renderer.picture(&mut world, &View::default(), [160, 90]).unwrap();
+    let edges = renderer.picture(&mut world, &View { edges: true, ..View::default() }, [160, 90]).unwrap();
+    let grey = |x: usize, y: usize| {
+        glam::Vec3::from(plain.pixels[160 * y + x].map(f32::from)).dot(glam::vec3(0.299, 0.587, 0.114))
+    };
+    for (x, y) in (1..89).flat_map(|y| (1..159).map(move |x| (x, y))) {
+        let column = |x| grey(x, y - 1) + 2.0 * grey(x, y) + grey(x, y + 1);
+        let row = |y| grey(x - 1, y) + 2.0 * grey(x, y) + grey(x + 1, y);
+        let expected = (255.0 - (column(x + 1) - column(x - 1)).hypot(row(y + 1) - row(y - 1))).max(0.0);
+        assert!((f32::from(edges.pixels[160 * y + x][0]) - expected).abs() <= 1.5, "({x}, {y})");
+    }
+    assert!(edges.pixels.iter().any(|pixel| pixel[0] < 60));
+}
+
+#[test]
+fn a_dungeon_is_visible_from_every_side() {
+    let (backend, mut renderer) = start();
+    let [mut bare, mut built] =
+        [&["fault"][..], &["fault", "dungeon"]].map(|steps| world(&backend, "", steps));
+    for (yaw, pitch) in [(0.0, 30.0), (90.0, 30.0), (180.0, 5.0), (270.0, 0.0), (20.0, 89.0)] {
+        let view = View { camera: Camera { yaw, pitch, ..Camera::HOME }, ..View::default() };
+        let [without, with] =
+            [&mut bare, &mut built].map(|world| renderer.picture(world, &view, [320, 180]).unwrap());
+        assert!(differing(&without, &with) > 0.005, "yaw {yaw}, pitch {pitch}");
+    }
+}
+
+#[test]
+fn gentle_ground_is_grass_and_steep_ground_is_rock() {
+    let (backend, mut renderer) = start();
+    let [level, steep] = ["random max=0", "random max=400"].map(|step| {
+        let picture = renderer.picture(&mut world(&backend, "size = 64", &[step]), &FLAT, [64, 64]).unwrap();
+        let total =
+            |channel: usize| picture.pixels.iter().map(|pixel| f64::from(pixel[channel])).sum::<f64>();
+        total(1) / total(2)
+    });
+    assert!(level > 1.8 && steep < 1.2, "green over blue: {level} and {steep}");
+}

@@ -119,6 +119,9 @@ fn every_count_of_every_rule_is_honoured() {
             by_digits(rule),
         );
     }
+    for rule in ["B36/S23", "B3/S12345", "B5678/S45678"] {
+        check_automaton(&backends[..1], [70, 45], &format!("life rule={rule}"), &[1, 2], by_digits(rule));
+    }
     let mut dice = Key::new(0, "rules", 0).dice();
     for _ in 0..200 {
         let rule = Rule { birth: dice.below(512) as u16, survival: dice.below(512) as u16 }.to_string();
@@ -281,7 +284,7 @@ fn random_heights_scale_the_hash_into_the_range() {
                 let mut world = world(&backend, size, &[&format!("random min={min} max={max}")]);
                 let [low, high] = [min, max].map(|height| i128::from(Heights::to_raw(height)));
                 let height = |(x, y)| {
-                    low + ((high - low + 1) * i128::from(Key::new(11, "random", 0).hash(x, y, 0)) >> 32)
+                    low + (((high - low + 1) * i128::from(Key::new(11, "random", 0).hash(x, y, 0))) >> 32)
                 };
                 let expected: Vec<_> = points(world.size).map(|at| height(at) as i32).collect();
                 check_heights(&mut world, &expected, name);

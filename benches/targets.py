@@ -1,0 +1,132 @@
+#!/usr/bin/python3
+"""Checks the speed and memory targets, each as a ratio within this one run.
+
+usage: benches/targets.py [--card] [--terrakiln PATH]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import peers
+
+ROOT = Path(__file__).resolve().parent.parent
+MIB = 1 << 20
+PATHS = {"gpu": "WGSL", "cpu": "CPU"}
+
+
+@dataclass
+class Target:
+    name: str
+    figure: float
+    at_least: float = 0
+    at_most: float = float("inf")
+
+    def met(self) -> bool:
+        return self.at_least <= self.figure <= self.at_most
+
+    def __str__(self) -> str:
+        goal = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
+        return f"{'met ' if self.met() else 'MISS'}  {self.figure:8.3g}  {goal:8} {self.name}"
+
+
+class Bench:
+    """One run of `terrakiln bench`."""
+
+    def __init__(self, terrakiln: Path, *cases: str) -> None:
+        self.results: Any = json.loads(subprocess.check_output([terrakiln, "bench", "--json", *cases]))
+        self.cases = {case["name"]: case["paths"] for case in self.results["cases"]}
+
+    def rate(self, case: str, path: str = "gpu") -> float:
+        return float(self.cases[case][path]["rate"])
+
+    def cost(self, case: str, other: str, path: str = "gpu") -> float:
+        """The time of one case over that of another."""
+        return float(self.cases[case][path]["seconds"] / self.cases[other][path]["seconds"])
+
+
+def life(terrakiln: Path) -> Iterator[Target]:
+    others = ["life-dead", "life-alive", "life-ragged", "highlife", "day-and-night", "life-any-rule", "islands"]
+    bench, bgolly = Bench(terrakiln, "life", *others), peers.bgolly_life(terrakiln)
+    yield Target("WGSL Life over plain WGSL", bench.rate("life") / bench.rate("life", "plain_gpu"), at_least=120)
+    yield Target("WGSL Life over bgolly", bench.rate("life") / bgolly, at_least=2.5)
+    yield Target("CPU Life over bgolly", bench.rate("life", "cpu") / bgolly, at_least=20)
+    for path, name in PATHS.items():
+        slowest = min(others, key=lambda case: bench.rate(case, path))
+        share = bench.rate(slowest, path) / bench.rate("life", path)
+        yield Target(f"{name}, slowest other rule or edges ({slowest}) over B3/S23", share, at_least=0.6)
+
+
+def terrain(terrakiln: Path) -> Iterator[Target]:
+    bench, opencv = Bench(terrakiln, "fault", "smooth"), peers.opencv_smooth()
+    for path, name in PATHS.items():
+        yield Target(f"{name}, 1,000 faults over 10", bench.cost("fault-1000", "fault-10", path), at_most=3)
+    yield Target("CPU smoothing over OpenCV", bench.rate("smooth", "cpu") / opencv, at_least=2)
+    yield Target("WGSL smoothing over plain WGSL", bench.rate("smooth") / bench.rate("smooth", "plain_gpu"), at_least=2.5)
+
+
+def frames(terrakiln: Path) -> Iterator[Target]:
+    bench = Bench(terrakiln, "frame")
+    yield Target("a frame with G held over an idle one", bench.cost("frame-life", "frame-idle"), at_most=1.15)
+    yield Target("the same in the flat view", bench.cost("frame-flat-life", "frame-flat-idle"), at_most=1.15)
+    yield Target("a 4096² frame over a 256² one", bench.cost("frame-4096", "frame-256"), at_most=2)
+
+
+def scale(terrakiln: Path) -> Iterator[Target]:
+    bench = Bench(terrakiln, "scale")
+    for kernel, times in [("smooth", 10), ("fault", 10), ("life", 8)]:
+        for path, name in PATHS.items():
+            cost = bench.cost(f"scale-{kernel}-{times}x", f"scale-{kernel}-1x", path)
+            yield Target(f"{name} {kernel}, time for {times} times the cells", cost, at_most=1.2 * times)
+
+
+def memory(terrakiln: Path) -> Iterator[Target]:
+    for side, bits, steps in [(8129, 32, ["fault", "smooth passes=8"]), (65536, 1, ["cells", "life steps=16"])]:
+        for path, name in PATHS.items():
+            options = [f"--size={side}", f"--backend={path}", *(f"--step={step}" for step in steps)]
+            process = subprocess.Popen([terrakiln, "run", *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            if status != 0:
+                sys.exit(f"terrakiln run {options} failed")
+            allowed = round(2.5 * side**2 * bits / 8 / MIB + 300)
+            yield Target(f"{name}, peak MiB for {side}² {steps[0]} and {steps[1]}", usage.ru_maxrss // 1024, at_most=allowed)
+
+
+def card(terrakiln: Path) -> Iterator[Target]:
+    """The targets for an H100. The recorded digests are lavapipe's, as the tests check."""
+    bench = Bench(terrakiln, "card")
+    yield Target("Life at 65,536², 10¹² cell updates a second", bench.rate("card-life") / 1e12, at_least=7)
+    yield Target("a smoothing pass over a copy", bench.rate("card-smooth") / bench.rate("card-copy"), at_least=0.8)
+    yield Target("ms for a 1080p frame of 16,384² Life", 1e3 / bench.rate("card-frame"), at_most=4)
+    recorded = json.loads((ROOT / "tests/product/digests.json").read_text())
+    equal = 0
+    for arguments, digests in recorded.items():
+        report = json.loads(subprocess.check_output(f"'{terrakiln}' run {arguments} --backend gpu --json", shell=True, cwd=ROOT))
+        equal += all(report[layer]["digest"] == digest for layer, digest in digests.items())
+    yield Target("examples and ops whose digests equal lavapipe's", equal, at_least=len(recorded))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--card", action="store_true", help="check a hardware GPU's targets, which need no peers")
+    parser.add_argument("--terrakiln", type=Path, default=ROOT / "target/release/terrakiln")
+    arguments = parser.parse_args()
+    terrakiln = arguments.terrakiln.resolve()
+    machine = Bench(terrakiln, "reset", "--size=64").results
+    print(machine["adapter"], "(a software driver, not a GPU);" if machine["software"] else ";", machine["cpu"])
+    misses = 0
+    for group in [card] if arguments.card else [life, terrain, frames, scale, memory]:
+        for target in group(terrakiln):
+            print(target, flush=True)
+            misses += not target.met()
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,39 @@
+# Installing what is missing. The other scripts source this.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+PATH="$PATH:$HOME/.cargo/bin"
+
+# Asks on a terminal, and goes ahead elsewhere.
+agreed() {
+    local answer=y
+    if [ -t 0 ]; then read -r -p "$1 [Y/n] " answer; fi
+    [[ ! $answer =~ ^[Nn] ]]
+}
+
+# Installs those of the named Debian packages that are missing. Other systems are left to their owners.
+need_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    agreed "Install ${missing[*]} with apt?" || return 0
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    # One stale source should not stop an install from the others.
+    "${as_root[@]}" apt-get update -qq || true
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+need_basics() {
+    need_packages gcc libc6-dev libvulkan1 mesa-vulkan-drivers \
+        libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 "$@"
+    command -v cargo >/dev/null && return
+    if ! agreed "Install Rust with rustup?"; then
+        echo "terrakiln needs Rust: see https://rustup.rs" >&2
+        exit 1
+    fi
+    need_packages curl ca-certificates
+    curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
+}

@@ -1,0 +1,20 @@
+//! The benchmark's outputs. No speed is asserted.
+
+use crate::support::Folder;
+
+#[test]
+fn every_usual_case_agrees_across_its_paths_and_is_reported() {
+    let folder = Folder::new();
+    let table = String::from_utf8(folder.run("bench --size 70x45 -o a.json -o a.svg").stdout).unwrap();
+    let results: serde_json::Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    assert_eq!(table.contains("SOFTWARE DRIVER"), results["software"] == true);
+    assert!(table.contains(results["adapter"].as_str().unwrap()) && table.contains("GPU/CPU"));
+    let cases = results["cases"].as_array().unwrap();
+    for name in ["life", "smooth", "fault-10", "random"] {
+        let case = cases.iter().find(|case| case["name"] == name).unwrap();
+        for path in ["gpu", "cpu", "plain_gpu", "plain_cpu"] {
+            assert!(case["paths"][path]["rate"].as_f64().unwrap() > 0.0, "{name}, {path}");
+        }
+        assert!(table.contains(name) && folder.text("a.svg").contains(&format!(">{name}<")));
+    }
+}

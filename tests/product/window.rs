@@ -1,0 +1,138 @@
+//! The real window, under Xvfb, with real key presses.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::support::{Folder, layers, stderr, words};
+
+/// Ends a process when the test does, however it ends.
+struct Running(Option<Child>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = (child.kill(), child.wait());
+        }
+    }
+}
+
+struct Window {
+    viewer: Running,
+    display: String,
+    id: String,
+    _server: Running,
+}
+
+fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(120), "still waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+impl Window {
+    fn open(folder: &Folder, arguments: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server
+            .args(words("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x720x24"))
+            .stdout(Stdio::piped());
+        let mut server =
+            Running(Some(server.stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb")));
+        let number = BufReader::new(server.0.as_mut().unwrap().stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        let display = format!(":{number}");
+        let mut viewer = folder.command(&format!("view {arguments} --resolution 800x560 --json"));
+        let viewer =
+            viewer.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut window = Self { viewer: Running(Some(viewer)), display, id: String::new(), _server: server };
+        eventually("the window", || {
+            window.id = window.send("search --onlyvisible --name ^terrakiln");
+            !window.id.is_empty()
+        });
+        window.send("windowfocus --sync ID");
+        window
+    }
+
+    fn send(&self, commands: &str) -> String {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(words(&commands.replace("ID", &self.id))).env("DISPLAY", &self.display);
+        String::from_utf8(xdotool.output().expect("scripts/test installs xdotool").stdout)
+            .unwrap()
+            .trim()
+            .into()
+    }
+
+    fn await_title(&self, title: &str) {
+        eventually(title, || self.send("getwindowname ID") == title);
+    }
+
+    /// Presses Ctrl+Q, and gives the report of what was on screen.
+    fn quit(mut self) -> serde_json::Value {
+        self.send("key ctrl+q");
+        eventually("the end", || self.viewer.0.as_mut().unwrap().try_wait().unwrap().is_some());
+        let output = self.viewer.0.take().unwrap().wait_with_output().unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+}
+
+fn ops(folder: &Folder, name: &str) -> Vec<&'static str> {
+    terrakiln::Recipe::open(folder.path(name)).unwrap().steps().iter().map(|step| step.op()).collect()
+}
+
+#[test]
+fn keys_append_steps_and_the_saved_recipe_replays_to_the_same_bytes() {
+    let folder = Folder::new();
+    folder.write("a.toml", "# Mine\nsize = [97, 70]\nseed = 3\n");
+    let window = Window::open(&folder, "a.toml -o shown.tif -o shown.rle -o shown.json -o view=shown.png");
+    // With no live cell G and V add nothing, and neither do the camera and the toggles.
+    window.send("key g v space i c v m e t Up t e Left a Next l keydown g");
+    eventually("Life to run on", || {
+        window.send("key ctrl+s");
+        let saved = folder.text("a.toml");
+        saved
+            .rsplit_once("steps = ")
+            .is_some_and(|(_, rest)| rest.lines().next().unwrap().parse::<u32>().unwrap() > 3)
+    });
+    window.send("keyup g key f f s ctrl+f ctrl+s");
+    let shown = window.quit();
+
+    assert_eq!(
+        ops(&folder, "a.toml"),
+        words("random reset cells islands dungeon cells life fault fault smooth")
+    );
+    assert!(folder.text("a.toml").contains("# Mine") && !folder.path("state").exists());
+    for backend in ["gpu", "cpu"] {
+        assert_eq!(
+            layers(&folder.json(&format!("run a.toml --backend {backend} -o a.tif -o a.rle -o a.json"))),
+            layers(&shown)
+        );
+        for extension in ["tif", "rle", "json"] {
+            assert!(
+                folder.read(&format!("a.{extension}")) == folder.read(&format!("shown.{extension}")),
+                "{extension}"
+            );
+        }
+    }
+    assert_eq!(folder.png("shown.png").0.width, 800);
+}
+
+#[test]
+fn saving_asks_for_a_name_whose_letters_fire_no_keys_and_quitting_keeps_the_rest() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "--size 40");
+    window.send("key f ctrl+s");
+    window.await_title("terrakiln *");
+    window.send("sleep 1 type scum");
+    window.send("key Return");
+    window.await_title("terrakiln - scum.toml");
+    window.send("key c");
+    window.quit();
+    assert_eq!(ops(&folder, "scum.toml"), ["fault"]);
+    assert_eq!(ops(&folder, "state/terrakiln/unsaved.toml"), ["fault", "cells"]);
+}

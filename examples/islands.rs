@@ -18,7 +18,7 @@ fn main() -> terrakiln::Result<()> {
         println!("{}", String::from_iter((0..heights.size().width()).map(shade)));
     }
     match std::env::args_os().nth(1) {
-        Some(path) => formats::save(&mut world, Layer::Height, path, &formats::Options::default()),
+        Some(path) => formats::save(&mut world, Layer::Height, path, &formats::Options::default()).map(drop),
         None => Ok(()),
     }
 }

@@ -47,6 +47,11 @@ impl Size {
         self.width.div_ceil(32) as usize
     }
 
+    /// Rows of cells that are moved to a backend at a time, so that no second copy of a large grid is made.
+    pub(crate) fn rows_per_transfer(self) -> u32 {
+        (1 << 20) / self.words_per_row() as u32
+    }
+
     /// The bits of a row's last word that are cells. The others are always 0.
     pub(crate) fn last_word_mask(self) -> u32 {
         u32::MAX >> (self.width.wrapping_neg() % 32)
@@ -201,6 +206,16 @@ impl Cells {
 
     pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, u32> {
         self.words.chunks_exact(self.size.words_per_row())
+    }
+
+    /// From a row's first live cell to its last.
+    pub(crate) fn live_columns(row: &[u32]) -> Option<std::ops::Range<u32>> {
+        let (first, last) =
+            (row.iter().position(|word| *word != 0)?, row.iter().rposition(|word| *word != 0)?);
+        Some(
+            32 * first as u32 + row[first].trailing_zeros()
+                ..32 * last as u32 + 32 - row[last].leading_zeros(),
+        )
     }
 
     fn word_index(&self, x: u32, y: u32) -> usize {

@@ -14,13 +14,16 @@ pub(crate) trait Kernels: Send {
     fn smooth(&mut self, passes: u32) -> Result<()>;
     fn seed_cells(&mut self, key: Key, density: Density) -> Result<()>;
     fn life(&mut self, automaton: Automaton, generations: u32) -> Result<()>;
+    /// Adds whole rows of cells from row `top` on, or erases them.
+    fn stamp(&mut self, rows: &[u32], top: u32, erase: bool) -> Result<()>;
     /// Sets the heights to 1 on live cells and 0 elsewhere.
     fn mirror(&mut self) -> Result<()>;
     fn free_heights(&mut self);
 
     fn heights(&mut self) -> Result<Cow<'_, Heights>>;
     fn cells(&mut self) -> Result<Cow<'_, Cells>>;
-    fn set_cells(&mut self, cells: &Cells) -> Result<()>;
+    /// Looks over the cells. After `life` of at most two generations, it compares them with what they were before.
+    fn watch(&mut self) -> Result<Watch>;
     /// Reduces the layers that exist.
     fn measure(&mut self) -> Result<Measures>;
 }
@@ -32,6 +35,13 @@ pub(crate) struct Measures {
     pub range: [i32; 2],
     /// Whether any step so far left the range of heights.
     pub saturated: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Watch {
+    /// The fewest cells between a live one and the border.
+    pub margin: u32,
+    pub differs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -21,6 +21,8 @@
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
+mod art;
+mod backend;
 #[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
@@ -29,23 +31,29 @@ pub mod cli;
 mod cpu;
 mod dungeon;
 mod error;
+mod files;
 pub mod formats;
 mod gpu;
 mod grid;
 mod kernels;
+pub mod level;
 mod monitor;
+mod pattern;
 mod random;
 mod recipe;
 #[cfg(feature = "render")]
 pub mod render;
+mod stencil;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod world;
 
-pub use dungeon::{Dungeon, Rect, Tile};
+pub use backend::Backend;
+pub use dungeon::{Dungeon, Lock, Rect, Tile};
 pub use error::{Error, Result};
 pub use gpu::Gpu;
 pub use grid::{Cells, Heights, Size};
+pub use level::Level;
 pub use monitor::Monitor;
 pub use recipe::{Layer, Recipe, Step};
-pub use world::{Backend, World};
+pub use world::World;

@@ -1,5 +1,6 @@
 //! Progress and cancellation, shared between threads.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
@@ -13,6 +14,8 @@ pub struct Monitor(Arc<State>);
 struct State {
     cancelled: AtomicBool,
     fraction_bits: AtomicU32,
+    /// The start and length of the part that reports are about.
+    part: parking_lot::Mutex<Option<[f32; 2]>>,
 }
 
 impl Monitor {
@@ -31,7 +34,16 @@ impl Monitor {
     }
 
     pub(crate) fn report(&self, done: u32, total: u32) -> Result<()> {
-        self.0.fraction_bits.store((done as f32 / total.max(1) as f32).to_bits(), Relaxed);
+        let [start, length] = self.0.part.lock().unwrap_or([0.0, 1.0]);
+        self.0.fraction_bits.store((start + length * done as f32 / total.max(1) as f32).to_bits(), Relaxed);
         self.check()
+    }
+
+    /// Runs work whose own reports cover only `part` of a step's `total`.
+    pub(crate) fn within<T>(&self, part: Range<u32>, total: u32, work: impl FnOnce() -> T) -> T {
+        *self.0.part.lock() = Some([part.start as f32, part.len() as f32].map(|count| count / total as f32));
+        let outcome = work();
+        *self.0.part.lock() = None;
+        outcome
     }
 }

@@ -4,6 +4,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::Step;
+
 /// All that a step's randomness depends on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Key(u64);
@@ -11,6 +13,10 @@ pub(crate) struct Key(u64);
 impl Key {
     pub fn new(seed: u64, op: &str, variant: u32) -> Self {
         Self(xxh3_64_with_seed(op.as_bytes(), seed)).child(variant)
+    }
+
+    pub fn of(step: &Step, seed: u64) -> Self {
+        Self::new(seed, step.op(), step.values.whole("variant"))
     }
 
     /// An unrelated key for each `index`.
@@ -59,6 +65,24 @@ impl Dice {
     /// Uniform in `0.0..1.0`.
     pub fn fraction(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn pick<'a, T>(&mut self, among: &'a [T]) -> Option<&'a T> {
+        among.get(self.below(among.len() as u32) as usize)
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|index| items.swap(index, self.below(index as u32 + 1) as usize));
+    }
+
+    /// An index, as likely as its weight. `None` if all are 0.
+    pub fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
+        let mut left = self.fraction() * weights.iter().sum::<f64>();
+        let passed = weights.iter().position(|weight| {
+            left -= weight;
+            left < 0.0
+        });
+        passed.or_else(|| weights.iter().rposition(|weight| *weight > 0.0))
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {

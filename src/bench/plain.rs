@@ -51,7 +51,7 @@ impl Plain {
             Op::Life | Op::Islands | Op::Smooth | Op::Random => MOST_PASSES,
             _ => return None,
         };
-        repeats(&step).into_iter().for_each(|name| step.set_whole(name, step.whole(name).min(most)));
+        repeats(&step).into_iter().for_each(|name| step.set_whole(name, step.values.whole(name).min(most)));
         Some(step)
     }
 
@@ -73,7 +73,7 @@ impl Plain {
     }
 
     fn new(world: &mut World, step: &Step) -> Result<Self> {
-        let (size, key) = (world.size(), Key::new(world.seed(), step.op(), step.whole("variant")));
+        let (size, key) = (world.size(), Key::of(step, world.seed()));
         let mut params = wgsl::Plain {
             size: UVec2::new(size.width, size.height),
             key: key.words().into(),
@@ -83,16 +83,22 @@ impl Plain {
         let (mut edges, mut lines, mut passes) = (Edges::Dead, vec![bytemuck::Zeroable::zeroed()], 1);
         let mut start: Vec<u32> = bytemuck::cast_slice(&world.heights()?.raw).to_vec();
         match step.declaration.op {
-            Op::Random => params.amount = step.fixed("max") as u32,
+            Op::Random => params.amount = step.values.fixed("max") as u32,
             Op::Fault => {
-                params.amount = step.whole("count");
-                lines = FaultLine::draw(key, size, params.amount, step.fixed("initial"), step.fixed("final"));
+                params.amount = step.values.whole("count");
+                lines = FaultLine::draw(
+                    key,
+                    size,
+                    params.amount,
+                    step.values.fixed("initial"),
+                    step.values.fixed("final"),
+                );
             }
-            Op::Smooth => passes = step.whole("passes"),
+            Op::Smooth => passes = step.values.whole("passes"),
             _ => {
-                let automaton = crate::world::automaton(step);
+                let automaton = world.lineage.automaton(step);
                 params.rule = u32::from(automaton.rule.birth) | u32::from(automaton.rule.survival) << 9;
-                (edges, passes) = (automaton.edges, step.whole("steps"));
+                (edges, passes) = (automaton.edges, step.values.whole("steps"));
                 start.iter_mut().for_each(|height| *height >>= 16);
             }
         }

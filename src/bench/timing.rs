@@ -8,7 +8,7 @@ use crate::gpu::Readback;
 use crate::{Gpu, Monitor, Result};
 
 /// Sampling goes on for this long a path, within these counts.
-const TIME_PER_PATH: Duration = Duration::from_millis(500);
+const TIME_PER_PATH: Duration = Duration::from_millis(300);
 const SAMPLES: [usize; 2] = [5, 61];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]

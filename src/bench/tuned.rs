@@ -6,7 +6,7 @@ use super::cases::{Case, Work};
 use super::timing::Trial;
 use crate::gpu::{Batch, Job, Plane, Shader, heights_pitch, shader};
 use crate::kernels::Kernels;
-use crate::render::{Quality, Renderer, View, painter::texture_of};
+use crate::render::{Quality, Renderer, Shot, View, painter::texture_of};
 use crate::world::Grids;
 use crate::{Backend, Gpu, Heights, Layer, Monitor, Recipe, Result, Size, Step, World};
 
@@ -40,7 +40,7 @@ pub fn repeats(step: &Step) -> Option<&'static str> {
 }
 
 pub fn cell_updates(step: &Step, size: Size) -> f64 {
-    size.area() as f64 * f64::from(repeats(step).map_or(1, |name| step.whole(name)))
+    size.area() as f64 * f64::from(repeats(step).map_or(1, |name| step.values.whole(name)))
 }
 
 /// The digest of the layer that changed last.
@@ -48,6 +48,7 @@ pub fn digest(world: &mut World) -> Result<String> {
     Ok(match world.contents.changed.last() {
         Some(Layer::Cells) => world.cells()?.digest(),
         Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
+        Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
         Some(Layer::Height) | None => world.heights()?.digest(),
     })
 }
@@ -118,7 +119,7 @@ impl Trial for Tuned {
             (Task::Measure, grids) => grids.kernels().measure().map(drop),
             (Task::Frame { renderer, target, view, life }, _) => (0..FRAMES).try_for_each(|_| {
                 life.as_ref().map_or(Ok(()), |life| world.apply(life))?;
-                let encoder = renderer.draw(world, view, target)?;
+                let encoder = renderer.draw(world, view, Shot::whole(target))?;
                 world.grids.gpu().map_or(Ok(()), |gpu| gpu.submit(encoder))
             }),
         }

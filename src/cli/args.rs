@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::error::refuse;
+use super::output::Exporter;
+use crate::error::{refuse, unknown};
+use crate::formats::{Options, Tileset};
 use crate::render::{Camera, Picture, View};
-use crate::{Recipe, Result, Size};
+use crate::{Monitor, Recipe, Result, Size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,12 +19,17 @@ Examples:
   terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
   terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
 
+pub const USUAL_RESOLUTION: [u32; 2] = [1280, 720];
+
 const OUTPUTS: &str = "\
 Writes a file; may be repeated. Without LAYER=, the layer that changed last and has the format.
   height   .tif (true heights) .png (16 bits)
-  cells    .rle .png
-  dungeon  .json .png
-  view     .png
+  cells    .rle .cells .png .gif
+  dungeon  .json .tmx .tmj .png .gif
+  level    .json .tmx .tmj .png .gif
+  sprites  a folder, with a picture of each asteroid
+  view     .png, as the viewer would show it
+  sheet    .png, with a labelled picture of each seed
   recipe   .toml";
 
 /// Procedural terrain, cellular automata and dungeons, with the same bytes on every GPU and on the CPU.
@@ -54,6 +61,8 @@ pub enum Command {
     },
     /// Lists the adapters, their limits and the largest grids that they hold
     Info,
+    /// Prints a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -103,6 +112,18 @@ pub struct Work {
     /// Writes only the rectangle that holds the live cells
     #[arg(long, help_heading = "Outputs")]
     pub crop: bool,
+    /// The most frames in a GIF of cells, after the first
+    #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: u32,
+    /// Your own tiles for a dungeon's Tiled map, in place of generated ones
+    #[arg(long, value_name = "PNG", help_heading = "Outputs")]
+    tileset: Option<PathBuf>,
+    /// A tile's side in pixels
+    #[arg(long, value_name = "N", default_value_t = Tileset::default().tile_size, help_heading = "Outputs")]
+    tile_size: u32,
+    /// The tileset's ids, from 0, for solid, wall, floor, hall, door and side_door
+    #[arg(long, value_name = "NAME=ID,…", value_parser = tile_ids, help_heading = "Outputs")]
+    tile_ids: Option<[u32; 6]>,
 
     #[command(flatten)]
     pub look: Look,
@@ -117,9 +138,15 @@ pub struct Look {
     /// Draws only edges
     #[arg(long)]
     edges: bool,
-    /// The picture's or the window's size in pixels
-    #[arg(long, value_name = "WxH", value_parser = resolution, default_value = "1280x720")]
-    pub resolution: [u32; 2],
+    /// Draws a dungeon's partition over it
+    #[arg(long)]
+    partition: bool,
+    /// How many times as tall the ground is drawn
+    #[arg(long, value_name = "TIMES", allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(0.01..=100.0))]
+    exaggeration: f32,
+    /// The size in pixels of the view or the window [default: 1280x720], and the most of a GIF or a level's picture
+    #[arg(long, value_name = "WxH", value_parser = resolution)]
+    pub resolution: Option<[u32; 2]>,
     /// The height up to which water is drawn
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     sea_level: Option<f64>,
@@ -141,12 +168,30 @@ pub struct Look {
 
 impl Look {
     pub fn view(&self) -> View {
-        let Self { flat, edges, yaw, pitch, zoom, offset, .. } = *self;
-        View { camera: Camera { yaw, pitch, zoom, offset }, flat, edges }
+        let Self { flat, edges, partition, exaggeration, yaw, pitch, zoom, offset, .. } = *self;
+        View { camera: Camera { yaw, pitch, zoom, offset }, flat, edges, partition, exaggeration }
     }
 }
 
 impl Work {
+    pub fn exporter(&self, monitor: &Monitor) -> Result<Exporter> {
+        let tileset = Tileset {
+            image: self.tileset.clone(),
+            tile_size: self.tile_size,
+            ids: self.tile_ids.unwrap_or(Tileset::default().ids),
+        };
+        tileset.check()?;
+        let Self { range, crop, frames, .. } = *self;
+        Ok(Exporter::new(Options {
+            range,
+            crop,
+            frames,
+            resolution: self.look.resolution,
+            tileset,
+            monitor: monitor.clone(),
+        }))
+    }
+
     /// The example's text, if the recipe names one and no file.
     pub fn example(&self) -> Option<&'static str> {
         let path = self.recipe.as_ref().filter(|path| !path.is_file())?;
@@ -209,6 +254,23 @@ fn resolution(text: &str) -> Result<[u32; 2]> {
 fn offset(text: &str) -> Result<[f32; 3], &'static str> {
     let near = |offset: &[f32; 3]| offset.iter().all(|part| part.abs() <= 100.0);
     numbers(text, &[',']).filter(near).ok_or("give three numbers from -100 to 100, as in 0.2,0,-0.1")
+}
+
+/// A tile that is not named looks like the nearest that is: a wall like solid rock, and a door or hall like floor.
+fn tile_ids(text: &str) -> Result<[u32; 6], String> {
+    let mut ids = [None; 6];
+    for pair in text.split(',') {
+        let (name, id) = pair
+            .split_once('=')
+            .and_then(|(name, id)| Some((name.trim(), id.trim().parse().ok()?)))
+            .ok_or("write each as in floor=12")?;
+        let index = Tileset::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        ids[index.ok_or_else(|| unknown("tile", name, &Tileset::NAMES))?] = Some(id);
+    }
+    let [solid, wall, floor, hall, door, side_door] = ids;
+    let (solid, floor) = solid.or(wall).zip(floor).ok_or("name at least solid or wall, and floor")?;
+    let door = door.or(hall).unwrap_or(floor);
+    Ok([solid, wall.unwrap_or(solid), floor, hall.unwrap_or(floor), door, side_door.unwrap_or(door)])
 }
 
 fn within(allowed: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {

@@ -7,6 +7,7 @@ mod output;
 mod progress;
 mod report;
 mod run;
+mod target;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -38,6 +39,16 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::View(_) => Err(Error::Input("this build has no viewer: use `terrakiln run`".into())),
         Command::Bench(arguments) => crate::bench::bench(&arguments, monitor),
         Command::Ops { op, markdown } => ops::describe(op.as_deref(), markdown).and_then(print),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut <Arguments as clap::CommandFactory>::command(),
+                "terrakiln",
+                &mut script,
+            );
+            print(String::from_utf8_lossy(&script))
+        }
         Command::Info => print(info::describe()),
     };
     outcome.map_or_else(

@@ -1,7 +1,7 @@
 //! `terrakiln ops`, and the manual's page of steps.
 
 use crate::Result;
-use crate::recipe::{COMMON, Declaration, OPS, Param};
+use crate::recipe::{COMMON, Declaration, Kind, OPS, Param, Value};
 
 const PAGE_HEAD: &str = "\
 # Steps
@@ -12,26 +12,39 @@ This page is the output of `terrakiln ops --markdown`. [Recipes](recipes.md) say
 pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {
     let ops = op.map_or(Ok(OPS), |name| Declaration::named(name).map(std::slice::from_ref))?;
     let sections = ops.iter().map(|op| (op.name, op.help, op.params));
-    let sections = sections.chain([("every step", "These go with any op.", &COMMON[..])]);
+    let sections = sections.chain([("every step", "These go with any op.", COMMON)]);
     let sections: Vec<_> = sections.map(if markdown { table } else { list }).collect();
     let head = if markdown { [PAGE_HEAD, "\n"].concat() } else { String::new() };
     Ok(head + &sections.join("\n\n"))
 }
 
 fn default(param: &Param) -> String {
-    param.to_toml(param.default).to_string().replace('"', "")
+    if param.default == Value::Unset {
+        String::new()
+    } else {
+        param.kind.to_toml(&param.default).to_string().replace('"', "")
+    }
+}
+
+/// Each parameter's name and declaration, followed by the keys of its entries if it is a list.
+fn flattened(params: &[Param]) -> impl Iterator<Item = (String, &Param)> {
+    params.iter().flat_map(|param| {
+        let keys = if let Kind::Rows(keys) = param.kind { keys } else { &[] };
+        let keys = keys.iter().map(|key| (format!("{}[].{}", param.name, key.name), key));
+        std::iter::once((param.name.into(), param)).chain(keys)
+    })
 }
 
 fn list((name, help, params): (&str, &str, &[Param])) -> String {
-    let line = |param: &Param| {
+    let line = |(name, param): (String, &Param)| {
         format!(
             "\n    {:<19} {} ({})",
-            format!("{}={}", param.name, default(param)),
+            format!("{name}={}", default(param)),
             param.help,
-            param.allowed()
+            param.kind.allowed()
         )
     };
-    format!("{name}: {help}{}", String::from_iter(params.iter().map(line)))
+    format!("{name}: {help}{}", String::from_iter(flattened(params).map(line)))
 }
 
 fn table((name, help, params): (&str, &str, &[Param])) -> String {
@@ -40,8 +53,8 @@ fn table((name, help, params): (&str, &str, &[Param])) -> String {
     } else {
         "\n\n| parameter | default | allowed | meaning |\n|---|---|---|---|"
     };
-    let row = |param: &Param| {
-        format!("\n| `{}` | {} | {} | {} |", param.name, default(param), param.allowed(), param.help)
+    let row = |(name, param): (String, &Param)| {
+        format!("\n| `{name}` | {} | {} | {} |", default(param), param.kind.allowed(), param.help)
     };
-    format!("## {name}\n\n{help}{head}{}", String::from_iter(params.iter().map(row)))
+    format!("## {name}\n\n{help}{head}{}", String::from_iter(flattened(params).map(row)))
 }

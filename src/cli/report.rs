@@ -19,6 +19,8 @@ pub struct Report {
     cells: Option<Cells>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dungeon: Option<Dungeon>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<Level>,
     steps: Vec<Timing>,
 }
 
@@ -43,6 +45,12 @@ struct Dungeon {
 }
 
 #[derive(Serialize)]
+struct Level {
+    bodies: usize,
+    digest: String,
+}
+
+#[derive(Serialize)]
 pub struct Timing {
     pub op: &'static str,
     pub seconds: f64,
@@ -59,6 +67,7 @@ impl Report {
             height: None,
             cells: None,
             dungeon: world.dungeon().map(|map| Dungeon { rooms: map.rooms.len(), digest: map.digest() }),
+            level: world.level().map(|level| Level { bodies: level.asteroids.len(), digest: level.digest() }),
             steps,
         };
         let own_heights = world.contents.has(Layer::Height) && world.contents.heights != HeightSource::Cells;
@@ -91,6 +100,9 @@ impl fmt::Display for Report {
         }
         if let Some(Dungeon { rooms, digest }) = &self.dungeon {
             write!(f, "\n  dungeon  {digest}  {rooms} rooms")?;
+        }
+        if let Some(Level { bodies, digest }) = &self.level {
+            write!(f, "\n  level    {digest}  {bodies} bodies")?;
         }
         Ok(())
     }

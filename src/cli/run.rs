@@ -15,10 +15,10 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
         );
     }
     let (many, seeds) = (seeds.is_some(), seeds.clone().unwrap_or(recipe.seed..=recipe.seed));
-    let mut outputs = Outputs::new(work, *seeds.start(), many, monitor)?;
+    let mut outputs = Outputs::new(work, &seeds, many, monitor)?;
     outputs.check_against(&recipe)?;
     let backend = open_backend(work.backend)?;
-    outputs.draw_with(|| if let Backend::Gpu(gpu) = &backend { Ok(gpu.clone()) } else { Gpu::new() })?;
+    outputs.check_backend(&backend)?;
 
     let (mut failures, mut all_refused) = (0u64, true);
     for seed in seeds {
@@ -33,6 +33,7 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
             }
         }
     }
+    outputs.finish()?;
     let kind = if all_refused { Error::Input } else { Error::System };
     if failures == 0 { Ok(()) } else { Err(kind(format!("{failures} of the seeds failed"))) }
 }
@@ -73,9 +74,7 @@ fn run_seed(
         let time = progress::watch(label, monitor, || world.apply_timed(step))?;
         timings.push(Timing { op: step.op(), seconds: time.as_secs_f64() });
     }
-    if world.saturated()? {
-        note("warning: some heights saturated, and were held to the range -32768 to 32768");
-    }
+    world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     outputs.write(recipe, &mut world, &work.look.view())?;
     let report = (work.json || outputs.is_empty()).then(|| Report::new(&mut world, timings)).transpose()?;
     Ok(report.map(|report| if work.json { report.json() } else { report.to_string() }))

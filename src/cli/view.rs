@@ -10,12 +10,12 @@ use crate::{Monitor, Result};
 pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     let recipe = work.recipe()?;
     // Which layers exist is known only on quitting, as keys add steps.
-    let mut outputs = Outputs::new(work, recipe.seed, false, monitor)?;
-    let Closed { recipe, mut world, view, gpu, kept_at } = crate::viewer::run(Start {
+    let mut outputs = Outputs::new(work, &(recipe.seed..=recipe.seed), false, monitor)?;
+    let Closed { recipe, mut world, view, kept_at, .. } = crate::viewer::run(Start {
         recipe,
         path: work.recipe.clone().filter(|_| work.example().is_none()),
         view: work.look.view(),
-        window_size: work.look.resolution,
+        window_size: work.look.resolution.unwrap_or(super::args::USUAL_RESOLUTION),
         on_cpu: work.backend == BackendChoice::Cpu,
         monitor: monitor.clone(),
     })?;
@@ -26,7 +26,6 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
         ));
     }
     monitor.check()?;
-    outputs.draw_with(|| Ok(gpu))?;
     outputs.write(&recipe, &mut world, &view)?;
     if work.json { print(Report::new(&mut world, Vec::new())?.json()) } else { Ok(()) }
 }

@@ -33,3 +33,12 @@ pub fn widen([mut min, mut max]: [i32; 2], heights: &[i32]) -> [i32; 2] {
     }
     [min, max]
 }
+
+/// The fewest cells between a live one and the border.
+pub fn margin(cells: &Cells) -> u32 {
+    let of_row = |(y, row): (u32, &[u32])| {
+        let columns = Cells::live_columns(row)?;
+        Some(columns.start.min(cells.size.width - columns.end).min(y).min(cells.size.height - 1 - y))
+    };
+    (0..).zip(cells.rows()).filter_map(of_row).min().unwrap_or(u32::MAX)
+}

@@ -1,6 +1,7 @@
 //! The kernels' CPU twins, on plain slices. Each file matches one in `wgsl/compute`.
 
 mod cells;
+mod depth;
 mod fault;
 mod life;
 mod measure;
@@ -8,14 +9,17 @@ mod mirror;
 mod next_state;
 mod random;
 mod smooth;
+mod sprite;
+mod stamp;
 
 use std::borrow::Cow;
 
 use rayon::prelude::*;
 
 use crate::grid::zeroed;
-use crate::kernels::{Automaton, Density, FaultLine, Kernels, Measures, runs};
+use crate::kernels::{Automaton, Density, FaultLine, Kernels, Measures, Watch, runs};
 use crate::random::Key;
+use crate::stencil::{Finish, Stencil, Stencils};
 use crate::{Cells, Heights, Monitor, Result, Size};
 
 /// Compiles `$work` for each SIMD level and runs the best that this CPU has.
@@ -51,6 +55,19 @@ fn rows_per_task(size: Size, most: usize) -> usize {
     (size.height as usize).div_ceil(rayon::current_num_threads()).clamp(most / 4, most)
 }
 
+/// The kernels that need no grid.
+pub(crate) struct Twins;
+
+impl Stencils for Twins {
+    fn depths(&self, stencil: &Stencil) -> Result<Vec<i32>> {
+        Ok(depth::depths(stencil))
+    }
+
+    fn sprite(&self, stencil: &Stencil, finish: &Finish) -> Result<Vec<[u8; 4]>> {
+        Ok(sprite::sprite(stencil, finish))
+    }
+}
+
 pub(crate) struct CpuGrids {
     size: Size,
     monitor: Monitor,
@@ -65,6 +82,17 @@ impl CpuGrids {
     pub fn new(size: Size, monitor: Monitor) -> Self {
         let (spare_heights, spare_cells) = Default::default();
         Self { size, monitor, heights: None, cells: None, spare_heights, spare_cells, saturated: false }
+    }
+}
+
+impl CpuGrids {
+    pub fn duplicate(&self, monitor: Monitor) -> Self {
+        Self {
+            heights: self.heights.clone(),
+            cells: self.cells.clone(),
+            saturated: self.saturated,
+            ..Self::new(self.size, monitor)
+        }
     }
 }
 
@@ -158,9 +186,14 @@ impl Kernels for CpuGrids {
         Ok(Cow::Borrowed(allocated(&mut self.cells, self.size, Cells::dead)?))
     }
 
-    fn set_cells(&mut self, cells: &Cells) -> Result<()> {
-        allocated(&mut self.cells, self.size, Cells::dead)?.words.copy_from_slice(&cells.words);
+    fn stamp(&mut self, rows: &[u32], top: u32, erase: bool) -> Result<()> {
+        stamp::stamp(allocated(&mut self.cells, self.size, Cells::dead)?, rows, top, erase);
         Ok(())
+    }
+
+    fn watch(&mut self) -> Result<Watch> {
+        let cells = allocated(&mut self.cells, self.size, Cells::dead)?;
+        Ok(Watch { margin: measure::margin(cells), differs: cells.words != self.spare_cells })
     }
 
     fn measure(&mut self) -> Result<Measures> {

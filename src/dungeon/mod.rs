@@ -1,13 +1,17 @@
-//! Dungeons by binary space partition.
+//! Dungeons by binary space partition, and caves. Halls touch nothing but their two doors, so the room graph
+//! is exactly what the tiles show.
 
+mod build;
+pub(crate) mod cave;
 mod halls;
 mod partition;
+mod plan;
+mod replay;
+mod walk;
 
 use serde::Serialize;
 
-use crate::Step;
-use crate::random::{Dice, Key};
-use partition::{Limits, Node};
+pub(crate) use replay::Replay;
 
 /// A rectangle of tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +26,12 @@ pub struct Rect {
     pub h: u32,
 }
 
+impl Rect {
+    fn holds(&self, [x, y]: [u32; 2]) -> bool {
+        x.wrapping_sub(self.x) < self.w && y.wrapping_sub(self.y) < self.h
+    }
+}
+
 /// One square of a dungeon. As a `u8` it is its character in the JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
 #[repr(u8)]
@@ -29,15 +39,26 @@ pub struct Rect {
 pub enum Tile {
     /// Rock.
     Solid = b'#',
-    /// A room's floor.
+    /// A room's or a cave's floor.
     Room = b'.',
-    /// A hall's floor.
+    /// A hall's or a tunnel's floor.
     Hall = b',',
+    /// Where a hall enters a room.
+    Door = b'+',
+}
+
+/// A locked door, which is the only way into a part of the map, and where its key lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Lock {
+    /// The door's column and row.
+    pub door: [u32; 2],
+    /// The key's column and row.
+    pub key: [u32; 2],
 }
 
 /// The `dungeon` layer. Its border is solid, and all its floor is one region by 4-way steps.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dungeon {
     /// Tiles from west to east.
     pub width: u32,
@@ -45,38 +66,42 @@ pub struct Dungeon {
     pub height: u32,
     /// Every tile, in rows from the north.
     pub tiles: Vec<Tile>,
-    /// The partition's final leaves, in the order of `rooms`.
+    /// The partition's final leaves, in the order of `rooms`. A cave has none.
     pub leaves: Vec<Rect>,
     /// One room in each leaf.
     pub rooms: Vec<Rect>,
-    /// The indices of the two rooms that each hall was dug between.
+    /// Each door's column and row.
+    pub doors: Vec<[u32; 2]>,
+    /// The indices of the two rooms that each hall joins.
     pub links: Vec<[u32; 2]>,
+    /// Where the player starts.
+    pub start: [u32; 2],
+    /// A place far from the start, on foot.
+    pub exit: [u32; 2],
+    /// In an order in which they can be opened.
+    pub locks: Vec<Lock>,
+    /// The partition's cuts, as lines of no width or no height, the first cut first.
+    pub(crate) cuts: Vec<Rect>,
+    /// A door of each hall, in the order of `links`.
+    pub(crate) entrances: Vec<[u32; 2]>,
 }
 
 impl Dungeon {
-    pub(crate) fn generate(step: &Step, key: Key) -> Self {
-        let [width, height, min_leaf, max_leaf, min_room] =
-            ["width", "height", "min_leaf", "max_leaf", "min_room"].map(|name| step.whole(name));
-        let limits = Limits { min_leaf, max_leaf, split_chance: step.real("split_chance") };
-        let dice = &mut key.dice();
-        let (nodes, leaves) = partition::split(Rect { x: 0, y: 0, w: width, h: height }, &limits, dice);
-        let rooms = leaves.iter().map(|leaf| room_in(leaf, min_room, dice)).collect();
-        let tiles = vec![Tile::Solid; (width * height) as usize];
-        let mut dungeon = Self { width, height, tiles, leaves, rooms, links: Vec::new() };
-        for node in &nodes {
-            if let Node::Parent(parent) = node {
-                let link = parent.facing_leaves(&nodes, dice);
-                let [from, to] = link.map(|room| halls::point_in(&dungeon.rooms[room as usize], dice));
-                halls::legs(from, to, dice.chance(0.5))
-                    .into_iter()
-                    .for_each(|leg| dungeon.fill(leg, Tile::Hall));
-                dungeon.links.push(link);
-            }
-        }
-        for index in 0..dungeon.rooms.len() {
-            dungeon.fill(dungeon.rooms[index], Tile::Room);
-        }
-        dungeon
+    fn solid(width: u32, height: u32) -> Self {
+        Self { width, height, tiles: vec![Tile::Solid; (width * height) as usize], ..Self::default() }
+    }
+
+    fn index(&self, [x, y]: [u32; 2]) -> usize {
+        (y * self.width + x) as usize
+    }
+
+    fn place(&self, index: usize) -> [u32; 2] {
+        [index as u32 % self.width, index as u32 / self.width]
+    }
+
+    /// The four tiles beside one that is not on the border.
+    fn beside(&self, index: usize) -> [usize; 4] {
+        [index - 1, index + 1, index - self.width as usize, index + self.width as usize]
     }
 
     fn fill(&mut self, area: Rect, tile: Tile) {
@@ -97,16 +122,24 @@ impl Dungeon {
         !open(0, 0) && (-1..=1).any(|dy| (-1..=1).any(|dx| open(dx, dy)))
     }
 
-    /// A hash of the tiles, leaves, rooms and links.
+    /// Whether a door is walked through from west to east, and not from north to south.
+    pub(crate) fn leads_across(&self, [x, y]: [u32; 2]) -> bool {
+        [-1, 1].into_iter().any(|dx| self.tile(i64::from(x) + dx, y.into()) == Tile::Room)
+    }
+
+    /// A hash of everything in it.
     pub fn digest(&self) -> String {
         let rects = self.leaves.iter().chain(&self.rooms).flat_map(|rect| [rect.x, rect.y, rect.w, rect.h]);
-        let counts = [self.width, self.height, self.rooms.len() as u32];
-        let numbers: Vec<u32> = counts.into_iter().chain(rects).chain(self.links.concat()).collect();
+        let counts = [
+            self.width,
+            self.height,
+            self.rooms.len() as u32,
+            self.links.len() as u32,
+            self.locks.len() as u32,
+        ];
+        let locks = self.locks.iter().flat_map(|lock| [lock.door, lock.key]);
+        let pairs = self.links.iter().chain(&self.doors).copied().chain([self.start, self.exit]).chain(locks);
+        let numbers: Vec<u32> = counts.into_iter().chain(rects).chain(pairs.flatten()).collect();
         crate::grid::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles)])
     }
-}
-
-fn room_in(leaf: &Rect, min_room: u32, dice: &mut Dice) -> Rect {
-    let (w, h) = (dice.between(min_room, leaf.w - 2), dice.between(min_room, leaf.h - 2));
-    Rect { x: leaf.x + dice.between(1, leaf.w - w - 1), y: leaf.y + dice.between(1, leaf.h - h - 1), w, h }
 }

@@ -9,20 +9,22 @@ pub struct Limits {
     pub split_chance: f64,
 }
 
+#[derive(Clone, Copy)]
 pub enum Node {
     /// An index into the final leaves.
     Leaf(u32),
     Parent(Parent),
 }
 
+#[derive(Clone, Copy)]
 pub struct Parent {
-    area: Rect,
+    pub area: Rect,
     /// 0 if the width is cut, 1 if the height.
     axis: usize,
     /// The first column or row of the second child.
     cut: u32,
     /// The first child's node. The second follows it.
-    children: usize,
+    pub children: usize,
 }
 
 /// The tree, breadth first, and its final leaves.
@@ -61,10 +63,34 @@ fn axis_to_cut(Rect { w, h, .. }: Rect, limits: &Limits, dice: &mut Dice) -> Opt
     [preferred, 1 - preferred].into_iter().find(|&axis| [w, h][axis] >= 2 * limits.min_leaf)
 }
 
+impl Node {
+    /// A parent's cut, as a line.
+    pub fn cut(&self) -> Option<Rect> {
+        let Self::Parent(Parent { area, axis, cut, .. }) = *self else { return None };
+        Some(if axis == 0 { Rect { x: cut, w: 0, ..area } } else { Rect { y: cut, h: 0, ..area } })
+    }
+}
+
 impl Parent {
     /// The two leaves that meet at a random place on the cut. Joining those keeps halls short.
     pub fn facing_leaves(&self, nodes: &[Node], dice: &mut Dice) -> [u32; 2] {
-        let mut point = super::halls::point_in(&self.area, dice);
+        self.leaves_beside(super::halls::point_in(&self.area, dice), nodes)
+    }
+
+    /// Every two leaves that meet on the cut.
+    pub fn all_facing_leaves(&self, nodes: &[Node], leaves: &[Rect]) -> Vec<[u32; 2]> {
+        let (mut point, mut pairs, along) = ([self.area.x, self.area.y], Vec::new(), 1 - self.axis);
+        while self.area.holds(point) {
+            let pair = self.leaves_beside(point, nodes);
+            let [a, b] =
+                pair.map(|leaf| leaves[leaf as usize]).map(|leaf| [leaf.x + leaf.w, leaf.y + leaf.h][along]);
+            point[along] = a.min(b);
+            pairs.push(pair);
+        }
+        pairs
+    }
+
+    fn leaves_beside(&self, mut point: [u32; 2], nodes: &[Node]) -> [u32; 2] {
         [0, 1].map(|side| {
             point[self.axis] = self.cut - 1 + side as u32;
             let mut node = self.children + side;

@@ -1,4 +1,4 @@
-//! Cells as RLE and PNG.
+//! Cells as RLE, plaintext and PNG.
 
 use std::io::{self, Write};
 use std::ops::Range;
@@ -16,15 +16,7 @@ fn area(cells: &Cells, crop: bool) -> [Range<u32>; 2] {
     if !crop {
         return [0..cells.size.width, 0..cells.size.height];
     }
-    let live = |(y, row): (u32, &[u32])| {
-        let (first, last) =
-            (row.iter().position(|word| *word != 0)?, row.iter().rposition(|word| *word != 0)?);
-        Some([
-            32 * first as u32 + row[first].trailing_zeros()
-                ..32 * last as u32 + 32 - row[last].leading_zeros(),
-            y..y + 1,
-        ])
-    };
+    let live = |(y, row): (u32, &[u32])| Some([Cells::live_columns(row)?, y..y + 1]);
     let join = |[columns, rows]: [Range<u32>; 2], [more, row]: [Range<u32>; 2]| {
         [columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end]
     };
@@ -87,6 +79,21 @@ pub fn rle(
     put(1, b'!')?;
     out.write_all(&line)?;
     writeln!(out)
+}
+
+pub fn plaintext(
+    cells: &Cells,
+    automaton: Automaton,
+    generation: u64,
+    crop: bool,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let [columns, rows] = area(cells, crop);
+    writeln!(out, "!Generation {generation}\n!Rule: {}", automaton.rule)?;
+    rows.into_iter().try_for_each(|y| {
+        let row = columns.clone().map(|x| if cells.get(x, y) { b'O' } else { b'.' });
+        out.write_all(&Vec::from_iter(row.chain([b'\n'])))
+    })
 }
 
 /// A pixel a cell, live ones white. With nothing to crop to, it is one dead cell.

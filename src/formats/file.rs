@@ -82,3 +82,11 @@ pub fn write_whole(
     let persisted = written.and_then(|()| draft.persist(real).map(drop).map_err(|failure| failure.error));
     persisted.map_err(|error| Error::System(format!("cannot write {}: {error}", path.display())))
 }
+
+/// Makes a folder, if its parent exists.
+pub(crate) fn make_folder(path: &Path) -> Result<()> {
+    match fs::create_dir(path) {
+        Err(error) if !path.is_dir() => refuse!("cannot make the folder {}: {error}", path.display()),
+        _ => Ok(()),
+    }
+}

@@ -3,37 +3,89 @@
 mod cells;
 mod dungeon;
 mod file;
+mod film;
 mod height;
+mod level;
 mod png;
+mod recipe;
+#[cfg(feature = "cli")]
+pub(crate) mod sheet;
+mod tiled;
 
 use std::path::Path;
 
 #[cfg(feature = "cli")]
 pub(crate) use file::{check_writable, write_whole};
+pub use film::save_film;
 #[cfg(feature = "render")]
 pub(crate) use png::save_rgb;
+pub use recipe::save_recipe;
+pub use tiled::Tileset;
 
 use crate::error::refuse;
-use crate::{Layer, Monitor, Recipe, Result, World};
+use crate::{Error, Layer, Monitor, Result, World};
+
+/// What a file or a folder is to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Content {
+    /// One of the four layers.
+    Layer(Layer),
+    /// A folder with a picture of each of a level's asteroids.
+    Sprites,
+}
+
+impl From<Layer> for Content {
+    fn from(layer: Layer) -> Self {
+        Self::Layer(layer)
+    }
+}
+
+/// Each content's name, the layer that it is made from, and its files' extensions: none for a folder.
+pub(crate) const CONTENTS: &[(Content, &str, Layer, &[&str])] = &[
+    (Content::Layer(Layer::Height), "height", Layer::Height, &["tif", "tiff", "png"]),
+    (Content::Layer(Layer::Cells), "cells", Layer::Cells, &["rle", "cells", "png"]),
+    (Content::Layer(Layer::Dungeon), "dungeon", Layer::Dungeon, &["json", "tmx", "tmj", "png"]),
+    (Content::Layer(Layer::Level), "level", Layer::Level, &["json", "tmx", "tmj", "png"]),
+    (Content::Sprites, "sprites", Layer::Level, &[]),
+];
+
+impl Content {
+    pub(crate) fn facts(self) -> (&'static str, Layer, &'static [&'static str]) {
+        let &(_, name, layer, extensions) =
+            CONTENTS.iter().find(|row| row.0 == self).expect("all are listed");
+        (name, layer, extensions)
+    }
+}
 
 /// Choices that some formats offer.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// The heights of codes 0 and 65,535 in a 16-bit file. `None` takes the lowest and the highest.
     pub range: Option<[f64; 2]>,
     /// Writes only the rectangle that holds the live cells.
     pub crop: bool,
+    /// The most pixels, across and down, of a GIF or of a level's picture.
+    pub resolution: Option<[u32; 2]>,
+    /// The most frames in a GIF of cells, after the first.
+    pub frames: u32,
+    /// The tiles of a dungeon's Tiled map.
+    pub tileset: Tileset,
     /// Lets another thread abandon the file.
     pub monitor: Monitor,
 }
 
-/// The extensions of the files that a layer can be written as.
-pub fn extensions(layer: Layer) -> &'static [&'static str] {
-    match layer {
-        Layer::Height => &["tif", "tiff", "png"],
-        Layer::Cells => &["rle", "png"],
-        Layer::Dungeon => &["json", "png"],
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            range: None,
+            crop: false,
+            resolution: None,
+            frames: 200,
+            tileset: Tileset::default(),
+            monitor: Monitor::default(),
+        }
     }
 }
 
@@ -41,49 +93,54 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Writes a layer in the format that the path's extension names.
-pub fn save(world: &mut World, layer: Layer, path: impl AsRef<Path>, options: &Options) -> Result<()> {
-    let (path, monitor) = (path.as_ref(), &options.monitor);
-    match (layer, extension(path).as_str()) {
-        (Layer::Height, "tif" | "tiff") => {
-            let heights = world.heights()?;
-            file::write_whole(path, monitor, |out| height::tiff(&heights, out))
-        }
-        (Layer::Height, "png") => {
+/// Writes a layer, or something made from one, in the format that the path's extension names.
+/// Gives anything that the user should be told.
+pub fn save(
+    world: &mut World,
+    content: impl Into<Content>,
+    path: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Vec<String>> {
+    let (content, path, monitor) = (content.into(), path.as_ref(), &options.monitor);
+    let ((name, _, extensions), format) = (content.facts(), extension(path));
+    if !extensions.is_empty() && !extensions.contains(&format.as_str()) {
+        refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));
+    }
+    let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
+    match content {
+        Content::Layer(Layer::Height) => {
             let range = options.range.map_or_else(|| world.height_range(), Ok)?;
             let heights = world.heights()?;
-            file::write_whole(path, monitor, |out| height::png(&heights, range, out))
-        }
-        (Layer::Cells, "rle") => {
-            let (automaton, generation) = (world.automaton, world.generation());
-            let grid = world.cells()?;
             file::write_whole(path, monitor, |out| {
-                cells::rle(&grid, automaton, generation, options.crop, out)
+                if format == "png" { height::png(&heights, range, out) } else { height::tiff(&heights, out) }
             })
         }
-        (Layer::Cells, "png") => {
-            let grid = world.cells()?;
-            file::write_whole(path, monitor, |out| cells::png(&grid, options.crop, out))
-        }
-        (Layer::Dungeon, format @ ("json" | "png")) => {
-            let Some(map) = world.dungeon() else {
-                refuse!("there is no dungeon to write to {}", path.display())
-            };
-            file::write_whole(path, monitor, |out| match format {
-                "json" => dungeon::json(map, world.seed(), out),
-                _ => dungeon::png(map, out),
+        Content::Layer(Layer::Cells) => {
+            let (automaton, generation, grid) = (world.lineage.latest, world.generation(), world.cells()?);
+            file::write_whole(path, monitor, |out| match &*format {
+                "rle" => cells::rle(&grid, automaton, generation, options.crop, out),
+                "cells" => cells::plaintext(&grid, automaton, generation, options.crop, out),
+                _ => cells::png(&grid, options.crop, out),
             })
         }
-        _ => refuse!(
-            "cannot write {}: its extension must be one of {}",
-            path.display(),
-            extensions(layer).join(", ")
-        ),
-    }
-}
-
-/// Writes a recipe as TOML.
-pub fn save_recipe(recipe: &Recipe, path: impl AsRef<Path>) -> Result<()> {
-    use std::io::Write;
-    file::write_whole(path.as_ref(), &Monitor::default(), |out| write!(out, "{recipe}"))
+        Content::Layer(Layer::Dungeon) => match (&*format, world.dungeon().ok_or_else(missing)?) {
+            ("json", map) => file::write_whole(path, monitor, |out| dungeon::json(map, world.seed(), out)),
+            ("png", map) => file::write_whole(path, monitor, |out| dungeon::png(map, out)),
+            (_, map) => tiled::dungeon(map, world.seed(), path, options),
+        },
+        Content::Layer(Layer::Level) => match (&*format, world.level().ok_or_else(missing)?) {
+            ("json", field) => file::write_whole(path, monitor, |out| level::json(field, out)),
+            ("png", field) => {
+                let (size, pixels) = level::picture(field, &world.backend, options.resolution)?;
+                png::save_rgb(path, size, &pixels, monitor)
+            }
+            (_, field) => tiled::level(field, &world.backend, path, options),
+        },
+        Content::Sprites => {
+            let field = world.level().ok_or_else(missing)?;
+            file::make_folder(path)
+                .and_then(|()| level::sprites(field, &world.backend, path, monitor).map(drop))
+        }
+    }?;
+    Ok(Vec::new())
 }

@@ -28,9 +28,13 @@ pub fn write(
 
 pub const RGB: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
 
-#[cfg(feature = "render")]
-pub(crate) fn save_rgb(path: &std::path::Path, size: [u32; 2], pixels: &[u8]) -> crate::Result<()> {
-    super::file::write_whole(path, &Default::default(), |out| {
-        write(out, size, RGB, pixels.chunks_exact(3 * size[0] as usize))
+pub(crate) fn save_rgb(
+    path: &std::path::Path,
+    size: [u32; 2],
+    pixels: &[[u8; 3]],
+    monitor: &crate::Monitor,
+) -> crate::Result<()> {
+    super::file::write_whole(path, monitor, |out| {
+        write(out, size, RGB, pixels.as_flattened().chunks_exact(3 * size[0] as usize))
     })
 }

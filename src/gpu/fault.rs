@@ -7,6 +7,8 @@ use crate::kernels::{FaultLine, runs};
 pub(super) const SHADER: Shader = shader!("compute/fault", "common/band", "common/status");
 const LINES_PER_STRIP: u32 = 64;
 const COLUMNS_PER_CHUNK: u32 = 128;
+/// Each chunk sums the totals of those before it, which grows as the square of their number.
+const MOST_CHUNKS: u32 = 32;
 /// Keeps a dispatch short however many lines there are.
 const LINES_PER_DISPATCH: u32 = 4096;
 /// The sums are kept for one band at a time. A software driver's stay in cache.
@@ -43,7 +45,7 @@ pub(super) fn fault(
         (kernel("scatter", 4 * LINES_PER_STRIP)?, kernel("total", 1)?, kernel("apply", 1)?);
     let list = gpu.buffer_of(bytemuck::cast_slice(lines), wgpu::BufferUsages::STORAGE);
 
-    let chunks = size.width.div_ceil(COLUMNS_PER_CHUNK);
+    let chunks = size.width.div_ceil(COLUMNS_PER_CHUNK).min(MOST_CHUNKS);
     let by_chunk =
         Job { size, columns: chunks, result: Some(heights), status: Some(status), ..Job::default() };
     let by_line = |count: u32| Job {

@@ -2,7 +2,7 @@
 
 use super::{Batch, Job, Plane, Shader, shader, uniform};
 use crate::Result;
-use crate::kernels::Measures;
+use crate::kernels::{Measures, Watch};
 
 pub(super) const SHADER: Shader = shader!("compute/measure", "common/band", "common/status");
 
@@ -12,6 +12,8 @@ uniform!(
         population_high: u32,
         deepest: u32,
         tallest: u32,
+        nearness: u32,
+        differs: u32,
         saturated: u32,
     }
 );
@@ -22,8 +24,17 @@ impl Status {
     /// All but `saturated`, which is never cleared.
     const MEASURED_BYTES: u64 = Self::BYTES - 4;
 
+    fn from_bytes(bytes: &[u8]) -> Self {
+        encase::StorageBuffer::new(bytes).create().expect("a whole status")
+    }
+
+    pub fn read_watch(bytes: &[u8]) -> Watch {
+        let status = Self::from_bytes(bytes);
+        Watch { margin: !status.nearness, differs: status.differs != 0 }
+    }
+
     pub fn read(bytes: &[u8]) -> Measures {
-        let status: Self = encase::StorageBuffer::new(bytes).create().expect("a whole status");
+        let status = Self::from_bytes(bytes);
         let range =
             [i32::MAX.wrapping_sub_unsigned(status.deepest), i32::MIN.wrapping_add_unsigned(status.tallest)];
         Measures {
@@ -54,4 +65,11 @@ pub(super) fn measure(
         }
     }
     Ok(())
+}
+
+pub(super) fn watch(batch: &mut Batch, cells: &Plane, earlier: &Plane, status: &wgpu::Buffer) -> Result<()> {
+    batch.encoder.clear_buffer(status, 0, Some(Status::MEASURED_BYTES));
+    let (source, result, status) = (Some(cells), Some(earlier), Some(status));
+    let job = Job { size: cells.size, columns: cells.pitch, source, result, status, ..Job::default() };
+    batch.sweep(&batch.gpu.kernel(SHADER, "watch", batch.gpu.tuning.reduction, &[])?, &job)
 }

@@ -13,6 +13,7 @@ pub(crate) mod shader;
 #[cfg(all(test, feature = "cli"))]
 mod shader_tests;
 mod smooth;
+mod stencil;
 pub(crate) mod tuning;
 
 use std::borrow::Cow;
@@ -26,7 +27,7 @@ pub(crate) use readback::Readback;
 pub(crate) use shader::{Shader, shader, uniform, uniform_bytes};
 pub(crate) use tuning::Shape;
 
-use crate::kernels::{Automaton, Density, FaultLine, Kernels, Measures};
+use crate::kernels::{Automaton, Density, FaultLine, Kernels, Measures, Watch};
 use crate::random::Key;
 use crate::{Cells, Heights, Monitor, Result, Size};
 
@@ -61,6 +62,23 @@ impl GpuGrids {
             cells: None,
             status: gpu.storage(Status::BYTES)?,
         })
+    }
+
+    pub fn duplicate(&self, monitor: Monitor) -> Result<Self> {
+        let (mut copy, mut encoder) = (Self::new(&self.gpu, self.size, monitor)?, self.gpu.encoder());
+        encoder.copy_buffer_to_buffer(&self.status, 0, &copy.status, 0, None);
+        for (from, to) in [(&self.heights, &mut copy.heights), (&self.cells, &mut copy.cells)] {
+            if let Some(PingPong { front, .. }) = from {
+                encoder.copy_buffer_to_buffer(
+                    &front.buffer,
+                    0,
+                    &allocated(to, &self.gpu, self.size, front.pitch)?.front.buffer,
+                    0,
+                    None,
+                );
+            }
+        }
+        self.gpu.submit(encoder).map(|()| copy)
     }
 
     pub fn heights_plane(&mut self) -> Result<Plane> {
@@ -144,8 +162,21 @@ impl Kernels for GpuGrids {
         Ok(Cow::Owned(cells))
     }
 
-    fn set_cells(&mut self, cells: &Cells) -> Result<()> {
-        self.cells_plane()?.write(&self.gpu, &cells.words)
+    fn stamp(&mut self, rows: &[u32], top: u32, erase: bool) -> Result<()> {
+        let cells = self.cells_plane()?;
+        let most =
+            (self.gpu.limits.max_storage_buffer_binding_size / cells.bytes(1)).clamp(1, 1 << 16) as usize;
+        let mut parts = (top..).step_by(most).zip(rows.chunks(most * cells.pitch as usize));
+        self.batch(|batch| {
+            parts.try_for_each(|(top, rows)| pointwise::stamp(batch, &cells, rows, top, erase))
+        })
+    }
+
+    fn watch(&mut self) -> Result<Watch> {
+        let cells = allocated(&mut self.cells, &self.gpu, self.size, cells_pitch(self.size))?;
+        let (earlier, cells) = (cells.back(&self.gpu)?, cells.front.clone());
+        self.batch(|batch| measure::watch(batch, &cells, &earlier, &self.status))?;
+        Ok(Status::read_watch(&Readback::of(&self.gpu, &self.status, 0, Status::BYTES)?.wait(&self.gpu)?))
     }
 
     fn measure(&mut self) -> Result<Measures> {

@@ -1,4 +1,4 @@
-//! Runs the kernels that read no neighbour: `reset`, `random`, `cells` and `mirror`.
+//! Runs the kernels that read no neighbour: `reset`, `random`, `cells`, `stamp` and `mirror`.
 
 use glam::UVec2;
 
@@ -12,6 +12,14 @@ pub(super) const RANDOM: Shader = shader!("compute/random", "common/band", "comm
 pub(super) const CELLS: Shader = shader!("compute/cells", "common/band", "common/hash");
 pub(super) const MIRROR: Shader = shader!("compute/mirror", "common/band");
 
+pub(super) const STAMP: Shader = shader!("compute/stamp", "common/band");
+
+uniform!(
+    pub(super) struct Stamp {
+        top: u32,
+        erase: u32,
+    }
+);
 uniform!(
     pub(crate) struct Random {
         key: UVec2,
@@ -51,4 +59,15 @@ pub(super) fn seed(batch: &mut Batch, cells: &Plane, key: Key, Density(density):
 
 pub(super) fn mirror(batch: &mut Batch, cells: &Plane, heights: &Plane) -> Result<()> {
     run(batch, MIRROR, "mirror", Job { source: Some(cells), ..filling(heights, 4) })
+}
+
+pub(super) fn stamp(batch: &mut Batch, cells: &Plane, rows: &[u32], top: u32, erase: bool) -> Result<()> {
+    let (gpu, params) = (batch.gpu, &uniform_bytes(&Stamp { top, erase: erase.into() }));
+    let list = gpu.buffer_of(bytemuck::cast_slice(rows), wgpu::BufferUsages::STORAGE);
+    let job = Job { params, list: Some(&list), ..filling(cells, 1) };
+    batch.run(&gpu.kernel(STAMP, "stamp", gpu.tuning.pointwise, &[])?.bands(
+        gpu,
+        &job,
+        top..top + rows.len() as u32 / cells.pitch,
+    )?)
 }

@@ -1,11 +1,15 @@
 //! Recipes: a size, a seed and steps. Nothing here knows of a GPU.
 
+mod conflicts;
 mod examples;
 mod ops;
 mod param;
 mod rule;
 mod step;
 mod toml;
+mod values;
+
+use std::path::Path;
 
 pub use ops::Layer;
 pub(crate) use ops::Op;
@@ -13,8 +17,10 @@ pub(crate) use ops::Op;
 pub(crate) use ops::{COMMON, Declaration, OPS};
 #[cfg(feature = "cli")]
 pub(crate) use param::Param;
+pub(crate) use param::{Kind, Value};
 pub(crate) use rule::{Edges, Rule};
 pub use step::Step;
+pub(crate) use values::Values;
 
 use crate::error::refuse;
 use crate::{Result, Size};
@@ -25,13 +31,13 @@ const MAX_STEPS: usize = 100_000;
 /// It displays as TOML, with the comments that it was read with.
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    /// The grid's size; `None` is 256 by 256.
+    /// The grid's size. `None` takes it from the first pattern or heightmap, or else is 256 by 256.
     pub size: Option<Size>,
     /// Where every step's randomness starts.
     pub seed: u64,
     cell_size: Option<f64>,
     sea_level: Option<f64>,
-    steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
     /// The file without its steps, kept for its comments.
     preamble: toml_edit::DocumentMut,
 }
@@ -52,7 +58,7 @@ impl Recipe {
         if self.steps.len() == MAX_STEPS {
             refuse!("a recipe holds at most {MAX_STEPS} steps");
         }
-        if step.given("variant").is_none() {
+        if !step.values.has("variant") {
             step.set_whole("variant", earlier);
         }
         self.steps.push(step);
@@ -63,13 +69,20 @@ impl Recipe {
     #[cfg(feature = "viewer")]
     pub(crate) fn unused_variant(&self, op: &str) -> u32 {
         let alike = self.steps.iter().filter(|step| step.op() == op);
-        let used: std::collections::HashSet<_> = alike.map(|step| step.whole("variant")).collect();
+        let used: std::collections::HashSet<_> = alike.map(|step| step.values.whole("variant")).collect();
         (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
     }
 
     #[cfg(feature = "viewer")]
     pub(crate) fn last_step_mut(&mut self) -> Option<&mut Step> {
         self.steps.last_mut()
+    }
+
+    /// The recipe as it must read to be saved in `folder`.
+    pub(crate) fn moved_to(&self, folder: &Path) -> Self {
+        let mut moved = self.clone();
+        moved.steps.iter_mut().filter(|step| step.folder != folder).for_each(|step| step.move_to(folder));
+        moved
     }
 
     pub(crate) fn enabled_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {

@@ -1,9 +1,9 @@
 //! Every op and its parameters, declared once.
 
 use super::param::{Kind, Param, Value};
-use super::{Edges, Rule, Step};
-use crate::Result;
-use crate::error::refuse;
+use super::{Edges, Rule};
+use crate::error::unknown;
+use crate::{Error, Result};
 
 /// One of the things that a world holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub enum Layer {
     Cells,
     /// Rooms and halls, on a map of their own.
     Dungeon,
+    /// A field of asteroids.
+    Level,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +28,10 @@ pub(crate) enum Op {
     Cells,
     Islands,
     Life,
+    Pattern,
     Dungeon,
+    Cave,
+    Level,
 }
 
 #[derive(Debug)]
@@ -40,8 +45,8 @@ pub(crate) struct Declaration {
 }
 
 /// Parameters that every step takes.
-pub(crate) const COMMON: [Param; 2] = [
-    Param { name: "enabled", kind: Kind::Flag, default: Value::Flag(true), help: "false skips the step" },
+pub(crate) const COMMON: &[Param] = &[
+    Param::flag("enabled", true, "false skips the step"),
     Param::whole(
         "variant",
         0,
@@ -62,13 +67,57 @@ const fn edges(default: Edges) -> Param {
     Param::choice("edges", default as usize, Edges::NAMES, "what lies beyond the grid")
 }
 
+const DEATH_LIMIT: Param = Param::whole("death_limit", 4, [0, 9], "a live cell with fewer neighbours dies");
+const BIRTH_LIMIT: Param = Param::whole("birth_limit", 4, [0, 8], "a dead cell with more neighbours is born");
+const PLACE: Kind = Kind::Whole { min: -65_535, max: 65_535 };
 const MAX_DUNGEON_SIDE: u32 = 4096;
+
+const COUNT: Param = Param::whole("count", 1, [0, 10_000], "how many, exactly");
+const ASTEROIDS: &[Param] = &[
+    Param::optional("size", Kind::Text, "large, medium, small, tiny or one from the catalogue"),
+    Param::optional("type", Kind::Text, "purple, red, white or one from the catalogue"),
+    COUNT,
+];
+const DESTRUCTION: &[Param] = &[
+    Param::optional("kind", Kind::Choice(&["charge", "bullets"]), "one large crater, or a fan of small ones"),
+    Param::whole("count", 1, [0, 1000], "how many charges or fans"),
+    Param::real("chance", 1.0, [0.0, 1.0], "chance that each happens"),
+    Param::real("debris_chance", 0.5, [0.0, 1.0], "chance that a crater leaves debris"),
+];
+const ENTITIES: &[Param] = &[
+    Param::optional(
+        "rule",
+        Kind::Text,
+        "SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or one from the catalogue",
+    ),
+    COUNT,
+];
+const RESOURCES: &[Param] = &[
+    Param::optional("type", Kind::Text, "blue, green, red or one from the catalogue"),
+    COUNT,
+    Param::optional(
+        "depth",
+        Kind::Many(&Kind::Whole { min: 1, max: 500 }),
+        "the shallowest and deepest layer; any if left out",
+    ),
+    Param::optional(
+        "weights",
+        Kind::Many(&Kind::Real { min: 0.0, max: 1e9 }),
+        "how likely each depth of the range is",
+    ),
+    Param::whole("cluster", 1, [1, 100], "how many lie together in a vein"),
+    Param::optional(
+        "hosts",
+        Kind::Many(&Kind::Text),
+        "the asteroid types that may hold it, in place of the catalogue's",
+    ),
+];
 
 pub(crate) const OPS: &[Declaration] = &[
     Declaration {
         op: Op::Reset,
         name: "reset",
-        help: "Levels the heights to 0 and kills every cell. A dungeon stays.",
+        help: "Levels the heights to 0 and kills every cell. A dungeon or a level stays.",
         layers: &[Layer::Cells, Layer::Height],
         params: &[],
     },
@@ -111,8 +160,13 @@ pub(crate) const OPS: &[Declaration] = &[
         layers: &[Layer::Cells],
         params: &[
             GENERATIONS,
-            Param::whole("death_limit", 4, [0, 9], "a live cell with fewer neighbours dies"),
-            Param::whole("birth_limit", 4, [0, 8], "a dead cell with more neighbours is born"),
+            DEATH_LIMIT,
+            BIRTH_LIMIT,
+            Param::flag(
+                "settle",
+                false,
+                "stops once nothing changes, or two states alternate; steps is then the most, 1000 unless given",
+            ),
             edges(Edges::Dead),
             HEIGHTS,
         ],
@@ -120,7 +174,7 @@ pub(crate) const OPS: &[Declaration] = &[
     Declaration {
         op: Op::Life,
         name: "life",
-        help: "Runs Conway's Life, or any other birth and survival rule.",
+        help: "Runs Conway's Life, or any birth and survival rule. After a pattern, its rule and edges are the defaults.",
         layers: &[Layer::Cells],
         params: &[
             GENERATIONS,
@@ -131,6 +185,29 @@ pub(crate) const OPS: &[Declaration] = &[
                 help: "as B36/S23 or 23/36, or Life, HighLife, Seeds, Day & Night or Maze",
             },
             edges(Edges::Wrap),
+            HEIGHTS,
+        ],
+    },
+    Declaration {
+        op: Op::Pattern,
+        name: "pattern",
+        help: "Puts a Life pattern on the cells. With no size given, it sets the grid's.",
+        layers: &[Layer::Cells],
+        params: &[
+            Param::optional(
+                "file",
+                Kind::File,
+                "RLE, plaintext, Life 1.05 or 1.06 or macrocell, gzipped or not",
+            ),
+            Param::optional("rle", Kind::Text, "the pattern itself, in place of a file"),
+            Param::choice(
+                "mode",
+                0,
+                &["replace", "add", "erase"],
+                "what becomes of the cells that are there",
+            ),
+            Param::optional("x", PLACE, "the column of its top-left cell; centred if left out"),
+            Param::optional("y", PLACE, "the row of its top-left cell; centred if left out"),
             HEIGHTS,
         ],
     },
@@ -151,42 +228,75 @@ pub(crate) const OPS: &[Declaration] = &[
             ),
             Param::whole("min_room", 3, [1, MAX_DUNGEON_SIDE - 2], "no room has a shorter side"),
             Param::real("split_chance", 0.75, [0.0, 1.0], "chance that a leaf within max_leaf splits"),
+            Param::whole(
+                "hall_width",
+                1,
+                [1, 16],
+                "halls narrow to one tile at doors, and where there is no room",
+            ),
+            Param::whole("loops", 0, [0, 100_000], "extra halls, each a short cut"),
+            Param::whole("locks", 0, [0, 100_000], "locked doors that cannot be walked around"),
+        ],
+    },
+    Declaration {
+        op: Op::Cave,
+        name: "cave",
+        help: "Grows rock as islands grow, and makes one cave of the hollows. It leaves the cells and heights alone.",
+        layers: &[Layer::Dungeon],
+        params: &[
+            Param::whole("width", 80, [12, MAX_DUNGEON_SIDE], "tiles from west to east"),
+            Param::whole("height", 50, [12, MAX_DUNGEON_SIDE], "tiles from north to south"),
+            Param::real("density", 0.45, [0.0, 1.0], "chance that a tile starts as rock"),
+            Param::whole("steps", 5, [0, 1000], "generations to run, with rock as alive"),
+            DEATH_LIMIT,
+            BIRTH_LIMIT,
+            Param::choice(
+                "pockets",
+                0,
+                &["join", "remove"],
+                "what becomes of the hollows apart from the largest",
+            ),
+            Param::whole("min_pocket", 8, [1, 100_000], "a smaller hollow is always removed"),
+            Param::whole("hall_width", 2, [1, 16], "of the tunnels that join pockets"),
+        ],
+    },
+    Declaration {
+        op: Op::Level,
+        name: "level",
+        help: "Builds an asteroid level that holds exactly what its lists ask for. With none, it is a scrap job.",
+        layers: &[Layer::Level],
+        params: &[
+            Param::whole("width", 2400, [100, 100_000], "from west to east"),
+            Param::whole("height", 1600, [100, 100_000], "from north to south"),
+            Param::real("spread", 0.5, [0.0, 1.0], "0 is condensed, and 1 scattered"),
+            Param::real("ship_radius", 14.0, [1.0, 200.0], "of the disc that must reach everything"),
+            Param::real("layer_thickness", 12.0, [2.0, 500.0], "of each depth inside an asteroid"),
+            Param::optional(
+                "asteroids",
+                Kind::Rows(ASTEROIDS),
+                "the stock; once it is given, the other lists default to empty",
+            ),
+            Param::optional("destruction", Kind::Rows(DESTRUCTION), "mining that was done before"),
+            Param::optional("entities", Kind::Rows(ENTITIES), "things in open space"),
+            Param::optional("resources", Kind::Rows(RESOURCES), "things inside asteroids"),
+            Param::optional(
+                "catalogue",
+                Kind::File,
+                "a TOML file of more sizes, types, shapes, presets and rules",
+            ),
+            Param::optional("file", Kind::File, "a level's JSON, to load in place of building one"),
         ],
     },
 ];
 
-/// Refuses values that are each in range but contradict one another.
-pub(super) fn check_together(step: &Step) -> Result<()> {
-    match step.declaration.op {
-        Op::Random if step.real("min") > step.real("max") => {
-            refuse!("min = {} is above max = {}: min must be at most max", step.real("min"), step.real("max"))
-        }
-        Op::Dungeon => check_leaves(step),
-        _ => Ok(()),
+impl Declaration {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = OPS.iter().find(|op| op.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
     }
-}
 
-fn check_leaves(step: &Step) -> Result<()> {
-    let [min_leaf, max_leaf, min_room] = ["min_leaf", "max_leaf", "min_room"].map(|name| step.whole(name));
-    if min_leaf < min_room + 2 {
-        refuse!(
-            "min_leaf = {min_leaf} cannot hold min_room = {min_room} and its walls: it must be at least {}",
-            min_room + 2
-        );
+    /// The parameters that it takes besides its own.
+    pub fn shared(&self) -> &'static [Param] {
+        COMMON
     }
-    for side in ["width", "height"] {
-        if step.whole(side) < min_leaf {
-            refuse!(
-                "{side} = {} cannot hold a leaf: it must be at least min_leaf = {min_leaf}",
-                step.whole(side)
-            );
-        }
-    }
-    if max_leaf < 2 * min_leaf - 1 {
-        refuse!(
-            "max_leaf = {max_leaf} would split leaves below min_leaf = {min_leaf}: it must be at least {}",
-            2 * min_leaf - 1
-        );
-    }
-    Ok(())
 }

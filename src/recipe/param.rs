@@ -1,13 +1,15 @@
 //! A parameter's declaration, and reading a value against it.
 
-use toml_edit::{Item, Value as Toml};
+use std::sync::Arc;
 
-use super::Rule;
+use toml_edit::{Array, InlineTable, Item, Value as Toml};
+
+use super::{Rule, Values};
 use crate::error::{refuse, unknown};
 use crate::{Heights, Result};
 
-/// One parameter of an op. Parsing, `terrakiln ops` and the reference page all read this.
-#[derive(Clone, Copy, Debug)]
+/// One parameter of an op. Parsing, `terrakiln ops`, the panel and the reference page all read this.
+#[derive(Clone, Debug)]
 pub(crate) struct Param {
     pub name: &'static str,
     pub kind: Kind,
@@ -17,35 +19,152 @@ pub(crate) struct Param {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
-    Whole { min: u32, max: u32 },
-    Real { min: f64, max: f64 },
+    Whole {
+        min: i64,
+        max: i64,
+    },
+    Real {
+        min: f64,
+        max: f64,
+    },
     Choice(&'static [&'static str]),
     Rule,
     Flag,
+    Text,
+    /// A path, relative to the recipe.
+    File,
+    /// A list of numbers or of text. One alone needs no brackets.
+    Many(&'static Kind),
+    /// A list of tables with these keys.
+    Rows(&'static [Param]),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
-    Whole(u32),
+    /// The default of a parameter that can be left out.
+    Unset,
+    Whole(i64),
     Real(f64),
     /// An index into the parameter's choices.
     Choice(usize),
     Rule(Rule),
     Flag(bool),
+    Text(Arc<str>),
+    Many(Vec<Value>),
+    Rows(Vec<Values>),
+}
+
+impl Kind {
+    /// Any value that 16.16 fixed point holds.
+    pub const HEIGHT: Self = Self::Real { min: (i32::MIN / Heights::ONE) as f64, max: 32_767.999_99 };
+
+    /// What it accepts, as a phrase.
+    pub fn allowed(self) -> String {
+        match self {
+            Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
+            Self::Real { min, max } => format!("a number from {min} to {max}"),
+            Self::Choice(names) => format!("one of {}", names.join(", ")),
+            Self::Rule => "a B/S rule or its name".into(),
+            Self::Flag => "true or false".into(),
+            Self::Text => "text".into(),
+            Self::File => "a path".into(),
+            Self::Many(each) => format!("a list, each {}", each.allowed()),
+            Self::Rows(keys) => {
+                format!("a list of {{ {} }}", Vec::from_iter(keys.iter().map(|key| key.name)).join(", "))
+            }
+        }
+    }
+
+    /// `None` if the item is not of this kind, and an error if there is more to say than that.
+    fn read(self, name: &str, item: &Item) -> Result<Option<Value>> {
+        let word = item.as_str().map(str::trim);
+        Ok(match (self, word) {
+            (Self::Whole { min, max }, _) => number(item)
+                .filter(|n| n.fract() == 0.0 && (min as f64..=max as f64).contains(n))
+                .map(|n| Value::Whole(n as i64)),
+            (Self::Real { min, max }, _) => number(item).filter(|n| (min..=max).contains(n)).map(Value::Real),
+            (Self::Choice(names), _) => {
+                let word = word.map_or_else(|| shown(item), str::to_owned);
+                match names.iter().position(|name| name.eq_ignore_ascii_case(&word)) {
+                    Some(index) => Some(Value::Choice(index)),
+                    None => refuse!("{}", unknown(&format!("{name} value"), &word, names)),
+                }
+            }
+            (Self::Rule, Some(word)) => Some(Value::Rule(word.parse()?)),
+            (Self::Flag, Some(word)) => word.to_lowercase().parse().ok().map(Value::Flag),
+            (Self::Flag, None) => item.as_bool().map(Value::Flag),
+            (Self::Text | Self::File, Some(_)) => item.as_str().map(|text| Value::Text(text.into())),
+            // An unquoted name that happens to read as a number or a date.
+            (Self::Text | Self::File, None)
+                if item.is_value() && !item.is_array() && !item.is_inline_table() =>
+            {
+                Some(Value::Text(shown(item).into()))
+            }
+            (Self::Many(each), _) => {
+                let values =
+                    elements(item).iter().map(|item| each.read(name, item)).collect::<Result<Option<_>>>()?;
+                values.map(Value::Many)
+            }
+            (Self::Rows(keys), _) => {
+                let row = |(number, item): (u32, &Item)| {
+                    let read = item.as_table_like().map(|table| Values::read(name, keys, &[], table.iter()));
+                    read.transpose().map_err(|(_, error)| error.at(format_args!("entry {number} of {name}")))
+                };
+                (1..).zip(&elements(item)).map(row).collect::<Result<Option<_>>>()?.map(Value::Rows)
+            }
+            (Self::Rule | Self::Text | Self::File, None) => None,
+        })
+    }
+
+    pub fn to_toml(self, value: &Value) -> Toml {
+        match (value, self) {
+            (Value::Whole(n), _) => (*n).into(),
+            (Value::Real(n), _) if n.fract() == 0.0 => (*n as i64).into(),
+            (Value::Real(n), _) => (*n).into(),
+            (Value::Choice(index), Self::Choice(names)) => names[*index].into(),
+            (Value::Rule(rule), _) => rule.to_string().into(),
+            (Value::Flag(flag), _) => (*flag).into(),
+            (Value::Text(text), _) => text.as_ref().into(),
+            (Value::Many(values), Self::Many(each)) => {
+                Array::from_iter(values.iter().map(|value| each.to_toml(value))).into()
+            }
+            (Value::Rows(rows), _) => {
+                let table = |row: &Values| {
+                    InlineTable::from_iter(
+                        row.iter().map(|(param, value)| (param.name, param.kind.to_toml(value))),
+                    )
+                };
+                Array::from_iter(rows.iter().map(table)).into()
+            }
+            _ => unreachable!("{value:?} is not of kind {self:?}"),
+        }
+    }
+}
+
+fn elements(item: &Item) -> Vec<Item> {
+    match item {
+        Item::Value(Toml::Array(array)) => array.iter().map(|value| value.clone().into()).collect(),
+        Item::ArrayOfTables(tables) => tables.iter().map(|table| table.clone().into()).collect(),
+        alone => vec![alone.clone()],
+    }
 }
 
 impl Param {
     pub const fn whole(name: &'static str, default: u32, [min, max]: [u32; 2], help: &'static str) -> Self {
-        Self { name, kind: Kind::Whole { min, max }, default: Value::Whole(default), help }
+        Self {
+            name,
+            kind: Kind::Whole { min: min as i64, max: max as i64 },
+            default: Value::Whole(default as i64),
+            help,
+        }
     }
 
     pub const fn real(name: &'static str, default: f64, [min, max]: [f64; 2], help: &'static str) -> Self {
         Self { name, kind: Kind::Real { min, max }, default: Value::Real(default), help }
     }
 
-    /// Any value that 16.16 fixed point holds.
     pub const fn height(name: &'static str, default: f64, help: &'static str) -> Self {
-        Self::real(name, default, [(i32::MIN / Heights::ONE) as f64, 32_767.999_99], help)
+        Self { name, kind: Kind::HEIGHT, default: Value::Real(default), help }
     }
 
     pub const fn choice(
@@ -57,50 +176,20 @@ impl Param {
         Self { name, kind: Kind::Choice(of), default: Value::Choice(default), help }
     }
 
-    /// What the parameter accepts, as a phrase.
-    pub fn allowed(&self) -> String {
-        match self.kind {
-            Kind::Whole { min, max } => format!("a whole number from {min} to {max}"),
-            Kind::Real { min, max } => format!("a number from {min} to {max}"),
-            Kind::Choice(names) => format!("one of {}", names.join(", ")),
-            Kind::Rule => "a B/S rule or its name".into(),
-            Kind::Flag => "true or false".into(),
-        }
+    pub const fn flag(name: &'static str, default: bool, help: &'static str) -> Self {
+        Self { name, kind: Kind::Flag, default: Value::Flag(default), help }
+    }
+
+    pub const fn optional(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self { name, kind, default: Value::Unset, help }
     }
 
     pub fn read(&self, item: &Item) -> Result<Value> {
-        let word = item.as_str().map(str::trim);
-        let value = match (self.kind, word) {
-            (Kind::Whole { min, max }, _) => number(item)
-                .filter(|n| n.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(n))
-                .map(|n| Value::Whole(n as u32)),
-            (Kind::Real { min, max }, _) => number(item).filter(|n| (min..=max).contains(n)).map(Value::Real),
-            (Kind::Choice(names), Some(word)) => {
-                match names.iter().position(|n| n.eq_ignore_ascii_case(word)) {
-                    Some(index) => Some(Value::Choice(index)),
-                    None => refuse!("{}", unknown(&format!("{} value", self.name), word, names)),
-                }
-            }
-            (Kind::Rule, Some(word)) => Some(Value::Rule(word.parse()?)),
-            (Kind::Flag, Some(word)) => word.to_lowercase().parse().ok().map(Value::Flag),
-            (Kind::Flag, None) => item.as_bool().map(Value::Flag),
-            (Kind::Choice(_) | Kind::Rule, None) => None,
-        };
-        match value {
+        match self.kind.read(self.name, item)? {
             Some(value) => Ok(value),
-            None => refuse!("{} = {} is not allowed: it must be {}", self.name, shown(item), self.allowed()),
-        }
-    }
-
-    pub fn to_toml(self, value: Value) -> Toml {
-        match (value, self.kind) {
-            (Value::Whole(n), _) => i64::from(n).into(),
-            (Value::Real(n), _) if n.fract() == 0.0 => (n as i64).into(),
-            (Value::Real(n), _) => n.into(),
-            (Value::Choice(index), Kind::Choice(names)) => names[index].into(),
-            (Value::Choice(_), _) => unreachable!("{} has no choices", self.name),
-            (Value::Rule(rule), _) => rule.to_string().into(),
-            (Value::Flag(flag), _) => flag.into(),
+            None => {
+                refuse!("{} = {} is not allowed: it must be {}", self.name, shown(item), self.kind.allowed())
+            }
         }
     }
 }

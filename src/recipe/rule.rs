@@ -70,6 +70,33 @@ fn halves(spelling: &str) -> Option<(&str, &str)> {
     after('b', 's').or_else(|| survival_first().map(|(survival, birth)| (birth, survival)))
 }
 
+/// What a lower-case spelling is, if it is a kind of rule that we do not run.
+fn other_family(spelling: &str) -> Option<&'static str> {
+    let is_counts = |text: &str| text.chars().all(|character| "bs/012345678".contains(character));
+    let (body, last) = spelling.split_at(spelling.floor_char_boundary(spelling.len().saturating_sub(1)));
+    Some(match last {
+        _ if spelling.matches('/').count() == 2 || (spelling.starts_with('g') && spelling.contains('b')) => {
+            "a Generations rule, with more than two states"
+        }
+        _ if ["history", "super", "wireworld"].iter().any(|name| spelling.contains(name)) => {
+            "a rule with more than two states"
+        }
+        _ if spelling.starts_with('r') && spelling.contains(",c") => "a Larger than Life rule",
+        "h" if body.contains('/') || is_counts(body) => "a hexagonal rule",
+        "v" if is_counts(body) => "a von Neumann rule",
+        _ if spelling.starts_with("map") => "a non-totalistic rule",
+        _ if halves(spelling).is_some_and(|(birth, survival)| {
+            let digits = [birth, survival].concat();
+            digits.starts_with(|first: char| first.is_ascii_digit())
+                && digits.chars().all(|character| "012345678-cekainyqjrtwz".contains(character))
+        }) =>
+        {
+            "a non-totalistic rule"
+        }
+        _ => return None,
+    })
+}
+
 impl FromStr for Rule {
     type Err = Error;
 
@@ -81,6 +108,11 @@ impl FromStr for Rule {
         }
         match halves(&spelling).map(|(birth, survival)| (counts(birth), counts(survival))) {
             Some((Some(birth), Some(survival))) => Ok(Self { birth, survival }),
+            _ if let Some(family) = other_family(&spelling) => {
+                refuse!(
+                    "`{text}` is {family}; terrakiln runs two-state rules on a count of eight neighbours, as in B3/S23"
+                )
+            }
             _ => refuse!(
                 "`{text}` is not a rule: give neighbour counts from 0 to 8 as in B3/S23, or one of {}",
                 NAMED.map(|(name, _)| name).join(", ")

@@ -1,14 +1,18 @@
 //! One step: an op and its checked values.
 
+use std::any::Any;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use toml_edit::{Item, Table};
 
-use super::ops::{self, COMMON, Declaration, OPS};
-use super::param::{self, Param, Value};
-use super::{Edges, Layer, Rule};
-use crate::error::{refuse, unknown};
-use crate::{Error, Heights, Result};
+use super::ops::{COMMON, Declaration};
+use super::param::{self, Kind, Value};
+use super::values::{KeyError, Values};
+use super::{Layer, Op, conflicts};
+use crate::error::refuse;
+use crate::{Error, Result};
 
 /// An op with valid parameters. Parse one from the command line's form:
 ///
@@ -20,28 +24,13 @@ use crate::{Error, Heights, Result};
 #[derive(Clone, Debug)]
 pub struct Step {
     pub(crate) declaration: &'static Declaration,
-    given: Vec<(&'static str, Value)>,
+    pub(crate) values: Values,
     /// The step as it is saved, with the user's comments.
-    pub(super) table: Table,
-}
-
-/// An error, and the key whose line should be reported.
-pub(super) type KeyError = (String, Error);
-
-impl Declaration {
-    pub fn named(name: &str) -> Result<&'static Self> {
-        let names: Vec<_> = OPS.iter().map(|op| op.name).collect();
-        let found = OPS.iter().find(|op| op.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| Error::Input(unknown("op", name, &names)))
-    }
-
-    fn param(&self, name: &str) -> Result<&Param> {
-        let all = || self.params.iter().chain(&COMMON);
-        all().find(|param| param.name == name).ok_or_else(|| {
-            let names: Vec<_> = all().map(|param| param.name).collect();
-            Error::Input(unknown(&format!("{} parameter", self.name), name, &names))
-        })
-    }
+    pub(super) table: Arc<Table>,
+    /// What its paths are relative to.
+    pub(super) folder: PathBuf,
+    /// What was made of its file or text. Clones share it, so that it is read once.
+    loaded: Arc<OnceLock<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Step {
@@ -56,78 +45,103 @@ impl Step {
             return Err(at_op(Error::Input("a step needs the name of an op, as in op = \"fault\"".into())));
         };
         let declaration = Declaration::named(name).map_err(at_op)?;
-        let read = |(key, item): (&str, &Item)| {
-            let value = declaration.param(key).and_then(|param| Ok((param.name, param.read(item)?)));
-            value.map_err(|error| (key.to_owned(), error))
-        };
-        let given = table.iter().filter(|(key, _)| *key != "op").map(read).collect::<Result<_, _>>()?;
-        let step = Self { declaration, given, table };
-        ops::check_together(&step).map_err(at_op)?;
-        Ok(step)
+        let items = table.iter().filter(|(key, _)| *key != "op");
+        let values = Values::read(declaration.name, declaration.params, declaration.shared(), items)?;
+        conflicts::check(declaration.op, &values).map_err(at_op)?;
+        Ok(Self { declaration, values, table: table.into(), folder: PathBuf::new(), loaded: Arc::default() })
     }
 
-    fn param(&self, name: &str) -> &'static Param {
-        self.declaration.param(name).expect("the code names only declared parameters")
+    pub(crate) fn is(&self, op: Op) -> bool {
+        self.declaration.op == op
     }
 
-    pub(super) fn given(&self, name: &str) -> Option<Value> {
-        self.given.iter().find(|(key, _)| *key == name).map(|(_, value)| *value)
-    }
-
-    fn value(&self, name: &str) -> Value {
-        self.given(name).unwrap_or_else(|| self.param(name).default)
+    /// Sets a value that is known to be allowed.
+    pub(crate) fn set(&mut self, name: &str, value: Value) {
+        let table = Arc::make_mut(&mut self.table);
+        match &value {
+            Value::Unset => drop(table.remove(name)),
+            value => param::write(table, name, self.values.param(name).kind.to_toml(value)),
+        }
+        self.values.set(name, value);
     }
 
     pub(crate) fn set_whole(&mut self, name: &str, value: u32) {
-        let param = self.param(name);
-        self.given.retain(|(key, _)| *key != name);
-        self.given.push((param.name, Value::Whole(value)));
-        param::write(&mut self.table, name, param.to_toml(Value::Whole(value)));
+        self.set(name, Value::Whole(value.into()));
     }
 
-    #[cfg(feature = "viewer")]
-    pub(crate) fn without_comments(&self) -> Self {
+    /// This step with some values changed, if they are allowed.
+    pub(crate) fn with(&self, changes: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Self> {
+        let (mut step, mut same_source) = (self.clone(), true);
+        for (name, value) in changes {
+            step.set(name, value);
+            same_source &=
+                COMMON.iter().any(|param| param.name == name) || ["x", "y", "mode"].contains(&name);
+        }
+        let checked = Self::from_table(Table::clone(&step.table)).map_err(|(_, error)| error)?;
+        Ok(Self {
+            folder: step.folder,
+            loaded: if same_source { step.loaded } else { Arc::default() },
+            ..checked
+        })
+    }
+
+    /// A new step with this automaton's settings and none of its comments, for just so many generations.
+    pub(crate) fn running_for(&self, generations: u32) -> Self {
         let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
         table.fmt();
-        Self { table, ..self.clone() }
-    }
-
-    pub(crate) fn whole(&self, name: &str) -> u32 {
-        let Value::Whole(value) = self.value(name) else { unreachable!("{name} is not whole") };
-        value
-    }
-
-    pub(crate) fn real(&self, name: &str) -> f64 {
-        let Value::Real(value) = self.value(name) else { unreachable!("{name} is not real") };
-        value
-    }
-
-    /// A real parameter in 16.16 fixed point.
-    pub(crate) fn fixed(&self, name: &str) -> i32 {
-        Heights::to_raw(self.real(name))
-    }
-
-    fn choice(&self, name: &str) -> usize {
-        let Value::Choice(index) = self.value(name) else { unreachable!("{name} is not a choice") };
-        index
-    }
-
-    pub(crate) fn rule(&self) -> Rule {
-        let Value::Rule(rule) = self.value("rule") else { unreachable!("rule is not a rule") };
-        rule
-    }
-
-    pub(crate) fn edges(&self) -> Edges {
-        Edges::ALL[self.choice("edges")]
+        let mut step = Self { table: table.into(), ..self.clone() };
+        if self.values.has("settle") {
+            step.set("settle", Value::Unset);
+        }
+        step.set_whole("steps", generations);
+        step
     }
 
     pub(crate) fn enabled(&self) -> bool {
-        self.value("enabled") == Value::Flag(true)
+        self.values.flag("enabled")
     }
 
     /// Whether the heights follow the cells after this step.
     pub(crate) fn mirrors(&self) -> bool {
-        self.declaration.layers == [Layer::Cells] && self.choice("heights") == 0
+        self.declaration.layers == [Layer::Cells] && self.values.choice("heights") == "mirror"
+    }
+
+    /// The file that a parameter names.
+    pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
+        self.values.text(name).map(|path| self.folder.join(path))
+    }
+
+    /// Rewrites its relative paths to name the same files from another folder.
+    pub(super) fn move_to(&mut self, folder: &Path) {
+        for param in self.values.params().filter(|param| matches!(param.kind, Kind::File)) {
+            let relative = self.values.text(param.name).is_some_and(|path| Path::new(path).is_relative());
+            let Some(file) = self.path(param.name).filter(|_| relative) else { continue };
+            if let Some(moved) = crate::files::relative(&file, folder) {
+                self.set(param.name, Value::Text(moved.into()));
+            }
+        }
+        self.folder = folder.into();
+    }
+
+    /// What `load` made of this step, the first time that it was asked.
+    pub(crate) fn loaded<T: Any + Send + Sync>(&self, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
+        if self.loaded.get().is_none() {
+            let _ = self.loaded.set(Arc::new(load()?));
+        }
+        Ok(self.already_loaded().expect("an op loads one type"))
+    }
+
+    pub(crate) fn already_loaded<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.loaded.get()?.clone().downcast().ok()
+    }
+
+    /// Whether two steps do the same to any world. Files count as the same only if they were read together.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn same_as(&self, other: &Self) -> bool {
+        let reads_files = self.values.iter().any(|(param, _)| matches!(param.kind, Kind::File));
+        self.op() == other.op()
+            && self.values == other.values
+            && (!reads_files || Arc::ptr_eq(&self.loaded, &other.loaded))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
@@ -25,14 +24,10 @@ impl Recipe {
     /// Reads a recipe file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-        if let Err(error) = read {
-            refuse!("cannot read {}: {error}", path.display());
-        }
-        let recipe = check_length(&bytes).and_then(|()| encoding_rs::UTF_8.decode(&bytes).0.parse());
-        recipe.map_err(|error| error.at(path.display()))
+        let recipe = crate::files::read_text(path, MAX_BYTES as u64)?.parse::<Self>();
+        let mut recipe = recipe.map_err(|error| error.at(path.display()))?;
+        recipe.steps.iter_mut().for_each(|step| step.folder = path.with_file_name(""));
+        Ok(recipe)
     }
 
     fn read_key(&mut self, key: &str, item: &Item) -> Result<()> {
@@ -156,22 +151,38 @@ impl FromStr for Recipe {
     }
 }
 
+/// A table is otherwise written back where it was read, even if its step has moved.
+fn forget_position(table: &mut Table) {
+    table.set_position(None);
+    for (_, item) in table.iter_mut() {
+        item.as_table_mut().into_iter().for_each(forget_position);
+        item.as_array_of_tables_mut().into_iter().flat_map(ArrayOfTables::iter_mut).for_each(forget_position);
+    }
+}
+
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut document = self.preamble.clone();
-        let size = self.size.unwrap_or_default();
         write(&mut document, "version", i64::from(VERSION).into());
-        write(&mut document, "size", Array::from_iter([size.width, size.height].map(i64::from)).into());
+        match self.size {
+            Some(size) => write(
+                &mut document,
+                "size",
+                Array::from_iter([size.width, size.height].map(i64::from)).into(),
+            ),
+            None => drop(document.remove("size")),
+        }
         let seed = i64::try_from(self.seed).map_or_else(|_| self.seed.to_string().into(), Toml::from);
         write(&mut document, "seed", seed);
         for (param, value) in [(CELL_SIZE, self.cell_size), (SEA_LEVEL, self.sea_level)] {
-            if let Some(value) = value {
-                write(&mut document, param.name, param.to_toml(Value::Real(value)));
+            match value {
+                Some(value) => write(&mut document, param.name, param.kind.to_toml(&Value::Real(value))),
+                None => drop(document.remove(param.name)),
             }
         }
         let in_list_order = |step: &Step| {
-            let mut table: Table = step.table.clone();
-            table.set_position(None);
+            let mut table = Table::clone(&step.table);
+            forget_position(&mut table);
             table
         };
         document["step"] = Item::ArrayOfTables(self.steps.iter().map(in_list_order).collect());

@@ -1,46 +1,75 @@
-//! A dungeon as slabs: each room, and each run of hall or wall.
+//! A dungeon as slabs: each room, each run of hall or wall, and its doors and marks.
 
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
 use super::painter::{Brush, Painter, texture_of};
+use crate::art::tiles;
+use crate::art::tiles::{Face, WOOD};
 use crate::gpu::{Shader, shader};
-use crate::{Dungeon, Tile};
+use crate::{Dungeon, Rect};
 
 pub const SHADER: Shader = shader!("render/dungeon", "common/frame");
 
-/// As in `dungeon.wgsl`.
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Room,
-    Hall,
-    Wall,
+/// As `dungeon.wgsl` reads it. Lengths are in eighths of a tile.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Slab {
+    corner: [u16; 2],
+    extent: [u16; 2],
+    /// From the floor.
+    heights: [i16; 2],
+    colour: [u8; 3],
+    is_stone: u8,
 }
 
 pub struct Slabs {
-    pub revision: u64,
+    /// The dungeon's revision, and whether its partition is shown.
+    pub made_from: (u64, bool),
     /// Where there is anything, and where there is wall, for shadows.
     pub tiles: TextureView,
     instances: wgpu::Buffer,
 }
 
 impl Slabs {
-    pub fn new(painter: &Painter, dungeon: &Dungeon, revision: u64) -> Self {
-        let (gpu, width) = (&painter.gpu, dungeon.width);
-        let kind = |x: u32, y: u32| match dungeon.tile(x.into(), y.into()) {
-            Tile::Room => Some(Kind::Room),
-            Tile::Hall => Some(Kind::Hall),
-            Tile::Solid => dungeon.is_wall(x.into(), y.into()).then_some(Kind::Wall),
+    pub fn new(painter: &Painter, map: &Dungeon, made_from @ (_, partition): (u64, bool)) -> Self {
+        let stone = |x: u32, y: u32| match Face::of(map, x, y) {
+            Face::Solid => None,
+            Face::Wall => Some(([141, 148, 162], 8)),
+            Face::Floor => Some(([255, 225, 179], 0)),
+            _ => Some(([220, 166, 128], 0)),
         };
-        let kinds: Vec<_> = (0..dungeon.height).flat_map(|y| (0..width).map(move |x| kind(x, y))).collect();
+        let stones: Vec<_> = (0..map.height).flat_map(|y| (0..map.width).map(move |x| stone(x, y))).collect();
+        let texel = |stone: &Option<Stone>| {
+            [stone.is_some(), stone.is_some_and(|(_, top)| top > 0)].map(|set| 255 * u8::from(set))
+        };
+        let tiles = texture_of(&painter.gpu, [map.width, map.height], TextureFormat::Rg8Unorm, 1, 1);
+        painter.write(&tiles, &Vec::from_iter(stones.iter().flat_map(texel)));
 
-        let texel =
-            |kind: &Option<Kind>| [kind.is_some(), *kind == Some(Kind::Wall)].map(|set| 255 * u8::from(set));
-        let texels: Vec<u8> = kinds.iter().flat_map(texel).collect();
-        let tiles = texture_of(gpu, [width, dungeon.height], TextureFormat::Rg8Unorm, 1, 1);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(2 * width), ..Default::default() };
-        gpu.queue.write_texture(tiles.texture().as_image_copy(), &texels, layout, tiles.texture().size());
-        let instances = gpu.buffer_of(bytemuck::cast_slice(&rectangles(&kinds, width)), BufferUsages::VERTEX);
-        Self { revision, tiles, instances }
+        let mut slabs = masonry(&stones, map.width);
+        let doors = map.doors.iter().map(|door| (*door, Face::Door(map.leads_across(*door))));
+        doors.chain(Face::marks(map)).for_each(|(at, face)| slabs.extend(furniture(map, at, face)));
+        if partition {
+            let (w, h) = (map.width, map.height);
+            let border = [(0, 0, w, 0), (0, h, w, 0), (0, 0, 0, h), (w, 0, 0, h)].map(|(x, y, w, h)| Rect {
+                x,
+                y,
+                w,
+                h,
+            });
+            slabs.extend(map.cuts.iter().chain(&border).map(|cut| Slab {
+                corner: [cut.x, cut.y].map(|n| (8 * n as u16).saturating_sub(1)),
+                extent: [cut.w, cut.h].map(|n| 8 * n as u16 + 2),
+                heights: [8, 9],
+                colour: [70, 225, 255],
+                is_stone: 0,
+            }));
+        }
+        slabs.push(bytemuck::Zeroable::zeroed());
+        Self {
+            made_from,
+            tiles,
+            instances: painter.gpu.buffer_of(bytemuck::cast_slice(&slabs), BufferUsages::VERTEX),
+        }
     }
 
     pub fn draw(&self, painter: &Painter, pass: &mut wgpu::RenderPass, scene: &Brush) {
@@ -55,29 +84,70 @@ impl Slabs {
     }
 }
 
-/// Joins each row's runs of one kind with the same runs in the rows below.
-fn rectangles(kinds: &[Option<Kind>], width: u32) -> Vec<[u32; 4]> {
-    let mut slabs: Vec<[u32; 4]> = Vec::new();
+/// A colour, and the height of its top.
+type Stone = ([u8; 3], i16);
+
+/// Joins each row's runs of one stone with the same runs in the rows below.
+fn masonry(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
+    let mut slabs: Vec<Slab> = Vec::new();
     let mut latest_at_column = vec![usize::MAX; width as usize];
-    for (y, row) in (0..).zip(kinds.chunks_exact(width as usize)) {
+    for (y, row) in (0..).step_by(8).zip(stones.chunks_exact(width as usize)) {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
-            let (length, latest) = (run.len() as u32, &mut latest_at_column[x as usize]);
+            let (length, latest) = (8 * run.len() as u16, &mut latest_at_column[usize::from(x / 8)]);
             match (run[0], slabs.get_mut(*latest)) {
                 (None, _) => {}
-                (Some(kind), Some([corner, extent, above, _]))
-                    if (*extent & 0xffff, *above, (*corner >> 16) + (*extent >> 16))
-                        == (length, kind as u32, y) =>
+                (Some((colour, _)), Some(above))
+                    if (above.extent[0], above.colour, above.corner[1] + above.extent[1])
+                        == (length, colour, y) =>
                 {
-                    *extent += 1 << 16;
+                    above.extent[1] += 8;
                 }
-                (Some(kind), _) => {
+                (Some((colour, top)), _) => {
                     *latest = slabs.len();
-                    slabs.push([x | y << 16, length | 1 << 16, kind as u32, 0]);
+                    slabs.push(Slab {
+                        corner: [x, y],
+                        extent: [length, 8],
+                        heights: [-3, top],
+                        colour,
+                        is_stone: 1,
+                    });
                 }
             }
             x += length;
         }
     }
     slabs
+}
+
+/// The boxes of a door or a mark, which stand above the walls so that they show from afar.
+fn furniture(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
+    let (colour, boxes): (_, &[[i16; 6]]) = match face {
+        Face::Start => (tiles::START, &[[-2, -2, 12, 12, 0, 1], [1, 1, 6, 6, 1, 18]]),
+        Face::Exit => (
+            tiles::EXIT,
+            &[[-2, -2, 12, 12, 0, 1], [0, 0, 8, 3, 1, 18], [0, 3, 8, 3, 1, 12], [0, 6, 8, 3, 1, 6]],
+        ),
+        Face::Key(colour) => (
+            colour,
+            &[
+                [-4, 0, 7, 2, 9, 11],
+                [-4, 6, 7, 2, 9, 11],
+                [-4, 0, 2, 8, 9, 11],
+                [1, 0, 2, 8, 9, 11],
+                [3, 3, 9, 2, 9, 11],
+                [10, 5, 2, 3, 9, 11],
+                [7, 5, 2, 2, 9, 11],
+            ],
+        ),
+        Face::Lock(colour) => (colour, &[[1, -1, 6, 10, 0, 14]]),
+        _ => (WOOD, &[[2, 0, 4, 8, 0, 7]]),
+    };
+    let turned = matches!(face, Face::Lock(_) | Face::Door(_)) && !map.leads_across([x, y]);
+    let slab = |&[left, top, w, h, low, high]: &[i16; 6]| {
+        let [left, top, w, h] = if turned { [top, left, h, w] } else { [left, top, w, h] };
+        let corner = [(8 * x as u16).wrapping_add_signed(left), (8 * y as u16).wrapping_add_signed(top)];
+        Slab { corner, extent: [w as u16, h as u16], heights: [low, high], colour, is_stone: 0 }
+    };
+    boxes.iter().map(slab).collect()
 }

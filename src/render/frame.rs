@@ -34,10 +34,10 @@ uniform!(
 /// Far below any ground.
 const NO_SEA: f32 = -1e20;
 
-/// The layer that the ground shows. The flat view shows whichever changed last, and that may be the dungeon.
+/// The layer that the ground shows. The flat view shows whichever changed last, and a level is always flat.
 pub fn subject(world: &World, view: &View) -> Layer {
     match world.contents.changed.last() {
-        Some(layer) if view.flat => *layer,
+        Some(layer) if view.flat || *layer == Layer::Level => *layer,
         _ if world.contents.heights == HeightSource::Cells => Layer::Cells,
         _ => Layer::Height,
     }
@@ -51,8 +51,13 @@ impl Frame {
             _ if !view.flat => view.camera.perspective(stage, pixels),
             Layer::Dungeon => {
                 let (corner, tile) = (dungeon.corner, dungeon.tile_size);
-                let depths = [corner.y - 2.0 * tile, corner.y + 2.0 * tile];
+                let depths = [corner.y - 3.0 * tile, corner.y + 3.0 * tile];
                 view.camera.overhead([corner.xz(), corner.xz() + dungeon.extent], tile, depths, pixels)
+            }
+            Layer::Level => {
+                let extent = world.level().map_or(Vec2::ONE, |level| level.extent().as_vec2());
+                // With so small a unit, the scale is never rounded to whole pixels.
+                view.camera.overhead([Vec2::ZERO, extent], 1e-9, [-1.0, 1.0], pixels)
             }
             _ => view.camera.overhead([Vec2::splat(-0.5), stage.size - 0.5], 1.0, [-1.0, 1.0], pixels),
         };

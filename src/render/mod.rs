@@ -8,6 +8,7 @@ mod patches;
 mod picture;
 pub(crate) mod relief;
 mod source;
+pub(crate) mod sprites;
 mod stage;
 pub(crate) mod terrain;
 #[cfg(test)]
@@ -20,9 +21,10 @@ use wgpu::{TextureFormat, TextureView};
 pub use camera::Camera;
 pub use picture::Picture;
 
+use crate::art::{Sprite, Studio};
 use crate::gpu::{Shader, shader, uniform_bytes};
-use crate::world::HeightSource;
-use crate::{Error, Gpu, Layer, Result, World};
+use crate::world::{HeightSource, Playback};
+use crate::{Backend, Error, Gpu, Layer, Result, World};
 use dungeon::Slabs;
 use frame::Frame;
 use painter::{
@@ -31,6 +33,7 @@ use painter::{
 use patches::Selection;
 use relief::Relief;
 use source::{Source, Survey};
+use sprites::Gallery;
 use stage::Stage;
 use terrain::{Style, Terrain};
 
@@ -39,7 +42,7 @@ pub(crate) const MATERIALS: Shader = shader!("render/materials", "common/frame",
 const MATERIAL_SIDE: u32 = 512;
 
 /// How a world is looked at.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
     /// The point of view. The flat view uses its zoom, and its offset east and south.
@@ -48,6 +51,33 @@ pub struct View {
     pub flat: bool,
     /// Shows only edges, dark on white.
     pub edges: bool,
+    /// Draws a dungeon's partition over it.
+    pub partition: bool,
+    /// How many times as tall the ground is drawn.
+    pub exaggeration: f32,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { camera: Camera::default(), flat: false, edges: false, partition: false, exaggeration: 1.0 }
+    }
+}
+
+/// What one frame is drawn on.
+#[derive(Clone, Copy)]
+pub(crate) struct Shot<'a> {
+    pub target: &'a TextureView,
+    /// The left, top, width and height of the part that shows the scene.
+    pub area: [u32; 4],
+    /// Shown in place of the finished level or dungeon.
+    pub playback: Option<&'a Playback>,
+}
+
+impl<'a> Shot<'a> {
+    pub fn whole(target: &'a TextureView) -> Self {
+        let [width, height] = size_of_view(target);
+        Self { target, area: [0, 0, width, height], playback: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -78,7 +108,11 @@ pub struct Renderer {
     source: Option<Source>,
     slabs: Option<Slabs>,
     attachments: Option<Attachments>,
+    studio: Studio,
+    gallery: Gallery,
     pub(crate) survey: Survey,
+    /// Of the latest frame, for finding what is under the pointer.
+    pub(crate) clip_from_world: glam::Mat4,
 }
 
 /// What the scene is drawn on, at the target's size.
@@ -120,6 +154,9 @@ impl Renderer {
             source: None,
             slabs: None,
             attachments: None,
+            studio: Studio::new(&Backend::Gpu(gpu.clone())),
+            gallery: Gallery::default(),
+            clip_from_world: glam::Mat4::IDENTITY,
         })
     }
 
@@ -128,19 +165,28 @@ impl Renderer {
         &mut self,
         world: &mut World,
         view: &View,
-        target: &TextureView,
+        shot: Shot,
     ) -> Result<wgpu::CommandEncoder> {
         let gpu = &self.painter.gpu.clone();
         if world.grids.gpu().is_some_and(|other| other.device != gpu.device) {
             return Err(Error::Input("the world and the renderer are on different GPUs".into()));
         }
         self.survey.update(world, false)?;
-        let stage = Stage::new(world, self.survey.measures.range);
-        let frame = Frame::new(world, &stage, view, size_of_view(target), self.quality);
+        let (subject, Shot { target, area, .. }) = (frame::subject(world, view), shot);
+        let view = &View { flat: view.flat || subject == Layer::Level, ..*view };
+        let stage = Stage::new(world, view.exaggeration, self.survey.measures.range);
+        let frame = Frame::new(world, &stage, view, [area[2], area[3]], self.quality);
         gpu.queue.write_buffer(&self.painter.frame, 0, &uniform_bytes(&frame));
+        self.clip_from_world = frame.clip_from_world;
         let mut encoder = gpu.encoder();
-        let subject = frame::subject(world, view);
-        self.prepare(&mut encoder, world, subject, &frame, view)?;
+        self.prepare_dungeon(world, view, shot.playback);
+        self.prepare_ground(&mut encoder, world, subject, &frame, view)?;
+        let sprites = self.prepare_level(
+            &mut encoder,
+            world.level().filter(|_| subject == Layer::Level),
+            &frame,
+            shot.playback,
+        )?;
         let Attachments { depth, multisampled, before_edges } = &self.attachments(size_of_view(target));
 
         let scene =
@@ -155,6 +201,8 @@ impl Renderer {
             Target { colour, multisampled: multisampled.as_ref(), depth: Some(depth) },
             &textures,
         );
+        let [left, top, width, height] = area.map(|pixels| pixels as f32);
+        pass.set_viewport(left, top, width, height, 0.0, 1.0);
         if let Some(slabs) = self.slabs.as_ref().filter(|_| !view.flat || subject == Layer::Dungeon) {
             slabs.draw(&self.painter, &mut pass, &scene);
         }
@@ -177,6 +225,9 @@ impl Renderer {
         }
         pass.set_pipeline(&self.painter.pipeline(&scene));
         pass.draw(0..3, 0..1);
+        if !sprites.is_empty() {
+            self.gallery.draw(&self.painter, &mut pass, &scene, &sprites);
+        }
         drop(pass);
 
         if view.edges {
@@ -191,8 +242,33 @@ impl Renderer {
         Ok(encoder)
     }
 
-    /// Brings up to date whatever is derived from the layers.
-    fn prepare(
+    fn prepare_dungeon(&mut self, world: &World, view: &View, playback: Option<&Playback>) {
+        let replayed = playback.and_then(|playback| Some((playback.dungeon()?, (playback.revision, true))));
+        let shown = replayed
+            .or(world.dungeon().map(|map| (map, (world.revisions[Layer::Dungeon as usize], view.partition))));
+        let current =
+            self.slabs.take().filter(|slabs| shown.is_some_and(|(_, wanted)| slabs.made_from == wanted));
+        self.slabs =
+            current.or_else(|| shown.map(|(map, made_from)| Slabs::new(&self.painter, map, made_from)));
+    }
+
+    fn prepare_level(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        level: Option<&crate::Level>,
+        frame: &Frame,
+        playback: Option<&Playback>,
+    ) -> Result<Vec<Sprite>> {
+        let Some(level) = level else { return Ok(Vec::new()) };
+        let (level, flashes) = playback
+            .and_then(|playback| Some((playback.level()?, &playback.flashes[..])))
+            .unwrap_or((level, &[]));
+        let sprites = self.studio.sprites(level, flashes, if frame.footprint < 0.8 { 0.5 } else { 1.0 })?;
+        self.gallery.prepare(&self.painter, encoder, &sprites);
+        Ok(sprites)
+    }
+
+    fn prepare_ground(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         world: &mut World,
@@ -200,14 +276,8 @@ impl Renderer {
         frame: &Frame,
         view: &View,
     ) -> Result<()> {
-        let revision = world.revisions[Layer::Dungeon as usize];
-        let current = self.slabs.take().filter(|slabs| slabs.revision == revision);
-        self.slabs = world
-            .dungeon()
-            .map(|dungeon| current.unwrap_or_else(|| Slabs::new(&self.painter, dungeon, revision)));
-
         let earlier = self.source.take();
-        if subject != Layer::Dungeon {
+        if matches!(subject, Layer::Height | Layer::Cells) {
             let source =
                 self.source.insert(Source::of(world, subject == Layer::Cells, &self.painter, earlier)?);
             let reads_bits_alone = view.flat && source.cells && frame.detail_levels(true) > 0;

@@ -100,11 +100,17 @@ impl Painter {
         let module = &self.gpu.module(brush.shader);
         let constants: Vec<_> = brush.switches.iter().map(|name| (*name, 1.0)).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        // A sprite's instance is twice the size of the others', and it alone is blended.
+        let (is_sprite, attributes) =
+            (brush.vertex == "quad", wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4]);
+        let attributes = &attributes[..1 + usize::from(is_sprite)];
+        let array_stride = 16 * attributes.len() as u64;
         let instances = [Some(wgpu::VertexBufferLayout {
-            array_stride: 16,
+            array_stride,
             step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Uint32x4],
+            attributes,
         })];
+        let blend = is_sprite.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let layout = self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &self.layouts.each_ref().map(Some),
             ..Default::default()
@@ -122,7 +128,7 @@ impl Painter {
                 module,
                 entry_point: Some(brush.fragment),
                 compilation_options: options,
-                targets: &[Some(brush.format.into())],
+                targets: &[Some(wgpu::ColorTargetState { blend, ..brush.format.into() })],
             }),
             primitive: Default::default(),
             // Depth is reversed: 0 is infinitely far.
@@ -166,13 +172,27 @@ impl Painter {
             }),
             ..Default::default()
         });
+        pass.set_bind_group(0, &self.bind(textures), &[]);
+        self.show_rows(&mut pass, &self.level_ground, &(0..2), 0);
+        pass
+    }
+
+    pub fn bind(&self, textures: &[&TextureView]) -> wgpu::BindGroup {
         let textures = textures.iter().copied().chain(std::iter::repeat(&self.blank)).take(TEXTURE_SLOTS);
         let resources = std::iter::once(self.frame.as_entire_binding())
             .chain(self.samplers.iter().map(wgpu::BindingResource::Sampler))
             .chain(textures.map(wgpu::BindingResource::TextureView));
-        pass.set_bind_group(0, &self.gpu.bind_group(&self.layouts[0], resources), &[]);
-        self.show_rows(&mut pass, &self.level_ground, &(0..2), 0);
-        pass
+        self.gpu.bind_group(&self.layouts[0], resources)
+    }
+
+    /// Fills a texture's first level.
+    pub fn write(&self, view: &TextureView, texels: &[u8]) {
+        let texture = view.texture();
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(texels.len() as u32 / texture.height()),
+            ..Default::default()
+        };
+        self.gpu.queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
     }
 
     /// Lets the following draws read `rows` of a layer and the `halo` around them.

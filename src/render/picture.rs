@@ -5,7 +5,7 @@ use std::path::Path;
 use wgpu::TextureFormat;
 
 use super::painter::texture_of;
-use super::{Quality, Renderer, View};
+use super::{Quality, Renderer, Shot, View};
 use crate::error::refuse;
 use crate::gpu::Readback;
 use crate::{Gpu, Result, World};
@@ -25,7 +25,7 @@ pub struct Picture {
 impl Picture {
     /// Writes a PNG.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        crate::formats::save_rgb(path.as_ref(), self.size, self.pixels.as_flattened())
+        crate::formats::save_rgb(path.as_ref(), self.size, &self.pixels, &Default::default())
     }
 
     pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<()> {
@@ -48,7 +48,7 @@ impl Renderer {
         let gpu = &self.painter.gpu.clone();
         let target = texture_of(gpu, size, self.format, 1, 1);
         self.survey.update(world, true)?;
-        gpu.submit(self.draw(world, view, &target)?)?;
+        gpu.submit(self.draw(world, view, Shot::whole(&target))?)?;
 
         let pitch = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let readback = Readback::start(gpu, u64::from(pitch) * u64::from(size[1]), |encoder, buffer| {

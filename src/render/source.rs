@@ -7,7 +7,7 @@ use super::patches::QUADS;
 use crate::error::refuse;
 use crate::gpu::{Plane, Readback, Status, cells_pitch, heights_pitch};
 use crate::kernels::{Kernels, Measures};
-use crate::world::{Grids, HeightSource};
+use crate::world::{Grids, HeightSource, Revisions};
 use crate::{Gpu, Layer, Result, Size, World};
 
 /// The layer that the ground is drawn from.
@@ -64,8 +64,8 @@ const COUNT_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Survey {
     pub measures: Measures,
-    measured: Option<[u64; 3]>,
-    pending: Option<(Readback, [u64; 3])>,
+    measured: Option<Revisions>,
+    pending: Option<(Readback, Revisions)>,
     asked: Option<Instant>,
 }
 

@@ -29,10 +29,10 @@ pub(super) struct Placement {
 }
 
 impl Stage {
-    /// `stored_range` is the latest measure of the stored heights.
-    pub fn new(world: &World, stored_range: [i32; 2]) -> Self {
+    /// `vertical` exaggerates the heights, and `stored_range` is the latest measure of the stored heights.
+    pub fn new(world: &World, vertical: f32, stored_range: [i32; 2]) -> Self {
         let size = Vec2::new(world.size().width as f32, world.size().height as f32);
-        let (span, vertical) = (size.max_element(), 1.0 / world.cell_size as f32);
+        let (span, vertical) = (size.max_element(), vertical / world.cell_size as f32);
         let [low, high] = match world.contents.heights {
             HeightSource::Level => [0.0; 2],
             HeightSource::Cells => [0.0, vertical],

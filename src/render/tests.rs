@@ -14,7 +14,8 @@ fn start() -> (Backend, Renderer) {
     (Backend::Gpu(gpu.clone()), Renderer::new(&gpu).unwrap())
 }
 
-const FLAT: View = View { camera: Camera::HOME, flat: true, edges: false };
+const FLAT: View =
+    View { camera: Camera::HOME, flat: true, edges: false, partition: false, exaggeration: 1.0 };
 
 fn differing(a: &Picture, b: &Picture) -> f64 {
     let differs = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 12);

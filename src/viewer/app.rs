@@ -217,8 +217,9 @@ impl App {
             self.screen.window.set_title(&title);
             self.title = title;
         }
-        self.screen
-            .present(&interface, |target| self.renderer.draw(&mut self.document.world, &self.view, target))?;
+        self.screen.present(&interface, |target| {
+            self.renderer.draw(&mut self.document.world, &self.view, crate::render::Shot::whole(target))
+        })?;
         if self.keys.holds_life() && self.document.recording {
             let outcome = self.document.live(self.generations_per_frame);
             self.tell(outcome)?;

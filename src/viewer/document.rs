@@ -39,18 +39,20 @@ impl Document {
     /// A step of `op` with the settings of the latest one, so that a key carries on what the recipe began.
     pub fn continuing(&self, op: Op, name: &str, generations: u32) -> Result<Step> {
         let latest = self.recipe.enabled_steps().rfind(|step| step.declaration.op == op);
-        let mut step = latest.map_or_else(|| name.parse(), |step| Ok(step.without_comments()))?;
-        step.set_whole("steps", generations);
-        Ok(step)
+        Ok(latest.cloned().map_or_else(|| name.parse(), Ok)?.running_for(generations))
     }
 
     /// Runs Life, adding to the last step while `recording`.
     pub fn live(&mut self, generations: u32) -> Result<()> {
         let step = self.continuing(Op::Life, "life", generations)?;
-        match self.recipe.last_step_mut().filter(|last| self.recording && last.whole("steps") < 999_000_000) {
+        match self
+            .recipe
+            .last_step_mut()
+            .filter(|last| self.recording && last.values.whole("steps") < 999_000_000)
+        {
             Some(last) => {
                 self.world.apply(&step)?;
-                last.set_whole("steps", last.whole("steps") + generations);
+                last.set_whole("steps", last.values.whole("steps") + generations);
             }
             None => self.append(step)?,
         }

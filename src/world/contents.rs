@@ -3,8 +3,10 @@
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::refuse;
+use crate::level::budget::Budget;
+use crate::pattern::Pattern;
 use crate::recipe::Op;
-use crate::{Layer, Recipe, Result, Size, Step};
+use crate::{Layer, Level, Recipe, Result, Size, Step};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum HeightSource {
@@ -27,12 +29,26 @@ pub(crate) struct Contents {
     needs: [bool; 2],
 }
 
+/// The recipe's size, or the one that its first pattern asks for.
+pub(crate) fn size_of_grid(recipe: &Recipe) -> Result<Size> {
+    match (recipe.size, recipe.enabled_steps().find(|step| step.is(Op::Pattern))) {
+        (None, Some(step)) => Ok(Pattern::of(step)?.grid()),
+        (size, _) => Ok(size.unwrap_or_default()),
+    }
+}
+
 impl Contents {
-    /// Follows a recipe without running it, and refuses it if it cannot fit.
+    /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
     pub fn plan(recipe: &Recipe) -> Result<Self> {
-        let (mut contents, size) = (Self::default(), recipe.size.unwrap_or_default());
+        let (mut contents, size) = (Self::default(), size_of_grid(recipe)?);
         for step in recipe.enabled_steps() {
             contents.note(step, size)?;
+            match step.declaration.op {
+                Op::Pattern => drop(Pattern::of(step)?.place(step, size)?),
+                Op::Level if step.values.has("file") => drop(Level::of(step)?),
+                Op::Level => drop(Budget::new(step, recipe.seed)?),
+                _ => {}
+            }
         }
         contents.check_memory(size)?;
         Ok(contents)

@@ -1,25 +1,33 @@
 //! Running steps on a backend, and reading the layers that result.
 
-mod backend;
+mod automata;
 mod contents;
+mod grids;
+mod playback;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-pub use backend::Backend;
-pub(crate) use backend::Grids;
 #[cfg(feature = "cli")]
 pub(crate) use contents::free_memory;
-pub(crate) use contents::{Contents, HeightSource};
+pub(crate) use contents::{Contents, HeightSource, size_of_grid};
+pub(crate) use grids::Grids;
+pub(crate) use playback::Playback;
 
 use crate::error::refuse;
-use crate::kernels::{Automaton, Density, FaultLine};
+use crate::kernels::{FaultLine, runs};
+use crate::level::Builder;
 use crate::random::Key;
-use crate::recipe::{Op, Rule};
-use crate::{Cells, Dungeon, Heights, Layer, Monitor, Recipe, Result, Size, Step};
+use crate::recipe::Op;
+use crate::{Backend, Cells, Dungeon, Heights, Layer, Level, Monitor, Recipe, Result, Size, Step};
+use automata::Lineage;
+
+/// A number for each [`Layer`], which changes when it does and is the same in two worlds only if the layer is.
+pub(crate) type Revisions = [u64; 4];
 
 /// The layers that a recipe's steps have made so far.
 pub struct World {
@@ -27,17 +35,18 @@ pub struct World {
     seed: u64,
     pub(crate) cell_size: f64,
     pub(crate) sea_level: Option<f64>,
+    pub(crate) backend: Backend,
+    monitor: Monitor,
     pub(crate) grids: Grids,
     pub(crate) contents: Contents,
-    /// Change with the heights, the cells and the dungeon, and are never the same in two worlds.
-    pub(crate) revisions: [u64; 3],
-    /// The rule and edges that the cells last ran under.
-    pub(crate) automaton: Automaton,
-    generation: u64,
-    dungeon: Option<Dungeon>,
+    pub(crate) revisions: Revisions,
+    pub(crate) lineage: Lineage,
+    dungeon: Option<Arc<Dungeon>>,
+    level: Option<Arc<Level>>,
+    pub(crate) warnings: Vec<String>,
 }
 
-fn fresh_revision() -> u64 {
+pub(crate) fn fresh_revision() -> u64 {
     static LATEST: AtomicU64 = AtomicU64::new(0);
     LATEST.fetch_add(1, Relaxed)
 }
@@ -53,18 +62,35 @@ impl World {
     /// Checks that a recipe fits, and gives its world before the first step. Use [`World::apply`] from there.
     pub fn start(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Self> {
         Contents::plan(recipe)?;
-        let size = recipe.size.unwrap_or_default();
+        let size = size_of_grid(recipe)?;
         Ok(Self {
             size,
             seed: recipe.seed,
             cell_size: recipe.cell_size(),
             sea_level: recipe.sea_level(),
+            backend: backend.clone(),
+            monitor: monitor.clone(),
             grids: Grids::new(backend, size, monitor)?,
             contents: Contents::default(),
-            revisions: [fresh_revision(); 3],
-            automaton: Automaton::default(),
-            generation: 0,
+            revisions: [fresh_revision(); 4],
+            lineage: Lineage::default(),
             dungeon: None,
+            level: None,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// A copy, whose steps `monitor` watches.
+    pub(crate) fn duplicate(&self, monitor: &Monitor) -> Result<Self> {
+        Ok(Self {
+            backend: self.backend.clone(),
+            monitor: monitor.clone(),
+            grids: self.grids.duplicate(monitor)?,
+            contents: self.contents.clone(),
+            dungeon: self.dungeon.clone(),
+            level: self.level.clone(),
+            warnings: self.warnings.clone(),
+            ..*self
         })
     }
 
@@ -76,38 +102,12 @@ impl World {
         }
         let mut contents = self.contents.clone();
         contents.note(step, self.size)?;
-        let key = Key::new(self.seed, step.op(), step.whole("variant"));
-        let kernels = self.grids.kernels();
         if self.contents.must_store_mirror(step) {
-            kernels.mirror()?;
+            self.grids.kernels().mirror()?;
         }
-        match step.declaration.op {
-            Op::Reset => {
-                if self.contents.heights == HeightSource::Cells {
-                    kernels.free_heights();
-                }
-                kernels.reset()?;
-                self.generation = 0;
-            }
-            Op::Random => kernels.random(key, step.fixed("min"), step.fixed("max"))?,
-            Op::Fault => {
-                let (initial, last) = (step.fixed("initial"), step.fixed("final"));
-                kernels.fault(&FaultLine::draw(key, self.size, step.whole("count"), initial, last))?;
-            }
-            Op::Smooth => kernels.smooth(step.whole("passes"))?,
-            Op::Cells => {
-                kernels.seed_cells(key, Density::new(step.real("density")))?;
-                self.generation = 0;
-            }
-            Op::Islands | Op::Life => {
-                self.automaton = automaton(step);
-                kernels.life(self.automaton, step.whole("steps"))?;
-                self.generation += u64::from(step.whole("steps"));
-            }
-            Op::Dungeon => self.dungeon = Some(Dungeon::generate(step, key)),
-        }
+        self.run_op(step)?;
         if step.mirrors() {
-            kernels.free_heights();
+            self.grids.kernels().free_heights();
         }
         for layer in step.declaration.layers {
             self.revisions[*layer as usize] = fresh_revision();
@@ -116,6 +116,42 @@ impl World {
             self.revisions[Layer::Height as usize] = fresh_revision();
         }
         self.contents = contents;
+        Ok(())
+    }
+
+    fn run_op(&mut self, step: &Step) -> Result<()> {
+        let (key, values, kernels) = (Key::of(step, self.seed), &step.values, self.grids.kernels());
+        match step.declaration.op {
+            Op::Reset => {
+                if self.contents.heights == HeightSource::Cells {
+                    kernels.free_heights();
+                }
+                self.lineage = Lineage::default();
+                kernels.reset()?;
+            }
+            Op::Random => kernels.random(key, values.fixed("min"), values.fixed("max"))?,
+            Op::Fault => {
+                kernels.fault(&FaultLine::draw(
+                    key,
+                    self.size,
+                    values.whole("count"),
+                    values.fixed("initial"),
+                    values.fixed("final"),
+                ))?;
+            }
+            Op::Smooth => kernels.smooth(values.whole("passes"))?,
+            Op::Cells => self.sow(key, values.real("density"))?,
+            Op::Islands | Op::Life => self.evolve(step)?,
+            Op::Pattern => self.stamp(step, key)?,
+            Op::Dungeon => self.dungeon = Some(Dungeon::generate(values, key, &self.monitor)?.into()),
+            Op::Cave => self.dungeon = Some(self.cave(step, key)?.into()),
+            Op::Level if values.has("file") => self.level = Some(Level::of(step)?),
+            Op::Level => {
+                let mut builder = Builder::new(step, self.seed, &self.backend)?;
+                builder.try_for_each(|event| event.and(self.monitor.check()))?;
+                self.level = Some(builder.level().clone().into());
+            }
+        }
         Ok(())
     }
 
@@ -139,7 +175,7 @@ impl World {
 
     /// Generations of `life` and `islands` since the cells were last laid down.
     pub fn generation(&self) -> u64 {
-        self.generation
+        self.lineage.generation
     }
 
     /// The heights, read back if they are on a GPU.
@@ -154,14 +190,17 @@ impl World {
         Ok(self.grids.kernels().measure()?.range.map(Heights::to_real))
     }
 
-    fn store_heights(&mut self) -> Result<()> {
+    pub(crate) fn store_heights(&mut self) -> Result<()> {
         self.size.check_holds_heights()?;
         if self.contents.heights == HeightSource::Cells { self.grids.kernels().mirror() } else { Ok(()) }
     }
 
-    /// Whether any step had to clamp a height to the range of 16.16 fixed point.
-    pub fn saturated(&mut self) -> Result<bool> {
-        Ok(self.grids.kernels().measure()?.saturated)
+    /// What the user should know about the steps so far, such as that heights saturated.
+    pub fn warnings(&mut self) -> Result<Vec<String>> {
+        let saturated = self.grids.kernels().measure()?.saturated;
+        let saturation =
+            saturated.then(|| "some heights saturated, and were held to the range -32768 to 32768".into());
+        Ok(self.warnings.iter().cloned().chain(saturation).collect())
     }
 
     /// The cells, read back if they are on a GPU.
@@ -174,11 +213,14 @@ impl World {
         if cells.size != self.size {
             refuse!("cells of size {} do not fit a world of size {}", cells.size, self.size);
         }
-        self.grids.kernels().set_cells(cells)?;
-        self.grids.kernels().free_heights();
+        self.sow(Key::new(0, "", 0), 0.0)?;
+        let (kernels, pitch) = (self.grids.kernels(), self.size.words_per_row());
+        for (top, count) in runs(self.size.height, self.size.rows_per_transfer()) {
+            kernels.stamp(&cells.words[top as usize * pitch..][..count as usize * pitch], top, false)?;
+        }
+        kernels.free_heights();
         self.contents.note_mirror();
         self.revisions[Layer::Cells as usize] = fresh_revision();
-        self.generation = 0;
         Ok(())
     }
 
@@ -187,17 +229,13 @@ impl World {
         Ok(self.grids.kernels().measure()?.population)
     }
 
-    /// The latest dungeon, if a step has made one.
+    /// The latest dungeon or cave, if a step has made one.
     pub fn dungeon(&self) -> Option<&Dungeon> {
-        self.dungeon.as_ref()
+        self.dungeon.as_deref()
     }
-}
 
-/// The rule and edges of an `islands` or `life` step.
-pub(crate) fn automaton(step: &Step) -> Automaton {
-    let rule = match step.declaration.op {
-        Op::Islands => Rule::islands(step.whole("death_limit"), step.whole("birth_limit")),
-        _ => step.rule(),
-    };
-    Automaton { rule, edges: step.edges() }
+    /// The latest asteroid level, if a step has made one.
+    pub fn level(&self) -> Option<&Level> {
+        self.level.as_deref()
+    }
 }

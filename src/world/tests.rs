@@ -3,7 +3,8 @@
 use super::*;
 use crate::Gpu;
 use crate::gpu::Shape;
-use crate::recipe::Edges;
+use crate::kernels::Density;
+use crate::recipe::{Edges, Rule};
 
 /// The CPU, the adapter as it is, and the adapter with a hardware GPU's tuning and limits so low that small
 /// grids run in many bands. With no adapter this fails.
@@ -57,7 +58,7 @@ fn check_automaton(
     counts: &[u32],
     next: impl Fn(bool, u32) -> bool,
 ) {
-    let edges = step.parse::<Step>().unwrap().edges();
+    let edges = step.parse::<Step>().unwrap().values.edges();
     let mut worlds: Vec<_> =
         backends.iter().map(|(name, b)| (name, world(b, size, &["cells density=0.4"]))).collect();
     let mut expected = worlds[0].1.cells().unwrap().into_owned();
@@ -248,7 +249,7 @@ fn faults_equal_testing_every_line_at_every_point() {
             apply(&mut world, &format!("fault count={count} initial={initial} final={last}"));
             check_heights(&mut world, &expected, &format!("{name}, {count} faults"));
             assert_eq!(
-                world.saturated().unwrap(),
+                !world.warnings().unwrap().is_empty(),
                 exact.iter().any(|h| i32::try_from(*h).is_err()),
                 "{name}"
             );

@@ -5,6 +5,9 @@ struct Status {
     // The distance of the lowest height below the highest possible, and the reverse.
     deepest: atomic<u32>,
     tallest: atomic<u32>,
+    // The complement of the fewest cells between a live one and the border.
+    nearness: atomic<u32>,
+    differs: atomic<u32>,
     saturated: atomic<u32>,
 }
 

@@ -5,7 +5,6 @@
 override WIDE: bool = false;
 
 const LINES_PER_STRIP = 64u;
-const QUADS_PER_CHUNK = 32u;
 
 struct Faults {
     // The lines that `scatter` takes.
@@ -87,8 +86,9 @@ fn load_quad(index: u32) -> array<vec2<u32>, 4> {
 
 // The first quad of a chunk and the one after its last; the same for a spare invocation.
 fn chunk_quads(strip: Strip) -> vec2<u32> {
-    let first = strip.column * QUADS_PER_CHUNK;
-    return vec2(first, select(first, min(first + QUADS_PER_CHUNK, quads_per_row()), strip.top < strip.bottom));
+    let quads = (quads_per_row() + band.columns - 1u) / band.columns;
+    let first = strip.column * quads;
+    return vec2(first, select(first, min(first + quads, quads_per_row()), strip.top < strip.bottom));
 }
 
 @compute @workgroup_size(WORKGROUP)

@@ -1,29 +1,11 @@
-//! Where steps run.
+//! The heights and cells, on either backend.
 
 use std::time::Duration;
 
 use crate::cpu::CpuGrids;
 use crate::gpu::GpuGrids;
 use crate::kernels::Kernels;
-use crate::{Gpu, Monitor, Result, Size};
-
-/// Where the kernels run. The choice changes speed and never a byte of the result.
-#[derive(Clone)]
-#[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "a program holds one or two")]
-pub enum Backend {
-    /// The CPU twins, on every core.
-    Cpu,
-    /// The WGSL kernels.
-    Gpu(Gpu),
-}
-
-impl Backend {
-    /// The best adapter, a software one included, or the CPU if there is none.
-    pub fn auto() -> Self {
-        Gpu::new().map_or(Self::Cpu, Self::Gpu)
-    }
-}
+use crate::{Backend, Gpu, Monitor, Result, Size};
 
 #[expect(clippy::large_enum_variant, reason = "a world holds one")]
 pub(crate) enum Grids {
@@ -36,6 +18,13 @@ impl Grids {
         Ok(match backend {
             Backend::Cpu => Self::Cpu(CpuGrids::new(size, monitor.clone())),
             Backend::Gpu(gpu) => Self::Gpu(GpuGrids::new(gpu, size, monitor.clone())?),
+        })
+    }
+
+    pub fn duplicate(&self, monitor: &Monitor) -> Result<Self> {
+        Ok(match self {
+            Self::Cpu(grids) => Self::Cpu(grids.duplicate(monitor.clone())),
+            Self::Gpu(grids) => Self::Gpu(grids.duplicate(monitor.clone())?),
         })
     }
 

@@ -1,0 +1,87 @@
+//! What decides one asteroid's texture.
+
+use std::collections::HashMap;
+use std::f64::consts::{PI, TAU};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use glam::IVec2;
+
+use super::Image;
+use crate::Result;
+use crate::level::geometry::{area_and_centre, turn};
+use crate::level::{Asteroid, Group, Level};
+use crate::random::Key;
+use crate::stencil::{Finish, Stencil, Stencils, to_grid};
+
+/// The light is painted on, from the north-west as the body lies, to the nearest of this many directions.
+const LIGHT_DIRECTIONS: f64 = 24.0;
+/// Keeps an invocation's loop short.
+const MOST_CRATERS: usize = 256;
+
+pub struct Rock<'a> {
+    body: &'a Asteroid,
+    finish: Finish,
+}
+
+impl<'a> Rock<'a> {
+    pub fn all(level: &'a Level) -> Vec<Self> {
+        let mut craters = HashMap::<u32, Vec<_>>::new();
+        for crater in &level.damage {
+            let [place, size] = [crater.offset, [crater.radius.max(1.0); 2]]
+                .map(|point| to_grid(point.map(|n| n.clamp(-500.0, 500.0))));
+            craters.entry(crater.asteroid).or_default().push([
+                place.x,
+                place.y,
+                size.x,
+                i32::from(crater.kind == "charge"),
+            ]);
+        }
+        let rock = |body: &'a Asteroid| {
+            let lit_from =
+                ((1.25 * PI - body.rotation) / TAU * LIGHT_DIRECTIONS).round() * TAU / LIGHT_DIRECTIONS;
+            // In coarse steps, so that a crater seldom changes the rest of the surface.
+            let radius = libm::exp2(
+                (2.0 * libm::log2(area_and_centre(&body.outline).0.abs().max(64.0) / PI)).round() / 4.0,
+            );
+            let finish = Finish {
+                key: Key::new(body.id.into(), &body.kind, 0),
+                colour: level.style(Group::Type, &body.kind).colour,
+                light: (turn(lit_from) * 256.0).as_ivec2(),
+                radius: to_grid([radius; 2]).x,
+                craters: craters.get(&body.id).into_iter().flatten().take(MOST_CRATERS).copied().collect(),
+            };
+            Self { body, finish }
+        };
+        level.asteroids.iter().map(rock).collect()
+    }
+
+    /// Of the rectangle that its image covers.
+    pub fn area(&self) -> f64 {
+        let half =
+            self.body.outline.iter().fold(IVec2::ZERO, |half, point| half.max(to_grid(*point).abs())) / 16;
+        4.0 * f64::from(half.element_product())
+    }
+
+    pub fn identity(&self, pitch: f64) -> u64 {
+        let (Finish { key, colour, light, craters, .. }, mut hasher) = (&self.finish, DefaultHasher::new());
+        (
+            key.words(),
+            colour,
+            light,
+            craters,
+            pitch.to_bits(),
+            bytemuck::cast_slice::<_, u8>(&self.body.outline),
+        )
+            .hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// An image centred on the body's origin.
+    pub fn paint(&self, pitch: f64, stencils: &dyn Stencils) -> Result<Image> {
+        let stencil = Stencil::around(&self.body.outline, pitch);
+        Ok(Image {
+            size: [stencil.size.width, stencil.size.height],
+            pixels: stencils.sprite(&stencil, &self.finish)?,
+        })
+    }
+}

@@ -1,0 +1,362 @@
+//! Maps for the Tiled editor. A map is built as its JSON, and the XML is written from that.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+use quick_xml::Writer;
+use serde_json::{Value, json};
+
+use super::file::{make_folder, write_whole};
+use super::{Options, level};
+use crate::art::Image;
+use crate::art::tiles::{Face, lock_colour};
+use crate::error::refuse;
+use crate::level::geometry::turn;
+use crate::{Backend, Dungeon, Error, Level, Result};
+
+const LEVEL_TILE: u32 = 16;
+
+/// A user's own tiles, in place of the generated ones.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tileset {
+    /// A PNG of square tiles, with no margin or spacing. `None` generates one.
+    pub image: Option<PathBuf>,
+    /// A tile's side in pixels.
+    pub tile_size: u32,
+    /// The ids, from 0 as Tiled shows them, of [`Tileset::NAMES`].
+    pub ids: [u32; 6],
+}
+
+impl Tileset {
+    /// Rock, rock beside floor, a room, a hall, a door in a north or south wall, and one in a west or east wall.
+    pub const NAMES: [&str; 6] = ["solid", "wall", "floor", "hall", "door", "side_door"];
+    const FACES: [Face; 6] =
+        [Face::Solid, Face::Wall, Face::Floor, Face::Hall, Face::Door(false), Face::Door(true)];
+}
+
+impl Default for Tileset {
+    fn default() -> Self {
+        Self { image: None, tile_size: 16, ids: [0, 1, 2, 3, 4, 5] }
+    }
+}
+
+impl Tileset {
+    /// The size of the user's image, if it holds every id.
+    pub(crate) fn check(&self) -> Result<Option<[u32; 2]>> {
+        let (side, last) = (self.tile_size, self.ids.into_iter().max().unwrap_or(0));
+        if !(1..=256).contains(&side) || last > 4095 && self.image.is_none() {
+            refuse!("a tile's size must be from 1 to 256, and a generated tileset's ids at most 4095");
+        }
+        let Some(path) = &self.image else { return Ok(None) };
+        let mut decoder = png::Decoder::new(io::BufReader::new(crate::files::open(path)?));
+        let header = decoder
+            .read_header_info()
+            .map_err(|error| Error::Input(format!("{} is not a PNG: {error}", path.display())))?;
+        let count = u64::from(header.width / side) * u64::from(header.height / side);
+        if u64::from(last) >= count {
+            refuse!(
+                "{} holds {count} tiles of {side} pixels, with ids from 0, and so has no tile {last}",
+                path.display()
+            );
+        }
+        Ok(Some([header.width, header.height]))
+    }
+
+    /// Eight tiles to a row, each at its id.
+    fn generated(&self) -> Image {
+        let (side, rows) =
+            (self.tile_size as usize, self.ids.into_iter().max().unwrap_or(0) as usize / 8 + 1);
+        let mut pixels = vec![[0; 4]; 8 * rows * side * side];
+        for (face, id) in Self::FACES.into_iter().zip(self.ids.map(|id| id as usize)).rev() {
+            for (y, row) in face.draw(self.tile_size).pixels.chunks_exact(side).enumerate() {
+                pixels[((id / 8 * side + y) * 8 + id % 8) * side..][..side].copy_from_slice(row);
+            }
+        }
+        Image { size: [8 * self.tile_size, (rows * side) as u32], pixels }
+    }
+}
+
+/// A file or folder beside the map and named after it, and its name alone.
+fn companion(map: &Path, suffix: &str) -> (PathBuf, String) {
+    let name = format!("{}{suffix}", map.file_stem().unwrap_or_default().to_string_lossy());
+    (map.with_file_name(&name), name)
+}
+
+fn property(name: &str, value: impl Into<Value>) -> Value {
+    let value = value.into();
+    json!({ "name": name, "type": if value.is_string() { "string" } else if value.is_u64() { "int" } else { "float" }, "value": value })
+}
+
+fn merged(mut base: Value, more: Value) -> Value {
+    base.as_object_mut()
+        .into_iter()
+        .for_each(|base| base.extend(more.as_object().cloned().unwrap_or_default()));
+    base
+}
+
+fn object(kind: &str, name: &str, [x, y, width, height]: [f64; 4], more: Value) -> Value {
+    merged(
+        json!({ "name": name, "type": kind, "x": x, "y": y, "width": width, "height": height, "rotation": 0, "visible": true }),
+        more,
+    )
+}
+
+fn objects(name: &str, colour: &str, objects: impl IntoIterator<Item = Value>) -> Value {
+    json!({ "type": "objectgroup", "name": name, "color": colour, "draworder": "index", "objects": Vec::from_iter(objects) })
+}
+
+/// Numbers the layers and objects, and writes the map.
+fn save(
+    path: &Path,
+    [width, height, side]: [u32; 3],
+    tileset: Value,
+    layers: Vec<Value>,
+    more: Value,
+    options: &Options,
+) -> Result<()> {
+    let common = |(id, layer): (u32, Value)| {
+        merged(json!({ "id": id, "x": 0, "y": 0, "opacity": 1, "visible": true }), layer)
+    };
+    let (mut layers, mut next_object) = (Vec::from_iter((1..).zip(layers).map(common)), 1);
+    for object in layers.iter_mut().filter_map(|layer| layer.get_mut("objects")?.as_array_mut()).flatten() {
+        object["id"] = next_object.into();
+        next_object += 1;
+    }
+    let map = json!({
+        "type": "map", "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down", "infinite": false,
+        "width": width, "height": height, "tilewidth": side, "tileheight": side,
+        "nextlayerid": layers.len() + 1, "nextobjectid": next_object,
+    });
+    let tileset = merged(json!({ "firstgid": 1, "margin": 0, "spacing": 0 }), tileset);
+    let mut map = merged(map, more);
+    (map["tilesets"], map["layers"]) = (json!([tileset]), layers.into());
+    write_whole(path, &options.monitor, |out| match super::extension(path).as_str() {
+        "tmj" => level::json(&map, out),
+        _ => {
+            writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
+            element(&mut Writer::new_with_indent(&mut *out, ' ', 1), "map", &map).and_then(|()| writeln!(out))
+        }
+    })
+}
+
+pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Result<()> {
+    let (tileset, side) = (&options.tileset, options.tileset.tile_size);
+    let ([width, height], image) = match tileset.check()?.zip(tileset.image.as_ref()) {
+        Some((size, image)) => (
+            size,
+            crate::files::relative(image, &path.with_file_name(""))
+                .unwrap_or_else(|| image.display().to_string()),
+        ),
+        None => {
+            let ((beside, name), image) = (companion(path, ".tiles.png"), tileset.generated());
+            level::save_image(&image, &beside, &options.monitor).map(|()| (image.size, name))?
+        }
+    };
+    let id = |face: Face| {
+        tileset.ids[Tileset::FACES.iter().position(|other| *other == face).expect("not a mark")] + 1
+    };
+    let data =
+        Vec::from_iter((0..map.height).flat_map(|y| (0..map.width).map(move |x| id(Face::of(map, x, y)))));
+    let pixels = |tiles: [u32; 4]| tiles.map(|tiles| f64::from(tiles * side));
+    let square = |kind: &str, [x, y]: [u32; 2], more| object(kind, "", pixels([x, y, 1, 1]), more);
+    let lock_at = std::collections::HashMap::<_, _>::from_iter(
+        map.locks.iter().enumerate().map(|(index, lock)| (lock.door, index)),
+    );
+    let of_lock = |index: usize| {
+        let [red, green, blue] = lock_colour(index);
+        json!({ "properties": [property("lock", index), property("colour", format!("#{red:02x}{green:02x}{blue:02x}"))] })
+    };
+    let mut neighbours = vec![Vec::new(); map.rooms.len()];
+    map.links
+        .iter()
+        .flat_map(|[a, b]| [(a, b), (b, a)])
+        .for_each(|(a, b)| neighbours[*a as usize].push(b.to_string()));
+    let room = |(index, room): (usize, &crate::Rect)| {
+        let properties = json!({ "properties": [property("index", index), property("links", neighbours[index].join(","))] });
+        object("room", "", pixels([room.x, room.y, room.w, room.h]), properties)
+    };
+    let layers = vec![
+        json!({ "type": "tilelayer", "name": "tiles", "width": map.width, "height": map.height, "data": data }),
+        objects("rooms", "#6aa0ff", map.rooms.iter().enumerate().map(room)),
+        objects(
+            "doors",
+            "#ffb050",
+            map.doors.iter().map(|door| {
+                square("door", *door, lock_at.get(door).map_or(Value::Null, |lock| of_lock(*lock)))
+            }),
+        ),
+        objects(
+            "spawn",
+            "#46dc78",
+            [("start", map.start), ("exit", map.exit)]
+                .map(|(kind, at)| square(kind, at, json!({ "name": kind }))),
+        ),
+        objects(
+            "keys",
+            "#ffe030",
+            map.locks.iter().enumerate().map(|(index, lock)| square("key", lock.key, of_lock(index))),
+        ),
+    ];
+    let tileset = json!({
+        "name": "tiles", "tilewidth": side, "tileheight": side, "tilecount": (width / side) * (height / side), "columns": width / side,
+        "image": image, "imagewidth": width, "imageheight": height,
+    });
+    save(
+        path,
+        [map.width, map.height, side],
+        tileset,
+        layers,
+        json!({ "properties": [property("seed", seed.to_string())] }),
+        options,
+    )
+}
+
+pub fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
+    let (folder, name) = companion(path, ".sprites");
+    make_folder(&folder)?;
+    let sizes = level::sprites(level, backend, &folder, &options.monitor)?;
+    let (mut tiles, mut bodies, mut colliders) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, (body, [width, height])) in level.asteroids.iter().zip(&sizes).enumerate() {
+        tiles.push(json!({ "id": index, "image": format!("{name}/asteroid_{}.png", body.id), "imagewidth": width, "imageheight": height }));
+        // A tile object hangs from its bottom-left corner, and turns about it.
+        let [width, height] = [*width, *height].map(f64::from);
+        let (corner, rotation) = (
+            DVec2::from(body.position) + turn(body.rotation).rotate(0.5 * DVec2::new(-width, height)),
+            body.rotation.to_degrees(),
+        );
+        let properties =
+            [property("asteroid", body.id), property("size", &*body.size), property("cluster", body.cluster)];
+        bodies.push(object(
+            "asteroid",
+            &body.kind,
+            [corner.x, corner.y, width, height],
+            json!({ "gid": index + 1, "rotation": rotation, "properties": properties }),
+        ));
+        colliders.extend(body.colliders.iter().map(|piece| {
+            let polygon = Vec::from_iter(piece.iter().map(|[x, y]| json!({ "x": x, "y": y })));
+            let more = json!({ "rotation": rotation, "polygon": polygon, "properties": [property("asteroid", body.id)] });
+            object("collider", "", [body.position[0], body.position[1], 0.0, 0.0], more)
+        }));
+    }
+    let disc = |kind: &str, name: &str, [x, y]: [f64; 2], radius: f64, more| {
+        object(
+            kind,
+            name,
+            [x - radius, y - radius, 2.0 * radius, 2.0 * radius],
+            merged(json!({ "ellipse": true }), more),
+        )
+    };
+    let resources = level.resources.iter().filter_map(|item| {
+        let more =
+            json!({ "properties": [property("asteroid", item.asteroid), property("depth", item.depth)] });
+        Some(disc(
+            "resource",
+            &item.kind,
+            level.asteroid(item.asteroid)?.to_world(item.offset),
+            item.radius,
+            more,
+        ))
+    });
+    let layers = vec![
+        objects("asteroids", "#a0a0a4", bodies),
+        merged(objects("collision", "#ff5060", colliders), json!({ "opacity": 0.25 })),
+        objects("resources", "#46c8ff", resources),
+        objects(
+            "debris",
+            "#c08050",
+            level
+                .debris
+                .iter()
+                .map(|item| disc("debris", &item.kind, item.position, item.radius, Value::Null)),
+        ),
+        objects(
+            "entities",
+            "#ffcd46",
+            level
+                .entities
+                .iter()
+                .map(|item| disc("entity", &item.rule, item.position, item.radius, Value::Null)),
+        ),
+        objects("spawn", "#46dc78", [disc("spawn", "spawn", level.spawn, level.ship_radius, Value::Null)]),
+    ];
+    let [width, height] = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
+    let tileset = json!({ "name": "asteroids", "tilewidth": width, "tileheight": height, "tilecount": tiles.len(), "columns": 0, "tiles": tiles });
+    let properties =
+        [property("seed", &*level.seed), property("width", level.width), property("height", level.height)];
+    let size = [level.width.div_ceil(LEVEL_TILE), level.height.div_ceil(LEVEL_TILE), LEVEL_TILE];
+    save(
+        path,
+        size,
+        tileset,
+        layers,
+        json!({ "backgroundcolor": "#0c0f1c", "properties": properties }),
+        options,
+    )
+}
+
+/// Writes a part of the JSON map as TMX: plain values become attributes, and the rest children.
+fn element<W: Write>(xml: &mut Writer<W>, tag: &str, part: &Value) -> io::Result<()> {
+    let text = |value: &Value| match value {
+        Value::String(text) => text.clone(),
+        Value::Bool(flag) => u8::from(*flag).to_string(),
+        other => other.to_string(),
+    };
+    let is_attribute = |(key, value): &(&String, &Value)| {
+        let is_implied = *key == "type" && !["object", "property"].contains(&tag);
+        !(value.is_array() || is_implied || key.starts_with("image") || *key == "ellipse")
+    };
+    let attributes = Vec::from_iter(
+        part.as_object().into_iter().flatten().filter(is_attribute).map(|(key, value)| (key, text(value))),
+    );
+    let start = xml
+        .create_element(tag)
+        .with_attributes(attributes.iter().map(|(key, value)| (key.as_str(), value.as_str())));
+    if part.as_object().is_some_and(|keys| {
+        keys.iter().all(|(key, value)| !value.is_array() && key != "image" && key != "ellipse")
+    }) {
+        return start.write_empty().map(drop);
+    }
+    let list = |key: &str| part[key].as_array().into_iter().flatten();
+    let children = |xml: &mut Writer<W>| {
+        if part["properties"].is_array() {
+            xml.create_element("properties").write_inner_content(|xml| {
+                list("properties").try_for_each(|each| element(xml, "property", each))
+            })?;
+        }
+        if part["image"].is_string() {
+            element(
+                xml,
+                "image",
+                &json!({ "source": part["image"], "width": part["imagewidth"], "height": part["imageheight"] }),
+            )?;
+        }
+        if part["ellipse"] == true {
+            element(xml, "ellipse", &json!({}))?;
+        }
+        if part["polygon"].is_array() {
+            let points =
+                Vec::from_iter(list("polygon").map(|point| format!("{},{}", point["x"], point["y"])));
+            element(xml, "polygon", &json!({ "points": points.join(" ") }))?;
+        }
+        if let Some((data, width)) = part["data"].as_array().zip(part["width"].as_u64()) {
+            let rows = Vec::from_iter(
+                data.chunks(width as usize).map(|row| Vec::from_iter(row.iter().map(text)).join(",")),
+            );
+            let csv = format!("\n{}\n", rows.join(",\n"));
+            xml.create_element("data")
+                .with_attribute(("encoding", "csv"))
+                .write_text_content(quick_xml::events::BytesText::new(&csv))?;
+        }
+        for (key, tag) in
+            [("tilesets", "tileset"), ("tiles", "tile"), ("layers", "objectgroup"), ("objects", "object")]
+        {
+            list(key).try_for_each(|each| {
+                element(xml, if each["type"] == "tilelayer" { "layer" } else { tag }, each)
+            })?;
+        }
+        Ok(())
+    };
+    start.write_inner_content(children).map(drop)
+}

@@ -44,3 +44,12 @@ pub fn relative(file: &Path, folder: &Path) -> Option<String> {
     let path = pathdiff::diff_paths(&to, from?).unwrap_or(to).join(file.file_name()?);
     Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
+
+/// Expands a leading `~`, which only bash does in `view=~/a.png`, and nothing does in a text field.
+#[cfg(feature = "cli")]
+pub fn from_home(path: &Path) -> std::path::PathBuf {
+    path.strip_prefix("~")
+        .ok()
+        .zip(std::env::home_dir())
+        .map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+}

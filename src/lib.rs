@@ -31,19 +31,25 @@ pub mod cli;
 mod cpu;
 mod dungeon;
 mod error;
+#[cfg(feature = "cli")]
+mod export;
 mod files;
 pub mod formats;
 mod gpu;
 mod grid;
+mod heightmap;
 mod kernels;
 pub mod level;
 mod monitor;
+mod pass;
 mod pattern;
 mod random;
 mod recipe;
 #[cfg(feature = "render")]
 pub mod render;
 mod stencil;
+mod terrain;
+mod uniform;
 #[cfg(feature = "viewer")]
 mod viewer;
 mod world;

@@ -24,6 +24,11 @@ impl Key {
         Self(xxh3_64_with_seed(&index.to_le_bytes(), self.0))
     }
 
+    #[inline(always)]
+    pub fn from_words(words: glam::UVec2) -> Self {
+        Self(u64::from(words.y) << 32 | u64::from(words.x))
+    }
+
     pub fn words(self) -> [u32; 2] {
         [self.0 as u32, (self.0 >> 32) as u32]
     }

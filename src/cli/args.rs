@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::output::Exporter;
 use crate::error::{refuse, unknown};
+use crate::export::Exporter;
 use crate::formats::{Options, Tileset};
-use crate::render::{Camera, Picture, View};
+use crate::recipe::parse_seed;
+use crate::render::{Camera, Picture, Textures, View};
 use crate::{Monitor, Recipe, Result, Size};
 
 const EXAMPLES: &str = "\
@@ -19,11 +20,11 @@ Examples:
   terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
   terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
 
-pub const USUAL_RESOLUTION: [u32; 2] = [1280, 720];
-
 const OUTPUTS: &str = "\
 Writes a file; may be repeated. Without LAYER=, the layer that changed last and has the format.
-  height   .tif (true heights) .png (16 bits)
+  height   .tif .exr (true heights), .png .r16 .raw (16 bits), .glb
+  normal, slope, splat, flow   .png
+  unreal, unity, godot   a folder, ready to import
   cells    .rle .cells .png .gif
   dungeon  .json .tmx .tmj .png .gif
   level    .json .tmx .tmj .png .gif
@@ -83,13 +84,15 @@ pub enum BackendChoice {
 
 #[derive(Args)]
 pub struct Work {
-    /// A recipe file, or the name of an example: peaks, downs, islands, mixed, life or dungeon
+    /// A recipe, a Life pattern, a heightmap or a level; or an example: alpine, archipelago, canyon, peaks, downs,
+    /// islands, mixed, life, dungeon, cave, scrap-job or busy-field
+    #[arg(value_name = "FILE")]
     pub recipe: Option<PathBuf>,
     /// The grid's size, in place of the recipe's
     #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
     size: Option<Size>,
     /// The seed, in place of the recipe's
-    #[arg(long, value_name = "N", value_parser = seed, allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = parse_seed, allow_hyphen_values = true)]
     seed: Option<u64>,
     /// Appends a step; may be repeated. `terrakiln ops` lists them
     #[arg(long = "step", value_name = "'OP key=value …'")]
@@ -112,6 +115,15 @@ pub struct Work {
     /// Writes only the rectangle that holds the live cells
     #[arg(long, help_heading = "Outputs")]
     pub crop: bool,
+    /// Cuts heightmaps and maps into tiles, named NAME_x0_y0
+    #[arg(long, value_name = "N|ACROSSxDOWN", value_parser = tiles, default_value = "1", help_heading = "Outputs")]
+    tiles: [u32; 2],
+    /// Gives each row and column to one tile, where neighbours would share their edge
+    #[arg(long, help_heading = "Outputs")]
+    no_shared_edges: bool,
+    /// The vertices along the longer side of a .glb [default: the grid's, up to 513]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=4097), help_heading = "Outputs")]
+    mesh: Option<u32>,
     /// The most frames in a GIF of cells, after the first
     #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
@@ -147,6 +159,9 @@ pub struct Look {
     /// The size in pixels of the view or the window [default: 1280x720], and the most of a GIF or a level's picture
     #[arg(long, value_name = "WxH", value_parser = resolution)]
     pub resolution: Option<[u32; 2]>,
+    /// Your own three PNGs for the ground
+    #[arg(long, value_name = "GRASS,SLOPE,ROCK", value_delimiter = ',')]
+    textures: Vec<PathBuf>,
     /// The height up to which water is drawn
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     sea_level: Option<f64>,
@@ -181,27 +196,38 @@ impl Work {
             ids: self.tile_ids.unwrap_or(Tileset::default().ids),
         };
         tileset.check()?;
-        let Self { range, crop, frames, .. } = *self;
-        Ok(Exporter::new(Options {
-            range,
-            crop,
-            frames,
-            resolution: self.look.resolution,
-            tileset,
-            monitor: monitor.clone(),
-        }))
+        let Self { range, crop, frames, tiles, mesh, .. } = *self;
+        let textures = match &self.look.textures[..] {
+            [] => None,
+            [grass, slope, rock] => Some(Textures::open([grass, slope, rock])?),
+            _ => refuse!("--textures takes three files: grass, slope and rock"),
+        };
+        Ok(Exporter::new(
+            Options {
+                range,
+                crop,
+                frames,
+                tiles,
+                mesh,
+                shared_edges: !self.no_shared_edges,
+                resolution: self.look.resolution,
+                tileset,
+                monitor: monitor.clone(),
+            },
+            textures,
+        ))
     }
 
     /// The example's text, if the recipe names one and no file.
-    pub fn example(&self) -> Option<&'static str> {
+    fn example(&self) -> Option<&'static str> {
         let path = self.recipe.as_ref().filter(|path| !path.is_file())?;
         Recipe::examples().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)).map(|(_, text)| text)
     }
 
-    /// The named recipe, with the options applied.
-    pub fn recipe(&self) -> Result<Recipe> {
-        let mut recipe = match (self.example(), &self.recipe) {
-            (Some(text), _) => text.parse()?,
+    /// The named recipe with the options applied, and whether its file is a recipe too.
+    pub fn recipe(&self) -> Result<(Recipe, bool)> {
+        let (mut recipe, is_recipe) = match (self.example(), &self.recipe) {
+            (Some(text), _) => (text.parse()?, false),
             (_, Some(word)) if word.extension().is_none() && !word.exists() => {
                 let names: Vec<_> = Recipe::examples().map(|(name, _)| name).collect();
                 let (word, names) = (word.display(), names.join(", "));
@@ -209,27 +235,24 @@ impl Work {
                     "`{word}` is not a file, a command (view, run, bench, ops, info) or an example ({names})"
                 )
             }
-            (_, Some(path)) => Recipe::open(path)?,
-            _ => Recipe::default(),
+            (_, Some(path)) => Recipe::for_file(path)?,
+            _ => (Recipe::default(), false),
         };
         recipe.size = self.size.or(recipe.size);
         recipe.seed = self.seed.unwrap_or(recipe.seed);
         self.cell_size.map_or(Ok(()), |distance| recipe.set_cell_size(distance))?;
-        self.look.sea_level.map_or(Ok(()), |height| recipe.set_sea_level(height))?;
+        recipe.set_sea_level(self.look.sea_level.or(recipe.sea_level()))?;
         for text in &self.steps {
             let pushed = text.parse().and_then(|step| recipe.push(step));
             pushed.map_err(|error| error.at(format_args!("--step '{text}'")))?;
         }
-        Ok(recipe)
+        Ok((recipe, is_recipe))
     }
-}
-
-fn seed(text: &str) -> Result<u64, String> {
-    text.trim().parse().map_err(|_| format!("a seed is a whole number from 0 to {}", u64::MAX))
 }
 
 fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once("..").ok_or("give the first and last seed, as in 1..20")?;
+    let seed = |text| parse_seed(text).map_err(|error| error.to_string());
     let range = seed(first)?..=seed(last.trim_start_matches('='))?;
     if range.is_empty() { Err("the first seed must be at most the last".into()) } else { Ok(range) }
 }
@@ -249,6 +272,12 @@ fn resolution(text: &str) -> Result<[u32; 2]> {
         refuse!("give a width and a height, as in 1920x1080")
     };
     Picture::check_size(size).map(|()| size)
+}
+
+fn tiles(text: &str) -> Result<[u32; 2], &'static str> {
+    numbers(text, &['x', 'X', '×'])
+        .or(text.parse().ok().map(|count| [count; 2]))
+        .ok_or("give the tiles across and down, as in 4x2")
 }
 
 fn offset(text: &str) -> Result<[f32; 3], &'static str> {

@@ -7,7 +7,6 @@ mod output;
 mod progress;
 mod report;
 mod run;
-mod target;
 #[cfg(feature = "viewer")]
 mod view;
 

@@ -1,7 +1,7 @@
 //! `terrakiln ops`, and the manual's page of steps.
 
 use crate::Result;
-use crate::recipe::{COMMON, Declaration, Kind, OPS, Param, Value};
+use crate::recipe::{COMMON, Declaration, Kind, MASK, OPS, Param, Value};
 
 const PAGE_HEAD: &str = "\
 # Steps
@@ -12,6 +12,12 @@ This page is the output of `terrakiln ops --markdown`. [Recipes](recipes.md) say
 pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {
     let ops = op.map_or(Ok(OPS), |name| Declaration::named(name).map(std::slice::from_ref))?;
     let sections = ops.iter().map(|op| (op.name, op.help, op.params));
+    let masked = ops.iter().any(|op| op.shared().len() > COMMON.len());
+    let sections = sections.chain(masked.then_some((
+        "every step on heights",
+        "These limit it to part of the grid.",
+        MASK,
+    )));
     let sections = sections.chain([("every step", "These go with any op.", COMMON)]);
     let sections: Vec<_> = sections.map(if markdown { table } else { list }).collect();
     let head = if markdown { [PAGE_HEAD, "\n"].concat() } else { String::new() };

@@ -1,67 +1,19 @@
 //! The `-o` files, checked before the work and written after it.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use super::args::Work;
 use super::note;
-use super::target::{SEED, Subject, Target};
 use crate::error::refuse;
+use crate::export::{Exporter, SEED, Subject, Target};
 use crate::formats::sheet::{self, Sheet};
-use crate::formats::{self, Content, Options};
-use crate::render::{Renderer, View};
+use crate::render::View;
 use crate::world::{Contents, size_of_grid};
-use crate::{Backend, Gpu, Layer, Monitor, Recipe, Result, World};
-
-/// Writes any subject but a sheet.
-pub struct Exporter {
-    pub options: Options,
-    pub textures: Vec<std::path::PathBuf>,
-    renderer: Option<Renderer>,
-}
-
-impl Exporter {
-    pub fn new(options: Options) -> Self {
-        Self { options, textures: Vec::new(), renderer: None }
-    }
-
-    fn renderer(&mut self, backend: &Backend) -> Result<&mut Renderer> {
-        if self.renderer.is_none() {
-            let gpu = if let Backend::Gpu(gpu) = backend { Ok(gpu.clone()) } else { Gpu::new() };
-            self.renderer = Some(Renderer::new(&gpu.map_err(|error| error.at("a view needs an adapter"))?)?);
-        }
-        Ok(self.renderer.as_mut().expect("just made"))
-    }
-
-    /// Gives what the user should be told.
-    pub fn write(
-        &mut self,
-        subject: Subject,
-        path: &Path,
-        recipe: &Recipe,
-        world: &mut World,
-        view: &View,
-    ) -> Result<Vec<String>> {
-        let mut notes = Vec::new();
-        match subject {
-            Subject::Content(Content::Layer(layer)) if formats::extension(path) == "gif" => {
-                formats::save_film(recipe, &world.backend, layer, path, &self.options)?;
-            }
-            Subject::Content(content) => notes = formats::save(world, content, path, &self.options)?,
-            Subject::Recipe => formats::save_recipe(recipe, path)?,
-            Subject::View | Subject::Sheet => {
-                let size = self.options.resolution.unwrap_or(super::args::USUAL_RESOLUTION);
-                self.renderer(&world.backend)?.picture(world, view, size)?.save(path)?;
-            }
-        }
-        notes.insert(0, format!("wrote {} to {}", subject.name(), path.display()));
-        Ok(notes)
-    }
-}
+use crate::{Backend, Layer, Monitor, Recipe, Result, World};
 
 pub struct Outputs {
     targets: Vec<Target>,
-    exporter: Exporter,
+    pub exporter: Exporter,
     sheet: Option<Sheet>,
 }
 
@@ -99,6 +51,7 @@ impl Outputs {
 
     pub fn check_against(&self, recipe: &Recipe) -> Result<()> {
         let (contents, size) = (Contents::plan(recipe)?, size_of_grid(recipe)?);
+        crate::formats::check_tiles(size, &self.exporter.options)?;
         self.targets.iter().try_for_each(|target| target.subject(&contents, size).map(drop))
     }
 

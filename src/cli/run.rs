@@ -8,7 +8,7 @@ use crate::error::refuse;
 use crate::{Backend, Error, Gpu, Monitor, Recipe, Result, World};
 
 pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
-    let mut recipe = work.recipe()?;
+    let (mut recipe, _) = work.recipe()?;
     if work.recipe.is_none() && recipe.steps().is_empty() && work.outputs.is_empty() && !work.json {
         refuse!(
             "there is nothing to run: name a recipe or give a --step, as in `terrakiln run peaks -o view=peaks.png`"
@@ -67,6 +67,7 @@ fn run_seed(
     monitor: &Monitor,
 ) -> Result<Option<String>> {
     let mut world = World::start(recipe, backend, monitor)?;
+    world.grids.wait()?;
     let (count, mut timings) = (recipe.enabled_steps().count(), Vec::new());
     for (number, step) in (1..).zip(recipe.enabled_steps()) {
         monitor.report(0, 1)?;

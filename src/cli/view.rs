@@ -5,27 +5,42 @@ use super::output::Outputs;
 use super::report::Report;
 use super::{note, print};
 use crate::viewer::{Closed, Start};
-use crate::{Monitor, Result};
+use crate::{Monitor, Result, World};
 
 pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
-    let recipe = work.recipe()?;
+    let (recipe, is_recipe) = work.recipe()?;
     // Which layers exist is known only on quitting, as keys add steps.
     let mut outputs = Outputs::new(work, &(recipe.seed..=recipe.seed), false, monitor)?;
-    let Closed { recipe, mut world, view, kept_at, .. } = crate::viewer::run(Start {
+    let mut view = work.look.view();
+    view.flat |= !is_recipe && recipe.steps().first().is_some_and(|step| step.op() == "pattern");
+    let Closed { recipe, world, backend, view, kept_at, failure } = crate::viewer::run(Start {
         recipe,
-        path: work.recipe.clone().filter(|_| work.example().is_none()),
-        view: work.look.view(),
-        window_size: work.look.resolution.unwrap_or(super::args::USUAL_RESOLUTION),
+        path: work.recipe.clone().filter(|_| is_recipe),
+        view,
+        window_size: work.look.resolution.unwrap_or(crate::export::USUAL_RESOLUTION),
         on_cpu: work.backend == BackendChoice::Cpu,
-        monitor: monitor.clone(),
+        options: outputs.exporter.options.clone(),
+        textures: outputs.exporter.textures.clone(),
     })?;
-    if let Some(path) = kept_at {
-        note(format_args!(
+    match kept_at {
+        Some(Ok(path)) => note(format_args!(
             "unsaved work is kept in {}, and will be offered at the next start",
             path.display()
-        ));
+        )),
+        Some(Err(error)) => {
+            note(format_args!("unsaved work could not be kept ({error}), so here it is:\n{recipe}"))
+        }
+        None => {}
     }
-    monitor.check()?;
-    outputs.write(&recipe, &mut world, &view)?;
+    failure.map_or_else(|| monitor.check(), Err)?;
+    if outputs.is_empty() && !work.json {
+        return Ok(());
+    }
+    let run = || {
+        let mut world = World::start(&recipe, &backend, monitor)?;
+        recipe.steps().iter().try_for_each(|step| world.apply(step)).map(|()| world)
+    };
+    let mut world = world.map_or_else(run, Ok)?;
+    outputs.write(&recipe, &mut world, &view).and_then(|()| outputs.finish())?;
     if work.json { print(Report::new(&mut world, Vec::new())?.json()) } else { Ok(()) }
 }

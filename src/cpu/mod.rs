@@ -2,15 +2,22 @@
 
 mod cells;
 mod depth;
+mod erode;
 mod fault;
+pub(crate) mod field;
 mod life;
+mod maps;
+mod mask;
 mod measure;
 mod mirror;
 mod next_state;
+mod noise;
 mod random;
+mod shape;
 mod smooth;
 mod sprite;
 mod stamp;
+mod thermal;
 
 use std::borrow::Cow;
 
@@ -86,6 +93,16 @@ impl CpuGrids {
 }
 
 impl CpuGrids {
+    pub fn take_heights(&mut self) -> Result<Heights> {
+        self.spare_heights = Vec::new();
+        self.heights.take().map_or_else(|| Heights::flat(self.size), Ok)
+    }
+
+    pub fn put_heights(&mut self, raw: Vec<i32>, saturated: bool) {
+        self.heights = (!raw.is_empty()).then_some(Heights { size: self.size, raw });
+        self.saturated |= saturated;
+    }
+
     pub fn duplicate(&self, monitor: Monitor) -> Self {
         Self {
             heights: self.heights.clone(),

@@ -1,35 +1,177 @@
-//! Heightmaps.
+//! Heightmaps and the maps that are made from them, whole or in tiles.
 
 use std::io::{self, Seek, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
+use exr::prelude::WritableImage;
 use png::{BitDepth, ColorType};
 use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
 
-use crate::Heights;
+use super::Options;
+use super::file::write_whole;
+use crate::error::refuse;
+use crate::{Heights, Result, Size};
 
-/// True heights, as 32-bit floats.
-pub fn tiff(heights: &Heights, out: impl Write + Seek) -> io::Result<()> {
-    let write = || {
-        let mut encoder = TiffEncoder::new(out)?;
-        let mut image = encoder.new_image::<Gray32Float>(heights.size.width, heights.size.height)?;
-        for strip in heights.raw.chunks(image.next_strip_sample_count() as usize) {
-            image.write_strip(&strip.iter().map(|raw| Heights::to_real(*raw) as f32).collect::<Vec<_>>())?;
-        }
-        image.finish()
-    };
-    write().map_err(io::Error::other)
+/// How a field's words become pixels.
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    /// True heights, or codes that span these two.
+    Heights([f64; 2]),
+    /// The same in bare codes, with the south row first.
+    SouthFirst([f64; 2]),
+    /// Red, green and blue, with the green turned over if this is true.
+    Colour(bool),
+    /// One of those three.
+    Channel(usize),
+    /// Areas, on a log scale up to this one.
+    Flow(i32),
 }
 
-/// 16-bit grey, from 0 at `low` to 65,535 at `high`.
-pub fn png(heights: &Heights, [low, high]: [f64; 2], out: impl Write) -> io::Result<()> {
-    // A cast saturates, and takes a flat field's NaN to 0.
-    let code = |raw: &i32| ((Heights::to_real(*raw) - low) * 65_535.0 / (high - low) + 0.5) as u16;
-    let rows =
-        heights.rows().map(|row| row.iter().flat_map(|raw| code(raw).to_be_bytes()).collect::<Vec<_>>());
-    super::png::write(
-        out,
-        [heights.size.width, heights.size.height],
-        (ColorType::Grayscale, BitDepth::Sixteen),
-        rows,
-    )
+/// A rectangle of a field.
+#[derive(Clone)]
+struct Tile<'a> {
+    words: &'a [i32],
+    pitch: usize,
+    area: [Range<usize>; 2],
+}
+
+impl Tile<'_> {
+    fn size(&self) -> [u32; 2] {
+        self.area.clone().map(|range| range.len() as u32)
+    }
+
+    fn row(&self, y: usize) -> &[i32] {
+        &self.words[(self.area[1].start + y) * self.pitch..][self.area[0].clone()]
+    }
+
+    fn rows<const N: usize>(
+        &self,
+        pixel: impl Fn(i32) -> [u8; N],
+    ) -> impl DoubleEndedIterator<Item = Vec<u8>> {
+        (0..self.area[1].len())
+            .map(move |y| Vec::from_iter(self.row(y).iter().map(|word| pixel(*word))).into_flattened())
+    }
+
+    fn write(&self, encoding: Encoding, format: &str, mut out: impl Write + Seek) -> io::Result<()> {
+        // A cast saturates, and takes a flat field's NaN to 0.
+        let code = |raw: i32, [low, high]: [f64; 2]| {
+            ((Heights::to_real(raw) - low) * 65_535.0 / (high - low) + 0.5) as u16
+        };
+        let (size, deep_grey) = (self.size(), (ColorType::Grayscale, BitDepth::Sixteen));
+        match (encoding, format) {
+            (Encoding::Heights(_), "tif" | "tiff") => self.tiff(out).map_err(io::Error::other),
+            (Encoding::Heights(_), "exr") => self.exr(out).map_err(io::Error::other),
+            (Encoding::Heights(range), "png") => {
+                super::png::write(out, size, deep_grey, self.rows(|raw| code(raw, range).to_be_bytes()))
+            }
+            (Encoding::Heights(range), _) => {
+                self.rows(|raw| code(raw, range).to_le_bytes()).try_for_each(|row| out.write_all(&row))
+            }
+            (Encoding::SouthFirst(range), _) => {
+                self.rows(|raw| code(raw, range).to_le_bytes()).rev().try_for_each(|row| out.write_all(&row))
+            }
+            (Encoding::Colour(flip), _) => {
+                let pixel = |word: i32| {
+                    [word as u8, (word >> 8) as u8 ^ if flip { 255 } else { 0 }, (word >> 16) as u8]
+                };
+                super::png::write(out, size, super::png::RGB, self.rows(pixel))
+            }
+            (Encoding::Channel(channel), _) => super::png::write(
+                out,
+                size,
+                (ColorType::Grayscale, BitDepth::Eight),
+                self.rows(|word| [word.to_le_bytes()[channel]]),
+            ),
+            (Encoding::Flow(most), _) => {
+                let scale = 65_535.0 / libm::log2f(most.max(2) as f32);
+                super::png::write(
+                    out,
+                    size,
+                    deep_grey,
+                    self.rows(|area| ((libm::log2f(area as f32) * scale).round() as u16).to_be_bytes()),
+                )
+            }
+        }
+    }
+
+    fn tiff(&self, out: impl Write + Seek) -> tiff::TiffResult<()> {
+        let ([width, height], mut encoder) = (self.size(), TiffEncoder::new(out)?);
+        let mut image = encoder.new_image::<Gray32Float>(width, height)?;
+        image.rows_per_strip(1)?;
+        for y in 0..height as usize {
+            image
+                .write_strip(&Vec::from_iter(self.row(y).iter().map(|raw| Heights::to_real(*raw) as f32)))?;
+        }
+        image.finish()
+    }
+
+    /// The same height in red, green and blue, which every importer takes.
+    fn exr(&self, out: impl Write + Seek) -> exr::error::UnitResult {
+        let pixel = |at: exr::math::Vec2<usize>| {
+            <(f32, f32, f32)>::from([Heights::to_real(self.row(at.y())[at.x()]) as f32; 3])
+        };
+        let (size, channels) =
+            ((self.area[0].len(), self.area[1].len()), exr::image::SpecificChannels::rgb(pixel));
+        let encoding = exr::image::Encoding {
+            compression: exr::compression::Compression::ZIP16,
+            ..exr::image::Encoding::UNCOMPRESSED
+        };
+        exr::image::Image::from_encoded_channels(size, encoding, channels).write().to_buffered(out)
+    }
+}
+
+/// The columns or rows of each tile.
+fn cuts(side: u32, count: u32, shared: bool) -> Vec<Range<usize>> {
+    let span = (side - u32::from(shared)) as usize;
+    (0..count as usize)
+        .map(|tile| tile * span / count as usize..(tile + 1) * span / count as usize + usize::from(shared))
+        .collect()
+}
+
+pub(crate) fn check_tiles(size: Size, options: &Options) -> Result<()> {
+    let [across, down] = options.tiles;
+    if across.min(down) == 0 || across > size.width / 2 || down > size.height / 2 {
+        refuse!("{across}x{down} tiles do not fit a grid of {size}: each must be at least 2 points each way");
+    }
+    Ok(())
+}
+
+/// Writes a field as one file, or as tiles named after it. Gives what the user should be told.
+pub fn save(
+    words: &[i32],
+    size: Size,
+    encoding: Encoding,
+    path: &Path,
+    options: &Options,
+) -> Result<Vec<String>> {
+    check_tiles(size, options)?;
+    let ([across, down], format) = (options.tiles, super::extension(path));
+    let (columns, rows) =
+        (cuts(size.width, across, options.shared_edges), cuts(size.height, down, options.shared_edges));
+    let name = |x: usize, y: usize| -> PathBuf {
+        let (stem, extension) =
+            (path.file_stem().unwrap_or_default().display(), path.extension().unwrap_or_default().display());
+        if options.tiles == [1, 1] {
+            path.into()
+        } else {
+            path.with_file_name(format!("{stem}_x{x}_y{y}.{extension}"))
+        }
+    };
+    for (y, rows) in rows.iter().enumerate() {
+        for (x, columns) in columns.iter().enumerate() {
+            let tile = Tile { words, pitch: size.width as usize, area: [columns.clone(), rows.clone()] };
+            write_whole(&name(x, y), &options.monitor, |out| tile.write(encoding, &format, out))?;
+        }
+    }
+    let is_even = [&columns, &rows].iter().all(|cuts| cuts.iter().all(|cut| cut.len() == cuts[0].len()));
+    let sizes = if is_even {
+        format!("of {}x{}", columns[0].len(), rows[0].len())
+    } else {
+        "of unequal sizes, since they do not divide the grid".into()
+    };
+    Ok(Vec::from_iter(
+        (options.tiles != [1, 1])
+            .then(|| format!("  as {across}x{down} tiles {sizes}, from {}", name(0, 0).display())),
+    ))
 }

@@ -4,12 +4,14 @@ mod cells;
 mod dungeon;
 mod file;
 mod film;
+mod glb;
 mod height;
 mod level;
 mod png;
 mod recipe;
 #[cfg(feature = "cli")]
 pub(crate) mod sheet;
+mod terrain;
 mod tiled;
 
 use std::path::Path;
@@ -17,6 +19,8 @@ use std::path::Path;
 #[cfg(feature = "cli")]
 pub(crate) use file::{check_writable, write_whole};
 pub use film::save_film;
+#[cfg(feature = "cli")]
+pub(crate) use height::check_tiles;
 #[cfg(feature = "render")]
 pub(crate) use png::save_rgb;
 pub use recipe::save_recipe;
@@ -33,6 +37,20 @@ pub enum Content {
     Layer(Layer),
     /// A folder with a picture of each of a level's asteroids.
     Sprites,
+    /// The ground's normals, with green towards the north.
+    Normal,
+    /// 1 less the normal's upward part: black where the ground is level, and white where it is sheer.
+    Slope,
+    /// The viewer's weights of grass, slope and rock, as red, green and blue.
+    Splat,
+    /// The area that drains through each point, on a log scale.
+    Flow,
+    /// A folder for Unreal's landscape import.
+    Unreal,
+    /// A folder for Unity's terrain import.
+    Unity,
+    /// A folder for Godot's Terrain3D.
+    Godot,
 }
 
 impl From<Layer> for Content {
@@ -43,11 +61,23 @@ impl From<Layer> for Content {
 
 /// Each content's name, the layer that it is made from, and its files' extensions: none for a folder.
 pub(crate) const CONTENTS: &[(Content, &str, Layer, &[&str])] = &[
-    (Content::Layer(Layer::Height), "height", Layer::Height, &["tif", "tiff", "png"]),
+    (
+        Content::Layer(Layer::Height),
+        "height",
+        Layer::Height,
+        &["tif", "tiff", "exr", "png", "r16", "raw", "glb"],
+    ),
     (Content::Layer(Layer::Cells), "cells", Layer::Cells, &["rle", "cells", "png"]),
     (Content::Layer(Layer::Dungeon), "dungeon", Layer::Dungeon, &["json", "tmx", "tmj", "png"]),
     (Content::Layer(Layer::Level), "level", Layer::Level, &["json", "tmx", "tmj", "png"]),
     (Content::Sprites, "sprites", Layer::Level, &[]),
+    (Content::Normal, "normal", Layer::Height, &["png"]),
+    (Content::Slope, "slope", Layer::Height, &["png"]),
+    (Content::Splat, "splat", Layer::Height, &["png"]),
+    (Content::Flow, "flow", Layer::Height, &["png"]),
+    (Content::Unreal, "unreal", Layer::Height, &[]),
+    (Content::Unity, "unity", Layer::Height, &[]),
+    (Content::Godot, "godot", Layer::Height, &[]),
 ];
 
 impl Content {
@@ -70,6 +100,12 @@ pub struct Options {
     pub resolution: Option<[u32; 2]>,
     /// The most frames in a GIF of cells, after the first.
     pub frames: u32,
+    /// The tiles, across and down, that a heightmap or a map is cut into.
+    pub tiles: [u32; 2],
+    /// Whether neighbouring tiles both hold the row or column between them.
+    pub shared_edges: bool,
+    /// The vertices along the longer side of a `.glb`, up to 4097. `None` takes the grid's, up to 513.
+    pub mesh: Option<u32>,
     /// The tiles of a dungeon's Tiled map.
     pub tileset: Tileset,
     /// Lets another thread abandon the file.
@@ -83,6 +119,9 @@ impl Default for Options {
             crop: false,
             resolution: None,
             frames: 200,
+            tiles: [1, 1],
+            shared_edges: true,
+            mesh: None,
             tileset: Tileset::default(),
             monitor: Monitor::default(),
         }
@@ -108,13 +147,6 @@ pub fn save(
     }
     let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
     match content {
-        Content::Layer(Layer::Height) => {
-            let range = options.range.map_or_else(|| world.height_range(), Ok)?;
-            let heights = world.heights()?;
-            file::write_whole(path, monitor, |out| {
-                if format == "png" { height::png(&heights, range, out) } else { height::tiff(&heights, out) }
-            })
-        }
         Content::Layer(Layer::Cells) => {
             let (automaton, generation, grid) = (world.lineage.latest, world.generation(), world.cells()?);
             file::write_whole(path, monitor, |out| match &*format {
@@ -141,6 +173,7 @@ pub fn save(
             file::make_folder(path)
                 .and_then(|()| level::sprites(field, &world.backend, path, monitor).map(drop))
         }
+        _ => return terrain::save(world, content, path, options),
     }?;
     Ok(Vec::new())
 }

@@ -147,6 +147,13 @@ impl Gpu {
         oldest.map_or_else(|| self.check(), |oldest| self.wait_for(Some(oldest)))
     }
 
+    /// Runs `work` while no other thread can submit, as configuring a surface requires.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn alone(&self, work: impl FnOnce()) {
+        let _no_submissions = self.in_flight.lock();
+        work();
+    }
+
     /// Waits for everything submitted.
     pub(crate) fn wait(&self) -> Result<()> {
         self.wait_for(None)

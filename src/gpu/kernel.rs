@@ -21,6 +21,10 @@ uniform!(
         columns: u32,
         source_origin: u32,
         result_origin: u32,
+        second_origin: u32,
+        source_size: UVec2,
+        second_size: UVec2,
+        pitches: glam::UVec3,
     }
 );
 
@@ -39,7 +43,7 @@ pub(super) struct Pipelines {
 impl Pipelines {
     pub fn new(device: &wgpu::Device) -> Self {
         let usage = Usage::UNIFORM | Usage::STORAGE;
-        let blank = wgpu::BufferDescriptor { label: None, size: 64, usage, mapped_at_creation: false };
+        let blank = wgpu::BufferDescriptor { label: None, size: 256, usage, mapped_at_creation: false };
         Self {
             layout: bind_layout(
                 device,
@@ -72,6 +76,8 @@ pub(crate) struct Job<'a> {
     pub list: Option<&'a wgpu::Buffer>,
     pub result: Option<&'a Plane>,
     pub scratch: Option<&'a wgpu::Buffer>,
+    /// Another plane to read, in place of scratch.
+    pub second: Option<&'a Plane>,
     pub status: Option<&'a wgpu::Buffer>,
 }
 
@@ -171,8 +177,15 @@ impl Kernel {
         let strips = (invocations / u64::from(job.columns))
             .min(gpu.tuning.submission_work / (self.row_work(job) * u64::from(strip_rows)));
         let mut rows = (strips.max(1) * u64::from(strip_rows)).min(job.size.height.into()) as u32;
-        for (plane, halo) in [(job.source, job.halo), (job.result, 0)] {
-            rows = rows.min(plane.map_or(Ok(rows), |plane| plane.window_rows(gpu, halo))?);
+        for (plane, halo) in [(job.source, job.halo), (job.second, job.halo), (job.result, 0)] {
+            let Some(plane) = plane.filter(|plane| !plane.fits_one_binding(gpu)) else { continue };
+            // A plane of another height is read in proportion, which can round outwards at both ends.
+            let slack = u32::from(plane.size.height != job.size.height);
+            rows = rows.min(
+                (plane.window_rows(gpu, halo + 2 * slack)?
+                    / (plane.size.height - slack).div_ceil(job.size.height - slack))
+                .max(1),
+            );
         }
         Ok(rows)
     }
@@ -186,7 +199,15 @@ impl Kernel {
     }
 
     pub fn band(&self, gpu: &Gpu, job: &Job, rows: Range<u32>) -> Dispatch {
-        let source = job.source.map(|plane| plane.window(gpu, &rows, job.halo));
+        let [source, second] = [job.source, job.second].map(|plane| {
+            let (last, own_last) = (u64::from(plane?.size.height - 1), u64::from(job.size.height - 1).max(1));
+            let rows = (u64::from(rows.start) * last / own_last) as u32
+                ..(u64::from(rows.end - 1) * last).div_ceil(own_last) as u32 + 1;
+            Some(plane?.window(gpu, &rows, job.halo))
+        });
+        let size_of = |plane: Option<&Plane>| {
+            plane.map_or(UVec2::ZERO, |plane| UVec2::new(plane.size.width, plane.size.height))
+        };
         let result = job.result.map(|plane| plane.window(gpu, &rows, 0));
         let band = Band {
             size: UVec2::new(job.size.width, job.size.height),
@@ -195,6 +216,12 @@ impl Kernel {
             columns: job.columns,
             source_origin: source.as_ref().map_or(0, |window| window.origin),
             result_origin: result.as_ref().map_or(0, |window| window.origin),
+            second_origin: second.as_ref().map_or(0, |window| window.origin),
+            source_size: size_of(job.source),
+            second_size: size_of(job.second),
+            pitches: [job.source, job.second, job.result]
+                .map(|plane| plane.map_or(0, |plane| plane.pitch))
+                .into(),
         };
         let band = gpu.buffer_of(&uniform_bytes(&band), Usage::UNIFORM);
         let params = (!job.params.is_empty()).then(|| gpu.buffer_of(job.params, Usage::UNIFORM));
@@ -204,7 +231,7 @@ impl Kernel {
             params.as_ref().map(whole),
             source.map(|window| window.binding).or(job.list.map(whole)),
             result.map(|window| window.binding),
-            job.scratch.map(whole),
+            second.map(|window| window.binding).or(job.scratch.map(whole)),
             job.status.map(whole),
         ];
         let resources = given.into_iter().zip(&gpu.pipelines.blanks);

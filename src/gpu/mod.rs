@@ -3,6 +3,7 @@
 mod batch;
 pub(crate) mod device;
 mod fault;
+pub(crate) mod field;
 mod kernel;
 mod life;
 mod measure;
@@ -18,13 +19,14 @@ pub(crate) mod tuning;
 
 use std::borrow::Cow;
 
+pub(crate) use crate::uniform::uniform;
 pub(crate) use batch::{Batch, Round};
 pub use device::Gpu;
 pub(crate) use kernel::{Dispatch, Job, Kernel};
 pub(crate) use measure::Status;
 pub(crate) use plane::{PingPong, Plane, cells_pitch, heights_pitch};
 pub(crate) use readback::Readback;
-pub(crate) use shader::{Shader, shader, uniform, uniform_bytes};
+pub(crate) use shader::{Shader, shader, uniform_bytes};
 pub(crate) use tuning::Shape;
 
 use crate::kernels::{Automaton, Density, FaultLine, Kernels, Measures, Watch};
@@ -37,7 +39,7 @@ pub(crate) struct GpuGrids {
     monitor: Monitor,
     heights: Option<PingPong>,
     cells: Option<PingPong>,
-    status: wgpu::Buffer,
+    pub status: wgpu::Buffer,
 }
 
 fn allocated<'a>(
@@ -79,6 +81,17 @@ impl GpuGrids {
             }
         }
         self.gpu.submit(encoder).map(|()| copy)
+    }
+
+    /// The heights, with no back buffer left beside them.
+    pub fn take_heights(&mut self) -> Result<Plane> {
+        let plane = self.heights_plane();
+        self.heights = None;
+        plane
+    }
+
+    pub fn put_heights(&mut self, plane: Plane) {
+        self.heights = Some(PingPong::new(plane));
     }
 
     pub fn heights_plane(&mut self) -> Result<Plane> {

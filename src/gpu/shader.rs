@@ -24,29 +24,6 @@ macro_rules! shader {
 }
 pub(crate) use shader;
 
-/// Declares the host's side of a WGSL uniform struct of the same name, whose layout a test compares with it.
-macro_rules! uniform {
-    ($visibility:vis struct $name:ident { $($field:ident: $kind:ty),* $(,)? }) => {
-        #[derive(Clone, Copy, Default, encase::ShaderType)]
-        $visibility struct $name { $(pub $field: $kind),* }
-
-        #[cfg(test)]
-        impl $name {
-            pub(crate) fn layout() -> $crate::gpu::shader::Layout {
-                use encase::ShaderType;
-                let fields = [$((stringify!($field), stringify!($kind))),*].into_iter().enumerate();
-                let fields = fields.map(|(index, (name, kind))| (name, kind, Self::METADATA.offset(index)));
-                (stringify!($name), Self::min_size().get(), fields.collect())
-            }
-        }
-    };
-}
-pub(crate) use uniform;
-
-/// A struct's name and size, and each field's name, type and offset.
-#[cfg(test)]
-pub(crate) type Layout = (&'static str, u64, Vec<(&'static str, &'static str, u64)>);
-
 /// A uniform as the shader reads it.
 pub(crate) fn uniform_bytes(value: &(impl ShaderType + WriteInto)) -> Vec<u8> {
     let mut buffer = encase::UniformBuffer::new(Vec::new());

@@ -1,8 +1,8 @@
 //! Every shader is valid, and agrees with the host about its uniforms. No adapter is needed.
 
-use super::shader::Layout;
 use super::*;
-use crate::{bench, render};
+use crate::uniform::Layout;
+use crate::{bench, pass, render};
 
 const SHADERS: &[Shader] = &[
     pointwise::RESET,
@@ -13,6 +13,12 @@ const SHADERS: &[Shader] = &[
     stencil::DEPTH,
     stencil::SPRITE,
     render::sprites::SHADER,
+    field::NOISE,
+    field::SHAPE,
+    field::THERMAL,
+    field::MASK,
+    field::ERODE,
+    field::MAPS,
     fault::SHADER,
     smooth::SHADER,
     life::SHADER,
@@ -35,6 +41,13 @@ fn host_layouts() -> Vec<Layout> {
         pointwise::Stamp::layout(),
         stencil::Lattice::layout(),
         stencil::Surface::layout(),
+        pass::Noise::layout(),
+        pass::Shaping::layout(),
+        pass::Talus::layout(),
+        pass::Mask::layout(),
+        pass::Erosion::layout(),
+        pass::Part::layout(),
+        pass::Mapping::layout(),
         fault::Faults::layout(),
         measure::Status::layout(),
         bench::plain::wgsl::Plain::layout(),

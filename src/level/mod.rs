@@ -5,6 +5,8 @@ pub(crate) mod budget;
 pub(crate) mod carve;
 pub(crate) mod catalogue;
 mod clusters;
+#[cfg(feature = "viewer")]
+pub(crate) mod edit;
 mod entities;
 mod file;
 pub(crate) mod geometry;

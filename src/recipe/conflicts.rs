@@ -5,7 +5,24 @@ use crate::Result;
 use crate::error::refuse;
 
 pub(super) fn check(op: Op, values: &Values) -> Result<()> {
+    let masked = ["height", "slope"].iter().any(|kind| values.has("mask") && values.choice("mask") == *kind);
+    if masked && !values.has("mask_low") && !values.has("mask_high") {
+        refuse!("mask = {} needs mask_low, mask_high or both", values.choice("mask"));
+    }
+    if !values.has("mask")
+        && let Some(name) =
+            ["mask_low", "mask_high", "mask_soft", "mask_invert"].into_iter().find(|name| values.has(name))
+    {
+        refuse!("{name} needs a mask: height, slope or cells");
+    }
+    if masked {
+        ordered(values, "mask_low", "mask_high")?;
+    }
     match op {
+        Op::Remap | Op::Clamp => ordered(values, "low", "high"),
+        Op::Falloff => ordered(values, "start", "end"),
+        Op::Import if !values.has("file") => refuse!("import needs a file, as in file=hills.png"),
+        Op::Import => ordered(values, "low", "high"),
         Op::Random => ordered(values, "min", "max"),
         Op::Pattern if values.has("file") == values.has("rle") => {
             refuse!("give either file or rle, and not both")

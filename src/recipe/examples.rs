@@ -11,7 +11,20 @@ macro_rules! examples {
 impl Recipe {
     /// The name and TOML text of each example recipe.
     pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
-        examples!["peaks", "downs", "islands", "mixed", "life", "dungeon", "scrap-job", "busy-field"]
-            .into_iter()
+        examples![
+            "alpine",
+            "archipelago",
+            "canyon",
+            "peaks",
+            "downs",
+            "islands",
+            "mixed",
+            "life",
+            "dungeon",
+            "cave",
+            "scrap-job",
+            "busy-field"
+        ]
+        .into_iter()
     }
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 pub use ops::Layer;
 pub(crate) use ops::Op;
 #[cfg(feature = "cli")]
-pub(crate) use ops::{COMMON, Declaration, OPS};
+pub(crate) use ops::{COMMON, Declaration, MASK, OPS};
 #[cfg(feature = "cli")]
 pub(crate) use param::Param;
 pub(crate) use param::{Kind, Value};
@@ -73,11 +73,6 @@ impl Recipe {
         (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
     }
 
-    #[cfg(feature = "viewer")]
-    pub(crate) fn last_step_mut(&mut self) -> Option<&mut Step> {
-        self.steps.last_mut()
-    }
-
     /// The recipe as it must read to be saved in `folder`.
     pub(crate) fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
@@ -107,9 +102,44 @@ impl Recipe {
     }
 
     /// Sets [`Recipe::sea_level`], which must be a possible height.
-    pub fn set_sea_level(&mut self, height: f64) -> Result<()> {
-        toml::SEA_LEVEL.read(&height.into())?;
-        self.sea_level = Some(height);
+    pub fn set_sea_level(&mut self, height: Option<f64>) -> Result<()> {
+        height.map(|height| toml::SEA_LEVEL.read(&height.into())).transpose()?;
+        self.sea_level = height;
         Ok(())
     }
+
+    /// A recipe's file, or a recipe that loads any other file: a heightmap, a level or a pattern. Says whether it
+    /// was a recipe.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_file(path: &Path) -> Result<(Self, bool)> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let op = match extension.as_str() {
+            "png" | "tif" | "tiff" | "exr" | "raw" | "r16" | "r8" | "r32" | "hgt" => "import",
+            "json" => "level",
+            "rle" | "cells" | "lif" | "life" | "mc" | "gz" => "pattern",
+            // Under any other name, what is not a recipe may still be a pattern.
+            _ => match Self::open(path) {
+                Ok(recipe) if extension == "toml" || !recipe.steps.is_empty() => return Ok((recipe, true)),
+                Err(error)
+                    if extension == "toml"
+                        || crate::files::read_text(path, 1 << 20)
+                            .is_ok_and(|text| text.contains("[step]")) =>
+                {
+                    return Err(error);
+                }
+                _ => "pattern",
+            },
+        };
+        let (mut recipe, mut step) = (Self::default(), format!("{op} file=x").parse::<Step>()?);
+        step.set("file", Value::Text(path.to_string_lossy().into()));
+        recipe.push(step).map(|()| (recipe, false))
+    }
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn parse_seed(text: &str) -> Result<u64> {
+    let seed = text.trim().parse();
+    seed.map_err(|_| {
+        crate::Error::Input(format!("`{text}` is not a seed, which is a whole number from 0 to {}", u64::MAX))
+    })
 }

@@ -25,6 +25,14 @@ pub(crate) enum Op {
     Random,
     Fault,
     Smooth,
+    Noise,
+    Erode,
+    Thermal,
+    Remap,
+    Clamp,
+    Terrace,
+    Falloff,
+    Import,
     Cells,
     Islands,
     Life,
@@ -44,8 +52,23 @@ pub(crate) struct Declaration {
     pub params: &'static [Param],
 }
 
-/// Parameters that every step takes.
-pub(crate) const COMMON: &[Param] = &[
+/// Parameters that every step on heights takes. The last two are for any step.
+const SHARED: &[Param] = &[
+    Param::choice(
+        "mask",
+        0,
+        &["none", "height", "slope", "cells"],
+        "limits the step, by the heights or slopes before it or to the live cells",
+    ),
+    Param::optional("mask_low", Kind::HEIGHT, "the least height, or slope in degrees, that it works on"),
+    Param::optional("mask_high", Kind::HEIGHT, "the greatest"),
+    Param::real(
+        "mask_soft",
+        4.0,
+        [0.0, 32_767.0],
+        "the width of the mask's edge: in height, degrees or cells (128 at most)",
+    ),
+    Param::flag("mask_invert", false, "works outside the mask"),
     Param::flag("enabled", true, "false skips the step"),
     Param::whole(
         "variant",
@@ -54,6 +77,9 @@ pub(crate) const COMMON: &[Param] = &[
         "re-rolls this step alone; defaults to the number of earlier steps with its op",
     ),
 ];
+#[cfg(feature = "cli")]
+pub(crate) const MASK: &[Param] = SHARED.split_at(5).0;
+pub(crate) const COMMON: &[Param] = SHARED.split_at(5).1;
 
 const GENERATIONS: Param = Param::whole("steps", 1, [0, 1_000_000_000], "generations to run");
 const HEIGHTS: Param = Param::choice(
@@ -69,6 +95,7 @@ const fn edges(default: Edges) -> Param {
 
 const DEATH_LIMIT: Param = Param::whole("death_limit", 4, [0, 9], "a live cell with fewer neighbours dies");
 const BIRTH_LIMIT: Param = Param::whole("birth_limit", 4, [0, 8], "a dead cell with more neighbours is born");
+const RAW_SIDE: Kind = Kind::Whole { min: 2, max: crate::Size::MAX_HEIGHTS_SIDE as i64 };
 const PLACE: Kind = Kind::Whole { min: -65_535, max: 65_535 };
 const MAX_DUNGEON_SIDE: u32 = 4096;
 
@@ -145,6 +172,120 @@ pub(crate) const OPS: &[Declaration] = &[
         help: "Replaces each height by the mean of itself and its side neighbours.",
         layers: &[Layer::Height],
         params: &[Param::whole("passes", 1, [0, 1_000_000], "times to do it")],
+    },
+    Declaration {
+        op: Op::Noise,
+        name: "noise",
+        help: "Adds fractal gradient noise: the same landscape at any grid size.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::choice("kind", 0, &["plain", "ridged", "warped"], "hills, sharp crests or folded shapes"),
+            Param::real("height", 96.0, [0.0, 32_767.0], "the most that it adds"),
+            Param::whole("scale", 3, [1, 128], "the largest features across the longer side"),
+            Param::whole("octaves", 8, [1, 14], "layers, each half the size of the last"),
+            Param::real("gain", 0.47, [0.0, 1.0], "each layer's height beside the last's"),
+            Param::optional(
+                "warp",
+                Kind::Real { min: 0.0, max: 1.0 },
+                "how far shapes are bent; 0.8 for warped, and otherwise 0",
+            ),
+            Param::flag("tile", false, "makes the last row and column equal the first, so that it repeats"),
+        ],
+    },
+    Declaration {
+        op: Op::Erode,
+        name: "erode",
+        help: "Fills the pits and lets streams cut branching valleys that drain to the border.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::real("strength", 1.0, [0.0, 8.0], "how deep streams cut"),
+            Param::real("talus", 45.0, [1.0, 89.0], "degrees beyond which valley sides give way"),
+            Param::real("softness", 0.2, [0.0, 1.0], "how much ridges are rounded"),
+            Param::optional(
+                "base",
+                Kind::HEIGHT,
+                "a sea level: streams end there, and nothing under it is worn",
+            ),
+        ],
+    },
+    Declaration {
+        op: Op::Thermal,
+        name: "thermal",
+        help: "Slides material down slopes that are too steep. With no mask, the sum of the heights is exactly kept.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::real("talus", 35.0, [0.0, 89.0], "the steepest slope that stands, in degrees"),
+            Param::whole("passes", 16, [0, 1_000_000], "times to do it"),
+        ],
+    },
+    Declaration {
+        op: Op::Remap,
+        name: "remap",
+        help: "Stretches the heights to a range. A flat field goes to its low end.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::height("low", 0.0, "the new lowest height"),
+            Param::height("high", 64.0, "the new highest"),
+        ],
+    },
+    Declaration {
+        op: Op::Clamp,
+        name: "clamp",
+        help: "Cuts the heights off below, above or both. With neither given, it cuts below 0.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::optional("low", Kind::HEIGHT, "the lowest height"),
+            Param::optional("high", Kind::HEIGHT, "the highest"),
+        ],
+    },
+    Declaration {
+        op: Op::Terrace,
+        name: "terrace",
+        help: "Turns slopes into steps, whose treads lie at the multiples of a height.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::real("step", 8.0, [0.001, 16_384.0], "from one tread to the next"),
+            Param::real("flatness", 0.5, [0.0, 1.0], "the share of each step that is level"),
+        ],
+    },
+    Declaration {
+        op: Op::Falloff,
+        name: "falloff",
+        help: "Brings the ground to one level towards the border, which makes an island.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::real("start", 0.4, [0.0, 1.5], "where it begins, from 0 at the middle to 1 at the border"),
+            Param::real("end", 1.0, [0.0, 1.5], "where it is complete"),
+            Param::height("level", 0.0, "the height outside"),
+            Param::choice("shape", 0, &["round", "square"], "of the island"),
+        ],
+    },
+    Declaration {
+        op: Op::Import,
+        name: "import",
+        help: "Loads a heightmap. It sets the grid's size if none is given, and is otherwise resampled.",
+        layers: &[Layer::Height],
+        params: &[
+            Param::optional("file", Kind::File, "PNG, TIFF, GeoTIFF, EXR, RAW or SRTM"),
+            Param::height(
+                "low",
+                0.0,
+                "the height of code 0; for a file of true heights, if given, of its lowest",
+            ),
+            Param::height("high", 64.0, "the height of the top code, or of its highest"),
+            Param::optional("width", RAW_SIDE, "of a RAW file that is not square"),
+            Param::optional("height", RAW_SIDE, "of a RAW file that is not square"),
+            Param::optional(
+                "bits",
+                Kind::Choice(&["8", "16", "32"]),
+                "of a RAW file's numbers, 16 if left out; 32 is floats",
+            ),
+            Param::optional(
+                "byte_order",
+                Kind::Choice(&["little", "big"]),
+                "of a RAW file, little if left out",
+            ),
+        ],
     },
     Declaration {
         op: Op::Cells,
@@ -247,8 +388,8 @@ pub(crate) const OPS: &[Declaration] = &[
             Param::whole("width", 80, [12, MAX_DUNGEON_SIDE], "tiles from west to east"),
             Param::whole("height", 50, [12, MAX_DUNGEON_SIDE], "tiles from north to south"),
             Param::real("density", 0.45, [0.0, 1.0], "chance that a tile starts as rock"),
-            Param::whole("steps", 5, [0, 1000], "generations to run, with rock as alive"),
-            DEATH_LIMIT,
+            Param::whole("steps", 4, [0, 1000], "generations to run, with rock as alive"),
+            Param::whole("death_limit", 3, [0, 9], "rock with fewer neighbours crumbles"),
             BIRTH_LIMIT,
             Param::choice(
                 "pockets",
@@ -297,6 +438,6 @@ impl Declaration {
 
     /// The parameters that it takes besides its own.
     pub fn shared(&self) -> &'static [Param] {
-        COMMON
+        if self.layers == [Layer::Height] { SHARED } else { COMMON }
     }
 }

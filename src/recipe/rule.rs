@@ -26,15 +26,14 @@ impl Edges {
     pub const NAMES: &[&str] = &["dead", "alive", "wrap"];
 }
 
-const NAMED: [(&str, &str); 5] = [
-    ("Life", "B3/S23"),
-    ("HighLife", "B36/S23"),
-    ("Seeds", "B2/S"),
-    ("Day & Night", "B3678/S34678"),
-    ("Maze", "B3/S12345"),
-];
-
 impl Rule {
+    pub const NAMED: [(&str, &str); 5] = [
+        ("Life", "B3/S23"),
+        ("HighLife", "B36/S23"),
+        ("Seeds", "B2/S"),
+        ("Day & Night", "B3678/S34678"),
+        ("Maze", "B3/S12345"),
+    ];
     pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
     const EVERY_COUNT: u16 = 0x1ff;
 
@@ -103,7 +102,7 @@ impl FromStr for Rule {
     fn from_str(text: &str) -> Result<Self> {
         let squeeze = |text: &str| text.to_lowercase().replace("and", "&").replace([' ', '_'], "");
         let spelling = squeeze(text);
-        if let Some((_, rule)) = NAMED.iter().find(|(name, _)| squeeze(name) == spelling) {
+        if let Some((_, rule)) = Self::NAMED.iter().find(|(name, _)| squeeze(name) == spelling) {
             return rule.parse();
         }
         match halves(&spelling).map(|(birth, survival)| (counts(birth), counts(survival))) {
@@ -115,7 +114,7 @@ impl FromStr for Rule {
             }
             _ => refuse!(
                 "`{text}` is not a rule: give neighbour counts from 0 to 8 as in B3/S23, or one of {}",
-                NAMED.map(|(name, _)| name).join(", ")
+                Self::NAMED.map(|(name, _)| name).join(", ")
             ),
         }
     }

@@ -20,7 +20,8 @@ pub(crate) struct Values {
 
 impl PartialEq for Values {
     fn eq(&self, other: &Self) -> bool {
-        self.given == other.given
+        self.given.len() == other.given.len()
+            && self.given.iter().all(|(name, value)| other.given(name) == Some(value))
     }
 }
 

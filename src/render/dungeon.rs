@@ -131,13 +131,13 @@ fn furniture(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
         Face::Key(colour) => (
             colour,
             &[
-                [-4, 0, 7, 2, 9, 11],
-                [-4, 6, 7, 2, 9, 11],
-                [-4, 0, 2, 8, 9, 11],
-                [1, 0, 2, 8, 9, 11],
-                [3, 3, 9, 2, 9, 11],
-                [10, 5, 2, 3, 9, 11],
-                [7, 5, 2, 2, 9, 11],
+                [-4, 0, 7, 2, 2, 11],
+                [-4, 6, 7, 2, 2, 11],
+                [-4, 0, 2, 8, 2, 11],
+                [1, 0, 2, 8, 2, 11],
+                [3, 3, 9, 2, 2, 11],
+                [10, 5, 2, 3, 2, 11],
+                [7, 5, 2, 2, 2, 11],
             ],
         ),
         Face::Lock(colour) => (colour, &[[1, -1, 6, 10, 0, 14]]),
@@ -149,5 +149,8 @@ fn furniture(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
         let corner = [(8 * x as u16).wrapping_add_signed(left), (8 * y as u16).wrapping_add_signed(top)];
         Slab { corner, extent: [w as u16, h as u16], heights: [low, high], colour, is_stone: 0 }
     };
-    boxes.iter().map(slab).collect()
+    // A dark plinth makes any colour of key stand out from the floor.
+    let plinth =
+        matches!(face, Face::Key(_)).then(|| Slab { colour: [30, 34, 46], ..slab(&[-5, -1, 18, 10, 0, 2]) });
+    boxes.iter().map(slab).chain(plinth).collect()
 }

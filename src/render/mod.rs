@@ -13,6 +13,7 @@ mod stage;
 pub(crate) mod terrain;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 use encase::ShaderType;
 use glam::Vec3Swizzles;
@@ -20,6 +21,7 @@ use wgpu::{TextureFormat, TextureView};
 
 pub use camera::Camera;
 pub use picture::Picture;
+pub use textures::Textures;
 
 use crate::art::{Sprite, Studio};
 use crate::gpu::{Shader, shader, uniform_bytes};
@@ -88,12 +90,14 @@ pub(crate) struct Quality {
 }
 
 impl Quality {
-    const BEST: Self = Self { samples: 4, quad_pixels: 2.0 };
+    pub const BEST: Self = Self { samples: 4, quad_pixels: 2.0 };
+    #[cfg(feature = "cli")]
+    pub const FAST: Self = Self { samples: 1, quad_pixels: 4.5 };
 
     /// What the adapter can draw at a good rate.
-    #[cfg(any(feature = "cli", feature = "viewer"))]
+    #[cfg(feature = "cli")]
     pub fn real_time(gpu: &Gpu) -> Self {
-        if gpu.is_software() { Self { samples: 1, quad_pixels: 4.5 } } else { Self::BEST }
+        if gpu.is_software() { Self::FAST } else { Self::BEST }
     }
 }
 
@@ -101,7 +105,7 @@ impl Quality {
 pub struct Renderer {
     painter: Painter,
     format: TextureFormat,
-    quality: Quality,
+    pub(crate) quality: Quality,
     materials: [TextureView; 4],
     terrain: Terrain,
     relief: Relief,
@@ -295,7 +299,9 @@ impl Renderer {
 
     fn attachments(&mut self, size: [u32; 2]) -> Attachments {
         let (gpu, samples) = (&self.painter.gpu, self.quality.samples);
-        let kept = self.attachments.take().filter(|kept| size_of_view(&kept.depth) == size);
+        let kept = self.attachments.take().filter(|kept| {
+            size_of_view(&kept.depth) == size && kept.depth.texture().sample_count() == samples
+        });
         let attachments = kept.unwrap_or_else(|| Attachments {
             depth: texture_of(gpu, size, DEPTH_FORMAT, 1, samples),
             multisampled: (samples > 1).then(|| texture_of(gpu, size, self.format, 1, samples)),

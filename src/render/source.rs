@@ -64,8 +64,10 @@ const COUNT_INTERVAL: Duration = Duration::from_millis(100);
 #[derive(Default)]
 pub struct Survey {
     pub measures: Measures,
+    /// The generation that the population is of.
+    pub generation: u64,
     measured: Option<Revisions>,
-    pending: Option<(Readback, Revisions)>,
+    pending: Option<(Readback, Revisions, u64)>,
     asked: Option<Instant>,
 }
 
@@ -77,10 +79,11 @@ impl Survey {
     }
 
     pub fn update(&mut self, world: &mut World, wait: bool) -> Result<()> {
-        if let (Some((readback, revisions)), Some(gpu)) = (&self.pending, world.grids.gpu())
+        if let (Some((readback, revisions, generation)), Some(gpu)) = (&self.pending, world.grids.gpu())
             && let Some(bytes) = readback.poll(gpu)?
         {
-            (self.measures, self.measured) = (Status::read(&bytes), Some(*revisions));
+            (self.measures, self.measured, self.generation) =
+                (Status::read(&bytes), Some(*revisions), *generation);
             drop(bytes);
             self.pending = None;
         }
@@ -91,8 +94,11 @@ impl Survey {
         }
         self.asked = Some(Instant::now());
         match &mut world.grids {
-            Grids::Gpu(grids) if !wait => self.pending = Some((grids.start_measuring()?, world.revisions)),
+            Grids::Gpu(grids) if !wait => {
+                self.pending = Some((grids.start_measuring()?, world.revisions, world.lineage.generation))
+            }
             grids => {
+                self.generation = world.lineage.generation;
                 (self.measures, self.measured, self.pending) =
                     (grids.kernels().measure()?, Some(world.revisions), None)
             }

@@ -1,229 +1,113 @@
-//! The viewer's state, and what each event and frame does to it.
+//! The workbench in its window.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use egui::Align2;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
-use super::document::{Document, kept_path};
-use super::keys::{Action, Keys};
+use super::keys::Keys;
+use super::recovery::Recovery;
 use super::screen::Screen;
-use super::{Closed, Start, hud, pointer};
-use crate::error::refuse;
-use crate::recipe::Op;
-use crate::render::{Camera, Quality, Renderer, View};
-use crate::{Backend, Error, Layer, Monitor, Recipe, Result};
-
-const MAX_GENERATIONS_PER_FRAME: u32 = 1024;
-const MESSAGE_TIME: Duration = Duration::from_secs(5);
+use super::workbench::Workbench;
+use super::{Closed, Start, hud};
+use crate::render::{Quality, Renderer, Shot};
+use crate::{Backend, Monitor, Result};
 
 pub struct App {
-    screen: Screen,
+    pub bench: Workbench,
     renderer: Renderer,
-    backend: Backend,
+    screen: Screen,
     monitor: Monitor,
-    document: Document,
-    view: View,
     keys: Keys,
-    generations_per_frame: u32,
     last_frame: Instant,
-    frame_seconds: f32,
     title: String,
-    overlay: Overlay,
-    pub quitting: bool,
-}
-
-struct Overlay {
-    help: bool,
-    message: Option<(String, Instant)>,
-    /// The name being typed for Ctrl+S.
-    name: Option<String>,
-    offer: Option<PathBuf>,
 }
 
 impl App {
     pub fn open(events: &ActiveEventLoop, start: Start) -> Result<Self> {
         let screen = Screen::open(events, start.window_size)?;
         let backend = if start.on_cpu { Backend::Cpu } else { Backend::Gpu(screen.gpu.clone()) };
+        let mut renderer =
+            Renderer::for_target(&screen.gpu, screen.format(), Quality::real_time(&screen.gpu))?;
+        start.textures.iter().try_for_each(|textures| renderer.use_textures(textures))?;
+        hud::style(screen.context());
         screen.window.request_redraw();
+        let monitor = start.options.monitor.clone();
+        let mut bench = Workbench::new(start, &backend, Recovery::for_user())?;
+        bench.fine = !screen.gpu.is_software();
         Ok(Self {
-            renderer: Renderer::for_target(&screen.gpu, screen.format(), Quality::real_time(&screen.gpu))?,
-            document: Document::new(start.recipe, start.path, &backend, &start.monitor)?,
+            bench,
+            renderer,
             screen,
-            backend,
-            monitor: start.monitor,
-            view: start.view,
+            monitor,
             keys: Keys::default(),
-            generations_per_frame: 1,
             last_frame: Instant::now(),
-            frame_seconds: 1.0 / 60.0,
             title: String::new(),
-            overlay: Overlay {
-                help: true,
-                message: None,
-                name: None,
-                offer: kept_path().filter(|path| path.is_file()),
-            },
-            quitting: false,
         })
     }
 
-    pub fn close(self) -> Result<Closed> {
-        let kept_at = self.document.keep()?;
-        let Document { recipe, world, .. } = self.document;
-        Ok(Closed { recipe, world, view: self.view, gpu: self.screen.gpu, kept_at })
+    /// Keeps unsaved work, and lets a file that is being written finish.
+    pub fn close(self) -> Closed {
+        let is_current = self.bench.is_current();
+        let Workbench { document, runner, view, recovery, export, .. } = self.bench;
+        let kept_at = document.now.unsaved.then(|| recovery.keep(&document.now.recipe));
+        let backend = runner.world.backend.clone();
+        drop(export.map(|task| task.wait()));
+        Closed {
+            recipe: document.now.recipe,
+            world: is_current.then_some(runner.world),
+            backend,
+            view,
+            kept_at,
+            failure: None,
+        }
     }
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        self.screen.forward(event);
-        self.quitting |= *event == WindowEvent::CloseRequested || self.monitor.check().is_err();
-        if let Some(action) = self.keys.handle(event, self.overlay.name.is_some()) {
-            let outcome = self.act(action);
-            self.tell(outcome)?;
+        let typing = self.bench.dialog.is_some() || self.screen.context().text_edit_focused();
+        let action = self.keys.handle(event, typing);
+        // Otherwise Space and the arrows would also work whichever control had the focus.
+        let is_press = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed());
+        if !is_press || typing || (self.keys.in_chord() && action.is_none()) {
+            self.screen.forward(event);
         }
-        if *event == WindowEvent::RedrawRequested { self.frame() } else { Ok(()) }
-    }
-
-    fn say(&mut self, message: String) {
-        self.overlay.message = Some((message, Instant::now()));
-    }
-
-    /// Shows a failure as a message, unless it leaves the world unusable.
-    fn tell(&mut self, outcome: Result<()>) -> Result<()> {
-        match outcome {
-            Err(Error::Cancelled) => return outcome,
-            Err(error) => self.say(error.to_string()),
-            Ok(()) => {}
+        action.into_iter().for_each(|action| self.bench.attempt(|bench| bench.act(action)));
+        self.bench.quitting |= *event == WindowEvent::CloseRequested || self.monitor.check().is_err();
+        match event {
+            WindowEvent::DroppedFile(path) => self.bench.attempt(|bench| bench.open(path)),
+            WindowEvent::RedrawRequested => self.frame()?,
+            _ => {}
         }
         self.screen.gpu.check()
     }
 
-    fn act(&mut self, action: Action) -> Result<()> {
-        match action {
-            Action::Step(text) => self.document.append(text.parse()?)?,
-            Action::Islands | Action::Life if self.document.world.population()? == 0 => {
-                self.document.recording = false;
-                refuse!("No cell is alive: press L to sow cells for Life, or C for islands");
-            }
-            Action::Islands => {
-                self.document.append(self.document.continuing(Op::Islands, "islands", 1)?)?
-            }
-            Action::Life => {
-                self.document.recording = false;
-                self.document.live(self.generations_per_frame)?;
-            }
-            Action::Faster => {
-                self.generations_per_frame = MAX_GENERATIONS_PER_FRAME.min(2 * self.generations_per_frame)
-            }
-            Action::Slower => self.generations_per_frame = self.generations_per_frame.div_ceil(2),
-            Action::Edges => self.view.edges ^= true,
-            Action::Flat => (self.view.flat, self.view.camera) = (!self.view.flat, Camera::default()),
-            Action::Home => self.view.camera = Camera::default(),
-            Action::Help => self.overlay.help ^= true,
-            Action::Save => match self.document.path.clone() {
-                Some(path) => self.save_as(path)?,
-                None => self.overlay.name = Some(String::new()),
-            },
-            Action::Quit => self.quitting = true,
-        }
-        Ok(())
-    }
-
-    fn save_as(&mut self, path: PathBuf) -> Result<()> {
-        self.document.save_as(&path)?;
-        self.overlay.name = None;
-        self.say(format!("Saved {}", path.display()));
-        Ok(())
-    }
-
-    fn save_new(&mut self, name: &str) -> Result<()> {
-        let mut path = PathBuf::from(if name.is_empty() { "recipe" } else { name });
-        if crate::formats::extension(&path) != "toml" {
-            path.add_extension("toml");
-        }
-        if path.exists() {
-            refuse!("{} already exists: choose another name", path.display());
-        }
-        self.save_as(path)
-    }
-
-    fn answer_offer(&mut self, restore: bool) -> Result<()> {
-        let Some(path) = self.overlay.offer.take() else { return Ok(()) };
-        if restore {
-            self.document = Document::new(Recipe::open(&path)?, None, &self.backend, &self.monitor)?;
-            self.document.unsaved = true;
-        }
-        std::fs::remove_file(&path)
-            .map_err(|error| Error::System(format!("cannot remove {}: {error}", path.display())))
-    }
-
     fn frame(&mut self) -> Result<()> {
+        let Self { bench, renderer, screen, keys, .. } = self;
         let seconds = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
-        self.frame_seconds += (seconds - self.frame_seconds) * (4.0 * seconds).min(1.0);
-        self.keys.steer(&mut self.view, seconds.min(0.25));
-        let mut status = vec![
-            ("Frames", format!("{:.0} a second", 1.0 / self.frame_seconds)),
-            ("Grid", self.document.world.size().to_string()),
-        ];
-        if self.document.world.contents.has(Layer::Cells) {
-            status.push(("Generation", hud::grouped(self.document.world.generation())));
-            status.push(("Population", hud::grouped(self.renderer.survey.measures.population)));
-            status.push(("Speed", format!("{} a frame", self.generations_per_frame)));
+        let flat = bench.is_flat();
+        keys.steer(&mut bench.view.camera, flat, seconds.min(0.25));
+        let mut area = egui::Rect::ZERO;
+        let interface = screen.lay_out(|ui| area = hud::show(ui, bench) * ui.pixels_per_point());
+        bench.tick(seconds, keys.holds_life());
+        if bench.document.title() != self.title {
+            self.title = bench.document.title();
+            screen.window.set_title(&self.title);
         }
-        let (mut named, mut answer) = (None, None);
-        let (overlay, view) = (&mut self.overlay, &mut self.view);
-        let interface = self.screen.lay_out(|ui| {
-            pointer::steer(&ui.allocate_rect(ui.max_rect(), egui::Sense::DRAG), view);
-            hud::card(ui, "help", Align2::LEFT_TOP, |ui| hud::help(ui, overlay.help));
-            hud::card(ui, "status", Align2::RIGHT_TOP, |ui| {
-                hud::table(ui, "figures", status.iter().map(|(name, text)| (*name, &**text)))
-            });
-            if let Some((message, _)) =
-                overlay.message.as_ref().filter(|(_, since)| since.elapsed() < MESSAGE_TIME)
-            {
-                hud::card(ui, "message", Align2::CENTER_BOTTOM, |ui| drop(ui.label(message)));
-            }
-            if overlay.offer.is_some() {
-                hud::card(ui, "offer", Align2::CENTER_TOP, |ui| {
-                    ui.horizontal(|ui| {
-                        ui.label("There is unsaved work from last time.");
-                        answer = ui
-                            .button("Restore")
-                            .clicked()
-                            .then_some(true)
-                            .or(ui.button("Discard").clicked().then_some(false));
-                    });
-                });
-            }
-            if let Some(name) = &mut overlay.name {
-                hud::card(ui, "name", Align2::CENTER_CENTER, |ui| {
-                    ui.label("Save the recipe as (Enter saves, Esc cancels)");
-                    ui.add(egui::TextEdit::singleline(name).hint_text("recipe.toml")).request_focus();
-                });
-                named = ui.input(|input| input.key_pressed(egui::Key::Enter)).then(|| name.trim().to_owned());
-                if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-                    overlay.name = None;
-                }
-            }
-        });
-        let outcome = named.map_or(Ok(()), |name| self.save_new(&name));
-        let outcome = outcome.and(answer.map_or(Ok(()), |restore| self.answer_offer(restore)));
-        self.tell(outcome)?;
-
-        let title = self.document.title();
-        if title != self.title {
-            self.screen.window.set_title(&title);
-            self.title = title;
-        }
-        self.screen.present(&interface, |target| {
-            self.renderer.draw(&mut self.document.world, &self.view, crate::render::Shot::whole(target))
+        renderer.quality = if bench.fine { Quality::BEST } else { Quality::FAST };
+        screen.present(&interface, |target| {
+            let [.., width, height] = Shot::whole(target).area;
+            let [left, top] = [(area.min.x as u32).min(width - 1), (area.min.y as u32).min(height - 1)];
+            bench.pixels =
+                [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
+            let shot = Shot {
+                target,
+                area: [left, top, bench.pixels[0], bench.pixels[1]],
+                playback: bench.show.as_ref().map(|show| &show.playback),
+            };
+            renderer.draw(&mut bench.runner.world, &bench.view, shot)
         })?;
-        if self.keys.holds_life() && self.document.recording {
-            let outcome = self.document.live(self.generations_per_frame);
-            self.tell(outcome)?;
-        }
+        bench.clip_from_world = renderer.clip_from_world;
+        bench.life.count(renderer.survey.generation, renderer.survey.measures.population);
         Ok(())
     }
 }

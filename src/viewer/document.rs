@@ -1,82 +1,147 @@
-//! The recipe being made, the world that it gives, and its file.
+//! The recipe being made, its file, and every earlier state of both.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use crate::recipe::Op;
-use crate::{Backend, Monitor, Recipe, Result, Step, World, formats};
+use crate::recipe::Value;
+use crate::{Level, Recipe, Result, Step, formats};
 
-pub struct Document {
+/// Roughly the most memory that undo may hold.
+const HISTORY_BYTES: usize = 128 << 20;
+
+#[derive(Clone)]
+pub struct State {
     pub recipe: Recipe,
-    pub world: World,
+    /// Where Ctrl+S saves.
     pub path: Option<PathBuf>,
     pub unsaved: bool,
-    /// Whether the last step is a run of Life that G is still adding to.
-    pub recording: bool,
 }
 
-/// Where work that was unsaved on quitting waits for the next start.
-pub fn kept_path() -> Option<PathBuf> {
-    Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("terrakiln").join("unsaved.toml"))
+pub struct Document {
+    pub now: State,
+    past: VecDeque<(State, usize)>,
+    future: Vec<State>,
+    /// What the latest edit was of. More of the same, such as a slider's drag, is undone with it.
+    gesture: Option<String>,
+    /// When the file was written, as last seen.
+    written: Option<SystemTime>,
+}
+
+fn written(path: Option<&Path>) -> Option<SystemTime> {
+    path?.metadata().ok()?.modified().ok()
+}
+
+/// States share all but their list of steps, and whatever their last step brought.
+fn bytes_of(recipe: &Recipe) -> usize {
+    let brought = recipe.steps().last().map_or(0, |step| {
+        let texts: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
+        3 * texts + step.already_loaded::<Level>().map_or(0, |level| 4096 * level.asteroids.len())
+    });
+    4096 + 512 * recipe.steps().len() + brought
+}
+
+/// A step that loads a level which no file holds yet. Saving the recipe writes one.
+pub fn edited_level(level: Level) -> Step {
+    let mut step: Step = "level".parse().expect("it needs no parameters");
+    step.set("file", Value::Text("edited".into()));
+    let _ = step.loaded(|| Ok(Level { edited: true, ..level }));
+    step
 }
 
 impl Document {
-    pub fn new(recipe: Recipe, path: Option<PathBuf>, backend: &Backend, monitor: &Monitor) -> Result<Self> {
-        let mut world = World::start(&recipe, backend, monitor)?;
-        recipe.steps().iter().try_for_each(|step| world.apply(step))?;
-        Ok(Self { recipe, world, path, unsaved: false, recording: false })
-    }
-
-    pub fn append(&mut self, mut step: Step) -> Result<()> {
-        step.set_whole("variant", self.recipe.unused_variant(step.op()));
-        let mut recipe = self.recipe.clone();
-        recipe.push(step.clone())?;
-        crate::world::Contents::plan(&recipe)?;
-        self.world.apply(&step)?;
-        (self.recipe, self.unsaved, self.recording) = (recipe, true, false);
-        Ok(())
-    }
-
-    /// A step of `op` with the settings of the latest one, so that a key carries on what the recipe began.
-    pub fn continuing(&self, op: Op, name: &str, generations: u32) -> Result<Step> {
-        let latest = self.recipe.enabled_steps().rfind(|step| step.declaration.op == op);
-        Ok(latest.cloned().map_or_else(|| name.parse(), Ok)?.running_for(generations))
-    }
-
-    /// Runs Life, adding to the last step while `recording`.
-    pub fn live(&mut self, generations: u32) -> Result<()> {
-        let step = self.continuing(Op::Life, "life", generations)?;
-        match self
-            .recipe
-            .last_step_mut()
-            .filter(|last| self.recording && last.values.whole("steps") < 999_000_000)
-        {
-            Some(last) => {
-                self.world.apply(&step)?;
-                last.set_whole("steps", last.values.whole("steps") + generations);
-            }
-            None => self.append(step)?,
+    pub fn new(recipe: Recipe, path: Option<PathBuf>) -> Self {
+        let written = written(path.as_deref());
+        Self {
+            now: State { recipe, path, unsaved: false },
+            past: VecDeque::new(),
+            future: Vec::new(),
+            gesture: None,
+            written,
         }
-        (self.unsaved, self.recording) = (true, true);
-        Ok(())
+    }
+
+    pub fn edit(&mut self, gesture: Option<String>, recipe: Recipe) {
+        self.replace(gesture, State { recipe, path: self.now.path.clone(), unsaved: true });
+    }
+
+    pub fn replace(&mut self, gesture: Option<String>, state: State) {
+        let before = self.enter(state);
+        if gesture.is_none() || gesture != self.gesture {
+            self.remember(before);
+        }
+        self.gesture = gesture;
+        self.future.clear();
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    fn enter(&mut self, state: State) -> State {
+        if state.path != self.now.path {
+            self.written = written(state.path.as_deref());
+        }
+        std::mem::replace(&mut self.now, state)
+    }
+
+    fn remember(&mut self, state: State) {
+        let bytes = bytes_of(&state.recipe);
+        self.past.push_back((state, bytes));
+        let mut total: usize = self.past.iter().map(|(_, bytes)| bytes).sum();
+        while total > HISTORY_BYTES && self.past.len() > 1 {
+            total -= self.past.pop_front().map_or(0, |(_, bytes)| bytes);
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub fn undo(&mut self) -> bool {
+        let Some((state, _)) = self.past.pop_back() else { return false };
+        let undone = self.enter(state);
+        self.future.push(undone);
+        self.end_gesture();
+        true
+    }
+
+    pub fn redo(&mut self) {
+        if let Some(state) = self.future.pop() {
+            let before = self.enter(state);
+            self.remember(before);
+            self.end_gesture();
+        }
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
-        formats::save_recipe(&self.recipe, path)?;
-        (self.path, self.unsaved) = (Some(path.into()), false);
+        formats::save_recipe(&self.now.recipe, path)?;
+        // Earlier states of this work go to the new file too, and now differ from it.
+        let others = self.past.iter_mut().map(|(state, _)| state).chain(&mut self.future);
+        for state in others.filter(|state| state.path == self.now.path) {
+            (state.path, state.unsaved) = (Some(path.into()), true);
+        }
+        (self.now.path, self.now.unsaved, self.written) = (Some(path.into()), false, written(Some(path)));
         Ok(())
     }
 
-    /// Puts unsaved work where the next start will find it.
-    pub fn keep(&self) -> Result<Option<PathBuf>> {
-        let Some(path) = kept_path().filter(|_| self.unsaved) else { return Ok(None) };
-        // Saving names the folder if it is still missing.
-        let _ = path.parent().map(std::fs::create_dir_all);
-        formats::save_recipe(&self.recipe, &path).map(|()| Some(path))
+    /// The file, if something else has written it since this was last asked.
+    pub fn changed_on_disk(&mut self) -> Option<PathBuf> {
+        let now = written(self.now.path.as_deref())?;
+        self.now.path.clone().filter(|_| self.written.replace(now) != Some(now))
     }
 
     pub fn title(&self) -> String {
-        let name =
-            self.path.as_ref().and_then(|path| path.file_name()).map(|name| format!(" - {}", name.display()));
-        format!("terrakiln{}{}", name.unwrap_or_default(), if self.unsaved { " *" } else { "" })
+        let name = self
+            .now
+            .path
+            .as_ref()
+            .and_then(|path| path.file_name())
+            .map(|name| format!(" - {}", name.display()));
+        format!("terrakiln{}{}", name.unwrap_or_default(), if self.now.unsaved { " *" } else { "" })
     }
 }

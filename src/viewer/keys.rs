@@ -6,7 +6,7 @@ use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-use crate::render::View;
+use crate::render::Camera;
 
 /// Something that the user asks for once.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,21 @@ pub enum Action {
     Step(&'static str),
     Islands,
     Life,
+    Play,
+    Forward,
+    Back,
+    Draw,
+    Rotate(f32),
+    Delete,
+    Undo,
+    Redo,
+    Cancel,
+    Partition,
+    Panel,
+    Open,
+    SaveAs,
+    Export,
+    Screenshot,
     Faster,
     Slower,
     Edges,
@@ -37,34 +52,54 @@ enum Hold {
 
 /// The on-screen list, by group.
 pub const HELP: [&[(&str, &str)]; 4] = [
-    &[("Space", "random heights"), ("F", "fault"), ("S", "smooth"), ("I", "reset"), ("M", "dungeon")],
     &[
-        ("C", "cells for islands"),
-        ("V", "islands step"),
-        ("L", "cells for Life"),
-        ("G", "hold for Life"),
-        ("+  -", "Life's speed"),
+        ("Space", "random heights"),
+        ("F  S", "fault, smooth"),
+        ("N", "noise"),
+        ("I", "reset"),
+        ("M", "dungeon"),
+        ("K", "asteroid level"),
+    ],
+    &[
+        ("C  V", "islands: sow, step"),
+        ("L  G", "Life: sow, hold to run"),
+        ("P  ,  .", "play, back, step"),
+        ("+  -", "faster, slower"),
+        ("D", "draw cells"),
     ],
     &[
         ("Arrows", "move, turn"),
         ("A  Z", "rise, sink"),
-        ("PgUp  PgDn", "look up, down"),
-        ("Drag", "orbit; right pans"),
-        ("Wheel", "zoom"),
-        ("Home", "reset the camera"),
-        ("T", "flat view"),
-        ("E", "edges"),
+        ("PgUp PgDn", "look up, down"),
+        ("Mouse", "orbit, pan, zoom"),
+        ("T  E", "flat view, edges"),
     ],
-    &[("H", "hide these keys"), ("Ctrl+S", "save"), ("Ctrl+Q", "quit")],
+    &[("Ctrl+Z  Y", "undo, redo"), ("Ctrl+S  Q", "save, quit"), ("H  Tab", "hide keys, panel")],
 ];
 
 /// Pictures' heights and degrees, a second.
 const TRAVEL_SPEED: f32 = 0.7;
 const TURN_SPEED: f32 = 50.0;
 
-fn action(key: Key<&str>, chord: bool) -> Option<Action> {
+fn action(key: Key<&str>, chord: bool, shift: bool) -> Option<Action> {
     Some(match (chord, key) {
-        (true, Key::Character("s")) => Action::Save,
+        (true, Key::Character("s")) => {
+            if shift {
+                Action::SaveAs
+            } else {
+                Action::Save
+            }
+        }
+        (true, Key::Character("z")) => {
+            if shift {
+                Action::Redo
+            } else {
+                Action::Undo
+            }
+        }
+        (true, Key::Character("y")) => Action::Redo,
+        (true, Key::Character("o")) => Action::Open,
+        (true, Key::Character("e")) => Action::Export,
         (true, Key::Character("q")) => Action::Quit,
         (true, _) => return None,
         (_, Key::Named(NamedKey::Space)) => Action::Step("random"),
@@ -74,6 +109,18 @@ fn action(key: Key<&str>, chord: bool) -> Option<Action> {
         (_, Key::Character("m")) => Action::Step("dungeon"),
         (_, Key::Character("c")) => Action::Step("cells density=0.45"),
         (_, Key::Character("l")) => Action::Step("cells density=0.5"),
+        (_, Key::Character("k")) => Action::Step("level"),
+        (_, Key::Character("n")) => Action::Step("noise"),
+        (_, Key::Character("p")) => Action::Play,
+        (_, Key::Character(".")) => Action::Forward,
+        (_, Key::Character(",")) => Action::Back,
+        (_, Key::Character("d")) => Action::Draw,
+        (_, Key::Character("o")) => Action::Partition,
+        (_, Key::Character("r")) => Action::Rotate(if shift { -15.0 } else { 15.0 }),
+        (_, Key::Named(NamedKey::Delete | NamedKey::Backspace)) => Action::Delete,
+        (_, Key::Named(NamedKey::Escape)) => Action::Cancel,
+        (_, Key::Named(NamedKey::Tab)) => Action::Panel,
+        (_, Key::Named(NamedKey::F12)) => Action::Screenshot,
         (_, Key::Character("v")) => Action::Islands,
         (_, Key::Character("g")) => Action::Life,
         (_, Key::Character("+" | "=")) => Action::Faster,
@@ -131,15 +178,20 @@ impl Keys {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if !event.repeat && !self.modifiers.alt_key() =>
             {
-                let (key, chord) = (label(event), self.modifiers.control_key() || self.modifiers.super_key());
+                let (key, chord) = (label(event), self.in_chord());
                 self.held.extend(
                     hold(key.as_ref()).filter(|_| !chord && !typing).map(|hold| (event.physical_key, hold)),
                 );
-                return action(key.as_ref(), chord).filter(|action| !typing || *action == Action::Quit);
+                return action(key.as_ref(), chord, self.modifiers.shift_key())
+                    .filter(|action| !typing || *action == Action::Quit);
             }
             _ => {}
         }
         None
+    }
+
+    pub fn in_chord(&self) -> bool {
+        self.modifiers.control_key() || self.modifiers.super_key()
     }
 
     pub fn holds_life(&self) -> bool {
@@ -147,10 +199,10 @@ impl Keys {
     }
 
     /// Moves the camera for `seconds` of the keys that are down.
-    pub fn steer(&self, View { camera, flat, .. }: &mut View, seconds: f32) {
+    pub fn steer(&self, camera: &mut Camera, flat: bool, seconds: f32) {
         let (distance, angle) = (TRAVEL_SPEED * seconds, TURN_SPEED * seconds);
         for hold in self.held.values() {
-            match (*hold, *flat) {
+            match (*hold, flat) {
                 (Hold::Ahead(way), false) => camera.travel([0.0, 0.0, way * distance]),
                 (Hold::Rise(way), false) => camera.travel([0.0, way * distance, 0.0]),
                 (Hold::Turn(way), false) => camera.turn(way * angle, 0.0),

@@ -1,11 +1,23 @@
 //! The window. A key press appends a step to the recipe, so all that is seen can be replayed.
 
 mod app;
+mod dialog;
 mod document;
+mod editor;
+mod fields;
 mod hud;
 mod keys;
-mod pointer;
+mod life;
+mod panel;
+mod recovery;
+mod runner;
+mod scene;
 mod screen;
+mod snapshots;
+#[cfg(test)]
+mod tests;
+mod toolbar;
+mod workbench;
 
 use std::path::PathBuf;
 
@@ -14,8 +26,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
-use crate::render::View;
-use crate::{Error, Gpu, Monitor, Recipe, Result, World};
+use crate::formats::Options;
+use crate::render::{Textures, View};
+use crate::{Backend, Error, Recipe, Result, World};
 use app::App;
 
 /// What the viewer opens with.
@@ -27,18 +40,22 @@ pub struct Start {
     pub window_size: [u32; 2],
     /// Runs the steps on the CPU twins; the adapter only draws.
     pub on_cpu: bool,
-    /// Cancelling it quits.
-    pub monitor: Monitor,
+    /// For exports. Cancelling their monitor quits.
+    pub options: Options,
+    pub textures: Option<Textures>,
 }
 
 /// What was on screen at the end.
 pub struct Closed {
     pub recipe: Recipe,
-    pub world: World,
+    /// `None` if the screen had not caught up with the recipe.
+    pub world: Option<World>,
+    pub backend: Backend,
     pub view: View,
-    pub gpu: Gpu,
     /// Where unsaved work was put.
-    pub kept_at: Option<PathBuf>,
+    pub kept_at: Option<Result<PathBuf>>,
+    /// What closed the window, if the user did not.
+    pub failure: Option<Error>,
 }
 
 /// Runs the viewer until the user quits.
@@ -51,15 +68,20 @@ pub fn run(start: Start) -> Result<Closed> {
                 .into(),
         )
     })?;
-    let mut handler = Handler { start: Some(start), app: None, outcome: None };
-    events.run_app(&mut handler).map_err(|error| Error::System(format!("the window failed: {error}")))?;
-    handler.outcome.unwrap_or(Err(Error::Cancelled))
+    let mut handler = Handler { start: Some(start), app: None, closed: None, failure: None };
+    let ended =
+        events.run_app(&mut handler).err().map(|error| Error::System(format!("the window failed: {error}")));
+    match (handler.closed.or(handler.app.map(App::close)), handler.failure.or(ended)) {
+        (Some(closed), failure) => Ok(Closed { failure, ..closed }),
+        (None, failure) => Err(failure.unwrap_or(Error::Cancelled)),
+    }
 }
 
 struct Handler {
     start: Option<Start>,
     app: Option<App>,
-    outcome: Option<Result<Closed>>,
+    closed: Option<Closed>,
+    failure: Option<Error>,
 }
 
 impl ApplicationHandler for Handler {
@@ -67,7 +89,7 @@ impl ApplicationHandler for Handler {
         match self.start.take().map(|start| App::open(events, start)) {
             Some(Ok(app)) => self.app = Some(app),
             Some(Err(error)) => {
-                self.outcome = Some(Err(error));
+                self.failure = Some(error);
                 events.exit();
             }
             None => {}
@@ -76,16 +98,19 @@ impl ApplicationHandler for Handler {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(app) = &mut self.app else { return };
-        let handled = app.handle(&event);
-        if handled.is_err() || app.quitting {
-            self.outcome = handled.err().map(Err);
+        // Even a fault of ours must not cost the user their recipe.
+        let handled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| app.handle(&event)));
+        let failure = handled
+            .unwrap_or_else(|_| Err(Error::System("the viewer stopped on an internal error".into())))
+            .err();
+        if failure.is_some() || app.bench.quitting {
+            self.failure = self.failure.take().or(failure);
             events.exit();
         }
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The window must go before its event loop does, and the work is kept even after a failure.
-        let closed = self.app.take().map(App::close);
-        self.outcome = self.outcome.take().or(closed);
+        self.closed = self.app.take().map(App::close);
     }
 }

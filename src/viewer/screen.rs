@@ -50,7 +50,6 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
         let (scale, largest) = (window.scale_factor() as f32, gpu.limits.max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(
             context,
@@ -101,7 +100,7 @@ impl Screen {
         }
         if std::mem::take(&mut self.stale) || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
-            self.surface.configure(&self.gpu.device, &self.config);
+            self.gpu.alone(|| self.surface.configure(&self.gpu.device, &self.config));
         }
         let acquired = self.surface.get_current_texture();
         self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated | Acquired::Lost);

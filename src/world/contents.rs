@@ -3,6 +3,7 @@
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::error::refuse;
+use crate::heightmap::Heightmap;
 use crate::level::budget::Budget;
 use crate::pattern::Pattern;
 use crate::recipe::Op;
@@ -25,13 +26,16 @@ pub(crate) struct Contents {
     pub heights: HeightSource,
     /// Whether the heights began as cells, and so lie between sea floor at 0 and land at 1.
     pub from_cells: bool,
-    /// Whether heights and cells have had to be stored at any point.
-    needs: [bool; 2],
+    /// Whether erosion has left its streams on the present heights.
+    pub has_flow: bool,
+    /// The most bits a point that heights and cells have each needed at once.
+    needs: [u64; 2],
 }
 
-/// The recipe's size, or the one that its first pattern asks for.
+/// The recipe's size, or the one that its first pattern or heightmap asks for.
 pub(crate) fn size_of_grid(recipe: &Recipe) -> Result<Size> {
-    match (recipe.size, recipe.enabled_steps().find(|step| step.is(Op::Pattern))) {
+    match (recipe.size, recipe.enabled_steps().find(|step| step.is(Op::Pattern) || step.is(Op::Import))) {
+        (None, Some(step)) if step.is(Op::Import) => Ok(Heightmap::of(step)?.heights.size),
         (None, Some(step)) => Ok(Pattern::of(step)?.grid()),
         (size, _) => Ok(size.unwrap_or_default()),
     }
@@ -45,6 +49,7 @@ impl Contents {
             contents.note(step, size)?;
             match step.declaration.op {
                 Op::Pattern => drop(Pattern::of(step)?.place(step, size)?),
+                Op::Import => drop(Heightmap::of(step)?),
                 Op::Level if step.values.has("file") => drop(Level::of(step)?),
                 Op::Level => drop(Budget::new(step, recipe.seed)?),
                 _ => {}
@@ -57,8 +62,7 @@ impl Contents {
     /// Whether the heights must be copied from the cells before `step` runs.
     pub fn must_store_mirror(&self, step: &Step) -> bool {
         let keeps = step.declaration.layers == [Layer::Cells] && !step.mirrors();
-        self.heights == HeightSource::Cells
-            && (keeps || matches!(step.declaration.op, Op::Fault | Op::Smooth))
+        self.heights == HeightSource::Cells && (keeps || step.declaration.layers == [Layer::Height])
     }
 
     /// Records a step's effect, unless the grid is too large for it.
@@ -66,15 +70,23 @@ impl Contents {
         let layers = step.declaration.layers;
         if layers == [Layer::Height] || self.must_store_mirror(step) {
             size.check_holds_heights().map_err(|error| error.at(step.op()))?;
-            (self.heights, self.needs[0]) = (HeightSource::Stored, true);
+            // Heights are held twice, for ping-pong or to be read back. Erosion and masks need more copies.
+            let copies = if step.is(Op::Erode) { 6 } else { 2 } + 2 * u64::from(step.values.has("mask"));
+            (self.heights, self.needs[0]) = (HeightSource::Stored, self.needs[0].max(32 * copies));
         }
         match step.declaration.op {
             Op::Reset => (self.heights, self.from_cells) = (HeightSource::Level, false),
-            Op::Random => self.from_cells = false,
+            Op::Random | Op::Import | Op::Noise if !step.values.has("mask") => self.from_cells = false,
             _ if step.mirrors() => self.note_mirror(),
             _ => {}
         }
-        self.needs[1] |= layers.contains(&Layer::Cells);
+        if step.values.has("mask") && step.values.choice("mask") == "cells" && !self.has(Layer::Cells) {
+            refuse!("{} has mask = cells, and no step before it makes any cells", step.op());
+        }
+        let replaces =
+            matches!(step.declaration.op, Op::Random | Op::Import) || self.heights != HeightSource::Stored;
+        self.has_flow = step.is(Op::Erode) || (self.has_flow && !replaces);
+        self.needs[1] |= 2 * u64::from(layers.contains(&Layer::Cells));
         layers.iter().for_each(|layer| self.touch(*layer));
         Ok(())
     }
@@ -94,10 +106,8 @@ impl Contents {
         self.changed.contains(&layer)
     }
 
-    /// Every backend needs a layer's size twice: for ping-pong, or for the copy that is read back.
     fn check_memory(&self, size: Size) -> Result<()> {
-        let layers = [4 * size.area(), size.area() / 8].into_iter().zip(self.needs);
-        let needed: u64 = layers.map(|(bytes, needed)| 2 * bytes as u64 * u64::from(needed)).sum();
+        let needed = size.area() as u64 * (self.needs[0] + self.needs[1]) / 8;
         // Asking the system takes longer than a small recipe does.
         if needed >= 64 << 20
             && let Some(room) = free_memory().filter(|room| needed > *room)

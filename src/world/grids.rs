@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::cpu::CpuGrids;
 use crate::gpu::GpuGrids;
 use crate::kernels::Kernels;
+use crate::terrain::Field;
 use crate::{Backend, Gpu, Monitor, Result, Size};
 
 #[expect(clippy::large_enum_variant, reason = "a world holds one")]
@@ -32,6 +33,36 @@ impl Grids {
         match self {
             Self::Cpu(grids) => grids,
             Self::Gpu(grids) => grids,
+        }
+    }
+
+    pub fn status(&self) -> Option<wgpu::Buffer> {
+        if let Self::Gpu(grids) = self { Some(grids.status.clone()) } else { None }
+    }
+
+    pub fn take_heights(&mut self) -> Result<Field> {
+        match self {
+            Self::Cpu(grids) => grids.take_heights().map(|heights| Field::Cpu(heights.size, heights.raw)),
+            Self::Gpu(grids) => grids.take_heights().map(Field::Gpu),
+        }
+    }
+
+    /// After a failure the field may be an empty stand-in, and then the heights are left unallocated.
+    pub fn put_heights(&mut self, heights: Field, saturated: bool) {
+        match (self, heights) {
+            (Self::Cpu(grids), Field::Cpu(_, raw)) => grids.put_heights(raw, saturated),
+            (Self::Gpu(grids), Field::Gpu(plane)) => grids.put_heights(plane),
+            _ => {}
+        }
+    }
+
+    /// The cells' words, to be read before the cells next change.
+    pub fn copy_of_cells(&mut self) -> Result<Field> {
+        match self {
+            Self::Cpu(grids) => {
+                grids.cells().map(|cells| Field::Cpu(cells.size, bytemuck::cast_slice(&cells.words).to_vec()))
+            }
+            Self::Gpu(grids) => grids.cells_plane().map(Field::Gpu),
         }
     }
 

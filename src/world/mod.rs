@@ -3,6 +3,7 @@
 mod automata;
 mod contents;
 mod grids;
+mod heights;
 mod playback;
 #[cfg(test)]
 mod tests;
@@ -19,7 +20,7 @@ pub(crate) use grids::Grids;
 pub(crate) use playback::Playback;
 
 use crate::error::refuse;
-use crate::kernels::{FaultLine, runs};
+use crate::kernels::runs;
 use crate::level::Builder;
 use crate::random::Key;
 use crate::recipe::Op;
@@ -43,6 +44,8 @@ pub struct World {
     pub(crate) lineage: Lineage,
     dungeon: Option<Arc<Dungeon>>,
     level: Option<Arc<Level>>,
+    /// The areas that the latest erosion drained, until the heights are replaced.
+    flow: Option<Arc<crate::terrain::Field>>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -76,6 +79,7 @@ impl World {
             lineage: Lineage::default(),
             dungeon: None,
             level: None,
+            flow: None,
             warnings: Vec::new(),
         })
     }
@@ -89,6 +93,7 @@ impl World {
             contents: self.contents.clone(),
             dungeon: self.dungeon.clone(),
             level: self.level.clone(),
+            flow: self.flow.clone(),
             warnings: self.warnings.clone(),
             ..*self
         })
@@ -115,6 +120,7 @@ impl World {
         if contents.heights != self.contents.heights {
             self.revisions[Layer::Height as usize] = fresh_revision();
         }
+        self.flow.take_if(|_| !contents.has_flow);
         self.contents = contents;
         Ok(())
     }
@@ -129,17 +135,6 @@ impl World {
                 self.lineage = Lineage::default();
                 kernels.reset()?;
             }
-            Op::Random => kernels.random(key, values.fixed("min"), values.fixed("max"))?,
-            Op::Fault => {
-                kernels.fault(&FaultLine::draw(
-                    key,
-                    self.size,
-                    values.whole("count"),
-                    values.fixed("initial"),
-                    values.fixed("final"),
-                ))?;
-            }
-            Op::Smooth => kernels.smooth(values.whole("passes"))?,
             Op::Cells => self.sow(key, values.real("density"))?,
             Op::Islands | Op::Life => self.evolve(step)?,
             Op::Pattern => self.stamp(step, key)?,
@@ -151,6 +146,7 @@ impl World {
                 builder.try_for_each(|event| event.and(self.monitor.check()))?;
                 self.level = Some(builder.level().clone().into());
             }
+            _ => self.shape_heights(step, key)?,
         }
         Ok(())
     }
@@ -198,8 +194,8 @@ impl World {
     /// What the user should know about the steps so far, such as that heights saturated.
     pub fn warnings(&mut self) -> Result<Vec<String>> {
         let saturated = self.grids.kernels().measure()?.saturated;
-        let saturation =
-            saturated.then(|| "some heights saturated, and were held to the range -32768 to 32768".into());
+        let saturation = "some heights saturated, and were held to the range -32768 to 32768".to_owned();
+        let saturation = Some(saturation).filter(|warning| saturated && !self.warnings.contains(warning));
         Ok(self.warnings.iter().cloned().chain(saturation).collect())
     }
 

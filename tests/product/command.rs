@@ -27,7 +27,7 @@ fn every_example_and_op_gives_its_recorded_digests_on_both_backends() {
     assert!(Recipe::examples().all(|(name, _)| recorded.contains_key(name)));
     let declared = include_str!("../../docs/steps.md").lines().filter_map(|line| line.strip_prefix("## "));
     declared
-        .filter(|op| *op != "every step")
+        .filter(|op| !op.starts_with("every step"))
         .for_each(|op| assert!(ops.contains(&op.into()), "{op} has no digest"));
 }
 

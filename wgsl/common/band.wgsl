@@ -13,6 +13,11 @@ struct Band {
     // Words of each buffer that lie before its binding.
     source_origin: u32,
     result_origin: u32,
+    second_origin: u32,
+    // For passes over fields: the sizes of the two that are read, and the words in a row of them and of the result.
+    source_size: vec2<u32>,
+    second_size: vec2<u32>,
+    pitches: vec3<u32>,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;

@@ -54,21 +54,13 @@ pub struct Target {
     pub path: PathBuf,
 }
 
-/// A shell leaves the `~` of `view=~/a.png` as it is, unless it is bash.
-fn from_home(path: &Path) -> PathBuf {
-    path.strip_prefix("~")
-        .ok()
-        .zip(std::env::home_dir())
-        .map_or_else(|| path.into(), |(rest, home)| home.join(rest))
-}
-
 impl Target {
     pub fn parse(argument: &Path) -> Result<Self> {
         let is_word = |(name, _): &(&str, &str)| !name.is_empty() && name.chars().all(char::is_alphabetic);
         match argument.to_str().and_then(|text| text.split_once('=')).filter(is_word) {
             Some((name, path)) => {
                 match Subject::all().find(|subject| subject.name().eq_ignore_ascii_case(name)) {
-                    Some(subject) => Self::new(&[subject], from_home(Path::new(path))),
+                    Some(subject) => Self::new(&[subject], crate::files::from_home(Path::new(path))),
                     None => refuse!(
                         "{}",
                         unknown("output layer", name, &Vec::from_iter(Subject::all().map(Subject::name)))

@@ -1,0 +1,119 @@
+//! The ground as a textured binary glTF: right-handed, +Y up, with north at -Z and the middle at the origin.
+
+use std::io::Write;
+use std::path::Path;
+
+use glam::{Vec2, Vec3};
+use serde_json::json;
+
+use super::Options;
+use super::file::write_whole;
+use super::terrain::Ground;
+use crate::pass::Mapping;
+use crate::random::Key;
+use crate::{Error, Heights, Result, Size};
+
+const TEXTURE_SIDES: [u32; 2] = [1024, 4096];
+/// The mean colours of the viewer's grass, slope and rock.
+const COLOURS: [Vec3; 3] =
+    [Vec3::new(92.0, 122.0, 56.0), Vec3::new(128.0, 122.0, 86.0), Vec3::new(142.0, 134.0, 122.0)];
+// glTF's codes.
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+const VERTICES: u32 = 34962;
+const INDICES: u32 = 34963;
+const CLAMP_TO_EDGE: u32 = 33071;
+
+/// The same shape, with this many points on its longer side.
+fn scaled(size: Size, longer: u32) -> Size {
+    let [width, height] = [size.width, size.height]
+        .map(|side| 1 + ((side - 1) * (longer - 1) / (size.width.max(size.height) - 1)).max(1));
+    Size { width, height }
+}
+
+fn texture(ground: &Ground) -> Result<Vec<u8>> {
+    let (size, splat, key) = (ground.heights.size(), ground.map(Mapping::SPLAT)?, Key::new(0, "grain", 0));
+    let (weights, mut png) = (ground.shop.read(&splat)?, Vec::new());
+    let row = |(y, row): (u32, &[i32])| {
+        let pixel = |(x, word): (u32, &i32)| {
+            let colour: Vec3 = COLOURS
+                .iter()
+                .zip(word.to_le_bytes())
+                .map(|(colour, weight)| colour * f32::from(weight) / 255.0)
+                .sum();
+            let grain: u32 = (0..3).map(|octave| key.hash(x >> octave, y >> octave, octave) >> 28).sum();
+            (colour * (0.91 + 0.004 * grain as f32)).to_array().map(|channel| channel as u8)
+        };
+        Vec::from_iter((0..).zip(row).flat_map(pixel))
+    };
+    let rows = (0..).zip(weights.chunks_exact(size.width as usize)).map(row);
+    super::png::write(&mut png, [size.width, size.height], super::png::RGB, rows)
+        .map_err(|error| Error::System(error.to_string()))?;
+    Ok(png)
+}
+
+/// Each vertex's position, normal and texture coordinates.
+fn vertices(ground: &Ground) -> Result<Vec<[f32; 8]>> {
+    let (Size { width, height }, raw) = (ground.heights.size(), ground.shop.read(ground.heights)?);
+    let (last, spacing) = (Vec2::new(width as f32, height as f32) - 1.0, ground.spacing.as_vec2());
+    let position = |x: u32, y: u32| {
+        let place = (Vec2::new(x as f32, y as f32) - 0.5 * last) * spacing;
+        Vec3::new(place.x, Heights::to_real(raw[(y * width + x) as usize]) as f32, place.y)
+    };
+    let vertex = |(x, y): (u32, u32)| {
+        let east = position((x + 1).min(width - 1), y) - position(x.saturating_sub(1), y);
+        let south = position(x, (y + 1).min(height - 1)) - position(x, y.saturating_sub(1));
+        let (at, normal) = (position(x, y), south.cross(east).normalize_or(Vec3::Y));
+        [at.x, at.y, at.z, normal.x, normal.y, normal.z, x as f32 / last.x, y as f32 / last.y]
+    };
+    Ok((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(vertex).collect())
+}
+
+pub fn save(ground: &Ground, path: &Path, options: &Options) -> Result<()> {
+    let (grid, longer) =
+        (ground.heights.size(), ground.heights.size().width.max(ground.heights.size().height));
+    let mesh @ Size { width, height } = scaled(grid, options.mesh.unwrap_or(longer.min(513)).clamp(2, 4097));
+    let vertices = ground.at_size(mesh, vertices)?;
+    let image = ground.at_size(scaled(grid, longer.clamp(TEXTURE_SIDES[0], TEXTURE_SIDES[1])), texture)?;
+    let corners = (0..height - 1).flat_map(|y| (0..width - 1).map(move |x| y * width + x));
+    let indices =
+        Vec::from_iter(corners.flat_map(|at| [at, at + width, at + width + 1, at, at + width + 1, at + 1]));
+    let bound = |pick: fn(Vec3, Vec3) -> Vec3| {
+        vertices.iter().map(|vertex| Vec3::from_slice(vertex)).reduce(pick).unwrap_or_default().to_array()
+    };
+
+    let parts: [&[u8]; 3] = [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&indices), &image];
+    let [vertex_bytes, index_bytes, image_bytes] = parts.map(<[u8]>::len);
+    let length = vertex_bytes + index_bytes + image_bytes;
+    let attribute = |offset: u32, kind: &str| json!({ "bufferView": 0, "byteOffset": offset, "componentType": FLOAT, "count": vertices.len(), "type": kind });
+    let mut positions = attribute(0, "VEC3");
+    (positions["min"], positions["max"]) = (json!(bound(Vec3::min)), json!(bound(Vec3::max)));
+    let document = json!({
+        "asset": { "version": "2.0", "generator": "terrakiln" },
+        "scene": 0, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0, "name": "terrain" }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2 }, "indices": 3, "material": 0 }] }],
+        "materials": [{ "name": "ground", "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 }, "metallicFactor": 0 } }],
+        "textures": [{ "source": 0, "sampler": 0 }], "samplers": [{ "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE }],
+        "images": [{ "bufferView": 2, "mimeType": "image/png" }],
+        "accessors": [positions, attribute(12, "VEC3"), attribute(24, "VEC2"), { "bufferView": 1, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }],
+        "bufferViews": [
+            { "buffer": 0, "byteLength": vertex_bytes, "byteStride": 32, "target": VERTICES },
+            { "buffer": 0, "byteOffset": vertex_bytes, "byteLength": index_bytes, "target": INDICES },
+            { "buffer": 0, "byteOffset": vertex_bytes + index_bytes, "byteLength": image_bytes },
+        ],
+        "buffers": [{ "byteLength": length }],
+    });
+    // Both chunks are padded to whole words.
+    let mut text = document.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let (padded, word) = (length.next_multiple_of(4), |n: usize| (n as u32).to_le_bytes());
+    let head = [*b"glTF", word(2), word(28 + text.len() + padded), word(text.len()), *b"JSON"];
+    let before: [&[u8]; 4] = [head.as_flattened(), &text, &word(padded), b"BIN\0"];
+    write_whole(path, &options.monitor, |out| {
+        before
+            .into_iter()
+            .chain(parts)
+            .chain([&[0; 3][..padded - length]])
+            .try_for_each(|part| out.write_all(part))
+    })
+}

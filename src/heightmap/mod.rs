@@ -1,0 +1,137 @@
+//! Reading heightmaps. Nothing is guessed silently: what is assumed or mended becomes a warning.
+
+mod images;
+mod raw;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::refuse;
+use crate::recipe::Values;
+use crate::{Heights, Result, Size, Step, files};
+
+pub(crate) struct Heightmap {
+    pub heights: Heights,
+    pub warnings: Vec<String>,
+}
+
+/// A file's numbers. NaN is a void.
+struct Samples {
+    size: Size,
+    values: Vec<f32>,
+    /// For codes, the largest that there can be. Other files hold true heights.
+    full_scale: Option<f64>,
+    warnings: Vec<String>,
+}
+
+/// Refuses an image before any of it is decoded.
+fn checked_size(width: impl TryInto<i64>, height: impl TryInto<i64>) -> Result<Size> {
+    let [width, height] = [width.try_into().unwrap_or(i64::MAX), height.try_into().unwrap_or(i64::MAX)];
+    if [width, height].iter().any(|side| !(2..=Size::MAX_HEIGHTS_SIDE.into()).contains(side)) {
+        refuse!(
+            "it is {width}x{height}, and a heightmap's sides must be from 2 to {}",
+            Size::MAX_HEIGHTS_SIDE
+        );
+    }
+    Size::new(width, height)
+}
+
+impl Heightmap {
+    /// The heightmap of an `import` step.
+    pub fn of(step: &Step) -> Result<Arc<Self>> {
+        step.loaded(|| {
+            let path = step.path("file").unwrap_or_default();
+            let bytes = files::read(&path, files::MAX_BYTES)?;
+            let mut map = read(&bytes, &path, &step.values)
+                .and_then(|samples| samples.into_heights(&step.values))
+                .map_err(|error| error.at(path.display()))?;
+            map.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
+            Ok(map)
+        })
+    }
+}
+
+fn read(bytes: &[u8], path: &Path, values: &Values) -> Result<Samples> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_raw = ["raw", "r8", "r16", "r32", "bin", "hgt"].contains(&extension.as_str());
+    match bytes {
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => images::png(bytes),
+        _ if is_raw || ["width", "height", "bits", "byte_order"].iter().any(|name| values.has(name)) => {
+            raw::read(bytes, &extension, values)
+        }
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => images::tiff(bytes),
+        [0x76, 0x2f, 0x31, 0x01, ..] => images::exr(bytes),
+        _ => refuse!(
+            "it is not a PNG, TIFF or EXR file; for bare numbers, name it .raw, .r16 or .hgt, or give bits"
+        ),
+    }
+}
+
+impl Samples {
+    fn into_heights(mut self, values: &Values) -> Result<Heightmap> {
+        let known = self.values.iter().copied().filter(|value| value.is_finite());
+        let (least, most) = known.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
+            (least.min(value.into()), most.max(value.into()))
+        });
+        if least > most {
+            refuse!("every point in it is a void");
+        }
+        self.fill_voids();
+        let (from, to) = match self.full_scale {
+            Some(full_scale) => ([0.0, full_scale], [values.real("low"), values.real("high")]),
+            None if values.has("low") || values.has("high") => {
+                ([least, most], [values.real("low"), values.real("high")])
+            }
+            None if least < -32_768.0 || most > 32_768.0 => {
+                refuse!(
+                    "its heights run from {least} to {most}, outside -32768 to 32768: give low and high to scale them"
+                )
+            }
+            None => ([0.0, 1.0], [0.0, 1.0]),
+        };
+        let scale = if from[1] > from[0] { (to[1] - to[0]) / (from[1] - from[0]) } else { 0.0 };
+        let raw = self
+            .values
+            .into_iter()
+            .map(|value| Heights::to_raw(to[0] + (f64::from(value) - from[0]) * scale))
+            .collect();
+        Ok(Heightmap { heights: Heights { size: self.size, raw }, warnings: self.warnings })
+    }
+
+    /// Closes each void from its rim inwards, with the mean of the neighbours that are known.
+    fn fill_voids(&mut self) {
+        let (width, values) = (self.size.width as usize, &mut self.values);
+        let count = values.len();
+        let beside = move |at: usize| {
+            let sides = [
+                (!at.is_multiple_of(width), at.wrapping_sub(1)),
+                (at % width + 1 < width, at + 1),
+                (at >= width, at.wrapping_sub(width)),
+                (at + width < count, at + width),
+            ];
+            sides.into_iter().filter_map(|(exists, other)| exists.then_some(other))
+        };
+        let voids = || (0..count).filter(|at| !values[*at].is_finite());
+        let (total, mut rim) = (
+            voids().count(),
+            Vec::from_iter(voids().filter(|at| beside(*at).any(|other| values[other].is_finite()))),
+        );
+        while !rim.is_empty() {
+            let mean = |at: &usize| {
+                let known =
+                    beside(*at).map(|other| f64::from(values[other])).filter(|value| value.is_finite());
+                let (sum, known) = known.fold((0.0, 0.0), |(sum, known), value| (sum + value, known + 1.0));
+                (sum / known) as f32
+            };
+            Vec::from_iter(rim.iter().map(mean))
+                .into_iter()
+                .zip(&rim)
+                .for_each(|(mean, at)| values[*at] = mean);
+            rim = rim.into_iter().flat_map(beside).filter(|at| !values[*at].is_finite()).collect();
+            rim.sort_unstable();
+            rim.dedup();
+        }
+        self.warnings
+            .extend((total > 0).then(|| format!("voids were filled from their neighbours: {total}")));
+    }
+}

@@ -1,0 +1,56 @@
+//! A user's own pictures of grass, slope and rock.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wgpu::TextureFormat;
+
+use super::Renderer;
+use super::painter::mipmapped;
+use crate::error::refuse;
+use crate::{Error, Result};
+
+const MAX_SIDE: u32 = 8192;
+
+/// Three pictures that tile, for gentle, sloping and steep ground.
+#[derive(Clone)]
+pub struct Textures(Arc<[([u32; 2], Vec<u8>); 3]>);
+
+fn read(path: &Path) -> Result<([u32; 2], Vec<u8>)> {
+    let unreadable =
+        |error| Error::Input(format!("{} is not a PNG that can be read: {error}", path.display()));
+    let mut decoder = png::Decoder::new(std::io::BufReader::new(crate::files::open(path)?));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().map_err(unreadable)?;
+    let (width, height) = reader.info().size();
+    if width.max(height) > MAX_SIDE {
+        refuse!("{} is {width}x{height}, and a texture's side can be at most {MAX_SIDE}", path.display());
+    }
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let channels = reader.next_frame(&mut samples).map_err(unreadable)?.color_type.samples();
+    // The shaders vary a texture's tint by its alpha, and the middle value leaves it as it is.
+    let texel = |pixel: &[u8]| {
+        if channels < 3 { [pixel[0], pixel[0], pixel[0], 128] } else { [pixel[0], pixel[1], pixel[2], 128] }
+    };
+    Ok(([width, height], samples.chunks_exact(channels).flat_map(texel).collect()))
+}
+
+impl Textures {
+    /// Reads three PNGs.
+    pub fn open([grass, slope, rock]: [&Path; 3]) -> Result<Self> {
+        Ok(Self([read(grass)?, read(slope)?, read(rock)?].into()))
+    }
+}
+
+impl Renderer {
+    /// Draws the ground with these, in place of the generated textures.
+    pub fn use_textures(&mut self, textures: &Textures) -> Result<()> {
+        let mut encoder = self.painter.gpu.encoder();
+        for (material, (size, texels)) in self.materials.iter_mut().zip(textures.0.iter()) {
+            *material = mipmapped(&self.painter.gpu, *size, TextureFormat::Rgba8UnormSrgb);
+            self.painter.write(material, texels);
+            self.painter.fill_mipmaps(&mut encoder, material);
+        }
+        self.painter.gpu.submit(encoder)
+    }
+}

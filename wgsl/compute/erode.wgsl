@@ -1,0 +1,191 @@
+// Stream-power erosion, coarse to fine. The coarsest level's pits are filled, and no later pass can make one:
+// carving only lowers a point and never to the neighbour that it drains to, and refining keeps every stream falling.
+//
+// A point is two words. While pits are filled they are its water level and its ground. After that they are its
+// height and its stream: the area that drains through it, times 16, plus the neighbour that it drains to.
+
+struct Erosion {
+    key: vec2<u32>,
+    // The drop that stands, to a side neighbour and to a corner one.
+    talus: vec2<u32>,
+    // Points are 2^level cells apart.
+    level: u32,
+    // Nothing at or below this is worn.
+    base: i32,
+    strength: u32,
+    creep: u32,
+}
+
+struct Part {
+    word: u32,
+}
+
+@group(0) @binding(1) var<uniform> params: Erosion;
+@group(0) @binding(1) var<uniform> part: Part;
+@group(0) @binding(2) var<storage, read> points: array<vec2<i32>>;
+@group(0) @binding(3) var<storage, read_write> next: array<vec2<i32>>;
+
+// Neighbours are numbered 0 to 8 in rows, so a point's own number means that it drains nowhere.
+const NOWHERE = 4;
+const MOST_AREA = 0xffffff;
+
+fn point_at(at: vec2<i32>) -> vec2<i32> {
+    let place = source_place(at);
+    return points[((place.y * band.pitches.x - band.source_origin) >> 1u) + place.x];
+}
+
+fn put(at: vec2<u32>, point: vec2<i32>) {
+    if at.y < band.end_row {
+        next[result_index(2u * at.x, at.y) >> 1u] = point;
+    }
+}
+
+// A spare invocation works on the band's first row, and writes nothing.
+fn safe(at: vec2<u32>) -> vec2<i32> {
+    return vec2(i32(at.x), i32(select(band.first_row, at.y, at.y < band.end_row)));
+}
+
+// The heights as they were, at a point of this level.
+fn original(at: vec2<i32>) -> i32 {
+    return second_at(min(vec2<u32>(at) << vec2(params.level), band.second_size - 1u));
+}
+
+fn is_outlet(at: vec2<i32>, ground: i32) -> bool {
+    return ground <= params.base || any(at == vec2(0)) || any(at == vec2<i32>(band.size) - 1);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn flood(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = safe(point_of(id.x));
+    put(point_of(id.x), vec2(select(0x7fffffff, original(at), is_outlet(at, original(at))), original(at)));
+}
+
+// Water sinks to just above its lowest neighbour. The rise is random, so that streams wander over a filled pit.
+@compute @workgroup_size(WORKGROUP)
+fn drain(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = safe(point_of(id.x));
+    let here = point_at(at);
+    let above_row = min(min(point_at(at - 1).x, point_at(at - vec2(0, 1)).x), point_at(at + vec2(1, -1)).x);
+    let below_row = min(min(point_at(at + vec2(-1, 1)).x, point_at(at + vec2(0, 1)).x), point_at(at + 1).x);
+    let lowest = min(min(above_row, below_row), min(point_at(at - vec2(1, 0)).x, point_at(at + vec2(1, 0)).x));
+    let drawn = hash(params.key, u32(at.x), u32(at.y), 1u) >> 28u;
+    let rise = i32(min(8u + drawn * drawn * drawn / 8u, 256u) << params.level);
+    put(point_of(id.x), vec2(min(here.x, max(here.y, min(lowest, 0x7fffffff - rise) + rise)), here.y));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn wet(@builtin(global_invocation_id) id: vec3<u32>) {
+    put(point_of(id.x), vec2(point_at(safe(point_of(id.x))).x, 16 + NOWHERE));
+}
+
+// About 16 times the square root, from halving a float's bits. The conversion is exact, and nothing is rounded.
+fn root(area: i32) -> u32 {
+    let half = (bitcast<u32>(f32(area)) - 0x3f800000u) >> 1u;
+    return ((half & 0x7fffffu) | 0x800000u) >> (19u - (half >> 23u));
+}
+
+struct Survey {
+    area: i32,
+    // The steepest way down: its score, its neighbour and its drop.
+    score: u32,
+    way: i32,
+    drop: u32,
+    // The drops to the side neighbours, less the rises, over 8.
+    bulge: i32,
+}
+
+fn look(survey: Survey, at: vec2<i32>, here: i32, luck: u32, way: i32) -> Survey {
+    let place = at + vec2(way % 3, way / 3) - 1;
+    let other = select(vec2(here, NOWHERE), point_at(place), all(vec2<u32>(place) < band.size));
+    let corner = (way & 1) == 0;
+    let drop = above(here, other.x);
+    // A little luck in each slope keeps streams off the grid's eight directions.
+    let weight = (9u + ((luck >> u32(3 * way)) & 7u)) * select(4096u, 2896u, corner);
+    let score = part_of(drop >> 1u, weight) + min(drop, 1u);
+    let better = score > survey.score;
+    return Survey(
+        survey.area + select(0, other.y >> 4u, (other.y & 15) == 8 - way),
+        max(score, survey.score),
+        select(survey.way, way, better),
+        select(survey.drop, drop, better),
+        survey.bulge + select((here >> 3u) - (other.x >> 3u), 0, corner),
+    );
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn carve(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = safe(point_of(id.x));
+    let here = point_at(at).x;
+    let luck = hash(params.key, u32(at.x), u32(at.y), 0u);
+    var s = look(look(Survey(1, 0u, NOWHERE, 0u, 0), at, here, luck, 0), at, here, luck, 1);
+    s = look(look(look(s, at, here, luck, 2), at, here, luck, 3), at, here, luck, 5);
+    s = look(look(look(s, at, here, luck, 6), at, here, luck, 7), at, here, luck, 8);
+
+    let area = min(s.area, MOST_AREA);
+    let corner = (s.way & 1) == 0;
+    let power = (min((root(area) * params.strength) >> 4u, 40000u) * select(256u, 181u, corner)) >> 8u;
+    let stands = select(params.talus.x, params.talus.y, corner);
+    let worn = part_of(s.drop >> 1u, power) + ((max(s.drop, stands) - stands) >> 3u) + part_of(u32(max(s.bulge, 0)), params.creep);
+    let room = min(s.drop - min(s.drop, max(s.drop >> 2u, 4u << params.level)), above(here, params.base));
+    put(point_of(id.x), vec2(here - bitcast<i32>(min(worn, room >> 1u) << 1u), (area << 4u) | s.way));
+}
+
+fn mean(a: i32, b: i32) -> i32 {
+    return (a >> 1u) + (b >> 1u) + (a & b & 1);
+}
+
+// Moves a height by what the original has at this point and the coarser level lacks, without overflow.
+fn detailed(height: i32, at: i32, coarse: i32) -> i32 {
+    return clamp((height >> 2u) + (at >> 2u) - (coarse >> 2u), -0x20000000, 0x1fffffff) << 2u;
+}
+
+// Whether either of two neighbours drains to the other. `way` leads from the first to the second.
+fn joined(a: vec2<i32>, b: vec2<i32>, way: i32) -> bool {
+    return way != NOWHERE && ((a.y & 15) == way || (b.y & 15) == 8 - way);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = safe(point_of(id.x));
+    let odd = at & vec2(1);
+    let corner = at >> vec2(1u);
+    // A new point lies between two old ones, or at the crossing of two such pairs.
+    let a = point_at(corner);
+    let b = point_at(corner + odd);
+    let c = point_at(corner + vec2(odd.x, 0));
+    let d = point_at(corner + vec2(0, odd.y));
+    let was = mean(mean(original(at - odd), original(at + odd)), mean(original(at + vec2(odd.x, -odd.y)), original(at + vec2(-odd.x, odd.y))));
+    var height = detailed(mean(mean(a.x, b.x), mean(c.x, d.x)), original(at), was);
+    let lowest = min(min(a.x, b.x), min(c.x, d.x));
+    if lowest > params.base {
+        height = max(height, mean(lowest, mean(lowest, mean(mean(a.x, b.x), mean(c.x, d.x)))));
+    }
+
+    var stream = 16 + NOWHERE;
+    let way = NOWHERE + odd.x + 3 * odd.y;
+    let first = joined(a, b, way);
+    let other = all(odd == vec2(1)) && joined(c, d, 6);
+    if first || other {
+        // Where two streams cross, the lower one keeps the point.
+        let takes_other = other && (!first || mean(c.x, d.x) < mean(a.x, b.x));
+        let p = select(a, c, takes_other);
+        let q = select(b, d, takes_other);
+        let ahead = select(way, 6, takes_other);
+        height = mean(p.x, q.x);
+        stream = (min(4 * (select(q.y, p.y, p.x > q.x) >> 4u), MOST_AREA) << 4u) | select(8 - ahead, ahead, p.x > q.x);
+    }
+    if way == NOWHERE {
+        height = a.x;
+        stream = (min(4 * (a.y >> 4u) - 3, MOST_AREA) << 4u) | (a.y & 15);
+    }
+    put(point_of(id.x), vec2(height, stream));
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn take(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = point_of(id.x);
+    if at.y < band.end_row {
+        let point = point_at(vec2<i32>(at));
+        result[result_index(at.x, at.y)] = select(point.x, point.y >> 4u, part.word == 1u);
+    }
+}

@@ -158,10 +158,6 @@ impl Heights {
     pub fn digest(&self) -> String {
         self.size.digest(bytemuck::cast_slice(&self.raw))
     }
-
-    pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, i32> {
-        self.raw.chunks_exact(self.size.width as usize)
-    }
 }
 
 /// The `cells` layer: a bit a cell, lowest bit westmost, each row starting a new word.

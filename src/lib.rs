@@ -61,5 +61,5 @@ pub use gpu::Gpu;
 pub use grid::{Cells, Heights, Size};
 pub use level::Level;
 pub use monitor::Monitor;
-pub use recipe::{Layer, Recipe, Step};
+pub use recipe::{Climate, Layer, Recipe, Step};
 pub use world::World;

@@ -97,6 +97,8 @@ uniform!(
         base: i32,
         strength: u32,
         creep: u32,
+        grade: u32,
+        wander: u32,
     }
 );
 

@@ -19,6 +19,10 @@ pub enum Work {
     Step(&'static str),
     /// A step whose cost does not depend on the grid, and how many times to run it in a sample.
     Layout(&'static str, u32),
+    /// The scrap job with ten times of everything, in ten times the area.
+    TenfoldLevel,
+    /// The depth field and texture of each asteroid of a level.
+    Sprites,
     Copy,
     Mirror,
     Measure,
@@ -75,6 +79,11 @@ pub const CASES: &[Case] = &[
     step("fault-10", 2048, ROUGH, "fault count=10"),
     step("fault-1000", 2048, ROUGH, "fault count=1000").against("fault-10"),
     step("smooth", 4096, ROUGH, "smooth passes=16"),
+    step("noise", 1024, ROUGH, "noise"),
+    step("erode", 513, &["reset", "noise"], "erode"),
+    step("thermal", 1024, ROUGH, "thermal passes=4"),
+    step("terrace", 1024, ROUGH, "terrace"),
+    step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
     case("range", 4096, ROUGH, Work::Measure),
     step("cells", 4096, SOUP, "cells"),
     case("mirror", 4096, SOUP, Work::Mirror),
@@ -87,7 +96,12 @@ pub const CASES: &[Case] = &[
     step("day-and-night", 4096, SOUP, "life steps=1000 rule=B3678/S34678").against("life"),
     step("life-any-rule", 4096, SOUP, "life steps=1000 rule=B1368/S0245").against("life"),
     step("islands", 4096, SOUP, "islands steps=1000").against("life"),
-    case("dungeon", 256, &[], Work::Layout("dungeon", 200)),
+    step("pattern", 4096, SOUP, "pattern rle=bo$2bo$3o!"),
+    case("dungeon", 256, &[], Work::Layout("dungeon", 100)),
+    case("cave", 256, &[], Work::Layout("cave", 20)),
+    case("level", 256, &[], Work::Layout("level", 4)),
+    case("level-10x", 256, &[], Work::TenfoldLevel).against("level"),
+    case("sprites", 256, &["level"], Work::Sprites),
     frame("frame-idle", 1024, SOUP, false, false),
     frame("frame-life", 1024, SOUP, false, true).against("frame-idle"),
     frame("frame-flat-idle", 1024, SOUP, true, false),
@@ -101,6 +115,10 @@ pub const CASES: &[Case] = &[
     step("scale-fault-10x", 12_953, ROUGH, "fault count=100").on_request().against("scale-fault-1x"),
     step("scale-life-1x", 23_168, SOUP, "life steps=16").on_request(),
     step("scale-life-8x", 65_536, SOUP, "life steps=16").on_request().against("scale-life-1x"),
+    case("scale-dungeon-1x", 256, &[], Work::Layout("dungeon width=1295 height=1295", 1)).on_request(),
+    case("scale-dungeon-10x", 256, &[], Work::Layout("dungeon width=4096 height=4096", 1))
+        .on_request()
+        .against("scale-dungeon-1x"),
     step("card-life", 65_536, SOUP, "life steps=256").on_request(),
     step("card-smooth", 16_384, ROUGH, "smooth passes=16").on_request(),
     case("card-copy", 16_384, ROUGH, Work::Copy).on_request().against("card-smooth"),

@@ -77,7 +77,7 @@ impl Row {
     pub fn new(case: &Case, size: Size, paths: Vec<(Path, Figures)>) -> Self {
         let unit = match case.work {
             Work::Frame { .. } => "frames",
-            Work::Layout(..) => "layouts",
+            Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => "layouts",
             _ => CELL_UPDATES,
         };
         Self { name: case.name, size: [size.width, size.height], unit, paths: paths.into_iter().collect() }

@@ -1,11 +1,15 @@
 //! The product's own kernels, as trials.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::cases::{Case, Work};
 use super::timing::Trial;
+use crate::art::{Image, Studio};
 use crate::gpu::{Batch, Job, Plane, Shader, heights_pitch, shader};
 use crate::kernels::Kernels;
+use crate::recipe::{Value, Values};
 use crate::render::{Quality, Renderer, Shot, View, painter::texture_of};
 use crate::world::Grids;
 use crate::{Backend, Gpu, Heights, Layer, Monitor, Recipe, Result, Size, Step, World};
@@ -25,6 +29,7 @@ enum Task {
     Layout(Step, u32),
     CopyOnGpu(Plane),
     CopyOnCpu(Heights),
+    Sprites(Vec<Arc<Image>>),
     Mirror,
     Measure,
     Frame { renderer: Box<Renderer>, target: wgpu::TextureView, view: View, life: Option<Step> },
@@ -53,6 +58,19 @@ pub fn digest(world: &mut World) -> Result<String> {
     })
 }
 
+fn tenfold_level() -> Result<Step> {
+    let step: Step = "level width=7589 height=5060".parse()?;
+    let tenfold = |row: &Values| {
+        let mut row = row.clone();
+        row.set("count", Value::Whole(10 * i64::from(row.whole("count"))));
+        row
+    };
+    let lists = ["asteroids", "destruction", "entities", "resources"];
+    step.with(lists.map(|name| {
+        (name, Value::Rows(crate::level::budget::list(&step, name).iter().map(tenfold).collect()))
+    }))
+}
+
 impl Tuned {
     pub fn new(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
         let setup = case.recipe(size)?;
@@ -60,6 +78,8 @@ impl Tuned {
         let task = match (case.work, world.grids.gpu()) {
             (Work::Step(text), _) => Task::Step(text.parse()?),
             (Work::Layout(text, count), _) => Task::Layout(text.parse()?, count),
+            (Work::TenfoldLevel, _) => Task::Layout(tenfold_level()?, 1),
+            (Work::Sprites, _) => Task::Sprites(Vec::new()),
             (Work::Copy, Some(gpu)) => Task::CopyOnGpu(Plane::new(gpu, size, heights_pitch(size))?),
             (Work::Copy, None) => Task::CopyOnCpu(Heights::flat(size)?),
             (Work::Mirror, _) => size.check_holds_heights().map(|()| Task::Mirror)?,
@@ -115,6 +135,9 @@ impl Trial for Tuned {
                 Ok(())
             }
             (Task::CopyOnGpu(_) | Task::CopyOnCpu(_), _) => unreachable!("the copy is where the world is"),
+            (Task::Sprites(images), _) => world.level().into_iter().try_for_each(|level| {
+                Studio::new(&world.backend).rocks(level, 1.0).map(|rocks| *images = rocks.0)
+            }),
             (Task::Mirror, grids) => grids.kernels().mirror(),
             (Task::Measure, grids) => grids.kernels().measure().map(drop),
             (Task::Frame { renderer, target, view, life }, _) => (0..FRAMES).try_for_each(|_| {
@@ -132,6 +155,9 @@ impl Trial for Tuned {
                 copy.read(gpu, bytemuck::cast_slice_mut(&mut heights.raw)).map(|()| heights.digest())
             }
             (Task::CopyOnCpu(copy), _) => Ok(copy.digest()),
+            (Task::Sprites(images), _) => Ok(crate::grid::digest(&Vec::from_iter(
+                images.iter().map(|image| image.pixels.as_flattened()),
+            ))),
             (Task::Mirror, _) => Ok(self.world.grids.kernels().heights()?.digest()),
             (Task::Measure, _) => Ok(format!("{:?}", self.world.grids.kernels().measure()?)),
             _ => digest(&mut self.world),
@@ -142,6 +168,7 @@ impl Trial for Tuned {
         match &self.task {
             Task::Step(step) => cell_updates(step, self.world.size()),
             Task::Layout(_, count) => f64::from(*count),
+            Task::Sprites(_) => 1.0,
             Task::Frame { .. } => FRAMES.into(),
             _ => self.world.size().area() as f64,
         }

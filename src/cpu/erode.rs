@@ -62,11 +62,16 @@ pub fn drain(params: &Erosion, source: Input, y: i32, row: &mut [Point]) {
     }
 }
 
-/// About 16 times the square root, from halving a float's bits. The conversion is exact, and nothing is rounded.
+/// A logarithm with 23 bits of fraction, from a float's bits. The conversion is exact, and nothing is rounded.
 #[inline(always)]
-fn root(area: i32) -> u32 {
-    let half = ((area as f32).to_bits() - 0x3f80_0000) >> 1;
-    (half & 0x7f_ffff | 0x80_0000) >> (19 - (half >> 23))
+fn log_of(area: i32) -> u32 {
+    (area as f32).to_bits() - 0x3f80_0000
+}
+
+/// About 16 times the square root of the number with this logarithm.
+#[inline(always)]
+fn root(logarithm: u32) -> u32 {
+    (logarithm >> 1 & 0x7f_ffff | 0x80_0000) >> (19 - (logarithm >> 24))
 }
 
 struct Survey {
@@ -83,12 +88,12 @@ struct Survey {
 const OUTSIDE: i32 = 15;
 
 #[inline(always)]
-fn look(survey: &mut Survey, here: i32, [there, stream]: Point, luck: u32, way: i32) {
+fn look(survey: &mut Survey, here: i32, [there, stream]: Point, [luck, wander]: [u32; 2], way: i32) {
     let (there, corner) = (if stream == OUTSIDE { here } else { there }, way & 1 == 0);
     let drop = above(here, there);
     // A little luck in each slope keeps streams off the grid's eight directions.
-    let score =
-        part_of(drop >> 1, (9 + (luck >> (3 * way) & 7)) * if corner { 2896 } else { 4096 }) + drop.min(1);
+    let score = part_of(drop >> 1, (256 - (luck >> (3 * way) & 7) * wander) * if corner { 181 } else { 256 })
+        + drop.min(1);
     survey.area += if stream & 15 == 8 - way { stream >> 4 } else { 0 };
     survey.way = if score > survey.score { way } else { survey.way };
     survey.drop = if score > survey.score { drop } else { survey.drop };
@@ -108,15 +113,17 @@ pub fn carve(params: &Erosion, source: Input, y: i32, row: &mut [Point]) {
         let mut survey = Survey { area: 1, score: 0, way: NOWHERE, drop: 0, bulge: 0 };
         // Written out, because a loop here would keep the one over the row from vectorising.
         macro_rules! look_each {
-            ($($way:literal)*) => { $(look(&mut survey, here, [heights[$way / 3][x + $way % 3], streams[$way / 3][x + $way % 3]], luck, $way);)* };
+            ($($way:literal)*) => { $(look(&mut survey, here, [heights[$way / 3][x + $way % 3], streams[$way / 3][x + $way % 3]], [luck, params.wander], $way);)* };
         }
         look_each!(0 1 2 3 5 6 7 8);
 
         let Survey { way, drop, bulge, .. } = survey;
         let (area, corner) = (survey.area.min(MOST_AREA), way & 1 == 0);
-        let power = (((root(area) * params.strength) >> 4).min(40_000) * if corner { 181 } else { 256 }) >> 8;
+        let power =
+            (((root(log_of(area)) * params.strength) >> 4).min(40_000) * if corner { 181 } else { 256 }) >> 8;
         let stands = if corner { params.talus.y } else { params.talus.x };
-        let worn = part_of(drop >> 1, power)
+        let kept = part_of(params.grade, root((24 << 23) - log_of(area)));
+        let worn = part_of(drop.saturating_sub(kept) >> 1, power)
             + (drop.saturating_sub(stands) >> 3)
             + part_of(bulge.max(0) as u32, params.creep);
         let room = drop.saturating_sub((drop >> 2).max(4 << params.level)).min(above(here, params.base));

@@ -27,6 +27,24 @@ use crate::{Result, Size};
 
 const MAX_STEPS: usize = 100_000;
 
+/// How pictures colour the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Climate {
+    /// Grass, earth and grey rock.
+    #[default]
+    Temperate,
+    /// The same, with snow on the heights.
+    Alpine,
+    /// Sand and red rock.
+    Desert,
+}
+
+impl Climate {
+    pub(crate) const ALL: [Self; 3] = [Self::Temperate, Self::Alpine, Self::Desert];
+    pub(crate) const NAMES: &[&str] = &["temperate", "alpine", "desert"];
+}
+
 /// All that decides a world. Parse one from TOML, or build it from [`Recipe::default`].
 /// It displays as TOML, with the comments that it was read with.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +55,8 @@ pub struct Recipe {
     pub seed: u64,
     cell_size: Option<f64>,
     sea_level: Option<f64>,
+    /// How pictures colour the ground. It changes no layer.
+    pub climate: Climate,
     pub(crate) steps: Vec<Step>,
     /// The file without its steps, kept for its comments.
     preamble: toml_edit::DocumentMut,

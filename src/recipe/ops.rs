@@ -187,7 +187,7 @@ pub(crate) const OPS: &[Declaration] = &[
             Param::optional(
                 "warp",
                 Kind::Real { min: 0.0, max: 1.0 },
-                "how far shapes are bent; 0.8 for warped, and otherwise 0",
+                "how far shapes are bent; 0.8 for warped, and otherwise 0.25",
             ),
             Param::flag("tile", false, "makes the last row and column equal the first, so that it repeats"),
         ],
@@ -199,8 +199,15 @@ pub(crate) const OPS: &[Declaration] = &[
         layers: &[Layer::Height],
         params: &[
             Param::real("strength", 1.0, [0.0, 8.0], "how deep streams cut"),
-            Param::real("talus", 45.0, [1.0, 89.0], "degrees beyond which valley sides give way"),
-            Param::real("softness", 0.2, [0.0, 1.0], "how much ridges are rounded"),
+            Param::real("talus", 33.0, [1.0, 89.0], "degrees beyond which valley sides give way"),
+            Param::real(
+                "grade",
+                4.0,
+                [0.0, 60.0],
+                "degrees of fall that small streams keep; at 0 valley floors wear flat",
+            ),
+            Param::real("wander", 0.95, [0.0, 1.0], "how far streams stray from the steepest way down"),
+            Param::real("softness", 0.3, [0.0, 1.0], "how much ridges are rounded"),
             Param::optional(
                 "base",
                 Kind::HEIGHT,

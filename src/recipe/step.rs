@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use toml_edit::{Item, Table};
 
-use super::ops::{COMMON, Declaration};
+use super::ops::Declaration;
 use super::param::{self, Kind, Value};
 use super::values::{KeyError, Values};
 use super::{Layer, Op, conflicts};
@@ -70,12 +70,12 @@ impl Step {
     }
 
     /// This step with some values changed, if they are allowed.
+    #[cfg(feature = "cli")]
     pub(crate) fn with(&self, changes: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Self> {
         let (mut step, mut same_source) = (self.clone(), true);
         for (name, value) in changes {
             step.set(name, value);
-            same_source &=
-                COMMON.iter().any(|param| param.name == name) || ["x", "y", "mode"].contains(&name);
+            same_source &= ["enabled", "variant", "x", "y", "mode"].contains(&name);
         }
         let checked = Self::from_table(Table::clone(&step.table)).map_err(|(_, error)| error)?;
         Ok(Self {

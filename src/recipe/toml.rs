@@ -9,16 +9,17 @@ use std::str::FromStr;
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
 
 use super::param::{Param, Value, number, shown, write};
-use super::{Recipe, Step};
+use super::{Climate, Recipe, Step};
 use crate::error::{refuse, unknown};
 use crate::{Error, Result, Size};
 
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 16 << 20;
-const KEYS: [&str; 6] = ["version", "size", "seed", "cell_size", "sea_level", "step"];
+const KEYS: [&str; 7] = ["version", "size", "seed", "cell_size", "sea_level", "climate", "step"];
 
 pub(super) const CELL_SIZE: Param = Param::real("cell_size", 1.0, [0.0001, 32_767.0], "");
 pub(super) const SEA_LEVEL: Param = Param::height("sea_level", 0.0, "");
+const CLIMATE: Param = Param::choice("climate", 0, Climate::NAMES, "");
 
 impl Recipe {
     /// Reads a recipe file.
@@ -37,6 +38,10 @@ impl Recipe {
             "seed" => self.seed = read_seed(item)?,
             "cell_size" => self.cell_size = real(CELL_SIZE)?,
             "sea_level" => self.sea_level = real(SEA_LEVEL)?,
+            "climate" => {
+                let Value::Choice(index) = CLIMATE.read(item)? else { unreachable!("it is a choice") };
+                self.climate = Climate::ALL[index];
+            }
             "version" | "step" => {}
             _ => refuse!("{}", unknown("key", key, &KEYS)),
         }
@@ -179,6 +184,9 @@ impl fmt::Display for Recipe {
                 Some(value) => write(&mut document, param.name, param.kind.to_toml(&Value::Real(value))),
                 None => drop(document.remove(param.name)),
             }
+        }
+        if self.climate != Climate::default() || document.contains_key("climate") {
+            write(&mut document, "climate", Climate::NAMES[self.climate as usize].into());
         }
         let in_list_order = |step: &Step| {
             let mut table = Table::clone(&step.table);

@@ -8,7 +8,7 @@ use super::stage::Stage;
 /// Across the picture's shorter side, in radians.
 const FIELD_OF_VIEW: f32 = 0.62;
 /// From the eye to what it looks at with no zoom, in radii of the scene.
-const HOME_DISTANCE: f32 = 2.45;
+const HOME_DISTANCE: f32 = 2.55;
 const MAX_PITCH: f32 = 89.0;
 
 /// A point of view, relative to the one that frames the whole scene.

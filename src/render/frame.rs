@@ -28,6 +28,7 @@ uniform!(
         lod_range: f32,
         lod_lift: f32,
         footprint: f32,
+        relief: Vec2,
     }
 );
 
@@ -76,6 +77,7 @@ impl Frame {
             datum: stage.datum(),
             height_scale: stage.vertical / Heights::ONE as f32,
             sea: stage.sea.unwrap_or(NO_SEA),
+            relief: Vec2::new(stage.low, (stage.high - stage.low).max(1e-3)),
             murk: stage.murk(),
             base: stage.base(),
             lod_range: if view.flat {

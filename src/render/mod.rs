@@ -223,8 +223,13 @@ impl Renderer {
                 range: frame.lod_range,
             };
             let detail_levels = frame.detail_levels(view.flat);
-            let style =
-                Style { scene: scene.clone(), flat: view.flat, water: stage.sea.is_some(), detail_levels };
+            let style = Style {
+                climate: world.climate,
+                scene: scene.clone(),
+                flat: view.flat,
+                water: stage.sea.is_some(),
+                detail_levels,
+            };
             self.terrain.draw(&self.painter, &mut pass, source, &selection, &style)?;
         }
         pass.set_pipeline(&self.painter.pipeline(&scene));

@@ -72,7 +72,7 @@ impl Stage {
         let half = 0.5 * Vec3::new(self.size.x - 1.0, self.high - self.base(), self.size.y - 1.0);
         // Perspective enlarges the near corner, so the picture's centre lies below the block's.
         (
-            Vec3::new(half.x, self.base() + half.y - 0.095 * self.span, half.z),
+            Vec3::new(half.x, self.base() + half.y - 0.115 * self.span, half.z),
             (half * Vec3::new(1.0, 1.5, 1.0)).length(),
         )
     }

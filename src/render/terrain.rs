@@ -7,9 +7,9 @@ use super::painter::{Brush, Painter};
 use super::patches::{self, Patch, QUADS, Selection};
 use super::relief;
 use super::source::Source;
-use crate::Result;
 use crate::gpu::{Shader, shader};
 use crate::kernels::runs;
+use crate::{Climate, Result};
 
 pub const SHADER: Shader = shader!("render/terrain", "common/frame", "common/ground");
 
@@ -23,6 +23,7 @@ pub struct Style {
     pub scene: Brush,
     pub flat: bool,
     pub water: bool,
+    pub climate: Climate,
     /// Patches up to this level have pixels finer than the relief pyramid's base.
     pub detail_levels: u32,
 }
@@ -51,7 +52,10 @@ impl Terrain {
         };
         let top = match style.flat && source.cells {
             true => brush("top", "shade_cells"),
-            false => brush("top", "shade_top").switch("WATER", style.water),
+            false => brush("top", "shade_top")
+                .switch("WATER", style.water)
+                .switch("ALPINE", style.climate == Climate::Alpine)
+                .switch("DESERT", style.climate == Climate::Desert),
         };
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
 

@@ -11,7 +11,7 @@ const COARSEST_SIDE: u32 = 130;
 /// Passes of carving on the coarsest level, and on each finer one. Finer levels than these only gain detail.
 const PASSES: [u32; 7] = [260, 90, 44, 24, 12, 4, 2];
 /// The share of its drop, in 65,536ths, that a point with nothing upstream loses in each pass of each level.
-const STRENGTHS: [f64; 7] = [420.0, 1100.0, 1900.0, 2600.0, 3000.0, 3000.0, 3000.0];
+const STRENGTHS: [f64; 7] = [450.0, 700.0, 850.0, 1000.0, 1200.0, 1500.0, 1500.0];
 
 /// The eroded heights, and the number of points that drain through each.
 pub fn erode(
@@ -37,6 +37,9 @@ pub fn erode(
             level,
             base: values.number("base").map_or(i32::MIN, Heights::to_raw),
             strength: (strength * STRENGTHS[stage.min(STRENGTHS.len() - 1)]) as u32,
+            // The same stream drains four times the points on each finer level.
+            grade: drops(values.real("grade"), cell_size * f64::from(1 << (sizes.len() - 1))).x,
+            wander: (values.real("wander") * 35.0) as u32,
             creep: (values.real("softness") * strength.min(1.0) * 8192.0) as u32,
         };
         let start = match state.take() {

@@ -42,7 +42,7 @@ pub(crate) fn noise(values: &Values, key: Key, size: Size) -> Pass {
     let (octaves, gain) = (values.whole("octaves"), values.real("gain"));
     let total: f64 =
         std::iter::successors(Some(1.0), |weight| Some(weight * gain)).take(octaves as usize).sum();
-    let warp = values.number("warp").unwrap_or(if values.choice("kind") == "warped" { 0.8 } else { 0.0 });
+    let warp = values.number("warp").unwrap_or(if values.choice("kind") == "warped" { 0.8 } else { 0.25 });
     Pass::Noise(Noise {
         key: key.words().into(),
         cells,

@@ -37,6 +37,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> Rect {
             .resizable(false)
             .show(ui, |ui| panel::show(ui, bench));
     }
+    if bench.help {
+        egui::Panel::bottom("keys").resizable(false).show(ui, help);
+    }
     if bench.panel && toolbar::is_wanted(bench) {
         egui::Panel::bottom("tools").resizable(false).show(ui, |ui| toolbar::show(ui, bench));
     }
@@ -44,7 +47,6 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> Rect {
     bench.attempt(|bench| scene::show(ui, area, bench));
 
     card(ui, area, "status", Align2::LEFT_TOP, |ui| status(ui, bench));
-    card(ui, area, "help", Align2::RIGHT_TOP, |ui| help(ui, bench.help));
     if !bench.offers.is_empty() {
         card(ui, area, "offer", Align2::CENTER_TOP, |ui| offer(ui, bench));
     }
@@ -114,11 +116,20 @@ fn table<'a>(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (&'a str, &
     });
 }
 
-fn help(ui: &mut Ui, shown: bool) {
-    match shown {
-        true => HELP.into_iter().for_each(|group| table(ui, group[0].0, group.iter().copied())),
-        false => _ = ui.colored_label(ACCENT, "H for keys"),
+fn help(ui: &mut Ui) {
+    let mut text = egui::text::LayoutJob::default();
+    for (keys, meaning) in HELP {
+        // Lines break only between entries.
+        for (words, colour, gap) in [(keys, ACCENT, "\u{a0}"), (meaning, TEXT, "     ")] {
+            text.append(
+                &(words.replace(' ', "\u{a0}") + gap),
+                0.0,
+                egui::TextFormat::simple(egui::FontId::proportional(12.0), colour),
+            );
+        }
     }
+    ui.add_space(2.0);
+    ui.label(text);
 }
 
 fn status(ui: &mut Ui, bench: &Workbench) {
@@ -128,6 +139,7 @@ fn status(ui: &mut Ui, bench: &Workbench) {
         let population = bench.life.graph.back().map_or(0, |(_, population)| *population);
         rows.extend([("Generation", grouped(world.generation())), ("Population", grouped(population))]);
     }
+    rows.extend((!bench.help).then(|| ("H", "shows the keys".into())));
     table(ui, "figures", rows.iter().map(|(name, text)| (*name, text.as_str())));
 }
 

@@ -50,31 +50,31 @@ enum Hold {
     Tilt(f32),
 }
 
-/// The on-screen list, by group.
-pub const HELP: [&[(&str, &str)]; 4] = [
-    &[
-        ("Space", "random heights"),
-        ("F  S", "fault, smooth"),
-        ("N", "noise"),
-        ("I", "reset"),
-        ("M", "dungeon"),
-        ("K", "asteroid level"),
-    ],
-    &[
-        ("C  V", "islands: sow, step"),
-        ("L  G", "Life: sow, hold to run"),
-        ("P  ,  .", "play, back, step"),
-        ("+  -", "faster, slower"),
-        ("D", "draw cells"),
-    ],
-    &[
-        ("Arrows", "move, turn"),
-        ("A  Z", "rise, sink"),
-        ("PgUp PgDn", "look up, down"),
-        ("Mouse", "orbit, pan, zoom"),
-        ("T  E", "flat view, edges"),
-    ],
-    &[("Ctrl+Z  Y", "undo, redo"), ("Ctrl+S  Q", "save, quit"), ("H  Tab", "hide keys, panel")],
+/// The on-screen list.
+pub const HELP: [(&str, &str); 23] = [
+    ("Space", "random"),
+    ("F", "fault"),
+    ("S", "smooth"),
+    ("N", "noise"),
+    ("I", "reset"),
+    ("M", "dungeon"),
+    ("K", "asteroids"),
+    ("C", "sow islands"),
+    ("V", "grow them"),
+    ("L", "sow Life"),
+    ("G", "hold to run it"),
+    ("P", "play"),
+    ("D", "draw"),
+    ("T", "flat view"),
+    ("E", "edges"),
+    ("Arrows", "move, turn"),
+    ("A Z", "rise, sink"),
+    ("PgUp PgDn", "look"),
+    ("Mouse", "orbit, pan, zoom"),
+    ("Ctrl+Z Y", "undo, redo"),
+    ("Ctrl+S Q", "save, quit"),
+    ("Tab", "panel"),
+    ("H", "hide these"),
 ];
 
 /// Pictures' heights and degrees, a second.

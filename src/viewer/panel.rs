@@ -11,7 +11,7 @@ use super::workbench::Workbench;
 use crate::level::budget;
 use crate::recipe::{Kind, OPS, Op, Value};
 use crate::world::size_of_grid;
-use crate::{Recipe, Result, Step};
+use crate::{Climate, Recipe, Result, Step};
 
 /// A button that does what a key does.
 pub fn button(ui: &mut Ui, bench: &mut Workbench, button: Button, hint: &str, action: Action) {
@@ -111,10 +111,14 @@ fn settings(ui: &mut Ui, bench: &mut Workbench) -> Result<()> {
         toggled
             .or(sea_level.and_then(|level| fields::number(ui, level, [-32_768.0, 32_767.0], false)).map(Some))
     });
-    if seed.is_none() && size.is_none() && cell_size.is_none() && sea_level.is_none() {
+    let climate = row(ui, "climate", "how the ground is coloured", |ui| {
+        fields::choice(ui, Climate::NAMES, Some(recipe.climate as usize))
+    });
+    if climate.is_none() && seed.is_none() && size.is_none() && cell_size.is_none() && sea_level.is_none() {
         return Ok(());
     }
     bench.edit(Some("settings".into()), |recipe| {
+        recipe.climate = climate.map_or(recipe.climate, |index| Climate::ALL[index]);
         recipe.seed = seed.unwrap_or(Ok(recipe.seed))?;
         recipe.size = size.map(|size| size.parse()).transpose()?.or(recipe.size);
         cell_size.map_or(Ok(()), |distance| recipe.set_cell_size(distance))?;
@@ -131,6 +135,18 @@ fn summary(step: &Step) -> String {
         format!("  {}={}", param.name, param.kind.to_toml(value).to_string().replace('"', ""))
     });
     format!("{}{}", step.op(), String::from_iter(values))
+}
+
+/// The fonts have no arrows, so it is painted: `tip` points down from the middle.
+fn arrow_button(ui: &mut Ui, enabled: bool, tip: f32, name: &str) -> bool {
+    let response =
+        ui.add_enabled(enabled, Button::new("").small().min_size([17.0, 0.0].into())).on_hover_text(name);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, enabled, name));
+    let corners = [[0.0, tip], [4.0, -tip], [-4.0, -tip]]
+        .map(|corner| response.rect.center() + egui::Vec2::from(corner));
+    let colour = ui.visuals().text_color().gamma_multiply(if enabled { 1.0 } else { 0.3 });
+    ui.painter().add(egui::Shape::convex_polygon(corners.into(), colour, egui::Stroke::NONE));
+    response.clicked()
 }
 
 fn steps(ui: &mut Ui, bench: &mut Workbench) -> Result<()> {
@@ -157,13 +173,9 @@ fn steps(ui: &mut Ui, bench: &mut Workbench) -> Result<()> {
                         change = Some(Box::new(move |steps| drop(steps.remove(index))));
                     }
                     for (arrow, hint, to) in
-                        [("⏷", "Later", index + 1), ("⏶", "Earlier", index.wrapping_sub(1))]
+                        [(3.0, "Later", index + 1), (-3.0, "Earlier", index.wrapping_sub(1))]
                     {
-                        if ui
-                            .add_enabled(to < count, Button::new(arrow).small())
-                            .on_hover_text(hint)
-                            .clicked()
-                        {
+                        if arrow_button(ui, to < count, arrow, hint) {
                             change = Some(Box::new(move |steps| steps.swap(index, to)));
                             bench.selected = Some(to);
                         }

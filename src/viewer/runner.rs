@@ -90,7 +90,7 @@ impl Runner {
                 Err(_) => {}
             }
         }
-        self.world.sea_level = recipe.sea_level();
+        (self.world.sea_level, self.world.climate) = (recipe.sea_level(), recipe.climate);
         match &self.task {
             Some((task, target)) if task.started.elapsed() > PATIENCE && !same(target, recipe) => {
                 task.monitor.cancel()

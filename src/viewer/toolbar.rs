@@ -128,8 +128,8 @@ fn level(ui: &mut Ui, bench: &mut Workbench) {
         });
     });
     ui.add_enabled_ui(bench.editor.selected.is_some(), |ui| {
-        button(ui, bench, Button::new("⟲"), "Turn left: Shift+R", Action::Rotate(-15.0));
-        button(ui, bench, Button::new("⟳"), "Turn right: R", Action::Rotate(15.0));
+        button(ui, bench, Button::new("Turn left"), "Shift+R", Action::Rotate(-15.0));
+        button(ui, bench, Button::new("Turn right"), "R", Action::Rotate(15.0));
         button(ui, bench, Button::new("Delete"), "Delete", Action::Delete);
     });
     match (bench.flaws().len(), &bench.editor.adding) {

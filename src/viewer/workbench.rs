@@ -214,7 +214,7 @@ impl Workbench {
             Op::Dungeon => world.dungeon()?.tiles.len() <= MOST_TILES_SHOWN,
             _ => false,
         };
-        small.then_some(step)
+        (small && self.is_current()).then_some(step)
     }
 
     fn replay(&mut self) -> Result<()> {

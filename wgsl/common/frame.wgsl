@@ -29,6 +29,8 @@ struct Frame {
     lod_lift: f32,
     // Cells across a pixel, in the flat view.
     footprint: f32,
+    // The lowest ground, and the rise from there to the highest.
+    relief: vec2<f32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

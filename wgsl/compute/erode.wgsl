@@ -14,6 +14,9 @@ struct Erosion {
     base: i32,
     strength: u32,
     creep: u32,
+    // The drop that a stream with nothing upstream keeps. Larger ones keep less.
+    grade: u32,
+    wander: u32,
 }
 
 struct Part {
@@ -78,10 +81,14 @@ fn wet(@builtin(global_invocation_id) id: vec3<u32>) {
     put(point_of(id.x), vec2(point_at(safe(point_of(id.x))).x, 16 + NOWHERE));
 }
 
-// About 16 times the square root, from halving a float's bits. The conversion is exact, and nothing is rounded.
-fn root(area: i32) -> u32 {
-    let half = (bitcast<u32>(f32(area)) - 0x3f800000u) >> 1u;
-    return ((half & 0x7fffffu) | 0x800000u) >> (19u - (half >> 23u));
+// A logarithm with 23 bits of fraction, from a float's bits. The conversion is exact, and nothing is rounded.
+fn log_of(area: i32) -> u32 {
+    return bitcast<u32>(f32(area)) - 0x3f800000u;
+}
+
+// About 16 times the square root of the number with this logarithm.
+fn root(logarithm: u32) -> u32 {
+    return (((logarithm >> 1u) & 0x7fffffu) | 0x800000u) >> (19u - (logarithm >> 24u));
 }
 
 struct Survey {
@@ -100,7 +107,7 @@ fn look(survey: Survey, at: vec2<i32>, here: i32, luck: u32, way: i32) -> Survey
     let corner = (way & 1) == 0;
     let drop = above(here, other.x);
     // A little luck in each slope keeps streams off the grid's eight directions.
-    let weight = (9u + ((luck >> u32(3 * way)) & 7u)) * select(4096u, 2896u, corner);
+    let weight = (256u - ((luck >> u32(3 * way)) & 7u) * params.wander) * select(256u, 181u, corner);
     let score = part_of(drop >> 1u, weight) + min(drop, 1u);
     let better = score > survey.score;
     return Survey(
@@ -123,9 +130,10 @@ fn carve(@builtin(global_invocation_id) id: vec3<u32>) {
 
     let area = min(s.area, MOST_AREA);
     let corner = (s.way & 1) == 0;
-    let power = (min((root(area) * params.strength) >> 4u, 40000u) * select(256u, 181u, corner)) >> 8u;
+    let power = (min((root(log_of(area)) * params.strength) >> 4u, 40000u) * select(256u, 181u, corner)) >> 8u;
     let stands = select(params.talus.x, params.talus.y, corner);
-    let worn = part_of(s.drop >> 1u, power) + ((max(s.drop, stands) - stands) >> 3u) + part_of(u32(max(s.bulge, 0)), params.creep);
+    let kept = part_of(params.grade, root((24u << 23u) - log_of(area)));
+    let worn = part_of((max(s.drop, kept) - kept) >> 1u, power) + ((max(s.drop, stands) - stands) >> 3u) + part_of(u32(max(s.bulge, 0)), params.creep);
     let room = min(s.drop - min(s.drop, max(s.drop >> 2u, 4u << params.level)), above(here, params.base));
     put(point_of(id.x), vec2(here - bitcast<i32>(min(worn, room >> 1u) << 1u), (area << 4u) | s.way));
 }

@@ -3,6 +3,8 @@
 // Whether a pixel can be finer than the relief texture, and so reads the layer itself.
 override DETAIL: bool = false;
 override WATER: bool = false;
+override ALPINE: bool = false;
+override DESERT: bool = false;
 
 const PATCH_QUADS = 32;
 // The share of a level's range at which it starts to turn into the next. See `patches.rs`.
@@ -106,7 +108,19 @@ fn albedo(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
 
     let slope = 1.0 - normal.y;
     let gentle = mix(grass * tint, bank, slope / 0.2);
-    return select(mix(bank, rock, min((slope - 0.2) * 2.0, 1.0)), gentle, slope < 0.2);
+    let ground = select(mix(bank, rock, min((slope - 0.2) * 2.0, 1.0)), gentle, slope < 0.2);
+    let altitude = (world.y - frame.relief.x) / frame.relief.y;
+    if ALPINE {
+        let high = altitude + 0.12 * (lushness - 0.5);
+        let bare = mix(ground * vec3(0.72, 0.8, 0.85), 0.62 * rock * vec3(0.95, 1.0, 1.1), smoothstep(0.25, 0.55, high + 0.5 * slope));
+        return mix(bare, vec3(0.56, 0.58, 0.62), smoothstep(0.0, 0.05, high + 0.5 * bank.g - 0.56 - 0.75 * slope * slope - 0.2 * slope));
+    }
+    if DESERT {
+        let beds = textureSampleLevel(rock_texture, repeating, vec2(0.3, 0.3 * altitude), 0.0).a;
+        let stone = mix(vec3(0.30, 0.085, 0.04), vec3(0.52, 0.29, 0.14), beds) * (0.5 + 2.2 * rock.g);
+        return mix(vec3(0.37, 0.225, 0.11) * (0.72 + 1.6 * ground.g), stone, smoothstep(0.0, 0.16, slope));
+    }
+    return ground;
 }
 
 fn water(depth: f32) -> vec3<f32> {
@@ -139,7 +153,7 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
         return hazed(ground * lit(normal, seen.x, seen.y), world);
     }
     let depth = frame.sea - frame.datum - here.z;
-    ground = mix(vec3(0.50, 0.42, 0.25), ground, smoothstep(0.0, 0.3 * frame.murk, -depth));
+    ground = mix(vec3(0.50, 0.42, 0.25), ground, smoothstep(0.0, min(0.3 * frame.murk, 0.0016 * frame.span), -depth));
     let wet = smoothstep(-1.0, 1.0, depth / max(fwidth(depth), 1e-6));
     let sea = mix(vec3(0.36, 0.52, 0.44), water(depth), smoothstep(0.0, 0.16 * frame.murk, depth));
     let grazing = select(1.0 - abs(normalize(frame.eye - world).y), 0.0, FLAT);

@@ -1,4 +1,4 @@
-"""Times other programs on the benchmark's work. Needs Debian's golly and python3-opencv."""
+"""Times other programs on the benchmark's work. Needs Golly's bgolly, OpenCV and fastscapelib."""
 
 import statistics
 import subprocess
@@ -25,11 +25,16 @@ def quietly(*command: str | Path) -> None:
     subprocess.run(command, check=True, capture_output=True)
 
 
+def write_soup(terrakiln: Path, folder: str) -> Path:
+    soup = Path(folder) / "soup.rle"
+    quietly(terrakiln, "run", f"--size={SIDE}", "--step=cells density=0.5", "--crop", "-o", soup)
+    return soup
+
+
 def bgolly_life(terrakiln: Path) -> float:
     """Cell updates a second: QuickLife on its unbounded plane, from our own soup, less its loading time."""
     with tempfile.TemporaryDirectory() as folder:
-        soup = Path(folder) / "soup.rle"
-        quietly(terrakiln, "run", f"--size={SIDE}", "--step=cells density=0.5", "--crop", "-o", soup)
+        soup = write_soup(terrakiln, folder)
         loading = seconds(lambda: quietly("bgolly", "-q", "-q", "-m", "0", soup), 3)
         whole = seconds(lambda: quietly("bgolly", "-q", "-q", "-m", "1000", soup), 3)
     return SIDE**2 * 1000 / (whole - loading)
@@ -50,3 +55,34 @@ def opencv_smooth() -> float:
             cv2.filter2D(back, -1, cross, dst=front)
 
     return SIDE**2 * 16 / seconds(passes, 7)
+
+
+def fastscapelib_erosion(terrakiln: Path) -> float:
+    """Seconds for 50 steps of stream power and diffusion, on our own 513² noise."""
+    import fastscapelib as fs
+    import numpy
+
+    with tempfile.TemporaryDirectory() as folder:
+        noise = Path(folder) / "noise.r16"
+        quietly(terrakiln, "run", "--size=513", "--step=noise", "-o", noise)
+        start = numpy.fromfile(noise, dtype="<u2").reshape(513, 513) / 100.0
+    grid = fs.RasterGrid([513, 513], [100.0, 100.0], fs.NodeStatus.FIXED_VALUE)
+    graph = fs.FlowGraph(grid, [fs.SingleFlowRouter(), fs.MSTSinkResolver()])
+    streams, slopes = fs.SPLEroder(graph, 2e-4, 0.4, 1, 1e-5), fs.DiffusionADIEroder(grid, 0.01)
+
+    def steps() -> None:
+        ground = start.copy()
+        for _ in range(50):
+            graph.update_routes(ground)
+            ground -= streams.erode(ground, graph.accumulate(1.0), 2e3)
+            ground -= slopes.erode(ground, 2e3)
+
+    return seconds(steps, 3)
+
+
+def bgolly_loading(terrakiln: Path) -> float:
+    """Our time to start and load a soup from RLE, over bgolly's."""
+    with tempfile.TemporaryDirectory() as folder:
+        soup = write_soup(terrakiln, folder)
+        ours = seconds(lambda: quietly(terrakiln, "run", "--backend=cpu", soup), 5)
+        return ours / seconds(lambda: quietly("bgolly", "-q", "-q", "-m", "0", soup), 5)

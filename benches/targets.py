@@ -1,4 +1,4 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Checks the speed and memory targets, each as a ratio within this one run.
 
 usage: benches/targets.py [--card] [--terrakiln PATH]
@@ -9,6 +9,7 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,7 +34,7 @@ class Target:
 
     def __str__(self) -> str:
         goal = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
-        return f"{'met ' if self.met() else 'MISS'}  {self.figure:8.3g}  {goal:8} {self.name}"
+        return f"{'met ' if self.met() else 'MISS'}  {self.figure:8.4g}  {goal:8} {self.name}"
 
 
 class Bench:
@@ -61,6 +62,7 @@ def life(terrakiln: Path) -> Iterator[Target]:
         slowest = min(others, key=lambda case: bench.rate(case, path))
         share = bench.rate(slowest, path) / bench.rate("life", path)
         yield Target(f"{name}, slowest other rule or edges ({slowest}) over B3/S23", share, at_least=0.6)
+    yield Target("loading a 4096² soup, time over bgolly's", peers.bgolly_loading(terrakiln), at_most=1)
 
 
 def terrain(terrakiln: Path) -> Iterator[Target]:
@@ -71,6 +73,21 @@ def terrain(terrakiln: Path) -> Iterator[Target]:
     yield Target("WGSL smoothing over plain WGSL", bench.rate("smooth") / bench.rate("smooth", "plain_gpu"), at_least=2.5)
 
 
+def erosion(terrakiln: Path) -> Iterator[Target]:
+    bench, fastscapelib = Bench(terrakiln, "erode"), peers.fastscapelib_erosion(terrakiln)
+    for path, share in [("gpu", 1), ("cpu", 0.2)]:
+        cost = bench.cases["erode"][path]["seconds"] / fastscapelib
+        yield Target(f"{PATHS[path]} erosion, time over fastscapelib's", cost, at_most=share)
+
+
+def maps(terrakiln: Path) -> Iterator[Target]:
+    bench = Bench(terrakiln, "dungeon", "level", "level-10x", "scale-dungeon")
+    yield Target("ms for a dungeon", 1e3 / bench.rate("dungeon", "cpu"), at_most=0.25)
+    yield Target("dungeon, time for 10 times the area", bench.cost("scale-dungeon-10x", "scale-dungeon-1x", "cpu"), at_most=12)
+    yield Target("ms for the scrap job", 1e3 / bench.rate("level", "cpu"), at_most=25)
+    yield Target("level, time for 10 times the contents", bench.rate("level", "cpu") / bench.rate("level-10x", "cpu"), at_most=15)
+
+
 def frames(terrakiln: Path) -> Iterator[Target]:
     bench = Bench(terrakiln, "frame")
     yield Target("a frame with G held over an idle one", bench.cost("frame-life", "frame-idle"), at_most=1.15)
@@ -79,23 +96,30 @@ def frames(terrakiln: Path) -> Iterator[Target]:
 
 
 def scale(terrakiln: Path) -> Iterator[Target]:
-    bench = Bench(terrakiln, "scale")
+    bench = Bench(terrakiln, "scale-smooth", "scale-fault", "scale-life")
     for kernel, times in [("smooth", 10), ("fault", 10), ("life", 8)]:
         for path, name in PATHS.items():
             cost = bench.cost(f"scale-{kernel}-{times}x", f"scale-{kernel}-1x", path)
             yield Target(f"{name} {kernel}, time for {times} times the cells", cost, at_most=1.2 * times)
 
 
+def peak_mib(terrakiln: Path, side: int, path: str, steps: list[str], *more: str) -> int:
+    options = [f"--size={side}", f"--backend={path}", *(f"--step={step}" for step in steps), *more]
+    process = subprocess.Popen([terrakiln, "run", *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"terrakiln run {options} failed")
+    return usage.ru_maxrss // 1024
+
+
 def memory(terrakiln: Path) -> Iterator[Target]:
-    for side, bits, steps in [(8129, 32, ["fault", "smooth passes=8"]), (65536, 1, ["cells", "life steps=16"])]:
-        for path, name in PATHS.items():
-            options = [f"--size={side}", f"--backend={path}", *(f"--step={step}" for step in steps)]
-            process = subprocess.Popen([terrakiln, "run", *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-            _, status, usage = os.wait4(process.pid, 0)
-            if status != 0:
-                sys.exit(f"terrakiln run {options} failed")
+    for path, name in PATHS.items():
+        for side, bits, steps in [(8129, 32, ["fault", "smooth passes=8"]), (65536, 1, ["cells", "life steps=16"])]:
             allowed = round(2.5 * side**2 * bits / 8 / MIB + 300)
-            yield Target(f"{name}, peak MiB for {side}² {steps[0]} and {steps[1]}", usage.ru_maxrss // 1024, at_most=allowed)
+            yield Target(f"{name}, peak MiB for {side}² {', '.join(steps)}", peak_mib(terrakiln, side, path, steps), at_most=allowed)
+        with tempfile.TemporaryDirectory() as folder:
+            peak = peak_mib(terrakiln, 8129, path, ["noise", "erode"], "-o", f"unreal={folder}")
+        yield Target(f"{name}, peak MiB for an eroded 8129² Unreal folder", peak, at_most=2560)
 
 
 def card(terrakiln: Path) -> Iterator[Target]:
@@ -121,7 +145,7 @@ def main() -> int:
     machine = Bench(terrakiln, "reset", "--size=64").results
     print(machine["adapter"], "(a software driver, not a GPU);" if machine["software"] else ";", machine["cpu"])
     misses = 0
-    for group in [card] if arguments.card else [life, terrain, frames, scale, memory]:
+    for group in [card] if arguments.card else [life, terrain, erosion, maps, frames, scale, memory]:
         for target in group(terrakiln):
             print(target, flush=True)
             misses += not target.met()

@@ -90,13 +90,13 @@ pub struct Work {
     pub recipe: Option<PathBuf>,
     /// The grid's size, in place of the recipe's
     #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
-    size: Option<Size>,
+    pub size: Option<Size>,
     /// The seed, in place of the recipe's
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_hyphen_values = true)]
     seed: Option<u64>,
     /// Appends a step; may be repeated. `terrakiln ops` lists them
     #[arg(long = "step", value_name = "'OP key=value …'")]
-    steps: Vec<String>,
+    pub steps: Vec<String>,
     /// The distance between neighbouring points, in the unit of the heights
     #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true)]
     cell_size: Option<f64>,

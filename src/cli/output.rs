@@ -52,7 +52,12 @@ impl Outputs {
     pub fn check_against(&self, recipe: &Recipe) -> Result<()> {
         let (contents, size) = (Contents::plan(recipe)?, size_of_grid(recipe)?);
         crate::formats::check_tiles(size, &self.exporter.options)?;
-        self.targets.iter().try_for_each(|target| target.subject(&contents, size).map(drop))
+        self.targets.iter().try_for_each(|target| match target.subject(&contents, size)?.layer() {
+            Some(layer) if !target.is_folder() && crate::formats::extension(&target.path) == "gif" => {
+                crate::formats::filmed_step(recipe, layer, &target.path).map(drop)
+            }
+            _ => Ok(()),
+        })
     }
 
     /// Fails now, and not after the work, if a picture is wanted and nothing can draw it.

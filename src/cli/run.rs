@@ -5,7 +5,7 @@ use super::output::Outputs;
 use super::report::{Report, Timing};
 use super::{note, print, progress};
 use crate::error::refuse;
-use crate::{Backend, Error, Gpu, Monitor, Recipe, Result, World};
+use crate::{Backend, Error, Gpu, Layer, Monitor, Recipe, Result, World};
 
 pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     let (mut recipe, _) = work.recipe()?;
@@ -17,6 +17,12 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     let (many, seeds) = (seeds.is_some(), seeds.clone().unwrap_or(recipe.seed..=recipe.seed));
     let mut outputs = Outputs::new(work, &seeds, many, monitor)?;
     outputs.check_against(&recipe)?;
+    let is_map = |step: &crate::Step| matches!(step.declaration.layers, [Layer::Dungeon | Layer::Level]);
+    if work.size.is_some() && !recipe.steps().is_empty() && recipe.steps().iter().all(is_map) {
+        note(
+            "note: --size is of the heights and cells; a dungeon, cave or level takes width and height in its step",
+        );
+    }
     let backend = open_backend(work.backend)?;
     outputs.check_backend(&backend)?;
 

@@ -12,7 +12,7 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     // Which layers exist is known only on quitting, as keys add steps.
     let mut outputs = Outputs::new(work, &(recipe.seed..=recipe.seed), false, monitor)?;
     let mut view = work.look.view();
-    view.flat |= !is_recipe && recipe.steps().first().is_some_and(|step| step.op() == "pattern");
+    view.flat |= !is_recipe && work.steps.is_empty() && crate::viewer::is_best_flat(&recipe);
     let Closed { recipe, world, backend, view, kept_at, failure } = crate::viewer::run(Start {
         recipe,
         path: work.recipe.clone().filter(|_| is_recipe),

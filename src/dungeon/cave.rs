@@ -18,15 +18,18 @@ pub(crate) fn from_rock(rock: &Cells, values: &Values) -> Dungeon {
     }
     let least = values.whole("min_pocket") as usize;
     let (mut owners, mut sizes) = pockets(&map);
-    if sizes.iter().all(|size| *size < 16) {
+    let keep = |sizes: &[usize]| {
+        let largest = (0..sizes.len()).max_by_key(|pocket| sizes[*pocket]);
+        Vec::from_iter((0..sizes.len()).map(|pocket| {
+            Some(pocket) == largest || (values.choice("pockets") == "join" && sizes[pocket] >= least)
+        }))
+    };
+    let floor: usize = sizes.iter().zip(keep(&sizes)).map(|(size, kept)| size * usize::from(kept)).sum();
+    if floor < (map.tiles.len() / 20).max(16) {
         hollow_the_middle(&mut map);
         (owners, sizes) = pockets(&map);
     }
-    let largest = (0..sizes.len()).max_by_key(|pocket| sizes[*pocket]);
-    let keeps = |pocket: usize| {
-        Some(pocket) == largest || (values.choice("pockets") == "join" && sizes[pocket] >= least)
-    };
-    let kept = Vec::from_iter((0..sizes.len()).map(keeps));
+    let kept = keep(&sizes);
     for (tile, owner) in
         map.tiles.iter_mut().zip(&mut owners).filter(|(_, owner)| kept.get(**owner as usize) == Some(&false))
     {

@@ -137,6 +137,17 @@ fn palette_of(mut colours: Pixels) -> Pixels {
     boxes.into_iter().map(|(_, colours)| mean(colours)).collect()
 }
 
+/// The last step that changed a layer, if there is anything to watch it do.
+pub(crate) fn filmed_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -> Result<&'a Step> {
+    match recipe.enabled_steps().rfind(|step| step.declaration.layers.contains(&layer)) {
+        Some(step) if layer == Layer::Cells || Playback::is_possible(step) => Ok(step),
+        _ => refuse!(
+            "cannot write {}: a GIF shows cells running, or a level or dungeon being built, and not a cave or a loaded level",
+            path.display()
+        ),
+    }
+}
+
 /// Writes a GIF of how a recipe makes a layer: its last level or dungeon being built, or its last run of generations.
 pub fn save_film(
     recipe: &Recipe,
@@ -149,14 +160,10 @@ pub fn save_film(
     if layer == Layer::Cells {
         return generations(recipe, backend, path, room, options);
     }
-    let step = recipe.enabled_steps().rfind(|step| step.declaration.layers == [layer]);
-    let start = || step.map_or(Ok(None), |step| Playback::of(step, recipe.seed, backend));
-    let (Some(mut finished), Some(mut playback)) = (start()?, start()?) else {
-        refuse!(
-            "cannot write {}: a GIF shows a level or a dungeon being built, or cells running, and this recipe has none",
-            path.display()
-        );
-    };
+    let step = filmed_step(recipe, layer, path)?;
+    let start =
+        || Playback::of(step, recipe.seed, backend).map(|playback| playback.expect("it can be played back"));
+    let (mut finished, mut playback) = (start()?, start()?);
     let speed = (finished.skip_to_the_end()? / MOST_SECONDS).max(1.0);
     let (mut canvas, mut studio) =
         (finished.level().map(|level| Canvas::new(level, room)), Studio::new(backend));

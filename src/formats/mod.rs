@@ -18,12 +18,16 @@ use std::path::Path;
 
 #[cfg(feature = "cli")]
 pub(crate) use file::{check_writable, write_whole};
+#[cfg(feature = "cli")]
+pub(crate) use film::filmed_step;
 pub use film::save_film;
 #[cfg(feature = "cli")]
 pub(crate) use height::check_tiles;
 #[cfg(feature = "render")]
 pub(crate) use png::save_rgb;
 pub use recipe::save_recipe;
+#[cfg(feature = "viewer")]
+pub(crate) use recipe::save_with_levels;
 pub use tiled::Tileset;
 
 use crate::error::refuse;
@@ -175,5 +179,11 @@ pub fn save(
         }
         _ => return terrain::save(world, content, path, options),
     }?;
-    Ok(Vec::new())
+    let suffix = match content {
+        Content::Layer(Layer::Dungeon) if options.tileset.image.is_none() => Some(".tiles.png"),
+        Content::Layer(Layer::Level) => Some(".sprites"),
+        _ => None,
+    };
+    let beside = suffix.filter(|_| format.starts_with("tm")).map(|suffix| tiled::companion(path, suffix).0);
+    Ok(Vec::from_iter(beside.map(|beside| format!("  and {}, which it needs beside it", beside.display()))))
 }

@@ -57,7 +57,15 @@ pub fn save(world: &mut World, content: Content, path: &Path, options: &Options)
     let (true_range, spacing) = (world.height_range()?, DVec2::splat(world.cell_size));
     let (range, flow) =
         (options.range.unwrap_or(true_range), (content == Content::Flow).then(|| world.flow()).transpose()?);
-    world.with_heights(|shop, heights| {
+    let (format, is_engine) = (super::extension(path), content.facts().2.is_empty());
+    let has_codes = is_engine
+        || (content == crate::Layer::Height.into() && ["png", "raw", "r16"].contains(&format.as_str()));
+    let [low, high] = true_range;
+    let clipped = (has_codes && (low < range[0] || high > range[1]))
+        .then(|| format!("  warning: the heights run from {low} to {high}, and were clipped to the range"));
+    let whole = (options.tiles != [1, 1] && (is_engine || format == "glb"))
+        .then(|| "  note: only heightmaps and maps are cut into tiles".into());
+    let notes = world.with_heights(|shop, heights| {
         let ground = Ground { shop, heights, spacing };
         let map = |kind, encoding| ground.save(&ground.map(kind)?, &[(encoding, path)], options);
         match (content, &flow) {
@@ -77,10 +85,11 @@ pub fn save(world: &mut World, content: Content, path: &Path, options: &Options)
             (Content::Unreal | Content::Unity | Content::Godot, _) => {
                 engine(&ground, content, range, path, options)
             }
-            _ if super::extension(path) == "glb" => glb::save(&ground, path, options).map(|()| Vec::new()),
+            _ if format == "glb" => glb::save(&ground, path, options).map(|()| Vec::new()),
             _ => ground.save(heights, &[(Encoding::Heights(range), path)], options),
         }
-    })
+    })?;
+    Ok(notes.into_iter().chain(clipped).chain(whole).collect())
 }
 
 /// The next size that an engine takes, or its largest.

@@ -79,7 +79,7 @@ impl Tileset {
 }
 
 /// A file or folder beside the map and named after it, and its name alone.
-fn companion(map: &Path, suffix: &str) -> (PathBuf, String) {
+pub fn companion(map: &Path, suffix: &str) -> (PathBuf, String) {
     let name = format!("{}{suffix}", map.file_stem().unwrap_or_default().to_string_lossy());
     (map.with_file_name(&name), name)
 }

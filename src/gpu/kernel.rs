@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use glam::UVec2;
+use glam::{UVec2, UVec3};
 use parking_lot::Mutex;
 use wgpu::BufferUsages as Usage;
 
@@ -24,7 +24,7 @@ uniform!(
         second_origin: u32,
         source_size: UVec2,
         second_size: UVec2,
-        pitches: glam::UVec3,
+        pitches: UVec3,
     }
 );
 

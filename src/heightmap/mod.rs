@@ -53,17 +53,22 @@ impl Heightmap {
 
 fn read(bytes: &[u8], path: &Path, values: &Values) -> Result<Samples> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let raw_option = ["width", "height", "bits", "byte_order"].into_iter().find(|name| values.has(name));
     let is_raw = ["raw", "r8", "r16", "r32", "bin", "hgt"].contains(&extension.as_str());
-    match bytes {
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => images::png(bytes),
-        _ if is_raw || ["width", "height", "bits", "byte_order"].iter().any(|name| values.has(name)) => {
-            raw::read(bytes, &extension, values)
-        }
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => images::tiff(bytes),
-        [0x76, 0x2f, 0x31, 0x01, ..] => images::exr(bytes),
+    let image: fn(&[u8]) -> Result<Samples> = match bytes {
+        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => images::png,
+        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] if !is_raw => images::tiff,
+        [0x76, 0x2f, 0x31, 0x01, ..] if !is_raw => images::exr,
+        _ if is_raw || raw_option.is_some() => return raw::read(bytes, &extension, values),
         _ => refuse!(
             "it is not a PNG, TIFF or EXR file; for bare numbers, name it .raw, .r16 or .hgt, or give bits"
         ),
+    };
+    match raw_option {
+        Some(name) => refuse!(
+            "{name} is only for RAW files, and this image states its own; to resample it, give the grid a size"
+        ),
+        None => image(bytes),
     }
 }
 
@@ -80,6 +85,12 @@ impl Samples {
         let (from, to) = match self.full_scale {
             Some(full_scale) => ([0.0, full_scale], [values.real("low"), values.real("high")]),
             None if values.has("low") || values.has("high") => {
+                let (low, high) = (values.real("low"), values.real("high"));
+                let assumed = values.has("low") != values.has("high");
+                self.warnings.extend(
+                    assumed
+                        .then(|| format!("its heights of {least} to {most} were scaled to {low} to {high}")),
+                );
                 ([least, most], [values.real("low"), values.real("high")])
             }
             None if least < -32_768.0 || most > 32_768.0 => {

@@ -32,8 +32,15 @@ pub fn read(bytes: &[u8], extension: &str, values: &Values) -> Result<Samples> {
                 (width + more) * (height + more) * bits / 8
             )
         });
+        let fits_square =
+            |bits: &usize| (length * 8 / bits).isqrt().pow(2) * bits == length * 8 && length > 3;
+        let hint = [8, 16, 32]
+            .into_iter()
+            .find(fits_square)
+            .map(|bits| format!("; it would be square at bits={bits}"))
+            .unwrap_or_default();
         refuse!(
-            "its length of {length} bytes fits no size that was tried (at {bits} bits, {tried} and {next}): give its width and height, and its bits if need be"
+            "its length of {length} bytes fits no size that was tried (at {bits} bits, {tried} and {next}): give its width and height, and its bits if need be{hint}"
         );
     }
     let size = checked_size(width, height)?;

@@ -223,6 +223,9 @@ impl Lode {
         let hosts = row
             .many("hosts")
             .map_or_else(|| Ok(mineral.hosts.clone()), |names| names.iter().map(host).collect())?;
+        if hosts.is_empty() {
+            refuse!("{kind}: hosts must name at least one asteroid type");
+        }
         Ok(Self {
             radius: mineral.radius,
             count: row.whole("count"),

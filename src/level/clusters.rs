@@ -11,7 +11,6 @@ use crate::error::refuse;
 
 const LEADER_ATTEMPTS: u32 = 600;
 const MEMBER_ATTEMPTS: u32 = 12;
-const PRESET_CHANCE: f64 = 0.6;
 /// No two outlines start closer, so that none starts in contact.
 pub const LEAST_GAP: f64 = 4.0;
 
@@ -46,13 +45,13 @@ impl Clusters {
         let share =
             f64::from(in_stock(&|stock| stock.radius < largest)) * (largest - 0.9 * self.smallest()) / girth;
         let total = 1
-            + (share * site.dice.range(0.6, 1.9) * lerp(1.3, 0.7, budget.spread)).round().min(24.0) as usize;
+            + (share * site.dice.range(0.6, 1.9) * lerp(1.5, 0.3, budget.spread)).round().min(24.0) as usize;
 
         let index = self.choose(site, |stock| stock.radius == largest, None).expect("it is in stock");
         let (leader, shape) = self.leader(site, budget, index)?;
         self.stock[index].count -= 1;
         let mut members = vec![leader];
-        if site.dice.chance(PRESET_CHANCE) {
+        if site.dice.chance(lerp(0.85, 0.4, budget.spread)) {
             self.use_preset(site, budget, shape, &mut members);
         }
         for _ in 0..total as u32 * MEMBER_ATTEMPTS {
@@ -68,7 +67,7 @@ impl Clusters {
                 .choose(site, |stock| stock.radius < radius(host), Some(&host.kind))
                 .expect("it is in stock");
             let (bearing, gap) =
-                (site.dice.angle(), LEAST_GAP + site.dice.range(0.1, 1.0) * lerp(40.0, 110.0, budget.spread));
+                (site.dice.angle(), LEAST_GAP + site.dice.range(0.1, 1.0) * lerp(24.0, 150.0, budget.spread));
             let member = self.beside(site, budget, index, host, bearing, gap);
             if fits(site, &member, &members) {
                 self.stock[index].count -= 1;
@@ -110,7 +109,7 @@ impl Clusters {
         let (extent, radius) = (site.space.extent, self.stock[index].radius);
         let (condensed, loose) =
             ((budget.filling(16.0) / 0.36).sqrt().min(1.0), lerp(24.0, 200.0, budget.spread));
-        let padding = loose * (radius / 150.0).sqrt().min(1.0);
+        let padding = loose * lerp((radius / 150.0).sqrt().min(1.0), 1.0, budget.spread * budget.spread);
         for attempt in 0..LEADER_ATTEMPTS {
             let strain = (self.crowding + f64::from(attempt) / 150.0).min(1.0);
             let side = lerp(lerp(condensed, 1.0, (2.0 * budget.spread).min(1.0)), 1.0, strain);

@@ -45,7 +45,7 @@ pub fn furnish(site: &mut Site, budget: &Budget) -> Result<Vec<bool>> {
         site.space = Space::of(&site.level);
     }
     refuse!(
-        "{} of the entities, {} among them, did not fit where the ship can reach: make the level larger, or ask for less",
+        "{} of the entities, {} among them, did not fit where the ship can reach: ask for less, or for a larger level, more spread or a smaller ship_radius",
         wanted.len(),
         wanted[0]
     )
@@ -151,7 +151,7 @@ fn place(site: &mut Site, routes: &Routes, name: &str, rule: &EntityRule, anchor
         }
     }
     refuse!(
-        "a {name} did not fit, after {} entities: make the level larger, or ask for less",
+        "a {name} did not fit, after {} entities: ask for less, or for a larger level, more spread or a smaller ship_radius",
         site.level.entities.len()
     )
 }

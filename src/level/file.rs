@@ -48,11 +48,15 @@ impl Level {
         #[derive(serde::Deserialize)]
         struct Head {
             version: Option<f64>,
+            tiles: Option<serde::de::IgnoredAny>,
         }
         let not_a_level = |error| Error::Input(format!("this is not a level's JSON: {error}"));
         let head: Head = serde_json::from_str(text).map_err(not_a_level)?;
         if let Some(version) = head.version.filter(|version| *version != f64::from(VERSION)) {
             refuse!("version {version} is unknown to this terrakiln, which reads level version {VERSION}");
+        }
+        if head.tiles.is_some() {
+            refuse!("this is a dungeon, and only levels can be loaded back: keep a dungeon's recipe instead");
         }
         let mut level: Self = serde_json::from_str(text).map_err(not_a_level)?;
         level.check()?;

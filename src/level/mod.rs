@@ -13,7 +13,6 @@ pub(crate) mod geometry;
 mod model;
 mod physics;
 mod resources;
-#[cfg(feature = "viewer")]
 pub(crate) mod review;
 mod routes;
 mod space;

@@ -1,5 +1,6 @@
 //! Stage 4: resources, in slots that come from each host's depth field.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec2;
@@ -51,8 +52,8 @@ pub fn seed(site: &mut Site, lodes: &[Lode], reachable: &[bool], stencils: &dyn 
             {
                 break;
             }
-            if !hosts.slots.contains_key(&host) {
-                hosts.slots.insert(host, slots_of(level, host, stencils)?);
+            if let Entry::Vacant(entry) = hosts.slots.entry(host) {
+                entry.insert(slots_of(level, host, stencils)?);
             }
             hosts.slots[&host]
                 .iter()

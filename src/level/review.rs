@@ -15,6 +15,14 @@ pub struct Flaw {
     pub what: &'static str,
 }
 
+/// Names each kind of flaw, if there are any.
+pub fn summary(level: &Level) -> Option<String> {
+    let kinds = std::collections::BTreeSet::from_iter(flaws(level).into_iter().map(|flaw| flaw.what));
+    (!kinds.is_empty()).then(|| {
+        format!("the level breaks its rules ({}); the viewer marks where", Vec::from_iter(kinds).join(", "))
+    })
+}
+
 pub fn flaws(level: &Level) -> Vec<Flaw> {
     let (space, mut flaws) = (Space::of(level), Vec::new());
     let mut mark = |solid: &Solid, what| flaws.push(Flaw { centre: solid.centre, radius: solid.reach, what });

@@ -7,7 +7,7 @@ use super::{Format, Sink, lines, syntax_error};
 use crate::Result;
 
 /// Counts and places stop growing here, far past any grid and far from overflow.
-const HUGE: i64 = 1 << 59;
+const HUGE: i64 = 2_000_000_000_000_000_000;
 
 pub struct Rle<'a> {
     text: &'a str,
@@ -29,6 +29,8 @@ impl<'a> Rle<'a> {
             };
             if let Some(rule) = line.strip_prefix("#r") {
                 at_rule(&mut header, rule)?;
+            } else if let Some(Ok(generation)) = line.strip_prefix("#C Generation ").map(str::parse) {
+                header.generation = generation;
             } else if line.starts_with("#CXRLE") {
                 let value = |key: &str| line.split_whitespace().find_map(|word| word.strip_prefix(key));
                 header.position = value("Pos=").and_then(pair).or(header.position);
@@ -58,20 +60,20 @@ impl<'a> Rle<'a> {
 
 impl Format for Rle<'_> {
     fn walk(&self, sink: &mut impl Sink) -> Result<()> {
-        let (mut at, mut count, mut in_comment) = (I64Vec2::ZERO, 0, false);
+        let (mut at, mut count, mut in_comment) = (I64Vec2::ZERO, 0i64, false);
         for (index, byte) in self.body.bytes().enumerate() {
             let length = count.max(1);
             match byte {
                 b'\n' | b'\r' => in_comment = false,
                 _ if in_comment => {}
-                b'0'..=b'9' => count = (10 * count + i64::from(byte - b'0')).min(HUGE),
+                b'0'..=b'9' => count = count.saturating_mul(10).min(HUGE - 9) + i64::from(byte - b'0'),
                 b'b' | b'.' => (at.x, count) = ((at.x + length).min(HUGE), 0),
                 b'o' | b'A' | b'x' | b'y' | b'z' => {
                     sink.run(at, length);
                     (at.x, count) = ((at.x + length).min(HUGE), 0);
                 }
                 b'$' => (at, count) = (I64Vec2::new(0, (at.y + length).min(HUGE)), 0),
-                b'!' => break,
+                b'!' => return Ok(()),
                 b' ' | b'\t' => {}
                 b'#' => in_comment = true,
                 _ => {
@@ -89,6 +91,13 @@ impl Format for Rle<'_> {
                     ));
                 }
             }
+        }
+        if count > 0 {
+            return Err(syntax_error(
+                self.text,
+                &self.body[self.body.trim_end().len()..],
+                "it ends in a count, so it has been cut short",
+            ));
         }
         Ok(())
     }

@@ -18,6 +18,8 @@ fn header(text: &str) -> Result<Header> {
         let stated = ["#R", "#r", "!Rule:"].into_iter().find_map(|mark| line.strip_prefix(mark));
         if let Some(rule) = stated.filter(|rest| !is_place(rest)) {
             header.read_rule(rule).map_err(|error| syntax_error(text, rule.trim_start(), error))?;
+        } else if let Some(Ok(generation)) = line.strip_prefix("!Generation ").map(str::parse) {
+            header.generation = generation;
         } else if line == "#N" {
             header.rule = Some(Rule::LIFE);
         }

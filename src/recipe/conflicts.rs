@@ -22,7 +22,7 @@ pub(super) fn check(op: Op, values: &Values) -> Result<()> {
         Op::Remap | Op::Clamp => ordered(values, "low", "high"),
         Op::Falloff => ordered(values, "start", "end"),
         Op::Import if !values.has("file") => refuse!("import needs a file, as in file=hills.png"),
-        Op::Import => ordered(values, "low", "high"),
+        Op::Import => ordered(values, "low", "high").map_err(|error| error.at("give both low and high")),
         Op::Random => ordered(values, "min", "max"),
         Op::Pattern if values.has("file") == values.has("rle") => {
             refuse!("give either file or rle, and not both")
@@ -73,8 +73,10 @@ fn leaves(values: &Values) -> Result<()> {
     let (across, down) = (width / min_leaf, height / min_leaf);
     let rooms =
         if values.real("split_chance") == 0.0 && width.max(height) <= max_leaf { 1 } else { across * down };
-    let most_loops =
-        if across.min(down) == 1 { 0 } else { (2 * rooms.saturating_sub(locks)).saturating_sub(5) };
+    if across.min(down) == 1 && loops > 0 {
+        refuse!("loops = {loops} needs two rows of rooms, so both sides must be at least {}", 2 * min_leaf);
+    }
+    let most_loops = (2 * rooms.saturating_sub(locks)).saturating_sub(5);
     if locks >= rooms || loops > most_loops {
         refuse!(
             "loops = {loops} and locks = {locks} need more rooms than the {rooms} at most of a {width}x{height} map with these leaves"

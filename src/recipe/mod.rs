@@ -134,7 +134,8 @@ impl Recipe {
     pub(crate) fn for_file(path: &Path) -> Result<(Self, bool)> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let op = match extension.as_str() {
-            "png" | "tif" | "tiff" | "exr" | "raw" | "r16" | "r8" | "r32" | "hgt" => "import",
+            "png" | "tif" | "tiff" | "exr" | "raw" | "r16" | "r8" | "r32" | "hgt" | "jpg" | "jpeg"
+            | "bmp" | "webp" => "import",
             "json" => "level",
             "rle" | "cells" | "lif" | "life" | "mc" | "gz" => "pattern",
             // Under any other name, what is not a recipe may still be a pattern.

@@ -404,7 +404,12 @@ pub(crate) const OPS: &[Declaration] = &[
                 &["join", "remove"],
                 "what becomes of the hollows apart from the largest",
             ),
-            Param::whole("min_pocket", 8, [1, 100_000], "a smaller hollow is always removed"),
+            Param::whole(
+                "min_pocket",
+                8,
+                [1, 100_000],
+                "a smaller hollow is removed, unless it is the largest",
+            ),
             Param::whole("hall_width", 2, [1, 16], "of the tunnels that join pockets"),
         ],
     },

@@ -187,6 +187,12 @@ impl Param {
     pub fn read(&self, item: &Item) -> Result<Value> {
         match self.kind.read(self.name, item)? {
             Some(value) => Ok(value),
+            None if matches!(self.kind, Kind::Rows(_)) && item.is_str() => {
+                refuse!(
+                    "{} is not a list in TOML, where names need quotes, as in [{{ type = \"red\", count = 2 }}]",
+                    self.name
+                )
+            }
             None => {
                 refuse!("{} = {} is not allowed: it must be {}", self.name, shown(item), self.kind.allowed())
             }

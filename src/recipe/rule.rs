@@ -66,7 +66,10 @@ fn halves(spelling: &str) -> Option<(&str, &str)> {
         Some((head.strip_suffix('/').unwrap_or(head), tail))
     };
     let survival_first = || after('s', 'b').or_else(|| spelling.split_once('/'));
-    after('b', 's').or_else(|| survival_first().map(|(survival, birth)| (birth, survival)))
+    let births_alone = || spelling.strip_prefix('b').filter(|digits| !digits.is_empty()).zip(Some(""));
+    after('b', 's')
+        .or_else(|| survival_first().map(|(survival, birth)| (birth, survival)))
+        .or_else(births_alone)
 }
 
 /// What a lower-case spelling is, if it is a kind of rule that we do not run.
@@ -137,7 +140,7 @@ mod tests {
         for spelling in ["B36/S23", "b36s23", "S23/B36", "s23b36", "23/36", "highlife", " B63 / S32 "] {
             assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), "B36/S23", "{spelling}");
         }
-        for spelling in ["B2/S", "/2", "Seeds"] {
+        for spelling in ["B2/S", "B2", "/2", "Seeds"] {
             assert_eq!(spelling.parse::<Rule>().unwrap().to_string(), "B2/S", "{spelling}");
         }
         assert_eq!("day and night".parse::<Rule>().unwrap().to_string(), "B3678/S34678");
@@ -145,7 +148,7 @@ mod tests {
 
     #[test]
     fn other_families_are_never_run_as_life() {
-        for spelling in ["B9/S23", "B3/S23/3", "345/2/4", "B2/S34H", "B2a/S12", "B3", "", "3"] {
+        for spelling in ["B9/S23", "B3/S23/3", "345/2/4", "B2/S34H", "B2a/S12", "B", "", "3"] {
             assert!(spelling.parse::<Rule>().is_err(), "{spelling}");
         }
     }

@@ -84,7 +84,7 @@ fn levels_of_detail_meet_with_no_cracks() {
     let mut renderer = Renderer::for_target(&gpu, TextureFormat::Rgba8Unorm, coarse).unwrap();
     let mut world = world(&Backend::Gpu(gpu), "size = 2049", &["random max=12", "smooth passes=3"]);
     for yaw in [0.0, 41.0, 200.0] {
-        let camera = Camera { yaw, pitch: 15.0, zoom: 40.0, offset: [0.0, 0.165, 0.0] };
+        let camera = Camera { yaw, pitch: 15.0, zoom: 40.0, offset: [0.0, 0.192, 0.0] };
         let picture = renderer.picture(&mut world, &View { camera, ..View::default() }, [640, 400]).unwrap();
         let is_sky = |[red, green, blue]: &[u8; 3]| {
             i32::from(*blue) > i32::from(*red) + 20 && blue > green && *blue > 90

@@ -5,7 +5,7 @@ use std::time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
-use super::keys::Keys;
+use super::keys::{Action, Keys};
 use super::recovery::Recovery;
 use super::screen::Screen;
 use super::workbench::Workbench;
@@ -19,6 +19,7 @@ pub struct App {
     screen: Screen,
     monitor: Monitor,
     keys: Keys,
+    after_typing: Option<Action>,
     last_frame: Instant,
     title: String,
 }
@@ -41,6 +42,7 @@ impl App {
             screen,
             monitor,
             keys: Keys::default(),
+            after_typing: None,
             last_frame: Instant::now(),
             title: String::new(),
         })
@@ -65,14 +67,25 @@ impl App {
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         let typing = self.bench.dialog.is_some() || self.screen.context().text_edit_focused();
-        let action = self.keys.handle(event, typing);
+        let mut action = self
+            .keys
+            .handle(event, typing)
+            .or((*event == WindowEvent::CloseRequested).then_some(Action::Quit));
+        if typing && self.bench.dialog.is_none() && action.is_some() {
+            // What was typed is entered first, which takes a frame.
+            self.screen.press_enter();
+            self.after_typing = action.take();
+        }
         // Otherwise Space and the arrows would also work whichever control had the focus.
         let is_press = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed());
         if !is_press || typing || (self.keys.in_chord() && action.is_none()) {
             self.screen.forward(event);
         }
-        action.into_iter().for_each(|action| self.bench.attempt(|bench| bench.act(action)));
-        self.bench.quitting |= *event == WindowEvent::CloseRequested || self.monitor.check().is_err();
+        action
+            .filter(|action| self.bench.dialog.is_none() || *action == Action::Quit)
+            .into_iter()
+            .for_each(|action| self.bench.attempt(|bench| bench.act(action)));
+        self.bench.quitting |= self.monitor.check().is_err();
         match event {
             WindowEvent::DroppedFile(path) => self.bench.attempt(|bench| bench.open(path)),
             WindowEvent::RedrawRequested => self.frame()?,
@@ -88,6 +101,7 @@ impl App {
         keys.steer(&mut bench.view.camera, flat, seconds.min(0.25));
         let mut area = egui::Rect::ZERO;
         let interface = screen.lay_out(|ui| area = hud::show(ui, bench) * ui.pixels_per_point());
+        self.after_typing.take().into_iter().for_each(|action| bench.attempt(|bench| bench.act(action)));
         bench.tick(seconds, keys.holds_life());
         if bench.document.title() != self.title {
             self.title = bench.document.title();

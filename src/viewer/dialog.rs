@@ -23,6 +23,8 @@ pub enum Purpose {
 pub struct Dialog {
     purpose: Purpose,
     name: String,
+    /// Whether the name is still the one offered, which typing should replace.
+    offered: bool,
     problem: String,
     /// A file that the user has been told will be replaced.
     warned_of: Option<PathBuf>,
@@ -31,7 +33,14 @@ pub struct Dialog {
 
 impl Dialog {
     pub fn new(purpose: Purpose, name: &str) -> Self {
-        Self { purpose, name: name.into(), problem: String::new(), warned_of: None, browsing: None }
+        Self {
+            purpose,
+            name: name.into(),
+            offered: true,
+            problem: String::new(),
+            warned_of: None,
+            browsing: None,
+        }
     }
 
     pub fn export(subject: Subject) -> Self {
@@ -125,7 +134,8 @@ impl Dialog {
                     (path.to_string_lossy().into(), Some(path), None, true)
             }
             Some(_) => {
-                (self.problem, self.browsing) = ("No file was chosen. A path can also be typed.".into(), None)
+                (self.problem, self.browsing) =
+                    ("Nothing was chosen, or this desktop has no file picker: type a path.".into(), None)
             }
         }
         egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
@@ -135,6 +145,12 @@ impl Dialog {
                 self.formats(ui, bench, subject);
             }
             let field = egui::Id::unique("file name");
+            if std::mem::take(&mut self.offered) {
+                let mut state = egui::text_edit::TextEditState::default();
+                let ends = [0, self.name.chars().count()].map(egui::text::CCursor::new);
+                state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+                state.store(ui, field);
+            }
             ui.memory_mut(|memory| memory.focused().is_none().then(|| memory.request_focus(field)));
             ui.add(
                 egui::TextEdit::singleline(&mut self.name)

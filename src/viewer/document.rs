@@ -26,6 +26,10 @@ pub struct Document {
     gesture: Option<String>,
     /// When the file was written, as last seen.
     written: Option<SystemTime>,
+    /// Whether the file holds changes that could not be read, and which a save would lose.
+    pub conflicted: bool,
+    /// The levels that the latest save wrote. No state reads them, so the next may write over them.
+    pub level_files: Vec<PathBuf>,
 }
 
 fn written(path: Option<&Path>) -> Option<SystemTime> {
@@ -58,6 +62,8 @@ impl Document {
             future: Vec::new(),
             gesture: None,
             written,
+            conflicted: false,
+            level_files: Vec::new(),
         }
     }
 
@@ -119,7 +125,8 @@ impl Document {
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
-        formats::save_recipe(&self.now.recipe, path)?;
+        (self.level_files, self.conflicted) =
+            (formats::save_with_levels(&self.now.recipe, path, &self.level_files)?, false);
         // Earlier states of this work go to the new file too, and now differ from it.
         let others = self.past.iter_mut().map(|(state, _)| state).chain(&mut self.future);
         for state in others.filter(|state| state.path == self.now.path) {

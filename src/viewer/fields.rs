@@ -5,7 +5,7 @@ use egui::{ComboBox, DragValue, Slider, Ui};
 use crate::Result;
 use crate::recipe::{Kind, Param, Rule, Value, Values};
 
-/// Longer text, such as a pasted pattern, is not laid out.
+/// Longer text, or a pattern of several lines, is shown only by its start.
 const LONGEST_TEXT: usize = 2000;
 
 /// A text field that gives what was typed, once it is left or Enter is pressed.
@@ -87,8 +87,10 @@ fn control(ui: &mut Ui, param: &Param, value: &Value) -> Option<Result<Value>> {
             let mut flag = *value == Value::Flag(true);
             ui.checkbox(&mut flag, "").changed().then_some(Ok(Value::Flag(flag)))
         }
-        Kind::Text | Kind::File if value.text().is_some_and(|text| text.len() > LONGEST_TEXT) => {
-            ui.weak("too long to show");
+        Kind::Text | Kind::File
+            if value.text().is_some_and(|text| text.len() > LONGEST_TEXT || text.contains('\n')) =>
+        {
+            ui.weak(format!("{:.22}…", value.text()?.lines().next()?));
             None
         }
         Kind::Text | Kind::File => {

@@ -12,6 +12,7 @@ use crate::Layer;
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
 const TEXT: Color32 = Color32::from_gray(222);
 const PANEL_WIDTH: f32 = 292.0;
+const SHORTEST_WITH_HELP: f32 = 400.0;
 /// Work that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(300);
 
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> Rect {
             .resizable(false)
             .show(ui, |ui| panel::show(ui, bench));
     }
-    if bench.help {
+    if bench.help && ui.available_height() > SHORTEST_WITH_HELP {
         egui::Panel::bottom("keys").resizable(false).show(ui, help);
     }
     if bench.panel && toolbar::is_wanted(bench) {
@@ -48,7 +49,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> Rect {
 
     card(ui, area, "status", Align2::LEFT_TOP, |ui| status(ui, bench));
     if !bench.offers.is_empty() {
-        card(ui, area, "offer", Align2::CENTER_TOP, |ui| offer(ui, bench));
+        card(ui, area, "offer", Align2::RIGHT_TOP, |ui| offer(ui, bench));
     }
     let running = bench
         .runner
@@ -66,7 +67,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> Rect {
     {
         card(ui, area, "progress", Align2::CENTER_BOTTOM, |ui| {
             ui.horizontal(|ui| {
-                ui.add(egui::ProgressBar::new(fraction).desired_width(260.0).text(label));
+                ui.label(label);
+                ui.add(egui::ProgressBar::new(fraction).desired_width(140.0));
                 panel::button(ui, bench, egui::Button::new("Cancel"), "Esc", Action::Cancel);
             });
         });
@@ -144,12 +146,23 @@ fn status(ui: &mut Ui, bench: &Workbench) {
 }
 
 fn offer(ui: &mut Ui, bench: &mut Workbench) {
+    let age = bench
+        .offers
+        .last()
+        .and_then(|path| path.metadata().ok()?.modified().ok()?.elapsed().ok())
+        .unwrap_or_default();
+    let age = match age.as_secs() / 60 {
+        minutes @ ..120 => format!("{minutes} min"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let more = if bench.offers.len() > 1 {
+        format!(", and {} older", bench.offers.len() - 1)
+    } else {
+        String::new()
+    };
+    ui.label(format!("Unsaved work from {age} ago{more}"));
     ui.horizontal(|ui| {
-        ui.label(if bench.offers.len() > 1 {
-            format!("Unsaved work was kept, {} times.", bench.offers.len())
-        } else {
-            "Unsaved work was kept.".into()
-        });
         for (answer, restore) in [("Restore", true), ("Discard", false)] {
             if ui.button(answer).clicked() {
                 bench.attempt(|bench| bench.answer_offer(restore));

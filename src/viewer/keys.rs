@@ -166,7 +166,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// While `typing`, only releases and quitting count.
+    /// While `typing`, only releases, saving and quitting count.
     pub fn handle(&mut self, event: &WindowEvent, typing: bool) -> Option<Action> {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
@@ -183,7 +183,7 @@ impl Keys {
                     hold(key.as_ref()).filter(|_| !chord && !typing).map(|hold| (event.physical_key, hold)),
                 );
                 return action(key.as_ref(), chord, self.modifiers.shift_key())
-                    .filter(|action| !typing || *action == Action::Quit);
+                    .filter(|action| !typing || [Action::Save, Action::Quit].contains(action));
             }
             _ => {}
         }

@@ -62,6 +62,9 @@ impl Default for Life {
 
 impl Life {
     pub fn count(&mut self, generation: u64, population: u64) {
+        if population == 0 && self.graph.iter().all(|(_, population)| *population == 0) {
+            return self.graph.clear();
+        }
         self.graph.retain(|(earlier, _)| *earlier < generation);
         self.graph.push_back((generation, population));
         self.graph.drain(..self.graph.len().saturating_sub(GRAPH_POINTS));

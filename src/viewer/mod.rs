@@ -30,6 +30,7 @@ use crate::formats::Options;
 use crate::render::{Textures, View};
 use crate::{Backend, Error, Recipe, Result, World};
 use app::App;
+pub use workbench::is_best_flat;
 
 /// What the viewer opens with.
 pub struct Start {

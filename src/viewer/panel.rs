@@ -241,11 +241,13 @@ fn parameters(ui: &mut Ui, bench: &mut Workbench) -> Result<()> {
         values.set(list.name, changes[changes.len() - 1].1.clone());
     }
     let usual: Step = "level".parse()?;
+    let loads_level = step.is(Op::Level) && step.values.has("file");
     let masked = step.values.has("mask") && step.values.choice("mask") != "none";
-    let params = step
-        .values
-        .params()
-        .filter(|param| param.name != "enabled" && (masked || !param.name.starts_with("mask_")));
+    let params = step.values.params().filter(|param| {
+        param.name != "enabled"
+            && (!loads_level || param.name == "file")
+            && (masked || !param.name.starts_with("mask_"))
+    });
     let changed = ui.push_id((index, step.op()), |ui| {
         fields::table(ui, params, &values, &|list| budget::list(&usual, list).first())
     });

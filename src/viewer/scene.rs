@@ -144,7 +144,10 @@ fn edit_level(scene: &Response, map: &Map, painter: &egui::Painter, bench: &mut 
     for flaw in bench.flaws() {
         outline(painter, map, &Solid::disc(flaw.centre, flaw.radius), ALARM);
         let above = map.point((flaw.centre - DVec2::Y * flaw.radius).as_vec2()) - egui::vec2(0.0, 5.0);
-        painter.text(above, Align2::CENTER_BOTTOM, flaw.what, FontId::proportional(14.0), ALARM);
+        let label = painter.layout_no_wrap(flaw.what.into(), FontId::proportional(13.0), Color32::WHITE);
+        let place = Align2::CENTER_BOTTOM.anchor_size(above, label.size());
+        painter.rect_filled(place.expand(2.0), 3, Color32::from_rgb(150, 20, 30));
+        painter.galley(place.min, label, Color32::WHITE);
     }
     let Some(level) = bench.editable() else { return Ok(false) };
     bench

@@ -76,6 +76,17 @@ impl Screen {
         let _ = self.input.on_window_event(&self.window, event);
     }
 
+    pub fn press_enter(&mut self) {
+        let key = |pressed| egui::Event::Key {
+            key: egui::Key::Enter,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        self.input.egui_input_mut().events.extend([key(true), key(false)]);
+    }
+
     /// Lays out the interface, with the input since the last frame.
     pub fn lay_out(&mut self, content: impl FnMut(&mut egui::Ui)) -> Interface {
         let input = self.input.take_egui_input(&self.window);

@@ -80,6 +80,7 @@ fn life(ui: &mut Ui, bench: &mut Workbench) {
     ui.separator();
     let hint = "D. The left button draws, the right erases and the middle pans. Ctrl+V pastes RLE.";
     button(ui, bench, Button::selectable(bench.life.drawing, "Draw"), hint, Action::Draw);
+    ui.weak(if bench.life.drawing { "right button erases" } else { "population" });
     graph(ui, &bench.life.graph);
 }
 

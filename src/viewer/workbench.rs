@@ -24,6 +24,13 @@ const DISK_INTERVAL: Duration = Duration::from_millis(400);
 const MOST_BODIES_SHOWN: usize = 1000;
 const MOST_TILES_SHOWN: usize = 1 << 18;
 
+pub fn is_best_flat(recipe: &Recipe) -> bool {
+    recipe
+        .enabled_steps()
+        .next_back()
+        .is_some_and(|last| [Op::Pattern, Op::Life, Op::Cave].contains(&last.declaration.op))
+}
+
 pub struct Show {
     pub playback: Playback,
     pub paused: bool,
@@ -152,17 +159,20 @@ impl Workbench {
 
     /// Starts on other work. Undo returns to this, and so can the next start if it is unsaved.
     pub fn load(&mut self, state: State) -> Result<()> {
-        if self.document.now.unsaved {
-            self.recovery.keep(self.recipe())?;
-        }
-        let last = state.recipe.enabled_steps().next_back().map(|step| step.declaration.op);
+        let kept = self.document.now.unsaved.then(|| self.recovery.keep(self.recipe())).transpose()?;
         if state.path.is_none() || state.path != self.document.now.path {
-            (self.view.flat, self.view.camera) =
-                (matches!(last, Some(Op::Pattern | Op::Life | Op::Cave)), Camera::default());
+            (self.view.flat, self.view.camera) = (is_best_flat(&state.recipe), Camera::default());
             (self.selected, self.life) = (state.recipe.steps().len().checked_sub(1), Life::default());
         }
         self.document.replace(None, state);
+        (self.document.conflicted, self.document.level_files) = Default::default();
         self.changed();
+        kept.into_iter().for_each(|path| {
+            self.say(format!(
+                "Your unsaved work was set aside. Undo brings it back, and it is kept in {}",
+                path.display()
+            ))
+        });
         Ok(())
     }
 
@@ -173,7 +183,10 @@ impl Workbench {
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         self.document.save_as(path)?;
-        self.say(format!("Saved {}", path.display()));
+        let levels = String::from_iter(
+            self.document.level_files.iter().map(|file| format!(" and {}", file.display())),
+        );
+        self.say(format!("Saved {}{levels}", path.display()));
         Ok(())
     }
 
@@ -210,7 +223,7 @@ impl Workbench {
     pub fn replayable(&self) -> Option<&Step> {
         let (world, step) = (&self.runner.world, self.runner.shown.enabled_steps().next_back()?);
         let small = match step.declaration.op {
-            Op::Level => !step.values.has("file") && world.level()?.asteroids.len() <= MOST_BODIES_SHOWN,
+            Op::Level => Playback::is_possible(step) && world.level()?.asteroids.len() <= MOST_BODIES_SHOWN,
             Op::Dungeon => world.dungeon()?.tiles.len() <= MOST_TILES_SHOWN,
             _ => false,
         };
@@ -274,8 +287,18 @@ impl Workbench {
             (Action::Home, _) => self.view.camera = Camera::default(),
             (Action::Help, _) => self.help ^= true,
             (Action::Panel, _) => self.panel ^= true,
-            (Action::Save, _) if let Some(path) = self.document.now.path.clone() => self.save_as(&path)?,
-            (Action::Save | Action::SaveAs, _) => self.dialog = Some(Dialog::new(Purpose::Save, "")),
+            (Action::Save, _)
+                if let Some(path) = self.document.now.path.clone()
+                    && !self.document.conflicted =>
+            {
+                self.save_as(&path)?
+            }
+            (Action::Save | Action::SaveAs, _) => {
+                self.dialog = Some(Dialog::new(
+                    Purpose::Save,
+                    &self.document.now.path.clone().unwrap_or_default().to_string_lossy(),
+                ))
+            }
             (Action::Open, _) => self.dialog = Some(Dialog::new(Purpose::Open, "")),
             (Action::Export, _) => {
                 self.dialog = Some(Dialog::export(
@@ -297,10 +320,10 @@ impl Workbench {
         if self.disk_checked.elapsed() > DISK_INTERVAL {
             self.disk_checked = Instant::now();
             if let Some(path) = self.document.changed_on_disk() {
-                self.attempt(|bench| {
-                    bench.open(&path).map(|()| {
-                        bench.say(format!("{} changed on disk, and was read again", path.display()))
-                    })
+                self.document.conflicted = true;
+                self.attempt(|bench| bench.open(&path));
+                self.message.get_or_insert_with(|| {
+                    (format!("{} changed on disk, and was read again", path.display()), Instant::now())
                 });
             }
         }
@@ -324,6 +347,15 @@ impl Workbench {
         match self.runner.follow(&self.document.now.recipe) {
             Ok(false) => {}
             Ok(true) => {
+                if self
+                    .runner
+                    .shown
+                    .steps()
+                    .last()
+                    .is_none_or(|last| !last.is(Op::Life) && !last.is(Op::Islands))
+                {
+                    self.life.graph.clear();
+                }
                 if was_level != (self.subject() == Some(Layer::Level)) {
                     self.view.camera = Camera::default();
                 }

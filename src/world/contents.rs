@@ -45,15 +45,15 @@ impl Contents {
     /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
     pub fn plan(recipe: &Recipe) -> Result<Self> {
         let (mut contents, size) = (Self::default(), size_of_grid(recipe)?);
-        for step in recipe.enabled_steps() {
-            contents.note(step, size)?;
-            match step.declaration.op {
-                Op::Pattern => drop(Pattern::of(step)?.place(step, size)?),
-                Op::Import => drop(Heightmap::of(step)?),
-                Op::Level if step.values.has("file") => drop(Level::of(step)?),
-                Op::Level => drop(Budget::new(step, recipe.seed)?),
-                _ => {}
-            }
+        for (number, step) in (1..).zip(recipe.steps()).filter(|(_, step)| step.enabled()) {
+            let checked = contents.note(step, size).and_then(|()| match step.declaration.op {
+                Op::Pattern => Pattern::of(step)?.place(step, size).map(drop),
+                Op::Import => Heightmap::of(step).map(drop),
+                Op::Level if step.values.has("file") => Level::of(step).map(drop),
+                Op::Level => Budget::new(step, recipe.seed).map(drop),
+                _ => Ok(()),
+            });
+            checked.map_err(|error| error.at(format_args!("step {number} ({})", step.op())))?;
         }
         contents.check_memory(size)?;
         Ok(contents)
@@ -69,7 +69,7 @@ impl Contents {
     pub fn note(&mut self, step: &Step, size: Size) -> Result<()> {
         let layers = step.declaration.layers;
         if layers == [Layer::Height] || self.must_store_mirror(step) {
-            size.check_holds_heights().map_err(|error| error.at(step.op()))?;
+            size.check_holds_heights()?;
             // Heights are held twice, for ping-pong or to be read back. Erosion and masks need more copies.
             let copies = if step.is(Op::Erode) { 6 } else { 2 } + 2 * u64::from(step.values.has("mask"));
             (self.heights, self.needs[0]) = (HeightSource::Stored, self.needs[0].max(32 * copies));

@@ -142,7 +142,11 @@ impl World {
             Op::Pattern => self.stamp(step, key)?,
             Op::Dungeon => self.dungeon = Some(Dungeon::generate(values, key, &self.monitor)?.into()),
             Op::Cave => self.dungeon = Some(self.cave(step, key)?.into()),
-            Op::Level if values.has("file") => self.level = Some(Level::of(step)?),
+            Op::Level if values.has("file") => {
+                let level = self.level.insert(Level::of(step)?);
+                // The viewer marks what it edits for itself.
+                self.warnings.extend((!level.edited).then(|| crate::level::review::summary(level)).flatten());
+            }
             Op::Level => {
                 let mut builder = Builder::new(step, self.seed, &self.backend)?;
                 builder.try_for_each(|event| event.and(self.monitor.check()))?;

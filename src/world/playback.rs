@@ -26,10 +26,14 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
+    pub fn is_possible(step: &Step) -> bool {
+        step.is(Op::Dungeon) || (step.is(Op::Level) && !step.values.has("file"))
+    }
+
     /// `None` for a step that has nothing to show.
     pub fn of(step: &Step, seed: u64, backend: &Backend) -> Result<Option<Self>> {
         let source = match step.declaration.op {
-            Op::Level if !step.values.has("file") => Source::Level(Builder::new(step, seed, backend)?.into()),
+            Op::Level if Self::is_possible(step) => Source::Level(Builder::new(step, seed, backend)?.into()),
             Op::Dungeon => Source::Dungeon(
                 Replay::new(Dungeon::generate(&step.values, Key::of(step, seed), &Monitor::default())?)
                     .into(),

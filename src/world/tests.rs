@@ -3,7 +3,7 @@
 use super::*;
 use crate::Gpu;
 use crate::gpu::Shape;
-use crate::kernels::Density;
+use crate::kernels::{Density, FaultLine};
 use crate::recipe::{Edges, Rule};
 
 /// The CPU, the adapter as it is, and the adapter with a hardware GPU's tuning and limits so low that small
@@ -361,4 +361,78 @@ fn a_cancelled_step_stops() {
         let outcome = world.apply(&"life steps=1000000000".parse().unwrap());
         assert!(matches!(outcome, Err(crate::Error::Cancelled)), "{name}");
     }
+}
+
+#[test]
+fn terrain_kernels_equal_their_twins_whole_and_in_bands() {
+    let lower = |limits: &mut wgpu::Limits| limits.max_storage_buffer_binding_size = 40 << 10;
+    let banded = Gpu::open(&crate::gpu::device::instance(), None, lower).unwrap();
+    let backends = [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded)];
+    let steps = [
+        "noise",
+        "noise kind=ridged octaves=14 scale=128 gain=1 height=32767",
+        "noise kind=warped tile=true scale=1 warp=1",
+        "erode",
+        "erode base=20 strength=8 talus=1 softness=1 wander=1 grade=60",
+        "thermal passes=3 talus=0",
+        "terrace step=3",
+        "terrace step=16384 flatness=1",
+        "falloff",
+        "falloff shape=square level=-32768 start=0 end=0",
+        "clamp low=-4 high=30",
+        "remap low=-32768 high=32767",
+        "remap low=1 high=2",
+        "smooth mask=height mask_low=3 mask_high=40",
+        "fault mask=slope mask_low=20 mask_invert=true",
+        "random mask=cells mask_soft=9",
+    ];
+    for size in [[2, 2], [3, 9], [67, 35], [134, 261]] {
+        for start in ["noise variant=9", "random min=-32768 max=32767.99999"] {
+            for step in steps {
+                let [cpu, gpu, banded] = backends.each_ref().map(|backend| {
+                    let mut world = world(backend, size, &[start, "cells heights=keep", step]);
+                    let maps = world.with_heights(|shop, heights| {
+                        let map = |kind| {
+                            crate::pass::Pass::Map(crate::pass::Mapping {
+                                spacing: [9000, 70_000].into(),
+                                kind,
+                            })
+                        };
+                        let smaller = shop.resample(heights, Size { width: 50, height: 97 })?;
+                        (0..3)
+                            .map(|kind| {
+                                Ok(shop
+                                    .read(&shop.make(
+                                        map(kind),
+                                        [Some(&smaller), None],
+                                        smaller.size(),
+                                        1,
+                                    )?)?
+                                    .to_vec())
+                            })
+                            .collect::<Result<Vec<_>>>()
+                    });
+                    (world.heights().unwrap().digest(), world.warnings().unwrap(), maps.unwrap())
+                });
+                assert!(
+                    cpu == gpu && cpu == banded,
+                    "{size:?}, {start}, {step}: {:?}",
+                    [cpu.0, gpu.0, banded.0]
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lost_device_or_a_grid_too_large_for_it_is_an_error() {
+    let small =
+        Gpu::open(&crate::gpu::device::instance(), None, |limits| limits.max_buffer_size = 1 << 20).unwrap();
+    let refused = world(&Backend::Gpu(small.clone()), [1000, 1000], &[]).apply(&"fault".parse().unwrap());
+    assert!(refused.unwrap_err().to_string().contains("--backend cpu"));
+
+    let mut world = world(&Backend::Gpu(small.clone()), [99, 99], &["cells"]);
+    small.device.destroy();
+    let outcome = world.apply_timed(&"life".parse().unwrap()).and_then(|_| world.population());
+    assert!(matches!(outcome, Err(crate::Error::System(message)) if message.contains("GPU")));
 }

@@ -149,7 +149,7 @@ fn ops_lists_defaults_and_ranges_and_the_manual_has_the_same() {
     let printed = |line| String::from_utf8(folder.run(line).stdout).unwrap();
     let islands = printed("ops ISLANDS");
     assert!(
-        islands.contains("death_limit=4") && islands.contains("from 0 to 9") && !islands.contains("fault")
+        islands.contains("death_limit=4") && islands.contains("from 0 to 9") && !islands.contains("fault:")
     );
     assert!(
         printed("ops --markdown") == include_str!("../../docs/steps.md"),

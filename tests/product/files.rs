@@ -106,7 +106,7 @@ fn a_dungeons_json_and_png_agree() {
     for (y, row) in map["tiles"].as_array().unwrap().iter().enumerate() {
         for (x, tile) in row.as_str().unwrap().chars().enumerate() {
             let red = pixels[(y * scale + scale - 1) * info.line_size + 3 * (x * scale + scale - 1)];
-            assert_eq!(red < 100, tile == '#', "({x}, {y})");
+            assert!(tile == '+' || (red < 100) == (tile == '#'), "({x}, {y})");
         }
     }
 }

@@ -5,7 +5,14 @@ mod bench;
 mod command;
 mod dungeons;
 mod files;
+mod heightmaps;
+mod level_checker;
+mod levels;
+mod mangled;
+mod patterns;
 mod recipes;
 mod support;
+mod terrain;
+mod tiled_maps;
 #[cfg(target_os = "linux")]
 mod window;

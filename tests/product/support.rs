@@ -104,3 +104,31 @@ impl Folder {
 pub fn layers(report: &Value) -> Value {
     ["seed", "size", "height", "cells", "dungeon", "level"].iter().map(|key| report[key].clone()).collect()
 }
+
+/// How many seeds a sweep takes: `TERRAKILN_SEEDS`, or the quick share that CI runs.
+pub fn seeds(quick: u64) -> std::ops::Range<u64> {
+    0..std::env::var("TERRAKILN_SEEDS").map_or(quick, |count| count.parse().unwrap())
+}
+
+/// Repeatable numbers from `low` to `high`.
+pub fn dice(seed: u64) -> impl FnMut(u32, u32) -> u32 {
+    use rand::{Rng, SeedableRng};
+    let mut generator = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(seed);
+    move |low, high| low + generator.next_u32() % (high - low + 1)
+}
+
+/// A folder's samples, each with its path and what it should give.
+pub fn samples(kind: &str) -> Vec<(PathBuf, Value)> {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(kind);
+    let expected: serde_json::Map<_, _> =
+        serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    expected
+        .into_iter()
+        .filter(|(name, _)| name != "_")
+        .map(|(name, expected)| (folder.join(name), expected))
+        .collect()
+}
+
+pub fn heights(world: &mut World) -> Vec<f64> {
+    world.heights().unwrap().raw().iter().map(|raw| f64::from(*raw) / 65536.0).collect()
+}

@@ -131,8 +131,26 @@ fn saving_asks_for_a_name_whose_letters_fire_no_keys_and_quitting_keeps_the_rest
     window.send("sleep 1 type scum");
     window.send("key Return");
     window.await_title("terrakiln - scum.toml");
-    window.send("key c");
-    window.quit();
+    window.send("key c mousemove 150 58 sleep 1 click 1 sleep 1 key ctrl+a type 777");
+    assert_eq!(window.quit()["seed"], "777", "what was being typed is entered");
     assert_eq!(ops(&folder, "scum.toml"), ["fault"]);
-    assert_eq!(ops(&folder, "state/terrakiln/unsaved.toml"), ["fault", "cells"]);
+    let kept = folder.path("state/terrakiln").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert_eq!(ops(&folder, kept.join("unsaved.toml").to_str().unwrap()), ["fault", "cells"]);
+}
+
+#[test]
+fn the_window_survives_any_size_and_lets_go_of_g_with_the_focus() {
+    let folder = Folder::new();
+    folder.write("a.toml", "size = 40");
+    let window = Window::open(&folder, "a.toml");
+    window.send("windowsize ID 1 1 sleep 1 key f windowsize ID 9000 300 sleep 1 key k ctrl+z windowsize ID 700 500 key l keydown g sleep 1");
+    // The key comes up while another window has the focus, so the viewer is never told.
+    let root = window.send("search --maxdepth 0 ''");
+    window.send(&format!(
+        "mousemove 1200 700 windowfocus {root} sleep 1 keyup g windowfocus --sync ID sleep 0.5 key ctrl+s"
+    ));
+    window.await_title("terrakiln - a.toml");
+    window.send("sleep 1");
+    assert_eq!(layers(&window.quit()), layers(&folder.json("run a.toml")));
+    assert_eq!(ops(&folder, "a.toml"), ["fault", "cells", "life"]);
 }

@@ -1,0 +1,241 @@
+//! Heightmaps in, and heightmaps, maps, tiles, meshes and engines' folders out.
+
+use serde_json::Value;
+
+use crate::support::{Folder, heights, samples, stderr, world};
+
+fn imported(path: &std::path::Path, more: &str) -> Vec<f64> {
+    heights(&mut world("", &[&format!("import file='{}' {more}", path.display())]))
+}
+
+fn assert_near(got: &[f64], expected: &[f64], within: f64, what: &str) {
+    assert!(
+        got.len() == expected.len() && got.iter().zip(expected).all(|(a, b)| (a - b).abs() <= within),
+        "{what}: {:?}",
+        &got[..4]
+    );
+}
+
+/// Writes a ramp that rises by this much a point, eastwards and southwards.
+fn ramp(folder: &Folder, side: u32, [east, south]: [f32; 2]) {
+    folder.write(
+        "ramp.r32",
+        Vec::from_iter(
+            (0..side * side)
+                .flat_map(|at| ((at % side) as f32 * east + (at / side) as f32 * south).to_le_bytes()),
+        ),
+    );
+}
+
+#[test]
+fn every_sample_gives_its_expected_heights() {
+    for (path, expected) in samples("height") {
+        let Some(rows) = expected["heights"].as_array() else {
+            Folder::new().refuses(
+                &format!("run '{}'", path.display()),
+                &[&format!("{} bytes", path.metadata().unwrap().len()), "width and height"],
+            );
+            continue;
+        };
+        let flat = Vec::from_iter(
+            rows.iter().flat_map(|row| row.as_array().unwrap()).map(|height| height.as_f64().unwrap()),
+        );
+        assert_near(
+            &imported(&path, expected["with"].as_str().unwrap_or("")),
+            &flat,
+            0.001,
+            &path.to_string_lossy(),
+        );
+    }
+}
+
+#[test]
+fn each_format_round_trips_to_its_precision() {
+    let folder = Folder::new();
+    folder.run("run --size 37x21 --step noise --step 'remap low=-5 high=90' -o a.tif -o a.exr -o a.png -o a.r16 -o a.raw");
+    let expected = heights(&mut world("size = [37, 21]", &["noise", "remap low=-5 high=90"]));
+    let (codes, half_a_code) = ("low=-5 high=90", 0.52 * 95.0 / 65_535.0);
+    for (name, more, within) in [
+        ("tif", "", 0.0),
+        ("exr", "", 0.0),
+        ("png", codes, half_a_code),
+        ("r16", &format!("{codes} width=37"), half_a_code),
+        ("raw", &format!("{codes} height=21"), half_a_code),
+    ] {
+        assert_near(&imported(&folder.path(&format!("a.{name}")), more), &expected, within, name);
+    }
+}
+
+#[test]
+fn what_is_assumed_or_mended_is_said_and_what_cannot_be_is_refused() {
+    let folder = Folder::new();
+    folder.write(
+        "N46E007.hgt",
+        [-7i16, 20, 30, 20, -32_768, 40, 30, 40, 8848].map(i16::to_be_bytes).as_flattened(),
+    );
+    assert_eq!(
+        imported(&folder.path("N46E007.hgt"), ""),
+        [-7.0, 20.0, 30.0, 20.0, 30.0, 40.0, 30.0, 40.0, 8848.0]
+    );
+    folder.run("run --backend cpu --step dungeon -o colour.png");
+    for (file, warnings) in [("N46E007.hgt", &["voids", ": 1"]), ("colour.png", &["8 bits", "colour"])] {
+        let messages = stderr(&folder.run(&format!("run --backend cpu {file}")));
+        assert!(warnings.iter().all(|warning| messages.contains(warning)), "{messages}");
+    }
+    ramp(&folder, 3, [40_000.0, 0.0]);
+    folder.refuses("run ramp.r32", &["80000", "low and high"]);
+    assert_eq!(
+        heights(&mut world(
+            "size = [5, 2]",
+            &[&format!("import file='{}' high=8", folder.path("ramp.r32").display())]
+        ))[..5],
+        [0.0, 2.0, 4.0, 6.0, 8.0]
+    );
+    assert!(
+        stderr(&folder.run("run --backend cpu --size 85 --step noise --range 1,2 -o a.tif -o a.png"))
+            .contains("clipped")
+    );
+    folder.refuses("run --step 'import file=a.tif width=85'", &["width is only for RAW"]);
+    folder.write("cut.png", &folder.read("colour.png")[..900]);
+    folder.refuses("run cut.png", &["cut.png", "cannot be read"]);
+}
+
+#[test]
+fn maps_of_a_ramp_have_its_normal_slope_and_weights_on_both_backends() {
+    let folder = Folder::new();
+    for (east, south) in [(0.0f32, 0.0f32), (1.0, 0.0), (-1.5, 3.0), (0.0, -40.0)] {
+        ramp(&folder, 9, [east, south]);
+        let length = (east * east + south * south + 4.0).sqrt();
+        let slope = 1.0 - 2.0 / length;
+        let (grass, rock) = ((1.0 - slope / 0.2).max(0.0), ((slope - 0.2) * 2.0).clamp(0.0, 1.0));
+        let normal = [-east, south, 2.0].map(|part| 0.5 + 0.5 * part / length);
+        for backend in ["cpu", "gpu"] {
+            folder.run(&format!("run ramp.r32 --cell-size 2 --backend {backend} -o normal=normal.png -o slope=slope.png -o splat=splat.png"));
+            for (name, pixel) in
+                [("normal", &normal[..]), ("slope", &[slope]), ("splat", &[grass, 1.0 - grass - rock, rock])]
+            {
+                let got = Vec::from_iter(folder.png(&format!("{name}.png")).1.into_iter().map(f64::from));
+                assert_near(
+                    &got,
+                    &Vec::from_iter(pixel.repeat(81).into_iter().map(|part| f64::from(255.0 * part))),
+                    1.0,
+                    name,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn flow_gathers_downhill_with_or_without_erosion() {
+    let folder = Folder::new();
+    ramp(&folder, 65, [0.0, -1.0]);
+    for erosion in ["", "--step erode"] {
+        folder.run(&format!("run ramp.r32 {erosion} -o flow=a.png"));
+        let brightest = Vec::from_iter(
+            folder.png("a.png").1.chunks(130).map(|row| *row.iter().step_by(2).max().unwrap()),
+        );
+        assert!(brightest[0] < 100 && brightest[8] < brightest[32] && brightest[64] > 230, "{brightest:?}");
+    }
+}
+
+#[test]
+fn tiles_are_cut_from_one_field_with_or_without_shared_edges() {
+    let folder = Folder::new();
+    for (side, option) in [(33, ""), (32, "--no-shared-edges")] {
+        let run = format!("run --backend cpu --size {side} --step noise -o a.png -o normal=n.png");
+        folder.run(&run);
+        folder.run(&format!("{run} --tiles 4x2 {option}"));
+        for (name, bytes) in [("a", 2), ("n", 3)] {
+            let (whole, pixels) = folder.png(&format!("{name}.png"));
+            for (x, y) in (0..4).flat_map(|x| [(x, 0), (x, 1)]) {
+                let (info, tile) = folder.png(&format!("{name}_x{x}_y{y}.png"));
+                assert_eq!([info.width, info.height], [8 + side % 2, 16 + side % 2]);
+                assert!(
+                    tile.chunks(info.line_size)
+                        .zip(pixels.chunks(whole.line_size).skip(16 * y))
+                        .all(|(row, all)| all[8 * x * bytes..].starts_with(row))
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn each_engine_gets_a_size_that_it_takes_its_way_up_and_its_numbers() {
+    let folder = Folder::new();
+    ramp(&folder, 101, [0.0, 0.5]);
+    let messages =
+        stderr(&folder.run("run ramp.r32 --cell-size 2 -o unreal=unreal -o unity=unity -o godot=godot"));
+    let facts = |engine: &str| {
+        serde_json::from_slice::<Value>(&folder.read(&format!("{engine}/import.json"))).unwrap()
+    };
+    for (engine, side, green_is_up) in [("unreal", 127, false), ("unity", 129, true), ("godot", 128, true)] {
+        assert_eq!(
+            ["width", "height", "min", "max"].map(|key| facts(engine)[key].as_f64().unwrap()),
+            [side, side, 0, 50].map(f64::from)
+        );
+        assert!(messages.contains(&format!("resampled to {side}x{side}")));
+        assert_eq!(
+            folder.png(&format!("{engine}/normal.png")).1[1] > 128,
+            green_is_up,
+            "the ground faces north"
+        );
+        assert_eq!(
+            ["grass", "slope", "rock"]
+                .map(|name| folder.png(&format!("{engine}/weight_{name}.png")).1[500])
+                .iter()
+                .sum::<u8>(),
+            255
+        );
+    }
+    assert_eq!(
+        (&facts("unreal")["scale_z"], &facts("unity")["terrain_size_x"]),
+        (&(50.0 * 100.0 / 512.0).into(), &200.0.into())
+    );
+    assert_eq!(
+        [folder.png("unreal/height.png").1[0], folder.read("unity/height.raw")[1]],
+        [0, 255],
+        "north first, and south first"
+    );
+    assert_eq!(imported(&folder.path("godot/height.exr"), "").last(), Some(&50.0));
+}
+
+#[test]
+fn a_glb_is_a_textured_mesh_that_faces_up_with_north_at_minus_z() {
+    let folder = Folder::new();
+    ramp(&folder, 33, [0.0, 0.5]);
+    folder.run("run ramp.r32 --cell-size 2 --mesh 9 -o a.glb");
+    let file = gltf::Gltf::from_slice(&folder.read("a.glb")).unwrap();
+    let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
+    let reader = primitive.reader(|_| file.blob.as_deref());
+    let points = Vec::from_iter(reader.read_positions().unwrap().map(glam::Vec3::from));
+    assert_eq!(
+        (points.len(), points[0].to_array(), points[80].to_array()),
+        (81, [-32.0, 0.0, -32.0], [32.0, 16.0, 32.0])
+    );
+    let (corners, normal) = (
+        Vec::from_iter(reader.read_indices().unwrap().into_u32().map(|index| points[index as usize])),
+        reader.read_normals().unwrap().nth(40).unwrap(),
+    );
+    assert!(
+        corners.len() == 6 * 64
+            && corners.chunks(3).all(|at| (at[1] - at[0])
+                .cross(at[2] - at[0])
+                .normalize()
+                .distance(normal.into())
+                < 1e-5)
+    );
+    let texture = primitive.material().pbr_metallic_roughness().base_color_texture().unwrap().texture();
+    let gltf::image::Source::View { view, .. } = texture.source().source() else { panic!("not embedded") };
+    folder.write("texture.png", &file.blob.as_ref().unwrap()[view.offset()..][..view.length()]);
+    assert_eq!(folder.png("texture.png").0.width, 1024);
+}
+
+#[test]
+fn a_users_own_textures_colour_the_view() {
+    let folder = Folder::new();
+    folder.run("run --backend cpu --size 8 --step 'cells density=0' -o black.png");
+    folder.run("run --size 16 --step reset --flat --resolution 16x16 --textures black.png,black.png,black.png -o view=a.png");
+    assert!(folder.png("a.png").1.iter().all(|channel| *channel < 8));
+}

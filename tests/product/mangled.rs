@@ -1,0 +1,194 @@
+//! Mangled and oversized input gives a result or a refusal, and never a panic. A full disk loses nothing.
+
+use std::io::Write;
+
+use rayon::prelude::*;
+use terrakiln::{Backend, Error, Recipe, World};
+
+use crate::support::{Folder, dice, samples, seeds};
+
+const SPLINTERS: [&str; 26] = [
+    "-",
+    "0",
+    "9",
+    "999999999999999999999",
+    "1e308",
+    "-1",
+    "nan",
+    "\"",
+    "'",
+    "[",
+    "]",
+    "{",
+    "}",
+    "=",
+    "$",
+    "!",
+    "#",
+    "\n",
+    " ",
+    ":",
+    "/",
+    ",",
+    "é",
+    "\u{feff}",
+    "\0",
+    "null",
+];
+
+fn mangle(clean: &[u8], seed: u64) -> Vec<u8> {
+    let (mut roll, mut bytes) = (dice(seed), clean.to_vec());
+    for _ in 0..roll(1, 3) {
+        let start = roll(0, bytes.len() as u32) as usize;
+        let end = bytes.len().min(start + (roll(0, 1) * roll(0, 6)) as usize);
+        let splinter = match roll(0, 3) {
+            0 => Vec::new(),
+            1 => vec![roll(0, 255) as u8; end - start],
+            _ => SPLINTERS[roll(0, 25) as usize].into(),
+        };
+        bytes.splice(start..end, splinter);
+    }
+    bytes
+}
+
+/// Runs a recipe that was made from each mangling of each clean input. Some must load, and some be refused.
+fn survive(
+    clean: &[Vec<u8>],
+    quick: u64,
+    recipe: impl Fn(Vec<u8>, &Folder) -> terrakiln::Result<Recipe> + Sync,
+) {
+    let outcomes = seeds(quick).into_par_iter().map_init(Folder::new, |folder, seed| {
+        let bytes = mangle(&clean[seed as usize % clean.len()], seed);
+        let run = || recipe(bytes.clone(), folder).and_then(|recipe| World::run(&recipe, &Backend::Cpu));
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)) {
+            Ok(Ok(_)) => true,
+            Ok(Err(Error::Input(_))) => false,
+            _ => panic!("seed {seed}: {:.300}", String::from_utf8_lossy(&bytes)),
+        }
+    });
+    let outcomes: Vec<_> = outcomes.collect();
+    assert!(outcomes.contains(&true) && outcomes.contains(&false));
+}
+
+fn loading(step: &str, name: &'static str) -> impl Fn(Vec<u8>, &Folder) -> terrakiln::Result<Recipe> {
+    move |bytes, folder| {
+        folder.write(name, bytes);
+        let mut recipe: Recipe = "size = 40".parse()?;
+        recipe.push(format!("{step}='{}'", folder.path(name).display()).parse()?).map(|()| recipe)
+    }
+}
+
+fn files(kind: &str) -> Vec<Vec<u8>> {
+    samples(kind).into_iter().map(|(path, _)| std::fs::read(path).unwrap()).collect()
+}
+
+#[test]
+fn patterns() {
+    let bounded = b"#CXRLE Pos=-3,0 Gen=7\nx = 2, y = 1, rule = B3/S23:T40,40\n2o!".to_vec();
+    survive(&[files("life"), vec![bounded]].concat(), 6000, loading("pattern file", "a.rle"));
+}
+
+#[test]
+fn heightmaps() {
+    for name in ["a.raw", "a.tif"] {
+        survive(&files("height"), 1500, loading("import file", name));
+    }
+}
+
+#[test]
+fn levels_and_catalogues() {
+    let folder = Folder::new();
+    let small = "level width=400 height=400 asteroids=[{size=\"small\",type=\"red\"}] resources=[{type=\"red\"}] entities=[{rule=\"SCRAP\"}]";
+    folder.run(&format!("run --backend cpu --step '{small} destruction=[{{kind=\"bullets\"}}]' -o a.json"));
+    survive(
+        &[folder.read("a.json"), folder.text("a.json").replace("colliders", "other").into()],
+        3000,
+        loading("level file", "a.json"),
+    );
+    survive(
+        &[include_bytes!("../../assets/levels/catalogue.toml").into()],
+        500,
+        loading(&format!("{small} catalogue"), "a.toml"),
+    );
+}
+
+#[test]
+fn steps_rules_and_recipes() {
+    let steps = [
+        "life rule=B36/S23 edges=dead",
+        "life rule=23/3",
+        "pattern rle='bo$2bo!' x=1",
+        "noise kind=ridged warp=1 mask=slope mask_low=3",
+        "terrace step=2",
+        "remap low=-9 high=9",
+    ];
+    survive(&steps.map(Vec::from), 6000, |bytes, _| {
+        let mut recipe: Recipe = "size = 9".parse()?;
+        recipe.push(String::from_utf8_lossy(&bytes).parse()?).map(|()| recipe)
+    });
+    survive(&Vec::from_iter(Recipe::examples().map(|(_, text)| text.into())), 3000, |bytes, _| {
+        let recipe: Recipe = String::from_utf8_lossy(&bytes).parse()?;
+        assert_eq!(recipe.to_string().parse::<Recipe>().unwrap().steps().len(), recipe.steps().len());
+        Ok(Recipe::default())
+    });
+}
+
+/// Runs the command under a shell's limits.
+#[cfg(target_os = "linux")]
+fn limited(folder: &Folder, limits: &str, arguments: &str) -> (Option<i32>, String) {
+    let script = format!("{limits}; exec \"$0\" run --backend cpu {arguments}");
+    let output = std::process::Command::new("sh")
+        .args(["-c", &script, env!("CARGO_BIN_EXE_terrakiln")])
+        .current_dir(folder.path(""))
+        .output()
+        .unwrap();
+    (output.status.code(), crate::support::stderr(&output))
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn input_past_the_limits_is_refused_in_4_gib() {
+    let folder = Folder::new();
+    folder.write("long.rle", "1000000000000000000o!");
+    folder.write(
+        "deep.mc",
+        String::from_iter(
+            std::iter::once("[M2]\n*$\n".into())
+                .chain((4..62).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3))),
+        ),
+    );
+    let mut member = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
+    member.write_all(&vec![b' '; 8 << 20]).unwrap();
+    folder.write("endless.gz", member.finish().unwrap().repeat(700));
+    let mut vast = Vec::new();
+    drop(png::Encoder::new(&mut vast, 1_000_000, 1_000_000).write_header());
+    folder.write("vast.png", vast);
+    for (arguments, mention) in [
+        ("long.rle", "65536"),
+        ("deep.mc", "65536"),
+        ("endless.gz", "2 GiB"),
+        ("vast.png", "16385"),
+        ("--size 99999999999 --step cells", "65536"),
+        ("--step 'dungeon width=5000'", "4096"),
+        (
+            "--step 'level asteroids=[{size=\"tiny\",type=\"red\",count=6000},{size=\"tiny\",type=\"red\",count=6000}]'",
+            "10000",
+        ),
+    ] {
+        let (code, message) = limited(&folder, "ulimit -v 4194304", arguments);
+        assert!(code == Some(2) && message.contains(mention), "{arguments}: {message}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_that_fails_part_way_leaves_the_earlier_file_whole() {
+    let folder = Folder::new();
+    for name in ["a.tif", "a.png", "a.exr", "a.glb"] {
+        folder.write(name, "earlier");
+        let (code, message) =
+            limited(&folder, "trap '' XFSZ; ulimit -f 8", &format!("--step random -o {name}"));
+        assert!(code == Some(1) && message.contains(&format!("cannot write {name}")), "{message}");
+        assert!(folder.text(name) == "earlier" && !folder.names().iter().any(|name| name.starts_with('.')));
+    }
+}

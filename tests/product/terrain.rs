@@ -1,0 +1,150 @@
+//! Noise, erosion, shaping and masks, against truths that neither backend produced.
+
+use crate::support::{heights, world};
+
+fn made(head: &str, steps: &[&str]) -> Vec<f64> {
+    heights(&mut world(head, steps))
+}
+
+fn around(at: usize, side: usize) -> [(usize, f64); 8] {
+    let root = 2f64.sqrt();
+    [
+        (at - 1, 1.0),
+        (at + 1, 1.0),
+        (at - side, 1.0),
+        (at + side, 1.0),
+        (at - side - 1, root),
+        (at - side + 1, root),
+        (at + side - 1, root),
+        (at + side + 1, root),
+    ]
+}
+
+fn is_inner(at: usize, side: usize) -> bool {
+    [at % side, at / side].iter().all(|n| (1..side - 1).contains(n))
+}
+
+/// The share of points whose steepest descent ends at the border.
+fn draining(ground: &[f64], side: usize) -> f64 {
+    let (mut order, mut drains) = (Vec::from_iter(0..ground.len()), vec![true; ground.len()]);
+    order.sort_by(|a, b| ground[*a].total_cmp(&ground[*b]));
+    for at in order.into_iter().filter(|at| is_inner(*at, side)) {
+        let slopes =
+            around(at, side).map(|(other, distance)| ((ground[at] - ground[other]) / distance, other));
+        let (slope, next) = slopes.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        drains[at] = slope > 0.0 && drains[next];
+    }
+    drains.iter().filter(|drains| **drains).count() as f64 / ground.len() as f64
+}
+
+#[test]
+fn eroded_noise_drains_to_the_border() {
+    for (side, seed) in [(513, 0), (513, 1), (300, 2)] {
+        let [before, after] = [&["noise"][..], &["noise", "erode"]]
+            .map(|steps| draining(&made(&format!("size = {side}\nseed = {seed}"), steps), side));
+        assert!(before < 0.5 && after >= 0.95, "{side}, seed {seed}: {before} and then {after}");
+    }
+}
+
+#[test]
+fn erosion_leaves_the_sea_floor_alone() {
+    let [before, after] =
+        [&["noise"][..], &["noise", "erode base=48"]].map(|steps| made("size = 129", steps));
+    assert!(
+        before.iter().zip(&after).all(|(before, after)| if *before <= 48.0 {
+            before == after
+        } else {
+            *after >= 48.0
+        }) && before != after
+    );
+}
+
+#[test]
+fn noise_is_the_same_landscape_at_any_size_and_tiles_on_request() {
+    for kind in ["plain", "ridged", "warped"] {
+        let [small, large] =
+            [65, 193].map(|side| made(&format!("size = {side}"), &[&format!("noise kind={kind}")]));
+        assert!((0..65 * 65).all(|at| small[at] == large[3 * (at / 65 * 193 + at % 65)]), "{kind}");
+        assert!(
+            large.iter().all(|height| (0.0..=96.0).contains(height))
+                && large.iter().any(|height| (height - large[0]).abs() > 15.0)
+        );
+
+        let tile = made("size = [400, 250]", &[&format!("noise kind={kind} tile=true octaves=3")]);
+        assert!(tile[..400] == tile[400 * 249..] && tile.chunks(400).all(|row| row[0] == row[399]), "{kind}");
+        assert!(
+            tile.chunks(400).all(|row| row.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 12.0)),
+            "{kind} has no jump"
+        );
+    }
+}
+
+#[test]
+fn thermal_keeps_the_mass_and_brings_slopes_to_the_talus() {
+    for start in ["random max=40", "random min=-32768 max=32767"] {
+        let [before, after] =
+            [&[start][..], &[start, "thermal passes=7"]].map(|steps| made("size = 41", steps));
+        assert!(before.iter().sum::<f64>() == after.iter().sum::<f64>() && before != after);
+    }
+    let settled = made("size = 41\ncell_size = 2", &["random max=40", "thermal talus=45 passes=500"]);
+    let slopes = (0..41 * 41)
+        .filter(|at| is_inner(*at, 41))
+        .flat_map(|at| around(at, 41).map(|(other, distance)| (settled[at] - settled[other]) / distance));
+    assert!((slopes.fold(0.0, f64::max) - 2.0).abs() < 0.01);
+}
+
+#[test]
+fn shaping_does_what_it_says() {
+    let start = "random min=-30 max=50";
+    let (before, after) = (made("size = 65", &[start]), |step| made("size = 65", &[start, step]));
+    let ([low, high], pairs) = (world("size = 65", &[start]).height_range().unwrap(), |step| {
+        before.iter().copied().zip(after(step))
+    });
+    assert_eq!(
+        world("size = 65", &[start, "remap low=-7 high=30000"]).height_range().unwrap(),
+        [-7.0, 30_000.0]
+    );
+    assert!(
+        pairs("remap low=2 high=4").all(|(a, b)| (2.0 + 2.0 * (a - low) / (high - low) - b).abs() < 1e-4)
+    );
+    assert!(pairs("clamp low=-3 high=9").all(|(a, b)| a.clamp(-3.0, 9.0) == b));
+    assert!(pairs("terrace step=10 flatness=0.6").all(
+        |(a, b)| (a - b).abs() < 5.0 && ((a - 10.0 * (a / 10.0).round()).abs() > 3.0 || b % 10.0 == 0.0)
+    ));
+    let island = after("falloff level=-2");
+    assert!(
+        island[32 * 65 + 30] == before[32 * 65 + 30] && island[..65].iter().all(|height| *height == -2.0)
+    );
+}
+
+#[test]
+fn a_mask_limits_a_step_softly() {
+    let (before, after) = (made("size = 99", &["noise"]), |mask: &str| {
+        made("size = 99", &["noise", &format!("clamp high=0 {mask}")])
+    });
+    for (invert, band) in [
+        (false, after("mask=height mask_low=48 mask_soft=6")),
+        (true, after("mask=height mask_low=48 mask_soft=6 mask_invert=true")),
+    ] {
+        for (a, b) in before.iter().zip(&band).filter(|(a, _)| (*a - 48.0).abs() > 3.0) {
+            assert_eq!(*b, if (*a > 48.0) != invert { 0.0 } else { *a });
+        }
+        assert!(before.iter().zip(&band).any(|(a, b)| (0.4..0.6).contains(&(b / a))));
+    }
+    let steep = after("mask=slope mask_low=45 mask_soft=0");
+    for at in (0..99 * 99).filter(|at| is_inner(*at, 99)) {
+        let slope = 0.5 * (before[at + 1] - before[at - 1]).hypot(before[at + 99] - before[at - 99]);
+        assert!((slope - 1.0).abs() < 0.01 || steep[at] == if slope > 1.0 { 0.0 } else { before[at] });
+    }
+    let raised = |soft| {
+        made(
+            "size = [60, 2]",
+            &[
+                "pattern rle=30o$30o! x=0 y=0 heights=keep",
+                &format!("random min=8 max=8 mask=cells mask_soft={soft}"),
+            ],
+        )
+    };
+    assert_eq!(raised(0)[28..32], [8.0, 8.0, 0.0, 0.0]);
+    assert_eq!(raised(1)[28..32], [8.0, 6.0, 2.0, 0.0]);
+}

@@ -1,7 +1,7 @@
-//! Procedural terrain, cellular automata and dungeons, with the same bytes on every GPU and on the CPU.
+//! Procedural terrain, cellular automata, dungeons and asteroid levels, with the same bytes on every GPU and on the CPU.
 //!
 //! A [`Recipe`] is a size, a seed and a list of [`Step`]s. Running it on a [`Backend`] gives a [`World`],
-//! whose layers are [`Heights`], [`Cells`] and a [`Dungeon`].
+//! whose layers are [`Heights`], [`Cells`], a [`Dungeon`] and a [`Level`].
 //!
 //! ```
 //! use terrakiln::{Backend, Recipe, World};

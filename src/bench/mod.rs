@@ -23,7 +23,7 @@ use tuned::Tuned;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Cases to run, each by its name or a part before a hyphen [default: all but scale and card]
+    /// Cases to run, each by its name or a part before a hyphen [default: all but the largest, and a few of Life's rules and edges]
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// The grid's size, in place of each case's own

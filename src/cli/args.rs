@@ -17,6 +17,8 @@ Examples:
   terrakiln                                   open the viewer
   terrakiln islands                           open it on a built-in example
   terrakiln run peaks -o height.tif -o view=peaks.png
+  terrakiln run alpine -o unreal=alps
+  terrakiln run scrap-job -o level.json -o building.gif
   terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
   terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
 
@@ -33,7 +35,7 @@ Writes a file; may be repeated. Without LAYER=, the layer that changed last and 
   sheet    .png, with a labelled picture of each seed
   recipe   .toml";
 
-/// Procedural terrain, cellular automata and dungeons, with the same bytes on every GPU and on the CPU.
+/// Procedural terrain, automata, dungeons and asteroid levels, with the same bytes on every GPU and on the CPU.
 #[derive(Parser)]
 #[command(name = "terrakiln", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Arguments {

@@ -90,9 +90,7 @@ impl CpuGrids {
         let (spare_heights, spare_cells) = Default::default();
         Self { size, monitor, heights: None, cells: None, spare_heights, spare_cells, saturated: false }
     }
-}
 
-impl CpuGrids {
     pub fn take_heights(&mut self) -> Result<Heights> {
         self.spare_heights = Vec::new();
         self.heights.take().map_or_else(|| Heights::flat(self.size), Ok)

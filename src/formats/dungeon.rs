@@ -15,7 +15,7 @@ pub fn json(map: &Dungeon, seed: u64, out: impl Write) -> io::Result<()> {
         "leaves": map.leaves, "rooms": map.rooms, "doors": map.doors, "links": map.links,
         "start": map.start, "exit": map.exit, "locks": map.locks,
     });
-    super::level::json(&content, out)
+    super::json::write(&content, out)
 }
 
 /// Pixels to a tile: 16, or fewer if the map would not fit in `room`.

@@ -4,8 +4,10 @@ mod cells;
 mod dungeon;
 mod file;
 mod film;
+mod gif;
 mod glb;
 mod height;
+mod json;
 mod level;
 mod png;
 mod recipe;
@@ -13,6 +15,7 @@ mod recipe;
 pub(crate) mod sheet;
 mod terrain;
 mod tiled;
+mod tmx;
 
 use std::path::Path;
 
@@ -165,7 +168,7 @@ pub fn save(
             (_, map) => tiled::dungeon(map, world.seed(), path, options),
         },
         Content::Layer(Layer::Level) => match (&*format, world.level().ok_or_else(missing)?) {
-            ("json", field) => file::write_whole(path, monitor, |out| level::json(field, out)),
+            ("json", field) => file::write_whole(path, monitor, |out| json::write(field, out)),
             ("png", field) => {
                 let (size, pixels) = level::picture(field, &world.backend, options.resolution)?;
                 png::save_rgb(path, size, &pixels, monitor)

@@ -31,7 +31,7 @@ pub(crate) fn save_with_levels(
     for step in &mut recipe.steps {
         if let Some(level) = step.already_loaded::<Level>().filter(|level| level.edited) {
             let (file, name) = free.next().expect("endless");
-            write_whole(&file, monitor, |out| super::level::json(&*level, out))?;
+            write_whole(&file, monitor, |out| super::json::write(&*level, out))?;
             step.set("file", Value::Text(name.into()));
             written.push(file);
         }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::file::{make_folder, write_whole};
 use super::height::{self, Encoding};
-use super::{Content, Options, glb, level};
+use super::{Content, Options, glb};
 use crate::pass::{Mapping, Pass};
 use crate::terrain::{Field, Workshop};
 use crate::{Heights, Result, Size, World};
@@ -140,7 +140,7 @@ fn engine(
         json!({ "engine": name, "width": size.width, "height": size.height, "min": min, "max": max });
     let settings = settings.as_object().into_iter().flatten();
     settings.clone().for_each(|(key, value)| facts[key] = value.clone());
-    write_whole(&folder.join("import.json"), &options.monitor, |out| level::json(&facts, out))?;
+    write_whole(&folder.join("import.json"), &options.monitor, |out| super::json::write(&facts, out))?;
 
     let notice =
         (size != from).then(|| format!("  note: {name} does not take {from}, so it was resampled to {size}"));

@@ -1,10 +1,9 @@
 //! Maps for the Tiled editor. A map is built as its JSON, and the XML is written from that.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
-use quick_xml::Writer;
 use serde_json::{Value, json};
 
 use super::file::{make_folder, write_whole};
@@ -133,11 +132,8 @@ fn save(
     let mut map = merged(map, more);
     (map["tilesets"], map["layers"]) = (json!([tileset]), layers.into());
     write_whole(path, &options.monitor, |out| match super::extension(path).as_str() {
-        "tmj" => level::json(&map, out),
-        _ => {
-            writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
-            element(&mut Writer::new_with_indent(&mut *out, ' ', 1), "map", &map).and_then(|()| writeln!(out))
-        }
+        "tmj" => super::json::write(&map, out),
+        _ => super::tmx::write(&map, out),
     })
 }
 
@@ -151,7 +147,7 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
         ),
         None => {
             let ((beside, name), image) = (companion(path, ".tiles.png"), tileset.generated());
-            level::save_image(&image, &beside, &options.monitor).map(|()| (image.size, name))?
+            super::png::save_image(&image, &beside, &options.monitor).map(|()| (image.size, name))?
         }
     };
     let id = |face: Face| {
@@ -294,69 +290,4 @@ pub fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -
         json!({ "backgroundcolor": "#0c0f1c", "properties": properties }),
         options,
     )
-}
-
-/// Writes a part of the JSON map as TMX: plain values become attributes, and the rest children.
-fn element<W: Write>(xml: &mut Writer<W>, tag: &str, part: &Value) -> io::Result<()> {
-    let text = |value: &Value| match value {
-        Value::String(text) => text.clone(),
-        Value::Bool(flag) => u8::from(*flag).to_string(),
-        other => other.to_string(),
-    };
-    let is_attribute = |(key, value): &(&String, &Value)| {
-        let is_implied = *key == "type" && !["object", "property"].contains(&tag);
-        !(value.is_array() || is_implied || key.starts_with("image") || *key == "ellipse")
-    };
-    let attributes = Vec::from_iter(
-        part.as_object().into_iter().flatten().filter(is_attribute).map(|(key, value)| (key, text(value))),
-    );
-    let start = xml
-        .create_element(tag)
-        .with_attributes(attributes.iter().map(|(key, value)| (key.as_str(), value.as_str())));
-    if part.as_object().is_some_and(|keys| {
-        keys.iter().all(|(key, value)| !value.is_array() && key != "image" && key != "ellipse")
-    }) {
-        return start.write_empty().map(drop);
-    }
-    let list = |key: &str| part[key].as_array().into_iter().flatten();
-    let children = |xml: &mut Writer<W>| {
-        if part["properties"].is_array() {
-            xml.create_element("properties").write_inner_content(|xml| {
-                list("properties").try_for_each(|each| element(xml, "property", each))
-            })?;
-        }
-        if part["image"].is_string() {
-            element(
-                xml,
-                "image",
-                &json!({ "source": part["image"], "width": part["imagewidth"], "height": part["imageheight"] }),
-            )?;
-        }
-        if part["ellipse"] == true {
-            element(xml, "ellipse", &json!({}))?;
-        }
-        if part["polygon"].is_array() {
-            let points =
-                Vec::from_iter(list("polygon").map(|point| format!("{},{}", point["x"], point["y"])));
-            element(xml, "polygon", &json!({ "points": points.join(" ") }))?;
-        }
-        if let Some((data, width)) = part["data"].as_array().zip(part["width"].as_u64()) {
-            let rows = Vec::from_iter(
-                data.chunks(width as usize).map(|row| Vec::from_iter(row.iter().map(text)).join(",")),
-            );
-            let csv = format!("\n{}\n", rows.join(",\n"));
-            xml.create_element("data")
-                .with_attribute(("encoding", "csv"))
-                .write_text_content(quick_xml::events::BytesText::new(&csv))?;
-        }
-        for (key, tag) in
-            [("tilesets", "tileset"), ("tiles", "tile"), ("layers", "objectgroup"), ("objects", "object")]
-        {
-            list(key).try_for_each(|each| {
-                element(xml, if each["type"] == "tilelayer" { "layer" } else { tag }, each)
-            })?;
-        }
-        Ok(())
-    };
-    start.write_inner_content(children).map(drop)
 }

@@ -22,14 +22,15 @@ pub fn furnish(site: &mut Site, budget: &Budget) -> Result<Vec<bool>> {
     site.level.spawn = spawn(site, &mut routes)?;
     std::mem::take(&mut site.craters).into_iter().for_each(|crater| scatter_debris(site, crater));
 
-    let mut wanted = budget.entities.clone();
+    let (among_asteroids, mut wanted) = (routes.clone(), budget.entities.clone());
     for _ in 0..ROUNDS {
         for run in wanted.chunk_by(|a, b| a == b) {
             let rule = &budget.catalogue.entities[&run[0]];
             let anchors = anchors(site, rule);
             run.iter().try_for_each(|name| place(site, &routes, name, rule, &anchors))?;
         }
-        routes = Routes::new(&site.space, site.level.ship_radius);
+        routes = among_asteroids.clone();
+        routes.add(&site.space, site.level.asteroids.len());
         routes.fly_from(site.level.spawn.into());
         let mut touched = routes.touched(site.space.solids.len());
         let mut reached = touched.split_off(touched.len() - site.level.entities.len()).into_iter();

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use serde::de::{Deserialize, Deserializer, Error as _};
+use serde::de::{Deserialize, Deserializer, Error as _, IntoDeserializer};
 
 use super::catalogue::MAX_REACH;
 use super::{Level, MAX_THINGS, carve};
@@ -25,6 +25,10 @@ pub fn whole<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
     exact
         .then_some(number as u32)
         .ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0")))
+}
+
+pub fn whole_or_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    Option::<f64>::deserialize(from)?.map(|number| whole(number.into_deserializer())).transpose()
 }
 
 pub fn seed<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {

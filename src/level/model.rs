@@ -62,6 +62,7 @@ pub struct Asteroid {
     #[serde(deserialize_with = "super::file::whole")]
     pub id: u32,
     /// The body that it broke off. The budget counts bodies with none.
+    #[serde(default, deserialize_with = "super::file::whole_or_null")]
     pub parent: Option<u32>,
     /// The name of its size.
     pub size: String,
@@ -69,7 +70,7 @@ pub struct Asteroid {
     #[serde(rename = "type")]
     pub kind: String,
     /// Shared by bodies that were placed together.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::file::whole")]
     pub cluster: u32,
     /// The preset that it is the centre or a member of.
     pub preset: Option<String>,
@@ -93,6 +94,7 @@ pub struct Damage {
     /// `charge` or `bullet`.
     pub kind: String,
     /// The id of the body that was hit.
+    #[serde(deserialize_with = "super::file::whole")]
     pub asteroid: u32,
     /// Its centre.
     pub offset: [f64; 2],
@@ -135,6 +137,7 @@ pub struct Resource {
     #[serde(rename = "type")]
     pub kind: String,
     /// The id of its host.
+    #[serde(deserialize_with = "super::file::whole")]
     pub asteroid: u32,
     /// Its centre.
     pub offset: [f64; 2],

@@ -78,7 +78,11 @@ impl Simulation {
             }
         }
         for (corner, inward) in [(DVec2::ZERO, 1.0), (site.space.extent, -1.0)] {
-            for axis in [Vector::X, Vector::Y] {
+            let is_near = |axis: &DVec2| {
+                let mut solids = free.iter().map(|index| &site.space.solids[*index]);
+                solids.any(|solid| (solid.centre - corner).dot(*axis).abs() < solid.reach + TRAVEL)
+            };
+            for axis in DVec2::AXES.into_iter().filter(is_near).map(vector) {
                 let wall = ColliderBuilder::new(SharedShape::halfspace(axis * inward))
                     .translation(vector(corner - origin));
                 world.insert_collider(wall.contact_skin(SKIN), None);

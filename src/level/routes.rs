@@ -10,6 +10,7 @@ const MOST_NODES: f64 = 6e6;
 const NOTHING: u32 = u32::MAX;
 
 /// A lattice of points, each with the distance to its nearest solid.
+#[derive(Clone)]
 pub struct Routes {
     pitch: f64,
     counts: UVec2,
@@ -32,21 +33,29 @@ impl Routes {
         };
         routes.nearest = (0..counts.y).flat_map(|y| (0..counts.x).map(move |x| room(x, y))).collect();
         routes.reached = vec![false; routes.nearest.len()];
-        for (index, solid) in (0..).zip(&space.solids) {
-            let core = (-solid.distance(solid.centre)).max(0.0);
-            for node in routes.nodes_around(solid.centre, solid.reach + band) {
-                let place = routes.place(node);
-                let distance = match solid.centre.distance(place) {
-                    from_centre if from_centre > solid.reach + band => continue,
-                    from_centre if from_centre < core + ship_radius && core > 0.0 => 0.0,
-                    _ => solid.distance(place) as f32,
-                };
-                if distance < routes.nearest[node].0 {
-                    routes.nearest[node] = (distance, index);
+        routes.add(space, 0);
+        routes
+    }
+
+    /// Takes in the solids from `first` on.
+    pub fn add(&mut self, space: &Space, first: usize) {
+        let band = f64::from(self.needed) + 2.0 * self.pitch;
+        for (index, solid) in (0..).zip(&space.solids).skip(first) {
+            let (mut measured_at, mut measured) = (DVec2::INFINITY, 0.0);
+            for node in self.nodes_around(solid.centre, solid.reach + band) {
+                // A distance changes no faster than the place, which spares measuring far outside and deep inside.
+                let place = self.place(node);
+                let moved = place.distance(measured_at);
+                if measured + moved < f64::from(self.needed) - 1.0 {
+                    self.nearest[node].0 = 0.0;
+                } else if measured - moved < band {
+                    (measured_at, measured) = (place, solid.distance(place));
+                    if (measured as f32) < self.nearest[node].0 {
+                        self.nearest[node] = (measured as f32, index);
+                    }
                 }
             }
         }
-        routes
     }
 
     fn place(&self, node: usize) -> DVec2 {

@@ -46,6 +46,7 @@ pub(crate) enum Op {
 pub(crate) struct Declaration {
     pub op: Op,
     pub name: &'static str,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub help: &'static str,
     /// What it changes, the chief one last.
     pub layers: &'static [Layer],

@@ -14,6 +14,7 @@ pub(crate) struct Param {
     pub name: &'static str,
     pub kind: Kind,
     pub default: Value,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the commands show it"))]
     pub help: &'static str,
 }
 

@@ -35,7 +35,9 @@ pub struct World {
     size: Size,
     seed: u64,
     pub(crate) cell_size: f64,
+    #[cfg(feature = "render")]
     pub(crate) sea_level: Option<f64>,
+    #[cfg(feature = "render")]
     pub(crate) climate: crate::Climate,
     pub(crate) backend: Backend,
     monitor: Monitor,
@@ -71,7 +73,9 @@ impl World {
             size,
             seed: recipe.seed,
             cell_size: recipe.cell_size(),
+            #[cfg(feature = "render")]
             sea_level: recipe.sea_level(),
+            #[cfg(feature = "render")]
             climate: recipe.climate,
             backend: backend.clone(),
             monitor: monitor.clone(),

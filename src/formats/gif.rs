@@ -1,0 +1,131 @@
+//! Animated GIFs, in one palette.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::Options;
+use super::file::write_whole;
+use crate::Result;
+
+/// In hundredths of a second.
+pub const FRAME_TIME: u16 = 5;
+const LAST_FRAME_TIME: u16 = 250;
+const CLEAR: u8 = 255;
+
+pub type Pixels = Vec<[u8; 3]>;
+
+/// Frames that hold only what changed, in one palette.
+struct Reel<W: Write> {
+    encoder: gif::Encoder<W>,
+    width: usize,
+    palette: Vec<[u8; 3]>,
+    nearest: HashMap<[u8; 3], u8>,
+    shown: Vec<u8>,
+}
+
+impl<W: Write> Reel<W> {
+    fn new(out: W, [width, height]: [u32; 2], palette: Vec<[u8; 3]>) -> io::Result<Self> {
+        let mut table = palette.clone();
+        table.resize(256, [0; 3]);
+        let mut encoder = gif::Encoder::new(out, width as u16, height as u16, table.as_flattened())
+            .map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self {
+            encoder,
+            width: width as usize,
+            palette,
+            nearest: HashMap::new(),
+            shown: vec![CLEAR; (width * height) as usize],
+        })
+    }
+
+    fn add(&mut self, pixels: &[[u8; 3]], delay: u16) -> io::Result<()> {
+        let mut last = None;
+        let changed = |(pixel, shown): (&[u8; 3], &mut u8)| {
+            let distance = |index: &u8| {
+                (0..3)
+                    .map(|channel| {
+                        u32::from(self.palette[usize::from(*index)][channel].abs_diff(pixel[channel])).pow(2)
+                    })
+                    .sum::<u32>()
+            };
+            let known = last.filter(|(colour, _)| colour == pixel).map(|(_, index)| index);
+            let index = known.unwrap_or_else(|| {
+                *self
+                    .nearest
+                    .entry(*pixel)
+                    .or_insert_with(|| (0..self.palette.len() as u8).min_by_key(distance).unwrap_or(0))
+            });
+            last = Some((*pixel, index));
+            if std::mem::replace(shown, index) == index { CLEAR } else { index }
+        };
+        let buffer = Vec::from_iter(pixels.iter().zip(&mut self.shown).map(changed));
+        let (width, height) = (self.width as u16, (buffer.len() / self.width) as u16);
+        let frame = gif::Frame {
+            width,
+            height,
+            delay,
+            transparent: Some(CLEAR),
+            buffer: buffer.into(),
+            ..Default::default()
+        };
+        self.encoder.write_frame(&frame).map_err(io::Error::other)
+    }
+}
+
+/// Writes frames until `next` has no more, and holds the last.
+pub fn record(
+    path: &Path,
+    options: &Options,
+    size: [u32; 2],
+    palette: Pixels,
+    mut next: impl FnMut() -> Result<Option<Pixels>>,
+) -> Result<()> {
+    write_whole(path, &options.monitor, |out| {
+        let (mut reel, mut frame) = (Reel::new(out, size, palette)?, next().map_err(io::Error::other)?);
+        while let Some(pixels) = frame {
+            frame = next().map_err(io::Error::other)?;
+            reel.add(&pixels, if frame.is_some() { FRAME_TIME } else { LAST_FRAME_TIME })?;
+        }
+        reel.encoder.into_inner().map(drop).map_err(io::Error::other)
+    })
+}
+
+/// Splits the colours, widest box first, so that small bright things keep theirs.
+pub fn palette_of(mut colours: Pixels) -> Pixels {
+    colours.sort_unstable();
+    colours.dedup();
+    let widest = |colours: &Pixels| {
+        let span = |channel: usize| {
+            colours
+                .iter()
+                .map(|colour| colour[channel])
+                .fold((255, 0), |(low, high), value| (value.min(low), value.max(high)))
+        };
+        // The eye sees steps in the dark more.
+        (0..3)
+            .map(|channel| (span(channel), channel))
+            .map(|((low, high), channel)| {
+                (1000 * u32::from(high - low) / (40 + u32::from(high)), channel, low.midpoint(high))
+            })
+            .max()
+    };
+    let mut boxes = std::collections::BinaryHeap::from([(widest(&colours), colours)]);
+    while boxes.len() < usize::from(CLEAR)
+        && let Some(&(Some((1.., channel, middle)), _)) = boxes.peek()
+    {
+        let halves: (Pixels, Pixels) = boxes
+            .pop()
+            .into_iter()
+            .flat_map(|(_, colours)| colours)
+            .partition(|colour| colour[channel] <= middle);
+        boxes.extend([halves.0, halves.1].map(|half| (widest(&half), half)));
+    }
+    let mean = |colours: Pixels| {
+        [0, 1, 2].map(|channel| {
+            (colours.iter().map(|colour| usize::from(colour[channel])).sum::<usize>() / colours.len()) as u8
+        })
+    };
+    boxes.into_iter().map(|(_, colours)| mean(colours)).collect()
+}

@@ -17,6 +17,9 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     let (many, seeds) = (seeds.is_some(), seeds.clone().unwrap_or(recipe.seed..=recipe.seed));
     let mut outputs = Outputs::new(work, &seeds, many, monitor)?;
     outputs.check_against(&recipe)?;
+    if let Some(path) = work.recipe.as_ref().filter(|_| recipe.steps().is_empty()) {
+        note(format_args!("warning: {} has no steps", path.display()));
+    }
     let is_map = |step: &crate::Step| matches!(step.declaration.layers, [Layer::Dungeon | Layer::Level]);
     if work.size.is_some() && !recipe.steps().is_empty() && recipe.steps().iter().all(is_map) {
         note(

@@ -1,11 +1,11 @@
 //! Reading a level's JSON back.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::de::{Deserialize, Deserializer, Error as _, IntoDeserializer};
 
-use super::catalogue::MAX_REACH;
+use super::catalogue::{Catalogue, MAX_REACH, find};
 use super::{Level, MAX_THINGS, carve};
 use crate::error::refuse;
 use crate::{Error, Result};
@@ -64,10 +64,30 @@ impl Level {
         }
         let mut level: Self = serde_json::from_str(text).map_err(not_a_level)?;
         level.check()?;
+        level.respell();
         for asteroid in level.asteroids.iter_mut().filter(|asteroid| asteroid.colliders.is_empty()) {
             asteroid.colliders = carve::convex_pieces(&asteroid.outline);
         }
         Ok(level)
+    }
+
+    /// Gives the built-in names their own spelling, whatever their case and the space around them.
+    fn respell(&mut self) {
+        fn respell<T>(name: &mut String, among: &BTreeMap<String, T>) {
+            *name = find("", name, among).unwrap_or_else(|_| std::mem::take(name));
+        }
+        let catalogue = Catalogue::built_in();
+        for body in &mut self.asteroids {
+            respell(&mut body.size, &catalogue.sizes);
+            respell(&mut body.kind, &catalogue.types);
+        }
+        self.entities.iter_mut().for_each(|entity| respell(&mut entity.rule, &catalogue.entities));
+        self.resources.iter_mut().for_each(|resource| respell(&mut resource.kind, &catalogue.resources));
+        let kinds = BTreeMap::from(["charge", "bullet", "shrapnel", "dud"].map(|kind| (kind.into(), ())));
+        let craters = self.damage.iter_mut().map(|crater| &mut crater.kind);
+        craters
+            .chain(self.debris.iter_mut().map(|debris| &mut debris.kind))
+            .for_each(|kind| respell(kind, &kinds));
     }
 
     /// Refuses what could not be drawn or edited. Overlaps and the like are the designer's to keep.

@@ -187,7 +187,12 @@ fn json_and_sprites_are_the_same_bytes_on_both_backends_and_load_back_whole() {
     assert_eq!(folder.json("run --step 'level file=cpu.json' -o again.json")["level"], built[0]["level"]);
     assert!(folder.read("again.json") == folder.read("cpu.json"));
 
-    let saved = folder.text("cpu.json").replace("\"width\": 2400", "\"width\": 2400.0").replace('\n', "\r\n");
+    let saved = folder
+        .text("cpu.json")
+        .replace("\"width\": 2400", "\"width\": 2400.0")
+        .replace('\n', "\r\n")
+        .replace("\"purple\"", "\" Purple\"")
+        .replace("\"asteroid\":0,", "\"asteroid\":0.0,");
     folder.write(
         "windows.json",
         Vec::from_iter(format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes)),

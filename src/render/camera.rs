@@ -96,6 +96,8 @@ impl Camera {
 
     pub(super) fn perspective(&self, stage: &Stage, pixels: Vec2) -> Lens {
         let (centre, radius) = stage.bounding_sphere();
+        // The whole block is framed around a point below its top. Coming closer must not dive into it.
+        let centre = centre.with_y(stage.high + (centre.y - stage.high) / (self.zoom * self.zoom).max(1.0));
         let target = centre + Vec3::from(self.offset) * radius;
         let eye = target - self.forward() * self.distance() * radius;
         // The scene is about half as wide again as it is tall, and must fit either way.

@@ -84,7 +84,7 @@ fn levels_of_detail_meet_with_no_cracks() {
     let mut renderer = Renderer::for_target(&gpu, TextureFormat::Rgba8Unorm, coarse).unwrap();
     let mut world = world(&Backend::Gpu(gpu), "size = 2049", &["random max=12", "smooth passes=3"]);
     for yaw in [0.0, 41.0, 200.0] {
-        let camera = Camera { yaw, pitch: 15.0, zoom: 40.0, offset: [0.0, 0.192, 0.0] };
+        let camera = Camera { yaw, pitch: 15.0, zoom: 40.0, offset: [0.0; 3] };
         let picture = renderer.picture(&mut world, &View { camera, ..View::default() }, [640, 400]).unwrap();
         let is_sky = |[red, green, blue]: &[u8; 3]| {
             i32::from(*blue) > i32::from(*red) + 20 && blue > green && *blue > 90
@@ -135,4 +135,15 @@ fn gentle_ground_is_grass_and_steep_ground_is_rock() {
         total(1) / total(2)
     });
     assert!(level > 1.8 && steep < 1.2, "green over blue: {level} and {steep}");
+}
+
+#[test]
+fn zooming_in_stays_above_the_ground() {
+    let (backend, mut renderer) = start();
+    let mut world = world(&backend, "", &["noise height=4"]);
+    for zoom in [2.0, 5.0, 30.0, 4096.0] {
+        let view = View { camera: Camera { zoom, ..Camera::HOME }, ..View::default() };
+        let [_, green, blue] = renderer.picture(&mut world, &view, [64, 36]).unwrap().pixels[18 * 64 + 32];
+        assert!(green > blue, "zoom {zoom}");
+    }
 }

@@ -171,7 +171,7 @@ fn shade_side(in: Ground) -> @location(0) vec4<f32> {
     let grain = textureSample(slope_texture, repeating, 5.0 * vec2(along, in.world.y / frame.span)).rgb;
     var colour = mix(vec3(0.10, 0.062, 0.04), vec3(0.42, 0.30, 0.19), beds) * (0.6 + 2.2 * grain.g);
     colour = mix(vec3(0.07, 0.05, 0.03), colour, smoothstep(0.001, 0.007, below));
-    colour = select(colour, 1.5 * water(frame.sea - in.world.y), in.world.y > in.wall.z);
+    colour = select(colour, 1.5 * water(frame.sea - in.world.y), min(in.world.y, frame.sea) > in.wall.z);
     return hazed(colour * (lit(vec3(in.wall.x, 0.0, in.wall.y), 0.6, 1.0) + 0.15), in.world);
 }
 

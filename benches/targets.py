@@ -109,7 +109,7 @@ def peak_mib(terrakiln: Path, side: int, path: str, steps: list[str], *more: str
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
         sys.exit(f"terrakiln run {options} failed")
-    return usage.ru_maxrss // 1024
+    return int(usage.ru_maxrss) // 1024
 
 
 def memory(terrakiln: Path) -> Iterator[Target]:

@@ -28,7 +28,7 @@ need_packages() {
 
 need_basics() {
     need_packages gcc libc6-dev libvulkan1 mesa-vulkan-drivers \
-        libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 "$@"
+        libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
     command -v cargo >/dev/null && return
     if ! agreed "Install Rust with rustup?"; then
         echo "terrakiln needs Rust: see https://rustup.rs" >&2

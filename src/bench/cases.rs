@@ -23,6 +23,9 @@ pub enum Work {
     TenfoldLevel,
     /// The depth field and texture of each asteroid of a level.
     Sprites,
+    /// The heights, with one more point each way.
+    Resample,
+    NormalMap,
     Copy,
     Mirror,
     Measure,
@@ -84,6 +87,8 @@ pub const CASES: &[Case] = &[
     step("thermal", 1024, ROUGH, "thermal passes=4"),
     step("terrace", 1024, ROUGH, "terrace"),
     step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
+    case("resample", 1024, ROUGH, Work::Resample),
+    case("normal-map", 1024, ROUGH, Work::NormalMap),
     case("range", 4096, ROUGH, Work::Measure),
     step("cells", 4096, SOUP, "cells"),
     case("mirror", 4096, SOUP, Work::Mirror),

@@ -9,8 +9,10 @@ use super::timing::Trial;
 use crate::art::{Image, Studio};
 use crate::gpu::{Batch, Job, Plane, Shader, heights_pitch, shader};
 use crate::kernels::Kernels;
+use crate::pass::{Mapping, Pass};
 use crate::recipe::{Value, Values};
 use crate::render::{Quality, Renderer, Shot, View, painter::texture_of};
+use crate::terrain::Field;
 use crate::world::Grids;
 use crate::{Backend, Gpu, Heights, Layer, Monitor, Recipe, Result, Size, Step, World};
 
@@ -27,12 +29,19 @@ pub struct Tuned {
 enum Task {
     Step(Step),
     Layout(Step, u32),
+    /// A pass from the heights to a new field of this size, and that field.
+    Pass(Pass, Size, Option<Field>),
     CopyOnGpu(Plane),
     CopyOnCpu(Heights),
     Sprites(Vec<Arc<Image>>),
     Mirror,
     Measure,
-    Frame { renderer: Box<Renderer>, target: wgpu::TextureView, view: View, life: Option<Step> },
+    Frame {
+        renderer: Box<Renderer>,
+        target: wgpu::TextureView,
+        view: View,
+        life: Option<Step>,
+    },
 }
 
 /// The parameter that says how many times a step updates each cell.
@@ -80,6 +89,13 @@ impl Tuned {
             (Work::Layout(text, count), _) => Task::Layout(text.parse()?, count),
             (Work::TenfoldLevel, _) => Task::Layout(tenfold_level()?, 1),
             (Work::Sprites, _) => Task::Sprites(Vec::new()),
+            (Work::Resample, _) => {
+                Task::Pass(Pass::Resample, Size { width: size.width + 1, height: size.height + 1 }, None)
+            }
+            (Work::NormalMap, _) => {
+                let spacing = [Heights::to_raw(0.5); 2].into();
+                Task::Pass(Pass::Map(Mapping { spacing, kind: Mapping::NORMAL }), size, None)
+            }
             (Work::Copy, Some(gpu)) => Task::CopyOnGpu(Plane::new(gpu, size, heights_pitch(size))?),
             (Work::Copy, None) => Task::CopyOnCpu(Heights::flat(size)?),
             (Work::Mirror, _) => size.check_holds_heights().map(|()| Task::Mirror)?,
@@ -116,6 +132,9 @@ impl Trial for Tuned {
                 step.set_whole("variant", variant);
                 world.apply(step)
             }),
+            (Task::Pass(pass, size, result), _) => world
+                .with_heights(|shop, heights| shop.make(*pass, [Some(heights), None], *size, 1))
+                .map(|field| *result = Some(field)),
             (Task::CopyOnGpu(copy), Grids::Gpu(grids)) => {
                 let (source, gpu) = (Some(&grids.heights_plane()?), &grids.gpu);
                 let job = Job {
@@ -154,6 +173,9 @@ impl Trial for Tuned {
                 let mut heights = Heights::flat(copy.size)?;
                 copy.read(gpu, bytemuck::cast_slice_mut(&mut heights.raw)).map(|()| heights.digest())
             }
+            (Task::Pass(.., Some(field)), _) => self
+                .world
+                .with_heights(|shop, _| Ok(crate::grid::digest(&[bytemuck::cast_slice(&shop.read(field)?)]))),
             (Task::CopyOnCpu(copy), _) => Ok(copy.digest()),
             (Task::Sprites(images), _) => Ok(crate::grid::digest(&Vec::from_iter(
                 images.iter().map(|image| image.pixels.as_flattened()),

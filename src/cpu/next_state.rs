@@ -99,12 +99,12 @@ impl NextState for AnyRule {
         fours: S::u32s,
     ) -> S::u32s {
         let (two, four, eight) = (a ^ b, fours ^ a & b, fours & a & b);
-        // A sum of 9 is always alive, which folds two terms into one.
+        // A sum of 0 is always dead, which drops a term, and one of 9 always alive, which folds two into one.
+        let low = self.term(simd, 0) ^ ones & (self.term(simd, 2) ^ alive & self.term(simd, 3));
         let high = self.term(simd, 16)
             ^ alive & self.term(simd, 17)
             ^ ones & Self(self.0 ^ self.0 >> 1).term(simd, 18);
-        self.terms(simd, 0, alive, ones)
-            ^ two & self.terms(simd, 4, alive, ones)
+        low ^ two & self.terms(simd, 4, alive, ones)
             ^ four & (self.terms(simd, 8, alive, ones) ^ two & self.terms(simd, 12, alive, ones))
             ^ eight & high
     }

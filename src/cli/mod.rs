@@ -23,6 +23,7 @@ use args::{Arguments, Command};
 /// Runs the command that `arguments` give, the program's name first.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let Arguments { command, view } = Arguments::parse_from(arguments);
+    crate::gpu::guard::hush();
     let monitor = &Monitor::default();
     let interrupted = monitor.clone();
     // Without the handler Ctrl+C still stops the program, only less tidily.

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use wgpu::util::DeviceExt;
 
+use super::guard;
 use super::kernel::Pipelines;
 use super::tuning::Tuning;
 use crate::error::refuse;
@@ -58,17 +58,29 @@ impl Gpu {
         })?;
         let mut limits = adapter.limits();
         lower(&mut limits);
-        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+        let wanted = wgpu::DeviceDescriptor {
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: limits.clone(),
             ..Default::default()
-        });
-        let (device, queue) = pollster::block_on(request)
-            .map_err(|error| Error::System(format!("cannot open {}: {error}", adapter.get_info().name)))?;
+        };
+        let (device, queue) = guard::catch(|| pollster::block_on(adapter.request_device(&wanted)))
+            // A half-made device panics as it is dropped, which loses the cause.
+            .map_err(|_| "it may be out of memory".to_owned())
+            .and_then(|opened| opened.map_err(|error| error.to_string()))
+            .map_err(|cause| {
+                let (name, cause) = (adapter.get_info().name, cause.trim_end_matches('.'));
+                Error::System(format!("cannot open {name} ({cause}): close other programs that use it"))
+            })?;
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
-        device.on_uncaptured_error(Arc::new(move |error| drop(on_error.set(error.to_string()))));
+        device.on_uncaptured_error(Arc::new(move |error| {
+            let cause = match error {
+                wgpu::Error::OutOfMemory { .. } => "it is out of memory: use a smaller size".into(),
+                other => other.to_string(),
+            };
+            drop(on_error.set(cause));
+        }));
         device
             .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
         Ok(Self {
@@ -98,6 +110,13 @@ impl Gpu {
         self.failure.get().map_or(Ok(()), |failure| Err(Error::System(format!("the GPU failed: {failure}"))))
     }
 
+    /// Makes a call that panics on a failed device, and gives the failure in its place.
+    pub(crate) fn guarded<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        let outcome = guard::catch(call);
+        self.check()?;
+        outcome.map_err(|said| Error::System(format!("the GPU failed: {said}")))
+    }
+
     /// A buffer of zeros, or a refusal if the adapter cannot hold it.
     pub(crate) fn allocate(&self, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
@@ -118,8 +137,21 @@ impl Gpu {
         self.allocate(size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
     }
 
+    /// `contents` is whole words. If this fails, the next submission says so; wgpu's own helper would panic.
     pub(crate) fn buffer_of(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+        let (size, mapped_at_creation) = (contents.len() as u64, !contents.is_empty());
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation,
+        });
+        if mapped_at_creation && let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.copy_from_slice(contents);
+            drop(mapped);
+            buffer.unmap();
+        }
+        buffer
     }
 
     pub(crate) fn bind_group<'a>(
@@ -160,8 +192,11 @@ impl Gpu {
     }
 
     fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        self.check()?;
+        self.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        let polled = self.guarded(|| self.device.poll(how))?;
         polled.map(drop).map_err(|error| Error::System(format!("the GPU did not answer: {error}")))
     }
 }

@@ -4,6 +4,7 @@ mod batch;
 pub(crate) mod device;
 mod fault;
 pub(crate) mod field;
+pub(crate) mod guard;
 mod kernel;
 mod life;
 mod measure;

@@ -36,9 +36,7 @@ impl Readback {
     /// The bytes, if they have arrived.
     #[cfg(feature = "render")]
     pub fn poll(&self, gpu: &Gpu) -> Result<Option<wgpu::BufferView>> {
-        // A failure to poll is a lost device, which `check` reports.
-        let _ = gpu.device.poll(wgpu::PollType::Poll);
-        gpu.check()?;
+        gpu.poll(wgpu::PollType::Poll)?;
         self.mapped
             .try_recv()
             .ok()

@@ -10,6 +10,7 @@ use super::recovery::Recovery;
 use super::screen::Screen;
 use super::workbench::Workbench;
 use super::{Closed, Start, hud};
+use crate::gpu::guard;
 use crate::render::{Quality, Renderer, Shot};
 use crate::{Backend, Monitor, Result};
 
@@ -55,6 +56,8 @@ impl App {
         let kept_at = document.now.unsaved.then(|| recovery.keep(&document.now.recipe));
         let backend = runner.world.backend.clone();
         drop(export.map(|task| task.wait()));
+        // A surface panics as it goes if its device failed in mid-frame, and that is reported already.
+        let _ = guard::catch(|| drop(self.screen));
         Closed {
             recipe: document.now.recipe,
             world: is_current.then_some(runner.world),

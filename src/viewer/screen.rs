@@ -60,7 +60,7 @@ impl Screen {
             Some(largest),
         );
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let overlay = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let overlay = gpu.guarded(|| egui_wgpu::Renderer::new(&gpu.device, config.format, options))?;
         Ok(Self { gpu, window, instance, surface, config, stale: true, input, overlay })
     }
 
@@ -142,13 +142,10 @@ impl Screen {
         let size_in_pixels = [self.config.width, self.config.height];
         let screen =
             egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: interface.pixels_per_point };
-        self.overlay.update_buffers(
-            &self.gpu.device,
-            &self.gpu.queue,
-            &mut encoder,
-            &interface.shapes,
-            &screen,
-        );
+        let Gpu { device, queue, .. } = &self.gpu;
+        self.gpu.guarded(|| {
+            self.overlay.update_buffers(device, queue, &mut encoder, &interface.shapes, &screen)
+        })?;
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let colour =
             wgpu::RenderPassColorAttachment { view: &target, resolve_target: None, depth_slice: None, ops };

@@ -4,6 +4,8 @@ mod bad_input;
 mod bench;
 mod command;
 mod dungeons;
+#[cfg(target_os = "linux")]
+mod faults;
 mod files;
 mod heightmaps;
 mod level_checker;

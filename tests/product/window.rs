@@ -1,9 +1,10 @@
 //! The real window, under Xvfb, with real key presses.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::faults::{FailingDriver, assert_names_the_fault};
 use crate::support::{Folder, layers, stderr, words};
 
 /// Ends a process when the test does, however it ends.
@@ -34,6 +35,10 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 impl Window {
     fn open(folder: &Folder, arguments: &str) -> Self {
+        Self::of(&mut folder.command(&format!("view {arguments}")))
+    }
+
+    fn of(viewer: &mut Command) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args(words("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x720x24"))
@@ -46,7 +51,7 @@ impl Window {
             .unwrap()
             .unwrap();
         let display = format!(":{number}");
-        let mut viewer = folder.command(&format!("view {arguments} --resolution 800x560 --json"));
+        viewer.args(words("--resolution 800x560 --json"));
         let viewer =
             viewer.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut window = Self { viewer: Running(Some(viewer)), display, id: String::new(), _server: server };
@@ -71,11 +76,15 @@ impl Window {
         eventually(title, || self.send("getwindowname ID") == title);
     }
 
-    /// Presses Ctrl+Q, and gives the report of what was on screen.
-    fn quit(mut self) -> serde_json::Value {
-        self.send("key ctrl+q");
+    fn await_end(mut self) -> Output {
         eventually("the end", || self.viewer.0.as_mut().unwrap().try_wait().unwrap().is_some());
-        let output = self.viewer.0.take().unwrap().wait_with_output().unwrap();
+        self.viewer.0.take().unwrap().wait_with_output().unwrap()
+    }
+
+    /// Presses Ctrl+Q, and gives the report of what was on screen.
+    fn quit(self) -> serde_json::Value {
+        self.send("key ctrl+q");
+        let output = self.await_end();
         assert!(output.status.success(), "{}", stderr(&output));
         serde_json::from_slice(&output.stdout).unwrap()
     }
@@ -83,6 +92,11 @@ impl Window {
 
 fn ops(folder: &Folder, name: &str) -> Vec<&'static str> {
     terrakiln::Recipe::open(folder.path(name)).unwrap().steps().iter().map(|step| step.op()).collect()
+}
+
+fn kept_ops(folder: &Folder) -> Vec<&'static str> {
+    let kept = folder.path("state/terrakiln").read_dir().unwrap().next().unwrap().unwrap().path();
+    ops(folder, kept.join("unsaved.toml").to_str().unwrap())
 }
 
 #[test]
@@ -134,8 +148,22 @@ fn saving_asks_for_a_name_whose_letters_fire_no_keys_and_quitting_keeps_the_rest
     window.send("key c mousemove 150 58 sleep 1 click 1 sleep 1 key ctrl+a type 777");
     assert_eq!(window.quit()["seed"], "777", "what was being typed is entered");
     assert_eq!(ops(&folder, "scum.toml"), ["fault"]);
-    let kept = folder.path("state/terrakiln").read_dir().unwrap().next().unwrap().unwrap().path();
-    assert_eq!(ops(&folder, kept.join("unsaved.toml").to_str().unwrap()), ["fault", "cells"]);
+    assert_eq!(kept_ops(&folder), ["fault", "cells"]);
+}
+
+#[test]
+fn a_failing_device_closes_the_window_with_its_cause_and_the_recipe_kept() {
+    let driver = FailingDriver::build();
+    for fault in ["lost", "memory"] {
+        let folder = Folder::new();
+        let window = Window::of(driver.command(&folder, "view --size 40", fault).env("FAULT_FILE", "now"));
+        window.send("key f");
+        window.await_title("terrakiln *");
+        window.send("sleep 2");
+        folder.write("now", "");
+        assert_names_the_fault(&window.await_end(), fault);
+        assert_eq!(kept_ops(&folder), ["fault"]);
+    }
 }
 
 #[test]

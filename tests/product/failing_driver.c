@@ -1,0 +1,60 @@
+// A Vulkan driver that is lavapipe until it fails, and fails from then on. FAULT is `lost` or `memory`.
+// It fails once the file FAULT_FILE exists, or after FAULT_AFTER calls that could have failed.
+
+#include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { OUT_OF_MEMORY = -2, LOST = -4 };
+typedef void *(*Lookup)(void *, const char *);
+// None of the calls below takes more than six words.
+typedef int (*Call)(void *, void *, void *, void *, void *, void *);
+
+static Lookup device_lookup;
+static void *device;
+
+static void *lavapipe(const char *name) { return dlsym(dlopen("libvulkan_lvp.so", RTLD_NOW), name); }
+
+static int fails(int code) {
+    static atomic_int calls;
+    const char *file = getenv("FAULT_FILE");
+    if (code != (strcmp(getenv("FAULT"), "lost") ? OUT_OF_MEMORY : LOST)) return 0;
+    if (file ? access(file, F_OK) != 0 : calls++ < atoi(getenv("FAULT_AFTER"))) return 0;
+    // A lost device does no more work, so its resources may be freed at once.
+    if (code == LOST) ((int (*)(void *))device_lookup(device, "vkDeviceWaitIdle"))(device);
+    return 1;
+}
+
+#define CALLS(EACH)                                                                                   \
+    EACH(vkQueueSubmit, LOST) EACH(vkQueuePresentKHR, LOST) EACH(vkAcquireNextImageKHR, LOST)         \
+    EACH(vkWaitSemaphores, LOST) EACH(vkWaitForFences, LOST) EACH(vkGetSemaphoreCounterValue, LOST)   \
+    EACH(vkQueueWaitIdle, LOST) EACH(vkDeviceWaitIdle, LOST)                                          \
+    EACH(vkAllocateMemory, OUT_OF_MEMORY) EACH(vkCreateBuffer, OUT_OF_MEMORY) EACH(vkCreateImage, OUT_OF_MEMORY)
+
+#define WRAP(name, code)                                                              \
+    static Call real_##name;                                                          \
+    static int failing_##name(void *a, void *b, void *c, void *d, void *e, void *f) { \
+        return fails(code) ? code : real_##name(a, b, c, d, e, f);                    \
+    }
+CALLS(WRAP)
+
+static void *failing_lookup(void *handle, const char *wanted) {
+    void *found = device_lookup(device = handle, wanted);
+#define SWAP(name, code) \
+    if (found && !strcmp(wanted, #name)) return real_##name = found, failing_##name;
+    CALLS(SWAP)
+    return found;
+}
+
+void *vk_icdGetInstanceProcAddr(void *instance, const char *wanted) {
+    void *found = ((Lookup)lavapipe(__func__))(instance, wanted);
+    if (!found || strcmp(wanted, "vkGetDeviceProcAddr")) return found;
+    device_lookup = found;
+    return failing_lookup;
+}
+
+int vk_icdNegotiateLoaderICDInterfaceVersion(unsigned *version) {
+    return ((int (*)(unsigned *))lavapipe(__func__))(version);
+}

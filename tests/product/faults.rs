@@ -1,0 +1,59 @@
+//! A driver that loses its device, or runs out of memory, at any point in the work.
+
+use std::process::{Command, Output};
+
+use crate::support::{Folder, stderr, words};
+
+pub struct FailingDriver(Folder);
+
+impl FailingDriver {
+    pub fn build() -> Self {
+        let folder = Folder::new();
+        folder.write("driver.c", include_str!("failing_driver.c"));
+        let mut compiler = Command::new("cc");
+        compiler.args(words("-shared -fPIC driver.c -o driver.so -ldl")).current_dir(folder.path(""));
+        assert!(compiler.status().unwrap().success());
+        let driver = serde_json::json!({"library_path": folder.path("driver.so"), "api_version": "1.3.0"});
+        let manifest = serde_json::json!({"file_format_version": "1.0.0", "ICD": driver});
+        folder.write("driver.json", manifest.to_string());
+        Self(folder)
+    }
+
+    pub fn command(&self, folder: &Folder, line: &str, fault: &str) -> Command {
+        let mut command = folder.command(line);
+        command.env("VK_ICD_FILENAMES", self.0.path("driver.json")).env_remove("VK_DRIVER_FILES");
+        command.env("FAULT", fault);
+        command
+    }
+}
+
+/// Checks that the command ended on one line of error, which names the fault.
+pub fn assert_names_the_fault(output: &Output, fault: &str) {
+    let message = stderr(output);
+    let last = message.lines().last().unwrap_or_default().to_lowercase();
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{}: {message}", output.status);
+    assert!(!message.contains("panicked") && last.starts_with("error: "), "{message}");
+    assert!(last.contains(fault) || fault == "memory" && last.contains("no room"), "{message}");
+}
+
+#[test]
+fn a_fault_at_any_call_gives_its_cause_and_leaves_earlier_files_whole() {
+    let (driver, folder) = (FailingDriver::build(), Folder::new());
+    let line = "run --backend gpu --size 40 --step fault --step 'thermal passes=9' --step cells --step life \
+                --resolution 64x48 -o a.tif -o a.rle -o view=a.png";
+    let files = || ["a.tif", "a.rle", "a.png"].map(|name| folder.read(name));
+    let run = |fault, calls: u32| {
+        driver.command(&folder, line, fault).env("FAULT_AFTER", calls.to_string()).output().unwrap()
+    };
+    assert!(run("lost", 1_000_000).status.success());
+    let (whole, names) = (files(), folder.names());
+    for fault in ["lost", "memory"] {
+        let outputs = (0..).map(|step: u32| run(fault, step + step * step / 8));
+        let failures = outputs.take_while(|output| !output.status.success()).inspect(|output| {
+            assert_names_the_fault(output, fault);
+            assert!(files() == whole && folder.names() == names);
+        });
+        assert!(failures.count() > 8, "the {fault} fault was hardly reached");
+        assert!(files() == whole, "a {fault} fault went unreported");
+    }
+}

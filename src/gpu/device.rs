@@ -126,7 +126,7 @@ impl Gpu {
             refuse!(
                 "{} has no room for {} MiB more: use a smaller size or --backend cpu",
                 self.name(),
-                size >> 20
+                size.div_ceil(1 << 20)
             );
         }
         self.check().map(|()| buffer)

@@ -113,7 +113,7 @@ impl Screen {
             [self.config.width, self.config.height] = size;
             self.gpu.alone(|| self.surface.configure(&self.gpu.device, &self.config));
         }
-        let acquired = self.surface.get_current_texture();
+        let acquired = self.gpu.guarded(|| self.surface.get_current_texture())?;
         self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated | Acquired::Lost);
         match acquired {
             Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),

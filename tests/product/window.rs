@@ -35,10 +35,10 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 impl Window {
     fn open(folder: &Folder, arguments: &str) -> Self {
-        Self::of(&mut folder.command(&format!("view {arguments}")))
+        Self::start(&mut folder.command(&format!("view {arguments}"))).focus()
     }
 
-    fn of(viewer: &mut Command) -> Self {
+    fn start(viewer: &mut Command) -> Self {
         let mut server = Command::new("Xvfb");
         server
             .args(words("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x720x24"))
@@ -54,13 +54,16 @@ impl Window {
         viewer.args(words("--resolution 800x560 --json"));
         let viewer =
             viewer.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut window = Self { viewer: Running(Some(viewer)), display, id: String::new(), _server: server };
+        Self { viewer: Running(Some(viewer)), display, id: String::new(), _server: server }
+    }
+
+    fn focus(mut self) -> Self {
         eventually("the window", || {
-            window.id = window.send("search --onlyvisible --name ^terrakiln");
-            !window.id.is_empty()
+            self.id = self.send("search --onlyvisible --name ^terrakiln");
+            !self.id.is_empty()
         });
-        window.send("windowfocus --sync ID");
-        window
+        self.send("windowfocus --sync ID");
+        self
     }
 
     fn send(&self, commands: &str) -> String {
@@ -156,7 +159,11 @@ fn a_failing_device_closes_the_window_with_its_cause_and_the_recipe_kept() {
     let driver = FailingDriver::build();
     for fault in ["lost", "memory"] {
         let folder = Folder::new();
-        let window = Window::of(driver.command(&folder, "view --size 40", fault).env("FAULT_FILE", "now"));
+        let viewer = || driver.command(&folder, "view --size 40", fault);
+        for calls in ["0", "4", "12", "40"] {
+            assert_names_the_fault(&Window::start(viewer().env("FAULT_AFTER", calls)).await_end(), fault);
+        }
+        let window = Window::start(viewer().env("FAULT_FILE", "now")).focus();
         window.send("key f");
         window.await_title("terrakiln *");
         window.send("sleep 2");

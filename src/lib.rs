@@ -21,45 +21,33 @@
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "cli")]
+mod app;
 mod art;
-mod backend;
-#[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-mod cpu;
-mod dungeon;
-mod error;
-#[cfg(feature = "cli")]
-mod export;
-mod files;
+mod base;
+mod compute;
 pub mod formats;
-mod gpu;
-mod grid;
-mod heightmap;
-mod kernels;
-pub mod level;
-mod monitor;
-mod pass;
-mod pattern;
-mod random;
+mod model;
+mod ops;
+mod params;
 mod recipe;
 #[cfg(feature = "render")]
 pub mod render;
-mod stencil;
-mod terrain;
-mod uniform;
-#[cfg(feature = "viewer")]
-mod viewer;
 mod world;
 
-pub use backend::Backend;
-pub use dungeon::{Dungeon, Lock, Rect, Tile};
-pub use error::{Error, Result};
-pub use gpu::Gpu;
-pub use grid::{Cells, Heights, Size};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use app::cli;
+pub use base::{Cells, Error, Heights, Monitor, Result, Size};
+pub use compute::{Backend, Gpu};
 pub use level::Level;
-pub use monitor::Monitor;
-pub use recipe::{Climate, Layer, Recipe, Step};
+pub use model::dungeon::{Dungeon, Lock, Rect, Tile};
+pub use ops::Layer;
+pub use recipe::{Climate, Recipe, Step};
 pub use world::World;
+
+/// Asteroid levels: exactly what was asked for, or a message that names what did not fit.
+pub mod level {
+    pub use crate::model::level::{Asteroid, Damage, Debris, Entity, Event, Level, Resource};
+    pub use crate::world::Builder;
+}

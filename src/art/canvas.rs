@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tiny_skia::{ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use super::{Image, Sprite};
-use crate::Level;
+use crate::model::level::Level;
 
 /// A level's whole field, as pixels.
 pub struct Canvas {

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::Image;
-use super::pad::{Colour, Pad, scaled};
-use crate::level::Style;
-use crate::level::catalogue::Look;
-use crate::random::Key;
+use super::drawing::{Colour, Drawing, scaled};
+use crate::base::Key;
+use crate::model::level::Style;
+use crate::model::level::catalogue::Look;
 
 const STEEL: Colour = [176, 188, 204];
 const SHADOW: Colour = [24, 28, 40];
@@ -24,7 +24,7 @@ pub enum Icon {
     Ship,
 }
 
-impl Pad {
+impl Drawing {
     fn halo(&mut self, radius: f32, colour: Colour) {
         (1..=14)
             .for_each(|ring| self.regular(Vec2::ZERO, radius * ring as f32 / 14.0, 32, colour, 24 - ring));
@@ -89,7 +89,8 @@ fn clouds(place: Vec2, draw: u32) -> f32 {
     let key = Key::new(0, "nebula", draw);
     let octave = |octave: u32| {
         let place = place * (3 << octave) as f32;
-        let (cell, t) = (place.as_uvec2(), place.fract() * place.fract() * (3.0 - 2.0 * place.fract()));
+        let cell = place.as_uvec2();
+        let t = place.fract() * place.fract() * (3.0 - 2.0 * place.fract());
         let at = |x, y| key.hash(cell.x + x, cell.y + y, octave) as f32 / u32::MAX as f32;
         let row = |y| at(0, y) + (at(1, y) - at(0, y)) * t.x;
         (row(0) + (row(1) - row(0)) * t.y) / (2 << octave) as f32
@@ -115,7 +116,7 @@ impl Icon {
             Self::Gem(_) => 64,
             _ => 24,
         };
-        let mut pad = Pad::new(side, self.margin());
+        let mut drawing = Drawing::new(side, self.margin());
         match self {
             Self::Nebula => {
                 return Image::from_fn([384, 256], |place| {
@@ -135,20 +136,20 @@ impl Icon {
                         .into()
                 });
             }
-            Self::Gem(colour) => pad.gem(colour),
-            Self::Entity(Style { look: Look::Station, colour }) => pad.station(colour),
-            Self::Entity(Style { look: Look::Crate, colour }) => pad.container(colour),
-            Self::Entity(Style { look: Look::Scrap, colour }) => pad.scrap(colour),
+            Self::Gem(colour) => drawing.gem(colour),
+            Self::Entity(Style { look: Look::Station, colour }) => drawing.station(colour),
+            Self::Entity(Style { look: Look::Crate, colour }) => drawing.container(colour),
+            Self::Entity(Style { look: Look::Scrap, colour }) => drawing.scrap(colour),
             Self::Shrapnel => {
-                pad.polygon([[1.0, 0.0], [-0.5, 0.8], [-0.9, -0.3], [0.0, -0.6]], [104, 92, 92], 255);
-                pad.polygon([[1.0, 0.0], [-0.5, 0.8], [-0.1, 0.1]], [255, 140, 60], 255);
+                drawing.polygon([[1.0, 0.0], [-0.5, 0.8], [-0.9, -0.3], [0.0, -0.6]], [104, 92, 92], 255);
+                drawing.polygon([[1.0, 0.0], [-0.5, 0.8], [-0.1, 0.1]], [255, 140, 60], 255);
             }
             Self::Dud => {
-                pad.bar([-0.9, -0.36, 0.4, 0.36], 0.0, [226, 184, 92]);
-                pad.polygon([[0.4, -0.36], [1.0, 0.0], [0.4, 0.36]], [236, 84, 60], 255);
+                drawing.bar([-0.9, -0.36, 0.4, 0.36], 0.0, [226, 184, 92]);
+                drawing.polygon([[0.4, -0.36], [1.0, 0.0], [0.4, 0.36]], [236, 84, 60], 255);
             }
-            Self::Ship => pad.ship(),
+            Self::Ship => drawing.ship(),
         }
-        pad.finish()
+        drawing.finish()
     }
 }

@@ -1,9 +1,10 @@
 //! Levels as lists of sprites, which the renderer draws on the GPU and [`Canvas`] on the CPU.
 
 mod canvas;
+mod drawing;
 mod icons;
-mod pad;
 mod rock;
+mod surface;
 pub mod tiles;
 
 use std::collections::HashMap;
@@ -16,13 +17,15 @@ pub use canvas::Canvas;
 pub use icons::Icon;
 pub use rock::Rock;
 
-use crate::level::catalogue::Look;
-use crate::level::{Event, Group, Level};
-use crate::stencil::Stencils;
-use crate::{Backend, Result};
+use crate::base::{Key, Monitor, Result};
+use crate::compute::{Backend, Executor};
+use crate::model::level::catalogue::Look;
+use crate::model::level::{Event, Group, Level};
+use crate::model::playback::Flash;
 
 /// Pixels in all of a level's asteroid textures together.
 const MOST_PIXELS: f64 = 48e6;
+const STARS: u32 = 420;
 
 /// Red, green, blue and alpha, with the colours not multiplied by the alpha.
 pub struct Image {
@@ -41,38 +44,36 @@ pub struct Sprite {
 }
 
 /// Makes sprites, and keeps their images from one picture to the next.
-pub struct Studio {
-    stencils: Box<dyn Stencils>,
+pub struct SpriteCache {
+    executor: Executor,
     rocks: HashMap<u64, Arc<Image>>,
     icons: HashMap<Icon, Arc<Image>>,
 }
 
-/// A crater's flash, and how much of it is left, from 1 to 0.
-pub type Flash = (Event, f32);
-
-impl Studio {
-    pub fn new(backend: &Backend) -> Self {
-        Self { stencils: backend.stencils(), rocks: HashMap::new(), icons: HashMap::new() }
+impl SpriteCache {
+    pub fn new(backend: &Backend) -> Result<Self> {
+        let executor = Executor::new(backend, &Monitor::default())?;
+        Ok(Self { executor, rocks: HashMap::new(), icons: HashMap::new() })
     }
 
     /// Each asteroid's image, at `pitch` units a pixel or as near as memory allows, and the pitch that they got.
-    pub fn rocks(&mut self, level: &Level, mut pitch: f64) -> Result<(Vec<Arc<Image>>, f64)> {
+    pub async fn rocks(&mut self, level: &Level, mut pitch: f64) -> Result<(Vec<Arc<Image>>, f64)> {
         let rocks = Rock::all(level);
         while rocks.iter().map(Rock::area).sum::<f64>() > MOST_PIXELS * pitch * pitch {
             pitch *= 2.0;
         }
         let earlier = std::mem::take(&mut self.rocks);
-        let image = |rock: &Rock| {
+        let mut images = Vec::new();
+        for rock in &rocks {
             let identity = rock.identity(pitch);
-            let image = earlier
-                .get(&identity)
-                .cloned()
-                .map_or_else(|| rock.paint(pitch, self.stencils.as_ref()).map(Arc::new), Ok)?;
-            Ok((identity, image))
-        };
-        let images: Vec<_> = rocks.iter().map(image).collect::<Result<_>>()?;
-        self.rocks = images.iter().cloned().collect();
-        Ok((images.into_iter().map(|(_, image)| image).collect(), pitch))
+            let image = match earlier.get(&identity) {
+                Some(image) => image.clone(),
+                None => rock.paint(pitch, &mut self.executor).await?.into(),
+            };
+            self.rocks.insert(identity, image.clone());
+            images.push(image);
+        }
+        Ok((images, pitch))
     }
 
     pub fn icon(&mut self, icon: Icon) -> Arc<Image> {
@@ -91,7 +92,7 @@ impl Studio {
     }
 
     /// Everything in a level, from back to front.
-    pub fn sprites(&mut self, level: &Level, flashes: &[Flash], pitch: f64) -> Result<Vec<Sprite>> {
+    pub async fn sprites(&mut self, level: &Level, flashes: &[Flash], pitch: f64) -> Result<Vec<Sprite>> {
         let extent = level.extent().as_vec2();
         let mut sprites = vec![Sprite {
             image: self.icon(Icon::Nebula),
@@ -100,10 +101,11 @@ impl Studio {
             rotation: 0.0,
             opacity: 1.0,
         }];
-        let mut dice = crate::random::Key::new(0, "stars", 0).dice();
+        let mut rng = Key::new(0, "stars", 0).rng();
         let scale = (level.extent().max_element() / 2400.0).max(0.5);
-        for _ in 0..420 {
-            let (place, size) = (dice.point(DVec2::splat(4.0), level.extent() - 4.0), dice.fraction());
+        for _ in 0..STARS {
+            let place = rng.point(DVec2::splat(4.0), level.extent() - 4.0);
+            let size = rng.fraction();
             let star = self.placed(
                 Icon::Glow([200, 215, 255]),
                 place.into(),
@@ -112,12 +114,10 @@ impl Studio {
             );
             sprites.push(Sprite { opacity: 0.3 + 0.6 * size as f32, ..star });
         }
-        let (images, pitch) = self.rocks(level, pitch)?;
+        let (images, pitch) = self.rocks(level, pitch).await?;
         for (body, image) in level.asteroids.iter().zip(images) {
-            let (centre, extent) = (
-                DVec2::from(body.position).as_vec2(),
-                glam::UVec2::from(image.size).as_vec2() * pitch as f32,
-            );
+            let centre = DVec2::from(body.position).as_vec2();
+            let extent = glam::UVec2::from(image.size).as_vec2() * pitch as f32;
             sprites.push(Sprite { image, centre, extent, rotation: body.rotation as f32, opacity: 1.0 });
         }
         // Things with no rotation of their own get one from where they are.
@@ -149,7 +149,8 @@ impl Studio {
             let Event::Crater { from, at, radius } = *event else { continue };
             let flash =
                 self.placed(Icon::Glow([255, 170, 60]), at, radius * f64::from(5.5 - 3.0 * left), 0.0);
-            let (from, at) = (DVec2::from(from).as_vec2(), flash.centre);
+            let from = DVec2::from(from).as_vec2();
+            let at = flash.centre;
             let tracer = Sprite {
                 centre: from.midpoint(at),
                 extent: Vec2::new(1.3 * from.distance(at), 9.0),

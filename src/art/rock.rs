@@ -7,11 +7,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use glam::IVec2;
 
 use super::Image;
-use crate::Result;
-use crate::level::geometry::{area_and_centre, turn};
-use crate::level::{Asteroid, Group, Level};
-use crate::random::Key;
-use crate::stencil::{Finish, Stencil, Stencils, to_grid};
+use super::surface::Surface;
+use crate::base::{Key, Result};
+use crate::compute::Executor;
+use crate::model::level::depth::{Depth, to_grid};
+use crate::model::level::geometry::{area_and_centre, turn};
+use crate::model::level::{Asteroid, Group, Level};
 
 /// The light is painted on, from the north-west as the body lies, to the nearest of this many directions.
 const LIGHT_DIRECTIONS: f64 = 24.0;
@@ -20,7 +21,11 @@ const MOST_CRATERS: usize = 256;
 
 pub struct Rock<'a> {
     body: &'a Asteroid,
-    finish: Finish,
+    key: Key,
+    colour: [u8; 3],
+    light: IVec2,
+    radius: i32,
+    craters: Vec<[i32; 4]>,
 }
 
 impl<'a> Rock<'a> {
@@ -29,12 +34,8 @@ impl<'a> Rock<'a> {
         for crater in &level.damage {
             let [place, size] = [crater.offset, [crater.radius.max(1.0); 2]]
                 .map(|point| to_grid(point.map(|n| n.clamp(-500.0, 500.0))));
-            craters.entry(crater.asteroid).or_default().push([
-                place.x,
-                place.y,
-                size.x,
-                i32::from(crater.kind == "charge"),
-            ]);
+            let is_charge = i32::from(crater.kind == "charge");
+            craters.entry(crater.asteroid).or_default().push([place.x, place.y, size.x, is_charge]);
         }
         let rock = |body: &'a Asteroid| {
             let lit_from =
@@ -43,14 +44,14 @@ impl<'a> Rock<'a> {
             let radius = libm::exp2(
                 (2.0 * libm::log2(area_and_centre(&body.outline).0.abs().max(64.0) / PI)).round() / 4.0,
             );
-            let finish = Finish {
+            Self {
+                body,
                 key: Key::new(body.id.into(), &body.kind, 0),
                 colour: level.style(Group::Type, &body.kind).colour,
                 light: (turn(lit_from) * 256.0).as_ivec2(),
                 radius: to_grid([radius; 2]).x,
                 craters: craters.get(&body.id).into_iter().flatten().take(MOST_CRATERS).copied().collect(),
-            };
-            Self { body, finish }
+            }
         };
         level.asteroids.iter().map(rock).collect()
     }
@@ -63,25 +64,31 @@ impl<'a> Rock<'a> {
     }
 
     pub fn identity(&self, pitch: f64) -> u64 {
-        let (Finish { key, colour, light, craters, .. }, mut hasher) = (&self.finish, DefaultHasher::new());
-        (
-            key.words(),
-            colour,
-            light,
-            craters,
-            pitch.to_bits(),
-            bytemuck::cast_slice::<_, u8>(&self.body.outline),
-        )
+        let mut hasher = DefaultHasher::new();
+        let outline: &[u8] = bytemuck::cast_slice(&self.body.outline);
+        (self.key.words(), self.colour, self.light, &self.craters, pitch.to_bits(), outline)
             .hash(&mut hasher);
         hasher.finish()
     }
 
     /// An image centred on the body's origin.
-    pub fn paint(&self, pitch: f64, stencils: &dyn Stencils) -> Result<Image> {
-        let stencil = Stencil::around(&self.body.outline, pitch);
+    pub async fn paint(&self, pitch: f64, executor: &mut Executor) -> Result<Image> {
+        let depth @ Depth { corner, step, size, .. } = &Depth::around(&self.body.outline, pitch);
+        let surface = Surface {
+            corner: *corner,
+            step: *step,
+            key: self.key,
+            colour: self.colour.map(i32::from).into(),
+            light: self.light,
+            radius: self.radius,
+            crater_count: self.craters.len() as u32,
+            craters: self.craters.clone(),
+        };
+        let depths = executor.make(depth, &[], *size).await?;
+        let pixels = executor.make(&surface, &[&depths], *size).await?;
         Ok(Image {
-            size: [stencil.size.width, stencil.size.height],
-            pixels: stencils.sprite(&stencil, &self.finish)?,
+            size: size.sides().into(),
+            pixels: bytemuck::cast_slice(&pixels.read().await?.words).to_vec(),
         })
     }
 }

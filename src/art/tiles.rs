@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use glam::Vec2;
 
 use super::Image;
-use super::pad::{Colour, Pad, scaled};
-use crate::{Dungeon, Tile};
+use super::drawing::{Colour, Drawing, scaled};
+use crate::model::dungeon::{Dungeon, Tile};
 
 pub const START: Colour = [70, 220, 120];
 pub const EXIT: Colour = [240, 70, 90];
@@ -59,8 +59,9 @@ impl Face {
     }
 
     pub fn draw(self, side: u32) -> Image {
-        let mut pad = Pad::new(side, 1.0);
-        let (whole, line) = ([-1.0, -1.0, 1.0, 1.0], if side >= 8 { 2.0 / side as f32 } else { 0.0 });
+        let mut drawing = Drawing::new(side, 1.0);
+        let whole = [-1.0, -1.0, 1.0, 1.0];
+        let line = if side >= 8 { 2.0 / side as f32 } else { 0.0 };
         let ground = match self {
             Self::Solid => DARK,
             Self::Wall => WALL,
@@ -68,46 +69,47 @@ impl Face {
             Self::Lock(colour) => colour,
             Self::Floor | Self::Start | Self::Exit | Self::Key(_) => FLOOR,
         };
-        pad.bar(whole, 0.0, scaled(ground, if self == Self::Solid { 1.0 } else { 0.84 }));
-        pad.bar([line - 1.0, line - 1.0, 1.0, 1.0], 0.0, ground);
+        drawing.bar(whole, 0.0, scaled(ground, if self == Self::Solid { 1.0 } else { 0.84 }));
+        drawing.bar([line - 1.0, line - 1.0, 1.0, 1.0], 0.0, ground);
         match self {
             Self::Wall => [[-1.0, 0.0, 1.0, line], [0.0, 0.0, line, 1.0]]
                 .into_iter()
-                .for_each(|bar| pad.bar(bar, 0.0, scaled(WALL, 0.84))),
+                .for_each(|bar| drawing.bar(bar, 0.0, scaled(WALL, 0.84))),
             Self::Door(across) => {
                 let angle = if across { 0.0 } else { std::f32::consts::FRAC_PI_2 };
-                pad.bar([-0.5, -1.0, 0.5, 1.0], angle, scaled(WOOD, 0.5));
-                pad.bar([-0.375, -0.875, 0.375, 0.875], angle, WOOD);
-                pad.regular(Vec2::ZERO, 0.18, 12, [250, 214, 120], 255);
+                drawing.bar([-0.5, -1.0, 0.5, 1.0], angle, scaled(WOOD, 0.5));
+                drawing.bar([-0.375, -0.875, 0.375, 0.875], angle, WOOD);
+                drawing.regular(Vec2::ZERO, 0.18, 12, [250, 214, 120], 255);
             }
             Self::Start | Self::Exit => {
                 let colour = if self == Self::Start { START } else { EXIT };
-                pad.regular(Vec2::ZERO, 1.0, 24, scaled(colour, 0.45), 255);
-                pad.regular(Vec2::ZERO, 0.84, 24, colour, 255);
+                drawing.regular(Vec2::ZERO, 1.0, 24, scaled(colour, 0.45), 255);
+                drawing.regular(Vec2::ZERO, 0.84, 24, colour, 255);
                 let tip = if self == Self::Start { -1.0 } else { 1.0 };
-                pad.polygon([[0.0, 0.55 * tip], [0.5, -0.35 * tip], [-0.5, -0.35 * tip]], [255; 3], 255);
+                drawing.polygon([[0.0, 0.55 * tip], [0.5, -0.35 * tip], [-0.5, -0.35 * tip]], [255; 3], 255);
             }
             Self::Lock(_) => {
-                pad.regular(Vec2::new(0.0, -0.2), 0.34, 12, DARK, 255);
-                pad.polygon([[0.0, -0.4], [0.3, 0.62], [-0.3, 0.62]], DARK, 255);
+                drawing.regular(Vec2::new(0.0, -0.2), 0.34, 12, DARK, 255);
+                drawing.polygon([[0.0, -0.4], [0.3, 0.62], [-0.3, 0.62]], DARK, 255);
             }
             Self::Key(colour) => {
-                pad.regular(Vec2::ZERO, 1.0, 24, DARK, 255);
+                drawing.regular(Vec2::ZERO, 1.0, 24, DARK, 255);
                 [[-0.2, -0.125, 0.75, 0.125], [0.5, 0.0, 0.75, 0.5]]
                     .into_iter()
-                    .for_each(|bar| pad.bar(bar, 0.0, colour));
-                pad.regular(Vec2::new(-0.4, 0.0), 0.42, 12, colour, 255);
-                pad.regular(Vec2::new(-0.4, 0.0), 0.16, 12, DARK, 255);
+                    .for_each(|bar| drawing.bar(bar, 0.0, colour));
+                drawing.regular(Vec2::new(-0.4, 0.0), 0.42, 12, colour, 255);
+                drawing.regular(Vec2::new(-0.4, 0.0), 0.16, 12, DARK, 255);
             }
             Self::Solid | Self::Floor | Self::Hall => {}
         }
-        pad.finish()
+        drawing.finish()
     }
 }
 
 /// A map's size with `side` pixels to a tile, and its red, green and blue, a row of pixels at a time.
 pub fn rows(map: &Dungeon, side: u32) -> ([u32; 2], impl Iterator<Item = Vec<u8>>) {
-    let (marks, mut images) = (HashMap::<_, _>::from_iter(Face::marks(map)), HashMap::new());
+    let marks = HashMap::<_, _>::from_iter(Face::marks(map));
+    let mut images = HashMap::new();
     let band = move |y: u32| {
         let mut rows = vec![Vec::new(); side as usize];
         for x in 0..map.width {

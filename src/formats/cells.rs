@@ -5,16 +5,15 @@ use std::ops::Range;
 
 use png::{BitDepth, ColorType};
 
-use crate::Cells;
-use crate::kernels::Automaton;
-use crate::recipe::Edges;
+use crate::base::Cells;
+use crate::model::automata::{Automaton, Edges};
 
 const MAX_LINE: usize = 70;
 
 /// The columns and rows to write.
 fn area(cells: &Cells, crop: bool) -> [Range<u32>; 2] {
     if !crop {
-        return [0..cells.size.width, 0..cells.size.height];
+        return [0..cells.size().width, 0..cells.size().height];
     }
     let live = |(y, row): (u32, &[u32])| Some([Cells::live_columns(row)?, y..y + 1]);
     let join = |[columns, rows]: [Range<u32>; 2], [more, row]: [Range<u32>; 2]| {
@@ -40,7 +39,8 @@ pub fn rle(
     mut out: impl Write,
 ) -> io::Result<()> {
     let [columns, rows] = area(cells, crop);
-    let (width, height) = (columns.len(), rows.len());
+    let width = columns.len();
+    let height = rows.len();
     writeln!(out, "#C Generation {generation}")?;
     if automaton.edges == Edges::Alive {
         writeln!(out, "#C Made with live edges, which RLE cannot state")?;
@@ -73,7 +73,8 @@ pub fn rle(
             put(y - last_y, b'$')?;
             put(start - x, b'b')?;
             put(end - start, b'o')?;
-            (x, last_y) = (end, y);
+            x = end;
+            last_y = y;
         }
     }
     put(1, b'!')?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use crate::art::tiles;
-use crate::{Dungeon, Tile};
+use crate::model::dungeon::{Dungeon, Tile};
 
 pub fn json(map: &Dungeon, seed: u64, out: impl Write) -> io::Result<()> {
     let text = |row: &[Tile]| String::from_iter(row.iter().map(|tile| char::from(*tile as u8)));

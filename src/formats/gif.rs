@@ -2,21 +2,16 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
-use std::path::Path;
-
-use super::Options;
-use super::file::write_whole;
-use crate::Result;
 
 /// In hundredths of a second.
 pub const FRAME_TIME: u16 = 5;
-const LAST_FRAME_TIME: u16 = 250;
+pub const LAST_FRAME_TIME: u16 = 250;
 const CLEAR: u8 = 255;
 
 pub type Pixels = Vec<[u8; 3]>;
 
 /// Frames that hold only what changed, in one palette.
-struct Reel<W: Write> {
+pub struct GifWriter<W: Write> {
     encoder: gif::Encoder<W>,
     width: usize,
     palette: Vec<[u8; 3]>,
@@ -24,8 +19,8 @@ struct Reel<W: Write> {
     shown: Vec<u8>,
 }
 
-impl<W: Write> Reel<W> {
-    fn new(out: W, [width, height]: [u32; 2], palette: Vec<[u8; 3]>) -> io::Result<Self> {
+impl<W: Write> GifWriter<W> {
+    pub fn new(out: W, [width, height]: [u32; 2], palette: Vec<[u8; 3]>) -> io::Result<Self> {
         let mut table = palette.clone();
         table.resize(256, [0; 3]);
         let mut encoder = gif::Encoder::new(out, width as u16, height as u16, table.as_flattened())
@@ -40,7 +35,11 @@ impl<W: Write> Reel<W> {
         })
     }
 
-    fn add(&mut self, pixels: &[[u8; 3]], delay: u16) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<W> {
+        self.encoder.into_inner().map_err(io::Error::other)
+    }
+
+    pub fn add(&mut self, pixels: &[[u8; 3]], delay: u16) -> io::Result<()> {
         let mut last = None;
         let changed = |(pixel, shown): (&[u8; 3], &mut u8)| {
             let distance = |index: &u8| {
@@ -61,7 +60,8 @@ impl<W: Write> Reel<W> {
             if std::mem::replace(shown, index) == index { CLEAR } else { index }
         };
         let buffer = Vec::from_iter(pixels.iter().zip(&mut self.shown).map(changed));
-        let (width, height) = (self.width as u16, (buffer.len() / self.width) as u16);
+        let width = self.width as u16;
+        let height = (buffer.len() / self.width) as u16;
         let frame = gif::Frame {
             width,
             height,
@@ -72,24 +72,6 @@ impl<W: Write> Reel<W> {
         };
         self.encoder.write_frame(&frame).map_err(io::Error::other)
     }
-}
-
-/// Writes frames until `next` has no more, and holds the last.
-pub fn record(
-    path: &Path,
-    options: &Options,
-    size: [u32; 2],
-    palette: Pixels,
-    mut next: impl FnMut() -> Result<Option<Pixels>>,
-) -> Result<()> {
-    write_whole(path, &options.monitor, |out| {
-        let (mut reel, mut frame) = (Reel::new(out, size, palette)?, next().map_err(io::Error::other)?);
-        while let Some(pixels) = frame {
-            frame = next().map_err(io::Error::other)?;
-            reel.add(&pixels, if frame.is_some() { FRAME_TIME } else { LAST_FRAME_TIME })?;
-        }
-        reel.encoder.into_inner().map(drop).map_err(io::Error::other)
-    })
 }
 
 /// Splits the colours, widest box first, so that small bright things keep theirs.

@@ -9,9 +9,8 @@ use png::{BitDepth, ColorType};
 use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
 
 use super::Options;
-use super::file::write_whole;
-use crate::error::refuse;
-use crate::{Heights, Result, Size};
+use crate::base::files::extension;
+use crate::base::{Fixed, Result, Size, refuse};
 
 /// How a field's words become pixels.
 #[derive(Clone, Copy)]
@@ -56,9 +55,10 @@ impl Tile<'_> {
     fn write(&self, encoding: Encoding, format: &str, mut out: impl Write + Seek) -> io::Result<()> {
         // A cast saturates, and takes a flat field's NaN to 0.
         let code = |raw: i32, [low, high]: [f64; 2]| {
-            ((Heights::to_real(raw) - low) * 65_535.0 / (high - low) + 0.5) as u16
+            ((Fixed(raw).to_f64() - low) * 65_535.0 / (high - low) + 0.5) as u16
         };
-        let (size, deep_grey) = (self.size(), (ColorType::Grayscale, BitDepth::Sixteen));
+        let size = self.size();
+        let deep_grey = (ColorType::Grayscale, BitDepth::Sixteen);
         match (encoding, format) {
             (Encoding::Heights(_), "tif" | "tiff") => self.tiff(out).map_err(io::Error::other),
             (Encoding::Heights(_), "exr") => self.exr(out).map_err(io::Error::other),
@@ -96,12 +96,12 @@ impl Tile<'_> {
     }
 
     fn tiff(&self, out: impl Write + Seek) -> tiff::TiffResult<()> {
-        let ([width, height], mut encoder) = (self.size(), TiffEncoder::new(out)?);
+        let [width, height] = self.size();
+        let mut encoder = TiffEncoder::new(out)?;
         let mut image = encoder.new_image::<Gray32Float>(width, height)?;
         image.rows_per_strip(1)?;
         for y in 0..height as usize {
-            image
-                .write_strip(&Vec::from_iter(self.row(y).iter().map(|raw| Heights::to_real(*raw) as f32)))?;
+            image.write_strip(&Vec::from_iter(self.row(y).iter().map(|raw| Fixed(*raw).to_f64() as f32)))?;
         }
         image.finish()
     }
@@ -109,10 +109,10 @@ impl Tile<'_> {
     /// The same height in red, green and blue, which every importer takes.
     fn exr(&self, out: impl Write + Seek) -> exr::error::UnitResult {
         let pixel = |at: exr::math::Vec2<usize>| {
-            <(f32, f32, f32)>::from([Heights::to_real(self.row(at.y())[at.x()]) as f32; 3])
+            <(f32, f32, f32)>::from([Fixed(self.row(at.y())[at.x()]).to_f64() as f32; 3])
         };
-        let (size, channels) =
-            ((self.area[0].len(), self.area[1].len()), exr::image::SpecificChannels::rgb(pixel));
+        let size = (self.area[0].len(), self.area[1].len());
+        let channels = exr::image::SpecificChannels::rgb(pixel);
         let encoding = exr::image::Encoding {
             compression: exr::compression::Compression::ZIP16,
             ..exr::image::Encoding::UNCOMPRESSED
@@ -146,12 +146,13 @@ pub fn save(
     options: &Options,
 ) -> Result<Vec<String>> {
     check_tiles(size, options)?;
-    let ([across, down], format) = (options.tiles, super::extension(path));
-    let (columns, rows) =
-        (cuts(size.width, across, options.shared_edges), cuts(size.height, down, options.shared_edges));
+    let [across, down] = options.tiles;
+    let format = extension(path);
+    let columns = cuts(size.width, across, options.shared_edges);
+    let rows = cuts(size.height, down, options.shared_edges);
     let name = |x: usize, y: usize| -> PathBuf {
-        let (stem, extension) =
-            (path.file_stem().unwrap_or_default().display(), path.extension().unwrap_or_default().display());
+        let stem = path.file_stem().unwrap_or_default().display();
+        let extension = path.extension().unwrap_or_default().display();
         if options.tiles == [1, 1] {
             path.into()
         } else {
@@ -161,7 +162,7 @@ pub fn save(
     for (y, rows) in rows.iter().enumerate() {
         for (x, columns) in columns.iter().enumerate() {
             let tile = Tile { words, pitch: size.width as usize, area: [columns.clone(), rows.clone()] };
-            write_whole(&name(x, y), &options.monitor, |out| tile.write(encoding, &format, out))?;
+            options.write(&name(x, y), |out| tile.write(encoding, &format, out))?;
         }
     }
     let is_even = [&columns, &rows].iter().all(|cuts| cuts.iter().all(|cut| cut.len() == cuts[0].len()));

@@ -1,14 +1,16 @@
 //! Writing layers to files. Each file is written whole or not at all.
 
+mod animation;
+mod blocking;
 mod cells;
 mod dungeon;
-mod file;
-mod film;
+
 mod gif;
 mod glb;
 mod height;
 mod json;
 mod level;
+pub(crate) mod maps;
 mod png;
 mod recipe;
 #[cfg(feature = "cli")]
@@ -17,24 +19,27 @@ mod terrain;
 mod tiled;
 mod tmx;
 
+use std::io;
 use std::path::Path;
 
+use bytemuck::TransparentWrapper;
+
+use crate::base::files::{Output, extension};
+
 #[cfg(feature = "cli")]
-pub(crate) use file::{check_writable, write_whole};
-#[cfg(feature = "cli")]
-pub(crate) use film::filmed_step;
-pub use film::save_film;
+pub(crate) use animation::animated_step;
+pub(crate) use animation::write_animation;
+pub use blocking::{save, save_film, save_recipe};
 #[cfg(feature = "cli")]
 pub(crate) use height::check_tiles;
 #[cfg(feature = "render")]
 pub(crate) use png::save_rgb;
-pub use recipe::save_recipe;
-#[cfg(feature = "viewer")]
-pub(crate) use recipe::save_with_levels;
+pub(crate) use recipe::write_recipe;
 pub use tiled::Tileset;
 
-use crate::error::refuse;
-use crate::{Error, Layer, Monitor, Result, World};
+use crate::base::{Cells, Error, Files, Monitor, Result, refuse};
+use crate::ops::{CELLS, History, Layer};
+use crate::world::World;
 
 /// What a file or a folder is to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +122,7 @@ pub struct Options {
     pub tileset: Tileset,
     /// Lets another thread abandon the file.
     pub monitor: Monitor,
+    pub(crate) files: Files,
 }
 
 impl Default for Options {
@@ -131,56 +137,63 @@ impl Default for Options {
             mesh: None,
             tileset: Tileset::default(),
             monitor: Monitor::default(),
+            files: Files::default(),
         }
     }
 }
 
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+impl Options {
+    pub(crate) fn write(
+        &self,
+        path: &Path,
+        content: impl FnOnce(&mut Output) -> io::Result<()>,
+    ) -> Result<()> {
+        self.files.write(path, &self.monitor, content)
+    }
 }
 
-/// Writes a layer, or something made from one, in the format that the path's extension names.
 /// Gives anything that the user should be told.
-pub fn save(
+pub(crate) async fn write(
     world: &mut World,
-    content: impl Into<Content>,
-    path: impl AsRef<Path>,
+    content: Content,
+    path: &Path,
     options: &Options,
 ) -> Result<Vec<String>> {
-    let (content, path, monitor) = (content.into(), path.as_ref(), &options.monitor);
-    let ((name, _, extensions), format) = (content.facts(), extension(path));
+    let (name, _, extensions) = content.facts();
+    let format = extension(path);
     if !extensions.is_empty() && !extensions.contains(&format.as_str()) {
         refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));
     }
     let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
     match content {
         Content::Layer(Layer::Cells) => {
-            let (automaton, generation, grid) = (world.lineage.latest, world.generation(), world.cells()?);
-            file::write_whole(path, monitor, |out| match &*format {
-                "rle" => cells::rle(&grid, automaton, generation, options.crop, out),
-                "cells" => cells::plaintext(&grid, automaton, generation, options.crop, out),
-                _ => cells::png(&grid, options.crop, out),
+            let History { latest: automaton, generation, .. } = world.state.history;
+            let grid = world.read(CELLS).await?;
+            let grid = Cells::wrap_ref(&*grid);
+            options.write(path, |out| match &*format {
+                "rle" => cells::rle(grid, automaton, generation, options.crop, out),
+                "cells" => cells::plaintext(grid, automaton, generation, options.crop, out),
+                _ => cells::png(grid, options.crop, out),
             })
         }
         Content::Layer(Layer::Dungeon) => match (&*format, world.dungeon().ok_or_else(missing)?) {
-            ("json", map) => file::write_whole(path, monitor, |out| dungeon::json(map, world.seed(), out)),
-            ("png", map) => file::write_whole(path, monitor, |out| dungeon::png(map, out)),
+            ("json", map) => options.write(path, |out| dungeon::json(map, world.seed(), out)),
+            ("png", map) => options.write(path, |out| dungeon::png(map, out)),
             (_, map) => tiled::dungeon(map, world.seed(), path, options),
         },
         Content::Layer(Layer::Level) => match (&*format, world.level().ok_or_else(missing)?) {
-            ("json", field) => file::write_whole(path, monitor, |out| json::write(field, out)),
+            ("json", field) => options.write(path, |out| json::write(field, out)),
             ("png", field) => {
-                let (size, pixels) = level::picture(field, &world.backend, options.resolution)?;
-                png::save_rgb(path, size, &pixels, monitor)
+                let (size, pixels) = level::picture(field, world.backend(), options.resolution).await?;
+                png::save_rgb(path, size, &pixels, options)
             }
-            (_, field) => tiled::level(field, &world.backend, path, options),
+            (_, field) => tiled::level(field, world.backend(), path, options).await,
         },
         Content::Sprites => {
             let field = world.level().ok_or_else(missing)?;
-            file::make_folder(path)
-                .and_then(|()| level::sprites(field, &world.backend, path, monitor).map(drop))
+            level::sprites(field, world.backend(), path, options).await.map(drop)
         }
-        _ => return terrain::save(world, content, path, options),
+        _ => return terrain::save(world, content, path, options).await,
     }?;
     let suffix = match content {
         Content::Layer(Layer::Dungeon) if options.tileset.image.is_none() => Some(".tiles.png"),

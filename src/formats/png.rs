@@ -5,8 +5,8 @@ use std::path::Path;
 
 use png::{BitDepth, ColorType};
 
-use super::file::write_whole;
-use crate::{Monitor, Result};
+use super::Options;
+use crate::base::Result;
 
 /// Past this many bytes, the better compression would take longer than making the layer did.
 const LARGE: u64 = 16 << 20;
@@ -32,13 +32,11 @@ pub fn write(
 
 pub const RGB: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
 
-pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], monitor: &Monitor) -> Result<()> {
-    write_whole(path, monitor, |out| {
-        write(out, size, RGB, pixels.as_flattened().chunks_exact(3 * size[0] as usize))
-    })
+pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options: &Options) -> Result<()> {
+    options.write(path, |out| write(out, size, RGB, pixels.as_flattened().chunks_exact(3 * size[0] as usize)))
 }
 
-pub fn save_image(image: &crate::art::Image, path: &Path, monitor: &Monitor) -> Result<()> {
+pub fn save_image(image: &crate::art::Image, path: &Path, options: &Options) -> Result<()> {
     let rows = image.pixels.chunks_exact(image.size[0] as usize).map(<[_]>::as_flattened);
-    write_whole(path, monitor, |out| write(out, image.size, (ColorType::Rgba, BitDepth::Eight), rows))
+    options.write(path, |out| write(out, image.size, (ColorType::Rgba, BitDepth::Eight), rows))
 }

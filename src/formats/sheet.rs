@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use crate::art::tiles;
-use crate::{Layer, Monitor, Result, World};
+use crate::base::Result;
+use crate::ops::Layer;
+use crate::world::World;
 
 pub const MOST_SEEDS: u64 = 400;
 pub const THUMBNAIL: [u32; 2] = [400, 260];
 const GUTTER: u32 = 10;
 const LABEL: u32 = 22;
-const PAPER: [u8; 3] = [44, 48, 60];
+const BACKGROUND: [u8; 3] = [44, 48, 60];
 
 /// Each digit's seven rows of five pixels.
 const DIGITS: [[u8; 7]; 10] = [
@@ -31,10 +33,10 @@ pub type Thumbnail = ([u32; 2], Vec<[u8; 3]>);
 pub struct Sheet(Vec<(u64, Thumbnail)>);
 
 /// A small picture of the dungeon or the level, if one of those changed last.
-pub fn map_of(world: &World) -> Result<Option<Thumbnail>> {
-    match (world.contents.changed.last(), world.dungeon(), world.level()) {
+pub async fn map_of(world: &World) -> Result<Option<Thumbnail>> {
+    match (world.plan.changed.last(), world.dungeon(), world.level()) {
         (Some(Layer::Level), _, Some(level)) => {
-            super::level::picture(level, &world.backend, Some(THUMBNAIL)).map(Some)
+            super::level::picture(level, world.backend(), Some(THUMBNAIL)).await.map(Some)
         }
         (Some(Layer::Dungeon), Some(map), _) => {
             let (size, rows) = tiles::rows(map, super::dungeon::tile_side(map, THUMBNAIL));
@@ -55,14 +57,15 @@ impl Sheet {
         self.0.push((seed, thumbnail));
     }
 
-    pub fn save(&self, path: &Path, monitor: &Monitor) -> Result<()> {
+    pub fn save(&self, path: &Path, options: &super::Options) -> Result<()> {
         let largest = |axis: usize| self.0.iter().map(|(_, (size, _))| size[axis]).max().unwrap_or(1);
         let longest_label =
             self.0.iter().map(|(seed, _)| 12 * seed.to_string().len() as u32).max().unwrap_or(0);
         let cell = [largest(0).max(longest_label) + GUTTER, largest(1) + LABEL + GUTTER];
-        let (count, columns) = (self.0.len() as u32, (self.0.len() as f64).sqrt().ceil().max(1.0) as u32);
+        let count = self.0.len() as u32;
+        let columns = (self.0.len() as f64).sqrt().ceil().max(1.0) as u32;
         let size = [columns * cell[0] + GUTTER, count.div_ceil(columns) * cell[1] + GUTTER];
-        let mut pixels = vec![PAPER; (size[0] * size[1]) as usize];
+        let mut pixels = vec![BACKGROUND; (size[0] * size[1]) as usize];
         for (index, (seed, ([width, _], picture))) in (0..).zip(&self.0) {
             let at = |x: u32, y: u32| {
                 ((GUTTER + index / columns * cell[1] + y) * size[0] + GUTTER + index % columns * cell[0] + x)
@@ -81,6 +84,6 @@ impl Sheet {
                     .for_each(|(x, y)| pixels[at(left + x, 3 + y)] = [240; 3]);
             }
         }
-        super::png::save_rgb(path, size, &pixels, monitor)
+        super::png::save_rgb(path, size, &pixels, options)
     }
 }

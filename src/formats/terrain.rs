@@ -5,91 +5,106 @@ use std::path::Path;
 use glam::DVec2;
 use serde_json::json;
 
-use super::file::{make_folder, write_whole};
 use super::height::{self, Encoding};
+use super::maps::{Map, MapKind};
 use super::{Content, Options, glb};
-use crate::pass::{Mapping, Pass};
-use crate::terrain::{Field, Workshop};
-use crate::{Heights, Result, Size, World};
+use crate::base::files::extension;
+use crate::base::{Fixed, Key, Result, Size};
+use crate::compute::measure::Extremes;
+use crate::compute::{Executor, Field, Resample};
+use crate::ops::height::erode::Erode;
+use crate::ops::{FLOW, HEIGHT, Layer};
+use crate::world::World;
 
 const UNREAL_SIDES: [u32; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];
 
 /// Heights at some size, and the distance between their points.
-pub struct Ground<'a> {
-    pub shop: &'a Workshop,
-    pub heights: &'a Field,
+pub struct Ground {
+    executor: Executor,
+    pub heights: Field,
     pub spacing: DVec2,
 }
 
 fn spans(size: Size) -> DVec2 {
-    DVec2::new(size.width.into(), size.height.into()) - 1.0
+    size.sides().as_dvec2() - 1.0
 }
 
-impl Ground<'_> {
-    pub fn map(&self, kind: u32) -> Result<Field> {
-        let spacing = (0.5 * self.spacing).to_array().map(Heights::to_raw).into();
-        self.shop.make(
-            Pass::Map(Mapping { spacing, kind }),
-            [Some(self.heights), None],
-            self.heights.size(),
-            1,
-        )
+impl Ground {
+    pub async fn map(&mut self, kind: MapKind) -> Result<Field> {
+        self.executor.trim().await?;
+        self.executor.make(&Map::new(kind, self.spacing), &[&self.heights], self.heights.size).await
     }
 
-    /// Works on the same ground with another number of points.
-    pub fn at_size<T>(&self, size: Size, work: impl FnOnce(&Ground) -> Result<T>) -> Result<T> {
-        let resampled =
-            (size != self.heights.size()).then(|| self.shop.resample(self.heights, size)).transpose()?;
-        let spacing = self.spacing * spans(self.heights.size()) / spans(size);
-        work(&Ground { shop: self.shop, heights: resampled.as_ref().unwrap_or(self.heights), spacing })
-    }
-
-    fn save(&self, field: &Field, files: &[(Encoding, &Path)], options: &Options) -> Result<Vec<String>> {
-        let (words, mut notes) = (self.shop.read(field)?, Vec::new());
-        for (encoding, path) in files {
-            notes.extend(height::save(&words, field.size(), *encoding, path, options)?);
+    /// The same ground with another number of points.
+    pub async fn at_size(&self, size: Size) -> Result<Self> {
+        let mut executor = self.executor.fork(&self.executor.monitor);
+        let mut heights = self.heights.clone();
+        if size != heights.size {
+            heights = executor.make(&Resample, &[&heights], size).await?;
         }
-        Ok(notes)
+        Ok(Self { executor, heights, spacing: self.spacing * spans(self.heights.size) / spans(size) })
+    }
+
+    /// The points that would drain through each, as water runs over the heights with no wear.
+    async fn flow(&mut self) -> Result<Field> {
+        let erode = Erode { strength: 0.0, ..Erode::default() };
+        let [_, flow] =
+            erode.erode(&mut self.executor, &self.heights, Key::new(0, "erode", 0), self.spacing.x).await?;
+        Ok(flow)
     }
 }
 
-pub fn save(world: &mut World, content: Content, path: &Path, options: &Options) -> Result<Vec<String>> {
-    let (true_range, spacing) = (world.height_range()?, DVec2::splat(world.cell_size));
-    let (range, flow) =
-        (options.range.unwrap_or(true_range), (content == Content::Flow).then(|| world.flow()).transpose()?);
-    let (format, is_engine) = (super::extension(path), content.facts().2.is_empty());
-    let has_codes = is_engine
-        || (content == crate::Layer::Height.into() && ["png", "raw", "r16"].contains(&format.as_str()));
-    let [low, high] = true_range;
+async fn save_field(
+    field: &Field,
+    files: &[(Encoding, impl AsRef<Path>)],
+    options: &Options,
+) -> Result<Vec<String>> {
+    let grid = field.read().await?;
+    let mut notes = Vec::new();
+    for (encoding, path) in files {
+        notes.extend(height::save(grid.signed(), grid.size, *encoding, path.as_ref(), options)?);
+    }
+    Ok(notes)
+}
+
+pub async fn save(
+    world: &mut World,
+    content: Content,
+    path: &Path,
+    options: &Options,
+) -> Result<Vec<String>> {
+    let [low, high] = world.measure(&Extremes, HEIGHT).await?.map(Fixed::to_f64);
+    world.executor.trim().await?;
+    let range = options.range.unwrap_or([low, high]);
+    let format = extension(path);
+    let is_engine = content.facts().2.is_empty();
+    let has_codes =
+        is_engine || (content == Layer::Height.into() && ["png", "raw", "r16"].contains(&format.as_str()));
     let clipped = (has_codes && (low < range[0] || high > range[1]))
         .then(|| format!("  warning: the heights run from {low} to {high}, and were clipped to the range"));
     let whole = (options.tiles != [1, 1] && (is_engine || format == "glb"))
         .then(|| "  note: only heightmaps and maps are cut into tiles".into());
-    let notes = world.with_heights(|shop, heights| {
-        let ground = Ground { shop, heights, spacing };
-        let map = |kind, encoding| ground.save(&ground.map(kind)?, &[(encoding, path)], options);
-        match (content, &flow) {
-            (_, Some(flow)) => {
-                let areas = shop.read(flow)?;
-                height::save(
-                    &areas,
-                    flow.size(),
-                    Encoding::Flow(areas.iter().copied().max().unwrap_or(1)),
-                    path,
-                    options,
-                )
-            }
-            (Content::Normal, _) => map(Mapping::NORMAL, Encoding::Colour(false)),
-            (Content::Slope, _) => map(Mapping::SLOPE, Encoding::Channel(0)),
-            (Content::Splat, _) => map(Mapping::SPLAT, Encoding::Colour(false)),
-            (Content::Unreal | Content::Unity | Content::Godot, _) => {
-                engine(&ground, content, range, path, options)
-            }
-            _ if format == "glb" => glb::save(&ground, path, options).map(|()| Vec::new()),
-            _ => ground.save(heights, &[(Encoding::Heights(range), path)], options),
+    let mut ground = Ground {
+        executor: world.executor.fork(&world.executor.monitor),
+        heights: world.field(HEIGHT).await?.clone(),
+        spacing: DVec2::splat(world.state.cell_size),
+    };
+    let one = async |field: Field, encoding| save_field(&field, &[(encoding, path)], options).await;
+    let notes = match content {
+        Content::Flow => {
+            let left_by_erosion = world.state.fields.get(FLOW).cloned();
+            let flow = if let Some(flow) = left_by_erosion { flow } else { ground.flow().await? };
+            let [_, Fixed(most)] = ground.executor.reduce(&Extremes, &[&flow]).await?;
+            one(flow, Encoding::Flow(most)).await
         }
-    })?;
-    Ok(notes.into_iter().chain(clipped).chain(whole).collect())
+        Content::Normal => one(ground.map(MapKind::Normal).await?, Encoding::Colour(false)).await,
+        Content::Slope => one(ground.map(MapKind::Slope).await?, Encoding::Channel(0)).await,
+        Content::Splat => one(ground.map(MapKind::Splat).await?, Encoding::Colour(false)).await,
+        _ if is_engine => engine(&ground, content, range, path, options).await,
+        _ if format == "glb" => glb::save(&ground, path, options).await.map(|()| Vec::new()),
+        _ => one(ground.heights, Encoding::Heights(range)).await,
+    };
+    Ok(notes?.into_iter().chain(clipped).chain(whole).collect())
 }
 
 /// The next size that an engine takes, or its largest.
@@ -103,44 +118,53 @@ fn size_for(engine: Content, Size { width, height }: Size) -> Size {
     Size { width, height }
 }
 
-fn engine(
+async fn engine(
     ground: &Ground,
     engine: Content,
     [min, max]: [f64; 2],
     folder: &Path,
     options: &Options,
 ) -> Result<Vec<String>> {
-    make_folder(folder)?;
-    let (name, from, size) =
-        (engine.facts().0, ground.heights.size(), size_for(engine, ground.heights.size()));
+    options.files.make_folder(folder)?;
+    let name = engine.facts().0;
+    let from = ground.heights.size;
+    let size = size_for(engine, from);
     let options = &Options { tiles: [1, 1], ..options.clone() };
-    let settings = ground.at_size(size, |ground| {
-        let (spacing, extent) = (ground.spacing, ground.spacing * spans(size));
-        let (encoding, file, settings) = match engine {
-            Content::Unreal => (Encoding::Heights([min, max]), "height.png", json!({
-                "scale_x": 100.0 * spacing.x, "scale_y": 100.0 * spacing.y, "scale_z": (max - min) * 100.0 / 512.0, "location_z": 50.0 * (min + max),
-            })),
-            Content::Unity => (Encoding::SouthFirst([min, max]), "height.raw", json!({
-                "depth": "Bit 16", "resolution": size.width, "byte_order": "Windows", "flip_vertically": false,
-                "terrain_size_x": extent.x, "terrain_size_y": max - min, "terrain_size_z": extent.y, "position_y": min,
-            })),
-            _ => (Encoding::Heights([min, max]), "height.exr", json!({
-                "vertex_spacing": spacing.x, "vertex_spacing_z": spacing.y, "import_scale": 1, "height_offset": 0,
-            })),
-        };
-        ground.save(ground.heights, &[(encoding, &folder.join(file))], options)?;
-        ground.save(&ground.map(Mapping::NORMAL)?, &[(Encoding::Colour(engine == Content::Unreal), &folder.join("normal.png"))], options)?;
-        ground.shop.settle()?;
-        let weights = ["grass", "slope", "rock"].map(|name| folder.join(format!("weight_{name}.png")));
-        let (splat, mut files) = (folder.join("splat.png"), Vec::from_iter(weights.iter().enumerate().map(|(channel, path)| (Encoding::Channel(channel), path.as_path()))));
-        files.extend((engine != Content::Unreal).then_some((Encoding::Colour(false), splat.as_path())));
-        ground.save(&ground.map(Mapping::SPLAT)?, &files, options).map(|_| settings)
-    })?;
+    let mut ground = ground.at_size(size).await?;
+    let spacing = ground.spacing;
+    let extent = spacing * spans(size);
+    let heights = match engine {
+        Content::Unreal => (Encoding::Heights([min, max]), folder.join("height.png")),
+        Content::Unity => (Encoding::SouthFirst([min, max]), folder.join("height.raw")),
+        _ => (Encoding::Heights([min, max]), folder.join("height.exr")),
+    };
+    let settings = match engine {
+        Content::Unreal => json!({
+            "scale_x": 100.0 * spacing.x, "scale_y": 100.0 * spacing.y,
+            "scale_z": (max - min) * 100.0 / 512.0, "location_z": 50.0 * (min + max),
+        }),
+        Content::Unity => json!({
+            "depth": "Bit 16", "resolution": size.width, "byte_order": "Windows", "flip_vertically": false,
+            "terrain_size_x": extent.x, "terrain_size_y": max - min, "terrain_size_z": extent.y,
+            "position_y": min,
+        }),
+        _ => json!({
+            "vertex_spacing": spacing.x, "vertex_spacing_z": spacing.y, "import_scale": 1, "height_offset": 0,
+        }),
+    };
+    save_field(&ground.heights, &[heights], options).await?;
+    let normal = (Encoding::Colour(engine == Content::Unreal), folder.join("normal.png"));
+    save_field(&ground.map(MapKind::Normal).await?, &[normal], options).await?;
+    let weight = |(channel, name)| (Encoding::Channel(channel), folder.join(format!("weight_{name}.png")));
+    let mut weights = Vec::from_iter(["grass", "slope", "rock"].into_iter().enumerate().map(weight));
+    weights.extend((engine != Content::Unreal).then(|| (Encoding::Colour(false), folder.join("splat.png"))));
+    save_field(&ground.map(MapKind::Splat).await?, &weights, options).await?;
+
     let mut facts =
         json!({ "engine": name, "width": size.width, "height": size.height, "min": min, "max": max });
     let settings = settings.as_object().into_iter().flatten();
     settings.clone().for_each(|(key, value)| facts[key] = value.clone());
-    write_whole(&folder.join("import.json"), &options.monitor, |out| super::json::write(&facts, out))?;
+    options.write(&folder.join("import.json"), |out| super::json::write(&facts, out))?;
 
     let notice =
         (size != from).then(|| format!("  note: {name} does not take {from}, so it was resampled to {size}"));

@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use super::file::{make_folder, write_whole};
 use super::{Options, level};
 use crate::art::Image;
 use crate::art::tiles::{Face, lock_colour};
-use crate::error::refuse;
-use crate::level::geometry::turn;
-use crate::{Backend, Dungeon, Error, Level, Result};
+use crate::base::files::extension;
+use crate::base::{Error, Files, Result, files, refuse};
+use crate::compute::Backend;
+use crate::model::dungeon::Dungeon;
+use crate::model::level::Level;
+use crate::model::level::geometry::turn;
 
 const LEVEL_TILE: u32 = 16;
 
@@ -43,13 +45,14 @@ impl Default for Tileset {
 
 impl Tileset {
     /// The size of the user's image, if it holds every id.
-    pub(crate) fn check(&self) -> Result<Option<[u32; 2]>> {
-        let (side, last) = (self.tile_size, self.ids.into_iter().max().unwrap_or(0));
+    pub(crate) fn check(&self, files: &Files) -> Result<Option<[u32; 2]>> {
+        let side = self.tile_size;
+        let last = self.ids.into_iter().max().unwrap_or(0);
         if !(1..=256).contains(&side) || last > 4095 && self.image.is_none() {
             refuse!("a tile's size must be from 1 to 256, and a generated tileset's ids at most 4095");
         }
         let Some(path) = &self.image else { return Ok(None) };
-        let mut decoder = png::Decoder::new(io::BufReader::new(crate::files::open(path)?));
+        let mut decoder = png::Decoder::new(io::Cursor::new(files.read(path, files::MAX_BYTES)?));
         let header = decoder
             .read_header_info()
             .map_err(|error| Error::Input(format!("{} is not a PNG: {error}", path.display())))?;
@@ -65,8 +68,8 @@ impl Tileset {
 
     /// Eight tiles to a row, each at its id.
     fn generated(&self) -> Image {
-        let (side, rows) =
-            (self.tile_size as usize, self.ids.into_iter().max().unwrap_or(0) as usize / 8 + 1);
+        let side = self.tile_size as usize;
+        let rows = self.ids.into_iter().max().unwrap_or(0) as usize / 8 + 1;
         let mut pixels = vec![[0; 4]; 8 * rows * side * side];
         for (face, id) in Self::FACES.into_iter().zip(self.ids.map(|id| id as usize)).rev() {
             for (y, row) in face.draw(self.tile_size).pixels.chunks_exact(side).enumerate() {
@@ -118,7 +121,8 @@ fn save(
     let common = |(id, layer): (u32, Value)| {
         merged(json!({ "id": id, "x": 0, "y": 0, "opacity": 1, "visible": true }), layer)
     };
-    let (mut layers, mut next_object) = (Vec::from_iter((1..).zip(layers).map(common)), 1);
+    let mut layers = Vec::from_iter((1..).zip(layers).map(common));
+    let mut next_object = 1;
     for object in layers.iter_mut().filter_map(|layer| layer.get_mut("objects")?.as_array_mut()).flatten() {
         object["id"] = next_object.into();
         next_object += 1;
@@ -130,24 +134,29 @@ fn save(
     });
     let tileset = merged(json!({ "firstgid": 1, "margin": 0, "spacing": 0 }), tileset);
     let mut map = merged(map, more);
-    (map["tilesets"], map["layers"]) = (json!([tileset]), layers.into());
-    write_whole(path, &options.monitor, |out| match super::extension(path).as_str() {
+    map["tilesets"] = json!([tileset]);
+    map["layers"] = layers.into();
+    options.write(path, |out| match extension(path).as_str() {
         "tmj" => super::json::write(&map, out),
         _ => super::tmx::write(&map, out),
     })
 }
 
 pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Result<()> {
-    let (tileset, side) = (&options.tileset, options.tileset.tile_size);
-    let ([width, height], image) = match tileset.check()?.zip(tileset.image.as_ref()) {
+    let tileset = &options.tileset;
+    let side = options.tileset.tile_size;
+    let ([width, height], image) = match tileset.check(&options.files)?.zip(tileset.image.as_ref()) {
         Some((size, image)) => (
             size,
-            crate::files::relative(image, &path.with_file_name(""))
+            options
+                .files
+                .relative(image, &path.with_file_name(""))
                 .unwrap_or_else(|| image.display().to_string()),
         ),
         None => {
-            let ((beside, name), image) = (companion(path, ".tiles.png"), tileset.generated());
-            super::png::save_image(&image, &beside, &options.monitor).map(|()| (image.size, name))?
+            let (beside, name) = companion(path, ".tiles.png");
+            let image = tileset.generated();
+            super::png::save_image(&image, &beside, options).map(|()| (image.size, name))?
         }
     };
     let id = |face: Face| {
@@ -169,7 +178,7 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
         .iter()
         .flat_map(|[a, b]| [(a, b), (b, a)])
         .for_each(|(a, b)| neighbours[*a as usize].push(b.to_string()));
-    let room = |(index, room): (usize, &crate::Rect)| {
+    let room = |(index, room): (usize, &crate::model::dungeon::Rect)| {
         let properties = json!({ "properties": [property("index", index), property("links", neighbours[index].join(","))] });
         object("room", "", pixels([room.x, room.y, room.w, room.h]), properties)
     };
@@ -209,19 +218,20 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
     )
 }
 
-pub fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
+pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
     let (folder, name) = companion(path, ".sprites");
-    make_folder(&folder)?;
-    let sizes = level::sprites(level, backend, &folder, &options.monitor)?;
-    let (mut tiles, mut bodies, mut colliders) = (Vec::new(), Vec::new(), Vec::new());
+
+    let sizes = level::sprites(level, backend, &folder, options).await?;
+    let mut tiles = Vec::new();
+    let mut bodies = Vec::new();
+    let mut colliders = Vec::new();
     for (index, (body, [width, height])) in level.asteroids.iter().zip(&sizes).enumerate() {
         tiles.push(json!({ "id": index, "image": format!("{name}/asteroid_{}.png", body.id), "imagewidth": width, "imageheight": height }));
         // A tile object hangs from its bottom-left corner, and turns about it.
         let [width, height] = [*width, *height].map(f64::from);
-        let (corner, rotation) = (
-            DVec2::from(body.position) + turn(body.rotation).rotate(0.5 * DVec2::new(-width, height)),
-            body.rotation.to_degrees(),
-        );
+        let corner =
+            DVec2::from(body.position) + turn(body.rotation).rotate(0.5 * DVec2::new(-width, height));
+        let rotation = body.rotation.to_degrees();
         let properties =
             [property("asteroid", body.id), property("size", &*body.size), property("cluster", body.cluster)];
         bodies.push(object(

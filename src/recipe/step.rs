@@ -1,18 +1,16 @@
 //! One step: an op and its checked values.
 
 use std::any::Any;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use toml_edit::{Item, Table};
 
-use super::ops::Declaration;
-use super::param::{self, Kind, Value};
-use super::values::{KeyError, Values};
-use super::{Layer, Op, conflicts};
-use crate::error::refuse;
-use crate::{Error, Result};
+use crate::base::{Error, Key, Result, refuse};
+use crate::ops::mask::Mask;
+use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, Op, Setup, Source};
+use crate::params::{Changes, KeyError, Kind, Param, Params, Stated, Value, Values, write};
 
 /// An op with valid parameters. Parse one from the command line's form:
 ///
@@ -24,13 +22,14 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Step {
     pub(crate) declaration: &'static Declaration,
+    pub(crate) operation: Arc<dyn AnyOp>,
+    pub(crate) mask: Mask,
+    pub(crate) common: Common,
+    /// All three of those, as they were given.
     pub(crate) values: Values,
+    pub(crate) source: Source,
     /// The step as it is saved, with the user's comments.
     pub(super) table: Arc<Table>,
-    /// What its paths are relative to.
-    pub(super) folder: PathBuf,
-    /// What was made of its file or text. Clones share it, so that it is read once.
-    loaded: Arc<OnceLock<Arc<dyn Any + Send + Sync>>>,
 }
 
 impl Step {
@@ -46,102 +45,121 @@ impl Step {
         };
         let declaration = Declaration::named(name).map_err(at_op)?;
         let items = table.iter().filter(|(key, _)| *key != "op");
-        let values = Values::read(declaration.name, declaration.params, declaration.shared(), items)?;
-        conflicts::check(declaration.op, &values).map_err(at_op)?;
-        Ok(Self { declaration, values, table: table.into(), folder: PathBuf::new(), loaded: Arc::default() })
+        let values = Values::read(declaration.name, declaration.all_params(), items)?;
+        let step = Self {
+            declaration,
+            operation: (declaration.read)(&values),
+            mask: Mask::read(&values),
+            common: Common::read(&values),
+            values,
+            source: Source::default(),
+            table: table.into(),
+        };
+        step.check().map_err(at_op).map(|()| step)
     }
 
-    pub(crate) fn is(&self, op: Op) -> bool {
-        self.declaration.op == op
+    fn check(&self) -> Result<()> {
+        self.mask.check(&self.values)?;
+        let mut given = self.declaration.params.iter().filter(|param| self.values.given(param).is_some());
+        let excluded = given.find_map(|param| self.operation.excludes(param));
+        excluded.map_or_else(|| self.operation.check(), |reason| Err(Error::Input(reason)))
     }
 
-    /// Sets a value that is known to be allowed.
-    pub(crate) fn set(&mut self, name: &str, value: Value) {
-        let table = Arc::make_mut(&mut self.table);
-        match &value {
-            Value::Unset => drop(table.remove(name)),
-            value => param::write(table, name, self.values.param(name).kind.to_toml(value)),
+    fn from_changes(mut table: Table, changes: Changes) -> Result<Self> {
+        for (param, value) in changes {
+            match value {
+                Value::Unset => drop(table.remove(param.name)),
+                value => write(&mut table, param.name, param.kind.to_toml(&value)),
+            }
         }
-        self.values.set(name, value);
+        Self::from_table(table).map_err(|(_, error)| error)
     }
 
-    pub(crate) fn set_whole(&mut self, name: &str, value: u32) {
-        self.set(name, Value::Whole(value.into()));
+    #[cfg(feature = "cli")]
+    pub(crate) fn new(declaration: &Declaration, given: Changes) -> Result<Self> {
+        Self::from_changes(Table::from_iter([("op", declaration.name)]), given)
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn of<O: Op + Params>(op: O) -> Result<Self> {
+        Self::new(Declaration::for_type::<O>(), op.changes_from(&O::default()))
+    }
+
+    /// Its op, if that is of this type.
+    pub(crate) fn get<O: Op>(&self) -> Option<&O> {
+        (&*self.operation as &dyn Any).downcast_ref()
     }
 
     /// This step with some values changed, if they are allowed.
-    #[cfg(feature = "cli")]
-    pub(crate) fn with(&self, changes: impl IntoIterator<Item = (&'static str, Value)>) -> Result<Self> {
-        let (mut step, mut same_source) = (self.clone(), true);
-        for (name, value) in changes {
-            step.set(name, value);
-            same_source &= ["enabled", "variant", "x", "y", "mode"].contains(&name);
-        }
-        let checked = Self::from_table(Table::clone(&step.table)).map_err(|(_, error)| error)?;
-        Ok(Self {
-            folder: step.folder,
-            loaded: if same_source { step.loaded } else { Arc::default() },
-            ..checked
-        })
+    pub(crate) fn with(&self, changes: Changes) -> Result<Self> {
+        let is_own = |param: &Param| self.declaration.params.iter().any(|own| own.name == param.name);
+        let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.operation.keeps_loaded(param));
+        let source = if reloads { self.source.unloaded() } else { self.source.clone() };
+        Ok(Self { source, ..Self::from_changes(Table::clone(&self.table), changes)? })
     }
 
-    /// A new step with this automaton's settings and none of its comments, for just so many generations.
-    pub(crate) fn running_for(&self, generations: u32) -> Self {
+    pub(crate) fn with_variant(&self, variant: u32) -> Self {
+        self.with(self.common.changes(|common| common.variant = Stated::new(variant)))
+            .expect("any is allowed")
+    }
+
+    #[cfg(feature = "viewer")]
+    pub(crate) fn with_enabled(&self, value: bool) -> Self {
+        let enabled = Stated { value, is_stated: !value };
+        self.with(self.common.changes(|common| common.enabled = enabled)).expect("either is allowed")
+    }
+
+    /// This run of an automaton, for just so many generations.
+    pub(crate) fn running_for(&self, generations: u32) -> Result<Self> {
+        self.with(self.operation.for_generations(generations))
+    }
+
+    #[cfg(feature = "viewer")]
+    pub(crate) fn without_comments(&self) -> Self {
         let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
         table.fmt();
-        let mut step = Self { table: table.into(), ..self.clone() };
-        if self.values.has("settle") {
-            step.set("settle", Value::Unset);
-        }
-        step.set_whole("steps", generations);
-        step
+        Self { table: table.into(), ..self.clone() }
     }
 
     pub(crate) fn enabled(&self) -> bool {
-        self.values.flag("enabled")
+        self.common.enabled.value
     }
 
-    /// Whether the heights follow the cells after this step.
-    pub(crate) fn mirrors(&self) -> bool {
-        self.declaration.layers == [Layer::Cells] && self.values.choice("heights") == "mirror"
+    /// Its op's, under its mask.
+    pub(crate) fn effects(&self) -> Effects<'_> {
+        self.mask.field().into_iter().fold(self.operation.effects(), Effects::masked)
     }
 
-    /// The file that a parameter names.
-    pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
-        self.values.text(name).map(|path| self.folder.join(path))
+    pub(crate) fn changes(&self, layer: Layer) -> bool {
+        self.effects().layers().any(|changed| changed == layer)
+    }
+
+    pub(crate) fn setup(&self, seed: u64) -> Setup<'_> {
+        Setup { seed, key: Key::new(seed, self.op(), self.common.variant.value), source: &self.source }
+    }
+
+    /// The parameters that name files, and those names.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (&'static Param, &Path)> {
+        let files = self.values.iter().filter(|(param, _)| matches!(param.kind, Kind::File));
+        files.filter_map(|(param, value)| Some((param, Path::new(value.text()?))))
     }
 
     /// Rewrites its relative paths to name the same files from another folder.
     pub(super) fn move_to(&mut self, folder: &Path) {
-        for param in self.values.params().filter(|param| matches!(param.kind, Kind::File)) {
-            let relative = self.values.text(param.name).is_some_and(|path| Path::new(path).is_relative());
-            let Some(file) = self.path(param.name).filter(|_| relative) else { continue };
-            if let Some(moved) = crate::files::relative(&file, folder) {
-                self.set(param.name, Value::Text(moved.into()));
-            }
-        }
-        self.folder = folder.into();
-    }
-
-    /// What `load` made of this step, the first time that it was asked.
-    pub(crate) fn loaded<T: Any + Send + Sync>(&self, load: impl FnOnce() -> Result<T>) -> Result<Arc<T>> {
-        if self.loaded.get().is_none() {
-            let _ = self.loaded.set(Arc::new(load()?));
-        }
-        Ok(self.already_loaded().expect("an op loads one type"))
-    }
-
-    pub(crate) fn already_loaded<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
-        self.loaded.get()?.clone().downcast().ok()
+        let mut source = self.source.clone();
+        let moved = self.paths().filter(|(_, path)| path.is_relative()).filter_map(|(param, path)| {
+            Some((param, Value::Text(source.files.relative(&source.folder.join(path), folder)?.into())))
+        });
+        let moved = self.with(moved.collect()).expect("only its paths differ");
+        source.folder = folder.into();
+        *self = Self { source, ..moved };
     }
 
     /// Whether two steps do the same to any world. Files count as the same only if they were read together.
     #[cfg(feature = "viewer")]
     pub(crate) fn same_as(&self, other: &Self) -> bool {
-        let reads_files = self.values.iter().any(|(param, _)| matches!(param.kind, Kind::File));
-        self.op() == other.op()
-            && self.values == other.values
-            && (!reads_files || Arc::ptr_eq(&self.loaded, &other.loaded))
+        let same_files = self.paths().next().is_none() || self.source.was_read_with(&other.source);
+        self.op() == other.op() && self.values == other.values && same_files
     }
 }
 
@@ -171,7 +189,9 @@ impl FromStr for Step {
 
 /// Splits at the first space outside quotes and brackets.
 fn split_word(text: &str) -> (&str, &str) {
-    let (mut depth, mut quote, mut escaped) = (0i32, None, false);
+    let mut depth = 0i32;
+    let mut quote = None;
+    let mut escaped = false;
     for (index, character) in text.char_indices() {
         match (quote, character) {
             _ if std::mem::take(&mut escaped) => {}

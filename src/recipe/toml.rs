@@ -3,34 +3,25 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
-use std::path::Path;
+
 use std::str::FromStr;
 
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
 
-use super::param::{Param, Value, number, shown, write};
 use super::{Climate, Recipe, Step};
-use crate::error::{refuse, unknown};
-use crate::{Error, Result, Size};
+use crate::base::{Choice, Error, Result, Size, refuse, unknown};
+use crate::params::{HEIGHTS, Kind, Param, Typed, Value, number, shown, write};
 
 const VERSION: u32 = 1;
-const MAX_BYTES: usize = 16 << 20;
+pub(super) const MAX_BYTES: usize = 16 << 20;
 const KEYS: [&str; 7] = ["version", "size", "seed", "cell_size", "sea_level", "climate", "step"];
 
-pub(super) const CELL_SIZE: Param = Param::real("cell_size", 1.0, [0.0001, 32_767.0], "");
-pub(super) const SEA_LEVEL: Param = Param::height("sea_level", 0.0, "");
-const CLIMATE: Param = Param::choice("climate", 0, Climate::NAMES, "");
+pub(super) const CELL_SIZE: Param = Param::bare("cell_size", Kind::Real { min: 0.0001, max: 32_767.0 });
+pub(super) const SEA_LEVEL: Param =
+    Param::bare("sea_level", Kind::Real { min: *HEIGHTS.start(), max: *HEIGHTS.end() });
+const CLIMATE: Param = Param::bare("climate", Kind::Choice(Climate::NAMES));
 
 impl Recipe {
-    /// Reads a recipe file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let recipe = crate::files::read_text(path, MAX_BYTES as u64)?.parse::<Self>();
-        let mut recipe = recipe.map_err(|error| error.at(path.display()))?;
-        recipe.steps.iter_mut().for_each(|step| step.folder = path.with_file_name(""));
-        Ok(recipe)
-    }
-
     fn read_key(&mut self, key: &str, item: &Item) -> Result<()> {
         let real = |param: Param| param.read(item).map(|_| number(item));
         match key {
@@ -38,10 +29,7 @@ impl Recipe {
             "seed" => self.seed = read_seed(item)?,
             "cell_size" => self.cell_size = real(CELL_SIZE)?,
             "sea_level" => self.sea_level = real(SEA_LEVEL)?,
-            "climate" => {
-                let Value::Choice(index) = CLIMATE.read(item)? else { unreachable!("it is a choice") };
-                self.climate = Climate::ALL[index];
-            }
+            "climate" => self.climate = Climate::from_value(&CLIMATE.read(item)?),
             "version" | "step" => {}
             _ => refuse!("{}", unknown("key", key, &KEYS)),
         }
@@ -95,9 +83,17 @@ fn read_seed(item: &Item) -> Result<u64> {
     }
 }
 
+#[cfg(feature = "cli")]
+pub fn parse_seed(text: &str) -> Result<u64> {
+    let refusal = |_| refuse!("`{text}` is not a seed, which is a whole number from 0 to {}", u64::MAX);
+    text.trim().parse().or_else(refusal)
+}
+
 /// TOML's integers end at 2^63, and seeds do not: quotes a seed that the parser stopped at.
 fn quote_large_seed(text: &str, span: Range<usize>) -> Option<String> {
-    let (before, digits, after) = (text.get(..span.start)?, text.get(span.clone())?, text.get(span.end..)?);
+    let before = text.get(..span.start)?;
+    let digits = text.get(span.clone())?;
+    let after = text.get(span.end..)?;
     let is_seed = before.trim_end().strip_suffix('=')?.trim_end().ends_with("seed");
     let seed: u128 = digits.replace('_', "").parse().ok().filter(|_| is_seed)?;
     Some(format!("{before}\"{seed}\"{after}"))
@@ -170,11 +166,9 @@ impl fmt::Display for Recipe {
         let mut document = self.preamble.clone();
         write(&mut document, "version", i64::from(VERSION).into());
         match self.size {
-            Some(size) => write(
-                &mut document,
-                "size",
-                Array::from_iter([size.width, size.height].map(i64::from)).into(),
-            ),
+            Some(size) => {
+                write(&mut document, "size", Array::from_iter(size.sides().as_i64vec2().to_array()).into())
+            }
             None => drop(document.remove("size")),
         }
         let seed = i64::try_from(self.seed).map_or_else(|_| self.seed.to_string().into(), Toml::from);
@@ -186,7 +180,7 @@ impl fmt::Display for Recipe {
             }
         }
         if self.climate != Climate::default() || document.contains_key("climate") {
-            write(&mut document, "climate", Climate::NAMES[self.climate as usize].into());
+            write(&mut document, "climate", self.climate.name().into());
         }
         let in_list_order = |step: &Step| {
             let mut table = Table::clone(&step.table);

@@ -3,7 +3,7 @@
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat3, Mat4, Vec2, Vec3};
 
-use super::stage::Stage;
+use super::bounds::Bounds;
 
 /// Across the picture's shorter side, in radians.
 const FIELD_OF_VIEW: f32 = 0.62;
@@ -31,8 +31,8 @@ impl Default for Camera {
     }
 }
 
-/// A camera, worked out for one stage and one picture.
-pub(super) struct Lens {
+/// A camera, worked out for one scene and one picture.
+pub(super) struct Projection {
     pub clip_from_world: Mat4,
     pub ray_from_clip: Mat3,
     pub eye: Vec3,
@@ -45,7 +45,8 @@ impl Camera {
     pub(crate) const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=4096.0;
 
     fn forward(&self) -> Vec3 {
-        let (yaw, pitch) = (self.yaw.to_radians(), self.pitch.clamp(-MAX_PITCH, MAX_PITCH).to_radians());
+        let yaw = self.yaw.to_radians();
+        let pitch = self.pitch.clamp(-MAX_PITCH, MAX_PITCH).to_radians();
         Vec3::new(yaw.sin() * pitch.cos(), -pitch.sin(), -yaw.cos() * pitch.cos())
     }
 
@@ -94,10 +95,10 @@ impl Camera {
         self.zoom / before
     }
 
-    pub(super) fn perspective(&self, stage: &Stage, pixels: Vec2) -> Lens {
-        let (centre, radius) = stage.bounding_sphere();
+    pub(super) fn perspective(&self, bounds: &Bounds, pixels: Vec2) -> Projection {
+        let (centre, radius) = bounds.bounding_sphere();
         // The whole block is framed around a point below its top. Coming closer must not dive into it.
-        let centre = centre.with_y(stage.high + (centre.y - stage.high) / (self.zoom * self.zoom).max(1.0));
+        let centre = centre.with_y(bounds.high + (centre.y - bounds.high) / (self.zoom * self.zoom).max(1.0));
         let target = centre + Vec3::from(self.offset) * radius;
         let eye = target - self.forward() * self.distance() * radius;
         // The scene is about half as wide again as it is tall, and must fit either way.
@@ -107,7 +108,7 @@ impl Camera {
         let clip_from_view =
             directx::perspective_infinite_reverse(2.0 * half.y.atan(), pixels.x / pixels.y, near);
         let up = self.right().cross(self.forward());
-        Lens {
+        Projection {
             clip_from_world: clip_from_view * look_at_mat4(eye, target, Vec3::Y),
             ray_from_clip: Mat3::from_cols(self.right() * half.x, up * half.y, self.forward()),
             eye,
@@ -115,8 +116,19 @@ impl Camera {
         }
     }
 
+    /// Straight down on a level. With so small a unit, the scale is never rounded to whole pixels.
+    pub(super) fn over_level(&self, extent: Vec2, pixels: Vec2) -> Projection {
+        self.overhead([Vec2::ZERO, extent], 1e-9, [-1.0, 1.0], pixels)
+    }
+
     /// Straight down on the area from `low` to `high`, with north at the top. `unit` is a cell's or a tile's side.
-    pub(super) fn overhead(&self, [low, high]: [Vec2; 2], unit: f32, depths: [f32; 2], pixels: Vec2) -> Lens {
+    pub(super) fn overhead(
+        &self,
+        [low, high]: [Vec2; 2],
+        unit: f32,
+        depths: [f32; 2],
+        pixels: Vec2,
+    ) -> Projection {
         // A whole number of pixels to a cell, and cell edges on pixel edges, keep every cell the same size.
         let fit = (pixels / (high - low)).min_element() * unit;
         let whole = |scale: f32| if scale >= 2.0 { scale.floor() } else { scale };
@@ -125,10 +137,10 @@ impl Camera {
         let corner = low + (0.5 * ((high - low) * scale - pixels) + pan).round() / scale;
         let end = corner + pixels / scale;
         let view_from_world = Mat4::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, -Vec3::Y));
-        Lens {
-            clip_from_world: directx::orthographic(
-                corner.x, end.x, -end.y, -corner.y, -depths[0], -depths[1],
-            ) * view_from_world,
+        let clip_from_view =
+            directx::orthographic(corner.x, end.x, -end.y, -corner.y, -depths[0], -depths[1]);
+        Projection {
+            clip_from_world: clip_from_view * view_from_world,
             ray_from_clip: Mat3::IDENTITY,
             eye: Vec3::ZERO,
             focal_length: scale,

@@ -1,14 +1,18 @@
 //! A dungeon as slabs: each room, each run of hall or wall, and its doors and marks.
 
+use std::sync::Arc;
+
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
-use super::painter::{Brush, Painter, texture_of};
+use super::resources::{Resources, texture_of};
+use super::{Draw, Scene};
 use crate::art::tiles;
 use crate::art::tiles::{Face, WOOD};
-use crate::gpu::{Shader, shader};
-use crate::{Dungeon, Rect};
+use crate::compute::{Shader, shader};
+use crate::model::dungeon::{Dungeon, Rect};
+use crate::ops::Layer;
 
-pub const SHADER: Shader = shader!("render/dungeon", "common/frame");
+const SHADER: Shader = shader!("render/dungeon", "common/frame");
 
 /// As `dungeon.wgsl` reads it. Lengths are in eighths of a tile.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -22,16 +26,42 @@ struct Slab {
     is_stone: u8,
 }
 
-pub struct Slabs {
-    /// The dungeon's revision, and whether its partition is shown.
-    pub made_from: (u64, bool),
+#[derive(Default)]
+pub struct DungeonPass(Option<Slabs>);
+
+struct Slabs {
+    map: Arc<Dungeon>,
+    partition: bool,
     /// Where there is anything, and where there is wall, for shadows.
-    pub tiles: TextureView,
+    tiles: TextureView,
     instances: wgpu::Buffer,
 }
 
+impl DungeonPass {
+    pub fn prepare(&mut self, resources: &Resources, scene: &Scene) {
+        let partition = scene.view.partition;
+        self.0 = scene.dungeon.as_ref().map(|map| {
+            let current =
+                self.0.take_if(|slabs| Arc::ptr_eq(&slabs.map, map) && slabs.partition == partition);
+            current.unwrap_or_else(|| Slabs::new(resources, map, partition))
+        });
+    }
+
+    pub fn tiles(&self) -> Option<&TextureView> {
+        self.0.as_ref().map(|slabs| &slabs.tiles)
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, Draw { resources, scene, target, .. }: &Draw) {
+        if let Some(slabs) = self.0.as_ref().filter(|_| !scene.view.flat || scene.subject == Layer::Dungeon) {
+            pass.set_pipeline(&resources.pipeline(&target.instanced(SHADER, "slab", "shade_slab")));
+            pass.set_vertex_buffer(0, slabs.instances.slice(..));
+            pass.draw(0..36, 0..(slabs.instances.size() as usize / size_of::<Slab>()) as u32);
+        }
+    }
+}
+
 impl Slabs {
-    pub fn new(painter: &Painter, map: &Dungeon, made_from @ (_, partition): (u64, bool)) -> Self {
+    fn new(resources: &Resources, map: &Arc<Dungeon>, partition: bool) -> Self {
         let stone = |x: u32, y: u32| match Face::of(map, x, y) {
             Face::Solid => None,
             Face::Wall => Some(([141, 148, 162], 8)),
@@ -42,20 +72,17 @@ impl Slabs {
         let texel = |stone: &Option<Stone>| {
             [stone.is_some(), stone.is_some_and(|(_, top)| top > 0)].map(|set| 255 * u8::from(set))
         };
-        let tiles = texture_of(&painter.gpu, [map.width, map.height], TextureFormat::Rg8Unorm, 1, 1);
-        painter.write(&tiles, &Vec::from_iter(stones.iter().flat_map(texel)));
+        let tiles =
+            texture_of(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rg8Unorm, 1, 1);
+        resources.write(&tiles, &Vec::from_iter(stones.iter().flat_map(texel)));
 
-        let mut slabs = masonry(&stones, map.width);
+        let mut slabs = merged_slabs(&stones, map.width);
         let doors = map.doors.iter().map(|door| (*door, Face::Door(map.leads_across(*door))));
-        doors.chain(Face::marks(map)).for_each(|(at, face)| slabs.extend(furniture(map, at, face)));
+        doors.chain(Face::marks(map)).for_each(|(at, face)| slabs.extend(marker_slabs(map, at, face)));
         if partition {
-            let (w, h) = (map.width, map.height);
-            let border = [(0, 0, w, 0), (0, h, w, 0), (0, 0, 0, h), (w, 0, 0, h)].map(|(x, y, w, h)| Rect {
-                x,
-                y,
-                w,
-                h,
-            });
+            let whole = Rect { x: 0, y: 0, w: map.width, h: map.height };
+            let [north, west] = [Rect { h: 0, ..whole }, Rect { w: 0, ..whole }];
+            let border = [north, Rect { y: whole.h, ..north }, west, Rect { x: whole.w, ..west }];
             slabs.extend(map.cuts.iter().chain(&border).map(|cut| Slab {
                 corner: [cut.x, cut.y].map(|n| (8 * n as u16).saturating_sub(1)),
                 extent: [cut.w, cut.h].map(|n| 8 * n as u16 + 2),
@@ -65,22 +92,8 @@ impl Slabs {
             }));
         }
         slabs.push(bytemuck::Zeroable::zeroed());
-        Self {
-            made_from,
-            tiles,
-            instances: painter.gpu.buffer_of(bytemuck::cast_slice(&slabs), BufferUsages::VERTEX),
-        }
-    }
-
-    pub fn draw(&self, painter: &Painter, pass: &mut wgpu::RenderPass, scene: &Brush) {
-        pass.set_pipeline(&painter.pipeline(&Brush {
-            shader: SHADER,
-            vertex: "slab",
-            fragment: "shade_slab",
-            ..scene.clone()
-        }));
-        pass.set_vertex_buffer(0, self.instances.slice(..));
-        pass.draw(0..36, 0..(self.instances.size() / 16) as u32);
+        let instances = resources.gpu.buffer_of("slabs", bytemuck::cast_slice(&slabs), BufferUsages::VERTEX);
+        Self { map: map.clone(), partition, tiles, instances }
     }
 }
 
@@ -88,13 +101,14 @@ impl Slabs {
 type Stone = ([u8; 3], i16);
 
 /// Joins each row's runs of one stone with the same runs in the rows below.
-fn masonry(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
+fn merged_slabs(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
     let mut slabs: Vec<Slab> = Vec::new();
     let mut latest_at_column = vec![usize::MAX; width as usize];
     for (y, row) in (0..).step_by(8).zip(stones.chunks_exact(width as usize)) {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
-            let (length, latest) = (8 * run.len() as u16, &mut latest_at_column[usize::from(x / 8)]);
+            let length = 8 * run.len() as u16;
+            let latest = &mut latest_at_column[usize::from(x / 8)];
             match (run[0], slabs.get_mut(*latest)) {
                 (None, _) => {}
                 (Some((colour, _)), Some(above))
@@ -105,13 +119,8 @@ fn masonry(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
                 }
                 (Some((colour, top)), _) => {
                     *latest = slabs.len();
-                    slabs.push(Slab {
-                        corner: [x, y],
-                        extent: [length, 8],
-                        heights: [-3, top],
-                        colour,
-                        is_stone: 1,
-                    });
+                    let extent = [length, 8];
+                    slabs.push(Slab { corner: [x, y], extent, heights: [-3, top], colour, is_stone: 1 });
                 }
             }
             x += length;
@@ -121,7 +130,7 @@ fn masonry(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
 }
 
 /// The boxes of a door or a mark, which stand above the walls so that they show from afar.
-fn furniture(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
+fn marker_slabs(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
     let (colour, boxes): (_, &[[i16; 6]]) = match face {
         Face::Start => (tiles::START, &[[-2, -2, 12, 12, 0, 1], [1, 1, 6, 6, 1, 18]]),
         Face::Exit => (

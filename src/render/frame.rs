@@ -1,16 +1,17 @@
-//! What one frame shows, and the numbers that its shaders are given.
+//! The numbers that a frame's shaders are given.
 
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::bounds::Bounds;
 use super::patches::{MIN_RANGE, QUADS};
-use super::stage::Stage;
-use super::{Quality, View, relief};
-use crate::gpu::uniform;
-use crate::world::HeightSource;
-use crate::{Heights, Layer, World};
+use super::{Quality, Scene, relief};
+use crate::base::Fixed;
+use crate::compute::uniform;
+use crate::ops::Layer;
 
-uniform!(
-    pub(crate) struct Frame {
+uniform! {
+    #[derive(Default)]
+    pub struct Frame {
         clip_from_world: Mat4,
         ray_from_clip: Mat3,
         eye: Vec3,
@@ -23,70 +24,61 @@ uniform!(
         datum: f32,
         height_scale: f32,
         sea: f32,
-        murk: f32,
+        opaque_depth: f32,
         base: f32,
         lod_range: f32,
         lod_lift: f32,
         footprint: f32,
         relief: Vec2,
     }
-);
+}
 
 /// Far below any ground.
 const NO_SEA: f32 = -1e20;
 
-/// The layer that the ground shows. The flat view shows whichever changed last, and a level is always flat.
-pub fn subject(world: &World, view: &View) -> Layer {
-    match world.contents.changed.last() {
-        Some(layer) if view.flat || *layer == Layer::Level => *layer,
-        _ if world.contents.heights == HeightSource::Cells => Layer::Cells,
-        _ => Layer::Height,
-    }
-}
-
 impl Frame {
-    pub(super) fn new(world: &World, stage: &Stage, view: &View, pixels: [u32; 2], quality: Quality) -> Self {
-        let (subject, pixels) = (subject(world, view), UVec2::from(pixels).as_vec2());
-        let dungeon = stage.dungeon.unwrap_or_default();
-        let lens = match subject {
-            _ if !view.flat => view.camera.perspective(stage, pixels),
+    pub(super) fn new(scene: &Scene, bounds: &Bounds, quality: Quality) -> Self {
+        let Scene { subject, view, .. } = *scene;
+        let pixels = UVec2::from(scene.pixels).as_vec2();
+        let dungeon = bounds.dungeon.unwrap_or_default();
+        let projection = match subject {
+            _ if !view.flat => view.camera.perspective(bounds, pixels),
             Layer::Dungeon => {
-                let (corner, tile) = (dungeon.corner, dungeon.tile_size);
+                let corner = dungeon.corner;
+                let tile = dungeon.tile_size;
                 let depths = [corner.y - 3.0 * tile, corner.y + 3.0 * tile];
                 view.camera.overhead([corner.xz(), corner.xz() + dungeon.extent], tile, depths, pixels)
             }
-            Layer::Level => {
-                let extent = world.level().map_or(Vec2::ONE, |level| level.extent().as_vec2());
-                // With so small a unit, the scale is never rounded to whole pixels.
-                view.camera.overhead([Vec2::ZERO, extent], 1e-9, [-1.0, 1.0], pixels)
+            Layer::Level => view.camera.over_level(scene.level_extent, pixels),
+            Layer::Height | Layer::Cells => {
+                view.camera.overhead([Vec2::splat(-0.5), bounds.size - 0.5], 1.0, [-1.0, 1.0], pixels)
             }
-            _ => view.camera.overhead([Vec2::splat(-0.5), stage.size - 0.5], 1.0, [-1.0, 1.0], pixels),
         };
         let cells = subject == Layer::Cells;
-        let block = relief::block(world.size(), cells);
+        let block = relief::block(scene.size, cells);
         Self {
-            clip_from_world: lens.clip_from_world,
-            ray_from_clip: lens.ray_from_clip,
-            eye: lens.eye,
-            span: stage.span,
+            clip_from_world: projection.clip_from_world,
+            ray_from_clip: projection.ray_from_clip,
+            eye: projection.eye,
+            span: bounds.span,
             dungeon_corner: dungeon.corner,
             tile_size: dungeon.tile_size,
-            size: stage.size.as_uvec2(),
-            relief_extent: (UVec2::from(relief::texels(world.size(), cells)) * block).as_vec2(),
+            size: bounds.size.as_uvec2(),
+            relief_extent: (UVec2::from(relief::texels(scene.size, cells)) * block).as_vec2(),
             block,
-            datum: stage.datum(),
-            height_scale: stage.vertical / Heights::ONE as f32,
-            sea: stage.sea.unwrap_or(NO_SEA),
-            relief: Vec2::new(stage.low, (stage.high - stage.low).max(1e-3)),
-            murk: stage.murk(),
-            base: stage.base(),
+            datum: bounds.datum(),
+            height_scale: bounds.vertical / Fixed::ONE.0 as f32,
+            sea: bounds.sea.unwrap_or(NO_SEA),
+            relief: Vec2::new(bounds.low, (bounds.high - bounds.low).max(1e-3)),
+            opaque_depth: bounds.opaque_depth(),
+            base: bounds.base(),
             lod_range: if view.flat {
                 0.0
             } else {
-                (lens.focal_length / (QUADS as f32 * quality.quad_pixels)).clamp(MIN_RANGE, 32.0)
+                (projection.focal_length / (QUADS as f32 * quality.quad_pixels)).clamp(MIN_RANGE, 32.0)
             },
-            lod_lift: (lens.eye.y - stage.high).max(stage.low - lens.eye.y).max(0.0),
-            footprint: 1.0 / lens.focal_length,
+            lod_lift: (projection.eye.y - bounds.high).max(bounds.low - projection.eye.y).max(0.0),
+            footprint: 1.0 / projection.focal_length,
         }
     }
 

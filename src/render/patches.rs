@@ -2,7 +2,7 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use crate::Size;
+use crate::base::Size;
 
 /// Quads along a patch's side, as in `terrain.wgsl`.
 pub const QUADS: u32 = 32;
@@ -34,7 +34,8 @@ pub struct Selection {
 impl Selection {
     /// Adds the visible patches that cover one square of the quadtree.
     pub fn cover(&self, corner: UVec2, level: u32, patches: &mut Vec<Patch>) {
-        let (last, side) = (self.last(), QUADS << level);
+        let last = self.last();
+        let side = QUADS << level;
         let [low, high] = [corner, (corner + side).min(last)].map(|point| point.as_vec2());
         if corner.cmpge(last).any() || !self.may_show(low - 0.5, high + 0.5) {
             return;
@@ -51,18 +52,20 @@ impl Selection {
 
     /// The walls under those of a patch's sides that lie on the grid's border.
     pub fn walls(&self, [x, y, level, _]: Patch) -> impl Iterator<Item = Patch> + use<> {
-        let (last, side) = (self.last(), QUADS << level);
+        let last = self.last();
+        let side = QUADS << level;
         let on_border = [x == 0, x + side >= last.x, y == 0, y + side >= last.y];
         (0..4).filter(move |&wall| on_border[wall as usize]).map(move |wall| [x, y, level, wall])
     }
 
     fn last(&self) -> UVec2 {
-        UVec2::new(self.size.width, self.size.height) - 1
+        self.size.sides() - 1
     }
 
     fn may_show(&self, low: Vec2, high: Vec2) -> bool {
         let Some([bottom, top]) = self.heights else { return true };
-        let (low, high) = (Vec3::new(low.x, bottom, low.y), Vec3::new(high.x, top, high.y));
+        let low = Vec3::new(low.x, bottom, low.y);
+        let high = Vec3::new(high.x, top, high.y);
         let [x, y, w] = [0, 1, 3].map(|row| self.clip_from_world.row(row));
         let reaches = |plane: Vec4| {
             plane.dot(Vec3::select(plane.truncate().cmpge(Vec3::ZERO), high, low).extend(1.0)) >= 0.0

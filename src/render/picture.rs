@@ -1,14 +1,13 @@
 //! A frame drawn with no window.
 
-use std::path::Path;
-
 use wgpu::TextureFormat;
 
-use super::painter::texture_of;
-use super::{Quality, Renderer, Shot, View};
-use crate::error::refuse;
-use crate::gpu::Readback;
-use crate::{Gpu, Result, World};
+use super::resources::texture_of;
+use super::{Quality, Renderer, View};
+use crate::base::{Result, refuse};
+use crate::compute::Gpu;
+use crate::compute::gpu::Readback;
+use crate::world::World;
 
 const MAX_SIDE: u32 = 8192;
 
@@ -23,11 +22,6 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Writes a PNG.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        crate::formats::save_rgb(path.as_ref(), self.size, &self.pixels, &Default::default())
-    }
-
     pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<()> {
         if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
             refuse!("resolution {width}x{height} is out of range: each side must be from 1 to {MAX_SIDE}");
@@ -42,21 +36,27 @@ impl Renderer {
         Self::for_target(gpu, TextureFormat::Rgba8Unorm, Quality::BEST)
     }
 
-    /// Draws a world, `size` pixels wide and high.
-    pub fn picture(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Picture> {
+    pub(crate) async fn picture_async(
+        &mut self,
+        world: &World,
+        view: &View,
+        size: [u32; 2],
+    ) -> Result<Picture> {
         Picture::check_size(size)?;
-        let gpu = &self.painter.gpu.clone();
-        let target = texture_of(gpu, size, self.format, 1, 1);
-        self.survey.update(world, true)?;
-        gpu.submit(self.draw(world, view, Shot::whole(&target))?)?;
+        let gpu = &self.resources.gpu.clone();
+        let target = texture_of(gpu, "picture", size, self.format, 1, 1);
+        self.scenes.measure(world).await?;
+        let scene = self.scenes.build(world, view, size, None).await?;
+        gpu.submit(self.draw(&scene, &target, [0, 0])?)?;
 
         let pitch = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let readback = Readback::start(gpu, u64::from(pitch) * u64::from(size[1]), |encoder, buffer| {
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
-            let (texture, to) = (target.texture(), wgpu::TexelCopyBufferInfo { buffer, layout });
+            let texture = target.texture();
+            let to = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
         })?;
-        let bytes = readback.wait(gpu)?;
+        let bytes = readback.wait().await?;
         let pixels =
             bytes.chunks_exact(pitch as usize).flat_map(|row| row.chunks_exact(4).take(size[0] as usize));
         Ok(Picture { size, pixels: pixels.map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect() })

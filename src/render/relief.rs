@@ -2,13 +2,13 @@
 
 use wgpu::{TextureFormat, TextureView};
 
-use super::painter::{Brush, Painter, Target, mip_level, mipmapped, size_of_view, texture_of};
-use super::source::Source;
-use crate::gpu::{Shader, shader};
-use crate::kernels::runs;
-use crate::{Result, Size};
+use super::resources::{PipelineSpec, Resources, Target, mip_level, mipmapped, size_of_view, texture_of};
+use super::{Ground, frame::Frame};
+use crate::base::runs;
+use crate::base::{Result, Size};
+use crate::compute::{Shader, shader};
 
-pub const SHADER: Shader = shader!("render/relief", "common/frame", "common/ground");
+const SHADER: Shader = shader!("render/relief", "common/frame", "common/ground");
 /// Finer detail than this comes straight from the layer.
 const MAX_RELIEF_SIDE: u32 = 2049;
 const MAX_LIGHT_SIDE: u32 = 513;
@@ -25,58 +25,60 @@ pub fn texels(size: Size, cells: bool) -> [u32; 2] {
     [size.width, size.height].map(|side| side.div_ceil(block(size, cells)))
 }
 
-pub struct Relief {
+pub struct ReliefPass {
     pub pyramid: TextureView,
     pub light: TextureView,
-    /// The source's revision, and the other numbers that the textures depend on.
-    made_from: Option<(u64, bool, [f32; 3])>,
+    /// The ground's version and size, and the other numbers that the textures depend on.
+    made_from: Option<(Option<u64>, Size, [f32; 3])>,
 }
 
-impl Relief {
-    pub fn new(painter: &Painter) -> Self {
-        Self { pyramid: painter.blank.clone(), light: painter.blank.clone(), made_from: None }
+impl ReliefPass {
+    pub fn new(resources: &Resources) -> Self {
+        Self { pyramid: resources.blank.clone(), light: resources.blank.clone(), made_from: None }
     }
 
-    pub fn update(
+    pub fn prepare(
         &mut self,
-        painter: &Painter,
+        resources: &Resources,
         encoder: &mut wgpu::CommandEncoder,
-        source: &Source,
-        heights: [f32; 3],
+        ground: &Ground,
+        frame: &Frame,
     ) -> Result<()> {
-        let wanted = Some((source.revision, source.cells, heights));
+        let wanted = Some((ground.version, ground.size, [frame.height_scale, frame.datum, frame.sea]));
         if self.made_from == wanted {
             return Ok(());
         }
-        let (gpu, block, texels) =
-            (&painter.gpu, block(source.size, source.cells), texels(source.size, source.cells));
+        let gpu = &resources.gpu;
+        let block = block(ground.size, ground.cells);
+        let texels = texels(ground.size, ground.cells);
         if self.made_from.is_none() || size_of_view(&self.pyramid) != texels {
-            self.pyramid = mipmapped(gpu, texels, TextureFormat::Rgba16Float);
+            self.pyramid = mipmapped(gpu, "relief", texels, TextureFormat::Rgba16Float);
             let shrink = texels[0].max(texels[1]).div_ceil(MAX_LIGHT_SIDE);
-            self.light =
-                texture_of(gpu, texels.map(|side| side.div_ceil(shrink)), TextureFormat::Rg8Unorm, 1, 1);
+            self.light = texture_of(
+                gpu,
+                "light",
+                texels.map(|side| side.div_ceil(shrink)),
+                TextureFormat::Rg8Unorm,
+                1,
+                1,
+            );
         }
 
         let base = mip_level(&self.pyramid, 0);
-        let mut pass = painter.pass(encoder, Target::plain(&base), &[]);
-        let brush =
-            Brush::filling(SHADER, "summarise", TextureFormat::Rgba16Float).switch("CELLS", source.cells);
-        pass.set_pipeline(&painter.pipeline(&brush));
-        for (top, count) in runs(texels[1], source.band_rows(gpu, block)? / block) {
-            painter.show_rows(&mut pass, &source.plane, &(top * block..(top + count) * block), block);
+        let mut pass = resources.pass(encoder, "relief", Target::plain(&base), &[]);
+        let spec = PipelineSpec::filling(SHADER, "summarise", TextureFormat::Rgba16Float)
+            .switch("CELLS", ground.cells);
+        pass.set_pipeline(&resources.pipeline(&spec));
+        for (top, count) in runs(texels[1], ground.band_rows(block)? / block) {
+            resources.show_rows(&mut pass, &ground.plane, &(top * block..(top + count) * block), block);
             pass.set_scissor_rect(0, top, texels[0], count);
             pass.draw(0..3, 0..1);
         }
         drop(pass);
-        painter.fill_mipmaps(encoder, &self.pyramid);
-        if !source.cells {
-            painter.fill(
-                encoder,
-                &Brush::filling(SHADER, "illuminate", TextureFormat::Rg8Unorm),
-                &[&self.pyramid],
-                &self.light,
-                0,
-            );
+        resources.fill_mipmaps(encoder, &self.pyramid);
+        if !ground.cells {
+            let spec = PipelineSpec::filling(SHADER, "illuminate", TextureFormat::Rg8Unorm);
+            resources.fill(encoder, &spec, &[&self.pyramid], &self.light, 0);
         }
         self.made_from = wanted;
         Ok(())

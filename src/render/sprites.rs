@@ -3,53 +3,51 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wgpu::{BufferUsages, TextureFormat, TextureView};
+use wgpu::{TextureFormat, TextureView};
 
-use super::painter::{Brush, Painter, mipmapped};
+use super::Draw;
+use super::resources::{PipelineSpec, Resources, mipmapped};
 use crate::art::{Image, Sprite};
-use crate::gpu::{Shader, shader};
+use crate::compute::{Shader, shader};
 
-pub const SHADER: Shader = shader!("render/sprites", "common/frame");
+const SHADER: Shader = shader!("render/sprites", "common/frame");
 
 /// Each image that is in use, kept so that its address stays its own, and its bindings.
 #[derive(Default)]
-pub struct Gallery(HashMap<usize, (Arc<Image>, wgpu::BindGroup)>);
+pub struct SpritePass(HashMap<usize, (Arc<Image>, wgpu::BindGroup)>);
 
-fn upload(painter: &Painter, encoder: &mut wgpu::CommandEncoder, image: &Image) -> TextureView {
-    let view = mipmapped(&painter.gpu, image.size, TextureFormat::Rgba8Unorm);
+fn upload(resources: &Resources, encoder: &mut wgpu::CommandEncoder, image: &Image) -> TextureView {
+    let view = mipmapped(&resources.gpu, "sprite", image.size, TextureFormat::Rgba8Unorm);
     let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
         [red, green, blue, 255].map(|channel| (u16::from(channel) * u16::from(alpha) / 255) as u8)
     };
-    painter.write(&view, &Vec::from_iter(image.pixels.iter().flat_map(premultiplied)));
-    painter.fill_mipmaps(encoder, &view);
+    resources.write(&view, &Vec::from_iter(image.pixels.iter().flat_map(premultiplied)));
+    resources.fill_mipmaps(encoder, &view);
     view
 }
 
-impl Gallery {
-    pub fn prepare(&mut self, painter: &Painter, encoder: &mut wgpu::CommandEncoder, sprites: &[Sprite]) {
+impl SpritePass {
+    pub fn prepare(&mut self, resources: &Resources, encoder: &mut wgpu::CommandEncoder, sprites: &[Sprite]) {
         self.0.retain(|_, (image, _)| Arc::strong_count(image) > 1);
         for Sprite { image, .. } in sprites {
             self.0
                 .entry(Arc::as_ptr(image).addr())
-                .or_insert_with(|| (image.clone(), painter.bind(&[&upload(painter, encoder, image)])));
+                .or_insert_with(|| (image.clone(), resources.bind(&[&upload(resources, encoder, image)])));
         }
     }
 
-    pub fn draw(&self, painter: &Painter, pass: &mut wgpu::RenderPass, scene: &Brush, sprites: &[Sprite]) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, Draw { resources, scene, target, .. }: &Draw) {
+        let sprites = &scene.sprites;
+        if sprites.is_empty() {
+            return;
+        }
         let instance = |Sprite { centre, extent, rotation, opacity, .. }: &Sprite| {
             [centre.x, centre.y, extent.x, extent.y, *rotation, *opacity, 0.0, 0.0]
         };
-        let instances = Vec::from_iter(sprites.iter().map(instance));
-        pass.set_pipeline(&painter.pipeline(&Brush {
-            shader: SHADER,
-            vertex: "quad",
-            fragment: "shade_quad",
-            ..scene.clone()
-        }));
-        pass.set_vertex_buffer(
-            0,
-            painter.gpu.buffer_of(bytemuck::cast_slice(&instances), BufferUsages::VERTEX).slice(..),
-        );
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let spec =
+            PipelineSpec { instance_quads: 2, blend, ..target.instanced(SHADER, "quad", "shade_quad") };
+        resources.set_instances(pass, &spec, &Vec::from_iter(sprites.iter().map(instance)));
         let mut first = 0;
         for alike in sprites.chunk_by(|a, b| Arc::ptr_eq(&a.image, &b.image)) {
             pass.set_bind_group(0, &self.0[&Arc::as_ptr(&alike[0].image).addr()].1, &[]);

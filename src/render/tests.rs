@@ -1,7 +1,8 @@
 //! Properties of pictures that hold on any adapter.
 
 use super::*;
-use crate::{Backend, Cells, Recipe};
+use crate::compute::gpu::device;
+use crate::{Backend, Cells, Recipe, World};
 
 fn world(backend: &Backend, head: &str, steps: &[&str]) -> World {
     let mut recipe: Recipe = head.parse().unwrap();
@@ -56,7 +57,7 @@ fn from_afar_the_flat_view_shades_by_density() {
 fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
     let (backend, mut whole) = start();
     let lower = |limits: &mut wgpu::Limits| limits.max_storage_buffer_binding_size = 96 << 10;
-    let small = Gpu::open(&crate::gpu::device::instance(), None, lower).unwrap();
+    let small = pollster::block_on(Gpu::open(&device::instance(), None, lower)).unwrap();
     let (banded_backend, mut banded) = (Backend::Gpu(small.clone()), Renderer::new(&small).unwrap());
     for (size, steps) in
         [("size = [301, 270]", ["fault count=90", "smooth"]), ("size = 1500", ["cells", "islands steps=9"])]
@@ -67,11 +68,8 @@ fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
             assert!(from_cpu == expected, "{size}, {view:?}");
             let in_bands =
                 banded.picture(&mut world(&banded_backend, size, &steps), &view, [400, 300]).unwrap();
-            assert!(
-                differing(&in_bands, &expected) < 0.02,
-                "{size}, {view:?}: {}",
-                differing(&in_bands, &expected)
-            );
+            let share = differing(&in_bands, &expected);
+            assert!(share < 0.02, "{size}, {view:?}: {share}");
         }
     }
 }

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use wgpu::TextureFormat;
 
 use super::Renderer;
-use super::painter::mipmapped;
-use crate::error::refuse;
-use crate::{Error, Result};
+use super::resources::mipmapped;
+use crate::base::{Error, Files, Result, files, refuse};
 
 const MAX_SIDE: u32 = 8192;
 
@@ -16,10 +15,10 @@ const MAX_SIDE: u32 = 8192;
 #[derive(Clone)]
 pub struct Textures(Arc<[([u32; 2], Vec<u8>); 3]>);
 
-fn read(path: &Path) -> Result<([u32; 2], Vec<u8>)> {
+fn read(files: &Files, path: &Path) -> Result<([u32; 2], Vec<u8>)> {
     let unreadable =
         |error| Error::Input(format!("{} is not a PNG that can be read: {error}", path.display()));
-    let mut decoder = png::Decoder::new(std::io::BufReader::new(crate::files::open(path)?));
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(files.read(path, files::MAX_BYTES)?));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let (width, height) = reader.info().size();
@@ -36,21 +35,20 @@ fn read(path: &Path) -> Result<([u32; 2], Vec<u8>)> {
 }
 
 impl Textures {
-    /// Reads three PNGs.
-    pub fn open([grass, slope, rock]: [&Path; 3]) -> Result<Self> {
-        Ok(Self([read(grass)?, read(slope)?, read(rock)?].into()))
+    pub(super) fn read(files: &Files, [grass, slope, rock]: [&Path; 3]) -> Result<Self> {
+        Ok(Self([read(files, grass)?, read(files, slope)?, read(files, rock)?].into()))
     }
 }
 
 impl Renderer {
     /// Draws the ground with these, in place of the generated textures.
     pub fn use_textures(&mut self, textures: &Textures) -> Result<()> {
-        let mut encoder = self.painter.gpu.encoder();
+        let mut encoder = self.resources.gpu.encoder("textures");
         for (material, (size, texels)) in self.materials.iter_mut().zip(textures.0.iter()) {
-            *material = mipmapped(&self.painter.gpu, *size, TextureFormat::Rgba8UnormSrgb);
-            self.painter.write(material, texels);
-            self.painter.fill_mipmaps(&mut encoder, material);
+            *material = mipmapped(&self.resources.gpu, "material", *size, TextureFormat::Rgba8UnormSrgb);
+            self.resources.write(material, texels);
+            self.resources.fill_mipmaps(&mut encoder, material);
         }
-        self.painter.gpu.submit(encoder)
+        self.resources.gpu.submit(encoder)
     }
 }

@@ -1,177 +1,158 @@
-//! Running steps on a backend, and reading the layers that result.
+//! Running steps on a backend, and reading the fields that result.
 
-mod automata;
-mod contents;
-mod grids;
-mod heights;
-mod playback;
+mod blocking;
+mod mirror;
+mod plan;
 #[cfg(test)]
 mod tests;
 
 use std::borrow::Cow;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
+
+pub use blocking::Builder;
+pub use mirror::Mirror;
 #[cfg(feature = "cli")]
-pub(crate) use contents::free_memory;
-pub(crate) use contents::{Contents, HeightSource, size_of_grid};
-pub(crate) use grids::Grids;
-pub(crate) use playback::Playback;
+pub use plan::free_memory;
+pub use plan::{Held, Plan};
 
-use crate::error::refuse;
-use crate::kernels::runs;
-use crate::level::Builder;
-use crate::random::Key;
-use crate::recipe::Op;
-use crate::{Backend, Cells, Dungeon, Heights, Layer, Level, Monitor, Recipe, Result, Size, Step};
-use automata::Lineage;
-
-/// A number for each [`Layer`], which changes when it does and is the same in two worlds only if the layer is.
-pub(crate) type Revisions = [u64; 4];
+use crate::base::{Cells, Grid, Monitor, Result, Size, refuse};
+use crate::compute::{Backend, Executor, Field, Reduction};
+use crate::model::dungeon::Dungeon;
+use crate::model::level::Level;
+use crate::ops::mask::Blend;
+use crate::ops::{CELLS, Change, Context, Effects, Follow, History, State, format_of};
+use crate::recipe::{Climate, Recipe, Step};
 
 /// The layers that a recipe's steps have made so far.
 pub struct World {
-    size: Size,
     seed: u64,
-    pub(crate) cell_size: f64,
-    #[cfg(feature = "render")]
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub(crate) sea_level: Option<f64>,
-    #[cfg(feature = "render")]
-    pub(crate) climate: crate::Climate,
-    pub(crate) backend: Backend,
-    monitor: Monitor,
-    pub(crate) grids: Grids,
-    pub(crate) contents: Contents,
-    pub(crate) revisions: Revisions,
-    pub(crate) lineage: Lineage,
-    dungeon: Option<Arc<Dungeon>>,
-    level: Option<Arc<Level>>,
-    /// The areas that the latest erosion drained, until the heights are replaced.
-    flow: Option<Arc<crate::terrain::Field>>,
-    pub(crate) warnings: Vec<String>,
-}
-
-pub(crate) fn fresh_revision() -> u64 {
-    static LATEST: AtomicU64 = AtomicU64::new(0);
-    LATEST.fetch_add(1, Relaxed)
+    #[cfg_attr(not(feature = "render"), expect(dead_code))]
+    pub(crate) climate: Climate,
+    pub(crate) executor: Executor,
+    pub(crate) state: State,
+    /// What the steps so far have left.
+    pub(crate) plan: Plan,
 }
 
 impl World {
-    /// Runs a whole recipe.
-    pub fn run(recipe: &Recipe, backend: &Backend) -> Result<Self> {
-        let mut world = Self::start(recipe, backend, &Monitor::default())?;
-        recipe.steps().iter().try_for_each(|step| world.apply(step))?;
-        Ok(world)
-    }
-
     /// Checks that a recipe fits, and gives its world before the first step. Use [`World::apply`] from there.
     pub fn start(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Self> {
-        Contents::plan(recipe)?;
-        let size = size_of_grid(recipe)?;
+        let size = Plan::of(recipe)?.size;
         Ok(Self {
-            size,
             seed: recipe.seed,
-            cell_size: recipe.cell_size(),
-            #[cfg(feature = "render")]
             sea_level: recipe.sea_level(),
-            #[cfg(feature = "render")]
             climate: recipe.climate,
-            backend: backend.clone(),
-            monitor: monitor.clone(),
-            grids: Grids::new(backend, size, monitor)?,
-            contents: Contents::default(),
-            revisions: [fresh_revision(); 4],
-            lineage: Lineage::default(),
-            dungeon: None,
-            level: None,
-            flow: None,
-            warnings: Vec::new(),
+            executor: Executor::new(backend, monitor)?,
+            state: State { size, cell_size: recipe.cell_size(), ..State::default() },
+            plan: Plan::new(size),
         })
     }
 
-    /// A copy, whose steps `monitor` watches.
-    pub(crate) fn duplicate(&self, monitor: &Monitor) -> Result<Self> {
-        Ok(Self {
-            backend: self.backend.clone(),
-            monitor: monitor.clone(),
-            grids: self.grids.duplicate(monitor)?,
-            contents: self.contents.clone(),
-            dungeon: self.dungeon.clone(),
-            level: self.level.clone(),
-            flow: self.flow.clone(),
-            warnings: self.warnings.clone(),
+    /// A snapshot, whose steps `monitor` watches. Nothing is copied until one of the two changes it.
+    pub(crate) fn fork(&self, monitor: &Monitor) -> Self {
+        Self {
+            executor: self.executor.fork(monitor),
+            state: self.state.clone(),
+            plan: self.plan.clone(),
             ..*self
-        })
+        }
     }
 
-    /// Runs one step, without waiting for a GPU to finish it. If it is cancelled or the
-    /// device fails, the layers are left part-way and the world should be dropped.
-    pub fn apply(&mut self, step: &Step) -> Result<()> {
+    pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
         if !step.enabled() {
             return Ok(());
         }
-        let mut contents = self.contents.clone();
-        contents.note(step, self.size)?;
-        if self.contents.must_store_mirror(step) {
-            self.grids.kernels().mirror()?;
+        let effects = step.effects();
+        let plan = self.plan.after(&effects)?;
+        for name in self.plan.needed(&effects) {
+            self.field(name).await?;
         }
-        self.run_op(step)?;
-        if step.mirrors() {
-            self.grids.kernels().free_heights();
+        let Self { executor, state, seed, .. } = self;
+        let mut masking = None;
+        if let Some(source) = step.mask.field() {
+            let weights = step.mask.weights(executor, &state.fields[source], state.cell_size).await?;
+            let before = Vec::from_iter(effects.targets().map(|name| (name, state.fields[name].clone())));
+            masking = Some((weights, before));
         }
-        for layer in step.declaration.layers {
-            self.revisions[*layer as usize] = fresh_revision();
+        step.operation.start(&mut Context { executor, state, step: step.setup(*seed) }).await?;
+        if let Some((weights, before)) = &masking {
+            for (name, before) in before {
+                executor.run(&Blend, &[before, weights], state.field_mut(name)).await?;
+            }
         }
-        if contents.heights != self.contents.heights {
-            self.revisions[Layer::Height as usize] = fresh_revision();
-        }
-        self.flow.take_if(|_| !contents.has_flow);
-        self.contents = contents;
+        self.follow(plan);
         Ok(())
     }
 
-    fn run_op(&mut self, step: &Step) -> Result<()> {
-        let (key, values, kernels) = (Key::of(step, self.seed), &step.values, self.grids.kernels());
-        match step.declaration.op {
-            Op::Reset => {
-                if self.contents.heights == HeightSource::Cells {
-                    kernels.free_heights();
-                }
-                self.lineage = Lineage::default();
-                kernels.reset()?;
+    fn follow(&mut self, plan: Plan) {
+        self.state.fields.retain(|name, _| plan.held(name).is_some_and(|held| *held != Held::Mirror));
+        self.plan = plan;
+    }
+
+    pub(crate) async fn apply_timed_async(&mut self, step: &Step) -> Result<Duration> {
+        let start = Instant::now();
+        let compiled = self.backend().compile_time();
+        self.apply_async(step).await?;
+        self.backend().finish().await?;
+        Ok(start.elapsed().saturating_sub(self.backend().compile_time() - compiled))
+    }
+
+    /// A field, stored now if it was only zeros or a mirror of the cells.
+    pub(crate) async fn field(&mut self, name: &str) -> Result<&Field> {
+        if !self.state.fields.contains_key(name) {
+            self.plan.check_holds(name)?;
+            let mut field = self.executor.zeros(name, self.state.size, format_of(name))?;
+            if self.plan.held(name) == Some(&Held::Mirror) {
+                self.executor.run(&Mirror, &[&self.state.fields[CELLS]], &mut field).await?;
             }
-            Op::Cells => self.sow(key, values.real("density"))?,
-            Op::Islands | Op::Life => self.evolve(step)?,
-            Op::Pattern => self.stamp(step, key)?,
-            Op::Dungeon => self.dungeon = Some(Dungeon::generate(values, key, &self.monitor)?.into()),
-            Op::Cave => self.dungeon = Some(self.cave(step, key)?.into()),
-            Op::Level if values.has("file") => {
-                let level = self.level.insert(Level::of(step)?);
-                // The viewer marks what it edits for itself.
-                self.warnings.extend((!level.edited).then(|| crate::level::review::summary(level)).flatten());
-            }
-            Op::Level => {
-                let mut builder = Builder::new(step, self.seed, &self.backend)?;
-                builder.try_for_each(|event| event.and(self.monitor.check()))?;
-                self.level = Some(builder.level().clone().into());
-            }
-            _ => self.shape_heights(step, key)?,
+            self.state.fields.insert(name.into(), field);
         }
+        Ok(&self.state.fields[name])
+    }
+
+    pub(crate) async fn read(&mut self, name: &str) -> Result<Cow<'_, Grid>> {
+        // Otherwise a copy on the host would make a third.
+        self.executor.trim().await?;
+        self.field(name).await?.read().await
+    }
+
+    pub(crate) async fn measure<R: Reduction>(&mut self, kernel: &R, name: &str) -> Result<R::Value> {
+        let field = self.field(name).await?.clone();
+        self.executor.reduce(kernel, &[&field]).await
+    }
+
+    pub(crate) async fn warnings_async(&self) -> Result<Vec<String>> {
+        let mut warnings = self.state.warnings.clone();
+        let saturation = "some heights saturated, and were held to the range -32768 to 32768".to_owned();
+        if self.executor.saturated().await? && !warnings.contains(&saturation) {
+            warnings.push(saturation);
+        }
+        Ok(warnings)
+    }
+
+    async fn set_cells_async(&mut self, cells: &Cells) -> Result<()> {
+        if cells.size() != self.size() {
+            refuse!("cells of size {} do not fit a world of size {}", cells.size(), self.size());
+        }
+        let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
+        self.state.fields.remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
+        self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
+        self.state.history = History::default();
+        self.follow(plan);
         Ok(())
     }
 
-    /// Runs one step to its end and says how long it took, shader compilation aside.
-    pub fn apply_timed(&mut self, step: &Step) -> Result<Duration> {
-        let (start, compiled) = (Instant::now(), self.grids.compile_time());
-        self.apply(step)?;
-        self.grids.wait()?;
-        Ok(start.elapsed().saturating_sub(self.grids.compile_time() - compiled))
+    pub(crate) fn backend(&self) -> &Backend {
+        &self.executor.backend
     }
 
     /// The grid's size.
     pub fn size(&self) -> Size {
-        self.size
+        self.state.size
     }
 
     /// The recipe's seed.
@@ -181,67 +162,16 @@ impl World {
 
     /// Generations of `life` and `islands` since the cells were last laid down.
     pub fn generation(&self) -> u64 {
-        self.lineage.generation
-    }
-
-    /// The heights, read back if they are on a GPU.
-    pub fn heights(&mut self) -> Result<Cow<'_, Heights>> {
-        self.store_heights()?;
-        self.grids.kernels().heights()
-    }
-
-    /// The lowest and the highest height.
-    pub fn height_range(&mut self) -> Result<[f64; 2]> {
-        self.store_heights()?;
-        Ok(self.grids.kernels().measure()?.range.map(Heights::to_real))
-    }
-
-    pub(crate) fn store_heights(&mut self) -> Result<()> {
-        self.size.check_holds_heights()?;
-        if self.contents.heights == HeightSource::Cells { self.grids.kernels().mirror() } else { Ok(()) }
-    }
-
-    /// What the user should know about the steps so far, such as that heights saturated.
-    pub fn warnings(&mut self) -> Result<Vec<String>> {
-        let saturated = self.grids.kernels().measure()?.saturated;
-        let saturation = "some heights saturated, and were held to the range -32768 to 32768".to_owned();
-        let saturation = Some(saturation).filter(|warning| saturated && !self.warnings.contains(warning));
-        Ok(self.warnings.iter().cloned().chain(saturation).collect())
-    }
-
-    /// The cells, read back if they are on a GPU.
-    pub fn cells(&mut self) -> Result<Cow<'_, Cells>> {
-        self.grids.kernels().cells()
-    }
-
-    /// Replaces the cells, at generation 0. The heights then mirror them.
-    pub fn set_cells(&mut self, cells: &Cells) -> Result<()> {
-        if cells.size != self.size {
-            refuse!("cells of size {} do not fit a world of size {}", cells.size, self.size);
-        }
-        self.sow(Key::new(0, "", 0), 0.0)?;
-        let (kernels, pitch) = (self.grids.kernels(), self.size.words_per_row());
-        for (top, count) in runs(self.size.height, self.size.rows_per_transfer()) {
-            kernels.stamp(&cells.words[top as usize * pitch..][..count as usize * pitch], top, false)?;
-        }
-        kernels.free_heights();
-        self.contents.note_mirror();
-        self.revisions[Layer::Cells as usize] = fresh_revision();
-        Ok(())
-    }
-
-    /// The number of live cells.
-    pub fn population(&mut self) -> Result<u64> {
-        Ok(self.grids.kernels().measure()?.population)
+        self.state.history.generation
     }
 
     /// The latest dungeon or cave, if a step has made one.
     pub fn dungeon(&self) -> Option<&Dungeon> {
-        self.dungeon.as_deref()
+        self.state.dungeon.as_deref()
     }
 
     /// The latest asteroid level, if a step has made one.
     pub fn level(&self) -> Option<&Level> {
-        self.level.as_deref()
+        self.state.level.as_deref()
     }
 }

@@ -31,7 +31,7 @@ impl FailingDriver {
 pub fn assert_names_the_fault(output: &Output, fault: &str) {
     let message = stderr(output);
     let last = message.lines().last().unwrap_or_default().to_lowercase();
-    assert!(matches!(output.status.code(), Some(1 | 2)), "{}: {message}", output.status);
+    assert_eq!(output.status.code(), Some(1), "{message}");
     assert!(!message.contains("panicked") && last.starts_with("error: "), "{message}");
     assert!(last.contains(fault) || fault == "memory" && last.contains("no room"), "{message}");
 }

@@ -1,7 +1,7 @@
 // The baselines: what one would write first, with a word a cell and an invocation a cell.
 // They are spared the tuned kernels' care over overflow, which the benchmark's heights never need.
 
-struct Plain {
+struct PlainParams {
     size: vec2<u32>,
     key: vec2<u32>,
     // Bit n is birth with n neighbours, and bit 9 + n survival.
@@ -10,17 +10,18 @@ struct Plain {
     amount: u32,
 }
 
-// 0 dead, 1 alive, 2 wrap.
+const WRAP = 2u;
+// Unless it is WRAP, the state of the cells beyond the grid.
 override EDGES: u32 = 0u;
 
-@group(0) @binding(0) var<uniform> params: Plain;
+@group(0) @binding(0) var<uniform> params: PlainParams;
 @group(0) @binding(1) var<storage, read> lines: array<vec4<i32>>;
 @group(0) @binding(2) var<storage, read> source: array<u32>;
 @group(0) @binding(3) var<storage, read_write> result: array<u32>;
 
 fn cell(x: u32, y: u32, size: vec2<u32>) -> u32 {
     let at = select(vec2(x, y), select(size - 1u, vec2(0u), vec2(x, y) == size), vec2(x, y) >= size);
-    return select(EDGES, source[at.y * size.x + at.x], EDGES == 2u || (x < size.x && y < size.y));
+    return select(EDGES, source[at.y * size.x + at.x], EDGES == WRAP || (x < size.x && y < size.y));
 }
 
 @compute @workgroup_size(64, 4)

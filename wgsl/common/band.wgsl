@@ -1,5 +1,13 @@
 // Every kernel runs on a band of rows, cut into strips: an invocation walks one strip from north to south.
 
+// Bindings. The fields that are read are SOURCE and the three after it.
+const PARAMS = 1;
+const RESULT = 2;
+const STATUS = 3;
+const SCRATCH = 4;
+const LIST = 5;
+const SOURCE = 6;
+
 override WORKGROUP: u32 = 64u;
 override STRIP_ROWS: u32 = 1u;
 
@@ -10,14 +18,14 @@ struct Band {
     end_row: u32,
     // Strips side by side.
     columns: u32,
-    // Words of each buffer that lie before its binding.
-    source_origin: u32,
+    // Words of the result that lie before its binding, and in each of its rows.
     result_origin: u32,
-    second_origin: u32,
-    // For passes over fields: the sizes of the two that are read, and the words in a row of them and of the result.
-    source_size: vec2<u32>,
-    second_size: vec2<u32>,
-    pitches: vec3<u32>,
+    result_pitch: u32,
+    // The same for each field that is read, and its size.
+    origins: vec4<u32>,
+    pitches: vec4<u32>,
+    widths: vec4<u32>,
+    heights: vec4<u32>,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;
@@ -48,7 +56,7 @@ fn quad_columns(quad: u32) -> vec4<u32> {
 }
 
 fn source_quad(quad: u32, y: u32) -> u32 {
-    return y * quads_per_row() + quad - (band.source_origin >> 2u);
+    return y * quads_per_row() + quad - (band.origins.x >> 2u);
 }
 
 fn result_quad(quad: u32, y: u32) -> u32 {

@@ -1,31 +1,47 @@
-// The bindings of a pass over a field, and the arithmetic that the terrain kernels share.
-// Twin of `src/cpu/field.rs`.
+// A kernel's fields, and the arithmetic that kernels share. Twin of `src/compute/cpu/arithmetic.rs`.
+// A shader may declare other views of these bindings, and an entry point may use one view of each.
 
+// 1 in fixed point: all of an amount, as a share.
 const WHOLE = 65536u;
+const HIGHEST = 0x7fffffff;
+const LOWEST = -HIGHEST - 1;
 
-@group(0) @binding(2) var<storage, read> source: array<i32>;
-@group(0) @binding(3) var<storage, read_write> result: array<i32>;
-@group(0) @binding(4) var<storage, read_write> second: array<i32>;
+@group(0) @binding(RESULT) var<storage, read_write> result: array<i32>;
+@group(0) @binding(STATUS) var<storage, read_write> status: atomic<u32>;
+@group(0) @binding(SOURCE) var<storage, read> source: array<i32>;
+@group(0) @binding(SOURCE + 1) var<storage, read> second: array<i32>;
 
-fn source_word(word: u32, y: u32) -> i32 {
-    return source[y * band.pitches.x + word - band.source_origin];
+// Says whether a value was held to the range of fixed point.
+fn note_saturation(saturated: bool) {
+    if saturated {
+        atomicStore(&status, 1u);
+    }
 }
 
-// A point outside the source repeats the nearest.
-fn source_place(at: vec2<i32>) -> vec2<u32> {
-    return vec2<u32>(clamp(at, vec2(0), vec2<i32>(band.source_size) - 1));
+fn input_size(input: u32) -> vec2<u32> {
+    return vec2(band.widths[input], band.heights[input]);
+}
+
+// A point outside a field repeats the nearest.
+fn input_place(input: u32, at: vec2<i32>) -> vec2<u32> {
+    return vec2<u32>(clamp(at, vec2(0), vec2<i32>(input_size(input)) - 1));
+}
+
+// Of a word's column and row.
+fn input_index(input: u32, word: vec2<u32>) -> u32 {
+    return word.y * band.pitches[input] + word.x - band.origins[input];
 }
 
 fn source_at(at: vec2<i32>) -> i32 {
-    return source_word(source_place(at).x, source_place(at).y);
+    return source[input_index(0u, input_place(0u, at))];
 }
 
-fn second_at(at: vec2<u32>) -> i32 {
-    return second[at.y * band.pitches.y + at.x - band.second_origin];
+fn second_at(at: vec2<i32>) -> i32 {
+    return second[input_index(1u, input_place(1u, at))];
 }
 
-fn result_index(word: u32, y: u32) -> u32 {
-    return y * band.pitches.z + word - band.result_origin;
+fn result_index(word: vec2<u32>) -> u32 {
+    return word.y * band.result_pitch + word.x - band.result_origin;
 }
 
 // The point that an invocation works out. A spare one's y is at least `band.end_row`.
@@ -50,12 +66,13 @@ fn lerp(a: i32, b: i32, share: u32) -> i32 {
 // An S-curve from 0 at `low` to WHOLE at `high`.
 fn ramp(value: i32, low: i32, high: i32) -> u32 {
     let span = max(above(high, low), 1u);
+    // `t` has 15 bits, so that its square fits.
     let shift = 17u - min(countLeadingZeros(span), 17u);
     let t = ((min(above(value, low), span) >> shift) << 15u) / (span >> shift);
     return (((t * t) >> 15u) * (3u * 32768u - 2u * t)) >> 14u;
 }
 
-// The number of bits by which a vector must shrink for its squared length to fit.
+// The number of bits by which a vector must shrink, to 14 a part, for its squared length to fit.
 fn excess_bits(v: vec3<i32>) -> u32 {
     return 18u - min(countLeadingZeros(u32(abs(v.x) | abs(v.y) | abs(v.z))), 18u);
 }
@@ -64,5 +81,5 @@ fn excess_bits(v: vec3<i32>) -> u32 {
 fn half_gradient(at: vec2<i32>) -> vec2<i32> {
     let after = vec2(source_at(at + vec2(1, 0)), source_at(at + vec2(0, 1))) >> vec2(2u);
     let before = vec2(source_at(at - vec2(1, 0)), source_at(at - vec2(0, 1))) >> vec2(2u);
-    return (after - before) * (1 + vec2<i32>(source_place(at + 1) - source_place(at - 1) == vec2(1u)));
+    return (after - before) * (1 + vec2<i32>(input_place(0u, at + 1) - input_place(0u, at - 1) == vec2(1u)));
 }

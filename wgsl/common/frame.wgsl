@@ -20,7 +20,7 @@ struct Frame {
     height_scale: f32,
     sea: f32,
     // The depth at which water hides what is under it.
-    murk: f32,
+    opaque_depth: f32,
     // The underside of the block of ground.
     base: f32,
     // A patch gives way to the next coarser at this many of its own sides from the eye.

@@ -1,5 +1,8 @@
 // Twin of `Key::hash`.
 
+// 2^32 over the golden ratio, whose multiples spread most evenly.
+const GOLDEN = 0x9e3779b9u;
+
 fn mix_bits(word: u32) -> u32 {
     let a = (word ^ (word >> 16u)) * 0x7feb352du;
     let b = (a ^ (a >> 15u)) * 0x846ca68bu;
@@ -7,7 +10,7 @@ fn mix_bits(word: u32) -> u32 {
 }
 
 fn hash(key: vec2<u32>, x: u32, y: u32, draw: u32) -> u32 {
-    return mix_bits(mix_bits(((y << 16u) | x) ^ key.x) ^ (key.y + draw * 0x9e3779b9u));
+    return mix_bits(mix_bits(((y << 16u) | x) ^ key.x) ^ (key.y + draw * GOLDEN));
 }
 
 // Scales a random word to 0..=span: the upper half of `fraction * (span + 1)`, with no 64-bit type.

@@ -124,7 +124,7 @@ fn albedo(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
 }
 
 fn water(depth: f32) -> vec3<f32> {
-    return mix(vec3(0.07, 0.36, 0.36), vec3(0.008, 0.075, 0.19), 1.0 - exp(-2.2 * depth / frame.murk));
+    return mix(vec3(0.07, 0.36, 0.36), vec3(0.008, 0.075, 0.19), 1.0 - exp(-2.2 * depth / frame.opaque_depth));
 }
 
 fn dungeon_shadow(world: vec3<f32>) -> f32 {
@@ -153,9 +153,9 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
         return hazed(ground * lit(normal, seen.x, seen.y), world);
     }
     let depth = frame.sea - frame.datum - here.z;
-    ground = mix(vec3(0.50, 0.42, 0.25), ground, smoothstep(0.0, min(0.3 * frame.murk, 0.0016 * frame.span), -depth));
+    ground = mix(vec3(0.50, 0.42, 0.25), ground, smoothstep(0.0, min(0.3 * frame.opaque_depth, 0.0016 * frame.span), -depth));
     let wet = smoothstep(-1.0, 1.0, depth / max(fwidth(depth), 1e-6));
-    let sea = mix(vec3(0.36, 0.52, 0.44), water(depth), smoothstep(0.0, 0.16 * frame.murk, depth));
+    let sea = mix(vec3(0.36, 0.52, 0.44), water(depth), smoothstep(0.0, 0.16 * frame.opaque_depth, depth));
     let grazing = select(1.0 - abs(normalize(frame.eye - world).y), 0.0, FLAT);
     let surface = mix(sea * lit(vec3(0.0, 1.0, 0.0), 0.4 + 0.6 * seen.x, 1.0), HAZE, 0.6 * pow(grazing, 5.0));
     return hazed(mix(ground * lit(normal, seen.x, seen.y), surface, wet), world);

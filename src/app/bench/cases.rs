@@ -1,0 +1,147 @@
+//! What the benchmark times.
+
+use std::sync::LazyLock;
+
+use crate::base::{Result, Size};
+use crate::ops::{Declaration, OPS};
+use crate::recipe::Recipe;
+
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub name: &'static str,
+    pub side: u32,
+    /// Steps that make the state that the work starts from.
+    pub setup: &'static [&'static str],
+    pub work: Work,
+    /// Whether it runs when no case is named.
+    pub usual: bool,
+    /// The case that this one is compared with. The two are sampled in turn, and only that one has baselines.
+    pub against: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Work {
+    Step(&'static str),
+    /// An op's own example.
+    Example(&'static Declaration),
+    /// A step whose cost does not depend on the grid, and how many times to run it in a sample.
+    Layout(&'static str, u32),
+    /// The scrap job with ten times of everything, in ten times the area.
+    TenfoldLevel,
+    /// The depth field and texture of each asteroid of a level.
+    Sprites,
+    /// The heights, with one more point each way.
+    Resample,
+    NormalMap,
+    Copy,
+    Mirror,
+    Extremes,
+    Population,
+    Frame {
+        flat: bool,
+        life: bool,
+        pixels: [u32; 2],
+    },
+}
+
+const SOUP: &[&str] = &["cells density=0.5"];
+const ROUGH: &[&str] = &["random"];
+const BOTH: &[&str] = &["cells", "random"];
+const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
+
+const fn case(name: &'static str, side: u32, setup: &'static [&'static str], work: Work) -> Case {
+    Case { name, side, setup, work, usual: true, against: None }
+}
+
+const fn step(name: &'static str, side: u32, setup: &'static [&'static str], step: &'static str) -> Case {
+    case(name, side, setup, Work::Step(step))
+}
+
+const fn frame(
+    name: &'static str,
+    side: u32,
+    setup: &'static [&'static str],
+    flat: bool,
+    life: bool,
+) -> Case {
+    case(name, side, setup, Work::Frame { flat, life, pixels: [1280, 720] })
+}
+
+impl Case {
+    const fn on_request(self) -> Self {
+        Self { usual: false, ..self }
+    }
+
+    const fn against(self, other: &'static str) -> Self {
+        Self { against: Some(other), ..self }
+    }
+
+    pub fn recipe(&self, size: Size) -> Result<Recipe> {
+        let mut recipe = Recipe::default();
+        recipe.size = Some(size);
+        self.setup.iter().try_for_each(|step| recipe.push(step.parse()?))?;
+        Ok(recipe)
+    }
+}
+
+/// Those below, and one for each other op. An op that reads a file is timed by its kernel's case.
+pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let has_case = |op: &Declaration| NAMED.iter().any(|case| case.name.split('-').next() == Some(op.name));
+
+    let others = OPS.iter().filter(|op| !has_case(op) && !op.needs_file());
+    NAMED.iter().copied().chain(others.map(|op| case(op.name, 1024, BOTH, Work::Example(op)))).collect()
+});
+
+const NAMED: &[Case] = &[
+    case("copy", 4096, ROUGH, Work::Copy),
+    step("reset", 4096, ROUGH, "reset"),
+    step("random", 4096, ROUGH, "random variant=1"),
+    step("fault-10", 2048, ROUGH, "fault count=10"),
+    step("fault-1000", 2048, ROUGH, "fault count=1000").against("fault-10"),
+    step("smooth", 4096, ROUGH, "smooth passes=16"),
+    step("erode", 513, &["reset", "noise"], "erode"),
+    step("thermal", 1024, ROUGH, "thermal passes=4"),
+    step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
+    case("resample", 1024, ROUGH, Work::Resample),
+    case("normal-map", 1024, ROUGH, Work::NormalMap),
+    case("range", 4096, ROUGH, Work::Extremes),
+    step("cells", 4096, SOUP, "cells"),
+    case("mirror", 4096, SOUP, Work::Mirror),
+    case("population", 4096, SOUP, Work::Population),
+    step("life", 4096, SOUP, "life steps=1000"),
+    step("life-dead", 4096, SOUP, "life steps=1000 edges=dead").against("life"),
+    step("life-alive", 4096, SOUP, "life steps=1000 edges=alive").against("life").on_request(),
+    step("life-ragged", 4095, SOUP, "life steps=1000").against("life").on_request(),
+    step("highlife", 4096, SOUP, "life steps=1000 rule=HighLife").against("life").on_request(),
+    step("day-and-night", 4096, SOUP, "life steps=1000 rule=B3678/S34678").against("life").on_request(),
+    step("life-any-rule", 4096, SOUP, "life steps=1000 rule=B1368/S0245").against("life"),
+    step("islands", 4096, SOUP, "islands steps=1000").against("life"),
+    step("pattern", 4096, SOUP, "pattern rle=bo$2bo$3o!"),
+    case("dungeon", 256, &[], Work::Layout("dungeon", 100)),
+    case("cave", 256, &[], Work::Layout("cave", 20)),
+    case("level", 256, &[], Work::Layout("level", 4)),
+    case("level-10x", 256, &[], Work::TenfoldLevel).against("level"),
+    case("sprites", 256, &["level"], Work::Sprites),
+    frame("frame-idle", 1024, SOUP, false, false),
+    frame("frame-life", 1024, SOUP, false, true).against("frame-idle"),
+    frame("frame-flat-idle", 1024, SOUP, true, false),
+    frame("frame-flat-life", 1024, SOUP, true, true).against("frame-flat-idle"),
+    frame("frame-256", 256, HILLS, false, false),
+    frame("frame-4096", 4096, HILLS, false, false).against("frame-256"),
+    // The first of each pair is 64 MiB, and the second as near to ten times that as the limits allow.
+    step("scale-smooth-1x", 4096, ROUGH, "smooth passes=8").on_request(),
+    step("scale-smooth-10x", 12_953, ROUGH, "smooth passes=8").on_request().against("scale-smooth-1x"),
+    step("scale-fault-1x", 4096, ROUGH, "fault count=100").on_request(),
+    step("scale-fault-10x", 12_953, ROUGH, "fault count=100").on_request().against("scale-fault-1x"),
+    step("scale-life-1x", 23_168, SOUP, "life steps=16").on_request(),
+    step("scale-life-8x", 65_536, SOUP, "life steps=16").on_request().against("scale-life-1x"),
+    case("scale-dungeon-1x", 256, &[], Work::Layout("dungeon width=1295 height=1295", 1)).on_request(),
+    case("scale-dungeon-10x", 256, &[], Work::Layout("dungeon width=4096 height=4096", 1))
+        .on_request()
+        .against("scale-dungeon-1x"),
+    step("card-life", 65_536, SOUP, "life steps=256").on_request(),
+    step("card-smooth", 16_384, ROUGH, "smooth passes=16").on_request(),
+    case("card-copy", 16_384, ROUGH, Work::Copy).on_request().against("card-smooth"),
+    case("card-frame", 16_384, SOUP, Work::Frame { flat: true, life: true, pixels: [1920, 1080] })
+        .on_request(),
+];

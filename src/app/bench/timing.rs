@@ -1,0 +1,144 @@
+//! Taking samples.
+
+use std::time::{Duration, Instant};
+
+use pollster::block_on;
+use serde::Serialize;
+
+use crate::base::{Monitor, Result};
+use crate::compute::Gpu;
+use crate::compute::gpu::Readback;
+
+/// Sampling goes on for this long a path, within these counts.
+const TIME_PER_PATH: Duration = Duration::from_millis(300);
+const SAMPLES: [usize; 2] = [5, 61];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Path {
+    Gpu,
+    Cpu,
+    PlainGpu,
+    PlainCpu,
+}
+
+impl Path {
+    pub const ALL: [Self; 4] = [Self::Gpu, Self::Cpu, Self::PlainGpu, Self::PlainCpu];
+
+    pub fn name(self) -> &'static str {
+        ["WGSL", "CPU", "plain WGSL", "plain CPU"][self as usize]
+    }
+}
+
+/// One case on one path.
+pub trait Trial {
+    /// Returns to the state that the work starts from.
+    fn prepare(&mut self) -> Result<()>;
+    fn run(&mut self) -> Result<()>;
+    fn digest(&mut self) -> Result<String>;
+    /// Cell updates in a run; for a frame or a layout, how many are made.
+    fn amount(&self) -> f64;
+    fn gpu(&self) -> Option<&Gpu>;
+
+    /// The digest after one run.
+    fn outcome(&mut self) -> Result<String> {
+        self.prepare()?;
+        self.run()?;
+        self.digest()
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Figures {
+    /// The median run.
+    pub seconds: f64,
+    /// From the lower quartile to the upper, as a share of the median.
+    pub spread: f64,
+    /// The trial's amount, a second.
+    pub rate: f64,
+    pub samples: usize,
+}
+
+/// Warms each trial up, then samples them in turn, so that a slow spell of the machine falls on all alike.
+pub fn time(trials: &mut [(Path, Box<dyn Trial>)], monitor: &Monitor) -> Result<Vec<(Path, Figures)>> {
+    trials.iter_mut().try_for_each(|(_, trial)| sample(trial.as_mut()).map(drop))?;
+    let mut taken = vec![Vec::new(); trials.len()];
+    let start = Instant::now();
+    for round in 0..SAMPLES[1] {
+        if round >= SAMPLES[0] && start.elapsed() > TIME_PER_PATH * trials.len() as u32 {
+            break;
+        }
+        for ((_, trial), samples) in trials.iter_mut().zip(&mut taken) {
+            monitor.check()?;
+            samples.push(sample(trial.as_mut())?);
+        }
+    }
+    let figures = |((path, trial), mut samples): (&(Path, Box<dyn Trial>), Vec<f64>)| {
+        samples.sort_by(f64::total_cmp);
+        let [low, seconds, high] = [1, 2, 3].map(|quarter| samples[samples.len() * quarter / 4]);
+        let spread = (high - low) / seconds;
+        (*path, Figures { seconds, spread, rate: trial.amount() / seconds, samples: samples.len() })
+    };
+    Ok(trials.iter().zip(taken).map(figures).collect())
+}
+
+pub fn has_timestamps(gpu: &Gpu) -> bool {
+    gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+}
+
+fn sample(trial: &mut dyn Trial) -> Result<f64> {
+    trial.prepare()?;
+    let gpu = trial.gpu().cloned();
+    let wait = || gpu.as_ref().map_or(Ok(()), |gpu| block_on(gpu.finish()));
+    wait()?;
+    let stopwatch = gpu.as_ref().filter(|gpu| has_timestamps(gpu)).map(Stopwatch::start).transpose()?;
+    let start = Instant::now();
+    trial.run()?;
+    stopwatch.as_ref().map_or(Ok(()), |stopwatch| stopwatch.stamp(1))?;
+    wait()?;
+    let wall = start.elapsed().as_secs_f64();
+    // Some drivers leave the stamps of an empty pass at 0.
+    Ok(stopwatch.map(Stopwatch::read).transpose()?.filter(|seconds| *seconds > 0.0).unwrap_or(wall))
+}
+
+/// Two timestamps on the GPU's own clock.
+struct Stopwatch<'a> {
+    gpu: &'a Gpu,
+    stamps: wgpu::QuerySet,
+}
+
+impl<'a> Stopwatch<'a> {
+    fn start(gpu: &'a Gpu) -> Result<Self> {
+        let stamps =
+            wgpu::QuerySetDescriptor { label: Some("stopwatch"), ty: wgpu::QueryType::Timestamp, count: 2 };
+        let stopwatch = Self { gpu, stamps: gpu.device.create_query_set(&stamps) };
+        stopwatch.stamp(0)?;
+        block_on(gpu.finish()).map(|()| stopwatch)
+    }
+
+    fn stamp(&self, index: u32) -> Result<()> {
+        let mut encoder = self.gpu.encoder("stopwatch");
+        let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.stamps,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(index),
+        });
+        encoder
+            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("stopwatch"), timestamp_writes });
+        self.gpu.submit(encoder)
+    }
+
+    fn read(self) -> Result<f64> {
+        let resolved = self.gpu.allocate(
+            "stopwatch",
+            16,
+            wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
+        )?;
+        let readback = Readback::start(self.gpu, 16, |encoder, staging| {
+            encoder.resolve_query_set(&self.stamps, 0..2, &resolved, 0);
+            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 16);
+        })?;
+        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&block_on(readback.wait())?);
+        Ok(end.saturating_sub(start) as f64 * f64::from(self.gpu.queue.get_timestamp_period()) * 1e-9)
+    }
+}

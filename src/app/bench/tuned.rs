@@ -1,0 +1,186 @@
+//! The product's own kernels, as trials.
+
+use std::sync::Arc;
+
+use pollster::block_on;
+
+use super::cases::{Case, Work};
+use super::timing::Trial;
+use crate::art::{Image, SpriteCache};
+use crate::base::{Monitor, Result, Size};
+use crate::compute::measure::{Extremes, Population};
+use crate::compute::{Backend, Field, Gpu, Kernel, Resample, Shader, cpu, kernel_shader, uniform};
+use crate::formats::maps::{Map, MapKind};
+use crate::ops::layout::level::BuildLevel;
+use crate::ops::{CELLS, HEIGHT, Layer};
+use crate::recipe::{Recipe, Step};
+use crate::render::{Quality, Renderer, View, resources::texture_of};
+use crate::world::{Mirror, World};
+
+/// Frames in a sample, queued as the viewer queues them.
+const FRAMES: u32 = 4;
+
+pub struct Tuned {
+    setup: Recipe,
+    world: World,
+    work: Work,
+    /// The steps of one run.
+    steps: Vec<Step>,
+    frames: Option<(Renderer, wgpu::TextureView)>,
+    made: Made,
+}
+
+/// What a run leaves, where that is not a layer.
+enum Made {
+    Layer,
+    Field(Field),
+    Sprites(Vec<Arc<Image>>),
+    Measure(String),
+}
+
+uniform! {
+    /// The speed of memory, which no single pass can beat.
+    struct CopyField;
+}
+
+impl Kernel for CopyField {
+    const SHADER: Shader = kernel_shader!("bench/copy");
+    const ENTRY: &str = "copy";
+    const STRIP_WORDS: Option<u32> = Some(4);
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        let [source, ..] = job.inputs;
+        job.rows(|y, row| row.copy_from_slice(source.row(y)))
+    }
+}
+
+/// The digest of the layer that changed last.
+pub fn digest(world: &mut World) -> Result<String> {
+    Ok(match world.plan.changed.last() {
+        Some(Layer::Cells) => world.cells()?.digest(),
+        Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
+        Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
+        Some(Layer::Height) | None => world.heights()?.digest(),
+    })
+}
+
+fn tenfold_level() -> Result<Step> {
+    let mut level = BuildLevel { width: 7589, height: 5060, ..Default::default() }.with_lists();
+    level.asteroids.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
+    level.destruction.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
+    level.entities.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
+    level.resources.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
+    Step::of(level)
+}
+
+impl Tuned {
+    pub fn new(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
+        let setup = case.recipe(size)?;
+        let steps = match case.work {
+            Work::Step(text) => vec![text.parse()?],
+            Work::Example(op) => vec![Step::new(op, op.example.clone())?],
+            Work::Layout(text, count) => {
+                let step: Step = text.parse()?;
+                (0..count).map(|variant| step.with_variant(variant)).collect()
+            }
+            Work::TenfoldLevel => vec![tenfold_level()?],
+            Work::Frame { life: true, .. } => vec!["life".parse()?],
+            Work::Mirror => size.check_holds_heights().map(|()| Vec::new())?,
+            _ => Vec::new(),
+        };
+        let mut frames = None;
+        if let (Work::Frame { pixels, .. }, Some(gpu)) = (case.work, backend.gpu()) {
+            let format = wgpu::TextureFormat::Rgba8Unorm;
+            let renderer = Renderer::for_target(gpu, format, Quality::real_time(gpu))?;
+            frames = Some((renderer, texture_of(gpu, "frame", pixels, format, 1, 1)));
+        }
+        let world = World::start(&setup, backend, monitor)?;
+        Ok(Self { setup, world, work: case.work, steps, frames, made: Made::Layer })
+    }
+
+    async fn make(&mut self, kernel: &impl Kernel, from: &str, size: Size) -> Result<Made> {
+        let World { executor, state, .. } = &mut self.world;
+        if let Made::Field(earlier) = std::mem::replace(&mut self.made, Made::Layer) {
+            executor.recycle(earlier);
+        }
+        executor.make(kernel, &[&state.fields[from]], size).await.map(Made::Field)
+    }
+
+    async fn run_async(&mut self) -> Result<Made> {
+        let size @ Size { width, height } = self.world.size();
+        let world = &mut self.world;
+        match self.work {
+            Work::Resample => {
+                self.make(&Resample, HEIGHT, Size { width: width + 1, height: height + 1 }).await
+            }
+            Work::NormalMap => self.make(&Map::new(MapKind::Normal, glam::DVec2::ONE), HEIGHT, size).await,
+            Work::Copy => self.make(&CopyField, HEIGHT, size).await,
+            Work::Mirror => self.make(&Mirror, CELLS, size).await,
+            Work::Extremes => Ok(Made::Measure(format!("{:?}", world.measure(&Extremes, HEIGHT).await?))),
+            Work::Population => Ok(Made::Measure(world.measure(&Population, CELLS).await?.to_string())),
+            Work::Sprites => {
+                let level = world.level().expect("the case builds one");
+                Ok(Made::Sprites(SpriteCache::new(world.backend())?.rocks(level, 1.0).await?.0))
+            }
+            Work::Frame { flat, pixels, .. } => {
+                let (renderer, target) = self.frames.as_mut().expect("frames are timed on the adapter");
+                for _ in 0..FRAMES {
+                    for life in &self.steps {
+                        world.apply_async(life).await?;
+                    }
+                    let scene =
+                        renderer.scenes.build(world, &View { flat, ..View::default() }, pixels, None).await?;
+                    let encoder = renderer.draw(&scene, target, [0, 0])?;
+                    world.backend().gpu().map_or(Ok(()), |gpu| gpu.submit(encoder))?;
+                }
+                Ok(Made::Layer)
+            }
+            Work::Step(_) | Work::Example(_) | Work::Layout(..) | Work::TenfoldLevel => {
+                for step in &self.steps {
+                    world.apply_async(step).await?;
+                }
+                Ok(Made::Layer)
+            }
+        }
+    }
+}
+
+impl Trial for Tuned {
+    fn prepare(&mut self) -> Result<()> {
+        // Only a step spoils the state that it starts from.
+        if matches!(self.work, Work::Step(_) | Work::Example(_)) || self.world.plan.changed.is_empty() {
+            self.setup.steps().iter().try_for_each(|step| self.world.apply(step))?;
+        }
+        Ok(())
+    }
+
+    fn run(&mut self) -> Result<()> {
+        block_on(self.run_async()).map(|made| self.made = made)
+    }
+
+    fn digest(&mut self) -> Result<String> {
+        Ok(match &self.made {
+            Made::Layer => digest(&mut self.world)?,
+            Made::Field(field) => block_on(field.read())?.digest(),
+            Made::Sprites(images) => {
+                crate::base::digest(&Vec::from_iter(images.iter().map(|image| image.pixels.as_flattened())))
+            }
+            Made::Measure(value) => value.clone(),
+        })
+    }
+
+    fn amount(&self) -> f64 {
+        match self.work {
+            Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => self.steps.len().max(1) as f64,
+            Work::Frame { .. } => FRAMES.into(),
+            _ => {
+                self.world.size().area() as f64
+                    * self.steps.first().map_or(1.0, |step| step.operation.passes().into())
+            }
+        }
+    }
+
+    fn gpu(&self) -> Option<&Gpu> {
+        self.world.backend().gpu()
+    }
+}

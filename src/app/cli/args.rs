@@ -1,0 +1,306 @@
+//! The command line's grammar, and the recipe and view that it describes.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::app::export::Exporter;
+use crate::base::{Files, Monitor, Result, Size, refuse, unknown};
+use crate::formats::{Options, Tileset};
+use crate::recipe::Recipe;
+use crate::recipe::parse_seed;
+use crate::render::{Camera, Picture, Textures, View};
+
+const EXAMPLES: &str = "\
+Examples:
+  terrakiln                                   open the viewer
+  terrakiln islands                           open it on a built-in example
+  terrakiln run peaks -o height.tif -o view=peaks.png
+  terrakiln run alpine -o unreal=alps
+  terrakiln run scrap-job -o level.json -o building.gif
+  terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
+  terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
+
+const OUTPUTS: &str = "\
+Writes a file; may be repeated. Without LAYER=, the layer that changed last and has the format.
+  height   .tif .exr (true heights), .png .r16 .raw (16 bits), .glb
+  normal, slope, splat, flow   .png
+  unreal, unity, godot   a folder, ready to import
+  cells    .rle .cells .png .gif
+  dungeon  .json .tmx .tmj .png .gif
+  level    .json .tmx .tmj .png .gif
+  sprites  a folder, with a picture of each asteroid
+  view     .png, as the viewer would show it
+  sheet    .png, with a labelled picture of each seed
+  recipe   .toml";
+
+/// Procedural terrain, automata, dungeons and asteroid levels, with the same bytes on every GPU and on the CPU.
+#[derive(Parser)]
+#[command(name = "terrakiln", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub view: Work,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Opens the viewer, which writes its -o files on quitting
+    View(Work),
+    /// Runs a recipe with no window
+    #[command(after_help = EXAMPLES)]
+    Run(Batch),
+    /// Times each kernel on the GPU and on the CPU
+    Bench(crate::app::bench::Arguments),
+    /// Lists the steps, with their parameters, defaults and ranges
+    Ops {
+        /// One op to describe
+        op: Option<String>,
+        /// Prints the manual's reference page
+        #[arg(long)]
+        markdown: bool,
+    },
+    /// Lists the adapters, their limits and the largest grids that they hold
+    Info,
+    /// Prints a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Batch {
+    /// Runs each seed from A to B, both included, and fills {seed} in the outputs' names
+    #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with = "seed", allow_hyphen_values = true)]
+    pub seeds: Option<RangeInclusive<u64>>,
+    #[command(flatten)]
+    pub work: Work,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum BackendChoice {
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+#[derive(Args)]
+pub struct Work {
+    /// A recipe, a Life pattern, a heightmap or a level; or an example: alpine, archipelago, canyon, peaks, downs,
+    /// islands, mixed, life, dungeon, cave, scrap-job or busy-field
+    #[arg(value_name = "FILE")]
+    pub recipe: Option<PathBuf>,
+    /// The grid's size, in place of the recipe's
+    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
+    pub size: Option<Size>,
+    /// The seed, in place of the recipe's
+    #[arg(long, value_name = "N", value_parser = parse_seed, allow_hyphen_values = true)]
+    seed: Option<u64>,
+    /// Appends a step; may be repeated. `terrakiln ops` lists them
+    #[arg(long = "step", value_name = "'OP key=value …'")]
+    pub steps: Vec<String>,
+    /// The distance between neighbouring points, in the unit of the heights
+    #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true)]
+    cell_size: Option<f64>,
+    /// Where the kernels run; auto takes the CPU only if there is no adapter
+    #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
+    pub backend: BackendChoice,
+
+    #[arg(short, long = "output", value_name = "[LAYER=]FILE", help = OUTPUTS, help_heading = "Outputs")]
+    pub outputs: Vec<PathBuf>,
+    /// Prints a line of JSON for each seed, with digests and times
+    #[arg(long, help_heading = "Outputs")]
+    pub json: bool,
+    /// The heights of codes 0 and 65535 in 16-bit files [default: the lowest and highest]
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true, help_heading = "Outputs")]
+    pub range: Option<[f64; 2]>,
+    /// Writes only the rectangle that holds the live cells
+    #[arg(long, help_heading = "Outputs")]
+    pub crop: bool,
+    /// Cuts heightmaps and maps into tiles, named NAME_x0_y0
+    #[arg(long, value_name = "N|ACROSSxDOWN", value_parser = tiles, default_value = "1", help_heading = "Outputs")]
+    tiles: [u32; 2],
+    /// Gives each row and column to one tile, where neighbours would share their edge
+    #[arg(long, help_heading = "Outputs")]
+    no_shared_edges: bool,
+    /// The vertices along the longer side of a .glb [default: the grid's, up to 513]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=4097), help_heading = "Outputs")]
+    mesh: Option<u32>,
+    /// The most frames in a GIF of cells, after the first
+    #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: u32,
+    /// Your own tiles for a dungeon's Tiled map, in place of generated ones
+    #[arg(long, value_name = "PNG", help_heading = "Outputs")]
+    tileset: Option<PathBuf>,
+    /// A tile's side in pixels
+    #[arg(long, value_name = "N", default_value_t = Tileset::default().tile_size, help_heading = "Outputs")]
+    tile_size: u32,
+    /// The tileset's ids, from 0, for solid, wall, floor, hall, door and side_door
+    #[arg(long, value_name = "NAME=ID,…", value_parser = tile_ids, help_heading = "Outputs")]
+    tile_ids: Option<[u32; 6]>,
+
+    #[command(flatten)]
+    pub look: Look,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "View")]
+pub struct Look {
+    /// Looks straight down on the layer that changed last
+    #[arg(long)]
+    flat: bool,
+    /// Draws only edges
+    #[arg(long)]
+    edges: bool,
+    /// Draws a dungeon's partition over it
+    #[arg(long)]
+    partition: bool,
+    /// How many times as tall the ground is drawn
+    #[arg(long, value_name = "TIMES", allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(0.01..=100.0))]
+    exaggeration: f32,
+    /// The size in pixels of the view or the window [default: 1280x720], and the most of a GIF or a level's picture
+    #[arg(long, value_name = "WxH", value_parser = resolution)]
+    pub resolution: Option<[u32; 2]>,
+    /// Your own three PNGs for the ground
+    #[arg(long, value_name = "GRASS,SLOPE,ROCK", value_delimiter = ',')]
+    textures: Vec<PathBuf>,
+    /// The height up to which water is drawn
+    #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
+    sea_level: Option<f64>,
+    /// Degrees clockwise from looking north
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, default_value_t = Camera::default().yaw,
+          value_parser = within(-360.0..=360.0))]
+    yaw: f32,
+    /// Degrees below the horizon
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, default_value_t = Camera::default().pitch,
+          value_parser = within(-90.0..=90.0))]
+    pitch: f32,
+    /// 1 shows everything, and 2 is twice as near
+    #[arg(long, allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(Camera::ZOOMS))]
+    zoom: f32,
+    /// Moves the point looked at, in radii of the scene
+    #[arg(long, value_name = "EAST,UP,SOUTH", allow_hyphen_values = true, default_value = "0,0,0", value_parser = offset)]
+    offset: [f32; 3],
+}
+
+impl Look {
+    pub fn view(&self) -> View {
+        let Self { flat, edges, partition, exaggeration, yaw, pitch, zoom, offset, .. } = *self;
+        View { camera: Camera { yaw, pitch, zoom, offset }, flat, edges, partition, exaggeration }
+    }
+}
+
+impl Work {
+    pub fn exporter(&self, monitor: &Monitor) -> Result<Exporter> {
+        let tileset = Tileset {
+            image: self.tileset.clone(),
+            tile_size: self.tile_size,
+            ids: self.tile_ids.unwrap_or(Tileset::default().ids),
+        };
+        let files = Files::default();
+        tileset.check(&files)?;
+        let Self { range, crop, frames, tiles, mesh, .. } = *self;
+        let textures = match &self.look.textures[..] {
+            [] => None,
+            [grass, slope, rock] => Some(Textures::open([grass, slope, rock])?),
+            _ => refuse!("--textures takes three files: grass, slope and rock"),
+        };
+        let shared_edges = !self.no_shared_edges;
+        let resolution = self.look.resolution;
+        let monitor = monitor.clone();
+        let options =
+            Options { range, crop, frames, tiles, mesh, shared_edges, resolution, tileset, monitor, files };
+        Ok(Exporter::new(options, textures))
+    }
+
+    /// The example's text, if the recipe names one and no file.
+    fn example(&self) -> Option<&'static str> {
+        let path = self.recipe.as_ref().filter(|path| !path.is_file())?;
+        Recipe::examples().find(|(name, _)| path.as_os_str().eq_ignore_ascii_case(name)).map(|(_, text)| text)
+    }
+
+    /// The named recipe with the options applied, and whether its file is a recipe too.
+    pub fn recipe(&self) -> Result<(Recipe, bool)> {
+        let (mut recipe, is_recipe) = match (self.example(), &self.recipe) {
+            (Some(text), _) => (text.parse()?, false),
+            (_, Some(word)) if word.extension().is_none() && !word.exists() => {
+                let names: Vec<_> = Recipe::examples().map(|(name, _)| name).collect();
+                let word = word.display();
+                let names = names.join(", ");
+                refuse!(
+                    "`{word}` is not a file, a command (view, run, bench, ops, info) or an example ({names})"
+                )
+            }
+            (_, Some(path)) => Recipe::for_file(&Files::default(), path)?,
+            _ => (Recipe::default(), false),
+        };
+        recipe.size = self.size.or(recipe.size);
+        recipe.seed = self.seed.unwrap_or(recipe.seed);
+        self.cell_size.map_or(Ok(()), |distance| recipe.set_cell_size(distance))?;
+        recipe.set_sea_level(self.look.sea_level.or(recipe.sea_level()))?;
+        for text in &self.steps {
+            let pushed = text.parse().and_then(|step| recipe.push(step));
+            pushed.map_err(|error| error.at(format_args!("--step '{text}'")))?;
+        }
+        Ok((recipe, is_recipe))
+    }
+}
+
+fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once("..").ok_or("give the first and last seed, as in 1..20")?;
+    let seed = |text| parse_seed(text).map_err(|error| error.to_string());
+    let range = seed(first)?..=seed(last.trim_start_matches('='))?;
+    if range.is_empty() { Err("the first seed must be at most the last".into()) } else { Ok(range) }
+}
+
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str, separators: &[char]) -> Option<[T; N]> {
+    let parts: Option<Vec<T>> = text.split(separators).map(|part| part.trim().parse().ok()).collect();
+    parts?.try_into().ok()
+}
+
+fn range(text: &str) -> Result<[f64; 2], &'static str> {
+    let valid = |[low, high]: &[f64; 2]| (high - low).is_finite() && low < high;
+    numbers(text, &[',']).filter(valid).ok_or("give two numbers, the lower first, as in -10,250")
+}
+
+fn resolution(text: &str) -> Result<[u32; 2]> {
+    let Some(size) = numbers(text, &['x', 'X', '×']) else {
+        refuse!("give a width and a height, as in 1920x1080")
+    };
+    Picture::check_size(size).map(|()| size)
+}
+
+fn tiles(text: &str) -> Result<[u32; 2], &'static str> {
+    numbers(text, &['x', 'X', '×'])
+        .or(text.parse().ok().map(|count| [count; 2]))
+        .ok_or("give the tiles across and down, as in 4x2")
+}
+
+fn offset(text: &str) -> Result<[f32; 3], &'static str> {
+    let near = |offset: &[f32; 3]| offset.iter().all(|part| part.abs() <= 100.0);
+    numbers(text, &[',']).filter(near).ok_or("give three numbers from -100 to 100, as in 0.2,0,-0.1")
+}
+
+/// A tile that is not named looks like the nearest that is: a wall like solid rock, and a door or hall like floor.
+fn tile_ids(text: &str) -> Result<[u32; 6], String> {
+    let mut ids = [None; 6];
+    for pair in text.split(',') {
+        let (name, id) = pair
+            .split_once('=')
+            .and_then(|(name, id)| Some((name.trim(), id.trim().parse().ok()?)))
+            .ok_or("write each as in floor=12")?;
+        let index = Tileset::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+        ids[index.ok_or_else(|| unknown("tile", name, &Tileset::NAMES))?] = Some(id);
+    }
+    let [solid, wall, floor, hall, door, side_door] = ids;
+    let (solid, floor) = solid.or(wall).zip(floor).ok_or("name at least solid or wall, and floor")?;
+    let door = door.or(hall).unwrap_or(floor);
+    Ok([solid, wall.unwrap_or(solid), floor, hall.unwrap_or(floor), door, side_door.unwrap_or(door)])
+}
+
+fn within(allowed: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| allowed.contains(number));
+        number.ok_or_else(|| format!("it must be a number from {} to {}", allowed.start(), allowed.end()))
+    }
+}

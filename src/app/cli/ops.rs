@@ -1,0 +1,57 @@
+//! `terrakiln ops`, and the manual's page of steps.
+
+use crate::base::Result;
+use crate::ops::mask::Mask;
+use crate::ops::{Common, Declaration, OPS};
+use crate::params::{Kind, Param, Params};
+
+const PAGE_HEAD: &str = "\
+# Steps
+
+This page is the output of `terrakiln ops --markdown`. [Recipes](recipes.md) says how steps combine.
+";
+
+pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {
+    let ops = op.map_or(Ok(&OPS[..]), |name| Declaration::named(name).map(std::slice::from_ref))?;
+    let sections = ops.iter().map(|op| (op.name, op.help, op.params));
+    let masked = ops.iter().any(|op| op.takes_mask);
+    let sections = sections.chain(masked.then_some(("every step on heights", Mask::HELP, Mask::table())));
+    let sections = sections.chain([("every step", Common::HELP, Common::table())]);
+    let sections: Vec<_> = sections.map(if markdown { table } else { list }).collect();
+    let head = if markdown { [PAGE_HEAD, "\n"].concat() } else { String::new() };
+    Ok(head + &sections.join("\n\n"))
+}
+
+/// Each parameter's name and declaration, followed by the keys of its entries if it is a list.
+fn flattened(params: &[Param]) -> impl Iterator<Item = (String, &Param)> {
+    params.iter().flat_map(|param| {
+        let keys = if let Kind::Rows(keys) = param.kind { keys } else { &[] };
+        let keys = keys.iter().map(|key| (format!("{}[].{}", param.name, key.name), key));
+        std::iter::once((param.name.into(), param)).chain(keys)
+    })
+}
+
+fn list((name, help, params): (&str, &str, &[Param])) -> String {
+    let line = |(name, param): (String, &Param)| {
+        let setting = format!("{name}={}", param.display(&param.default));
+        format!("\n    {setting:<19} {} ({})", param.help, param.kind.allowed())
+    };
+    format!("{name}: {help}{}", String::from_iter(flattened(params).map(line)))
+}
+
+fn table((name, help, params): (&str, &str, &[Param])) -> String {
+    let head = if params.is_empty() {
+        ""
+    } else {
+        "\n\n| parameter | default | allowed | meaning |\n|---|---|---|---|"
+    };
+    let row = |(name, param): (String, &Param)| {
+        format!(
+            "\n| `{name}` | {} | {} | {} |",
+            param.display(&param.default),
+            param.kind.allowed(),
+            param.help
+        )
+    };
+    format!("## {name}\n\n{help}{head}{}", String::from_iter(flattened(params).map(row)))
+}

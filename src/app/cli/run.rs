@@ -1,0 +1,96 @@
+//! `terrakiln run`.
+
+use super::args::{BackendChoice, Batch, Work};
+use super::output::Outputs;
+use super::report::{Report, Timing};
+use super::{note, print, progress};
+use crate::base::{Error, Monitor, Result, refuse};
+use crate::compute::{Backend, Gpu};
+use crate::recipe::{Recipe, Step};
+use crate::world::World;
+
+pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
+    let (mut recipe, _) = work.recipe()?;
+    if work.recipe.is_none() && recipe.steps().is_empty() && work.outputs.is_empty() && !work.json {
+        refuse!(
+            "there is nothing to run: name a recipe or give a --step, \
+             as in `terrakiln run peaks -o view=peaks.png`"
+        );
+    }
+    let many = seeds.is_some();
+    let seeds = seeds.clone().unwrap_or(recipe.seed..=recipe.seed);
+    let mut outputs = Outputs::new(work, &seeds, many, monitor)?;
+    outputs.check_against(&recipe)?;
+    if let Some(path) = work.recipe.as_ref().filter(|_| recipe.steps().is_empty()) {
+        note(format_args!("warning: {} has no steps", path.display()));
+    }
+    let is_map = |step: &Step| step.effects().map.is_some();
+    if work.size.is_some() && !recipe.steps().is_empty() && recipe.steps().iter().all(is_map) {
+        note(
+            "note: --size is of the heights and cells; \
+             a dungeon, cave or level takes width and height in its step",
+        );
+    }
+    let backend = open_backend(work.backend)?;
+    outputs.check_backend(&backend)?;
+
+    let mut failures = 0u64;
+    let mut all_refused = true;
+    for seed in seeds {
+        recipe.seed = seed;
+        match run_seed(&recipe, &backend, work, &mut outputs, monitor) {
+            Ok(line) => line.map_or(Ok(()), print)?,
+            Err(error) if !many || matches!(error, Error::Cancelled) => return Err(error),
+            Err(error) => {
+                note(format_args!("error: seed {seed}: {error}"));
+                failures += 1;
+                all_refused &= matches!(error, Error::Input(_));
+            }
+        }
+    }
+    outputs.finish()?;
+    let kind = if all_refused { Error::Input } else { Error::System };
+    if failures == 0 { Ok(()) } else { Err(kind(format!("{failures} of the seeds failed"))) }
+}
+
+fn open_backend(choice: BackendChoice) -> Result<Backend> {
+    match (choice != BackendChoice::Cpu).then(Gpu::new) {
+        None => Ok(Backend::Cpu),
+        Some(Ok(gpu)) => {
+            if gpu.is_software() {
+                let name = gpu.name();
+                note(format_args!("note: {name} is a software driver, not a GPU; --backend cpu is faster"));
+            }
+            Ok(Backend::Gpu(gpu))
+        }
+        Some(Err(error)) if choice == BackendChoice::Auto => {
+            note(format_args!("note: running on the CPU, since {error}"));
+            Ok(Backend::Cpu)
+        }
+        Some(Err(error)) => Err(Error::System(format!("{error}, or use --backend cpu"))),
+    }
+}
+
+/// Runs the recipe, writes its files and returns what should be printed.
+fn run_seed(
+    recipe: &Recipe,
+    backend: &Backend,
+    work: &Work,
+    outputs: &mut Outputs,
+    monitor: &Monitor,
+) -> Result<Option<String>> {
+    let mut world = World::start(recipe, backend, monitor)?;
+    pollster::block_on(backend.finish())?;
+    let count = recipe.enabled_steps().count();
+    let mut timings = Vec::new();
+    for (number, step) in (1..).zip(recipe.enabled_steps()) {
+        monitor.report(0, 1)?;
+        let label = format!("step {number} of {count}, {}", step.op());
+        let time = progress::watch(label, monitor, || world.apply_timed(step))?;
+        timings.push(Timing { op: step.op(), seconds: time.as_secs_f64() });
+    }
+    world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    outputs.write(recipe, &mut world, &work.look.view())?;
+    let report = (work.json || outputs.is_empty()).then(|| Report::new(&mut world, timings)).transpose()?;
+    Ok(report.map(|report| if work.json { report.json() } else { report.to_string() }))
+}

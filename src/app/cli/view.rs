@@ -1,0 +1,47 @@
+//! `terrakiln view`.
+
+use super::args::{BackendChoice, Work};
+use super::output::Outputs;
+use super::report::Report;
+use super::{note, print};
+use crate::app::viewer::{Closed, Start};
+use crate::base::{Monitor, Result};
+use crate::world::World;
+
+pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
+    let (recipe, is_recipe) = work.recipe()?;
+    // Which layers exist is known only on quitting, as keys add steps.
+    let mut outputs = Outputs::new(work, &(recipe.seed..=recipe.seed), false, monitor)?;
+    let mut view = work.look.view();
+    view.flat |= !is_recipe && work.steps.is_empty() && crate::app::viewer::is_best_flat(&recipe);
+    let Closed { recipe, world, backend, view, kept_at, failure } = crate::app::viewer::run(Start {
+        recipe,
+        path: work.recipe.clone().filter(|_| is_recipe),
+        view,
+        window_size: work.look.resolution.unwrap_or(crate::app::export::USUAL_RESOLUTION),
+        on_cpu: work.backend == BackendChoice::Cpu,
+        options: outputs.exporter.options.clone(),
+        textures: outputs.exporter.textures.clone(),
+    })?;
+    match kept_at {
+        Some(Ok(path)) => note(format_args!(
+            "unsaved work is kept in {}, and will be offered at the next start",
+            path.display()
+        )),
+        Some(Err(error)) => {
+            note(format_args!("unsaved work could not be kept ({error}), so here it is:\n{recipe}"))
+        }
+        None => {}
+    }
+    failure.map_or_else(|| monitor.check(), Err)?;
+    if outputs.is_empty() && !work.json {
+        return Ok(());
+    }
+    let run = || {
+        let mut world = World::start(&recipe, &backend, monitor)?;
+        recipe.steps().iter().try_for_each(|step| world.apply(step)).map(|()| world)
+    };
+    let mut world = world.map_or_else(run, Ok)?;
+    outputs.write(&recipe, &mut world, &view).and_then(|()| outputs.finish())?;
+    if work.json { print(Report::new(&mut world, Vec::new())?.json()) } else { Ok(()) }
+}

@@ -1,0 +1,17 @@
+//! Standard output and standard error.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use crate::base::{Error, Result};
+
+/// Writes a line to stdout, where `println!` would panic on a closed pipe.
+pub fn print(line: impl Display) -> Result<()> {
+    let written = writeln!(std::io::stdout(), "{line}");
+    written.map_err(|error| Error::System(format!("cannot write to standard output: {error}")))
+}
+
+/// Writes a line to stderr. If that fails there is nowhere left to say so.
+pub fn note(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,154 @@
+//! One `-o` argument: where it writes, and what.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::files::extension;
+use crate::base::{Files, Monitor, Result, refuse, unknown};
+use crate::formats::{CONTENTS, Content};
+use crate::ops::Layer;
+use crate::world::Plan;
+
+pub const SEED: &str = "{seed}";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Content(Content),
+    View,
+    Sheet,
+    Recipe,
+}
+
+impl Subject {
+    pub fn all() -> impl Iterator<Item = Self> {
+        CONTENTS.iter().map(|row| Self::Content(row.0)).chain([Self::View, Self::Sheet, Self::Recipe])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Content(content) => content.facts().0,
+            Self::View => "view",
+            Self::Sheet => "sheet",
+            Self::Recipe => "recipe",
+        }
+    }
+
+    pub fn layer(self) -> Option<Layer> {
+        if let Self::Content(content) = self { Some(content.facts().1) } else { None }
+    }
+
+    /// None for a folder.
+    pub fn extensions(self) -> Vec<&'static str> {
+        match self {
+            Self::Content(content @ Content::Layer(layer)) if layer != Layer::Height => {
+                [content.facts().2, &["gif"]].concat()
+            }
+            Self::Content(content) => content.facts().2.to_vec(),
+            Self::View | Self::Sheet => vec!["png"],
+            Self::Recipe => vec!["toml"],
+        }
+    }
+}
+
+pub struct Target {
+    /// What it may hold: one thing if the user named it, else all that have its format.
+    pub candidates: Vec<Subject>,
+    pub path: PathBuf,
+}
+
+impl Target {
+    pub fn parse(argument: &Path) -> Result<Self> {
+        let is_word = |(name, _): &(&str, &str)| !name.is_empty() && name.chars().all(char::is_alphabetic);
+        match argument.to_str().and_then(|text| text.split_once('=')).filter(is_word) {
+            Some((name, path)) => {
+                match Subject::all().find(|subject| subject.name().eq_ignore_ascii_case(name)) {
+                    Some(subject) => Self::new(&[subject], from_home(Path::new(path))),
+                    None => refuse!(
+                        "{}",
+                        unknown("output layer", name, &Vec::from_iter(Subject::all().map(Subject::name)))
+                    ),
+                }
+            }
+            None => {
+                let plain = Subject::all().filter(|subject| {
+                    matches!(subject, Subject::Content(Content::Layer(_)) | Subject::Recipe)
+                });
+                Self::new(&Vec::from_iter(plain), argument.into())
+            }
+        }
+    }
+
+    pub fn new(offered: &[Subject], path: PathBuf) -> Result<Self> {
+        let extension = extension(&path);
+        let suits = |subject: &Subject| {
+            subject.extensions().is_empty() || subject.extensions().contains(&extension.as_str())
+        };
+        let candidates = Vec::from_iter(offered.iter().copied().filter(suits));
+        if candidates.is_empty() {
+            let format =
+                |subject: &Subject| format!("{} as .{}", subject.name(), subject.extensions().join(" ."));
+            let allowed = Vec::from_iter(offered.iter().map(format)).join("; ");
+            refuse!("cannot write {}: its extension names no format (allowed: {allowed})", path.display());
+        }
+        Ok(Self { candidates, path })
+    }
+
+    /// What it gets from a world with this plan.
+    pub fn subject(&self, plan: &Plan) -> Result<Subject> {
+        let mut layers = plan.changed.iter().rev().copied().map(Some).chain([None]);
+        let Some(subject) =
+            layers.find_map(|layer| self.candidates.iter().find(|subject| subject.layer() == layer))
+        else {
+            let names = self
+                .candidates
+                .iter()
+                .filter_map(|subject| subject.layer())
+                .map(|layer| Content::Layer(layer).facts().0);
+            let path = self.path.display();
+            let names = Vec::from_iter(names).join(" or ");
+            refuse!(
+                "cannot write {path}: the recipe has no step that makes a {names} layer (see `terrakiln ops`)"
+            );
+        };
+        if subject.layer() == Some(Layer::Height) {
+            plan.size.check_holds_heights()?;
+        }
+        Ok(*subject)
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.candidates[0].extensions().is_empty()
+    }
+
+    /// Its path for a seed. A folder named after the seed is made, since the user could not.
+    pub fn path_for(&self, seed: u64) -> Result<PathBuf> {
+        let Some(pattern) = self.path.to_str() else { return Ok(self.path.clone()) };
+        let path = PathBuf::from(pattern.replace(SEED, &seed.to_string()));
+        if let Some(folder) = path.parent().filter(|folder| Some(*folder) != self.path.parent())
+            && let Err(error) = std::fs::create_dir_all(folder)
+        {
+            refuse!("cannot make the folder {}: {error}", folder.display());
+        }
+        Ok(path)
+    }
+
+    /// Checks that it can be written, and gives the one path that all its spellings share.
+    pub fn check(&self, seed: u64) -> Result<PathBuf> {
+        let path = self.path_for(seed)?;
+        let inside = self.is_folder() && path.is_dir();
+        check_writable(&if inside { path.join("probe") } else { path.components().collect() })
+    }
+}
+
+/// Checks that a file could be written, and gives the one path that all its spellings share.
+pub fn check_writable(path: &Path) -> Result<PathBuf> {
+    let disk = Files::default();
+    disk.create(path, &Monitor::default())?;
+    let in_folder = || Some(disk.0.resolve(path.parent()?)?.join(path.file_name()?));
+    Ok(disk.0.resolve(path).or_else(in_folder).unwrap_or(path.into()))
+}
+
+/// Expands a leading `~`, which only bash does in `view=~/a.png`, and nothing does in a text field.
+pub fn from_home(path: &Path) -> PathBuf {
+    let home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    home.map_or_else(|| path.into(), |(rest, home)| home.join(rest))
+}

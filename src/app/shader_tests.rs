@@ -1,0 +1,268 @@
+//! Every kernel against its twin, and every shader against the host. A new op needs no edit here.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use pollster::block_on;
+
+use super::bench::cases::{CASES, Work};
+use crate::base::{Error, Format, Grid, Monitor, Result, Size};
+use crate::compute::gpu::{SHADERS, Tuning, device::instance};
+use crate::compute::{Backend, Executor, Gpu, Kernel, LAYOUTS, Shader, Uniform, cpu};
+use crate::ops::{Declaration, Layer, OPS, mask::Mask};
+use crate::params::{Changes, Kind, Param, Params, Value};
+use crate::recipe::{Recipe, Step};
+use crate::render::{Renderer, View};
+use crate::world::World;
+
+/// Ragged in words and in quads, and wide enough for a kernel that works from coarse to fine.
+const SIZE: Size = Size { width: 133, height: 37 };
+/// A bit a point needs this many rows to outgrow a binding of the banded GPU.
+const CELLS_SIZE: Size = Size { height: 451, ..SIZE };
+/// Stands in for a larger limit of a whole number, which would take too long.
+const LARGEST_WHOLE: i64 = 130;
+
+/// The CPU, the adapter, and the adapter with a card's tuning and limits that cut small grids into bands.
+fn backends() -> [Backend; 3] {
+    let lower = |limits: &mut wgpu::Limits| {
+        limits.max_storage_buffer_binding_size = 8 << 10;
+        limits.max_compute_workgroups_per_dimension = 8;
+    };
+    let mut banded = block_on(Gpu::open(&instance(), None, lower)).unwrap();
+    banded.tuning = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
+    [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded)]
+}
+
+fn files_in_folders_of(folder: &str) -> BTreeSet<PathBuf> {
+    let list = |folder: PathBuf| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    list(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).flat_map(list).collect()
+}
+
+/// Runs an op on random cells and heights. Cells then go through each automaton, which reads their history.
+fn run(op: &Declaration, given: &Changes, backend: &Backend) -> Result<World> {
+    let step = Step::new(op, given.clone())?;
+    let on_cells = step.changes(Layer::Cells);
+    let examples = OPS.iter().map(|op| Step::new(op, op.example.clone()).unwrap());
+    let automata = examples.filter(|next| on_cells && next.operation.generations().is_some());
+    let mut recipe: Recipe = "seed = 11\ncell_size = 16".parse()?;
+    recipe.size = Some(if on_cells { CELLS_SIZE } else { SIZE });
+    for step in ["cells".parse()?, "random max=40".parse()?, step].into_iter().chain(automata) {
+        recipe.push(step)?;
+    }
+    World::run(&recipe, backend)
+}
+
+fn outcome(mut world: World) -> Result<Vec<String>> {
+    let mut parts = world.warnings()?;
+    parts.push(world.heights()?.digest());
+    for (name, field) in &world.state.fields {
+        parts.push(format!("{name}: {}", block_on(field.read())?.digest()));
+    }
+    parts.extend(world.dungeon().map(|dungeon| dungeon.digest()));
+    parts.extend(world.level().map(|level| level.digest()));
+    Ok(parts)
+}
+
+/// An op's example. If that names a file, the first sample that the op accepts takes its place.
+fn example(op: &Declaration) -> Changes {
+    let with_file = |path: PathBuf| {
+        let mut given = op.example.clone();
+        for (_, value) in given.iter_mut().filter(|(param, _)| matches!(param.kind, Kind::File)) {
+            *value = Value::Text(path.to_str().unwrap().into());
+        }
+        given
+    };
+    let mut tries = files_in_folders_of("tests/samples").into_iter().map(with_file);
+    tries.find(|given| run(op, given, &Backend::Cpu).is_ok()).expect(op.name)
+}
+
+/// `base`, and `base` with one parameter changed: to each choice, each flag and each limit.
+fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
+    let mut all = vec![base.clone()];
+    for param in params {
+        let values = match param.kind {
+            Kind::Whole { min, max } => [min, LARGEST_WHOLE.clamp(min, max)].map(Value::Whole).into(),
+            Kind::Real { min, max } => [min, max].map(Value::Real).into(),
+            Kind::Choice(names) => (0..names.len()).map(Value::Choice).collect(),
+            Kind::Flag => [false, true].map(Value::Flag).into(),
+            Kind::Rule => vec![Value::Rule("B1356/S0247".parse().unwrap())],
+            Kind::Text | Kind::File | Kind::Many(_) | Kind::Rows(_) => Vec::new(),
+        };
+        all.extend(values.into_iter().map(|value| [base.clone(), vec![(param, value)]].concat()));
+    }
+    all
+}
+
+fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
+    let example = example(op);
+    let mut all = variations(&example, op.params);
+    if op.takes_mask {
+        let step: Step = "reset mask=height mask_low=10 mask_high=30".parse().unwrap();
+        all.extend(variations(&[example, step.mask.changes_from(&Mask::default())].concat(), Mask::table()));
+    }
+    for given in &all {
+        let expected = match run(op, given, cpu).and_then(outcome) {
+            // A limit may contradict another parameter.
+            Err(Error::Input(_)) => continue,
+            other => other.unwrap(),
+        };
+        let shown = Vec::from_iter(given.iter().map(|(param, value)| (param.name, value)));
+        for (name, backend) in [("whole", whole), ("banded", banded)] {
+            let found = run(op, given, backend).and_then(outcome).map_err(|error| error.to_string());
+            assert_eq!(found.as_ref(), Ok(&expected), "{} {shown:?}, {name}", op.name);
+        }
+    }
+}
+
+/// Parses a shader that must be valid with no optional capability.
+fn validated(Shader { name, source }: Shader) -> naga::Module {
+    let parsed = naga::front::wgsl::parse_str(source);
+    let module = parsed.unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
+    if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module) {
+        panic!("{name}: {}", error.emit_to_string(source));
+    }
+    module
+}
+
+/// Checks that each file under `wgsl/{folder}` has been compiled, with each of its compute entry points.
+fn check_reached(folder: &str, by: &str) {
+    let shaders = SHADERS.with_borrow(Clone::clone);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("wgsl").join(folder);
+    for path in files_in_folders_of("wgsl").iter().filter(|path| path.starts_with(&folder)) {
+        let text = std::fs::read_to_string(path).unwrap();
+        let found = shaders.iter().find(|(shader, _)| shader.source.contains(&text));
+        let (shader, compiled) = found.unwrap_or_else(|| panic!("no {by} runs {path:?}"));
+        for entry in validated(*shader).entry_points.iter().filter(|_| shader.source.ends_with(&text)) {
+            let reached = entry.stage != naga::ShaderStage::Compute || compiled.contains(&&*entry.name);
+            assert!(reached, "no {by} runs {} in {path:?}", entry.name);
+        }
+    }
+}
+
+/// The glam or Rust type that stands for a WGSL one.
+fn host_type(kind: &naga::TypeInner) -> String {
+    let [scalar, vector] = match kind.scalar_kind() {
+        Some(naga::ScalarKind::Uint) => ["u32", "UVec"],
+        Some(naga::ScalarKind::Sint) => ["i32", "IVec"],
+        _ => ["f32", "Vec"],
+    };
+    match kind {
+        naga::TypeInner::Scalar(_) => scalar.into(),
+        naga::TypeInner::Vector { size, .. } => format!("{vector}{}", *size as u8),
+        naga::TypeInner::Matrix { columns, rows, .. } if columns == rows => format!("Mat{}", *rows as u8),
+        other => panic!("no host type for {other:?}"),
+    }
+}
+
+/// Checks that the shaders' bound structs and the host's have the same names, types, offsets and sizes.
+fn check_layouts() {
+    let mut wgsl = BTreeSet::new();
+    for shader in SHADERS.take().into_keys() {
+        let naga::Module { types, global_variables, .. } = validated(shader);
+        for (_, global) in global_variables.iter().filter(|(_, global)| global.binding.is_some()) {
+            let naga::TypeInner::Struct { members, span } = &types[global.ty].inner else {
+                assert_ne!(global.space, naga::AddressSpace::Uniform, "{}: not a struct", shader.name);
+                continue;
+            };
+            let fields = members.iter().map(|field| {
+                let kind = host_type(&types[field.ty].inner);
+                format!("{}: {kind} at {}", field.name.as_ref().unwrap(), field.offset)
+            });
+            wgsl.insert((types[global.ty].name.clone().unwrap(), u64::from(*span), Vec::from_iter(fields)));
+        }
+    }
+    let host = BTreeSet::from_iter(LAYOUTS.take().into_iter().map(|layout| {
+        let fields = layout.fields.iter().map(|((name, kind), offset)| {
+            format!("{name}: {} at {offset}", kind.rsplit("::").next().unwrap())
+        });
+        (layout.name.to_owned(), layout.size, Vec::from_iter(fields))
+    }));
+    assert!(wgsl == host, "only in WGSL: {:#?}\nonly in Rust: {:#?}", &wgsl - &host, &host - &wgsl);
+}
+
+/// One test, since its last checks are of all that it has run.
+#[test]
+fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
+    let backends = backends();
+    let gpu = backends[1].gpu().unwrap();
+    let has_own_kernels = |work| !matches!(work, Work::Frame { .. } | Work::Layout(..));
+    for case in CASES.iter().filter(|case| case.usual && case.against.is_none() && has_own_kernels(case.work)) {
+        super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()).expect(case.name);
+    }
+    check_reached("ops", "benchmark case");
+
+    let mut renderer = Renderer::new(gpu).unwrap();
+    for op in OPS.iter() {
+let t = std::time::Instant::now(); //TMP
+        check_twins(op, &backends);
+eprintln!("{} {:?}", op.name, t.elapsed()); //TMP
+        let mut world = run(op, &example(op), &backends[1]).unwrap();
+        for view in [View::default(), View { flat: true, edges: true, ..View::default() }] {
+            renderer.picture(&mut world, &view, [32, 24]).unwrap();
+        }
+    }
+    check_reached("", "op, benchmark case or picture");
+    check_layouts();
+}
+
+/// The shader of [`Mix`].
+macro_rules! mix {
+    ($sign:literal) => {
+        Shader {
+            name: $sign,
+            source: concat!(
+                include_str!("../../wgsl/common/band.wgsl"),
+                include_str!("../../wgsl/common/field.wgsl"),
+                "@group(0) @binding(SOURCE + 2) var<storage, read> third: array<i32>;
+                @group(0) @binding(SOURCE + 3) var<storage, read> fourth: array<i32>;
+                @group(0) @binding(LIST) var<storage, read> list: array<i32>;
+                @compute @workgroup_size(WORKGROUP)
+                fn weigh(@builtin(global_invocation_id) id: vec3<u32>) {
+                    let at = point_of(id.x);
+                    if at.y >= band.end_row { return; }
+                    let values = vec4(source[input_index(0u, at)], second[input_index(1u, at)],
+                        third[input_index(2u, at)], fourth[input_index(3u, at)]);
+                    result[result_index(at)] = dot(values, vec4(list[0], list[1], list[2], list[3])) * ",
+                $sign,
+                "; }"
+            ),
+        }
+    };
+}
+
+/// Weighs four fields by a list. Each sign has a shader of its own, with the same entry point.
+struct Mix<const SIGN: i32>([u32; 4]);
+
+impl<const SIGN: i32> Uniform for Mix<SIGN> {}
+
+impl<const SIGN: i32> Kernel for Mix<SIGN> {
+    const SHADER: Shader = if SIGN > 0 { mix!("1") } else { mix!("-1") };
+    const ENTRY: &str = "weigh";
+
+    fn list(&self) -> &[u32] {
+        &self.0
+    }
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        let inputs = job.inputs;
+        job.points(|at, _| (0..4).map(|index| SIGN * inputs[index].at(at) * self.0[index] as i32).sum::<i32>())
+    }
+}
+
+#[test]
+fn a_kernel_may_read_four_fields_and_a_list_and_share_its_entry_name() {
+    let [cpu, whole, banded] = backends().map(|backend| {
+        let mut executor = Executor::new(&backend, &Monitor::default()).unwrap();
+        let inputs = [1, 2, 3, 4].map(|index| {
+            // Each has a pitch of its own.
+            let size = Size { width: SIZE.width + 8 * index, ..SIZE };
+            let words = (0..size.area() as u32).map(|at| at * at % (1000 + index)).collect();
+            block_on(executor.upload("input", &Grid { size, format: Format::WORD, words })).unwrap()
+        });
+        let plus = block_on(executor.make(&Mix::<1>([2, 3, 5, 7]), &inputs.each_ref(), SIZE));
+        let minus = block_on(executor.make(&Mix::<-1>([2, 3, 5, 7]), &inputs.each_ref(), SIZE));
+        [plus, minus].map(|field| block_on(field.unwrap().read()).unwrap().digest())
+    });
+    assert_eq!([&whole, &banded], [&cpu; 2]);
+}

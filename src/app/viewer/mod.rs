@@ -1,0 +1,14 @@
+//! The window. A key press appends a step to the recipe, so all that is seen can be replayed.
+//!
+//! `state` is the work and what can be done to it, `tools` act on that, `ui` lays both out, and `window` is winit.
+
+mod state;
+#[cfg(test)]
+mod tests;
+mod tools;
+mod ui;
+mod widgets;
+mod window;
+
+pub use state::{Start, is_best_flat};
+pub use window::{Closed, run};

@@ -1,0 +1,165 @@
+//! The recipe being made, its file, and every earlier state of both.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::base::{Files, Result};
+use crate::formats;
+use crate::model::level::Level;
+use crate::ops::layout::level::BuildLevel;
+use crate::recipe::{Recipe, Step};
+
+/// Roughly the most memory that undo may hold.
+const HISTORY_BYTES: usize = 128 << 20;
+
+#[derive(Clone)]
+pub struct Work {
+    pub recipe: Recipe,
+    /// Where Ctrl+S saves.
+    pub path: Option<PathBuf>,
+    pub unsaved: bool,
+}
+
+pub struct Document {
+    pub now: Work,
+    past: VecDeque<(Work, usize)>,
+    future: Vec<Work>,
+    /// What the latest edit was of. More of the same, such as a slider's drag, is undone with it.
+    gesture: Option<String>,
+    /// When the file was written, as last seen.
+    written: Option<SystemTime>,
+    /// Whether the file holds changes that could not be read, and which a save would lose.
+    pub conflicted: bool,
+    /// The levels that the latest save wrote. No state reads them, so the next may write over them.
+    pub level_files: Vec<PathBuf>,
+}
+
+fn written(path: Option<&Path>) -> Option<SystemTime> {
+    path?.metadata().ok()?.modified().ok()
+}
+
+/// Roughly.
+pub fn level_bytes(level: &Level) -> usize {
+    4096 * level.asteroids.len()
+}
+
+/// States share all but their list of steps, and whatever their last step brought.
+fn bytes_of(recipe: &Recipe) -> usize {
+    let brought = recipe.steps().last().map_or(0, |step| {
+        let texts: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
+        3 * texts + step.source.loaded().as_deref().map_or(0, level_bytes)
+    });
+    4096 + 512 * recipe.steps().len() + brought
+}
+
+/// A step that loads a level which no file holds yet. Saving the recipe writes one.
+pub fn edited_level(level: Level) -> Step {
+    let step = Step::of(BuildLevel { file: Some("edited".into()), ..Default::default() })
+        .expect("a file is allowed");
+    let _ = step.source.load(|| Ok(Level { edited: true, ..level }));
+    step
+}
+
+impl Document {
+    pub fn new(recipe: Recipe, path: Option<PathBuf>) -> Self {
+        let written = written(path.as_deref());
+        Self {
+            now: Work { recipe, path, unsaved: false },
+            past: VecDeque::new(),
+            future: Vec::new(),
+            gesture: None,
+            written,
+            conflicted: false,
+            level_files: Vec::new(),
+        }
+    }
+
+    pub fn edit(&mut self, gesture: Option<String>, recipe: Recipe) {
+        self.replace(gesture, Work { recipe, path: self.now.path.clone(), unsaved: true });
+    }
+
+    pub fn replace(&mut self, gesture: Option<String>, state: Work) {
+        let before = self.enter(state);
+        if gesture.is_none() || gesture != self.gesture {
+            self.remember(before);
+        }
+        self.gesture = gesture;
+        self.future.clear();
+    }
+
+    pub fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    fn enter(&mut self, state: Work) -> Work {
+        if state.path != self.now.path {
+            self.written = written(state.path.as_deref());
+        }
+        std::mem::replace(&mut self.now, state)
+    }
+
+    fn remember(&mut self, state: Work) {
+        let bytes = bytes_of(&state.recipe);
+        self.past.push_back((state, bytes));
+        let mut total: usize = self.past.iter().map(|(_, bytes)| bytes).sum();
+        while total > HISTORY_BYTES && self.past.len() > 1 {
+            total -= self.past.pop_front().map_or(0, |(_, bytes)| bytes);
+        }
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub fn undo(&mut self) -> bool {
+        let Some((state, _)) = self.past.pop_back() else { return false };
+        let undone = self.enter(state);
+        self.future.push(undone);
+        self.end_gesture();
+        true
+    }
+
+    pub fn redo(&mut self) -> bool {
+        let Some(state) = self.future.pop() else { return false };
+        let before = self.enter(state);
+        self.remember(before);
+        self.end_gesture();
+        true
+    }
+
+    pub fn save_as(&mut self, files: &Files, path: &Path) -> Result<()> {
+        self.level_files = formats::write_recipe(files, &self.now.recipe, path, &self.level_files)?;
+        self.conflicted = false;
+        // Earlier states of this work go to the new file too, and now differ from it.
+        let others = self.past.iter_mut().map(|(state, _)| state).chain(&mut self.future);
+        for state in others.filter(|state| state.path == self.now.path) {
+            state.path = Some(path.into());
+            state.unsaved = true;
+        }
+        self.now.path = Some(path.into());
+        self.now.unsaved = false;
+        self.written = written(Some(path));
+        Ok(())
+    }
+
+    /// The file, if something else has written it since this was last asked.
+    pub fn changed_on_disk(&mut self) -> Option<PathBuf> {
+        let now = written(self.now.path.as_deref())?;
+        self.now.path.clone().filter(|_| self.written.replace(now) != Some(now))
+    }
+
+    pub fn title(&self) -> String {
+        let name = self
+            .now
+            .path
+            .as_ref()
+            .and_then(|path| path.file_name())
+            .map(|name| format!(" - {}", name.display()));
+        format!("terrakiln{}{}", name.unwrap_or_default(), if self.now.unsaved { " *" } else { "" })
+    }
+}

@@ -1,0 +1,123 @@
+//! Opening, saving and exporting.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::document::Work;
+use super::recovery::{self, Recovery};
+use super::task::{Progress, Task};
+use super::{Event, State, is_best_flat};
+use crate::app::export::{Exporter, Subject, Target};
+use crate::base::{Monitor, Result, refuse};
+use crate::formats::Options;
+use crate::recipe::Recipe;
+use crate::render::Textures;
+
+const DISK_INTERVAL: Duration = Duration::from_millis(400);
+
+pub struct Storing {
+    pub recovery: Recovery,
+    /// Unsaved work from earlier starts, the newest last.
+    pub offers: Vec<PathBuf>,
+    pub export: Option<Task<Vec<String>>>,
+    options: Options,
+    textures: Option<Textures>,
+    disk_checked: Instant,
+}
+
+impl Storing {
+    pub fn new(recovery: Recovery, options: Options, textures: Option<Textures>) -> Self {
+        Self {
+            offers: recovery.waiting(),
+            recovery,
+            export: None,
+            options,
+            textures,
+            disk_checked: Instant::now(),
+        }
+    }
+}
+
+impl State {
+    /// Starts on other work. Undo returns to this, and so can the next start if it is unsaved.
+    pub fn load(&mut self, work: Work) -> Result<()> {
+        let kept =
+            self.document.now.unsaved.then(|| self.storing.recovery.keep(self.recipe())).transpose()?;
+        if work.path.is_none() || work.path != self.document.now.path {
+            self.set_flat(is_best_flat(&work.recipe));
+            self.selected = work.recipe.steps().len().checked_sub(1);
+            self.drawing = None;
+            self.events.push(Event::Loaded);
+        }
+        self.document.replace(None, work);
+        self.document.conflicted = false;
+        self.document.level_files.clear();
+        self.changed();
+        if let Some(path) = kept.as_deref().map(Path::display) {
+            self.say(format!(
+                "Your unsaved work was set aside. Undo brings it back, and it is kept in {path}"
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn open(&mut self, path: &Path) -> Result<()> {
+        let (recipe, is_recipe) = Recipe::for_file(&self.storing.options.files, path)?;
+        self.load(Work { recipe, path: is_recipe.then(|| path.into()), unsaved: false })
+    }
+
+    pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        self.document.save_as(&self.storing.options.files, path)?;
+        let levels = self.document.level_files.iter().map(|file| format!(" and {}", file.display()));
+        self.say(format!("Saved {}{}", path.display(), String::from_iter(levels)));
+        Ok(())
+    }
+
+    pub fn answer_offer(&mut self, restore: bool) -> Result<()> {
+        let Some(path) = self.storing.offers.pop() else { return Ok(()) };
+        if restore {
+            self.load(Work { recipe: recovery::restore(&path)?, path: None, unsaved: true })?;
+        }
+        recovery::discard(&path)
+    }
+
+    /// Writes a file from a snapshot of what is on screen, while the window goes on.
+    pub fn start_export(&mut self, subject: Subject, path: PathBuf) -> Result<()> {
+        if !self.is_current() || self.storing.export.is_some() {
+            refuse!("Wait for the work under way, and then export");
+        }
+        let target = Target::new(&[subject], path)?;
+        target.subject(&self.world().plan)?;
+        target.check(self.recipe().seed)?;
+        let mut world = self.world().fork(&Monitor::default());
+        let recipe = self.recipe().clone();
+        let view = self.view;
+        let mut exporter = Exporter::new(self.storing.options.clone(), self.storing.textures.clone());
+        exporter.options.resolution =
+            (subject == Subject::View).then_some(self.shown.pixels.map(|side| side.clamp(1, 8192)));
+        self.storing.export = Some(Task::start(async move |progress: Progress| {
+            *progress.label.lock() = format!("writing {}", target.path.display());
+            exporter.options.monitor = progress.monitor;
+            exporter.write(subject, &target.path_for(recipe.seed)?, &recipe, &mut world, &view).await
+        }));
+        Ok(())
+    }
+
+    /// Reads the recipe again if something else has written it, and reports an export that has ended.
+    pub fn watch_files(&mut self) -> Result<()> {
+        if self.storing.disk_checked.elapsed() > DISK_INTERVAL {
+            self.storing.disk_checked = Instant::now();
+            if let Some(path) = self.document.changed_on_disk() {
+                self.document.conflicted = true;
+                self.open(&path)?;
+                if self.message.is_none() {
+                    self.say(format!("{} changed on disk, and was read again", path.display()));
+                }
+            }
+        }
+        let ended = self.storing.export.take_if(|task| task.is_finished());
+        ended.map_or(Ok(()), |export| export.wait().map(|notes| self.say(notes.join("\n"))))
+    }
+}

@@ -1,0 +1,117 @@
+//! Keeping the world on screen in step with the recipe. The work is done on another thread.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use web_time::Instant;
+
+use super::snapshots::{Snapshots, divisible, same};
+use super::task::{Progress, Task};
+use crate::base::{Monitor, Result};
+use crate::compute::Backend;
+use crate::recipe::{Recipe, Step};
+use crate::world::World;
+
+/// Shorter work than this finishes though it is out of date, so that a slider shows something as it moves.
+const SHORT_WORK: Duration = Duration::from_millis(400);
+/// Long runs of Life are also kept at the last multiple of this, for stepping back.
+const CHECKPOINT: u32 = 128;
+/// Steps at the end of a long recipe that are each kept.
+const RECENT_STEPS: usize = 48;
+
+pub struct Runner {
+    pub world: World,
+    /// What `world` is the result of.
+    pub shown: Recipe,
+    pub task: Option<(Task<World>, Recipe)>,
+    snapshots: Arc<Mutex<Snapshots>>,
+}
+
+impl Runner {
+    pub fn new(backend: &Backend) -> Result<Self> {
+        let shown = Recipe::default();
+        let world = World::start(&shown, backend, &Monitor::default())?;
+        Ok(Self { world, shown, task: None, snapshots: Arc::default() })
+    }
+
+    pub fn shows(&self, recipe: &Recipe) -> bool {
+        self.task.is_none() && same(&self.shown, recipe)
+    }
+
+    /// Works towards `recipe`, and says whether a new world has arrived. An error is that recipe's.
+    pub fn follow(&mut self, recipe: &Recipe) -> Result<bool> {
+        let mut arrived = false;
+        if let Some((task, target)) = self.task.take_if(|(task, _)| task.is_finished()) {
+            match task.wait() {
+                Ok(world) => {
+                    self.world = world;
+                    self.shown = target;
+                    arrived = true;
+                }
+                Err(error) if same(&target, recipe) => return Err(error),
+                Err(_) => {}
+            }
+        }
+        self.world.sea_level = recipe.sea_level();
+        self.world.climate = recipe.climate;
+        match &self.task {
+            Some((Task { progress, .. }, target))
+                if progress.started.elapsed() > SHORT_WORK && !same(target, recipe) =>
+            {
+                progress.monitor.cancel()
+            }
+            None if !same(&self.shown, recipe) => {
+                self.snapshots.lock().add(self.shown.clone(), &self.world);
+                let snapshots = self.snapshots.clone();
+                let backend = self.world.backend().clone();
+                let target = recipe.clone();
+                let task =
+                    Task::start(async move |progress| run(&target, &backend, &snapshots, &progress).await);
+                self.task = Some((task, recipe.clone()));
+            }
+            _ => {}
+        }
+        Ok(arrived)
+    }
+}
+
+async fn run(
+    recipe: &Recipe,
+    backend: &Backend,
+    snapshots: &Mutex<Snapshots>,
+    progress: &Progress,
+) -> Result<World> {
+    let fresh = World::start(recipe, backend, &progress.monitor)?;
+    let resumed = snapshots.lock().resume(recipe, &progress.monitor);
+    let ((first, mut generations), mut world) = resumed.unwrap_or(((0, 0), fresh));
+    let steps = recipe.steps();
+    let mut kept = Instant::now();
+    let keep = |world: &World, count: usize, part: Option<Step>| {
+        let mut done = recipe.clone();
+        done.size = Some(world.size());
+        done.steps.splice(count.., part);
+        snapshots.lock().add(done, world);
+    };
+    for (index, step) in steps.iter().enumerate().skip(first) {
+        progress.monitor.report(0, 1)?;
+        *progress.label.lock() = format!("step {} of {}, {}", index + 1, steps.len(), step.op());
+        if let Some(total) = divisible(step) {
+            let checkpoint = total.saturating_sub(1) / CHECKPOINT * CHECKPOINT;
+            if checkpoint > generations {
+                world.apply_async(&step.running_for(checkpoint - generations)?).await?;
+                keep(&world, index, Some(step.running_for(checkpoint)?));
+            }
+            let left = total - std::mem::take(&mut generations).max(checkpoint);
+            world.apply_timed_async(&step.running_for(left)?).await?;
+        } else {
+            world.apply_timed_async(step).await?;
+        }
+        if index + 1 < steps.len() && (index + RECENT_STEPS >= steps.len() || kept.elapsed() > SHORT_WORK) {
+            keep(&world, index + 1, None);
+            kept = Instant::now();
+        }
+    }
+    world.state.warnings = world.warnings_async().await?;
+    Ok(world)
+}

@@ -1,0 +1,86 @@
+//! Moving the point of view, and choosing what it shows.
+
+use egui::PointerButton;
+
+use super::{SceneArea, State, Tool};
+use crate::base::Result;
+
+/// Pictures' heights and degrees, a second.
+const TRAVEL_SPEED: f32 = 0.7;
+const TURN_SPEED: f32 = 50.0;
+const DEGREES_PER_POINT: f32 = 0.3;
+/// Points of scrolling that zoom by a factor of e.
+const SCROLL_PER_ZOOM: f32 = 220.0;
+
+pub struct CameraControl;
+
+impl Tool for CameraControl {
+    fn help(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("T", "flat view"),
+            ("E", "edges"),
+            ("Arrows", "move, turn"),
+            ("A Z", "rise, sink"),
+            ("PgUp PgDn", "look"),
+            ("Mouse", "orbit, pan, zoom"),
+        ]
+    }
+
+    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+        match key {
+            "t" => state.set_flat(!state.view.flat),
+            "e" => state.view.edges ^= true,
+            "o" => state.view.partition ^= true,
+            "Home" => state.view.camera = Default::default(),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
+        let axis = |more, less| {
+            seconds.min(0.25) * (f32::from(held.contains(&more)) - f32::from(held.contains(&less)))
+        };
+        let ahead = TRAVEL_SPEED * axis("ArrowUp", "ArrowDown");
+        let rise = TRAVEL_SPEED * axis("a", "z");
+        let right = axis("ArrowRight", "ArrowLeft");
+        if state.is_flat() {
+            state.view.camera.slide([TRAVEL_SPEED * right, -ahead]);
+            state.view.camera.magnify((-2.0 * rise).exp());
+        } else {
+            state.view.camera.travel([0.0, rise, ahead]);
+            state.view.camera.turn(TURN_SPEED * right, 0.6 * TURN_SPEED * axis("PageDown", "PageUp"));
+        }
+        Ok(())
+    }
+
+    fn point(
+        &mut self,
+        state: &mut State,
+        SceneArea { response: scene, taken, .. }: &mut SceneArea,
+    ) -> Result<()> {
+        let flat = state.is_flat();
+        let camera = &mut state.view.camera;
+        let drag = if *taken { egui::Vec2::ZERO } else { scene.drag_delta() };
+        let side = scene.rect.size().min_elem().max(1.0);
+        let (scroll, pinch, shift) =
+            scene.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta(), input.modifiers.shift));
+        if flat {
+            camera.slide((-drag / side).into());
+        } else if scene.dragged_by(PointerButton::Primary) && !shift {
+            camera.orbit(drag.x * DEGREES_PER_POINT, drag.y * DEGREES_PER_POINT);
+        } else {
+            // The ground is foreshortened, and should still follow the pointer.
+            let slant = camera.pitch.to_radians().sin().abs().max(0.3);
+            camera.travel([-drag.x / side, 0.0, drag.y / side / slant]);
+        }
+        if let Some(pointer) = scene.hover_pos() {
+            let factor = camera.magnify(pinch * (scroll / SCROLL_PER_ZOOM).exp());
+            if flat {
+                // Keeps the cell under the pointer where it is.
+                camera.slide(((pointer - scene.rect.center()) / side * (factor - 1.0)).into());
+            }
+        }
+        Ok(())
+    }
+}

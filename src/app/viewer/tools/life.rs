@@ -1,0 +1,223 @@
+//! Playing Life. All of it is recorded in the recipe.
+
+use std::collections::VecDeque;
+
+use egui::{Button, Pos2, Ui};
+
+use super::{Event, State, Tool};
+use crate::app::viewer::state::snapshots::{divisible, same_run};
+use crate::app::viewer::widgets::{self, ACCENT, key_button, transport};
+use crate::base::{Result, refuse};
+use crate::model::automata::{Automaton, Pattern};
+use crate::ops::cells::islands::Islands;
+use crate::ops::cells::life::{Life, MOST_GENERATIONS};
+use crate::ops::cells::pattern::{Mode, PutPattern};
+use crate::ops::{CELLS, Change, Layer, Op};
+use crate::params::{Params, Stated};
+use crate::recipe::{Recipe, Step};
+
+const TOP_SPEED: u32 = 1024;
+/// Cell updates in a run's first frame, which any machine does without freezing the window.
+const FIRST_FRAME_UPDATES: usize = 1 << 30;
+const GRAPH_POINTS: usize = 300;
+
+#[derive(Default)]
+pub struct LifePlayer {
+    playing: bool,
+    /// The edit that began the run which is still being added to.
+    recording: Option<u64>,
+    /// Doublings of the generations in a frame.
+    faster: u32,
+    /// As many generations as the machine has shown that it can do without freezing the window.
+    pace: u32,
+    /// What the user chose for the next run.
+    chosen: Option<Automaton>,
+    /// Generations and their populations.
+    graph: VecDeque<(u64, u64)>,
+}
+
+/// A step with the settings of the latest of its op, unless a pattern has since brought its own.
+fn continuing<O: Op + Params>(state: &State, generations: u32) -> Result<Step> {
+    let replaces =
+        |step: &Step| step.get::<PutPattern>().is_some_and(|pattern| pattern.mode == Mode::Replace);
+    let mut since = state.recipe().enabled_steps().rev().take_while(|step| !replaces(step));
+    let latest = since.find(|step| step.get::<O>().is_some()).map(Step::without_comments);
+    latest.map_or_else(|| Step::of(O::default()), Ok)?.running_for(generations)
+}
+
+/// Makes the last step, if it is a run of this kind, longer or shorter by one.
+fn nudge(state: &mut State, like: Option<&Step>, by: i32) -> Option<Result<()>> {
+    let last = state.recipe().steps().last().filter(|last| like.is_none_or(|like| same_run(like, last)))?;
+    let count = divisible(last)?.checked_add_signed(by)?;
+    let nudged = last.running_for(count).ok()?;
+    Some(state.edit(None, |recipe| {
+        recipe.steps.pop();
+        recipe.steps.extend((count > 0).then_some(nudged));
+        Ok(())
+    }))
+}
+
+impl LifePlayer {
+    /// The next run, and its rule and edges.
+    fn next_run(&self, state: &State, generations: u32) -> Result<(Step, Automaton)> {
+        let step = continuing::<Life>(state, generations)?;
+        let life = step.get::<Life>().expect("just made");
+        let usual = life.automaton(&state.world().state.history);
+        let chosen = self.chosen.unwrap_or(usual);
+        let changes = life.changes(|life| {
+            life.rule = if chosen.rule == usual.rule { life.rule } else { Stated::new(chosen.rule) };
+            life.edges = if chosen.edges == usual.edges { life.edges } else { Stated::new(chosen.edges) };
+        });
+        Ok((step.with(changes)?, chosen))
+    }
+
+    fn check_alive(&mut self, state: &mut State) -> Result<()> {
+        let latest = state.recipe().enabled_steps().rfind(|step| step.changes(Layer::Cells));
+        let cleared = latest.is_none_or(|step| step.effects().writes.contains(&(CELLS, Change::Clear)));
+        if cleared || (state.is_current() && state.runner.world.population()? == 0) {
+            self.recording = None;
+            self.playing = false;
+            refuse!("No cell is alive: press L to seed Life, C for islands, or D to draw");
+        }
+        Ok(())
+    }
+
+    fn start_run(&mut self, state: &mut State) -> Result<()> {
+        self.check_alive(state)?;
+        let affordable = FIRST_FRAME_UPDATES / state.world().size().area();
+        self.pace = affordable.clamp(1, TOP_SPEED as usize).next_power_of_two() as u32;
+        state.append(self.next_run(state, 1 << self.faster)?.0)?;
+        self.recording = Some(state.edits);
+        Ok(())
+    }
+
+    /// Runs a frame's generations on the world that is on screen, with no snapshot and no other thread.
+    fn run_frame(&mut self, state: &mut State, seconds: f32) -> Result<()> {
+        let so_far = state.recipe().steps().last().filter(|_| self.recording.is_some()).and_then(divisible);
+        let Some(so_far) = so_far.filter(|so_far| *so_far < MOST_GENERATIONS - TOP_SPEED) else {
+            return self.start_run(state);
+        };
+        let doubled = TOP_SPEED.min(self.pace << u32::from(seconds < 0.2));
+        self.pace = if seconds > 0.5 { self.pace.div_ceil(2) } else { doubled };
+        let count = self.pace.min(1 << self.faster);
+        let known = state.world().state.warnings.clone();
+        let (part, _) = self.next_run(state, count)?;
+        state.runner.world.apply(&part)?;
+        for recipe in [&mut state.document.now.recipe, &mut state.runner.shown] {
+            let last = recipe.steps.last_mut().expect("it is being recorded");
+            *last = last.running_for(so_far + count)?;
+        }
+        state.document.now.unsaved = true;
+        state.warn_of_new(&known);
+        Ok(())
+    }
+
+    fn count(&mut self, (generation, population): (u64, u64)) {
+        if population == 0 && self.graph.iter().all(|(_, population)| *population == 0) {
+            return self.graph.clear();
+        }
+        self.graph.retain(|(earlier, _)| *earlier < generation);
+        self.graph.push_back((generation, population));
+        self.graph.drain(..self.graph.len().saturating_sub(GRAPH_POINTS));
+    }
+}
+
+impl Tool for LifePlayer {
+    fn help(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("C", "seed islands"),
+            ("V", "grow them"),
+            ("L", "seed Life"),
+            ("G", "hold to run it"),
+            ("P", "play"),
+        ]
+    }
+
+    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+        match key {
+            "v" => self.check_alive(state).and_then(|()| state.append(continuing::<Islands>(state, 1)?))?,
+            "g" => self.start_run(state)?,
+            "p" if self.playing => self.playing = false,
+            "p" => self.start_run(state).map(|()| self.playing = true)?,
+            "." => {
+                self.check_alive(state)?;
+                self.playing = false;
+                let (step, _) = self.next_run(state, 1)?;
+                nudge(state, Some(&step), 1).unwrap_or_else(|| state.append(step))?;
+            }
+            "," => {
+                self.playing = false;
+                let refusal =
+                    || refuse!("The last step is not a run of generations, so there is none to go back to");
+                nudge(state, None, -1).unwrap_or_else(refusal)?;
+            }
+            "+" | "=" => self.faster = TOP_SPEED.ilog2().min(self.faster + 1),
+            "-" => self.faster = self.faster.saturating_sub(1),
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
+        self.count(state.shown.population);
+        self.recording.take_if(|edit| *edit != state.edits);
+        let runs = self.playing || (held.contains(&"g") && self.recording.is_some());
+        let in_stroke = matches!(state.drawing, Some((_, true)));
+        if runs && state.is_current() && !in_stroke { self.run_frame(state, seconds) } else { Ok(()) }
+    }
+
+    fn notice(&mut self, state: &State, event: Event) {
+        let ends_in_run =
+            |recipe: &Recipe| recipe.steps().last().and_then(|step| step.operation.generations());
+        let pattern = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
+        match event {
+            Event::Appended if pattern.is_some_and(|pattern| pattern.rule().is_some()) => self.chosen = None,
+            Event::Arrived if ends_in_run(&state.runner.shown).is_none() => self.graph.clear(),
+            Event::Reverted | Event::Cancelled => self.playing = false,
+            Event::Loaded => *self = Self::default(),
+            Event::Appended | Event::Arrived => {}
+        }
+    }
+
+    fn has_bar(&self, state: &State) -> bool {
+        super::works_on_cells(state)
+    }
+
+    fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
+        key_button(ui, state, Button::new("Back"), ",");
+        transport(ui, state, self.playing, format!("{} a frame", 1 << self.faster));
+        ui.separator();
+        let (_, current) = self.next_run(state, 1)?;
+        let rule = widgets::rule(ui, current.rule).unwrap_or(Ok(current.rule));
+        ui.label("edges");
+        let edges = widgets::pick(ui, current.edges).unwrap_or(current.edges);
+        ui.separator();
+        ui.weak("population");
+        graph(ui, &self.graph);
+        let chosen = Automaton { rule: rule?, edges };
+        if chosen != current {
+            self.chosen = Some(chosen);
+            self.recording = None;
+        }
+        Ok(())
+    }
+}
+
+fn graph(ui: &mut Ui, counts: &VecDeque<(u64, u64)>) {
+    let (rect, response) = ui.allocate_exact_size([170.0, 20.0].into(), egui::Sense::hover());
+    ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
+    let (Some((first, _)), Some((last, _)), Some(most)) =
+        (counts.front(), counts.back(), counts.iter().map(|(_, population)| *population).max())
+    else {
+        return;
+    };
+    let inner = rect.shrink(2.0);
+    let point = |(generation, population): &(u64, u64)| -> Pos2 {
+        inner.lerp_inside([
+            (generation - first) as f32 / (last - first).max(1) as f32,
+            1.0 - *population as f32 / most.max(1) as f32,
+        ])
+    };
+    ui.painter().line(counts.iter().map(point).collect(), (1.2, ACCENT));
+    response.on_hover_text(format!("Population from generation {first} to {last}; the most is {most}"));
+}

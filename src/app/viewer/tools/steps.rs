@@ -1,0 +1,36 @@
+//! Keys that each append one step.
+
+use super::{State, Tool};
+use crate::base::Result;
+
+pub struct StepKeys;
+
+/// Each key's step, as on the command line.
+const STEPS: [(&str, &str); 8] = [
+    ("Space", "random"),
+    ("f", "fault"),
+    ("s", "smooth"),
+    ("n", "noise"),
+    ("i", "reset"),
+    ("m", "dungeon"),
+    ("c", "cells density=0.45"),
+    ("l", "cells density=0.5"),
+];
+
+impl Tool for StepKeys {
+    fn help(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            ("Space", "random"),
+            ("F", "fault"),
+            ("S", "smooth"),
+            ("N", "noise"),
+            ("I", "reset"),
+            ("M", "dungeon"),
+        ]
+    }
+
+    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+        let Some((_, step)) = STEPS.iter().find(|(own, _)| *own == key) else { return Ok(false) };
+        state.append(step.parse()?).map(|()| true)
+    }
+}

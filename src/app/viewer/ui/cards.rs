@@ -1,0 +1,102 @@
+//! The cards that lie over the scene: figures, progress, messages and the offer of unsaved work.
+
+use std::time::Duration;
+
+use egui::{Align2, Color32, Rect, RichText, Ui};
+
+use super::{ACCENT, State, TEXT, Viewer};
+use crate::app::viewer::widgets::key_button;
+use crate::ops::Layer;
+
+/// Work that ends sooner shows no progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+
+pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
+    card(ui, area, "status", Align2::LEFT_TOP, false, |ui| status(ui, viewer));
+    let state = &mut viewer.state;
+    if !state.storing.offers.is_empty() {
+        card(ui, area, "offer", Align2::RIGHT_TOP, true, |ui| offer(ui, state));
+    }
+    // A longer message is given longer to be read.
+    state
+        .message
+        .take_if(|(message, since)| since.elapsed().as_secs_f32() > 4.0 + message.len() as f32 / 12.0);
+    let progress =
+        state.tasks().next().filter(|progress| progress.started.elapsed() > PROGRESS_DELAY).cloned();
+    if let Some(progress) = progress {
+        card(ui, area, "progress", Align2::CENTER_BOTTOM, true, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(progress.label.lock().clone());
+                ui.add(egui::ProgressBar::new(progress.monitor.fraction()).desired_width(140.0));
+                key_button(ui, state, egui::Button::new("Cancel"), "Escape");
+            });
+        });
+    } else if let Some((message, _)) = &state.message {
+        let width = (area.width() - 60.0).clamp(60.0, 620.0);
+        let text = ui.painter().layout(message.clone(), egui::FontId::proportional(14.0), TEXT, width);
+        card(ui, area, "message", Align2::CENTER_BOTTOM, false, |ui| drop(ui.label(text)));
+    }
+}
+
+/// A dark card, which reads over a white edge picture as well as over the scene.
+fn card(
+    context: &egui::Context,
+    area: Rect,
+    name: &str,
+    corner: Align2,
+    clickable: bool,
+    content: impl FnOnce(&mut Ui),
+) {
+    let fill = Color32::from_rgba_unmultiplied(16, 20, 28, 225);
+    let place = egui::Area::new(egui::Id::unique(name))
+        .pivot(corner)
+        .fixed_pos(corner.pos_in_rect(&area.shrink(8.0)));
+    place.fade_in(false).constrain(false).interactable(clickable).show(context, |ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        egui::Frame::new().fill(fill).corner_radius(6).inner_margin(8).show(ui, content)
+    });
+}
+
+fn status(ui: &mut Ui, viewer: &Viewer) {
+    let world = viewer.state.world();
+    let mut rows = vec![("Frames", format!("{:.0} a second", 1.0 / viewer.frame_seconds))];
+    if world.plan.has(Layer::Cells) {
+        let (_, population) = viewer.state.shown.population;
+        rows.extend([("Generation", grouped(world.generation())), ("Population", grouped(population))]);
+    }
+    rows.extend((!viewer.help).then(|| ("H", "shows the keys".into())));
+    egui::Grid::new("figures").min_col_width(66.0).min_row_height(14.0).spacing([6.0, 0.0]).show(ui, |ui| {
+        for (name, figure) in rows {
+            ui.label(RichText::new(name).size(12.0).color(ACCENT));
+            ui.label(RichText::new(figure).size(12.0));
+            ui.end_row();
+        }
+    });
+}
+
+fn offer(ui: &mut Ui, state: &mut State) {
+    let offers = &state.storing.offers;
+    let age = offers.last().and_then(|path| path.metadata().ok()?.modified().ok()?.elapsed().ok());
+    let age = match age.unwrap_or_default().as_secs() / 60 {
+        minutes @ ..120 => format!("{minutes} min"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
+    };
+    let more = if offers.len() > 1 { format!(", and {} older", offers.len() - 1) } else { String::new() };
+    ui.label(format!("Unsaved work from {age} ago{more}"));
+    ui.horizontal(|ui| {
+        for (answer, restore) in [("Restore", true), ("Discard", false)] {
+            if ui.button(answer).clicked() {
+                state.attempt(|state| state.answer_offer(restore));
+            }
+        }
+        if ui.button("Later").clicked() || (state.document.now.unsaved && state.document.can_undo()) {
+            state.storing.offers.clear();
+        }
+    });
+}
+
+/// A count with its thousands apart.
+fn grouped(count: u64) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}

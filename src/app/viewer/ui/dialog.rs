@@ -1,0 +1,174 @@
+//! Asking for a file's name. The field works everywhere, and Browse opens the desktop's own dialog.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use egui::{Key, Ui};
+
+use super::State;
+use crate::app::export::Subject;
+use crate::base::{Result, files, refuse};
+use crate::ops::Declaration;
+use crate::params::{Kind, Value};
+use crate::recipe::Step;
+
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Open,
+    /// Adds a step that reads the file.
+    Add(&'static Declaration),
+    Save,
+    Export(Subject),
+}
+
+pub struct Dialog {
+    purpose: Purpose,
+    name: String,
+    /// Whether the name is still the one offered, which typing should replace.
+    offered: bool,
+    problem: String,
+    /// A file that the user has been told will be replaced.
+    warned_of: Option<PathBuf>,
+    browsing: Option<Receiver<Option<PathBuf>>>,
+}
+
+impl Dialog {
+    pub fn new(purpose: Purpose, name: &str) -> Self {
+        Self {
+            purpose,
+            name: name.into(),
+            offered: true,
+            problem: String::new(),
+            warned_of: None,
+            browsing: None,
+        }
+    }
+
+    pub fn export(subject: Subject) -> Self {
+        let name = PathBuf::from(subject.name()).with_extension(subject.extensions().first().unwrap_or(&""));
+        Self::new(Purpose::Export(subject), &name.to_string_lossy())
+    }
+
+    fn browse(&mut self) {
+        let (sender, receiver) = channel();
+        let chooser = rfd::AsyncFileDialog::new().set_file_name(&self.name);
+        let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.purpose {
+            Purpose::Open | Purpose::Add(_) => Box::pin(chooser.pick_file()),
+            Purpose::Save | Purpose::Export(_) => Box::pin(chooser.save_file()),
+        };
+        std::thread::spawn(move || sender.send(pollster::block_on(chosen).map(PathBuf::from)));
+        self.browsing = Some(receiver);
+    }
+
+    fn formats(&mut self, ui: &mut Ui, state: &State, chosen: Subject) {
+        let exists = |subject: &Subject| {
+            *subject != Subject::Sheet && subject.layer().is_none_or(|layer| state.world().plan.has(layer))
+        };
+        ui.horizontal_wrapped(|ui| {
+            for subject in Subject::all().filter(exists) {
+                if ui.selectable_label(subject == chosen, subject.name()).clicked() {
+                    *self = Self::export(subject);
+                }
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            let path = PathBuf::from(&self.name);
+            for extension in chosen.extensions() {
+                let is_chosen = files::extension(&path) == extension;
+                if ui.selectable_label(is_chosen, format!(".{extension}")).clicked() {
+                    self.name = path.with_extension(extension).to_string_lossy().into();
+                }
+            }
+            if chosen.extensions().is_empty() {
+                ui.weak("This is written as a folder.");
+            }
+        });
+    }
+
+    fn finish(&mut self, state: &mut State) -> Result<()> {
+        let mut path = crate::app::export::from_home(self.name.trim().trim_matches('"').as_ref());
+        if matches!(self.purpose, Purpose::Save) && files::extension(&path) != "toml" {
+            path = if path.as_os_str().is_empty() {
+                "recipe.toml".into()
+            } else {
+                path.with_added_extension("toml")
+            };
+        }
+        let writes = matches!(self.purpose, Purpose::Save | Purpose::Export(_));
+        if writes && path.exists() && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
+            refuse!("{} exists. Confirm again to replace it.", path.display());
+        }
+        match self.purpose {
+            Purpose::Open => state.open(&path),
+            Purpose::Add(op) => {
+                let mut given = op.example.clone();
+                let files = given.iter_mut().filter(|(param, _)| matches!(param.kind, Kind::File));
+                files.for_each(|(_, name)| *name = Value::Text(path.to_string_lossy().into()));
+                state.append(Step::new(op, given)?)
+            }
+            Purpose::Save => state.save_as(&path),
+            Purpose::Export(subject) => state.start_export(subject, path),
+        }
+    }
+
+    /// Says whether it stays open.
+    pub fn show(&mut self, context: &egui::Context, state: &mut State) -> bool {
+        let (title, verb, hint) = match self.purpose {
+            Purpose::Open => (
+                "Open a recipe, a Life pattern, a heightmap or a level",
+                "Open",
+                "a path, or drop a file on the window",
+            ),
+            Purpose::Add(op) => (op.help, "Add", "a path"),
+            Purpose::Save => ("Save the recipe", "Save", "recipe.toml"),
+            Purpose::Export(_) => ("Export", "Write", "a path"),
+        };
+        let (mut confirmed, mut cancelled) =
+            context.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
+        match self.browsing.as_ref().map(Receiver::try_recv) {
+            None | Some(Err(TryRecvError::Empty)) => {}
+            // The desktop's dialog has already asked about replacing.
+            Some(Ok(Some(path))) => {
+                self.name = path.to_string_lossy().into();
+                self.warned_of = Some(path);
+                self.browsing = None;
+                confirmed = true;
+            }
+            Some(_) => {
+                self.problem = "Nothing was chosen, or this desktop has no file picker: type a path.".into();
+                self.browsing = None;
+            }
+        }
+        egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
+            ui.set_width(420.0);
+            ui.strong(title);
+            if let Purpose::Export(subject) = self.purpose {
+                self.formats(ui, state, subject);
+            }
+            let field = egui::Id::unique("file name");
+            if std::mem::take(&mut self.offered) {
+                let mut editor = egui::text_edit::TextEditState::default();
+                let ends = [0, self.name.chars().count()].map(egui::text::CCursor::new);
+                editor.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+                editor.store(ui, field);
+            }
+            ui.memory_mut(|memory| memory.focused().is_none().then(|| memory.request_focus(field)));
+            let name = egui::TextEdit::singleline(&mut self.name).id(field);
+            ui.add(name.hint_text(hint).desired_width(f32::INFINITY));
+            if self.problem.is_empty() {
+                ui.weak(format!("in {}", std::env::current_dir().unwrap_or_default().display()));
+            } else {
+                ui.colored_label(super::ACCENT, &self.problem);
+            }
+            ui.horizontal(|ui| {
+                confirmed |= ui.button(verb).clicked();
+                if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
+                    self.browse();
+                }
+                cancelled |= ui.button("Cancel").clicked();
+            });
+        });
+        !cancelled
+            && (!confirmed || self.finish(state).map_err(|error| self.problem = error.to_string()).is_err())
+    }
+}

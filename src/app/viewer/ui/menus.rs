@@ -1,0 +1,66 @@
+//! The menus at the top of the panel.
+
+use egui::{Button, Ui};
+
+use super::{State, Viewer};
+use crate::app::viewer::state::document::Work;
+use crate::app::viewer::tools::draw::put_pattern;
+use crate::app::viewer::widgets::{key_button, key_caption};
+use crate::ops::cells::pattern::Mode;
+use crate::recipe::Recipe;
+
+macro_rules! patterns {
+    ($($name:literal),*) => { [$(include_str!(concat!("../../../../assets/patterns/", $name, ".rle"))),*] };
+}
+
+/// Each starts with a line of `#N` and its name.
+pub const PATTERNS: [&str; 7] =
+    patterns!["glider", "spaceship", "pulsar", "gun", "r-pentomino", "acorn", "replicator"];
+
+pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    let state = &mut viewer.state;
+    ui.menu_button("File", |ui| {
+        if ui.button("New").clicked() {
+            state.attempt(|state| state.load(Work { recipe: Recipe::default(), path: None, unsaved: false }));
+        }
+        for (name, key) in [
+            ("Open…", "ctrl+o"),
+            ("Save", "ctrl+s"),
+            ("Save as…", "ctrl+shift+s"),
+            ("Export…", "ctrl+e"),
+            ("Screenshot", "F12"),
+            ("Quit", "ctrl+q"),
+        ] {
+            key_button(ui, state, Button::new(name).shortcut_text(key_caption(key)), key);
+        }
+    });
+    ui.menu_button("Examples", |ui| examples(ui, state));
+    ui.menu_button("View", |ui| {
+        key_button(ui, state, Button::selectable(state.view.flat, "Flat"), "t");
+        key_button(ui, state, Button::selectable(state.view.edges, "Edges"), "e");
+        key_button(ui, state, Button::selectable(state.view.partition, "Dungeon's partition"), "o");
+        key_button(ui, state, Button::selectable(viewer.help, "Keys"), "h");
+        ui.checkbox(&mut viewer.fine, "Anti-aliasing and full detail");
+        ui.add(
+            egui::Slider::new(&mut state.view.exaggeration, 0.1..=10.0)
+                .logarithmic(true)
+                .text("exaggeration"),
+        );
+    });
+    ui.add_enabled_ui(state.document.can_undo(), |ui| key_button(ui, state, Button::new("Undo"), "ctrl+z"));
+    ui.add_enabled_ui(state.document.can_redo(), |ui| key_button(ui, state, Button::new("Redo"), "ctrl+y"));
+}
+
+fn examples(ui: &mut Ui, state: &mut State) {
+    if let Some((_, text)) = Recipe::examples().filter(|(name, _)| ui.button(*name).clicked()).last() {
+        state.attempt(|state| state.load(Work { recipe: text.parse()?, path: None, unsaved: false }));
+    }
+    ui.menu_button("Life patterns", |ui| {
+        let name = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("#N ");
+        if let Some(text) = PATTERNS.into_iter().filter(|text| ui.button(name(text)).clicked()).last() {
+            state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
+            state.set_flat(true);
+            state.view.camera.zoom = 4.0;
+        }
+    });
+}

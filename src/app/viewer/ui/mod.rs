@@ -1,0 +1,189 @@
+//! The whole interface: its layout, and the way from keys and events to the tools. Tests drive it with no window.
+
+mod cards;
+mod dialog;
+mod fields;
+pub mod menus;
+mod panel;
+
+use std::path::PathBuf;
+
+use egui::{Color32, Rect, Ui};
+
+use super::state::State;
+use super::state::document::Document;
+use super::tools::{self, SceneArea, Tool};
+use super::widgets::ACCENT;
+use crate::app::export::Subject;
+use dialog::{Dialog, Purpose};
+
+use crate::base::Result;
+
+const TEXT: Color32 = Color32::from_gray(222);
+const PANEL_WIDTH: f32 = 292.0;
+const SHORTEST_WITH_HELP: f32 = 400.0;
+const HELP: [(&str, &str); 4] =
+    [("Ctrl+Z Y", "undo, redo"), ("Ctrl+S Q", "save, quit"), ("Tab", "panel"), ("H", "hide these")];
+
+pub struct Viewer {
+    pub state: State,
+    pub tools: Vec<Box<dyn Tool>>,
+    pub dialog: Option<Dialog>,
+    /// Whether to draw with the effects that a software driver is slow at.
+    pub fine: bool,
+    pub quitting: bool,
+    panel: bool,
+    help: bool,
+    frame_seconds: f32,
+}
+
+pub fn style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.all_styles_mut(|style| {
+        style.interaction.selectable_labels = false;
+        style.visuals.panel_fill = Color32::from_rgb(22, 26, 35);
+        style.visuals.window_fill = Color32::from_rgb(28, 33, 44);
+        style.visuals.selection.bg_fill = Color32::from_rgb(52, 86, 130);
+        style.visuals.widgets.noninteractive.fg_stroke.color = TEXT;
+        style.visuals.widgets.inactive.fg_stroke.color = TEXT;
+        style.visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 59, 75);
+        style.visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(46, 53, 68);
+    });
+}
+
+impl Viewer {
+    pub fn new(state: State, fine: bool) -> Self {
+        let tools = tools::all();
+        Self {
+            state,
+            tools,
+            dialog: None,
+            fine,
+            quitting: false,
+            panel: true,
+            help: true,
+            frame_seconds: 1.0 / 60.0,
+        }
+    }
+
+    /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.
+    pub fn press(&mut self, key: &str) {
+        let mut keys = [key.to_owned(), key.replace("shift+", "")].into_iter();
+        let outcome = keys.find_map(|key| self.offer(&key).map(|taken| taken.then_some(())).transpose());
+        self.state.attempt(|_| outcome.unwrap_or(Ok(())));
+        self.announce();
+    }
+
+    fn offer(&mut self, key: &str) -> Result<bool> {
+        let state = &mut self.state;
+        let path = state.document.now.path.clone();
+        match key {
+            "ctrl+s"
+                if let Some(path) = &path
+                    && !state.document.conflicted =>
+            {
+                state.save_as(path)?
+            }
+            "ctrl+s" | "ctrl+shift+s" => {
+                self.dialog = Some(Dialog::new(Purpose::Save, &path.unwrap_or_default().to_string_lossy()))
+            }
+            "ctrl+o" => self.dialog = Some(Dialog::new(Purpose::Open, "")),
+            "ctrl+e" => {
+                let subject = state.subject().map_or(Subject::View, |layer| Subject::Content(layer.into()));
+                self.dialog = Some(Dialog::export(subject));
+            }
+            "F12" => {
+                let mut names = (1..).map(|number| PathBuf::from(format!("terrakiln-{number}.png")));
+                state.start_export(Subject::View, names.find(|name| !name.exists()).expect("endless"))?;
+            }
+            "ctrl+z" => _ = state.revert(Document::undo),
+            "ctrl+y" | "ctrl+shift+z" => _ = state.revert(Document::redo),
+            "ctrl+q" => self.quitting = true,
+            "Escape" => state.cancel(),
+            "Tab" => self.panel ^= true,
+            "h" | "F1" => self.help ^= true,
+            _ => {
+                return self
+                    .tools
+                    .iter_mut()
+                    .try_fold(false, |taken, tool| Ok(taken || tool.press(state, key)?));
+            }
+        }
+        Ok(true)
+    }
+
+    fn announce(&mut self) {
+        for event in std::mem::take(&mut self.state.events) {
+            self.tools.iter_mut().for_each(|tool| tool.notice(&self.state, event));
+        }
+    }
+
+    /// Moves on all that goes by itself.
+    pub fn tick(&mut self, seconds: f32, held: &[&str]) {
+        self.frame_seconds += (seconds - self.frame_seconds) * (4.0 * seconds).min(1.0);
+        std::mem::take(&mut self.state.presses).iter().for_each(|key| self.press(key));
+        self.state.attempt(State::watch_files);
+        self.state.follow();
+        self.announce();
+        for tool in &mut self.tools {
+            self.state.attempt(|state| tool.tick(state, seconds, held));
+        }
+    }
+
+    /// Lays everything out, and gives the part of the window that is left for the scene.
+    pub fn show(&mut self, ui: &mut Ui) -> Rect {
+        if self.panel && ui.available_width() > 1.5 * PANEL_WIDTH {
+            egui::Panel::left("recipe")
+                .exact_size(PANEL_WIDTH)
+                .resizable(false)
+                .show(ui, |ui| panel::show(ui, self));
+        }
+        if self.help && ui.available_height() > SHORTEST_WITH_HELP {
+            egui::Panel::bottom("keys").resizable(false).show(ui, |ui| self.list_keys(ui));
+        }
+        let Self { state, tools, .. } = self;
+        let bars = Vec::from_iter(tools.iter_mut().filter(|tool| self.panel && tool.has_bar(state)));
+        if !bars.is_empty() {
+            egui::Panel::bottom("tools").resizable(false).show(ui, |ui| {
+                ui.add_space(3.0);
+                ui.horizontal_wrapped(|ui| {
+                    bars.into_iter().for_each(|tool| state.attempt(|state| tool.bar(ui, state)))
+                });
+                ui.add_space(1.0);
+            });
+        }
+        let rect = ui.available_rect_before_wrap();
+        let paste = |event: &egui::Event| {
+            if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
+        };
+        let pasted = ui.input(|input| input.events.iter().find_map(paste));
+        let mut area = SceneArea {
+            response: ui.interact(rect, egui::Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG),
+            painter: ui.painter_at(rect),
+            clip_from_world: state.shown.clip_from_world,
+            pasted: pasted.filter(|_| !ui.text_edit_focused() && self.dialog.is_none()),
+            taken: false,
+        };
+        tools.iter_mut().for_each(|tool| state.attempt(|state| tool.point(state, &mut area)));
+
+        cards::show(ui, rect, self);
+        self.dialog.take_if(|dialog| !dialog.show(ui, &mut self.state));
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.state.document.end_gesture();
+        }
+        rect
+    }
+
+    fn list_keys(&self, ui: &mut Ui) {
+        let mut text = egui::text::LayoutJob::default();
+        for (keys, meaning) in self.tools.iter().flat_map(|tool| tool.help()).chain(&HELP) {
+            // Lines break only between entries.
+            for (words, colour, gap) in [(keys, ACCENT, "\u{a0}"), (meaning, TEXT, "     ")] {
+                let format = egui::TextFormat::simple(egui::FontId::proportional(12.0), colour);
+                text.append(&(words.replace(' ', "\u{a0}") + gap), 0.0, format);
+            }
+        }
+        ui.add_space(2.0);
+        ui.label(text);
+    }
+}

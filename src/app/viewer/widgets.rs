@@ -1,0 +1,94 @@
+//! Controls and colours that the tools and the panel share.
+
+use egui::{Button, Color32, ComboBox, DragValue, Slider, Ui};
+
+use super::state::State;
+use crate::base::{Choice, Result};
+use crate::model::automata::Rule;
+
+pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
+pub const ALARM: Color32 = Color32::from_rgb(255, 96, 96);
+
+/// A key's name as it is shown: `Ctrl+Shift+S`.
+pub fn key_caption(key: &str) -> String {
+    key.split_inclusive('+').map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+}
+
+/// A button that does what a key does.
+pub fn key_button(ui: &mut Ui, state: &mut State, button: Button, key: &str) -> egui::Response {
+    let response = ui.add(button).on_hover_text(format!("Key: {}", key_caption(key)));
+    state.presses.extend(response.clicked().then(|| key.into()));
+    response
+}
+
+/// Play, step and the speed.
+pub fn transport(ui: &mut Ui, state: &mut State, playing: bool, speed: String) {
+    key_button(
+        ui,
+        state,
+        Button::new(if playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into()),
+        "p",
+    );
+    key_button(ui, state, Button::new("Step"), ".");
+    key_button(ui, state, Button::new("−"), "-");
+    ui.label(speed);
+    key_button(ui, state, Button::new("+"), "+");
+}
+
+/// A text field that gives what was typed, once it is left or Enter is pressed.
+pub fn text(ui: &mut Ui, current: &str, width: f32) -> Option<String> {
+    let id = ui.next_auto_id();
+    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.into());
+    let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    (response.lost_focus() && typed != current && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+        .then_some(typed)
+}
+
+pub fn number(ui: &mut Ui, value: f64, [min, max]: [f64; 2], whole: bool) -> Option<f64> {
+    let mut changed = value;
+    if max - min <= 16.0 {
+        let slider = Slider::new(&mut changed, min..=max).clamping(egui::SliderClamping::Edits);
+        ui.add(if whole { slider.integer() } else { slider }.update_while_editing(false));
+    } else {
+        let speed = (0.01 * value.abs()).max(if whole { 0.2 } else { 0.01 });
+        let field = DragValue::new(&mut changed).range(min..=max).clamp_existing_to_range(false);
+        ui.add(field.update_while_editing(false).speed(speed).max_decimals(if whole { 0 } else { 5 }));
+    }
+    Some(if whole { changed.round() } else { changed }).filter(|changed| *changed != value)
+}
+
+pub fn choice(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usize> {
+    let list = ComboBox::from_id_salt(ui.next_auto_id())
+        .width(64.0)
+        .selected_text(current.map_or("", |index| names[index]));
+    let rows = |ui: &mut Ui| {
+        (0..names.len())
+            .filter(|index| ui.selectable_label(current == Some(*index), names[*index]).clicked())
+            .last()
+    };
+    list.show_ui(ui, rows).inner.flatten()
+}
+
+pub fn rule(ui: &mut Ui, current: Rule) -> Option<Result<Rule>> {
+    let typed = text(ui, &current.to_string(), 76.0);
+    let names = Rule::NAMED.map(|(name, _)| name);
+    let named = choice(ui, &names, names.iter().position(|name| name.parse().ok() == Some(current)));
+    typed.as_deref().or(named.map(|index| names[index])).map(str::parse)
+}
+
+pub fn pick<T: Choice>(ui: &mut Ui, current: T) -> Option<T> {
+    choice(ui, T::NAMES, Some(current.index())).map(|index| T::ALL[index])
+}
+
+/// A name, with its help on hover, and a control beside it.
+pub fn row<T>(ui: &mut Ui, name: &str, help: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
+    let content = |ui: &mut Ui| {
+        let width = ui.label(name).on_hover_text(help).rect.width();
+        ui.add_space((88.0 - width).max(0.0));
+        control(ui)
+    };
+    ui.horizontal(content).inner
+}

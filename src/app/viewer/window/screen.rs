@@ -1,0 +1,161 @@
+//! The window's surface, and egui painted over the scene.
+
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture as Acquired;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use crate::base::{Error, Result};
+use crate::compute::Gpu;
+
+pub struct Screen {
+    pub gpu: Gpu,
+    pub window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    /// Whether the surface must be configured before the next frame.
+    stale: bool,
+    input: egui_winit::State,
+    overlay: egui_wgpu::Renderer,
+}
+
+/// One frame of the interface, ready to paint.
+pub struct Interface {
+    shapes: Vec<egui::ClippedPrimitive>,
+    pixels_per_point: f32,
+}
+
+fn no_window(error: impl std::fmt::Display) -> Error {
+    Error::System(format!("cannot open a window: {error}"))
+}
+
+impl Screen {
+    pub fn open(events: &ActiveEventLoop, [width, height]: [u32; 2]) -> Result<Self> {
+        let size = winit::dpi::LogicalSize::new(width, height);
+        let window =
+            events.create_window(Window::default_attributes().with_title("terrakiln").with_inner_size(size));
+        let window = Arc::new(window.map_err(no_window)?);
+        let instance = crate::compute::gpu::device::instance();
+        // With no driver at all there is no surface either, and the adapter's message has the remedy.
+        let surface = instance.create_surface(window.clone());
+        let gpu = pollster::block_on(Gpu::open(&instance, surface.as_ref().ok(), |_| {}))?;
+        let surface = surface.map_err(no_window)?;
+        let config = surface.get_default_config(&gpu.adapter, width, height);
+        let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format = formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let context = egui::Context::default();
+        let scale = window.scale_factor() as f32;
+        let largest = gpu.limits.max_texture_dimension_2d as usize;
+        let root = egui::ViewportId::ROOT;
+        let input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest));
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let overlay = gpu.guarded(|| egui_wgpu::Renderer::new(&gpu.device, config.format, options))?;
+        Ok(Self { gpu, window, instance, surface, config, stale: true, input, overlay })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
+    pub fn context(&self) -> &egui::Context {
+        self.input.egui_ctx()
+    }
+
+    pub fn forward(&mut self, event: &WindowEvent) {
+        let _ = self.input.on_window_event(&self.window, event);
+    }
+
+    pub fn press_enter(&mut self) {
+        let key = |pressed| egui::Event::Key {
+            key: egui::Key::Enter,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        self.input.egui_input_mut().events.extend([key(true), key(false)]);
+    }
+
+    /// Lays out the interface, with the input since the last frame.
+    pub fn lay_out(&mut self, content: impl FnMut(&mut egui::Ui)) -> Interface {
+        let input = self.input.take_egui_input(&self.window);
+        let mut output = self.context().run_ui(input, content);
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        for (id, changes) in output.textures_delta.set.drain() {
+            changes.iter().for_each(|change| {
+                self.overlay.update_texture(&self.gpu.device, &self.gpu.queue, id, change)
+            });
+        }
+        std::mem::take(&mut output.textures_delta.free).iter().for_each(|id| self.overlay.free_texture(id));
+        let pixels_per_point = output.pixels_per_point;
+        Interface { shapes: self.context().tessellate(output.shapes, pixels_per_point), pixels_per_point }
+    }
+
+    /// The texture to draw on, unless this frame should be skipped.
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = <[u32; 2]>::from(self.window.inner_size())
+            .map(|side| side.min(self.gpu.limits.max_texture_dimension_2d));
+        if size.contains(&0) {
+            return Ok(None);
+        }
+        if std::mem::take(&mut self.stale) || size != [self.config.width, self.config.height] {
+            [self.config.width, self.config.height] = size;
+            self.gpu.alone(|| self.surface.configure(&self.gpu.device, &self.config));
+        }
+        let acquired = self.gpu.guarded(|| self.surface.get_current_texture())?;
+        self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated | Acquired::Lost);
+        match acquired {
+            Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),
+            Acquired::Lost => {
+                self.surface = self.instance.create_surface(self.window.clone()).map_err(no_window)?
+            }
+            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated | Acquired::Validation => {}
+        }
+        self.gpu.check().map(|()| None)
+    }
+
+    /// Shows what `scene` records, with the interface over it.
+    pub fn present(
+        &mut self,
+        interface: &Interface,
+        scene: impl FnOnce(&wgpu::TextureView) -> Result<wgpu::CommandEncoder>,
+    ) -> Result<()> {
+        self.window.request_redraw();
+        let Some(frame) = self.acquire()? else {
+            // Nothing paces a hidden window.
+            std::thread::sleep(std::time::Duration::from_millis(15));
+            return Ok(());
+        };
+        let target = crate::render::resources::view_of(&frame.texture, "window");
+        let mut encoder = scene(&target)?;
+        let size_in_pixels = [self.config.width, self.config.height];
+        let screen =
+            egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: interface.pixels_per_point };
+        let Gpu { device, queue, .. } = &self.gpu;
+        self.gpu.guarded(|| {
+            self.overlay.update_buffers(device, queue, &mut encoder, &interface.shapes, &screen)
+        })?;
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let colour =
+            wgpu::RenderPassColorAttachment { view: &target, resolve_target: None, depth_slice: None, ops };
+        let pass = wgpu::RenderPassDescriptor {
+            label: Some("interface"),
+            color_attachments: &[Some(colour)],
+            ..Default::default()
+        };
+        let mut pass = encoder.begin_render_pass(&pass).forget_lifetime();
+        self.overlay.render(&mut pass, &interface.shapes, &screen);
+        drop(pass);
+        self.gpu.submit(encoder)?;
+        self.window.pre_present_notify();
+        self.gpu.queue.present(frame);
+        Ok(())
+    }
+}

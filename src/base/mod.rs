@@ -1,0 +1,22 @@
+//! What every layer uses: errors, progress, sizes, fixed point, randomness and files.
+
+mod choice;
+mod disk;
+mod error;
+pub mod files;
+mod fixed;
+mod grid;
+mod monitor;
+mod random;
+mod size;
+
+pub use choice::Choice;
+pub(crate) use choice::choice;
+pub(crate) use error::refuse;
+pub use error::{Error, Result, unknown};
+pub use files::Files;
+pub use fixed::Fixed;
+pub use grid::{Cells, Format, Grid, Heights, digest, zeroed};
+pub use monitor::Monitor;
+pub use random::{Key, Rng};
+pub use size::{Size, runs};

@@ -1,0 +1,88 @@
+//! Randomness that is the same on every machine and in every release.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng as _, SeedableRng};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// All that a step's randomness depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Key(u64);
+
+impl Key {
+    /// 2^32 over the golden ratio, whose multiples spread most evenly.
+    pub const GOLDEN: u32 = 0x9e37_79b9;
+
+    pub fn new(seed: u64, op: &str, variant: u32) -> Self {
+        Self(xxh3_64_with_seed(op.as_bytes(), seed)).child(variant)
+    }
+
+    /// An unrelated key for each `index`.
+    pub fn child(self, index: u32) -> Self {
+        Self(xxh3_64_with_seed(&index.to_le_bytes(), self.0))
+    }
+
+    pub fn words(self) -> [u32; 2] {
+        [self.0 as u32, (self.0 >> 32) as u32]
+    }
+
+    /// A random word for one of many `draw`s at a place. Twin of `wgsl/common/hash.wgsl`.
+    #[inline(always)]
+    pub fn hash(self, x: u32, y: u32, draw: u32) -> u32 {
+        let [first, second] = self.words();
+        mix(mix((y << 16 | x) ^ first) ^ second.wrapping_add(draw.wrapping_mul(Self::GOLDEN)))
+    }
+
+    pub fn rng(self) -> Rng {
+        Rng(Xoshiro256PlusPlus::seed_from_u64(self.0))
+    }
+}
+
+/// A bijection in which each input bit flips about half of the output (Wellons's `lowbias32` constants).
+#[inline(always)]
+fn mix(word: u32) -> u32 {
+    let word = (word ^ word >> 16).wrapping_mul(0x7feb_352d);
+    let word = (word ^ word >> 15).wrapping_mul(0x846c_a68b);
+    word ^ word >> 16
+}
+
+/// Sequential draws. Only raw words are taken from `rand`, whose range sampling changes between releases.
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    /// Uniform in `0..count`. The draw is a fraction of `count`, so it scales with it.
+    pub fn below(&mut self, count: u32) -> u32 {
+        ((u128::from(self.0.next_u64()) * u128::from(count)) >> 64) as u32
+    }
+
+    /// Uniform in `low..=high`.
+    pub fn between(&mut self, low: u32, high: u32) -> u32 {
+        low + self.below(high - low + 1)
+    }
+
+    /// Uniform in `0.0..1.0`.
+    pub fn fraction(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn pick<'a, T>(&mut self, among: &'a [T]) -> Option<&'a T> {
+        among.get(self.below(among.len() as u32) as usize)
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|index| items.swap(index, self.below(index as u32 + 1) as usize));
+    }
+
+    /// An index, as likely as its weight. `None` if all are 0.
+    pub fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
+        let mut left = self.fraction() * weights.iter().sum::<f64>();
+        let passed = weights.iter().position(|weight| {
+            left -= weight;
+            left < 0.0
+        });
+        passed.or_else(|| weights.iter().rposition(|weight| *weight > 0.0))
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.fraction() < probability
+    }
+}

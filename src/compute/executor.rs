@@ -1,0 +1,231 @@
+//! Running kernels on a backend, and keeping the fields that they write apart from their copies.
+
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use super::field::Data;
+use super::gpu::{Batch, Command, Readback};
+use super::{cpu, gpu};
+use crate::base::{Format, Grid, Monitor, Result, Size, runs};
+use crate::compute::{Field, Gpu, Kernel, Reduction};
+
+/// Where the kernels run. The choice changes speed and never a byte of the result.
+#[derive(Clone)]
+#[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a program holds one or two")]
+pub enum Backend {
+    /// The CPU twins, on every core.
+    Cpu,
+    /// The WGSL kernels.
+    Gpu(Gpu),
+}
+
+impl Backend {
+    pub(crate) fn gpu(&self) -> Option<&Gpu> {
+        if let Self::Gpu(gpu) = self { Some(gpu) } else { None }
+    }
+
+    /// Waits for all the work that was started.
+    pub(crate) async fn finish(&self) -> Result<()> {
+        let Some(gpu) = self.gpu() else { return Ok(()) };
+        gpu.finish().await
+    }
+
+    pub(crate) fn compile_time(&self) -> Duration {
+        self.gpu().map_or(Duration::ZERO, Gpu::compile_time)
+    }
+}
+
+const FOUR_WORDS: Size = Size { width: 4, height: 1 };
+
+/// Its methods return once a GPU has been given the work, and not once it has done it.
+pub struct Executor {
+    pub backend: Backend,
+    pub monitor: Monitor,
+    /// Its first word is whether any kernel has saturated.
+    status: Field,
+    /// The other half of the latest ping-pong, kept so that the next allocates nothing.
+    spare: Option<Field>,
+}
+
+impl Executor {
+    pub fn new(backend: &Backend, monitor: &Monitor) -> Result<Self> {
+        let status = Field::zeros(backend, "status", FOUR_WORDS, Format::WORD)?;
+        Ok(Self { backend: backend.clone(), monitor: monitor.clone(), status, spare: None })
+    }
+
+    /// One that goes on from here by itself.
+    pub fn fork(&self, monitor: &Monitor) -> Self {
+        let status = self.status.clone();
+        Self { backend: self.backend.clone(), monitor: monitor.clone(), status, spare: None }
+    }
+
+    pub fn zeros(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
+        self.spare = None;
+        Field::zeros(&self.backend, label, size, format)
+    }
+
+    /// A field that may hold anything.
+    fn blank(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
+        let spare = self.spare.take_if(|spare| spare.size == size && spare.format == format);
+        spare.map_or_else(|| self.zeros(label, size, format), Ok)
+    }
+
+    /// Takes a field that is no longer wanted, for the next result of its size.
+    pub fn recycle(&mut self, field: Field) {
+        self.spare = Some(field).filter(|field| !field.is_shared()).or(self.spare.take());
+    }
+
+    /// Gives back the memory of the spare and of dropped fields, which a GPU holds until it is done with them.
+    pub async fn trim(&mut self) -> Result<()> {
+        self.spare = None;
+        self.backend.finish().await
+    }
+
+    pub async fn upload(&mut self, label: &str, grid: &Grid) -> Result<Field> {
+        let mut field = self.blank(label, grid.size, grid.format)?;
+        match field.write() {
+            Data::Cpu(own) => own.words.copy_from_slice(&grid.words),
+            Data::Gpu(plane) => plane.write(&grid.words).await?,
+        }
+        Ok(field)
+    }
+
+    pub async fn saturated(&self) -> Result<bool> {
+        Ok(self.status.read().await?.words[0] != 0)
+    }
+
+    /// A new field, from a kernel that writes all of it.
+    pub async fn make<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], size: Size) -> Result<Field> {
+        let mut result = self.blank(K::ENTRY, size, K::FORMAT)?;
+        self.run(kernel, inputs, &mut result).await?;
+        Ok(result)
+    }
+
+    pub async fn run<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], result: &mut Field) -> Result<()> {
+        self.monitor.check()?;
+        self.own_status()?;
+        if result.is_shared() {
+            let mut own = self.blank(K::ENTRY, result.size, result.format)?;
+            if K::IN_PLACE {
+                own.copy_from(result)?;
+            }
+            *result = own;
+        }
+        match result.write() {
+            Data::Cpu(grid) => self.run_twin(kernel, inputs, grid),
+            Data::Gpu(plane) => {
+                let job = gpu::Job::new(kernel, inputs, plane, &self.status);
+                Batch::submit_all(&plane.gpu, &self.monitor, kernel.gpu(job)?).await
+            }
+        }
+    }
+
+    fn own_status(&mut self) -> Result<()> {
+        if self.status.is_shared() {
+            let mut own = Field::zeros(&self.backend, "status", FOUR_WORDS, Format::WORD)?;
+            own.copy_from(&self.status)?;
+            self.status = own;
+        }
+        Ok(())
+    }
+
+    fn run_twin(&mut self, kernel: &impl Kernel, inputs: &[&Field], result: &mut Grid) -> Result<()> {
+        if cpu::run(kernel, inputs, result, &self.monitor)?
+            && let Data::Cpu(status) = self.status.write()
+        {
+            status.words[0] = 1;
+        }
+        Ok(())
+    }
+
+    /// Takes a field `total` steps on, by ping-pong. `kernel` gives the one that takes so many at once.
+    pub async fn iterate<K: Kernel>(
+        &mut self,
+        field: &mut Field,
+        total: u32,
+        kernel: impl Fn(u32) -> K,
+    ) -> Result<()> {
+        let mut runs = runs(total, K::fused(&self.backend)).peekable();
+        // A field that a snapshot shares can be read, and can never be the other half.
+        if field.is_shared()
+            && let Some((_, count)) = runs.next()
+        {
+            *field = self.make(&kernel(count), &[field], field.size).await?;
+        }
+        if runs.peek().is_none() {
+            return Ok(());
+        }
+        self.own_status()?;
+        let mut back = self.blank(K::ENTRY, field.size, field.format)?;
+        let mut batch = self.backend.gpu().map(|gpu| Batch::new(gpu, &self.monitor));
+        // The commands for each direction, and the steps that they take.
+        let mut rounds: [(u32, Vec<Command>); 2] = Default::default();
+        for (done, count) in runs {
+            self.monitor.report(done, total)?;
+            match back.write() {
+                Data::Cpu(grid) => self.run_twin(&kernel(count), &[field], grid)?,
+                Data::Gpu(plane) => {
+                    if rounds[0].0 != count {
+                        let kernel = kernel(count);
+                        let job = gpu::Job::new(&kernel, &[field], plane, &self.status);
+                        rounds[0] = (count, kernel.gpu(job)?.collect());
+                    }
+                    batch.as_mut().expect("the field is on a GPU").record(&rounds[0].1).await?;
+                    rounds.swap(0, 1);
+                }
+            }
+            std::mem::swap(field, &mut back);
+        }
+        self.recycle(back);
+        let Some(batch) = &mut batch else { return Ok(()) };
+        batch.submit().await
+    }
+
+    pub async fn reduce<R: Reduction>(&self, kernel: &R, inputs: &[&Field]) -> Result<R::Value> {
+        self.start_reducing(kernel, inputs).await?.wait().await
+    }
+
+    pub async fn start_reducing<R: Reduction>(&self, kernel: &R, inputs: &[&Field]) -> Result<Pending<R>> {
+        // What was made before a step was cancelled can still be measured.
+        let monitor = &Monitor::default();
+        Ok(match Field::zeros(&self.backend, R::ENTRY, FOUR_WORDS, Format::WORD)?.write() {
+            Data::Cpu(grid) => {
+                cpu::run(kernel, inputs, grid, monitor)?;
+                Pending::Ready(std::array::from_fn(|word| grid.words[word]), PhantomData)
+            }
+            Data::Gpu(plane) => {
+                let job =
+                    gpu::Job { size: inputs[0].size, ..gpu::Job::new(kernel, inputs, plane, &self.status) };
+                Batch::submit_all(&plane.gpu, monitor, kernel.gpu(job)?).await?;
+                Pending::Reading(Readback::of(plane, 0..1)?)
+            }
+        })
+    }
+}
+
+/// A reduction's value, on its way to the host.
+pub enum Pending<R> {
+    Ready([u32; 4], PhantomData<R>),
+    Reading(Readback),
+}
+
+impl<R: Reduction> Pending<R> {
+    pub async fn wait(&self) -> Result<R::Value> {
+        Ok(R::value(match self {
+            Self::Ready(totals, _) => *totals,
+            Self::Reading(readback) => bytemuck::pod_read_unaligned(&readback.wait().await?),
+        }))
+    }
+
+    /// The value, if it has arrived.
+    #[cfg(feature = "render")]
+    pub fn poll(&self) -> Result<Option<R::Value>> {
+        Ok(match self {
+            Self::Ready(totals, _) => Some(R::value(*totals)),
+            Self::Reading(readback) => {
+                readback.poll()?.map(|bytes| R::value(bytemuck::pod_read_unaligned(&bytes)))
+            }
+        })
+    }
+}

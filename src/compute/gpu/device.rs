@@ -1,0 +1,244 @@
+//! Finding an adapter, and using its device without panics.
+
+use std::collections::VecDeque;
+use std::pin::pin;
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll, Waker};
+
+use parking_lot::Mutex;
+
+use super::guard;
+use super::pipelines::Pipelines;
+use super::tuning::Tuning;
+use crate::base::{Error, Result};
+
+/// Enough to keep the GPU fed, and few enough that a cancelled run stops at once.
+const MAX_IN_FLIGHT: usize = 3;
+
+/// A graphics adapter, opened. Clones share the device and its compiled kernels.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) limits: wgpu::Limits,
+    pub(crate) tuning: Tuning,
+    pub(super) pipelines: Arc<Pipelines>,
+    in_flight: Arc<Mutex<VecDeque<wgpu::SubmissionIndex>>>,
+    failure: Arc<OnceLock<String>>,
+}
+
+pub(crate) fn instance() -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+}
+
+impl Gpu {
+    pub(crate) async fn best() -> Result<Self> {
+        Self::open(&instance(), None, |_| {}).await
+    }
+
+    /// Opens the best adapter that can draw to `surface`, with its own limits less what `lower` takes.
+    pub(crate) async fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        lower: impl FnOnce(&mut wgpu::Limits),
+    ) -> Result<Self> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env()
+                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&options).await.map_err(|_| {
+            Error::System(
+                "no graphics adapter was found: install a Vulkan, Metal or DirectX 12 driver (on Debian and \
+                 Ubuntu, `apt install mesa-vulkan-drivers` works with no GPU)"
+                    .into(),
+            )
+        })?;
+        let mut limits = adapter.limits();
+        lower(&mut limits);
+        let wanted = wgpu::DeviceDescriptor {
+            label: Some("terrakiln"),
+            required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+            required_limits: limits.clone(),
+            ..Default::default()
+        };
+        let opened = match guard::catch(|| adapter.request_device(&wanted)) {
+            Ok(opening) => opening.await.map_err(|error| error.to_string()),
+            // A half-made device panics as it is dropped, which loses the cause.
+            Err(_) => Err("it may be out of memory".into()),
+        };
+        let (device, queue) = opened.map_err(|cause| {
+            let name = adapter.get_info().name;
+            let cause = cause.trim_end_matches('.');
+            Error::System(format!("cannot open {name} ({cause}): close other programs that use it"))
+        })?;
+
+        let failure = Arc::new(OnceLock::new());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error| {
+            let cause = match error {
+                wgpu::Error::OutOfMemory { .. } => "it is out of memory: use a smaller size".into(),
+                other => other.to_string(),
+            };
+            drop(on_error.set(cause));
+        }));
+        device
+            .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
+        Ok(Self {
+            tuning: Tuning::for_device(adapter.get_info().device_type),
+            pipelines: Arc::new(Pipelines::new(&device)),
+            in_flight: Arc::default(),
+            adapter,
+            device,
+            queue,
+            limits,
+            failure,
+        })
+    }
+
+    /// The adapter's name, as its driver gives it.
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    /// Whether this is a driver that runs on the CPU, such as lavapipe.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The first thing that went wrong on the device, if anything has.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.failure.get().map_or(Ok(()), |failure| Err(Error::System(format!("the GPU failed: {failure}"))))
+    }
+
+    /// Makes a call that panics on a failed device, and gives the failure in its place.
+    pub(crate) fn guarded<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
+        let outcome = guard::catch(call);
+        self.check()?;
+        outcome.map_err(|said| Error::System(format!("the GPU failed: {said}")))
+    }
+
+    /// A buffer of zeros.
+    pub(crate) fn allocate(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        let buffer = self.device.create_buffer(&descriptor);
+        // A native driver answers at once. Where the answer is late, using the buffer fails the device.
+        if let Poll::Ready(Some(_)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+            let problem = format!("{} has no room for {} MiB more", self.name(), size.div_ceil(1 << 20));
+            return Err(Error::System(problem + ": use a smaller size or --backend cpu"));
+        }
+        self.check().map(|()| buffer)
+    }
+
+    pub(crate) fn storage(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
+        use wgpu::BufferUsages as Usage;
+        self.allocate(label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+    }
+
+    /// `contents` is whole words. If this fails, the next submission says so; wgpu's own helper would panic.
+    pub(crate) fn buffer_of(&self, label: &str, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let size = contents.len() as u64;
+        let mapped_at_creation = !contents.is_empty();
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
+        let buffer = self.device.create_buffer(&descriptor);
+        if mapped_at_creation && let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
+            mapped.copy_from_slice(contents);
+            drop(mapped);
+            buffer.unmap();
+        }
+        buffer
+    }
+
+    pub(crate) fn bind_group<'a>(
+        &self,
+        label: &str,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &Vec::from_iter((0..).zip(resources).map(entry));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries })
+    }
+
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
+    }
+
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
+        let mut in_flight = self.in_flight.lock();
+        in_flight.push_back(self.queue.submit([encoder.finish()]));
+        if in_flight.len() > MAX_IN_FLIGHT + 1 {
+            in_flight.pop_front();
+        }
+        self.check()
+    }
+
+    /// Waits only if too much is queued.
+    pub(crate) async fn throttle(&self) -> Result<()> {
+        let oldest = Some(self.in_flight.lock())
+            .filter(|queued| queued.len() > MAX_IN_FLIGHT)
+            .map(|mut queued| queued.pop_front());
+        let Some(oldest) = oldest else { return Ok(()) };
+        self.finish_up_to(oldest).await
+    }
+
+    /// Runs `work` while no other thread can submit, as configuring a surface requires.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn alone(&self, work: impl FnOnce()) {
+        let _no_submissions = self.in_flight.lock();
+        work();
+    }
+
+    /// Waits for everything submitted.
+    pub(crate) async fn finish(&self) -> Result<()> {
+        self.finish_up_to(None).await
+    }
+
+    /// A native driver can only be waited for by blocking, so another thread does that.
+    #[cfg(not(target_family = "wasm"))]
+    async fn finish_up_to(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let gpu = self.clone();
+        blocking::unblock(move || gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })).await
+    }
+
+    /// A browser tells only when everything so far is done.
+    #[cfg(target_family = "wasm")]
+    async fn finish_up_to(&self, _: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        let (sender, done) = async_channel::bounded::<()>(1);
+        self.queue.on_submitted_work_done(move || drop(sender));
+        let _ = done.recv().await;
+        self.check()
+    }
+
+    pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        let polled = self.guarded(|| self.device.poll(how))?;
+        polled.map(drop).map_err(|error| Error::System(format!("the GPU did not answer: {error}")))
+    }
+}
+
+/// A layout whose bindings are numbered in order from 0.
+pub(crate) fn bind_layout(
+    device: &wgpu::Device,
+    label: &str,
+    visibility: wgpu::ShaderStages,
+    kinds: &[wgpu::BindingType],
+) -> wgpu::BindGroupLayout {
+    let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries = &Vec::from_iter((0..).zip(kinds).map(entry));
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
+}
+
+const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+pub(crate) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+pub(crate) const READ: wgpu::BindingType =
+    buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+pub(crate) const WRITE: wgpu::BindingType =
+    buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });

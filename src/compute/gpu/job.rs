@@ -1,0 +1,170 @@
+//! Cutting a kernel's work into bands of rows.
+
+use std::ops::Range;
+
+use glam::{UVec2, UVec4};
+use wgpu::{Buffer, BufferUsages};
+
+use super::batch::Dispatch;
+use super::{Command, PipelineKey, Plane, Shape, Tuning};
+use crate::base::{Result, Size, runs};
+use crate::compute::{Field, Footprint, Gpu, Kernel, Uniform, uniform};
+
+uniform! {
+    #[derive(Default)]
+    struct Band {
+        size: UVec2,
+        first_row: u32,
+        end_row: u32,
+        columns: u32,
+        result_origin: u32,
+        result_pitch: u32,
+        origins: UVec4,
+        pitches: UVec4,
+        widths: UVec4,
+        heights: UVec4,
+    }
+}
+
+/// One entry point, and what it reads and writes. A tuned kernel changes what it needs to.
+#[derive(Clone)]
+pub struct Job {
+    pub gpu: Gpu,
+    pub key: PipelineKey,
+    pub shape: Shape,
+    /// The grid that is cut into bands.
+    pub size: Size,
+    /// Strips side by side.
+    pub columns: u32,
+    /// Rows read above and below those written.
+    pub halo: u32,
+    /// Each row's work, in copied words.
+    pub row_work: u64,
+    pub inputs: Vec<Plane>,
+    pub result: Plane,
+    pub params: Option<Buffer>,
+    pub list: Option<Buffer>,
+    pub scratch: Option<Buffer>,
+    pub status: Option<Buffer>,
+}
+
+impl Job {
+    /// With an invocation for each point, each word of cells or each of the kernel's strips.
+    pub(in crate::compute) fn new<K: Kernel>(
+        kernel: &K,
+        inputs: &[&Field],
+        result: &Plane,
+        status: &Field,
+    ) -> Self {
+        let gpu = Gpu::clone(&result.gpu);
+        let inputs =
+            Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
+        let widest = inputs.iter().fold(result.pitch, |widest, input| widest.max(input.pitch));
+        let buffer = |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(K::ENTRY, bytes, usage));
+        let Footprint { halo, cost } = kernel.footprint();
+        let job = Self {
+            key: PipelineKey { shader: K::SHADER, entry: K::ENTRY, constants: Vec::new() },
+            shape: Shape { strip_rows: 1, ..gpu.tuning.pointwise },
+            size: result.size,
+            columns: result.size.width.min(result.pitch),
+            halo,
+            row_work: u64::from(widest) * u64::from(cost),
+            result: result.clone(),
+            params: buffer(&kernel.bytes(), BufferUsages::UNIFORM),
+            list: buffer(bytemuck::cast_slice(kernel.list()), BufferUsages::STORAGE),
+            scratch: None,
+            status: status.plane().map(|status| status.buffer.clone()),
+            inputs,
+            gpu,
+        };
+        K::STRIP_WORDS.into_iter().fold(job, |job, words| job.in_strips(|tuning| tuning.pointwise, words))
+    }
+
+    /// With an invocation for each strip that is `words` of the result wide.
+    pub fn in_strips(self, shape: impl FnOnce(&Tuning) -> Shape, words: u32) -> Self {
+        Self { shape: shape(&self.gpu.tuning), columns: self.result.pitch.div_ceil(words), ..self }
+    }
+
+    pub fn entry(mut self, name: &'static str) -> Self {
+        self.key.entry = name;
+        self
+    }
+
+    /// Sets a pipeline constant.
+    pub fn constant(mut self, name: &'static str, value: u32) -> Self {
+        self.key.constants.push((name, value));
+        self
+    }
+
+    /// The most rows that fit the bindings, one dispatch and one short submission.
+    pub fn band_rows(&self) -> Result<u32> {
+        let Self { gpu, size, shape, .. } = self;
+        let strip_rows = u64::from(shape.strip_rows);
+        let invocations =
+            u64::from(gpu.limits.max_compute_workgroups_per_dimension) * u64::from(shape.workgroup);
+        let strips = (invocations / u64::from(self.columns))
+            .min(gpu.tuning.submission_work / (self.row_work * strip_rows));
+        let mut rows = (strips.max(1) * strip_rows).min(size.height.into()) as u32;
+        let planes = self.inputs.iter().map(|input| (input, self.halo)).chain([(&self.result, 0)]);
+        for (plane, halo) in planes.filter(|(plane, _)| !plane.fits_one_binding()) {
+            // A plane of another height is read in proportion, which can round outwards at both ends.
+            let slack = u32::from(plane.size.height != size.height);
+            let ratio = (plane.size.height - slack).div_ceil(size.height - slack);
+            rows = rows.min((plane.window_rows(halo + 2 * slack)? / ratio).max(1));
+        }
+        Ok(rows)
+    }
+
+    /// The dispatches that cover the grid.
+    pub fn bands(self) -> Result<impl Iterator<Item = Command>> {
+        let rows = 0..self.size.height;
+        self.bands_of(rows)
+    }
+
+    pub fn bands_of(self, rows: Range<u32>) -> Result<impl Iterator<Item = Command>> {
+        let bands = runs(rows.len() as u32, self.band_rows()?);
+        Ok(bands.map(move |(done, count)| self.band(rows.start + done..rows.start + done + count)))
+    }
+
+    pub fn band(&self, rows: Range<u32>) -> Command {
+        let Self { gpu, shape, columns, .. } = self;
+        let result = self.result.window(&rows, 0);
+        let mut band = Band {
+            size: self.size.sides(),
+            first_row: rows.start,
+            end_row: rows.end,
+            columns: *columns,
+            result_origin: result.origin,
+            result_pitch: self.result.pitch,
+            ..Band::default()
+        };
+        let mut inputs = [None, None, None, None];
+        for (index, plane) in self.inputs.iter().enumerate() {
+            let last = u64::from(plane.size.height - 1);
+            let own_last = u64::from(self.size.height - 1).max(1);
+            let first = (u64::from(rows.start) * last / own_last) as u32;
+            let end = (u64::from(rows.end - 1) * last).div_ceil(own_last) as u32 + 1;
+            let window = plane.window(&(first..end), self.halo);
+            band.origins[index] = window.origin;
+            band.pitches[index] = plane.pitch;
+            band.widths[index] = plane.size.width;
+            band.heights[index] = plane.size.height;
+            inputs[index] = Some(window.binding);
+        }
+        let band = Some(gpu.buffer_of("band", &band.bytes(), BufferUsages::UNIFORM));
+        let [band, params, status, scratch, list] =
+            [&band, &self.params, &self.status, &self.scratch, &self.list]
+                .map(|buffer| buffer.as_ref().map(Buffer::as_entire_buffer_binding));
+        let [source, second, third, fourth] = inputs;
+        let buffers =
+            [band, params, Some(result.binding), status, scratch, list, source, second, third, fourth];
+        let mut key = self.key.clone();
+        key.constants.extend([("WORKGROUP", shape.workgroup), ("STRIP_ROWS", shape.strip_rows)]);
+        Command::Dispatch(Dispatch {
+            bindings: gpu.bind_kernel(key.entry, buffers),
+            key,
+            workgroups: (columns * (rows.len() as u32).div_ceil(shape.strip_rows)).div_ceil(shape.workgroup),
+            work: self.row_work * rows.len() as u64,
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! Running a kernel's WGSL on an adapter.
+
+mod batch;
+pub mod device;
+pub mod guard;
+mod job;
+mod pipelines;
+mod plane;
+mod readback;
+pub mod shader;
+mod tuning;
+
+pub use batch::{Batch, Command};
+pub use device::Gpu;
+pub use job::Job;
+pub use pipelines::PipelineKey;
+#[cfg(test)]
+pub use pipelines::SHADERS;
+pub use plane::Plane;
+pub use readback::Readback;
+pub use tuning::{Shape, Tuning};

@@ -1,0 +1,57 @@
+//! The one way in which work on each point is described.
+
+use super::{cpu, gpu};
+use crate::base::{Format, Result};
+use crate::compute::{Backend, Shader, Uniform};
+
+/// Fields that a kernel may read. With its other bindings, that is the 8 buffers that WebGPU promises.
+pub const MAX_INPUTS: usize = 4;
+
+/// Fills one field from up to [`MAX_INPUTS`] others and a list, with the same bytes in WGSL and on the CPU.
+/// The value is the shader's `params`.
+pub trait Kernel: Uniform + Sync {
+    const SHADER: Shader;
+    const ENTRY: &str;
+    /// The result's.
+    const FORMAT: Format = Format::WORD;
+    /// Whether it reads the result that it writes. Otherwise it must write all of it.
+    const IN_PLACE: bool = false;
+
+    /// For a kernel as cheap as a copy, the words of a row that an invocation takes as it walks down a strip.
+    const STRIP_WORDS: Option<u32> = None;
+
+    fn footprint(&self) -> Footprint {
+        Footprint { halo: 0, cost: if Self::STRIP_WORDS.is_some() { 1 } else { 4 } }
+    }
+
+    /// The shader's `LIST`, which must fit one binding.
+    fn list(&self) -> &[u32] {
+        &[]
+    }
+
+    /// The most steps that one run may take, in [`Executor::iterate`](super::Executor::iterate).
+    fn fused(_: &Backend) -> u32 {
+        1
+    }
+
+    /// The twin.
+    fn cpu(&self, job: cpu::Job) -> Result<()>;
+
+    /// The dispatches. A tuned kernel changes the job first.
+    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
+        job.bands()
+    }
+}
+
+pub struct Footprint {
+    /// Rows that are read above and below those written.
+    pub halo: u32,
+    /// The work on a word, as a multiple of a copy's. This sizes tasks and submissions.
+    pub cost: u32,
+}
+
+/// A kernel that runs over its first input, and whose result is four words that start as 0.
+pub trait Reduction: Kernel {
+    type Value;
+    fn value(totals: [u32; 4]) -> Self::Value;
+}

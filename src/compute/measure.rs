@@ -1,0 +1,97 @@
+//! Reductions of a field to a few numbers.
+
+use rayon::prelude::*;
+
+use super::cpu::{self, WORDS_PER_TASK};
+use super::gpu::{self, Command};
+use crate::base::{Cells, Fixed, Result, Size};
+use crate::compute::{Kernel, Reduction, Shader, kernel_shader, uniform, vectorised};
+
+/// Declares a reduction whose invocations each take `$words` words of a strip's rows.
+macro_rules! reduction {
+    ($(#[$meta:meta])* $name:ident, $entry:literal, $words:literal, $twin:ident, $value:ty, $read:expr) => {
+        uniform! { $(#[$meta])* pub struct $name; }
+
+        impl Kernel for $name {
+            const SHADER: Shader = kernel_shader!("kernels/measure");
+            const ENTRY: &str = $entry;
+            const STRIP_WORDS: Option<u32> = Some($words);
+
+            fn cpu(&self, job: cpu::Job) -> Result<()> {
+                job.result.words[..2].copy_from_slice(&$twin(&job.inputs));
+                Ok(())
+            }
+
+            fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
+                let columns = job.inputs[0].pitch / $words;
+                gpu::Job { columns, shape: job.gpu.tuning.reduction, ..job }.bands()
+            }
+        }
+
+        impl Reduction for $name {
+            type Value = $value;
+            fn value([first, second, ..]: [u32; 4]) -> $value { ($read as fn(u32, u32) -> $value)(first, second) }
+        }
+    };
+}
+
+reduction! {
+    /// The number of live cells.
+    Population, "population", 1, population, u64, |low, high| u64::from(high) << 32 | u64::from(low)
+}
+reduction! {
+    /// The lowest and the highest value.
+    Extremes, "extremes", 4, extremes, [Fixed; 2],
+    |down, up| [i32::MAX.wrapping_sub_unsigned(down), i32::MIN.wrapping_add_unsigned(up)].map(Fixed)
+}
+reduction! {
+    /// The fewest cells between a live one and the border.
+    Margin, "margin", 1, margin, u32, |complement, _| !complement
+}
+reduction! {
+    /// Whether any cell differs between two fields.
+    Differs, "differs", 1, differs, bool, |bits, _| bits != 0
+}
+
+fn population(inputs: &[cpu::Input]) -> [u32; 2] {
+    let parts = inputs[0].words.par_chunks(WORDS_PER_TASK);
+    let total: u64 = parts.map(|words| u64::from(vectorised!(_ => live(words)))).sum();
+    [total as u32, (total >> 32) as u32]
+}
+
+#[inline(always)]
+fn live(words: &[i32]) -> u32 {
+    let mut count = 0;
+    for word in words {
+        count += word.count_ones();
+    }
+    count
+}
+
+fn extremes(inputs: &[cpu::Input]) -> [u32; 2] {
+    let parts = inputs[0].words.par_chunks(WORDS_PER_TASK).map(|part| vectorised!(_ => extremes_of(part)));
+    let [min, max] = parts.reduce(|| extremes_of(&[]), |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    [min.abs_diff(i32::MAX), max.abs_diff(i32::MIN)]
+}
+
+#[inline(always)]
+pub fn extremes_of(values: &[i32]) -> [i32; 2] {
+    let mut extremes = [i32::MAX, i32::MIN];
+    for &value in values {
+        extremes = [extremes[0].min(value), extremes[1].max(value)];
+    }
+    extremes
+}
+
+fn margin(inputs: &[cpu::Input]) -> [u32; 2] {
+    let Size { width, height } = inputs[0].size;
+    let of_row = |y: u32| {
+        let columns = Cells::live_columns(bytemuck::cast_slice(inputs[0].row(y as i32)))?;
+        Some(columns.start.min(width - columns.end).min(y).min(height - 1 - y))
+    };
+    [!(0..height).filter_map(of_row).min().unwrap_or(u32::MAX), 0]
+}
+
+fn differs(inputs: &[cpu::Input]) -> [u32; 2] {
+    [(inputs[0].words != inputs[1].words).into(), 0]
+}

@@ -1,0 +1,26 @@
+//! Fields, the kernels that fill them, and the two places where those run. Nothing here names an op.
+
+mod blocking;
+pub mod cpu;
+mod executor;
+mod field;
+pub mod gpu;
+mod kernel;
+pub mod measure;
+mod resample;
+mod uniform;
+
+pub(crate) use cpu::vectorised;
+#[cfg(feature = "render")]
+pub use executor::Pending;
+pub use executor::{Backend, Executor};
+pub use field::Field;
+pub use gpu::Gpu;
+pub use gpu::shader::Shader;
+pub(crate) use gpu::shader::{kernel_shader, shader};
+pub use kernel::{Footprint, Kernel, Reduction};
+pub use resample::Resample;
+pub(crate) use uniform::uniform;
+#[cfg(test)]
+pub use uniform::{LAYOUTS, Layout};
+pub use uniform::{ToWgsl, Uniform, encode};

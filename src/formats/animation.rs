@@ -1,0 +1,170 @@
+//! GIFs: a level or a dungeon being built, and an automaton running.
+
+use std::path::Path;
+
+use bytemuck::TransparentWrapper;
+
+use super::gif::{FRAME_TIME, GifWriter, LAST_FRAME_TIME, Pixels, palette_of};
+use super::{Options, dungeon};
+use crate::art::{Canvas, SpriteCache, tiles};
+
+use crate::base::{Cells, Result, files, refuse};
+use crate::compute::Backend;
+use crate::model::playback::Playback;
+use crate::ops::{CELLS, Layer};
+use crate::recipe::{Recipe, Step};
+use crate::world::World;
+
+const ROOM: [u32; 2] = [960, 720];
+/// A level that would take longer to show is sped up.
+const MOST_SECONDS: f32 = 30.0;
+
+/// The last step that changed a layer, if there is anything to watch it do.
+pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -> Result<&'a Step> {
+    match recipe.enabled_steps().rfind(|step| step.changes(layer)) {
+        Some(step) if layer == Layer::Cells || step.effects().plays_back => Ok(step),
+        _ => refuse!(
+            "cannot write {}: a GIF shows cells running, or a level or dungeon being built, \
+             and not a cave or a loaded level",
+            path.display()
+        ),
+    }
+}
+
+/// Writes frames until `next` has no more, and holds the last.
+async fn record(
+    path: &Path,
+    options: &Options,
+    size: [u32; 2],
+    palette: Pixels,
+    mut next: impl AsyncFnMut() -> Result<Option<Pixels>>,
+) -> Result<()> {
+    let failed = &files::unwritten(path, &options.monitor);
+    let mut gif =
+        GifWriter::new(options.files.create(path, &options.monitor)?, size, palette).map_err(failed)?;
+    let mut frame = next().await?;
+    while let Some(pixels) = frame {
+        frame = next().await?;
+        gif.add(&pixels, if frame.is_some() { FRAME_TIME } else { LAST_FRAME_TIME }).map_err(failed)?;
+    }
+    gif.finish().and_then(files::commit).map_err(failed)
+}
+
+pub async fn write_animation(
+    recipe: &Recipe,
+    backend: &Backend,
+    layer: Layer,
+    path: &Path,
+    options: &Options,
+) -> Result<()> {
+    let room = options.resolution.unwrap_or(ROOM);
+    if layer == Layer::Cells {
+        return generations(recipe, backend, path, room, options).await;
+    }
+    let step = animated_step(recipe, layer, path)?;
+    let start = || step.operation.playback(&step.setup(recipe.seed), backend);
+    let mut finished = start()?;
+    let mut playback = start()?;
+    let speed = (finished.skip_to_the_end().await? / MOST_SECONDS).max(1.0);
+    let mut canvas = finished.level().map(|level| Canvas::new(level, room));
+    let mut cache = SpriteCache::new(backend)?;
+    let mut draw = async |playback: &Playback| -> Result<([u32; 2], Pixels)> {
+        if let Some((level, canvas)) = playback.level().zip(canvas.as_mut()) {
+            let sprites = cache.sprites(level, &playback.flashes, canvas.pitch()).await?;
+            return Ok((canvas.size(), canvas.draw(&sprites)));
+        }
+        let map = playback.dungeon().expect("it is not a level");
+        let side = dungeon::tile_side(map, room);
+        let (size, rows) = tiles::rows(map, side);
+        let mut pixels: Pixels = bytemuck::cast_slice(&Vec::from_iter(rows.flatten())).to_vec();
+        for cut in map.cuts.iter().filter(|_| !playback.finished) {
+            let rows = cut.y * side..(cut.y + cut.h) * side + u32::from(cut.h == 0);
+            rows.for_each(|y| {
+                pixels[(y * size[0] + cut.x * side) as usize..][..(cut.w * side).max(1) as usize].fill(CUT)
+            });
+        }
+        Ok((size, pixels))
+    };
+    let (size, mut colours) = draw(&finished).await?;
+    // The colours of a flash, which the finished level lacks.
+    let white = |heat: u8| heat.saturating_sub(200);
+    colours.extend((0..=255).map(|heat| [heat, heat / 3 * 2 + white(heat), heat / 4 + 3 * white(heat)]));
+    colours.push(CUT);
+    let next = async || {
+        if playback.finished {
+            return Ok(None);
+        }
+        playback.advance(speed * f32::from(FRAME_TIME) / 100.0).await?;
+        Ok(Some(draw(&playback).await?.1))
+    };
+    record(path, options, size, palette_of(colours), next).await
+}
+
+const CUT: [u8; 3] = [70, 225, 255];
+
+/// From dead to alive, as the flat view has them.
+fn shades() -> Pixels {
+    let dead = glam::Vec3::new(22.0, 28.0, 42.0);
+    let alive = glam::Vec3::new(205.0, 255.0, 220.0);
+    (0..=16)
+        .map(|shade| dead.lerp(alive, (shade as f32 / 16.0).sqrt()).to_array().map(|channel| channel as u8))
+        .collect()
+}
+
+async fn generations(
+    recipe: &Recipe,
+    backend: &Backend,
+    path: &Path,
+    room: [u32; 2],
+    options: &Options,
+) -> Result<()> {
+    let steps = Vec::from_iter(recipe.enabled_steps().filter(|step| step.changes(Layer::Cells)));
+    let (before, run) = steps.split_at(
+        steps.iter().rposition(|step| step.operation.generations().is_none()).map_or(0, |last| last + 1),
+    );
+    let mut world = World::start(recipe, backend, &options.monitor)?;
+    for step in before {
+        world.apply_async(step).await?;
+    }
+    // A step that settles tells how long it is only by running.
+    let mut ahead = world.fork(&options.monitor);
+    let mut lengths = Vec::new();
+    for step in run {
+        let start = ahead.generation();
+        ahead.apply_async(step).await?;
+        lengths.push((ahead.generation() - start) as u32);
+    }
+    let total: u64 = lengths.iter().copied().map(u64::from).sum();
+    let stride = total.div_ceil(options.frames.max(1).into()).clamp(1, 1 << 29) as u32;
+    let parts = run.iter().zip(lengths).flat_map(|(step, length)| {
+        crate::base::runs(length, stride).map(|(_, count)| step.running_for(count))
+    });
+    let mut parts = std::iter::once(None).chain(parts.map(Some));
+
+    let grid = [world.size().width, world.size().height];
+    let shades = shades();
+    let zoom = (room[0] / grid[0]).min(room[1] / grid[1]).clamp(1, 16);
+    let block = grid[0].div_ceil(room[0]).max(grid[1].div_ceil(room[1]));
+    let size = grid.map(|side| side.div_ceil(block) * zoom);
+    let shade = |cells: &Cells, x: u32, y: u32| {
+        // At most 4 by 4 cells of a block stand for it.
+        let samples =
+            |start: u32, end: u32| (start..end.min(start + block)).step_by(block.div_ceil(4) as usize);
+        let alive =
+            samples(y, grid[1]).flat_map(|y| samples(x, grid[0]).map(move |x| usize::from(cells.get(x, y))));
+        let (live, count) = alive.fold((0, 0), |(live, count), alive| (live + alive, count + 1));
+        shades[(16 * live).div_ceil(count)]
+    };
+    let next = async || {
+        match parts.next() {
+            Some(Some(step)) => world.apply_async(&step?).await?,
+            Some(None) => {}
+            None => return Ok(None),
+        }
+        let grid = world.read(CELLS).await?;
+        let pixel =
+            |at| shade(Cells::wrap_ref(&*grid), at % size[0] / zoom * block, at / size[0] / zoom * block);
+        Ok(Some((0..size[0] * size[1]).map(pixel).collect()))
+    };
+    record(path, options, size, shades.clone(), next).await
+}

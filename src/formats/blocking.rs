@@ -1,0 +1,39 @@
+//! The public functions that wait for a backend, and write to the disk.
+
+use std::path::Path;
+
+use pollster::block_on;
+
+use super::{Content, Options};
+use crate::base::{Files, Result};
+use crate::compute::Backend;
+use crate::ops::Layer;
+use crate::recipe::Recipe;
+use crate::world::World;
+
+/// Writes a layer, or something made from one, in the format that the path's extension names.
+/// Gives anything that the user should be told.
+pub fn save(
+    world: &mut World,
+    content: impl Into<Content>,
+    path: impl AsRef<Path>,
+    options: &Options,
+) -> Result<Vec<String>> {
+    block_on(super::write(world, content.into(), path.as_ref(), options))
+}
+
+/// Writes a GIF of how a recipe makes a layer: its last level or dungeon being built, or its last run of generations.
+pub fn save_film(
+    recipe: &Recipe,
+    backend: &Backend,
+    layer: Layer,
+    path: impl AsRef<Path>,
+    options: &Options,
+) -> Result<()> {
+    block_on(super::write_animation(recipe, backend, layer, path.as_ref(), options))
+}
+
+/// Writes a recipe as TOML, with its paths made relative to the new file.
+pub fn save_recipe(recipe: &Recipe, path: impl AsRef<Path>) -> Result<()> {
+    super::write_recipe(&Files::default(), recipe, path.as_ref(), &[]).map(drop)
+}

@@ -1,0 +1,107 @@
+//! Run-length encoding.
+
+use glam::I64Vec2;
+
+use super::header::Header;
+use super::{Format, Sink, lines, syntax_error};
+use crate::base::Result;
+
+/// Counts and places stop growing here, far past any grid and far from overflow.
+const HUGE: i64 = 2_000_000_000_000_000_000;
+
+pub struct Rle<'a> {
+    text: &'a str,
+    body: &'a str,
+}
+
+fn pair(text: &str) -> Option<I64Vec2> {
+    let (x, y) = text.split_once(',')?;
+    Some(I64Vec2::new(x.parse().ok()?, y.parse().ok()?))
+}
+
+impl<'a> Rle<'a> {
+    pub fn new(text: &'a str) -> Result<(Self, Header)> {
+        let mut header = Header { frame: Some(I64Vec2::ZERO), ..Header::default() };
+        let mut body = &text[text.len()..];
+        for line in lines(text).filter(|line| !line.is_empty()) {
+            let at_rule = |header: &mut Header, rule: &str| {
+                header.read_rule(rule).map_err(|error| syntax_error(text, rule.trim_start(), error))
+            };
+            if let Some(rule) = line.strip_prefix("#r") {
+                at_rule(&mut header, rule)?;
+            } else if let Some(Ok(generation)) = line.strip_prefix("#C Generation ").map(str::parse) {
+                header.generation = generation;
+            } else if line.starts_with("#CXRLE") {
+                let value = |key: &str| line.split_whitespace().find_map(|word| word.strip_prefix(key));
+                header.position = value("Pos=").and_then(pair).or(header.position);
+                header.generation =
+                    value("Gen=").and_then(|count| count.parse().ok()).unwrap_or(header.generation);
+            } else if line.starts_with(['x', 'X']) && line[1..].trim_start().starts_with('=') {
+                let (sides, rule) =
+                    line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
+                let mut numbers = sides
+                    .split(|digit: char| !digit.is_ascii_digit())
+                    .filter_map(|digits| digits.parse().ok());
+                header.frame = Some(I64Vec2::new(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)));
+                if !rule.is_empty() {
+                    at_rule(
+                        &mut header,
+                        rule["rule".len()..].trim_start_matches([' ', '\t', '=']).trim_end_matches(','),
+                    )?;
+                }
+            } else if !line.starts_with('#') {
+                body = &text[line.as_ptr().addr() - text.as_ptr().addr()..];
+                break;
+            }
+        }
+        Ok((Self { text, body }, header))
+    }
+}
+
+impl Format for Rle<'_> {
+    fn walk(&self, sink: &mut impl Sink) -> Result<()> {
+        let mut at = I64Vec2::ZERO;
+        let mut count = 0i64;
+        let mut in_comment = false;
+        for (index, byte) in self.body.bytes().enumerate() {
+            let length = count.max(1);
+            match byte {
+                b'\n' | b'\r' => in_comment = false,
+                _ if in_comment => {}
+                b'0'..=b'9' => count = count.saturating_mul(10).min(HUGE - 9) + i64::from(byte - b'0'),
+                b'b' | b'.' => (at.x, count) = ((at.x + length).min(HUGE), 0),
+                b'o' | b'A' | b'x' | b'y' | b'z' => {
+                    sink.run(at, length);
+                    at.x = (at.x + length).min(HUGE);
+                    count = 0;
+                }
+                b'$' => (at, count) = (I64Vec2::new(0, (at.y + length).min(HUGE)), 0),
+                b'!' => return Ok(()),
+                b' ' | b'\t' => {}
+                b'#' => in_comment = true,
+                _ => {
+                    let rest = &self.body[index..];
+                    let stray = rest.chars().next().unwrap_or_default().escape_debug();
+                    let hint = if byte.is_ascii_uppercase() {
+                        ", and marks a cell of a rule with more than two states"
+                    } else {
+                        ""
+                    };
+                    return Err(syntax_error(
+                        self.text,
+                        rest,
+                        format_args!("`{stray}` is not RLE's b, o, $, ! or a count{hint}"),
+                    ));
+                }
+            }
+        }
+        if count > 0 {
+            return Err(syntax_error(
+                self.text,
+                &self.body[self.body.trim_end().len()..],
+                "it ends in a count, so it has been cut short",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,122 @@
+//! Digging halls that touch nothing but their two rooms.
+
+use super::{Dungeon, Rect, Tile};
+use crate::base::Rng;
+
+/// A hall's tiles, from one room's door to the other's.
+pub type Path = Vec<[u32; 2]>;
+
+/// How much rock a hall must have around it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Clearance {
+    /// This many tiles on every side, with a frame for each door and a tile between the two.
+    Apart(u32),
+    /// Just enough that no step leads out of it.
+    Sealed,
+}
+
+pub fn point_in(area: &Rect, rng: &mut Rng) -> [u32; 2] {
+    [area.x + rng.below(area.w), area.y + rng.below(area.h)]
+}
+
+/// Every tile of an L, its ends and its elbow included. It is straight if the ends line up.
+fn bend(from: [u32; 2], to: [u32; 2], across_first: bool) -> impl Iterator<Item = [u32; 2]> {
+    std::iter::successors(Some(from), move |at| {
+        let axis =
+            if across_first { [0, 1] } else { [1, 0] }.into_iter().find(|axis| at[*axis] != to[*axis])?;
+        let mut next = *at;
+        next[axis] = if at[axis] < to[axis] { at[axis] + 1 } else { at[axis] - 1 };
+        Some(next)
+    })
+}
+
+impl Dungeon {
+    /// A hall between a random point of each room, if it would be clear of everything else.
+    pub(super) fn propose(&self, link: [u32; 2], clearance: Clearance, rng: &mut Rng) -> Option<Path> {
+        let rooms = link.map(|room| self.rooms[room as usize]);
+        let [from, to] = rooms.map(|room| point_in(&room, rng));
+        let path: Path = bend(from, to, rng.chance(0.5))
+            .filter(|at| !rooms[0].holds(*at) && !rooms[1].holds(*at))
+            .collect();
+        let is_clear = |(step, &[x, y]): (usize, &[u32; 2])| {
+            let reach = if let Clearance::Apart(reach) = clearance { reach } else { 1 };
+            let columns = x.saturating_sub(reach)..self.width.min(x + reach + 1);
+            (y.saturating_sub(reach)..self.height.min(y + reach + 1)).all(|other_y| {
+                columns.clone().all(|other_x| {
+                    let other = [other_x, other_y];
+                    let away = [x.abs_diff(other_x), y.abs_diff(other_y)];
+                    let is_own = |room: usize, door: usize| {
+                        rooms[room].holds(other) && (step == door || away[0].max(away[1]) > 1)
+                    };
+                    self.tiles[self.index(other)] == Tile::Solid
+                        || (clearance == Clearance::Sealed && away == [1, 1])
+                        || is_own(0, 0)
+                        || is_own(1, path.len() - 1)
+                })
+            })
+        };
+        ((clearance == Clearance::Sealed || path.len() > 2) && path.iter().enumerate().all(is_clear))
+            .then_some(path)
+    }
+
+    /// A hall of two tiles gets one door, since two would stand side by side.
+    pub(super) fn dig(&mut self, path: &Path) {
+        for (step, at) in path.iter().enumerate() {
+            let index = self.index(*at);
+            let is_door = step == 0 || (step > 1 && step == path.len() - 1);
+            self.tiles[index] = if is_door { Tile::Door } else { Tile::Hall };
+        }
+    }
+
+    /// Widens the halls, a tile at a time and each in turn, wherever that keeps a wall around them.
+    pub(super) fn widen(&mut self, halls: &[Path], width: u32) {
+        let mut owners = vec![u32::MAX; self.tiles.len()];
+        (0..).zip(halls).for_each(|(hall, path)| path.iter().for_each(|at| owners[self.index(*at)] = hall));
+        let mut brush = Vec::from_iter(
+            (0..width * width).map(|at| [at % width, at / width].map(|n| n as i32 - (width as i32 - 1) / 2)),
+        );
+        brush.sort_by_key(|[dx, dy]| dx.abs() + dy.abs());
+        for [dx, dy] in brush {
+            for (hall, [x, y]) in
+                (0..).zip(halls).flat_map(|(hall, path)| path.iter().map(move |at| (hall, *at)))
+            {
+                let at = [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)];
+                if !(Rect { x: 1, y: 1, w: self.width - 2, h: self.height - 2 }).holds(at) {
+                    continue;
+                }
+                let index = self.index(at);
+                let row = self.width as usize;
+                let mut around =
+                    [index - row, index, index + row].into_iter().flat_map(|middle| middle - 1..=middle + 1);
+                if self.tiles[index] == Tile::Solid
+                    && self.beside(index).iter().any(|other| self.tiles[*other] == Tile::Hall)
+                    && around.all(|other| self.tiles[other] == Tile::Solid || owners[other] == hall)
+                {
+                    self.tiles[index] = Tile::Hall;
+                    owners[index] = hall;
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hall_is_unbroken_in_every_direction_and_with_either_elbow() {
+        let from = [5, 5];
+        for to in [2, 5, 9].into_iter().flat_map(|x| [1, 5, 7].map(|y| [x, y])) {
+            for (across_first, elbow) in [(true, [to[0], 5]), (false, [5, to[1]])] {
+                let path = Vec::from_iter(bend(from, to, across_first));
+                assert_eq!(path.len() as u32, 1 + to[0].abs_diff(5) + to[1].abs_diff(5));
+                assert!(path[0] == from && path.contains(&elbow) && path[path.len() - 1] == to);
+                assert!(
+                    path.windows(2)
+                        .all(|pair| pair[0][0].abs_diff(pair[1][0]) + pair[0][1].abs_diff(pair[1][1]) == 1)
+                );
+            }
+        }
+    }
+}

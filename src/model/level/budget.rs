@@ -1,0 +1,149 @@
+//! What a level must hold.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::Level;
+use super::catalogue::Catalogue;
+use super::model::Group;
+use crate::base::{Result, refuse};
+
+/// Random packing jams well before this share of the field is rock.
+const DENSEST: f64 = 0.6;
+/// No depth beyond this can be asked for.
+pub const DEEPEST: u32 = 500;
+
+pub struct Budget {
+    pub catalogue: Arc<Catalogue>,
+    /// The level before anything is in it.
+    pub empty: Level,
+    pub spread: f64,
+    pub asteroids: Vec<Stock>,
+    pub blasts: Vec<Blast>,
+    /// A rule's name for each entity, the largest first.
+    pub entities: Vec<String>,
+    pub resources: Vec<Deposit>,
+}
+
+#[derive(Clone)]
+pub struct Stock {
+    pub size: String,
+    pub kind: String,
+    pub radius: f64,
+    pub count: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Blast {
+    pub charge: bool,
+    pub chance: f64,
+    pub debris_chance: f64,
+}
+
+/// One entry of `resources`.
+pub struct Deposit {
+    pub kind: String,
+    pub radius: f64,
+    pub count: u32,
+    pub depths: RangeInclusive<u32>,
+    /// One for each depth, or none if all are alike.
+    pub weights: Vec<f64>,
+    pub vein: u32,
+    pub hosts: Vec<String>,
+}
+
+impl Budget {
+    /// Puts it in order, and refuses what is plainly impossible.
+    pub fn checked(mut self) -> Result<Self> {
+        let rules = &self.catalogue.entities;
+        self.entities.sort_by(|a, b| rules[b].radius.total_cmp(&rules[a].radius));
+        self.asteroids.retain(|stock| stock.count > 0);
+        self.resources.retain(|deposit| deposit.count > 0);
+        self.note_styles();
+        self.check().map(|()| self)
+    }
+
+    /// Records how the user's own names look, so that the JSON draws the same without their catalogue.
+    fn note_styles(&mut self) {
+        let types = self.asteroids.iter().map(|stock| (Group::Type, &stock.kind));
+        let entities = self.entities.iter().map(|rule| (Group::Entity, rule));
+        for (group, name) in
+            types.chain(entities).chain(self.resources.iter().map(|deposit| (Group::Resource, &deposit.kind)))
+        {
+            let own = group
+                .style_in(&self.catalogue, name)
+                .filter(|style| Some(*style) != group.style_in(Catalogue::built_in(), name));
+            self.empty.styles.extend(own.map(|style| (group.key(name), style)));
+        }
+    }
+
+    pub fn bodies(&self) -> u32 {
+        self.asteroids.iter().map(|stock| stock.count).sum()
+    }
+
+    /// The share of the field that would be rock, with each radius `extra` larger.
+    pub fn filling(&self, extra: f64) -> f64 {
+        let area = |stock: &Stock| {
+            f64::from(stock.count) * std::f64::consts::PI * (stock.radius + extra) * (stock.radius + extra)
+        };
+        self.asteroids.iter().map(area).sum::<f64>() / self.empty.extent().element_product()
+    }
+
+    fn check(&self) -> Result<()> {
+        let Level { width, height, .. } = self.empty;
+        if self.filling(0.0) > DENSEST {
+            let stock = Vec::from_iter(
+                self.asteroids.iter().map(|stock| format!("{} {} {}", stock.count, stock.size, stock.kind)),
+            )
+            .join(", ");
+            let percent = 100.0 * self.filling(0.0);
+            refuse!(
+                "the asteroids ({stock}) do not fit: they would cover {percent:.0}% of {width}x{height}, \
+                 and about 45% can be packed"
+            );
+        }
+        let chargeable = self.asteroids.iter().any(|stock| self.catalogue.sizes[&stock.size].takes_charges);
+        match self
+            .blasts
+            .iter()
+            .filter(|blast| blast.chance > 0.0)
+            .find(|blast| if blast.charge { !chargeable } else { self.asteroids.is_empty() })
+        {
+            Some(Blast { charge: true, .. }) => {
+                refuse!("a charge needs a large or medium asteroid, and there is none in stock")
+            }
+            Some(_) => refuse!("bullets need an asteroid to hit, and there is none in stock"),
+            None => {}
+        }
+        for Deposit { kind, hosts, depths, .. } in &self.resources {
+            let radii =
+                self.asteroids.iter().filter(|stock| hosts.contains(&stock.kind)).map(|stock| stock.radius);
+            let Some(largest) = radii.reduce(f64::max) else {
+                refuse!(
+                    "{kind} resources need a host of type {}, and there is none in stock",
+                    hosts.join(" or ")
+                );
+            };
+            // No shape is half as wide again as its size.
+            if *depths.start() > self.empty.depth_at(1.5 * largest) {
+                let wanted = depths.start();
+                let deepest = self.empty.depth_at(largest);
+                refuse!(
+                    "{kind} resources do not fit at depth {wanted}: \
+                     their largest host in stock is about {deepest} deep"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Deposit {
+    pub fn weight(&self, depth: u32) -> f64 {
+        if self.depths.contains(&depth) {
+            self.weights.get((depth - self.depths.start()) as usize).copied().unwrap_or(1.0)
+        } else {
+            0.0
+        }
+    }
+}

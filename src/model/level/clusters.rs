@@ -1,0 +1,191 @@
+//! Stage 1: spending the stock of asteroids, a cluster at a time.
+
+use glam::DVec2;
+
+use super::budget::{Budget, Stock};
+use super::catalogue::Shape;
+use super::geometry::{Solid, lerp, snap, snap_angle, turn};
+use super::{Asteroid, Attempt, Draft, carve, no_fit};
+
+const LEADER_ATTEMPTS: u32 = 600;
+const MEMBER_ATTEMPTS: u32 = 12;
+/// No two outlines start closer, so that none starts in contact.
+pub const LEAST_GAP: f64 = 4.0;
+
+pub struct Clusters {
+    stock: Vec<Stock>,
+    count: u32,
+    /// How far the search for room has had to give way, from 0 to 1. A crowded field stays crowded.
+    crowding: f64,
+}
+
+impl Clusters {
+    pub fn new(budget: &Budget, attempt: u32) -> Self {
+        Self { stock: budget.asteroids.clone(), count: 0, crowding: (f64::from(attempt) / 4.0).min(1.0) }
+    }
+
+    /// Makes the next cluster's bodies, if there is stock left.
+    pub fn next(&mut self, draft: &mut Draft, budget: &Budget) -> Attempt<Option<Vec<Asteroid>>> {
+        let Some(largest) =
+            self.stock.iter().filter(|stock| stock.count > 0).map(|stock| stock.radius).reduce(f64::max)
+        else {
+            return Ok(None);
+        };
+        let in_stock = |test: &dyn Fn(&Stock) -> bool| {
+            self.stock.iter().filter(|stock| test(stock)).map(|stock| stock.count).sum::<u32>()
+        };
+        // Each cluster takes about its share, by girth, of what is smaller, and leaves some of that adrift.
+        let girth: f64 = self
+            .stock
+            .iter()
+            .map(|stock| f64::from(stock.count) * (stock.radius - 0.9 * self.smallest()))
+            .sum();
+        let share =
+            f64::from(in_stock(&|stock| stock.radius < largest)) * (largest - 0.9 * self.smallest()) / girth;
+        let total = 1
+            + (share * draft.rng.range(0.6, 1.9) * lerp(1.5, 0.3, budget.spread)).round().min(24.0) as usize;
+
+        let index = self.choose(draft, |stock| stock.radius == largest, None).expect("it is in stock");
+        let (leader, shape) = self.leader(draft, budget, index)?;
+        self.stock[index].count -= 1;
+        let mut members = vec![leader];
+        if draft.rng.chance(lerp(0.85, 0.4, budget.spread)) {
+            self.use_preset(draft, budget, shape, &mut members);
+        }
+        for _ in 0..total as u32 * MEMBER_ATTEMPTS {
+            let radius = |member: &Asteroid| budget.catalogue.sizes[&member.size].radius;
+            let hosts: Vec<_> = members
+                .iter()
+                .filter(|member| {
+                    self.stock.iter().any(|stock| stock.count > 0 && stock.radius < radius(member))
+                })
+                .collect();
+            let Some(host) = draft.rng.pick(&hosts).filter(|_| members.len() < total) else { break };
+            let index = self
+                .choose(draft, |stock| stock.radius < radius(host), Some(&host.kind))
+                .expect("it is in stock");
+            let bearing = draft.rng.angle();
+            let gap = LEAST_GAP + draft.rng.range(0.1, 1.0) * lerp(24.0, 150.0, budget.spread);
+            let member = self.beside(draft, budget, index, host, bearing, gap);
+            if fits(draft, &member, &members) {
+                self.stock[index].count -= 1;
+                members.push(member);
+            }
+        }
+        self.count += 1;
+        Ok(Some(members))
+    }
+
+    fn smallest(&self) -> f64 {
+        self.stock.iter().map(|stock| stock.radius).fold(f64::MAX, f64::min)
+    }
+
+    /// Draws from the stock, leaning towards one type so that a cluster looks like one broken rock.
+    fn choose(
+        &self,
+        draft: &mut Draft,
+        allowed: impl Fn(&Stock) -> bool,
+        like: Option<&str>,
+    ) -> Option<usize> {
+        let weight = |stock: &Stock| {
+            f64::from(stock.count * u32::from(allowed(stock)))
+                * if Some(&*stock.kind) == like { 8.0 } else { 1.0 }
+        };
+        draft.rng.weighted(&Vec::from_iter(self.stock.iter().map(weight)))
+    }
+
+    fn body<'a>(&self, draft: &mut Draft, budget: &'a Budget, index: usize) -> (Asteroid, &'a Shape) {
+        let Stock { size, kind, radius, .. } = self.stock[index].clone();
+        let shape = *draft.rng.pick(&budget.catalogue.shapes_of(&size)).expect("there are built-in shapes");
+        let outline = carve::rough(&shape.radii, radius, &mut draft.rng);
+        let rotation = snap_angle(draft.rng.angle());
+        (Asteroid { size, kind, cluster: self.count, outline, rotation, ..Asteroid::default() }, shape)
+    }
+
+    fn leader<'a>(
+        &mut self,
+        draft: &mut Draft,
+        budget: &'a Budget,
+        index: usize,
+    ) -> Attempt<(Asteroid, &'a Shape)> {
+        let (mut body, shape) = self.body(draft, budget, index);
+        let extent = draft.space.extent;
+        let radius = self.stock[index].radius;
+        let condensed = (budget.filling(16.0) / 0.36).sqrt().min(1.0);
+        let loose = lerp(24.0, 200.0, budget.spread);
+        let padding = loose * lerp((radius / 150.0).sqrt().min(1.0), 1.0, budget.spread * budget.spread);
+        for attempt in 0..LEADER_ATTEMPTS {
+            let strain = (self.crowding + f64::from(attempt) / 150.0).min(1.0);
+            let side = lerp(lerp(condensed, 1.0, (2.0 * budget.spread).min(1.0)), 1.0, strain);
+            let half = (0.5 * extent * side - 0.7 * radius).max(DVec2::ZERO);
+            let place = draft.rng.point(-half, half);
+            // A condensed field is round, like a swarm, until it needs the corners.
+            if (place / half.max(DVec2::ONE)).length() > lerp(1.1, 1.5, (2.0 * budget.spread).max(strain)) {
+                continue;
+            }
+            body.position = snap(0.5 * extent + place);
+            let gap = lerp(padding.max(LEAST_GAP), LEAST_GAP, strain);
+            if draft.space.has_room(&Solid::disc(body.position, 0.35 * radius), gap)
+                && draft.space.has_room(&Solid::of(&body), gap)
+            {
+                self.crowding = (self.crowding + 0.05 * (strain - self.crowding - 0.1).max(0.0)).min(1.0);
+                return Ok((body, shape));
+            }
+        }
+        let left: u32 = self.stock.iter().map(|stock| stock.count).sum();
+        no_fit!(
+            "a {} {} asteroid did not fit, with {left} of {} still to place: make the level larger than {}x{}, or ask for fewer",
+            body.size,
+            body.kind,
+            budget.bodies(),
+            extent.x,
+            extent.y
+        )
+    }
+
+    /// A new body, about `gap` from the host's outline.
+    fn beside(
+        &self,
+        draft: &mut Draft,
+        budget: &Budget,
+        index: usize,
+        host: &Asteroid,
+        bearing: f64,
+        gap: f64,
+    ) -> Asteroid {
+        let mut body = self.body(draft, budget, index).0;
+        let ray = turn(bearing);
+        body.position = snap(Solid::of(host).rim(ray) + ray * (gap + Solid::of(&body).rim(-ray).length()));
+        body
+    }
+
+    /// Adds the first of the shape's presets, in a random order, that the stock can pay for and that hits nothing.
+    fn use_preset(&mut self, draft: &mut Draft, budget: &Budget, shape: &Shape, members: &mut Vec<Asteroid>) {
+        let leader = members[0].clone();
+        let mut names = Vec::from_iter(&shape.presets);
+        let radius = budget.catalogue.sizes[&leader.size].radius;
+        draft.rng.shuffle(&mut names);
+        for name in names {
+            let before = self.stock.clone();
+            let placed = budget.catalogue.presets[name].iter().all(|(size, bearing, gap)| {
+                let smaller = |stock: &Stock| stock.size == *size && stock.radius < radius;
+                let Some(index) = self.choose(draft, smaller, Some(&leader.kind)) else { return false };
+                let member =
+                    self.beside(draft, budget, index, &leader, leader.rotation + bearing.to_radians(), *gap);
+                self.stock[index].count -= 1;
+                fits(draft, &member, members).then(|| members.push(member)).is_some()
+            });
+            if placed {
+                return members.iter_mut().for_each(|member| member.preset = Some(name.clone()));
+            }
+            self.stock = before;
+            members.truncate(1);
+        }
+    }
+}
+
+fn fits(draft: &Draft, body: &Asteroid, members: &[Asteroid]) -> bool {
+    let solid = Solid::of(body);
+    draft.space.has_room(&solid, 2.0 * LEAST_GAP)
+        && !members.iter().any(|member| Solid::of(member).is_near(&solid, LEAST_GAP))
+}

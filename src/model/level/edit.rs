@@ -1,0 +1,172 @@
+//! Changes to a level that keep its references and depths true.
+
+use glam::DVec2;
+
+use super::catalogue::Catalogue;
+use super::geometry::{Solid, snap, snap_angle};
+use super::{Asteroid, Entity, Level, MAX_THINGS, Resource, carve};
+use crate::base::{Key, Result, refuse};
+
+/// Something in a level, by its place in its list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Thing {
+    Spawn,
+    Resource(usize),
+    Entity(usize),
+    Debris(usize),
+    Asteroid(usize),
+}
+
+/// Something that can be added, by its names in the catalogue.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Asteroid(String, String),
+    Entity(String),
+    Resource(String),
+}
+
+impl Level {
+    pub(crate) fn solid(&self, thing: Thing) -> Option<Solid> {
+        match thing {
+            Thing::Spawn => Some(Solid::disc(self.spawn, self.ship_radius)),
+            Thing::Resource(index) => {
+                let resource = self.resources.get(index)?;
+                Some(Solid::disc(
+                    self.asteroid(resource.asteroid)?.to_world(resource.offset),
+                    resource.radius,
+                ))
+            }
+            Thing::Entity(index) => {
+                self.entities.get(index).map(|entity| Solid::disc(entity.position, entity.radius))
+            }
+            Thing::Debris(index) => {
+                self.debris.get(index).map(|debris| Solid::disc(debris.position, debris.radius))
+            }
+            Thing::Asteroid(index) => self.asteroids.get(index).map(Solid::of),
+        }
+    }
+
+    /// The topmost thing within `slack` of a point.
+    pub(crate) fn thing_at(&self, point: DVec2, slack: f64) -> Option<Thing> {
+        let small =
+            (0..self.resources.len()).map(Thing::Resource).chain((0..self.entities.len()).map(Thing::Entity));
+        let rest = (0..self.debris.len())
+            .map(Thing::Debris)
+            .chain((0..self.asteroids.len()).rev().map(Thing::Asteroid));
+        [Thing::Spawn]
+            .into_iter()
+            .chain(small)
+            .chain(rest)
+            .find(|thing| self.solid(*thing).is_some_and(|solid| solid.distance(point) < slack))
+    }
+
+    /// A resource takes whichever asteroid it is over as its host.
+    pub(crate) fn move_to(&mut self, thing: Thing, place: DVec2) {
+        let position = snap(place.clamp(-self.extent(), 2.0 * self.extent()));
+        match thing {
+            _ if self.solid(thing).is_none() => {}
+            Thing::Spawn => self.spawn = position,
+            Thing::Entity(index) => self.entities[index].position = position,
+            Thing::Debris(index) => self.debris[index].position = position,
+            Thing::Asteroid(index) => self.asteroids[index].position = position,
+            Thing::Resource(index) => {
+                let Some(host) = self.host_at(place).or(self.asteroid(self.resources[index].asteroid)) else {
+                    return;
+                };
+                let id = host.id;
+                let offset = snap(host.to_local(position.into()));
+                let depth = self.depth_at((-Solid::of(host).distance(place)).max(0.0));
+                let resource = &mut self.resources[index];
+                resource.asteroid = id;
+                resource.offset = offset;
+                resource.depth = depth;
+            }
+        }
+    }
+
+    fn host_at(&self, place: DVec2) -> Option<&Asteroid> {
+        self.asteroids.iter().rfind(|body| Solid::of(body).distance(place) < 0.0)
+    }
+
+    pub(crate) fn rotate(&mut self, thing: Thing, radians: f64) -> Result<()> {
+        let Thing::Asteroid(index) = thing else {
+            refuse!("Only asteroids have a rotation; a resource turns with its host")
+        };
+        self.asteroids
+            .get_mut(index)
+            .into_iter()
+            .for_each(|body| body.rotation = snap_angle(body.rotation + radians));
+        Ok(())
+    }
+
+    /// An asteroid takes its craters and resources with it.
+    pub(crate) fn remove(&mut self, thing: Thing) -> Result<()> {
+        match thing {
+            _ if self.solid(thing).is_none() => {}
+            Thing::Spawn => refuse!("A level needs its spawn"),
+            Thing::Resource(index) => drop(self.resources.remove(index)),
+            Thing::Entity(index) => drop(self.entities.remove(index)),
+            Thing::Debris(index) => drop(self.debris.remove(index)),
+            Thing::Asteroid(index) => {
+                let id = self.asteroids.remove(index).id;
+                self.resources.retain(|resource| resource.asteroid != id);
+                self.damage.retain(|crater| crater.asteroid != id);
+                self.asteroids
+                    .iter_mut()
+                    .for_each(|body| body.parent = body.parent.filter(|parent| *parent != id));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn add(&mut self, kind: &Kind, place: DVec2) -> Result<Thing> {
+        if [self.asteroids.len(), self.entities.len(), self.resources.len()].contains(&MAX_THINGS) {
+            refuse!("A level holds at most {MAX_THINGS} bodies, entities or resources");
+        }
+        let catalogue = Catalogue::built_in();
+        let thing = match kind.clone() {
+            Kind::Asteroid(size, kind) => {
+                let next = |field: fn(&Asteroid) -> u32| {
+                    self.asteroids.iter().map(field).max().map_or(0, |last| last.saturating_add(1))
+                };
+                let id = next(|body| body.id);
+                let cluster = next(|body| body.cluster);
+                let rng = &mut Key::new(id.into(), "added", place.x as u32).rng();
+                let shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
+                let outline = carve::rough(&shape.radii, catalogue.sizes[&size].radius, rng);
+                self.asteroids.push(Asteroid {
+                    id,
+                    cluster,
+                    size,
+                    kind,
+                    colliders: carve::convex_pieces(&outline),
+                    outline,
+                    ..Asteroid::default()
+                });
+                Thing::Asteroid(self.asteroids.len() - 1)
+            }
+            Kind::Entity(rule) => {
+                self.entities.push(Entity {
+                    radius: catalogue.entities[&rule].radius,
+                    rule,
+                    ..Entity::default()
+                });
+                Thing::Entity(self.entities.len() - 1)
+            }
+            Kind::Resource(kind) => {
+                let Some(host) = self.host_at(place) else {
+                    refuse!("A resource lies inside an asteroid: click on one")
+                };
+                self.resources.push(Resource {
+                    radius: catalogue.resources[&kind].radius,
+                    kind,
+                    asteroid: host.id,
+                    ..Resource::default()
+                });
+                Thing::Resource(self.resources.len() - 1)
+            }
+        };
+        self.move_to(thing, place);
+        Ok(thing)
+    }
+}

@@ -1,0 +1,136 @@
+//! Reading a level's JSON back.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use crate::base::{Error, Files, Result, files, refuse};
+use serde::de::{Deserialize, Deserializer, Error as _, IntoDeserializer};
+
+use super::catalogue::{Catalogue, MAX_REACH, find};
+use super::{Level, MAX_THINGS, carve};
+
+pub const VERSION: u32 = 1;
+const MAX_OUTLINE: usize = 4096;
+const MAX_SIDE: f64 = 100_000.0;
+
+pub fn first_version() -> u32 {
+    1
+}
+
+/// Editors and scripts write 5 as 5.0.
+pub fn whole<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
+    let number = f64::deserialize(from)?;
+    let exact = f64::from(number as u32) == number;
+    exact
+        .then_some(number as u32)
+        .ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0")))
+}
+
+pub fn whole_or_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
+    Option::<f64>::deserialize(from)?.map(|number| whole(number.into_deserializer())).transpose()
+}
+
+pub fn seed<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
+    let value = serde_json::Value::deserialize(from)?;
+    Ok(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+}
+
+impl Level {
+    /// Reads a level's JSON. Bodies with no `colliders` get them.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&Files::default(), path.as_ref())
+    }
+
+    pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
+        Self::parse(&files.read_text(path, files::MAX_BYTES)?).map_err(|error| error.at(path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(serde::Deserialize)]
+        struct Head {
+            version: Option<f64>,
+            tiles: Option<serde::de::IgnoredAny>,
+        }
+        let not_a_level = |error| Error::Input(format!("this is not a level's JSON: {error}"));
+        let head: Head = serde_json::from_str(text).map_err(not_a_level)?;
+        if let Some(version) = head.version.filter(|version| *version != f64::from(VERSION)) {
+            refuse!("version {version} is unknown to this terrakiln, which reads level version {VERSION}");
+        }
+        if head.tiles.is_some() {
+            refuse!("this is a dungeon, and only levels can be loaded back: keep a dungeon's recipe instead");
+        }
+        let mut level: Self = serde_json::from_str(text).map_err(not_a_level)?;
+        level.check()?;
+        level.respell();
+        for asteroid in level.asteroids.iter_mut().filter(|asteroid| asteroid.colliders.is_empty()) {
+            asteroid.colliders = carve::convex_pieces(&asteroid.outline);
+        }
+        Ok(level)
+    }
+
+    /// Gives the built-in names their own spelling, whatever their case and the space around them.
+    fn respell(&mut self) {
+        fn respell<T>(name: &mut String, among: &BTreeMap<String, T>) {
+            *name = find("", name, among).unwrap_or_else(|_| std::mem::take(name));
+        }
+        let catalogue = Catalogue::built_in();
+        for body in &mut self.asteroids {
+            respell(&mut body.size, &catalogue.sizes);
+            respell(&mut body.kind, &catalogue.types);
+        }
+        self.entities.iter_mut().for_each(|entity| respell(&mut entity.rule, &catalogue.entities));
+        self.resources.iter_mut().for_each(|resource| respell(&mut resource.kind, &catalogue.resources));
+        let kinds = BTreeMap::from(["charge", "bullet", "shrapnel", "dud"].map(|kind| (kind.into(), ())));
+        let craters = self.damage.iter_mut().map(|crater| &mut crater.kind);
+        craters
+            .chain(self.debris.iter_mut().map(|debris| &mut debris.kind))
+            .for_each(|kind| respell(kind, &kinds));
+    }
+
+    /// Refuses what could not be drawn or edited. Overlaps and the like are the designer's to keep.
+    fn check(&self) -> Result<()> {
+        let within = |what: &str, values: &[f64], min: f64, max: f64| match values
+            .iter()
+            .find(|n| !(min..=max).contains(*n))
+        {
+            Some(value) => refuse!("{what} is {value}, and must be from {min} to {max}"),
+            None => Ok(()),
+        };
+        let place = |point: &[f64; 2]| within("a position or offset", point, -2.0 * MAX_SIDE, 2.0 * MAX_SIDE);
+        let disc = |point, radius| place(point).and(within("a radius", &[radius], 0.0, MAX_REACH));
+        within("the width or height", &self.extent().to_array(), 1.0, MAX_SIDE)?;
+        within("layer_thickness", &[self.layer_thickness], 0.01, MAX_SIDE)?;
+        disc(&self.spawn, self.ship_radius)?;
+        let counts =
+            [self.asteroids.len(), self.entities.len(), self.resources.len()].map(|count| count as f64);
+        within("the number of bodies, entities or resources", &counts, 0.0, MAX_THINGS as f64)?;
+
+        let mut ids = HashSet::new();
+        for body in &self.asteroids {
+            if !ids.insert(body.id) {
+                refuse!("two asteroids have the id {}", body.id);
+            }
+            let checked = within(
+                "the number of points in its outline",
+                &[body.outline.len() as f64],
+                3.0,
+                MAX_OUTLINE as f64,
+            )
+            .and(within("a coordinate of its outline", body.outline.as_flattened(), -MAX_REACH, MAX_REACH))
+            .and(within("its rotation", &[body.rotation], -1e6, 1e6))
+            .and(place(&body.position));
+            checked.map_err(|error| error.at(format_args!("asteroid {}", body.id)))?;
+        }
+        let craters = self.damage.iter().map(|crater| (crater.asteroid, &crater.offset, crater.radius));
+        for (host, offset, radius) in
+            craters.chain(self.resources.iter().map(|item| (item.asteroid, &item.offset, item.radius)))
+        {
+            if !ids.contains(&host) {
+                refuse!("a crater or resource is on asteroid {host}, and no asteroid has that id");
+            }
+            disc(offset, radius)?;
+        }
+        self.debris.iter().try_for_each(|debris| disc(&debris.position, debris.radius))?;
+        self.entities.iter().try_for_each(|entity| disc(&entity.position, entity.radius))
+    }
+}

@@ -1,0 +1,124 @@
+//! Asteroid levels: exactly what was asked for, or a message that names what did not fit.
+
+mod blasts;
+pub mod budget;
+mod builder;
+mod carve;
+pub mod catalogue;
+mod clusters;
+pub mod depth;
+#[cfg(feature = "viewer")]
+pub mod edit;
+mod entities;
+mod file;
+pub mod geometry;
+mod model;
+mod physics;
+mod resources;
+pub mod review;
+mod routes;
+mod space;
+
+pub use builder::LevelBuilder;
+pub use model::{Asteroid, Damage, Debris, Entity, Level, Resource};
+pub use model::{Group, Style};
+
+use budget::Budget;
+
+use geometry::Solid;
+
+use space::Space;
+
+use crate::base::{Error, Key, Result, Rng};
+
+/// Bodies, entities or resources in a level.
+pub const MAX_THINGS: usize = 10_000;
+
+/// One thing that happened as a level was built. What was added is the last of its list.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// An asteroid was placed.
+    Asteroid,
+    /// A crater was cut.
+    Crater {
+        /// The gun, or for a charge the crater itself.
+        from: [f64; 2],
+        /// Where it hit, in world space.
+        at: [f64; 2],
+        /// The crater's size.
+        radius: f64,
+    },
+    /// The simulation advanced by a thirtieth of a second.
+    Moved,
+    /// The ship's starting place was chosen.
+    Spawn,
+    /// A piece of debris was placed.
+    Debris,
+    /// An entity was placed.
+    Entity,
+    /// A resource was placed.
+    Resource,
+    /// Something did not fit, and the level was emptied for another attempt.
+    Restarted,
+}
+
+impl Event {
+    /// How long it is shown for, in slow motion.
+    pub(crate) fn seconds(self) -> f32 {
+        match self {
+            Self::Moved => 1.0 / physics::TICKS_PER_SECOND,
+            Self::Crater { from, at, .. } if from == at => 0.3,
+            Self::Spawn | Self::Restarted => 0.4,
+            Self::Asteroid | Self::Entity | Self::Crater { .. } => 0.08,
+            Self::Debris | Self::Resource => 0.04,
+        }
+    }
+}
+
+/// Why an attempt ended.
+enum Failure {
+    /// Only this is tried again. Another key after any other error would give another level on another machine.
+    NoFit(String),
+    Other(Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
+}
+
+type Attempt<T> = Result<T, Failure>;
+
+/// Returns a [`Failure::NoFit`] with a formatted message.
+macro_rules! no_fit {
+    ($($message:tt)*) => { return Err(super::Failure::NoFit(format!($($message)*))) };
+}
+use no_fit;
+
+/// What the stages work on. While a level is built, an asteroid's id is its index and its solid's.
+struct Draft {
+    level: Level,
+    space: Space,
+    rng: Rng,
+    /// Craters that will leave debris.
+    craters: Vec<usize>,
+}
+
+impl Draft {
+    fn new(budget: &Budget, key: Key) -> Self {
+        Self {
+            level: budget.empty.clone(),
+            space: Space::of(&budget.empty),
+            rng: key.rng(),
+            craters: Vec::new(),
+        }
+    }
+
+    fn add(&mut self, asteroid: Asteroid) {
+        let id = self.level.asteroids.len();
+        self.space.put(id, Solid::of(&asteroid));
+        self.level.asteroids.push(Asteroid { id: id as u32, ..asteroid });
+    }
+}

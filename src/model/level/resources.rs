@@ -1,0 +1,171 @@
+//! Stage 4: resources, in slots that come from each host's depth field.
+
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
+
+use glam::DVec2;
+
+use super::budget::Deposit;
+use super::depth::Depth;
+use super::geometry::GRID;
+use super::{Attempt, Draft, Level, Resource, no_fit};
+use crate::base::Rng;
+use crate::compute::Executor;
+
+/// Units between slots.
+const PITCH: f64 = 4.0;
+/// More than the depth field's rounding. A slot this near to a layer's boundary is not used.
+const DOUBT: f64 = 0.4;
+const VEIN_ATTEMPTS: u32 = 60;
+
+#[derive(Clone, Copy)]
+struct Slot {
+    host: u32,
+    offset: DVec2,
+    distance: f64,
+    depth: u32,
+}
+
+/// Each host's slots, worked out when first wanted, and what has been put in it.
+#[derive(Default)]
+struct Hosts {
+    slots: HashMap<u32, Vec<Slot>>,
+    taken: HashMap<u32, Vec<(DVec2, f64)>>,
+}
+
+pub async fn seed(
+    draft: &mut Draft,
+    deposits: &[Deposit],
+    reachable: &[bool],
+    executor: &mut Executor,
+) -> Attempt<()> {
+    let mut hosts = Hosts::default();
+    for deposit in deposits {
+        let level = &mut draft.level;
+        let rng = &mut draft.rng;
+        let allowed = level
+            .asteroids
+            .iter()
+            .filter(|body| deposit.hosts.contains(&body.kind) && reachable[body.id as usize]);
+        let mut allowed: Vec<_> = allowed.map(|body| body.id).collect();
+        rng.shuffle(&mut allowed);
+        let mut pools = BTreeMap::<u32, Vec<Slot>>::new();
+        for (surveyed, host) in allowed.into_iter().enumerate() {
+            // In a vast level a sample of the hosts gives as much choice as all of them.
+            if surveyed > 200 + deposit.count as usize
+                && pools.values().map(Vec::len).sum::<usize>() > 100 * deposit.count as usize
+            {
+                break;
+            }
+            if let Entry::Vacant(entry) = hosts.slots.entry(host) {
+                entry.insert(slots_of(level, host, executor).await?);
+            }
+            hosts.slots[&host]
+                .iter()
+                .filter(|slot| suits(deposit, slot))
+                .for_each(|slot| pools.entry(slot.depth).or_default().push(*slot));
+        }
+        for (done, length) in crate::base::runs(deposit.count, deposit.vein) {
+            let Some(vein) = (0..VEIN_ATTEMPTS).find_map(|_| hosts.vein(deposit, length, &mut pools, rng))
+            else {
+                let Deposit { kind, count, depths, .. } = deposit;
+                let veins = if length > 1 { format!(" in veins of {length}") } else { String::new() };
+                let place = format!(
+                    "depth {} to {} in the {}",
+                    depths.start(),
+                    depths.end(),
+                    deposit.hosts.join(" or ")
+                );
+                let left = count - done;
+                no_fit!(
+                    "{left} of {count} {kind} resources did not fit{veins} at {place} asteroids \
+                     that the ship can reach"
+                );
+            };
+            for Slot { host, offset, depth, .. } in vein {
+                hosts.taken.entry(host).or_default().push((offset, deposit.radius));
+                let Deposit { ref kind, radius, .. } = *deposit;
+                let resource = Resource { kind: kind.clone(), radius, depth, ..Resource::default() };
+                level.resources.push(Resource { asteroid: host, offset: offset.into(), ..resource });
+            }
+        }
+    }
+    Ok(())
+}
+
+async fn slots_of(level: &Level, host: u32, executor: &mut Executor) -> Attempt<Vec<Slot>> {
+    let raster = Depth::around(&level.asteroids[host as usize].outline, PITCH);
+    let slot = |(index, distance): (usize, i32)| {
+        let distance = f64::from(distance) / GRID;
+        let depth = level.depth_at(distance - DOUBT);
+        (distance > 0.0 && depth == level.depth_at(distance + DOUBT)).then(|| Slot {
+            host,
+            offset: raster.place(index),
+            distance,
+            depth,
+        })
+    };
+    let depths = executor.make(&raster, &[], raster.size).await?;
+    Ok(depths.read().await?.signed().iter().copied().enumerate().filter_map(slot).collect())
+}
+
+fn suits(deposit: &Deposit, slot: &Slot) -> bool {
+    deposit.weight(slot.depth) > 0.0 && slot.distance > deposit.radius + DOUBT
+}
+
+/// Draws a depth by its weight, and then one of its slots. Slots that turn out to be taken are dropped.
+fn draw(
+    deposit: &Deposit,
+    pools: &mut BTreeMap<u32, Vec<Slot>>,
+    rng: &mut Rng,
+    is_free: impl Fn(&Slot) -> bool,
+) -> Option<Slot> {
+    loop {
+        let weights =
+            pools.iter().map(|(depth, pool)| if pool.is_empty() { 0.0 } else { deposit.weight(*depth) });
+        let chosen = rng.weighted(&Vec::from_iter(weights))?;
+        let pool = pools.values_mut().nth(chosen)?;
+        while !pool.is_empty() {
+            let slot = pool.swap_remove(rng.below(pool.len() as u32) as usize);
+            if is_free(&slot) {
+                return Some(slot);
+            }
+        }
+    }
+}
+
+impl Hosts {
+    /// Slots on one host, each beside an earlier one.
+    fn vein(
+        &self,
+        deposit: &Deposit,
+        length: u32,
+        pools: &mut BTreeMap<u32, Vec<Slot>>,
+        rng: &mut Rng,
+    ) -> Option<Vec<Slot>> {
+        let clear_of = |slot: &Slot, (offset, radius): (DVec2, f64)| {
+            slot.offset.distance(offset) > radius + deposit.radius + 0.5
+        };
+        let is_free = |slot: &Slot| {
+            self.taken.get(&slot.host).into_iter().flatten().all(|other| clear_of(slot, *other))
+        };
+        let mut vein = vec![draw(deposit, pools, rng, is_free)?];
+        let mut nearby = BTreeMap::<u32, Vec<Slot>>::new();
+        while vein.len() < length as usize {
+            let last = vein[vein.len() - 1];
+            let beside = |slot: &&Slot| {
+                suits(deposit, slot)
+                    && slot.offset.distance(last.offset) <= 2.0 * deposit.radius + 1.25 * PITCH
+            };
+            self.slots[&last.host]
+                .iter()
+                .filter(beside)
+                .for_each(|slot| nearby.entry(slot.depth).or_default().push(*slot));
+            let apart = |slot: &Slot| {
+                is_free(slot) && vein.iter().all(|other| clear_of(slot, (other.offset, deposit.radius)))
+            };
+            vein.push(draw(deposit, &mut nearby, rng, apart)?);
+        }
+        Some(vein)
+    }
+}

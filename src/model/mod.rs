@@ -1,0 +1,8 @@
+//! The generators, and the readers of what users bring. They take typed inputs, and know nothing of recipes.
+
+pub mod automata;
+pub mod dungeon;
+pub mod heightmap;
+pub mod level;
+pub mod playback;
+pub mod slope;

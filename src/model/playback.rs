@@ -1,0 +1,87 @@
+//! A level or a dungeon being built, in slow motion.
+
+use std::sync::Arc;
+
+use super::dungeon::Replay;
+use super::level::{Event, LevelBuilder};
+
+use crate::base::Result;
+use crate::model::dungeon::Dungeon;
+use crate::model::level::Level;
+
+/// A crater's flash, and how much of it is left, from 1 to 0.
+pub type Flash = (Event, f32);
+
+const FLASH_SECONDS: f32 = 0.55;
+
+enum Source {
+    Level(Box<LevelBuilder>),
+    Dungeon(Box<Replay>),
+}
+
+pub struct Playback {
+    source: Source,
+    /// Seconds until the next event.
+    wait: f32,
+    pub flashes: Vec<Flash>,
+    pub finished: bool,
+}
+
+impl Playback {
+    pub fn of_level(builder: LevelBuilder) -> Self {
+        Self::new(Source::Level(builder.into()))
+    }
+
+    pub fn of_dungeon(whole: Dungeon) -> Self {
+        Self::new(Source::Dungeon(Replay::new(whole).into()))
+    }
+
+    fn new(source: Source) -> Self {
+        Self { source, wait: 0.0, flashes: Vec::new(), finished: false }
+    }
+
+    pub fn level(&self) -> Option<&Level> {
+        if let Source::Level(builder) = &self.source { Some(builder.level()) } else { None }
+    }
+
+    pub fn dungeon(&self) -> Option<&Arc<Dungeon>> {
+        if let Source::Dungeon(replay) = &self.source { Some(&replay.shown) } else { None }
+    }
+
+    /// Shows the next event, and nothing more.
+    pub async fn step(&mut self) -> Result<()> {
+        self.advance(self.wait.max(0.0) + 1e-6).await
+    }
+
+    /// Gives the seconds that were skipped.
+    pub async fn skip_to_the_end(&mut self) -> Result<f32> {
+        let mut seconds = 0.0;
+        while !self.finished {
+            seconds += self.wait;
+            self.step().await?;
+        }
+        Ok(seconds)
+    }
+
+    pub async fn advance(&mut self, seconds: f32) -> Result<()> {
+        self.flashes.retain_mut(|(_, left)| {
+            *left -= seconds / FLASH_SECONDS;
+            *left > 0.0
+        });
+        self.wait -= seconds;
+        while self.wait < 0.0 && !self.finished {
+            let shown_for = match &mut self.source {
+                Source::Dungeon(replay) => replay.advance(),
+                Source::Level(builder) => {
+                    let event = builder.next().await?;
+                    let crater = event.filter(|event| matches!(event, Event::Crater { .. }));
+                    self.flashes.extend(crater.map(|crater| (crater, 1.0)));
+                    event.map(Event::seconds)
+                }
+            };
+            self.wait += shown_for.unwrap_or(0.0);
+            self.finished = shown_for.is_none();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! The automaton that clumps cells.
+
+use super::life::{MOST_GENERATIONS, evolve};
+use crate::base::Result;
+use crate::model::automata::{Automaton, Edges, Rule};
+use crate::ops::{Change, Context, Effects, Follow, Generations, Op};
+use crate::params::{Changes, Params, Stated, params};
+
+params! {
+    /// Clumps the cells into islands, by each one's count of eight neighbours.
+    pub struct Islands {
+        /// generations to run
+        steps: Stated<u32> = 1, in 0..=MOST_GENERATIONS;
+        /// a live cell with fewer neighbours dies
+        death_limit: u32 = 4, in 0..=9;
+        /// a dead cell with more neighbours is born
+        birth_limit: u32 = 4, in 0..=8;
+        /// stops once nothing changes, or two states alternate; steps is then the most, 1000 unless given
+        settle: Stated<bool> = false;
+        /// what lies beyond the grid
+        edges: Stated<Edges> = Edges::Dead;
+        /// mirror sets heights to 1 on live cells and 0 elsewhere
+        heights: Follow = Follow::Mirror;
+    }
+}
+
+/// The most generations of a `settle` that gives no `steps`.
+const SETTLING_STEPS: u32 = 1000;
+
+impl Islands {
+    fn length(&self) -> Generations {
+        let settles = self.settle.value;
+        Generations { count: if settles { self.steps.or(SETTLING_STEPS) } else { self.steps.value }, settles }
+    }
+}
+
+impl Op for Islands {
+    fn effects(&self) -> Effects<'_> {
+        Effects::on_cells(Change::Update, self.heights)
+    }
+
+    fn generations(&self) -> Option<Generations> {
+        Some(self.length())
+    }
+
+    fn for_generations(&self, count: u32) -> Changes {
+        Self { steps: Stated::new(count), settle: Self::default().settle, ..*self }.changes_from(self)
+    }
+
+    async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
+        let rule = Rule::islands(self.death_limit, self.birth_limit);
+        let means_edges = self.edges.is_stated || self.settle.value;
+        evolve(cx, Automaton { rule, edges: self.edges.value }, self.length(), means_edges).await
+    }
+}

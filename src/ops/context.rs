@@ -1,0 +1,71 @@
+//! What an op works on.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::base::{Key, Result, Size};
+use crate::compute::{Executor, Field, Kernel};
+use crate::model::automata::Automaton;
+use crate::model::dungeon::Dungeon;
+use crate::model::level::Level;
+use crate::ops::Source;
+
+/// All that steps have made. A clone shares the fields and maps, so a snapshot costs nothing until they change.
+#[derive(Clone, Default)]
+pub struct State {
+    pub size: Size,
+    pub cell_size: f64,
+    pub fields: BTreeMap<String, Field>,
+    pub history: History,
+    pub dungeon: Option<Arc<Dungeon>>,
+    pub level: Option<Arc<Level>>,
+    pub warnings: Vec<String>,
+}
+
+impl State {
+    pub fn field_mut(&mut self, name: &str) -> &mut Field {
+        self.fields.get_mut(name).expect("the op's effects name it")
+    }
+}
+
+/// What the cells have been through.
+#[derive(Clone, Copy, Default)]
+pub struct History {
+    pub generation: u64,
+    /// The rule and edges that they last ran under.
+    pub latest: Automaton,
+    /// What `life` takes where it says nothing.
+    pub defaults: Automaton,
+    /// For a pattern from an unbounded file, the generations for which it cannot reach the border.
+    pub safe_generations: Option<u32>,
+}
+
+/// What a step has besides its parameters.
+pub struct Setup<'a> {
+    pub seed: u64,
+    pub key: Key,
+    pub source: &'a Source,
+}
+
+pub struct Context<'a> {
+    pub executor: &'a mut Executor,
+    pub state: &'a mut State,
+    pub step: Setup<'a>,
+}
+
+impl Context<'_> {
+    /// Runs a kernel that reads no other field.
+    pub async fn update(&mut self, name: &str, kernel: &impl Kernel) -> Result<()> {
+        self.executor.run(kernel, &[], self.state.field_mut(name)).await
+    }
+
+    /// As [`Executor::iterate`].
+    pub async fn iterate<K: Kernel>(
+        &mut self,
+        name: &str,
+        total: u32,
+        kernel: impl Fn(u32) -> K,
+    ) -> Result<()> {
+        self.executor.iterate(self.state.field_mut(name), total, kernel).await
+    }
+}

@@ -1,0 +1,103 @@
+//! What an op reads and writes, which is known before it runs.
+
+use crate::base::{Format, choice};
+
+/// One of the things that a world holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layer {
+    /// A height at each grid point.
+    Height,
+    /// A live or dead cell at each grid point.
+    Cells,
+    /// Rooms and halls, on a map of their own.
+    Dungeon,
+    /// A field of asteroids.
+    Level,
+}
+
+pub const HEIGHT: &str = "height";
+pub const CELLS: &str = "cells";
+/// The number of points that drain through each.
+pub const FLOW: &str = "flow";
+
+pub fn format_of(field: &str) -> Format {
+    if field == CELLS { Format::Bits } else { Format::WORD }
+}
+
+/// What becomes of a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change<'a> {
+    Update,
+    /// It owes nothing to what it was.
+    Replace,
+    /// All 0, which need not be stored.
+    Clear,
+    /// 1 on live cells and 0 elsewhere, with nothing stored.
+    Mirror,
+    /// It describes the named field, and lasts until that is replaced.
+    Measure(&'a str),
+    Discard,
+}
+
+choice! {
+    /// What a step on cells does to the heights.
+    pub enum Follow { Mirror = "mirror", Keep = "keep" }
+}
+
+#[derive(Default)]
+pub struct Effects<'a> {
+    /// Fields that an earlier step must have written.
+    pub reads: Vec<&'a str>,
+    /// The chief one last.
+    pub writes: Vec<(&'a str, Change<'a>)>,
+    /// The dungeon or level that it makes.
+    pub map: Option<Layer>,
+    /// Words a point that it needs, besides two copies of each field that it writes.
+    pub scratch_words: u32,
+    pub takes_mask: bool,
+    /// Whether the heights no longer look like the cells that they may have begun as.
+    pub new_relief: bool,
+    /// Whether it can be shown being built.
+    pub plays_back: bool,
+    /// Whether what it leaves is best seen from straight above.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "for the viewer"))]
+    pub best_flat: bool,
+}
+
+impl<'a> Effects<'a> {
+    pub fn on_heights(change: Change<'a>) -> Self {
+        let new_relief = change == Change::Replace;
+        Self { writes: vec![(HEIGHT, change)], takes_mask: true, new_relief, ..Self::default() }
+    }
+
+    pub fn on_cells(change: Change<'a>, heights: Follow) -> Self {
+        let mirror = (heights == Follow::Mirror).then_some((HEIGHT, Change::Mirror));
+        Self { writes: mirror.into_iter().chain([(CELLS, change)]).collect(), ..Self::default() }
+    }
+
+    /// The same under a mask, whose weights come from the named field.
+    pub fn masked(mut self, source: &'a str) -> Self {
+        self.reads.push(source);
+        self.scratch_words += 2;
+        self.new_relief = false;
+        // A measure would describe what the op made, and not what the mask lets through.
+        let measures = self.writes.iter_mut().filter(|(_, change)| matches!(change, Change::Measure(_)));
+        measures.for_each(|(_, change)| *change = Change::Discard);
+        self
+    }
+
+    /// The fields that it works on, which are stored before it runs.
+    pub fn targets(&self) -> impl Iterator<Item = &'a str> {
+        let stored =
+            self.writes.iter().filter(|(_, change)| matches!(change, Change::Update | Change::Replace));
+        stored.map(|(name, _)| *name)
+    }
+
+    /// The layers that it changes, the chief one last.
+    pub fn layers(&self) -> impl Iterator<Item = Layer> {
+        let layer =
+            |name| [(HEIGHT, Layer::Height), (CELLS, Layer::Cells)].into_iter().find(|pair| pair.0 == name);
+        self.writes.iter().filter_map(move |(name, _)| Some(layer(*name)?.1)).chain(self.map)
+    }
+}

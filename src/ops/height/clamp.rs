@@ -1,0 +1,45 @@
+//! Cutting the heights off.
+
+use crate::base::{Fixed, Result};
+use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform};
+use crate::ops::{Change, Context, Effects, HEIGHT, Op};
+use crate::params::{HEIGHTS, check_order, params};
+
+params! {
+    /// Cuts the heights off below, above or both. With neither given, it cuts below 0.
+    pub struct Clamp {
+        /// the lowest height
+        low: Option<f64>, in HEIGHTS;
+        /// the highest
+        high: Option<f64>, in HEIGHTS;
+    }
+}
+
+impl Op for Clamp {
+    fn effects(&self) -> Effects<'_> {
+        Effects::on_heights(Change::Update)
+    }
+
+    fn check(&self) -> Result<()> {
+        check_order(["low", "high"], [self.low, self.high])
+    }
+
+    async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
+        let low = self.low.map_or(if self.high.is_some() { Fixed::MIN } else { Fixed(0) }, Fixed::new);
+        cx.update(HEIGHT, &Bounds { low, high: self.high.map_or(Fixed::MAX, Fixed::new) }).await
+    }
+}
+
+uniform! {
+    struct Bounds { low: Fixed, high: Fixed }
+}
+
+impl Kernel for Bounds {
+    const SHADER: Shader = kernel_shader!("ops/clamp");
+    const ENTRY: &str = "clamp_heights";
+    const IN_PLACE: bool = true;
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        job.points(|_, height: i32| height.clamp(self.low.0, self.high.0))
+    }
+}

@@ -1,0 +1,58 @@
+//! Stretching the heights.
+
+use glam::UVec2;
+
+use crate::base::{Fixed, Result};
+use crate::compute::cpu::{self, above};
+use crate::compute::measure::Extremes;
+use crate::compute::{Kernel, Shader, kernel_shader, uniform};
+use crate::ops::{Change, Context, Effects, HEIGHT, Op};
+use crate::params::{HEIGHTS, check_order, params};
+
+params! {
+    /// Stretches the heights to a range. A flat field goes to its low end.
+    pub struct Remap {
+        /// the new lowest height
+        low: f64 = 0.0, in HEIGHTS;
+        /// the new highest
+        high: f64 = 64.0, in HEIGHTS;
+    }
+}
+
+impl Op for Remap {
+    fn effects(&self) -> Effects<'_> {
+        Effects::on_heights(Change::Update)
+    }
+
+    fn check(&self) -> Result<()> {
+        check_order(["low", "high"], [self.low, self.high])
+    }
+
+    async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
+        let [least, most] = cx.executor.reduce(&Extremes, &[&cx.state.fields[HEIGHT]]).await?;
+        let [low, high] = [self.low, self.high].map(Fixed::new);
+        // Rounded up, so that the highest point lands exactly on `high`.
+        let factor = (u64::from(above(high.0, low.0)) << 32).div_ceil(above(most.0, least.0).max(1).into());
+        let factor = UVec2::new((factor >> 32) as u32, factor as u32);
+        cx.update(HEIGHT, &Stretch { factor, least, low, high }).await
+    }
+}
+
+uniform! {
+    struct Stretch { factor: UVec2, least: Fixed, low: Fixed, high: Fixed }
+}
+
+impl Kernel for Stretch {
+    const SHADER: Shader = kernel_shader!("ops/remap");
+    const ENTRY: &str = "remap";
+    const IN_PLACE: bool = true;
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        let Self { factor, least, low, high } = *self;
+        job.points(|_, height| {
+            let rise = u64::from(above(height, least.0));
+            let scaled = rise * u64::from(factor.x) + ((rise * u64::from(factor.y)) >> 32);
+            low.0.wrapping_add_unsigned((scaled as u32).min(above(high.0, low.0)))
+        })
+    }
+}

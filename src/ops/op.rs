@@ -1,0 +1,161 @@
+//! What an op is.
+
+use std::any::{Any, TypeId};
+use std::fmt::Debug;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use super::mask::Mask;
+use crate::base::{Error, Result, Size, refuse, unknown};
+use crate::compute::Backend;
+use crate::model::playback::Playback;
+use crate::ops::{Context, Effects, OPS, Setup, Source, State};
+use crate::params::{Changes, Param, Params, Stated, Values, params};
+
+/// An op, whose value is its parameters. Most need only `effects` and `run`.
+pub trait Op: Any + Debug + Send + Sync {
+    fn effects(&self) -> Effects<'_>;
+
+    /// The fields that [`Op::effects`] reads, updates or replaces exist by now. A mask is applied afterwards.
+    async fn run(&self, cx: &mut Context<'_>) -> Result<()>
+    where
+        Self: Sized;
+
+    /// Refuses values that are each in range but contradict one another.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Why a parameter cannot go with the others, if it cannot. The panel then hides it.
+    fn excludes(&self, _: &Param) -> Option<String> {
+        None
+    }
+
+    /// Reads its files and refuses what plainly cannot be done, before any step runs.
+    fn prepare(&self, _: &Setup, _: Size) -> Result<()> {
+        Ok(())
+    }
+
+    /// The grid that it asks for, in a recipe that gives no size.
+    fn size(&self, _: &Source) -> Option<Result<Size>> {
+        None
+    }
+
+    /// Whether what it loaded would still do, with this parameter changed.
+    fn keeps_loaded(&self, _: &Param) -> bool {
+        false
+    }
+
+    /// Its generations, if it is a run of an automaton.
+    fn generations(&self) -> Option<Generations> {
+        None
+    }
+
+    /// What makes a run of an automaton take just so many generations.
+    fn for_generations(&self, _: u32) -> Changes {
+        Changes::new()
+    }
+
+    /// Starts to show it being built, if its effects say that it can be.
+    fn playback(&self, _: &Setup, _: &Backend) -> Result<Playback> {
+        refuse!("this step has nothing to watch")
+    }
+
+    /// The values in force after `state`, where they are not the declared defaults.
+    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "for the panel"))]
+    fn in_force(&self, _: &State) -> Changes {
+        Changes::new()
+    }
+
+    /// How many times it updates each point, for the benchmark's rate.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the benchmark"))]
+    fn passes(&self) -> u32 {
+        self.generations().map_or(1, |generations| generations.count)
+    }
+
+    /// What the panel adds, the benchmark times and the tests vary.
+    fn example() -> Self
+    where
+        Self: Params,
+    {
+        Self::default()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Generations {
+    pub count: u32,
+    /// Whether it may stop sooner, so that it cannot be run in parts.
+    pub settles: bool,
+}
+
+/// An op of any type.
+pub trait AnyOp: Op {
+    fn start<'a>(&'a self, cx: &'a mut Context) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>>;
+}
+
+impl<O: Op> AnyOp for O {
+    fn start<'a>(&'a self, cx: &'a mut Context) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>> {
+        Box::pin(self.run(cx))
+    }
+}
+
+params! {
+    /// These go with any op.
+    pub struct Common {
+        /// false skips the step
+        enabled: Stated<bool> = true;
+        /// re-rolls this step alone; defaults to the number of earlier steps with its op
+        variant: Stated<u32> = 0, in 0..=u32::MAX;
+    }
+}
+
+/// An op's entry in the list, which is all that the parser, the panel and the manual know of it.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it all"))]
+pub struct Declaration {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub params: &'static [Param],
+    pub takes_mask: bool,
+    pub example: Changes,
+    pub read: fn(&Values) -> Arc<dyn AnyOp>,
+    kind: TypeId,
+}
+
+impl Declaration {
+    pub(super) fn of<O: Op + Params>(name: &'static str) -> Self {
+        Self {
+            name,
+            help: O::HELP,
+            params: O::table(),
+            takes_mask: O::default().effects().takes_mask,
+            example: O::example().changes_from(&O::default()),
+            read: |values| Arc::new(O::read(values)),
+            kind: TypeId::of::<O>(),
+        }
+    }
+
+    pub fn named(name: &str) -> Result<&'static Self> {
+        let found = OPS.iter().find(|op| op.name.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn for_type<O: Op>() -> &'static Self {
+        OPS.iter().find(|op| op.kind == TypeId::of::<O>()).expect("every op is listed")
+    }
+
+    /// Whether its example names a file, which the user must choose.
+    #[cfg(feature = "cli")]
+    pub fn needs_file(&self) -> bool {
+        self.example.iter().any(|(param, _)| matches!(param.kind, crate::params::Kind::File))
+    }
+
+    /// Its own parameters, and then those that it shares.
+    pub fn all_params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
+        [self.params, if self.takes_mask { Mask::table() } else { &[] }, Common::table()]
+            .into_iter()
+            .flatten()
+    }
+}

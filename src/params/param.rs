@@ -1,0 +1,205 @@
+//! A parameter's declaration, and reading a value against it.
+
+use std::sync::Arc;
+
+use toml_edit::{Array, InlineTable, Item, Value as Toml};
+
+use super::Values;
+use crate::base::{Result, refuse, unknown};
+use crate::model::automata::Rule;
+
+/// One parameter of an op. Parsing, `terrakiln ops`, the panel and the reference page all read this.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub default: Value,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it"))]
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Whole {
+        min: i64,
+        max: i64,
+    },
+    Real {
+        min: f64,
+        max: f64,
+    },
+    Choice(&'static [&'static str]),
+    Rule,
+    Flag,
+    Text,
+    /// A path, relative to the recipe.
+    File,
+    /// A list of numbers or of text. One alone needs no brackets.
+    Many(&'static Kind),
+    /// A list of tables with these keys.
+    Rows(&'static [Param]),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// The default of a parameter that can be left out.
+    Unset,
+    Whole(i64),
+    Real(f64),
+    /// An index into the parameter's choices.
+    Choice(usize),
+    Rule(Rule),
+    Flag(bool),
+    Text(Arc<str>),
+    Many(Vec<Value>),
+    Rows(Vec<Values>),
+}
+
+impl Value {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl Kind {
+    /// What it accepts, as a phrase.
+    pub fn allowed(self) -> String {
+        match self {
+            Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
+            Self::Real { min, max } => format!("a number from {min} to {max}"),
+            Self::Choice(names) => format!("one of {}", names.join(", ")),
+            Self::Rule => "a B/S rule or its name".into(),
+            Self::Flag => "true or false".into(),
+            Self::Text => "text".into(),
+            Self::File => "a path".into(),
+            Self::Many(each) => format!("a list, each {}", each.allowed()),
+            Self::Rows(keys) => {
+                format!("a list of {{ {} }}", Vec::from_iter(keys.iter().map(|key| key.name)).join(", "))
+            }
+        }
+    }
+
+    /// `None` if the item is not of this kind, and an error if there is more to say than that.
+    fn read(self, name: &str, item: &Item) -> Result<Option<Value>> {
+        let word = item.as_str().map(str::trim);
+        Ok(match (self, word) {
+            (Self::Whole { min, max }, _) => number(item)
+                .filter(|n| n.fract() == 0.0 && (min as f64..=max as f64).contains(n))
+                .map(|n| Value::Whole(n as i64)),
+            (Self::Real { min, max }, _) => number(item).filter(|n| (min..=max).contains(n)).map(Value::Real),
+            (Self::Choice(names), _) => {
+                let word = word.map_or_else(|| shown(item), str::to_owned);
+                match names.iter().position(|name| name.eq_ignore_ascii_case(&word)) {
+                    Some(index) => Some(Value::Choice(index)),
+                    None => refuse!("{}", unknown(&format!("{name} value"), &word, names)),
+                }
+            }
+            (Self::Rule, Some(word)) => Some(Value::Rule(word.parse()?)),
+            (Self::Flag, Some(word)) => word.to_lowercase().parse().ok().map(Value::Flag),
+            (Self::Flag, None) => item.as_bool().map(Value::Flag),
+            (Self::Text | Self::File, Some(_)) => item.as_str().map(|text| Value::Text(text.into())),
+            // An unquoted name that happens to read as a number or a date.
+            (Self::Text | Self::File, None)
+                if item.is_value() && !item.is_array() && !item.is_inline_table() =>
+            {
+                Some(Value::Text(shown(item).into()))
+            }
+            (Self::Many(each), _) => {
+                let values =
+                    elements(item).iter().map(|item| each.read(name, item)).collect::<Result<Option<_>>>()?;
+                values.map(Value::Many)
+            }
+            (Self::Rows(keys), _) => {
+                let row = |(number, item): (u32, &Item)| {
+                    let read =
+                        item.as_table_like().map(|table| Values::read(name, keys.iter(), table.iter()));
+                    read.transpose().map_err(|(_, error)| error.at(format_args!("entry {number} of {name}")))
+                };
+                (1..).zip(&elements(item)).map(row).collect::<Result<Option<_>>>()?.map(Value::Rows)
+            }
+            (Self::Rule | Self::Text | Self::File, None) => None,
+        })
+    }
+
+    pub fn to_toml(self, value: &Value) -> Toml {
+        match (value, self) {
+            (Value::Whole(n), _) => (*n).into(),
+            (Value::Real(n), _) if n.fract() == 0.0 => (*n as i64).into(),
+            (Value::Real(n), _) => (*n).into(),
+            (Value::Choice(index), Self::Choice(names)) => names[*index].into(),
+            (Value::Rule(rule), _) => rule.to_string().into(),
+            (Value::Flag(flag), _) => (*flag).into(),
+            (Value::Text(text), _) => text.as_ref().into(),
+            (Value::Many(values), Self::Many(each)) => {
+                Array::from_iter(values.iter().map(|value| each.to_toml(value))).into()
+            }
+            (Value::Rows(rows), _) => {
+                let table = |row: &Values| {
+                    InlineTable::from_iter(
+                        row.iter().map(|(param, value)| (param.name, param.kind.to_toml(value))),
+                    )
+                };
+                Array::from_iter(rows.iter().map(table)).into()
+            }
+            _ => unreachable!("{value:?} is not of kind {self:?}"),
+        }
+    }
+}
+
+fn elements(item: &Item) -> Vec<Item> {
+    match item {
+        Item::Value(Toml::Array(array)) => array.iter().map(|value| value.clone().into()).collect(),
+        Item::ArrayOfTables(tables) => tables.iter().map(|table| table.clone().into()).collect(),
+        alone => vec![alone.clone()],
+    }
+}
+
+impl Param {
+    /// A top-level key's, which has no default and no help.
+    pub const fn bare(name: &'static str, kind: Kind) -> Self {
+        Self { name, kind, default: Value::Unset, help: "" }
+    }
+
+    /// One of its values for people to read, with no quotes.
+    #[cfg(feature = "cli")]
+    pub fn display(&self, value: &Value) -> String {
+        if *value == Value::Unset {
+            String::new()
+        } else {
+            self.kind.to_toml(value).to_string().replace('"', "")
+        }
+    }
+
+    pub fn read(&self, item: &Item) -> Result<Value> {
+        match self.kind.read(self.name, item)? {
+            Some(value) => Ok(value),
+            None if matches!(self.kind, Kind::Rows(_)) && item.is_str() => {
+                let example = r#"[{ type = "red", count = 2 }]"#;
+                refuse!("{} is not a list in TOML, where names need quotes, as in {example}", self.name)
+            }
+            None => {
+                refuse!("{} = {} is not allowed: it must be {}", self.name, shown(item), self.kind.allowed())
+            }
+        }
+    }
+}
+
+/// A number however it was typed: `5`, `5.0`, `"5"`, or `.5`, which TOML lacks.
+pub fn number(item: &Item) -> Option<f64> {
+    item.as_float()
+        .or_else(|| item.as_integer().map(|n| n as f64))
+        .or_else(|| item.as_str()?.trim().parse().ok())
+}
+
+/// A value as the user wrote it, without its comment.
+pub fn shown(item: &Item) -> String {
+    item.as_value().map_or_else(|| "a table".into(), |value| value.clone().decorated("", "").to_string())
+}
+
+/// Sets a key, keeping the comments around it.
+pub fn write(table: &mut toml_edit::Table, key: &str, mut value: Toml) {
+    if let Some(old) = table.get(key).and_then(Item::as_value) {
+        *value.decor_mut() = old.decor().clone();
+    }
+    table[key] = value.into();
+}

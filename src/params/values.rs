@@ -1,0 +1,65 @@
+//! The checked values of a step, or of one entry in its lists, before they take their types.
+
+use toml_edit::Item;
+
+use super::{Param, Value};
+use crate::base::{Error, Result, refuse, unknown};
+
+/// An error, and the key whose line should be reported.
+pub type KeyError = (String, Error);
+
+/// Only those that were given, in their order.
+#[derive(Clone, Debug, Default)]
+pub struct Values(Vec<(&'static Param, Value)>);
+
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len() && self.iter().all(|(param, value)| other.given(param) == Some(value))
+    }
+}
+
+impl Values {
+    pub fn read<'a>(
+        owner: &str,
+        params: impl Iterator<Item = &'static Param> + Clone,
+        items: impl Iterator<Item = (&'a str, &'a Item)>,
+    ) -> Result<Self, KeyError> {
+        let read = |key: &str, item| {
+            let Some(param) = params.clone().find(|param| param.name == key) else {
+                let names = Vec::from_iter(params.clone().map(|param| param.name));
+                refuse!("{}", unknown(&format!("{owner} parameter"), key, &names));
+            };
+            Ok((param, param.read(item)?))
+        };
+        let values = items.map(|(key, item)| read(key, item).map_err(|error| (key.to_owned(), error)));
+        values.collect::<Result<_, _>>().map(Self)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static Param, &Value)> {
+        self.0.iter().map(|(param, value)| (*param, value))
+    }
+
+    pub fn given(&self, param: &Param) -> Option<&Value> {
+        self.iter().find(|(other, _)| other.name == param.name).map(|(_, value)| value)
+    }
+
+    pub fn get<'a>(&'a self, param: &'a Param) -> &'a Value {
+        self.given(param).unwrap_or(&param.default)
+    }
+
+    /// [`Value::Unset`] returns a parameter to its default.
+    #[cfg(feature = "viewer")]
+    pub fn set(&mut self, param: &'static Param, value: Value) {
+        match self.0.iter_mut().find(|(other, _)| other.name == param.name) {
+            Some((_, old)) => *old = value,
+            None => self.0.push((param, value)),
+        }
+        self.0.retain(|(_, value)| *value != Value::Unset);
+    }
+}
+
+impl From<super::Changes> for Values {
+    fn from(given: super::Changes) -> Self {
+        Self(given)
+    }
+}

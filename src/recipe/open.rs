@@ -1,0 +1,51 @@
+//! Recipes from files.
+
+use std::path::Path;
+
+use super::toml::MAX_BYTES;
+use crate::base::{Files, Result};
+use crate::recipe::Recipe;
+
+impl Recipe {
+    /// Reads a recipe file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&Files::default(), path.as_ref())
+    }
+
+    pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
+        let recipe = files.read_text(path, MAX_BYTES as u64)?.parse::<Self>();
+        let mut recipe = recipe.map_err(|error| error.at(path.display()))?;
+        for step in &mut recipe.steps {
+            step.source.files = files.clone();
+            step.source.folder = path.with_file_name("");
+        }
+        Ok(recipe)
+    }
+
+    /// A recipe's file, or a recipe that loads any other file: a heightmap, a level or a pattern. Says whether it
+    /// was a recipe.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_file(storage: &Files, path: &Path) -> Result<(Self, bool)> {
+        use crate::ops::{cells::pattern::PutPattern, height::import::Import, layout::level::BuildLevel};
+        let extension = crate::base::files::extension(path);
+        let file = Some(path.to_owned());
+        let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
+        let mut step = match extension.as_str() {
+            "png" | "tif" | "tiff" | "exr" | "raw" | "r16" | "r8" | "r32" | "hgt" | "jpg" | "jpeg"
+            | "bmp" | "webp" => super::Step::of(Import { file, ..Default::default() }),
+            "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
+            "rle" | "cells" | "lif" | "life" | "mc" | "gz" => {
+                super::Step::of(PutPattern { file, ..Default::default() })
+            }
+            // Under any other name, what is not a recipe may still be a pattern.
+            _ => match Self::read(storage, path) {
+                Ok(recipe) if extension == "toml" || !recipe.steps.is_empty() => return Ok((recipe, true)),
+                Err(error) if extension == "toml" || has_steps() => return Err(error),
+                _ => super::Step::of(PutPattern { file, ..Default::default() }),
+            },
+        }?;
+        step.source.files = storage.clone();
+        let mut recipe = Self::default();
+        recipe.push(step).map(|()| (recipe, false))
+    }
+}

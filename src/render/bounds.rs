@@ -1,0 +1,73 @@
+//! Where things stand in world space, whose unit is a cell: x east, y up, z south.
+
+use glam::{Vec2, Vec3};
+
+use super::Scene;
+
+/// The share of the ground that a dungeon covers, which leaves a margin of it in sight.
+const DUNGEON_SHARE: f32 = 0.86;
+
+pub(super) struct Bounds {
+    pub size: Vec2,
+    /// The longer side.
+    pub span: f32,
+    /// World units in one unit of height.
+    pub vertical: f32,
+    /// The lowest ground, and the highest ground or water.
+    pub low: f32,
+    pub high: f32,
+    pub sea: Option<f32>,
+    pub dungeon: Option<Placement>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Placement {
+    pub corner: Vec3,
+    pub tile_size: f32,
+    pub extent: Vec2,
+}
+
+impl Bounds {
+    pub fn new(scene: &Scene) -> Self {
+        let size = scene.size.sides().as_vec2();
+        let span = size.max_element();
+        let vertical = scene.view.exaggeration / scene.cell_size as f32;
+        let [low, high] = scene.extremes.map(|height| height.to_f64() as f32 * vertical);
+        let sea = scene.sea_level.map(|level| level as f32 * vertical).filter(|sea| *sea > low);
+        let high = high.max(sea.unwrap_or(high));
+        // It floats clear of the highest ground.
+        let dungeon = scene.dungeon.as_ref().map(|dungeon| {
+            let tiles = Vec2::new(dungeon.width as f32, dungeon.height as f32);
+            let tile_size = DUNGEON_SHARE * (size / tiles).min_element();
+            let corner = 0.5 * (size - 1.0 - tiles * tile_size);
+            let corner = Vec3::new(corner.x, high + 0.02 * span + 0.3 * tile_size, corner.y);
+            Placement { corner, tile_size, extent: tiles * tile_size }
+        });
+        Self { size, span, vertical, low, high, sea, dungeon }
+    }
+
+    /// The underside of the block of ground.
+    pub fn base(&self) -> f32 {
+        self.low - 0.035 * self.span
+    }
+
+    /// A height near the ground's own, from which half floats can count.
+    pub fn datum(&self) -> f32 {
+        let near_zero = self.low.abs() <= self.high - self.low;
+        self.sea.unwrap_or(if near_zero { 0.0 } else { self.low })
+    }
+
+    /// The depth at which water hides its floor.
+    pub fn opaque_depth(&self) -> f32 {
+        self.sea.map_or(1.0, |sea| (sea - self.low).min(0.03 * self.span))
+    }
+
+    pub fn bounding_sphere(&self) -> (Vec3, f32) {
+        let half = 0.5 * Vec3::new(self.size.x - 1.0, self.high - self.base(), self.size.y - 1.0);
+        // Perspective enlarges the near corner, so the picture's centre lies below the block's.
+        (
+            Vec3::new(half.x, self.base() + half.y - 0.115 * self.span, half.z),
+            (half * Vec3::new(1.0, 1.5, 1.0)).length(),
+        )
+    }
+}

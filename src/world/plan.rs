@@ -1,0 +1,136 @@
+//! What a list of steps leaves behind, worked out from their effects before any of them runs.
+
+use std::collections::BTreeMap;
+
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
+use crate::base::{Error, Format, Result, Size, refuse};
+use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, format_of};
+use crate::recipe::Recipe;
+
+/// Asking the system for its free memory takes longer than a recipe that needs less than this.
+const BYTES_UNCHECKED: u64 = 64 << 20;
+
+/// How a field is held.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Held {
+    /// All 0, stored or not.
+    Zeros,
+    /// 1 on live cells and 0 elsewhere, with nothing stored.
+    Mirror,
+    Stored,
+    /// Stored, until the named field that it describes is replaced.
+    Measure(String),
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    pub size: Size,
+    /// The layers that steps have touched, the latest last.
+    pub changed: Vec<Layer>,
+    /// Whether the heights began as cells, and so lie between sea floor at 0 and land at 1.
+    pub from_cells: bool,
+    fields: BTreeMap<String, Held>,
+    /// The most bits a point that a step has needed at once.
+    peak_bits: u32,
+}
+
+impl Plan {
+    pub fn new(size: Size) -> Self {
+        let fields = [(HEIGHT.into(), Held::Zeros)].into();
+        Self { size, changed: Vec::new(), from_cells: false, fields, peak_bits: 0 }
+    }
+
+    /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
+    pub fn of(recipe: &Recipe) -> Result<Self> {
+        let mut plan = Self::new(recipe.grid_size()?);
+        for (number, step) in (1..).zip(recipe.steps()).filter(|(_, step)| step.enabled()) {
+            let at_step = |error: Error| error.at(format_args!("step {number} ({})", step.op()));
+            plan = plan.after(&step.effects()).map_err(at_step)?;
+            step.operation.prepare(&step.setup(recipe.seed), plan.size).map_err(at_step)?;
+        }
+        plan.check_memory().map(|()| plan)
+    }
+
+    pub fn held(&self, name: &str) -> Option<&Held> {
+        self.fields.get(name)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn has(&self, layer: Layer) -> bool {
+        self.changed.contains(&layer)
+    }
+
+    pub fn check_holds(&self, name: &str) -> Result<()> {
+        if format_of(name) == Format::Bits { Ok(()) } else { self.size.check_holds_heights() }
+    }
+
+    /// The fields that must be stored before a step: its own, and a mirror that it would otherwise lose.
+    pub fn needed<'a>(&self, effects: &Effects<'a>) -> Vec<&'a str> {
+        let writes = |name| effects.writes.iter().any(|(written, _)| *written == name);
+        let loses_mirror = self.held(HEIGHT) == Some(&Held::Mirror) && writes(CELLS) && !writes(HEIGHT);
+        effects.reads.iter().copied().chain(effects.targets()).chain(loses_mirror.then_some(HEIGHT)).collect()
+    }
+
+    /// The plan with one more step, unless that cannot run.
+    pub fn after(&self, effects: &Effects) -> Result<Self> {
+        if let Some(name) = effects.reads.iter().find(|name| self.held(name).is_none()) {
+            refuse!("it reads the {name}, and no step before it makes any {name}");
+        }
+        let mut plan = self.clone();
+        for name in self.needed(effects) {
+            self.check_holds(name)?;
+            if !matches!(self.held(name), Some(Held::Measure(_))) {
+                plan.fields.insert(name.into(), Held::Stored);
+            }
+        }
+        for (name, change) in &effects.writes {
+            if *change != Change::Update {
+                plan.fields.retain(|other, held| other != name && *held != Held::Measure(name.to_string()));
+            }
+            let held = match change {
+                Change::Update | Change::Replace => Held::Stored,
+                Change::Clear => Held::Zeros,
+                Change::Mirror => Held::Mirror,
+                Change::Measure(of) => Held::Measure(of.to_string()),
+                Change::Discard => continue,
+            };
+            plan.fields.insert(name.to_string(), held);
+        }
+        plan.from_cells =
+            plan.held(HEIGHT) == Some(&Held::Mirror) || (plan.from_cells && !effects.new_relief);
+        for layer in effects.layers() {
+            plan.changed.retain(|other| *other != layer);
+            plan.changed.push(layer);
+        }
+        // What is written is held twice, for ping-pong or to be read back.
+        let stored = plan.fields.iter().filter(|(_, held)| matches!(held, Held::Stored | Held::Measure(_)));
+        let copies = |name: &str| 1 + u32::from(effects.writes.iter().any(|(written, _)| *written == name));
+        let bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
+        plan.peak_bits = plan.peak_bits.max(bits + 32 * effects.scratch_words);
+        Ok(plan)
+    }
+
+    fn check_memory(&self) -> Result<()> {
+        let needed = self.size.area() as u64 * u64::from(self.peak_bits) / 8;
+        if needed >= BYTES_UNCHECKED
+            && let Some(room) = free_memory().filter(|room| needed > *room)
+        {
+            let [needed, room] = [needed >> 20, room >> 20];
+            refuse!(
+                "size {} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size",
+                self.size
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Bytes of main memory that this process could take, if the system says.
+pub fn free_memory() -> Option<u64> {
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()))
+            .ok()?;
+    let free = system.available_memory() + system.free_swap();
+    Some(system.cgroup_limits().map_or(free, |limits| free.min(limits.total_memory))).filter(|room| *room > 0)
+}

@@ -1,0 +1,209 @@
+//! The source keeps to its layers. Test code is left out, since it may use any of them.
+
+use std::path::Path;
+
+/// The folders of `src`. Each may name itself and those before it.
+const LAYERS: &[&str] =
+    &["base", "compute", "model", "params", "ops", "recipe", "world", "art", "formats", "render", "app"];
+/// The same, inside `app/viewer`.
+const VIEWER: &[&str] = &["state", "widgets", "tools", "ui", "window"];
+/// What a browser lacks.
+const BLOCKING: &[&[&str]] = &[
+    &["std", "fs"],
+    &["std", "thread"],
+    &["std", "*"],
+    &["time", "Instant"],
+    &["time", "*"],
+    &["pollster"],
+    &["block_on"],
+];
+
+/// Words, `::` and single marks, with no comments, strings or characters.
+fn tokens(mut text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    while let Some(first) = text.chars().next() {
+        let past = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
+        let word = text.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(text.len());
+        let hashes = text[word..].len() - text[word..].trim_start_matches('#').len();
+        let is_raw = ["r", "br"].contains(&&text[..word]) && text[word + hashes..].starts_with('"');
+        let (length, is_code) = match first {
+            '/' if text.starts_with("//") => (past(2, "\n"), false),
+            '/' if text.starts_with("/*") => (past(2, "*/"), false),
+            '\'' if text.starts_with("'\\") => (past(3, "'"), false),
+            '\'' if text.chars().nth(2) == Some('\'') => (past(1, "'"), false),
+            '"' => (string_length(text), false),
+            ':' if text.starts_with("::") => (2, true),
+            _ if is_raw => (past(word + hashes + 1, &format!("\"{}", "#".repeat(hashes))), false),
+            _ => (word.max(first.len_utf8()), !first.is_whitespace()),
+        };
+        tokens.extend(is_code.then(|| &text[..length]));
+        text = &text[length..];
+    }
+    tokens
+}
+
+fn string_length(text: &str) -> usize {
+    let mut at = 1;
+    while text.as_bytes()[at] != b'"' {
+        at += if text.as_bytes()[at] == b'\\' { 2 } else { 1 };
+    }
+    at + 1
+}
+
+/// The number of tokens in the item, statement or field that these start with.
+fn item_length(tokens: &[&str]) -> usize {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        match (*token, depth) {
+            (")" | "]" | "}", 0) => return index,
+            (";" | ",", 0) | ("}", 1) => return index + 1,
+            ("(" | "[" | "{", _) => depth += 1,
+            (")" | "]" | "}", _) => depth -= 1,
+            _ => {}
+        }
+    }
+    tokens.len()
+}
+
+/// The paths that the tokens start with: `a::{b, c}` is `a::b` and `a::c`.
+fn paths<'a>(tokens: &[&'a str]) -> Vec<Vec<&'a str>> {
+    match tokens {
+        ["{", rest @ ..] => {
+            let mut rest = rest;
+            let mut all = Vec::new();
+            while let length @ 1.. = item_length(rest) {
+                all.extend(paths(&rest[..length]));
+                rest = &rest[length..];
+            }
+            all
+        }
+        [",", ..] | [] => Vec::new(),
+        [name, "::", rest @ ..] => paths(rest).iter().map(|tail| [&[*name], &tail[..]].concat()).collect(),
+        [name, ..] => vec![vec![name]],
+    }
+}
+
+/// A path from the crate's root, if it starts with `crate`, `super` or `self`.
+fn resolve<'a>(module: &[&'a str], path: &[&'a str]) -> Option<Vec<&'a str>> {
+    match path {
+        ["crate", rest @ ..] => Some(rest.to_vec()),
+        ["super", rest @ ..] => resolve(&module[..module.len() - 1], &[&["self"], rest].concat()),
+        ["self", "super", ..] => resolve(module, &path[1..]),
+        ["self", rest @ ..] => Some([module, rest].concat()),
+        _ => None,
+    }
+}
+
+/// Whether `from` is in one of the parts of `parent`, and `to` is in `parent` but in no part up to that one.
+/// So a name that `parent` itself exports is refused, since it could come from any part.
+fn goes_up(parent: &[&str], order: &[&str], from: &[&str], to: &[&str]) -> bool {
+    let rank = |path: &[&str]| order.iter().position(|part| path.get(parent.len()) == Some(part));
+    let inside = from.starts_with(parent) && to.starts_with(parent);
+    inside && rank(from).is_some_and(|own| rank(to).is_none_or(|other| other > own))
+}
+
+/// What is wrong with a file, by its path under `src`.
+fn faults(file: &str, text: &str) -> Vec<String> {
+    let mut module = Vec::from_iter(file.trim_end_matches(".rs").split('/').filter(|part| *part != "mod"));
+    let is_test = module.iter().any(|name| *name == "tests" || name.ends_with("_tests"));
+    let is_placed = match module[..] {
+        ["app", "viewer", part, ..] => VIEWER.contains(&part) || is_test,
+        _ => ["lib.rs", "main.rs"].contains(&file) || (file.contains('/') && LAYERS.contains(&module[0])),
+    };
+    let may_block = ["app", "main"].contains(&module[0]) || file == "base/disk.rs" || file.ends_with("/blocking.rs");
+    let mut faults = Vec::from_iter((!is_placed).then(|| "is in no layer".to_owned()));
+    let tokens = if is_test { Vec::new() } else { tokens(text) };
+    // For each open brace, whether it began a module.
+    let mut braces = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() {
+        let (before, rest) = tokens.split_at(at);
+        match (before, rest) {
+            (_, ["#", "[", "cfg", "(", "test", ")", "]", item @ ..]) => at += 6 + item_length(item),
+            ([.., "mod", name], ["{", ..]) => {
+                module.push(name);
+                braces.push(true);
+            }
+            (_, ["{", ..]) => braces.push(false),
+            (_, ["}", ..]) => module.truncate(module.len() - usize::from(braces.pop().unwrap())),
+            (_, ["label", ":", "None", ..]) => faults.push("leaves a GPU object with no label".into()),
+            // A visibility names nothing.
+            ([.., "pub", "("], _) => {}
+            _ => {
+                for path in paths(rest) {
+                    let target = resolve(&module, &path).filter(|_| before.last() != Some(&"::"));
+                    let orders = [(&[][..], LAYERS), (&["app", "viewer"], VIEWER)];
+                    if target.is_some_and(|to| orders.iter().any(|(top, order)| goes_up(top, order, &module, &to))) {
+                        faults.push(format!("names {}, which is in no earlier layer", path.join("::")));
+                    }
+                    if !may_block && BLOCKING.iter().any(|banned| path.starts_with(banned)) {
+                        faults.push(format!("names {}, which a browser lacks", path.join("::")));
+                    }
+                }
+            }
+        }
+        at += 1;
+    }
+    assert!(braces.is_empty(), "{file} was misread");
+    faults
+}
+
+fn faults_under(root: &Path, path: &Path) -> Vec<String> {
+    if path.is_dir() {
+        return path.read_dir().unwrap().flat_map(|entry| faults_under(root, &entry.unwrap().path())).collect();
+    }
+    let file = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+    let found = faults(&file, &std::fs::read_to_string(path).unwrap());
+    found.iter().map(|fault| format!("src/{file} {fault}")).collect()
+}
+
+#[test]
+fn the_source_keeps_to_its_layers() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let faults = faults_under(&root, &root);
+    assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn each_kind_of_fault_is_found() {
+    for (file, text, fault) in [
+        ("loose.rs", "", "in no layer"),
+        ("base.rs", "", "in no layer"),
+        ("extra/mod.rs", "", "in no layer"),
+        ("app/viewer/extra.rs", "", "in no layer"),
+        ("ops/a.rs", "use crate::world::World;", "crate::world::World"),
+        ("ops/a.rs", "use crate::{base::{Key, Size}, recipe};", "crate::recipe"),
+        ("ops/a.rs", "use crate::Size;", "crate::Size"),
+        ("ops/mod.rs", "use super::*;", "super::*"),
+        ("ops/a/b.rs", "use super::super::super::art;", "super::art"),
+        ("ops/a.rs", "mod inner {} use super::super::art;", "super::art"),
+        ("base/a.rs", "macro_rules! m { () => { $crate::ops::f() } }", "crate::ops::f"),
+        ("base/a.rs", "#[cfg(test)] mod tests {} fn f() { g('\"', crate::ops::X) }", "crate::ops::X"),
+        ("app/viewer/state/a.rs", "use crate::app::viewer::ui::Viewer;", "viewer::ui"),
+        ("app/viewer/widgets.rs", "use super::tools::Tool;", "super::tools"),
+        ("app/viewer/ui/mod.rs", "use super::Closed;", "super::Closed"),
+        ("base/files.rs", "use std::{fs, io};", "std::fs"),
+        ("world/a.rs", "fn f() { std::thread::spawn(g); }", "std::thread"),
+        ("world/a.rs", "use std::time::{Duration, Instant};", "time::Instant"),
+        ("world/a.rs", "fn f() { g().block_on() }", "block_on"),
+        ("world/a.rs", "use pollster::FutureExt;", "pollster"),
+        ("app/a.rs", "fn f() { Descriptor { label: None } }", "no label"),
+    ] {
+        let found = faults(file, text);
+        assert!(found.len() == 1 && found[0].contains(fault), "{file}: {text}: {found:?}");
+    }
+}
+
+#[test]
+fn what_is_allowed_is_no_fault() {
+    for (file, text) in [
+        ("ops/a.rs", "use crate::{base::Size, ops::Op}; use super::super::model; pub(crate) fn f() {}"),
+        ("ops/mod.rs", "mod inner { use super::*; }"),
+        ("ops/a.rs", "// crate::app\nconst A: [&str; 2] = [\"\\\" std::fs\", r#\"\" crate::app\"#];"),
+        ("ops/a.rs", "#[cfg(test)] mod tests { use crate::World; use std::fs; }"),
+        ("world/a.rs", "use std::time::Duration; use web_time::Instant;"),
+        ("world/blocking.rs", "use pollster::block_on;"),
+    ] {
+        assert_eq!(faults(file, text), [""; 0], "{file}: {text}");
+    }
+}

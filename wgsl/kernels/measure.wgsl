@@ -1,0 +1,67 @@
+// Reductions. A strip is reduced in registers, and then merged atomically into totals that start as 0.
+
+@group(0) @binding(RESULT) var<storage, read_write> totals: array<atomic<u32>>;
+@group(0) @binding(SOURCE) var<storage, read> cells: array<u32>;
+@group(0) @binding(SOURCE) var<storage, read> heights: array<vec4<i32>>;
+
+@compute @workgroup_size(WORKGROUP)
+fn population(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x);
+    let words = words_per_row();
+    let offset = strip.column - band.origins.x;
+    var live = 0u;
+    for (var y = strip.top; y < strip.bottom; y++) {
+        live += countOneBits(cells[y * words + offset]);
+    }
+    if live > 0u {
+        if atomicAdd(&totals[0], live) > ~live {
+            atomicAdd(&totals[1], 1u);
+        }
+    }
+}
+
+// How far the lowest value is below the highest possible, and the reverse.
+@compute @workgroup_size(WORKGROUP)
+fn extremes(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x);
+    let quads = quads_per_row();
+    let offset = source_quad(strip.column, 0u);
+    var deepest = vec4(0u);
+    var tallest = vec4(0u);
+    for (var y = strip.top; y < strip.bottom; y++) {
+        let above_lowest = bitcast<vec4<u32>>(heights[y * quads + offset]) ^ vec4(0x80000000u);
+        deepest = max(deepest, ~above_lowest);
+        tallest = max(tallest, above_lowest);
+    }
+    let inside = quad_columns(strip.column) < vec4(band.size.x);
+    atomicMax(&totals[0], largest(select(vec4(0u), deepest, inside)));
+    atomicMax(&totals[1], largest(select(vec4(0u), tallest, inside)));
+}
+
+fn largest(v: vec4<u32>) -> u32 {
+    return max(max(v.x, v.y), max(v.z, v.w));
+}
+
+// The complement of the fewest cells between a live one and the border.
+@compute @workgroup_size(WORKGROUP)
+fn margin(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x);
+    var least = 0xffffffffu;
+    for (var y = strip.top; y < strip.bottom; y++) {
+        let word = cells[input_index(0u, vec2(strip.column, y))];
+        let west = 32u * strip.column + countTrailingZeros(word);
+        let east = band.size.x - 32u * (strip.column + 1u) + countLeadingZeros(word);
+        least = select(least, min(min(least, min(west, east)), min(y, band.size.y - 1u - y)), word != 0u);
+    }
+    atomicMax(&totals[0], ~least);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn differs(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x);
+    var bits = 0;
+    for (var y = strip.top; y < strip.bottom; y++) {
+        bits |= source[input_index(0u, vec2(strip.column, y))] ^ second[input_index(1u, vec2(strip.column, y))];
+    }
+    atomicOr(&totals[0], bitcast<u32>(bits));
+}

@@ -1,0 +1,26 @@
+// Talus. Two neighbours work out the same amount to pass between them, so no mass is made or lost.
+
+struct Slide {
+    // The drop that stands, to a side neighbour and to a corner one.
+    drops: vec2<u32>,
+}
+
+@group(0) @binding(PARAMS) var<uniform> params: Slide;
+
+@compute @workgroup_size(WORKGROUP)
+fn thermal(@builtin(global_invocation_id) id: vec3<u32>) {
+    let at = point_of(id.x);
+    if at.y >= band.end_row {
+        return;
+    }
+    let here = source_at(vec2<i32>(at));
+    var change = 0u;
+    for (var index = 0; index < 9; index++) {
+        let other = vec2<i32>(at) + vec2(index % 3, index / 3) - 1;
+        let there = select(here, source_at(other), all(vec2<u32>(other) < band.size));
+        let stands = select(params.drops.x, params.drops.y, (index & 1) == 0);
+        change += (max(above(there, here), stands) - stands) >> 3u;
+        change -= (max(above(here, there), stands) - stands) >> 3u;
+    }
+    result[result_index(at)] = here + bitcast<i32>(change);
+}

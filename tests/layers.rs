@@ -22,7 +22,8 @@ const BLOCKING: &[&[&str]] = &[
 fn tokens(mut text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next() {
-        let past = |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
+        let past =
+            |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
         let word = text.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(text.len());
         let hashes = text[word..].len() - text[word..].trim_start_matches('#').len();
         let is_raw = ["r", "br"].contains(&&text[..word]) && text[word + hashes..].starts_with('"');
@@ -110,7 +111,8 @@ fn faults(file: &str, text: &str) -> Vec<String> {
         ["app", "viewer", part, ..] => VIEWER.contains(&part) || is_test,
         _ => ["lib.rs", "main.rs"].contains(&file) || (file.contains('/') && LAYERS.contains(&module[0])),
     };
-    let may_block = ["app", "main"].contains(&module[0]) || file == "base/disk.rs" || file.ends_with("/blocking.rs");
+    let may_block =
+        ["app", "main"].contains(&module[0]) || file == "base/disk.rs" || file.ends_with("/blocking.rs");
     let mut faults = Vec::from_iter((!is_placed).then(|| "is in no layer".to_owned()));
     let tokens = if is_test { Vec::new() } else { tokens(text) };
     // For each open brace, whether it began a module.
@@ -133,7 +135,9 @@ fn faults(file: &str, text: &str) -> Vec<String> {
                 for path in paths(rest) {
                     let target = resolve(&module, &path).filter(|_| before.last() != Some(&"::"));
                     let orders = [(&[][..], LAYERS), (&["app", "viewer"], VIEWER)];
-                    if target.is_some_and(|to| orders.iter().any(|(top, order)| goes_up(top, order, &module, &to))) {
+                    if target
+                        .is_some_and(|to| orders.iter().any(|(top, order)| goes_up(top, order, &module, &to)))
+                    {
                         faults.push(format!("names {}, which is in no earlier layer", path.join("::")));
                     }
                     if !may_block && BLOCKING.iter().any(|banned| path.starts_with(banned)) {
@@ -150,7 +154,11 @@ fn faults(file: &str, text: &str) -> Vec<String> {
 
 fn faults_under(root: &Path, path: &Path) -> Vec<String> {
     if path.is_dir() {
-        return path.read_dir().unwrap().flat_map(|entry| faults_under(root, &entry.unwrap().path())).collect();
+        return path
+            .read_dir()
+            .unwrap()
+            .flat_map(|entry| faults_under(root, &entry.unwrap().path()))
+            .collect();
     }
     let file = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
     let found = faults(&file, &std::fs::read_to_string(path).unwrap());

@@ -10,8 +10,9 @@ use super::bench::cases::{CASES, Work};
 use crate::base::{Error, Format, Grid, Monitor, Result, Size};
 use crate::compute::gpu::{SHADERS, Tuning, device::instance};
 use crate::compute::{Backend, Executor, Gpu, Kernel, LAYOUTS, Shader, Uniform, cpu};
-use crate::ops::{Declaration, Layer, OPS, mask::Mask};
-use crate::params::{Changes, Kind, Param, Params, Value};
+use crate::ops::mask::{Mask, MaskKind};
+use crate::ops::{Declaration, Layer, OPS};
+use crate::params::{Changes, Kind, Param, Params, Stated, Value};
 use crate::recipe::{Recipe, Step};
 use crate::render::{Renderer, View};
 use crate::world::World;
@@ -19,14 +20,14 @@ use crate::world::World;
 /// Ragged in words and in quads, and wide enough for a kernel that works from coarse to fine.
 const SIZE: Size = Size { width: 133, height: 37 };
 /// A bit a point needs this many rows to outgrow a binding of the banded GPU.
-const CELLS_SIZE: Size = Size { height: 451, ..SIZE };
+const CELLS_SIZE: Size = Size { height: 651, ..SIZE };
 /// Stands in for a larger limit of a whole number, which would take too long.
 const LARGEST_WHOLE: i64 = 130;
 
 /// The CPU, the adapter, and the adapter with a card's tuning and limits that cut small grids into bands.
 fn backends() -> [Backend; 3] {
     let lower = |limits: &mut wgpu::Limits| {
-        limits.max_storage_buffer_binding_size = 8 << 10;
+        limits.max_storage_buffer_binding_size = 12 << 10;
         limits.max_compute_workgroups_per_dimension = 8;
     };
     let mut banded = block_on(Gpu::open(&instance(), None, lower)).unwrap();
@@ -98,8 +99,12 @@ fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
     let example = example(op);
     let mut all = variations(&example, op.params);
     if op.takes_mask {
-        let step: Step = "reset mask=height mask_low=10 mask_high=30".parse().unwrap();
-        all.extend(variations(&[example, step.mask.changes_from(&Mask::default())].concat(), Mask::table()));
+        let mask = Mask::default().changes(|mask| {
+            mask.mask = Stated::new(MaskKind::Height);
+            mask.mask_low = Some(10.0);
+            mask.mask_high = Some(30.0);
+        });
+        all.extend(variations(&[example, mask].concat(), Mask::table()));
     }
     for given in &all {
         let expected = match run(op, given, cpu).and_then(outcome) {
@@ -187,16 +192,15 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let backends = backends();
     let gpu = backends[1].gpu().unwrap();
     let has_own_kernels = |work| !matches!(work, Work::Frame { .. } | Work::Layout(..));
-    for case in CASES.iter().filter(|case| case.usual && case.against.is_none() && has_own_kernels(case.work)) {
+    for case in CASES.iter().filter(|case| case.usual && case.against.is_none() && has_own_kernels(case.work))
+    {
         super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()).expect(case.name);
     }
     check_reached("ops", "benchmark case");
 
     let mut renderer = Renderer::new(gpu).unwrap();
     for op in OPS.iter() {
-let t = std::time::Instant::now(); //TMP
         check_twins(op, &backends);
-eprintln!("{} {:?}", op.name, t.elapsed()); //TMP
         let mut world = run(op, &example(op), &backends[1]).unwrap();
         for view in [View::default(), View { flat: true, edges: true, ..View::default() }] {
             renderer.picture(&mut world, &view, [32, 24]).unwrap();
@@ -246,7 +250,9 @@ impl<const SIGN: i32> Kernel for Mix<SIGN> {
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let inputs = job.inputs;
-        job.points(|at, _| (0..4).map(|index| SIGN * inputs[index].at(at) * self.0[index] as i32).sum::<i32>())
+        job.points(|at, _| {
+            (0..4).map(|index| SIGN * inputs[index].at(at) * self.0[index] as i32).sum::<i32>()
+        })
     }
 }
 

@@ -11,8 +11,8 @@ use pollster::block_on;
 use super::*;
 use crate::base::files::{Files, NewFile, Storage};
 use crate::base::{Choice, Error, Fixed, Key};
-use crate::compute::gpu::{Gpu, Tuning, device};
 use crate::compute::Resample;
+use crate::compute::gpu::{Gpu, Tuning, device};
 use crate::formats::maps::{Map, MapKind};
 use crate::formats::{self, Options};
 use crate::model::automata::{Edges, Rule};
@@ -415,7 +415,8 @@ fn a_lost_device_or_a_grid_too_large_for_it_is_an_error() {
 #[test]
 fn a_level_that_the_gpu_cannot_hold_is_not_tried_again() {
     let events = |backend| Vec::from_iter(Builder::new(&"level".parse().unwrap(), 1, &backend).unwrap());
-    let [whole, cut] = [Backend::Cpu, Backend::Gpu(limited(|limits| limits.max_buffer_size = 4096))].map(events);
+    let [whole, cut] =
+        [Backend::Cpu, Backend::Gpu(limited(|limits| limits.max_buffer_size = 4096))].map(events);
     assert!(cut.last().unwrap().as_ref().is_err_and(|error| error.to_string().contains("--backend cpu")));
     assert!(![whole, cut].iter().flatten().any(|event| matches!(event, Ok(Event::Restarted))));
 }
@@ -423,7 +424,8 @@ fn a_level_that_the_gpu_cannot_hold_is_not_tried_again() {
 #[test]
 fn a_fork_shares_its_fields_and_stays_as_it_was() {
     let start = ["random min=32000 max=32767", "cells heights=keep"];
-    let steps = ["terrace step=12000", "smooth passes=9", "fault mask=cells", "erode", "life steps=40", "reset"];
+    let steps =
+        ["terrace step=12000", "smooth passes=9", "fault mask=cells", "erode", "life steps=40", "reset"];
     let seen = |world: &mut World| {
         (world.heights().unwrap().digest(), world.cells().unwrap().digest(), world.warnings().unwrap())
     };

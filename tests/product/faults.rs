@@ -57,3 +57,21 @@ fn a_fault_at_any_call_gives_its_cause_and_leaves_earlier_files_whole() {
         assert!(files() == whole, "a {fault} fault went unreported");
     }
 }
+
+#[test]
+fn running_out_of_gpu_memory_is_a_failure_of_the_machine() {
+    let (driver, folder) = (FailingDriver::build(), Folder::new());
+
+    for step in ["fault", "level"] {
+        let run = |calls: u32| {
+            let line = format!("run --backend gpu --size 40 --step {step}");
+            driver.command(&folder, &line, "memory").env("FAULT_AFTER", calls.to_string()).output().unwrap()
+        };
+        let outputs = (0..).map(|count: u32| run(count + count * count / 32));
+        let failures = Vec::from_iter(outputs.take_while(|output| !output.status.success()));
+        assert!(failures.iter().any(|output| stderr(output).contains("no room")), "{step}");
+        for output in &failures {
+            assert_eq!(output.status.code(), Some(1), "{step}: {}", stderr(output));
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bench;
 mod command;
+mod corrections;
 mod dungeons;
 #[cfg(target_os = "linux")]
 mod faults;

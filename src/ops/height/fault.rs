@@ -39,7 +39,9 @@ impl Op for Fault {
 impl Fault {
     /// Each has a generator of its own, so a redraw on a small grid moves no other.
     pub fn lines(&self, key: Key, size: Size) -> Vec<FaultLine> {
-        let [initial, last] = [self.initial, self.r#final].map(|lift| i64::from(Fixed::new(lift).0));
+        // A lift is negated, which the lowest value cannot be.
+        let [initial, last] =
+            [self.initial, self.r#final].map(|lift| i64::from(Fixed::new(lift).0.max(-i32::MAX)));
         let count = i64::from(self.count);
         let line = |index: u32| {
             let mut rng = key.child(index).rng();

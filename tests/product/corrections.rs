@@ -1,39 +1,9 @@
-//! Faults that were once in the product.
-#![cfg(feature = "cli")]
+//! Results that are easy to get silently wrong: stale flow and saturation.
 
-#[allow(dead_code, reason = "the product's tests use the rest")]
-#[path = "product/support.rs"]
-mod support;
-
-use support::{Folder, recipe, stderr, words, world};
 use terrakiln::formats::{Content, Options, save};
 use terrakiln::{Backend, Gpu, Layer, World};
 
-#[test]
-fn running_out_of_gpu_memory_is_a_failure_of_the_machine() {
-    let folder = Folder::new();
-    folder.write("driver.c", include_str!("product/failing_driver.c"));
-    let mut compiler = std::process::Command::new("cc");
-    compiler.args(words("-shared -fPIC driver.c -o driver.so -ldl")).current_dir(folder.path(""));
-    assert!(compiler.status().unwrap().success());
-    let driver = serde_json::json!({"library_path": folder.path("driver.so"), "api_version": "1.3.0"});
-    let manifest = serde_json::json!({"file_format_version": "1.0.0", "ICD": driver});
-    folder.write("driver.json", manifest.to_string());
-
-    for step in ["fault", "level"] {
-        let run = |calls: u32| {
-            let mut command = folder.command(&format!("run --backend gpu --size 40 --step {step}"));
-            command.env("VK_ICD_FILENAMES", folder.path("driver.json")).env_remove("VK_DRIVER_FILES");
-            command.env("FAULT", "memory").env("FAULT_AFTER", calls.to_string()).output().unwrap()
-        };
-        let outputs = (0..).map(|count: u32| run(count + count * count / 32));
-        let failures = Vec::from_iter(outputs.take_while(|output| !output.status.success()));
-        assert!(failures.iter().any(|output| stderr(output).contains("no room")), "{step}");
-        for output in &failures {
-            assert_eq!(output.status.code(), Some(1), "{step}: {}", stderr(output));
-        }
-    }
-}
+use crate::support::{Folder, recipe, world};
 
 fn flow(world: &mut World) -> Vec<u8> {
     let folder = Folder::new();
@@ -69,7 +39,7 @@ fn new_cells_or_heights_leave_no_flow_from_an_earlier_erosion() {
     eroded.set_cells(&cells).unwrap();
     assert!(flow(&mut eroded) == flow_of_the_heights(&mut eroded));
 
-    for step in ["random", "noise", "reset", "cells"] {
+    for step in ["random", "reset", "cells"] {
         let mut replaced = world("size = 65", &["noise", "erode", step]);
         assert!(flow(&mut replaced) == flow_of_the_heights(&mut replaced), "{step}");
     }

@@ -36,8 +36,6 @@ impl Backend {
     }
 }
 
-const FOUR_WORDS: Size = Size { width: 4, height: 1 };
-
 /// Its methods return once a GPU has been given the work, and not once it has done it.
 pub struct Executor {
     pub backend: Backend,
@@ -50,7 +48,7 @@ pub struct Executor {
 
 impl Executor {
     pub fn new(backend: &Backend, monitor: &Monitor) -> Result<Self> {
-        let status = Field::zeros(backend, "status", FOUR_WORDS, Format::WORD)?;
+        let status = Field::totals(backend, "status")?;
         Ok(Self { backend: backend.clone(), monitor: monitor.clone(), status, spare: None })
     }
 
@@ -106,11 +104,8 @@ impl Executor {
         self.monitor.check()?;
         self.own_status()?;
         if result.is_shared() {
-            let mut own = self.blank(K::ENTRY, result.size, result.format)?;
-            if K::IN_PLACE {
-                own.copy_from(result)?;
-            }
-            *result = own;
+            let blank = self.blank(K::ENTRY, result.size, result.format)?;
+            *result = if K::IN_PLACE { result.copy_to(blank)? } else { blank };
         }
         match result.write() {
             Data::Cpu(grid) => self.run_twin(kernel, inputs, grid),
@@ -123,9 +118,7 @@ impl Executor {
 
     fn own_status(&mut self) -> Result<()> {
         if self.status.is_shared() {
-            let mut own = Field::zeros(&self.backend, "status", FOUR_WORDS, Format::WORD)?;
-            own.copy_from(&self.status)?;
-            self.status = own;
+            self.status = self.status.copy_to(Field::totals(&self.backend, "status")?)?;
         }
         Ok(())
     }
@@ -189,7 +182,7 @@ impl Executor {
     pub async fn start_reducing<R: Reduction>(&self, kernel: &R, inputs: &[&Field]) -> Result<Pending<R>> {
         // What was made before a step was cancelled can still be measured.
         let monitor = &Monitor::default();
-        Ok(match Field::zeros(&self.backend, R::ENTRY, FOUR_WORDS, Format::WORD)?.write() {
+        Ok(match Field::totals(&self.backend, R::ENTRY)?.write() {
             Data::Cpu(grid) => {
                 cpu::run(kernel, inputs, grid, monitor)?;
                 Pending::Ready(std::array::from_fn(|word| grid.words[word]), PhantomData)

@@ -13,6 +13,7 @@ use crate::compute::Backend;
 pub struct Field {
     pub size: Size,
     pub format: Format,
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "for pictures"))]
     version: u64,
     data: Arc<Data>,
 }
@@ -36,11 +37,13 @@ impl Field {
         Ok(Self { size, format, version: next_version(), data: data.into() })
     }
 
+    /// Four words, for a reduction or a status.
+    pub(super) fn totals(backend: &Backend, label: &str) -> Result<Self> {
+        Self::zeros(backend, label, Size { width: 4, height: 1 }, Format::WORD)
+    }
+
     /// Two fields with one version hold the same words.
-    #[cfg_attr(
-        not(feature = "render"),
-        allow(dead_code, reason = "only pictures keep what they made of one")
-    )]
+    #[cfg(feature = "render")]
     pub fn version(&self) -> u64 {
         self.version
     }
@@ -55,17 +58,17 @@ impl Field {
         Arc::get_mut(&mut self.data).expect("a field is copied before it is written")
     }
 
-    pub(super) fn copy_from(&mut self, source: &Self) -> Result<()> {
-        match (self.write(), &*source.data) {
+    pub(super) fn copy_to(&self, mut blank: Self) -> Result<Self> {
+        match (blank.write(), &*self.data) {
             (Data::Cpu(to), Data::Cpu(from)) => to.words.copy_from_slice(&from.words),
             (Data::Gpu(to), Data::Gpu(from)) => {
                 let mut encoder = to.gpu.encoder("copy on write");
-                from.copy_rows(&mut encoder, &(0..source.size.height), &to.buffer, 0);
+                from.copy_rows(&mut encoder, &(0..self.size.height), &to.buffer, 0);
                 to.gpu.submit(encoder)?;
             }
             _ => unreachable!("a field stays on its backend"),
         }
-        Ok(())
+        Ok(blank)
     }
 
     /// The words, read back if they are on a GPU.

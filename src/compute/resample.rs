@@ -6,9 +6,7 @@ use super::cpu::{self, lerp};
 use crate::base::Result;
 use crate::compute::{Footprint, Kernel, Shader, kernel_shader, uniform};
 
-uniform! {
-    pub struct Resample;
-}
+uniform! { pub struct Resample; }
 
 impl Kernel for Resample {
     const SHADER: Shader = kernel_shader!("kernels/resample");

@@ -119,9 +119,7 @@ pub fn tent(radius: i32, value: impl Fn(i32) -> i32) -> i32 {
     (1 - radius..radius).map(|step| value(step) * (radius - step.abs())).sum::<i32>() / (radius * radius)
 }
 
-uniform! {
-    struct Feather { radius: i32 }
-}
+uniform! { struct Feather { radius: i32 } }
 
 impl Kernel for Feather {
     const SHADER: Shader = SHADER;

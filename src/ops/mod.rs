@@ -11,6 +11,16 @@ pub use effects::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer, format_of
 pub use op::{AnyOp, Common, Declaration, Generations, Op};
 pub use source::Source;
 
+/// What most ops use.
+mod prelude {
+    pub(super) use super::{CELLS, Change, Context, Effects, Follow, HEIGHT, Layer, Op, Setup};
+    pub(super) use crate::base::{Fixed, Key, Result, Size, choice, refuse};
+    pub(super) use crate::compute::{
+        Footprint, Kernel, Shader, cpu, gpu, kernel_shader, uniform, vectorised,
+    };
+    pub(super) use crate::params::{HEIGHTS, Params, Stated, check_order, params};
+}
+
 /// Declares each op's module, and lists it. The module's name is the op's, and is hashed into its randomness.
 macro_rules! ops {
     ($($folder:ident { $($name:ident::$op:ident,)* })*) => {

@@ -8,9 +8,9 @@ use bytemuck::Pod;
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::kernel::MAX_INPUTS;
 pub use arithmetic::{Input, WHOLE, above, excess_bits, lerp, part_of, ramp};
 
+use super::kernel::MAX_INPUTS;
 use crate::base::{Grid, Monitor, Result};
 use crate::compute::{Field, Kernel};
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use web_time::Instant;
-use wgpu::{BindingType, Buffer, BufferBinding, BufferUsages};
+use wgpu::{BindGroupLayout, BindingType, Buffer, BufferBinding, BufferUsages, PipelineLayout};
 
 use super::batch::Dispatch;
 use super::device::{READ, UNIFORM, WRITE, bind_layout};
@@ -27,7 +27,7 @@ pub struct PipelineKey {
 }
 
 pub(super) struct Pipelines {
-    layout: wgpu::BindGroupLayout,
+    layout: BindGroupLayout,
     blanks: [Buffer; 4],
     compiled: Mutex<HashMap<PipelineKey, wgpu::ComputePipeline>>,
     compile_time: Mutex<Duration>,
@@ -86,11 +86,7 @@ impl Gpu {
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
     }
 
-    pub(crate) fn compile(
-        &self,
-        key: &PipelineKey,
-        bindings: &wgpu::BindGroupLayout,
-    ) -> wgpu::ComputePipeline {
+    pub(crate) fn compile(&self, key: &PipelineKey, bindings: &BindGroupLayout) -> wgpu::ComputePipeline {
         #[cfg(test)]
         SHADERS.with_borrow_mut(|shaders| shaders.entry(key.shader).or_default().push(key.entry));
         let label = format!("{}: {}", key.shader.name, key.entry);
@@ -105,13 +101,9 @@ impl Gpu {
         })
     }
 
-    pub(crate) fn pipeline_layout(
-        &self,
-        label: &str,
-        bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-    ) -> wgpu::PipelineLayout {
-        let layout =
-            wgpu::PipelineLayoutDescriptor { label: Some(label), bind_group_layouts, immediate_size: 0 };
+    pub(crate) fn pipeline_layout(&self, label: &str, groups: &[Option<&BindGroupLayout>]) -> PipelineLayout {
+        let label = Some(label);
+        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
         self.device.create_pipeline_layout(&layout)
     }
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use wgpu::{Buffer, CommandEncoder};
+
 use super::{Gpu, Readback};
-use crate::base::runs;
-use crate::base::{Format, Result, Size, refuse};
+use crate::base::{Format, Result, Size, refuse, runs};
 
 /// Bytes moved to or from the host at a time, so that a transfer needs no second copy of a layer.
 const TRANSFER_BYTES: u64 = 16 << 20;
@@ -14,7 +15,7 @@ const TRANSFER_BYTES: u64 = 16 << 20;
 #[derive(Clone)]
 pub struct Plane {
     pub gpu: Arc<Gpu>,
-    pub buffer: wgpu::Buffer,
+    pub buffer: Buffer,
     pub size: Size,
     /// Words from one row to the next.
     pub pitch: u32,
@@ -118,13 +119,7 @@ impl Plane {
     }
 
     /// Copies rows to a buffer of the same pitch, from its row `top` on.
-    pub fn copy_rows(
-        &self,
-        encoder: &mut wgpu::CommandEncoder,
-        rows: &Range<u32>,
-        to: &wgpu::Buffer,
-        top: u32,
-    ) {
+    pub fn copy_rows(&self, encoder: &mut CommandEncoder, rows: &Range<u32>, to: &Buffer, top: u32) {
         let length = self.bytes(rows.len() as u32);
         encoder.copy_buffer_to_buffer(&self.buffer, self.bytes(rows.start), to, self.bytes(top), length);
     }

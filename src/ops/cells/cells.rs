@@ -1,9 +1,8 @@
 //! Random cells, 32 at a time.
 
-use crate::base::{Format, Key, Result};
-use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform, vectorised};
-use crate::ops::{CELLS, Change, Context, Effects, Follow, History, Op};
-use crate::params::params;
+use crate::base::Format;
+use crate::ops::History;
+use crate::ops::prelude::*;
 
 params! {
     /// Fills the grid with random cells, at generation 0.
@@ -28,9 +27,7 @@ impl Op for SeedCells {
 
 const DENSITY_BITS: u32 = 24;
 
-uniform! {
-    pub struct RandomCells { key: Key, density: u32 }
-}
+uniform! { pub struct RandomCells { key: Key, density: u32 } }
 
 impl RandomCells {
     pub fn new(key: Key, chance: f64) -> Self {

@@ -1,10 +1,10 @@
 //! The automaton that clumps cells.
 
 use super::life::{MOST_GENERATIONS, evolve};
-use crate::base::Result;
 use crate::model::automata::{Automaton, Edges, Rule};
-use crate::ops::{Change, Context, Effects, Follow, Generations, Op};
-use crate::params::{Changes, Params, Stated, params};
+use crate::ops::Generations;
+use crate::ops::prelude::*;
+use crate::params::Changes;
 
 params! {
     /// Clumps the cells into islands, by each one's count of eight neighbours.

@@ -3,13 +3,14 @@
 mod gates;
 mod tiles;
 
-use crate::base::{Format, Result, Size};
-use crate::compute::gpu::{self, Command, Plane};
+use crate::base::Format;
+use crate::compute::Backend;
+use crate::compute::gpu::{Command, Plane};
 use crate::compute::measure::{Differs, Margin};
-use crate::compute::{Backend, Footprint, Kernel, Shader, cpu, kernel_shader, uniform};
 use crate::model::automata::{Automaton, Edges, Rule};
-use crate::ops::{CELLS, Change, Context, Effects, Follow, Generations, History, Op, State};
-use crate::params::{Changes, Params, Stated, params};
+use crate::ops::prelude::*;
+use crate::ops::{Generations, History, State};
+use crate::params::Changes;
 
 pub const MOST_GENERATIONS: u32 = 1_000_000_000;
 

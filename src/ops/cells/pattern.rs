@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::{Result, Size, choice, refuse, runs};
-use crate::compute::{Kernel, Shader, cpu, gpu, kernel_shader, uniform};
+use crate::base::runs;
 use crate::model::automata::{Automaton, Edges, Pattern};
 use crate::ops::height::reset::Zero;
-use crate::ops::{CELLS, Change, Context, Effects, Follow, History, Op, Setup, Source};
-use crate::params::{Kind, Param, params};
+use crate::ops::prelude::*;
+use crate::ops::{History, Source};
+use crate::params::{Kind, Param};
 
 choice! {
     pub enum Mode { Replace = "replace", Add = "add", Erase = "erase" }

@@ -1,9 +1,6 @@
 //! Cutting the heights off.
 
-use crate::base::{Fixed, Result};
-use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::{HEIGHTS, check_order, params};
+use crate::ops::prelude::*;
 
 params! {
     /// Cuts the heights off below, above or both. With neither given, it cuts below 0.
@@ -30,9 +27,7 @@ impl Op for Clamp {
     }
 }
 
-uniform! {
-    struct Bounds { low: Fixed, high: Fixed }
-}
+uniform! { struct Bounds { low: Fixed, high: Fixed } }
 
 impl Kernel for Bounds {
     const SHADER: Shader = kernel_shader!("ops/clamp");

@@ -2,12 +2,12 @@
 
 use glam::{IVec2, UVec2, ivec2};
 
-use crate::base::{Choice, Fixed, Format, Key, Result, Size, choice};
-use crate::compute::cpu::{self, Input, Status, above, part_of};
-use crate::compute::{Executor, Field, Footprint, Kernel, Shader, gpu, kernel_shader, uniform, vectorised};
+use crate::base::{Choice, Format};
+use crate::compute::cpu::{Input, Status, above, part_of};
+use crate::compute::{Executor, Field};
 use crate::model::slope::drops;
-use crate::ops::{Change, Context, Effects, FLOW, HEIGHT, Op, State};
-use crate::params::{HEIGHTS, params};
+use crate::ops::prelude::*;
+use crate::ops::{FLOW, State};
 
 params! {
     /// Fills the pits and lets streams cut branching valleys that drain to the border.
@@ -249,9 +249,8 @@ fn look(descent: &mut Descent, here: i32, [there, stream]: Point, [jitter, wande
     let corner = way & 1 == 0;
     let drop = above(here, there);
     // A little jitter in each slope keeps streams off the grid's eight directions.
-    let score =
-        part_of(drop >> 1, (256 - (jitter >> (3 * way) & 7) * wander) * if corner { DIAGONAL } else { 256 })
-            + drop.min(1);
+    let share = (256 - (jitter >> (3 * way) & 7) * wander) * if corner { DIAGONAL } else { 256 };
+    let score = part_of(drop >> 1, share) + drop.min(1);
     descent.area += if stream & 15 == 8 - way { stream >> 4 } else { 0 };
     descent.way = if score > descent.score { way } else { descent.way };
     descent.drop = if score > descent.score { drop } else { descent.drop };
@@ -283,9 +282,8 @@ fn carve(params: &Erosion, source: Input, y: i32, row: &mut [Point]) {
         let Descent { way, drop, bulge, .. } = descent;
         let area = descent.area.min(MOST_AREA);
         let corner = way & 1 == 0;
-        let power = (((root(log_of(area)) * params.strength) >> 4).min(MOST_POWER)
-            * if corner { DIAGONAL } else { 256 })
-            >> 8;
+        let pull = ((root(log_of(area)) * params.strength) >> 4).min(MOST_POWER);
+        let power = (pull * if corner { DIAGONAL } else { 256 }) >> 8;
         let stands = if corner { params.talus.y } else { params.talus.x };
         let kept = part_of(params.grade, root((24 << 23) - log_of(area)));
         let worn = part_of(drop.saturating_sub(kept) >> 1, power)

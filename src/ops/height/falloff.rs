@@ -1,10 +1,7 @@
 //! An island's outline.
 
-use crate::base::{Fixed, Result, choice};
-use crate::compute::cpu::{self, lerp, ramp};
-use crate::compute::{Kernel, Shader, kernel_shader, uniform};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::{HEIGHTS, check_order, params};
+use crate::compute::cpu::{lerp, ramp};
+use crate::ops::prelude::*;
 
 choice! {
     pub enum Outline { Round = "round", Square = "square" }
@@ -42,9 +39,7 @@ impl Op for Falloff {
 /// Distances are first worked out at a quarter, so that their squares fit.
 const QUARTER: i32 = Fixed::ONE.0 / 4;
 
-uniform! {
-    struct Fade { level: Fixed, start: Fixed, end: Fixed, outline: Outline }
-}
+uniform! { struct Fade { level: Fixed, start: Fixed, end: Fixed, outline: Outline } }
 
 impl Kernel for Fade {
     const SHADER: Shader = kernel_shader!("ops/falloff");

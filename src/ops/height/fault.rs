@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::base::{Fixed, Key, Result, Size, runs};
-use crate::compute::gpu::{self, Command};
-use crate::compute::{Footprint, Kernel, Shader, Uniform, cpu, kernel_shader, uniform, vectorised};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::{HEIGHTS, params};
+use crate::base::runs;
+use crate::compute::Uniform;
+use crate::compute::gpu::Command;
+use crate::ops::prelude::*;
 
 params! {
     /// Draws random lines, raising the ground on one side of each and lowering it on the other.
@@ -97,9 +96,7 @@ struct Faults {
 
 impl Uniform for Faults {}
 
-uniform! {
-    struct FaultSums { first: u32, end: u32, upper_offset: u32, pitch: u32 }
-}
+uniform! { struct FaultSums { first: u32, end: u32, upper_offset: u32, pitch: u32 } }
 
 impl Kernel for Faults {
     const SHADER: Shader = kernel_shader!("ops/fault");

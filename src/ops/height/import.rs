@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::{Result, Size, refuse};
 use crate::compute::Resample;
 use crate::model::heightmap::{Bits, ByteOrder, Heightmap, RawLayout, Scale};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op, Setup, Source};
-use crate::params::{HEIGHTS, Stated, check_order, params};
+use crate::ops::Source;
+use crate::ops::prelude::*;
 
 params! {
     /// Loads a heightmap. It sets the grid's size if none is given, and is otherwise resampled.

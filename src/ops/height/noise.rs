@@ -2,10 +2,7 @@
 
 use glam::UVec2;
 
-use crate::base::{Fixed, Key, Result, choice};
-use crate::compute::{Footprint, Kernel, Shader, cpu, kernel_shader, uniform, vectorised};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::params;
+use crate::ops::prelude::*;
 
 choice! {
     pub enum NoiseKind { Plain = "plain", Ridged = "ridged", Warped = "warped" }
@@ -130,10 +127,8 @@ fn slant(drawn: u32, x: i32, y: i32) -> i32 {
 #[inline(always)]
 fn add(params: &Fractal, y: u32, row: &mut [i32]) -> bool {
     let place = |index: u32, axis: usize| {
-        wrapped(
-            ((u64::from(index * params.cells[axis]) << 22) / u64::from(params.divisor[axis])) as u32,
-            params.period[axis],
-        )
+        let scaled = u64::from(index * params.cells[axis]) << 22;
+        wrapped((scaled / u64::from(params.divisor[axis])) as u32, params.period[axis])
     };
     let mut xs = Vec::from_iter((0..row.len() as u32).map(|x| place(x, 0)));
     let mut ys = vec![place(y, 1); row.len()];
@@ -142,10 +137,8 @@ fn add(params: &Fractal, y: u32, row: &mut [i32]) -> bool {
             let east = gradient_noise(params, *x, *y, 0, 20) + (gradient_noise(params, *x, *y, 2, 22) >> 2);
             let south = gradient_noise(params, *x, *y, 0, 21) + (gradient_noise(params, *x, *y, 2, 23) >> 2);
             let bent = |place: u32, bend: i32, period: u32| {
-                wrapped(
-                    wrapped((place + (period << 22)).wrapping_add_signed((bend * params.warp) >> 1), period),
-                    period,
-                )
+                let moved = (place + (period << 22)).wrapping_add_signed((bend * params.warp) >> 1);
+                wrapped(wrapped(moved, period), period)
             };
             *x = bent(*x, east, params.period.x);
             *y = bent(*y, south, params.period.y);

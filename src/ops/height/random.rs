@@ -1,9 +1,6 @@
 //! Uniform random heights.
 
-use crate::base::{Fixed, Key, Result};
-use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform, vectorised};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::{HEIGHTS, check_order, params};
+use crate::ops::prelude::*;
 
 params! {
     /// Gives each point a random height, uniform in a range.
@@ -31,9 +28,7 @@ impl Op for Random {
     }
 }
 
-uniform! {
-    struct RandomHeights { key: Key, min: Fixed, span: u32 }
-}
+uniform! { struct RandomHeights { key: Key, min: Fixed, span: u32 } }
 
 impl Kernel for RandomHeights {
     const SHADER: Shader = kernel_shader!("ops/random");

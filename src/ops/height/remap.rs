@@ -2,12 +2,9 @@
 
 use glam::UVec2;
 
-use crate::base::{Fixed, Result};
-use crate::compute::cpu::{self, above};
+use crate::compute::cpu::above;
 use crate::compute::measure::Extremes;
-use crate::compute::{Kernel, Shader, kernel_shader, uniform};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::{HEIGHTS, check_order, params};
+use crate::ops::prelude::*;
 
 params! {
     /// Stretches the heights to a range. A flat field goes to its low end.
@@ -38,9 +35,7 @@ impl Op for Remap {
     }
 }
 
-uniform! {
-    struct Stretch { factor: UVec2, least: Fixed, low: Fixed, high: Fixed }
-}
+uniform! { struct Stretch { factor: UVec2, least: Fixed, low: Fixed, high: Fixed } }
 
 impl Kernel for Stretch {
     const SHADER: Shader = kernel_shader!("ops/remap");

@@ -1,9 +1,7 @@
 //! Back to nothing.
 
-use crate::base::Result;
-use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform};
-use crate::ops::{CELLS, Change, Context, Effects, HEIGHT, History, Op};
-use crate::params::params;
+use crate::ops::History;
+use crate::ops::prelude::*;
 
 params! {
     /// Levels the heights to 0 and kills every cell. A dungeon or a level stays.
@@ -27,9 +25,7 @@ impl Op for Reset {
     }
 }
 
-uniform! {
-    pub struct Zero;
-}
+uniform! { pub struct Zero; }
 
 impl Kernel for Zero {
     const SHADER: Shader = kernel_shader!("ops/reset");

@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::base::Result;
+use crate::compute::Backend;
 use crate::compute::measure::extremes_of;
-use crate::compute::{Backend, Footprint, Kernel, Shader, cpu, gpu, kernel_shader, uniform, vectorised};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::params;
+use crate::ops::prelude::*;
 
 params! {
     /// Replaces each height by the mean of itself and its side neighbours.
@@ -87,11 +85,8 @@ impl Area {
         let grow = |range: &Range<usize>, end: usize| {
             range.start.saturating_sub(margin)..end.min(range.end + margin)
         };
-        Self {
-            columns: grow(&self.columns, self.grid[0]),
-            rows: grow(&self.rows, self.grid[1]),
-            grid: self.grid,
-        }
+        let grid @ [width, height] = self.grid;
+        Self { columns: grow(&self.columns, width), rows: grow(&self.rows, height), grid }
     }
 }
 
@@ -127,20 +122,13 @@ impl Tile {
                     fast = columns.start.max(1)..columns.end.min(width - 1);
                     // Whole rows keep the loop in step with the vectors; what lies outside `fast` is not used.
                     let start = index(held.columns.start, y);
-                    inner_means(
-                        &self.front[start - pitch..start + 2 * pitch],
-                        &mut self.back[start..start + pitch],
-                        min,
-                    );
+                    let around = &self.front[start - pitch..start + 2 * pitch];
+                    inner_means(around, &mut self.back[start..start + pitch], min);
                 }
                 for x in (columns.start..fast.start).chain(fast.end..columns.end) {
                     let at = index(x, y);
-                    let sides = [
-                        (x > 0, -1),
-                        (x + 1 < width, 1),
-                        (y > 0, -(pitch as isize)),
-                        (y + 1 < height, pitch as isize),
-                    ];
+                    let below = pitch as isize;
+                    let sides = [(x > 0, -1), (x + 1 < width, 1), (y > 0, -below), (y + 1 < height, below)];
                     self.back[at] = exact_mean(&self.front, at, sides);
                 }
             }
@@ -161,11 +149,8 @@ fn inner_means(rows: &[i32], means: &mut [i32], min: i32) {
         [0, pitch - 1, pitch, pitch + 1, 2 * pitch].map(|at| &rows[at..at + pitch]);
     let offset = 2i32.wrapping_sub(min.wrapping_mul(5));
     for x in 0..pitch {
-        let sum = north[x]
-            .wrapping_add(west[x])
-            .wrapping_add(centre[x])
-            .wrapping_add(east[x])
-            .wrapping_add(south[x]);
+        let across = west[x].wrapping_add(centre[x]).wrapping_add(east[x]);
+        let sum = across.wrapping_add(north[x]).wrapping_add(south[x]);
         means[x] = min.wrapping_add((sum.wrapping_add(offset) as u32 / 5) as i32);
     }
 }

@@ -1,10 +1,7 @@
 //! Steps in place of slopes.
 
-use crate::base::{Fixed, Result};
-use crate::compute::cpu::{self, WHOLE, part_of, ramp};
-use crate::compute::{Kernel, Shader, kernel_shader, uniform};
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::params;
+use crate::compute::cpu::{WHOLE, part_of, ramp};
+use crate::ops::prelude::*;
 
 params! {
     /// Turns slopes into steps, whose treads lie at the multiples of a height.
@@ -29,9 +26,7 @@ impl Op for Terrace {
     }
 }
 
-uniform! {
-    struct Treads { step: Fixed, tread: Fixed }
-}
+uniform! { struct Treads { step: Fixed, tread: Fixed } }
 
 impl Kernel for Treads {
     const SHADER: Shader = kernel_shader!("ops/terrace");

@@ -2,12 +2,9 @@
 
 use glam::UVec2;
 
-use crate::base::Result;
-use crate::compute::cpu::{self, Input, above};
-use crate::compute::{Footprint, Kernel, Shader, kernel_shader, uniform, vectorised};
+use crate::compute::cpu::{Input, above};
 use crate::model::slope::drops;
-use crate::ops::{Change, Context, Effects, HEIGHT, Op};
-use crate::params::params;
+use crate::ops::prelude::*;
 
 params! {
     /// Slides material down slopes that are too steep. With no mask, the sum of the heights is exactly kept.
@@ -34,9 +31,7 @@ impl Op for Thermal {
     }
 }
 
-uniform! {
-    struct Slide { drops: UVec2 }
-}
+uniform! { struct Slide { drops: UVec2 } }
 
 impl Kernel for Slide {
     const SHADER: Shader = kernel_shader!("ops/thermal");

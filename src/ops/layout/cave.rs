@@ -2,13 +2,12 @@
 
 use bytemuck::TransparentWrapper;
 
-use crate::base::{Cells, Result, Size};
+use crate::base::Cells;
 use crate::model::automata::{Automaton, Edges, Rule};
 use crate::model::dungeon::MAX_SIDE;
 use crate::model::dungeon::cave::{Pockets, from_rock};
 use crate::ops::cells::{cells::RandomCells, life::Advance};
-use crate::ops::{Context, Effects, Layer, Op};
-use crate::params::params;
+use crate::ops::prelude::*;
 
 params! {
     /// Grows rock as islands grow, and makes one cave of the hollows. It leaves the cells and heights alone.

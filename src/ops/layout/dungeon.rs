@@ -1,11 +1,10 @@
 //! Rooms and halls.
 
-use crate::base::{Monitor, Result, refuse};
+use crate::base::Monitor;
 use crate::compute::Backend;
 use crate::model::dungeon::{MAX_SIDE, Settings};
 use crate::model::playback::Playback;
-use crate::ops::{Context, Effects, Layer, Op, Setup};
-use crate::params::params;
+use crate::ops::prelude::*;
 
 params! {
     /// Splits a map into leaves, puts a room in each and joins them with halls.

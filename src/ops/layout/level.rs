@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use crate::base::{Result, Size, choice, refuse};
 use crate::compute::Backend;
 use crate::model::level::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
 use crate::model::level::catalogue::{Catalogue, find};
 use crate::model::level::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::model::playback::Playback;
-use crate::ops::{Context, Effects, Layer, Op, Setup, State};
-use crate::params::{Changes, Param, Params, Rows, Values, params};
+use crate::ops::State;
+use crate::ops::prelude::*;
+use crate::params::{Changes, Param, Rows, Values};
 
 params! {
     /// Builds an asteroid level that holds exactly what its lists ask for. With none, it is a scrap job.
@@ -193,10 +193,8 @@ impl Resources {
             refuse!("{kind}: weights must be {count} numbers, not all 0: {each}");
         }
         let host = |name: &Arc<str>| find("type", name, &catalogue.types);
-        let hosts = self
-            .hosts
-            .as_ref()
-            .map_or(Ok(mineral.hosts.clone()), |names| names.iter().map(host).collect())?;
+        let named = self.hosts.as_ref().map(|names| names.iter().map(host).collect());
+        let hosts = named.unwrap_or(Ok(mineral.hosts.clone()))?;
         if hosts.is_empty() {
             refuse!("{kind}: hosts must name at least one asteroid type");
         }

@@ -1,8 +1,6 @@
 //! Recipes: a size, a seed and steps. Nothing here runs them.
 
-mod examples;
 mod open;
-
 mod step;
 mod toml;
 
@@ -79,11 +77,8 @@ impl Recipe {
     /// The recipe as it must read to be saved in `folder`.
     pub(crate) fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
-        moved
-            .steps
-            .iter_mut()
-            .filter(|step| step.source.folder != folder)
-            .for_each(|step| step.move_to(folder));
+        let elsewhere = moved.steps.iter_mut().filter(|step| step.source.folder != folder);
+        elsewhere.for_each(|step| step.move_to(folder));
         moved
     }
 

@@ -1,12 +1,37 @@
-//! Recipes from files.
+//! Recipes from files, and those of `assets/recipes`, which are built in.
 
 use std::path::Path;
 
+use super::Recipe;
 use super::toml::MAX_BYTES;
 use crate::base::{Files, Result};
-use crate::recipe::Recipe;
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../assets/recipes/", $name, ".toml")))),*]
+    };
+}
 
 impl Recipe {
+    /// The name and TOML text of each example recipe.
+    pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
+        examples![
+            "alpine",
+            "archipelago",
+            "canyon",
+            "peaks",
+            "downs",
+            "islands",
+            "mixed",
+            "life",
+            "dungeon",
+            "cave",
+            "scrap-job",
+            "busy-field"
+        ]
+        .into_iter()
+    }
+
     /// Reads a recipe file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(&Files::default(), path.as_ref())
@@ -29,19 +54,18 @@ impl Recipe {
         use crate::ops::{cells::pattern::PutPattern, height::import::Import, layout::level::BuildLevel};
         let extension = crate::base::files::extension(path);
         let file = Some(path.to_owned());
+        let pattern = || super::Step::of(PutPattern { file: file.clone(), ..Default::default() });
         let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
         let mut step = match extension.as_str() {
             "png" | "tif" | "tiff" | "exr" | "raw" | "r16" | "r8" | "r32" | "hgt" | "jpg" | "jpeg"
             | "bmp" | "webp" => super::Step::of(Import { file, ..Default::default() }),
             "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
-            "rle" | "cells" | "lif" | "life" | "mc" | "gz" => {
-                super::Step::of(PutPattern { file, ..Default::default() })
-            }
+            "rle" | "cells" | "lif" | "life" | "mc" | "gz" => pattern(),
             // Under any other name, what is not a recipe may still be a pattern.
             _ => match Self::read(storage, path) {
                 Ok(recipe) if extension == "toml" || !recipe.steps.is_empty() => return Ok((recipe, true)),
                 Err(error) if extension == "toml" || has_steps() => return Err(error),
-                _ => super::Step::of(PutPattern { file, ..Default::default() }),
+                _ => pattern(),
             },
         }?;
         step.source.files = storage.clone();

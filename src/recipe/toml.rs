@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
-
 use std::str::FromStr;
 
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
@@ -37,23 +36,6 @@ impl Recipe {
     }
 }
 
-fn check_length(bytes: &[u8]) -> Result<()> {
-    if bytes.len() > MAX_BYTES {
-        refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20);
-    }
-    Ok(())
-}
-
-fn check_version(item: &Item) -> Result<()> {
-    if number(item) != Some(VERSION.into()) {
-        refuse!(
-            "version = {} is unknown to this terrakiln, which reads recipe version {VERSION}",
-            shown(item)
-        );
-    }
-    Ok(())
-}
-
 fn read_size(item: &Item) -> Result<Size> {
     let side = |item: &Item| number(item).filter(|n| n.fract() == 0.0).map(|n| n as i64);
     let sides: Vec<_> = match (item.as_array(), item.as_str()) {
@@ -75,12 +57,10 @@ fn read_seed(item: &Item) -> Result<u64> {
         Some(Toml::String(text)) => text.value().trim().parse().ok(),
         _ => item.as_float().filter(exact).map(|n| n as u64),
     };
-    match seed {
-        Some(seed) => Ok(seed),
-        None => {
-            refuse!("seed = {} is not allowed: it must be a whole number from 0 to {}", shown(item), u64::MAX)
-        }
-    }
+    let most = u64::MAX;
+    let refusal =
+        || refuse!("seed = {} is not allowed: it must be a whole number from 0 to {most}", shown(item));
+    seed.map_or_else(refusal, Ok)
 }
 
 #[cfg(feature = "cli")]
@@ -111,7 +91,9 @@ impl FromStr for Recipe {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        check_length(text.as_bytes())?;
+        if text.len() > MAX_BYTES {
+            refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20);
+        }
         let source = match Document::parse(text) {
             Ok(source) => source,
             Err(error) => match error.span().and_then(|span| quote_large_seed(text, span)) {
@@ -125,10 +107,10 @@ impl FromStr for Recipe {
         let line_of_key = |key: &str| line(source.key(key).and_then(|key| key.span()));
 
         // A later version's other keys mean nothing to us, so this comes first.
-        source
-            .get("version")
-            .map_or(Ok(()), check_version)
-            .map_err(|error| error.at(line_of_key("version")))?;
+        if let Some(item) = source.get("version").filter(|item| number(item) != Some(VERSION.into())) {
+            let unknown = format!("version = {} is unknown to this terrakiln", shown(item));
+            refuse!("{}: {unknown}, which reads recipe version {VERSION}", line_of_key("version"));
+        }
         let mut recipe = Self { preamble: source.clone().into_mut(), ..Self::default() };
         for (key, item) in source.iter() {
             recipe.read_key(key, item).map_err(|error| error.at(line_of_key(key)))?;
@@ -165,18 +147,14 @@ impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut document = self.preamble.clone();
         write(&mut document, "version", i64::from(VERSION).into());
-        match self.size {
-            Some(size) => {
-                write(&mut document, "size", Array::from_iter(size.sides().as_i64vec2().to_array()).into())
-            }
-            None => drop(document.remove("size")),
-        }
+        let size = self.size.map(|size| Array::from_iter(size.sides().as_i64vec2().to_array()).into());
         let seed = i64::try_from(self.seed).map_or_else(|_| self.seed.to_string().into(), Toml::from);
-        write(&mut document, "seed", seed);
-        for (param, value) in [(CELL_SIZE, self.cell_size), (SEA_LEVEL, self.sea_level)] {
+        let reals = [(CELL_SIZE, self.cell_size), (SEA_LEVEL, self.sea_level)]
+            .map(|(param, real)| (param.name, real.map(|real| param.kind.to_toml(&Value::Real(real)))));
+        for (key, value) in [("size", size), ("seed", Some(seed))].into_iter().chain(reals) {
             match value {
-                Some(value) => write(&mut document, param.name, param.kind.to_toml(&Value::Real(value))),
-                None => drop(document.remove(param.name)),
+                Some(value) => write(&mut document, key, value),
+                None => drop(document.remove(key)),
             }
         }
         if self.climate != Climate::default() || document.contains_key("climate") {

@@ -54,12 +54,8 @@ impl World {
 
     /// A snapshot, whose steps `monitor` watches. Nothing is copied until one of the two changes it.
     pub(crate) fn fork(&self, monitor: &Monitor) -> Self {
-        Self {
-            executor: self.executor.fork(monitor),
-            state: self.state.clone(),
-            plan: self.plan.clone(),
-            ..*self
-        }
+        let executor = self.executor.fork(monitor);
+        Self { executor, state: self.state.clone(), plan: self.plan.clone(), ..*self }
     }
 
     pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {

@@ -117,10 +117,8 @@ impl Plan {
             && let Some(room) = free_memory().filter(|room| needed > *room)
         {
             let [needed, room] = [needed >> 20, room >> 20];
-            refuse!(
-                "size {} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size",
-                self.size
-            );
+            let size = self.size;
+            refuse!("size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size");
         }
         Ok(())
     }
@@ -128,9 +126,8 @@ impl Plan {
 
 /// Bytes of main memory that this process could take, if the system says.
 pub fn free_memory() -> Option<u64> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_memory(MemoryRefreshKind::everything()))
-            .ok()?;
+    let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::everything());
+    let system = System::new_with_specifics(wanted).ok()?;
     let free = system.available_memory() + system.free_swap();
     Some(system.cgroup_limits().map_or(free, |limits| free.min(limits.total_memory))).filter(|room| *room > 0)
 }

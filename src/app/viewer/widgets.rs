@@ -23,12 +23,8 @@ pub fn key_button(ui: &mut Ui, state: &mut State, button: Button, key: &str) -> 
 
 /// Play, step and the speed.
 pub fn transport(ui: &mut Ui, state: &mut State, playing: bool, speed: String) {
-    key_button(
-        ui,
-        state,
-        Button::new(if playing { "Pause" } else { "Play" }).min_size([52.0, 0.0].into()),
-        "p",
-    );
+    let play = Button::new(if playing { "Pause" } else { "Play" });
+    key_button(ui, state, play.min_size([52.0, 0.0].into()), "p");
     key_button(ui, state, Button::new("Step"), ".");
     key_button(ui, state, Button::new("−"), "-");
     ui.label(speed);
@@ -61,14 +57,10 @@ pub fn number(ui: &mut Ui, value: f64, [min, max]: [f64; 2], whole: bool) -> Opt
 }
 
 pub fn choice(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usize> {
-    let list = ComboBox::from_id_salt(ui.next_auto_id())
-        .width(64.0)
-        .selected_text(current.map_or("", |index| names[index]));
-    let rows = |ui: &mut Ui| {
-        (0..names.len())
-            .filter(|index| ui.selectable_label(current == Some(*index), names[*index]).clicked())
-            .last()
-    };
+    let shown = current.map_or("", |index| names[index]);
+    let list = ComboBox::from_id_salt(ui.next_auto_id()).width(64.0).selected_text(shown);
+    let row = |ui: &mut Ui, index: usize| ui.selectable_label(current == Some(index), names[index]);
+    let rows = |ui: &mut Ui| (0..names.len()).filter(|index| row(ui, *index).clicked()).last();
     list.show_ui(ui, rows).inner.flatten()
 }
 

@@ -13,7 +13,10 @@ use crate::recipe::{Recipe, Step};
 /// Roughly the most memory that undo may hold.
 const HISTORY_BYTES: usize = 128 << 20;
 
-#[derive(Clone)]
+/// What an edit is of. More of the same, such as a slider's drag, is undone with it.
+pub type Gesture = Option<String>;
+
+#[derive(Clone, Default)]
 pub struct Work {
     pub recipe: Recipe,
     /// Where Ctrl+S saves.
@@ -21,12 +24,12 @@ pub struct Work {
     pub unsaved: bool,
 }
 
+#[derive(Default)]
 pub struct Document {
     pub now: Work,
     past: VecDeque<(Work, usize)>,
     future: Vec<Work>,
-    /// What the latest edit was of. More of the same, such as a slider's drag, is undone with it.
-    gesture: Option<String>,
+    gesture: Gesture,
     /// When the file was written, as last seen.
     written: Option<SystemTime>,
     /// Whether the file holds changes that could not be read, and which a save would lose.
@@ -55,31 +58,26 @@ fn bytes_of(recipe: &Recipe) -> usize {
 
 /// A step that loads a level which no file holds yet. Saving the recipe writes one.
 pub fn edited_level(level: Level) -> Step {
-    let step = Step::of(BuildLevel { file: Some("edited".into()), ..Default::default() })
-        .expect("a file is allowed");
+    let op = BuildLevel { file: Some("edited".into()), ..Default::default() };
+    let step = Step::of(op).expect("a file is allowed");
     let _ = step.source.load(|| Ok(Level { edited: true, ..level }));
     step
 }
 
 impl Document {
     pub fn new(recipe: Recipe, path: Option<PathBuf>) -> Self {
-        let written = written(path.as_deref());
         Self {
+            written: written(path.as_deref()),
             now: Work { recipe, path, unsaved: false },
-            past: VecDeque::new(),
-            future: Vec::new(),
-            gesture: None,
-            written,
-            conflicted: false,
-            level_files: Vec::new(),
+            ..Self::default()
         }
     }
 
-    pub fn edit(&mut self, gesture: Option<String>, recipe: Recipe) {
+    pub fn edit(&mut self, gesture: Gesture, recipe: Recipe) {
         self.replace(gesture, Work { recipe, path: self.now.path.clone(), unsaved: true });
     }
 
-    pub fn replace(&mut self, gesture: Option<String>, state: Work) {
+    pub fn replace(&mut self, gesture: Gesture, state: Work) {
         let before = self.enter(state);
         if gesture.is_none() || gesture != self.gesture {
             self.remember(before);
@@ -154,12 +152,8 @@ impl Document {
     }
 
     pub fn title(&self) -> String {
-        let name = self
-            .now
-            .path
-            .as_ref()
-            .and_then(|path| path.file_name())
-            .map(|name| format!(" - {}", name.display()));
-        format!("terrakiln{}{}", name.unwrap_or_default(), if self.now.unsaved { " *" } else { "" })
+        let file = self.now.path.as_deref().and_then(Path::file_name);
+        let name = file.map(|name| format!(" - {}", name.display())).unwrap_or_default();
+        format!("terrakiln{name}{}", if self.now.unsaved { " *" } else { "" })
     }
 }

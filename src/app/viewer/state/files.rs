@@ -29,14 +29,8 @@ pub struct Storing {
 
 impl Storing {
     pub fn new(recovery: Recovery, options: Options, textures: Option<Textures>) -> Self {
-        Self {
-            offers: recovery.waiting(),
-            recovery,
-            export: None,
-            options,
-            textures,
-            disk_checked: Instant::now(),
-        }
+        let offers = recovery.waiting();
+        Self { recovery, offers, export: None, options, textures, disk_checked: Instant::now() }
     }
 }
 

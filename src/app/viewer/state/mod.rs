@@ -11,21 +11,20 @@ use std::path::PathBuf;
 
 use web_time::Instant;
 
+use crate::base::{Error, Result};
+use crate::compute::Backend;
 use crate::formats::Options;
+use crate::model::playback::Playback;
+use crate::ops::Layer;
+use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, Textures, View};
-use document::Document;
+use crate::world::World;
+use document::{Document, Gesture};
 use files::Storing;
 use recovery::Recovery;
 use runner::Runner;
 use snapshots::same;
 pub use task::Progress;
-
-use crate::base::{Error, Result};
-use crate::compute::Backend;
-use crate::model::playback::Playback;
-use crate::ops::Layer;
-use crate::recipe::{Recipe, Step};
-use crate::world::World;
 
 /// What the viewer opens with.
 pub struct Start {
@@ -125,8 +124,12 @@ impl State {
         self.runner.world.plan.changed.last().copied()
     }
 
+    pub fn shows_level(&self) -> bool {
+        self.subject() == Some(Layer::Level)
+    }
+
     pub fn is_flat(&self) -> bool {
-        self.view.flat || self.subject() == Some(Layer::Level)
+        self.view.flat || self.shows_level()
     }
 
     pub fn say(&mut self, message: impl ToString) {
@@ -141,11 +144,7 @@ impl State {
     }
 
     /// Changes the recipe. If the new one then fails, the change is taken back.
-    pub fn edit(
-        &mut self,
-        gesture: Option<String>,
-        change: impl FnOnce(&mut Recipe) -> Result<()>,
-    ) -> Result<()> {
+    pub fn edit(&mut self, gesture: Gesture, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
         let mut recipe = self.recipe().clone();
         change(&mut recipe)?;
         self.document.edit(gesture, recipe);
@@ -208,12 +207,12 @@ impl State {
         if self.stuck.as_ref().is_some_and(|stuck| same(stuck, self.recipe())) {
             return;
         }
-        let was_level = self.subject() == Some(Layer::Level);
+        let was_level = self.shows_level();
         let known = self.world().state.warnings.clone();
         match self.runner.follow(&self.document.now.recipe) {
             Ok(false) => {}
             Ok(true) => {
-                if was_level != (self.subject() == Some(Layer::Level)) {
+                if was_level != self.shows_level() {
                     self.view.camera = Camera::default();
                 }
                 self.warn_of_new(&known);
@@ -221,11 +220,8 @@ impl State {
             }
             Err(error) => {
                 self.stuck = (!self.revert(Document::undo)).then(|| self.recipe().clone());
-                self.say(if matches!(error, Error::Cancelled) {
-                    "Cancelled".into()
-                } else {
-                    error.to_string()
-                });
+                let cancelled = matches!(error, Error::Cancelled);
+                self.say(if cancelled { "Cancelled".into() } else { error.to_string() });
             }
         }
     }

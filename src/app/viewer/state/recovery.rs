@@ -27,10 +27,8 @@ impl Recovery {
             let _ = std::fs::create_dir_all(&folder);
             formats::save_recipe(recipe, folder.join(NAME)).map(|()| folder.join(NAME))
         };
-        self.0
-            .as_deref()
-            .and_then(|root| attempt(root).ok())
-            .map_or_else(|| attempt(&std::env::temp_dir().join("terrakiln")), Ok)
+        let kept = self.0.as_deref().and_then(|root| attempt(root).ok());
+        kept.map_or_else(|| attempt(&std::env::temp_dir().join("terrakiln")), Ok)
     }
 
     /// The recipes that wait, the newest last.

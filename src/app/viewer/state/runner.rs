@@ -55,22 +55,17 @@ impl Runner {
         }
         self.world.sea_level = recipe.sea_level();
         self.world.climate = recipe.climate;
-        match &self.task {
-            Some((Task { progress, .. }, target))
-                if progress.started.elapsed() > SHORT_WORK && !same(target, recipe) =>
-            {
-                progress.monitor.cancel()
+        if let Some((task, target)) = &self.task {
+            if task.progress.started.elapsed() > SHORT_WORK && !same(target, recipe) {
+                task.progress.monitor.cancel();
             }
-            None if !same(&self.shown, recipe) => {
-                self.snapshots.lock().add(self.shown.clone(), &self.world);
-                let snapshots = self.snapshots.clone();
-                let backend = self.world.backend().clone();
-                let target = recipe.clone();
-                let task =
-                    Task::start(async move |progress| run(&target, &backend, &snapshots, &progress).await);
-                self.task = Some((task, recipe.clone()));
-            }
-            _ => {}
+        } else if !same(&self.shown, recipe) {
+            self.snapshots.lock().add(self.shown.clone(), &self.world);
+            let snapshots = self.snapshots.clone();
+            let backend = self.world.backend().clone();
+            let target = recipe.clone();
+            let task = Task::start(async move |progress| run(&target, &backend, &snapshots, &progress).await);
+            self.task = Some((task, recipe.clone()));
         }
         Ok(arrived)
     }

@@ -38,9 +38,8 @@ impl Tool for CameraControl {
     }
 
     fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
-        let axis = |more, less| {
-            seconds.min(0.25) * (f32::from(held.contains(&more)) - f32::from(held.contains(&less)))
-        };
+        let down = |key| f32::from(held.contains(&key));
+        let axis = |more, less| seconds.min(0.25) * (down(more) - down(less));
         let ahead = TRAVEL_SPEED * axis("ArrowUp", "ArrowDown");
         let rise = TRAVEL_SPEED * axis("a", "z");
         let right = axis("ArrowRight", "ArrowLeft");
@@ -54,14 +53,11 @@ impl Tool for CameraControl {
         Ok(())
     }
 
-    fn point(
-        &mut self,
-        state: &mut State,
-        SceneArea { response: scene, taken, .. }: &mut SceneArea,
-    ) -> Result<()> {
+    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
+        let scene = &area.response;
         let flat = state.is_flat();
         let camera = &mut state.view.camera;
-        let drag = if *taken { egui::Vec2::ZERO } else { scene.drag_delta() };
+        let drag = if area.taken { egui::Vec2::ZERO } else { scene.drag_delta() };
         let side = scene.rect.size().min_elem().max(1.0);
         let (scroll, pinch, shift) =
             scene.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta(), input.modifiers.shift));

@@ -49,9 +49,8 @@ impl DrawCells {
 
     fn end_stroke(&mut self, state: &mut State) -> Result<()> {
         let Self { stroke: cells, erases, .. } = std::mem::take(self);
-        let Some(([top, _], left)) = cells.first().copied().zip(cells.iter().map(|[_, x]| *x).min()) else {
-            return Ok(());
-        };
+        let Some(&[top, _]) = cells.first() else { return Ok(()) };
+        let left = cells.iter().map(|[_, x]| *x).min().unwrap_or_default();
         let mut rle = String::new();
         let mut at = [top, left];
         let run = |count: i32, tag: &str| {
@@ -82,20 +81,13 @@ impl DrawCells {
         }
         let square =
             |cell: Vec2| Rect::from_center_size(area.point(cell), egui::Vec2::splat(area.scale().max(1.5)));
+        let colour = if self.erases { ALARM } else { ACCENT };
         for [y, x] in &self.stroke {
-            area.painter.rect_filled(
-                square(Vec2::new(*x as f32, *y as f32)),
-                0,
-                if self.erases { ALARM } else { ACCENT },
-            );
+            area.painter.rect_filled(square(Vec2::new(*x as f32, *y as f32)), 0, colour);
         }
         if let Some(pointer) = scene.hover_pos() {
-            area.painter.rect_stroke(
-                square(area.place(pointer).round()),
-                0,
-                (1.0, ACCENT),
-                egui::StrokeKind::Outside,
-            );
+            let cursor = square(area.place(pointer).round());
+            area.painter.rect_stroke(cursor, 0, (1.0, ACCENT), egui::StrokeKind::Outside);
         }
         area.taken |= used;
         state.drawing = Some((Layer::Cells, is_down && self.pen.is_some()));

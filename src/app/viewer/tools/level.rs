@@ -6,7 +6,7 @@ use egui::{Align2, Button, Color32, FontId, PointerButton, Ui};
 use glam::DVec2;
 
 use super::{Event, SceneArea, State, Tool};
-use crate::app::viewer::state::document::edited_level;
+use crate::app::viewer::state::document::{Gesture, edited_level};
 use crate::app::viewer::widgets::{ACCENT, ALARM, key_button};
 use crate::base::Result;
 use crate::model::level::Level;
@@ -33,26 +33,17 @@ pub struct LevelEditor {
 
 /// The level on screen, unless it is still being built.
 pub fn editable(state: &State) -> Option<Arc<Level>> {
-    state
-        .world()
-        .state
-        .level
-        .clone()
-        .filter(|_| state.subject() == Some(Layer::Level) && state.playback.is_none())
+    state.world().state.level.clone().filter(|_| state.shows_level() && state.playback.is_none())
 }
 
-pub fn edit(
-    state: &mut State,
-    gesture: Option<&str>,
-    change: impl FnOnce(&mut Level) -> Result<()>,
-) -> Result<()> {
+pub fn edit(state: &mut State, gesture: Gesture, apply: impl FnOnce(&mut Level) -> Result<()>) -> Result<()> {
     // The recipe can be an edit ahead of the screen.
     let last =
         state.recipe().steps().last().filter(|step| step.enabled()).and_then(|step| step.source.loaded());
     let replaces_last = last.is_some();
     let Some(mut level) = last.or(editable(state)).map(Arc::unwrap_or_clone) else { return Ok(()) };
-    change(&mut level)?;
-    state.edit(gesture.map(str::to_owned), |recipe| {
+    apply(&mut level)?;
+    state.edit(gesture, |recipe| {
         recipe.steps.pop_if(|_| replaces_last);
         recipe.push(edited_level(level))
     })?;
@@ -82,15 +73,14 @@ impl LevelEditor {
 
     fn add_menu(&mut self, ui: &mut Ui) {
         let mut menu = |ui: &mut Ui, title: &str, names: Vec<&String>, kind: &dyn Fn(String) -> Kind| {
-            let chosen = ui
-                .menu_button(title, |ui| names.into_iter().filter(|name| ui.button(*name).clicked()).last());
-            self.adding = chosen.inner.flatten().cloned().map(kind).or(self.adding.take());
+            let list = |ui: &mut Ui| names.into_iter().filter(|name| ui.button(*name).clicked()).last();
+            self.adding =
+                ui.menu_button(title, list).inner.flatten().cloned().map(kind).or(self.adding.take());
         };
         let Catalogue { sizes, types, entities, resources, .. } = Catalogue::built_in();
         for size in sizes.keys() {
-            menu(ui, &format!("{size} asteroid"), types.keys().collect(), &|kind| {
-                Kind::Asteroid(size.clone(), kind)
-            });
+            let asteroid = |kind| Kind::Asteroid(size.clone(), kind);
+            menu(ui, &format!("{size} asteroid"), types.keys().collect(), &asteroid);
         }
         menu(ui, "entity", entities.keys().collect(), &Kind::Entity);
         menu(ui, "resource", resources.keys().collect(), &Kind::Resource);
@@ -140,7 +130,7 @@ impl Tool for LevelEditor {
         }
         let Some((thing, grip)) = self.selected.zip(self.grip) else { return Ok(()) };
         if scene.drag_started() || scene.drag_delta() != egui::Vec2::ZERO {
-            edit(state, Some("drag"), |level| {
+            edit(state, Some("drag".into()), |level| {
                 level.move_to(thing, place + grip);
                 Ok(())
             })?;

@@ -14,12 +14,14 @@ use crate::ops::cells::life::{Life, MOST_GENERATIONS};
 use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::ops::{CELLS, Change, Layer, Op};
 use crate::params::{Params, Stated};
-use crate::recipe::{Recipe, Step};
+use crate::recipe::Step;
 
 const TOP_SPEED: u32 = 1024;
 /// Cell updates in a run's first frame, which any machine does without freezing the window.
 const FIRST_FRAME_UPDATES: usize = 1 << 30;
 const GRAPH_POINTS: usize = 300;
+const HELP: [(&str, &str); 5] =
+    [("C", "seed islands"), ("V", "grow them"), ("L", "seed Life"), ("G", "hold to run it"), ("P", "play")];
 
 #[derive(Default)]
 pub struct LifePlayer {
@@ -124,13 +126,7 @@ impl LifePlayer {
 
 impl Tool for LifePlayer {
     fn help(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("C", "seed islands"),
-            ("V", "grow them"),
-            ("L", "seed Life"),
-            ("G", "hold to run it"),
-            ("P", "play"),
-        ]
+        &HELP
     }
 
     fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
@@ -167,12 +163,11 @@ impl Tool for LifePlayer {
     }
 
     fn notice(&mut self, state: &State, event: Event) {
-        let ends_in_run =
-            |recipe: &Recipe| recipe.steps().last().and_then(|step| step.operation.generations());
+        let last_run = state.runner.shown.steps().last().and_then(|step| step.operation.generations());
         let pattern = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
         match event {
             Event::Appended if pattern.is_some_and(|pattern| pattern.rule().is_some()) => self.chosen = None,
-            Event::Arrived if ends_in_run(&state.runner.shown).is_none() => self.graph.clear(),
+            Event::Arrived if last_run.is_none() => self.graph.clear(),
             Event::Reverted | Event::Cancelled => self.playing = false,
             Event::Loaded => *self = Self::default(),
             Event::Appended | Event::Arrived => {}
@@ -206,17 +201,12 @@ impl Tool for LifePlayer {
 fn graph(ui: &mut Ui, counts: &VecDeque<(u64, u64)>) {
     let (rect, response) = ui.allocate_exact_size([170.0, 20.0].into(), egui::Sense::hover());
     ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
-    let (Some((first, _)), Some((last, _)), Some(most)) =
-        (counts.front(), counts.back(), counts.iter().map(|(_, population)| *population).max())
-    else {
-        return;
-    };
+    let Some(((first, _), (last, _))) = counts.front().zip(counts.back()) else { return };
+    let most = counts.iter().map(|(_, population)| *population).max().unwrap_or_default();
     let inner = rect.shrink(2.0);
     let point = |(generation, population): &(u64, u64)| -> Pos2 {
-        inner.lerp_inside([
-            (generation - first) as f32 / (last - first).max(1) as f32,
-            1.0 - *population as f32 / most.max(1) as f32,
-        ])
+        let across = (generation - first) as f32 / (last - first).max(1) as f32;
+        inner.lerp_inside([across, 1.0 - *population as f32 / most.max(1) as f32])
     };
     ui.painter().line(counts.iter().map(point).collect(), (1.2, ACCENT));
     response.on_hover_text(format!("Population from generation {first} to {last}; the most is {most}"));

@@ -92,6 +92,6 @@ impl SceneArea {
 
 /// Whether the bar should be about the cells.
 fn works_on_cells(state: &State) -> bool {
-    let hidden = state.playback.is_some() || state.subject() == Some(Layer::Level);
+    let hidden = state.playback.is_some() || state.shows_level();
     !hidden && (state.subject() == Some(Layer::Cells) || matches!(state.drawing, Some((Layer::Cells, _))))
 }

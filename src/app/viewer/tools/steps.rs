@@ -19,14 +19,8 @@ const STEPS: [(&str, &str); 8] = [
 
 impl Tool for StepKeys {
     fn help(&self) -> &'static [(&'static str, &'static str)] {
-        &[
-            ("Space", "random"),
-            ("F", "fault"),
-            ("S", "smooth"),
-            ("N", "noise"),
-            ("I", "reset"),
-            ("M", "dungeon"),
-        ]
+        // The last two are listed with the keys of Life.
+        &STEPS[..STEPS.len() - 2]
     }
 
     fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {

@@ -18,12 +18,10 @@ pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
         card(ui, area, "offer", Align2::RIGHT_TOP, true, |ui| offer(ui, state));
     }
     // A longer message is given longer to be read.
-    state
-        .message
-        .take_if(|(message, since)| since.elapsed().as_secs_f32() > 4.0 + message.len() as f32 / 12.0);
-    let progress =
-        state.tasks().next().filter(|progress| progress.started.elapsed() > PROGRESS_DELAY).cloned();
-    if let Some(progress) = progress {
+    let reading_seconds = |message: &str| 4.0 + message.len() as f32 / 12.0;
+    state.message.take_if(|(message, since)| since.elapsed().as_secs_f32() > reading_seconds(message));
+    let progress = state.tasks().next().cloned();
+    if let Some(progress) = progress.filter(|progress| progress.started.elapsed() > PROGRESS_DELAY) {
         card(ui, area, "progress", Align2::CENTER_BOTTOM, true, |ui| {
             ui.horizontal(|ui| {
                 ui.label(progress.label.lock().clone());
@@ -39,19 +37,11 @@ pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
 }
 
 /// A dark card, which reads over a white edge picture as well as over the scene.
-fn card(
-    context: &egui::Context,
-    area: Rect,
-    name: &str,
-    corner: Align2,
-    clickable: bool,
-    content: impl FnOnce(&mut Ui),
-) {
+fn card(ui: &Ui, area: Rect, name: &str, corner: Align2, clickable: bool, content: impl FnOnce(&mut Ui)) {
     let fill = Color32::from_rgba_unmultiplied(16, 20, 28, 225);
-    let place = egui::Area::new(egui::Id::unique(name))
-        .pivot(corner)
-        .fixed_pos(corner.pos_in_rect(&area.shrink(8.0)));
-    place.fade_in(false).constrain(false).interactable(clickable).show(context, |ui| {
+    let position = corner.pos_in_rect(&area.shrink(8.0));
+    let place = egui::Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(position);
+    place.fade_in(false).constrain(false).interactable(clickable).show(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         egui::Frame::new().fill(fill).corner_radius(6).inner_margin(8).show(ui, content)
     });

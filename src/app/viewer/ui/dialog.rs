@@ -12,8 +12,9 @@ use crate::ops::Declaration;
 use crate::params::{Kind, Value};
 use crate::recipe::Step;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum Purpose {
+    #[default]
     Open,
     /// Adds a step that reads the file.
     Add(&'static Declaration),
@@ -21,6 +22,7 @@ pub enum Purpose {
     Export(Subject),
 }
 
+#[derive(Default)]
 pub struct Dialog {
     purpose: Purpose,
     name: String,
@@ -34,14 +36,7 @@ pub struct Dialog {
 
 impl Dialog {
     pub fn new(purpose: Purpose, name: &str) -> Self {
-        Self {
-            purpose,
-            name: name.into(),
-            offered: true,
-            problem: String::new(),
-            warned_of: None,
-            browsing: None,
-        }
+        Self { purpose, name: name.into(), offered: true, ..Self::default() }
     }
 
     pub fn export(subject: Subject) -> Self {
@@ -88,11 +83,8 @@ impl Dialog {
     fn finish(&mut self, state: &mut State) -> Result<()> {
         let mut path = crate::app::export::from_home(self.name.trim().trim_matches('"').as_ref());
         if matches!(self.purpose, Purpose::Save) && files::extension(&path) != "toml" {
-            path = if path.as_os_str().is_empty() {
-                "recipe.toml".into()
-            } else {
-                path.with_added_extension("toml")
-            };
+            let stem = if path.as_os_str().is_empty() { "recipe".into() } else { path };
+            path = stem.with_added_extension("toml");
         }
         let writes = matches!(self.purpose, Purpose::Save | Purpose::Export(_));
         if writes && path.exists() && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
@@ -113,18 +105,15 @@ impl Dialog {
 
     /// Says whether it stays open.
     pub fn show(&mut self, context: &egui::Context, state: &mut State) -> bool {
+        let path_or_drop = "a path, or drop a file on the window";
         let (title, verb, hint) = match self.purpose {
-            Purpose::Open => (
-                "Open a recipe, a Life pattern, a heightmap or a level",
-                "Open",
-                "a path, or drop a file on the window",
-            ),
+            Purpose::Open => ("Open a recipe, a Life pattern, a heightmap or a level", "Open", path_or_drop),
             Purpose::Add(op) => (op.help, "Add", "a path"),
             Purpose::Save => ("Save the recipe", "Save", "recipe.toml"),
             Purpose::Export(_) => ("Export", "Write", "a path"),
         };
-        let (mut confirmed, mut cancelled) =
-            context.input(|input| (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape)));
+        let mut confirmed = context.input(|input| input.key_pressed(Key::Enter));
+        let mut cancelled = context.input(|input| input.key_pressed(Key::Escape));
         match self.browsing.as_ref().map(Receiver::try_recv) {
             None | Some(Err(TryRecvError::Empty)) => {}
             // The desktop's dialog has already asked about replacing.

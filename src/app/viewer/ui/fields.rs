@@ -13,61 +13,50 @@ const LONGEST_TEXT: usize = 2000;
 /// One parameter's control, and its new value if the user changed it.
 fn control(ui: &mut Ui, param: &Param, value: &Value) -> Option<Result<Value>> {
     let unset = *value == Value::Unset;
-    match param.kind {
-        Kind::Whole { .. } | Kind::Real { .. }
-            if param.default == Value::Unset && ui.checkbox(&mut !unset, "").changed() =>
-        {
-            Some(Ok(match param.kind {
-                _ if !unset => Value::Unset,
-                Kind::Whole { min, max } => Value::Whole(0.clamp(min, max)),
-                _ => Value::Real(0.0),
-            }))
-        }
+    let toggled = |ui: &mut Ui| param.default == Value::Unset && ui.checkbox(&mut !unset, "").changed();
+    Some(Ok(match param.kind {
+        Kind::Whole { .. } | Kind::Real { .. } if toggled(ui) => match param.kind {
+            _ if !unset => Value::Unset,
+            Kind::Whole { min, max } => Value::Whole(0.clamp(min, max)),
+            _ => Value::Real(0.0),
+        },
         Kind::Whole { min, max } => {
-            number(ui, Option::<i64>::from_value(value)? as f64, [min as f64, max as f64], true)
-                .map(|n| Ok(Value::Whole(n as i64)))
+            let current = Option::<i64>::from_value(value)? as f64;
+            Value::Whole(number(ui, current, [min as f64, max as f64], true)? as i64)
         }
-        Kind::Real { min, max } => {
-            number(ui, Option::from_value(value)?, [min, max], false).map(|n| Ok(Value::Real(n)))
-        }
+        Kind::Real { min, max } => Value::Real(number(ui, Option::from_value(value)?, [min, max], false)?),
         Kind::Choice(names) => {
-            choice(ui, names, if let Value::Choice(index) = value { Some(*index) } else { None })
-                .map(|index| Ok(Value::Choice(index)))
+            let current = if let Value::Choice(index) = value { Some(*index) } else { None };
+            Value::Choice(choice(ui, names, current)?)
         }
-        Kind::Rule => rule(ui, if let Value::Rule(rule) = value { *rule } else { Rule::LIFE })
-            .map(|rule| rule.map(Value::Rule)),
+        Kind::Rule => {
+            let current = if let Value::Rule(rule) = value { *rule } else { Rule::LIFE };
+            return Some(rule(ui, current)?.map(Value::Rule));
+        }
         Kind::Flag => {
             let mut flag = *value == Value::Flag(true);
-            ui.checkbox(&mut flag, "").changed().then_some(Ok(Value::Flag(flag)))
-        }
-        Kind::Text | Kind::File
-            if value.text().is_some_and(|text| text.len() > LONGEST_TEXT || text.contains('\n')) =>
-        {
-            ui.weak(format!("{:.22}…", value.text()?.lines().next()?));
-            None
+            ui.checkbox(&mut flag, "").changed().then_some(Value::Flag(flag))?
         }
         Kind::Text | Kind::File => {
-            let typed = text(ui, value.text().unwrap_or_default(), 140.0)?;
-            Some(Ok(if typed.is_empty() { Value::Unset } else { Value::Text(typed.into()) }))
+            let current = value.text().unwrap_or_default();
+            if current.len() > LONGEST_TEXT || current.contains('\n') {
+                ui.weak(format!("{:.22}…", current.lines().next()?));
+                return None;
+            }
+            let typed = text(ui, current, 140.0)?;
+            if typed.is_empty() { Value::Unset } else { Value::Text(typed.into()) }
         }
         Kind::Many(_) => {
-            let shown = param.display(value).replace(['[', ']'], "");
-            let words = toml_edit::Array::from_iter(
-                text(ui, &shown, 140.0)?.split([',', ' ']).filter(|word| !word.is_empty()),
-            );
-            Some(if words.is_empty() { Ok(Value::Unset) } else { param.read(&toml_edit::value(words)) })
+            let typed = text(ui, &param.display(value).replace(['[', ']'], ""), 140.0)?;
+            let words = toml_edit::Array::from_iter(typed.split([',', ' ']).filter(|word| !word.is_empty()));
+            if words.is_empty() { Value::Unset } else { return Some(param.read(&toml_edit::value(words))) }
         }
-        Kind::Rows(_) => None,
-    }
+        Kind::Rows(_) => return None,
+    }))
 }
 
 /// A list's entries, each folded under a summary, with buttons to add and remove them.
-fn entries(
-    ui: &mut Ui,
-    keys: &'static [Param],
-    rows: &[Values],
-    fresh: Option<&Values>,
-) -> Option<Result<Value>> {
+fn entries(ui: &mut Ui, keys: &'static [Param], rows: &[Values], usual: &[Values]) -> Option<Result<Value>> {
     let mut rows = rows.to_vec();
     let mut outcome = None;
     for (index, row) in rows.clone().iter().enumerate() {
@@ -87,7 +76,7 @@ fn entries(
         });
     }
     if ui.small_button("Add entry").clicked() {
-        rows.push(rows.last().or(fresh).cloned().unwrap_or_default());
+        rows.push(rows.last().or(usual.first()).cloned().unwrap_or_default());
         outcome = Some(Ok(()));
     }
     outcome.map(|outcome| outcome.map(|()| Value::Rows(rows)))
@@ -110,7 +99,7 @@ pub fn table(
                 });
                 let list = egui::CollapsingHeader::new(format!("{} ({})", param.name, rows.len()))
                     .id_salt(param.name);
-                list.show(ui, |ui| entries(ui, keys, rows, usual.first())).body_returned.flatten()
+                list.show(ui, |ui| entries(ui, keys, rows, usual)).body_returned.flatten()
             }
             _ => row(ui, param.name, &format!("{}\n{}", param.help, param.kind.allowed()), |ui| {
                 control(ui, param, values.get(param))

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let state = &mut viewer.state;
     ui.menu_button("File", |ui| {
         if ui.button("New").clicked() {
-            state.attempt(|state| state.load(Work { recipe: Recipe::default(), path: None, unsaved: false }));
+            state.attempt(|state| state.load(Work::default()));
         }
         for (name, key) in [
             ("Open…", "ctrl+o"),
@@ -41,11 +41,8 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         key_button(ui, state, Button::selectable(state.view.partition, "Dungeon's partition"), "o");
         key_button(ui, state, Button::selectable(viewer.help, "Keys"), "h");
         ui.checkbox(&mut viewer.fine, "Anti-aliasing and full detail");
-        ui.add(
-            egui::Slider::new(&mut state.view.exaggeration, 0.1..=10.0)
-                .logarithmic(true)
-                .text("exaggeration"),
-        );
+        let slider = egui::Slider::new(&mut state.view.exaggeration, 0.1..=10.0);
+        ui.add(slider.logarithmic(true).text("exaggeration"));
     });
     ui.add_enabled_ui(state.document.can_undo(), |ui| key_button(ui, state, Button::new("Undo"), "ctrl+z"));
     ui.add_enabled_ui(state.document.can_redo(), |ui| key_button(ui, state, Button::new("Redo"), "ctrl+y"));

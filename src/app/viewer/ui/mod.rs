@@ -13,11 +13,10 @@ use egui::{Color32, Rect, Ui};
 use super::state::State;
 use super::state::document::Document;
 use super::tools::{self, SceneArea, Tool};
-use super::widgets::ACCENT;
+use super::widgets::{ACCENT, key_caption};
 use crate::app::export::Subject;
-use dialog::{Dialog, Purpose};
-
 use crate::base::Result;
+use dialog::{Dialog, Purpose};
 
 const TEXT: Color32 = Color32::from_gray(222);
 const PANEL_WIDTH: f32 = 292.0;
@@ -54,16 +53,8 @@ pub fn style(context: &egui::Context) {
 impl Viewer {
     pub fn new(state: State, fine: bool) -> Self {
         let tools = tools::all();
-        Self {
-            state,
-            tools,
-            dialog: None,
-            fine,
-            quitting: false,
-            panel: true,
-            help: true,
-            frame_seconds: 1.0 / 60.0,
-        }
+        let frame_seconds = 1.0 / 60.0;
+        Self { state, tools, dialog: None, fine, quitting: false, panel: true, help: true, frame_seconds }
     }
 
     /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.
@@ -77,13 +68,9 @@ impl Viewer {
     fn offer(&mut self, key: &str) -> Result<bool> {
         let state = &mut self.state;
         let path = state.document.now.path.clone();
+        let conflicted = state.document.conflicted;
         match key {
-            "ctrl+s"
-                if let Some(path) = &path
-                    && !state.document.conflicted =>
-            {
-                state.save_as(path)?
-            }
+            "ctrl+s" if !conflicted && let Some(path) = &path => state.save_as(path)?,
             "ctrl+s" | "ctrl+shift+s" => {
                 self.dialog = Some(Dialog::new(Purpose::Save, &path.unwrap_or_default().to_string_lossy()))
             }
@@ -103,10 +90,8 @@ impl Viewer {
             "Tab" => self.panel ^= true,
             "h" | "F1" => self.help ^= true,
             _ => {
-                return self
-                    .tools
-                    .iter_mut()
-                    .try_fold(false, |taken, tool| Ok(taken || tool.press(state, key)?));
+                let mut tools = self.tools.iter_mut();
+                return tools.try_fold(false, |taken, tool| Ok(taken || tool.press(state, key)?));
             }
         }
         Ok(true)
@@ -133,10 +118,8 @@ impl Viewer {
     /// Lays everything out, and gives the part of the window that is left for the scene.
     pub fn show(&mut self, ui: &mut Ui) -> Rect {
         if self.panel && ui.available_width() > 1.5 * PANEL_WIDTH {
-            egui::Panel::left("recipe")
-                .exact_size(PANEL_WIDTH)
-                .resizable(false)
-                .show(ui, |ui| panel::show(ui, self));
+            let side = egui::Panel::left("recipe").exact_size(PANEL_WIDTH).resizable(false);
+            side.show(ui, |ui| panel::show(ui, self));
         }
         if self.help && ui.available_height() > SHORTEST_WITH_HELP {
             egui::Panel::bottom("keys").resizable(false).show(ui, |ui| self.list_keys(ui));
@@ -178,7 +161,7 @@ impl Viewer {
         let mut text = egui::text::LayoutJob::default();
         for (keys, meaning) in self.tools.iter().flat_map(|tool| tool.help()).chain(&HELP) {
             // Lines break only between entries.
-            for (words, colour, gap) in [(keys, ACCENT, "\u{a0}"), (meaning, TEXT, "     ")] {
+            for (words, colour, gap) in [(&*key_caption(keys), ACCENT, "\u{a0}"), (*meaning, TEXT, "     ")] {
                 let format = egui::TextFormat::simple(egui::FontId::proportional(12.0), colour);
                 text.append(&(words.replace(' ', "\u{a0}") + gap), 0.0, format);
             }

@@ -10,7 +10,7 @@ use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, HEIGHT, OPS};
 use crate::params::{Kind, Param, Params, Value, Values};
-use crate::recipe::{Recipe, Step};
+use crate::recipe::{Recipe, Step, parse_seed};
 
 /// What a new mask starts from, since it needs a bound.
 const FIRST_MASK_LOW: f64 = 20.0;
@@ -41,8 +41,7 @@ fn settings(ui: &mut Ui, state: &mut State) -> Result<()> {
     let size = recipe.grid_size().unwrap_or_default();
     let sea_level = recipe.sea_level();
     let seed = row(ui, "seed", "where every step's randomness starts", |ui| {
-        let typed =
-            widgets::text(ui, &recipe.seed.to_string(), 90.0).map(|typed| crate::recipe::parse_seed(&typed));
+        let typed = widgets::text(ui, &recipe.seed.to_string(), 90.0).map(|typed| parse_seed(&typed));
         typed.or(ui.button("Re-roll").clicked().then_some(Ok(recipe.seed.wrapping_add(1))))
     });
     let size = row(ui, "size", "the grid, as N or WxH", |ui| widgets::text(ui, &size.to_string(), 90.0));
@@ -52,9 +51,8 @@ fn settings(ui: &mut Ui, state: &mut State) -> Result<()> {
         });
     let sea_level = row(ui, "sea_level", "the height up to which water is drawn", |ui| {
         let toggled = ui.checkbox(&mut sea_level.is_some(), "").changed().then(|| sea_level.xor(Some(0.0)));
-        toggled.or(sea_level
-            .and_then(|level| widgets::number(ui, level, [-32_768.0, 32_767.0], false))
-            .map(Some))
+        let moved = sea_level.and_then(|level| widgets::number(ui, level, [-32_768.0, 32_767.0], false));
+        toggled.or(moved.map(Some))
     });
     let climate = row(ui, "climate", "how the ground is coloured", |ui| widgets::pick(ui, recipe.climate));
     if climate.is_none() && seed.is_none() && size.is_none() && cell_size.is_none() && sea_level.is_none() {
@@ -72,10 +70,8 @@ fn settings(ui: &mut Ui, state: &mut State) -> Result<()> {
 /// A step's op, and the first of the short values that it was given.
 fn summary(step: &Step) -> String {
     let is_common = |param: &Param| Common::table().iter().any(|common| common.name == param.name);
-    let brief = step
-        .values
-        .iter()
-        .filter(|(param, _)| !is_common(param) && !matches!(param.kind, Kind::Rows(_) | Kind::Text));
+    let is_long = |param: &Param| matches!(param.kind, Kind::Rows(_) | Kind::Text);
+    let brief = step.values.iter().filter(|(param, _)| !is_common(param) && !is_long(param));
     let values = brief.take(2).map(|(param, value)| format!("  {}={}", param.name, param.display(value)));
     format!("{}{}", step.op(), String::from_iter(values))
 }
@@ -115,10 +111,8 @@ fn step_row(ui: &mut Ui, state: &mut State, index: usize) -> Option<ListEdit> {
             }
         }
         let name = RichText::new(summary(&steps[index]));
-        let name = Button::selectable(
-            state.selected == Some(index),
-            if enabled { name } else { name.weak().strikethrough() },
-        );
+        let name = if enabled { name } else { name.weak().strikethrough() };
+        let name = Button::selectable(state.selected == Some(index), name);
         let filling = egui::Layout::top_down_justified(egui::Align::Min);
         if ui.with_layout(filling, |ui| ui.add(name.truncate())).inner.clicked() {
             state.selected = Some(index);
@@ -130,11 +124,10 @@ fn step_row(ui: &mut Ui, state: &mut State, index: usize) -> Option<ListEdit> {
 fn steps(ui: &mut Ui, state: &mut State) -> Result<()> {
     let list = ScrollArea::vertical().id_salt("steps").max_height(0.36 * ui.available_height());
     let list = list.auto_shrink([false, true]).stick_to_bottom(true);
-    let edited =
-        list.show_rows(ui, ui.spacing().interact_size.y, state.recipe().steps().len(), |ui, rows| {
-            rows.filter_map(|index| Some((index, ui.horizontal(|ui| step_row(ui, state, index)).inner?)))
-                .last()
-        });
+    let count = state.recipe().steps().len();
+    let edited = list.show_rows(ui, ui.spacing().interact_size.y, count, |ui, rows| {
+        rows.filter_map(|index| Some((index, ui.horizontal(|ui| step_row(ui, state, index)).inner?))).last()
+    });
     let Some((index, edit)) = edited.inner else { return Ok(()) };
     state.edit(None, |Recipe { steps, .. }| {
         match edit {
@@ -165,12 +158,8 @@ fn parameters(ui: &mut Ui, state: &mut State) -> Result<()> {
     let usual = (declaration.read)(&Values::default()).in_force(&state.world().state).into();
     let own = declaration.params.iter().filter(|param| operation.excludes(param).is_none());
     // A mask's kind comes first, and the list of steps has the box that enables one.
-    let mask = Mask::table().iter().take(if step.mask.field().is_some() {
-        usize::MAX
-    } else {
-        declaration.takes_mask.into()
-    });
-    let params = own.chain(mask).chain(&Common::table()[1..]);
+    let mask_rows = if step.mask.field().is_some() { usize::MAX } else { declaration.takes_mask.into() };
+    let params = own.chain(Mask::table().iter().take(mask_rows)).chain(&Common::table()[1..]);
     let changed = ui.push_id((index, step.op()), |ui| fields::table(ui, params, &values, &usual));
     let Some((param, value)) = changed.inner else { return Ok(()) };
     let value = value?;

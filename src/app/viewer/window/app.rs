@@ -29,24 +29,16 @@ pub struct App {
 impl App {
     pub fn open(events: &ActiveEventLoop, start: Start) -> Result<Self> {
         let screen = Screen::open(events, start.window_size)?;
-        let backend = if start.on_cpu { Backend::Cpu } else { Backend::Gpu(screen.gpu.clone()) };
-        let mut renderer =
-            Renderer::for_target(&screen.gpu, screen.format(), Quality::real_time(&screen.gpu))?;
+        let gpu = &screen.gpu;
+        let backend = if start.on_cpu { Backend::Cpu } else { Backend::Gpu(gpu.clone()) };
+        let mut renderer = Renderer::for_target(gpu, screen.config.format, Quality::real_time(gpu))?;
         start.textures.iter().try_for_each(|textures| renderer.use_textures(textures))?;
         ui::style(screen.context());
         screen.window.request_redraw();
-        Ok(Self {
-            monitor: start.options.monitor.clone(),
-            viewer: Viewer::new(
-                State::new(start, &backend, Recovery::for_user())?,
-                !screen.gpu.is_software(),
-            ),
-            renderer,
-            screen,
-            keys: Keys::default(),
-            last_frame: Instant::now(),
-            title: String::new(),
-        })
+        let monitor = start.options.monitor.clone();
+        let viewer = Viewer::new(State::new(start, &backend, Recovery::for_user())?, !gpu.is_software());
+        let keys = Keys::default();
+        Ok(Self { viewer, renderer, screen, monitor, keys, last_frame: Instant::now(), title: String::new() })
     }
 
     /// Keeps unsaved work, and lets a file that is being written finish.

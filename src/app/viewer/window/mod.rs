@@ -12,13 +12,12 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use super::state::Start;
-use crate::render::View;
-use app::App;
-
 use crate::base::{Error, Result};
 use crate::compute::Backend;
 use crate::recipe::Recipe;
+use crate::render::View;
 use crate::world::{Plan, World};
+use app::App;
 
 /// What was on screen at the end.
 pub struct Closed {
@@ -62,13 +61,13 @@ struct Handler {
 
 impl ApplicationHandler for Handler {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.start.take().map(|start| App::open(events, start)) {
-            Some(Ok(app)) => self.app = Some(app),
-            Some(Err(error)) => {
+        let Some(start) = self.start.take() else { return };
+        match App::open(events, start) {
+            Ok(app) => self.app = Some(app),
+            Err(error) => {
                 self.failure = Some(error);
                 events.exit();
             }
-            None => {}
         }
     }
 
@@ -76,9 +75,8 @@ impl ApplicationHandler for Handler {
         let Some(app) = &mut self.app else { return };
         // Even a fault of ours must not cost the user their recipe.
         let handled = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| app.handle(&event)));
-        let failure = handled
-            .unwrap_or_else(|_| Err(Error::System("the viewer stopped on an internal error".into())))
-            .err();
+        let fault = |_| Some(Error::System("the viewer stopped on an internal error".into()));
+        let failure = handled.map_or_else(fault, Result::err);
         if failure.is_some() || app.viewer.quitting {
             self.failure = self.failure.take().or(failure);
             events.exit();

@@ -15,17 +15,11 @@ pub struct Screen {
     pub window: Arc<Window>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
+    pub config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before the next frame.
     stale: bool,
     input: egui_winit::State,
     overlay: egui_wgpu::Renderer,
-}
-
-/// One frame of the interface, ready to paint.
-pub struct Interface {
-    shapes: Vec<egui::ClippedPrimitive>,
-    pixels_per_point: f32,
 }
 
 fn no_window(error: impl std::fmt::Display) -> Error {
@@ -60,10 +54,6 @@ impl Screen {
         Ok(Self { gpu, window, instance, surface, config, stale: true, input, overlay })
     }
 
-    pub fn format(&self) -> wgpu::TextureFormat {
-        self.config.format
-    }
-
     pub fn context(&self) -> &egui::Context {
         self.input.egui_ctx()
     }
@@ -84,18 +74,16 @@ impl Screen {
     }
 
     /// Lays out the interface, with the input since the last frame.
-    pub fn lay_out(&mut self, content: impl FnMut(&mut egui::Ui)) -> Interface {
+    pub fn lay_out(&mut self, content: impl FnMut(&mut egui::Ui)) -> Vec<egui::ClippedPrimitive> {
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.context().run_ui(input, content);
         self.input.handle_platform_output(&self.window, output.platform_output);
+        let Gpu { device, queue, .. } = &self.gpu;
         for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| {
-                self.overlay.update_texture(&self.gpu.device, &self.gpu.queue, id, change)
-            });
+            changes.iter().for_each(|change| self.overlay.update_texture(device, queue, id, change));
         }
         std::mem::take(&mut output.textures_delta.free).iter().for_each(|id| self.overlay.free_texture(id));
-        let pixels_per_point = output.pixels_per_point;
-        Interface { shapes: self.context().tessellate(output.shapes, pixels_per_point), pixels_per_point }
+        self.context().tessellate(output.shapes, output.pixels_per_point)
     }
 
     /// The texture to draw on, unless this frame should be skipped.
@@ -124,7 +112,7 @@ impl Screen {
     /// Shows what `scene` records, with the interface over it.
     pub fn present(
         &mut self,
-        interface: &Interface,
+        interface: &[egui::ClippedPrimitive],
         scene: impl FnOnce(&wgpu::TextureView) -> Result<wgpu::CommandEncoder>,
     ) -> Result<()> {
         self.window.request_redraw();
@@ -136,23 +124,17 @@ impl Screen {
         let target = crate::render::resources::view_of(&frame.texture, "window");
         let mut encoder = scene(&target)?;
         let size_in_pixels = [self.config.width, self.config.height];
-        let screen =
-            egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: interface.pixels_per_point };
+        let pixels_per_point = self.context().pixels_per_point();
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
         let Gpu { device, queue, .. } = &self.gpu;
-        self.gpu.guarded(|| {
-            self.overlay.update_buffers(device, queue, &mut encoder, &interface.shapes, &screen)
-        })?;
+        self.gpu.guarded(|| self.overlay.update_buffers(device, queue, &mut encoder, interface, &screen))?;
         let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
         let colour =
             wgpu::RenderPassColorAttachment { view: &target, resolve_target: None, depth_slice: None, ops };
-        let pass = wgpu::RenderPassDescriptor {
-            label: Some("interface"),
-            color_attachments: &[Some(colour)],
-            ..Default::default()
-        };
-        let mut pass = encoder.begin_render_pass(&pass).forget_lifetime();
-        self.overlay.render(&mut pass, &interface.shapes, &screen);
-        drop(pass);
+        let color_attachments = &[Some(colour)];
+        let pass =
+            wgpu::RenderPassDescriptor { label: Some("interface"), color_attachments, ..Default::default() };
+        self.overlay.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), interface, &screen);
         self.gpu.submit(encoder)?;
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::{UVec2, Vec2};
 use tiny_skia::{ColorU8, FilterQuality, Pixmap, PixmapPaint, Transform};
 
 use super::{Image, Sprite};
@@ -29,12 +30,14 @@ fn smooth(opacity: f32) -> PixmapPaint {
     PixmapPaint { opacity, quality: FilterQuality::Bilinear, ..PixmapPaint::default() }
 }
 
+/// Scales an image to `extent`.
+fn stretch(image: &Pixmap, extent: Vec2) -> Transform {
+    Transform::from_scale(extent.x / image.width() as f32, extent.y / image.height() as f32)
+}
+
 fn halved(whole: &Pixmap) -> Option<Pixmap> {
     let mut half = Pixmap::new(whole.width() / 2, whole.height() / 2)?;
-    let shrink = Transform::from_scale(
-        half.width() as f32 / whole.width() as f32,
-        half.height() as f32 / whole.height() as f32,
-    );
+    let shrink = stretch(whole, Vec2::new(half.width() as f32, half.height() as f32));
     half.draw_pixmap(0, 0, whole.as_ref(), &smooth(1.0), shrink, None);
     Some(half)
 }
@@ -42,13 +45,10 @@ fn halved(whole: &Pixmap) -> Option<Pixmap> {
 impl Canvas {
     /// The largest picture of the field that fits in `room`.
     pub fn new(level: &Level, room: [u32; 2]) -> Self {
-        let scale = (glam::UVec2::from(room).as_dvec2() / level.extent()).min_element();
-        let size = (level.extent() * scale).round().as_uvec2().max(glam::UVec2::ONE);
-        Self {
-            pixmap: Pixmap::new(size.x, size.y).expect("not empty"),
-            scale: scale as f32,
-            pyramids: HashMap::new(),
-        }
+        let scale = (UVec2::from(room).as_dvec2() / level.extent()).min_element();
+        let size = (level.extent() * scale).round().as_uvec2().max(UVec2::ONE);
+        let pixmap = Pixmap::new(size.x, size.y).expect("not empty");
+        Self { pixmap, scale: scale as f32, pyramids: HashMap::new() }
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -70,12 +70,11 @@ impl Canvas {
             let (_, pyramid) = self.pyramids.entry(Arc::as_ptr(image)).or_insert_with(pyramid);
             let fine_enough = |level: &&Pixmap| level.width() as f32 >= 0.9 * extent.x * self.scale;
             let source = pyramid.iter().rfind(fine_enough).unwrap_or(&pyramid[0]);
-            let transform =
-                Transform::from_scale(extent.x / source.width() as f32, extent.y / source.height() as f32)
-                    .post_translate(-0.5 * extent.x, -0.5 * extent.y)
-                    .post_rotate(rotation.to_degrees())
-                    .post_translate(centre.x, centre.y)
-                    .post_scale(self.scale, self.scale);
+            let transform = stretch(source, *extent)
+                .post_translate(-0.5 * extent.x, -0.5 * extent.y)
+                .post_rotate(rotation.to_degrees())
+                .post_translate(centre.x, centre.y)
+                .post_scale(self.scale, self.scale);
             self.pixmap.draw_pixmap(0, 0, source.as_ref(), &smooth(*opacity), transform, None);
         }
         self.pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect()

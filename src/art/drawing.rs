@@ -30,31 +30,19 @@ impl Drawing {
 
     pub fn finish(self) -> Image {
         let straight = self.pixmap.pixels().iter().map(|pixel| pixel.demultiply());
-        Image {
-            size: [self.pixmap.width(); 2],
-            pixels: straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]).collect(),
-        }
+        let pixels = straight.map(|pixel| [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()]);
+        Image { size: [self.pixmap.width(); 2], pixels: pixels.collect() }
     }
 
-    pub fn polygon(
-        &mut self,
-        points: impl IntoIterator<Item = impl Into<Vec2>>,
-        [red, green, blue]: Colour,
-        alpha: u8,
-    ) {
+    pub fn polygon(&mut self, points: impl IntoIterator<Item = impl Into<Vec2>>, colour: Colour, alpha: u8) {
         let mut path = PathBuilder::new();
         let mut paint = Paint::default();
         for point in points.into_iter().map(Into::into) {
             if path.is_empty() { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
         }
-        paint.set_color_rgba8(red, green, blue, alpha);
-        self.pixmap.fill_path(
-            &path.finish().expect("it has points"),
-            &paint,
-            FillRule::Winding,
-            self.transform,
-            None,
-        );
+        paint.set_color_rgba8(colour[0], colour[1], colour[2], alpha);
+        let path = path.finish().expect("it has points");
+        self.pixmap.fill_path(&path, &paint, FillRule::Winding, self.transform, None);
     }
 
     pub fn regular(&mut self, centre: Vec2, radius: f32, sides: u8, colour: Colour, alpha: u8) {

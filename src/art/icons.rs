@@ -55,11 +55,8 @@ impl Drawing {
 
     fn scrap(&mut self, colour: Colour) {
         self.halo(1.8, colour);
-        self.polygon(
-            [[-0.9, -0.3], [-0.2, -0.85], [0.1, -0.3], [0.75, -0.55], [0.85, 0.35], [-0.3, 0.85]],
-            scaled(colour, 0.6),
-            255,
-        );
+        let plate = [[-0.9, -0.3], [-0.2, -0.85], [0.1, -0.3], [0.75, -0.55], [0.85, 0.35], [-0.3, 0.85]];
+        self.polygon(plate, scaled(colour, 0.6), 255);
         self.polygon([[-0.9, -0.3], [-0.2, -0.85], [0.2, 0.1], [-0.3, 0.85]], colour, 255);
         self.bar([-0.95, -0.11, 0.95, 0.11], 0.5, STEEL);
     }
@@ -98,6 +95,17 @@ fn clouds(place: Vec2, draw: u32) -> f32 {
     (0..4).map(octave).sum()
 }
 
+fn nebula(place: Vec2) -> [f32; 4] {
+    let violet = Vec3::new(52.0, 20.0, 84.0) * clouds(place, 0).powi(3);
+    let teal = Vec3::new(0.0, 46.0, 66.0) * clouds(place, 1).powi(3);
+    (Vec3::new(9.0, 11.0, 22.0) + violet + teal).extend(255.0).into()
+}
+
+fn glow(place: Vec2, colour: Colour) -> [f32; 4] {
+    let heat = (1.0 - (2.0 * place - 1.0).length()).max(0.0);
+    Vec3::from(scaled(colour, 1.0 + heat * heat).map(f32::from)).extend(400.0 * heat * heat).into()
+}
+
 impl Icon {
     /// Its image's side over the thing's diameter.
     pub fn margin(self) -> f32 {
@@ -118,24 +126,8 @@ impl Icon {
         };
         let mut drawing = Drawing::new(side, self.margin());
         match self {
-            Self::Nebula => {
-                return Image::from_fn([384, 256], |place| {
-                    let [violet, teal] = [0, 1].map(|draw| clouds(place, draw).powi(3));
-                    (Vec3::new(9.0, 11.0, 22.0)
-                        + Vec3::new(52.0, 20.0, 84.0) * violet
-                        + Vec3::new(0.0, 46.0, 66.0) * teal)
-                        .extend(255.0)
-                        .into()
-                });
-            }
-            Self::Glow(colour) => {
-                return Image::from_fn([64; 2], |place| {
-                    let heat = (1.0 - (2.0 * place - 1.0).length()).max(0.0);
-                    Vec3::from(scaled(colour, 1.0 + heat * heat).map(f32::from))
-                        .extend(400.0 * heat * heat)
-                        .into()
-                });
-            }
+            Self::Nebula => return Image::from_fn([384, 256], nebula),
+            Self::Glow(colour) => return Image::from_fn([64; 2], |place| glow(place, colour)),
             Self::Gem(colour) => drawing.gem(colour),
             Self::Entity(Style { look: Look::Station, colour }) => drawing.station(colour),
             Self::Entity(Style { look: Look::Crate, colour }) => drawing.container(colour),

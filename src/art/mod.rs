@@ -10,7 +10,7 @@ pub mod tiles;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 use rayon::prelude::*;
 
 pub use canvas::Canvas;
@@ -76,48 +76,34 @@ impl SpriteCache {
         Ok((images, pitch))
     }
 
-    pub fn icon(&mut self, icon: Icon) -> Arc<Image> {
+    fn icon(&mut self, icon: Icon) -> Arc<Image> {
         self.icons.entry(icon).or_insert_with(|| icon.draw().into()).clone()
     }
 
     fn placed(&mut self, icon: Icon, centre: [f64; 2], radius: f64, rotation: f64) -> Sprite {
+        let centre = DVec2::from(centre).as_vec2();
         let extent = Vec2::splat(2.0 * radius as f32 * icon.margin());
-        Sprite {
-            image: self.icon(icon),
-            centre: DVec2::from(centre).as_vec2(),
-            extent,
-            rotation: rotation as f32,
-            opacity: 1.0,
-        }
+        Sprite { image: self.icon(icon), centre, extent, rotation: rotation as f32, opacity: 1.0 }
     }
 
     /// Everything in a level, from back to front.
     pub async fn sprites(&mut self, level: &Level, flashes: &[Flash], pitch: f64) -> Result<Vec<Sprite>> {
         let extent = level.extent().as_vec2();
-        let mut sprites = vec![Sprite {
-            image: self.icon(Icon::Nebula),
-            centre: 0.5 * extent,
-            extent,
-            rotation: 0.0,
-            opacity: 1.0,
-        }];
+        let image = self.icon(Icon::Nebula);
+        let mut sprites = vec![Sprite { image, centre: 0.5 * extent, extent, rotation: 0.0, opacity: 1.0 }];
         let mut rng = Key::new(0, "stars", 0).rng();
         let scale = (level.extent().max_element() / 2400.0).max(0.5);
         for _ in 0..STARS {
             let place = rng.point(DVec2::splat(4.0), level.extent() - 4.0);
             let size = rng.fraction();
-            let star = self.placed(
-                Icon::Glow([200, 215, 255]),
-                place.into(),
-                scale * (2.5 + 5.0 * size.powi(6)),
-                0.0,
-            );
+            let radius = scale * (2.5 + 5.0 * size.powi(6));
+            let star = self.placed(Icon::Glow([200, 215, 255]), place.into(), radius, 0.0);
             sprites.push(Sprite { opacity: 0.3 + 0.6 * size as f32, ..star });
         }
         let (images, pitch) = self.rocks(level, pitch).await?;
         for (body, image) in level.asteroids.iter().zip(images) {
             let centre = DVec2::from(body.position).as_vec2();
-            let extent = glam::UVec2::from(image.size).as_vec2() * pitch as f32;
+            let extent = UVec2::from(image.size).as_vec2() * pitch as f32;
             sprites.push(Sprite { image, centre, extent, rotation: body.rotation as f32, opacity: 1.0 });
         }
         // Things with no rotation of their own get one from where they are.
@@ -125,12 +111,8 @@ impl SpriteCache {
         for resource in &level.resources {
             let Some(host) = level.asteroid(resource.asteroid) else { continue };
             let gem = Icon::Gem(level.style(Group::Resource, &resource.kind).colour);
-            sprites.push(self.placed(
-                gem,
-                host.to_world(resource.offset),
-                resource.radius,
-                host.rotation + 9.0 * tumbled(resource.offset),
-            ));
+            let rotation = host.rotation + 9.0 * tumbled(resource.offset);
+            sprites.push(self.placed(gem, host.to_world(resource.offset), resource.radius, rotation));
         }
         for debris in &level.debris {
             let icon = if debris.kind == "dud" { Icon::Dud } else { Icon::Shrapnel };
@@ -164,14 +146,10 @@ impl SpriteCache {
 }
 
 impl Image {
-    fn from_fn(size: [u32; 2], pixel: impl Fn(Vec2) -> [f32; 4] + Sync) -> Self {
-        let at = |index: u32| {
-            (Vec2::new((index % size[0]) as f32, (index / size[0]) as f32) + 0.5)
-                / glam::UVec2::from(size).as_vec2()
-        };
-        let pixels = (0..size[0] * size[1])
-            .into_par_iter()
-            .map(|index| pixel(at(index)).map(|channel| channel.round() as u8));
-        Self { size, pixels: pixels.collect() }
+    fn from_fn(sides: [u32; 2], pixel: impl Fn(Vec2) -> [f32; 4] + Sync) -> Self {
+        let size = UVec2::from(sides);
+        let at = |index: u32| (UVec2::new(index % size.x, index / size.x).as_vec2() + 0.5) / size.as_vec2();
+        let rounded = |index| pixel(at(index)).map(|channel| channel.round() as u8);
+        Self { size: sides, pixels: (0..size.x * size.y).into_par_iter().map(rounded).collect() }
     }
 }

@@ -38,17 +38,15 @@ impl<'a> Rock<'a> {
             craters.entry(crater.asteroid).or_default().push([place.x, place.y, size.x, is_charge]);
         }
         let rock = |body: &'a Asteroid| {
-            let lit_from =
-                ((1.25 * PI - body.rotation) / TAU * LIGHT_DIRECTIONS).round() * TAU / LIGHT_DIRECTIONS;
+            let direction = ((1.25 * PI - body.rotation) / TAU * LIGHT_DIRECTIONS).round();
+            let area = area_and_centre(&body.outline).0.abs().max(64.0);
             // In coarse steps, so that a crater seldom changes the rest of the surface.
-            let radius = libm::exp2(
-                (2.0 * libm::log2(area_and_centre(&body.outline).0.abs().max(64.0) / PI)).round() / 4.0,
-            );
+            let radius = libm::exp2((2.0 * libm::log2(area / PI)).round() / 4.0);
             Self {
                 body,
                 key: Key::new(body.id.into(), &body.kind, 0),
                 colour: level.style(Group::Type, &body.kind).colour,
-                light: (turn(lit_from) * 256.0).as_ivec2(),
+                light: (turn(direction * TAU / LIGHT_DIRECTIONS) * 256.0).as_ivec2(),
                 radius: to_grid([radius; 2]).x,
                 craters: craters.get(&body.id).into_iter().flatten().take(MOST_CRATERS).copied().collect(),
             }
@@ -85,10 +83,8 @@ impl<'a> Rock<'a> {
             craters: self.craters.clone(),
         };
         let depths = executor.make(depth, &[], *size).await?;
-        let pixels = executor.make(&surface, &[&depths], *size).await?;
-        Ok(Image {
-            size: size.sides().into(),
-            pixels: bytemuck::cast_slice(&pixels.read().await?.words).to_vec(),
-        })
+        let colours = executor.make(&surface, &[&depths], *size).await?;
+        let pixels = bytemuck::cast_slice(&colours.read().await?.words).to_vec();
+        Ok(Image { size: size.sides().into(), pixels })
     }
 }

@@ -52,15 +52,12 @@ impl Face {
         let locks = map.locks.iter().enumerate().map(|(index, lock)| (lock, lock_colour(index)));
         let locks =
             locks.flat_map(|(lock, colour)| [(lock.door, Self::Lock(colour)), (lock.key, Self::Key(colour))]);
-        [(map.start, Self::Start), (map.exit, Self::Exit)]
-            .into_iter()
-            .filter(|(at, _)| *at != [0; 2])
-            .chain(locks)
+        let ends = [(map.start, Self::Start), (map.exit, Self::Exit)];
+        ends.into_iter().filter(|(at, _)| *at != [0; 2]).chain(locks)
     }
 
     pub fn draw(self, side: u32) -> Image {
         let mut drawing = Drawing::new(side, 1.0);
-        let whole = [-1.0, -1.0, 1.0, 1.0];
         let line = if side >= 8 { 2.0 / side as f32 } else { 0.0 };
         let ground = match self {
             Self::Solid => DARK,
@@ -69,12 +66,14 @@ impl Face {
             Self::Lock(colour) => colour,
             Self::Floor | Self::Start | Self::Exit | Self::Key(_) => FLOOR,
         };
-        drawing.bar(whole, 0.0, scaled(ground, if self == Self::Solid { 1.0 } else { 0.84 }));
+        let seam = scaled(ground, if self == Self::Solid { 1.0 } else { 0.84 });
+        drawing.bar([-1.0, -1.0, 1.0, 1.0], 0.0, seam);
         drawing.bar([line - 1.0, line - 1.0, 1.0, 1.0], 0.0, ground);
         match self {
-            Self::Wall => [[-1.0, 0.0, 1.0, line], [0.0, 0.0, line, 1.0]]
-                .into_iter()
-                .for_each(|bar| drawing.bar(bar, 0.0, scaled(WALL, 0.84))),
+            Self::Wall => {
+                drawing.bar([-1.0, 0.0, 1.0, line], 0.0, seam);
+                drawing.bar([0.0, 0.0, line, 1.0], 0.0, seam);
+            }
             Self::Door(across) => {
                 let angle = if across { 0.0 } else { std::f32::consts::FRAC_PI_2 };
                 drawing.bar([-0.5, -1.0, 0.5, 1.0], angle, scaled(WOOD, 0.5));
@@ -94,9 +93,8 @@ impl Face {
             }
             Self::Key(colour) => {
                 drawing.regular(Vec2::ZERO, 1.0, 24, DARK, 255);
-                [[-0.2, -0.125, 0.75, 0.125], [0.5, 0.0, 0.75, 0.5]]
-                    .into_iter()
-                    .for_each(|bar| drawing.bar(bar, 0.0, colour));
+                drawing.bar([-0.2, -0.125, 0.75, 0.125], 0.0, colour);
+                drawing.bar([0.5, 0.0, 0.75, 0.5], 0.0, colour);
                 drawing.regular(Vec2::new(-0.4, 0.0), 0.42, 12, colour, 255);
                 drawing.regular(Vec2::new(-0.4, 0.0), 0.16, 12, DARK, 255);
             }

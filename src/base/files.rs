@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Disk;
-use crate::base::{Error, Monitor, Result, refuse};
+use super::{Error, Monitor, Result, refuse};
 
 /// The most that any input may hold, once decompressed.
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -72,9 +72,8 @@ impl Files {
     }
 
     pub fn make_folder(&self, path: &Path) -> Result<()> {
-        self.0
-            .make_folder(path)
-            .or_else(|error| refuse!("cannot make the folder {}: {error}", path.display()))
+        let made = self.0.make_folder(path);
+        made.or_else(|error| refuse!("cannot make the folder {}: {error}", path.display()))
     }
 
     /// How a file is named from a folder, with forward slashes. `None` if either's folder does not exist.

@@ -3,7 +3,7 @@
 use bytemuck::TransparentWrapper;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::base::{Error, Fixed, Result, Size};
+use super::{Error, Fixed, Result, Size};
 
 /// 32 hex digits that identify the joined `parts`.
 pub fn digest(parts: &[&[u8]]) -> String {

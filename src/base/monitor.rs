@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use crate::base::{Error, Result};
+use super::{Error, Result};
 
 /// Watches long work from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use glam::UVec2;
 
-use crate::base::{Error, Result, refuse};
+use super::{Error, Result, refuse};
 
 /// A grid's width and height, each from 2 to [`Size::MAX_SIDE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

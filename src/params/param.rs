@@ -82,6 +82,7 @@ impl Kind {
     /// `None` if the item is not of this kind, and an error if there is more to say than that.
     fn read(self, name: &str, item: &Item) -> Result<Option<Value>> {
         let word = item.as_str().map(str::trim);
+        let is_scalar = item.is_value() && !item.is_array() && !item.is_inline_table();
         Ok(match (self, word) {
             (Self::Whole { min, max }, _) => number(item)
                 .filter(|n| n.fract() == 0.0 && (min as f64..=max as f64).contains(n))
@@ -99,15 +100,10 @@ impl Kind {
             (Self::Flag, None) => item.as_bool().map(Value::Flag),
             (Self::Text | Self::File, Some(_)) => item.as_str().map(|text| Value::Text(text.into())),
             // An unquoted name that happens to read as a number or a date.
-            (Self::Text | Self::File, None)
-                if item.is_value() && !item.is_array() && !item.is_inline_table() =>
-            {
-                Some(Value::Text(shown(item).into()))
-            }
+            (Self::Text | Self::File, None) if is_scalar => Some(Value::Text(shown(item).into())),
             (Self::Many(each), _) => {
-                let values =
-                    elements(item).iter().map(|item| each.read(name, item)).collect::<Result<Option<_>>>()?;
-                values.map(Value::Many)
+                let values = elements(item).into_iter().map(|item| each.read(name, &item));
+                values.collect::<Result<Option<_>>>()?.map(Value::Many)
             }
             (Self::Rows(keys), _) => {
                 let row = |(number, item): (u32, &Item)| {
@@ -133,17 +129,14 @@ impl Kind {
             (Value::Many(values), Self::Many(each)) => {
                 Array::from_iter(values.iter().map(|value| each.to_toml(value))).into()
             }
-            (Value::Rows(rows), _) => {
-                let table = |row: &Values| {
-                    InlineTable::from_iter(
-                        row.iter().map(|(param, value)| (param.name, param.kind.to_toml(value))),
-                    )
-                };
-                Array::from_iter(rows.iter().map(table)).into()
-            }
+            (Value::Rows(rows), _) => Array::from_iter(rows.iter().map(inline_table)).into(),
             _ => unreachable!("{value:?} is not of kind {self:?}"),
         }
     }
+}
+
+fn inline_table(row: &Values) -> InlineTable {
+    row.iter().map(|(param, value)| (param.name, param.kind.to_toml(value))).collect()
 }
 
 fn elements(item: &Item) -> Vec<Item> {
@@ -163,23 +156,21 @@ impl Param {
     /// One of its values for people to read, with no quotes.
     #[cfg(feature = "cli")]
     pub fn display(&self, value: &Value) -> String {
-        if *value == Value::Unset {
-            String::new()
-        } else {
-            self.kind.to_toml(value).to_string().replace('"', "")
+        match value {
+            Value::Unset => String::new(),
+            _ => self.kind.to_toml(value).to_string().replace('"', ""),
         }
     }
 
     pub fn read(&self, item: &Item) -> Result<Value> {
-        match self.kind.read(self.name, item)? {
+        let Self { name, kind, .. } = *self;
+        match kind.read(name, item)? {
             Some(value) => Ok(value),
-            None if matches!(self.kind, Kind::Rows(_)) && item.is_str() => {
+            None if matches!(kind, Kind::Rows(_)) && item.is_str() => {
                 let example = r#"[{ type = "red", count = 2 }]"#;
-                refuse!("{} is not a list in TOML, where names need quotes, as in {example}", self.name)
+                refuse!("{name} is not a list in TOML, where names need quotes, as in {example}")
             }
-            None => {
-                refuse!("{} = {} is not allowed: it must be {}", self.name, shown(item), self.kind.allowed())
-            }
+            None => refuse!("{name} = {} is not allowed: it must be {}", shown(item), kind.allowed()),
         }
     }
 }

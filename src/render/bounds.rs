@@ -65,9 +65,7 @@ impl Bounds {
     pub fn bounding_sphere(&self) -> (Vec3, f32) {
         let half = 0.5 * Vec3::new(self.size.x - 1.0, self.high - self.base(), self.size.y - 1.0);
         // Perspective enlarges the near corner, so the picture's centre lies below the block's.
-        (
-            Vec3::new(half.x, self.base() + half.y - 0.115 * self.span, half.z),
-            (half * Vec3::new(1.0, 1.5, 1.0)).length(),
-        )
+        let centre = half.with_y(self.base() + half.y - 0.115 * self.span);
+        (centre, (half * Vec3::new(1.0, 1.5, 1.0)).length())
     }
 }

@@ -78,9 +78,8 @@ impl Camera {
     /// Moves right, up and level ahead, in units of about the picture's height.
     pub fn travel(&mut self, [right, up, ahead]: [f32; 3]) {
         let level_ahead = Vec3::Y.cross(self.right());
-        self.shift(
-            (self.right() * right + Vec3::Y * up + level_ahead * ahead) * self.distance() * FIELD_OF_VIEW,
-        );
+        let heading = self.right() * right + Vec3::Y * up + level_ahead * ahead;
+        self.shift(heading * self.distance() * FIELD_OF_VIEW);
     }
 
     /// Moves east and south in the flat view, in units of the picture's shorter side.
@@ -108,12 +107,9 @@ impl Camera {
         let clip_from_view =
             directx::perspective_infinite_reverse(2.0 * half.y.atan(), pixels.x / pixels.y, near);
         let up = self.right().cross(self.forward());
-        Projection {
-            clip_from_world: clip_from_view * look_at_mat4(eye, target, Vec3::Y),
-            ray_from_clip: Mat3::from_cols(self.right() * half.x, up * half.y, self.forward()),
-            eye,
-            focal_length,
-        }
+        let clip_from_world = clip_from_view * look_at_mat4(eye, target, Vec3::Y);
+        let ray_from_clip = Mat3::from_cols(self.right() * half.x, up * half.y, self.forward());
+        Projection { clip_from_world, ray_from_clip, eye, focal_length }
     }
 
     /// Straight down on a level. With so small a unit, the scale is never rounded to whole pixels.
@@ -121,14 +117,9 @@ impl Camera {
         self.overhead([Vec2::ZERO, extent], 1e-9, [-1.0, 1.0], pixels)
     }
 
-    /// Straight down on the area from `low` to `high`, with north at the top. `unit` is a cell's or a tile's side.
-    pub(super) fn overhead(
-        &self,
-        [low, high]: [Vec2; 2],
-        unit: f32,
-        depths: [f32; 2],
-        pixels: Vec2,
-    ) -> Projection {
+    /// Straight down on the area between two corners, with north at the top. `unit` is a cell's or a tile's side.
+    pub(super) fn overhead(&self, area: [Vec2; 2], unit: f32, depths: [f32; 2], pixels: Vec2) -> Projection {
+        let [low, high] = area;
         // A whole number of pixels to a cell, and cell edges on pixel edges, keep every cell the same size.
         let fit = (pixels / (high - low)).min_element() * unit;
         let whole = |scale: f32| if scale >= 2.0 { scale.floor() } else { scale };
@@ -139,11 +130,7 @@ impl Camera {
         let view_from_world = Mat4::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, -Vec3::Y));
         let clip_from_view =
             directx::orthographic(corner.x, end.x, -end.y, -corner.y, -depths[0], -depths[1]);
-        Projection {
-            clip_from_world: clip_from_view * view_from_world,
-            ray_from_clip: Mat3::IDENTITY,
-            eye: Vec3::ZERO,
-            focal_length: scale,
-        }
+        let clip_from_world = clip_from_view * view_from_world;
+        Projection { clip_from_world, ray_from_clip: Mat3::IDENTITY, eye: Vec3::ZERO, focal_length: scale }
     }
 }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
+use super::Draw;
 use super::resources::{Resources, texture_of};
-use super::{Draw, Scene};
-use crate::art::tiles;
-use crate::art::tiles::{Face, WOOD};
+use crate::art::tiles::{EXIT, Face, START, WOOD};
 use crate::compute::{Shader, shader};
 use crate::model::dungeon::{Dungeon, Rect};
 use crate::ops::Layer;
@@ -38,12 +37,11 @@ struct Slabs {
 }
 
 impl DungeonPass {
-    pub fn prepare(&mut self, resources: &Resources, scene: &Scene) {
+    pub fn prepare(&mut self, Draw { resources, scene, .. }: &Draw) {
         let partition = scene.view.partition;
         self.0 = scene.dungeon.as_ref().map(|map| {
-            let current =
-                self.0.take_if(|slabs| Arc::ptr_eq(&slabs.map, map) && slabs.partition == partition);
-            current.unwrap_or_else(|| Slabs::new(resources, map, partition))
+            let kept = self.0.take_if(|slabs| Arc::ptr_eq(&slabs.map, map) && slabs.partition == partition);
+            kept.unwrap_or_else(|| Slabs::new(resources, map, partition))
         });
     }
 
@@ -108,13 +106,11 @@ fn merged_slabs(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
             let length = 8 * run.len() as u16;
+            let joins = |above: &Slab| above.extent[0] == length && above.corner[1] + above.extent[1] == y;
             let latest = &mut latest_at_column[usize::from(x / 8)];
             match (run[0], slabs.get_mut(*latest)) {
                 (None, _) => {}
-                (Some((colour, _)), Some(above))
-                    if (above.extent[0], above.colour, above.corner[1] + above.extent[1])
-                        == (length, colour, y) =>
-                {
+                (Some((colour, _)), Some(above)) if above.colour == colour && joins(above) => {
                     above.extent[1] += 8;
                 }
                 (Some((colour, top)), _) => {
@@ -131,24 +127,13 @@ fn merged_slabs(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
 
 /// The boxes of a door or a mark, which stand above the walls so that they show from afar.
 fn marker_slabs(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
+    let pad = [-2, -2, 12, 12, 0, 1];
+    let key_ring = [[-4, 0, 7, 2, 2, 11], [-4, 6, 7, 2, 2, 11], [-4, 0, 2, 8, 2, 11], [1, 0, 2, 8, 2, 11]];
+    let key_blade = [[3, 3, 9, 2, 2, 11], [10, 5, 2, 3, 2, 11], [7, 5, 2, 2, 2, 11]];
     let (colour, boxes): (_, &[[i16; 6]]) = match face {
-        Face::Start => (tiles::START, &[[-2, -2, 12, 12, 0, 1], [1, 1, 6, 6, 1, 18]]),
-        Face::Exit => (
-            tiles::EXIT,
-            &[[-2, -2, 12, 12, 0, 1], [0, 0, 8, 3, 1, 18], [0, 3, 8, 3, 1, 12], [0, 6, 8, 3, 1, 6]],
-        ),
-        Face::Key(colour) => (
-            colour,
-            &[
-                [-4, 0, 7, 2, 2, 11],
-                [-4, 6, 7, 2, 2, 11],
-                [-4, 0, 2, 8, 2, 11],
-                [1, 0, 2, 8, 2, 11],
-                [3, 3, 9, 2, 2, 11],
-                [10, 5, 2, 3, 2, 11],
-                [7, 5, 2, 2, 2, 11],
-            ],
-        ),
+        Face::Start => (START, &[pad, [1, 1, 6, 6, 1, 18]]),
+        Face::Exit => (EXIT, &[pad, [0, 0, 8, 3, 1, 18], [0, 3, 8, 3, 1, 12], [0, 6, 8, 3, 1, 6]]),
+        Face::Key(colour) => (colour, &[&key_ring[..], &key_blade].concat()),
         Face::Lock(colour) => (colour, &[[1, -1, 6, 10, 0, 14]]),
         _ => (WOOD, &[[2, 0, 4, 8, 0, 7]]),
     };

@@ -54,6 +54,7 @@ impl Frame {
                 view.camera.overhead([Vec2::splat(-0.5), bounds.size - 0.5], 1.0, [-1.0, 1.0], pixels)
             }
         };
+        let lod_range = projection.focal_length / (QUADS as f32 * quality.quad_pixels);
         let cells = subject == Layer::Cells;
         let block = relief::block(scene.size, cells);
         Self {
@@ -72,11 +73,7 @@ impl Frame {
             relief: Vec2::new(bounds.low, (bounds.high - bounds.low).max(1e-3)),
             opaque_depth: bounds.opaque_depth(),
             base: bounds.base(),
-            lod_range: if view.flat {
-                0.0
-            } else {
-                (projection.focal_length / (QUADS as f32 * quality.quad_pixels)).clamp(MIN_RANGE, 32.0)
-            },
+            lod_range: if view.flat { 0.0 } else { lod_range.clamp(MIN_RANGE, 32.0) },
             lod_lift: (projection.eye.y - bounds.high).max(bounds.low - projection.eye.y).max(0.0),
             footprint: 1.0 / projection.focal_length,
         }

@@ -27,10 +27,8 @@ use bounds::Bounds;
 use dungeon::DungeonPass;
 use frame::Frame;
 use relief::ReliefPass;
-use resources::{
-    DEPTH_FORMAT, PipelineSpec, Resources, Target, mip_level, mipmapped, size_of_view, texture_of,
-};
-use scene::{Ground, Scene, SceneBuilder};
+use resources::{DEPTH_FORMAT, PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
+use scene::{Scene, SceneBuilder};
 use screen::{EdgePass, SkyPass};
 use sprites::SpritePass;
 use terrain::TerrainPass;
@@ -161,38 +159,30 @@ impl Renderer {
         gpu.queue.write_buffer(&resources.frame, 0, &frame.bytes());
         self.clip_from_world = frame.clip_from_world;
 
+        let sky = PipelineSpec::filling(SkyPass::SHADER, "sky", format).switch("FLAT", scene.view.flat);
+        let target = PipelineSpec { samples: Some(samples), ..sky };
+        let draw = &Draw { resources, scene, bounds, frame, target };
         let mut encoder = gpu.encoder("frame");
-        self.dungeon.prepare(resources, scene);
-        self.sprites.prepare(resources, &mut encoder, &scene.sprites);
-        let reads_bits_alone =
-            |ground: &Ground| scene.view.flat && ground.cells && frame.detail_levels(true) > 0;
-        if let Some(ground) = scene.ground.as_ref().filter(|ground| !reads_bits_alone(ground)) {
-            self.relief.prepare(resources, &mut encoder, ground, frame)?;
-        }
+        self.dungeon.prepare(draw);
+        self.sprites.prepare(&mut encoder, draw);
+        self.relief.prepare(&mut encoder, draw)?;
         let size = size_of_view(output);
         self.attachments
             .take_if(|old| size_of_view(&old.depth) != size || old.depth.texture().sample_count() != samples);
-        let Attachments { depth, multisampled, edges } =
-            self.attachments.get_or_insert_with(|| Attachments {
-                depth: texture_of(gpu, "depth", size, DEPTH_FORMAT, 1, samples),
-                multisampled: (samples > 1)
-                    .then(|| texture_of(gpu, "multisampled", size, format, 1, samples)),
-                edges: EdgePass { input: texture_of(gpu, "before edges", size, format, 1, 1) },
-            });
+        let texture = |label, format, samples| texture_of(gpu, label, size, format, 1, samples);
+        let attachments = &*self.attachments.get_or_insert_with(|| Attachments {
+            depth: texture("depth", DEPTH_FORMAT, samples),
+            multisampled: (samples > 1).then(|| texture("multisampled", format, samples)),
+            edges: EdgePass { input: texture("before edges", format, 1) },
+        });
 
-        let target = PipelineSpec {
-            scene_samples: Some(samples),
-            ..PipelineSpec::filling(SkyPass::SHADER, "sky", format)
-        };
-        let draw = &Draw { resources, scene, bounds, frame, target: target.switch("FLAT", scene.view.flat) };
         let tiles = self.dungeon.tiles().unwrap_or(&resources.blank);
         let textures =
             [&[&self.relief.pyramid, &self.relief.light, tiles][..], &self.materials.each_ref()].concat();
-        let colour = if scene.view.edges { &edges.input } else { output };
-        let attachments = Target { colour, multisampled: multisampled.as_ref(), depth: Some(depth) };
-        let mut pass = resources.pass(&mut encoder, "scene", attachments, &textures);
-        let [[left, top], [width, height]] =
-            [corner, scene.pixels].map(|pair| pair.map(|pixels| pixels as f32));
+        let colour = if scene.view.edges { &attachments.edges.input } else { output };
+        let mut pass = resources.pass(&mut encoder, "scene", colour, Some(attachments), &textures);
+        let [left, top] = corner.map(|pixels| pixels as f32);
+        let [width, height] = scene.pixels.map(|pixels| pixels as f32);
         pass.set_viewport(left, top, width, height, 0.0, 1.0);
         self.dungeon.draw(&mut pass, draw);
         self.terrain.draw(&mut pass, draw)?;
@@ -200,7 +190,7 @@ impl Renderer {
         self.sprites.draw(&mut pass, draw);
         drop(pass);
         if scene.view.edges {
-            edges.draw(&mut encoder, draw, output);
+            attachments.edges.draw(&mut encoder, draw, output);
         }
         Ok(encoder)
     }

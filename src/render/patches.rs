@@ -2,8 +2,6 @@
 
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
-use crate::base::Size;
-
 /// Quads along a patch's side, as in `terrain.wgsl`.
 pub const QUADS: u32 = 32;
 /// A child reaches to (range / 2 + √2) of its parent's sides, and the parent must not morph there:
@@ -21,7 +19,8 @@ pub fn indices() -> Vec<u16> {
 }
 
 pub struct Selection {
-    pub size: Size,
+    /// The grid's south-east point.
+    pub last: UVec2,
     pub clip_from_world: Mat4,
     /// Bounds on the height of all that is drawn, if they are known.
     pub heights: Option<[f32; 2]>,
@@ -34,10 +33,9 @@ pub struct Selection {
 impl Selection {
     /// Adds the visible patches that cover one square of the quadtree.
     pub fn cover(&self, corner: UVec2, level: u32, patches: &mut Vec<Patch>) {
-        let last = self.last();
         let side = QUADS << level;
-        let [low, high] = [corner, (corner + side).min(last)].map(|point| point.as_vec2());
-        if corner.cmpge(last).any() || !self.may_show(low - 0.5, high + 0.5) {
+        let [low, high] = [corner, (corner + side).min(self.last)].map(|point| point.as_vec2());
+        if corner.cmpge(self.last).any() || !self.may_show(low - 0.5, high + 0.5) {
             return;
         }
         let away = (self.eye.clamp(low, high) - self.eye).extend(self.lift).length();
@@ -52,14 +50,9 @@ impl Selection {
 
     /// The walls under those of a patch's sides that lie on the grid's border.
     pub fn walls(&self, [x, y, level, _]: Patch) -> impl Iterator<Item = Patch> + use<> {
-        let last = self.last();
         let side = QUADS << level;
-        let on_border = [x == 0, x + side >= last.x, y == 0, y + side >= last.y];
+        let on_border = [x == 0, x + side >= self.last.x, y == 0, y + side >= self.last.y];
         (0..4).filter(move |&wall| on_border[wall as usize]).map(move |wall| [x, y, level, wall])
-    }
-
-    fn last(&self) -> UVec2 {
-        self.size.sides() - 1
     }
 
     fn may_show(&self, low: Vec2, high: Vec2) -> bool {

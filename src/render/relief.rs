@@ -2,10 +2,9 @@
 
 use wgpu::{TextureFormat, TextureView};
 
-use super::resources::{PipelineSpec, Resources, Target, mip_level, mipmapped, size_of_view, texture_of};
-use super::{Ground, frame::Frame};
-use crate::base::runs;
-use crate::base::{Result, Size};
+use super::Draw;
+use super::resources::{PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
+use crate::base::{Result, Size, runs};
 use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/relief", "common/frame", "common/ground");
@@ -37,15 +36,12 @@ impl ReliefPass {
         Self { pyramid: resources.blank.clone(), light: resources.blank.clone(), made_from: None }
     }
 
-    pub fn prepare(
-        &mut self,
-        resources: &Resources,
-        encoder: &mut wgpu::CommandEncoder,
-        ground: &Ground,
-        frame: &Frame,
-    ) -> Result<()> {
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, draw: &Draw) -> Result<()> {
+        let Draw { resources, scene, frame, .. } = draw;
+        let Some(ground) = &scene.ground else { return Ok(()) };
+        let reads_bits_alone = scene.view.flat && ground.cells && frame.detail_levels(true) > 0;
         let wanted = Some((ground.version, ground.size, [frame.height_scale, frame.datum, frame.sea]));
-        if self.made_from == wanted {
+        if reads_bits_alone || self.made_from == wanted {
             return Ok(());
         }
         let gpu = &resources.gpu;
@@ -54,21 +50,14 @@ impl ReliefPass {
         if self.made_from.is_none() || size_of_view(&self.pyramid) != texels {
             self.pyramid = mipmapped(gpu, "relief", texels, TextureFormat::Rgba16Float);
             let shrink = texels[0].max(texels[1]).div_ceil(MAX_LIGHT_SIDE);
-            self.light = texture_of(
-                gpu,
-                "light",
-                texels.map(|side| side.div_ceil(shrink)),
-                TextureFormat::Rg8Unorm,
-                1,
-                1,
-            );
+            let light_texels = texels.map(|side| side.div_ceil(shrink));
+            self.light = texture_of(gpu, "light", light_texels, TextureFormat::Rg8Unorm, 1, 1);
         }
 
         let base = mip_level(&self.pyramid, 0);
-        let mut pass = resources.pass(encoder, "relief", Target::plain(&base), &[]);
-        let spec = PipelineSpec::filling(SHADER, "summarise", TextureFormat::Rgba16Float)
-            .switch("CELLS", ground.cells);
-        pass.set_pipeline(&resources.pipeline(&spec));
+        let mut pass = resources.pass(encoder, "relief", &base, None, &[]);
+        let spec = PipelineSpec::filling(SHADER, "summarise", TextureFormat::Rgba16Float);
+        pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", ground.cells)));
         for (top, count) in runs(texels[1], ground.band_rows(block)? / block) {
             resources.show_rows(&mut pass, &ground.plane, &(top * block..(top + count) * block), block);
             pass.set_scissor_rect(0, top, texels[0], count);

@@ -4,10 +4,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use bytemuck::Pod;
 use glam::IVec2;
 use parking_lot::Mutex;
-use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
+use wgpu::AddressMode::{ClampToEdge, Repeat};
+use wgpu::{BufferUsages, CommandEncoder, RenderPass, TextureFormat, TextureUsages, TextureView};
 
+use super::Attachments;
 use crate::base::{Result, Size};
 use crate::compute::gpu::Plane;
 use crate::compute::gpu::device::{READ, UNIFORM, bind_layout};
@@ -31,9 +34,9 @@ pub struct PipelineSpec {
     pub switches: Vec<&'static str>,
     pub format: TextureFormat,
     /// Samples a pixel, for a pass with a depth buffer.
-    pub scene_samples: Option<u32>,
-    /// The `vec4<u32>`s in an instance: at most 2.
-    pub instance_quads: usize,
+    pub samples: Option<u32>,
+    /// The `vec4<u32>`s that the vertex shader takes from each instance: at most 2.
+    pub inputs: usize,
     pub blend: Option<wgpu::BlendState>,
 }
 
@@ -41,21 +44,12 @@ impl PipelineSpec {
     /// Shades every pixel of a target.
     pub fn filling(shader: Shader, fragment: &'static str, format: TextureFormat) -> Self {
         let switches = Vec::new();
-        Self {
-            shader,
-            vertex: "screen",
-            fragment,
-            switches,
-            format,
-            scene_samples: None,
-            instance_quads: 0,
-            blend: None,
-        }
+        Self { shader, vertex: "screen", fragment, switches, format, samples: None, inputs: 0, blend: None }
     }
 
     /// Draws instances on the same target.
     pub fn instanced(&self, shader: Shader, vertex: &'static str, fragment: &'static str) -> Self {
-        Self { shader, vertex, fragment, instance_quads: 1, ..self.clone() }
+        Self { shader, vertex, fragment, inputs: 1, ..self.clone() }
     }
 
     pub fn switch(mut self, name: &'static str, on: bool) -> Self {
@@ -84,7 +78,7 @@ impl Resources {
         };
         let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let frame_kinds = [&[UNIFORM, filtering, filtering][..], &[texture; TEXTURE_SLOTS]].concat();
-        let sampler = |(label, mode)| {
+        let sampler = |label, mode| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some(label),
                 address_mode_u: mode,
@@ -97,19 +91,15 @@ impl Resources {
                 ..Default::default()
             })
         };
+        let stages = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let layout = |label, kinds| bind_layout(&gpu.device, label, stages, kinds);
+        let frame_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
         Ok(Self {
             gpu: gpu.clone(),
-            frame: gpu.allocate(
-                "frame",
-                frame_bytes as u64,
-                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            )?,
+            frame: gpu.allocate("frame", frame_bytes as u64, frame_usage)?,
             level_ground: Plane::new(gpu, "level ground", Size::square(2), 4)?,
-            layouts: [("frame", &frame_kinds[..]), ("ground", &[UNIFORM, READ])].map(|(label, kinds)| {
-                bind_layout(&gpu.device, label, wgpu::ShaderStages::VERTEX_FRAGMENT, kinds)
-            }),
-            samplers: [("repeating", wgpu::AddressMode::Repeat), ("clamped", wgpu::AddressMode::ClampToEdge)]
-                .map(sampler),
+            layouts: [layout("frame", &frame_kinds[..]), layout("ground", &[UNIFORM, READ])],
+            samplers: [sampler("repeating", Repeat), sampler("clamped", ClampToEdge)],
             blank: texture_of(gpu, "blank", [1, 1], TextureFormat::Rgba8Unorm, 1, 1),
             pipelines: Mutex::default(),
         })
@@ -123,13 +113,10 @@ impl Resources {
         let module = &self.gpu.module(spec.shader);
         let constants: Vec<_> = spec.switches.iter().map(|name| (*name, 1.0)).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.instance_quads];
+        let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.inputs];
         let array_stride = 16 * attributes.len() as u64;
-        let instances = [Some(wgpu::VertexBufferLayout {
-            array_stride,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes,
-        })];
+        let step_mode = wgpu::VertexStepMode::Instance;
+        let instances = [Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })];
         let label = format!("{}: {}", spec.shader.name, spec.fragment);
         let layout = self.gpu.pipeline_layout(&label, &self.layouts.each_ref().map(Some));
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -149,44 +136,41 @@ impl Resources {
             }),
             primitive: Default::default(),
             // Depth is reversed: 0 is infinitely far.
-            depth_stencil: spec.scene_samples.map(|_| wgpu::DepthStencilState {
+            depth_stencil: spec.samples.map(|_| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(true),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: wgpu::MultisampleState {
-                count: spec.scene_samples.unwrap_or(1),
-                ..Default::default()
-            },
+            multisample: wgpu::MultisampleState { count: spec.samples.unwrap_or(1), ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
     }
 
     /// Starts a pass that reads `textures`, in the order of `frame.wgsl`. It clears what it draws on.
-    pub fn pass<'a>(
+    pub(super) fn pass<'a>(
         &self,
-        encoder: &'a mut wgpu::CommandEncoder,
+        encoder: &'a mut CommandEncoder,
         label: &str,
-        target: Target,
+        target: &TextureView,
+        attachments: Option<&Attachments>,
         textures: &[&TextureView],
-    ) -> wgpu::RenderPass<'a> {
+    ) -> RenderPass<'a> {
+        let multisampled = attachments.and_then(|attachments| attachments.multisampled.as_ref());
+        let depth_ops = wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(label),
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-                view: target.multisampled.unwrap_or(target.colour),
-                resolve_target: target.multisampled.map(|_| target.colour),
+                view: multisampled.unwrap_or(target),
+                resolve_target: multisampled.map(|_| target),
                 depth_slice: None,
                 ops: Default::default(),
             })],
-            depth_stencil_attachment: target.depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(0.0),
-                    store: wgpu::StoreOp::Discard,
-                }),
+            depth_stencil_attachment: attachments.map(|attachments| wgpu::RenderPassDepthStencilAttachment {
+                view: &attachments.depth,
+                depth_ops: Some(depth_ops),
                 stencil_ops: None,
             }),
             ..Default::default()
@@ -207,27 +191,20 @@ impl Resources {
     /// Fills a texture's first level.
     pub fn write(&self, view: &TextureView, texels: &[u8]) {
         let texture = view.texture();
-        let layout = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(texels.len() as u32 / texture.height()),
-            ..Default::default()
-        };
+        let bytes_per_row = Some(texels.len() as u32 / texture.height());
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         self.gpu.queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
     }
 
     /// Sets the pipeline and the instances of the following draws.
-    pub fn set_instances(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        spec: &PipelineSpec,
-        instances: &[impl bytemuck::Pod],
-    ) {
+    pub fn set_instances(&self, pass: &mut RenderPass, spec: &PipelineSpec, instances: &[impl Pod]) {
         let buffer = self.gpu.buffer_of(spec.vertex, bytemuck::cast_slice(instances), BufferUsages::VERTEX);
         pass.set_pipeline(&self.pipeline(spec));
         pass.set_vertex_buffer(0, buffer.slice(..));
     }
 
     /// Lets the following draws read `rows` of a layer and the `halo` around them.
-    pub fn show_rows(&self, pass: &mut wgpu::RenderPass, plane: &Plane, rows: &Range<u32>, halo: u32) {
+    pub fn show_rows(&self, pass: &mut RenderPass, plane: &Plane, rows: &Range<u32>, halo: u32) {
         let window = plane.window(rows, halo);
         let last = plane.size.sides().as_ivec2() - 1;
         let uniform = Window { last, pitch: plane.pitch, origin: window.origin }.bytes();
@@ -239,36 +216,23 @@ impl Resources {
     /// Shades every pixel of `target`, from `input` if there is one.
     pub fn fill(
         &self,
-        encoder: &mut wgpu::CommandEncoder,
+        encoder: &mut CommandEncoder,
         spec: &PipelineSpec,
         input: &[&TextureView],
         target: &TextureView,
         instance: u32,
     ) {
-        let mut pass = self.pass(encoder, spec.fragment, Target::plain(target), input);
+        let mut pass = self.pass(encoder, spec.fragment, target, None, input);
         pass.set_pipeline(&self.pipeline(spec));
         pass.draw(0..3, instance..instance + 1);
     }
 
     /// Makes each mipmap level from the one before.
-    pub fn fill_mipmaps(&self, encoder: &mut wgpu::CommandEncoder, view: &TextureView) {
+    pub fn fill_mipmaps(&self, encoder: &mut CommandEncoder, view: &TextureView) {
         let spec = PipelineSpec::filling(FILTERS, "halve", view.texture().format());
         for level in 1..view.texture().mip_level_count() {
             self.fill(encoder, &spec, &[&mip_level(view, level - 1)], &mip_level(view, level), 0);
         }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Target<'a> {
-    pub colour: &'a TextureView,
-    pub multisampled: Option<&'a TextureView>,
-    pub depth: Option<&'a TextureView>,
-}
-
-impl<'a> Target<'a> {
-    pub fn plain(colour: &'a TextureView) -> Self {
-        Self { colour, multisampled: None, depth: None }
     }
 }
 

@@ -126,8 +126,8 @@ impl SceneBuilder {
             let scale = view.camera.over_level(level_extent, UVec2::from(pixels).as_vec2()).focal_length;
             let level = playback.and_then(Playback::level).unwrap_or(level);
             let flashes = playback.map_or(&[][..], |playback| &playback.flashes);
-            sprites =
-                self.sprites.sprites(level, flashes, if scale > FINE_SPRITES { 0.5 } else { 1.0 }).await?;
+            let pitch = if scale > FINE_SPRITES { 0.5 } else { 1.0 };
+            sprites = self.sprites.sprites(level, flashes, pitch).await?;
         }
         let unmeasured = [Fixed(0), if mirrors { Fixed::ONE } else { Fixed(0) }];
         Ok(Scene {

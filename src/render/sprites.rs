@@ -27,12 +27,11 @@ fn upload(resources: &Resources, encoder: &mut wgpu::CommandEncoder, image: &Ima
 }
 
 impl SpritePass {
-    pub fn prepare(&mut self, resources: &Resources, encoder: &mut wgpu::CommandEncoder, sprites: &[Sprite]) {
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, Draw { resources, scene, .. }: &Draw) {
         self.0.retain(|_, (image, _)| Arc::strong_count(image) > 1);
-        for Sprite { image, .. } in sprites {
-            self.0
-                .entry(Arc::as_ptr(image).addr())
-                .or_insert_with(|| (image.clone(), resources.bind(&[&upload(resources, encoder, image)])));
+        for Sprite { image, .. } in &scene.sprites {
+            let bound = || (image.clone(), resources.bind(&[&upload(resources, encoder, image)]));
+            self.0.entry(Arc::as_ptr(image).addr()).or_insert_with(bound);
         }
     }
 
@@ -45,8 +44,7 @@ impl SpritePass {
             [centre.x, centre.y, extent.x, extent.y, *rotation, *opacity, 0.0, 0.0]
         };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let spec =
-            PipelineSpec { instance_quads: 2, blend, ..target.instanced(SHADER, "quad", "shade_quad") };
+        let spec = PipelineSpec { inputs: 2, blend, ..target.instanced(SHADER, "quad", "shade_quad") };
         resources.set_instances(pass, &spec, &Vec::from_iter(sprites.iter().map(instance)));
         let mut first = 0;
         for alike in sprites.chunk_by(|a, b| Arc::ptr_eq(&a.image, &b.image)) {

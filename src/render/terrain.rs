@@ -17,13 +17,8 @@ pub struct TerrainPass {
 
 impl TerrainPass {
     pub fn new(Resources { gpu, .. }: &Resources) -> Self {
-        Self {
-            indices: gpu.buffer_of(
-                "patch",
-                bytemuck::cast_slice(&patches::indices()),
-                wgpu::BufferUsages::INDEX,
-            ),
-        }
+        let indices = patches::indices();
+        Self { indices: gpu.buffer_of("patch", bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX) }
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw) -> Result<()> {
@@ -31,7 +26,7 @@ impl TerrainPass {
         let Some(ground) = &scene.ground else { return Ok(()) };
         let flat = scene.view.flat;
         let selection = Selection {
-            size: scene.size,
+            last: scene.size.sides() - 1,
             clip_from_world: frame.clip_from_world,
             heights: (flat || scene.extremes_are_current).then_some([bounds.base(), bounds.high]),
             eye: frame.eye.xz(),

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use super::dungeon::Replay;
-use super::level::{Event, LevelBuilder};
-
+use super::dungeon::{Dungeon, Replay};
+use super::level::{Event, Level, LevelBuilder};
 use crate::base::Result;
-use crate::model::dungeon::Dungeon;
-use crate::model::level::Level;
 
 /// A crater's flash, and how much of it is left, from 1 to 0.
 pub type Flash = (Event, f32);

@@ -67,6 +67,11 @@ fn halves(spelling: &str) -> Option<(&str, &str)> {
 /// What a lower-case spelling is, if it is a kind of rule that we do not run.
 fn other_family(spelling: &str) -> Option<&'static str> {
     let is_counts = |text: &str| text.chars().all(|character| "bs/012345678".contains(character));
+    let is_isotropic = |(birth, survival): (&str, &str)| {
+        let digits = [birth, survival].concat();
+        digits.starts_with(|first: char| first.is_ascii_digit())
+            && digits.chars().all(|character| "012345678-cekainyqjrtwz".contains(character))
+    };
     let (body, last) = spelling.split_at(spelling.floor_char_boundary(spelling.len().saturating_sub(1)));
     Some(match last {
         _ if spelling.matches('/').count() == 2 || (spelling.starts_with('g') && spelling.contains('b')) => {
@@ -78,13 +83,7 @@ fn other_family(spelling: &str) -> Option<&'static str> {
         _ if spelling.starts_with('r') && spelling.contains(",c") => "a Larger than Life rule",
         "h" if body.contains('/') || is_counts(body) => "a hexagonal rule",
         "v" if is_counts(body) => "a von Neumann rule",
-        _ if spelling.starts_with("map") => "a non-totalistic rule",
-        _ if halves(spelling).is_some_and(|(birth, survival)| {
-            let digits = [birth, survival].concat();
-            digits.starts_with(|first: char| first.is_ascii_digit())
-                && digits.chars().all(|character| "012345678-cekainyqjrtwz".contains(character))
-        }) =>
-        {
+        _ if spelling.starts_with("map") || halves(spelling).is_some_and(is_isotropic) => {
             "a non-totalistic rule"
         }
         _ => return None,

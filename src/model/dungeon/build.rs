@@ -8,7 +8,7 @@ use crate::base::{Key, Monitor, Result, Rng, refuse};
 /// Tiles in all the attempts together, so that a map which cannot be made is refused within seconds.
 const TILES_TRIED: u32 = 4_000_000;
 /// Halls tried for each kind of clearance.
-const PROPOSALS: u32 = 24;
+const PROPOSALS: usize = 24;
 /// Times that a parent lays its children out again to find a way between them.
 const REDRAWS: u32 = 40;
 /// A parent with so few leaves is cheap to lay out again, and does that before it settles for a cramped hall.
@@ -93,9 +93,7 @@ impl Draft {
             Some(Clearance::Apart(1)),
             (!strict).then_some(Clearance::Sealed),
         ];
-        for clearance in
-            clearances.into_iter().flatten().flat_map(|clearance| (0..PROPOSALS).map(move |_| clearance))
-        {
+        for clearance in clearances.into_iter().flatten().flat_map(|each| [each; PROPOSALS]) {
             let link = pair(self);
             if let Some(path) = self.map.propose(link, clearance, &mut self.rng) {
                 self.map.dig(&path);

@@ -15,19 +15,16 @@ choice! {
 pub fn from_rock(rock: &Cells, others: Pockets, least: usize, hall_width: u32) -> Dungeon {
     let mut map = Dungeon::solid(rock.size().width, rock.size().height);
     let inner = Rect { x: 1, y: 1, w: map.width - 2, h: map.height - 2 };
-    for (x, y) in
-        (1..=inner.h).flat_map(|y| (1..=inner.w).map(move |x| (x, y))).filter(|(x, y)| !rock.get(*x, *y))
-    {
-        map.tiles[(y * rock.size().width + x) as usize] = Tile::Room;
+    let places = (1..=inner.h).flat_map(|y| (1..=inner.w).map(move |x| (x, y)));
+    for (x, y) in places.filter(|(x, y)| !rock.get(*x, *y)) {
+        map.tiles[(y * map.width + x) as usize] = Tile::Room;
     }
 
     let (mut owners, mut sizes) = pockets(&map);
     let keep = |sizes: &[usize]| {
         let largest = (0..sizes.len()).max_by_key(|pocket| sizes[*pocket]);
-        Vec::from_iter(
-            (0..sizes.len())
-                .map(|pocket| Some(pocket) == largest || (others == Pockets::Join && sizes[pocket] >= least)),
-        )
+        let is_joined = |pocket: usize| others == Pockets::Join && sizes[pocket] >= least;
+        Vec::from_iter((0..sizes.len()).map(|pocket| Some(pocket) == largest || is_joined(pocket)))
     };
     let floor: usize = sizes.iter().zip(keep(&sizes)).map(|(size, kept)| size * usize::from(kept)).sum();
     if floor < (map.tiles.len() / 20).max(16) {
@@ -107,9 +104,8 @@ fn tunnel(map: &mut Dungeon, inner: Rect, mut owners: Vec<u32>, pockets: usize, 
                 let [a, b] = [index, next].map(|end| leader(&mut leaders, owners[end]));
                 leaders[a as usize] = b;
                 for end in [index, next].into_iter().filter(|_| a != b) {
-                    let back = std::iter::successors(Some(end), |at| {
-                        Some(map.beside(*at)[usize::from(came_from[*at])])
-                    });
+                    let before = |at: &usize| Some(map.beside(*at)[usize::from(came_from[*at])]);
+                    let back = std::iter::successors(Some(end), before);
                     dug.extend(back.take_while(|at| map.tiles[*at] == Tile::Solid));
                 }
             }

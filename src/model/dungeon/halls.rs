@@ -35,9 +35,8 @@ impl Dungeon {
     pub(super) fn propose(&self, link: [u32; 2], clearance: Clearance, rng: &mut Rng) -> Option<Path> {
         let rooms = link.map(|room| self.rooms[room as usize]);
         let [from, to] = rooms.map(|room| point_in(&room, rng));
-        let path: Path = bend(from, to, rng.chance(0.5))
-            .filter(|at| !rooms[0].holds(*at) && !rooms[1].holds(*at))
-            .collect();
+        let is_outside = |at: &[u32; 2]| !rooms[0].holds(*at) && !rooms[1].holds(*at);
+        let path: Path = bend(from, to, rng.chance(0.5)).filter(is_outside).collect();
         let is_clear = |(step, &[x, y]): (usize, &[u32; 2])| {
             let reach = if let Clearance::Apart(reach) = clearance { reach } else { 1 };
             let columns = x.saturating_sub(reach)..self.width.min(x + reach + 1);
@@ -71,15 +70,13 @@ impl Dungeon {
     /// Widens the halls, a tile at a time and each in turn, wherever that keeps a wall around them.
     pub(super) fn widen(&mut self, halls: &[Path], width: u32) {
         let mut owners = vec![u32::MAX; self.tiles.len()];
-        (0..).zip(halls).for_each(|(hall, path)| path.iter().for_each(|at| owners[self.index(*at)] = hall));
-        let mut brush = Vec::from_iter(
-            (0..width * width).map(|at| [at % width, at / width].map(|n| n as i32 - (width as i32 - 1) / 2)),
-        );
+        let steps = || (0..).zip(halls).flat_map(|(hall, path)| path.iter().map(move |at| (hall, *at)));
+        steps().for_each(|(hall, at)| owners[self.index(at)] = hall);
+        let centred = |n: u32| n as i32 - (width as i32 - 1) / 2;
+        let mut brush = Vec::from_iter((0..width * width).map(|at| [at % width, at / width].map(centred)));
         brush.sort_by_key(|[dx, dy]| dx.abs() + dy.abs());
         for [dx, dy] in brush {
-            for (hall, [x, y]) in
-                (0..).zip(halls).flat_map(|(hall, path)| path.iter().map(move |at| (hall, *at)))
-            {
+            for (hall, [x, y]) in steps() {
                 let at = [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)];
                 if !(Rect { x: 1, y: 1, w: self.width - 2, h: self.height - 2 }).holds(at) {
                     continue;

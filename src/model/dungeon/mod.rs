@@ -133,16 +133,11 @@ impl Dungeon {
     /// A hash of everything in it.
     pub fn digest(&self) -> String {
         let rects = self.leaves.iter().chain(&self.rooms).flat_map(|rect| [rect.x, rect.y, rect.w, rect.h]);
-        let counts = [
-            self.width,
-            self.height,
-            self.rooms.len() as u32,
-            self.links.len() as u32,
-            self.locks.len() as u32,
-        ];
+        let lengths = [self.rooms.len(), self.links.len(), self.locks.len()].map(|length| length as u32);
+        let counts = [self.width, self.height].into_iter().chain(lengths);
         let locks = self.locks.iter().flat_map(|lock| [lock.door, lock.key]);
         let pairs = self.links.iter().chain(&self.doors).copied().chain([self.start, self.exit]).chain(locks);
-        let numbers: Vec<u32> = counts.into_iter().chain(rects).chain(pairs.flatten()).collect();
+        let numbers: Vec<u32> = counts.chain(rects).chain(pairs.flatten()).collect();
         crate::base::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles)])
     }
 }

@@ -33,12 +33,8 @@ pub fn split(map: Rect, settings: &Settings, rng: &mut Rng) -> (Vec<Node>, Vec<R
             continue;
         };
         let first = rng.between(settings.min_leaf, [area.w, area.h][axis] - settings.min_leaf);
-        nodes.push(Node::Parent(Parent {
-            area,
-            axis,
-            cut: [area.x, area.y][axis] + first,
-            children: areas.len(),
-        }));
+        let cut = [area.x, area.y][axis] + first;
+        nodes.push(Node::Parent(Parent { area, axis, cut, children: areas.len() }));
         areas.extend(match axis {
             0 => [Rect { w: first, ..area }, Rect { x: area.x + first, w: area.w - first, ..area }],
             _ => [Rect { h: first, ..area }, Rect { y: area.y + first, h: area.h - first, ..area }],
@@ -93,12 +89,10 @@ impl Parent {
             point[self.axis] = self.cut - 1 + side as u32;
             let mut node = self.children + side;
             loop {
-                match &nodes[node] {
+                node = match &nodes[node] {
                     Node::Leaf(leaf) => return *leaf,
-                    Node::Parent(parent) => {
-                        node = parent.children + usize::from(point[parent.axis] >= parent.cut)
-                    }
-                }
+                    Node::Parent(parent) => parent.children + usize::from(point[parent.axis] >= parent.cut),
+                };
             }
         })
     }

@@ -29,12 +29,8 @@ impl Graph {
         let mut order = vec![(from, usize::MAX, 0)];
         let mut next = 0;
         while let Some(&(room, by, _)) = order.get(next) {
-            order.extend(
-                self.0[room as usize]
-                    .iter()
-                    .filter(|(_, hall)| *hall != by)
-                    .map(|(room, hall)| (*room, *hall, next)),
-            );
+            let onward = self.0[room as usize].iter().filter(|(_, hall)| *hall != by);
+            order.extend(onward.map(|(room, hall)| (*room, *hall, next)));
             next += 1;
         }
         order
@@ -78,11 +74,10 @@ pub fn add_loops(draft: &mut Draft, count: usize, locked: &[usize]) -> Option<()
     for (room, hall, before) in &order[1..] {
         zones[*room as usize] = if locked.contains(hall) { *room } else { zones[order[*before].0 as usize] };
     }
-    let parents = draft
-        .nodes
-        .iter()
-        .filter_map(|node| if let Node::Parent(parent) = node { Some(parent) } else { None });
-    let neighbours = parents.flat_map(|parent| parent.all_facing_leaves(&draft.nodes, &draft.map.leaves));
+    let neighbours = draft.nodes.iter().flat_map(|node| match node {
+        Node::Parent(parent) => parent.all_facing_leaves(&draft.nodes, &draft.map.leaves),
+        Node::Leaf(_) => Vec::new(),
+    });
     let mut pairs = Vec::from_iter(neighbours.filter(|[a, b]| zones[*a as usize] == zones[*b as usize]));
     draft.rng.shuffle(&mut pairs);
     let wanted = draft.halls.len() + count;

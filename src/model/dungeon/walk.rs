@@ -44,8 +44,8 @@ impl Dungeon {
     }
 
     pub(super) fn choose_ends(&mut self) {
-        let start = self
-            .furthest_from(self.tiles.iter().position(|tile| *tile == Tile::Room).expect("there is floor"));
+        let first = self.tiles.iter().position(|tile| *tile == Tile::Room).expect("there is floor");
+        let start = self.furthest_from(first);
         let ends = [start, self.furthest_from(start)];
         [self.start, self.exit] = ends.map(|end| self.middle(end));
         if self.start == self.exit {
@@ -68,6 +68,9 @@ impl Dungeon {
         let mut deepest = vec![[None; 2]];
         let taken = [self.start, self.exit].map(|at| self.index(at));
         let has_an_end = |index: usize| taken.contains(&self.index(self.middle(index)));
+        let is_corner = |index: usize| {
+            self.beside(index).iter().filter(|other| self.tiles[**other] != Tile::Room).count() >= 2
+        };
         self.walk(taken[0], |index, zone| {
             match self.tiles[index] {
                 // A zone with no place for a key yet takes in the hall, and the far door is locked instead.
@@ -81,16 +84,8 @@ impl Dungeon {
                         return Some(doors.len() as u32);
                     }
                 }
-                Tile::Room
-                    if self
-                        .beside(index)
-                        .iter()
-                        .filter(|other| self.tiles[**other] != Tile::Room)
-                        .count()
-                        >= 2
-                        && !has_an_end(index) =>
-                {
-                    deepest[zone as usize][1] = Some(index);
+                Tile::Room if is_corner(index) && !has_an_end(index) => {
+                    deepest[zone as usize][1] = Some(index)
                 }
                 Tile::Room | Tile::Hall if !taken.contains(&index) => deepest[zone as usize][0] = Some(index),
                 _ => {}
@@ -100,11 +95,8 @@ impl Dungeon {
         let key = |[other, corner]: [Option<usize>; 2]| {
             corner.map(|corner| self.middle(corner)).or(other.map(|index| self.place(index)))
         };
-        let locks: Option<Vec<_>> = doors
-            .iter()
-            .zip(deepest)
-            .map(|(door, zone)| Some(Lock { door: *door, key: key(zone)? }))
-            .collect();
+        let lock = |(door, zone)| Some(Lock { door, key: key(zone)? });
+        let locks: Option<Vec<_>> = doors.into_iter().zip(deepest).map(lock).collect();
         self.locks = locks.filter(|locks| 2 * locks.len() == hall_at.len())?;
         Some(())
     }

@@ -3,12 +3,12 @@
 use std::io::Cursor;
 
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel};
+use tiff::ColorType::{Gray, GrayA, Multiband, RGB, RGBA};
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::{Samples, checked_size};
-use crate::base::zeroed;
-use crate::base::{Error, Result, Size, files, refuse};
+use crate::base::{Error, Result, Size, files, refuse, zeroed};
 
 pub const TERRACING: &str =
     "it has only 8 bits, so its slopes will be terraced: use 16 bits, or add a smooth step";
@@ -35,16 +35,9 @@ fn grey<T: Copy>(size: Size, samples: &[T], number: impl Fn(T) -> f32, full_scal
         _ => number(pixel[0]),
     };
     let values = samples.chunks_exact(channels).map(pixel).collect();
-    let warnings = [
-        (full_scale == Some(255.0), TERRACING),
-        (coloured, "it is in colour, and its brightness was taken as the height"),
-    ];
-    Samples {
-        size,
-        values,
-        full_scale,
-        warnings: warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.into()).collect(),
-    }
+    let mut warnings: Vec<String> = Vec::from_iter((full_scale == Some(255.0)).then(|| TERRACING.into()));
+    warnings.extend(coloured.then(|| "it is in colour, and its brightness was taken as the height".into()));
+    Samples { size, values, full_scale, warnings }
 }
 
 pub fn png(bytes: &[u8]) -> Result<Samples> {
@@ -71,14 +64,8 @@ pub fn tiff(bytes: &[u8]) -> Result<Samples> {
     let (width, height) = decoder.dimensions().map_err(damaged)?;
     let size = checked_size(width, height)?;
     let colour = decoder.colortype().map_err(damaged)?;
-    let is_plain = matches!(
-        colour,
-        tiff::ColorType::Gray(_)
-            | tiff::ColorType::GrayA(_)
-            | tiff::ColorType::RGB(_)
-            | tiff::ColorType::RGBA(_)
-            | tiff::ColorType::Multiband { num_samples: 1 | 2, .. }
-    );
+    let is_plain =
+        matches!(colour, Gray(_) | GrayA(_) | RGB(_) | RGBA(_) | Multiband { num_samples: 1 | 2, .. });
     if !is_plain || ![8, 16, 32, 64].contains(&colour.bit_depth()) {
         refuse!("its pixels are {colour:?}, and must be grey or RGB with 8, 16, 32 or 64 bits");
     }
@@ -115,23 +102,14 @@ pub fn exr(bytes: &[u8]) -> Result<Samples> {
     };
     let layer_size = header.layer_size;
     let blank = std::cell::Cell::new(Some(zeroed::<f32>(size.area())?));
-    let channel = exr::prelude::read()
-        .no_deep_data()
-        .largest_resolution_level()
-        .specific_channels()
-        .required(name.as_str());
-    let reader = channel.collect_pixels(
+    let channels = exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
+    let reader = channels.required(name.as_str()).collect_pixels(
         |_, _| blank.take().unwrap_or_default(),
         move |values, at, (value,): (f32,)| {
             values.get_mut(at.flat_index_for_size(layer_size)).into_iter().for_each(|to| *to = value);
         },
     );
-    let image = reader
-        .first_valid_layer()
-        .all_attributes()
-        .non_parallel()
-        .pedantic()
-        .from_buffered(Cursor::new(bytes))
-        .map_err(damaged)?;
+    let reader = reader.first_valid_layer().all_attributes().non_parallel().pedantic();
+    let image = reader.from_buffered(Cursor::new(bytes)).map_err(damaged)?;
     Ok(Samples { size, values: image.layer_data.channel_data.pixels, full_scale: None, warnings: Vec::new() })
 }

@@ -33,11 +33,9 @@ struct Samples {
 /// Refuses an image before any of it is decoded.
 fn checked_size(width: impl TryInto<i64>, height: impl TryInto<i64>) -> Result<Size> {
     let [width, height] = [width.try_into().unwrap_or(i64::MAX), height.try_into().unwrap_or(i64::MAX)];
-    if [width, height].iter().any(|side| !(2..=Size::MAX_HEIGHTS_SIDE.into()).contains(side)) {
-        refuse!(
-            "it is {width}x{height}, and a heightmap's sides must be from 2 to {}",
-            Size::MAX_HEIGHTS_SIDE
-        );
+    let most = i64::from(Size::MAX_HEIGHTS_SIDE);
+    if width.min(height) < 2 || width.max(height) > most {
+        refuse!("it is {width}x{height}, and a heightmap's sides must be from 2 to {most}");
     }
     Size::new(width, height)
 }
@@ -98,10 +96,8 @@ impl Samples {
         let scale = if from[1] > from[0] { (to[1] - to[0]) / (from[1] - from[0]) } else { 0.0 };
         let raw = |value: f32| Fixed::new(to[0] + (f64::from(value) - from[0]) * scale).0 as u32;
         let words = self.values.into_iter().map(raw).collect();
-        Ok(Heightmap {
-            heights: Grid { size: self.size, format: Format::WORD, words },
-            warnings: self.warnings,
-        })
+        let heights = Grid { size: self.size, format: Format::WORD, words };
+        Ok(Heightmap { heights, warnings: self.warnings })
     }
 
     /// Closes each void from its rim inwards, with the mean of the neighbours that are known.
@@ -128,10 +124,8 @@ impl Samples {
                 let (sum, known) = known.fold((0.0, 0.0), |(sum, known), value| (sum + value, known + 1.0));
                 (sum / known) as f32
             };
-            Vec::from_iter(rim.iter().map(mean))
-                .into_iter()
-                .zip(&rim)
-                .for_each(|(mean, at)| values[*at] = mean);
+            let means = Vec::from_iter(rim.iter().map(mean));
+            means.into_iter().zip(&rim).for_each(|(mean, at)| values[*at] = mean);
             rim = rim.into_iter().flat_map(beside).filter(|at| !values[*at].is_finite()).collect();
             rim.sort_unstable();
             rim.dedup();

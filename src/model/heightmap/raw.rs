@@ -50,11 +50,8 @@ pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<
         let [tried, next] = [0, 1].map(|more| takes(width + more, height + more));
         let fits_square =
             |bits: &usize| (length * 8 / bits).isqrt().pow(2) * bits == length * 8 && length > 3;
-        let hint = [8, 16, 32]
-            .into_iter()
-            .find(fits_square)
-            .map(|bits| format!("; it would be square at bits={bits}"))
-            .unwrap_or_default();
+        let square = [8, 16, 32].into_iter().find(fits_square);
+        let hint = square.map(|bits| format!("; it would be square at bits={bits}")).unwrap_or_default();
         refuse!(
             "its length of {length} bytes fits no size that was tried (at {bits} bits, {tried} and {next}): \
              give its width and height, and its bits if need be{hint}"
@@ -71,25 +68,17 @@ pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<
         }
     };
     let full_scale = (bits < 32 && !srtm).then(|| f64::from((1 << bits) - 1));
-    let mut samples = Samples {
-        size,
-        values: bytes.chunks_exact(bits / 8).map(number).collect(),
-        full_scale,
-        warnings: Vec::new(),
-    };
-    samples.warnings.extend((bits == 8).then(|| super::images::TERRACING.into()));
+    let values = bytes.chunks_exact(bits / 8).map(number).collect();
+    let mut warnings = Vec::from_iter((bits == 8).then(|| super::images::TERRACING.to_owned()));
     // Ground changes little from point to point, so its bytes the wrong way round are far rougher.
     let roughness = |first: usize| {
         let from = |first: usize| bytes.iter().skip(first).step_by(2);
         from(first).zip(from(first + 2)).map(|(a, b)| u64::from(a.abs_diff(*b))).sum::<u64>()
     };
-    if bits == 16
-        && layout.byte_order.is_none()
-        && count > 256
-        && roughness(usize::from(!big)) > 4 * roughness(usize::from(big))
-    {
+    let is_assumed = bits == 16 && layout.byte_order.is_none();
+    if is_assumed && count > 256 && roughness(usize::from(!big)) > 4 * roughness(usize::from(big)) {
         let other = if big { "little" } else { "big" };
-        samples.warnings.push(format!("it reads as noise, and would not with byte_order={other}"));
+        warnings.push(format!("it reads as noise, and would not with byte_order={other}"));
     }
-    Ok(samples)
+    Ok(Samples { size, values, full_scale, warnings })
 }

@@ -20,16 +20,14 @@ pub fn blast(draft: &mut Draft, budget: &Budget, blast: Blast) -> Attempt<(Vec<E
     let takes_it = |body: &Asteroid| {
         body.parent.is_none() && (!blast.charge || budget.catalogue.sizes[&body.size].takes_charges)
     };
-    let targets = Vec::from_iter(
-        (0..draft.level.asteroids.len()).filter(|index| takes_it(&draft.level.asteroids[*index])),
-    );
+    let bodies = &draft.level.asteroids;
+    let targets = Vec::from_iter((0..bodies.len()).filter(|index| takes_it(&bodies[*index])));
     let mut impact = Impact { draft, budget, blast, events: Vec::new(), pushes: Vec::new() };
     for _ in 0..ATTEMPTS {
         // The larger of two, since miners go for the large ones.
         let drawn = [0, 1].map(|_| *impact.draft.rng.pick(&targets).expect("the budget has one"));
-        let target = drawn[usize::from(
-            impact.draft.space.solids[drawn[1]].reach > impact.draft.space.solids[drawn[0]].reach,
-        )];
+        let [first, second] = drawn.map(|index| impact.draft.space.solids[index].reach);
+        let target = drawn[usize::from(second > first)];
         if blast.charge {
             impact.charge(target)
         } else {
@@ -40,10 +38,8 @@ pub fn blast(draft: &mut Draft, budget: &Budget, blast: Blast) -> Attempt<(Vec<E
         }
     }
     let what = if blast.charge { "charge" } else { "fan of bullets" };
-    no_fit!(
-        "a {what} did not fit, after {} craters: ask for less destruction, or for more asteroids",
-        impact.draft.level.damage.len()
-    )
+    let craters = impact.draft.level.damage.len();
+    no_fit!("a {what} did not fit, after {craters} craters: ask for less destruction, or for more asteroids")
 }
 
 struct Impact<'a> {
@@ -67,21 +63,13 @@ impl Impact<'_> {
             return;
         }
         // The wave pushes the face of each body around, less as it goes.
-        for index in
-            self.draft.space.around(centre, 4.0 * radius).into_iter().filter(|index| *index != target)
-        {
-            let other = &self.draft.space.solids[index];
+        let space = &self.draft.space;
+        for body in space.around(centre, 4.0 * radius).into_iter().filter(|body| *body != target) {
+            let other = &space.solids[body];
             let away = (other.centre - centre).normalize_or(outward);
-            let strength = (1.0 - other.distance(centre) / (4.0 * radius)).max(0.0)
-                * 0.35
-                * FORCE
-                * radius
-                * other.reach.min(radius);
-            self.pushes.push(Push {
-                body: index,
-                impulse: away * strength,
-                at: other.rim(turn(0.3).rotate(-away)),
-            });
+            let falloff = (1.0 - other.distance(centre) / (4.0 * radius)).max(0.0);
+            let strength = falloff * 0.35 * FORCE * radius * other.reach.min(radius);
+            self.pushes.push(Push { body, impulse: away * strength, at: other.rim(turn(0.3).rotate(-away)) });
         }
     }
 
@@ -96,15 +84,10 @@ impl Impact<'_> {
         for index in 0..rays {
             let ray = turn(0.8 * ((f64::from(index) + self.draft.rng.fraction()) / f64::from(rays) - 0.5))
                 .rotate(-outward);
-            let hit =
-                |index: usize| self.draft.space.solids[index].hit(gun, ray).map(|distance| (distance, index));
-            let first = self
-                .draft
-                .space
-                .around(gun, BULLET_RANGE)
-                .into_iter()
-                .filter_map(hit)
-                .min_by(|a, b| a.0.total_cmp(&b.0));
+            let space = &self.draft.space;
+            let hit = |index: usize| space.solids[index].hit(gun, ray).map(|distance| (distance, index));
+            let hits = space.around(gun, BULLET_RANGE).into_iter().filter_map(hit);
+            let first = hits.min_by(|a, b| a.0.total_cmp(&b.0));
             if let Some((distance, body)) = first.filter(|(distance, _)| *distance < BULLET_RANGE) {
                 let radius = self.draft.rng.between(5, 9).into();
                 self.dig(body, gun + ray * distance, radius, None, ray, gun);
@@ -136,17 +119,11 @@ impl Impact<'_> {
         {
             return false;
         }
-        let kind = if self.blast.charge { "charge" } else { "bullet" };
+        let kind = if self.blast.charge { "charge" } else { "bullet" }.into();
         if rng.chance(self.blast.debris_chance) {
             craters.push(level.damage.len());
         }
-        level.damage.push(Damage {
-            kind: kind.into(),
-            asteroid: body.id,
-            offset,
-            radius,
-            ..Damage::default()
-        });
+        level.damage.push(Damage { kind, asteroid: body.id, offset, radius, ..Damage::default() });
         let broken: Vec<_> = pieces.drain(1..).map(|piece| broken_off(body, &piece, self.budget)).collect();
         let body = &mut level.asteroids[index];
         body.outline = pieces.remove(0);

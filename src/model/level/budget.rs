@@ -3,9 +3,8 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Level;
 use super::catalogue::Catalogue;
-use super::model::Group;
+use super::{Group, Level};
 use crate::base::{Result, refuse};
 
 /// Random packing jams well before this share of the field is rock.
@@ -67,12 +66,10 @@ impl Budget {
     fn note_styles(&mut self) {
         let types = self.asteroids.iter().map(|stock| (Group::Type, &stock.kind));
         let entities = self.entities.iter().map(|rule| (Group::Entity, rule));
-        for (group, name) in
-            types.chain(entities).chain(self.resources.iter().map(|deposit| (Group::Resource, &deposit.kind)))
-        {
-            let own = group
-                .style_in(&self.catalogue, name)
-                .filter(|style| Some(*style) != group.style_in(Catalogue::built_in(), name));
+        let resources = self.resources.iter().map(|deposit| (Group::Resource, &deposit.kind));
+        for (group, name) in types.chain(entities).chain(resources) {
+            let built_in = group.style_in(Catalogue::built_in(), name);
+            let own = group.style_in(&self.catalogue, name).filter(|style| Some(*style) != built_in);
             self.empty.styles.extend(own.map(|style| (group.key(name), style)));
         }
     }
@@ -92,10 +89,8 @@ impl Budget {
     fn check(&self) -> Result<()> {
         let Level { width, height, .. } = self.empty;
         if self.filling(0.0) > DENSEST {
-            let stock = Vec::from_iter(
-                self.asteroids.iter().map(|stock| format!("{} {} {}", stock.count, stock.size, stock.kind)),
-            )
-            .join(", ");
+            let name = |stock: &Stock| format!("{} {} {}", stock.count, stock.size, stock.kind);
+            let stock = Vec::from_iter(self.asteroids.iter().map(name)).join(", ");
             let percent = 100.0 * self.filling(0.0);
             refuse!(
                 "the asteroids ({stock}) do not fit: they would cover {percent:.0}% of {width}x{height}, \
@@ -103,26 +98,19 @@ impl Budget {
             );
         }
         let chargeable = self.asteroids.iter().any(|stock| self.catalogue.sizes[&stock.size].takes_charges);
-        match self
-            .blasts
-            .iter()
-            .filter(|blast| blast.chance > 0.0)
-            .find(|blast| if blast.charge { !chargeable } else { self.asteroids.is_empty() })
-        {
-            Some(Blast { charge: true, .. }) => {
-                refuse!("a charge needs a large or medium asteroid, and there is none in stock")
+        for blast in self.blasts.iter().filter(|blast| blast.chance > 0.0) {
+            if blast.charge && !chargeable {
+                refuse!("a charge needs a large or medium asteroid, and there is none in stock");
+            } else if self.asteroids.is_empty() {
+                refuse!("bullets need an asteroid to hit, and there is none in stock");
             }
-            Some(_) => refuse!("bullets need an asteroid to hit, and there is none in stock"),
-            None => {}
         }
         for Deposit { kind, hosts, depths, .. } in &self.resources {
             let radii =
                 self.asteroids.iter().filter(|stock| hosts.contains(&stock.kind)).map(|stock| stock.radius);
             let Some(largest) = radii.reduce(f64::max) else {
-                refuse!(
-                    "{kind} resources need a host of type {}, and there is none in stock",
-                    hosts.join(" or ")
-                );
+                let hosts = hosts.join(" or ");
+                refuse!("{kind} resources need a host of type {hosts}, and there is none in stock");
             };
             // No shape is half as wide again as its size.
             if *depths.start() > self.empty.depth_at(1.5 * largest) {
@@ -140,10 +128,7 @@ impl Budget {
 
 impl Deposit {
     pub fn weight(&self, depth: u32) -> f64 {
-        if self.depths.contains(&depth) {
-            self.weights.get((depth - self.depths.start()) as usize).copied().unwrap_or(1.0)
-        } else {
-            0.0
-        }
+        let listed = || self.weights.get((depth - self.depths.start()) as usize).copied();
+        if self.depths.contains(&depth) { listed().unwrap_or(1.0) } else { 0.0 }
     }
 }

@@ -64,16 +64,16 @@ impl LevelBuilder {
         let Self { budget, draft, stage, executor, .. } = self;
         loop {
             match stage {
-                Stage::Asteroids(clusters, waiting) => match waiting.pop_front() {
-                    Some(asteroid) => {
+                Stage::Asteroids(clusters, waiting) => {
+                    if let Some(asteroid) = waiting.pop_front() {
                         draft.add(asteroid);
                         return Ok(Some(Event::Asteroid));
                     }
-                    None => match clusters.next(draft, budget)? {
+                    match clusters.next(draft, budget)? {
                         Some(cluster) => *waiting = cluster.into(),
                         None => *stage = Stage::Destruction(0, VecDeque::new(), None),
-                    },
-                },
+                    }
+                }
                 Stage::Destruction(_, craters, _) if !craters.is_empty() => return Ok(craters.pop_front()),
                 Stage::Destruction(_, _, running @ Some(_)) => {
                     let moving = running.as_mut().is_some_and(|simulation| simulation.tick(draft));

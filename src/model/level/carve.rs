@@ -37,11 +37,8 @@ pub fn rough(radii: &[f64], radius: f64, rng: &mut Rng) -> Outline {
 /// A ragged circle.
 pub fn crater(centre: DVec2, radius: f64, rng: &mut Rng) -> Outline {
     let count = 7 + (radius / 4.0) as u32;
-    (0..count)
-        .map(|index| {
-            snap(centre + turn(TAU * f64::from(index) / f64::from(count)) * radius * rng.range(0.86, 1.0))
-        })
-        .collect()
+    let ray = |index: u32| turn(TAU * f64::from(index) / f64::from(count));
+    (0..count).map(|index| snap(centre + ray(index) * radius * rng.range(0.86, 1.0))).collect()
 }
 
 /// A thin ragged ring, as its outer and inner outlines.
@@ -73,11 +70,8 @@ pub fn cut(outlines: &[Outline], tool: &[Outline]) -> Vec<Outline> {
     let shapes =
         Overlay::from_subj_and_clip(&subject, &clip).overlay(OverlayRule::Difference, FillRule::EvenOdd);
     let area = |piece: &Outline| area_and_centre(piece).0;
-    let mut pieces: Vec<_> = shapes
-        .iter()
-        .map(|shape| from_integers(&shape[0]))
-        .filter(|piece| area(piece) >= LEAST_AREA)
-        .collect();
+    let pieces = shapes.iter().map(|shape| from_integers(&shape[0]));
+    let mut pieces = Vec::from_iter(pieces.filter(|piece| area(piece) >= LEAST_AREA));
     pieces.sort_by(|a, b| area(b).total_cmp(&area(a)));
     pieces
 }

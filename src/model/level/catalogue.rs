@@ -84,10 +84,9 @@ pub struct Mineral {
 
 /// The catalogue's own spelling of a name.
 pub fn find<T>(what: &str, name: &str, among: &Named<T>) -> Result<String> {
+    let names = || Vec::from_iter(among.keys().map(String::as_str));
     let found = among.keys().find(|known| known.eq_ignore_ascii_case(name.trim()));
-    found
-        .cloned()
-        .ok_or_else(|| Error::Input(unknown(what, name, &Vec::from_iter(among.keys().map(String::as_str)))))
+    found.cloned().ok_or_else(|| Error::Input(unknown(what, name, &names())))
 }
 
 fn within(what: &str, name: &str, values: &[f64], [min, max]: [f64; 2]) -> Result<()> {
@@ -134,29 +133,26 @@ impl Catalogue {
             shape.size = find("size", &shape.size, &self.sizes)?;
             within("the number of radii", name, &[shape.radii.len() as f64], [3.0, 64.0])?;
             within("radii", name, &shape.radii, [40.0, 135.0])?;
-            shape.presets = shape
-                .presets
-                .iter()
-                .map(|preset| find("preset", preset, &self.presets))
-                .collect::<Result<_>>()?;
+            for preset in &mut shape.presets {
+                *preset = find("preset", preset, &self.presets)?;
+            }
         }
-        for (name, (size, bearing, gap)) in
-            self.presets.iter_mut().flat_map(|(name, all)| all.iter_mut().map(move |member| (name, member)))
-        {
-            *size = find("size", size, &self.sizes)?;
-            within("bearing", name, &[*bearing], [-360.0, 360.0])?;
-            within("gap", name, &[*gap], [4.0, 1000.0])?;
+        for (name, members) in &mut self.presets {
+            for (size, bearing, gap) in members {
+                *size = find("size", size, &self.sizes)?;
+                within("bearing", name, &[*bearing], [-360.0, 360.0])?;
+                within("gap", name, &[*gap], [4.0, 1000.0])?;
+            }
         }
         for (name, rule) in &mut self.entities {
             within("radius", name, &[rule.radius], [1.0, MAX_REACH])?;
             within("remoteness", name, &[rule.remoteness], [0.0, 1.0])?;
             within("gap or clearance", name, &[rule.gap[0], rule.gap[1], rule.clearance], [0.0, 2000.0])?;
             for anchor in &mut rule.near {
-                let special = ["spawn", "crater", "asteroid"]
-                    .into_iter()
-                    .find(|word| word.eq_ignore_ascii_case(anchor));
-                *anchor =
-                    special.map_or_else(|| find("size", anchor, &self.sizes), |word| Ok(word.into()))?;
+                *anchor = match &*anchor.to_ascii_lowercase() {
+                    special @ ("spawn" | "crater" | "asteroid") => special.into(),
+                    _ => find("size", anchor, &self.sizes)?,
+                };
             }
         }
         for (name, mineral) in &mut self.resources {

@@ -6,6 +6,7 @@ use super::budget::{Budget, Stock};
 use super::catalogue::Shape;
 use super::geometry::{Solid, lerp, snap, snap_angle, turn};
 use super::{Asteroid, Attempt, Draft, carve, no_fit};
+use crate::base::Rng;
 
 const LEADER_ATTEMPTS: u32 = 600;
 const MEMBER_ATTEMPTS: u32 = 12;
@@ -26,27 +27,20 @@ impl Clusters {
 
     /// Makes the next cluster's bodies, if there is stock left.
     pub fn next(&mut self, draft: &mut Draft, budget: &Budget) -> Attempt<Option<Vec<Asteroid>>> {
-        let Some(largest) =
-            self.stock.iter().filter(|stock| stock.count > 0).map(|stock| stock.radius).reduce(f64::max)
-        else {
-            return Ok(None);
-        };
-        let in_stock = |test: &dyn Fn(&Stock) -> bool| {
-            self.stock.iter().filter(|stock| test(stock)).map(|stock| stock.count).sum::<u32>()
-        };
+        let Some(largest) = self.radii_left().reduce(f64::max) else { return Ok(None) };
         // Each cluster takes about its share, by girth, of what is smaller, and leaves some of that adrift.
-        let girth: f64 = self
-            .stock
-            .iter()
-            .map(|stock| f64::from(stock.count) * (stock.radius - 0.9 * self.smallest()))
-            .sum();
-        let share =
-            f64::from(in_stock(&|stock| stock.radius < largest)) * (largest - 0.9 * self.smallest()) / girth;
+        let smallest = self.stock.iter().map(|stock| stock.radius).fold(f64::MAX, f64::min);
+        let girth = |radius: f64| radius - 0.9 * smallest;
+        let all: f64 = self.stock.iter().map(|stock| f64::from(stock.count) * girth(stock.radius)).sum();
+        let smaller = self.stock.iter().filter(|stock| stock.radius < largest).map(|stock| stock.count);
+        let share = f64::from(smaller.sum::<u32>()) * girth(largest) / all;
         let total = 1
             + (share * draft.rng.range(0.6, 1.9) * lerp(1.5, 0.3, budget.spread)).round().min(24.0) as usize;
 
-        let index = self.choose(draft, |stock| stock.radius == largest, None).expect("it is in stock");
-        let (leader, shape) = self.leader(draft, budget, index)?;
+        let is_largest = |stock: &Stock| stock.radius == largest;
+        let index = self.choose(&mut draft.rng, is_largest, None).expect("it is in stock");
+        let (leader, shape) = self.body(&mut draft.rng, budget, index);
+        let leader = self.place_leader(draft, budget, leader)?;
         self.stock[index].count -= 1;
         let mut members = vec![leader];
         if draft.rng.chance(lerp(0.85, 0.4, budget.spread)) {
@@ -54,19 +48,15 @@ impl Clusters {
         }
         for _ in 0..total as u32 * MEMBER_ATTEMPTS {
             let radius = |member: &Asteroid| budget.catalogue.sizes[&member.size].radius;
-            let hosts: Vec<_> = members
-                .iter()
-                .filter(|member| {
-                    self.stock.iter().any(|stock| stock.count > 0 && stock.radius < radius(member))
-                })
-                .collect();
+            let smallest_left = self.radii_left().reduce(f64::min);
+            let can_host = |member: &&Asteroid| smallest_left.is_some_and(|least| least < radius(member));
+            let hosts = Vec::from_iter(members.iter().filter(can_host));
             let Some(host) = draft.rng.pick(&hosts).filter(|_| members.len() < total) else { break };
-            let index = self
-                .choose(draft, |stock| stock.radius < radius(host), Some(&host.kind))
-                .expect("it is in stock");
+            let smaller = |stock: &Stock| stock.radius < radius(host);
+            let index = self.choose(&mut draft.rng, smaller, Some(&host.kind)).expect("it is in stock");
             let bearing = draft.rng.angle();
             let gap = LEAST_GAP + draft.rng.range(0.1, 1.0) * lerp(24.0, 150.0, budget.spread);
-            let member = self.beside(draft, budget, index, host, bearing, gap);
+            let member = beside(host, self.body(&mut draft.rng, budget, index).0, bearing, gap);
             if fits(draft, &member, &members) {
                 self.stock[index].count -= 1;
                 members.push(member);
@@ -76,41 +66,30 @@ impl Clusters {
         Ok(Some(members))
     }
 
-    fn smallest(&self) -> f64 {
-        self.stock.iter().map(|stock| stock.radius).fold(f64::MAX, f64::min)
+    fn radii_left(&self) -> impl Iterator<Item = f64> {
+        self.stock.iter().filter(|stock| stock.count > 0).map(|stock| stock.radius)
     }
 
     /// Draws from the stock, leaning towards one type so that a cluster looks like one broken rock.
-    fn choose(
-        &self,
-        draft: &mut Draft,
-        allowed: impl Fn(&Stock) -> bool,
-        like: Option<&str>,
-    ) -> Option<usize> {
+    fn choose(&self, rng: &mut Rng, allowed: impl Fn(&Stock) -> bool, like: Option<&str>) -> Option<usize> {
         let weight = |stock: &Stock| {
             f64::from(stock.count * u32::from(allowed(stock)))
                 * if Some(&*stock.kind) == like { 8.0 } else { 1.0 }
         };
-        draft.rng.weighted(&Vec::from_iter(self.stock.iter().map(weight)))
+        rng.weighted(&Vec::from_iter(self.stock.iter().map(weight)))
     }
 
-    fn body<'a>(&self, draft: &mut Draft, budget: &'a Budget, index: usize) -> (Asteroid, &'a Shape) {
+    fn body<'a>(&self, rng: &mut Rng, budget: &'a Budget, index: usize) -> (Asteroid, &'a Shape) {
         let Stock { size, kind, radius, .. } = self.stock[index].clone();
-        let shape = *draft.rng.pick(&budget.catalogue.shapes_of(&size)).expect("there are built-in shapes");
-        let outline = carve::rough(&shape.radii, radius, &mut draft.rng);
-        let rotation = snap_angle(draft.rng.angle());
+        let shape = *rng.pick(&budget.catalogue.shapes_of(&size)).expect("there are built-in shapes");
+        let outline = carve::rough(&shape.radii, radius, rng);
+        let rotation = snap_angle(rng.angle());
         (Asteroid { size, kind, cluster: self.count, outline, rotation, ..Asteroid::default() }, shape)
     }
 
-    fn leader<'a>(
-        &mut self,
-        draft: &mut Draft,
-        budget: &'a Budget,
-        index: usize,
-    ) -> Attempt<(Asteroid, &'a Shape)> {
-        let (mut body, shape) = self.body(draft, budget, index);
+    fn place_leader(&mut self, draft: &mut Draft, budget: &Budget, mut body: Asteroid) -> Attempt<Asteroid> {
         let extent = draft.space.extent;
-        let radius = self.stock[index].radius;
+        let radius = budget.catalogue.sizes[&body.size].radius;
         let condensed = (budget.filling(16.0) / 0.36).sqrt().min(1.0);
         let loose = lerp(24.0, 200.0, budget.spread);
         let padding = loose * lerp((radius / 150.0).sqrt().min(1.0), 1.0, budget.spread * budget.spread);
@@ -129,34 +108,16 @@ impl Clusters {
                 && draft.space.has_room(&Solid::of(&body), gap)
             {
                 self.crowding = (self.crowding + 0.05 * (strain - self.crowding - 0.1).max(0.0)).min(1.0);
-                return Ok((body, shape));
+                return Ok(body);
             }
         }
         let left: u32 = self.stock.iter().map(|stock| stock.count).sum();
+        let DVec2 { x, y } = extent;
+        let Asteroid { size, kind, .. } = body;
         no_fit!(
-            "a {} {} asteroid did not fit, with {left} of {} still to place: make the level larger than {}x{}, or ask for fewer",
-            body.size,
-            body.kind,
-            budget.bodies(),
-            extent.x,
-            extent.y
+            "a {size} {kind} asteroid did not fit, with {left} of {} still to place: make the level larger than {x}x{y}, or ask for fewer",
+            budget.bodies()
         )
-    }
-
-    /// A new body, about `gap` from the host's outline.
-    fn beside(
-        &self,
-        draft: &mut Draft,
-        budget: &Budget,
-        index: usize,
-        host: &Asteroid,
-        bearing: f64,
-        gap: f64,
-    ) -> Asteroid {
-        let mut body = self.body(draft, budget, index).0;
-        let ray = turn(bearing);
-        body.position = snap(Solid::of(host).rim(ray) + ray * (gap + Solid::of(&body).rim(-ray).length()));
-        body
     }
 
     /// Adds the first of the shape's presets, in a random order, that the stock can pay for and that hits nothing.
@@ -169,9 +130,10 @@ impl Clusters {
             let before = self.stock.clone();
             let placed = budget.catalogue.presets[name].iter().all(|(size, bearing, gap)| {
                 let smaller = |stock: &Stock| stock.size == *size && stock.radius < radius;
-                let Some(index) = self.choose(draft, smaller, Some(&leader.kind)) else { return false };
-                let member =
-                    self.beside(draft, budget, index, &leader, leader.rotation + bearing.to_radians(), *gap);
+                let like = Some(&*leader.kind);
+                let Some(index) = self.choose(&mut draft.rng, smaller, like) else { return false };
+                let body = self.body(&mut draft.rng, budget, index).0;
+                let member = beside(&leader, body, leader.rotation + bearing.to_radians(), *gap);
                 self.stock[index].count -= 1;
                 fits(draft, &member, members).then(|| members.push(member)).is_some()
             });
@@ -182,6 +144,13 @@ impl Clusters {
             members.truncate(1);
         }
     }
+}
+
+/// Puts a body about `gap` from the host's outline.
+fn beside(host: &Asteroid, body: Asteroid, bearing: f64, gap: f64) -> Asteroid {
+    let ray = turn(bearing);
+    let position = snap(Solid::of(host).rim(ray) + ray * (gap + Solid::of(&body).rim(-ray).length()));
+    Asteroid { position, ..body }
 }
 
 fn fits(draft: &Draft, body: &Asteroid, members: &[Asteroid]) -> bool {

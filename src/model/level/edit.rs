@@ -1,5 +1,7 @@
 //! Changes to a level that keep its references and depths true.
 
+use std::iter::once;
+
 use glam::DVec2;
 
 use super::catalogue::Catalogue;
@@ -27,37 +29,28 @@ pub enum Kind {
 
 impl Level {
     pub(crate) fn solid(&self, thing: Thing) -> Option<Solid> {
-        match thing {
-            Thing::Spawn => Some(Solid::disc(self.spawn, self.ship_radius)),
+        Some(match thing {
+            Thing::Spawn => Solid::disc(self.spawn, self.ship_radius),
             Thing::Resource(index) => {
                 let resource = self.resources.get(index)?;
-                Some(Solid::disc(
-                    self.asteroid(resource.asteroid)?.to_world(resource.offset),
-                    resource.radius,
-                ))
+                Solid::disc(self.asteroid(resource.asteroid)?.to_world(resource.offset), resource.radius)
             }
             Thing::Entity(index) => {
-                self.entities.get(index).map(|entity| Solid::disc(entity.position, entity.radius))
+                Solid::disc(self.entities.get(index)?.position, self.entities[index].radius)
             }
-            Thing::Debris(index) => {
-                self.debris.get(index).map(|debris| Solid::disc(debris.position, debris.radius))
-            }
-            Thing::Asteroid(index) => self.asteroids.get(index).map(Solid::of),
-        }
+            Thing::Debris(index) => Solid::disc(self.debris.get(index)?.position, self.debris[index].radius),
+            Thing::Asteroid(index) => Solid::of(self.asteroids.get(index)?),
+        })
     }
 
     /// The topmost thing within `slack` of a point.
     pub(crate) fn thing_at(&self, point: DVec2, slack: f64) -> Option<Thing> {
-        let small =
-            (0..self.resources.len()).map(Thing::Resource).chain((0..self.entities.len()).map(Thing::Entity));
-        let rest = (0..self.debris.len())
-            .map(Thing::Debris)
-            .chain((0..self.asteroids.len()).rev().map(Thing::Asteroid));
-        [Thing::Spawn]
-            .into_iter()
-            .chain(small)
-            .chain(rest)
-            .find(|thing| self.solid(*thing).is_some_and(|solid| solid.distance(point) < slack))
+        let resources = (0..self.resources.len()).map(Thing::Resource);
+        let entities = (0..self.entities.len()).map(Thing::Entity);
+        let debris = (0..self.debris.len()).map(Thing::Debris);
+        let bodies = (0..self.asteroids.len()).rev().map(Thing::Asteroid);
+        let mut things = once(Thing::Spawn).chain(resources).chain(entities).chain(debris).chain(bodies);
+        things.find(|thing| self.solid(*thing).is_some_and(|solid| solid.distance(point) < slack))
     }
 
     /// A resource takes whichever asteroid it is over as its host.
@@ -70,9 +63,8 @@ impl Level {
             Thing::Debris(index) => self.debris[index].position = position,
             Thing::Asteroid(index) => self.asteroids[index].position = position,
             Thing::Resource(index) => {
-                let Some(host) = self.host_at(place).or(self.asteroid(self.resources[index].asteroid)) else {
-                    return;
-                };
+                let former = self.asteroid(self.resources[index].asteroid);
+                let Some(host) = self.host_at(place).or(former) else { return };
                 let id = host.id;
                 let offset = snap(host.to_local(position.into()));
                 let depth = self.depth_at((-Solid::of(host).distance(place)).max(0.0));
@@ -92,10 +84,9 @@ impl Level {
         let Thing::Asteroid(index) = thing else {
             refuse!("Only asteroids have a rotation; a resource turns with its host")
         };
-        self.asteroids
-            .get_mut(index)
-            .into_iter()
-            .for_each(|body| body.rotation = snap_angle(body.rotation + radians));
+        if let Some(body) = self.asteroids.get_mut(index) {
+            body.rotation = snap_angle(body.rotation + radians);
+        }
         Ok(())
     }
 
@@ -111,9 +102,9 @@ impl Level {
                 let id = self.asteroids.remove(index).id;
                 self.resources.retain(|resource| resource.asteroid != id);
                 self.damage.retain(|crater| crater.asteroid != id);
-                self.asteroids
-                    .iter_mut()
-                    .for_each(|body| body.parent = body.parent.filter(|parent| *parent != id));
+                for body in &mut self.asteroids {
+                    body.parent.take_if(|parent| *parent == id);
+                }
             }
         }
         Ok(())
@@ -134,35 +125,22 @@ impl Level {
                 let rng = &mut Key::new(id.into(), "added", place.x as u32).rng();
                 let shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
                 let outline = carve::rough(&shape.radii, catalogue.sizes[&size].radius, rng);
-                self.asteroids.push(Asteroid {
-                    id,
-                    cluster,
-                    size,
-                    kind,
-                    colliders: carve::convex_pieces(&outline),
-                    outline,
-                    ..Asteroid::default()
-                });
+                let colliders = carve::convex_pieces(&outline);
+                let body = Asteroid { id, cluster, size, kind, colliders, outline, ..Asteroid::default() };
+                self.asteroids.push(body);
                 Thing::Asteroid(self.asteroids.len() - 1)
             }
             Kind::Entity(rule) => {
-                self.entities.push(Entity {
-                    radius: catalogue.entities[&rule].radius,
-                    rule,
-                    ..Entity::default()
-                });
+                let radius = catalogue.entities[&rule].radius;
+                self.entities.push(Entity { rule, radius, ..Entity::default() });
                 Thing::Entity(self.entities.len() - 1)
             }
             Kind::Resource(kind) => {
                 let Some(host) = self.host_at(place) else {
                     refuse!("A resource lies inside an asteroid: click on one")
                 };
-                self.resources.push(Resource {
-                    radius: catalogue.resources[&kind].radius,
-                    kind,
-                    asteroid: host.id,
-                    ..Resource::default()
-                });
+                let radius = catalogue.resources[&kind].radius;
+                self.resources.push(Resource { kind, asteroid: host.id, radius, ..Resource::default() });
                 Thing::Resource(self.resources.len() - 1)
             }
         };

@@ -33,12 +33,8 @@ pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
         routes.fly_from(draft.level.spawn.into());
         let mut touched = routes.touched(draft.space.solids.len());
         let mut reached = touched.split_off(touched.len() - draft.level.entities.len()).into_iter();
-        wanted = draft
-            .level
-            .entities
-            .extract_if(.., |_| reached.next() == Some(false))
-            .map(|entity| entity.rule)
-            .collect();
+        let walled_in = draft.level.entities.extract_if(.., |_| reached.next() == Some(false));
+        wanted = walled_in.map(|entity| entity.rule).collect();
         if wanted.is_empty() {
             return Ok(touched);
         }
@@ -62,10 +58,8 @@ fn spawn(draft: &mut Draft, routes: &mut Routes) -> Attempt<[f64; 2]> {
         let ship = Solid::disc(snap(point), radius);
         let inset = (point.min(extent - point) / extent).min_element();
         let room = lerp(90.0, 8.0, strain);
-        if inset < lerp(0.14, 0.6, strain)
-            && ship.margin_in(extent) > room
-            && draft.space.has_room(&ship, room)
-        {
+        let near_border = inset < lerp(0.14, 0.6, strain);
+        if near_border && ship.margin_in(extent) > room && draft.space.has_room(&ship, room) {
             floods += 1;
             if routes.fly_from(point) > 0.5 / f64::from(floods) {
                 return Ok(snap(point));
@@ -92,12 +86,8 @@ fn scatter_debris(draft: &mut Draft, crater: usize) {
             snap(centre + turn(draft.rng.angle()) * draft.rng.range(0.4, 1.0) * (30.0 + 2.0 * crater.radius));
         let disc = Solid::disc(position, if kind == "dud" { 4.0 } else { draft.rng.between(3, 6).into() });
         if draft.level.debris.len() < before + count as usize && has_room(draft, &disc, LEAST_CLEARANCE) {
-            draft.level.debris.push(Debris {
-                kind: kind.into(),
-                position,
-                radius: disc.reach,
-                ..Debris::default()
-            });
+            let debris = Debris { kind: kind.into(), position, radius: disc.reach, ..Debris::default() };
+            draft.level.debris.push(debris);
             draft.space.put(draft.space.solids.len(), disc);
         }
     }
@@ -107,11 +97,8 @@ fn scatter_debris(draft: &mut Draft, crater: usize) {
 fn anchors(draft: &Draft, rule: &EntityRule) -> Vec<Solid> {
     let level = &draft.level;
     let wants = |name: &str| rule.near.iter().any(|near| near == name);
-    let bodies = level
-        .asteroids
-        .iter()
-        .zip(&draft.space.solids)
-        .filter(|(body, _)| wants("asteroid") || wants(&body.size));
+    let bodies = level.asteroids.iter().zip(&draft.space.solids);
+    let bodies = bodies.filter(|(body, _)| wants("asteroid") || wants(&body.size));
     let craters = level.damage.iter().filter(|crater| wants("crater") && crater.kind == "charge");
     let craters = craters
         .map(|crater| Solid::disc(level.asteroids[crater.asteroid as usize].to_world(crater.offset), 0.0));
@@ -120,27 +107,14 @@ fn anchors(draft: &Draft, rule: &EntityRule) -> Vec<Solid> {
 }
 
 /// Follows the rule as far as there is room to: the count is a promise, and the rule a preference.
-fn place(
-    draft: &mut Draft,
-    routes: &Routes,
-    name: &str,
-    rule: &EntityRule,
-    anchors: &[Solid],
-) -> Attempt<()> {
+fn place(draft: &mut Draft, routes: &Routes, name: &str, rule: &EntityRule, near: &[Solid]) -> Attempt<()> {
     let extent = draft.space.extent;
     let spawn = DVec2::from(draft.level.spawn);
     for attempt in 0..2 * ATTEMPTS {
         let strain = (2.0 * f64::from(attempt) / f64::from(ATTEMPTS) - 0.5).clamp(0.0, 1.0);
         let ray = turn(draft.rng.angle());
-        let position = snap(match draft.rng.pick(anchors).filter(|_| attempt < ATTEMPTS) {
-            Some(anchor) => {
-                let rim = if anchor.points.is_empty() {
-                    anchor.centre + ray * anchor.reach
-                } else {
-                    anchor.rim(ray)
-                };
-                rim + ray * (rule.radius + draft.rng.range(rule.gap[0], rule.gap[1]))
-            }
+        let position = snap(match draft.rng.pick(near).filter(|_| attempt < ATTEMPTS) {
+            Some(anchor) => anchor.rim(ray) + ray * (rule.radius + draft.rng.range(rule.gap[0], rule.gap[1])),
             None => draft.rng.point(DVec2::ZERO, extent),
         });
         let disc = Solid::disc(position, rule.radius);
@@ -149,12 +123,8 @@ fn place(
             && has_room(draft, &disc, lerp(rule.clearance, 0.0, strain).max(LEAST_CLEARANCE))
             && routes.comes_within(disc.centre, rule.radius + draft.level.ship_radius)
         {
-            draft.level.entities.push(Entity {
-                rule: name.into(),
-                position,
-                radius: rule.radius,
-                ..Entity::default()
-            });
+            let entity = Entity { rule: name.into(), position, radius: rule.radius, ..Entity::default() };
+            draft.level.entities.push(entity);
             draft.space.put(draft.space.solids.len(), disc);
             return Ok(());
         }

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use crate::base::{Error, Files, Result, files, refuse};
 use serde::de::{Deserialize, Deserializer, Error as _, IntoDeserializer};
 
 use super::catalogue::{Catalogue, MAX_REACH, find};
 use super::{Level, MAX_THINGS, carve};
+use crate::base::{Error, Files, Result, files, refuse};
 
 pub const VERSION: u32 = 1;
 const MAX_OUTLINE: usize = 4096;
@@ -21,9 +21,8 @@ pub fn first_version() -> u32 {
 pub fn whole<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
     let number = f64::deserialize(from)?;
     let exact = f64::from(number as u32) == number;
-    exact
-        .then_some(number as u32)
-        .ok_or_else(|| D::Error::custom(format!("{number} is not a whole number from 0")))
+    let problem = || D::Error::custom(format!("{number} is not a whole number from 0"));
+    exact.then_some(number as u32).ok_or_else(problem)
 }
 
 pub fn whole_or_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
@@ -33,6 +32,13 @@ pub fn whole_or_null<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, 
 pub fn seed<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
     let value = serde_json::Value::deserialize(from)?;
     Ok(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+}
+
+fn within(what: &str, values: &[f64], min: f64, max: f64) -> Result<()> {
+    match values.iter().find(|value| !(min..=max).contains(*value)) {
+        Some(value) => refuse!("{what} is {value}, and must be from {min} to {max}"),
+        None => Ok(()),
+    }
 }
 
 impl Level {
@@ -82,20 +88,12 @@ impl Level {
         self.resources.iter_mut().for_each(|resource| respell(&mut resource.kind, &catalogue.resources));
         let kinds = BTreeMap::from(["charge", "bullet", "shrapnel", "dud"].map(|kind| (kind.into(), ())));
         let craters = self.damage.iter_mut().map(|crater| &mut crater.kind);
-        craters
-            .chain(self.debris.iter_mut().map(|debris| &mut debris.kind))
-            .for_each(|kind| respell(kind, &kinds));
+        let debris = self.debris.iter_mut().map(|debris| &mut debris.kind);
+        craters.chain(debris).for_each(|kind| respell(kind, &kinds));
     }
 
     /// Refuses what could not be drawn or edited. Overlaps and the like are the designer's to keep.
     fn check(&self) -> Result<()> {
-        let within = |what: &str, values: &[f64], min: f64, max: f64| match values
-            .iter()
-            .find(|n| !(min..=max).contains(*n))
-        {
-            Some(value) => refuse!("{what} is {value}, and must be from {min} to {max}"),
-            None => Ok(()),
-        };
         let place = |point: &[f64; 2]| within("a position or offset", point, -2.0 * MAX_SIDE, 2.0 * MAX_SIDE);
         let disc = |point, radius| place(point).and(within("a radius", &[radius], 0.0, MAX_REACH));
         within("the width or height", &self.extent().to_array(), 1.0, MAX_SIDE)?;
@@ -110,21 +108,16 @@ impl Level {
             if !ids.insert(body.id) {
                 refuse!("two asteroids have the id {}", body.id);
             }
-            let checked = within(
-                "the number of points in its outline",
-                &[body.outline.len() as f64],
-                3.0,
-                MAX_OUTLINE as f64,
-            )
-            .and(within("a coordinate of its outline", body.outline.as_flattened(), -MAX_REACH, MAX_REACH))
-            .and(within("its rotation", &[body.rotation], -1e6, 1e6))
-            .and(place(&body.position));
-            checked.map_err(|error| error.at(format_args!("asteroid {}", body.id)))?;
+            let outline = &body.outline;
+            within("the number of points in its outline", &[outline.len() as f64], 3.0, MAX_OUTLINE as f64)
+                .and(within("a coordinate of its outline", outline.as_flattened(), -MAX_REACH, MAX_REACH))
+                .and(within("its rotation", &[body.rotation], -1e6, 1e6))
+                .and(place(&body.position))
+                .map_err(|error| error.at(format_args!("asteroid {}", body.id)))?;
         }
         let craters = self.damage.iter().map(|crater| (crater.asteroid, &crater.offset, crater.radius));
-        for (host, offset, radius) in
-            craters.chain(self.resources.iter().map(|item| (item.asteroid, &item.offset, item.radius)))
-        {
+        let resources = self.resources.iter().map(|item| (item.asteroid, &item.offset, item.radius));
+        for (host, offset, radius) in craters.chain(resources) {
             if !ids.contains(&host) {
                 refuse!("a crater or resource is on asteroid {host}, and no asteroid has that id");
             }

@@ -88,11 +88,8 @@ impl Solid {
         let rotation = turn(asteroid.rotation);
         let points: Vec<_> =
             asteroid.outline.iter().map(|point| centre + rotation.rotate((*point).into())).collect();
-        Self {
-            centre,
-            reach: points.iter().fold(0.0, |reach, point| centre.distance(*point).max(reach)),
-            points,
-        }
+        let reach = points.iter().fold(0.0, |reach, point| centre.distance(*point).max(reach));
+        Self { centre, reach, points }
     }
 
     /// Negative inside.
@@ -122,14 +119,12 @@ impl Solid {
             return rest.distance(disc.centre) < disc.reach + gap;
         };
         let facing = |a: &Self, b: &Self| -> Vec<_> {
-            edges(&a.points)
-                .filter(|edge| squared_to_segment(b.centre, *edge) < (b.reach + gap) * (b.reach + gap))
-                .collect()
+            let within = (b.reach + gap) * (b.reach + gap);
+            edges(&a.points).filter(|edge| squared_to_segment(b.centre, *edge) < within).collect()
         };
         let touch = |a: (DVec2, DVec2), b: (DVec2, DVec2)| {
-            [(a.0, b), (a.1, b), (b.0, a), (b.1, a)]
-                .into_iter()
-                .any(|(point, edge)| squared_to_segment(point, edge) < gap * gap)
+            let ends = [(a.0, b), (a.1, b), (b.0, a), (b.1, a)];
+            ends.into_iter().any(|(point, edge)| squared_to_segment(point, edge) < gap * gap)
                 || meeting(a.0, a.1 - a.0, b).is_some_and(|time| time <= 1.0)
         };
         let theirs = facing(other, self);
@@ -141,11 +136,7 @@ impl Solid {
     /// The least room between it and the border of a field.
     pub fn margin_in(&self, extent: DVec2) -> f64 {
         let room = |point: DVec2| point.min(extent - point).min_element();
-        self.points
-            .iter()
-            .map(|point| room(*point))
-            .reduce(f64::min)
-            .unwrap_or(room(self.centre) - self.reach)
+        self.points.iter().copied().map(room).reduce(f64::min).unwrap_or(room(self.centre) - self.reach)
     }
 
     /// The distance along a unit ray to the outline.
@@ -155,6 +146,9 @@ impl Solid {
 
     /// The point of the outline that lies furthest out along a unit ray from the centre.
     pub fn rim(&self, ray: DVec2) -> DVec2 {
+        if self.points.is_empty() {
+            return self.centre + ray * self.reach;
+        }
         let outside = self.centre + ray * (self.reach + 1.0);
         outside - ray * self.hit(outside, -ray).unwrap_or(1.0)
     }

@@ -20,13 +20,10 @@ mod routes;
 mod space;
 
 pub use builder::LevelBuilder;
-pub use model::{Asteroid, Damage, Debris, Entity, Level, Resource};
-pub use model::{Group, Style};
+pub use model::{Asteroid, Damage, Debris, Entity, Group, Level, Resource, Style};
 
 use budget::Budget;
-
 use geometry::Solid;
-
 use space::Space;
 
 use crate::base::{Error, Key, Result, Rng};
@@ -108,12 +105,8 @@ struct Draft {
 
 impl Draft {
     fn new(budget: &Budget, key: Key) -> Self {
-        Self {
-            level: budget.empty.clone(),
-            space: Space::of(&budget.empty),
-            rng: key.rng(),
-            craters: Vec::new(),
-        }
+        let level = budget.empty.clone();
+        Self { space: Space::of(&level), level, rng: key.rng(), craters: Vec::new() }
     }
 
     fn add(&mut self, asteroid: Asteroid) {

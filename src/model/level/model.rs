@@ -218,11 +218,8 @@ impl Level {
     }
 
     pub(crate) fn style(&self, group: Group, name: &str) -> Style {
-        let style = self
-            .styles
-            .get(&group.key(name))
-            .copied()
-            .or_else(|| group.style_in(Catalogue::built_in(), name));
+        let own = self.styles.get(&group.key(name)).copied();
+        let style = own.or_else(|| group.style_in(Catalogue::built_in(), name));
         style.unwrap_or(Style { colour: [150; 3], look: Look::default() })
     }
 }

@@ -1,5 +1,7 @@
 //! The rigid-body simulation after a blast. It holds only the bodies nearby, so its cost does not grow with the level.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use rapier2d::prelude::*;
 
@@ -42,7 +44,7 @@ impl Simulation {
     pub fn new(draft: &mut Draft, pushes: &[Push]) -> Self {
         let around = |bodies: &[usize]| {
             let solids = bodies.iter().map(|index| &draft.space.solids[*index]);
-            std::collections::BTreeSet::from_iter(
+            BTreeSet::from_iter(
                 solids.flat_map(|solid| draft.space.around(solid.centre, solid.reach + TRAVEL)),
             )
         };
@@ -111,13 +113,12 @@ impl Simulation {
         for (index, handle) in &self.moving {
             let body = &self.world.bodies[*handle];
             let asteroid = &mut draft.level.asteroids[*index];
-            restless |= body.linvel().length()
-                + body.angvel().abs() * draft.space.solids[*index].reach as f32
-                > REST_SPEED;
-            asteroid.position =
-                snap(self.origin + DVec2::new(body.translation().x.into(), body.translation().y.into()));
-            asteroid.rotation =
-                snap_angle(libm::atan2(body.rotation().sin().into(), body.rotation().cos().into()));
+            let reach = draft.space.solids[*index].reach as f32;
+            restless |= body.linvel().length() + body.angvel().abs() * reach > REST_SPEED;
+            let offset = DVec2::new(body.translation().x.into(), body.translation().y.into());
+            let angle = libm::atan2(body.rotation().sin().into(), body.rotation().cos().into());
+            asteroid.position = snap(self.origin + offset);
+            asteroid.rotation = snap_angle(angle);
         }
         restless && self.ticks < MOST_TICKS
     }
@@ -125,9 +126,9 @@ impl Simulation {
     /// Records where the bodies rest. A solver leaves no promise, so if any overlap, all go back to where they were.
     pub fn finish(self, draft: &mut Draft) -> bool {
         let update = |draft: &mut Draft| {
-            self.moving
-                .iter()
-                .for_each(|(index, _)| draft.space.put(*index, Solid::of(&draft.level.asteroids[*index])));
+            for (index, _) in &self.moving {
+                draft.space.put(*index, Solid::of(&draft.level.asteroids[*index]));
+            }
             self.moving.iter().all(|(index, _)| {
                 let solid = &draft.space.solids[*index];
                 solid.margin_in(draft.space.extent) > 0.1

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::budget::Deposit;
 use super::depth::Depth;
 use super::geometry::GRID;
-use super::{Attempt, Draft, Level, Resource, no_fit};
+use super::{Asteroid, Attempt, Draft, Level, Resource, no_fit};
 use crate::base::Rng;
 use crate::compute::Executor;
 
@@ -26,6 +26,9 @@ struct Slot {
     depth: u32,
 }
 
+/// Slots by their depth.
+type Pools = BTreeMap<u32, Vec<Slot>>;
+
 /// Each host's slots, worked out when first wanted, and what has been put in it.
 #[derive(Default)]
 struct Hosts {
@@ -39,43 +42,30 @@ pub async fn seed(
     reachable: &[bool],
     executor: &mut Executor,
 ) -> Attempt<()> {
+    let Draft { level, rng, .. } = draft;
     let mut hosts = Hosts::default();
-    for deposit in deposits {
-        let level = &mut draft.level;
-        let rng = &mut draft.rng;
-        let allowed = level
-            .asteroids
-            .iter()
-            .filter(|body| deposit.hosts.contains(&body.kind) && reachable[body.id as usize]);
-        let mut allowed: Vec<_> = allowed.map(|body| body.id).collect();
+    for deposit @ Deposit { kind, count, radius, depths, .. } in deposits {
+        let is_host = |body: &&Asteroid| deposit.hosts.contains(&body.kind) && reachable[body.id as usize];
+        let mut allowed = Vec::from_iter(level.asteroids.iter().filter(is_host).map(|body| body.id));
         rng.shuffle(&mut allowed);
-        let mut pools = BTreeMap::<u32, Vec<Slot>>::new();
+        let mut pools = Pools::new();
         for (surveyed, host) in allowed.into_iter().enumerate() {
             // In a vast level a sample of the hosts gives as much choice as all of them.
-            if surveyed > 200 + deposit.count as usize
-                && pools.values().map(Vec::len).sum::<usize>() > 100 * deposit.count as usize
-            {
+            let pooled = || pools.values().map(Vec::len).sum::<usize>();
+            if surveyed > 200 + *count as usize && pooled() > 100 * *count as usize {
                 break;
             }
             if let Entry::Vacant(entry) = hosts.slots.entry(host) {
                 entry.insert(slots_of(level, host, executor).await?);
             }
-            hosts.slots[&host]
-                .iter()
-                .filter(|slot| suits(deposit, slot))
-                .for_each(|slot| pools.entry(slot.depth).or_default().push(*slot));
+            add_suitable(deposit, hosts.slots[&host].iter(), &mut pools);
         }
         for (done, length) in crate::base::runs(deposit.count, deposit.vein) {
-            let Some(vein) = (0..VEIN_ATTEMPTS).find_map(|_| hosts.vein(deposit, length, &mut pools, rng))
-            else {
-                let Deposit { kind, count, depths, .. } = deposit;
+            let vein = (0..VEIN_ATTEMPTS).find_map(|_| hosts.vein(deposit, length, &mut pools, rng));
+            let Some(vein) = vein else {
                 let veins = if length > 1 { format!(" in veins of {length}") } else { String::new() };
-                let place = format!(
-                    "depth {} to {} in the {}",
-                    depths.start(),
-                    depths.end(),
-                    deposit.hosts.join(" or ")
-                );
+                let types = deposit.hosts.join(" or ");
+                let place = format!("depth {} to {} in the {types}", depths.start(), depths.end());
                 let left = count - done;
                 no_fit!(
                     "{left} of {count} {kind} resources did not fit{veins} at {place} asteroids \
@@ -84,8 +74,7 @@ pub async fn seed(
             };
             for Slot { host, offset, depth, .. } in vein {
                 hosts.taken.entry(host).or_default().push((offset, deposit.radius));
-                let Deposit { ref kind, radius, .. } = *deposit;
-                let resource = Resource { kind: kind.clone(), radius, depth, ..Resource::default() };
+                let resource = Resource { kind: kind.clone(), radius: *radius, depth, ..Resource::default() };
                 level.resources.push(Resource { asteroid: host, offset: offset.into(), ..resource });
             }
         }
@@ -98,25 +87,22 @@ async fn slots_of(level: &Level, host: u32, executor: &mut Executor) -> Attempt<
     let slot = |(index, distance): (usize, i32)| {
         let distance = f64::from(distance) / GRID;
         let depth = level.depth_at(distance - DOUBT);
-        (distance > 0.0 && depth == level.depth_at(distance + DOUBT)).then(|| Slot {
-            host,
-            offset: raster.place(index),
-            distance,
-            depth,
-        })
+        let is_sure = distance > 0.0 && depth == level.depth_at(distance + DOUBT);
+        is_sure.then(|| Slot { host, offset: raster.place(index), distance, depth })
     };
     let depths = executor.make(&raster, &[], raster.size).await?;
     Ok(depths.read().await?.signed().iter().copied().enumerate().filter_map(slot).collect())
 }
 
-fn suits(deposit: &Deposit, slot: &Slot) -> bool {
-    deposit.weight(slot.depth) > 0.0 && slot.distance > deposit.radius + DOUBT
+fn add_suitable<'a>(deposit: &Deposit, slots: impl Iterator<Item = &'a Slot>, pools: &mut Pools) {
+    let suits = |slot: &&Slot| deposit.weight(slot.depth) > 0.0 && slot.distance > deposit.radius + DOUBT;
+    slots.filter(suits).for_each(|slot| pools.entry(slot.depth).or_default().push(*slot));
 }
 
 /// Draws a depth by its weight, and then one of its slots. Slots that turn out to be taken are dropped.
 fn draw(
     deposit: &Deposit,
-    pools: &mut BTreeMap<u32, Vec<Slot>>,
+    pools: &mut Pools,
     rng: &mut Rng,
     is_free: impl Fn(&Slot) -> bool,
 ) -> Option<Slot> {
@@ -136,13 +122,7 @@ fn draw(
 
 impl Hosts {
     /// Slots on one host, each beside an earlier one.
-    fn vein(
-        &self,
-        deposit: &Deposit,
-        length: u32,
-        pools: &mut BTreeMap<u32, Vec<Slot>>,
-        rng: &mut Rng,
-    ) -> Option<Vec<Slot>> {
+    fn vein(&self, deposit: &Deposit, length: u32, pools: &mut Pools, rng: &mut Rng) -> Option<Vec<Slot>> {
         let clear_of = |slot: &Slot, (offset, radius): (DVec2, f64)| {
             slot.offset.distance(offset) > radius + deposit.radius + 0.5
         };
@@ -150,17 +130,13 @@ impl Hosts {
             self.taken.get(&slot.host).into_iter().flatten().all(|other| clear_of(slot, *other))
         };
         let mut vein = vec![draw(deposit, pools, rng, is_free)?];
-        let mut nearby = BTreeMap::<u32, Vec<Slot>>::new();
+        let mut nearby = Pools::new();
         while vein.len() < length as usize {
             let last = vein[vein.len() - 1];
-            let beside = |slot: &&Slot| {
-                suits(deposit, slot)
-                    && slot.offset.distance(last.offset) <= 2.0 * deposit.radius + 1.25 * PITCH
-            };
-            self.slots[&last.host]
-                .iter()
-                .filter(beside)
-                .for_each(|slot| nearby.entry(slot.depth).or_default().push(*slot));
+            let reach = 2.0 * deposit.radius + 1.25 * PITCH;
+            let beside =
+                self.slots[&last.host].iter().filter(|slot| slot.offset.distance(last.offset) <= reach);
+            add_suitable(deposit, beside, &mut nearby);
             let apart = |slot: &Slot| {
                 is_free(slot) && vein.iter().all(|other| clear_of(slot, (other.offset, deposit.radius)))
             };

@@ -1,5 +1,7 @@
 //! Finding the rules that an edited level breaks.
 
+use std::collections::{BTreeSet, HashSet};
+
 use glam::DVec2;
 
 use super::Level;
@@ -17,10 +19,9 @@ pub struct Flaw {
 
 /// Names each kind of flaw, if there are any.
 pub fn summary(level: &Level) -> Option<String> {
-    let kinds = std::collections::BTreeSet::from_iter(flaws(level).into_iter().map(|flaw| flaw.what));
-    (!kinds.is_empty()).then(|| {
-        format!("the level breaks its rules ({}); the viewer marks where", Vec::from_iter(kinds).join(", "))
-    })
+    let kinds = BTreeSet::from_iter(flaws(level).into_iter().map(|flaw| flaw.what));
+    let kinds = Vec::from_iter(kinds).join(", ");
+    (!kinds.is_empty()).then(|| format!("the level breaks its rules ({kinds}); the viewer marks where"))
 }
 
 pub fn flaws(level: &Level) -> Vec<Flaw> {
@@ -34,8 +35,7 @@ pub fn flaws(level: &Level) -> Vec<Flaw> {
         mark(&ship, "the spawn is blocked");
     }
     let touched = routes.touched(space.solids.len());
-    let hosts =
-        std::collections::HashSet::<_>::from_iter(level.resources.iter().map(|resource| resource.asteroid));
+    let hosts = HashSet::<_>::from_iter(level.resources.iter().map(|resource| resource.asteroid));
     for (index, solid) in space.solids.iter().enumerate() {
         let is_entity = index >= space.solids.len() - level.entities.len();
         let wanted = is_entity || level.asteroids.get(index).is_some_and(|body| hosts.contains(&body.id));
@@ -49,10 +49,8 @@ pub fn flaws(level: &Level) -> Vec<Flaw> {
     }
     for (index, resource) in level.resources.iter().enumerate() {
         let Some(host) = level.asteroid(resource.asteroid) else { continue };
-        let (disc, local) = (
-            Solid::disc(host.to_world(resource.offset), resource.radius),
-            Solid::disc(resource.offset, resource.radius),
-        );
+        let disc = Solid::disc(host.to_world(resource.offset), resource.radius);
+        let local = Solid::disc(resource.offset, resource.radius);
         let mut earlier = level.resources[..index].iter().filter(|other| other.asteroid == host.id);
         if Solid::of(host).distance(disc.centre) > -resource.radius {
             mark(&disc, "outside its host");

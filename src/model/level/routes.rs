@@ -26,14 +26,13 @@ impl Routes {
         let counts = (space.extent / pitch).as_uvec2() + 1;
         let needed = ship_radius + 0.5 * pitch + 1.0;
         let band = needed + 2.0 * pitch;
-        let mut routes =
-            Self { pitch, counts, needed: needed as f32, nearest: Vec::new(), reached: Vec::new() };
         let room = |x: u32, y: u32| {
             let place = UVec2::new(x, y).as_dvec2() * pitch;
             (place.min(space.extent - place).min_element().min(band) as f32, NOTHING)
         };
-        routes.nearest = (0..counts.y).flat_map(|y| (0..counts.x).map(move |x| room(x, y))).collect();
-        routes.reached = vec![false; routes.nearest.len()];
+        let nearest: Vec<_> = (0..counts.y).flat_map(|y| (0..counts.x).map(move |x| room(x, y))).collect();
+        let reached = vec![false; nearest.len()];
+        let mut routes = Self { pitch, counts, needed: needed as f32, nearest, reached };
         routes.add(space, 0);
         routes
     }
@@ -87,11 +86,8 @@ impl Routes {
             if self.nearest[node].0 >= self.needed && !std::mem::replace(&mut self.reached[node], true) {
                 count += 1;
                 // The border's nodes are never open, so an open node has all four neighbours.
-                frontier.extend(
-                    [node - columns, node + columns, node - 1, node + 1]
-                        .into_iter()
-                        .filter(|next| self.reached.get(*next) == Some(&false)),
-                );
+                let beside = [node - columns, node + columns, node - 1, node + 1];
+                frontier.extend(beside.into_iter().filter(|next| self.reached.get(*next) == Some(&false)));
             }
         }
         f64::from(count) / self.nearest.iter().filter(|(room, _)| *room >= self.needed).count().max(1) as f64
@@ -110,13 +106,10 @@ impl Routes {
     /// Which of `count` solids the ship can touch. From a node, nothing stands in the way of its nearest solid.
     pub fn touched(&self, count: usize) -> Vec<bool> {
         let mut touched = vec![false; count];
-        for ((_, solid), _) in self
-            .nearest
-            .iter()
-            .zip(&self.reached)
-            .filter(|((_, solid), reached)| **reached && *solid != NOTHING)
-        {
-            touched[*solid as usize] = true;
+        for (&(_, solid), &reached) in self.nearest.iter().zip(&self.reached) {
+            if reached && solid != NOTHING {
+                touched[solid as usize] = true;
+            }
         }
         touched
     }

@@ -25,13 +25,8 @@ impl Space {
         let mut space = Self { solids: Vec::new(), extent, bucket_side, counts, buckets };
         let debris = level.debris.iter().map(|debris| Solid::disc(debris.position, debris.radius));
         let entities = level.entities.iter().map(|entity| Solid::disc(entity.position, entity.radius));
-        level
-            .asteroids
-            .iter()
-            .map(Solid::of)
-            .chain(debris)
-            .chain(entities)
-            .for_each(|solid| space.put(space.solids.len(), solid));
+        let solids = level.asteroids.iter().map(Solid::of).chain(debris).chain(entities);
+        solids.enumerate().for_each(|(index, solid)| space.put(index, solid));
         space
     }
 
@@ -57,13 +52,9 @@ impl Space {
 
     /// The solids whose reach comes within `reach` of a point, in order.
     pub fn around(&self, centre: DVec2, reach: f64) -> Vec<usize> {
-        let listed = self
-            .buckets_around(centre, reach)
-            .flat_map(|bucket| &self.buckets[bucket])
-            .map(|index| *index as usize);
-        let mut found: Vec<_> = listed
-            .filter(|index| self.solids[*index].centre.distance(centre) < reach + self.solids[*index].reach)
-            .collect();
+        let listed = self.buckets_around(centre, reach).flat_map(|bucket| &self.buckets[bucket]);
+        let mut found = Vec::from_iter(listed.map(|index| *index as usize));
+        found.retain(|index| self.solids[*index].centre.distance(centre) < reach + self.solids[*index].reach);
         found.sort_unstable();
         found.dedup();
         found
@@ -71,9 +62,8 @@ impl Space {
 
     /// The solids within `gap` of this one.
     pub fn near(&self, solid: &Solid, gap: f64) -> impl Iterator<Item = usize> {
-        self.around(solid.centre, solid.reach + gap)
-            .into_iter()
-            .filter(move |index| self.solids[*index].is_near(solid, gap))
+        let candidates = self.around(solid.centre, solid.reach + gap).into_iter();
+        candidates.filter(move |index| self.solids[*index].is_near(solid, gap))
     }
 
     /// Whether a solid is in bounds, with `gap` of open space around it.

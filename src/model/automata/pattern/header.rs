@@ -2,7 +2,8 @@
 
 use glam::I64Vec2;
 
-use crate::base::{Result, Size, refuse};
+use super::syntax_error;
+use crate::base::{Error, Result, Size, refuse};
 use crate::model::automata::{Edges, Rule};
 
 #[derive(Default)]
@@ -16,12 +17,13 @@ pub struct Header {
 }
 
 impl Header {
-    /// Reads a rule, and the bounded grid after its colon.
-    pub fn read_rule(&mut self, text: &str) -> Result<()> {
-        let (rule, grid) =
-            text.split_once(':').map_or((text, None), |(rule, grid)| (rule, Some(grid.trim())));
-        self.rule = Some(rule.trim()).filter(|rule| !rule.is_empty()).map(str::parse).transpose()?;
-        self.grid = grid.map(bounded_grid).transpose()?;
+    /// Reads a rule, and the bounded grid after its colon, from `part`, which is a slice of `text`.
+    pub fn read_rule(&mut self, text: &str, part: &str) -> Result<()> {
+        let located = |error: Error| syntax_error(text, part.trim_start(), error);
+        let (rule, grid) = part.split_once(':').unzip();
+        let rule = Some(rule.unwrap_or(part).trim()).filter(|rule| !rule.is_empty());
+        self.rule = rule.map(str::parse::<Rule>).transpose().map_err(located)?;
+        self.grid = grid.map(str::trim).map(bounded_grid).transpose().map_err(located)?;
         Ok(())
     }
 

@@ -41,11 +41,8 @@ fn leaf(text: &str, line: &str) -> Result<Node> {
                 at.x += 1;
             }
             _ => {
-                return Err(syntax_error(
-                    text,
-                    &line[index..],
-                    "a leaf is at most 8 rows of 8 cells, in . * and $",
-                ));
+                let problem = "a leaf is at most 8 rows of 8 cells, in . * and $";
+                return Err(syntax_error(text, &line[index..], problem));
             }
         }
     }
@@ -58,7 +55,7 @@ impl Macrocell {
         let mut header = Header::default();
         for line in lines(text).filter(|line| !line.is_empty()).skip(1) {
             if let Some(rule) = line.strip_prefix("#R") {
-                header.read_rule(rule).map_err(|error| syntax_error(text, rule.trim_start(), error))?;
+                header.read_rule(text, rule)?;
             } else if let Some(count) = line.strip_prefix("#G") {
                 header.generation = count.trim().parse().unwrap_or(0);
             } else if line.starts_with(['.', '*', '$']) {
@@ -93,9 +90,8 @@ impl Macrocell {
         let mut node = Node { level, children: [nw, ne, sw, se], ..EMPTY };
         for (index, number) in node.children.into_iter().enumerate().filter(|(_, number)| *number != 0) {
             let child = self.0.get(number).filter(|child| child.level + 1 == level);
-            let bounds = child
-                .ok_or_else(|| format!("{number} is not an earlier node of level {}", level - 1))?
-                .bounds;
+            let unknown = || format!("{number} is not an earlier node of level {}", level - 1);
+            let bounds = child.ok_or_else(unknown)?.bounds;
             if !bounds.is_empty() {
                 node.bounds.add(bounds.0[0] + quadrant(index, level), bounds.0[1] + quadrant(index, level));
             }

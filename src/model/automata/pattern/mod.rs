@@ -10,10 +10,9 @@ use std::path::Path;
 
 use glam::I64Vec2;
 
-use header::Header;
-
+use super::{Edges, Rule};
 use crate::base::{Cells, Error, Files, Result, Size, files, refuse};
-use crate::model::automata::{Edges, Rule};
+use header::Header;
 
 /// Dead cells around a pattern that sets the grid's size.
 const MARGIN: i64 = 128;
@@ -129,7 +128,7 @@ impl Pattern {
         if starts("[M2]") {
             Self::read(macrocell::Macrocell::new(text)?)
         } else if starts("#Life 1.06") || (only("0123456789+- \t") && body.contains([' ', '\t'])) {
-            Self::read(text::Pairs::new(text)?)
+            Self::read((text::Pairs(text), text::header(text)?))
         } else if starts("#Life") || is_drawn() {
             Self::read(text::Drawn::new(text)?)
         } else {

@@ -24,11 +24,8 @@ impl<'a> Rle<'a> {
         let mut header = Header { frame: Some(I64Vec2::ZERO), ..Header::default() };
         let mut body = &text[text.len()..];
         for line in lines(text).filter(|line| !line.is_empty()) {
-            let at_rule = |header: &mut Header, rule: &str| {
-                header.read_rule(rule).map_err(|error| syntax_error(text, rule.trim_start(), error))
-            };
             if let Some(rule) = line.strip_prefix("#r") {
-                at_rule(&mut header, rule)?;
+                header.read_rule(text, rule)?;
             } else if let Some(Ok(generation)) = line.strip_prefix("#C Generation ").map(str::parse) {
                 header.generation = generation;
             } else if line.starts_with("#CXRLE") {
@@ -39,15 +36,12 @@ impl<'a> Rle<'a> {
             } else if line.starts_with(['x', 'X']) && line[1..].trim_start().starts_with('=') {
                 let (sides, rule) =
                     line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
-                let mut numbers = sides
-                    .split(|digit: char| !digit.is_ascii_digit())
-                    .filter_map(|digits| digits.parse().ok());
+                let words = sides.split(|digit: char| !digit.is_ascii_digit());
+                let mut numbers = words.filter_map(|digits| digits.parse().ok());
                 header.frame = Some(I64Vec2::new(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)));
-                if !rule.is_empty() {
-                    at_rule(
-                        &mut header,
-                        rule["rule".len()..].trim_start_matches([' ', '\t', '=']).trim_end_matches(','),
-                    )?;
+                if let Some(rule) = rule.get("rule".len()..) {
+                    header
+                        .read_rule(text, rule.trim_start_matches([' ', '\t', '=']).trim_end_matches(','))?;
                 }
             } else if !line.starts_with('#') {
                 body = &text[line.as_ptr().addr() - text.as_ptr().addr()..];
@@ -82,25 +76,17 @@ impl Format for Rle<'_> {
                 _ => {
                     let rest = &self.body[index..];
                     let stray = rest.chars().next().unwrap_or_default().escape_debug();
-                    let hint = if byte.is_ascii_uppercase() {
-                        ", and marks a cell of a rule with more than two states"
-                    } else {
-                        ""
-                    };
-                    return Err(syntax_error(
-                        self.text,
-                        rest,
-                        format_args!("`{stray}` is not RLE's b, o, $, ! or a count{hint}"),
-                    ));
+                    let mut problem = format!("`{stray}` is not RLE's b, o, $, ! or a count");
+                    if byte.is_ascii_uppercase() {
+                        problem += ", and marks a cell of a rule with more than two states";
+                    }
+                    return Err(syntax_error(self.text, rest, problem));
                 }
             }
         }
         if count > 0 {
-            return Err(syntax_error(
-                self.text,
-                &self.body[self.body.trim_end().len()..],
-                "it ends in a count, so it has been cut short",
-            ));
+            let end = &self.body[self.body.trim_end().len()..];
+            return Err(syntax_error(self.text, end, "it ends in a count, so it has been cut short"));
         }
         Ok(())
     }

@@ -9,15 +9,15 @@ use crate::model::automata::Rule;
 
 pub struct Drawn<'a>(&'a str);
 
-pub struct Pairs<'a>(&'a str);
+pub struct Pairs<'a>(pub &'a str);
 
-fn header(text: &str) -> Result<Header> {
+pub fn header(text: &str) -> Result<Header> {
     let mut header = Header::default();
     for line in lines(text) {
         let is_place = |rest: &&str| place(text, rest).is_ok();
         let stated = ["#R", "#r", "!Rule:"].into_iter().find_map(|mark| line.strip_prefix(mark));
         if let Some(rule) = stated.filter(|rest| !is_place(rest)) {
-            header.read_rule(rule).map_err(|error| syntax_error(text, rule.trim_start(), error))?;
+            header.read_rule(text, rule)?;
         } else if let Some(Ok(generation)) = line.strip_prefix("!Generation ").map(str::parse) {
             header.generation = generation;
         } else if line == "#N" {
@@ -28,18 +28,12 @@ fn header(text: &str) -> Result<Header> {
 }
 
 fn place(text: &str, pair: &str) -> Result<I64Vec2> {
-    let numbers: Vec<_> = pair
-        .split_whitespace()
-        .map(|word| word.parse::<i64>().ok().filter(|n| n.unsigned_abs() < 1 << 60))
-        .collect();
-    match numbers[..] {
-        [Some(x), Some(y)] => Ok(I64Vec2::new(x, y)),
-        _ => Err(syntax_error(
-            text,
-            pair,
-            format_args!("`{:.40}` is not two whole numbers, x and y", pair.trim()),
-        )),
-    }
+    let number = |word: &str| word.parse::<i64>().ok().filter(|n| n.unsigned_abs() < 1 << 60);
+    let [Some(x), Some(y)] = Vec::from_iter(pair.split_whitespace().map(number))[..] else {
+        let problem = format!("`{:.40}` is not two whole numbers, x and y", pair.trim());
+        return Err(syntax_error(text, pair, problem));
+    };
+    Ok(I64Vec2::new(x, y))
 }
 
 impl<'a> Drawn<'a> {
@@ -47,10 +41,8 @@ impl<'a> Drawn<'a> {
         let mut header = header(text)?;
         if !lines(text).any(|line| line.starts_with("#P")) {
             let rows = lines(text).filter(|line| !line.is_empty() && !line.starts_with(['!', '#']));
-            header.frame =
-                Some(rows.fold(I64Vec2::ZERO, |frame, row| {
-                    I64Vec2::new(frame.x.max(row.len() as i64), frame.y + 1)
-                }));
+            let grow = |frame: I64Vec2, row: &str| I64Vec2::new(frame.x.max(row.len() as i64), frame.y + 1);
+            header.frame = Some(rows.fold(I64Vec2::ZERO, grow));
         }
         Ok((Self(text), header))
     }
@@ -68,11 +60,8 @@ impl Format for Drawn<'_> {
                         '.' => {}
                         'O' | 'o' | '*' => sink.run(row + I64Vec2::new(x as i64, 0), 1),
                         _ => {
-                            return Err(syntax_error(
-                                self.0,
-                                &line[x..],
-                                format_args!("`{}` is not a cell: write . or O", cell.escape_debug()),
-                            ));
+                            let problem = format!("`{}` is not a cell: write . or O", cell.escape_debug());
+                            return Err(syntax_error(self.0, &line[x..], problem));
                         }
                     }
                 }
@@ -80,12 +69,6 @@ impl Format for Drawn<'_> {
             }
         }
         Ok(())
-    }
-}
-
-impl<'a> Pairs<'a> {
-    pub fn new(text: &'a str) -> Result<(Self, Header)> {
-        Ok((Self(text), header(text)?))
     }
 }
 

@@ -5,9 +5,8 @@ use std::path::Path;
 use bytemuck::TransparentWrapper;
 
 use super::gif::{FRAME_TIME, GifWriter, LAST_FRAME_TIME, Pixels, palette_of};
-use super::{Options, dungeon};
+use super::{Bitmap, Options, dungeon};
 use crate::art::{Canvas, SpriteCache, tiles};
-
 use crate::base::{Cells, Result, files, refuse};
 use crate::compute::Backend;
 use crate::model::playback::Playback;
@@ -18,6 +17,7 @@ use crate::world::World;
 const ROOM: [u32; 2] = [960, 720];
 /// A level that would take longer to show is sped up.
 const MOST_SECONDS: f32 = 30.0;
+const CUT: [u8; 3] = [70, 225, 255];
 
 /// The last step that changed a layer, if there is anything to watch it do.
 pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -> Result<&'a Step> {
@@ -57,10 +57,10 @@ pub async fn write_animation(
     path: &Path,
     options: &Options,
 ) -> Result<()> {
-    let room = options.resolution.unwrap_or(ROOM);
     if layer == Layer::Cells {
-        return generations(recipe, backend, path, room, options).await;
+        return generations(recipe, backend, path, options).await;
     }
+    let room = options.resolution.unwrap_or(ROOM);
     let step = animated_step(recipe, layer, path)?;
     let start = || step.operation.playback(&step.setup(recipe.seed), backend);
     let mut finished = start()?;
@@ -68,7 +68,7 @@ pub async fn write_animation(
     let speed = (finished.skip_to_the_end().await? / MOST_SECONDS).max(1.0);
     let mut canvas = finished.level().map(|level| Canvas::new(level, room));
     let mut cache = SpriteCache::new(backend)?;
-    let mut draw = async |playback: &Playback| -> Result<([u32; 2], Pixels)> {
+    let mut draw = async |playback: &Playback| -> Result<Bitmap> {
         if let Some((level, canvas)) = playback.level().zip(canvas.as_mut()) {
             let sprites = cache.sprites(level, &playback.flashes, canvas.pitch()).await?;
             return Ok((canvas.size(), canvas.draw(&sprites)));
@@ -100,8 +100,6 @@ pub async fn write_animation(
     record(path, options, size, palette_of(colours), next).await
 }
 
-const CUT: [u8; 3] = [70, 225, 255];
-
 /// From dead to alive, as the flat view has them.
 fn shades() -> Pixels {
     let dead = glam::Vec3::new(22.0, 28.0, 42.0);
@@ -111,17 +109,10 @@ fn shades() -> Pixels {
         .collect()
 }
 
-async fn generations(
-    recipe: &Recipe,
-    backend: &Backend,
-    path: &Path,
-    room: [u32; 2],
-    options: &Options,
-) -> Result<()> {
+async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
     let steps = Vec::from_iter(recipe.enabled_steps().filter(|step| step.changes(Layer::Cells)));
-    let (before, run) = steps.split_at(
-        steps.iter().rposition(|step| step.operation.generations().is_none()).map_or(0, |last| last + 1),
-    );
+    let last_other = steps.iter().rposition(|step| step.operation.generations().is_none());
+    let (before, run) = steps.split_at(last_other.map_or(0, |last| last + 1));
     let mut world = World::start(recipe, backend, &options.monitor)?;
     for step in before {
         world.apply_async(step).await?;
@@ -143,6 +134,7 @@ async fn generations(
 
     let grid = [world.size().width, world.size().height];
     let shades = shades();
+    let room = options.resolution.unwrap_or(ROOM);
     let zoom = (room[0] / grid[0]).min(room[1] / grid[1]).clamp(1, 16);
     let block = grid[0].div_ceil(room[0]).max(grid[1].div_ceil(room[1]));
     let size = grid.map(|side| side.div_ceil(block) * zoom);

@@ -6,7 +6,8 @@ use std::ops::Range;
 use png::{BitDepth, ColorType};
 
 use crate::base::Cells;
-use crate::model::automata::{Automaton, Edges};
+use crate::model::automata::Edges;
+use crate::ops::History;
 
 const MAX_LINE: usize = 70;
 
@@ -31,23 +32,17 @@ fn find(row: &[u32], x: u32, alive: bool) -> Option<u32> {
     })
 }
 
-pub fn rle(
-    cells: &Cells,
-    automaton: Automaton,
-    generation: u64,
-    crop: bool,
-    mut out: impl Write,
-) -> io::Result<()> {
+pub fn rle(cells: &Cells, history: History, crop: bool, mut out: impl Write) -> io::Result<()> {
     let [columns, rows] = area(cells, crop);
     let width = columns.len();
     let height = rows.len();
-    writeln!(out, "#C Generation {generation}")?;
-    if automaton.edges == Edges::Alive {
+    writeln!(out, "#C Generation {}", history.generation)?;
+    if history.latest.edges == Edges::Alive {
         writeln!(out, "#C Made with live edges, which RLE cannot state")?;
     }
-    let topology = if automaton.edges == Edges::Wrap { 'T' } else { 'P' };
+    let topology = if history.latest.edges == Edges::Wrap { 'T' } else { 'P' };
     let grid = if crop { String::new() } else { format!(":{topology}{width},{height}") };
-    writeln!(out, "x = {width}, y = {height}, rule = {}{grid}", automaton.rule)?;
+    writeln!(out, "x = {width}, y = {height}, rule = {}{grid}", history.latest.rule)?;
 
     let mut line = Vec::new();
     let mut put = |count: u32, tag: u8| -> io::Result<()> {
@@ -82,15 +77,9 @@ pub fn rle(
     writeln!(out)
 }
 
-pub fn plaintext(
-    cells: &Cells,
-    automaton: Automaton,
-    generation: u64,
-    crop: bool,
-    mut out: impl Write,
-) -> io::Result<()> {
+pub fn plaintext(cells: &Cells, history: History, crop: bool, mut out: impl Write) -> io::Result<()> {
     let [columns, rows] = area(cells, crop);
-    writeln!(out, "!Generation {generation}\n!Rule: {}", automaton.rule)?;
+    writeln!(out, "!Generation {}\n!Rule: {}", history.generation, history.latest.rule)?;
     rows.into_iter().try_for_each(|y| {
         let row = columns.clone().map(|x| if cells.get(x, y) { b'O' } else { b'.' });
         out.write_all(&Vec::from_iter(row.chain([b'\n'])))
@@ -108,10 +97,6 @@ pub fn png(cells: &Cells, crop: bool, out: impl Write) -> io::Result<()> {
         columns.clone().step_by(8).map(byte).collect::<Vec<_>>()
     };
     let packed = cells.rows().skip(rows.start as usize).take(rows.len()).map(pack);
-    super::png::write(
-        out,
-        [columns.len() as u32, rows.len() as u32],
-        (ColorType::Grayscale, BitDepth::One),
-        packed,
-    )
+    let size = [columns.len() as u32, rows.len() as u32];
+    super::png::write(out, size, (ColorType::Grayscale, BitDepth::One), packed)
 }

@@ -37,11 +37,8 @@ async fn texture(mut ground: Ground) -> Result<Vec<u8>> {
     let mut png = Vec::new();
     let row = |(y, row): (u32, &[i32])| {
         let pixel = |(x, word): (u32, &i32)| {
-            let colour: Vec3 = COLOURS
-                .iter()
-                .zip(word.to_le_bytes())
-                .map(|(colour, weight)| colour * f32::from(weight) / 255.0)
-                .sum();
+            let share = |(colour, weight): (&Vec3, u8)| colour * f32::from(weight) / 255.0;
+            let colour: Vec3 = COLOURS.iter().zip(word.to_le_bytes()).map(share).sum();
             let grain: u32 = (0..3).map(|octave| key.hash(x >> octave, y >> octave, octave) >> 28).sum();
             (colour * (0.91 + 0.004 * grain as f32)).to_array().map(|channel| channel as u8)
         };
@@ -78,9 +75,8 @@ pub async fn save(ground: &Ground, path: &Path, options: &Options) -> Result<()>
     let longer = grid.width.max(grid.height);
     let mesh @ Size { width, height } = scaled(grid, options.mesh.unwrap_or(longer.min(513)).clamp(2, 4097));
     let vertices = vertices(ground.at_size(mesh).await?).await?;
-    let image =
-        texture(ground.at_size(scaled(grid, longer.clamp(TEXTURE_SIDES[0], TEXTURE_SIDES[1]))).await?)
-            .await?;
+    let texels = scaled(grid, longer.clamp(TEXTURE_SIDES[0], TEXTURE_SIDES[1]));
+    let image = texture(ground.at_size(texels).await?).await?;
     let corners = (0..height - 1).flat_map(|y| (0..width - 1).map(move |x| y * width + x));
     let indices =
         Vec::from_iter(corners.flat_map(|at| [at, at + width, at + width + 1, at, at + width + 1, at + 1]));
@@ -125,11 +121,6 @@ pub async fn save(ground: &Ground, path: &Path, options: &Options) -> Result<()>
     let word = |n: usize| (n as u32).to_le_bytes();
     let head = [*b"glTF", word(2), word(28 + text.len() + padded), word(text.len()), *b"JSON"];
     let before: [&[u8]; 4] = [head.as_flattened(), &text, &word(padded), b"BIN\0"];
-    options.write(path, |out| {
-        before
-            .into_iter()
-            .chain(parts)
-            .chain([&[0; 3][..padded - length]])
-            .try_for_each(|part| out.write_all(part))
-    })
+    let mut pieces = before.into_iter().chain(parts).chain([&[0; 3][..padded - length]]);
+    options.write(path, |out| pieces.try_for_each(|piece| out.write_all(piece)))
 }

@@ -8,9 +8,9 @@ use exr::prelude::WritableImage;
 use png::{BitDepth, ColorType};
 use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
 
-use super::Options;
+use super::{Notes, Options};
 use crate::base::files::extension;
-use crate::base::{Fixed, Result, Size, refuse};
+use crate::base::{Fixed, Grid, Result, Size, refuse};
 
 /// How a field's words become pixels.
 #[derive(Clone, Copy)]
@@ -58,6 +58,7 @@ impl Tile<'_> {
             ((Fixed(raw).to_f64() - low) * 65_535.0 / (high - low) + 0.5) as u16
         };
         let size = self.size();
+        let grey = (ColorType::Grayscale, BitDepth::Eight);
         let deep_grey = (ColorType::Grayscale, BitDepth::Sixteen);
         match (encoding, format) {
             (Encoding::Heights(_), "tif" | "tiff") => self.tiff(out).map_err(io::Error::other),
@@ -72,25 +73,17 @@ impl Tile<'_> {
                 self.rows(|raw| code(raw, range).to_le_bytes()).rev().try_for_each(|row| out.write_all(&row))
             }
             (Encoding::Colour(flip), _) => {
-                let pixel = |word: i32| {
-                    [word as u8, (word >> 8) as u8 ^ if flip { 255 } else { 0 }, (word >> 16) as u8]
-                };
+                let turn = if flip { 255 } else { 0 };
+                let pixel = |word: i32| [word as u8, (word >> 8) as u8 ^ turn, (word >> 16) as u8];
                 super::png::write(out, size, super::png::RGB, self.rows(pixel))
             }
-            (Encoding::Channel(channel), _) => super::png::write(
-                out,
-                size,
-                (ColorType::Grayscale, BitDepth::Eight),
-                self.rows(|word| [word.to_le_bytes()[channel]]),
-            ),
+            (Encoding::Channel(channel), _) => {
+                super::png::write(out, size, grey, self.rows(|word| [word.to_le_bytes()[channel]]))
+            }
             (Encoding::Flow(most), _) => {
                 let scale = 65_535.0 / libm::log2f(most.max(2) as f32);
-                super::png::write(
-                    out,
-                    size,
-                    deep_grey,
-                    self.rows(|area| ((libm::log2f(area as f32) * scale).round() as u16).to_be_bytes()),
-                )
+                let pixel = |area| ((libm::log2f(area as f32) * scale).round() as u16).to_be_bytes();
+                super::png::write(out, size, deep_grey, self.rows(pixel))
             }
         }
     }
@@ -137,27 +130,20 @@ pub(crate) fn check_tiles(size: Size, options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Writes a field as one file, or as tiles named after it. Gives what the user should be told.
-pub fn save(
-    words: &[i32],
-    size: Size,
-    encoding: Encoding,
-    path: &Path,
-    options: &Options,
-) -> Result<Vec<String>> {
+/// Writes a field as one file, or as tiles named after it.
+pub fn save(grid: &Grid, encoding: Encoding, path: &Path, options: &Options) -> Result<Notes> {
+    let size = grid.size;
+    let words = grid.signed();
     check_tiles(size, options)?;
     let [across, down] = options.tiles;
     let format = extension(path);
+    let is_whole = options.tiles == [1, 1];
     let columns = cuts(size.width, across, options.shared_edges);
     let rows = cuts(size.height, down, options.shared_edges);
     let name = |x: usize, y: usize| -> PathBuf {
         let stem = path.file_stem().unwrap_or_default().display();
         let extension = path.extension().unwrap_or_default().display();
-        if options.tiles == [1, 1] {
-            path.into()
-        } else {
-            path.with_file_name(format!("{stem}_x{x}_y{y}.{extension}"))
-        }
+        if is_whole { path.into() } else { path.with_file_name(format!("{stem}_x{x}_y{y}.{extension}")) }
     };
     for (y, rows) in rows.iter().enumerate() {
         for (x, columns) in columns.iter().enumerate() {
@@ -171,8 +157,6 @@ pub fn save(
     } else {
         "of unequal sizes, since they do not divide the grid".into()
     };
-    Ok(Vec::from_iter(
-        (options.tiles != [1, 1])
-            .then(|| format!("  as {across}x{down} tiles {sizes}, from {}", name(0, 0).display())),
-    ))
+    let note = format!("  as {across}x{down} tiles {sizes}, from {}", name(0, 0).display());
+    Ok(if is_whole { Vec::new() } else { vec![note] })
 }

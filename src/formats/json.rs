@@ -7,16 +7,13 @@ pub fn write(content: &impl serde::Serialize, mut out: impl Write) -> io::Result
     let serde_json::Value::Object(keys) = serde_json::to_value(content)? else { unreachable!("a struct") };
     for (index, (key, value)) in keys.iter().enumerate() {
         write!(out, "{}\n  {}: ", if index == 0 { "{" } else { "," }, serde_json::to_string(key)?)?;
-        match value
-            .as_array()
-            .filter(|list| list.first().is_some_and(|first| first.is_object() || first.is_string()))
+        if let Some(list) = value.as_array()
+            && (value[0].is_object() || value[0].is_string())
         {
-            Some(list) => write!(
-                out,
-                "[\n    {}\n  ]",
-                Vec::from_iter(list.iter().map(ToString::to_string)).join(",\n    ")
-            )?,
-            None => write!(out, "{value}")?,
+            let entries = Vec::from_iter(list.iter().map(ToString::to_string));
+            write!(out, "[\n    {}\n  ]", entries.join(",\n    "))?;
+        } else {
+            write!(out, "{value}")?;
         }
     }
     writeln!(out, "\n}}")

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Options;
 use super::png::save_image;
+use super::{Bitmap, Options};
 use crate::art::{Canvas, Rock, SpriteCache};
 use crate::base::Result;
 use crate::compute::{Backend, Executor};
@@ -11,12 +11,8 @@ use crate::model::level::Level;
 
 const MAX_PICTURE_SIDE: u32 = 4096;
 
-/// The size and pixels of the whole field: a pixel a unit, or less if that would not fit in `room`.
-pub async fn picture(
-    level: &Level,
-    backend: &Backend,
-    room: Option<[u32; 2]>,
-) -> Result<([u32; 2], Vec<[u8; 3]>)> {
+/// The whole field: a pixel a unit, or less if that would not fit in `room`.
+pub async fn picture(level: &Level, backend: &Backend, room: Option<[u32; 2]>) -> Result<Bitmap> {
     let whole = [level.width, level.height].map(|side| side.min(MAX_PICTURE_SIDE));
     let mut canvas = Canvas::new(level, room.unwrap_or(whole));
     let sprites = SpriteCache::new(backend)?.sprites(level, &[], canvas.pitch()).await?;

@@ -4,7 +4,6 @@ mod animation;
 mod blocking;
 mod cells;
 mod dungeon;
-
 mod gif;
 mod glb;
 mod height;
@@ -25,6 +24,9 @@ use std::path::Path;
 use bytemuck::TransparentWrapper;
 
 use crate::base::files::{Output, extension};
+use crate::base::{Cells, Error, Files, Monitor, Result, refuse};
+use crate::ops::{CELLS, Layer};
+use crate::world::World;
 
 #[cfg(feature = "cli")]
 pub(crate) use animation::animated_step;
@@ -37,9 +39,10 @@ pub(crate) use png::save_rgb;
 pub(crate) use recipe::write_recipe;
 pub use tiled::Tileset;
 
-use crate::base::{Cells, Error, Files, Monitor, Result, refuse};
-use crate::ops::{CELLS, History, Layer};
-use crate::world::World;
+/// Anything that the user should be told about what was written.
+type Notes = Vec<String>;
+/// A picture's size and pixels.
+type Bitmap = ([u32; 2], gif::Pixels);
 
 /// What a file or a folder is to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,14 +74,10 @@ impl From<Layer> for Content {
     }
 }
 
+const HEIGHT_FORMATS: &[&str] = &["tif", "tiff", "exr", "png", "r16", "raw", "glb"];
 /// Each content's name, the layer that it is made from, and its files' extensions: none for a folder.
 pub(crate) const CONTENTS: &[(Content, &str, Layer, &[&str])] = &[
-    (
-        Content::Layer(Layer::Height),
-        "height",
-        Layer::Height,
-        &["tif", "tiff", "exr", "png", "r16", "raw", "glb"],
-    ),
+    (Content::Layer(Layer::Height), "height", Layer::Height, HEIGHT_FORMATS),
     (Content::Layer(Layer::Cells), "cells", Layer::Cells, &["rle", "cells", "png"]),
     (Content::Layer(Layer::Dungeon), "dungeon", Layer::Dungeon, &["json", "tmx", "tmj", "png"]),
     (Content::Layer(Layer::Level), "level", Layer::Level, &["json", "tmx", "tmj", "png"]),
@@ -143,22 +142,17 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(crate) fn write(
-        &self,
-        path: &Path,
-        content: impl FnOnce(&mut Output) -> io::Result<()>,
-    ) -> Result<()> {
+    fn write(&self, path: &Path, content: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
         self.files.write(path, &self.monitor, content)
     }
 }
 
-/// Gives anything that the user should be told.
 pub(crate) async fn write(
     world: &mut World,
     content: Content,
     path: &Path,
     options: &Options,
-) -> Result<Vec<String>> {
+) -> Result<Notes> {
     let (name, _, extensions) = content.facts();
     let format = extension(path);
     if !extensions.is_empty() && !extensions.contains(&format.as_str()) {
@@ -167,12 +161,12 @@ pub(crate) async fn write(
     let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
     match content {
         Content::Layer(Layer::Cells) => {
-            let History { latest: automaton, generation, .. } = world.state.history;
+            let history = world.state.history;
             let grid = world.read(CELLS).await?;
             let grid = Cells::wrap_ref(&*grid);
             options.write(path, |out| match &*format {
-                "rle" => cells::rle(grid, automaton, generation, options.crop, out),
-                "cells" => cells::plaintext(grid, automaton, generation, options.crop, out),
+                "rle" => cells::rle(grid, history, options.crop, out),
+                "cells" => cells::plaintext(grid, history, options.crop, out),
                 _ => cells::png(grid, options.crop, out),
             })
         }

@@ -11,6 +11,8 @@ use crate::base::Result;
 /// Past this many bytes, the better compression would take longer than making the layer did.
 const LARGE: u64 = 16 << 20;
 
+pub const RGB: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
+
 pub fn write(
     out: impl Write,
     [width, height]: [u32; 2],
@@ -29,8 +31,6 @@ pub fn write(
     stream.finish()?;
     Ok(writer.finish()?)
 }
-
-pub const RGB: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
 
 pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options: &Options) -> Result<()> {
     options.write(path, |out| write(out, size, RGB, pixels.as_flattened().chunks_exact(3 * size[0] as usize)))

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::{Bitmap, Options};
 use crate::art::tiles;
 use crate::base::Result;
 use crate::ops::Layer;
@@ -27,13 +28,11 @@ const DIGITS: [[u8; 7]; 10] = [
     [14, 17, 17, 15, 1, 2, 12],
 ];
 
-pub type Thumbnail = ([u32; 2], Vec<[u8; 3]>);
-
 #[derive(Default)]
-pub struct Sheet(Vec<(u64, Thumbnail)>);
+pub struct Sheet(Vec<(u64, Bitmap)>);
 
 /// A small picture of the dungeon or the level, if one of those changed last.
-pub async fn map_of(world: &World) -> Result<Option<Thumbnail>> {
+pub async fn map_of(world: &World) -> Result<Option<Bitmap>> {
     match (world.plan.changed.last(), world.dungeon(), world.level()) {
         (Some(Layer::Level), _, Some(level)) => {
             super::level::picture(level, world.backend(), Some(THUMBNAIL)).await.map(Some)
@@ -43,21 +42,19 @@ pub async fn map_of(world: &World) -> Result<Option<Thumbnail>> {
             let stride = size[0].div_ceil(THUMBNAIL[0]).max(size[1].div_ceil(THUMBNAIL[1]));
             let thinned =
                 |row: Vec<u8>| Vec::from_iter(row.as_chunks().0.iter().step_by(stride as usize).copied());
-            Ok(Some((
-                size.map(|side| side.div_ceil(stride)),
-                rows.step_by(stride as usize).flat_map(thinned).collect(),
-            )))
+            let pixels = rows.step_by(stride as usize).flat_map(thinned).collect();
+            Ok(Some((size.map(|side| side.div_ceil(stride)), pixels)))
         }
         _ => Ok(None),
     }
 }
 
 impl Sheet {
-    pub fn add(&mut self, seed: u64, thumbnail: Thumbnail) {
+    pub fn add(&mut self, seed: u64, thumbnail: Bitmap) {
         self.0.push((seed, thumbnail));
     }
 
-    pub fn save(&self, path: &Path, options: &super::Options) -> Result<()> {
+    pub fn save(&self, path: &Path, options: &Options) -> Result<()> {
         let largest = |axis: usize| self.0.iter().map(|(_, (size, _))| size[axis]).max().unwrap_or(1);
         let longest_label =
             self.0.iter().map(|(seed, _)| 12 * seed.to_string().len() as u32).max().unwrap_or(0);
@@ -67,21 +64,18 @@ impl Sheet {
         let size = [columns * cell[0] + GUTTER, count.div_ceil(columns) * cell[1] + GUTTER];
         let mut pixels = vec![BACKGROUND; (size[0] * size[1]) as usize];
         for (index, (seed, ([width, _], picture))) in (0..).zip(&self.0) {
-            let at = |x: u32, y: u32| {
-                ((GUTTER + index / columns * cell[1] + y) * size[0] + GUTTER + index % columns * cell[0] + x)
-                    as usize
-            };
+            let west = GUTTER + index % columns * cell[0];
+            let north = GUTTER + index / columns * cell[1];
+            let at = |x: u32, y: u32| ((north + y) * size[0] + west + x) as usize;
             for (y, row) in (LABEL..).zip(picture.chunks_exact(*width as usize)) {
                 pixels[at(0, y)..][..row.len()].copy_from_slice(row);
             }
             for (left, digit) in (0..).step_by(12).zip(seed.to_string().bytes()) {
-                let is_ink = |(x, y): &(u32, u32)| {
-                    DIGITS[usize::from(digit - b'0')][*y as usize / 2] << (x / 2) & 16 != 0
-                };
-                (0..14)
-                    .flat_map(|y| (0..10).map(move |x| (x, y)))
-                    .filter(is_ink)
-                    .for_each(|(x, y)| pixels[at(left + x, 3 + y)] = [240; 3]);
+                let glyph = DIGITS[usize::from(digit - b'0')];
+                let is_ink = |(x, y): &(u32, u32)| glyph[*y as usize / 2] << (x / 2) & 16 != 0;
+                for (x, y) in (0..14).flat_map(|y| (0..10).map(move |x| (x, y))).filter(is_ink) {
+                    pixels[at(left + x, 3 + y)] = [240; 3];
+                }
             }
         }
         super::png::save_rgb(path, size, &pixels, options)

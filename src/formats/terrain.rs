@@ -1,13 +1,13 @@
 //! Everything that is written from the heights: files, maps and the engines' folders.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use serde_json::json;
 
 use super::height::{self, Encoding};
 use super::maps::{Map, MapKind};
-use super::{Content, Options, glb};
+use super::{Content, Notes, Options, glb};
 use crate::base::files::extension;
 use crate::base::{Fixed, Key, Result, Size};
 use crate::compute::measure::Extremes;
@@ -54,25 +54,16 @@ impl Ground {
     }
 }
 
-async fn save_field(
-    field: &Field,
-    files: &[(Encoding, impl AsRef<Path>)],
-    options: &Options,
-) -> Result<Vec<String>> {
+async fn save_field(field: &Field, files: &[(Encoding, PathBuf)], options: &Options) -> Result<Notes> {
     let grid = field.read().await?;
     let mut notes = Vec::new();
     for (encoding, path) in files {
-        notes.extend(height::save(grid.signed(), grid.size, *encoding, path.as_ref(), options)?);
+        notes.extend(height::save(&grid, *encoding, path, options)?);
     }
     Ok(notes)
 }
 
-pub async fn save(
-    world: &mut World,
-    content: Content,
-    path: &Path,
-    options: &Options,
-) -> Result<Vec<String>> {
+pub async fn save(world: &mut World, content: Content, path: &Path, options: &Options) -> Result<Notes> {
     let [low, high] = world.measure(&Extremes, HEIGHT).await?.map(Fixed::to_f64);
     world.executor.trim().await?;
     let range = options.range.unwrap_or([low, high]);
@@ -89,7 +80,7 @@ pub async fn save(
         heights: world.field(HEIGHT).await?.clone(),
         spacing: DVec2::splat(world.state.cell_size),
     };
-    let one = async |field: Field, encoding| save_field(&field, &[(encoding, path)], options).await;
+    let one = async |field: Field, encoding| save_field(&field, &[(encoding, path.into())], options).await;
     let notes = match content {
         Content::Flow => {
             let left_by_erosion = world.state.fields.get(FLOW).cloned();
@@ -124,7 +115,7 @@ async fn engine(
     [min, max]: [f64; 2],
     folder: &Path,
     options: &Options,
-) -> Result<Vec<String>> {
+) -> Result<Notes> {
     options.files.make_folder(folder)?;
     let name = engine.facts().0;
     let from = ground.heights.size;

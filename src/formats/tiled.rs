@@ -1,5 +1,6 @@
 //! Maps for the Tiled editor. A map is built as its JSON, and the XML is written from that.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,9 +13,9 @@ use crate::art::tiles::{Face, lock_colour};
 use crate::base::files::extension;
 use crate::base::{Error, Files, Result, files, refuse};
 use crate::compute::Backend;
-use crate::model::dungeon::Dungeon;
-use crate::model::level::Level;
+use crate::model::dungeon::{Dungeon, Rect};
 use crate::model::level::geometry::turn;
+use crate::model::level::{Debris, Entity, Level};
 
 const LEVEL_TILE: u32 = 16;
 
@@ -35,15 +36,7 @@ impl Tileset {
     pub const NAMES: [&str; 6] = ["solid", "wall", "floor", "hall", "door", "side_door"];
     const FACES: [Face; 6] =
         [Face::Solid, Face::Wall, Face::Floor, Face::Hall, Face::Door(false), Face::Door(true)];
-}
 
-impl Default for Tileset {
-    fn default() -> Self {
-        Self { image: None, tile_size: 16, ids: [0, 1, 2, 3, 4, 5] }
-    }
-}
-
-impl Tileset {
     /// The size of the user's image, if it holds every id.
     pub(crate) fn check(&self, files: &Files) -> Result<Option<[u32; 2]>> {
         let side = self.tile_size;
@@ -53,14 +46,13 @@ impl Tileset {
         }
         let Some(path) = &self.image else { return Ok(None) };
         let mut decoder = png::Decoder::new(io::Cursor::new(files.read(path, files::MAX_BYTES)?));
-        let header = decoder
-            .read_header_info()
-            .map_err(|error| Error::Input(format!("{} is not a PNG: {error}", path.display())))?;
+        let path = path.display();
+        let not_png = |error| Error::Input(format!("{path} is not a PNG: {error}"));
+        let header = decoder.read_header_info().map_err(not_png)?;
         let count = u64::from(header.width / side) * u64::from(header.height / side);
         if u64::from(last) >= count {
             refuse!(
-                "{} holds {count} tiles of {side} pixels, with ids from 0, and so has no tile {last}",
-                path.display()
+                "{path} holds {count} tiles of {side} pixels, with ids from 0, and so has no tile {last}"
             );
         }
         Ok(Some([header.width, header.height]))
@@ -80,6 +72,12 @@ impl Tileset {
     }
 }
 
+impl Default for Tileset {
+    fn default() -> Self {
+        Self { image: None, tile_size: 16, ids: [0, 1, 2, 3, 4, 5] }
+    }
+}
+
 /// A file or folder beside the map and named after it, and its name alone.
 pub fn companion(map: &Path, suffix: &str) -> (PathBuf, String) {
     let name = format!("{}{suffix}", map.file_stem().unwrap_or_default().to_string_lossy());
@@ -92,17 +90,15 @@ fn property(name: &str, value: impl Into<Value>) -> Value {
 }
 
 fn merged(mut base: Value, more: Value) -> Value {
-    base.as_object_mut()
-        .into_iter()
-        .for_each(|base| base.extend(more.as_object().cloned().unwrap_or_default()));
+    if let (Value::Object(base), Value::Object(more)) = (&mut base, more) {
+        base.extend(more);
+    }
     base
 }
 
 fn object(kind: &str, name: &str, [x, y, width, height]: [f64; 4], more: Value) -> Value {
-    merged(
-        json!({ "name": name, "type": kind, "x": x, "y": y, "width": width, "height": height, "rotation": 0, "visible": true }),
-        more,
-    )
+    let place = json!({ "name": name, "type": kind, "x": x, "y": y, "width": width, "height": height });
+    merged(merged(place, json!({ "rotation": 0, "visible": true })), more)
 }
 
 fn objects(name: &str, colour: &str, objects: impl IntoIterator<Item = Value>) -> Value {
@@ -146,13 +142,10 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
     let tileset = &options.tileset;
     let side = options.tileset.tile_size;
     let ([width, height], image) = match tileset.check(&options.files)?.zip(tileset.image.as_ref()) {
-        Some((size, image)) => (
-            size,
-            options
-                .files
-                .relative(image, &path.with_file_name(""))
-                .unwrap_or_else(|| image.display().to_string()),
-        ),
+        Some((size, image)) => {
+            let from_map = options.files.relative(image, &path.with_file_name(""));
+            (size, from_map.unwrap_or_else(|| image.display().to_string()))
+        }
         None => {
             let (beside, name) = companion(path, ".tiles.png");
             let image = tileset.generated();
@@ -166,61 +159,40 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
         Vec::from_iter((0..map.height).flat_map(|y| (0..map.width).map(move |x| id(Face::of(map, x, y)))));
     let pixels = |tiles: [u32; 4]| tiles.map(|tiles| f64::from(tiles * side));
     let square = |kind: &str, [x, y]: [u32; 2], more| object(kind, "", pixels([x, y, 1, 1]), more);
-    let lock_at = std::collections::HashMap::<_, _>::from_iter(
-        map.locks.iter().enumerate().map(|(index, lock)| (lock.door, index)),
-    );
+    let lock_at: HashMap<_, _> = map.locks.iter().map(|lock| lock.door).zip(0..).collect();
     let of_lock = |index: usize| {
         let [red, green, blue] = lock_colour(index);
         json!({ "properties": [property("lock", index), property("colour", format!("#{red:02x}{green:02x}{blue:02x}"))] })
     };
     let mut neighbours = vec![Vec::new(); map.rooms.len()];
-    map.links
-        .iter()
-        .flat_map(|[a, b]| [(a, b), (b, a)])
-        .for_each(|(a, b)| neighbours[*a as usize].push(b.to_string()));
-    let room = |(index, room): (usize, &crate::model::dungeon::Rect)| {
+    for (from, to) in map.links.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
+        neighbours[*from as usize].push(to.to_string());
+    }
+    let room = |(index, room): (usize, &Rect)| {
         let properties = json!({ "properties": [property("index", index), property("links", neighbours[index].join(","))] });
         object("room", "", pixels([room.x, room.y, room.w, room.h]), properties)
     };
+    let door =
+        |at: &[u32; 2]| square("door", *at, lock_at.get(at).map_or(Value::Null, |lock| of_lock(*lock)));
+    let end = |(kind, at)| square(kind, at, json!({ "name": kind }));
+    let keys = map.locks.iter().enumerate().map(|(index, lock)| square("key", lock.key, of_lock(index)));
     let layers = vec![
         json!({ "type": "tilelayer", "name": "tiles", "width": map.width, "height": map.height, "data": data }),
         objects("rooms", "#6aa0ff", map.rooms.iter().enumerate().map(room)),
-        objects(
-            "doors",
-            "#ffb050",
-            map.doors.iter().map(|door| {
-                square("door", *door, lock_at.get(door).map_or(Value::Null, |lock| of_lock(*lock)))
-            }),
-        ),
-        objects(
-            "spawn",
-            "#46dc78",
-            [("start", map.start), ("exit", map.exit)]
-                .map(|(kind, at)| square(kind, at, json!({ "name": kind }))),
-        ),
-        objects(
-            "keys",
-            "#ffe030",
-            map.locks.iter().enumerate().map(|(index, lock)| square("key", lock.key, of_lock(index))),
-        ),
+        objects("doors", "#ffb050", map.doors.iter().map(door)),
+        objects("spawn", "#46dc78", [("start", map.start), ("exit", map.exit)].map(end)),
+        objects("keys", "#ffe030", keys),
     ];
     let tileset = json!({
         "name": "tiles", "tilewidth": side, "tileheight": side, "tilecount": (width / side) * (height / side), "columns": width / side,
         "image": image, "imagewidth": width, "imageheight": height,
     });
-    save(
-        path,
-        [map.width, map.height, side],
-        tileset,
-        layers,
-        json!({ "properties": [property("seed", seed.to_string())] }),
-        options,
-    )
+    let more = json!({ "properties": [property("seed", seed.to_string())] });
+    save(path, [map.width, map.height, side], tileset, layers, more, options)
 }
 
 pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
     let (folder, name) = companion(path, ".sprites");
-
     let sizes = level::sprites(level, backend, &folder, options).await?;
     let mut tiles = Vec::new();
     let mut bodies = Vec::new();
@@ -234,12 +206,8 @@ pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Opti
         let rotation = body.rotation.to_degrees();
         let properties =
             [property("asteroid", body.id), property("size", &*body.size), property("cluster", body.cluster)];
-        bodies.push(object(
-            "asteroid",
-            &body.kind,
-            [corner.x, corner.y, width, height],
-            json!({ "gid": index + 1, "rotation": rotation, "properties": properties }),
-        ));
+        let more = json!({ "gid": index + 1, "rotation": rotation, "properties": properties });
+        bodies.push(object("asteroid", &body.kind, [corner.x, corner.y, width, height], more));
         colliders.extend(body.colliders.iter().map(|piece| {
             let polygon = Vec::from_iter(piece.iter().map(|[x, y]| json!({ "x": x, "y": y })));
             let more = json!({ "rotation": rotation, "polygon": polygon, "properties": [property("asteroid", body.id)] });
@@ -247,44 +215,23 @@ pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Opti
         }));
     }
     let disc = |kind: &str, name: &str, [x, y]: [f64; 2], radius: f64, more| {
-        object(
-            kind,
-            name,
-            [x - radius, y - radius, 2.0 * radius, 2.0 * radius],
-            merged(json!({ "ellipse": true }), more),
-        )
+        let bounds = [x - radius, y - radius, 2.0 * radius, 2.0 * radius];
+        object(kind, name, bounds, merged(json!({ "ellipse": true }), more))
     };
     let resources = level.resources.iter().filter_map(|item| {
         let more =
             json!({ "properties": [property("asteroid", item.asteroid), property("depth", item.depth)] });
-        Some(disc(
-            "resource",
-            &item.kind,
-            level.asteroid(item.asteroid)?.to_world(item.offset),
-            item.radius,
-            more,
-        ))
+        let centre = level.asteroid(item.asteroid)?.to_world(item.offset);
+        Some(disc("resource", &item.kind, centre, item.radius, more))
     });
+    let debris = |item: &Debris| disc("debris", &item.kind, item.position, item.radius, Value::Null);
+    let entity = |item: &Entity| disc("entity", &item.rule, item.position, item.radius, Value::Null);
     let layers = vec![
         objects("asteroids", "#a0a0a4", bodies),
         merged(objects("collision", "#ff5060", colliders), json!({ "opacity": 0.25 })),
         objects("resources", "#46c8ff", resources),
-        objects(
-            "debris",
-            "#c08050",
-            level
-                .debris
-                .iter()
-                .map(|item| disc("debris", &item.kind, item.position, item.radius, Value::Null)),
-        ),
-        objects(
-            "entities",
-            "#ffcd46",
-            level
-                .entities
-                .iter()
-                .map(|item| disc("entity", &item.rule, item.position, item.radius, Value::Null)),
-        ),
+        objects("debris", "#c08050", level.debris.iter().map(debris)),
+        objects("entities", "#ffcd46", level.entities.iter().map(entity)),
         objects("spawn", "#46dc78", [disc("spawn", "spawn", level.spawn, level.ship_radius, Value::Null)]),
     ];
     let [width, height] = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
@@ -292,12 +239,6 @@ pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Opti
     let properties =
         [property("seed", &*level.seed), property("width", level.width), property("height", level.height)];
     let size = [level.width.div_ceil(LEVEL_TILE), level.height.div_ceil(LEVEL_TILE), LEVEL_TILE];
-    save(
-        path,
-        size,
-        tileset,
-        layers,
-        json!({ "backgroundcolor": "#0c0f1c", "properties": properties }),
-        options,
-    )
+    let more = json!({ "backgroundcolor": "#0c0f1c", "properties": properties });
+    save(path, size, tileset, layers, more, options)
 }

@@ -22,15 +22,12 @@ fn element<W: Write>(xml: &mut Writer<W>, tag: &str, part: &Value) -> io::Result
         let is_implied = *key == "type" && !["object", "property"].contains(&tag);
         !(value.is_array() || is_implied || key.starts_with("image") || *key == "ellipse")
     };
-    let attributes = Vec::from_iter(
-        part.as_object().into_iter().flatten().filter(is_attribute).map(|(key, value)| (key, text(value))),
-    );
-    let start = xml
-        .create_element(tag)
-        .with_attributes(attributes.iter().map(|(key, value)| (key.as_str(), value.as_str())));
-    if part.as_object().is_some_and(|keys| {
-        keys.iter().all(|(key, value)| !value.is_array() && key != "image" && key != "ellipse")
-    }) {
+    let entries = part.as_object().into_iter().flatten();
+    let attributes =
+        Vec::from_iter(entries.clone().filter(is_attribute).map(|(key, value)| (key, text(value))));
+    let pairs = attributes.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+    let start = xml.create_element(tag).with_attributes(pairs);
+    if entries.clone().all(|(key, value)| !value.is_array() && key != "image" && key != "ellipse") {
         return start.write_empty().map(drop);
     }
     let list = |key: &str| part[key].as_array().into_iter().flatten();
@@ -41,28 +38,21 @@ fn element<W: Write>(xml: &mut Writer<W>, tag: &str, part: &Value) -> io::Result
             })?;
         }
         if part["image"].is_string() {
-            element(
-                xml,
-                "image",
-                &json!({ "source": part["image"], "width": part["imagewidth"], "height": part["imageheight"] }),
-            )?;
+            let image = json!({ "source": part["image"], "width": part["imagewidth"], "height": part["imageheight"] });
+            element(xml, "image", &image)?;
         }
         if part["ellipse"] == true {
             element(xml, "ellipse", &json!({}))?;
         }
         if part["polygon"].is_array() {
-            let points =
-                Vec::from_iter(list("polygon").map(|point| format!("{},{}", point["x"], point["y"])));
-            element(xml, "polygon", &json!({ "points": points.join(" ") }))?;
+            let points = list("polygon").map(|point| format!("{},{}", point["x"], point["y"]));
+            element(xml, "polygon", &json!({ "points": Vec::from_iter(points).join(" ") }))?;
         }
         if let Some((data, width)) = part["data"].as_array().zip(part["width"].as_u64()) {
-            let rows = Vec::from_iter(
-                data.chunks(width as usize).map(|row| Vec::from_iter(row.iter().map(text)).join(",")),
-            );
-            let csv = format!("\n{}\n", rows.join(",\n"));
-            xml.create_element("data")
-                .with_attribute(("encoding", "csv"))
-                .write_text_content(quick_xml::events::BytesText::new(&csv))?;
+            let rows = data.chunks(width as usize).map(|row| Vec::from_iter(row.iter().map(text)).join(","));
+            let csv = format!("\n{}\n", Vec::from_iter(rows).join(",\n"));
+            let data = xml.create_element("data").with_attribute(("encoding", "csv"));
+            data.write_text_content(quick_xml::events::BytesText::new(&csv))?;
         }
         for (key, tag) in
             [("tilesets", "tileset"), ("tiles", "tile"), ("layers", "objectgroup"), ("objects", "object")]

@@ -6,12 +6,14 @@ use crate::base::{Result, Size};
 use crate::ops::{Declaration, OPS};
 use crate::recipe::Recipe;
 
+/// Steps that make the state that the work starts from.
+type Setup = &'static [&'static str];
+
 #[derive(Clone, Copy)]
 pub struct Case {
     pub name: &'static str,
     pub side: u32,
-    /// Steps that make the state that the work starts from.
-    pub setup: &'static [&'static str],
+    pub setup: Setup,
     pub work: Work,
     /// Whether it runs when no case is named.
     pub usual: bool,
@@ -49,21 +51,15 @@ const ROUGH: &[&str] = &["random"];
 const BOTH: &[&str] = &["cells", "random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
 
-const fn case(name: &'static str, side: u32, setup: &'static [&'static str], work: Work) -> Case {
+const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
     Case { name, side, setup, work, usual: true, against: None }
 }
 
-const fn step(name: &'static str, side: u32, setup: &'static [&'static str], step: &'static str) -> Case {
+const fn step(name: &'static str, side: u32, setup: Setup, step: &'static str) -> Case {
     case(name, side, setup, Work::Step(step))
 }
 
-const fn frame(
-    name: &'static str,
-    side: u32,
-    setup: &'static [&'static str],
-    flat: bool,
-    life: bool,
-) -> Case {
+const fn frame(name: &'static str, side: u32, setup: Setup, flat: bool, life: bool) -> Case {
     case(name, side, setup, Work::Frame { flat, life, pixels: [1280, 720] })
 }
 
@@ -87,7 +83,6 @@ impl Case {
 /// Those below, and one for each other op. An op that reads a file is timed by its kernel's case.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let has_case = |op: &Declaration| NAMED.iter().any(|case| case.name.split('-').next() == Some(op.name));
-
     let others = OPS.iter().filter(|op| !has_case(op) && !op.needs_file());
     NAMED.iter().copied().chain(others.map(|op| case(op.name, 1024, BOTH, Work::Example(op)))).collect()
 });

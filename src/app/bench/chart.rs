@@ -15,11 +15,8 @@ fn text(x: f64, y: f64, attributes: &str, content: &str) -> String {
 }
 
 fn bar(x: f64, y: f64, width: f64, path: Path) -> String {
-    format!(
-        "<rect x='{x:.0}' y='{y:.0}' width='{width:.1}' height='{}' fill='{}'/>",
-        BAR - 1.0,
-        COLOURS[path as usize]
-    )
+    let colour = COLOURS[path as usize];
+    format!("<rect x='{x:.0}' y='{y:.0}' width='{width:.1}' height='{}' fill='{colour}'/>", BAR - 1.0)
 }
 
 pub fn svg(results: &Results) -> String {
@@ -38,12 +35,8 @@ pub fn svg(results: &Results) -> String {
     }
     let mut y = TOP;
     for row in &rows {
-        marks.push(text(
-            LEFT - 8.0,
-            y + 0.5 * BAR * row.paths.len() as f64 + 4.0,
-            "text-anchor='end'",
-            row.name,
-        ));
+        let middle = y + 0.5 * BAR * row.paths.len() as f64;
+        marks.push(text(LEFT - 8.0, middle + 4.0, "text-anchor='end'", row.name));
         for (path, figures) in &row.paths {
             let end = x_of((figures.rate / 1e9).log10());
             marks.push(bar(LEFT, y, end - LEFT, *path));

@@ -12,16 +12,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::app::console::{note, print};
-use cases::{CASES, Case, Work};
-use plain::Plain;
-use results::{Results, Row};
-use timing::{Path, Trial};
-use tuned::Tuned;
-
 use crate::base::files::extension;
 use crate::base::{Error, Files, Monitor, Result, Size, refuse, unknown};
 use crate::compute::{Backend, Gpu};
 use crate::world::{Plan, World};
+use cases::{CASES, Case, Work};
+use plain::Plain;
+use results::{Results, Row};
+use timing::{Path, Trial, Trials};
+use tuned::Tuned;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -88,10 +87,9 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let mut all = Vec::new();
         let mut counts = Vec::new();
         for (case, size) in group {
-            let mut trials =
-                trials(case, *size, gpu.as_ref(), monitor).map_err(|error| error.at(case.name))?;
-            counts.push(trials.len());
-            all.append(&mut trials);
+            let paths = trials(case, *size, gpu.as_ref(), monitor).map_err(|error| error.at(case.name))?;
+            counts.push(paths.len());
+            all.extend(paths);
         }
         let mut figures = timing::time(&mut all, monitor)?.into_iter();
         for ((case, size), count) in group.iter().zip(counts) {
@@ -108,21 +106,17 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
 }
 
 /// Sets up each path that a case has, having checked that all give the same bytes.
-pub(super) fn trials(
-    case: &Case,
-    size: Size,
-    gpu: Option<&Gpu>,
-    monitor: &Monitor,
-) -> Result<Vec<(Path, Box<dyn Trial>)>> {
-    let mut trials: Vec<(Path, Box<dyn Trial>)> = Vec::new();
+pub(super) fn trials(case: &Case, size: Size, gpu: Option<&Gpu>, monitor: &Monitor) -> Result<Trials> {
+    let mut trials = Trials::new();
     if let Some(gpu) = gpu {
         trials.push((Path::Gpu, Box::new(Tuned::new(case, size, &Backend::Gpu(gpu.clone()), monitor)?)));
     }
     if !matches!(case.work, Work::Frame { .. }) {
         trials.push((Path::Cpu, Box::new(Tuned::new(case, size, &Backend::Cpu, monitor)?)));
     }
-    let first = trials.first_mut().map(|(_, trial)| trial.outcome()).transpose()?;
-    check_agreement(trials.iter_mut().skip(1), first)?;
+    if let Some(((_, first), others)) = trials.split_first_mut() {
+        check_agreement(others, &first.outcome()?)?;
+    }
 
     if let (Work::Step(text), true) = (case.work, case.usual && case.against.is_none())
         && let Some(step) = Plain::shortened(&text.parse()?)?
@@ -130,22 +124,17 @@ pub(super) fn trials(
         let mut world = World::run(&case.recipe(size)?, &Backend::Cpu)?;
         let mut plain = Plain::paths(&mut world, &step, gpu)?;
         world.apply(&step)?;
-        check_agreement(plain.iter_mut(), Some(tuned::digest(&mut world)?))?;
+        check_agreement(&mut plain, &tuned::digest(&mut world)?)?;
         trials.append(&mut plain);
     }
     Ok(trials)
 }
 
-fn check_agreement<'a>(
-    trials: impl Iterator<Item = &'a mut (Path, Box<dyn Trial>)>,
-    expected: Option<String>,
-) -> Result<()> {
+fn check_agreement(trials: &mut [(Path, Box<dyn Trial>)], expected: &str) -> Result<()> {
     for (path, trial) in trials {
-        if Some(trial.outcome()?) != expected {
-            let name = path.name();
-            return Err(Error::System(format!(
-                "the {name} path disagrees with the others, so none is timed"
-            )));
+        if trial.outcome()? != expected {
+            let message = format!("the {} path disagrees with the others, so none is timed", path.name());
+            return Err(Error::System(message));
         }
     }
     Ok(())

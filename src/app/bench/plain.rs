@@ -5,7 +5,7 @@ use pollster::block_on;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::timing::{Path, Trial};
+use super::timing::{Path, Trial, Trials};
 use crate::base::{Cells, Choice, Fixed, Format, Grid, Key, Result, Size, choice};
 use crate::compute::gpu::device::{READ, UNIFORM, WRITE, bind_layout};
 use crate::compute::gpu::{PipelineKey, Plane};
@@ -57,13 +57,13 @@ impl Plain {
         changes.or(step.get::<Random>().map(|_| Changes::new())).map(|changes| step.with(changes)).transpose()
     }
 
-    pub fn paths(world: &mut World, step: &Step, gpu: Option<&Gpu>) -> Result<Vec<(Path, Box<dyn Trial>)>> {
+    pub fn paths(world: &mut World, step: &Step, gpu: Option<&Gpu>) -> Result<Trials> {
         // A word a cell would not fit one binding, nor perhaps memory.
         if world.size().area() > 1 << 25 {
             return Ok(Vec::new());
         }
         let plain = Self::new(world, step)?;
-        let mut paths: Vec<(Path, Box<dyn Trial>)> = Vec::new();
+        let mut paths = Trials::new();
         if let Some(gpu) = gpu {
             paths.push((Path::PlainGpu, Box::new(OnGpu::new(gpu, plain.clone())?)));
         }
@@ -230,10 +230,8 @@ impl Trial for OnGpu {
 
     fn run(&mut self) -> Result<()> {
         let mut encoder = self.gpu.encoder("plain");
-        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-            label: Some("plain"),
-            timestamp_writes: None,
-        });
+        let descriptor = wgpu::ComputePassDescriptor { label: Some("plain"), timestamp_writes: None };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
         let size = self.plain.size;
         pass.set_pipeline(&self.pipeline);
         for bindings in self.bindings.iter().cycle().take(self.plain.passes as usize) {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::cases::{Case, Work};
 use super::timing::{Figures, Path, has_timestamps};
 use crate::base::Size;
-use crate::compute::Gpu;
+use crate::compute::{Gpu, cpu};
 
 #[derive(Serialize)]
 pub struct Results {
@@ -34,22 +34,14 @@ impl Results {
     pub fn new(gpu: Option<&Gpu>) -> Self {
         let software = gpu.is_some_and(Gpu::is_software);
         let timestamps = gpu.is_some_and(has_timestamps);
-        Self {
-            adapter: gpu.map(Gpu::name),
-            software,
-            timestamps,
-            cpu: crate::compute::cpu::name(),
-            cases: Vec::new(),
-        }
+        Self { adapter: gpu.map(Gpu::name), software, timestamps, cpu: cpu::name(), cases: Vec::new() }
     }
 
     /// What ran each path.
     pub fn machine(&self) -> [String; 2] {
         let caveat = if self.software { ": A SOFTWARE DRIVER, so these are not a GPU's figures" } else { "" };
-        [
-            format!("WGSL on {}{caveat}", self.adapter.as_deref().unwrap_or("no adapter")),
-            format!("CPU: {}", self.cpu),
-        ]
+        let adapter = self.adapter.as_deref().unwrap_or("no adapter");
+        [format!("WGSL on {adapter}{caveat}"), format!("CPU: {}", self.cpu)]
     }
 
     pub fn heading(&self) -> String {

@@ -26,18 +26,15 @@ pub fn sweep(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Result<()
         *(if smooths { &mut gpu.tuning.smooth } else { &mut gpu.tuning.life }) = shape;
         let trial: Box<dyn Trial> = Box::new(Tuned::new(case, size, &Backend::Gpu(gpu), monitor)?);
         let mut trials = [(Path::Gpu, trial)];
-        super::check_agreement(trials.iter_mut(), Some(expected.clone()))?;
+        super::check_agreement(&mut trials, &expected)?;
         let rate = timing::time(&mut trials, monitor)?[0].1.rate;
         let Shape { workgroup, strip_rows, fused } = shape;
         print(format_args!("{workgroup:>10}{strip_rows:>12}{fused:>7}{:>10}", rounded(rate / 1e9)))
             .map(|()| rate)
     };
     let caveat = if gpu.is_software() { ", a software driver" } else { "" };
-    print(format_args!(
-        "{} at {size} on {}{caveat}\n workgroup  strip rows  fused  10⁹/s",
-        case.name,
-        gpu.name()
-    ))?;
+    print(format_args!("{} at {size} on {}{caveat}", case.name, gpu.name()))?;
+    print(" workgroup  strip rows  fused  10⁹/s")?;
     let mut best = (usual, rate(usual)?);
     type Change = fn(Shape, u32) -> Shape;
     let axes: [(&[u32], Change); 3] = [

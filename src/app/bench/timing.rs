@@ -48,6 +48,8 @@ pub trait Trial {
     }
 }
 
+pub type Trials = Vec<(Path, Box<dyn Trial>)>;
+
 #[derive(Clone, Copy, Serialize)]
 pub struct Figures {
     /// The median run.
@@ -129,11 +131,8 @@ impl<'a> Stopwatch<'a> {
     }
 
     fn read(self) -> Result<f64> {
-        let resolved = self.gpu.allocate(
-            "stopwatch",
-            16,
-            wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC,
-        )?;
+        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+        let resolved = self.gpu.allocate("stopwatch", 16, usage)?;
         let readback = Readback::start(self.gpu, 16, |encoder, staging| {
             encoder.resolve_query_set(&self.stamps, 0..2, &resolved, 0);
             encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 16);

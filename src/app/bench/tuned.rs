@@ -170,13 +170,11 @@ impl Trial for Tuned {
     }
 
     fn amount(&self) -> f64 {
+        let passes = self.steps.first().map_or(1, |step| step.operation.passes());
         match self.work {
             Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => self.steps.len().max(1) as f64,
             Work::Frame { .. } => FRAMES.into(),
-            _ => {
-                self.world.size().area() as f64
-                    * self.steps.first().map_or(1.0, |step| step.operation.passes().into())
-            }
+            _ => self.world.size().area() as f64 * f64::from(passes),
         }
     }
 

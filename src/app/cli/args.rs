@@ -8,8 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::app::export::Exporter;
 use crate::base::{Files, Monitor, Result, Size, refuse, unknown};
 use crate::formats::{Options, Tileset};
-use crate::recipe::Recipe;
-use crate::recipe::parse_seed;
+use crate::recipe::{Recipe, parse_seed};
 use crate::render::{Camera, Picture, Textures, View};
 
 const EXAMPLES: &str = "\
@@ -224,9 +223,8 @@ impl Work {
         let (mut recipe, is_recipe) = match (self.example(), &self.recipe) {
             (Some(text), _) => (text.parse()?, false),
             (_, Some(word)) if word.extension().is_none() && !word.exists() => {
-                let names: Vec<_> = Recipe::examples().map(|(name, _)| name).collect();
+                let names = Vec::from_iter(Recipe::examples().map(|(name, _)| name)).join(", ");
                 let word = word.display();
-                let names = names.join(", ");
                 refuse!(
                     "`{word}` is not a file, a command (view, run, bench, ops, info) or an example ({names})"
                 )

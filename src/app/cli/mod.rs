@@ -11,15 +11,13 @@ mod run;
 mod view;
 
 use std::ffi::OsString;
-
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use super::console::{note, print};
-use args::{Arguments, Command};
-
 use crate::base::{Error, Monitor};
+use args::{Arguments, Command};
 
 /// Runs the command that `arguments` give, the program's name first.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
@@ -48,11 +46,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         }
         Command::Info => print(info::describe()),
     };
-    outcome.map_or_else(
-        |error| {
-            note(format_args!("error: {error}"));
-            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    note(format_args!("error: {error}"));
+    ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 1 })
 }

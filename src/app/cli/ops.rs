@@ -10,6 +10,7 @@ const PAGE_HEAD: &str = "\
 
 This page is the output of `terrakiln ops --markdown`. [Recipes](recipes.md) says how steps combine.
 ";
+const TABLE_HEAD: &str = "\n\n| parameter | default | allowed | meaning |\n|---|---|---|---|";
 
 pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {
     let ops = op.map_or(Ok(&OPS[..]), |name| Declaration::named(name).map(std::slice::from_ref))?;
@@ -40,18 +41,10 @@ fn list((name, help, params): (&str, &str, &[Param])) -> String {
 }
 
 fn table((name, help, params): (&str, &str, &[Param])) -> String {
-    let head = if params.is_empty() {
-        ""
-    } else {
-        "\n\n| parameter | default | allowed | meaning |\n|---|---|---|---|"
-    };
+    let head = if params.is_empty() { "" } else { TABLE_HEAD };
     let row = |(name, param): (String, &Param)| {
-        format!(
-            "\n| `{name}` | {} | {} | {} |",
-            param.display(&param.default),
-            param.kind.allowed(),
-            param.help
-        )
+        let default = param.display(&param.default);
+        format!("\n| `{name}` | {default} | {} | {} |", param.kind.allowed(), param.help)
     };
     format!("## {name}\n\n{help}{head}{}", String::from_iter(flattened(params).map(row)))
 }

@@ -10,7 +10,7 @@ use crate::app::export::{Exporter, SEED, Subject, Target};
 use crate::base::files::extension;
 use crate::base::{Monitor, Result, refuse};
 use crate::compute::Backend;
-use crate::formats::sheet::{self, Sheet};
+use crate::formats::sheet::{self, Sheet, THUMBNAIL};
 use crate::ops::Layer;
 use crate::recipe::Recipe;
 use crate::render::View;
@@ -24,14 +24,8 @@ pub struct Outputs {
 
 impl Outputs {
     /// Checks all that does not depend on the steps.
-    pub fn new(
-        work: &Work,
-        seeds: &RangeInclusive<u64>,
-        many_seeds: bool,
-        monitor: &Monitor,
-    ) -> Result<Self> {
-        let targets: Vec<_> =
-            work.outputs.iter().map(|argument| Target::parse(argument)).collect::<Result<_>>()?;
+    pub fn new(work: &Work, seeds: &RangeInclusive<u64>, many: bool, monitor: &Monitor) -> Result<Self> {
+        let targets = work.outputs.iter().map(|text| Target::parse(text)).collect::<Result<Vec<_>>>()?;
         let mut taken = Vec::new();
         for target in &targets {
             let name = target.path.display();
@@ -39,7 +33,7 @@ impl Outputs {
             if is_sheet && seeds.end() - seeds.start() >= sheet::MOST_SEEDS {
                 refuse!("a sheet holds at most {} seeds", sheet::MOST_SEEDS);
             }
-            if many_seeds && !is_sheet && !name.to_string().contains(SEED) {
+            if many && !is_sheet && !name.to_string().contains(SEED) {
                 refuse!("with --seeds, {name} needs {SEED} in its name, or each seed would overwrite it");
             }
             let real = target.check(*seeds.start())?;
@@ -49,10 +43,6 @@ impl Outputs {
             taken.push(real);
         }
         Ok(Self { targets, exporter: work.exporter(monitor)?, sheet: None })
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.targets.is_empty()
     }
 
     pub fn check_against(&self, recipe: &Recipe) -> Result<()> {
@@ -90,12 +80,10 @@ impl Outputs {
             let view = View { flat: view.flat || world.plan.changed.last() == Some(&Layer::Cells), ..*view };
             let thumbnail = match block_on(sheet::map_of(world))? {
                 Some(map) => map,
-                None => (
-                    sheet::THUMBNAIL,
-                    block_on(exporter.renderer(world.backend()))?
-                        .picture(world, &view, sheet::THUMBNAIL)?
-                        .pixels,
-                ),
+                None => {
+                    let renderer = block_on(exporter.renderer(world.backend()))?;
+                    (THUMBNAIL, renderer.picture(world, &view, THUMBNAIL)?.pixels)
+                }
             };
             sheet.get_or_insert_default().add(world.seed(), thumbnail);
         }

@@ -1,56 +1,12 @@
 //! What a run says about the world that it made.
 
-use std::fmt;
-
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use crate::base::Result;
-use crate::compute::Gpu;
+use crate::compute::{Gpu, cpu};
 use crate::ops::{HEIGHT, Layer};
 use crate::world::{Held, World};
-
-#[derive(Serialize)]
-pub struct Report {
-    seed: String,
-    size: [u32; 2],
-    backend: &'static str,
-    adapter: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    height: Option<Height>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cells: Option<Cells>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    dungeon: Option<Dungeon>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    level: Option<Level>,
-    steps: Vec<Timing>,
-}
-
-#[derive(Serialize)]
-struct Height {
-    min: f64,
-    max: f64,
-    digest: String,
-}
-
-#[derive(Serialize)]
-struct Cells {
-    population: u64,
-    generation: u64,
-    digest: String,
-}
-
-#[derive(Serialize)]
-struct Dungeon {
-    rooms: usize,
-    digest: String,
-}
-
-#[derive(Serialize)]
-struct Level {
-    bodies: usize,
-    digest: String,
-}
 
 #[derive(Serialize)]
 pub struct Timing {
@@ -58,55 +14,43 @@ pub struct Timing {
     pub seconds: f64,
 }
 
-impl Report {
-    pub fn new(world: &mut World, steps: Vec<Timing>) -> Result<Self> {
-        let gpu = world.backend().gpu();
-        let mut report = Self {
-            seed: world.seed().to_string(),
-            size: [world.size().width, world.size().height],
-            backend: if gpu.is_some() { "gpu" } else { "cpu" },
-            adapter: gpu.map_or_else(crate::compute::cpu::name, Gpu::name),
-            height: None,
-            cells: None,
-            dungeon: world.dungeon().map(|map| Dungeon { rooms: map.rooms.len(), digest: map.digest() }),
-            level: world.level().map(|level| Level { bodies: level.asteroids.len(), digest: level.digest() }),
-            steps,
-        };
-        let own_heights = world.plan.has(Layer::Height) && world.plan.held(HEIGHT) != Some(&Held::Mirror);
-        if own_heights && world.size().check_holds_heights().is_ok() {
-            let [min, max] = world.height_range()?;
-            report.height = Some(Height { min, max, digest: world.heights()?.digest() });
-        }
-        if world.plan.has(Layer::Cells) {
-            let population = world.population()?;
-            let generation = world.generation();
-            report.cells = Some(Cells { population, generation, digest: world.cells()?.digest() });
-        }
-        Ok(report)
+/// One line of JSON, or a line of text for the run and one for each layer.
+pub fn report(world: &mut World, steps: &[Timing], as_json: bool) -> Result<String> {
+    let seed = world.seed().to_string();
+    let size = world.size();
+    let gpu = world.backend().gpu();
+    let adapter = gpu.map_or_else(cpu::name, Gpu::name);
+    let backend = if gpu.is_some() { "gpu" } else { "cpu" };
+    let seconds = steps.iter().fold(0.0, |sum, step| sum + step.seconds);
+    let mut text = format!("seed {seed}, {size}, {seconds:.3} s on {adapter}");
+    let mut line =
+        json!({ "seed": seed, "size": [size.width, size.height], "backend": backend, "adapter": adapter });
+    let mut add = |layer: &str, digest: String, summary: String, facts: Value| {
+        text += &format!("\n  {layer:<8} {digest}  {summary}");
+        line[layer] = facts;
+        line[layer]["digest"] = digest.into();
+    };
+    let own_heights = world.plan.has(Layer::Height) && world.plan.held(HEIGHT) != Some(&Held::Mirror);
+    if own_heights && size.check_holds_heights().is_ok() {
+        let [min, max] = world.height_range()?;
+        let facts = json!({ "min": min, "max": max });
+        add("height", world.heights()?.digest(), format!("from {min:.3} to {max:.3}"), facts);
     }
-
-    pub fn json(&self) -> String {
-        serde_json::to_string(self).expect("plain data")
+    if world.plan.has(Layer::Cells) {
+        let population = world.population()?;
+        let generation = world.generation();
+        let facts = json!({ "population": population, "generation": generation });
+        let summary = format!("{population} alive at generation {generation}");
+        add("cells", world.cells()?.digest(), summary, facts);
     }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seconds = self.steps.iter().fold(0.0, |sum, step| sum + step.seconds);
-        let Self { seed, size: [width, height], adapter, .. } = self;
-        write!(f, "seed {seed}, {width}x{height}, {seconds:.3} s on {adapter}")?;
-        if let Some(Height { min, max, digest }) = &self.height {
-            write!(f, "\n  height   {digest}  from {min:.3} to {max:.3}")?;
-        }
-        if let Some(Cells { population, generation, digest }) = &self.cells {
-            write!(f, "\n  cells    {digest}  {population} alive at generation {generation}")?;
-        }
-        if let Some(Dungeon { rooms, digest }) = &self.dungeon {
-            write!(f, "\n  dungeon  {digest}  {rooms} rooms")?;
-        }
-        if let Some(Level { bodies, digest }) = &self.level {
-            write!(f, "\n  level    {digest}  {bodies} bodies")?;
-        }
-        Ok(())
+    if let Some(map) = world.dungeon() {
+        let rooms = map.rooms.len();
+        add("dungeon", map.digest(), format!("{rooms} rooms"), json!({ "rooms": rooms }));
     }
+    if let Some(level) = world.level() {
+        let bodies = level.asteroids.len();
+        add("level", level.digest(), format!("{bodies} bodies"), json!({ "bodies": bodies }));
+    }
+    line["steps"] = json!(steps);
+    Ok(if as_json { line.to_string() } else { text })
 }

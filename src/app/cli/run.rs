@@ -2,7 +2,7 @@
 
 use super::args::{BackendChoice, Batch, Work};
 use super::output::Outputs;
-use super::report::{Report, Timing};
+use super::report::{Timing, report};
 use super::{note, print, progress};
 use crate::base::{Error, Monitor, Result, refuse};
 use crate::compute::{Backend, Gpu};
@@ -91,6 +91,5 @@ fn run_seed(
     }
     world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     outputs.write(recipe, &mut world, &work.look.view())?;
-    let report = (work.json || outputs.is_empty()).then(|| Report::new(&mut world, timings)).transpose()?;
-    Ok(report.map(|report| if work.json { report.json() } else { report.to_string() }))
+    (work.json || work.outputs.is_empty()).then(|| report(&mut world, &timings, work.json)).transpose()
 }

@@ -2,9 +2,10 @@
 
 use super::args::{BackendChoice, Work};
 use super::output::Outputs;
-use super::report::Report;
+use super::report::report;
 use super::{note, print};
-use crate::app::viewer::{Closed, Start};
+use crate::app::export::USUAL_RESOLUTION;
+use crate::app::viewer::{self, Closed, Start};
 use crate::base::{Monitor, Result};
 use crate::world::World;
 
@@ -13,12 +14,12 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     // Which layers exist is known only on quitting, as keys add steps.
     let mut outputs = Outputs::new(work, &(recipe.seed..=recipe.seed), false, monitor)?;
     let mut view = work.look.view();
-    view.flat |= !is_recipe && work.steps.is_empty() && crate::app::viewer::is_best_flat(&recipe);
-    let Closed { recipe, world, backend, view, kept_at, failure } = crate::app::viewer::run(Start {
+    view.flat |= !is_recipe && work.steps.is_empty() && viewer::is_best_flat(&recipe);
+    let Closed { recipe, world, backend, view, kept_at, failure } = viewer::run(Start {
         recipe,
         path: work.recipe.clone().filter(|_| is_recipe),
         view,
-        window_size: work.look.resolution.unwrap_or(crate::app::export::USUAL_RESOLUTION),
+        window_size: work.look.resolution.unwrap_or(USUAL_RESOLUTION),
         on_cpu: work.backend == BackendChoice::Cpu,
         options: outputs.exporter.options.clone(),
         textures: outputs.exporter.textures.clone(),
@@ -34,7 +35,7 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
         None => {}
     }
     failure.map_or_else(|| monitor.check(), Err)?;
-    if outputs.is_empty() && !work.json {
+    if work.outputs.is_empty() && !work.json {
         return Ok(());
     }
     let run = || {
@@ -43,5 +44,5 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     };
     let mut world = world.map_or_else(run, Ok)?;
     outputs.write(&recipe, &mut world, &view).and_then(|()| outputs.finish())?;
-    if work.json { print(Report::new(&mut world, Vec::new())?.json()) } else { Ok(()) }
+    if work.json { print(report(&mut world, &[], true)?) } else { Ok(()) }
 }

@@ -58,22 +58,16 @@ pub struct Target {
 impl Target {
     pub fn parse(argument: &Path) -> Result<Self> {
         let is_word = |(name, _): &(&str, &str)| !name.is_empty() && name.chars().all(char::is_alphabetic);
-        match argument.to_str().and_then(|text| text.split_once('=')).filter(is_word) {
-            Some((name, path)) => {
-                match Subject::all().find(|subject| subject.name().eq_ignore_ascii_case(name)) {
-                    Some(subject) => Self::new(&[subject], from_home(Path::new(path))),
-                    None => refuse!(
-                        "{}",
-                        unknown("output layer", name, &Vec::from_iter(Subject::all().map(Subject::name)))
-                    ),
-                }
-            }
-            None => {
-                let plain = Subject::all().filter(|subject| {
-                    matches!(subject, Subject::Content(Content::Layer(_)) | Subject::Recipe)
-                });
-                Self::new(&Vec::from_iter(plain), argument.into())
-            }
+        let Some((name, path)) = argument.to_str().and_then(|text| text.split_once('=')).filter(is_word)
+        else {
+            let is_plain =
+                |subject: &_| matches!(subject, Subject::Content(Content::Layer(_)) | Subject::Recipe);
+            return Self::new(&Vec::from_iter(Subject::all().filter(is_plain)), argument.into());
+        };
+        let names = Vec::from_iter(Subject::all().map(Subject::name));
+        match Subject::all().find(|subject| subject.name().eq_ignore_ascii_case(name)) {
+            Some(subject) => Self::new(&[subject], from_home(Path::new(path))),
+            None => refuse!("{}", unknown("output layer", name, &names)),
         }
     }
 
@@ -95,16 +89,11 @@ impl Target {
     /// What it gets from a world with this plan.
     pub fn subject(&self, plan: &Plan) -> Result<Subject> {
         let mut layers = plan.changed.iter().rev().copied().map(Some).chain([None]);
-        let Some(subject) =
-            layers.find_map(|layer| self.candidates.iter().find(|subject| subject.layer() == layer))
-        else {
-            let names = self
-                .candidates
-                .iter()
-                .filter_map(|subject| subject.layer())
-                .map(|layer| Content::Layer(layer).facts().0);
+        let made_from = |layer| self.candidates.iter().find(|subject| subject.layer() == layer);
+        let Some(subject) = layers.find_map(made_from) else {
+            let wanted = self.candidates.iter().filter_map(|subject| subject.layer());
+            let names = Vec::from_iter(wanted.map(|layer| Content::Layer(layer).facts().0)).join(" or ");
             let path = self.path.display();
-            let names = Vec::from_iter(names).join(" or ");
             refuse!(
                 "cannot write {path}: the recipe has no step that makes a {names} layer (see `terrakiln ops`)"
             );

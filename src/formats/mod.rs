@@ -142,7 +142,11 @@ impl Default for Options {
 }
 
 impl Options {
-    fn write(&self, path: &Path, content: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
+    pub(crate) fn write(
+        &self,
+        path: &Path,
+        content: impl FnOnce(&mut Output) -> io::Result<()>,
+    ) -> Result<()> {
         self.files.write(path, &self.monitor, content)
     }
 }

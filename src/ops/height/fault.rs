@@ -38,9 +38,7 @@ impl Op for Fault {
 impl Fault {
     /// Each has a generator of its own, so a redraw on a small grid moves no other.
     pub fn lines(&self, key: Key, size: Size) -> Vec<FaultLine> {
-        // A lift is negated, which the lowest value cannot be.
-        let [initial, last] =
-            [self.initial, self.r#final].map(|lift| i64::from(Fixed::new(lift).0.max(-i32::MAX)));
+        let [initial, last] = [self.initial, self.r#final].map(|lift| i64::from(Fixed::new(lift).0));
         let count = i64::from(self.count);
         let line = |index: u32| {
             let mut rng = key.child(index).rng();
@@ -48,7 +46,8 @@ impl Fault {
             let from = point();
             let to = std::iter::repeat_with(point).find(|to| *to != from).expect("endless");
             let change = (2 * (last - initial) * i64::from(index) + count).div_euclid(2 * count);
-            FaultLine::through(from, to, (initial + change) as i32)
+            // A lift is negated, which the lowest value cannot be.
+            FaultLine::through(from, to, ((initial + change) as i32).max(-i32::MAX))
         };
         (0..self.count).map(line).collect()
     }

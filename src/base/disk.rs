@@ -1,12 +1,12 @@
 //! Files on the machine's own disk.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::files::{NewFile, Storage};
+use super::files::{NewFile, Storage, Stream};
 
 #[derive(Debug)]
 pub struct Disk;
@@ -63,23 +63,11 @@ struct Replacement {
     target: PathBuf,
 }
 
-impl Write for Replacement {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-impl Seek for Replacement {
-    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
 impl NewFile for Replacement {
+    fn stream(&mut self) -> &mut dyn Stream {
+        &mut self.file
+    }
+
     fn commit(self: Box<Self>) -> io::Result<()> {
         Ok(self.temporary.persist(self.target)?)
     }

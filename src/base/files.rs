@@ -23,9 +23,13 @@ pub trait Storage: Debug + Send + Sync {
 }
 
 /// A file that no reader sees until it is committed, and then whole.
-pub trait NewFile: Write + Seek {
+pub trait NewFile {
+    fn stream(&mut self) -> &mut dyn Stream;
     fn commit(self: Box<Self>) -> io::Result<()>;
 }
+
+pub trait Stream: Write + Seek {}
+impl<T: Write + Seek> Stream for T {}
 
 /// A [`Storage`], the disk by default, with the limits and messages that all of them share.
 #[derive(Clone, Debug)]
@@ -92,17 +96,17 @@ pub struct Cancellable(Box<dyn NewFile>, Monitor);
 impl Write for Cancellable {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.1.check().map_err(io::Error::other)?;
-        self.0.write(bytes)
+        self.0.stream().write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.0.stream().flush()
     }
 }
 
 impl Seek for Cancellable {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.0.seek(to)
+        self.0.stream().seek(to)
     }
 }
 

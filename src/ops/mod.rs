@@ -13,12 +13,12 @@ pub use source::Source;
 
 /// What most ops use.
 mod prelude {
-    pub(super) use super::{CELLS, Change, Context, Effects, Follow, HEIGHT, Layer, Op, Setup};
-    pub(super) use crate::base::{Fixed, Key, Result, Size, choice, refuse};
-    pub(super) use crate::compute::{
-        Footprint, Kernel, Shader, cpu, gpu, kernel_shader, uniform, vectorised,
-    };
-    pub(super) use crate::params::{HEIGHTS, Params, Stated, check_order, params};
+    pub(super) use super::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer};
+    pub(super) use super::{Context, Generations, History, Op, Setup, Source, State};
+    pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
+    pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
+    pub(super) use crate::compute::{Footprint, Kernel, Shader, kernel_shader, uniform};
+    pub(super) use crate::params::{Changes, HEIGHTS, Params, Stated, check_order, params};
 }
 
 /// Declares each op's module, and lists it. The module's name is the op's, and is hashed into its randomness.

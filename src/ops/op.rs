@@ -154,8 +154,7 @@ impl Declaration {
 
     /// Its own parameters, and then those that it shares.
     pub fn all_params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
-        [self.params, if self.takes_mask { Mask::table() } else { &[] }, Common::table()]
-            .into_iter()
-            .flatten()
+        let mask = if self.takes_mask { Mask::table() } else { &[] };
+        [self.params, mask, Common::table()].into_iter().flatten()
     }
 }

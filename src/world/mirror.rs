@@ -3,9 +3,7 @@
 use crate::base::{Fixed, Result};
 use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform, vectorised};
 
-uniform! {
-    pub struct Mirror;
-}
+uniform! { pub struct Mirror; }
 
 impl Kernel for Mirror {
     const SHADER: Shader = kernel_shader!("kernels/mirror");

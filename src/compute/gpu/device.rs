@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::task::{Context, Poll, Waker};
 
 use parking_lot::Mutex;
+use wgpu::{BindingType, BufferBindingType, BufferDescriptor, BufferUsages, PowerPreference};
 
 use super::guard;
 use super::pipelines::Pipelines;
@@ -44,8 +45,7 @@ impl Gpu {
         lower: impl FnOnce(&mut wgpu::Limits),
     ) -> Result<Self> {
         let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
+            power_preference: PowerPreference::from_env().unwrap_or(PowerPreference::HighPerformance),
             compatible_surface: surface,
             ..Default::default()
         };
@@ -122,10 +122,9 @@ impl Gpu {
     }
 
     /// A buffer of zeros.
-    pub(crate) fn allocate(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
+    pub(crate) fn allocate(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let descriptor =
-            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        let descriptor = BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
         // A native driver answers at once. Where the answer is late, using the buffer fails the device.
         if let Poll::Ready(Some(_)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
@@ -136,15 +135,14 @@ impl Gpu {
     }
 
     pub(crate) fn storage(&self, label: &str, size: u64) -> Result<wgpu::Buffer> {
-        use wgpu::BufferUsages as Usage;
-        self.allocate(label, size, Usage::STORAGE | Usage::COPY_SRC | Usage::COPY_DST)
+        self.allocate(label, size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
     }
 
     /// `contents` is whole words. If this fails, the next submission says so; wgpu's own helper would panic.
-    pub(crate) fn buffer_of(&self, label: &str, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub(crate) fn buffer_of(&self, label: &str, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
         let size = contents.len() as u64;
         let mapped_at_creation = !contents.is_empty();
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
+        let descriptor = BufferDescriptor { label: Some(label), size, usage, mapped_at_creation };
         let buffer = self.device.create_buffer(&descriptor);
         if mapped_at_creation && let Ok(mut mapped) = buffer.get_mapped_range_mut(..) {
             mapped.copy_from_slice(contents);
@@ -226,19 +224,17 @@ pub(crate) fn bind_layout(
     device: &wgpu::Device,
     label: &str,
     visibility: wgpu::ShaderStages,
-    kinds: &[wgpu::BindingType],
+    kinds: &[BindingType],
 ) -> wgpu::BindGroupLayout {
     let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries = &Vec::from_iter((0..).zip(kinds).map(entry));
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
 }
 
-const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
-    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+const fn buffer_binding(ty: BufferBindingType) -> BindingType {
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
-pub(crate) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
-pub(crate) const READ: wgpu::BindingType =
-    buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
-pub(crate) const WRITE: wgpu::BindingType =
-    buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
+pub(crate) const UNIFORM: BindingType = buffer_binding(BufferBindingType::Uniform);
+pub(crate) const READ: BindingType = buffer_binding(BufferBindingType::Storage { read_only: true });
+pub(crate) const WRITE: BindingType = buffer_binding(BufferBindingType::Storage { read_only: false });

@@ -1,7 +1,5 @@
 //! Random cells, 32 at a time.
 
-use crate::base::Format;
-use crate::ops::History;
 use crate::ops::prelude::*;
 
 params! {

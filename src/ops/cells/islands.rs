@@ -2,9 +2,7 @@
 
 use super::life::{MOST_GENERATIONS, evolve};
 use crate::model::automata::{Automaton, Edges, Rule};
-use crate::ops::Generations;
 use crate::ops::prelude::*;
-use crate::params::Changes;
 
 params! {
     /// Clumps the cells into islands, by each one's count of eight neighbours.

@@ -3,14 +3,10 @@
 mod gates;
 mod tiles;
 
-use crate::base::Format;
-use crate::compute::Backend;
 use crate::compute::gpu::{Command, Plane};
 use crate::compute::measure::{Differs, Margin};
 use crate::model::automata::{Automaton, Edges, Rule};
 use crate::ops::prelude::*;
-use crate::ops::{Generations, History, State};
-use crate::params::Changes;
 
 pub const MOST_GENERATIONS: u32 = 1_000_000_000;
 

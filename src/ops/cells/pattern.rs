@@ -7,7 +7,6 @@ use crate::base::runs;
 use crate::model::automata::{Automaton, Edges, Pattern};
 use crate::ops::height::reset::Zero;
 use crate::ops::prelude::*;
-use crate::ops::{History, Source};
 use crate::params::{Kind, Param};
 
 choice! {

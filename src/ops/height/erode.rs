@@ -2,12 +2,11 @@
 
 use glam::{IVec2, UVec2, ivec2};
 
-use crate::base::{Choice, Format};
+use crate::base::Choice;
 use crate::compute::cpu::{Input, Status, above, part_of};
 use crate::compute::{Executor, Field};
 use crate::model::slope::drops;
 use crate::ops::prelude::*;
-use crate::ops::{FLOW, State};
 
 params! {
     /// Fills the pits and lets streams cut branching valleys that drain to the border.

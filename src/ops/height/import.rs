@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use crate::compute::Resample;
 use crate::model::heightmap::{Bits, ByteOrder, Heightmap, RawLayout, Scale};
-use crate::ops::Source;
 use crate::ops::prelude::*;
 
 params! {

@@ -1,6 +1,5 @@
 //! Back to nothing.
 
-use crate::ops::History;
 use crate::ops::prelude::*;
 
 params! {

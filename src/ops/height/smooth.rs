@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::compute::Backend;
 use crate::compute::measure::extremes_of;
 use crate::ops::prelude::*;
 

@@ -1,7 +1,6 @@
 //! Rooms and halls.
 
 use crate::base::Monitor;
-use crate::compute::Backend;
 use crate::model::dungeon::{MAX_SIDE, Settings};
 use crate::model::playback::Playback;
 use crate::ops::prelude::*;

@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use crate::compute::Backend;
 use crate::model::level::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
 use crate::model::level::catalogue::{Catalogue, find};
 use crate::model::level::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::model::playback::Playback;
-use crate::ops::State;
 use crate::ops::prelude::*;
-use crate::params::{Changes, Param, Rows, Values};
+use crate::params::{Param, Rows, Values};
 
 params! {
     /// Builds an asteroid level that holds exactly what its lists ask for. With none, it is a scrap job.

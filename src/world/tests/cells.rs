@@ -1,0 +1,148 @@
+//! Random cells and automata, against plain loops.
+
+use super::*;
+use crate::model::automata::{Edges, Rule};
+
+fn plain_life(cells: &Cells, next: impl Fn(bool, u32) -> bool, edges: Edges) -> Cells {
+    let (width, height) = (cells.size().width as i32, cells.size().height as i32);
+    let alive = |x: i32, y: i32| match edges {
+        Edges::Wrap => cells.get(x.rem_euclid(width) as u32, y.rem_euclid(height) as u32),
+        _ if x < 0 || y < 0 || x >= width || y >= height => edges == Edges::Alive,
+        _ => cells.get(x as u32, y as u32),
+    };
+    let mut result = Cells::dead(cells.size()).unwrap();
+    for (x, y) in points(cells.size()) {
+        let around = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+        let count = around.iter().filter(|(dx, dy)| alive(x as i32 + dx, y as i32 + dy)).count();
+        result.set(x, y, next(cells.get(x, y), count as u32));
+    }
+    result
+}
+
+/// Checks `step steps=N` from a soup, for each N in turn, on every backend.
+fn check_automaton(
+    backends: &[(&str, Backend)],
+    size: [i64; 2],
+    step: &str,
+    counts: &[u32],
+    next: impl Fn(bool, u32) -> bool,
+) {
+    let edges = Edges::ALL.iter().copied().find(|edges| step.ends_with(edges.name())).unwrap_or(Edges::Wrap);
+    let mut worlds: Vec<_> =
+        backends.iter().map(|(name, b)| (name, world(b, size, &["cells density=0.4"]))).collect();
+    let mut expected = worlds[0].1.cells().unwrap().into_owned();
+    for count in counts {
+        expected = (0..*count).fold(expected, |cells, _| plain_life(&cells, &next, edges));
+        let population = points(expected.size()).filter(|&(x, y)| expected.get(x, y)).count() as u64;
+        for (name, world) in &mut worlds {
+            apply(world, &format!("{step} steps={count}"));
+            assert!(*world.cells().unwrap() == expected, "{name}, {size:?}, {step} steps={count}");
+            assert_eq!(world.population().unwrap(), population, "{name}, {size:?}");
+        }
+    }
+}
+
+fn by_digits(rule: &str) -> impl Fn(bool, u32) -> bool {
+    let (birth, survival) = rule.split_once('/').unwrap();
+    move |alive, count| (if alive { survival } else { birth }).contains(&count.to_string())
+}
+
+#[test]
+fn life_equals_a_plain_loop_on_awkward_sizes() {
+    let backends = backends();
+    let sizes =
+        [[2, 2], [3, 41], [33, 3], [64, 17], [95, 40], [97, 33], [130, 67], [192, 9], [301, 275], [4700, 11]];
+    for size in sizes {
+        for edges in Edges::NAMES {
+            let all = if size[0] < 1000 { &backends[..] } else { &backends[..2] };
+            check_automaton(all, size, &format!("life edges={edges}"), &[1, 33, 32], by_digits("B3/S23"));
+        }
+    }
+}
+
+/// A rule that never settles, so that a wrong halo cell always shows.
+#[test]
+fn a_torus_may_be_narrower_than_the_halo() {
+    let backends = backends();
+    for width in (2..=36).chain([63, 65, 80, 96, 111, 112, 113, 127]) {
+        let size = [width, 2 + width % 19];
+        check_automaton(&backends, size, "life rule=B1356/S0247", &[17], by_digits("B1356/S0247"));
+    }
+}
+
+#[test]
+fn every_count_of_every_rule_is_honoured() {
+    let backends = backends();
+    let rules = [("B0248/S1357", "dead"), ("B01/S8", "alive"), ("B3678/S34678", "wrap"), ("B2/S", "dead")];
+    for (rule, edges) in rules {
+        let step = format!("life rule={rule} edges={edges}");
+        check_automaton(&backends, [70, 45], &step, &[1, 2], by_digits(rule));
+    }
+    for rule in ["B36/S23", "B3/S12345", "B5678/S45678"] {
+        check_automaton(&backends[..1], [70, 45], &format!("life rule={rule}"), &[1, 2], by_digits(rule));
+    }
+    let mut rng = Key::new(0, "rules", 0).rng();
+    for _ in 0..200 {
+        let rule = Rule { birth: rng.below(512) as u16, survival: rng.below(512) as u16 }.to_string();
+        check_automaton(&backends[..1], [70, 45], &format!("life rule={rule}"), &[3], by_digits(&rule));
+    }
+}
+
+#[test]
+fn islands_follow_both_limits() {
+    let backends = backends();
+    for (death, birth, edges) in [(4, 4, "dead"), (3, 5, "alive"), (5, 2, "wrap")] {
+        let step = format!("islands death_limit={death} birth_limit={birth} edges={edges}");
+        let next = |alive, count| if alive { count >= death } else { count > birth };
+        check_automaton(&backends, [67, 39], &step, &[1, 2], next);
+    }
+}
+
+fn pattern(size: Size, [left, top]: [u32; 2], rows: &[&str]) -> Cells {
+    let mut cells = Cells::dead(size).unwrap();
+    for (y, row) in (top..).zip(rows) {
+        (left..).zip(row.chars()).for_each(|(x, at)| cells.set(x % size.width, y % size.height, at == 'O'));
+    }
+    cells
+}
+
+#[test]
+fn a_glider_crosses_words_workgroups_bands_and_the_torus() {
+    let glider = [".O.", "..O", "OOO"];
+    for (name, backend) in backends() {
+        let mut world = world(&backend, [1700, 301], &[]);
+        world.set_cells(&pattern(world.size(), [0, 0], &glider)).unwrap();
+        for lap in 1..=4 {
+            apply(&mut world, "life steps=1728");
+            let expected = pattern(world.size(), [432 * lap; 2], &glider);
+            assert!(*world.cells().unwrap() == expected, "{name}, lap {lap}");
+        }
+    }
+}
+
+#[test]
+fn the_r_pentomino_has_116_cells_at_generation_1103() {
+    for (name, backend) in backends() {
+        let mut world = world(&backend, [701, 650], &[]);
+        world.set_cells(&pattern(world.size(), [350, 325], &[".OO", "OO.", ".O."])).unwrap();
+        apply(&mut world, "life steps=1103 edges=dead");
+        assert_eq!((world.population().unwrap(), world.generation()), (116, 1103), "{name}");
+    }
+}
+
+#[test]
+fn a_cell_lives_if_its_number_is_below_the_density() {
+    let key = Key::new(11, "cells", 0);
+    let number =
+        |x: u32, y| (0..24).map(|digit| (!key.hash(x / 32, y, digit) >> (x % 32) & 1) << digit).sum::<u32>();
+    for (name, backend) in backends() {
+        for density in [0.0, 0.01, 0.45, 0.5, 1.0] {
+            let mut world = world(&backend, [331, 301], &[&format!("cells density={density}")]);
+            let mut expected = Cells::dead(world.size()).unwrap();
+            let limit = (density * f64::from(1 << 24)).round() as u32;
+            points(world.size()).for_each(|(x, y)| expected.set(x, y, number(x, y) < limit));
+            assert!(*world.cells().unwrap() == expected, "{name}, {density}");
+            assert!((world.population().unwrap() as f64 / (331.0 * 301.0) - density).abs() < 0.005, "{name}");
+        }
+    }
+}

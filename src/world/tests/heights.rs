@@ -1,0 +1,202 @@
+//! The kernels on heights, against plain loops and their twins.
+
+use super::*;
+use crate::base::Fixed;
+use crate::compute::Resample;
+use crate::formats::maps::{Map, MapKind};
+use crate::ops::HEIGHT;
+use crate::ops::height::fault::{Fault, FaultLine};
+
+const HEIGHT_SIZES: [[i64; 2]; 7] = [[2, 2], [3, 9], [7, 2], [8, 70], [33, 130], [131, 67], [261, 113]];
+
+fn check_heights(world: &mut World, expected: &[i32], what: &str) {
+    assert!(world.heights().unwrap().raw() == expected, "{what}, {}", world.size());
+    let range = [expected.iter().min(), expected.iter().max()].map(|raw| f64::from(*raw.unwrap()) / 65536.0);
+    assert_eq!(world.height_range().unwrap(), range, "{what}, {}", world.size());
+}
+
+fn plain_smooth(heights: &[i32], size: Size) -> Vec<i32> {
+    let at = |x: i64, y: i64| {
+        let inside = x >= 0 && y >= 0 && x < size.width.into() && y < size.height.into();
+        inside.then(|| f64::from(heights[(y * i64::from(size.width) + x) as usize]))
+    };
+    let mean = |(x, y): (u32, u32)| {
+        let around = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
+        let found: Vec<_> =
+            around.iter().filter_map(|(dx, dy)| at(i64::from(x) + dx, i64::from(y) + dy)).collect();
+        (found.iter().sum::<f64>() / found.len() as f64 + 0.5).floor() as i32
+    };
+    points(size).map(mean).collect()
+}
+
+#[test]
+fn smoothing_is_the_exact_rounded_mean() {
+    let starts =
+        ["random min=-9", "random min=-32768 max=32767.9999", "random min=32767.999 max=32767.99999"];
+    for (name, backend) in backends() {
+        let wide = (name != "banded").then_some([730, 21]);
+        for (size, start) in
+            HEIGHT_SIZES.into_iter().chain(wide).flat_map(|size| starts.map(|start| (size, start)))
+        {
+            let mut world = world(&backend, size, &[start]);
+            let mut expected = world.heights().unwrap().raw().to_vec();
+            for passes in [1, 2, 3, 8, 19] {
+                expected = (0..passes).fold(expected, |heights, _| plain_smooth(&heights, world.size()));
+                apply(&mut world, &format!("smooth passes={passes}"));
+                check_heights(&mut world, &expected, &format!("{name}, {start}, {passes} passes"));
+            }
+        }
+    }
+}
+
+#[test]
+fn faults_equal_testing_every_line_at_every_point() {
+    let cases =
+        [(1, 1.0, 1.0), (150, 2.0, -0.25), (70, 30_000.0, -32_768.0), (3, 9000.0, 9000.0), (4200, 0.5, 0.1)];
+    for (name, backend) in backends() {
+        for (size, (count, initial, last)) in
+            HEIGHT_SIZES.into_iter().flat_map(|size| cases.map(|case| (size, case)))
+        {
+            if count > 500 && (name == "banded" || size[0] > 40) {
+                continue;
+            }
+            let mut world = world(&backend, size, &["random min=-20000 max=20000"]);
+            let lines = Fault { count, initial, r#final: last }.lines(Key::new(11, "fault", 0), world.size());
+            let lift = |(x, y): (u32, u32)| -> i64 {
+                let raised =
+                    |line: &FaultLine| line.origin + line.per_row * y as i32 > line.per_column * x as i32;
+                lines.iter().map(|line| i64::from(line.lift) * if raised(line) { 1 } else { -1 }).sum()
+            };
+            let before = world.heights().unwrap().raw().to_vec();
+            let exact: Vec<_> =
+                points(world.size()).zip(before).map(|(at, height)| lift(at) + i64::from(height)).collect();
+            let expected: Vec<_> =
+                exact.iter().map(|h| *h.clamp(&i32::MIN.into(), &i32::MAX.into()) as i32).collect();
+
+            apply(&mut world, &format!("fault count={count} initial={initial} final={last}"));
+            check_heights(&mut world, &expected, &format!("{name}, {count} faults"));
+            let saturates = exact.iter().any(|h| i32::try_from(*h).is_err());
+            assert_eq!(!world.warnings().unwrap().is_empty(), saturates, "{name}");
+        }
+    }
+}
+
+/// The longest rows strain the kernels' float guess at each crossing.
+#[test]
+fn faults_agree_on_the_longest_sides() {
+    let [(_, cpu), (_, gpu), _] = backends();
+    for size in [[16_385, 40], [40, 16_385]] {
+        let [a, b] = [&cpu, &gpu]
+            .map(|backend| world(backend, size, &["fault count=2000"]).heights().unwrap().digest());
+        assert_eq!(a, b, "{size:?}");
+    }
+}
+
+#[test]
+fn every_size_shows_the_same_faults() {
+    let [small, large] = [100, 1000]
+        .map(|side| world(&Backend::Cpu, [side; 2], &["fault count=3"]).heights().unwrap().into_owned());
+    let same =
+        points(small.size()).filter(|&(x, y)| small.get(x, y) == large.get(10 * x + 5, 10 * y + 5)).count();
+    assert!(same > 9300, "{same} of 10000");
+}
+
+#[test]
+fn random_heights_scale_the_hash_into_the_range() {
+    for (name, backend) in backends() {
+        for size in HEIGHT_SIZES {
+            for (min, max) in [(0.0, 9.0), (-32_768.0, 32_767.999_99), (-2.5, -2.5)] {
+                let mut world = world(&backend, size, &[&format!("random min={min} max={max}")]);
+                let [low, high] = [min, max].map(|height| i128::from(Fixed::new(height).0));
+                let height = |(x, y)| {
+                    low + (((high - low + 1) * i128::from(Key::new(11, "random", 0).hash(x, y, 0))) >> 32)
+                };
+                let expected: Vec<_> = points(world.size()).map(|at| height(at) as i32).collect();
+                check_heights(&mut world, &expected, name);
+            }
+        }
+    }
+}
+
+#[test]
+fn random_heights_are_uniform() {
+    let mut counts = [0; 9];
+    let mut world = world(&Backend::Cpu, [300, 300], &["random"]);
+    world.heights().unwrap().raw().iter().for_each(|raw| counts[(*raw >> 16) as usize % 9] += 1);
+    assert!(counts.iter().all(|count| (9600..10_400).contains(count)), "{counts:?}");
+}
+
+#[test]
+fn heights_mirror_the_cells_unless_kept() {
+    for (name, backend) in backends() {
+        let mut world = world(&backend, [75, 41], &["random", "cells", "islands"]);
+        let cells = world.cells().unwrap().into_owned();
+        let mirrored: Vec<_> = points(world.size()).map(|(x, y)| i32::from(cells.get(x, y)) << 16).collect();
+        check_heights(&mut world, &mirrored, name);
+
+        apply(&mut world, "life steps=3 heights=keep");
+        apply(&mut world, "cells heights=keep");
+        check_heights(&mut world, &mirrored, name);
+        apply(&mut world, "smooth");
+        check_heights(&mut world, &plain_smooth(&mirrored, cells.size()), name);
+    }
+}
+
+#[test]
+fn reset_clears_both_grids_and_leaves_the_dungeon() {
+    for (name, backend) in backends() {
+        for last in ["random", "life"] {
+            let mut world = world(&backend, [75, 141], &["dungeon", "cells", "life", last]);
+            world.heights().unwrap();
+            apply(&mut world, "reset");
+            check_heights(&mut world, &[0; 75 * 141], name);
+            assert!(Cells::dead(world.size()).unwrap() == *world.cells().unwrap(), "{name}");
+            assert_eq!((world.generation(), world.dungeon().is_some()), (0, true));
+        }
+    }
+}
+
+/// Every kind of map of the heights, resampled.
+fn maps(World { executor, state, .. }: &mut World) -> Vec<Grid> {
+    let size = Size { width: 50, height: 97 };
+    let heights = block_on(executor.make(&Resample, &[&state.fields[HEIGHT]], size)).unwrap();
+    let spacing = glam::dvec2(9000.0, 70_000.0) / 32_768.0;
+    let map = |kind: &MapKind| block_on(executor.make(&Map::new(*kind, spacing), &[&heights], size)).unwrap();
+    MapKind::ALL.iter().map(map).map(|map| block_on(map.read()).unwrap().into_owned()).collect()
+}
+
+#[test]
+fn terrain_kernels_equal_their_twins_whole_and_in_bands() {
+    let banded = limited(|limits| limits.max_storage_buffer_binding_size = 40 << 10);
+    let backends = [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded)];
+    let steps = [
+        "noise",
+        "noise kind=ridged octaves=14 scale=128 gain=1 height=32767",
+        "noise kind=warped tile=true scale=1 warp=1",
+        "erode",
+        "erode base=20 strength=8 talus=1 softness=1 wander=1 grade=60",
+        "thermal passes=3 talus=0",
+        "terrace step=3",
+        "terrace step=16384 flatness=1",
+        "falloff",
+        "falloff shape=square level=-32768 start=0 end=0",
+        "clamp low=-4 high=30",
+        "remap low=-32768 high=32767",
+        "remap low=1 high=2",
+        "smooth mask=height mask_low=3 mask_high=40",
+        "fault mask=slope mask_low=20 mask_invert=true",
+        "random mask=cells mask_soft=9",
+    ];
+    for size in [[2, 2], [3, 9], [67, 35], [134, 261]] {
+        for start in ["noise variant=9", "random min=-32768 max=32767.99999"] {
+            for step in steps {
+                let [cpu, gpu, banded] = backends.each_ref().map(|backend| {
+                    let mut world = world(backend, size, &[start, "cells heights=keep", step]);
+                    (world.heights().unwrap().digest(), world.warnings().unwrap(), maps(&mut world))
+                });
+                let digests = [&cpu.0, &gpu.0, &banded.0];
+                assert!(cpu == gpu && cpu == banded, "{size:?}, {start}, {step}: {digests:?}");
+            }
+        }
+    }
+}

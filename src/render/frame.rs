@@ -3,7 +3,7 @@
 use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::bounds::Bounds;
-use super::patches::{MIN_RANGE, QUADS};
+use super::terrain::{MIN_RANGE, QUADS};
 use super::{Quality, Scene, relief};
 use crate::base::Fixed;
 use crate::compute::uniform;

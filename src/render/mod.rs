@@ -5,7 +5,6 @@ mod bounds;
 mod camera;
 mod dungeon;
 mod frame;
-mod patches;
 mod picture;
 mod relief;
 pub(crate) mod resources;

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use web_time::Instant;
 
 use super::View;
-use super::patches::QUADS;
+use super::terrain::QUADS;
 use crate::art::{Sprite, SpriteCache};
 use crate::base::{Fixed, Format, Monitor, Result, Size, refuse};
 use crate::compute::gpu::Plane;

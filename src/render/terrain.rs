@@ -1,8 +1,7 @@
-//! Draws the ground, band by band.
+//! Draws the ground, band by band, as instances of one static patch (CDLOD).
 
-use glam::{UVec2, Vec3Swizzles};
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::patches::{self, Patch, QUADS, Selection};
 use super::resources::Resources;
 use super::{Draw, relief};
 use crate::base::{Result, runs};
@@ -10,14 +9,26 @@ use crate::compute::{Shader, shader};
 use crate::recipe::Climate;
 
 const SHADER: Shader = shader!("render/terrain", "common/frame", "common/ground");
+/// Quads along a patch's side, as in `terrain.wgsl`.
+pub const QUADS: u32 = 32;
+/// A child reaches to (range / 2 + √2) of its parent's sides, and the parent must not morph there:
+/// at the shader's 0.76 of the range, that needs a range of 5.5.
+pub const MIN_RANGE: f32 = 6.0;
+
+/// The corner's x and y, the level, and for a wall its side. A patch of level n has a vertex every 2^n cells.
+type Patch = [u32; 4];
 
 pub struct TerrainPass {
+    /// The patch's triangles, row by row, so that its first row can draw a wall.
     indices: wgpu::Buffer,
 }
 
 impl TerrainPass {
     pub fn new(Resources { gpu, .. }: &Resources) -> Self {
-        let indices = patches::indices();
+        let row = QUADS as u16 + 1;
+        let corners = (0..QUADS as u16).flat_map(|y| (0..QUADS as u16).map(move |x| y * row + x));
+        let indices =
+            Vec::from_iter(corners.flat_map(|at| [at, at + row, at + row + 1, at, at + row + 1, at + 1]));
         Self { indices: gpu.buffer_of("patch", bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX) }
     }
 
@@ -25,14 +36,6 @@ impl TerrainPass {
         let Draw { resources, scene, bounds, frame, target } = draw;
         let Some(ground) = &scene.ground else { return Ok(()) };
         let flat = scene.view.flat;
-        let selection = Selection {
-            last: scene.size.sides() - 1,
-            clip_from_world: frame.clip_from_world,
-            heights: (flat || scene.extremes_are_current).then_some([bounds.base(), bounds.high]),
-            eye: frame.eye.xz(),
-            lift: frame.lod_lift,
-            range: frame.lod_range,
-        };
         let block = relief::block(ground.size, ground.cells);
         // A pixel reads a block around itself, and a multisampled one may lie a little outside its patch.
         let halo = block + 3;
@@ -52,9 +55,9 @@ impl TerrainPass {
         for (first_row, rows) in runs(ground.size.height, band_rows) {
             let mut patches = Vec::new();
             for (x, _) in runs(ground.size.width, band_rows) {
-                selection.cover(UVec2::new(x, first_row), (band_rows / QUADS).ilog2(), &mut patches);
+                cover(draw, UVec2::new(x, first_row), (band_rows / QUADS).ilog2(), &mut patches);
             }
-            let walls = patches.iter().filter(|_| !flat).flat_map(|patch| selection.walls(*patch)).collect();
+            let walls = patches.iter().filter(|_| !flat).flat_map(|patch| walls(draw, *patch)).collect();
             let (near, far): (Vec<Patch>, _) = patches.iter().partition(|patch| patch[2] < detail_levels);
             resources.show_rows(pass, &ground.plane, &(first_row..first_row + rows), halo);
             let draws = [
@@ -69,4 +72,43 @@ impl TerrainPass {
         }
         Ok(())
     }
+}
+
+/// Adds the visible patches that cover one square of the quadtree.
+fn cover(draw @ Draw { scene, frame, .. }: &Draw, corner: UVec2, level: u32, patches: &mut Vec<Patch>) {
+    let last = scene.size.sides() - 1;
+    let side = QUADS << level;
+    let [low, high] = [corner, (corner + side).min(last)].map(|point| point.as_vec2());
+    if corner.cmpge(last).any() || !may_show(draw, low - 0.5, high + 0.5) {
+        return;
+    }
+    let away = (frame.eye.xz().clamp(low, high) - frame.eye.xz()).extend(frame.lod_lift).length();
+    // A patch is kept until it is `lod_range` of its sides away, so 0 never splits one.
+    if level == 0 || away >= frame.lod_range * (side / 2) as f32 {
+        patches.push([corner.x, corner.y, level, 0]);
+        return;
+    }
+    for child in [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE] {
+        cover(draw, corner + child * (side / 2), level - 1, patches);
+    }
+}
+
+/// The walls under those of a patch's sides that lie on the grid's border.
+fn walls(draw: &Draw, [x, y, level, _]: Patch) -> impl Iterator<Item = Patch> + use<> {
+    let last = draw.scene.size.sides() - 1;
+    let side = QUADS << level;
+    let on_border = [x == 0, x + side >= last.x, y == 0, y + side >= last.y];
+    (0..4).filter(move |&wall| on_border[wall as usize]).map(move |wall| [x, y, level, wall])
+}
+
+/// Nothing is culled while the bounds on the heights are out of date.
+fn may_show(Draw { scene, bounds, frame, .. }: &Draw, low: Vec2, high: Vec2) -> bool {
+    let low = Vec3::new(low.x, bounds.base(), low.y);
+    let high = Vec3::new(high.x, bounds.high, high.y);
+    let [x, y, w] = [0, 1, 3].map(|row| frame.clip_from_world.row(row));
+    let reaches = |plane: Vec4| {
+        plane.dot(Vec3::select(plane.truncate().cmpge(Vec3::ZERO), high, low).extend(1.0)) >= 0.0
+    };
+    let bounded = scene.view.flat || scene.extremes_are_current;
+    !bounded || [w + x, w - x, w + y, w - y].into_iter().all(reaches)
 }

@@ -50,6 +50,7 @@ const SOUP: &[&str] = &["cells density=0.5"];
 const ROUGH: &[&str] = &["random"];
 const BOTH: &[&str] = &["cells", "random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
+const LARGEST_DUNGEON: Work = Work::Layout("dungeon width=4096 height=4096", 1);
 
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
     Case { name, side, setup, work, usual: true, against: None }
@@ -131,9 +132,7 @@ const NAMED: &[Case] = &[
     step("scale-life-1x", 23_168, SOUP, "life steps=16").on_request(),
     step("scale-life-8x", 65_536, SOUP, "life steps=16").on_request().against("scale-life-1x"),
     case("scale-dungeon-1x", 256, &[], Work::Layout("dungeon width=1295 height=1295", 1)).on_request(),
-    case("scale-dungeon-10x", 256, &[], Work::Layout("dungeon width=4096 height=4096", 1))
-        .on_request()
-        .against("scale-dungeon-1x"),
+    case("scale-dungeon-10x", 256, &[], LARGEST_DUNGEON).on_request().against("scale-dungeon-1x"),
     step("card-life", 65_536, SOUP, "life steps=256").on_request(),
     step("card-smooth", 16_384, ROUGH, "smooth passes=16").on_request(),
     case("card-copy", 16_384, ROUGH, Work::Copy).on_request().against("card-smooth"),

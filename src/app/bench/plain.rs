@@ -105,9 +105,8 @@ impl Plain {
             return Ok(Grid { size: self.size, format: Format::WORD, words: words.to_vec() }.digest());
         }
         let mut cells = Cells::dead(self.size)?;
-        (0..)
-            .zip(words)
-            .for_each(|(at, word)| cells.set(at % self.size.width, at / self.size.width, *word == 1));
+        let width = self.size.width;
+        (0..).zip(words).for_each(|(at, word)| cells.set(at % width, at / width, *word == 1));
         Ok(cells.digest())
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use pollster::block_on;
 use serde::Serialize;
 
-use crate::base::{Monitor, Result};
+use crate::base::{Monitor, Result, choice};
 use crate::compute::Gpu;
 use crate::compute::gpu::Readback;
 
@@ -13,21 +13,10 @@ use crate::compute::gpu::Readback;
 const TIME_PER_PATH: Duration = Duration::from_millis(300);
 const SAMPLES: [usize; 2] = [5, 61];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Path {
-    Gpu,
-    Cpu,
-    PlainGpu,
-    PlainCpu,
-}
-
-impl Path {
-    pub const ALL: [Self; 4] = [Self::Gpu, Self::Cpu, Self::PlainGpu, Self::PlainCpu];
-
-    pub fn name(self) -> &'static str {
-        ["WGSL", "CPU", "plain WGSL", "plain CPU"][self as usize]
-    }
+choice! {
+    #[derive(PartialOrd, Ord, Serialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Path { Gpu = "WGSL", Cpu = "CPU", PlainGpu = "plain WGSL", PlainCpu = "plain CPU" }
 }
 
 /// One case on one path.
@@ -125,8 +114,8 @@ impl<'a> Stopwatch<'a> {
             beginning_of_pass_write_index: None,
             end_of_pass_write_index: Some(index),
         });
-        encoder
-            .begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("stopwatch"), timestamp_writes });
+        let pass = wgpu::ComputePassDescriptor { label: Some("stopwatch"), timestamp_writes };
+        encoder.begin_compute_pass(&pass);
         self.gpu.submit(encoder)
     }
 

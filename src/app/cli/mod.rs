@@ -4,8 +4,6 @@ mod args;
 mod info;
 mod ops;
 mod output;
-mod progress;
-mod report;
 mod run;
 #[cfg(feature = "viewer")]
 mod view;

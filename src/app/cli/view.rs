@@ -1,8 +1,7 @@
 //! `terrakiln view`.
 
 use super::args::{BackendChoice, Work};
-use super::output::Outputs;
-use super::report::report;
+use super::output::{Outputs, report};
 use super::{note, print};
 use crate::app::export::USUAL_RESOLUTION;
 use crate::app::viewer::{self, Closed, Start};

@@ -66,11 +66,8 @@ pub fn edited_level(level: Level) -> Step {
 
 impl Document {
     pub fn new(recipe: Recipe, path: Option<PathBuf>) -> Self {
-        Self {
-            written: written(path.as_deref()),
-            now: Work { recipe, path, unsaved: false },
-            ..Self::default()
-        }
+        let written = written(path.as_deref());
+        Self { written, now: Work { recipe, path, unsaved: false }, ..Self::default() }
     }
 
     pub fn edit(&mut self, gesture: Gesture, recipe: Recipe) {

@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use super::document::Work;
 use super::recovery::{self, Recovery};
-use super::task::{Progress, Task};
+use super::runner::{Progress, Task};
 use super::{Event, State, is_best_flat};
 use crate::app::export::{Exporter, Subject, Target};
 use crate::base::{Monitor, Result, refuse};
@@ -50,9 +50,9 @@ impl State {
         self.document.level_files.clear();
         self.changed();
         if let Some(path) = kept.as_deref().map(Path::display) {
-            self.say(format!(
-                "Your unsaved work was set aside. Undo brings it back, and it is kept in {path}"
-            ));
+            let message =
+                format!("Your unsaved work was set aside. Undo brings it back, and it is kept in {path}");
+            self.say(message);
         }
         Ok(())
     }

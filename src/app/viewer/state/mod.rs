@@ -5,7 +5,6 @@ mod files;
 pub mod recovery;
 mod runner;
 pub mod snapshots;
-mod task;
 
 use std::path::PathBuf;
 
@@ -22,9 +21,8 @@ use crate::world::World;
 use document::{Document, Gesture};
 use files::Storing;
 use recovery::Recovery;
-use runner::Runner;
+use runner::{Progress, Runner};
 use snapshots::same;
-pub use task::Progress;
 
 /// What the viewer opens with.
 pub struct Start {
@@ -116,7 +114,7 @@ impl State {
     }
 
     pub fn is_current(&self) -> bool {
-        self.runner.shows(self.recipe())
+        self.runner.task.is_none() && same(&self.runner.shown, self.recipe())
     }
 
     /// The layer that changed last.

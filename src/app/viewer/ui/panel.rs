@@ -10,7 +10,7 @@ use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, HEIGHT, OPS};
 use crate::params::{Kind, Param, Params, Value, Values};
-use crate::recipe::{Recipe, Step, parse_seed};
+use crate::recipe::{Step, parse_seed};
 
 /// What a new mask starts from, since it needs a bound.
 const FIRST_MASK_LOW: f64 = 20.0;
@@ -88,25 +88,22 @@ fn arrow_button(ui: &mut Ui, enabled: bool, tip: f32, name: &str) -> bool {
     response.clicked()
 }
 
-enum ListEdit {
-    Enable(bool),
-    Remove,
-    MoveTo(usize),
-}
-
-fn step_row(ui: &mut Ui, state: &mut State, index: usize) -> Option<ListEdit> {
+/// Gives the new list of steps, if the user changed it.
+fn step_row(ui: &mut Ui, state: &mut State, index: usize) -> Option<Vec<Step>> {
     let steps = state.document.now.recipe.steps();
     let mut enabled = steps[index].enabled();
     ui.spacing_mut().item_spacing.x = 2.0;
-    let toggled = ui.checkbox(&mut enabled, "").on_hover_text("Run this step").changed();
-    let mut edit = toggled.then_some(ListEdit::Enable(enabled));
+    let mut edited = None;
+    if ui.checkbox(&mut enabled, "").on_hover_text("Run this step").changed() {
+        edited.insert(steps.to_vec())[index] = steps[index].with_enabled(enabled);
+    }
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         if ui.small_button("×").on_hover_text("Remove").clicked() {
-            edit = Some(ListEdit::Remove);
+            edited.insert(steps.to_vec()).remove(index);
         }
         for (arrow, hint, to) in [(3.0, "Later", index + 1), (-3.0, "Earlier", index.wrapping_sub(1))] {
             if arrow_button(ui, to < steps.len(), arrow, hint) {
-                edit = Some(ListEdit::MoveTo(to));
+                edited.insert(steps.to_vec()).swap(index, to);
                 state.selected = Some(to);
             }
         }
@@ -118,7 +115,7 @@ fn step_row(ui: &mut Ui, state: &mut State, index: usize) -> Option<ListEdit> {
             state.selected = Some(index);
         }
     });
-    edit
+    edited
 }
 
 fn steps(ui: &mut Ui, state: &mut State) -> Result<()> {
@@ -126,15 +123,11 @@ fn steps(ui: &mut Ui, state: &mut State) -> Result<()> {
     let list = list.auto_shrink([false, true]).stick_to_bottom(true);
     let count = state.recipe().steps().len();
     let edited = list.show_rows(ui, ui.spacing().interact_size.y, count, |ui, rows| {
-        rows.filter_map(|index| Some((index, ui.horizontal(|ui| step_row(ui, state, index)).inner?))).last()
+        rows.filter_map(|index| ui.horizontal(|ui| step_row(ui, state, index)).inner).last()
     });
-    let Some((index, edit)) = edited.inner else { return Ok(()) };
-    state.edit(None, |Recipe { steps, .. }| {
-        match edit {
-            ListEdit::Enable(enabled) => steps[index] = steps[index].with_enabled(enabled),
-            ListEdit::Remove => drop(steps.remove(index)),
-            ListEdit::MoveTo(to) => steps.swap(index, to),
-        }
+    let Some(steps) = edited.inner else { return Ok(()) };
+    state.edit(None, |recipe| {
+        recipe.steps = steps;
         Ok(())
     })
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use bytemuck::TransparentWrapper;
 
-use super::gif::{FRAME_TIME, GifWriter, LAST_FRAME_TIME, Pixels, palette_of};
-use super::{Bitmap, Options, dungeon};
+use super::gif::{FRAME_TIME, Pixels, palette_of, record};
+use super::{Bitmap, Options, layout};
 use crate::art::{Canvas, SpriteCache, tiles};
-use crate::base::{Cells, Result, files, refuse};
+use crate::base::{Cells, Result, refuse};
 use crate::compute::Backend;
 use crate::model::playback::Playback;
 use crate::ops::{CELLS, Layer};
@@ -29,25 +29,6 @@ pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -
             path.display()
         ),
     }
-}
-
-/// Writes frames until `next` has no more, and holds the last.
-async fn record(
-    path: &Path,
-    options: &Options,
-    size: [u32; 2],
-    palette: Pixels,
-    mut next: impl AsyncFnMut() -> Result<Option<Pixels>>,
-) -> Result<()> {
-    let failed = &files::unwritten(path, &options.monitor);
-    let mut gif =
-        GifWriter::new(options.files.create(path, &options.monitor)?, size, palette).map_err(failed)?;
-    let mut frame = next().await?;
-    while let Some(pixels) = frame {
-        frame = next().await?;
-        gif.add(&pixels, if frame.is_some() { FRAME_TIME } else { LAST_FRAME_TIME }).map_err(failed)?;
-    }
-    gif.finish().and_then(files::commit).map_err(failed)
 }
 
 pub async fn write_animation(
@@ -74,14 +55,13 @@ pub async fn write_animation(
             return Ok((canvas.size(), canvas.draw(&sprites)));
         }
         let map = playback.dungeon().expect("it is not a level");
-        let side = dungeon::tile_side(map, room);
+        let side = layout::tile_side(map, room);
         let (size, rows) = tiles::rows(map, side);
         let mut pixels: Pixels = bytemuck::cast_slice(&Vec::from_iter(rows.flatten())).to_vec();
         for cut in map.cuts.iter().filter(|_| !playback.finished) {
-            let rows = cut.y * side..(cut.y + cut.h) * side + u32::from(cut.h == 0);
-            rows.for_each(|y| {
-                pixels[(y * size[0] + cut.x * side) as usize..][..(cut.w * side).max(1) as usize].fill(CUT)
-            });
+            for y in cut.y * side..(cut.y + cut.h) * side + u32::from(cut.h == 0) {
+                pixels[(y * size[0] + cut.x * side) as usize..][..(cut.w * side).max(1) as usize].fill(CUT);
+            }
         }
         Ok((size, pixels))
     };

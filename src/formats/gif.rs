@@ -1,59 +1,59 @@
 //! Animated GIFs, in one palette.
 
 use std::collections::{BinaryHeap, HashMap};
-use std::io::{self, Write};
+use std::io;
+use std::path::Path;
+
+use super::Options;
+use crate::base::{Result, files};
 
 /// In hundredths of a second.
 pub const FRAME_TIME: u16 = 5;
-pub const LAST_FRAME_TIME: u16 = 250;
+const LAST_FRAME_TIME: u16 = 250;
 const CLEAR: u8 = 255;
 
 pub type Pixels = Vec<[u8; 3]>;
 
-/// Frames that hold only what changed, in one palette.
-pub struct GifWriter<W: Write> {
-    encoder: gif::Encoder<W>,
-    width: usize,
-    palette: Vec<[u8; 3]>,
-    nearest: HashMap<[u8; 3], u8>,
-    shown: Vec<u8>,
-}
-
-impl<W: Write> GifWriter<W> {
-    pub fn new(out: W, [width, height]: [u32; 2], palette: Vec<[u8; 3]>) -> io::Result<Self> {
-        let mut table = palette.clone();
-        table.resize(256, [0; 3]);
-        let mut encoder = gif::Encoder::new(out, width as u16, height as u16, table.as_flattened())
-            .map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let shown = vec![CLEAR; (width * height) as usize];
-        Ok(Self { encoder, width: width as usize, palette, nearest: HashMap::new(), shown })
-    }
-
-    pub fn finish(self) -> io::Result<W> {
-        self.encoder.into_inner().map_err(io::Error::other)
-    }
-
-    pub fn add(&mut self, pixels: &[[u8; 3]], delay: u16) -> io::Result<()> {
+/// Writes frames until `next` has no more, and holds the last. Each has only the pixels that changed.
+pub async fn record(
+    path: &Path,
+    options: &Options,
+    size: [u32; 2],
+    palette: Pixels,
+    mut next: impl AsyncFnMut() -> Result<Option<Pixels>>,
+) -> Result<()> {
+    let unwritten = files::unwritten(path, &options.monitor);
+    let failed = |error| unwritten(io::Error::other(error));
+    let [width, height] = size.map(|side| side as u16);
+    let mut table = palette.clone();
+    table.resize(256, [0; 3]);
+    let out = options.files.create(path, &options.monitor)?;
+    let mut encoder = gif::Encoder::new(out, width, height, table.as_flattened()).map_err(failed)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+    let mut shown = vec![CLEAR; (size[0] * size[1]) as usize];
+    let mut nearest = HashMap::new();
+    let mut coming = next().await?;
+    while let Some(pixels) = coming {
+        coming = next().await?;
+        let delay = if coming.is_some() { FRAME_TIME } else { LAST_FRAME_TIME };
         let mut last = None;
         let changed = |(pixel, shown): (&[u8; 3], &mut u8)| {
             let distance = |index: &u8| {
-                let colour = self.palette[usize::from(*index)];
+                let colour = palette[usize::from(*index)];
                 (0..3).map(|channel| u32::from(colour[channel].abs_diff(pixel[channel])).pow(2)).sum::<u32>()
             };
             let known = last.filter(|(colour, _)| colour == pixel).map(|(_, index)| index);
-            let search = || (0..self.palette.len() as u8).min_by_key(distance).unwrap_or(0);
-            let index = known.unwrap_or_else(|| *self.nearest.entry(*pixel).or_insert_with(search));
+            let search = || (0..palette.len() as u8).min_by_key(distance).unwrap_or(0);
+            let index = known.unwrap_or_else(|| *nearest.entry(*pixel).or_insert_with(search));
             last = Some((*pixel, index));
             if std::mem::replace(shown, index) == index { CLEAR } else { index }
         };
-        let buffer = pixels.iter().zip(&mut self.shown).map(changed).collect();
-        let width = self.width as u16;
-        let height = (pixels.len() / self.width) as u16;
+        let buffer = pixels.iter().zip(&mut shown).map(changed).collect();
         let frame =
             gif::Frame { width, height, delay, transparent: Some(CLEAR), buffer, ..Default::default() };
-        self.encoder.write_frame(&frame).map_err(io::Error::other)
+        encoder.write_frame(&frame).map_err(failed)?;
     }
+    files::commit(encoder.into_inner().map_err(failed)?).map_err(unwritten)
 }
 
 /// Splits the colours, widest box first, so that small bright things keep theirs.

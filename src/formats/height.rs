@@ -28,7 +28,6 @@ pub enum Encoding {
 }
 
 /// A rectangle of a field.
-#[derive(Clone)]
 struct Tile<'a> {
     words: &'a [i32],
     pitch: usize,

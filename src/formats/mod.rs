@@ -3,12 +3,11 @@
 mod animation;
 mod blocking;
 mod cells;
-mod dungeon;
 mod gif;
 mod glb;
 mod height;
 mod json;
-mod level;
+mod layout;
 pub(crate) mod maps;
 mod png;
 mod recipe;
@@ -28,16 +27,14 @@ use crate::base::{Cells, Error, Files, Monitor, Result, refuse};
 use crate::ops::{CELLS, Layer};
 use crate::world::World;
 
-#[cfg(feature = "cli")]
-pub(crate) use animation::animated_step;
 pub(crate) use animation::write_animation;
 pub use blocking::{save, save_film, save_recipe};
-#[cfg(feature = "cli")]
-pub(crate) use height::check_tiles;
 #[cfg(feature = "render")]
 pub(crate) use png::save_rgb;
 pub(crate) use recipe::write_recipe;
 pub use tiled::Tileset;
+#[cfg(feature = "cli")]
+pub(crate) use {animation::animated_step, height::check_tiles};
 
 /// Anything that the user should be told about what was written.
 type Notes = Vec<String>;
@@ -175,21 +172,21 @@ pub(crate) async fn write(
             })
         }
         Content::Layer(Layer::Dungeon) => match (&*format, world.dungeon().ok_or_else(missing)?) {
-            ("json", map) => options.write(path, |out| dungeon::json(map, world.seed(), out)),
-            ("png", map) => options.write(path, |out| dungeon::png(map, out)),
+            ("json", map) => options.write(path, |out| layout::dungeon_json(map, world.seed(), out)),
+            ("png", map) => options.write(path, |out| layout::dungeon_png(map, out)),
             (_, map) => tiled::dungeon(map, world.seed(), path, options),
         },
         Content::Layer(Layer::Level) => match (&*format, world.level().ok_or_else(missing)?) {
             ("json", field) => options.write(path, |out| json::write(field, out)),
             ("png", field) => {
-                let (size, pixels) = level::picture(field, world.backend(), options.resolution).await?;
+                let (size, pixels) = layout::picture(field, world.backend(), options.resolution).await?;
                 png::save_rgb(path, size, &pixels, options)
             }
             (_, field) => tiled::level(field, world.backend(), path, options).await,
         },
         Content::Sprites => {
             let field = world.level().ok_or_else(missing)?;
-            level::sprites(field, world.backend(), path, options).await.map(drop)
+            layout::sprites(field, world.backend(), path, options).await.map(drop)
         }
         _ => return terrain::save(world, content, path, options).await,
     }?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Bitmap, Options};
+use super::{Bitmap, Options, layout};
 use crate::art::tiles;
 use crate::base::Result;
 use crate::ops::Layer;
@@ -35,10 +35,10 @@ pub struct Sheet(Vec<(u64, Bitmap)>);
 pub async fn map_of(world: &World) -> Result<Option<Bitmap>> {
     match (world.plan.changed.last(), world.dungeon(), world.level()) {
         (Some(Layer::Level), _, Some(level)) => {
-            super::level::picture(level, world.backend(), Some(THUMBNAIL)).await.map(Some)
+            layout::picture(level, world.backend(), Some(THUMBNAIL)).await.map(Some)
         }
         (Some(Layer::Dungeon), Some(map), _) => {
-            let (size, rows) = tiles::rows(map, super::dungeon::tile_side(map, THUMBNAIL));
+            let (size, rows) = tiles::rows(map, layout::tile_side(map, THUMBNAIL));
             let stride = size[0].div_ceil(THUMBNAIL[0]).max(size[1].div_ceil(THUMBNAIL[1]));
             let thinned =
                 |row: Vec<u8>| Vec::from_iter(row.as_chunks().0.iter().step_by(stride as usize).copied());

@@ -1,6 +1,6 @@
 //! Everything that is written from the heights: files, maps and the engines' folders.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::DVec2;
 use serde_json::json;
@@ -9,7 +9,7 @@ use super::height::{self, Encoding};
 use super::maps::{Map, MapKind};
 use super::{Content, Notes, Options, glb};
 use crate::base::files::extension;
-use crate::base::{Fixed, Key, Result, Size};
+use crate::base::{Fixed, Grid, Key, Result, Size};
 use crate::compute::measure::Extremes;
 use crate::compute::{Executor, Field, Resample};
 use crate::ops::height::erode::Erode;
@@ -54,15 +54,6 @@ impl Ground {
     }
 }
 
-async fn save_field(field: &Field, files: &[(Encoding, PathBuf)], options: &Options) -> Result<Notes> {
-    let grid = field.read().await?;
-    let mut notes = Vec::new();
-    for (encoding, path) in files {
-        notes.extend(height::save(&grid, *encoding, path, options)?);
-    }
-    Ok(notes)
-}
-
 pub async fn save(world: &mut World, content: Content, path: &Path, options: &Options) -> Result<Notes> {
     let [low, high] = world.measure(&Extremes, HEIGHT).await?.map(Fixed::to_f64);
     world.executor.trim().await?;
@@ -80,7 +71,7 @@ pub async fn save(world: &mut World, content: Content, path: &Path, options: &Op
         heights: world.field(HEIGHT).await?.clone(),
         spacing: DVec2::splat(world.state.cell_size),
     };
-    let one = async |field: Field, encoding| save_field(&field, &[(encoding, path.into())], options).await;
+    let one = async |field: Field, encoding| height::save(&*field.read().await?, encoding, path, options);
     let notes = match content {
         Content::Flow => {
             let left_by_erosion = world.state.fields.get(FLOW).cloned();
@@ -124,10 +115,10 @@ async fn engine(
     let mut ground = ground.at_size(size).await?;
     let spacing = ground.spacing;
     let extent = spacing * spans(size);
-    let heights = match engine {
-        Content::Unreal => (Encoding::Heights([min, max]), folder.join("height.png")),
-        Content::Unity => (Encoding::SouthFirst([min, max]), folder.join("height.raw")),
-        _ => (Encoding::Heights([min, max]), folder.join("height.exr")),
+    let (encoding, file) = match engine {
+        Content::Unreal => (Encoding::Heights([min, max]), "height.png"),
+        Content::Unity => (Encoding::SouthFirst([min, max]), "height.raw"),
+        _ => (Encoding::Heights([min, max]), "height.exr"),
     };
     let settings = match engine {
         Content::Unreal => json!({
@@ -143,13 +134,18 @@ async fn engine(
             "vertex_spacing": spacing.x, "vertex_spacing_z": spacing.y, "import_scale": 1, "height_offset": 0,
         }),
     };
-    save_field(&ground.heights, &[heights], options).await?;
-    let normal = (Encoding::Colour(engine == Content::Unreal), folder.join("normal.png"));
-    save_field(&ground.map(MapKind::Normal).await?, &[normal], options).await?;
-    let weight = |(channel, name)| (Encoding::Channel(channel), folder.join(format!("weight_{name}.png")));
-    let mut weights = Vec::from_iter(["grass", "slope", "rock"].into_iter().enumerate().map(weight));
-    weights.extend((engine != Content::Unreal).then(|| (Encoding::Colour(false), folder.join("splat.png"))));
-    save_field(&ground.map(MapKind::Splat).await?, &weights, options).await?;
+    let save = |grid: &Grid, encoding, file: &str| height::save(grid, encoding, &folder.join(file), options);
+    save(&*ground.heights.read().await?, encoding, file)?;
+    let flipped = engine == Content::Unreal;
+    save(&*ground.map(MapKind::Normal).await?.read().await?, Encoding::Colour(flipped), "normal.png")?;
+    let splat = ground.map(MapKind::Splat).await?;
+    let weights = splat.read().await?;
+    for (channel, name) in ["grass", "slope", "rock"].into_iter().enumerate() {
+        save(&weights, Encoding::Channel(channel), &format!("weight_{name}.png"))?;
+    }
+    if engine != Content::Unreal {
+        save(&weights, Encoding::Colour(false), "splat.png")?;
+    }
 
     let mut facts =
         json!({ "engine": name, "width": size.width, "height": size.height, "min": min, "max": max });

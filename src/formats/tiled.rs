@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use super::{Options, level};
+use super::{Options, layout};
 use crate::art::Image;
 use crate::art::tiles::{Face, lock_colour};
 use crate::base::files::extension;
@@ -140,7 +140,7 @@ fn save(
 
 pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Result<()> {
     let tileset = &options.tileset;
-    let side = options.tileset.tile_size;
+    let side = tileset.tile_size;
     let ([width, height], image) = match tileset.check(&options.files)?.zip(tileset.image.as_ref()) {
         Some((size, image)) => {
             let from_map = options.files.relative(image, &path.with_file_name(""));
@@ -193,7 +193,7 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
 
 pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
     let (folder, name) = companion(path, ".sprites");
-    let sizes = level::sprites(level, backend, &folder, options).await?;
+    let sizes = layout::sprites(level, backend, &folder, options).await?;
     let mut tiles = Vec::new();
     let mut bodies = Vec::new();
     let mut colliders = Vec::new();

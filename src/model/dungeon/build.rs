@@ -1,8 +1,11 @@
-//! The `dungeon` step: rooms and halls from the leaves up, and then loops and locks.
+//! The `dungeon` step: rooms and halls from the leaves up, and then loops and locks. Locks cut the tree of
+//! halls into zones, and loops stay inside a zone, so no locked door can be walked around.
+
+use std::collections::HashSet;
 
 use super::halls::{Clearance, Path};
 use super::partition::{self, Node};
-use super::{Dungeon, Rect, Tile, plan};
+use super::{Dungeon, Rect, Tile};
 use crate::base::{Key, Monitor, Result, Rng, refuse};
 
 /// Tiles in all the attempts together, so that a map which cannot be made is refused within seconds.
@@ -13,12 +16,14 @@ const PROPOSALS: usize = 24;
 const REDRAWS: u32 = 40;
 /// A parent with so few leaves is cheap to lay out again, and does that before it settles for a cramped hall.
 const FEW_LEAVES: usize = 6;
+/// Halls that a loop should save, from the most useful down to any at all.
+const DETOURS: [u32; 4] = [7, 5, 3, 2];
 
-pub(super) struct Draft {
-    pub map: Dungeon,
-    pub nodes: Vec<Node>,
-    pub halls: Vec<Path>,
-    pub rng: Rng,
+struct Draft {
+    map: Dungeon,
+    nodes: Vec<Node>,
+    halls: Vec<Path>,
+    rng: Rng,
     min_room: u32,
     hall_width: u32,
 }
@@ -87,7 +92,7 @@ impl Draft {
     }
 
     /// Digs a hall between two rooms that `pair` draws, with as much rock around it as can be had.
-    pub fn join(&mut self, strict: bool, pair: impl Fn(&mut Self) -> [u32; 2]) -> bool {
+    fn join(&mut self, strict: bool, pair: impl Fn(&mut Self) -> [u32; 2]) -> bool {
         let clearances = [
             (self.hall_width > 1).then_some(Clearance::Apart(self.hall_width)),
             Some(Clearance::Apart(1)),
@@ -106,8 +111,8 @@ impl Draft {
     }
 
     fn finish(mut self, loops: u32, locks: u32, spare_the_loops: bool) -> Option<Dungeon> {
-        let locked = plan::choose_locks(&mut self, locks as usize, spare_the_loops)?;
-        plan::add_loops(&mut self, loops as usize, &locked)?;
+        let locked = choose_locks(&mut self, locks as usize, spare_the_loops)?;
+        add_loops(&mut self, loops as usize, &locked)?;
         let Self { mut map, halls, hall_width, .. } = self;
         if hall_width > 1 {
             map.widen(&halls, hall_width);
@@ -124,4 +129,89 @@ fn room_in(leaf: &Rect, min_room: u32, rng: &mut Rng) -> Rect {
     let w = rng.between(min_room, leaf.w - 2);
     let h = rng.between(min_room, leaf.h - 2);
     Rect { x: leaf.x + rng.between(1, leaf.w - w - 1), y: leaf.y + rng.between(1, leaf.h - h - 1), w, h }
+}
+
+/// Each room's neighbours, and the halls that lead to them.
+struct Graph(Vec<Vec<(u32, usize)>>);
+
+impl Graph {
+    fn new(draft: &Draft) -> Self {
+        let mut graph = Self(vec![Vec::new(); draft.map.rooms.len()]);
+        draft.map.links.iter().enumerate().for_each(|(hall, link)| graph.add(*link, hall));
+        graph
+    }
+
+    fn add(&mut self, [a, b]: [u32; 2], hall: usize) {
+        self.0[a as usize].push((b, hall));
+        self.0[b as usize].push((a, hall));
+    }
+
+    /// A tree's rooms, nearest first, each with the hall that leads to it and where in the list that starts.
+    fn outward(&self, from: u32) -> Vec<(u32, usize, usize)> {
+        let mut order = vec![(from, usize::MAX, 0)];
+        let mut next = 0;
+        while let Some(&(room, by, _)) = order.get(next) {
+            let onward = self.0[room as usize].iter().filter(|(_, hall)| *hall != by);
+            order.extend(onward.map(|(room, hall)| (*room, *hall, next)));
+            next += 1;
+        }
+        order
+    }
+
+    fn is_within(&self, from: u32, to: u32, by: usize, halls: u32) -> bool {
+        let mut onward = self.0[from as usize].iter().filter(|(_, hall)| *hall != by);
+        from == to || (halls > 0 && onward.any(|(room, hall)| self.is_within(*room, to, *hall, halls - 1)))
+    }
+}
+
+/// Halls spaced along the longest way through the map; or with `at_the_ends`, those that shut off the least.
+fn choose_locks(draft: &mut Draft, count: usize, at_the_ends: bool) -> Option<Vec<usize>> {
+    if count == 0 || count > draft.halls.len() {
+        return (count == 0).then(Vec::new);
+    }
+    let graph = Graph::new(draft);
+    let order = graph.outward(graph.outward(0).last()?.0);
+    let mut rest = Vec::from_iter(order[1..].iter().rev().map(|(_, hall, _)| *hall));
+    let mut chosen = Vec::new();
+    if !at_the_ends {
+        let way =
+            std::iter::successors(order.last(), |(_, _, before)| (*before > 0).then(|| &order[*before]));
+        let way = Vec::from_iter(way.map(|(_, hall, _)| *hall));
+        let on_the_way = count.min(way.len().div_ceil(2));
+        chosen.extend((0..on_the_way).map(|lock| way[(2 * lock + 1) * way.len() / (2 * on_the_way + 1)]));
+        draft.rng.shuffle(&mut rest);
+    }
+    let mut seen = HashSet::new();
+    Some(chosen.into_iter().chain(rest).filter(|hall| seen.insert(*hall)).take(count).collect())
+}
+
+fn add_loops(draft: &mut Draft, count: usize, locked: &[usize]) -> Option<()> {
+    if count == 0 {
+        return Some(());
+    }
+    let mut graph = Graph::new(draft);
+    let locked = HashSet::<_>::from_iter(locked);
+    let order = graph.outward(0);
+    let mut zones = vec![0; graph.0.len()];
+    for (room, hall, before) in &order[1..] {
+        zones[*room as usize] = if locked.contains(hall) { *room } else { zones[order[*before].0 as usize] };
+    }
+    let neighbours = draft.nodes.iter().flat_map(|node| match node {
+        Node::Parent(parent) => parent.all_facing_leaves(&draft.nodes, &draft.map.leaves),
+        Node::Leaf(_) => Vec::new(),
+    });
+    let mut pairs = Vec::from_iter(neighbours.filter(|[a, b]| zones[*a as usize] == zones[*b as usize]));
+    draft.rng.shuffle(&mut pairs);
+    let wanted = draft.halls.len() + count;
+    for detour in DETOURS {
+        pairs.retain(|pair| {
+            let useful =
+                draft.halls.len() < wanted && !graph.is_within(pair[0], pair[1], usize::MAX, detour - 1);
+            if useful && draft.join(false, |_| *pair) {
+                graph.add(*pair, draft.halls.len() - 1);
+            }
+            !useful
+        });
+    }
+    (draft.halls.len() == wanted).then_some(())
 }

@@ -32,9 +32,8 @@ pub fn from_rock(rock: &Cells, others: Pockets, least: usize, hall_width: u32) -
         (owners, sizes) = pockets(&map);
     }
     let kept = keep(&sizes);
-    for (tile, owner) in
-        map.tiles.iter_mut().zip(&mut owners).filter(|(_, owner)| kept.get(**owner as usize) == Some(&false))
-    {
+    let tiles = map.tiles.iter_mut().zip(&mut owners);
+    for (tile, owner) in tiles.filter(|(_, owner)| kept.get(**owner as usize) == Some(&false)) {
         *tile = Tile::Solid;
         *owner = NO_POCKET;
     }

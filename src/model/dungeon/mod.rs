@@ -5,7 +5,6 @@ mod build;
 pub mod cave;
 mod halls;
 mod partition;
-mod plan;
 mod replay;
 mod walk;
 

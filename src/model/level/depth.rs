@@ -88,8 +88,6 @@ fn fill(raster: &Depth, y: i32, nearest: &mut [i32]) {
         }
     }
     // A double holds these roots exactly enough for their floors to be true.
-    nearest
-        .iter_mut()
-        .zip(inside)
-        .for_each(|(depth, inside)| *depth = (2 * inside - 1) * f64::from(*depth).sqrt() as i32);
+    let depths = nearest.iter_mut().zip(inside);
+    depths.for_each(|(depth, inside)| *depth = (2 * inside - 1) * f64::from(*depth).sqrt() as i32);
 }

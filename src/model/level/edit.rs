@@ -35,9 +35,7 @@ impl Level {
                 let resource = self.resources.get(index)?;
                 Solid::disc(self.asteroid(resource.asteroid)?.to_world(resource.offset), resource.radius)
             }
-            Thing::Entity(index) => {
-                Solid::disc(self.entities.get(index)?.position, self.entities[index].radius)
-            }
+            Thing::Entity(at) => Solid::disc(self.entities.get(at)?.position, self.entities[at].radius),
             Thing::Debris(index) => Solid::disc(self.debris.get(index)?.position, self.debris[index].radius),
             Thing::Asteroid(index) => Solid::of(self.asteroids.get(index)?),
         })

@@ -30,9 +30,8 @@ pub struct Simulation {
     world: Box<PhysicsWorld>,
     /// The level's point at the simulation's origin, which spares f32's precision.
     origin: DVec2,
-    moving: Vec<(usize, RigidBodyHandle)>,
-    /// Where each of them started.
-    start: Vec<([f64; 2], f64)>,
+    /// Each free body, and the position and rotation that it started with.
+    moving: Vec<(usize, RigidBodyHandle, [f64; 2], f64)>,
     ticks: u32,
 }
 
@@ -44,9 +43,8 @@ impl Simulation {
     pub fn new(draft: &mut Draft, pushes: &[Push]) -> Self {
         let around = |bodies: &[usize]| {
             let solids = bodies.iter().map(|index| &draft.space.solids[*index]);
-            BTreeSet::from_iter(
-                solids.flat_map(|solid| draft.space.around(solid.centre, solid.reach + TRAVEL)),
-            )
+            let reached = |solid: &Solid| draft.space.around(solid.centre, solid.reach + TRAVEL);
+            BTreeSet::from_iter(solids.flat_map(reached))
         };
         let free = Vec::from_iter(around(&Vec::from_iter(pushes.iter().map(|push| push.body))));
         let present = around(&free);
@@ -60,7 +58,6 @@ impl Simulation {
         world.integration_parameters.max_ccd_substeps = 0;
 
         let mut moving = Vec::new();
-        let mut start = Vec::new();
         for index in present {
             let asteroid = &mut draft.level.asteroids[index];
             if asteroid.colliders.is_empty() {
@@ -76,10 +73,7 @@ impl Simulation {
             let body = if is_free { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
             let (handle, _) =
                 world.insert(body.pose(pose).linear_damping(DAMPING).angular_damping(DAMPING), collider);
-            if is_free {
-                moving.push((index, handle));
-                start.push((asteroid.position, asteroid.rotation));
-            }
+            moving.extend(is_free.then_some((index, handle, asteroid.position, asteroid.rotation)));
         }
         for (corner, inward) in [(DVec2::ZERO, 1.0), (draft.space.extent, -1.0)] {
             let is_near = |axis: &DVec2| {
@@ -92,7 +86,7 @@ impl Simulation {
                 world.insert_collider(wall.contact_skin(SKIN), None);
             }
         }
-        for (index, handle) in &moving {
+        for (index, handle, ..) in &moving {
             let body = &mut world.bodies[*handle];
             body.recompute_mass_properties_from_colliders(&world.colliders);
             for push in pushes.iter().filter(|push| push.body == *index) {
@@ -102,7 +96,7 @@ impl Simulation {
             body.set_linvel(body.linvel().clamp_length_max(TOP_SPEED), true);
             body.set_angvel(body.angvel().clamp(-top_spin, top_spin), true);
         }
-        Self { world, origin, moving, start, ticks: 0 }
+        Self { world, origin, moving, ticks: 0 }
     }
 
     /// Advances a tick and moves the level's bodies. Says whether anything is still moving.
@@ -110,7 +104,7 @@ impl Simulation {
         self.world.step();
         self.ticks += 1;
         let mut restless = false;
-        for (index, handle) in &self.moving {
+        for (index, handle, ..) in &self.moving {
             let body = &self.world.bodies[*handle];
             let asteroid = &mut draft.level.asteroids[*index];
             let reach = draft.space.solids[*index].reach as f32;
@@ -126,18 +120,19 @@ impl Simulation {
     /// Records where the bodies rest. A solver leaves no promise, so if any overlap, all go back to where they were.
     pub fn finish(self, draft: &mut Draft) -> bool {
         let update = |draft: &mut Draft| {
-            for (index, _) in &self.moving {
+            for (index, ..) in &self.moving {
                 draft.space.put(*index, Solid::of(&draft.level.asteroids[*index]));
             }
-            self.moving.iter().all(|(index, _)| {
+            self.moving.iter().all(|(index, ..)| {
                 let solid = &draft.space.solids[*index];
                 solid.margin_in(draft.space.extent) > 0.1
                     && draft.space.near(solid, 0.1).all(|other| other == *index)
             })
         };
         update(draft) || {
-            for ((index, _), start) in self.moving.iter().zip(&self.start) {
-                (draft.level.asteroids[*index].position, draft.level.asteroids[*index].rotation) = *start;
+            for &(index, _, position, rotation) in &self.moving {
+                draft.level.asteroids[index].position = position;
+                draft.level.asteroids[index].rotation = rotation;
             }
             update(draft)
         }

@@ -3,8 +3,7 @@
 
 use glam::I64Vec2;
 
-use super::header::Header;
-use super::{Bounds, Format, Sink, lines, syntax_error};
+use super::{Bounds, Format, Header, Sink, lines, syntax_error};
 use crate::base::Result;
 
 const LEAF_LEVEL: u32 = 3;
@@ -82,9 +81,8 @@ impl Macrocell {
             ..=LEAF_LEVEL => return Err("nodes this small belong to a rule with more than two states".into()),
             level @ ..=MAX_LEVEL => level,
             _ => {
-                return Err(format!(
-                    "a node of level {level} is 2^{level} cells wide, and the limit is level {MAX_LEVEL}"
-                ));
+                let width = format!("a node of level {level} is 2^{level} cells wide");
+                return Err(format!("{width}, and the limit is level {MAX_LEVEL}"));
             }
         };
         let mut node = Node { level, children: [nw, ne, sw, se], ..EMPTY };

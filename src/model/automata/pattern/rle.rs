@@ -2,8 +2,7 @@
 
 use glam::I64Vec2;
 
-use super::header::Header;
-use super::{Format, Sink, lines, syntax_error};
+use super::{Format, Header, Sink, lines, syntax_error};
 use crate::base::Result;
 
 /// Counts and places stop growing here, far past any grid and far from overflow.

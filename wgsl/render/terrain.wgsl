@@ -7,7 +7,7 @@ override ALPINE: bool = false;
 override DESERT: bool = false;
 
 const PATCH_QUADS = 32;
-// The share of a level's range at which it starts to turn into the next. See `patches.rs`.
+// The share of a level's range at which it starts to turn into the next. See `terrain.rs`.
 const MORPH_START = 0.76;
 
 struct Ground {

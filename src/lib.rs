@@ -20,6 +20,8 @@
 //! With default features off, the crate is the generators and [`formats`] alone.
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
+// The full build finds what nothing uses.
+#![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod app;

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use super::field::Data;
 use super::gpu::{Batch, Command, Readback};
-use super::{cpu, gpu};
+use super::{Field, Gpu, Kernel, Reduction, cpu, gpu};
 use crate::base::{Format, Grid, Monitor, Result, Size, runs};
-use crate::compute::{Field, Gpu, Kernel, Reduction};
 
 /// Where the kernels run. The choice changes speed and never a byte of the result.
 #[derive(Clone)]
@@ -95,7 +94,7 @@ impl Executor {
 
     /// A new field, from a kernel that writes all of it.
     pub async fn make<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], size: Size) -> Result<Field> {
-        let mut result = self.blank(K::ENTRY, size, K::FORMAT)?;
+        let mut result = self.blank(K::SHADER.name, size, K::FORMAT)?;
         self.run(kernel, inputs, &mut result).await?;
         Ok(result)
     }
@@ -104,7 +103,7 @@ impl Executor {
         self.monitor.check()?;
         self.own_status()?;
         if result.is_shared() {
-            let blank = self.blank(K::ENTRY, result.size, result.format)?;
+            let blank = self.blank(K::SHADER.name, result.size, result.format)?;
             *result = if K::IN_PLACE { result.copy_to(blank)? } else { blank };
         }
         match result.write() {
@@ -150,7 +149,7 @@ impl Executor {
             return Ok(());
         }
         self.own_status()?;
-        let mut back = self.blank(K::ENTRY, field.size, field.format)?;
+        let mut back = self.blank(K::SHADER.name, field.size, field.format)?;
         let mut batch = self.backend.gpu().map(|gpu| Batch::new(gpu, &self.monitor));
         // The commands for each direction, and the steps that they take.
         let mut rounds: [(u32, Vec<Command>); 2] = Default::default();
@@ -212,7 +211,6 @@ impl<R: Reduction> Pending<R> {
     }
 
     /// The value, if it has arrived.
-    #[cfg(feature = "render")]
     pub fn poll(&self) -> Result<Option<R::Value>> {
         Ok(match self {
             Self::Ready(totals, _) => Some(R::value(*totals)),

@@ -13,7 +13,6 @@ use crate::compute::Backend;
 pub struct Field {
     pub size: Size,
     pub format: Format,
-    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "for pictures"))]
     version: u64,
     data: Arc<Data>,
 }
@@ -43,7 +42,6 @@ impl Field {
     }
 
     /// Two fields with one version hold the same words.
-    #[cfg(feature = "render")]
     pub fn version(&self) -> u64 {
         self.version
     }

@@ -1,8 +1,7 @@
 //! The one way in which work on each point is described.
 
-use super::{cpu, gpu};
+use super::{Backend, Shader, Uniform, cpu, gpu};
 use crate::base::{Format, Result};
-use crate::compute::{Backend, Shader, Uniform};
 
 /// Fields that a kernel may read. With its other bindings, that is the 8 buffers that WebGPU promises.
 pub const MAX_INPUTS: usize = 4;
@@ -11,7 +10,8 @@ pub const MAX_INPUTS: usize = 4;
 /// The value is the shader's `params`.
 pub trait Kernel: Uniform + Sync {
     const SHADER: Shader;
-    const ENTRY: &str;
+    /// By default that of a `point_shader!`.
+    const ENTRY: &str = "points";
     /// The result's.
     const FORMAT: Format = Format::WORD;
     /// Whether it reads the result that it writes. Otherwise it must write all of it.

@@ -11,13 +11,11 @@ mod resample;
 mod uniform;
 
 pub(crate) use cpu::vectorised;
-#[cfg(feature = "render")]
-pub use executor::Pending;
-pub use executor::{Backend, Executor};
+pub use executor::{Backend, Executor, Pending};
 pub use field::Field;
 pub use gpu::Gpu;
 pub use gpu::shader::Shader;
-pub(crate) use gpu::shader::{kernel_shader, shader};
+pub(crate) use gpu::shader::{kernel_shader, point_shader, shader};
 pub use kernel::{Footprint, Kernel, Reduction};
 pub use resample::Resample;
 pub(crate) use uniform::uniform;

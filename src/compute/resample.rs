@@ -4,13 +4,12 @@ use glam::IVec2;
 
 use super::cpu::{self, lerp};
 use crate::base::Result;
-use crate::compute::{Footprint, Kernel, Shader, kernel_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, point_shader, uniform};
 
 uniform! { pub struct Resample; }
 
 impl Kernel for Resample {
-    const SHADER: Shader = kernel_shader!("kernels/resample");
-    const ENTRY: &str = "resample";
+    const SHADER: Shader = point_shader!("kernels/resample");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 8 }

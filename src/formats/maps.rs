@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2, IVec3, ivec3};
 
 use crate::base::{Fixed, Result, choice};
 use crate::compute::cpu::{self, Input, excess_bits};
-use crate::compute::{Footprint, Kernel, Shader, kernel_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, point_shader, uniform};
 
 /// A normal's length.
 const UNIT: i32 = 4096;
@@ -28,8 +28,7 @@ impl Map {
 }
 
 impl Kernel for Map {
-    const SHADER: Shader = kernel_shader!("kernels/maps");
-    const ENTRY: &str = "map";
+    const SHADER: Shader = point_shader!("kernels/maps");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 12 }

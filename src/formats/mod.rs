@@ -27,14 +27,12 @@ use crate::base::{Cells, Error, Files, Monitor, Result, refuse};
 use crate::ops::{CELLS, Layer};
 use crate::world::World;
 
-pub(crate) use animation::write_animation;
+pub(crate) use animation::{animated_step, write_animation};
 pub use blocking::{save, save_film, save_recipe};
-#[cfg(feature = "render")]
+pub(crate) use height::check_tiles;
 pub(crate) use png::save_rgb;
 pub(crate) use recipe::write_recipe;
 pub use tiled::Tileset;
-#[cfg(feature = "cli")]
-pub(crate) use {animation::animated_step, height::check_tiles};
 
 /// Anything that the user should be told about what was written.
 type Notes = Vec<String>;

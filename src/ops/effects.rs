@@ -61,7 +61,6 @@ pub struct Effects<'a> {
     /// Whether it can be shown being built.
     pub plays_back: bool,
     /// Whether what it leaves is best seen from straight above.
-    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "for the viewer"))]
     pub best_flat: bool,
 }
 

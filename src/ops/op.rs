@@ -62,13 +62,11 @@ pub trait Op: Any + Debug + Send + Sync {
     }
 
     /// The values in force after `state`, where they are not the declared defaults.
-    #[cfg_attr(not(feature = "viewer"), allow(dead_code, reason = "for the panel"))]
     fn in_force(&self, _: &State) -> Changes {
         Changes::new()
     }
 
     /// How many times it updates each point, for the benchmark's rate.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the benchmark"))]
     fn passes(&self) -> u32 {
         self.generations().map_or(1, |generations| generations.count)
     }
@@ -112,7 +110,6 @@ params! {
 
 /// An op's entry in the list, which is all that the parser, the panel and the manual know of it.
 #[derive(Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it all"))]
 pub struct Declaration {
     pub name: &'static str,
     pub help: &'static str,
@@ -141,13 +138,11 @@ impl Declaration {
         found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
     }
 
-    #[cfg(feature = "cli")]
     pub fn for_type<O: Op>() -> &'static Self {
         OPS.iter().find(|op| op.kind == TypeId::of::<O>()).expect("every op is listed")
     }
 
     /// Whether its example names a file, which the user must choose.
-    #[cfg(feature = "cli")]
     pub fn needs_file(&self) -> bool {
         self.example.iter().any(|(param, _)| matches!(param.kind, crate::params::Kind::File))
     }

@@ -42,7 +42,6 @@ impl Source {
         self.loaded.get()?.clone().downcast().ok()
     }
 
-    #[cfg(feature = "viewer")]
     pub fn was_read_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.loaded, &other.loaded)
     }

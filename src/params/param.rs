@@ -14,7 +14,6 @@ pub struct Param {
     pub name: &'static str,
     pub kind: Kind,
     pub default: Value,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the commands show it"))]
     pub help: &'static str,
 }
 
@@ -154,7 +153,6 @@ impl Param {
     }
 
     /// One of its values for people to read, with no quotes.
-    #[cfg(feature = "cli")]
     pub fn display(&self, value: &Value) -> String {
         match value {
             Value::Unset => String::new(),

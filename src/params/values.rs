@@ -48,7 +48,6 @@ impl Values {
     }
 
     /// [`Value::Unset`] returns a parameter to its default.
-    #[cfg(feature = "viewer")]
     pub fn set(&mut self, param: &'static Param, value: Value) {
         match self.0.iter_mut().find(|(other, _)| other.name == param.name) {
             Some((_, old)) => *old = value,

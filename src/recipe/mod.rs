@@ -7,7 +7,6 @@ mod toml;
 use std::path::Path;
 
 pub use step::Step;
-#[cfg(feature = "cli")]
 pub use toml::parse_seed;
 
 use crate::base::{Result, Size, choice, refuse};
@@ -67,7 +66,6 @@ impl Recipe {
     }
 
     /// A variant that no step with this op has, so that a new step repeats none.
-    #[cfg(feature = "viewer")]
     pub(crate) fn unused_variant(&self, op: &str) -> u32 {
         let alike = self.steps.iter().filter(|step| step.op() == op);
         let used: std::collections::HashSet<_> = alike.map(|step| step.common.variant.value).collect();

@@ -49,7 +49,6 @@ impl Recipe {
 
     /// A recipe's file, or a recipe that loads any other file: a heightmap, a level or a pattern. Says whether it
     /// was a recipe.
-    #[cfg(feature = "cli")]
     pub(crate) fn for_file(storage: &Files, path: &Path) -> Result<(Self, bool)> {
         use crate::ops::{cells::pattern::PutPattern, height::import::Import, layout::level::BuildLevel};
         let extension = crate::base::files::extension(path);

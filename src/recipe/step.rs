@@ -75,12 +75,10 @@ impl Step {
         Self::from_table(table).map_err(|(_, error)| error)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn new(declaration: &Declaration, given: Changes) -> Result<Self> {
         Self::from_changes(Table::from_iter([("op", declaration.name)]), given)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn of<O: Op + Params>(op: O) -> Result<Self> {
         Self::new(Declaration::for_type::<O>(), op.changes_from(&O::default()))
     }
@@ -103,7 +101,6 @@ impl Step {
             .expect("any is allowed")
     }
 
-    #[cfg(feature = "viewer")]
     pub(crate) fn with_enabled(&self, value: bool) -> Self {
         let enabled = Stated { value, is_stated: !value };
         self.with(self.common.changes(|common| common.enabled = enabled)).expect("either is allowed")
@@ -114,7 +111,6 @@ impl Step {
         self.with(self.operation.for_generations(generations))
     }
 
-    #[cfg(feature = "viewer")]
     pub(crate) fn without_comments(&self) -> Self {
         let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
         table.fmt();
@@ -156,7 +152,6 @@ impl Step {
     }
 
     /// Whether two steps do the same to any world. Files count as the same only if they were read together.
-    #[cfg(feature = "viewer")]
     pub(crate) fn same_as(&self, other: &Self) -> bool {
         let same_files = self.paths().next().is_none() || self.source.was_read_with(&other.source);
         self.op() == other.op() && self.values == other.values && same_files

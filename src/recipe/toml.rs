@@ -63,7 +63,6 @@ fn read_seed(item: &Item) -> Result<u64> {
     seed.map_or_else(refusal, Ok)
 }
 
-#[cfg(feature = "cli")]
 pub fn parse_seed(text: &str) -> Result<u64> {
     let refusal = |_| refuse!("`{text}` is not a seed, which is a whole number from 0 to {}", u64::MAX);
     text.trim().parse().or_else(refusal)

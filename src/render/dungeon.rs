@@ -79,7 +79,8 @@ impl Slabs {
         doors.chain(Face::marks(map)).for_each(|(at, face)| slabs.extend(marker_slabs(map, at, face)));
         if partition {
             let whole = Rect { x: 0, y: 0, w: map.width, h: map.height };
-            let [north, west] = [Rect { h: 0, ..whole }, Rect { w: 0, ..whole }];
+            let north = Rect { h: 0, ..whole };
+            let west = Rect { w: 0, ..whole };
             let border = [north, Rect { y: whole.h, ..north }, west, Rect { x: whole.w, ..west }];
             slabs.extend(map.cuts.iter().chain(&border).map(|cut| Slab {
                 corner: [cut.x, cut.y].map(|n| (8 * n as u16).saturating_sub(1)),

@@ -69,11 +69,9 @@ pub(crate) struct Quality {
 
 impl Quality {
     pub const BEST: Self = Self { samples: 4, quad_pixels: 2.0 };
-    #[cfg(feature = "cli")]
     pub const FAST: Self = Self { samples: 1, quad_pixels: 4.5 };
 
     /// What the adapter can draw at a good rate.
-    #[cfg(feature = "cli")]
     pub fn real_time(gpu: &Gpu) -> Self {
         if gpu.is_software() { Self::FAST } else { Self::BEST }
     }

@@ -13,9 +13,7 @@ use web_time::Instant;
 
 pub use blocking::Builder;
 pub use mirror::Mirror;
-#[cfg(feature = "cli")]
-pub use plan::free_memory;
-pub use plan::{Held, Plan};
+pub use plan::{Held, Plan, free_memory};
 
 use crate::base::{Cells, Grid, Monitor, Result, Size, refuse};
 use crate::compute::{Backend, Executor, Field, Reduction};
@@ -28,9 +26,7 @@ use crate::recipe::{Climate, Recipe, Step};
 /// The layers that a recipe's steps have made so far.
 pub struct World {
     seed: u64,
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub(crate) sea_level: Option<f64>,
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub(crate) climate: Climate,
     pub(crate) executor: Executor,
     pub(crate) state: State,

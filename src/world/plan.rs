@@ -56,7 +56,6 @@ impl Plan {
         self.fields.get(name)
     }
 
-    #[cfg(feature = "cli")]
     pub fn has(&self, layer: Layer) -> bool {
         self.changed.contains(&layer)
     }
@@ -116,7 +115,7 @@ impl Plan {
         if needed >= BYTES_UNCHECKED
             && let Some(room) = free_memory().filter(|room| needed > *room)
         {
-            let [needed, room] = [needed >> 20, room >> 20];
+            let [needed, room] = [needed, room].map(|bytes| bytes >> 20);
             let size = self.size;
             refuse!("size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size");
         }

@@ -83,3 +83,9 @@ fn half_gradient(at: vec2<i32>) -> vec2<i32> {
     let before = vec2(source_at(at - vec2(1, 0)), source_at(at - vec2(0, 1))) >> vec2(2u);
     return (after - before) * (1 + vec2<i32>(input_place(0u, at + 1) - input_place(0u, at - 1) == vec2(1u)));
 }
+
+// The floor of a square root, for n below 2^31. The float is only a guess, which integers settle.
+fn isqrt(n: i32) -> i32 {
+    let guess = u32(sqrt(f32(n)));
+    return i32(guess + u32((guess + 1u) * (guess + 1u) <= u32(n)) - u32(guess * guess > u32(n)));
+}

@@ -48,10 +48,6 @@ fn texel(normal: vec3<i32>) -> vec3<i32> {
     }
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn map(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = point_of(id.x);
-    if at.y < band.end_row {
-        result[result_index(at)] = dot(texel(normal_at(vec2<i32>(at))), vec3(1, 256, 65536));
-    }
+fn new_value(at: vec2<u32>, unused: i32) -> i32 {
+    return dot(texel(normal_at(vec2<i32>(at))), vec3(1, 256, 65536));
 }

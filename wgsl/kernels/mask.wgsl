@@ -12,9 +12,7 @@ struct Weights {
     invert: u32,
 }
 
-struct Feather {
-    radius: i32,
-}
+struct Feather { radius: i32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Weights;
 @group(0) @binding(PARAMS) var<uniform> tent: Feather;

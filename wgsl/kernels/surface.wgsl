@@ -91,10 +91,6 @@ fn shade(pixel: vec2<i32>) -> u32 {
     return select(0u, rgba.x | (rgba.y << 8u) | (rgba.z << 16u) | (rgba.w << 24u), depth > -2 * params.step);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn surface(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x);
-    for (var y = strip.top; y < strip.bottom; y++) {
-        result[result_index(vec2(strip.column, y))] = bitcast<i32>(shade(vec2(i32(strip.column), i32(y))));
-    }
+fn new_value(at: vec2<u32>, unused: i32) -> i32 {
+    return bitcast<i32>(shade(vec2<i32>(at)));
 }

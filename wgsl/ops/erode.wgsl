@@ -19,9 +19,7 @@ struct Erosion {
     wander: u32,
 }
 
-struct Take {
-    areas: u32,
-}
+struct Take { areas: u32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Erosion;
 @group(0) @binding(PARAMS) var<uniform> taken: Take;

@@ -14,13 +14,9 @@ struct Fade {
 
 @group(0) @binding(PARAMS) var<uniform> params: Fade;
 
-@compute @workgroup_size(WORKGROUP)
-fn falloff(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = point_of(id.x);
-    if at.y < band.end_row {
-        let last = vec2<i32>(band.size) - 1;
-        let out = abs(2 * vec2<i32>(at) - last) * QUARTER / last;
-        let way = 4 * select(isqrt(dot(out, out)), max(out.x, out.y), params.outline == SQUARE);
-        result[result_index(at)] = lerp(result[result_index(at)], params.level, ramp(way, params.start, params.end));
-    }
+fn new_value(at: vec2<u32>, height: i32) -> i32 {
+    let last = vec2<i32>(band.size) - 1;
+    let out = abs(2 * vec2<i32>(at) - last) * QUARTER / last;
+    let way = 4 * select(isqrt(dot(out, out)), max(out.x, out.y), params.outline == SQUARE);
+    return lerp(height, params.level, ramp(way, params.start, params.end));
 }

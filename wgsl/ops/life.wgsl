@@ -19,17 +19,10 @@ const WRAP = 2u;
 @group(0) @binding(SOURCE) var<storage, read> source_words: array<u32>;
 @group(0) @binding(RESULT) var<storage, read_write> result_words: array<u32>;
 
-struct Sum {
-    low: vec4<u32>,
-    high: vec4<u32>,
-}
+struct Sum { low: vec4<u32>, high: vec4<u32> }
 
 // What a generation remembers: the three-cell sums of its last two rows, and the last row's cells.
-struct Generation {
-    above: Sum,
-    middle: Sum,
-    alive: vec4<u32>,
-}
+struct Generation { above: Sum, middle: Sum, alive: vec4<u32> }
 
 fn add(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>) -> Sum {
     return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
@@ -48,10 +41,7 @@ fn outcome(pairs: u32, alive: vec4<u32>, ones: vec4<u32>) -> vec4<u32> {
 }
 
 // Where a strip's cells are inside the grid.
-struct Bounds {
-    columns: vec4<u32>,
-    height: u32,
-}
+struct Bounds { columns: vec4<u32>, height: u32 }
 
 fn bounded(row: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
     if EDGES == WRAP {

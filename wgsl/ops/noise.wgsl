@@ -47,12 +47,7 @@ fn gradient_noise(start: vec2<u32>, octave: u32, draw: u32) -> i32 {
     return rows.x + (((rows.y - rows.x) * fade.y) >> 13u);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn noise(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = point_of(id.x);
-    if at.y >= band.end_row {
-        return;
-    }
+fn new_value(at: vec2<u32>, height: i32) -> i32 {
     let whole = at * params.cells;
     let part = (whole % params.divisor) << vec2(16u);
     let fraction = ((part / params.divisor) << vec2(6u)) + ((part % params.divisor) << vec2(6u)) / params.divisor;
@@ -76,7 +71,6 @@ fn noise(@builtin(global_invocation_id) id: vec3<u32>) {
         weight = (weight * params.gain) >> 15u;
     }
     let lift = bitcast<i32>(scale_to(u32(min(sum, 0x3fffff)) << 10u, u32(params.height)));
-    let before = result[result_index(at)];
-    result[result_index(at)] = min(before, HIGHEST - lift) + lift;
-    note_saturation(before > HIGHEST - lift);
+    note_saturation(height > HIGHEST - lift);
+    return min(height, HIGHEST - lift) + lift;
 }

@@ -10,13 +10,9 @@ struct Stretch {
 
 @group(0) @binding(PARAMS) var<uniform> params: Stretch;
 
-@compute @workgroup_size(WORKGROUP)
-fn remap(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = point_of(id.x);
-    if at.y < band.end_row {
-        let rise = above(result[result_index(at)], params.least);
-        let fraction = select(scale_to(rise, params.factor.y - 1u), 0u, params.factor.y == 0u);
-        let scaled = min(rise * params.factor.x + fraction, above(params.high, params.low));
-        result[result_index(at)] = params.low + bitcast<i32>(scaled);
-    }
+fn new_value(at: vec2<u32>, height: i32) -> i32 {
+    let rise = above(height, params.least);
+    let fraction = select(scale_to(rise, params.factor.y - 1u), 0u, params.factor.y == 0u);
+    let scaled = min(rise * params.factor.x + fraction, above(params.high, params.low));
+    return params.low + bitcast<i32>(scaled);
 }

@@ -12,10 +12,7 @@ const BIAS = vec4(0x80000000u);
 
 // Five heights overflow 32 bits, so each also travels as its quotient by 60, which 3, 4 and 5 all divide.
 // The wrapped sum less 60 times the quotients' sum is then the exact sum of the remainders.
-struct Sum {
-    wrapped: vec4<u32>,
-    sixtieths: vec4<u32>,
-}
+struct Sum { wrapped: vec4<u32>, sixtieths: vec4<u32> }
 
 struct Quad {
     // The latest row, and its sum with all its neighbours but the one below.
@@ -23,12 +20,7 @@ struct Quad {
     partial: Sum,
 }
 
-struct Pass {
-    a: Quad,
-    b: Quad,
-    c: Quad,
-    d: Quad,
-}
+struct Pass { a: Quad, b: Quad, c: Quad, d: Quad }
 
 alias Row = array<vec4<u32>, 4>;
 

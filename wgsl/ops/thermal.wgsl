@@ -7,12 +7,7 @@ struct Slide {
 
 @group(0) @binding(PARAMS) var<uniform> params: Slide;
 
-@compute @workgroup_size(WORKGROUP)
-fn thermal(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = point_of(id.x);
-    if at.y >= band.end_row {
-        return;
-    }
+fn new_value(at: vec2<u32>, unused: i32) -> i32 {
     let here = source_at(vec2<i32>(at));
     var change = 0u;
     for (var index = 0; index < 9; index++) {
@@ -22,5 +17,5 @@ fn thermal(@builtin(global_invocation_id) id: vec3<u32>) {
         change += (max(above(there, here), stands) - stands) >> 3u;
         change -= (max(above(here, there), stands) - stands) >> 3u;
     }
-    result[result_index(at)] = here + bitcast<i32>(change);
+    return here + bitcast<i32>(change);
 }

@@ -24,7 +24,6 @@ macro_rules! vectorised {
 pub(crate) use vectorised;
 
 /// The processor's name, and the threads that the twins use.
-#[cfg(feature = "cli")]
 pub fn name() -> String {
     let wanted = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
     let system = sysinfo::System::new_with_specifics(wanted).ok();

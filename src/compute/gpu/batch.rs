@@ -29,7 +29,7 @@ pub struct Dispatch {
 
 impl Dispatch {
     pub(super) fn record(&self, pipeline: &wgpu::ComputePipeline, encoder: &mut wgpu::CommandEncoder) {
-        let pass = wgpu::ComputePassDescriptor { label: Some(self.key.entry), timestamp_writes: None };
+        let pass = wgpu::ComputePassDescriptor { label: Some(self.key.shader.name), timestamp_writes: None };
         let mut pass = encoder.begin_compute_pass(&pass);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);

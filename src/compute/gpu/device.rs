@@ -186,7 +186,6 @@ impl Gpu {
     }
 
     /// Runs `work` while no other thread can submit, as configuring a surface requires.
-    #[cfg(feature = "viewer")]
     pub(crate) fn alone(&self, work: impl FnOnce()) {
         let _no_submissions = self.in_flight.lock();
         work();

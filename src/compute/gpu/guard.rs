@@ -16,7 +16,6 @@ pub fn catch<T>(call: impl FnOnce() -> T) -> Result<T, String> {
 }
 
 /// Keeps those panics off stderr. The hook belongs to the program, so the library never calls this.
-#[cfg(feature = "cli")]
 pub fn silence() {
     let report = panic::take_hook();
     panic::set_hook(Box::new(move |info| {

@@ -60,7 +60,8 @@ impl Job {
         let inputs =
             Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
         let widest = inputs.iter().fold(result.pitch, |widest, input| widest.max(input.pitch));
-        let buffer = |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(K::ENTRY, bytes, usage));
+        let buffer =
+            |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(K::SHADER.name, bytes, usage));
         let Footprint { halo, cost } = kernel.footprint();
         let job = Self {
             key: PipelineKey { shader: K::SHADER, entry: K::ENTRY, constants: Vec::new() },
@@ -161,7 +162,7 @@ impl Job {
         let mut key = self.key.clone();
         key.constants.extend([("WORKGROUP", shape.workgroup), ("STRIP_ROWS", shape.strip_rows)]);
         Command::Dispatch(Dispatch {
-            bindings: gpu.bind_kernel(key.entry, buffers),
+            bindings: gpu.bind_kernel(key.shader.name, buffers),
             key,
             workgroups: (columns * (rows.len() as u32).div_ceil(shape.strip_rows)).div_ceil(shape.workgroup),
             work: self.row_work * rows.len() as u64,

@@ -36,7 +36,6 @@ impl Readback {
     }
 
     /// The bytes, if they have arrived.
-    #[cfg(feature = "render")]
     pub fn poll(&self) -> Result<Option<wgpu::BufferView>> {
         self.gpu.poll(wgpu::PollType::Poll)?;
         self.mapped.try_recv().ok().map(|outcome| self.view(outcome)).transpose()

@@ -19,15 +19,21 @@ macro_rules! shader {
         }
     };
 }
-pub(crate) use shader;
 
 /// Embeds a kernel's file, after the files that every kernel may use.
 macro_rules! kernel_shader {
-    ($name:literal) => {
-        $crate::compute::shader!($name, "common/band", "common/hash", "common/integer", "common/field")
+    ($name:literal $(, $uses:literal)*) => {
+        $crate::compute::shader!($name, "common/band", "common/hash", "common/field" $(, $uses)*)
     };
 }
-pub(crate) use kernel_shader;
+
+/// The same, for a file that has only the `new_value` of a point, and no entry point.
+macro_rules! point_shader {
+    ($name:literal) => {
+        $crate::compute::kernel_shader!($name, "common/points")
+    };
+}
+pub(crate) use {kernel_shader, point_shader, shader};
 
 impl PartialEq for Shader {
     fn eq(&self, other: &Self) -> bool {

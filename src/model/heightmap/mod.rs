@@ -32,7 +32,8 @@ struct Samples {
 
 /// Refuses an image before any of it is decoded.
 fn checked_size(width: impl TryInto<i64>, height: impl TryInto<i64>) -> Result<Size> {
-    let [width, height] = [width.try_into().unwrap_or(i64::MAX), height.try_into().unwrap_or(i64::MAX)];
+    let width = width.try_into().unwrap_or(i64::MAX);
+    let height = height.try_into().unwrap_or(i64::MAX);
     let most = i64::from(Size::MAX_HEIGHTS_SIDE);
     if width.min(height) < 2 || width.max(height) > most {
         refuse!("it is {width}x{height}, and a heightmap's sides must be from 2 to {most}");

@@ -4,7 +4,7 @@ use glam::{DVec2, I64Vec2, IVec2};
 
 use super::geometry::{GRID, edges};
 use crate::base::{Result, Size};
-use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform, vectorised};
+use crate::compute::{Kernel, Shader, cpu, point_shader, uniform, vectorised};
 
 /// A unit vector's length.
 const UNIT_BITS: u32 = 14;
@@ -59,8 +59,7 @@ impl Depth {
 }
 
 impl Kernel for Depth {
-    const SHADER: Shader = kernel_shader!("kernels/depth");
-    const ENTRY: &str = "depth";
+    const SHADER: Shader = point_shader!("kernels/depth");
 
     fn list(&self) -> &[u32] {
         bytemuck::cast_slice(&self.edges)

@@ -73,8 +73,7 @@ uniform! {
 }
 
 impl Kernel for Fractal {
-    const SHADER: Shader = kernel_shader!("ops/noise");
-    const ENTRY: &str = "noise";
+    const SHADER: Shader = point_shader!("ops/noise");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

@@ -38,8 +38,7 @@ impl Op for Remap {
 uniform! { struct Stretch { factor: UVec2, least: Fixed, low: Fixed, high: Fixed } }
 
 impl Kernel for Stretch {
-    const SHADER: Shader = kernel_shader!("ops/remap");
-    const ENTRY: &str = "remap";
+    const SHADER: Shader = point_shader!("ops/remap");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

@@ -34,8 +34,7 @@ impl Op for Thermal {
 uniform! { struct Slide { drops: UVec2 } }
 
 impl Kernel for Slide {
-    const SHADER: Shader = kernel_shader!("ops/thermal");
-    const ENTRY: &str = "thermal";
+    const SHADER: Shader = point_shader!("ops/thermal");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 8 }

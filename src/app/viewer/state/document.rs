@@ -12,6 +12,9 @@ use crate::recipe::{Recipe, Step};
 
 /// Roughly the most memory that undo may hold.
 const HISTORY_BYTES: usize = 128 << 20;
+/// Estimates of what an asteroid or a recipe holds, and each of its steps.
+const OBJECT_BYTES: usize = 4096;
+const STEP_BYTES: usize = 512;
 
 /// What an edit is of. More of the same, such as a slider's drag, is undone with it.
 pub type Gesture = Option<String>;
@@ -42,9 +45,8 @@ fn written(path: Option<&Path>) -> Option<SystemTime> {
     path?.metadata().ok()?.modified().ok()
 }
 
-/// Roughly.
 pub fn level_bytes(level: &Level) -> usize {
-    4096 * level.asteroids.len()
+    OBJECT_BYTES * level.asteroids.len()
 }
 
 /// States share all but their list of steps, and whatever their last step brought.
@@ -53,7 +55,7 @@ fn bytes_of(recipe: &Recipe) -> usize {
         let texts: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
         3 * texts + step.source.loaded().as_deref().map_or(0, level_bytes)
     });
-    4096 + 512 * recipe.steps().len() + brought
+    OBJECT_BYTES + STEP_BYTES * recipe.steps().len() + brought
 }
 
 /// A step that loads a level which no file holds yet. Saving the recipe writes one.

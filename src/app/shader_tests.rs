@@ -23,6 +23,8 @@ const SIZE: Size = Size { width: 133, height: 37 };
 const CELLS_SIZE: Size = Size { height: 651, ..SIZE };
 /// Stands in for a larger limit of a whole number, which would take too long.
 const LARGEST_WHOLE: i64 = 130;
+/// Heights to start from: gentle enough for masks to vary, and then at both ends of the range.
+const GROUNDS: [&str; 2] = ["random max=40", "random min=-32768 max=32767.99"];
 
 /// The CPU, the adapter, and the adapter with a card's tuning and limits that cut small grids into bands.
 fn backends() -> [Backend; 3] {
@@ -41,14 +43,14 @@ fn files_in_folders_of(folder: &str) -> BTreeSet<PathBuf> {
 }
 
 /// Runs an op on random cells and heights. Cells then go through each automaton, which reads their history.
-fn run(op: &Declaration, given: &Changes, backend: &Backend) -> Result<World> {
+fn run(ground: &str, op: &Declaration, given: &Changes, backend: &Backend) -> Result<World> {
     let step = Step::new(op, given.clone())?;
     let on_cells = step.changes(Layer::Cells);
     let examples = OPS.iter().map(|op| Step::new(op, op.example.clone()).unwrap());
     let automata = examples.filter(|next| on_cells && next.operation.generations().is_some());
     let mut recipe: Recipe = "seed = 11\ncell_size = 16".parse()?;
     recipe.size = Some(if on_cells { CELLS_SIZE } else { SIZE });
-    for step in ["cells".parse()?, "random max=40".parse()?, step].into_iter().chain(automata) {
+    for step in ["cells".parse()?, ground.parse()?, step].into_iter().chain(automata) {
         recipe.push(step)?;
     }
     World::run(&recipe, backend)
@@ -75,7 +77,7 @@ fn example(op: &Declaration) -> Changes {
         given
     };
     let mut tries = files_in_folders_of("tests/samples").into_iter().map(with_file);
-    tries.find(|given| run(op, given, &Backend::Cpu).is_ok()).expect(op.name)
+    tries.find(|given| run(GROUNDS[0], op, given, &Backend::Cpu).is_ok()).expect(op.name)
 }
 
 /// `base`, and `base` with one parameter changed: to each choice, each flag and each limit.
@@ -106,16 +108,22 @@ fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
         });
         all.extend(variations(&[example, mask].concat(), Mask::table()));
     }
-    for given in &all {
-        let expected = match run(op, given, cpu).and_then(outcome) {
+    let grounds = &GROUNDS[..1 + usize::from(op.takes_mask)];
+    for (ground, given) in grounds.iter().flat_map(|ground| all.iter().map(move |given| (ground, given))) {
+        let expected = match run(ground, op, given, cpu).and_then(outcome) {
             // A limit may contradict another parameter.
             Err(Error::Input(_)) => continue,
             other => other.unwrap(),
         };
-        let shown = Vec::from_iter(given.iter().map(|(param, value)| (param.name, value)));
-        for (name, backend) in [("whole", whole), ("banded", banded)] {
-            let found = run(op, given, backend).and_then(outcome).map_err(|error| error.to_string());
-            assert_eq!(found.as_ref(), Ok(&expected), "{} {shown:?}, {name}", op.name);
+        let shown = Vec::from_iter(given.iter().map(|(param, value)| (param.name, param.display(value))));
+        for (name, backend) in [("one band", whole), ("many bands", banded)] {
+            let found = run(ground, op, given, backend).and_then(outcome).map_err(|error| error.to_string());
+            assert_eq!(
+                found.as_ref(),
+                Ok(&expected),
+                "{} {shown:?} on {ground}: WGSL in {name}, then twin",
+                op.name
+            );
         }
     }
 }
@@ -201,7 +209,7 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let mut renderer = Renderer::new(gpu).unwrap();
     for op in OPS.iter() {
         check_twins(op, &backends);
-        let mut world = run(op, &example(op), &backends[1]).unwrap();
+        let mut world = run(GROUNDS[0], op, &example(op), &backends[1]).unwrap();
         for view in [View::default(), View { flat: true, edges: true, ..View::default() }] {
             renderer.picture(&mut world, &view, [32, 24]).unwrap();
         }

@@ -6,25 +6,20 @@ use crate::base::Result;
 pub struct StepKeys;
 
 /// Each key's step, as on the command line.
-const STEPS: [(&str, &str); 8] = [
-    ("Space", "random"),
-    ("f", "fault"),
-    ("s", "smooth"),
-    ("n", "noise"),
-    ("i", "reset"),
-    ("m", "dungeon"),
-    ("c", "cells density=0.45"),
-    ("l", "cells density=0.5"),
-];
+const STEPS: &[(&str, &str)] =
+    &[("Space", "random"), ("f", "fault"), ("s", "smooth"), ("n", "noise"), ("i", "reset"), ("m", "dungeon")];
+/// These are listed with the keys of Life.
+const SEEDS: &[(&str, &str)] = &[("c", "cells density=0.45"), ("l", "cells density=0.5")];
 
 impl Tool for StepKeys {
     fn help(&self) -> &'static [(&'static str, &'static str)] {
-        // The last two are listed with the keys of Life.
-        &STEPS[..STEPS.len() - 2]
+        STEPS
     }
 
     fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        let Some((_, step)) = STEPS.iter().find(|(own, _)| *own == key) else { return Ok(false) };
+        let Some((_, step)) = STEPS.iter().chain(SEEDS).find(|(own, _)| *own == key) else {
+            return Ok(false);
+        };
         state.append(step.parse()?).map(|()| true)
     }
 }

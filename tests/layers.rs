@@ -1,5 +1,6 @@
 //! The source keeps to its layers. Test code is left out, since it may use any of them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The folders of `src`. Each may name itself and those before it.
@@ -103,8 +104,11 @@ fn goes_up(parent: &[&str], order: &[&str], from: &[&str], to: &[&str]) -> bool 
     inside && rank(from).is_some_and(|own| rank(to).is_none_or(|other| other > own))
 }
 
-/// What is wrong with a file, by its path under `src`.
-fn faults(file: &str, text: &str) -> Vec<String> {
+/// A module, and a path that it names, both from the crate's root.
+type Import = [Vec<String>; 2];
+
+/// What is wrong with a file, by its path under `src`. What it names is added to `imports`.
+fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
     let mut module = Vec::from_iter(file.trim_end_matches(".rs").split('/').filter(|part| *part != "mod"));
     let is_test = module.iter().any(|name| *name == "tests" || name.ends_with("_tests"));
     let is_placed = match module[..] {
@@ -134,6 +138,11 @@ fn faults(file: &str, text: &str) -> Vec<String> {
             _ => {
                 for path in paths(rest) {
                     let target = resolve(&module, &path).filter(|_| before.last() != Some(&"::"));
+                    imports.extend(
+                        target.iter().map(|to| {
+                            [&module, to].map(|path| path.iter().map(ToString::to_string).collect())
+                        }),
+                    );
                     let orders = [(&[][..], LAYERS), (&["app", "viewer"], VIEWER)];
                     if target
                         .is_some_and(|to| orders.iter().any(|(top, order)| goes_up(top, order, &module, &to)))
@@ -152,24 +161,56 @@ fn faults(file: &str, text: &str) -> Vec<String> {
     faults
 }
 
-fn faults_under(root: &Path, path: &Path) -> Vec<String> {
+/// The folders that import a folder beside them which leads back to them.
+fn circles(imports: &[Import], is_folder: impl Fn(&str) -> bool) -> BTreeSet<String> {
+    let siblings = |[from, to]: &Import| {
+        let fork = from.iter().zip(to).position(|(a, b)| a != b)?;
+        Some([from, to].map(|path| path[..=fork].join("/")))
+    };
+    let mut edges = BTreeSet::from_iter(imports.iter().filter_map(siblings));
+    edges.retain(|ends| ends.iter().all(|end| is_folder(end)));
+    // An edge is on a circle, or between two, only if others lead to it and from it.
+    loop {
+        let before = edges.clone();
+        edges.retain(|[from, to]| {
+            before.iter().any(|[_, end]| end == from) && before.iter().any(|[start, _]| start == to)
+        });
+        if edges == before {
+            return edges.iter().map(|[from, to]| format!("{from} imports {to}")).collect();
+        }
+    }
+}
+
+fn faults_under(root: &Path, path: &Path, imports: &mut Vec<Import>) -> Vec<String> {
     if path.is_dir() {
         return path
             .read_dir()
             .unwrap()
-            .flat_map(|entry| faults_under(root, &entry.unwrap().path()))
+            .flat_map(|entry| faults_under(root, &entry.unwrap().path(), imports))
             .collect();
     }
     let file = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
-    let found = faults(&file, &std::fs::read_to_string(path).unwrap());
+    let found = faults(&file, &std::fs::read_to_string(path).unwrap(), imports);
     found.iter().map(|fault| format!("src/{file} {fault}")).collect()
 }
 
 #[test]
 fn the_source_keeps_to_its_layers() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let faults = faults_under(&root, &root);
+    let mut imports = Vec::new();
+    let faults = faults_under(&root, &root, &mut imports);
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+    assert_eq!(circles(&imports, |path| root.join(path).is_dir()), BTreeSet::new());
+}
+
+#[test]
+fn a_circle_of_folders_within_a_layer_is_found() {
+    let mut imports = Vec::new();
+    faults("ops/height/a.rs", "use crate::ops::cells::b::B;", &mut imports);
+    faults("ops/cells/b.rs", "use super::super::layout::c;", &mut imports);
+    assert_eq!(circles(&imports, |_| true).len(), 0);
+    faults("ops/layout/c.rs", "use crate::{base::Size, ops::height};", &mut imports);
+    assert_eq!(circles(&imports, |_| true).len(), 3);
 }
 
 #[test]
@@ -197,7 +238,7 @@ fn each_kind_of_fault_is_found() {
         ("world/a.rs", "use pollster::FutureExt;", "pollster"),
         ("app/a.rs", "fn f() { Descriptor { label: None } }", "no label"),
     ] {
-        let found = faults(file, text);
+        let found = faults(file, text, &mut Vec::new());
         assert!(found.len() == 1 && found[0].contains(fault), "{file}: {text}: {found:?}");
     }
 }
@@ -212,6 +253,6 @@ fn what_is_allowed_is_no_fault() {
         ("world/a.rs", "use std::time::Duration; use web_time::Instant;"),
         ("world/blocking.rs", "use pollster::block_on;"),
     ] {
-        assert_eq!(faults(file, text), [""; 0], "{file}: {text}");
+        assert_eq!(faults(file, text, &mut Vec::new()), [""; 0], "{file}: {text}");
     }
 }

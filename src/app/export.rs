@@ -24,12 +24,12 @@ pub enum Subject {
 
 impl Subject {
     pub fn all() -> impl Iterator<Item = Self> {
-        CONTENTS.iter().map(|row| Self::Content(row.0)).chain([Self::View, Self::Sheet, Self::Recipe])
+        CONTENTS.iter().map(|row| Self::Content(row.content)).chain([Self::View, Self::Sheet, Self::Recipe])
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Content(content) => content.facts().0,
+            Self::Content(content) => content.facts().name,
             Self::View => "view",
             Self::Sheet => "sheet",
             Self::Recipe => "recipe",
@@ -37,16 +37,16 @@ impl Subject {
     }
 
     pub fn layer(self) -> Option<Layer> {
-        if let Self::Content(content) = self { Some(content.facts().1) } else { None }
+        if let Self::Content(content) = self { Some(content.facts().layer) } else { None }
     }
 
     /// None for a folder.
     pub fn extensions(self) -> Vec<&'static str> {
         match self {
             Self::Content(content @ Content::Layer(layer)) if layer != Layer::Height => {
-                [content.facts().2, &["gif"]].concat()
+                [content.facts().extensions, &["gif"]].concat()
             }
-            Self::Content(content) => content.facts().2.to_vec(),
+            Self::Content(content) => content.facts().extensions.to_vec(),
             Self::View | Self::Sheet => vec!["png"],
             Self::Recipe => vec!["toml"],
         }
@@ -97,16 +97,19 @@ impl Target {
         let made_from = |layer| self.candidates.iter().find(|subject| subject.layer() == layer);
         let Some(subject) = layers.find_map(made_from) else {
             let wanted = self.candidates.iter().filter_map(|subject| subject.layer());
-            let names = Vec::from_iter(wanted.map(|layer| Content::Layer(layer).facts().0)).join(" or ");
+            let names = Vec::from_iter(wanted.map(|layer| Content::Layer(layer).facts().name)).join(" or ");
             let path = self.path.display();
-            refuse!(
-                "cannot write {path}: the recipe has no step that makes a {names} layer (see `terrakiln ops`)"
-            );
+            let problem = format!("the recipe has no step that makes a {names} layer");
+            refuse!("cannot write {path}: {problem} (see `terrakiln ops`)");
         };
         if subject.layer() == Some(Layer::Height) {
             plan.size.check_holds_heights()?;
         }
         Ok(*subject)
+    }
+
+    pub fn is_sheet(&self) -> bool {
+        self.candidates == [Subject::Sheet]
     }
 
     pub fn is_folder(&self) -> bool {
@@ -151,14 +154,10 @@ pub fn from_home(path: &Path) -> PathBuf {
 pub struct Exporter {
     pub options: Options,
     pub textures: Option<Textures>,
-    renderer: Option<Renderer>,
+    pub renderer: Option<Renderer>,
 }
 
 impl Exporter {
-    pub fn new(options: Options, textures: Option<Textures>) -> Self {
-        Self { options, textures, renderer: None }
-    }
-
     pub async fn renderer(&mut self, backend: &Backend) -> Result<&mut Renderer> {
         if self.renderer.is_none() {
             let gpu = if let Backend::Gpu(gpu) = backend { Ok(gpu.clone()) } else { Gpu::best().await };

@@ -6,16 +6,16 @@ use std::path::{Path, PathBuf};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pollster::block_on;
 
-use super::bench::cases::{CASES, Work};
+use super::bench::cases::{CASES, Case, Work};
 use crate::base::{Error, Format, Grid, Monitor, Result, Size};
-use crate::compute::gpu::{SHADERS, Tuning, device::instance};
+use crate::compute::gpu::SHADERS;
 use crate::compute::{Backend, Executor, Gpu, Kernel, LAYOUTS, Shader, Uniform, cpu};
 use crate::ops::mask::{Mask, MaskKind};
 use crate::ops::{Declaration, Layer, OPS};
 use crate::params::{Changes, Kind, Param, Params, Stated, Value};
 use crate::recipe::{Recipe, Step};
 use crate::render::{Renderer, View};
-use crate::world::World;
+use crate::world::{World, tests::banded};
 
 /// Ragged in words and in quads, and wide enough for a kernel that works from coarse to fine.
 const SIZE: Size = Size { width: 133, height: 37 };
@@ -25,16 +25,11 @@ const CELLS_SIZE: Size = Size { height: 651, ..SIZE };
 const LARGEST_WHOLE: i64 = 130;
 /// Heights to start from: gentle enough for masks to vary, and then at both ends of the range.
 const GROUNDS: [&str; 2] = ["random max=40", "random min=-32768 max=32767.99"];
+type Start = (&'static str, Option<Size>);
+const USUAL: Start = (GROUNDS[0], None);
 
-/// The CPU, the adapter, and the adapter with a card's tuning and limits that cut small grids into bands.
 fn backends() -> [Backend; 3] {
-    let lower = |limits: &mut wgpu::Limits| {
-        limits.max_storage_buffer_binding_size = 12 << 10;
-        limits.max_compute_workgroups_per_dimension = 8;
-    };
-    let mut banded = block_on(Gpu::open(&instance(), None, lower)).unwrap();
-    banded.tuning = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
-    [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded)]
+    [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded(12 << 10))]
 }
 
 fn files_in_folders_of(folder: &str) -> BTreeSet<PathBuf> {
@@ -43,13 +38,13 @@ fn files_in_folders_of(folder: &str) -> BTreeSet<PathBuf> {
 }
 
 /// Runs an op on random cells and heights. Cells then go through each automaton, which reads their history.
-fn run(ground: &str, op: &Declaration, given: &Changes, backend: &Backend) -> Result<World> {
+fn run((ground, size): Start, op: &Declaration, given: &Changes, backend: &Backend) -> Result<World> {
     let step = Step::new(op, given.clone())?;
     let on_cells = step.changes(Layer::Cells);
     let examples = OPS.iter().map(|op| Step::new(op, op.example.clone()).unwrap());
     let automata = examples.filter(|next| on_cells && next.operation.generations().is_some());
     let mut recipe: Recipe = "seed = 11\ncell_size = 16".parse()?;
-    recipe.size = Some(if on_cells { CELLS_SIZE } else { SIZE });
+    recipe.size = size.or(Some(if on_cells { CELLS_SIZE } else { SIZE }));
     for step in ["cells".parse()?, ground.parse()?, step].into_iter().chain(automata) {
         recipe.push(step)?;
     }
@@ -77,7 +72,7 @@ fn example(op: &Declaration) -> Changes {
         given
     };
     let mut tries = files_in_folders_of("tests/samples").into_iter().map(with_file);
-    tries.find(|given| run(GROUNDS[0], op, given, &Backend::Cpu).is_ok()).expect(op.name)
+    tries.find(|given| run(USUAL, op, given, &Backend::Cpu).is_ok()).expect(op.name)
 }
 
 /// `base`, and `base` with one parameter changed: to each choice, each flag and each limit.
@@ -109,21 +104,19 @@ fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
         all.extend(variations(&[example, mask].concat(), Mask::table()));
     }
     let grounds = &GROUNDS[..1 + usize::from(op.takes_mask)];
-    for (ground, given) in grounds.iter().flat_map(|ground| all.iter().map(move |given| (ground, given))) {
-        let expected = match run(ground, op, given, cpu).and_then(outcome) {
+    let varied = grounds.iter().flat_map(|ground| all.iter().map(|given| ((*ground, None), given)));
+    let least = ((GROUNDS[0], Some(Size::square(2))), &all[0]);
+    for (start, given) in varied.chain([least]) {
+        let expected = match run(start, op, given, cpu).and_then(outcome) {
             // A limit may contradict another parameter.
             Err(Error::Input(_)) => continue,
             other => other.unwrap(),
         };
         let shown = Vec::from_iter(given.iter().map(|(param, value)| (param.name, param.display(value))));
+        let case = format!("{} {shown:?} on {start:?}", op.name);
         for (name, backend) in [("one band", whole), ("many bands", banded)] {
-            let found = run(ground, op, given, backend).and_then(outcome).map_err(|error| error.to_string());
-            assert_eq!(
-                found.as_ref(),
-                Ok(&expected),
-                "{} {shown:?} on {ground}: WGSL in {name}, then twin",
-                op.name
-            );
+            let found = run(start, op, given, backend).and_then(outcome).map_err(|error| error.to_string());
+            assert_eq!(found.as_ref(), Ok(&expected), "{case}: WGSL in {name}, then twin");
         }
     }
 }
@@ -199,9 +192,8 @@ fn check_layouts() {
 fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let backends = backends();
     let gpu = backends[1].gpu().unwrap();
-    let has_own_kernels = |work| !matches!(work, Work::Frame { .. } | Work::Layout(..));
-    for case in CASES.iter().filter(|case| case.usual && case.against.is_none() && has_own_kernels(case.work))
-    {
+    let has_own_kernels = |case: &&Case| !matches!(case.work, Work::Frame { .. } | Work::Layout(..));
+    for case in CASES.iter().filter(|case| case.usual && case.against.is_none()).filter(has_own_kernels) {
         super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()).expect(case.name);
     }
     check_reached("ops", "benchmark case");
@@ -209,7 +201,7 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let mut renderer = Renderer::new(gpu).unwrap();
     for op in OPS.iter() {
         check_twins(op, &backends);
-        let mut world = run(GROUNDS[0], op, &example(op), &backends[1]).unwrap();
+        let mut world = run(USUAL, op, &example(op), &backends[1]).unwrap();
         for view in [View::default(), View { flat: true, edges: true, ..View::default() }] {
             renderer.picture(&mut world, &view, [32, 24]).unwrap();
         }
@@ -226,16 +218,14 @@ macro_rules! mix {
             source: concat!(
                 include_str!("../../wgsl/common/band.wgsl"),
                 include_str!("../../wgsl/common/field.wgsl"),
+                include_str!("../../wgsl/common/points.wgsl"),
                 "@group(0) @binding(SOURCE + 2) var<storage, read> third: array<i32>;
                 @group(0) @binding(SOURCE + 3) var<storage, read> fourth: array<i32>;
                 @group(0) @binding(LIST) var<storage, read> list: array<i32>;
-                @compute @workgroup_size(WORKGROUP)
-                fn weigh(@builtin(global_invocation_id) id: vec3<u32>) {
-                    let at = point_of(id.x);
-                    if at.y >= band.end_row { return; }
+                fn new_value(at: vec2<u32>, unused: i32) -> i32 {
                     let values = vec4(source[input_index(0u, at)], second[input_index(1u, at)],
                         third[input_index(2u, at)], fourth[input_index(3u, at)]);
-                    result[result_index(at)] = dot(values, vec4(list[0], list[1], list[2], list[3])) * ",
+                    return dot(values, vec4(list[0], list[1], list[2], list[3])) * ",
                 $sign,
                 "; }"
             ),
@@ -250,7 +240,6 @@ impl<const SIGN: i32> Uniform for Mix<SIGN> {}
 
 impl<const SIGN: i32> Kernel for Mix<SIGN> {
     const SHADER: Shader = if SIGN > 0 { mix!("1") } else { mix!("-1") };
-    const ENTRY: &str = "weigh";
 
     fn list(&self) -> &[u32] {
         &self.0
@@ -258,9 +247,7 @@ impl<const SIGN: i32> Kernel for Mix<SIGN> {
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let inputs = job.inputs;
-        job.points(|at, _| {
-            (0..4).map(|index| SIGN * inputs[index].at(at) * self.0[index] as i32).sum::<i32>()
-        })
+        job.points(|at, _| -> i32 { (0..4).map(|n| SIGN * inputs[n].at(at) * self.0[n] as i32).sum() })
     }
 }
 

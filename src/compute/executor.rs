@@ -110,7 +110,7 @@ impl Executor {
             Data::Cpu(grid) => self.run_twin(kernel, inputs, grid),
             Data::Gpu(plane) => {
                 let job = gpu::Job::new(kernel, inputs, plane, &self.status);
-                Batch::submit_all(&plane.gpu, &self.monitor, kernel.gpu(job)?).await
+                Batch::new(&plane.gpu, &self.monitor).run(kernel.gpu(job)?).await
             }
         }
     }
@@ -138,7 +138,8 @@ impl Executor {
         total: u32,
         kernel: impl Fn(u32) -> K,
     ) -> Result<()> {
-        let mut runs = runs(total, K::fused(&self.backend)).peekable();
+        let fused = self.backend.gpu().map_or(K::STRIPS.twin_fused, |gpu| gpu.tuning.shape::<K>().fused);
+        let mut runs = runs(total, fused).peekable();
         // A field that a snapshot shares can be read, and can never be the other half.
         if field.is_shared()
             && let Some((_, count)) = runs.next()
@@ -187,9 +188,10 @@ impl Executor {
                 Pending::Ready(std::array::from_fn(|word| grid.words[word]), PhantomData)
             }
             Data::Gpu(plane) => {
+                let job = gpu::Job::new(kernel, inputs, plane, &self.status);
                 let job =
-                    gpu::Job { size: inputs[0].size, ..gpu::Job::new(kernel, inputs, plane, &self.status) };
-                Batch::submit_all(&plane.gpu, monitor, kernel.gpu(job)?).await?;
+                    gpu::Job { size: inputs[0].size, columns: R::STRIPS.columns(&job.inputs[0]), ..job };
+                Batch::new(&plane.gpu, monitor).run(kernel.gpu(job)?).await?;
                 Pending::Reading(Readback::of(plane, 0..1)?)
             }
         })

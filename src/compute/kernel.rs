@@ -1,6 +1,6 @@
 //! The one way in which work on each point is described.
 
-use super::{Backend, Shader, Uniform, cpu, gpu};
+use super::{Shader, Strips, Uniform, cpu, gpu};
 use crate::base::{Format, Result};
 
 /// Fields that a kernel may read. With its other bindings, that is the 8 buffers that WebGPU promises.
@@ -10,28 +10,21 @@ pub const MAX_INPUTS: usize = 4;
 /// The value is the shader's `params`.
 pub trait Kernel: Uniform + Sync {
     const SHADER: Shader;
-    /// By default that of a `point_shader!`.
+    /// By default that of `common/points.wgsl` and `common/quads.wgsl`.
     const ENTRY: &str = "points";
     /// The result's.
     const FORMAT: Format = Format::WORD;
     /// Whether it reads the result that it writes. Otherwise it must write all of it.
     const IN_PLACE: bool = false;
-
-    /// For a kernel as cheap as a copy, the words of a row that an invocation takes as it walks down a strip.
-    const STRIP_WORDS: Option<u32> = None;
+    const STRIPS: Strips = Strips::POINTS;
 
     fn footprint(&self) -> Footprint {
-        Footprint { halo: 0, cost: if Self::STRIP_WORDS.is_some() { 1 } else { 4 } }
+        Footprint { halo: 0, cost: if Self::STRIPS.words.is_some() { 1 } else { 4 } }
     }
 
     /// The shader's `LIST`, which must fit one binding.
     fn list(&self) -> &[u32] {
         &[]
-    }
-
-    /// The most steps that one run may take, in [`Executor::iterate`](super::Executor::iterate).
-    fn fused(_: &Backend) -> u32 {
-        1
     }
 
     /// The twin.

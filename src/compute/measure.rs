@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::cpu::{self, WORDS_PER_TASK};
-use super::gpu::{self, Command};
+use super::gpu::Shape;
 use crate::base::{Cells, Fixed, Result, Size};
-use crate::compute::{Kernel, Reduction, Shader, kernel_shader, uniform, vectorised};
+use crate::compute::{Kernel, Reduction, Shader, Strips, kernel_shader, uniform, vectorised};
 
 /// Declares a reduction whose invocations each take `$words` words of a strip's rows.
 macro_rules! reduction {
@@ -15,16 +15,15 @@ macro_rules! reduction {
         impl Kernel for $name {
             const SHADER: Shader = kernel_shader!("kernels/measure");
             const ENTRY: &str = $entry;
-            const STRIP_WORDS: Option<u32> = Some($words);
+            const STRIPS: Strips = Strips {
+                software: Shape { workgroup: 64, strip_rows: 32, fused: 1 },
+                hardware: Shape { workgroup: 256, strip_rows: 128, fused: 1 },
+                ..Strips::of($words)
+            };
 
             fn cpu(&self, job: cpu::Job) -> Result<()> {
                 job.result.words[..2].copy_from_slice(&$twin(&job.inputs));
                 Ok(())
-            }
-
-            fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
-                let columns = job.inputs[0].pitch / $words;
-                gpu::Job { columns, shape: job.gpu.tuning.reduction, ..job }.bands()
             }
         }
 

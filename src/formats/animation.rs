@@ -21,14 +21,10 @@ const CUT: [u8; 3] = [70, 225, 255];
 
 /// The last step that changed a layer, if there is anything to watch it do.
 pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -> Result<&'a Step> {
-    match recipe.enabled_steps().rfind(|step| step.changes(layer)) {
-        Some(step) if layer == Layer::Cells || step.effects().plays_back => Ok(step),
-        _ => refuse!(
-            "cannot write {}: a GIF shows cells running, or a level or dungeon being built, \
-             and not a cave or a loaded level",
-            path.display()
-        ),
-    }
+    let last = recipe.enabled_steps().rfind(|step| step.changes(layer));
+    let shown = "cells running, or a level or dungeon being built, and not a cave or a loaded level";
+    let refusal = || refuse!("cannot write {}: a GIF shows {shown}", path.display());
+    last.filter(|step| layer == Layer::Cells || step.effects().plays_back).map_or_else(refusal, Ok)
 }
 
 pub async fn write_animation(

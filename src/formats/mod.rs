@@ -69,28 +69,43 @@ impl From<Layer> for Content {
     }
 }
 
-const HEIGHT_FORMATS: &[&str] = &["tif", "tiff", "exr", "png", "r16", "raw", "glb"];
-/// Each content's name, the layer that it is made from, and its files' extensions: none for a folder.
-pub(crate) const CONTENTS: &[(Content, &str, Layer, &[&str])] = &[
-    (Content::Layer(Layer::Height), "height", Layer::Height, HEIGHT_FORMATS),
-    (Content::Layer(Layer::Cells), "cells", Layer::Cells, &["rle", "cells", "png"]),
-    (Content::Layer(Layer::Dungeon), "dungeon", Layer::Dungeon, &["json", "tmx", "tmj", "png"]),
-    (Content::Layer(Layer::Level), "level", Layer::Level, &["json", "tmx", "tmj", "png"]),
-    (Content::Sprites, "sprites", Layer::Level, &[]),
-    (Content::Normal, "normal", Layer::Height, &["png"]),
-    (Content::Slope, "slope", Layer::Height, &["png"]),
-    (Content::Splat, "splat", Layer::Height, &["png"]),
-    (Content::Flow, "flow", Layer::Height, &["png"]),
-    (Content::Unreal, "unreal", Layer::Height, &[]),
-    (Content::Unity, "unity", Layer::Height, &[]),
-    (Content::Godot, "godot", Layer::Height, &[]),
+/// What is known of a content.
+pub(crate) struct Facts {
+    pub content: Content,
+    pub name: &'static str,
+    /// What it is made from.
+    pub layer: Layer,
+    /// None for a folder.
+    pub extensions: &'static [&'static str],
+}
+
+const fn row(content: Content, name: &'static str, layer: Layer, extensions: &'static [&str]) -> Facts {
+    Facts { content, name, layer, extensions }
+}
+
+pub(crate) const CONTENTS: &[Facts] = &[
+    row(
+        Content::Layer(Layer::Height),
+        "height",
+        Layer::Height,
+        &["tif", "tiff", "exr", "png", "r16", "raw", "glb"],
+    ),
+    row(Content::Layer(Layer::Cells), "cells", Layer::Cells, &["rle", "cells", "png"]),
+    row(Content::Layer(Layer::Dungeon), "dungeon", Layer::Dungeon, &["json", "tmx", "tmj", "png"]),
+    row(Content::Layer(Layer::Level), "level", Layer::Level, &["json", "tmx", "tmj", "png"]),
+    row(Content::Sprites, "sprites", Layer::Level, &[]),
+    row(Content::Normal, "normal", Layer::Height, &["png"]),
+    row(Content::Slope, "slope", Layer::Height, &["png"]),
+    row(Content::Splat, "splat", Layer::Height, &["png"]),
+    row(Content::Flow, "flow", Layer::Height, &["png"]),
+    row(Content::Unreal, "unreal", Layer::Height, &[]),
+    row(Content::Unity, "unity", Layer::Height, &[]),
+    row(Content::Godot, "godot", Layer::Height, &[]),
 ];
 
 impl Content {
-    pub(crate) fn facts(self) -> (&'static str, Layer, &'static [&'static str]) {
-        let &(_, name, layer, extensions) =
-            CONTENTS.iter().find(|row| row.0 == self).expect("all are listed");
-        (name, layer, extensions)
+    pub(crate) fn facts(self) -> &'static Facts {
+        CONTENTS.iter().find(|row| row.content == self).expect("all are listed")
     }
 }
 
@@ -137,11 +152,7 @@ impl Default for Options {
 }
 
 impl Options {
-    pub(crate) fn write(
-        &self,
-        path: &Path,
-        content: impl FnOnce(&mut Output) -> io::Result<()>,
-    ) -> Result<()> {
+    fn write(&self, path: &Path, content: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
         self.files.write(path, &self.monitor, content)
     }
 }
@@ -152,7 +163,7 @@ pub(crate) async fn write(
     path: &Path,
     options: &Options,
 ) -> Result<Notes> {
-    let (name, _, extensions) = content.facts();
+    let Facts { name, extensions, .. } = content.facts();
     let format = extension(path);
     if !extensions.is_empty() && !extensions.contains(&format.as_str()) {
         refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));

@@ -28,8 +28,9 @@ const DIGITS: [[u8; 7]; 10] = [
     [14, 17, 17, 15, 1, 2, 12],
 ];
 
+/// Each seed and its picture.
 #[derive(Default)]
-pub struct Sheet(Vec<(u64, Bitmap)>);
+pub struct Sheet(pub Vec<(u64, Bitmap)>);
 
 /// A small picture of the dungeon or the level, if one of those changed last.
 pub async fn map_of(world: &World) -> Result<Option<Bitmap>> {
@@ -50,10 +51,6 @@ pub async fn map_of(world: &World) -> Result<Option<Bitmap>> {
 }
 
 impl Sheet {
-    pub fn add(&mut self, seed: u64, thumbnail: Bitmap) {
-        self.0.push((seed, thumbnail));
-    }
-
     pub fn save(&self, path: &Path, options: &Options) -> Result<()> {
         let largest = |axis: usize| self.0.iter().map(|(_, (size, _))| size[axis]).max().unwrap_or(1);
         let longest_label =

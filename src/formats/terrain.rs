@@ -23,6 +23,8 @@ pub struct Ground {
     executor: Executor,
     pub heights: Field,
     pub spacing: DVec2,
+    /// The heights of the lowest and the highest code.
+    range: [f64; 2],
 }
 
 fn spans(size: Size) -> DVec2 {
@@ -42,7 +44,12 @@ impl Ground {
         if size != heights.size {
             heights = executor.make(&Resample, &[&heights], size).await?;
         }
-        Ok(Self { executor, heights, spacing: self.spacing * spans(self.heights.size) / spans(size) })
+        Ok(Self {
+            executor,
+            heights,
+            spacing: self.spacing * spans(self.heights.size) / spans(size),
+            ..*self
+        })
     }
 
     /// The points that would drain through each, as water runs over the heights with no wear.
@@ -59,7 +66,7 @@ pub async fn save(world: &mut World, content: Content, path: &Path, options: &Op
     world.executor.trim().await?;
     let range = options.range.unwrap_or([low, high]);
     let format = extension(path);
-    let is_engine = content.facts().2.is_empty();
+    let is_engine = content.facts().extensions.is_empty();
     let has_codes =
         is_engine || (content == Layer::Height.into() && ["png", "raw", "r16"].contains(&format.as_str()));
     let clipped = (has_codes && (low < range[0] || high > range[1]))
@@ -70,6 +77,7 @@ pub async fn save(world: &mut World, content: Content, path: &Path, options: &Op
         executor: world.executor.fork(&world.executor.monitor),
         heights: world.field(HEIGHT).await?.clone(),
         spacing: DVec2::splat(world.state.cell_size),
+        range,
     };
     let one = async |field: Field, encoding| height::save(&*field.read().await?, encoding, path, options);
     let notes = match content {
@@ -82,7 +90,7 @@ pub async fn save(world: &mut World, content: Content, path: &Path, options: &Op
         Content::Normal => one(ground.map(MapKind::Normal).await?, Encoding::Colour(false)).await,
         Content::Slope => one(ground.map(MapKind::Slope).await?, Encoding::Channel(0)).await,
         Content::Splat => one(ground.map(MapKind::Splat).await?, Encoding::Colour(false)).await,
-        _ if is_engine => engine(&ground, content, range, path, options).await,
+        _ if is_engine => engine(&ground, content, path, options).await,
         _ if format == "glb" => glb::save(&ground, path, options).await.map(|()| Vec::new()),
         _ => one(ground.heights, Encoding::Heights(range)).await,
     };
@@ -100,20 +108,14 @@ fn size_for(engine: Content, Size { width, height }: Size) -> Size {
     Size { width, height }
 }
 
-async fn engine(
-    ground: &Ground,
-    engine: Content,
-    [min, max]: [f64; 2],
-    folder: &Path,
-    options: &Options,
-) -> Result<Notes> {
+async fn engine(ground: &Ground, engine: Content, folder: &Path, options: &Options) -> Result<Notes> {
     options.files.make_folder(folder)?;
-    let name = engine.facts().0;
+    let name = engine.facts().name;
     let from = ground.heights.size;
     let size = size_for(engine, from);
     let options = &Options { tiles: [1, 1], ..options.clone() };
     let mut ground = ground.at_size(size).await?;
-    let spacing = ground.spacing;
+    let Ground { spacing, range: [min, max], .. } = ground;
     let extent = spacing * spans(size);
     let (encoding, file) = match engine {
         Content::Unreal => (Encoding::Heights([min, max]), "height.png"),

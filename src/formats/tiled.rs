@@ -51,9 +51,8 @@ impl Tileset {
         let header = decoder.read_header_info().map_err(not_png)?;
         let count = u64::from(header.width / side) * u64::from(header.height / side);
         if u64::from(last) >= count {
-            refuse!(
-                "{path} holds {count} tiles of {side} pixels, with ids from 0, and so has no tile {last}"
-            );
+            let held = format!("{count} tiles of {side} pixels, with ids from 0");
+            refuse!("{path} holds {held}, and so has no tile {last}");
         }
         Ok(Some([header.width, header.height]))
     }
@@ -84,9 +83,13 @@ pub fn companion(map: &Path, suffix: &str) -> (PathBuf, String) {
     (map.with_file_name(&name), name)
 }
 
-fn property(name: &str, value: impl Into<Value>) -> Value {
-    let value = value.into();
-    json!({ "name": name, "type": if value.is_string() { "string" } else if value.is_u64() { "int" } else { "float" }, "value": value })
+/// Custom properties, as a part of what has them.
+fn properties<const N: usize>(pairs: [(&str, Value); N]) -> Value {
+    let property = |(name, value): (&str, Value)| {
+        let number = if value.is_u64() { "int" } else { "float" };
+        json!({ "name": name, "type": if value.is_string() { "string" } else { number }, "value": value })
+    };
+    json!({ "properties": Vec::from(pairs.map(property)) })
 }
 
 fn merged(mut base: Value, more: Value) -> Value {
@@ -102,18 +105,12 @@ fn object(kind: &str, name: &str, [x, y, width, height]: [f64; 4], more: Value) 
 }
 
 fn objects(name: &str, colour: &str, objects: impl IntoIterator<Item = Value>) -> Value {
-    json!({ "type": "objectgroup", "name": name, "color": colour, "draworder": "index", "objects": Vec::from_iter(objects) })
+    let objects = Vec::from_iter(objects);
+    json!({ "type": "objectgroup", "name": name, "color": colour, "draworder": "index", "objects": objects })
 }
 
-/// Numbers the layers and objects, and writes the map.
-fn save(
-    path: &Path,
-    [width, height, side]: [u32; 3],
-    tileset: Value,
-    layers: Vec<Value>,
-    more: Value,
-    options: &Options,
-) -> Result<()> {
+/// Numbers the layers and objects.
+fn map_of([width, height, side]: [u32; 3], tileset: Value, layers: Vec<Value>, more: Value) -> Value {
     let common = |(id, layer): (u32, Value)| {
         merged(json!({ "id": id, "x": 0, "y": 0, "opacity": 1, "visible": true }), layer)
     };
@@ -124,14 +121,18 @@ fn save(
         next_object += 1;
     }
     let map = json!({
-        "type": "map", "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down", "infinite": false,
-        "width": width, "height": height, "tilewidth": side, "tileheight": side,
+        "type": "map", "version": "1.8", "orientation": "orthogonal", "renderorder": "right-down",
+        "infinite": false, "width": width, "height": height, "tilewidth": side, "tileheight": side,
         "nextlayerid": layers.len() + 1, "nextobjectid": next_object,
     });
     let tileset = merged(json!({ "firstgid": 1, "margin": 0, "spacing": 0 }), tileset);
     let mut map = merged(map, more);
     map["tilesets"] = json!([tileset]);
     map["layers"] = layers.into();
+    map
+}
+
+fn save(map: Value, path: &Path, options: &Options) -> Result<()> {
     options.write(path, |out| match extension(path).as_str() {
         "tmj" => super::json::write(&map, out),
         _ => super::tmx::write(&map, out),
@@ -162,33 +163,34 @@ pub fn dungeon(map: &Dungeon, seed: u64, path: &Path, options: &Options) -> Resu
     let lock_at: HashMap<_, _> = map.locks.iter().map(|lock| lock.door).zip(0..).collect();
     let of_lock = |index: usize| {
         let [red, green, blue] = lock_colour(index);
-        json!({ "properties": [property("lock", index), property("colour", format!("#{red:02x}{green:02x}{blue:02x}"))] })
+        properties([("lock", index.into()), ("colour", format!("#{red:02x}{green:02x}{blue:02x}").into())])
     };
     let mut neighbours = vec![Vec::new(); map.rooms.len()];
     for (from, to) in map.links.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
         neighbours[*from as usize].push(to.to_string());
     }
     let room = |(index, room): (usize, &Rect)| {
-        let properties = json!({ "properties": [property("index", index), property("links", neighbours[index].join(","))] });
-        object("room", "", pixels([room.x, room.y, room.w, room.h]), properties)
+        let more = properties([("index", index.into()), ("links", neighbours[index].join(",").into())]);
+        object("room", "", pixels([room.x, room.y, room.w, room.h]), more)
     };
     let door =
         |at: &[u32; 2]| square("door", *at, lock_at.get(at).map_or(Value::Null, |lock| of_lock(*lock)));
     let end = |(kind, at)| square(kind, at, json!({ "name": kind }));
     let keys = map.locks.iter().enumerate().map(|(index, lock)| square("key", lock.key, of_lock(index)));
+    let grid = json!({ "width": map.width, "height": map.height, "data": data });
     let layers = vec![
-        json!({ "type": "tilelayer", "name": "tiles", "width": map.width, "height": map.height, "data": data }),
+        merged(json!({ "type": "tilelayer", "name": "tiles" }), grid),
         objects("rooms", "#6aa0ff", map.rooms.iter().enumerate().map(room)),
         objects("doors", "#ffb050", map.doors.iter().map(door)),
         objects("spawn", "#46dc78", [("start", map.start), ("exit", map.exit)].map(end)),
         objects("keys", "#ffe030", keys),
     ];
     let tileset = json!({
-        "name": "tiles", "tilewidth": side, "tileheight": side, "tilecount": (width / side) * (height / side), "columns": width / side,
-        "image": image, "imagewidth": width, "imageheight": height,
+        "name": "tiles", "tilewidth": side, "tileheight": side, "tilecount": (width / side) * (height / side),
+        "columns": width / side, "image": image, "imagewidth": width, "imageheight": height,
     });
-    let more = json!({ "properties": [property("seed", seed.to_string())] });
-    save(path, [map.width, map.height, side], tileset, layers, more, options)
+    let more = properties([("seed", seed.to_string().into())]);
+    save(map_of([map.width, map.height, side], tileset, layers, more), path, options)
 }
 
 pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
@@ -198,19 +200,20 @@ pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Opti
     let mut bodies = Vec::new();
     let mut colliders = Vec::new();
     for (index, (body, [width, height])) in level.asteroids.iter().zip(&sizes).enumerate() {
-        tiles.push(json!({ "id": index, "image": format!("{name}/asteroid_{}.png", body.id), "imagewidth": width, "imageheight": height }));
+        let image = format!("{name}/asteroid_{}.png", body.id);
+        tiles.push(json!({ "id": index, "image": image, "imagewidth": width, "imageheight": height }));
         // A tile object hangs from its bottom-left corner, and turns about it.
         let [width, height] = [*width, *height].map(f64::from);
         let corner =
             DVec2::from(body.position) + turn(body.rotation).rotate(0.5 * DVec2::new(-width, height));
         let rotation = body.rotation.to_degrees();
-        let properties =
-            [property("asteroid", body.id), property("size", &*body.size), property("cluster", body.cluster)];
-        let more = json!({ "gid": index + 1, "rotation": rotation, "properties": properties });
+        let id = || ("asteroid", body.id.into());
+        let own = properties([id(), ("size", json!(body.size)), ("cluster", body.cluster.into())]);
+        let more = merged(json!({ "gid": index + 1, "rotation": rotation }), own);
         bodies.push(object("asteroid", &body.kind, [corner.x, corner.y, width, height], more));
         colliders.extend(body.colliders.iter().map(|piece| {
             let polygon = Vec::from_iter(piece.iter().map(|[x, y]| json!({ "x": x, "y": y })));
-            let more = json!({ "rotation": rotation, "polygon": polygon, "properties": [property("asteroid", body.id)] });
+            let more = merged(json!({ "rotation": rotation, "polygon": polygon }), properties([id()]));
             object("collider", "", [body.position[0], body.position[1], 0.0, 0.0], more)
         }));
     }
@@ -219,8 +222,7 @@ pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Opti
         object(kind, name, bounds, merged(json!({ "ellipse": true }), more))
     };
     let resources = level.resources.iter().filter_map(|item| {
-        let more =
-            json!({ "properties": [property("asteroid", item.asteroid), property("depth", item.depth)] });
+        let more = properties([("asteroid", item.asteroid.into()), ("depth", item.depth.into())]);
         let centre = level.asteroid(item.asteroid)?.to_world(item.offset);
         Some(disc("resource", &item.kind, centre, item.radius, more))
     });
@@ -235,10 +237,12 @@ pub async fn level(level: &Level, backend: &Backend, path: &Path, options: &Opti
         objects("spawn", "#46dc78", [disc("spawn", "spawn", level.spawn, level.ship_radius, Value::Null)]),
     ];
     let [width, height] = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
-    let tileset = json!({ "name": "asteroids", "tilewidth": width, "tileheight": height, "tilecount": tiles.len(), "columns": 0, "tiles": tiles });
-    let properties =
-        [property("seed", &*level.seed), property("width", level.width), property("height", level.height)];
+    let tileset = json!({
+        "name": "asteroids", "tilewidth": width, "tileheight": height, "tilecount": tiles.len(),
+        "columns": 0, "tiles": tiles,
+    });
+    let own = [("seed", json!(level.seed)), ("width", level.width.into()), ("height", level.height.into())];
     let size = [level.width.div_ceil(LEVEL_TILE), level.height.div_ceil(LEVEL_TILE), LEVEL_TILE];
-    let more = json!({ "backgroundcolor": "#0c0f1c", "properties": properties });
-    save(path, size, tileset, layers, more, options)
+    let more = merged(json!({ "backgroundcolor": "#0c0f1c" }), properties(own));
+    save(map_of(size, tileset, layers, more), path, options)
 }

@@ -38,8 +38,8 @@ fn element<W: Write>(xml: &mut Writer<W>, tag: &str, part: &Value) -> io::Result
             })?;
         }
         if part["image"].is_string() {
-            let image = json!({ "source": part["image"], "width": part["imagewidth"], "height": part["imageheight"] });
-            element(xml, "image", &image)?;
+            let [source, width, height] = ["image", "imagewidth", "imageheight"].map(|key| &part[key]);
+            element(xml, "image", &json!({ "source": source, "width": width, "height": height }))?;
         }
         if part["ellipse"] == true {
             element(xml, "ellipse", &json!({}))?;
@@ -54,9 +54,8 @@ fn element<W: Write>(xml: &mut Writer<W>, tag: &str, part: &Value) -> io::Result
             let data = xml.create_element("data").with_attribute(("encoding", "csv"));
             data.write_text_content(quick_xml::events::BytesText::new(&csv))?;
         }
-        for (key, tag) in
-            [("tilesets", "tileset"), ("tiles", "tile"), ("layers", "objectgroup"), ("objects", "object")]
-        {
+        let sets = [("tilesets", "tileset"), ("tiles", "tile")];
+        for (key, tag) in sets.into_iter().chain([("layers", "objectgroup"), ("objects", "object")]) {
             list(key).try_for_each(|each| {
                 element(xml, if each["type"] == "tilelayer" { "layer" } else { tag }, each)
             })?;

@@ -11,13 +11,13 @@ pub type Flash = (Event, f32);
 
 const FLASH_SECONDS: f32 = 0.55;
 
-enum Source {
+pub enum Subject {
     Level(Box<LevelBuilder>),
     Dungeon(Box<Replay>),
 }
 
 pub struct Playback {
-    source: Source,
+    subject: Subject,
     /// Seconds until the next event.
     wait: f32,
     pub flashes: Vec<Flash>,
@@ -25,24 +25,16 @@ pub struct Playback {
 }
 
 impl Playback {
-    pub fn of_level(builder: LevelBuilder) -> Self {
-        Self::new(Source::Level(builder.into()))
-    }
-
-    pub fn of_dungeon(whole: Dungeon) -> Self {
-        Self::new(Source::Dungeon(Replay::new(whole).into()))
-    }
-
-    fn new(source: Source) -> Self {
-        Self { source, wait: 0.0, flashes: Vec::new(), finished: false }
+    pub fn new(subject: Subject) -> Self {
+        Self { subject, wait: 0.0, flashes: Vec::new(), finished: false }
     }
 
     pub fn level(&self) -> Option<&Level> {
-        if let Source::Level(builder) = &self.source { Some(builder.level()) } else { None }
+        if let Subject::Level(builder) = &self.subject { Some(builder.level()) } else { None }
     }
 
     pub fn dungeon(&self) -> Option<&Arc<Dungeon>> {
-        if let Source::Dungeon(replay) = &self.source { Some(&replay.shown) } else { None }
+        if let Subject::Dungeon(replay) = &self.subject { Some(&replay.shown) } else { None }
     }
 
     /// Shows the next event, and nothing more.
@@ -67,9 +59,9 @@ impl Playback {
         });
         self.wait -= seconds;
         while self.wait < 0.0 && !self.finished {
-            let shown_for = match &mut self.source {
-                Source::Dungeon(replay) => replay.advance(),
-                Source::Level(builder) => {
+            let shown_for = match &mut self.subject {
+                Subject::Dungeon(replay) => replay.advance(),
+                Subject::Level(builder) => {
                     let event = builder.next().await?;
                     let crater = event.filter(|event| matches!(event, Event::Crater { .. }));
                     self.flashes.extend(crater.map(|crater| (crater, 1.0)));

@@ -4,7 +4,7 @@ use glam::{IVec2, IVec4};
 
 use crate::base::{Choice, Fixed, Result, choice, refuse};
 use crate::compute::cpu::{self, WHOLE, excess_bits, lerp, ramp};
-use crate::compute::{Executor, Field, Footprint, Kernel, Shader, kernel_shader, uniform};
+use crate::compute::{Executor, Field, Footprint, Kernel, Shader, point_shader, uniform};
 use crate::model::slope::rise;
 use crate::ops::{CELLS, HEIGHT};
 use crate::params::{HEIGHTS, Params, Stated, Values, check_order, params};
@@ -74,16 +74,13 @@ impl Mask {
     }
 }
 
-const SHADER: Shader = kernel_shader!("kernels/mask");
-
 uniform! {
     /// The cells are softened along their rows here, and down their columns by [`Feather`].
     struct Weights { ramps: IVec4, kind: MaskKind, radius: i32, invert: bool }
 }
 
 impl Kernel for Weights {
-    const SHADER: Shader = SHADER;
-    const ENTRY: &str = "mask";
+    const SHADER: Shader = point_shader!("kernels/mask");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 4 + 2 * self.radius as u32 }
@@ -115,15 +112,14 @@ impl Kernel for Weights {
 }
 
 /// The mean of the values around a point, the nearer counting for more.
-pub fn tent(radius: i32, value: impl Fn(i32) -> i32) -> i32 {
+fn tent(radius: i32, value: impl Fn(i32) -> i32) -> i32 {
     (1 - radius..radius).map(|step| value(step) * (radius - step.abs())).sum::<i32>() / (radius * radius)
 }
 
 uniform! { struct Feather { radius: i32 } }
 
 impl Kernel for Feather {
-    const SHADER: Shader = SHADER;
-    const ENTRY: &str = "feather";
+    const SHADER: Shader = point_shader!("kernels/feather");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: self.radius as u32, cost: 2 * self.radius as u32 }
@@ -141,8 +137,7 @@ uniform! {
 }
 
 impl Kernel for Blend {
-    const SHADER: Shader = SHADER;
-    const ENTRY: &str = "blend";
+    const SHADER: Shader = point_shader!("kernels/blend");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

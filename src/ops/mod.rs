@@ -17,7 +17,9 @@ mod prelude {
     pub(super) use super::{Context, Generations, History, Op, Setup, Source, State};
     pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
-    pub(super) use crate::compute::{Footprint, Kernel, Shader, kernel_shader, point_shader, uniform};
+    pub(super) use crate::compute::{
+        Footprint, Kernel, Shader, Strips, kernel_shader, point_shader, uniform,
+    };
     pub(super) use crate::params::{Changes, HEIGHTS, Params, Stated, check_order, params};
 }
 

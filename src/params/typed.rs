@@ -133,7 +133,7 @@ typed! {
     impl<T: Typed> for Vec<T> = |range| Kind::Many(Box::leak(T::kind(range).into())),
         Many(|all| all.iter().map(T::to_value).collect(), |all| all.iter().map(T::from_value).collect());
     impl<T: Params> for Rows<T> = |_| Kind::Rows(T::table()), Rows(
-        |rows| rows.0.iter().map(|row| row.changes_from(&T::default()).into()).collect(),
+        |rows| rows.0.iter().map(|row| Values(row.changes_from(&T::default()))).collect(),
         |rows| Self(rows.iter().map(T::read).collect()));
 }
 

@@ -2,7 +2,7 @@
 
 use toml_edit::Item;
 
-use super::{Param, Value};
+use super::{Changes, Param, Value};
 use crate::base::{Error, Result, refuse, unknown};
 
 /// An error, and the key whose line should be reported.
@@ -10,7 +10,7 @@ pub type KeyError = (String, Error);
 
 /// Only those that were given, in their order.
 #[derive(Clone, Debug, Default)]
-pub struct Values(Vec<(&'static Param, Value)>);
+pub struct Values(pub Changes);
 
 impl PartialEq for Values {
     fn eq(&self, other: &Self) -> bool {
@@ -54,11 +54,5 @@ impl Values {
             None => self.0.push((param, value)),
         }
         self.0.retain(|(_, value)| *value != Value::Unset);
-    }
-}
-
-impl From<super::Changes> for Values {
-    fn from(given: super::Changes) -> Self {
-        Self(given)
     }
 }

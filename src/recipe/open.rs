@@ -7,29 +7,18 @@ use super::toml::MAX_BYTES;
 use crate::base::{Files, Result};
 
 macro_rules! examples {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../assets/recipes/", $name, ".toml")))),*]
+    ($($name:literal)*) => {
+        [$(($name, include_str!(concat!("../../assets/recipes/", $name, ".toml")))),*].into_iter()
     };
 }
 
 impl Recipe {
     /// The name and TOML text of each example recipe.
     pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
-        examples![
-            "alpine",
-            "archipelago",
-            "canyon",
-            "peaks",
-            "downs",
-            "islands",
-            "mixed",
-            "life",
-            "dungeon",
-            "cave",
-            "scrap-job",
-            "busy-field"
-        ]
-        .into_iter()
+        examples! {
+            "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
+            "dungeon" "cave" "scrap-job" "busy-field"
+        }
     }
 
     /// Reads a recipe file.

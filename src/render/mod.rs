@@ -16,7 +16,7 @@ mod terrain;
 mod tests;
 mod textures;
 
-use wgpu::{TextureFormat, TextureView};
+use wgpu::{CommandEncoder, TextureFormat, TextureView};
 
 pub use camera::Camera;
 pub use picture::Picture;
@@ -148,7 +148,7 @@ impl Renderer {
         scene: &Scene,
         output: &TextureView,
         corner: [u32; 2],
-    ) -> Result<wgpu::CommandEncoder> {
+    ) -> Result<CommandEncoder> {
         let Self { ref resources, format, quality: Quality { samples, .. }, .. } = *self;
         let gpu = &resources.gpu;
         let bounds = &Bounds::new(scene);

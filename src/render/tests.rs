@@ -1,7 +1,7 @@
 //! Properties of pictures that hold on any adapter.
 
 use super::*;
-use crate::compute::gpu::device;
+use crate::world::tests::limited;
 use crate::{Backend, Cells, Recipe, World};
 
 fn world(backend: &Backend, head: &str, steps: &[&str]) -> World {
@@ -56,12 +56,10 @@ fn from_afar_the_flat_view_shades_by_density() {
 #[test]
 fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
     let (backend, mut whole) = start();
-    let lower = |limits: &mut wgpu::Limits| limits.max_storage_buffer_binding_size = 96 << 10;
-    let small = pollster::block_on(Gpu::open(&device::instance(), None, lower)).unwrap();
+    let small = limited(|limits| limits.max_storage_buffer_binding_size = 96 << 10);
     let (banded_backend, mut banded) = (Backend::Gpu(small.clone()), Renderer::new(&small).unwrap());
-    for (size, steps) in
-        [("size = [301, 270]", ["fault count=90", "smooth"]), ("size = 1500", ["cells", "islands steps=9"])]
-    {
+    let hills = ("size = [301, 270]", ["fault count=90", "smooth"]);
+    for (size, steps) in [hills, ("size = 1500", ["cells", "islands steps=9"])] {
         for view in [View::default(), FLAT] {
             let expected = whole.picture(&mut world(&backend, size, &steps), &view, [400, 300]).unwrap();
             let from_cpu = whole.picture(&mut world(&Backend::Cpu, size, &steps), &view, [400, 300]).unwrap();

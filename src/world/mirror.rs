@@ -1,14 +1,13 @@
 //! Heights from cells.
 
 use crate::base::{Fixed, Result};
-use crate::compute::{Kernel, Shader, cpu, kernel_shader, uniform, vectorised};
+use crate::compute::{Kernel, Shader, Strips, cpu, kernel_shader, uniform, vectorised};
 
 uniform! { pub struct Mirror; }
 
 impl Kernel for Mirror {
-    const SHADER: Shader = kernel_shader!("kernels/mirror");
-    const ENTRY: &str = "mirror";
-    const STRIP_WORDS: Option<u32> = Some(4);
+    const SHADER: Shader = kernel_shader!("kernels/mirror", "common/quads");
+    const STRIPS: Strips = Strips::of(4);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let [cells, ..] = job.inputs;

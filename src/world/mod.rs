@@ -4,7 +4,7 @@ mod blocking;
 mod mirror;
 mod plan;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::borrow::Cow;
 use std::time::Duration;

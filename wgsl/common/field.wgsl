@@ -44,11 +44,6 @@ fn result_index(word: vec2<u32>) -> u32 {
     return word.y * band.result_pitch + word.x - band.result_origin;
 }
 
-// The point that an invocation works out. A spare one's y is at least `band.end_row`.
-fn point_of(invocation: u32) -> vec2<u32> {
-    return vec2(strip_of(invocation).column, strip_of(invocation).top);
-}
-
 // How far `a` is above `b`, or 0.
 fn above(a: i32, b: i32) -> u32 {
     return select(0u, bitcast<u32>(a - b), a > b);

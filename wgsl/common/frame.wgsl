@@ -67,7 +67,8 @@ fn encoded(colour: vec3<f32>) -> vec4<f32> {
 }
 
 fn hazed(colour: vec3<f32>, world: vec3<f32>) -> vec4<f32> {
-    let far = clamp((distance(world, frame.eye) - distance(frame.eye, vec3(0.5, 0.0, 0.5) * frame.span)) / frame.span + 0.35, 0.0, 1.0);
+    let beyond = distance(world, frame.eye) - distance(frame.eye, vec3(0.5, 0.0, 0.5) * frame.span);
+    let far = clamp(beyond / frame.span + 0.35, 0.0, 1.0);
     return encoded(mix(colour, HAZE, select(0.13 * far * far, 0.0, FLAT)));
 }
 

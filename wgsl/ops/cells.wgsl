@@ -9,19 +9,14 @@ struct RandomCells {
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: RandomCells;
-@group(0) @binding(RESULT) var<storage, read_write> result_words: array<u32>;
 
-@compute @workgroup_size(WORKGROUP)
-fn cells(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x);
+fn new_value(at: vec2<u32>, unused: i32) -> i32 {
     let key = params.key;
     let density = params.density;
-    for (var y = strip.top; y < strip.bottom; y++) {
-        var alive = 0u - (density >> DENSITY_BITS);
-        for (var digit = countTrailingZeros(density); digit < DENSITY_BITS; digit++) {
-            let drawn = hash(key, strip.column, y, digit);
-            alive = select(alive & drawn, alive | drawn, ((density >> digit) & 1u) == 1u);
-        }
-        result_words[y * words_per_row() + strip.column - band.result_origin] = alive & inside_word(strip.column);
+    var alive = 0u - (density >> DENSITY_BITS);
+    for (var digit = countTrailingZeros(density); digit < DENSITY_BITS; digit++) {
+        let drawn = hash(key, at.x, at.y, digit);
+        alive = select(alive & drawn, alive | drawn, ((density >> digit) & 1u) == 1u);
     }
+    return bitcast<i32>(alive & inside_word(at.x));
 }

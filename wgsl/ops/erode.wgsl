@@ -23,7 +23,7 @@ struct Take { areas: u32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Erosion;
 @group(0) @binding(PARAMS) var<uniform> taken: Take;
-@group(0) @binding(SOURCE) var<storage, read> points: array<vec2<i32>>;
+@group(0) @binding(SOURCE) var<storage, read> previous: array<vec2<i32>>;
 @group(0) @binding(RESULT) var<storage, read_write> next: array<vec2<i32>>;
 
 // Neighbours are numbered 0 to 8 in rows, so a point's own number means that it drains nowhere.
@@ -39,18 +39,20 @@ const MOST_POWER = 40000u;
 
 fn point_at(at: vec2<i32>) -> vec2<i32> {
     let place = input_place(0u, at);
-    return points[((place.y * band.pitches.x - band.origins.x) >> 1u) + place.x];
+    return previous[((place.y * band.pitches.x - band.origins.x) >> 1u) + place.x];
 }
 
-fn put(at: vec2<u32>, point: vec2<i32>) {
-    if at.y < band.end_row {
-        next[result_index(vec2(2u * at.x, at.y)) >> 1u] = point;
+fn put(invocation: u32, point: vec2<i32>) {
+    let strip = strip_of(invocation);
+    if strip.top < strip.bottom {
+        next[result_index(vec2(2u * strip.column, strip.top)) >> 1u] = point;
     }
 }
 
 // A spare invocation works on the band's first row, and writes nothing.
-fn safe(at: vec2<u32>) -> vec2<i32> {
-    return vec2(i32(at.x), i32(select(band.first_row, at.y, at.y < band.end_row)));
+fn place_of(invocation: u32) -> vec2<i32> {
+    let strip = strip_of(invocation);
+    return vec2(i32(strip.column), i32(select(band.first_row, strip.top, strip.top < strip.bottom)));
 }
 
 // The heights as they were, at a point of this level.
@@ -58,35 +60,32 @@ fn original(at: vec2<i32>) -> i32 {
     return second_at(at << vec2(params.level));
 }
 
-fn is_outlet(at: vec2<i32>, ground: i32) -> bool {
-    return ground <= params.base || any(at == vec2(0)) || any(at == vec2<i32>(band.size) - 1);
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn flood(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = safe(point_of(id.x));
+    let at = place_of(id.x);
     let ground = source_at(at << vec2(params.level));
-    put(point_of(id.x), vec2(select(HIGHEST, ground, is_outlet(at, ground)), ground));
+    let is_outlet = ground <= params.base || any(at == vec2(0)) || any(at == vec2<i32>(band.size) - 1);
+    put(id.x, vec2(select(HIGHEST, ground, is_outlet), ground));
 }
 
 // Water sinks to just above its lowest neighbour. The rise is random, so that streams wander over a filled pit.
 @compute @workgroup_size(WORKGROUP)
 fn drain(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = safe(point_of(id.x));
+    let at = place_of(id.x);
     let here = point_at(at);
     let above_row = min(min(point_at(at - 1).x, point_at(at - vec2(0, 1)).x), point_at(at + vec2(1, -1)).x);
     let below_row = min(min(point_at(at + vec2(-1, 1)).x, point_at(at + vec2(0, 1)).x), point_at(at + 1).x);
     let lowest = min(min(above_row, below_row), min(point_at(at - vec2(1, 0)).x, point_at(at + vec2(1, 0)).x));
     let drawn = hash(params.key, u32(at.x), u32(at.y), 1u) >> 28u;
     let rise = i32(min(8u + drawn * drawn * drawn / 8u, 256u) << params.level);
-    put(point_of(id.x), vec2(min(here.x, max(here.y, min(lowest, HIGHEST - rise) + rise)), here.y));
+    put(id.x, vec2(min(here.x, max(here.y, min(lowest, HIGHEST - rise) + rise)), here.y));
 }
 
 @compute @workgroup_size(WORKGROUP)
 fn wet(@builtin(global_invocation_id) id: vec3<u32>) {
-    let point = point_at(safe(point_of(id.x)));
+    let point = point_at(place_of(id.x));
     note_saturation(point.x == HIGHEST && point.y != HIGHEST);
-    put(point_of(id.x), vec2(point.x, DRY));
+    put(id.x, vec2(point.x, DRY));
 }
 
 // A logarithm with 23 bits of fraction, from a float's bits. The conversion is exact, and nothing is rounded.
@@ -129,7 +128,7 @@ fn look(descent: Descent, at: vec2<i32>, here: i32, jitter: u32, way: i32) -> De
 
 @compute @workgroup_size(WORKGROUP)
 fn carve(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = safe(point_of(id.x));
+    let at = place_of(id.x);
     let here = point_at(at).x;
     let jitter = hash(params.key, u32(at.x), u32(at.y), 0u);
     var s = look(look(Descent(1, 0u, NOWHERE, 0u, 0), at, here, jitter, 0), at, here, jitter, 1);
@@ -145,7 +144,7 @@ fn carve(@builtin(global_invocation_id) id: vec3<u32>) {
     let slid = (max(s.drop, stands) - stands) >> 3u;
     let worn = incised + slid + part_of(u32(max(s.bulge, 0)), params.creep);
     let room = min(s.drop - min(s.drop, max(s.drop >> 2u, 4u << params.level)), above(here, params.base));
-    put(point_of(id.x), vec2(here - bitcast<i32>(min(worn, room >> 1u) << 1u), (area << 4u) | s.way));
+    put(id.x, vec2(here - bitcast<i32>(min(worn, room >> 1u) << 1u), (area << 4u) | s.way));
 }
 
 fn mean(a: i32, b: i32) -> i32 {
@@ -159,7 +158,7 @@ fn joined(a: vec2<i32>, b: vec2<i32>, way: i32) -> bool {
 
 @compute @workgroup_size(WORKGROUP)
 fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = safe(point_of(id.x));
+    let at = place_of(id.x);
     let odd = at & vec2(1);
     let corner = at >> vec2(1u);
     // A new point lies between two old ones, or at the crossing of two such pairs.
@@ -198,14 +197,11 @@ fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let is_held = quarter > (HIGHEST >> 2u) || ((LOWEST >> 2u) > quarter && lowest <= params.base);
     note_saturation(is_held && stream == DRY && way != NOWHERE);
-    put(point_of(id.x), vec2(height, stream));
+    put(id.x, vec2(height, stream));
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn take(@builtin(global_invocation_id) id: vec3<u32>) {
-    let at = point_of(id.x);
-    if at.y < band.end_row {
-        let point = point_at(vec2<i32>(at));
-        result[result_index(at)] = select(point.x, point.y >> 4u, taken.areas == 1u);
-    }
+// `Take`: a level's heights, or the areas of its streams.
+fn new_value(at: vec2<u32>, unused: i32) -> i32 {
+    let point = point_at(vec2<i32>(at));
+    return select(point.x, point.y >> 4u, taken.areas == 1u);
 }

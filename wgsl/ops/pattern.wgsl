@@ -7,15 +7,9 @@ struct Overlay {
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Overlay;
-@group(0) @binding(LIST) var<storage, read> rows: array<u32>;
-@group(0) @binding(RESULT) var<storage, read_write> cells: array<u32>;
+@group(0) @binding(LIST) var<storage, read> rows: array<i32>;
 
-@compute @workgroup_size(WORKGROUP)
-fn pattern(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x);
-    for (var y = strip.top; y < strip.bottom; y++) {
-        let at = y * words_per_row() + strip.column - band.result_origin;
-        let word = rows[(y - params.top) * words_per_row() + strip.column];
-        cells[at] = select(cells[at] | word, cells[at] & ~word, params.erase == 1u);
-    }
+fn new_value(at: vec2<u32>, cells: i32) -> i32 {
+    let word = rows[(at.y - params.top) * words_per_row() + at.x];
+    return select(cells | word, cells & ~word, params.erase == 1u);
 }

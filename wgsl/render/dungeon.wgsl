@@ -22,9 +22,10 @@ fn slab(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) ->
     let rect = vec4<f32>((instance.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu));
     let heights = vec2<f32>(bitcast<vec2<i32>>(vec2(instance.z << 16u, instance.z)) >> vec2(16u));
     let local = (vec3(rect.x, heights.x, rect.y) + corner * vec3(rect.z, heights.y - heights.x, rect.w)) / 8.0;
-    let paint = unpack4x8unorm(instance.w);
+    let codes = unpack4x8unorm(instance.w);
+    let paint = vec4(pow(codes.rgb, vec3(2.2)), 255.0 * codes.a);
     let world = frame.dungeon_corner + local * frame.tile_size;
-    return Slab(frame.clip_from_world * vec4(world, 1.0), local, axis * (2.0 * unit.x - 1.0), vec4(pow(paint.rgb, vec3(2.2)), 255.0 * paint.a));
+    return Slab(frame.clip_from_world * vec4(world, 1.0), local, axis * (2.0 * unit.x - 1.0), paint);
 }
 
 fn walled(place: vec2<f32>) -> f32 {
@@ -41,5 +42,6 @@ fn shade_slab(in: Slab) -> @location(0) vec4<f32> {
     let sun = 1.0 - on_floor * 0.8 * walled(in.local.xz + 0.55 * SUN.xz);
     let sky = 1.0 - on_floor * walled(in.local.xz);
     let world = frame.dungeon_corner + in.local * frame.tile_size;
-    return hazed(mix(vec3(0.55), stone, in.paint.a) * in.paint.rgb * (lit(in.normal, sun, sky) + mix(0.4, 0.1, in.paint.a)), world);
+    let albedo = mix(vec3(0.55), stone, in.paint.a) * in.paint.rgb;
+    return hazed(albedo * (lit(in.normal, sun, sky) + mix(0.4, 0.1, in.paint.a)), world);
 }

@@ -112,8 +112,10 @@ fn albedo(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     let altitude = (world.y - frame.relief.x) / frame.relief.y;
     if ALPINE {
         let high = altitude + 0.12 * (lushness - 0.5);
-        let bare = mix(ground * vec3(0.72, 0.8, 0.85), 0.62 * rock * vec3(0.95, 1.0, 1.1), smoothstep(0.25, 0.55, high + 0.5 * slope));
-        return mix(bare, vec3(0.56, 0.58, 0.62), smoothstep(0.0, 0.05, high + 0.5 * bank.g - 0.56 - 0.75 * slope * slope - 0.2 * slope));
+        let scree = 0.62 * rock * vec3(0.95, 1.0, 1.1);
+        let bare = mix(ground * vec3(0.72, 0.8, 0.85), scree, smoothstep(0.25, 0.55, high + 0.5 * slope));
+        let snow = smoothstep(0.0, 0.05, high + 0.5 * bank.g - 0.56 - 0.75 * slope * slope - 0.2 * slope);
+        return mix(bare, vec3(0.56, 0.58, 0.62), snow);
     }
     if DESERT {
         let beds = textureSampleLevel(rock_texture, repeating, vec2(0.3, 0.3 * altitude), 0.0).a;

@@ -17,8 +17,10 @@ pub struct Case {
     pub work: Work,
     /// Whether it runs when no case is named.
     pub usual: bool,
-    /// The case that this one is compared with. The two are sampled in turn, and only that one has baselines.
+    /// The case that this one is compared with. The two are sampled in turn.
     pub against: Option<&'static str>,
+    /// The step that its plain baselines run. They are compared by rate, and would take minutes over a long one.
+    pub baseline: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +55,7 @@ const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
 const LARGEST_DUNGEON: Work = Work::Layout("dungeon width=4096 height=4096", 1);
 
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
-    Case { name, side, setup, work, usual: true, against: None }
+    Case { name, side, setup, work, usual: true, against: None, baseline: None }
 }
 
 const fn step(name: &'static str, side: u32, setup: Setup, step: &'static str) -> Case {
@@ -71,6 +73,10 @@ impl Case {
 
     const fn against(self, other: &'static str) -> Self {
         Self { against: Some(other), ..self }
+    }
+
+    const fn baseline(self, step: &'static str) -> Self {
+        Self { baseline: Some(step), ..self }
     }
 
     pub fn recipe(&self, size: Size) -> Result<Recipe> {
@@ -91,10 +97,10 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 const NAMED: &[Case] = &[
     case("copy", 4096, ROUGH, Work::Copy),
     step("reset", 4096, ROUGH, "reset"),
-    step("random", 4096, ROUGH, "random variant=1"),
-    step("fault-10", 2048, ROUGH, "fault count=10"),
+    step("random", 4096, ROUGH, "random variant=1").baseline("random variant=1"),
+    step("fault-10", 2048, ROUGH, "fault count=10").baseline("fault count=10"),
     step("fault-1000", 2048, ROUGH, "fault count=1000").against("fault-10"),
-    step("smooth", 4096, ROUGH, "smooth passes=16"),
+    step("smooth", 4096, ROUGH, "smooth passes=16").baseline("smooth passes=3"),
     step("erode", 513, &["reset", "noise"], "erode"),
     step("thermal", 1024, ROUGH, "thermal passes=4"),
     step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
@@ -104,7 +110,7 @@ const NAMED: &[Case] = &[
     step("cells", 4096, SOUP, "cells"),
     case("mirror", 4096, SOUP, Work::Mirror),
     case("population", 4096, SOUP, Work::Population),
-    step("life", 4096, SOUP, "life steps=1000"),
+    step("life", 4096, SOUP, "life steps=1000").baseline("life steps=3"),
     step("life-dead", 4096, SOUP, "life steps=1000 edges=dead").against("life"),
     step("life-alive", 4096, SOUP, "life steps=1000 edges=alive").against("life").on_request(),
     step("life-ragged", 4095, SOUP, "life steps=1000").against("life").on_request(),

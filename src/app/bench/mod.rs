@@ -117,11 +117,14 @@ pub(super) fn trials(case: &Case, size: Size, gpu: Option<&Gpu>, monitor: &Monit
         check_agreement(others, &first.outcome()?)?;
     }
 
-    if let (Work::Step(text), true) = (case.work, case.usual && case.against.is_none())
-        && let Some(step) = Plain::shortened(&text.parse()?)?
-    {
+    if let Some(step) = case.baseline.filter(|_| size.area() <= plain::MOST_POINTS) {
+        let step = step.parse()?;
         let mut world = World::run(&case.recipe(size)?, &Backend::Cpu)?;
-        let mut plain = Plain::paths(&mut world, &step, gpu)?;
+        let mut plain = Trials::new();
+        if gpu.is_some() {
+            plain.push((Path::PlainGpu, Box::new(Plain::new(&mut world, &step, gpu)?)));
+        }
+        plain.push((Path::PlainCpu, Box::new(Plain::new(&mut world, &step, None)?)));
         world.apply(&step)?;
         check_agreement(&mut plain, &tuned::digest(&mut world)?)?;
         trials.append(&mut plain);

@@ -5,23 +5,24 @@ use super::timing::{self, Path, Trial};
 use super::{check_agreement, results::rounded, tuned::Tuned};
 use crate::app::console::print;
 use crate::base::{Monitor, Result, Size, refuse};
-use crate::compute::{Backend, Gpu, gpu::Shape};
-use crate::ops::height::smooth::Smooth;
+use crate::compute::{Backend, Gpu, Kernel, gpu::Shape};
+use crate::ops::cells::life::Advance;
+use crate::ops::height::smooth::{Means, Smooth};
 use crate::recipe::Step;
 
 /// Varies one number at a time, keeping the best of each.
 pub fn sweep(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Result<()> {
     let step: Option<Step> = if let Work::Step(text) = case.work { Some(text.parse()?) } else { None };
     let smooths = step.as_ref().is_some_and(|step| step.get::<Smooth>().is_some());
-    let (usual, depths): (Shape, &[u32]) = match step.and_then(|step| step.operation.generations()) {
-        Some(_) => (gpu.tuning.life, &[1, 2, 4, 6, 8, 12, 16]),
-        None if smooths => (gpu.tuning.smooth, &[1, 2, 3, 4]),
+    let (shader, usual, depths): (_, _, &[u32]) = match step.and_then(|step| step.operation.generations()) {
+        Some(_) => (Advance::SHADER, gpu.tuning.shape::<Advance>(), &[1, 2, 4, 6, 8, 12, 16]),
+        None if smooths => (Means::SHADER, gpu.tuning.shape::<Means>(), &[1, 2, 3, 4]),
         None => refuse!("{} has no shape to sweep: name a Life, islands or smoothing case", case.name),
     };
     let expected = Tuned::new(case, size, &Backend::Cpu, monitor)?.outcome()?;
     let rate = |shape: Shape| -> Result<f64> {
         let mut gpu = gpu.clone();
-        *(if smooths { &mut gpu.tuning.smooth } else { &mut gpu.tuning.life }) = shape;
+        gpu.tuning.trial = Some((shader, shape));
         let trial: Box<dyn Trial> = Box::new(Tuned::new(case, size, &Backend::Gpu(gpu), monitor)?);
         let mut trials = [(Path::Gpu, trial)];
         check_agreement(&mut trials, &expected)?;

@@ -9,7 +9,7 @@ use super::timing::Trial;
 use crate::art::{Image, SpriteCache};
 use crate::base::{Monitor, Result, Size};
 use crate::compute::measure::{Extremes, Population};
-use crate::compute::{Backend, Field, Gpu, Kernel, Resample, Shader, cpu, kernel_shader, uniform};
+use crate::compute::{Backend, Field, Gpu, Kernel, Resample, Shader, Strips, cpu, kernel_shader, uniform};
 use crate::formats::maps::{Map, MapKind};
 use crate::ops::layout::level::BuildLevel;
 use crate::ops::{CELLS, HEIGHT, Layer};
@@ -44,9 +44,8 @@ uniform! {
 }
 
 impl Kernel for CopyField {
-    const SHADER: Shader = kernel_shader!("bench/copy");
-    const ENTRY: &str = "copy";
-    const STRIP_WORDS: Option<u32> = Some(4);
+    const SHADER: Shader = kernel_shader!("bench/copy", "common/quads");
+    const STRIPS: Strips = Strips::of(4);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let [source, ..] = job.inputs;

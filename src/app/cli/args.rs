@@ -126,7 +126,8 @@ pub struct Work {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=4097), help_heading = "Outputs")]
     mesh: Option<u32>,
     /// The most frames in a GIF of cells, after the first
-    #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs",
+        value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
     /// Your own tiles for a dungeon's Tiled map, in place of generated ones
     #[arg(long, value_name = "PNG", help_heading = "Outputs")]
@@ -209,7 +210,7 @@ impl Work {
         let monitor = monitor.clone();
         let options =
             Options { range, crop, frames, tiles, mesh, shared_edges, resolution, tileset, monitor, files };
-        Ok(Exporter::new(options, textures))
+        Ok(Exporter { options, textures, renderer: None })
     }
 
     /// The example's text, if the recipe names one and no file.
@@ -225,9 +226,8 @@ impl Work {
             (_, Some(word)) if word.extension().is_none() && !word.exists() => {
                 let names = Vec::from_iter(Recipe::examples().map(|(name, _)| name)).join(", ");
                 let word = word.display();
-                refuse!(
-                    "`{word}` is not a file, a command (view, run, bench, ops, info) or an example ({names})"
-                )
+                let commands = "view, run, bench, ops, info";
+                refuse!("`{word}` is not a file, a command ({commands}) or an example ({names})")
             }
             (_, Some(path)) => Recipe::for_file(&Files::default(), path)?,
             _ => (Recipe::default(), false),

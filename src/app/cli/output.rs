@@ -20,7 +20,7 @@ use crate::world::{Held, Plan, World};
 pub struct Outputs {
     targets: Vec<Target>,
     pub exporter: Exporter,
-    sheet: Option<Sheet>,
+    sheet: Sheet,
 }
 
 impl Outputs {
@@ -30,11 +30,10 @@ impl Outputs {
         let mut taken = Vec::new();
         for target in &targets {
             let name = target.path.display();
-            let is_sheet = target.candidates == [Subject::Sheet];
-            if is_sheet && seeds.end() - seeds.start() >= sheet::MOST_SEEDS {
+            if target.is_sheet() && seeds.end() - seeds.start() >= sheet::MOST_SEEDS {
                 refuse!("a sheet holds at most {} seeds", sheet::MOST_SEEDS);
             }
-            if many && !is_sheet && !name.to_string().contains(SEED) {
+            if many && !target.is_sheet() && !name.to_string().contains(SEED) {
                 refuse!("with --seeds, {name} needs {SEED} in its name, or each seed would overwrite it");
             }
             let real = target.check(*seeds.start())?;
@@ -43,7 +42,7 @@ impl Outputs {
             }
             taken.push(real);
         }
-        Ok(Self { targets, exporter: work.exporter(monitor)?, sheet: None })
+        Ok(Self { targets, exporter: work.exporter(monitor)?, sheet: Sheet::default() })
     }
 
     pub fn check_against(&self, recipe: &Recipe) -> Result<()> {
@@ -67,7 +66,7 @@ impl Outputs {
     pub fn write(&mut self, recipe: &Recipe, world: &mut World, view: &View) -> Result<()> {
         let Self { targets, exporter, sheet } = self;
         let mut outcome = Ok(());
-        for target in targets.iter().filter(|target| target.candidates != [Subject::Sheet]) {
+        for target in targets.iter().filter(|target| !target.is_sheet()) {
             let mut write = || {
                 exporter.options.monitor.check()?;
                 let subject = target.subject(&world.plan)?;
@@ -77,7 +76,7 @@ impl Outputs {
             };
             outcome = outcome.and(write());
         }
-        if targets.iter().any(|target| target.candidates == [Subject::Sheet]) {
+        if targets.iter().any(Target::is_sheet) {
             let view = View { flat: view.flat || world.plan.changed.last() == Some(&Layer::Cells), ..*view };
             let thumbnail = match block_on(sheet::map_of(world))? {
                 Some(map) => map,
@@ -86,19 +85,19 @@ impl Outputs {
                     (THUMBNAIL, renderer.picture(world, &view, THUMBNAIL)?.pixels)
                 }
             };
-            sheet.get_or_insert_default().add(world.seed(), thumbnail);
+            sheet.0.push((world.seed(), thumbnail));
         }
         outcome
     }
 
     /// Writes what is made from all the seeds together.
     pub fn finish(self) -> Result<()> {
-        let Some(sheet) = &self.sheet else { return Ok(()) };
-        self.targets.iter().filter(|target| target.candidates == [Subject::Sheet]).try_for_each(|target| {
-            sheet.save(&target.path, &self.exporter.options)?;
+        let is_drawn = |target: &&Target| target.is_sheet() && !self.sheet.0.is_empty();
+        for target in self.targets.iter().filter(is_drawn) {
+            self.sheet.save(&target.path, &self.exporter.options)?;
             note(format_args!("wrote sheet to {}", target.path.display()));
-            Ok(())
-        })
+        }
+        Ok(())
     }
 }
 

@@ -21,10 +21,8 @@ const BAR_LENGTH: u64 = 1000;
 pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     let (mut recipe, _) = work.recipe()?;
     if work.recipe.is_none() && recipe.steps().is_empty() && work.outputs.is_empty() && !work.json {
-        refuse!(
-            "there is nothing to run: name a recipe or give a --step, \
-             as in `terrakiln run peaks -o view=peaks.png`"
-        );
+        let example = "as in `terrakiln run peaks -o view=peaks.png`";
+        refuse!("there is nothing to run: name a recipe or give a --step, {example}");
     }
     let many = seeds.is_some();
     let seeds = seeds.clone().unwrap_or(recipe.seed..=recipe.seed);
@@ -35,10 +33,8 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     }
     let is_map = |step: &Step| step.effects().map.is_some();
     if work.size.is_some() && !recipe.steps().is_empty() && recipe.steps().iter().all(is_map) {
-        note(
-            "note: --size is of the heights and cells; \
-             a dungeon, cave or level takes width and height in its step",
-        );
+        let remedy = "a dungeon, cave or level takes width and height in its step";
+        note(format_args!("note: --size is of the heights and cells; {remedy}"));
     }
     let backend = open_backend(work.backend)?;
     outputs.check_backend(&backend)?;
@@ -47,7 +43,7 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     let mut all_refused = true;
     for seed in seeds {
         recipe.seed = seed;
-        match run_seed(&recipe, &backend, work, &mut outputs, monitor) {
+        match run_one(&recipe, &backend, work, &mut outputs) {
             Ok(line) => line.map_or(Ok(()), print)?,
             Err(error) if !many || matches!(error, Error::Cancelled) => return Err(error),
             Err(error) => {
@@ -81,13 +77,8 @@ fn open_backend(choice: BackendChoice) -> Result<Backend> {
 }
 
 /// Runs the recipe, writes its files and returns what should be printed.
-fn run_seed(
-    recipe: &Recipe,
-    backend: &Backend,
-    work: &Work,
-    outputs: &mut Outputs,
-    monitor: &Monitor,
-) -> Result<Option<String>> {
+fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Outputs) -> Result<Option<String>> {
+    let monitor = &outputs.exporter.options.monitor;
     let mut world = World::start(recipe, backend, monitor)?;
     pollster::block_on(backend.finish())?;
     let count = recipe.enabled_steps().count();

@@ -23,15 +23,12 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
         options: outputs.exporter.options.clone(),
         textures: outputs.exporter.textures.clone(),
     })?;
-    match kept_at {
-        Some(Ok(path)) => note(format_args!(
-            "unsaved work is kept in {}, and will be offered at the next start",
-            path.display()
-        )),
-        Some(Err(error)) => {
-            note(format_args!("unsaved work could not be kept ({error}), so here it is:\n{recipe}"))
-        }
-        None => {}
+    if let Some(kept_at) = kept_at {
+        let offered = "will be offered at the next start";
+        note(match kept_at {
+            Ok(path) => format!("unsaved work is kept in {}, and {offered}", path.display()),
+            Err(error) => format!("unsaved work could not be kept ({error}), so here it is:\n{recipe}"),
+        });
     }
     failure.map_or_else(|| monitor.check(), Err)?;
     if work.outputs.is_empty() && !work.json {

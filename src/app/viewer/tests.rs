@@ -36,15 +36,7 @@ impl Rig {
     }
 
     fn on(recipe: Recipe, folder: tempfile::TempDir) -> Self {
-        let start = Start {
-            recipe,
-            path: None,
-            view: Default::default(),
-            window_size: [1280, 720],
-            on_cpu: true,
-            options: Default::default(),
-            textures: None,
-        };
+        let start = Start { recipe, window_size: [1280, 720], on_cpu: true, ..Start::default() };
         let state = State::new(start, &Backend::Cpu, Recovery(Some(folder.path().join("state")))).unwrap();
         let frame = |ui: &mut egui::Ui, viewer: &mut Viewer| {
             viewer.show(ui);
@@ -134,13 +126,13 @@ fn the_panel_edits_the_recipe_and_undo_and_redo_restore_each_digest() {
 #[test]
 fn every_op_can_be_added_and_shows_each_of_its_parameters() {
     let mut rig = Rig::new(&[]);
-    for op in OPS.iter().filter(|op| op.name != "import") {
+    for op in OPS.iter().filter(|op| !op.needs_file()) {
         rig.click("Add a step");
         rig.click(op.name);
         assert!(rig.ops().ends_with(op.name));
-        op.params.iter().for_each(|param| {
-            assert!(rig.harness.query_all_by_label_contains(param.name).next().is_some(), "{}", param.name)
-        });
+        for param in op.params {
+            assert!(rig.harness.query_all_by_label_contains(param.name).next().is_some(), "{}", param.name);
+        }
     }
 }
 
@@ -163,10 +155,9 @@ fn a_failure_or_a_cancel_is_a_message_and_the_work_stays() {
     assert!(rig.message().contains("do not fit"));
     rig.state().append("life steps=1000000000".parse().unwrap()).unwrap();
     rig.until(|state| state.tasks().any(|task| task.started.elapsed() > Duration::from_millis(400)));
-    assert_eq!(
-        (rig.click("Cancel"), rig.ops(), rig.message()),
-        (before, "cells fault".into(), "Cancelled".into())
-    );
+    assert_eq!(rig.click("Cancel"), before);
+    assert_eq!(rig.ops(), "cells fault");
+    assert_eq!(rig.message(), "Cancelled");
 }
 
 #[test]
@@ -176,16 +167,13 @@ fn life_plays_steps_and_steps_back_as_one_recorded_run() {
     rig.harness.state_mut().press("p");
     rig.until(|state| state.runner.world.generation() > 300);
     let paused = rig.click("Pause");
-    assert_eq!(
-        (rig.ops(), rig.state().runner.world.state.history.latest.rule.to_string()),
-        ("cells life life".into(), "B36/S23".into())
-    );
+    assert_eq!(rig.ops(), "cells life life");
+    assert_eq!(rig.state().world().state.history.latest.rule.to_string(), "B36/S23");
     let generation = rig.state().runner.world.generation();
     rig.click("Back");
-    assert_eq!(
-        (rig.state().runner.world.generation(), rig.click("Step"), rig.ops()),
-        (generation - 1, paused, "cells life life".into())
-    );
+    assert_eq!(rig.state().world().generation(), generation - 1);
+    assert_eq!(rig.click("Step"), paused);
+    assert_eq!(rig.ops(), "cells life life");
 }
 
 #[test]
@@ -208,10 +196,8 @@ fn drawing_erasing_and_pasting_are_recorded() {
     rig.harness.event(Event::Paste("x = 3, y = 3\r\nbo$2bo$3o!".into()));
     let pasted = rig.settle();
     assert!(populations[0] > 12 && (5..populations[0] - 3).contains(&populations[1]), "{populations:?}");
-    assert_eq!(
-        (rig.ops(), rig.state().runner.world.population().unwrap()),
-        ("pattern pattern pattern".into(), populations[1] + 5)
-    );
+    assert_eq!(rig.ops(), "pattern pattern pattern");
+    assert_eq!(rig.state().runner.world.population().unwrap(), populations[1] + 5);
     rig.harness.event(Event::Paste("bo$?".into()));
     assert!(rig.settle() == pasted && rig.message().contains("column 4"));
 }
@@ -297,10 +283,8 @@ fn dialogs_save_export_and_open_and_a_changed_file_is_read_again() {
     assert_eq!((rig.enter(cells.to_str().unwrap()), rig.state().document.now.path.clone()), (before, None));
     rig.press("ctrl+s");
     rig.enter(recipe.to_str().unwrap());
-    assert!(
-        rig.harness.state().dialog.is_some() && std::fs::read_to_string(&recipe).unwrap().contains("fault"),
-        "it asks before replacing"
-    );
+    assert!(rig.harness.state().dialog.is_some(), "it asks before replacing");
+    assert!(std::fs::read_to_string(&recipe).unwrap().contains("fault"));
 }
 
 #[test]
@@ -326,10 +310,8 @@ fn saving_a_level_loses_no_file_and_no_earlier_state() {
         rig.state().open(&path).unwrap();
         rig.settle();
     }
-    assert!(
-        ["a.level.json", "a.level-2.json"].iter().all(|name| path.with_file_name(name).exists())
-            && !path.with_file_name("a.level-3.json").exists()
-    );
+    let names = ["a.level.json", "a.level-2.json", "a.level-3.json"];
+    assert_eq!(names.map(|name| path.with_file_name(name).exists()), [true, true, false]);
     assert_eq!([(); 3].map(|()| rig.press("ctrl+z"))[2], states[1]);
 
     std::fs::write(&path, "seed = = 1").unwrap();

@@ -57,12 +57,7 @@ impl Status {
 }
 
 /// Says whether a value saturated.
-pub(super) fn run(
-    kernel: &impl Kernel,
-    fields: &[&Field],
-    result: &mut Grid,
-    monitor: &Monitor,
-) -> Result<bool> {
+pub fn run(kernel: &impl Kernel, fields: &[&Field], result: &mut Grid, monitor: &Monitor) -> Result<bool> {
     let mut inputs = [Input::default(); MAX_INPUTS];
     for (index, field) in fields.iter().enumerate() {
         inputs[index] = Input { size: field.size, words: field.grid().expect("it is on the CPU").signed() };

@@ -49,14 +49,9 @@ impl Batch {
         Self { gpu: gpu.clone(), monitor: monitor.clone(), encoder: None, work: 0 }
     }
 
-    pub async fn submit_all(
-        gpu: &Gpu,
-        monitor: &Monitor,
-        commands: impl Iterator<Item = Command>,
-    ) -> Result<()> {
-        let mut batch = Self::new(gpu, monitor);
-        batch.record(commands).await?;
-        batch.submit().await
+    pub async fn run(mut self, commands: impl Iterator<Item = Command>) -> Result<()> {
+        self.record(commands).await?;
+        self.submit().await
     }
 
     fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
@@ -65,7 +60,7 @@ impl Batch {
 
     /// Submits whenever enough has gathered.
     pub async fn record(&mut self, commands: impl IntoIterator<Item = impl Borrow<Command>>) -> Result<()> {
-        let budget = self.gpu.tuning.submission_work;
+        let budget = self.gpu.tuning.submission_work();
         for command in commands {
             match command.borrow() {
                 Command::Dispatch(dispatch) => {

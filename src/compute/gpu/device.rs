@@ -15,6 +15,8 @@ use crate::base::{Error, Result};
 
 /// Enough to keep the GPU fed, and few enough that a cancelled run stops at once.
 const MAX_IN_FLIGHT: usize = 3;
+const NO_ADAPTER: &str = "no graphics adapter was found: install a Vulkan, Metal or DirectX 12 driver (on \
+    Debian and Ubuntu, `apt install mesa-vulkan-drivers` works with no GPU)";
 
 /// A graphics adapter, opened. Clones share the device and its compiled kernels.
 #[derive(Clone)]
@@ -49,13 +51,8 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = instance.request_adapter(&options).await.map_err(|_| {
-            Error::System(
-                "no graphics adapter was found: install a Vulkan, Metal or DirectX 12 driver (on Debian and \
-                 Ubuntu, `apt install mesa-vulkan-drivers` works with no GPU)"
-                    .into(),
-            )
-        })?;
+        let adapter =
+            instance.request_adapter(&options).await.map_err(|_| Error::System(NO_ADAPTER.into()))?;
         let mut limits = adapter.limits();
         lower(&mut limits);
         let wanted = wgpu::DeviceDescriptor {
@@ -88,7 +85,7 @@ impl Gpu {
         device
             .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
         Ok(Self {
-            tuning: Tuning::for_device(adapter.get_info().device_type),
+            tuning: Tuning { device: adapter.get_info().device_type, trial: None },
             pipelines: Arc::new(Pipelines::new(&device)),
             in_flight: Arc::default(),
             adapter,

@@ -6,7 +6,7 @@ use glam::{UVec2, UVec4};
 use wgpu::{Buffer, BufferUsages};
 
 use super::batch::Dispatch;
-use super::{Command, PipelineKey, Plane, Shape, Tuning};
+use super::{Command, PipelineKey, Plane, Shape};
 use crate::base::{Result, Size, runs};
 use crate::compute::{Field, Footprint, Gpu, Kernel, Uniform, uniform};
 
@@ -49,13 +49,7 @@ pub struct Job {
 }
 
 impl Job {
-    /// With an invocation for each point, each word of cells or each of the kernel's strips.
-    pub(in crate::compute) fn new<K: Kernel>(
-        kernel: &K,
-        inputs: &[&Field],
-        result: &Plane,
-        status: &Field,
-    ) -> Self {
+    pub fn new<K: Kernel>(kernel: &K, inputs: &[&Field], result: &Plane, status: &Field) -> Self {
         let gpu = Gpu::clone(&result.gpu);
         let inputs =
             Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
@@ -63,11 +57,11 @@ impl Job {
         let buffer =
             |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(K::SHADER.name, bytes, usage));
         let Footprint { halo, cost } = kernel.footprint();
-        let job = Self {
+        Self {
             key: PipelineKey { shader: K::SHADER, entry: K::ENTRY, constants: Vec::new() },
-            shape: Shape { strip_rows: 1, ..gpu.tuning.pointwise },
+            shape: gpu.tuning.shape::<K>(),
             size: result.size,
-            columns: result.size.width.min(result.pitch),
+            columns: K::STRIPS.columns(result),
             halo,
             row_work: u64::from(widest) * u64::from(cost),
             result: result.clone(),
@@ -77,13 +71,7 @@ impl Job {
             status: status.plane().map(|status| status.buffer.clone()),
             inputs,
             gpu,
-        };
-        K::STRIP_WORDS.into_iter().fold(job, |job, words| job.in_strips(|tuning| tuning.pointwise, words))
-    }
-
-    /// With an invocation for each strip that is `words` of the result wide.
-    pub fn in_strips(self, shape: impl FnOnce(&Tuning) -> Shape, words: u32) -> Self {
-        Self { shape: shape(&self.gpu.tuning), columns: self.result.pitch.div_ceil(words), ..self }
+        }
     }
 
     pub fn entry(mut self, name: &'static str) -> Self {
@@ -104,7 +92,7 @@ impl Job {
         let invocations =
             u64::from(gpu.limits.max_compute_workgroups_per_dimension) * u64::from(shape.workgroup);
         let strips = (invocations / u64::from(self.columns))
-            .min(gpu.tuning.submission_work / (self.row_work * strip_rows));
+            .min(gpu.tuning.submission_work() / (self.row_work * strip_rows));
         let mut rows = (strips.max(1) * strip_rows).min(size.height.into()) as u32;
         let planes = self.inputs.iter().map(|input| (input, self.halo)).chain([(&self.result, 0)]);
         for (plane, halo) in planes.filter(|(plane, _)| !plane.fits_one_binding()) {

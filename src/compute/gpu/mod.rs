@@ -18,4 +18,4 @@ pub use pipelines::PipelineKey;
 pub use pipelines::SHADERS;
 pub use plane::Plane;
 pub use readback::Readback;
-pub use tuning::{Shape, Tuning};
+pub use tuning::{Shape, Strips};

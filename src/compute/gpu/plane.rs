@@ -38,12 +38,9 @@ impl Plane {
         let bytes = 4 * u64::from(pitch) * u64::from(size.height);
         let limit = gpu.limits.max_buffer_size;
         if bytes > limit {
-            refuse!(
-                "size {size} needs a buffer of {} MiB, and the limit of {} is {} MiB: use a smaller size or --backend cpu",
-                bytes.div_ceil(1 << 20),
-                gpu.name(),
-                limit >> 20
-            );
+            let needs = format!("size {size} needs a buffer of {} MiB", bytes.div_ceil(1 << 20));
+            let limit = format!("the limit of {} is {} MiB", gpu.name(), limit >> 20);
+            refuse!("{needs}, and {limit}: use a smaller size or --backend cpu");
         }
         Ok(Self { gpu: gpu.clone().into(), buffer: gpu.storage(label, bytes)?, size, pitch })
     }
@@ -63,14 +60,13 @@ impl Plane {
             return Ok(self.size.height);
         }
         let limit = self.gpu.limits.max_storage_buffer_binding_size;
-        match (limit.saturating_sub(self.alignment()) / self.bytes(1)).checked_sub(2 * u64::from(halo)) {
-            Some(rows @ 1..) => Ok(rows as u32),
-            _ => refuse!(
-                "size {} is too wide for {}, which binds at most {limit} bytes",
-                self.size,
-                self.gpu.name()
-            ),
+        let rows =
+            (limit.saturating_sub(self.alignment()) / self.bytes(1)).saturating_sub(2 * u64::from(halo));
+        if rows == 0 {
+            let name = self.gpu.name();
+            refuse!("size {} is too wide for {name}, which binds at most {limit} bytes", self.size);
         }
+        Ok(rows as u32)
     }
 
     /// A binding that holds `rows` and the `halo` around them: the whole plane, if that fits.
@@ -80,10 +76,8 @@ impl Plane {
         }
         let offset = self.bytes(rows.start.saturating_sub(halo)) / self.alignment() * self.alignment();
         let size = wgpu::BufferSize::new(self.bytes(self.size.height.min(rows.end + halo)) - offset);
-        Window {
-            binding: wgpu::BufferBinding { buffer: &self.buffer, offset, size },
-            origin: (offset / 4) as u32,
-        }
+        let binding = wgpu::BufferBinding { buffer: &self.buffer, offset, size };
+        Window { binding, origin: (offset / 4) as u32 }
     }
 
     fn transfer_rows(&self) -> u32 {

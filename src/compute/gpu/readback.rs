@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use wgpu::{Buffer, BufferUsages, CommandEncoder};
+
 use super::Plane;
 use crate::base::{Error, Result};
 use crate::compute::Gpu;
@@ -9,19 +11,14 @@ use crate::compute::Gpu;
 /// A copy on its way to the host.
 pub struct Readback {
     gpu: Box<Gpu>,
-    staging: wgpu::Buffer,
+    staging: Buffer,
     mapped: async_channel::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
 impl Readback {
     /// Submits the commands with which `copy` fills a buffer of `size` bytes.
-    pub fn start(
-        gpu: &Gpu,
-        size: u64,
-        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Self> {
-        let staging =
-            gpu.allocate("readback", size, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST)?;
+    pub fn start(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut CommandEncoder, &Buffer)) -> Result<Self> {
+        let staging = gpu.allocate("readback", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         let mut encoder = gpu.encoder("readback");
         copy(&mut encoder, &staging);
         gpu.submit(encoder)?;

@@ -27,7 +27,7 @@ macro_rules! kernel_shader {
     };
 }
 
-/// The same, for a file that has only the `new_value` of a point, and no entry point.
+/// The same, for a file that has the `new_value` of a point.
 macro_rules! point_shader {
     ($name:literal) => {
         $crate::compute::kernel_shader!($name, "common/points")

@@ -2,8 +2,11 @@
 
 use wgpu::DeviceType;
 
+use super::Plane;
+use crate::compute::{Kernel, Shader};
+
 /// How one kernel is cut into invocations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
     /// Invocations in a workgroup.
     pub workgroup: u32,
@@ -13,37 +16,59 @@ pub struct Shape {
     pub fused: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A kernel's shape on each backend.
+pub struct Strips {
+    /// The words of a row that an invocation takes. `None` for one point.
+    pub words: Option<u32>,
+    /// A software driver has few lanes, cheap spills and dear memory access, so it wants long, deep strips.
+    pub software: Shape,
+    /// Hardware wants many invocations with few registers each.
+    pub hardware: Shape,
+    /// The most steps that the twin takes at once.
+    pub twin_fused: u32,
+}
+
+impl Strips {
+    pub const POINTS: Self = Self {
+        words: None,
+        software: Shape { workgroup: 64, strip_rows: 1, fused: 1 },
+        hardware: Shape { workgroup: 256, strip_rows: 1, fused: 1 },
+        twin_fused: 1,
+    };
+
+    /// For a kernel as cheap as a copy.
+    pub const fn of(words: u32) -> Self {
+        Self {
+            words: Some(words),
+            software: Shape { strip_rows: 4, ..Self::POINTS.software },
+            ..Self::POINTS
+        }
+    }
+
+    pub fn columns(&self, plane: &Plane) -> u32 {
+        self.words.map_or(plane.size.width.min(plane.pitch), |words| plane.pitch.div_ceil(words))
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Tuning {
-    pub life: Shape,
-    pub smooth: Shape,
-    /// Kernels that read no neighbour.
-    pub pointwise: Shape,
-    pub reduction: Shape,
-    /// Words read or written, times the steps fused, that take some tens of milliseconds.
-    pub submission_work: u64,
+    pub device: DeviceType,
+    /// A shape to try, in place of a shader's own.
+    pub trial: Option<(Shader, Shape)>,
 }
 
 impl Tuning {
-    /// A software driver has few lanes, cheap spills and dear memory access, so it wants long, deep strips.
-    /// Hardware wants many invocations with few registers each.
-    pub fn for_device(kind: DeviceType) -> Self {
-        let shape = |workgroup, strip_rows, fused| Shape { workgroup, strip_rows, fused };
-        match kind {
-            DeviceType::Cpu => Self {
-                life: shape(16, 256, 16),
-                smooth: shape(32, 64, 4),
-                pointwise: shape(64, 4, 1),
-                reduction: shape(64, 32, 1),
-                submission_work: 1 << 25,
-            },
-            _ => Self {
-                life: shape(64, 64, 4),
-                smooth: shape(64, 32, 2),
-                pointwise: shape(256, 1, 1),
-                reduction: shape(256, 128, 1),
-                submission_work: if kind == DeviceType::DiscreteGpu { 1 << 30 } else { 1 << 27 },
-            },
+    pub fn shape<K: Kernel>(&self) -> Shape {
+        let own = if self.device == DeviceType::Cpu { K::STRIPS.software } else { K::STRIPS.hardware };
+        self.trial.filter(|(shader, _)| *shader == K::SHADER).map_or(own, |(_, shape)| shape)
+    }
+
+    /// Words read or written, times the steps fused, that take some tens of milliseconds.
+    pub fn submission_work(&self) -> u64 {
+        match self.device {
+            DeviceType::Cpu => 1 << 25,
+            DeviceType::DiscreteGpu => 1 << 30,
+            _ => 1 << 27,
         }
     }
 }

@@ -58,10 +58,9 @@ impl Settings {
                 return Ok(map);
             }
         }
-        refuse!(
-            "loops = {loops} and locks = {locks} do not fit in the {most_rooms} rooms or fewer of a \
-             {width}x{height} map: ask for fewer, or make more rooms with a larger map or smaller leaves"
-        )
+        let rooms = format!("the {most_rooms} rooms or fewer of a {width}x{height} map");
+        let remedy = "ask for fewer, or make more rooms with a larger map or smaller leaves";
+        refuse!("loops = {loops} and locks = {locks} do not fit in {rooms}: {remedy}")
     }
 }
 

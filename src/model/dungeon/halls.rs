@@ -109,10 +109,9 @@ mod tests {
                 let path = Vec::from_iter(bend(from, to, across_first));
                 assert_eq!(path.len() as u32, 1 + to[0].abs_diff(5) + to[1].abs_diff(5));
                 assert!(path[0] == from && path.contains(&elbow) && path[path.len() - 1] == to);
-                assert!(
-                    path.windows(2)
-                        .all(|pair| pair[0][0].abs_diff(pair[1][0]) + pair[0][1].abs_diff(pair[1][1]) == 1)
-                );
+                let length =
+                    |pair: &[[u32; 2]]| pair[0][0].abs_diff(pair[1][0]) + pair[0][1].abs_diff(pair[1][1]);
+                assert!(path.windows(2).all(|pair| length(pair) == 1));
             }
         }
     }

@@ -28,8 +28,8 @@ impl Replay {
             shown.entrances.push(*entrance);
             let mut frontier = vec![whole.index(*entrance)];
             while let Some(index) = frontier.pop() {
-                if matches!(whole.tiles[index], Tile::Hall | Tile::Door) && shown.tiles[index] == Tile::Solid
-                {
+                let is_hall = matches!(whole.tiles[index], Tile::Hall | Tile::Door);
+                if is_hall && shown.tiles[index] == Tile::Solid {
                     shown.tiles[index] = whole.tiles[index];
                     shown.doors.extend((whole.tiles[index] == Tile::Door).then(|| whole.place(index)));
                     frontier.extend(whole.beside(index));

@@ -63,12 +63,9 @@ fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<Samples> {
             "it is not a PNG, TIFF or EXR file; for bare numbers, name it .raw, .r16 or .hgt, or give bits"
         ),
     };
-    match raw_option {
-        Some(name) => refuse!(
-            "{name} is only for RAW files, and this image states its own; to resample it, give the grid a size"
-        ),
-        None => image(bytes),
-    }
+    let remedy = "to resample it, give the grid a size";
+    let refusal = |name| refuse!("{name} is only for RAW files, and this image states its own; {remedy}");
+    raw_option.map_or_else(|| image(bytes), refusal)
 }
 
 impl Samples {
@@ -88,10 +85,10 @@ impl Samples {
                 self.warnings.extend(given.contains(&false).then(scaled));
                 ([least, most], [low, high])
             }
-            None if least < -32_768.0 || most > 32_768.0 => refuse!(
-                "its heights run from {least} to {most}, outside -32768 to 32768: \
-                 give low and high to scale them"
-            ),
+            None if least < -32_768.0 || most > 32_768.0 => {
+                let remedy = "give low and high to scale them";
+                refuse!("its heights run from {least} to {most}, outside -32768 to 32768: {remedy}")
+            }
             None => ([0.0, 1.0], [0.0, 1.0]),
         };
         let scale = if from[1] > from[0] { (to[1] - to[0]) / (from[1] - from[0]) } else { 0.0 };

@@ -52,10 +52,9 @@ pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<
             |bits: &usize| (length * 8 / bits).isqrt().pow(2) * bits == length * 8 && length > 3;
         let square = [8, 16, 32].into_iter().find(fits_square);
         let hint = square.map(|bits| format!("; it would be square at bits={bits}")).unwrap_or_default();
-        refuse!(
-            "its length of {length} bytes fits no size that was tried (at {bits} bits, {tried} and {next}): \
-             give its width and height, and its bits if need be{hint}"
-        );
+        let tried = format!("no size that was tried (at {bits} bits, {tried} and {next})");
+        let remedy = "give its width and height, and its bits if need be";
+        refuse!("its length of {length} bytes fits {tried}: {remedy}{hint}");
     }
     let size = checked_size(width, height)?;
     let number = |bytes: &[u8]| {

@@ -28,11 +28,8 @@ pub fn blast(draft: &mut Draft, budget: &Budget, blast: Blast) -> Attempt<(Vec<E
         let drawn = [0, 1].map(|_| *impact.draft.rng.pick(&targets).expect("the budget has one"));
         let [first, second] = drawn.map(|index| impact.draft.space.solids[index].reach);
         let target = drawn[usize::from(second > first)];
-        if blast.charge {
-            impact.charge(target)
-        } else {
-            impact.bullets(target)
-        }
+        let strike = if blast.charge { Impact::charge } else { Impact::bullets };
+        strike(&mut impact, target);
         if !impact.events.is_empty() {
             return Ok((impact.events, impact.pushes));
         }

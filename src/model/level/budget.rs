@@ -92,10 +92,8 @@ impl Budget {
             let name = |stock: &Stock| format!("{} {} {}", stock.count, stock.size, stock.kind);
             let stock = Vec::from_iter(self.asteroids.iter().map(name)).join(", ");
             let percent = 100.0 * self.filling(0.0);
-            refuse!(
-                "the asteroids ({stock}) do not fit: they would cover {percent:.0}% of {width}x{height}, \
-                 and about 45% can be packed"
-            );
+            let cover = format!("they would cover {percent:.0}% of {width}x{height}");
+            refuse!("the asteroids ({stock}) do not fit: {cover}, and about 45% can be packed");
         }
         let chargeable = self.asteroids.iter().any(|stock| self.catalogue.sizes[&stock.size].takes_charges);
         for blast in self.blasts.iter().filter(|blast| blast.chance > 0.0) {
@@ -114,12 +112,9 @@ impl Budget {
             };
             // No shape is half as wide again as its size.
             if *depths.start() > self.empty.depth_at(1.5 * largest) {
-                let wanted = depths.start();
-                let deepest = self.empty.depth_at(largest);
-                refuse!(
-                    "{kind} resources do not fit at depth {wanted}: \
-                     their largest host in stock is about {deepest} deep"
-                );
+                let host =
+                    format!("their largest host in stock is about {} deep", self.empty.depth_at(largest));
+                refuse!("{kind} resources do not fit at depth {}: {host}", depths.start());
             }
         }
         Ok(())

@@ -114,10 +114,9 @@ impl Clusters {
         let left: u32 = self.stock.iter().map(|stock| stock.count).sum();
         let DVec2 { x, y } = extent;
         let Asteroid { size, kind, .. } = body;
-        no_fit!(
-            "a {size} {kind} asteroid did not fit, with {left} of {} still to place: make the level larger than {x}x{y}, or ask for fewer",
-            budget.bodies()
-        )
+        let remedy = format!("make the level larger than {x}x{y}, or ask for fewer");
+        let all = budget.bodies();
+        no_fit!("a {size} {kind} asteroid did not fit, with {left} of {all} still to place: {remedy}")
     }
 
     /// Adds the first of the shape's presets, in a random order, that the stock can pay for and that hits nothing.

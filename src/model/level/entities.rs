@@ -13,6 +13,7 @@ const ATTEMPTS: u32 = 400;
 /// Times that entities which others have walled in are placed again.
 const ROUNDS: u32 = 8;
 const LEAST_CLEARANCE: f64 = 2.0;
+const REMEDY: &str = "ask for less, or for a larger level, more spread or a smaller ship_radius";
 
 /// Places them all, and says which asteroids the ship can touch.
 pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
@@ -40,11 +41,8 @@ pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
         }
         draft.space = Space::of(&draft.level);
     }
-    no_fit!(
-        "{} of the entities, {} among them, did not fit where the ship can reach: ask for less, or for a larger level, more spread or a smaller ship_radius",
-        wanted.len(),
-        wanted[0]
-    )
+    let some = format!("{} of the entities, {} among them,", wanted.len(), wanted[0]);
+    no_fit!("{some} did not fit where the ship can reach: {REMEDY}")
 }
 
 /// An open place in the main body of open space, near the border if it can be.
@@ -129,8 +127,5 @@ fn place(draft: &mut Draft, routes: &Routes, name: &str, rule: &EntityRule, near
             return Ok(());
         }
     }
-    no_fit!(
-        "a {name} did not fit, after {} entities: ask for less, or for a larger level, more spread or a smaller ship_radius",
-        draft.level.entities.len()
-    )
+    no_fit!("a {name} did not fit, after {} entities: {REMEDY}", draft.level.entities.len())
 }

@@ -66,11 +66,8 @@ pub async fn seed(
                 let veins = if length > 1 { format!(" in veins of {length}") } else { String::new() };
                 let types = deposit.hosts.join(" or ");
                 let place = format!("depth {} to {} in the {types}", depths.start(), depths.end());
-                let left = count - done;
-                no_fit!(
-                    "{left} of {count} {kind} resources did not fit{veins} at {place} asteroids \
-                     that the ship can reach"
-                );
+                let left = format!("{} of {count} {kind} resources", count - done);
+                no_fit!("{left} did not fit{veins} at {place} asteroids that the ship can reach");
             };
             for Slot { host, offset, depth, .. } in vein {
                 hosts.taken.entry(host).or_default().push((offset, deposit.radius));

@@ -34,10 +34,9 @@ impl RandomCells {
 }
 
 impl Kernel for RandomCells {
-    const SHADER: Shader = kernel_shader!("ops/cells");
-    const ENTRY: &str = "cells";
+    const SHADER: Shader = point_shader!("ops/cells");
     const FORMAT: Format = Format::Bits;
-    const STRIP_WORDS: Option<u32> = Some(1);
+    const STRIPS: Strips = Strips::of(1);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let inside = job.result.size.last_word_mask();

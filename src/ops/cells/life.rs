@@ -3,7 +3,7 @@
 mod gates;
 mod tiles;
 
-use crate::compute::gpu::{Command, Plane};
+use crate::compute::gpu::{Command, Plane, Shape};
 use crate::compute::measure::{Differs, Margin};
 use crate::model::automata::{Automaton, Edges, Rule};
 use crate::ops::prelude::*;
@@ -95,17 +95,14 @@ async fn safe_generations(cx: &mut Context<'_>) -> Result<Option<u32>> {
         let margin = cx.executor.reduce(&Margin, &[&fields[CELLS]]).await?;
         history.safe_generations = (margin > 0).then_some(margin);
         if margin == 0 {
-            warnings.push(format!(
-                "the pattern reached the border of the {size} grid at generation {}, and from there may \
-                 differ from its unbounded self: use a larger size",
-                history.generation
-            ));
+            let reached =
+                format!("reached the border of the {size} grid at generation {}", history.generation);
+            let risk = "from there may differ from its unbounded self: use a larger size";
+            warnings.push(format!("the pattern {reached}, and {risk}"));
         }
     }
     Ok(history.safe_generations)
 }
-
-const WORDS_PER_STRIP: u32 = 3;
 
 uniform! {
     /// So many generations at once.
@@ -116,13 +113,15 @@ impl Kernel for Advance {
     const SHADER: Shader = kernel_shader!("ops/life");
     const ENTRY: &str = "life";
     const FORMAT: Format = Format::Bits;
+    const STRIPS: Strips = Strips {
+        words: Some(3),
+        software: Shape { workgroup: 16, strip_rows: 256, fused: 16 },
+        hardware: Shape { workgroup: 64, strip_rows: 64, fused: 4 },
+        twin_fused: tiles::MAX_GENERATIONS,
+    };
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: self.1, cost: self.1 }
-    }
-
-    fn fused(backend: &Backend) -> u32 {
-        backend.gpu().map_or(tiles::MAX_GENERATIONS, |gpu| gpu.tuning.life.fused)
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
@@ -135,7 +134,6 @@ impl Kernel for Advance {
         let ragged = edges == Edges::Wrap && !job.size.width.is_multiple_of(32);
         let has_seam = edges == Edges::Wrap && !job.result.fits_one_binding();
         let job = job
-            .in_strips(|tuning| tuning.life, WORDS_PER_STRIP)
             .constant("GENERATIONS", generations)
             .constant("RULE", rule.table())
             .constant("EDGES", edges as u32)

@@ -77,15 +77,15 @@ impl Op for PutPattern {
         if self.mode == Mode::Replace {
             cx.update(CELLS, &Zero).await?;
             cx.state.history = History {
-                generation: pattern.generation(),
+                generation: pattern.header.generation,
                 defaults: Automaton { edges: Edges::Dead, ..Automaton::default() },
                 safe_generations: pattern.edges().is_none().then_some(0),
                 ..History::default()
             };
         }
         let History { latest, defaults, safe_generations, .. } = &mut cx.state.history;
-        if self.mode == Mode::Replace || (self.mode == Mode::Add && pattern.rule().is_some()) {
-            defaults.rule = pattern.rule().unwrap_or(defaults.rule);
+        if self.mode == Mode::Replace || (self.mode == Mode::Add && pattern.header.rule.is_some()) {
+            defaults.rule = pattern.header.rule.unwrap_or(defaults.rule);
             defaults.edges = pattern.edges().unwrap_or(defaults.edges);
             *latest = *defaults;
         }
@@ -108,10 +108,9 @@ uniform! {
 }
 
 impl Kernel for Overlay {
-    const SHADER: Shader = kernel_shader!("ops/pattern");
-    const ENTRY: &str = "pattern";
+    const SHADER: Shader = point_shader!("ops/pattern");
     const IN_PLACE: bool = true;
-    const STRIP_WORDS: Option<u32> = Some(1);
+    const STRIPS: Strips = Strips::of(1);
 
     fn list(&self) -> &[u32] {
         &self.rows

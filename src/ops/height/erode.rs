@@ -115,8 +115,7 @@ uniform! {
 }
 
 impl Kernel for Erosion {
-    const SHADER: Shader = kernel_shader!("ops/erode");
-    const ENTRY: &str = "carve";
+    const SHADER: Shader = point_shader!("ops/erode");
     const FORMAT: Format = Format::Words(2);
 
     fn footprint(&self) -> Footprint {
@@ -153,7 +152,6 @@ uniform! {
 
 impl Kernel for Take {
     const SHADER: Shader = Erosion::SHADER;
-    const ENTRY: &str = "take";
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let [source, ..] = job.inputs;

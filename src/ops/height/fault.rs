@@ -31,7 +31,7 @@ impl Op for Fault {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.update(HEIGHT, &Faults { lines: self.lines(cx.step.key, cx.state.size) }).await
+        cx.update(HEIGHT, &Faults(self.lines(cx.step.key, cx.state.size))).await
     }
 }
 
@@ -89,11 +89,7 @@ const LINES_PER_DISPATCH: u32 = 4096;
 /// The sums are kept for one band at a time. A software driver's stay in cache.
 const SUM_BYTES_PER_WORK: u64 = 16;
 
-struct Faults {
-    lines: Vec<FaultLine>,
-}
-
-impl Uniform for Faults {}
+uniform! { struct Faults(Vec<FaultLine>); }
 
 uniform! { struct FaultSums { first: u32, end: u32, upper_offset: u32, pitch: u32 } }
 
@@ -107,16 +103,16 @@ impl Kernel for Faults {
     }
 
     fn list(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.lines)
+        bytemuck::cast_slice(&self.0)
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let lines = Lines {
-            origin: self.lines.iter().map(|line| line.origin).collect(),
-            per_row: self.lines.iter().map(|line| line.per_row).collect(),
-            per_column: self.lines.iter().map(|line| line.per_column.into()).collect(),
-            drop: self.lines.iter().map(|line| 2 * i64::from(line.lift)).collect(),
-            total_lift: self.lines.iter().map(|line| i64::from(line.lift)).sum(),
+            origin: self.0.iter().map(|line| line.origin).collect(),
+            per_row: self.0.iter().map(|line| line.per_row).collect(),
+            per_column: self.0.iter().map(|line| line.per_column.into()).collect(),
+            drop: self.0.iter().map(|line| 2 * i64::from(line.lift)).collect(),
+            total_lift: self.0.iter().map(|line| i64::from(line.lift)).sum(),
         };
         let size = job.result.size;
         let width = size.width as usize;
@@ -138,7 +134,7 @@ impl Kernel for Faults {
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
         // Whether the lines' sum can need more than 32 bits.
-        let wide = self.lines.iter().map(|line| i64::from(line.lift).abs()).sum::<i64>() > i32::MAX.into();
+        let wide = self.0.iter().map(|line| i64::from(line.lift).abs()).sum::<i64>() > i32::MAX.into();
         let mut apply = job.constant("WIDE", wide.into());
         apply.columns = apply.size.width.div_ceil(COLUMNS_PER_CHUNK).min(MOST_CHUNKS);
         let scatter = |apply: &gpu::Job, lines: u32| {
@@ -151,7 +147,7 @@ impl Kernel for Faults {
         let pitch = apply.result.pitch + 4 * apply.columns;
         let row_bytes = u64::from(pitch) * if wide { 8 } else { 4 };
         let room =
-            gpu.limits.max_storage_buffer_binding_size.min(gpu.tuning.submission_work / SUM_BYTES_PER_WORK);
+            gpu.limits.max_storage_buffer_binding_size.min(gpu.tuning.submission_work() / SUM_BYTES_PER_WORK);
         let band_rows = apply.band_rows()?.min(scatter(&apply, LINES_PER_DISPATCH).band_rows()?);
         let band_rows = band_rows.min((room / row_bytes).max(1) as u32);
         let sums = gpu.storage("fault sums", row_bytes * u64::from(band_rows))?;
@@ -163,7 +159,7 @@ impl Kernel for Faults {
         apply.scratch = Some(sums.clone());
         let part =
             |(first, count)| gpu::Job { params: params(first, first + count), ..scatter(&apply, count) };
-        let mut jobs = Vec::from_iter(runs(self.lines.len() as u32, LINES_PER_DISPATCH).map(part));
+        let mut jobs = Vec::from_iter(runs(self.0.len() as u32, LINES_PER_DISPATCH).map(part));
         let height = apply.size.height;
         jobs.extend([apply.clone().entry("total"), apply]);
 

@@ -31,9 +31,8 @@ impl Op for Random {
 uniform! { struct RandomHeights { key: Key, min: Fixed, span: u32 } }
 
 impl Kernel for RandomHeights {
-    const SHADER: Shader = kernel_shader!("ops/random");
-    const ENTRY: &str = "random";
-    const STRIP_WORDS: Option<u32> = Some(4);
+    const SHADER: Shader = kernel_shader!("ops/random", "common/quads");
+    const STRIPS: Strips = Strips::of(4);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         job.rows(|y, row| vectorised!(_ => fill(row, y as u32, self.key, self.min.0, self.span)))

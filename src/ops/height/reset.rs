@@ -27,9 +27,8 @@ impl Op for Reset {
 uniform! { pub struct Zero; }
 
 impl Kernel for Zero {
-    const SHADER: Shader = kernel_shader!("ops/reset");
-    const ENTRY: &str = "reset";
-    const STRIP_WORDS: Option<u32> = Some(1);
+    const SHADER: Shader = point_shader!("ops/reset");
+    const STRIPS: Strips = Strips::of(1);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         job.rows(|_, row| row.fill(0u32))

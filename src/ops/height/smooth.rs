@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::compute::gpu::Shape;
 use crate::compute::measure::extremes_of;
 use crate::ops::prelude::*;
 
@@ -29,28 +30,28 @@ impl Op for Smooth {
     }
 }
 
-const COLUMNS_PER_STRIP: u32 = 8;
-/// More passes would spend more on the halo than they save in memory traffic.
-const MAX_PASSES: u32 = 16;
 /// With its halo, two copies of a tile fit a 512 KiB cache.
 const TILE_COLUMNS: usize = 352;
 const TILE_ROWS: usize = 96;
 
 uniform! {
     /// So many passes at once.
-    struct Means(u32);
+    pub struct Means(u32);
 }
 
 impl Kernel for Means {
     const SHADER: Shader = kernel_shader!("ops/smooth");
     const ENTRY: &str = "smooth_heights";
+    const STRIPS: Strips = Strips {
+        words: Some(8),
+        software: Shape { workgroup: 32, strip_rows: 64, fused: 4 },
+        hardware: Shape { workgroup: 64, strip_rows: 32, fused: 2 },
+        // More passes would spend more on the halo than they save in memory traffic.
+        twin_fused: 16,
+    };
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: self.0, cost: self.0 }
-    }
-
-    fn fused(backend: &Backend) -> u32 {
-        backend.gpu().map_or(MAX_PASSES, |gpu| gpu.tuning.smooth.fused)
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
@@ -68,7 +69,7 @@ impl Kernel for Means {
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
-        job.in_strips(|tuning| tuning.smooth, COLUMNS_PER_STRIP).constant("PASSES", self.0).bands()
+        job.constant("PASSES", self.0).bands()
     }
 }
 

@@ -1,8 +1,8 @@
 //! Rooms and halls.
 
 use crate::base::Monitor;
-use crate::model::dungeon::{MAX_SIDE, Settings};
-use crate::model::playback::Playback;
+use crate::model::dungeon::{MAX_SIDE, Replay, Settings};
+use crate::model::playback::{Playback, Subject};
 use crate::ops::prelude::*;
 
 params! {
@@ -63,10 +63,8 @@ impl Op for BuildDungeon {
             let problem = format!("hall_width = {hall_width} and its walls do not fit min_leaf = {min_leaf}");
             refuse!("{problem}: it must be at most {for_hall}");
         } else if width.min(height) <= for_split && loops > 0 {
-            refuse!(
-                "loops = {loops} needs two rows of rooms, so both sides must be at least {}",
-                2 * min_leaf
-            );
+            let least = 2 * min_leaf;
+            refuse!("loops = {loops} needs two rows of rooms, so both sides must be at least {least}");
         } else if locks >= rooms || loops > (2 * (rooms - locks)).saturating_sub(5) {
             let limit = format!("the {rooms} at most of a {width}x{height} map with these leaves");
             refuse!("loops = {loops} and locks = {locks} need more rooms than {limit}");
@@ -75,7 +73,8 @@ impl Op for BuildDungeon {
     }
 
     fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
-        self.settings().build(step.key, &Monitor::default()).map(Playback::of_dungeon)
+        let whole = self.settings().build(step.key, &Monitor::default())?;
+        Ok(Playback::new(Subject::Dungeon(Replay::new(whole).into())))
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {

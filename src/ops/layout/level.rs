@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use crate::model::level::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
 use crate::model::level::catalogue::{Catalogue, find};
 use crate::model::level::{Level, LevelBuilder, MAX_THINGS, review};
-use crate::model::playback::Playback;
+use crate::model::playback::{Playback, Subject};
 use crate::ops::prelude::*;
 use crate::params::{Param, Rows, Values};
 
@@ -235,7 +235,7 @@ impl Op for BuildLevel {
     }
 
     fn playback(&self, step: &Setup, backend: &Backend) -> Result<Playback> {
-        self.builder(step, backend).map(Playback::of_level)
+        Ok(Playback::new(Subject::Level(self.builder(step, backend)?.into())))
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {

@@ -52,7 +52,7 @@ fn files_are_written_and_read_with_no_disk() {
     formats::save(&mut saved, Layer::Height, folder.path().join("a.tif"), &options).unwrap();
     let text = b"size = [40, 30]\nstep = [{op = 'pattern', file = 'a.rle'}, {op = 'import', file = 'a.tif'}]";
     let path = folder.path().join("a.toml");
-    options.write(&path, |out| out.write_all(text)).unwrap();
+    options.files.write(&path, &options.monitor, |out| out.write_all(text)).unwrap();
     let mut loaded = World::run(&Recipe::read(&options.files, &path).unwrap(), &Backend::Cpu).unwrap();
     assert!(loaded.cells().unwrap() == saved.cells().unwrap());
     assert!(loaded.heights().unwrap() == saved.heights().unwrap());

@@ -35,9 +35,8 @@ fn smoothing_is_the_exact_rounded_mean() {
         ["random min=-9", "random min=-32768 max=32767.9999", "random min=32767.999 max=32767.99999"];
     for (name, backend) in backends() {
         let wide = (name != "banded").then_some([730, 21]);
-        for (size, start) in
-            HEIGHT_SIZES.into_iter().chain(wide).flat_map(|size| starts.map(|start| (size, start)))
-        {
+        let sizes = HEIGHT_SIZES.into_iter().chain(wide);
+        for (size, start) in sizes.flat_map(|size| starts.map(|start| (size, start))) {
             let mut world = world(&backend, size, &[start]);
             let mut expected = world.heights().unwrap().raw().to_vec();
             for passes in [1, 2, 3, 8, 19] {
@@ -54,9 +53,8 @@ fn faults_equal_testing_every_line_at_every_point() {
     let cases =
         [(1, 1.0, 1.0), (150, 2.0, -0.25), (70, 30_000.0, -32_768.0), (3, 9000.0, 9000.0), (4200, 0.5, 0.1)];
     for (name, backend) in backends() {
-        for (size, (count, initial, last)) in
-            HEIGHT_SIZES.into_iter().flat_map(|size| cases.map(|case| (size, case)))
-        {
+        let sized = HEIGHT_SIZES.into_iter().flat_map(|size| cases.map(|case| (size, case)));
+        for (size, (count, initial, last)) in sized {
             if count > 500 && (name == "banded" || size[0] > 40) {
                 continue;
             }

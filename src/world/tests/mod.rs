@@ -8,22 +8,29 @@ use pollster::block_on;
 
 use super::*;
 use crate::base::{Choice, Error, Key};
-use crate::compute::gpu::{Gpu, Tuning, device};
+use crate::compute::Kernel;
+use crate::compute::gpu::{Gpu, Shape, device};
 use crate::model::level::Event;
+use crate::ops::cells::life::Advance;
 
-fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
+pub fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     block_on(Gpu::open(&device::instance(), None, lower)).unwrap()
 }
 
-/// The CPU, the adapter as it is, and the adapter with a hardware GPU's tuning and limits so low that small
-/// grids run in many bands. With no adapter this fails.
-fn backends() -> [(&'static str, Backend); 3] {
-    let mut banded = limited(|limits| {
-        limits.max_storage_buffer_binding_size = 8 << 10;
+/// The adapter with a card's tuning, and limits so low that small grids run in many bands.
+pub fn banded(binding_bytes: u64) -> Gpu {
+    let mut gpu = limited(|limits| {
+        limits.max_storage_buffer_binding_size = binding_bytes;
         limits.max_compute_workgroups_per_dimension = 8;
     });
-    banded.tuning = Tuning::for_device(wgpu::DeviceType::DiscreteGpu);
-    banded.tuning.life.strip_rows = 7;
+    gpu.tuning.device = wgpu::DeviceType::DiscreteGpu;
+    gpu
+}
+
+/// With no adapter this fails.
+fn backends() -> [(&'static str, Backend); 3] {
+    let mut banded = banded(8 << 10);
+    banded.tuning.trial = Some((Advance::SHADER, Shape { strip_rows: 7, ..Advance::STRIPS.hardware }));
     [("cpu", Backend::Cpu), ("gpu", Backend::Gpu(Gpu::new().unwrap())), ("banded", Backend::Gpu(banded))]
 }
 

@@ -88,7 +88,8 @@ impl State {
         let mut world = self.world().fork(&Monitor::default());
         let recipe = self.recipe().clone();
         let view = self.view;
-        let mut exporter = Exporter::new(self.storing.options.clone(), self.storing.textures.clone());
+        let Storing { options, textures, .. } = &self.storing;
+        let mut exporter = Exporter { options: options.clone(), textures: textures.clone(), renderer: None };
         exporter.options.resolution =
             (subject == Subject::View).then_some(self.shown.pixels.map(|side| side.clamp(1, 8192)));
         self.storing.export = Some(Task::start(async move |progress: Progress| {

@@ -25,6 +25,7 @@ use runner::{Progress, Runner};
 use snapshots::same;
 
 /// What the viewer opens with.
+#[derive(Default)]
 pub struct Start {
     pub recipe: Recipe,
     /// Where Ctrl+S saves.

@@ -166,7 +166,9 @@ impl Tool for LifePlayer {
         let last_run = state.runner.shown.steps().last().and_then(|step| step.operation.generations());
         let pattern = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
         match event {
-            Event::Appended if pattern.is_some_and(|pattern| pattern.rule().is_some()) => self.chosen = None,
+            Event::Appended if pattern.is_some_and(|pattern| pattern.header.rule.is_some()) => {
+                self.chosen = None
+            }
             Event::Arrived if last_run.is_none() => self.graph.clear(),
             Event::Reverted | Event::Cancelled => self.playing = false,
             Event::Loaded => *self = Self::default(),

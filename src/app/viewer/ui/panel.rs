@@ -148,7 +148,7 @@ fn parameters(ui: &mut Ui, state: &mut State) -> Result<()> {
     let mut changes = operation.in_force(&state.world().state);
     let mut values = step.values.clone();
     changes.iter().for_each(|(param, value)| values.set(param, value.clone()));
-    let usual = (declaration.read)(&Values::default()).in_force(&state.world().state).into();
+    let usual = Values((declaration.read)(&Values::default()).in_force(&state.world().state));
     let own = declaration.params.iter().filter(|param| operation.excludes(param).is_none());
     // A mask's kind comes first, and the list of steps has the box that enables one.
     let mask_rows = if step.mask.field().is_some() { usize::MAX } else { declaration.takes_mask.into() };

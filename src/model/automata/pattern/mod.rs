@@ -20,15 +20,15 @@ pub struct Pattern {
     live: Cells,
     /// That rectangle's top-left cell, in the text's own coordinates.
     corner: I64Vec2,
-    header: Header,
+    pub header: Header,
 }
 
 /// What a pattern file says besides its cells.
 #[derive(Default)]
-struct Header {
-    rule: Option<Rule>,
+pub struct Header {
+    pub rule: Option<Rule>,
     grid: Option<(Size, Edges)>,
-    generation: u64,
+    pub generation: u64,
     /// The size that the text claims, in formats whose coordinates start at their own top-left.
     frame: Option<I64Vec2>,
     position: Option<I64Vec2>,
@@ -193,17 +193,9 @@ impl Pattern {
         format.walk(&mut pattern).map(|()| pattern)
     }
 
-    pub fn rule(&self) -> Option<Rule> {
-        self.header.rule
-    }
-
     /// `None` if the file is on an unbounded plane.
     pub fn edges(&self) -> Option<Edges> {
         self.header.grid.map(|(_, edges)| edges)
-    }
-
-    pub fn generation(&self) -> u64 {
-        self.header.generation
     }
 
     pub fn extent(&self) -> I64Vec2 {

@@ -4,16 +4,16 @@ use fearless_simd::prelude::*;
 
 use crate::model::automata::Rule;
 
+/// Some cells, whose nine-cell sums are `ones + 2 * (twos[0] + twos[1]) + 4 * fours`.
+pub struct Sums<S: Simd> {
+    pub alive: S::u32s,
+    pub ones: S::u32s,
+    pub twos: [S::u32s; 2],
+    pub fours: S::u32s,
+}
+
 pub trait NextState: Copy {
-    /// The next cells, given that their nine-cell sums are `ones + 2 * (twos[0] + twos[1]) + 4 * fours`.
-    fn next<S: Simd>(
-        self,
-        simd: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        twos: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s;
+    fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s;
 }
 
 /// Runs `$work` with the fastest gates for a rule. Those that people run most are compiled in.
@@ -46,14 +46,7 @@ pub struct Conway;
 impl NextState for Conway {
     /// A sum of 3, or of 4 on a live cell.
     #[inline(always)]
-    fn next<S: Simd>(
-        self,
-        _: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        [a, b]: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s {
+    fn next<S: Simd>(self, _: S, Sums { alive, ones, twos: [a, b], fours }: Sums<S>) -> S::u32s {
         (ones | alive) & !(ones ^ a ^ b) & (ones ^ fours ^ a & b)
     }
 }
@@ -91,14 +84,7 @@ impl AnyRule {
 
 impl NextState for AnyRule {
     #[inline(always)]
-    fn next<S: Simd>(
-        self,
-        simd: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        [a, b]: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s {
+    fn next<S: Simd>(self, simd: S, Sums { alive, ones, twos: [a, b], fours }: Sums<S>) -> S::u32s {
         let two = a ^ b;
         let four = fours ^ a & b;
         let eight = fours & a & b;
@@ -119,14 +105,7 @@ pub struct Known<const BIRTH: u16, const SURVIVAL: u16>;
 
 impl<const BIRTH: u16, const SURVIVAL: u16> NextState for Known<BIRTH, SURVIVAL> {
     #[inline(always)]
-    fn next<S: Simd>(
-        self,
-        simd: S,
-        alive: S::u32s,
-        ones: S::u32s,
-        twos: [S::u32s; 2],
-        fours: S::u32s,
-    ) -> S::u32s {
-        const { AnyRule::new(Rule { birth: BIRTH, survival: SURVIVAL }) }.next(simd, alive, ones, twos, fours)
+    fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s {
+        const { AnyRule::new(Rule { birth: BIRTH, survival: SURVIVAL }) }.next(simd, sums)
     }
 }

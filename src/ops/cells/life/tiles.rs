@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use super::gates::{NextState, with_rule};
+use super::gates::{NextState, Sums, with_rule};
 use crate::base::Size;
 use crate::compute::{cpu, vectorised};
 use crate::model::automata::{Automaton, Edges};
@@ -172,8 +172,8 @@ fn walk<S: Simd>(
         let (cells, below) = read_row(simd, &source[(row + 2) * pitch..]);
         let [ones, carry] = add::<S>(above[0], middle[0], below[0]);
         let [twos, fours] = add::<S>(above[1], middle[1], below[1]);
-        rule.next(simd, alive, ones, [carry, twos], fours)
-            .store_slice(&mut target[row * pitch..][..S::u32s::LEN]);
+        let next = rule.next(simd, Sums { alive, ones, twos: [carry, twos], fours });
+        next.store_slice(&mut target[row * pitch..][..S::u32s::LEN]);
         above = middle;
         middle = below;
         alive = cells;

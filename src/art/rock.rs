@@ -64,8 +64,7 @@ impl<'a> Rock<'a> {
     pub fn identity(&self, pitch: f64) -> u64 {
         let mut hasher = DefaultHasher::new();
         let outline: &[u8] = bytemuck::cast_slice(&self.body.outline);
-        (self.key.words(), self.colour, self.light, &self.craters, pitch.to_bits(), outline)
-            .hash(&mut hasher);
+        (self.key, self.colour, self.light, &self.craters, pitch.to_bits(), outline).hash(&mut hasher);
         hasher.finish()
     }
 

@@ -4,36 +4,40 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// All that a step's randomness depends on.
-#[derive(Clone, Copy, Debug)]
-pub struct Key(u64);
+/// All that a step's randomness depends on. Two words, since a `u64` halves the width of a twin's SIMD.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Key(pub u32, pub u32);
 
 impl Key {
     /// 2^32 over the golden ratio, whose multiples spread most evenly.
     pub const GOLDEN: u32 = 0x9e37_79b9;
 
     pub fn new(seed: u64, op: &str, variant: u32) -> Self {
-        Self(xxh3_64_with_seed(op.as_bytes(), seed)).child(variant)
+        Self::hashed(op.as_bytes(), seed).child(variant)
+    }
+
+    fn hashed(bytes: &[u8], seed: u64) -> Self {
+        let hash = xxh3_64_with_seed(bytes, seed);
+        Self(hash as u32, (hash >> 32) as u32)
+    }
+
+    fn seed(self) -> u64 {
+        u64::from(self.1) << 32 | u64::from(self.0)
     }
 
     /// An unrelated key for each `index`.
     pub fn child(self, index: u32) -> Self {
-        Self(xxh3_64_with_seed(&index.to_le_bytes(), self.0))
-    }
-
-    pub fn words(self) -> [u32; 2] {
-        [self.0 as u32, (self.0 >> 32) as u32]
+        Self::hashed(&index.to_le_bytes(), self.seed())
     }
 
     /// A random word for one of many `draw`s at a place. Twin of `wgsl/common/hash.wgsl`.
     #[inline(always)]
     pub fn hash(self, x: u32, y: u32, draw: u32) -> u32 {
-        let [first, second] = self.words();
-        mix(mix((y << 16 | x) ^ first) ^ second.wrapping_add(draw.wrapping_mul(Self::GOLDEN)))
+        mix(mix((y << 16 | x) ^ self.0) ^ self.1.wrapping_add(draw.wrapping_mul(Self::GOLDEN)))
     }
 
     pub fn rng(self) -> Rng {
-        Rng(Xoshiro256PlusPlus::seed_from_u64(self.0))
+        Rng(Xoshiro256PlusPlus::seed_from_u64(self.seed()))
     }
 }
 

@@ -72,7 +72,7 @@ macro_rules! to_wgsl {
 to_wgsl!(u32, i32, f32, UVec2, UVec4, IVec2, IVec3, IVec4, Vec2, Vec3, Mat3, Mat4);
 to_wgsl!(bool => u32, u32::from);
 to_wgsl!(Fixed => i32, |fixed| fixed.0);
-to_wgsl!(Key => UVec2, |key| key.words().into());
+to_wgsl!(Key => UVec2, |key| UVec2::new(key.0, key.1));
 
 impl<T: Choice> ToWgsl for T {
     type Wgsl = u32;

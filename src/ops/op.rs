@@ -5,7 +5,6 @@ use std::fmt::Debug;
 use std::pin::Pin;
 use std::sync::Arc;
 
-use super::mask::Mask;
 use crate::base::{Error, Result, Size, refuse, unknown};
 use crate::compute::Backend;
 use crate::model::playback::Playback;
@@ -117,7 +116,7 @@ pub struct Declaration {
     pub takes_mask: bool,
     pub example: Changes,
     pub read: fn(&Values) -> Arc<dyn AnyOp>,
-    kind: TypeId,
+    pub kind: TypeId,
 }
 
 impl Declaration {
@@ -138,18 +137,8 @@ impl Declaration {
         found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
     }
 
-    pub fn for_type<O: Op>() -> &'static Self {
-        OPS.iter().find(|op| op.kind == TypeId::of::<O>()).expect("every op is listed")
-    }
-
     /// Whether its example names a file, which the user must choose.
     pub fn needs_file(&self) -> bool {
         self.example.iter().any(|(param, _)| matches!(param.kind, crate::params::Kind::File))
-    }
-
-    /// Its own parameters, and then those that it shares.
-    pub fn all_params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
-        let mask = if self.takes_mask { Mask::table() } else { &[] };
-        [self.params, mask, Common::table()].into_iter().flatten()
     }
 }

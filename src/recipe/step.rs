@@ -9,7 +9,7 @@ use toml_edit::{Item, Table};
 
 use crate::base::{Error, Key, Result, refuse};
 use crate::ops::mask::Mask;
-use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, Op, Setup, Source};
+use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source};
 use crate::params::{Changes, KeyError, Kind, Param, Params, Stated, Value, Values, write};
 
 /// An op with valid parameters. Parse one from the command line's form:
@@ -45,7 +45,9 @@ impl Step {
         };
         let declaration = Declaration::named(name).map_err(at_op)?;
         let items = table.iter().filter(|(key, _)| *key != "op");
-        let values = Values::read(declaration.name, declaration.all_params(), items)?;
+        let mask = if declaration.takes_mask { Mask::table() } else { &[] };
+        let params = [declaration.params, mask, Common::table()].into_iter().flatten();
+        let values = Values::read(declaration.name, params, items)?;
         let step = Self {
             declaration,
             operation: (declaration.read)(&values),
@@ -80,7 +82,8 @@ impl Step {
     }
 
     pub(crate) fn of<O: Op + Params>(op: O) -> Result<Self> {
-        Self::new(Declaration::for_type::<O>(), op.changes_from(&O::default()))
+        let declaration = OPS.iter().find(|listed| listed.kind == op.type_id()).expect("every op is listed");
+        Self::new(declaration, op.changes_from(&O::default()))
     }
 
     /// Its op, if that is of this type.

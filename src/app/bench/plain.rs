@@ -77,6 +77,7 @@ impl Plain {
         Ok(plain)
     }
 
+    #[inline(never)] // Inlined, it no longer knows that `row` overlaps nothing, and is slower.
     fn fill_row(&self, source: &[u32], y: usize, row: &mut [u32]) {
         let width = row.len();
         let height = self.size.height as usize;

@@ -52,7 +52,8 @@ impl Heightmap {
 }
 
 fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<Samples> {
-    let raw_option = layout.first_given();
+    let side = layout.width.and(Some("width")).or(layout.height.and(Some("height")));
+    let raw_option = side.or(layout.bits.and(Some("bits"))).or(layout.byte_order.and(Some("byte_order")));
     let is_raw = ["raw", "r8", "r16", "r32", "bin", "hgt"].contains(&extension);
     let image: fn(&[u8]) -> Result<Samples> = match bytes {
         [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => images::png,

@@ -21,13 +21,6 @@ pub struct RawLayout {
     pub byte_order: Option<ByteOrder>,
 }
 
-impl RawLayout {
-    pub(super) fn first_given(&self) -> Option<&'static str> {
-        let sides = self.width.and(Some("width")).or(self.height.and(Some("height")));
-        sides.or(self.bits.and(Some("bits"))).or(self.byte_order.and(Some("byte_order")))
-    }
-}
-
 pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<Samples> {
     let srtm = extension == "hgt";
     let bits: usize = match (layout.bits, extension) {

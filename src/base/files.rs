@@ -1,5 +1,6 @@
 //! Reading and writing the files that users name, wherever they are kept.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -52,9 +53,8 @@ impl Files {
         refuse!("cannot read {}: {problem}", path.display())
     }
 
-    /// UTF-8, unless a byte-order mark says UTF-16.
     pub fn read_text(&self, path: &Path, limit: u64) -> Result<String> {
-        Ok(encoding_rs::UTF_8.decode(&self.read(path, limit)?).0.into_owned())
+        Ok(text(&self.read(path, limit)?).into_owned())
     }
 
     pub fn create(&self, path: &Path, monitor: &Monitor) -> Result<Output> {
@@ -121,6 +121,18 @@ pub fn unwritten(path: &Path, monitor: &Monitor) -> impl Fn(io::Error) -> Error 
     |error| {
         monitor.check().err().unwrap_or(Error::System(format!("cannot write {}: {error}", path.display())))
     }
+}
+
+/// UTF-8, unless a byte-order mark says UTF-16.
+pub fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The line and column at which `part`, a slice of `text`, starts.
+pub fn position(text: &str, part: &str) -> String {
+    let before = text[..part.as_ptr().addr() - text.as_ptr().addr()].replace("\r\n", "\n");
+    let column = before.rsplit(['\r', '\n']).next().unwrap_or_default().chars().count() + 1;
+    format!("line {}, column {column}", before.matches(['\r', '\n']).count() + 1)
 }
 
 /// In lower case.

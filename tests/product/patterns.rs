@@ -30,6 +30,7 @@ fn every_sample_gives_its_expected_result() {
             "many-states" => {
                 folder.refuses(&format!("run {arguments}"), &["345/2/4", "more than two states"])
             }
+            "notes-only" => folder.refuses(&format!("run {arguments}"), &["no pattern was found"]),
             "too-wide" => folder.refuses(&format!("run {arguments}"), &["900000x1", "65536"]),
             _ => {
                 assert_eq!(

@@ -58,10 +58,11 @@ fn halves(spelling: &str) -> Option<(&str, &str)> {
         Some((head.strip_suffix('/').unwrap_or(head), tail))
     };
     let survival_first = || after('s', 'b').or_else(|| spelling.split_once('/'));
-    let births_alone = || spelling.strip_prefix('b').filter(|digits| !digits.is_empty()).zip(Some(""));
+    let alone = |letter: char| spelling.strip_prefix(letter).filter(|digits| !digits.is_empty());
     after('b', 's')
         .or_else(|| survival_first().map(|(survival, birth)| (birth, survival)))
-        .or_else(births_alone)
+        .or(alone('b').zip(Some("")))
+        .or(Some("").zip(alone('s')))
 }
 
 /// What a lower-case spelling is, if it is a kind of rule that we do not run.

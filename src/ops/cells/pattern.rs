@@ -16,7 +16,7 @@ choice! {
 params! {
     /// Puts a Life pattern on the cells. With no size given, it sets the grid's.
     pub struct PutPattern {
-        /// RLE, plaintext, Life 1.05 or 1.06 or macrocell, gzipped or not
+        /// RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not
         file: Option<PathBuf>;
         /// the pattern itself, in place of a file
         rle: Option<Arc<str>>;
@@ -74,6 +74,10 @@ impl Op for PutPattern {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let pattern = self.load(cx.step.source)?;
         let [left, top] = pattern.place([self.x, self.y], cx.state.size)?;
+        let name = self.file.as_ref().map_or("rle".into(), |file| cx.step.source.folder.join(file));
+        cx.state
+            .warnings
+            .extend(pattern.warning.iter().map(|warning| format!("{}: {warning}", name.display())));
         if self.mode == Mode::Replace {
             cx.update(CELLS, &Zero).await?;
             cx.state.history = History {

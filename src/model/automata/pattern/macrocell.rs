@@ -3,7 +3,7 @@
 
 use glam::I64Vec2;
 
-use super::{Bounds, Format, Header, Sink, lines, syntax_error};
+use super::{Bounds, Format, Header, Sink, lines, no_pattern, syntax_error};
 use crate::base::Result;
 
 const LEAF_LEVEL: u32 = 3;
@@ -62,6 +62,10 @@ impl Macrocell {
             } else if !line.starts_with('#') {
                 tree.0.push(tree.branch(line).map_err(|problem| syntax_error(text, line, problem))?);
             }
+        }
+        // Golly writes an empty board with its rule and no node.
+        if tree.0.len() == 1 && header.rule.is_none() {
+            return Err(no_pattern());
         }
         // The root is centred on the origin, but for Golly's rows, which it counts from the south.
         header.position = Some(I64Vec2::Y - (1i64 << (tree.root().level - 1)));

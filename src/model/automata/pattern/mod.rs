@@ -1,6 +1,7 @@
 //! Reading Life patterns. A file's format is told from its content.
 
 mod macrocell;
+mod mcell;
 mod rle;
 mod text;
 
@@ -21,6 +22,7 @@ pub struct Pattern {
     /// That rectangle's top-left cell, in the text's own coordinates.
     corner: I64Vec2,
     pub header: Header,
+    pub warning: Option<String>,
 }
 
 /// What a pattern file says besides its cells.
@@ -119,13 +121,20 @@ trait Format {
         let mut bounds = Bounds::EMPTY;
         self.walk(&mut bounds).map(|()| bounds)
     }
+
+    /// Whether it lacks the mark that should end it.
+    fn is_open_ended(&self) -> bool {
+        false
+    }
 }
 
 /// An error at the start of `part`, which is a slice of `text`.
 fn syntax_error(text: &str, part: &str, problem: impl std::fmt::Display) -> Error {
-    let before = text[..part.as_ptr().addr() - text.as_ptr().addr()].replace("\r\n", "\n");
-    let column = before.rsplit(['\r', '\n']).next().unwrap_or_default().chars().count() + 1;
-    Error::Input(format!("line {}, column {column}: {problem}", before.matches(['\r', '\n']).count() + 1))
+    Error::Input(format!("{}: {problem}", files::position(text, part)))
+}
+
+fn no_pattern() -> Error {
+    Error::Input("no pattern was found in it, only comments or a header".into())
 }
 
 /// Lines, however they end, without the space around them.
@@ -142,7 +151,7 @@ impl Pattern {
 
     fn from_bytes(bytes: &[u8]) -> Result<Self> {
         if !bytes.starts_with(&[0x1f, 0x8b]) {
-            return Self::parse(&encoding_rs::UTF_8.decode(bytes).0);
+            return Self::parse(&files::text(bytes));
         }
         // It is measured first, so that one which expands without end takes no memory.
         let unpacked = || flate2::read::MultiGzDecoder::new(bytes).take(files::MAX_BYTES + 1);
@@ -153,7 +162,7 @@ impl Pattern {
         }
         let mut text = crate::base::zeroed(length as usize)?;
         unpacked().read_exact(&mut text).map_err(damaged)?;
-        Self::parse(&encoding_rs::UTF_8.decode(&text).0)
+        Self::parse(&files::text(&text))
     }
 
     pub fn parse(text: &str) -> Result<Self> {
@@ -171,6 +180,10 @@ impl Pattern {
         };
         if starts("[M2]") {
             Self::read(macrocell::Macrocell::new(text)?)
+        } else if starts("#MCell") || (body.is_empty() && mcell::MCell::has_cells(text)) {
+            Self::read(mcell::MCell::new(text)?)
+        } else if body.is_empty() {
+            Err(no_pattern())
         } else if starts("#Life 1.06") || (only("0123456789+- \t") && body.contains([' ', '\t'])) {
             Self::read((text::Pairs(text), text::header(text)?))
         } else if starts("#Life") || is_drawn() {
@@ -189,7 +202,12 @@ impl Pattern {
             refuse!("the pattern is {x}x{y} cells, and a grid's side can be at most {}", Size::MAX_SIDE);
         }
         let live = Cells::dead(Size { width: extent.x.max(1) as u32, height: extent.y as u32 })?;
-        let mut pattern = Self { live, corner: low, header };
+        let unfilled = header.frame.filter(|frame| high.cmplt(*frame).any() && format.is_open_ended());
+        let warning = unfilled.map(|I64Vec2 { x, y }| {
+            let filled = format!("fills only {}x{} of its header's {x}x{y}", high.x, high.y);
+            format!("it has no closing `!` and {filled}, so it may have been cut short")
+        });
+        let mut pattern = Self { live, corner: low, header, warning };
         format.walk(&mut pattern).map(|()| pattern)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::I64Vec2;
 
-use super::{Format, Header, Sink, lines, syntax_error};
+use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
 use crate::base::Result;
 
 /// Counts and places stop growing here, far past any grid and far from overflow.
@@ -47,23 +47,55 @@ impl<'a> Rle<'a> {
                 break;
             }
         }
+        // Only a header can say that there is meant to be nothing.
+        if body.is_empty() && !lines(text).any(|line| line.replace(' ', "").starts_with("x=0,y=0")) {
+            return Err(no_pattern());
+        }
         Ok((Self { text, body }, header))
     }
 }
 
 impl Format for Rle<'_> {
     fn walk(&self, sink: &mut impl Sink) -> Result<()> {
-        let mut at = I64Vec2::ZERO;
-        let mut count = 0i64;
+        walk_runs(self.text, [self.body].into_iter(), Letters::TwoStates, sink)
+    }
+
+    fn is_open_ended(&self) -> bool {
+        !lines(self.body).any(|line| line.split('#').next().is_some_and(|runs| runs.contains('!')))
+    }
+}
+
+/// What the letters of other states mean under a rule with two.
+#[derive(PartialEq)]
+pub enum Letters {
+    TwoStates,
+    /// Any is alive: MCell colours its cells by age.
+    Colours,
+}
+
+/// Walks `parts`, which are slices of `text`, as one list of runs.
+pub fn walk_runs<'a>(
+    text: &str,
+    parts: impl Iterator<Item = &'a str>,
+    letters: Letters,
+    sink: &mut impl Sink,
+) -> Result<()> {
+    let mut at = I64Vec2::ZERO;
+    let mut count = 0i64;
+    let mut end = text;
+    for part in parts {
         let mut in_comment = false;
-        for (index, byte) in self.body.bytes().enumerate() {
+        for (index, byte) in part.bytes().enumerate() {
             let length = count.max(1);
             match byte {
                 b'\n' | b'\r' => in_comment = false,
                 _ if in_comment => {}
                 b'0'..=b'9' => count = count.saturating_mul(10).min(HUGE - 9) + i64::from(byte - b'0'),
+                b'a'..=b'j' if letters == Letters::Colours => {}
                 b'b' | b'.' => (at.x, count) = ((at.x + length).min(HUGE), 0),
-                b'o' | b'A' | b'x' | b'y' | b'z' => {
+                b'o' | b'x' | b'y' | b'z' | b'A'..=b'X'
+                    if letters == Letters::Colours || !matches!(byte, b'B'..=b'X') =>
+                {
                     sink.run(at, length);
                     at.x = (at.x + length).min(HUGE);
                     count = 0;
@@ -73,20 +105,20 @@ impl Format for Rle<'_> {
                 b' ' | b'\t' => {}
                 b'#' => in_comment = true,
                 _ => {
-                    let rest = &self.body[index..];
+                    let rest = &part[index..];
                     let stray = rest.chars().next().unwrap_or_default().escape_debug();
                     let mut problem = format!("`{stray}` is not RLE's b, o, $, ! or a count");
                     if byte.is_ascii_uppercase() {
                         problem += ", and marks a cell of a rule with more than two states";
                     }
-                    return Err(syntax_error(self.text, rest, problem));
+                    return Err(syntax_error(text, rest, problem));
                 }
             }
         }
-        if count > 0 {
-            let end = &self.body[self.body.trim_end().len()..];
-            return Err(syntax_error(self.text, end, "it ends in a count, so it has been cut short"));
-        }
-        Ok(())
+        end = &part[part.trim_end().len()..];
     }
+    if count > 0 {
+        return Err(syntax_error(text, end, "it ends in a count, so it has been cut short"));
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use glam::I64Vec2;
 
-use super::{Format, Header, Sink, lines, syntax_error};
+use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
 use crate::base::Result;
 use crate::model::automata::Rule;
 
@@ -38,8 +38,13 @@ fn place(text: &str, pair: &str) -> Result<I64Vec2> {
 impl<'a> Drawn<'a> {
     pub fn new(text: &'a str) -> Result<(Self, Header)> {
         let mut header = header(text)?;
+        let rows = lines(text).filter(|line| !line.is_empty() && !line.starts_with(['!', '#']));
+        // An empty board is written with no rows: by us with its generation, and in RLE as the end mark alone.
+        let is_empty_board = text.trim() == "!" || lines(text).any(|line| line.starts_with("!Generation "));
+        if rows.clone().next().is_none() && !is_empty_board {
+            return Err(no_pattern());
+        }
         if !lines(text).any(|line| line.starts_with("#P")) {
-            let rows = lines(text).filter(|line| !line.is_empty() && !line.starts_with(['!', '#']));
             let grow = |frame: I64Vec2, row: &str| I64Vec2::new(frame.x.max(row.len() as i64), frame.y + 1);
             header.frame = Some(rows.fold(I64Vec2::ZERO, grow));
         }

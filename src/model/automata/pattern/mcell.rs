@@ -1,0 +1,52 @@
+//! MCell's format, in which every line starts with `#`.
+
+use glam::I64Vec2;
+
+use super::rle::{Letters, walk_runs};
+use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
+use crate::base::{Result, Size};
+use crate::model::automata::Edges;
+
+pub struct MCell<'a>(&'a str);
+
+/// What follows the key, on each line that has it.
+fn values<'a>(text: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
+    lines(text).filter_map(move |line| {
+        let (own, value) = line.split_once(char::is_whitespace)?;
+        own.eq_ignore_ascii_case(key).then_some(value.trim_start())
+    })
+}
+
+impl<'a> MCell<'a> {
+    /// Whether a file of nothing but `#` lines is one, though its first line may be lost.
+    pub fn has_cells(text: &str) -> bool {
+        values(text, "#L").next().is_some()
+    }
+
+    pub fn new(text: &'a str) -> Result<(Self, Header)> {
+        let mut header = Header::default();
+        if let Some(rule) = values(text, "#GOLLY").chain(values(text, "#RULE")).next() {
+            header.read_rule(text, rule)?;
+        }
+        if !Self::has_cells(text) {
+            return Err(no_pattern());
+        }
+        if let Some(board) = values(text, "#BOARD").next() {
+            let size: Size = board.parse().map_err(|error| syntax_error(text, board, error))?;
+            let wraps = values(text, "#WRAP").next().is_some_and(|wrap| wrap != "0");
+            header.grid = Some((size, if wraps { Edges::Wrap } else { Edges::Dead }));
+            let bounds = Self(text).bounds()?;
+            let [low, high] = if bounds.is_empty() { [I64Vec2::ZERO; 2] } else { bounds.0 };
+            let grid = size.sides().as_i64vec2();
+            // Where Golly puts it, unless that would cut it.
+            header.position = Some(((grid + 1 - (high - low)) / 2).min(grid - high) - grid / 2);
+        }
+        Ok((Self(text), header))
+    }
+}
+
+impl Format for MCell<'_> {
+    fn walk(&self, sink: &mut impl Sink) -> Result<()> {
+        walk_runs(self.0, values(self.0, "#L"), Letters::Colours, sink)
+    }
+}

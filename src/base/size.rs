@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
 
 use super::{Error, Result, refuse};
 
@@ -44,6 +44,11 @@ impl Size {
 
     pub(crate) fn sides(self) -> UVec2 {
         UVec2::new(self.width, self.height)
+    }
+
+    /// Steps from the first point to the last, across and down.
+    pub(crate) fn spans(self) -> DVec2 {
+        self.sides().as_dvec2() - 1.0
     }
 
     pub(crate) fn area(self) -> usize {

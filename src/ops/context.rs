@@ -7,6 +7,7 @@ use crate::base::{Key, Result, Size};
 use crate::compute::{Executor, Field, Kernel};
 use crate::model::automata::Automaton;
 use crate::model::dungeon::Dungeon;
+use crate::model::heightmap::Georeference;
 use crate::model::level::Level;
 use crate::ops::Source;
 
@@ -15,6 +16,10 @@ use crate::ops::Source;
 pub struct State {
     pub size: Size,
     pub cell_size: f64,
+    /// Whether the recipe gives that. Otherwise it is a file's, in metres, or 1.
+    pub states_cell_size: bool,
+    /// The first import's that had one.
+    pub georeference: Option<Georeference>,
     pub fields: BTreeMap<String, Field>,
     pub history: History,
     pub dungeon: Option<Arc<Dungeon>>,

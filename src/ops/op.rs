@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::base::{Error, Result, Size, refuse, unknown};
 use crate::compute::Backend;
+use crate::model::heightmap::Georeference;
 use crate::model::playback::Playback;
 use crate::ops::{Context, Effects, OPS, Setup, Source, State};
 use crate::params::{Changes, Param, Params, Stated, Values, params};
@@ -37,6 +38,11 @@ pub trait Op: Any + Debug + Send + Sync {
 
     /// The grid that it asks for, in a recipe that gives no size.
     fn size(&self, _: &Source) -> Option<Result<Size>> {
+        None
+    }
+
+    /// Where on the Earth the heights that it loads lie. A recipe that gives no cell size takes it from this.
+    fn georeference(&self, _: &Source) -> Option<Georeference> {
         None
     }
 

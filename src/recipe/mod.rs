@@ -12,6 +12,7 @@ pub use toml::parse_seed;
 use crate::base::{Result, Size, choice, refuse};
 
 const MAX_STEPS: usize = 100_000;
+pub const CELL_SIZES: [f64; 2] = [0.0001, 32_767.0];
 
 choice! {
     /// How pictures colour the ground.
@@ -86,13 +87,27 @@ impl Recipe {
 
     /// Its size, or the one that its first pattern or heightmap asks for.
     pub(crate) fn grid_size(&self) -> Result<Size> {
-        let asked = || self.enabled_steps().find_map(|step| step.operation.size(&step.source));
+        let asked_by = |step: &Step| {
+            let georeference = step.operation.georeference(&step.source).filter(|_| self.cell_size.is_none());
+            georeference.map(|ground| Ok(ground.square_size())).or_else(|| step.operation.size(&step.source))
+        };
+        let asked = || self.enabled_steps().find_map(asked_by);
         self.size.map(Ok).or_else(asked).unwrap_or(Ok(Size::default()))
     }
 
-    /// The distance between neighbouring points, in the unit of the heights.
+    /// The distance between neighbouring points, in the unit of the heights. If none was set it is that
+    /// of the first georeferenced import, in metres, which reads the file; or else 1.
     pub fn cell_size(&self) -> f64 {
-        self.cell_size.unwrap_or(1.0)
+        let of_a_file = || {
+            let ground = self.enabled_steps().find_map(|step| step.operation.georeference(&step.source))?;
+            let distance = ground.cell_size(self.grid_size().ok()?);
+            Some(distance.max(CELL_SIZES[0]).min(CELL_SIZES[1]))
+        };
+        self.cell_size.or_else(of_a_file).unwrap_or(1.0)
+    }
+
+    pub(crate) fn states_cell_size(&self) -> bool {
+        self.cell_size.is_some()
     }
 
     /// Sets [`Recipe::cell_size`], which must be positive.

@@ -45,10 +45,11 @@ impl Recipe {
         let pattern = || super::Step::of(PutPattern { file: file.clone(), ..Default::default() });
         let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
         let mut step = match extension.as_str() {
-            "png" | "tif" | "tiff" | "exr" | "raw" | "r16" | "r8" | "r32" | "hgt" | "jpg" | "jpeg"
-            | "bmp" | "webp" => super::Step::of(Import { file, ..Default::default() }),
+            other if crate::model::heightmap::EXTENSIONS.contains(&other) => {
+                super::Step::of(Import { file, ..Default::default() })
+            }
             "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
-            "rle" | "cells" | "lif" | "life" | "mc" | "gz" => pattern(),
+            "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "gz" => pattern(),
             // Under any other name, what is not a recipe may still be a pattern.
             _ => match Self::read(storage, path) {
                 Ok(recipe) if extension == "toml" || !recipe.steps.is_empty() => return Ok((recipe, true)),

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
 
-use super::{Climate, Recipe, Step};
+use super::{CELL_SIZES, Climate, Recipe, Step};
 use crate::base::{Choice, Error, Result, Size, refuse, unknown};
 use crate::params::{HEIGHTS, Kind, Param, Typed, Value, number, shown, write};
 
@@ -15,7 +15,8 @@ const VERSION: u32 = 1;
 pub(super) const MAX_BYTES: usize = 16 << 20;
 const KEYS: [&str; 7] = ["version", "size", "seed", "cell_size", "sea_level", "climate", "step"];
 
-pub(super) const CELL_SIZE: Param = Param::bare("cell_size", Kind::Real { min: 0.0001, max: 32_767.0 });
+pub(super) const CELL_SIZE: Param =
+    Param::bare("cell_size", Kind::Real { min: CELL_SIZES[0], max: CELL_SIZES[1] });
 pub(super) const SEA_LEVEL: Param =
     Param::bare("sea_level", Kind::Real { min: *HEIGHTS.start(), max: *HEIGHTS.end() });
 const CLIMATE: Param = Param::bare("climate", Kind::Choice(Climate::NAMES));

@@ -43,7 +43,12 @@ impl World {
             sea_level: recipe.sea_level(),
             climate: recipe.climate,
             executor: Executor::new(backend, monitor)?,
-            state: State { size, cell_size: recipe.cell_size(), ..State::default() },
+            state: State {
+                size,
+                cell_size: recipe.cell_size(),
+                states_cell_size: recipe.states_cell_size(),
+                ..State::default()
+            },
             plan: Plan::new(size),
         })
     }
@@ -145,6 +150,11 @@ impl World {
     /// The grid's size.
     pub fn size(&self) -> Size {
         self.state.size
+    }
+
+    /// The distance between neighbouring points, as [`Recipe::cell_size`] gave it.
+    pub fn cell_size(&self) -> f64 {
+        self.state.cell_size
     }
 
     /// The recipe's seed.

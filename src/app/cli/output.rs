@@ -110,8 +110,7 @@ pub fn report(world: &mut World, timings: &[(&str, f64)], as_json: bool) -> Resu
     let backend = if gpu.is_some() { "gpu" } else { "cpu" };
     let seconds = timings.iter().fold(0.0, |sum, (_, seconds)| sum + seconds);
     let mut text = format!("seed {seed}, {size}, {seconds:.3} s on {adapter}");
-    let mut line =
-        json!({ "seed": seed, "size": [size.width, size.height], "backend": backend, "adapter": adapter });
+    let mut line = json!({ "seed": seed, "size": [size.width, size.height], "cell_size": world.cell_size(), "backend": backend, "adapter": adapter });
     let mut add = |layer: &str, digest: String, summary: String, facts: Value| {
         text += &format!("\n  {layer:<8} {digest}  {summary}");
         line[layer] = facts;

@@ -1,33 +1,68 @@
 //! Reading heightmaps. Nothing is guessed silently: what is assumed or mended becomes a warning.
 
-mod images;
+mod esri;
+mod exr;
+mod geokeys;
+mod georeference;
+mod geotiff;
+mod pictures;
 mod raw;
+mod samples;
+mod tiff;
+mod voids;
+mod xyz;
 
 use std::path::Path;
 
+pub use geokeys::GeoKeys;
+pub use georeference::Georeference;
+pub use pictures::Encoding;
 pub use raw::{Bits, ByteOrder, RawLayout};
+pub use voids::Fill;
 
-use crate::base::{Files, Fixed, Format, Grid, Result, Size, files, refuse};
+use crate::base::{Error, Files, Grid, Result, Size, choice, files, refuse};
+use samples::Samples;
 
-/// The heights that a file's numbers are stretched to.
-pub struct Scale {
+/// The extensions by which a file is taken to be a heightmap.
+pub const EXTENSIONS: [&str; 17] = [
+    "png", "tif", "tiff", "exr", "raw", "r16", "r8", "r32", "hgt", "jpg", "jpeg", "bmp", "tga", "webp",
+    "asc", "xyz", "csv",
+];
+
+choice! {
+    pub enum Unit { Metres = "metres", Feet = "feet" }
+}
+
+/// What the user says of a file.
+pub struct Settings<'a> {
+    /// The heights that its numbers are stretched to.
     pub range: [f64; 2],
     /// Whether the user gave each end. A file of true heights is stretched only if so.
     pub given: [bool; 2],
+    pub layout: RawLayout,
+    pub encoding: Encoding,
+    pub channel: Option<&'a str>,
+    pub unit: Option<Unit>,
+    pub fill: Fill,
 }
 
 pub struct Heightmap {
     pub heights: Grid,
+    pub georeference: Option<Georeference>,
     pub warnings: Vec<String>,
 }
 
-/// A file's numbers. NaN is a void.
-struct Samples {
-    size: Size,
-    values: Vec<f32>,
-    /// For codes, the largest that there can be. Other files hold true heights.
-    full_scale: Option<f64>,
-    warnings: Vec<String>,
+/// A file being read, and the way to those that describe it.
+struct Input<'a> {
+    files: &'a Files,
+    path: &'a Path,
+    settings: &'a Settings<'a>,
+}
+
+type Reader = fn(Vec<u8>, &Input) -> Result<Samples>;
+
+fn damaged(format: &str, error: impl std::fmt::Display) -> Error {
+    Error::Input(format!("this {format} cannot be read: {error}"))
 }
 
 /// Refuses an image before any of it is decoded.
@@ -42,94 +77,65 @@ fn checked_size(width: impl TryInto<i64>, height: impl TryInto<i64>) -> Result<S
 }
 
 impl Heightmap {
-    pub fn open(files: &Files, path: &Path, layout: &RawLayout, scale: &Scale) -> Result<Self> {
-        let samples = read(&files.read(path, files::MAX_BYTES)?, &files::extension(path), layout);
-        let map = samples.and_then(|samples| samples.into_heights(scale));
-        let mut map = map.map_err(|error| error.at(path.display()))?;
-        map.warnings.iter_mut().for_each(|warning| *warning = format!("{}: {warning}", path.display()));
-        Ok(map)
+    pub fn open(files: &Files, path: &Path, settings: &Settings) -> Result<Self> {
+        let input = Input { files, path, settings };
+        let bytes = files.read(path, files::MAX_BYTES)?;
+        let samples = input.reader(&bytes).and_then(|read| read(bytes, &input));
+        let map = samples.and_then(|samples| samples.into_heights(settings));
+        map.map_err(|error| error.at(path.display()))
     }
 }
 
-fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<Samples> {
-    let side = layout.width.and(Some("width")).or(layout.height.and(Some("height")));
-    let raw_option = side.or(layout.bits.and(Some("bits"))).or(layout.byte_order.and(Some("byte_order")));
-    let is_raw = ["raw", "r8", "r16", "r32", "bin", "hgt"].contains(&extension);
-    let image: fn(&[u8]) -> Result<Samples> = match bytes {
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => images::png,
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] if !is_raw => images::tiff,
-        [0x76, 0x2f, 0x31, 0x01, ..] if !is_raw => images::exr,
-        _ if is_raw || raw_option.is_some() => return raw::read(bytes, extension, layout),
-        _ => refuse!(
-            "it is not a PNG, TIFF or EXR file; for bare numbers, name it .raw, .r16 or .hgt, or give bits"
-        ),
-    };
-    let remedy = "to resample it, give the grid a size";
-    let refusal = |name| refuse!("{name} is only for RAW files, and this image states its own; {remedy}");
-    raw_option.map_or_else(|| image(bytes), refusal)
-}
-
-impl Samples {
-    fn into_heights(mut self, &Scale { range: [low, high], given }: &Scale) -> Result<Heightmap> {
-        let known = self.values.iter().copied().filter(|value| value.is_finite());
-        let (least, most) = known.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
-            (least.min(value.into()), most.max(value.into()))
-        });
-        if least > most {
-            refuse!("every point in it is a void");
-        }
-        self.fill_voids();
-        let (from, to) = match self.full_scale {
-            Some(full_scale) => ([0.0, full_scale], [low, high]),
-            None if given.contains(&true) => {
-                let scaled = || format!("its heights of {least} to {most} were scaled to {low} to {high}");
-                self.warnings.extend(given.contains(&false).then(scaled));
-                ([least, most], [low, high])
-            }
-            None if least < -32_768.0 || most > 32_768.0 => {
-                let remedy = "give low and high to scale them";
-                refuse!("its heights run from {least} to {most}, outside -32768 to 32768: {remedy}")
-            }
-            None => ([0.0, 1.0], [0.0, 1.0]),
+impl Input<'_> {
+    fn reader(&self, bytes: &[u8]) -> Result<Reader> {
+        let extension = &*files::extension(self.path);
+        let raw_option = self.settings.layout.first_given();
+        let is_raw = ["raw", "r8", "r16", "r32", "bin", "hgt"].contains(&extension);
+        let reader: Reader = match (bytes, extension) {
+            ([0x89, b'P', b'N', b'G', b'\r', b'\n', ..], _) => pictures::png,
+            _ if is_raw => return Ok(raw::read),
+            ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => tiff::read,
+            ([0x76, 0x2f, 0x31, 0x01, ..], _) => exr::read,
+            // The marks that follow are too short to tell a file from bare numbers.
+            _ if raw_option.is_some() && !EXTENSIONS.contains(&extension) => return Ok(raw::read),
+            ([0xff, 0xd8, 0xff, ..], _) => pictures::jpeg,
+            ([b'B', b'M', ..] | [b'R', b'I', b'F', b'F', ..], _) | (_, "tga") => pictures::other,
+            _ if esri::has_header(bytes) => esri::read,
+            (_, "xyz" | "csv" | "tsv" | "txt" | "asc") => xyz::read,
+            _ if raw_option.is_some() => return Ok(raw::read),
+            _ => refuse!(
+                "it is not a PNG, TIFF, EXR, JPEG, BMP, TGA, WebP, Esri ASCII or XYZ file; for bare numbers, \
+                 name it .raw, .r16 or .hgt, or give bits; otherwise {}",
+                self.conversion()
+            ),
         };
-        let scale = if from[1] > from[0] { (to[1] - to[0]) / (from[1] - from[0]) } else { 0.0 };
-        let raw = |value: f32| Fixed::new(to[0] + (f64::from(value) - from[0]) * scale).0 as u32;
-        let words = self.values.into_iter().map(raw).collect();
-        let heights = Grid { size: self.size, format: Format::WORD, words };
-        Ok(Heightmap { heights, warnings: self.warnings })
+        let remedy = "to resample it, give the grid a size";
+        let refusal = |name| refuse!("{name} is only for RAW files, and this file states its own; {remedy}");
+        raw_option.map_or(Ok(reader), refusal)
     }
 
-    /// Closes each void from its rim inwards, with the mean of the neighbours that are known.
-    fn fill_voids(&mut self) {
-        let width = self.size.width as usize;
-        let values = &mut self.values;
-        let count = values.len();
-        let beside = move |at: usize| {
-            let sides = [
-                (!at.is_multiple_of(width), at.wrapping_sub(1)),
-                (at % width + 1 < width, at + 1),
-                (at >= width, at.wrapping_sub(width)),
-                (at + width < count, at + width),
-            ];
-            sides.into_iter().filter_map(|(exists, other)| exists.then_some(other))
-        };
-        let voids = || (0..count).filter(|at| !values[*at].is_finite());
-        let total = voids().count();
-        let mut rim = Vec::from_iter(voids().filter(|at| beside(*at).any(|other| values[other].is_finite())));
-        while !rim.is_empty() {
-            let mean = |at: &usize| {
-                let known =
-                    beside(*at).map(|other| f64::from(values[other])).filter(|value| value.is_finite());
-                let (sum, known) = known.fold((0.0, 0.0), |(sum, known), value| (sum + value, known + 1.0));
-                (sum / known) as f32
-            };
-            let means = Vec::from_iter(rim.iter().map(mean));
-            means.into_iter().zip(&rim).for_each(|(mean, at)| values[*at] = mean);
-            rim = rim.into_iter().flat_map(beside).filter(|at| !values[*at].is_finite()).collect();
-            rim.sort_unstable();
-            rim.dedup();
-        }
-        self.warnings
-            .extend((total > 0).then(|| format!("voids were filled from their neighbours: {total}")));
+    /// The remedy for a file that GDAL reads and we do not.
+    fn conversion(&self) -> String {
+        let converted = self.path.with_extension("deflate.tif");
+        let [from, to] = [self.path, &converted].map(Path::display);
+        format!("convert it with `gdal_translate -co COMPRESS=DEFLATE \"{from}\" \"{to}\"`")
+    }
+
+    /// A file that describes this one, if it is there. Its name has this extension in place of the file's own.
+    fn sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {
+        let names =
+            [extension.to_owned(), extension.to_uppercase()].map(|name| self.path.with_extension(name));
+        let found = names.iter().find(|path| self.files.0.resolve(path).is_some());
+        found.map(|path| self.files.read(path, files::MAX_BYTES)).transpose()
+    }
+
+    /// The same, with the extension after the file's own.
+    fn appended_sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {
+        self.sidecar(&format!("{}.{extension}", self.path.extension().unwrap_or_default().display()))
+    }
+
+    /// The coordinate system that a `.prj` beside it gives.
+    fn projection(&self) -> Result<GeoKeys> {
+        Ok(self.sidecar("prj")?.map(|bytes| GeoKeys::of_wkt(&files::text(&bytes))).unwrap_or_default())
     }
 }

@@ -1,9 +1,13 @@
 //! Files of bare numbers, which state nothing about themselves: RAW and SRTM.
 
-use super::{Samples, checked_size};
-use crate::base::{Result, choice, refuse};
+use glam::{DAffine2, DVec2};
+
+use super::{GeoKeys, Input, Samples, checked_size};
+use crate::base::{Result, choice, files, refuse};
 
 const SRTM_VOID: i16 = i16::MIN;
+/// The rows of a tile of one degree, at three seconds of arc and at one.
+const SRTM_ROWS: [u32; 2] = [1201, 3601];
 
 choice! {
     pub enum Bits { Eight = "8", Sixteen = "16", ThirtyTwo = "32" }
@@ -21,7 +25,37 @@ pub struct RawLayout {
     pub byte_order: Option<ByteOrder>,
 }
 
-pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<Samples> {
+impl RawLayout {
+    pub(super) fn first_given(&self) -> Option<&'static str> {
+        let side = self.width.and(Some("width")).or(self.height.and(Some("height")));
+        side.or(self.bits.and(Some("bits"))).or(self.byte_order.and(Some("byte_order")))
+    }
+}
+
+/// The longitude and latitude of a tile's south-west point, from a name such as `N46E007`.
+fn srtm_corner(name: &str) -> Option<DVec2> {
+    let degrees = |part: &str, signs: [char; 2]| {
+        let number: u8 = part.strip_prefix(signs)?.parse().ok()?;
+        Some(f64::from(number) * if part.starts_with(signs[0]) { 1.0 } else { -1.0 })
+    };
+    Some(DVec2::new(degrees(name.get(3..7)?, ['E', 'W'])?, degrees(name.get(..3)?, ['N', 'S'])?))
+}
+
+fn locate_srtm(samples: &mut Samples, input: &Input) {
+    let name = input.path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+    let Some(corner) = (0..name.len()).find_map(|start| srtm_corner(name.get(start..)?)) else {
+        return samples
+            .warnings
+            .push("its name does not give its place, as N46E007 would: give cell_size".into());
+    };
+    let step = DVec2::new(1.0, -1.0) / samples.size.spans();
+    let transform = DAffine2::from_translation(corner + DVec2::Y - step / 2.0) * DAffine2::from_scale(step);
+    samples.locate(transform, GeoKeys::wgs84());
+}
+
+pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
+    let extension = &*files::extension(input.path);
+    let layout = &input.settings.layout;
     let srtm = extension == "hgt";
     let bits: usize = match (layout.bits, extension) {
         (Some(Bits::Eight), _) | (None, "r8") => 8,
@@ -61,7 +95,10 @@ pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<
     };
     let full_scale = (bits < 32 && !srtm).then(|| f64::from((1 << bits) - 1));
     let values = bytes.chunks_exact(bits / 8).map(number).collect();
-    let mut warnings = Vec::from_iter((bits == 8).then(|| super::images::TERRACING.to_owned()));
+    let mut samples = Samples::new(size, values, full_scale);
+    if srtm && SRTM_ROWS.contains(&size.height) {
+        locate_srtm(&mut samples, input);
+    }
     // Ground changes little from point to point, so its bytes the wrong way round are far rougher.
     let roughness = |first: usize| {
         let from = |first: usize| bytes.iter().skip(first).step_by(2);
@@ -70,7 +107,7 @@ pub(super) fn read(bytes: &[u8], extension: &str, layout: &RawLayout) -> Result<
     let is_assumed = bits == 16 && layout.byte_order.is_none();
     if is_assumed && count > 256 && roughness(usize::from(!big)) > 4 * roughness(usize::from(big)) {
         let other = if big { "little" } else { "big" };
-        warnings.push(format!("it reads as noise, and would not with byte_order={other}"));
+        samples.warnings.push(format!("it reads as noise, and would not with byte_order={other}"));
     }
-    Ok(Samples { size, values, full_scale, warnings })
+    Ok(samples)
 }

@@ -1,21 +1,41 @@
 //! Heights from a file.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::IVec2;
+
 use crate::compute::Resample;
-use crate::model::heightmap::{Bits, ByteOrder, Heightmap, RawLayout, Scale};
+use crate::compute::cpu::{Status, WHOLE, lerp};
+use crate::model::heightmap::{
+    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, RawLayout, Settings, Unit,
+};
 use crate::ops::prelude::*;
 
+choice! {
+    pub enum Filter { Bilinear = "bilinear", Bicubic = "bicubic" }
+}
+
 params! {
-    /// Loads a heightmap. It sets the grid's size if none is given, and is otherwise resampled.
+    /// Loads a heightmap. It sets the grid's size and cell size if none is given, and is otherwise resampled.
     pub struct Import {
-        /// PNG, TIFF, GeoTIFF, EXR, RAW or SRTM
+        /// GeoTIFF, TIFF, PNG, EXR, Esri ASCII, XYZ, SRTM, RAW, JPEG, BMP, TGA or WebP
         file: Option<PathBuf>;
         /// the height of code 0; for a file of true heights, if given, of its lowest
         low: Stated<f64> = 0.0, in HEIGHTS;
         /// the height of the top code, or of its highest
         high: Stated<f64> = 64.0, in HEIGHTS;
+        /// bicubic shows no facets where the grid is finer than the file
+        resample: Filter = Filter::Bilinear;
+        /// smooth spans each hole; inward grows its rim, which leaves a cliff where the sides meet
+        voids: Fill = Fill::Inward;
+        /// how a picture's colours are heights; mapbox and terrarium are Terrain-RGB
+        encoding: Encoding = Encoding::Grey;
+        /// of the file's true heights, which are then turned into metres
+        unit: Option<Unit>;
+        /// the one to read from an EXR, as in ViewLayer.Depth.Z
+        channel: Option<Arc<str>>;
         /// of a RAW file that is not square
         width: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE;
         /// of a RAW file that is not square
@@ -29,11 +49,18 @@ params! {
 
 impl Import {
     fn load(&self, source: &Source) -> Result<Arc<Heightmap>> {
-        let Self { low, high, width, height, bits, byte_order, .. } = *self;
-        let scale = Scale { range: [low.value, high.value], given: [low.is_stated, high.is_stated] };
-        let layout = RawLayout { width, height, bits, byte_order };
+        let Self { low, high, voids, encoding, unit, width, height, bits, byte_order, .. } = *self;
+        let settings = Settings {
+            range: [low.value, high.value],
+            given: [low.is_stated, high.is_stated],
+            layout: RawLayout { width, height, bits, byte_order },
+            channel: self.channel.as_deref(),
+            fill: voids,
+            encoding,
+            unit,
+        };
         let file = self.file.as_ref().expect("it was checked");
-        source.open(file, |files, path| Heightmap::open(files, path, &layout, &scale))
+        source.open(file, |files, path| Heightmap::open(files, path, &settings))
     }
 }
 
@@ -58,14 +85,87 @@ impl Op for Import {
         Some(self.load(source).map(|map| map.heights.size))
     }
 
+    fn georeference(&self, source: &Source) -> Option<Georeference> {
+        self.load(source).ok()?.georeference.clone()
+    }
+
     fn example() -> Self {
-        Self { file: Some("hills.png".into()), ..Self::default() }
+        Self {
+            file: Some("hills.png".into()),
+            resample: Filter::Bicubic,
+            voids: Fill::Smooth,
+            ..Self::default()
+        }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let map = self.load(cx.step.source)?;
-        cx.state.warnings.extend_from_slice(&map.warnings);
-        let heights = cx.executor.upload("import", &map.heights).await?;
-        cx.executor.run(&Resample, &[&heights], cx.state.field_mut(HEIGHT)).await
+        let State { size, cell_size, states_cell_size, georeference, .. } = cx.state;
+        let mut warnings = map.warnings.clone();
+        let mut heights = Cow::Borrowed(&map.heights);
+        let mut ground = map.georeference.clone();
+        if let Some(ground) = ground.as_mut().filter(|_| !*states_cell_size) {
+            warnings.extend(ground.doubts(*size));
+            let own = ground.cell_size(*size);
+            if (own / *cell_size - 1.0).abs() > 0.01 {
+                warnings.push(format!("its cells are {own:.3} m wide, and the grid's are {cell_size:.3}"));
+            }
+            // The cell size is in metres, so the heights must be.
+            if let Some(metres) = ground.height_unit.as_mut().filter(|metres| **metres != 1.0) {
+                let convert =
+                    |word: &mut u32| *word = Fixed::new(Fixed(*word as i32).to_f64() * *metres).0 as u32;
+                heights.to_mut().words.iter_mut().for_each(convert);
+                warnings.push(format!("its heights were turned into metres, at {metres:.4} to its unit"));
+                *metres = 1.0;
+            }
+        }
+        *georeference = georeference.take().or(ground);
+        let path = cx.step.source.folder.join(self.file.as_ref().expect("it was checked"));
+        cx.state.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
+
+        let heights = cx.executor.upload("import", &heights).await?;
+        let result = cx.state.field_mut(HEIGHT);
+        match self.resample {
+            Filter::Bilinear => cx.executor.run(&Resample, &[&heights], result).await,
+            Filter::Bicubic => cx.executor.run(&Bicubic, &[&heights], result).await,
+        }
+    }
+}
+
+uniform! {
+    /// Catmull-Rom resampling, with the corners of both grids together.
+    struct Bicubic;
+}
+
+/// The straight line between the middle two values, less a parabola that the outer two bend.
+/// Those are the `first` and `first + 1` of `last + 1` values, and the curve runs straight at the ends.
+fn cubic(value: impl Fn(i32) -> i32, [first, last]: [i32; 2], share: u32, status: &Status) -> i32 {
+    let values = [-1, 0, 1, 2].map(|step| value(first + step));
+    // In eighths, so that it fits.
+    let bend = |at: usize| (values[at] >> 3) - 2 * (values[at + 1] >> 3) + (values[at + 2] >> 3);
+    let bends = [if first > 0 { bend(0) } else { 0 }, if first + 1 < last { bend(1) } else { 0 }];
+    let sag = lerp(0, lerp(bends[0], bends[1], share), (share * (WHOLE - share)) >> 14);
+    let straight = lerp(values[1], values[2], share);
+    status.note_saturation(straight.checked_sub(sag).is_none());
+    straight.saturating_sub(sag)
+}
+
+impl Kernel for Bicubic {
+    const SHADER: Shader = point_shader!("ops/import");
+
+    fn footprint(&self) -> Footprint {
+        Footprint { halo: 2, cost: 32 }
+    }
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        let cpu::Job { inputs: [source, ..], status, .. } = job;
+        let last = job.last();
+        let end = source.last();
+        job.points(|at, _: i32| {
+            let corner = at * end / last;
+            let share = (((at * end % last) << 16i32) / last).as_uvec2();
+            let across = |y| cubic(|x| source.at(IVec2::new(x, y)), [corner.x, end.x], share.x, status);
+            cubic(across, [corner.y, end.y], share.y, status)
+        })
     }
 }

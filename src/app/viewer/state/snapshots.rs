@@ -32,7 +32,9 @@ pub fn same(a: &Recipe, b: &Recipe) -> bool {
 
 /// How far through `recipe` the result of `done` is, if it is on the way there.
 fn position(done: &Recipe, recipe: &Recipe) -> Option<Position> {
-    let head = |recipe: &Recipe| (recipe.grid_size().ok(), recipe.seed, recipe.cell_size());
+    let head = |recipe: &Recipe| {
+        (recipe.grid_size().ok(), recipe.seed, recipe.cell_size(), recipe.states_cell_size())
+    };
     let shared = done.steps().iter().zip(recipe.steps()).take_while(|(a, b)| a.same_as(b)).count();
     match (&done.steps()[shared..], recipe.steps().get(shared)) {
         _ if head(done) != head(recipe) => None,

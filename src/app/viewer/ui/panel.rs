@@ -10,7 +10,7 @@ use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, HEIGHT, OPS};
 use crate::params::{Kind, Param, Params, Value, Values};
-use crate::recipe::{Step, parse_seed};
+use crate::recipe::{CELL_SIZES, Step, parse_seed};
 
 /// What a new mask starts from, since it needs a bound.
 const FIRST_MASK_LOW: f64 = 20.0;
@@ -47,7 +47,7 @@ fn settings(ui: &mut Ui, state: &mut State) -> Result<()> {
     let size = row(ui, "size", "the grid, as N or WxH", |ui| widgets::text(ui, &size.to_string(), 90.0));
     let cell_size =
         row(ui, "cell_size", "the distance between neighbours, in the unit of the heights", |ui| {
-            widgets::number(ui, recipe.cell_size(), [0.0001, 32_767.0], false)
+            widgets::number(ui, recipe.cell_size(), CELL_SIZES, false)
         });
     let sea_level = row(ui, "sea_level", "the height up to which water is drawn", |ui| {
         let toggled = ui.checkbox(&mut sea_level.is_some(), "").changed().then(|| sea_level.xor(Some(0.0)));
@@ -62,7 +62,12 @@ fn settings(ui: &mut Ui, state: &mut State) -> Result<()> {
         recipe.climate = climate.unwrap_or(recipe.climate);
         recipe.seed = seed.unwrap_or(Ok(recipe.seed))?;
         recipe.size = size.map(|size| size.parse()).transpose()?.or(recipe.size);
-        cell_size.map_or(Ok(()), |distance| recipe.set_cell_size(distance))?;
+        if let Some(distance) = cell_size {
+            // A file's pixels are made square only while it sets the cell size, and the grid should stay.
+            let before = recipe.grid_size()?;
+            recipe.set_cell_size(distance)?;
+            recipe.size = if recipe.grid_size()? == before { recipe.size } else { Some(before) };
+        }
         sea_level.map_or(Ok(()), |level| recipe.set_sea_level(level))
     })
 }

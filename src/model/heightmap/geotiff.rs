@@ -1,0 +1,155 @@
+//! What a GeoTIFF's tags, and the files beside it, say of its numbers and its place.
+
+use glam::{DAffine2, DVec2};
+use quick_xml::events::Event;
+use tiff_reader::Ifd;
+
+use super::samples::FOOT;
+use super::{GeoKeys, Input, Samples, damaged};
+use crate::base::{Result, files, refuse};
+
+const GDAL_METADATA: u16 = 42112;
+const GDAL_NO_DATA: u16 = 42113;
+const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
+
+fn doubles(image: &Ifd, tag: u16) -> Vec<f64> {
+    image.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()
+}
+
+fn text(image: &Ifd, tag: u16) -> &str {
+    image.tag(tag).and_then(|tag| tag.value.as_str()).unwrap_or_default()
+}
+
+fn keys(image: &Ifd) -> GeoKeys {
+    let directory =
+        image.tag(GeoKeys::DIRECTORY).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
+    let (doubles, text) = (doubles(image, GeoKeys::DOUBLES), text(image, GeoKeys::TEXT).into());
+    GeoKeys { directory: directory.as_chunks().0.into(), doubles, text }
+}
+
+pub fn is_georeferenced(image: &Ifd) -> bool {
+    let tags = [GeoKeys::PIXEL_SCALE, GeoKeys::TIE_POINTS, GeoKeys::TRANSFORM, GeoKeys::DIRECTORY];
+    tags.into_iter().any(|tag| image.tag(tag).is_some())
+}
+
+/// How the first band's numbers are heights.
+#[derive(Default)]
+pub struct Band {
+    pub no_data: Option<f32>,
+    /// A scale, and then an offset.
+    pub scaling: Option<[f64; 2]>,
+    /// In metres.
+    pub unit: Option<f64>,
+}
+
+impl Band {
+    pub fn of(image: &Ifd, input: &Input) -> Result<Self> {
+        let mut band = Self::default();
+        // With a vertical system, GDAL keeps the scaling in the third dimension of the georeferencing.
+        if let [_, _, scale] = doubles(image, GeoKeys::PIXEL_SCALE)[..]
+            && let [_, _, number, _, _, height] = doubles(image, GeoKeys::TIE_POINTS)[..]
+            && scale != 0.0
+            && keys(image).has_vertical_system()
+        {
+            band.scaling = Some([scale, height - number * scale]);
+        }
+        band.no_data = text(image, GDAL_NO_DATA).trim().parse::<f64>().ok().map(|value| value as f32);
+        band.read_xml(text(image, GDAL_METADATA))?;
+        if let Some(bytes) = input.appended_sidecar("aux.xml")? {
+            band.read_xml(&files::text(&bytes)).map_err(|error| error.at("its .aux.xml"))?;
+        }
+        band.scaling.take_if(|scaling| *scaling == [1.0, 0.0]);
+        Ok(band)
+    }
+
+    /// Reads `<Item sample="0" role="scale">` in a tag, and `<Scale>` in the first band of an `.aux.xml`.
+    fn read_xml(&mut self, xml: &str) -> Result<()> {
+        let mut reader = quick_xml::Reader::from_str(xml);
+        let mut is_first_band = false;
+        let mut name = String::new();
+        loop {
+            match reader.read_event().map_err(|error| damaged("TIFF's metadata", error))? {
+                Event::Start(tag) => {
+                    let attribute = |key| Some(tag.try_get_attribute(key).ok()??.value.to_lowercase());
+                    let band = attribute("band").map(|band| band == "1");
+                    is_first_band =
+                        attribute("sample").map(|sample| sample == "0").or(band).unwrap_or(is_first_band);
+                    name = attribute("role").unwrap_or_else(|| tag.name().as_ref().to_lowercase());
+                }
+                Event::Text(value) if is_first_band => self.set(&name, value.trim())?,
+                Event::Eof => return Ok(()),
+                _ => name.clear(),
+            }
+        }
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<()> {
+        let number = || value.parse::<f64>().or_else(|_| refuse!("its {name} `{value}` is not a number"));
+        match name {
+            "scale" => self.scaling.get_or_insert([1.0, 0.0])[0] = number()?,
+            "offset" => self.scaling.get_or_insert([1.0, 0.0])[1] = number()?,
+            "nodatavalue" => self.no_data = Some(number()? as f32),
+            "unittype" => {
+                let unit = value.to_lowercase();
+                let is_feet = ["foot", "feet", "ft"].iter().any(|word| unit.contains(word));
+                self.unit = match unit.trim_end_matches('s') {
+                    _ if is_feet => Some(if unit.contains("us") { US_SURVEY_FOOT } else { FOOT }),
+                    "m" | "metre" | "meter" => Some(1.0),
+                    "cm" | "centimetre" | "centimeter" => Some(0.01),
+                    _ => None,
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// NaN for no data. Many programs write the lowest float for that, and give it with too few digits.
+    pub fn height(&self, number: f64) -> f32 {
+        match self.scaling {
+            _ if Some(number as f32) == self.no_data || number < -3.4e38 => f32::NAN,
+            Some([scale, offset]) => (number * scale + offset) as f32,
+            None => number as f32,
+        }
+    }
+}
+
+/// A world file gives the steps, and the middle of the first pixel.
+fn world_file(bytes: &[u8]) -> Result<DAffine2> {
+    let numbers: Option<Vec<f64>> =
+        files::text(bytes).split_whitespace().map(|word| word.replace(',', ".").parse().ok()).collect();
+    let Some(Ok(numbers)) = numbers.map(<[f64; 6]>::try_from) else { refuse!("its .tfw is not six numbers") };
+    Ok(DAffine2::from_cols_array(&numbers) * DAffine2::from_translation(DVec2::splat(-0.5)))
+}
+
+pub fn locate(samples: &mut Samples, image: &Ifd, input: &Input) -> Result<()> {
+    let [scale, ties, matrix] =
+        [GeoKeys::PIXEL_SCALE, GeoKeys::TIE_POINTS, GeoKeys::TRANSFORM].map(|tag| doubles(image, tag));
+    let keys = keys(image);
+    let from_tags = match (&scale[..], &ties[..], &matrix[..]) {
+        (&[across, down, ..], ties, _) => {
+            if down < 0.0 {
+                samples
+                    .warnings
+                    .push("its pixel scale says that the south comes first, which GDAL ignores".into());
+            }
+            let [column, row, _, x, y] = ties.first_chunk().copied().unwrap_or_default();
+            let steps = DAffine2::from_cols_array(&[across, 0.0, 0.0, -down, x, y]);
+            Some(steps * DAffine2::from_translation(-DVec2::new(column, row)))
+        }
+        (_, _, &[a, b, _, x, c, d, _, y, ..]) => Some(DAffine2::from_cols_array(&[a, c, b, d, x, y])),
+        _ => None,
+    };
+    let to_corner = DAffine2::from_translation(DVec2::splat(-keys.tie_offset()));
+    let transform = match from_tags {
+        Some(transform) => Some(transform * to_corner),
+        None => input.sidecar("tfw")?.as_deref().map(world_file).transpose()?,
+    };
+    match transform {
+        Some(transform) if keys.directory.is_empty() => samples.locate(transform, input.projection()?),
+        Some(transform) => samples.locate(transform, keys),
+        None if ties.is_empty() => {}
+        None => samples.warnings.push("it has control points and no pixel size: give cell_size".into()),
+    }
+    Ok(())
+}

@@ -1,0 +1,129 @@
+//! A file's numbers, and how they become heights.
+
+use glam::{DAffine2, DVec2};
+
+use super::{Encoding, GeoKeys, Georeference, Heightmap, Settings, Unit, voids};
+use crate::base::{Fixed, Format, Grid, Result, Size, refuse};
+
+pub const FOOT: f64 = 0.3048;
+/// Elevation models write these for no data, and do not always say so.
+const USUAL_VOIDS: [f64; 3] = [-9999.0, -32_767.0, -32_768.0];
+
+#[derive(Default)]
+pub struct Samples {
+    pub size: Size,
+    /// NaN is a void.
+    pub values: Vec<f32>,
+    /// For codes, the largest that there can be. Other files hold true heights.
+    pub full_scale: Option<f64>,
+    /// Metres in a unit of the values, if the file says.
+    pub unit: Option<f64>,
+    pub georeference: Option<Georeference>,
+    /// Whether the reader took the settings' encoding, and their channel.
+    pub is_decoded: bool,
+    pub has_channels: bool,
+    pub warnings: Vec<String>,
+}
+
+impl Samples {
+    pub fn new(size: Size, values: Vec<f32>, full_scale: Option<f64>) -> Self {
+        let terraced =
+            "it has only 8 bits, so its slopes will be terraced: use 16 bits, or add a smooth step";
+        let warnings = Vec::from_iter((full_scale == Some(255.0)).then(|| terraced.into()));
+        Self { size, values, full_scale, warnings, ..Self::default() }
+    }
+
+    fn mirror(&mut self, [across, down]: [bool; 2]) {
+        if down {
+            self.values.reverse();
+        }
+        if across != down {
+            self.values.chunks_exact_mut(self.size.width as usize).for_each(<[f32]>::reverse);
+        }
+    }
+
+    /// Turns it upright, from the orientation that TIFF and Exif number from 1 to 8.
+    pub fn orient(&mut self, orientation: u8) {
+        if (5..=8).contains(&orientation) {
+            let Size { width, height } = self.size;
+            let column = |x: u32| self.values[x as usize..].iter().step_by(width as usize).copied();
+            self.values = (0..width).flat_map(column).collect();
+            self.size = Size { width: height, height: width };
+        }
+        self.mirror([[2, 3, 6, 7], [3, 4, 7, 8]].map(|mirrored| mirrored.contains(&orientation)));
+    }
+
+    /// Puts it on the ground, with the north row and the west column first. `transform` is as a [`Georeference`]'s.
+    pub fn locate(&mut self, mut transform: DAffine2, keys: GeoKeys) {
+        let determinant = transform.matrix2.determinant();
+        if !transform.is_finite() || !determinant.is_normal() {
+            self.warnings.push("its pixels have no size, so its georeferencing was ignored".into());
+            return;
+        }
+        let across = transform.matrix2.x_axis.x < 0.0;
+        let mirrored = glam::BVec2::new(across, (determinant > 0.0) != across);
+        self.mirror(mirrored.into());
+        let corner = DVec2::select(mirrored, self.size.sides().as_dvec2(), DVec2::ZERO);
+        let direction = DVec2::select(mirrored, DVec2::NEG_ONE, DVec2::ONE);
+        transform *= DAffine2::from_translation(corner) * DAffine2::from_scale(direction);
+        self.unit = self.unit.or(keys.height_unit());
+        self.georeference = Some(Georeference::new(self.size, transform, keys));
+    }
+
+    fn check(&self, settings: &Settings) -> Result<()> {
+        if settings.encoding != Encoding::Grey && !self.is_decoded {
+            refuse!("encoding is for pictures with 8 bits of red, green and blue, and this is not one");
+        } else if settings.channel.is_some() && !self.has_channels {
+            refuse!("channel is only for EXR files");
+        } else if settings.unit.is_some() && (self.full_scale.is_some() || settings.given.contains(&true)) {
+            refuse!("unit is for true heights, and these are stretched from low to high");
+        }
+        Ok(())
+    }
+
+    pub fn into_heights(mut self, settings: &Settings) -> Result<Heightmap> {
+        self.check(settings)?;
+        let known = self.values.iter().copied().filter(|value| value.is_finite());
+        let (least, most) = known.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
+            (least.min(value.into()), most.max(value.into()))
+        });
+        if least > most {
+            refuse!("every point in it is a void");
+        }
+        if USUAL_VOIDS.contains(&least) {
+            let remedy = format!("if that means no data, mark it with `gdal_edit.py -a_nodata {least}`");
+            self.warnings.push(format!("its lowest height is {least}: {remedy}"));
+        }
+        let filled = voids::fill(&mut self.values, self.size, settings.fill);
+        self.warnings
+            .extend((filled > 0).then(|| format!("voids were filled from their neighbours: {filled}")));
+
+        let Settings { range: [low, high], given, unit, .. } = *settings;
+        let factor = if unit == Some(Unit::Feet) { FOOT } else { 1.0 };
+        let is_stretched = self.full_scale.is_some() || given.contains(&true);
+        let (from, to) = match self.full_scale {
+            Some(full_scale) => ([0.0, full_scale], [low, high]),
+            None if is_stretched => {
+                let scaled = || format!("its heights of {least} to {most} were scaled to {low} to {high}");
+                self.warnings.extend(given.contains(&false).then(scaled));
+                ([least, most], [low, high])
+            }
+            None if factor * least.abs().max(most.abs()) > 32_768.0 => {
+                let remedy = "give low and high to scale them";
+                refuse!("its heights run from {least} to {most}, outside -32768 to 32768: {remedy}")
+            }
+            None => ([0.0, 1.0], [0.0, factor]),
+        };
+        let scale = if from[1] > from[0] { (to[1] - to[0]) / (from[1] - from[0]) } else { 0.0 };
+        let raw = |value: f32| Fixed::new(to[0] + (f64::from(value) - from[0]) * scale).0 as u32;
+        let words = self.values.into_iter().map(raw).collect();
+        if let Some(ground) = &mut self.georeference {
+            ground.height_unit = if is_stretched || unit.is_some() { Some(1.0) } else { self.unit };
+        }
+        Ok(Heightmap {
+            heights: Grid { size: self.size, format: Format::WORD, words },
+            georeference: self.georeference,
+            warnings: self.warnings,
+        })
+    }
+}

@@ -115,8 +115,9 @@ fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
         ["app", "viewer", part, ..] => VIEWER.contains(&part) || is_test,
         _ => ["lib.rs", "main.rs"].contains(&file) || (file.contains('/') && LAYERS.contains(&module[0])),
     };
-    let may_block =
-        ["app", "main"].contains(&module[0]) || file == "base/disk.rs" || file.ends_with("/blocking.rs");
+    let may_block = ["app", "main"].contains(&module[0])
+        || file.starts_with("base/disk/")
+        || file.ends_with("/blocking.rs");
     let mut faults = Vec::from_iter((!is_placed).then(|| "is in no layer".to_owned()));
     let tokens = if is_test { Vec::new() } else { tokens(text) };
     // For each open brace, whether it began a module.

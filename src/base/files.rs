@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Disk;
-use super::{Error, Monitor, Result, refuse};
+use super::{Monitor, Output, Result, Transaction, refuse};
 
 /// The most that any input may hold, once decompressed.
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -16,21 +16,24 @@ pub const MAX_BYTES: u64 = 2 << 30;
 pub trait Storage: Debug + Send + Sync {
     /// `None` if it holds more than `limit` bytes.
     fn read(&self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>>;
-    fn create(&self, path: &Path) -> io::Result<Box<dyn NewFile>>;
-    /// Makes a folder, if its parent exists.
-    fn make_folder(&self, path: &Path) -> io::Result<()>;
+    /// Nothing, if there is no such folder.
+    fn list(&self, folder: &Path) -> Vec<PathBuf>;
     /// The one path that all of a file's or folder's spellings share, if it exists.
     fn resolve(&self, path: &Path) -> Option<PathBuf>;
+    fn stage(&self) -> Box<dyn Stage>;
 }
 
-/// A file that no reader sees until it is committed, and then whole.
-pub trait NewFile {
-    fn stream(&mut self) -> &mut dyn Stream;
-    fn commit(self: Box<Self>) -> io::Result<()>;
+/// New files that no reader sees until they are committed, and then all at once.
+pub trait Stage {
+    fn create(&mut self, path: &Path) -> io::Result<Box<dyn Stream + '_>>;
+    /// Makes a folder, if its parent exists.
+    fn make_folder(&mut self, path: &Path) -> io::Result<()>;
+    /// Also removes the files that `stale` lists, which is asked once no other writer can change them.
+    fn commit(self: Box<Self>, stale: &dyn Fn() -> Vec<PathBuf>) -> io::Result<()>;
 }
 
-pub trait Stream: Write + Seek {}
-impl<T: Write + Seek> Stream for T {}
+pub trait Stream: Read + Write + Seek {}
+impl<T: Read + Write + Seek> Stream for T {}
 
 /// A [`Storage`], the disk by default, with the limits and messages that all of them share.
 #[derive(Clone, Debug)]
@@ -57,13 +60,6 @@ impl Files {
         Ok(text(&self.read(path, limit)?).into_owned())
     }
 
-    pub fn create(&self, path: &Path, monitor: &Monitor) -> Result<Output> {
-        match self.0.create(path) {
-            Ok(file) => Ok(BufWriter::with_capacity(1 << 16, Cancellable(file, monitor.clone()))),
-            Err(error) => refuse!("cannot write {}: {error}", path.display()),
-        }
-    }
-
     /// Writes a file whole or not at all.
     pub fn write(
         &self,
@@ -71,13 +67,14 @@ impl Files {
         monitor: &Monitor,
         content: impl FnOnce(&mut Output) -> io::Result<()>,
     ) -> Result<()> {
-        let mut output = self.create(path, monitor)?;
-        content(&mut output).and_then(|()| commit(output)).map_err(unwritten(path, monitor))
+        let mut out = Transaction::new(self, monitor);
+        out.write(path, content).and_then(|()| out.commit(path))
     }
 
-    pub fn make_folder(&self, path: &Path) -> Result<()> {
-        let made = self.0.make_folder(path);
-        made.or_else(|error| refuse!("cannot make the folder {}: {error}", path.display()))
+    /// The one path that all of a file's spellings share, whether or not it exists yet.
+    pub fn identity(&self, path: &Path) -> PathBuf {
+        let resolved = |start: &Path| Some(self.0.resolve(start)?.join(path.strip_prefix(start).ok()?));
+        path.ancestors().find_map(resolved).unwrap_or(path.into()).components().collect()
     }
 
     /// How a file is named from a folder, with forward slashes. `None` if either's folder does not exist.
@@ -85,41 +82,6 @@ impl Files {
         let to = self.0.resolve(file.parent()?)?;
         let path = pathdiff::diff_paths(&to, self.0.resolve(folder)?).unwrap_or(to).join(file.file_name()?);
         Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-    }
-}
-
-/// A file being written, whose writes fail once the work is cancelled.
-pub type Output = BufWriter<Cancellable>;
-
-pub struct Cancellable(Box<dyn NewFile>, Monitor);
-
-impl Write for Cancellable {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.1.check().map_err(io::Error::other)?;
-        self.0.stream().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.stream().flush()
-    }
-}
-
-impl Seek for Cancellable {
-    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
-        self.0.stream().seek(to)
-    }
-}
-
-pub fn commit(output: Output) -> io::Result<()> {
-    let Cancellable(file, monitor) = output.into_inner()?;
-    monitor.check().map_err(io::Error::other)?;
-    file.commit()
-}
-
-/// Says why a file was not written.
-pub fn unwritten(path: &Path, monitor: &Monitor) -> impl Fn(io::Error) -> Error {
-    |error| {
-        monitor.check().err().unwrap_or(Error::System(format!("cannot write {}: {error}", path.display())))
     }
 }
 

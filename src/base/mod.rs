@@ -9,9 +9,11 @@ mod grid;
 mod monitor;
 mod random;
 mod size;
+mod transaction;
 
 pub use choice::Choice;
 pub(crate) use choice::choice;
+pub use disk::COMMITTING;
 pub(crate) use error::refuse;
 pub use error::{Error, Result, unknown};
 pub use files::Files;
@@ -20,3 +22,4 @@ pub use grid::{Cells, Format, Grid, Heights, digest, zeroed};
 pub use monitor::Monitor;
 pub use random::{Key, Rng};
 pub use size::{Size, runs};
+pub use transaction::{Output, Transaction, digest_of, unwritten};

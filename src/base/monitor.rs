@@ -15,7 +15,7 @@ struct State {
     cancelled: AtomicBool,
     fraction_bits: AtomicU32,
     /// The start and length of the part that reports are about.
-    part: parking_lot::Mutex<Option<[f32; 2]>>,
+    part: parking_lot::Mutex<Option<[f64; 2]>>,
 }
 
 impl Monitor {
@@ -35,15 +35,19 @@ impl Monitor {
 
     pub(crate) fn report(&self, done: u32, total: u32) -> Result<()> {
         let [start, length] = self.0.part.lock().unwrap_or([0.0, 1.0]);
-        self.0.fraction_bits.store((start + length * done as f32 / total.max(1) as f32).to_bits(), Relaxed);
+        let fraction = start + length * f64::from(done) / f64::from(total.max(1));
+        self.0.fraction_bits.store((fraction as f32).to_bits(), Relaxed);
         self.check()
     }
 
-    /// Runs work whose own reports cover only `part` of a step's `total`.
+    /// Runs work whose own reports cover only `part` of the `total` that reports are now about.
     pub(crate) async fn within<T>(&self, part: Range<u32>, total: u32, work: impl Future<Output = T>) -> T {
-        *self.0.part.lock() = Some([part.start as f32, part.len() as f32].map(|count| count / total as f32));
+        let outer = *self.0.part.lock();
+        let [start, length] = outer.unwrap_or([0.0, 1.0]);
+        let each = length / f64::from(total.max(1));
+        *self.0.part.lock() = Some([start + each * f64::from(part.start), each * part.len() as f64]);
         let outcome = work.await;
-        *self.0.part.lock() = None;
+        *self.0.part.lock() = outer;
         outcome
     }
 }

@@ -42,7 +42,10 @@ pub async fn write_animation(
     let start = || step.operation.playback(&step.setup(recipe.seed), backend);
     let mut finished = start()?;
     let mut playback = start()?;
-    let speed = (finished.skip_to_the_end().await? / MOST_SECONDS).max(1.0);
+    let seconds = finished.skip_to_the_end().await?;
+    let frame_seconds = (seconds / MOST_SECONDS).max(1.0) * f32::from(FRAME_TIME) / 100.0;
+    let frames = (seconds / frame_seconds).ceil() as u32;
+    let mut done = 0;
     let mut canvas = finished.level().map(|level| Canvas::new(level, room));
     let mut cache = SpriteCache::new(backend)?;
     let mut draw = async |playback: &Playback| -> Result<Bitmap> {
@@ -70,7 +73,9 @@ pub async fn write_animation(
         if playback.finished {
             return Ok(None);
         }
-        playback.advance(speed * f32::from(FRAME_TIME) / 100.0).await?;
+        options.monitor.report(done.min(frames), frames)?;
+        done += 1;
+        playback.advance(frame_seconds).await?;
         Ok(Some(draw(&playback).await?.1))
     };
     record(path, options, size, palette_of(colours), next).await
@@ -96,17 +101,24 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
     // A step that settles tells how long it is only by running.
     let mut ahead = world.fork(&options.monitor);
     let mut lengths = Vec::new();
-    for step in run {
-        let start = ahead.generation();
-        ahead.apply_async(step).await?;
-        lengths.push((ahead.generation() - start) as u32);
+    for (index, step) in run.iter().enumerate() {
+        let settles = |step: &&Step| step.operation.generations().is_some_and(|length| length.settles);
+        if run[index..].iter().any(settles) {
+            let start = ahead.generation();
+            ahead.apply_async(step).await?;
+            lengths.push((ahead.generation() - start) as u32);
+        } else {
+            lengths.extend(step.operation.generations().map(|length| length.count));
+        }
     }
+    drop(ahead);
     let total: u64 = lengths.iter().copied().map(u64::from).sum();
     let stride = total.div_ceil(options.frames.max(1).into()).clamp(1, 1 << 29) as u32;
-    let parts = run.iter().zip(lengths).flat_map(|(step, length)| {
-        crate::base::runs(length, stride).map(|(_, count)| step.running_for(count))
+    let parts = run.iter().zip(&lengths).flat_map(|(step, length)| {
+        crate::base::runs(*length, stride).map(|(_, count)| step.running_for(count))
     });
-    let mut parts = std::iter::once(None).chain(parts.map(Some));
+    let frames = 1 + lengths.iter().map(|length| length.div_ceil(stride)).sum::<u32>();
+    let mut parts = (0..).zip(std::iter::once(None).chain(parts.map(Some)));
 
     let grid = [world.size().width, world.size().height];
     let shades = shades();
@@ -124,10 +136,10 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
         shades[(16 * live).div_ceil(count)]
     };
     let next = async || {
-        match parts.next() {
-            Some(Some(step)) => world.apply_async(&step?).await?,
-            Some(None) => {}
-            None => return Ok(None),
+        let Some((done, part)) = parts.next() else { return Ok(None) };
+        options.monitor.report(done, frames)?;
+        if let Some(step) = part.transpose()? {
+            options.monitor.within(done..done + 1, frames, world.apply_async(&step)).await?;
         }
         let grid = world.read(CELLS).await?;
         let pixel =

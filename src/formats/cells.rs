@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use png::{BitDepth, ColorType};
 
+use super::Options;
 use crate::base::Cells;
-use crate::model::automata::Edges;
+use crate::model::automata::{Edges, Rule};
 use crate::ops::History;
 
 const MAX_LINE: usize = 70;
@@ -32,10 +33,15 @@ fn find(row: &[u32], x: u32, alive: bool) -> Option<u32> {
     })
 }
 
-pub fn rle(cells: &Cells, history: History, crop: bool, mut out: impl Write) -> io::Result<()> {
+pub fn rle(cells: &Cells, history: History, options: &Options, mut out: impl Write) -> io::Result<()> {
+    let Options { crop, extended_rle, .. } = *options;
     let [columns, rows] = area(cells, crop);
     let width = columns.len();
     let height = rows.len();
+    // Golly reads this only at the very start.
+    if extended_rle && history.generation > 0 {
+        writeln!(out, "#CXRLE Gen={}", history.generation)?;
+    }
     writeln!(out, "#C Generation {}", history.generation)?;
     if history.latest.edges == Edges::Alive {
         writeln!(out, "#C Made with live edges, which RLE cannot state")?;
@@ -75,6 +81,21 @@ pub fn rle(cells: &Cells, history: History, crop: bool, mut out: impl Write) -> 
     put(1, b'!')?;
     out.write_all(&line)?;
     writeln!(out)
+}
+
+/// What Golly will not know from a file in this format.
+pub fn lost_in(format: &str, History { latest, .. }: History) -> Option<String> {
+    let problem = match format {
+        "cells" if latest.rule != Rule::LIFE => {
+            format!(
+                "Golly reads no rule from a .cells file, and will run Life and not {}: use .rle",
+                latest.rule
+            )
+        }
+        "rle" if latest.edges == Edges::Alive => "RLE cannot state live edges, so they will be dead".into(),
+        _ => return None,
+    };
+    Some(format!("  warning: {problem}"))
 }
 
 pub fn plaintext(cells: &Cells, history: History, crop: bool, mut out: impl Write) -> io::Result<()> {

@@ -1,11 +1,11 @@
 //! Animated GIFs, in one palette.
 
 use std::collections::{BinaryHeap, HashMap};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::Options;
-use crate::base::{Result, files};
+use crate::base::{Result, Transaction, unwritten};
 
 /// In hundredths of a second.
 pub const FRAME_TIME: u16 = 5;
@@ -22,12 +22,13 @@ pub async fn record(
     palette: Pixels,
     mut next: impl AsyncFnMut() -> Result<Option<Pixels>>,
 ) -> Result<()> {
-    let unwritten = files::unwritten(path, &options.monitor);
+    let unwritten = unwritten(path, &options.monitor);
     let failed = |error| unwritten(io::Error::other(error));
     let [width, height] = size.map(|side| side as u16);
     let mut table = palette.clone();
     table.resize(256, [0; 3]);
-    let out = options.files.create(path, &options.monitor)?;
+    let mut transaction = Transaction::new(&options.files, &options.monitor);
+    let out = transaction.create(path)?;
     let mut encoder = gif::Encoder::new(out, width, height, table.as_flattened()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut shown = vec![CLEAR; (size[0] * size[1]) as usize];
@@ -53,7 +54,8 @@ pub async fn record(
             gif::Frame { width, height, delay, transparent: Some(CLEAR), buffer, ..Default::default() };
         encoder.write_frame(&frame).map_err(failed)?;
     }
-    files::commit(encoder.into_inner().map_err(failed)?).map_err(unwritten)
+    encoder.into_inner().map_err(failed)?.flush().map_err(&unwritten)?;
+    transaction.commit(path)
 }
 
 /// Splits the colours, widest box first, so that small bright things keep theirs.

@@ -1,15 +1,16 @@
 //! The ground as a textured binary glTF: right-handed, +Y up, with north at -Z and the middle at the origin.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 use serde_json::json;
 
 use super::Options;
+use super::ground::{Ground, scaled};
 use super::maps::MapKind;
-use super::terrain::Ground;
-use crate::base::{Error, Fixed, Key, Result, Size};
+use super::tiling::{Tile, Tiling};
+use crate::base::{Fixed, Grid, Key, Result, Size, Transaction};
 
 const TEXTURE_SIDES: [u32; 2] = [1024, 4096];
 /// The mean colours of the viewer's grass, slope and rock.
@@ -22,18 +23,18 @@ const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 const CLAMP_TO_EDGE: u32 = 33071;
 
-/// The same shape, with this many points on its longer side.
-fn scaled(size: Size, longer: u32) -> Size {
-    let [width, height] = [size.width, size.height]
-        .map(|side| 1 + ((side - 1) * (longer - 1) / (size.width.max(size.height) - 1)).max(1));
+/// A size near `scaled(grid, longer)` that divides into the tiles.
+fn divisible(grid: Size, longer: u32, counts: [u32; 2]) -> Size {
+    let most = Size::MAX_HEIGHTS_SIDE - 1;
+    let spans = scaled(grid, longer.min(most + 1)).sides() - 1;
+    let [width, height] = [0, 1]
+        .map(|axis| 1 + spans[axis].next_multiple_of(counts[axis]).min(most / counts[axis] * counts[axis]));
     Size { width, height }
 }
 
-async fn texture(mut ground: Ground) -> Result<Vec<u8>> {
-    let size = ground.heights.size;
-    let splat = ground.map(MapKind::Splat).await?;
+fn texture(weights: &Grid, tile: &Tile) -> io::Result<Vec<u8>> {
     let key = Key::new(0, "grain", 0);
-    let weights = splat.read().await?;
+    let corner = tile.corner().as_uvec2();
     let mut png = Vec::new();
     let row = |(y, row): (u32, &[i32])| {
         let pixel = |(x, word): (u32, &i32)| {
@@ -42,41 +43,61 @@ async fn texture(mut ground: Ground) -> Result<Vec<u8>> {
             let grain: u32 = (0..3).map(|octave| key.hash(x >> octave, y >> octave, octave) >> 28).sum();
             (colour * (0.91 + 0.004 * grain as f32)).to_array().map(|channel| channel as u8)
         };
-        Vec::from_iter((0..).zip(row).flat_map(pixel))
+        Vec::from_iter((corner.x..).zip(row).flat_map(pixel))
     };
-    let rows = (0..).zip(weights.signed().chunks_exact(size.width as usize)).map(row);
-    super::png::write(&mut png, [size.width, size.height], super::png::RGB, rows)
-        .map_err(|error| Error::System(error.to_string()))?;
-    Ok(png)
+    let rows = (corner.y..).zip(tile.rows(weights.signed(), weights.size)).map(row);
+    super::png::write(&mut png, tile.size(), super::png::RGB, rows).map(|()| png)
 }
 
-/// Each vertex's position, normal and texture coordinates.
-async fn vertices(ground: Ground) -> Result<Vec<[f32; 8]>> {
-    let Size { width, height } = ground.heights.size;
-    let raw = ground.heights.read().await?;
-    let last = Vec2::new(width as f32, height as f32) - 1.0;
-    let spacing = ground.spacing.as_vec2();
+/// Each vertex's position, normal and texture coordinates. The first two are those of the whole ground.
+fn vertices(heights: &Grid, spacing: Vec2, tile: &Tile) -> Vec<[f32; 8]> {
+    let Size { width, height } = heights.size;
+    let last = heights.size.spans().as_vec2();
     let position = |x: u32, y: u32| {
         let place = (Vec2::new(x as f32, y as f32) - 0.5 * last) * spacing;
-        Vec3::new(place.x, Fixed(raw.signed()[(y * width + x) as usize]).to_f64() as f32, place.y)
+        Vec3::new(place.x, Fixed(heights.signed()[(y * width + x) as usize]).to_f64() as f32, place.y)
     };
     let vertex = |(x, y): (u32, u32)| {
         let east = position((x + 1).min(width - 1), y) - position(x.saturating_sub(1), y);
         let south = position(x, (y + 1).min(height - 1)) - position(x, y.saturating_sub(1));
         let at = position(x, y);
         let normal = south.cross(east).normalize_or(Vec3::Y);
-        [at.x, at.y, at.z, normal.x, normal.y, normal.z, x as f32 / last.x, y as f32 / last.y]
+        let share = (Vec2::new(x as f32, y as f32) - tile.corner().as_vec2())
+            / (UVec2::from(tile.size()) - 1).as_vec2();
+        [at.x, at.y, at.z, normal.x, normal.y, normal.z, share.x, share.y]
     };
-    Ok((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(vertex).collect())
+    let [columns, rows] = &tile.area;
+    rows.clone().flat_map(|y| columns.clone().map(move |x| (x as u32, y as u32))).map(vertex).collect()
 }
 
-pub async fn save(ground: &Ground, path: &Path, options: &Options) -> Result<()> {
+/// Tiles are cut from one mesh and always share their edges, so they meet with no crack.
+pub async fn save(ground: &Ground, path: &Path, options: &Options, out: &mut Transaction) -> Result<Tiling> {
     let grid = ground.heights.size;
+    let counts = options.tiles;
     let longer = grid.width.max(grid.height);
-    let mesh @ Size { width, height } = scaled(grid, options.mesh.unwrap_or(longer.min(513)).clamp(2, 4097));
-    let vertices = vertices(ground.at_size(mesh).await?).await?;
-    let texels = scaled(grid, longer.clamp(TEXTURE_SIDES[0], TEXTURE_SIDES[1]));
-    let image = texture(ground.at_size(texels).await?).await?;
+    let tile_spans = (grid.spans() / UVec2::from(counts).as_dvec2()).max_element();
+    // The whole's longer side, if a tile's has this many points.
+    let whole = |side: u32| 1 + (f64::from((side - 1) * (longer - 1)) / tile_spans).round() as u32;
+    let mesh_side = options.mesh.map_or(longer.min(whole(513)), |side| whole(side.clamp(2, 4097)));
+    let mesh = ground.at_size(divisible(grid, mesh_side, counts)).await?;
+    let heights = mesh.heights.read().await?;
+    let texels = divisible(grid, longer.min(whole(TEXTURE_SIDES[1])).max(TEXTURE_SIDES[0]), counts);
+    let splat = ground.at_size(texels).await?.map(MapKind::Splat).await?;
+    let weights = splat.read().await?;
+    let tiling = Tiling::new(heights.size, counts, true);
+    for (tile, texels) in tiling.tiles().zip(Tiling::new(texels, counts, true).tiles()) {
+        let vertices = vertices(&heights, mesh.spacing.as_vec2(), &tile);
+        out.write(&tile.path(path), |out| write(&vertices, tile.size(), &texture(&weights, &texels)?, out))?;
+    }
+    Ok(tiling)
+}
+
+fn write(
+    vertices: &[[f32; 8]],
+    [width, height]: [u32; 2],
+    image: &[u8],
+    mut out: impl Write,
+) -> io::Result<()> {
     let corners = (0..height - 1).flat_map(|y| (0..width - 1).map(move |x| y * width + x));
     let indices =
         Vec::from_iter(corners.flat_map(|at| [at, at + width, at + width + 1, at, at + width + 1, at + 1]));
@@ -84,7 +105,7 @@ pub async fn save(ground: &Ground, path: &Path, options: &Options) -> Result<()>
         vertices.iter().map(|vertex| Vec3::from_slice(vertex)).reduce(pick).unwrap_or_default().to_array()
     };
 
-    let parts: [&[u8]; 3] = [bytemuck::cast_slice(&vertices), bytemuck::cast_slice(&indices), &image];
+    let parts: [&[u8]; 3] = [bytemuck::cast_slice(vertices), bytemuck::cast_slice(&indices), image];
     let [vertex_bytes, index_bytes, image_bytes] = parts.map(<[u8]>::len);
     let length = vertex_bytes + index_bytes + image_bytes;
     let attribute = |offset: u32, kind: &str| {
@@ -122,5 +143,5 @@ pub async fn save(ground: &Ground, path: &Path, options: &Options) -> Result<()>
     let head = [*b"glTF", word(2), word(28 + text.len() + padded), word(text.len()), *b"JSON"];
     let before: [&[u8]; 4] = [head.as_flattened(), &text, &word(padded), b"BIN\0"];
     let mut pieces = before.into_iter().chain(parts).chain([&[0; 3][..padded - length]]);
-    options.write(path, |out| pieces.try_for_each(|piece| out.write_all(piece)))
+    pieces.try_for_each(|piece| out.write_all(piece))
 }

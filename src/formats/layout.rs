@@ -1,29 +1,56 @@
-//! Dungeons as JSON and PNG, and levels as a picture and as sprites.
+//! Dungeons as JSON and PNG, and levels as a picture.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::png::save_image;
-use super::{Bitmap, Options};
-use crate::art::{Canvas, Rock, SpriteCache, tiles};
+use super::Bitmap;
+use super::json::Streamed;
+use crate::art::{Canvas, SpriteCache, tiles};
 use crate::base::Result;
-use crate::compute::{Backend, Executor};
-use crate::model::dungeon::{Dungeon, Tile};
+use crate::compute::Backend;
+use crate::model::dungeon::{Dungeon, Lock, Rect, Tile};
 use crate::model::level::Level;
 
 const MAX_PICTURE_SIDE: u32 = 4096;
 
+#[derive(Serialize)]
+struct DungeonFile<'a> {
+    version: u32,
+    seed: String,
+    width: u32,
+    height: u32,
+    tiles: Streamed<'a, String>,
+    leaves: &'a [Rect],
+    rooms: &'a [Rect],
+    doors: &'a [[u32; 2]],
+    links: &'a [[u32; 2]],
+    start: [u32; 2],
+    exit: [u32; 2],
+    locks: &'a [Lock],
+}
+
 pub fn dungeon_json(map: &Dungeon, seed: u64, out: impl Write) -> io::Result<()> {
+    let Dungeon { width, height, start, exit, .. } = *map;
+    let Dungeon { leaves, rooms, doors, links, locks, .. } = map;
     let text = |row: &[Tile]| String::from_iter(row.iter().map(|tile| char::from(*tile as u8)));
-    let content = json!({
-        "version": 1, "seed": seed.to_string(), "width": map.width, "height": map.height,
-        "tiles": Vec::from_iter(map.tiles.chunks_exact(map.width as usize).map(text)),
-        "leaves": map.leaves, "rooms": map.rooms, "doors": map.doors, "links": map.links,
-        "start": map.start, "exit": map.exit, "locks": map.locks,
-    });
-    super::json::write(&content, out)
+    let tiles = Streamed::new(map.tiles.chunks_exact(width as usize).map(text));
+    let seed = seed.to_string();
+    let file = DungeonFile {
+        version: 1,
+        seed,
+        width,
+        height,
+        tiles,
+        leaves,
+        rooms,
+        doors,
+        links,
+        start,
+        exit,
+        locks,
+    };
+    super::json::write(&file, out)
 }
 
 /// Pixels to a tile: 16, or fewer if the map would not fit in `room`.
@@ -42,22 +69,4 @@ pub async fn picture(level: &Level, backend: &Backend, room: Option<[u32; 2]>) -
     let mut canvas = Canvas::new(level, room.unwrap_or(whole));
     let sprites = SpriteCache::new(backend)?.sprites(level, &[], canvas.pitch()).await?;
     Ok((canvas.size(), canvas.draw(&sprites)))
-}
-
-/// Writes `asteroid_ID.png` for each body, a pixel a unit and centred on its origin, and gives their sizes.
-pub async fn sprites(
-    level: &Level,
-    backend: &Backend,
-    folder: &Path,
-    options: &Options,
-) -> Result<Vec<[u32; 2]>> {
-    options.files.make_folder(folder)?;
-    let mut executor = Executor::new(backend, &options.monitor)?;
-    let mut sizes = Vec::new();
-    for (rock, body) in Rock::all(level).into_iter().zip(&level.asteroids) {
-        let image = rock.paint(1.0, &mut executor).await?;
-        save_image(&image, &folder.join(format!("asteroid_{}.png", body.id)), options)?;
-        sizes.push(image.size);
-    }
-    Ok(sizes)
 }

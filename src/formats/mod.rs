@@ -1,38 +1,43 @@
-//! Writing layers to files. Each file is written whole or not at all.
+//! Writing layers to files. An output's files are all written whole, or none is.
 
 mod animation;
 mod blocking;
 mod cells;
+mod engine;
+mod geotiff;
 mod gif;
 mod glb;
+mod ground;
 mod height;
 mod json;
 mod layout;
+mod manifest;
 pub(crate) mod maps;
 mod png;
 mod recipe;
 #[cfg(feature = "cli")]
 pub(crate) mod sheet;
+pub(crate) mod sprites;
 mod terrain;
 mod tiled;
-mod tmx;
+mod tiling;
 
-use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytemuck::TransparentWrapper;
 
-use crate::base::files::{Output, extension};
-use crate::base::{Cells, Error, Files, Monitor, Result, refuse};
+use crate::base::files::extension;
+use crate::base::{Cells, Error, Files, Monitor, Result, Size, Transaction, refuse};
 use crate::ops::{CELLS, Layer};
 use crate::world::World;
 
 pub(crate) use animation::{animated_step, write_animation};
 pub use blocking::{save, save_film, save_recipe};
-pub(crate) use height::check_tiles;
 pub(crate) use png::save_rgb;
 pub(crate) use recipe::write_recipe;
+pub(crate) use terrain::has_codes;
 pub use tiled::Tileset;
+pub(crate) use tiling::check_tiles;
 
 /// Anything that the user should be told about what was written.
 type Notes = Vec<String>;
@@ -121,12 +126,16 @@ pub struct Options {
     pub resolution: Option<[u32; 2]>,
     /// The most frames in a GIF of cells, after the first.
     pub frames: u32,
-    /// The tiles, across and down, that a heightmap or a map is cut into.
+    /// The tiles, across and down, that a heightmap, a map, a mesh or an engine's files are cut into.
     pub tiles: [u32; 2],
     /// Whether neighbouring tiles both hold the row or column between them.
     pub shared_edges: bool,
     /// The vertices along the longer side of a `.glb`, up to 4097. `None` takes the grid's, up to 513.
     pub mesh: Option<u32>,
+    /// The longer side of an engine's heightmap, or of each of its tiles. `None` takes the next that loses no detail.
+    pub engine_size: Option<u32>,
+    /// Starts an RLE with the `#CXRLE` line from which Golly takes the generation. The command line sets it.
+    pub extended_rle: bool,
     /// The tiles of a dungeon's Tiled map.
     pub tileset: Tileset,
     /// Lets another thread abandon the file.
@@ -144,6 +153,8 @@ impl Default for Options {
             tiles: [1, 1],
             shared_edges: true,
             mesh: None,
+            engine_size: None,
+            extended_rle: false,
             tileset: Tileset::default(),
             monitor: Monitor::default(),
             files: Files::default(),
@@ -151,10 +162,31 @@ impl Default for Options {
     }
 }
 
-impl Options {
-    fn write(&self, path: &Path, content: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
-        self.files.write(path, &self.monitor, content)
-    }
+/// A path that an output writes.
+pub(crate) struct Written {
+    pub path: PathBuf,
+    /// Whether all outputs that share it write the same there, as `a.tmx` and `a.tmj` do in `a.tiles.png`.
+    pub is_common: bool,
+}
+
+/// What [`write`] would write from a grid of this size, unless it plainly cannot. `asteroid_0.png` stands for
+/// every sprite.
+pub(crate) fn written(content: Content, path: &Path, size: Size, options: &Options) -> Result<Vec<Written>> {
+    let own = |path: PathBuf| Written { path, is_common: false };
+    let common = |path: PathBuf| Written { path, is_common: true };
+    let sprites = |folder: &Path| common(folder.join(sprites::name(0)));
+    let beside = |layer| tiled::companion(layer, path, options);
+    Ok(match content {
+        Content::Sprites => vec![sprites(path)],
+        Content::Layer(Layer::Cells) => vec![own(path.into())],
+        Content::Layer(layer @ Layer::Dungeon) => {
+            [own(path.into())].into_iter().chain(beside(layer).map(common)).collect()
+        }
+        Content::Layer(layer @ Layer::Level) => {
+            [own(path.into())].into_iter().chain(beside(layer).as_deref().map(sprites)).collect()
+        }
+        _ => terrain::paths(content, path, size, options)?.into_iter().map(own).collect(),
+    })
 }
 
 pub(crate) async fn write(
@@ -169,41 +201,42 @@ pub(crate) async fn write(
         refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));
     }
     let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
+    let mut out = Transaction::new(&options.files, &options.monitor).sparing(&world.state.inputs, path);
+    let mut notes = Vec::new();
     match content {
         Content::Layer(Layer::Cells) => {
             let history = world.state.history;
             let grid = world.read(CELLS).await?;
             let grid = Cells::wrap_ref(&*grid);
-            options.write(path, |out| match &*format {
-                "rle" => cells::rle(grid, history, options.crop, out),
+            out.write(path, |out| match &*format {
+                "rle" => cells::rle(grid, history, options, out),
                 "cells" => cells::plaintext(grid, history, options.crop, out),
                 _ => cells::png(grid, options.crop, out),
-            })
+            })?;
+            notes.extend(cells::lost_in(&format, history));
         }
         Content::Layer(Layer::Dungeon) => match (&*format, world.dungeon().ok_or_else(missing)?) {
-            ("json", map) => options.write(path, |out| layout::dungeon_json(map, world.seed(), out)),
-            ("png", map) => options.write(path, |out| layout::dungeon_png(map, out)),
-            (_, map) => tiled::dungeon(map, world.seed(), path, options),
+            ("json", map) => out.write(path, |out| layout::dungeon_json(map, world.seed(), out))?,
+            ("png", map) => out.write(path, |out| layout::dungeon_png(map, out))?,
+            (_, map) => notes = tiled::dungeon(map, world.seed(), path, options, &mut out)?,
         },
         Content::Layer(Layer::Level) => match (&*format, world.level().ok_or_else(missing)?) {
-            ("json", field) => options.write(path, |out| json::write(field, out)),
+            ("json", field) => out.write(path, |out| json::write(field, out))?,
             ("png", field) => {
                 let (size, pixels) = layout::picture(field, world.backend(), options.resolution).await?;
-                png::save_rgb(path, size, &pixels, options)
+                png::save_rgb(path, size, &pixels, options)?;
             }
-            (_, field) => tiled::level(field, world.backend(), path, options).await,
+            (_, field) => notes = tiled::level(field, world.backend(), path, options, &mut out).await?,
         },
         Content::Sprites => {
-            let field = world.level().ok_or_else(missing)?;
-            layout::sprites(field, world.backend(), path, options).await.map(drop)
+            sprites::save(world.level().ok_or_else(missing)?, world.backend(), path, options, &mut out)
+                .await?;
         }
-        _ => return terrain::save(world, content, path, options).await,
-    }?;
-    let suffix = match content {
-        Content::Layer(Layer::Dungeon) if options.tileset.image.is_none() => Some(".tiles.png"),
-        Content::Layer(Layer::Level) => Some(".sprites"),
-        _ => None,
-    };
-    let beside = suffix.filter(|_| format.starts_with("tm")).map(|suffix| tiled::companion(path, suffix).0);
-    Ok(Vec::from_iter(beside.map(|beside| format!("  and {}, which it needs beside it", beside.display()))))
+        _ => return terrain::save(world, content, path, options, out).await,
+    }
+    out.commit(path)?;
+    let beside =
+        if let Content::Layer(layer) = content { tiled::companion(layer, path, options) } else { None };
+    notes.extend(beside.map(|beside| format!("  and {}, which it needs beside it", beside.display())));
+    Ok(notes)
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::base::{Files, Monitor, Result};
+use crate::base::{Files, Monitor, Result, Transaction};
 use crate::model::level::Level;
 use crate::ops::layout::level::BuildLevel;
 use crate::params::Params;
@@ -18,7 +18,7 @@ pub(crate) fn write_recipe(
     replaceable: &[PathBuf],
 ) -> Result<Vec<PathBuf>> {
     let mut recipe = recipe.moved_to(&path.with_file_name(""));
-    let monitor = &Monitor::default();
+    let mut out = Transaction::new(files, &Monitor::default());
     let mut written = Vec::new();
     let stem = path.file_stem().unwrap_or_default().display();
     let names = (1..).map(|number| {
@@ -30,10 +30,11 @@ pub(crate) fn write_recipe(
     for step in &mut recipe.steps {
         if let Some(level) = step.source.loaded::<Level>().filter(|level| level.edited) {
             let (file, name) = free.next().expect("endless");
-            files.write(&file, monitor, |out| super::json::write(&*level, out))?;
+            out.write(&file, |out| super::json::write(&*level, out))?;
             *step = step.with(BuildLevel::default().changes(|level| level.file = Some(name.into())))?;
             written.push(file);
         }
     }
-    files.write(path, monitor, |out| write!(out, "{recipe}")).map(|()| written)
+    out.write(path, |out| write!(out, "{recipe}"))?;
+    out.commit(path).map(|()| written)
 }

@@ -1,6 +1,7 @@
 //! What an op works on.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::{Key, Result, Size};
@@ -25,6 +26,8 @@ pub struct State {
     pub dungeon: Option<Arc<Dungeon>>,
     pub level: Option<Arc<Level>>,
     pub warnings: Vec<String>,
+    /// The files that steps have read, which no output may replace unasked.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl State {

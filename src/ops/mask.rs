@@ -6,7 +6,7 @@ use crate::base::{Choice, Fixed, Result, choice, refuse};
 use crate::compute::cpu::{self, WHOLE, excess_bits, lerp, ramp};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, point_shader, uniform};
 use crate::model::slope::rise;
-use crate::ops::{CELLS, HEIGHT};
+use crate::ops::{CELLS, HEIGHT, Ignored};
 use crate::params::{HEIGHTS, Params, Stated, Values, check_order, params};
 
 /// The widest tent whose sums fit 32 bits.
@@ -56,6 +56,14 @@ impl Mask {
         }
         let low = self.mask_low.filter(|_| self.field() == Some(HEIGHT));
         check_order(["mask_low", "mask_high"], [low, self.mask_high])
+    }
+
+    pub fn ignores(&self) -> Ignored {
+        match self.mask.value {
+            MaskKind::None => Some((&["mask_low", "mask_high", "mask_soft", "mask_invert"], "mask = none")),
+            MaskKind::Cells => Some((&["mask_low", "mask_high"], "cells are only live or dead")),
+            MaskKind::Height | MaskKind::Slope => None,
+        }
     }
 
     pub async fn weights(&self, executor: &mut Executor, source: &Field, cell_size: f64) -> Result<Field> {

@@ -8,13 +8,13 @@ mod source;
 
 pub use context::{Context, History, Setup, State};
 pub use effects::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer, format_of};
-pub use op::{AnyOp, Common, Declaration, Generations, Op};
+pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op};
 pub use source::Source;
 
 /// What most ops use.
 mod prelude {
     pub(super) use super::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer};
-    pub(super) use super::{Context, Generations, History, Op, Setup, Source, State};
+    pub(super) use super::{Context, Generations, History, Ignored, Op, Setup, Source, State};
     pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
     pub(super) use crate::compute::{

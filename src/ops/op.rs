@@ -12,6 +12,9 @@ use crate::model::playback::Playback;
 use crate::ops::{Context, Effects, OPS, Setup, Source, State};
 use crate::params::{Changes, Param, Params, Stated, Values, params};
 
+/// Parameters by name, and the reason.
+pub type Ignored = Option<(&'static [&'static str], &'static str)>;
+
 /// An op, whose value is its parameters. Most need only `effects` and `run`.
 pub trait Op: Any + Debug + Send + Sync {
     fn effects(&self) -> Effects<'_>;
@@ -28,6 +31,11 @@ pub trait Op: Any + Debug + Send + Sync {
 
     /// Why a parameter cannot go with the others, if it cannot. The panel then hides it.
     fn excludes(&self, _: &Param) -> Option<String> {
+        None
+    }
+
+    /// The parameters that its other values leave with no effect, and why. Giving one draws a warning.
+    fn ignores(&self) -> Ignored {
         None
     }
 

@@ -1,7 +1,7 @@
 //! One step: an op and its checked values.
 
 use std::any::Any;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -65,6 +65,14 @@ impl Step {
         let mut given = self.declaration.params.iter().filter(|param| self.values.given(param).is_some());
         let excluded = given.find_map(|param| self.operation.excludes(param));
         excluded.map_or_else(|| self.operation.check(), |reason| Err(Error::Input(reason)))
+    }
+
+    /// Of each parameter that was given, and has no effect.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.operation.ignores().into_iter().chain(self.mask.ignores()).flat_map(move |(names, reason)| {
+            let given = self.values.iter().filter(|(param, _)| names.contains(&param.name));
+            given.map(move |(param, _)| format!("{}: {} is ignored, since {reason}", self.op(), param.name))
+        })
     }
 
     fn from_changes(mut table: Table, changes: Changes) -> Result<Self> {
@@ -141,6 +149,11 @@ impl Step {
     pub(crate) fn paths(&self) -> impl Iterator<Item = (&'static Param, &Path)> {
         let files = self.values.iter().filter(|(param, _)| matches!(param.kind, Kind::File));
         files.filter_map(|(param, value)| Some((param, Path::new(value.text()?))))
+    }
+
+    /// The files that it reads.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        self.paths().map(|(_, path)| self.source.folder.join(path))
     }
 
     /// Rewrites its relative paths to name the same files from another folder.

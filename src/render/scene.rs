@@ -91,6 +91,11 @@ impl SceneBuilder {
         })
     }
 
+    /// Whether a later scene would have newer figures for this world.
+    pub fn is_measuring(&self, world: &World) -> bool {
+        !self.extremes.is_of(stored_heights(world)) || !self.population.is_of(world.state.fields.get(CELLS))
+    }
+
     /// Waits for the range of the heights, as a picture must.
     pub async fn measure(&mut self, world: &World) -> Result<()> {
         self.extremes.update(world, stored_heights(world), true).await

@@ -69,6 +69,8 @@ impl World {
             self.field(name).await?;
         }
         let Self { executor, state, seed, .. } = self;
+        state.inputs.extend(step.inputs());
+        state.warnings.extend(step.warnings());
         let mut masking = None;
         if let Some(source) = step.mask.field() {
             let weights = step.mask.weights(executor, &state.fields[source], state.cell_size).await?;

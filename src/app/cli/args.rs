@@ -116,7 +116,7 @@ pub struct Work {
     /// Writes only the rectangle that holds the live cells
     #[arg(long, help_heading = "Outputs")]
     pub crop: bool,
-    /// Cuts heightmaps and maps into tiles, named NAME_x0_y0
+    /// Cuts heightmaps, maps, meshes and engines' files into tiles, named NAME_x0_y0
     #[arg(long, value_name = "N|ACROSSxDOWN", value_parser = tiles, default_value = "1", help_heading = "Outputs")]
     tiles: [u32; 2],
     /// Gives each row and column to one tile, where neighbours would share their edge
@@ -125,6 +125,9 @@ pub struct Work {
     /// The vertices along the longer side of a .glb [default: the grid's, up to 513]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=4097), help_heading = "Outputs")]
     mesh: Option<u32>,
+    /// The longer side of an engine's heightmap, or of each tile [default: the next that loses no detail]
+    #[arg(long, value_name = "N", help_heading = "Outputs")]
+    engine_size: Option<u32>,
     /// The most frames in a GIF of cells, after the first
     #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs",
         value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -163,7 +166,7 @@ pub struct Look {
     pub resolution: Option<[u32; 2]>,
     /// Your own three PNGs for the ground
     #[arg(long, value_name = "GRASS,SLOPE,ROCK", value_delimiter = ',')]
-    textures: Vec<PathBuf>,
+    pub textures: Vec<PathBuf>,
     /// The height up to which water is drawn
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     sea_level: Option<f64>,
@@ -199,7 +202,7 @@ impl Work {
         };
         let files = Files::default();
         tileset.check(&files)?;
-        let Self { range, crop, frames, tiles, mesh, .. } = *self;
+        let Self { range, crop, frames, tiles, mesh, engine_size, .. } = *self;
         let textures = match &self.look.textures[..] {
             [] => None,
             [grass, slope, rock] => Some(Textures::open([grass, slope, rock])?),
@@ -208,9 +211,27 @@ impl Work {
         let shared_edges = !self.no_shared_edges;
         let resolution = self.look.resolution;
         let monitor = monitor.clone();
-        let options =
-            Options { range, crop, frames, tiles, mesh, shared_edges, resolution, tileset, monitor, files };
+        let options = Options {
+            range,
+            crop,
+            frames,
+            tiles,
+            mesh,
+            engine_size,
+            extended_rle: true,
+            shared_edges,
+            resolution,
+            tileset,
+            monitor,
+            files,
+        };
         Ok(Exporter { options, textures, renderer: None })
+    }
+
+    /// The files that it names to be read, but for those of its steps.
+    pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
+        let recipe = self.recipe.iter().filter(|_| self.example().is_none());
+        recipe.chain(&self.tileset).chain(&self.look.textures).cloned()
     }
 
     /// The example's text, if the recipe names one and no file.

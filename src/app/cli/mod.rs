@@ -1,9 +1,11 @@
 //! The command line.
 
 mod args;
+mod ignored;
 mod info;
 mod ops;
 mod output;
+mod progress;
 mod run;
 #[cfg(feature = "viewer")]
 mod view;
@@ -26,7 +28,10 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     // Without the handler Ctrl+C still stops the program, only less tidily.
     let _ = ctrlc::set_handler(move || match interrupted.check() {
         Ok(()) => interrupted.cancel(),
-        Err(_) => std::process::exit(1),
+        Err(_) => {
+            let _between_outputs = crate::base::COMMITTING.lock();
+            std::process::exit(1)
+        }
     });
     let outcome = match command.unwrap_or(Command::View(view)) {
         Command::Run(arguments) => run::run(&arguments, monitor),

@@ -6,14 +6,15 @@ use pollster::block_on;
 use serde_json::{Value, json};
 
 use super::args::Work;
-use super::note;
-use crate::app::export::{Exporter, SEED, Subject, Target};
+use super::progress::with_progress;
+use super::{ignored, note};
+use crate::app::export::{Exporter, Outlook, SEED, Subject, Target};
 use crate::base::files::extension;
 use crate::base::{Monitor, Result, refuse};
 use crate::compute::{Backend, Gpu, cpu};
 use crate::formats::sheet::{self, Sheet, THUMBNAIL};
 use crate::ops::{HEIGHT, Layer};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Step};
 use crate::render::View;
 use crate::world::{Held, Plan, World};
 
@@ -21,13 +22,21 @@ pub struct Outputs {
     targets: Vec<Target>,
     pub exporter: Exporter,
     sheet: Sheet,
+    /// The recipe's, as it was at the start.
+    plan: Plan,
 }
 
 impl Outputs {
-    /// Checks all that does not depend on the steps.
-    pub fn new(work: &Work, seeds: &RangeInclusive<u64>, many: bool, monitor: &Monitor) -> Result<Self> {
+    /// Checks all that holds however the recipe is then edited, and that nothing would be lost as it stands.
+    pub fn new(
+        work: &Work,
+        recipe: &Recipe,
+        seeds: Option<&RangeInclusive<u64>>,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let many = seeds.is_some();
+        let seeds = seeds.cloned().unwrap_or(recipe.seed..=recipe.seed);
         let targets = work.outputs.iter().map(|text| Target::parse(text)).collect::<Result<Vec<_>>>()?;
-        let mut taken = Vec::new();
         for target in &targets {
             let name = target.path.display();
             if target.is_sheet() && seeds.end() - seeds.start() >= sheet::MOST_SEEDS {
@@ -36,24 +45,34 @@ impl Outputs {
             if many && !target.is_sheet() && !name.to_string().contains(SEED) {
                 refuse!("with --seeds, {name} needs {SEED} in its name, or each seed would overwrite it");
             }
-            let real = target.check(*seeds.start())?;
-            if taken.contains(&real) {
-                refuse!("{name} is named by two outputs: give each its own");
-            }
-            taken.push(real);
         }
-        Ok(Self { targets, exporter: work.exporter(monitor)?, sheet: Sheet::default() })
+        let exporter = work.exporter(monitor)?;
+        let plan = Plan::of(recipe)?;
+        let outputs =
+            targets.iter().map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target));
+        let inputs = work.inputs().chain(recipe.steps().iter().flat_map(Step::inputs)).collect();
+        Outlook { outputs: outputs.collect(), inputs, size: plan.size, options: &exporter.options }
+            .check(&seeds)?;
+        targets.iter().try_for_each(|target| target.check_writable(*seeds.start()))?;
+        Ok(Self { targets, exporter, sheet: Sheet::default(), plan })
     }
 
-    pub fn check_against(&self, recipe: &Recipe) -> Result<()> {
-        let plan = Plan::of(recipe)?;
-        crate::formats::check_tiles(plan.size, &self.exporter.options)?;
-        self.targets.iter().try_for_each(|target| match target.subject(&plan)?.layer() {
-            Some(layer) if !target.is_folder() && extension(&target.path) == "gif" => {
-                crate::formats::animated_step(recipe, layer, &target.path).map(drop)
+    /// Checks that the recipe makes what each output needs, and warns of the options that none uses.
+    pub fn check_against(&self, recipe: &Recipe, work: &Work) -> Result<()> {
+        crate::formats::check_tiles(self.plan.size, &self.exporter.options)?;
+        let mut outputs = Vec::new();
+        for target in &self.targets {
+            let subject = target.subject(&self.plan)?;
+            if let Some(layer) =
+                subject.layer().filter(|_| !target.is_folder() && extension(&target.path) == "gif")
+            {
+                crate::formats::animated_step(recipe, layer, &target.path)?;
             }
-            _ => Ok(()),
-        })
+            outputs.push((subject, &*target.path));
+        }
+        let warnings = ignored::options(work, &self.exporter.options, &outputs);
+        warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+        Ok(())
     }
 
     /// Fails now, and not after the work, if a picture is wanted and nothing can draw it.
@@ -64,15 +83,18 @@ impl Outputs {
 
     /// Writes every file that it can, so that one failure loses no other, and returns the first failure.
     pub fn write(&mut self, recipe: &Recipe, world: &mut World, view: &View) -> Result<()> {
-        let Self { targets, exporter, sheet } = self;
+        let Self { targets, exporter, sheet, .. } = self;
         let mut outcome = Ok(());
         for target in targets.iter().filter(|target| !target.is_sheet()) {
             let mut write = || {
                 exporter.options.monitor.check()?;
                 let subject = target.subject(&world.plan)?;
                 let path = target.path_for(world.seed())?;
-                block_on(exporter.write(subject, &path, recipe, world, view))
-                    .map(|notes| notes.iter().for_each(note))
+                let monitor = exporter.options.monitor.clone();
+                let write = || block_on(exporter.write(subject, &path, recipe, world, view));
+                let notes = with_progress(format!("writing {}", path.display()), &monitor, write)?;
+                notes.iter().for_each(note);
+                Ok(())
             };
             outcome = outcome.and(write());
         }

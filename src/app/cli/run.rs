@@ -1,22 +1,13 @@
 //! `terrakiln run`.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
-
 use super::args::{BackendChoice, Batch, Work};
 use super::output::{Outputs, report};
+use super::progress::with_progress;
 use super::{note, print};
 use crate::base::{Error, Monitor, Result, refuse};
 use crate::compute::{Backend, Gpu};
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
-
-/// Only work that turns out to be long gets a progress bar.
-const BAR_DELAY: Duration = Duration::from_millis(400);
-const BAR_TICK: Duration = Duration::from_millis(100);
-const BAR_LENGTH: u64 = 1000;
 
 pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     let (mut recipe, _) = work.recipe()?;
@@ -25,9 +16,9 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
         refuse!("there is nothing to run: name a recipe or give a --step, {example}");
     }
     let many = seeds.is_some();
+    let mut outputs = Outputs::new(work, &recipe, seeds.as_ref(), monitor)?;
+    outputs.check_against(&recipe, work)?;
     let seeds = seeds.clone().unwrap_or(recipe.seed..=recipe.seed);
-    let mut outputs = Outputs::new(work, &seeds, many, monitor)?;
-    outputs.check_against(&recipe)?;
     if let Some(path) = work.recipe.as_ref().filter(|_| recipe.steps().is_empty()) {
         note(format_args!("warning: {} has no steps", path.display()));
     }
@@ -84,7 +75,7 @@ fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Output
     let count = recipe.enabled_steps().count();
     let mut timings = Vec::new();
     for (number, step) in (1..).zip(recipe.enabled_steps()) {
-        monitor.report(0, 1)?;
+        monitor.check()?;
         let label = format!("step {number} of {count}, {}", step.op());
         let time = with_progress(label, monitor, || world.apply_timed(step))?;
         timings.push((step.op(), time.as_secs_f64()));
@@ -92,27 +83,4 @@ fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Output
     world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     outputs.write(recipe, &mut world, &work.look.view())?;
     (work.json || work.outputs.is_empty()).then(|| report(&mut world, &timings, work.json)).transpose()
-}
-
-/// Runs `work`, showing the monitor's fraction if stderr is a terminal.
-fn with_progress<T>(label: String, monitor: &Monitor, work: impl FnOnce() -> T) -> T {
-    if !std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        return work();
-    }
-    let (running, finished) = channel::<()>();
-    std::thread::scope(|scope| {
-        scope.spawn(move || {
-            let waits = |time| finished.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
-            if waits(BAR_DELAY) {
-                let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
-                let bar = ProgressBar::new(BAR_LENGTH).with_style(style.expect("valid")).with_message(label);
-                while waits(BAR_TICK) {
-                    bar.set_position((monitor.fraction() * BAR_LENGTH as f32) as u64);
-                }
-                bar.finish_and_clear();
-            }
-        });
-        let _running = running;
-        work()
-    })
 }

@@ -10,11 +10,12 @@ use crate::world::World;
 
 pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     let (recipe, is_recipe) = work.recipe()?;
+    let recipe = if is_recipe || work.recipe.is_none() { recipe } else { viewer::with_best_import(recipe)? };
     // Which layers exist is known only on quitting, as keys add steps.
-    let mut outputs = Outputs::new(work, &(recipe.seed..=recipe.seed), false, monitor)?;
+    let outputs = Outputs::new(work, &recipe, None, monitor)?;
     let mut view = work.look.view();
     view.flat |= !is_recipe && work.steps.is_empty() && viewer::is_best_flat(&recipe);
-    let Closed { recipe, world, backend, view, kept_at, failure } = viewer::run(Start {
+    let start = Start {
         recipe,
         path: work.recipe.clone().filter(|_| is_recipe),
         view,
@@ -22,7 +23,12 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
         on_cpu: work.backend == BackendChoice::Cpu,
         options: outputs.exporter.options.clone(),
         textures: outputs.exporter.textures.clone(),
-    })?;
+    };
+    viewer::run(start, |closed| finish(closed, outputs, work, monitor))
+}
+
+fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) -> Result<()> {
+    let Closed { recipe, world, backend, view, kept_at, failure } = closed;
     if let Some(kept_at) = kept_at {
         let offered = "will be offered at the next start";
         note(match kept_at {

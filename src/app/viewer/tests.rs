@@ -37,7 +37,8 @@ impl Rig {
 
     fn on(recipe: Recipe, folder: tempfile::TempDir) -> Self {
         let start = Start { recipe, window_size: [1280, 720], on_cpu: true, ..Start::default() };
-        let state = State::new(start, &Backend::Cpu, Recovery(Some(folder.path().join("state")))).unwrap();
+        let state =
+            State::new(start, &Backend::Cpu, Recovery::new(Some(folder.path().join("state")))).unwrap();
         let frame = |ui: &mut egui::Ui, viewer: &mut Viewer| {
             viewer.show(ui);
             viewer.tick(0.02, &[]);
@@ -246,7 +247,7 @@ fn a_level_is_shown_being_built_then_edited_marked_and_kept_for_the_next_start()
     assert!(edited != built && rig.ops() == "level level");
 
     let state = rig.state();
-    state.storing.recovery.keep(state.recipe()).unwrap();
+    state.storing.recovery.set_aside(&state.document.now.recipe).unwrap();
     let mut next = Rig::on(Recipe::default(), rig.folder);
     assert_eq!(next.click("Restore"), edited);
     assert!(next.state().storing.recovery.waiting().is_empty());

@@ -173,6 +173,15 @@ impl Gpu {
         self.check()
     }
 
+    /// Gives it a trifle to do. A device that is left idle frees nothing, and does not say that it has failed.
+    pub(crate) fn probe(&self) -> Result<()> {
+        let word = self.allocate("probe", 4, BufferUsages::COPY_DST)?;
+        let mut encoder =
+            self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("probe") });
+        encoder.clear_buffer(&word, 0, None);
+        self.guarded(|| self.submit(encoder))?
+    }
+
     /// Waits only if too much is queued.
     pub(crate) async fn throttle(&self) -> Result<()> {
         let oldest = Some(self.in_flight.lock())

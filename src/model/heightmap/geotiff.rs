@@ -8,9 +8,12 @@ use super::samples::FOOT;
 use super::{GeoKeys, Input, Samples, damaged};
 use crate::base::{Result, files, refuse};
 
-const GDAL_METADATA: u16 = 42112;
+pub const GDAL_METADATA: u16 = 42112;
 const GDAL_NO_DATA: u16 = 42113;
 const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
+/// What GDAL calls units of height, and their metres.
+pub const UNIT_NAMES: [(&str, f64); 4] =
+    [("metre", 1.0), ("foot", FOOT), ("US survey foot", US_SURVEY_FOOT), ("cm", 0.01)];
 
 fn doubles(image: &Ifd, tag: u16) -> Vec<f64> {
     image.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()

@@ -16,6 +16,7 @@ use std::path::Path;
 
 pub use geokeys::GeoKeys;
 pub use georeference::Georeference;
+pub use geotiff::{GDAL_METADATA, UNIT_NAMES};
 pub use pictures::Encoding;
 pub use raw::{Bits, ByteOrder, RawLayout};
 pub use voids::Fill;

@@ -32,6 +32,10 @@ impl Op for Erode {
         Effects { writes, takes_mask: true, scratch_words: 2, ..Effects::default() }
     }
 
+    fn ignores(&self) -> Ignored {
+        (self.strength == 0.0).then_some((&["talus", "softness"], "strength = 0"))
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let State { fields, cell_size, .. } = cx.state;
         fields.remove(FLOW);

@@ -30,6 +30,10 @@ impl Op for Fault {
         self.count
     }
 
+    fn ignores(&self) -> Ignored {
+        (self.count == 1).then_some((&["final"], "there is one line"))
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         cx.update(HEIGHT, &Faults(self.lines(cx.step.key, cx.state.size))).await
     }

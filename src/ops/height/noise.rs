@@ -42,6 +42,10 @@ impl Op for Noise {
         Effects { new_relief: true, ..Effects::on_heights(Change::Update) }
     }
 
+    fn ignores(&self) -> Ignored {
+        (self.octaves == 1).then_some((&["gain"], "there is one octave"))
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let last = cx.state.size.sides() - 1;
         let longest = UVec2::splat(last.max_element());

@@ -38,6 +38,14 @@ impl Op for Cave {
         Effects { map: Some(Layer::Dungeon), best_flat: true, ..Effects::default() }
     }
 
+    fn ignores(&self) -> Ignored {
+        match (self.pockets, self.steps) {
+            (Pockets::Remove, _) => Some((&["hall_width", "min_pocket"], "pockets = remove")),
+            (_, 0) => Some((&["death_limit", "birth_limit"], "steps = 0")),
+            _ => None,
+        }
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let size = Size { width: self.width, height: self.height };
         let mut rock = cx.executor.make(&RandomCells::new(cx.step.key, self.density), &[], size).await?;

@@ -8,37 +8,40 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::*;
-use crate::base::files::{Files, NewFile, Storage, Stream};
+use crate::base::files::{Files, Stage, Storage, Stream};
 use crate::formats::{self, Options};
 use crate::ops::Layer;
 
 #[derive(Clone, Debug, Default)]
 struct Memory(Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>);
 
-struct Draft(Cursor<Vec<u8>>, PathBuf, Memory);
+struct Drafts(Vec<(PathBuf, Vec<u8>)>, Memory);
 
 impl Storage for Memory {
     fn read(&self, path: &Path, _: u64) -> io::Result<Option<Vec<u8>>> {
         Ok(Some(self.0.lock().get(path).ok_or(io::ErrorKind::NotFound)?.clone()))
     }
-    fn create(&self, path: &Path) -> io::Result<Box<dyn NewFile>> {
-        Ok(Box::new(Draft(Cursor::default(), path.into(), self.clone())))
-    }
-    fn make_folder(&self, _: &Path) -> io::Result<()> {
-        Ok(())
+    fn list(&self, _: &Path) -> Vec<PathBuf> {
+        self.0.lock().keys().cloned().collect()
     }
     fn resolve(&self, path: &Path) -> Option<PathBuf> {
-        Some(path.into())
+        self.0.lock().contains_key(path).then(|| path.into())
+    }
+    fn stage(&self) -> Box<dyn Stage> {
+        Box::new(Drafts(Vec::new(), self.clone()))
     }
 }
 
-impl NewFile for Draft {
-    fn stream(&mut self) -> &mut dyn Stream {
-        &mut self.0
+impl Stage for Drafts {
+    fn create(&mut self, path: &Path) -> io::Result<Box<dyn Stream + '_>> {
+        self.0.push((path.into(), Vec::new()));
+        Ok(Box::new(Cursor::new(&mut self.0.last_mut().unwrap().1)))
     }
-
-    fn commit(self: Box<Self>) -> io::Result<()> {
-        self.2.0.lock().insert(self.1, self.0.into_inner());
+    fn make_folder(&mut self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
+    fn commit(self: Box<Self>, _: &dyn Fn() -> Vec<PathBuf>) -> io::Result<()> {
+        self.1.0.lock().extend(self.0);
         Ok(())
     }
 }

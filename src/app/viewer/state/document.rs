@@ -30,6 +30,8 @@ pub struct Work {
 #[derive(Default)]
 pub struct Document {
     pub now: Work,
+    /// Counts every change to that.
+    pub revision: u64,
     past: VecDeque<(Work, usize)>,
     future: Vec<Work>,
     gesture: Gesture,
@@ -85,6 +87,12 @@ impl Document {
         self.future.clear();
     }
 
+    /// Notes that the recipe was changed in place.
+    pub fn touch(&mut self) {
+        self.now.unsaved = true;
+        self.revision += 1;
+    }
+
     pub fn end_gesture(&mut self) {
         self.gesture = None;
     }
@@ -93,6 +101,7 @@ impl Document {
         if state.path != self.now.path {
             self.written = written(state.path.as_deref());
         }
+        self.revision += 1;
         std::mem::replace(&mut self.now, state)
     }
 

@@ -8,11 +8,11 @@ use web_time::Instant;
 use super::document::Work;
 use super::recovery::{self, Recovery};
 use super::runner::{Progress, Task};
-use super::{Event, State, is_best_flat};
-use crate::app::export::{Exporter, Subject, Target};
+use super::{Event, State, is_best_flat, with_best_import};
+use crate::app::export::{Exporter, Outlook, Subject, Target};
 use crate::base::{Monitor, Result, refuse};
 use crate::formats::Options;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Step};
 use crate::render::Textures;
 
 const DISK_INTERVAL: Duration = Duration::from_millis(400);
@@ -37,8 +37,8 @@ impl Storing {
 impl State {
     /// Starts on other work. Undo returns to this, and so can the next start if it is unsaved.
     pub fn load(&mut self, work: Work) -> Result<()> {
-        let kept =
-            self.document.now.unsaved.then(|| self.storing.recovery.keep(self.recipe())).transpose()?;
+        let Work { recipe, unsaved, .. } = &self.document.now;
+        let kept = unsaved.then(|| self.storing.recovery.set_aside(recipe)).transpose()?;
         if work.path.is_none() || work.path != self.document.now.path {
             self.set_flat(is_best_flat(&work.recipe));
             self.selected = work.recipe.steps().len().checked_sub(1);
@@ -59,6 +59,7 @@ impl State {
 
     pub fn open(&mut self, path: &Path) -> Result<()> {
         let (recipe, is_recipe) = Recipe::for_file(&self.storing.options.files, path)?;
+        let recipe = if is_recipe { recipe } else { with_best_import(recipe)? };
         self.load(Work { recipe, path: is_recipe.then(|| path.into()), unsaved: false })
     }
 
@@ -73,6 +74,7 @@ impl State {
         let Some(path) = self.storing.offers.pop() else { return Ok(()) };
         if restore {
             self.load(Work { recipe: recovery::restore(&path)?, path: None, unsaved: true })?;
+            self.storing.recovery.keep(&self.document.now.recipe)?;
         }
         recovery::discard(&path)
     }
@@ -84,7 +86,12 @@ impl State {
         }
         let target = Target::new(&[subject], path)?;
         target.subject(&self.world().plan)?;
-        target.check(self.recipe().seed)?;
+        let seed = self.recipe().seed;
+        let inputs = self.recipe().steps().iter().flat_map(Step::inputs).collect();
+        let options = &self.storing.options;
+        Outlook { outputs: vec![(subject, &target)], inputs, size: self.world().size(), options }
+            .check(&(seed..=seed))?;
+        target.check_writable(seed)?;
         let mut world = self.world().fork(&Monitor::default());
         let recipe = self.recipe().clone();
         let view = self.view;
@@ -100,8 +107,10 @@ impl State {
         Ok(())
     }
 
-    /// Reads the recipe again if something else has written it, and reports an export that has ended.
+    /// Keeps unsaved work, reads the recipe again if something else has written it, and reports an export that
+    /// has ended.
     pub fn watch_files(&mut self) -> Result<()> {
+        self.storing.recovery.follow(&self.document)?;
         if self.storing.disk_checked.elapsed() > DISK_INTERVAL {
             self.storing.disk_checked = Instant::now();
             if let Some(path) = self.document.changed_on_disk() {

@@ -14,7 +14,9 @@ use crate::base::{Error, Result};
 use crate::compute::Backend;
 use crate::formats::Options;
 use crate::model::playback::Playback;
-use crate::ops::Layer;
+use crate::ops::height::import::Import;
+use crate::ops::{Layer, Op};
+use crate::params::Params;
 use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, Textures, View};
 use crate::world::World;
@@ -41,6 +43,17 @@ pub struct Start {
 
 pub fn is_best_flat(recipe: &Recipe) -> bool {
     recipe.enabled_steps().next_back().is_some_and(|last| last.effects().best_flat)
+}
+
+/// A recipe that loads one file, with the options that new work should have if that is a heightmap.
+pub fn with_best_import(mut recipe: Recipe) -> Result<Recipe> {
+    if let Some(first) = recipe.steps.first_mut()
+        && let Some(import) = first.get::<Import>()
+    {
+        *first =
+            first.with(Import { file: import.file.clone(), ..Import::example() }.changes_from(import))?;
+    }
+    Ok(recipe)
 }
 
 /// Something that tools may need to know has happened.
@@ -201,9 +214,22 @@ impl State {
         }
     }
 
+    fn is_stuck(&self) -> bool {
+        self.stuck.as_ref().is_some_and(|stuck| same(stuck, self.recipe()))
+    }
+
+    /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.
+    pub fn has_news(&self) -> bool {
+        let has_run = match &self.runner.task {
+            Some((task, _)) => task.is_finished(),
+            None => !self.is_current(),
+        };
+        (has_run && !self.is_stuck()) || !self.presses.is_empty() || !self.events.is_empty()
+    }
+
     /// Works towards the recipe. One that fails is taken back.
     pub fn follow(&mut self) {
-        if self.stuck.as_ref().is_some_and(|stuck| same(stuck, self.recipe())) {
+        if self.is_stuck() {
             return;
         }
         let was_level = self.shows_level();

@@ -1,41 +1,133 @@
-//! Work that was left unsaved, kept until it is restored or discarded. Each piece has a folder of its own.
+//! Unsaved work, kept as it is done and until it is saved, restored or discarded. Each piece has a folder of its own.
 
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use super::document::edited_level;
-use crate::base::{Error, Result};
+use web_time::Instant;
+
+use super::document::{Document, edited_level};
+use super::runner::Task;
+use crate::base::{Error, Files, Result};
 use crate::formats;
 use crate::model::level::Level;
 use crate::ops::layout::level::BuildLevel;
 use crate::recipe::Recipe;
 
 const NAME: &str = "unsaved.toml";
+/// Locked by the viewer whose work it is, so that no other offers it. The system unlocks it however that ends.
+const CLAIM: &str = "open.lock";
+/// The least time between two writes, while the work keeps changing.
+const INTERVAL: Duration = Duration::from_secs(1);
 
-pub struct Recovery(pub Option<PathBuf>);
+pub struct Recovery {
+    root: Option<PathBuf>,
+    /// A copy of the work on screen, unless that is being written.
+    kept: Option<Kept>,
+    writing: Option<Task<Kept>>,
+    /// The document's revision that was last written, and when.
+    latest: Option<(u64, Instant)>,
+}
 
-impl Recovery {
-    pub fn for_user() -> Self {
-        Self(dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("terrakiln")))
+struct Kept {
+    claim: File,
+    path: PathBuf,
+    /// The folders that were made for it, the deepest first.
+    made: Vec<PathBuf>,
+    level_files: Vec<PathBuf>,
+}
+
+impl Kept {
+    fn new(root: &Path) -> std::io::Result<Self> {
+        let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        let folder = root.join(format!("unsaved-{micros:020}"));
+        let made = root.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect();
+        fs::create_dir_all(&folder)?;
+        let claim = File::create_new(folder.join(CLAIM))?;
+        // Where there are no locks, it is only offered too soon.
+        let _ = claim.try_lock();
+        Ok(Self { claim, path: folder.join(NAME), made, level_files: Vec::new() })
     }
 
-    pub fn keep(&self, recipe: &Recipe) -> Result<PathBuf> {
-        let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-        let attempt = |root: &Path| {
-            let folder = root.join(format!("unsaved-{micros:020}"));
-            // Saving names the folder if it is still missing.
-            let _ = std::fs::create_dir_all(&folder);
-            formats::save_recipe(recipe, folder.join(NAME)).map(|()| folder.join(NAME))
+    /// Writes over `earlier`, if there is one.
+    fn write(earlier: Option<Self>, root: Option<&Path>, recipe: &Recipe) -> Result<Self> {
+        let earlier = earlier.filter(|earlier| earlier.path.exists());
+        let fallback = || Self::new(&std::env::temp_dir().join("terrakiln"));
+        let kept = earlier.or_else(|| Self::new(root?).ok()).map_or_else(fallback, Ok);
+        let mut kept = kept.map_err(|error| Error::System(format!("no folder could be made: {error}")))?;
+        kept.level_files = formats::write_recipe(&Files::default(), recipe, &kept.path, &kept.level_files)?;
+        Ok(kept)
+    }
+
+    fn remove(self) {
+        let Self { claim, path, made, .. } = self;
+        drop(claim);
+        let _ = discard(&path);
+        made.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+    }
+}
+
+impl Recovery {
+    pub fn new(root: Option<PathBuf>) -> Self {
+        Self { root, kept: None, writing: None, latest: None }
+    }
+
+    pub fn for_user() -> Self {
+        Self::new(dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("terrakiln")))
+    }
+
+    fn take(&mut self) -> Option<Kept> {
+        self.latest = None;
+        self.writing.take().and_then(|task| task.wait().ok()).or(self.kept.take())
+    }
+
+    /// Keeps up with the document, on another thread.
+    pub fn follow(&mut self, document: &Document) -> Result<()> {
+        if let Some(task) = self.writing.take_if(|task| task.is_finished()) {
+            self.kept = Some(task.wait().map_err(|error| error.at("Your unsaved work could not be kept"))?);
+        }
+        let is_due = |(revision, written): (u64, Instant)| {
+            revision != document.revision && written.elapsed() > INTERVAL
         };
-        let kept = self.0.as_deref().and_then(|root| attempt(root).ok());
-        kept.map_or_else(|| attempt(&std::env::temp_dir().join("terrakiln")), Ok)
+        if !document.now.unsaved {
+            self.forget();
+        } else if self.writing.is_none() && self.latest.is_none_or(is_due) {
+            self.latest = Some((document.revision, Instant::now()));
+            let earlier = self.kept.take();
+            let root = self.root.clone();
+            let recipe = document.now.recipe.clone();
+            self.writing = Some(Task::start(async move |_| Kept::write(earlier, root.as_deref(), &recipe)));
+        }
+        Ok(())
+    }
+
+    /// Keeps it now, and goes on following it.
+    pub fn keep(&mut self, recipe: &Recipe) -> Result<PathBuf> {
+        let kept = Kept::write(self.take(), self.root.as_deref(), recipe)?;
+        Ok(self.kept.insert(kept).path.clone())
+    }
+
+    /// Keeps it for a later start to offer.
+    pub fn set_aside(&mut self, recipe: &Recipe) -> Result<PathBuf> {
+        let path = self.keep(recipe)?;
+        self.kept = None;
+        Ok(path)
+    }
+
+    /// Removes the copy of work that needs none.
+    pub fn forget(&mut self) {
+        self.take().into_iter().for_each(Kept::remove);
     }
 
     /// The recipes that wait, the newest last.
     pub fn waiting(&self) -> Vec<PathBuf> {
-        let folders = self.0.iter().filter_map(|root| root.read_dir().ok()).flatten().flatten();
-        let mut recipes =
-            Vec::from_iter(folders.map(|folder| folder.path().join(NAME)).filter(|path| path.is_file()));
+        let folders = self.root.iter().filter_map(|root| root.read_dir().ok()).flatten().flatten();
+        let is_open = |path: &PathBuf| {
+            let claim = File::options().write(true).open(path.with_file_name(CLAIM));
+            claim.is_ok_and(|claim| matches!(claim.try_lock(), Err(TryLockError::WouldBlock)))
+        };
+        let recipes = folders.map(|folder| folder.path().join(NAME));
+        let mut recipes = Vec::from_iter(recipes.filter(|path| path.is_file() && !is_open(path)));
         recipes.sort();
         recipes
     }
@@ -54,6 +146,6 @@ pub fn restore(path: &Path) -> Result<Recipe> {
 }
 
 pub fn discard(path: &Path) -> Result<()> {
-    std::fs::remove_dir_all(path.with_file_name(""))
+    fs::remove_dir_all(path.with_file_name(""))
         .map_err(|error| Error::System(format!("cannot remove {}: {error}", path.display())))
 }

@@ -109,7 +109,7 @@ impl LifePlayer {
             let last = recipe.steps.last_mut().expect("it is being recorded");
             *last = last.running_for(so_far + count)?;
         }
-        state.document.now.unsaved = true;
+        state.document.touch();
         state.warn_of_new(&known);
         Ok(())
     }
@@ -160,6 +160,10 @@ impl Tool for LifePlayer {
         let runs = self.playing || (held.contains(&"g") && self.recording.is_some());
         let in_stroke = matches!(state.drawing, Some((_, true)));
         if runs && state.is_current() && !in_stroke { self.run_frame(state, seconds) } else { Ok(()) }
+    }
+
+    fn is_moving(&self, state: &State) -> bool {
+        self.playing && state.is_current()
     }
 
     fn notice(&mut self, state: &State, event: Event) {

@@ -41,6 +41,11 @@ pub trait Tool: std::any::Any {
         Ok(())
     }
 
+    /// Whether it needs frames though the user does nothing.
+    fn is_moving(&self, _: &State) -> bool {
+        false
+    }
+
     /// Follows the mouse and paints over the scene.
     fn point(&mut self, _: &mut State, _: &mut SceneArea) -> Result<()> {
         Ok(())

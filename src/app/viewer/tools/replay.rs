@@ -72,6 +72,10 @@ impl Tool for Replay {
         Ok(())
     }
 
+    fn is_moving(&self, state: &State) -> bool {
+        state.playback.is_some() && !self.paused
+    }
+
     fn has_bar(&self, state: &State) -> bool {
         matches!(state.subject(), Some(Layer::Level | Layer::Dungeon)) && !super::works_on_cells(state)
     }

@@ -10,6 +10,7 @@ use crate::ops::Layer;
 
 /// Work that ends sooner shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 
 pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
     card(ui, area, "status", Align2::LEFT_TOP, false, |ui| status(ui, viewer));
@@ -20,7 +21,13 @@ pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
     // A longer message is given longer to be read.
     let reading_seconds = |message: &str| 4.0 + message.len() as f32 / 12.0;
     state.message.take_if(|(message, since)| since.elapsed().as_secs_f32() > reading_seconds(message));
+    if let Some((message, since)) = &state.message {
+        ui.request_repaint_after_secs(reading_seconds(message) - since.elapsed().as_secs_f32());
+    }
     let progress = state.tasks().next().cloned();
+    if progress.is_some() {
+        ui.request_repaint_after(PROGRESS_INTERVAL);
+    }
     if let Some(progress) = progress.filter(|progress| progress.started.elapsed() > PROGRESS_DELAY) {
         card(ui, area, "progress", Align2::CENTER_BOTTOM, true, |ui| {
             ui.horizontal(|ui| {
@@ -49,7 +56,9 @@ fn card(ui: &Ui, area: Rect, name: &str, corner: Align2, clickable: bool, conten
 
 fn status(ui: &mut Ui, viewer: &Viewer) {
     let world = viewer.state.world();
-    let mut rows = vec![("Frames", format!("{:.0} a second", 1.0 / viewer.frame_seconds))];
+    let rate =
+        viewer.frame_seconds.map_or("at rest".into(), |seconds| format!("{:.0} a second", 1.0 / seconds));
+    let mut rows = vec![("Frames", rate)];
     if world.plan.has(Layer::Cells) {
         let (_, population) = viewer.state.shown.population;
         rows.extend([("Generation", grouped(world.generation())), ("Population", grouped(population))]);

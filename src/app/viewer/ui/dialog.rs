@@ -44,14 +44,18 @@ impl Dialog {
         Self::new(Purpose::Export(subject), &name.to_string_lossy())
     }
 
-    fn browse(&mut self) {
+    fn browse(&mut self, context: &egui::Context) {
         let (sender, receiver) = channel();
+        let context = context.clone();
         let chooser = rfd::AsyncFileDialog::new().set_file_name(&self.name);
         let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.purpose {
             Purpose::Open | Purpose::Add(_) => Box::pin(chooser.pick_file()),
             Purpose::Save | Purpose::Export(_) => Box::pin(chooser.save_file()),
         };
-        std::thread::spawn(move || sender.send(pollster::block_on(chosen).map(PathBuf::from)));
+        std::thread::spawn(move || {
+            let _ = sender.send(pollster::block_on(chosen).map(PathBuf::from));
+            context.request_repaint();
+        });
         self.browsing = Some(receiver);
     }
 
@@ -152,7 +156,7 @@ impl Dialog {
             ui.horizontal(|ui| {
                 confirmed |= ui.button(verb).clicked();
                 if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
-                    self.browse();
+                    self.browse(context);
                 }
                 cancelled |= ui.button("Cancel").clicked();
             });

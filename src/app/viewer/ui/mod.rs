@@ -33,7 +33,8 @@ pub struct Viewer {
     pub quitting: bool,
     panel: bool,
     help: bool,
-    frame_seconds: f32,
+    /// A recent mean, while frames follow one another.
+    pub frame_seconds: Option<f32>,
 }
 
 pub fn style(context: &egui::Context) {
@@ -53,8 +54,16 @@ pub fn style(context: &egui::Context) {
 impl Viewer {
     pub fn new(state: State, fine: bool) -> Self {
         let tools = tools::all();
-        let frame_seconds = 1.0 / 60.0;
-        Self { state, tools, dialog: None, fine, quitting: false, panel: true, help: true, frame_seconds }
+        Self {
+            state,
+            tools,
+            dialog: None,
+            fine,
+            quitting: false,
+            panel: true,
+            help: true,
+            frame_seconds: None,
+        }
     }
 
     /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.
@@ -105,7 +114,6 @@ impl Viewer {
 
     /// Moves on all that goes by itself.
     pub fn tick(&mut self, seconds: f32, held: &[&str]) {
-        self.frame_seconds += (seconds - self.frame_seconds) * (4.0 * seconds).min(1.0);
         std::mem::take(&mut self.state.presses).iter().for_each(|key| self.press(key));
         self.state.attempt(State::watch_files);
         self.state.follow();
@@ -113,6 +121,11 @@ impl Viewer {
         for tool in &mut self.tools {
             self.state.attempt(|state| tool.tick(state, seconds, held));
         }
+    }
+
+    /// Whether another frame would differ, though the user does nothing.
+    pub fn is_moving(&self) -> bool {
+        self.state.has_news() || self.tools.iter().any(|tool| tool.is_moving(&self.state))
     }
 
     /// Lays everything out, and gives the part of the window that is left for the scene.

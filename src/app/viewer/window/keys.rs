@@ -3,15 +3,23 @@
 use std::collections::HashMap;
 
 use winit::event::{KeyEvent, WindowEvent};
-use winit::keyboard::{Key, ModifiersState, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
-/// The key as its cap reads. On a layout with no Latin letters, a letter key is taken by its place.
+/// Layouts put these anywhere, and some behind Shift or AltGr, so they go by what is typed.
+const SYMBOLS: [&str; 5] = [".", ",", "+", "-", "="];
+
+/// The key as its cap reads. On a layout with no Latin letters, a key is taken by its place.
 fn name(event: &KeyEvent) -> String {
     match (event.key_without_modifiers(), event.physical_key) {
-        (Key::Character(text), PhysicalKey::Code(code)) if !text.is_ascii() => {
-            format!("{code:?}").trim_start_matches("Key").to_lowercase()
+        _ if let Some(symbol) = event.logical_key.to_text().filter(|text| SYMBOLS.contains(text)) => {
+            symbol.into()
         }
+        (Key::Character(text), PhysicalKey::Code(code)) if !text.is_ascii() => match code {
+            KeyCode::Period => ".".into(),
+            KeyCode::Comma => ",".into(),
+            _ => format!("{code:?}").trim_start_matches("Key").to_lowercase(),
+        },
         (Key::Character(text), _) => text.to_lowercase(),
         (Key::Named(key), _) => format!("{key:?}"),
         _ => String::new(),

@@ -109,18 +109,13 @@ impl Screen {
         self.gpu.check().map(|()| None)
     }
 
-    /// Shows what `scene` records, with the interface over it.
+    /// Shows what `scene` records, with the interface over it. Says whether the surface took it.
     pub fn present(
         &mut self,
         interface: &[egui::ClippedPrimitive],
         scene: impl FnOnce(&wgpu::TextureView) -> Result<wgpu::CommandEncoder>,
-    ) -> Result<()> {
-        self.window.request_redraw();
-        let Some(frame) = self.acquire()? else {
-            // Nothing paces a hidden window.
-            std::thread::sleep(std::time::Duration::from_millis(15));
-            return Ok(());
-        };
+    ) -> Result<bool> {
+        let Some(frame) = self.acquire()? else { return Ok(false) };
         let target = crate::render::resources::view_of(&frame.texture, "window");
         let mut encoder = scene(&target)?;
         let size_in_pixels = [self.config.width, self.config.height];
@@ -138,6 +133,6 @@ impl Screen {
         self.gpu.submit(encoder)?;
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);
-        Ok(())
+        Ok(true)
     }
 }

@@ -1,9 +1,13 @@
 //! Writing anything that the command line or the viewer can be asked for.
 
+mod clashes;
+
 use std::path::{Path, PathBuf};
 
+pub use clashes::Outlook;
+
 use crate::base::files::extension;
-use crate::base::{Files, Monitor, Result, refuse, unknown};
+use crate::base::{Files, Monitor, Result, Transaction, refuse, unknown};
 use crate::compute::{Backend, Gpu};
 use crate::formats::{self, CONTENTS, Content, Options};
 use crate::ops::Layer;
@@ -116,10 +120,15 @@ impl Target {
         self.candidates[0].extensions().is_empty()
     }
 
+    fn named_for(&self, seed: u64) -> PathBuf {
+        self.path
+            .to_str()
+            .map_or(self.path.clone(), |pattern| pattern.replace(SEED, &seed.to_string()).into())
+    }
+
     /// Its path for a seed. A folder named after the seed is made, since the user could not.
     pub fn path_for(&self, seed: u64) -> Result<PathBuf> {
-        let Some(pattern) = self.path.to_str() else { return Ok(self.path.clone()) };
-        let path = PathBuf::from(pattern.replace(SEED, &seed.to_string()));
+        let path = self.named_for(seed);
         if let Some(folder) = path.parent().filter(|folder| Some(*folder) != self.path.parent())
             && let Err(error) = std::fs::create_dir_all(folder)
         {
@@ -128,20 +137,15 @@ impl Target {
         Ok(path)
     }
 
-    /// Checks that it can be written, and gives the one path that all its spellings share.
-    pub fn check(&self, seed: u64) -> Result<PathBuf> {
+    pub fn check_writable(&self, seed: u64) -> Result<()> {
         let path = self.path_for(seed)?;
         let inside = self.is_folder() && path.is_dir();
         check_writable(&if inside { path.join("probe") } else { path.components().collect() })
     }
 }
 
-/// Checks that a file could be written, and gives the one path that all its spellings share.
-pub fn check_writable(path: &Path) -> Result<PathBuf> {
-    let disk = Files::default();
-    disk.create(path, &Monitor::default())?;
-    let in_folder = || Some(disk.0.resolve(path.parent()?)?.join(path.file_name()?));
-    Ok(disk.0.resolve(path).or_else(in_folder).unwrap_or(path.into()))
+pub fn check_writable(path: &Path) -> Result<()> {
+    Transaction::new(&Files::default(), &Monitor::default()).create(path).map(drop)
 }
 
 /// Expands a leading `~`, which only bash does in `view=~/a.png`, and nothing does in a text field.

@@ -1,0 +1,90 @@
+//! Options that no output of a run uses.
+
+use std::path::Path;
+
+use super::args::Work;
+use crate::app::export::Subject;
+use crate::base::files::extension;
+use crate::formats::{Content, Options, has_codes};
+use crate::ops::Layer;
+use crate::render::{Camera, View};
+
+/// A warning for each.
+pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Vec<String> {
+    let any = |uses: &dyn Fn(Subject, &str) -> bool| {
+        outputs.iter().any(|(subject, path)| uses(*subject, &extension(path)))
+    };
+    let of = |layer: Layer, formats: &[&str]| {
+        any(&|subject, format| subject == Subject::Content(layer.into()) && formats.contains(&format))
+    };
+    let is_any_of = |contents: &[Content]| {
+        any(&|subject, _| contents.iter().any(|each| subject == Subject::Content(*each)))
+    };
+    let codes = |(subject, path): &(Subject, &Path)| matches!(subject, Subject::Content(content) if has_codes(*content, path));
+    let is_cut = |subject: Subject, format: &str| {
+        let is_fixed =
+            [Content::Unity, Content::Godot].map(Subject::Content).contains(&subject) || format == "glb";
+        subject.layer() == Some(Layer::Height) && !is_fixed && given.tiles != [1, 1]
+    };
+    let is_sized = |subject: Subject, format: &str| {
+        subject == Subject::View
+            || format == "gif"
+            || (subject == Subject::Content(Layer::Level.into()) && format == "png")
+    };
+    let usual = Options::default();
+    let View { camera, flat, edges, partition, exaggeration } = work.look.view();
+    let Camera { yaw, pitch, zoom, offset } = Camera::default();
+    // Whether some output uses them, what would, and each option with whether it was given.
+    let groups: [(bool, &str, &[(&str, bool)]); 10] = [
+        (outputs.iter().any(codes), "heights in 16 bits", &[("range", given.range.is_some())]),
+        (
+            of(Layer::Cells, &["rle", "cells", "png"]),
+            "cells as .rle, .cells or .png",
+            &[("crop", given.crop)],
+        ),
+        (of(Layer::Cells, &["gif"]), "a GIF of cells", &[("frames", given.frames != usual.frames)]),
+        (of(Layer::Height, &["glb"]), "a .glb", &[("mesh", given.mesh.is_some())]),
+        (
+            any(&|subject, _| subject.layer() == Some(Layer::Height)),
+            "what is made from the heights",
+            &[("tiles", given.tiles != usual.tiles)],
+        ),
+        (any(&is_cut), "--tiles of heightmaps, maps and unreal", &[("no-shared-edges", !given.shared_edges)]),
+        (
+            is_any_of(&[Content::Unreal, Content::Unity, Content::Godot]),
+            "unreal, unity and godot",
+            &[("engine-size", given.engine_size.is_some())],
+        ),
+        (any(&is_sized), "a view, a GIF or a level's .png", &[("resolution", given.resolution.is_some())]),
+        (
+            of(Layer::Dungeon, &["tmx", "tmj"]),
+            "a dungeon's .tmx or .tmj",
+            &[
+                ("tileset", given.tileset.image.is_some()),
+                ("tile-size", given.tileset.tile_size != usual.tileset.tile_size),
+                ("tile-ids", given.tileset.ids != usual.tileset.ids),
+            ],
+        ),
+        (
+            any(&|subject, _| matches!(subject, Subject::View | Subject::Sheet)),
+            "a view or a sheet",
+            &[
+                ("flat", flat),
+                ("edges", edges),
+                ("partition", partition),
+                ("exaggeration", exaggeration != 1.0),
+                ("textures", !work.look.textures.is_empty()),
+                ("yaw", camera.yaw != yaw),
+                ("pitch", camera.pitch != pitch),
+                ("zoom", camera.zoom != zoom),
+                ("offset", camera.offset != offset),
+            ],
+        ),
+    ];
+    let unused = groups.iter().filter(|(is_used, ..)| !is_used);
+    let warnings = unused.flat_map(|(_, purpose, options)| {
+        let given = options.iter().filter(|(_, is_given)| *is_given);
+        given.map(move |(name, _)| format!("--{name} is ignored: it is only for {purpose}"))
+    });
+    warnings.collect()
+}

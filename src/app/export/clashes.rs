@@ -1,0 +1,95 @@
+//! Refusing, before any work, outputs that would replace an input or one another.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use super::{Subject, Target, check_writable};
+use crate::base::{Result, Size, refuse};
+use crate::formats::{self, Options, Written, sprites::is_sprite};
+
+/// The digits in the largest seed.
+const SEED_DIGITS: usize = 20;
+
+pub struct Outlook<'a> {
+    pub outputs: Vec<(Subject, &'a Target)>,
+    pub inputs: Vec<PathBuf>,
+    pub size: Size,
+    pub options: &'a Options,
+}
+
+impl Outlook<'_> {
+    /// The first seed stands for all those whose number is in no file's name.
+    pub fn check(&self, seeds: &RangeInclusive<u64>) -> Result<()> {
+        let names = self
+            .inputs
+            .iter()
+            .map(|input| self.key(input))
+            .chain(self.outputs.iter().map(|(_, target)| target.path.clone()));
+        let numbers = |name: PathBuf| {
+            let name = name.to_string_lossy();
+            let parts =
+                (0..name.len()).flat_map(|start| (1..=SEED_DIGITS).map(move |length| start..start + length));
+            Vec::from_iter(parts.filter_map(|part| name.get(part)?.parse().ok()))
+        };
+        let suspects = names.flat_map(numbers).filter(|seed| seeds.contains(seed));
+        BTreeSet::from_iter(suspects.chain([*seeds.start()]))
+            .into_iter()
+            .try_for_each(|seed| self.check_seed(seed))
+    }
+
+    /// The same for all that name one file.
+    fn key(&self, path: &Path) -> PathBuf {
+        let identity = self.options.files.identity(path);
+        if cfg!(any(windows, target_os = "macos")) {
+            identity.to_string_lossy().to_lowercase().into()
+        } else {
+            identity
+        }
+    }
+
+    fn check_seed(&self, seed: u64) -> Result<()> {
+        let mut all = Vec::new();
+        for (subject, target) in &self.outputs {
+            let path = target.named_for(seed);
+            let written = match subject {
+                Subject::Content(content) => formats::written(*content, &path, self.size, self.options)?,
+                _ => vec![Written { path, is_common: false }],
+            };
+            all.extend(written.into_iter().map(|file| (self.key(&file.path), file, *target)));
+        }
+        let mut first = HashMap::new();
+        for (index, (key, ..)) in all.iter().enumerate() {
+            first.entry(key.as_path()).or_insert(index);
+        }
+        let as_sprite = |key: &Path| {
+            let index = *first.get(&*key.with_file_name(formats::sprites::name(0)))?;
+            (is_sprite(key) && all[index].1.is_common).then_some(index)
+        };
+        for (index, (key, file, target)) in all.iter().enumerate() {
+            let same = [first.get(&**key).copied(), as_sprite(key)].into_iter().flatten();
+            let differs = |other: &usize| *other != index && !(file.is_common && all[*other].1.is_common);
+            if let Some(other) =
+                same.filter(differs).chain(key.parent().and_then(|folder| first.get(folder).copied())).next()
+            {
+                let [name, one, another] =
+                    [&file.path, &all[other].2.path, &target.path].map(|path| path.display());
+                refuse!(
+                    "{name} would be written by two outputs, {one} and {another}: give each its own name or folder"
+                );
+            }
+            if file.path != target.path && file.path.exists() {
+                check_writable(&file.path)?;
+            }
+        }
+        for input in &self.inputs {
+            let key = self.key(input);
+            let writer = first.get(&*key).copied().or(as_sprite(&key)).map(|index| &all[index]);
+            if let Some((.., target)) = writer.filter(|(_, file, target)| file.path != target.path) {
+                let [input, output] = [input, &target.path].map(|path| path.display());
+                refuse!("the output {output} would replace {input}, which is an input: write it elsewhere");
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,176 @@
+//! The viewer in its window.
+
+use std::time::Duration;
+
+use web_time::Instant;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+
+use super::Closed;
+use super::keys::Keys;
+use super::pace::Pace;
+use super::screen::Screen;
+use crate::app::viewer::state::recovery::Recovery;
+use crate::app::viewer::state::{Shown, Start, State};
+use crate::app::viewer::ui::{self, Viewer};
+use crate::base::{Monitor, Result};
+use crate::compute::Backend;
+use crate::compute::gpu::guard;
+use crate::render::resources::size_of_view;
+use crate::render::{Quality, Renderer};
+
+/// How often it looks at the files and for Ctrl+C, at work on another thread, and at the device.
+const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+const TASK_INTERVAL: Duration = Duration::from_millis(4);
+const PROBE_INTERVAL: Duration = Duration::from_secs(1);
+/// Nothing else paces a surface that takes no frames.
+const RETRY_DELAY: Duration = Duration::from_millis(50);
+
+pub struct App {
+    pub viewer: Viewer,
+    renderer: Renderer,
+    screen: Screen,
+    monitor: Monitor,
+    keys: Keys,
+    pace: Pace,
+    is_covered: bool,
+    /// No frame is asked for before this.
+    retry: Instant,
+    probed: Instant,
+    title: String,
+}
+
+impl App {
+    pub fn open(events: &ActiveEventLoop, start: Start) -> Result<Self> {
+        let screen = Screen::open(events, start.window_size)?;
+        let gpu = &screen.gpu;
+        let backend = if start.on_cpu { Backend::Cpu } else { Backend::Gpu(gpu.clone()) };
+        let mut renderer = Renderer::for_target(gpu, screen.config.format, Quality::real_time(gpu))?;
+        start.textures.iter().try_for_each(|textures| renderer.use_textures(textures))?;
+        ui::style(screen.context());
+        let monitor = start.options.monitor.clone();
+        let viewer = Viewer::new(State::new(start, &backend, Recovery::for_user())?, !gpu.is_software());
+        let now = Instant::now();
+        Ok(Self {
+            pace: Pace::new(screen.context()),
+            viewer,
+            renderer,
+            screen,
+            monitor,
+            keys: Keys::default(),
+            is_covered: false,
+            retry: now,
+            probed: now,
+            title: String::new(),
+        })
+    }
+
+    /// Keeps unsaved work, and lets a file that is being written finish.
+    pub fn close(self) -> Closed {
+        let is_current = self.viewer.state.is_current();
+        let State { document, runner, view, mut storing, .. } = self.viewer.state;
+        let kept_at = document.now.unsaved.then(|| storing.recovery.set_aside(&document.now.recipe));
+        storing.recovery.forget();
+        let backend = runner.world.backend().clone();
+        drop(storing.export.map(|task| task.wait()));
+        // A surface panics as it goes if its device failed in mid-frame, and that is reported already.
+        let _ = guard::catch(|| drop(self.screen));
+        let world = is_current.then_some(runner.world);
+        Closed { recipe: document.now.recipe, world, backend, view, kept_at, failure: None }
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let Self { viewer, screen, keys, .. } = self;
+        let typing = viewer.dialog.is_some() || screen.context().text_edit_focused();
+        let key =
+            keys.handle(event, typing).or((*event == WindowEvent::CloseRequested).then(|| "ctrl+q".into()));
+        // Otherwise Space and the arrows would also work whichever control had the focus.
+        let is_press = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed());
+        if !is_press || typing || keys.in_chord() {
+            screen.forward(event);
+        }
+        match key {
+            Some(key) if typing && viewer.dialog.is_none() => {
+                // What was typed is entered first, which takes a frame.
+                screen.press_enter();
+                viewer.state.presses.push(key);
+            }
+            Some(key) if viewer.dialog.is_none() || key == "ctrl+q" => viewer.press(&key),
+            _ => {}
+        }
+        match event {
+            WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
+            WindowEvent::DroppedFile(path) => viewer.state.attempt(|state| state.open(path)),
+            WindowEvent::RedrawRequested => return self.frame().and_then(|()| self.screen.gpu.check()),
+            _ => {}
+        }
+        self.pace.note_change();
+        self.screen.gpu.check()
+    }
+
+    /// Does what needs no frame, asks for one if it is due, and says when to look again.
+    pub fn watch(&mut self) -> Result<Instant> {
+        let Self { viewer, screen, pace, .. } = self;
+        viewer.quitting |= self.monitor.check().is_err();
+        let message = viewer.state.message.clone();
+        viewer.state.attempt(State::watch_files);
+        if viewer.is_moving() || viewer.state.message != message {
+            pace.note_change();
+        }
+        if self.probed.elapsed() > PROBE_INTERVAL {
+            self.probed = Instant::now();
+            screen.gpu.probe()?;
+        }
+        let due = pace.due().map(|due| due.max(self.retry));
+        let now = Instant::now();
+        let next_look =
+            now + if viewer.state.tasks().next().is_some() { TASK_INTERVAL } else { WATCH_INTERVAL };
+        match due {
+            Some(due) if due > now => return Ok(due.min(next_look)),
+            Some(_) if self.is_covered || screen.window.is_minimized() == Some(true) => {
+                pace.pause();
+                return Ok(now + WATCH_INTERVAL);
+            }
+            Some(_) => screen.window.request_redraw(),
+            None => {}
+        }
+        Ok(next_look)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let Self { viewer, renderer, screen, keys, .. } = self;
+        let seconds;
+        (seconds, viewer.frame_seconds) = self.pace.start_frame();
+        let mut area = egui::Rect::ZERO;
+        let interface = screen.lay_out(|ui| area = viewer.show(ui) * ui.pixels_per_point());
+        let was_moving = viewer.is_moving();
+        viewer.tick(seconds, &keys.held());
+        let state = &mut viewer.state;
+        if state.document.title() != self.title {
+            self.title = state.document.title();
+            screen.window.set_title(&self.title);
+        }
+        renderer.quality = if viewer.fine { Quality::BEST } else { Quality::FAST };
+        let is_shown = screen.present(&interface, |target| {
+            let [width, height] = size_of_view(target);
+            let [left, top] = [(area.min.x as u32).min(width - 1), (area.min.y as u32).min(height - 1)];
+            let pixels =
+                [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
+            let scene = renderer.scenes.build(state.world(), &state.view, pixels, state.playback.as_ref());
+            let scene = pollster::block_on(scene)?;
+            let encoder = renderer.draw(&scene, target, [left, top])?;
+            let population =
+                renderer.scenes.population.latest.map_or((0, 0), |count| (count.generation, count.value));
+            state.shown = Shown { pixels, clip_from_world: renderer.clip_from_world, population };
+            Ok(encoder)
+        })?;
+        self.probed = Instant::now();
+        if !is_shown {
+            self.retry = Instant::now() + RETRY_DELAY;
+        }
+        if !is_shown || was_moving || !keys.held().is_empty() || renderer.scenes.is_measuring(state.world()) {
+            self.pace.note_change();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! Writing the files of one output, so that they are all old or all new.
+
+use std::collections::HashSet;
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::files::{Stage, Stream};
+use super::{Error, Files, Monitor, Result, refuse};
+
+/// Lists files that an earlier output left. It is given a test of whether one is worth looking at.
+type Finder = Box<dyn Fn(&Files, &dyn Fn(&Path) -> bool) -> Vec<PathBuf>>;
+
+/// Nothing that it writes is seen until it is committed. Dropping it changes nothing.
+pub struct Transaction {
+    pub files: Files,
+    monitor: Monitor,
+    stage: Box<dyn Stage>,
+    /// What may be neither replaced nor removed, by [`Files::identity`].
+    inputs: Vec<PathBuf>,
+    written: Vec<PathBuf>,
+    stale: Vec<Finder>,
+}
+
+impl Transaction {
+    pub fn new(files: &Files, monitor: &Monitor) -> Self {
+        Self {
+            files: files.clone(),
+            monitor: monitor.clone(),
+            stage: files.0.stage(),
+            inputs: Vec::new(),
+            written: Vec::new(),
+            stale: Vec::new(),
+        }
+    }
+
+    /// Protects these files, but for the one that the user named as the output.
+    pub fn sparing(mut self, inputs: &[PathBuf], named: &Path) -> Self {
+        let named = self.files.identity(named);
+        self.inputs
+            .extend(inputs.iter().map(|input| self.files.identity(input)).filter(|input| *input != named));
+        self
+    }
+
+    fn is_input(&self, path: &Path) -> bool {
+        !self.inputs.is_empty() && self.inputs.contains(&self.files.identity(path))
+    }
+
+    /// The caller must flush it.
+    pub fn create(&mut self, path: &Path) -> Result<Output<'_>> {
+        if self.is_input(path) {
+            refuse!("cannot write {}: it is an input, and would be lost", path.display());
+        }
+        self.written.push(path.into());
+        match self.stage.create(path) {
+            Ok(stream) => Ok(BufWriter::with_capacity(1 << 16, Cancellable(stream, &self.monitor))),
+            Err(error) => refuse!("cannot write {}: {error}", path.display()),
+        }
+    }
+
+    pub fn write<T>(&mut self, path: &Path, content: impl FnOnce(&mut Output) -> io::Result<T>) -> Result<T> {
+        let monitor = self.monitor.clone();
+        let mut output = self.create(path)?;
+        let result = content(&mut output).and_then(|result| output.flush().map(|()| result));
+        result.map_err(unwritten(path, &monitor))
+    }
+
+    pub fn make_folder(&mut self, path: &Path) -> Result<()> {
+        let made = self.stage.make_folder(path);
+        made.or_else(|error| refuse!("cannot make the folder {}: {error}", path.display()))
+    }
+
+    /// Also removes the files that `find` lists, unless they are inputs or are written again.
+    pub fn clear(&mut self, find: impl Fn(&Files, &dyn Fn(&Path) -> bool) -> Vec<PathBuf> + 'static) {
+        self.stale.push(Box::new(find));
+    }
+
+    /// `path` names the output, for an error.
+    pub fn commit(self, path: &Path) -> Result<()> {
+        self.monitor.check()?;
+        let written: HashSet<_> = self.written.iter().map(PathBuf::as_path).collect();
+        let is_left =
+            |path: &Path| !written.contains(path) && !self.inputs.contains(&self.files.identity(path));
+        let stale = || self.stale.iter().flat_map(|find| find(&self.files, &is_left)).collect();
+        self.stage.commit(&stale).map_err(unwritten(path, &Monitor::default()))
+    }
+}
+
+/// A file being written, whose writes fail once the work is cancelled.
+pub type Output<'a> = BufWriter<Cancellable<'a>>;
+
+pub struct Cancellable<'a>(Box<dyn Stream + 'a>, &'a Monitor);
+
+impl Write for Cancellable<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+impl Seek for Cancellable<'_> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.0.seek(to)
+    }
+}
+
+/// The [`digest`](super::digest) of all that has been written.
+pub fn digest_of(output: &mut Output) -> io::Result<String> {
+    output.rewind()?;
+    let mut hasher = Xxh3::new();
+    let mut block = vec![0; 1 << 16];
+    while let length @ 1.. = output.get_mut().0.read(&mut block)? {
+        hasher.update(&block[..length]);
+    }
+    Ok(format!("{:032x}", hasher.digest128()))
+}
+
+/// Says why a file was not written.
+pub fn unwritten(path: &Path, monitor: &Monitor) -> impl Fn(io::Error) -> Error {
+    |error| {
+        monitor.check().err().unwrap_or(Error::System(format!("cannot write {}: {error}", path.display())))
+    }
+}

@@ -1,0 +1,67 @@
+//! True heights as a TIFF, which is a GeoTIFF if they came from somewhere on the Earth.
+
+use std::io::{Seek, Write};
+
+use glam::DVec2;
+use tiff::TiffResult;
+use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKindStandard, colortype::Gray32Float};
+use tiff::tags::Tag;
+
+use super::tiling::Tile;
+use crate::base::{Fixed, Grid, Size};
+use crate::model::heightmap::{GDAL_METADATA, GeoKeys, Georeference, UNIT_NAMES};
+
+pub fn write(
+    grid: &Grid,
+    tile: &Tile,
+    place: Option<&Georeference>,
+    out: impl Write + Seek,
+) -> TiffResult<()> {
+    let [width, height] = tile.size();
+    let mut encoder = TiffEncoder::new(out)?;
+    let mut image = encoder.new_image::<Gray32Float>(width, height)?;
+    image.rows_per_strip(1)?;
+    place.map_or(Ok(()), |place| locate(image.encoder(), place, grid.size, tile.corner()))?;
+    for row in tile.rows(grid.signed(), grid.size) {
+        image.write_strip(&Vec::from_iter(row.iter().map(|raw| Fixed(*raw).to_f64() as f32)))?;
+    }
+    image.finish()
+}
+
+fn locate(
+    tags: &mut DirectoryEncoder<impl Write + Seek, TiffKindStandard>,
+    place: &Georeference,
+    size: Size,
+    corner: DVec2,
+) -> TiffResult<()> {
+    let tag = Tag::from_u16_exhaustive;
+    let [a, c, b, d, x, y] = place.tag_transform(size, corner).to_cols_array();
+    if b == 0.0 && c == 0.0 {
+        tags.write_tag(tag(GeoKeys::PIXEL_SCALE), &[a, -d, 0.0][..])?;
+        tags.write_tag(tag(GeoKeys::TIE_POINTS), &[0.0, 0.0, 0.0, x, y, 0.0][..])?;
+    } else {
+        let rows = [[a, b, 0.0, x], [c, d, 0.0, y], [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
+        tags.write_tag(tag(GeoKeys::TRANSFORM), rows.as_flattened())?;
+    }
+    let mut keys = place.keys.clone();
+    if keys.height_unit() != place.height_unit {
+        keys.drop_vertical_system();
+    }
+    if !keys.directory.is_empty() {
+        tags.write_tag(tag(GeoKeys::DIRECTORY), keys.directory.as_flattened())?;
+    }
+    if !keys.doubles.is_empty() {
+        tags.write_tag(tag(GeoKeys::DOUBLES), &keys.doubles[..])?;
+    }
+    if !keys.text.is_empty() {
+        // The tag holds only ASCII, and keys point into it by byte.
+        let text = keys.text.replace(char::REPLACEMENT_CHARACTER, "?");
+        let ascii = text.bytes().map(|byte| if matches!(byte, 1..128) { char::from(byte) } else { '?' });
+        tags.write_tag(tag(GeoKeys::TEXT), &*String::from_iter(ascii))?;
+    }
+    if let Some((name, _)) = UNIT_NAMES.iter().find(|(_, metres)| Some(*metres) == place.height_unit) {
+        let item = format!("<Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">{name}</Item>");
+        tags.write_tag(tag(GDAL_METADATA), &*format!("<GDALMetadata>{item}</GDALMetadata>"))?;
+    }
+    Ok(())
+}

@@ -1,9 +1,14 @@
 //! PNG, a row at a time.
+//!
+//! Rows are filtered and compressed here, as the first release's were. The png crate compresses with whichever
+//! backend any other crate has asked of flate2, and each gives a file other bytes.
 
 use std::io::{self, Write};
 use std::path::Path;
 
-use png::{BitDepth, ColorType, Encoder};
+use miniz_oxide::deflate::{core::CompressorOxide, stream::deflate};
+use miniz_oxide::{DataFormat, MZFlush};
+use png::{BitDepth, ColorType, Encoder, chunk::IDAT};
 
 use super::Options;
 use crate::art::Image;
@@ -11,38 +16,100 @@ use crate::base::Result;
 
 /// Past this many bytes, the better compression would take longer than making the layer did.
 const LARGE: u64 = 16 << 20;
+const CHUNK_BYTES: usize = 1 << 16;
+/// The compressor pauses when it has filled this many bytes, which moves its matches.
+const BLOCK_BYTES: usize = 1 << 15;
 
-pub const RGB: (ColorType, BitDepth) = (ColorType::Rgb, BitDepth::Eight);
+type PixelFormat = (ColorType, BitDepth);
 
-fn encoder<W: Write>(
-    out: W,
+pub const RGB: PixelFormat = (ColorType::Rgb, BitDepth::Eight);
+
+fn paeth(left: u8, up: u8, corner: u8) -> u8 {
+    let [left, up, corner] = [left, up, corner].map(i16::from);
+    let [to_left, to_up, to_corner] = [up - corner, left - corner, left + up - 2 * corner].map(i16::abs);
+    let other = if to_up <= to_corner { up } else { corner };
+    (if to_left <= to_up.min(to_corner) { left } else { other }) as u8
+}
+
+/// Each byte less what `predict` makes of its neighbours. Both rows start with a pixel of zeros, `step` bytes long.
+fn residuals([above, row]: [&[u8]; 2], step: usize, predict: impl Fn(u8, u8, u8) -> u8) -> Vec<u8> {
+    let neighbours = row.iter().zip(&above[step..]).zip(above);
+    let less = |(byte, ((left, up), corner)): (&u8, ((&u8, &u8), &u8))| {
+        byte.wrapping_sub(predict(*left, *up, *corner))
+    };
+    row[step..].iter().zip(neighbours).map(less).collect()
+}
+
+/// The filter whose residuals are least, and those. A tie goes to the later, unless they are all 0.
+fn filtered(rows: [&[u8]; 2], step: usize) -> (u8, Vec<u8>) {
+    let mut best = (u32::MAX, 0, Vec::new());
+    for filter in [2, 1, 3, 4] {
+        let bytes = match filter {
+            _ if best.0 == 0 => break,
+            1 => residuals(rows, step, |left, _, _| left),
+            2 => residuals(rows, step, |_, up, _| up),
+            3 => residuals(rows, step, |left, up, _| left.midpoint(up)),
+            _ => residuals(rows, step, paeth),
+        };
+        let cost = bytes.iter().map(|byte| u32::from((*byte as i8).unsigned_abs())).sum();
+        if cost <= best.0 {
+            best = (cost, filter, bytes);
+        }
+    }
+    (best.1, best.2)
+}
+
+/// `text` is a keyword and its value.
+fn write_with(
+    text: Option<(&str, String)>,
+    out: impl Write,
     [width, height]: [u32; 2],
-    (colour, depth): (ColorType, BitDepth),
-) -> Encoder<'static, W> {
+    (colour, depth): PixelFormat,
+    rows: impl Iterator<Item = impl AsRef<[u8]>>,
+) -> io::Result<()> {
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(colour);
     encoder.set_depth(depth);
-    if u64::from(width) * u64::from(height) * colour.samples() as u64 * depth as u64 > 8 * LARGE {
-        encoder.set_deflate_compression(png::DeflateCompression::Level(1));
-    }
-    encoder
-}
-
-fn finish(encoder: Encoder<impl Write>, rows: impl Iterator<Item = impl AsRef<[u8]>>) -> io::Result<()> {
+    text.map_or(Ok(()), |(keyword, value)| encoder.add_text_chunk(keyword.into(), value))?;
     let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    rows.into_iter().try_for_each(|row| stream.write_all(row.as_ref()))?;
-    stream.finish()?;
+
+    let bits = colour.samples() * depth as usize;
+    let is_large = u64::from(width) * u64::from(height) * bits as u64 > 8 * LARGE;
+    let mut compressor = Box::<CompressorOxide>::default();
+    compressor.set_format_and_level(DataFormat::Zlib, if is_large { 1 } else { 6 });
+    let mut block = vec![0; BLOCK_BYTES];
+    let mut waiting = Vec::new();
+    let mut compress = |mut bytes: &[u8], flush| loop {
+        let done = deflate(&mut compressor, bytes, &mut block, flush);
+        bytes = &bytes[done.bytes_consumed..];
+        waiting.extend_from_slice(&block[..done.bytes_written]);
+        let is_end = flush != MZFlush::None && done.bytes_written < BLOCK_BYTES;
+        let ready = waiting.len() - if is_end { 0 } else { waiting.len() % CHUNK_BYTES };
+        waiting[..ready].chunks(CHUNK_BYTES).try_for_each(|chunk| writer.write_chunk(IDAT, chunk))?;
+        waiting.drain(..ready);
+        if is_end || (bytes.is_empty() && flush == MZFlush::None) {
+            return io::Result::Ok(());
+        }
+    };
+    let step = bits.div_ceil(8);
+    let mut above = vec![0; step + (width as usize * bits).div_ceil(8)];
+    for row in rows {
+        let row = [&above[..step], row.as_ref()].concat();
+        let (filter, bytes) = filtered([&above, &row], step);
+        compress(&[filter], MZFlush::None).and_then(|()| compress(&bytes, MZFlush::None))?;
+        above = row;
+    }
+    compress(&[], MZFlush::Sync).and_then(|()| compress(&[], MZFlush::Finish))?;
     Ok(writer.finish()?)
 }
 
 pub fn write(
     out: impl Write,
     size: [u32; 2],
-    format: (ColorType, BitDepth),
+    format: PixelFormat,
     rows: impl Iterator<Item = impl AsRef<[u8]>>,
 ) -> io::Result<()> {
-    finish(encoder(out, size, format), rows)
+    write_with(None, out, size, format, rows)
 }
 
 pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options: &Options) -> Result<()> {
@@ -51,9 +118,7 @@ pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options:
     })
 }
 
-/// `text` is a keyword and its value.
 pub fn write_image(out: impl Write, image: &Image, text: Option<(&str, String)>) -> io::Result<()> {
-    let mut encoder = encoder(out, image.size, (ColorType::Rgba, BitDepth::Eight));
-    text.map_or(Ok(()), |(keyword, value)| encoder.add_text_chunk(keyword.into(), value))?;
-    finish(encoder, image.pixels.chunks_exact(image.size[0] as usize).map(<[_]>::as_flattened))
+    let rows = image.pixels.chunks_exact(image.size[0] as usize).map(<[_]>::as_flattened);
+    write_with(text, out, image.size, (ColorType::Rgba, BitDepth::Eight), rows)
 }

@@ -125,3 +125,22 @@ fn a_view_has_the_resolution_and_follows_the_camera() {
         seen.push(pixels);
     }
 }
+
+/// The digests are of the files that the first release writes.
+#[test]
+fn a_png_small_or_large_has_the_bytes_that_it_always_had() {
+    let folder = Folder::new();
+    for (arguments, digest) in [
+        ("--size 131x70 --step noise -o a.png", "410196aee934bc99"),
+        ("--size 131x70 --step noise -o normal=a.png", "a2fdef0762301f2a"),
+        ("--size 131x70 --step cells -o a.png", "0e6f63ea4862a35c"),
+        ("--size 3100 --step 'noise octaves=3' -o a.png", "b075e7d71a912626"),
+    ] {
+        folder.run(&format!("run --backend cpu {arguments}"));
+        assert_eq!(
+            format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&folder.read("a.png"))),
+            digest,
+            "{arguments}"
+        );
+    }
+}

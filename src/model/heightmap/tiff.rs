@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use bytemuck::Pod;
-use tiff_reader::{ColorModel, ExtraSample, Ifd, OpenOptions, TiffFile};
+use tiff_reader::{ByteOrder, ColorModel, ExtraSample, Ifd, OpenOptions, TiffFile};
 
 use super::geotiff::{self, Band};
 use super::pictures::Pixels;
@@ -15,12 +15,13 @@ const ORIENTATION: u16 = 274;
 /// Bits of the subfile type.
 const OVERVIEW: u32 = 1;
 const MASK: u32 = 4;
+const LERC: u16 = 34887;
 const COMPRESSIONS: [(u16, &str); 9] = [
     (5, "LZW"),
     (7, "JPEG"),
     (8, "Deflate"),
     (34712, "JPEG 2000"),
-    (34887, "LERC"),
+    (LERC, "LERC"),
     (34925, "LZMA"),
     (50000, "ZSTD"),
     (50001, "WebP"),
@@ -59,6 +60,10 @@ impl Raster {
     fn read(file: &TiffFile, image: &Ifd, is_picture: bool, input: &Input) -> Result<Self> {
         let size = checked_size(image.width(), image.height())?;
         let failed = |error| unreadable(image, input, error);
+        // libtiff swaps such a file's bytes before it compresses them, and the decoder does not swap them back.
+        if image.compression() == LERC && file.byte_order() == ByteOrder::BigEndian {
+            return Err(unreadable(image, input, "it is big-endian"));
+        }
         let model = image.color_model().map_err(failed)?;
         let is_colour = matches!(model, ColorModel::Rgb { .. });
         if image.sample_format().map_err(failed)?.contains(&FLOAT)

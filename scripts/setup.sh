@@ -26,6 +26,13 @@ need_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Installs Python packages, each as NAME==VERSION, into an environment under target.
+need_python_packages() {
+    need_packages python3-venv
+    [ -x target/python/bin/pip ] || python3 -m venv target/python
+    target/python/bin/pip install --quiet --disable-pip-version-check "$@"
+}
+
 need_basics() {
     need_packages gcc libc6-dev libvulkan1 mesa-vulkan-drivers \
         libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0

@@ -220,3 +220,15 @@ fn a_sheet_holds_each_seeds_map_under_its_label() {
         assert_eq!(BTreeSet::from_iter((0..4).map(|cell| part(cell, rows.clone()))).len(), 4);
     }
 }
+
+#[test]
+fn with_loops_the_exit_is_far_from_the_start_though_two_other_places_may_be_further_apart() {
+    let world = world("seed = 115", &["dungeon width=40 height=30 loops=4"]);
+    let map = world.dungeon().unwrap();
+    let from = |place| walk(map, place, |_, _| true);
+    let to_exit = from(map.start).into_iter().find(|(at, _)| *at == map.exit).unwrap().1;
+    let middles = Vec::from_iter(map.rooms.iter().map(|room| [room.x + room.w / 2, room.y + room.h / 2]));
+    let between = middles.iter().flat_map(|middle| from(*middle)).filter(|(at, _)| middles.contains(at));
+    let longest = between.map(|(_, distance)| distance).max().unwrap();
+    assert!(to_exit == 45 && longest > 60, "{to_exit} of {longest}");
+}

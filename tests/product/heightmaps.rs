@@ -1,48 +1,20 @@
-//! Heightmaps in, and heightmaps, maps, tiles, meshes and engines' folders out.
+//! Heightmaps in, and heightmaps, maps, tiles and meshes out.
 
-use serde_json::Value;
-
-use crate::support::{Folder, heights, samples, stderr, world};
-
-fn imported(path: &std::path::Path, more: &str) -> Vec<f64> {
-    heights(&mut world("", &[&format!("import file='{}' {more}", path.display())]))
-}
-
-fn assert_near(got: &[f64], expected: &[f64], within: f64, what: &str) {
-    assert!(
-        got.len() == expected.len() && got.iter().zip(expected).all(|(a, b)| (a - b).abs() <= within),
-        "{what}: {:?}",
-        &got[..4]
-    );
-}
-
-/// Writes a ramp that rises by this much a point, eastwards and southwards.
-fn ramp(folder: &Folder, side: u32, [east, south]: [f32; 2]) {
-    folder.write(
-        "ramp.r32",
-        Vec::from_iter(
-            (0..side * side)
-                .flat_map(|at| ((at % side) as f32 * east + (at / side) as f32 * south).to_le_bytes()),
-        ),
-    );
-}
+use crate::support::{Folder, assert_near, flattened, heights, imported, ramp, samples, stderr, world};
 
 #[test]
 fn every_sample_gives_its_expected_heights() {
     for (path, expected) in samples("height") {
-        let Some(rows) = expected["heights"].as_array() else {
+        if expected["heights"].is_null() {
             Folder::new().refuses(
                 &format!("run '{}'", path.display()),
                 &[&format!("{} bytes", path.metadata().unwrap().len()), "width and height"],
             );
             continue;
-        };
-        let flat = Vec::from_iter(
-            rows.iter().flat_map(|row| row.as_array().unwrap()).map(|height| height.as_f64().unwrap()),
-        );
+        }
         assert_near(
             &imported(&path, expected["with"].as_str().unwrap_or("")),
-            &flat,
+            &flattened(&expected["heights"]),
             0.001,
             &path.to_string_lossy(),
         );
@@ -159,46 +131,6 @@ fn tiles_are_cut_from_one_field_with_or_without_shared_edges() {
             }
         }
     }
-}
-
-#[test]
-fn each_engine_gets_a_size_that_it_takes_its_way_up_and_its_numbers() {
-    let folder = Folder::new();
-    ramp(&folder, 101, [0.0, 0.5]);
-    let messages =
-        stderr(&folder.run("run ramp.r32 --cell-size 2 -o unreal=unreal -o unity=unity -o godot=godot"));
-    let facts = |engine: &str| {
-        serde_json::from_slice::<Value>(&folder.read(&format!("{engine}/import.json"))).unwrap()
-    };
-    for (engine, side, green_is_up) in [("unreal", 127, false), ("unity", 129, true), ("godot", 128, true)] {
-        assert_eq!(
-            ["width", "height", "min", "max"].map(|key| facts(engine)[key].as_f64().unwrap()),
-            [side, side, 0, 50].map(f64::from)
-        );
-        assert!(messages.contains(&format!("resampled to {side}x{side}")));
-        assert_eq!(
-            folder.png(&format!("{engine}/normal.png")).1[1] > 128,
-            green_is_up,
-            "the ground faces north"
-        );
-        assert_eq!(
-            ["grass", "slope", "rock"]
-                .map(|name| folder.png(&format!("{engine}/weight_{name}.png")).1[500])
-                .iter()
-                .sum::<u8>(),
-            255
-        );
-    }
-    assert_eq!(
-        (&facts("unreal")["scale_z"], &facts("unity")["terrain_size_x"]),
-        (&(50.0 * 100.0 / 512.0).into(), &200.0.into())
-    );
-    assert_eq!(
-        [folder.png("unreal/height.png").1[0], folder.read("unity/height.raw")[1]],
-        [0, 255],
-        "north first, and south first"
-    );
-    assert_eq!(imported(&folder.path("godot/height.exr"), "").last(), Some(&50.0));
 }
 
 #[test]

@@ -5,6 +5,8 @@ mod bench;
 mod command;
 mod corrections;
 mod dungeons;
+mod elevation;
+mod engines;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
@@ -12,6 +14,10 @@ mod heightmaps;
 mod level_checker;
 mod levels;
 mod mangled;
+#[cfg(target_os = "linux")]
+mod manners;
+#[cfg(unix)]
+mod nothing_lost;
 mod patterns;
 mod recipes;
 mod support;

@@ -96,6 +96,13 @@ fn heightmaps() {
 }
 
 #[test]
+fn elevation_models() {
+    for name in ["a.tga", "a.xyz"] {
+        survive(&files("elevation"), 4000, loading("import file", name));
+    }
+}
+
+#[test]
 fn levels_and_catalogues() {
     let folder = Folder::new();
     let small = "level width=400 height=400 asteroids=[{size=\"small\",type=\"red\"}] resources=[{type=\"red\"}] entities=[{rule=\"SCRAP\"}]";
@@ -178,6 +185,18 @@ fn input_past_the_limits_is_refused_in_4_gib() {
         let (code, message) = limited(&folder, "ulimit -v 4194304", arguments);
         assert!(code == Some(2) && message.contains(mention), "{arguments}: {message}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_largest_map_is_written_without_being_held() {
+    let folder = Folder::new();
+    // Each thread's stack counts towards the limit.
+    let limits = "export RAYON_NUM_THREADS=2; ulimit -d 290000";
+    let (code, message) =
+        limited(&folder, limits, "--step 'dungeon width=4096 height=4096' -o a.tmx -o a.tmj");
+    assert_eq!(code, Some(0), "{message}");
+    assert!(["a.tmx", "a.tmj"].iter().all(|name| folder.path(name).metadata().unwrap().len() > 100_000_000));
 }
 
 #[test]

@@ -202,3 +202,73 @@ fn gollys_patterns_load_with_gollys_population_or_are_refused_for_their_rule_or_
     }
     assert!(loaded > 150, "{loaded}");
 }
+
+#[test]
+fn a_file_with_no_pattern_is_refused_and_one_that_is_cut_short_draws_a_warning() {
+    let folder = Folder::new();
+    for text in [
+        "#N Glider\n#C notes\n",
+        "!Name: Glider\n",
+        "#Life 1.06\n",
+        "#MCell 4.20\n#D notes\n",
+        "x = 3, y = 3\n",
+    ] {
+        folder.write("a.rle", text);
+        folder.refuses("run a.rle", &["a.rle", "no pattern was found"]);
+    }
+    for (body, warns) in [("bo$2bo", true), ("bo$2bo$3o", false), ("bo$2bo!", false)] {
+        folder.write("a.rle", format!("x = 3, y = 3\n{body}\n"));
+        assert_eq!(stderr(&folder.run("run --backend cpu a.rle")).contains("cut short"), warns, "{body}");
+    }
+    for name in ["a.rle", "a.cells"] {
+        folder.run(&format!("run --backend cpu --size 9 --step 'cells density=0' --crop -o {name}"));
+        assert_eq!(folder.json(&format!("run --backend cpu {name}"))["cells"]["population"], 0, "{name}");
+    }
+}
+
+#[test]
+fn golly_carries_on_from_our_generation_and_a_rule_that_it_would_lose_draws_a_warning() {
+    let folder = Folder::new();
+    let life = "run --backend cpu --size 40 --step cells --step 'life steps=25";
+    assert!(!stderr(&folder.run(&format!("{life}' -o a.rle -o a.cells"))).contains("warning"));
+    let population = folder.json(&format!("{life}' --step 'life steps=5'"))["cells"]["population"].clone();
+    assert_eq!(
+        bgolly(&["-m", "30"], &folder.path("a.rle")).lines().last().unwrap(),
+        format!("30: {population}")
+    );
+    assert!(
+        stderr(&folder.run(&format!("{life} rule=highlife' -o a.cells")))
+            .contains("will run Life and not B36/S23")
+    );
+}
+
+#[test]
+fn an_mcell_file_runs_as_it_does_in_golly() {
+    let folder = Folder::new();
+    let body =
+        |name| folder.text(name).lines().filter(|line| !line.starts_with(['#', 'x'])).collect::<String>();
+    for head in [
+        "#GAME Life\n#RULE 23/36\n#BOARD 21x18\n#WRAP 1",
+        "#GAME Life\n#RULE 23/3\n#BOARD 12x11\n#WRAP 0",
+        "#GOLLY B3/S23\n#BOARD 13x10\n#WRAP 0",
+    ] {
+        folder.write(
+            "a.mcl",
+            format!("#MCell 4.20\n{head}\n#D notes\n#L .AA$AA$\n#L .A$$5.3A\n").replace('\n', "\r\n"),
+        );
+        folder.run("run --backend cpu a.mcl --step 'life steps=12' --crop -o ours.rle");
+        folder.tool("bgolly -q -q -m 12 -o golly.rle a.mcl");
+        assert!(body("ours.rle") == body("golly.rle") && body("ours.rle").contains('o'), "{head}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn gollys_mcell_files_are_refused_for_their_rules() {
+    let mut files = files_under(Path::new("/usr/share/golly/Patterns"));
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "mcl"));
+    assert!(files.len() > 30);
+    files
+        .iter()
+        .for_each(|file| Folder::new().refuses(&format!("run '{}'", file.display()), &["line", "rule"]));
+}

@@ -1,7 +1,8 @@
 //! Running the command in a folder of its own.
 
-use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use terrakiln::{Backend, Recipe, World};
@@ -52,7 +53,11 @@ impl Folder {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let entries = self.0.path().read_dir().unwrap();
+        self.names_in("")
+    }
+
+    pub fn names_in(&self, inner: &str) -> Vec<String> {
+        let entries = self.path(inner).read_dir().unwrap();
         let mut names: Vec<_> =
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
@@ -71,6 +76,15 @@ impl Folder {
         let output = self.command(line).output().unwrap();
         assert!(output.status.success(), "{line}: {}", stderr(&output));
         output
+    }
+
+    /// Runs some other program, which must succeed, and gives what it prints.
+    pub fn tool(&self, line: &str) -> String {
+        let words = words(line);
+        let output = Command::new(words[0]).args(&words[1..]).current_dir(&self.0).output();
+        let output = output.unwrap_or_else(|error| panic!("scripts/test installs {}: {error}", words[0]));
+        assert!(output.status.success(), "{line}: {}", stderr(&output));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn json(&self, line: &str) -> Value {
@@ -131,4 +145,74 @@ pub fn samples(kind: &str) -> Vec<(PathBuf, Value)> {
 
 pub fn heights(world: &mut World) -> Vec<f64> {
     world.heights().unwrap().raw().iter().map(|raw| f64::from(*raw) / 65536.0).collect()
+}
+
+pub fn importing(head: &str, path: &Path, more: &str) -> World {
+    world(head, &[&format!("import file='{}' {more}", path.display())])
+}
+
+pub fn imported(path: &Path, more: &str) -> Vec<f64> {
+    heights(&mut importing("", path, more))
+}
+
+/// The numbers in lists of any depth.
+pub fn flattened(value: &Value) -> Vec<f64> {
+    match value {
+        Value::Array(list) => list.iter().flat_map(flattened).collect(),
+        _ => vec![value.as_f64().unwrap()],
+    }
+}
+
+pub fn assert_near(got: &[f64], expected: &[f64], within: f64, what: &str) {
+    assert!(
+        got.len() == expected.len() && got.iter().zip(expected).all(|(a, b)| (a - b).abs() <= within),
+        "{what}: {:?}",
+        &got[..got.len().min(4)]
+    );
+}
+
+/// Writes a ramp that rises by this much a point, eastwards and southwards.
+pub fn ramp(folder: &Folder, side: u32, [east, south]: [f32; 2]) {
+    folder.write(
+        "ramp.r32",
+        Vec::from_iter(
+            (0..side * side)
+                .flat_map(|at| ((at % side) as f32 * east + (at / side) as f32 * south).to_le_bytes()),
+        ),
+    );
+}
+
+/// Ends a process when the test does, however it ends.
+pub struct Running(pub Option<Child>);
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let child = command.spawn();
+        Self(Some(child.unwrap_or_else(|error| panic!("scripts/test installs {command:?}: {error}"))))
+    }
+
+    pub fn child(&mut self) -> &mut Child {
+        self.0.as_mut().unwrap()
+    }
+
+    pub fn signal(&mut self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child().id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = (child.kill(), child.wait());
+        }
+    }
+}
+
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(120), "still waiting for {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
 }

@@ -129,3 +129,57 @@ fn a_level_has_its_sprites_in_place_and_a_users_names_stay_text() {
         .count();
     assert!(rock.len() > 300_000 && alike * 100 > 93 * rock.len(), "{alike} of {}", rock.len());
 }
+
+/// What the Python loaders find in a map's two formats: PyTMX in the XML, and pytiled_parser in each.
+fn loaded(folder: &Folder, stem: &str) -> [Value; 3] {
+    let root = env!("CARGO_MANIFEST_DIR");
+    let line = format!("'{root}/target/python/bin/python' '{root}/tests/product/loaders.py' '{stem}'");
+    serde_json::from_str(&folder.tool(&line)).unwrap()
+}
+
+#[test]
+fn pytmx_pytiled_parser_and_tiled_open_every_kind_of_map_whatever_its_name() {
+    let folder = Folder::new();
+    for (source, stem) in
+        [("--step 'dungeon locks=2'", "c:d"), ("--step cave", "a\u{1}\tb"), ("scrap-job", "c:d é")]
+    {
+        folder.run(&format!("run {source} --backend cpu -o a.json -o '{stem}.tmx' -o '{stem}.tmj'"));
+        let json: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+        let [first, others @ ..] = loaded(&folder, stem);
+        assert!(others.iter().all(|other| *other == first) && first["has_images"] == true, "{source}");
+        for layer in ["rooms", "doors", "asteroids", "entities", "resources"] {
+            let count = |list: &Value| list.as_array().map(Vec::len);
+            assert_eq!(count(&first["objects"][layer]), count(&json[layer]), "{source}: {layer}");
+        }
+        if let Some(rows) = json["tiles"].as_array() {
+            let tiles = list(&first, "tiles").iter().map(|gid| b" ##.,++"[gid.as_u64().unwrap() as usize]);
+            assert!(tiles.eq(rows.iter().flat_map(|row| row.as_str().unwrap().bytes())));
+        } else {
+            assert_eq!(first["properties"]["level_width"].as_f64(), json["width"].as_f64());
+        }
+        // Under a plain name the same map must draw the same, which it would not with its images missing.
+        folder.run(&format!("run {source} --backend cpu -o plain.tmx"));
+        let [plain, odd] = ["plain", stem].map(|stem| {
+            folder.tool(&format!(
+                "env QT_QPA_PLATFORM=offscreen tmxrasterizer --scale 0.25 './{stem}.tmx' drawn.png"
+            ));
+            folder.read("drawn.png")
+        });
+        assert!(plain == odd, "{source}");
+    }
+}
+
+#[test]
+fn control_characters_in_a_name_stay_in_json_and_become_symbols_in_xml() {
+    let (folder, name) = (Folder::new(), "a\u{1}b\n\tc");
+    folder.run("run scrap-job --backend cpu -o a.json");
+    folder.write(
+        "a.json",
+        folder.text("a.json").replace("\"SCRAP_PROCESSOR\"", &Value::from(name).to_string()),
+    );
+    assert!(stderr(&folder.run("run a.json --backend cpu -o a.tmx -o a.tmj")).contains("control characters"));
+    assert_eq!(
+        loaded(&folder, "a").map(|map| map["objects"]["entities"][0].clone()),
+        ["a␁b\n\tc", "a␁b\n\tc", name]
+    );
+}

@@ -1,36 +1,16 @@
 //! The real window, under Xvfb, with real key presses.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Output, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Output, Stdio};
 
 use crate::faults::{FailingDriver, assert_names_the_fault};
-use crate::support::{Folder, layers, stderr, words};
-
-/// Ends a process when the test does, however it ends.
-struct Running(Option<Child>);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            let _ = (child.kill(), child.wait());
-        }
-    }
-}
+use crate::support::{Folder, Running, eventually, layers, stderr, words};
 
 struct Window {
     viewer: Running,
     display: String,
     id: String,
-    _server: Running,
-}
-
-fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(120), "still waiting for {what}");
-        std::thread::sleep(Duration::from_millis(50));
-    }
+    server: Running,
 }
 
 impl Window {
@@ -43,18 +23,13 @@ impl Window {
         server
             .args(words("-displayfd 1 -noreset -nolisten tcp -screen 0 1280x720x24"))
             .stdout(Stdio::piped());
-        let mut server =
-            Running(Some(server.stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb")));
-        let number = BufReader::new(server.0.as_mut().unwrap().stdout.take().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
+        let mut server = Running::start(server.stderr(Stdio::null()));
+        let number = BufReader::new(server.child().stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
         viewer.args(words("--resolution 800x560 --json"));
         let viewer =
-            viewer.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Self { viewer: Running(Some(viewer)), display, id: String::new(), _server: server }
+            Running::start(viewer.env("DISPLAY", &display).stdout(Stdio::piped()).stderr(Stdio::piped()));
+        Self { viewer, display, id: String::new(), server }
     }
 
     fn focus(mut self) -> Self {
@@ -79,8 +54,20 @@ impl Window {
         eventually(title, || self.send("getwindowname ID") == title);
     }
 
+    /// The share of a core that it uses in the next second.
+    fn load(&mut self) -> f64 {
+        let path = format!("/proc/{}/stat", self.viewer.child().id());
+        let hundredths = || -> f64 {
+            let facts = std::fs::read_to_string(&path).unwrap();
+            facts.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum()
+        };
+        let before = hundredths();
+        self.send("sleep 1");
+        (hundredths() - before) / 100.0
+    }
+
     fn await_end(mut self) -> Output {
-        eventually("the end", || self.viewer.0.as_mut().unwrap().try_wait().unwrap().is_some());
+        eventually("the end", || self.viewer.child().try_wait().unwrap().is_some());
         self.viewer.0.take().unwrap().wait_with_output().unwrap()
     }
 
@@ -188,4 +175,50 @@ fn the_window_survives_any_size_and_lets_go_of_g_with_the_focus() {
     window.send("sleep 1");
     assert_eq!(layers(&window.quit()), layers(&folder.json("run a.toml")));
     assert_eq!(ops(&folder, "a.toml"), ["fault", "cells", "life"]);
+}
+
+#[test]
+fn work_is_kept_through_a_kill_or_a_lost_display() {
+    for loses_display in [false, true] {
+        let folder = Folder::new();
+        let mut window = Window::open(&folder, "--size 40");
+        let is_kept = |op: &str| {
+            let mut kept = folder.path("state/terrakiln").read_dir().into_iter().flatten().flatten();
+            kept.any(|kept| {
+                std::fs::read_to_string(kept.path().join("unsaved.toml")).is_ok_and(|text| text.contains(op))
+            })
+        };
+        for (key, op) in [("f", "fault"), ("s", "smooth")] {
+            window.send(&format!("key {key}"));
+            eventually(op, || is_kept(op));
+        }
+        if loses_display { &mut window.server } else { &mut window.viewer }.signal("KILL");
+        assert!(!window.await_end().status.success());
+        assert_eq!(kept_ops(&folder), ["fault", "smooth"]);
+    }
+}
+
+#[test]
+fn a_viewer_with_nothing_to_draw_comes_to_rest_and_wakes() {
+    let folder = Folder::new();
+    let mut window = Window::open(&folder, "--size 40");
+    for keys in ["f", "l p sleep 1 key p", "m"] {
+        window.send(&format!("key {keys}"));
+        window.await_title("terrakiln *");
+        // Drawing with no pause takes all the time that it is given.
+        eventually("rest", || window.load() < 0.03);
+    }
+    assert!(window.quit()["dungeon"].is_object());
+}
+
+#[test]
+fn the_step_keys_work_on_a_french_keyboard() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "--size 40 --step cells");
+    folder.tool(&format!("setxkbmap -display {} fr", window.display));
+    // By their places: Shift and the key that is `;` there, three times, and then the one that is `,`.
+    window.send(
+        "sleep 1 keydown shift key 59 sleep 0.5 key 59 sleep 0.5 key 59 keyup shift sleep 0.5 key 58 sleep 1",
+    );
+    assert_eq!(window.quit()["cells"]["generation"], 2);
 }

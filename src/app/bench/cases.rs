@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::base::{Result, Size};
+use crate::ops::height::import::Filter;
 use crate::ops::{Declaration, OPS};
 use crate::recipe::Recipe;
 
@@ -35,7 +36,7 @@ pub enum Work {
     /// The depth field and texture of each asteroid of a level.
     Sprites,
     /// The heights, with one more point each way.
-    Resample,
+    Resample(Filter),
     NormalMap,
     Copy,
     Mirror,
@@ -104,7 +105,8 @@ const NAMED: &[Case] = &[
     step("erode", 513, &["reset", "noise"], "erode"),
     step("thermal", 1024, ROUGH, "thermal passes=4"),
     step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
-    case("resample", 1024, ROUGH, Work::Resample),
+    case("resample", 1024, ROUGH, Work::Resample(Filter::Bilinear)),
+    case("resample-bicubic", 1024, ROUGH, Work::Resample(Filter::Bicubic)),
     case("normal-map", 1024, ROUGH, Work::NormalMap),
     case("range", 4096, ROUGH, Work::Extremes),
     step("cells", 4096, SOUP, "cells"),

@@ -11,6 +11,7 @@ use crate::base::{Monitor, Result, Size};
 use crate::compute::measure::{Extremes, Population};
 use crate::compute::{Backend, Field, Gpu, Kernel, Resample, Shader, Strips, cpu, kernel_shader, uniform};
 use crate::formats::maps::{Map, MapKind};
+use crate::ops::height::import::{Bicubic, Filter};
 use crate::ops::layout::level::BuildLevel;
 use crate::ops::{CELLS, HEIGHT, Layer};
 use crate::recipe::{Recipe, Step};
@@ -107,11 +108,11 @@ impl Tuned {
 
     async fn run_async(&mut self) -> Result<Made> {
         let size @ Size { width, height } = self.world.size();
+        let finer = Size { width: width + 1, height: height + 1 };
         let world = &mut self.world;
         match self.work {
-            Work::Resample => {
-                self.make(&Resample, HEIGHT, Size { width: width + 1, height: height + 1 }).await
-            }
+            Work::Resample(Filter::Bilinear) => self.make(&Resample, HEIGHT, finer).await,
+            Work::Resample(Filter::Bicubic) => self.make(&Bicubic, HEIGHT, finer).await,
             Work::NormalMap => self.make(&Map::new(MapKind::Normal, glam::DVec2::ONE), HEIGHT, size).await,
             Work::Copy => self.make(&CopyField, HEIGHT, size).await,
             Work::Mirror => self.make(&Mirror, CELLS, size).await,

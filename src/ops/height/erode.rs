@@ -21,7 +21,7 @@ params! {
         wander: f64 = 0.95, in 0.0..=1.0;
         /// how much ridges are rounded
         softness: f64 = 0.3, in 0.0..=1.0;
-        /// a sea level: streams end there, and nothing under it is worn
+        /// a sea level: streams end there, and wear nothing under it
         base: Option<f64>, in HEIGHTS;
     }
 }

@@ -134,7 +134,7 @@ impl Op for Import {
 
 uniform! {
     /// Catmull-Rom resampling, with the corners of both grids together.
-    struct Bicubic;
+    pub struct Bicubic;
 }
 
 /// The straight line between the middle two values, less a parabola that the outer two bend.

@@ -74,7 +74,9 @@ fn faults_equal_testing_every_line_at_every_point() {
             apply(&mut world, &format!("fault count={count} initial={initial} final={last}"));
             check_heights(&mut world, &expected, &format!("{name}, {count} faults"));
             let saturates = exact.iter().any(|h| i32::try_from(*h).is_err());
-            assert_eq!(!world.warnings().unwrap().is_empty(), saturates, "{name}");
+            let mut warnings = world.warnings().unwrap();
+            warnings.retain(|warning| !(count == 1 && warning.contains("final is ignored")));
+            assert_eq!(!warnings.is_empty(), saturates, "{name}");
         }
     }
 }

@@ -280,6 +280,8 @@ fn text_grids_as_people_save_them_equal_the_clean_one() {
         ("b.xyz", format!("{points}5 0 7"), ["(5, 0)", "two heights"]),
         ("b.xyz", format!("{points}5 0"), ["line 7", "three numbers"]),
         ("b.csv", "0,5,0,5,1\n".into(), ["line 1", "no header"]),
+        ("b.csv", "x,y,z\n0,0,\"1,422\"\n".into(), ["line 2", "separator"]),
+        ("b.csv", "0;0;410,5\n0;1;1.422\n".into(), ["line 2", "thousands"]),
         ("b.csv", "x,y,z\n".into(), ["no points", "b.csv"]),
     ] {
         folder.write(name, text);

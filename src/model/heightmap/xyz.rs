@@ -29,8 +29,8 @@ fn fields(line: &str) -> Vec<&str> {
     parts.into_iter().map(|field| field.trim().trim_matches('"')).collect()
 }
 
-/// The columns of x, y and z, if a header names them all.
-fn columns(header: &str) -> Option<[usize; 3]> {
+/// The columns of x, y and z and the number of all columns, if a header names those three.
+fn columns(header: &str) -> Option<[usize; 4]> {
     let first_word = |field: &str| {
         field.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).map(str::to_lowercase)
     };
@@ -38,7 +38,7 @@ fn columns(header: &str) -> Option<[usize; 3]> {
     let words = Vec::from_iter(parts.into_iter().map(|field| first_word(field).unwrap_or_default()));
     let [x, y, z] = NAMES.map(|names| words.iter().position(|word| names.contains(&word.as_str())));
     let (x, y) = x.zip(y)?;
-    Some([x, y, z.or((0..3).find(|other| words.len() == 3 && ![x, y].contains(other)))?])
+    Some([x, y, z.or((0..3).find(|other| words.len() == 3 && ![x, y].contains(other)))?, words.len()])
 }
 
 fn points(text: &str) -> Result<Vec<(DVec2, f32)>> {
@@ -50,12 +50,19 @@ fn points(text: &str) -> Result<Vec<(DVec2, f32)>> {
     {
         named = columns(header);
     }
-    let [x, y, z] = named.unwrap_or([0, 1, 2]);
-    let point = |line: &str| {
+    let [x, y, z, count] = named.unwrap_or([0, 1, 2, 3]);
+    let mut decimal_mark = None;
+    let point = |line| {
         let fields = fields(line);
         let at = || files::position(text, line);
-        if named.is_none() && fields.iter().skip(3).any(|field| !field.is_empty()) {
-            refuse!("{}: it has more than three fields, and no header that names x, y and z", at());
+        if fields.iter().skip(count).any(|field| !field.is_empty()) {
+            let cause = named.map_or("no header names x, y and z", |_| "no field may hold a separator");
+            refuse!("{}: it has more than {count} fields, and {cause}", at());
+        }
+        let mut marks =
+            [x, y, z].into_iter().filter_map(|column| fields.get(column)?.matches(['.', ',']).next());
+        if marks.any(|mark| *decimal_mark.get_or_insert(mark) != mark) {
+            refuse!("{}: its numbers have both `.` and `,`: save it with no thousands separator", at());
         }
         let value = |column: usize| number(fields.get(column)?);
         let height = value(z).or(fields.get(z).filter(|field| field.is_empty()).map(|_| f64::NAN));

@@ -17,8 +17,10 @@ pub struct Transaction {
     pub files: Files,
     monitor: Monitor,
     stage: Box<dyn Stage>,
-    /// What may be neither replaced nor removed, by [`Files::identity`].
+    /// What may not be replaced, by [`Files::identity`].
     inputs: Vec<PathBuf>,
+    /// What may not be removed.
+    kept: HashSet<PathBuf>,
     written: Vec<PathBuf>,
     stale: Vec<Finder>,
 }
@@ -30,6 +32,7 @@ impl Transaction {
             monitor: monitor.clone(),
             stage: files.0.stage(),
             inputs: Vec::new(),
+            kept: HashSet::new(),
             written: Vec::new(),
             stale: Vec::new(),
         }
@@ -40,6 +43,12 @@ impl Transaction {
         let named = self.files.identity(named);
         self.inputs
             .extend(inputs.iter().map(|input| self.files.identity(input)).filter(|input| *input != named));
+        self.keeping(inputs)
+    }
+
+    /// Never takes these files for stale ones.
+    pub fn keeping(mut self, paths: &[PathBuf]) -> Self {
+        self.kept.extend(paths.iter().map(|path| self.files.identity(path)));
         self
     }
 
@@ -71,7 +80,7 @@ impl Transaction {
         made.or_else(|error| refuse!("cannot make the folder {}: {error}", path.display()))
     }
 
-    /// Also removes the files that `find` lists, unless they are inputs or are written again.
+    /// Also removes the files that `find` lists, unless they are kept or are written again.
     pub fn clear(&mut self, find: impl Fn(&Files, &dyn Fn(&Path) -> bool) -> Vec<PathBuf> + 'static) {
         self.stale.push(Box::new(find));
     }
@@ -81,7 +90,7 @@ impl Transaction {
         self.monitor.check()?;
         let written: HashSet<_> = self.written.iter().map(PathBuf::as_path).collect();
         let is_left =
-            |path: &Path| !written.contains(path) && !self.inputs.contains(&self.files.identity(path));
+            |path: &Path| !written.contains(path) && !self.kept.contains(&self.files.identity(path));
         let stale = || self.stale.iter().flat_map(|find| find(&self.files, &is_left)).collect();
         self.stage.commit(&stale).map_err(unwritten(path, &Monitor::default()))
     }

@@ -141,6 +141,8 @@ pub struct Options {
     /// Lets another thread abandon the file.
     pub monitor: Monitor,
     pub(crate) files: Files,
+    /// The run's other inputs and outputs, which must not be cleared as stale.
+    pub(crate) kept: Vec<PathBuf>,
 }
 
 impl Default for Options {
@@ -158,6 +160,7 @@ impl Default for Options {
             tileset: Tileset::default(),
             monitor: Monitor::default(),
             files: Files::default(),
+            kept: Vec::new(),
         }
     }
 }
@@ -201,7 +204,9 @@ pub(crate) async fn write(
         refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));
     }
     let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
-    let mut out = Transaction::new(&options.files, &options.monitor).sparing(&world.state.inputs, path);
+    let mut out = Transaction::new(&options.files, &options.monitor)
+        .sparing(&world.state.inputs, path)
+        .keeping(&options.kept);
     let mut notes = Vec::new();
     match content {
         Content::Layer(Layer::Cells) => {

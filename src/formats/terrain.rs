@@ -14,6 +14,7 @@ use super::{Content, Notes, Options, glb, manifest};
 use crate::base::files::extension;
 use crate::base::{Fixed, Result, Size, Transaction};
 use crate::compute::measure::Extremes;
+use crate::model::heightmap::sidecars;
 use crate::ops::{FLOW, HEIGHT, Layer};
 use crate::world::World;
 
@@ -88,5 +89,18 @@ pub async fn save(
     out.commit(path)?;
     let recorded =
         beside.map(|beside| format!("  and {}, with their range of {min} to {max}", beside.display()));
-    Ok(tiling.notes(path, &options.files).into_iter().chain(recorded).chain(clipped).collect())
+    let paths = tiling.paths(path);
+    let outdated = paths.iter().flat_map(|path| sidecars::overriding(&options.files, path)).map(|path| {
+        format!(
+            "  warning: {} describes the old file, and will be applied to this one: remove it",
+            path.display()
+        )
+    });
+    Ok(tiling
+        .notes(path, &options.files)
+        .into_iter()
+        .chain(outdated)
+        .chain(recorded)
+        .chain(clipped)
+        .collect())
 }

@@ -106,8 +106,9 @@ impl Tiling {
         let cut = format!("  as {across}x{down} tiles {sizes}, from {}", numbered(whole, [0, 0]).display());
         let mut beyond = [[across, 0], [0, down]].map(|index| numbered(whole, index)).into_iter();
         let left = beyond.find(|path| files.0.resolve(path).is_some());
-        let warning =
-            |path: PathBuf| format!("  warning: {} is not one of them, and was left", path.display());
+        let warning = |path: PathBuf| {
+            format!("  warning: {} is not one of them, and was left, with any others like it", path.display())
+        };
         [cut].into_iter().chain(left.map(warning)).collect()
     }
 }

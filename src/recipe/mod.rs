@@ -101,7 +101,7 @@ impl Recipe {
         let of_a_file = || {
             let ground = self.enabled_steps().find_map(|step| step.operation.georeference(&step.source))?;
             let distance = ground.cell_size(self.grid_size().ok()?);
-            Some(distance.max(CELL_SIZES[0]).min(CELL_SIZES[1]))
+            distance.is_finite().then(|| distance.clamp(CELL_SIZES[0], CELL_SIZES[1]))
         };
         self.cell_size.or_else(of_a_file).unwrap_or(1.0)
     }

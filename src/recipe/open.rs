@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::Recipe;
 use super::toml::MAX_BYTES;
-use crate::base::{Files, Result};
+use crate::base::{Files, Result, files};
+use crate::model::heightmap;
 
 macro_rules! examples {
     ($($name:literal)*) => {
@@ -40,20 +41,25 @@ impl Recipe {
     /// was a recipe.
     pub(crate) fn for_file(storage: &Files, path: &Path) -> Result<(Self, bool)> {
         use crate::ops::{cells::pattern::PutPattern, height::import::Import, layout::level::BuildLevel};
-        let extension = crate::base::files::extension(path);
+        let extension = files::extension(path);
         let file = Some(path.to_owned());
         let pattern = || super::Step::of(PutPattern { file: file.clone(), ..Default::default() });
+        let import = || super::Step::of(Import { file: file.clone(), ..Default::default() });
         let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
         let mut step = match extension.as_str() {
-            other if crate::model::heightmap::EXTENSIONS.contains(&other) => {
-                super::Step::of(Import { file, ..Default::default() })
-            }
+            other if heightmap::has_extension(other) => import(),
             "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
             "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "gz" => pattern(),
-            // Under any other name, what is not a recipe may still be a pattern.
+            // Under any other name, what is not a recipe may still be a heightmap or a pattern.
             _ => match Self::read(storage, path) {
                 Ok(recipe) if extension == "toml" || !recipe.steps.is_empty() => return Ok((recipe, true)),
                 Err(error) if extension == "toml" || has_steps() => return Err(error),
+                _ if storage
+                    .read(path, files::MAX_BYTES)
+                    .is_ok_and(|bytes| heightmap::is_text_grid(&bytes)) =>
+                {
+                    import()
+                }
                 _ => pattern(),
             },
         }?;

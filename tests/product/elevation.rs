@@ -91,7 +91,7 @@ fn what_is_not_read_is_named_with_a_command_that_converts_it() {
         ("-of HFA", "b.img", "not a PNG"),
     ] {
         translate(&folder, &format!("{options} a.asc {file}"));
-        let run = format!("run --step 'import file={file}'");
+        let run = format!("run {file}");
         folder.refuses(&run, &[name, "gdal_translate"]);
         let message = stderr(&folder.command(&run).output().unwrap());
         folder.tool(&message.split('`').nth(1).unwrap().replace('"', "'"));
@@ -171,7 +171,8 @@ fn the_cell_size_is_the_files_own_in_metres() {
         ("-a_srs EPSG:3857 -a_ullr 0 8400353 1230 8399123", "", [41, 41], 15.0, 1000.0, ""),
         ("-a_srs EPSG:2263", "", [41, 41], 9.144, 1000.0, "unit=feet"),
         ("-a_srs EPSG:2263+6360", "", [41, 41], 9.144, 304.8, "turned into metres"),
-        ("-a_srs EPSG:2263+6360", "--cell-size 30", [41, 41], 30.0, 1000.0, ""),
+        ("-a_srs EPSG:2263+6360", "--cell-size 30", [41, 41], 30.0, 1000.0, "not metres"),
+        ("-a_srs '+proj=longlat +R=3396190' -a_ullr 0 0.0205 0.041 -0.0205", "", [41, 41], 59.27, 1000.0, ""),
     ] {
         translate(&folder, &format!("{options} a.asc b.tif"));
         let (got, what) = (ground(&folder, &format!("b.tif {arguments}")), format!("{options} {arguments}"));
@@ -251,7 +252,7 @@ fn text_grids_as_people_save_them_equal_the_clean_one() {
         ("a.asc", format!("ncols 3\nnrows 2\n{place}\n1 2.5 3\n4 5 -6\n").into()),
         ("a.ASC", "NCOLS\t3\r\nNROWS 2\r\nXLLCENTER 1\r\nYLLCENTER 1\r\nDX 2,5\r\nDY 2,5\r\n 1 2,5\r\n3 4 5 -6".into()),
         ("a.txt", utf16(&format!("nrows 2\nncols 3\n{place}\nNODATA_value nan\n1e0 +2.5 3 4 5 -6"))),
-        ("a.xyz", points.into()),
+        ("a.txt", points.into()),
         ("a.xyz", Vec::from_iter(points.lines().rev()).join("\r").into()),
         ("a.xyz", utf16(&points.replace(' ', "\t"))),
         ("a.xyz", format!("# survey\n\nX Y Z\n{}", points.replace('.', ",")).into()),
@@ -262,6 +263,7 @@ fn text_grids_as_people_save_them_equal_the_clean_one() {
     ];
     for (name, bytes) in files {
         folder.write(name, &bytes);
+        assert_eq!(ground(&folder, name).1, 2.5, "{name}");
         let mut world = importing("", &folder.path(name), "");
         let got = (heights(&mut world), world.cell_size());
         assert_eq!(got, (vec![1.0, 2.5, 3.0, 4.0, 5.0, -6.0], 2.5), "{}", String::from_utf8_lossy(&bytes));
@@ -314,6 +316,7 @@ fn terrain_rgb_is_decoded_on_request_and_suspected_otherwise() {
     encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
     assert_eq!(imported(&folder.path("a.png"), "encoding=terrarium"), [0.0, 1.5, -1.0, 8848.25]);
     assert!(ground(&folder, "a.png").3.contains("encoding=mapbox or terrarium"));
+    assert!(ground(&folder, "--step 'import file=a.png encoding=terrarium'").3.contains("give cell_size"));
     folder.run("run --backend cpu --step noise -o grey.png");
     folder.refuses("run --step 'import file=grey.png encoding=mapbox'", &["red, green and blue"]);
 }
@@ -361,4 +364,45 @@ fn bicubic_resampling_of_the_roughest_ground_is_the_same_on_both_backends() {
         });
         assert_eq!(cpu, gpu, "{size}");
     }
+}
+
+#[test]
+fn files_beside_a_heightmap_place_it() {
+    let (folder, _) = source([41, 41], |x, _| x as f64);
+    let codes = "-a_srs EPSG:2263 -ot UInt16 -a_nodata none";
+    for (options, name, more) in [
+        ("-a_srs EPSG:2263 -co PROFILE=BASELINE", "b.tif", ""),
+        (&format!("{codes} -co PROFILE=BASELINE -co TFW=YES"), "c.tif", "high=1000"),
+        (&format!("{codes} -of PNG"), "d.png", "high=1000"),
+        (&format!("{codes} -of PNG -co WORLDFILE=YES"), "e.png", "high=1000"),
+    ] {
+        translate(&folder, &format!("{options} a.asc {name}"));
+        let placed = ground(&folder, &format!("--step 'import file={name} {more}' -o out.tif"));
+        assert_near(&[placed.1], &[9.144], 0.001, name);
+        let [theirs, ours] = [name, "out.tif"].map(|name| info(&folder, name));
+        assert_eq!(theirs["geoTransform"], ours["geoTransform"], "{name}");
+        assert!(ours["coordinateSystem"]["proj4"].as_str().unwrap().contains("us-ft"), "{name}");
+        let plain = ground(&folder, name);
+        assert!(more.is_empty() || (plain.1 == 1.0 && plain.3.contains("give low and high")), "{name}");
+    }
+    translate(&folder, "-a_srs EPSG:32632 a.asc f.tif");
+    folder.tool("gdal_edit.py -ro -a_ullr 0 205 205 0 f.tif");
+    assert_eq!(ground(&folder, "f.tif").1, 5.0);
+    assert!(ground(&folder, "f.tif -o f.tif").3.contains("f.tif.aux.xml describes the old file"));
+    folder.write("a.prj", "Projection UTM\nZunits FEET\n");
+    assert!(ground(&folder, "a.asc").3.contains(".prj is not well-known text"));
+}
+
+#[test]
+fn units_are_converted_or_doubted_and_the_latest_import_gives_the_place() {
+    let (folder, _) = source([41, 41], |x, _| 25.0 * x as f64);
+    for (unit, top, warning) in [("dm", 100.0, "into metres"), ("fathom", 1000.0, "`fathom`")] {
+        translate(&folder, "-a_srs EPSG:32632 -a_ullr 0 1230 1230 0 a.asc b.tif");
+        folder.tool(&format!("gdal_edit.py -units {unit} b.tif"));
+        let (.., highest, messages) = ground(&folder, "b.tif");
+        assert!(highest == top && messages.contains(warning), "{highest}: {messages}");
+    }
+    assert!(ground(&folder, "--step 'import file=a.asc unit=feet'").3.contains("steps as metres"));
+    folder.run("run --backend cpu a.asc --step 'import file=b.tif' -o c.tif");
+    assert_eq!(info(&folder, "c.tif")["geoTransform"], info(&folder, "b.tif")["geoTransform"]);
 }

@@ -224,6 +224,7 @@ impl Work {
             tileset,
             monitor,
             files,
+            kept: self.inputs().collect(),
         };
         Ok(Exporter { options, textures, renderer: None })
     }

@@ -9,6 +9,9 @@ use crate::formats::{Content, Options, has_codes};
 use crate::ops::Layer;
 use crate::render::{Camera, View};
 
+/// Whether some output uses them, what would, and each option with whether it was given.
+type Group<'a> = (bool, &'a str, &'a [(&'a str, bool)]);
+
 /// A warning for each.
 pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Vec<String> {
     let any = |uses: &dyn Fn(Subject, &str) -> bool| {
@@ -34,8 +37,7 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
     let usual = Options::default();
     let View { camera, flat, edges, partition, exaggeration } = work.look.view();
     let Camera { yaw, pitch, zoom, offset } = Camera::default();
-    // Whether some output uses them, what would, and each option with whether it was given.
-    let groups: [(bool, &str, &[(&str, bool)]); 10] = [
+    let groups: [Group; 10] = [
         (outputs.iter().any(codes), "heights in 16 bits", &[("range", given.range.is_some())]),
         (
             of(Layer::Cells, &["rle", "cells", "png"]),

@@ -85,6 +85,7 @@ impl Outputs {
     pub fn write(&mut self, recipe: &Recipe, world: &mut World, view: &View) -> Result<()> {
         let Self { targets, exporter, sheet, .. } = self;
         let mut outcome = Ok(());
+        let inputs = exporter.options.kept.len();
         for target in targets.iter().filter(|target| !target.is_sheet()) {
             let mut write = || {
                 exporter.options.monitor.check()?;
@@ -98,6 +99,7 @@ impl Outputs {
             };
             outcome = outcome.and(write());
         }
+        exporter.options.kept.truncate(inputs);
         if targets.iter().any(Target::is_sheet) {
             let view = View { flat: view.flat || world.plan.changed.last() == Some(&Layer::Cells), ..*view };
             let thumbnail = match block_on(sheet::map_of(world))? {

@@ -72,8 +72,15 @@ impl Outlook<'_> {
             if let Some(other) =
                 same.filter(differs).chain(key.parent().and_then(|folder| first.get(folder).copied())).next()
             {
-                let [name, one, another] =
-                    [&file.path, &all[other].2.path, &target.path].map(|path| path.display());
+                let name = file.path.display();
+                let [one, another] = [all[other].2, target].map(|target| {
+                    let named = if let [subject] = target.candidates[..] {
+                        format!("{}=", subject.name())
+                    } else {
+                        String::new()
+                    };
+                    format!("{named}{}", target.path.display())
+                });
                 refuse!(
                     "{name} would be written by two outputs, {one} and {another}: give each its own name or folder"
                 );

@@ -186,7 +186,11 @@ impl Exporter {
             Subject::Content(Content::Layer(layer)) if extension(path) == "gif" => {
                 formats::write_animation(recipe, world.backend(), layer, path, &self.options).await?;
             }
-            Subject::Content(content) => notes = formats::write(world, content, path, &self.options).await?,
+            Subject::Content(content) => {
+                notes = formats::write(world, content, path, &self.options).await?;
+                let written = formats::written(content, path, world.size(), &self.options)?;
+                self.options.kept.extend(written.into_iter().map(|file| file.path));
+            }
             Subject::Recipe => drop(formats::write_recipe(&self.options.files, recipe, path, &[])?),
             Subject::View | Subject::Sheet => {
                 let size = self.options.resolution.unwrap_or(USUAL_RESOLUTION);

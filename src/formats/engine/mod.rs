@@ -137,7 +137,7 @@ impl Export {
         engine.splat_file().map_or(Ok(()), |file| save(&weights, Encoding::Colour(false), file))?;
 
         let mut notes = Vec::from_iter((size != from.heights.size).then(|| {
-            let remedy = "--engine-size chooses another";
+            let remedy = "--engine-size sets this";
             format!("  note: {} was resampled to {size} for {}; {remedy}", from.heights.size, engine.name())
         }));
         let (settings, step) = self.settings(ground.spacing, range, &mut notes);

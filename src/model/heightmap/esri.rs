@@ -30,7 +30,7 @@ pub fn number(word: &str) -> Option<f64> {
     word.parse().ok().or_else(|| word.replace(',', ".").parse().ok())
 }
 
-pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
+pub fn read(bytes: Vec<u8>, _: &Input) -> Result<Samples> {
     let text = files::text(&bytes);
     let value = |word: &str| match number(word) {
         Some(value) => Ok(value),
@@ -63,7 +63,6 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let west = west.or(west_middle.map(|middle| middle - across / 2.0)).unwrap_or(0.0);
     let south = south.or(south_middle.map(|middle| middle - down / 2.0)).unwrap_or(0.0);
     let corner = DAffine2::from_translation(DVec2::new(west, south + rows * down));
-    let mut samples = Samples::new(size, values, None);
-    samples.locate(corner * DAffine2::from_scale(DVec2::new(across, -down)), input.projection()?);
-    Ok(samples)
+    let transform = Some(corner * DAffine2::from_scale(DVec2::new(across, -down)));
+    Ok(Samples { transform, ..Samples::new(size, values, None) })
 }

@@ -6,6 +6,7 @@ const MODEL: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
 const GEOGRAPHIC_SYSTEM: u16 = 2048;
 const ANGULAR_UNIT: u16 = 2054;
+const SEMI_MAJOR_AXIS: u16 = 2057;
 const PROJECTED_SYSTEM: u16 = 3072;
 const PROJECTED_CITATION: u16 = 3073;
 const LINEAR_UNIT: u16 = 3076;
@@ -100,6 +101,10 @@ impl GeoKeys {
         self.directory.iter().skip(1).find(|key| key[0] == id).map(|key| key[3])
     }
 
+    fn double(&self, id: u16) -> Option<f64> {
+        self.doubles.get(usize::from(self.get(id)?)).copied()
+    }
+
     fn unit(&self, unit_key: u16, system_key: u16) -> Option<f64> {
         let stated = self.get(unit_key).and_then(|unit| metres(|code, _| code == f64::from(unit)));
         stated
@@ -112,7 +117,6 @@ impl GeoKeys {
 
     /// `None` if there is no system.
     pub fn coordinates(&self) -> Option<Coordinates> {
-        let own_unit = || self.doubles.get(usize::from(self.get(LINEAR_UNIT_SIZE)?)).copied();
         let system = self.get(PROJECTED_SYSTEM);
         let geographic_alone = self.get(GEOGRAPHIC_SYSTEM).filter(|_| system.is_none()).map(|_| GEOGRAPHIC);
         Some(match (self.get(MODEL).or(geographic_alone), self.wkt()) {
@@ -125,10 +129,16 @@ impl GeoKeys {
             (_, Some(wkt)) => coordinates_of_wkt(wkt),
             _ if system.is_some_and(|system| MERCATORS.contains(&system)) => Coordinates::Mercator,
             (model, _) => {
-                let unit = own_unit().or(self.unit(LINEAR_UNIT, PROJECTED_SYSTEM));
+                let unit = self.double(LINEAR_UNIT_SIZE).or(self.unit(LINEAR_UNIT, PROJECTED_SYSTEM));
                 Coordinates::Lengths(unit.or(model.or(system).map(|_| 1.0))?)
             }
         })
+    }
+
+    /// In metres, if it is stated. Another planet's is.
+    pub fn radius(&self) -> Option<f64> {
+        let in_wkt = || self.wkt()?.split_once("SPHEROID[")?.1.split(',').nth(1)?.trim().parse().ok();
+        self.double(SEMI_MAJOR_AXIS).or_else(in_wkt)
     }
 
     pub fn has_vertical_system(&self) -> bool {

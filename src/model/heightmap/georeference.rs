@@ -48,8 +48,11 @@ impl Georeference {
             Coordinates::Mercator => DVec2::splat(1.0 / libm::cosh(north / RADIUS)),
             Coordinates::Angles(radians) => {
                 let (sine, cosine) = libm::sincos(north * radians);
-                let bulge = 1.0 - ECCENTRICITY_SQUARED * sine * sine;
-                DVec2::new(cosine, (1.0 - ECCENTRICITY_SQUARED) / bulge) * RADIUS / bulge.sqrt() * radians
+                // Any other body is taken as a sphere.
+                let other = self.keys.radius().filter(|radius| (1.0..0.99 * RADIUS).contains(radius));
+                let [radius, squash] = other.map_or([RADIUS, ECCENTRICITY_SQUARED], |radius| [radius, 0.0]);
+                let bulge = 1.0 - squash * sine * sine;
+                DVec2::new(cosine, (1.0 - squash) / bulge) * radius / bulge.sqrt() * radians
             }
         };
         [self.transform.matrix2.x_axis, self.transform.matrix2.y_axis]

@@ -1,4 +1,4 @@
-//! What a GeoTIFF's tags, and the files beside it, say of its numbers and its place.
+//! What a GeoTIFF says of its numbers and its place.
 
 use glam::{DAffine2, DVec2};
 use quick_xml::events::Event;
@@ -12,8 +12,14 @@ pub const GDAL_METADATA: u16 = 42112;
 const GDAL_NO_DATA: u16 = 42113;
 const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 /// What GDAL calls units of height, and their metres.
-pub const UNIT_NAMES: [(&str, f64); 4] =
-    [("metre", 1.0), ("foot", FOOT), ("US survey foot", US_SURVEY_FOOT), ("cm", 0.01)];
+pub const UNIT_NAMES: [(&str, f64); 6] = [
+    ("metre", 1.0),
+    ("foot", FOOT),
+    ("US survey foot", US_SURVEY_FOOT),
+    ("dm", 0.1),
+    ("cm", 0.01),
+    ("mm", 0.001),
+];
 
 fn doubles(image: &Ifd, tag: u16) -> Vec<f64> {
     image.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()
@@ -43,6 +49,7 @@ pub struct Band {
     pub scaling: Option<[f64; 2]>,
     /// In metres.
     pub unit: Option<f64>,
+    pub warning: Option<String>,
 }
 
 impl Band {
@@ -98,9 +105,14 @@ impl Band {
                 self.unit = match unit.trim_end_matches('s') {
                     _ if is_feet => Some(if unit.contains("us") { US_SURVEY_FOOT } else { FOOT }),
                     "m" | "metre" | "meter" => Some(1.0),
+                    "dm" | "decimetre" | "decimeter" => Some(0.1),
                     "cm" | "centimetre" | "centimeter" => Some(0.01),
+                    "mm" | "millimetre" | "millimeter" => Some(0.001),
                     _ => None,
-                }
+                };
+                self.warning = self.unit.is_none().then(|| {
+                    format!("its heights' unit, `{value:.40}`, is unknown, so they were left in it")
+                });
             }
             _ => {}
         }
@@ -117,15 +129,7 @@ impl Band {
     }
 }
 
-/// A world file gives the steps, and the middle of the first pixel.
-fn world_file(bytes: &[u8]) -> Result<DAffine2> {
-    let numbers: Option<Vec<f64>> =
-        files::text(bytes).split_whitespace().map(|word| word.replace(',', ".").parse().ok()).collect();
-    let Some(Ok(numbers)) = numbers.map(<[f64; 6]>::try_from) else { refuse!("its .tfw is not six numbers") };
-    Ok(DAffine2::from_cols_array(&numbers) * DAffine2::from_translation(DVec2::splat(-0.5)))
-}
-
-pub fn locate(samples: &mut Samples, image: &Ifd, input: &Input) -> Result<()> {
+pub fn read_place(samples: &mut Samples, image: &Ifd) {
     let [scale, ties, matrix] =
         [GeoKeys::PIXEL_SCALE, GeoKeys::TIE_POINTS, GeoKeys::TRANSFORM].map(|tag| doubles(image, tag));
     let keys = keys(image);
@@ -144,15 +148,8 @@ pub fn locate(samples: &mut Samples, image: &Ifd, input: &Input) -> Result<()> {
         _ => None,
     };
     let to_corner = DAffine2::from_translation(DVec2::splat(-keys.tie_offset()));
-    let transform = match from_tags {
-        Some(transform) => Some(transform * to_corner),
-        None => input.sidecar("tfw")?.as_deref().map(world_file).transpose()?,
-    };
-    match transform {
-        Some(transform) if keys.directory.is_empty() => samples.locate(transform, input.projection()?),
-        Some(transform) => samples.locate(transform, keys),
-        None if ties.is_empty() => {}
-        None => samples.warnings.push("it has control points and no pixel size: give cell_size".into()),
-    }
-    Ok(())
+    let unsized_points = "it has control points and no pixel size: give cell_size";
+    samples.warnings.extend((from_tags.is_none() && !ties.is_empty()).then(|| unsized_points.into()));
+    samples.transform = from_tags.map(|transform| transform * to_corner);
+    samples.keys = keys;
 }

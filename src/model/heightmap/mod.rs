@@ -8,6 +8,7 @@ mod geotiff;
 mod pictures;
 mod raw;
 mod samples;
+pub mod sidecars;
 mod tiff;
 mod voids;
 mod xyz;
@@ -24,11 +25,26 @@ pub use voids::Fill;
 use crate::base::{Error, Files, Grid, Result, Size, choice, files, refuse};
 use samples::Samples;
 
-/// The extensions by which a file is taken to be a heightmap.
-pub const EXTENSIONS: [&str; 17] = [
+/// The extensions of the files that are read.
+const EXTENSIONS: [&str; 17] = [
     "png", "tif", "tiff", "exr", "raw", "r16", "r8", "r32", "hgt", "jpg", "jpeg", "bmp", "tga", "webp",
     "asc", "xyz", "csv",
 ];
+
+/// Those of other elevation formats, which are refused with a remedy.
+const FOREIGN_EXTENSIONS: [&str; 17] = [
+    "adf", "bil", "bt", "dem", "dt0", "dt1", "dt2", "flt", "gpkg", "grd", "hdf", "img", "jp2", "nc", "sdat",
+    "ter", "vrt",
+];
+
+pub fn has_extension(extension: &str) -> bool {
+    EXTENSIONS.contains(&extension) || FOREIGN_EXTENSIONS.contains(&extension)
+}
+
+/// Whether it is a heightmap in text, which may have any name.
+pub fn is_text_grid(bytes: &[u8]) -> bool {
+    esri::has_header(bytes) || xyz::has_points(bytes)
+}
 
 choice! {
     pub enum Unit { Metres = "metres", Feet = "feet" }
@@ -82,7 +98,10 @@ impl Heightmap {
         let input = Input { files, path, settings };
         let bytes = files.read(path, files::MAX_BYTES)?;
         let samples = input.reader(&bytes).and_then(|read| read(bytes, &input));
-        let map = samples.and_then(|samples| samples.into_heights(settings));
+        let map = samples.and_then(|mut samples| {
+            input.locate(&mut samples)?;
+            samples.into_heights(settings)
+        });
         map.map_err(|error| error.at(path.display()))
     }
 }
@@ -104,6 +123,7 @@ impl Input<'_> {
             _ if esri::has_header(bytes) => esri::read,
             (_, "xyz" | "csv" | "tsv" | "txt" | "asc") => xyz::read,
             _ if raw_option.is_some() => return Ok(raw::read),
+            _ if xyz::has_points(bytes) => xyz::read,
             _ => refuse!(
                 "it is not a PNG, TIFF, EXR, JPEG, BMP, TGA, WebP, Esri ASCII or XYZ file; for bare numbers, \
                  name it .raw, .r16 or .hgt, or give bits; otherwise {}",
@@ -120,23 +140,5 @@ impl Input<'_> {
         let converted = self.path.with_extension("deflate.tif");
         let [from, to] = [self.path, &converted].map(Path::display);
         format!("convert it with `gdal_translate -co COMPRESS=DEFLATE \"{from}\" \"{to}\"`")
-    }
-
-    /// A file that describes this one, if it is there. Its name has this extension in place of the file's own.
-    fn sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {
-        let names =
-            [extension.to_owned(), extension.to_uppercase()].map(|name| self.path.with_extension(name));
-        let found = names.iter().find(|path| self.files.0.resolve(path).is_some());
-        found.map(|path| self.files.read(path, files::MAX_BYTES)).transpose()
-    }
-
-    /// The same, with the extension after the file's own.
-    fn appended_sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {
-        self.sidecar(&format!("{}.{extension}", self.path.extension().unwrap_or_default().display()))
-    }
-
-    /// The coordinate system that a `.prj` beside it gives.
-    fn projection(&self) -> Result<GeoKeys> {
-        Ok(self.sidecar("prj")?.map(|bytes| GeoKeys::of_wkt(&files::text(&bytes))).unwrap_or_default())
     }
 }

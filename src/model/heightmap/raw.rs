@@ -50,7 +50,8 @@ fn locate_srtm(samples: &mut Samples, input: &Input) {
     };
     let step = DVec2::new(1.0, -1.0) / samples.size.spans();
     let transform = DAffine2::from_translation(corner + DVec2::Y - step / 2.0) * DAffine2::from_scale(step);
-    samples.locate(transform, GeoKeys::wgs84());
+    samples.transform = Some(transform);
+    samples.keys = GeoKeys::wgs84();
 }
 
 pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
@@ -77,8 +78,13 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
         let [tried, next] = [0, 1].map(|more| takes(width + more, height + more));
         let fits_square =
             |bits: &usize| (length * 8 / bits).isqrt().pow(2) * bits == length * 8 && length > 3;
-        let square = [8, 16, 32].into_iter().find(fits_square);
-        let hint = square.map(|bits| format!("; it would be square at bits={bits}")).unwrap_or_default();
+        let square =
+            Vec::from_iter([32, 16, 8].into_iter().filter(fits_square).map(|bits| format!("bits={bits}")));
+        let hint = if square.is_empty() {
+            String::new()
+        } else {
+            format!("; it would be square at {}", square.join(" or "))
+        };
         let tried = format!("no size that was tried (at {bits} bits, {tried} and {next})");
         let remedy = "give its width and height, and its bits if need be";
         refuse!("its length of {length} bytes fits {tried}: {remedy}{hint}");

@@ -18,6 +18,11 @@ pub struct Samples {
     pub full_scale: Option<f64>,
     /// Metres in a unit of the values, if the file says.
     pub unit: Option<f64>,
+    /// As a [`Georeference`]'s, if the file states them.
+    pub transform: Option<DAffine2>,
+    pub keys: GeoKeys,
+    /// Whether each point states its own place, which no other file can then correct.
+    pub has_coordinates: bool,
     pub georeference: Option<Georeference>,
     /// Whether the reader took the settings' encoding, and their channel.
     pub is_decoded: bool,
@@ -53,7 +58,7 @@ impl Samples {
         self.mirror([[2, 3, 6, 7], [3, 4, 7, 8]].map(|mirrored| mirrored.contains(&orientation)));
     }
 
-    /// Puts it on the ground, with the north row and the west column first. `transform` is as a [`Georeference`]'s.
+    /// Puts it on the ground, with the north row and the west column first.
     pub fn locate(&mut self, mut transform: DAffine2, keys: GeoKeys) {
         let determinant = transform.matrix2.determinant();
         if !transform.is_finite() || !determinant.is_normal() {
@@ -91,7 +96,8 @@ impl Samples {
             refuse!("every point in it is a void");
         }
         if USUAL_VOIDS.contains(&least) {
-            let remedy = format!("if that means no data, mark it with `gdal_edit.py -a_nodata {least}`");
+            let remedy =
+                format!("if that means no data, mark it with `gdal_translate -a_nodata {least} IN OUT.tif`");
             self.warnings.push(format!("its lowest height is {least}: {remedy}"));
         }
         let filled = voids::fill(&mut self.values, self.size, settings.fill);
@@ -118,6 +124,8 @@ impl Samples {
         let raw = |value: f32| Fixed::new(to[0] + (f64::from(value) - from[0]) * scale).0 as u32;
         let words = self.values.into_iter().map(raw).collect();
         if let Some(ground) = &mut self.georeference {
+            let doubt = "its heights were taken as feet, and its steps as metres: if not, give cell_size";
+            self.warnings.extend((factor != 1.0 && ground.keys.directory.is_empty()).then(|| doubt.into()));
             ground.height_unit = if is_stretched || unit.is_some() { Some(1.0) } else { self.unit };
         }
         Ok(Heightmap {

@@ -167,6 +167,7 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let decoded = pixels.decode(input.settings.encoding).filter(|_| raster.bits == 8);
     let mut samples = decoded.unwrap_or_else(|| raster.samples(&band, is_picture));
     samples.unit = band.unit;
+    samples.warnings.extend(band.warning.clone());
 
     let last_extra = image.extra_samples().unwrap_or_default().pop();
     let has_alpha = matches!(last_extra, Some(ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha));
@@ -195,8 +196,6 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     if orientation > 1 && geotiff::is_georeferenced(image) {
         samples.warnings.push("it was turned as its Orientation tag says, which GDAL ignores".into());
     }
-    if samples.full_scale.is_none() {
-        geotiff::locate(&mut samples, image, input)?;
-    }
+    geotiff::read_place(&mut samples, image);
     Ok(samples)
 }

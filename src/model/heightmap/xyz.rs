@@ -74,6 +74,13 @@ fn points(text: &str) -> Result<Vec<(DVec2, f32)>> {
     lines.map(point).collect()
 }
 
+/// Whether the last whole line of its start is three numbers, as no pattern's is.
+pub fn has_points(bytes: &[u8]) -> bool {
+    let start = files::text(&bytes[..bytes.len().min(1024)]);
+    let line = start.trim().rsplit(['\n', '\r']).filter(|line| !line.is_empty()).nth(1).map(fields);
+    line.is_some_and(|fields| fields.len() == 3 && fields.into_iter().all(|field| number(field).is_some()))
+}
+
 /// The least of some coordinates, the step between them, and the number of places from there to the greatest.
 fn axis(coordinates: impl Iterator<Item = f64>) -> (f64, f64, i64) {
     let mut sorted = Vec::from_iter(coordinates);
@@ -88,7 +95,7 @@ fn axis(coordinates: impl Iterator<Item = f64>) -> (f64, f64, i64) {
     (*least, (most - least) / steps, (steps as i64).saturating_add(1))
 }
 
-pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
+pub fn read(bytes: Vec<u8>, _: &Input) -> Result<Samples> {
     let points = points(&files::text(&bytes))?;
     if points.is_empty() {
         refuse!("no points were found in it: each line should hold x, y and z");
@@ -114,10 +121,6 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
         }
         *value = height;
     }
-    let mut samples = Samples::new(size, values, None);
-    samples.locate(
-        DAffine2::from_translation(first - step / 2.0) * DAffine2::from_scale(step),
-        input.projection()?,
-    );
-    Ok(samples)
+    let transform = Some(DAffine2::from_translation(first - step / 2.0) * DAffine2::from_scale(step));
+    Ok(Samples { transform, has_coordinates: true, ..Samples::new(size, values, None) })
 }

@@ -104,6 +104,13 @@ impl Op for Import {
         let mut warnings = map.warnings.clone();
         let mut heights = Cow::Borrowed(&map.heights);
         let mut ground = map.georeference.clone();
+        if *states_cell_size
+            && ground.as_ref().and_then(|ground| ground.height_unit).is_some_and(|metres| metres != 1.0)
+        {
+            warnings.push("its heights are not metres, and were left so, since cell_size is given".into());
+        } else if !*states_cell_size && ground.is_none() && self.encoding != Encoding::Grey {
+            warnings.push("nothing says how wide its pixels are: give cell_size".into());
+        }
         if let Some(ground) = ground.as_mut().filter(|_| !*states_cell_size) {
             warnings.extend(ground.doubts(*size));
             let own = ground.cell_size(*size);
@@ -119,7 +126,7 @@ impl Op for Import {
                 *metres = 1.0;
             }
         }
-        *georeference = georeference.take().or(ground);
+        *georeference = ground.or(georeference.take());
         let path = cx.step.source.folder.join(self.file.as_ref().expect("it was checked"));
         cx.state.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
 

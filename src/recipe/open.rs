@@ -47,7 +47,7 @@ impl Recipe {
         let import = || super::Step::of(Import { file: file.clone(), ..Default::default() });
         let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
         let mut step = match extension.as_str() {
-            other if heightmap::has_extension(other) => import(),
+            other if heightmap::EXTENSIONS.contains(&other) => import(),
             "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
             "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "gz" => pattern(),
             // Under any other name, what is not a recipe may still be a heightmap or a pattern.
@@ -56,7 +56,7 @@ impl Recipe {
                 Err(error) if extension == "toml" || has_steps() => return Err(error),
                 _ if storage
                     .read(path, files::MAX_BYTES)
-                    .is_ok_and(|bytes| heightmap::is_text_grid(&bytes)) =>
+                    .is_ok_and(|bytes| heightmap::is_likely(&extension, &bytes)) =>
                 {
                     import()
                 }

@@ -26,7 +26,7 @@ use crate::base::{Error, Files, Grid, Result, Size, choice, files, refuse};
 use samples::Samples;
 
 /// The extensions of the files that are read.
-const EXTENSIONS: [&str; 17] = [
+pub const EXTENSIONS: [&str; 17] = [
     "png", "tif", "tiff", "exr", "raw", "r16", "r8", "r32", "hgt", "jpg", "jpeg", "bmp", "tga", "webp",
     "asc", "xyz", "csv",
 ];
@@ -37,13 +37,9 @@ const FOREIGN_EXTENSIONS: [&str; 17] = [
     "ter", "vrt",
 ];
 
-pub fn has_extension(extension: &str) -> bool {
-    EXTENSIONS.contains(&extension) || FOREIGN_EXTENSIONS.contains(&extension)
-}
-
-/// Whether it is a heightmap in text, which may have any name.
-pub fn is_text_grid(bytes: &[u8]) -> bool {
-    esri::has_header(bytes) || xyz::has_points(bytes)
+/// Whether a file that has none of [`EXTENSIONS`] is a heightmap all the same.
+pub fn is_likely(extension: &str, bytes: &[u8]) -> bool {
+    FOREIGN_EXTENSIONS.contains(&extension) || esri::has_header(bytes) || xyz::has_points(bytes)
 }
 
 choice! {

@@ -10,9 +10,9 @@ use super::bench::cases::{CASES, Case, Work};
 use crate::base::{Error, Format, Grid, Monitor, Result, Size};
 use crate::compute::gpu::SHADERS;
 use crate::compute::{Backend, Executor, Gpu, Kernel, LAYOUTS, Shader, Uniform, cpu};
-use crate::ops::mask::{Mask, MaskKind};
-use crate::ops::{Declaration, Layer, OPS};
-use crate::params::{Changes, Kind, Param, Params, Stated, Value};
+use crate::ops::mask::Mask;
+use crate::ops::{Declaration, HEIGHT, Layer, OPS, Target};
+use crate::params::{Changes, Kind, MaskName, Param, Params, Stated, Value, Values};
 use crate::recipe::{Recipe, Step};
 use crate::render::{Renderer, View};
 use crate::world::{World, tests::banded};
@@ -25,6 +25,8 @@ const CELLS_SIZE: Size = Size { height: 651, ..SIZE };
 const LARGEST_WHOLE: i64 = 130;
 /// Heights to start from: gentle enough for masks to vary, and then at both ends of the range.
 const GROUNDS: [&str; 2] = ["random max=40", "random min=-32768 max=32767.99"];
+/// A named field that is there from the start, and passes both ends of a mask's range.
+const OTHER: &str = "random field=other min=-0.5 max=1.5 variant=7";
 type Start = (&'static str, Option<Size>);
 const USUAL: Start = (GROUNDS[0], None);
 
@@ -45,7 +47,7 @@ fn run((ground, size): Start, op: &Declaration, given: &Changes, backend: &Backe
     let automata = examples.filter(|next| on_cells && next.operation.generations().is_some());
     let mut recipe: Recipe = "seed = 11\ncell_size = 16".parse()?;
     recipe.size = size.or(Some(if on_cells { CELLS_SIZE } else { SIZE }));
-    for step in ["cells".parse()?, ground.parse()?, step].into_iter().chain(automata) {
+    for step in ["cells".parse()?, ground.parse()?, OTHER.parse()?, step].into_iter().chain(automata) {
         recipe.push(step)?;
     }
     World::run(&recipe, backend)
@@ -77,6 +79,7 @@ fn example(op: &Declaration) -> Changes {
 
 /// `base`, and `base` with one parameter changed: to each choice, each flag and each limit.
 fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
+    let points = |places: &[[f64; 2]]| Value::Points(places.iter().copied().map(Into::into).collect());
     let mut all = vec![base.clone()];
     for param in params {
         let values = match param.kind {
@@ -85,6 +88,34 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
             Kind::Choice(names) => (0..names.len()).map(Value::Choice).collect(),
             Kind::Flag => [false, true].map(Value::Flag).into(),
             Kind::Rule => vec![Value::Rule("B1356/S0247".parse().unwrap())],
+            Kind::Field => [HEIGHT, "other"].map(|name| Value::Text(name.into())).into(),
+            Kind::Mask => ["none", "slope", "cells", "other"].map(|name| Value::Text(name.into())).into(),
+            Kind::Place => [&[[0.0, 1.0]], &[[-1.0, 2.0]], &[[0.31, 0.77]]].map(|place| points(place)).into(),
+            Kind::Places { .. } => [
+                &[[0.3, 0.6]][..],
+                &[[0.0, 0.0], [1.0, 1.0]],
+                &[[-1.0, 0.4], [2.0, 0.5], [0.4, 2.0]],
+                &[[0.1, 0.1], [0.9, 0.9], [0.9, 0.1], [0.1, 0.9], [0.1, 0.9]],
+            ]
+            .map(points)
+            .into(),
+            Kind::Curve => vec![points(&[[0.1, 1.0], [0.4, 0.0], [0.41, 0.7]])],
+            // A list whose entries have places is drawn by a kernel. Its entries are varied, four to a list.
+            Kind::Rows(keys) if keys.iter().any(|key| matches!(key.kind, Kind::Places { .. })) => {
+                let kinds = variations(&Vec::new(), &keys[..1]);
+                let rows = kinds.iter().flat_map(|kind| variations(kind, &keys[1..])).map(Values);
+                let is_allowed = |row: &Values| {
+                    Step::new(
+                        Declaration::named("brush").unwrap(),
+                        vec![(param, Value::Rows(vec![row.clone()]))],
+                    )
+                    .is_ok()
+                };
+                Vec::from_iter(rows.filter(is_allowed))
+                    .chunks(4)
+                    .map(|rows| Value::Rows(rows.into()))
+                    .collect()
+            }
             Kind::Text | Kind::File | Kind::Many(_) | Kind::Rows(_) => Vec::new(),
         };
         all.extend(values.into_iter().map(|value| [base.clone(), vec![(param, value)]].concat()));
@@ -95,12 +126,24 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
 fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
     let example = example(op);
     let mut all = variations(&example, op.params);
+    // A field that it may read is tried with each other parameter.
+    let alternatives = (op.read)(&Values::default()).alternatives();
+    let others = example.iter().filter(|(param, _)| !alternatives.contains(&param.name));
+    let others = Changes::from_iter(others.cloned());
+    for param in op.params.iter().filter(|param| matches!(param.kind, Kind::Field)) {
+        all.extend(variations(
+            &[others.clone(), vec![(param, Value::Text("other".into()))]].concat(),
+            op.params,
+        ));
+    }
     if op.takes_mask {
         let mask = Mask::default().changes(|mask| {
-            mask.mask = Stated::new(MaskKind::Height);
+            mask.mask = Stated::new(MaskName(HEIGHT.into()));
             mask.mask_low = Some(10.0);
             mask.mask_high = Some(30.0);
         });
+        let weights = Mask::default().changes(|mask| mask.mask = Stated::new(MaskName("other".into())));
+        all.extend(variations(&[example.clone(), weights].concat(), Target::table()));
         all.extend(variations(&[example, mask].concat(), Mask::table()));
     }
     let grounds = &GROUNDS[..1 + usize::from(op.takes_mask)];
@@ -193,7 +236,7 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let backends = backends();
     let gpu = backends[1].gpu().unwrap();
     let has_own_kernels = |case: &&Case| !matches!(case.work, Work::Frame { .. } | Work::Layout(..));
-    for case in CASES.iter().filter(|case| case.usual && case.against.is_none()).filter(has_own_kernels) {
+    for case in CASES.iter().filter(|case| case.usual).filter(has_own_kernels) {
         super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()).expect(case.name);
     }
     check_reached("ops", "benchmark case");

@@ -71,7 +71,7 @@ impl Grid {
     }
 }
 
-/// The `height` layer: signed 16.16 fixed point, in rows from the north.
+/// The `height` layer or a named field: signed 16.16 fixed point, in rows from the north.
 #[derive(Clone, Debug, PartialEq, Eq, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Heights {

@@ -51,6 +51,13 @@ impl Size {
         self.sides().as_dvec2() - 1.0
     }
 
+    /// The same shape, with this many points on its longer side.
+    pub(crate) fn scaled(self, longer: u32) -> Self {
+        let [width, height] = [self.width, self.height]
+            .map(|side| 1 + ((side - 1) * (longer - 1) / (self.width.max(self.height) - 1)).max(1));
+        Self { width, height }
+    }
+
     pub(crate) fn area(self) -> usize {
         self.width as usize * self.height as usize
     }

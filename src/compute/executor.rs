@@ -99,6 +99,17 @@ impl Executor {
         Ok(result)
     }
 
+    /// The same for a small field, which leaves the spare for the next large one.
+    pub async fn make_aside<K: Kernel>(
+        &mut self,
+        kernel: &K,
+        inputs: &[&Field],
+        size: Size,
+    ) -> Result<Field> {
+        let mut result = Field::zeros(&self.backend, K::SHADER.name, size, K::FORMAT)?;
+        self.run(kernel, inputs, &mut result).await.map(|()| result)
+    }
+
     pub async fn run<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], result: &mut Field) -> Result<()> {
         self.monitor.check()?;
         self.own_status()?;

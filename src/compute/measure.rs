@@ -52,6 +52,36 @@ reduction! {
     Differs, "differs", 1, differs, bool, |bits, _| bits != 0
 }
 
+uniform! {
+    /// The mean of the first field where the second is at least `least`, which it must be somewhere.
+    pub struct Mean { least: Fixed }
+}
+
+impl Kernel for Mean {
+    const SHADER: Shader = Population::SHADER;
+    const ENTRY: &str = "mean";
+    const STRIPS: Strips = Strips { words: None, ..Population::STRIPS };
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        let [values, weights, ..] = job.inputs;
+        let chosen = values.words.iter().zip(weights.words).filter(|(_, weight)| **weight >= self.least.0);
+        let add =
+            |(sum, count), (value, _): (&i32, _)| (sum + u64::from(value.abs_diff(i32::MIN)), count + 1);
+        let (sum, count) = chosen.fold((0, 0), add);
+        job.result.words[..3].copy_from_slice(&[sum as u32, (sum >> 32) as u32, count]);
+        Ok(())
+    }
+}
+
+impl Reduction for Mean {
+    type Value = Fixed;
+
+    fn value([low, high, count, _]: [u32; 4]) -> Fixed {
+        let mean = (u64::from(high) << 32 | u64::from(low)) / u64::from(count);
+        Fixed(i32::MIN.wrapping_add_unsigned(mean as u32))
+    }
+}
+
 fn population(inputs: &[cpu::Input]) -> [u32; 2] {
     let parts = inputs[0].words.par_chunks(WORDS_PER_TASK);
     let total: u64 = parts.map(|words| u64::from(vectorised!(_ => live(words)))).sum();

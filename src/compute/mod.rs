@@ -1,15 +1,20 @@
 //! Fields, the kernels that fill them, and the two places where those run. Nothing here names an op.
 
+mod average;
 mod blocking;
 pub mod cpu;
 mod executor;
 mod field;
+pub mod flood;
 pub mod gpu;
 mod kernel;
 pub mod measure;
 mod resample;
+pub mod segment;
+pub mod tiles;
 mod uniform;
 
+pub use average::Average;
 pub(crate) use cpu::vectorised;
 pub use executor::{Backend, Executor, Pending};
 pub use field::Field;
@@ -18,6 +23,7 @@ pub(crate) use gpu::shader::{kernel_shader, point_shader, shader};
 pub use gpu::{Gpu, Strips};
 pub use kernel::{Footprint, Kernel, Reduction};
 pub use resample::Resample;
+pub use segment::Segment;
 pub(crate) use uniform::uniform;
 #[cfg(test)]
 pub use uniform::{LAYOUTS, Layout};

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2, Vec3};
 use serde_json::json;
 
 use super::Options;
-use super::ground::{Ground, scaled};
+use super::ground::Ground;
 use super::maps::MapKind;
 use super::tiling::{Tile, Tiling};
 use crate::base::{Fixed, Grid, Key, Result, Size, Transaction};
@@ -23,10 +23,10 @@ const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
 const CLAMP_TO_EDGE: u32 = 33071;
 
-/// A size near `scaled(grid, longer)` that divides into the tiles.
+/// A size near `grid.scaled(longer)` that divides into the tiles.
 fn divisible(grid: Size, longer: u32, counts: [u32; 2]) -> Size {
     let most = Size::MAX_HEIGHTS_SIDE - 1;
-    let spans = scaled(grid, longer.min(most + 1)).sides() - 1;
+    let spans = grid.scaled(longer.min(most + 1)).sides() - 1;
     let [width, height] = [0, 1]
         .map(|axis| 1 + spans[axis].next_multiple_of(counts[axis]).min(most / counts[axis] * counts[axis]));
     Size { width, height }

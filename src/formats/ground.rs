@@ -3,9 +3,8 @@
 use glam::DVec2;
 
 use super::maps::{Map, MapKind};
-use crate::base::{Key, Result, Size};
+use crate::base::{Result, Size};
 use crate::compute::{Executor, Field, Resample};
-use crate::ops::height::erode::Erode;
 
 /// Heights at some size, and the distance between their points.
 pub struct Ground {
@@ -14,13 +13,6 @@ pub struct Ground {
     pub spacing: DVec2,
     /// The heights of the lowest and the highest code.
     pub range: [f64; 2],
-}
-
-/// The same shape, with this many points on its longer side.
-pub fn scaled(size: Size, longer: u32) -> Size {
-    let [width, height] = [size.width, size.height]
-        .map(|side| 1 + ((side - 1) * (longer - 1) / (size.width.max(size.height) - 1)).max(1));
-    Size { width, height }
 }
 
 impl Ground {
@@ -38,13 +30,5 @@ impl Ground {
         }
         let spacing = self.spacing * self.heights.size.spans() / size.spans();
         Ok(Self { executor, heights, spacing, ..*self })
-    }
-
-    /// The points that would drain through each, as water runs over the heights with no wear.
-    pub async fn flow(&mut self) -> Result<Field> {
-        let erode = Erode { strength: 0.0, ..Erode::default() };
-        let [_, flow] =
-            erode.erode(&mut self.executor, &self.heights, Key::new(0, "erode", 0), self.spacing.x).await?;
-        Ok(flow)
     }
 }

@@ -120,6 +120,8 @@ impl Content {
 pub struct Options {
     /// The heights of codes 0 and 65,535 in a 16-bit file. `None` takes the lowest and the highest.
     pub range: Option<[f64; 2]>,
+    /// The named field that is written in place of the heights.
+    pub field: Option<String>,
     /// Writes only the rectangle that holds the live cells.
     pub crop: bool,
     /// The most pixels, across and down, of a GIF or of a level's picture.
@@ -149,6 +151,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             range: None,
+            field: None,
             crop: false,
             resolution: None,
             frames: 200,

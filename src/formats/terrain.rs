@@ -15,7 +15,9 @@ use crate::base::files::extension;
 use crate::base::{Fixed, Result, Size, Transaction};
 use crate::compute::measure::Extremes;
 use crate::model::heightmap::sidecars;
+use crate::ops::height::erode::Erode;
 use crate::ops::{FLOW, HEIGHT, Layer};
+use crate::params::names::read_name;
 use crate::world::World;
 
 /// Whether it holds heights as 16 bits, across a range.
@@ -44,7 +46,9 @@ pub async fn save(
 ) -> Result<Notes> {
     let size = world.size();
     check_tiles(size, options)?;
-    let [low, high] = world.measure(&Extremes, HEIGHT).await?.map(Fixed::to_f64);
+    let name = &*read_name(options.field.as_deref().unwrap_or(HEIGHT), &[])?;
+    world.plan.check_written(name, &[])?;
+    let [low, high] = world.measure(&Extremes, name).await?.map(Fixed::to_f64);
     world.executor.trim().await?;
     let range @ [min, max] = options.range.unwrap_or([low, high]);
     let has_codes = has_codes(content, path);
@@ -52,7 +56,7 @@ pub async fn save(
         .then(|| format!("  warning: the heights run from {low} to {high}, and were clipped to the range"));
     let mut ground = Ground {
         executor: world.executor.fork(&world.executor.monitor),
-        heights: world.field(HEIGHT).await?.clone(),
+        heights: world.stored(name).await?.clone(),
         spacing: DVec2::splat(world.cell_size()),
         range,
     };
@@ -65,8 +69,11 @@ pub async fn save(
     }
     let (field, encoding) = match content {
         Content::Flow => {
-            let left_by_erosion = world.state.fields.get(FLOW).cloned();
-            let flow = if let Some(flow) = left_by_erosion { flow } else { ground.flow().await? };
+            let left_by_erosion = world.state.fields.get(FLOW).filter(|_| name == HEIGHT).cloned();
+            let flow = match left_by_erosion {
+                Some(flow) => flow,
+                None => Erode::flow(&mut ground.executor, &ground.heights, ground.spacing.x).await?,
+            };
             let [_, Fixed(most)] = ground.executor.reduce(&Extremes, &[&flow]).await?;
             (flow, Encoding::Flow(most))
         }

@@ -5,4 +5,5 @@ pub mod dungeon;
 pub mod heightmap;
 pub mod level;
 pub mod playback;
+pub mod road;
 pub mod slope;

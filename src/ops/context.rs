@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::base::{Key, Result, Size};
 use crate::compute::{Executor, Field, Kernel};
 use crate::model::automata::Automaton;
@@ -34,6 +36,21 @@ impl State {
     pub fn field_mut(&mut self, name: &str) -> &mut Field {
         self.fields.get_mut(name).expect("the op's effects name it")
     }
+
+    /// The length of the longer side.
+    pub fn extent(&self) -> f64 {
+        self.cell_size * self.size.spans().max_element()
+    }
+
+    /// A length in cells, or else that share of the longer side.
+    pub fn cells_in(&self, length: Option<f64>, usual_share: f64) -> f64 {
+        length.unwrap_or(usual_share * self.extent()) / self.cell_size
+    }
+
+    /// Places as positions in cells.
+    pub fn positions(&self, places: &[DVec2]) -> Vec<DVec2> {
+        places.iter().map(|place| *place * self.size.spans()).collect()
+    }
 }
 
 /// What the cells have been through.
@@ -59,9 +76,26 @@ pub struct Context<'a> {
     pub executor: &'a mut Executor,
     pub state: &'a mut State,
     pub step: Setup<'a>,
+    /// The field that a step on heights works on.
+    pub field: &'a str,
 }
 
 impl Context<'_> {
+    /// A share of the step's own field, which stays as it is while that changes.
+    pub fn before(&self) -> Field {
+        self.state.fields[self.field].clone()
+    }
+
+    /// Runs a kernel on the step's own field.
+    pub async fn run(&mut self, kernel: &impl Kernel, inputs: &[&Field]) -> Result<()> {
+        self.executor.run(kernel, inputs, self.state.field_mut(self.field)).await
+    }
+
+    /// A field of the grid's size that is no part of the world.
+    pub async fn make(&mut self, kernel: &impl Kernel, inputs: &[&Field]) -> Result<Field> {
+        self.executor.make(kernel, inputs, self.state.size).await
+    }
+
     /// Runs a kernel that reads no other field.
     pub async fn update(&mut self, name: &str, kernel: &impl Kernel) -> Result<()> {
         self.executor.run(kernel, &[], self.state.field_mut(name)).await

@@ -1,6 +1,7 @@
 //! What an op reads and writes, which is known before it runs.
 
 use crate::base::{Format, choice};
+use crate::params::names::{CELLS, HEIGHT};
 
 /// One of the things that a world holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,10 +17,8 @@ pub enum Layer {
     Level,
 }
 
-pub const HEIGHT: &str = "height";
-pub const CELLS: &str = "cells";
-/// The number of points that drain through each.
-pub const FLOW: &str = "flow";
+/// The number of points that drain through each, as `erode` leaves it. No user's field can have this name.
+pub const FLOW: &str = "points drained";
 
 pub fn format_of(field: &str) -> Format {
     if field == CELLS { Format::Bits } else { Format::WORD }
@@ -55,7 +54,11 @@ pub struct Effects<'a> {
     pub map: Option<Layer>,
     /// Words a point that it needs, besides two copies of each field that it writes.
     pub scratch_words: u32,
+    /// Whether it takes a `field` and a mask. It then writes `height`, which stands for that field.
     pub takes_mask: bool,
+    pub is_masked: bool,
+    /// Whether its `variant` changes anything.
+    pub is_random: bool,
     /// Whether the heights no longer look like the cells that they may have begun as.
     pub new_relief: bool,
     /// Whether it can be shown being built.
@@ -75,8 +78,19 @@ impl<'a> Effects<'a> {
         Self { writes: mirror.into_iter().chain([(CELLS, change)]).collect(), ..Self::default() }
     }
 
+    /// The same on a named field in place of the heights, whose measures then stay.
+    pub fn on_field(mut self, field: &'a str) -> Self {
+        if field != HEIGHT {
+            self.new_relief = false;
+            self.writes.retain(|(name, change)| *name != CELLS && *change != Change::Measure(HEIGHT));
+            self.writes.iter_mut().filter(|(name, _)| *name == HEIGHT).for_each(|(name, _)| *name = field);
+        }
+        self
+    }
+
     /// The same under a mask, whose weights come from the named field.
     pub fn masked(mut self, source: &'a str) -> Self {
+        self.is_masked = true;
         self.reads.push(source);
         self.scratch_words += 2;
         self.new_relief = false;
@@ -91,6 +105,12 @@ impl<'a> Effects<'a> {
         let stored =
             self.writes.iter().filter(|(_, change)| matches!(change, Change::Update | Change::Replace));
         stored.map(|(name, _)| *name)
+    }
+
+    /// The fields whose earlier values matter to it.
+    pub fn depends_on(&self) -> impl Iterator<Item = &'a str> {
+        let kept = self.writes.iter().filter(|(_, change)| self.is_masked || *change == Change::Update);
+        self.reads.iter().copied().chain(kept.map(|(name, _)| *name))
     }
 
     /// The layers that it changes, the chief one last.

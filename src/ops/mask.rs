@@ -2,30 +2,32 @@
 
 use glam::{IVec2, IVec4};
 
-use crate::base::{Choice, Fixed, Result, choice, refuse};
+use crate::base::{Fixed, Result, choice, refuse};
 use crate::compute::cpu::{self, WHOLE, excess_bits, lerp, ramp};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, point_shader, uniform};
 use crate::model::slope::rise;
 use crate::ops::{CELLS, HEIGHT, Ignored};
-use crate::params::{HEIGHTS, Params, Stated, Values, check_order, params};
+use crate::params::names::{NONE, SLOPE};
+use crate::params::{HEIGHTS, MaskName, Params, Stated, Values, check_order, params};
 
 /// The widest tent whose sums fit 32 bits.
 const SOFTEST_CELLS: f64 = 128.0;
 
 choice! {
-    pub enum MaskKind { None = "none", Height = "height", Slope = "slope", Cells = "cells" }
+    enum MaskKind { None = "none", Bounded = "bounded", Slope = "slope", Cells = "cells", Weights = "weights" }
 }
 
 params! {
-    /// These limit it to part of the grid.
+    /// A mask limits it to part of the grid.
     pub struct Mask {
-        /// limits the step, by the heights or slopes before it or to the live cells
-        mask: Stated<MaskKind> = MaskKind::None;
-        /// the least height, or slope in degrees, that it works on
+        /// limits the step, by a field or the slopes before it or to the live cells; with no bound, a field's value
+        /// from 0 to 1 is the weight
+        mask: Stated<MaskName> = MaskName(NONE.into());
+        /// the least value, or slope in degrees, that it works on
         mask_low: Option<f64>, in HEIGHTS;
         /// the greatest
         mask_high: Option<f64>, in HEIGHTS;
-        /// the width of the mask's edge: in height, degrees or cells (128 at most)
+        /// the width of the mask's edge: in the field's unit, degrees or cells (128 at most)
         mask_soft: f64 = 4.0, in 0.0..=32_767.0;
         /// works outside the mask
         mask_invert: bool = false;
@@ -33,41 +35,60 @@ params! {
 }
 
 impl Mask {
-    /// The field that its weights come from, if it limits anything.
-    pub fn field(&self) -> Option<&'static str> {
-        match self.mask.value {
-            MaskKind::None => None,
-            MaskKind::Height | MaskKind::Slope => Some(HEIGHT),
-            MaskKind::Cells => Some(CELLS),
+    pub fn name(&self) -> &str {
+        &self.mask.value.0
+    }
+
+    fn kind(&self) -> MaskKind {
+        match self.name() {
+            NONE => MaskKind::None,
+            SLOPE => MaskKind::Slope,
+            CELLS => MaskKind::Cells,
+            _ if self.has_bound() => MaskKind::Bounded,
+            _ => MaskKind::Weights,
         }
     }
 
-    pub fn is_unbounded(&self) -> bool {
-        self.field() == Some(HEIGHT) && self.mask_low.or(self.mask_high).is_none()
+    /// The field that its weights come from, if it limits anything.
+    pub fn field(&self) -> Option<&str> {
+        match self.name() {
+            NONE => None,
+            SLOPE => Some(HEIGHT),
+            field => Some(field),
+        }
+    }
+
+    fn has_bound(&self) -> bool {
+        self.mask_low.or(self.mask_high).is_some()
+    }
+
+    pub fn lacks_bound(&self) -> bool {
+        self.field() == Some(HEIGHT) && !self.has_bound()
     }
 
     pub fn check(&self, values: &Values) -> Result<()> {
         let given = Self::table().iter().find(|param| values.given(param).is_some());
         if let Some(param) = given.filter(|_| !self.mask.is_stated) {
-            refuse!("{} needs a mask: height, slope or cells", param.name);
+            refuse!("{} needs a mask: height, slope, cells or a field's name", param.name);
         }
-        if self.is_unbounded() {
-            refuse!("mask = {} needs mask_low, mask_high or both", self.mask.value.name());
+        if self.lacks_bound() {
+            refuse!("mask = {} needs mask_low, mask_high or both", self.name());
         }
-        let low = self.mask_low.filter(|_| self.field() == Some(HEIGHT));
+        let low = self.mask_low.filter(|_| self.field().is_some_and(|field| field != CELLS));
         check_order(["mask_low", "mask_high"], [low, self.mask_high])
     }
 
     pub fn ignores(&self) -> Ignored {
-        match self.mask.value {
+        match self.kind() {
             MaskKind::None => Some((&["mask_low", "mask_high", "mask_soft", "mask_invert"], "mask = none")),
             MaskKind::Cells => Some((&["mask_low", "mask_high"], "cells are only live or dead")),
-            MaskKind::Height | MaskKind::Slope => None,
+            MaskKind::Weights => Some((&["mask_soft"], "with no bound the field itself is the weight")),
+            MaskKind::Bounded | MaskKind::Slope => None,
         }
     }
 
     pub async fn weights(&self, executor: &mut Executor, source: &Field, cell_size: f64) -> Result<Field> {
-        let kind = self.mask.value;
+        let kind = self.kind();
         let reach = self.mask_soft / 2.0;
         // A slope is compared as half its rise over a cell.
         let raw =
@@ -103,7 +124,8 @@ impl Kernel for Weights {
         };
         job.points(|at, _: i32| {
             let weight = match kind {
-                MaskKind::None | MaskKind::Height => within(source.at(at)),
+                MaskKind::None | MaskKind::Bounded => within(source.at(at)),
+                MaskKind::Weights => source.at(at).clamp(0, WHOLE as i32),
                 MaskKind::Slope => {
                     let gradient = source.half_gradient(at);
                     let shift = excess_bits(gradient.extend(0));

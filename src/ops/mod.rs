@@ -3,12 +3,14 @@
 mod context;
 mod effects;
 pub mod mask;
+pub mod mode;
 mod op;
 mod source;
 
+pub use crate::params::names::{CELLS, HEIGHT};
 pub use context::{Context, History, Setup, State};
-pub use effects::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer, format_of};
-pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op};
+pub use effects::{Change, Effects, FLOW, Follow, Layer, format_of};
+pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op, Target};
 pub use source::Source;
 
 /// What most ops use.
@@ -20,44 +22,71 @@ mod prelude {
     pub(super) use crate::compute::{
         Footprint, Kernel, Shader, Strips, kernel_shader, point_shader, uniform,
     };
-    pub(super) use crate::params::{Changes, HEIGHTS, Params, Stated, check_order, params};
+    pub(super) use crate::params::{
+        Changes, FieldName, HEIGHTS, LENGTHS, Params, Place, Places, Stated, check_order, params,
+    };
 }
 
-/// Declares each op's module, and lists it. The module's name is the op's, and is hashed into its randomness.
+/// Declares each op's module, and lists it under its heading. The module's name is the op's, and is hashed into
+/// its randomness.
 macro_rules! ops {
-    ($($folder:ident { $($name:ident::$op:ident,)* })*) => {
-        $(#[allow(clippy::module_inception, reason = "`cells` is an op")] pub mod $folder { $(pub mod $name;)* })*
+    ($($folder:ident { $($group:literal { $($name:ident::$op:ident,)* })* })*) => {
+        $(#[allow(clippy::module_inception, reason = "`cells` is an op")] pub mod $folder { $($(pub mod $name;)*)* })*
 
         pub static OPS: std::sync::LazyLock<Vec<Declaration>> = std::sync::LazyLock::new(|| {
-            vec![$($(Declaration::of::<$folder::$name::$op>(stringify!($name)),)*)*]
+            vec![$($($(Declaration::of::<$folder::$name::$op>(stringify!($name), $group),)*)*)*]
         });
     };
 }
 
 ops! {
     height {
-        reset::Reset,
-        random::Random,
-        fault::Fault,
-        smooth::Smooth,
-        noise::Noise,
-        erode::Erode,
-        thermal::Thermal,
-        remap::Remap,
-        clamp::Clamp,
-        terrace::Terrace,
-        falloff::Falloff,
-        import::Import,
+        "Make ground" {
+            noise::Noise,
+            fault::Fault,
+            random::Random,
+            import::Import,
+            reset::Reset,
+        }
+        "Place" {
+            area::Area,
+            gradient::Gradient,
+            brush::Brush,
+            stamp::Stamp,
+            road::Road,
+        }
+        "Weather" {
+            erode::Erode,
+            thermal::Thermal,
+            smooth::Smooth,
+        }
+        "Reshape" {
+            remap::Remap,
+            curve::Curve,
+            clamp::Clamp,
+            terrace::Terrace,
+            falloff::Falloff,
+            warp::Warp,
+            seamless::Seamless,
+        }
+        "Fields and masks" {
+            combine::Combine,
+            derive::Derive,
+        }
     }
     cells {
-        cells::SeedCells,
-        islands::Islands,
-        life::Life,
-        pattern::PutPattern,
+        "Cells" {
+            cells::SeedCells,
+            islands::Islands,
+            life::Life,
+            pattern::PutPattern,
+        }
     }
     layout {
-        dungeon::BuildDungeon,
-        cave::Cave,
-        level::BuildLevel,
+        "Maps and levels" {
+            dungeon::BuildDungeon,
+            cave::Cave,
+            level::BuildLevel,
+        }
     }
 }

@@ -9,8 +9,9 @@ use crate::base::{Error, Result, Size, refuse, unknown};
 use crate::compute::Backend;
 use crate::model::heightmap::Georeference;
 use crate::model::playback::Playback;
-use crate::ops::{Context, Effects, OPS, Setup, Source, State};
-use crate::params::{Changes, Param, Params, Stated, Values, params};
+use crate::ops::mask::Mask;
+use crate::ops::{Context, Effects, HEIGHT, OPS, Setup, Source, State};
+use crate::params::{Changes, FieldName, Param, Params, Stated, Values, params};
 
 /// Parameters by name, and the reason.
 pub type Ignored = Option<(&'static [&'static str], &'static str)>;
@@ -24,6 +25,9 @@ pub trait Op: Any + Debug + Send + Sync {
     where
         Self: Sized;
 
+    /// Changes the defaults that suit only heights, for a step on a named field.
+    fn suit_named_field(&mut self) {}
+
     /// Refuses values that are each in range but contradict one another.
     fn check(&self) -> Result<()> {
         Ok(())
@@ -32,6 +36,11 @@ pub trait Op: Any + Debug + Send + Sync {
     /// Why a parameter cannot go with the others, if it cannot. The panel then hides it.
     fn excludes(&self, _: &Param) -> Option<String> {
         None
+    }
+
+    /// Parameters of which only one may be given. The panel takes away the others.
+    fn alternatives(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// The parameters that its other values leave with no effect, and why. Giving one draws a warning.
@@ -79,6 +88,11 @@ pub trait Op: Any + Debug + Send + Sync {
         Changes::new()
     }
 
+    /// What parameters that are left out come to on this grid, for the panel to start from.
+    fn suggests(&self, _: &State) -> Changes {
+        Changes::new()
+    }
+
     /// How many times it updates each point, for the benchmark's rate.
     fn passes(&self) -> u32 {
         self.generations().map_or(1, |generations| generations.count)
@@ -116,8 +130,16 @@ params! {
     pub struct Common {
         /// false skips the step
         enabled: Stated<bool> = true;
-        /// re-rolls this step alone; defaults to the number of earlier steps with its op
+        /// re-rolls this step alone; defaults to the number of earlier steps with its op and field
         variant: Stated<u32> = 0, in 0..=u32::MAX;
+    }
+}
+
+params! {
+    /// It can work on a named field.
+    pub struct Target {
+        /// the field that it changes; a new name starts at 0 everywhere
+        field: FieldName = FieldName(HEIGHT.into());
     }
 }
 
@@ -125,6 +147,8 @@ params! {
 #[derive(Debug)]
 pub struct Declaration {
     pub name: &'static str,
+    /// Its heading in the viewer's menu.
+    pub group: &'static str,
     pub help: &'static str,
     pub params: &'static [Param],
     pub takes_mask: bool,
@@ -134,14 +158,21 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    pub(super) fn of<O: Op + Params>(name: &'static str) -> Self {
+    pub(super) fn of<O: Op + Params>(name: &'static str, group: &'static str) -> Self {
         Self {
             name,
+            group,
             help: O::HELP,
             params: O::table(),
             takes_mask: O::default().effects().takes_mask,
             example: O::example().changes_from(&O::default()),
-            read: |values| Arc::new(O::read(values)),
+            read: |values| {
+                let mut op = O::read(values);
+                if &*Target::read(values).field != HEIGHT {
+                    op.suit_named_field();
+                }
+                Arc::new(op)
+            },
             kind: TypeId::of::<O>(),
         }
     }
@@ -149,6 +180,12 @@ impl Declaration {
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = OPS.iter().find(|op| op.name.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
+    }
+
+    /// Its own parameters, and those that it shares with other ops.
+    pub fn all_params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
+        let on_heights = if self.takes_mask { [Target::table(), Mask::table()] } else { [&[][..]; 2] };
+        self.params.iter().chain(on_heights.into_iter().flatten()).chain(Common::table())
     }
 
     /// Whether its example names a file, which the user must choose.

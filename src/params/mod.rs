@@ -1,10 +1,14 @@
 //! Declaring parameters once, as a typed struct, and reading them from TOML.
 
+pub mod names;
 mod param;
+mod points;
 mod typed;
 mod values;
 
+pub use names::{FieldName, MaskName};
 pub use param::{Kind, Param, Value, number, shown, write};
+pub use points::{Knots, PLACES, Place, Places};
 pub(crate) use typed::params;
-pub use typed::{Changes, HEIGHTS, Params, Rows, Stated, Typed, bounds, check_order};
+pub use typed::{Changes, HEIGHTS, LENGTHS, Params, Rows, Stated, Typed, bounds, check_order};
 pub use values::{KeyError, Values};

@@ -2,11 +2,18 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
 use toml_edit::{Array, InlineTable, Item, Value as Toml};
 
 use super::Values;
+use super::names::{MASK_WORDS, read_name};
+use super::points::{self, PLACES, pair_to_toml};
 use crate::base::{Result, refuse, unknown};
 use crate::model::automata::Rule;
+
+const MOST_KNOTS: usize = 64;
+/// A longer value is cut short in a message.
+const LONGEST_SHOWN: usize = 200;
 
 /// One parameter of an op. Parsing, `terrakiln ops`, the panel and the reference page all read this.
 #[derive(Clone, Debug)]
@@ -33,6 +40,15 @@ pub enum Kind {
     Text,
     /// A path, relative to the recipe.
     File,
+    /// A field's name.
+    Field,
+    /// The same, or what else a mask may be.
+    Mask,
+    Place,
+    Places {
+        most: usize,
+    },
+    Curve,
     /// A list of numbers or of text. One alone needs no brackets.
     Many(&'static Kind),
     /// A list of tables with these keys.
@@ -50,6 +66,8 @@ pub enum Value {
     Rule(Rule),
     Flag(bool),
     Text(Arc<str>),
+    /// A place, a list of them or a curve.
+    Points(Arc<[DVec2]>),
     Many(Vec<Value>),
     Rows(Vec<Values>),
 }
@@ -71,6 +89,13 @@ impl Kind {
             Self::Flag => "true or false".into(),
             Self::Text => "text".into(),
             Self::File => "a path".into(),
+            Self::Field => "a field's name".into(),
+            Self::Mask => "none, slope, cells or a field's name".into(),
+            Self::Place => "a place, as in [0.5, 0.25]".into(),
+            Self::Places { most } => format!("up to {most} places, as in [[0.2, 0.5], [0.8, 0.5]]"),
+            Self::Curve => {
+                format!("up to {MOST_KNOTS} pairs from 0 to 1, as in [[0, 0], [0.5, 0.2], [1, 1]]")
+            }
             Self::Many(each) => format!("a list, each {}", each.allowed()),
             Self::Rows(keys) => {
                 format!("a list of {{ {} }}", Vec::from_iter(keys.iter().map(|key| key.name)).join(", "))
@@ -100,6 +125,14 @@ impl Kind {
             (Self::Text | Self::File, Some(_)) => item.as_str().map(|text| Value::Text(text.into())),
             // An unquoted name that happens to read as a number or a date.
             (Self::Text | Self::File, None) if is_scalar => Some(Value::Text(shown(item).into())),
+            (Self::Field | Self::Mask, _) if is_scalar => {
+                let words = if matches!(self, Self::Mask) { &MASK_WORDS[..] } else { &[] };
+                let read = read_name(&word.map_or_else(|| shown(item), str::to_owned), words);
+                Some(Value::Text(read.map_err(|error| error.at(name))?))
+            }
+            (Self::Place, _) => points::read(name, item, 1, PLACES)?.map(Value::Points),
+            (Self::Places { most }, _) => points::read(name, item, most, PLACES)?.map(Value::Points),
+            (Self::Curve, _) => points::read(name, item, MOST_KNOTS, 0.0..=1.0)?.map(Value::Points),
             (Self::Many(each), _) => {
                 let values = elements(item).into_iter().map(|item| each.read(name, &item));
                 values.collect::<Result<Option<_>>>()?.map(Value::Many)
@@ -112,15 +145,16 @@ impl Kind {
                 };
                 (1..).zip(&elements(item)).map(row).collect::<Result<Option<_>>>()?.map(Value::Rows)
             }
-            (Self::Rule | Self::Text | Self::File, None) => None,
+            (Self::Rule | Self::Text | Self::File | Self::Field | Self::Mask, _) => None,
         })
     }
 
     pub fn to_toml(self, value: &Value) -> Toml {
         match (value, self) {
             (Value::Whole(n), _) => (*n).into(),
-            (Value::Real(n), _) if n.fract() == 0.0 => (*n as i64).into(),
-            (Value::Real(n), _) => (*n).into(),
+            (Value::Real(n), _) => real_to_toml(*n),
+            (Value::Points(pairs), Self::Place) => pair_to_toml(pairs[0]),
+            (Value::Points(pairs), _) => Array::from_iter(pairs.iter().copied().map(pair_to_toml)).into(),
             (Value::Choice(index), Self::Choice(names)) => names[*index].into(),
             (Value::Rule(rule), _) => rule.to_string().into(),
             (Value::Flag(flag), _) => (*flag).into(),
@@ -128,10 +162,23 @@ impl Kind {
             (Value::Many(values), Self::Many(each)) => {
                 Array::from_iter(values.iter().map(|value| each.to_toml(value))).into()
             }
-            (Value::Rows(rows), _) => Array::from_iter(rows.iter().map(inline_table)).into(),
+            (Value::Rows(rows), Self::Rows(keys)) => {
+                let mut list = Array::from_iter(rows.iter().map(inline_table));
+                // Entries with places are long, so each has a line.
+                if !rows.is_empty() && keys.iter().any(|key| matches!(key.kind, Self::Places { .. })) {
+                    list.iter_mut().for_each(|entry| entry.decor_mut().set_prefix("\n    "));
+                    list.set_trailing_comma(true);
+                    list.set_trailing("\n");
+                }
+                list.into()
+            }
             _ => unreachable!("{value:?} is not of kind {self:?}"),
         }
     }
+}
+
+pub(super) fn real_to_toml(real: f64) -> Toml {
+    if real.fract() == 0.0 && real.abs() < 1e15 { (real as i64).into() } else { real.into() }
 }
 
 fn inline_table(row: &Values) -> InlineTable {
@@ -164,11 +211,15 @@ impl Param {
         let Self { name, kind, .. } = *self;
         match kind.read(name, item)? {
             Some(value) => Ok(value),
-            None if matches!(kind, Kind::Rows(_)) && item.is_str() => {
-                let example = r#"[{ type = "red", count = 2 }]"#;
+            None if let (Kind::Rows([first, ..]), true) = (kind, item.is_str()) => {
+                let example = format!("[{{ {} = \"…\" }}]", first.name);
                 refuse!("{name} is not a list in TOML, where names need quotes, as in {example}")
             }
-            None => refuse!("{name} = {} is not allowed: it must be {}", shown(item), kind.allowed()),
+            None => refuse!(
+                "{name} = {:.LONGEST_SHOWN$} is not allowed: it must be {}",
+                shown(item),
+                kind.allowed()
+            ),
         }
     }
 }

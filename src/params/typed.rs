@@ -4,12 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Kind, Param, Value, Values};
+use super::{FieldName, Kind, Knots, MaskName, Param, Place, Places, Value, Values};
 use crate::base::{Choice, Result, refuse};
 use crate::model::automata::Rule;
 
 /// Any value that [`Fixed`](crate::base::Fixed) holds.
 pub const HEIGHTS: RangeInclusive<f64> = -32_768.0..=32_767.999_99;
+/// In the unit of the heights.
+pub const LENGTHS: RangeInclusive<f64> = 0.0..=1e9;
 
 /// Parameters, and their new values.
 pub type Changes = Vec<(&'static Param, Value)>;
@@ -37,14 +39,14 @@ pub trait Params: Clone + Default {
 }
 
 /// Declares a [`Params`]. Each field is `name: Type = default, in range;`, and the comments are the help.
-/// A field with no default must be an `Option`.
+/// A field with no default must be an `Option`. Fields after a `+` are no parameters.
 macro_rules! params {
     ($(#[doc = $about:literal])+ pub struct $name:ident {
         $($(#[doc = $help:literal])+ $field:ident: $kind:ty $(= $default:expr)? $(, in $range:expr)?;)*
-    }) => {
+    } $(+ { $($own:ident: $own_kind:ty),* })?) => {
         $(#[doc = $about])+
         #[derive(Clone, Debug)]
-        pub struct $name { $($(#[doc = $help])+ pub $field: $kind),* }
+        pub struct $name { $($(#[doc = $help])+ pub $field: $kind,)* $($(pub $own: $own_kind,)*)? }
 
         impl Default for $name {
             fn default() -> Self { $crate::params::Params::read(&Default::default()) }
@@ -68,7 +70,7 @@ macro_rules! params {
 
                 fn read(values: &Values) -> Self {
                     let mut table = Self::table().iter();
-                    Self { $($field: Typed::read(values, table.next().expect("one a field"))),* }
+                    Self { $($field: Typed::read(values, table.next().expect("one a field")),)* $($($own: Default::default(),)*)? }
                 }
 
                 fn values(&self) -> Vec<Value> { vec![$(self.$field.to_value()),*] }
@@ -106,8 +108,8 @@ pub trait Typed: Sized {
 }
 
 macro_rules! typed {
-    ($(impl$(<$T:ident: $bound:path>)? for $type:ty = $kind:expr, $variant:ident($to:expr, $from:expr);)*) => {$(
-        impl$(<$T: $bound>)? Typed for $type {
+    ($(impl$(<{ $($generic:tt)* }>)? for $type:ty = $kind:expr, $variant:ident($to:expr, $from:expr);)*) => {$(
+        impl$(<$($generic)*>)? Typed for $type {
             fn kind(range: Option<[f64; 2]>) -> Kind { ($kind as fn(Option<[f64; 2]>) -> Kind)(range) }
 
             fn to_value(&self) -> Value { Value::$variant(($to as fn(&Self) -> _)(self)) }
@@ -129,10 +131,16 @@ typed! {
     impl for Rule = |_| Kind::Rule, Rule(|rule| *rule, |rule| *rule);
     impl for Arc<str> = |_| Kind::Text, Text(Arc::clone, Arc::clone);
     impl for PathBuf = |_| Kind::File, Text(|path| path.to_string_lossy().into(), |text| Self::from(&**text));
-    impl<T: Choice> for T = |_| Kind::Choice(T::NAMES), Choice(|choice| choice.index(), |index| T::ALL[*index]);
-    impl<T: Typed> for Vec<T> = |range| Kind::Many(Box::leak(T::kind(range).into())),
+    impl for FieldName = |_| Kind::Field, Text(|name| name.0.clone(), |name| Self(name.clone()));
+    impl for MaskName = |_| Kind::Mask, Text(|name| name.0.clone(), |name| Self(name.clone()));
+    impl for Place = |_| Kind::Place, Points(|place| [place.0].into(), |pairs| Self(pairs[0]));
+    impl<{ const MOST: usize }> for Places<MOST> = |_| Kind::Places { most: MOST },
+        Points(|places| places.0.clone(), |pairs| Self(pairs.clone()));
+    impl for Knots = |_| Kind::Curve, Points(|knots| knots.0.clone(), |pairs| Self(pairs.clone()));
+    impl<{ T: Choice }> for T = |_| Kind::Choice(T::NAMES), Choice(|choice| choice.index(), |index| T::ALL[*index]);
+    impl<{ T: Typed }> for Vec<T> = |range| Kind::Many(Box::leak(T::kind(range).into())),
         Many(|all| all.iter().map(T::to_value).collect(), |all| all.iter().map(T::from_value).collect());
-    impl<T: Params> for Rows<T> = |_| Kind::Rows(T::table()), Rows(
+    impl<{ T: Params }> for Rows<T> = |_| Kind::Rows(T::table()), Rows(
         |rows| rows.0.iter().map(|row| Values(row.changes_from(&T::default()))).collect(),
         |rows| Self(rows.iter().map(T::read).collect()));
 }

@@ -1,18 +1,21 @@
 //! Recipes: a size, a seed and steps. Nothing here runs them.
 
 mod open;
+mod scale;
 mod step;
 mod toml;
 
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 
+pub use scale::{CELL_SIZES, EXTENTS};
 pub use step::Step;
-pub use toml::parse_seed;
+pub use toml::{MAX_BYTES, parse_seed};
 
 use crate::base::{Result, Size, choice, refuse};
 
 const MAX_STEPS: usize = 100_000;
-pub const CELL_SIZES: [f64; 2] = [0.0001, 32_767.0];
 
 choice! {
     /// How pictures colour the ground.
@@ -37,7 +40,7 @@ pub struct Recipe {
     pub size: Option<Size>,
     /// Where every step's randomness starts.
     pub seed: u64,
-    cell_size: Option<f64>,
+    scale: Option<scale::Scale>,
     sea_level: Option<f64>,
     /// How pictures colour the ground. It changes no layer.
     pub climate: Climate,
@@ -46,23 +49,74 @@ pub struct Recipe {
     preamble: toml_edit::DocumentMut,
 }
 
+/// The steps so far with each op and field.
+#[derive(Default)]
+struct Counts(HashMap<(&'static str, Arc<str>), u32>);
+
+impl Counts {
+    /// The number like this one that came before it.
+    fn next(&mut self, step: &Step) -> u32 {
+        let count = self.0.entry((step.op(), step.field.0.clone())).or_default();
+        *count += 1;
+        *count - 1
+    }
+}
+
 impl Recipe {
     /// The steps, in order.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
 
-    /// Appends a step. Unless it names a `variant`, it gets the number of earlier steps with its op.
+    /// Appends a step. Unless it names a `variant`, it gets the number of earlier steps with its op and its field.
     pub fn push(&mut self, step: Step) -> Result<()> {
-        let earlier = self.steps.iter().filter(|other| other.op() == step.op()).count();
-        self.push_after(earlier as u32, step)
+        let earlier = self.steps.iter().filter(|other| other.op() == step.op() && other.field == step.field);
+        self.push_after(earlier.count() as u32, step)
     }
 
     fn push_after(&mut self, earlier: u32, step: Step) -> Result<()> {
         if self.steps.len() == MAX_STEPS {
             refuse!("a recipe holds at most {MAX_STEPS} steps");
         }
-        self.steps.push(if step.common.variant.is_stated { step } else { step.with_variant(earlier) });
+        let is_given = step.common.variant.is_stated;
+        self.steps
+            .push(Step { is_counted: !is_given, ..if is_given { step } else { step.with_variant(earlier) } });
+        Ok(())
+    }
+
+    /// Changes parameters, each given as `N.KEY=VALUE` with steps counted from 1, as editing the file would.
+    /// A value is TOML or a plain word, and none returns the parameter to its default.
+    pub fn set<'a>(&mut self, settings: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let mut by_step = BTreeMap::<usize, Vec<_>>::new();
+        for text in settings {
+            let parts = text.split_once('=').and_then(|(name, value)| Some((name.split_once('.')?, value)));
+            let parts =
+                parts.and_then(|((number, key), value)| Some((number.trim().parse().ok()?, key, value)));
+            let Some((number, key, value)): Option<(usize, _, _)> = parts else {
+                refuse!("`{text}` is not a step's number, a key and a value, as in 2.strength=0.5");
+            };
+            if !(1..=self.steps.len()).contains(&number) {
+                refuse!(
+                    "`{text}`: there is no step {number}: they count from 1, and there are {}",
+                    self.steps.len()
+                );
+            }
+            by_step.entry(number - 1).or_default().push((key.trim(), value.trim()));
+        }
+        let mut steps = self.steps.clone();
+        // A step's values are checked together, since one may need another.
+        for (index, settings) in by_step {
+            steps[index] =
+                steps[index].with_typed(&settings).map_err(|error| steps[index].blame(index, error))?;
+        }
+        let mut counts = Counts::default();
+        for step in &mut steps {
+            let earlier = counts.next(step);
+            if step.is_counted && step.common.variant.or(u32::MAX) != earlier {
+                *step = Step { is_counted: true, ..step.with_variant(earlier) };
+            }
+        }
+        self.steps = steps;
         Ok(())
     }
 
@@ -83,38 +137,6 @@ impl Recipe {
 
     pub(crate) fn enabled_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.steps.iter().filter(|step| step.enabled())
-    }
-
-    /// Its size, or the one that its first pattern or heightmap asks for.
-    pub(crate) fn grid_size(&self) -> Result<Size> {
-        let asked_by = |step: &Step| {
-            let georeference = step.operation.georeference(&step.source).filter(|_| self.cell_size.is_none());
-            georeference.map(|ground| Ok(ground.square_size())).or_else(|| step.operation.size(&step.source))
-        };
-        let asked = || self.enabled_steps().find_map(asked_by);
-        self.size.map(Ok).or_else(asked).unwrap_or(Ok(Size::default()))
-    }
-
-    /// The distance between neighbouring points, in the unit of the heights. If none was set it is that
-    /// of the first georeferenced import, in metres, which reads the file; or else 1.
-    pub fn cell_size(&self) -> f64 {
-        let of_a_file = || {
-            let ground = self.enabled_steps().find_map(|step| step.operation.georeference(&step.source))?;
-            let distance = ground.cell_size(self.grid_size().ok()?);
-            distance.is_finite().then(|| distance.clamp(CELL_SIZES[0], CELL_SIZES[1]))
-        };
-        self.cell_size.or_else(of_a_file).unwrap_or(1.0)
-    }
-
-    pub(crate) fn states_cell_size(&self) -> bool {
-        self.cell_size.is_some()
-    }
-
-    /// Sets [`Recipe::cell_size`], which must be positive.
-    pub fn set_cell_size(&mut self, distance: f64) -> Result<()> {
-        toml::CELL_SIZE.read(&distance.into())?;
-        self.cell_size = Some(distance);
-        Ok(())
     }
 
     /// The height up to which pictures show water. It changes no layer.

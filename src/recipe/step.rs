@@ -9,8 +9,8 @@ use toml_edit::{Item, Table};
 
 use crate::base::{Error, Key, Result, refuse};
 use crate::ops::mask::Mask;
-use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source};
-use crate::params::{Changes, KeyError, Kind, Param, Params, Stated, Value, Values, write};
+use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, Target};
+use crate::params::{Changes, FieldName, KeyError, Kind, Param, Params, Stated, Value, Values, write};
 
 /// An op with valid parameters. Parse one from the command line's form:
 ///
@@ -23,10 +23,13 @@ use crate::params::{Changes, KeyError, Kind, Param, Params, Stated, Value, Value
 pub struct Step {
     pub(crate) declaration: &'static Declaration,
     pub(crate) operation: Arc<dyn AnyOp>,
+    pub(crate) field: FieldName,
     pub(crate) mask: Mask,
     pub(crate) common: Common,
-    /// All three of those, as they were given.
-    pub(crate) values: Values,
+    /// Whether its variant was counted for it, and not given.
+    pub(super) is_counted: bool,
+    /// All its parameters, as they were given.
+    pub(crate) values: Arc<Values>,
     pub(crate) source: Source,
     /// The step as it is saved, with the user's comments.
     pub(super) table: Arc<Table>,
@@ -45,15 +48,15 @@ impl Step {
         };
         let declaration = Declaration::named(name).map_err(at_op)?;
         let items = table.iter().filter(|(key, _)| *key != "op");
-        let mask = if declaration.takes_mask { Mask::table() } else { &[] };
-        let params = [declaration.params, mask, Common::table()].into_iter().flatten();
-        let values = Values::read(declaration.name, params, items)?;
+        let values = Values::read(declaration.name, declaration.all_params(), items)?;
         let step = Self {
             declaration,
             operation: (declaration.read)(&values),
+            field: Target::read(&values).field,
             mask: Mask::read(&values),
             common: Common::read(&values),
-            values,
+            is_counted: false,
+            values: values.into(),
             source: Source::default(),
             table: table.into(),
         };
@@ -62,6 +65,13 @@ impl Step {
 
     fn check(&self) -> Result<()> {
         self.mask.check(&self.values)?;
+        if self.effects().writes.iter().filter(|(name, _)| *name == &*self.field).count() > 1 {
+            refuse!(
+                "field = {} is not allowed: {} leaves a field of that name itself",
+                &*self.field,
+                self.op()
+            );
+        }
         let mut given = self.declaration.params.iter().filter(|param| self.values.given(param).is_some());
         let excluded = given.find_map(|param| self.operation.excludes(param));
         excluded.map_or_else(|| self.operation.check(), |reason| Err(Error::Input(reason)))
@@ -101,10 +111,43 @@ impl Step {
 
     /// This step with some values changed, if they are allowed.
     pub(crate) fn with(&self, changes: Changes) -> Result<Self> {
-        let is_own = |param: &Param| self.declaration.params.iter().any(|own| own.name == param.name);
+        let own = || self.declaration.params.iter().chain(Target::table());
+        let is_own = |param: &Param| own().any(|own| own.name == param.name);
         let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.operation.keeps_loaded(param));
         let source = if reloads { self.source.unloaded() } else { self.source.clone() };
         Ok(Self { source, ..Self::from_changes(Table::clone(&self.table), changes)? })
+    }
+
+    /// The same for keys and values as the command line has them. No value removes the key.
+    pub(super) fn with_typed(&self, settings: &[(&str, &str)]) -> Result<Self> {
+        let mut step = self.clone();
+        // A path that is typed starts from the current folder.
+        let is_path = |param: &Param| matches!(param.kind, Kind::File);
+        if self
+            .declaration
+            .params
+            .iter()
+            .any(|own| is_path(own) && settings.iter().any(|(key, _)| *key == own.name))
+        {
+            step.move_to(Path::new(""));
+        }
+        let mut table = Table::clone(&step.table);
+        for (key, value) in settings {
+            match *value {
+                "" if self.declaration.all_params().any(|param| param.name == *key) => {
+                    drop(table.remove(key))
+                }
+                _ => write(&mut table, key, typed_value(value)),
+            }
+        }
+        let is_counted =
+            settings.iter().rfind(|(key, _)| *key == "variant").map(|(_, value)| value.is_empty());
+        let is_counted = is_counted.unwrap_or(self.is_counted);
+        Ok(Self {
+            source: step.source.unloaded(),
+            is_counted,
+            ..Self::from_table(table).map_err(|(_, error)| error)?
+        })
     }
 
     pub(crate) fn with_variant(&self, variant: u32) -> Self {
@@ -128,13 +171,22 @@ impl Step {
         Self { table: table.into(), ..self.clone() }
     }
 
+    /// Says that an error is of this step, which is the recipe's `index` from 0. A machine's failure is no step's.
+    pub(crate) fn blame(&self, index: usize, error: Error) -> Error {
+        if matches!(error, Error::Input(_)) {
+            error.at(format_args!("step {} ({})", index + 1, self.op()))
+        } else {
+            error
+        }
+    }
+
     pub(crate) fn enabled(&self) -> bool {
         self.common.enabled.value
     }
 
-    /// Its op's, under its mask.
+    /// Its op's, on its field and under its mask.
     pub(crate) fn effects(&self) -> Effects<'_> {
-        self.mask.field().into_iter().fold(self.operation.effects(), Effects::masked)
+        self.mask.field().into_iter().fold(self.operation.effects().on_field(&self.field), Effects::masked)
     }
 
     pub(crate) fn changes(&self, layer: Layer) -> bool {
@@ -164,13 +216,14 @@ impl Step {
         });
         let moved = self.with(moved.collect()).expect("only its paths differ");
         source.folder = folder.into();
-        *self = Self { source, ..moved };
+        *self = Self { source, is_counted: self.is_counted, ..moved };
     }
 
     /// Whether two steps do the same to any world. Files count as the same only if they were read together.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
         let same_files = self.paths().next().is_none() || self.source.was_read_with(&other.source);
-        self.op() == other.op() && self.values == other.values && same_files
+        let same_values = Arc::ptr_eq(&self.values, &other.values) || self.values == other.values;
+        self.op() == other.op() && same_values && same_files
     }
 }
 
@@ -188,14 +241,18 @@ impl FromStr for Step {
                 refuse!("`{}` has no value: write each parameter as key=value", split_word(rest).0);
             };
             let (value, tail) = split_word(tail);
-            let value = value.parse().unwrap_or_else(|_| toml_edit::Value::from(value));
-            if table.insert(key, value.into()).is_some() {
+            if table.insert(key, typed_value(value).into()).is_some() {
                 refuse!("`{key}` is given twice");
             }
             rest = tail;
         }
         Self::from_table(table).map_err(|(_, error)| error)
     }
+}
+
+/// TOML, or else a plain word.
+fn typed_value(text: &str) -> toml_edit::Value {
+    text.parse().unwrap_or_else(|_| text.into())
 }
 
 /// Splits at the first space outside quotes and brackets.

@@ -1,22 +1,21 @@
 //! Reading and writing recipes as TOML.
 
-use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
 
-use super::{CELL_SIZES, Climate, Recipe, Step};
+use super::scale::{CELL_SIZE, EXTENT, Scale};
+use super::{Climate, Counts, Recipe, Step};
 use crate::base::{Choice, Error, Result, Size, refuse, unknown};
+use crate::ops::Declaration;
 use crate::params::{HEIGHTS, Kind, Param, Typed, Value, number, shown, write};
 
 const VERSION: u32 = 1;
-pub(super) const MAX_BYTES: usize = 16 << 20;
-const KEYS: [&str; 7] = ["version", "size", "seed", "cell_size", "sea_level", "climate", "step"];
+pub const MAX_BYTES: usize = 16 << 20;
+const KEYS: [&str; 8] = ["version", "size", "seed", "cell_size", "extent", "sea_level", "climate", "step"];
 
-pub(super) const CELL_SIZE: Param =
-    Param::bare("cell_size", Kind::Real { min: CELL_SIZES[0], max: CELL_SIZES[1] });
 pub(super) const SEA_LEVEL: Param =
     Param::bare("sea_level", Kind::Real { min: *HEIGHTS.start(), max: *HEIGHTS.end() });
 const CLIMATE: Param = Param::bare("climate", Kind::Choice(Climate::NAMES));
@@ -27,7 +26,11 @@ impl Recipe {
         match key {
             "size" => self.size = Some(read_size(item)?),
             "seed" => self.seed = read_seed(item)?,
-            "cell_size" => self.cell_size = real(CELL_SIZE)?,
+            "cell_size" | "extent" if self.scale.is_some() => {
+                refuse!("give either extent or cell_size, and not both: each sets the other")
+            }
+            "cell_size" => self.scale = real(CELL_SIZE)?.map(Scale::CellSize),
+            "extent" => self.scale = real(EXTENT)?.map(Scale::Extent),
             "sea_level" => self.sea_level = real(SEA_LEVEL)?,
             "climate" => self.climate = Climate::from_value(&CLIMATE.read(item)?),
             "version" | "step" => {}
@@ -118,17 +121,17 @@ impl FromStr for Recipe {
 
         let tables = recipe.preamble.remove("step").map(step_tables).transpose();
         let tables = tables.map_err(|error| error.at(line_of_key("step")))?.unwrap_or_default();
-        let mut counts = HashMap::<&str, u32>::new();
+        let mut counts = Counts::default();
         for (index, table) in tables.into_iter().enumerate() {
             let step = Step::from_table(table).map_err(|(key, error)| {
                 let step = source["step"].get(index);
                 let spans =
                     [step.and_then(|step| step.get(&key)), step].map(|item| item.and_then(Item::span));
-                error.at(line(spans.into_iter().flatten().next()))
+                let op = step.and_then(|step| Declaration::named(step.get("op")?.as_str()?).ok());
+                let op = op.map(|op| format!(" ({})", op.name)).unwrap_or_default();
+                error.at(format_args!("step {}{op}", index + 1)).at(line(spans.into_iter().flatten().next()))
             })?;
-            let earlier = counts.entry(step.op()).or_default();
-            recipe.push_after(*earlier, step)?;
-            *earlier += 1;
+            recipe.push_after(counts.next(&step), step)?;
         }
         Ok(recipe)
     }
@@ -149,8 +152,9 @@ impl fmt::Display for Recipe {
         write(&mut document, "version", i64::from(VERSION).into());
         let size = self.size.map(|size| Array::from_iter(size.sides().as_i64vec2().to_array()).into());
         let seed = i64::try_from(self.seed).map_or_else(|_| self.seed.to_string().into(), Toml::from);
-        let reals = [(CELL_SIZE, self.cell_size), (SEA_LEVEL, self.sea_level)]
-            .map(|(param, real)| (param.name, real.map(|real| param.kind.to_toml(&Value::Real(real)))));
+        let reals =
+            [(CELL_SIZE, self.stated_cell_size()), (EXTENT, self.extent()), (SEA_LEVEL, self.sea_level)]
+                .map(|(param, real)| (param.name, real.map(|real| param.kind.to_toml(&Value::Real(real)))));
         for (key, value) in [("size", size), ("seed", Some(seed))].into_iter().chain(reals) {
             match value {
                 Some(value) => write(&mut document, key, value),

@@ -12,6 +12,7 @@ use crate::compute::measure::{Extremes, Population};
 use crate::model::level::{Event, Level, LevelBuilder};
 use crate::ops::layout::level::BuildLevel;
 use crate::ops::{CELLS, HEIGHT};
+use crate::params::names::read_name;
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
 
@@ -26,7 +27,7 @@ impl World {
     /// Runs a whole recipe.
     pub fn run(recipe: &Recipe, backend: &Backend) -> Result<Self> {
         let mut world = Self::start(recipe, backend, &Monitor::default())?;
-        recipe.steps().iter().try_for_each(|step| world.apply(step))?;
+        block_on(world.apply_all(recipe))?;
         Ok(world)
     }
 
@@ -44,6 +45,13 @@ impl World {
     /// The heights, read back if they are on a GPU.
     pub fn heights(&mut self) -> Result<Cow<'_, Heights>> {
         block_on(self.read(HEIGHT)).map(wrapped)
+    }
+
+    /// A named field, or `height`, read back if it is on a GPU.
+    pub fn field(&mut self, name: &str) -> Result<Cow<'_, Heights>> {
+        let name = read_name(name, &[])?;
+        self.plan.check_written(&name, &[])?;
+        block_on(self.read(&name)).map(wrapped)
     }
 
     /// The lowest and the highest height.

@@ -13,7 +13,7 @@ use web_time::Instant;
 
 pub use blocking::Builder;
 pub use mirror::Mirror;
-pub use plan::{Held, Plan, free_memory};
+pub use plan::{Held, Plan, Releases, free_memory, releases};
 
 use crate::base::{Cells, Grid, Monitor, Result, Size, refuse};
 use crate::compute::{Backend, Executor, Field, Reduction};
@@ -32,12 +32,19 @@ pub struct World {
     pub(crate) state: State,
     /// What the steps so far have left.
     pub(crate) plan: Plan,
+    /// Whether to keep the weights of the latest step's mask, for the viewer to show.
+    pub(crate) keeps_weights: bool,
+    pub(crate) weights: Option<Field>,
 }
 
 impl World {
     /// Checks that a recipe fits, and gives its world before the first step. Use [`World::apply`] from there.
     pub fn start(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Self> {
-        let size = Plan::of(recipe)?.size;
+        Self::planned(recipe, Plan::of(recipe)?.size, backend, monitor)
+    }
+
+    /// The same, for a recipe that has been checked.
+    pub(crate) fn planned(recipe: &Recipe, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
         Ok(Self {
             seed: recipe.seed,
             sea_level: recipe.sea_level(),
@@ -50,13 +57,21 @@ impl World {
                 ..State::default()
             },
             plan: Plan::new(size),
+            keeps_weights: false,
+            weights: None,
         })
     }
 
     /// A snapshot, whose steps `monitor` watches. Nothing is copied until one of the two changes it.
     pub(crate) fn fork(&self, monitor: &Monitor) -> Self {
         let executor = self.executor.fork(monitor);
-        Self { executor, state: self.state.clone(), plan: self.plan.clone(), ..*self }
+        Self {
+            executor,
+            state: self.state.clone(),
+            plan: self.plan.clone(),
+            weights: self.weights.clone(),
+            ..*self
+        }
     }
 
     pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
@@ -66,7 +81,7 @@ impl World {
         let effects = step.effects();
         let plan = self.plan.after(&effects)?;
         for name in self.plan.needed(&effects) {
-            self.field(name).await?;
+            self.stored(name).await?;
         }
         let Self { executor, state, seed, .. } = self;
         state.inputs.extend(step.inputs());
@@ -77,14 +92,31 @@ impl World {
             let before = Vec::from_iter(effects.targets().map(|name| (name, state.fields[name].clone())));
             masking = Some((weights, before));
         }
-        step.operation.start(&mut Context { executor, state, step: step.setup(*seed) }).await?;
+        step.operation
+            .start(&mut Context { executor, state, step: step.setup(*seed), field: &step.field })
+            .await?;
         if let Some((weights, before)) = &masking {
             for (name, before) in before {
                 executor.run(&Blend, &[before, weights], state.field_mut(name)).await?;
             }
         }
+        self.weights = masking.map(|(weights, _)| weights).filter(|_| self.keeps_weights);
         self.follow(plan);
         Ok(())
+    }
+
+    /// Runs every step of a recipe that it has just been started on.
+    pub(crate) async fn apply_all(&mut self, recipe: &Recipe) -> Result<()> {
+        for (index, step) in recipe.steps().iter().enumerate() {
+            self.apply_async(step).await.map_err(|error| step.blame(index, error))?;
+        }
+        Ok(())
+    }
+
+    /// Gives up a named field's memory.
+    pub(crate) fn release(&mut self, name: &str) {
+        self.plan.release(name);
+        self.state.fields.remove(name);
     }
 
     fn follow(&mut self, plan: Plan) {
@@ -101,7 +133,7 @@ impl World {
     }
 
     /// A field, stored now if it was only zeros or a mirror of the cells.
-    pub(crate) async fn field(&mut self, name: &str) -> Result<&Field> {
+    pub(crate) async fn stored(&mut self, name: &str) -> Result<&Field> {
         if !self.state.fields.contains_key(name) {
             self.plan.check_holds(name)?;
             let mut field = self.executor.zeros(name, self.state.size, format_of(name))?;
@@ -116,11 +148,11 @@ impl World {
     pub(crate) async fn read(&mut self, name: &str) -> Result<Cow<'_, Grid>> {
         // Otherwise a copy on the host would make a third.
         self.executor.trim().await?;
-        self.field(name).await?.read().await
+        self.stored(name).await?.read().await
     }
 
     pub(crate) async fn measure<R: Reduction>(&mut self, kernel: &R, name: &str) -> Result<R::Value> {
-        let field = self.field(name).await?.clone();
+        let field = self.stored(name).await?.clone();
         self.executor.reduce(kernel, &[&field]).await
     }
 
@@ -157,6 +189,11 @@ impl World {
     /// The distance between neighbouring points, as [`Recipe::cell_size`] gave it.
     pub fn cell_size(&self) -> f64 {
         self.state.cell_size
+    }
+
+    /// The names of its fields besides `height`, in the order of the alphabet.
+    pub fn field_names(&self) -> impl Iterator<Item = &str> {
+        self.plan.names()
     }
 
     /// The recipe's seed.

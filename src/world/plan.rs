@@ -1,15 +1,18 @@
 //! What a list of steps leaves behind, worked out from their effects before any of them runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::base::{Error, Format, Result, Size, refuse};
+use crate::base::{Format, Result, Size, refuse, unknown};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, format_of};
+use crate::params::names::{MASK_WORDS, is_field_name};
 use crate::recipe::Recipe;
 
 /// Asking the system for its free memory takes longer than a recipe that needs less than this.
 const BYTES_UNCHECKED: u64 = 64 << 20;
+/// Besides the heights.
+const MOST_FIELDS: usize = 256;
 
 /// How a field is held.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +24,30 @@ pub enum Held {
     Stored,
     /// Stored, until the named field that it describes is replaced.
     Measure(String),
+    /// No later step reads it and no output needs it, so it is gone.
+    Released,
+}
+
+/// For each step, the named fields that can go once it has run.
+pub type Releases = Vec<Vec<String>>;
+
+/// Those of a recipe of which only the `wanted` are needed at the end.
+pub fn releases(recipe: &Recipe, wanted: &[&str]) -> Releases {
+    let mut needed = BTreeSet::from_iter(wanted.iter().copied());
+    let mut releases = vec![Vec::new(); recipe.steps().len()];
+    for (step, released) in recipe.steps().iter().zip(&mut releases).rev().filter(|(step, _)| step.enabled())
+    {
+        let effects = step.effects();
+        let written = BTreeSet::from_iter(effects.writes.iter().map(|(name, _)| *name));
+        let used = &written | &effects.reads.iter().copied().collect();
+        released.extend(used.difference(&needed).filter(|name| is_named(name)).map(ToString::to_string));
+        needed = &(&needed - &written) | &effects.depends_on().collect();
+    }
+    releases
+}
+
+fn is_named(field: &str) -> bool {
+    field != HEIGHT && is_field_name(field)
 }
 
 #[derive(Clone)]
@@ -43,17 +70,42 @@ impl Plan {
 
     /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
     pub fn of(recipe: &Recipe) -> Result<Self> {
+        Self::releasing(recipe, &Releases::new())
+    }
+
+    pub fn releasing(recipe: &Recipe, releases: &Releases) -> Result<Self> {
         let mut plan = Self::new(recipe.grid_size()?);
-        for (number, step) in (1..).zip(recipe.steps()).filter(|(_, step)| step.enabled()) {
-            let at_step = |error: Error| error.at(format_args!("step {number} ({})", step.op()));
+        recipe.check_scale()?;
+        for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
+            let at_step = |error| step.blame(index, error);
             plan = plan.after(&step.effects()).map_err(at_step)?;
             step.operation.prepare(&step.setup(recipe.seed), plan.size).map_err(at_step)?;
+            releases.get(index).into_iter().flatten().for_each(|name| plan.release(name));
         }
         plan.check_memory().map(|()| plan)
     }
 
     pub fn held(&self, name: &str) -> Option<&Held> {
         self.fields.get(name)
+    }
+
+    pub fn release(&mut self, name: &str) {
+        self.fields.insert(name.into(), Held::Released);
+    }
+
+    /// The fields that steps have named, in the order of the alphabet. `height` is not one.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.keys().map(String::as_str).filter(|name| is_named(name))
+    }
+
+    /// Refuses a name that no step has written, with the nearest of those that one has and of the `others`.
+    pub fn check_written(&self, name: &str, others: &[&str]) -> Result<()> {
+        if self.held(name).is_none() {
+            let known =
+                Vec::from_iter([HEIGHT].into_iter().chain(self.names()).chain(others.iter().copied()));
+            refuse!("{}", unknown("field", name, &known));
+        }
+        Ok(())
     }
 
     pub fn has(&self, layer: Layer) -> bool {
@@ -73,9 +125,12 @@ impl Plan {
 
     /// The plan with one more step, unless that cannot run.
     pub fn after(&self, effects: &Effects) -> Result<Self> {
-        if let Some(name) = effects.reads.iter().find(|name| self.held(name).is_none()) {
-            refuse!("it reads the {name}, and no step before it makes any {name}");
+        if effects.reads.contains(&CELLS) && self.held(CELLS).is_none() {
+            refuse!("it reads the cells, and no step before it makes any cells");
         }
+        let others = if effects.is_masked { &MASK_WORDS[..] } else { &[] };
+        let written = effects.reads.iter().try_for_each(|name| self.check_written(name, others));
+        written.map_err(|error| error.at("it reads what no step before it writes"))?;
         let mut plan = self.clone();
         for name in self.needed(effects) {
             self.check_holds(name)?;
@@ -95,6 +150,9 @@ impl Plan {
                 Change::Discard => continue,
             };
             plan.fields.insert(name.to_string(), held);
+        }
+        if plan.names().count() > MOST_FIELDS {
+            refuse!("a recipe may name at most {MOST_FIELDS} fields: use one of them again");
         }
         plan.from_cells =
             plan.held(HEIGHT) == Some(&Held::Mirror) || (plan.from_cells && !effects.new_relief);
@@ -117,7 +175,10 @@ impl Plan {
         {
             let [needed, room] = [needed, room].map(|bytes| bytes >> 20);
             let size = self.size;
-            refuse!("size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size");
+            let fields = if self.names().next().is_some() { ", or fewer fields at once" } else { "" };
+            refuse!(
+                "size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size{fields}"
+            );
         }
         Ok(())
     }

@@ -26,6 +26,8 @@ struct Band {
     pitches: vec4<u32>,
     widths: vec4<u32>,
     heights: vec4<u32>,
+    // In a kernel that gathers: the first of the source's rows that are bound, and one past the last.
+    held_rows: vec2<u32>,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;

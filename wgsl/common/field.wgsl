@@ -40,6 +40,16 @@ fn second_at(at: vec2<i32>) -> i32 {
     return second[input_index(1u, input_place(1u, at))];
 }
 
+// In a kernel that gathers: whether this dispatch is the one that reads that row of the source.
+fn holds_row(y: i32) -> bool {
+    let row = input_place(0u, vec2(0, y)).y;
+    return row >= band.held_rows.x && row < band.held_rows.y;
+}
+
+fn is_first_part() -> bool {
+    return band.held_rows.x == 0u;
+}
+
 fn result_index(word: vec2<u32>) -> u32 {
     return word.y * band.result_pitch + word.x - band.result_origin;
 }
@@ -83,4 +93,14 @@ fn half_gradient(at: vec2<i32>) -> vec2<i32> {
 fn isqrt(n: i32) -> i32 {
     let guess = u32(sqrt(f32(n)));
     return i32(guess + u32((guess + 1u) * (guess + 1u) <= u32(n)) - u32(guess * guess > u32(n)));
+}
+
+// A vector's length, to 20 bits. The float is only a guess, which the low word of the squares settles.
+fn hypot(v: vec2<i32>) -> u32 {
+    let sides = bitcast<vec2<u32>>(abs(v));
+    let shift = 12u - min(countLeadingZeros(sides.x | sides.y), 12u);
+    let short = sides >> vec2(shift);
+    let guess = u32(length(vec2<f32>(short)));
+    let rest = bitcast<i32>(dot(short, short) - guess * guess);
+    return (guess + u32(rest > i32(2u * guess)) - u32(rest < 0)) << shift;
 }

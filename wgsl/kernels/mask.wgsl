@@ -2,6 +2,7 @@
 
 const SLOPE = 2u;
 const CELLS = 3u;
+const WEIGHTS = 4u;
 
 struct Weights {
     // The weight rises from x to y, and falls from z to w.
@@ -26,6 +27,9 @@ fn weight(at: vec2<i32>) -> u32 {
         return (u32(sum) << 16u) / u32(params.radius * params.radius);
     }
     var value = source_at(at);
+    if params.kind == WEIGHTS {
+        return u32(clamp(value, 0, i32(WHOLE)));
+    }
     if params.kind == SLOPE {
         let gradient = half_gradient(at);
         let shift = excess_bits(vec3(gradient, 0));

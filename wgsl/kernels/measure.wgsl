@@ -65,3 +65,23 @@ fn differs(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     atomicOr(&totals[0], bitcast<u32>(bits));
 }
+
+struct Mean { least: i32 }
+
+@group(0) @binding(PARAMS) var<uniform> params: Mean;
+
+// Two words of the sum of how far the chosen values are above the lowest possible, and their number.
+@compute @workgroup_size(WORKGROUP)
+fn mean(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x);
+    var sums = vec3(0u);
+    for (var y = strip.top; y < strip.bottom; y++) {
+        let at = vec2<i32>(vec2(strip.column, y));
+        let value = above(source_at(at), LOWEST);
+        sums += select(vec3(0u), vec3(value, u32(sums.x > ~value), 1u), second_at(at) >= params.least);
+    }
+    if sums.z > 0u {
+        atomicAdd(&totals[1], sums.y + u32(atomicAdd(&totals[0], sums.x) > ~sums.x));
+        atomicAdd(&totals[2], sums.z);
+    }
+}

@@ -6,6 +6,14 @@ const UNIT = 32768;
 const SHIFTS = vec2(GOLDEN, 0xc2b2ae35u);
 // The least share of its detail that a ridge keeps, in a valley.
 const LEAST_CREST = UNIT / 8;
+// The share of a dune that faces the wind is 3 over this.
+const DUNE_PARTS = 4;
+
+const RIDGED = 1u;
+const BILLOW = 3u;
+const CELLULAR = 4u;
+const DUNES = 5u;
+override KIND: u32 = 0u;
 
 struct Fractal {
     key: vec2<u32>,
@@ -17,7 +25,6 @@ struct Fractal {
     octaves: u32,
     gain: i32,
     first_weight: i32,
-    ridged: u32,
     warp: i32,
     height: i32,
 }
@@ -47,6 +54,34 @@ fn gradient_noise(start: vec2<u32>, octave: u32, draw: u32) -> i32 {
     return rows.x + (((rows.y - rows.x) * fade.y) >> 13u);
 }
 
+// The distance to the nearest of the points that lie one to a lattice cell.
+fn cellular(start: vec2<u32>, octave: u32) -> i32 {
+    let place = wrapped(start + ((SHIFTS * (octave + 1u)) >> vec2(10u)));
+    let period = params.period << vec2(octave);
+    let t = vec2<i32>(((place << vec2(octave)) >> vec2(7u)) & vec2(0x7fffu));
+    var least = 1u << 30u;
+    for (var index = 0u; index < 9u; index++) {
+        let step = vec2(index % 3u, index / 3u);
+        let unwrapped = (place >> vec2(22u - octave)) + step - 1u;
+        let cell = min(min(unwrapped, unwrapped + period), select(unwrapped, vec2(0u), unwrapped == period));
+        let drawn = hash(params.key, cell.x, cell.y, octave);
+        let way = t + (1 - vec2<i32>(step)) * UNIT - vec2<i32>(vec2(drawn >> 17u, drawn & 0x7fffu));
+        let sides = vec2<u32>(min(abs(way), vec2(UNIT)));
+        least = min(least, dot(sides, sides));
+    }
+    return isqrt(i32(least));
+}
+
+// Ridges across the wind, with a long back and a short face, whose crests wander and die away.
+fn dune(place: vec2<u32>, octave: u32, wander: i32) -> i32 {
+    let phase = (i32((place.x << octave) >> 6u) + wander + (wander >> 1u)) & (UNIT - 1);
+    let back = min(phase * DUNE_PARTS / 3, UNIT);
+    let face = min((UNIT - phase) * DUNE_PARTS, UNIT);
+    let profile = min((((back * back) >> 15u) * (2 * UNIT - back)) >> 15u, (face * face) >> 15u);
+    let height = clamp(UNIT * 5 / 8 + gradient_noise(place, min(octave + 1u, 13u), octave + 24u), 0, UNIT);
+    return (profile * height) >> 15u;
+}
+
 fn new_value(at: vec2<u32>, height: i32) -> i32 {
     let whole = at * params.cells;
     let part = (whole % params.divisor) << vec2(16u);
@@ -63,11 +98,20 @@ fn new_value(at: vec2<u32>, height: i32) -> i32 {
     var crest = UNIT;
     for (var octave = 0u; octave < params.octaves; octave++) {
         let value = clamp(2 * gradient_noise(place, octave, octave), -UNIT, UNIT);
-        // A ridge's detail gathers on the crests of the octave before.
-        let sharp = UNIT - abs(value);
-        let ridge = (((sharp * sharp) >> 15u) * crest) >> 15u;
-        crest = min(2 * ridge + LEAST_CREST, UNIT);
-        sum += (select(UNIT / 2 + (value >> 1u), ridge, params.ridged == 1u) * weight) >> 8u;
+        var layer = UNIT / 2 + (value >> 1u);
+        if KIND == RIDGED {
+            // A ridge's detail gathers on the crests of the octave before.
+            let sharp = UNIT - abs(value);
+            layer = (((sharp * sharp) >> 15u) * crest) >> 15u;
+            crest = min(2 * layer + LEAST_CREST, UNIT);
+        } else if KIND == BILLOW {
+            layer = (abs(value) * (2 * UNIT - abs(value))) >> 15u;
+        } else if KIND == CELLULAR {
+            layer = cellular(place, octave);
+        } else if KIND == DUNES {
+            layer = dune(place, octave, value >> 1u);
+        }
+        sum += (layer * weight) >> 8u;
         weight = (weight * params.gain) >> 15u;
     }
     let lift = bitcast<i32>(scale_to(u32(min(sum, 0x3fffff)) << 10u, u32(params.height)));

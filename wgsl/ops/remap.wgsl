@@ -1,9 +1,10 @@
-// Stretches the heights from `least` upwards.
+// Stretches the heights from `least` to `most`.
 
 struct Stretch {
     // In 32.32 fixed point, the whole part first.
     factor: vec2<u32>,
     least: i32,
+    most: i32,
     low: i32,
     high: i32,
 }
@@ -11,7 +12,7 @@ struct Stretch {
 @group(0) @binding(PARAMS) var<uniform> params: Stretch;
 
 fn new_value(at: vec2<u32>, height: i32) -> i32 {
-    let rise = above(height, params.least);
+    let rise = above(min(height, params.most), params.least);
     let fraction = select(scale_to(rise, params.factor.y - 1u), 0u, params.factor.y == 0u);
     let scaled = min(rise * params.factor.x + fraction, above(params.high, params.low));
     return params.low + bitcast<i32>(scaled);

@@ -37,6 +37,10 @@ pub enum Work {
     Sprites,
     /// The heights, with one more point each way.
     Resample(Filter),
+    /// The heights, turned and put on themselves.
+    Stamp,
+    /// So many short strokes in one step, scattered over the grid.
+    Strokes(u32),
     NormalMap,
     Copy,
     Mirror,
@@ -53,6 +57,11 @@ const SOUP: &[&str] = &["cells density=0.5"];
 const ROUGH: &[&str] = &["random"];
 const BOTH: &[&str] = &["cells", "random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
+const TWO_FIELDS: &[&str] = &["random", "random field=other variant=1"];
+const MOUNTAINS: &[&str] = &["reset", "noise kind=ridged height=500"];
+const NOISE: &[&str] = &["reset", "noise"];
+/// A tenth of the grid long, and a thirtieth wide.
+const STROKE: &str = "brush strokes=[{ points = [[0.45, 0.5], [0.5, 0.52], [0.55, 0.5]], radius = 32 }]";
 const LARGEST_DUNGEON: Work = Work::Layout("dungeon width=4096 height=4096", 1);
 
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
@@ -97,12 +106,26 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 
 const NAMED: &[Case] = &[
     case("copy", 4096, ROUGH, Work::Copy),
+    step("combine", 4096, TWO_FIELDS, "combine with=other").against("copy"),
     step("reset", 4096, ROUGH, "reset"),
     step("random", 4096, ROUGH, "random variant=1").baseline("random variant=1"),
     step("fault-10", 2048, ROUGH, "fault count=10").baseline("fault count=10"),
     step("fault-1000", 2048, ROUGH, "fault count=1000").against("fault-10"),
     step("smooth", 4096, ROUGH, "smooth passes=16").baseline("smooth passes=3"),
-    step("erode", 513, &["reset", "noise"], "erode"),
+    step("erode", 513, NOISE, "erode"),
+    step("erode-2049", 2049, MOUNTAINS, "erode").on_request(),
+    step("road-2049", 2049, MOUNTAINS, "road points=[[0.02, 0.02], [0.98, 0.98]]")
+        .on_request()
+        .against("erode-2049"),
+    step("road", 513, &["reset", "noise height=12"], "road width=2"),
+    step("noise", 2049, ROUGH, "noise"),
+    step("brush", 2049, ROUGH, STROKE).against("noise"),
+    case("brush-1000", 2049, ROUGH, Work::Strokes(1000)).on_request(),
+    case("brush-10000", 2049, ROUGH, Work::Strokes(10_000)).on_request().against("brush-1000"),
+    case("stamp", 1024, ROUGH, Work::Stamp),
+    step("derive", 1024, ROUGH, "derive field=steep"),
+    step("derive-distance", 1024, ROUGH, "derive field=far kind=distance level=8.9"),
+    step("smooth-radius", 1024, ROUGH, "smooth radius=32"),
     step("thermal", 1024, ROUGH, "thermal passes=4"),
     step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
     case("resample", 1024, ROUGH, Work::Resample(Filter::Bilinear)),

@@ -2,18 +2,23 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
 use pollster::block_on;
 
 use super::cases::{Case, Work};
 use super::timing::Trial;
 use crate::art::{Image, SpriteCache};
-use crate::base::{Monitor, Result, Size};
+use crate::base::{Choice, Key, Monitor, Result, Size};
 use crate::compute::measure::{Extremes, Population};
 use crate::compute::{Backend, Field, Gpu, Kernel, Resample, Shader, Strips, cpu, kernel_shader, uniform};
 use crate::formats::maps::{Map, MapKind};
+use crate::ops::height::brush::{Brush, Stroke, Tool};
 use crate::ops::height::import::{Bicubic, Filter};
+use crate::ops::height::stamp::Imprint;
 use crate::ops::layout::level::BuildLevel;
+use crate::ops::mode::Mode;
 use crate::ops::{CELLS, HEIGHT, Layer};
+use crate::params::{Places, Rows};
 use crate::recipe::{Recipe, Step};
 use crate::render::{Quality, Renderer, View, resources::texture_of};
 use crate::world::{Mirror, World};
@@ -54,14 +59,19 @@ impl Kernel for CopyField {
     }
 }
 
-/// The digest of the layer that changed last.
+/// The digests of the layer that changed last, and of the named fields.
 pub fn digest(world: &mut World) -> Result<String> {
-    Ok(match world.plan.changed.last() {
-        Some(Layer::Cells) => world.cells()?.digest(),
-        Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
-        Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
-        Some(Layer::Height) | None => world.heights()?.digest(),
-    })
+    let mut fields = String::new();
+    for name in Vec::from_iter(world.field_names().map(str::to_owned)) {
+        fields += &world.field(&name)?.digest();
+    }
+    Ok(fields
+        + &match world.plan.changed.last() {
+            Some(Layer::Cells) => world.cells()?.digest(),
+            Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
+            Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
+            Some(Layer::Height) | None => world.heights()?.digest(),
+        })
 }
 
 fn tenfold_level() -> Result<Step> {
@@ -71,6 +81,17 @@ fn tenfold_level() -> Result<Step> {
     level.entities.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
     level.resources.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
     Step::of(level)
+}
+
+/// Each tool takes its turn.
+fn strokes(count: u32) -> Result<Step> {
+    let mut rng = Key::new(0, "strokes", 0).rng();
+    let stroke = |tool: &Tool| {
+        let start = [rng.fraction(), rng.fraction()];
+        let points = Places::new(&[start, start.map(|part| part + 0.04 * (rng.fraction() - 0.5))]);
+        Stroke { tool: *tool, points, radius: Some(16.0), strength: 0.5, ..Stroke::default() }
+    };
+    Step::of(Brush { strokes: Rows(Tool::ALL.iter().cycle().take(count as usize).map(stroke).collect()) })
 }
 
 impl Tuned {
@@ -84,6 +105,7 @@ impl Tuned {
                 (0..count).map(|variant| step.with_variant(variant)).collect()
             }
             Work::TenfoldLevel => vec![tenfold_level()?],
+            Work::Strokes(count) => vec![strokes(count)?],
             Work::Frame { life: true, .. } => vec!["life".parse()?],
             Work::Mirror => size.check_holds_heights().map(|()| Vec::new())?,
             _ => Vec::new(),
@@ -113,7 +135,14 @@ impl Tuned {
         match self.work {
             Work::Resample(Filter::Bilinear) => self.make(&Resample, HEIGHT, finer).await,
             Work::Resample(Filter::Bicubic) => self.make(&Bicubic, HEIGHT, finer).await,
-            Work::NormalMap => self.make(&Map::new(MapKind::Normal, glam::DVec2::ONE), HEIGHT, size).await,
+            Work::NormalMap => self.make(&Map::new(MapKind::Normal, DVec2::ONE), HEIGHT, size).await,
+            Work::Stamp => {
+                let axes = [DVec2::new(0.4, 0.3), DVec2::new(-0.3, 0.4)].map(|way| way * size.spans());
+                let kernel = Imprint::new(0.5 * size.spans(), axes, [size; 2], 0.3, Mode::Max);
+                let mut result = world.stored(HEIGHT).await?.clone();
+                world.executor.run(&kernel, &[&world.state.fields[HEIGHT]], &mut result).await?;
+                Ok(Made::Field(result))
+            }
             Work::Copy => self.make(&CopyField, HEIGHT, size).await,
             Work::Mirror => self.make(&Mirror, CELLS, size).await,
             Work::Extremes => Ok(Made::Measure(format!("{:?}", world.measure(&Extremes, HEIGHT).await?))),
@@ -135,7 +164,7 @@ impl Tuned {
                 }
                 Ok(Made::Layer)
             }
-            Work::Step(_) | Work::Example(_) | Work::Layout(..) | Work::TenfoldLevel => {
+            Work::Step(_) | Work::Example(_) | Work::Strokes(_) | Work::Layout(..) | Work::TenfoldLevel => {
                 for step in &self.steps {
                     world.apply_async(step).await?;
                 }
@@ -148,7 +177,9 @@ impl Tuned {
 impl Trial for Tuned {
     fn prepare(&mut self) -> Result<()> {
         // Only a step spoils the state that it starts from.
-        if matches!(self.work, Work::Step(_) | Work::Example(_)) || self.world.plan.changed.is_empty() {
+        if matches!(self.work, Work::Step(_) | Work::Example(_) | Work::Strokes(_))
+            || self.world.plan.changed.is_empty()
+        {
             self.setup.steps().iter().try_for_each(|step| self.world.apply(step))?;
         }
         Ok(())

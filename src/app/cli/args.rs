@@ -1,14 +1,15 @@
 //! The command line's grammar, and the recipe and view that it describes.
 
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::app::export::Exporter;
-use crate::base::{Files, Monitor, Result, Size, refuse, unknown};
+use crate::base::{Files, Monitor, Result, Size, files, refuse, unknown};
 use crate::formats::{Options, Tileset};
-use crate::recipe::{Recipe, parse_seed};
+use crate::recipe::{MAX_BYTES, Recipe, parse_seed};
 use crate::render::{Camera, Picture, Textures, View};
 
 const EXAMPLES: &str = "\
@@ -17,13 +18,17 @@ Examples:
   terrakiln islands                           open it on a built-in example
   terrakiln run peaks -o height.tif -o view=peaks.png
   terrakiln run alpine -o unreal=alps
+  terrakiln run village --size 2049 --set 2.scale=6 -o field:road=road.png
   terrakiln run scrap-job -o level.json -o building.gif
   terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
   terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
 
+const STANDARD_INPUT: &str = "-";
+
 const OUTPUTS: &str = "\
 Writes a file; may be repeated. Without LAYER=, the layer that changed last and has the format.
   height   .tif .exr (true heights), .png .r16 .raw (16 bits), .glb
+  field:NAME   a named field, in any of those formats
   normal, slope, splat, flow   .png
   unreal, unity, godot   a folder, ready to import
   cells    .rle .cells .png .gif
@@ -60,6 +65,9 @@ pub enum Command {
         /// Prints the manual's reference page
         #[arg(long)]
         markdown: bool,
+        /// Prints them as JSON
+        #[arg(long, conflicts_with = "markdown")]
+        json: bool,
     },
     /// Lists the adapters, their limits and the largest grids that they hold
     Info,
@@ -85,19 +93,25 @@ pub enum BackendChoice {
 
 #[derive(Args)]
 pub struct Work {
-    /// A recipe, a Life pattern, a heightmap or a level; or an example: alpine, archipelago, canyon, peaks, downs,
-    /// islands, mixed, life, dungeon, cave, scrap-job or busy-field
+    /// A recipe, a Life pattern, a heightmap or a level; - for a recipe on standard input; or an example: village,
+    /// alpine, archipelago, canyon, peaks, downs, islands, mixed, life, dungeon, cave, scrap-job or busy-field
     #[arg(value_name = "FILE")]
     pub recipe: Option<PathBuf>,
-    /// The grid's size, in place of the recipe's
-    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
-    pub size: Option<Size>,
+    /// The grid's size, in place of the recipe's. With an extent, N is the longer side and the shape stays
+    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true, value_parser = size)]
+    pub size: Option<(Size, bool)>,
     /// The seed, in place of the recipe's
     #[arg(long, value_name = "N", value_parser = parse_seed, allow_hyphen_values = true)]
     seed: Option<u64>,
     /// Appends a step; may be repeated. `terrakiln ops` lists them
     #[arg(long = "step", value_name = "'OP key=value …'")]
     pub steps: Vec<String>,
+    /// Changes a parameter of step N, counted from 1; may be repeated. With no value it takes its default
+    #[arg(long = "set", value_name = "N.KEY=VALUE")]
+    settings: Vec<String>,
+    /// The length of the longer side, in the unit of the heights. --size then changes only the detail
+    #[arg(long, value_name = "LENGTH", allow_hyphen_values = true, conflicts_with = "cell_size")]
+    extent: Option<f64>,
     /// The distance between neighbouring points, in the unit of the heights
     #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true)]
     cell_size: Option<f64>,
@@ -213,6 +227,7 @@ impl Work {
         let monitor = monitor.clone();
         let options = Options {
             range,
+            field: None,
             crop,
             frames,
             tiles,
@@ -231,7 +246,7 @@ impl Work {
 
     /// The files that it names to be read, but for those of its steps.
     pub fn inputs(&self) -> impl Iterator<Item = PathBuf> {
-        let recipe = self.recipe.iter().filter(|_| self.example().is_none());
+        let recipe = self.recipe.iter().filter(|path| self.example().is_none() && *path != STANDARD_INPUT);
         recipe.chain(&self.tileset).chain(&self.look.textures).cloned()
     }
 
@@ -245,6 +260,9 @@ impl Work {
     pub fn recipe(&self) -> Result<(Recipe, bool)> {
         let (mut recipe, is_recipe) = match (self.example(), &self.recipe) {
             (Some(text), _) => (text.parse()?, false),
+            (_, Some(path)) if path == STANDARD_INPUT => {
+                (piped_recipe().map_err(|error| error.at("standard input"))?, false)
+            }
             (_, Some(word)) if word.extension().is_none() && !word.exists() => {
                 let names = Vec::from_iter(Recipe::examples().map(|(name, _)| name)).join(", ");
                 let word = word.display();
@@ -254,16 +272,35 @@ impl Work {
             (_, Some(path)) => Recipe::for_file(&Files::default(), path)?,
             _ => (Recipe::default(), false),
         };
-        recipe.size = self.size.or(recipe.size);
         recipe.seed = self.seed.unwrap_or(recipe.seed);
         self.cell_size.map_or(Ok(()), |distance| recipe.set_cell_size(distance))?;
+        self.extent.map_or(Ok(()), |length| recipe.set_extent(length))?;
         recipe.set_sea_level(self.look.sea_level.or(recipe.sea_level()))?;
         for text in &self.steps {
             let pushed = text.parse().and_then(|step| recipe.push(step));
             pushed.map_err(|error| error.at(format_args!("--step '{text}'")))?;
         }
+        recipe.set(self.settings.iter().map(String::as_str)).map_err(|error| error.at("--set"))?;
+        match self.size {
+            Some((size, true)) if recipe.extent().is_some() => recipe.set_detail(size.width)?,
+            size => recipe.size = size.map(|(size, _)| size).or(recipe.size),
+        }
         Ok((recipe, is_recipe))
     }
+}
+
+fn piped_recipe() -> Result<Recipe> {
+    let mut bytes = Vec::new();
+    match std::io::stdin().take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes) {
+        Ok(count) if count > MAX_BYTES => refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20),
+        Ok(_) => files::text(&bytes).parse(),
+        Err(error) => refuse!("{error}"),
+    }
+}
+
+/// And whether it was one number.
+fn size(text: &str) -> Result<(Size, bool)> {
+    Ok((text.parse()?, text.trim().parse::<u32>().is_ok()))
 }
 
 fn seeds(text: &str) -> Result<RangeInclusive<u64>, String> {

@@ -1,9 +1,8 @@
-//! What a run leaves: the `-o` files, checked before the work and written after it, and its report.
+//! What a run leaves: the `-o` files, checked before the work and written after it.
 
 use std::ops::RangeInclusive;
 
 use pollster::block_on;
-use serde_json::{Value, json};
 
 use super::args::Work;
 use super::progress::with_progress;
@@ -11,19 +10,21 @@ use super::{ignored, note};
 use crate::app::export::{Exporter, Outlook, SEED, Subject, Target};
 use crate::base::files::extension;
 use crate::base::{Monitor, Result, refuse};
-use crate::compute::{Backend, Gpu, cpu};
+use crate::compute::Backend;
 use crate::formats::sheet::{self, Sheet, THUMBNAIL};
-use crate::ops::{HEIGHT, Layer};
+use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::render::View;
-use crate::world::{Held, Plan, World};
+use crate::world::{Plan, Releases, World, releases};
 
 pub struct Outputs {
     targets: Vec<Target>,
     pub exporter: Exporter,
     sheet: Sheet,
     /// The recipe's, as it was at the start.
-    plan: Plan,
+    pub plan: Plan,
+    /// When its fields can go, which is once no later step and no output needs them.
+    pub releases: Releases,
 }
 
 impl Outputs {
@@ -47,14 +48,16 @@ impl Outputs {
             }
         }
         let exporter = work.exporter(monitor)?;
-        let plan = Plan::of(recipe)?;
+        let releases =
+            releases(recipe, &Vec::from_iter(targets.iter().filter_map(|target| target.field.as_deref())));
+        let plan = Plan::releasing(recipe, &releases)?;
         let outputs =
             targets.iter().map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target));
         let inputs = work.inputs().chain(recipe.steps().iter().flat_map(Step::inputs)).collect();
         Outlook { outputs: outputs.collect(), inputs, size: plan.size, options: &exporter.options }
             .check(&seeds)?;
         targets.iter().try_for_each(|target| target.check_writable(*seeds.start()))?;
-        Ok(Self { targets, exporter, sheet: Sheet::default(), plan })
+        Ok(Self { targets, exporter, sheet: Sheet::default(), plan, releases })
     }
 
     /// Checks that the recipe makes what each output needs, and warns of the options that none uses.
@@ -90,6 +93,7 @@ impl Outputs {
             let mut write = || {
                 exporter.options.monitor.check()?;
                 let subject = target.subject(&world.plan)?;
+                exporter.options.field = target.field.clone();
                 let path = target.path_for(world.seed())?;
                 let monitor = exporter.options.monitor.clone();
                 let write = || block_on(exporter.write(subject, &path, recipe, world, view));
@@ -123,44 +127,4 @@ impl Outputs {
         }
         Ok(())
     }
-}
-
-/// One line of JSON, or a line of text for the run and one for each layer. A timing is an op and its seconds.
-pub fn report(world: &mut World, timings: &[(&str, f64)], as_json: bool) -> Result<String> {
-    let seed = world.seed().to_string();
-    let size = world.size();
-    let gpu = world.backend().gpu();
-    let adapter = gpu.map_or_else(cpu::name, Gpu::name);
-    let backend = if gpu.is_some() { "gpu" } else { "cpu" };
-    let seconds = timings.iter().fold(0.0, |sum, (_, seconds)| sum + seconds);
-    let mut text = format!("seed {seed}, {size}, {seconds:.3} s on {adapter}");
-    let mut line = json!({ "seed": seed, "size": [size.width, size.height], "cell_size": world.cell_size(), "backend": backend, "adapter": adapter });
-    let mut add = |layer: &str, digest: String, summary: String, facts: Value| {
-        text += &format!("\n  {layer:<8} {digest}  {summary}");
-        line[layer] = facts;
-        line[layer]["digest"] = digest.into();
-    };
-    let own_heights = world.plan.has(Layer::Height) && world.plan.held(HEIGHT) != Some(&Held::Mirror);
-    if own_heights && size.check_holds_heights().is_ok() {
-        let [min, max] = world.height_range()?;
-        let facts = json!({ "min": min, "max": max });
-        add("height", world.heights()?.digest(), format!("from {min:.3} to {max:.3}"), facts);
-    }
-    if world.plan.has(Layer::Cells) {
-        let population = world.population()?;
-        let generation = world.generation();
-        let facts = json!({ "population": population, "generation": generation });
-        let summary = format!("{population} alive at generation {generation}");
-        add("cells", world.cells()?.digest(), summary, facts);
-    }
-    if let Some(map) = world.dungeon() {
-        let rooms = map.rooms.len();
-        add("dungeon", map.digest(), format!("{rooms} rooms"), json!({ "rooms": rooms }));
-    }
-    if let Some(level) = world.level() {
-        let bodies = level.asteroids.len();
-        add("level", level.digest(), format!("{bodies} bodies"), json!({ "bodies": bodies }));
-    }
-    line["steps"] = timings.iter().map(|(op, seconds)| json!({ "op": op, "seconds": seconds })).collect();
-    Ok(if as_json { line.to_string() } else { text })
 }

@@ -1,8 +1,9 @@
 //! `terrakiln run`.
 
 use super::args::{BackendChoice, Batch, Work};
-use super::output::{Outputs, report};
+use super::output::Outputs;
 use super::progress::with_progress;
+use super::report::Report;
 use super::{note, print};
 use crate::base::{Error, Monitor, Result, refuse};
 use crate::compute::{Backend, Gpu};
@@ -69,18 +70,24 @@ fn open_backend(choice: BackendChoice) -> Result<Backend> {
 
 /// Runs the recipe, writes its files and returns what should be printed.
 fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Outputs) -> Result<Option<String>> {
-    let monitor = &outputs.exporter.options.monitor;
-    let mut world = World::start(recipe, backend, monitor)?;
+    let monitor = &outputs.exporter.options.monitor.clone();
+    let mut world = World::planned(recipe, outputs.plan.size, backend, monitor)?;
     pollster::block_on(backend.finish())?;
     let count = recipe.enabled_steps().count();
-    let mut timings = Vec::new();
-    for (number, step) in (1..).zip(recipe.enabled_steps()) {
+    let mut report = (work.json || work.outputs.is_empty()).then(Report::default);
+    let steps = recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled());
+    for (number, (index, step)) in (1..).zip(steps) {
         monitor.check()?;
         let label = format!("step {number} of {count}, {}", step.op());
-        let time = with_progress(label, monitor, || world.apply_timed(step))?;
-        timings.push((step.op(), time.as_secs_f64()));
+        let time = with_progress(label, monitor, || world.apply_timed(step))
+            .map_err(|error| step.blame(index, error))?;
+        report.iter_mut().for_each(|report| report.timings.push((step.op(), time.as_secs_f64())));
+        for name in &outputs.releases[index] {
+            report.as_mut().map_or(Ok(()), |report| report.note_field(&mut world, name))?;
+            world.release(name);
+        }
     }
     world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     outputs.write(recipe, &mut world, &work.look.view())?;
-    (work.json || work.outputs.is_empty()).then(|| report(&mut world, &timings, work.json)).transpose()
+    report.map(|report| report.finish(&mut world, work.json)).transpose()
 }

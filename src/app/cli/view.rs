@@ -1,7 +1,8 @@
 //! `terrakiln view`.
 
 use super::args::{BackendChoice, Work};
-use super::output::{Outputs, report};
+use super::output::Outputs;
+use super::report::Report;
 use super::{note, print};
 use crate::app::export::USUAL_RESOLUTION;
 use crate::app::viewer::{self, Closed, Start};
@@ -42,9 +43,9 @@ fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) 
     }
     let run = || {
         let mut world = World::start(&recipe, &backend, monitor)?;
-        recipe.steps().iter().try_for_each(|step| world.apply(step)).map(|()| world)
+        pollster::block_on(world.apply_all(&recipe)).map(|()| world)
     };
     let mut world = world.map_or_else(run, Ok)?;
     outputs.write(&recipe, &mut world, &view).and_then(|()| outputs.finish())?;
-    if work.json { print(report(&mut world, &[], true)?) } else { Ok(()) }
+    if work.json { print(Report::default().finish(&mut world, true)?) } else { Ok(()) }
 }

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 pub use clashes::Outlook;
 
 use crate::base::files::extension;
-use crate::base::{Files, Monitor, Result, Transaction, refuse, unknown};
+use crate::base::{Error, Files, Monitor, Result, Transaction, refuse, unknown};
 use crate::compute::{Backend, Gpu};
 use crate::formats::{self, CONTENTS, Content, Options};
 use crate::ops::Layer;
+use crate::params::names::read_name;
 use crate::recipe::Recipe;
 use crate::render::{Renderer, Textures, View};
 use crate::world::{Plan, World};
@@ -62,10 +63,20 @@ pub struct Target {
     /// What it may hold: one thing if the user named it, else all that have its format.
     pub candidates: Vec<Subject>,
     pub path: PathBuf,
+    /// The named field that it takes in place of the heights.
+    pub field: Option<String>,
 }
 
 impl Target {
     pub fn parse(argument: &Path) -> Result<Self> {
+        let prefix = argument.to_str().and_then(|text| text.split_once(':'));
+        if let Some((_, rest)) = prefix.filter(|(word, _)| word.eq_ignore_ascii_case("field")) {
+            let Some((name, path)) = rest.split_once('=') else {
+                refuse!("{} names no file: write it as in field:road=road.png", argument.display());
+            };
+            let target = Self::new(&[Subject::Content(Layer::Height.into())], from_home(Path::new(path)))?;
+            return Ok(Self { field: Some(read_name(name, &[])?.to_string()), ..target });
+        }
         let is_word = |(name, _): &(&str, &str)| !name.is_empty() && name.chars().all(char::is_alphabetic);
         let Some((name, path)) = argument.to_str().and_then(|text| text.split_once('=')).filter(is_word)
         else {
@@ -92,11 +103,16 @@ impl Target {
             let allowed = Vec::from_iter(offered.iter().map(format)).join("; ");
             refuse!("cannot write {}: its extension names no format (allowed: {allowed})", path.display());
         }
-        Ok(Self { candidates, path })
+        Ok(Self { candidates, path, field: None })
     }
 
     /// What it gets from a world with this plan.
     pub fn subject(&self, plan: &Plan) -> Result<Subject> {
+        if let Some(name) = &self.field {
+            let written = plan.check_written(name, &[]).and_then(|()| plan.size.check_holds_heights());
+            let at_path = |error: Error| error.at(format_args!("cannot write {}", self.path.display()));
+            return written.map(|()| self.candidates[0]).map_err(at_path);
+        }
         let mut layers = plan.changed.iter().rev().copied().map(Some).chain([None]);
         let made_from = |layer| self.candidates.iter().find(|subject| subject.layer() == layer);
         let Some(subject) = layers.find_map(made_from) else {
@@ -198,7 +214,8 @@ impl Exporter {
                 formats::save_rgb(path, size, &picture.pixels, &self.options)?;
             }
         }
-        notes.insert(0, format!("wrote {} to {}", subject.name(), path.display()));
+        let name = self.options.field.as_ref().map_or(subject.name().into(), |name| format!("field:{name}"));
+        notes.insert(0, format!("wrote {name} to {}", path.display()));
         Ok(notes)
     }
 }

@@ -6,6 +6,8 @@ use crate::base::{Fixed, Size};
 
 /// All of an amount, as a share.
 pub const WHOLE: u32 = Fixed::ONE.0 as u32;
+/// Adding 2^52 leaves a whole number in a double's low bits, which vectorises where a cast does not.
+pub const WHOLE_IN_LOW_BITS: f64 = (1u64 << 52) as f64;
 
 /// A field that is read.
 #[derive(Clone, Copy, Default)]
@@ -70,4 +72,13 @@ pub fn ramp(value: i32, low: i32, high: i32) -> u32 {
 /// The number of bits by which a vector must shrink, to 14 a part, for its squared length to fit.
 pub fn excess_bits(v: IVec3) -> u32 {
     18u32.saturating_sub(v.abs().max_element().leading_zeros())
+}
+
+/// A vector's length, to 20 bits. A double's root of so small a number has the true floor.
+#[inline(always)]
+pub fn hypot(x: i32, y: i32) -> u32 {
+    let sides = [x.unsigned_abs(), y.unsigned_abs()];
+    let shift = 12u32.saturating_sub((sides[0] | sides[1]).leading_zeros());
+    let [x, y] = sides.map(|side| f64::from((side >> shift) as i32));
+    (((x * x + y * y).sqrt().floor() + WHOLE_IN_LOW_BITS).to_bits() as u32) << shift
 }

@@ -1,6 +1,7 @@
 //! Running a kernel's twin on every core.
 
 mod arithmetic;
+mod sampling;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -8,7 +9,8 @@ use bytemuck::Pod;
 use glam::IVec2;
 use rayon::prelude::*;
 
-pub use arithmetic::{Input, WHOLE, above, excess_bits, lerp, part_of, ramp};
+pub use arithmetic::{Input, WHOLE, WHOLE_IN_LOW_BITS, above, excess_bits, hypot, lerp, part_of, ramp};
+pub use sampling::{bounded_cubic, sag};
 
 use super::kernel::MAX_INPUTS;
 use crate::base::{Grid, Monitor, Result};

@@ -23,6 +23,7 @@ uniform! {
         pitches: UVec4,
         widths: UVec4,
         heights: UVec4,
+        held_rows: UVec2,
     }
 }
 
@@ -41,6 +42,8 @@ pub struct Job {
     /// Each row's work, in copied words.
     pub row_work: u64,
     pub inputs: Vec<Plane>,
+    /// The rows of the first input that are bound, where they do not follow those written.
+    pub held_rows: Option<Range<u32>>,
     pub result: Plane,
     pub params: Option<Buffer>,
     pub list: Option<Buffer>,
@@ -68,6 +71,7 @@ impl Job {
             params: buffer(&kernel.bytes(), BufferUsages::UNIFORM),
             list: buffer(bytemuck::cast_slice(kernel.list()), BufferUsages::STORAGE),
             scratch: None,
+            held_rows: None,
             status: status.plane().map(|status| status.buffer.clone()),
             inputs,
             gpu,
@@ -94,7 +98,8 @@ impl Job {
         let strips = (invocations / u64::from(self.columns))
             .min(gpu.tuning.submission_work() / (self.row_work * strip_rows));
         let mut rows = (strips.max(1) * strip_rows).min(size.height.into()) as u32;
-        let planes = self.inputs.iter().map(|input| (input, self.halo)).chain([(&self.result, 0)]);
+        let following = self.inputs.iter().skip(self.held_rows.is_some().into());
+        let planes = following.map(|input| (input, self.halo)).chain([(&self.result, 0)]);
         for (plane, halo) in planes.filter(|(plane, _)| !plane.fits_one_binding()) {
             // A plane of another height is read in proportion, which can round outwards at both ends.
             let slack = u32::from(plane.size.height != size.height);
@@ -115,7 +120,23 @@ impl Job {
         Ok(bands.map(move |(done, count)| self.band(rows.start + done..rows.start + done + count)))
     }
 
+    /// For a kernel that may read any row of its first input: covers the grid once for each part of that which
+    /// fits a binding. The shader asks `holds_row`, and leaves alone what another part will give.
+    pub fn gather(self) -> Result<impl Iterator<Item = Command>> {
+        let source = &self.inputs[0];
+        let part = |(top, count)| Self { held_rows: Some(top..top + count), ..self.clone() }.bands();
+        let parts = runs(source.size.height, source.window_rows(self.halo)?).map(part);
+        Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten())
+    }
+
     pub fn band(&self, rows: Range<u32>) -> Command {
+        let count = rows.len() as u32;
+        let strips = self.columns * count.div_ceil(self.shape.strip_rows);
+        self.dispatch(rows, strips, self.row_work * u64::from(count))
+    }
+
+    /// So many invocations, which write within `rows`.
+    pub fn dispatch(&self, rows: Range<u32>, invocations: u32, work: u64) -> Command {
         let Self { gpu, shape, columns, .. } = self;
         let result = self.result.window(&rows, 0);
         let mut band = Band {
@@ -125,6 +146,7 @@ impl Job {
             columns: *columns,
             result_origin: result.origin,
             result_pitch: self.result.pitch,
+            held_rows: self.held_rows.as_ref().map_or(UVec2::ZERO, |held| UVec2::new(held.start, held.end)),
             ..Band::default()
         };
         let mut inputs = [None, None, None, None];
@@ -133,7 +155,8 @@ impl Job {
             let own_last = u64::from(self.size.height - 1).max(1);
             let first = (u64::from(rows.start) * last / own_last) as u32;
             let end = (u64::from(rows.end - 1) * last).div_ceil(own_last) as u32 + 1;
-            let window = plane.window(&(first..end), self.halo);
+            let held = self.held_rows.clone().filter(|_| index == 0);
+            let window = plane.window(&held.unwrap_or(first..end), self.halo);
             band.origins[index] = window.origin;
             band.pitches[index] = plane.pitch;
             band.widths[index] = plane.size.width;
@@ -152,8 +175,8 @@ impl Job {
         Command::Dispatch(Dispatch {
             bindings: gpu.bind_kernel(key.shader.name, buffers),
             key,
-            workgroups: (columns * (rows.len() as u32).div_ceil(shape.strip_rows)).div_ceil(shape.workgroup),
-            work: self.row_work * rows.len() as u64,
+            workgroups: invocations.div_ceil(shape.workgroup),
+            work,
         })
     }
 }

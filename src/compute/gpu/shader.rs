@@ -29,8 +29,8 @@ macro_rules! kernel_shader {
 
 /// The same, for a file that has the `new_value` of a point.
 macro_rules! point_shader {
-    ($name:literal) => {
-        $crate::compute::kernel_shader!($name, "common/points")
+    ($name:literal $(, $uses:literal)*) => {
+        $crate::compute::kernel_shader!($name, "common/points" $(, $uses)*)
     };
 }
 pub(crate) use {kernel_shader, point_shader, shader};

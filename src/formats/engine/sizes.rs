@@ -3,7 +3,6 @@
 use super::{Engine, Export};
 use crate::base::{Choice, Result, Size, refuse};
 use crate::formats::Options;
-use crate::formats::ground::scaled;
 use crate::formats::tiling::Tiling;
 
 /// Those that Unreal recommends. It takes any that is a row of whole sections, each of one of these many quads.
@@ -86,7 +85,7 @@ impl Export {
         let counts = options.tiles;
         let along = counts[usize::from(from.height > from.width)];
         let size = match options.engine_size {
-            Some(side) => scaled(from, checked(Engine::Godot, [side * along; 2])?.width),
+            Some(side) => from.scaled(checked(Engine::Godot, [side * along; 2])?.width),
             None => from,
         };
         crate::formats::check_tiles(size, options)?;

@@ -46,8 +46,17 @@ choice! {
     pub enum Unit { Metres = "metres", Feet = "feet" }
 }
 
+/// What a file is read as. A clear pixel is 0 in a stamp and in a mask, and keeps its grey in the ground.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Ground,
+    Stamp,
+    Mask,
+}
+
 /// What the user says of a file.
 pub struct Settings<'a> {
+    pub purpose: Purpose,
     /// The heights that its numbers are stretched to.
     pub range: [f64; 2],
     /// Whether the user gave each end. A file of true heights is stretched only if so.

@@ -6,7 +6,7 @@ use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader};
 use jpeg_decoder::PixelFormat;
 
-use super::{Input, Samples, checked_size, damaged};
+use super::{Input, Purpose, Samples, checked_size, damaged};
 use crate::base::{Result, Size, choice, refuse, zeroed};
 
 choice! {
@@ -20,18 +20,26 @@ pub struct Pixels<'a, T> {
     pub channels: &'a [T],
     /// Whether the first three are red, green and blue, if there are three.
     pub is_colour: bool,
+    /// Whether the last is an alpha, which darkens the rest.
+    pub applies_alpha: bool,
 }
 
 impl<'a, T: Copy> Pixels<'a, T> {
-    fn new(size: Size, channels: &'a [T]) -> Self {
-        Self { size, channels, is_colour: true }
+    fn new(size: Size, channels: &'a [T], input: &Input) -> Self {
+        let has_alpha = [2, 4].contains(&(channels.len() / size.area()));
+        Self {
+            size,
+            channels,
+            is_colour: true,
+            applies_alpha: has_alpha && input.settings.purpose != Purpose::Ground,
+        }
     }
 
     fn each(&self) -> impl Iterator<Item = &'a [T]> + use<'a, T> {
         self.channels.chunks_exact((self.channels.len() / self.size.area()).max(1))
     }
 
-    /// Takes each pixel's grey. Alpha is ignored, and real colour becomes its brightness.
+    /// Takes each pixel's grey. Real colour becomes its brightness.
     pub fn grey(&self, number: impl Fn(T) -> f32, full_scale: Option<f64>) -> Samples {
         let mut coloured = false;
         let pixel = |pixel: &[T]| match *pixel {
@@ -47,6 +55,10 @@ impl<'a, T: Copy> Pixels<'a, T> {
             _ => number(pixel[0]),
         };
         let mut samples = Samples::new(self.size, self.each().map(pixel).collect(), full_scale);
+        if let Some(full) = full_scale.filter(|_| self.applies_alpha) {
+            let alphas = self.each().map(|pixel| number(pixel[pixel.len() - 1]) / full as f32);
+            samples.values.iter_mut().zip(alphas).for_each(|(value, alpha)| *value *= alpha);
+        }
         let warning = "it is in colour, and its brightness was taken as the height; if it is Terrain-RGB, \
                        give encoding=mapbox or terrarium";
         samples.warnings.extend(coloured.then(|| warning.into()));
@@ -84,9 +96,9 @@ pub fn png(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut channels = zeroed::<u8>(reader.output_buffer_size().unwrap_or(0))?;
     Ok(match reader.next_frame(&mut channels).map_err(damaged)?.bit_depth {
-        png::BitDepth::Sixteen => Pixels::new(size, channels.as_chunks().0)
+        png::BitDepth::Sixteen => Pixels::new(size, channels.as_chunks().0, input)
             .grey(|pair| u16::from_be_bytes(pair).into(), Some(65_535.0)),
-        _ => Pixels::new(size, &channels).read(input),
+        _ => Pixels::new(size, &channels, input).read(input),
     })
 }
 
@@ -99,7 +111,7 @@ pub fn jpeg(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     if !matches!(info.pixel_format, PixelFormat::L8 | PixelFormat::RGB24) {
         refuse!("a JPEG must be grey or RGB, with 8 bits: {}", input.conversion());
     }
-    let mut samples = Pixels::new(size, &decoder.decode().map_err(damaged)?).read(input);
+    let mut samples = Pixels::new(size, &decoder.decode().map_err(damaged)?, input).read(input);
     if samples.is_decoded {
         refuse!("JPEG changes colours, and Terrain-RGB needs them exact: use the PNG");
     }
@@ -117,5 +129,5 @@ pub fn other(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let size = checked_size(width, height)?;
     let mut channels = zeroed::<u8>(decoder.total_bytes() as usize)?;
     decoder.read_image(&mut channels).map_err(damaged)?;
-    Ok(Pixels::new(size, &channels).read(input))
+    Ok(Pixels::new(size, &channels, input).read(input))
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine2, DVec2};
 
-use super::{Encoding, GeoKeys, Georeference, Heightmap, Settings, Unit, voids};
+use super::{Encoding, GeoKeys, Georeference, Heightmap, Purpose, Settings, Unit, voids};
 use crate::base::{Fixed, Format, Grid, Result, Size, refuse};
 
 pub const FOOT: f64 = 0.3048;
@@ -32,10 +32,7 @@ pub struct Samples {
 
 impl Samples {
     pub fn new(size: Size, values: Vec<f32>, full_scale: Option<f64>) -> Self {
-        let terraced =
-            "it has only 8 bits, so its slopes will be terraced: use 16 bits, or add a smooth step";
-        let warnings = Vec::from_iter((full_scale == Some(255.0)).then(|| terraced.into()));
-        Self { size, values, full_scale, warnings, ..Self::default() }
+        Self { size, values, full_scale, ..Self::default() }
     }
 
     fn mirror(&mut self, [across, down]: [bool; 2]) {
@@ -88,6 +85,10 @@ impl Samples {
 
     pub fn into_heights(mut self, settings: &Settings) -> Result<Heightmap> {
         self.check(settings)?;
+        if self.full_scale == Some(255.0) && settings.purpose != Purpose::Mask {
+            let remedy = "use 16 bits, or add a smooth step";
+            self.warnings.insert(0, format!("it has only 8 bits, so its slopes will be terraced: {remedy}"));
+        }
         let known = self.values.iter().copied().filter(|value| value.is_finite());
         let (least, most) = known.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
             (least.min(value.into()), most.max(value.into()))

@@ -7,7 +7,7 @@ use tiff_reader::{ByteOrder, ColorModel, ExtraSample, Ifd, OpenOptions, TiffFile
 
 use super::geotiff::{self, Band};
 use super::pictures::Pixels;
-use super::{Input, Samples, checked_size, damaged};
+use super::{Input, Purpose, Samples, checked_size, damaged};
 use crate::base::{Error, Result, Size, files, refuse};
 
 const SUBFILE_TYPE: u16 = 254;
@@ -54,6 +54,7 @@ struct Raster {
     format: u16,
     bits: u16,
     is_colour: bool,
+    applies_alpha: bool,
 }
 
 impl Raster {
@@ -70,7 +71,7 @@ impl Raster {
             && image.bits_per_sample().map_err(failed)?.contains(&16)
         {
             let bytes = half_floats(file).map_err(|error| unreadable(image, input, error))?;
-            return Ok(Self { size, bytes, format: FLOAT, bits: 32, is_colour });
+            return Ok(Self { size, bytes, format: FLOAT, bits: 32, is_colour, applies_alpha: false });
         }
         // An elevation model's palette, or its white for zero, only says how to show it.
         let converts = matches!(model, ColorModel::YCbCr { .. })
@@ -89,12 +90,29 @@ impl Raster {
         };
         let layout = layout.map_err(failed)?;
         let (format, bits) = (layout.sample_format, layout.bits_per_sample);
-        Ok(Self { size, bytes: bytes.map_err(failed)?, format, bits, is_colour: is_colour || converts })
+        let applies_alpha = input.settings.purpose != Purpose::Ground
+            && matches!(
+                image.extra_samples().unwrap_or_default().pop(),
+                Some(ExtraSample::UnassociatedAlpha)
+            );
+        Ok(Self {
+            size,
+            bytes: bytes.map_err(failed)?,
+            format,
+            bits,
+            is_colour: is_colour || converts,
+            applies_alpha,
+        })
     }
 
     fn grey<const N: usize, T: Pod>(&self, widen: fn(T) -> f64, band: &Band, most: Option<f64>) -> Samples {
         let channels = self.bytes.as_chunks::<N>().0;
-        let pixels = Pixels { size: self.size, channels, is_colour: self.is_colour };
+        let pixels = Pixels {
+            size: self.size,
+            channels,
+            is_colour: self.is_colour,
+            applies_alpha: self.applies_alpha,
+        };
         pixels.grey(|bytes| band.height(widen(bytemuck::pod_read_unaligned(&bytes))), most)
     }
 
@@ -163,7 +181,12 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let is_unsigned = image.sample_format().is_ok_and(|formats| formats.contains(&UNSIGNED));
     let is_picture = is_unsigned && !geotiff::is_georeferenced(image) && band.scaling.is_none();
     let raster = Raster::read(&file, image, is_picture, input)?;
-    let pixels = Pixels { size: raster.size, channels: &raster.bytes, is_colour: raster.is_colour };
+    let pixels = Pixels {
+        size: raster.size,
+        channels: &raster.bytes,
+        is_colour: raster.is_colour,
+        applies_alpha: false,
+    };
     let decoded = pixels.decode(input.settings.encoding).filter(|_| raster.bits == 8);
     let mut samples = decoded.unwrap_or_else(|| raster.samples(&band, is_picture));
     samples.unit = band.unit;

@@ -14,7 +14,7 @@ params! {
 
 impl Op for SeedCells {
     fn effects(&self) -> Effects<'_> {
-        Effects::on_cells(Change::Replace, self.heights)
+        Effects { is_random: true, ..Effects::on_cells(Change::Replace, self.heights) }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {

@@ -23,7 +23,7 @@ impl Op for Clamp {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let low = self.low.map_or(if self.high.is_some() { Fixed::MIN } else { Fixed(0) }, Fixed::new);
-        cx.update(HEIGHT, &Bounds { low, high: self.high.map_or(Fixed::MAX, Fixed::new) }).await
+        cx.run(&Bounds { low, high: self.high.map_or(Fixed::MAX, Fixed::new) }, &[]).await
     }
 }
 

@@ -29,7 +29,7 @@ params! {
 impl Op for Erode {
     fn effects(&self) -> Effects<'_> {
         let writes = vec![(FLOW, Change::Measure(HEIGHT)), (HEIGHT, Change::Update)];
-        Effects { writes, takes_mask: true, scratch_words: 2, ..Effects::default() }
+        Effects { writes, takes_mask: true, is_random: true, scratch_words: 2, ..Effects::default() }
     }
 
     fn ignores(&self) -> Ignored {
@@ -38,9 +38,11 @@ impl Op for Erode {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let State { fields, cell_size, .. } = cx.state;
-        fields.remove(FLOW);
-        let [heights, flow] = self.erode(cx.executor, &fields[HEIGHT], cx.step.key, *cell_size).await?;
-        fields.extend([(HEIGHT.into(), heights), (FLOW.into(), flow)]);
+        let measures = cx.field == HEIGHT;
+        fields.retain(|name, _| name != FLOW || !measures);
+        let [heights, flow] = self.erode(cx.executor, &fields[cx.field], cx.step.key, *cell_size).await?;
+        fields.insert(cx.field.into(), heights);
+        fields.extend(measures.then(|| (FLOW.into(), flow)));
         Ok(())
     }
 }
@@ -58,8 +60,15 @@ const MOST_WANDER: f64 = 35.0;
 const MOST_CREEP: f64 = 8192.0;
 
 impl Erode {
+    /// The points that would drain through each, as water runs over the heights with no wear.
+    pub async fn flow(executor: &mut Executor, heights: &Field, cell_size: f64) -> Result<Field> {
+        let unworn = Self { strength: 0.0, ..Self::default() };
+        let [_, flow] = unworn.erode(executor, heights, Key::new(0, "erode", 0), cell_size).await?;
+        Ok(flow)
+    }
+
     /// The eroded heights, and the number of points that drain through each.
-    pub async fn erode(
+    async fn erode(
         &self,
         executor: &mut Executor,
         heights: &Field,

@@ -32,7 +32,7 @@ impl Op for Falloff {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let [level, start, end] = [self.level, self.start, self.end].map(Fixed::new);
-        cx.update(HEIGHT, &Fade { level, start, end, outline: self.shape }).await
+        cx.run(&Fade { level, start, end, outline: self.shape }, &[]).await
     }
 }
 

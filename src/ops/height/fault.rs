@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use crate::base::runs;
 use crate::compute::Uniform;
+use crate::compute::cpu::WHOLE_IN_LOW_BITS;
 use crate::compute::gpu::Command;
 use crate::ops::prelude::*;
 
@@ -23,7 +24,7 @@ params! {
 
 impl Op for Fault {
     fn effects(&self) -> Effects<'_> {
-        Effects::on_heights(Change::Update)
+        Effects { is_random: true, ..Effects::on_heights(Change::Update) }
     }
 
     fn passes(&self) -> u32 {
@@ -35,7 +36,7 @@ impl Op for Fault {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.update(HEIGHT, &Faults(self.lines(cx.step.key, cx.state.size))).await
+        cx.run(&Faults(self.lines(cx.step.key, cx.state.size)), &[]).await
     }
 }
 
@@ -186,8 +187,6 @@ struct Lines {
 /// Finds the first column that each line lowers, or `width` if it lowers none.
 #[inline(always)]
 fn cross(lines: &Lines, y: i32, width: f64, crossings: &mut [u32]) {
-    // Adding 2^52 leaves a whole number in a double's low bits, which vectorises where a cast does not.
-    const WHOLE_IN_LOW_BITS: f64 = (1u64 << 52) as f64;
     let terms = lines.origin.iter().zip(&lines.per_row).zip(&lines.per_column);
     for (crossing, ((origin, per_row), per_column)) in crossings.iter_mut().zip(terms) {
         // Integers below 2^31 divide exactly enough in doubles for the ceiling to be the true one.

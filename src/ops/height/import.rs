@@ -7,9 +7,9 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use crate::compute::Resample;
-use crate::compute::cpu::{Status, WHOLE, lerp};
+use crate::compute::cpu::{Status, lerp, sag};
 use crate::model::heightmap::{
-    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, RawLayout, Settings, Unit,
+    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, Purpose, RawLayout, Settings, Unit,
 };
 use crate::ops::prelude::*;
 
@@ -24,7 +24,7 @@ params! {
         file: Option<PathBuf>;
         /// the height of code 0; for a file of true heights, if given, of its lowest
         low: Stated<f64> = 0.0, in HEIGHTS;
-        /// the height of the top code, or of its highest
+        /// the height of the top code, or of its highest; 1 on a named field, which makes a picture a mask
         high: Stated<f64> = 64.0, in HEIGHTS;
         /// bicubic shows no facets where the grid is finer than the file
         resample: Filter = Filter::Bilinear;
@@ -44,13 +44,19 @@ params! {
         bits: Option<Bits>;
         /// of a RAW file, little if left out
         byte_order: Option<ByteOrder>;
-    }
+    } + { is_named: bool }
 }
 
 impl Import {
+    /// Whether it is on a named field, with the range of a mask.
+    fn is_mask(&self) -> bool {
+        self.is_named && self.low.value.max(self.high.value) <= 1.0
+    }
+
     fn load(&self, source: &Source) -> Result<Arc<Heightmap>> {
         let Self { low, high, voids, encoding, unit, width, height, bits, byte_order, .. } = *self;
         let settings = Settings {
+            purpose: if self.is_mask() { Purpose::Mask } else { Purpose::Ground },
             range: [low.value, high.value],
             given: [low.is_stated, high.is_stated],
             layout: RawLayout { width, height, bits, byte_order },
@@ -67,6 +73,15 @@ impl Import {
 impl Op for Import {
     fn effects(&self) -> Effects<'_> {
         Effects::on_heights(Change::Replace)
+    }
+
+    fn suit_named_field(&mut self) {
+        self.high.value = self.high.or(1.0);
+        self.is_named = true;
+    }
+
+    fn in_force(&self, _: &State) -> Changes {
+        Self { high: Stated::new(self.high.value), ..self.clone() }.changes_from(self)
     }
 
     fn check(&self) -> Result<()> {
@@ -126,15 +141,15 @@ impl Op for Import {
                 *metres = 1.0;
             }
         }
-        *georeference = ground.or(georeference.take());
+        let earlier = georeference.take();
+        *georeference = if cx.field == HEIGHT { ground.or(earlier) } else { earlier.or(ground) };
         let path = cx.step.source.folder.join(self.file.as_ref().expect("it was checked"));
         cx.state.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
 
         let heights = cx.executor.upload("import", &heights).await?;
-        let result = cx.state.field_mut(HEIGHT);
         match self.resample {
-            Filter::Bilinear => cx.executor.run(&Resample, &[&heights], result).await,
-            Filter::Bicubic => cx.executor.run(&Bicubic, &[&heights], result).await,
+            Filter::Bilinear => cx.run(&Resample, &[&heights]).await,
+            Filter::Bicubic => cx.run(&Bicubic, &[&heights]).await,
         }
     }
 }
@@ -144,21 +159,16 @@ uniform! {
     pub struct Bicubic;
 }
 
-/// The straight line between the middle two values, less a parabola that the outer two bend.
-/// Those are the `first` and `first + 1` of `last + 1` values, and the curve runs straight at the ends.
 fn cubic(value: impl Fn(i32) -> i32, [first, last]: [i32; 2], share: u32, status: &Status) -> i32 {
     let values = [-1, 0, 1, 2].map(|step| value(first + step));
-    // In eighths, so that it fits.
-    let bend = |at: usize| (values[at] >> 3) - 2 * (values[at + 1] >> 3) + (values[at + 2] >> 3);
-    let bends = [if first > 0 { bend(0) } else { 0 }, if first + 1 < last { bend(1) } else { 0 }];
-    let sag = lerp(0, lerp(bends[0], bends[1], share), (share * (WHOLE - share)) >> 14);
+    let sag = sag(values, [first, last], share);
     let straight = lerp(values[1], values[2], share);
     status.note_saturation(straight.checked_sub(sag).is_none());
     straight.saturating_sub(sag)
 }
 
 impl Kernel for Bicubic {
-    const SHADER: Shader = point_shader!("ops/import");
+    const SHADER: Shader = point_shader!("ops/import", "common/sampling");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 2, cost: 32 }

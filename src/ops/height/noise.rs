@@ -2,16 +2,17 @@
 
 use glam::UVec2;
 
+use crate::base::Choice;
 use crate::ops::prelude::*;
 
 choice! {
-    pub enum NoiseKind { Plain = "plain", Ridged = "ridged", Warped = "warped" }
+    pub enum NoiseKind { Plain = "plain", Ridged = "ridged", Warped = "warped", Billow = "billow", Cellular = "cellular", Dunes = "dunes" }
 }
 
 params! {
     /// Adds fractal gradient noise: the same landscape at any grid size.
     pub struct Noise {
-        /// hills, sharp crests or folded shapes
+        /// hills, sharp crests, folded shapes, round lumps, walled basins, or dunes in a west wind
         kind: NoiseKind = NoiseKind::Plain;
         /// the most that it adds
         height: f64 = 96.0, in 0.0..=32_767.0;
@@ -36,10 +37,12 @@ const UNIT: i32 = 1 << 15;
 const SHIFTS: [u32; 2] = [Key::GOLDEN, 0xc2b2_ae35];
 /// The least share of its detail that a ridge keeps, in a valley.
 const LEAST_CREST: i32 = UNIT / 8;
+/// The share of a dune that faces the wind is 3 over this.
+const DUNE_PARTS: i32 = 4;
 
 impl Op for Noise {
     fn effects(&self) -> Effects<'_> {
-        Effects { new_relief: true, ..Effects::on_heights(Change::Update) }
+        Effects { new_relief: true, is_random: true, ..Effects::on_heights(Change::Update) }
     }
 
     fn ignores(&self) -> Ignored {
@@ -47,33 +50,40 @@ impl Op for Noise {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let last = cx.state.size.sides() - 1;
+        cx.run(&self.kernel(cx.step.key, cx.state.size), &[]).await
+    }
+}
+
+impl Noise {
+    pub fn kernel(&self, key: Key, size: Size) -> Fractal {
+        let last = size.sides() - 1;
+        // Small dunes ride on large ones, and at the usual gain would be as steep.
+        let gain = if self.kind == NoiseKind::Dunes { 0.5 * self.gain } else { self.gain };
         let longest = UVec2::splat(last.max_element());
         let whole_cells = ((last * self.scale + longest / 2) / longest).max(UVec2::ONE);
-        let weights = std::iter::successors(Some(1.0), |weight| Some(weight * self.gain));
+        let weights = std::iter::successors(Some(1.0), |weight| Some(weight * gain));
         let warp = self.warp.unwrap_or(if self.kind == NoiseKind::Warped { 0.8 } else { 0.25 });
-        let kernel = Fractal {
-            key: cx.step.key,
+        Fractal {
+            key,
             cells: if self.tile { whole_cells } else { UVec2::splat(self.scale) },
             divisor: if self.tile { last } else { longest },
             period: if self.tile { whole_cells } else { UVec2::splat(ENDLESS) },
             octaves: self.octaves,
-            gain: Fixed::new(self.gain / 2.0).0,
+            gain: Fixed::new(gain / 2.0).0,
             first_weight: Fixed::new(0.5 / weights.take(self.octaves as usize).sum::<f64>()).0,
-            ridged: self.kind == NoiseKind::Ridged,
+            kind: self.kind,
             warp: (warp * 128.0) as i32,
             height: Fixed::new(self.height),
-        };
-        cx.update(HEIGHT, &kernel).await
+        }
     }
 }
 
 uniform! {
     /// `gain` and `first_weight` are values, and `warp` is in 128ths.
-    struct Fractal {
+    pub struct Fractal {
         key: Key, cells: UVec2, divisor: UVec2, period: UVec2,
-        octaves: u32, gain: i32, first_weight: i32, ridged: bool, warp: i32, height: Fixed,
-    }
+        octaves: u32, gain: i32, first_weight: i32, warp: i32, height: Fixed,
+    } + { kind: NoiseKind }
 }
 
 impl Kernel for Fractal {
@@ -87,6 +97,10 @@ impl Kernel for Fractal {
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let status = job.status;
         job.rows(|y, row| status.note_saturation(vectorised!(_ => add(self, y as u32, row))))
+    }
+
+    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
+        job.constant("KIND", self.kind.index() as u32).bands()
     }
 }
 
@@ -126,6 +140,38 @@ fn slant(drawn: u32, x: i32, y: i32) -> i32 {
     (((drawn & 255) as i32 - 128) * x + ((drawn >> 24) as i32 - 128) * y) >> 7
 }
 
+/// The distance to the nearest of the points that lie one to a lattice cell.
+#[inline(always)]
+fn cellular(params: &Fractal, x: u32, y: u32, octave: u32) -> i32 {
+    let around = |start: u32, axis: usize| {
+        let period = params.period[axis];
+        let (cell, next, t, _) = lattice(start, SHIFTS[axis].wrapping_mul(octave + 1), period, octave);
+        [(if cell == 0 { period << octave } else { cell } - 1, t + UNIT), (cell, t), (next, t - UNIT)]
+    };
+    let mut least = u32::MAX;
+    for (row, ty) in around(y, 1) {
+        for (column, tx) in around(x, 0) {
+            let drawn = params.key.hash(column, row, octave);
+            let [east, south] =
+                [tx - (drawn >> 17) as i32, ty - (drawn & 0x7fff) as i32].map(|way| way.abs().min(UNIT));
+            least = least.min((east * east) as u32 + (south * south) as u32);
+        }
+    }
+    (least.min(1 << 30) as i32).isqrt()
+}
+
+/// Ridges across the wind, with a long back and a short face, whose crests wander and die away.
+#[inline(always)]
+fn dune(params: &Fractal, x: u32, y: u32, octave: u32, wander: i32) -> i32 {
+    let phase = ((x << octave >> 6) as i32 + wander + (wander >> 1)) & (UNIT - 1);
+    let back = (phase * DUNE_PARTS / 3).min(UNIT);
+    let face = ((UNIT - phase) * DUNE_PARTS).min(UNIT);
+    let profile = ((((back * back) >> 15) * (2 * UNIT - back)) >> 15).min((face * face) >> 15);
+    let height =
+        (UNIT * 5 / 8 + gradient_noise(params, x, y, (octave + 1).min(13), octave + 24)).clamp(0, UNIT);
+    (profile * height) >> 15
+}
+
 /// Says whether a height saturated.
 #[inline(always)]
 fn add(params: &Fractal, y: u32, row: &mut [i32]) -> bool {
@@ -151,13 +197,28 @@ fn add(params: &Fractal, y: u32, row: &mut [i32]) -> bool {
     let mut crests = vec![UNIT; row.len()];
     let mut weight = params.first_weight;
     for octave in 0..params.octaves {
-        for (((x, y), sum), crest) in xs.iter().zip(&ys).zip(&mut sums).zip(&mut crests) {
-            let value = (2 * gradient_noise(params, *x, *y, octave, octave)).clamp(-UNIT, UNIT);
-            // A ridge's detail gathers on the crests of the octave before.
-            let sharp = UNIT - value.abs();
-            let ridge = (((sharp * sharp) >> 15) * *crest) >> 15;
-            *crest = (2 * ridge + LEAST_CREST).min(UNIT);
-            *sum += (if params.ridged { ridge } else { UNIT / 2 + (value >> 1) } * weight) >> 8;
+        // A loop for each kind, since a choice within one keeps it from vectorising.
+        macro_rules! add_each {
+            (|$x:pat_param, $y:pat_param, $value:pat_param, $crest:pat_param| $layer:expr) => {
+                for (((&x, &y), sum), $crest) in xs.iter().zip(&ys).zip(&mut sums).zip(&mut crests) {
+                    let ($x, $y) = (x, y);
+                    let $value = (2 * gradient_noise(params, x, y, octave, octave)).clamp(-UNIT, UNIT);
+                    *sum += ($layer * weight) >> 8;
+                }
+            };
+        }
+        match params.kind {
+            NoiseKind::Plain | NoiseKind::Warped => add_each!(|_, _, value, _| UNIT / 2 + (value >> 1)),
+            NoiseKind::Ridged => add_each!(|_, _, value, crest| {
+                // A ridge's detail gathers on the crests of the octave before.
+                let sharp = UNIT - value.abs();
+                let ridge = (((sharp * sharp) >> 15) * *crest) >> 15;
+                *crest = (2 * ridge + LEAST_CREST).min(UNIT);
+                ridge
+            }),
+            NoiseKind::Billow => add_each!(|_, _, value, _| (value.abs() * (2 * UNIT - value.abs())) >> 15),
+            NoiseKind::Cellular => add_each!(|x, y, _, _| cellular(params, x, y, octave)),
+            NoiseKind::Dunes => add_each!(|x, y, value, _| dune(params, x, y, octave, value >> 1)),
         }
         weight = (weight * params.gain) >> 15;
     }

@@ -14,7 +14,7 @@ params! {
 
 impl Op for Random {
     fn effects(&self) -> Effects<'_> {
-        Effects::on_heights(Change::Replace)
+        Effects { is_random: true, ..Effects::on_heights(Change::Replace) }
     }
 
     fn check(&self) -> Result<()> {
@@ -24,7 +24,7 @@ impl Op for Random {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let min = Fixed::new(self.min);
         let span = Fixed::new(self.max).0.abs_diff(min.0);
-        cx.update(HEIGHT, &RandomHeights { key: cx.step.key, min, span }).await
+        cx.run(&RandomHeights { key: cx.step.key, min, span }, &[]).await
     }
 }
 

@@ -26,25 +26,30 @@ impl Op for Remap {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let [least, most] = cx.executor.reduce(&Extremes, &[&cx.state.fields[HEIGHT]]).await?;
-        let [low, high] = [self.low, self.high].map(Fixed::new);
-        // Rounded up, so that the highest point lands exactly on `high`.
-        let factor = (u64::from(above(high.0, low.0)) << 32).div_ceil(above(most.0, least.0).max(1).into());
-        let factor = UVec2::new((factor >> 32) as u32, factor as u32);
-        cx.update(HEIGHT, &Stretch { factor, least, low, high }).await
+        let extremes = cx.executor.reduce(&Extremes, &[&cx.before()]).await?;
+        cx.run(&Stretch::new(extremes, [self.low, self.high].map(Fixed::new)), &[]).await
     }
 }
 
-uniform! { struct Stretch { factor: UVec2, least: Fixed, low: Fixed, high: Fixed } }
+uniform! { pub struct Stretch { factor: UVec2, least: Fixed, most: Fixed, low: Fixed, high: Fixed } }
+
+impl Stretch {
+    /// Takes one range to another. What lies outside the first goes to the ends of the second.
+    pub fn new([least, most]: [Fixed; 2], [low, high]: [Fixed; 2]) -> Self {
+        // Rounded up, so that the highest point lands exactly on `high`.
+        let factor = (u64::from(above(high.0, low.0)) << 32).div_ceil(above(most.0, least.0).max(1).into());
+        Self { factor: UVec2::new((factor >> 32) as u32, factor as u32), least, most, low, high }
+    }
+}
 
 impl Kernel for Stretch {
     const SHADER: Shader = point_shader!("ops/remap");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let Self { factor, least, low, high } = *self;
-        job.points(|_, height| {
-            let rise = u64::from(above(height, least.0));
+        let Self { factor, least, most, low, high } = *self;
+        job.points(|_, height: i32| {
+            let rise = u64::from(above(height.min(most.0), least.0));
             let scaled = rise * u64::from(factor.x) + ((rise * u64::from(factor.y)) >> 32);
             low.0.wrapping_add_unsigned((scaled as u32).min(above(high.0, low.0)))
         })

@@ -3,8 +3,11 @@
 use crate::ops::prelude::*;
 
 params! {
-    /// Levels the heights to 0 and kills every cell. A dungeon or a level stays.
-    pub struct Reset {}
+    /// Levels the heights to 0 and kills every cell. Named fields, a dungeon and a level stay.
+    pub struct Reset {
+        /// a named field to set to 0, in place of the heights and the cells
+        field: FieldName = FieldName(HEIGHT.into());
+    }
 }
 
 impl Op for Reset {
@@ -14,8 +17,10 @@ impl Op for Reset {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.state.history = History::default();
-        for (name, _) in self.effects().writes {
+        if cx.field == HEIGHT {
+            cx.state.history = History::default();
+        }
+        for (name, _) in self.effects().on_field(&self.field).writes {
             if cx.state.fields.contains_key(name) {
                 cx.update(name, &Zero).await?;
             }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use glam::IVec2;
 use rayon::prelude::*;
 
+use crate::compute::Average;
 use crate::compute::gpu::Shape;
 use crate::compute::measure::extremes_of;
 use crate::ops::prelude::*;
@@ -13,6 +15,8 @@ params! {
     pub struct Smooth {
         /// times to do it
         passes: u32 = 1, in 0..=1_000_000;
+        /// blurs over this length in place of that, which is the same at any grid size
+        radius: Option<f64>, in LENGTHS;
     }
 }
 
@@ -25,8 +29,27 @@ impl Op for Smooth {
         self.passes
     }
 
+    fn ignores(&self) -> Ignored {
+        self.radius.map(|_| (&["passes"][..], "radius is given"))
+    }
+
+    fn suggests(&self, state: &State) -> Changes {
+        self.changes(|smooth| smooth.radius = Some(0.01 * state.extent()))
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.iterate(HEIGHT, self.passes, Means).await
+        let Some(radius) = self.radius else { return cx.iterate(cx.field, self.passes, Means).await };
+        // Means of three points, each half as far apart as the last, make a tent.
+        let mut left = (radius.min(cx.state.extent()) / cx.state.cell_size).round() as i32;
+        while left > 0 {
+            let step = (left + 1) / 2;
+            let before = cx.before();
+            cx.run(&Average { origin: IVec2::ZERO, offsets: IVec2::new(0, step), spacing: 1 }, &[&before])
+                .await?;
+            cx.executor.recycle(before);
+            left -= step;
+        }
+        Ok(())
     }
 }
 

@@ -22,7 +22,7 @@ impl Op for Terrace {
         let step = Fixed::new(self.step);
         let riser = Fixed::new(1.0 - self.flatness);
         let tread = Fixed((part_of(step.0 as u32, WHOLE - riser.0 as u32) / 2) as i32);
-        cx.update(HEIGHT, &Treads { step, tread }).await
+        cx.run(&Treads { step, tread }, &[]).await
     }
 }
 

@@ -27,7 +27,7 @@ impl Op for Thermal {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let drops = drops(self.talus, cx.state.cell_size);
-        cx.iterate(HEIGHT, self.passes, |_| Slide { drops }).await
+        cx.iterate(cx.field, self.passes, |_| Slide { drops }).await
     }
 }
 

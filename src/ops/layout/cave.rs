@@ -35,7 +35,7 @@ params! {
 
 impl Op for Cave {
     fn effects(&self) -> Effects<'_> {
-        Effects { map: Some(Layer::Dungeon), best_flat: true, ..Effects::default() }
+        Effects { map: Some(Layer::Dungeon), best_flat: true, is_random: true, ..Effects::default() }
     }
 
     fn ignores(&self) -> Ignored {

@@ -39,7 +39,7 @@ impl BuildDungeon {
 
 impl Op for BuildDungeon {
     fn effects(&self) -> Effects<'_> {
-        Effects { map: Some(Layer::Dungeon), plays_back: true, ..Effects::default() }
+        Effects { map: Some(Layer::Dungeon), plays_back: true, is_random: true, ..Effects::default() }
     }
 
     fn check(&self) -> Result<()> {

@@ -203,7 +203,8 @@ impl Resources {
 
 impl Op for BuildLevel {
     fn effects(&self) -> Effects<'_> {
-        Effects { map: Some(Layer::Level), plays_back: self.file.is_none(), ..Effects::default() }
+        let is_built = self.file.is_none();
+        Effects { map: Some(Layer::Level), plays_back: is_built, is_random: is_built, ..Effects::default() }
     }
 
     fn excludes(&self, param: &Param) -> Option<String> {

@@ -51,7 +51,7 @@ fn control(ui: &mut Ui, param: &Param, value: &Value) -> Option<Result<Value>> {
             let words = toml_edit::Array::from_iter(typed.split([',', ' ']).filter(|word| !word.is_empty()));
             if words.is_empty() { Value::Unset } else { return Some(param.read(&toml_edit::value(words))) }
         }
-        Kind::Rows(_) => return None,
+        _ => return None,
     }))
 }
 

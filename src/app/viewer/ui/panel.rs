@@ -151,7 +151,7 @@ fn parameters(ui: &mut Ui, state: &mut State) -> Result<()> {
         return Ok(());
     }
     let mut changes = operation.in_force(&state.world().state);
-    let mut values = step.values.clone();
+    let mut values = Values::clone(&step.values);
     changes.iter().for_each(|(param, value)| values.set(param, value.clone()));
     let usual = Values((declaration.read)(&Values::default()).in_force(&state.world().state));
     let own = declaration.params.iter().filter(|param| operation.excludes(param).is_none());
@@ -165,7 +165,7 @@ fn parameters(ui: &mut Ui, state: &mut State) -> Result<()> {
     changes.retain(|_| matches!(value, Value::Rows(_)));
     values.set(param, value.clone());
     let mask = Mask::read(&values);
-    if step.mask.field() != Some(HEIGHT) && mask.is_unbounded() {
+    if step.mask.field() != Some(HEIGHT) && mask.lacks_bound() {
         changes.extend(mask.changes(|mask| mask.mask_low = Some(FIRST_MASK_LOW)));
     }
     changes.push((param, value));

@@ -1,0 +1,93 @@
+//! What a run prints.
+
+use std::collections::BTreeMap;
+
+use pollster::block_on;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::base::{Fixed, Result};
+use crate::compute::measure::Extremes;
+use crate::compute::{Gpu, cpu};
+use crate::ops::{HEIGHT, Layer};
+use crate::world::{Held, World};
+
+/// What is noted as the steps run.
+#[derive(Default)]
+pub struct Report {
+    /// Each step's op and its seconds.
+    pub timings: Vec<(&'static str, f64)>,
+    fields: BTreeMap<String, Summary>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    min: f64,
+    max: f64,
+    digest: String,
+}
+
+impl Summary {
+    fn of(world: &mut World, name: &str) -> Result<Self> {
+        let [min, max] = block_on(world.measure(&Extremes, name))?.map(Fixed::to_f64);
+        Ok(Self { min, max, digest: block_on(world.read(name))?.digest() })
+    }
+
+    fn range(&self) -> String {
+        format!("from {:.3} to {:.3}", self.min, self.max)
+    }
+}
+
+impl Report {
+    /// Notes a named field, which is about to go.
+    pub fn note_field(&mut self, world: &mut World, name: &str) -> Result<()> {
+        self.fields.insert(name.into(), Summary::of(world, name)?);
+        Ok(())
+    }
+
+    /// One line of JSON, or a line of text for the run and one for each layer.
+    pub fn finish(mut self, world: &mut World, as_json: bool) -> Result<String> {
+        let held = world.field_names().filter(|name| world.plan.held(name) != Some(&Held::Released));
+        Vec::from_iter(held.map(str::to_owned)).iter().try_for_each(|name| self.note_field(world, name))?;
+        let Self { timings, fields } = self;
+        let seed = world.seed().to_string();
+        let size = world.size();
+        let gpu = world.backend().gpu();
+        let adapter = gpu.map_or_else(cpu::name, Gpu::name);
+        let backend = if gpu.is_some() { "gpu" } else { "cpu" };
+        let seconds = timings.iter().fold(0.0, |sum, (_, seconds)| sum + seconds);
+        let mut text = format!("seed {seed}, {size}, {seconds:.3} s on {adapter}");
+        let mut line = json!({ "seed": seed, "size": [size.width, size.height], "cell_size": world.cell_size(), "backend": backend, "adapter": adapter });
+        let mut add = |layer: &str, digest: String, summary: String, facts: Value| {
+            text += &format!("\n  {layer:<8} {digest}  {summary}");
+            line[layer] = facts;
+            line[layer]["digest"] = digest.into();
+        };
+        let own_heights = world.plan.has(Layer::Height) && world.plan.held(HEIGHT) != Some(&Held::Mirror);
+        if own_heights && size.check_holds_heights().is_ok() {
+            let summary = Summary::of(world, HEIGHT)?;
+            add(HEIGHT, summary.digest.clone(), summary.range(), json!(summary));
+        }
+        if world.plan.has(Layer::Cells) {
+            let population = world.population()?;
+            let generation = world.generation();
+            let facts = json!({ "population": population, "generation": generation });
+            let summary = format!("{population} alive at generation {generation}");
+            add("cells", world.cells()?.digest(), summary, facts);
+        }
+        if let Some(map) = world.dungeon() {
+            let rooms = map.rooms.len();
+            add("dungeon", map.digest(), format!("{rooms} rooms"), json!({ "rooms": rooms }));
+        }
+        if let Some(level) = world.level() {
+            let bodies = level.asteroids.len();
+            add("level", level.digest(), format!("{bodies} bodies"), json!({ "bodies": bodies }));
+        }
+        text.extend(
+            fields.iter().map(|(name, field)| format!("\n  {name:<8} {}  {}", field.digest, field.range())),
+        );
+        line["fields"] = json!(fields);
+        line["steps"] = timings.iter().map(|(op, seconds)| json!({ "op": op, "seconds": seconds })).collect();
+        Ok(if as_json { line.to_string() } else { text })
+    }
+}

@@ -1,0 +1,115 @@
+//! Laying out a road: its way across the ground, and then its heights. Positions are lengths from the north-west
+//! point. Only exactly rounded operations are used, in a fixed order.
+
+mod profile;
+mod search;
+
+use glam::{DVec2, DVec3};
+
+use crate::base::{Fixed, Grid, Monitor, Result, refuse};
+use search::Lattice;
+
+/// Points on the longer side of the ground that a road is laid out on, whatever the grid's size.
+pub const SURVEY_SIDE: u32 = 257;
+/// A shader walks all those that lie near a point.
+const MOST_STATIONS: usize = 30_000;
+/// Bends take some of the length that a road climbs by. So its way is sought at these shares of its grade, in turn.
+const GRADE_SHARES: [f64; 4] = [0.85, 0.65, 0.45, 0.3];
+
+pub struct Survey<'a> {
+    pub heights: &'a Grid,
+    /// From the north-west point to the south-east.
+    pub lengths: DVec2,
+}
+
+impl Survey<'_> {
+    pub fn height(&self, position: DVec2) -> f64 {
+        let spans = self.heights.size.spans();
+        let at = (position / self.lengths * spans).clamp(DVec2::ZERO, spans);
+        let corner = at.floor().min(spans - 1.0);
+        let share = at - corner;
+        let width = self.heights.size.width as usize;
+        let first = corner.y as usize * width + corner.x as usize;
+        let [north, south] = [first, first + width].map(|west| {
+            let [west, east] = [west, west + 1].map(|index| Fixed(self.heights.signed()[index]).to_f64());
+            west + (east - west) * share.x
+        });
+        north + (south - north) * share.y
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Design {
+    pub width: f64,
+    /// The steepest rise over a length of 1: along the road, and of its banks.
+    pub grade: f64,
+    pub bank: f64,
+    /// The road keeps to ground above this where it can, and never lies lower.
+    pub base: f64,
+}
+
+impl Design {
+    /// The grade is kept this far from the middle, so that it holds on the inside of a bend.
+    fn half_bed(&self) -> f64 {
+        0.75 * self.width
+    }
+}
+
+/// The middle of a road through two or more places, with its heights.
+pub fn lay_out(survey: &Survey, places: &[DVec2], design: Design, monitor: &Monitor) -> Result<Vec<DVec3>> {
+    let lattice = Lattice::new(survey, design);
+    let mut shares = vec![0; places.len() - 1];
+    let mut legs: Vec<Vec<DVec2>> = Vec::new();
+    loop {
+        for leg in legs.len()..shares.len() {
+            monitor.report(leg as u32, shares.len() as u32)?;
+            let heading =
+                legs.last().map(|way| (way[way.len() - 1] - way[way.len() - 2]).normalize_or_zero());
+            let grade = design.grade * GRADE_SHARES[shares[leg]];
+            let way = lattice.search([places[leg], places[leg + 1]], heading.unwrap_or_default(), grade);
+            legs.push(evenly(&rounded(&rounded(&way)), 0.5 * lattice.spacing.max_element()));
+            if legs.iter().map(Vec::len).sum::<usize>() > MOST_STATIONS {
+                refuse!("it is too long by place {}: make it two roads", leg + 2);
+            }
+        }
+        let leg = match profile::fit(survey, &legs, design) {
+            Ok(stations) => return Ok(stations),
+            Err(leg) => leg,
+        };
+        shares[leg] += 1;
+        if shares[leg] == GRADE_SHARES.len() {
+            let [from, to] = [leg, leg + 1].map(|index| survey.height(places[index]).max(design.base));
+            refuse!(
+                "it cannot keep its grade from place {} to place {}, at heights of {from:.1} and {to:.1}: no way that \
+                 was found has the length of {:.0} that this takes; raise grade, narrow it, or move or add a place",
+                leg + 1,
+                leg + 2,
+                (to - from).abs() / design.grade,
+            );
+        }
+        legs.truncate(leg);
+    }
+}
+
+/// Cuts each corner, as Chaikin does.
+fn rounded(way: &[DVec2]) -> Vec<DVec2> {
+    let inner = way.windows(2).flat_map(|pair| [0.25, 0.75].map(|share| pair[0].lerp(pair[1], share)));
+    [way[0]].into_iter().chain(inner).chain([way[way.len() - 1]]).collect()
+}
+
+/// The same way, by even steps of at most `step`.
+fn evenly(way: &[DVec2], step: f64) -> Vec<DVec2> {
+    let length: f64 = way.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    let count = (length / step).ceil().max(1.0);
+    let mut stations = vec![way[0]];
+    let mut passed = 0.0;
+    for pair in way.windows(2) {
+        let run = pair[0].distance(pair[1]);
+        while (stations.len() as f64) < count && stations.len() as f64 * length / count < passed + run {
+            stations.push(pair[0].lerp(pair[1], (stations.len() as f64 * length / count - passed) / run));
+        }
+        passed += run;
+    }
+    stations.push(way[way.len() - 1]);
+    stations
+}

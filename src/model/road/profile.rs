@@ -1,0 +1,112 @@
+//! A road's heights: as near to the ground as they can be, on it at the road's places, and nowhere too steep.
+//! The limit holds between any two stations whose beds are near, so a hairpin gets a landing and a crossing is level.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{DVec2, DVec3};
+
+use super::{Design, Survey};
+
+/// Room for the rounding of a bed's heights and positions.
+const SAFETY: f64 = 0.97;
+/// Passes that take the ground's small bumps out of the road.
+const SMOOTHING: u32 = 4;
+
+/// For each station, its neighbours and how far their heights may differ.
+type Limits = Vec<Vec<(usize, f64)>>;
+
+/// The distance between two straight lines, each by its ends.
+fn gap(a: [DVec2; 2], b: [DVec2; 2]) -> f64 {
+    let parts = |[from, to]: [DVec2; 2], ends: [DVec2; 2]| {
+        (to - from).perp_dot(ends[0] - from) * (to - from).perp_dot(ends[1] - from) < 0.0
+    };
+    let away = |[from, to]: [DVec2; 2], point: DVec2| {
+        let share = (point - from).dot(to - from) / from.distance_squared(to);
+        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    };
+    let ends = away(a, b[0]).min(away(a, b[1])).min(away(b, a[0])).min(away(b, a[1]));
+    if parts(a, b) && parts(b, a) { 0.0 } else { ends }
+}
+
+fn limits(stations: &[DVec2], design: Design) -> Limits {
+    let half = design.half_bed();
+    let last = stations.len() - 1;
+    let across = |index: usize| {
+        let side =
+            (stations[last.min(index + 1)] - stations[index.saturating_sub(1)]).normalize_or(DVec2::X).perp();
+        [-half, half].map(|way| stations[index] + way * side)
+    };
+    let sections = Vec::from_iter((0..=last).map(across));
+    let mut limits = vec![Vec::new(); stations.len()];
+    let mut join = |a: usize, b: usize, bank: f64| {
+        let gap = gap(sections[a], sections[b]);
+        let rise = SAFETY * design.grade * gap + bank * (gap - 0.5 * half).max(0.0);
+        limits[a].push((b, rise));
+        limits[b].push((a, rise));
+    };
+    (0..last).for_each(|index| join(index, index + 1, 0.0));
+    let step = stations.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
+    let reach = 4.0 * half + step;
+    let mut eastwards = Vec::from_iter(0..=last);
+    eastwards.sort_by(|a, b| stations[*a].x.total_cmp(&stations[*b].x));
+    for (rank, &a) in eastwards.iter().enumerate() {
+        let beside = eastwards[rank + 1..].iter().take_while(|b| stations[**b].x - stations[a].x < reach);
+        beside.filter(|b| stations[**b].distance(stations[a]) < reach).for_each(|b| join(a, *b, design.bank));
+    }
+    limits
+}
+
+/// The highest heights that keep the limits and lie at or under `ceilings`, each with the station that decides it.
+fn highest_under(limits: &Limits, ceilings: impl Iterator<Item = f64>) -> Vec<(f64, usize)> {
+    let mut heights = Vec::from_iter(ceilings.zip(0..));
+    let datum = heights.iter().map(|(height, _)| *height).fold(f64::INFINITY, f64::min);
+    // A positive float's bits sort as it does.
+    let entry = |(height, _): (f64, usize), index| Reverse(((height - datum).to_bits(), index));
+    let mut open =
+        BinaryHeap::from_iter(heights.iter().zip(0..).map(|(height, index)| entry(*height, index)));
+    while let Some(Reverse((_, index))) = open.pop() {
+        let (height, decider) = heights[index];
+        for &(other, rise) in &limits[index] {
+            if height + rise < heights[other].0 {
+                heights[other] = (height + rise, decider);
+                open.push(entry(heights[other], other));
+            }
+        }
+    }
+    heights
+}
+
+/// The stations of all the legs with their heights, or else a leg that is too short for its climb.
+pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design) -> Result<Vec<DVec3>, usize> {
+    let mut stations = vec![legs[0][0]];
+    let mut places = vec![0];
+    for leg in legs {
+        stations.extend(&leg[1..]);
+        places.push(stations.len() - 1);
+    }
+    let limits = &limits(&stations, design);
+    let ground = Vec::from_iter(stations.iter().map(|station| survey.height(*station).max(design.base)));
+    let mut wanted = ground.clone();
+    for _ in 0..SMOOTHING {
+        let inner =
+            Vec::from_iter(wanted.windows(3).map(|three| 0.25 * (three[0] + three[2]) + 0.5 * three[1]));
+        wanted[1..=inner.len()].copy_from_slice(&inner);
+    }
+    // With a sign of -1 these are the lowest heights at or over the same, negated.
+    let pinned = |sign: f64| {
+        let at_places =
+            |index| if places.binary_search(&index).is_ok() { sign * ground[index] } else { f64::INFINITY };
+        highest_under(limits, (0..stations.len()).map(at_places))
+    };
+    let [ceiling, floor] = [1.0, -1.0].map(pinned);
+    if let Some(unreached) = places.iter().position(|index| ceiling[*index].0 < ground[*index] - 1e-9) {
+        let other = places.partition_point(|index| *index < ceiling[places[unreached]].1);
+        return Err(unreached.max(other).max(1) - 1);
+    }
+    let [cut, filled] =
+        [1.0, -1.0].map(|sign| highest_under(limits, wanted.iter().map(|height| sign * height)));
+    let height =
+        |index: usize| (0.5 * (cut[index].0 - filled[index].0)).min(ceiling[index].0).max(-floor[index].0);
+    Ok(stations.iter().enumerate().map(|(index, station)| station.extend(height(index))).collect())
+}

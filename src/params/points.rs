@@ -1,0 +1,73 @@
+//! Parameters that are pairs of numbers: places on the grid, and the points of a curve.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use glam::DVec2;
+use toml_edit::{Array, Item, Value as Toml};
+
+use super::{number, shown};
+use crate::base::{Result, refuse};
+
+/// A shape may reach past the border by the grid's own size.
+pub const PLACES: RangeInclusive<f64> = -1.0..=2.0;
+
+/// In fractions of the grid, from its north-west point.
+#[derive(Clone, Copy, Debug)]
+pub struct Place(pub DVec2);
+
+/// From one to `MOST` places.
+#[derive(Clone, Debug)]
+pub struct Places<const MOST: usize>(pub Arc<[DVec2]>);
+
+/// A curve's points, as shares of a range.
+#[derive(Clone, Debug)]
+pub struct Knots(pub Arc<[DVec2]>);
+
+impl<const MOST: usize> Places<MOST> {
+    pub fn new(places: &[[f64; 2]]) -> Self {
+        Self(places.iter().copied().map(DVec2::from).collect())
+    }
+}
+
+fn pair(array: &Array) -> Option<DVec2> {
+    let part = |index| number(&array.get(index)?.clone().into());
+    Some(DVec2::new(part(0)?, part(1)?)).filter(|_| array.len() == 2)
+}
+
+/// `None` unless it is a pair, or a list of pairs.
+pub(super) fn read(
+    name: &str,
+    item: &Item,
+    most: usize,
+    range: RangeInclusive<f64>,
+) -> Result<Option<Arc<[DVec2]>>> {
+    let Some(list) = item.as_array().filter(|list| !list.is_empty()) else { return Ok(None) };
+    if let Some(alone) = pair(list) {
+        return read(name, &toml_edit::value(Array::from_iter([pair_to_toml(alone)])), most, range);
+    } else if list.len() > most && most > 1 {
+        refuse!("{name} has {} points, and may have at most {most}", list.len());
+    }
+    let mut pairs = Vec::new();
+    for value in list {
+        let Some(pair) = value.as_array().and_then(pair).filter(|_| list.len() <= most) else {
+            return Ok(None);
+        };
+        if !pair.to_array().iter().all(|part| range.contains(part)) {
+            let pair = shown(&value.clone().into());
+            match range == PLACES {
+                true => refuse!(
+                    "{name}: {pair} is far off the grid: a place is in fractions, from [0, 0] in the north-west \
+                     to [1, 1] in the south-east, and may be from -1 to 2"
+                ),
+                false => refuse!("{name}: {pair} is not allowed: both numbers must be from 0 to 1"),
+            }
+        }
+        pairs.push(pair);
+    }
+    Ok(Some(pairs.into()))
+}
+
+pub(super) fn pair_to_toml(pair: DVec2) -> Toml {
+    Array::from_iter(pair.to_array().map(super::param::real_to_toml)).into()
+}

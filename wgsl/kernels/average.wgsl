@@ -1,0 +1,24 @@
+// Means of sixteen points. Each part of the source adds its own.
+
+struct Average {
+    origin: vec2<i32>,
+    offsets: vec2<i32>,
+    spacing: i32,
+}
+
+@group(0) @binding(PARAMS) var<uniform> params: Average;
+
+fn row_sum(middle: vec2<i32>) -> i32 {
+    let near = vec2(params.offsets.x, 0);
+    let far = vec2(params.offsets.y, 0);
+    let values = vec4(source_at(middle - far), source_at(middle - near), source_at(middle + near), source_at(middle + far));
+    return select(0, dot(values >> vec4(4u), vec4(1)), holds_row(middle.y));
+}
+
+fn new_value(at: vec2<u32>, so_far: i32) -> i32 {
+    let middle = params.origin + params.spacing * vec2<i32>(at);
+    let near = vec2(0, params.offsets.x);
+    let far = vec2(0, params.offsets.y);
+    let sum = row_sum(middle - far) + row_sum(middle - near) + row_sum(middle + near) + row_sum(middle + far);
+    return select(so_far, 0, is_first_part()) + sum;
+}

@@ -1,0 +1,7 @@
+// Takes a position in a table to the value there.
+
+@group(0) @binding(LIST) var<storage, read> table: array<i32>;
+
+fn new_value(at: vec2<u32>, position: i32) -> i32 {
+    return lerp(table[position >> 16u], table[(position >> 16u) + 1], u32(position) % WHOLE);
+}

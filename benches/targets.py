@@ -80,6 +80,19 @@ def erosion(terrakiln: Path) -> Iterator[Target]:
         yield Target(f"{PATHS[path]} erosion, time over fastscapelib's", cost, at_most=share)
 
 
+def directing(terrakiln: Path) -> Iterator[Target]:
+    bench = Bench(terrakiln, "copy", "combine", "noise", "brush", "brush-1000", "brush-10000", "erode-2049", "road-2049")
+    for path, name in PATHS.items():
+        yield Target(f"{name}, a stroke's time over a noise step's", bench.cost("brush", "noise", path), at_most=0.02)
+        yield Target(f"{name}, 10,000 strokes over 1,000", bench.cost("brush-10000", "brush-1000", path), at_most=12)
+        # A copy reads a word and writes one, and combine reads two.
+        yield Target(f"{name}, combine's bandwidth over a copy's", 1.5 / bench.cost("combine", "copy", path), at_least=0.7)
+        yield Target(f"{name}, a road's time over erosion's", bench.cost("road-2049", "erode-2049", path), at_most=1)
+        chain = ["random field=f0", *(f"combine field=f{number + 1} with=f{number}" for number in range(19)), "combine with=f19"]
+        twenty, two = (peak_mib(terrakiln, 4097, path, steps, "--json") for steps in [chain, [*chain[:2], "combine with=f1"]])
+        yield Target(f"{name}, peak memory for a chain of 20 fields over one of 2", twenty / two, at_most=1.25)
+
+
 def maps(terrakiln: Path) -> Iterator[Target]:
     bench = Bench(terrakiln, "dungeon", "level", "level-10x", "scale-dungeon")
     yield Target("ms for a dungeon", 1e3 / bench.rate("dungeon", "cpu"), at_most=0.25)
@@ -132,7 +145,9 @@ def card(terrakiln: Path) -> Iterator[Target]:
     equal = 0
     for arguments, digests in recorded.items():
         report = json.loads(subprocess.check_output(f"'{terrakiln}' run {arguments} --backend gpu --json", shell=True, cwd=ROOT))
-        equal += all(report[layer]["digest"] == digest for layer, digest in digests.items())
+        fields = digests.pop("fields", {})
+        found = report.get("fields", {}) | report
+        equal += all(found[name]["digest"] == digest for name, digest in (digests | fields).items())
     yield Target("examples and ops whose digests equal lavapipe's", equal, at_least=len(recorded))
 
 
@@ -145,7 +160,7 @@ def main() -> int:
     machine = Bench(terrakiln, "reset", "--size=64").results
     print(machine["adapter"], "(a software driver, not a GPU);" if machine["software"] else ";", machine["cpu"])
     misses = 0
-    for group in [card] if arguments.card else [life, terrain, erosion, maps, frames, scale, memory]:
+    for group in [card] if arguments.card else [life, terrain, erosion, directing, maps, frames, scale, memory]:
         for target in group(terrakiln):
             print(target, flush=True)
             misses += not target.met()

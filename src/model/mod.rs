@@ -7,3 +7,4 @@ pub mod level;
 pub mod playback;
 pub mod road;
 pub mod slope;
+pub mod survey;

@@ -17,7 +17,7 @@ impl Recipe {
     /// The name and TOML text of each example recipe.
     pub fn examples() -> impl Iterator<Item = (&'static str, &'static str)> {
         examples! {
-            "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
+            "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
             "dungeon" "cave" "scrap-job" "busy-field"
         }
     }

@@ -9,7 +9,7 @@ use crate::world::World;
 impl Renderer {
     /// Draws a world, `size` pixels wide and high.
     pub fn picture(&mut self, world: &mut World, view: &View, size: [u32; 2]) -> Result<Picture> {
-        pollster::block_on(self.picture_async(world, view, size))
+        pollster::block_on(self.picture_async(world, view, size, &Default::default()))
     }
 }
 

@@ -6,6 +6,8 @@ use super::Scene;
 
 /// The share of the ground that a dungeon covers, which leaves a margin of it in sight.
 const DUNGEON_SHARE: f32 = 0.86;
+/// Of the block under the lowest ground, as a share of its side.
+const THICKNESS: f32 = 0.035;
 
 pub(super) struct Bounds {
     pub size: Vec2,
@@ -16,6 +18,8 @@ pub(super) struct Bounds {
     /// The lowest ground, and the highest ground or water.
     pub low: f32,
     pub high: f32,
+    /// The same as the camera takes them, which a tool may hold still.
+    pub framed: [f32; 2],
     pub sea: Option<f32>,
     pub dungeon: Option<Placement>,
 }
@@ -35,6 +39,8 @@ impl Bounds {
         let [low, high] = scene.extremes.map(|height| height.to_f64() as f32 * vertical);
         let sea = scene.sea_level.map(|level| level as f32 * vertical).filter(|sea| *sea > low);
         let high = high.max(sea.unwrap_or(high));
+        let [bottom, top] = scene.framed.map(|height| height.to_f64() as f32 * vertical);
+        let framed = [bottom, top.max(scene.sea_level.map_or(top, |level| level as f32 * vertical))];
         // It floats clear of the highest ground.
         let dungeon = scene.dungeon.as_ref().map(|dungeon| {
             let tiles = Vec2::new(dungeon.width as f32, dungeon.height as f32);
@@ -43,12 +49,12 @@ impl Bounds {
             let corner = Vec3::new(corner.x, high + 0.02 * span + 0.3 * tile_size, corner.y);
             Placement { corner, tile_size, extent: tiles * tile_size }
         });
-        Self { size, span, vertical, low, high, sea, dungeon }
+        Self { size, span, vertical, low, high, framed, sea, dungeon }
     }
 
     /// The underside of the block of ground.
     pub fn base(&self) -> f32 {
-        self.low - 0.035 * self.span
+        self.low - THICKNESS * self.span
     }
 
     /// A height near the ground's own, from which half floats can count.
@@ -63,9 +69,10 @@ impl Bounds {
     }
 
     pub fn bounding_sphere(&self) -> (Vec3, f32) {
-        let half = 0.5 * Vec3::new(self.size.x - 1.0, self.high - self.base(), self.size.y - 1.0);
+        let base = self.framed[0] - THICKNESS * self.span;
+        let half = 0.5 * Vec3::new(self.size.x - 1.0, self.framed[1] - base, self.size.y - 1.0);
         // Perspective enlarges the near corner, so the picture's centre lies below the block's.
-        let centre = half.with_y(self.base() + half.y - 0.115 * self.span);
+        let centre = half.with_y(base + half.y - 0.115 * self.span);
         (centre, (half * Vec3::new(1.0, 1.5, 1.0)).length())
     }
 }

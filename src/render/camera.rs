@@ -97,7 +97,8 @@ impl Camera {
     pub(super) fn perspective(&self, bounds: &Bounds, pixels: Vec2) -> Projection {
         let (centre, radius) = bounds.bounding_sphere();
         // The whole block is framed around a point below its top. Coming closer must not dive into it.
-        let centre = centre.with_y(bounds.high + (centre.y - bounds.high) / (self.zoom * self.zoom).max(1.0));
+        let [_, top] = bounds.framed;
+        let centre = centre.with_y(top + (centre.y - top) / (self.zoom * self.zoom).max(1.0));
         let target = centre + Vec3::from(self.offset) * radius;
         let eye = target - self.forward() * self.distance() * radius;
         // The scene is about half as wide again as it is tall, and must fit either way.

@@ -1,10 +1,10 @@
 //! The numbers that a frame's shaders are given.
 
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::bounds::Bounds;
 use super::terrain::{MIN_RANGE, QUADS};
-use super::{Quality, Scene, relief};
+use super::{FALSE_COLOURS, Quality, Scene, relief};
 use crate::base::Fixed;
 use crate::compute::uniform;
 use crate::ops::Layer;
@@ -30,6 +30,8 @@ uniform! {
         lod_lift: f32,
         footprint: f32,
         relief: Vec2,
+        overlay_range: Vec2,
+        false_colours: Mat4,
     }
 }
 
@@ -51,7 +53,10 @@ impl Frame {
             }
             Layer::Level => view.camera.over_level(scene.level_extent, pixels),
             Layer::Height | Layer::Cells => {
-                view.camera.overhead([Vec2::splat(-0.5), bounds.size - 0.5], 1.0, [-1.0, 1.0], pixels)
+                // A preview lies where its full grid would, which has a whole number of pixels to a cell.
+                let cell = (scene.size.spans() / scene.full_size.spans()).max_element() as f32;
+                let area = [Vec2::splat(-0.5 * cell), bounds.size - 1.0 + 0.5 * cell];
+                view.camera.overhead(area, cell, [-1.0, 1.0], pixels)
             }
         };
         let lod_range = projection.focal_length / (QUADS as f32 * quality.quad_pixels);
@@ -71,6 +76,12 @@ impl Frame {
             height_scale: bounds.vertical / Fixed::ONE.0 as f32,
             sea: bounds.sea.unwrap_or(NO_SEA),
             relief: Vec2::new(bounds.low, (bounds.high - bounds.low).max(1e-3)),
+            overlay_range: scene
+                .overlay_range
+                .map_or(Vec2::Y, |range| range.map(|end| end.to_f64() as f32).into()),
+            false_colours: Mat4::from_cols_array_2d(&FALSE_COLOURS.map(|[red, green, blue]| {
+                (Vec4::from([red, green, blue, 255].map(f32::from)) / 255.0).into()
+            })),
             opaque_depth: bounds.opaque_depth(),
             base: bounds.base(),
             lod_range: if view.flat { 0.0 } else { lod_range.clamp(MIN_RANGE, 32.0) },

@@ -4,7 +4,9 @@ mod blocking;
 mod bounds;
 mod camera;
 mod dungeon;
+mod fields;
 mod frame;
+mod measurement;
 mod picture;
 mod relief;
 pub(crate) mod resources;
@@ -24,9 +26,12 @@ pub use textures::Textures;
 
 use bounds::Bounds;
 use dungeon::DungeonPass;
+use fields::FieldPass;
+pub(crate) use fields::{FALSE_COLOURS, Overlay};
 use frame::Frame;
 use relief::ReliefPass;
 use resources::{DEPTH_FORMAT, PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
+pub(crate) use scene::Guides;
 use scene::{Scene, SceneBuilder};
 use screen::{EdgePass, SkyPass};
 use sprites::SpritePass;
@@ -86,6 +91,8 @@ pub struct Renderer {
     materials: [TextureView; 4],
     attachments: Option<Attachments>,
     relief: ReliefPass,
+    road: FieldPass,
+    overlay: FieldPass,
     dungeon: DungeonPass,
     terrain: TerrainPass,
     sprites: SpritePass,
@@ -134,6 +141,8 @@ impl Renderer {
             materials,
             attachments: None,
             relief: ReliefPass::new(&resources),
+            road: FieldPass::default(),
+            overlay: FieldPass::default(),
             dungeon: DungeonPass::default(),
             terrain: TerrainPass::new(&resources),
             sprites: SpritePass::default(),
@@ -163,6 +172,9 @@ impl Renderer {
         self.dungeon.prepare(draw);
         self.sprites.prepare(&mut encoder, draw);
         self.relief.prepare(&mut encoder, draw)?;
+        self.road.prepare(&mut encoder, resources, scene.road.as_ref(), None)?;
+        let range = scene.overlay_range.map(|_| frame.overlay_range.into());
+        self.overlay.prepare(&mut encoder, resources, scene.overlay.as_ref().map(Overlay::field), range)?;
         let size = size_of_view(output);
         self.attachments
             .take_if(|old| size_of_view(&old.depth) != size || old.depth.texture().sample_count() != samples);
@@ -174,8 +186,11 @@ impl Renderer {
         });
 
         let tiles = self.dungeon.tiles().unwrap_or(&resources.blank);
+        let fields =
+            [&self.road, &self.overlay].map(|pass| pass.texture.as_ref().unwrap_or(&resources.blank));
         let textures =
-            [&[&self.relief.pyramid, &self.relief.light, tiles][..], &self.materials.each_ref()].concat();
+            [&[&self.relief.pyramid, &self.relief.light, tiles][..], &self.materials.each_ref(), &fields]
+                .concat();
         let colour = if scene.view.edges { &attachments.edges.input } else { output };
         let mut pass = resources.pass(&mut encoder, "scene", colour, Some(attachments), &textures);
         let [left, top] = corner.map(|pixels| pixels as f32);

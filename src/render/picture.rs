@@ -3,7 +3,7 @@
 use wgpu::TextureFormat;
 
 use super::resources::texture_of;
-use super::{Quality, Renderer, View};
+use super::{Guides, Quality, Renderer, View};
 use crate::base::{Result, refuse};
 use crate::compute::Gpu;
 use crate::compute::gpu::Readback;
@@ -41,12 +41,13 @@ impl Renderer {
         world: &World,
         view: &View,
         size: [u32; 2],
+        guides: &Guides<'_>,
     ) -> Result<Picture> {
         Picture::check_size(size)?;
         let gpu = &self.resources.gpu.clone();
         let target = texture_of(gpu, "picture", size, self.format, 1, 1);
-        self.scenes.measure(world).await?;
-        let scene = self.scenes.build(world, view, size, None).await?;
+        self.scenes.measure(world, guides).await?;
+        let scene = self.scenes.build(world, view, size, guides).await?;
         gpu.submit(self.draw(&scene, &target, [0, 0])?)?;
 
         let pitch = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

@@ -4,6 +4,7 @@ use wgpu::{TextureFormat, TextureView};
 
 use super::Draw;
 use super::resources::{PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
+use super::scene::Ground;
 use crate::base::{Result, Size, runs};
 use crate::compute::{Shader, shader};
 
@@ -22,6 +23,28 @@ pub fn block(size: Size, cells: bool) -> u32 {
 
 pub fn texels(size: Size, cells: bool) -> [u32; 2] {
     [size.width, size.height].map(|side| side.div_ceil(block(size, cells)))
+}
+
+/// Fills a texture from a field's buffer, with a texel for each `block`, and then its mipmaps.
+pub fn summarise(
+    encoder: &mut wgpu::CommandEncoder,
+    resources: &Resources,
+    spec: PipelineSpec,
+    field: &Ground,
+    block: u32,
+    texture: &TextureView,
+) -> Result<()> {
+    let [width, height] = size_of_view(texture);
+    let mut pass = resources.pass(encoder, spec.fragment, &mip_level(texture, 0), None, &[]);
+    pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", field.cells)));
+    for (top, count) in runs(height, field.band_rows(block)? / block) {
+        resources.show_rows(&mut pass, &field.plane, &(top * block..(top + count) * block), block);
+        pass.set_scissor_rect(0, top, width, count);
+        pass.draw(0..3, 0..1);
+    }
+    drop(pass);
+    resources.fill_mipmaps(encoder, texture);
+    Ok(())
 }
 
 pub struct ReliefPass {
@@ -54,17 +77,8 @@ impl ReliefPass {
             self.light = texture_of(gpu, "light", light_texels, TextureFormat::Rg8Unorm, 1, 1);
         }
 
-        let base = mip_level(&self.pyramid, 0);
-        let mut pass = resources.pass(encoder, "relief", &base, None, &[]);
         let spec = PipelineSpec::filling(SHADER, "summarise", TextureFormat::Rgba16Float);
-        pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", ground.cells)));
-        for (top, count) in runs(texels[1], ground.band_rows(block)? / block) {
-            resources.show_rows(&mut pass, &ground.plane, &(top * block..(top + count) * block), block);
-            pass.set_scissor_rect(0, top, texels[0], count);
-            pass.draw(0..3, 0..1);
-        }
-        drop(pass);
-        resources.fill_mipmaps(encoder, &self.pyramid);
+        summarise(encoder, resources, spec, ground, block, &self.pyramid)?;
         if !ground.cells {
             let spec = PipelineSpec::filling(SHADER, "illuminate", TextureFormat::Rg8Unorm);
             resources.fill(encoder, &spec, &[&self.pyramid], &self.light, 0);

@@ -18,7 +18,7 @@ use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
 
 pub const FILTERS: Shader = shader!("render/filters", "common/frame");
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
-const TEXTURE_SLOTS: usize = 7;
+const TEXTURE_SLOTS: usize = 9;
 
 uniform! {
     struct Window { last: IVec2, pitch: u32, origin: u32 }

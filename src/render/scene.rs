@@ -4,17 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2};
-use web_time::Instant;
 
-use super::View;
+use super::measurement::Measurement;
 use super::terrain::QUADS;
+use super::{Overlay, View};
 use crate::art::{Sprite, SpriteCache};
 use crate::base::{Fixed, Format, Monitor, Result, Size, refuse};
 use crate::compute::gpu::Plane;
 use crate::compute::measure::{Extremes, Population};
-use crate::compute::{Backend, Executor, Field, Gpu, Pending, Reduction};
+use crate::compute::{Backend, Executor, Field, Gpu};
 use crate::model::dungeon::Dungeon;
 use crate::model::playback::Playback;
+use crate::ops::height::road::ROAD;
 use crate::ops::{CELLS, HEIGHT, Layer};
 use crate::recipe::Climate;
 use crate::world::{Held, World};
@@ -26,19 +27,40 @@ const COUNT_INTERVAL: Duration = Duration::from_millis(100);
 /// Beyond this many pixels a unit, asteroids are painted at twice the resolution.
 const FINE_SPRITES: f32 = 1.25;
 
+/// What the viewer shows besides the world, or in its place.
+#[derive(Default)]
+pub struct Guides<'a> {
+    /// Shown in place of the finished level or dungeon.
+    pub playback: Option<&'a Playback>,
+    /// Taken as the layer that changed last.
+    pub subject: Option<Layer>,
+    pub overlay: Option<Overlay<&'a Field>>,
+    /// The grid that the world is a preview of.
+    pub full_size: Option<Size>,
+    /// Whether the camera should stay as the ground rises and falls.
+    pub holds_framing: bool,
+}
+
 pub struct Scene {
     pub view: View,
     pub pixels: [u32; 2],
     /// The layer that the view frames.
     pub subject: Layer,
     pub size: Size,
+    pub full_size: Size,
     pub cell_size: f64,
     pub sea_level: Option<f64>,
     pub climate: Climate,
     pub ground: Option<Ground>,
+    pub road: Option<Ground>,
+    pub overlay: Option<Overlay<Ground>>,
+    /// Of an overlay in false colour.
+    pub overlay_range: Option<[Fixed; 2]>,
     /// The lowest and highest ground, which on a GPU arrive a frame or two late.
     pub extremes: [Fixed; 2],
     pub extremes_are_current: bool,
+    /// Those that the camera frames.
+    pub framed: [Fixed; 2],
     pub dungeon: Option<Arc<Dungeon>>,
     pub level_extent: Vec2,
     pub sprites: Vec<Sprite>,
@@ -71,8 +93,10 @@ pub struct SceneBuilder {
     executor: Executor,
     /// Zero heights, for ground that no step has stored.
     level_ground: Plane,
-    /// A CPU world's field, by its version there.
-    uploaded: Option<(u64, Field)>,
+    /// The ground, the road and the overlay.
+    uploads: [Upload; 3],
+    framed: Option<[Fixed; 2]>,
+    overlay_range: Measurement<Extremes>,
     sprites: SpriteCache,
     extremes: Measurement<Extremes>,
     pub population: Measurement<Population>,
@@ -84,7 +108,9 @@ impl SceneBuilder {
         Ok(Self {
             executor: Executor::new(backend, &Monitor::default())?,
             level_ground,
-            uploaded: None,
+            uploads: Default::default(),
+            framed: None,
+            overlay_range: Measurement::new(Extremes, Duration::ZERO),
             sprites: SpriteCache::new(backend)?,
             extremes: Measurement::new(Extremes, Duration::ZERO),
             population: Measurement::new(Population, COUNT_INTERVAL),
@@ -92,23 +118,27 @@ impl SceneBuilder {
     }
 
     /// Whether a later scene would have newer figures for this world.
-    pub fn is_measuring(&self, world: &World) -> bool {
-        !self.extremes.is_of(stored_heights(world)) || !self.population.is_of(world.state.fields.get(CELLS))
+    pub fn is_measuring(&self, world: &World, guides: &Guides) -> bool {
+        !self.overlay_range.is_of(guides.overlay.and_then(Overlay::measured))
+            || !self.extremes.is_of(stored_heights(world))
+            || !self.population.is_of(world.state.fields.get(CELLS))
     }
 
-    /// Waits for the range of the heights, as a picture must.
-    pub async fn measure(&mut self, world: &World) -> Result<()> {
+    /// Waits for the ranges of the heights and of the overlay, as a picture must.
+    pub async fn measure(&mut self, world: &World, guides: &Guides<'_>) -> Result<()> {
+        self.overlay_range.update(world, guides.overlay.and_then(Overlay::measured), true).await?;
         self.extremes.update(world, stored_heights(world), true).await
     }
 
-    /// Shows `playback` in place of the finished level or dungeon. An asteroid that is new is read back, and waited for.
+    /// An asteroid that is new is read back, and waited for.
     pub async fn build(
         &mut self,
         world: &World,
         view: &View,
         pixels: [u32; 2],
-        playback: Option<&Playback>,
+        guides: &Guides<'_>,
     ) -> Result<Scene> {
+        let playback = guides.playback;
         if world.backend().gpu().is_some_and(|gpu| gpu.device != self.level_ground.gpu.device) {
             refuse!("the world and the renderer are on different GPUs");
         }
@@ -118,9 +148,9 @@ impl SceneBuilder {
         self.population.update(world, cells, false).await?;
         let mirrors = world.plan.held(HEIGHT) == Some(&Held::Mirror);
         // The flat view shows whichever layer changed last, and a level is always flat.
-        let subject = match world.plan.changed.last() {
-            Some(layer) if view.flat || *layer == Layer::Level => *layer,
-            _ if mirrors => Layer::Cells,
+        let subject = match guides.subject.or(world.plan.changed.last().copied()) {
+            Some(layer) if layer != Layer::Height && (view.flat || layer == Layer::Level) => layer,
+            _ if mirrors && guides.overlay.is_none() => Layer::Cells,
             _ => Layer::Height,
         };
         let replayed = playback.and_then(Playback::dungeon);
@@ -135,85 +165,70 @@ impl SceneBuilder {
             sprites = self.sprites.sprites(level, flashes, pitch).await?;
         }
         let unmeasured = [Fixed(0), if mirrors { Fixed::ONE } else { Fixed(0) }];
+        let extremes = self.extremes.latest.map_or(unmeasured, |latest| latest.value);
+        self.framed.take_if(|_| !guides.holds_framing);
+        self.overlay_range.update(world, guides.overlay.and_then(Overlay::measured), false).await?;
+        let overlay = guides.overlay.filter(|_| subject == Layer::Height);
+        let road = world.state.fields.get(ROAD).filter(|_| subject == Layer::Height);
+        let level_ground =
+            Ground { plane: self.level_ground.clone(), size: world.size(), cells: false, version: None };
+        let Self { executor, uploads: [for_ground, for_road, for_overlay], .. } = self;
+        let overlaid = for_overlay.of(executor, overlay.map(|overlay| *overlay.field())).await?;
         Ok(Scene {
             view: View { flat, partition: view.partition || replayed.is_some(), ..*view },
             pixels,
             subject,
             size: world.size(),
+            full_size: guides.full_size.unwrap_or(world.size()),
             cell_size: world.state.cell_size,
-            sea_level: world.sea_level.or(world.plan.from_cells.then_some(CELLS_SEA_LEVEL)),
+            // Water would hide part of a field in false colour.
+            sea_level: world
+                .sea_level
+                .or(world.plan.from_cells.then_some(CELLS_SEA_LEVEL))
+                .filter(|_| overlay.and_then(Overlay::measured).is_none()),
             climate: world.climate,
             ground: match subject {
-                Layer::Height => Some(self.ground(world.size(), heights).await?),
-                Layer::Cells => Some(self.ground(world.size(), cells).await?),
+                Layer::Height => for_ground.of(executor, heights).await?.or(Some(level_ground)),
+                Layer::Cells => for_ground.of(executor, cells).await?.or(Some(level_ground)),
                 Layer::Dungeon | Layer::Level => None,
             },
-            extremes: self.extremes.latest.map_or(unmeasured, |latest| latest.value),
+            road: for_road.of(executor, road).await?,
+            overlay: overlay.zip(overlaid).map(|(overlay, field)| overlay.with(field)),
+            overlay_range: self.overlay_range.latest.map(|latest| latest.value),
+            extremes,
+            framed: *self.framed.get_or_insert(extremes),
             extremes_are_current: self.extremes.is_of(heights),
             dungeon: replayed.or(world.state.dungeon.as_ref()).cloned(),
             level_extent,
             sprites,
         })
     }
+}
 
+/// A CPU world's field on the GPU, by its version there.
+#[derive(Default)]
+struct Upload(Option<(u64, Field)>);
+
+impl Upload {
     /// A field on the GPU is drawn in place, and one on the CPU is uploaded.
-    async fn ground(&mut self, size: Size, field: Option<&Field>) -> Result<Ground> {
-        let version = field.map(Field::version);
-        let stale = self.uploaded.take_if(|(uploaded, _)| Some(*uploaded) != version);
-        stale.into_iter().for_each(|(_, field)| self.executor.recycle(field));
-        if let (None, Some(grid), Some(version)) = (&self.uploaded, field.and_then(Field::grid), version) {
-            self.uploaded = Some((version, self.executor.upload("ground", grid).await?));
+    async fn of(&mut self, executor: &mut Executor, field: Option<&Field>) -> Result<Option<Ground>> {
+        let stale = self.0.take_if(|(uploaded, _)| Some(*uploaded) != field.map(Field::version));
+        stale.into_iter().for_each(|(_, field)| executor.recycle(field));
+        let Some(field) = field else { return Ok(None) };
+        if let (None, Some(grid)) = (&self.0, field.grid()) {
+            self.0 = Some((field.version(), executor.upload("ground", grid).await?));
         }
-        let on_gpu = self.uploaded.as_ref().map(|(_, field)| field).or(field).and_then(Field::plane);
-        let cells = field.is_some_and(|field| field.format == Format::Bits);
-        Ok(Ground { plane: on_gpu.unwrap_or(&self.level_ground).clone(), size, cells, version })
+        let plane =
+            self.0.as_ref().map_or(field, |(_, field)| field).plane().expect("it is on the GPU").clone();
+        Ok(Some(Ground {
+            plane,
+            size: field.size,
+            cells: field.format == Format::Bits,
+            version: Some(field.version()),
+        }))
     }
 }
 
 fn stored_heights(world: &World) -> Option<&Field> {
     world.state.fields.get(HEIGHT).filter(|_| world.plan.held(HEIGHT) == Some(&Held::Stored))
-}
-
-/// A reduction of a field that keeps changing, which is never waited for unless asked.
-pub struct Measurement<R: Reduction> {
-    kernel: R,
-    interval: Duration,
-    asked: Option<Instant>,
-    pending: Option<Measured<Pending<R>>>,
-    pub latest: Option<Measured<R::Value>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Measured<T> {
-    version: u64,
-    pub generation: u64,
-    pub value: T,
-}
-
-impl<R: Reduction> Measurement<R> {
-    fn new(kernel: R, interval: Duration) -> Self {
-        Self { kernel, interval, asked: None, pending: None, latest: None }
-    }
-
-    fn is_of(&self, field: Option<&Field>) -> bool {
-        self.latest.as_ref().map(|latest| latest.version) == field.map(Field::version)
-    }
-
-    async fn update(&mut self, world: &World, field: Option<&Field>, wait: bool) -> Result<()> {
-        self.pending.take_if(|_| wait || field.is_none());
-        self.latest.take_if(|_| field.is_none());
-        let is_due = wait || self.asked.is_none_or(|asked| asked.elapsed() >= self.interval);
-        if let Some(stale) = field.filter(|_| is_due && self.pending.is_none() && !self.is_of(field)) {
-            let value = world.executor.start_reducing(&self.kernel, &[stale]).await?;
-            self.pending = Some(Measured { version: stale.version(), generation: world.generation(), value });
-            self.asked = Some(Instant::now());
-        }
-        if let Some(Measured { version, generation, ref value }) = self.pending
-            && let Some(value) = if wait { Some(value.wait().await?) } else { value.poll()? }
-        {
-            self.latest = Some(Measured { version, generation, value });
-            self.pending = None;
-        }
-        Ok(())
-    }
 }

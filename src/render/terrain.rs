@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::resources::Resources;
-use super::{Draw, relief};
+use super::{Draw, Overlay, relief};
 use crate::base::{Result, runs};
 use crate::compute::{Shader, shader};
 use crate::recipe::Climate;
@@ -46,6 +46,9 @@ impl TerrainPass {
             true => spec("top", "shade_cells"),
             false => spec("top", "shade_top")
                 .switch("WATER", bounds.sea.is_some())
+                .switch("ROAD", scene.road.is_some())
+                .switch("TINT", matches!(scene.overlay, Some(Overlay::Tint(_))))
+                .switch("FALSE_COLOUR", matches!(scene.overlay, Some(Overlay::FalseColour(_))))
                 .switch("ALPINE", scene.climate == Climate::Alpine)
                 .switch("DESERT", scene.climate == Climate::Desert),
         };

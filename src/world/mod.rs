@@ -13,7 +13,7 @@ use web_time::Instant;
 
 pub use blocking::Builder;
 pub use mirror::Mirror;
-pub use plan::{Held, Plan, Releases, free_memory, releases};
+pub use plan::{Held, Plan, Releases, free_memory, is_named, releases};
 
 use crate::base::{Cells, Grid, Monitor, Result, Size, refuse};
 use crate::compute::{Backend, Executor, Field, Reduction};

@@ -7,7 +7,7 @@ use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 use crate::base::{Format, Result, Size, refuse, unknown};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Step};
 
 /// Asking the system for its free memory takes longer than a recipe that needs less than this.
 const BYTES_UNCHECKED: u64 = 64 << 20;
@@ -46,7 +46,8 @@ pub fn releases(recipe: &Recipe, wanted: &[&str]) -> Releases {
     releases
 }
 
-fn is_named(field: &str) -> bool {
+/// Whether it is a field that a user named, and not the heights.
+pub fn is_named(field: &str) -> bool {
     field != HEIGHT && is_field_name(field)
 }
 
@@ -83,6 +84,15 @@ impl Plan {
             releases.get(index).into_iter().flatten().for_each(|name| plan.release(name));
         }
         plan.check_memory().map(|()| plan)
+    }
+
+    /// Refuses a recipe in which a step reads what none before it writes. It opens no file.
+    pub fn check_order(recipe: &Recipe) -> Result<()> {
+        let mut steps = recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled());
+        let after = |plan: Self, (index, step): (usize, &Step)| {
+            plan.after(&step.effects()).map_err(|error| step.blame(index, error))
+        };
+        steps.try_fold(Self::new(Size::default()), after).map(drop)
     }
 
     pub fn held(&self, name: &str) -> Option<&Held> {

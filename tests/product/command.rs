@@ -21,6 +21,14 @@ fn every_example_and_op_gives_its_recorded_digests_on_both_backends() {
             for layer in ["height", "cells", "dungeon", "level"] {
                 assert_eq!(report[layer]["digest"], digests[layer], "{arguments} on the {backend}: {layer}");
             }
+            let fields = report["fields"].as_object().into_iter().flatten();
+            let fields: serde_json::Map<_, _> =
+                fields.map(|(name, field)| (name.clone(), field["digest"].clone())).collect();
+            assert_eq!(
+                fields,
+                digests["fields"].as_object().cloned().unwrap_or_default(),
+                "{arguments} on the {backend}"
+            );
             ops.extend(report["steps"].as_array().unwrap().iter().map(|step| step["op"].clone()));
         }
     }

@@ -9,6 +9,7 @@ mod elevation;
 mod engines;
 #[cfg(target_os = "linux")]
 mod faults;
+mod fields;
 mod files;
 mod heightmaps;
 mod level_checker;
@@ -16,10 +17,13 @@ mod levels;
 mod mangled;
 #[cfg(target_os = "linux")]
 mod manners;
+mod measures;
 #[cfg(unix)]
 mod nothing_lost;
 mod patterns;
+mod places;
 mod recipes;
+mod roads;
 mod support;
 mod terrain;
 mod tiled_maps;

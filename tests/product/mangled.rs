@@ -128,6 +128,13 @@ fn steps_rules_and_recipes() {
         "noise kind=ridged warp=1 mask=slope mask_low=3",
         "terrace step=2",
         "remap low=-9 high=9",
+        "area points=[[0.1,0.1],[0.9,0.2],[0.5,1.9]] radius=1e3 soft=0.1 field=a",
+        "brush strokes=[{tool='smooth',points=[[0.1,0.1],[1,-1]],radius=2e1},{tool='flatten',radius=1e-3}]",
+        "gradient from=[0.5,0.5] to=[0.501,0.5] low=-3e4 high=3e4 mode=multiply",
+        "road points=[[0,0],[1,1],[0.5,0.5]] width=1e-1 grade=1 base=1",
+        "curve points=[[0,1],[0.1,0],[1,1]] low=1 high=1",
+        "warp by=height distance=1e6",
+        "seamless margin=0.01",
     ];
     survive(&steps.map(Vec::from), 6000, |bytes, _| {
         let mut recipe: Recipe = "size = 9".parse()?;

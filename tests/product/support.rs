@@ -147,6 +147,20 @@ pub fn heights(world: &mut World) -> Vec<f64> {
     world.heights().unwrap().raw().iter().map(|raw| f64::from(*raw) / 65536.0).collect()
 }
 
+pub fn field(world: &mut World, name: &str) -> Vec<f64> {
+    world.field(name).unwrap().raw().iter().map(|raw| f64::from(*raw) / 65536.0).collect()
+}
+
+/// The heights that steps make.
+pub fn made(head: &str, steps: &[&str]) -> Vec<f64> {
+    heights(&mut world(head, steps))
+}
+
+/// Each value with its column and row.
+pub fn placed(values: &[f64], width: usize) -> impl Iterator<Item = ([f64; 2], f64)> {
+    values.iter().enumerate().map(move |(at, value)| ([(at % width) as f64, (at / width) as f64], *value))
+}
+
 pub fn importing(head: &str, path: &Path, more: &str) -> World {
     world(head, &[&format!("import file='{}' {more}", path.display())])
 }

@@ -1,10 +1,6 @@
 //! Noise, erosion, shaping and masks, against truths that neither backend produced.
 
-use crate::support::{heights, world};
-
-fn made(head: &str, steps: &[&str]) -> Vec<f64> {
-    heights(&mut world(head, steps))
-}
+use crate::support::{made, world};
 
 fn around(at: usize, side: usize) -> [(usize, f64); 8] {
     let root = 2f64.sqrt();

@@ -31,6 +31,9 @@ struct Frame {
     footprint: f32,
     // The lowest ground, and the rise from there to the highest.
     relief: vec2<f32>,
+    // The lowest and highest value of a field in false colour, and the sRGB colours from one to the other.
+    overlay_range: vec2<f32>,
+    false_colours: mat4x4<f32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -47,6 +50,9 @@ struct Frame {
 @group(0) @binding(7) var slope_texture: texture_2d<f32>;
 @group(0) @binding(8) var rock_texture: texture_2d<f32>;
 @group(0) @binding(9) var stone_texture: texture_2d<f32>;
+// The road's weight, and the field that is laid over the ground.
+@group(0) @binding(10) var road: texture_2d<f32>;
+@group(0) @binding(11) var overlay: texture_2d<f32>;
 
 // Whether this is the flat view from above.
 override FLAT: bool = false;

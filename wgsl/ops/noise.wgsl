@@ -54,12 +54,12 @@ fn gradient_noise(start: vec2<u32>, octave: u32, draw: u32) -> i32 {
     return rows.x + (((rows.y - rows.x) * fade.y) >> 13u);
 }
 
-// The distance to the nearest of the points that lie one to a lattice cell.
+// The squared distance to the nearest of the points that lie one to a lattice cell.
 fn cellular(start: vec2<u32>, octave: u32) -> i32 {
     let place = wrapped(start + ((SHIFTS * (octave + 1u)) >> vec2(10u)));
     let period = params.period << vec2(octave);
     let t = vec2<i32>(((place << vec2(octave)) >> vec2(7u)) & vec2(0x7fffu));
-    var least = 1u << 30u;
+    var least = 1u << 29u;
     for (var index = 0u; index < 9u; index++) {
         let step = vec2(index % 3u, index / 3u);
         let unwrapped = (place >> vec2(22u - octave)) + step - 1u;
@@ -69,7 +69,7 @@ fn cellular(start: vec2<u32>, octave: u32) -> i32 {
         let sides = vec2<u32>(min(abs(way), vec2(UNIT)));
         least = min(least, dot(sides, sides));
     }
-    return isqrt(i32(least));
+    return i32(least >> 14u);
 }
 
 // Ridges across the wind, with a long back and a short face, whose crests wander and die away.

@@ -5,6 +5,9 @@ override DETAIL: bool = false;
 override WATER: bool = false;
 override ALPINE: bool = false;
 override DESERT: bool = false;
+override ROAD: bool = false;
+override TINT: bool = false;
+override FALSE_COLOUR: bool = false;
 
 const PATCH_QUADS = 32;
 // The share of a level's range at which it starts to turn into the next. See `terrain.rs`.
@@ -138,6 +141,20 @@ fn dungeon_shadow(world: vec3<f32>) -> f32 {
     return 1.0 - select(0.0, 0.75 * covered, frame.tile_size > 0.0 && all(abs(uv - 0.5) < vec2(0.5)));
 }
 
+// A surface's colour under the field that is laid over it.
+fn overlaid(colour: vec3<f32>, place: vec2<f32>) -> vec3<f32> {
+    if !TINT && !FALSE_COLOUR {
+        return colour;
+    }
+    let value = textureSample(overlay, clamped, relief_uv(place)).r;
+    if TINT {
+        return mix(colour, vec3(0.62, 0.06, 0.22), 0.62 * value);
+    }
+    let weights = max(1.0 - abs(3.0 * value - vec4(0.0, 1.0, 2.0, 3.0)), vec4(0.0));
+    // Level ground in the sun then has the legend's colour.
+    return pow((frame.false_colours * weights).rgb, vec3(2.2)) / lit(vec3(0.0, 1.0, 0.0), 1.0, 1.0);
+}
+
 @fragment
 fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     let here = relief_here(in.world.xz);
@@ -151,16 +168,24 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
         seen.x *= dungeon_shadow(world);
     }
     var ground = albedo(world, normal);
+    if ROAD {
+        let weight = textureSample(road, clamped, relief_uv(world.xz)).r;
+        ground = mix(ground, vec3(0.56, 0.47, 0.34), smoothstep(0.05, 0.85, weight));
+    }
+    if FALSE_COLOUR {
+        // Some of the light comes from above, so that a slope in shade can still be read.
+        return hazed(overlaid(ground, world.xz) * mix(lit(normal, 1.0, seen.y), lit(vec3(0.0, 1.0, 0.0), 1.0, 1.0), 0.4), world);
+    }
     if !WATER {
-        return hazed(ground * lit(normal, seen.x, seen.y), world);
+        return hazed(overlaid(ground, world.xz) * lit(normal, seen.x, seen.y), world);
     }
     let depth = frame.sea - frame.datum - here.z;
     ground = mix(vec3(0.50, 0.42, 0.25), ground, smoothstep(0.0, min(0.3 * frame.opaque_depth, 0.0016 * frame.span), -depth));
     let wet = smoothstep(-1.0, 1.0, depth / max(fwidth(depth), 1e-6));
     let sea = mix(vec3(0.36, 0.52, 0.44), water(depth), smoothstep(0.0, 0.16 * frame.opaque_depth, depth));
     let grazing = select(1.0 - abs(normalize(frame.eye - world).y), 0.0, FLAT);
-    let surface = mix(sea * lit(vec3(0.0, 1.0, 0.0), 0.4 + 0.6 * seen.x, 1.0), HAZE, 0.6 * pow(grazing, 5.0));
-    return hazed(mix(ground * lit(normal, seen.x, seen.y), surface, wet), world);
+    let surface = mix(overlaid(sea, world.xz) * lit(vec3(0.0, 1.0, 0.0), 0.4 + 0.6 * seen.x, 1.0), HAZE, 0.6 * pow(grazing, 5.0));
+    return hazed(mix(overlaid(ground, world.xz) * lit(normal, seen.x, seen.y), surface, wet), world);
 }
 
 // The cut sides of the block: turf, then beds of earth, or water down to the sea floor.

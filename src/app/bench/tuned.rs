@@ -157,8 +157,10 @@ impl Tuned {
                     for life in &self.steps {
                         world.apply_async(life).await?;
                     }
-                    let scene =
-                        renderer.scenes.build(world, &View { flat, ..View::default() }, pixels, None).await?;
+                    let scene = renderer
+                        .scenes
+                        .build(world, &View { flat, ..View::default() }, pixels, &Default::default())
+                        .await?;
                     let encoder = renderer.draw(&scene, target, [0, 0])?;
                     world.backend().gpu().map_or(Ok(()), |gpu| gpu.submit(encoder))?;
                 }

@@ -241,7 +241,7 @@ impl Work {
             files,
             kept: self.inputs().collect(),
         };
-        Ok(Exporter { options, textures, renderer: None })
+        Ok(Exporter { options, textures, renderer: None, overlay: None })
     }
 
     /// The files that it names to be read, but for those of its steps.

@@ -48,8 +48,7 @@ impl Outputs {
             }
         }
         let exporter = work.exporter(monitor)?;
-        let releases =
-            releases(recipe, &Vec::from_iter(targets.iter().filter_map(|target| target.field.as_deref())));
+        let releases = releases(recipe, &Vec::from_iter(targets.iter().filter_map(Target::needed_field)));
         let plan = Plan::releasing(recipe, &releases)?;
         let outputs =
             targets.iter().map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target));

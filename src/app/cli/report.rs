@@ -86,7 +86,9 @@ impl Report {
         text.extend(
             fields.iter().map(|(name, field)| format!("\n  {name:<8} {}  {}", field.digest, field.range())),
         );
-        line["fields"] = json!(fields);
+        if !fields.is_empty() {
+            line["fields"] = json!(fields);
+        }
         line["steps"] = timings.iter().map(|(op, seconds)| json!({ "op": op, "seconds": seconds })).collect();
         Ok(if as_json { line.to_string() } else { text })
     }

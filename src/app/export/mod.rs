@@ -8,12 +8,13 @@ pub use clashes::Outlook;
 
 use crate::base::files::extension;
 use crate::base::{Error, Files, Monitor, Result, Transaction, refuse, unknown};
-use crate::compute::{Backend, Gpu};
+use crate::compute::{Backend, Field, Gpu};
 use crate::formats::{self, CONTENTS, Content, Options};
 use crate::ops::Layer;
+use crate::ops::height::road::ROAD;
 use crate::params::names::read_name;
 use crate::recipe::Recipe;
-use crate::render::{Renderer, Textures, View};
+use crate::render::{Guides, Overlay, Renderer, Textures, View};
 use crate::world::{Plan, World};
 
 pub const SEED: &str = "{seed}";
@@ -128,6 +129,13 @@ impl Target {
         Ok(*subject)
     }
 
+    /// The named field that must last until it is written. A picture shows the road.
+    pub fn needed_field(&self) -> Option<&str> {
+        self.field
+            .as_deref()
+            .or(matches!(self.candidates[..], [Subject::View | Subject::Sheet]).then_some(ROAD))
+    }
+
     pub fn is_sheet(&self) -> bool {
         self.candidates == [Subject::Sheet]
     }
@@ -175,6 +183,8 @@ pub struct Exporter {
     pub options: Options,
     pub textures: Option<Textures>,
     pub renderer: Option<Renderer>,
+    /// What the viewer lays over the ground, for its screenshots.
+    pub overlay: Option<Overlay<Field>>,
 }
 
 impl Exporter {
@@ -210,7 +220,11 @@ impl Exporter {
             Subject::Recipe => drop(formats::write_recipe(&self.options.files, recipe, path, &[])?),
             Subject::View | Subject::Sheet => {
                 let size = self.options.resolution.unwrap_or(USUAL_RESOLUTION);
-                let picture = self.renderer(world.backend()).await?.picture_async(world, view, size).await?;
+                let overlay = self.overlay.clone();
+                let overlay = overlay.as_ref().map(|overlay| overlay.with(overlay.field()));
+                let guides = Guides { overlay, subject: overlay.map(|_| Layer::Height), ..Guides::default() };
+                let picture =
+                    self.renderer(world.backend()).await?.picture_async(world, view, size, &guides).await?;
                 formats::save_rgb(path, size, &picture.pixels, &self.options)?;
             }
         }

@@ -5,6 +5,7 @@ use egui::{Button, Color32, ComboBox, DragValue, Slider, Ui};
 use super::state::State;
 use crate::base::{Choice, Result};
 use crate::model::automata::Rule;
+use crate::params::names::read_name;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
 pub const ALARM: Color32 = Color32::from_rgb(255, 96, 96);
@@ -83,4 +84,28 @@ pub fn row<T>(ui: &mut Ui, name: &str, help: &str, control: impl FnOnce(&mut Ui)
         control(ui)
     };
     ui.horizontal(content).inner
+}
+
+/// A list of fields, and a box in which to name a new one. Gives the one chosen or typed.
+pub fn field(ui: &mut Ui, known: &[String], current: &str) -> Option<Result<String>> {
+    let names = Vec::from_iter(known.iter().map(String::as_str));
+    let typed =
+        text(ui, current, 84.0).map(|typed| read_name(typed.trim(), &[]).map(|name| name.to_string()));
+    let list = ComboBox::from_id_salt(ui.next_auto_id()).width(0.0).selected_text("");
+    let rows = |ui: &mut Ui| {
+        names.iter().filter(|name| ui.selectable_label(**name == current, **name).clicked()).last()
+    };
+    let listed = list.show_ui(ui, rows);
+    listed.response.on_hover_text("Choose a field, or type a new name beside this");
+    typed.or(listed.inner.flatten().map(|name| Ok(name.to_string())))
+}
+
+/// With three digits that matter, as a person would have typed it.
+pub fn tidy(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
+/// A length or a height, with digits in step with its size.
+pub fn figure(value: f64) -> String {
+    format!("{value:.*}", (2.0 - value.abs().max(0.01).log10().floor()).clamp(0.0, 3.0) as usize)
 }

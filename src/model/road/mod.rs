@@ -4,39 +4,22 @@
 mod profile;
 mod search;
 
+use std::ops::{Add, Mul};
+
 use glam::{DVec2, DVec3};
 
-use crate::base::{Fixed, Grid, Monitor, Result, refuse};
+use super::survey::Survey;
+use crate::base::{Monitor, Result, refuse};
 use search::Lattice;
 
 /// Points on the longer side of the ground that a road is laid out on, whatever the grid's size.
 pub const SURVEY_SIDE: u32 = 257;
 /// A shader walks all those that lie near a point.
 const MOST_STATIONS: usize = 30_000;
-/// Bends take some of the length that a road climbs by. So its way is sought at these shares of its grade, in turn.
-const GRADE_SHARES: [f64; 4] = [0.85, 0.65, 0.45, 0.3];
-
-pub struct Survey<'a> {
-    pub heights: &'a Grid,
-    /// From the north-west point to the south-east.
-    pub lengths: DVec2,
-}
-
-impl Survey<'_> {
-    pub fn height(&self, position: DVec2) -> f64 {
-        let spans = self.heights.size.spans();
-        let at = (position / self.lengths * spans).clamp(DVec2::ZERO, spans);
-        let corner = at.floor().min(spans - 1.0);
-        let share = at - corner;
-        let width = self.heights.size.width as usize;
-        let first = corner.y as usize * width + corner.x as usize;
-        let [north, south] = [first, first + width].map(|west| {
-            let [west, east] = [west, west + 1].map(|index| Fixed(self.heights.signed()[index]).to_f64());
-            west + (east - west) * share.x
-        });
-        north + (south - north) * share.y
-    }
-}
+const SMOOTHING: u32 = 6;
+/// Bends take some of the length that a road climbs by. So its way is sought at these shares of its grade, in turn,
+/// and it may then miss the ground at its places by so many widths.
+const ATTEMPTS: [[f64; 2]; 4] = [[0.85, 0.02], [0.65, 0.1], [0.45, 0.3], [0.75, 1.0]];
 
 #[derive(Clone, Copy)]
 pub struct Design {
@@ -58,26 +41,27 @@ impl Design {
 /// The middle of a road through two or more places, with its heights.
 pub fn lay_out(survey: &Survey, places: &[DVec2], design: Design, monitor: &Monitor) -> Result<Vec<DVec3>> {
     let lattice = Lattice::new(survey, design);
-    let mut shares = vec![0; places.len() - 1];
+    let mut attempts = vec![0; places.len() - 1];
     let mut legs: Vec<Vec<DVec2>> = Vec::new();
     loop {
-        for leg in legs.len()..shares.len() {
-            monitor.report(leg as u32, shares.len() as u32)?;
+        for leg in legs.len()..attempts.len() {
+            monitor.report(leg as u32, attempts.len() as u32)?;
             let heading =
                 legs.last().map(|way| (way[way.len() - 1] - way[way.len() - 2]).normalize_or_zero());
-            let grade = design.grade * GRADE_SHARES[shares[leg]];
+            let grade = design.grade * ATTEMPTS[attempts[leg]][0];
             let way = lattice.search([places[leg], places[leg + 1]], heading.unwrap_or_default(), grade);
-            legs.push(evenly(&rounded(&rounded(&way)), 0.5 * lattice.spacing.max_element()));
+            legs.push(smoothed(evenly(&way, 0.5 * lattice.spacing.max_element())));
             if legs.iter().map(Vec::len).sum::<usize>() > MOST_STATIONS {
                 refuse!("it is too long by place {}: make it two roads", leg + 2);
             }
         }
-        let leg = match profile::fit(survey, &legs, design) {
+        let play = design.width * ATTEMPTS[attempts.iter().copied().max().unwrap_or_default()][1];
+        let leg = match profile::fit(survey, &legs, design, play) {
             Ok(stations) => return Ok(stations),
             Err(leg) => leg,
         };
-        shares[leg] += 1;
-        if shares[leg] == GRADE_SHARES.len() {
+        attempts[leg] += 1;
+        if attempts[leg] == ATTEMPTS.len() {
             let [from, to] = [leg, leg + 1].map(|index| survey.height(places[index]).max(design.base));
             refuse!(
                 "it cannot keep its grade from place {} to place {}, at heights of {from:.1} and {to:.1}: no way that \
@@ -91,10 +75,14 @@ pub fn lay_out(survey: &Survey, places: &[DVec2], design: Design, monitor: &Moni
     }
 }
 
-/// Cuts each corner, as Chaikin does.
-fn rounded(way: &[DVec2]) -> Vec<DVec2> {
-    let inner = way.windows(2).flat_map(|pair| [0.25, 0.75].map(|share| pair[0].lerp(pair[1], share)));
-    [way[0]].into_iter().chain(inner).chain([way[way.len() - 1]]).collect()
+/// With its ends kept, and its corners and small bumps rounded.
+fn smoothed<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(mut values: Vec<T>) -> Vec<T> {
+    for _ in 0..SMOOTHING {
+        let inner =
+            Vec::from_iter(values.windows(3).map(|three| (three[0] + three[2]) * 0.25 + three[1] * 0.5));
+        values[1..=inner.len()].copy_from_slice(&inner);
+    }
+    values
 }
 
 /// The same way, by even steps of at most `step`.

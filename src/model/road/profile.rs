@@ -10,8 +10,6 @@ use super::{Design, Survey};
 
 /// Room for the rounding of a bed's heights and positions.
 const SAFETY: f64 = 0.97;
-/// Passes that take the ground's small bumps out of the road.
-const SMOOTHING: u32 = 4;
 
 /// For each station, its neighbours and how far their heights may differ.
 type Limits = Vec<Vec<(usize, f64)>>;
@@ -32,27 +30,30 @@ fn gap(a: [DVec2; 2], b: [DVec2; 2]) -> f64 {
 fn limits(stations: &[DVec2], design: Design) -> Limits {
     let half = design.half_bed();
     let last = stations.len() - 1;
-    let across = |index: usize| {
-        let side =
-            (stations[last.min(index + 1)] - stations[index.saturating_sub(1)]).normalize_or(DVec2::X).perp();
-        [-half, half].map(|way| stations[index] + way * side)
+    let ahead = |index: usize| {
+        (stations[last.min(index + 1)] - stations[index.saturating_sub(1)]).normalize_or(DVec2::X)
     };
-    let sections = Vec::from_iter((0..=last).map(across));
+    let headings = Vec::from_iter((0..=last).map(ahead));
+    let section = |index: usize| [-half, half].map(|way| stations[index] + way * headings[index].perp());
     let mut limits = vec![Vec::new(); stations.len()];
-    let mut join = |a: usize, b: usize, bank: f64| {
-        let gap = gap(sections[a], sections[b]);
-        let rise = SAFETY * design.grade * gap + bank * (gap - 0.5 * half).max(0.0);
+    let mut join = |a: usize, b: usize| {
+        let gap = gap(section(a), section(b));
+        let along = |index: usize| headings[index].dot(stations[b] - stations[a]).abs();
+        // Where two legs share a bed their sections cross at every turn, which must not hold both level.
+        let rise = match a.abs_diff(b) {
+            1 => SAFETY * design.grade * gap,
+            _ => design.grade * gap.max(along(a).min(along(b))) + design.bank * (gap - 0.5 * half).max(0.0),
+        };
         limits[a].push((b, rise));
         limits[b].push((a, rise));
     };
-    (0..last).for_each(|index| join(index, index + 1, 0.0));
     let step = stations.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
     let reach = 4.0 * half + step;
     let mut eastwards = Vec::from_iter(0..=last);
     eastwards.sort_by(|a, b| stations[*a].x.total_cmp(&stations[*b].x));
     for (rank, &a) in eastwards.iter().enumerate() {
         let beside = eastwards[rank + 1..].iter().take_while(|b| stations[**b].x - stations[a].x < reach);
-        beside.filter(|b| stations[**b].distance(stations[a]) < reach).for_each(|b| join(a, *b, design.bank));
+        beside.filter(|b| stations[**b].distance(stations[a]) < reach).for_each(|b| join(a, *b));
     }
     limits
 }
@@ -78,7 +79,8 @@ fn highest_under(limits: &Limits, ceilings: impl Iterator<Item = f64>) -> Vec<(f
 }
 
 /// The stations of all the legs with their heights, or else a leg that is too short for its climb.
-pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design) -> Result<Vec<DVec3>, usize> {
+/// The road may miss the ground at its places by up to `play`.
+pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design, play: f64) -> Result<Vec<DVec3>, usize> {
     let mut stations = vec![legs[0][0]];
     let mut places = vec![0];
     for leg in legs {
@@ -87,12 +89,7 @@ pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design) -> Result<Vec<D
     }
     let limits = &limits(&stations, design);
     let ground = Vec::from_iter(stations.iter().map(|station| survey.height(*station).max(design.base)));
-    let mut wanted = ground.clone();
-    for _ in 0..SMOOTHING {
-        let inner =
-            Vec::from_iter(wanted.windows(3).map(|three| 0.25 * (three[0] + three[2]) + 0.5 * three[1]));
-        wanted[1..=inner.len()].copy_from_slice(&inner);
-    }
+    let wanted = super::smoothed(ground.clone());
     // With a sign of -1 these are the lowest heights at or over the same, negated.
     let pinned = |sign: f64| {
         let at_places =
@@ -100,13 +97,18 @@ pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design) -> Result<Vec<D
         highest_under(limits, (0..stations.len()).map(at_places))
     };
     let [ceiling, floor] = [1.0, -1.0].map(pinned);
-    if let Some(unreached) = places.iter().position(|index| ceiling[*index].0 < ground[*index] - 1e-9) {
-        let other = places.partition_point(|index| *index < ceiling[places[unreached]].1);
-        return Err(unreached.max(other).max(1) - 1);
+    // Each end of the steepest climb takes half of what it lacks.
+    let miss = |place: &usize| 0.5 * (ground[places[*place]] - ceiling[places[*place]].0);
+    let worst = (0..places.len()).max_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or_default();
+    let miss = miss(&worst);
+    if miss > play {
+        let other = places.partition_point(|index| *index < ceiling[places[worst]].1);
+        return Err(worst.max(other).max(1) - 1);
     }
     let [cut, filled] =
         [1.0, -1.0].map(|sign| highest_under(limits, wanted.iter().map(|height| sign * height)));
-    let height =
-        |index: usize| (0.5 * (cut[index].0 - filled[index].0)).min(ceiling[index].0).max(-floor[index].0);
+    let height = |index: usize| {
+        (0.5 * (cut[index].0 - filled[index].0)).min(ceiling[index].0 + miss).max(-floor[index].0 - miss)
+    };
     Ok(stations.iter().enumerate().map(|(index, station)| station.extend(height(index))).collect())
 }

@@ -6,18 +6,20 @@ use std::collections::BinaryHeap;
 
 use glam::{DVec2, IVec2};
 
-use super::{Design, SURVEY_SIDE, Survey};
+use super::{Design, Survey};
 
-/// The fewest steps along the lattice's longer side. It is otherwise no finer than half the road's width.
-const FEWEST_STEPS: f64 = 16.0;
+/// Steps along the lattice's longer side. Within these, a step is half the road's width.
+const STEPS: [f64; 2] = [16.0, 144.0];
 /// A move goes up to this many steps each way, which gives 32 directions.
 const LONGEST_MOVE: i32 = 3;
 /// A cut or a fill of this many widths doubles what a length costs.
-const COSTLY_DEPTH: f64 = 0.25;
+const COSTLY_DEPTH: f64 = 0.4;
 /// A right angle costs as much as this many widths of road.
 const BEND_COST: f64 = 8.0;
-/// A length on ground under the base costs this many more.
-const UNDER_BASE_COST: f64 = 20.0;
+/// A length under the base, or so near the border that part of the bed is off the grid, costs this many more.
+const UNFIT_COST: f64 = 20.0;
+/// Arriving above or below a place costs this many times the length that it would take to make up.
+const MISS_COST: f64 = 30.0;
 
 pub struct Lattice<'a> {
     survey: &'a Survey<'a>,
@@ -26,133 +28,176 @@ pub struct Lattice<'a> {
     pub spacing: DVec2,
     /// The road's width, or a step if that is more.
     scale: f64,
-    /// At each half step: the ground, and what a length there costs with no cut or fill.
-    halves: Vec<[f64; 2]>,
-    /// Each with its direction and its length.
-    moves: Vec<(IVec2, DVec2, f64)>,
+    /// At each half step.
+    sites: Vec<Site>,
+    moves: Vec<Move>,
 }
 
-/// The best way so far to a point.
+#[derive(Clone, Copy)]
+struct Site {
+    ground: f64,
+    /// What a length costs here with no cut or fill.
+    rate: f64,
+    uphill: DVec2,
+}
+
+struct Move {
+    step: IVec2,
+    heading: DVec2,
+    length: f64,
+}
+
+/// The best way so far to a point. Each has two, for the hill on the left and on the right, or the leg that comes
+/// back from a hairpin would find its points taken.
 #[derive(Clone, Copy)]
 struct Label {
     cost: f64,
     height: f64,
-    heading: DVec2,
-    previous: IVec2,
+    /// The move that it came by, and the label that that came from.
+    arrival: u32,
+    previous: u32,
     is_final: bool,
+}
+
+fn points(first: IVec2, last: IVec2) -> impl Iterator<Item = IVec2> {
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}
+
+/// What a cut or a fill adds to the cost of a length of 1.
+fn earthwork(depth: f64, width: f64) -> f64 {
+    depth * depth * (COSTLY_DEPTH * COSTLY_DEPTH * width * width).recip()
 }
 
 impl<'a> Lattice<'a> {
     pub fn new(survey: &'a Survey, design: Design) -> Self {
         let longest = survey.lengths.max_element();
-        let steps = (longest / (0.5 * design.width)).clamp(FEWEST_STEPS, f64::from(SURVEY_SIDE - 1));
+        let steps = (longest / (0.5 * design.width)).clamp(STEPS[0], STEPS[1]);
         let last = (survey.lengths / longest * steps).round().max(DVec2::ONE).as_ivec2();
         let spacing = survey.lengths / last.as_dvec2();
         let scale = design.width.max(spacing.max_element());
-        let half = |index: IVec2| {
+        let site = |index: IVec2| {
             let position = 0.5 * spacing * index.as_dvec2();
             let ground = survey.height(position);
             // A level bed is cut into one side of a hill, and built out from the other.
-            let bench =
-                DVec2::from(DVec2::AXES.map(|axis| survey.height(position + 0.25 * scale * axis) - ground));
-            let wet = if ground < design.base { UNDER_BASE_COST } else { 0.0 };
-            [ground.max(design.base), 1.0 + wet + earthwork(bench.length(), scale)]
-        };
-        let points = |first: IVec2, last: IVec2| {
-            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+            let rise = |way: DVec2| 0.5 * (survey.height(position + way) - survey.height(position - way));
+            let uphill = DVec2::from(DVec2::AXES.map(|axis| rise(0.25 * scale * axis)));
+            let is_at_border = position.min(survey.lengths - position).min_element() < design.half_bed();
+            let unfit = if ground < design.base || is_at_border { UNFIT_COST } else { 0.0 };
+            Site {
+                ground: ground.max(design.base),
+                rate: 1.0 + unfit + earthwork(uphill.length(), scale),
+                uphill,
+            }
         };
         let is_shortest = |step: &IVec2| (2..=LONGEST_MOVE).all(|factor| *step % factor != IVec2::ZERO);
-        let moves = points(IVec2::splat(-LONGEST_MOVE), IVec2::splat(LONGEST_MOVE)).filter(is_shortest);
-        let moves = moves.map(|step| (step, step.as_dvec2() * spacing));
-        let moves = moves.map(|(step, way)| (step, way / way.length(), way.length())).collect();
+        let steps = points(IVec2::splat(-LONGEST_MOVE), IVec2::splat(LONGEST_MOVE)).filter(is_shortest);
+        let ways = steps.map(|step| (step, step.as_dvec2() * spacing));
+        let moves = ways
+            .map(|(step, way)| Move { step, heading: way / way.length(), length: way.length() })
+            .collect();
         Self {
             survey,
             design,
             last,
             spacing,
             scale,
-            halves: points(IVec2::ZERO, 2 * last).map(half).collect(),
+            sites: points(IVec2::ZERO, 2 * last).map(site).collect(),
             moves,
         }
     }
 
-    fn at_half(&self, index: IVec2) -> [f64; 2] {
-        self.halves[(index.y * (2 * self.last.x + 1) + index.x) as usize]
+    fn site(&self, halves: IVec2) -> &Site {
+        &self.sites[(halves.y * (2 * self.last.x + 1) + halves.x) as usize]
     }
 
-    fn index(&self, point: IVec2) -> usize {
-        (point.y * (self.last.x + 1) + point.x) as usize
+    fn label_at(&self, point: IVec2, heading: DVec2) -> usize {
+        2 * (point.y * (self.last.x + 1) + point.x) as usize
+            + usize::from(heading.perp_dot(self.site(2 * point).uphill) > 0.0)
     }
 
-    /// The label that a move from a point gives.
-    fn after(
-        &self,
-        from: IVec2,
-        label: &Label,
-        (step, heading, length): (IVec2, DVec2, f64),
-        grade: f64,
-    ) -> Label {
-        let bend = (label.heading.length_squared() - label.heading.dot(heading)).max(0.0);
-        // The inside of a bend is shorter than its middle, and may be no steeper.
-        let climb = 0.5 * grade * (length - self.design.half_bed() * (2.0 * bend).sqrt()).max(0.0);
-        let mut height = label.height;
-        let mut cost = label.cost + BEND_COST * self.scale * bend;
-        let mut depth = (self.at_half(2 * from)[0] - height).abs();
-        for index in [2 * from + step, 2 * (from + step)] {
-            let [ground, rate] = self.at_half(index);
-            height = ground.clamp(height - climb, height + climb);
-            let before = std::mem::replace(&mut depth, (ground - height).abs());
-            // A depth owes the length that it will take to make up, which is refunded as it is. Otherwise a
-            // steep way would reach each point first.
-            let owed = ((depth - before) / grade).max(-0.5 * length);
-            cost += 0.5 * length * (rate + earthwork(depth, self.scale)) + owed;
+    fn point_of(&self, label: usize) -> IVec2 {
+        IVec2::new((label / 2) as i32 % (self.last.x + 1), (label / 2) as i32 / (self.last.x + 1))
+    }
+
+    /// The moves that may follow a heading, each with its bend's cost and how far each half of it may climb.
+    /// Only at a place may a road turn back at once.
+    fn turns(&self, heading: DVec2, is_at_place: bool, grade: f64) -> Vec<(u32, &Move, [f64; 2])> {
+        let turn = |next: &Move| {
+            let bend = (heading.length_squared() - heading.dot(next.heading)).max(0.0);
+            // The inside of a bend is shorter than its middle, and may be no steeper.
+            let inside = next.length - self.design.half_bed() * (2.0 * bend).sqrt();
+            [BEND_COST * self.scale * bend, 0.5 * grade * inside.max(0.0)]
+        };
+        let allowed =
+            (0..).zip(&self.moves).filter(|(_, next)| is_at_place || heading.dot(next.heading) > -1e-9);
+        allowed.map(|(number, next)| (number, next, turn(next))).collect()
+    }
+
+    /// What a move costs, and the height that it ends at.
+    fn travel(&self, from: IVec2, mut height: f64, way: &Move, climb: f64, grade: f64) -> [f64; 2] {
+        // A depth owes the road that it will take to make up, which is refunded as it is. Otherwise a steep way
+        // would reach each point first.
+        let owed = |depth: f64| grade.recip() * depth * (1.0 + earthwork(depth, self.scale) * (1.0 / 3.0));
+        let mut cost = -owed((self.site(2 * from).ground - height).abs());
+        let mut depth = 0.0;
+        for site in [2 * from + way.step, 2 * (from + way.step)].map(|halves| self.site(halves)) {
+            height = site.ground.max(height - climb).min(height + climb);
+            depth = (site.ground - height).abs();
+            cost += 0.5 * way.length * (site.rate + earthwork(depth, self.scale));
         }
-        Label { cost, height, heading, previous: from, is_final: false }
+        [(cost + owed(depth)).max(0.0), height]
     }
 
     /// The positions from one place to another. `heading` is how the road arrives at the first, or zero.
     pub fn search(&self, places: [DVec2; 2], heading: DVec2, grade: f64) -> Vec<DVec2> {
         let [start, goal] = places.map(|place| (place / self.spacing).round().as_ivec2().min(self.last));
         let [height, goal_height] = places.map(|place| self.survey.height(place).max(self.design.base));
-        let unreached = Label { cost: f64::INFINITY, height, heading, previous: start, is_final: false };
-        let mut labels = vec![unreached; self.index(self.last) + 1];
-        labels[self.index(start)].cost = 0.0;
+        let headings = self.moves.iter().map(|way| (way.heading, false)).chain([(heading, true)]);
+        let turns =
+            Vec::from_iter(headings.map(|(heading, is_at_place)| self.turns(heading, is_at_place, grade)));
+        let first = self.label_at(start, heading);
+        let arrival = self.moves.len() as u32;
+        let unreached =
+            Label { cost: f64::INFINITY, height, arrival, previous: first as u32, is_final: false };
+        let mut labels = vec![unreached; self.label_at(self.last, DVec2::ZERO) + 2];
+        labels[first].cost = 0.0;
         // A positive float's bits sort as it does.
-        let mut open = BinaryHeap::from([Reverse((0, start.to_array()))]);
-        while let Some(Reverse((_, point))) =
-            open.pop().filter(|Reverse((_, point))| *point != goal.to_array())
-        {
-            let point = IVec2::from(point);
-            let label = labels[self.index(point)];
-            if std::mem::replace(&mut labels[self.index(point)].is_final, true) {
+        let mut open = BinaryHeap::from([Reverse((0, first))]);
+        let last = loop {
+            // With no room to turn, it goes straight.
+            let Some(Reverse((_, index))) = open.pop() else { break first };
+            let point = self.point_of(index);
+            let label = labels[index];
+            if point == goal {
+                break index;
+            } else if std::mem::replace(&mut labels[index].is_final, true) {
                 continue;
             }
-            for way in &self.moves {
-                let next = point + way.0;
-                if next.min_element() < 0 || next.cmpgt(self.last).any() || labels[self.index(next)].is_final
-                {
+            for &(arrival, way, [bend, climb]) in &turns[label.arrival as usize] {
+                let next = point + way.step;
+                if next.min_element() < 0 || next.cmpgt(self.last).any() {
                     continue;
                 }
-                let label = self.after(point, &label, *way, grade);
-                if label.cost < labels[self.index(next)].cost {
-                    labels[self.index(next)] = label;
-                    let to_climb = (goal_height - self.at_half(2 * next)[0]).abs() / grade;
+                let target = self.label_at(next, way.heading);
+                if labels[target].is_final || labels[target].cost <= label.cost + bend {
+                    continue;
+                }
+                let [cost, height] = self.travel(point, label.height, way, climb, grade);
+                let miss = if next == goal { MISS_COST * (goal_height - height).abs() / grade } else { 0.0 };
+                let cost = label.cost + bend + cost + miss;
+                if cost < labels[target].cost {
+                    labels[target] = Label { cost, height, arrival, previous: index as u32, is_final: false };
+                    let to_climb = (goal_height - self.site(2 * next).ground).abs() / grade;
                     let left = ((goal - next).as_dvec2() * self.spacing).length().max(to_climb);
-                    open.push(Reverse(((label.cost + left).to_bits(), next.to_array())));
+                    open.push(Reverse(((cost + left).to_bits(), target)));
                 }
             }
-        }
-        let back = std::iter::successors(Some(goal), |point| Some(labels[self.index(*point)].previous));
-        let inner =
-            back.skip(1).take_while(|point| *point != start).map(|point| point.as_dvec2() * self.spacing);
+        };
+        let back = std::iter::successors(Some(last), |index| Some(labels[*index].previous as usize));
+        let inner = back.skip(1).take_while(|index| *index != first);
+        let inner = inner.map(|index| self.point_of(index).as_dvec2() * self.spacing);
         let mut way = Vec::from_iter([places[1]].into_iter().chain(inner).chain([places[0]]));
         way.reverse();
         way
     }
-}
-
-/// What a cut or a fill adds to the cost of a length of 1.
-fn earthwork(depth: f64, width: f64) -> f64 {
-    let share = depth / (COSTLY_DEPTH * width);
-    share * share
 }

@@ -57,8 +57,12 @@ impl Op for Noise {
 impl Noise {
     pub fn kernel(&self, key: Key, size: Size) -> Fractal {
         let last = size.sides() - 1;
-        // Small dunes ride on large ones, and at the usual gain would be as steep.
-        let gain = if self.kind == NoiseKind::Dunes { 0.5 * self.gain } else { self.gain };
+        // At the usual gain each layer is as steep as the last, which would hide these kinds' sharp edges.
+        let gain = if matches!(self.kind, NoiseKind::Cellular | NoiseKind::Dunes) {
+            0.5 * self.gain
+        } else {
+            self.gain
+        };
         let longest = UVec2::splat(last.max_element());
         let whole_cells = ((last * self.scale + longest / 2) / longest).max(UVec2::ONE);
         let weights = std::iter::successors(Some(1.0), |weight| Some(weight * gain));
@@ -140,7 +144,7 @@ fn slant(drawn: u32, x: i32, y: i32) -> i32 {
     (((drawn & 255) as i32 - 128) * x + ((drawn >> 24) as i32 - 128) * y) >> 7
 }
 
-/// The distance to the nearest of the points that lie one to a lattice cell.
+/// The squared distance to the nearest of the points that lie one to a lattice cell.
 #[inline(always)]
 fn cellular(params: &Fractal, x: u32, y: u32, octave: u32) -> i32 {
     let around = |start: u32, axis: usize| {
@@ -157,7 +161,7 @@ fn cellular(params: &Fractal, x: u32, y: u32, octave: u32) -> i32 {
             least = least.min((east * east) as u32 + (south * south) as u32);
         }
     }
-    (least.min(1 << 30) as i32).isqrt()
+    (least >> 14).min(UNIT as u32) as i32
 }
 
 /// Ridges across the wind, with a long back and a short face, whose crests wander and die away.

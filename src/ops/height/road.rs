@@ -6,12 +6,13 @@ use crate::compute::cpu::{WHOLE, lerp, ramp};
 use crate::compute::segment::{FRACTION_BITS, fixed_cells};
 use crate::compute::tiles::{Entry, Line, Needs, SIDE, Tiles};
 use crate::compute::{Resample, Segment};
-use crate::model::road::{Design, SURVEY_SIDE, Survey, lay_out};
+use crate::model::road::{Design, SURVEY_SIDE, lay_out};
 use crate::model::slope::rise;
+use crate::model::survey::Survey;
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 
-const ROAD: &str = "road";
+pub const ROAD: &str = "road";
 
 params! {
     /// Finds a way through the places that keeps a grade, and cuts and fills a bed for it. Its weight is left in the
@@ -39,6 +40,8 @@ const VERGE: f64 = 1.0;
 const BANK_REACH: f64 = 3.0;
 /// But no further than this share of the grid, unless the road is that wide.
 const FURTHEST_BANKS: f64 = 0.05;
+/// In widths. A road that misses the ground at a place by more draws a warning.
+const NOTABLE_MISS: f64 = 0.15;
 
 impl Op for Road {
     fn effects(&self) -> Effects<'_> {
@@ -74,6 +77,14 @@ impl Op for Road {
         let stations = lay_out(&survey, &places, design, &cx.executor.monitor)?;
 
         let depth = |station: &DVec3| (station.z - survey.height(station.truncate())).abs();
+        let misses = |place: &DVec2| stations.iter().find(|station| station.truncate() == *place).map(depth);
+        for ((number, place), miss) in (1..).zip(&places).filter_map(|each| Some((each, misses(each.1)?))) {
+            if miss > NOTABLE_MISS * self.width && survey.height(*place) >= design.base {
+                cx.state.warnings.push(format!(
+                    "road: to keep its grade it is cut or filled by {miss:.1} at place {number}"
+                ));
+            }
+        }
         let needed = stations.iter().map(depth).fold(0.0, f64::max) / bank;
         let banks =
             (BANK_REACH * needed.max(self.width)).min((FURTHEST_BANKS * cx.state.extent()).max(self.width));

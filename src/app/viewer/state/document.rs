@@ -1,20 +1,23 @@
 //! The recipe being made, its file, and every earlier state of both.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use crate::base::{Files, Result};
 use crate::formats;
 use crate::model::level::Level;
+use crate::ops::height::brush::Brush;
 use crate::ops::layout::level::BuildLevel;
 use crate::recipe::{Recipe, Step};
 
 /// Roughly the most memory that undo may hold.
 const HISTORY_BYTES: usize = 128 << 20;
-/// Estimates of what an asteroid or a recipe holds, and each of its steps.
+/// Estimates of what an asteroid or a recipe holds, each of its steps, and each point of a stroke.
 const OBJECT_BYTES: usize = 4096;
 const STEP_BYTES: usize = 512;
+const POINT_BYTES: usize = 640;
 
 /// What an edit is of. More of the same, such as a slider's drag, is undone with it.
 pub type Gesture = Option<String>;
@@ -51,13 +54,16 @@ pub fn level_bytes(level: &Level) -> usize {
     OBJECT_BYTES * level.asteroids.len()
 }
 
-/// States share all but their list of steps, and whatever their last step brought.
-fn bytes_of(recipe: &Recipe) -> usize {
-    let brought = recipe.steps().last().map_or(0, |step| {
+/// States share all but their list of steps, and what the steps hold that the `next` state lacks.
+fn bytes_of(recipe: &Recipe, next: &Recipe) -> usize {
+    let shared = HashSet::<_>::from_iter(next.steps().iter().map(|step| Arc::as_ptr(&step.values)));
+    let own = recipe.steps().iter().filter(|step| !shared.contains(&Arc::as_ptr(&step.values)));
+    let held = own.map(|step| {
         let texts: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
-        3 * texts + step.source.loaded().as_deref().map_or(0, level_bytes)
+        let points = step.get().map_or(0, Brush::points);
+        3 * texts + POINT_BYTES * points + step.source.loaded().as_deref().map_or(0, level_bytes)
     });
-    OBJECT_BYTES + STEP_BYTES * recipe.steps().len() + brought
+    OBJECT_BYTES + STEP_BYTES * recipe.steps().len() + held.sum::<usize>()
 }
 
 /// A step that loads a level which no file holds yet. Saving the recipe writes one.
@@ -106,7 +112,7 @@ impl Document {
     }
 
     fn remember(&mut self, state: Work) {
-        let bytes = bytes_of(&state.recipe);
+        let bytes = bytes_of(&state.recipe, &self.now.recipe);
         self.past.push_back((state, bytes));
         let mut total: usize = self.past.iter().map(|(_, bytes)| bytes).sum();
         while total > HISTORY_BYTES && self.past.len() > 1 {

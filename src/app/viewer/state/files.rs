@@ -1,4 +1,4 @@
-//! Opening, saving and exporting.
+//! Opening and saving.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -6,13 +6,13 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::document::Work;
+use super::export::Choices;
 use super::recovery::{self, Recovery};
-use super::runner::{Progress, Task};
+use super::runner::Task;
 use super::{Event, State, is_best_flat, with_best_import};
-use crate::app::export::{Exporter, Outlook, Subject, Target};
-use crate::base::{Monitor, Result, refuse};
+use crate::base::Result;
 use crate::formats::Options;
-use crate::recipe::{Recipe, Step};
+use crate::recipe::Recipe;
 use crate::render::Textures;
 
 const DISK_INTERVAL: Duration = Duration::from_millis(400);
@@ -22,15 +22,17 @@ pub struct Storing {
     /// Unsaved work from earlier starts, the newest last.
     pub offers: Vec<PathBuf>,
     pub export: Option<Task<Vec<String>>>,
-    options: Options,
-    textures: Option<Textures>,
+    pub choices: Choices,
+    pub(super) options: Options,
+    pub(super) textures: Option<Textures>,
     disk_checked: Instant,
 }
 
 impl Storing {
     pub fn new(recovery: Recovery, options: Options, textures: Option<Textures>) -> Self {
         let offers = recovery.waiting();
-        Self { recovery, offers, export: None, options, textures, disk_checked: Instant::now() }
+        let choices = Choices::remembered(&recovery, &options);
+        Self { recovery, offers, export: None, choices, options, textures, disk_checked: Instant::now() }
     }
 }
 
@@ -42,7 +44,7 @@ impl State {
         if work.path.is_none() || work.path != self.document.now.path {
             self.set_flat(is_best_flat(&work.recipe));
             self.selected = work.recipe.steps().len().checked_sub(1);
-            self.drawing = None;
+            self.focus = Default::default();
             self.events.push(Event::Loaded);
         }
         self.document.replace(None, work);
@@ -77,34 +79,6 @@ impl State {
             self.storing.recovery.keep(&self.document.now.recipe)?;
         }
         recovery::discard(&path)
-    }
-
-    /// Writes a file from a snapshot of what is on screen, while the window goes on.
-    pub fn start_export(&mut self, subject: Subject, path: PathBuf) -> Result<()> {
-        if !self.is_current() || self.storing.export.is_some() {
-            refuse!("Wait for the work under way, and then export");
-        }
-        let target = Target::new(&[subject], path)?;
-        target.subject(&self.world().plan)?;
-        let seed = self.recipe().seed;
-        let inputs = self.recipe().steps().iter().flat_map(Step::inputs).collect();
-        let options = &self.storing.options;
-        Outlook { outputs: vec![(subject, &target)], inputs, size: self.world().size(), options }
-            .check(&(seed..=seed))?;
-        target.check_writable(seed)?;
-        let mut world = self.world().fork(&Monitor::default());
-        let recipe = self.recipe().clone();
-        let view = self.view;
-        let Storing { options, textures, .. } = &self.storing;
-        let mut exporter = Exporter { options: options.clone(), textures: textures.clone(), renderer: None };
-        exporter.options.resolution =
-            (subject == Subject::View).then_some(self.shown.pixels.map(|side| side.clamp(1, 8192)));
-        self.storing.export = Some(Task::start(async move |progress: Progress| {
-            *progress.label.lock() = format!("writing {}", target.path.display());
-            exporter.options.monitor = progress.monitor;
-            exporter.write(subject, &target.path_for(recipe.seed)?, &recipe, &mut world, &view).await
-        }));
-        Ok(())
     }
 
     /// Keeps unsaved work, reads the recipe again if something else has written it, and reports an export that

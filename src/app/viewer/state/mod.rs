@@ -1,16 +1,20 @@
 //! The recipe, the world on screen, and every way in which they change. Nothing here draws or knows a tool.
 
+mod copies;
 pub mod document;
+pub mod export;
 mod files;
+mod focus;
 pub mod recovery;
 mod runner;
 pub mod snapshots;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use web_time::Instant;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Fixed, Result};
 use crate::compute::Backend;
 use crate::formats::Options;
 use crate::model::playback::Playback;
@@ -19,9 +23,11 @@ use crate::ops::{Layer, Op};
 use crate::params::Params;
 use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, Textures, View};
-use crate::world::World;
+use crate::world::{Plan, World};
+use copies::Copies;
 use document::{Document, Gesture};
 use files::Storing;
+use focus::Focus;
 use recovery::Recovery;
 use runner::{Progress, Runner};
 use snapshots::same;
@@ -74,8 +80,20 @@ pub enum Event {
 pub struct Shown {
     pub pixels: [u32; 2],
     pub clip_from_world: glam::Mat4,
+    pub is_flat: bool,
     /// A recent generation, and its population.
     pub population: (u64, u64),
+    /// Of the field in false colour.
+    pub overlay_range: Option<[Fixed; 2]>,
+}
+
+/// What is known of whether the recipe runs.
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Sound,
+    /// It was sound before its latest edits.
+    Edited,
+    Fails,
 }
 
 pub struct State {
@@ -88,8 +106,8 @@ pub struct State {
     pub playback: Option<Playback>,
     /// The step whose parameters the panel shows.
     pub selected: Option<usize>,
-    /// The layer that the mouse draws on, and whether it is in mid-stroke.
-    pub drawing: Option<(Layer, bool)>,
+    pub focus: Focus,
+    copies: Copies,
     pub message: Option<(String, Instant)>,
     /// How many times the recipe has been edited, by which a tool knows that its own edit is the latest.
     pub edits: u64,
@@ -98,6 +116,7 @@ pub struct State {
     pub events: Vec<Event>,
     /// A recipe that failed with no edit to take back. It is not tried again.
     stuck: Option<Recipe>,
+    verdict: Verdict,
 }
 
 impl State {
@@ -110,12 +129,14 @@ impl State {
             view: start.view,
             shown: Shown { pixels: start.window_size, ..Shown::default() },
             playback: None,
-            drawing: None,
+            focus: Focus::default(),
+            copies: Copies::default(),
             message: None,
             edits: 0,
             presses: Vec::new(),
             events: Vec::new(),
             stuck: None,
+            verdict: Verdict::Sound,
         })
     }
 
@@ -127,13 +148,18 @@ impl State {
         &self.document.now.recipe
     }
 
+    /// Whether the whole recipe is on screen.
     pub fn is_current(&self) -> bool {
         self.runner.task.is_none() && same(&self.runner.shown, self.recipe())
     }
 
-    /// The layer that changed last.
-    pub fn subject(&self) -> Option<Layer> {
-        self.runner.world.plan.changed.last().copied()
+    /// Whether what should be on screen is.
+    pub fn has_caught_up(&self) -> bool {
+        self.runner.task.is_none() && same(&self.runner.shown, &self.target())
+    }
+
+    pub fn is_in_stroke(&self) -> bool {
+        self.focus.pen.as_ref().is_some_and(|pen| pen.is_down)
     }
 
     pub fn shows_level(&self) -> bool {
@@ -159,6 +185,8 @@ impl State {
     pub fn edit(&mut self, gesture: Gesture, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
         let mut recipe = self.recipe().clone();
         change(&mut recipe)?;
+        // The steps after the chosen one are not run, and would fail only later.
+        Plan::check_order(&recipe)?;
         self.document.edit(gesture, recipe);
         self.changed();
         Ok(())
@@ -166,22 +194,23 @@ impl State {
 
     fn changed(&mut self) {
         self.edits += 1;
+        if self.verdict == Verdict::Sound {
+            self.verdict = Verdict::Edited;
+        }
         self.playback = None;
         self.message = None;
     }
 
+    /// The same while the pointer drags something, which a coarser grid follows until it is let go.
+    pub fn drag(&mut self, gesture: String, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
+        self.focus.is_previewing = true;
+        self.edit(Some(gesture), change)
+    }
+
+    /// Adds a step at the end, and shows the whole recipe.
     pub fn append(&mut self, step: Step) -> Result<()> {
-        self.edit(None, |recipe| {
-            // Only a file that is opened on an empty recipe may choose the size.
-            let may_size = recipe.steps.is_empty() && step.paths().next().is_some();
-            if !may_size && step.operation.size(&step.source).is_some() {
-                recipe.size = Some(recipe.grid_size()?);
-            }
-            recipe.push(step.with_variant(recipe.unused_variant(step.op())))
-        })?;
-        self.selected = Some(self.recipe().steps().len() - 1);
-        self.events.push(Event::Appended);
-        Ok(())
+        self.focus.is_chosen = false;
+        self.insert(self.recipe().steps().len(), step)
     }
 
     /// Undoes or redoes, and says whether there was anything to.
@@ -197,13 +226,15 @@ impl State {
 
     /// The work under way: a run, and then an export.
     pub fn tasks(&self) -> impl Iterator<Item = &Progress> {
-        let running = self.runner.task.iter().map(|(task, _)| &task.progress);
+        let running = self.runner.task.iter().map(|(task, ..)| &task.progress);
         running.chain(self.storing.export.iter().map(|task| &task.progress))
     }
 
     pub fn cancel(&mut self) {
         self.tasks().for_each(|progress| progress.monitor.cancel());
         self.playback = None;
+        self.focus.pen = None;
+        self.focus.draft = None;
         self.events.push(Event::Cancelled);
     }
 
@@ -215,39 +246,58 @@ impl State {
     }
 
     fn is_stuck(&self) -> bool {
-        self.stuck.as_ref().is_some_and(|stuck| same(stuck, self.recipe()))
+        self.stuck.as_ref().is_some_and(|stuck| same(stuck, &self.target()))
     }
 
     /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.
     pub fn has_news(&self) -> bool {
         let has_run = match &self.runner.task {
-            Some((task, _)) => task.is_finished(),
-            None => !self.is_current(),
+            Some((task, ..)) => task.is_finished(),
+            None => !self.has_caught_up(),
         };
         (has_run && !self.is_stuck()) || !self.presses.is_empty() || !self.events.is_empty()
     }
 
-    /// Works towards the recipe. One that fails is taken back.
+    /// Works towards what should be on screen. An edit that makes a sound recipe fail is taken back.
     pub fn follow(&mut self) {
         if self.is_stuck() {
             return;
         }
-        let was_level = self.shows_level();
+        let before = self.world().plan.changed.last().copied();
         let known = self.world().state.warnings.clone();
-        match self.runner.follow(&self.document.now.recipe) {
+        let target = match self.target() {
+            Cow::Owned(target) => Cow::Owned(target),
+            Cow::Borrowed(_) => Cow::Borrowed(&self.document.now.recipe),
+        };
+        match self.runner.follow(&target, self.focus.is_previewing) {
             Ok(false) => {}
             Ok(true) => {
-                if was_level != self.shows_level() {
-                    self.view.camera = Camera::default();
-                }
+                self.reframe(before);
                 self.warn_of_new(&known);
                 self.events.push(Event::Arrived);
+                self.stuck = None;
+                if self.has_caught_up() && !self.focus.is_previewing {
+                    self.verdict = Verdict::Sound;
+                }
             }
             Err(error) => {
-                self.stuck = (!self.revert(Document::undo)).then(|| self.recipe().clone());
+                let target = target.into_owned();
                 let cancelled = matches!(error, Error::Cancelled);
+                let is_new = self.verdict == Verdict::Edited && !self.focus.is_previewing;
+                self.stuck = (!(is_new && self.revert(Document::undo))).then_some(target);
+                if self.stuck.is_some() && !self.focus.is_previewing {
+                    self.verdict = if cancelled { Verdict::Sound } else { Verdict::Fails };
+                }
                 self.say(if cancelled { "Cancelled".into() } else { error.to_string() });
             }
+        }
+    }
+
+    /// A level, a dungeon and the grid each have a scale of their own, so one does not open at another's zoom.
+    fn reframe(&mut self, before: Option<Layer>) {
+        let map = |layer: Option<Layer>| layer.filter(|layer| matches!(layer, Layer::Level | Layer::Dungeon));
+        if self.edits > 0 && map(before) != map(self.world().plan.changed.last().copied()) {
+            self.view.camera = Camera::default();
         }
     }
 }

@@ -21,7 +21,7 @@ const CLAIM: &str = "open.lock";
 const INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Recovery {
-    root: Option<PathBuf>,
+    pub root: Option<PathBuf>,
     /// A copy of the work on screen, unless that is being written.
     kept: Option<Kept>,
     writing: Option<Task<Kept>>,

@@ -24,7 +24,10 @@ pub struct Runner {
     pub world: World,
     /// What `world` is the result of.
     pub shown: Recipe,
-    pub task: Option<(Task<World>, Recipe)>,
+    /// Whether that was run to follow a drag.
+    pub is_preview: bool,
+    /// With the same two of what it will give.
+    pub task: Option<(Task<World>, Recipe, bool)>,
     snapshots: Arc<Mutex<Snapshots>>,
 }
 
@@ -32,17 +35,18 @@ impl Runner {
     pub fn new(backend: &Backend) -> Result<Self> {
         let shown = Recipe::default();
         let world = World::start(&shown, backend, &Monitor::default())?;
-        Ok(Self { world, shown, task: None, snapshots: Arc::default() })
+        Ok(Self { world, shown, is_preview: false, task: None, snapshots: Arc::default() })
     }
 
     /// Works towards `recipe`, and says whether a new world has arrived. An error is that recipe's.
-    pub fn follow(&mut self, recipe: &Recipe) -> Result<bool> {
+    pub fn follow(&mut self, recipe: &Recipe, is_preview: bool) -> Result<bool> {
         let mut arrived = false;
-        if let Some((task, target)) = self.task.take_if(|(task, _)| task.is_finished()) {
+        if let Some((task, target, was_preview)) = self.task.take_if(|(task, ..)| task.is_finished()) {
             match task.wait() {
                 Ok(world) => {
                     self.world = world;
                     self.shown = target;
+                    self.is_preview = was_preview;
                     arrived = true;
                 }
                 Err(error) if same(&target, recipe) => return Err(error),
@@ -51,8 +55,10 @@ impl Runner {
         }
         self.world.sea_level = recipe.sea_level();
         self.world.climate = recipe.climate;
-        if let Some((task, target)) = &self.task {
-            if task.progress.started.elapsed() > SHORT_WORK && !same(target, recipe) {
+        if let Some((task, target, was_preview)) = &self.task {
+            // A preview that was always cancelled would show nothing until the pointer stopped.
+            let is_long = task.progress.started.elapsed() > SHORT_WORK && !(*was_preview && is_preview);
+            if is_long && !same(target, recipe) {
                 task.progress.monitor.cancel();
             }
         } else if !same(&self.shown, recipe) {
@@ -61,7 +67,9 @@ impl Runner {
             let backend = self.world.backend().clone();
             let target = recipe.clone();
             let task = Task::start(async move |progress| run(&target, &backend, &snapshots, &progress).await);
-            self.task = Some((task, recipe.clone()));
+            self.task = Some((task, recipe.clone(), is_preview));
+        } else {
+            self.is_preview = is_preview;
         }
         Ok(arrived)
     }
@@ -73,7 +81,8 @@ async fn run(
     snapshots: &Mutex<Snapshots>,
     progress: &Progress,
 ) -> Result<World> {
-    let fresh = World::start(recipe, backend, &progress.monitor)?;
+    let mut fresh = World::start(recipe, backend, &progress.monitor)?;
+    fresh.keeps_weights = true;
     let resumed = snapshots.lock().resume(recipe, &progress.monitor);
     let ((first, mut generations), mut world) = resumed.unwrap_or(((0, 0), fresh));
     let steps = recipe.steps();
@@ -96,7 +105,7 @@ async fn run(
             let left = total - std::mem::take(&mut generations).max(checkpoint);
             world.apply_timed_async(&step.running_for(left)?).await?;
         } else {
-            world.apply_timed_async(step).await?;
+            world.apply_timed_async(step).await.map_err(|error| step.blame(index, error))?;
         }
         if index + 1 < steps.len() && (index + RECENT_STEPS >= steps.len() || kept.elapsed() > SHORT_WORK) {
             keep(&world, index + 1, None);

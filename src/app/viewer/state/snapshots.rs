@@ -51,7 +51,7 @@ impl Snapshots {
     /// A field that several share is counted once.
     fn bytes(&self) -> usize {
         let worlds = || self.0.iter().map(|(_, world)| world);
-        let fields = worlds().flat_map(|world| world.state.fields.values());
+        let fields = worlds().flat_map(|world| world.state.fields.values().chain(&world.weights));
         let fields =
             fields.map(|field| (field.version(), field.size.area() * field.format.bits() as usize / 8));
         let dungeons = worlds().filter_map(World::dungeon).map(|map| 3 * map.tiles.len());

@@ -56,6 +56,9 @@ impl Tool for CameraControl {
     fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
         let scene = &area.response;
         let flat = state.is_flat();
+        // A tool that has the left button leaves orbiting to the right.
+        let orbit_button =
+            if state.focus.pen.is_some() { PointerButton::Secondary } else { PointerButton::Primary };
         let camera = &mut state.view.camera;
         let drag = if area.taken { egui::Vec2::ZERO } else { scene.drag_delta() };
         let side = scene.rect.size().min_elem().max(1.0);
@@ -63,7 +66,7 @@ impl Tool for CameraControl {
             scene.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta(), input.modifiers.shift));
         if flat {
             camera.slide((-drag / side).into());
-        } else if scene.dragged_by(PointerButton::Primary) && !shift {
+        } else if scene.dragged_by(orbit_button) && !shift {
             camera.orbit(drag.x * DEGREES_PER_POINT, drag.y * DEGREES_PER_POINT);
         } else {
             // The ground is foreshortened, and should still follow the pointer.

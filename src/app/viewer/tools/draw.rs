@@ -1,4 +1,4 @@
-//! Drawing on the cells and pasting patterns. Each becomes a `pattern` step.
+//! Drawing on the cells and pasting patterns. Each paste, and each run of strokes, becomes a `pattern` step.
 
 use std::collections::BTreeSet;
 
@@ -8,10 +8,12 @@ use glam::{I64Vec2, IVec2, Vec2};
 use super::{Event, SceneArea, State, Tool};
 use crate::app::viewer::widgets::{ACCENT, ALARM, key_button};
 use crate::base::{Result, Size};
-use crate::ops::Layer;
 use crate::ops::cells::pattern::{Mode, PutPattern};
+use crate::ops::{CELLS, Follow, Layer};
 use crate::params::Params;
 use crate::recipe::Step;
+
+pub const KEY: &str = "d";
 
 #[derive(Default)]
 pub struct DrawCells {
@@ -19,11 +21,19 @@ pub struct DrawCells {
     stroke: BTreeSet<[i32; 2]>,
     erases: bool,
     pen: Option<Vec2>,
+    /// The edit that the last strokes made, whether they erased, and their cells.
+    earlier: Option<(u64, bool, BTreeSet<[i32; 2]>)>,
+}
+
+/// Cells that are added to a terrain leave it alone.
+fn heights_for(state: &State, mode: Mode) -> Follow {
+    if state.has_terrain() && mode != Mode::Replace { Follow::Keep } else { Follow::Mirror }
 }
 
 /// Puts a pattern's text on the cells, around a place or else in the middle.
 pub fn put_pattern(state: &mut State, text: &str, mode: Mode, centre: Option<Vec2>) -> Result<()> {
-    let mut op = PutPattern { rle: Some(text.into()), mode, ..Default::default() };
+    let mut op =
+        PutPattern { rle: Some(text.into()), mode, heights: heights_for(state, mode), ..Default::default() };
     let step = Step::of(op.clone())?;
     let pattern = op.load(&step.source)?;
     let size = state.world().size();
@@ -48,15 +58,25 @@ impl DrawCells {
     }
 
     fn end_stroke(&mut self, state: &mut State) -> Result<()> {
-        let Self { stroke: cells, erases, .. } = std::mem::take(self);
-        let Some(&[top, _]) = cells.first() else { return Ok(()) };
+        self.pen = None;
+        if self.stroke.is_empty() {
+            return Ok(());
+        }
+        let Self { stroke: mut cells, erases, earlier, .. } = std::mem::take(self);
+        // Life runs on with no new edit, so the last step is asked too.
+        let is_last = state.recipe().steps().last().is_some_and(|step| step.get::<PutPattern>().is_some());
+        let earlier =
+            earlier.filter(|(edit, erased, _)| is_last && *edit == state.edits && *erased == erases);
+        let joins = earlier.is_some();
+        cells.extend(earlier.into_iter().flat_map(|(.., cells)| cells));
+        let top = cells.first().map_or(0, |[y, _]| *y);
         let left = cells.iter().map(|[_, x]| *x).min().unwrap_or_default();
         let mut rle = String::new();
         let mut at = [top, left];
         let run = |count: i32, tag: &str| {
             if count > 1 { format!("{count}{tag}") } else { tag.repeat(count as usize) }
         };
-        for row in Vec::from_iter(cells).chunk_by(|a, b| *b == [a[0], a[1] + 1]) {
+        for row in Vec::from_iter(cells.iter().copied()).chunk_by(|a, b| *b == [a[0], a[1] + 1]) {
             let [y, x] = row[0];
             rle += &run(y - at[0], "$");
             rle += &run(x - if y > at[0] { left } else { at[1] }, "b");
@@ -65,7 +85,19 @@ impl DrawCells {
         }
         let mode = if erases { Mode::Erase } else { Mode::Add };
         let rle = Some((rle + "!").into());
-        state.append(Step::of(PutPattern { rle, mode, x: Some(left), y: Some(top), ..Default::default() })?)
+        let heights = heights_for(state, mode);
+        let step =
+            Step::of(PutPattern { rle, mode, heights, x: Some(left), y: Some(top), ..Default::default() })?;
+        if joins {
+            state.edit(None, |recipe| {
+                recipe.steps.pop();
+                recipe.push(step)
+            })?;
+        } else {
+            state.append(step)?;
+        }
+        self.earlier = Some((state.edits, erases, cells));
+        Ok(())
     }
 
     fn draw(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
@@ -90,7 +122,7 @@ impl DrawCells {
             area.painter.rect_stroke(cursor, 0, (1.0, ACCENT), egui::StrokeKind::Outside);
         }
         area.taken |= used;
-        state.drawing = Some((Layer::Cells, is_down && self.pen.is_some()));
+        state.focus.pen.iter_mut().for_each(|pen| pen.is_down = is_down && self.pen.is_some());
         if is_down { Ok(()) } else { self.end_stroke(state) }
     }
 }
@@ -101,23 +133,27 @@ impl Tool for DrawCells {
     }
 
     fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        if key == "d" {
-            state.drawing = state.drawing.xor(Some((Layer::Cells, false)));
-            if state.drawing.is_some() && !state.view.flat {
+        if key == KEY {
+            state.toggle_pen(KEY, CELLS);
+            if state.has_pen(KEY) && !state.view.flat {
                 state.set_flat(true);
             }
         }
-        Ok(key == "d")
+        Ok(key == KEY)
     }
 
     fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
         let shows_cells =
             state.view.flat && matches!(state.subject(), None | Some(Layer::Cells | Layer::Height));
-        if shows_cells && matches!(state.drawing, Some((Layer::Cells, _))) {
+        if shows_cells && state.has_pen(KEY) {
             self.draw(state, area)?;
         }
         let Some(text) = area.pasted.take() else { return Ok(()) };
-        let mode = if state.world().plan.has(Layer::Cells) { Mode::Add } else { Mode::Replace };
+        let mode = if state.world().plan.has(Layer::Cells) || state.has_terrain() {
+            Mode::Add
+        } else {
+            Mode::Replace
+        };
         let centre = area.response.hover_pos().filter(|_| shows_cells).map(|pointer| area.place(pointer));
         put_pattern(state, &text, mode, centre)
     }
@@ -134,10 +170,14 @@ impl Tool for DrawCells {
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
         ui.separator();
-        key_button(ui, state, Button::selectable(state.drawing.is_some(), "Draw"), "d")
+        key_button(ui, state, Button::selectable(state.has_pen(KEY), "Draw"), KEY)
             .on_hover_text("The left button draws, the right erases and the middle pans. Ctrl+V pastes RLE.");
-        if state.drawing.is_some() {
-            ui.weak("right button erases");
+        if state.has_pen(KEY) {
+            ui.weak(if state.has_terrain() {
+                "This draws cells; B sculpts the ground"
+            } else {
+                "right button erases"
+            });
         }
         Ok(())
     }

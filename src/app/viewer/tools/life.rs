@@ -12,8 +12,8 @@ use crate::model::automata::{Automaton, Pattern};
 use crate::ops::cells::islands::Islands;
 use crate::ops::cells::life::{Life, MOST_GENERATIONS};
 use crate::ops::cells::pattern::{Mode, PutPattern};
-use crate::ops::{CELLS, Change, Layer, Op};
-use crate::params::{Params, Stated};
+use crate::ops::{CELLS, Change, Follow, Layer, Op};
+use crate::params::{Params, Stated, Typed};
 use crate::recipe::Step;
 
 const TOP_SPEED: u32 = 1024;
@@ -44,7 +44,12 @@ fn continuing<O: Op + Params>(state: &State, generations: u32) -> Result<Step> {
         |step: &Step| step.get::<PutPattern>().is_some_and(|pattern| pattern.mode == Mode::Replace);
     let mut since = state.recipe().enabled_steps().rev().take_while(|step| !replaces(step));
     let latest = since.find(|step| step.get::<O>().is_some()).map(Step::without_comments);
-    latest.map_or_else(|| Step::of(O::default()), Ok)?.running_for(generations)
+    // Cells that were drawn over a terrain go on leaving it alone.
+    let drawn = state.recipe().enabled_steps().next_back().and_then(Step::get::<PutPattern>);
+    let keeps = drawn.is_some_and(|pattern| pattern.heights == Follow::Keep);
+    let step = latest.map_or_else(|| Step::of(O::default()), Ok)?.running_for(generations)?;
+    let heights = step.declaration.params.iter().filter(|param| keeps && param.name == "heights");
+    step.with(heights.map(|param| (param, Follow::Keep.to_value())).collect())
 }
 
 /// Makes the last step, if it is a run of this kind, longer or shorter by one.
@@ -52,6 +57,7 @@ fn nudge(state: &mut State, like: Option<&Step>, by: i32) -> Option<Result<()>> 
     let last = state.recipe().steps().last().filter(|last| like.is_none_or(|like| same_run(like, last)))?;
     let count = divisible(last)?.checked_add_signed(by)?;
     let nudged = last.running_for(count).ok()?;
+    state.focus.is_chosen = false;
     Some(state.edit(None, |recipe| {
         recipe.steps.pop();
         recipe.steps.extend((count > 0).then_some(nudged));
@@ -158,8 +164,11 @@ impl Tool for LifePlayer {
         self.count(state.shown.population);
         self.recording.take_if(|edit| *edit != state.edits);
         let runs = self.playing || (held.contains(&"g") && self.recording.is_some());
-        let in_stroke = matches!(state.drawing, Some((_, true)));
-        if runs && state.is_current() && !in_stroke { self.run_frame(state, seconds) } else { Ok(()) }
+        if runs && state.is_current() && !state.is_in_stroke() {
+            self.run_frame(state, seconds)
+        } else {
+            Ok(())
+        }
     }
 
     fn is_moving(&self, state: &State) -> bool {

@@ -1,23 +1,35 @@
 //! The tools. Each is one file, with its own keys, bar and use of the mouse, and is listed in [`all`].
 
+pub mod brush;
 mod camera;
 pub mod draw;
+mod ground;
+mod handles;
+pub mod lens;
 pub mod level;
 mod life;
 mod replay;
+mod shapes;
 mod steps;
 
-use egui::{Pos2, Ui};
+use egui::{PointerButton, Pos2, Ui};
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::state::{Event, State};
 use crate::base::Result;
-use crate::ops::Layer;
+use crate::ops::{CELLS, HEIGHT, Layer, Target};
+use crate::params::{FieldName, Params};
+use crate::recipe::Step;
+use lens::Lens;
 
 /// An earlier tool has the first claim on a key or a drag.
 pub fn all() -> Vec<Box<dyn Tool>> {
     vec![
         Box::new(steps::StepKeys),
+        Box::new(ground::GroundBar),
+        Box::new(brush::Sculptor::default()),
+        Box::new(shapes::ShapeDrawer::default()),
+        Box::new(handles::Handles::default()),
         Box::new(replay::Replay::default()),
         Box::new(level::LevelEditor::default()),
         Box::new(life::LifePlayer::default()),
@@ -68,12 +80,61 @@ pub struct SceneArea {
     pub response: egui::Response,
     pub painter: egui::Painter,
     pub clip_from_world: Mat4,
+    /// While the terrain is on screen.
+    pub lens: Option<Lens>,
     pub pasted: Option<String>,
     /// Whether a tool has taken the drag.
     pub taken: bool,
 }
 
+/// What the left button has done on the scene in this frame. With Shift it is the camera's.
+#[derive(Default)]
+pub struct PenMoves {
+    pub began: bool,
+    pub is_down: bool,
+    /// Every point that it was down at. A slow frame has many.
+    pub path: Vec<Pos2>,
+}
+
 impl SceneArea {
+    pub fn pointer(&self) -> Option<Pos2> {
+        self.response.hover_pos().or(self.response.interact_pointer_pos())
+    }
+
+    pub fn pen(&self) -> PenMoves {
+        let scene = &self.response;
+        let (events, is_down, is_camera) = scene
+            .ctx
+            .input(|input| (input.events.clone(), input.pointer.primary_down(), input.modifiers.shift));
+        let is_on_scene = |point| {
+            scene.rect.contains(point)
+                && scene.ctx.layer_id_at(point).is_none_or(|layer| layer == scene.layer_id)
+        };
+        let was_down = scene.ctx.data(|data| data.get_temp(scene.id)).unwrap_or(false);
+        let mut moves = PenMoves { is_down: was_down, ..PenMoves::default() };
+        for event in events {
+            match event {
+                egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+                    let begins =
+                        pressed && !is_camera && is_on_scene(pos) && !egui::Popup::is_any_open(&scene.ctx);
+                    moves.began |= begins;
+                    moves.path.extend((moves.is_down || begins).then_some(pos));
+                    moves.is_down = begins;
+                }
+                egui::Event::PointerMoved(pos) if moves.is_down => moves.path.push(pos),
+                _ => {}
+            }
+        }
+        moves.is_down &= is_down;
+        moves
+    }
+
+    /// Ends the frame, once every tool has had it.
+    pub fn finish(&self) {
+        let is_down = self.pen().is_down;
+        self.response.ctx.data_mut(|data| _ = data.insert_temp(self.response.id, is_down));
+    }
+
     /// The place on the ground under a point of the screen, in the flat view.
     pub fn place(&self, point: Pos2) -> Vec2 {
         let clip = (point - self.response.rect.center()) / self.response.rect.size() * 2.0;
@@ -98,5 +159,21 @@ impl SceneArea {
 /// Whether the bar should be about the cells.
 fn works_on_cells(state: &State) -> bool {
     let hidden = state.playback.is_some() || state.shows_level();
-    !hidden && (state.subject() == Some(Layer::Cells) || matches!(state.drawing, Some((Layer::Cells, _))))
+    !hidden && (state.subject() == Some(Layer::Cells) || state.has_pen(draw::KEY))
+}
+
+/// The field that a tool draws on, while it has the left button.
+fn pen_field(state: &State, key: &str) -> Option<String> {
+    state.focus.pen.as_ref().filter(|pen| pen.key == key).map(|pen| pen.field.clone())
+}
+
+/// A tool goes on with the field that the last one drew on, or else takes the selected step's. A road is on the heights.
+fn toggle_ground_pen(state: &mut State, key: &'static str) {
+    let drawn = state.focus.pen.as_ref().map(|pen| &*pen.field).filter(|field| *field != CELLS);
+    let field = drawn.or(state.selected_step().map(|(_, step)| &*step.field)).filter(|_| key != shapes::ROAD);
+    state.toggle_pen(key, &String::from(field.unwrap_or(HEIGHT)));
+}
+
+fn on_field(step: &Step, field: &str) -> Result<Step> {
+    step.with(Target::default().changes(|target| target.field = FieldName(field.into())))
 }

@@ -5,15 +5,21 @@ use std::time::Duration;
 use egui::{Align2, Color32, Rect, RichText, Ui};
 
 use super::{ACCENT, State, TEXT, Viewer};
-use crate::app::viewer::widgets::key_button;
+use crate::app::viewer::tools::lens::is_on_grid;
+use crate::app::viewer::tools::{SceneArea, draw};
+use crate::app::viewer::widgets::{figure, key_button};
 use crate::ops::Layer;
 
 /// Work that ends sooner shows no progress bar.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
 
-pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
-    card(ui, area, "status", Align2::LEFT_TOP, false, |ui| status(ui, viewer));
+pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
+    let area = scene.response.rect;
+    if viewer.gallery.is_none() {
+        card(ui, area, "status", Align2::LEFT_TOP, false, |ui| status(ui, scene, viewer));
+        scene.lens.iter().for_each(|lens| super::legend::show(ui, area, &viewer.state, lens));
+    }
     let state = &mut viewer.state;
     if !state.storing.offers.is_empty() {
         card(ui, area, "offer", Align2::RIGHT_TOP, true, |ui| offer(ui, state));
@@ -37,14 +43,15 @@ pub fn show(ui: &mut Ui, area: Rect, viewer: &mut Viewer) {
             });
         });
     } else if let Some((message, _)) = &state.message {
-        let width = (area.width() - 60.0).clamp(60.0, 620.0);
+        // It keeps clear of the legend in the corner.
+        let width = (area.width() - 440.0).clamp(200.0, 620.0);
         let text = ui.painter().layout(message.clone(), egui::FontId::proportional(14.0), TEXT, width);
         card(ui, area, "message", Align2::CENTER_BOTTOM, false, |ui| drop(ui.label(text)));
     }
 }
 
 /// A dark card, which reads over a white edge picture as well as over the scene.
-fn card(ui: &Ui, area: Rect, name: &str, corner: Align2, clickable: bool, content: impl FnOnce(&mut Ui)) {
+pub fn card(ui: &Ui, area: Rect, name: &str, corner: Align2, clickable: bool, content: impl FnOnce(&mut Ui)) {
     let fill = Color32::from_rgba_unmultiplied(16, 20, 28, 225);
     let position = corner.pos_in_rect(&area.shrink(8.0));
     let place = egui::Area::new(egui::Id::unique(name)).pivot(corner).fixed_pos(position);
@@ -54,14 +61,32 @@ fn card(ui: &Ui, area: Rect, name: &str, corner: Align2, clickable: bool, conten
     });
 }
 
-fn status(ui: &mut Ui, viewer: &Viewer) {
+fn status(ui: &mut Ui, scene: &SceneArea, viewer: &Viewer) {
     let world = viewer.state.world();
     let rate =
         viewer.frame_seconds.map_or("at rest".into(), |seconds| format!("{:.0} a second", 1.0 / seconds));
     let mut rows = vec![("Frames", rate)];
-    if world.plan.has(Layer::Cells) {
+    if viewer.state.subject() == Some(Layer::Cells) || viewer.state.has_pen(draw::KEY) {
         let (_, population) = viewer.state.shown.population;
         rows.extend([("Generation", grouped(world.generation())), ("Population", grouped(population))]);
+    }
+    let state = &viewer.state;
+    if state.steps_shown() < state.recipe().steps().len() {
+        rows.push(("Showing", format!("step {} of {}", state.steps_shown(), state.recipe().steps().len())));
+    }
+    rows.extend(state.guides().full_size.map(|_| ("Preview", world.size().to_string())));
+    if let Some(lens) = &scene.lens
+        && let Some(place) =
+            scene.pointer().and_then(|point| lens.place(point)).filter(|place| is_on_grid(*place))
+    {
+        let [east, south] = (place * lens.lengths).to_array().map(figure);
+        rows.extend([
+            ("Position", format!("{east} east, {south} south")),
+            ("Place", format!("[{:.3}, {:.3}]", place.x, place.y)),
+            ("Height", figure(lens.height(place))),
+            ("Slope", format!("{:.1}°", lens.slope(place))),
+        ]);
+        rows.extend(state.overlay().zip(lens.value(place)).map(|((name, _), value)| (name, figure(value))));
     }
     rows.extend((!viewer.help).then(|| ("H", "shows the keys".into())));
     egui::Grid::new("figures").min_col_width(66.0).min_row_height(14.0).spacing([6.0, 0.0]).show(ui, |ui| {

@@ -3,23 +3,23 @@
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use egui::{Key, Ui};
+use egui::Key;
 
 use super::State;
-use crate::app::export::Subject;
+use super::export::Export;
 use crate::base::{Result, files, refuse};
 use crate::ops::Declaration;
 use crate::params::{Kind, Value};
 use crate::recipe::Step;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub enum Purpose {
     #[default]
     Open,
     /// Adds a step that reads the file.
     Add(&'static Declaration),
     Save,
-    Export(Subject),
+    Export(Export),
 }
 
 #[derive(Default)]
@@ -29,6 +29,7 @@ pub struct Dialog {
     /// Whether the name is still the one offered, which typing should replace.
     offered: bool,
     problem: String,
+    is_done: bool,
     /// A file that the user has been told will be replaced.
     warned_of: Option<PathBuf>,
     browsing: Option<Receiver<Option<PathBuf>>>,
@@ -39,9 +40,13 @@ impl Dialog {
         Self { purpose, name: name.into(), offered: true, ..Self::default() }
     }
 
-    pub fn export(subject: Subject) -> Self {
-        let name = PathBuf::from(subject.name()).with_extension(subject.extensions().first().unwrap_or(&""));
-        Self::new(Purpose::Export(subject), &name.to_string_lossy())
+    /// What it exported and the name that was typed, if it did.
+    pub fn exported(self) -> Option<(Export, String)> {
+        if let (Purpose::Export(export), true) = (self.purpose, self.is_done) {
+            Some((export, self.name))
+        } else {
+            None
+        }
     }
 
     fn browse(&mut self, context: &egui::Context) {
@@ -59,31 +64,6 @@ impl Dialog {
         self.browsing = Some(receiver);
     }
 
-    fn formats(&mut self, ui: &mut Ui, state: &State, chosen: Subject) {
-        let exists = |subject: &Subject| {
-            *subject != Subject::Sheet && subject.layer().is_none_or(|layer| state.world().plan.has(layer))
-        };
-        ui.horizontal_wrapped(|ui| {
-            for subject in Subject::all().filter(exists) {
-                if ui.selectable_label(subject == chosen, subject.name()).clicked() {
-                    *self = Self::export(subject);
-                }
-            }
-        });
-        ui.horizontal_wrapped(|ui| {
-            let path = PathBuf::from(&self.name);
-            for extension in chosen.extensions() {
-                let is_chosen = files::extension(&path) == extension;
-                if ui.selectable_label(is_chosen, format!(".{extension}")).clicked() {
-                    self.name = path.with_extension(extension).to_string_lossy().into();
-                }
-            }
-            if chosen.extensions().is_empty() {
-                ui.weak("This is written as a folder.");
-            }
-        });
-    }
-
     fn finish(&mut self, state: &mut State) -> Result<()> {
         let mut path = crate::app::export::from_home(self.name.trim().trim_matches('"').as_ref());
         if matches!(self.purpose, Purpose::Save) && files::extension(&path) != "toml" {
@@ -94,16 +74,18 @@ impl Dialog {
         if writes && path.exists() && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
             refuse!("{} exists. Confirm again to replace it.", path.display());
         }
-        match self.purpose {
+        match self.purpose.clone() {
             Purpose::Open => state.open(&path),
             Purpose::Add(op) => {
                 let mut given = op.example.clone();
                 let files = given.iter_mut().filter(|(param, _)| matches!(param.kind, Kind::File));
                 files.for_each(|(_, name)| *name = Value::Text(path.to_string_lossy().into()));
-                state.append(Step::new(op, given)?)
+                state.insert(state.steps_shown(), Step::new(op, given)?)
             }
             Purpose::Save => state.save_as(&path),
-            Purpose::Export(subject) => state.start_export(subject, path),
+            Purpose::Export(Export { subject, field, choices }) => {
+                state.start_export(subject, field, path, choices)
+            }
         }
     }
 
@@ -133,10 +115,10 @@ impl Dialog {
             }
         }
         egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
-            ui.set_width(420.0);
+            ui.set_width(460.0);
             ui.strong(title);
-            if let Purpose::Export(subject) = self.purpose {
-                self.formats(ui, state, subject);
+            if let Purpose::Export(export) = &mut self.purpose {
+                self.offered |= export.show(ui, state, &mut self.name);
             }
             let field = egui::Id::unique("file name");
             if std::mem::take(&mut self.offered) {
@@ -161,7 +143,9 @@ impl Dialog {
                 cancelled |= ui.button("Cancel").clicked();
             });
         });
-        !cancelled
-            && (!confirmed || self.finish(state).map_err(|error| self.problem = error.to_string()).is_err())
+        self.is_done = !cancelled
+            && confirmed
+            && self.finish(state).map_err(|error| self.problem = error.to_string()).is_ok();
+        !cancelled && !self.is_done
     }
 }

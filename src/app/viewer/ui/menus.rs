@@ -2,6 +2,7 @@
 
 use egui::{Button, Ui};
 
+use super::gallery::{description, open_example};
 use super::{State, Viewer};
 use crate::app::viewer::state::document::Work;
 use crate::app::viewer::tools::draw::put_pattern;
@@ -49,8 +50,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 }
 
 fn examples(ui: &mut Ui, state: &mut State) {
-    if let Some((_, text)) = Recipe::examples().filter(|(name, _)| ui.button(*name).clicked()).last() {
-        state.attempt(|state| state.load(Work { recipe: text.parse()?, path: None, unsaved: false }));
+    let is_clicked =
+        |(name, text): &(&str, &str)| ui.button(*name).on_hover_text(description(text)).clicked();
+    if let Some((_, text)) = Recipe::examples().filter(is_clicked).last() {
+        state.attempt(|state| open_example(state, text));
     }
     ui.menu_button("Life patterns", |ui| {
         let name = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("#N ");

@@ -1,10 +1,17 @@
 //! The whole interface: its layout, and the way from keys and events to the tools. Tests drive it with no window.
 
 mod cards;
+mod controls;
+mod curve;
 mod dialog;
-mod fields;
+mod export;
+pub mod gallery;
+mod legend;
 pub mod menus;
+mod op_menu;
 mod panel;
+mod parameters;
+mod steps;
 
 use std::path::PathBuf;
 
@@ -12,22 +19,39 @@ use egui::{Color32, Rect, Ui};
 
 use super::state::State;
 use super::state::document::Document;
+use super::tools::lens::Lens;
 use super::tools::{self, SceneArea, Tool};
 use super::widgets::{ACCENT, key_caption};
 use crate::app::export::Subject;
 use crate::base::Result;
+use crate::ops::Declaration;
+use crate::recipe::Step;
 use dialog::{Dialog, Purpose};
+use export::Export;
+use gallery::Gallery;
+use op_menu::{OpMenu, Outcome};
 
 const TEXT: Color32 = Color32::from_gray(222);
 const PANEL_WIDTH: f32 = 292.0;
 const SHORTEST_WITH_HELP: f32 = 400.0;
-const HELP: [(&str, &str); 4] =
-    [("Ctrl+Z Y", "undo, redo"), ("Ctrl+S Q", "save, quit"), ("Tab", "panel"), ("H", "hide these")];
+const HELP: [(&str, &str); 5] = [
+    ("/", "add a step"),
+    ("Ctrl+Z Y", "undo, redo"),
+    ("Ctrl+S Q", "save, quit"),
+    ("Tab", "panel"),
+    ("H", "hide these"),
+];
 
 pub struct Viewer {
     pub state: State,
     pub tools: Vec<Box<dyn Tool>>,
     pub dialog: Option<Dialog>,
+    op_menu: Option<OpMenu>,
+    /// Shown until the user does anything.
+    gallery: Option<Gallery>,
+    wants_gallery: bool,
+    /// The last export, which the next starts from.
+    exported: Option<(Export, String)>,
     /// Whether to draw with the effects that a software driver is slow at.
     pub fine: bool,
     pub quitting: bool,
@@ -55,15 +79,33 @@ impl Viewer {
     pub fn new(state: State, fine: bool) -> Self {
         let tools = tools::all();
         Self {
+            wants_gallery: state.recipe().steps().is_empty(),
             state,
             tools,
             dialog: None,
+            op_menu: None,
+            gallery: None,
+            exported: None,
             fine,
             quitting: false,
             panel: true,
             help: true,
             frame_seconds: None,
         }
+    }
+
+    /// Whether something has the keyboard and covers the rest.
+    pub fn is_modal(&self) -> bool {
+        self.dialog.is_some() || self.op_menu.is_some()
+    }
+
+    fn add_step(&mut self, op: &'static Declaration) -> Result<()> {
+        self.state.focus.pen = None;
+        if op.needs_file() {
+            self.dialog = Some(Dialog::new(Purpose::Add(op), ""));
+            return Ok(());
+        }
+        self.state.insert(self.state.steps_shown(), Step::new(op, op.example.clone())?)
     }
 
     /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.
@@ -85,17 +127,23 @@ impl Viewer {
             }
             "ctrl+o" => self.dialog = Some(Dialog::new(Purpose::Open, "")),
             "ctrl+e" => {
-                let subject = state.subject().map_or(Subject::View, |layer| Subject::Content(layer.into()));
-                self.dialog = Some(Dialog::export(subject));
+                let (export, name) = Export::next(state, self.exported.clone());
+                self.dialog = Some(Dialog::new(Purpose::Export(export), &name));
             }
             "F12" => {
                 let mut names = (1..).map(|number| PathBuf::from(format!("terrakiln-{number}.png")));
-                state.start_export(Subject::View, names.find(|name| !name.exists()).expect("endless"))?;
+                let path = names.find(|name| !name.exists()).expect("endless");
+                state.start_export(Subject::View, None, path, state.storing.choices)?;
             }
             "ctrl+z" => _ = state.revert(Document::undo),
             "ctrl+y" | "ctrl+shift+z" => _ = state.revert(Document::redo),
             "ctrl+q" => self.quitting = true,
-            "Escape" => state.cancel(),
+            "Escape" => {
+                self.wants_gallery = false;
+                state.cancel();
+            }
+            "/" => self.op_menu = Some(OpMenu::default()),
+            "End" => state.focus.shows_all ^= true,
             "Tab" => self.panel ^= true,
             "h" | "F1" => self.help ^= true,
             _ => {
@@ -153,21 +201,44 @@ impl Viewer {
             if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
         };
         let pasted = ui.input(|input| input.events.iter().find_map(paste));
+        let lens = Lens::new(state, rect, ui.painter_at(rect)).unwrap_or_else(|error| {
+            state.say(error);
+            None
+        });
         let mut area = SceneArea {
+            lens,
             response: ui.interact(rect, egui::Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG),
             painter: ui.painter_at(rect),
             clip_from_world: state.shown.clip_from_world,
-            pasted: pasted.filter(|_| !ui.text_edit_focused() && self.dialog.is_none()),
+            pasted: pasted
+                .filter(|_| !ui.text_edit_focused() && self.dialog.is_none() && self.op_menu.is_none()),
             taken: false,
         };
         tools.iter_mut().for_each(|tool| state.attempt(|state| tool.point(state, &mut area)));
+        area.finish();
 
-        cards::show(ui, rect, self);
-        self.dialog.take_if(|dialog| !dialog.show(ui, &mut self.state));
+        self.wants_gallery &= state.edits == 0 && state.focus.pen.is_none();
+        self.gallery = self.wants_gallery.then(|| self.gallery.take().unwrap_or_else(|| Gallery::new(ui)));
+        self.wants_gallery = self.gallery.as_ref().is_some_and(|gallery| gallery.show(ui, rect, state));
+        cards::show(ui, &area, self);
+        self.show_modal(ui);
         if !ui.input(|input| input.pointer.any_down()) {
             self.state.document.end_gesture();
+            self.state.focus.is_previewing = false;
         }
         rect
+    }
+
+    fn show_modal(&mut self, context: &egui::Context) {
+        if let Some(closed) = self.dialog.take_if(|dialog| !dialog.show(context, &mut self.state)) {
+            self.exported = closed.exported().or(self.exported.take());
+        }
+        let outcome = self.op_menu.as_mut().map_or(Outcome::Open, |menu| menu.show(context));
+        self.op_menu.take_if(|_| !matches!(outcome, Outcome::Open));
+        if let Outcome::Chosen(op) = outcome {
+            let added = self.add_step(op);
+            self.state.attempt(|_| added);
+        }
     }
 
     fn list_keys(&self, ui: &mut Ui) {

@@ -1,19 +1,13 @@
-//! The side panel: the recipe's settings, its steps and the chosen step's parameters.
+//! The side panel: the recipe's settings, then its steps, then the selected step's parameters.
 
-use egui::{Button, RichText, ScrollArea, Ui};
+use egui::{Button, ScrollArea, Ui};
 
-use super::dialog::{Dialog, Purpose};
-use super::{ACCENT, State, Viewer, fields, menus};
-use crate::app::viewer::widgets::{self, row};
-use crate::base::Result;
+use super::{State, Viewer, menus, parameters, steps};
+use crate::app::viewer::widgets::{self, key_button, row};
+use crate::base::{Result, Size};
 use crate::model::level::Level;
-use crate::ops::mask::Mask;
-use crate::ops::{Common, HEIGHT, OPS};
-use crate::params::{Kind, Param, Params, Value, Values};
-use crate::recipe::{CELL_SIZES, Step, parse_seed};
-
-/// What a new mask starts from, since it needs a bound.
-const FIRST_MASK_LOW: f64 = 20.0;
+use crate::ops::Layer;
+use crate::recipe::{CELL_SIZES, EXTENTS, Recipe, parse_seed};
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.spacing_mut().slider_width = 104.0;
@@ -21,154 +15,106 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.horizontal(|ui| menus::show(ui, viewer));
     let state = &mut viewer.state;
     ui.separator();
-    state.attempt(|state| settings(ui, state));
-    ui.separator();
-    state.attempt(|state| steps(ui, state));
-    let menu =
-        |ui: &mut Ui| OPS.iter().filter(|op| ui.button(op.name).on_hover_text(op.help).clicked()).last();
-    match ui.menu_button("Add a step", menu).inner.flatten() {
-        Some(op) if op.needs_file() => viewer.dialog = Some(Dialog::new(Purpose::Add(op), "")),
-        Some(op) => state.attempt(|state| state.append(Step::new(op, op.example.clone())?)),
-        None => {}
+    state.attempt(|state| seed(ui, state));
+    // A level, or a dungeon with no ground, has a size of its own.
+    let is_map_alone =
+        state.subject().is_some() && state.recipe().steps().iter().all(|step| step.effects().map.is_some());
+    if !state.shows_level() && !is_map_alone {
+        state.attempt(|state| size(ui, state));
+        if !state.view.flat || state.shows_terrain() {
+            state.attempt(|state| ground(ui, state));
+        }
     }
+    ui.separator();
+    state.attempt(|state| steps::show(ui, state));
+    ui.horizontal(|ui| {
+        key_button(ui, state, Button::new("Add a step"), "/");
+        if state.focus.is_chosen
+            && state.selected.is_some_and(|index| index + 1 < state.recipe().steps().len())
+        {
+            key_button(ui, state, Button::selectable(state.focus.shows_all, "Show the end result"), "End")
+                .on_hover_text("Shows the whole recipe, whichever step is chosen");
+        }
+    });
     ui.separator();
     let area = ScrollArea::vertical().id_salt("parameters").auto_shrink(false);
-    area.show(ui, |ui| state.attempt(|state| parameters(ui, state)));
+    area.show(ui, |ui| state.attempt(|state| parameters::show(ui, state)));
 }
 
-fn settings(ui: &mut Ui, state: &mut State) -> Result<()> {
-    let recipe = state.recipe();
-    let size = recipe.grid_size().unwrap_or_default();
-    let sea_level = recipe.sea_level();
+fn seed(ui: &mut Ui, state: &mut State) -> Result<()> {
+    let current = state.recipe().seed;
     let seed = row(ui, "seed", "where every step's randomness starts", |ui| {
-        let typed = widgets::text(ui, &recipe.seed.to_string(), 90.0).map(|typed| parse_seed(&typed));
-        typed.or(ui.button("Re-roll").clicked().then_some(Ok(recipe.seed.wrapping_add(1))))
+        let typed = widgets::text(ui, &current.to_string(), 90.0).map(|typed| parse_seed(&typed));
+        typed.or(ui.button("Re-roll").clicked().then_some(Ok(current.wrapping_add(1))))
     });
-    let size = row(ui, "size", "the grid, as N or WxH", |ui| widgets::text(ui, &size.to_string(), 90.0));
-    let cell_size =
-        row(ui, "cell_size", "the distance between neighbours, in the unit of the heights", |ui| {
-            widgets::number(ui, recipe.cell_size(), CELL_SIZES, false)
-        });
-    let sea_level = row(ui, "sea_level", "the height up to which water is drawn", |ui| {
-        let toggled = ui.checkbox(&mut sea_level.is_some(), "").changed().then(|| sea_level.xor(Some(0.0)));
-        let moved = sea_level.and_then(|level| widgets::number(ui, level, [-32_768.0, 32_767.0], false));
-        toggled.or(moved.map(Some))
-    });
-    let climate = row(ui, "climate", "how the ground is coloured", |ui| widgets::pick(ui, recipe.climate));
-    if climate.is_none() && seed.is_none() && size.is_none() && cell_size.is_none() && sea_level.is_none() {
-        return Ok(());
+    let Some(seed) = seed.transpose()? else { return Ok(()) };
+    state.edit(Some("seed".into()), |recipe| {
+        recipe.seed = seed;
+        Ok(())
+    })?;
+    let shown = &state.recipe().steps()[..state.steps_shown()];
+    let level = shown.iter().enumerate().rfind(|(_, step)| step.enabled() && step.changes(Layer::Level));
+    let loaded = level
+        .filter(|_| state.shows_level())
+        .and_then(|(index, step)| Some((index + 1, step.source.loaded::<Level>()?)));
+    if let Some((number, level)) = loaded {
+        let origin = if level.edited { "was edited by hand" } else { "comes from a file" };
+        state.say(format!("This level {origin}, so the seed does not change it. Untick or remove step {number} to roll another."));
+    } else if !shown.is_empty() && !shown.iter().any(|step| step.enabled() && step.effects().is_random) {
+        state.say("No step that is shown is random, so the seed changes nothing here");
     }
-    state.edit(Some("settings".into()), |recipe| {
-        recipe.climate = climate.unwrap_or(recipe.climate);
-        recipe.seed = seed.unwrap_or(Ok(recipe.seed))?;
-        recipe.size = size.map(|size| size.parse()).transpose()?.or(recipe.size);
-        if let Some(distance) = cell_size {
-            // A file's pixels are made square only while it sets the cell size, and the grid should stay.
-            let before = recipe.grid_size()?;
-            recipe.set_cell_size(distance)?;
-            recipe.size = if recipe.grid_size()? == before { recipe.size } else { Some(before) };
-        }
-        sea_level.map_or(Ok(()), |level| recipe.set_sea_level(level))
-    })
+    Ok(())
 }
 
-/// A step's op, and the first of the short values that it was given.
-fn summary(step: &Step) -> String {
-    let is_common = |param: &Param| Common::table().iter().any(|common| common.name == param.name);
-    let is_long = |param: &Param| matches!(param.kind, Kind::Rows(_) | Kind::Text);
-    let brief = step.values.iter().filter(|(param, _)| !is_common(param) && !is_long(param));
-    let values = brief.take(2).map(|(param, value)| format!("  {}={}", param.name, param.display(value)));
-    format!("{}{}", step.op(), String::from_iter(values))
-}
-
-/// The fonts have no arrows, so it is painted: `tip` points down from the middle.
-fn arrow_button(ui: &mut Ui, enabled: bool, tip: f32, name: &str) -> bool {
-    let response =
-        ui.add_enabled(enabled, Button::new("").small().min_size([17.0, 0.0].into())).on_hover_text(name);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, enabled, name));
-    let corners = [[0.0, tip], [4.0, -tip], [-4.0, -tip]]
-        .map(|corner| response.rect.center() + egui::Vec2::from(corner));
-    let colour = ui.visuals().text_color().gamma_multiply(if enabled { 1.0 } else { 0.3 });
-    ui.painter().add(egui::Shape::convex_polygon(corners.into(), colour, egui::Stroke::NONE));
-    response.clicked()
-}
-
-/// Gives the new list of steps, if the user changed it.
-fn step_row(ui: &mut Ui, state: &mut State, index: usize) -> Option<Vec<Step>> {
-    let steps = state.document.now.recipe.steps();
-    let mut enabled = steps[index].enabled();
-    ui.spacing_mut().item_spacing.x = 2.0;
-    let mut edited = None;
-    if ui.checkbox(&mut enabled, "").on_hover_text("Run this step").changed() {
-        edited.insert(steps.to_vec())[index] = steps[index].with_enabled(enabled);
-    }
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        if ui.small_button("×").on_hover_text("Remove").clicked() {
-            edited.insert(steps.to_vec()).remove(index);
-        }
-        for (arrow, hint, to) in [(3.0, "Later", index + 1), (-3.0, "Earlier", index.wrapping_sub(1))] {
-            if arrow_button(ui, to < steps.len(), arrow, hint) {
-                edited.insert(steps.to_vec()).swap(index, to);
-                state.selected = Some(to);
-            }
-        }
-        let name = RichText::new(summary(&steps[index]));
-        let name = if enabled { name } else { name.weak().strikethrough() };
-        let name = Button::selectable(state.selected == Some(index), name);
-        let filling = egui::Layout::top_down_justified(egui::Align::Min);
-        if ui.with_layout(filling, |ui| ui.add(name.truncate())).inner.clicked() {
-            state.selected = Some(index);
-        }
-    });
-    edited
-}
-
-fn steps(ui: &mut Ui, state: &mut State) -> Result<()> {
-    let list = ScrollArea::vertical().id_salt("steps").max_height(0.36 * ui.available_height());
-    let list = list.auto_shrink([false, true]).stick_to_bottom(true);
-    let count = state.recipe().steps().len();
-    let edited = list.show_rows(ui, ui.spacing().interact_size.y, count, |ui, rows| {
-        rows.filter_map(|index| ui.horizontal(|ui| step_row(ui, state, index)).inner).last()
-    });
-    let Some(steps) = edited.inner else { return Ok(()) };
+fn size(ui: &mut Ui, state: &mut State) -> Result<()> {
+    let current = state.recipe().grid_size().unwrap_or_default().to_string();
+    let help = "the grid, as N or WxH; with an extent it changes only the detail";
+    let Some(typed) = row(ui, "size", help, |ui| widgets::text(ui, &current, 90.0)) else { return Ok(()) };
+    let size: Size = typed.parse()?;
     state.edit(None, |recipe| {
-        recipe.steps = steps;
+        if recipe.extent().is_some() && typed.trim().parse::<u32>().is_ok() {
+            return recipe.set_detail(size.width);
+        }
+        recipe.size = Some(size);
         Ok(())
     })
 }
 
-fn parameters(ui: &mut Ui, state: &mut State) -> Result<()> {
-    let steps = state.recipe().steps();
-    let Some(index) = state.selected.min(steps.len().checked_sub(1)) else {
-        ui.weak("The recipe is empty. Add a step, choose an example, or press F, C or K.");
-        return Ok(());
-    };
-    let step @ Step { declaration, operation, .. } = &steps[index].clone();
-    ui.label(RichText::new(step.op()).heading().color(ACCENT));
-    ui.weak(declaration.help);
-    if step.source.loaded::<Level>().is_some_and(|level| level.edited) {
-        ui.label("This level was edited by hand. Saving writes it beside the recipe.");
-        return Ok(());
+/// A file's pixels are made square only while it sets the scale, and the grid should stay.
+fn keeping_size(recipe: &mut Recipe, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
+    let before = recipe.grid_size()?;
+    change(recipe)?;
+    recipe.size = if recipe.grid_size()? == before { recipe.size } else { Some(before) };
+    Ok(())
+}
+
+fn ground(ui: &mut Ui, state: &mut State) -> Result<()> {
+    let recipe = state.recipe();
+    let spans = recipe.grid_size().unwrap_or_default().spans().max_element();
+    let extent = row(ui, "extent", "the length of the longer side, in the unit of the heights", |ui| {
+        widgets::number(ui, recipe.extent().unwrap_or(recipe.cell_size() * spans), EXTENTS, false)
+    });
+    let cell_size =
+        row(ui, "cell_size", "the distance between neighbours; it and the extent set each other", |ui| {
+            widgets::number(ui, recipe.cell_size(), CELL_SIZES, false)
+        });
+    let sea_level = row(ui, "sea_level", "the height up to which water is drawn", |ui| {
+        let level = recipe.sea_level();
+        let toggled = ui.checkbox(&mut level.is_some(), "").changed().then(|| level.xor(Some(0.0)));
+        let moved = level.and_then(|level| widgets::number(ui, level, [-32_768.0, 32_767.0], false));
+        toggled.or(moved.map(Some))
+    });
+    let climate = row(ui, "climate", "how the ground is coloured", |ui| widgets::pick(ui, recipe.climate));
+    if let Some(length) = extent {
+        state.drag("scale".into(), |recipe| keeping_size(recipe, |recipe| recipe.set_extent(length)))
+    } else if let Some(distance) = cell_size {
+        state.drag("scale".into(), |recipe| keeping_size(recipe, |recipe| recipe.set_cell_size(distance)))
+    } else if climate.is_some() || sea_level.is_some() {
+        state.edit(Some("look".into()), |recipe| {
+            recipe.climate = climate.unwrap_or(recipe.climate);
+            sea_level.map_or(Ok(()), |level| recipe.set_sea_level(level))
+        })
+    } else {
+        Ok(())
     }
-    let mut changes = operation.in_force(&state.world().state);
-    let mut values = Values::clone(&step.values);
-    changes.iter().for_each(|(param, value)| values.set(param, value.clone()));
-    let usual = Values((declaration.read)(&Values::default()).in_force(&state.world().state));
-    let own = declaration.params.iter().filter(|param| operation.excludes(param).is_none());
-    // A mask's kind comes first, and the list of steps has the box that enables one.
-    let mask_rows = if step.mask.field().is_some() { usize::MAX } else { declaration.takes_mask.into() };
-    let params = own.chain(Mask::table().iter().take(mask_rows)).chain(&Common::table()[1..]);
-    let changed = ui.push_id((index, step.op()), |ui| fields::table(ui, params, &values, &usual));
-    let Some((param, value)) = changed.inner else { return Ok(()) };
-    let value = value?;
-    // Giving one list can change what the others default to, so all are then given.
-    changes.retain(|_| matches!(value, Value::Rows(_)));
-    values.set(param, value.clone());
-    let mask = Mask::read(&values);
-    if step.mask.field() != Some(HEIGHT) && mask.lacks_bound() {
-        changes.extend(mask.changes(|mask| mask.mask_low = Some(FIRST_MASK_LOW)));
-    }
-    changes.push((param, value));
-    let gesture = format!("{index} {}", param.name);
-    state.edit(Some(gesture), |recipe| step.with(changes).map(|step| recipe.steps[index] = step))
 }

@@ -81,7 +81,7 @@ impl App {
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         let Self { viewer, screen, keys, .. } = self;
-        let typing = viewer.dialog.is_some() || screen.context().text_edit_focused();
+        let typing = viewer.is_modal() || screen.context().text_edit_focused();
         let key =
             keys.handle(event, typing).or((*event == WindowEvent::CloseRequested).then(|| "ctrl+q".into()));
         // Otherwise Space and the arrows would also work whichever control had the focus.
@@ -90,12 +90,12 @@ impl App {
             screen.forward(event);
         }
         match key {
-            Some(key) if typing && viewer.dialog.is_none() => {
+            Some(key) if typing && !viewer.is_modal() => {
                 // What was typed is entered first, which takes a frame.
                 screen.press_enter();
                 viewer.state.presses.push(key);
             }
-            Some(key) if viewer.dialog.is_none() || key == "ctrl+q" => viewer.press(&key),
+            Some(key) if !viewer.is_modal() || key == "ctrl+q" => viewer.press(&key),
             _ => {}
         }
         match event {
@@ -156,19 +156,33 @@ impl App {
             let [left, top] = [(area.min.x as u32).min(width - 1), (area.min.y as u32).min(height - 1)];
             let pixels =
                 [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
-            let scene = renderer.scenes.build(state.world(), &state.view, pixels, state.playback.as_ref());
-            let scene = pollster::block_on(scene)?;
+            let scene = pollster::block_on(renderer.scenes.build(
+                state.world(),
+                &state.view,
+                pixels,
+                &state.guides(),
+            ))?;
             let encoder = renderer.draw(&scene, target, [left, top])?;
             let population =
                 renderer.scenes.population.latest.map_or((0, 0), |count| (count.generation, count.value));
-            state.shown = Shown { pixels, clip_from_world: renderer.clip_from_world, population };
+            state.shown = Shown {
+                pixels,
+                clip_from_world: renderer.clip_from_world,
+                is_flat: scene.view.flat,
+                population,
+                overlay_range: scene.overlay_range,
+            };
             Ok(encoder)
         })?;
         self.probed = Instant::now();
         if !is_shown {
             self.retry = Instant::now() + RETRY_DELAY;
         }
-        if !is_shown || was_moving || !keys.held().is_empty() || renderer.scenes.is_measuring(state.world()) {
+        if !is_shown
+            || was_moving
+            || !keys.held().is_empty()
+            || renderer.scenes.is_measuring(state.world(), &state.guides())
+        {
             self.pace.note_change();
         }
         Ok(())

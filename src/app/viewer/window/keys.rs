@@ -7,7 +7,7 @@ use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 /// Layouts put these anywhere, and some behind Shift or AltGr, so they go by what is typed.
-const SYMBOLS: [&str; 5] = [".", ",", "+", "-", "="];
+const SYMBOLS: [&str; 8] = [".", ",", "+", "-", "=", "/", "[", "]"];
 
 /// The key as its cap reads. On a layout with no Latin letters, a key is taken by its place.
 fn name(event: &KeyEvent) -> String {

@@ -1,5 +1,7 @@
 //! The interface, driven by its controls with no window.
 
+mod terrain;
+
 use std::any::Any;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -125,14 +127,19 @@ fn the_panel_edits_the_recipe_and_undo_and_redo_restore_each_digest() {
 }
 
 #[test]
-fn every_op_can_be_added_and_shows_each_of_its_parameters() {
+fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
     let mut rig = Rig::new(&[]);
     for op in OPS.iter().filter(|op| !op.needs_file()) {
         rig.click("Add a step");
         rig.click(op.name);
-        assert!(rig.ops().ends_with(op.name));
+        assert!(rig.ops().ends_with(op.name), "{}", rig.message());
+        let idle = rig.state().recipe().steps().last().unwrap().operation.ignores().unwrap_or_default().0;
         for param in op.params {
-            assert!(rig.harness.query_all_by_label_contains(param.name).next().is_some(), "{}", param.name);
+            let is_label =
+                |label: String| label == param.name || label.starts_with(&format!("{} (", param.name));
+            let shown =
+                rig.harness.query_all_by(|node| node.label().or(node.value()).is_some_and(is_label)).count();
+            assert_eq!(shown == 0, idle.contains(&param.name), "{}", param.name);
         }
     }
 }

@@ -1,0 +1,98 @@
+//! The selected step's parameters: those that apply, with the values in force.
+
+use egui::{RichText, Ui};
+
+use super::controls::{self, Known};
+use super::{ACCENT, State};
+use crate::app::viewer::tools::brush;
+use crate::app::viewer::widgets::tidy;
+use crate::base::Result;
+use crate::model::level::Level;
+use crate::ops::mask::Mask;
+use crate::ops::{Common, HEIGHT};
+use crate::params::{Changes, Param, Params, Value, Values};
+use crate::recipe::Step;
+
+/// What a new mask on heights or slopes starts from, since it needs a bound.
+const FIRST_MASK_LOW: f64 = 20.0;
+
+/// One that has no effect is still shown if it was given, so that it can be taken away.
+fn applies(step: &Step, param: &Param) -> bool {
+    let ignored =
+        step.operation.ignores().into_iter().chain(step.mask.ignores()).flat_map(|(names, _)| names);
+    let is_idle = ignored.into_iter().any(|name| *name == param.name) && step.values.given(param).is_none();
+    match Common::table().iter().position(|common| common.name == param.name) {
+        // The list of steps has the box that enables one.
+        Some(index) => index > 0 && step.effects().is_random,
+        None => !is_idle && step.operation.excludes(param).is_none(),
+    }
+}
+
+/// What must change with a parameter for the step to stay sound.
+fn consequences(step: &Step, param: &'static Param, value: &Value) -> Changes {
+    let alternatives = step.operation.alternatives();
+    let is_rival = |other: &&Param| {
+        other.name != param.name && [other.name, param.name].iter().all(|name| alternatives.contains(name))
+    };
+    let mut changes = Changes::from_iter(
+        step.declaration.params.iter().filter(is_rival).map(|other| (other, Value::Unset)),
+    );
+    let mut values = Values::clone(&step.values);
+    values.set(param, value.clone());
+    let mask = Mask::read(&values);
+    if mask.name() != step.mask.name() {
+        // One field's bounds mean nothing in another.
+        let mask_low = (mask.field() == Some(HEIGHT)).then_some(FIRST_MASK_LOW);
+        let fresh = Mask {
+            mask: mask.mask.clone(),
+            mask_low,
+            mask_invert: mask.mask_invert && mask.field().is_some(),
+            ..Mask::default()
+        };
+        let unset = |(param, value): (&'static Param, Value)| {
+            (param, if value == param.default { Value::Unset } else { value })
+        };
+        changes.extend(fresh.changes_from(&mask).into_iter().map(unset));
+    }
+    changes
+}
+
+pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
+    let Some((index, step)) = state.selected_step().map(|(index, step)| (index, step.clone())) else {
+        ui.weak("The recipe is empty. Add a step, choose an example, or press N, C or K.");
+        return Ok(());
+    };
+    let Step { declaration, operation, .. } = &step;
+    ui.label(RichText::new(step.op()).heading().color(ACCENT));
+    ui.weak(declaration.help.replace('`', ""));
+    if step.source.loaded::<Level>().is_some_and(|level| level.edited) {
+        ui.label("This level was edited by hand. Saving writes it beside the recipe.");
+        return Ok(());
+    }
+    let world = &state.world().state;
+    let mut changes = operation.in_force(world);
+    let mut values = Values::clone(&step.values);
+    changes.iter().for_each(|(param, value)| values.set(param, value.clone()));
+    let mut usual = Values((declaration.read)(&Values::default()).in_force(world));
+    for (param, value) in operation.suggests(world) {
+        usual.set(param, if let Value::Real(real) = value { Value::Real(tidy(real)) } else { value });
+    }
+    let known = Known { usual, fields: state.fields_before(index), paints_mask: false.into() };
+    let params = declaration.all_params().filter(|param| applies(&step, param));
+    let changed = ui.push_id((index, step.op()), |ui| controls::table(ui, params, &values, &known));
+    if known.paints_mask.get()
+        && let Some(name) = state.mask_to_paint()?
+    {
+        state.focus.pen = None;
+        state.toggle_pen(brush::KEY, &name);
+    }
+    let Some((param, value)) = changed.inner else { return Ok(()) };
+    let value = value?;
+    // Giving one list can change what the others default to, so all are then given.
+    changes.retain(|_| matches!(value, Value::Rows(_)));
+    changes.extend(consequences(&step, param, &value));
+    changes.push((param, value));
+    state.drag(format!("{index} {}", param.name), |recipe| {
+        step.with(changes).map(|step| recipe.steps[index] = step)
+    })
+}

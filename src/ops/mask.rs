@@ -4,6 +4,7 @@ use glam::{IVec2, IVec4};
 
 use crate::base::{Fixed, Result, choice, refuse};
 use crate::compute::cpu::{self, WHOLE, excess_bits, lerp, ramp};
+use crate::compute::measure::Extremes;
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, point_shader, uniform};
 use crate::model::slope::rise;
 use crate::ops::{CELLS, HEIGHT, Ignored};
@@ -12,6 +13,8 @@ use crate::params::{HEIGHTS, MaskName, Params, Stated, Values, check_order, para
 
 /// The widest tent whose sums fit 32 bits.
 const SOFTEST_CELLS: f64 = 128.0;
+/// Of a named field's range. The usual edge would be wider than all of a field from 0 to 1.
+const SOFTEST_SHARE: f64 = 0.1;
 
 choice! {
     enum MaskKind { None = "none", Bounded = "bounded", Slope = "slope", Cells = "cells", Weights = "weights" }
@@ -27,8 +30,9 @@ params! {
         mask_low: Option<f64>, in HEIGHTS;
         /// the greatest
         mask_high: Option<f64>, in HEIGHTS;
-        /// the width of the mask's edge: in the field's unit, degrees or cells (128 at most)
-        mask_soft: f64 = 4.0, in 0.0..=32_767.0;
+        /// the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if left out, no more
+        /// than a tenth of a named field's range
+        mask_soft: Stated<f64> = 4.0, in 0.0..=32_767.0;
         /// works outside the mask
         mask_invert: bool = false;
     }
@@ -89,13 +93,18 @@ impl Mask {
 
     pub async fn weights(&self, executor: &mut Executor, source: &Field, cell_size: f64) -> Result<Field> {
         let kind = self.kind();
-        let reach = self.mask_soft / 2.0;
+        let mut soft = self.mask_soft.value;
+        if kind == MaskKind::Bounded && self.name() != HEIGHT && !self.mask_soft.is_stated {
+            let [low, high] = executor.reduce(&Extremes, &[source]).await?.map(Fixed::to_f64);
+            soft = soft.min(SOFTEST_SHARE * (high - low));
+        }
+        let reach = soft / 2.0;
         // A slope is compared as half its rise over a cell.
         let raw =
             |at: f64| Fixed::new(if kind == MaskKind::Slope { 0.5 * rise(at, cell_size) } else { at }).0;
         let edge = |at: f64| IVec2::new(raw(at - reach), raw(at + reach));
         let ramps = (self.mask_low.map_or(IVec2::MIN, edge), self.mask_high.map_or(IVec2::MAX, edge)).into();
-        let radius = if kind == MaskKind::Cells { 1 + self.mask_soft.min(SOFTEST_CELLS) as i32 } else { 0 };
+        let radius = if kind == MaskKind::Cells { 1 + soft.min(SOFTEST_CELLS) as i32 } else { 0 };
         let kernel = Weights { ramps, kind, radius, invert: self.mask_invert };
         let mut weights = executor.make(&kernel, &[source], source.size).await?;
         executor.iterate(&mut weights, (radius > 0).into(), |_| Feather { radius }).await?;

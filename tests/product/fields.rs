@@ -57,8 +57,9 @@ fn combine_is_exact_in_every_mode_and_blends_two_terrains_under_a_mask() {
     let mut both = world("size = [37, 9]", &start);
     let (a, b) = (heights(&mut both), field(&mut both, "b"));
     let multiply = |a: f64, b: f64| (a * b * 65536.0).floor() / 65536.0;
-    let modes: [(&str, fn(f64, f64) -> f64); 6] = [
-        ("add", |a, b| a + b),
+    let add: fn(f64, f64) -> f64 = |a, b| a + b;
+    let modes = [
+        ("add", add),
         ("subtract", |a, b| a - b),
         ("multiply", multiply),
         ("min", f64::min),

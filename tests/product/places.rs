@@ -114,8 +114,9 @@ fn each_tool_does_its_work_along_a_stroke_and_nowhere_else() {
         made(GRID, &[ground, &format!("brush strokes=[{{ points={places:?}, radius=25, {more} }}]")])
     };
     let start = before[20 * 201 + 20];
-    let cases: [(&str, f64, &dyn Fn(f64) -> f64); 7] = [
-        ("tool='raise', strength=7", 0.0, &|old| old + 7.0),
+    let raised: &dyn Fn(f64) -> f64 = &|old| old + 7.0;
+    let cases = [
+        ("tool='raise', strength=7", 0.0, raised),
         ("tool='lower', strength=7, hardness=0.8", 0.8, &|old| old - 7.0),
         ("tool='paint'", 0.5, &|_| 1.0),
         ("tool='paint', value=3, strength=9", 0.5, &|_| 3.0),

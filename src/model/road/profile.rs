@@ -35,20 +35,27 @@ fn limits(stations: &[DVec2], design: Design) -> Limits {
     };
     let headings = Vec::from_iter((0..=last).map(ahead));
     let section = |index: usize| [-half, half].map(|way| stations[index] + way * headings[index].perp());
+    let step = stations.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
+    let reach = 4.0 * half + step;
     let mut limits = vec![Vec::new(); stations.len()];
     let mut join = |a: usize, b: usize| {
-        let gap = gap(section(a), section(b));
+        // The sections between stations come nearer still, where the road turns.
+        let turn = (1.0 - headings[a].dot(headings[b])).clamp(0.0, 0.5);
+        let gap = (gap(section(a), section(b)) - 2.0 * turn * step).max(0.0);
         let along = |index: usize| headings[index].dot(stations[b] - stations[a]).abs();
         // Where two legs share a bed their sections cross at every turn, which must not hold both level.
-        let rise = match a.abs_diff(b) {
-            1 => SAFETY * design.grade * gap,
-            _ => design.grade * gap.max(along(a).min(along(b))) + design.bank * (gap - 0.5 * half).max(0.0),
+        let is_other_leg = a.abs_diff(b) as f64 * step > reach;
+        let run = if is_other_leg {
+            gap.max(along(a).min(along(b)) * (1.0 - headings[a].perp_dot(headings[b]).abs()))
+        } else {
+            gap
         };
+        let between_beds = stations[a].distance(stations[b]) - 2.5 * half;
+        let rise = SAFETY * design.grade * run
+            + if is_other_leg { design.bank * between_beds.max(0.0) } else { 0.0 };
         limits[a].push((b, rise));
         limits[b].push((a, rise));
     };
-    let step = stations.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
-    let reach = 4.0 * half + step;
     let mut eastwards = Vec::from_iter(0..=last);
     eastwards.sort_by(|a, b| stations[*a].x.total_cmp(&stations[*b].x));
     for (rank, &a) in eastwards.iter().enumerate() {

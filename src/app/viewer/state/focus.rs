@@ -110,6 +110,11 @@ impl State {
         })?;
         self.selected = Some(index);
         self.focus.is_chosen &= index == shown;
+        // These would keep the terrain on screen, and hide what the step makes.
+        if step.effects().layers().last().is_some_and(|layer| layer != Layer::Height) {
+            self.focus.field = None;
+            self.focus.pen.take_if(|pen| pen.field != CELLS);
+        }
         self.events.push(Event::Appended);
         Ok(())
     }

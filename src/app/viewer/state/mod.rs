@@ -246,7 +246,9 @@ impl State {
     }
 
     fn is_stuck(&self) -> bool {
-        self.stuck.as_ref().is_some_and(|stuck| same(stuck, &self.target()))
+        // What failed during a drag runs once more after it, to be taken back.
+        let is_let_go = self.verdict == Verdict::Edited && !self.focus.is_previewing;
+        !is_let_go && self.stuck.as_ref().is_some_and(|stuck| same(stuck, &self.target()))
     }
 
     /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.

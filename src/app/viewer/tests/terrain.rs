@@ -51,13 +51,10 @@ impl Drawn {
         self.until(|state| state.has_caught_up());
         let size = (self.area().size() / 8.0).round();
         let state = &mut self.rig.harness.state_mut().state;
-        let picture = self.renderer.picture_async(
-            state.world(),
-            &state.view,
-            [size.x as u32, size.y as u32],
-            &state.guides(),
-        );
-        let picture = pollster::block_on(picture).unwrap();
+        let (size, guides) = ([size.x as u32, size.y as u32], state.guides());
+        let picture =
+            pollster::block_on(self.renderer.picture_async(state.world(), &state.view, size, &guides))
+                .unwrap();
         state.shown.clip_from_world = self.renderer.clip_from_world;
         state.shown.is_flat = state.view.flat;
         picture
@@ -145,7 +142,9 @@ fn strokes_land_under_the_pointer_in_3d_and_flat_and_make_one_step_that_undoes_o
     );
     drawn.let_go(end);
     let first = drawn.settle();
-    ["t", "2", "]"].map(|key| drawn.press(key));
+    for key in ["t", "2", "]"] {
+        drawn.press(key);
+    }
     drawn.stroke(&[[0.8, 0.3]]);
     drawn.settle();
     assert_eq!(drawn.ops(), "gradient brush");
@@ -183,11 +182,15 @@ fn an_area_a_gradient_and_a_road_are_drawn_and_their_handles_dragged() {
 
     drawn.press("x");
     let corners = [[0.2, 0.2], [0.8, 0.2], [0.5, 0.8], [0.2, 0.2]];
-    corners.map(|corner| drawn.stroke(&[corner]));
+    for corner in corners {
+        drawn.stroke(&[corner]);
+    }
     assert_at(&drawn.last::<Area>().points.0, &corners[..3]);
     drawn.stroke(&[[0.5, 0.2], [0.5, 0.15], [0.5, 0.1]]);
     let gone = drawn.point([0.8, 0.2]);
-    [true, false].map(|pressed| drawn.button(gone, PointerButton::Secondary, pressed));
+    for pressed in [true, false] {
+        drawn.button(gone, PointerButton::Secondary, pressed);
+    }
     assert_at(&drawn.last::<Area>().points.0, &[[0.2, 0.2], [0.5, 0.1], [0.5, 0.8]]);
 
     drawn.press("u");
@@ -200,7 +203,9 @@ fn an_area_a_gradient_and_a_road_are_drawn_and_their_handles_dragged() {
 
     drawn.press("w");
     let places = [[0.1, 0.8], [0.5, 0.5], [0.9, 0.7]];
-    places.map(|place| drawn.stroke(&[place]));
+    for place in places {
+        drawn.stroke(&[place]);
+    }
     drawn.press("Enter");
     assert_at(&drawn.last::<Road>().points.0, &places);
     assert_eq!(drawn.ops(), "noise area area gradient road");

@@ -69,7 +69,7 @@ pub fn show(ui: &Ui, area: Rect, state: &State, lens: &Lens) {
             ui.horizontal(|ui| {
                 let is_tint = matches!(overlay, Overlay::Tint(_));
                 ui.label(
-                    RichText::new(if is_tint { format!("Red: {name}") } else { name.into() })
+                    RichText::new(if is_tint { format!("Tinted by {name}") } else { name.into() })
                         .size(12.0)
                         .color(ACCENT),
                 );

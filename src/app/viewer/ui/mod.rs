@@ -25,6 +25,7 @@ use super::widgets::{ACCENT, key_caption};
 use crate::app::export::Subject;
 use crate::base::Result;
 use crate::ops::Declaration;
+use crate::params::Value;
 use crate::recipe::Step;
 use dialog::{Dialog, Purpose};
 use export::Export;
@@ -105,7 +106,13 @@ impl Viewer {
             self.dialog = Some(Dialog::new(Purpose::Add(op), ""));
             return Ok(());
         }
-        self.state.insert(self.state.steps_shown(), Step::new(op, op.example.clone())?)
+        // An op that knows of a sea starts with the one that is drawn.
+        let base = op.params.iter().find(|param| param.name == "base");
+        let base = base.zip(self.state.recipe().sea_level().map(Value::Real));
+        self.state.insert(
+            self.state.steps_shown(),
+            Step::new(op, op.example.iter().cloned().chain(base).collect())?,
+        )
     }
 
     /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.

@@ -29,9 +29,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     state.attempt(|state| steps::show(ui, state));
     ui.horizontal(|ui| {
         key_button(ui, state, Button::new("Add a step"), "/");
-        if state.focus.is_chosen
-            && state.selected.is_some_and(|index| index + 1 < state.recipe().steps().len())
-        {
+        if state.focus.shows_all || state.steps_shown() < state.recipe().steps().len() {
             key_button(ui, state, Button::selectable(state.focus.shows_all, "Show the end result"), "End")
                 .on_hover_text("Shows the whole recipe, whichever step is chosen");
         }

@@ -49,10 +49,7 @@ fn consequences(step: &Step, param: &'static Param, value: &Value) -> Changes {
             mask_invert: mask.mask_invert && mask.field().is_some(),
             ..Mask::default()
         };
-        let unset = |(param, value): (&'static Param, Value)| {
-            (param, if value == param.default { Value::Unset } else { value })
-        };
-        changes.extend(fresh.changes_from(&mask).into_iter().map(unset));
+        changes.extend(fresh.changes_from(&mask));
     }
     changes
 }

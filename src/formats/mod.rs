@@ -118,7 +118,8 @@ impl Content {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The heights of codes 0 and 65,535 in a 16-bit file. `None` takes the lowest and the highest.
+    /// The heights of codes 0 and 65,535 in a 16-bit file. `None` takes the lowest and the highest, or 0 and 1
+    /// for a named field that lies between them.
     pub range: Option<[f64; 2]>,
     /// The named field that is written in place of the heights.
     pub field: Option<String>,

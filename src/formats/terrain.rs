@@ -50,7 +50,8 @@ pub async fn save(
     world.plan.check_written(name, &[])?;
     let [low, high] = world.measure(&Extremes, name).await?.map(Fixed::to_f64);
     world.executor.trim().await?;
-    let range @ [min, max] = options.range.unwrap_or([low, high]);
+    let is_mask = name != HEIGHT && low >= 0.0 && high <= 1.0;
+    let range @ [min, max] = options.range.unwrap_or(if is_mask { [0.0, 1.0] } else { [low, high] });
     let has_codes = has_codes(content, path);
     let clipped = (has_codes && (low < min || high > max))
         .then(|| format!("  warning: the heights run from {low} to {high}, and were clipped to the range"));

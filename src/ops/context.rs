@@ -78,9 +78,15 @@ pub struct Context<'a> {
     pub step: Setup<'a>,
     /// The field that a step on heights works on.
     pub field: &'a str,
+    /// What the step is called in a message.
+    pub title: String,
 }
 
 impl Context<'_> {
+    pub fn warn(&mut self, warning: impl std::fmt::Display) {
+        self.state.warnings.push(format!("{}: {warning}", self.title));
+    }
+
     /// A share of the step's own field, which stays as it is while that changes.
     pub fn before(&self) -> Field {
         self.state.fields[self.field].clone()

@@ -40,7 +40,9 @@ pub fn read_name(typed: &str, words: &[&str]) -> Result<Arc<str>> {
     if lower == HEIGHT || words.contains(&&*lower) || is_field_name(typed) {
         Ok(lower.into())
     } else if MASK_WORDS.contains(&&*lower) {
-        refuse!("`{lower}` is taken, and cannot name a field: none, slope and cells are only masks")
+        refuse!(
+            "`{lower}` is taken, and cannot name a field: none, slope and cells are only masks, and `derive` makes a field of slopes"
+        )
     } else {
         refuse!("`{typed}` cannot name a field: use up to {LONGEST} lower-case letters, digits and _")
     }

@@ -92,7 +92,7 @@ impl Kind {
             Self::Field => "a field's name".into(),
             Self::Mask => "none, slope, cells or a field's name".into(),
             Self::Place => "a place, as in [0.5, 0.25]".into(),
-            Self::Places { most } => format!("up to {most} places, as in [[0.2, 0.5], [0.8, 0.5]]"),
+            Self::Places { most } => format!("1 to {most} places, as in [[0.2, 0.5], [0.8, 0.5]]"),
             Self::Curve => {
                 format!("up to {MOST_KNOTS} pairs from 0 to 1, as in [[0, 0], [0.5, 0.2], [1, 1]]")
             }

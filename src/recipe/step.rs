@@ -171,13 +171,14 @@ impl Step {
         Self { table: table.into(), ..self.clone() }
     }
 
-    /// Says that an error is of this step, which is the recipe's `index` from 0. A machine's failure is no step's.
+    /// What it is called as the recipe's `index` from 0.
+    pub(crate) fn title(&self, index: usize) -> String {
+        format!("step {} ({})", index + 1, self.op())
+    }
+
+    /// Says that an error is of this step. A machine's failure is no step's.
     pub(crate) fn blame(&self, index: usize, error: Error) -> Error {
-        if matches!(error, Error::Input(_)) {
-            error.at(format_args!("step {} ({})", index + 1, self.op()))
-        } else {
-            error
-        }
+        if matches!(error, Error::Input(_)) { error.at(self.title(index)) } else { error }
     }
 
     pub(crate) fn enabled(&self) -> bool {

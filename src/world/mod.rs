@@ -75,6 +75,16 @@ impl World {
     }
 
     pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
+        self.apply_titled(step, step.op().into()).await
+    }
+
+    /// The same for a recipe's step, whose errors and warnings give its number. Says how long it took, as
+    /// [`World::apply_timed`] does.
+    pub(crate) async fn apply_at(&mut self, index: usize, step: &Step) -> Result<Duration> {
+        self.apply_to_end(step, step.title(index)).await.map_err(|error| step.blame(index, error))
+    }
+
+    async fn apply_titled(&mut self, step: &Step, title: String) -> Result<()> {
         if !step.enabled() {
             return Ok(());
         }
@@ -93,7 +103,7 @@ impl World {
             masking = Some((weights, before));
         }
         step.operation
-            .start(&mut Context { executor, state, step: step.setup(*seed), field: &step.field })
+            .start(&mut Context { executor, state, step: step.setup(*seed), field: &step.field, title })
             .await?;
         if let Some((weights, before)) = &masking {
             for (name, before) in before {
@@ -108,7 +118,7 @@ impl World {
     /// Runs every step of a recipe that it has just been started on.
     pub(crate) async fn apply_all(&mut self, recipe: &Recipe) -> Result<()> {
         for (index, step) in recipe.steps().iter().enumerate() {
-            self.apply_async(step).await.map_err(|error| step.blame(index, error))?;
+            self.apply_titled(step, step.title(index)).await.map_err(|error| step.blame(index, error))?;
         }
         Ok(())
     }
@@ -125,9 +135,13 @@ impl World {
     }
 
     pub(crate) async fn apply_timed_async(&mut self, step: &Step) -> Result<Duration> {
+        self.apply_to_end(step, step.op().into()).await
+    }
+
+    async fn apply_to_end(&mut self, step: &Step, title: String) -> Result<Duration> {
         let start = Instant::now();
         let compiled = self.backend().compile_time();
-        self.apply_async(step).await?;
+        self.apply_titled(step, title).await?;
         self.backend().finish().await?;
         Ok(start.elapsed().saturating_sub(self.backend().compile_time() - compiled))
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::base::{Format, Result, Size, refuse, unknown};
+use crate::base::{Error, Format, Result, Size, refuse, unknown};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
 use crate::recipe::{Recipe, Step};
@@ -79,7 +79,7 @@ impl Plan {
         recipe.check_scale()?;
         for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
             let at_step = |error| step.blame(index, error);
-            plan = plan.after(&step.effects()).map_err(at_step)?;
+            plan = plan.after_step(recipe, index)?;
             step.operation.prepare(&step.setup(recipe.seed), plan.size).map_err(at_step)?;
             releases.get(index).into_iter().flatten().for_each(|name| plan.release(name));
         }
@@ -88,11 +88,28 @@ impl Plan {
 
     /// Refuses a recipe in which a step reads what none before it writes. It opens no file.
     pub fn check_order(recipe: &Recipe) -> Result<()> {
-        let mut steps = recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled());
-        let after = |plan: Self, (index, step): (usize, &Step)| {
-            plan.after(&step.effects()).map_err(|error| step.blame(index, error))
-        };
-        steps.try_fold(Self::new(Size::default()), after).map(drop)
+        let mut enabled = (0..recipe.steps().len()).filter(|index| recipe.steps()[*index].enabled());
+        enabled.try_fold(Self::new(Size::default()), |plan, index| plan.after_step(recipe, index)).map(drop)
+    }
+
+    /// As [`Plan::after`], with errors that name the steps concerned.
+    fn after_step(&self, recipe: &Recipe, index: usize) -> Result<Self> {
+        let step = &recipe.steps()[index];
+        let effects = step.effects();
+        let missing = effects.reads.iter().find(|name| is_named(name) && self.held(name).is_none());
+        let writes = |other: &Step| other.effects().writes.iter().any(|(name, _)| Some(name) == missing);
+        let cause = missing.and_then(|name| {
+            let writer = recipe.steps().iter().position(writes)?;
+            Some(match recipe.steps()[writer].enabled() {
+                true => format!("it reads `{name}`, which is not written until step {}", writer + 1),
+                false => {
+                    format!("it reads `{name}`, and step {}, which writes that, is switched off", writer + 1)
+                }
+            })
+        });
+        cause
+            .map_or_else(|| self.after(&effects), |cause| Err(Error::Input(cause)))
+            .map_err(|error| step.blame(index, error))
     }
 
     pub fn held(&self, name: &str) -> Option<&Held> {

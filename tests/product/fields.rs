@@ -42,6 +42,7 @@ fn a_field_cut_to_0_to_1_is_a_weight_and_with_a_bound_it_masks_as_the_heights_do
         |more: &str| made("size = [9, 2]", &[ramp, &format!("combine value=8 mask=m {more}")])[..9].to_vec();
     assert_near(&row(""), &[0.0, 0.0, 0.0, 2.0, 4.0, 6.0, 8.0, 8.0, 8.0], 1e-3, "weights");
     assert_near(&row("mask_invert=true"), &[8.0, 8.0, 8.0, 6.0, 4.0, 2.0, 0.0, 0.0, 0.0], 1e-3, "inverted");
+    assert_near(&row("mask_low=0.375"), &[0.0, 0.0, 0.0, 0.0, 8.0, 8.0, 8.0, 8.0, 8.0], 1e-3, "a bound");
     let [named, own] = ["copy", "HEIGHT"].map(|mask| {
         made(
             "size = 33",
@@ -109,6 +110,8 @@ fn fields_are_reported_and_written_though_they_are_let_go_early() {
     assert_near(&crate::support::imported(&folder.path("b.tif"), ""), &field(&mut kept, "b"), 1e-4, "b.tif");
     let (_, samples) = folder.png("a.png");
     assert_eq!([&samples[..2], &samples[samples.len() - 2..]], [[255, 255], [0, 0]]);
+    folder.run("run --backend cpu --size 2 --step 'combine field=m value=0.75' -o field:m=m.r16");
+    assert_eq!(folder.read("m.r16"), [49_151u16.to_le_bytes(); 4].concat(), "a mask is not stretched");
     assert_eq!(folder.read("h.r16"), folder.read("same.r16"));
 }
 
@@ -279,9 +282,12 @@ fn bad_names_are_refused_with_the_step_and_the_cause() {
         ("--step 'noise mask=hils'", &["step 2 (noise)", "did you mean `hills`"][..]),
         ("--step 'noise mask=slpoe mask_low=3'", &["step 2 (noise)", "did you mean `slope`"]),
         ("--step 'combine with=heigth'", &["step 2 (combine)", "did you mean `height`"]),
-        ("--step 'derive from=later' --step 'noise field=later'", &["step 2 (derive)", "`later`"]),
+        (
+            "--step 'derive from=later' --step 'noise field=later'",
+            &["step 2 (derive)", "`later`", "until step 3"],
+        ),
         ("--step 'noise field=own mask=own'", &["step 2 (noise)", "`own`"]),
-        ("--step 'noise mask=hills' --set 1.enabled=false", &["step 2 (noise)", "`hills`"]),
+        ("--step 'noise mask=hills' --set 1.enabled=false", &["step 2 (noise)", "`hills`", "switched off"]),
         ("--step 'noise field=Hills'", &["Hills", "lower-case"]),
         ("--step 'noise field=a-b'", &["a-b", "lower-case"]),
         ("--step 'noise field=slope'", &["slope", "taken"]),

@@ -130,3 +130,18 @@ fn a_picture_shows_the_road() {
     let red = |y: usize| samples[3 * (64 * y + 32)];
     assert!(red(32) > red(10) + 40, "{} beside {}", red(32), red(10));
 }
+
+#[test]
+fn a_road_crosses_an_earlier_one_at_its_height_and_leaves_its_bed_alone() {
+    let first = ["noise height=60", "road points=[[0.1, 0.1], [0.9, 0.9]] grade=4"];
+    let mut alone = world(GRID, &first);
+    let (bed, weights) = (heights(&mut alone), field(&mut alone, "road"));
+    let mut both = world(GRID, &[first[0], first[1], "road points=[[0.1, 0.9], [0.9, 0.1]] grade=4"]);
+    let (ground, road) = (heights(&mut both), field(&mut both, "road"));
+    assert!((0..bed.len()).all(|at| weights[at] < 1.0 || ground[at] == bed[at]));
+    for at in (SIDE..bed.len() - SIDE).filter(|at| road[*at] == 1.0) {
+        let step = [at + 1, at + SIDE].map(|beside| (ground[beside] - ground[at]).abs());
+        assert!(step[0].max(step[1]) < 0.6, "{step:?} at {}, {}", at % SIDE, at / SIDE);
+    }
+    assert_eq!(both.warnings().unwrap(), [""; 0]);
+}

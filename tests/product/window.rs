@@ -222,3 +222,34 @@ fn the_step_keys_work_on_a_french_keyboard() {
     );
     assert_eq!(window.quit()["cells"]["generation"], 2);
 }
+
+#[test]
+fn the_mouse_sculpts_and_draws_and_what_is_saved_replays_to_the_same_bytes() {
+    let folder = Folder::new();
+    folder.write("a.toml", "size = 65\nextent = 1000");
+    let window = Window::open(&folder, "a.toml");
+    let drag = |from: &str, to: &str| {
+        window.send(&format!(
+            "mousemove {from} sleep 0.5 mousedown 1 sleep 0.5 mousemove {to} sleep 0.5 mouseup 1"
+        ));
+    };
+    let saved = |wanted: &[&str], strokes: usize| {
+        eventually("the steps", || {
+            window.send("key ctrl+s");
+            ops(&folder, "a.toml") == wanted
+                && folder.text("a.toml").matches("radius = 50").count() == strokes
+        });
+    };
+    window.send("key f");
+    saved(&["fault"], 0);
+    window.send("key h b sleep 2");
+    drag("500 260", "600 280");
+    drag("520 300", "560 240");
+    saved(&["fault", "brush"], 2);
+    window.send("key w sleep 1");
+    drag("480 280", "620 260");
+    saved(&["fault", "brush", "road"], 2);
+    let [shown, replayed] = [window.quit(), folder.json("run a.toml --backend cpu")];
+    assert_eq!((layers(&shown), &shown["fields"]), (layers(&replayed), &replayed["fields"]));
+    assert_eq!(shown["fields"]["road"]["max"], 1.0);
+}

@@ -38,5 +38,6 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
     // Two parts of the road may be too near for their banks to meet.
     let banked = lerp(min(max(old, allowed.x), allowed.y), max(min(old, allowed.y), allowed.x), WHOLE / 2u);
     let faded = lerp(banked, old, ramp(least, params.edge + (params.reach - params.edge) / 3, params.reach));
-    return select(faded, level, least <= params.edge);
+    // The source is the weight of earlier roads, whose beds stay.
+    return lerp(select(faded, level, least <= params.edge), old, u32(clamp(source_at(at), 0, i32(WHOLE))));
 }

@@ -79,8 +79,7 @@ fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Output
     for (number, (index, step)) in (1..).zip(steps) {
         monitor.check()?;
         let label = format!("step {number} of {count}, {}", step.op());
-        let time = with_progress(label, monitor, || world.apply_timed(step))
-            .map_err(|error| step.blame(index, error))?;
+        let time = with_progress(label, monitor, || pollster::block_on(world.apply_at(index, step)))?;
         report.iter_mut().for_each(|report| report.timings.push((step.op(), time.as_secs_f64())));
         for name in &outputs.releases[index] {
             report.as_mut().map_or(Ok(()), |report| report.note_field(&mut world, name))?;

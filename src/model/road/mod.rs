@@ -38,8 +38,17 @@ impl Design {
     }
 }
 
+/// The height of an earlier road, at a position that is on one.
+pub type OnEarlier<'a> = &'a dyn Fn(DVec2) -> Option<f64>;
+
 /// The middle of a road through two or more places, with its heights.
-pub fn lay_out(survey: &Survey, places: &[DVec2], design: Design, monitor: &Monitor) -> Result<Vec<DVec3>> {
+pub fn lay_out(
+    survey: &Survey,
+    places: &[DVec2],
+    on_earlier: OnEarlier,
+    design: Design,
+    monitor: &Monitor,
+) -> Result<Vec<DVec3>> {
     let lattice = Lattice::new(survey, design);
     let mut attempts = vec![0; places.len() - 1];
     let mut legs: Vec<Vec<DVec2>> = Vec::new();
@@ -56,7 +65,7 @@ pub fn lay_out(survey: &Survey, places: &[DVec2], design: Design, monitor: &Moni
             }
         }
         let play = design.width * ATTEMPTS[attempts.iter().copied().max().unwrap_or_default()][1];
-        let leg = match profile::fit(survey, &legs, design, play) {
+        let leg = match profile::fit(survey, &legs, on_earlier, design, play) {
             Ok(stations) => return Ok(stations),
             Err(leg) => leg,
         };

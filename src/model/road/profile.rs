@@ -6,10 +6,12 @@ use std::collections::BinaryHeap;
 
 use glam::{DVec2, DVec3};
 
-use super::{Design, Survey};
+use super::{Design, OnEarlier, Survey};
 
 /// Room for the rounding of a bed's heights and positions.
 const SAFETY: f64 = 0.97;
+/// Points between two stations at which an earlier road is looked for.
+const JUNCTION_PROBES: u32 = 16;
 
 /// For each station, its neighbours and how far their heights may differ.
 type Limits = Vec<Vec<(usize, f64)>>;
@@ -87,7 +89,13 @@ fn highest_under(limits: &Limits, ceilings: impl Iterator<Item = f64>) -> Vec<(f
 
 /// The stations of all the legs with their heights, or else a leg that is too short for its climb.
 /// The road may miss the ground at its places by up to `play`.
-pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design, play: f64) -> Result<Vec<DVec3>, usize> {
+pub fn fit(
+    survey: &Survey,
+    legs: &[Vec<DVec2>],
+    on_earlier: OnEarlier,
+    design: Design,
+    play: f64,
+) -> Result<Vec<DVec3>, usize> {
     let mut stations = vec![legs[0][0]];
     let mut places = vec![0];
     for leg in legs {
@@ -114,8 +122,25 @@ pub fn fit(survey: &Survey, legs: &[Vec<DVec2>], design: Design, play: f64) -> R
     }
     let [cut, filled] =
         [1.0, -1.0].map(|sign| highest_under(limits, wanted.iter().map(|height| sign * height)));
+    let junction = |index: usize| {
+        let [before, after] = [index.saturating_sub(1), (index + 1).min(stations.len() - 1)]
+            .map(|beside| stations[beside].midpoint(stations[index]));
+        let probes = (0..=JUNCTION_PROBES)
+            .map(|probe| before.lerp(after, f64::from(probe) / f64::from(JUNCTION_PROBES)));
+        let found = Vec::from_iter(probes.filter_map(on_earlier));
+        found.get(found.len() / 2).copied()
+    };
+    let junctions = Vec::from_iter((0..stations.len()).map(junction));
+    let [over, under] = [1.0, -1.0].map(|sign| {
+        highest_under(
+            limits,
+            junctions.iter().map(|height| height.map_or(f64::INFINITY, |height| sign * height)),
+        )
+    });
+    // Each bound keeps the limits, so their least and greatest do. The places have the last word.
     let height = |index: usize| {
-        (0.5 * (cut[index].0 - filled[index].0)).min(ceiling[index].0 + miss).max(-floor[index].0 - miss)
+        let joined = (0.5 * (cut[index].0 - filled[index].0)).min(over[index].0).max(-under[index].0);
+        joined.min(ceiling[index].0 + miss).max(-floor[index].0 - miss)
     };
     Ok(stations.iter().enumerate().map(|(index, station)| station.extend(height(index))).collect())
 }

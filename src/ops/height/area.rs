@@ -65,9 +65,7 @@ impl Op for Area {
         let weights = cx.make(&coverage, &[]).await?;
         let [_, most] = cx.executor.reduce(&Extremes, &[&weights]).await?;
         if most == Fixed(0) {
-            cx.state
-                .warnings
-                .push("area: it lies off the grid or between its points, and changed nothing".into());
+            cx.warn("it lies off the grid or between its points, and changed nothing");
             return Ok(());
         }
         let before = cx.before();
@@ -75,6 +73,11 @@ impl Op for Area {
             Some(value) => Fixed::new(value),
             None => cx.executor.reduce(&Mean { least: most }, &[&before, &weights]).await?,
         };
+        if self.value.is_none() && self.mode != Mode::Replace {
+            cx.warn(format_args!("it has no value, so it took the mean there, {:.3}", value.to_f64()));
+        } else if self.value.is_none() && cx.field != HEIGHT && value == Fixed(0) {
+            cx.warn("it has no value, so it took the mean there, 0: for a mask give value=1");
+        }
         cx.run(&Arithmetic { value, mode: self.mode }, &[]).await?;
         cx.run(&Blend, &[&before, &weights]).await
     }

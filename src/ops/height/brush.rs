@@ -195,7 +195,7 @@ impl Op for Brush {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let mut run = Run::default();
-        let mut missed = 0;
+        let mut idle = [Vec::new(), Vec::new()];
         for (done, stroke) in (0..).zip(&self.strokes.0) {
             cx.executor.monitor.report(done, self.strokes.0.len() as u32)?;
             let radius = cx.state.cells_in(stroke.radius, 0.05);
@@ -204,16 +204,26 @@ impl Op for Brush {
             let spans = cx.state.size.spans();
             let [low, high] =
                 [DVec2::min, DVec2::max].map(|end| positions.iter().copied().fold(positions[0], end));
-            missed += u32::from((low - radius).cmpgt(spans).any() || (high + radius).min_element() < 0.0);
+            if (low - radius).cmpgt(spans).any() || (high + radius).min_element() < 0.0 {
+                idle[0].push(done + 1);
+            } else if radius < 0.5 {
+                idle[1].push(done + 1);
+            }
             let longest = (PIECE_RADII * radius).max(PIECE_SHARE * spans.max_element());
             for piece in pieces(&positions, if stroke.tool == Tool::Smooth { longest } else { f64::INFINITY })
             {
                 run.add(cx, stroke, &piece, radius).await?;
             }
         }
-        cx.state
-            .warnings
-            .extend((missed > 0).then(|| format!("brush: strokes that lie off the grid: {missed}")));
+        for (numbers, cause) in
+            idle.iter().zip(["lies off the grid", "is narrower than a cell: a radius is a length"])
+        {
+            if let [first, others @ ..] = &numbers[..] {
+                let others =
+                    if others.is_empty() { String::new() } else { format!(", like {} more,", others.len()) };
+                cx.warn(format_args!("stroke {first}{others} {cause}"));
+            }
+        }
         run.apply(cx).await
     }
 }

@@ -62,7 +62,7 @@ impl Op for Derive {
                 if cx.executor.reduce(&Extremes, &[&nearest]).await?[1] == Fixed(UNFOUND) {
                     let side = if self.under { "at or under" } else { "above" };
                     let problem = format!("no point of {} is {side} {}", &*self.from, self.level);
-                    cx.state.warnings.push(format!("derive: {problem}, so every distance is the greatest"));
+                    cx.warn(format_args!("{problem}, so every distance is the greatest"));
                 }
                 (nearest, Fixed::new(cell_size).0)
             }

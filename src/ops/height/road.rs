@@ -2,7 +2,8 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use crate::compute::cpu::{WHOLE, lerp, ramp};
+use crate::compute::cpu::{Input, WHOLE, lerp, ramp};
+use crate::compute::measure::Extremes;
 use crate::compute::segment::{FRACTION_BITS, fixed_cells};
 use crate::compute::tiles::{Entry, Line, Needs, SIDE, Tiles};
 use crate::compute::{Resample, Segment};
@@ -42,6 +43,9 @@ const BANK_REACH: f64 = 3.0;
 const FURTHEST_BANKS: f64 = 0.05;
 /// In widths. A road that misses the ground at a place by more draws a warning.
 const NOTABLE_MISS: f64 = 0.15;
+/// An earlier road is looked for on a grid of at most this side, wherever its weight is above this.
+const JUNCTION_SIDE: u32 = 2049;
+const JUNCTION_WEIGHT: f64 = 0.9;
 
 impl Op for Road {
     fn effects(&self) -> Effects<'_> {
@@ -74,16 +78,36 @@ impl Op for Road {
         let [grade, bank] = [self.grade, self.bank].map(|degrees| rise(degrees, 1.0));
         let design = Design { width: self.width, grade, bank, base: self.base.unwrap_or(f64::NEG_INFINITY) };
         let places = Vec::from_iter(self.points.0.iter().map(|place| *place * lengths));
-        let stations = lay_out(&survey, &places, design, &cx.executor.monitor)?;
+        let earlier = cx.state.fields[ROAD].clone();
+        let mut fine = Vec::new();
+        if cx.executor.reduce(&Extremes, &[&earlier]).await?[1].0 > 0 {
+            let size = size.scaled(size.sides().max_element().min(JUNCTION_SIDE));
+            for field in [&earlier, &cx.before()] {
+                fine.push(
+                    cx.executor.make_aside(&Resample, &[field], size).await?.read().await?.into_owned(),
+                );
+            }
+        }
+        let on_earlier = |position: DVec2| {
+            let [weight, height] =
+                [fine.first()?, fine.get(1)?].map(|heights| Survey { heights, lengths }.height(position));
+            (weight > JUNCTION_WEIGHT).then_some(height)
+        };
+        let stations = lay_out(&survey, &places, &on_earlier, design, &cx.executor.monitor)?;
 
         let depth = |station: &DVec3| (station.z - survey.height(station.truncate())).abs();
-        let misses = |place: &DVec2| stations.iter().find(|station| station.truncate() == *place).map(depth);
-        for ((number, place), miss) in (1..).zip(&places).filter_map(|each| Some((each, misses(each.1)?))) {
-            if miss > NOTABLE_MISS * self.width && survey.height(*place) >= design.base {
-                cx.state.warnings.push(format!(
-                    "road: to keep its grade it is cut or filled by {miss:.1} at place {number}"
-                ));
+        let is_notable = |miss: &f64| *miss > NOTABLE_MISS * self.width;
+        for (number, place) in (1..).zip(&places).filter(|(_, place)| survey.height(**place) >= design.base) {
+            let station = stations.iter().find(|station| station.truncate() == *place);
+            if let Some(miss) = station.map(depth).filter(is_notable) {
+                cx.warn(format_args!("to keep its grade it is cut or filled by {miss:.1} at place {number}"));
             }
+        }
+        let step = |station: &DVec3| Some((on_earlier(station.truncate())? - station.z).abs());
+        if let Some(step) = stations.iter().filter_map(step).reduce(f64::max).filter(is_notable) {
+            cx.warn(format_args!(
+                "it meets an earlier road with a step of {step:.1}: add a place where they meet"
+            ));
         }
         let needed = stations.iter().map(depth).fold(0.0, f64::max) / bank;
         let banks =
@@ -92,13 +116,14 @@ impl Op for Road {
         let bank = Fixed::new(bank * cell_size);
         let bed = half + VERGE;
         let ground = Bed::new(&stations, cx.state, [bed, bed + banks / cell_size], Some(bank));
-        cx.run(&ground, &[]).await?;
+        cx.run(&ground, &[&earlier]).await?;
+        drop(earlier);
         cx.update(ROAD, &Bed::new(&stations, cx.state, [half, half + LEAST_HALF_WIDTH], None)).await
     }
 }
 
 uniform! {
-    /// A segment's data is the heights of its ends.
+    /// A segment's data is the heights of its ends. The ground keeps to the weights of earlier roads, which are the input.
     struct Bed { edge: i32, reach: i32, bank: Fixed, is_weight: bool } + { tiles: Tiles }
 }
 
@@ -132,7 +157,8 @@ impl Kernel for Bed {
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        self.tiles.cpu(job, |west, row, entries| vectorised!(_ => build(self, west, row, entries)))
+        let [earlier, ..] = job.inputs;
+        self.tiles.cpu(job, |west, row, entries| vectorised!(_ => build(self, earlier, west, row, entries)))
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
@@ -141,7 +167,13 @@ impl Kernel for Bed {
 }
 
 #[inline(always)]
-fn build(&Bed { edge, reach, bank, is_weight, .. }: &Bed, west: IVec2, row: &mut [i32], entries: &[Entry]) {
+fn build(
+    &Bed { edge, reach, bank, is_weight, .. }: &Bed,
+    earlier: Input,
+    west: IVec2,
+    row: &mut [i32],
+    entries: &[Entry],
+) {
     // For each point: how far the nearest of the road is, its height, and the lowest and highest that banks allow.
     let [mut least, mut level, mut floor, mut ceiling] =
         [reach, 0, i32::MIN, i32::MAX].map(|start| [start; SIDE]);
@@ -164,18 +196,15 @@ fn build(&Bed { edge, reach, bank, is_weight, .. }: &Bed, west: IVec2, row: &mut
         }
     }
     for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| least[*x] < reach) {
-        *value = if is_weight {
-            (*value).max((WHOLE - ramp(least[x], edge, reach)) as i32)
-        } else if least[x] <= edge {
-            level[x]
-        } else {
-            // Two parts of the road may be too near for their banks to meet.
-            let banked = lerp(
-                (*value).max(floor[x]).min(ceiling[x]),
-                (*value).min(ceiling[x]).max(floor[x]),
-                WHOLE / 2,
-            );
-            lerp(banked, *value, ramp(least[x], edge + (reach - edge) / 3, reach))
-        };
+        if is_weight {
+            *value = (*value).max((WHOLE - ramp(least[x], edge, reach)) as i32);
+            continue;
+        }
+        // Two parts of the road may be too near for their banks to meet.
+        let banked =
+            lerp((*value).max(floor[x]).min(ceiling[x]), (*value).min(ceiling[x]).max(floor[x]), WHOLE / 2);
+        let faded = lerp(banked, *value, ramp(least[x], edge + (reach - edge) / 3, reach));
+        let kept = earlier.at(west.with_x(west.x + x as i32)).clamp(0, WHOLE as i32);
+        *value = lerp(if least[x] <= edge { level[x] } else { faded }, *value, kept as u32);
     }
 }

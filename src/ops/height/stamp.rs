@@ -110,8 +110,12 @@ impl Op for Stamp {
         let reach = axes[0].abs() + axes[1].abs();
         let misses = (middle - reach).cmpgt(size.spans()).any() || (middle + reach).min_element() < 0.0;
         let warnings = map.warnings.iter().map(String::as_str).chain(foreign);
-        let warnings = warnings.chain(misses.then_some("it lies off the grid, and changed nothing"));
         cx.state.warnings.extend(warnings.map(|warning| format!("{}: {warning}", path.display())));
+        if misses {
+            cx.warn("it lies off the grid, and changed nothing");
+        } else if axes[0].length() < 0.5 {
+            cx.warn("it is narrower than a cell: a width is a length");
+        }
 
         let kernel = Imprint::new(middle, axes, [size, map.heights.size], self.fade, self.mode);
         let heights = cx.executor.upload("stamp", &map.heights).await?;

@@ -96,7 +96,7 @@ impl State {
                 .map_or_else(|| World::planned(&recipe, plan.size, &backend, &progress.monitor), Ok)?;
             for (index, step) in steps.iter().enumerate() {
                 *progress.label.lock() = format!("at {}, step {} of {}", plan.size, index + 1, steps.len());
-                world.apply_timed_async(step).await.map_err(|error| step.blame(index, error))?;
+                world.apply_at(index, step).await?;
                 releases[index].iter().for_each(|name| world.release(name));
             }
             *progress.label.lock() = format!("writing {}", target.path.display());

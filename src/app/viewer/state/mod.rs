@@ -19,7 +19,7 @@ use crate::compute::Backend;
 use crate::formats::Options;
 use crate::model::playback::Playback;
 use crate::ops::height::import::Import;
-use crate::ops::{Layer, Op};
+use crate::ops::{CELLS, Layer, Op};
 use crate::params::Params;
 use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, Textures, View};
@@ -186,7 +186,7 @@ impl State {
         let mut recipe = self.recipe().clone();
         change(&mut recipe)?;
         // The steps after the chosen one are not run, and would fail only later.
-        Plan::check_order(&recipe)?;
+        Plan::check_order(&recipe).map_err(|error| error.at("Not done, since it would break"))?;
         self.document.edit(gesture, recipe);
         self.changed();
         Ok(())
@@ -217,7 +217,10 @@ impl State {
     pub fn revert(&mut self, way: fn(&mut Document) -> bool) -> bool {
         self.changed();
         self.events.push(Event::Reverted);
-        way(&mut self.document)
+        let reverted = way(&mut self.document);
+        let fields = self.fields_before(usize::MAX);
+        self.focus.pen.take_if(|pen| pen.field != CELLS && !fields.contains(&pen.field));
+        reverted
     }
 
     pub fn set_flat(&mut self, flat: bool) {

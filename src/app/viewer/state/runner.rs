@@ -105,7 +105,7 @@ async fn run(
             let left = total - std::mem::take(&mut generations).max(checkpoint);
             world.apply_timed_async(&step.running_for(left)?).await?;
         } else {
-            world.apply_timed_async(step).await.map_err(|error| step.blame(index, error))?;
+            world.apply_at(index, step).await?;
         }
         if index + 1 < steps.len() && (index + RECENT_STEPS >= steps.len() || kept.elapsed() > SHORT_WORK) {
             keep(&world, index + 1, None);

@@ -169,6 +169,12 @@ fn painting_a_mask_updates_the_step_that_uses_it() {
     assert!(matches!(drawn.state().overlay(), Some(("mask1", Overlay::Tint(_)))));
     drawn.press("End");
     assert_eq!((drawn.ops(), drawn.read(HEIGHT, [0.5, 0.8])), ("brush combine smooth".into(), 50.0));
+
+    drawn.press("Escape");
+    drawn.choose("1  brush");
+    drawn.harness.get_all_by_value("mask1").next().unwrap().focus();
+    drawn.enter("hills");
+    assert!(drawn.shows("combine within hills"), "a new name reaches the steps that use it");
 }
 
 #[test]

@@ -142,6 +142,8 @@ impl Viewer {
                 let path = names.find(|name| !name.exists()).expect("endless");
                 state.start_export(Subject::View, None, path, state.storing.choices)?;
             }
+            // The stroke would land on the earlier state, and what was undone could not be redone.
+            "ctrl+z" | "ctrl+y" | "ctrl+shift+z" if state.is_in_stroke() => {}
             "ctrl+z" => _ = state.revert(Document::undo),
             "ctrl+y" | "ctrl+shift+z" => _ = state.revert(Document::redo),
             "ctrl+q" => self.quitting = true,

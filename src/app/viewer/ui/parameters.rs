@@ -10,8 +10,9 @@ use crate::base::Result;
 use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, HEIGHT};
-use crate::params::{Changes, Param, Params, Value, Values};
-use crate::recipe::Step;
+use crate::params::{Changes, Kind, Param, Params, Value, Values};
+use crate::recipe::{Recipe, Step};
+use crate::world::Plan;
 
 /// What a new mask on heights or slopes starts from, since it needs a bound.
 const FIRST_MASK_LOW: f64 = 20.0;
@@ -89,7 +90,28 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
     changes.retain(|_| matches!(value, Value::Rows(_)));
     changes.extend(consequences(&step, param, &value));
     changes.push((param, value));
+    let changed = step.with(changes)?;
+    let is_new_name = !state.fields_before(usize::MAX).iter().any(|name| *name == *changed.field);
     state.drag(format!("{index} {}", param.name), |recipe| {
-        step.with(changes).map(|step| recipe.steps[index] = step)
+        recipe.steps[index] = changed.clone();
+        if is_new_name && Plan::check_order(recipe).is_err() {
+            rename(recipe, &step.field, &changed.field)
+        } else {
+            Ok(())
+        }
     })
+}
+
+/// Gives a field a new name in every step.
+fn rename(recipe: &mut Recipe, old: &str, new: &str) -> Result<()> {
+    for step in &mut recipe.steps {
+        let names_it = |(param, value): &(&Param, &Value)| {
+            matches!(param.kind, Kind::Field | Kind::Mask) && value.text() == Some(old)
+        };
+        let changes = Changes::from_iter(
+            step.values.iter().filter(names_it).map(|(param, _)| (param, Value::Text(new.into()))),
+        );
+        *step = step.with(changes)?;
+    }
+    Ok(())
 }

@@ -35,14 +35,13 @@ fn summary(step: &Step) -> String {
     };
     let own = step.declaration.params.iter().filter(|param| param.name != "field");
     let values = own.filter_map(|param| match step.values.given(param)? {
-        Value::Rows(rows) => Some(format!("  {} {}", rows.len(), param.name)),
+        Value::Rows(rows) => Some(format!("  {}: {}", param.name, rows.len())),
         value => is_brief(param).then(|| format!("  {}={}", param.name, param.display(value))),
     });
     let field = (&*step.field != HEIGHT).then(|| format!(" on {}", &*step.field));
-    let mask = step
-        .mask
-        .field()
-        .map(|_| format!(" {} {}", if step.mask.mask_invert { "outside" } else { "in" }, step.mask.name()));
+    let mask = step.mask.field().map(|_| {
+        format!(" {} {}", if step.mask.mask_invert { "outside" } else { "within" }, step.mask.name())
+    });
     String::from_iter([step.op().to_owned()].into_iter().chain(field).chain(mask).chain(values.take(2)))
 }
 

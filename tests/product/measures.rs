@@ -142,7 +142,7 @@ fn seamless_ground_repeats_with_no_crease_and_keeps_its_middle() {
 
 #[test]
 fn smoothing_by_a_radius_spreads_a_point_that_far_and_keeps_its_sum() {
-    let spread = made("size = 41\ncell_size = 3", &["area radius=0 soft=0 value=4096", "smooth radius=21"]);
+    let spread = made("size = 41\ncell_size = 3", &["area radius=0 soft=0 value=4096", "smooth radius=24"]);
     for ([x, y], value) in placed(&spread, 41) {
         assert_eq!(
             value * 4096.0,

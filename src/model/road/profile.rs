@@ -16,14 +16,16 @@ const JUNCTION_PROBES: u32 = 16;
 /// For each station, its neighbours and how far their heights may differ.
 type Limits = Vec<Vec<(usize, f64)>>;
 
+/// The distance from a straight line, by its ends, to a point.
+fn away([from, to]: [DVec2; 2], point: DVec2) -> f64 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to);
+    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+}
+
 /// The distance between two straight lines, each by its ends.
 fn gap(a: [DVec2; 2], b: [DVec2; 2]) -> f64 {
     let parts = |[from, to]: [DVec2; 2], ends: [DVec2; 2]| {
         (to - from).perp_dot(ends[0] - from) * (to - from).perp_dot(ends[1] - from) < 0.0
-    };
-    let away = |[from, to]: [DVec2; 2], point: DVec2| {
-        let share = (point - from).dot(to - from) / from.distance_squared(to);
-        point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
     };
     let ends = away(a, b[0]).min(away(a, b[1])).min(away(b, a[0])).min(away(b, a[1]));
     if parts(a, b) && parts(b, a) { 0.0 } else { ends }
@@ -37,6 +39,11 @@ fn limits(stations: &[DVec2], design: Design) -> Limits {
     };
     let headings = Vec::from_iter((0..=last).map(ahead));
     let section = |index: usize| [-half, half].map(|way| stations[index] + way * headings[index].perp());
+    // An end, or a place at which it turns back.
+    let is_tip = |index: usize| {
+        [0, last].contains(&index)
+            || (stations[index + 1] - stations[index]).dot(stations[index] - stations[index - 1]) < 0.0
+    };
     let step = stations.windows(2).map(|pair| pair[0].distance(pair[1])).fold(0.0, f64::max);
     let reach = 4.0 * half + step;
     let mut limits = vec![Vec::new(); stations.len()];
@@ -52,6 +59,12 @@ fn limits(stations: &[DVec2], design: Design) -> Limits {
         } else {
             gap
         };
+        // A tip is round, and all of it is level.
+        let from_tip =
+            |tip: usize, other: usize| (away(section(other), stations[tip]) - half - 0.5 * step).max(0.0);
+        let is_apart = is_other_leg || headings[a].dot(headings[b]) < 0.7;
+        let tips = [(a, b), (b, a)].into_iter().filter(|(tip, _)| is_apart && is_tip(*tip));
+        let run = tips.map(|(tip, other)| from_tip(tip, other)).fold(run, f64::min);
         let between_beds = stations[a].distance(stations[b]) - 2.5 * half;
         let rise = SAFETY * design.grade * run
             + if is_other_leg { design.bank * between_beds.max(0.0) } else { 0.0 };

@@ -39,8 +39,8 @@ impl Op for Smooth {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let Some(radius) = self.radius else { return cx.iterate(cx.field, self.passes, Means).await };
-        // Means of three points, each half as far apart as the last, make a tent.
-        let mut left = (radius.min(cx.state.extent()) / cx.state.cell_size).round() as i32;
+        // Means of three points, each half as far apart as the last, make a tent whose foot is one cell beyond their sum.
+        let mut left = (radius.min(cx.state.extent()) / cx.state.cell_size).round() as i32 - 1;
         while left > 0 {
             let step = (left + 1) / 2;
             let before = cx.before();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Disk;
-use super::{Monitor, Output, Result, Transaction, refuse};
+use super::{Error, Monitor, Output, Result, Transaction, refuse};
 
 /// The most that any input may hold, once decompressed.
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -77,10 +77,12 @@ impl Files {
         path.ancestors().find_map(resolved).unwrap_or(path.into()).components().collect()
     }
 
-    /// How a file is named from a folder, with forward slashes. `None` if either's folder does not exist.
+    /// How a file or a folder is named from a folder, with forward slashes. `None` if either's folder does not exist.
     pub fn relative(&self, file: &Path, folder: &Path) -> Option<String> {
-        let to = self.0.resolve(file.parent()?)?;
-        let path = pathdiff::diff_paths(&to, self.0.resolve(folder)?).unwrap_or(to).join(file.file_name()?);
+        let name = file.file_name().filter(|_| self.0.list(file).is_empty());
+        let to = self.0.resolve(if name.is_some() { file.parent()? } else { file })?;
+        let mut path = pathdiff::diff_paths(&to, self.0.resolve(folder)?).unwrap_or(to);
+        path.extend(name.or((path == Path::new("")).then_some(".".as_ref())));
         Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }
@@ -100,4 +102,16 @@ pub fn position(text: &str, part: &str) -> String {
 /// In lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// An error at the start of `part`, which is a slice of `text`.
+pub fn syntax_error(text: &str, part: &str, problem: impl std::fmt::Display) -> Error {
+    Error::Input(format!("{}: {problem}", position(text, part)))
+}
+
+/// Lines, however they end, without the space around them.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split_terminator('\n')
+        .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+        .map(str::trim)
 }

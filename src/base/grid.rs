@@ -25,6 +25,8 @@ pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
 pub enum Format {
     /// A bit a point, lowest bit westmost. Bits beyond the row's end are 0.
     Bits,
+    /// This many bits a point. A row is so many rows of [`Format::Bits`], the lowest bit's first.
+    Planes(u32),
     /// This many words a point.
     Words(u32),
 }
@@ -35,12 +37,16 @@ impl Format {
     pub fn bits(self) -> u32 {
         match self {
             Self::Bits => 1,
+            Self::Planes(count) => count,
             Self::Words(count) => 32 * count,
         }
     }
 
     pub fn row_words(self, size: Size) -> u32 {
-        (size.width * self.bits()).div_ceil(32)
+        match self {
+            Self::Words(count) => size.width * count,
+            _ => size.width.div_ceil(32) * self.bits(),
+        }
     }
 }
 
@@ -107,7 +113,7 @@ impl Heights {
     }
 }
 
-/// The `cells` layer: a bit a cell, lowest bit westmost, each row starting a new word.
+/// The `cells` layer: a state for each cell, in as few bits as hold the highest.
 #[derive(Clone, Debug, PartialEq, Eq, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Cells {
@@ -125,21 +131,33 @@ impl Cells {
         self.grid.size
     }
 
-    /// Whether the cell at column `x` of row `y` is alive.
+    /// Whether the cell at column `x` of row `y` is alive, which is in any state but 0.
     ///
     /// # Panics
     /// If the point is outside the grid.
     pub fn get(&self, x: u32, y: u32) -> bool {
-        self.grid.words[self.word_index(x, y)] >> (x % 32) & 1 == 1
+        self.state(x, y) != 0
     }
 
-    /// Makes a cell alive or dead.
+    /// The state of the cell at column `x` of row `y`.
+    ///
+    /// # Panics
+    /// If the point is outside the grid.
+    pub fn state(&self, x: u32, y: u32) -> u8 {
+        self.word_indices(x, y)
+            .rev()
+            .fold(0, |state, index| state << 1 | (self.grid.words[index] >> (x % 32) & 1) as u8)
+    }
+
+    /// Makes a cell alive, in state 1, or dead.
     ///
     /// # Panics
     /// If the point is outside the grid.
     pub fn set(&mut self, x: u32, y: u32, alive: bool) {
-        let index = self.word_index(x, y);
-        self.grid.words[index] = self.grid.words[index] & !(1 << (x % 32)) | u32::from(alive) << (x % 32);
+        for (plane, index) in self.word_indices(x, y).enumerate() {
+            let bit = u32::from(alive && plane == 0);
+            self.grid.words[index] = self.grid.words[index] & !(1 << (x % 32)) | bit << (x % 32);
+        }
     }
 
     /// A hash of the size and every cell.
@@ -148,7 +166,7 @@ impl Cells {
     }
 
     pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, u32> {
-        self.grid.words.chunks_exact(self.grid.size.words_per_row())
+        self.grid.words.chunks_exact(self.grid.format.row_words(self.grid.size) as usize)
     }
 
     /// From a row's first live cell to its last.
@@ -159,8 +177,11 @@ impl Cells {
         Some(32 * first as u32 + row[first].trailing_zeros()..end)
     }
 
-    fn word_index(&self, x: u32, y: u32) -> usize {
+    /// Of a cell's word in each plane.
+    fn word_indices(&self, x: u32, y: u32) -> impl DoubleEndedIterator<Item = usize> + use<> {
         self.grid.check(x, y);
-        y as usize * self.grid.size.words_per_row() + x as usize / 32
+        let planes = self.grid.format.bits() as usize;
+        let pitch = self.grid.size.words_per_row();
+        (0..planes).map(move |plane| (y as usize * planes + plane) * pitch + x as usize / 32)
     }
 }

@@ -88,6 +88,19 @@ impl Executor {
         Ok(field)
     }
 
+    /// A field's words, for work that changes a few of them in its own way.
+    pub fn edit<'a>(&mut self, field: &'a mut Field) -> Result<&'a mut Data> {
+        if field.is_shared() {
+            *field = self.lengthened(field, field.size.height)?;
+        }
+        Ok(field.write())
+    }
+
+    /// A copy, with rows of zeros after it up to this height.
+    pub fn lengthened(&mut self, field: &Field, height: u32) -> Result<Field> {
+        field.copy_to(self.zeros("copy", Size { height, ..field.size }, field.format)?)
+    }
+
     pub async fn saturated(&self) -> Result<bool> {
         Ok(self.status.read().await?.words[0] != 0)
     }
@@ -163,6 +176,11 @@ impl Executor {
         Ok(())
     }
 
+    /// The most steps that a kernel takes at once.
+    pub fn fused<K: Kernel>(&self) -> u32 {
+        self.backend.gpu().map_or(K::STRIPS.twin_fused, |gpu| gpu.tuning.shape::<K>().fused)
+    }
+
     /// Takes a field `total` steps on, by ping-pong. `kernel` gives the one that takes so many at once.
     pub async fn iterate<K: Kernel>(
         &mut self,
@@ -170,8 +188,7 @@ impl Executor {
         total: u32,
         kernel: impl Fn(u32) -> K,
     ) -> Result<()> {
-        let fused = self.backend.gpu().map_or(K::STRIPS.twin_fused, |gpu| gpu.tuning.shape::<K>().fused);
-        let mut runs = runs(total, fused).peekable();
+        let mut runs = runs(total, self.fused::<K>()).peekable();
         // A field that a snapshot shares can be read, and can never be the other half.
         if field.is_shared()
             && let Some((_, count)) = runs.next()

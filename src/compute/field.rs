@@ -17,7 +17,7 @@ pub struct Field {
     data: Arc<Data>,
 }
 
-pub(super) enum Data {
+pub enum Data {
     Cpu(Grid),
     Gpu(Plane),
 }
@@ -56,9 +56,10 @@ impl Field {
         Arc::get_mut(&mut self.data).expect("a field is copied before it is written")
     }
 
+    /// `blank` may have more rows.
     pub(super) fn copy_to(&self, mut blank: Self) -> Result<Self> {
         match (blank.write(), &*self.data) {
-            (Data::Cpu(to), Data::Cpu(from)) => to.words.copy_from_slice(&from.words),
+            (Data::Cpu(to), Data::Cpu(from)) => to.words[..from.words.len()].copy_from_slice(&from.words),
             (Data::Gpu(to), Data::Gpu(from)) => {
                 let mut encoder = to.gpu.encoder("copy on write");
                 from.copy_rows(&mut encoder, &(0..self.size.height), &to.buffer, 0);

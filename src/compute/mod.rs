@@ -18,7 +18,7 @@ mod uniform;
 pub use average::Average;
 pub(crate) use cpu::vectorised;
 pub use executor::{Backend, Executor, Pending};
-pub use field::Field;
+pub use field::{Data, Field};
 pub use gpu::shader::Shader;
 pub(crate) use gpu::shader::{kernel_shader, point_shader, shader};
 pub use gpu::{Gpu, Strips};

@@ -2,7 +2,7 @@
 
 use encase::ShaderType;
 use encase::internal::WriteInto;
-use glam::{IVec2, IVec3, IVec4, Mat3, Mat4, UVec2, UVec4, Vec2, Vec3};
+use glam::{IVec2, IVec3, IVec4, Mat3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use crate::base::{Choice, Fixed, Key};
 
@@ -69,7 +69,7 @@ macro_rules! to_wgsl {
         }
     };
 }
-to_wgsl!(u32, i32, f32, UVec2, UVec4, IVec2, IVec3, IVec4, Vec2, Vec3, Mat3, Mat4);
+to_wgsl!(u32, i32, f32, UVec2, UVec4, IVec2, IVec3, IVec4, Vec2, Vec3, Vec4, Mat3, Mat4);
 to_wgsl!(bool => u32, u32::from);
 to_wgsl!(Fixed => i32, |fixed| fixed.0);
 to_wgsl!(Key => UVec2, |key| UVec2::new(key.0, key.1));

@@ -9,6 +9,8 @@ use super::{Bitmap, Options, layout};
 use crate::art::{Canvas, SpriteCache, tiles};
 use crate::base::{Cells, Result, refuse};
 use crate::compute::Backend;
+use crate::model::automata::Rule;
+use crate::model::automata::rule::colours::between;
 use crate::model::playback::Playback;
 use crate::ops::{CELLS, Layer};
 use crate::recipe::{Recipe, Step};
@@ -81,13 +83,25 @@ pub async fn write_animation(
     record(path, options, size, palette_of(colours), next).await
 }
 
-/// From dead to alive, as the flat view has them.
-fn shades() -> Pixels {
-    let dead = glam::Vec3::new(22.0, 28.0, 42.0);
-    let alive = glam::Vec3::new(205.0, 255.0, 220.0);
-    (0..=16)
-        .map(|shade| dead.lerp(alive, (shade as f32 / 16.0).sqrt()).to_array().map(|channel| channel as u8))
-        .collect()
+/// How much of a block of cells is alive is told in this many steps.
+const SHADES: usize = 16;
+
+fn shade(dead: [u8; 3], alive: [u8; 3], steps: usize) -> [u8; 3] {
+    between(dead, alive, (steps as f32 / SHADES as f32).sqrt())
+}
+
+/// The rules' colours, and their shades if a pixel `blends` several cells.
+fn colours_of(rules: &[Rule], blends: bool) -> Pixels {
+    let is_plain = rules.iter().all(Rule::is_plain);
+    let shades = |rule: &Rule| {
+        let palette = rule.palette();
+        let steps = (0..=SHADES).step_by(if blends || is_plain { 1 } else { SHADES });
+        Vec::from_iter((1..rule.states as usize).flat_map(|state| {
+            let [dead, alive] = [palette[0], palette[state]];
+            steps.clone().map(move |steps| shade(dead, alive, steps))
+        }))
+    };
+    if is_plain { shades(&rules[0]) } else { palette_of(rules.iter().flat_map(shades).collect()) }
 }
 
 async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
@@ -111,7 +125,15 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
             lengths.extend(step.operation.generations().map(|length| length.count));
         }
     }
+    let mut rules = Vec::new();
+    for step in run {
+        ahead.apply_async(&step.running_for(0)?).await?;
+        rules.push(ahead.state.history.latest.rule.clone());
+    }
     drop(ahead);
+    // The first frame has the colours of the rule that is about to run.
+    rules.insert(0, rules.first().unwrap_or(&world.state.history.latest.rule).clone());
+    rules.dedup();
     let total: u64 = lengths.iter().copied().map(u64::from).sum();
     let stride = total.div_ceil(options.frames.max(1).into()).clamp(1, 1 << 29) as u32;
     let parts = run.iter().zip(&lengths).flat_map(|(step, length)| {
@@ -121,19 +143,20 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
     let mut parts = (0..).zip(std::iter::once(None).chain(parts.map(Some)));
 
     let grid = [world.size().width, world.size().height];
-    let shades = shades();
     let room = options.resolution.unwrap_or(ROOM);
     let zoom = (room[0] / grid[0]).min(room[1] / grid[1]).clamp(1, 16);
     let block = grid[0].div_ceil(room[0]).max(grid[1].div_ceil(room[1]));
     let size = grid.map(|side| side.div_ceil(block) * zoom);
-    let shade = |cells: &Cells, x: u32, y: u32| {
+    let colour = |cells: &Cells, palette: &[[u8; 3]], x: u32, y: u32| {
         // At most 4 by 4 cells of a block stand for it.
         let samples =
             |start: u32, end: u32| (start..end.min(start + block)).step_by(block.div_ceil(4) as usize);
-        let alive =
-            samples(y, grid[1]).flat_map(|y| samples(x, grid[0]).map(move |x| usize::from(cells.get(x, y))));
-        let (live, count) = alive.fold((0, 0), |(live, count), alive| (live + alive, count + 1));
-        shades[(16 * live).div_ceil(count)]
+        let states = samples(y, grid[1]).flat_map(|y| samples(x, grid[0]).map(move |x| cells.state(x, y)));
+        let add = |(live, count, first): (usize, usize, u8), state| {
+            (live + usize::from(state != 0), count + 1, if first == 0 { state } else { first })
+        };
+        let (live, count, first) = states.fold((0, 0, 0), add);
+        shade(palette[0], palette[usize::from(first)], (SHADES * live).div_ceil(count))
     };
     let next = async || {
         let Some((done, part)) = parts.next() else { return Ok(None) };
@@ -141,10 +164,11 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
         if let Some(step) = part.transpose()? {
             options.monitor.within(done..done + 1, frames, world.apply_async(&step)).await?;
         }
+        let palette = if done == 0 { &rules[0] } else { &world.state.history.latest.rule }.palette();
         let grid = world.read(CELLS).await?;
-        let pixel =
-            |at| shade(Cells::wrap_ref(&*grid), at % size[0] / zoom * block, at / size[0] / zoom * block);
+        let cells = Cells::wrap_ref(&*grid);
+        let pixel = |at| colour(cells, &palette, at % size[0] / zoom * block, at / size[0] / zoom * block);
         Ok(Some((0..size[0] * size[1]).map(pixel).collect()))
     };
-    record(path, options, size, shades.clone(), next).await
+    record(path, options, size, colours_of(&rules, block > 1), next).await
 }

@@ -1,123 +1,189 @@
 //! Cells as RLE, plaintext and PNG.
 
 use std::io::{self, Write};
-use std::ops::Range;
+use std::path::Path;
 
+use bytemuck::TransparentWrapper;
+use glam::I64Vec2;
 use png::{BitDepth, ColorType};
 
-use super::Options;
-use crate::base::Cells;
-use crate::model::automata::{Edges, Rule};
-use crate::ops::History;
+use super::{Notes, Options};
+use crate::base::{Cells, Result, Size, Transaction, refuse};
+use crate::model::automata::tile_map::{Word, Words, bounds_of, words_of};
+use crate::model::automata::{Area, Automaton, Edges, LifeLike, TileMap, write_runs};
+use crate::ops::{CELLS, History};
+use crate::world::World;
 
-const MAX_LINE: usize = 70;
-
-/// The columns and rows to write.
-fn area(cells: &Cells, crop: bool) -> [Range<u32>; 2] {
-    if !crop {
-        return [0..cells.size().width, 0..cells.size().height];
-    }
-    let live = |(y, row): (u32, &[u32])| Some([Cells::live_columns(row)?, y..y + 1]);
-    let join = |[columns, rows]: [Range<u32>; 2], [more, row]: [Range<u32>; 2]| {
-        [columns.start.min(more.start)..columns.end.max(more.end), rows.start..row.end]
-    };
-    (0..).zip(cells.rows()).filter_map(live).reduce(join).unwrap_or_default()
+enum Source<'a> {
+    Grid(&'a Cells),
+    Tiles(&'a TileMap),
 }
 
-/// The first column from `x` on whose cell is `alive`.
-fn find(row: &[u32], x: u32, alive: bool) -> Option<u32> {
-    let flip = if alive { 0 } else { u32::MAX };
-    (x / 32..).zip(row.get(x as usize / 32..)?).find_map(|(index, word)| {
-        let matches = (word ^ flip) & u32::MAX << x.saturating_sub(32 * index);
-        (matches != 0).then(|| 32 * index + matches.trailing_zeros())
-    })
+impl Source<'_> {
+    fn words(&self) -> Words<'_> {
+        match self {
+            Self::Grid(cells) => words_of(cells),
+            Self::Tiles(tiles) => tiles.words(),
+        }
+    }
 }
 
-pub fn rle(cells: &Cells, history: History, options: &Options, mut out: impl Write) -> io::Result<()> {
-    let Options { crop, extended_rle, .. } = *options;
-    let [columns, rows] = area(cells, crop);
-    let width = columns.len();
-    let height = rows.len();
-    // Golly reads this only at the very start.
-    if extended_rle && history.generation > 0 {
-        writeln!(out, "#CXRLE Gen={}", history.generation)?;
-    }
-    writeln!(out, "#C Generation {}", history.generation)?;
-    if history.latest.edges == Edges::Alive {
-        writeln!(out, "#C Made with live edges, which RLE cannot state")?;
-    }
-    let topology = if history.latest.edges == Edges::Wrap { 'T' } else { 'P' };
-    let grid = if crop { String::new() } else { format!(":{topology}{width},{height}") };
-    writeln!(out, "x = {width}, y = {height}, rule = {}{grid}", history.latest.rule)?;
+/// What is written.
+struct Subject<'a> {
+    source: Source<'a>,
+    area: Area,
+    grid: Size,
+    history: &'a History,
+    /// Whether any cell is in a state above 1.
+    has_states: bool,
+}
 
-    let mut line = Vec::new();
-    let mut put = |count: u32, tag: u8| -> io::Result<()> {
-        let start = line.len();
-        match count {
-            0 => {}
-            1 => line.push(tag),
-            2..=9 => line.extend([b'0' + count as u8, tag]),
-            _ => write!(line, "{count}{}", char::from(tag))?,
+pub async fn save(
+    world: &mut World,
+    path: &Path,
+    format: &str,
+    options: &Options,
+    out: &mut Transaction,
+) -> Result<Notes> {
+    let history = &world.state.history.clone();
+    let grid = world.size();
+    let mut warnings = Vec::new();
+    let (tiles, cells);
+    let source = match &world.state.board {
+        Some(board) if !options.crop && !Area::from(grid).contains(board.bounds()) => {
+            let left_out;
+            (tiles, left_out) = board.read().await?.cropped(grid.into());
+            warnings.push(format!(
+                "{left_out} cells lie beyond the {grid} grid, and are left out: --crop writes them all"
+            ));
+            Source::Tiles(&tiles)
         }
-        if line.len() > MAX_LINE {
-            out.write_all(&line[..start])?;
-            out.write_all(b"\n")?;
-            line.drain(..start);
+        Some(board) => {
+            tiles = board.read().await?;
+            Source::Tiles(&tiles)
         }
-        Ok(())
+        None => {
+            cells = world.read(CELLS).await?;
+            Source::Grid(Cells::wrap_ref(&*cells))
+        }
     };
-    let mut last_y = rows.start;
-    for (y, row) in (0..rows.end).zip(cells.rows()) {
-        let mut x = columns.start;
-        while let Some(start) = find(row, x, true) {
-            let end = find(row, start, false).unwrap_or(columns.end);
-            put(y - last_y, b'$')?;
-            put(start - x, b'b')?;
-            put(end - start, b'o')?;
-            x = end;
-            last_y = y;
-        }
+    let area = if options.crop { bounds_of(source.words()).or_zero() } else { grid.into() };
+    let has_states =
+        matches!(source, Source::Tiles(_)) && source.words().any(|(_, word)| word.0[1..] != [0; 7]);
+    let I64Vec2 { x, y } = area.extent();
+    if format != "rle" && x.max(y) > Size::MAX_SIDE.into() {
+        refuse!(
+            "cannot write {}: the cells cover {x}x{y}, and a side may be at most {}: use .rle",
+            path.display(),
+            Size::MAX_SIDE
+        );
+    } else if format == "cells" && has_states {
+        refuse!("cannot write {}: plaintext has only two states, so use .rle", path.display());
     }
-    put(1, b'!')?;
-    out.write_all(&line)?;
-    writeln!(out)
+    let subject = Subject { source, area, grid, history, has_states };
+    out.write(path, |out| match format {
+        "rle" => subject.rle(options, out),
+        "cells" => subject.plaintext(out),
+        _ => subject.png(out),
+    })?;
+    warnings.extend(lost_in(format, &history.latest));
+    Ok(warnings.iter().map(|warning| format!("  warning: {warning}")).collect())
 }
 
 /// What Golly will not know from a file in this format.
-pub fn lost_in(format: &str, History { latest, .. }: History) -> Option<String> {
-    let problem = match format {
-        "cells" if latest.rule != Rule::LIFE => {
-            format!(
-                "Golly reads no rule from a .cells file, and will run Life and not {}: use .rle",
-                latest.rule
-            )
+fn lost_in(format: &str, Automaton { rule, topology }: &Automaton) -> Option<String> {
+    match format {
+        "cells" if rule.life_like() != Some(LifeLike::LIFE) => Some(format!(
+            "Golly reads no rule from a .cells file, and will run Life and not {rule}: use .rle"
+        )),
+        "rle" if topology.has_live_edges() => {
+            Some("RLE cannot state live edges, so they will be dead".into())
         }
-        "rle" if latest.edges == Edges::Alive => "RLE cannot state live edges, so they will be dead".into(),
-        _ => return None,
-    };
-    Some(format!("  warning: {problem}"))
+        _ => None,
+    }
 }
 
-pub fn plaintext(cells: &Cells, history: History, crop: bool, mut out: impl Write) -> io::Result<()> {
-    let [columns, rows] = area(cells, crop);
-    writeln!(out, "!Generation {}\n!Rule: {}", history.generation, history.latest.rule)?;
-    rows.into_iter().try_for_each(|y| {
-        let row = columns.clone().map(|x| if cells.get(x, y) { b'O' } else { b'.' });
-        out.write_all(&Vec::from_iter(row.chain([b'\n'])))
-    })
-}
+impl Subject<'_> {
+    fn rle(&self, options: &Options, mut out: impl Write) -> io::Result<()> {
+        let History { generation, latest: Automaton { rule, topology }, .. } = self.history;
+        // A crop leaves a plain grid behind. Any other surface is part of what the pattern is.
+        let is_special = topology.edges().is_none();
+        let suffix = topology.suffix(self.grid).filter(|_| is_special || !options.crop);
+        let I64Vec2 { x, y } = self.area.low - Area::from(self.grid).high / 2;
+        let position = if is_special { format!(" Pos={x},{y}") } else { String::new() };
+        // Golly reads this only at the very start.
+        if is_special || (options.extended_rle && *generation > 0) {
+            writeln!(out, "#CXRLE{position} Gen={generation}")?;
+        }
+        writeln!(out, "#C Generation {generation}")?;
+        if topology.edges() == Some(Edges::Alive) {
+            writeln!(out, "#C Made with live edges, which RLE cannot state")?;
+        }
+        let I64Vec2 { x, y } = self.area.extent();
+        writeln!(
+            out,
+            "x = {x}, y = {y}, rule = {rule}{}",
+            suffix.map(|suffix| suffix.to_string()).unwrap_or_default()
+        )?;
+        write_runs(self.source.words(), self.area.low, self.has_states || rule.states > 2, out)
+    }
 
-/// A pixel a cell, live ones white. With nothing to crop to, it is one dead cell.
-pub fn png(cells: &Cells, crop: bool, out: impl Write) -> io::Result<()> {
-    let [columns, rows] = area(cells, crop).map(|range| if range.is_empty() { 0..1 } else { range });
-    let pack = |row: &[u32]| {
-        let byte = |x: u32| {
-            let [low, high] = [0, 1].map(|next| u64::from(*row.get(x as usize / 32 + next).unwrap_or(&0)));
-            (((high << 32 | low) >> (x % 32)) as u8).reverse_bits()
+    /// Each row of an area, as what `put` makes of `length` zeros and each word with its distance from the left.
+    fn rows<T: Clone + Default>(
+        &self,
+        area: Area,
+        length: usize,
+        put: impl Fn(&mut [T], i64, Word),
+    ) -> impl Iterator<Item = Vec<T>> {
+        let mut words = self.source.words().peekable();
+        (area.low.y..area.high.y).map(move |y| {
+            let mut row = vec![T::default(); length];
+            while let Some((start, word)) = words.next_if(|(start, _)| start.y == y) {
+                put(&mut row, start.x - area.low.x, word);
+            }
+            row
+        })
+    }
+
+    fn states(&self, area: Area) -> impl Iterator<Item = Vec<u8>> {
+        self.rows(area, area.extent().x as usize, |row, x, word| {
+            let live = (0..32).filter(|bit| word.live() >> bit & 1 == 1);
+            live.for_each(|bit| row[(x + i64::from(bit)) as usize] = word.state(bit));
+        })
+    }
+
+    fn plaintext(&self, mut out: impl Write) -> io::Result<()> {
+        writeln!(out, "!Generation {}\n!Rule: {}", self.history.generation, self.history.latest.rule)?;
+        self.states(self.area).try_for_each(|row| {
+            out.write_all(&Vec::from_iter(
+                row.iter().map(|state| if *state == 0 { b'.' } else { b'O' }).chain([b'\n']),
+            ))
+        })
+    }
+
+    /// A pixel a cell: white on black, or else its state as an index into the rule's colours. With nothing to crop
+    /// to, it is one dead cell.
+    fn png(&self, out: impl Write) -> io::Result<()> {
+        let area = Area::new(self.area.low, self.area.extent().max(I64Vec2::ONE));
+        let size: [u32; 2] = area.extent().as_uvec2().into();
+        let rule = &self.history.latest.rule;
+        if self.has_states || !rule.is_plain() {
+            return super::png::write_indexed(out, size, &rule.palette(), self.states(area));
+        }
+        // With a spare word at each end, since the words need not start where the area does.
+        let rows = self.rows(area, size[0].div_ceil(32) as usize + 2, |row, x, word| {
+            let wide = u64::from(word.0[0]) << (x & 31);
+            row[(x + 32) as usize / 32] |= wide as u32;
+            row[(x + 64) as usize / 32] |= (wide >> 32) as u32;
+        });
+        let bytes = |row: Vec<u32>| {
+            Vec::from_iter(
+                row[1..]
+                    .iter()
+                    .flat_map(|word| word.reverse_bits().to_be_bytes())
+                    .take(size[0].div_ceil(8) as usize),
+            )
         };
-        columns.clone().step_by(8).map(byte).collect::<Vec<_>>()
-    };
-    let packed = cells.rows().skip(rows.start as usize).take(rows.len()).map(pack);
-    let size = [columns.len() as u32, rows.len() as u32];
-    super::png::write(out, size, (ColorType::Grayscale, BitDepth::One), packed)
+        super::png::write(out, size, (ColorType::Grayscale, BitDepth::One), rows.map(bytes))
+    }
 }

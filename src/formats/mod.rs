@@ -25,11 +25,9 @@ mod tiling;
 
 use std::path::{Path, PathBuf};
 
-use bytemuck::TransparentWrapper;
-
 use crate::base::files::extension;
-use crate::base::{Cells, Error, Files, Monitor, Result, Size, Transaction, refuse};
-use crate::ops::{CELLS, Layer};
+use crate::base::{Error, Files, Monitor, Result, Size, Transaction, refuse};
+use crate::ops::Layer;
 use crate::world::World;
 
 pub(crate) use animation::{animated_step, write_animation};
@@ -136,7 +134,7 @@ pub struct Options {
     pub range: Option<[f64; 2]>,
     /// The named field that is written in place of the heights.
     pub field: Option<String>,
-    /// Writes only the rectangle that holds the live cells.
+    /// Writes only the rectangle that holds the live cells, on the grid and beyond it.
     pub crop: bool,
     /// The most pixels, across and down, of a GIF or of a level's picture.
     pub resolution: Option<[u32; 2]>,
@@ -226,17 +224,7 @@ pub(crate) async fn write(
         .keeping(&options.kept);
     let mut notes = Vec::new();
     match content {
-        Content::Layer(Layer::Cells) => {
-            let history = world.state.history;
-            let grid = world.read(CELLS).await?;
-            let grid = Cells::wrap_ref(&*grid);
-            out.write(path, |out| match &*format {
-                "rle" => cells::rle(grid, history, options, out),
-                "cells" => cells::plaintext(grid, history, options.crop, out),
-                _ => cells::png(grid, options.crop, out),
-            })?;
-            notes.extend(cells::lost_in(&format, history));
-        }
+        Content::Layer(Layer::Cells) => notes = cells::save(world, path, &format, options, &mut out).await?,
         Content::Layer(Layer::Dungeon) => match (&*format, world.dungeon().ok_or_else(missing)?) {
             ("json", map) => out.write(path, |out| layout::dungeon_json(map, world.seed(), out))?,
             ("png", map) => out.write(path, |out| layout::dungeon_png(map, out))?,

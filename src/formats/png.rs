@@ -62,6 +62,7 @@ fn filtered(rows: [&[u8]; 2], step: usize) -> (u8, Vec<u8>) {
 /// `text` is a keyword and its value.
 fn write_with(
     text: Option<(&str, String)>,
+    palette: &[[u8; 3]],
     out: impl Write,
     [width, height]: [u32; 2],
     (colour, depth): PixelFormat,
@@ -70,6 +71,9 @@ fn write_with(
     let mut encoder = Encoder::new(out, width, height);
     encoder.set_color(colour);
     encoder.set_depth(depth);
+    if colour == ColorType::Indexed {
+        encoder.set_palette(palette.as_flattened());
+    }
     text.map_or(Ok(()), |(keyword, value)| encoder.add_text_chunk(keyword.into(), value))?;
     let mut writer = encoder.write_header()?;
 
@@ -109,7 +113,16 @@ pub fn write(
     format: PixelFormat,
     rows: impl Iterator<Item = impl AsRef<[u8]>>,
 ) -> io::Result<()> {
-    write_with(None, out, size, format, rows)
+    write_with(None, &[], out, size, format, rows)
+}
+
+pub fn write_indexed(
+    out: impl Write,
+    size: [u32; 2],
+    palette: &[[u8; 3]],
+    rows: impl Iterator<Item = Vec<u8>>,
+) -> io::Result<()> {
+    write_with(None, palette, out, size, (ColorType::Indexed, BitDepth::Eight), rows)
 }
 
 pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options: &Options) -> Result<()> {
@@ -120,5 +133,5 @@ pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options:
 
 pub fn write_image(out: impl Write, image: &Image, text: Option<(&str, String)>) -> io::Result<()> {
     let rows = image.pixels.chunks_exact(image.size[0] as usize).map(<[_]>::as_flattened);
-    write_with(text, out, image.size, (ColorType::Rgba, BitDepth::Eight), rows)
+    write_with(text, &[], out, image.size, (ColorType::Rgba, BitDepth::Eight), rows)
 }

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::DVec2;
+use bytemuck::TransparentWrapper;
+use glam::{BVec2, DVec2};
 
-use crate::base::{Key, Result, Size};
+use crate::base::{Cells, Format, Key, Result, Size};
 use crate::compute::{Executor, Field, Kernel};
-use crate::model::automata::Automaton;
+use crate::model::automata::{Automaton, Board, Suffix, TileMap};
 use crate::model::dungeon::Dungeon;
 use crate::model::heightmap::Georeference;
 use crate::model::level::Level;
 use crate::model::line::{Course, Line};
 use crate::model::objects::Stand;
 use crate::ops::cover::material::Paint;
-use crate::ops::{HEIGHT, Source};
+use crate::ops::{CELLS, HEIGHT, Op, Source};
 
 /// All that steps have made. A clone shares the fields and maps, so a snapshot costs nothing until they change.
 #[derive(Clone, Default)]
@@ -35,6 +36,8 @@ pub struct State {
     /// Their heights are left until they are wanted, so that they stand on the finished ground.
     pub stands: Vec<Arc<Stand>>,
     pub history: History,
+    /// The cells, while they are in tiles. Their field is then only a copy of those on the grid, made when wanted.
+    pub board: Option<Board>,
     pub dungeon: Option<Arc<Dungeon>>,
     pub level: Option<Arc<Level>>,
     pub warnings: Vec<String>,
@@ -45,6 +48,37 @@ pub struct State {
 impl State {
     pub fn field_mut(&mut self, name: &str) -> &mut Field {
         self.fields.get_mut(name).expect("the op's effects name it")
+    }
+
+    /// Stores the field of the cells, if it is not stored.
+    pub async fn store_cells(&mut self, executor: &mut Executor) -> Result<()> {
+        if !self.fields.contains_key(CELLS) {
+            let field = match &self.board {
+                Some(board) => board.window(executor, self.size).await?,
+                None => executor.zeros(CELLS, self.size, Format::Bits)?,
+            };
+            self.fields.insert(CELLS.into(), field);
+        }
+        Ok(())
+    }
+
+    /// Makes their field all that there is of the cells.
+    pub async fn cells_to_grid(&mut self, executor: &mut Executor) -> Result<()> {
+        self.store_cells(executor).await.map(|()| self.board = None)
+    }
+
+    pub fn set_board(&mut self, board: Board) {
+        self.fields.remove(CELLS);
+        self.board = Some(board);
+    }
+
+    /// All the cells, on the host.
+    pub async fn read_tiles(&self) -> Result<TileMap> {
+        match (&self.board, self.fields.get(CELLS)) {
+            (Some(board), _) => board.read().await,
+            (_, Some(field)) => Ok(TileMap::from_cells(Cells::wrap_ref(&*field.read().await?))),
+            _ => Ok(TileMap::new(2)),
+        }
     }
 
     pub fn has_stale_water(&self) -> bool {
@@ -72,7 +106,7 @@ impl State {
 }
 
 /// What the cells have been through.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct History {
     pub generation: u64,
     /// The rule and edges that they last ran under.
@@ -81,6 +115,25 @@ pub struct History {
     pub defaults: Automaton,
     /// For a pattern from an unbounded file, the generations for which it cannot reach the border.
     pub safe_generations: Option<u32>,
+    /// Generations that Life has run on the whole grid, and their number when it last looked for quiet regions.
+    pub on_grid: [u64; 2],
+}
+
+/// What a recipe's steps on cells know of one another, since a pattern is read before the step that runs it.
+#[derive(Clone)]
+pub struct Shared {
+    /// The axes along which every step takes the grid to be all that there is.
+    pub ends: BVec2,
+    /// The first that a step's rule has.
+    pub grid: Option<Suffix>,
+    pub names_rule: bool,
+    /// Where rules are looked for: beside the patterns, and then in the folders that steps name.
+    pub folders: [Vec<PathBuf>; 2],
+}
+
+impl Shared {
+    pub const NONE: &Self =
+        &Self { ends: BVec2::TRUE, grid: None, names_rule: false, folders: [Vec::new(), Vec::new()] };
 }
 
 /// What a step has besides its parameters.
@@ -88,6 +141,24 @@ pub struct Setup<'a> {
     pub seed: u64,
     pub key: Key,
     pub source: &'a Source,
+    pub shared: &'a Shared,
+}
+
+impl Setup<'_> {
+    /// Where this step, which has that op, looks for a rule.
+    pub fn rule_folders(&self, op: &impl Op) -> Vec<PathBuf> {
+        let mut own = Shared::NONE.clone();
+        op.share(self.source, &mut own);
+        let kinds =
+            own.folders.iter().zip(&self.shared.folders).flat_map(|(own, others)| own.iter().chain(others));
+        let mut folders = Vec::new();
+        for folder in kinds.chain([&self.source.folder]) {
+            if !folders.contains(folder) {
+                folders.push(folder.clone());
+            }
+        }
+        folders
+    }
 }
 
 pub struct Context<'a> {

@@ -8,7 +8,7 @@ mod op;
 mod source;
 
 pub use crate::params::names::{CELLS, HEIGHT, WATER};
-pub use context::{Context, History, Setup, State};
+pub use context::{Context, History, Setup, Shared, State};
 pub use effects::{Change, Effects, FLOW, Follow, Layer, format_of};
 pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op, Target};
 pub use source::Source;
@@ -16,7 +16,7 @@ pub use source::Source;
 /// What most ops use.
 mod prelude {
     pub(super) use super::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer, WATER};
-    pub(super) use super::{Context, Generations, History, Ignored, Op, Setup, Source, State};
+    pub(super) use super::{Context, Generations, History, Ignored, Op, Setup, Shared, Source, State};
     pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
     pub(super) use crate::compute::{

@@ -10,7 +10,7 @@ use crate::compute::Backend;
 use crate::model::heightmap::Georeference;
 use crate::model::playback::Playback;
 use crate::ops::mask::Mask;
-use crate::ops::{Context, Effects, HEIGHT, OPS, Setup, Source, State};
+use crate::ops::{Context, Effects, HEIGHT, OPS, Setup, Shared, Source, State};
 use crate::params::{Changes, FieldName, Param, Params, Stated, Values, params};
 
 /// Parameters by name, and the reason.
@@ -20,7 +20,8 @@ pub type Ignored = Option<(&'static [&'static str], &'static str)>;
 pub trait Op: Any + Debug + Send + Sync {
     fn effects(&self) -> Effects<'_>;
 
-    /// The fields that [`Op::effects`] reads, updates or replaces exist by now. A mask is applied afterwards.
+    /// The fields that [`Op::effects`] reads, updates or replaces exist by now, but for cells that it writes.
+    /// A mask is applied afterwards.
     async fn run(&self, cx: &mut Context<'_>) -> Result<()>
     where
         Self: Sized;
@@ -46,6 +47,14 @@ pub trait Op: Any + Debug + Send + Sync {
     /// The parameters that its other values leave with no effect, and why. Giving one draws a warning.
     fn ignores(&self) -> Ignored {
         None
+    }
+
+    /// Adds what the recipe's other steps must know of it.
+    fn share(&self, _: &Source, _: &mut Shared) {}
+
+    /// What a saved recipe must say, for it to find again what it has found.
+    fn found(&self, _: &Source) -> Changes {
+        Changes::new()
     }
 
     /// Reads its files and refuses what plainly cannot be done, before any step runs.

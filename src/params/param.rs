@@ -9,7 +9,7 @@ use super::names::{MASK_WORDS, read_name};
 use super::points::{self, PLACES, pair_to_toml};
 use super::{Colour, Values, colour};
 use crate::base::{Result, refuse, unknown};
-use crate::model::automata::Rule;
+use crate::model::automata::RuleName;
 
 const MOST_KNOTS: usize = 64;
 /// A longer value is cut short in a message.
@@ -64,7 +64,7 @@ pub enum Value {
     Real(f64),
     /// An index into the parameter's choices.
     Choice(usize),
-    Rule(Rule),
+    Rule(RuleName),
     Flag(bool),
     Text(Arc<str>),
     /// A place, a list of them or a curve.
@@ -87,7 +87,7 @@ impl Kind {
             Self::Whole { min, max } => format!("a whole number from {min} to {max}"),
             Self::Real { min, max } => format!("a number from {min} to {max}"),
             Self::Choice(names) => format!("one of {}", names.join(", ")),
-            Self::Rule => "a B/S rule or its name".into(),
+            Self::Rule => "a rule in Golly's notation, or its name".into(),
             Self::Flag => "true or false".into(),
             Self::Text => "text".into(),
             Self::File => "a path".into(),

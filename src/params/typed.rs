@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Colour, FieldName, Kind, Knots, MaskName, Param, Place, Places, Value, Values};
 use crate::base::{Choice, Result, refuse};
-use crate::model::automata::Rule;
+use crate::model::automata::RuleName;
 
 /// Any value that [`Fixed`](crate::base::Fixed) holds.
 pub const HEIGHTS: RangeInclusive<f64> = -32_768.0..=32_767.999_99;
@@ -128,7 +128,7 @@ typed! {
     impl for i64 = whole, Whole(|n| *n, |n| *n);
     impl for f64 = real, Real(|n| *n, |n| *n);
     impl for bool = |_| Kind::Flag, Flag(|flag| *flag, |flag| *flag);
-    impl for Rule = |_| Kind::Rule, Rule(|rule| *rule, |rule| *rule);
+    impl for RuleName = |_| Kind::Rule, Rule(Self::clone, Self::clone);
     impl for Arc<str> = |_| Kind::Text, Text(Arc::clone, Arc::clone);
     impl for PathBuf = |_| Kind::File, Text(|path| path.to_string_lossy().into(), |text| Self::from(&**text));
     impl for FieldName = |_| Kind::Field, Text(|name| name.0.clone(), |name| Self(name.clone()));

@@ -14,6 +14,7 @@ pub use step::Step;
 pub use toml::{MAX_BYTES, parse_seed};
 
 use crate::base::{Result, Size, choice, refuse};
+use crate::ops::Shared;
 
 const MAX_STEPS: usize = 100_000;
 
@@ -130,9 +131,22 @@ impl Recipe {
     /// The recipe as it must read to be saved in `folder`.
     pub(crate) fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
+        for step in &mut moved.steps {
+            let found = step.operation.found(&step.source);
+            if !found.is_empty() {
+                *step =
+                    Step { is_counted: step.is_counted, ..step.with(found).expect("any folder is allowed") };
+            }
+        }
         let elsewhere = moved.steps.iter_mut().filter(|step| step.source.folder != folder);
         elsewhere.for_each(|step| step.move_to(folder));
         moved
+    }
+
+    pub(crate) fn shared(&self) -> Shared {
+        let mut shared = Shared::NONE.clone();
+        self.enabled_steps().for_each(|step| step.operation.share(&step.source, &mut shared));
+        shared
     }
 
     pub(crate) fn enabled_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {

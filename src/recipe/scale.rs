@@ -36,8 +36,11 @@ impl Recipe {
             let georeference = step.operation.georeference(&step.source).filter(|_| squares_pixels);
             georeference.map(|ground| Ok(ground.square_size())).or_else(|| step.operation.size(&step.source))
         };
-        let asked = || self.sizing_steps().find_map(asked_by);
-        self.size.map(Ok).or_else(asked).unwrap_or(Ok(Size::default()))
+        let asked = || {
+            let asked = self.sizing_steps().find_map(asked_by).unwrap_or(Ok(Size::default()))?;
+            Ok(self.shared().grid.map_or(asked, |grid| grid.size(asked)))
+        };
+        self.size.map_or_else(asked, Ok)
     }
 
     /// The distance between neighbouring points, in the unit of the heights. It follows from the extent, if that is

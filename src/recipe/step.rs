@@ -9,7 +9,7 @@ use toml_edit::{Item, Table};
 
 use crate::base::{Error, Key, Result, refuse};
 use crate::ops::mask::Mask;
-use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, Target};
+use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Shared, Source, Target};
 use crate::params::{Changes, FieldName, KeyError, Kind, Param, Params, Stated, Value, Values, write};
 
 /// An op with valid parameters. Parse one from the command line's form:
@@ -195,7 +195,12 @@ impl Step {
     }
 
     pub(crate) fn setup(&self, seed: u64) -> Setup<'_> {
-        Setup { seed, key: Key::new(seed, self.op(), self.common.variant.value), source: &self.source }
+        Setup {
+            seed,
+            key: Key::new(seed, self.op(), self.common.variant.value),
+            source: &self.source,
+            shared: Shared::NONE,
+        }
     }
 
     /// The parameters that name files, and those names.

@@ -3,9 +3,11 @@
 mod blocking;
 mod bounds;
 mod camera;
+mod cells;
 mod dungeon;
 mod fields;
 mod frame;
+mod framing;
 mod land;
 mod measurement;
 mod objects;
@@ -27,10 +29,12 @@ pub use picture::Picture;
 pub use textures::Textures;
 
 use bounds::Bounds;
+use cells::CellPass;
 use dungeon::DungeonPass;
 pub(crate) use fields::{FALSE_COLOURS, Overlay};
 use fields::{FieldPass, Texel};
 use frame::Frame;
+pub(crate) use framing::Framing;
 use objects::ObjectPass;
 use relief::ReliefPass;
 use resources::{DEPTH_FORMAT, PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
@@ -62,6 +66,10 @@ pub struct View {
     pub exaggeration: f32,
     /// Where the sun is, in degrees: clockwise from north, and above the horizon.
     pub sun: [f32; 2],
+    /// Moves the flat view of an unbounded plane by so many cells, east and south.
+    pub centre: [f64; 2],
+    /// Dims live cells as they stay alive, from one flat picture to the next.
+    pub fade: bool,
 }
 
 impl View {
@@ -78,6 +86,8 @@ impl Default for View {
             partition: false,
             exaggeration: 1.0,
             sun: Self::USUAL_SUN,
+            centre: [0.0; 2],
+            fade: false,
         }
     }
 }
@@ -118,6 +128,7 @@ pub struct Renderer {
     shares: FieldPass,
     objects: ObjectPass,
     overlay: FieldPass,
+    cells: CellPass,
     dungeon: DungeonPass,
     terrain: TerrainPass,
     sprites: SpritePass,
@@ -174,6 +185,7 @@ impl Renderer {
             shares: FieldPass::default(),
             objects: ObjectPass::default(),
             overlay: FieldPass::default(),
+            cells: CellPass::default(),
             dungeon: DungeonPass::default(),
             terrain: TerrainPass::new(&resources),
             sprites: SpritePass::default(),
@@ -203,6 +215,7 @@ impl Renderer {
         let target = PipelineSpec { samples: Some(samples), ..sky };
         let draw = &Draw { resources, scene, bounds, frame, quality, target };
         let mut encoder = gpu.encoder("frame");
+        self.cells.prepare(&mut encoder, draw);
         self.dungeon.prepare(draw);
         self.sprites.prepare(&mut encoder, draw);
         self.relief.prepare(&mut encoder, draw)?;
@@ -245,7 +258,9 @@ impl Renderer {
         self.dungeon.draw(&mut pass, draw);
         self.objects.draw(&mut pass, draw);
         self.terrain.draw(&mut pass, draw)?;
-        SkyPass.draw(&mut pass, draw);
+        if !self.cells.draw(&mut pass, draw) {
+            SkyPass.draw(&mut pass, draw);
+        }
         self.sprites.draw(&mut pass, draw);
         drop(pass);
         if scene.view.edges {

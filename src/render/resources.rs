@@ -110,7 +110,7 @@ impl Resources {
     }
 
     fn compile(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
-        let module = &self.gpu.module(spec.shader);
+        let module = &self.gpu.module(spec.shader, None);
         let constants: Vec<_> = spec.switches.iter().map(|name| (*name, 1.0)).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.inputs];
@@ -207,9 +207,13 @@ impl Resources {
     pub fn show_rows(&self, pass: &mut RenderPass, plane: &Plane, rows: &Range<u32>, halo: u32) {
         let window = plane.window(rows, halo);
         let last = plane.size.sides().as_ivec2() - 1;
-        let uniform = Window { last, pitch: plane.pitch, origin: window.origin }.bytes();
-        let uniform = self.gpu.buffer_of("window", &uniform, BufferUsages::UNIFORM);
-        let resources = [uniform.as_entire_binding(), wgpu::BindingResource::Buffer(window.binding)];
+        self.show(pass, &Window { last, pitch: plane.pitch, origin: window.origin }.bytes(), window.binding);
+    }
+
+    /// Gives the following draws a uniform and a buffer, in the place of `ground.wgsl`'s.
+    pub fn show(&self, pass: &mut RenderPass, uniform: &[u8], words: wgpu::BufferBinding) {
+        let uniform = self.gpu.buffer_of("window", uniform, BufferUsages::UNIFORM);
+        let resources = [uniform.as_entire_binding(), wgpu::BindingResource::Buffer(words)];
         pass.set_bind_group(1, &self.gpu.bind_group("ground", &self.layouts[1], resources), &[]);
     }
 

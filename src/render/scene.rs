@@ -5,15 +5,17 @@ use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 
+use super::cells::CellScene;
 use super::land::{LandCache, LandScene};
 use super::measurement::Measurement;
 use super::terrain::QUADS;
-use super::{Overlay, View};
+use super::{Framing, Overlay, View};
 use crate::art::{Sprite, SpriteCache};
 use crate::base::{Fixed, Format, Monitor, Result, Size, refuse};
 use crate::compute::gpu::Plane;
 use crate::compute::measure::{Extremes, Population};
 use crate::compute::{Backend, Executor, Field, Gpu};
+use crate::model::automata::Automaton;
 use crate::model::dungeon::Dungeon;
 use crate::model::playback::Playback;
 use crate::ops::{CELLS, HEIGHT, Layer};
@@ -50,6 +52,8 @@ pub struct Scene {
     pub sea_level: Option<f64>,
     pub climate: Climate,
     pub ground: Option<Ground>,
+    /// In place of the ground, for cells that it cannot show.
+    pub cells: Option<CellScene>,
     pub land: LandScene,
     /// Whether the user has given textures.
     pub is_textured: bool,
@@ -97,12 +101,14 @@ pub struct SceneBuilder {
     level_ground: Plane,
     /// The ground and the overlay.
     uploads: [Upload; 2],
+    /// The grid's share of cells that are in tiles, by their version.
+    window: Option<(u64, Field)>,
     pub land: LandCache,
     framed: Option<[Fixed; 2]>,
     overlay_range: Measurement<Extremes>,
     sprites: SpriteCache,
     extremes: Measurement<Extremes>,
-    pub population: Measurement<Population>,
+    population: Measurement<Population>,
 }
 
 impl SceneBuilder {
@@ -112,6 +118,7 @@ impl SceneBuilder {
             executor: Executor::new(backend, &Monitor::default())?,
             level_ground,
             uploads: Default::default(),
+            window: None,
             land: LandCache::default(),
             framed: None,
             overlay_range: Measurement::new(Extremes, Duration::ZERO),
@@ -125,7 +132,54 @@ impl SceneBuilder {
     pub fn is_measuring(&self, world: &World, guides: &Guides) -> bool {
         !self.overlay_range.is_of(guides.overlay.and_then(Overlay::measured))
             || !self.extremes.is_of(stored_heights(world))
-            || !self.population.is_of(world.state.fields.get(CELLS))
+            || !self.population.is_of(cells_on_grid(world))
+    }
+
+    /// A recent generation, and its population.
+    pub fn population(&self, world: &World) -> (u64, u64) {
+        let counted = self.population.latest.map_or((0, 0), |count| (count.generation, count.value));
+        world.state.board.as_ref().map_or(counted, |board| (world.generation(), board.population()))
+    }
+
+    /// The cells as plain ground, or else as a scene of their own.
+    async fn cells(
+        &mut self,
+        world: &World,
+        view: &View,
+        pixels: [u32; 2],
+    ) -> Result<(Option<Ground>, Option<CellScene>)> {
+        let state = &world.state;
+        let Automaton { rule, topology } = &state.history.latest;
+        let has_states =
+            !rule.is_plain() || state.board.as_ref().is_some_and(|board| board.layout.planes > 1);
+        let is_own_scene =
+            view.flat && (view.fade || has_states || rule.is_hexagonal || topology.is_unbounded());
+        let field = match &state.board {
+            Some(board) if is_own_scene => Some(board.pool()),
+            Some(board) => {
+                let version = board.pool().version();
+                if self.window.as_ref().is_none_or(|(of, field)| *of != version || field.size != state.size) {
+                    let executor = &mut world.executor.fork(&Monitor::default());
+                    self.window = Some((version, board.window(executor, state.size).await?));
+                }
+                self.window.as_ref().map(|(_, field)| field)
+            }
+            None => state.fields.get(CELLS),
+        };
+        Ok(match self.uploads[0].of(&mut self.executor, field).await? {
+            Some(Ground { plane, version: Some(version), .. })
+                if is_own_scene && plane.fits_one_binding() =>
+            {
+                let view =
+                    View { centre: if topology.is_unbounded() { view.centre } else { [0.0; 2] }, ..*view };
+                let framing = Framing::new(&view, state.size, pixels, rule.is_hexagonal);
+                (None, Some(CellScene::new(state, plane, version, framing)))
+            }
+            Some(Ground { cells: false, .. }) => {
+                refuse!("the cells are too many for {} to draw", self.level_ground.gpu.name())
+            }
+            ground => (ground, None),
+        })
     }
 
     /// Waits for the ranges of the heights and of the overlay, as a picture must.
@@ -147,9 +201,8 @@ impl SceneBuilder {
             refuse!("the world and the renderer are on different GPUs");
         }
         let heights = stored_heights(world);
-        let cells = world.state.fields.get(CELLS);
         self.extremes.update(world, heights, false).await?;
-        self.population.update(world, cells, false).await?;
+        self.population.update(world, cells_on_grid(world), false).await?;
         let mirrors = world.plan.held(HEIGHT) == Some(&Held::Mirror);
         // The flat view shows whichever layer changed last, and a level is always flat.
         let subject = match guides.subject.or(world.plan.changed.last().copied()) {
@@ -186,6 +239,9 @@ impl SceneBuilder {
         land.shores.take_if(|_| !shows_water);
         let level_ground =
             Ground { plane: self.level_ground.clone(), size: world.size(), cells: false, version: None };
+        let (cells_ground, cells) =
+            if subject == Layer::Cells { self.cells(world, view, pixels).await? } else { (None, None) };
+        self.window.take_if(|_| world.state.board.is_none());
         let Self { executor, uploads: [for_ground, for_overlay], .. } = self;
         let overlaid = for_overlay.of(executor, overlay.map(|overlay| *overlay.field())).await?;
         Ok(Scene {
@@ -200,9 +256,10 @@ impl SceneBuilder {
             ground: match subject {
                 Layer::Height if land.shores.is_some() => land.top.take(),
                 Layer::Height => for_ground.of(executor, heights).await?.or(Some(level_ground)),
-                Layer::Cells => for_ground.of(executor, cells).await?.or(Some(level_ground)),
+                Layer::Cells => cells_ground.or(cells.is_none().then_some(level_ground)),
                 Layer::Dungeon | Layer::Level => None,
             },
+            cells,
             land,
             is_textured: self.land.is_textured,
             underfoot,
@@ -244,4 +301,8 @@ impl Upload {
 
 fn stored_heights(world: &World) -> Option<&Field> {
     world.state.fields.get(HEIGHT).filter(|_| world.plan.held(HEIGHT) == Some(&Held::Stored))
+}
+
+fn cells_on_grid(world: &World) -> Option<&Field> {
+    world.state.fields.get(CELLS).filter(|_| world.state.board.is_none())
 }

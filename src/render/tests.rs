@@ -22,6 +22,8 @@ const FLAT: View = View {
     partition: false,
     exaggeration: 1.0,
     sun: View::USUAL_SUN,
+    centre: [0.0; 2],
+    fade: false,
 };
 
 fn differing(a: &Picture, b: &Picture) -> f64 {

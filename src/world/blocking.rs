@@ -64,7 +64,7 @@ impl World {
         block_on(self.warnings_async())
     }
 
-    /// The cells, read back if they are on a GPU.
+    /// The cells on the grid, read back if they are on a GPU.
     pub fn cells(&mut self) -> Result<Cow<'_, Cells>> {
         block_on(self.read(CELLS)).map(wrapped)
     }
@@ -74,9 +74,12 @@ impl World {
         block_on(self.set_cells_async(cells))
     }
 
-    /// The number of live cells.
+    /// The number of cells that are not in state 0, on the grid and beyond it.
     pub fn population(&mut self) -> Result<u64> {
-        block_on(self.measure(&Population, CELLS))
+        match &self.state.board {
+            Some(board) => Ok(board.population()),
+            None => block_on(self.measure(&Population, CELLS)),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod plan;
 pub mod tests;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -15,12 +16,13 @@ pub use blocking::Builder;
 pub use mirror::Mirror;
 pub use plan::{Held, Plan, Releases, free_memory, is_named, releases};
 
-use crate::base::{Cells, Grid, Monitor, Result, Size, refuse};
+use crate::base::{Cells, Format, Grid, Monitor, Result, Size, refuse};
 use crate::compute::{Backend, Executor, Field, Reduction};
+use crate::model::automata::{Board, TileMap};
 use crate::model::dungeon::Dungeon;
 use crate::model::level::Level;
 use crate::ops::mask::Blend;
-use crate::ops::{CELLS, Change, Context, Effects, Follow, History, State, format_of};
+use crate::ops::{CELLS, Change, Context, Effects, Follow, History, Setup, Shared, State};
 use crate::recipe::{Climate, Recipe, Step};
 
 /// Between the sea floor and the land of heights that began as cells.
@@ -31,6 +33,7 @@ pub struct World {
     seed: u64,
     pub(crate) sea_level: Option<f64>,
     pub(crate) climate: Climate,
+    pub(crate) shared: Arc<Shared>,
     pub(crate) executor: Executor,
     pub(crate) state: State,
     /// What the steps so far have left.
@@ -52,6 +55,7 @@ impl World {
             seed: recipe.seed,
             sea_level: recipe.sea_level(),
             climate: recipe.climate,
+            shared: recipe.shared().into(),
             executor: Executor::new(backend, monitor)?,
             state: State {
                 size,
@@ -71,6 +75,7 @@ impl World {
         Self {
             executor,
             state: self.state.clone(),
+            shared: self.shared.clone(),
             plan: self.plan.clone(),
             weights: self.weights.clone(),
             ..*self
@@ -93,10 +98,16 @@ impl World {
         }
         let effects = step.effects();
         let plan = self.plan.after(&effects)?;
-        for name in self.plan.needed(&effects) {
+        // An op on cells may want them in tiles.
+        for name in self
+            .plan
+            .needed(&effects)
+            .into_iter()
+            .filter(|name| *name != CELLS || effects.reads.contains(name))
+        {
             self.stored(name).await?;
         }
-        let Self { executor, state, seed, sea_level, .. } = self;
+        let Self { executor, state, seed, sea_level, shared, .. } = self;
         state.inputs.extend(step.inputs());
         state.warnings.extend(step.warnings());
         let mut masking = None;
@@ -106,7 +117,7 @@ impl World {
             masking = Some((weights, before));
         }
         let weights = masking.as_ref().map(|(weights, _)| weights);
-        let setup = step.setup(*seed);
+        let setup = Setup { shared, ..step.setup(*seed) };
         let mut cx = Context {
             executor,
             state,
@@ -160,10 +171,17 @@ impl World {
 
     /// A field, stored now if it was only zeros or a mirror of the cells.
     pub(crate) async fn stored(&mut self, name: &str) -> Result<&Field> {
-        if !self.state.fields.contains_key(name) {
+        let is_missing = !self.state.fields.contains_key(name);
+        let mirrors = self.plan.held(name) == Some(&Held::Mirror);
+        if is_missing {
             self.plan.check_holds(name)?;
-            let mut field = self.executor.zeros(name, self.state.size, format_of(name))?;
-            if self.plan.held(name) == Some(&Held::Mirror) {
+        }
+        if name == CELLS || (is_missing && mirrors) {
+            self.state.store_cells(&mut self.executor).await?;
+        }
+        if is_missing && name != CELLS {
+            let mut field = self.executor.zeros(name, self.state.size, Format::WORD)?;
+            if mirrors {
                 self.executor.run(&Mirror, &[&self.state.fields[CELLS]], &mut field).await?;
             }
             self.state.fields.insert(name.into(), field);
@@ -174,6 +192,9 @@ impl World {
     pub(crate) async fn read(&mut self, name: &str) -> Result<Cow<'_, Grid>> {
         // Otherwise a copy on the host would make a third.
         self.executor.trim().await?;
+        if let Some(board) = self.state.board.as_ref().filter(|_| name == CELLS) {
+            return Ok(Cow::Owned(board.read().await?.window(self.state.size)?.grid));
+        }
         self.stored(name).await?.read().await
     }
 
@@ -200,7 +221,12 @@ impl World {
         }
         let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
         self.state.fields.remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
-        self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
+        self.state.board = None;
+        if cells.grid.format == Format::Bits {
+            self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
+        } else {
+            self.state.set_board(Board::new(&mut self.executor, &TileMap::from_cells(cells)).await?);
+        }
         self.state.history = History::default();
         self.follow(plan);
         Ok(())

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::base::{Error, Format, Result, Size, refuse, unknown};
-use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, format_of};
+use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Setup, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
 use crate::recipe::{Recipe, Step};
 
@@ -78,11 +78,14 @@ impl Plan {
         let mut plan = Self::new(recipe.grid_size()?);
         recipe.check_scale()?;
         let cell_size = recipe.cell_size();
+        let shared = &recipe.shared();
         let mut counts = BTreeMap::new();
         for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
             let at_step = |error| step.blame(index, error);
             plan = plan.after_step(recipe, index)?;
-            step.operation.prepare(&step.setup(recipe.seed), plan.size).map_err(at_step)?;
+            step.operation
+                .prepare(&Setup { shared, ..step.setup(recipe.seed) }, plan.size)
+                .map_err(at_step)?;
             let earlier = counts.entry(step.op()).and_modify(|count| *count += 1).or_insert(0);
             step.operation.check_in(plan.size, cell_size, *earlier).map_err(at_step)?;
             releases.get(index).into_iter().flatten().for_each(|name| plan.release(name));

@@ -10,8 +10,9 @@ use crate::base::{Cells, Choice, Fixed, Format, Grid, Key, Result, Size, choice}
 use crate::compute::gpu::device::{READ, UNIFORM, WRITE, bind_layout};
 use crate::compute::gpu::{PipelineKey, Plane};
 use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
-use crate::model::automata::{Automaton, Edges};
+use crate::model::automata::Edges;
 use crate::ops::cells::life::Life;
+use crate::ops::cells::life::on_grid;
 use crate::ops::height::fault::{Fault, FaultLine};
 use crate::ops::height::random::Random;
 use crate::recipe::Step;
@@ -68,7 +69,8 @@ impl Plain {
         } else if let Some(fault) = step.get::<Fault>() {
             plain = Self { baseline: Baseline::Fault, lines: fault.lines(key, size), passes: 1, ..plain };
         } else if let Some(life) = step.get::<Life>() {
-            let Automaton { rule, edges } = life.automaton(&world.state.history);
+            let automaton = life.automaton(&step.setup(world.seed()), &world.state.history)?;
+            let (rule, edges) = on_grid(&automaton).expect("only Life's kin have a baseline");
             plain = Self { baseline: Baseline::Life, edges, ..plain };
             plain.params.rule = u32::from(rule.birth) | u32::from(rule.survival) << 9;
             plain.start.iter_mut().for_each(|height| *height >>= 16);
@@ -181,7 +183,7 @@ impl OnGpu {
         let layout =
             bind_layout(&gpu.device, entry, wgpu::ShaderStages::COMPUTE, &[UNIFORM, READ, READ, WRITE]);
         let constants = vec![("EDGES", plain.edges as u32)];
-        let pipeline = gpu.compile(&PipelineKey { shader: SHADER, entry, constants }, &layout);
+        let pipeline = gpu.compile(&PipelineKey { constants, ..PipelineKey::new(SHADER, entry) }, &layout);
         let plane = || Plane::new(gpu, entry, plain.size, plain.size.width);
         let planes = [plane()?, plane()?];
         let params = gpu.buffer_of(entry, &plain.params.bytes(), BufferUsages::UNIFORM);

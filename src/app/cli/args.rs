@@ -96,7 +96,7 @@ pub enum BackendChoice {
 
 #[derive(Args)]
 pub struct Work {
-    /// A recipe, a Life pattern, a heightmap or a level; - for a recipe on standard input; or an example: valley,
+    /// A recipe, a pattern, a heightmap or a level; - for a recipe on standard input; or an example: valley,
     /// volcano, fjord, delta, mesa, village, alpine, archipelago, canyon, peaks, downs, islands, mixed, life, dungeon,
     /// cave, scrap-job or busy-field
     #[arg(value_name = "FILE")]
@@ -131,7 +131,7 @@ pub struct Work {
     /// The heights of codes 0 and 65535 in 16-bit files [default: the lowest and highest]
     #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true, help_heading = "Outputs")]
     pub range: Option<[f64; 2]>,
-    /// Writes only the rectangle that holds the live cells
+    /// Writes just the rectangle that holds the live cells, even those beyond the grid; a flat view of the plane frames them
     #[arg(long, help_heading = "Outputs")]
     pub crop: bool,
     /// Cuts heightmaps, maps, meshes and engines' files into tiles, named NAME_x0_y0
@@ -213,7 +213,8 @@ impl Look {
     pub fn view(&self) -> View {
         let Self { flat, edges, partition, exaggeration, yaw, pitch, zoom, offset, stand, sun, .. } = *self;
         let pitch = pitch.unwrap_or(if stand.is_some() { 0.0 } else { Camera::default().pitch });
-        View { camera: Camera { yaw, pitch, zoom, offset, stand }, flat, edges, partition, exaggeration, sun }
+        let camera = Camera { yaw, pitch, zoom, offset, stand };
+        View { camera, flat, edges, partition, exaggeration, sun, ..View::default() }
     }
 }
 

@@ -35,13 +35,14 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
             || (subject == Subject::Content(Layer::Level.into()) && format == "png")
     };
     let usual = Options::default();
-    let View { camera, flat, edges, partition, exaggeration, sun } = work.look.view();
+    let View { camera, flat, edges, partition, exaggeration, sun, .. } = work.look.view();
     let Camera { yaw, pitch, zoom, offset, stand } = Camera::default();
     let groups: [Group; 10] = [
         (outputs.iter().any(codes), "heights in 16 bits", &[("range", given.range.is_some())]),
         (
-            of(Layer::Cells, &["rle", "cells", "png"]),
-            "cells as .rle, .cells or .png",
+            of(Layer::Cells, &["rle", "cells", "png"])
+                || (flat && any(&|subject, _| subject == Subject::View)),
+            "cells as .rle, .cells or .png, and a --flat view",
             &[("crop", given.crop)],
         ),
         (of(Layer::Cells, &["gif"]), "a GIF of cells", &[("frames", given.frames != usual.frames)]),

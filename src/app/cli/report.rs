@@ -10,6 +10,7 @@ use crate::art::land::Land;
 use crate::base::{Fixed, Result, digest};
 use crate::compute::measure::Extremes;
 use crate::compute::{Gpu, cpu};
+use crate::model::automata::Automaton;
 use crate::ops::{HEIGHT, Layer};
 use crate::world::{Held, World};
 
@@ -72,8 +73,17 @@ impl Report {
         if world.plan.has(Layer::Cells) {
             let population = world.population()?;
             let generation = world.generation();
-            let facts = json!({ "population": population, "generation": generation });
-            let summary = format!("{population} alive at generation {generation}");
+            let Automaton { rule, topology } = &world.state.history.latest;
+            let mut facts =
+                json!({ "population": population, "generation": generation, "rule": rule.to_string() });
+            let mut summary = format!("{population} alive at generation {generation}");
+            if topology.is_unbounded() {
+                let cells = block_on(world.state.read_tiles())?;
+                let live = cells.bounds().or_zero();
+                let [[x, y], [w, h]] = [live.low, live.extent()].map(|pair| pair.to_array());
+                facts["plane"] = json!({ "x": x, "y": y, "w": w, "h": h, "digest": cells.digest() });
+                summary += &format!(", within {w}x{h}");
+            }
             add("cells", world.cells()?.digest(), summary, facts);
         }
         if let Some(map) = world.dungeon() {

@@ -11,7 +11,7 @@ use crate::world::World;
 
 pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     let (recipe, is_recipe) = work.recipe()?;
-    let recipe = if is_recipe || work.recipe.is_none() { recipe } else { viewer::with_best_import(recipe)? };
+    let recipe = if is_recipe || work.recipe.is_none() { recipe } else { viewer::with_best_options(recipe)? };
     // Which layers exist is known only on quitting, as keys add steps.
     let outputs = Outputs::new(work, &recipe, None, monitor)?;
     let mut view = work.look.view();

@@ -10,10 +10,11 @@ use crate::base::files::extension;
 use crate::base::{Error, Files, Monitor, Result, Transaction, refuse, unknown};
 use crate::compute::{Backend, Field, Gpu};
 use crate::formats::{self, CONTENTS, Content, Options};
+use crate::model::automata::Automaton;
 use crate::ops::Layer;
 use crate::params::names::read_name;
 use crate::recipe::Recipe;
-use crate::render::{Guides, Overlay, Renderer, Textures, View};
+use crate::render::{Framing, Guides, Overlay, Renderer, Textures, View};
 use crate::world::{Plan, World};
 
 pub const SEED: &str = "{seed}";
@@ -219,6 +220,11 @@ impl Exporter {
                 let overlay = self.overlay.clone();
                 let overlay = overlay.as_ref().map(|overlay| overlay.with(overlay.field()));
                 let guides = Guides { overlay, subject: overlay.map(|_| Layer::Height), ..Guides::default() };
+                let Automaton { rule, topology } = &world.state.history.latest;
+                let is_framed = self.options.crop && view.flat && topology.is_unbounded();
+                let framing = Framing::new(view, world.size(), size, rule.is_hexagonal);
+                let board = world.state.board.as_ref().filter(|_| is_framed);
+                let view = &board.map_or(*view, |board| framing.framed(view, board.bounds()));
                 let picture =
                     self.renderer(world.backend()).await?.picture_async(world, view, size, &guides).await?;
                 formats::save_rgb(path, size, &picture.pixels, &self.options)?;

@@ -10,5 +10,5 @@ mod ui;
 mod widgets;
 mod window;
 
-pub use state::{Start, is_best_flat, with_best_import};
+pub use state::{Start, is_best_flat, with_best_options};
 pub use window::{Closed, run};

@@ -1,11 +1,14 @@
 //! Controls and colours that the tools and the panel share.
 
+mod rules;
+
 use egui::{Button, Color32, ComboBox, DragValue, Slider, Ui};
 
 use super::state::State;
 use crate::base::{Choice, Result};
-use crate::model::automata::Rule;
 use crate::params::names::read_name;
+
+pub use rules::rule;
 
 pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
 pub const ALARM: Color32 = Color32::from_rgb(255, 96, 96);
@@ -63,13 +66,6 @@ pub fn choice(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usi
     let row = |ui: &mut Ui, index: usize| ui.selectable_label(current == Some(index), names[index]);
     let rows = |ui: &mut Ui| (0..names.len()).filter(|index| row(ui, *index).clicked()).last();
     list.show_ui(ui, rows).inner.flatten()
-}
-
-pub fn rule(ui: &mut Ui, current: Rule) -> Option<Result<Rule>> {
-    let typed = text(ui, &current.to_string(), 76.0);
-    let names = Rule::NAMED.map(|(name, _)| name);
-    let named = choice(ui, &names, names.iter().position(|name| name.parse().ok() == Some(current)));
-    typed.as_deref().or(named.map(|index| names[index])).map(str::parse)
 }
 
 pub fn pick<T: Choice>(ui: &mut Ui, current: T) -> Option<T> {

@@ -53,29 +53,54 @@ pub struct Job {
 
 impl Job {
     pub fn new<K: Kernel>(kernel: &K, inputs: &[&Field], result: &Plane, status: &Field) -> Self {
-        let gpu = Gpu::clone(&result.gpu);
         let inputs =
             Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
         let widest = inputs.iter().fold(result.pitch, |widest, input| widest.max(input.pitch));
-        let buffer =
-            |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(K::SHADER.name, bytes, usage));
         let Footprint { halo, cost } = kernel.footprint();
         Self {
-            key: PipelineKey { shader: K::SHADER, entry: K::ENTRY, constants: Vec::new() },
-            shape: gpu.tuning.shape::<K>(),
-            size: result.size,
+            shape: result.gpu.tuning.shape::<K>(),
             columns: K::STRIPS.columns(result),
             halo,
             row_work: u64::from(widest) * u64::from(cost),
-            result: result.clone(),
-            params: buffer(&kernel.bytes(), BufferUsages::UNIFORM),
-            list: buffer(bytemuck::cast_slice(kernel.list()), BufferUsages::STORAGE),
-            scratch: None,
-            held_rows: None,
             status: status.plane().map(|status| status.buffer.clone()),
             inputs,
+            ..Self::of_list(PipelineKey::new(K::SHADER, K::ENTRY), kernel, kernel.list(), result)
+        }
+    }
+
+    /// For work on the entries of a list, whose planes each fit one binding. [`Job::entries`] then runs it.
+    pub fn of_list(key: PipelineKey, params: &impl Uniform, list: &[u32], result: &Plane) -> Self {
+        let gpu = Gpu::clone(&result.gpu);
+        let buffer =
+            |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(key.shader.name, bytes, usage));
+        Self {
+            shape: gpu.tuning.list_shape(),
+            size: result.size,
+            columns: 1,
+            halo: 0,
+            row_work: 1,
+            result: result.clone(),
+            params: buffer(&params.bytes(), BufferUsages::UNIFORM),
+            list: buffer(bytemuck::cast_slice(list), BufferUsages::STORAGE),
+            scratch: None,
+            held_rows: None,
+            status: None,
+            inputs: Vec::new(),
+            key,
             gpu,
         }
+    }
+
+    /// Gives each of these entries so many invocations, which take so much work between them. The shader sees an
+    /// entry as a row.
+    pub fn entries(
+        self,
+        entries: Range<u32>,
+        columns: u32,
+        work: u64,
+    ) -> Result<impl Iterator<Item = Command>> {
+        Self { size: Size { width: columns, height: entries.end }, columns, row_work: work, ..self }
+            .bands_of(entries)
     }
 
     pub fn entry(mut self, name: &'static str) -> Self {

@@ -1,6 +1,7 @@
 //! Compiled kernels.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -17,6 +18,8 @@ const BINDINGS: [BindingType; 10] = [UNIFORM, UNIFORM, WRITE, WRITE, WRITE, READ
 /// Buffers of zeros for the bindings that a kernel does not use. Those that are only read can share one.
 const BLANKS: [usize; 10] = [0, 0, 1, 2, 3, 0, 0, 0, 0, 0];
 
+const GENERATED: &str = "// The host writes its own in place of all below.";
+
 /// All that tells one pipeline from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PipelineKey {
@@ -24,6 +27,14 @@ pub struct PipelineKey {
     pub entry: &'static str,
     /// By their WGSL names.
     pub constants: Vec<(&'static str, u32)>,
+    /// Code that takes the place of all that follows [`GENERATED`] in the shader.
+    pub generated: Option<Arc<str>>,
+}
+
+impl PipelineKey {
+    pub fn new(shader: Shader, entry: &'static str) -> Self {
+        Self { shader, entry, constants: Vec::new(), generated: None }
+    }
 }
 
 pub(super) struct Pipelines {
@@ -79,10 +90,13 @@ impl Gpu {
         *self.pipelines.compile_time.lock()
     }
 
-    pub(crate) fn module(&self, shader: Shader) -> wgpu::ShaderModule {
+    pub(crate) fn module(&self, shader: Shader, generated: Option<&str>) -> wgpu::ShaderModule {
         #[cfg(test)]
         SHADERS.with_borrow_mut(|shaders| _ = shaders.entry(shader).or_default());
-        let source = wgpu::ShaderSource::Wgsl(shader.source.into());
+        let parts = shader.source.split_once(GENERATED).zip(generated);
+        let source =
+            parts.map_or(shader.source.into(), |((fixed, _), generated)| [fixed, generated].concat().into());
+        let source = wgpu::ShaderSource::Wgsl(source);
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
     }
 
@@ -94,7 +108,7 @@ impl Gpu {
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&label),
             layout: Some(&self.pipeline_layout(&label, &[Some(bindings)])),
-            module: &self.module(key.shader),
+            module: &self.module(key.shader, key.generated.as_deref()),
             entry_point: Some(key.entry),
             compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
             cache: None,

@@ -45,6 +45,13 @@ impl Plane {
         Ok(Self { gpu: gpu.clone().into(), buffer: gpu.storage(label, bytes)?, size, pitch })
     }
 
+    /// One row, for a table that many kernels read.
+    pub fn holding(gpu: &Gpu, label: &str, words: &[u32]) -> Self {
+        let buffer = gpu.buffer_of(label, bytemuck::cast_slice(words), wgpu::BufferUsages::STORAGE);
+        let pitch = words.len() as u32;
+        Self { gpu: gpu.clone().into(), buffer, size: Size { width: pitch, height: 1 }, pitch }
+    }
+
     /// Bytes in that many rows.
     pub fn bytes(&self, rows: u32) -> u64 {
         4 * u64::from(self.pitch) * u64::from(rows)

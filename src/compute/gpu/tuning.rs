@@ -63,6 +63,11 @@ impl Tuning {
         self.trial.filter(|(shader, _)| *shader == K::SHADER).map_or(own, |(_, shape)| shape)
     }
 
+    /// For an invocation an entry of a list, which may be short.
+    pub fn list_shape(&self) -> Shape {
+        Shape { workgroup: if self.device == DeviceType::Cpu { 16 } else { 64 }, strip_rows: 1, fused: 1 }
+    }
+
     /// Words read or written, times the steps fused, that take some tens of milliseconds.
     pub fn submission_work(&self) -> u64 {
         match self.device {

@@ -1,7 +1,7 @@
 //! The automaton that clumps cells.
 
 use super::life::{MOST_GENERATIONS, evolve};
-use crate::model::automata::{Automaton, Edges, Rule};
+use crate::model::automata::{Automaton, Edges, LifeLike, Topology};
 use crate::ops::prelude::*;
 
 params! {
@@ -37,6 +37,17 @@ impl Op for Islands {
         Effects::on_cells(Change::Update, self.heights)
     }
 
+    fn check(&self) -> Result<()> {
+        if self.settle.value && self.edges.value == Edges::None {
+            refuse!("settle needs a grid with edges, and edges is none");
+        }
+        Ok(())
+    }
+
+    fn share(&self, _: &Source, shared: &mut Shared) {
+        shared.ends &= Topology::from(self.edges.value).ends;
+    }
+
     fn generations(&self) -> Option<Generations> {
         Some(self.length())
     }
@@ -46,8 +57,8 @@ impl Op for Islands {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let rule = Rule::islands(self.death_limit, self.birth_limit);
+        let rule = LifeLike::islands(self.death_limit, self.birth_limit).into();
         let means_edges = self.edges.is_stated || self.settle.value;
-        evolve(cx, Automaton { rule, edges: self.edges.value }, self.length(), means_edges).await
+        evolve(cx, Automaton { rule, topology: self.edges.value.into() }, self.length(), means_edges).await
     }
 }

@@ -1,10 +1,14 @@
-//! Cells from a Life pattern.
+//! Cells from a pattern.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::{BVec2, I64Vec2};
+
+use super::life::{found_folder, is_worth_tiles, on_grid};
 use crate::base::runs;
-use crate::model::automata::{Automaton, Edges, Pattern};
+use crate::model::automata::tile_map::SIDE;
+use crate::model::automata::{Area, Automaton, Board, Edges, Pattern, Rule, TileMap, Topology};
 use crate::ops::height::reset::Zero;
 use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
@@ -14,7 +18,7 @@ choice! {
 }
 
 params! {
-    /// Puts a Life pattern on the cells. With no size given, it sets the grid's.
+    /// Puts a pattern on the cells. With no size given, it sets the grid's.
     pub struct PutPattern {
         /// RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not
         file: Option<PathBuf>;
@@ -23,9 +27,13 @@ params! {
         /// what becomes of the cells that are there
         mode: Mode = Mode::Replace;
         /// the column of its top-left cell; centred if left out
-        x: Option<i32>, in -65_535..=65_535;
+        x: Option<i32>, in -2_000_000_000..=2_000_000_000;
         /// the row of its top-left cell; centred if left out
-        y: Option<i32>, in -65_535..=65_535;
+        y: Option<i32>, in -2_000_000_000..=2_000_000_000;
+        /// what lies beyond the grid, in place of what the pattern says; none is an unbounded plane
+        edges: Option<Edges>;
+        /// a folder of .rule files, for a rule that is not beside the pattern
+        rules: Option<PathBuf>;
         /// mirror sets heights to 1 on live cells and 0 elsewhere
         heights: Follow = Follow::Mirror;
     }
@@ -39,6 +47,79 @@ impl PutPattern {
         let parse =
             || Pattern::parse(self.rle.as_deref().unwrap_or_default()).map_err(|error| error.at("rle"));
         self.file.as_ref().map_or_else(|| source.load(parse), |file| source.open(file, Pattern::open))
+    }
+
+    /// The one that it or its pattern states, or needs.
+    fn topology(&self, pattern: &Pattern) -> Option<Topology> {
+        let own = pattern.header.grid.map(|grid| grid.topology);
+        self.edges.map(Into::into).or(own).or(pattern.needs_plane().then(|| Edges::None.into()))
+    }
+
+    fn name(&self, source: &Source) -> PathBuf {
+        self.file.as_ref().map_or("rle".into(), |file| source.folder.join(file))
+    }
+
+    fn rule<'a>(&self, step: &Setup, pattern: &'a Pattern) -> Result<Option<&'a Rule>> {
+        let rule = pattern.rule(&step.source.files, &step.rule_folders(self));
+        rule.map_err(|error| error.at(self.name(step.source).display()))
+    }
+
+    fn place(&self, pattern: &Pattern, size: Size, ends: BVec2) -> Result<I64Vec2> {
+        pattern.place([self.x, self.y], size, self.topology(pattern).map_or(ends, |own| own.ends & ends))
+    }
+
+    /// What the cells will have been through, with it on them.
+    fn history_after(&self, mut history: History, pattern: &Pattern, rule: Option<&Rule>) -> History {
+        let topology = self.topology(pattern);
+        if self.mode == Mode::Replace {
+            history = History {
+                generation: pattern.header.generation,
+                defaults: Automaton { topology: Edges::Dead.into(), ..Automaton::default() },
+                safe_generations: topology.is_none().then_some(0),
+                ..History::default()
+            };
+        }
+        let History { latest, defaults, safe_generations, .. } = &mut history;
+        if self.mode == Mode::Replace || (self.mode == Mode::Add && rule.is_some()) {
+            defaults.rule = rule.unwrap_or(&defaults.rule).clone();
+            defaults.topology = topology.unwrap_or(defaults.topology);
+            *latest = defaults.clone();
+        } else if let Some(topology) =
+            topology.filter(|topology| self.edges.is_some() || *topology == Edges::None.into())
+        {
+            defaults.topology = topology;
+            latest.topology = topology;
+        }
+        *safe_generations = safe_generations.map(|_| 0);
+        history
+    }
+
+    async fn put_on_grid(&self, cx: &mut Context<'_>, pattern: &Pattern, start: I64Vec2) -> Result<()> {
+        if self.mode == Mode::Replace {
+            cx.state.board = None;
+            if cx.state.fields.contains_key(CELLS) {
+                cx.update(CELLS, &Zero).await?;
+            }
+        }
+        cx.state.store_cells(cx.executor).await?;
+        let pitch = cx.state.size.words_per_row();
+        let binding = cx.executor.backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size / 4);
+        let words = binding.unwrap_or(u64::MAX).min(WORDS_PER_TRANSFER);
+        for (done, count) in runs(pattern.extent.y as u32, (words as u32 / pitch as u32).max(1)) {
+            let rows = pattern.live.rows_at(done..done + count, start.x as u32, pitch);
+            cx.update(CELLS, &Overlay { top: start.y as u32 + done, erase: self.mode == Mode::Erase, rows })
+                .await?;
+        }
+        Ok(())
+    }
+
+    async fn put_in_tiles(&self, cx: &mut Context<'_>, pattern: &Pattern, start: I64Vec2) -> Result<()> {
+        let cells = if self.mode == Mode::Replace { TileMap::new(2) } else { cx.state.read_tiles().await? };
+        let states = cells.states.max(pattern.live.states).max(cx.state.history.latest.rule.states);
+        let mut cells = cells.with_states(states).0;
+        cells.put(&pattern.live, start, self.mode == Mode::Erase);
+        cx.state.set_board(Board::new(cx.executor, &cells).await?);
+        Ok(())
     }
 }
 
@@ -54,12 +135,27 @@ impl Op for PutPattern {
         Ok(())
     }
 
+    fn share(&self, source: &Source, shared: &mut Shared) {
+        let topology = self.load(source).ok().and_then(|pattern| self.topology(&pattern));
+        shared.ends &= topology.map_or(shared.ends, |topology| topology.ends);
+        shared.folders[0].extend(self.file.iter().map(|file| source.folder.join(file).with_file_name("")));
+        shared.folders[1].extend(self.rules.iter().map(|folder| source.folder.join(folder)));
+    }
+
+    fn found(&self, source: &Source) -> Changes {
+        let pattern = source.loaded::<Pattern>();
+        let rule = pattern.as_deref().and_then(Pattern::found_rule);
+        self.changes(|own| own.rules = found_folder(&self.rules, rule, source))
+    }
+
     fn prepare(&self, step: &Setup, size: Size) -> Result<()> {
-        self.load(step.source)?.place([self.x, self.y], size).map(drop)
+        let pattern = self.load(step.source)?;
+        self.rule(step, &pattern)?;
+        self.place(&pattern, size, step.shared.ends).map(drop)
     }
 
     fn size(&self, source: &Source) -> Option<Result<Size>> {
-        Some(self.load(source).map(|pattern| pattern.grid()))
+        Some(self.load(source).map(|pattern| pattern.grid(self.edges == Some(Edges::None))))
     }
 
     fn keeps_loaded(&self, changed: &Param) -> bool {
@@ -73,36 +169,37 @@ impl Op for PutPattern {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let pattern = self.load(cx.step.source)?;
-        let [left, top] = pattern.place([self.x, self.y], cx.state.size)?;
-        let name = self.file.as_ref().map_or("rle".into(), |file| cx.step.source.folder.join(file));
+        let name = self.name(cx.step.source);
+        let size = cx.state.size;
+        let history = self.history_after(cx.state.history.clone(), &pattern, self.rule(&cx.step, &pattern)?);
+        let Automaton { rule, topology } = &history.latest;
+        if pattern.live.states > rule.states && self.mode != Mode::Erase && !cx.step.shared.names_rule {
+            let problem = format!("it has a cell in state {}, which {rule} lacks", pattern.live.states - 1);
+            refuse!("{}: {problem}: name a rule with more than two states", name.display());
+        }
+        let ends = cx.step.shared.ends & topology.ends;
+        let start = self.place(&pattern, size, ends)?;
+        let tiles = pattern.live.stored_words() / SIDE;
+        let suits_grid = match self.mode {
+            Mode::Replace => {
+                ends.all()
+                    && on_grid(&history.latest).is_some()
+                    && !is_worth_tiles(tiles, tiles, size, &cx.executor.backend)
+            }
+            _ => cx.state.board.is_none(),
+        };
+        cx.state.history = history;
         cx.state
             .warnings
             .extend(pattern.warning.iter().map(|warning| format!("{}: {warning}", name.display())));
-        if self.mode == Mode::Replace {
-            cx.update(CELLS, &Zero).await?;
-            cx.state.history = History {
-                generation: pattern.header.generation,
-                defaults: Automaton { edges: Edges::Dead, ..Automaton::default() },
-                safe_generations: pattern.edges().is_none().then_some(0),
-                ..History::default()
-            };
+        if suits_grid
+            && pattern.live.states == 2
+            && Area::from(size).contains(Area::new(start, pattern.extent))
+        {
+            self.put_on_grid(cx, &pattern, start).await
+        } else {
+            self.put_in_tiles(cx, &pattern, start).await
         }
-        let History { latest, defaults, safe_generations, .. } = &mut cx.state.history;
-        if self.mode == Mode::Replace || (self.mode == Mode::Add && pattern.header.rule.is_some()) {
-            defaults.rule = pattern.header.rule.unwrap_or(defaults.rule);
-            defaults.edges = pattern.edges().unwrap_or(defaults.edges);
-            *latest = *defaults;
-        }
-        *safe_generations = safe_generations.map(|_| 0);
-
-        let pitch = cx.state.size.words_per_row();
-        let binding = cx.executor.backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size / 4);
-        let words = binding.unwrap_or(u64::MAX).min(WORDS_PER_TRANSFER);
-        for (done, count) in runs(pattern.extent().y as u32, (words as u32 / pitch as u32).max(1)) {
-            let rows = pattern.rows_at(done..done + count, left, pitch);
-            cx.update(CELLS, &Overlay { top: top + done, erase: self.mode == Mode::Erase, rows }).await?;
-        }
-        Ok(())
     }
 }
 

@@ -20,6 +20,7 @@ impl Op for Reset {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if cx.field == HEIGHT {
             cx.state.history = History::default();
+            cx.state.board = None;
             cx.state.lines.clear();
             cx.state.stands.clear();
             cx.state.paint = Default::default();

@@ -3,7 +3,7 @@
 use bytemuck::TransparentWrapper;
 
 use crate::base::Cells;
-use crate::model::automata::{Automaton, Edges, Rule};
+use crate::model::automata::{Edges, LifeLike};
 use crate::model::dungeon::MAX_SIDE;
 use crate::model::dungeon::cave::{Pockets, from_rock};
 use crate::ops::cells::{cells::RandomCells, life::Advance};
@@ -49,8 +49,8 @@ impl Op for Cave {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let size = Size { width: self.width, height: self.height };
         let mut rock = cx.executor.make(&RandomCells::new(cx.step.key, self.density), &[], size).await?;
-        let rule = Rule::islands(self.death_limit, self.birth_limit);
-        let advance = |generations| Advance(Automaton { rule, edges: Edges::Alive }, generations);
+        let rule = LifeLike::islands(self.death_limit, self.birth_limit);
+        let advance = |generations| Advance(rule, Edges::Alive, generations);
         cx.executor.iterate(&mut rock, self.steps, advance).await?;
         let rock = rock.read().await?;
         let map = from_rock(Cells::wrap_ref(&*rock), self.pockets, self.min_pocket as usize, self.hall_width);

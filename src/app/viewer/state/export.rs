@@ -63,6 +63,8 @@ impl State {
         let mut recipe = if is_view { &self.runner.shown } else { self.recipe() }.clone();
         let target = Target { field: field.clone(), ..Target::new(&[subject], path)? };
         let mut options = Options { field, ..self.storing.options.clone() };
+        options.crop =
+            !is_view && (options.crop || self.world().state.history.latest.topology.is_unbounded());
         options.resolution = is_view.then_some(self.shown.pixels.map(|side| side.clamp(1, 8192)));
         if let (Subject::Content(content), Some(Layer::Height)) = (subject, subject.layer()) {
             choices

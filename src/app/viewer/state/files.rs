@@ -9,7 +9,7 @@ use super::document::Work;
 use super::export::Choices;
 use super::recovery::{self, Recovery};
 use super::runner::Task;
-use super::{Event, State, is_best_flat, with_best_import};
+use super::{Event, State, is_best_flat, with_best_options};
 use crate::base::Result;
 use crate::formats::Options;
 use crate::recipe::Recipe;
@@ -61,7 +61,7 @@ impl State {
 
     pub fn open(&mut self, path: &Path) -> Result<()> {
         let (recipe, is_recipe) = Recipe::for_file(&self.storing.options.files, path)?;
-        let recipe = if is_recipe { recipe } else { with_best_import(recipe)? };
+        let recipe = if is_recipe { recipe } else { with_best_options(recipe)? };
         self.load(Work { recipe, path: is_recipe.then(|| path.into()), unsaved: false })
     }
 

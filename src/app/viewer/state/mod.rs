@@ -17,12 +17,14 @@ use web_time::Instant;
 use crate::base::{Error, Fixed, Result};
 use crate::compute::Backend;
 use crate::formats::Options;
+use crate::model::automata::Edges;
 use crate::model::playback::Playback;
+use crate::ops::cells::pattern::PutPattern;
 use crate::ops::height::import::Import;
 use crate::ops::{CELLS, Layer, Op};
 use crate::params::Params;
 use crate::recipe::{Recipe, Step};
-use crate::render::{Camera, Textures, View};
+use crate::render::{Camera, Framing, Textures, View};
 use crate::world::{Plan, World};
 use copies::Copies;
 use document::{Document, Gesture};
@@ -51,14 +53,27 @@ pub fn is_best_flat(recipe: &Recipe) -> bool {
     recipe.enabled_steps().next_back().is_some_and(|last| last.effects().best_flat)
 }
 
-/// A recipe that loads one file, with the options that new work should have if that is a heightmap.
-pub fn with_best_import(mut recipe: Recipe) -> Result<Recipe> {
-    if let Some(first) = recipe.steps.first_mut()
-        && let Some(import) = first.get::<Import>()
+/// A recipe that loads one file, with the options that new work should have.
+pub fn with_best_options(mut recipe: Recipe) -> Result<Recipe> {
+    let Some(first) = recipe.steps.first() else { return Ok(recipe) };
+    let changes = if let Some(import) = first.get::<Import>() {
+        Import { file: import.file.clone(), ..Import::example() }.changes_from(import)
+    } else if let Some(op) = first.get::<PutPattern>()
+        && let Ok(pattern) = op.load(&first.source)
     {
-        *first =
-            first.with(Import { file: import.file.clone(), ..Import::example() }.changes_from(import))?;
-    }
+        // Golly keeps its Rules beside its Patterns.
+        let place = op.file.as_ref().and_then(|file| first.source.files.0.resolve(file));
+        let beside =
+            place.iter().flat_map(|place| place.ancestors().skip(1)).map(|folder| folder.join("Rules"));
+        let is_named = pattern.header.rule.as_ref().is_some_and(|name| name.known().is_none());
+        let rules = beside.filter(|_| is_named).find(|folder| folder.is_dir());
+        let edges = pattern.header.grid.is_none().then_some(Edges::None);
+        PutPattern { edges: op.edges.or(edges), rules: op.rules.clone().or(rules), ..op.clone() }
+            .changes_from(op)
+    } else {
+        return Ok(recipe);
+    };
+    recipe.steps[0] = first.with(changes)?;
     Ok(recipe)
 }
 
@@ -170,6 +185,24 @@ impl State {
         self.view.flat || self.shows_level()
     }
 
+    /// Whether cells are seen from above, or the ground that they would be drawn on.
+    pub fn shows_cells(&self) -> bool {
+        self.view.flat && matches!(self.subject(), None | Some(Layer::Cells | Layer::Height))
+    }
+
+    pub fn shows_plane(&self) -> bool {
+        let is_unbounded = self.world().state.history.latest.topology.is_unbounded();
+        is_unbounded && self.view.flat && self.subject() == Some(Layer::Cells)
+    }
+
+    /// Where the cells lie in a picture of this size.
+    pub fn framing(&self, pixels: [u32; 2]) -> Framing {
+        let is_hexagonal =
+            self.subject() == Some(Layer::Cells) && self.world().state.history.latest.rule.is_hexagonal;
+        let view = View { centre: if self.shows_plane() { self.view.centre } else { [0.0; 2] }, ..self.view };
+        Framing::new(&view, self.world().size(), pixels, is_hexagonal)
+    }
+
     pub fn say(&mut self, message: impl ToString) {
         self.message = Some((message.to_string(), Instant::now()));
     }
@@ -224,7 +257,7 @@ impl State {
     }
 
     pub fn set_flat(&mut self, flat: bool) {
-        self.view = View { flat, camera: Camera::default(), ..self.view };
+        self.view = View { flat, camera: Camera::default(), centre: [0.0; 2], ..self.view };
     }
 
     /// The work under way: a run, and then an export.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use crate::base::Monitor;
+use crate::model::automata::Board;
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
 
@@ -57,7 +58,13 @@ impl Snapshots {
     fn bytes(&self) -> usize {
         let worlds = || self.0.iter().map(|(_, world)| world);
         let fields = worlds().flat_map(|world| {
-            world.state.fields.values().chain(&world.state.paint.opacities).chain(&world.weights)
+            world
+                .state
+                .fields
+                .values()
+                .chain(&world.state.paint.opacities)
+                .chain(&world.weights)
+                .chain(world.state.board.iter().flat_map(Board::pools))
         });
         let fields =
             fields.map(|field| (field.version(), field.size.area() * field.format.bits() as usize / 8));

@@ -12,7 +12,7 @@ use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
 use super::state::{Start, State, document::Document, recovery::Recovery};
-use super::tools::draw::put_pattern;
+use super::tools::cells::put_pattern;
 use super::tools::level::{LevelEditor, edit, editable};
 use super::ui::{Viewer, menus::PATTERNS};
 use crate::model::level::edit::{Kind, Thing};
@@ -188,9 +188,6 @@ fn life_plays_steps_and_steps_back_as_one_recorded_run() {
 fn drawing_erasing_and_pasting_are_recorded() {
     let mut rig = Rig::new(&[]);
     rig.press("d");
-    let [right, up, down] = [[1.0 / 24.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, -1.0 / 24.0, 0.0, 0.0]];
-    let columns = [right, up, down, [-1.0, 1.0, 0.0, 1.0]];
-    rig.state().shown.clip_from_world = glam::Mat4::from_cols_array_2d(&columns);
     let mut populations = Vec::new();
     for (button, end) in [(egui::PointerButton::Primary, 900.0), (egui::PointerButton::Secondary, 700.0)] {
         for (pos, pressed) in [(Pos2::new(600.0, 300.0), true), (Pos2::new(end, 300.0), false)] {

@@ -9,11 +9,11 @@ use crate::base::Result;
 use crate::render::Camera;
 
 /// Pictures' heights and degrees, a second.
-const TRAVEL_SPEED: f32 = 0.7;
+pub const TRAVEL_SPEED: f32 = 0.7;
 const TURN_SPEED: f32 = 50.0;
 const DEGREES_PER_POINT: f32 = 0.3;
 /// Points of scrolling that zoom by a factor of e.
-const SCROLL_PER_ZOOM: f32 = 220.0;
+pub const SCROLL_PER_ZOOM: f32 = 220.0;
 
 /// The eye's height above the ground, as a share of the longer side.
 const EYE_HEIGHT: f64 = 0.003;
@@ -56,7 +56,9 @@ impl Tool for CameraControl {
         let ahead = TRAVEL_SPEED * axis("ArrowUp", "ArrowDown");
         let rise = TRAVEL_SPEED * axis("a", "z");
         let right = axis("ArrowRight", "ArrowLeft");
-        if state.is_flat() {
+        if state.shows_plane() {
+            return Ok(());
+        } else if state.is_flat() {
             state.view.camera.slide([TRAVEL_SPEED * right, -ahead]);
             state.view.camera.magnify((-2.0 * rise).exp());
         } else {
@@ -75,6 +77,9 @@ impl Tool for CameraControl {
                 Camera { yaw: state.view.camera.yaw, pitch: 0.0, stand: Some(stand.into()), ..Camera::HOME };
         }
         self.is_landing = false;
+        if state.shows_plane() {
+            return Ok(());
+        }
         let scene = &area.response;
         let flat = state.is_flat();
         // A tool that has the left button leaves orbiting to the right.

@@ -1,60 +1,57 @@
-//! Drawing on the cells and pasting patterns. Each paste, and each run of strokes, becomes a `pattern` step.
+//! Drawing on the cells. Each run of strokes becomes a `pattern` step.
 
 use std::collections::BTreeSet;
 
-use egui::{Button, PointerButton, Rect, Ui};
-use glam::{I64Vec2, IVec2, Vec2};
+use egui::{Button, Color32, PointerButton, Stroke, Ui};
+use glam::{DVec2, I64Vec2};
 
+use super::cells::{outline, step_for, surface};
 use super::{Event, SceneArea, State, Tool};
 use crate::app::viewer::widgets::{ACCENT, ALARM, key_button};
-use crate::base::{Result, Size};
+use crate::base::Result;
+use crate::model::automata::{Area, TileMap};
 use crate::ops::cells::pattern::{Mode, PutPattern};
-use crate::ops::{CELLS, Follow, Layer};
-use crate::params::Params;
-use crate::recipe::Step;
 
 pub const KEY: &str = "d";
+/// A rule with more states has a number to choose them by.
+const MOST_SWATCHES: u32 = 12;
 
 #[derive(Default)]
 pub struct DrawCells {
-    /// The rows and columns of the stroke being drawn.
-    stroke: BTreeSet<[i32; 2]>,
+    /// The state that is drawn, counted from 1.
+    further_states: u32,
+    stroke: BTreeSet<[i64; 2]>,
     erases: bool,
-    pen: Option<Vec2>,
+    pen: Option<DVec2>,
     /// The edit that the last strokes made, whether they erased, and their cells.
-    earlier: Option<(u64, bool, BTreeSet<[i32; 2]>)>,
+    earlier: Option<(u64, bool, TileMap)>,
 }
 
-/// Cells that are added to a terrain leave it alone.
-fn heights_for(state: &State, mode: Mode) -> Follow {
-    if state.has_terrain() && mode != Mode::Replace { Follow::Keep } else { Follow::Mirror }
+fn states(state: &State) -> u32 {
+    state.world().state.history.latest.rule.states
 }
 
-/// Puts a pattern's text on the cells, around a place or else in the middle.
-pub fn put_pattern(state: &mut State, text: &str, mode: Mode, centre: Option<Vec2>) -> Result<()> {
-    let mut op =
-        PutPattern { rle: Some(text.into()), mode, heights: heights_for(state, mode), ..Default::default() };
-    let step = Step::of(op.clone())?;
-    let pattern = op.load(&step.source)?;
-    let size = state.world().size();
-    let unplaced = op.clone();
-    if let Some(centre) = centre {
-        let room = (size.sides().as_i64vec2() - pattern.extent()).max(I64Vec2::ZERO);
-        let corner = (centre.round().as_i64vec2() - pattern.extent() / 2).clamp(I64Vec2::ZERO, room);
-        [op.x, op.y] = (corner - pattern.inset()).to_array().map(|at| Some(at as i32));
-    }
-    pattern.place([op.x, op.y], size)?;
-    state.append(step.with(op.changes_from(&unplaced))?)
+fn colour(state: &State, drawn: u32) -> Color32 {
+    let [red, green, blue] = state.world().state.history.latest.rule.palette()[drawn as usize];
+    Color32::from_rgb(red, green, blue)
+}
+
+fn one(cell: I64Vec2) -> Area {
+    Area::new(cell, I64Vec2::ONE)
 }
 
 impl DrawCells {
+    fn drawn(&self, state: &State) -> u32 {
+        (self.further_states + 1).min(states(state) - 1)
+    }
+
     /// Adds the line from the pen's last place to this one.
-    fn stroke_to(&mut self, place: Vec2, size: Size) {
+    fn stroke_to(&mut self, place: DVec2, area: &SceneArea, surface: Area) {
         let from = self.pen.replace(place).unwrap_or(place);
         let count = (place - from).abs().max_element().ceil().clamp(1.0, 1e5);
-        let cells = (0..=count as u32).map(|step| from.lerp(place, step as f32 / count).round().as_ivec2());
-        let inside = |cell: &IVec2| (cell.x as u32) < size.width && (cell.y as u32) < size.height;
-        self.stroke.extend(cells.filter(inside).map(|cell| [cell.y, cell.x]));
+        let cells =
+            (0..=count as u32).map(|step| area.framing.cell(from.lerp(place, f64::from(step) / count)));
+        self.stroke.extend(cells.filter(|cell| surface.contains(one(*cell))).map(|cell| cell.to_array()));
     }
 
     fn end_stroke(&mut self, state: &mut State) -> Result<()> {
@@ -62,32 +59,20 @@ impl DrawCells {
         if self.stroke.is_empty() {
             return Ok(());
         }
-        let Self { stroke: mut cells, erases, earlier, .. } = std::mem::take(self);
         // Life runs on with no new edit, so the last step is asked too.
         let is_last = state.recipe().steps().last().is_some_and(|step| step.get::<PutPattern>().is_some());
-        let earlier =
-            earlier.filter(|(edit, erased, _)| is_last && *edit == state.edits && *erased == erases);
+        let earlier = self
+            .earlier
+            .take()
+            .filter(|(edit, erased, _)| is_last && *edit == state.edits && *erased == self.erases);
         let joins = earlier.is_some();
-        cells.extend(earlier.into_iter().flat_map(|(.., cells)| cells));
-        let top = cells.first().map_or(0, |[y, _]| *y);
-        let left = cells.iter().map(|[_, x]| *x).min().unwrap_or_default();
-        let mut rle = String::new();
-        let mut at = [top, left];
-        let run = |count: i32, tag: &str| {
-            if count > 1 { format!("{count}{tag}") } else { tag.repeat(count as usize) }
-        };
-        for row in Vec::from_iter(cells.iter().copied()).chunk_by(|a, b| *b == [a[0], a[1] + 1]) {
-            let [y, x] = row[0];
-            rle += &run(y - at[0], "$");
-            rle += &run(x - if y > at[0] { left } else { at[1] }, "b");
-            rle += &run(row.len() as i32, "o");
-            at = [y, x + row.len() as i32];
-        }
-        let mode = if erases { Mode::Erase } else { Mode::Add };
-        let rle = Some((rle + "!").into());
-        let heights = heights_for(state, mode);
-        let step =
-            Step::of(PutPattern { rle, mode, heights, x: Some(left), y: Some(top), ..Default::default() })?;
+        let (mode, drawn, states) =
+            if self.erases { (Mode::Erase, 1, 2) } else { (Mode::Add, self.drawn(state), states(state)) };
+        let mut cells = earlier.map_or_else(|| TileMap::new(states), |(.., cells)| cells);
+        std::mem::take(&mut self.stroke)
+            .into_iter()
+            .for_each(|cell| cells.set_run(cell.into(), 1, drawn as u8));
+        let step = step_for(state, &cells, mode)?;
         if joins {
             state.edit(None, |recipe| {
                 recipe.steps.pop();
@@ -96,34 +81,8 @@ impl DrawCells {
         } else {
             state.append(step)?;
         }
-        self.earlier = Some((state.edits, erases, cells));
+        self.earlier = Some((state.edits, self.erases, cells));
         Ok(())
-    }
-
-    fn draw(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        let scene = &area.response;
-        let is_down = scene.is_pointer_button_down_on();
-        let holds = |button| is_down && scene.ctx.input(|input| input.pointer.button_down(button));
-        let uses = |button| scene.clicked_by(button) || scene.drag_stopped_by(button) || holds(button);
-        let used = uses(PointerButton::Primary) || uses(PointerButton::Secondary);
-        if let Some(pointer) = scene.interact_pointer_pos().filter(|_| used) {
-            self.erases = uses(PointerButton::Secondary);
-            let points = area.press_origin().filter(|_| self.pen.is_none()).into_iter().chain([pointer]);
-            points.for_each(|point| self.stroke_to(area.place(point), state.world().size()));
-        }
-        let square =
-            |cell: Vec2| Rect::from_center_size(area.point(cell), egui::Vec2::splat(area.scale().max(1.5)));
-        let colour = if self.erases { ALARM } else { ACCENT };
-        for [y, x] in &self.stroke {
-            area.painter.rect_filled(square(Vec2::new(*x as f32, *y as f32)), 0, colour);
-        }
-        if let Some(pointer) = scene.hover_pos() {
-            let cursor = square(area.place(pointer).round());
-            area.painter.rect_stroke(cursor, 0, (1.0, ACCENT), egui::StrokeKind::Outside);
-        }
-        area.taken |= used;
-        state.focus.pen.iter_mut().for_each(|pen| pen.is_down = is_down && self.pen.is_some());
-        if is_down { Ok(()) } else { self.end_stroke(state) }
     }
 }
 
@@ -133,29 +92,40 @@ impl Tool for DrawCells {
     }
 
     fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        if key == KEY {
-            state.toggle_pen(KEY, CELLS);
-            if state.has_pen(KEY) && !state.view.flat {
-                state.set_flat(true);
-            }
+        let count = states(state) - 1;
+        match key {
+            KEY => super::toggle_cell_pen(state, KEY),
+            "]" if state.has_pen(KEY) => self.further_states = self.drawn(state) % count,
+            "[" if state.has_pen(KEY) => self.further_states = (self.drawn(state) + 2 * count - 2) % count,
+            _ => return Ok(false),
         }
-        Ok(key == KEY)
+        Ok(true)
     }
 
     fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        let shows_cells =
-            state.view.flat && matches!(state.subject(), None | Some(Layer::Cells | Layer::Height));
-        if shows_cells && state.has_pen(KEY) {
-            self.draw(state, area)?;
+        if !state.shows_cells() || !state.has_pen(KEY) {
+            return Ok(());
         }
-        let Some(text) = area.pasted.take() else { return Ok(()) };
-        let mode = if state.world().plan.has(Layer::Cells) || state.has_terrain() {
-            Mode::Add
-        } else {
-            Mode::Replace
-        };
-        let centre = area.response.hover_pos().filter(|_| shows_cells).map(|pointer| area.place(pointer));
-        put_pattern(state, &text, mode, centre)
+        let scene = &area.response;
+        let is_down = scene.is_pointer_button_down_on();
+        let holds = |button| is_down && scene.ctx.input(|input| input.pointer.button_down(button));
+        let uses = |button| scene.clicked_by(button) || scene.drag_stopped_by(button) || holds(button);
+        let used = uses(PointerButton::Primary) || uses(PointerButton::Secondary);
+        if let Some(pointer) = scene.interact_pointer_pos().filter(|_| used) {
+            self.erases = uses(PointerButton::Secondary);
+            let points = area.press_origin().filter(|_| self.pen.is_none()).into_iter().chain([pointer]);
+            points.for_each(|point| self.stroke_to(area.cell_place(point), area, surface(state)));
+        }
+        let fill = if self.erases { ALARM } else { colour(state, self.drawn(state)) };
+        area.painter
+            .extend(self.stroke.iter().map(|cell| outline(area, one((*cell).into()), fill, Stroke::NONE)));
+        if let Some(pointer) = scene.hover_pos() {
+            let cursor = one(area.framing.cell(area.cell_place(pointer)));
+            area.painter.add(outline(area, cursor, Color32::TRANSPARENT, Stroke::new(1.0, ACCENT)));
+        }
+        area.taken |= used;
+        state.focus.pen.iter_mut().for_each(|pen| pen.is_down = is_down && self.pen.is_some());
+        if is_down { Ok(()) } else { self.end_stroke(state) }
     }
 
     fn notice(&mut self, _: &State, event: Event) {
@@ -170,15 +140,35 @@ impl Tool for DrawCells {
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
         ui.separator();
-        key_button(ui, state, Button::selectable(state.has_pen(KEY), "Draw"), KEY)
-            .on_hover_text("The left button draws, the right erases and the middle pans. Ctrl+V pastes RLE.");
-        if state.has_pen(KEY) {
-            ui.weak(if state.has_terrain() {
-                "This draws cells; B sculpts the ground"
-            } else {
-                "right button erases"
-            });
+        key_button(ui, state, Button::selectable(state.has_pen(KEY), "Draw"), KEY).on_hover_text(
+            "The left button draws, the right erases and the middle pans. [ and ] choose the state.",
+        );
+        if !state.has_pen(KEY) {
+            return Ok(());
         }
+        let mut drawn = self.drawn(state);
+        let shown = match states(state) {
+            2 => 0..0,
+            count @ ..=MOST_SWATCHES => 1..count,
+            count => {
+                ui.add(egui::DragValue::new(&mut drawn).range(1..=count - 1).prefix("state "));
+                drawn..drawn + 1
+            }
+        };
+        for own in shown {
+            let edge = Stroke::new(2.0, if own == drawn { Color32::WHITE } else { Color32::TRANSPARENT });
+            let swatch =
+                ui.add(Button::new("").fill(colour(state, own)).stroke(edge).min_size([18.0, 18.0].into()));
+            swatch
+                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("State {own}")));
+            drawn = if swatch.on_hover_text(format!("State {own}")).clicked() { own } else { drawn };
+        }
+        self.further_states = drawn - 1;
+        ui.weak(if state.has_terrain() {
+            "This draws cells; B sculpts the ground"
+        } else {
+            "right button erases"
+        });
         Ok(())
     }
 }

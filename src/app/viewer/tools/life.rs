@@ -7,14 +7,15 @@ use egui::{Button, Pos2, Ui};
 use super::{Event, State, Tool};
 use crate::app::viewer::state::snapshots::{divisible, same_run};
 use crate::app::viewer::widgets::{self, ACCENT, key_button, transport};
-use crate::base::{Result, refuse};
-use crate::model::automata::{Automaton, Pattern};
+use crate::base::{Choice, Result, refuse};
+use crate::model::automata::{Automaton, Edges, RuleName};
 use crate::ops::cells::islands::Islands;
 use crate::ops::cells::life::{Life, MOST_GENERATIONS};
 use crate::ops::cells::pattern::{Mode, PutPattern};
-use crate::ops::{CELLS, Change, Follow, Layer, Op};
+use crate::ops::{CELLS, Change, Follow, Layer, Op, Setup};
 use crate::params::{Params, Stated, Typed};
 use crate::recipe::Step;
+use crate::world::World;
 
 const TOP_SPEED: u32 = 1024;
 /// Cell updates in a run's first frame, which any machine does without freezing the window.
@@ -32,8 +33,6 @@ pub struct LifePlayer {
     faster: u32,
     /// As many generations as the machine has shown that it can do without freezing the window.
     pace: u32,
-    /// What the user chose for the next run.
-    chosen: Option<Automaton>,
     /// Generations and their populations.
     graph: VecDeque<(u64, u64)>,
 }
@@ -65,20 +64,42 @@ fn nudge(state: &mut State, like: Option<&Step>, by: i32) -> Option<Result<()>> 
     }))
 }
 
-impl LifePlayer {
-    /// The next run, and its rule and edges.
-    fn next_run(&self, state: &State, generations: u32) -> Result<(Step, Automaton)> {
-        let step = continuing::<Life>(state, generations)?;
-        let life = step.get::<Life>().expect("just made");
-        let usual = life.automaton(&state.world().state.history);
-        let chosen = self.chosen.unwrap_or(usual);
-        let changes = life.changes(|life| {
-            life.rule = if chosen.rule == usual.rule { life.rule } else { Stated::new(chosen.rule) };
-            life.edges = if chosen.edges == usual.edges { life.edges } else { Stated::new(chosen.edges) };
-        });
-        Ok((step.with(changes)?, chosen))
+/// Adds a run, in the place of a last one that only set the rule.
+fn add_run(state: &mut State, run: Step) -> Result<()> {
+    let is_empty = |last: &Step| last.get::<Life>().is_some() && divisible(last) == Some(0);
+    if !state.recipe().steps().last().is_some_and(is_empty) {
+        return state.append(run);
     }
+    state.focus.is_chosen = false;
+    state.edit(None, |recipe| {
+        recipe.steps.pop();
+        recipe.push(run)
+    })
+}
 
+/// Records a new rule or edges at once, as a run of no generations, so that the cells take its colours.
+fn choose(state: &mut State, run: &Step, rule: Option<RuleName>, edges: Option<Edges>) -> Result<()> {
+    let life = run.get::<Life>().expect("it is a run");
+    let suffix = rule.as_ref().and_then(|rule| rule.suffix);
+    let earlier = life.rule.value.suffix;
+    let changes = life.changes(|life| {
+        life.rule = rule.map_or(life.rule.clone(), Stated::new);
+        life.rule.value.suffix = suffix.or(earlier).filter(|_| edges.is_none());
+        life.edges = edges.map_or(
+            Stated { is_stated: life.edges.is_stated && suffix.is_none(), ..life.edges },
+            Stated::new,
+        );
+    });
+    let size = suffix.map(|suffix| suffix.size(state.world().size()));
+    add_run(state, run.with(changes)?)?;
+    state.document.now.recipe.size = size.or(state.recipe().size);
+    if !state.view.flat {
+        state.set_flat(true);
+    }
+    Ok(())
+}
+
+impl LifePlayer {
     fn check_alive(&mut self, state: &mut State) -> Result<()> {
         let latest = state.recipe().enabled_steps().rfind(|step| step.changes(Layer::Cells));
         let cleared = latest.is_none_or(|step| step.effects().writes.contains(&(CELLS, Change::Clear)));
@@ -94,7 +115,7 @@ impl LifePlayer {
         self.check_alive(state)?;
         let affordable = FIRST_FRAME_UPDATES / state.world().size().area();
         self.pace = affordable.clamp(1, TOP_SPEED as usize).next_power_of_two() as u32;
-        state.append(self.next_run(state, 1 << self.faster)?.0)?;
+        add_run(state, continuing::<Life>(state, 1 << self.faster)?)?;
         self.recording = Some(state.edits);
         Ok(())
     }
@@ -109,15 +130,18 @@ impl LifePlayer {
         self.pace = if seconds > 0.5 { self.pace.div_ceil(2) } else { doubled };
         let count = self.pace.min(1 << self.faster);
         let known = state.world().state.warnings.clone();
-        let (part, _) = self.next_run(state, count)?;
-        state.runner.world.apply(&part)?;
+        let before = state.world().generation();
+        let part = continuing::<Life>(state, count)?;
+        let outcome = state.runner.world.apply(&part);
+        // At a limit the cells stay as they were after the last generation that fitted.
+        let count = if outcome.is_ok() { count } else { (state.world().generation() - before) as u32 };
         for recipe in [&mut state.document.now.recipe, &mut state.runner.shown] {
             let last = recipe.steps.last_mut().expect("it is being recorded");
             *last = last.running_for(so_far + count)?;
         }
         state.document.touch();
         state.warn_of_new(&known);
-        Ok(())
+        outcome.inspect_err(|_| (self.playing, self.recording) = (false, None))
     }
 
     fn count(&mut self, (generation, population): (u64, u64)) {
@@ -144,7 +168,7 @@ impl Tool for LifePlayer {
             "." => {
                 self.check_alive(state)?;
                 self.playing = false;
-                let (step, _) = self.next_run(state, 1)?;
+                let step = continuing::<Life>(state, 1)?;
                 nudge(state, Some(&step), 1).unwrap_or_else(|| state.append(step))?;
             }
             "," => {
@@ -177,11 +201,7 @@ impl Tool for LifePlayer {
 
     fn notice(&mut self, state: &State, event: Event) {
         let last_run = state.runner.shown.steps().last().and_then(|step| step.operation.generations());
-        let pattern = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
         match event {
-            Event::Appended if pattern.is_some_and(|pattern| pattern.header.rule.is_some()) => {
-                self.chosen = None
-            }
             Event::Arrived if last_run.is_none() => self.graph.clear(),
             Event::Reverted | Event::Cancelled => self.playing = false,
             Event::Loaded => *self = Self::default(),
@@ -197,24 +217,28 @@ impl Tool for LifePlayer {
         key_button(ui, state, Button::new("Back"), ",");
         transport(ui, state, self.playing, format!("{} a frame", 1 << self.faster));
         ui.separator();
-        let (_, current) = self.next_run(state, 1)?;
-        let rule = widgets::rule(ui, current.rule).unwrap_or(Ok(current.rule));
+        let run = continuing::<Life>(state, 0)?;
+        let World { state: world, shared, .. } = state.world();
+        let setup = Setup { shared, ..run.setup(0) };
+        let Automaton { rule, topology } =
+            run.get::<Life>().expect("just made").automaton(&setup, &world.history)?;
+        let suffix = topology.suffix(world.size).filter(|_| topology.edges().is_none());
+        let rule = widgets::rule(ui, &RuleName::new(&rule, suffix).to_string());
         ui.label("edges");
-        let edges = widgets::pick(ui, current.edges).unwrap_or(current.edges);
+        let edges = widgets::choice(ui, Edges::NAMES, topology.edges().map(Edges::index))
+            .map(|index| Edges::ALL[index]);
         ui.separator();
-        ui.weak("population");
         graph(ui, &self.graph);
-        let chosen = Automaton { rule: rule?, edges };
-        if chosen != current {
-            self.chosen = Some(chosen);
-            self.recording = None;
-        }
-        Ok(())
+        let fade = ui
+            .selectable_label(state.view.fade, "Fade")
+            .on_hover_text("Dims live cells as they age, in the flat view");
+        state.view.fade ^= fade.clicked();
+        if rule.is_some() || edges.is_some() { choose(state, &run, rule.transpose()?, edges) } else { Ok(()) }
     }
 }
 
 fn graph(ui: &mut Ui, counts: &VecDeque<(u64, u64)>) {
-    let (rect, response) = ui.allocate_exact_size([170.0, 20.0].into(), egui::Sense::hover());
+    let (rect, response) = ui.allocate_exact_size([130.0, 20.0].into(), egui::Sense::hover());
     ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
     let Some(((first, _), (last, _))) = counts.front().zip(counts.back()) else { return };
     let most = counts.iter().map(|(_, population)| *population).max().unwrap_or_default();

@@ -2,24 +2,28 @@
 
 pub mod brush;
 mod camera;
+pub mod cells;
 pub mod draw;
 mod ground;
 mod handles;
 pub mod lens;
 pub mod level;
 mod life;
+mod plane;
 mod replay;
+pub mod select;
 mod shapes;
 mod steps;
 
 use egui::{PointerButton, Pos2, Ui};
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::state::{Event, State};
 use crate::base::Result;
 use crate::ops::{CELLS, HEIGHT, Layer, Target};
 use crate::params::{FieldName, Params};
 use crate::recipe::Step;
+use crate::render::Framing;
 use lens::Lens;
 
 /// An earlier tool has the first claim on a key or a drag.
@@ -34,6 +38,8 @@ pub fn all() -> Vec<Box<dyn Tool>> {
         Box::new(level::LevelEditor::default()),
         Box::new(life::LifePlayer::default()),
         Box::new(draw::DrawCells::default()),
+        Box::new(select::SelectCells::default()),
+        Box::new(plane::PlaneCamera::default()),
         Box::new(camera::CameraControl::default()),
     ]
 }
@@ -80,6 +86,7 @@ pub struct SceneArea {
     pub response: egui::Response,
     pub painter: egui::Painter,
     pub clip_from_world: Mat4,
+    pub framing: Framing,
     /// While the terrain is on screen.
     pub lens: Option<Lens>,
     pub pasted: Option<String>,
@@ -146,6 +153,18 @@ impl SceneArea {
         self.response.rect.center() + egui::vec2(clip.x, -clip.y) * self.response.rect.size() / 2.0
     }
 
+    /// The same two for cells, which may be hexagons and anywhere on the plane.
+    pub fn cell_place(&self, point: Pos2) -> DVec2 {
+        let pixel = (point - self.response.rect.min) * self.response.ctx.pixels_per_point();
+        self.framing.place(DVec2::new(pixel.x.into(), pixel.y.into()))
+    }
+
+    pub fn cell_point(&self, place: DVec2) -> Pos2 {
+        // What is far out of sight must not lose the digits of what is in it.
+        let Vec2 { x, y } = self.framing.pixel(place).clamp(DVec2::splat(-1e6), DVec2::splat(1e6)).as_vec2();
+        self.response.rect.min + egui::vec2(x, y) / self.response.ctx.pixels_per_point()
+    }
+
     /// Points in a cell or a unit.
     pub fn scale(&self) -> f32 {
         0.5 * self.clip_from_world.x_axis.x * self.response.rect.width()
@@ -159,7 +178,15 @@ impl SceneArea {
 /// Whether the bar should be about the cells.
 fn works_on_cells(state: &State) -> bool {
     let hidden = state.playback.is_some() || state.shows_level();
-    !hidden && (state.subject() == Some(Layer::Cells) || state.has_pen(draw::KEY))
+    !hidden
+        && (state.subject() == Some(Layer::Cells) || state.has_pen(draw::KEY) || state.has_pen(select::KEY))
+}
+
+fn toggle_cell_pen(state: &mut State, key: &'static str) {
+    state.toggle_pen(key, CELLS);
+    if state.has_pen(key) && !state.view.flat {
+        state.set_flat(true);
+    }
 }
 
 /// The field that a tool draws on, while it has the left button.

@@ -69,6 +69,10 @@ fn status(ui: &mut Ui, scene: &SceneArea, viewer: &Viewer) {
     if viewer.state.subject() == Some(Layer::Cells) || viewer.state.has_pen(draw::KEY) {
         let (_, population) = viewer.state.shown.population;
         rows.extend([("Generation", grouped(world.generation())), ("Population", grouped(population))]);
+        if let Some(point) = scene.pointer().filter(|_| viewer.state.shows_cells()) {
+            let cell = scene.framing.cell(scene.cell_place(point));
+            rows.push(("Cell", format!("{}, {}", cell.x, cell.y)));
+        }
     }
     let state = &viewer.state;
     if state.steps_shown() < state.recipe().steps().len() {

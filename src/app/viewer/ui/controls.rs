@@ -7,7 +7,6 @@ use glam::DVec2;
 
 use crate::app::viewer::widgets::{choice, field, number, row, rule, text};
 use crate::base::Result;
-use crate::model::automata::Rule;
 use crate::params::names::MASK_WORDS;
 use crate::params::{Colour, Kind, PLACES, Param, Typed, Value, Values};
 
@@ -57,10 +56,7 @@ fn control(ui: &mut Ui, param: &Param, value: &Value, known: &Known) -> Option<R
             let current = if let Value::Choice(index) = value { Some(*index) } else { None };
             Value::Choice(choice(ui, names, current)?)
         }
-        Kind::Rule => {
-            let current = if let Value::Rule(rule) = value { *rule } else { Rule::LIFE };
-            return Some(rule(ui, current)?.map(Value::Rule));
-        }
+        Kind::Rule => return Some(rule(ui, &param.display(value))?.map(Value::Rule)),
         Kind::Flag => {
             let mut flag = *value == Value::Flag(true);
             ui.checkbox(&mut flag, "").changed().then_some(Value::Flag(flag))?

@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::gallery::{description, open_example};
 use super::{State, Viewer};
 use crate::app::viewer::state::document::Work;
-use crate::app::viewer::tools::draw::put_pattern;
+use crate::app::viewer::tools::cells::put_pattern;
 use crate::app::viewer::widgets::{key_button, key_caption};
 use crate::ops::cells::pattern::Mode;
 use crate::recipe::Recipe;
@@ -15,8 +15,17 @@ macro_rules! patterns {
 }
 
 /// Each starts with a line of `#N` and its name.
-pub const PATTERNS: [&str; 7] =
-    patterns!["glider", "spaceship", "pulsar", "gun", "r-pentomino", "acorn", "replicator"];
+pub const PATTERNS: [&str; 9] = patterns![
+    "glider",
+    "spaceship",
+    "pulsar",
+    "gun",
+    "r-pentomino",
+    "acorn",
+    "replicator",
+    "wireworld",
+    "ant"
+];
 
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     let state = &mut viewer.state;
@@ -55,10 +64,10 @@ fn examples(ui: &mut Ui, state: &mut State) {
     if let Some((_, text)) = Recipe::examples().filter(is_clicked).last() {
         state.attempt(|state| open_example(state, text));
     }
-    ui.menu_button("Life patterns", |ui| {
+    ui.menu_button("Patterns", |ui| {
         let name = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("#N ");
         if let Some(text) = PATTERNS.into_iter().filter(|text| ui.button(name(text)).clicked()).last() {
-            state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
+            state.attempt(|state| put_pattern(state, text, Mode::Replace, None).map(drop));
             state.set_flat(true);
             state.view.camera.zoom = 4.0;
         }

@@ -220,6 +220,8 @@ impl Viewer {
             response: ui.interact(rect, egui::Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG),
             painter: ui.painter_at(rect),
             clip_from_world: state.shown.clip_from_world,
+            framing: state
+                .framing([rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()) as u32)),
             pasted: pasted
                 .filter(|_| !ui.text_edit_focused() && self.dialog.is_none() && self.op_menu.is_none()),
             taken: false,

@@ -163,8 +163,7 @@ impl App {
                 &state.guides(),
             ))?;
             let encoder = renderer.draw(&scene, target, [left, top])?;
-            let population =
-                renderer.scenes.population.latest.map_or((0, 0), |count| (count.generation, count.value));
+            let population = renderer.scenes.population(state.world());
             state.shown = Shown {
                 pixels,
                 clip_from_world: renderer.clip_from_world,

@@ -3,25 +3,27 @@
 
 use glam::I64Vec2;
 
-use super::{Bounds, Format, Header, Sink, lines, no_pattern, syntax_error};
+use super::{Format, Header, Measure, Sink, lines, no_pattern, syntax_error};
 use crate::base::Result;
 
 const LEAF_LEVEL: u32 = 3;
+const TILE_LEVEL: u32 = 5;
 const MAX_LEVEL: u32 = 62;
 
 struct Node {
     /// Its side is 2 to this power.
     level: u32,
-    bounds: Bounds,
-    /// North-west, north-east, south-west and south-east; 0 is empty.
+    measure: Measure,
+    /// North-west, north-east, south-west and south-east; 0 is empty. At level 1 they are states.
     children: [usize; 4],
+    /// Those of a leaf of two states.
     rows: [u8; 8],
 }
 
 /// The nodes, after an empty one at 0. The last is the root.
 pub struct Macrocell(Vec<Node>);
 
-const EMPTY: Node = Node { level: LEAF_LEVEL, bounds: Bounds::EMPTY, children: [0; 4], rows: [0; 8] };
+const EMPTY: Node = Node { level: LEAF_LEVEL, measure: Measure::EMPTY, children: [0; 4], rows: [0; 8] };
 
 fn quadrant(index: usize, level: u32) -> I64Vec2 {
     I64Vec2::new(index as i64 % 2, index as i64 / 2) << (level - 1)
@@ -36,7 +38,7 @@ fn leaf(text: &str, line: &str) -> Result<Node> {
             '.' => at.x += 1,
             '*' if at.max_element() < 8 => {
                 node.rows[at.y as usize] |= 1 << at.x;
-                node.bounds.run(at, 1);
+                node.measure.run(at, 1, 1);
                 at.x += 1;
             }
             _ => {
@@ -82,7 +84,7 @@ impl Macrocell {
             return Err("a node is five numbers: its level and its four children".into());
         };
         let level = match u32::try_from(level).unwrap_or(u32::MAX) {
-            ..=LEAF_LEVEL => return Err("nodes this small belong to a rule with more than two states".into()),
+            0 => return Err("a node's level is at least 1".into()),
             level @ ..=MAX_LEVEL => level,
             _ => {
                 let width = format!("a node of level {level} is 2^{level} cells wide");
@@ -91,27 +93,41 @@ impl Macrocell {
         };
         let mut node = Node { level, children: [nw, ne, sw, se], ..EMPTY };
         for (index, number) in node.children.into_iter().enumerate().filter(|(_, number)| *number != 0) {
+            if level == 1 {
+                let state = u8::try_from(number)
+                    .map_err(|_| format!("there is no state {number}: the last is 255"))?;
+                node.measure.run(quadrant(index, level), 1, state);
+                continue;
+            }
             let child = self.0.get(number).filter(|child| child.level + 1 == level);
             let unknown = || format!("{number} is not an earlier node of level {}", level - 1);
-            let bounds = child.ok_or_else(unknown)?.bounds;
-            if !bounds.is_empty() {
-                node.bounds.add(bounds.0[0] + quadrant(index, level), bounds.0[1] + quadrant(index, level));
-            }
+            let [own, part] = [node.measure, child.ok_or_else(unknown)?.measure];
+            node.measure = Measure {
+                bounds: own.bounds.union(part.bounds.moved(quadrant(index, level))),
+                population: own.population.saturating_add(part.population),
+                tiles: own.tiles.saturating_add(part.tiles),
+                highest: own.highest.max(part.highest),
+            };
+        }
+        if level <= TILE_LEVEL {
+            node.measure.tiles = node.measure.population.min(1);
         }
         Ok(node)
     }
 
     fn expand(&self, node: &Node, corner: I64Vec2, sink: &mut impl Sink) {
-        if node.level > LEAF_LEVEL {
-            let children = node.children.iter().map(|number| &self.0[*number]).enumerate();
-            let alive = children.filter(|(_, child)| !child.bounds.is_empty());
-            return alive
-                .for_each(|(index, child)| self.expand(child, corner + quadrant(index, node.level), sink));
+        for (index, number) in node.children.into_iter().enumerate().filter(|(_, number)| *number != 0) {
+            let corner = corner + quadrant(index, node.level);
+            if node.level == 1 {
+                sink.run(corner, 1, number as u8);
+            } else if self.0[number].measure.population > 0 {
+                self.expand(&self.0[number], corner, sink);
+            }
         }
         for (y, mut row) in (0..).zip(node.rows.map(u32::from)) {
             while row != 0 {
                 let x = row.trailing_zeros();
-                sink.run(corner + I64Vec2::new(x.into(), y), (row >> x).trailing_ones().into());
+                sink.run(corner + I64Vec2::new(x.into(), y), (row >> x).trailing_ones().into(), 1);
                 row &= row + (1 << x);
             }
         }
@@ -124,7 +140,7 @@ impl Format for Macrocell {
         Ok(())
     }
 
-    fn bounds(&self) -> Result<Bounds> {
-        Ok(self.root().bounds)
+    fn measure(&self) -> Result<Measure> {
+        Ok(self.root().measure)
     }
 }

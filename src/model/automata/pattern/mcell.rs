@@ -1,13 +1,13 @@
 //! MCell's format, in which every line starts with `#`.
 
-use glam::I64Vec2;
-
 use super::rle::{Letters, walk_runs};
 use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
 use crate::base::{Result, Size};
-use crate::model::automata::Edges;
+use crate::model::automata::rule::MOST_STATES;
+use crate::model::automata::{Area, Edges, Topology};
 
-pub struct MCell<'a>(&'a str);
+/// The text, and its rule's states.
+pub struct MCell<'a>(&'a str, u32);
 
 /// What follows the key, on each line that has it.
 fn values<'a>(text: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
@@ -31,22 +31,23 @@ impl<'a> MCell<'a> {
         if !Self::has_cells(text) {
             return Err(no_pattern());
         }
+        let cells =
+            Self(text, header.states().unwrap_or(if header.rule.is_some() { MOST_STATES } else { 2 }));
         if let Some(board) = values(text, "#BOARD").next() {
             let size: Size = board.parse().map_err(|error| syntax_error(text, board, error))?;
             let wraps = values(text, "#WRAP").next().is_some_and(|wrap| wrap != "0");
-            header.grid = Some((size, if wraps { Edges::Wrap } else { Edges::Dead }));
-            let bounds = Self(text).bounds()?;
-            let [low, high] = if bounds.is_empty() { [I64Vec2::ZERO; 2] } else { bounds.0 };
+            header.grid = Topology::from(if wraps { Edges::Wrap } else { Edges::Dead }).suffix(size);
+            let Area { low, high } = cells.measure()?.bounds.or_zero();
             let grid = size.sides().as_i64vec2();
             // Where Golly puts it, unless that would cut it.
             header.position = Some(((grid + 1 - (high - low)) / 2).min(grid - high) - grid / 2);
         }
-        Ok((Self(text), header))
+        Ok((cells, header))
     }
 }
 
 impl Format for MCell<'_> {
     fn walk(&self, sink: &mut impl Sink) -> Result<()> {
-        walk_runs(self.0, values(self.0, "#L"), Letters::Colours, sink)
+        walk_runs(self.0, values(self.0, "#L"), Letters::MCell(self.1), sink)
     }
 }

@@ -6,30 +6,42 @@ mod rle;
 mod text;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use glam::I64Vec2;
+use glam::{BVec2, I64Vec2};
 
-use super::{Edges, Rule};
-use crate::base::{Cells, Error, Files, Result, Size, files, refuse};
+pub use rle::write_runs;
+
+use super::tile_map::{MOST_WORDS, SIDE, planes_for};
+use super::{Area, Rule, RuleName, Suffix, TileMap};
+use crate::base::files::{lines, syntax_error};
+use crate::base::{Error, Files, Result, Size, files, refuse};
 
 /// Dead cells around a pattern that sets the grid's size.
 const MARGIN: i64 = 128;
+/// The longest side of the grid that a pattern on the plane sets, which is only a window.
+const WINDOW_SIDE: i64 = 4096;
 
 pub struct Pattern {
-    /// The rectangle that holds the live cells, which may be narrower than any grid.
-    live: Cells,
+    /// The live cells, whose rectangle starts at (0, 0).
+    pub live: TileMap,
+    pub extent: I64Vec2,
     /// That rectangle's top-left cell, in the text's own coordinates.
     corner: I64Vec2,
+    population: u64,
     pub header: Header,
     pub warning: Option<String>,
+    /// The header's, once it has been found.
+    rule: OnceLock<Rule>,
 }
 
 /// What a pattern file says besides its cells.
 #[derive(Default)]
 pub struct Header {
-    pub rule: Option<Rule>,
-    grid: Option<(Size, Edges)>,
+    pub rule: Option<RuleName>,
+    /// `None` on an unbounded plane.
+    pub grid: Option<Suffix>,
     pub generation: u64,
     /// The size that the text claims, in formats whose coordinates start at their own top-left.
     frame: Option<I64Vec2>,
@@ -39,77 +51,60 @@ pub struct Header {
 impl Header {
     /// Reads a rule, and the bounded grid after its colon, from `part`, which is a slice of `text`.
     fn read_rule(&mut self, text: &str, part: &str) -> Result<()> {
-        let located = |error: Error| syntax_error(text, part.trim_start(), error);
-        let (rule, grid) = part.split_once(':').unzip();
-        let rule = Some(rule.unwrap_or(part).trim()).filter(|rule| !rule.is_empty());
-        self.rule = rule.map(str::parse::<Rule>).transpose().map_err(located)?;
-        self.grid = grid.map(str::trim).map(bounded_grid).transpose().map_err(located)?;
+        let part = part.trim();
+        let name = Some(part).filter(|part| !part.is_empty()).map(str::parse::<RuleName>);
+        let name = name.transpose().map_err(|error| syntax_error(text, part, error))?;
+        self.grid = name.as_ref().and_then(|name| name.suffix).filter(|suffix| suffix.topology.ends.any());
+        self.rule = name.filter(|_| !part.starts_with(':'));
         Ok(())
     }
 
+    /// The rule's, if it says without being looked for.
+    fn states(&self) -> Option<u32> {
+        Some(self.rule.as_ref()?.known()?.states)
+    }
+
     /// Where the text's (0, 0) lies from the middle of its bounded grid, as Golly has it.
-    fn origin(&self, grid: I64Vec2) -> I64Vec2 {
-        let fitting =
-            |frame: I64Vec2| if frame.min_element() > 0 && frame.cmple(grid).all() { frame } else { grid };
+    fn origin(&self, grid: Suffix) -> I64Vec2 {
+        let sides = grid.sides.as_i64vec2();
+        let fits =
+            |frame: I64Vec2| frame.min_element() > 0 && (frame.cmple(sides) | !grid.topology.ends).all();
+        let fitting = |frame: I64Vec2| if fits(frame) { frame } else { sides };
         self.position.unwrap_or(self.frame.map_or(I64Vec2::ZERO, |frame| -(fitting(frame) / 2)))
     }
 }
 
-fn bounded_grid(text: &str) -> Result<(Size, Edges)> {
-    let (letter, sides) = text.split_at(text.ceil_char_boundary(1));
-    let (width, height) = sides.split_once(',').unwrap_or((sides, sides));
-    let topology = match (&*letter.to_uppercase(), width.trim().parse(), height.trim().parse()) {
-        ("T" | "P", Ok(0), Ok(_)) | ("T" | "P", Ok(_), Ok(0)) => "an endless strip or tube",
-        ("T", Ok(width), Ok(height)) => return Ok((Size::new(width, height)?, Edges::Wrap)),
-        ("P", Ok(width), Ok(height)) => return Ok((Size::new(width, height)?, Edges::Dead)),
-        ("T", ..) if sides.contains(['+', '-']) => "a shifted torus",
-        ("K", ..) => "a Klein bottle",
-        ("C", ..) => "a cross-surface",
-        ("S", ..) => "a sphere",
-        _ => "not a grid that is known",
-    };
-    refuse!("`:{text}` is {topology}; terrakiln runs a torus (:Tw,h) and a bounded plane (:Pw,h)")
-}
-
-/// Takes `length` live cells, from a place eastwards.
+/// Takes `length` cells in a state that is not 0, from a place eastwards.
 trait Sink {
-    fn run(&mut self, start: I64Vec2, length: i64);
+    fn run(&mut self, start: I64Vec2, length: i64, state: u8);
 }
 
-/// The first live column and row, and those after the last.
+/// What is known of a pattern before any memory is spent on it.
 #[derive(Clone, Copy)]
-struct Bounds([I64Vec2; 2]);
-
-impl Bounds {
-    const EMPTY: Self = Self([I64Vec2::MAX, I64Vec2::MIN]);
-
-    fn is_empty(self) -> bool {
-        self.0[0].x > self.0[1].x
-    }
-
-    fn add(&mut self, low: I64Vec2, high: I64Vec2) {
-        self.0 = [self.0[0].min(low), self.0[1].max(high)];
-    }
+struct Measure {
+    bounds: Area,
+    population: u64,
+    /// No fewer will hold it.
+    tiles: u64,
+    highest: u8,
 }
 
-impl Sink for Bounds {
-    fn run(&mut self, start: I64Vec2, length: i64) {
-        self.add(start, start + I64Vec2::new(length, 1));
+impl Measure {
+    const EMPTY: Self = Self { bounds: Area::EMPTY, population: 0, tiles: 0, highest: 0 };
+}
+
+impl Sink for Measure {
+    fn run(&mut self, start: I64Vec2, length: i64, state: u8) {
+        self.bounds = self.bounds.union(Area::new(start, I64Vec2::new(length, 1)));
+        self.population = self.population.saturating_add(length as u64);
+        self.tiles = self.tiles.max(self.population >> 10).max(length as u64 >> 5);
+        self.highest = self.highest.max(state);
     }
 }
 
 impl Sink for Pattern {
-    fn run(&mut self, start: I64Vec2, length: i64) {
-        let at = start - self.corner;
-        let pitch = self.live.size().words_per_row();
-        let row = &mut self.live.grid.words[at.y as usize * pitch..];
-        let mut x = at.x as usize;
-        let end = (at.x + length) as usize;
-        while x < end {
-            let taken = (32 - x % 32).min(end - x);
-            row[x / 32] |= u32::MAX >> (32 - taken) << (x % 32);
-            x += taken;
-        }
+    fn run(&mut self, start: I64Vec2, length: i64, state: u8) {
+        self.live.set_run(start - self.corner, length, state);
     }
 }
 
@@ -117,9 +112,9 @@ impl Sink for Pattern {
 trait Format {
     fn walk(&self, sink: &mut impl Sink) -> Result<()>;
 
-    fn bounds(&self) -> Result<Bounds> {
-        let mut bounds = Bounds::EMPTY;
-        self.walk(&mut bounds).map(|()| bounds)
+    fn measure(&self) -> Result<Measure> {
+        let mut measure = Measure::EMPTY;
+        self.walk(&mut measure).map(|()| measure)
     }
 
     /// Whether it lacks the mark that should end it.
@@ -128,20 +123,8 @@ trait Format {
     }
 }
 
-/// An error at the start of `part`, which is a slice of `text`.
-fn syntax_error(text: &str, part: &str, problem: impl std::fmt::Display) -> Error {
-    Error::Input(format!("{}: {problem}", files::position(text, part)))
-}
-
 fn no_pattern() -> Error {
     Error::Input("no pattern was found in it, only comments or a header".into())
-}
-
-/// Lines, however they end, without the space around them.
-fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split_terminator('\n')
-        .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
-        .map(str::trim)
 }
 
 impl Pattern {
@@ -194,30 +177,58 @@ impl Pattern {
     }
 
     fn read((format, header): (impl Format, Header)) -> Result<Self> {
-        let bounds = format.bounds()?;
-        let [low, high] = if bounds.is_empty() { [I64Vec2::ZERO; 2] } else { bounds.0 };
-        let extent = high.saturating_sub(low);
-        if extent.max_element() > Size::MAX_SIDE.into() {
-            let I64Vec2 { x, y } = extent;
-            refuse!("the pattern is {x}x{y} cells, and a grid's side can be at most {}", Size::MAX_SIDE);
+        let Measure { bounds, population, tiles, highest } = format.measure()?;
+        let Area { low, high } = bounds.or_zero();
+        let extent @ I64Vec2 { x, y } = bounds.extent();
+        let states = u32::from(highest) + 1;
+        let most_tiles = MOST_WORDS / SIDE / planes_for(states);
+        let limits = format!("a grid's side can be at most {}, and the unbounded plane", Size::MAX_SIDE);
+        let too_many = || {
+            refuse!(
+                "the pattern is {x}x{y} cells, with {population} alive: {limits} holds at most {most_tiles} tiles of 32x32"
+            )
+        };
+        if extent.max_element() > Area::PLANE.high.x {
+            refuse!("the pattern is {x}x{y} cells: {limits} takes one of at most {}", Area::PLANE.high.x);
+        } else if tiles.min((extent + 31 >> 5i64).element_product() as u64) > most_tiles as u64 {
+            return too_many();
         }
-        let live = Cells::dead(Size { width: extent.x.max(1) as u32, height: extent.y as u32 })?;
         let unfilled = header.frame.filter(|frame| high.cmplt(*frame).any() && format.is_open_ended());
         let warning = unfilled.map(|I64Vec2 { x, y }| {
             let filled = format!("fills only {}x{} of its header's {x}x{y}", high.x, high.y);
             format!("it has no closing `!` and {filled}, so it may have been cut short")
         });
-        let mut pattern = Self { live, corner: low, header, warning };
-        format.walk(&mut pattern).map(|()| pattern)
+        let live = TileMap::new(states);
+        let mut pattern =
+            Self { live, extent, corner: low, population, header, warning, rule: OnceLock::new() };
+        format.walk(&mut pattern)?;
+        if pattern.live.stored_words() > MOST_WORDS { too_many() } else { Ok(pattern) }
     }
 
-    /// `None` if the file is on an unbounded plane.
-    pub fn edges(&self) -> Option<Edges> {
-        self.header.grid.map(|(_, edges)| edges)
+    /// The rule that it names, which is looked for once.
+    pub fn rule(&self, files: &Files, folders: &[PathBuf]) -> Result<Option<&Rule>> {
+        if let (Some(name), None) = (&self.header.rule, self.rule.get()) {
+            let rule = name.find(files, folders)?;
+            if self.live.states > rule.states {
+                let last = rule.states - 1;
+                refuse!(
+                    "it has a cell in state {}, and the states of {rule} end at {last}",
+                    self.live.states - 1
+                );
+            }
+            let _ = self.rule.set(rule);
+        }
+        Ok(self.found_rule())
     }
 
-    pub fn extent(&self) -> I64Vec2 {
-        self.live.size().sides().as_i64vec2()
+    pub fn found_rule(&self) -> Option<&Rule> {
+        self.rule.get()
+    }
+
+    /// Whether only the plane can hold it. One that is mostly alive is more likely a slip, and must ask for that.
+    pub fn needs_plane(&self) -> bool {
+        let is_sparse = self.population < self.extent.element_product() as u64 / 2;
+        self.header.grid.is_none() && self.extent.max_element() > Size::MAX_SIDE.into() && is_sparse
     }
 
     /// Where its live cells start, from the cell that `x` and `y` name.
@@ -226,53 +237,53 @@ impl Pattern {
     }
 
     /// The grid that it asks for.
-    pub fn grid(&self) -> Size {
-        let roomy = (self.extent() + 2 * MARGIN).min(I64Vec2::splat(Size::MAX_SIDE.into()));
-        self.header.grid.map_or(Size { width: roomy.x as u32, height: roomy.y as u32 }, |(size, _)| size)
+    pub fn grid(&self, is_window: bool) -> Size {
+        let largest = Size::MAX_SIDE.into();
+        let longest = if is_window || self.extent.max_element() > largest { WINDOW_SIDE } else { largest };
+        let roomy = (self.extent.max(I64Vec2::X) + 2 * MARGIN).min(I64Vec2::splat(longest));
+        let roomy = Size { width: roomy.x as u32, height: roomy.y as u32 };
+        self.header.grid.map_or(roomy, |own| own.size(roomy))
     }
 
-    /// The grid's cell that the live rectangle starts at, if all of it fits. `at` is where the user put it.
-    pub fn place(&self, at: [Option<i32>; 2], size: Size) -> Result<[u32; 2]> {
+    /// The grid's cell that the live rectangle starts at. It must fit between any `ends`. `at` is where the user
+    /// put it.
+    pub fn place(&self, at: [Option<i32>; 2], size: Size, ends: BVec2) -> Result<I64Vec2> {
         let grid = size.sides().as_i64vec2();
-        let extent = self.extent();
+        let extent = self.extent;
+        let centred = grid / 2 - extent / 2;
         let usual = match (self.header.grid, self.header.frame) {
-            (Some((own, _)), _) if own == size => {
-                grid / 2 + self.header.origin(grid).saturating_add(self.corner).clamp(-grid * 2, grid * 2)
+            (Some(own), _) if own.size(size) == size => {
+                let from_middle =
+                    self.header.origin(own).saturating_add(self.corner).clamp(-grid * 2, grid * 2);
+                I64Vec2::select(own.topology.ends, grid / 2 + from_middle, centred)
             }
             // A whole grid, as it was written out.
             (_, Some(frame)) if frame == grid && (self.corner + extent).cmple(grid).all() => self.corner,
-            _ => grid / 2 - extent / 2,
+            _ => centred,
         };
         let given = |axis: usize| at[axis].map_or(usual[axis], |at| i64::from(at) + self.inset()[axis]);
         let start = I64Vec2::new(given(0), given(1));
         if extent.y == 0 {
-            return Ok([0; 2]);
+            return Ok(I64Vec2::ZERO);
         }
-        if start.min_element() < 0 || (start + extent).cmpgt(grid).any() {
+        let I64Vec2 { x, y } = extent;
+        if ((start.cmplt(I64Vec2::ZERO) | (start + extent).cmpgt(grid)) & ends).any() {
             let too_large = extent.cmpgt(grid).any();
             let needed = if too_large { extent } else { extent.max(start + extent).max(grid) };
             let at = if too_large { String::new() } else { format!(" at ({}, {})", start.x, start.y) };
-            let remedy = if needed == grid {
-                "x and y of 0 or more".into()
-            } else {
-                format!("a size of at least {}x{}", needed.x, needed.y)
+            let remedy = match needed.max_element() {
+                _ if needed == grid => "x and y of 0 or more".into(),
+                side if side > Size::MAX_SIDE.into() => {
+                    format!("a side above the limit of {}", Size::MAX_SIDE)
+                }
+                _ => format!("a size of at least {}x{}", needed.x, needed.y),
             };
-            let I64Vec2 { x, y } = extent;
-            refuse!("the pattern is {x}x{y} cells and does not fit the {size} grid{at}: it needs {remedy}");
+            refuse!(
+                "the pattern is {x}x{y} cells and does not fit the {size} grid{at}: it needs {remedy}, or edges=none"
+            );
+        } else if !Area::PLANE.contains(Area::new(start, extent)) {
+            refuse!("the pattern would reach past {}, where the plane ends", Area::PLANE.high.x);
         }
-        Ok(start.as_uvec2().into())
-    }
-
-    /// Some of its rows, moved `left` cells east into rows of `pitch` words.
-    pub fn rows_at(&self, rows: std::ops::Range<u32>, left: u32, pitch: usize) -> Vec<u32> {
-        let mut words = vec![0; rows.len() * pitch];
-        for (to, from) in words.chunks_exact_mut(pitch).zip(self.live.rows().skip(rows.start as usize)) {
-            let mut carried = 0;
-            for (to, from) in to[left as usize / 32..].iter_mut().zip(from.iter().chain(&[0])) {
-                carried = carried >> 32 | u64::from(*from) << (left % 32);
-                *to = carried as u32;
-            }
-        }
-        words
+        Ok(start)
     }
 }

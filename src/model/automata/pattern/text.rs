@@ -4,7 +4,6 @@ use glam::I64Vec2;
 
 use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
 use crate::base::Result;
-use crate::model::automata::Rule;
 
 pub struct Drawn<'a>(&'a str);
 
@@ -20,7 +19,7 @@ pub fn header(text: &str) -> Result<Header> {
         } else if let Some(Ok(generation)) = line.strip_prefix("!Generation ").map(str::parse) {
             header.generation = generation;
         } else if line == "#N" {
-            header.rule = Some(Rule::LIFE);
+            header.rule = Some(Default::default());
         }
     }
     Ok(header)
@@ -62,7 +61,7 @@ impl Format for Drawn<'_> {
                 for (x, cell) in line.char_indices() {
                     match cell {
                         '.' => {}
-                        'O' | 'o' | '*' => sink.run(row + I64Vec2::new(x as i64, 0), 1),
+                        'O' | 'o' | '*' => sink.run(row + I64Vec2::new(x as i64, 0), 1, 1),
                         _ => {
                             let problem = format!("`{}` is not a cell: write . or O", cell.escape_debug());
                             return Err(syntax_error(self.0, &line[x..], problem));
@@ -79,6 +78,6 @@ impl Format for Drawn<'_> {
 impl Format for Pairs<'_> {
     fn walk(&self, sink: &mut impl Sink) -> Result<()> {
         let mut pairs = lines(self.0).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        pairs.try_for_each(|pair| place(self.0, pair).map(|at| sink.run(at, 1)))
+        pairs.try_for_each(|pair| place(self.0, pair).map(|at| sink.run(at, 1, 1)))
     }
 }

@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use super::gates::{NextState, Sums, with_rule};
 use crate::base::Size;
 use crate::compute::{cpu, vectorised};
-use crate::model::automata::{Automaton, Edges};
+use crate::model::automata::step::gates::{NextState, Sums, add, with_rule};
+use crate::model::automata::{Edges, LifeLike};
 
 /// At most 32, the cells in the one word of halo on each side.
 pub const MAX_GENERATIONS: u32 = 16;
@@ -18,7 +18,7 @@ const WALK_ROWS: usize = 48;
 /// The widest vector. A tile has this much spare at each end for reads one word to the side.
 const MARGIN: usize = 16;
 
-pub fn advance(job: cpu::Job, Automaton { rule, edges }: Automaton, generations: usize) {
+pub fn advance(job: cpu::Job, rule: LifeLike, edges: Edges, generations: usize) {
     let size = job.result.size;
     let words = size.words_per_row();
     let task_rows = job.rows_per_task(TILE_ROWS);
@@ -138,12 +138,6 @@ impl Tile<'_> {
             row[left + words - 1] &= grid.inside(word_of(words));
         }
     }
-}
-
-/// A bitwise adder's sum and carry.
-#[inline(always)]
-fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
-    [a ^ b ^ c, a & b | (a | b) & c]
 }
 
 /// A vector of cells, and each one's sum with its west and east neighbours. `words` starts one word to the west.

@@ -1,8 +1,8 @@
-//! A rule as logic gates, on a vector of cells.
+//! A Life-like rule as logic gates, on a vector of cells.
 
 use fearless_simd::prelude::*;
 
-use crate::model::automata::Rule;
+use crate::model::automata::LifeLike;
 
 /// Some cells, whose nine-cell sums are `ones + 2 * (twos[0] + twos[1]) + 4 * fours`.
 pub struct Sums<S: Simd> {
@@ -10,6 +10,12 @@ pub struct Sums<S: Simd> {
     pub ones: S::u32s,
     pub twos: [S::u32s; 2],
     pub fours: S::u32s,
+}
+
+/// A bitwise adder's sum and carry.
+#[inline(always)]
+pub fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
+    [a ^ b ^ c, a & b | (a | b) & c]
 }
 
 pub trait NextState: Copy {
@@ -28,17 +34,17 @@ macro_rules! with_rule {
         )
     };
     ($rule:expr, $gates:ident => $work:expr, $(($birth:literal, $survival:literal)),*) => {{
-        use super::gates::{AnyRule, Conway, Known};
-        use $crate::model::automata::Rule;
+        use $crate::model::automata::step::gates::{AnyRule, Conway, Known};
+        use $crate::model::automata::LifeLike;
 
         match $rule {
-            Rule::LIFE => { let $gates = Conway; $work }
-            $(Rule { birth: $birth, survival: $survival } => { let $gates = Known::<$birth, $survival>; $work })*
+            LifeLike::LIFE => { let $gates = Conway; $work }
+            $(LifeLike { birth: $birth, survival: $survival } => { let $gates = Known::<$birth, $survival>; $work })*
             other => { let $gates = AnyRule::new(other); $work }
         }
     }};
 }
-pub(super) use with_rule;
+pub(crate) use with_rule;
 
 #[derive(Clone, Copy)]
 pub struct Conway;
@@ -57,7 +63,7 @@ impl NextState for Conway {
 pub struct AnyRule(u32);
 
 impl AnyRule {
-    pub const fn new(rule: Rule) -> Self {
+    pub const fn new(rule: LifeLike) -> Self {
         // A sum of 0 is never alive and one of 9 never dead, so each may copy its neighbour and drop a term.
         let table = rule.table();
         let mut terms = table | (table & 1) << 1 | (table >> 19 & 1) << 18;
@@ -106,6 +112,6 @@ pub struct Known<const BIRTH: u16, const SURVIVAL: u16>;
 impl<const BIRTH: u16, const SURVIVAL: u16> NextState for Known<BIRTH, SURVIVAL> {
     #[inline(always)]
     fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s {
-        const { AnyRule::new(Rule { birth: BIRTH, survival: SURVIVAL }) }.next(simd, sums)
+        const { AnyRule::new(LifeLike { birth: BIRTH, survival: SURVIVAL }) }.next(simd, sums)
     }
 }

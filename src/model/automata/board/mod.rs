@@ -1,0 +1,220 @@
+//! Cells on a backend, in tiles that exist only where something lives and are stepped only where something changes.
+//!
+//! Tiles lie in two pools, and a round steps some of them from one to the other. So the pool that is written holds
+//! the cells of two rounds ago. A tile whose surroundings are as they were then is right already, and sleeps.
+
+mod index;
+mod seams;
+mod window;
+
+use std::sync::Arc;
+
+use glam::{I64Vec2, IVec2};
+
+use super::step::{Layout, Report, Round, Stepper};
+use super::tile_map::{MOST_WORDS, SIDE, corner};
+use super::{Area, Automaton, TileMap};
+use crate::base::{Format, Grid, Result, Size};
+use crate::compute::{Backend, Executor, Field};
+use index::Index;
+
+/// Words in a row of a pool.
+const POOL_WIDTH: usize = 256;
+/// Rounds between looks at a grid that is awake nearly all over.
+const BUSY_ROUNDS: u32 = 32;
+
+/// Clones share the pools until one of them is stepped.
+#[derive(Clone)]
+pub struct Board {
+    pub layout: Layout,
+    states: u32,
+    pools: [Field; 2],
+    index: Arc<Index>,
+    stepper: Option<Arc<Stepper>>,
+    /// Generations in the latest round.
+    length: u32,
+}
+
+/// The most tiles that a backend holds.
+fn most_tiles(layout: Layout, backend: &Backend) -> usize {
+    let limits =
+        backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size.min(gpu.limits.max_buffer_size));
+    let words = limits.map_or(MOST_WORDS, |bytes| (bytes / 4).min(MOST_WORDS as u64) as usize);
+    words / POOL_WIDTH * POOL_WIDTH / layout.tile_words()
+}
+
+fn pool_size(layout: Layout, tiles: usize) -> Size {
+    Size { width: POOL_WIDTH as u32, height: (tiles * layout.tile_words()).div_ceil(POOL_WIDTH) as u32 }
+}
+
+impl Board {
+    /// The most tiles of two states and the usual size.
+    pub fn capacity(backend: &Backend) -> usize {
+        most_tiles(Layout { side: SIDE, planes: 1 }, backend)
+    }
+
+    pub async fn new(executor: &mut Executor, cells: &TileMap) -> Result<Self> {
+        Self::in_tiles_of(SIDE, executor, cells).await
+    }
+
+    async fn in_tiles_of(side: usize, executor: &mut Executor, cells: &TileMap) -> Result<Self> {
+        let layout = Layout { side, planes: cells.planes() };
+        let mut index = Index::new(layout, most_tiles(layout, &executor.backend));
+        let mut squares =
+            Vec::from_iter(cells.tiles().filter(|(_, words)| words.iter().any(|word| *word != 0)));
+        squares.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+        let tile_of = |at: IVec2| (corner(at) >> i64::from(side.ilog2())).as_ivec2();
+        let slots = squares.iter().map(|(at, _)| index.slot_for(tile_of(*at))).collect::<Result<Vec<_>>>()?;
+        let mut pool = Grid::zeros(pool_size(layout, index.slots_used()), Format::WORD)?;
+        for ((at, words), slot) in squares.iter().zip(slots) {
+            let I64Vec2 { x, y } = corner(*at) & (side as i64 - 1);
+            let start = slot as usize * layout.tile_words() + layout.word(x as usize, y as usize);
+            for (plane, words) in words.chunks_exact(SIDE).enumerate() {
+                pool.words[start + plane * layout.plane_words()..][..SIDE].copy_from_slice(words);
+            }
+        }
+        let mut blank = vec![0; layout.tile_words()];
+        for (slot, words) in (0..index.slots_used() as u32).zip(pool.words.chunks_exact(layout.tile_words()))
+        {
+            index.note(slot, &Report::of(layout, words, &mut blank));
+        }
+        let pools =
+            [executor.upload("tiles", &pool).await?, executor.zeros("tiles", pool.size, pool.format)?];
+        Ok(Self { layout, states: cells.states, pools, index: index.into(), stepper: None, length: 0 })
+    }
+
+    /// The cells, read back if they are on a GPU.
+    pub async fn read(&self) -> Result<TileMap> {
+        let Self { layout, .. } = *self;
+        let pool = self.pool().read().await?;
+        let mut cells = TileMap::new(self.states);
+        let across = layout.side / SIDE;
+        for (at, slot, _) in self.tiles() {
+            for (x, y) in (0..across).flat_map(|x| (0..across).map(move |y| (x, y))) {
+                let start = slot as usize * layout.tile_words() + layout.word(x * SIDE, y * SIDE);
+                let planes = (0..layout.planes)
+                    .map(|plane| &pool.words[start + plane * layout.plane_words()..][..SIDE]);
+                if planes.clone().flatten().any(|word| *word != 0) {
+                    let square = cells.tile_mut(at * across as i32 + IVec2::new(x as i32, y as i32));
+                    square
+                        .chunks_exact_mut(SIDE)
+                        .zip(planes)
+                        .for_each(|(own, words)| own.copy_from_slice(words));
+                }
+            }
+        }
+        Ok(cells)
+    }
+
+    pub fn pools(&self) -> &[Field] {
+        &self.pools
+    }
+
+    /// The one with the latest cells.
+    pub fn pool(&self) -> &Field {
+        &self.pools[0]
+    }
+
+    /// The place, slot and population of each tile that has live cells.
+    pub fn tiles(&self) -> impl Iterator<Item = (IVec2, u32, u32)> {
+        self.index.live().map(|(slot, at, live)| (at, slot, live.population))
+    }
+
+    pub fn population(&self) -> u64 {
+        self.tiles().map(|(.., population)| u64::from(population)).sum()
+    }
+
+    /// The rectangle that holds the live cells.
+    pub fn bounds(&self) -> Area {
+        let side = self.layout.side as i64;
+        let areas = self.index.live().map(|(_, at, live)| live.area(side).moved(at.as_i64vec2() * side));
+        areas.fold(Area::EMPTY, Area::union)
+    }
+
+    /// Makes it ready to run an automaton, and says what that has cost the cells.
+    pub async fn prepare(
+        &mut self,
+        executor: &mut Executor,
+        automaton: &Automaton,
+        size: Size,
+    ) -> Result<Vec<String>> {
+        let mut warnings = Vec::new();
+        let is_ready =
+            self.stepper.as_ref().is_some_and(|own| own.automaton == *automaton && own.size == size);
+        if is_ready && !self.index.is_mostly_free() {
+            return Ok(warnings);
+        }
+        let stepper = Stepper::new(automaton, size, &executor.backend)?;
+        let Automaton { rule, topology } = automaton;
+        let grid = topology.area(size);
+        let is_cut = !grid.contains(self.bounds());
+        if is_ready || is_cut || self.layout != stepper.layout || self.states > rule.states {
+            let mut cells = self.read().await?;
+            if is_cut {
+                let dropped;
+                (cells, dropped) = cells.cropped(grid);
+                warnings.push(format!(
+                    "{dropped} cells lay beyond the {size} grid, and were dropped: edges=none keeps them"
+                ));
+            }
+            let (cells, lowered) = cells.with_states(rule.states);
+            let last = rule.states - 1;
+            warnings.extend((lowered > 0).then(|| {
+                format!("{lowered} cells were in states that {rule} lacks, and are now in state {last}")
+            }));
+            *self = Self::in_tiles_of(stepper.layout.side, executor, &cells).await?;
+        }
+        Arc::make_mut(&mut self.index).start(&stepper);
+        self.states = rule.states;
+        self.stepper = Some(stepper);
+        Ok(warnings)
+    }
+
+    /// Takes `total` generations, or stops short once more than `most_awake` tiles are. `generation` follows it.
+    /// After an error it is whole, and at that generation.
+    pub async fn run(
+        &mut self,
+        executor: &mut Executor,
+        generation: &mut u64,
+        total: u32,
+        most_awake: usize,
+    ) -> Result<()> {
+        let stepper = self.stepper.clone().expect("it has been prepared");
+        let index = Arc::make_mut(&mut self.index);
+        let mut round = Round::default();
+        let mut done = 0;
+        while done < total {
+            executor.monitor.report(done, total)?;
+            round.generations = stepper.depth().min(total - done);
+            round.generation = *generation;
+            if std::mem::replace(&mut self.length, round.generations) != round.generations {
+                index.forget();
+            }
+            let is_settling = index.is_settling();
+            let awake = index.wake(round.generations * stepper.automaton.rule.range())?;
+            let left = (total - done) / round.generations;
+            let times = match awake {
+                0 if !is_settling => left,
+                _ if !is_settling && awake > most_awake => return Ok(()),
+                // Two rounds are left, which measure it again.
+                _ if !is_settling && left >= 4 && index.is_busy(awake) => BUSY_ROUNDS.min(left - 2),
+                _ => 1,
+            };
+            index.list(&mut round, times > 1 && awake > 0)?;
+            if pool_size(self.layout, index.slots_used()).height > self.pools[0].size.height {
+                let rows = pool_size(self.layout, (index.slots_used() * 3 / 2).min(index.most_tiles)).height;
+                self.pools =
+                    [executor.lengthened(&self.pools[0], rows)?, executor.lengthened(&self.pools[1], rows)?];
+            }
+            let reports = match round.items.is_empty() {
+                true => Vec::new(),
+                false => round.run(executor, &stepper, self.pools.each_mut(), times).await?,
+            };
+            self.pools.rotate_left(times as usize % 2);
+            index.end_round(&round, &reports, times);
+            done += times * round.generations;
+            *generation += u64::from(times * round.generations);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,263 @@
+//! Cells on the host, in squares of 32 by 32 that exist only where something lives.
+
+use glam::{I64Vec2, IVec2};
+use rustc_hash::FxHashMap;
+
+use super::Area;
+use crate::base::{Cells, Format, Grid, Result, Size};
+
+pub const SIDE: usize = 32;
+/// The most words that a plane's tiles may hold: as many as the largest grid of two states.
+pub const MOST_WORDS: usize = 1 << 27;
+
+/// 32 cells side by side, as a word for each bit of their states.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Word(pub [u32; 8]);
+
+impl Word {
+    pub fn live(self) -> u32 {
+        self.0.iter().fold(0, |live, plane| live | plane)
+    }
+
+    pub fn state(self, bit: u32) -> u8 {
+        self.0.iter().rev().fold(0, |state, plane| state << 1 | (plane >> bit & 1) as u8)
+    }
+
+    /// The cells that are in this state or a higher one.
+    fn at_least(self, state: u32) -> u32 {
+        let compare = |higher, (plane, bits): (u32, u32)| {
+            if state >> plane & 1 == 1 { higher & bits } else { higher | bits }
+        };
+        (0..).zip(self.0).fold(u32::MAX, compare) & if state > 255 { 0 } else { u32::MAX }
+    }
+
+    /// With the cells of `bits` in this state.
+    fn with(self, bits: u32, state: u8) -> Self {
+        Self(std::array::from_fn(|plane| {
+            if state >> plane & 1 == 1 { self.0[plane] | bits } else { self.0[plane] & !bits }
+        }))
+    }
+}
+
+/// Words that have a live cell, each with its westmost cell's place, in the order of reading.
+pub type Words<'a> = Box<dyn Iterator<Item = (I64Vec2, Word)> + 'a>;
+
+pub fn words_of(cells: &Cells) -> Words<'_> {
+    let pitch = cells.size().words_per_row();
+    let rows = (0..).zip(cells.rows());
+    Box::new(rows.flat_map(move |(y, row)| {
+        let is_live = move |column: &usize| row[*column..].iter().step_by(pitch).any(|word| *word != 0);
+        (0..pitch).filter(is_live).map(move |column| {
+            let planes = std::array::from_fn(|plane| row.get(plane * pitch + column).copied().unwrap_or(0));
+            (I64Vec2::new(32 * column as i64, y), Word(planes))
+        })
+    }))
+}
+
+/// Bits in a state.
+pub fn planes_for(states: u32) -> usize {
+    (states.max(2) - 1).ilog2() as usize + 1
+}
+
+/// A tile's north-west cell.
+pub fn corner(tile: IVec2) -> I64Vec2 {
+    tile.as_i64vec2() * SIDE as i64
+}
+
+#[derive(Clone)]
+pub struct TileMap {
+    /// No cell has this state or a higher one.
+    pub states: u32,
+    /// Where each tile starts in `words`, which hold it plane by plane and then row by row.
+    starts: FxHashMap<IVec2, usize>,
+    words: Vec<u32>,
+    /// The tile that was last asked for.
+    latest: Option<(IVec2, usize)>,
+}
+
+impl TileMap {
+    pub fn new(states: u32) -> Self {
+        Self { states: states.max(2), starts: FxHashMap::default(), words: Vec::new(), latest: None }
+    }
+
+    pub fn from_cells(cells: &Cells) -> Self {
+        let mut map = Self::new(1 << cells.grid.format.bits());
+        words_of(cells).for_each(|(start, word)| map.set_word(start, word));
+        map
+    }
+
+    pub fn planes(&self) -> usize {
+        planes_for(self.states)
+    }
+
+    pub fn stored_words(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = (IVec2, &[u32])> {
+        self.starts.iter().map(|(at, start)| (*at, &self.words[*start..][..SIDE * self.planes()]))
+    }
+
+    pub fn tile_mut(&mut self, at: IVec2) -> &mut [u32] {
+        let length = SIDE * self.planes();
+        let start = match self.latest {
+            Some((latest, start)) if latest == at => start,
+            _ => *self.starts.entry(at).or_insert(self.words.len()),
+        };
+        self.latest = Some((at, start));
+        if start == self.words.len() {
+            self.words.resize(start + length, 0);
+        }
+        &mut self.words[start..][..length]
+    }
+
+    fn set_word(&mut self, start: I64Vec2, word: Word) {
+        let row =
+            self.tile_mut((start >> 5i64).as_ivec2())[start.y as usize % SIDE..].iter_mut().step_by(SIDE);
+        row.zip(word.0).for_each(|(own, plane)| *own = plane);
+    }
+
+    /// Sets cells from `start` eastwards. It stops once it holds more than [`MOST_WORDS`].
+    #[inline]
+    pub fn set_run(&mut self, mut start: I64Vec2, length: i64, state: u8) {
+        let end = start.x + length;
+        while start.x < end && self.words.len() <= MOST_WORDS {
+            let taken = (32 - (start.x & 31)).min(end - start.x);
+            let bits = u32::MAX >> (32 - taken) << (start.x & 31);
+            for (plane, words) in self.tile_mut((start >> 5i64).as_ivec2()).chunks_exact_mut(SIDE).enumerate()
+            {
+                let word = &mut words[start.y as usize % SIDE];
+                *word = if state >> plane & 1 == 1 { *word | bits } else { *word & !bits };
+            }
+            start.x += taken;
+        }
+    }
+
+    pub fn words(&self) -> Words<'_> {
+        let mut tiles = Vec::from_iter(self.tiles());
+        tiles.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+        let bands = Vec::from_iter(tiles.chunk_by(|a, b| a.0.y == b.0.y).map(<[_]>::to_vec));
+        let words = bands.into_iter().flat_map(|band| {
+            let across = band.len();
+            (0..SIDE * across).map(move |index| {
+                let (at, tile) = band[index % across];
+                let row = index / across;
+                let planes = std::array::from_fn(|plane| tile.get(plane * SIDE + row).copied().unwrap_or(0));
+                (corner(at) + I64Vec2::new(0, row as i64), Word(planes))
+            })
+        });
+        Box::new(words.filter(|(_, word)| word.live() != 0))
+    }
+
+    /// Each live cell and its state.
+    pub fn cells(&self) -> impl Iterator<Item = (I64Vec2, u8)> {
+        let cells = self.words().flat_map(|(start, word)| {
+            (0..32).map(move |bit| (start + I64Vec2::new(bit.into(), 0), word.state(bit)))
+        });
+        cells.filter(|(_, state)| *state != 0)
+    }
+
+    pub fn bounds(&self) -> Area {
+        bounds_of(self.words())
+    }
+
+    /// Changes each word, and counts the cells that then differ.
+    fn mapped(&self, states: u32, change: impl Fn(I64Vec2, Word) -> Word) -> (Self, u64) {
+        let mut map = Self::new(states);
+        let mut changed = 0;
+        for (start, old) in self.words() {
+            let new = change(start, old);
+            changed +=
+                u64::from(Word(std::array::from_fn(|plane| old.0[plane] ^ new.0[plane])).live().count_ones());
+            if new.live() != 0 {
+                map.set_word(start, new);
+            }
+        }
+        (map, changed)
+    }
+
+    /// The cells within an area, and the number of the others.
+    pub fn cropped(&self, area: Area) -> (Self, u64) {
+        self.mapped(self.states, |start, word| word.with(!area.bits(start), 0))
+    }
+
+    /// With room for just so many states. Cells in higher ones take the last, and are counted.
+    pub fn with_states(self, states: u32) -> (Self, u64) {
+        if states >= self.states && planes_for(states) == self.planes() {
+            return (Self { states, ..self }, 0);
+        }
+        self.mapped(states, |_, word| word.with(word.at_least(states), (states - 1) as u8))
+    }
+
+    /// Lays another's live cells on it, moved by `offset`, or else kills those under them. It must have room for
+    /// their states.
+    pub fn put(&mut self, other: &Self, offset: I64Vec2, erases: bool) {
+        let shift = offset & 31;
+        for (at, tile) in other.tiles() {
+            let mut parts = [[Word::default(); 2 * SIDE]; 2];
+            for (index, word) in tile.iter().enumerate() {
+                let wide = u64::from(*word) << shift.x;
+                parts[0][index % SIDE + shift.y as usize].0[index / SIDE] = wide as u32;
+                parts[1][index % SIDE + shift.y as usize].0[index / SIDE] = (wide >> 32) as u32;
+            }
+            let first = ((corner(at) + offset) >> 5i64).as_ivec2();
+            for (part, rows) in (0..).zip(parts.as_flattened().chunks_exact(SIDE)) {
+                let to = first + IVec2::new(part / 2, part % 2);
+                let live: [u32; SIDE] = std::array::from_fn(|row| rows[row].live());
+                if live != [0; SIDE] && (!erases || self.starts.contains_key(&to)) {
+                    for (index, own) in self.tile_mut(to).iter_mut().enumerate() {
+                        let laid = if erases { 0 } else { rows[index % SIDE].0[index / SIDE] };
+                        *own = *own & !live[index % SIDE] | laid;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Some rows of its first plane, moved `left` cells east into rows of `pitch` words. They must fit.
+    pub fn rows_at(&self, rows: std::ops::Range<u32>, left: u32, pitch: usize) -> Vec<u32> {
+        let mut words = vec![0; rows.len() * pitch + 1];
+        for band in rows.start / 32..rows.end.div_ceil(32) {
+            for column in 0..pitch as u32 - left / 32 {
+                let Some(start) = self.starts.get(&IVec2::new(column as i32, band as i32)) else { continue };
+                for y in rows.start.max(32 * band)..rows.end.min(32 * band + 32) {
+                    let wide = u64::from(self.words[start + y as usize % SIDE]) << (left % 32);
+                    let at = (y - rows.start) as usize * pitch + (left / 32 + column) as usize;
+                    words[at] |= wide as u32;
+                    words[at + 1] |= (wide >> 32) as u32;
+                }
+            }
+        }
+        words.pop();
+        words
+    }
+
+    /// The cells of a grid.
+    pub fn window(&self, size: Size) -> Result<Cells> {
+        let (inside, _) = self.cropped(size.into());
+        let used = |(_, word): (I64Vec2, Word)| word.0.iter().rposition(|plane| *plane != 0);
+        let planes = inside.words().filter_map(used).max().map_or(1, |last| last + 1);
+        let mut grid =
+            Grid::zeros(size, if planes == 1 { Format::Bits } else { Format::Planes(planes as u32) })?;
+        let pitch = size.words_per_row();
+        for (start, word) in inside.words() {
+            let own = &mut grid.words[start.y as usize * planes * pitch + start.x as usize / 32..];
+            (0..planes).for_each(|plane| own[plane * pitch] = word.0[plane]);
+        }
+        Ok(Cells { grid })
+    }
+
+    /// A hash of every live cell's place and state.
+    pub fn digest(&self) -> String {
+        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        for (start, word) in self.words() {
+            hasher.update(bytemuck::cast_slice(&start.to_array()));
+            hasher.update(bytemuck::cast_slice(&word.0));
+        }
+        format!("{:032x}", hasher.digest128())
+    }
+}
+
+pub fn bounds_of(words: Words) -> Area {
+    words.map(|(start, word)| Area::of_word(start, word.live())).fold(Area::EMPTY, Area::union)
+}

@@ -1,0 +1,158 @@
+//! A run of generations: on the whole grid while Life's kernel is the faster, and otherwise in tiles.
+
+use super::activity::{self, most_awake};
+use super::kernel::Advance;
+use crate::base::Error;
+use crate::compute::measure::{Differs, Margin};
+use crate::model::automata::step::Stepper;
+use crate::model::automata::{Area, Automaton, Board, Edges, LifeLike};
+use crate::ops::prelude::*;
+
+/// What Life's kernel needs, if it can run this.
+pub fn on_grid(automaton: &Automaton) -> Option<(LifeLike, Edges)> {
+    automaton.rule.life_like().zip(automaton.topology.edges().filter(|edges| *edges != Edges::None))
+}
+
+/// Runs an automaton on the cells. Unless it `means_edges`, it warns when an unbounded pattern reaches them.
+pub async fn evolve(
+    cx: &mut Context<'_>,
+    automaton: Automaton,
+    length: Generations,
+    means_edges: bool,
+) -> Result<()> {
+    let Generations { count: total, settles } = length;
+    Stepper::check(&automaton, cx.state.size)?;
+    let plain = on_grid(&automaton);
+    cx.state.history.safe_generations.take_if(|_| means_edges || automaton.topology.is_unbounded());
+    // They were counted at the last rule's speed.
+    if automaton.rule.range() > cx.state.history.latest.rule.range() {
+        cx.state.history.safe_generations.iter_mut().for_each(|safe| *safe = 0);
+    }
+    cx.state.history.latest = automaton;
+    if plain.is_none() || cx.state.board.is_some() {
+        to_tiles(cx).await?;
+    }
+    if settles || cx.state.board.is_none() {
+        cx.state.cells_to_grid(cx.executor).await?;
+    }
+    let monitor = cx.executor.monitor.clone();
+    let mut done = 0;
+    while done < total {
+        // Powers of two keep down the number of kernels that are compiled.
+        let safe = safe_generations(cx).await?.map(|safe| 1 << safe.ilog2());
+        let count = safe.unwrap_or(if settles { 2 } else { total }).min(total - done);
+        let before = settles.then(|| cx.state.fields[CELLS].clone());
+        let mut taken = count;
+        let advance = async {
+            match plain.filter(|_| cx.state.board.is_none()) {
+                Some((rule, edges)) if settles => {
+                    cx.iterate(CELLS, count, |count| Advance(rule, edges, count)).await
+                }
+                Some((rule, edges)) => in_field(cx, rule, edges, &mut taken).await,
+                None => in_tiles(cx, plain.is_some(), &mut taken).await,
+            }
+        };
+        let outcome = monitor.within(done..done + count, total, advance).await;
+        done += taken;
+        let history = &mut cx.state.history;
+        history.generation = history.generation.saturating_add(taken.into());
+        history.safe_generations = history.safe_generations.map(|safe| safe - taken);
+        if let Err(Error::Input(problem)) = &outcome {
+            refuse!("{problem}. It can run as far as generation {}", history.generation);
+        }
+        outcome?;
+        if let Some(before) = before {
+            if !cx.executor.reduce(&Differs, &[&cx.state.fields[CELLS], &before]).await? {
+                return Ok(());
+            }
+            cx.executor.recycle(before);
+        }
+    }
+    cx.state.warnings.extend(settles.then(|| format!("the islands had not settled after {total} steps")));
+    safe_generations(cx).await.map(drop)
+}
+
+/// Puts the cells in tiles that are ready for the latest automaton.
+async fn to_tiles(cx: &mut Context<'_>) -> Result<()> {
+    if cx.state.board.is_none() {
+        let cells = cx.state.read_tiles().await?;
+        cx.state.board =
+            Some(Board::new(cx.executor, &cells.with_states(cx.state.history.latest.rule.states).0).await?);
+    }
+    cx.state.fields.remove(CELLS);
+    let State { board, history, size, .. } = cx.state;
+    let warnings = board.as_mut().expect("just made").prepare(cx.executor, &history.latest, *size).await?;
+    warnings.into_iter().for_each(|warning| cx.warn(warning));
+    Ok(())
+}
+
+/// Takes at most `count` generations, and leaves their number there.
+async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Result<()> {
+    let most = if may_leave { most_awake(cx.state.size, &cx.executor.backend) } else { usize::MAX };
+    let start = cx.state.history.generation % 2;
+    let mut generation = start;
+    let board = cx.state.board.as_mut().expect("the cells are in tiles");
+    let outcome = board.run(cx.executor, &mut generation, *count, most).await;
+    let wanted = std::mem::replace(count, (generation - start) as u32);
+    match outcome {
+        // The whole grid has no limit on its tiles.
+        Ok(()) | Err(Error::Input(_)) if may_leave && *count < wanted => {
+            cx.state.cells_to_grid(cx.executor).await
+        }
+        other => other,
+    }
+}
+
+/// The same on the whole grid, which now and then is looked over for quiet regions.
+async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mut u32) -> Result<()> {
+    let advance = |count| Advance(rule, edges, count);
+    let fused = cx.executor.fused::<Advance>();
+    let wanted = *count;
+    let due = activity::generations_to_census(cx.state.history.on_grid);
+    *count = wanted.min(due.next_multiple_of(fused));
+    cx.state.history.on_grid[0] += u64::from(*count);
+    if *count < due {
+        return cx.iterate(CELLS, *count, advance).await;
+    }
+    let last = (*count - 1) % fused + 1;
+    let monitor = cx.executor.monitor.clone();
+    monitor.within(0..*count, wanted, cx.iterate(CELLS, *count - last, advance)).await?;
+    let before = cx.state.fields[CELLS].clone();
+    let mut after = cx.make(&advance(last), &[&before]).await?;
+    cx.state.fields.insert(CELLS.into(), after.clone());
+    // Over an odd number of generations, every blinker would seem to be at work.
+    let period = last * (1 + last % 2);
+    if period > last {
+        after = cx.make(&advance(last), &[&after]).await?;
+    }
+    let [changed, occupied] = cx.executor.reduce(&activity::Census, &[&after, &before]).await?;
+    cx.executor.recycle(before);
+    cx.state.history.on_grid[1] = cx.state.history.on_grid[0];
+    if changed == 0 {
+        *count += (wanted - *count) / period * period;
+    }
+    if activity::is_worth_tiles(changed, occupied, cx.state.size, &cx.executor.backend) {
+        to_tiles(cx).await?;
+    }
+    Ok(())
+}
+
+/// Measures them again if they have run out. Nothing outruns its rule's range.
+async fn safe_generations(cx: &mut Context<'_>) -> Result<Option<u32>> {
+    let State { history, fields, board, warnings, size, .. } = cx.state;
+    if history.safe_generations == Some(0) {
+        let margin = match board.as_ref().map(Board::bounds) {
+            Some(live) if live.is_empty() => u32::MAX,
+            Some(live) => live.low.min(Area::from(*size).high - live.high).min_element().max(0) as u32,
+            None => cx.executor.reduce(&Margin, &[&fields[CELLS]]).await?,
+        };
+        history.safe_generations = Some(margin / history.latest.rule.range()).filter(|safe| *safe > 0);
+        if history.safe_generations.is_none() {
+            let reached =
+                format!("reached the border of the {size} grid at generation {}", history.generation);
+            let risk = "from there may differ from its unbounded self: use a larger size, or edges=none";
+            warnings.push(format!("the pattern {reached}, and {risk}"));
+        }
+    }
+    Ok(history.safe_generations)
+}

@@ -1,0 +1,102 @@
+//! Where cells lie in the flat view, which on the unbounded plane may be anywhere and at any scale.
+
+use glam::{DVec2, I64Vec2, UVec2};
+
+use super::{Camera, View};
+use crate::base::Size;
+use crate::model::automata::Area;
+
+/// A hexagonal rule's rows are this far apart, and each lies half a cell to the west of the one above.
+const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
+/// A framed pattern has this much room, and is taken to be at least this many cells across.
+const ROOM: f64 = 1.2;
+const LEAST_FRAMED: f64 = 48.0;
+
+/// Cell n covers the places from n to n + 1.
+#[derive(Clone, Copy)]
+pub struct Framing {
+    /// Of the picture's top left, in pixels from the place (0, 0).
+    corner: DVec2,
+    pub pixels: DVec2,
+    /// Pixels across a cell, and what they would be with no zoom.
+    pub scale: f64,
+    fit: f64,
+    pub is_hexagonal: bool,
+    middle: DVec2,
+}
+
+impl Framing {
+    /// A square grid lies where [`Camera::overhead`] puts it.
+    pub fn new(view: &View, size: Size, pixels: [u32; 2], is_hexagonal: bool) -> Self {
+        let pixels = UVec2::from(pixels).as_dvec2().max(DVec2::ONE);
+        let sides = size.sides().as_dvec2();
+        let mut framing =
+            Self { corner: DVec2::ZERO, pixels, scale: 1.0, fit: 1.0, is_hexagonal, middle: 0.5 * sides };
+        framing.fit = framing.scale_for(sides);
+        let Camera { zoom, offset: [east, _, south], .. } = view.camera;
+        let scale = framing.fit as f32 * zoom;
+        framing.scale = if scale >= 2.0 { scale.floor() } else { scale }.into();
+        let pan = DVec2::new(east.into(), south.into()) * 0.5 * pixels.min_element() * f64::from(zoom);
+        framing.corner =
+            (framing.pixel(framing.middle + DVec2::from(view.centre)) + pan - 0.5 * pixels).round();
+        framing
+    }
+
+    /// The scale at which so many cells just fit.
+    fn scale_for(&self, sides: DVec2) -> f64 {
+        let shown = if self.is_hexagonal {
+            DVec2::new(sides.x + 0.5 * sides.y, HEXAGON_ROW * sides.y)
+        } else {
+            sides
+        };
+        (self.pixels / shown).min_element()
+    }
+
+    pub fn pixel(&self, place: DVec2) -> DVec2 {
+        let sheared = DVec2::new(place.x - 0.5 * place.y, HEXAGON_ROW * place.y);
+        self.scale * if self.is_hexagonal { sheared } else { place } - self.corner
+    }
+
+    /// The cells that a move of so many pixels crosses.
+    pub fn across(&self, pixels: DVec2) -> DVec2 {
+        let rows = pixels.y / HEXAGON_ROW;
+        (if self.is_hexagonal { DVec2::new(pixels.x + 0.5 * rows, rows) } else { pixels }) / self.scale
+    }
+
+    pub fn place(&self, pixel: DVec2) -> DVec2 {
+        self.across(self.corner + pixel)
+    }
+
+    /// The cell that covers a place.
+    pub fn cell(&self, place: DVec2) -> I64Vec2 {
+        let first = (place - 0.5).floor();
+        let distance = |centre: &DVec2| self.pixel(*centre + 0.5).distance(self.pixel(place));
+        let near = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|step| first + step);
+        near.into_iter()
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+            .expect("there are four")
+            .as_i64vec2()
+    }
+
+    /// All that is in the picture, and a cell more.
+    pub fn visible(&self) -> Area {
+        let corners =
+            [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| self.place(corner * self.pixels));
+        let around = |place: DVec2| Area::new(place.floor().as_i64vec2() - 1, I64Vec2::splat(3));
+        corners.into_iter().map(around).fold(Area::EMPTY, Area::union)
+    }
+
+    /// The zoom that gives this scale.
+    pub fn zoom_for(&self, scale: f64) -> f32 {
+        (scale / self.fit) as f32
+    }
+
+    /// The view that shows just this area.
+    pub fn framed(&self, view: &View, area: Area) -> View {
+        let extent = area.extent().as_dvec2();
+        let zoom = self.zoom_for(self.scale_for((ROOM * extent).max(DVec2::splat(LEAST_FRAMED))));
+        let centre =
+            if area.is_empty() { DVec2::ZERO } else { area.low.as_dvec2() + 0.5 * extent - self.middle };
+        View { camera: Camera { zoom, ..Camera::HOME }, centre: centre.into(), ..*view }
+    }
+}

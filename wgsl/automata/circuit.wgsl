@@ -1,0 +1,102 @@
+// A rule as logic gates. An invocation walks down a tile and chains its generations in registers, as `life.wgsl`
+// does. A row is a ring of two words: the tile's, then 16 cells of eastern halo below 16 of western.
+
+// The generations that are compiled in, from 1 to 16. A round may take fewer.
+override DEPTH: u32 = 1u;
+
+// The last two rows that a generation took.
+struct Generation { above: Row, middle: Row }
+
+struct Walls { inside: vec4<i32>, columns: vec2<u32> }
+
+fn west(ring: vec2<u32>) -> vec2<u32> {
+    return (ring << vec2(1u)) | (ring.yx >> vec2(31u));
+}
+
+fn east(ring: vec2<u32>) -> vec2<u32> {
+    return (ring >> vec2(1u)) | (ring.yx << vec2(31u));
+}
+
+fn ring_of(words: vec3<u32>) -> vec2<u32> {
+    return vec2(words.y, (words.z & 0xffffu) | (words.x & 0xffff0000u));
+}
+
+fn load(at: vec3<u32>, plane: u32) -> vec2<u32> {
+    let words = at + 32u * plane;
+    return ring_of(vec3(source[words.x], source[words.y], source[words.z]));
+}
+
+fn walled(ring: vec2<u32>, inside: vec2<u32>, plane: u32) -> vec2<u32> {
+    return (ring & inside) | (~inside & vec2(select(0u, params.outside, plane == 0u)));
+}
+
+// Takes row `y - done` after `done` generations, and gives the row above it after one more.
+fn advance(state: ptr<function, Generation>, taken: Row, done: i32, y: i32, walls: Walls) -> Row {
+    var row = taken;
+    if WALLED {
+        row = walled_row(row, walls.columns & vec2(inside_row(walls.inside, y - done)));
+    }
+    let was = *state;
+    *state = Generation(was.middle, row);
+    var given = next(was.above, was.middle, row);
+    if done >= i32(params.generations) {
+        given = taken;
+    }
+    return given;
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
+    let strip = strip_of(id.x);
+    if strip.top >= strip.bottom {
+        return;
+    }
+    let item = strip.top;
+    let inside = inside_of(item);
+    let walls = Walls(inside, ring_of(vec3(inside_columns(inside, -32), inside_columns(inside, 0), inside_columns(inside, 32))));
+    let north = row_starts(item, 0u);
+    let own = row_starts(item, 1u);
+    let south = row_starts(item, 2u);
+    let written = tile_start(item, 9u);
+    let halo = i32(params.generations);
+    var report: Report;
+
+    var g1: Generation; var g2: Generation; var g3: Generation; var g4: Generation;
+    var g5: Generation; var g6: Generation; var g7: Generation; var g8: Generation;
+    var g9: Generation; var g10: Generation; var g11: Generation; var g12: Generation;
+    var g13: Generation; var g14: Generation; var g15: Generation; var g16: Generation;
+    for (var y = -halo; y < 32 + halo; y++) {
+        var row = load_row(select(select(own, south, y >= 32), north, y < 0) + u32(y & 31));
+        // Written out, because a loop over an array would leave the state in memory.
+        if DEPTH > 0u { row = advance(&g1, row, 0, y, walls); }
+        if DEPTH > 1u { row = advance(&g2, row, 1, y, walls); }
+        if DEPTH > 2u { row = advance(&g3, row, 2, y, walls); }
+        if DEPTH > 3u { row = advance(&g4, row, 3, y, walls); }
+        if DEPTH > 4u { row = advance(&g5, row, 4, y, walls); }
+        if DEPTH > 5u { row = advance(&g6, row, 5, y, walls); }
+        if DEPTH > 6u { row = advance(&g7, row, 6, y, walls); }
+        if DEPTH > 7u { row = advance(&g8, row, 7, y, walls); }
+        if DEPTH > 8u { row = advance(&g9, row, 8, y, walls); }
+        if DEPTH > 9u { row = advance(&g10, row, 9, y, walls); }
+        if DEPTH > 10u { row = advance(&g11, row, 10, y, walls); }
+        if DEPTH > 11u { row = advance(&g12, row, 11, y, walls); }
+        if DEPTH > 12u { row = advance(&g13, row, 12, y, walls); }
+        if DEPTH > 13u { row = advance(&g14, row, 13, y, walls); }
+        if DEPTH > 14u { row = advance(&g15, row, 14, y, walls); }
+        if DEPTH > 15u { row = advance(&g16, row, 15, y, walls); }
+
+        let done = y - halo;
+        if done >= 0 {
+            let stored = store_row(row, walls.columns.x & inside_row(inside, done), written + u32(done));
+            report = noted(report, stored, 0u, u32(done));
+        }
+    }
+    send(item, report);
+}
+
+// The host writes its own in place of all below. These are for one plane, and a rule that changes nothing.
+alias Row = array<vec2<u32>, 1>;
+fn next(above: Row, middle: Row, below: Row) -> Row { return middle; }
+fn load_row(at: vec3<u32>) -> Row { return Row(load(at, 0u)); }
+fn walled_row(row: Row, inside: vec2<u32>) -> Row { return Row(walled(row[0], inside, 0u)); }
+fn store_row(row: Row, inside: u32, at: u32) -> vec2<u32> { return store(row[0].x & inside, at, 0u); }

@@ -67,8 +67,8 @@ def sparse(terrakiln: Path, first: Path | None) -> Iterator[Ratio]:
         for name, file, generations in [
             ("acorn", ROOT / "assets/patterns/acorn.rle", 5206),
             ("Gosper's gun", ROOT / "assets/patterns/gun.rle", 10_000),
-            ("a switch engine", engine, 50_000),
-            ("LWSS-breeder", GOLLY / "Patterns/Life/Breeders/LWSS-breeder.rle", 10_000),
+            ("a switch engine", engine, 20_000),
+            ("LWSS-breeder", GOLLY / "Patterns/Life/Breeders/LWSS-breeder.rle", 4000),
         ]:
             cpu, gpu = (running(terrakiln, path, file, f"steps={generations} edges=none") for path in ["cpu", "gpu"])
             yield compare(f"CPU, {name} to {generations}, over QuickLife", cpu, bgolly("QuickLife", generations, file), 1)

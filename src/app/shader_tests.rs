@@ -27,6 +27,9 @@ const LARGEST_WHOLE: i64 = 130;
 const GROUNDS: [&str; 2] = ["random max=40", "random min=-32768 max=32767.99"];
 /// A named field that is there from the start, and passes both ends of a mask's range.
 const OTHER: &str = "random field=other min=-0.5 max=1.5 variant=7";
+/// One for Life's kernel, and one for each kernel on tiles that needs no file.
+const RULES: [&str; 4] =
+    ["B1356/S0247", "12-a/2ik3/5", "R3,C3,M1,S9..24,B14..20,NM", "R4,C0,M0,S9..20,B14..20,NN"];
 type Start = (&'static str, Option<Size>);
 const USUAL: Start = (GROUNDS[0], None);
 
@@ -94,7 +97,7 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
             Kind::Real { min, max } => [min, max].map(Value::Real).into(),
             Kind::Choice(names) => (0..names.len()).map(Value::Choice).collect(),
             Kind::Flag => [false, true].map(Value::Flag).into(),
-            Kind::Rule => vec![Value::Rule("B1356/S0247".parse().unwrap())],
+            Kind::Rule => RULES.map(|rule| Value::Rule(rule.parse().unwrap())).into(),
             Kind::Field => [HEIGHT, "other"].map(|name| Value::Text(name.into())).into(),
             Kind::Mask => ["none", "slope", "cells", "other"].map(|name| Value::Text(name.into())).into(),
             Kind::Place => [&[[0.0, 1.0]], &[[-1.0, 2.0]], &[[0.31, 0.77]]].map(|place| points(place)).into(),
@@ -168,6 +171,10 @@ fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
         let case = format!("{} {shown:?} on {start:?}", op.name);
         for (name, backend) in [("one band", whole), ("many bands", banded)] {
             let found = run(start, op, given, backend).and_then(outcome).map_err(|error| error.to_string());
+            // Tiles are not cut into bands: they must fit one binding, and are otherwise refused.
+            if name == "many bands" && found.as_ref().is_err_and(|error| error.contains("tiles of")) {
+                continue;
+            }
             assert_eq!(found.as_ref(), Ok(&expected), "{case}: WGSL in {name}, then twin");
         }
     }
@@ -258,6 +265,16 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
             renderer.picture(&mut world, &view, [32, 24]).unwrap();
         }
     }
+    let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/rules");
+    let [expected, found] = [&backends[0], &backends[1]].map(|backend| {
+        let steps = format!(
+            "step = [{{ op = 'cells', states = 24 }}, {{ op = 'life', rule = 'Sums', rules = '{rules}' }}]"
+        );
+        let mut world = World::run(&steps.parse().unwrap(), backend).unwrap();
+        renderer.picture(&mut world, &View { flat: true, ..View::default() }, [32, 24]).unwrap();
+        outcome(world).unwrap()
+    });
+    assert_eq!(found, expected);
     check_reached("", "op, benchmark case or picture");
     check_layouts();
 }

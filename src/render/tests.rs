@@ -184,3 +184,53 @@ fn lakes_are_blue_and_trees_stand_against_the_sky_for_one_on_the_ground() {
     });
     assert!(bare == 0 && wooded > 100, "{bare} and {wooded}");
 }
+
+#[test]
+fn the_plane_looks_the_same_anywhere_and_a_lone_cell_shows_from_any_distance() {
+    let (backend, mut renderer) = start();
+    let mut picture = |x: i32, zoom: f32| {
+        let step = format!("pattern edges=none x={x} y={x} rle=bo$2bo$3o!");
+        let view = View { centre: [f64::from(x) - 8.0; 2], camera: Camera { zoom, ..Camera::HOME }, ..FLAT };
+        renderer.picture(&mut world(&backend, "size = 16", &[&step]), &view, [64, 64]).unwrap()
+    };
+    let lit = |picture: &Picture| picture.pixels.iter().filter(|pixel| pixel[1] > 50).count();
+    let near = picture(8, 1.0);
+    assert_eq!(lit(&near), 5 * 16);
+    assert!(near == picture(-1_999_999_999, 1.0));
+    for zoom in [0.1, 0.02, 0.005, 1e-3, 1e-7] {
+        assert!((1..=12).contains(&lit(&picture(-1_234_567, zoom))), "{zoom}");
+    }
+}
+
+#[test]
+fn a_hexagonal_rules_cell_is_a_hexagon() {
+    let (backend, mut renderer) = start();
+    let mut world = world(&backend, "size = 3", &["pattern rle=o!", "life steps=0 rule=B2/S34H"]);
+    let picture = renderer.picture(&mut world, &FLAT, [360, 240]).unwrap();
+    let widths =
+        picture.pixels.chunks(360).map(|row| row.iter().filter(|pixel| pixel[1] > 150).count() as f64);
+    let widths = Vec::from_iter(widths.filter(|width| *width > 0.0));
+    let widest = widths.iter().copied().fold(0.0, f64::max);
+    let filled = widths.iter().sum::<f64>() / (widest * widths.len() as f64);
+    assert!(
+        (filled - 0.75).abs() < 0.02 && (widths.len() as f64 / widest - 1.155).abs() < 0.04,
+        "{filled}, {widest}"
+    );
+}
+
+#[test]
+fn a_block_fades_with_age_and_a_blinkers_ends_do_not() {
+    let (backend, mut renderer) = start();
+    for edges in ["dead", "none"] {
+        let mut world =
+            world(&backend, "size = 16", &[&format!("pattern rle=2o3b3o$2o! x=2 y=2 edges={edges}")]);
+        let mut greens = Vec::new();
+        for _ in 0..21 {
+            let picture = renderer.picture(&mut world, &View { fade: true, ..FLAT }, [16, 16]).unwrap();
+            greens.push([2, 7].map(|x| picture.pixels[2 * 16 + x][1]));
+            world.apply(&"life".parse().unwrap()).unwrap();
+        }
+        assert!(greens[20][0] + 50 < greens[0][0] && greens[20][1] == greens[0][1], "{greens:?}");
+        renderer.picture(&mut world, &View::default(), [16, 16]).unwrap();
+    }
+}

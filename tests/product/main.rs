@@ -1,5 +1,6 @@
 //! The product as its users meet it: the command, its files, the library and the window.
 
+mod automata;
 mod bad_input;
 mod bench;
 mod command;
@@ -12,6 +13,7 @@ mod engines;
 mod faults;
 mod fields;
 mod files;
+mod golly;
 mod heightmaps;
 mod hydraulic;
 mod lakes;
@@ -28,6 +30,7 @@ mod places;
 mod recipes;
 mod rivers;
 mod roads;
+mod rule_files;
 mod scenery;
 mod support;
 mod terrain;

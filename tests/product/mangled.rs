@@ -5,6 +5,7 @@ use std::io::Write;
 use rayon::prelude::*;
 use terrakiln::{Backend, Error, Recipe, World};
 
+use crate::rule_files::{DRIFT, FALL};
 use crate::support::{Folder, dice, samples, seeds};
 
 const SPLINTERS: [&str; 26] = [
@@ -89,6 +90,35 @@ fn patterns() {
 }
 
 #[test]
+fn patterns_of_many_states() {
+    let clean = [
+        "#CXRLE Pos=-3,0\nx = 9, y = 2, rule = 2/23/256:K40*+1,40\n2A.pAyO$3xB!",
+        "x = 3, y = 1, rule = R2,C3,M1,S1..4,B2..3,NC:T40,40\nA.B!",
+        "[M2]\n#R WireWorld:T0,40\n1 0 3 2 1\n2 1 0 0 1\n3 2 2 0 2\n4 0 3 3 0\n",
+        "#MCell 4.00\n#GAME Generations\n#RULE 345/2/60\n#BOARD 40x40\n#WRAP 1\n#L 2A.aB$bC\n",
+    ];
+    survive(&clean.map(Vec::from), 4000, |bytes, folder| {
+        let mut recipe = loading("pattern file", "a.rle")(bytes, folder)?;
+        recipe.push("life steps=2".parse()?).map(|()| recipe)
+    });
+}
+
+#[test]
+fn rule_files() {
+    let clean = [
+        DRIFT,
+        FALL,
+        include_str!("../../assets/rules/WireWorld.rule"),
+        include_str!("../../assets/rules/Langtons-Ant.rule"),
+    ];
+    survive(&clean.map(Vec::from), 4000, |bytes, folder| {
+        folder.write("A.rule", bytes);
+        let mut recipe: Recipe = "size = 9\n[[step]]\nop = 'cells'\nstates = 5".parse()?;
+        recipe.push(format!("life rule=A rules='{}'", folder.path("").display()).parse()?).map(|()| recipe)
+    });
+}
+
+#[test]
 fn heightmaps() {
     for name in ["a.raw", "a.tif"] {
         survive(&files("height"), 1500, loading("import file", name));
@@ -124,6 +154,9 @@ fn steps_rules_and_recipes() {
     let steps = [
         "life rule=B36/S23 edges=dead",
         "life rule=23/3",
+        "life rule=B2-ac3i/S12/C4:T9+2,9",
+        "life rule=MAPHmZ4qQ==/3:S9",
+        "life rule=R2,C0,M1,S1..4,B2..3,NN edges=none",
         "pattern rle='bo$2bo!' x=1",
         "noise kind=ridged warp=1 mask=slope mask_low=3",
         "terrace step=2",

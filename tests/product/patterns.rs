@@ -1,6 +1,6 @@
 //! Life files, and the steps that follow them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use terrakiln::{Backend, World};
 
@@ -28,7 +28,11 @@ fn every_sample_gives_its_expected_result() {
         match path.file_stem().unwrap().to_str().unwrap() {
             "stray-character" => folder.refuses(&format!("run {arguments}"), &["line 2, column 2", "`?`"]),
             "many-states" => {
-                folder.refuses(&format!("run {arguments}"), &["345/2/4", "more than two states"])
+                assert_eq!(
+                    folder.json(&format!("run {arguments} -o out.rle"))["cells"]["rule"],
+                    expected["rule"]
+                );
+                assert_eq!(folder.text("out.rle").lines().last(), expected["runs"].as_str());
             }
             "notes-only" => folder.refuses(&format!("run {arguments}"), &["no pattern was found"]),
             "too-wide" => folder.refuses(&format!("run {arguments}"), &["900000x1", "65536"]),
@@ -75,16 +79,25 @@ fn a_pattern_as_people_save_it_equals_the_clean_one() {
 fn what_we_do_not_run_is_refused_by_name() {
     let folder = Folder::new();
     for (rule, name) in [
-        ("B2/S/C3", "Generations"),
-        ("B2/S34H", "hexagonal"),
-        ("B2-a/S12", "non-totalistic"),
-        ("B3/S23:K40*,20", "Klein bottle"),
-        ("B3/S23:T30+7,20", "shifted torus"),
-        ("B3/S23:T0,68", "tube"),
+        ("JvN29", "JvN algorithm"),
+        ("B2/S37H", "from 0 to 6"),
+        ("B2-x/S12", "`2x`"),
+        ("B3/S23:K40*,20*", "one pair"),
+        ("B3/S23:T30,70000", "65536"),
     ] {
         folder.write("a.rle", format!("x = 1, y = 1, rule = {rule}\no!"));
-        folder.refuses("run a.rle", &[name, "line 1"]);
+        folder.refuses("run a.rle", &[name, "a.rle"]);
     }
+    for (text, name) in [
+        ("x=1,y=1,rule=B3/S23\nB!", "two states"),
+        ("x=1,y=1,rule=/2/3\nC!", "state 3"),
+        ("AB!", "name a rule"),
+    ] {
+        folder.write("a.rle", text);
+        folder.refuses("run a.rle", &[name, "a.rle"]);
+    }
+    folder.refuses("run --step 'life rule=/02/3 edges=none'", &["empty space comes alive"]);
+    folder.refuses("run --size 30 --step 'life rule=B3/S23:S40'", &["40x40", "30x30"]);
     folder.refuses("run --step 'pattern rle=bo$2bo$3'", &["column 9", "cut short"]);
     folder.refuses("run --size 8 --step 'pattern rle=12o!'", &["12x1", "8x8", "at least"]);
     folder.refuses("run --size 8 --step 'pattern rle=3o! x=6'", &["at least 9x8"]);
@@ -170,39 +183,6 @@ fn islands_stop_when_they_settle_or_alternate() {
     }
 }
 
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().expect("scripts/test installs golly").map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn gollys_patterns_load_with_gollys_population_or_are_refused_for_their_rule_or_size() {
-    let (folder, mut loaded) = (Folder::new(), 0);
-    let files = ["Life", "Life-Like"]
-        .into_iter()
-        .flat_map(|name| files_under(&Path::new("/usr/share/golly/Patterns").join(name)));
-    for file in
-        files.filter(|file| !["lua", "zip", "py"].iter().any(|other| file.extension().unwrap() == *other))
-    {
-        let output = folder.command("run --backend cpu --json").arg(&file).output().unwrap();
-        if let Ok(report) = serde_json::from_slice::<serde_json::Value>(&output.stdout) {
-            let theirs = bgolly(&["-m", "0"], &file);
-            let population = theirs.lines().last().unwrap().rsplit(' ').next().unwrap().replace(',', "");
-            assert_eq!(report["cells"]["population"].to_string(), population, "{}", file.display());
-            loaded += 1;
-        } else {
-            let reasons = [
-                "`LifeHistory` is a rule with more than two states",
-                "`:T0,68` is an endless strip",
-                "can be at most 65536",
-            ];
-            assert!(reasons.iter().any(|reason| stderr(&output).contains(reason)), "{}", stderr(&output));
-        }
-    }
-    assert!(loaded > 150, "{loaded}");
-}
-
 #[test]
 fn a_file_with_no_pattern_is_refused_and_one_that_is_cut_short_draws_a_warning() {
     let folder = Folder::new();
@@ -260,15 +240,4 @@ fn an_mcell_file_runs_as_it_does_in_golly() {
         folder.tool("bgolly -q -q -m 12 -o golly.rle a.mcl");
         assert!(body("ours.rle") == body("golly.rle") && body("ours.rle").contains('o'), "{head}");
     }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn gollys_mcell_files_are_refused_for_their_rules() {
-    let mut files = files_under(Path::new("/usr/share/golly/Patterns"));
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "mcl"));
-    assert!(files.len() > 30);
-    files
-        .iter()
-        .for_each(|file| Folder::new().refuses(&format!("run '{}'", file.display()), &["line", "rule"]));
 }

@@ -1,15 +1,14 @@
-// What the kernels that step tiles share. An entry of the list is a tile: see `Item` and `Report` in `round.rs`.
+// What the kernels that step tiles share. An entry of the list is a tile: see `item.rs`.
 
 // Whether the grid ends in dead or live cells, and is not joined to itself.
 override WALLED: bool = false;
 
-const ITEM_WORDS = 14u;
+const ITEM_WORDS = 18u;
 const REPORT_WORDS = 9u;
 
 struct RoundParams {
     side: u32,
     planes: u32,
-    states: u32,
     generations: u32,
     // A word of the cells beyond a wall, in the first plane.
     outside: u32,

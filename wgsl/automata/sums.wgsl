@@ -1,6 +1,8 @@
 // Larger than Life. `gather` makes a patch of each tile and its halo. For a square, `slide` then keeps running counts
 // in registers. For other shapes `sum` makes a table of running sums, and `tap` adds up entries of it.
 
+override PLANES: u32 = 1u;
+override STATES: u32 = 2u;
 override HAS_TABLE: bool = false;
 // Which way `sum` runs: south over the sums of rows, south-east over the cells, or south-west over the table.
 override WAY: u32 = 0u;
@@ -47,7 +49,7 @@ fn gather(@builtin(global_invocation_id) id: vec3<u32>) {
         let x = 32 * (i32(column) - i32(area.halo.x));
         let at = select(select(starts.y, starts.z, x >= i32(side)), starts.x, x < 0) + (u32(x) & (side - 1u)) / 32u * side;
         var word = source[at];
-        for (var plane = 1u; plane < params.planes; plane++) {
+        for (var plane = 1u; plane < PLANES; plane++) {
             word &= ~source[at + plane * plane_words()];
         }
         if WALLED {
@@ -72,31 +74,32 @@ fn judge(c: Counts, limits: vec2<u32>) -> u32 {
     return dot(bytes << BYTES, vec4(1u));
 }
 
-// Where a column of a tile's words is read and written, and which of its cells exist.
-struct Column { read: u32, written: u32, inside: vec4<i32>, columns: u32 }
+// Where a column of a tile's words is read and written, which of its cells exist, and the rule's limits.
+struct Column { read: u32, written: u32, inside: vec4<i32>, columns: u32, birth: vec2<u32>, survival: vec2<u32> }
 
 fn column_of(item: u32, x: u32) -> Column {
     let inside = inside_of(item);
     let offset = x / 32u * params.side;
-    return Column(tile_start(item, 4u) + offset, tile_start(item, 9u) + offset, inside, inside_columns(inside, i32(x)));
+    let starts = vec2(tile_start(item, 4u), tile_start(item, 9u)) + offset;
+    return Column(starts.x, starts.y, inside, inside_columns(inside, i32(x)), rule[0], rule[1]);
 }
 
 // Writes a word's next states, and gives what `store` does.
 fn advance(column: Column, y: u32, counts: Counts) -> vec2<u32> {
     let first = source[column.read + y];
     var dying = 0u;
-    var is_last = first ^ (((params.states - 1u) & 1u) - 1u);
-    for (var plane = 1u; plane < params.planes; plane++) {
+    var is_last = first ^ (((STATES - 1u) & 1u) - 1u);
+    for (var plane = 1u; plane < PLANES; plane++) {
         let word = source[column.read + y + plane * plane_words()];
         dying |= word;
-        is_last &= word ^ ((((params.states - 1u) >> plane) & 1u) - 1u);
+        is_last &= word ^ ((((STATES - 1u) >> plane) & 1u) - 1u);
     }
     // These go on to the next state, and from the last to 0.
-    var carry = dying | (first & ~judge(counts, rule[1])) | (~first & judge(counts, rule[0]));
+    var carry = dying | (first & ~judge(counts, column.survival)) | (~first & judge(counts, column.birth));
     let kept = ~(is_last & carry) & column.columns & inside_row(column.inside, i32(y));
     var stored = store((first ^ carry) & kept, column.written + y, 0u);
     carry &= first;
-    for (var plane = 1u; plane < params.planes; plane++) {
+    for (var plane = 1u; plane < PLANES; plane++) {
         let word = source[column.read + y + plane * plane_words()];
         stored |= store((word ^ carry) & kept, column.written + y, plane);
         carry &= word;

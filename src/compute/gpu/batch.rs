@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::ops::Range;
 
-use super::{PipelineKey, Plane};
+use super::{PipelineKey, Plane, Readback};
 use crate::base::{Monitor, Result};
 use crate::compute::Gpu;
 
@@ -81,6 +81,16 @@ impl Batch {
             }
         }
         Ok(())
+    }
+
+    /// Submits what has gathered, and in the same go asks for a plane.
+    pub fn read(&mut self, plane: &Plane) -> Result<Readback> {
+        self.work = 0;
+        let encoder = self.encoder.take().unwrap_or_else(|| self.gpu.encoder("readback"));
+        let rows = 0..plane.size.height;
+        Readback::after(encoder, &self.gpu, plane.bytes(rows.end), |encoder, staging| {
+            plane.copy_rows(encoder, &rows, staging, 0)
+        })
     }
 
     pub async fn submit(&mut self) -> Result<()> {

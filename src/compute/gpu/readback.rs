@@ -18,8 +18,17 @@ pub struct Readback {
 impl Readback {
     /// Submits the commands with which `copy` fills a buffer of `size` bytes.
     pub fn start(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut CommandEncoder, &Buffer)) -> Result<Self> {
+        Self::after(gpu.encoder("readback"), gpu, size, copy)
+    }
+
+    /// The same, after the commands that an encoder has.
+    pub(super) fn after(
+        mut encoder: CommandEncoder,
+        gpu: &Gpu,
+        size: u64,
+        copy: impl FnOnce(&mut CommandEncoder, &Buffer),
+    ) -> Result<Self> {
         let staging = gpu.allocate("readback", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
-        let mut encoder = gpu.encoder("readback");
         copy(&mut encoder, &staging);
         gpu.submit(encoder)?;
         let (sender, mapped) = async_channel::bounded(1);

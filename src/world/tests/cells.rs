@@ -1,7 +1,7 @@
 //! Random cells and automata, against plain loops.
 
 use super::*;
-use crate::model::automata::{Edges, Rule};
+use crate::model::automata::{Edges, LifeLike};
 
 fn plain_life(cells: &Cells, next: impl Fn(bool, u32) -> bool, edges: Edges) -> Cells {
     let (width, height) = (cells.size().width as i32, cells.size().height as i32);
@@ -53,7 +53,7 @@ fn life_equals_a_plain_loop_on_awkward_sizes() {
     let sizes =
         [[2, 2], [3, 41], [33, 3], [64, 17], [95, 40], [97, 33], [130, 67], [192, 9], [301, 275], [4700, 11]];
     for size in sizes {
-        for edges in Edges::NAMES {
+        for edges in ["dead", "alive", "wrap"] {
             let all = if size[0] < 1000 { &backends[..] } else { &backends[..2] };
             check_automaton(all, size, &format!("life edges={edges}"), &[1, 33, 32], by_digits("B3/S23"));
         }
@@ -83,7 +83,7 @@ fn every_count_of_every_rule_is_honoured() {
     }
     let mut rng = Key::new(0, "rules", 0).rng();
     for _ in 0..200 {
-        let rule = Rule { birth: rng.below(512) as u16, survival: rng.below(512) as u16 }.to_string();
+        let rule = LifeLike { birth: rng.below(512) as u16, survival: rng.below(512) as u16 }.to_string();
         check_automaton(&backends[..1], [70, 45], &format!("life rule={rule}"), &[3], by_digits(&rule));
     }
 }
@@ -144,5 +144,48 @@ fn a_cell_lives_if_its_number_is_below_the_density() {
             assert!(*world.cells().unwrap() == expected, "{name}, {density}");
             assert!((world.population().unwrap() as f64 / (331.0 * 301.0) - density).abs() < 0.005, "{name}");
         }
+    }
+}
+
+/// Each of its cells gives birth all round, so it fills a square that grows as fast as anything can.
+const EXPLODING: &str = "life rule=B12345678/S012345678";
+
+#[test]
+fn at_the_limit_of_its_tiles_a_plane_stops_whole_and_a_grid_goes_on() {
+    let small = Backend::Gpu(limited(|limits| limits.max_storage_buffer_binding_size = 32 << 10));
+    let start = |backend, edges| world(backend, [2048, 2048], &[&format!("pattern rle=o! edges={edges}")]);
+    let mut plane = start(&small, "none");
+    let error = plane.apply(&format!("{EXPLODING} steps=400").parse().unwrap()).unwrap_err().to_string();
+    let reached = plane.generation();
+    assert!(
+        error.contains("256 tiles") && error.contains(&format!("generation {reached}")) && reached > 150,
+        "{error}"
+    );
+    assert_eq!(plane.population().unwrap(), (2 * reached + 1).pow(2));
+
+    for backend in [&small, &Backend::Cpu] {
+        let mut grid = start(backend, "dead");
+        assert!(grid.state.board.is_some());
+        apply(&mut grid, &format!("{EXPLODING} steps=400"));
+        assert_eq!(
+            (grid.population().unwrap(), grid.state.board.is_some()),
+            (801 * 801, backend.gpu().is_none())
+        );
+    }
+}
+
+#[test]
+fn a_soup_goes_into_tiles_as_it_settles_and_a_glider_holds_only_a_few() {
+    for (name, backend) in &backends()[..2] {
+        let mut soup = world(backend, [1600, 1600], &["cells density=0.02", "life steps=20"]);
+        let mut tiled = soup.fork(&Monitor::default());
+        assert!(soup.state.board.is_none(), "{name}");
+        apply(&mut soup, "life steps=300");
+        assert!(soup.state.board.is_some(), "{name}");
+        apply(&mut tiled, "life steps=300 rule=1,3,3,3,4");
+        assert!(soup.cells().unwrap() == tiled.cells().unwrap(), "{name}");
+
+        let glider = world(backend, [9, 9], &["pattern rle=bo$2bo$3o!", "life steps=3000 edges=none"]);
+        assert!(glider.state.board.unwrap().pool().size.area() <= 32 * 24, "{name}");
     }
 }

@@ -1,5 +1,6 @@
 //! The interface, driven by its controls with no window.
 
+mod cells;
 mod terrain;
 
 use std::any::Any;
@@ -161,7 +162,7 @@ fn a_failure_or_a_cancel_is_a_message_and_the_work_stays() {
     rig.state().append("level width=100".parse().unwrap()).unwrap();
     assert_eq!(rig.settle(), before);
     assert!(rig.message().contains("do not fit"));
-    rig.state().append("life steps=1000000000".parse().unwrap()).unwrap();
+    rig.state().append("life steps=1000000000 rule=B1356/S0247".parse().unwrap()).unwrap();
     rig.until(|state| state.tasks().any(|task| task.started.elapsed() > Duration::from_millis(400)));
     assert_eq!(rig.click("Cancel"), before);
     assert_eq!(rig.ops(), "cells fault");
@@ -209,7 +210,7 @@ fn drawing_erasing_and_pasting_are_recorded() {
 
 #[test]
 fn the_built_in_patterns_are_what_they_are_named() {
-    let expected = [(4, 5), (4, 9), (3, 48), (30, 41), (8, 18), (1, 8), (12, 24)];
+    let expected = [(4, 5), (4, 9), (3, 48), (30, 41), (8, 18), (1, 8), (12, 24), (30, 0), (5, 4)];
     for (text, (generations, population)) in PATTERNS.into_iter().zip(expected) {
         let mut rig = Rig::new(&[]);
         put_pattern(rig.state(), text, Mode::Replace, None).unwrap();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::seams::Seams;
+use super::seams::{Ghost, Seams};
 use crate::base::{Result, refuse};
 use crate::model::automata::Area;
 use crate::model::automata::step::{Item, Layout, Report, Round, Stepper};
@@ -37,9 +37,11 @@ struct Tile {
     /// Its own slot and its neighbours', from the north-west. All are [`EMPTY`] if the slot holds no tile.
     around: [u32; 9],
     live: [Live; 2],
+    /// While it is awake, the cells that the next round may change, as in a [`Report`].
+    stale: [u16; 4],
 }
 
-pub fn offset(direction: usize) -> IVec2 {
+fn offset(direction: usize) -> IVec2 {
     IVec2::new(direction as i32 % 3 - 1, direction as i32 / 3 - 1)
 }
 
@@ -182,35 +184,64 @@ impl Index {
         extent.x * extent.y < awake as i64 * 4 / 3 + 1
     }
 
-    fn mark(&mut self, slot: u32) {
+    fn mark(&mut self, slot: u32, stale: [u16; 4]) {
         self.awake[slot as usize / 64] |= 1 << (slot % 64);
+        let own = &mut self.tiles[slot as usize].stale;
+        *own = std::array::from_fn(|side| own[side].max(stale[side]));
     }
 
-    fn wake_at(&mut self, at: IVec2) -> Result<()> {
+    fn whole(&self) -> [u16; 4] {
+        [self.layout.side as u16; 4]
+    }
+
+    fn wake_at(&mut self, at: IVec2, stale: [u16; 4]) -> Result<()> {
         if self.grid[1].contains(Area::new(at.as_i64vec2(), I64Vec2::ONE)) {
             let slot = self.slot_for(at)?;
-            self.mark(slot);
+            self.mark(slot, stale);
         }
         Ok(())
     }
 
-    /// Wakes the tiles within `reach` cells of a rectangle in this one.
+    /// Wakes the cells within `reach` of a rectangle in this tile.
     fn wake_around(&mut self, slot: u32, [west, north, east, south]: [u32; 4], reach: u32) -> Result<()> {
-        let is_near = |own: u32| usize::from(own + reach > self.layout.side as u32);
-        let [columns, rows] =
-            [[west, east], [north, south]].map(|[before, after]| 1 - is_near(before)..2 + is_near(after));
+        let side = self.layout.side as u32;
+        // What it covers of the tile before, of this one and of the one after, along an axis.
+        let spans = |back: u32, on: u32| {
+            let [back, on] = [back + reach, on + reach];
+            [
+                [back.saturating_sub(side), side],
+                [back.min(side), on.min(side)],
+                [side, on.saturating_sub(side)],
+            ]
+        };
+        let [columns, rows] = [spans(west, east), spans(north, south)];
         let Tile { at, around, .. } = self.tiles[slot as usize];
-        for row in rows {
-            for direction in 3 * row + columns.start..3 * row + columns.end {
+        let is_near_seam = self.seams.as_ref().is_some_and(|seams| seams.is_near(at));
+        for (row, [north, south]) in rows.into_iter().enumerate().filter(|(_, [a, b])| a * b > 0) {
+            for (column, [west, east]) in columns.into_iter().enumerate().filter(|(_, [a, b])| a * b > 0) {
+                let stale = [west as u16, north as u16, east as u16, south as u16];
+                let direction = 3 * row + column;
+                if is_near_seam {
+                    self.wake_across_seams(at + offset(direction), stale)?;
+                }
                 match around[direction] {
-                    EMPTY => self.wake_at(at + offset(direction))?,
-                    neighbour => self.mark(neighbour),
+                    EMPTY => self.wake_at(at + offset(direction), stale)?,
+                    neighbour => self.mark(neighbour, stale),
                 }
             }
         }
-        // Those that see this tile across a seam are those that it sees.
-        let across = self.seams.as_mut().map(|seams| seams.seen_from(at));
-        across.into_iter().flatten().try_for_each(|at| self.wake_at(at))
+        Ok(())
+    }
+
+    /// The cells that see a change across a seam are those that are seen from it.
+    fn wake_across_seams(&mut self, at: IVec2, stale: [u16; 4]) -> Result<()> {
+        match self.seams.as_mut().and_then(|seams| seams.ghost(at)) {
+            Some(&Ghost { whole: Some(source), .. }) => self.wake_at(source, stale),
+            Some(ghost) => {
+                ghost.sources.clone().into_iter().try_for_each(|source| self.wake_at(source, self.whole()))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Wakes the tiles of a bounded grid up to so many from its border.
@@ -219,7 +250,7 @@ impl Index {
         let is_near = |at: i64, length: i64| at.min(length - 1 - at) < depth;
         for y in 0..if depth > 0 { height } else { 0 } {
             let mut columns = (0..width).filter(|x| is_near(*x, width) || is_near(y, height));
-            columns.try_for_each(|x| self.wake_at(IVec2::new(x as i32, y as i32)))?;
+            columns.try_for_each(|x| self.wake_at(IVec2::new(x as i32, y as i32), self.whole()))?;
         }
         Ok(())
     }
@@ -232,7 +263,7 @@ impl Index {
                 let Tile { around, live, .. } = &self.tiles[slot];
                 let live = live.map(|live| live.reach.map(u32::from));
                 if around[4] != EMPTY && live != [[0; 4]; 2] {
-                    self.mark(slot as u32);
+                    self.mark(slot as u32, self.whole());
                 }
                 if live[self.latest] != [0; 4] {
                     self.wake_around(slot as u32, live[self.latest], reach)?;
@@ -253,7 +284,7 @@ impl Index {
     }
 
     fn free_if_idle(&mut self, slot: u32) {
-        let Tile { at, around, live } = self.tiles[slot as usize];
+        let Tile { at, around, live, .. } = self.tiles[slot as usize];
         let is_awake = self.awake[slot as usize / 64] >> (slot % 64) & 1 == 1;
         if !is_awake && live[0].population + live[1].population == 0 && around[4] != EMPTY {
             self.link(around, EMPTY);
@@ -273,14 +304,16 @@ impl Index {
             while bits != 0 {
                 let slot = 64 * word + bits.trailing_zeros();
                 bits &= bits - 1;
-                let Tile { at, around, .. } = self.tiles[slot as usize];
+                let Tile { at, around, stale, .. } = self.tiles[slot as usize];
+                let [west, north, east, south] = stale.map(u32::from);
+                let stale = [side as u32 - west, side as u32 - north, east, south];
                 let near = |cell: I64Vec2| {
                     (cell - at.as_i64vec2() * side)
                         .clamp(I64Vec2::splat(-side), I64Vec2::splat(2 * side))
                         .as_ivec2()
                 };
                 let [low, high] = [near(self.grid[0].low), near(self.grid[0].high)];
-                round.items.push(Item { around, slot, inside: [low.x, low.y, high.x, high.y] });
+                round.items.push(Item { around, slot, inside: [low.x, low.y, high.x, high.y], stale });
             }
         }
         let Some(mut seams) = self.seams.take() else { return Ok(()) };
@@ -324,10 +357,11 @@ impl Index {
         self.latest ^= times as usize % 2;
         self.awake.fill(0);
         self.stepped.clear();
+        round.items.iter().for_each(|item| self.tiles[item.slot as usize].stale = [0; 4]);
         self.settling_rounds = self.settling_rounds.saturating_sub(1);
         if times > 1 && !round.items.is_empty() {
             // Nothing is known of them, so each counts as full until it has been stepped twice more.
-            let unknown = Live { reach: [self.layout.side as u16; 4], population: 1 };
+            let unknown = Live { reach: self.whole(), population: 1 };
             round.items.iter().for_each(|item| self.tiles[item.slot as usize].live = [unknown; 2]);
             return self.forget();
         }

@@ -15,7 +15,7 @@ use super::step::{Layout, Report, Round, Stepper};
 use super::tile_map::{MOST_WORDS, SIDE, corner};
 use super::{Area, Automaton, TileMap};
 use crate::base::{Format, Grid, Result, Size};
-use crate::compute::{Backend, Executor, Field};
+use crate::compute::{Backend, Executor, Field, vectorised};
 use index::Index;
 
 /// Words in a row of a pool.
@@ -76,7 +76,7 @@ impl Board {
         let mut blank = vec![0; layout.tile_words()];
         for (slot, words) in (0..index.slots_used() as u32).zip(pool.words.chunks_exact(layout.tile_words()))
         {
-            index.note(slot, &Report::of(layout, words, &mut blank));
+            index.note(slot, &vectorised!(simd => Report::of(simd, layout, words, &mut blank)));
         }
         let pools =
             [executor.upload("tiles", &pool).await?, executor.zeros("tiles", pool.size, pool.format)?];

@@ -3,7 +3,6 @@
 use glam::{I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::index::offset;
 use crate::base::Size;
 use crate::model::automata::step::{Layout, Stepper, Strip};
 use crate::model::automata::{Area, Topology};
@@ -13,7 +12,7 @@ use crate::model::automata::{Area, Topology};
 pub struct Ghost {
     /// The tile that each comes from. Their words are counted from the tiles' own starts.
     pub strips: Vec<(IVec2, Strip)>,
-    sources: Vec<IVec2>,
+    pub sources: Vec<IVec2>,
     /// The tile that it is a plain copy of, if there is one.
     pub whole: Option<IVec2>,
 }
@@ -52,15 +51,6 @@ impl Seams {
             self.ghosts.insert(tile, self.trace(tile));
         }
         self.ghosts.get(&tile)
-    }
-
-    /// The tiles that this one reads across a seam.
-    pub fn seen_from(&mut self, tile: IVec2) -> Vec<IVec2> {
-        let mut seen = Vec::new();
-        for direction in 0..if self.is_near(tile) { 9 } else { 0 } {
-            seen.extend(self.ghost(tile + offset(direction)).into_iter().flat_map(|ghost| &ghost.sources));
-        }
-        seen
     }
 
     fn trace(&self, tile: IVec2) -> Ghost {

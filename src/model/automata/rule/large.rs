@@ -29,7 +29,7 @@ impl Large {
         }
     }
 
-    fn cells(&self) -> u32 {
+    pub fn cells(&self) -> u32 {
         (-(self.range as i32)..=self.range as i32).map(|row| 2 * self.half_width(row) as u32 + 1).sum()
     }
 }

@@ -5,11 +5,11 @@ mod twin;
 use std::sync::Arc;
 
 use super::circuit::{Circuit, Kind};
-use super::{Item, Keep, Method, RoundParams};
+use super::{Method, Part, RoundParams};
 use crate::base::Result;
 use crate::compute::gpu::{Command, Job, PipelineKey};
 use crate::compute::{Backend, Shader, shader};
-use crate::model::automata::rule::Local;
+use crate::model::automata::LifeLike;
 use twin::Program;
 
 const SHADER: Shader = shader!("automata/circuit", "common/band", "automata/round");
@@ -26,19 +26,15 @@ pub struct Bitwise {
 }
 
 impl Bitwise {
-    pub fn new(circuit: Circuit, backend: &Backend) -> Self {
+    /// `counts` are the rule's, if it is one of Life's kin or Generations on top of one.
+    pub fn new(circuit: Circuit, counts: Option<LifeLike>, backend: &Backend) -> Self {
         let gates = circuit.gates.len();
         let depth = match backend {
-            Backend::Cpu => twin::HALO as u32,
+            // A large circuit gains more from a narrow halo than it loses by loading twice as often.
+            Backend::Cpu => twin::MOST_DEPTH >> u32::from(counts.is_none()),
             Backend::Gpu(_) => 1 << (MOST_COMPILED_GATES / gates).clamp(1, MOST_DEPTH).ilog2(),
         };
-        Self { program: Program::new(&circuit), wgsl: wgsl(&circuit).into(), gates, depth }
-    }
-
-    /// Has the twin use Life's own gates, if the rule is one of its kin.
-    pub fn with_counts(mut self, local: &Local, states: u32) -> Self {
-        self.program.life_like = local.life_like().filter(|_| states == 2);
-        self
+        Self { program: Program::new(&circuit, counts), wgsl: wgsl(&circuit).into(), gates, depth }
     }
 }
 
@@ -80,11 +76,11 @@ impl Method for Bitwise {
     }
 
     fn cost(&self) -> usize {
-        if self.program.life_like.is_some() { 250 } else { 40 * self.gates }
+        if self.program.counts.is_some() { 400 } else { 30 * self.gates }
     }
 
-    fn cpu(&self, params: RoundParams, items: &[Item], source: &[u32], keep: Keep) {
-        self.program.run(params, items, source, keep);
+    fn cpu(&self, params: RoundParams, part: &mut Part) {
+        self.program.run(params, part);
     }
 
     fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>> {

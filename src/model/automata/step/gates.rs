@@ -1,5 +1,7 @@
 //! A Life-like rule as logic gates, on a vector of cells.
 
+use std::ops::{BitAnd, BitXor, Not};
+
 use fearless_simd::prelude::*;
 
 use crate::model::automata::LifeLike;
@@ -15,7 +17,8 @@ pub struct Sums<S: Simd> {
 /// A bitwise adder's sum and carry.
 #[inline(always)]
 pub fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
-    [a ^ b ^ c, a & b | (a | b) & c]
+    // The widest vectors have gates of three inputs. The others do better to share a term.
+    [a ^ b ^ c, a & b | if S::u32s::LEN == 16 { a | b } else { a ^ b } & c]
 }
 
 pub trait NextState: Copy {
@@ -113,5 +116,21 @@ impl<const BIRTH: u16, const SURVIVAL: u16> NextState for Known<BIRTH, SURVIVAL>
     #[inline(always)]
     fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s {
         const { AnyRule::new(LifeLike { birth: BIRTH, survival: SURVIVAL }) }.next(simd, sums)
+    }
+}
+
+/// Takes the planes of some cells to their next states. Those of `advancing` go up by one, and from the last to 0.
+#[inline(always)]
+pub fn count_on<T>(planes: &mut [T], states: u32, advancing: T)
+where
+    T: Copy + Not<Output = T> + BitAnd<Output = T> + BitXor<Output = T>,
+{
+    let mut ending = advancing;
+    for (index, plane) in planes.iter().enumerate() {
+        ending = ending & if (states - 1) >> index & 1 == 1 { *plane } else { !*plane };
+    }
+    let mut carry = advancing;
+    for plane in planes {
+        (*plane, carry) = ((*plane ^ carry) & !ending, *plane & carry);
     }
 }

@@ -3,13 +3,16 @@
 mod bitwise;
 mod circuit;
 pub mod gates;
+mod item;
 mod lookup;
 mod round;
 mod sums;
 
 use std::sync::Arc;
 
-pub use round::{Item, Report, Round, Strip};
+use item::Part;
+pub use item::{Item, Report};
+pub use round::{Round, Strip};
 
 use super::Automaton;
 use super::rule::Family;
@@ -45,11 +48,8 @@ impl Layout {
 uniform! {
     /// What every kernel is told of a round.
     #[derive(Clone, Copy)]
-    pub struct RoundParams { side: u32, planes: u32, states: u32, generations: u32, outside: u32 } + { is_walled: bool }
+    pub struct RoundParams { side: u32, planes: u32, generations: u32, outside: u32 } + { states: u32, is_walled: bool }
 }
-
-/// Takes an item's index, and its tile's new words.
-type Keep<'a> = &'a mut dyn FnMut(usize, &mut [u32]);
 
 trait Method: Send + Sync {
     /// The most generations that it takes at once.
@@ -60,7 +60,7 @@ trait Method: Send + Sync {
     /// About the nanoseconds that the twin takes over a tile, by which work is shared out.
     fn cost(&self) -> usize;
 
-    fn cpu(&self, params: RoundParams, items: &[Item], source: &[u32], keep: Keep);
+    fn cpu(&self, params: RoundParams, part: &mut Part);
 
     /// `job` has the items, both pools and the reports, and lacks its shader.
     fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>>;
@@ -103,13 +103,13 @@ impl Stepper {
                 let phases =
                     if topology.is_unbounded() { local.against_background() } else { vec![local.clone()] };
                 let phase = |local| {
-                    let method = bitwise::Bitwise::new(circuit::of_local(local, rule.states), backend);
-                    Box::new(method.with_counts(local, rule.states)) as Box<dyn Method>
+                    let circuit = circuit::of_local(local, rule.states);
+                    Box::new(bitwise::Bitwise::new(circuit, local.life_like(), backend)) as Box<dyn Method>
                 };
                 phases.iter().map(phase).collect()
             }
             Family::Tree(tree) => vec![match circuit::of_tree(tree) {
-                Some(circuit) => Box::new(bitwise::Bitwise::new(circuit, backend)) as Box<dyn Method>,
+                Some(circuit) => Box::new(bitwise::Bitwise::new(circuit, None, backend)) as Box<dyn Method>,
                 None => Box::new(lookup::Lookup::new(tree, backend)),
             }],
             Family::Large(large) => {

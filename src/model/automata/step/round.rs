@@ -2,45 +2,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Layout, Method, RoundParams, Stepper};
+use super::{Item, Layout, Method, Part, Report, RoundParams, Stepper};
 use crate::base::{Monitor, Result, Size, runs};
-use crate::compute::gpu::{Batch, Command, Job, PipelineKey, Plane, Readback};
-use crate::compute::{Data, Executor, Field, Shader, shader, vectorised};
+use crate::compute::gpu::{Batch, Command, Job, PipelineKey, Plane};
+use crate::compute::{Data, Executor, Field, Shader, shader};
 
 const JOIN: Shader = shader!("automata/join", "common/band", "automata/round");
 /// Nanoseconds of work that are worth another thread's waking.
-const TASK_COST: usize = 60_000;
-
-/// A tile to step. Tiles are named by their slots in the pools.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Item {
-    /// What it reads: itself and its neighbours, from the north-west.
-    pub around: [u32; 9],
-    pub slot: u32,
-    /// The cells that exist, from its corner: left, top, right and bottom.
-    pub inside: [i32; 4],
-}
-
-impl Item {
-    /// Which of the 32 columns from `x` on exist.
-    #[inline(always)]
-    pub(super) fn columns(&self, x: i32) -> u32 {
-        let before = |end: i32| ((1u64 << (end - x).clamp(0, 32)) - 1) as u32;
-        before(self.inside[2]) & !before(self.inside[0])
-    }
-
-    #[inline(always)]
-    pub(super) fn has_row(&self, y: i32) -> bool {
-        self.inside[1] <= y && y < self.inside[3]
-    }
-
-    /// Whether all cells exist up to `reach` around it.
-    #[inline(always)]
-    pub(super) fn is_within(&self, side: i32, reach: i32) -> bool {
-        self.inside[0].max(self.inside[1]) <= -reach && self.inside[2].min(self.inside[3]) >= side + reach
-    }
-}
+const TASK_COST: usize = 20_000;
 
 /// Some bits of some rows of one column of words, to be copied across a seam. Words are counted in the pool.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -52,61 +21,6 @@ pub struct Strip {
     /// Eastwards.
     pub turn: u32,
     pub bits: u32,
-}
-
-/// What became of a tile. A rectangle is how far it reaches west, north, east and south from the opposite side of
-/// the tile, so that joining two takes their maximum and an empty one is zeros.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Report {
-    /// The cells that differ from two rounds ago.
-    pub changed: [u32; 4],
-    pub live: [u32; 4],
-    pub population: u32,
-}
-
-impl Report {
-    /// Writes a tile's new words over its old ones.
-    #[inline(always)]
-    pub fn of(Layout { side, planes }: Layout, new: &[u32], old: &mut [u32]) -> Self {
-        let mut report = Self::zeroed();
-        let (new, _) = new.as_chunks::<32>();
-        let (old, _) = old.as_chunks_mut::<32>();
-        let across = side / 32;
-        for square in 0..across * across {
-            let mut changed = [0; 32];
-            let mut live = [0; 32];
-            for index in (0..planes).map(|plane| plane * across * across + square) {
-                for row in 0..32 {
-                    changed[row] |= new[index][row] ^ old[index][row];
-                    live[row] |= new[index][row];
-                }
-                old[index] = new[index];
-            }
-            let corner = [square / across, square % across].map(|at| 32 * at as u32);
-            grow(&mut report.changed, side as u32, corner, &changed);
-            grow(&mut report.live, side as u32, corner, &live);
-            for word in live {
-                report.population += word.count_ones();
-            }
-        }
-        report
-    }
-}
-
-#[inline(always)]
-fn grow(rectangle: &mut [u32; 4], side: u32, [x, y]: [u32; 2], words: &[u32; 32]) {
-    let mut columns = 0;
-    let mut rows = 0u32;
-    for (row, word) in words.iter().enumerate() {
-        columns |= word;
-        rows |= u32::from(*word != 0) << row;
-    }
-    if rows != 0 {
-        let [west, north] = [side - x - columns.trailing_zeros(), side - y - rows.trailing_zeros()];
-        let [east, south] = [x + 32 - columns.leading_zeros(), y + 32 - rows.leading_zeros()];
-        rectangle.iter_mut().zip([west, north, east, south]).for_each(|(own, reach)| *own = reach.max(*own));
-    }
 }
 
 #[derive(Default)]
@@ -193,13 +107,11 @@ impl Round {
         for commands in ways.iter().cycle().take(times as usize) {
             batch.record(commands).await?;
         }
-        batch.submit().await?;
         let mut reports = Vec::new();
         for (_, plane) in lists.iter().filter(|_| times == 1) {
-            reports.extend_from_slice(bytemuck::cast_slice(
-                &Readback::of(plane, 0..plane.size.height)?.wait().await?,
-            ));
+            reports.extend_from_slice(bytemuck::cast_slice(&batch.read(plane)?.wait().await?));
         }
+        batch.submit().await?;
         Ok(reports)
     }
 }
@@ -223,7 +135,8 @@ impl Twin<'_> {
             for _ in 0..times {
                 let [source, target] = &mut pools;
                 round.strips.iter().for_each(|strip| self.join(strip, source));
-                self.share_out(&round.items, &mut reports, source, target, 0);
+                let part = Part { items: &round.items, reports: &mut reports, source, target, first: 0 };
+                rayon::in_place_scope(|scope| self.share_out(part, scope));
                 pools.reverse();
                 monitor.check()?;
             }
@@ -243,37 +156,24 @@ impl Twin<'_> {
         }
     }
 
-    /// `target` starts at slot `first`.
-    fn share_out(
-        &self,
-        items: &[Item],
-        reports: &mut [Report],
-        source: &[u32],
-        target: &mut [u32],
-        first: u32,
-    ) {
-        let length = self.layout.tile_words();
-        if items.len() > 1 && items.len() * self.method.cost() > 2 * TASK_COST {
-            let (earlier, later) = items.split_at(items.len() / 2);
-            let (reports, later_reports) = reports.split_at_mut(earlier.len());
-            let (target, later_target) = target.split_at_mut((later[0].slot - first) as usize * length);
-            rayon::join(
-                || self.share_out(earlier, reports, source, target, first),
-                || self.share_out(later, later_reports, source, later_target, later[0].slot),
-            );
-            return;
+    /// The caller keeps a share, so that a short round does not wait for a thread to wake.
+    fn share_out<'s>(&'s self, mut part: Part<'s>, scope: &rayon::Scope<'s>) {
+        while part.items.len() > 1 && part.items.len() * self.method.cost() > 2 * TASK_COST {
+            let Part { items, reports, source, target, first } = part;
+            let (items, later) = items.split_at(items.len() / 2);
+            let (reports, later_reports) = reports.split_at_mut(items.len());
+            let (target, later_target) =
+                target.split_at_mut((later[0].slot - first) as usize * self.layout.tile_words());
+            let later = Part {
+                items: later,
+                reports: later_reports,
+                source,
+                target: later_target,
+                first: later[0].slot,
+            };
+            scope.spawn(|scope| self.share_out(later, scope));
+            part = Part { items, reports, source, target, first };
         }
-        let side = self.layout.side;
-        self.method.cpu(self.params, items, source, &mut |index, new| {
-            let item = &items[index];
-            if !item.is_within(side as i32, 0) {
-                for (column, words) in new.chunks_exact_mut(side).enumerate() {
-                    let columns = item.columns((32 * column % side) as i32);
-                    (0..).zip(words).for_each(|(y, word)| *word &= if item.has_row(y) { columns } else { 0 });
-                }
-            }
-            let old = &mut target[(item.slot - first) as usize * length..][..length];
-            reports[index] = vectorised!(_ => Report::of(self.layout, new, old));
-        });
+        self.method.cpu(self.params, &mut part);
     }
 }

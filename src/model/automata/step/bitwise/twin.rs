@@ -1,33 +1,36 @@
-//! A circuit's twin. Half a tile's row and its halo fill a word, and a few tiles' rows lie end to end, so that a
-//! gate is one loop over vectors. What leaks in at the ends spreads a cell a generation, and stays in the halo.
+//! A circuit's twin. A tile's stale cells are cut into strips 16 wide, whose rows with their halo each fill a word.
+//! Several strips lie end to end, so that a gate is one loop over vectors. What leaks in at their ends spreads a cell
+//! a generation, and stays in the halo.
 
 use fearless_simd::prelude::*;
 
 use crate::compute::vectorised;
 use crate::model::automata::LifeLike;
 use crate::model::automata::step::circuit::{Circuit, Gate, Kind, ONE, Wire, ZERO};
-use crate::model::automata::step::gates::{NextState, Sums, add, with_rule};
-use crate::model::automata::step::{Item, Keep, RoundParams};
+use crate::model::automata::step::gates::{NextState, Sums, add, count_on, with_rule};
+use crate::model::automata::step::{Item, Layout, Part, RoundParams};
 
-pub const HALO: usize = 8;
-const ROWS: usize = 32 + 2 * HALO;
-/// Tiles at a time. With more, a circuit's registers outgrow the nearest cache.
-const BATCH: usize = 4;
-/// The widest vector, which is spare at each end for reading the rows above and below.
-const MARGIN: usize = 16;
+/// The width of a strip's halo.
+pub const MOST_DEPTH: u32 = 8;
+const MOST_ROWS: usize = 32 + 2 * MOST_DEPTH as usize;
+/// Words at a time. With more, a circuit's registers outgrow the nearest cache.
+const BATCH: usize = 400;
+/// The widest vector.
+const LANES: usize = 16;
+/// Spare at each end, since strips are moved whole and rows are read from above and below.
+const MARGIN: usize = MOST_ROWS;
 
 #[repr(align(64))]
-struct Register([u32; 2 * MARGIN + BATCH * 2 * ROWS]);
+struct Register([u32; BATCH + 2 * MARGIN]);
 
-impl Register {
-    fn filled(word: u32) -> Box<Self> {
-        Box::new(Self([word; _]))
-    }
-
-    /// A tile's western and eastern halves.
-    fn halves(&mut self, tile: usize) -> &mut [[u32; ROWS]] {
-        &mut self.0[MARGIN..].as_chunks_mut().0[2 * tile..][..2]
-    }
+/// A tile's columns from `left` on, and its rows from `top` to `bottom`. The first of those is the word `start`.
+#[derive(Clone, Copy)]
+struct Strip {
+    item: usize,
+    left: i32,
+    top: usize,
+    bottom: usize,
+    start: usize,
 }
 
 /// A circuit whose wires are registers, which are used again once they have been read for the last time.
@@ -36,18 +39,18 @@ pub struct Program {
     gates: Vec<(Gate, usize)>,
     outputs: Vec<usize>,
     registers: usize,
-    /// Set if it can be run as one pass in place of the gates.
-    pub life_like: Option<LifeLike>,
+    /// With these, Life's own gates are run in place of the circuit's.
+    pub counts: Option<LifeLike>,
 }
 
 impl Program {
-    pub fn new(Circuit { gates, outputs, .. }: &Circuit) -> Self {
+    pub fn new(Circuit { gates, outputs, .. }: &Circuit, counts: Option<LifeLike>) -> Self {
         let mut last_reader = vec![0; gates.len()];
         (0..)
             .zip(gates)
             .for_each(|(wire, (_, inputs))| inputs.iter().for_each(|input| last_reader[*input] = wire));
         outputs.iter().chain(&[ZERO, ONE]).for_each(|wire| last_reader[*wire] = Wire::MAX);
-        let mut program = Self { gates: Vec::new(), outputs: Vec::new(), registers: 2, life_like: None };
+        let mut program = Self { gates: Vec::new(), outputs: Vec::new(), registers: 2, counts };
         let mut places = vec![ZERO, ONE];
         let mut free = Vec::new();
         for (wire, (kind, inputs)) in gates.iter().enumerate().skip(2) {
@@ -63,194 +66,323 @@ impl Program {
         Self { outputs: outputs.iter().map(|wire| places[*wire]).collect(), ..program }
     }
 
-    pub fn run(&self, params: RoundParams, items: &[Item], source: &[u32], keep: Keep) {
-        let planes = params.planes as usize;
-        let registers = if self.life_like.is_some() { 0 } else { self.registers };
+    pub fn run(&self, params: RoundParams, part: &mut Part) {
+        let filled = |word| Box::new(Register([word; _]));
+        let registers = if self.counts.is_some() { 1 } else { self.registers };
         let mut work = Work {
-            cells: (0..planes).map(|_| Register::filled(0)).collect(),
+            params,
+            cells: (0..params.planes).map(|_| filled(0)).collect(),
             registers: (0..registers)
-                .map(|register| Register::filled(if register == ONE { u32::MAX } else { 0 }))
+                .map(|register| filled(if register == ONE { u32::MAX } else { 0 }))
                 .collect(),
-            spare: Register::filled(0),
-            inside: Register::filled(0),
-            end: 0,
+            spare: filled(0),
+            inside: filled(0),
+            strips: Vec::with_capacity(BATCH / 16),
+            end: MARGIN,
         };
-        let mut new = [[0; 32]; 8];
-        for (batch, items) in items.chunks(BATCH).enumerate() {
-            work.end = MARGIN + items.len() * 2 * ROWS;
-            vectorised!(_ => work.load(items, source.as_chunks().0));
-            let is_walled = params.is_walled && !items.iter().all(|item| item.is_within(32, HALO as i32));
+        let mut done = 0;
+        while done < part.items.len() {
+            let first = done;
+            done = work.cut(part.items, first);
+            vectorised!(simd => work.load(simd, part));
+            let is_near_wall = |item: &Item| !item.is_within(32, MOST_DEPTH as i32);
+            let is_walled = params.is_walled && part.items[first..done].iter().any(is_near_wall);
             if is_walled {
-                work.find_walls(items);
+                work.find_walls(part.items);
             }
-            for _ in 0..params.generations {
-                if is_walled {
-                    vectorised!(_ => work.keep_to_walls(params.outside));
+            match self.counts {
+                Some(counts) => {
+                    with_rule!(counts, gates => vectorised!(simd => work.life(simd, gates, is_walled)))
                 }
-                match self.life_like {
-                    Some(counts) => with_rule!(counts, gates => vectorised!(simd => work.life(simd, gates))),
-                    None => vectorised!(simd => work.circuit(simd, self)),
-                }
+                None => vectorised!(simd => work.circuit(simd, self, is_walled)),
             }
-            for tile in 0..items.len() {
-                vectorised!(_ => work.unload(tile, &mut new));
-                keep(batch * BATCH + tile, new[..planes].as_flattened_mut());
-            }
+            vectorised!(simd => work.unload(simd, part));
         }
     }
 }
 
 #[expect(clippy::vec_box, reason = "registers are swapped, not copied")]
 struct Work {
+    params: RoundParams,
     /// By plane.
     cells: Vec<Box<Register>>,
     registers: Vec<Box<Register>>,
     spare: Box<Register>,
     inside: Box<Register>,
+    strips: Vec<Strip>,
     /// Of the words in use.
     end: usize,
 }
 
 #[inline(always)]
-fn split(halves: &mut [[u32; ROWS]], top: usize, [west, middle, east]: [&[u32]; 3]) {
-    for row in 0..middle.len() {
-        halves[0][top + row] = west[row] >> 24 | middle[row] << 8;
-        halves[1][top + row] = middle[row] >> 8 | east[row] << 24;
-    }
+fn vector<S: Simd>(simd: S, words: &[u32], at: usize) -> S::u32s {
+    S::u32s::from_slice(simd, &words[at..at + S::u32s::LEN])
 }
 
 impl Work {
+    /// Takes as many items as there is room for, and says where it got to.
+    fn cut(&mut self, items: &[Item], first: usize) -> usize {
+        let halo = self.params.generations as usize;
+        self.strips.clear();
+        self.end = MARGIN;
+        let mut item = first;
+        while let Some(Item { stale: [left, top, right, bottom], .. }) = items.get(item) {
+            let rows = (bottom - top) as usize + 2 * halo;
+            let lefts = if right - left > 16 { &[0, 16][..] } else { &[*left.min(&16) as i32] };
+            if self.end + lefts.len() * rows > MARGIN + BATCH {
+                break;
+            }
+            for left in lefts {
+                let start = self.end + halo;
+                self.strips.push(Strip {
+                    item,
+                    left: *left,
+                    top: *top as usize,
+                    bottom: *bottom as usize,
+                    start,
+                });
+                self.end += rows;
+            }
+            item += 1;
+        }
+        self.end = self.end.next_multiple_of(LANES);
+        item
+    }
+
     #[inline(always)]
-    fn load(&mut self, items: &[Item], source: &[[u32; 32]]) {
+    fn load<S: Simd>(&mut self, simd: S, part: &Part) {
+        let (source, _) = part.source.as_chunks::<32>();
         let planes = self.cells.len();
+        let halo = self.params.generations as usize;
+        // The rows of the tile and of those above and below it.
+        let mut rows = [0; 2 * 32 + MOST_ROWS];
         for (plane, cells) in self.cells.iter_mut().enumerate() {
-            for (tile, item) in items.iter().enumerate() {
-                let at = |cell: usize| &source[item.around[cell] as usize * planes + plane];
-                let halves = cells.halves(tile);
-                split(halves, 0, [&at(0)[32 - HALO..], &at(1)[32 - HALO..], &at(2)[32 - HALO..]]);
-                split(halves, HALO, [at(3), at(4), at(5)]);
-                split(halves, HALO + 32, [&at(6)[..HALO], &at(7)[..HALO], &at(8)[..HALO]]);
+            for strip in &self.strips {
+                let column = (strip.left + 32 - 8) as u32;
+                let around = &part.items[strip.item].around[column as usize / 32..][..8];
+                for (band, first, end) in
+                    [(0, 32 - S::u32s::LEN.max(8), 32), (1, 0, 32), (2, 0, S::u32s::LEN.max(8))]
+                {
+                    let west = &source[around[3 * band] as usize * planes + plane];
+                    let east = &source[around[3 * band + 1] as usize * planes + plane];
+                    for at in (first..end).step_by(S::u32s::LEN) {
+                        let words = vector(simd, west, at) >> (column % 32)
+                            | vector(simd, east, at) << 1 << (31 - column % 32);
+                        words.store_slice(&mut rows[32 * band + at..][..S::u32s::LEN]);
+                    }
+                }
+                // The next strip writes over what is too much.
+                cells.0[strip.start - halo..][..MOST_ROWS]
+                    .copy_from_slice(&rows[32 + strip.top - halo..][..MOST_ROWS]);
             }
         }
     }
 
     #[inline(always)]
-    fn unload(&mut self, tile: usize, new: &mut [[u32; 32]]) {
-        for (cells, new) in self.cells.iter_mut().zip(new) {
-            let halves = cells.halves(tile);
-            for (row, word) in new.iter_mut().enumerate() {
-                *word = halves[0][HALO + row] >> 8 & 0xffff | halves[1][HALO + row] << 8 & 0xffff_0000;
+    fn unload<S: Simd>(&mut self, simd: S, part: &mut Part) {
+        let layout = Layout { side: 32, planes: self.cells.len() };
+        let mut new = [[0; 32]; 8];
+        let new = &mut new[..layout.planes];
+        let numbers: [u32; 32] = std::array::from_fn(|row| row as u32);
+        let zero = S::u32s::splat(simd, 0);
+        for strips in self.strips.chunk_by(|a, b| a.item == b.item) {
+            let Strip { item, top, bottom, .. } = strips[0];
+            let (old, _) = part.old(layout, item).as_chunks::<32>();
+            for ((new, old), cells) in new.iter_mut().zip(old).zip(&self.cells) {
+                for at in (0..32).step_by(S::u32s::LEN) {
+                    let is_stale = (vector(simd, &numbers, at) - top as u32).simd_lt((bottom - top) as u32);
+                    let mut words = vector(simd, old, at);
+                    for strip in strips {
+                        let columns = is_stale.select(S::u32s::splat(simd, 0xffff << strip.left), zero);
+                        let stepped =
+                            vector(simd, &cells.0, strip.start - top + at) >> 8 << strip.left as u32;
+                        words = words & !columns | stepped & columns;
+                    }
+                    words.store_slice(&mut new[at..][..S::u32s::LEN]);
+                }
             }
+            part.keep(simd, layout, item, new.as_flattened_mut());
         }
     }
 
     fn find_walls(&mut self, items: &[Item]) {
-        for (tile, item) in items.iter().enumerate() {
-            for (x, half) in [-8, 8].into_iter().zip(self.inside.halves(tile)) {
-                let columns = item.columns(x);
-                (-8..).zip(half).for_each(|(y, word)| *word = if item.has_row(y) { columns } else { 0 });
-            }
+        let halo = self.params.generations as usize;
+        for Strip { item, left, top, bottom, start } in &self.strips {
+            let columns = items[*item].columns(left - 8);
+            let rows =
+                (*top as i32 - halo as i32..(bottom + halo) as i32).zip(&mut self.inside.0[start - halo..]);
+            rows.for_each(|(y, word)| *word = if items[*item].has_row(y) { columns } else { 0 });
         }
     }
 
     #[inline(always)]
-    fn keep_to_walls(&mut self, mut outside: u32) {
+    fn keep_to_walls<S: Simd>(&mut self, simd: S) {
+        let mut outside = S::u32s::splat(simd, self.params.outside);
         for cells in &mut self.cells {
-            for (word, inside) in cells.0.iter_mut().zip(&self.inside.0) {
-                *word = *word & inside | outside & !inside;
-            }
-            outside = 0;
-        }
-    }
-
-    #[inline(always)]
-    fn life<S: Simd>(&mut self, simd: S, rule: impl NextState) {
-        let cells = &self.cells[0].0;
-        fill(
-            simd,
-            &mut self.spare,
-            self.end,
-            [&cells[MARGIN - 1..], &cells[MARGIN..], &cells[MARGIN + 1..]],
-            #[inline(always)]
-            |above, alive, below| {
-                let [low, high] = add::<S>(above, alive, below);
-                let [ones, carry] = add::<S>(low << 1, low, low >> 1);
-                let [twos, fours] = add::<S>(high << 1, high, high >> 1);
-                rule.next(simd, Sums { alive, ones, twos: [carry, twos], fours })
-            },
-        );
-        std::mem::swap(&mut self.cells[0], &mut self.spare);
-    }
-
-    #[inline(always)]
-    fn circuit<S: Simd>(&mut self, simd: S, program: &Program) {
-        let Self { cells, registers, spare, end, .. } = self;
-        for ((kind, [a, b, c]), register) in &program.gates {
-            let read = [&registers[*a].0[MARGIN..], &registers[*b].0[MARGIN..], &registers[*c].0[MARGIN..]];
-            match *kind {
-                Kind::Input { row, plane } => fill(
-                    simd,
-                    spare,
-                    *end,
-                    [&cells[plane].0[MARGIN + row - 1..]; 3],
-                    #[inline(always)]
-                    |a, _, _| a,
-                ),
-                Kind::West => fill(
-                    simd,
-                    spare,
-                    *end,
-                    read,
-                    #[inline(always)]
-                    |a, _, _| a << 1,
-                ),
-                Kind::East => fill(
-                    simd,
-                    spare,
-                    *end,
-                    read,
-                    #[inline(always)]
-                    |a, _, _| a >> 1,
-                ),
-                Kind::Parity => fill(
-                    simd,
-                    spare,
-                    *end,
-                    read,
-                    #[inline(always)]
-                    |a, b, c| a ^ b ^ c,
-                ),
-                Kind::Majority => fill(
-                    simd,
-                    spare,
-                    *end,
-                    read,
-                    #[inline(always)]
-                    |a, b, c| add::<S>(a, b, c)[1],
-                ),
-                Kind::Select => fill(
-                    simd,
-                    spare,
-                    *end,
-                    read,
-                    #[inline(always)]
-                    |a, b, c| a & b | !a & c,
-                ),
-                Kind::Constant(_) => unreachable!("they have registers of their own"),
-            }
-            std::mem::swap(&mut registers[*register], spare);
-        }
-        for (cells, output) in cells.iter_mut().zip(&program.outputs) {
+            let read = [&cells.0[MARGIN..], &self.inside.0[MARGIN..], &self.inside.0[MARGIN..]];
             fill(
                 simd,
-                cells,
-                *end,
-                [&registers[*output].0[MARGIN..]; 3],
+                &mut self.spare,
+                self.end,
+                read,
                 #[inline(always)]
-                |a, _, _| a,
+                |cells, inside, _| cells & inside | outside & !inside,
             );
+            std::mem::swap(cells, &mut self.spare);
+            outside = S::u32s::splat(simd, 0);
         }
     }
+
+    #[inline(always)]
+    fn life<S: Simd>(&mut self, simd: S, rule: impl NextState, is_walled: bool) {
+        for _ in 0..self.params.generations {
+            if is_walled {
+                self.keep_to_walls(simd);
+            }
+            let Self { cells, registers, spare, end, .. } = self;
+            let alive =
+                if cells.len() == 1 { &*cells[0] } else { only_first(simd, cells, &mut registers[0], *end) };
+            let rows = [&alive.0[MARGIN - 1..], &alive.0[MARGIN..], &alive.0[MARGIN + 1..]];
+            fill(
+                simd,
+                spare,
+                *end,
+                rows,
+                #[inline(always)]
+                |above, alive, below| {
+                    let [low, high] = add::<S>(above, alive, below);
+                    let [ones, carry] = add::<S>(low << 1, low, low >> 1);
+                    let [twos, fours] = add::<S>(high << 1, high, high >> 1);
+                    rule.next(simd, Sums { alive, ones, twos: [carry, twos], fours })
+                },
+            );
+            match cells.len() {
+                1 => std::mem::swap(&mut cells[0], spare),
+                _ => self.decay(),
+            }
+        }
+    }
+
+    /// Takes Generations on, once the spare says where Life would give life.
+    #[inline(never)]
+    fn decay(&mut self) {
+        match self.cells.len() {
+            2 => vectorised!(simd => self.decay_planes::<_, 2>(simd)),
+            3 => vectorised!(simd => self.decay_planes::<_, 3>(simd)),
+            _ => vectorised!(simd => self.decay_planes::<_, 8>(simd)),
+        }
+    }
+
+    #[inline(always)]
+    fn decay_planes<S: Simd, const MOST: usize>(&mut self, simd: S) {
+        let cells = if MOST < 8 { &mut self.cells[..MOST] } else { &mut self.cells[..] };
+        let zero = S::u32s::splat(simd, 0);
+        let mut planes = [zero; MOST];
+        let planes = &mut planes[..cells.len()];
+        for at in (MARGIN..self.end.min(MARGIN + BATCH)).step_by(S::u32s::LEN) {
+            let mut dying = zero;
+            for (index, (plane, cells)) in planes.iter_mut().zip(&*cells).enumerate() {
+                *plane = vector(simd, &cells.0, at);
+                dying |= if index > 0 { *plane } else { zero };
+            }
+            let advancing = dying | planes[0] ^ vector(simd, &self.spare.0, at);
+            count_on(planes, self.params.states, advancing);
+            for (plane, cells) in planes.iter().zip(&mut *cells) {
+                plane.store_slice(&mut cells.0[at..][..S::u32s::LEN]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn circuit<S: Simd>(&mut self, simd: S, program: &Program, is_walled: bool) {
+        for _ in 0..self.params.generations {
+            if is_walled {
+                self.keep_to_walls(simd);
+            }
+            let Self { cells, registers, spare, end, .. } = self;
+            for ((kind, [a, b, c]), register) in &program.gates {
+                let read =
+                    [&registers[*a].0[MARGIN..], &registers[*b].0[MARGIN..], &registers[*c].0[MARGIN..]];
+                match *kind {
+                    Kind::Input { row, plane } => fill(
+                        simd,
+                        spare,
+                        *end,
+                        [&cells[plane].0[MARGIN + row - 1..]; 3],
+                        #[inline(always)]
+                        |a, _, _| a,
+                    ),
+                    Kind::West => fill(
+                        simd,
+                        spare,
+                        *end,
+                        read,
+                        #[inline(always)]
+                        |a, _, _| a << 1,
+                    ),
+                    Kind::East => fill(
+                        simd,
+                        spare,
+                        *end,
+                        read,
+                        #[inline(always)]
+                        |a, _, _| a >> 1,
+                    ),
+                    Kind::Parity => fill(
+                        simd,
+                        spare,
+                        *end,
+                        read,
+                        #[inline(always)]
+                        |a, b, c| a ^ b ^ c,
+                    ),
+                    Kind::Majority => fill(
+                        simd,
+                        spare,
+                        *end,
+                        read,
+                        #[inline(always)]
+                        |a, b, c| add::<S>(a, b, c)[1],
+                    ),
+                    Kind::Select => fill(
+                        simd,
+                        spare,
+                        *end,
+                        read,
+                        #[inline(always)]
+                        |a, b, c| a & b | !a & c,
+                    ),
+                    Kind::Constant(_) => unreachable!("they have registers of their own"),
+                }
+                std::mem::swap(&mut registers[*register], spare);
+            }
+            for (cells, output) in cells.iter_mut().zip(&program.outputs) {
+                cells.0[MARGIN..*end].copy_from_slice(&registers[*output].0[MARGIN..*end]);
+            }
+        }
+    }
+}
+
+/// The cells in state 1.
+#[inline(always)]
+fn only_first<'a, S: Simd>(
+    simd: S,
+    cells: &[Box<Register>],
+    result: &'a mut Register,
+    end: usize,
+) -> &'a Register {
+    fill(
+        simd,
+        result,
+        end,
+        [&cells[0].0[MARGIN..], &cells[1].0[MARGIN..], &cells[cells.len() - 1].0[MARGIN..]],
+        #[inline(always)]
+        |a, b, c| a & !(b | c),
+    );
+    for plane in cells.iter().take(cells.len() - 1).skip(2) {
+        result.0.iter_mut().zip(&plane.0).for_each(|(word, higher)| *word &= !higher);
+    }
+    result
 }
 
 #[inline(always)]
@@ -261,20 +393,13 @@ fn fill<S: Simd>(
     [a, b, c]: [&[u32]; 3],
     gate: impl Fn(S::u32s, S::u32s, S::u32s) -> S::u32s,
 ) {
-    let (results, _) = result.0[MARGIN..end].as_chunks_mut::<ROWS>();
-    let count = results.len();
-    let (a, b, c) = (
-        &a.as_chunks::<ROWS>().0[..count],
-        &b.as_chunks::<ROWS>().0[..count],
-        &c.as_chunks::<ROWS>().0[..count],
-    );
-    for (half, result) in results.iter_mut().enumerate() {
-        for at in 0..ROWS / S::u32s::LEN {
-            let lanes = at * S::u32s::LEN..(at + 1) * S::u32s::LEN;
-            let a = S::u32s::from_slice(simd, &a[half][lanes.clone()]);
-            let b = S::u32s::from_slice(simd, &b[half][lanes.clone()]);
-            let c = S::u32s::from_slice(simd, &c[half][lanes.clone()]);
-            gate(a, b, c).store_slice(&mut result[lanes]);
+    let (results, _) = result.0[MARGIN..end].as_chunks_mut::<LANES>();
+    let inputs = a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0).zip(c.as_chunks::<LANES>().0);
+    for (result, ((a, b), c)) in results.iter_mut().zip(inputs) {
+        for index in 0..LANES / S::u32s::LEN {
+            let at = index * S::u32s::LEN;
+            gate(vector(simd, a, at), vector(simd, b, at), vector(simd, c, at))
+                .store_slice(&mut result[at..][..S::u32s::LEN]);
         }
     }
 }

@@ -11,9 +11,10 @@ from pathlib import Path
 from peers import quietly, seconds
 
 RUNS = 5
+PATHS = [("cpu", "CPU"), ("gpu", "WGSL")]
 ROOT = Path(__file__).resolve().parent.parent
 GOLLY = Path("/usr/share/golly")
-# The least that grows for ever: ten cells that become a switch engine.
+# Ten cells that become a switch engine.
 SWITCH_ENGINE = "x = 8, y = 6\n6bo$4bob2o$4bobo$4bo$2bo$obo!\n"
 BUGS = "R5,C0,M1,S34..58,B34..45,NM"
 
@@ -60,21 +61,30 @@ def on_least_grid(terrakiln: Path, first: Path, file: Path, generations: int) ->
     return [first, "run", "--backend=gpu", f"--size={width}x{height}", *steps]
 
 
-def sparse(terrakiln: Path, first: Path | None) -> Iterator[Ratio]:
+def sparse_patterns() -> Iterator[tuple[str, Path, int]]:
     with tempfile.TemporaryDirectory() as folder:
         engine = Path(folder) / "engine.rle"
         engine.write_text(SWITCH_ENGINE)
-        for name, file, generations in [
-            ("acorn", ROOT / "assets/patterns/acorn.rle", 5206),
-            ("Gosper's gun", ROOT / "assets/patterns/gun.rle", 10_000),
-            ("a switch engine", engine, 20_000),
-            ("LWSS-breeder", GOLLY / "Patterns/Life/Breeders/LWSS-breeder.rle", 4000),
-        ]:
-            cpu, gpu = (running(terrakiln, path, file, f"steps={generations} edges=none") for path in ["cpu", "gpu"])
-            yield compare(f"CPU, {name} to {generations}, over QuickLife", cpu, bgolly("QuickLife", generations, file), 1)
-            if first:
-                baseline = on_least_grid(terrakiln, first, file, generations)
-                yield compare(f"WGSL, {name} to {generations}, over the first release", gpu, baseline, 10)
+        yield "acorn", ROOT / "assets/patterns/acorn.rle", 5206
+        yield "Gosper's gun", ROOT / "assets/patterns/gun.rle", 10_000
+        yield "a switch engine", engine, 20_000
+        yield "LWSS-breeder", GOLLY / "Patterns/Life/Breeders/LWSS-breeder.rle", 4000
+
+
+def sparse(terrakiln: Path) -> Iterator[Ratio]:
+    for name, file, generations in sparse_patterns():
+        ours = running(terrakiln, "cpu", file, f"steps={generations} edges=none")
+        yield compare(f"CPU, {name} to {generations}, over QuickLife", ours, bgolly("QuickLife", generations, file), 1)
+
+
+def against_first_release(terrakiln: Path, first: Path) -> Iterator[Ratio]:
+    for name, file, generations in sparse_patterns():
+        ours = running(terrakiln, "gpu", file, f"steps={generations} edges=none")
+        theirs = on_least_grid(terrakiln, first, file, generations)
+        yield compare(f"WGSL, {name} to {generations}, over the first release", ours, theirs, 10)
+    for path, name in PATHS:
+        soup = ["run", f"--backend={path}", "--size=4096", "--step=cells density=0.5", "--step=life steps=1000"]
+        yield compare(f"{name}, a 4096² soup, over the first release", [terrakiln, *soup], [first, *soup], 0.9)
 
 
 def write_soup(terrakiln: Path, folder: str, side: int, cells: str, rule: str) -> Path:
@@ -94,15 +104,15 @@ def soups(terrakiln: Path) -> Iterator[Ratio]:
             ("RuleLoader", "WireWorld", "density=0.75 states=4", 512, 500, [50, 8]),
         ]:
             file = write_soup(terrakiln, folder, side, cells, rule)
-            for (path, name), target in zip([("cpu", "CPU"), ("gpu", "WGSL")], targets):
+            for (path, name), target in zip(PATHS, targets):
                 ours = running(terrakiln, path, file, f"steps={generations}")
                 title = f"{name}, {rule} on a {side}² torus to {generations}, over bgolly"
                 yield compare(title, ours, bgolly(algorithm, generations, file), target)
 
 
 def ranges(terrakiln: Path) -> Iterator[Ratio]:
-    """Under these rules every cell is born and none survives, so that nothing sleeps."""
-    for path, name in [("cpu", "CPU"), ("gpu", "WGSL")]:
+    """Under these rules every cell goes round three states, so that nothing sleeps."""
+    for path, name in PATHS:
         start: Command = [terrakiln, "run", f"--backend={path}", "--size=2048", "--step=cells"]
         near, far = ([*start, f"--step=life steps=200 rule=R{reach},C3,M1,S0..0,B0..{(2 * reach + 1) ** 2},NM"] for reach in [5, 100])
         yield compare(f"{name}, Larger than Life at range 100 over range 5", far, near, 0.7)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks the speed and memory targets, each as a ratio within this one run.
 
-usage: benches/targets.py [--card] [--only GROUP] [--terrakiln PATH]
+usage: benches/targets.py [--card] [--only GROUP] [--terrakiln PATH] [--first-release PATH]
 """
 
 import argparse
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import automata
 import peers
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -63,6 +64,20 @@ def life(terrakiln: Path) -> Iterator[Target]:
         share = bench.rate(slowest, path) / bench.rate("life", path)
         yield Target(f"{name}, slowest other rule or edges ({slowest}) over B3/S23", share, at_least=0.6)
     yield Target("loading a 4096² soup, time over bgolly's", peers.bgolly_loading(terrakiln), at_most=1)
+
+
+def as_targets(ratios: Iterator[automata.Ratio]) -> Iterator[Target]:
+    for ratio in ratios:
+        yield Target(f"{ratio.name} ({min(ratio.runs):.3g} to {max(ratio.runs):.3g})", ratio.median, ratio.at_least)
+
+
+def sparse(terrakiln: Path) -> Iterator[Target]:
+    return as_targets(automata.sparse(terrakiln))
+
+
+def families(terrakiln: Path) -> Iterator[Target]:
+    yield from as_targets(automata.soups(terrakiln))
+    yield from as_targets(automata.ranges(terrakiln))
 
 
 def terrain(terrakiln: Path) -> Iterator[Target]:
@@ -173,7 +188,7 @@ def card(terrakiln: Path) -> Iterator[Target]:
     yield Target("examples and ops whose digests equal lavapipe's", equal, at_least=len(recorded))
 
 
-GROUPS = {group.__name__: group for group in [life, terrain, erosion, directing, landscapes, maps, frames, scale, memory, landscape_memory]}
+GROUPS = {group.__name__: group for group in [life, sparse, families, terrain, erosion, directing, landscapes, maps, frames, scale, memory, landscape_memory]}
 
 
 def main() -> int:
@@ -181,13 +196,18 @@ def main() -> int:
     parser.add_argument("--only", action="append", choices=GROUPS, help="check one group of targets; may be repeated")
     parser.add_argument("--card", action="store_true", help="check a hardware GPU's targets, which need no peers")
     parser.add_argument("--terrakiln", type=Path, default=ROOT / "target/release/terrakiln")
+    parser.add_argument("--first-release", type=Path, help="a build of commit 082ff31, to compare Life with")
     arguments = parser.parse_args()
     terrakiln = arguments.terrakiln.resolve()
     machine = Bench(terrakiln, "reset", "--size=64").results
     print(machine["adapter"], "(a software driver, not a GPU);" if machine["software"] else ";", machine["cpu"])
     misses = 0
-    for group in [card] if arguments.card else [GROUPS[name] for name in arguments.only or GROUPS]:
-        for target in group(terrakiln):
+    groups = [card] if arguments.card else [GROUPS[name] for name in arguments.only or GROUPS]
+    runs = [group(terrakiln) for group in groups]
+    if arguments.first_release:
+        runs.append(as_targets(automata.against_first_release(terrakiln, arguments.first_release.resolve())))
+    for targets in runs:
+        for target in targets:
             print(target, flush=True)
             misses += not target.met()
     return 1 if misses else 0

@@ -95,8 +95,8 @@ fn survey(in: Screen) -> @location(0) vec4<f32> {
         age = select(1.0, round(lived) + f32(view.ageing), lived > 0.5);
         colour = mix(mix(dead, colour * vec3(0.35, 0.7, 1.0), 0.55), colour, exp((1.0 - age) / FADE_TIME));
     }
-    // One live cell in a block must still be seen.
-    return vec4(mix(dead, colour, mix(0.4, 1.0, sqrt(counted.x))), age / 255.0);
+    // One live cell must still be seen, however large the block.
+    return vec4(mix(dead, colour, mix(min(0.25 + 0.1 * f32(view.level), 0.9), 1.0, sqrt(counted.x))), age / 255.0);
 }
 
 // The square of the distance across a hexagonal rule's sheared rows.

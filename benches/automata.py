@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from peers import quietly, seconds
@@ -34,11 +35,17 @@ class Ratio:
         return statistics.median(self.runs)
 
 
-def compare(name: str, ours: Command, theirs: Command, at_least: float) -> Ratio:
+def compare(theirs: Command, *ours: tuple[str, Command, float]) -> list[Ratio]:
+    """Each of ours is a name, a command and its target."""
+    ratios = [Ratio(name, [], at_least) for name, _, at_least in ours]
     # The driver keeps the shaders that it compiles, as it would for anyone's second run.
-    quietly(*ours)
-    runs = [seconds(lambda: quietly(*theirs), 1) / seconds(lambda: quietly(*ours), 1) for _ in range(RUNS)]
-    return Ratio(name, runs, at_least)
+    for _, command, _ in ours:
+        quietly(*command)
+    for _ in range(RUNS):
+        baseline = seconds(partial(quietly, *theirs), 1)
+        for ratio, (_, command, _) in zip(ratios, ours):
+            ratio.runs.append(baseline / seconds(partial(quietly, *command), 1))
+    return ratios
 
 
 def bgolly(algorithm: str, generations: int, file: Path) -> Command:
@@ -74,17 +81,17 @@ def sparse_patterns() -> Iterator[tuple[str, Path, int]]:
 def sparse(terrakiln: Path) -> Iterator[Ratio]:
     for name, file, generations in sparse_patterns():
         ours = running(terrakiln, "cpu", file, f"steps={generations} edges=none")
-        yield compare(f"CPU, {name} to {generations}, over QuickLife", ours, bgolly("QuickLife", generations, file), 1)
+        yield from compare(bgolly("QuickLife", generations, file), (f"CPU, {name} to {generations}, over QuickLife", ours, 1))
 
 
 def against_first_release(terrakiln: Path, first: Path) -> Iterator[Ratio]:
     for name, file, generations in sparse_patterns():
         ours = running(terrakiln, "gpu", file, f"steps={generations} edges=none")
         theirs = on_least_grid(terrakiln, first, file, generations)
-        yield compare(f"WGSL, {name} to {generations}, over the first release", ours, theirs, 10)
+        yield from compare(theirs, (f"WGSL, {name} to {generations}, over the first release", ours, 10))
     for path, name in PATHS:
         soup = ["run", f"--backend={path}", "--size=4096", "--step=cells density=0.5", "--step=life steps=1000"]
-        yield compare(f"{name}, a 4096² soup, over the first release", [terrakiln, *soup], [first, *soup], 0.9)
+        yield from compare([first, *soup], (f"{name}, a 4096² soup, over the first release", [terrakiln, *soup], 0.9))
 
 
 def write_soup(terrakiln: Path, folder: str, side: int, cells: str, rule: str) -> Path:
@@ -104,15 +111,17 @@ def soups(terrakiln: Path) -> Iterator[Ratio]:
             ("RuleLoader", "WireWorld", "density=0.75 states=4", 512, 500, [50, 8]),
         ]:
             file = write_soup(terrakiln, folder, side, cells, rule)
-            for (path, name), target in zip(PATHS, targets):
-                ours = running(terrakiln, path, file, f"steps={generations}")
-                title = f"{name}, {rule} on a {side}² torus to {generations}, over bgolly"
-                yield compare(title, ours, bgolly(algorithm, generations, file), target)
+            title = f"{rule} on a {side}² torus to {generations}, over bgolly"
+            ours = [
+                (f"{name}, {title}", running(terrakiln, path, file, f"steps={generations}"), target)
+                for (path, name), target in zip(PATHS, targets)
+            ]
+            yield from compare(bgolly(algorithm, generations, file), *ours)
 
 
 def ranges(terrakiln: Path) -> Iterator[Ratio]:
     """Under these rules every cell goes round three states, so that nothing sleeps."""
     for path, name in PATHS:
         start: Command = [terrakiln, "run", f"--backend={path}", "--size=2048", "--step=cells"]
-        near, far = ([*start, f"--step=life steps=200 rule=R{reach},C3,M1,S0..0,B0..{(2 * reach + 1) ** 2},NM"] for reach in [5, 100])
-        yield compare(f"{name}, Larger than Life at range 100 over range 5", far, near, 0.7)
+        near, far = ([*start, f"--step=life steps=100 rule=R{reach},C3,M1,S0..0,B0..{(2 * reach + 1) ** 2},NM"] for reach in [5, 100])
+        yield from compare(near, (f"{name}, Larger than Life at range 100 over range 5", far, 0.7))

@@ -15,7 +15,7 @@ use crate::ops::State;
 const SHADER: Shader = shader!("render/cells", "common/frame");
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// A texel is at least this many pixels wide, and the survey at most this many texels.
-const LEAST_TEXEL: f64 = 0.75;
+const LEAST_TEXEL: f64 = 1.0;
 const MOST_TEXELS: i64 = 4096;
 /// A cell that lives in two frames may have died between them, so a frame ages it by at most this.
 const MOST_AGEING: u64 = 4;

@@ -10,7 +10,7 @@ use crate::model::automata::Area;
 const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
 /// A framed pattern has this much room, and is taken to be at least this many cells across.
 const ROOM: f64 = 1.2;
-const LEAST_FRAMED: f64 = 48.0;
+const LEAST_FRAMED: f64 = 64.0;
 
 /// Cell n covers the places from n to n + 1.
 #[derive(Clone, Copy)]

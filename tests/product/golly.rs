@@ -54,6 +54,14 @@ fn every_pattern_of_the_collection_runs_as_in_golly_or_is_refused_by_name() {
     let mut files = files_under(Path::new("/usr/share/golly/Patterns"));
     files.retain(|file| !["lua", "zip", "py"].iter().any(|other| file.extension().unwrap() == *other));
     assert_eq!(files.len(), 341);
+    // Each of these two has 10⁸ cells, and takes minutes. The second is past the limit.
+    let is_thorough = std::env::var_os("TERRAKILN_SEEDS").is_some();
+    files.retain(|file| {
+        is_thorough
+            || !["metapixel-parity64.mc.gz", "metapixel-p216-gun.mc.gz"]
+                .iter()
+                .any(|name| file.ends_with(name))
+    });
     let refusal = |folder: &mut Folder, (index, file): (usize, &PathBuf)| {
         let bytes = std::fs::read(file).unwrap();
         let text = String::from_utf8_lossy(&bytes);
@@ -84,9 +92,10 @@ fn every_pattern_of_the_collection_runs_as_in_golly_or_is_refused_by_name() {
     };
     let refusals: Vec<_> = files.par_iter().enumerate().map_init(Folder::new, refusal).flatten().collect();
     let naming = |cause: &str| refusals.iter().filter(|message| message.contains(cause)).count();
+    let too_large = usize::from(is_thorough);
     assert_eq!(
-        [naming("Golly's JvN algorithm"), naming("holds at most"), refusals.len()],
-        [18, 2, 20],
+        [naming("Golly's JvN algorithm"), naming("limit of 4194304 tiles"), refusals.len()],
+        [18, too_large, 18 + too_large],
         "{refusals:#?}"
     );
 }

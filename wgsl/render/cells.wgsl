@@ -123,6 +123,8 @@ fn show_cells(in: Screen) -> @location(0) vec4<f32> {
         // Blended over one pixel at a texel's edge, and crisp within.
         let edge = round(place);
         sampled = edge + clamp((place - edge) * max(view.scale * exp2(f32(view.level)), 1.0), vec2(-0.5), vec2(0.5));
+        // From afar a blend would lose a lone cell.
+        sampled = select(sampled, floor(place) + 0.5, view.level > 1u);
         line = f32(any(fract(place) * view.scale < vec2(1.0)) && view.scale > 6.5);
     }
     let colour = textureSampleLevel(surveyed, clamped, sampled / vec2<f32>(textureDimensions(surveyed)), 0.0).rgb;

@@ -16,6 +16,8 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     let outputs = Outputs::new(work, &recipe, None, monitor)?;
     let mut view = work.look.view();
     view.flat |= !is_recipe && work.steps.is_empty() && viewer::is_best_flat(&recipe);
+    // The plane is seen only from above.
+    view.flat |= !recipe.shared().ends.all() && viewer::is_best_flat(&recipe);
     let start = Start {
         recipe,
         path: work.recipe.clone().filter(|_| is_recipe),

@@ -50,7 +50,7 @@ fn a_rule_is_picked_from_the_list_and_any_of_its_states_is_drawn() {
 
 #[test]
 fn a_selection_is_turned_flipped_moved_copied_cut_and_pasted() {
-    let mut rig = Rig::new(&["pattern rle='x=3,y=2,rule=/2/3\nA2B$A!'"]);
+    let mut rig = Rig::new(&[r#"pattern rle="x=3,y=2,rule=/2/3\nA2B$A!""#]);
     let start = rig.live();
     rig.press("q");
     rig.drag_between([600.0, 150.0], [950.0, 500.0]);
@@ -75,26 +75,38 @@ fn a_selection_is_turned_flipped_moved_copied_cut_and_pasted() {
     let text = rig.harness.output().platform_output.commands.iter().find_map(copied).unwrap();
     rig.settle();
     assert!(text.contains("rule = /2/3") && rig.live().0.is_empty(), "{text}");
+    rig.harness.hover_at([800.0, 300.0].into());
     rig.harness.event(Event::Paste(text));
     rig.settle();
     assert_eq!(rig.live().1, start.1);
+
+    // A second copy that is laid on the first and moved off again leaves it whole, and stays one step.
+    let steps = rig.state().recipe().steps().len();
+    rig.harness.event(Event::Paste("5A$5A$5A$5A$5A!".into()));
+    rig.settle();
+    let covered = rig.state().runner.world.population().unwrap();
+    rig.drag_between([800.0, 300.0], [800.0, 450.0]);
+    assert_eq!([covered, rig.state().runner.world.population().unwrap()], [25, 29]);
+    assert_eq!(rig.state().recipe().steps().len(), steps + 1);
 }
 
 #[test]
 fn hexagons_turn_by_a_sixth_and_then_run_as_they_would_have() {
-    let mut rig = Rig::new(&["pattern edges=none rle='x=7,y=6,rule=B245/S3H\nobo$4bo$2bo$bo2bobo$3bo$5bo!'"]);
+    let mut rig =
+        Rig::new(&[r#"pattern edges=none rle="x=7,y=6,rule=B245/S3H\nobo$4bo$2bo$bo2bobo$3bo$5bo!""#]);
     rig.state().set_flat(true);
-    let start = rig.live().1;
+    let start = rig.live();
+    rig.press("ctrl+a");
+    (0..6).for_each(|_| drop(rig.press("r")));
+    assert_eq!(rig.live(), start);
     rig.press(".");
     let next = rig.live().1;
     rig.press("ctrl+z");
-    for keys in [&["r"; 6][..], &["r", "y", ".", "y", "shift+r"]] {
-        for key in keys {
-            rig.press("ctrl+a");
-            rig.press(key);
-        }
-        assert_eq!(&rig.live().1, if keys.len() == 6 { &start } else { &next });
+    for key in ["r", "y", ".", "shift+y", "r", "r"] {
+        rig.press("ctrl+a");
+        rig.press(key);
     }
+    assert_eq!(rig.live().1, next);
 }
 
 #[test]

@@ -210,7 +210,7 @@ fn drawing_erasing_and_pasting_are_recorded() {
 
 #[test]
 fn the_built_in_patterns_are_what_they_are_named() {
-    let expected = [(4, 5), (4, 9), (3, 48), (30, 41), (8, 18), (1, 8), (12, 24), (30, 0), (5, 4)];
+    let expected = [(4, 5), (4, 9), (3, 48), (30, 41), (8, 18), (1, 8), (12, 24), (30, 136), (5, 4)];
     for (text, (generations, population)) in PATTERNS.into_iter().zip(expected) {
         let mut rig = Rig::new(&[]);
         put_pattern(rig.state(), text, Mode::Replace, None).unwrap();

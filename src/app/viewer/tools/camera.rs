@@ -29,7 +29,7 @@ impl Tool for CameraControl {
         &[
             ("T", "flat view"),
             ("E", "edges"),
-            ("J", "stand here"),
+            ("J", "stand here, follow"),
             ("Arrows", "move, turn"),
             ("A Z", "rise, sink"),
             ("PgUp PgDn", "look"),

@@ -28,22 +28,25 @@ pub fn runs_of(cells: &TileMap, corner: I64Vec2) -> String {
     String::from_utf8_lossy(&runs).into()
 }
 
-/// The step that adds or erases just these cells.
-pub fn step_for(state: &State, cells: &TileMap, mode: Mode) -> Result<Step> {
+/// The step that adds or erases just these cells, after a header that may be empty.
+pub fn step_for(state: &State, header: &str, cells: &TileMap, mode: Mode) -> Result<Step> {
     let corner = cells.bounds().or_zero().low;
-    let rle = runs_of(cells, corner).replace('\n', "");
+    let rle = header.to_owned() + &runs_of(cells, corner).replace('\n', "");
     if rle.len() > MAX_BYTES / 4 {
         refuse!("These are too many cells to record in a recipe: select fewer");
     }
     let [x, y] = corner.to_array().map(|at| Some(at as i32));
-    Step::of(PutPattern {
-        rle: Some(rle.into()),
-        mode,
-        heights: heights_for(state, mode),
-        x,
-        y,
-        ..Default::default()
-    })
+    // A rule in the header would otherwise bring back the edges that the cells began with.
+    let edges = state
+        .world()
+        .state
+        .history
+        .latest
+        .topology
+        .edges()
+        .filter(|edges| *edges == Edges::None && !header.is_empty());
+    let heights = heights_for(state, mode);
+    Step::of(PutPattern { rle: Some(rle.into()), mode, heights, x, y, edges, ..Default::default() })
 }
 
 /// Puts a pattern's text on the cells, around a cell or else in the middle, and says where it lies.

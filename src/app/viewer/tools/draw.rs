@@ -72,7 +72,7 @@ impl DrawCells {
         std::mem::take(&mut self.stroke)
             .into_iter()
             .for_each(|cell| cells.set_run(cell.into(), 1, drawn as u8));
-        let step = step_for(state, &cells, mode)?;
+        let step = step_for(state, "", &cells, mode)?;
         if joins {
             state.edit(None, |recipe| {
                 recipe.steps.pop();
@@ -167,7 +167,7 @@ impl Tool for DrawCells {
         ui.weak(if state.has_terrain() {
             "This draws cells; B sculpts the ground"
         } else {
-            "right button erases"
+            "right\u{a0}button\u{a0}erases"
         });
         Ok(())
     }

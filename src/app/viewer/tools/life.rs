@@ -82,6 +82,9 @@ fn choose(state: &mut State, run: &Step, rule: Option<RuleName>, edges: Option<E
     let life = run.get::<Life>().expect("it is a run");
     let suffix = rule.as_ref().and_then(|rule| rule.suffix);
     let earlier = life.rule.value.suffix;
+    // The plane that a pattern brought is stated too, so that it outlasts a new soup.
+    let is_on_plane = state.world().state.history.latest.topology == Edges::None.into();
+    let edges = edges.or((is_on_plane && suffix.is_none()).then_some(Edges::None));
     let changes = life.changes(|life| {
         life.rule = rule.map_or(life.rule.clone(), Stated::new);
         life.rule.value.suffix = suffix.or(earlier).filter(|_| edges.is_none());

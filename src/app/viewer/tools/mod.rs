@@ -87,6 +87,7 @@ pub struct SceneArea {
     pub painter: egui::Painter,
     pub clip_from_world: Mat4,
     pub framing: Framing,
+    pub pixels_per_point: f32,
     /// While the terrain is on screen.
     pub lens: Option<Lens>,
     pub pasted: Option<String>,
@@ -155,14 +156,14 @@ impl SceneArea {
 
     /// The same two for cells, which may be hexagons and anywhere on the plane.
     pub fn cell_place(&self, point: Pos2) -> DVec2 {
-        let pixel = (point - self.response.rect.min) * self.response.ctx.pixels_per_point();
+        let pixel = (point - self.response.rect.min) * self.pixels_per_point;
         self.framing.place(DVec2::new(pixel.x.into(), pixel.y.into()))
     }
 
     pub fn cell_point(&self, place: DVec2) -> Pos2 {
         // What is far out of sight must not lose the digits of what is in it.
         let Vec2 { x, y } = self.framing.pixel(place).clamp(DVec2::splat(-1e6), DVec2::splat(1e6)).as_vec2();
-        self.response.rect.min + egui::vec2(x, y) / self.response.ctx.pixels_per_point()
+        self.response.rect.min + egui::vec2(x, y) / self.pixels_per_point
     }
 
     /// Points in a cell or a unit.

@@ -86,10 +86,7 @@ impl Tool for PlaneCamera {
             }
             return Ok(());
         }
-        if state.has_caught_up()
-            && !std::mem::replace(&mut self.has_seen, true)
-            && !Area::from(state.world().size()).contains(live_area(state))
-        {
+        if state.has_caught_up() && !std::mem::replace(&mut self.has_seen, true) {
             state.view = framed(state);
         }
         // What the camera of a grid had moved by is kept in cells, which stay exact at any distance.
@@ -128,7 +125,7 @@ impl Tool for PlaneCamera {
     fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
         let scene = &area.response;
         let in_pixels = |points: egui::Vec2| {
-            DVec2::new(points.x.into(), points.y.into()) * f64::from(scene.ctx.pixels_per_point())
+            DVec2::new(points.x.into(), points.y.into()) * f64::from(area.pixels_per_point)
         };
         let drag = if area.taken { egui::Vec2::ZERO } else { scene.drag_delta() };
         let wheel = scene
@@ -143,9 +140,12 @@ impl Tool for PlaneCamera {
         Ok(())
     }
 
-    fn notice(&mut self, _: &State, event: Event) {
-        if event == Event::Loaded {
-            *self = Self::default();
+    fn notice(&mut self, state: &State, event: Event) {
+        match event {
+            Event::Loaded => *self = Self::default(),
+            // Work that only later goes onto the plane stays where the user has it.
+            Event::Arrived => self.has_seen |= state.has_caught_up() && !state.shows_plane(),
+            _ => {}
         }
     }
 

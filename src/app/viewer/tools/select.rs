@@ -7,7 +7,7 @@ use super::cells::{outline, put_pattern, runs_of, step_for, surface};
 use super::{Event, SceneArea, State, Tool};
 use crate::app::viewer::widgets::{ACCENT, key_button};
 use crate::base::{Result, refuse};
-use crate::model::automata::{Area, Board, TileMap};
+use crate::model::automata::{Area, Board, Pattern, TileMap};
 use crate::ops::Layer;
 use crate::ops::cells::pattern::Mode;
 
@@ -29,66 +29,116 @@ pub struct SelectCells {
     selection: Option<Area>,
     /// The cell at which the button went down, and the selection that it then took hold of.
     grip: Option<(I64Vec2, Option<Area>)>,
+    floating: Option<Floating>,
     /// Text that is on its way to the clipboard.
     copied: Option<String>,
 }
 
-fn cells_in(state: &State, area: Area) -> Result<TileMap> {
-    if !state.is_current() {
-        refuse!("The cells can be edited once the whole recipe is on screen");
-    }
-    Ok(pollster::block_on(state.world().state.read_tiles())?.cropped(area).0)
+/// Cells that the last step has laid down. Moving them again changes that step, so what they cover is not lost.
+#[derive(Clone)]
+struct Floating {
+    /// The edit that made the step.
+    edit: u64,
+    cells: TileMap,
+    /// What a pasted pattern said of its rule.
+    header: String,
+    /// The cell that hexagons turn about.
+    pivot: I64Vec2,
 }
 
-/// Erases some cells and adds others, as one edit.
-fn replace(state: &mut State, old: &TileMap, new: &TileMap) -> Result<()> {
-    if !surface(state).contains(new.bounds()) {
-        refuse!("The cells would then lie beyond the grid");
-    }
-    let changes =
-        [(old, Mode::Erase), (new, Mode::Add)].into_iter().filter(|(cells, _)| !cells.bounds().is_empty());
-    let steps = changes.map(|(cells, mode)| step_for(state, cells, mode)).collect::<Result<Vec<_>>>()?;
-    if steps.is_empty() {
-        return Ok(());
-    }
-    state.edit(None, |recipe| {
-        // Otherwise the first pattern would choose the size.
-        recipe.size = Some(recipe.grid_size()?);
-        steps.into_iter().try_for_each(|step| recipe.push(step))
-    })?;
-    state.selected = state.recipe().steps().len().checked_sub(1);
-    state.focus.is_chosen = false;
-    Ok(())
+fn middle(area: Area) -> I64Vec2 {
+    area.low + area.extent() / 2
 }
 
 impl SelectCells {
+    /// The selected cells, and whether they are floating already.
+    fn lift(&self, state: &State, area: Area) -> Result<(Floating, bool)> {
+        if let Some(floating) = self.floating.as_ref().filter(|floating| floating.edit == state.edits) {
+            return Ok((floating.clone(), true));
+        } else if !state.is_current() {
+            refuse!("The cells can be edited once the whole recipe is on screen");
+        }
+        let (cells, _) = pollster::block_on(state.world().state.read_tiles())?.cropped(area);
+        Ok((
+            Floating { edit: 0, pivot: middle(cells.bounds().or_zero()), cells, header: String::new() },
+            false,
+        ))
+    }
+
+    /// Takes the selected cells away, and lays down what `change` makes of them, as one edit. That also gives
+    /// the new selection.
+    fn change(
+        &mut self,
+        state: &mut State,
+        area: Area,
+        change: impl FnOnce(&mut Floating) -> Area,
+    ) -> Result<()> {
+        let (mut held, was_floating) = self.lift(state, area)?;
+        let is_empty = |cells: &TileMap| cells.bounds().is_empty();
+        let lifted =
+            (!was_floating && !is_empty(&held.cells)).then(|| step_for(state, "", &held.cells, Mode::Erase));
+        let selection = change(&mut held).intersection(surface(state));
+        if !surface(state).contains(held.cells.bounds()) {
+            refuse!("The cells would then lie beyond the grid");
+        }
+        let laid = (!is_empty(&held.cells)).then(|| step_for(state, &held.header, &held.cells, Mode::Add));
+        let floats = laid.is_some();
+        let steps = lifted.into_iter().chain(laid).collect::<Result<Vec<_>>>()?;
+        if was_floating || !steps.is_empty() {
+            state.edit(None, |recipe| {
+                // Otherwise the first pattern would choose the size.
+                recipe.size = Some(recipe.grid_size()?);
+                recipe.steps.pop_if(|_| was_floating);
+                steps.into_iter().try_for_each(|step| recipe.push(step))
+            })?;
+            state.selected = state.recipe().steps().len().checked_sub(1);
+            state.focus.is_chosen = false;
+        }
+        self.floating = floats.then_some(Floating { edit: state.edits, ..held });
+        self.selection = Some(selection).filter(|area| !area.is_empty());
+        Ok(())
+    }
+
     fn copy(&mut self, state: &mut State, area: Area) -> Result<()> {
-        let cells = cells_in(state, area)?;
+        let (held, _) = self.lift(state, area)?;
         let I64Vec2 { x, y } = area.extent();
         let rule = &state.world().state.history.latest.rule;
-        self.copied = Some(format!("x = {x}, y = {y}, rule = {rule}\n{}", runs_of(&cells, area.low)));
+        self.copied = Some(format!("x = {x}, y = {y}, rule = {rule}\n{}", runs_of(&held.cells, area.low)));
         state.say(format!("Copied {x}x{y} cells as RLE"));
         Ok(())
     }
 
+    fn delete(&mut self, state: &mut State, area: Area) -> Result<()> {
+        self.change(state, area, |held| {
+            held.cells = TileMap::new(2);
+            area
+        })
+    }
+
     fn turn(&mut self, state: &mut State, area: Area, turns: [Turn; 2]) -> Result<()> {
-        let old = cells_in(state, area)?;
         let is_hexagonal = state.world().state.history.latest.rule.is_hexagonal;
         let [east, south] = turns[usize::from(is_hexagonal)].map(I64Vec2::from);
         let turned = |cell: I64Vec2| Area::new(east * cell.x + south * cell.y, I64Vec2::ONE);
-        // Hexagons fill no turned rectangle, so their own outline stays in the middle.
-        let (before, corners) = match is_hexagonal {
-            true => (old.bounds(), Vec::from_iter(old.cells().map(|(cell, _)| cell))),
-            false => (area, vec![area.low, area.high - 1]),
-        };
-        let after = corners.into_iter().map(turned).fold(Area::EMPTY, Area::union);
-        if after.is_empty() {
-            return Ok(());
-        }
-        let shift = before.low + (before.extent() - after.extent()) / 2 - after.low;
-        let mut new = TileMap::new(old.states);
-        old.cells().for_each(|(cell, state)| new.set_run(turned(cell).low + shift, 1, state));
-        replace(state, &old, &new).map(|()| self.selection = Some(after.moved(shift)))
+        self.change(state, area, |Floating { cells, pivot, .. }| {
+            let outline = turned(area.low).union(turned(area.high - 1));
+            let shift = match is_hexagonal {
+                true => *pivot - turned(*pivot).low,
+                false => area.low + (area.extent() - outline.extent()) / 2 - outline.low,
+            };
+            let old = std::mem::replace(cells, TileMap::new(cells.states));
+            old.cells().for_each(|(cell, state)| cells.set_run(turned(cell).low + shift, 1, state));
+            // Hexagons fill no turned rectangle.
+            if is_hexagonal { cells.bounds() } else { outline.moved(shift) }
+        })
+    }
+
+    fn shift(&mut self, state: &mut State, area: Area, by: I64Vec2) -> Result<()> {
+        self.change(state, area, |Floating { cells, pivot, .. }| {
+            let old = std::mem::replace(cells, TileMap::new(cells.states));
+            cells.put(&old, by, false);
+            *pivot += by;
+            area.moved(by)
+        })
     }
 
     fn drag(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
@@ -99,6 +149,7 @@ impl SelectCells {
             self.grip = Some((first, self.selection.filter(|area| area.contains(one(first)))));
         }
         let Some((first, held)) = self.grip else { return Ok(()) };
+        self.floating.take_if(|_| held.is_none());
         if let Some(last) = moves.path.last().map(cell) {
             self.selection = match held {
                 Some(held) => Some(held.moved(last - first)),
@@ -110,22 +161,25 @@ impl SelectCells {
         if let Some((_, Some(held))) = self.grip.take_if(|_| !moves.is_down)
             && let Some(moved) = self.selection.replace(held).filter(|moved| *moved != held)
         {
-            let old = cells_in(state, held)?;
-            let mut new = TileMap::new(old.states);
-            new.put(&old, moved.low - held.low, false);
-            replace(state, &old, &new)?;
-            self.selection = Some(moved);
+            self.shift(state, held, moved.low - held.low)?;
         }
         Ok(())
     }
 
     fn paste(&mut self, state: &mut State, scene: &SceneArea, text: &str) -> Result<()> {
         let adds = state.world().plan.has(Layer::Cells) || state.has_terrain();
-        let middle = state.shows_plane().then(|| scene.response.rect.center());
-        let point = scene.response.hover_pos().filter(|_| state.shows_cells()).or(middle);
+        let fallback = state.shows_plane().then(|| scene.response.rect.center());
+        let point = scene.response.hover_pos().filter(|_| state.shows_cells()).or(fallback);
         let centre = point.map(|point| scene.framing.cell(scene.cell_place(point)));
         let area = put_pattern(state, text, if adds { Mode::Add } else { Mode::Replace }, centre)?;
         self.selection = Some(area).filter(|area| !area.is_empty());
+        let pasted = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
+        self.floating = pasted.filter(|_| adds).map(|pattern| {
+            let mut cells = TileMap::new(pattern.live.states);
+            cells.put(&pattern.live, area.low, false);
+            let header = pattern.header.rule.as_ref().map(|rule| format!("x = 0, y = 0, rule = {rule}\n"));
+            Floating { edit: state.edits, cells, header: header.unwrap_or_default(), pivot: middle(area) }
+        });
         Ok(())
     }
 }
@@ -140,17 +194,14 @@ impl Tool for SelectCells {
         match (key, self.selection.filter(|_| state.shows_cells()), turn) {
             (KEY, ..) => super::toggle_cell_pen(state, KEY),
             ("ctrl+a", ..) if state.shows_cells() && super::works_on_cells(state) => {
+                self.floating = None;
                 let live =
                     state.world().state.board.as_ref().filter(|_| state.shows_plane()).map(Board::bounds);
                 self.selection = live.or(Some(state.world().size().into())).filter(|area| !area.is_empty());
             }
             ("ctrl+c", Some(area), _) => self.copy(state, area)?,
-            ("ctrl+x", Some(area), _) => {
-                self.copy(state, area).and_then(|()| self.press(state, "Delete").map(drop))?
-            }
-            ("Delete" | "Backspace", Some(area), _) => {
-                replace(state, &cells_in(state, area)?, &TileMap::new(2))?
-            }
+            ("ctrl+x", Some(area), _) => self.copy(state, area).and_then(|()| self.delete(state, area))?,
+            ("Delete" | "Backspace", Some(area), _) => self.delete(state, area)?,
             (_, Some(area), Some((.., turns))) => self.turn(state, area, *turns)?,
             _ => return Ok(false),
         }

@@ -219,6 +219,7 @@ impl Viewer {
             lens,
             response: ui.interact(rect, egui::Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG),
             painter: ui.painter_at(rect),
+            pixels_per_point: ui.pixels_per_point(),
             clip_from_world: state.shown.clip_from_world,
             framing: state
                 .framing([rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()) as u32)),

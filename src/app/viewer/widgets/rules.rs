@@ -9,16 +9,17 @@ use crate::recipe::Recipe;
 use crate::world::World;
 
 const SAMPLE: Size = Size { width: 64, height: 44 };
-const COLUMNS: usize = 4;
+const COLUMNS: usize = 6;
 const CLOCK: &str = include_str!("../../../../assets/patterns/wireworld.rle");
 
 /// Each one's title and rule, the step that starts its sample, and the generations that it then takes.
-const LISTED: [(&str, &str, &str, u32); 16] = [
+const LISTED: [(&str, &str, &str, u32); 18] = [
     ("Life", "B3/S23", "cells", 40),
     ("HighLife", "B36/S23", "cells", 40),
     ("Seeds", "B2/S", "cells density=0.02", 12),
     ("Day & Night", "B3678/S34678", "cells density=0.5", 40),
     ("Maze", "B3/S12345", "cells density=0.1", 80),
+    ("Coral", "B3/S45678", "cells density=0.3", 120),
     ("Just Friends", "B2-a/S12", "cells density=0.2", 30),
     ("Hexagonal Life", "B2/S34H", "cells density=0.3", 12),
     ("Diamonds", "B13/S012V", "pattern rle=o!", 19),
@@ -26,7 +27,8 @@ const LISTED: [(&str, &str, &str, u32); 16] = [
     ("Star Wars", "345/2/4", "cells density=0.3", 60),
     ("Spirals", "2/234/5", "cells density=0.6 states=5", 60),
     ("Fireworks", "2/13/21", "cells density=0.003", 17),
-    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM", "cells density=0.5", 14),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM", "cells density=0.42", 6),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM", "cells density=0.5", 6),
     ("WireWorld", "WireWorld", CLOCK, 60),
     ("LifeHistory", "LifeHistory", "pattern rle=b2o$2o$bo!", 130),
     ("Langton's ant", "Langtons-Ant", "pattern rle=C!", 5000),
@@ -86,7 +88,7 @@ fn list(ui: &mut Ui, current: &str) -> Option<&'static str> {
 }
 
 pub fn rule(ui: &mut Ui, current: &str) -> Option<Result<RuleName>> {
-    let typed = super::text(ui, current, 96.0);
+    let typed = super::text(ui, current, 120.0);
     let title = LISTED.iter().find(|(_, rule, ..)| *rule == current).map_or("Rules", |(title, ..)| title);
     let menu =
         ComboBox::from_id_salt(ui.next_auto_id()).width(64.0).height(f32::INFINITY).selected_text(title);

@@ -93,7 +93,7 @@ impl Index {
         let Stepper { automaton, size, layout, .. } = stepper;
         let cells = automaton.topology.area(*size);
         let shift = i64::from(layout.side.ilog2());
-        self.grid = [cells, Area { low: cells.low >> shift, high: (cells.high - 1 >> shift) + 1 }];
+        self.grid = [cells, Area { low: cells.low >> shift, high: ((cells.high - 1) >> shift) + 1 }];
         self.spontaneous = match automaton.topology {
             topology if !automaton.rule.is_quiescent() && !topology.is_unbounded() => i64::MAX,
             // The last tile may be a sliver.
@@ -177,6 +177,10 @@ impl Index {
 
     pub fn is_settling(&self) -> bool {
         self.settling_rounds > 0
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        !self.is_settling() && self.stepped.iter().all(|(_, changed)| *changed == [0; 4])
     }
 
     pub fn is_busy(&self, awake: usize) -> bool {

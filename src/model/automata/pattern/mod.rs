@@ -190,7 +190,7 @@ impl Pattern {
         };
         if extent.max_element() > Area::PLANE.high.x {
             refuse!("the pattern is {x}x{y} cells: {limits} takes one of at most {}", Area::PLANE.high.x);
-        } else if tiles.min((extent + 31 >> 5i64).element_product() as u64) > most_tiles as u64 {
+        } else if tiles.min(((extent + 31) >> 5i64).element_product() as u64) > most_tiles as u64 {
             return too_many();
         }
         let unfilled = header.frame.filter(|frame| high.cmplt(*frame).any() && format.is_open_ended());

@@ -13,7 +13,14 @@ pub const USAGE: &str = "write one as in B3/S23, B2-a/S12, B2/S34H, 345/2/4 or R
     LifeHistory and Langton's ant";
 
 /// By their letters and digits, in lower case. Each is a notation or a file's text.
-const BUILT_IN: [(&str, &str); 6] = [
+const BUILT_IN: [(&str, &str); 13] = [
+    ("coral", "B3/S45678"),
+    ("justfriends", "B2-a/S12"),
+    ("hexagonallife", "B2/S34H"),
+    ("diamonds", "B13/S012V"),
+    ("spirals", "2/234/5"),
+    ("fireworks", "2/13/21"),
+    ("majority", "R4,C0,M1,S41..81,B41..81,NM"),
     ("briansbrain", "/2/3"),
     ("starwars", "345/2/4"),
     ("bugs", "R5,C0,M1,S34..58,B34..45,NM"),
@@ -61,6 +68,7 @@ pub fn find(name: &str, files: &Files, folders: &[PathBuf]) -> Result<Rule> {
     }
     let shown = |folder: &PathBuf| match folder.to_string_lossy() {
         path if path.is_empty() => "the current folder".into(),
+        path if files.0.resolve(folder).is_none() => format!("{path} (no such folder)"),
         path => path.into_owned(),
     };
     let places = Vec::from_iter(folders.iter().map(shown)).join(" or ");

@@ -34,7 +34,8 @@ impl Large {
     }
 }
 
-fn read(parts: &[&str]) -> Option<([u32; 3], [u32; 2], [u32; 2], Shape)> {
+/// R, C and M; the limits for survival and for birth; and the shape.
+fn read(parts: &[&str]) -> Option<([u32; 3], [[u32; 2]; 2], Shape)> {
     let number = |part: &str, letter| part.strip_prefix(letter)?.parse().ok();
     let limits = |part: &str, letter| {
         let (least, most) = part.strip_prefix(letter)?.split_once("..")?;
@@ -44,19 +45,20 @@ fn read(parts: &[&str]) -> Option<([u32; 3], [u32; 2], [u32; 2], Shape)> {
         [range, states, middle, survival, birth, shape] => {
             let shape = Shape::ALL.iter().find(|own| shape.strip_prefix('N') == Some(own.name()))?;
             let numbers = [number(range, "R")?, number(states, "C")?, number(middle, "M")?];
-            Some((numbers, limits(survival, "S")?, limits(birth, "B")?, *shape))
+            Some((numbers, [limits(survival, "S")?, limits(birth, "B")?], *shape))
         }
         // Evans's notation.
         [range, a, b, c, d] => {
             let [range, a, b, c, d] = [range, a, b, c, d].map(|part| number(part, ""));
-            Some(([range?, 0, 1], [c?, d?], [a?, b?], Shape::Square))
+            Some(([range?, 0, 1], [[c?, d?], [a?, b?]], Shape::Square))
         }
         _ => None,
     }
 }
 
 fn rule(spelling: &str) -> Result<Rule> {
-    let Some(([range, states, middle], survival, birth, shape)) = read(&Vec::from_iter(spelling.split(',')))
+    let Some(([range, states, middle], [survival, birth], shape)) =
+        read(&Vec::from_iter(spelling.split(',')))
     else {
         refuse!("Larger than Life is written as in R5,C0,M1,S34..58,B34..45,NM, with NM, NN or NC");
     };

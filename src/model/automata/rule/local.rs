@@ -242,8 +242,9 @@ pub fn parse(text: &str) -> Option<Result<Rule>> {
     if let Some(Ok(number)) = spelling.strip_prefix('w').map(str::parse) {
         return Some(read_wolfram(number));
     }
-    let letter = spelling.matches(['h', 'v']).next().unwrap_or_default().to_uppercase();
-    let spelling = spelling.replacen(['h', 'v'], "", 1);
+    let ends_a_part = |letter: &&str| spelling.split('/').any(|part| part.ends_with(*letter));
+    let letter = ["h", "v"].into_iter().find(ends_a_part).unwrap_or_default();
+    let spelling = spelling.replacen(letter, "", 1);
     let (counts, states) = match spelling.strip_prefix('g') {
         Some(rest) => {
             let (states, counts) = rest.split_at(rest.find(|next: char| !next.is_ascii_digit())?);
@@ -253,5 +254,5 @@ pub fn parse(text: &str) -> Option<Result<Rule>> {
         None => (&*spelling, "2"),
     };
     let (birth, survival) = halves(counts)?;
-    Some(read_halves(birth, survival, states, &letter))
+    Some(read_halves(birth, survival, states, &letter.to_uppercase()))
 }

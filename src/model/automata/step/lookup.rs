@@ -71,7 +71,7 @@ fn unpack(params: RoundParams, item: &Item, source: &[[u32; 32]], around: &mut S
     let planes = params.planes as usize;
     let columns = u64::from(item.columns(-1)) | u64::from(item.columns(31)) << 32;
     for row in item.stale_rows().start..item.stale_rows().end + 2 {
-        let tiles = &item.around[3 * ((row + 31) / 32)..];
+        let tiles = &item.around[3 * row.div_ceil(32)..];
         let inside = if !params.is_walled {
             u64::MAX
         } else if item.has_row(row as i32 - 1) {

@@ -24,8 +24,8 @@ pub async fn evolve(
     Stepper::check(&automaton, cx.state.size)?;
     let plain = on_grid(&automaton);
     cx.state.history.safe_generations.take_if(|_| means_edges || automaton.topology.is_unbounded());
-    // They were counted at the last rule's speed.
-    if automaton.rule.range() > cx.state.history.latest.rule.range() {
+    // They were counted for the last rule.
+    if automaton.rule != cx.state.history.latest.rule {
         cx.state.history.safe_generations.iter_mut().for_each(|safe| *safe = 0);
     }
     cx.state.history.latest = automaton;
@@ -46,7 +46,7 @@ pub async fn evolve(
         let advance = async {
             match plain.filter(|_| cx.state.board.is_none()) {
                 Some((rule, edges)) if settles => {
-                    cx.iterate(CELLS, count, |count| Advance(rule, edges, count)).await
+                    cx.iterate(CELLS, count, |count| Advance(rule, edges, count)).await.map(|()| false)
                 }
                 Some((rule, edges)) => in_field(cx, rule, edges, &mut taken).await,
                 None => in_tiles(cx, plain.is_some(), &mut taken).await,
@@ -60,7 +60,10 @@ pub async fn evolve(
         if let Err(Error::Input(problem)) = &outcome {
             refuse!("{problem}. It can run as far as generation {}", history.generation);
         }
-        outcome?;
+        // What repeats without having reached the border never will.
+        if outcome? {
+            history.safe_generations = history.safe_generations.map(|_| u32::MAX);
+        }
         if let Some(before) = before {
             if !cx.executor.reduce(&Differs, &[&cx.state.fields[CELLS], &before]).await? {
                 return Ok(());
@@ -86,8 +89,8 @@ async fn to_tiles(cx: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Takes at most `count` generations, and leaves their number there.
-async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Result<()> {
+/// Takes at most `count` generations, and leaves their number there. Says whether the cells now only repeat.
+async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Result<bool> {
     let most = if may_leave { most_awake(cx.state.size, &cx.executor.backend) } else { usize::MAX };
     let start = cx.state.history.generation % 2;
     let mut generation = start;
@@ -97,14 +100,14 @@ async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Res
     match outcome {
         // The whole grid has no limit on its tiles.
         Ok(()) | Err(Error::Input(_)) if may_leave && *count < wanted => {
-            cx.state.cells_to_grid(cx.executor).await
+            cx.state.cells_to_grid(cx.executor).await.map(|()| false)
         }
-        other => other,
+        other => other.map(|()| board.is_asleep()),
     }
 }
 
 /// The same on the whole grid, which now and then is looked over for quiet regions.
-async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mut u32) -> Result<()> {
+async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mut u32) -> Result<bool> {
     let advance = |count| Advance(rule, edges, count);
     let fused = cx.executor.fused::<Advance>();
     let wanted = *count;
@@ -112,7 +115,7 @@ async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mu
     *count = wanted.min(due.next_multiple_of(fused));
     cx.state.history.on_grid[0] += u64::from(*count);
     if *count < due {
-        return cx.iterate(CELLS, *count, advance).await;
+        return cx.iterate(CELLS, *count, advance).await.map(|()| false);
     }
     let last = (*count - 1) % fused + 1;
     let monitor = cx.executor.monitor.clone();
@@ -134,7 +137,8 @@ async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mu
     if activity::is_worth_tiles(changed, occupied, cx.state.size, &cx.executor.backend) {
         to_tiles(cx).await?;
     }
-    Ok(())
+    // The generation that was only looked at might have touched the border.
+    Ok(changed == 0 && period == last)
 }
 
 /// Measures them again if they have run out. Nothing outruns its rule's range.

@@ -56,6 +56,7 @@ pub enum Work {
 }
 
 const SOUP: &[&str] = &["cells density=0.5"];
+const STATES: &[&str] = &["cells", r#"pattern rle="x=1,y=1,rule=/2/3\nA!""#];
 const ROUGH: &[&str] = &["random"];
 const BOTH: &[&str] = &["cells", "random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
@@ -170,7 +171,8 @@ const NAMED: &[Case] = &[
     frame("frame-life", 1024, SOUP, false, true).against("frame-idle"),
     frame("frame-flat-idle", 1024, SOUP, true, false),
     frame("frame-flat-life", 1024, SOUP, true, true).against("frame-flat-idle"),
-    frame("frame-states", 1024, &["cells", "life steps=0 rule=/2/3"], true, false),
+    frame("frame-states-idle", 1024, STATES, true, false),
+    frame("frame-states-life", 1024, STATES, true, true).against("frame-states-idle"),
     frame("frame-256", 256, HILLS, false, false),
     frame("frame-4096", 4096, HILLS, false, false).against("frame-256"),
     frame("frame-woods", 1024, WOODS, false, false).against("frame-256"),

@@ -352,8 +352,12 @@ fn an_export_takes_a_size_tiles_and_a_range_and_the_next_start_remembers_them() 
 fn drawing_cells_leaves_a_terrain_alone_and_clicks_in_a_row_are_one_step() {
     let mut drawn = Drawn::new(33, &["noise"]);
     let [before, ..] = drawn.press("d");
-    for [x, y] in [[11, 10], [12, 11], [10, 12], [11, 12], [12, 12]] {
-        drawn.stroke(&[[x, y].map(|at| f64::from(at) / 32.0)]);
+    let area = drawn.area();
+    let framing = drawn.state().framing([area.width() as u32, area.height() as u32]);
+    for cell in [[11.5, 10.5], [12.5, 11.5], [10.5, 12.5], [11.5, 12.5], [12.5, 12.5]] {
+        let point = area.min + framing.pixel(cell.into()).as_vec2().to_array().into();
+        drawn.hold(&[point]);
+        drawn.let_go(point);
     }
     assert_eq!((drawn.ops(), drawn.state().runner.world.population().unwrap()), ("noise pattern".into(), 5));
     assert_eq!(drawn.press(".")[0], before);

@@ -226,7 +226,7 @@ impl Tool for LifePlayer {
         let Automaton { rule, topology } =
             run.get::<Life>().expect("just made").automaton(&setup, &world.history)?;
         let suffix = topology.suffix(world.size).filter(|_| topology.edges().is_none());
-        let rule = widgets::rule(ui, &RuleName::new(&rule, suffix).to_string());
+        let rule = widgets::rule(ui, &RuleName::new(&rule, suffix).to_string(), false);
         ui.label("edges");
         let edges = widgets::choice(ui, Edges::NAMES, topology.edges().map(Edges::index))
             .map(|index| Edges::ALL[index]);
@@ -241,7 +241,7 @@ impl Tool for LifePlayer {
 }
 
 fn graph(ui: &mut Ui, counts: &VecDeque<(u64, u64)>) {
-    let (rect, response) = ui.allocate_exact_size([130.0, 20.0].into(), egui::Sense::hover());
+    let (rect, response) = ui.allocate_exact_size([90.0, 20.0].into(), egui::Sense::hover());
     ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
     let Some(((first, _), (last, _))) = counts.front().zip(counts.back()) else { return };
     let most = counts.iter().map(|(_, population)| *population).max().unwrap_or_default();

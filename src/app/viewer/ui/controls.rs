@@ -56,7 +56,7 @@ fn control(ui: &mut Ui, param: &Param, value: &Value, known: &Known) -> Option<R
             let current = if let Value::Choice(index) = value { Some(*index) } else { None };
             Value::Choice(choice(ui, names, current)?)
         }
-        Kind::Rule => return Some(rule(ui, &param.display(value))?.map(Value::Rule)),
+        Kind::Rule => return Some(rule(ui, &param.display(value), true)?.map(Value::Rule)),
         Kind::Flag => {
             let mut flag = *value == Value::Flag(true);
             ui.checkbox(&mut flag, "").changed().then_some(Value::Flag(flag))?

@@ -19,7 +19,7 @@ const LISTED: [(&str, &str, &str, u32); 18] = [
     ("Seeds", "B2/S", "cells density=0.02", 12),
     ("Day & Night", "B3678/S34678", "cells density=0.5", 40),
     ("Maze", "B3/S12345", "cells density=0.1", 80),
-    ("Coral", "B3/S45678", "cells density=0.3", 120),
+    ("Coral", "B3/S45678", "cells density=0.43", 60),
     ("Just Friends", "B2-a/S12", "cells density=0.2", 30),
     ("Hexagonal Life", "B2/S34H", "cells density=0.3", 12),
     ("Diamonds", "B13/S012V", "pattern rle=o!", 19),
@@ -87,11 +87,12 @@ fn list(ui: &mut Ui, current: &str) -> Option<&'static str> {
     chosen
 }
 
-pub fn rule(ui: &mut Ui, current: &str) -> Option<Result<RuleName>> {
-    let typed = super::text(ui, current, 120.0);
+/// A narrow place has no room for the title beside the box.
+pub fn rule(ui: &mut Ui, current: &str, is_narrow: bool) -> Option<Result<RuleName>> {
+    let typed = super::text(ui, current, if is_narrow { 108.0 } else { 120.0 });
     let title = LISTED.iter().find(|(_, rule, ..)| *rule == current).map_or("Rules", |(title, ..)| title);
-    let menu =
-        ComboBox::from_id_salt(ui.next_auto_id()).width(64.0).height(f32::INFINITY).selected_text(title);
+    let menu = ComboBox::from_id_salt(ui.next_auto_id()).width(0.0).height(f32::INFINITY);
+    let menu = menu.selected_text(if is_narrow { "" } else { title });
     let listed = menu.show_ui(ui, |ui| list(ui, current)).inner.flatten();
     typed.as_deref().or(listed).map(str::parse)
 }

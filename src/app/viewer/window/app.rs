@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use egui::Popup;
 use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -90,6 +91,9 @@ impl App {
             screen.forward(event);
         }
         match key {
+            Some(key) if key == "Escape" && Popup::is_any_open(screen.context()) => {
+                Popup::close_all(screen.context());
+            }
             Some(key) if typing && !viewer.is_modal() => {
                 // What was typed is entered first, which takes a frame.
                 screen.press_enter();

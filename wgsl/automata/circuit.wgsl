@@ -1,33 +1,59 @@
 // A rule as logic gates. An invocation walks down a tile and chains its generations in registers, as `life.wgsl`
-// does. A row is a ring of two words: the tile's, then 16 cells of eastern halo below 16 of western.
+// does. A row is the tile's 32 cells and 16 to each side, with the even ones in one word and the odd in another, so
+// that only one of the two need be shifted to reach a neighbour.
 
 // The generations that are compiled in, from 1 to 16. A round may take fewer.
 override DEPTH: u32 = 1u;
+override PLANES: u32 = 1u;
 
 // The last two rows that a generation took.
 struct Generation { above: Row, middle: Row }
 
 struct Walls { inside: vec4<i32>, columns: vec2<u32> }
 
-fn west(ring: vec2<u32>) -> vec2<u32> {
-    return (ring << vec2(1u)) | (ring.yx >> vec2(31u));
+fn west(row: vec2<u32>) -> vec2<u32> {
+    return vec2(row.y << 1u, row.x);
 }
 
-fn east(ring: vec2<u32>) -> vec2<u32> {
-    return (ring >> vec2(1u)) | (ring.yx << vec2(31u));
+fn east(row: vec2<u32>) -> vec2<u32> {
+    return vec2(row.y, row.x >> 1u);
 }
 
-fn ring_of(words: vec3<u32>) -> vec2<u32> {
-    return vec2(words.y, (words.z & 0xffffu) | (words.x & 0xffff0000u));
+// Swaps the bits in `mask` with those `distance` above them.
+fn swapped(words: vec2<u32>, mask: u32, distance: u32) -> vec2<u32> {
+    let differ = (words ^ (words >> vec2(distance))) & vec2(mask);
+    return words ^ differ ^ (differ << vec2(distance));
+}
+
+// From the tile's word and those beside it.
+fn row_of(words: vec3<u32>) -> vec2<u32> {
+    let halves = (words.xy >> vec2(16u)) | (words.yz << vec2(16u));
+    let sorted = swapped(swapped(swapped(swapped(halves, 0x22222222u, 1u), 0x0c0c0c0cu, 2u), 0x00f000f0u, 4u), 0x0000ff00u, 8u);
+    return vec2((sorted.x & 0xffffu) | (sorted.y << 16u), (sorted.x >> 16u) | (sorted.y & 0xffff0000u));
+}
+
+// The tile's own word.
+fn word_of(row: vec2<u32>) -> u32 {
+    let sorted = vec2(((row.x >> 8u) & 0xffffu) | ((row.y >> 8u) << 16u));
+    return swapped(swapped(swapped(swapped(sorted, 0x0000ff00u, 8u), 0x00f000f0u, 4u), 0x0c0c0c0cu, 2u), 0x22222222u, 1u).x;
+}
+
+// Around a sparse pattern most tiles are the pool's first, which is always empty.
+fn word_at(at: u32) -> u32 {
+    var word = 0u;
+    if at >= 32u * PLANES {
+        word = source[at];
+    }
+    return word;
 }
 
 fn load(at: vec3<u32>, plane: u32) -> vec2<u32> {
     let words = at + 32u * plane;
-    return ring_of(vec3(source[words.x], source[words.y], source[words.z]));
+    return row_of(vec3(word_at(words.x), word_at(words.y), word_at(words.z)));
 }
 
-fn walled(ring: vec2<u32>, inside: vec2<u32>, plane: u32) -> vec2<u32> {
-    return (ring & inside) | (~inside & vec2(select(0u, params.outside, plane == 0u)));
+fn walled(row: vec2<u32>, inside: vec2<u32>, plane: u32) -> vec2<u32> {
+    return (row & inside) | (~inside & vec2(select(0u, params.outside, plane == 0u)));
 }
 
 // Takes row `y - done` after `done` generations, and gives the row above it after one more.
@@ -53,7 +79,8 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let item = strip.top;
     let inside = inside_of(item);
-    let walls = Walls(inside, ring_of(vec3(inside_columns(inside, -32), inside_columns(inside, 0), inside_columns(inside, 32))));
+    let columns = inside_columns(inside, 0);
+    let walls = Walls(inside, row_of(vec3(inside_columns(inside, -32), columns, inside_columns(inside, 32))));
     let north = row_starts(item, 0u);
     let own = row_starts(item, 1u);
     let south = row_starts(item, 2u);
@@ -87,7 +114,7 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
 
         let done = y - halo;
         if done >= 0 {
-            let stored = store_row(row, walls.columns.x & inside_row(inside, done), written + u32(done));
+            let stored = store_row(row, columns & inside_row(inside, done), written + u32(done));
             report = noted(report, stored, 0u, u32(done));
         }
     }
@@ -99,4 +126,4 @@ alias Row = array<vec2<u32>, 1>;
 fn next(above: Row, middle: Row, below: Row) -> Row { return middle; }
 fn load_row(at: vec3<u32>) -> Row { return Row(load(at, 0u)); }
 fn walled_row(row: Row, inside: vec2<u32>) -> Row { return Row(walled(row[0], inside, 0u)); }
-fn store_row(row: Row, inside: u32, at: u32) -> vec2<u32> { return store(row[0].x & inside, at, 0u); }
+fn store_row(row: Row, inside: u32, at: u32) -> vec2<u32> { return store(word_of(row[0]) & inside, at, 0u); }

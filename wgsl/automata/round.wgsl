@@ -40,6 +40,11 @@ fn inside_of(item: u32) -> vec4<i32> {
     return bitcast<vec4<i32>>(vec4(list[at], list[at + 1u], list[at + 2u], list[at + 3u]));
 }
 
+// The first row that may have changed, and the end of those. The others are right already.
+fn stale_rows(item: u32) -> vec2<u32> {
+    return vec2(list[item * ITEM_WORDS + 15u], list[item * ITEM_WORDS + 17u]);
+}
+
 fn bits_before(count: i32) -> u32 {
     return select((1u << (u32(max(count, 0)) & 31u)) - 1u, 0xffffffffu, count >= 32);
 }

@@ -42,10 +42,13 @@ fn gather(@builtin(global_invocation_id) id: vec3<u32>) {
     let area = patch_of(strip.top);
     let side = params.side;
     let y = i32(strip.column) - i32(area.halo.y);
+    let stale = vec2<i32>(stale_rows(strip.top));
+    // Whatever the other rows hold cancels out of every count.
+    let is_needed = y >= stale.x - i32(area.halo.y) && y < stale.y + i32(area.halo.y);
     let starts = row_starts(strip.top, u32(y + i32(side)) / side) + (u32(y) & (side - 1u));
     let inside = inside_of(strip.top);
     var before = 0u;
-    for (var column = 0u; column < area.size.x; column++) {
+    for (var column = 0u; column < select(0u, area.size.x, is_needed); column++) {
         let x = 32 * (i32(column) - i32(area.halo.x));
         let at = select(select(starts.y, starts.z, x >= i32(side)), starts.x, x < 0) + (u32(x) & (side - 1u)) / 32u * side;
         var word = source[at];
@@ -107,23 +110,51 @@ fn advance(column: Column, y: u32, counts: Counts) -> vec2<u32> {
     return stored;
 }
 
+// The report on some rows that are not stale.
+fn left_alone(column: Column, x: u32, rows: vec2<u32>) -> Report {
+    var report: Report;
+    for (var y = rows.x; y < rows.y; y++) {
+        var live = result[column.written + y];
+        for (var plane = 1u; plane < PLANES; plane++) {
+            live |= result[column.written + y + plane * plane_words()];
+        }
+        report = noted(report, vec2(0u, live), x, y);
+    }
+    return report;
+}
+
 // 32 cells of a patch's row from any column on, byte by byte, and the count of those before each byte.
 struct Span { bytes: vec4<u32>, before: vec4<u32> }
 
-fn span(area: Patch, x: u32, y: u32, mask: u32) -> Span {
+fn span(area: Patch, x: u32, y: u32) -> Span {
     let at = area.start + 2u * (y * area.size.x + x / 32u);
     let shift = x & 31u;
-    let low = patches[at] & mask;
-    let bits = (low >> shift) | (((patches[at + 2u] & mask) << 1u) << (31u - shift));
+    let low = patches[at];
+    let bits = (low >> shift) | ((patches[at + 2u] << 1u) << (31u - shift));
     let counted = countOneBits(vec4(low & ((1u << shift) - 1u), bits & 0xffu, bits & 0xffffu, bits & 0xffffffu));
-    return Span(vec4(bits) >> BYTES, (patches[at + 1u] & mask) + counted.x + vec4(0u, counted.yzw));
+    return Span(vec4(bits) >> BYTES, patches[at + 1u] + counted.x + vec4(0u, counted.yzw));
 }
 
 fn bit_of(cells: Span, bit: u32) -> vec4<u32> {
     return (cells.bytes >> vec4(bit)) & vec4(1u);
 }
 
-// An invocation takes half a column of words. At each row the square gains one below and loses one above.
+// Adds the cells of a row from `b` to `a`, and takes away those from `d` to `c`.
+fn moved(before: Counts, a: Span, b: Span, c: Span, d: Span) -> Counts {
+    var counts = before;
+    var change = a.before - b.before - c.before + d.before;
+    counts[0] += change; change += bit_of(a, 0u) - bit_of(b, 0u) - bit_of(c, 0u) + bit_of(d, 0u);
+    counts[1] += change; change += bit_of(a, 1u) - bit_of(b, 1u) - bit_of(c, 1u) + bit_of(d, 1u);
+    counts[2] += change; change += bit_of(a, 2u) - bit_of(b, 2u) - bit_of(c, 2u) + bit_of(d, 2u);
+    counts[3] += change; change += bit_of(a, 3u) - bit_of(b, 3u) - bit_of(c, 3u) + bit_of(d, 3u);
+    counts[4] += change; change += bit_of(a, 4u) - bit_of(b, 4u) - bit_of(c, 4u) + bit_of(d, 4u);
+    counts[5] += change; change += bit_of(a, 5u) - bit_of(b, 5u) - bit_of(c, 5u) + bit_of(d, 5u);
+    counts[6] += change; change += bit_of(a, 6u) - bit_of(b, 6u) - bit_of(c, 6u) + bit_of(d, 6u);
+    counts[7] += change;
+    return counts;
+}
+
+// An invocation takes half of a column's stale words. At each row the square gains one below and loses one above.
 @compute @workgroup_size(WORKGROUP)
 fn slide(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
@@ -133,34 +164,24 @@ fn slide(@builtin(global_invocation_id) id: vec3<u32>) {
     let area = patch_of(strip.top);
     let range = rule[2].x;
     let x = strip.column / 2u * 32u;
-    let top = (strip.column & 1u) * params.side / 2u;
+    let stale = stale_rows(strip.top);
+    let middle = (stale.x + stale.y) / 2u;
+    let is_lower = (strip.column & 1u) == 1u;
+    let top = select(stale.x, middle, is_lower);
+    let bottom = select(middle, stale.y, is_lower);
     let column = column_of(strip.top, x);
     let west = 32u * area.halo.x + x - range;
     let east = west + 2u * range + 1u;
-    var report: Report;
+    var report = left_alone(column, x, select(vec2(0u, top), vec2(bottom, params.side), is_lower));
     var counts: Counts;
-    for (var taken = 0u; taken < 2u * range + params.side / 2u; taken++) {
-        let gained = area.halo.y + top - range + taken;
-        let has_lost = taken > 2u * range;
-        let lost = select(gained, gained - 2u * range - 1u, has_lost);
-        let mask = select(0u, 0xffffffffu, has_lost);
-        let a = span(area, east, gained, 0xffffffffu);
-        let b = span(area, west, gained, 0xffffffffu);
-        let c = span(area, east, lost, mask);
-        let d = span(area, west, lost, mask);
-        var change = a.before - b.before - c.before + d.before;
-        counts[0] += change; change += bit_of(a, 0u) - bit_of(b, 0u) - bit_of(c, 0u) + bit_of(d, 0u);
-        counts[1] += change; change += bit_of(a, 1u) - bit_of(b, 1u) - bit_of(c, 1u) + bit_of(d, 1u);
-        counts[2] += change; change += bit_of(a, 2u) - bit_of(b, 2u) - bit_of(c, 2u) + bit_of(d, 2u);
-        counts[3] += change; change += bit_of(a, 3u) - bit_of(b, 3u) - bit_of(c, 3u) + bit_of(d, 3u);
-        counts[4] += change; change += bit_of(a, 4u) - bit_of(b, 4u) - bit_of(c, 4u) + bit_of(d, 4u);
-        counts[5] += change; change += bit_of(a, 5u) - bit_of(b, 5u) - bit_of(c, 5u) + bit_of(d, 5u);
-        counts[6] += change; change += bit_of(a, 6u) - bit_of(b, 6u) - bit_of(c, 6u) + bit_of(d, 6u);
-        counts[7] += change;
-        if taken >= 2u * range {
-            let y = top + taken - 2u * range;
-            report = noted(report, advance(column, y, counts), x, y);
-        }
+    for (var y = area.halo.y + top - range - 1u; y < area.halo.y + top + range; y++) {
+        counts = moved(counts, span(area, east, y), span(area, west, y), Span(), Span());
+    }
+    for (var y = top; y < bottom; y++) {
+        let gained = area.halo.y + y + range;
+        let lost = area.halo.y + y - range - 1u;
+        counts = moved(counts, span(area, east, gained), span(area, west, gained), span(area, east, lost), span(area, west, lost));
+        report = noted(report, advance(column, y, counts), x, y);
     }
     send(strip.top, report);
 }
@@ -207,6 +228,12 @@ fn tap(@builtin(global_invocation_id) id: vec3<u32>) {
     let area = patch_of(strip.top);
     let x = strip.column / params.side * 32u;
     let y = strip.column % params.side;
+    let column = column_of(strip.top, x);
+    let stale = stale_rows(strip.top);
+    if y < stale.x || y >= stale.y {
+        send(strip.top, left_alone(column, x, vec2(y, y + 1u)));
+        return;
+    }
     var counts: Counts;
     for (var index = 0u; index < rule[2].y; index++) {
         let offset = rule[3u + index];
@@ -216,5 +243,5 @@ fn tap(@builtin(global_invocation_id) id: vec3<u32>) {
         counts[4] += offset.y * entries(at + 4u); counts[5] += offset.y * entries(at + 5u);
         counts[6] += offset.y * entries(at + 6u); counts[7] += offset.y * entries(at + 7u);
     }
-    send(strip.top, noted(Report(), advance(column_of(strip.top, x), y, counts), x, y));
+    send(strip.top, noted(Report(), advance(column, y, counts), x, y));
 }

@@ -56,7 +56,7 @@ pub enum Work {
 }
 
 const SOUP: &[&str] = &["cells density=0.5"];
-const STATES: &[&str] = &["cells", r#"pattern rle="x=1,y=1,rule=/2/3\nA!""#];
+const STATES: &[&str] = &["cells", r#"pattern mode=add rle="x=1,y=1,rule=/2/3\nA!""#];
 const ROUGH: &[&str] = &["random"];
 const BOTH: &[&str] = &["cells", "random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];

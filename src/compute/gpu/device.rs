@@ -199,6 +199,7 @@ impl Gpu {
 
     /// Waits for everything submitted.
     pub(crate) async fn finish(&self) -> Result<()> {
+        self.in_flight.lock().clear();
         self.finish_up_to(None).await
     }
 

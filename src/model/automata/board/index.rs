@@ -183,9 +183,13 @@ impl Index {
         !self.is_settling() && self.stepped.iter().all(|(_, changed)| *changed == [0; 4])
     }
 
+    /// Whether most of the grid's tiles are awake, and most of their rows.
     pub fn is_busy(&self, awake: usize) -> bool {
         let extent = self.grid[1].extent();
-        extent.x * extent.y < awake as i64 * 4 / 3 + 1
+        let side = self.layout.side;
+        let rows =
+            self.tiles.iter().map(|tile| usize::from(tile.stale[1] + tile.stale[3]).saturating_sub(side));
+        extent.x * extent.y < awake as i64 * 4 / 3 + 1 && 4 * rows.sum::<usize>() >= 3 * awake * side
     }
 
     fn mark(&mut self, slot: u32, stale: [u16; 4]) {

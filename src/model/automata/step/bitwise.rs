@@ -60,7 +60,7 @@ fn wgsl(circuit: &Circuit) -> String {
     };
     let loads = each("load(at, #u)", ", ");
     let walls = each("walled(row[#], inside, #u)", ", ");
-    let stores = each("store(row[#].x & inside, at, #u)", " | ");
+    let stores = each("store(word_of(row[#]) & inside, at, #u)", " | ");
     format!(
         "alias Row = array<vec2<u32>, {planes}>;
         fn next(above: Row, middle: Row, below: Row) -> Row {{ {gates} return Row({outputs}); }}
@@ -85,8 +85,8 @@ impl Method for Bitwise {
 
     fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>> {
         let key = PipelineKey { generated: Some(self.wgsl.clone()), ..PipelineKey::new(SHADER, "circuit") };
-        let job =
-            Job { key, ..job }.constant("DEPTH", self.depth).constant("WALLED", params.is_walled.into());
+        let job = Job { key, ..job }.constant("DEPTH", self.depth).constant("PLANES", params.planes);
+        let job = job.constant("WALLED", params.is_walled.into());
         Ok(job.entries(0..items, 1, 6 * u64::from(self.depth) * self.gates as u64)?.collect())
     }
 }

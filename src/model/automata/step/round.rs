@@ -135,8 +135,12 @@ impl Twin<'_> {
             for _ in 0..times {
                 let [source, target] = &mut pools;
                 round.strips.iter().for_each(|strip| self.join(strip, source));
-                let part = Part { items: &round.items, reports: &mut reports, source, target, first: 0 };
-                rayon::in_place_scope(|scope| self.share_out(part, scope));
+                let mut part = Part { items: &round.items, reports: &mut reports, source, target, first: 0 };
+                // Even an empty scope ends in a system call.
+                match self.is_worth_sharing(&part) {
+                    true => rayon::in_place_scope(|scope| self.share_out(part, scope)),
+                    false => self.method.cpu(self.params, &mut part),
+                }
                 pools.reverse();
                 monitor.check()?;
             }
@@ -156,9 +160,13 @@ impl Twin<'_> {
         }
     }
 
+    fn is_worth_sharing(&self, Part { items, .. }: &Part) -> bool {
+        items.len() > 1 && items.len() * self.method.cost() > 2 * TASK_COST
+    }
+
     /// The caller keeps a share, so that a short round does not wait for a thread to wake.
     fn share_out<'s>(&'s self, mut part: Part<'s>, scope: &rayon::Scope<'s>) {
-        while part.items.len() > 1 && part.items.len() * self.method.cost() > 2 * TASK_COST {
+        while self.is_worth_sharing(&part) {
             let Part { items, reports, source, target, first } = part;
             let (items, later) = items.split_at(items.len() / 2);
             let (reports, later_reports) = reports.split_at_mut(items.len());

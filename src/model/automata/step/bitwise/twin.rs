@@ -2,6 +2,8 @@
 //! Several strips lie end to end, so that a gate is one loop over vectors. What leaks in at their ends spreads a cell
 //! a generation, and stays in the halo.
 
+use std::cell::Cell;
+
 use fearless_simd::prelude::*;
 
 use crate::compute::vectorised;
@@ -67,19 +69,21 @@ impl Program {
     }
 
     pub fn run(&self, params: RoundParams, part: &mut Part) {
-        let filled = |word| Box::new(Register([word; _]));
-        let registers = if self.counts.is_some() { 1 } else { self.registers };
-        let mut work = Work {
+        // Allocating these takes as long as a small pattern's round. What they last held stays in the halo.
+        thread_local!(static WORK: Cell<Option<Work>> = const { Cell::new(None) });
+        let blank = || Box::new(Register([0; _]));
+        let mut work = WORK.take().unwrap_or_else(|| Work {
             params,
-            cells: (0..params.planes).map(|_| filled(0)).collect(),
-            registers: (0..registers)
-                .map(|register| filled(if register == ONE { u32::MAX } else { 0 }))
-                .collect(),
-            spare: filled(0),
-            inside: filled(0),
-            strips: Vec::with_capacity(BATCH / 16),
+            cells: Vec::new(),
+            registers: vec![blank(), Box::new(Register([u32::MAX; _]))],
+            spare: blank(),
+            inside: blank(),
+            strips: Vec::new(),
             end: MARGIN,
-        };
+        });
+        work.params = params;
+        work.cells.resize_with(params.planes as usize, blank);
+        work.registers.resize_with(self.registers, blank);
         let mut done = 0;
         while done < part.items.len() {
             let first = done;
@@ -98,6 +102,7 @@ impl Program {
             }
             vectorised!(simd => work.unload(simd, part));
         }
+        WORK.set(Some(work));
     }
 }
 
@@ -106,6 +111,7 @@ struct Work {
     params: RoundParams,
     /// By plane.
     cells: Vec<Box<Register>>,
+    /// The first two are the constants, and are never written.
     registers: Vec<Box<Register>>,
     spare: Box<Register>,
     inside: Box<Register>,
@@ -240,8 +246,11 @@ impl Work {
                 self.keep_to_walls(simd);
             }
             let Self { cells, registers, spare, end, .. } = self;
-            let alive =
-                if cells.len() == 1 { &*cells[0] } else { only_first(simd, cells, &mut registers[0], *end) };
+            let alive = if cells.len() == 1 {
+                &*cells[0]
+            } else {
+                only_first(simd, cells, &mut registers[ONE + 1], *end)
+            };
             let rows = [&alive.0[MARGIN - 1..], &alive.0[MARGIN..], &alive.0[MARGIN + 1..]];
             fill(
                 simd,

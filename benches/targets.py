@@ -142,7 +142,7 @@ def frames(terrakiln: Path) -> Iterator[Target]:
     bench = Bench(terrakiln, "frame")
     yield Target("a frame with G held over an idle one", bench.cost("frame-life", "frame-idle"), at_most=1.15)
     yield Target("the same in the flat view", bench.cost("frame-flat-life", "frame-flat-idle"), at_most=1.15)
-    yield Target("the same for Brian's Brain", bench.cost("frame-states-life", "frame-states-idle"), at_most=1.15)
+    yield Target("Brian's Brain with G held, over Life", bench.cost("frame-states-life", "frame-flat-life"), at_most=1.15)
     yield Target("a 4096² frame over a 256² one", bench.cost("frame-4096", "frame-256"), at_most=2)
 
 

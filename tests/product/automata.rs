@@ -73,18 +73,21 @@ fn map(roll: Roll, _: &Folder) -> Case {
     Case { rule, states, range: 1, next }
 }
 
-fn large(roll: Roll, _: &Folder) -> Case {
-    let range = [1, roll(2, 7), roll(2, 7), roll(29, 34)][roll(0, 3) as usize] as i32;
-    let shape = ["M", "N", "C"][roll(0, 2) as usize];
-    let middle = roll(0, 1);
+fn within(range: i32, shape: &str, middle: u32) -> Vec<(i32, i32)> {
     let is_in = |&(x, y): &(i32, i32)| match shape {
         _ if (x, y) == (0, 0) => middle == 1,
         "N" => x.abs() + y.abs() <= range,
         "C" => f64::from(x * x + y * y).sqrt() < f64::from(range) + 0.5,
         _ => true,
     };
-    let around =
-        Vec::from_iter((-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y))).filter(is_in));
+    Vec::from_iter((-range..=range).flat_map(|y| (-range..=range).map(move |x| (x, y))).filter(is_in))
+}
+
+fn large(roll: Roll, _: &Folder) -> Case {
+    let range = [1, roll(2, 7), roll(2, 7), roll(29, 34)][roll(0, 3) as usize] as i32;
+    let shape = ["M", "N", "C"][roll(0, 2) as usize];
+    let middle = roll(0, 1);
+    let around = within(range, shape, middle);
     let states = any_states(roll);
     // Around the count that the soup starts with.
     let usual = (around.len() as u32 * 2 / 5 / (states - 1)).max(1);
@@ -234,6 +237,35 @@ fn map_rules_equal_a_plain_loop() {
 #[test]
 fn larger_than_life_equals_a_plain_loop() {
     check_family(large, 30);
+}
+
+/// Nothing dies, so a block grows while the lone cells above and below it, in the same tile, are left alone.
+#[test]
+fn larger_than_life_keeps_and_counts_the_rows_that_it_does_not_step() {
+    let steps = [
+        "pattern rle=4o$4o$4o$4o! x=122 y=60",
+        "pattern rle=o! mode=add x=100 y=3",
+        "pattern rle=o! mode=add x=40 y=125",
+    ];
+    let start = recipe("size = [300, 140]", &steps);
+    let backends = [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap())];
+    for shape in ["M", "N", "C"] {
+        let around = within(2, shape, 0);
+        let most = around.len();
+        let next: Next = Box::new(move |at| {
+            at(0, 0).max((around.iter().map(|(x, y)| at(*x, *y)).sum::<u8>() >= 3).into())
+        });
+        let step = format!("life steps=9 edges=dead rule=R2,C0,M0,S0..{most},B3..{most},N{shape}");
+        let mut worlds = backends.each_ref().map(|backend| World::run(&start, backend).unwrap());
+        let expected = (0..9).fold(Plain::of(&mut worlds[0], 0), |cells, _| cells.step(&next, "dead"));
+        let population = expected.0.iter().flatten().map(|state| u64::from(*state)).sum::<u64>();
+        assert!(population > 100, "it grows");
+        for world in &mut worlds {
+            world.apply(&step.parse().unwrap()).unwrap();
+            assert!(Plain::of(world, 0) == expected, "{shape}");
+            assert_eq!(world.population().unwrap(), population, "{shape}");
+        }
+    }
 }
 
 #[test]

@@ -62,7 +62,8 @@ def on_least_grid(terrakiln: Path, first: Path, file: Path, generations: int) ->
     start, end = (json.loads(subprocess.check_output([*command, "--json"]))["cells"]["plane"] for command in ends)
     x, y = (start[at] - min(start[at], end[at]) + 2 for at in "xy")
     width, height = (
-        max(area[at] + area[side] for area in [start, end]) - min(start[at], end[at]) + 4 for at, side in ["xw", "yh"]
+        max(area[at] + area[side] for area in [start, end]) - min(start[at], end[at]) + 4
+        for at, side in [("x", "w"), ("y", "h")]
     )
     steps = [f"--step=pattern file='{file}' x={x} y={y}", f"--step=life steps={generations} edges=dead"]
     return [first, "run", "--backend=gpu", f"--size={width}x{height}", *steps]
@@ -104,11 +105,11 @@ def write_soup(terrakiln: Path, folder: str, side: int, cells: str, rule: str) -
 def soups(terrakiln: Path) -> Iterator[Ratio]:
     with tempfile.TemporaryDirectory() as folder:
         for algorithm, rule, cells, side, generations, targets in [
-            ("Generations", "/2/3", "density=0.3", 512, 1000, [100, 15]),
-            ("Generations", "345/2/4", "density=0.3", 1024, 250, [100, 15]),
-            ("QuickLife", "B2-a/S12", "density=0.5", 512, 2000, [20, 3]),
-            ("Larger than Life", BUGS, "density=0.5", 512, 2000, [4, 0.5]),
-            ("RuleLoader", "WireWorld", "density=0.75 states=4", 512, 500, [50, 8]),
+            ("Generations", "/2/3", "density=0.3", 512, 1000, (100.0, 15.0)),
+            ("Generations", "345/2/4", "density=0.3", 1024, 250, (100.0, 15.0)),
+            ("QuickLife", "B2-a/S12", "density=0.5", 512, 2000, (20.0, 3.0)),
+            ("Larger than Life", BUGS, "density=0.5", 512, 2000, (4.0, 0.5)),
+            ("RuleLoader", "WireWorld", "density=0.75 states=4", 512, 500, (50.0, 8.0)),
         ]:
             file = write_soup(terrakiln, folder, side, cells, rule)
             title = f"{rule} on a {side}² torus to {generations}, over bgolly"

@@ -268,7 +268,7 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/rules");
     let [expected, found] = [&backends[0], &backends[1]].map(|backend| {
         let steps = format!(
-            "step = [{{ op = 'cells', states = 24 }}, {{ op = 'life', rule = 'Sums', rules = '{rules}' }}]"
+            "step = [{{ op = 'cells', states = 23 }}, {{ op = 'life', rule = 'Sums', rules = '{rules}' }}]"
         );
         let mut world = World::run(&steps.parse().unwrap(), backend).unwrap();
         renderer.picture(&mut world, &View { flat: true, ..View::default() }, [32, 24]).unwrap();

@@ -101,7 +101,7 @@ impl Topology {
             _ if !is_beyond.any() => return (cell, area.high - cell),
             Join::Klein { axis, is_shifted } if is_beyond.test(1 - axis) => {
                 let mut source = cell;
-                source[axis] = mirrored[axis] + i64::from(is_shifted);
+                source[axis] = mirrored[axis] - i64::from(is_shifted);
                 source
             }
             Join::CrossSurface | Join::Sphere if is_beyond.all() => cell.clamp(area.low, area.high - 1),

@@ -157,8 +157,9 @@ impl Tool for DrawCells {
         };
         for own in shown {
             let edge = Stroke::new(2.0, if own == drawn { Color32::WHITE } else { Color32::TRANSPARENT });
-            let swatch =
-                ui.add(Button::new("").fill(colour(state, own)).stroke(edge).min_size([18.0, 18.0].into()));
+            // A button with a stroke shrinks under the pointer, and may jump to the line before.
+            let (rect, swatch) = ui.allocate_exact_size([20.0, 20.0].into(), egui::Sense::CLICK);
+            ui.painter().rect(rect, 5, colour(state, own), edge, egui::StrokeKind::Inside);
             swatch
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("State {own}")));
             drawn = if swatch.on_hover_text(format!("State {own}")).clicked() { own } else { drawn };

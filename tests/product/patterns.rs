@@ -83,6 +83,8 @@ fn what_we_do_not_run_is_refused_by_name() {
         ("B2/S37H", "from 0 to 6"),
         ("B2-x/S12", "`2x`"),
         ("B3/S23:K40*,20*", "one pair"),
+        ("B3/S23:K40*,20+1", "along its twisted edges"),
+        ("B3/S23:K40+1,20", "along its twisted edges"),
         ("B3/S23:T30,70000", "65536"),
     ] {
         folder.write("a.rle", format!("x = 1, y = 1, rule = {rule}\no!"));

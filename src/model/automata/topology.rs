@@ -175,6 +175,9 @@ impl FromStr for Suffix {
             "S" if sides.x != sides.y => return Err(bad("a sphere's sides are equal")),
             "T" if ends.any() => Join::Torus { shift: shift % finite },
             "P" | "T" => Join::Dead,
+            "K" if is_shifted.test(usize::from(across.1)) => {
+                return Err(bad("a Klein bottle is shifted only along its twisted edges"));
+            }
             "K" => {
                 // As in Golly, any shift is of one cell, and an odd side has none.
                 let axis = usize::from(!across.1);

@@ -117,13 +117,20 @@ impl Icon {
         }
     }
 
+    pub fn of_debris(kind: &str) -> Self {
+        if kind == "dud" { Self::Dud } else { Self::Shrapnel }
+    }
+
     pub fn draw(self) -> Image {
-        let side = match self {
+        self.draw_at(match self {
             Self::Entity(Style { look: Look::Station, .. }) => 256,
             Self::Entity(_) | Self::Ship => 128,
             Self::Gem(_) => 64,
             _ => 24,
-        };
+        })
+    }
+
+    pub fn draw_at(self, side: u32) -> Image {
         let mut drawing = Drawing::new(side, self.margin());
         match self {
             Self::Nebula => return Image::from_fn([384, 256], nebula),

@@ -119,7 +119,7 @@ impl SpriteCache {
             sprites.push(self.placed(gem, host.to_world(resource.offset), resource.radius, rotation));
         }
         for debris in &level.debris {
-            let icon = if debris.kind == "dud" { Icon::Dud } else { Icon::Shrapnel };
+            let icon = Icon::of_debris(&debris.kind);
             sprites.push(self.placed(icon, debris.position, debris.radius, 9.0 * tumbled(debris.position)));
         }
         for entity in &level.entities {

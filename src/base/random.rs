@@ -30,6 +30,11 @@ impl Key {
         Self::hashed(&index.to_le_bytes(), self.seed())
     }
 
+    /// The same for each name, so that a new kind of choice disturbs no other.
+    pub fn named(self, name: &str) -> Self {
+        Self::hashed(&[b"named ", name.as_bytes()].concat(), self.seed())
+    }
+
     /// A random word for one of many `draw`s at a place. Twin of `wgsl/common/hash.wgsl`.
     #[inline(always)]
     pub fn hash(self, x: u32, y: u32, draw: u32) -> u32 {

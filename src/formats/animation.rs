@@ -24,7 +24,7 @@ const CUT: [u8; 3] = [70, 225, 255];
 /// The last step that changed a layer, if there is anything to watch it do.
 pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -> Result<&'a Step> {
     let last = recipe.enabled_steps().rfind(|step| step.changes(layer));
-    let shown = "cells running, or a level or dungeon being built, and not a cave or a loaded level";
+    let shown = "cells running, or a level or dungeon being built, and not a cave or what was loaded";
     let refusal = || refuse!("cannot write {}: a GIF shows {shown}", path.display());
     last.filter(|step| layer == Layer::Cells || step.effects().plays_back).map_or_else(refusal, Ok)
 }
@@ -41,7 +41,16 @@ pub async fn write_animation(
     }
     let room = options.resolution.unwrap_or(ROOM);
     let step = animated_step(recipe, layer, path)?;
-    let start = || step.operation.playback(&step.setup(recipe.seed), backend);
+    let floor = if layer == Layer::Dungeon {
+        super::floor_index(step.effects().floors, options.floor, path)?
+    } else {
+        0
+    };
+    let start = || {
+        step.operation
+            .playback(&step.setup(recipe.seed), backend)
+            .map(|playback| playback.of_floor(floor as u32 + 1))
+    };
     let mut finished = start()?;
     let mut playback = start()?;
     let seconds = finished.skip_to_the_end().await?;
@@ -80,7 +89,7 @@ pub async fn write_animation(
         playback.advance(frame_seconds).await?;
         Ok(Some(draw(&playback).await?.1))
     };
-    record(path, options, size, palette_of(colours), next).await
+    record(path, options, size, palette_of(colours), layer == Layer::Level, next).await
 }
 
 /// How much of a block of cells is alive is told in this many steps.
@@ -170,5 +179,5 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
         let pixel = |at| colour(cells, &palette, at % size[0] / zoom * block, at / size[0] / zoom * block);
         Ok(Some((0..size[0] * size[1]).map(pixel).collect()))
     };
-    record(path, options, size, colours_of(&rules, block > 1), next).await
+    record(path, options, size, colours_of(&rules, block > 1), false, next).await
 }

@@ -1,8 +1,11 @@
 //! Animated GIFs, in one palette.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 use std::io::{self, Write};
 use std::path::Path;
+
+use glam::IVec3;
+use rustc_hash::FxHashMap;
 
 use super::Options;
 use crate::base::{Result, Transaction, unwritten};
@@ -12,7 +15,32 @@ pub const FRAME_TIME: u16 = 5;
 const LAST_FRAME_TIME: u16 = 250;
 const CLEAR: u8 = 255;
 
+/// The order in which a square's pixels take the next colour of a mix.
+const BAYER: [[usize; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
+/// Only colours as dark as the sky are dithered: the rest are textured, and would just take more bytes.
+const DITHERED: u8 = 72;
+
 pub type Pixels = Vec<[u8; 3]>;
+
+/// Sixteen colours of the palette whose mean is near this one, from the darkest. Each makes up for those before it.
+fn mix_for(colour: [u8; 3], palette: &Pixels, dithers: bool) -> [u8; 16] {
+    let vector = |colour: [u8; 3]| IVec3::from(colour.map(i32::from));
+    let entry = |index: u8| vector(palette[usize::from(index)]);
+    let nearest = |to: IVec3| {
+        (0..palette.len() as u8).min_by_key(|index| entry(*index).distance_squared(to)).unwrap_or(0)
+    };
+    if !dithers || colour.iter().any(|channel| *channel > DITHERED) {
+        return [nearest(vector(colour)); 16];
+    }
+    let mut owed = IVec3::ZERO;
+    let mut mix = [0; 16].map(|_| {
+        let index = nearest(vector(colour) + owed);
+        owed = (owed + vector(colour) - entry(index)).clamp(IVec3::splat(-12), IVec3::splat(12));
+        index
+    });
+    mix.sort_by_key(|index| entry(*index).element_sum());
+    mix
+}
 
 /// Writes frames until `next` has no more, and holds the last. Each has only the pixels that changed.
 pub async fn record(
@@ -20,6 +48,7 @@ pub async fn record(
     options: &Options,
     size: [u32; 2],
     palette: Pixels,
+    dithers: bool,
     mut next: impl AsyncFnMut() -> Result<Option<Pixels>>,
 ) -> Result<()> {
     let unwritten = unwritten(path, &options.monitor);
@@ -32,24 +61,22 @@ pub async fn record(
     let mut encoder = gif::Encoder::new(out, width, height, table.as_flattened()).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
     let mut shown = vec![CLEAR; (size[0] * size[1]) as usize];
-    let mut nearest = HashMap::new();
+    let mut earlier = Pixels::new();
+    let mut mixes = FxHashMap::default();
     let mut coming = next().await?;
     while let Some(pixels) = coming {
         coming = next().await?;
         let delay = if coming.is_some() { FRAME_TIME } else { LAST_FRAME_TIME };
-        let mut last = None;
-        let changed = |(pixel, shown): (&[u8; 3], &mut u8)| {
-            let distance = |index: &u8| {
-                let colour = palette[usize::from(*index)];
-                (0..3).map(|channel| u32::from(colour[channel].abs_diff(pixel[channel])).pow(2)).sum::<u32>()
-            };
-            let known = last.filter(|(colour, _)| colour == pixel).map(|(_, index)| index);
-            let search = || (0..palette.len() as u8).min_by_key(distance).unwrap_or(0);
-            let index = known.unwrap_or_else(|| *nearest.entry(*pixel).or_insert_with(search));
-            last = Some((*pixel, index));
+        let changed = |(at, (pixel, shown)): (usize, (&[u8; 3], &mut u8))| {
+            if earlier.get(at) == Some(pixel) {
+                return CLEAR;
+            }
+            let mix = mixes.entry(*pixel).or_insert_with(|| mix_for(*pixel, &palette, dithers));
+            let index = mix[BAYER[at / size[0] as usize % 4][at % size[0] as usize % 4]];
             if std::mem::replace(shown, index) == index { CLEAR } else { index }
         };
-        let buffer = pixels.iter().zip(&mut shown).map(changed).collect();
+        let buffer = pixels.iter().zip(&mut shown).enumerate().map(changed).collect();
+        earlier = pixels;
         let frame =
             gif::Frame { width, height, delay, transparent: Some(CLEAR), buffer, ..Default::default() };
         encoder.write_frame(&frame).map_err(failed)?;

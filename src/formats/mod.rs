@@ -1,6 +1,7 @@
 //! Writing layers to files. An output's files are all written whole, or none is.
 
 mod animation;
+mod atlas;
 mod blocking;
 mod cells;
 mod engine;
@@ -73,6 +74,8 @@ pub enum Content {
     Lines,
     /// The objects that stand on the ground.
     Objects,
+    /// One picture with every sprite of a level, and its JSON beside it.
+    Atlas,
 }
 
 impl From<Layer> for Content {
@@ -106,6 +109,7 @@ pub(crate) const CONTENTS: &[Facts] = &[
     row(Content::Layer(Layer::Dungeon), "dungeon", Layer::Dungeon, &["json", "tmx", "tmj", "png"]),
     row(Content::Layer(Layer::Level), "level", Layer::Level, &["json", "tmx", "tmj", "png"]),
     row(Content::Sprites, "sprites", Layer::Level, &[]),
+    row(Content::Atlas, "atlas", Layer::Level, &["png", "json"]),
     row(Content::Normal, "normal", Layer::Height, &["png"]),
     row(Content::Slope, "slope", Layer::Height, &["png"]),
     row(Content::Splat, "splat", Layer::Height, &["png"]),
@@ -152,6 +156,8 @@ pub struct Options {
     pub extended_rle: bool,
     /// The tiles of a dungeon's Tiled map.
     pub tileset: Tileset,
+    /// The floor of a dungeon that is written, from 1. It must be given if there are several.
+    pub floor: Option<u32>,
     /// Lets another thread abandon the file.
     pub monitor: Monitor,
     pub(crate) files: Files,
@@ -173,10 +179,25 @@ impl Default for Options {
             engine_size: None,
             extended_rle: false,
             tileset: Tileset::default(),
+            floor: None,
             monitor: Monitor::default(),
             files: Files::default(),
             kept: Vec::new(),
         }
+    }
+}
+
+/// Which of so many floors a file is to hold. It holds only one, and the others must not be dropped unasked.
+pub(crate) fn floor_index(floors: u32, wanted: Option<u32>, path: &Path) -> Result<usize> {
+    match wanted.or((floors == 1).then_some(1)) {
+        Some(floor) if (1..=floors).contains(&floor) => Ok(floor as usize - 1),
+        Some(floor) => {
+            refuse!("cannot write {}: there is no floor {floor}, since floors = {floors}", path.display())
+        }
+        None => refuse!(
+            "{} can hold one of the {floors} floors: put {{floor}} in its name, or choose a floor",
+            path.display()
+        ),
     }
 }
 
@@ -196,6 +217,7 @@ pub(crate) fn written(content: Content, path: &Path, size: Size, options: &Optio
     let beside = |layer| tiled::companion(layer, path, options);
     Ok(match content {
         Content::Sprites => vec![sprites(path)],
+        Content::Atlas => atlas::paths(path).map(own).into(),
         Content::Layer(Layer::Cells) | Content::Lines | Content::Objects => vec![own(path.into())],
         Content::Layer(layer @ Layer::Dungeon) => {
             [own(path.into())].into_iter().chain(beside(layer).map(common)).collect()
@@ -225,11 +247,16 @@ pub(crate) async fn write(
     let mut notes = Vec::new();
     match content {
         Content::Layer(Layer::Cells) => notes = cells::save(world, path, &format, options, &mut out).await?,
-        Content::Layer(Layer::Dungeon) => match (&*format, world.dungeon().ok_or_else(missing)?) {
-            ("json", map) => out.write(path, |out| layout::dungeon_json(map, world.seed(), out))?,
-            ("png", map) => out.write(path, |out| layout::dungeon_png(map, out))?,
-            (_, map) => notes = tiled::dungeon(map, world.seed(), path, options, &mut out)?,
-        },
+        Content::Layer(Layer::Dungeon) => {
+            let index = floor_index(world.floors().len().max(1) as u32, options.floor, path)?;
+            let map = world.floors().nth(index).ok_or_else(missing)?;
+            let seed = &layout::seed_of(map, world.seed());
+            match &*format {
+                "json" => out.write(path, |out| layout::dungeon_json(map, seed, out))?,
+                "png" => out.write(path, |out| layout::dungeon_png(map, out))?,
+                _ => notes = tiled::dungeon(map, seed, path, options, &mut out)?,
+            }
+        }
         Content::Layer(Layer::Level) => match (&*format, world.level().ok_or_else(missing)?) {
             ("json", field) => out.write(path, |out| json::write(field, out))?,
             ("png", field) => {
@@ -241,6 +268,9 @@ pub(crate) async fn write(
         Content::Sprites => {
             sprites::save(world.level().ok_or_else(missing)?, world.backend(), path, options, &mut out)
                 .await?;
+        }
+        Content::Atlas => {
+            notes = atlas::save(world.level().ok_or_else(missing)?, world.backend(), path, &mut out).await?;
         }
         _ => return terrain::save(world, content, path, options, out).await,
     }

@@ -33,8 +33,8 @@ const DIGITS: [[u8; 7]; 10] = [
 pub struct Sheet(pub Vec<(u64, Bitmap)>);
 
 /// A small picture of the dungeon or the level, if one of those changed last.
-pub async fn map_of(world: &World) -> Result<Option<Bitmap>> {
-    match (world.plan.changed.last(), world.dungeon(), world.level()) {
+pub async fn map_of(world: &World, floor: u32) -> Result<Option<Bitmap>> {
+    match (world.plan.changed.last(), world.floor(floor).map(|map| &**map), world.level()) {
         (Some(Layer::Level), _, Some(level)) => {
             layout::picture(level, world.backend(), Some(THUMBNAIL)).await.map(Some)
         }

@@ -11,3 +11,4 @@ pub mod river;
 pub mod road;
 pub mod slope;
 pub mod survey;
+pub mod tiled;

@@ -37,6 +37,14 @@ impl Playback {
         if let Subject::Dungeon(replay) = &self.subject { Some(&replay.shown) } else { None }
     }
 
+    /// Chooses a dungeon's floor, from 1, before anything is shown.
+    pub fn of_floor(mut self, number: u32) -> Self {
+        if let Subject::Dungeon(replay) = &mut self.subject {
+            replay.floor = number.saturating_sub(1) as usize;
+        }
+        self
+    }
+
     /// Shows the next event, and nothing more.
     pub async fn step(&mut self) -> Result<()> {
         self.advance(self.wait.max(0.0) + 1e-6).await

@@ -38,7 +38,8 @@ pub struct State {
     pub history: History,
     /// The cells, while they are in tiles. Their field is then only a copy of those on the grid, made when wanted.
     pub board: Option<Board>,
-    pub dungeon: Option<Arc<Dungeon>>,
+    /// The dungeon's or the cave's, from the top.
+    pub floors: Vec<Arc<Dungeon>>,
     pub level: Option<Arc<Level>>,
     pub warnings: Vec<String>,
     /// The files that steps have read, which no output may replace unasked.

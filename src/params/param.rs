@@ -81,6 +81,11 @@ impl Value {
 }
 
 impl Kind {
+    pub fn takes_path(self) -> bool {
+        matches!(self, Self::File)
+            || matches!(self, Self::Rows(keys) if keys.iter().any(|key| key.kind.takes_path()))
+    }
+
     /// What it accepts, as a phrase.
     pub fn allowed(self) -> String {
         match self {
@@ -169,8 +174,10 @@ impl Kind {
             }
             (Value::Rows(rows), Self::Rows(keys)) => {
                 let mut list = Array::from_iter(rows.iter().map(inline_table));
-                // Entries with places are long, so each has a line.
-                if !rows.is_empty() && keys.iter().any(|key| matches!(key.kind, Self::Places { .. })) {
+                // Entries with places or a map are long, so each has a line.
+                if !rows.is_empty()
+                    && keys.iter().any(|key| matches!(key.kind, Self::Places { .. } | Self::File))
+                {
                     list.iter_mut().for_each(|entry| entry.decor_mut().set_prefix("\n    "));
                     list.set_trailing_comma(true);
                     list.set_trailing("\n");

@@ -1,8 +1,10 @@
 //! The checked values of a step, or of one entry in its lists, before they take their types.
 
+use std::path::Path;
+
 use toml_edit::Item;
 
-use super::{Changes, Param, Value};
+use super::{Changes, Kind, Param, Value};
 use crate::base::{Error, Result, refuse, unknown};
 
 /// An error, and the key whose line should be reported.
@@ -45,6 +47,34 @@ impl Values {
 
     pub fn get<'a>(&'a self, param: &'a Param) -> &'a Value {
         self.given(param).unwrap_or(&param.default)
+    }
+
+    /// The files that they name, in their lists too.
+    pub fn paths(&self) -> Vec<&Path> {
+        let paths = self.iter().flat_map(|(param, value)| match (param.kind, value) {
+            (Kind::File, Value::Text(text)) => vec![Path::new(&**text)],
+            (_, Value::Rows(rows)) => rows.iter().flat_map(Self::paths).collect(),
+            _ => Vec::new(),
+        });
+        paths.collect()
+    }
+
+    /// What must change for those paths to be as `moved` gives them.
+    pub fn moved_paths(&self, moved: &dyn Fn(&Path) -> Option<String>) -> Changes {
+        let moved_row = |row: &Self| {
+            let mut new = row.clone();
+            row.moved_paths(moved).into_iter().for_each(|(param, value)| new.set(param, value));
+            new
+        };
+        let change = |(param, value): (&'static Param, &Value)| {
+            let new = match (param.kind, value) {
+                (Kind::File, Value::Text(text)) => Value::Text(moved(Path::new(&**text))?.into()),
+                (_, Value::Rows(rows)) => Value::Rows(rows.iter().map(moved_row).collect()),
+                _ => return None,
+            };
+            (new != *value).then_some((param, new))
+        };
+        self.iter().filter_map(change).collect()
     }
 
     /// [`Value::Unset`] returns a parameter to its default.

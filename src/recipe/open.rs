@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Recipe;
 use super::toml::MAX_BYTES;
 use crate::base::{Files, Result, files};
+use crate::model::dungeon::Dungeon;
 use crate::model::heightmap;
 
 macro_rules! examples {
@@ -19,7 +20,7 @@ impl Recipe {
         examples! {
             "valley" "volcano" "fjord" "delta" "mesa"
             "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
-            "dungeon" "cave" "scrap-job" "busy-field"
+            "crypt" "dungeon" "cave" "scrap-job" "busy-field"
         }
     }
 
@@ -38,17 +39,21 @@ impl Recipe {
         Ok(recipe)
     }
 
-    /// A recipe's file, or a recipe that loads any other file: a heightmap, a level or a pattern. Says whether it
+    /// A recipe's file, or a recipe that loads any other file: a heightmap, a level, a dungeon or a pattern. Says whether it
     /// was a recipe.
     pub(crate) fn for_file(storage: &Files, path: &Path) -> Result<(Self, bool)> {
-        use crate::ops::{cells::pattern::PutPattern, height::import::Import, layout::level::BuildLevel};
+        use crate::ops::layout::{dungeon::BuildDungeon, level::BuildLevel};
+        use crate::ops::{cells::pattern::PutPattern, height::import::Import};
         let extension = files::extension(path);
         let file = Some(path.to_owned());
         let pattern = || super::Step::of(PutPattern { file: file.clone(), ..Default::default() });
         let import = || super::Step::of(Import { file: file.clone(), ..Default::default() });
         let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
+        let is_dungeon =
+            || storage.read_text(path, files::MAX_BYTES).is_ok_and(|text| Dungeon::is_json(&text));
         let mut step = match extension.as_str() {
             other if heightmap::EXTENSIONS.contains(&other) => import(),
+            "json" if is_dungeon() => super::Step::of(BuildDungeon { file, ..Default::default() }),
             "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
             "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "gz" => pattern(),
             // Under any other name, what is not a recipe may still be a heightmap or a pattern.

@@ -10,7 +10,7 @@ use toml_edit::{Item, Table};
 use crate::base::{Error, Key, Result, refuse};
 use crate::ops::mask::Mask;
 use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Shared, Source, Target};
-use crate::params::{Changes, FieldName, KeyError, Kind, Param, Params, Stated, Value, Values, write};
+use crate::params::{Changes, FieldName, KeyError, Param, Params, Stated, Value, Values, write};
 
 /// An op with valid parameters. Parse one from the command line's form:
 ///
@@ -122,7 +122,7 @@ impl Step {
     pub(super) fn with_typed(&self, settings: &[(&str, &str)]) -> Result<Self> {
         let mut step = self.clone();
         // A path that is typed starts from the current folder.
-        let is_path = |param: &Param| matches!(param.kind, Kind::File);
+        let is_path = |param: &Param| param.kind.takes_path();
         if self
             .declaration
             .params
@@ -203,31 +203,25 @@ impl Step {
         }
     }
 
-    /// The parameters that name files, and those names.
-    pub(crate) fn paths(&self) -> impl Iterator<Item = (&'static Param, &Path)> {
-        let files = self.values.iter().filter(|(param, _)| matches!(param.kind, Kind::File));
-        files.filter_map(|(param, value)| Some((param, Path::new(value.text()?))))
-    }
-
     /// The files that it reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = PathBuf> {
-        self.paths().map(|(_, path)| self.source.folder.join(path))
+        self.values.paths().into_iter().map(|path| self.source.folder.join(path))
     }
 
     /// Rewrites its relative paths to name the same files from another folder.
     pub(super) fn move_to(&mut self, folder: &Path) {
         let mut source = self.source.clone();
-        let moved = self.paths().filter(|(_, path)| path.is_relative()).filter_map(|(param, path)| {
-            Some((param, Value::Text(source.files.relative(&source.folder.join(path), folder)?.into())))
-        });
-        let moved = self.with(moved.collect()).expect("only its paths differ");
+        let moved = |path: &Path| {
+            source.files.relative(&source.folder.join(path), folder).filter(|_| path.is_relative())
+        };
+        let moved = self.with(self.values.moved_paths(&moved)).expect("only its paths differ");
         source.folder = folder.into();
         *self = Self { source, is_counted: self.is_counted, ..moved };
     }
 
     /// Whether two steps do the same to any world. Files count as the same only if they were read together.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
-        let same_files = self.paths().next().is_none() || self.source.was_read_with(&other.source);
+        let same_files = self.values.paths().is_empty() || self.source.was_read_with(&other.source);
         let same_values = Arc::ptr_eq(&self.values, &other.values) || self.values == other.values;
         self.op() == other.op() && same_values && same_files
     }

@@ -4,8 +4,6 @@ use glam::{Vec2, Vec3};
 
 use super::Scene;
 
-/// The share of the ground that a dungeon covers, which leaves a margin of it in sight.
-const DUNGEON_SHARE: f32 = 0.86;
 /// Of the block under the lowest ground, as a share of its side.
 const THICKNESS: f32 = 0.035;
 
@@ -23,18 +21,25 @@ pub(super) struct Bounds {
     pub sea: Option<f32>,
     /// The ground or the water where the camera stands.
     pub underfoot: f32,
-    pub dungeon: Option<Placement>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(super) struct Placement {
-    pub corner: Vec3,
-    pub tile_size: f32,
-    pub extent: Vec2,
 }
 
 impl Bounds {
     pub fn new(scene: &Scene) -> Self {
+        if let Some(map) = &scene.dungeon {
+            // The unit is then a tile.
+            let size = Vec2::new(map.width as f32, map.height as f32) + 1.0;
+            let span = size.max_element();
+            return Self {
+                size,
+                span,
+                vertical: 1.0,
+                low: 0.0,
+                high: 1.0,
+                framed: [0.0, 0.08 * span],
+                sea: None,
+                underfoot: 0.0,
+            };
+        }
         let size = scene.size.sides().as_vec2();
         let span = size.max_element();
         let vertical = scene.view.exaggeration / scene.cell_size as f32;
@@ -43,16 +48,8 @@ impl Bounds {
         let high = high.max(sea.unwrap_or(high));
         let [bottom, top] = scene.framed.map(|height| height.to_f64() as f32 * vertical);
         let framed = [bottom, top.max(scene.sea_level.map_or(top, |level| level as f32 * vertical))];
-        // It floats clear of the highest ground.
-        let dungeon = scene.dungeon.as_ref().map(|dungeon| {
-            let tiles = Vec2::new(dungeon.width as f32, dungeon.height as f32);
-            let tile_size = DUNGEON_SHARE * (size / tiles).min_element();
-            let corner = 0.5 * (size - 1.0 - tiles * tile_size);
-            let corner = Vec3::new(corner.x, high + 0.02 * span + 0.3 * tile_size, corner.y);
-            Placement { corner, tile_size, extent: tiles * tile_size }
-        });
         let underfoot = (scene.underfoot.to_f64() as f32 * vertical).max(sea.unwrap_or(low));
-        Self { size, span, vertical, low, high, framed, sea, underfoot, dungeon }
+        Self { size, span, vertical, low, high, framed, sea, underfoot }
     }
 
     /// The underside of the block of ground.

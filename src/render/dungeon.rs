@@ -1,17 +1,31 @@
-//! A dungeon as slabs: each room, each run of hall or wall, and its doors and marks.
+//! A dungeon in its own tileset: a floor, boxes for walls and doors, and upright cards for what stands on it.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
 use super::Draw;
 use super::resources::{Resources, texture_of};
-use crate::art::tiles::{EXIT, Face, START, WOOD};
+use crate::art::tiles::{self, FACES, Face};
 use crate::compute::{Shader, shader};
-use crate::model::dungeon::{Dungeon, Rect};
-use crate::ops::Layer;
+use crate::model::dungeon::{Dungeon, Rect, Tile};
 
-const SHADER: Shader = shader!("render/dungeon", "common/frame", "common/air");
+const SHADER: Shader = shader!("render/dungeon", "common/frame");
+/// A flame's light, and what it loses at each step.
+const FLAME: u8 = 255;
+const DIMMING: u8 = 36;
+
+/// As `dungeon.wgsl` numbers them.
+#[derive(Clone, Copy)]
+enum Kind {
+    Floor,
+    Wall,
+    Door,
+    Card,
+    Sconce,
+    Line,
+}
 
 /// As `dungeon.wgsl` reads it. Lengths are in eighths of a tile.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -21,36 +35,56 @@ struct Slab {
     extent: [u16; 2],
     /// From the floor.
     heights: [i16; 2],
-    colour: [u8; 3],
-    is_stone: u8,
+    kind: u16,
+    /// The id of the tile on its sides.
+    tile: u16,
+}
+
+impl Slab {
+    /// `part` is the corner and the extent, from that of the tile.
+    fn new(kind: Kind, face: Face, at: [u32; 2], [left, top, w, h]: [i32; 4], heights: [i16; 2]) -> Self {
+        let corner = [(8 * at[0]).saturating_add_signed(left), (8 * at[1]).saturating_add_signed(top)];
+        Self {
+            corner: corner.map(|n| n as u16),
+            extent: [w as u16, h as u16],
+            heights,
+            kind: kind as u16,
+            tile: face.id() as u16,
+        }
+    }
 }
 
 #[derive(Default)]
-pub struct DungeonPass(Option<Slabs>);
+pub struct DungeonPass {
+    tileset: Option<TextureView>,
+    slabs: Option<Slabs>,
+}
 
 struct Slabs {
     map: Arc<Dungeon>,
-    partition: bool,
-    /// Where there is anything, and where there is wall, for shadows.
+    /// Whether it is for the flat view, and has the partition.
+    switches: [bool; 2],
     tiles: TextureView,
     instances: wgpu::Buffer,
 }
 
 impl DungeonPass {
-    pub fn prepare(&mut self, Draw { resources, scene, .. }: &Draw) {
-        let partition = scene.view.partition;
-        self.0 = scene.dungeon.as_ref().map(|map| {
-            let kept = self.0.take_if(|slabs| Arc::ptr_eq(&slabs.map, map) && slabs.partition == partition);
-            kept.unwrap_or_else(|| Slabs::new(resources, map, partition))
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, Draw { resources, scene, .. }: &Draw) {
+        let switches = [scene.view.flat, scene.view.partition];
+        self.slabs = scene.dungeon.as_ref().map(|map| {
+            let sheet = || tiles::sheet(tiles::SIDE as u32, &Vec::from_iter(0..FACES.len() as u32));
+            self.tileset.get_or_insert_with(|| super::sprites::upload(resources, encoder, &sheet()));
+            let kept = self.slabs.take_if(|slabs| Arc::ptr_eq(&slabs.map, map) && slabs.switches == switches);
+            kept.unwrap_or_else(|| Slabs::new(resources, map, switches))
         });
     }
 
-    pub fn tiles(&self) -> Option<&TextureView> {
-        self.0.as_ref().map(|slabs| &slabs.tiles)
+    pub fn textures(&self) -> Option<[&TextureView; 2]> {
+        Some([&self.slabs.as_ref()?.tiles, self.tileset.as_ref()?])
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, Draw { resources, scene, target, .. }: &Draw) {
-        if let Some(slabs) = self.0.as_ref().filter(|_| !scene.view.flat || scene.subject == Layer::Dungeon) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, Draw { resources, target, .. }: &Draw) {
+        if let Some(slabs) = &self.slabs {
             pass.set_pipeline(&resources.pipeline(&target.instanced(SHADER, "slab", "shade_slab")));
             pass.set_vertex_buffer(0, slabs.instances.slice(..));
             pass.draw(0..36, 0..(slabs.instances.size() as usize / size_of::<Slab>()) as u32);
@@ -58,94 +92,114 @@ impl DungeonPass {
     }
 }
 
+/// Light that spreads over the floor from these tiles, and onto the walls that stop it.
+fn torchlight(map: &Dungeon, flames: impl Iterator<Item = [u32; 2]>) -> Vec<u8> {
+    let mut light = vec![0; map.tiles.len()];
+    let mut queue = VecDeque::from_iter(flames.map(|at| (map.index(at), FLAME)));
+    while let Some((index, level)) = queue.pop_front() {
+        if light[index] < level {
+            light[index] = level;
+            if matches!(map.tiles[index], Tile::Room | Tile::Hall) {
+                queue.extend(map.beside(index).map(|next| (next, level.saturating_sub(DIMMING))));
+            }
+        }
+    }
+    light
+}
+
 impl Slabs {
-    fn new(resources: &Resources, map: &Arc<Dungeon>, partition: bool) -> Self {
-        let stone = |x: u32, y: u32| match Face::of(map, x, y) {
-            Face::Solid => None,
-            Face::Wall => Some(([141, 148, 162], 8)),
-            Face::Floor => Some(([255, 225, 179], 0)),
-            _ => Some(([220, 166, 128], 0)),
-        };
-        let stones: Vec<_> = (0..map.height).flat_map(|y| (0..map.width).map(move |x| stone(x, y))).collect();
-        let texel = |stone: &Option<Stone>| {
-            [stone.is_some(), stone.is_some_and(|(_, top)| top > 0)].map(|set| 255 * u8::from(set))
+    fn new(resources: &Resources, map: &Arc<Dungeon>, switches @ [flat, partition]: [bool; 2]) -> Self {
+        let standing = Face::standing(map);
+        let sconces = Vec::from_iter(map.area().places().filter(|at| Face::sconce(map, *at).is_some()));
+        let is_bright = |face: Face| matches!(face.class(), Some("start" | "exit" | "brazier" | "altar"));
+        let flames = standing.iter().filter(|(_, face)| is_bright(**face)).map(|(at, _)| *at);
+        let light = torchlight(map, sconces.iter().map(|[x, y]| [*x, y + 1]).chain(flames));
+        let lies_flat = |face: &Face| flat || matches!(face.class(), Some("start" | "exit" | "trap"));
+        let texel = |at: [u32; 2]| {
+            let ground = match Face::scenery(map, at).unwrap_or_else(|| Face::of(map, at)) {
+                face if flat => face,
+                Face::Door(_) => Face::Hall,
+                Face::Ground { ground, variant, .. } => Face::Ground { ground, variant, shadow: 0 },
+                face => face,
+            };
+            let over = standing.get(&at).copied().or_else(|| Face::sconce(map, at)).filter(lies_flat);
+            let index = map.index(at);
+            [
+                ground.id() as u8,
+                over.map_or(0, Face::id) as u8,
+                light[index],
+                255 * u8::from(map.tiles[index] == Tile::Solid),
+            ]
         };
         let tiles =
-            texture_of(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rg8Unorm, 1, 1);
-        resources.write(&tiles, &Vec::from_iter(stones.iter().flat_map(texel)));
+            texture_of(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rgba8Unorm, 1, 1);
+        resources.write(&tiles, &Vec::from_iter(map.area().places().flat_map(texel)));
 
-        let mut slabs = merged_slabs(&stones, map.width);
-        let doors = map.doors.iter().map(|door| (*door, Face::Door(map.leads_across(*door))));
-        doors.chain(Face::marks(map)).for_each(|(at, face)| slabs.extend(marker_slabs(map, at, face)));
-        if partition {
-            let whole = Rect { x: 0, y: 0, w: map.width, h: map.height };
-            let north = Rect { h: 0, ..whole };
-            let west = Rect { w: 0, ..whole };
-            let border = [north, Rect { y: whole.h, ..north }, west, Rect { x: whole.w, ..west }];
-            slabs.extend(map.cuts.iter().chain(&border).map(|cut| Slab {
-                corner: [cut.x, cut.y].map(|n| (8 * n as u16).saturating_sub(1)),
-                extent: [cut.w, cut.h].map(|n| 8 * n as u16 + 2),
-                heights: [8, 9],
-                colour: [70, 225, 255],
-                is_stone: 0,
+        let [width, height] = [map.width, map.height].map(|tiles| 8 * tiles as i32);
+        let mut slabs = vec![Slab::new(Kind::Floor, Face::Solid, [0, 0], [0, 0, width, height], [0, 0])];
+        if !flat {
+            slabs.extend(walls(map));
+            slabs.extend(map.doors.iter().map(|at| {
+                let part = if map.leads_across(*at) { [3, 0, 2, 8] } else { [0, 3, 8, 2] };
+                Slab::new(Kind::Door, Face::Door(false), *at, part, [0, 7])
+            }));
+            slabs.extend(
+                sconces.iter().map(|at| Slab::new(Kind::Sconce, Face::SCONCE, *at, [4, 9, 8, 0], [1, 9])),
+            );
+            let mut cards = Vec::from_iter(standing.iter().filter(|(_, face)| !lies_flat(face)));
+            cards.sort_by_key(|(at, _)| **at);
+            slabs.extend(cards.into_iter().map(|(at, face)| {
+                let bottom = if matches!(face, Face::Lock(_)) { 6 } else { 0 };
+                Slab::new(Kind::Card, *face, *at, [4, 4, 11, 0], [bottom, bottom + 11])
             }));
         }
-        slabs.push(bytemuck::Zeroable::zeroed());
+        if partition {
+            let north = Rect { h: 0, ..map.area() };
+            let west = Rect { w: 0, ..map.area() };
+            let border = [north, Rect { y: map.height, ..north }, west, Rect { x: map.width, ..west }];
+            slabs.extend(map.cuts.iter().chain(&border).map(|cut| {
+                Slab::new(
+                    Kind::Line,
+                    Face::Solid,
+                    [cut.x, cut.y],
+                    [-1, -1, 8 * cut.w as i32 + 2, 8 * cut.h as i32 + 2],
+                    [7, 8],
+                )
+            }));
+        }
         let instances = resources.gpu.buffer_of("slabs", bytemuck::cast_slice(&slabs), BufferUsages::VERTEX);
-        Self { map: map.clone(), partition, tiles, instances }
+        Self { map: map.clone(), switches, tiles, instances }
     }
 }
 
-/// A colour, and the height of its top.
-type Stone = ([u8; 3], i16);
-
-/// Joins each row's runs of one stone with the same runs in the rows below.
-fn merged_slabs(stones: &[Option<Stone>], width: u32) -> Vec<Slab> {
+/// Joins each row's runs of wall with the same runs in the rows below.
+fn walls(map: &Dungeon) -> Vec<Slab> {
     let mut slabs: Vec<Slab> = Vec::new();
-    let mut latest_at_column = vec![usize::MAX; width as usize];
-    for (y, row) in (0..).step_by(8).zip(stones.chunks_exact(width as usize)) {
+    let mut latest_at_column = vec![usize::MAX; map.width as usize];
+    for y in 0..map.height {
+        // Its sides are those of a wall that runs from west to east.
+        let sides = |x| match Face::scenery(map, [x, y])? {
+            Face::Edge { cave, .. } => Some(Face::Edge { cave, rock: 0b0100_0100 }),
+            _ => None,
+        };
         let mut x = 0;
-        for run in row.chunk_by(|a, b| a == b) {
-            let length = 8 * run.len() as u16;
-            let joins = |above: &Slab| above.extent[0] == length && above.corner[1] + above.extent[1] == y;
-            let latest = &mut latest_at_column[usize::from(x / 8)];
-            match (run[0], slabs.get_mut(*latest)) {
-                (None, _) => {}
-                (Some((colour, _)), Some(above)) if above.colour == colour && joins(above) => {
-                    above.extent[1] += 8;
-                }
-                (Some((colour, top)), _) => {
-                    *latest = slabs.len();
-                    let extent = [length, 8];
-                    slabs.push(Slab { corner: [x, y], extent, heights: [-3, top], colour, is_stone: 1 });
+        for run in Vec::from_iter((0..map.width).map(sides)).chunk_by(|a, b| a == b) {
+            if let Some(face) = run[0] {
+                let slab = Slab::new(Kind::Wall, face, [x, y], [0, 0, 8 * run.len() as i32, 8], [0, 6]);
+                let joins = |above: &&mut Slab| {
+                    (above.extent[0], above.tile, above.corner[1] + above.extent[1])
+                        == (slab.extent[0], slab.tile, slab.corner[1])
+                };
+                match slabs.get_mut(latest_at_column[x as usize]).filter(joins) {
+                    Some(above) => above.extent[1] += 8,
+                    None => {
+                        latest_at_column[x as usize] = slabs.len();
+                        slabs.push(slab);
+                    }
                 }
             }
-            x += length;
+            x += run.len() as u32;
         }
     }
     slabs
-}
-
-/// The boxes of a door or a mark, which stand above the walls so that they show from afar.
-fn marker_slabs(map: &Dungeon, [x, y]: [u32; 2], face: Face) -> Vec<Slab> {
-    let pad = [-2, -2, 12, 12, 0, 1];
-    let key_ring = [[-4, 0, 7, 2, 2, 11], [-4, 6, 7, 2, 2, 11], [-4, 0, 2, 8, 2, 11], [1, 0, 2, 8, 2, 11]];
-    let key_blade = [[3, 3, 9, 2, 2, 11], [10, 5, 2, 3, 2, 11], [7, 5, 2, 2, 2, 11]];
-    let (colour, boxes): (_, &[[i16; 6]]) = match face {
-        Face::Start => (START, &[pad, [1, 1, 6, 6, 1, 18]]),
-        Face::Exit => (EXIT, &[pad, [0, 0, 8, 3, 1, 18], [0, 3, 8, 3, 1, 12], [0, 6, 8, 3, 1, 6]]),
-        Face::Key(colour) => (colour, &[&key_ring[..], &key_blade].concat()),
-        Face::Lock(colour) => (colour, &[[1, -1, 6, 10, 0, 14]]),
-        _ => (WOOD, &[[2, 0, 4, 8, 0, 7]]),
-    };
-    let turned = matches!(face, Face::Lock(_) | Face::Door(_)) && !map.leads_across([x, y]);
-    let slab = |&[left, top, w, h, low, high]: &[i16; 6]| {
-        let [left, top, w, h] = if turned { [top, left, h, w] } else { [left, top, w, h] };
-        let corner = [(8 * x as u16).wrapping_add_signed(left), (8 * y as u16).wrapping_add_signed(top)];
-        Slab { corner, extent: [w as u16, h as u16], heights: [low, high], colour, is_stone: 0 }
-    };
-    // A dark plinth makes any colour of key stand out from the floor.
-    let plinth =
-        matches!(face, Face::Key(_)).then(|| Slab { colour: [30, 34, 46], ..slab(&[-5, -1, 18, 10, 0, 2]) });
-    boxes.iter().map(slab).chain(plinth).collect()
 }

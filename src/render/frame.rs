@@ -18,8 +18,6 @@ uniform! {
         ray_from_clip: Mat3,
         eye: Vec3,
         span: f32,
-        dungeon_corner: Vec3,
-        tile_size: f32,
         size: UVec2,
         relief_extent: Vec2,
         block: u32,
@@ -48,15 +46,9 @@ impl Frame {
     pub(super) fn new(scene: &Scene, bounds: &Bounds, quality: Quality) -> Self {
         let Scene { subject, view, .. } = *scene;
         let pixels = UVec2::from(scene.pixels).as_vec2();
-        let dungeon = bounds.dungeon.unwrap_or_default();
         let projection = match subject {
             _ if !view.flat => view.camera.perspective(bounds, pixels),
-            Layer::Dungeon => {
-                let corner = dungeon.corner;
-                let tile = dungeon.tile_size;
-                let depths = [corner.y - 3.0 * tile, corner.y + 3.0 * tile];
-                view.camera.overhead([corner.xz(), corner.xz() + dungeon.extent], tile, depths, pixels)
-            }
+            Layer::Dungeon => view.camera.overhead([Vec2::ZERO, bounds.size - 1.0], 1.0, [-3.0, 3.0], pixels),
             Layer::Level => view.camera.over_level(scene.level_extent, pixels),
             Layer::Height | Layer::Cells => {
                 // A preview lies where its full grid would, which has a whole number of pixels to a cell.
@@ -77,8 +69,6 @@ impl Frame {
             ray_from_clip: projection.ray_from_clip,
             eye: projection.eye,
             span: bounds.span,
-            dungeon_corner: dungeon.corner,
-            tile_size: dungeon.tile_size,
             size: bounds.size.as_uvec2(),
             relief_extent: (UVec2::from(relief::texels(scene.size, cells)) * block).as_vec2(),
             block,

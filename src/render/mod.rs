@@ -62,6 +62,8 @@ pub struct View {
     pub edges: bool,
     /// Draws a dungeon's partition over it.
     pub partition: bool,
+    /// The floor of a dungeon that is shown, from 1.
+    pub floor: u32,
     /// How many times as tall the ground is drawn.
     pub exaggeration: f32,
     /// Where the sun is, in degrees: clockwise from north, and above the horizon.
@@ -84,6 +86,7 @@ impl Default for View {
             flat: false,
             edges: false,
             partition: false,
+            floor: 1,
             exaggeration: 1.0,
             sun: Self::USUAL_SUN,
             centre: [0.0; 2],
@@ -117,8 +120,8 @@ pub struct Renderer {
     format: TextureFormat,
     pub(crate) quality: Quality,
     pub(crate) scenes: SceneBuilder,
-    /// The ground's detail, and the dungeon's stone.
-    materials: [TextureView; 2],
+    /// The ground's.
+    detail: TextureView,
     /// A user's grass, slope and rock.
     textures: Vec<TextureView>,
     attachments: Option<Attachments>,
@@ -163,20 +166,16 @@ impl Renderer {
         }
         let resources = Resources::new(gpu, Frame::default().bytes().len())?;
         let mut encoder = gpu.encoder("materials");
-        let materials = [("detail", TextureFormat::Rgba8Unorm), ("stone", TextureFormat::Rgba8UnormSrgb)]
-            .map(|(name, format)| {
-                let spec = PipelineSpec::filling(MATERIALS, name, format);
-                let texture = mipmapped(gpu, name, [MATERIAL_SIDE; 2], spec.format);
-                resources.fill(&mut encoder, &spec, &[], &mip_level(&texture, 0));
-                resources.fill_mipmaps(&mut encoder, &texture);
-                texture
-            });
+        let spec = PipelineSpec::filling(MATERIALS, "detail", TextureFormat::Rgba8Unorm);
+        let detail = mipmapped(gpu, "detail", [MATERIAL_SIDE; 2], spec.format);
+        resources.fill(&mut encoder, &spec, &[], &mip_level(&detail, 0));
+        resources.fill_mipmaps(&mut encoder, &detail);
         gpu.submit(encoder)?;
         Ok(Self {
             format,
             quality,
             scenes: SceneBuilder::new(resources.level_ground.clone())?,
-            materials,
+            detail,
             attachments: None,
             relief: ReliefPass::new(&resources),
             textures: Vec::new(),
@@ -211,12 +210,13 @@ impl Renderer {
         let sky = PipelineSpec::filling(SkyPass::SHADER, "sky", format)
             .switch("FLAT", scene.view.flat)
             .switch("FINE", quality.is_fine && !scene.view.flat)
-            .switch("SEA", bounds.sea.is_some());
+            .switch("SEA", bounds.sea.is_some())
+            .switch("UNDERGROUND", scene.dungeon.is_some());
         let target = PipelineSpec { samples: Some(samples), ..sky };
         let draw = &Draw { resources, scene, bounds, frame, quality, target };
         let mut encoder = gpu.encoder("frame");
         self.cells.prepare(&mut encoder, draw);
-        self.dungeon.prepare(draw);
+        self.dungeon.prepare(&mut encoder, draw);
         self.sprites.prepare(&mut encoder, draw);
         self.relief.prepare(&mut encoder, draw)?;
         self.objects.prepare(&mut encoder, draw)?;
@@ -239,7 +239,7 @@ impl Renderer {
             edges: EdgePass { input: texture("before edges", format, 1) },
         });
 
-        let tiles = self.dungeon.tiles().unwrap_or(&resources.blank);
+        let [tiles, tileset] = self.dungeon.textures().unwrap_or([&resources.blank; 2]);
         let made = [
             &self.colour.texture,
             &self.shores.texture,
@@ -248,7 +248,7 @@ impl Renderer {
             &self.shares.texture,
         ];
         let made = made.map(|texture| texture.as_ref().unwrap_or(&resources.blank));
-        let textures = [&self.relief.pyramid, &self.relief.light, tiles].into_iter().chain(&self.materials);
+        let textures = [&self.relief.pyramid, &self.relief.light, tiles, &self.detail, tileset].into_iter();
         let textures = Vec::from_iter(textures.chain(made).chain(&self.textures));
         let colour = if scene.view.edges { &attachments.edges.input } else { output };
         let mut pass = resources.pass(&mut encoder, "scene", colour, Some(attachments), &textures);

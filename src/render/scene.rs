@@ -204,9 +204,9 @@ impl SceneBuilder {
         self.extremes.update(world, heights, false).await?;
         self.population.update(world, cells_on_grid(world), false).await?;
         let mirrors = world.plan.held(HEIGHT) == Some(&Held::Mirror);
-        // The flat view shows whichever layer changed last, and a level is always flat.
+        // The flat view shows whichever layer changed last. A dungeon stands alone, and a level is always flat.
         let subject = match guides.subject.or(world.plan.changed.last().copied()) {
-            Some(layer) if layer != Layer::Height && (view.flat || layer == Layer::Level) => layer,
+            Some(layer) if layer != Layer::Height && (view.flat || layer != Layer::Cells) => layer,
             _ if mirrors && guides.overlay.is_none() => Layer::Cells,
             _ => Layer::Height,
         };
@@ -268,7 +268,7 @@ impl SceneBuilder {
             extremes,
             framed: *self.framed.get_or_insert(extremes),
             extremes_are_current: self.extremes.is_of(heights),
-            dungeon: replayed.or(world.state.dungeon.as_ref()).cloned(),
+            dungeon: replayed.or(world.floor(view.floor)).filter(|_| subject == Layer::Dungeon).cloned(),
             level_extent,
             sprites,
         })

@@ -16,7 +16,7 @@ const SHADER: Shader = shader!("render/sprites", "common/frame");
 #[derive(Default)]
 pub struct SpritePass(HashMap<usize, (Arc<Image>, wgpu::BindGroup)>);
 
-fn upload(resources: &Resources, encoder: &mut wgpu::CommandEncoder, image: &Image) -> TextureView {
+pub fn upload(resources: &Resources, encoder: &mut wgpu::CommandEncoder, image: &Image) -> TextureView {
     let view = mipmapped(&resources.gpu, "sprite", image.size, TextureFormat::Rgba8Unorm);
     let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
         [red, green, blue, 255].map(|channel| (u16::from(channel) * u16::from(alpha) / 255) as u8)

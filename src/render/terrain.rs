@@ -49,7 +49,6 @@ impl TerrainPass {
                 .switch("TEXTURED", scene.is_textured)
                 .switch("LAKES", scene.land.shores.is_some())
                 .switch("OBJECTS", !scene.land.stands.is_empty())
-                .switch("DUNGEON", scene.dungeon.is_some())
                 .switch("TINT", matches!(scene.overlay, Some(Overlay::Tint(_))))
                 .switch("FALSE_COLOUR", matches!(scene.overlay, Some(Overlay::FalseColour(_)))),
         };

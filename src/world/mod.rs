@@ -266,9 +266,19 @@ impl World {
         self.state.history.generation
     }
 
-    /// The latest dungeon or cave, if a step has made one.
+    /// The latest dungeon or cave, if a step has made one. Of several floors it is the first.
     pub fn dungeon(&self) -> Option<&Dungeon> {
-        self.state.dungeon.as_deref()
+        self.floors().next()
+    }
+
+    /// Every floor of that, from the top.
+    pub fn floors(&self) -> impl ExactSizeIterator<Item = &Dungeon> {
+        self.state.floors.iter().map(|floor| &**floor)
+    }
+
+    /// The floor that is nearest to a number, counted from 1.
+    pub(crate) fn floor(&self, number: u32) -> Option<&Arc<Dungeon>> {
+        self.state.floors.get(number.saturating_sub(1) as usize).or(self.state.floors.last())
     }
 
     /// The latest asteroid level, if a step has made one.

@@ -7,9 +7,6 @@ struct Frame {
     eye: vec3<f32>,
     // The grid's longer side.
     span: f32,
-    // The dungeon's north-west corner, and the side of a tile: 0 with no dungeon.
-    dungeon_corner: vec3<f32>,
-    tile_size: f32,
     size: vec2<u32>,
     // Cells that the relief texture covers, and the side of each of its texels.
     relief_extent: vec2<f32>,
@@ -52,11 +49,11 @@ struct Frame {
 @group(0) @binding(3) var relief: texture_2d<f32>;
 // How much of the sun and of the sky each place sees.
 @group(0) @binding(4) var light: texture_2d<f32>;
-// The dungeon's footprint and its walls.
+// For each tile of a dungeon: the ids of its ground and of what lies on that, its torchlight, and whether it is rock.
 @group(0) @binding(5) var tiles: texture_2d<f32>;
 // Noise that tiles: a fine grain, then rock and its gradient.
 @group(0) @binding(6) var detail_texture: texture_2d<f32>;
-@group(0) @binding(7) var stone_texture: texture_2d<f32>;
+@group(0) @binding(7) var tileset: texture_2d<f32>;
 @group(0) @binding(8) var colour_map: texture_2d<f32>;
 // Of lakes and rivers: the depth, which is negative on land; the share that is wet; and the depth or 0.
 @group(0) @binding(9) var shores: texture_2d<f32>;
@@ -75,6 +72,7 @@ override FLAT: bool = false;
 // Whether to draw the effects that a software driver cannot afford in a window.
 override FINE: bool = false;
 override SEA: bool = false;
+override UNDERGROUND: bool = false;
 
 // What a wood looks like where its trees are not drawn.
 const FOLIAGE = vec3(0.020, 0.042, 0.016);

@@ -1,4 +1,4 @@
-// The generated textures, which tile.
+// The generated texture of the ground, which tiles.
 
 fn lattice(point: vec2<f32>, period: f32, salt: u32) -> f32 {
     let at = vec2<u32>(point + period) % u32(period);
@@ -41,14 +41,4 @@ fn rock(uv: vec2<f32>) -> f32 {
 fn detail(in: Screen) -> @location(0) vec4<f32> {
     let here = rock(in.uv);
     return vec4(0.5 + 0.6 * fractal(in.uv, 16.0, 0.85, 3u), here, 0.5 + 7.0 * vec2(dpdx(here), dpdy(here)));
-}
-
-// The dungeon's flagstones.
-@fragment
-fn stone(in: Screen) -> @location(0) vec4<f32> {
-    let grain = fractal(in.uv, 64.0, 0.85, 3u);
-    let within = abs(fract(8.0 * in.uv) - 0.5) + 0.012 * grain;
-    let mortar = smoothstep(0.43, 0.485, max(within.x, within.y));
-    let flag = 0.44 + 0.13 * lattice(floor(8.0 * in.uv), 8.0, 4u) + 0.05 * fractal(in.uv, 10.0, 0.75, 2u) + 0.04 * grain;
-    return vec4(vec3(flag * (1.0 - 0.5 * mortar)), 1.0);
 }

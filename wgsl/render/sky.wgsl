@@ -4,6 +4,10 @@ const NIGHT = vec3(0.0045, 0.006, 0.011);
 
 @fragment
 fn sky(in: Screen) -> @location(0) vec4<f32> {
+    if UNDERGROUND {
+        // The colour of the tileset's solid rock.
+        return vec4(vec3(22.0, 19.0, 30.0) / 255.0, 1.0);
+    }
     if FLAT {
         return encoded(NIGHT);
     }

@@ -4,7 +4,6 @@
 override DETAIL: bool = false;
 override LAKES: bool = false;
 override OBJECTS: bool = false;
-override DUNGEON: bool = false;
 override TINT: bool = false;
 override FALSE_COLOUR: bool = false;
 
@@ -93,15 +92,6 @@ fn relief_here(place: vec2<f32>) -> vec3<f32> {
     return mix(fine, coarse, smoothstep(0.5, 1.0, footprint_of(place) / f32(frame.block)));
 }
 
-fn dungeon_shadow(world: vec3<f32>) -> f32 {
-    let rise = frame.dungeon_corner.y - world.y;
-    let extent = vec2<f32>(textureDimensions(tiles)) * max(frame.tile_size, 1e-6);
-    // Steeper than the sun, to keep the shadow under what casts it.
-    let uv = (world.xz + 0.6 * frame.sun.xz * rise - frame.dungeon_corner.xz) / extent;
-    let covered = textureSampleLevel(tiles, clamped, uv, 0.0).r;
-    return 1.0 - select(0.0, 0.75 * covered, all(abs(uv - 0.5) < vec2(0.5)));
-}
-
 // A surface's colour under the field that is laid over it.
 fn overlaid(colour: vec3<f32>, place: vec2<f32>) -> vec3<f32> {
     if !TINT && !FALSE_COLOUR {
@@ -145,9 +135,6 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     var seen = vec2(1.0);
     if !CELLS {
         seen = textureSampleLevel(light, clamped, relief_uv(world.xz), 0.0).xy;
-    }
-    if DUNGEON && !FLAT {
-        seen.x *= dungeon_shadow(world);
     }
     if FALSE_COLOUR {
         // Some of the light comes from above, so that a slope in shade can still be read.

@@ -19,6 +19,7 @@ Examples:
   terrakiln run peaks -o height.tif -o view=peaks.png
   terrakiln run alpine -o unreal=alps
   terrakiln run village --size 2049 --set 2.scale=6 -o field:road=road.png
+  terrakiln run crypt -o 'floor-{floor}.tmx'
   terrakiln run scrap-job -o level.json -o building.gif
   terrakiln run --size 4096 --step cells --step 'life steps=1000' --json
   terrakiln run --step dungeon --seeds 1..20 -o 'map-{seed}.json'";
@@ -35,9 +36,10 @@ Writes a file; may be repeated. Without LAYER=, the layer that changed last and 
   objects  .json .csv
   unreal, unity, godot   a folder, ready to import
   cells    .rle .cells .png .gif
-  dungeon  .json .tmx .tmj .png .gif
+  dungeon  .json .tmx .tmj .png .gif; {floor} in the name gives a file for each floor
   level    .json .tmx .tmj .png .gif
   sprites  a folder, with a picture of each asteroid
+  atlas    .png and its .json, with every sprite of a level
   view     .png, as the viewer would show it
   sheet    .png, with a labelled picture of each seed
   recipe   .toml";
@@ -96,8 +98,8 @@ pub enum BackendChoice {
 
 #[derive(Args)]
 pub struct Work {
-    /// A recipe, a pattern, a heightmap or a level; - for a recipe on standard input; or an example: valley,
-    /// volcano, fjord, delta, mesa, village, alpine, archipelago, canyon, peaks, downs, islands, mixed, life, dungeon,
+    /// A recipe, a pattern, a heightmap, a dungeon or a level; - for a recipe on standard input; or an example: valley,
+    /// volcano, fjord, delta, mesa, village, alpine, archipelago, canyon, peaks, downs, islands, mixed, life, crypt, dungeon,
     /// cave, scrap-job or busy-field
     #[arg(value_name = "FILE")]
     pub recipe: Option<PathBuf>,
@@ -150,15 +152,21 @@ pub struct Work {
     #[arg(long, value_name = "N", default_value_t = Options::default().frames, help_heading = "Outputs",
         value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: u32,
-    /// Your own tiles for a dungeon's Tiled map, in place of generated ones
-    #[arg(long, value_name = "PNG", help_heading = "Outputs")]
+    /// Your own tiles for a dungeon's Tiled map, in place of generated ones: a sheet, or a tileset of Tiled's
+    #[arg(long, value_name = "PNG|TSX", help_heading = "Outputs")]
     tileset: Option<PathBuf>,
     /// A tile's side in pixels
     #[arg(long, value_name = "N", default_value_t = Tileset::default().tile_size, help_heading = "Outputs")]
     tile_size: u32,
+    /// Pixels around a sheet's tiles
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Outputs")]
+    tile_margin: u32,
+    /// Pixels between a sheet's tiles
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Outputs")]
+    tile_spacing: u32,
     /// The tileset's ids, from 0, for solid, wall, floor, hall, door and side_door
     #[arg(long, value_name = "NAME=ID,…", value_parser = tile_ids, help_heading = "Outputs")]
-    tile_ids: Option<[u32; 6]>,
+    tile_ids: Option<[Option<u32>; 6]>,
 
     #[command(flatten)]
     pub look: Look,
@@ -176,6 +184,9 @@ pub struct Look {
     /// Draws a dungeon's partition over it
     #[arg(long)]
     partition: bool,
+    /// The one floor of a dungeon that is shown or written, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub floor: Option<u32>,
     /// How many times as tall the ground is drawn
     #[arg(long, value_name = "TIMES", allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(0.01..=100.0))]
     exaggeration: f32,
@@ -214,7 +225,16 @@ impl Look {
         let Self { flat, edges, partition, exaggeration, yaw, pitch, zoom, offset, stand, sun, .. } = *self;
         let pitch = pitch.unwrap_or(if stand.is_some() { 0.0 } else { Camera::default().pitch });
         let camera = Camera { yaw, pitch, zoom, offset, stand };
-        View { camera, flat, edges, partition, exaggeration, sun, ..View::default() }
+        View {
+            camera,
+            flat,
+            edges,
+            partition,
+            exaggeration,
+            sun,
+            floor: self.floor.unwrap_or(1),
+            ..View::default()
+        }
     }
 }
 
@@ -223,10 +243,13 @@ impl Work {
         let tileset = Tileset {
             image: self.tileset.clone(),
             tile_size: self.tile_size,
-            ids: self.tile_ids.unwrap_or(Tileset::default().ids),
+            margin: self.tile_margin,
+            spacing: self.tile_spacing,
+            ..Tileset::default()
         };
+        let tileset = self.tile_ids.into_iter().try_fold(tileset, Tileset::naming)?;
         let files = Files::default();
-        tileset.check(&files)?;
+        tileset.open(&files)?;
         let Self { range, crop, frames, tiles, mesh, engine_size, .. } = *self;
         let textures = match &self.look.textures[..] {
             [] => None,
@@ -248,6 +271,7 @@ impl Work {
             shared_edges,
             resolution,
             tileset,
+            floor: None,
             monitor,
             files,
             kept: self.inputs().collect(),
@@ -365,8 +389,7 @@ fn sun(text: &str) -> Result<[f32; 2], &'static str> {
         .ok_or("give a bearing and a height from 1 to 89, in degrees, as in 240,20")
 }
 
-/// A tile that is not named looks like the nearest that is: a wall like solid rock, and a door or hall like floor.
-fn tile_ids(text: &str) -> Result<[u32; 6], String> {
+fn tile_ids(text: &str) -> Result<[Option<u32>; 6], String> {
     let mut ids = [None; 6];
     for pair in text.split(',') {
         let (name, id) = pair
@@ -376,10 +399,7 @@ fn tile_ids(text: &str) -> Result<[u32; 6], String> {
         let index = Tileset::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
         ids[index.ok_or_else(|| unknown("tile", name, &Tileset::NAMES))?] = Some(id);
     }
-    let [solid, wall, floor, hall, door, side_door] = ids;
-    let (solid, floor) = solid.or(wall).zip(floor).ok_or("name at least solid or wall, and floor")?;
-    let door = door.or(hall).unwrap_or(floor);
-    Ok([solid, wall.unwrap_or(solid), floor, hall.unwrap_or(floor), door, side_door.unwrap_or(door)])
+    Ok(ids)
 }
 
 fn within(allowed: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {

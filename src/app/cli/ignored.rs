@@ -34,10 +34,11 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
             || format == "gif"
             || (subject == Subject::Content(Layer::Level.into()) && format == "png")
     };
+    let has_tiles = of(Layer::Dungeon, &["tmx", "tmj"]);
     let usual = Options::default();
     let View { camera, flat, edges, partition, exaggeration, sun, .. } = work.look.view();
     let Camera { yaw, pitch, zoom, offset, stand } = Camera::default();
-    let groups: [Group; 10] = [
+    let groups: [Group; 13] = [
         (outputs.iter().any(codes), "heights in 16 bits", &[("range", given.range.is_some())]),
         (
             of(Layer::Cells, &["rle", "cells", "png"])
@@ -60,13 +61,29 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
         ),
         (any(&is_sized), "a view, a GIF or a level's .png", &[("resolution", given.resolution.is_some())]),
         (
-            of(Layer::Dungeon, &["tmx", "tmj"]),
+            has_tiles,
             "a dungeon's .tmx or .tmj",
             &[
                 ("tileset", given.tileset.image.is_some()),
-                ("tile-size", given.tileset.tile_size != usual.tileset.tile_size),
-                ("tile-ids", given.tileset.ids != usual.tileset.ids),
+                ("tile-ids", given.tileset.named != usual.tileset.named),
             ],
+        ),
+        (
+            has_tiles && !given.tileset.is_tileds(),
+            "a dungeon's .tmx or .tmj, with a sheet or generated tiles",
+            &[("tile-size", given.tileset.tile_size != usual.tileset.tile_size)],
+        ),
+        (
+            has_tiles && given.tileset.image.is_some() && !given.tileset.is_tileds(),
+            "a dungeon's .tmx or .tmj, with a PNG as --tileset",
+            &[("tile-margin", given.tileset.margin > 0), ("tile-spacing", given.tileset.spacing > 0)],
+        ),
+        (
+            any(&|subject, _| {
+                subject.layer() == Some(Layer::Dungeon) || matches!(subject, Subject::View | Subject::Sheet)
+            }),
+            "a dungeon, a view or a sheet",
+            &[("floor", work.look.floor.is_some())],
         ),
         (
             any(&|subject, _| matches!(subject, Subject::View | Subject::Sheet)),

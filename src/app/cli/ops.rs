@@ -77,7 +77,8 @@ pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {
 fn flattened(params: &[Param]) -> impl Iterator<Item = (String, &Param)> {
     params.iter().flat_map(|param| {
         let keys = if let Kind::Rows(keys) = param.kind { keys } else { &[] };
-        let keys = keys.iter().map(|key| (format!("{}[].{}", param.name, key.name), key));
+        let keys =
+            Vec::from_iter(flattened(keys).map(|(name, key)| (format!("{}[].{name}", param.name), key)));
         std::iter::once((param.name.into(), param)).chain(keys)
     })
 }

@@ -20,6 +20,8 @@ use crate::world::{Plan, Releases, World, releases};
 
 pub struct Outputs {
     targets: Vec<Target>,
+    /// The one floor of a dungeon that is wanted.
+    floor: Option<u32>,
     pub exporter: Exporter,
     sheet: Sheet,
     /// The recipe's, as it was at the start.
@@ -54,13 +56,16 @@ impl Outputs {
             &Vec::from_iter(targets.iter().filter_map(|target| target.field.as_deref()).chain(SEEN_FIELDS)),
         );
         let plan = Plan::releasing(recipe, &releases)?;
-        let outputs =
-            targets.iter().map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target));
+        let files =
+            Vec::from_iter(targets.iter().flat_map(|target| target.for_floors(plan.floors, work.look.floor)));
+        let outputs = files
+            .iter()
+            .map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target.clone()));
         let inputs = work.inputs().chain(recipe.steps().iter().flat_map(Step::inputs)).collect();
         Outlook { outputs: outputs.collect(), inputs, size: plan.size, options: &exporter.options }
             .check(&seeds)?;
-        targets.iter().try_for_each(|target| target.check_writable(*seeds.start()))?;
-        Ok(Self { targets, exporter, sheet: Sheet::default(), plan, releases })
+        files.iter().try_for_each(|target| target.check_writable(*seeds.start()))?;
+        Ok(Self { targets, floor: work.look.floor, exporter, sheet: Sheet::default(), plan, releases })
     }
 
     /// Checks that the recipe makes what each output needs, and warns of the options that none uses.
@@ -69,6 +74,7 @@ impl Outputs {
         let mut outputs = Vec::new();
         for target in &self.targets {
             let subject = target.subject(&self.plan)?;
+            target.for_floors(self.plan.floors, self.floor)[0].check_floor(&self.plan)?;
             if let Some(layer) =
                 subject.layer().filter(|_| !target.is_folder() && extension(&target.path) == "gif")
             {
@@ -89,14 +95,20 @@ impl Outputs {
 
     /// Writes every file that it can, so that one failure loses no other, and returns the first failure.
     pub fn write(&mut self, recipe: &Recipe, world: &mut World, view: &View) -> Result<()> {
-        let Self { targets, exporter, sheet, .. } = self;
+        let Self { targets, exporter, sheet, floor, .. } = self;
         let mut outcome = Ok(());
         let inputs = exporter.options.kept.len();
-        for target in targets.iter().filter(|target| !target.is_sheet()) {
+        let floors = world.plan.floors;
+        for target in targets
+            .iter()
+            .filter(|target| !target.is_sheet())
+            .flat_map(|target| target.for_floors(floors, *floor))
+        {
             let mut write = || {
                 exporter.options.monitor.check()?;
                 let subject = target.subject(&world.plan)?;
                 exporter.options.field = target.field.clone();
+                exporter.options.floor = target.floor;
                 let path = target.path_for(world.seed())?;
                 let monitor = exporter.options.monitor.clone();
                 let write = || block_on(exporter.write(subject, &path, recipe, world, view));
@@ -109,7 +121,7 @@ impl Outputs {
         exporter.options.kept.truncate(inputs);
         if targets.iter().any(Target::is_sheet) {
             let view = View { flat: view.flat || world.plan.changed.last() == Some(&Layer::Cells), ..*view };
-            let thumbnail = match block_on(sheet::map_of(world))? {
+            let thumbnail = match block_on(sheet::map_of(world, view.floor))? {
                 Some(map) => map,
                 None => {
                     let renderer = block_on(exporter.renderer(world.backend()))?;

@@ -11,6 +11,7 @@ use crate::base::{Fixed, Result, digest};
 use crate::compute::measure::Extremes;
 use crate::compute::{Gpu, cpu};
 use crate::model::automata::Automaton;
+use crate::model::dungeon::Dungeon;
 use crate::ops::{HEIGHT, Layer};
 use crate::world::{Held, World};
 
@@ -86,9 +87,20 @@ impl Report {
             }
             add("cells", world.cells()?.digest(), summary, facts);
         }
-        if let Some(map) = world.dungeon() {
-            let rooms = map.rooms.len();
-            add("dungeon", map.digest(), format!("{rooms} rooms"), json!({ "rooms": rooms }));
+        let digests = Vec::from_iter(world.floors().map(Dungeon::digest));
+        let rooms: usize = world.floors().map(|map| map.rooms.len()).sum();
+        match &digests[..] {
+            [] => {}
+            [only] => add("dungeon", only.clone(), format!("{rooms} rooms"), json!({ "rooms": rooms })),
+            all => {
+                let summary = format!("{rooms} rooms on {} floors", all.len());
+                add(
+                    "dungeon",
+                    digest(&[all.concat().as_bytes()]),
+                    summary,
+                    json!({ "rooms": rooms, "floors": all }),
+                );
+            }
         }
         if let Some(level) = world.level() {
             let bodies = level.asteroids.len();

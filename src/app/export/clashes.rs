@@ -12,7 +12,7 @@ use crate::formats::{self, Options, Written, sprites::is_sprite};
 const SEED_DIGITS: usize = 20;
 
 pub struct Outlook<'a> {
-    pub outputs: Vec<(Subject, &'a Target)>,
+    pub outputs: Vec<(Subject, Target)>,
     pub inputs: Vec<PathBuf>,
     pub size: Size,
     pub options: &'a Options,
@@ -56,7 +56,7 @@ impl Outlook<'_> {
                 Subject::Content(content) => formats::written(*content, &path, self.size, self.options)?,
                 _ => vec![Written { path, is_common: false }],
             };
-            all.extend(written.into_iter().map(|file| (self.key(&file.path), file, *target)));
+            all.extend(written.into_iter().map(|file| (self.key(&file.path), file, target)));
         }
         let mut first = HashMap::new();
         for (index, (key, ..)) in all.iter().enumerate() {
@@ -85,7 +85,7 @@ impl Outlook<'_> {
                     "{name} would be written by two outputs, {one} and {another}: give each its own name or folder"
                 );
             }
-            if file.path != target.path && file.path.exists() {
+            if file.path != target.named_for(seed) && file.path.exists() {
                 check_writable(&file.path)?;
             }
         }

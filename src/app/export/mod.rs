@@ -18,6 +18,7 @@ use crate::render::{Framing, Guides, Overlay, Renderer, Textures, View};
 use crate::world::{Plan, World};
 
 pub const SEED: &str = "{seed}";
+const FLOOR: &str = "{floor}";
 pub const USUAL_RESOLUTION: [u32; 2] = [1280, 720];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,12 +61,15 @@ impl Subject {
 }
 
 /// One `-o` argument: where it writes, and what.
+#[derive(Clone)]
 pub struct Target {
     /// What it may hold: one thing if the user named it, else all that have its format.
     pub candidates: Vec<Subject>,
     pub path: PathBuf,
     /// The named field that it takes in place of the heights.
     pub field: Option<String>,
+    /// The floor of a dungeon that it takes.
+    pub floor: Option<u32>,
 }
 
 impl Target {
@@ -108,7 +112,7 @@ impl Target {
             let allowed = Vec::from_iter(offered.iter().map(format)).join("; ");
             refuse!("cannot write {}: its extension names no format (allowed: {allowed})", path.display());
         }
-        Ok(Self { candidates, path, field: None })
+        Ok(Self { candidates, path, field: None, floor: None })
     }
 
     /// What it gets from a world with this plan.
@@ -133,6 +137,24 @@ impl Target {
         Ok(*subject)
     }
 
+    /// One for each floor if its name asks for that, or just for the `chosen` one.
+    pub fn for_floors(&self, floors: u32, chosen: Option<u32>) -> Vec<Self> {
+        let has_floors = floors > 0 && !self.is_sheet() && self.path.to_string_lossy().contains(FLOOR);
+        let all =
+            if has_floors && chosen.is_none() { (1..=floors).map(Some).collect() } else { vec![chosen] };
+        all.into_iter().map(|floor| Self { floor, ..self.clone() }).collect()
+    }
+
+    /// Refuses a floor that is not there, and a file that would hold one of several with none chosen.
+    pub fn check_floor(&self, plan: &Plan) -> Result<()> {
+        match self.subject(plan)? {
+            Subject::Content(Content::Layer(Layer::Dungeon)) => {}
+            Subject::View | Subject::Sheet if self.floor.is_some() && plan.floors > 0 => {}
+            _ => return Ok(()),
+        }
+        formats::floor_index(plan.floors, self.floor, &self.path).map(drop)
+    }
+
     pub fn is_sheet(&self) -> bool {
         self.candidates == [Subject::Sheet]
     }
@@ -142,12 +164,12 @@ impl Target {
     }
 
     fn named_for(&self, seed: u64) -> PathBuf {
-        self.path
-            .to_str()
-            .map_or(self.path.clone(), |pattern| pattern.replace(SEED, &seed.to_string()).into())
+        let floor = &self.floor.map_or(FLOOR.into(), |floor| floor.to_string());
+        let named = |pattern: &str| pattern.replace(SEED, &seed.to_string()).replace(FLOOR, floor).into();
+        self.path.to_str().map_or(self.path.clone(), named)
     }
 
-    /// Its path for a seed. A folder named after the seed is made, since the user could not.
+    /// Its path for a seed. A folder named after the seed or the floor is made, since the user could not.
     pub fn path_for(&self, seed: u64) -> Result<PathBuf> {
         let path = self.named_for(seed);
         if let Some(folder) = path.parent().filter(|folder| Some(*folder) != self.path.parent())
@@ -220,6 +242,7 @@ impl Exporter {
                 let overlay = self.overlay.clone();
                 let overlay = overlay.as_ref().map(|overlay| overlay.with(overlay.field()));
                 let guides = Guides { overlay, subject: overlay.map(|_| Layer::Height), ..Guides::default() };
+                let view = &View { floor: self.options.floor.unwrap_or(view.floor), ..*view };
                 let Automaton { rule, topology } = &world.state.history.latest;
                 let is_framed = self.options.crop && view.flat && topology.is_unbounded();
                 let framing = Framing::new(view, world.size(), size, rule.is_hexagonal);

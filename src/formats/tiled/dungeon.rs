@@ -1,48 +1,49 @@
-//! A dungeon or a cave as a Tiled map.
+//! A floor of a dungeon or a cave as a Tiled map.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Contents, Map, companion, object, properties, reference};
+use super::palette::Palette;
+use super::{Contents, Map, merged, object, properties};
 use crate::art::tiles::{Face, lock_colour};
-use crate::base::{Result, Transaction, refuse};
+use crate::base::{Result, Transaction};
 use crate::formats::json::Streamed;
-use crate::formats::{Notes, Options, png};
-use crate::model::dungeon::{Dungeon, Rect};
-use crate::ops::Layer;
+use crate::formats::{Notes, Options};
+use crate::model::dungeon::{Dungeon, Prefab, Rect, RoomRole, Thing};
 
-/// The size of the tiles' picture, and how the map names it.
-fn picture(path: &Path, options: &Options, out: &mut Transaction) -> Result<([u32; 2], String)> {
-    let tileset = &options.tileset;
-    if let Some((size, image)) = tileset.check(&options.files)?.zip(tileset.image.as_ref()) {
-        let from_map = options.files.relative(image, &path.with_file_name(""));
-        let name = reference(from_map.as_deref().map_or(image, Path::new));
-        if name.contains(char::is_control) {
-            refuse!("a map cannot name {name:?}, which has a control character: rename it");
-        }
-        return Ok((size, name));
-    }
-    let beside = companion(Layer::Dungeon, path, options).expect("it has no image");
-    let image = tileset.generated();
-    out.write(&beside, |out| png::write_image(out, &image, None))?;
-    Ok((image.size, reference(beside.file_name().unwrap_or_default().as_ref())))
+/// Of the layers of plain rectangles, which would otherwise hide the tiles.
+const FAINT: f64 = 0.12;
+
+/// The gids of the stairs, the locks and the keys, and of the doors if scenery covers them.
+fn fixtures(map: &Dungeon, palette: &Palette) -> HashMap<[u32; 2], u32> {
+    let doors = map.doors.iter().filter(|_| palette.has_corner_set()).map(|at| (*at, Face::of(map, *at)));
+    let class = |face| match face {
+        Face::Lock(_) => "lock",
+        Face::Key(_) => "key",
+        _ => face.class().unwrap_or_default(),
+    };
+    doors
+        .chain(Face::marks(map))
+        .filter_map(|(at, face)| Some((at, palette.figure(face, class(face))?)))
+        .collect()
 }
 
 pub fn dungeon(
     map: &Dungeon,
-    seed: u64,
+    seed: &str,
     path: &Path,
     options: &Options,
     out: &mut Transaction,
 ) -> Result<Notes> {
-    let side = options.tileset.tile_size;
-    let ([width, height], image) = picture(path, options, out)?;
-    let data =
-        (0..map.height).flat_map(|y| (0..map.width).map(move |x| options.tileset.gid(Face::of(map, x, y))));
-    let pixels = |tiles: [u32; 4]| tiles.map(|tiles| f64::from(tiles * side));
-    let square = |kind: &str, [x, y]: [u32; 2], more| object(kind, "", pixels([x, y, 1, 1]), more);
+    let palette = &Palette::new(path, options, out)?;
+    let [across, down] = palette.tile_size;
+    let pixels = |Rect { x, y, w, h }| {
+        [[x, across], [y, down], [w, across], [h, down]].map(|[tiles, side]| f64::from(tiles * side))
+    };
+    let square =
+        |kind: &str, [x, y]: [u32; 2], more| object(kind, "", pixels(Rect { x, y, w: 1, h: 1 }), more);
     let lock_at: HashMap<_, _> = map.locks.iter().map(|lock| lock.door).zip(0..).collect();
     let of_lock = |index: usize| {
         let [red, green, blue] = lock_colour(index);
@@ -52,26 +53,75 @@ pub fn dungeon(
     for (from, to) in map.links.iter().flat_map(|[a, b]| [(a, b), (b, a)]) {
         neighbours[*from as usize].push(*to);
     }
-    let room = |(index, room): (usize, &Rect)| {
+    let room = |(index, RoomRole { role, depth }): (usize, RoomRole)| {
         let links = Vec::from_iter(neighbours[index].iter().map(u32::to_string)).join(",");
-        let more = properties([("index", index.into()), ("links", links.into())]);
-        object("room", "", pixels([room.x, room.y, room.w, room.h]), more)
+        let own = [
+            ("index", index.into()),
+            ("links", links.into()),
+            ("role", json!(role)),
+            ("depth", depth.into()),
+        ];
+        object("room", "", pixels(map.rooms[index]), properties(own))
     };
     let door =
         |at: &[u32; 2]| square("door", *at, lock_at.get(at).map_or(Value::Null, |lock| of_lock(*lock)));
     let end = |(kind, at)| square(kind, at, json!({ "name": kind }));
     let keys = map.locks.iter().enumerate().map(|(index, lock)| square("key", lock.key, of_lock(index)));
-    let tileset = json!({
-        "name": "tiles", "tilewidth": side, "tileheight": side, "tilecount": (width / side) * (height / side),
-        "columns": width / side, "image": image, "imagewidth": width, "imageheight": height,
-    });
-    let mut tiled =
-        Map::new([map.width, map.height, side], tileset, properties([("seed", seed.to_string().into())]));
-    let grid = json!({ "type": "tilelayer", "name": "tiles", "width": map.width, "height": map.height });
-    tiled.add(grid, Contents::Data(Streamed::new(data)));
-    tiled.add_objects("rooms", "#6aa0ff", map.rooms.iter().enumerate().map(room));
-    tiled.add_objects("doors", "#ffb050", map.doors.iter().map(door));
+    let prefab = |Prefab { name, area, mirrored, turns, .. }: &Prefab| {
+        object(
+            "prefab",
+            name,
+            pixels(*area),
+            properties([("mirrored", json!(mirrored)), ("turns", json!(turns))]),
+        )
+    };
+    let mut gids = HashMap::new();
+    let thing = |Thing { name, at: [x, y], prefab, properties: own }: &Thing| {
+        let gid = *gids.entry(name.clone()).or_insert_with(|| palette.figure(Face::of_thing(name), name));
+        let own = own
+            .iter()
+            .map(|(key, value)| (&**key, value.clone()))
+            .chain(prefab.map(|index| ("prefab", index.into())));
+        let more = merged(
+            json!({ "name": name }),
+            merged(gid.map_or(json!({}), |gid| json!({ "gid": gid })), properties(own)),
+        );
+        // A tile object hangs from its bottom-left corner.
+        square("thing", [*x, y + u32::from(gid.is_some())], more)
+    };
+    let fixtures = fixtures(map, palette);
+    let fixture = |at| {
+        let sconce = || palette.figure(Face::sconce(map, at).filter(|_| palette.is_built_in())?, "");
+        fixtures.get(&at).copied().or_else(sconce).unwrap_or(0)
+    };
+
+    let floor = map
+        .floor
+        .into_iter()
+        .flat_map(|[floor, floors]| [("floor", floor.into()), ("floors", floors.into())]);
+    let own = properties([("seed", seed.into())].into_iter().chain(floor));
+    let mut tiled = Map::new([map.width, map.height], palette.tile_size, palette.tileset.clone(), own);
+    let grid =
+        |name: &str| json!({ "type": "tilelayer", "name": name, "width": map.width, "height": map.height });
+    let places = || map.area().places();
+    tiled.add(grid("tiles"), Contents::Data(Streamed::new(places().map(|at| palette.tile(map, at)))));
+    tiled.add_objects("rooms", "#6aa0ff", map.roles().into_iter().enumerate().map(room))["opacity"] =
+        FAINT.into();
+    tiled.add_objects("doors", "#ffb050", map.doors.iter().map(door))["opacity"] = FAINT.into();
     tiled.add_objects("spawn", "#46dc78", [("start", map.start), ("exit", map.exit)].into_iter().map(end));
     tiled.add_objects("keys", "#ffe030", keys);
-    tiled.save(path, out)
+    tiled.add_objects("prefabs", "#d080ff", map.prefabs.iter().map(prefab))["opacity"] = FAINT.into();
+    // These come last, so that the layers above keep their numbers.
+    if palette.has_scenery() {
+        let offset = palette
+            .has_corner_set()
+            .then(|| json!({ "offsetx": f64::from(across) / 2.0, "offsety": f64::from(down) / 2.0 }));
+        let scenery = Streamed::new(places().map(|at| palette.scenery(map, at)));
+        tiled.add(merged(grid("scenery"), offset.into()), Contents::Data(scenery));
+    }
+    if !fixtures.is_empty() {
+        tiled.add(grid("fixtures"), Contents::Data(Streamed::new(places().map(fixture))));
+    }
+    tiled.add_objects("things", "#ff6a6a", map.things.iter().map(thing));
+    Ok([tiled.save(path, out)?, palette.warnings(map)].concat())
 }

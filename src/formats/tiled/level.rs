@@ -64,7 +64,7 @@ pub async fn level(
     let [width, height] = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
     let tiles = Vec::from_iter(level.asteroids.iter().zip(&sizes).enumerate().map(tile));
     let tileset = json!({
-        "name": "asteroids", "tilewidth": width, "tileheight": height, "tilecount": tiles.len(),
+        "margin": 0, "spacing": 0, "name": "asteroids", "tilewidth": width, "tileheight": height, "tilecount": tiles.len(),
         "columns": 0, "tiles": tiles,
     });
     let own = [
@@ -72,8 +72,13 @@ pub async fn level(
         ("level_width", level.width.into()),
         ("level_height", level.height.into()),
     ];
-    let size = [level.width.div_ceil(LEVEL_TILE), level.height.div_ceil(LEVEL_TILE), LEVEL_TILE];
-    let mut map = Map::new(size, tileset, merged(json!({ "backgroundcolor": "#0c0f1c" }), properties(own)));
+    let size = [level.width.div_ceil(LEVEL_TILE), level.height.div_ceil(LEVEL_TILE)];
+    let mut map = Map::new(
+        size,
+        [LEVEL_TILE; 2],
+        tileset,
+        merged(json!({ "backgroundcolor": "#0c0f1c" }), properties(own)),
+    );
     map.add_objects("asteroids", "#a0a0a4", level.asteroids.iter().enumerate().map(body));
     map.add_objects("collision", "#ff5060", Vec::from_iter(pieces).into_iter().map(collider))["opacity"] =
         0.25.into();

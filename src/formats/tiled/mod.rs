@@ -2,6 +2,7 @@
 
 mod dungeon;
 mod level;
+mod palette;
 mod tileset;
 mod tmx;
 
@@ -40,12 +41,18 @@ fn reference(path: &Path) -> String {
 }
 
 /// Custom properties, as a part of what has them. PyTMX refuses one that is named like an attribute.
-fn properties<const N: usize>(pairs: [(&str, Value); N]) -> Value {
+fn properties<'a>(pairs: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     let property = |(name, value): (&str, Value)| {
-        let number = if value.is_u64() { "int" } else { "float" };
-        json!({ "name": name, "type": if value.is_string() { "string" } else { number }, "value": value })
+        let (kind, value) = match value {
+            Value::Bool(_) => ("bool", value),
+            Value::Number(_) => (if value.is_f64() { "float" } else { "int" }, value),
+            Value::String(_) => ("string", value),
+            other => ("string", other.to_string().into()),
+        };
+        json!({ "name": name, "type": kind, "value": value })
     };
-    json!({ "properties": Vec::from(pairs.map(property)) })
+    let listed = Vec::from_iter(pairs.into_iter().map(property));
+    if listed.is_empty() { Value::Null } else { json!({ "properties": listed }) }
 }
 
 fn merged(mut base: Value, more: Value) -> Value {
@@ -83,14 +90,14 @@ struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    fn new([width, height, side]: [u32; 3], tileset: Value, more: Value) -> Self {
+    fn new([width, height]: [u32; 2], [across, down]: [u32; 2], tileset: Value, more: Value) -> Self {
         let head = json!({
             "type": "map", "version": "1.8", "tiledversion": "1.8.2", "orientation": "orthogonal",
             "renderorder": "right-down", "infinite": false, "width": width, "height": height,
-            "tilewidth": side, "tileheight": side, "nextlayerid": 1, "nextobjectid": 1,
+            "tilewidth": across, "tileheight": down, "nextlayerid": 1, "nextobjectid": 1,
         });
         let mut head = merged(head, more);
-        head["tilesets"] = json!([merged(json!({ "firstgid": 1, "margin": 0, "spacing": 0 }), tileset)]);
+        head["tilesets"] = json!([merged(json!({ "firstgid": 1 }), tileset)]);
         Self { head, layers: Vec::new() }
     }
 

@@ -1,71 +1,192 @@
-//! A dungeon's tiles: the user's own, or generated ones.
+//! A dungeon's tiles as the user asks for them: generated, a sheet, or a tileset of Tiled's.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::art::Image;
-use crate::art::tiles::Face;
+use serde_json::{Value, json};
+
 use crate::base::{Error, Files, Result, files, refuse};
+use crate::model::tiled::{self, WangSet, class, list, word};
 
 /// A user's own tiles, in place of the generated ones.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tileset {
-    /// A PNG of square tiles, with no margin or spacing. `None` generates one.
+    /// A PNG of square tiles, or a Tiled tileset (`.tsx` or `.tsj`), which says all the rest. `None` generates one.
     pub image: Option<PathBuf>,
     /// A tile's side in pixels.
     pub tile_size: u32,
     /// The ids, from 0 as Tiled shows them, of [`Tileset::NAMES`].
     pub ids: [u32; 6],
+    /// Pixels around a PNG's tiles.
+    pub margin: u32,
+    /// Pixels between them.
+    pub spacing: u32,
+    /// Those of `ids` that were named, where some may be left to a Tiled tileset.
+    pub(crate) named: [Option<u32>; 6],
+}
+
+/// A user's tileset, read and checked.
+pub(crate) struct Sheet {
+    /// As a map embeds it, with paths from its own folder.
+    pub json: Value,
+    pub ids: [u32; 6],
+    pub walls: Option<WangSet>,
+    /// Whether the rock far from any floor has a tile of its own, and not the Wang set's.
+    pub names_solid: bool,
+    pub warning: Option<String>,
+}
+
+/// A tile that is not named looks like the nearest that is: a wall like solid rock, and a door or hall like floor.
+fn completed([solid, wall, floor, hall, door, side_door]: [Option<u32>; 6]) -> Option<[u32; 6]> {
+    let (solid, floor) = solid.or(wall).zip(floor)?;
+    let door = door.or(hall).unwrap_or(floor);
+    Some([solid, wall.unwrap_or(solid), floor, hall.unwrap_or(floor), door, side_door.unwrap_or(door)])
+}
+
+/// The tiles along a side of a sheet as Tiled counts them, and whether they fill it.
+fn tiles_along(length: u32, [side, margin, spacing]: [u32; 3]) -> (u32, bool) {
+    let count = (length + spacing).saturating_sub(margin) / (side + spacing);
+    let left = (length + spacing).saturating_sub(margin) - count * (side + spacing);
+    (count, [0, margin, spacing].contains(&left))
 }
 
 impl Tileset {
     /// Rock, rock beside floor, a room, a hall, a door in a north or south wall, and one in a west or east wall.
     pub const NAMES: [&str; 6] = ["solid", "wall", "floor", "hall", "door", "side_door"];
-    const FACES: [Face; 6] =
-        [Face::Solid, Face::Wall, Face::Floor, Face::Hall, Face::Door(false), Face::Door(true)];
 
-    /// The size of the user's image, if it holds every id.
-    pub(crate) fn check(&self, files: &Files) -> Result<Option<[u32; 2]>> {
-        let side = self.tile_size;
-        let last = self.ids.into_iter().max().unwrap_or(0);
-        if !(1..=256).contains(&side) || last > 4095 && self.image.is_none() {
+    pub(crate) fn is_tileds(&self) -> bool {
+        self.image
+            .as_ref()
+            .is_some_and(|path| ["tsx", "tsj", "json", "xml"].contains(&&*files::extension(path)))
+    }
+
+    /// Takes the ids that a user has named.
+    pub(crate) fn naming(self, named: [Option<u32>; 6]) -> Result<Self> {
+        match completed(named) {
+            None if !self.is_tileds() => refuse!("--tile-ids must name at least solid or wall, and floor"),
+            ids => Ok(Self { ids: ids.unwrap_or(self.ids), named, ..self }),
+        }
+    }
+
+    /// `None` if it is to be generated.
+    pub(crate) fn open(&self, files: &Files) -> Result<Option<Sheet>> {
+        if !(1..=256).contains(&self.tile_size)
+            || self.ids.iter().any(|id| *id > 4095) && self.image.is_none()
+        {
             refuse!("a tile's size must be from 1 to 256, and a generated tileset's ids at most 4095");
+        } else if self.margin.max(self.spacing) > 256 {
+            refuse!("a sheet's margin and spacing may be at most 256");
         }
-        let Some(path) = &self.image else { return Ok(None) };
+        let read = if self.is_tileds() { Self::of_tiled } else { Self::of_image };
+        self.image.as_ref().map(|path| read(self, files, path)).transpose()
+    }
+
+    fn of_image(&self, files: &Files, path: &Path) -> Result<Sheet> {
+        let Self { tile_size: side, margin, spacing, ids, .. } = *self;
         let mut decoder = png::Decoder::new(io::Cursor::new(files.read(path, files::MAX_BYTES)?));
-        let path = path.display();
-        let not_png = |error| Error::Input(format!("{path} is not a PNG: {error}"));
-        let header = decoder.read_header_info().map_err(not_png)?;
-        let count = u64::from(header.width / side) * u64::from(header.height / side);
-        if u64::from(last) >= count {
-            let held = format!("{count} tiles of {side} pixels, with ids from 0");
-            refuse!("{path} holds {held}, and so has no tile {last}");
+        let name = path.display();
+        let header = decoder
+            .read_header_info()
+            .map_err(|error| Error::Input(format!("{name} is not a PNG: {error}")))?;
+        let sides @ [width, height] = [header.width, header.height];
+        let [columns, rows] = sides.map(|length| tiles_along(length, [side, margin, spacing]).0);
+        let count = u64::from(columns) * u64::from(rows);
+        if let Some(last) = ids.into_iter().max().filter(|last| u64::from(*last) >= count) {
+            refuse!(
+                "{name} holds {count} tiles of {side} pixels, with ids from 0, and so has no tile {last}"
+            );
         }
-        Ok(Some([header.width, header.height]))
+        let divides = |[margin, spacing]: [u32; 2]| {
+            sides.iter().all(|length| tiles_along(*length, [side, margin, spacing]).1)
+        };
+        let warning = (!divides([margin, spacing])).then(|| {
+            let is_exact = |[margin, spacing]: &[u32; 2]| {
+                sides
+                    .iter()
+                    .all(|length| (length + spacing + 2 * (side + spacing - margin)) % (side + spacing) == 0)
+            };
+            let guess = (0..5)
+                .flat_map(|spacing| (0..=4.min(side)).map(move |margin| [margin, spacing]))
+                .find(is_exact);
+            let guess = guess
+                .map(|[margin, spacing]| format!("; a margin of {margin} and a spacing of {spacing} would"));
+            let cut = format!("tiles of {side} pixels with a margin of {margin} and a spacing of {spacing}");
+            format!(
+                "{name} is {width}x{height}, which does not divide into {cut}{}",
+                guess.unwrap_or_default()
+            )
+        });
+        let json = json!({
+            "name": "tiles", "tilewidth": side, "tileheight": side, "margin": margin, "spacing": spacing, "tilecount": count,
+            "columns": columns, "image": path.file_name().unwrap_or_default().to_string_lossy(), "imagewidth": width, "imageheight": height,
+        });
+        Ok(Sheet { json, ids, walls: None, names_solid: true, warning })
     }
 
-    /// As a map holds it, where 0 is no tile.
-    pub(super) fn gid(&self, face: Face) -> u32 {
-        self.ids[Self::FACES.iter().position(|other| *other == face).expect("not a mark")] + 1
-    }
-
-    /// Eight tiles to a row, each at its id.
-    pub(super) fn generated(&self) -> Image {
-        let side = self.tile_size as usize;
-        let rows = self.ids.into_iter().max().unwrap_or(0) as usize / 8 + 1;
-        let mut pixels = vec![[0; 4]; 8 * rows * side * side];
-        for (face, id) in Self::FACES.into_iter().zip(self.ids.map(|id| id as usize)).rev() {
-            for (y, row) in face.draw(self.tile_size).pixels.chunks_exact(side).enumerate() {
-                pixels[((id / 8 * side + y) * 8 + id % 8) * side..][..side].copy_from_slice(row);
-            }
+    fn of_tiled(&self, files: &Files, path: &Path) -> Result<Sheet> {
+        let json = tiled::read(files, path)?;
+        let name = path.display();
+        let is_side = |key: &&str| json[key].as_u64().is_some_and(|side| (1..=4096).contains(&side));
+        if json["type"] == "map" || !["tilewidth", "tileheight"].iter().all(is_side) {
+            refuse!("{name} is not a tileset");
         }
-        Image { size: [8 * self.tile_size, (rows * side) as u32], pixels }
+        let images =
+            || [&json].into_iter().chain(list(&json["tiles"])).filter_map(|part| part["image"].as_str());
+        if let Some(image) =
+            images().find(|image| files.0.resolve(&path.with_file_name("").join(image)).is_none())
+        {
+            refuse!("{name} needs the image {image}, which is not there");
+        }
+        let walls = WangSet::of(&json).map_err(|error| error.at(&name))?;
+        let is_given = self.named == [None; 6] && self.ids != Self::default().ids;
+        let named = if is_given { self.ids.map(Some) } else { self.named };
+        let mut ids: [_; 6] =
+            std::array::from_fn(|kind| named[kind].or(tile_of_class(&json, Self::NAMES[kind])));
+        let names_solid = ids[0].is_some();
+        if let Some(WangSet { counted, tiles }) = &walls {
+            let with = |walls: u8| tiles.iter().find(|tile| tile.1 == walls).map(|tile| tile.0);
+            // With no wall at any edge, a tile may as well be a pillar.
+            let is_wall = |id: &u32| *counted != tiled::CORNERS && !is_all_one_colour(&json, *id);
+            ids[0] = ids[0].or(with(*counted));
+            ids[1] = ids[1]
+                .or(with(*counted))
+                .or(tiles.iter().max_by_key(|tile| tile.1.count_ones()).map(|tile| tile.0));
+            ids[2] = ids[2].or(with(0).filter(|id| !is_wall(id)));
+        }
+        let Some(ids) = completed(ids) else {
+            let lacking = if ids[2].is_none() { "floor" } else { "wall" };
+            refuse!(
+                "{name} does not say which tile is {lacking}: give one the class `{lacking}` in Tiled, or give its id, as in --tile-ids {lacking}=12"
+            );
+        };
+        let has = |id: &u32| match json["image"].is_string() {
+            true => json["tilecount"].as_u64().is_none_or(|count| u64::from(*id) < count),
+            false => list(&json["tiles"]).any(|tile| tile["id"] == *id),
+        };
+        if let Some(id) =
+            ids.iter().chain(walls.iter().flat_map(|set| &set.tiles).map(|tile| &tile.0)).find(|id| !has(id))
+        {
+            refuse!("{name} has no tile {id}");
+        }
+        Ok(Sheet { json, ids, walls, names_solid, warning: None })
     }
+}
+
+/// Whether a Wang set has coloured a tile, where it might have left it blank.
+fn is_all_one_colour(tileset: &Value, id: u32) -> bool {
+    let mut listed = list(&tileset["wangsets"]).flat_map(|set| list(&set["wangtiles"]));
+    listed.any(|tile| tile["tileid"] == id && list(&tile["wangid"]).any(|colour| *colour != 0))
+}
+
+pub fn tile_of_class(tileset: &Value, name: &str) -> Option<u32> {
+    let tile =
+        list(&tileset["tiles"]).find(|tile| class(tile).is_some_and(|class| word(class) == word(name)))?;
+    u32::try_from(tile["id"].as_u64()?).ok().filter(|id| *id < 1 << 28)
 }
 
 impl Default for Tileset {
     fn default() -> Self {
-        Self { image: None, tile_size: 16, ids: [0, 1, 2, 3, 4, 5] }
+        Self { image: None, tile_size: 16, ids: [0, 1, 2, 3, 4, 5], margin: 0, spacing: 0, named: [None; 6] }
     }
 }

@@ -70,10 +70,13 @@ impl<W: Write> Tmx<W> {
 
     /// A part's plain values become attributes.
     fn start(&mut self, tag: &str, part: &Value) -> BytesStart<'static> {
-        let is_implied = |key: &str| key == "type" && !["object", "property"].contains(&tag);
+        let is_implied =
+            |key: &str| key == "type" && !["object", "property", "tile", "wangset"].contains(&tag);
         let entries = part.as_object().into_iter().flatten();
         let mut content = tag.to_owned();
         for (key, value) in entries.filter(|entry| !is_child(*entry) && !is_implied(entry.0)) {
+            let is_worded = tag == "property" && value.is_boolean();
+            let value = &if is_worded { value.to_string().into() } else { value.clone() };
             let _ = write!(content, " {key}=\"{}\"", self.escaped(value));
         }
         BytesStart::from_content(content, tag.len())
@@ -109,7 +112,17 @@ impl<W: Write> Tmx<W> {
             self.element("polygon", &json!({ "points": Vec::from_iter(points).join(" ") }))?;
         }
         list("tilesets").try_for_each(|each| self.element("tileset", each))?;
-        list("tiles").try_for_each(|each| self.element("tile", each))
+        list("tiles").try_for_each(|each| self.element("tile", each))?;
+        if part["wangsets"].is_array() {
+            self.open("wangsets", &Value::Null)?;
+            list("wangsets").try_for_each(|each| self.element("wangset", each))?;
+            self.close("wangsets")?;
+        }
+        list("colors").try_for_each(|each| self.element("wangcolor", each))?;
+        list("wangtiles").try_for_each(|each| {
+            let colours = each["wangid"].to_string().replace(['[', ']'], "");
+            self.element("wangtile", &json!({ "tileid": each["tileid"], "wangid": colours }))
+        })
     }
 
     fn close(&mut self, tag: &str) -> io::Result<()> {

@@ -1,34 +1,23 @@
-//! The `dungeon` step: rooms and halls from the leaves up, and then loops and locks. Locks cut the tree of
-//! halls into zones, and loops stay inside a zone, so no locked door can be walked around.
+//! The `dungeon` step: rooms and halls from the leaves up, then the prefabs' halls, and then loops and locks.
 
-use std::collections::HashSet;
+mod locks;
+mod prefabs;
 
+use super::floors::{Attempt, Misfit};
 use super::halls::{Clearance, Path};
-use super::partition::{self, Node};
-use super::{Dungeon, Rect, Tile};
-use crate::base::{Key, Monitor, Result, Rng, refuse};
+use super::partition::{Node, Parent, Tree};
+use super::placement::{Kept, Placement};
+use super::{Dungeon, Keys, Rect, Shape, Tile};
+use crate::base::Rng;
 
-/// Tiles in all the attempts together, so that a map which cannot be made is refused within seconds.
-const TILES_TRIED: u32 = 4_000_000;
 /// Halls tried for each kind of clearance.
 const PROPOSALS: usize = 24;
 /// Times that a parent lays its children out again to find a way between them.
 const REDRAWS: u32 = 40;
 /// A parent with so few leaves is cheap to lay out again, and does that before it settles for a cramped hall.
 const FEW_LEAVES: usize = 6;
-/// Halls that a loop should save, from the most useful down to any at all.
-const DETOURS: [u32; 4] = [7, 5, 3, 2];
 
-struct Draft {
-    map: Dungeon,
-    nodes: Vec<Node>,
-    halls: Vec<Path>,
-    rng: Rng,
-    min_room: u32,
-    hall_width: u32,
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Settings {
     pub width: u32,
     pub height: u32,
@@ -39,39 +28,50 @@ pub struct Settings {
     pub hall_width: u32,
     pub loops: u32,
     pub locks: u32,
+    pub keys: Keys,
+    pub shapes: Vec<Shape>,
+}
+
+struct Draft<'a> {
+    settings: &'a Settings,
+    attempt: &'a Attempt<'a>,
+    map: Dungeon,
+    nodes: Vec<Node>,
+    halls: Vec<Path>,
+    /// They have the first leaves and rooms.
+    placed: Vec<Placement<'a>>,
+    kept: Kept,
+    rng: Rng,
+    shape_rng: Rng,
 }
 
 impl Settings {
-    pub fn build(&self, key: Key, monitor: &Monitor) -> Result<Dungeon> {
-        let Self { width, height, min_room, hall_width, loops, locks, .. } = *self;
-        let attempts = (TILES_TRIED / (width * height)).clamp(2, 200);
-        let mut most_rooms = 0;
-        for attempt in 0..attempts {
-            monitor.check()?;
-            let mut rng = key.child(attempt).rng();
-            let (nodes, leaves) = partition::split(Rect { x: 0, y: 0, w: width, h: height }, self, &mut rng);
-            most_rooms = most_rooms.max(leaves.len());
-            let cuts = nodes.iter().filter_map(Node::cut).collect();
-            let map = Dungeon { rooms: leaves.clone(), leaves, cuts, ..Dungeon::solid(width, height) };
-            let mut draft = Draft { map, nodes, halls: Vec::new(), rng, min_room, hall_width };
-            if let Some(map) = draft.lay_out(0).and_then(|()| draft.finish(loops, locks, attempt % 2 == 1)) {
-                return Ok(map);
-            }
-        }
-        let rooms = format!("the {most_rooms} rooms or fewer of a {width}x{height} map");
-        let remedy = "ask for fewer, or make more rooms with a larger map or smaller leaves";
-        refuse!("loops = {loops} and locks = {locks} do not fit in {rooms}: {remedy}")
+    pub fn build(&self, attempt: &Attempt) -> Result<Dungeon, Misfit> {
+        let mut map = Dungeon::solid(self.width, self.height);
+        let mut tree = Tree::new(map.area());
+        let placed = attempt.place_prefabs(&mut tree, self.min_leaf)?;
+        let mut rng = attempt.key().rng();
+        let (nodes, leaves) = tree.split(self, attempt.start, &mut rng);
+        map.cuts = nodes.iter().filter_map(Node::cut).collect();
+        map.rooms = leaves.clone();
+        map.leaves = leaves;
+        (0..).zip(&placed).for_each(|(room, prefab)| prefab.stamp(&mut map, Some(room)));
+        let kept = Kept::of(&map, &placed);
+        let shape_rng = attempt.key().named("shapes").rng();
+        let mut draft =
+            Draft { settings: self, attempt, map, nodes, halls: Vec::new(), placed, kept, rng, shape_rng };
+        draft.lay_out(0).ok_or_else(|| draft.too_few_rooms())?;
+        draft.join_prefabs()?;
+        draft.finish()
     }
 }
 
-impl Draft {
+impl Draft<'_> {
     /// Puts a room in a leaf, or lays out a parent's children and joins them.
     fn lay_out(&mut self, node: usize) -> Option<()> {
         let parent = match self.nodes[node] {
             Node::Leaf(leaf) => {
-                let room = room_in(&self.map.leaves[leaf as usize], self.min_room, &mut self.rng);
-                self.map.rooms[leaf as usize] = room;
-                self.map.fill(room, Tile::Room);
+                self.put_room(leaf as usize);
                 return Some(());
             }
             Node::Parent(parent) => parent,
@@ -80,7 +80,9 @@ impl Draft {
         for redraw in 0..REDRAWS {
             self.lay_out(parent.children).and_then(|()| self.lay_out(parent.children + 1))?;
             let strict = redraw < 3 && self.halls.len() - before < FEW_LEAVES;
-            if self.join(strict, |draft| parent.facing_leaves(&draft.nodes, &mut draft.rng)) {
+            if parent.holds_prefab
+                || self.join(strict, |draft| parent.facing_leaves(&draft.nodes, &mut draft.rng))
+            {
                 return Some(());
             }
             self.map.fill(parent.area, Tile::Solid);
@@ -90,127 +92,94 @@ impl Draft {
         None
     }
 
+    fn put_room(&mut self, index: usize) {
+        if index < self.placed.len() {
+            return;
+        }
+        let leaf = self.map.leaves[index];
+        let start = self.attempt.start.filter(|at| leaf.holds(*at));
+        let sides = leaf.sides().map(|side| self.rng.between(self.settings.min_room, side - 2));
+        let low = [0, 1].map(|axis| {
+            let [first, last] = [leaf.low()[axis] + 1, leaf.end()[axis] - sides[axis] - 1];
+            let drawn = self.rng.between(first, last);
+            start.map_or(drawn, |at| at[axis].saturating_sub(sides[axis] / 2).clamp(first, last))
+        });
+        let room = Rect::new(low, sides);
+        self.map.rooms[index] = room;
+        self.map.fill(room, Tile::Room);
+        let shape = *self.shape_rng.pick(&self.settings.shapes).expect("there is one");
+        let rock = shape.rock_in(room, &mut self.shape_rng);
+        if !start.is_some_and(|at| rock.contains(&at)) {
+            rock.into_iter().for_each(|at| self.map.set(at, Tile::Solid));
+        }
+    }
+
     /// Digs a hall between two rooms that `pair` draws, with as much rock around it as can be had.
     fn join(&mut self, strict: bool, pair: impl Fn(&mut Self) -> [u32; 2]) -> bool {
+        let hall_width = self.settings.hall_width;
         let clearances = [
-            (self.hall_width > 1).then_some(Clearance::Apart(self.hall_width)),
+            (hall_width > 1).then_some(Clearance::Apart(hall_width)),
             Some(Clearance::Apart(1)),
             (!strict).then_some(Clearance::Sealed),
         ];
         for clearance in clearances.into_iter().flatten().flat_map(|each| [each; PROPOSALS]) {
             let link = pair(self);
-            if let Some(path) = self.map.propose(link, clearance, &mut self.rng) {
-                self.map.dig(&path);
-                self.map.links.push(link);
-                self.halls.push(path);
+            if let Some(path) = self.map.propose(link, clearance, &self.kept, &mut self.rng) {
+                self.add_hall(link, path);
                 return true;
             }
         }
         false
     }
 
-    fn finish(mut self, loops: u32, locks: u32, spare_the_loops: bool) -> Option<Dungeon> {
-        let locked = choose_locks(&mut self, locks as usize, spare_the_loops)?;
-        add_loops(&mut self, loops as usize, &locked)?;
-        let Self { mut map, halls, hall_width, .. } = self;
+    fn add_hall(&mut self, link: [u32; 2], path: Path) {
+        self.map.dig(&path);
+        self.map.links.push(link);
+        self.halls.push(path);
+    }
+
+    /// Every two leaves that meet on the cut of one of these parents.
+    fn facing_leaves(&self, of: impl Fn(&Parent) -> bool) -> Vec<[u32; 2]> {
+        let pairs = self.nodes.iter().flat_map(|node| match node {
+            Node::Parent(parent) if of(parent) => parent.all_facing_leaves(&self.nodes, &self.map.leaves),
+            _ => Vec::new(),
+        });
+        pairs.collect()
+    }
+
+    fn too_few_rooms(&self) -> Misfit {
+        let Settings { width, height, loops, locks, .. } = self.settings;
+        let rooms = self.map.rooms.len();
+        let remedy = "ask for fewer, or make more rooms with a larger map or smaller leaves";
+        let place = format!("the {rooms} rooms or fewer of a {width}x{height} map");
+        Misfit::rooms(rooms, format!("loops = {loops} and locks = {locks} do not fit in {place}: {remedy}"))
+    }
+
+    fn finish(mut self) -> Result<Dungeon, Misfit> {
+        let Settings { hall_width, loops, locks, keys, ref shapes, .. } = *self.settings;
+        let ends = self.attempt.ends(&self.placed);
+        let end_rooms = ends.map(|end| self.map.room_holding(end?));
+        let spare_the_loops = self.attempt.number % 2 == 1;
+        let locked = locks::choose_locks(&mut self, locks as usize, end_rooms, spare_the_loops);
+        let locked = locked.filter(|locked| locks::add_loops(&mut self, loops as usize, locked).is_some());
+        let locked = locked.ok_or_else(|| self.too_few_rooms())?;
+        let Self { map, halls, kept, attempt, .. } = &mut self;
         if hall_width > 1 {
-            map.widen(&halls, hall_width);
+            map.widen(halls, hall_width, kept);
         }
         map.entrances = halls.iter().map(|path| path[0]).collect();
-        map.doors =
-            halls.iter().flatten().copied().filter(|at| map.tiles[map.index(*at)] == Tile::Door).collect();
-        map.choose_ends();
-        map.hide_keys(locked.iter().map(|hall| &halls[*hall])).map(|()| map)
-    }
-}
-
-fn room_in(leaf: &Rect, min_room: u32, rng: &mut Rng) -> Rect {
-    let w = rng.between(min_room, leaf.w - 2);
-    let h = rng.between(min_room, leaf.h - 2);
-    Rect { x: leaf.x + rng.between(1, leaf.w - w - 1), y: leaf.y + rng.between(1, leaf.h - h - 1), w, h }
-}
-
-/// Each room's neighbours, and the halls that lead to them.
-struct Graph(Vec<Vec<(u32, usize)>>);
-
-impl Graph {
-    fn new(draft: &Draft) -> Self {
-        let mut graph = Self(vec![Vec::new(); draft.map.rooms.len()]);
-        draft.map.links.iter().enumerate().for_each(|(hall, link)| graph.add(*link, hall));
-        graph
-    }
-
-    fn add(&mut self, [a, b]: [u32; 2], hall: usize) {
-        self.0[a as usize].push((b, hall));
-        self.0[b as usize].push((a, hall));
-    }
-
-    /// A tree's rooms, nearest first, each with the hall that leads to it and where in the list that starts.
-    fn outward(&self, from: u32) -> Vec<(u32, usize, usize)> {
-        let mut order = vec![(from, usize::MAX, 0)];
-        let mut next = 0;
-        while let Some(&(room, by, _)) = order.get(next) {
-            let onward = self.0[room as usize].iter().filter(|(_, hall)| *hall != by);
-            order.extend(onward.map(|(room, hall)| (*room, *hall, next)));
-            next += 1;
+        let doors = Vec::from_iter(halls.iter().flatten().copied().filter(|at| map.at(*at) == Tile::Door));
+        map.doors.splice(..0, doors);
+        map.choose_ends(ends, attempt.exits, kept).ok_or_else(Misfit::stairs)?;
+        map.hide_keys(locked.iter().map(|hall| &halls[*hall])).ok_or_else(|| self.too_few_rooms())?;
+        // The keys' first places suit only empty rectangles.
+        let is_plain = self.placed.is_empty() && shapes.iter().all(|shape| *shape == Shape::Rectangle);
+        if locks > 0 && (keys == Keys::Far || !is_plain) {
+            self.map.move_keys(&self.halls, keys).ok_or_else(|| match keys {
+                Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
+                Keys::Any => self.too_few_rooms(),
+            })?;
         }
-        order
+        self.attempt.furnish(self.map, &self.kept)
     }
-
-    fn is_within(&self, from: u32, to: u32, by: usize, halls: u32) -> bool {
-        let mut onward = self.0[from as usize].iter().filter(|(_, hall)| *hall != by);
-        from == to || (halls > 0 && onward.any(|(room, hall)| self.is_within(*room, to, *hall, halls - 1)))
-    }
-}
-
-/// Halls spaced along the longest way through the map; or with `at_the_ends`, those that shut off the least.
-fn choose_locks(draft: &mut Draft, count: usize, at_the_ends: bool) -> Option<Vec<usize>> {
-    if count == 0 || count > draft.halls.len() {
-        return (count == 0).then(Vec::new);
-    }
-    let graph = Graph::new(draft);
-    let order = graph.outward(graph.outward(0).last()?.0);
-    let mut rest = Vec::from_iter(order[1..].iter().rev().map(|(_, hall, _)| *hall));
-    let mut chosen = Vec::new();
-    if !at_the_ends {
-        let way =
-            std::iter::successors(order.last(), |(_, _, before)| (*before > 0).then(|| &order[*before]));
-        let way = Vec::from_iter(way.map(|(_, hall, _)| *hall));
-        let on_the_way = count.min(way.len().div_ceil(2));
-        chosen.extend((0..on_the_way).map(|lock| way[(2 * lock + 1) * way.len() / (2 * on_the_way + 1)]));
-        draft.rng.shuffle(&mut rest);
-    }
-    let mut seen = HashSet::new();
-    Some(chosen.into_iter().chain(rest).filter(|hall| seen.insert(*hall)).take(count).collect())
-}
-
-fn add_loops(draft: &mut Draft, count: usize, locked: &[usize]) -> Option<()> {
-    if count == 0 {
-        return Some(());
-    }
-    let mut graph = Graph::new(draft);
-    let locked = HashSet::<_>::from_iter(locked);
-    let order = graph.outward(0);
-    let mut zones = vec![0; graph.0.len()];
-    for (room, hall, before) in &order[1..] {
-        zones[*room as usize] = if locked.contains(hall) { *room } else { zones[order[*before].0 as usize] };
-    }
-    let neighbours = draft.nodes.iter().flat_map(|node| match node {
-        Node::Parent(parent) => parent.all_facing_leaves(&draft.nodes, &draft.map.leaves),
-        Node::Leaf(_) => Vec::new(),
-    });
-    let mut pairs = Vec::from_iter(neighbours.filter(|[a, b]| zones[*a as usize] == zones[*b as usize]));
-    draft.rng.shuffle(&mut pairs);
-    let wanted = draft.halls.len() + count;
-    for detour in DETOURS {
-        pairs.retain(|pair| {
-            let useful =
-                draft.halls.len() < wanted && !graph.is_within(pair[0], pair[1], usize::MAX, detour - 1);
-            if useful && draft.join(false, |_| *pair) {
-                graph.add(*pair, draft.halls.len() - 1);
-            }
-            !useful
-        });
-    }
-    (draft.halls.len() == wanted).then_some(())
 }

@@ -1,5 +1,6 @@
 //! Digging halls that touch nothing but their two rooms.
 
+use super::placement::Kept;
 use super::{Dungeon, Rect, Tile};
 use crate::base::Rng;
 
@@ -32,10 +33,17 @@ fn bend(from: [u32; 2], to: [u32; 2], across_first: bool) -> impl Iterator<Item 
 
 impl Dungeon {
     /// A hall between a random point of each room, if it would be clear of everything else.
-    pub(super) fn propose(&self, link: [u32; 2], clearance: Clearance, rng: &mut Rng) -> Option<Path> {
+    pub(super) fn propose(
+        &self,
+        link: [u32; 2],
+        clearance: Clearance,
+        kept: &Kept,
+        rng: &mut Rng,
+    ) -> Option<Path> {
         let rooms = link.map(|room| self.rooms[room as usize]);
         let [from, to] = rooms.map(|room| point_in(&room, rng));
-        let is_outside = |at: &[u32; 2]| !rooms[0].holds(*at) && !rooms[1].holds(*at);
+        let is_in = |room: usize, at: [u32; 2]| rooms[room].holds(at) && self.at(at) == Tile::Room;
+        let is_outside = |at: &[u32; 2]| !is_in(0, *at) && !is_in(1, *at);
         let path: Path = bend(from, to, rng.chance(0.5)).filter(is_outside).collect();
         let is_clear = |(step, &[x, y]): (usize, &[u32; 2])| {
             let reach = if let Clearance::Apart(reach) = clearance { reach } else { 1 };
@@ -45,7 +53,7 @@ impl Dungeon {
                     let other = [other_x, other_y];
                     let away = [x.abs_diff(other_x), y.abs_diff(other_y)];
                     let is_own = |room: usize, door: usize| {
-                        rooms[room].holds(other) && (step == door || away[0].max(away[1]) > 1)
+                        is_in(room, other) && (step == door || away[0].max(away[1]) > 1)
                     };
                     self.tiles[self.index(other)] == Tile::Solid
                         || (clearance == Clearance::Sealed && away == [1, 1])
@@ -54,8 +62,20 @@ impl Dungeon {
                 })
             })
         };
-        ((clearance == Clearance::Sealed || path.len() > 2) && path.iter().enumerate().all(is_clear))
-            .then_some(path)
+        // In a room that is no rectangle, an L may start in rock, cross a pillar or graze a wall.
+        let is_whole = || {
+            let length = |a: [u32; 2], b: [u32; 2]| (a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])) as usize;
+            let ends = [path[0], path[path.len() - 1]];
+            length(ends[0], ends[1]) + 1 == path.len()
+                && ends.iter().all(|end| self.count_beside(self.index(*end), Tile::Room) == 1)
+        };
+        let fits = (clearance == Clearance::Sealed || path.len() > 2)
+            && is_in(0, from)
+            && is_in(1, to)
+            && path.iter().enumerate().all(is_clear)
+            && is_whole()
+            && !path.iter().any(|at| kept.has(self.index(*at)));
+        fits.then_some(path)
     }
 
     /// A hall of two tiles gets one door, since two would stand side by side.
@@ -68,7 +88,7 @@ impl Dungeon {
     }
 
     /// Widens the halls, a tile at a time and each in turn, wherever that keeps a wall around them.
-    pub(super) fn widen(&mut self, halls: &[Path], width: u32) {
+    pub(super) fn widen(&mut self, halls: &[Path], width: u32, kept: &Kept) {
         let mut owners = vec![u32::MAX; self.tiles.len()];
         let steps = || (0..).zip(halls).flat_map(|(hall, path)| path.iter().map(move |at| (hall, *at)));
         steps().for_each(|(hall, at)| owners[self.index(at)] = hall);
@@ -78,13 +98,11 @@ impl Dungeon {
         for [dx, dy] in brush {
             for (hall, [x, y]) in steps() {
                 let at = [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)];
-                if !(Rect { x: 1, y: 1, w: self.width - 2, h: self.height - 2 }).holds(at) {
+                if !self.inner().holds(at) || kept.has(self.index(at)) {
                     continue;
                 }
                 let index = self.index(at);
-                let row = self.width as usize;
-                let mut around =
-                    [index - row, index, index + row].into_iter().flat_map(|middle| middle - 1..=middle + 1);
+                let mut around = self.around(index).into_iter();
                 if self.tiles[index] == Tile::Solid
                     && self.beside(index).iter().any(|other| self.tiles[*other] == Tile::Hall)
                     && around.all(|other| self.tiles[other] == Tile::Solid || owners[other] == hall)

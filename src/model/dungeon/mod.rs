@@ -3,20 +3,34 @@
 
 mod build;
 pub mod cave;
+mod drawn;
+mod file;
+pub mod floors;
+mod graph;
 mod halls;
+mod keys;
 mod partition;
+mod passage;
+mod placement;
 mod replay;
+mod roles;
+mod shapes;
+pub mod template;
+mod things;
 mod walk;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use build::Settings;
+pub use keys::Keys;
 pub use replay::Replay;
+pub use roles::{Role, RoomRole};
+pub use shapes::Shape;
 
 pub const MAX_SIDE: u32 = 4096;
 
 /// A rectangle of tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rect {
     /// The westmost column.
     pub x: u32,
@@ -29,8 +43,59 @@ pub struct Rect {
 }
 
 impl Rect {
-    fn holds(&self, [x, y]: [u32; 2]) -> bool {
+    fn new([x, y]: [u32; 2], [w, h]: [u32; 2]) -> Self {
+        Self { x, y, w, h }
+    }
+
+    fn between(low: [u32; 2], end: [u32; 2]) -> Self {
+        Self::new(low, [0, 1].map(|axis| end[axis].saturating_sub(low[axis])))
+    }
+
+    fn low(&self) -> [u32; 2] {
+        [self.x, self.y]
+    }
+
+    /// One past its last column and row.
+    fn end(&self) -> [u32; 2] {
+        [self.x + self.w, self.y + self.h]
+    }
+
+    fn sides(&self) -> [u32; 2] {
+        [self.w, self.h]
+    }
+
+    /// With so many tiles more on each side, as far as `limit` has them.
+    fn grown(&self, by: u32, limit: Rect) -> Self {
+        Self::between(
+            [0, 1].map(|axis| self.low()[axis].saturating_sub(by).max(limit.low()[axis])),
+            [0, 1].map(|axis| (self.end()[axis] + by).min(limit.end()[axis])),
+        )
+    }
+
+    fn joined(self, other: Self) -> Self {
+        Self::between(
+            [self.x.min(other.x), self.y.min(other.y)],
+            [0, 1].map(|axis| self.end()[axis].max(other.end()[axis])),
+        )
+    }
+
+    /// The least that holds them all.
+    fn around(places: impl Iterator<Item = [u32; 2]>) -> Option<Self> {
+        places.map(|at| Self::new(at, [1, 1])).reduce(Self::joined)
+    }
+
+    pub(crate) fn holds(&self, [x, y]: [u32; 2]) -> bool {
         x.wrapping_sub(self.x) < self.w && y.wrapping_sub(self.y) < self.h
+    }
+
+    /// Its tiles, in rows from the north.
+    pub(crate) fn places(self) -> impl Iterator<Item = [u32; 2]> {
+        (self.y..self.y + self.h).flat_map(move |y| (self.x..self.x + self.w).map(move |x| [x, y]))
+    }
+
+    /// Twice the steps from its middle to a tile.
+    fn off_centre(&self, [x, y]: [u32; 2]) -> u32 {
+        (2 * x + 1).abs_diff(2 * self.x + self.w) + (2 * y + 1).abs_diff(2 * self.y + self.h)
     }
 }
 
@@ -50,7 +115,7 @@ pub enum Tile {
 }
 
 /// A locked door, which is the only way into a part of the map, and where its key lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Lock {
     /// The door's column and row.
@@ -59,7 +124,42 @@ pub struct Lock {
     pub key: [u32; 2],
 }
 
-/// The `dungeon` layer. Its border is solid, and all its floor is one region by 4-way steps.
+/// A hand-made room, where it was put.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Prefab {
+    /// As the recipe names it.
+    pub name: String,
+    /// All of it, walls included.
+    #[serde(flatten)]
+    pub area: Rect,
+    /// Its index in `rooms`. A cave has no rooms.
+    pub room: Option<u32>,
+    /// Whether west and east were swapped, before it was turned.
+    #[serde(default)]
+    pub mirrored: bool,
+    /// Quarter turns clockwise.
+    #[serde(default)]
+    pub turns: u32,
+}
+
+/// A monster, a treasure or anything else that has a tile of floor to itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Thing {
+    /// As the recipe or the prefab names it.
+    pub name: String,
+    /// Its column and row.
+    pub at: [u32; 2],
+    /// The index in `prefabs` of the one that brought it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prefab: Option<u32>,
+    /// Those that it was given in Tiled.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub properties: serde_json::Map<String, serde_json::Value>,
+}
+
+/// One floor of the `dungeon` layer. Its border is solid, and all its floor is one region by 4-way steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dungeon {
     /// Tiles from west to east.
@@ -70,7 +170,7 @@ pub struct Dungeon {
     pub tiles: Vec<Tile>,
     /// The partition's final leaves, in the order of `rooms`. A cave has none.
     pub leaves: Vec<Rect>,
-    /// One room in each leaf.
+    /// One room in each leaf: the least rectangle that holds its floor.
     pub rooms: Vec<Rect>,
     /// Each door's column and row.
     pub doors: Vec<[u32; 2]>,
@@ -82,6 +182,14 @@ pub struct Dungeon {
     pub exit: [u32; 2],
     /// In an order in which they can be opened.
     pub locks: Vec<Lock>,
+    /// The hand-made rooms.
+    pub prefabs: Vec<Prefab>,
+    /// The prefabs' own objects, and then those that were scattered.
+    pub things: Vec<Thing>,
+    /// Its number from 1 and how many there are, if it is one of several floors.
+    pub(crate) floor: Option<[u32; 2]>,
+    /// The JSON that it was loaded from, less the tiles, so that a designer's own keys are kept.
+    pub(crate) loaded: Option<serde_json::Value>,
     /// The partition's cuts, as lines of no width or no height, the first cut first.
     pub(crate) cuts: Vec<Rect>,
     /// A door of each hall, in the order of `links`.
@@ -93,7 +201,38 @@ impl Dungeon {
         Self { width, height, tiles: vec![Tile::Solid; (width * height) as usize], ..Self::default() }
     }
 
-    fn index(&self, [x, y]: [u32; 2]) -> usize {
+    pub(crate) fn area(&self) -> Rect {
+        Rect::new([0, 0], [self.width, self.height])
+    }
+
+    /// All but the border.
+    fn inner(&self) -> Rect {
+        Rect::new([1, 1], [self.width - 2, self.height - 2])
+    }
+
+    fn at(&self, place: [u32; 2]) -> Tile {
+        self.tiles[self.index(place)]
+    }
+
+    fn set(&mut self, place: [u32; 2], tile: Tile) {
+        let index = self.index(place);
+        self.tiles[index] = tile;
+    }
+
+    fn floor_of(&self, room: Rect) -> impl Iterator<Item = [u32; 2]> {
+        room.places().filter(|at| self.at(*at) == Tile::Room)
+    }
+
+    fn room_holding(&self, place: [u32; 2]) -> Option<u32> {
+        self.rooms.iter().position(|room| room.holds(place)).map(|room| room as u32)
+    }
+
+    /// How many of the four tiles beside one are of a kind.
+    fn count_beside(&self, index: usize, tile: Tile) -> usize {
+        self.beside(index).iter().filter(|other| self.tiles[**other] == tile).count()
+    }
+
+    pub(crate) fn index(&self, [x, y]: [u32; 2]) -> usize {
         (y * self.width + x) as usize
     }
 
@@ -102,8 +241,14 @@ impl Dungeon {
     }
 
     /// The four tiles beside one that is not on the border.
-    fn beside(&self, index: usize) -> [usize; 4] {
+    pub(crate) fn beside(&self, index: usize) -> [usize; 4] {
         [index - 1, index + 1, index - self.width as usize, index + self.width as usize]
+    }
+
+    /// The same, and the four at its corners.
+    fn around(&self, index: usize) -> [usize; 8] {
+        let [west, east, north, south] = self.beside(index);
+        [west, east, north, south, north - 1, north + 1, south - 1, south + 1]
     }
 
     fn fill(&mut self, area: Rect, tile: Tile) {
@@ -137,6 +282,10 @@ impl Dungeon {
         let locks = self.locks.iter().flat_map(|lock| [lock.door, lock.key]);
         let pairs = self.links.iter().chain(&self.doors).copied().chain([self.start, self.exit]).chain(locks);
         let numbers: Vec<u32> = counts.chain(rects).chain(pairs.flatten()).collect();
-        crate::base::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles)])
+        let is_bare = self.prefabs.is_empty() && self.things.is_empty();
+        let contents =
+            (!is_bare).then(|| serde_json::to_vec(&(&self.prefabs, &self.things)).expect("plain data"));
+        let contents = &contents.unwrap_or_default();
+        crate::base::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles), contents])
     }
 }

@@ -19,28 +19,90 @@ pub struct Parent {
     cut: u32,
     /// The first child's node. The second follows it.
     pub children: usize,
+    /// Then its children are joined last, and not always to each other.
+    pub holds_prefab: bool,
 }
 
-/// The tree, breadth first, and its final leaves.
-pub fn split(map: Rect, settings: &Settings, rng: &mut Rng) -> (Vec<Node>, Vec<Rect>) {
-    let mut areas = vec![map];
-    let mut nodes = Vec::new();
-    let mut leaves = Vec::new();
-    while let Some(&area) = areas.get(nodes.len()) {
-        let Some(axis) = axis_to_cut(area, settings, rng) else {
-            nodes.push(Node::Leaf(leaves.len() as u32));
-            leaves.push(area);
-            continue;
-        };
-        let first = rng.between(settings.min_leaf, [area.w, area.h][axis] - settings.min_leaf);
-        let cut = [area.x, area.y][axis] + first;
-        nodes.push(Node::Parent(Parent { area, axis, cut, children: areas.len() }));
-        areas.extend(match axis {
-            0 => [Rect { w: first, ..area }, Rect { x: area.x + first, w: area.w - first, ..area }],
-            _ => [Rect { h: first, ..area }, Rect { y: area.y + first, h: area.h - first, ..area }],
-        });
+/// Areas that are being cut up. The first is the whole map.
+pub struct Tree {
+    areas: Vec<Rect>,
+    /// `None` for an area that is still free.
+    nodes: Vec<Option<Node>>,
+    leaves: Vec<Rect>,
+}
+
+impl Tree {
+    pub fn new(map: Rect) -> Self {
+        Self { areas: vec![map], nodes: vec![None], leaves: Vec::new() }
     }
-    (nodes, leaves)
+
+    /// Each free area, and its node.
+    pub fn free(&self) -> impl Iterator<Item = (usize, Rect)> {
+        self.areas.iter().copied().enumerate().filter(|(node, _)| self.nodes[*node].is_none())
+    }
+
+    /// Gives the first child.
+    fn cut(&mut self, node: usize, axis: usize, cut: u32, holds_prefab: bool) -> usize {
+        let area = self.areas[node];
+        let children = self.areas.len();
+        let [mut low, mut end] = [area.low(), area.end()];
+        [low[axis], end[axis]] = [cut; 2];
+        self.areas.extend([Rect::between(area.low(), end), Rect::between(low, area.end())]);
+        self.nodes[node] = Some(Node::Parent(Parent { area, axis, cut, children, holds_prefab }));
+        self.nodes.extend([None; 2]);
+        children
+    }
+
+    fn close(&mut self, node: usize) {
+        self.nodes[node] = Some(Node::Leaf(self.leaves.len() as u32));
+        self.leaves.push(self.areas[node]);
+    }
+
+    /// Makes the next leaf of a part of a free area. The widest remainder is cut off first, and so stays whole.
+    pub fn reserve(&mut self, mut node: usize, leaf: Rect) {
+        while self.areas[node] != leaf {
+            let area = self.areas[node];
+            let edges = [0, 1].into_iter().flat_map(|axis| {
+                let before = (leaf.low()[axis] - area.low()[axis], axis, leaf.low()[axis], 1);
+                [before, (area.end()[axis] - leaf.end()[axis], axis, leaf.end()[axis], 0)]
+            });
+            let (_, axis, cut, side) = edges.max().expect("there are four");
+            node = self.cut(node, axis, cut, true) + side;
+        }
+        self.close(node);
+    }
+
+    /// Splits all that is free, breadth first, and gives the nodes and the leaves. No cut passes beside `start`.
+    pub fn split(
+        mut self,
+        settings: &Settings,
+        start: Option<[u32; 2]>,
+        rng: &mut Rng,
+    ) -> (Vec<Node>, Vec<Rect>) {
+        for node in 0.. {
+            let Some(&area) = self.areas.get(node) else { break };
+            if self.nodes[node].is_some() {
+                continue;
+            }
+            let cut = axis_to_cut(area, settings, rng).and_then(|axis| {
+                let [low, high] =
+                    [area.low()[axis] + settings.min_leaf, area.end()[axis] - settings.min_leaf];
+                let drawn = rng.between(low, high);
+                let is_clear = |cut: &u32| !start.is_some_and(|at| area.holds(at) && borders(at[axis], *cut));
+                Some((axis, (drawn..=high).chain((low..drawn).rev()).find(is_clear)?))
+            });
+            match cut {
+                Some((axis, cut)) => drop(self.cut(node, axis, cut, false)),
+                None => self.close(node),
+            }
+        }
+        (self.nodes.into_iter().flatten().collect(), self.leaves)
+    }
+}
+
+/// Whether a column or a row is next to a cut, where only wall can be.
+pub fn borders(line: u32, cut: u32) -> bool {
+    line == cut || line + 1 == cut
 }
 
 fn axis_to_cut(Rect { w, h, .. }: Rect, settings: &Settings, rng: &mut Rng) -> Option<usize> {

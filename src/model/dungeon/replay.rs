@@ -5,25 +5,27 @@ use std::sync::Arc;
 use super::{Dungeon, Tile};
 
 pub struct Replay {
-    whole: Dungeon,
+    floors: Vec<Arc<Dungeon>>,
+    /// The index of the one that is shown.
+    pub floor: usize,
     /// Another `Arc` after each change, as long as a picture holds the last.
     pub shown: Arc<Dungeon>,
 }
 
 impl Replay {
-    pub fn new(whole: Dungeon) -> Self {
-        Self { shown: Dungeon::solid(whole.width, whole.height).into(), whole }
+    pub fn new(floors: Vec<Arc<Dungeon>>) -> Self {
+        Self { shown: Dungeon::solid(floors[0].width, floors[0].height).into(), floors, floor: 0 }
     }
 
     /// Shows one thing more, and says for how long. `None` once all is shown.
     pub fn advance(&mut self) -> Option<f32> {
-        let whole = &self.whole;
+        let whole = &*self.floors[self.floor.min(self.floors.len() - 1)];
         let shown = Arc::make_mut(&mut self.shown);
         if let Some(cut) = whole.cuts.get(shown.cuts.len()) {
             shown.cuts.push(*cut);
         } else if let Some(room) = whole.rooms.get(shown.rooms.len()) {
             shown.rooms.push(*room);
-            shown.fill(*room, Tile::Room);
+            whole.floor_of(*room).for_each(|at| shown.set(at, Tile::Room));
         } else if let Some(entrance) = whole.entrances.get(shown.entrances.len()) {
             shown.entrances.push(*entrance);
             let mut frontier = vec![whole.index(*entrance)];

@@ -1,9 +1,27 @@
-//! Places that are chosen by walking: the start, the exit and the keys.
+//! Walking the floor, and choosing the start and the exit.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashSet, VecDeque};
 
-use super::halls::Path;
-use super::{Dungeon, Lock, Tile};
+use super::placement::Kept;
+use super::{Dungeon, Rect, Tile};
+
+pub const UNREACHED: u32 = u32::MAX;
+
+/// How far the floor is from the start, with every door open.
+pub struct Distances {
+    /// For each tile.
+    pub steps: Vec<u32>,
+    /// The tiles that were reached, nearest first.
+    pub order: Vec<u32>,
+}
+
+impl Distances {
+    /// A tile's share of the longest walk.
+    pub fn depth(&self, index: usize) -> f64 {
+        let longest = self.order.last().map_or(0, |last| self.steps[*last as usize]);
+        f64::from(self.steps[index].min(longest)) / f64::from(longest.max(1))
+    }
+}
 
 impl Dungeon {
     /// Visits the floor, nearest first. What `visit` returns for a tile is passed to it for the tiles beyond.
@@ -21,83 +39,68 @@ impl Dungeon {
         }
     }
 
-    fn furthest_from(&self, from: usize) -> usize {
-        let mut furthest = from;
+    pub(super) fn distances(&self) -> Distances {
+        let mut distances = Distances { steps: vec![UNREACHED; self.tiles.len()], order: Vec::new() };
+        self.walk(self.index(self.start), |index, steps| {
+            distances.steps[index] = steps;
+            distances.order.push(index as u32);
+            Some(steps + 1)
+        });
+        distances
+    }
+
+    /// The furthest of the tiles that rank highest, if any ranks above 0.
+    fn furthest_from(&self, from: usize, rank: impl Fn(usize) -> u8) -> Option<usize> {
+        let mut best = (1, None);
         self.walk(from, |index, _| {
-            furthest = if self.tiles[index] == Tile::Room { index } else { furthest };
+            let rank = rank(index);
+            best = if rank >= best.0 { (rank, Some(index)) } else { best };
             Some(0)
         });
-        furthest
+        best.1
     }
 
     /// The middle of the room that a tile is in. A cave's tiles and a hall's stay where they are.
-    fn middle(&self, index: usize) -> [u32; 2] {
+    pub(super) fn middle(&self, index: usize) -> [u32; 2] {
         if self.rooms.is_empty() || self.tiles[index] != Tile::Room {
             return self.place(index);
         }
-        let reach = |step: isize| {
-            (1..).take_while(|n| self.tiles[index.wrapping_add_signed(n * step)] == Tile::Room).count()
-                as isize
+        let centred = |index: usize, step: isize| {
+            let is_floor = |steps: isize| self.tiles[index.wrapping_add_signed(steps)] == Tile::Room;
+            let reach = |step: isize| (1..).take_while(|n| is_floor(n * step)).count() as isize;
+            index.wrapping_add_signed((reach(step) - reach(-step)).div_euclid(2) * step)
         };
-        let shift = |step: isize| (reach(step) - reach(-step)).div_euclid(2) * step;
-        self.place(index.wrapping_add_signed(shift(1) + shift(self.width as isize)))
+        self.place([1, self.width as isize].into_iter().fold(index, centred))
     }
 
-    pub(super) fn choose_ends(&mut self) {
-        let first = self.tiles.iter().position(|tile| *tile == Tile::Room).expect("there is floor");
-        let start = self.furthest_from(first);
-        let ends = [start, self.furthest_from(start)];
-        [self.start, self.exit] = ends.map(|end| self.middle(end));
+    /// Puts the ends that are not `given` far from the other, outside the prefabs if it can, and the exit in `exits`.
+    pub(super) fn choose_ends(
+        &mut self,
+        given: [Option<[u32; 2]>; 2],
+        exits: Rect,
+        kept: &Kept,
+    ) -> Option<()> {
+        let objects = HashSet::<_>::from_iter(self.things.iter().map(|thing| self.index(thing.at)));
+        let rank = |index: usize| match self.tiles[index] {
+            Tile::Room if kept.has(index) => u8::from(!objects.contains(&index)),
+            Tile::Room => 2,
+            _ => 0,
+        };
+        let is_anywhere = exits == self.area();
+        let exit_rank =
+            |index: usize| if is_anywhere || exits.holds(self.place(index)) { rank(index) } else { 0 };
+        let [start, exit] = given.map(|end| end.map(|at| self.index(at)));
+        let first = exit.or_else(|| self.tiles.iter().position(|tile| *tile == Tile::Room))?;
+        let start = start.or_else(|| self.furthest_from(first, rank))?;
+        let ends = [start, exit.or_else(|| self.furthest_from(start, exit_rank))?];
+        let middle = |end: usize, rank: &dyn Fn(usize) -> u8| {
+            let middle = Some(self.middle(ends[end])).filter(|at| rank(self.index(*at)) > 0);
+            given[end].or(middle).unwrap_or(self.place(ends[end]))
+        };
+        [self.start, self.exit] = [middle(0, &rank), middle(1, &exit_rank)];
         if self.start == self.exit {
             [self.start, self.exit] = ends.map(|end| self.place(end));
         }
-    }
-
-    /// Locks the first door met of each of these halls. Its key goes deep in the zone that the lock before it opens.
-    pub(super) fn hide_keys<'a>(&mut self, halls: impl Iterator<Item = &'a Path>) -> Option<()> {
-        let ends = halls
-            .enumerate()
-            .flat_map(|(hall, path)| [path[0], path[path.len() - 1]].map(|at| (self.index(at), hall)));
-        let hall_at: HashMap<_, _> = ends.collect();
-        if hall_at.is_empty() {
-            return Some(());
-        }
-        let mut met = vec![false; hall_at.len()];
-        let mut doors = Vec::new();
-        // For each zone, its furthest tiles of a hall and of a room.
-        let mut deepest = vec![[None; 2]];
-        let taken = [self.start, self.exit].map(|at| self.index(at));
-        let has_an_end = |index: usize| taken.contains(&self.index(self.middle(index)));
-        let is_corner = |index: usize| {
-            self.beside(index).iter().filter(|other| self.tiles[**other] != Tile::Room).count() >= 2
-        };
-        self.walk(taken[0], |index, zone| {
-            match self.tiles[index] {
-                // A zone with no place for a key yet takes in the hall, and the far door is locked instead.
-                Tile::Door if let Some(hall) = hall_at.get(&index).filter(|hall| !met[**hall]) => {
-                    let is_first_of_two =
-                        self.beside(index).iter().any(|other| taken[0] == *other) && deepest[0] == [None; 2];
-                    if !is_first_of_two {
-                        met[*hall] = true;
-                        doors.push(self.place(index));
-                        deepest.push([None; 2]);
-                        return Some(doors.len() as u32);
-                    }
-                }
-                Tile::Room if is_corner(index) && !has_an_end(index) => {
-                    deepest[zone as usize][1] = Some(index)
-                }
-                Tile::Room | Tile::Hall if !taken.contains(&index) => deepest[zone as usize][0] = Some(index),
-                _ => {}
-            }
-            Some(zone)
-        });
-        let key = |[other, corner]: [Option<usize>; 2]| {
-            corner.map(|corner| self.middle(corner)).or(other.map(|index| self.place(index)))
-        };
-        let lock = |(door, zone)| Some(Lock { door, key: key(zone)? });
-        let locks: Option<Vec<_>> = doors.into_iter().zip(deepest).map(lock).collect();
-        self.locks = locks.filter(|locks| 2 * locks.len() == hall_at.len())?;
         Some(())
     }
 }

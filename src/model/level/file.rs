@@ -63,7 +63,7 @@ impl Level {
             refuse!("version {version} is unknown to this terrakiln, which reads level version {VERSION}");
         }
         if head.tiles.is_some() {
-            refuse!("this is a dungeon, and only levels can be loaded back: keep a dungeon's recipe instead");
+            refuse!("this is a dungeon: load it with a `dungeon` step");
         }
         let mut level: Self = serde_json::from_str(text).map_err(not_a_level)?;
         level.check()?;

@@ -1,13 +1,18 @@
 //! A cave, whose rock grows on a grid of its own.
 
+use std::sync::Arc;
+
 use bytemuck::TransparentWrapper;
 
+use super::dungeon::contents::{self, Lists, MOST_FLOORS, Prefabs, Things};
 use crate::base::Cells;
 use crate::model::automata::{Edges, LifeLike};
 use crate::model::dungeon::MAX_SIDE;
-use crate::model::dungeon::cave::{Pockets, from_rock};
+use crate::model::dungeon::cave::{Pockets, Settings};
+use crate::model::dungeon::floors::{Contents, Floors};
 use crate::ops::cells::{cells::RandomCells, life::Advance};
 use crate::ops::prelude::*;
+use crate::params::Rows;
 
 params! {
     /// Grows rock as islands grow, and makes one cave of the hollows. It leaves the cells and heights alone.
@@ -30,12 +35,32 @@ params! {
         min_pocket: u32 = 8, in 1..=100_000;
         /// of the tunnels that join pockets
         hall_width: u32 = 2, in 1..=16;
+        /// each starts where the one above has its exit
+        floors: u32 = 1, in 1..=MOST_FLOORS;
+        /// hand-made rooms
+        prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new());
+        /// monsters, loot and the like
+        things: Rows<Things> = Rows::<Things>(Vec::new());
+    }
+}
+
+impl Cave {
+    fn contents(&self, step: &Setup) -> Result<Arc<Contents>> {
+        let Self { width, height, floors, .. } = *self;
+        Lists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
+            .load(step.source)
     }
 }
 
 impl Op for Cave {
     fn effects(&self) -> Effects<'_> {
-        Effects { map: Some(Layer::Dungeon), best_flat: true, is_random: true, ..Effects::default() }
+        Effects {
+            map: Some(Layer::Dungeon),
+            floors: self.floors,
+            best_flat: true,
+            is_random: true,
+            ..Effects::default()
+        }
     }
 
     fn ignores(&self) -> Ignored {
@@ -46,15 +71,33 @@ impl Op for Cave {
         }
     }
 
+    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+        self.contents(step).map(drop)
+    }
+
+    fn suggests(&self, _: &State) -> Changes {
+        self.changes(|own| (own.prefabs, own.things) = contents::examples())
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let size = Size { width: self.width, height: self.height };
-        let mut rock = cx.executor.make(&RandomCells::new(cx.step.key, self.density), &[], size).await?;
         let rule = LifeLike::islands(self.death_limit, self.birth_limit);
         let advance = |generations| Advance(rule, Edges::Alive, generations);
-        cx.executor.iterate(&mut rock, self.steps, advance).await?;
-        let rock = rock.read().await?;
-        let map = from_rock(Cells::wrap_ref(&*rock), self.pockets, self.min_pocket as usize, self.hall_width);
-        cx.state.dungeon = Some(map.into());
+        let settings = Settings {
+            pockets: self.pockets,
+            min_pocket: self.min_pocket as usize,
+            hall_width: self.hall_width,
+        };
+        let contents = self.contents(&cx.step)?;
+        let mut floors = Floors::new(&contents, cx.step.key);
+        while let Some(attempt) = floors.next(&cx.executor.monitor)? {
+            let mut rock =
+                cx.executor.make(&RandomCells::new(attempt.rock_key(), self.density), &[], size).await?;
+            cx.executor.iterate(&mut rock, self.steps, advance).await?;
+            floors.record(settings.build(Cells::wrap_ref(&*rock.read().await?), &attempt));
+        }
+        cx.state.floors = floors.done;
+        contents::warn_of_unused(&contents, cx);
         Ok(())
     }
 }

@@ -1,9 +1,18 @@
 //! Rooms and halls.
 
+pub mod contents;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use contents::{Lists, MOST_FLOORS, Prefabs, Things};
+
 use crate::base::Monitor;
-use crate::model::dungeon::{MAX_SIDE, Replay, Settings};
+use crate::model::dungeon::floors::{Contents, Floors};
+use crate::model::dungeon::{Dungeon, Keys, MAX_SIDE, Replay, Settings, Shape};
 use crate::model::playback::{Playback, Subject};
 use crate::ops::prelude::*;
+use crate::params::{Param, Rows};
 
 params! {
     /// Splits a map into leaves, puts a room in each and joins them with halls.
@@ -26,20 +35,84 @@ params! {
         loops: u32 = 0, in 0..=100_000;
         /// locked doors that cannot be walked around
         locks: u32 = 0, in 0..=100_000;
+        /// far puts each key at least two rooms from its door
+        keys: Keys = Keys::Any;
+        /// each room draws one; one too small for it stays a rectangle
+        shapes: Vec<Shape> = vec![Shape::Rectangle];
+        /// each starts where the one above has its exit
+        floors: u32 = 1, in 1..=MOST_FLOORS;
+        /// hand-made rooms
+        prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new());
+        /// monsters, loot and the like
+        things: Rows<Things> = Rows::<Things>(Vec::new());
+        /// a floor's JSON, to load in place of building one
+        file: Option<PathBuf>;
     }
 }
 
 impl BuildDungeon {
-    fn settings(&self) -> Settings {
-        let Self { width, height, min_leaf, max_leaf, min_room, split_chance, hall_width, loops, locks } =
-            *self;
-        Settings { width, height, min_leaf, max_leaf, min_room, split_chance, hall_width, loops, locks }
+    fn contents(&self, step: &Setup) -> Result<Arc<Contents>> {
+        let Self { width, height, floors, .. } = *self;
+        Lists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
+            .load(step.source)
+    }
+
+    fn build(&self, step: &Setup, monitor: &Monitor) -> Result<Vec<Arc<Dungeon>>> {
+        let Self {
+            width,
+            height,
+            min_leaf,
+            max_leaf,
+            min_room,
+            split_chance,
+            hall_width,
+            loops,
+            locks,
+            keys,
+            ..
+        } = *self;
+        let shapes = self.shapes.clone();
+        let settings = Settings {
+            width,
+            height,
+            min_leaf,
+            max_leaf,
+            min_room,
+            split_chance,
+            hall_width,
+            loops,
+            locks,
+            keys,
+            shapes,
+        };
+        let contents = self.contents(step)?;
+        let mut floors = Floors::new(&contents, step.key);
+        while let Some(attempt) = floors.next(monitor)? {
+            floors.record(settings.build(&attempt));
+        }
+        Ok(floors.done)
     }
 }
 
 impl Op for BuildDungeon {
     fn effects(&self) -> Effects<'_> {
-        Effects { map: Some(Layer::Dungeon), plays_back: true, is_random: true, ..Effects::default() }
+        let is_built = self.file.is_none();
+        Effects {
+            map: Some(Layer::Dungeon),
+            floors: self.floors,
+            plays_back: is_built,
+            is_random: is_built,
+            ..Effects::default()
+        }
+    }
+
+    fn excludes(&self, param: &Param) -> Option<String> {
+        (self.file.is_some() && param.name != "file")
+            .then(|| format!("file loads a finished floor, so {} cannot go with it", param.name))
+    }
+
+    fn ignores(&self) -> Ignored {
+        (self.locks == 0).then_some((&["keys"], "locks = 0"))
     }
 
     fn check(&self) -> Result<()> {
@@ -49,9 +122,12 @@ impl Op for BuildDungeon {
         let for_hall = min_leaf - 2;
         // Halls never cross, and no two join the same rooms.
         let never_splits = self.split_chance == 0.0 && width.max(height) <= max_leaf;
+        let never_splits = never_splits && self.prefabs.0.is_empty();
         let rooms = if never_splits { 1 } else { (width / min_leaf) * (height / min_leaf) };
         let (side, length) = if width < min_leaf { ("width", width) } else { ("height", height) };
-        if min_leaf < for_room {
+        if self.shapes.is_empty() {
+            refuse!("shapes must name at least one");
+        } else if min_leaf < for_room {
             let problem = format!("min_leaf = {min_leaf} cannot hold min_room = {min_room} and its walls");
             refuse!("{problem}: it must be at least {for_room}");
         } else if length < min_leaf {
@@ -72,13 +148,30 @@ impl Op for BuildDungeon {
         Ok(())
     }
 
+    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+        match &self.file {
+            Some(file) => step.source.open(file, Dungeon::read).map(drop),
+            None => self.contents(step).map(drop),
+        }
+    }
+
+    fn suggests(&self, _: &State) -> Changes {
+        self.changes(|own| (own.prefabs, own.things) = contents::examples())
+    }
+
     fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
-        let whole = self.settings().build(step.key, &Monitor::default())?;
-        Ok(Playback::new(Subject::Dungeon(Replay::new(whole).into())))
+        Ok(Playback::new(Subject::Dungeon(Replay::new(self.build(step, &Monitor::default())?).into())))
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.state.dungeon = Some(self.settings().build(cx.step.key, &cx.executor.monitor)?.into());
+        if let Some(file) = &self.file {
+            let map = cx.step.source.open(file, Dungeon::read)?;
+            cx.state.warnings.extend(map.review());
+            cx.state.floors = vec![map];
+        } else {
+            cx.state.floors = self.build(&cx.step, &cx.executor.monitor)?;
+            contents::warn_of_unused(&*self.contents(&cx.step)?, cx);
+        }
         Ok(())
     }
 }

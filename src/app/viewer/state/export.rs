@@ -83,9 +83,12 @@ impl State {
         target.subject(&plan)?;
         let seed = recipe.seed;
         let inputs = recipe.steps().iter().flat_map(Step::inputs).collect();
-        Outlook { outputs: vec![(subject, &target)], inputs, size: plan.size, options: &options }
-            .check(&(seed..=seed))?;
-        target.check_writable(seed)?;
+        let mut files = target.for_floors(plan.floors, None);
+        // A name with no place for the floor gets the one on screen.
+        files[0].floor.get_or_insert(self.floor().min(plan.floors.max(1)));
+        let outputs = files.iter().map(|file| (subject, file.clone())).collect();
+        Outlook { outputs, inputs, size: plan.size, options: &options }.check(&(seed..=seed))?;
+        files.iter().try_for_each(|file| file.check_writable(seed))?;
         self.remember(choices);
 
         let on_screen = same(&self.runner.shown, &recipe).then(|| self.world().fork(&Monitor::default()));
@@ -105,7 +108,13 @@ impl State {
             }
             *progress.label.lock() = format!("writing {}", target.path.display());
             exporter.options.monitor = progress.monitor;
-            exporter.write(subject, &target.path_for(seed)?, &recipe, &mut world, &view).await
+            let mut notes = Vec::new();
+            for file in &files {
+                exporter.options.floor = file.floor;
+                notes = exporter.write(subject, &file.path_for(seed)?, &recipe, &mut world, &view).await?;
+            }
+            notes.extend((files.len() > 1).then(|| format!("  and the {} floors above it", files.len() - 1)));
+            Ok(notes)
         }));
         Ok(())
     }

@@ -100,7 +100,7 @@ impl State {
         let shown = self.steps_shown();
         self.edit(None, |recipe| {
             // Only a file that is opened on an empty recipe may choose the size.
-            let may_size = recipe.steps.is_empty() && step.paths().next().is_some();
+            let may_size = recipe.steps.is_empty() && !step.values.paths().is_empty();
             if !may_size && step.operation.size(&step.source).is_some() {
                 recipe.size = Some(recipe.grid_size()?);
             }

@@ -181,6 +181,11 @@ impl State {
         self.subject() == Some(Layer::Level)
     }
 
+    /// The dungeon's floor that is on screen, from 1.
+    pub fn floor(&self) -> u32 {
+        self.view.floor.min(self.world().floors().len() as u32).max(1)
+    }
+
     pub fn is_flat(&self) -> bool {
         self.view.flat || self.shows_level()
     }

@@ -68,7 +68,8 @@ impl Snapshots {
         });
         let fields =
             fields.map(|field| (field.version(), field.size.area() * field.format.bits() as usize / 8));
-        let dungeons = worlds().filter_map(World::dungeon).map(|map| 3 * map.tiles.len());
+        let dungeons =
+            worlds().flat_map(World::floors).map(|map| 3 * map.tiles.len() + size_of_val(&map.things[..]));
         let levels = worlds().filter_map(World::level).map(super::document::level_bytes);
         let stands = worlds().flat_map(|world| &world.state.stands);
         let stands = stands.map(|stand| (std::sync::Arc::as_ptr(stand), size_of_val(&stand.objects[..])));

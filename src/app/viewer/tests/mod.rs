@@ -151,7 +151,7 @@ fn an_edit_runs_again_only_from_the_step_that_changed() {
     let before = rig.state().world().state.clone();
     rig.click("Earlier");
     let after = rig.state().world().state.clone();
-    assert!(Arc::ptr_eq(&before.dungeon.unwrap(), &after.dungeon.unwrap()));
+    assert!(Arc::ptr_eq(&before.floors[0], &after.floors[0]));
     assert_ne!(before.fields[HEIGHT].version(), after.fields[HEIGHT].version());
 }
 

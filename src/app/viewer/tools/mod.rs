@@ -4,6 +4,7 @@ pub mod brush;
 mod camera;
 pub mod cells;
 pub mod draw;
+mod floors;
 mod ground;
 mod handles;
 pub mod lens;
@@ -35,6 +36,7 @@ pub fn all() -> Vec<Box<dyn Tool>> {
         Box::new(shapes::ShapeDrawer::default()),
         Box::new(handles::Handles::default()),
         Box::new(replay::Replay::default()),
+        Box::new(floors::Floors),
         Box::new(level::LevelEditor::default()),
         Box::new(life::LifePlayer::default()),
         Box::new(draw::DrawCells::default()),

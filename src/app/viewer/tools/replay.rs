@@ -28,7 +28,7 @@ fn replayable(state: &State) -> Option<&Step> {
     let step = state.runner.shown.enabled_steps().next_back().filter(|step| step.effects().plays_back)?;
     let small = match state.subject()? {
         Layer::Level => state.world().level()?.asteroids.len() <= MOST_BODIES_SHOWN,
-        _ => state.world().dungeon()?.tiles.len() <= MOST_TILES_SHOWN,
+        _ => state.world().dungeon()?.tiles.len() * state.world().floors().len() <= MOST_TILES_SHOWN,
     };
     (small && state.is_current()).then_some(step)
 }
@@ -36,7 +36,8 @@ fn replayable(state: &State) -> Option<&Step> {
 impl Replay {
     fn start(&mut self, state: &mut State) -> Result<()> {
         let start = |step: &Step| step.operation.playback(&step.setup(state.world().seed()), &Backend::Cpu);
-        state.playback = replayable(state).map(start).transpose()?;
+        state.playback =
+            replayable(state).map(start).transpose()?.map(|playback| playback.of_floor(state.floor()));
         self.paused = false;
         Ok(())
     }
@@ -91,7 +92,6 @@ impl Tool for Replay {
         });
         if state.subject() == Some(Layer::Dungeon) {
             key_button(ui, state, Button::selectable(state.view.partition, "Partition"), "o");
-            ui.weak("Green is the start and red the exit. A key has the colour of its lock.");
         }
         Ok(())
     }

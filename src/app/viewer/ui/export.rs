@@ -22,8 +22,9 @@ pub struct Export {
     pub choices: Choices,
 }
 
-fn usual_name(subject: Subject, field: Option<&str>) -> String {
-    let name = PathBuf::from(field.unwrap_or(subject.name()));
+fn usual_name(subject: Subject, field: Option<&str>, state: &State) -> String {
+    let has_floors = subject.layer() == Some(Layer::Dungeon) && state.world().floors().len() > 1;
+    let name = PathBuf::from(if has_floors { "floor-{floor}" } else { field.unwrap_or(subject.name()) });
     name.with_extension(subject.extensions().first().unwrap_or(&"")).to_string_lossy().into()
 }
 
@@ -45,7 +46,7 @@ impl Export {
         };
         last.filter(is_alike).unwrap_or_else(|| {
             let subject = state.subject().map_or(Subject::View, |layer| Subject::Content(layer.into()));
-            (Self { subject, field: None, choices }, usual_name(subject, None))
+            (Self { subject, field: None, choices }, usual_name(subject, None, state))
         })
     }
 
@@ -69,7 +70,7 @@ impl Export {
         }
         let is_new = before != (self.subject, self.field.clone());
         if is_new {
-            *name = usual_name(self.subject, self.field.as_deref());
+            *name = usual_name(self.subject, self.field.as_deref(), state);
         }
         let path = PathBuf::from(&*name);
         row(ui, "format", "", |ui| {

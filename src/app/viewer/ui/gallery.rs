@@ -11,10 +11,10 @@ macro_rules! pictures {
     ($($name:literal)*) => { [$(($name, include_bytes!(concat!("../../../../assets/pictures/", $name, ".jpg")))),*] };
 }
 
-pub const PICTURES: [(&str, &[u8]); 18] = pictures! {
+pub const PICTURES: [(&str, &[u8]); 19] = pictures! {
     "valley" "volcano" "fjord" "delta" "mesa"
     "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
-    "dungeon" "cave" "scrap-job" "busy-field"
+    "crypt" "dungeon" "cave" "scrap-job" "busy-field"
 };
 const GAP: f32 = 8.0;
 const CAPTION: f32 = 18.0;

@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
         state.subject().is_some() && state.recipe().steps().iter().all(|step| step.effects().map.is_some());
     if !state.shows_level() && !is_map_alone {
         state.attempt(|state| size(ui, state));
-        if !state.view.flat || state.shows_terrain() {
+        if (!state.view.flat && state.subject() != Some(Layer::Dungeon)) || state.shows_terrain() {
             state.attempt(|state| ground(ui, state));
         }
     }

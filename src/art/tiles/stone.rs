@@ -1,0 +1,182 @@
+//! Floors, walls, doors and stairs, seen from above and a little to the south.
+
+use super::{Ground, Pixels, SIDE, pixels};
+use crate::art::drawing::{Colour, scaled};
+use crate::base::Key;
+
+pub const DARK: Colour = [22, 19, 30];
+const CAP: Colour = [122, 122, 150];
+const BRICK: Colour = [88, 80, 112];
+const ROCK: Colour = [98, 86, 92];
+const MOSS: Colour = [98, 132, 72];
+const WOOD: Colour = [150, 92, 50];
+const IRON: Colour = [60, 56, 72];
+/// The row at which the face of a wall starts, where there is floor to its south.
+const FACE_TOP: i32 = 6;
+
+/// From 0 to 1, and the same on every tile.
+fn speckle(x: i32, y: i32, draw: u32) -> f32 {
+    (Key(1, 2).hash(x.rem_euclid(SIDE) as u32, y.rem_euclid(SIDE) as u32, draw) >> 8) as f32
+        / (1 << 24) as f32
+}
+
+/// How light a pixel is in courses of stones, `length` by `height`, with every other course shifted.
+fn masonry(x: i32, y: i32, [length, height]: [i32; 2], shift: i32, draw: u32) -> f32 {
+    let x = (x + y / height % 2 * shift) % SIDE;
+    let stone = 0.9 + 0.1 * speckle(x / length, y / height, draw);
+    match [x % length, y % height] {
+        [0, _] | [_, 0] => 0.76,
+        [1, _] | [_, 1] => stone + 0.04,
+        _ => stone - 0.05 * f32::from(speckle(x, y, draw + 1) > 0.88),
+    }
+}
+
+/// `variant` 0 is plain. `shadow` has a bit each for rock to the north, the west and the north-west.
+pub fn ground(ground: Ground, variant: u8, shadow: u8) -> Pixels {
+    let draw = 10 * u32::from(variant);
+    pixels(|x, y| {
+        let (colour, light) = match ground {
+            Ground::Room => ([158, 138, 122], masonry(x, y, [if variant == 2 { 16 } else { 8 }, 8], 0, draw)),
+            Ground::Hall => ([132, 110, 98], masonry(x, y, [8, 4], 4, draw).max(0.8)),
+            Ground::Cave => (
+                [150, 120, 88],
+                0.93 + 0.04 * speckle(x / 2, y / 2, draw) - 0.09 * f32::from(speckle(x, y, draw + 1) > 0.95),
+            ),
+        };
+        let is_pebble = |y: i32| [(4, 5), (5, 5), (11, 9), (6, 12), (7, 12)].contains(&(x, y));
+        let patch = ((x - 6).pow(2) + (y - 7).pow(2)) as f32 / 34.0;
+        let colour = match variant {
+            3 if (3..13).contains(&x) && y == 3 + x * 2 / 3 + i32::from(x % 4 == 1) => scaled(colour, 0.68),
+            4 if speckle(x, y, 3) > patch + if light < 0.85 { -0.3 } else { 0.25 } => scaled(MOSS, light),
+            5 if is_pebble(y) => scaled(colour, 1.25),
+            5 if is_pebble(y - 1) => scaled(colour, 0.62),
+            _ => scaled(colour, light),
+        };
+        let is_shaded = [y < 3, x < 2, y < 3 && x < 2]
+            .iter()
+            .zip(0..)
+            .any(|(under, bit)| *under && shadow >> bit & 1 == 1);
+        Some(scaled(colour, if is_shaded { 0.68 } else { 1.0 }))
+    })
+}
+
+/// Whether a pixel, which may be in a neighbour, is the top of a wall. `rock` has a bit for each neighbour that is
+/// rock, clockwise from the north.
+fn is_top(rock: u8, x: i32, y: i32) -> bool {
+    let is_rock = |dx: i32, dy: i32| {
+        let bit =
+            [[7, 0, 1], [6, 8, 2], [5, 4, 3]].get((dy + 1) as usize).map_or(8, |row| row[(dx + 1) as usize]);
+        (u16::from(rock) | 1 << 8) >> bit & 1 == 1
+    };
+    let [dx, dy] = [x, y].map(|part| part.div_euclid(SIDE));
+    is_rock(dx, dy) && (y.rem_euclid(SIDE) < FACE_TOP || is_rock(dx, dy + 1))
+}
+
+/// The least number of steps, diagonal ones too, to a pixel that is not `inside`; or `most`.
+fn inset(x: i32, y: i32, most: i32, inside: impl Fn(i32, i32) -> bool) -> i32 {
+    let is_clear =
+        |reach: &i32| (-reach..=*reach).all(|dy| (-reach..=*reach).all(|dx| inside(x + dx, y + dy)));
+    (0..most).take_while(is_clear).count() as i32
+}
+
+pub fn wall(rock: u8) -> Pixels {
+    pixels(|x, y| {
+        let top = |x, y| is_top(rock, x, y);
+        let is_joint = |along: i32| along % 8 == 3;
+        let runs_across = !top(x, y - 4) || !top(x, y + 4);
+        let runs_down = !top(x - 4, y) || !top(x + 4, y);
+        Some(match inset(x, y, 6, top) {
+            0 if y == SIDE - 1 => scaled(BRICK, 0.45),
+            0 => scaled(
+                BRICK,
+                masonry(x, y - FACE_TOP, [8, 3], 4, 5).powi(2) * (1.12 - 0.03 * (y - FACE_TOP) as f32),
+            ),
+            1 if !top(x, y + 1) && top(x - 1, y) && top(x + 1, y) => scaled(CAP, 1.22),
+            1 => scaled(BRICK, 0.5),
+            2..=4 if runs_across != runs_down && is_joint(if runs_across { x } else { y }) => {
+                scaled(CAP, 0.7)
+            }
+            2 => scaled(CAP, 1.06),
+            3..=4 => scaled(CAP, 0.88 + 0.1 * speckle(x, y, 6)),
+            5 => scaled(BRICK, 0.5),
+            _ => DARK,
+        })
+    })
+}
+
+pub fn cave_wall(rock: u8) -> Pixels {
+    // Rounded, and with a ragged edge. It is worked out once, with a margin.
+    const MARGIN: i32 = 10;
+    let rounded = |x: i32, y: i32| {
+        let disc = (-3..=3)
+            .flat_map(|dy| (-3..=3).map(move |dx| (dx, dy)))
+            .filter(|(dx, dy)| dx * dx + dy * dy < 12);
+        let around = disc.filter(|(dx, dy)| is_top(rock, x + dx, y + dy)).count();
+        is_top(rock, x, y)
+            && around as f32 > 21.0 + 9.0 * speckle(x.div_euclid(2) * 2, y.div_euclid(2) * 2, 7)
+    };
+    let span = || -MARGIN..SIDE + MARGIN;
+    let tops = Vec::from_iter(span().map(|y| Vec::from_iter(span().map(|x| rounded(x, y)))));
+    let top = |x: i32, y: i32| tops[(y + MARGIN) as usize][(x + MARGIN) as usize];
+    let floor = ground(Ground::Cave, 0, 0);
+    pixels(|x, y| {
+        let under = (1..=MARGIN).find(|up| top(x, y - up)).filter(|up| y - up >= 0 || is_top(rock, x, 0));
+        let grain = speckle(x / 2, y / 2, 8);
+        let [red, green, blue, _] = floor[(y * SIDE + x) as usize];
+        Some(match (inset(x, y, 5, top), under) {
+            (0, Some(drop)) if rock & 1 << 4 == 0 || !is_top(rock, x, y) => {
+                let crease = speckle(x / 2, (y + x / 2 * 3) / 5, 9);
+                scaled(
+                    ROCK,
+                    (0.95 - 0.045 * drop as f32) * if crease > 0.7 { 0.66 } else { 0.85 + 0.2 * crease },
+                )
+            }
+            (0, _) => scaled([red, green, blue], 0.68),
+            (1, _) => scaled(ROCK, if top(x, y + 1) { 0.55 } else { 1.2 }),
+            (2, _) => scaled(ROCK, 1.02 + 0.12 * grain),
+            (3, _) => scaled(ROCK, 0.7 + 0.3 * grain),
+            (4, _) if grain > 0.35 => scaled(ROCK, 0.48),
+            _ => DARK,
+        })
+    })
+}
+
+/// `across` if it is walked through from west to east.
+pub fn door(across: bool) -> Pixels {
+    let floor = ground(Ground::Hall, 0, 0);
+    pixels(|x, y| {
+        let from_side = x.min(SIDE - 1 - x);
+        let arch = from_side.min(y - 2).min((from_side + y - 5) / 2 + 1);
+        let plank = |along: i32| scaled(WOOD, [0.66, 1.1, 0.98][along as usize % 3]);
+        let [red, green, blue, _] = floor[(y * SIDE + x) as usize];
+        Some(match (across, x, y) {
+            (true, 5 | 10, _) => scaled(WOOD, 0.36),
+            (true, 6..=9, 3 | 12) => IRON,
+            (true, 4 | 11, 8) => [255, 214, 84],
+            (true, 6..=9, _) => scaled(WOOD, [1.18, 1.0, 0.96, 0.78][x as usize - 6]),
+            (true, 11..=12, _) => scaled([red, green, blue], 0.68),
+            (true, ..) => [red, green, blue],
+            (_, _, 0) => scaled(BRICK, 0.5),
+            _ if arch < 2 => scaled(CAP, if y % 4 == 1 && y > 1 { 0.72 } else { 1.08 - 0.015 * y as f32 }),
+            _ if arch == 2 => scaled(WOOD, 0.3),
+            (_, 10, 10) => [255, 214, 84],
+            (_, _, 8 | 13) => IRON,
+            _ => plank(x),
+        })
+    })
+}
+
+/// Steps that rise into the light, or sink into the dark, inside a frame of this colour.
+pub fn stairs(rise: bool, frame: Colour) -> Pixels {
+    pixels(|x, y| {
+        let step = (y - 2) / 3;
+        let light = if rise { 1.5 - 0.15 * step as f32 } else { 0.25 + 0.22 * step as f32 };
+        match x.min(y).min(SIDE - 2 - x.max(y)) {
+            ..0 => None,
+            0 => Some(scaled(frame, 0.4)),
+            1 => Some(frame),
+            _ if !rise && (x - 2).min(12 - x) < 3 - step => Some(DARK),
+            _ => Some(scaled(scaled(CAP, light), if (y - 2) % 3 == 2 { 0.58 } else { 1.0 })),
+        }
+    })
+}

@@ -1,0 +1,205 @@
+//! Which tile of its tileset a dungeon's map puts where.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::tileset::{Sheet, tile_of_class};
+use super::{companion, reference};
+use crate::art::tiles::{self, COLUMNS, FACES, Face, rock_around, variety};
+use crate::base::files::extension;
+use crate::base::{Result, Transaction, refuse};
+use crate::formats::{Options, png};
+use crate::model::dungeon::{Dungeon, Tile};
+use crate::model::tiled::{CORNERS, WangSet, list};
+use crate::ops::Layer;
+
+pub struct Palette {
+    /// As the map holds it.
+    pub tileset: Value,
+    pub tile_size: [u32; 2],
+    /// The id of each of [`FACES`], or of the first six.
+    ids: Vec<u32>,
+    own: Option<Sheet>,
+    /// For each way that rock can lie around a tile, the ids that suit it best with their weights.
+    walls: Vec<Vec<(u32, f64)>>,
+}
+
+/// The Wang sets of the built-in walls, so that Tiled's terrain brush can draw more.
+fn wang_sets(ids: &[u32]) -> Value {
+    let set = |(name, of_cave): (&str, bool)| {
+        let tiles = FACES.iter().zip(ids).filter_map(|(face, id)| match *face {
+            Face::Edge { cave, rock } if cave == of_cave && rock != 0 => {
+                Some(json!({ "tileid": id, "wangid": Vec::from_iter((0..8).map(|bit| rock >> bit & 1)) }))
+            }
+            _ => None,
+        });
+        let colour = json!({ "name": "wall", "color": "#7a7a96", "tile": -1, "probability": 1 });
+        json!({ "name": name, "type": "mixed", "tile": -1, "colors": [colour], "wangtiles": Vec::from_iter(tiles) })
+    };
+    [("walls", false), ("cave walls", true)].map(set).into()
+}
+
+/// The tiles whose walls differ least from those wanted. An edge counts for more than a corner.
+fn best_tiles(set: &WangSet, sheet: &Sheet, rock: u8) -> Vec<(u32, f64)> {
+    let fault = |walls: u8| {
+        let wrong = (walls ^ rock) & set.counted;
+        wrong.count_ones() + 4 * (wrong & !CORNERS).count_ones()
+    };
+    let least = set.tiles.iter().map(|tile| fault(tile.1)).min();
+    let weight = |id: u32| {
+        list(&sheet.json["tiles"]).find(|tile| tile["id"] == id).and_then(|tile| tile["probability"].as_f64())
+    };
+    let best = set.tiles.iter().filter(|tile| Some(fault(tile.1)) == least);
+    best.map(|(id, _)| (*id, weight(*id).unwrap_or(1.0).max(1e-9))).collect()
+}
+
+impl Palette {
+    /// Writes the generated sheet beside the map, if the user has none.
+    pub fn new(path: &Path, options: &Options, out: &mut Transaction) -> Result<Self> {
+        let wanted = &options.tileset;
+        if let Some((sheet, file)) = wanted.open(&options.files)?.zip(wanted.image.as_ref()) {
+            return Self::of_own(sheet, file, path, options);
+        }
+        let side = wanted.tile_size;
+        // The rest follow the six that the user can move.
+        let last = wanted.ids.into_iter().max().unwrap_or(0).max(5);
+        let ids = Vec::from_iter(wanted.ids.into_iter().chain(last + 1..).take(FACES.len()));
+        let image = tiles::sheet(side, &ids);
+        let beside = companion(Layer::Dungeon, path, options).expect("it has no image");
+        out.write(&beside, |out| png::write_image(out, &image, None))?;
+        let classes = FACES.iter().zip(&ids).rev().filter_map(|(face, id)| Some((*id, face.class()?)));
+        let classes = std::collections::BTreeMap::from_iter(classes).into_iter();
+        let [width, height] = image.size;
+        let tileset = json!({
+            "name": "tiles", "tilewidth": side, "tileheight": side, "margin": 0, "spacing": 0, "tilecount": COLUMNS * (height / side),
+            "columns": COLUMNS, "image": reference(beside.file_name().unwrap_or_default().as_ref()),
+            "imagewidth": width, "imageheight": height,
+            "tiles": Vec::from_iter(classes.map(|(id, class)| json!({ "id": id, "type": class }))), "wangsets": wang_sets(&ids),
+        });
+        Ok(Self { tileset, tile_size: [side; 2], ids, own: None, walls: Vec::new() })
+    }
+
+    fn of_own(sheet: Sheet, file: &Path, map: &Path, options: &Options) -> Result<Self> {
+        let from_map = |file: &Path| {
+            let relative = options.files.relative(file, &map.with_file_name(""));
+            let name = reference(relative.as_deref().map_or(file, Path::new));
+            if name.contains(char::is_control) {
+                refuse!("a map cannot name {name:?}, which has a control character: rename it");
+            }
+            Ok(Value::from(name))
+        };
+        // XML names a tileset, so that edits to it carry over. JSON holds it, since Phaser reads no other.
+        let mut tileset = sheet.json.clone();
+        if options.tileset.is_tileds() && extension(map) == "tmx" {
+            tileset = json!({ "source": from_map(file)? });
+        }
+        let relink = |part: &mut Value| {
+            let image = part["image"].as_str().map(|image| from_map(&file.with_file_name("").join(image)));
+            image.transpose().map(|image| image.into_iter().for_each(|image| part["image"] = image))
+        };
+        relink(&mut tileset)?;
+        tileset.get_mut("tiles").and_then(Value::as_array_mut).into_iter().flatten().try_for_each(relink)?;
+        if let Some(keys) = tileset.as_object_mut().filter(|keys| !keys.contains_key("source")) {
+            keys.retain(|key, _| !["type", "version", "tiledversion", "editorsettings"].contains(&&**key));
+            ["margin", "spacing"].into_iter().for_each(|key| drop(keys.entry(key).or_insert(0.into())));
+        }
+        let tile_size = ["tilewidth", "tileheight"].map(|key| sheet.json[key].as_u64().unwrap_or(1) as u32);
+        let walls =
+            sheet.walls.iter().flat_map(|set| (0..=255).map(|rock| best_tiles(set, &sheet, rock))).collect();
+        Ok(Self { tileset, tile_size, ids: sheet.ids.into(), own: Some(sheet), walls })
+    }
+
+    fn wang_set(&self) -> Option<&WangSet> {
+        self.own.as_ref()?.walls.as_ref()
+    }
+
+    /// Its tiles meet at the middles of the map's, so they are drawn half a tile to the south-east.
+    pub fn has_corner_set(&self) -> bool {
+        self.wang_set().is_some_and(|set| set.counted == CORNERS)
+    }
+
+    pub fn has_scenery(&self) -> bool {
+        self.own.is_none() || self.has_corner_set()
+    }
+
+    fn wall(&self, rock: u8, at: [u32; 2]) -> u32 {
+        let best = &self.walls[usize::from(rock)];
+        let mut left = f64::from(variety(at)) / 2f64.powi(32) * best.iter().map(|tile| tile.1).sum::<f64>();
+        let drawn = best.iter().find(|(_, weight)| {
+            left -= weight;
+            left < 0.0
+        });
+        drawn.unwrap_or(&best[0]).0
+    }
+
+    /// The gid in the `tiles` layer.
+    pub fn tile(&self, map: &Dungeon, at: [u32; 2]) -> u32 {
+        let face = Face::of(map, at);
+        let is_by_neighbours = self.wang_set().is_some()
+            && (face == Face::Wall
+                || (face == Face::Solid && self.own.as_ref().is_some_and(|own| !own.names_solid)));
+        // A set that lacks a thin wall would give floor for it.
+        let wall =
+            is_by_neighbours.then(|| self.wall(rock_around(map, at), at)).filter(|id| !self.is_floor(*id));
+        1 + wall.unwrap_or(self.ids[face.id() as usize])
+    }
+
+    fn is_floor(&self, id: u32) -> bool {
+        id == self.ids[2] || (self.has_corner_set() && self.walls[0].iter().any(|tile| tile.0 == id))
+    }
+
+    /// The gid in the `scenery` layer, where 0 is no tile.
+    pub fn scenery(&self, map: &Dungeon, at @ [x, y]: [u32; 2]) -> u32 {
+        if self.own.is_none() {
+            return Face::scenery(map, at).map_or(0, |face| 1 + self.ids[face.id() as usize]);
+        }
+        let is_rock = |(dx, dy, bit): (i64, i64, u8)| {
+            u8::from(map.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid) << bit
+        };
+        match [(1, 0, 1), (1, 1, 3), (0, 1, 5), (0, 0, 7)].into_iter().map(is_rock).sum() {
+            0 => 0,
+            rock => 1 + self.wall(rock, at),
+        }
+    }
+
+    /// The gid of a mark or a thing, if there is a tile for it. In a user's tileset that is one of its class.
+    pub fn figure(&self, face: Face, class: &str) -> Option<u32> {
+        let id = match &self.own {
+            None => self.ids[face.id() as usize],
+            Some(_) if matches!(face, Face::Door(_)) => self.ids[face.id() as usize],
+            Some(own) => tile_of_class(&own.json, class)?,
+        };
+        Some(1 + id)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.own.is_none()
+    }
+
+    pub fn warnings(&self, map: &Dungeon) -> Vec<String> {
+        let lacks = |set: &WangSet| {
+            let walls = map.area().places().filter(|at| Face::of(map, *at) == Face::Wall);
+            let mut is_held = [false; 256];
+            set.tiles
+                .iter()
+                .filter(|tile| !self.is_floor(tile.0))
+                .for_each(|tile| is_held[usize::from(tile.1)] = true);
+            let count = match set.counted {
+                CORNERS => {
+                    (1..=255u8).filter(|rock| rock & !CORNERS == 0 && !is_held[usize::from(*rock)]).count()
+                }
+                _ => walls.filter(|at| !is_held[usize::from(rock_around(map, *at) & set.counted)]).count(),
+            };
+            let what = if set.counted == CORNERS { "ways that corners can be wall" } else { "walls" };
+            (count > 0).then(|| {
+                format!(
+                    "the Wang set has no tile for {count} of the {what}, which get the nearest that it has"
+                )
+            })
+        };
+        let warnings =
+            self.own.iter().filter_map(|own| own.warning.clone()).chain(self.wang_set().and_then(lacks));
+        warnings.map(|warning| format!("  warning: {warning}")).collect()
+    }
+}

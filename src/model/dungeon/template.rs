@@ -1,0 +1,241 @@
+//! A prefab as it was drawn: checked, and turned each way that is allowed.
+
+use super::{MAX_SIDE, Rect, Thing};
+use crate::base::{Result, refuse};
+
+/// The characters that have a meaning of their own.
+pub const SIGNS: &str = "#.+<>_ ";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cell {
+    /// No part of it.
+    Outside,
+    Wall,
+    Floor,
+    /// Between two parts of its floor.
+    Door,
+    /// Wall, unless a hall enters by it.
+    Entrance,
+}
+
+/// A drawing that has not been checked. Every door is a [`Cell::Door`].
+pub struct Drawing {
+    pub size: [u32; 2],
+    pub cells: Vec<Cell>,
+    pub objects: Vec<Thing>,
+    /// Where the start and the exit would go.
+    pub stairs: [Option<[u32; 2]>; 2],
+    /// Says where a cell is, as its editor counts.
+    pub locate: Box<dyn Fn([u32; 2]) -> String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Template {
+    pub size: [u32; 2],
+    cells: Vec<Cell>,
+    pub objects: Vec<Thing>,
+    /// The start or the exit, if it is to hold one.
+    pub stairs: [u32; 2],
+    pub mirrored: bool,
+    pub turns: u32,
+}
+
+impl Drawing {
+    /// Rows of characters. Space around them all is dropped, and each of the `marks` is a named object.
+    pub fn of_text(text: &str, marks: &[(char, &str)]) -> Result<Self> {
+        let text = text.replace("\r\n", "\n").replace('\u{a0}', " ");
+        let lines = Vec::from_iter(text.split(['\n', '\r']));
+        let is_drawn = |line: &str| !line.trim().is_empty();
+        let Some((first, last)) =
+            lines.iter().position(|line| is_drawn(line)).zip(lines.iter().rposition(|line| is_drawn(line)))
+        else {
+            refuse!("its map is empty");
+        };
+        let lines = &lines[first..=last];
+        let indents = lines
+            .iter()
+            .filter(|line| is_drawn(line))
+            .map(|line| line.chars().take_while(|c| c.is_whitespace()).count());
+        let indent = indents.min().unwrap_or(0);
+        let lengths =
+            Vec::from_iter(lines.iter().map(|line| line.trim_end().chars().count().saturating_sub(indent)));
+        let (widest, &width) =
+            lengths.iter().enumerate().rev().max_by_key(|(_, length)| **length).expect("one is drawn");
+        if width.max(lines.len()) > MAX_SIDE as usize {
+            refuse!("it is {width}x{}, which is larger than any map", lines.len());
+        }
+        let locate = Box::new(|[x, y]: [u32; 2]| format!("row {}, column {}", y + 1, x + 1));
+        let size = [width as u32, lines.len() as u32];
+        let mut drawing = Self { size, cells: Vec::new(), objects: Vec::new(), stairs: [None; 2], locate };
+        for (y, line) in (0..).zip(lines) {
+            let row = Vec::from_iter(line.chars().skip(indent).take(width));
+            if row.len() < width {
+                let lengths =
+                    format!("row {} is {} long and row {} is {width}", y + 1, row.len(), widest + 1);
+                refuse!("its map is ragged: {lengths}; put _ or a space for what is outside it");
+            }
+            for (x, character) in (0..).zip(row) {
+                let cell = drawing.read(character, [x, y], marks)?;
+                drawing.cells.push(cell);
+            }
+        }
+        Ok(drawing)
+    }
+
+    fn read(&mut self, character: char, at: [u32; 2], marks: &[(char, &str)]) -> Result<Cell> {
+        match (character, marks.iter().find(|(mark, _)| *mark == character)) {
+            ('#', _) => return Ok(Cell::Wall),
+            ('+', _) => return Ok(Cell::Door),
+            (' ' | '_', _) => return Ok(Cell::Outside),
+            ('.', _) => {}
+            ('<' | '>', _) => self.put_stairs(usize::from(character == '>'), at)?,
+            (_, Some((_, name))) => self.objects.push(Thing { name: (*name).into(), at, ..Thing::default() }),
+            _ => {
+                let remedy = format!(
+                    "use # . + < > or _, or add objects = [{{ mark = {:?}, name = \"…\" }}]",
+                    character.to_string()
+                );
+                refuse!("{character:?} at {} has no meaning: {remedy}", (self.locate)(at))
+            }
+        }
+        Ok(Cell::Floor)
+    }
+
+    pub(super) fn put_stairs(&mut self, end: usize, at: [u32; 2]) -> Result<()> {
+        if let Some(earlier) = self.stairs[end].replace(at) {
+            let [earlier, at] = [earlier, at].map(&self.locate);
+            refuse!("it marks the {} twice, at {earlier} and at {at}", ["start", "exit"][end]);
+        }
+        Ok(())
+    }
+
+    fn area(&self) -> Rect {
+        Rect::new([0, 0], self.size)
+    }
+
+    fn index(&self, [x, y]: [u32; 2]) -> usize {
+        (y * self.size[0] + x) as usize
+    }
+
+    pub(super) fn get(&self, at: [u32; 2]) -> Cell {
+        if self.area().holds(at) { self.cells[self.index(at)] } else { Cell::Outside }
+    }
+
+    fn all(&self, cell: Cell) -> impl Iterator<Item = [u32; 2]> {
+        self.area().places().filter(move |at| self.get(*at) == cell)
+    }
+
+    /// Which cells can be reached from these, over cells of these kinds.
+    fn flood(&self, mut frontier: Vec<[u32; 2]>, over: &[Cell]) -> Vec<bool> {
+        let mut reached = vec![false; self.cells.len()];
+        while let Some(at) = frontier.pop() {
+            if self.area().holds(at)
+                && over.contains(&self.get(at))
+                && !std::mem::replace(&mut reached[self.index(at)], true)
+            {
+                frontier.extend(beside(at));
+            }
+        }
+        reached
+    }
+
+    /// Tells entrances from inner doors, and refuses what no hall could enter or no player cross.
+    fn check_layout(&mut self) -> Result<()> {
+        // A courtyard is rock that no hall may use.
+        let rim = self.area().places().filter(|at| beside(*at).iter().any(|next| !self.area().holds(*next)));
+        let open_air = self.flood(rim.collect(), &[Cell::Outside]);
+        let enclosed =
+            self.cells.iter_mut().zip(open_air).filter(|(cell, is_open)| **cell == Cell::Outside && !is_open);
+        enclosed.for_each(|(cell, _)| *cell = Cell::Wall);
+        let count = |drawing: &Self, at, cell| {
+            beside(at).into_iter().filter(|next| drawing.get(*next) == cell).count()
+        };
+        let Some(first) = self.all(Cell::Floor).next() else { refuse!("it has no floor") };
+        if let Some(at) = self.all(Cell::Floor).find(|at| count(self, *at, Cell::Outside) > 0) {
+            refuse!("its floor at {} has no wall between it and the outside", (self.locate)(at));
+        }
+        for at in Vec::from_iter(self.all(Cell::Door)) {
+            let index = self.index(at);
+            match [Cell::Floor, Cell::Outside].map(|cell| count(self, at, cell)) {
+                [0, _] => refuse!("it is sealed: its door at {} has no floor beside it", (self.locate)(at)),
+                [1, 0] => refuse!(
+                    "it is sealed: its door at {} leads into a wall; put _ or nothing beyond it",
+                    (self.locate)(at)
+                ),
+                [_, 0] => {}
+                _ => self.cells[index] = Cell::Entrance,
+            }
+        }
+        if self.all(Cell::Entrance).next().is_none() {
+            refuse!("it has no door in its outer wall, so no hall could enter it");
+        }
+        let reached = self.flood(vec![first], &[Cell::Floor, Cell::Door]);
+        if let Some(at) = self.all(Cell::Floor).find(|at| !reached[self.index(*at)]) {
+            let [at, first] = [at, first].map(&self.locate);
+            refuse!("part of it is sealed: its floor at {at} cannot be reached from that at {first}");
+        }
+        Ok(())
+    }
+
+    /// `end` is 0 if it is to hold the start, and 1 the exit.
+    pub fn checked(mut self, end: Option<usize>) -> Result<Template> {
+        self.check_layout()?;
+        let stairs = end.and_then(|end| self.stairs[end]);
+        let mut is_taken = vec![false; self.cells.len()];
+        let standing = self.objects.iter().map(|object| (&*object.name, object.at));
+        for (name, at) in standing.chain(stairs.map(|at| ("stairs", at))) {
+            if self.get(at) != Cell::Floor {
+                refuse!("its `{name}` at {} is not on floor", (self.locate)(at));
+            } else if std::mem::replace(&mut is_taken[self.index(at)], true) {
+                refuse!("its `{name}` at {} shares a tile, and each thing needs its own", (self.locate)(at));
+            }
+        }
+        let drawn = self.area().places().filter(|at| self.get(*at) != Cell::Outside);
+        let drawn = Rect::around(drawn).expect("it has floor");
+        let free = self.all(Cell::Floor).filter(|at| !is_taken[self.index(*at)]);
+        let stairs = stairs.or_else(|| free.min_by_key(|at| drawn.off_centre(*at)));
+        let Some(stairs) = stairs.or(end.is_none().then_some(drawn.low())) else {
+            refuse!("it has no free floor for the stairs");
+        };
+        let cells = drawn.places().map(|at| self.get(at)).collect();
+        let template =
+            Template { size: drawn.sides(), cells, objects: self.objects, stairs, mirrored: false, turns: 0 };
+        Ok(template.with_places(|[x, y]| [x - drawn.x, y - drawn.y]))
+    }
+}
+
+fn beside([x, y]: [u32; 2]) -> [[u32; 2]; 4] {
+    [[x.wrapping_sub(1), y], [x.wrapping_add(1), y], [x, y.wrapping_sub(1)], [x, y.wrapping_add(1)]]
+}
+
+impl Template {
+    pub fn cells(&self) -> impl Iterator<Item = ([u32; 2], Cell)> {
+        Rect::new([0, 0], self.size).places().zip(self.cells.iter().copied())
+    }
+
+    fn with_places(mut self, moved: impl Fn([u32; 2]) -> [u32; 2]) -> Self {
+        self.objects.iter_mut().for_each(|object| object.at = moved(object.at));
+        Self { stairs: moved(self.stairs), ..self }
+    }
+
+    fn transformed(&self, mirrored: bool, turns: u32) -> Self {
+        let [w, h] = self.size;
+        let moved = |[x, y]: [u32; 2]| {
+            let x = if mirrored { w - 1 - x } else { x };
+            [[x, y], [h - 1 - y, x], [w - 1 - x, h - 1 - y], [y, w - 1 - x]][turns as usize]
+        };
+        let size = if turns % 2 == 1 { [h, w] } else { [w, h] };
+        let mut cells = self.cells.clone();
+        self.cells()
+            .map(|(at, cell)| (moved(at), cell))
+            .for_each(|([x, y], cell)| cells[(y * size[0] + x) as usize] = cell);
+        Self { size, cells, mirrored, turns, ..self.clone() }.with_places(moved)
+    }
+
+    /// Each way that it may lie, as it was drawn first.
+    pub fn ways(&self, turn: bool, mirror: bool) -> Vec<Self> {
+        let turns =
+            |mirrored| (0..if turn { 4 } else { 1 }).map(move |turns| self.transformed(mirrored, turns));
+        [false].into_iter().chain(mirror.then_some(true)).flat_map(turns).collect()
+    }
+}

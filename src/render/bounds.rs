@@ -35,7 +35,7 @@ impl Bounds {
                 vertical: 1.0,
                 low: 0.0,
                 high: 1.0,
-                framed: [0.0, 0.08 * span],
+                framed: [0.0, 0.16 * span],
                 sea: None,
                 underfoot: 0.0,
             };

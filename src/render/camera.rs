@@ -4,6 +4,7 @@ use glam::camera::rh::{proj::directx, view::look_to_mat4};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::bounds::Bounds;
+use crate::ops::Layer;
 
 /// Across the picture's shorter side, in radians.
 const FIELD_OF_VIEW: f32 = 0.62;
@@ -48,6 +49,11 @@ pub(super) struct Projection {
 impl Camera {
     pub(crate) const HOME: Self = Self { yaw: 30.0, pitch: 31.0, zoom: 1.0, offset: [0.0; 3], stand: None };
     pub(crate) const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=4096.0;
+
+    /// The one that frames a layer. A dungeon is seen from higher up, since its walls hide its halls.
+    pub(crate) fn home_for(layer: Option<Layer>) -> Self {
+        if layer == Some(Layer::Dungeon) { Self { yaw: 10.0, pitch: 54.0, ..Self::HOME } } else { Self::HOME }
+    }
 
     fn forward(&self) -> Vec3 {
         let yaw = self.yaw.to_radians();

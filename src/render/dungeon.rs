@@ -185,7 +185,7 @@ fn walls(map: &Dungeon) -> Vec<Slab> {
         let mut x = 0;
         for run in Vec::from_iter((0..map.width).map(sides)).chunk_by(|a, b| a == b) {
             if let Some(face) = run[0] {
-                let slab = Slab::new(Kind::Wall, face, [x, y], [0, 0, 8 * run.len() as i32, 8], [0, 6]);
+                let slab = Slab::new(Kind::Wall, face, [x, y], [0, 0, 8 * run.len() as i32, 8], [0, 5]);
                 let joins = |above: &&mut Slab| {
                     (above.extent[0], above.tile, above.corner[1] + above.extent[1])
                         == (slab.extent[0], slab.tile, slab.corner[1])

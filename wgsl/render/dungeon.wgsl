@@ -11,7 +11,7 @@ const TILE_PIXELS = 16.0;
 const SHEET_COLUMNS = 8u;
 // The share of a wall's tile that is its top. The rest is its face.
 const WALL_TOP = 0.375;
-const GLOOM = vec3(0.42, 0.44, 0.64);
+const GLOOM = vec3(0.52, 0.54, 0.72);
 const TORCH = vec3(1.35, 0.88, 0.36);
 
 struct Slab {

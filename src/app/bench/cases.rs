@@ -67,6 +67,16 @@ const FILLED: &[&str] = &["reset", "noise", "lakes"];
 const WOODS: &[&str] = &["noise height=200", "lakes", "scatter name=pine spacing=1.5"];
 /// A tenth of the grid long, and a thirtieth wide.
 const STROKE: &str = "brush strokes=[{ points = [[0.45, 0.5], [0.5, 0.52], [0.55, 0.5]], radius = 32 }]";
+/// Three prefabs and fifty things.
+const FURNISHED_DUNGEON: &str = r######"dungeon prefabs=[
+    { name = "boss", where = "exit", map = "###+###\n#.....#\n#.#.#.#\n+.....+\n#######" },
+    { name = "vault", where = "dead_end", map = "#####\n#...+\n#...#\n#####" },
+    { name = "shrine", map = "_##+##_\n##...##\n+..#..+\n##...##\n_##+##_" },
+] things=[
+    { name = "rat", count = 30, depth = [0.2, 1] },
+    { name = "gold", count = 16 },
+    { name = "chest", count = 4, where = "dead_end" },
+]"######;
 const LARGEST_DUNGEON: Work = Work::Layout("dungeon width=4096 height=4096", 1);
 
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
@@ -163,6 +173,7 @@ const NAMED: &[Case] = &[
     step("wireworld", 512, &["cells density=0.75 states=4"], "life steps=100 rule=WireWorld"),
     step("pattern", 4096, SOUP, "pattern rle=bo$2bo$3o!"),
     case("dungeon", 256, &[], Work::Layout("dungeon", 100)),
+    case("dungeon-furnished", 256, &[], Work::Layout(FURNISHED_DUNGEON, 100)).against("dungeon"),
     case("cave", 256, &[], Work::Layout("cave", 20)),
     case("level", 256, &[], Work::Layout("level", 4)),
     case("level-10x", 256, &[], Work::TenfoldLevel).against("level"),

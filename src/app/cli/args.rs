@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::app::export::Exporter;
 use crate::base::{Files, Monitor, Result, Size, files, refuse, unknown};
 use crate::formats::{Options, Tileset};
+use crate::ops::Layer;
 use crate::recipe::{MAX_BYTES, Recipe, parse_seed};
 use crate::render::{Camera, Picture, Textures, View};
 
@@ -199,11 +200,10 @@ pub struct Look {
     /// The height up to which water is drawn
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     sea_level: Option<f64>,
-    /// Degrees clockwise from looking north
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, default_value_t = Camera::default().yaw,
-          value_parser = within(-360.0..=360.0))]
-    yaw: f32,
-    /// Degrees below the horizon [default: 31, or 0 with --stand]
+    /// Degrees clockwise from looking north [default: 30, or 10 for a dungeon]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = within(-360.0..=360.0))]
+    yaw: Option<f32>,
+    /// Degrees below the horizon [default: 31, 54 for a dungeon, or 0 with --stand]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = within(-90.0..=90.0))]
     pitch: Option<f32>,
     /// 1 shows everything, and 2 is twice as near
@@ -221,10 +221,11 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn view(&self) -> View {
+    pub fn view(&self, subject: Option<Layer>) -> View {
+        let home = Camera::home_for(subject);
         let Self { flat, edges, partition, exaggeration, yaw, pitch, zoom, offset, stand, sun, .. } = *self;
-        let pitch = pitch.unwrap_or(if stand.is_some() { 0.0 } else { Camera::default().pitch });
-        let camera = Camera { yaw, pitch, zoom, offset, stand };
+        let pitch = pitch.unwrap_or(if stand.is_some() { 0.0 } else { home.pitch });
+        let camera = Camera { yaw: yaw.unwrap_or(home.yaw), pitch, zoom, offset, stand };
         View {
             camera,
             flat,

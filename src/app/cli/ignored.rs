@@ -36,7 +36,7 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
     };
     let has_tiles = of(Layer::Dungeon, &["tmx", "tmj"]);
     let usual = Options::default();
-    let View { camera, flat, edges, partition, exaggeration, sun, .. } = work.look.view();
+    let View { camera, flat, edges, partition, exaggeration, sun, .. } = work.look.view(None);
     let Camera { yaw, pitch, zoom, offset, stand } = Camera::default();
     let groups: [Group; 13] = [
         (outputs.iter().any(codes), "heights in 16 bits", &[("range", given.range.is_some())]),

@@ -87,6 +87,7 @@ fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Output
         }
     }
     world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    outputs.write(recipe, &mut world, &work.look.view())?;
+    let view = work.look.view(world.plan.changed.last().copied());
+    outputs.write(recipe, &mut world, &view)?;
     report.map(|report| report.finish(&mut world, work.json)).transpose()
 }

@@ -14,7 +14,7 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     let recipe = if is_recipe || work.recipe.is_none() { recipe } else { viewer::with_best_options(recipe)? };
     // Which layers exist is known only on quitting, as keys add steps.
     let outputs = Outputs::new(work, &recipe, None, monitor)?;
-    let mut view = work.look.view();
+    let mut view = work.look.view(outputs.plan.changed.last().copied());
     view.flat |= !is_recipe && work.steps.is_empty() && viewer::is_best_flat(&recipe);
     // The plane is seen only from above.
     view.flat |= !recipe.shared().ends.all() && viewer::is_best_flat(&recipe);

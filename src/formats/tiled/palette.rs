@@ -102,7 +102,7 @@ impl Palette {
         tileset.get_mut("tiles").and_then(Value::as_array_mut).into_iter().flatten().try_for_each(relink)?;
         if let Some(keys) = tileset.as_object_mut().filter(|keys| !keys.contains_key("source")) {
             keys.retain(|key, _| !["type", "version", "tiledversion", "editorsettings"].contains(&&**key));
-            ["margin", "spacing"].into_iter().for_each(|key| drop(keys.entry(key).or_insert(0.into())));
+            ["margin", "spacing"].into_iter().for_each(|key| _ = keys.entry(key).or_insert(0.into()));
         }
         let tile_size = ["tilewidth", "tileheight"].map(|key| sheet.json[key].as_u64().unwrap_or(1) as u32);
         let walls =

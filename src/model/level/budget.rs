@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::catalogue::Catalogue;
+use super::formation::Layout;
 use super::{Group, Level};
 use crate::base::{Result, refuse};
 
@@ -17,6 +18,8 @@ pub struct Budget {
     /// The level before anything is in it.
     pub empty: Level,
     pub spread: f64,
+    pub layout: Layout,
+    pub chokes: u32,
     pub asteroids: Vec<Stock>,
     pub blasts: Vec<Blast>,
     /// A rule's name for each entity, the largest first.
@@ -94,6 +97,13 @@ impl Budget {
             let percent = 100.0 * self.filling(0.0);
             let cover = format!("they would cover {percent:.0}% of {width}x{height}");
             refuse!("the asteroids ({stock}) do not fit: {cover}, and about 45% can be packed");
+        }
+        if 2 * self.chokes > self.bodies() {
+            refuse!(
+                "chokes = {} needs two asteroids for each, and there are {} in stock",
+                self.chokes,
+                self.bodies()
+            );
         }
         let chargeable = self.asteroids.iter().any(|stock| self.catalogue.sizes[&stock.size].takes_charges);
         for blast in self.blasts.iter().filter(|blast| blast.chance > 0.0) {

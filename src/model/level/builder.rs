@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 
 use super::budget::Budget;
 use super::clusters::Clusters;
+use super::colliders::LIMIT_KEY;
 use super::physics::Simulation;
-use super::{Asteroid, Attempt, Draft, Event, Failure, Level, blasts, carve, entities, no_fit, resources};
+use super::{Asteroid, Attempt, Draft, Event, Failure, Level, blasts, entities, no_fit, resources};
 use crate::base::{Error, Key, Monitor, Result};
 use crate::compute::{Backend, Executor};
 
@@ -93,9 +94,13 @@ impl LevelBuilder {
                     }
                 }
                 Stage::Destruction(..) => {
-                    let bare =
-                        draft.level.asteroids.iter_mut().filter(|asteroid| asteroid.colliders.is_empty());
-                    bare.for_each(|asteroid| asteroid.colliders = carve::convex_pieces(&asteroid.outline));
+                    let is_limited = draft.level.extra.contains_key(LIMIT_KEY);
+                    for index in 0..draft.level.asteroids.len() {
+                        let Asteroid { outline, colliders, .. } = &draft.level.asteroids[index];
+                        if colliders.is_empty() || is_limited {
+                            draft.level.asteroids[index].colliders = draft.level.colliders_of(outline);
+                        }
+                    }
                     let reachable = entities::populate(draft, budget)?;
                     resources::seed(draft, &budget.resources, &reachable, executor).await?;
                     *stage = Stage::Populating(Box::new(Level {

@@ -49,12 +49,12 @@ pub fn crack(centre: DVec2, radius: f64, width: f64, rng: &mut Rng) -> Vec<Outli
     vec![outer.iter().map(inward).collect(), outer]
 }
 
-fn to_integers(outline: &[[f64; 2]]) -> Vec<IntPoint<i32>> {
+pub fn to_integers(outline: &[[f64; 2]]) -> Vec<IntPoint<i32>> {
     outline.iter().map(|[x, y]| IntPoint::new((x * GRID).round() as i32, (y * GRID).round() as i32)).collect()
 }
 
 /// Clockwise on screen, whichever way the library wound it.
-fn from_integers(contour: &[IntPoint<i32>]) -> Outline {
+pub fn from_integers(contour: &[IntPoint<i32>]) -> Outline {
     let mut outline: Outline =
         contour.iter().map(|point| [point.x, point.y].map(|n| f64::from(n) / GRID)).collect();
     if area_and_centre(&outline).0 < 0.0 {

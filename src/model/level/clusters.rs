@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::budget::{Budget, Stock};
 use super::catalogue::Shape;
+use super::formation::{self, Layout};
 use super::geometry::{Solid, lerp, snap, snap_angle, turn};
 use super::{Asteroid, Attempt, Draft, carve, no_fit};
 use crate::base::Rng;
@@ -28,6 +29,10 @@ impl Clusters {
     /// Makes the next cluster's bodies, if there is stock left.
     pub fn next(&mut self, draft: &mut Draft, budget: &Budget) -> Attempt<Option<Vec<Asteroid>>> {
         let Some(largest) = self.radii_left().reduce(f64::max) else { return Ok(None) };
+        if budget.layout != Layout::Clusters {
+            self.stock.clear();
+            return formation::arrange(draft, budget).map(Some);
+        }
         // Each cluster takes about its share, by girth, of what is smaller, and leaves some of that adrift.
         let smallest = self.stock.iter().map(|stock| stock.radius).fold(f64::MAX, f64::min);
         let girth = |radius: f64| radius - 0.9 * smallest;
@@ -80,11 +85,7 @@ impl Clusters {
     }
 
     fn body<'a>(&self, rng: &mut Rng, budget: &'a Budget, index: usize) -> (Asteroid, &'a Shape) {
-        let Stock { size, kind, radius, .. } = self.stock[index].clone();
-        let shape = *rng.pick(&budget.catalogue.shapes_of(&size)).expect("there are built-in shapes");
-        let outline = carve::rough(&shape.radii, radius, rng);
-        let rotation = snap_angle(rng.angle());
-        (Asteroid { size, kind, cluster: self.count, outline, rotation, ..Asteroid::default() }, shape)
+        body(rng, budget, &self.stock[index], self.count)
     }
 
     fn place_leader(&mut self, draft: &mut Draft, budget: &Budget, mut body: Asteroid) -> Attempt<Asteroid> {
@@ -143,6 +144,15 @@ impl Clusters {
             members.truncate(1);
         }
     }
+}
+
+/// A new one, at the origin.
+pub fn body<'a>(rng: &mut Rng, budget: &'a Budget, stock: &Stock, cluster: u32) -> (Asteroid, &'a Shape) {
+    let Stock { size, kind, radius, .. } = stock.clone();
+    let shape = *rng.pick(&budget.catalogue.shapes_of(&size)).expect("there are built-in shapes");
+    let outline = carve::rough(&shape.radii, radius, rng);
+    let rotation = snap_angle(rng.angle());
+    (Asteroid { size, kind, cluster, outline, rotation, ..Asteroid::default() }, shape)
 }
 
 /// Puts a body about `gap` from the host's outline.

@@ -1,10 +1,10 @@
 //! An asteroid's depth field: each pixel's distance to the outline, positive inside, in sixteenths of a unit.
 
-use glam::{DVec2, I64Vec2, IVec2};
+use glam::{DVec2, I64Vec2, IVec2, Vec2};
 
 use super::geometry::{GRID, edges};
 use crate::base::{Result, Size};
-use crate::compute::{Kernel, Shader, cpu, point_shader, uniform, vectorised};
+use crate::compute::{Footprint, Kernel, Shader, Strips, cpu, kernel_shader, uniform, vectorised};
 
 /// A unit vector's length.
 const UNIT_BITS: u32 = 14;
@@ -52,14 +52,18 @@ impl Depth {
     }
 
     /// A pixel's centre, in units.
-    pub fn place(&self, index: usize) -> DVec2 {
-        let width = self.size.width as i32;
-        (self.corner + IVec2::new(index as i32 % width, index as i32 / width) * self.step).as_dvec2() / GRID
+    pub fn place(&self, x: i32, y: i32) -> Vec2 {
+        (self.corner + IVec2::new(x, y) * self.step).as_vec2() / GRID as f32
     }
 }
 
 impl Kernel for Depth {
-    const SHADER: Shader = point_shader!("kernels/depth");
+    const SHADER: Shader = kernel_shader!("kernels/depth", "common/quads");
+    const STRIPS: Strips = Strips::of(4);
+
+    fn footprint(&self) -> Footprint {
+        Footprint { halo: 0, cost: 4 }
+    }
 
     fn list(&self) -> &[u32] {
         bytemuck::cast_slice(&self.edges)
@@ -70,23 +74,35 @@ impl Kernel for Depth {
     }
 }
 
+/// Pixels that stay in registers while every edge is tried.
+const LANES: usize = 8;
+
 #[inline(always)]
-fn fill(raster: &Depth, y: i32, nearest: &mut [i32]) {
-    nearest.fill(i32::MAX);
-    let mut inside = vec![0; nearest.len()];
-    for &Edge { start, run, direction: unit, length, .. } in &raster.edges {
-        let to_y = raster.corner.y + y * raster.step - start[1];
-        let crosses_row = (to_y < 0) != (to_y < run[1]);
-        for (x, (nearest, inside)) in nearest.iter_mut().zip(&mut inside).enumerate() {
-            let to_x = raster.corner.x + x as i32 * raster.step - start[0];
-            let along = (to_x * unit[0] + to_y * unit[1]) >> UNIT_BITS;
-            let across = (to_x * unit[1] - to_y * unit[0]) >> UNIT_BITS;
-            let beyond = along.min(0) + (along - length).max(0);
-            *nearest = (*nearest).min(across * across + beyond * beyond);
-            *inside ^= i32::from(crosses_row && (to_x * run[1] < to_y * run[0]) == (run[1] > 0));
+fn fill(raster: &Depth, y: i32, row: &mut [i32]) {
+    for (first, depths) in (0..).step_by(LANES).zip(row.chunks_mut(LANES)) {
+        let columns: [i32; LANES] =
+            std::array::from_fn(|lane| raster.corner.x + (first + lane as i32) * raster.step);
+        let mut nearest = [i32::MAX; LANES];
+        let mut inside = [0; LANES];
+        for &Edge { start, run, direction: unit, length, .. } in &raster.edges {
+            let to_y = raster.corner.y + y * raster.step - start[1];
+            for lane in 0..LANES {
+                let to_x = columns[lane] - start[0];
+                let along = (to_x * unit[0] + to_y * unit[1]) >> UNIT_BITS;
+                let across = (to_x * unit[1] - to_y * unit[0]) >> UNIT_BITS;
+                let beyond = along.min(0) + (along - length).max(0);
+                nearest[lane] = nearest[lane].min(across * across + beyond * beyond);
+            }
+            if (to_y < 0) != (to_y < run[1]) {
+                for lane in 0..LANES {
+                    inside[lane] ^=
+                        i32::from(((columns[lane] - start[0]) * run[1] < to_y * run[0]) == (run[1] > 0));
+                }
+            }
         }
+        // A double holds these roots exactly enough for their floors to be true.
+        let signed: [i32; LANES] =
+            std::array::from_fn(|lane| (2 * inside[lane] - 1) * f64::from(nearest[lane]).sqrt() as i32);
+        depths.copy_from_slice(&signed[..depths.len()]);
     }
-    // A double holds these roots exactly enough for their floors to be true.
-    let depths = nearest.iter_mut().zip(inside);
-    depths.for_each(|(depth, inside)| *depth = (2 * inside - 1) * f64::from(*depth).sqrt() as i32);
 }

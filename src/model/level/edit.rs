@@ -123,7 +123,7 @@ impl Level {
                 let rng = &mut Key::new(id.into(), "added", place.x as u32).rng();
                 let shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
                 let outline = carve::rough(&shape.radii, catalogue.sizes[&size].radius, rng);
-                let colliders = carve::convex_pieces(&outline);
+                let colliders = self.colliders_of(&outline);
                 let body = Asteroid { id, cluster, size, kind, colliders, outline, ..Asteroid::default() };
                 self.asteroids.push(body);
                 Thing::Asteroid(self.asteroids.len() - 1)

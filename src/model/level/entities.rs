@@ -21,17 +21,23 @@ pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
     draft.level.spawn = spawn(draft, &mut routes)?;
     std::mem::take(&mut draft.craters).into_iter().for_each(|crater| scatter_debris(draft, crater));
 
-    let among_asteroids = routes.clone();
+    let among_asteroids = routes;
+    let mut latest = None;
     let mut wanted = budget.entities.clone();
     for _ in 0..ROUNDS {
         for run in wanted.chunk_by(|a, b| a == b) {
             let rule = &budget.catalogue.entities[&run[0]];
             let anchors = anchors(draft, rule);
-            run.iter().try_for_each(|name| place(draft, &routes, name, rule, &anchors))?;
+            run.iter().try_for_each(|name| {
+                place(draft, latest.as_ref().unwrap_or(&among_asteroids), name, rule, &anchors)
+            })?;
         }
-        routes = among_asteroids.clone();
+        let routes = latest.insert(among_asteroids.clone());
         routes.add(&draft.space, draft.level.asteroids.len());
         routes.fly_from(draft.level.spawn.into());
+        if !draft.chokes.iter().all(|choke| routes.comes_within(*choke, 0.0)) {
+            no_fit!("the choke points did not fit where the ship can reach: {REMEDY}");
+        }
         let mut touched = routes.touched(draft.space.solids.len());
         let mut reached = touched.split_off(touched.len() - draft.level.entities.len()).into_iter();
         let walled_in = draft.level.entities.extract_if(.., |_| reached.next() == Some(false));
@@ -69,7 +75,7 @@ fn spawn(draft: &mut Draft, routes: &mut Routes) -> Attempt<[f64; 2]> {
 
 fn has_room(draft: &Draft, disc: &Solid, clearance: f64) -> bool {
     let ship = Solid::disc(draft.level.spawn, draft.level.ship_radius);
-    !disc.is_near(&ship, 16.0) && draft.space.has_room(disc, clearance)
+    !disc.is_near(&ship, 16.0) && draft.space.has_room(disc, clearance) && !draft.blocks_a_lane(disc)
 }
 
 /// Debris is by chance, so a piece that finds no room is left out.

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::de::{Deserialize, Deserializer, Error as _, IntoDeserializer};
 
 use super::catalogue::{Catalogue, MAX_REACH, find};
-use super::{Level, MAX_THINGS, carve};
+use super::{Level, MAX_THINGS};
 use crate::base::{Error, Files, Result, files, refuse};
 
 pub const VERSION: u32 = 1;
@@ -68,8 +68,10 @@ impl Level {
         let mut level: Self = serde_json::from_str(text).map_err(not_a_level)?;
         level.check()?;
         level.respell();
-        for asteroid in level.asteroids.iter_mut().filter(|asteroid| asteroid.colliders.is_empty()) {
-            asteroid.colliders = carve::convex_pieces(&asteroid.outline);
+        for index in 0..level.asteroids.len() {
+            if level.asteroids[index].colliders.is_empty() {
+                level.asteroids[index].colliders = level.colliders_of(&level.asteroids[index].outline);
+            }
         }
         Ok(level)
     }

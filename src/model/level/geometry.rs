@@ -56,7 +56,8 @@ pub fn area_and_centre(outline: &[[f64; 2]]) -> (f64, DVec2) {
     (0.5 * twice_area, moment / (3.0 * twice_area))
 }
 
-fn squared_to_segment(point: DVec2, (a, b): (DVec2, DVec2)) -> f64 {
+#[inline(always)]
+pub fn squared_to_segment(point: DVec2, (a, b): (DVec2, DVec2)) -> f64 {
     let along = ((point - a).dot(b - a) / (b - a).length_squared().max(1e-12)).clamp(0.0, 1.0);
     (point - a - (b - a) * along).length_squared()
 }

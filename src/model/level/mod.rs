@@ -6,11 +6,13 @@ mod builder;
 mod carve;
 pub mod catalogue;
 mod clusters;
+pub mod colliders;
 pub mod depth;
 #[cfg(feature = "viewer")]
 pub mod edit;
 mod entities;
 mod file;
+pub mod formation;
 pub mod geometry;
 mod model;
 mod physics;
@@ -24,6 +26,7 @@ pub use model::{Asteroid, Damage, Debris, Entity, Group, Level, Resource, Style}
 
 use budget::Budget;
 use geometry::Solid;
+use glam::DVec2;
 use space::Space;
 
 use crate::base::{Error, Key, Result, Rng};
@@ -101,12 +104,27 @@ struct Draft {
     rng: Rng,
     /// Craters that will leave debris.
     craters: Vec<usize>,
+    /// The middle of each choke point. The first bodies flank them, two to each, and do not move.
+    chokes: Vec<DVec2>,
+    /// The ways through those, which nothing may enter.
+    lanes: Option<Space>,
 }
 
 impl Draft {
     fn new(budget: &Budget, key: Key) -> Self {
         let level = budget.empty.clone();
-        Self { space: Space::of(&level), level, rng: key.rng(), craters: Vec::new() }
+        Self {
+            space: Space::of(&level),
+            level,
+            rng: key.rng(),
+            craters: Vec::new(),
+            chokes: Vec::new(),
+            lanes: None,
+        }
+    }
+
+    fn blocks_a_lane(&self, solid: &Solid) -> bool {
+        self.lanes.as_ref().is_some_and(|lanes| lanes.near(solid, 0.0).next().is_some())
     }
 
     fn add(&mut self, asteroid: Asteroid) {

@@ -69,7 +69,7 @@ impl Simulation {
             let pieces = asteroid.colliders.iter().filter_map(piece).map(|shape| (Pose::IDENTITY, shape));
             let collider = ColliderBuilder::compound(pieces.collect()).contact_skin(SKIN).restitution(0.3);
             let pose = Pose::new(vector(DVec2::from(asteroid.position) - origin), asteroid.rotation as f32);
-            let is_free = free.contains(&index);
+            let is_free = free.contains(&index) && index >= 2 * draft.chokes.len();
             let body = if is_free { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
             let (handle, _) =
                 world.insert(body.pose(pose).linear_damping(DAMPING).angular_damping(DAMPING), collider);
@@ -117,7 +117,7 @@ impl Simulation {
         restless && self.ticks < MOST_TICKS
     }
 
-    /// Records where the bodies rest. A solver leaves no promise, so if any overlap, all go back to where they were.
+    /// Records where the bodies rest. A solver leaves no promise, so if any overlap or block a lane, all go back to where they were.
     pub fn finish(self, draft: &mut Draft) -> bool {
         let update = |draft: &mut Draft| {
             for (index, ..) in &self.moving {
@@ -129,7 +129,10 @@ impl Simulation {
                     && draft.space.near(solid, 0.1).all(|other| other == *index)
             })
         };
-        update(draft) || {
+        let is_in_a_lane = |draft: &Draft| {
+            self.moving.iter().any(|(index, ..)| draft.blocks_a_lane(&draft.space.solids[*index]))
+        };
+        (update(draft) && !is_in_a_lane(draft)) || {
             for &(index, _, position, rotation) in &self.moving {
                 draft.level.asteroids[index].position = position;
                 draft.level.asteroids[index].rotation = rotation;

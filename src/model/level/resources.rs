@@ -1,9 +1,9 @@
 //! Stage 4: resources, in slots that come from each host's depth field.
 
+use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::budget::Deposit;
 use super::depth::Depth;
@@ -21,13 +21,20 @@ const VEIN_ATTEMPTS: u32 = 60;
 #[derive(Clone, Copy)]
 struct Slot {
     host: u32,
-    offset: DVec2,
-    distance: f64,
+    /// Both are whole sixteenths, which an `f32` holds exactly.
+    offset: Vec2,
+    distance: f32,
     depth: u32,
 }
 
+impl Slot {
+    fn offset(&self) -> DVec2 {
+        self.offset.as_dvec2()
+    }
+}
+
 /// Slots by their depth.
-type Pools = BTreeMap<u32, Vec<Slot>>;
+type Pools = Vec<Vec<Slot>>;
 
 /// Each host's slots, worked out when first wanted, and what has been put in it.
 #[derive(Default)]
@@ -51,7 +58,7 @@ pub async fn seed(
         let mut pools = Pools::new();
         for (surveyed, host) in allowed.into_iter().enumerate() {
             // In a vast level a sample of the hosts gives as much choice as all of them.
-            let pooled = || pools.values().map(Vec::len).sum::<usize>();
+            let pooled = || pools.iter().map(Vec::len).sum::<usize>();
             if surveyed > 200 + *count as usize && pooled() > 100 * *count as usize {
                 break;
             }
@@ -69,7 +76,8 @@ pub async fn seed(
                 let left = format!("{} of {count} {kind} resources", count - done);
                 no_fit!("{left} did not fit{veins} at {place} asteroids that the ship can reach");
             };
-            for Slot { host, offset, depth, .. } in vein {
+            for slot @ Slot { host, depth, .. } in vein {
+                let offset = slot.offset();
                 hosts.taken.entry(host).or_default().push((offset, deposit.radius));
                 let resource = Resource { kind: kind.clone(), radius: *radius, depth, ..Resource::default() };
                 level.resources.push(Resource { asteroid: host, offset: offset.into(), ..resource });
@@ -81,19 +89,30 @@ pub async fn seed(
 
 async fn slots_of(level: &Level, host: u32, executor: &mut Executor) -> Attempt<Vec<Slot>> {
     let raster = Depth::around(&level.asteroids[host as usize].outline, PITCH);
-    let slot = |(index, distance): (usize, i32)| {
-        let distance = f64::from(distance) / GRID;
-        let depth = level.depth_at(distance - DOUBT);
-        let is_sure = distance > 0.0 && depth == level.depth_at(distance + DOUBT);
-        is_sure.then(|| Slot { host, offset: raster.place(index), distance, depth })
-    };
     let depths = executor.make(&raster, &[], raster.size).await?;
-    Ok(depths.read().await?.signed().iter().copied().enumerate().filter_map(slot).collect())
+    let depths = depths.read().await?;
+    let mut slots = Vec::with_capacity(raster.size.area());
+    for (y, row) in (0..).zip(depths.signed().chunks_exact(raster.size.width as usize)) {
+        for (x, distance) in (0..).zip(row).filter(|(_, distance)| **distance > 0) {
+            let distance = f64::from(*distance) / GRID;
+            let depth = level.depth_at(distance - DOUBT);
+            if depth == level.depth_at(distance + DOUBT) {
+                slots.push(Slot { host, offset: raster.place(x, y), distance: distance as f32, depth });
+            }
+        }
+    }
+    Ok(slots)
 }
 
 fn add_suitable<'a>(deposit: &Deposit, slots: impl Iterator<Item = &'a Slot>, pools: &mut Pools) {
-    let suits = |slot: &&Slot| deposit.weight(slot.depth) > 0.0 && slot.distance > deposit.radius + DOUBT;
-    slots.filter(suits).for_each(|slot| pools.entry(slot.depth).or_default().push(*slot));
+    for slot in slots
+        .filter(|slot| f64::from(slot.distance) > deposit.radius + DOUBT && deposit.weight(slot.depth) > 0.0)
+    {
+        if pools.len() <= slot.depth as usize {
+            pools.resize(slot.depth as usize + 1, Vec::new());
+        }
+        pools[slot.depth as usize].push(*slot);
+    }
 }
 
 /// Draws a depth by its weight, and then one of its slots. Slots that turn out to be taken are dropped.
@@ -105,9 +124,9 @@ fn draw(
 ) -> Option<Slot> {
     loop {
         let weights =
-            pools.iter().map(|(depth, pool)| if pool.is_empty() { 0.0 } else { deposit.weight(*depth) });
+            (0..).zip(&*pools).map(|(depth, pool)| if pool.is_empty() { 0.0 } else { deposit.weight(depth) });
         let chosen = rng.weighted(&Vec::from_iter(weights))?;
-        let pool = pools.values_mut().nth(chosen)?;
+        let pool = &mut pools[chosen];
         while !pool.is_empty() {
             let slot = pool.swap_remove(rng.below(pool.len() as u32) as usize);
             if is_free(&slot) {
@@ -121,7 +140,7 @@ impl Hosts {
     /// Slots on one host, each beside an earlier one.
     fn vein(&self, deposit: &Deposit, length: u32, pools: &mut Pools, rng: &mut Rng) -> Option<Vec<Slot>> {
         let clear_of = |slot: &Slot, (offset, radius): (DVec2, f64)| {
-            slot.offset.distance(offset) > radius + deposit.radius + 0.5
+            slot.offset().distance(offset) > radius + deposit.radius + 0.5
         };
         let is_free = |slot: &Slot| {
             self.taken.get(&slot.host).into_iter().flatten().all(|other| clear_of(slot, *other))
@@ -131,11 +150,16 @@ impl Hosts {
         while vein.len() < length as usize {
             let last = vein[vein.len() - 1];
             let reach = 2.0 * deposit.radius + 1.25 * PITCH;
+            // They lie in rows from the north.
+            let slots = &self.slots[&last.host];
+            let [first, end] = [-1.0, 1.0].map(|side| {
+                slots.partition_point(|slot| slot.offset().y < last.offset().y + side * (reach + 1.0))
+            });
             let beside =
-                self.slots[&last.host].iter().filter(|slot| slot.offset.distance(last.offset) <= reach);
+                slots[first..end].iter().filter(|slot| slot.offset().distance(last.offset()) <= reach);
             add_suitable(deposit, beside, &mut nearby);
             let apart = |slot: &Slot| {
-                is_free(slot) && vein.iter().all(|other| clear_of(slot, (other.offset, deposit.radius)))
+                is_free(slot) && vein.iter().all(|other| clear_of(slot, (other.offset(), deposit.radius)))
             };
             vein.push(draw(deposit, &mut nearby, rng, apart)?);
         }

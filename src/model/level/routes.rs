@@ -2,37 +2,45 @@
 
 use glam::{DVec2, UVec2};
 
+use super::geometry::{Solid, edges, squared_to_segment};
 use super::space::Space;
+use crate::compute::vectorised;
 
 const FINEST_PITCH: f64 = 8.0;
 const MOST_NODES: f64 = 6e6;
 /// No solid is near, or the border is the nearest.
 const NOTHING: u32 = u32::MAX;
 
-/// A lattice of points, each with the distance to its nearest solid.
+/// A lattice of points, each with its nearest solid and the room that this leaves.
 #[derive(Clone)]
 pub struct Routes {
     pitch: f64,
     counts: UVec2,
     /// What a node needs, so that the ship also clears everything on the way to the next.
     needed: f32,
-    nearest: Vec<(f32, u32)>,
+    rooms: Vec<f32>,
+    nearest: Vec<u32>,
     reached: Vec<bool>,
 }
 
 impl Routes {
+    pub fn pitch_for(extent: DVec2) -> f64 {
+        (extent.element_product() / MOST_NODES).sqrt().max(FINEST_PITCH)
+    }
+
     pub fn new(space: &Space, ship_radius: f64) -> Self {
-        let pitch = (space.extent.element_product() / MOST_NODES).sqrt().max(FINEST_PITCH);
+        let pitch = Self::pitch_for(space.extent);
         let counts = (space.extent / pitch).as_uvec2() + 1;
         let needed = ship_radius + 0.5 * pitch + 1.0;
         let band = needed + 2.0 * pitch;
-        let room = |x: u32, y: u32| {
-            let place = UVec2::new(x, y).as_dvec2() * pitch;
-            (place.min(space.extent - place).min_element().min(band) as f32, NOTHING)
-        };
-        let nearest: Vec<_> = (0..counts.y).flat_map(|y| (0..counts.x).map(move |x| room(x, y))).collect();
-        let reached = vec![false; nearest.len()];
-        let mut routes = Self { pitch, counts, needed: needed as f32, nearest, reached };
+        let [across, down] = [0, 1].map(|axis| {
+            let places = (0..counts[axis]).map(|node| f64::from(node) * pitch);
+            Vec::from_iter(places.map(|place| place.min(space.extent[axis] - place).min(band) as f32))
+        });
+        let mut rooms = Vec::with_capacity(across.len() * down.len());
+        down.iter().for_each(|row| rooms.extend(across.iter().map(|column| column.min(*row))));
+        let (nearest, reached) = (vec![NOTHING; rooms.len()], vec![false; rooms.len()]);
+        let mut routes = Self { pitch, counts, needed: needed as f32, rooms, nearest, reached };
         routes.add(space, 0);
         routes
     }
@@ -40,24 +48,73 @@ impl Routes {
     /// Takes in the solids from `first` on.
     pub fn add(&mut self, space: &Space, first: usize) {
         let band = f64::from(self.needed) + 2.0 * self.pitch;
+        let mut distances = Vec::new();
         for (index, solid) in (0..).zip(&space.solids).skip(first) {
-            let mut measured_at = DVec2::INFINITY;
-            let mut measured = 0.0;
-            for node in self.nodes_around(solid.centre, solid.reach + band) {
-                // A distance changes no faster than the place, which spares measuring far outside and deep inside.
-                let place = self.place(node);
-                let moved = place.distance(measured_at);
-                if measured + moved < f64::from(self.needed) - 1.0 {
-                    self.nearest[node].0 = 0.0;
-                } else if measured - moved < band {
-                    measured_at = place;
-                    measured = solid.distance(place);
-                    if (measured as f32) < self.nearest[node].0 {
-                        self.nearest[node] = (measured as f32, index);
-                    }
+            let [low, high] =
+                self.window(solid.centre - solid.reach - band, solid.centre + solid.reach + band);
+            let width = (high.x - low.x + 1) as usize;
+            distances.clear();
+            distances.resize(width * (high.y - low.y + 1) as usize, f64::MAX);
+            vectorised!(_ => self.measure(solid, band, [low, high], &mut distances));
+            for (y, distances) in (low.y..).zip(distances.chunks_exact(width)) {
+                let start = (y * self.counts.x + low.x) as usize;
+                for ((room, nearest), distance) in
+                    self.rooms[start..].iter_mut().zip(&mut self.nearest[start..]).zip(distances)
+                {
+                    let distance = *distance as f32;
+                    *nearest = if distance < *room { index } else { *nearest };
+                    *room = if distance < *room { distance } else { *room };
                 }
             }
         }
+    }
+
+    /// The distance to a solid from each node of a window that is within `band` of it, and 0 inside it.
+    #[inline(always)]
+    fn measure(&self, solid: &Solid, band: f64, [low, high]: [UVec2; 2], distances: &mut [f64]) {
+        let columns = Vec::from_iter((low.x..=high.x).map(|x| f64::from(x) * self.pitch));
+        let rows = (low.y..=high.y).map(|y| f64::from(y) * self.pitch);
+        if solid.points.is_empty() {
+            for (y, row) in rows.zip(distances.chunks_exact_mut(columns.len())) {
+                row.iter_mut().zip(&columns).for_each(|(distance, x)| {
+                    *distance = solid.centre.distance(DVec2::new(*x, y)) - solid.reach
+                });
+            }
+            return;
+        }
+        // Each row at which the outline crosses, and where.
+        let mut crossings = Vec::new();
+        for edge @ (a, b) in edges(&solid.points) {
+            let [first, last] =
+                self.window(a.min(b) - band, a.max(b) + band).map(|node| node.clamp(low, high) - low);
+            let near = first.x as usize..last.x as usize + 1;
+            for row in first.y as usize..=last.y as usize {
+                let y = f64::from(low.y + row as u32) * self.pitch;
+                for (nearest, x) in
+                    distances[row * columns.len()..][near.clone()].iter_mut().zip(&columns[near.clone()])
+                {
+                    let squared = squared_to_segment(DVec2::new(*x, y), edge);
+                    *nearest = if squared < *nearest { squared } else { *nearest };
+                }
+                if (a.y > y) != (b.y > y) {
+                    crossings.push((
+                        row,
+                        columns.partition_point(|x| *x < a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x)),
+                    ));
+                }
+            }
+        }
+        distances.iter_mut().for_each(|distance| *distance = distance.sqrt());
+        crossings.sort_unstable();
+        for [(row, from), (_, to)] in crossings.as_chunks().0 {
+            distances[row * columns.len()..][*from..*to].fill(0.0);
+        }
+    }
+
+    /// The first and the last node of those that cover an area.
+    #[inline(always)]
+    fn window(&self, low: DVec2, high: DVec2) -> [UVec2; 2] {
+        [low / self.pitch, high / self.pitch + 1.0].map(|node| node.as_uvec2().min(self.counts - 1))
     }
 
     fn place(&self, node: usize) -> DVec2 {
@@ -65,8 +122,7 @@ impl Routes {
     }
 
     fn nodes_around(&self, centre: DVec2, reach: f64) -> impl Iterator<Item = usize> + use<> {
-        let [low, high] = [(centre - reach) / self.pitch, (centre + reach) / self.pitch + 1.0]
-            .map(|node| node.as_uvec2().min(self.counts - 1));
+        let [low, high] = self.window(centre - reach, centre + reach);
         let columns = self.counts.x;
         (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (y * columns + x) as usize))
     }
@@ -82,15 +138,27 @@ impl Routes {
         let mut frontier = vec![self.node_at(start)];
         let columns = self.counts.x as usize;
         let mut count = 0;
+        let Self { rooms, reached, needed, .. } = self;
+        let is_open = |room: &f32| *room >= *needed;
+        // A run of a row at a time. The first row and column are never open.
         while let Some(node) = frontier.pop() {
-            if self.nearest[node].0 >= self.needed && !std::mem::replace(&mut self.reached[node], true) {
-                count += 1;
-                // The border's nodes are never open, so an open node has all four neighbours.
-                let beside = [node - columns, node + columns, node - 1, node + 1];
-                frontier.extend(beside.into_iter().filter(|next| self.reached.get(*next) == Some(&false)));
+            if reached[node] || !is_open(&rooms[node]) {
+                continue;
+            }
+            let start = node - rooms[..node].iter().rev().take_while(|room| is_open(room)).count();
+            let end = node + rooms[node..].iter().take_while(|room| is_open(room)).count();
+            reached[start..end].fill(true);
+            count += (end - start) as u32;
+            for first in [start - columns, start + columns] {
+                let Some(beside) = rooms.get(first..first + end - start) else { continue };
+                let starts = beside
+                    .windows(2)
+                    .zip(first + 1..)
+                    .filter(|(pair, _)| !is_open(&pair[0]) && is_open(&pair[1]));
+                frontier.extend([first].into_iter().chain(starts.map(|(_, node)| node)));
             }
         }
-        f64::from(count) / self.nearest.iter().filter(|(room, _)| *room >= self.needed).count().max(1) as f64
+        f64::from(count) / rooms.iter().filter(|room| is_open(room)).count().max(1) as f64
     }
 
     /// The nearest point of the lattice.
@@ -106,7 +174,7 @@ impl Routes {
     /// Which of `count` solids the ship can touch. From a node, nothing stands in the way of its nearest solid.
     pub fn touched(&self, count: usize) -> Vec<bool> {
         let mut touched = vec![false; count];
-        for (&(_, solid), &reached) in self.nearest.iter().zip(&self.reached) {
+        for (&solid, &reached) in self.nearest.iter().zip(&self.reached) {
             if reached && solid != NOTHING {
                 touched[solid as usize] = true;
             }

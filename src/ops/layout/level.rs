@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use crate::model::level::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
 use crate::model::level::catalogue::{Catalogue, find};
+use crate::model::level::colliders::LIMIT_KEY;
+use crate::model::level::formation::Layout;
 use crate::model::level::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::model::playback::{Playback, Subject};
 use crate::ops::prelude::*;
@@ -19,6 +21,12 @@ params! {
         height: u32 = 1600, in 100..=100_000;
         /// 0 is condensed, and 1 scattered
         spread: f64 = 0.5, in 0.0..=1.0;
+        /// how the asteroids lie
+        layout: Layout = Layout::Clusters;
+        /// narrow ways through a belt, a ring or a channel, which the ship can pass; fewer by default if the stock is small
+        chokes: Stated<u32> = 2, in 0..=100;
+        /// the most that a collider may have, which for Box2D is 8; none is then a sliver
+        collider_vertices: Option<u32>, in 3..=4096;
         /// of the disc that must reach everything
         ship_radius: f64 = 14.0, in 1.0..=200.0;
         /// of each depth inside an asteroid
@@ -154,10 +162,16 @@ impl BuildLevel {
             let blast = Blast { charge: kind == Some(BlastKind::Charge), chance, debris_chance };
             std::iter::repeat_n(blast, count as usize)
         };
-        let Self { width, height, ship_radius, layer_thickness, spread, .. } = *self;
+        let Self { width, height, ship_radius, layer_thickness, spread, layout, .. } = *self;
+        let bodies: u32 = rows(asteroids).map(|row| row.count).sum();
+        let chokes =
+            if layout == Layout::Clusters { 0 } else { self.chokes.or(self.chokes.value.min(bodies / 2)) };
+        let extra = self.collider_vertices.map(|most| (LIMIT_KEY.into(), most.into())).into_iter().collect();
         let budget = Budget {
-            empty: Level { width, height, ship_radius, layer_thickness, ..Level::for_seed(step.seed) },
+            empty: Level { width, height, ship_radius, layer_thickness, extra, ..Level::for_seed(step.seed) },
             spread,
+            layout,
+            chokes,
             asteroids: rows(asteroids).map(stock).collect::<Result<_>>()?,
             blasts: rows(destruction).flat_map(blasts).collect(),
             entities: rules,
@@ -210,6 +224,10 @@ impl Op for BuildLevel {
     fn excludes(&self, param: &Param) -> Option<String> {
         (self.file.is_some() && param.name != "file")
             .then(|| format!("file loads a finished level, so {} cannot go with it", param.name))
+    }
+
+    fn ignores(&self) -> Ignored {
+        (self.layout == Layout::Clusters).then_some((&["chokes"], "layout = clusters"))
     }
 
     fn check(&self) -> Result<()> {

@@ -262,7 +262,7 @@ impl State {
     }
 
     pub fn set_flat(&mut self, flat: bool) {
-        self.view = View { flat, camera: Camera::default(), centre: [0.0; 2], ..self.view };
+        self.view = View { flat, camera: Camera::home_for(self.subject()), centre: [0.0; 2], ..self.view };
     }
 
     /// The work under way: a run, and then an export.
@@ -339,8 +339,9 @@ impl State {
     /// A level, a dungeon and the grid each have a scale of their own, so one does not open at another's zoom.
     fn reframe(&mut self, before: Option<Layer>) {
         let map = |layer: Option<Layer>| layer.filter(|layer| matches!(layer, Layer::Level | Layer::Dungeon));
-        if self.edits > 0 && map(before) != map(self.world().plan.changed.last().copied()) {
-            self.view.camera = Camera::default();
+        let now = self.world().plan.changed.last().copied();
+        if (self.edits > 0 || self.view.camera == Camera::home_for(before)) && map(before) != map(now) {
+            self.view.camera = Camera::home_for(now);
         }
     }
 }

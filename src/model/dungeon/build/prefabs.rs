@@ -71,7 +71,7 @@ impl Draft<'_> {
             return Ok(());
         }
         let mut parts = Parts::new(self.map.rooms.len());
-        self.map.links.iter().for_each(|link| drop(parts.join(*link)));
+        self.map.links.iter().for_each(|link| _ = parts.join(*link));
         let mut pairs = self.facing_leaves(|parent| parent.holds_prefab);
         self.rng.shuffle(&mut pairs);
         pairs.sort_by_key(|pair| !pair.iter().any(|room| self.is_prefab(*room)));

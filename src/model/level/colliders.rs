@@ -1,0 +1,106 @@
+//! Convex pieces for an engine that limits their vertices, and refuses slivers.
+
+use std::collections::HashMap;
+
+use glam::DVec2;
+use i_triangle::int::triangulatable::IntTriangulatable;
+
+use super::Level;
+use super::carve::{self, Outline};
+use super::geometry::{area_and_centre, edges};
+
+/// The key of a level's JSON that keeps the limit, for bodies that are added later.
+pub const LIMIT_KEY: &str = "collider_vertices";
+const LEAST_AREA: f64 = 1.0;
+/// Box2D 3 takes points for one if they are 2 cm apart, which is 0.64 at the usual 32 units to a metre.
+const LEAST_THICKNESS: f64 = 0.7;
+
+impl Level {
+    pub(super) fn colliders_of(&self, outline: &[[f64; 2]]) -> Vec<Outline> {
+        match self.extra.get(LIMIT_KEY).and_then(|limit| limit.as_f64()) {
+            Some(most) => limited(outline, (most as usize).max(3)),
+            None => carve::convex_pieces(outline),
+        }
+    }
+}
+
+fn turning([a, b, c]: [[f64; 2]; 3]) -> f64 {
+    (DVec2::from(b) - DVec2::from(a)).perp_dot(DVec2::from(c) - DVec2::from(b))
+}
+
+fn corner(polygon: &[[f64; 2]], index: usize) -> [[f64; 2]; 3] {
+    [polygon.len() - 1, 0, 1].map(|step| polygon[(index + step) % polygon.len()])
+}
+
+/// How far it is from being a sliver, which it is under 1.
+fn soundness(piece: &[[f64; 2]]) -> f64 {
+    let thickness = |(a, b): ([f64; 2], [f64; 2])| {
+        piece.iter().map(|point| turning([a, b, *point])).fold(0.0, f64::max)
+            / DVec2::from(a).distance(b.into())
+    };
+    let least = edges(piece).map(thickness).fold(f64::MAX, f64::min);
+    (area_and_centre(piece).0 / LEAST_AREA).min(least / LEAST_THICKNESS)
+}
+
+/// Where a sliver cannot be joined to a neighbour, the outline loses the corner of it that matters least.
+fn limited(outline: &[[f64; 2]], most: usize) -> Vec<Outline> {
+    let mut outline = outline.to_vec();
+    loop {
+        let mut pieces = joined(triangles(&outline), most);
+        let slivers = Vec::from_iter(pieces.extract_if(.., |piece| soundness(piece) < 1.0).flatten());
+        let corners = (0..outline.len()).filter(|index| slivers.contains(&outline[*index]));
+        let costs = corners.map(|index| (0.5 * turning(corner(&outline, index)).abs(), index));
+        // A hairline neck is better left out than cut off with a large corner.
+        match costs
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|(area, _)| *area < 8.0 * LEAST_AREA && outline.len() > 3)
+        {
+            Some((_, index)) => _ = outline.remove(index),
+            None => return pieces,
+        }
+    }
+}
+
+fn triangles(outline: &[[f64; 2]]) -> Vec<Outline> {
+    let mesh = carve::to_integers(outline).triangulate().into_delaunay().into_triangulation::<u32>();
+    let triangle =
+        |corners: &[u32; 3]| carve::from_integers(&corners.map(|index| mesh.points[index as usize]));
+    mesh.indices.as_chunks().0.iter().map(triangle).collect()
+}
+
+/// Joins each piece with what neighbours it can, the thinnest first.
+fn joined(mut pieces: Vec<Outline>, most: usize) -> Vec<Outline> {
+    pieces.sort_by(|a, b| soundness(a).total_cmp(&soundness(b)));
+    let key = |a: [f64; 2], b: [f64; 2]| [a, b].map(|point| point.map(f64::to_bits));
+    let sides = pieces
+        .iter()
+        .enumerate()
+        .flat_map(|(index, piece)| edges(piece).map(move |(a, b)| (key(a, b), index)));
+    let mut owners: HashMap<_, _> = sides.collect();
+    // Slivers have the first choice of neighbours, and take only what they need.
+    for enough in [1.0, f64::MAX] {
+        for index in 0..pieces.len() {
+            while !pieces[index].is_empty() && soundness(&pieces[index]) < enough {
+                let own = &pieces[index];
+                let unions = edges(own).enumerate().filter_map(|(side, (a, b))| {
+                    let other = *owners.get(&key(b, a)).filter(|other| **other != index)?;
+                    let theirs = &pieces[other];
+                    let start = theirs.iter().position(|point| *point == a)?;
+                    let from_b = own.iter().cycle().skip(side + 1).take(own.len() - 1);
+                    let union = Vec::from_iter(
+                        from_b.chain(theirs.iter().cycle().skip(start).take(theirs.len() - 1)).copied(),
+                    );
+                    let is_convex = (0..union.len()).all(|index| turning(corner(&union, index)) > 0.0);
+                    (is_convex && union.len() <= most)
+                        .then(|| (DVec2::from(a).distance(b.into()), other, union))
+                });
+                let Some((_, other, union)) = unions.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+                owners.extend(edges(&union).map(|(a, b)| (key(a, b), index)));
+                pieces[other] = Vec::new();
+                pieces[index] = union;
+            }
+        }
+    }
+    pieces.retain(|piece| !piece.is_empty());
+    pieces
+}

@@ -33,6 +33,12 @@ need_python_packages() {
     target/python/bin/pip install --quiet --disable-pip-version-check "$@"
 }
 
+# The same for npm's, each as NAME@VERSION.
+need_node_packages() {
+    command -v npm >/dev/null || need_packages npm
+    npm install --silent --no-audit --no-fund --no-save --prefix target/node "$@"
+}
+
 need_basics() {
     need_packages gcc libc6-dev libvulkan1 mesa-vulkan-drivers \
         libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0

@@ -24,7 +24,7 @@ const CUT: [u8; 3] = [70, 225, 255];
 /// The last step that changed a layer, if there is anything to watch it do.
 pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -> Result<&'a Step> {
     let last = recipe.enabled_steps().rfind(|step| step.changes(layer));
-    let shown = "cells running, or a level or dungeon being built, and not a cave or what was loaded";
+    let shown = "cells running, or a level or dungeon being built, and not a cave, a loaded dungeon or a loaded level";
     let refusal = || refuse!("cannot write {}: a GIF shows {shown}", path.display());
     last.filter(|step| layer == Layer::Cells || step.effects().plays_back).map_or_else(refusal, Ok)
 }

@@ -7,23 +7,23 @@ use terrakiln::{Backend, Dungeon, Error, Rect, Step, Tile, World};
 
 use crate::support::{Folder, dice, recipe, seeds, world};
 
-type Place = [u32; 2];
+pub type Place = [u32; 2];
 
-fn tiles(area: &Rect) -> impl Iterator<Item = Place> + use<> {
+pub fn tiles(area: &Rect) -> impl Iterator<Item = Place> + use<> {
     let Rect { x, y, w, h } = *area;
     (y..y + h).flat_map(move |y| (x..x + w).map(move |x| [x, y]))
 }
 
-fn beside([x, y]: Place) -> [Place; 4] {
+pub fn beside([x, y]: Place) -> [Place; 4] {
     [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
 }
 
-fn index(map: &Dungeon, [x, y]: Place) -> usize {
+pub fn index(map: &Dungeon, [x, y]: Place) -> usize {
     (y * map.width + x) as usize
 }
 
 /// The places that can be walked to over tiles that `open` allows, nearest first, with their distances.
-fn walk(map: &Dungeon, from: Place, open: impl Fn(Place, Tile) -> bool) -> Vec<(Place, u32)> {
+pub fn walk(map: &Dungeon, from: Place, open: impl Fn(Place, Tile) -> bool) -> Vec<(Place, u32)> {
     let (mut seen, mut queue, mut order) =
         (vec![false; map.tiles.len()], VecDeque::from([(from, 0)]), Vec::new());
     while let Some((at, distance)) = queue.pop_front() {
@@ -103,7 +103,7 @@ fn check_halls(map: &Dungeon, room_at: &[u32], loops: u32) {
 }
 
 /// Plays the map: each lock must stop the player until its key, which can be reached, is picked up.
-fn solve(map: &Dungeon, locks: u32) {
+pub fn solve(map: &Dungeon, locks: u32) {
     assert_eq!(map.locks.len(), locks as usize);
     for (opened, lock) in map.locks.iter().enumerate() {
         let reached = walk(map, map.start, |at, _| !map.locks[opened..].iter().any(|lock| lock.door == at));

@@ -13,12 +13,13 @@ fn level(seed: u64, parameters: &str) -> Level {
 }
 
 /// Checks the level of each seed against the lists in an example's own text.
-fn sweep(name: &str) {
+fn sweep(name: &str, layout: &str, quick: u64) {
     let text = Recipe::examples().find(|example| example.0 == name).unwrap().1;
     let asked = &toml_edit::de::from_str::<Value>(text).unwrap()["step"][0];
-    seeds(24).into_par_iter().for_each(|seed| {
+    seeds(quick).into_par_iter().for_each(|seed| {
         let mut recipe: Recipe = text.parse().unwrap();
         recipe.seed = seed;
+        recipe.set([&*format!("1.layout={layout}")]).unwrap();
         let world = World::run(&recipe, &Backend::Cpu).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let level = serde_json::to_value(world.level().unwrap()).unwrap();
         assert_eq!(check(&level), Ok(()), "seed {seed}");
@@ -41,12 +42,20 @@ fn sweep(name: &str) {
 
 #[test]
 fn every_scrap_job_holds_exactly_its_budget_and_can_be_flown() {
-    sweep("scrap-job");
+    sweep("scrap-job", "clusters", 24);
 }
 
 #[test]
 fn every_busy_field_holds_exactly_its_budget_and_can_be_flown() {
-    sweep("busy-field");
+    sweep("busy-field", "clusters", 24);
+}
+
+#[test]
+fn so_does_every_belt_ring_and_channel() {
+    for layout in ["belt", "ring", "channel"] {
+        sweep("scrap-job", layout, 6);
+        sweep("busy-field", layout, 2);
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ def by_pytmx(path):
     found = pytmx.TiledMap(str(path))
     layers = [layer for layer in found.layers if isinstance(layer, pytmx.TiledTileLayer)]
     return {
-        "tiles": [found.tiledgidmap[gid] for layer in layers for row in layer.data for gid in row],
+        "tiles": [found.tiledgidmap.get(gid, 0) for layer in layers for row in layer.data for gid in row],
         "objects": {group.name: [each.name or "" for each in group] for group in found.objectgroups},
         "has_images": all(Path(image[0]).is_file() for image in found.images if image),
         "properties": found.properties,

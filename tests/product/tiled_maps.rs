@@ -17,13 +17,13 @@ fn objects(map: &Map, name: &str) -> Vec<ObjectData> {
     map.layers().find(|layer| layer.name == name).unwrap().as_object_layer().unwrap().object_data().to_vec()
 }
 
-/// Draws one layer of both formats, which must look the same.
-fn drawn(folder: &Folder, layer: &str) -> (png::OutputInfo, Vec<u8>) {
+/// Draws some layers of both formats, which must look the same.
+pub fn drawn(folder: &Folder, layers: &[&str]) -> (png::OutputInfo, Vec<u8>) {
     let [xml, json] = ["tmx", "tmj"].map(|format| {
         let mut tiled = std::process::Command::new("tmxrasterizer");
         tiled
             .env("QT_QPA_PLATFORM", "offscreen")
-            .args(["--show-layer", layer])
+            .args(layers.iter().flat_map(|layer| ["--show-layer", layer]))
             .args([folder.path(&format!("a & b.{format}")), folder.path("drawn.png")]);
         let output = tiled.output().expect("scripts/test installs tiled");
         assert!(output.status.success(), "{}", stderr(&output));
@@ -38,20 +38,18 @@ const OUTPUTS: &str = "--backend cpu -o a.json -o 'a & b.tmx' -o 'a & b.tmj'";
 #[test]
 fn a_dungeon_or_a_cave_reads_back_equal_and_draws_as_its_own_picture() {
     let folder = Folder::new();
-    for step in ["dungeon locks=2 loops=2", "cave"] {
+    for step in ["dungeon locks=2 loops=2 things=[{name=\"rat\",count=9},{name=\"yeti\"}]", "cave"] {
         folder.run(&format!("run --step '{step}' --seed 18446744073709551615 {OUTPUTS} -o a.png"));
         let ((map, json), (info, pixels), (_, ours)) =
-            (load(&folder), drawn(&folder, "tiles"), folder.png("a.png"));
+            (load(&folder), drawn(&folder, &["tiles", "scenery", "fixtures", "things"]), folder.png("a.png"));
         assert_eq!(map.properties["seed"], PropertyValue::StringValue(u64::MAX.to_string()));
-        let (grid, mut alike) = (map.get_layer(0).unwrap().as_tile_layer().unwrap(), 0);
+        let grid = map.get_layer(0).unwrap().as_tile_layer().unwrap();
         for (y, row) in list(&json, "tiles").iter().enumerate() {
             for (x, tile) in row.as_str().unwrap().bytes().enumerate() {
                 assert_eq!(b"##.,++"[grid.get_tile(x as i32, y as i32).unwrap().id() as usize], tile);
-                let at = (16 * y + 12) * info.width as usize + 16 * x + 12;
-                alike += usize::from(pixels[4 * at..][..3] == ours[3 * at..][..3]);
             }
         }
-        assert!(alike >= 80 * 50 - 6, "all but the marks: {alike}");
+        assert!(info.width == 80 * 16 && pixels.chunks(4).map(|pixel| &pixel[..3]).eq(ours.chunks(3)), "{step}");
         let places = |name| {
             Vec::from_iter(
                 objects(&map, name).iter().map(|object| [object.x, object.y].map(|at| f64::from(at) / 16.0)),
@@ -98,7 +96,7 @@ fn a_level_has_its_sprites_in_place_and_a_users_names_stay_text() {
     );
     folder.run(&format!("run edited.json {OUTPUTS} -o a.png"));
     let ((map, json), (info, pixels), (_, ours)) =
-        (load(&folder), drawn(&folder, "asteroids"), folder.png("a.png"));
+        (load(&folder), drawn(&folder, &["asteroids"]), folder.png("a.png"));
     let station = &objects(&map, "entities")[0];
     assert!(
         station.name == name
@@ -131,28 +129,35 @@ fn a_level_has_its_sprites_in_place_and_a_users_names_stay_text() {
 }
 
 /// What the Python loaders find in a map's two formats: PyTMX in the XML, and pytiled_parser in each.
-fn loaded(folder: &Folder, stem: &str) -> [Value; 3] {
+pub fn loaded(folder: &Folder, stem: &str) -> [Value; 3] {
     let root = env!("CARGO_MANIFEST_DIR");
     let line = format!("'{root}/target/python/bin/python' '{root}/tests/product/loaders.py' '{stem}'");
     serde_json::from_str(&folder.tool(&line)).unwrap()
 }
 
+pub fn by_phaser(folder: &Folder, file: &str) -> Value {
+    serde_json::from_str(&folder.tool(&format!("node '{}/tests/product/phaser.js' {file}", env!("CARGO_MANIFEST_DIR")))).unwrap()
+}
+
 #[test]
-fn pytmx_pytiled_parser_and_tiled_open_every_kind_of_map_whatever_its_name() {
+fn pytmx_pytiled_parser_phaser_and_tiled_open_every_kind_of_map_whatever_its_name() {
     let folder = Folder::new();
     for (source, stem) in
-        [("--step 'dungeon locks=2'", "c:d"), ("--step cave", "a\u{1}\tb"), ("scrap-job", "c:d é")]
+        [("--step 'dungeon locks=2'", "c:d"), ("crypt --floor 10", "e"), ("--step cave", "a\u{1}\tb"), ("scrap-job", "c:d é")]
     {
         folder.run(&format!("run {source} --backend cpu -o a.json -o '{stem}.tmx' -o '{stem}.tmj'"));
         let json: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
         let [first, others @ ..] = loaded(&folder, stem);
         assert!(others.iter().all(|other| *other == first) && first["has_images"] == true, "{source}");
-        for layer in ["rooms", "doors", "asteroids", "entities", "resources"] {
+        let phaser = by_phaser(&folder, &format!("'{stem}.tmj'"));
+        assert!(phaser["tiles"] == first["tiles"] && phaser["objects"] == first["objects"], "{source}");
+        for layer in ["rooms", "doors", "prefabs", "things", "asteroids", "entities", "resources"] {
             let count = |list: &Value| list.as_array().map(Vec::len);
             assert_eq!(count(&first["objects"][layer]), count(&json[layer]), "{source}: {layer}");
         }
         if let Some(rows) = json["tiles"].as_array() {
-            let tiles = list(&first, "tiles").iter().map(|gid| b" ##.,++"[gid.as_u64().unwrap() as usize]);
+            let lowest = list(&first, "tiles").iter().take(rows.len() * rows[0].as_str().unwrap().len());
+            let tiles = lowest.map(|gid| b" ##.,++"[gid.as_u64().unwrap() as usize]);
             assert!(tiles.eq(rows.iter().flat_map(|row| row.as_str().unwrap().bytes())));
         } else {
             assert_eq!(first["properties"]["level_width"].as_f64(), json["width"].as_f64());

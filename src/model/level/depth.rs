@@ -1,6 +1,7 @@
 //! An asteroid's depth field: each pixel's distance to the outline, positive inside, in sixteenths of a unit.
 
-use glam::{DVec2, I64Vec2, IVec2, Vec2};
+use glam::{DVec2, I64Vec2, IVec2};
+use rayon::prelude::*;
 
 use super::geometry::{GRID, edges};
 use crate::base::{Result, Size};
@@ -51,9 +52,9 @@ impl Depth {
         Self { corner: step / 2 - half * step, step, edge_count: edges.len() as u32, size, edges }
     }
 
-    /// A pixel's centre, in units.
-    pub fn place(&self, x: i32, y: i32) -> Vec2 {
-        (self.corner + IVec2::new(x, y) * self.step).as_vec2() / GRID as f32
+    /// A pixel's centre, in sixteenths of a unit.
+    pub fn place(&self, x: i32, y: i32) -> IVec2 {
+        self.corner + IVec2::new(x, y) * self.step
     }
 }
 
@@ -70,39 +71,62 @@ impl Kernel for Depth {
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        job.rows(|y, row| vectorised!(_ => fill(self, y, row)))
+        let width = self.size.width as usize;
+        let bands = bytemuck::cast_slice_mut(&mut job.result.words).par_chunks_mut(SQUARE * width);
+        let bands = bands.with_min_len(cpu::WORDS_PER_TASK.div_ceil(2 * SQUARE * width)).enumerate();
+        bands.for_each(|(band, rows)| vectorised!(_ => fill(self, (band * SQUARE) as i32, rows)));
+        Ok(())
     }
 }
 
-/// Pixels that stay in registers while every edge is tried.
-const LANES: usize = 8;
+/// The twin works in squares of so many pixels a side, each with only the edges that can be nearest in it.
+const SQUARE: usize = 8;
+/// More than the rounding of two distances.
+const SLACK: i32 = 16;
+
+impl Edge {
+    #[inline(always)]
+    fn squared_distance(&self, x: i32, y: i32) -> i32 {
+        let [to_x, to_y] = [x - self.start[0], y - self.start[1]];
+        let along = (to_x * self.direction[0] + to_y * self.direction[1]) >> UNIT_BITS;
+        let across = (to_x * self.direction[1] - to_y * self.direction[0]) >> UNIT_BITS;
+        let beyond = along.min(0) + (along - self.length).max(0);
+        across * across + beyond * beyond
+    }
+}
 
 #[inline(always)]
-fn fill(raster: &Depth, y: i32, row: &mut [i32]) {
-    for (first, depths) in (0..).step_by(LANES).zip(row.chunks_mut(LANES)) {
-        let columns: [i32; LANES] =
-            std::array::from_fn(|lane| raster.corner.x + (first + lane as i32) * raster.step);
-        let mut nearest = [i32::MAX; LANES];
-        let mut inside = [0; LANES];
-        for &Edge { start, run, direction: unit, length, .. } in &raster.edges {
-            let to_y = raster.corner.y + y * raster.step - start[1];
-            for lane in 0..LANES {
-                let to_x = columns[lane] - start[0];
-                let along = (to_x * unit[0] + to_y * unit[1]) >> UNIT_BITS;
-                let across = (to_x * unit[1] - to_y * unit[0]) >> UNIT_BITS;
-                let beyond = along.min(0) + (along - length).max(0);
-                nearest[lane] = nearest[lane].min(across * across + beyond * beyond);
+fn fill(raster: &Depth, top: i32, rows: &mut [i32]) {
+    let width = raster.size.width as usize;
+    let ys: [i32; SQUARE] = std::array::from_fn(|row| raster.place(0, top + row as i32).y);
+    let mut distances = Vec::new();
+    for left in (0..width).step_by(SQUARE) {
+        let xs: [i32; SQUARE] = std::array::from_fn(|column| raster.place((left + column) as i32, 0).x);
+        distances.clear();
+        distances.extend(raster.edges.iter().map(|edge| edge.squared_distance(xs[0].midpoint(xs[SQUARE - 1]), ys[0].midpoint(ys[SQUARE - 1]))));
+        // The square's diagonal is under ten steps.
+        let reach = distances.iter().min().map_or(0, |least| least.isqrt()) + 10 * raster.step + SLACK;
+        let mut nearest = [[i32::MAX; SQUARE]; SQUARE];
+        for (edge, _) in raster.edges.iter().zip(&distances).filter(|(_, squared)| **squared <= reach.saturating_mul(reach)) {
+            for (nearest, y) in nearest.iter_mut().zip(ys) {
+                nearest.iter_mut().zip(xs).for_each(|(nearest, x)| *nearest = edge.squared_distance(x, y).min(*nearest));
             }
+        }
+        for (row, nearest) in rows.chunks_exact_mut(width).zip(nearest) {
+            row[left..].iter_mut().zip(nearest).for_each(|(depth, nearest)| *depth = nearest);
+        }
+    }
+    // A double holds these roots exactly enough for their floors to be true.
+    rows.iter_mut().for_each(|depth| *depth = -(f64::from(*depth).sqrt() as i32));
+    for (row, y) in rows.chunks_exact_mut(width).zip(ys) {
+        for &Edge { start, run, .. } in &raster.edges {
+            let to_y = y - start[1];
             if (to_y < 0) != (to_y < run[1]) {
-                for lane in 0..LANES {
-                    inside[lane] ^=
-                        i32::from(((columns[lane] - start[0]) * run[1] < to_y * run[0]) == (run[1] > 0));
+                for (x, depth) in (0..).zip(&mut *row) {
+                    let is_crossed = ((raster.place(x, 0).x - start[0]) * run[1] < to_y * run[0]) == (run[1] > 0);
+                    *depth = if is_crossed { -*depth } else { *depth };
                 }
             }
         }
-        // A double holds these roots exactly enough for their floors to be true.
-        let signed: [i32; LANES] =
-            std::array::from_fn(|lane| (2 * inside[lane] - 1) * f64::from(nearest[lane]).sqrt() as i32);
-        depths.copy_from_slice(&signed[..depths.len()]);
     }
 }

@@ -21,19 +21,19 @@ pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
     draft.level.spawn = spawn(draft, &mut routes)?;
     std::mem::take(&mut draft.craters).into_iter().for_each(|crater| scatter_debris(draft, crater));
 
-    let among_asteroids = routes;
-    let mut latest = None;
     let mut wanted = budget.entities.clone();
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         for run in wanted.chunk_by(|a, b| a == b) {
             let rule = &budget.catalogue.entities[&run[0]];
             let anchors = anchors(draft, rule);
             run.iter().try_for_each(|name| {
-                place(draft, latest.as_ref().unwrap_or(&among_asteroids), name, rule, &anchors)
+                place(draft, &routes, name, rule, &anchors)
             })?;
         }
-        let routes = latest.insert(among_asteroids.clone());
-        routes.add(&draft.space, draft.level.asteroids.len());
+        match round {
+            0 => routes.add(&draft.space, draft.level.asteroids.len()),
+            _ => routes = Routes::new(&draft.space, draft.level.ship_radius),
+        }
         routes.fly_from(draft.level.spawn.into());
         if !draft.chokes.iter().all(|choke| routes.comes_within(*choke, 0.0)) {
             no_fit!("the choke points did not fit where the ship can reach: {REMEDY}");

@@ -58,7 +58,7 @@ struct Formation<'a> {
 }
 
 /// The bodies that flank the choke points come first.
-pub fn arrange(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<Asteroid>> {
+pub(super) fn arrange(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<Asteroid>> {
     let Draft { level, rng, lanes, chokes: middles, .. } = draft;
     let stock = budget.asteroids.iter().flat_map(|stock| std::iter::repeat_n(stock, stock.count as usize));
     // Large ones first, while there is room, but not so strictly that it shows.

@@ -142,6 +142,9 @@ impl Solid {
 
     /// The distance along a unit ray to the outline.
     pub fn hit(&self, origin: DVec2, ray: DVec2) -> Option<f64> {
+        if (self.centre - origin).perp_dot(ray).abs() > self.reach + 1.0 {
+            return None;
+        }
         edges(&self.points).filter_map(|edge| meeting(origin, ray, edge)).reduce(f64::min)
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 
 use super::budget::Deposit;
 use super::depth::Depth;
@@ -18,18 +18,18 @@ const PITCH: f64 = 4.0;
 const DOUBT: f64 = 0.4;
 const VEIN_ATTEMPTS: u32 = 60;
 
+/// There are tens of thousands, so it is small. Its lengths are in sixteenths of a unit.
 #[derive(Clone, Copy)]
 struct Slot {
-    host: u32,
-    /// Both are whole sixteenths, which an `f32` holds exactly.
-    offset: Vec2,
-    distance: f32,
-    depth: u32,
+    host: u16,
+    offset: [i16; 2],
+    distance: u16,
+    depth: u16,
 }
 
 impl Slot {
     fn offset(&self) -> DVec2 {
-        self.offset.as_dvec2()
+        DVec2::from(self.offset.map(f64::from)) / GRID
     }
 }
 
@@ -39,8 +39,10 @@ type Pools = Vec<Vec<Slot>>;
 /// Each host's slots, worked out when first wanted, and what has been put in it.
 #[derive(Default)]
 struct Hosts {
-    slots: HashMap<u32, Vec<Slot>>,
-    taken: HashMap<u32, Vec<(DVec2, f64)>>,
+    slots: HashMap<u16, Vec<Slot>>,
+    /// The depth at each distance, or 0 where it is in doubt.
+    depths: Vec<u16>,
+    taken: HashMap<u16, Vec<(DVec2, f64)>>,
 }
 
 pub async fn seed(
@@ -53,7 +55,7 @@ pub async fn seed(
     let mut hosts = Hosts::default();
     for deposit @ Deposit { kind, count, radius, depths, .. } in deposits {
         let is_host = |body: &&Asteroid| deposit.hosts.contains(&body.kind) && reachable[body.id as usize];
-        let mut allowed = Vec::from_iter(level.asteroids.iter().filter(is_host).map(|body| body.id));
+        let mut allowed = Vec::from_iter(level.asteroids.iter().filter(is_host).map(|body| body.id as u16));
         rng.shuffle(&mut allowed);
         let mut pools = Pools::new();
         for (surveyed, host) in allowed.into_iter().enumerate() {
@@ -63,7 +65,7 @@ pub async fn seed(
                 break;
             }
             if let Entry::Vacant(entry) = hosts.slots.entry(host) {
-                entry.insert(slots_of(level, host, executor).await?);
+                entry.insert(slots_of(level, host, &mut hosts.depths, executor).await?);
             }
             add_suitable(deposit, hosts.slots[&host].iter(), &mut pools);
         }
@@ -79,35 +81,36 @@ pub async fn seed(
             for slot @ Slot { host, depth, .. } in vein {
                 let offset = slot.offset();
                 hosts.taken.entry(host).or_default().push((offset, deposit.radius));
-                let resource = Resource { kind: kind.clone(), radius: *radius, depth, ..Resource::default() };
-                level.resources.push(Resource { asteroid: host, offset: offset.into(), ..resource });
+                let resource = Resource { kind: kind.clone(), radius: *radius, depth: depth.into(), ..Resource::default() };
+                level.resources.push(Resource { asteroid: host.into(), offset: offset.into(), ..resource });
             }
         }
     }
     Ok(())
 }
 
-async fn slots_of(level: &Level, host: u32, executor: &mut Executor) -> Attempt<Vec<Slot>> {
+async fn slots_of(level: &Level, host: u16, known: &mut Vec<u16>, executor: &mut Executor) -> Attempt<Vec<Slot>> {
     let raster = Depth::around(&level.asteroids[host as usize].outline, PITCH);
     let depths = executor.make(&raster, &[], raster.size).await?;
     let depths = depths.read().await?;
+    let deepest = depths.signed().iter().copied().max().unwrap_or(0);
+    known.extend((known.len() as i32..=deepest).map(|distance| {
+        let [least, most] = [-DOUBT, DOUBT].map(|doubt| level.depth_at(f64::from(distance) / GRID + doubt));
+        if least == most { least as u16 } else { 0 }
+    }));
     let mut slots = Vec::with_capacity(raster.size.area());
     for (y, row) in (0..).zip(depths.signed().chunks_exact(raster.size.width as usize)) {
-        for (x, distance) in (0..).zip(row).filter(|(_, distance)| **distance > 0) {
-            let distance = f64::from(*distance) / GRID;
-            let depth = level.depth_at(distance - DOUBT);
-            if depth == level.depth_at(distance + DOUBT) {
-                slots.push(Slot { host, offset: raster.place(x, y), distance: distance as f32, depth });
-            }
+        for (x, &distance) in (0..).zip(row).filter(|(_, distance)| **distance > 0 && known[**distance as usize] > 0) {
+            let offset = raster.place(x, y).to_array().map(|part| part as i16);
+            slots.push(Slot { host, offset, distance: distance as u16, depth: known[distance as usize] });
         }
     }
     Ok(slots)
 }
 
 fn add_suitable<'a>(deposit: &Deposit, slots: impl Iterator<Item = &'a Slot>, pools: &mut Pools) {
-    for slot in slots
-        .filter(|slot| f64::from(slot.distance) > deposit.radius + DOUBT && deposit.weight(slot.depth) > 0.0)
-    {
+    let least = ((deposit.radius + DOUBT) * GRID) as u16;
+    for slot in slots.filter(|slot| slot.distance > least && deposit.weight(slot.depth.into()) > 0.0) {
         if pools.len() <= slot.depth as usize {
             pools.resize(slot.depth as usize + 1, Vec::new());
         }

@@ -12,7 +12,6 @@ const MOST_NODES: f64 = 6e6;
 const NOTHING: u32 = u32::MAX;
 
 /// A lattice of points, each with its nearest solid and the room that this leaves.
-#[derive(Clone)]
 pub struct Routes {
     pitch: f64,
     counts: UVec2,
@@ -134,31 +133,33 @@ impl Routes {
 
     /// Marks what can be flown to from a point, and nothing else. Gives the share of open space that this is.
     pub fn fly_from(&mut self, start: DVec2) -> f64 {
-        self.reached.fill(false);
-        let mut frontier = vec![self.node_at(start)];
+        // Each row's runs of open nodes. The first row and column are never open.
+        let mut runs = Vec::new();
+        let mut end = 0;
+        while let Some(shut) = self.rooms[end..].iter().position(|room| *room >= self.needed) {
+            let start = end + shut;
+            let is_open = |room: &f32| *room >= self.needed;
+            let blocks = self.rooms[start..].as_chunks::<8>().0.iter();
+            end = start + 8 * blocks.take_while(|block| block.iter().fold(true, |all, room| all & is_open(room))).count();
+            end += self.rooms[end..].iter().take_while(|room| is_open(room)).count();
+            runs.push(start..end);
+        }
         let columns = self.counts.x as usize;
+        let start = self.node_at(start);
+        let mut frontier = Vec::from_iter(std::iter::once(start..start + 1));
         let mut count = 0;
-        let Self { rooms, reached, needed, .. } = self;
-        let is_open = |room: &f32| *room >= *needed;
-        // A run of a row at a time. The first row and column are never open.
-        while let Some(node) = frontier.pop() {
-            if reached[node] || !is_open(&rooms[node]) {
-                continue;
-            }
-            let start = node - rooms[..node].iter().rev().take_while(|room| is_open(room)).count();
-            let end = node + rooms[node..].iter().take_while(|room| is_open(room)).count();
-            reached[start..end].fill(true);
-            count += (end - start) as u32;
-            for first in [start - columns, start + columns] {
-                let Some(beside) = rooms.get(first..first + end - start) else { continue };
-                let starts = beside
-                    .windows(2)
-                    .zip(first + 1..)
-                    .filter(|(pair, _)| !is_open(&pair[0]) && is_open(&pair[1]));
-                frontier.extend([first].into_iter().chain(starts.map(|(_, node)| node)));
+        self.reached.fill(false);
+        while let Some(span) = frontier.pop() {
+            let first = runs.partition_point(|run| run.end <= span.start);
+            for run in runs[first..].iter().take_while(|run| run.start < span.end) {
+                if !self.reached[run.start] {
+                    self.reached[run.clone()].fill(true);
+                    count += run.len();
+                    frontier.extend([run.start - columns..run.end - columns, run.start + columns..run.end + columns]);
+                }
             }
         }
-        f64::from(count) / rooms.iter().filter(|room| is_open(room)).count().max(1) as f64
+        count as f64 / runs.iter().map(|run| run.len()).sum::<usize>().max(1) as f64
     }
 
     /// The nearest point of the lattice.

@@ -20,6 +20,7 @@ const FLAT: View = View {
     flat: true,
     edges: false,
     partition: false,
+    floor: 1,
     exaggeration: 1.0,
     sun: View::USUAL_SUN,
     centre: [0.0; 2],

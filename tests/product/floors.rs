@@ -57,7 +57,9 @@ fn hard_step(seed: u64, op: &str) -> Value {
     let mut step = json!({ "op": op, "width": roll(30, 70), "height": roll(20, 44), "floors": roll(1, 3), "prefabs": prefabs, "things": things });
     let min_leaf = roll(5, 8);
     let more = match op {
-        "cave" => json!({ "hall_width": roll(1, 4), "density": f64::from(roll(40, 60)) / 100.0, "pockets": (["join", "remove"][roll(0, 1) as usize]) }),
+        "cave" => {
+            json!({ "hall_width": roll(1, 4), "density": f64::from(roll(40, 60)) / 100.0, "pockets": (["join", "remove"][roll(0, 1) as usize]) })
+        }
         _ => json!({
             "min_leaf": min_leaf, "max_leaf": 2 * min_leaf + roll(0, 6), "min_room": roll(2, min_leaf - 2), "hall_width": roll(1, 3),
             "loops": roll(0, 1) * roll(0, 3), "locks": roll(0, 4), "keys": (["any", "far"][roll(0, 1) as usize]),
@@ -74,7 +76,9 @@ fn sweep(op: &str, quick: u64) {
         match built(*seed, &step) {
             Ok(world) => check_all(&world, &step),
             Err(error) => {
-                let names_it = ["prefab `", "the thing `", "locks = "].iter().any(|what| error.to_string().contains(what));
+                let names_it = ["prefab `", "the thing `", "locks = "]
+                    .iter()
+                    .any(|what| error.to_string().contains(what));
                 assert!(matches!(error, Error::Input(_)) && names_it, "{}: {error}", text(*seed, &step));
                 return false;
             }
@@ -130,9 +134,12 @@ fn the_checker_notices_what_is_broken() {
 
 #[test]
 fn far_keys_always_fit_a_small_map_and_other_keys_are_often_near() {
-    let [far, any] = ["far", "any"].map(|keys| json!({ "op": "dungeon", "width": 50, "height": 32, "locks": 2, "loops": 2, "keys": keys }));
+    let [far, any] = ["far", "any"].map(
+        |keys| json!({ "op": "dungeon", "width": 50, "height": 32, "locks": 2, "loops": 2, "keys": keys }),
+    );
     (0..200).for_each(|seed| check_all(&built(seed, &far).unwrap(), &far));
-    let is_near = |seed: &u64| catch_unwind(|| check(built(*seed, &any).unwrap().dungeon().unwrap(), &far, 1)).is_err();
+    let is_near =
+        |seed: &u64| catch_unwind(|| check(built(*seed, &any).unwrap().dungeon().unwrap(), &far, 1)).is_err();
     assert!((0..10).filter(is_near).count() > 4);
 }
 
@@ -140,8 +147,16 @@ fn far_keys_always_fit_a_small_map_and_other_keys_are_often_near() {
 fn things_and_more_floors_change_no_tile_and_one_entry_moves_no_other() {
     for op in ["dungeon locks=2 loops=2", "cave"] {
         let map = |more: &str| world("seed = 5", &[&format!("{op} {more}")]).dungeon().unwrap().clone();
-        let (plain, rats, both) = (map(""), map("things=[{name='rat',count=5}]"), map("floors=3 things=[{name='bat',count=2},{name='rat',count=5}]"));
-        assert!(plain.tiles == both.tiles && plain.locks == both.locks && [plain.start, plain.exit] == [both.start, both.exit]);
+        let (plain, rats, both) = (
+            map(""),
+            map("things=[{name='rat',count=5}]"),
+            map("floors=3 things=[{name='bat',count=2},{name='rat',count=5}]"),
+        );
+        assert!(
+            plain.tiles == both.tiles
+                && plain.locks == both.locks
+                && [plain.start, plain.exit] == [both.start, both.exit]
+        );
         assert!(rats.things == both.things[2..] && rats.digest() != plain.digest());
     }
 }
@@ -152,7 +167,9 @@ fn many_prefabs_fit_one_map_and_lie_every_way() {
         let step = json!({ "op": "dungeon", "width": side[0], "height": side[1], "prefabs": [{ "name": "boss", "map": BOSS, "count": count }] });
         let world = built(1, &step).unwrap();
         let prefabs = &world.dungeon().unwrap().prefabs;
-        let ways = std::collections::BTreeSet::from_iter(prefabs.iter().map(|prefab| (prefab.turns, prefab.mirrored)));
+        let ways = std::collections::BTreeSet::from_iter(
+            prefabs.iter().map(|prefab| (prefab.turns, prefab.mirrored)),
+        );
         assert!(prefabs.len() == count && ways.len() > 4);
         if count < 100 {
             check_all(&world, &step);
@@ -165,14 +182,21 @@ fn shapes_take_corners_off_rooms() {
     for shape in ["round", "octagon", "cross", "ell", "pillars"] {
         let world = world("", &[&format!("dungeon min_leaf=9 min_room=6 shapes={shape}")]);
         let map = world.dungeon().unwrap();
-        let has_rock = |room| crate::dungeons::tiles(room).any(|[x, y]| map.tile(x.into(), y.into()) != Tile::Room);
+        let has_rock =
+            |room| crate::dungeons::tiles(room).any(|[x, y]| map.tile(x.into(), y.into()) != Tile::Room);
         assert!(map.rooms.iter().all(has_rock), "{shape}");
     }
 }
 
 #[test]
 fn a_prefab_as_people_type_it_is_the_same_as_a_clean_one() {
-    let digest = |map: &str| built(2, &json!({ "op": "dungeon", "prefabs": [{ "name": "a", "map": map }] })).unwrap().dungeon().unwrap().digest();
+    let digest = |map: &str| {
+        built(2, &json!({ "op": "dungeon", "prefabs": [{ "name": "a", "map": map }] }))
+            .unwrap()
+            .dungeon()
+            .unwrap()
+            .digest()
+    };
     let clean = SHAPES[5];
     for typed in [
         clean.replace('_', " "),
@@ -237,8 +261,14 @@ fn each_floor_gets_a_file_and_none_is_dropped_unasked() {
     let report = folder.json(&format!("{run} --seeds 4..4 -o {{seed}}/{{floor}}.json"));
     let floors = [1, 2, 3].map(|floor| folder.read_json(&format!("4/{floor}.json")));
     assert!(floors[0]["exit"] == floors[1]["start"] && floors[1]["tiles"] != floors[2]["tiles"]);
-    assert_eq!((&floors[2]["floor"], &floors[2]["floors"], folder.names_in("4").len()), (&json!(3), &json!(3), 3));
-    assert_eq!(folder.json("run 4/2.json --backend cpu")["dungeon"]["digest"], report["dungeon"]["floors"][1]);
+    assert_eq!(
+        (&floors[2]["floor"], &floors[2]["floors"], folder.names_in("4").len()),
+        (&json!(3), &json!(3), 3)
+    );
+    assert_eq!(
+        folder.json("run 4/2.json --backend cpu")["dungeon"]["digest"],
+        report["dungeon"]["floors"][1]
+    );
     folder.run(&format!("{run} --seed 4 --floor 2 -o one.json"));
     assert!(folder.read("one.json") == folder.read("4/2.json"));
     for output in ["a.json", "a.tmx", "a.png", "a.gif"] {
@@ -256,7 +286,9 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
     for source in ["crypt --floor 10", "cave"] {
         folder.run(&format!("run {source} --backend cpu -o a.json -o a.png"));
         let output = folder.run("run a.json --backend cpu -o b.json -o b.png");
-        assert!(folder.read("a.json") == folder.read("b.json") && folder.read("a.png") == folder.read("b.png"));
+        assert!(
+            folder.read("a.json") == folder.read("b.json") && folder.read("a.png") == folder.read("b.png")
+        );
         assert!(!stderr(&output).contains("warning"));
     }
     folder.run("run crypt --floor 1 --backend cpu -o a.json");
@@ -268,12 +300,19 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
     };
     edited(&|json| {
         json["start"][0] = json["start"][0].as_f64().into();
-        [json["music"], json["rooms"][1]["title"], json["things"][2]["hp"], json["locks"][0]["sound"]] = ["a", "b", "c", "d"].map(Value::from);
+        [json["music"], json["rooms"][1]["title"], json["things"][2]["hp"], json["locks"][0]["sound"]] =
+            ["a", "b", "c", "d"].map(Value::from);
     });
     assert_eq!(layers(&folder.json("run edited.json --backend cpu -o b.json")), built);
     let back = folder.read_json("b.json");
-    assert_eq!(json!([back["music"], back["rooms"][1]["title"], back["things"][2]["hp"], back["locks"][0]["sound"]]), json!(["a", "b", "c", "d"]));
-    for (place, value, warning) in [("/locks/0/key", &good["exit"], "a key cannot be reached"), ("/things/0/at", &good["doors"][0], "not on floor")] {
+    assert_eq!(
+        json!([back["music"], back["rooms"][1]["title"], back["things"][2]["hp"], back["locks"][0]["sound"]]),
+        json!(["a", "b", "c", "d"])
+    );
+    for (place, value, warning) in [
+        ("/locks/0/key", &good["exit"], "a key cannot be reached"),
+        ("/things/0/at", &good["doors"][0], "not on floor"),
+    ] {
         edited(&|json| *json.pointer_mut(place).unwrap() = value.clone());
         assert!(stderr(&folder.run("run edited.json --backend cpu")).contains(warning), "{place}");
     }
@@ -291,7 +330,10 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
     let plain = folder.json("run --backend cpu --step 'dungeon locks=1' -o a.json");
     let mut old = folder.read_json("a.json");
     old.as_object_mut().unwrap().retain(|key, _| !["prefabs", "things", "floor", "floors"].contains(&&**key));
-    old["rooms"] = list(&old, "rooms").iter().map(|room| json!({ "x": room["x"], "y": room["y"], "w": room["w"], "h": room["h"] })).collect();
+    old["rooms"] = list(&old, "rooms")
+        .iter()
+        .map(|room| json!({ "x": room["x"], "y": room["y"], "w": room["w"], "h": room["h"] }))
+        .collect();
     folder.write("old.json", old.to_string());
     assert_eq!(folder.json("run old.json --backend cpu")["dungeon"], plain["dungeon"]);
 }

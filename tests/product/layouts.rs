@@ -21,7 +21,9 @@ fn area(polygon: &[Point]) -> f64 {
 }
 
 fn holds(polygon: &[Point], [x, y]: Point) -> bool {
-    let crosses = |(a, b): &(&Point, &Point)| (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
+    let crosses = |(a, b): &(&Point, &Point)| {
+        (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
+    };
     polygon.iter().zip(polygon.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
 }
 
@@ -29,7 +31,10 @@ fn holds(polygon: &[Point], [x, y]: Point) -> bool {
 fn spacing(level: &Value) -> f64 {
     let places = Vec::from_iter(list(level, "asteroids").iter().map(|body| point(&body["position"])));
     let middle = |mut values: Vec<f64>, index: usize| *values.select_nth_unstable_by(index, f64::total_cmp).1;
-    middle(places.iter().map(|a| middle(places.iter().map(|b| apart(*a, *b)).collect(), 2)).collect(), places.len() / 2)
+    middle(
+        places.iter().map(|a| middle(places.iter().map(|b| apart(*a, *b)).collect(), 2)).collect(),
+        places.len() / 2,
+    )
 }
 
 #[test]
@@ -68,7 +73,10 @@ fn each_layout_has_its_shape_and_choke_points_that_are_narrow_and_can_be_flown_t
     }
     let tiny = "asteroids=[{size=\"tiny\",type=\"red\",count=3}]";
     assert_eq!(list(&level(0, &format!("layout=ring {tiny}")), "chokes").len(), 1);
-    Folder::new().refuses(&format!("run --backend cpu --step 'level layout=ring chokes=2 {tiny}'"), &["chokes = 2", "3 in stock"]);
+    Folder::new().refuses(
+        &format!("run --backend cpu --step 'level layout=ring chokes=2 {tiny}'"),
+        &["chokes = 2", "3 in stock"],
+    );
 }
 
 #[test]
@@ -76,27 +84,48 @@ fn limited_colliders_match_their_outlines_and_box2d_takes_them_as_they_are() {
     let folder = Folder::new();
     folder.tool(&format!("g++ '{}/tests/product/box2d.cpp' -lbox2d -o box2d", env!("CARGO_MANIFEST_DIR")));
     let changed_by_box2d = |levels: &[Value]| {
-        let pieces = levels.iter().flat_map(|level| list(level, "asteroids")).flat_map(|body| list(body, "colliders")).map(points);
-        let line = |piece: Vec<Point>| format!("{} {}\n", piece.len(), String::from_iter(piece.iter().map(|[x, y]| format!("{x} {y} "))));
+        let pieces = levels
+            .iter()
+            .flat_map(|level| list(level, "asteroids"))
+            .flat_map(|body| list(body, "colliders"))
+            .map(points);
+        let line = |piece: Vec<Point>| {
+            format!("{} {}\n", piece.len(), String::from_iter(piece.iter().map(|[x, y]| format!("{x} {y} "))))
+        };
         folder.write("pieces.txt", String::from_iter(pieces.map(line)));
         folder.tool("./box2d pieces.txt").trim().parse::<u32>().unwrap()
     };
     let limited = Vec::from_par_iter(seeds(12).into_par_iter().map(|seed| {
         let most = [8, 8, 5, 3][seed as usize % 4];
-        let heavy = ["", "destruction=[{kind='charge',count=8},{kind='bullets',count=25}]"][usize::from(seed % 3 == 1)];
-        let (mut limited, usual) = (level(seed, &format!("collider_vertices={most} {heavy}")), level(seed, heavy));
+        let heavy = ["", "destruction=[{kind='charge',count=8},{kind='bullets',count=25}]"]
+            [usize::from(seed % 3 == 1)];
+        let (mut limited, usual) =
+            (level(seed, &format!("collider_vertices={most} {heavy}")), level(seed, heavy));
         for body in list(&limited, "asteroids") {
-            let (outline, pieces) = (points(&body["outline"]), Vec::from_iter(list(body, "colliders").iter().map(points)));
-            assert!(pieces.iter().all(|piece| (3..=most).contains(&piece.len()) && area(piece) >= 1.0), "seed {seed}");
+            let (outline, pieces) =
+                (points(&body["outline"]), Vec::from_iter(list(body, "colliders").iter().map(points)));
+            assert!(
+                pieces.iter().all(|piece| (3..=most).contains(&piece.len()) && area(piece) >= 1.0),
+                "seed {seed}"
+            );
             let covered: f64 = pieces.iter().map(|piece| area(piece)).sum();
-            assert!((covered - area(&outline)).abs() < 8.0 + 0.002 * covered, "seed {seed}: {covered} of {}", area(&outline));
-            let grid = (0..1600).map(|at| [at % 40, at / 40].map(|part| (f64::from(part) - 19.53) * covered.sqrt() / 24.1));
-            let wrong = grid.filter(|at| pieces.iter().filter(|piece| holds(piece, *at)).count() != usize::from(holds(&outline, *at)));
+            assert!(
+                (covered - area(&outline)).abs() < 8.0 + 0.002 * covered,
+                "seed {seed}: {covered} of {}",
+                area(&outline)
+            );
+            let grid = (0..1600)
+                .map(|at| [at % 40, at / 40].map(|part| (f64::from(part) - 19.53) * covered.sqrt() / 24.1));
+            let wrong = grid.filter(|at| {
+                pieces.iter().filter(|piece| holds(piece, *at)).count() != usize::from(holds(&outline, *at))
+            });
             assert!(wrong.count() as f64 <= 3.0 + 5000.0 / covered, "seed {seed}");
         }
         let whole = limited.clone();
         limited.as_object_mut().unwrap().remove("collider_vertices");
-        (0..list(&usual, "asteroids").len()).for_each(|body| limited["asteroids"][body]["colliders"] = usual["asteroids"][body]["colliders"].clone());
+        (0..list(&usual, "asteroids").len()).for_each(|body| {
+            limited["asteroids"][body]["colliders"] = usual["asteroids"][body]["colliders"].clone()
+        });
         assert!(limited == usual, "nothing else changes");
         whole
     }));
@@ -108,17 +137,27 @@ fn limited_colliders_match_their_outlines_and_box2d_takes_them_as_they_are() {
 fn the_atlas_has_a_frame_for_everything_in_a_level_and_phaser_reads_it() {
     let folder = Folder::new();
     folder.run("run scrap-job --backend cpu -o level.json -o atlas=a.png -o sprites=each");
-    let (level, frames, (info, pixels)) = (folder.read_json("level.json"), by_phaser(&folder, "a.json"), folder.png("a.png"));
+    let (level, frames, (info, pixels)) =
+        (folder.read_json("level.json"), by_phaser(&folder, "a.json"), folder.png("a.png"));
     let frame = |name: String| {
-        let [x, y, w, h] = [0, 1, 2, 3].map(|part| frames[&name][part].as_u64().unwrap_or_else(|| panic!("{name}")) as usize);
+        let [x, y, w, h] = [0, 1, 2, 3]
+            .map(|part| frames[&name][part].as_u64().unwrap_or_else(|| panic!("{name}")) as usize);
         Vec::from_iter((y..y + h).flat_map(|y| pixels[y * info.line_size + 4 * x..][..4 * w].to_vec()))
     };
     for body in list(&level, "asteroids") {
-        assert!(frame(format!("asteroid_{}", body["id"])) == folder.png(&format!("each/asteroid_{}.png", body["id"])).1);
+        assert!(
+            frame(format!("asteroid_{}", body["id"]))
+                == folder.png(&format!("each/asteroid_{}.png", body["id"])).1
+        );
     }
-    for (group, prefix, key) in [("entities", "entity", "rule"), ("resources", "resource", "type"), ("debris", "debris", "kind")] {
+    for (group, prefix, key) in
+        [("entities", "entity", "rule"), ("resources", "resource", "type"), ("debris", "debris", "kind")]
+    {
         for item in list(&level, group) {
-            let solid = frame(format!("{prefix}_{}", item[key].as_str().unwrap())).chunks(4).filter(|pixel| pixel[3] > 200).count();
+            let solid = frame(format!("{prefix}_{}", item[key].as_str().unwrap()))
+                .chunks(4)
+                .filter(|pixel| pixel[3] > 200)
+                .count();
             assert!(solid as f64 > 0.6 * item["radius"].as_f64().unwrap().powi(2), "{item}");
         }
     }
@@ -133,12 +172,24 @@ fn the_nebula_of_a_gif_has_no_bands() {
     let mut decoder = gif::Decoder::new(&bytes[..]).unwrap();
     let (palette, mut shown) = (decoder.global_palette().unwrap().to_vec(), vec![0; 480 * 320]);
     while let Some(frame) = decoder.read_next_frame().unwrap() {
-        shown.iter_mut().zip(&*frame.buffer).filter(|(_, index)| Some(**index) != frame.transparent).for_each(|(old, new)| *old = *new);
+        shown
+            .iter_mut()
+            .zip(&*frame.buffer)
+            .filter(|(_, index)| Some(**index) != frame.transparent)
+            .for_each(|(old, new)| *old = *new);
     }
     // A band is an error that keeps its sign over a whole block.
     let error = |block: usize| {
         let pixels = (0..16).map(|at| (block / 120 * 4 + at / 4) * 480 + block % 120 * 4 + at % 4);
-        let channel = |channel| pixels.clone().map(|at| f64::from(palette[3 * usize::from(shown[at]) + channel]) - f64::from(truth[3 * at + channel])).sum::<f64>();
+        let channel = |channel| {
+            pixels
+                .clone()
+                .map(|at| {
+                    f64::from(palette[3 * usize::from(shown[at]) + channel])
+                        - f64::from(truth[3 * at + channel])
+                })
+                .sum::<f64>()
+        };
         (0..3).map(|each| channel(each).abs() / 16.0).fold(0.0, f64::max)
     };
     let banded = (0..120 * 80).filter(|block| error(*block) > 0.8).count();

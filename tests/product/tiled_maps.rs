@@ -49,7 +49,10 @@ fn a_dungeon_or_a_cave_reads_back_equal_and_draws_as_its_own_picture() {
                 assert_eq!(b"##.,++"[grid.get_tile(x as i32, y as i32).unwrap().id() as usize], tile);
             }
         }
-        assert!(info.width == 80 * 16 && pixels.chunks(4).map(|pixel| &pixel[..3]).eq(ours.chunks(3)), "{step}");
+        assert!(
+            info.width == 80 * 16 && pixels.chunks(4).map(|pixel| &pixel[..3]).eq(ours.chunks(3)),
+            "{step}"
+        );
         let places = |name| {
             Vec::from_iter(
                 objects(&map, name).iter().map(|object| [object.x, object.y].map(|at| f64::from(at) / 16.0)),
@@ -136,15 +139,21 @@ pub fn loaded(folder: &Folder, stem: &str) -> [Value; 3] {
 }
 
 pub fn by_phaser(folder: &Folder, file: &str) -> Value {
-    serde_json::from_str(&folder.tool(&format!("node '{}/tests/product/phaser.js' {file}", env!("CARGO_MANIFEST_DIR")))).unwrap()
+    serde_json::from_str(
+        &folder.tool(&format!("node '{}/tests/product/phaser.js' {file}", env!("CARGO_MANIFEST_DIR"))),
+    )
+    .unwrap()
 }
 
 #[test]
 fn pytmx_pytiled_parser_phaser_and_tiled_open_every_kind_of_map_whatever_its_name() {
     let folder = Folder::new();
-    for (source, stem) in
-        [("--step 'dungeon locks=2'", "c:d"), ("crypt --floor 10", "e"), ("--step cave", "a\u{1}\tb"), ("scrap-job", "c:d é")]
-    {
+    for (source, stem) in [
+        ("--step 'dungeon locks=2'", "c:d"),
+        ("crypt --floor 10", "e"),
+        ("--step cave", "a\u{1}\tb"),
+        ("scrap-job", "c:d é"),
+    ] {
         folder.run(&format!("run {source} --backend cpu -o a.json -o '{stem}.tmx' -o '{stem}.tmj'"));
         let json: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
         let [first, others @ ..] = loaded(&folder, stem);

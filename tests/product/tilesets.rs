@@ -13,35 +13,52 @@ const AROUND: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 
 /// 16 by 17 tiles of 8 pixels, whose red and green are their column and row. All else is white.
 fn write_sheet(folder: &Folder, name: &str, margin: u32, spacing: u32) -> [u32; 2] {
     let size = [16, 17].map(|tiles| 2 * margin + tiles * (8 + spacing) - spacing);
-    let tile = |at: u32, tiles| at.checked_sub(margin).filter(|at| at % (8 + spacing) < 8 && at / (8 + spacing) < tiles).map(|at| (at / (8 + spacing)) as u8);
+    let tile = |at: u32, tiles| {
+        at.checked_sub(margin)
+            .filter(|at| at % (8 + spacing) < 8 && at / (8 + spacing) < tiles)
+            .map(|at| (at / (8 + spacing)) as u8)
+    };
     let pixel = |at| tile(at % size[0], 16).zip(tile(at / size[0], 17)).map_or([255; 3], |(x, y)| [x, y, 0]);
     let mut encoder = png::Encoder::new(std::fs::File::create(folder.path(name)).unwrap(), size[0], size[1]);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header().unwrap().write_image_data(&Vec::from_iter((0..size[0] * size[1]).flat_map(pixel))).unwrap();
+    encoder
+        .write_header()
+        .unwrap()
+        .write_image_data(&Vec::from_iter((0..size[0] * size[1]).flat_map(pixel)))
+        .unwrap();
     size
 }
 
 /// The id of the tile that Tiled draws at each pixel, and the picture's width.
 fn drawn_ids(folder: &Folder, layers: &[&str]) -> (Vec<u32>, usize) {
     let (info, pixels) = drawn(folder, layers);
-    let id = |pixel: &[u8]| if pixel[2] == 0 { u32::from(pixel[0]) + 16 * u32::from(pixel[1]) } else { u32::MAX };
+    let id =
+        |pixel: &[u8]| if pixel[2] == 0 { u32::from(pixel[0]) + 16 * u32::from(pixel[1]) } else { u32::MAX };
     (pixels.chunks(4).map(id).collect(), info.width as usize)
 }
 
 fn is_rock(json: &Value, x: i64, y: i64) -> bool {
-    json["tiles"][y as usize].as_str().and_then(|row| row.as_bytes().get(x as usize)).is_none_or(|tile| *tile == b'#')
+    json["tiles"][y as usize]
+        .as_str()
+        .and_then(|row| row.as_bytes().get(x as usize))
+        .is_none_or(|tile| *tile == b'#')
 }
 
 #[test]
 fn a_sheet_is_cut_by_its_margin_and_spacing_and_one_that_does_not_divide_draws_a_warning() {
     let folder = Folder::new();
     write_sheet(&folder, "mine.png", 3, 2);
-    let run = format!("run --step dungeon {OUTPUTS} --tileset mine.png --tile-size 8 --tile-ids solid=17,floor=271");
+    let run = format!(
+        "run --step dungeon {OUTPUTS} --tileset mine.png --tile-size 8 --tile-ids solid=17,floor=271"
+    );
     assert!(stderr(&folder.run(&run)).contains("does not divide into tiles of 8 pixels"));
     assert!(!stderr(&folder.run(&format!("{run} --tile-margin 3 --tile-spacing 2"))).contains("warning"));
     let (json, (ids, width)) = (folder.read_json("a.json"), drawn_ids(&folder, &["tiles"]));
     for (at, id) in ids.into_iter().enumerate() {
-        assert_eq!(id, if is_rock(&json, (at % width / 8) as i64, (at / width / 8) as i64) { 17 } else { 271 });
+        assert_eq!(
+            id,
+            if is_rock(&json, (at % width / 8) as i64, (at / width / 8) as i64) { 17 } else { 271 }
+        );
     }
     assert_eq!(by_phaser(&folder, "'a & b.tmj'")["last_tile"], json!([3 + 15 * 10, 3 + 16 * 10]));
 }
@@ -50,19 +67,34 @@ fn a_sheet_is_cut_by_its_margin_and_spacing_and_one_that_does_not_divide_draws_a
 fn write_tileset(folder: &Folder, kind: &str, colours: &[&str], more: &str) -> u8 {
     let _ = std::fs::create_dir(folder.path("art"));
     let [width, height] = write_sheet(folder, "art/mine.png", 1, 2);
-    let counted = [("edge", 0x55), ("corner", 0xaa)].into_iter().find(|own| own.0 == kind).map_or(0xff, |own| own.1);
+    let counted =
+        [("edge", 0x55), ("corner", 0xaa)].into_iter().find(|own| own.0 == kind).map_or(0xff, |own| own.1);
     let tile = |id: u8| {
-        let colour = |bit: u8| if id >> bit & 1 == 1 { colours.len() } else { usize::from(colours.len() > 1 && counted >> bit & 1 == 1) };
-        format!(r#"<wangtile tileid="{id}" wangid="{}"/>"#, Vec::from_iter((0..8).map(|bit| colour(bit).to_string())).join(","))
+        let colour = |bit: u8| {
+            if id >> bit & 1 == 1 {
+                colours.len()
+            } else {
+                usize::from(colours.len() > 1 && counted >> bit & 1 == 1)
+            }
+        };
+        format!(
+            r#"<wangtile tileid="{id}" wangid="{}"/>"#,
+            Vec::from_iter((0..8).map(|bit| colour(bit).to_string())).join(",")
+        )
     };
     let tiles = String::from_iter((0..=255).filter(|id| id & !counted == 0).map(tile));
-    let colours = String::from_iter(colours.iter().map(|name| format!(r##"<wangcolor name="{name}" color="#ff0000" tile="-1" probability="1"/>"##)));
+    let colours =
+        String::from_iter(colours.iter().map(|name| {
+            format!(r##"<wangcolor name="{name}" color="#ff0000" tile="-1" probability="1"/>"##)
+        }));
     folder.write("art/draft.tsx", format!(
         r#"<?xml version="1.0"?><tileset version="1.8" name="my &lt;set&gt;" tilewidth="8" tileheight="8" spacing="2" margin="1" tilecount="272" columns="16">
         <image source="mine.png" width="{width}" height="{height}"/>{more}<wangsets><wangset name="set" type="{kind}" tile="-1">{colours}{tiles}</wangset></wangsets></tileset>"#
     ));
     for format in ["tsx", "json"] {
-        folder.tool(&format!("env QT_QPA_PLATFORM=offscreen tiled --export-tileset {format} art/draft.tsx art/mine.{format}"));
+        folder.tool(&format!(
+            "env QT_QPA_PLATFORM=offscreen tiled --export-tileset {format} art/draft.tsx art/mine.{format}"
+        ));
     }
     counted
 }
@@ -75,7 +107,9 @@ const CLASSES: &str = r#"<tile id="256" type="floor"/><tile id="257" type="Door"
 #[test]
 fn walls_come_from_a_wang_set_by_their_neighbours() {
     let folder = Folder::new();
-    for (kind, colours) in [("mixed", &["Brick"][..]), ("edge", &["floor", "Stone wall"]), ("corner", &["ground", "hedge"])] {
+    for (kind, colours) in
+        [("mixed", &["Brick"][..]), ("edge", &["floor", "Stone wall"]), ("corner", &["ground", "hedge"])]
+    {
         let counted = write_tileset(&folder, kind, colours, CLASSES);
         let step = "--step 'dungeon width=40 height=24 shapes=[\"round\",\"pillars\"] things=[{name=\"rat\"},{name=\"bat\"}]'";
         let output = folder.run(&format!("run {step} {OUTPUTS} --tileset art/mine.tsx"));
@@ -86,15 +120,26 @@ fn walls_come_from_a_wang_set_by_their_neighbours() {
             let rock = |(dx, dy)| is_rock(&json, x + dx, y + dy);
             let is_wall = |bit: usize| match kind {
                 "corner" => rock(((AROUND[bit].0 + 1) / 2, (AROUND[bit].1 + 1) / 2)),
-                _ => rock(AROUND[bit]) && (bit.is_multiple_of(2) || (rock(AROUND[bit - 1]) && rock(AROUND[(bit + 1) % 8]))),
+                _ => {
+                    rock(AROUND[bit])
+                        && (bit.is_multiple_of(2) || (rock(AROUND[bit - 1]) && rock(AROUND[(bit + 1) % 8])))
+                }
             };
-            let walls = (0..8).filter(|bit| is_wall(*bit)).fold(0, |walls, bit| walls | 1 << bit) & u32::from(counted);
+            let walls = (0..8).filter(|bit| is_wall(*bit)).fold(0, |walls, bit| walls | 1 << bit)
+                & u32::from(counted);
             let id = ids[(8 * y as usize + 6) * width + 8 * x as usize + 6];
             let shows_wall = if kind == "corner" { walls != 0 } else { rock((0, 0)) };
-            assert!(if shows_wall { id == walls || walls == 0 } else { id >= 256 }, "{kind}: {id} at {x}, {y}");
+            assert!(
+                if shows_wall { id == walls || walls == 0 } else { id >= 256 },
+                "{kind}: {id} at {x}, {y}"
+            );
             seen.insert(id);
         }
-        assert!(seen.len() > 12 && (kind != "corner" || !stderr(&output).contains("warning")), "{kind}: {}", stderr(&output));
+        assert!(
+            seen.len() > 12 && (kind != "corner" || !stderr(&output).contains("warning")),
+            "{kind}: {}",
+            stderr(&output)
+        );
         let [first, others @ ..] = loaded(&folder, "a & b");
         assert!(others.iter().all(|other| *other == first) && first["has_images"] == true);
         assert_eq!(by_phaser(&folder, "'a & b.tmj'")["tiles"], first["tiles"]);
@@ -131,13 +176,30 @@ const ROWS: [&str; 5] = ["__#+###", "###...#", "#.....+", "#..####", "####___"];
 /// A room in Tiled, whose tiles 1, 2 and 3 are wall, floor and door: on one layer, or each on a layer of that name.
 fn room(is_by_class: bool, attributes: &str) -> String {
     let layer = |name: &str, signs: &str| {
-        let gid = |sign| "#.+".find(sign).filter(|_| signs.contains(sign)).map_or(0, |id| (id as u32 + 1) | 1 << 31).to_string();
+        let gid = |sign| {
+            "#.+"
+                .find(sign)
+                .filter(|_| signs.contains(sign))
+                .map_or(0, |id| (id as u32 + 1) | 1 << 31)
+                .to_string()
+        };
         let gids = Vec::from_iter(ROWS.concat().chars().map(gid)).join(",");
         format!(r#"<layer name="{name}" width="7" height="5"><data encoding="csv">{gids}</data></layer>"#)
     };
     let (classes, layers) = match is_by_class {
-        true => (r#"<tile id="0" type="wall"/><tile id="1" type="floor"/><tile id="2" type="door"/>"#, layer("Tile Layer 1", "#.+")),
-        false => ("", format!("<group name=\"g\">{}</group>{}{}", layer("Floor", "#.+"), layer("Walls", "#"), layer("doors", "+"))),
+        true => (
+            r#"<tile id="0" type="wall"/><tile id="1" type="floor"/><tile id="2" type="door"/>"#,
+            layer("Tile Layer 1", "#.+"),
+        ),
+        false => (
+            "",
+            format!(
+                "<group name=\"g\">{}</group>{}{}",
+                layer("Floor", "#.+"),
+                layer("Walls", "#"),
+                layer("doors", "+")
+            ),
+        ),
     };
     format!(
         r#"<?xml version="1.0"?><map version="1.8" orientation="orthogonal" width="7" height="5" tilewidth="8" tileheight="8" {attributes}>
@@ -154,26 +216,40 @@ fn a_prefab_drawn_in_tiled_is_the_same_as_its_text_however_it_was_saved() {
     std::fs::create_dir(folder.path("rooms")).unwrap();
     write_sheet(&folder, "rooms/mine.png", 0, 0);
     let build = |source: &str| {
-        folder.write("rooms/a.toml", format!("[[step]]\nop = 'dungeon'\nprefabs = [{{ name = 'lair', where = 'exit', {source} }}]"));
+        folder.write(
+            "rooms/a.toml",
+            format!("[[step]]\nop = 'dungeon'\nprefabs = [{{ name = 'lair', where = 'exit', {source} }}]"),
+        );
         folder.run("run rooms/a.toml --backend cpu -o a.json -o a.tmx -o a.tmj -o moved.toml");
         folder.read_json("a.json")
     };
-    let mut typed = build(r#"map = "__#+###\n###.b.#\n#o....+\n#.>####\n####___", objects = [{ mark = 'o', name = 'ogre' }, { mark = 'b', name = 'a & b' }]"#);
+    let mut typed = build(
+        r#"map = "__#+###\n###.b.#\n#o....+\n#.>####\n####___", objects = [{ mark = 'o', name = 'ogre' }, { mark = 'b', name = 'a & b' }]"#,
+    );
     typed["things"].as_array_mut().unwrap().reverse();
     typed["things"][0]["properties"] = json!({ "hp": 30, "mad": true });
     for (is_by_class, attributes) in [(true, ""), (false, ""), (true, "infinite=\"1\"")] {
         folder.write("rooms/draft.tmx", room(is_by_class, attributes));
         for (format, file) in [("tmx", "lair.tmx"), ("json", "lair.tmj")] {
-            folder.tool(&format!("env QT_QPA_PLATFORM=offscreen tiled --export-map {format} rooms/draft.tmx rooms/{file}"));
+            folder.tool(&format!(
+                "env QT_QPA_PLATFORM=offscreen tiled --export-map {format} rooms/draft.tmx rooms/{file}"
+            ));
             assert_eq!(build(&format!("file = '{file}'")), typed, "{file} {attributes}");
         }
     }
-    assert_eq!(loaded(&folder, "a").map(|map| map["objects"]["things"].clone()), [0; 3].map(|_| json!(["ogre", "a & b"])));
+    assert_eq!(
+        loaded(&folder, "a").map(|map| map["objects"]["things"].clone()),
+        [0; 3].map(|_| json!(["ogre", "a & b"]))
+    );
     folder.run("run moved.toml --backend cpu -o moved.json");
     assert_eq!(folder.read_json("moved.json"), typed);
     for compression in ["", "zlib", "gzip"] {
         use {base64::Engine, flate2::Compression, flate2::read::*, std::io::Read};
-        let gids = Vec::from_iter(ROWS.concat().chars().flat_map(|sign| "#.+".find(sign).map_or(0, |id| id as u32 + 1).to_le_bytes()));
+        let gids = Vec::from_iter(
+            ROWS.concat()
+                .chars()
+                .flat_map(|sign| "#.+".find(sign).map_or(0, |id| id as u32 + 1).to_le_bytes()),
+        );
         let mut packed = Vec::new();
         match compression {
             "zlib" => ZlibEncoder::new(&gids[..], Compression::fast()).read_to_end(&mut packed),
@@ -181,11 +257,20 @@ fn a_prefab_drawn_in_tiled_is_the_same_as_its_text_however_it_was_saved() {
             _ => (&gids[..]).read_to_end(&mut packed),
         }
         .unwrap();
-        let data = format!("<data encoding=\"base64\" compression=\"{compression}\">{}", base64::prelude::BASE64_STANDARD.encode(packed));
+        let data = format!(
+            "<data encoding=\"base64\" compression=\"{compression}\">{}",
+            base64::prelude::BASE64_STANDARD.encode(packed)
+        );
         let text = room(true, "");
-        folder.write("rooms/draft.tmx", [text.split("<data").next().unwrap(), &data, &text[text.find("</data").unwrap()..]].concat());
+        folder.write(
+            "rooms/draft.tmx",
+            [text.split("<data").next().unwrap(), &data, &text[text.find("</data").unwrap()..]].concat(),
+        );
         folder.tool("env QT_QPA_PLATFORM=offscreen tiled --export-map tmx rooms/draft.tmx rooms/lair.tmx");
-        assert!(folder.text("rooms/lair.tmx").contains("base64") && build("file = 'lair.tmx'") == typed, "{compression}");
+        assert!(
+            folder.text("rooms/lair.tmx").contains("base64") && build("file = 'lair.tmx'") == typed,
+            "{compression}"
+        );
     }
     folder.write("rooms/lair.tmx", room(false, "").replace("Floor", "Layer"));
     folder.refuses("run rooms/a.toml --backend cpu", &["`lair`", "tile at 3, 1 of layer `Layer`"]);

@@ -22,12 +22,14 @@ pub fn point_in(area: &Rect, rng: &mut Rng) -> [u32; 2] {
 
 /// Every tile of an L, its ends and its elbow included. It is straight if the ends line up.
 fn bend(from: [u32; 2], to: [u32; 2], across_first: bool) -> impl Iterator<Item = [u32; 2]> {
-    std::iter::successors(Some(from), move |at| {
-        let axis =
-            if across_first { [0, 1] } else { [1, 0] }.into_iter().find(|axis| at[*axis] != to[*axis])?;
-        let mut next = *at;
-        next[axis] = if at[axis] < to[axis] { at[axis] + 1 } else { at[axis] - 1 };
-        Some(next)
+    let [first, second] = if across_first { [0, 1] } else { [1, 0] };
+    let lengths = [first, second].map(|axis| from[axis].abs_diff(to[axis]));
+    let along = move |axis: usize, steps: u32| {
+        if from[axis] < to[axis] { from[axis] + steps } else { from[axis] - steps }
+    };
+    (0..lengths[0] + lengths[1] + 1).map(move |step| {
+        let parts = [along(first, step.min(lengths[0])), along(second, step.saturating_sub(lengths[0]))];
+        if across_first { parts } else { [parts[1], parts[0]] }
     })
 }
 
@@ -44,7 +46,8 @@ impl Dungeon {
         let [from, to] = rooms.map(|room| point_in(&room, rng));
         let is_in = |room: usize, at: [u32; 2]| rooms[room].holds(at) && self.at(at) == Tile::Room;
         let is_outside = |at: &[u32; 2]| !is_in(0, *at) && !is_in(1, *at);
-        let path: Path = bend(from, to, rng.chance(0.5)).filter(is_outside).collect();
+        let mut path: Path = bend(from, to, rng.chance(0.5)).collect();
+        path.retain(is_outside);
         let is_clear = |(step, &[x, y]): (usize, &[u32; 2])| {
             let reach = if let Clearance::Apart(reach) = clearance { reach } else { 1 };
             let columns = x.saturating_sub(reach)..self.width.min(x + reach + 1);

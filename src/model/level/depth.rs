@@ -103,13 +103,23 @@ fn fill(raster: &Depth, top: i32, rows: &mut [i32]) {
     for left in (0..width).step_by(SQUARE) {
         let xs: [i32; SQUARE] = std::array::from_fn(|column| raster.place((left + column) as i32, 0).x);
         distances.clear();
-        distances.extend(raster.edges.iter().map(|edge| edge.squared_distance(xs[0].midpoint(xs[SQUARE - 1]), ys[0].midpoint(ys[SQUARE - 1]))));
+        distances.extend(raster.edges.iter().map(|edge| {
+            edge.squared_distance(xs[0].midpoint(xs[SQUARE - 1]), ys[0].midpoint(ys[SQUARE - 1]))
+        }));
         // The square's diagonal is under ten steps.
         let reach = distances.iter().min().map_or(0, |least| least.isqrt()) + 10 * raster.step + SLACK;
         let mut nearest = [[i32::MAX; SQUARE]; SQUARE];
-        for (edge, _) in raster.edges.iter().zip(&distances).filter(|(_, squared)| **squared <= reach.saturating_mul(reach)) {
+        for (edge, _) in raster
+            .edges
+            .iter()
+            .zip(&distances)
+            .filter(|(_, squared)| **squared <= reach.saturating_mul(reach))
+        {
             for (nearest, y) in nearest.iter_mut().zip(ys) {
-                nearest.iter_mut().zip(xs).for_each(|(nearest, x)| *nearest = edge.squared_distance(x, y).min(*nearest));
+                nearest
+                    .iter_mut()
+                    .zip(xs)
+                    .for_each(|(nearest, x)| *nearest = edge.squared_distance(x, y).min(*nearest));
             }
         }
         for (row, nearest) in rows.chunks_exact_mut(width).zip(nearest) {
@@ -123,7 +133,8 @@ fn fill(raster: &Depth, top: i32, rows: &mut [i32]) {
             let to_y = y - start[1];
             if (to_y < 0) != (to_y < run[1]) {
                 for (x, depth) in (0..).zip(&mut *row) {
-                    let is_crossed = ((raster.place(x, 0).x - start[0]) * run[1] < to_y * run[0]) == (run[1] > 0);
+                    let is_crossed =
+                        ((raster.place(x, 0).x - start[0]) * run[1] < to_y * run[0]) == (run[1] > 0);
                     *depth = if is_crossed { -*depth } else { *depth };
                 }
             }

@@ -26,9 +26,7 @@ pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
         for run in wanted.chunk_by(|a, b| a == b) {
             let rule = &budget.catalogue.entities[&run[0]];
             let anchors = anchors(draft, rule);
-            run.iter().try_for_each(|name| {
-                place(draft, &routes, name, rule, &anchors)
-            })?;
+            run.iter().try_for_each(|name| place(draft, &routes, name, rule, &anchors))?;
         }
         match round {
             0 => routes.add(&draft.space, draft.level.asteroids.len()),

@@ -43,7 +43,7 @@ impl Rng {
 }
 
 pub fn edges<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
-    points.iter().copied().zip(points.iter().copied().cycle().skip(1))
+    (0..points.len()).map(|index| (points[index], *points.get(index + 1).unwrap_or(&points[0])))
 }
 
 /// The area, positive if clockwise on screen, and the centroid.

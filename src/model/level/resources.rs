@@ -81,7 +81,12 @@ pub async fn seed(
             for slot @ Slot { host, depth, .. } in vein {
                 let offset = slot.offset();
                 hosts.taken.entry(host).or_default().push((offset, deposit.radius));
-                let resource = Resource { kind: kind.clone(), radius: *radius, depth: depth.into(), ..Resource::default() };
+                let resource = Resource {
+                    kind: kind.clone(),
+                    radius: *radius,
+                    depth: depth.into(),
+                    ..Resource::default()
+                };
                 level.resources.push(Resource { asteroid: host.into(), offset: offset.into(), ..resource });
             }
         }
@@ -89,7 +94,12 @@ pub async fn seed(
     Ok(())
 }
 
-async fn slots_of(level: &Level, host: u16, known: &mut Vec<u16>, executor: &mut Executor) -> Attempt<Vec<Slot>> {
+async fn slots_of(
+    level: &Level,
+    host: u16,
+    known: &mut Vec<u16>,
+    executor: &mut Executor,
+) -> Attempt<Vec<Slot>> {
     let raster = Depth::around(&level.asteroids[host as usize].outline, PITCH);
     let depths = executor.make(&raster, &[], raster.size).await?;
     let depths = depths.read().await?;
@@ -100,7 +110,9 @@ async fn slots_of(level: &Level, host: u16, known: &mut Vec<u16>, executor: &mut
     }));
     let mut slots = Vec::with_capacity(raster.size.area());
     for (y, row) in (0..).zip(depths.signed().chunks_exact(raster.size.width as usize)) {
-        for (x, &distance) in (0..).zip(row).filter(|(_, distance)| **distance > 0 && known[**distance as usize] > 0) {
+        for (x, &distance) in
+            (0..).zip(row).filter(|(_, distance)| **distance > 0 && known[**distance as usize] > 0)
+        {
             let offset = raster.place(x, y).to_array().map(|part| part as i16);
             slots.push(Slot { host, offset, distance: distance as u16, depth: known[distance as usize] });
         }

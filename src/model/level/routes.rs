@@ -7,6 +7,8 @@ use super::space::Space;
 use crate::compute::vectorised;
 
 const FINEST_PITCH: f64 = 8.0;
+/// Nodes that are measured at once.
+const LANES: usize = 4;
 const MOST_NODES: f64 = 6e6;
 /// No solid is near, or the border is the nearest.
 const NOTHING: u32 = u32::MAX;
@@ -20,6 +22,11 @@ pub struct Routes {
     rooms: Vec<f32>,
     nearest: Vec<u32>,
     reached: Vec<bool>,
+}
+
+/// The length of a window's rows, in whole groups of lanes.
+fn padded([low, high]: [UVec2; 2]) -> usize {
+    ((high.x - low.x + 1) as usize).next_multiple_of(LANES)
 }
 
 impl Routes {
@@ -51,12 +58,13 @@ impl Routes {
         for (index, solid) in (0..).zip(&space.solids).skip(first) {
             let [low, high] =
                 self.window(solid.centre - solid.reach - band, solid.centre + solid.reach + band);
-            let width = (high.x - low.x + 1) as usize;
+            let width = padded([low, high]);
             distances.clear();
             distances.resize(width * (high.y - low.y + 1) as usize, f64::MAX);
             vectorised!(_ => self.measure(solid, band, [low, high], &mut distances));
             for (y, distances) in (low.y..).zip(distances.chunks_exact(width)) {
                 let start = (y * self.counts.x + low.x) as usize;
+                let distances = &distances[..=(high.x - low.x) as usize];
                 for ((room, nearest), distance) in
                     self.rooms[start..].iter_mut().zip(&mut self.nearest[start..]).zip(distances)
                 {
@@ -71,7 +79,7 @@ impl Routes {
     /// The distance to a solid from each node of a window that is within `band` of it, and 0 inside it.
     #[inline(always)]
     fn measure(&self, solid: &Solid, band: f64, [low, high]: [UVec2; 2], distances: &mut [f64]) {
-        let columns = Vec::from_iter((low.x..=high.x).map(|x| f64::from(x) * self.pitch));
+        let columns = Vec::from_iter((low.x..).take(padded([low, high])).map(|x| f64::from(x) * self.pitch));
         let rows = (low.y..=high.y).map(|y| f64::from(y) * self.pitch);
         if solid.points.is_empty() {
             for (y, row) in rows.zip(distances.chunks_exact_mut(columns.len())) {
@@ -86,14 +94,15 @@ impl Routes {
         for edge @ (a, b) in edges(&solid.points) {
             let [first, last] =
                 self.window(a.min(b) - band, a.max(b) + band).map(|node| node.clamp(low, high) - low);
-            let near = first.x as usize..last.x as usize + 1;
+            let near = first.x as usize / LANES..last.x as usize / LANES + 1;
             for row in first.y as usize..=last.y as usize {
                 let y = f64::from(low.y + row as u32) * self.pitch;
-                for (nearest, x) in
-                    distances[row * columns.len()..][near.clone()].iter_mut().zip(&columns[near.clone()])
+                let groups = distances[row * columns.len()..].as_chunks_mut::<LANES>().0;
+                for (nearest, xs) in
+                    groups[near.clone()].iter_mut().zip(&columns.as_chunks::<LANES>().0[near.clone()])
                 {
-                    let squared = squared_to_segment(DVec2::new(*x, y), edge);
-                    *nearest = if squared < *nearest { squared } else { *nearest };
+                    let squared = xs.map(|x| squared_to_segment(DVec2::new(x, y), edge));
+                    *nearest = std::array::from_fn(|lane| nearest[lane].min(squared[lane]));
                 }
                 if (a.y > y) != (b.y > y) {
                     crossings.push((
@@ -140,7 +149,10 @@ impl Routes {
             let start = end + shut;
             let is_open = |room: &f32| *room >= self.needed;
             let blocks = self.rooms[start..].as_chunks::<8>().0.iter();
-            end = start + 8 * blocks.take_while(|block| block.iter().fold(true, |all, room| all & is_open(room))).count();
+            end = start
+                + 8 * blocks
+                    .take_while(|block| block.iter().fold(true, |all, room| all & is_open(room)))
+                    .count();
             end += self.rooms[end..].iter().take_while(|room| is_open(room)).count();
             runs.push(start..end);
         }
@@ -155,7 +167,10 @@ impl Routes {
                 if !self.reached[run.start] {
                     self.reached[run.clone()].fill(true);
                     count += run.len();
-                    frontier.extend([run.start - columns..run.end - columns, run.start + columns..run.end + columns]);
+                    frontier.extend([
+                        run.start - columns..run.end - columns,
+                        run.start + columns..run.end + columns,
+                    ]);
                 }
             }
         }

@@ -7,6 +7,7 @@ usage: benches/targets.py [--card] [--only GROUP] [--terrakiln PATH] [--first-re
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -130,10 +131,23 @@ def landscape_memory(terrakiln: Path) -> Iterator[Target]:
         yield Target(f"{name}, peak MiB for valley as an 8129² Unreal folder", peak, at_most=4096)
 
 
+def median_of(name: str, runs: list[float], at_most: float) -> Target:
+    return Target(f"{name} ({min(runs):.3g} to {max(runs):.3g})", statistics.median(runs), at_most=at_most)
+
+
+def maps_against(terrakiln: Path, first_release: Path) -> Iterator[Target]:
+    runs = [(Bench(first_release, "level"), Bench(terrakiln, "level")) for _ in range(automata.RUNS)]
+    for path, name in PATHS.items():
+        shares = [theirs.rate("level", path) / ours.rate("level", path) for theirs, ours in runs]
+        yield median_of(f"{name}, the scrap job's time over the first release's", shares, at_most=0.6)
+
+
 def maps(terrakiln: Path) -> Iterator[Target]:
     bench = Bench(terrakiln, "dungeon", "level", "level-10x", "scale-dungeon")
     yield Target("ms for a dungeon", 1e3 / bench.rate("dungeon", "cpu"), at_most=0.25)
     yield Target("dungeon, time for 10 times the area", bench.cost("scale-dungeon-10x", "scale-dungeon-1x", "cpu"), at_most=12)
+    runs = [Bench(terrakiln, "dungeon", "dungeon-furnished").cost("dungeon-furnished", "dungeon", "cpu") for _ in range(automata.RUNS)]
+    yield median_of("a dungeon with three prefabs and fifty things, time over a plain one's", runs, at_most=3)
     yield Target("ms for the scrap job", 1e3 / bench.rate("level", "cpu"), at_most=25)
     yield Target("level, time for 10 times the contents", bench.rate("level", "cpu") / bench.rate("level-10x", "cpu"), at_most=15)
 
@@ -197,7 +211,7 @@ def main() -> int:
     parser.add_argument("--only", action="append", choices=GROUPS, help="check one group of targets; may be repeated")
     parser.add_argument("--card", action="store_true", help="check a hardware GPU's targets, which need no peers")
     parser.add_argument("--terrakiln", type=Path, default=ROOT / "target/release/terrakiln")
-    parser.add_argument("--first-release", type=Path, help="a build of commit 082ff31, to compare Life with")
+    parser.add_argument("--first-release", type=Path, help="a build of commit 082ff31, for the groups sparse and maps to compare with")
     arguments = parser.parse_args()
     terrakiln = arguments.terrakiln.resolve()
     machine = Bench(terrakiln, "reset", "--size=64").results
@@ -205,7 +219,9 @@ def main() -> int:
     misses = 0
     groups = [card] if arguments.card else [GROUPS[name] for name in arguments.only or GROUPS]
     runs = [group(terrakiln) for group in groups]
-    if arguments.first_release:
+    if arguments.first_release and maps in groups:
+        runs.append(maps_against(terrakiln, arguments.first_release.resolve()))
+    if arguments.first_release and sparse in groups:
         runs.append(as_targets(automata.against_first_release(terrakiln, arguments.first_release.resolve())))
     for targets in runs:
         for target in targets:

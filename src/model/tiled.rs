@@ -95,6 +95,26 @@ fn numbers(text: &str) -> Value {
 
 /// Puts an element where the JSON has it. One that only wraps a list gives way to that.
 fn adopt(parent: &mut Value, tag: &str, mut child: Value, text: String) {
+    // XML leaves out what loaders of the JSON insist on.
+    let usual = match tag {
+        "object" if child.get("template").is_none() => {
+            json!({ "name": "", "type": "", "x": 0, "y": 0, "width": 0, "height": 0, "rotation": 0, "visible": true })
+        }
+        "objectgroup" => {
+            json!({ "name": "", "x": 0, "y": 0, "opacity": 1, "visible": true, "draworder": "topdown", "objects": [] })
+        }
+        "wangset" => json!({ "colors": [], "wangtiles": [] }),
+        _ => json!({}),
+    };
+    for (key, value) in usual
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, _)| child.get(key).is_none())
+        .collect::<Vec<_>>()
+    {
+        child[key] = value.clone();
+    }
     let mut take = |key: &str| child.as_object_mut().and_then(|keys| keys.remove(key));
     let list = match tag {
         "properties" | "wangsets" | "animation" => {

@@ -118,15 +118,18 @@ fn edges_are_the_sobel_gradient_dark_on_white() {
 }
 
 #[test]
-fn a_dungeon_is_visible_from_every_side() {
+fn a_dungeon_stands_alone_with_its_things_and_is_visible_from_every_side() {
     let (backend, mut renderer) = start();
-    let [mut bare, mut built] =
-        [&["fault"][..], &["fault", "dungeon"]].map(|steps| world(&backend, "", steps));
+    let furnished = "dungeon things=[{name='ghost',count=300}]";
+    let mut worlds =
+        [&["dungeon"][..], &["fault", "dungeon"], &[furnished]].map(|steps| world(&backend, "", steps));
     for (yaw, pitch) in [(0.0, 30.0), (90.0, 30.0), (180.0, 5.0), (270.0, 0.0), (20.0, 89.0)] {
         let view = View { camera: Camera { yaw, pitch, ..Camera::HOME }, ..View::default() };
-        let [without, with] =
-            [&mut bare, &mut built].map(|world| renderer.picture(world, &view, [320, 180]).unwrap());
-        assert!(differing(&without, &with) > 0.005, "yaw {yaw}, pitch {pitch}");
+        let [alone, after_ground, haunted] =
+            worlds.each_mut().map(|world| renderer.picture(world, &view, [320, 180]).unwrap());
+        let seen = alone.pixels.iter().filter(|pixel| **pixel != alone.pixels[0]).count();
+        assert!(seen > 320 * 180 / 200 && alone.pixels == after_ground.pixels, "yaw {yaw}, pitch {pitch}");
+        assert!(differing(&alone, &haunted) > 0.002, "yaw {yaw}, pitch {pitch}");
     }
 }
 

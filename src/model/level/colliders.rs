@@ -12,8 +12,11 @@ use super::geometry::{area_and_centre, edges};
 /// The key of a level's JSON that keeps the limit, for bodies that are added later.
 pub const LIMIT_KEY: &str = "collider_vertices";
 const LEAST_AREA: f64 = 1.0;
-/// Box2D 3 takes points for one if they are 2 cm apart, which is 0.64 at the usual 32 units to a metre.
-const LEAST_THICKNESS: f64 = 0.7;
+/// Box2D 3 welds points that are 2 cm apart, and drops those 1 cm from a line. A metre is usually 32 units.
+const SHORTEST_SIDE: f64 = 0.65;
+const LEAST_THICKNESS: f64 = 0.35;
+/// The most area that the outline gives up at one corner.
+const LARGEST_CORNER: f64 = 2.0;
 
 impl Level {
     pub(super) fn colliders_of(&self, outline: &[[f64; 2]]) -> Vec<Outline> {
@@ -42,21 +45,28 @@ fn soundness(piece: &[[f64; 2]]) -> f64 {
     (area_and_centre(piece).0 / LEAST_AREA).min(least / LEAST_THICKNESS)
 }
 
-/// Where a sliver cannot be joined to a neighbour, the outline loses the corner of it that matters least.
+/// Takes away the smallest of the corners that `is_at_fault`, if that is small.
+fn trim(outline: &mut Outline, is_at_fault: impl Fn([[f64; 2]; 3]) -> bool) -> bool {
+    let corners = (0..outline.len()).map(|index| (corner(outline, index), index));
+    let areas = corners
+        .filter(|(corner, _)| is_at_fault(*corner))
+        .map(|(corner, index)| (0.5 * turning(corner).abs(), index));
+    let least = areas
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .filter(|(area, _)| *area < LARGEST_CORNER && outline.len() > 3);
+    least.map(|(_, index)| outline.remove(index)).is_some()
+}
+
+/// A sliver that no neighbour can take in costs the outline a small corner, or else is left out.
 fn limited(outline: &[[f64; 2]], most: usize) -> Vec<Outline> {
     let mut outline = outline.to_vec();
+    let is_short = |a: [f64; 2], b: [f64; 2]| DVec2::from(a).distance(b.into()) < SHORTEST_SIDE;
+    while trim(&mut outline, |[before, at, after]| is_short(before, at) || is_short(at, after)) {}
     loop {
         let mut pieces = joined(triangles(&outline), most);
         let slivers = Vec::from_iter(pieces.extract_if(.., |piece| soundness(piece) < 1.0).flatten());
-        let corners = (0..outline.len()).filter(|index| slivers.contains(&outline[*index]));
-        let costs = corners.map(|index| (0.5 * turning(corner(&outline, index)).abs(), index));
-        // A hairline neck is better left out than cut off with a large corner.
-        match costs
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .filter(|(area, _)| *area < 8.0 * LEAST_AREA && outline.len() > 3)
-        {
-            Some((_, index)) => _ = outline.remove(index),
-            None => return pieces,
+        if !trim(&mut outline, |[_, at, _]| slivers.contains(&at)) {
+            return pieces;
         }
     }
 }

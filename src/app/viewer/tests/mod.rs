@@ -326,3 +326,23 @@ fn saving_a_level_loses_no_file_and_no_earlier_state() {
     rig.press("ctrl+s");
     assert!(rig.harness.state().dialog.is_some() && std::fs::read_to_string(&path).unwrap() == "seed = = 1");
 }
+
+#[test]
+fn brackets_go_between_floors_and_an_export_has_them_all_or_the_one_on_screen() {
+    let mut rig = Rig::new(&["dungeon floors=3"]);
+    let floors = ["]", "]", "]", "["].map(|key| {
+        rig.press(key);
+        rig.state().floor()
+    });
+    assert_eq!(floors, [2, 3, 3, 2]);
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["{floor}.json", "shown.json"] {
+        let state = rig.state();
+        let subject = crate::app::export::Subject::Content(crate::ops::Layer::Dungeon.into());
+        state.start_export(subject, None, folder.path().join(name), state.storing.choices).unwrap();
+        rig.until(|state| state.storing.export.is_none());
+    }
+    let [first, second, _, shown] = ["1", "2", "3", "shown"]
+        .map(|stem| std::fs::read(folder.path().join(format!("{stem}.json"))).unwrap());
+    assert!(shown == second && shown != first);
+}

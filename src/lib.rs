@@ -43,7 +43,7 @@ pub use app::cli;
 pub use base::{Cells, Error, Heights, Monitor, Result, Size};
 pub use compute::{Backend, Gpu};
 pub use level::Level;
-pub use model::dungeon::{Dungeon, Lock, Prefab, Rect, Role, RoomRole, Thing, Tile};
+pub use model::dungeon::{Dungeon, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 pub use ops::Layer;
 pub use recipe::{Climate, Recipe, Step};
 pub use world::World;

@@ -41,15 +41,12 @@ pub async fn write_animation(
     }
     let room = options.resolution.unwrap_or(ROOM);
     let step = animated_step(recipe, layer, path)?;
-    let floor = if layer == Layer::Dungeon {
-        super::floor_index(step.effects().floors, options.floor, path)?
-    } else {
-        0
-    };
+    let floor = step
+        .operation
+        .floors(&step.source)
+        .map_or(Ok(1), |floors| super::chosen_floor(floors, options.floor, path))?;
     let start = || {
-        step.operation
-            .playback(&step.setup(recipe.seed), backend)
-            .map(|playback| playback.of_floor(floor as u32 + 1))
+        step.operation.playback(&step.setup(recipe.seed), backend).map(|playback| playback.of_floor(floor))
     };
     let mut finished = start()?;
     let mut playback = start()?;

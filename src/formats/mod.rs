@@ -24,6 +24,7 @@ mod terrain;
 mod tiled;
 mod tiling;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use crate::base::files::extension;
@@ -187,16 +188,18 @@ impl Default for Options {
     }
 }
 
-/// Which of so many floors a file is to hold. It holds only one, and the others must not be dropped unasked.
-pub(crate) fn floor_index(floors: u32, wanted: Option<u32>, path: &Path) -> Result<usize> {
-    match wanted.or((floors == 1).then_some(1)) {
-        Some(floor) if (1..=floors).contains(&floor) => Ok(floor as usize - 1),
-        Some(floor) => {
-            refuse!("cannot write {}: there is no floor {floor}, since floors = {floors}", path.display())
+/// The floor that a file is to hold. It holds only one, and the others must not be dropped unasked.
+pub(crate) fn chosen_floor(floors: RangeInclusive<u32>, wanted: Option<u32>, path: &Path) -> Result<u32> {
+    let (first, last) = floors.into_inner();
+    let path = path.display();
+    match wanted.or((first == last).then_some(first)) {
+        Some(floor) if (first..=last).contains(&floor) => Ok(floor),
+        Some(floor) if first == last => {
+            refuse!("cannot write {path}: there is no floor {floor}, only floor {first}")
         }
+        Some(floor) => refuse!("cannot write {path}: there is no floor {floor}, only {first} to {last}"),
         None => refuse!(
-            "{} can hold one of the {floors} floors: put {{floor}} in its name, or choose a floor",
-            path.display()
+            "{path} can hold one of the {last} floors: put {{floor}} in its name, or choose one with --floor"
         ),
     }
 }
@@ -248,8 +251,8 @@ pub(crate) async fn write(
     match content {
         Content::Layer(Layer::Cells) => notes = cells::save(world, path, &format, options, &mut out).await?,
         Content::Layer(Layer::Dungeon) => {
-            let index = floor_index(world.floors().len().max(1) as u32, options.floor, path)?;
-            let map = world.floors().nth(index).ok_or_else(missing)?;
+            let floor = chosen_floor(world.floor_numbers().ok_or_else(missing)?, options.floor, path)?;
+            let map = world.floor(floor).ok_or_else(missing)?;
             let seed = &layout::seed_of(map, world.seed());
             match &*format {
                 "json" => out.write(path, |out| layout::dungeon_json(map, seed, out))?,

@@ -249,8 +249,9 @@ pub const EDGES: u8 = 0b0101_0101;
 pub const CORNERS: u8 = !EDGES;
 
 impl WangSet {
-    /// The first of a tileset's whose names say what is wall, or else its only one if that has one colour.
-    pub fn of(tileset: &Value) -> Result<Option<Self>> {
+    /// The one that has the `known` tile of wall, or whose names say what is wall, or the only one if that has one colour.
+    /// The second that is known is a tile of floor.
+    pub fn of(tileset: &Value, known: [Option<u32>; 2]) -> Result<Option<Self>> {
         let sets = Vec::from_iter(list(&tileset["wangsets"]));
         let says = |part: &Value, words: &[&str]| {
             words.iter().any(|each| word(part["name"].as_str().unwrap_or_default()).contains(each))
@@ -262,14 +263,25 @@ impl WangSet {
             sets.iter().find_map(|set| Some((*set, colours(set).find(|(_, colour)| test(colour))?.0)))
         };
         let alone = sets.iter().find(|set| colours(set).count() == 1 && (sets.len() == 1 || is_wall(set)));
-        let found = (named(&is_wall).map(|found| (found, true)))
+        // The one colour that a tile has.
+        let colour_of = |set: &Value, id: Option<u32>| {
+            let tile = list(&set["wangtiles"]).find(|tile| id.is_some_and(|id| tile["tileid"] == id))?;
+            let mut places = list(&tile["wangid"]).filter_map(Value::as_u64).filter(|colour| *colour != 0);
+            places.next().filter(|first| places.all(|colour| colour == *first))
+        };
+        let of_known = sets.iter().find_map(|set| Some((*set, colour_of(set, known[0])?)));
+        let of_known = of_known
+            .filter(|(set, own)| !colours(set).any(|(index, colour)| index == *own && is_floor(colour)));
+        let found = (of_known.or(named(&is_wall)).map(|found| (found, true)))
             .or(named(&is_floor).map(|found| (found, false)))
             .or(alone.map(|set| ((*set, 1), !is_floor(set))));
         let Some(((set, colour), means_wall)) = found else {
             return if sets.is_empty() {
                 Ok(None)
             } else {
-                refuse!("its Wang sets do not say what is wall: name a colour `wall`")
+                refuse!(
+                    "its Wang sets do not say what is wall: name a colour `wall`, or give a tile that is all wall that class or id"
+                )
             };
         };
         let counted = match set["type"].as_str() {
@@ -277,7 +289,12 @@ impl WangSet {
             Some("edge") => EDGES,
             _ => u8::MAX,
         };
-        let others = Vec::from_iter(colours(set).filter(|(_, each)| is_floor(each)).map(|(index, _)| index));
+        let others = Vec::from_iter(
+            colours(set)
+                .filter(|(_, each)| is_floor(each))
+                .map(|(index, _)| index)
+                .chain(colour_of(set, known[1])),
+        );
         let mut tiles = Vec::new();
         for tile in list(&set["wangtiles"]) {
             let places = Vec::from_iter(list(&tile["wangid"]).filter_map(Value::as_u64));

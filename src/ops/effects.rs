@@ -52,8 +52,7 @@ pub struct Effects<'a> {
     pub writes: Vec<(&'a str, Change<'a>)>,
     /// The dungeon or level that it makes.
     pub map: Option<Layer>,
-    /// How many floors that has, if it is a dungeon.
-    pub floors: u32,
+
     /// Whether it puts something on the heights, which counts as changing them.
     pub covers_ground: bool,
     /// Words a point that it needs, besides two copies of each field that it writes.

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId};
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -80,6 +81,11 @@ pub trait Op: Any + Debug + Send + Sync {
     /// Whether what it loaded would still do, with this parameter changed.
     fn keeps_loaded(&self, _: &Param) -> bool {
         false
+    }
+
+    /// The numbers of the floors that it makes, if it makes a dungeon. It has been prepared.
+    fn floors(&self, _: &Source) -> Option<RangeInclusive<u32>> {
+        None
     }
 
     /// Its generations, if it is a run of an automaton.

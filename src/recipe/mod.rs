@@ -6,6 +6,7 @@ mod step;
 mod toml;
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -141,6 +142,11 @@ impl Recipe {
         let elsewhere = moved.steps.iter_mut().filter(|step| step.source.folder != folder);
         elsewhere.for_each(|step| step.move_to(folder));
         moved
+    }
+
+    /// The numbers of the floors of its latest dungeon or cave, once it has been planned.
+    pub(crate) fn floors(&self) -> Option<RangeInclusive<u32>> {
+        self.enabled_steps().rev().find_map(|step| step.operation.floors(&step.source))
     }
 
     pub(crate) fn shared(&self) -> Shared {

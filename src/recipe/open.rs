@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Recipe;
 use super::toml::MAX_BYTES;
-use crate::base::{Files, Result, files};
+use crate::base::{Files, Result, files, refuse};
 use crate::model::dungeon::Dungeon;
 use crate::model::heightmap;
 
@@ -55,6 +55,12 @@ impl Recipe {
             other if heightmap::EXTENSIONS.contains(&other) => import(),
             "json" if is_dungeon() => super::Step::of(BuildDungeon { file, ..Default::default() }),
             "json" => super::Step::of(BuildLevel { file, ..Default::default() }),
+            "tmx" | "tmj" | "tsx" | "tsj" => {
+                refuse!(
+                    "{} is Tiled's, which can be a prefab's file or a tileset; to load a map back, use its .json",
+                    path.display()
+                )
+            }
             "rle" | "cells" | "lif" | "life" | "mc" | "mcl" | "gz" => pattern(),
             // Under any other name, what is not a recipe may still be a heightmap or a pattern.
             _ => match Self::read(storage, path) {

@@ -21,6 +21,8 @@ pub(super) struct Bounds {
     pub sea: Option<f32>,
     /// The ground or the water where the camera stands.
     pub underfoot: f32,
+    /// The radius that the camera frames, where that is not the block's.
+    reach: Option<f32>,
 }
 
 impl Bounds {
@@ -35,9 +37,10 @@ impl Bounds {
                 vertical: 1.0,
                 low: 0.0,
                 high: 1.0,
-                framed: [0.0, 0.16 * span],
+                framed: [0.0, 0.13 * span],
                 sea: None,
                 underfoot: 0.0,
+                reach: Some((size * Vec2::new(0.48, 0.76)).max_element().max(6.0)),
             };
         }
         let size = scene.size.sides().as_vec2();
@@ -49,7 +52,7 @@ impl Bounds {
         let [bottom, top] = scene.framed.map(|height| height.to_f64() as f32 * vertical);
         let framed = [bottom, top.max(scene.sea_level.map_or(top, |level| level as f32 * vertical))];
         let underfoot = (scene.underfoot.to_f64() as f32 * vertical).max(sea.unwrap_or(low));
-        Self { size, span, vertical, low, high, framed, sea, underfoot }
+        Self { size, span, vertical, low, high, framed, sea, underfoot, reach: None }
     }
 
     /// The underside of the block of ground.
@@ -68,6 +71,6 @@ impl Bounds {
         let half = 0.5 * Vec3::new(self.size.x - 1.0, self.framed[1] - base, self.size.y - 1.0);
         // Perspective enlarges the near corner, so the picture's centre lies below the block's.
         let centre = half.with_y(base + half.y - 0.115 * self.span);
-        (centre, (half * Vec3::new(1.0, 1.5, 1.0)).length())
+        (centre, self.reach.unwrap_or((half * Vec3::new(1.0, 1.5, 1.0)).length()))
     }
 }

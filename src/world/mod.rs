@@ -7,6 +7,7 @@ mod plan;
 pub mod tests;
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -278,7 +279,11 @@ impl World {
 
     /// The floor that is nearest to a number, counted from 1.
     pub(crate) fn floor(&self, number: u32) -> Option<&Arc<Dungeon>> {
-        self.state.floors.get(number.saturating_sub(1) as usize).or(self.state.floors.last())
+        self.state.floors.iter().min_by_key(|map| map.number().abs_diff(number))
+    }
+
+    pub(crate) fn floor_numbers(&self) -> Option<RangeInclusive<u32>> {
+        Some(self.state.floors.first()?.number()..=self.state.floors.last()?.number())
     }
 
     /// The latest asteroid level, if a step has made one.

@@ -58,8 +58,7 @@ pub struct Plan {
     pub changed: Vec<Layer>,
     /// Whether the heights began as cells, and so lie between sea floor at 0 and land at 1.
     pub from_cells: bool,
-    /// Of the latest dungeon or cave.
-    pub floors: u32,
+
     fields: BTreeMap<String, Held>,
     /// The most bits a point that a step has needed at once.
     peak_bits: u32,
@@ -68,7 +67,7 @@ pub struct Plan {
 impl Plan {
     pub fn new(size: Size) -> Self {
         let fields = [(HEIGHT.into(), Held::Zeros)].into();
-        Self { size, changed: Vec::new(), from_cells: false, floors: 0, fields, peak_bits: 0 }
+        Self { size, changed: Vec::new(), from_cells: false, fields, peak_bits: 0 }
     }
 
     /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
@@ -192,7 +191,6 @@ impl Plan {
         }
         plan.from_cells =
             plan.held(HEIGHT) == Some(&Held::Mirror) || (plan.from_cells && !effects.new_relief);
-        plan.floors = if effects.map == Some(Layer::Dungeon) { effects.floors } else { plan.floors };
         for layer in effects.layers() {
             plan.changed.retain(|other| *other != layer);
             plan.changed.push(layer);

@@ -11,15 +11,17 @@ fn entries<'a>(asked: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> 
     asked[list].as_array().into_iter().flatten()
 }
 
-fn count_on(entry: &Value, floor: usize) -> usize {
+fn count_on(entry: &Value, floor: usize, lowest: usize) -> usize {
     let floors = &entry["floors"];
-    let [first, last] = [(0, 1), (1, 1000)]
-        .map(|(end, usual)| floors.as_u64().or(floors[end].as_u64()).unwrap_or(usual) as usize);
+    let given =
+        [(0, 1), (1, -1)].map(|(end, usual)| floors.as_i64().or(floors[end].as_i64()).unwrap_or(usual));
+    let [first, last] = given.map(|end| if end < 0 { lowest as i64 + 1 + end } else { end } as usize);
     let grown = || {
         entry["count"].as_f64().unwrap_or(1.0)
             + entry["per_floor"].as_f64().unwrap_or(0.0) * (floor - first) as f64
     };
-    if (first..=last).contains(&floor) { grown() as usize } else { 0 }
+    let mut floors = (first..=last).step_by(entry["every"].as_u64().unwrap_or(1) as usize);
+    if floors.any(|each| each == floor) { grown() as usize } else { 0 }
 }
 
 /// Each character of a prefab's text, at its place in the map.
@@ -143,7 +145,7 @@ pub fn check(map: &Dungeon, asked: &Value, floor: usize) {
     for entry in entries(asked, "prefabs") {
         let placed =
             Vec::from_iter((0..map.prefabs.len()).filter(|each| entry["name"] == map.prefabs[*each].name));
-        assert_eq!(placed.len(), count_on(entry, floor), "{entry}");
+        assert_eq!(placed.len(), count_on(entry, floor, number("floors").max(1)), "{entry}");
         assert!(placed.into_iter().all(|each| check_prefab(map, entry, each) > 0 || map.rooms.len() == 1));
     }
     let rooms = (!map.rooms.is_empty()).then(|| Rooms::of(map, number("loops")));
@@ -151,7 +153,7 @@ pub fn check(map: &Dungeon, asked: &Value, floor: usize) {
         let placed = Vec::from_iter(
             map.things.iter().filter(|thing| thing.prefab.is_none() && entry["name"] == thing.name),
         );
-        assert_eq!(placed.len(), count_on(entry, floor), "{entry}");
+        assert_eq!(placed.len(), count_on(entry, floor, number("floors").max(1)), "{entry}");
         let [least, most] = [0, 1].map(|end| entry["depth"][end].as_f64().unwrap_or(end as f64));
         for at in placed.iter().map(|thing| thing.at) {
             assert!(

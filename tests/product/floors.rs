@@ -52,7 +52,7 @@ fn hard_step(seed: u64, op: &str) -> Value {
     let things = ["any", "wall", "corner", "hall", "dead_end", "start"].map(|spot| {
         let depth = if spot == "any" { [roll(0, 6), roll(7, 10)].map(|tenths| f64::from(tenths) / 10.0) } else { [0.0, 1.0] };
         let count = roll(0, 1) * if ["any", "wall"].contains(&spot) { roll(0, 12) } else { roll(0, 2) };
-        json!({ "name": spot, "where": spot, "count": count, "depth": depth, "per_floor": f64::from(count.min(2)) / 4.0 })
+        json!({ "name": spot, "where": spot, "count": count, "depth": depth, "every": roll(1, 2), "per_floor": f64::from(count.min(2)) / 4.0 })
     });
     let mut step = json!({ "op": op, "width": roll(30, 70), "height": roll(20, 44), "floors": roll(1, 3), "prefabs": prefabs, "things": things });
     let min_leaf = roll(5, 8);
@@ -178,6 +178,12 @@ fn many_prefabs_fit_one_map_and_lie_every_way() {
 }
 
 #[test]
+fn many_rooms_of_one_door_fit_too() {
+    let step = json!({ "op": "dungeon", "prefabs": [{ "name": "cell", "map": "#####\n#...+\n#...#\n#####", "count": 25 }] });
+    (0..10).for_each(|seed| check_all(&built(seed, &step).unwrap(), &step));
+}
+
+#[test]
 fn shapes_take_corners_off_rooms() {
     for shape in ["round", "octagon", "cross", "ell", "pillars"] {
         let world = world("", &[&format!("dungeon min_leaf=9 min_room=6 shapes={shape}")]);
@@ -229,6 +235,8 @@ fn what_cannot_be_built_is_refused_by_name() {
         ("#+###\n#.x.#\n#####", "'x' at row 2, column 3"),
         ("#+###\n#>.>#\n#####", "exit twice"),
         ("#+#", "no floor"),
+        ("##+##\n#...#\n#. .#\n#####", "no wall"),
+        ("rooms/lair.tmx", "file = "),
         (" \n", "empty"),
         (&wide, "90x3, which is larger than the 80x50 map"),
     ] {
@@ -271,6 +279,8 @@ fn each_floor_gets_a_file_and_none_is_dropped_unasked() {
     );
     folder.run(&format!("{run} --seed 4 --floor 2 -o one.json"));
     assert!(folder.read("one.json") == folder.read("4/2.json"));
+    folder.run("run one.json --backend cpu -o again/{floor}/a.json");
+    assert_eq!(folder.names_in("again"), ["2"], "a loaded floor keeps its number");
     for output in ["a.json", "a.tmx", "a.png", "a.gif"] {
         folder.refuses(&format!("{run} -o {output}"), &["3 floors", "{floor}"]);
     }
@@ -316,6 +326,13 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
         edited(&|json| *json.pointer_mut(place).unwrap() = value.clone());
         assert!(stderr(&folder.run("run edited.json --backend cpu")).contains(warning), "{place}");
     }
+    edited(&|json| {
+        (1..37).for_each(|y| {
+            json["tiles"][y] =
+                format!("#{}#", json["tiles"][y].as_str().unwrap()[1..59].replace('#', ",")).into()
+        })
+    });
+    assert!(stderr(&folder.run("run edited.json --backend cpu")).contains("can be walked around"));
     for (place, value, cause) in [
         ("/tiles/3", json!("##"), "ragged"),
         ("/tiles/0", json!(".".repeat(60)), "border"),

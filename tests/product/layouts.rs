@@ -71,6 +71,16 @@ fn each_layout_has_its_shape_and_choke_points_that_are_narrow_and_can_be_flown_t
         wider["debris"] = json!([{ "position": choke["position"], "radius": choke["width"].as_f64().unwrap() / 2.0 + 2.0 }]);
         assert_eq!(check(&wider), Err("an overlap".into()));
     }
+    for parameters in [
+        "belt width=4000 height=800",
+        "belt width=20000 height=800",
+        "ring width=700 height=4000",
+        "belt chokes=6",
+    ] {
+        (0..2).for_each(|seed| {
+            assert!(list(&level(seed, &format!("layout={parameters}")), "chokes").len() >= 2)
+        });
+    }
     let tiny = "asteroids=[{size=\"tiny\",type=\"red\",count=3}]";
     assert_eq!(list(&level(0, &format!("layout=ring {tiny}")), "chokes").len(), 1);
     Folder::new().refuses(

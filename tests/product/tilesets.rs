@@ -163,6 +163,7 @@ fn a_tileset_that_leaves_doubt_is_refused() {
     let run = "run --step dungeon --backend cpu -o a.tmx --tileset art/mine.tsx";
     write_tileset(&folder, "corner", &["sand", "lava"], CLASSES);
     folder.refuses(run, &["mine.tsx", "name a colour `wall`"]);
+    folder.run(&format!("{run} --tile-ids wall=170"));
     write_tileset(&folder, "mixed", &["wall"], "");
     folder.refuses(run, &["mine.tsx", "which tile is floor"]);
     folder.refuses(&format!("{run} --tile-ids floor=272"), &["no tile 272"]);
@@ -274,6 +275,19 @@ fn a_prefab_drawn_in_tiled_is_the_same_as_its_text_however_it_was_saved() {
     }
     folder.write("rooms/lair.tmx", room(false, "").replace("Floor", "Layer"));
     folder.refuses("run rooms/a.toml --backend cpu", &["`lair`", "tile at 3, 1 of layer `Layer`"]);
-    folder.write("rooms/lair.tmx", room(true, "").replace("y=\"12\"", "y=\"2\""));
-    folder.refuses("run rooms/a.toml --backend cpu", &["`lair`", "`a & b` at 4, 0 is not on floor"]);
+    let more = r#"<object id="7" name="torch" x="36" y="2"/><object id="8" name="arena" x="8" y="16" width="40" height="8"/></objectgroup>"#;
+    let inherited =
+        r#"type="ogre"><properties><property name="xp" type="int" value="7"/></properties></tile>"#;
+    folder.write(
+        "rooms/lair.tmx",
+        room(true, "").replace("</objectgroup>", more).replace("type=\"ogre\"/>", inherited),
+    );
+    let marked = build("file = 'lair.tmx', turn = false");
+    let [x, y] = ["x", "y"].map(|key| marked["prefabs"][0][key].as_u64().unwrap());
+    let markers = json!([{ "name": "torch", "x": x + 4, "y": y, "w": 1, "h": 1 }, { "name": "arena", "x": x + 1, "y": y + 2, "w": 5, "h": 1 }]);
+    assert_eq!(
+        (&marked["prefabs"][0]["markers"], &marked["things"][0]["properties"]["xp"]),
+        (&markers, &json!(7))
+    );
+    assert_eq!(loaded(&folder, "a")[0]["objects"]["markers"], json!(["torch", "arena"]));
 }

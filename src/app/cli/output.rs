@@ -57,7 +57,7 @@ impl Outputs {
         );
         let plan = Plan::releasing(recipe, &releases)?;
         let files =
-            Vec::from_iter(targets.iter().flat_map(|target| target.for_floors(plan.floors, work.look.floor)));
+            Vec::from_iter(targets.iter().flat_map(|target| target.for_floors(recipe, work.look.floor)));
         let outputs = files
             .iter()
             .map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target.clone()));
@@ -74,7 +74,7 @@ impl Outputs {
         let mut outputs = Vec::new();
         for target in &self.targets {
             let subject = target.subject(&self.plan)?;
-            target.for_floors(self.plan.floors, self.floor)[0].check_floor(&self.plan)?;
+            target.for_floors(recipe, self.floor)[0].check_floor(subject, recipe)?;
             if let Some(layer) =
                 subject.layer().filter(|_| !target.is_folder() && extension(&target.path) == "gif")
             {
@@ -98,11 +98,11 @@ impl Outputs {
         let Self { targets, exporter, sheet, floor, .. } = self;
         let mut outcome = Ok(());
         let inputs = exporter.options.kept.len();
-        let floors = world.plan.floors;
+
         for target in targets
             .iter()
             .filter(|target| !target.is_sheet())
-            .flat_map(|target| target.for_floors(floors, *floor))
+            .flat_map(|target| target.for_floors(recipe, *floor))
         {
             let mut write = || {
                 exporter.options.monitor.check()?;

@@ -138,21 +138,18 @@ impl Target {
     }
 
     /// One for each floor if its name asks for that, or just for the `chosen` one.
-    pub fn for_floors(&self, floors: u32, chosen: Option<u32>) -> Vec<Self> {
-        let has_floors = floors > 0 && !self.is_sheet() && self.path.to_string_lossy().contains(FLOOR);
+    pub fn for_floors(&self, recipe: &Recipe, chosen: Option<u32>) -> Vec<Self> {
+        let wants_all = chosen.is_none() && !self.is_sheet() && self.path.to_string_lossy().contains(FLOOR);
         let all =
-            if has_floors && chosen.is_none() { (1..=floors).map(Some).collect() } else { vec![chosen] };
+            recipe.floors().filter(|_| wants_all).map_or(vec![chosen], |floors| floors.map(Some).collect());
         all.into_iter().map(|floor| Self { floor, ..self.clone() }).collect()
     }
 
     /// Refuses a floor that is not there, and a file that would hold one of several with none chosen.
-    pub fn check_floor(&self, plan: &Plan) -> Result<()> {
-        match self.subject(plan)? {
-            Subject::Content(Content::Layer(Layer::Dungeon)) => {}
-            Subject::View | Subject::Sheet if self.floor.is_some() && plan.floors > 0 => {}
-            _ => return Ok(()),
-        }
-        formats::floor_index(plan.floors, self.floor, &self.path).map(drop)
+    pub fn check_floor(&self, subject: Subject, recipe: &Recipe) -> Result<()> {
+        let is_picture = matches!(subject, Subject::View | Subject::Sheet) && self.floor.is_some();
+        let floors = recipe.floors().filter(|_| is_picture || subject.layer() == Some(Layer::Dungeon));
+        floors.map_or(Ok(()), |floors| formats::chosen_floor(floors, self.floor, &self.path).map(drop))
     }
 
     pub fn is_sheet(&self) -> bool {

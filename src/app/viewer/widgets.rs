@@ -35,11 +35,15 @@ pub fn transport(ui: &mut Ui, state: &mut State, playing: bool, speed: String) {
     key_button(ui, state, Button::new("+"), "+");
 }
 
-/// A text field that gives what was typed, once it is left or Enter is pressed.
+/// A text field that gives what was typed, once it is left or, if it has one line, Enter is pressed.
 pub fn text(ui: &mut Ui, current: &str, width: f32) -> Option<String> {
     let id = ui.next_auto_id();
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.into());
-    let response = ui.add(egui::TextEdit::singleline(&mut typed).desired_width(width));
+    let field = match current.contains('\n') {
+        true => egui::TextEdit::multiline(&mut typed).font(egui::TextStyle::Monospace),
+        false => egui::TextEdit::singleline(&mut typed),
+    };
+    let response = ui.add(field.desired_width(width));
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     }

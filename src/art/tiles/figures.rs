@@ -98,7 +98,7 @@ pub fn token(letter: u8) -> Pixels {
         match dx * dx + dy * dy {
             _ if is_ink => Some([250, 246, 232]),
             ..18 => Some(tint),
-            ..30 => Some(scaled(tint, if dx + dy < 0 { 1.3 } else { 0.68 })),
+            18..30 => Some(scaled(tint, if dx + dy < 0 { 1.3 } else { 0.68 })),
             _ => None,
         }
     })

@@ -11,10 +11,10 @@ use crate::art::tiles::{Face, lock_colour};
 use crate::base::{Result, Transaction};
 use crate::formats::json::Streamed;
 use crate::formats::{Notes, Options};
-use crate::model::dungeon::{Dungeon, Prefab, Rect, RoomRole, Thing};
+use crate::model::dungeon::{Dungeon, Marker, Prefab, Rect, RoomRole, Thing};
 
-/// Of the layers of plain rectangles, which would otherwise hide the tiles.
-const FAINT: f64 = 0.12;
+/// Of the layers of plain rectangles, which would otherwise show in the rock around a room that is no rectangle.
+const FAINT: f64 = 0.05;
 
 /// The gids of the stairs, the locks and the keys, and of the doors if scenery covers them.
 fn fixtures(map: &Dungeon, palette: &Palette) -> HashMap<[u32; 2], u32> {
@@ -75,6 +75,15 @@ pub fn dungeon(
             properties([("mirrored", json!(mirrored)), ("turns", json!(turns))]),
         )
     };
+    let marker = |Marker { name, area, properties: own }: &Marker| {
+        object(
+            "marker",
+            name,
+            pixels(*area),
+            properties(own.iter().map(|(key, value)| (&**key, value.clone()))),
+        )
+    };
+    let markers = Vec::from_iter(map.prefabs.iter().flat_map(|prefab| &prefab.markers).map(marker));
     let mut gids = HashMap::new();
     let thing = |Thing { name, at: [x, y], prefab, properties: own }: &Thing| {
         let gid = *gids.entry(name.clone()).or_insert_with(|| palette.figure(Face::of_thing(name), name));
@@ -105,22 +114,28 @@ pub fn dungeon(
         |name: &str| json!({ "type": "tilelayer", "name": name, "width": map.width, "height": map.height });
     let places = || map.area().places();
     tiled.add(grid("tiles"), Contents::Data(Streamed::new(places().map(|at| palette.tile(map, at)))));
+    let offset = palette.has_corner_set().then(|| json!({ "offsetx": across / 2, "offsety": down / 2 }));
+    let scenery = merged(grid("scenery"), offset.into());
+    let scenery_tiles = || Contents::Data(Streamed::new(places().map(|at| palette.scenery(map, at))));
+    if palette.has_corner_set() {
+        tiled.add(scenery.clone(), scenery_tiles());
+    }
+    let opacity = if palette.is_built_in() { FAINT } else { 1.0 };
     tiled.add_objects("rooms", "#6aa0ff", map.roles().into_iter().enumerate().map(room))["opacity"] =
-        FAINT.into();
-    tiled.add_objects("doors", "#ffb050", map.doors.iter().map(door))["opacity"] = FAINT.into();
+        opacity.into();
+    tiled.add_objects("doors", "#ffb050", map.doors.iter().map(door));
     tiled.add_objects("spawn", "#46dc78", [("start", map.start), ("exit", map.exit)].into_iter().map(end));
     tiled.add_objects("keys", "#ffe030", keys);
-    tiled.add_objects("prefabs", "#d080ff", map.prefabs.iter().map(prefab))["opacity"] = FAINT.into();
-    // These come last, so that the layers above keep their numbers.
-    if palette.has_scenery() {
-        let offset = palette
-            .has_corner_set()
-            .then(|| json!({ "offsetx": f64::from(across) / 2.0, "offsety": f64::from(down) / 2.0 }));
-        let scenery = Streamed::new(places().map(|at| palette.scenery(map, at)));
-        tiled.add(merged(grid("scenery"), offset.into()), Contents::Data(scenery));
+    tiled.add_objects("prefabs", "#d080ff", map.prefabs.iter().map(prefab))["opacity"] = opacity.into();
+    // These come late, so that the first release's layers keep their numbers.
+    if palette.is_built_in() {
+        tiled.add(scenery, scenery_tiles());
     }
     if !fixtures.is_empty() {
         tiled.add(grid("fixtures"), Contents::Data(Streamed::new(places().map(fixture))));
+    }
+    if !markers.is_empty() {
+        tiled.add_objects("markers", "#60e0e0", markers.into_iter());
     }
     tiled.add_objects("things", "#ff6a6a", map.things.iter().map(thing));
     Ok([tiled.save(path, out)?, palette.warnings(map)].concat())

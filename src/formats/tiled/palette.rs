@@ -119,10 +119,6 @@ impl Palette {
         self.wang_set().is_some_and(|set| set.counted == CORNERS)
     }
 
-    pub fn has_scenery(&self) -> bool {
-        self.own.is_none() || self.has_corner_set()
-    }
-
     fn wall(&self, rock: u8, at: [u32; 2]) -> u32 {
         let best = &self.walls[usize::from(rock)];
         let mut left = f64::from(variety(at)) / 2f64.powi(32) * best.iter().map(|tile| tile.1).sum::<f64>();
@@ -198,8 +194,14 @@ impl Palette {
                 )
             })
         };
-        let warnings =
-            self.own.iter().filter_map(|own| own.warning.clone()).chain(self.wang_set().and_then(lacks));
+        let lacks_door = self.own.as_ref().is_some_and(|own| !own.names_door) && !map.doors.is_empty();
+        let door = lacks_door.then(|| "no tile has the class `door`, so doors look like floor".into());
+        let warnings = self
+            .own
+            .iter()
+            .filter_map(|own| own.warning.clone())
+            .chain(self.wang_set().and_then(lacks))
+            .chain(door);
         warnings.map(|warning| format!("  warning: {warning}")).collect()
     }
 }

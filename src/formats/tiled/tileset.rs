@@ -34,6 +34,8 @@ pub(crate) struct Sheet {
     pub walls: Option<WangSet>,
     /// Whether the rock far from any floor has a tile of its own, and not the Wang set's.
     pub names_solid: bool,
+    /// Whether doors have a tile, or were knowingly given none.
+    pub names_door: bool,
     pub warning: Option<String>,
 }
 
@@ -121,7 +123,7 @@ impl Tileset {
             "name": "tiles", "tilewidth": side, "tileheight": side, "margin": margin, "spacing": spacing, "tilecount": count,
             "columns": columns, "image": path.file_name().unwrap_or_default().to_string_lossy(), "imagewidth": width, "imageheight": height,
         });
-        Ok(Sheet { json, ids, walls: None, names_solid: true, warning })
+        Ok(Sheet { json, ids, walls: None, names_solid: true, names_door: true, warning })
     }
 
     fn of_tiled(&self, files: &Files, path: &Path) -> Result<Sheet> {
@@ -138,12 +140,18 @@ impl Tileset {
         {
             refuse!("{name} needs the image {image}, which is not there");
         }
-        let walls = WangSet::of(&json).map_err(|error| error.at(&name))?;
+
         let is_given = self.named == [None; 6] && self.ids != Self::default().ids;
         let named = if is_given { self.ids.map(Some) } else { self.named };
         let mut ids: [_; 6] =
             std::array::from_fn(|kind| named[kind].or(tile_of_class(&json, Self::NAMES[kind])));
-        let names_solid = ids[0].is_some();
+        let [names_solid, names_door] = [0, 4].map(|kind| ids[kind].is_some());
+        let mut walls = WangSet::of(&json, [ids[1].or(ids[0]), ids[2]]).map_err(|error| error.at(&name))?;
+        // Tiled cannot list a tile that has no colour at all, which is what a lone pillar is.
+        if let Some((set, wall)) = walls.as_mut().zip(ids[1]).filter(|(set, _)| set.counted != tiled::CORNERS)
+        {
+            set.tiles.extend(set.tiles.iter().all(|tile| tile.1 != 0 && tile.0 != wall).then_some((wall, 0)));
+        }
         if let Some(WangSet { counted, tiles }) = &walls {
             let with = |walls: u8| tiles.iter().find(|tile| tile.1 == walls).map(|tile| tile.0);
             // With no wall at any edge, a tile may as well be a pillar.
@@ -169,7 +177,7 @@ impl Tileset {
         {
             refuse!("{name} has no tile {id}");
         }
-        Ok(Sheet { json, ids, walls, names_solid, warning: None })
+        Ok(Sheet { json, ids, walls, names_solid, names_door, warning: None })
     }
 }
 

@@ -159,7 +159,9 @@ impl Draft<'_> {
         let Settings { hall_width, loops, locks, keys, ref shapes, .. } = *self.settings;
         let ends = self.attempt.ends(&self.placed);
         let end_rooms = ends.map(|end| self.map.room_holding(end?));
-        let spare_the_loops = self.attempt.number % 2 == 1;
+        // Where there are more reasons to try again, locks stay on the way to the exit for longer.
+        let has_more_to_fit = !self.placed.is_empty() || ends[0].is_some() || keys == Keys::Far;
+        let spare_the_loops = self.attempt.number % 2 == 1 && !(has_more_to_fit && self.attempt.is_choosy());
         let locked = locks::choose_locks(&mut self, locks as usize, end_rooms, spare_the_loops);
         let locked = locked.filter(|locked| locks::add_loops(&mut self, loops as usize, locked).is_some());
         let locked = locked.ok_or_else(|| self.too_few_rooms())?;

@@ -2,13 +2,15 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use glam::{DVec2, I64Vec2};
 use serde_json::Value;
 
 use super::template::{Cell, Drawing};
-use super::{MAX_SIDE, Rect, Thing};
+use super::{MAX_SIDE, Marker, Rect, Thing};
 use crate::base::{Files, Result, refuse};
+use crate::model::level::geometry::turn;
 use crate::model::tiled::{self, CORNERS, WangSet, class, list, word};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +35,10 @@ fn meaning(name: &str) -> Option<Meaning> {
 #[derive(Default)]
 struct Tiles {
     classes: HashMap<u64, String>,
+    properties: HashMap<u64, serde_json::Map<String, Value>>,
+    /// By class.
     meanings: HashMap<u64, Meaning>,
+    in_wang_sets: HashMap<u64, Meaning>,
 }
 
 impl Tiles {
@@ -55,16 +60,17 @@ impl Tiles {
                     ),
                 );
             }
-            if let Ok(Some(WangSet { counted, tiles: listed })) = WangSet::of(set) {
+            if let Ok(Some(WangSet { counted, tiles: listed })) = WangSet::of(set, [None; 2]) {
                 // An edge set's lone pillar has wall at no edge.
                 let known = listed.into_iter().filter(|(_, walls)| *walls != 0 || counted == CORNERS);
                 let cell = |walls: u8| Meaning::Is(if walls == 0 { Cell::Floor } else { Cell::Wall });
-                tiles.meanings.extend(known.map(|(id, walls)| (first + u64::from(id), cell(walls))));
+                tiles.in_wang_sets.extend(known.map(|(id, walls)| (first + u64::from(id), cell(walls))));
             }
-            for (id, class) in list(&set["tiles"]).filter_map(|tile| tile["id"].as_u64().zip(class(tile))) {
+            for (id, tile) in list(&set["tiles"]).filter_map(|tile| Some((tile["id"].as_u64()?, tile))) {
                 let gid = first + tiled::without_flips(id);
-                tiles.meanings.extend(meaning(class).map(|meaning| (gid, meaning)));
-                tiles.classes.insert(gid, class.into());
+                tiles.meanings.extend(class(tile).and_then(meaning).map(|meaning| (gid, meaning)));
+                tiles.classes.extend(class(tile).map(|class| (gid, class.into())));
+                tiles.properties.insert(gid, tiled::by_name(&tile["properties"]));
             }
         }
         Ok(tiles)
@@ -84,23 +90,26 @@ fn pair(part: &Value, keys: [&str; 2]) -> DVec2 {
     keys.map(|key| part[key].as_f64().unwrap_or(0.0).clamp(-1e9, 1e9)).into()
 }
 
-/// Each cell's meaning. A higher layer covers a lower, and a tile that means nothing is decoration.
-fn meanings(layers: &[(&Value, DVec2)], tiles: &Tiles) -> Result<HashMap<I64Vec2, Meaning>> {
+/// Each cell's meaning, and the layer that gave it. A higher layer covers a lower, and a tile that means nothing is decoration.
+fn meanings(layers: &[(&Value, DVec2)], tiles: &Tiles) -> Result<HashMap<I64Vec2, (Meaning, Rc<str>)>> {
     let mut known = HashMap::new();
     let mut unknown = Vec::new();
     for (layer, _) in
         layers.iter().filter(|(layer, offset)| layer["type"] == "tilelayer" && *offset == DVec2::ZERO)
     {
-        let name = layer["name"].as_str().unwrap_or_default();
+        let name = Rc::<str>::from(layer["name"].as_str().unwrap_or_default());
         for chunk in layer["chunks"].as_array().map_or(std::slice::from_ref(*layer), |chunks| chunks) {
             let corner = pair(chunk, ["x", "y"]).as_i64vec2();
             let width = pair(chunk, ["width", "height"]).x as i64;
             for (index, gid) in (0..).zip(tiled::gids(layer, chunk)?).filter(|(_, gid)| *gid != 0) {
                 let at = corner + I64Vec2::new(index % width, index / width);
-                match tiles.meanings.get(&gid).copied().or(meaning(name)) {
-                    Some(_) if known.get(&at) == Some(&Meaning::Is(Cell::Door)) => {}
-                    Some(meaning) => drop(known.insert(at, meaning)),
-                    None => unknown.push((at, name)),
+                let of_layer = meaning(&name);
+                let by_class =
+                    tiles.meanings.get(&gid).copied().filter(|_| of_layer != Some(Meaning::Is(Cell::Door)));
+                match by_class.or(of_layer).or(tiles.in_wang_sets.get(&gid).copied()) {
+                    Some(_) if matches!(known.get(&at), Some((Meaning::Is(Cell::Door), _))) => {}
+                    Some(meaning) => drop(known.insert(at, (meaning, name.clone()))),
+                    None => unknown.push((at, name.clone())),
                 }
             }
         }
@@ -128,13 +137,16 @@ fn with_template(object: &Value, files: &Files, folder: &Path) -> Result<Value> 
     Ok(whole.into())
 }
 
-/// The middle of an object, in pixels. A tile hangs from its bottom-left corner.
-fn middle(object: &Value) -> DVec2 {
-    let half = 0.5 * pair(object, ["width", "height"]);
-    let half = if object["gid"].is_null() { half } else { half.with_y(-half.y) };
-    let rotation =
-        crate::model::level::geometry::turn(object["rotation"].as_f64().unwrap_or(0.0).to_radians());
-    pair(object, ["x", "y"]) + rotation.rotate(half)
+/// The least and the greatest corner of an object, in pixels. A tile hangs from its bottom-left corner.
+fn bounds(object: &Value) -> [DVec2; 2] {
+    let size =
+        pair(object, ["width", "height"]) * DVec2::new(1.0, if object["gid"].is_null() { 1.0 } else { -1.0 });
+    let points =
+        list(&object["polygon"]).chain(list(&object["polyline"])).map(|point| pair(point, ["x", "y"]));
+    let rotation = turn(object["rotation"].as_f64().unwrap_or(0.0).to_radians());
+    let corners = points.chain([DVec2::ZERO, size, size * DVec2::X, size * DVec2::Y]);
+    let corners = corners.map(|point| pair(object, ["x", "y"]) + rotation.rotate(point));
+    [DVec2::min, DVec2::max].map(|pick| corners.clone().reduce(pick).expect("there are some"))
 }
 
 impl Drawing {
@@ -156,11 +168,12 @@ impl Drawing {
             refuse!("it is {width}x{height}, which is larger than any map");
         }
         let in_map = move |[x, y]: [u32; 2]| low + I64Vec2::new(x.into(), y.into());
+        let meaning_at = |at: I64Vec2| known.get(&at).map(|(meaning, _)| *meaning);
         let cell = |at: I64Vec2| {
-            let mut around = (0..9).map(|index| known.get(&(at + I64Vec2::new(index % 3, index / 3) - 1)));
-            match known.get(&at) {
-                Some(Meaning::Is(cell)) => *cell,
-                Some(Meaning::Rock) if around.any(|other| other == Some(&Meaning::Is(Cell::Floor))) => {
+            let mut around = (0..9).map(|index| meaning_at(at + I64Vec2::new(index % 3, index / 3) - 1));
+            match meaning_at(at) {
+                Some(Meaning::Is(cell)) => cell,
+                Some(Meaning::Rock) if around.any(|other| other == Some(Meaning::Is(Cell::Floor))) => {
                     Cell::Wall
                 }
                 _ => Cell::Outside,
@@ -168,37 +181,68 @@ impl Drawing {
         };
         let area = Rect::new([0, 0], [width as u32, height as u32]);
         let cells = area.places().map(in_map).map(cell).collect();
-        let locate = Box::new(move |at| format!("{}, {}", in_map(at).x, in_map(at).y));
-        let mut drawing = Self { size: area.sides(), cells, objects: Vec::new(), stairs: [None; 2], locate };
+        let locate = Box::new(move |at| {
+            let layer = known.get(&in_map(at)).map(|(_, layer)| format!(" (as layer `{layer}` has it)"));
+            format!("{}, {}{}", in_map(at).x, in_map(at).y, layer.unwrap_or_default())
+        });
+        let mut drawing = Self {
+            size: area.sides(),
+            cells,
+            objects: Vec::new(),
+            markers: Vec::new(),
+            stairs: [None; 2],
+            locate,
+        };
         for (layer, offset) in shown {
             for object in list(&layer["objects"])
                 .filter(|object| object["visible"] != false && object["text"].is_null())
             {
                 let object = &with_template(object, files, folder)?;
-                let tile =
-                    object["gid"].as_u64().and_then(|gid| tiles.classes.get(&tiled::without_flips(gid)));
-                let class = class(object).or(tile.map(String::as_str));
-                let place = ((middle(object) + offset) / tile_size).floor().as_i64vec2();
-                let at = (place - low).to_array().map(|part| u32::try_from(part).unwrap_or(u32::MAX));
-                let Some(name) = object["name"].as_str().filter(|name| !name.is_empty()).or(class) else {
-                    refuse!("its object at {}, {} needs a name or a class", place.x, place.y);
-                };
-                let is =
-                    |kind: &str| [class, Some(name)].into_iter().flatten().any(|said| word(said) == kind);
-                match ["start", "exit"].into_iter().position(is) {
-                    _ if is("room") || is("prefab") => {}
-                    _ if !area.holds(at) => {
-                        refuse!("its `{name}` at {}, {} is not on floor", place.x, place.y)
-                    }
-                    _ if is("door") => drawing.cells[(at[1] * area.w + at[0]) as usize] = Cell::Door,
-                    Some(end) => drawing.put_stairs(end, at)?,
-                    None => {
-                        let properties = tiled::by_name(&object["properties"]);
-                        drawing.objects.push(Thing { name: name.into(), at, prefab: None, properties });
-                    }
-                }
+                drawing.add(
+                    object,
+                    bounds(object).map(|corner| (corner + offset) / tile_size - low.as_dvec2()),
+                    &tiles,
+                )?;
             }
         }
         Ok(drawing)
+    }
+
+    /// Its corners are in tiles.
+    fn add(&mut self, object: &Value, [low, high]: [DVec2; 2], tiles: &Tiles) -> Result<()> {
+        let gid = object["gid"].as_u64().map(tiled::without_flips);
+        let class = class(object).or(gid.and_then(|gid| tiles.classes.get(&gid)).map(String::as_str));
+        let Some(name) = object["name"].as_str().filter(|name| !name.is_empty()).or(class) else {
+            refuse!("its object {} needs a name or a class", object["id"]);
+        };
+        let mut properties = gid.and_then(|gid| tiles.properties.get(&gid)).cloned().unwrap_or_default();
+        properties.extend(
+            class
+                .filter(|class| *class != name && *class != "thing")
+                .map(|class| ("kind".into(), class.into())),
+        );
+        properties.extend(tiled::by_name(&object["properties"]));
+        let is = |kind: &str| [class, Some(name)].into_iter().flatten().any(|said| word(said) == kind);
+        let at = low.midpoint(high).floor().as_ivec2().as_uvec2().to_array();
+        let is_area = gid.is_none() && (high - low).max_element() > 1.5;
+        let whole = Rect::new([0, 0], self.size);
+        match ["start", "exit"].into_iter().position(is) {
+            _ if is("room") || is("prefab") => {}
+            _ if !whole.holds(at) => refuse!("its `{name}` is outside it"),
+            _ if is("door") => self.cells[(at[1] * whole.w + at[0]) as usize] = Cell::Door,
+            Some(end) => self.put_stairs(end, at)?,
+            None if is_area || self.get(at) != Cell::Floor => {
+                let tile = Rect::new(at, [1, 1]);
+                let covered =
+                    Rect::between(low.round().as_uvec2().into(), high.round().as_uvec2().into()).joined(tile);
+                self.markers.push(Marker {
+                    name: name.into(),
+                    area: if is_area { covered } else { tile },
+                    properties,
+                });
+            }
+            None => self.objects.push(Thing { name: name.into(), at, prefab: None, properties }),
+        }
+        Ok(())
     }
 }

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::graph::Parts;
+use super::walk::UNREACHED;
 use super::{Dungeon, Lock, MAX_SIDE, Prefab, Rect, Thing, Tile};
 use crate::base::{Error, Files, Result, files, refuse};
 
@@ -86,8 +88,9 @@ impl Dungeon {
         #[derive(Deserialize)]
         struct Head {
             tiles: Option<serde::de::IgnoredAny>,
+            leaves: Option<serde::de::IgnoredAny>,
         }
-        serde_json::from_str(text).is_ok_and(|head: Head| head.tiles.is_some())
+        serde_json::from_str(text).is_ok_and(|head: Head| head.tiles.or(head.leaves).is_some())
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -118,7 +121,7 @@ impl Dungeon {
         doors.retain(|door| unlisted.remove(door));
         doors.extend(unlisted);
         let cuts = leaves.iter().flat_map(|leaf| [Rect { w: 0, ..*leaf }, Rect { h: 0, ..*leaf }]).collect();
-        let floor = floor.zip(floors).map(<[_; 2]>::from);
+        let floor = floor.zip(floors).map(<[_; 2]>::from).filter(|[floor, _]| *floor > 0);
         let map = Self {
             leaves,
             rooms,
@@ -196,6 +199,24 @@ impl Dungeon {
         keys.is_empty()
     }
 
+    /// A lock whose door can be walked around, with every lock shut.
+    fn needless_lock(&self) -> Option<&Lock> {
+        let shut = HashSet::<_>::from_iter(self.locks.iter().map(|lock| self.index(lock.door)));
+        let is_open = |index: &usize| self.tiles[*index] != Tile::Solid && !shut.contains(index);
+        let mut parts = Parts::new(self.tiles.len());
+        for index in (0..self.tiles.len()).filter(is_open) {
+            self.beside(index)
+                .into_iter()
+                .filter(is_open)
+                .for_each(|next| _ = parts.join([index as u32, next as u32]));
+        }
+        self.locks.iter().find(|lock| {
+            let sides = Vec::from_iter(self.beside(self.index(lock.door)).into_iter().filter(is_open));
+            sides.len() > 1
+                && HashSet::<_>::from_iter(sides.iter().map(|side| parts.leader(*side as u32))).len() == 1
+        })
+    }
+
     /// Names each promise that an edit has broken, if any.
     pub(crate) fn review(&self) -> Option<String> {
         let keys = self.locks.iter().map(|lock| lock.key);
@@ -211,9 +232,7 @@ impl Dungeon {
         let flaws = [
             self.area()
                 .places()
-                .find(|at| {
-                    self.at(*at) != Tile::Solid && distances.steps[self.index(*at)] == super::walk::UNREACHED
-                })
+                .find(|at| self.at(*at) != Tile::Solid && distances.steps[self.index(*at)] == UNREACHED)
                 .map(|at| format!("the floor at {at:?} cannot be reached")),
             standing
                 .iter()
@@ -224,6 +243,7 @@ impl Dungeon {
                 .iter()
                 .find(|lock| self.at(lock.door) != Tile::Door)
                 .map(|lock| format!("the lock at {:?} has no door", lock.door)),
+            self.needless_lock().map(|lock| format!("the lock at {:?} can be walked around", lock.door)),
             (!self.can_be_solved()).then(|| "a key cannot be reached".into()),
         ];
         let flaws = Vec::from_iter(flaws.into_iter().flatten());

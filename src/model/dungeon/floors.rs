@@ -33,13 +33,18 @@ pub struct Quota {
     pub count: u32,
     pub per_floor: f64,
     pub floors: RangeInclusive<u32>,
+    pub every: u32,
 }
 
 impl Quota {
     pub fn on(&self, floor: u32) -> u32 {
         // So that ten tenths make one.
         let more = || (self.per_floor * f64::from(floor - self.floors.start()) + 1e-9).floor();
-        if self.floors.contains(&floor) { (f64::from(self.count) + more()) as u32 } else { 0 }
+        if self.floors.contains(&floor) && (floor - self.floors.start()).is_multiple_of(self.every) {
+            (f64::from(self.count) + more()) as u32
+        } else {
+            0
+        }
     }
 }
 

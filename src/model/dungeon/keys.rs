@@ -70,7 +70,8 @@ impl Dungeon {
         let zones = zones(&graph, self.room_holding(self.start)?, &locked);
         let mut taken =
             HashSet::<_>::from_iter(self.things.iter().map(|thing| thing.at).chain([self.start, self.exit]));
-        let mut busy = HashSet::from([self.start, self.exit].map(|at| self.room_holding(at)));
+        let exit = self.room_holding(self.exit);
+        let mut busy = HashSet::from([self.room_holding(self.start)]);
         for (lock, hall) in locked.into_iter().enumerate() {
             let is_far = |room: &u32| {
                 keys == Keys::Any
@@ -85,11 +86,14 @@ impl Dungeon {
                 let free = self.floor_of(area).filter(|at| !taken.contains(at));
                 Some((room, free.min_by_key(|at| area.off_centre(*at))?))
             };
-            let (room, key) = zones[..=lock].iter().rev().find_map(|zone| {
-                let mut rooms = Vec::from_iter(zone.iter().copied().filter(is_far));
-                rooms.sort_by_key(merit);
-                rooms.into_iter().rev().find_map(spot)
-            })?;
+            let among = |is_allowed: &dyn Fn(&u32) -> bool| {
+                zones[..=lock].iter().rev().find_map(|zone| {
+                    let mut rooms = Vec::from_iter(zone.iter().copied().filter(is_far).filter(is_allowed));
+                    rooms.sort_by_key(merit);
+                    rooms.into_iter().rev().find_map(spot)
+                })
+            };
+            let (room, key) = among(&|room| Some(*room) != exit).or_else(|| among(&|_| true))?;
             self.locks[lock].key = key;
             taken.insert(key);
             busy.insert(Some(room));

@@ -141,6 +141,30 @@ pub struct Prefab {
     /// Quarter turns clockwise.
     #[serde(default)]
     pub turns: u32,
+    /// Its objects that are not things.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub markers: Vec<Marker>,
+}
+
+/// An area of a prefab, such as a trigger, or an object of it that is not on floor, such as a torch.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Marker {
+    /// As the prefab names it.
+    pub name: String,
+    /// The tiles that it covers.
+    #[serde(flatten)]
+    pub area: Rect,
+    /// Those that it was given in Tiled.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub properties: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Marker {
+    fn moved(&self, moved: impl Fn([u32; 2]) -> [u32; 2]) -> Self {
+        let corners = [self.area.low(), self.area.end().map(|end| end - 1)];
+        Self { area: Rect::around(corners.into_iter().map(moved)).expect("there are two"), ..self.clone() }
+    }
 }
 
 /// A monster, a treasure or anything else that has a tile of floor to itself.
@@ -199,6 +223,11 @@ pub struct Dungeon {
 impl Dungeon {
     fn solid(width: u32, height: u32) -> Self {
         Self { width, height, tiles: vec![Tile::Solid; (width * height) as usize], ..Self::default() }
+    }
+
+    /// Its floor's, from 1.
+    pub(crate) fn number(&self) -> u32 {
+        self.floor.map_or(1, |[floor, _]| floor)
     }
 
     pub(crate) fn area(&self) -> Rect {

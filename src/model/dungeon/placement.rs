@@ -49,6 +49,10 @@ impl Placement<'_> {
         Rect::new(self.corner, self.template.size)
     }
 
+    pub fn has_one_entrance(&self) -> bool {
+        self.template.entrances == 1
+    }
+
     pub fn stairs(&self) -> [u32; 2] {
         self.moved(self.template.stairs)
     }
@@ -75,14 +79,22 @@ impl Placement<'_> {
             map.rooms[room as usize] = Rect::around(floor).expect("it has floor");
         }
         let prefab = Some(map.prefabs.len() as u32);
-        let Template { objects, mirrored, turns, .. } = self.template;
+        let Template { objects, markers, mirrored, turns, .. } = self.template;
         map.things.extend(objects.iter().map(|object| Thing {
             at: self.moved(object.at),
             prefab,
             ..object.clone()
         }));
         let name = self.order.name.to_string();
-        map.prefabs.push(Prefab { name, area: self.area(), room, mirrored: *mirrored, turns: *turns });
+        let markers = markers.iter().map(|marker| marker.moved(|at| self.moved(at))).collect();
+        map.prefabs.push(Prefab {
+            name,
+            markers,
+            area: self.area(),
+            room,
+            mirrored: *mirrored,
+            turns: *turns,
+        });
     }
 }
 

@@ -1,6 +1,6 @@
 //! A prefab as it was drawn: checked, and turned each way that is allowed.
 
-use super::{MAX_SIDE, Rect, Thing};
+use super::{MAX_SIDE, Marker, Rect, Thing};
 use crate::base::{Result, refuse};
 
 /// The characters that have a meaning of their own.
@@ -23,6 +23,7 @@ pub struct Drawing {
     pub size: [u32; 2],
     pub cells: Vec<Cell>,
     pub objects: Vec<Thing>,
+    pub markers: Vec<Marker>,
     /// Where the start and the exit would go.
     pub stairs: [Option<[u32; 2]>; 2],
     /// Says where a cell is, as its editor counts.
@@ -34,6 +35,8 @@ pub struct Template {
     pub size: [u32; 2],
     cells: Vec<Cell>,
     pub objects: Vec<Thing>,
+    pub markers: Vec<Marker>,
+    pub entrances: usize,
     /// The start or the exit, if it is to hold one.
     pub stairs: [u32; 2],
     pub mirrored: bool,
@@ -43,6 +46,9 @@ pub struct Template {
 impl Drawing {
     /// Rows of characters. Space around them all is dropped, and each of the `marks` is a named object.
     pub fn of_text(text: &str, marks: &[(char, &str)]) -> Result<Self> {
+        if [".tmx", ".tmj"].iter().any(|extension| text.trim_end().ends_with(extension)) {
+            refuse!("map holds the rows themselves: write file = {:?} for a Tiled map", text.trim());
+        }
         let text = text.replace("\r\n", "\n").replace('\u{a0}', " ");
         let lines = Vec::from_iter(text.split(['\n', '\r']));
         let is_drawn = |line: &str| !line.trim().is_empty();
@@ -66,7 +72,14 @@ impl Drawing {
         }
         let locate = Box::new(|[x, y]: [u32; 2]| format!("row {}, column {}", y + 1, x + 1));
         let size = [width as u32, lines.len() as u32];
-        let mut drawing = Self { size, cells: Vec::new(), objects: Vec::new(), stairs: [None; 2], locate };
+        let mut drawing = Self {
+            size,
+            cells: Vec::new(),
+            objects: Vec::new(),
+            markers: Vec::new(),
+            stairs: [None; 2],
+            locate,
+        };
         for (y, line) in (0..).zip(lines) {
             let row = Vec::from_iter(line.chars().skip(indent).take(width));
             if row.len() < width {
@@ -141,12 +154,6 @@ impl Drawing {
 
     /// Tells entrances from inner doors, and refuses what no hall could enter or no player cross.
     fn check_layout(&mut self) -> Result<()> {
-        // A courtyard is rock that no hall may use.
-        let rim = self.area().places().filter(|at| beside(*at).iter().any(|next| !self.area().holds(*next)));
-        let open_air = self.flood(rim.collect(), &[Cell::Outside]);
-        let enclosed =
-            self.cells.iter_mut().zip(open_air).filter(|(cell, is_open)| **cell == Cell::Outside && !is_open);
-        enclosed.for_each(|(cell, _)| *cell = Cell::Wall);
         let count = |drawing: &Self, at, cell| {
             beside(at).into_iter().filter(|next| drawing.get(*next) == cell).count()
         };
@@ -154,12 +161,18 @@ impl Drawing {
         if let Some(at) = self.all(Cell::Floor).find(|at| count(self, *at, Cell::Outside) > 0) {
             refuse!("its floor at {} has no wall between it and the outside", (self.locate)(at));
         }
+        // A courtyard is rock that no hall may use.
+        let rim = self.area().places().filter(|at| beside(*at).iter().any(|next| !self.area().holds(*next)));
+        let open_air = self.flood(rim.collect(), &[Cell::Outside]);
+        let enclosed =
+            self.cells.iter_mut().zip(open_air).filter(|(cell, is_open)| **cell == Cell::Outside && !is_open);
+        enclosed.for_each(|(cell, _)| *cell = Cell::Wall);
         for at in Vec::from_iter(self.all(Cell::Door)) {
             let index = self.index(at);
             match [Cell::Floor, Cell::Outside].map(|cell| count(self, at, cell)) {
                 [0, _] => refuse!("it is sealed: its door at {} has no floor beside it", (self.locate)(at)),
                 [1, 0] => refuse!(
-                    "it is sealed: its door at {} leads into a wall; put _ or nothing beyond it",
+                    "it is sealed: its door at {} leads into a wall or a courtyard, and must open on the outside",
                     (self.locate)(at)
                 ),
                 [_, 0] => {}
@@ -187,7 +200,10 @@ impl Drawing {
             if self.get(at) != Cell::Floor {
                 refuse!("its `{name}` at {} is not on floor", (self.locate)(at));
             } else if std::mem::replace(&mut is_taken[self.index(at)], true) {
-                refuse!("its `{name}` at {} shares a tile, and each thing needs its own", (self.locate)(at));
+                refuse!(
+                    "its `{name}` shares the tile at {} with another object, and each needs its own",
+                    (self.locate)(at)
+                );
             }
         }
         let drawn = self.area().places().filter(|at| self.get(*at) != Cell::Outside);
@@ -198,8 +214,21 @@ impl Drawing {
             refuse!("it has no free floor for the stairs");
         };
         let cells = drawn.places().map(|at| self.get(at)).collect();
-        let template =
-            Template { size: drawn.sides(), cells, objects: self.objects, stairs, mirrored: false, turns: 0 };
+        let entrances = self.all(Cell::Entrance).count();
+        self.markers.iter_mut().for_each(|marker| marker.area = marker.area.grown(0, drawn));
+        if let Some(marker) = self.markers.iter().find(|marker| marker.area.sides().contains(&0)) {
+            refuse!("its `{}` is outside it", marker.name);
+        }
+        let template = Template {
+            size: drawn.sides(),
+            cells,
+            entrances,
+            markers: self.markers,
+            objects: self.objects,
+            stairs,
+            mirrored: false,
+            turns: 0,
+        };
         Ok(template.with_places(|[x, y]| [x - drawn.x, y - drawn.y]))
     }
 }
@@ -215,6 +244,7 @@ impl Template {
 
     fn with_places(mut self, moved: impl Fn([u32; 2]) -> [u32; 2]) -> Self {
         self.objects.iter_mut().for_each(|object| object.at = moved(object.at));
+        self.markers.iter_mut().for_each(|marker| *marker = marker.moved(&moved));
         Self { stairs: moved(self.stairs), ..self }
     }
 

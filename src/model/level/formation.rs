@@ -84,9 +84,19 @@ pub(super) fn arrange(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<Asteroi
     };
     let mut chokes = Vec::new();
     for number in 0..budget.chokes {
-        let posts = [0, 1].map(|_| stock.pop().expect("the budget has two for each").1);
-        let Some(Station { at, right }) = (0..ATTEMPTS).find_map(|_| formation.choke(number, posts, width))
-        else {
+        let found = (0..ATTEMPTS).find_map(|attempt| {
+            // The first in line that leave room for the other chokes, and smaller ones as the search goes on.
+            let share = formation.line.len() as f64 * STEP / f64::from(budget.chokes);
+            let most = (0.2 * share).min(0.25 * level.extent().min_element()) * f64::from(ATTEMPTS - attempt)
+                / f64::from(ATTEMPTS);
+            let mut ranked = Vec::from_iter((0..stock.len()).rev());
+            ranked.sort_by(|a, b| stock[*a].1.radius.max(most).total_cmp(&stock[*b].1.radius.max(most)));
+            let posts = [ranked[0].max(ranked[1]), ranked[0].min(ranked[1])];
+            let choke = formation.choke(number, posts.map(|index| stock[index].1), width)?;
+            posts.into_iter().for_each(|index| _ = stock.remove(index));
+            Some(choke)
+        });
+        let Some(Station { at, right }) = found else {
             let remedy = "ask for fewer chokes, or for a larger level";
             no_fit!(
                 "choke point {} of {} did not fit in the {}: {remedy}",
@@ -138,7 +148,7 @@ fn line_for(budget: &Budget, half_width: f64, rng: &mut Rng) -> Vec<Station> {
     } else {
         let walls = if budget.layout == Layout::Channel { 2.0 } else { 1.0 };
         // A belt goes from border to border, the short way if the stock is short.
-        let goes_east = (extent.x >= extent.y) == (walls > 1.0 || girth > extent.max_element());
+        let goes_east = (extent.x >= extent.y) == (walls > 1.0 || girth * girth > extent.element_product());
         let (along, [length, breadth]) =
             if goes_east { (DVec2::X, [extent.x, extent.y]) } else { (DVec2::Y, [extent.y, extent.x]) };
         let length = if walls > 1.0 { (girth / walls).clamp(0.3 * length, 0.86 * length) } else { length };

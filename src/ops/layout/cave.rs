@@ -1,5 +1,6 @@
 //! A cave, whose rock grows on a grid of its own.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bytemuck::TransparentWrapper;
@@ -54,13 +55,7 @@ impl Cave {
 
 impl Op for Cave {
     fn effects(&self) -> Effects<'_> {
-        Effects {
-            map: Some(Layer::Dungeon),
-            floors: self.floors,
-            best_flat: true,
-            is_random: true,
-            ..Effects::default()
-        }
+        Effects { map: Some(Layer::Dungeon), best_flat: true, is_random: true, ..Effects::default() }
     }
 
     fn ignores(&self) -> Ignored {
@@ -73,6 +68,10 @@ impl Op for Cave {
 
     fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
         self.contents(step).map(drop)
+    }
+
+    fn floors(&self, _: &Source) -> Option<RangeInclusive<u32>> {
+        Some(1..=self.floors)
     }
 
     fn suggests(&self, _: &State) -> Changes {
@@ -97,7 +96,7 @@ impl Op for Cave {
             floors.record(settings.build(Cells::wrap_ref(&*rock.read().await?), &attempt));
         }
         cx.state.floors = floors.done;
-        contents::warn_of_unused(&contents, cx);
+        contents::warn_of_unused(&contents, &self.prefabs.0, cx);
         Ok(())
     }
 }

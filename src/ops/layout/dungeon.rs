@@ -2,6 +2,7 @@
 
 pub mod contents;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -97,13 +98,7 @@ impl BuildDungeon {
 impl Op for BuildDungeon {
     fn effects(&self) -> Effects<'_> {
         let is_built = self.file.is_none();
-        Effects {
-            map: Some(Layer::Dungeon),
-            floors: self.floors,
-            plays_back: is_built,
-            is_random: is_built,
-            ..Effects::default()
-        }
+        Effects { map: Some(Layer::Dungeon), plays_back: is_built, is_random: is_built, ..Effects::default() }
     }
 
     fn excludes(&self, param: &Param) -> Option<String> {
@@ -155,6 +150,10 @@ impl Op for BuildDungeon {
         }
     }
 
+    fn floors(&self, source: &Source) -> Option<RangeInclusive<u32>> {
+        Some(source.loaded::<Dungeon>().map_or(1..=self.floors, |map| map.number()..=map.number()))
+    }
+
     fn suggests(&self, _: &State) -> Changes {
         self.changes(|own| (own.prefabs, own.things) = contents::examples())
     }
@@ -170,7 +169,7 @@ impl Op for BuildDungeon {
             cx.state.floors = vec![map];
         } else {
             cx.state.floors = self.build(&cx.step, &cx.executor.monitor)?;
-            contents::warn_of_unused(&*self.contents(&cx.step)?, cx);
+            contents::warn_of_unused(&*self.contents(&cx.step)?, &self.prefabs.0, cx);
         }
         Ok(())
     }

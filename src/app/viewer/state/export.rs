@@ -83,9 +83,9 @@ impl State {
         target.subject(&plan)?;
         let seed = recipe.seed;
         let inputs = recipe.steps().iter().flat_map(Step::inputs).collect();
-        let mut files = target.for_floors(plan.floors, None);
+        let mut files = target.for_floors(&recipe, None);
         // A name with no place for the floor gets the one on screen.
-        files[0].floor.get_or_insert(self.floor().min(plan.floors.max(1)));
+        files[0].floor.get_or_insert(self.floor());
         let outputs = files.iter().map(|file| (subject, file.clone())).collect();
         Outlook { outputs, inputs, size: plan.size, options: &options }.check(&(seed..=seed))?;
         files.iter().try_for_each(|file| file.check_writable(seed))?;

@@ -183,7 +183,7 @@ impl State {
 
     /// The dungeon's floor that is on screen, from 1.
     pub fn floor(&self) -> u32 {
-        self.view.floor.min(self.world().floors().len() as u32).max(1)
+        self.world().floor(self.view.floor).map_or(1, |map| map.number())
     }
 
     pub fn is_flat(&self) -> bool {

@@ -44,8 +44,7 @@ fn describe(map: &Dungeon, at: [u32; 2]) -> Option<String> {
 }
 
 fn step(state: &mut State, down: bool) {
-    let floor = if down { state.floor() + 1 } else { state.floor() - 1 };
-    state.view.floor = floor.clamp(1, state.world().plan.floors);
+    state.view.floor = state.floor().saturating_add_signed(if down { 1 } else { -1 });
 }
 
 impl Tool for Floors {

@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::params::names::MASK_WORDS;
 use crate::params::{Colour, Kind, PLACES, Param, Typed, Value, Values};
 
-/// Longer text, or a pattern of several lines, is shown only by its start.
+/// Longer text is shown only by its start.
 const LONGEST_TEXT: usize = 2000;
 
 /// What a step's controls draw on.
@@ -63,11 +63,11 @@ fn control(ui: &mut Ui, param: &Param, value: &Value, known: &Known) -> Option<R
         }
         Kind::Text | Kind::File => {
             let current = value.text().unwrap_or_default();
-            if current.len() > LONGEST_TEXT || current.contains('\n') {
+            if current.len() > LONGEST_TEXT {
                 ui.weak(format!("{:.22}…", current.lines().next()?));
                 return None;
             }
-            let typed = text(ui, current, 140.0)?;
+            let typed = text(ui, current, if current.contains('\n') { 160.0 } else { 140.0 })?;
             if typed.is_empty() { Value::Unset } else { Value::Text(typed.into()) }
         }
         Kind::Many(_) => {
@@ -131,8 +131,10 @@ fn entries(ui: &mut Ui, keys: &'static [Param], rows: &[Values], usual: &[Values
     let mut outcome = None;
     for (index, row) in rows.clone().iter().enumerate() {
         let counts = keys.iter().filter(|key| matches!(key.kind, Kind::Whole { .. })).take(1);
-        let names =
-            keys.iter().filter(|key| key.default == Value::Unset && !matches!(key.kind, Kind::Many(_)));
+        let is_word = |key: &&Param| {
+            !matches!(key.kind, Kind::Many(_) | Kind::Flag) && !key.display(row.get(key)).contains('\n')
+        };
+        let names = keys.iter().filter(|key| key.default == Value::Unset).filter(is_word);
         let [count, name] = [Vec::from_iter(counts), names.collect()]
             .map(|keys| Vec::from_iter(keys.into_iter().map(|key| key.display(row.get(key)))).join(" "));
         let title = if count.is_empty() {

@@ -8,8 +8,11 @@ use crate::model::dungeon::{Rect, Tile};
 impl Draft<'_> {
     /// Whether a room may have only one hall. An exit gives that up before the map is refused.
     pub(super) fn is_dead_end(&self, room: u32) -> bool {
-        let site = self.placed.get(room as usize).map(|prefab| prefab.order.site);
-        site == Some(Site::DeadEnd) || (site == Some(Site::Exit) && self.attempt.is_choosy())
+        self.placed.get(room as usize).is_some_and(|prefab| match prefab.order.site {
+            Site::DeadEnd => true,
+            Site::Exit if self.attempt.is_choosy() => true,
+            _ => prefab.has_one_entrance(),
+        })
     }
 
     fn is_prefab(&self, room: u32) -> bool {

@@ -31,8 +31,10 @@ params! {
         mirror: Option<bool>;
         /// what the other characters of map stand for
         objects: Rows<Objects> = Rows::<Objects>(Vec::new());
-        /// the first and last floor that have it, or one floor; all if left out
-        floors: Option<Vec<u32>>, in 1..=MOST_FLOORS;
+        /// the first and last floor that have it, or one floor, where -1 is the lowest; all if left out
+        floors: Option<Vec<i32>>, in -1000..=1000;
+        /// 3 puts it on every third of those, from the first
+        every: u32 = 1, in 1..=MOST_FLOORS;
         /// added to the count on each floor after its first; the sum is rounded down
         per_floor: f64 = 0.0, in -10_000.0..=10_000.0;
     }
@@ -59,8 +61,10 @@ params! {
         depth: Option<Vec<f64>>, in 0.0..=1.0;
         /// any is any room's floor; wall and corner are beside those in a room
         r#where: Spot = Spot::Any;
-        /// the first and last floor that have it, or one floor; all if left out
-        floors: Option<Vec<u32>>, in 1..=MOST_FLOORS;
+        /// the first and last floor that have it, or one floor, where -1 is the lowest; all if left out
+        floors: Option<Vec<i32>>, in -1000..=1000;
+        /// 3 puts it on every third of those, from the first
+        every: u32 = 1, in 1..=MOST_FLOORS;
         /// added to the count on each floor after its first; the sum is rounded down
         per_floor: f64 = 0.0, in -1_000_000.0..=1_000_000.0;
     }
@@ -79,12 +83,18 @@ fn named(name: &Option<Arc<str>>, list: &str) -> Result<Arc<str>> {
         .map_or_else(|| refuse!("each entry of {list} needs a name"), Ok)
 }
 
-fn floors_of(floors: &Option<Vec<u32>>) -> Result<RangeInclusive<u32>> {
+fn floors_of(floors: &Option<Vec<i32>>, count: u32) -> Result<RangeInclusive<u32>> {
+    let number = |floor: i32| u32::try_from(floor).unwrap_or((count + 1).saturating_add_signed(floor).max(1));
     match floors.as_deref() {
-        None => Ok(1..=MOST_FLOORS),
-        Some(&[only]) => Ok(only..=only),
-        Some(&[first, last]) if first <= last => Ok(first..=last),
-        Some(other) => refuse!("floors = {other:?} is not allowed: it must be one floor, or [first, last]"),
+        None => Ok(1..=count),
+        Some(&[only]) if only != 0 => Ok(number(only)..=number(only)),
+        Some(&[first, last]) if first != 0 && last != 0 && (first <= last || (first > 0 && last < 0)) => {
+            Ok(number(first)..=number(last))
+        }
+        Some(other) => {
+            let remedy = "it must be one floor or [first, last], counted from 1, and `every` can skip some";
+            refuse!("floors = {other:?} is not allowed: {remedy}")
+        }
     }
 }
 
@@ -104,7 +114,7 @@ impl Prefabs {
         Ok(marks)
     }
 
-    fn order(&self, name: Arc<str>, source: &Source) -> Result<PrefabOrder> {
+    fn order(&self, name: Arc<str>, floors: u32, source: &Source) -> Result<PrefabOrder> {
         let drawing = match (&self.map, &self.file) {
             (Some(map), None) => Drawing::of_text(map, &self.marks()?)?,
             (None, Some(_)) if !self.objects.0.is_empty() => {
@@ -115,19 +125,24 @@ impl Prefabs {
         };
         let Self { count, per_floor, r#where: site, turn, mirror, .. } = *self;
         let template = drawing.checked([Site::Start, Site::Exit].iter().position(|end| *end == site))?;
-        let quota = Quota { count, per_floor, floors: floors_of(&self.floors)? };
+        let quota = Quota { count, per_floor, every: self.every, floors: floors_of(&self.floors, floors)? };
         Ok(PrefabOrder { name, templates: template.ways(turn, mirror.unwrap_or(turn)), site, quota })
     }
 }
 
 impl Things {
-    fn order(&self, name: Arc<str>) -> Result<ThingOrder> {
+    fn order(&self, name: Arc<str>, floors: u32) -> Result<ThingOrder> {
         let depth = match self.depth.as_deref() {
             None => [0.0, 1.0],
             Some(&[least, most]) if least <= most => [least, most],
             Some(other) => refuse!("depth = {other:?} is not allowed: it must be [least, greatest]"),
         };
-        let quota = Quota { count: self.count, per_floor: self.per_floor, floors: floors_of(&self.floors)? };
+        let quota = Quota {
+            count: self.count,
+            per_floor: self.per_floor,
+            every: self.every,
+            floors: floors_of(&self.floors, floors)?,
+        };
         Ok(ThingOrder { name, depth, spot: self.r#where, quota })
     }
 }
@@ -141,11 +156,13 @@ impl Lists<'_> {
         }
         let prefab = |entry: &Prefabs| {
             let name = named(&entry.name, "prefabs")?;
-            entry.order(name.clone(), source).map_err(|error| error.at(format_args!("prefab `{name}`")))
+            entry
+                .order(name.clone(), floors, source)
+                .map_err(|error| error.at(format_args!("prefab `{name}`")))
         };
         let thing = |entry: &Things| {
             let name = named(&entry.name, "things")?;
-            entry.order(name.clone()).map_err(|error| error.at(format_args!("thing `{name}`")))
+            entry.order(name.clone(), floors).map_err(|error| error.at(format_args!("thing `{name}`")))
         };
         source.load(|| {
             let prefabs = prefabs.iter().map(prefab).collect::<Result<_>>()?;
@@ -155,8 +172,8 @@ impl Lists<'_> {
     }
 }
 
-/// Warns of each entry that is only for floors which the map lacks.
-pub fn warn_of_unused(contents: &Contents, cx: &mut Context) {
+/// Warns of each entry that is only for floors which the map lacks, and of each mark that is in no prefab.
+pub fn warn_of_unused(contents: &Contents, entries: &[Prefabs], cx: &mut Context) {
     let prefabs = contents.prefabs.iter().map(|order| (&order.name, &order.quota));
     for (name, quota) in prefabs.chain(contents.things.iter().map(|order| (&order.name, &order.quota))) {
         if *quota.floors.start() > contents.floors {
@@ -165,6 +182,12 @@ pub fn warn_of_unused(contents: &Contents, cx: &mut Context) {
                 quota.floors.start(),
                 contents.floors
             ));
+        }
+    }
+    for (entry, PrefabOrder { name, .. }) in entries.iter().zip(&contents.prefabs) {
+        let is_unused = |(mark, _): &(char, &str)| !entry.map.as_ref().is_some_and(|map| map.contains(*mark));
+        for (mark, object) in entry.marks().into_iter().flatten().filter(is_unused) {
+            cx.warn(format_args!("prefab `{name}` has no {mark:?} in its map, and so no `{object}`"));
         }
     }
 }

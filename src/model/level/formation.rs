@@ -15,6 +15,8 @@ use crate::base::{Choice, Rng, choice};
 
 /// Between the stations of a line.
 const STEP: f64 = 6.0;
+/// How far past the bodies that flank it a choke point is kept open.
+const LANE: f64 = 500.0;
 const ATTEMPTS: u32 = 600;
 /// A wall stops growing at an end where so many bodies have not fitted.
 const PATIENCE: u32 = 12;
@@ -217,14 +219,22 @@ impl Formation<'_> {
             (Asteroid { position: snap(at + across * side * 0.5 * width - tip), ..body }, side)
         });
         let reach = posts.iter().map(|(body, _)| Solid::of(body).reach).fold(0.0, f64::max) + width;
-        let steps = if is_channel { 0 } else { (4.0 * reach / width) as i32 };
-        let lane =
-            Vec::from_iter((-steps..=steps).map(|step| at + across.perp() * 0.25 * width * f64::from(step)));
+        // It goes on through what may drift beside the wall, as far as it is open.
+        let steps = if is_channel { 0 } else { (4.0 * (reach + LANE) / width) as u32 };
         let is_open = |at: &DVec2| self.space.has_room(&Solid::disc(*at, 0.5 * width), 0.0);
-        if !posts.iter().all(|(body, _)| self.fits(body, LEAST_GAP)) || !lane.iter().all(is_open) {
+        let halves = [-0.25, 0.25].map(|stride| {
+            Vec::from_iter(
+                (0..=steps)
+                    .map(|step| at + across.perp() * stride * width * f64::from(step))
+                    .take_while(is_open),
+            )
+        });
+        let is_through =
+            |half: &Vec<DVec2>| half.last().is_some_and(|end| is_channel || end.distance(at) >= reach);
+        if !posts.iter().all(|(body, _)| self.fits(body, LEAST_GAP)) || !halves.iter().all(is_through) {
             return None;
         }
-        lane.into_iter().for_each(|at| self.keep_open(at, width));
+        halves.concat().into_iter().for_each(|at| self.keep_open(at, width));
         for (body, side) in posts {
             let along = station + ((DVec2::from(body.position) - at).dot(-right.perp()) / STEP) as isize;
             match is_channel {

@@ -143,13 +143,12 @@ def maps_against(terrakiln: Path, first_release: Path) -> Iterator[Target]:
 
 
 def maps(terrakiln: Path) -> Iterator[Target]:
-    bench = Bench(terrakiln, "dungeon", "level", "level-10x", "scale-dungeon")
-    yield Target("ms for a dungeon", 1e3 / bench.rate("dungeon", "cpu"), at_most=0.25)
-    yield Target("dungeon, time for 10 times the area", bench.cost("scale-dungeon-10x", "scale-dungeon-1x", "cpu"), at_most=12)
-    runs = [Bench(terrakiln, "dungeon", "dungeon-furnished").cost("dungeon-furnished", "dungeon", "cpu") for _ in range(automata.RUNS)]
-    yield median_of("a dungeon with three prefabs and fifty things, time over a plain one's", runs, at_most=3)
-    yield Target("ms for the scrap job", 1e3 / bench.rate("level", "cpu"), at_most=25)
-    yield Target("level, time for 10 times the contents", bench.rate("level", "cpu") / bench.rate("level-10x", "cpu"), at_most=15)
+    runs = [Bench(terrakiln, "dungeon", "dungeon-furnished", "level", "level-10x", "scale-dungeon") for _ in range(automata.RUNS)]
+    yield median_of("ms for a dungeon", [1e3 / run.rate("dungeon", "cpu") for run in runs], 0.25)
+    yield median_of("dungeon, time for 10 times the area", [run.cost("scale-dungeon-10x", "scale-dungeon-1x", "cpu") for run in runs], 12)
+    yield median_of("three prefabs and fifty things, time over none", [run.cost("dungeon-furnished", "dungeon", "cpu") for run in runs], 3)
+    yield median_of("ms for the scrap job", [1e3 / run.rate("level", "cpu") for run in runs], 25)
+    yield median_of("level, time for 10 times the contents", [run.rate("level", "cpu") / run.rate("level-10x", "cpu") for run in runs], 15)
 
 
 def frames(terrakiln: Path) -> Iterator[Target]:

@@ -40,7 +40,7 @@ impl Bounds {
                 framed: [0.0, 0.13 * span],
                 sea: None,
                 underfoot: 0.0,
-                reach: Some((size * Vec2::new(0.48, 0.76)).max_element().max(6.0)),
+                reach: Some((size * Vec2::new(0.54, 0.8)).max_element().max(6.0)),
             };
         }
         let size = scene.size.sides().as_vec2();

@@ -59,7 +59,9 @@ fn control(ui: &mut Ui, param: &Param, value: &Value, known: &Known) -> Option<R
         Kind::Rule => return Some(rule(ui, &param.display(value), true)?.map(Value::Rule)),
         Kind::Flag => {
             let mut flag = *value == Value::Flag(true);
-            ui.checkbox(&mut flag, "").changed().then_some(Value::Flag(flag))?
+            ui.add(egui::Checkbox::without_text(&mut flag).indeterminate(unset))
+                .changed()
+                .then_some(Value::Flag(flag))?
         }
         Kind::Text | Kind::File => {
             let current = value.text().unwrap_or_default();

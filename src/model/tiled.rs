@@ -273,7 +273,7 @@ impl WangSet {
         let of_known = of_known
             .filter(|(set, own)| !colours(set).any(|(index, colour)| index == *own && is_floor(colour)));
         let found = (of_known.or(named(&is_wall)).map(|found| (found, true)))
-            .or(named(&is_floor).map(|found| (found, false)))
+            .or(named(&is_floor).filter(|(set, _)| colours(set).count() <= 2).map(|found| (found, false)))
             .or(alone.map(|set| ((*set, 1), !is_floor(set))));
         let Some(((set, colour), means_wall)) = found else {
             return if sets.is_empty() {
@@ -302,8 +302,9 @@ impl WangSet {
                 refuse!("its Wang set is in a form from before Tiled 1.5: save it again with a later one");
             };
             // Of a set with water or lava too, only the tiles of wall and floor will do.
-            let is_foreign =
-                |place: &u64| ![0, colour].contains(place) && !others.is_empty() && !others.contains(place);
+            let is_foreign = |place: &u64| {
+                means_wall && ![0, colour].contains(place) && !others.is_empty() && !others.contains(place)
+            };
             let walls = places
                 .iter()
                 .rev()

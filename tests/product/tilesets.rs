@@ -161,6 +161,8 @@ fn walls_come_from_a_wang_set_by_their_neighbours() {
 fn a_tileset_that_leaves_doubt_is_refused() {
     let folder = Folder::new();
     let run = "run --step dungeon --backend cpu -o a.tmx --tileset art/mine.tsx";
+    write_tileset(&folder, "corner", &["ground", "water", "lava"], CLASSES);
+    folder.refuses(run, &["mine.tsx", "name a colour `wall`"]);
     write_tileset(&folder, "corner", &["sand", "lava"], CLASSES);
     folder.refuses(run, &["mine.tsx", "name a colour `wall`"]);
     folder.run(&format!("{run} --tile-ids wall=170"));

@@ -178,6 +178,16 @@ fn many_prefabs_fit_one_map_and_lie_every_way() {
 }
 
 #[test]
+fn a_map_too_large_for_many_attempts_still_has_room_for_its_prefabs() {
+    let prefabs = [("start", 1), ("exit", 1), ("any", 200)]
+        .map(|(site, count)| json!({ "name": site, "where": site, "count": count, "map": BOSS }));
+    let step = json!({ "op": "dungeon", "width": 1000, "height": 1000, "floors": 2, "prefabs": prefabs });
+    (1..4)
+        .into_par_iter()
+        .for_each(|seed| assert!(built(seed, &step).unwrap().floors().all(|map| map.prefabs.len() == 202)));
+}
+
+#[test]
 fn many_rooms_of_one_door_fit_too() {
     let step = json!({ "op": "dungeon", "prefabs": [{ "name": "cell", "map": "#####\n#...+\n#...#\n#####", "count": 25 }] });
     (0..10).for_each(|seed| check_all(&built(seed, &step).unwrap(), &step));
@@ -343,6 +353,8 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
         edited(&|json| *json.pointer_mut(place).unwrap() = value.clone());
         folder.refuses("run edited.json --backend cpu", &[cause]);
     }
+    folder.write("edited.json", folder.text("a.json").replace("\n}", ",\n}"));
+    folder.refuses("run edited.json --backend cpu", &["dungeon's JSON", "trailing comma"]);
     // As the first release wrote it.
     let plain = folder.json("run --backend cpu --step 'dungeon locks=1' -o a.json");
     let mut old = folder.read_json("a.json");

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::graph::Parts;
@@ -85,12 +86,10 @@ impl Dungeon {
 
     /// Whether some JSON is meant as a dungeon's, and not a level's.
     pub(crate) fn is_json(text: &str) -> bool {
-        #[derive(Deserialize)]
-        struct Head {
-            tiles: Option<serde::de::IgnoredAny>,
-            leaves: Option<serde::de::IgnoredAny>,
-        }
-        serde_json::from_str(text).is_ok_and(|head: Head| head.tiles.or(head.leaves).is_some())
+        let is_one =
+            |keys: HashMap<String, IgnoredAny>| keys.contains_key("tiles") || keys.contains_key("leaves");
+        // One that an edit has broken should still get a dungeon's error.
+        serde_json::from_str(text).map_or_else(|_| text.contains("\"tiles\""), is_one)
     }
 
     fn parse(text: &str) -> Result<Self> {

@@ -259,7 +259,8 @@ impl<'a> Floors<'a> {
     pub fn next(&mut self, monitor: &Monitor) -> Result<Option<Attempt<'a>>> {
         let Self { contents, key, failures: number, .. } = *self;
         let floor = self.done.len() as u32 + 1;
-        let attempts = (TILES_TRIED / (contents.size[0] * contents.size[1])).clamp(2, 200);
+        let fewest = if contents.prefabs.is_empty() { 2 } else { 6 };
+        let attempts = (TILES_TRIED / (contents.size[0] * contents.size[1])).clamp(fewest, 200);
         monitor.report(floor - 1, contents.floors)?;
         if let Some(misfit) = self.furthest.take_if(|_| number == attempts) {
             return Err(contents.blame(floor, Error::Input(misfit.message)));

@@ -10,6 +10,8 @@ use crate::base::Rng;
 
 /// Around a prefab: room for a hall, and for that hall's outer wall.
 const MARGIN: u32 = 2;
+/// So many attempts scatter a few prefabs freely, before any packs them.
+const LOOSE_ATTEMPTS: u32 = 16;
 const DRAWS: usize = 64;
 /// An exit takes the furthest from the start of so many places.
 const EXIT_CHOICES: usize = 6;
@@ -126,10 +128,18 @@ impl<'a> Attempt<'a> {
         let mut orders = Vec::from_iter(self.contents.prefabs_on(self.floor));
         let size = |order: &PrefabOrder| Reverse(order.templates[0].size.iter().product::<u32>());
         orders.sort_by_key(|order| (order.site != Site::Start, order.site != Site::Exit, size(order)));
+        let taken = |order: &&PrefabOrder| {
+            order.templates[0].size.iter().map(|side| u64::from(side + 2 * MARGIN)).product::<u64>()
+        };
+        let is_crowded =
+            4 * orders.iter().map(taken).sum::<u64>() > self.contents.size.iter().product::<u32>().into();
+        // In the corners of what is free many more fit, though their doors are harder to reach.
+        let is_packed =
+            (is_crowded || self.number >= LOOSE_ATTEMPTS) && (self.number % 4 > 1 || !self.is_choosy());
         let mut placed = Vec::new();
         for order in orders {
             let start = self.ends(&placed[..placed.len().min(1)])[0];
-            let margin = if self.is_choosy() || self.number.is_multiple_of(2) { MARGIN } else { 1 };
+            let margin = if is_packed && !self.is_choosy() && self.number % 2 == 1 { 1 } else { MARGIN };
             let map = self.contents.size;
             let holds = |area: &Rect, template: &Template| {
                 (0..2).all(|axis| area.sides()[axis] >= (template.size[axis] + 2 * margin).min(map[axis]))
@@ -141,7 +151,7 @@ impl<'a> Attempt<'a> {
             let drawn = (0..DRAWS).filter_map(|_| {
                 let free = free[rng.weighted(&weights)?];
                 let template = rng.pick(&order.templates).filter(|template| holds(&free.1, template))?;
-                self.candidate(order, template, free, [margin, min_leaf], &mut rng)
+                self.candidate(order, template, free, [margin, min_leaf], is_packed, &mut rng)
             });
             let away = |(prefab, ..): &Candidate| start.map(|start| prefab.area().off_centre(start));
             let best = drawn.take(if order.site == Site::Exit { EXIT_CHOICES } else { 1 }).max_by_key(away);
@@ -158,13 +168,13 @@ impl<'a> Attempt<'a> {
         template: &'a Template,
         (node, area): (usize, Rect),
         [margin, min_leaf]: [u32; 2],
+        is_packed: bool,
         rng: &mut Rng,
     ) -> Option<Candidate<'a>> {
         let corners = corners(template.size, area, margin);
         let corner = match self.start.filter(|_| order.site == Site::Start) {
             Some([x, y]) => [x.wrapping_sub(template.stairs[0]), y.wrapping_sub(template.stairs[1])],
-            // In the corners of what is free, many more fit.
-            None if self.number % 4 > 1 || !self.is_choosy() => {
+            None if is_packed => {
                 [0, 1].map(|axis| corners.low()[axis] + rng.below(2) * (corners.sides()[axis] - 1))
             }
             None => super::halls::point_in(&corners, rng),

@@ -50,3 +50,28 @@ need_basics() {
     need_packages curl ca-certificates
     curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path
 }
+
+# Lets `cross_cargo` build for these targets: by rustup, or else with conda-forge's Rust under target.
+need_targets() {
+    local target missing=() packages=(rust=1.96.0)
+    for target in "$@"; do
+        [ -d "$(rustc --print target-libdir --target "$target")" ] || missing+=("$target")
+        packages+=("rust-std-$target=1.96.0")
+    done
+    CROSS_PATH=$PATH
+    [ ${#missing[@]} -gt 0 ] || return 0
+    if ! agreed "Install Rust's library for ${missing[*]}?"; then exit 1; fi
+    rustup target add "${missing[@]}" && return
+    if ! command -v micromamba >/dev/null; then
+        echo "Rust's library for ${missing[*]} is needed, and neither rustup nor micromamba can get it" >&2
+        exit 1
+    fi
+    local verb=create
+    [ ! -d target/rust ] || verb=install
+    micromamba "$verb" --yes --quiet --prefix "$PWD/target/rust" --channel conda-forge "${packages[@]}"
+    CROSS_PATH=$PWD/target/rust/bin:$PATH
+}
+
+cross_cargo() {
+    PATH=$CROSS_PATH cargo "$@"
+}

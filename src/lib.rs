@@ -23,7 +23,7 @@
 // The full build finds what nothing uses.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "render")]
 mod app;
 mod art;
 mod base;
@@ -40,13 +40,20 @@ mod world;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::cli;
+#[cfg(feature = "render")]
+pub use app::export::export;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+#[doc(hidden)]
+pub use app::web;
 pub use base::{Cells, Error, Heights, Monitor, Result, Size};
 pub use compute::{Backend, Gpu};
 pub use level::Level;
 pub use model::dungeon::{Dungeon, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 pub use ops::Layer;
-pub use recipe::{Climate, Recipe, Step};
-pub use world::World;
+pub use recipe::{Climate, Recipe, Step, steps};
+/// The version that [`Gpu::from_device`] takes.
+pub use wgpu;
+pub use world::{FieldBuffer, Inputs, World};
 
 /// Asteroid levels: exactly what was asked for, or a message that names what did not fit.
 pub mod level {

@@ -13,5 +13,14 @@ pub fn print(line: impl Display) -> Result<()> {
 
 /// Writes a line to stderr. If that fails there is nowhere left to say so.
 pub fn note(line: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(std::io::stderr(), "{}", with_flags(&line.to_string()));
+}
+
+/// The library names an option in words that suit any caller. Here it is a flag.
+fn with_flags(text: &str) -> String {
+    let mut text = text.replace("the CPU backend", "--backend cpu");
+    for option in ["crop", "engine_size", "floor", "mesh", "tile_ids", "tiles"] {
+        text = text.replace(&format!("the option `{option}`"), &format!("--{}", option.replace('_', "-")));
+    }
+    text
 }

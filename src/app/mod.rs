@@ -1,10 +1,17 @@
-//! The program: its commands and its window. Unlike the library, it may block and assume a disk.
+//! The programs: the commands, the window and the page. Unlike the library, they may block and assume a disk.
 
+#[cfg(any(feature = "cli", all(feature = "web", target_family = "wasm")))]
 mod bench;
+#[cfg(feature = "cli")]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod console;
-mod export;
-#[cfg(test)]
+pub mod export;
+#[cfg(all(test, feature = "cli"))]
 mod shader_tests;
-#[cfg(feature = "viewer")]
+#[cfg(all(feature = "web", target_family = "wasm"))]
+mod slices;
+#[cfg(any(feature = "viewer", all(feature = "web", target_family = "wasm")))]
 mod viewer;
+#[cfg(all(feature = "web", target_family = "wasm"))]
+pub mod web;

@@ -253,7 +253,8 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     let gpu = backends[1].gpu().unwrap();
     let has_own_kernels = |case: &&Case| !matches!(case.work, Work::Frame { .. } | Work::Layout(..));
     for case in CASES.iter().filter(|case| case.usual).filter(has_own_kernels) {
-        super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()).expect(case.name);
+        pollster::block_on(super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()))
+            .expect(case.name);
     }
     check_reached("ops", "benchmark case");
 

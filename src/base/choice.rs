@@ -17,6 +17,7 @@ macro_rules! choice {
         $($(#[$note:meta])* $variant:ident = $word:literal),* $(,)?
     }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs, reason = "the parameter's help says what its choices mean")]
         $(#[$meta])*
         $visibility enum $name { $($(#[$note])* $variant),* }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Disk;
-use super::{Error, Monitor, Output, Result, Transaction, refuse};
+use super::{Error, GIVEN, Memory, Monitor, Output, Result, Transaction, refuse};
 
 /// The most that any input may hold, once decompressed.
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -20,6 +20,8 @@ pub trait Storage: Debug + Send + Sync {
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
     /// The one path that all of a file's or folder's spellings share, if it exists.
     fn resolve(&self, path: &Path) -> Option<PathBuf>;
+    /// Makes a folder and those above it, at once and for good.
+    fn make_folders(&self, path: &Path) -> io::Result<()>;
     fn stage(&self) -> Box<dyn Stage>;
 }
 
@@ -35,13 +37,23 @@ pub trait Stage {
 pub trait Stream: Read + Write + Seek {}
 impl<T: Read + Write + Seek> Stream for T {}
 
-/// A [`Storage`], the disk by default, with the limits and messages that all of them share.
+/// A [`Storage`], by default the disk where there is one, with the limits and messages that all of them share.
 #[derive(Clone, Debug)]
 pub struct Files(pub Arc<dyn Storage>);
 
 impl Default for Files {
     fn default() -> Self {
-        Self(Arc::new(Disk))
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            Self::from(&*GIVEN)
+        } else {
+            Self(Arc::new(Disk))
+        }
+    }
+}
+
+impl From<&Memory> for Files {
+    fn from(memory: &Memory) -> Self {
+        Self(Arc::new(memory.clone()))
     }
 }
 

@@ -3,7 +3,7 @@
 use bytemuck::TransparentWrapper;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Error, Fixed, Result, Size};
+use super::{Error, Fixed, Result, Size, refuse};
 
 /// 32 hex digits that identify the joined `parts`.
 pub fn digest(parts: &[&[u8]]) -> String {
@@ -77,6 +77,13 @@ impl Grid {
     }
 }
 
+fn check_count(size: Size, count: usize) -> Result<()> {
+    if count != size.area() {
+        refuse!("size {size} needs {} values, and {count} were given", size.area());
+    }
+    Ok(())
+}
+
 /// The `height` layer or a named field: signed 16.16 fixed point, in rows from the north.
 #[derive(Clone, Debug, PartialEq, Eq, TransparentWrapper)]
 #[repr(transparent)]
@@ -88,6 +95,26 @@ impl Heights {
     /// The raw value of a height of 1.
     pub const ONE: i32 = Fixed::ONE.0;
 
+    /// From a value for each point, row by row. Each is rounded to the nearest 1/65,536, and must be a possible height.
+    pub fn from_values<T: Copy + Into<f64>>(size: Size, values: &[T]) -> Result<Self> {
+        size.check_holds_heights()?;
+        check_count(size, values.len())?;
+        let is_possible = |value: f64| (Fixed::MIN.to_f64()..=-Fixed::MIN.to_f64()).contains(&value);
+        if let Some(index) = values.iter().position(|value| !is_possible((*value).into())) {
+            let [x, y] = [index % size.width as usize, index / size.width as usize];
+            refuse!(
+                "the value at x = {x}, y = {y} is {}: each must be from -32768 to 32768",
+                values[index].into()
+            );
+        }
+        let mut grid = Grid::zeros(size, Format::WORD)?;
+        grid.words
+            .iter_mut()
+            .zip(values)
+            .for_each(|(word, value)| *word = Fixed::new((*value).into()).0 as u32);
+        Ok(Self { grid })
+    }
+
     /// The grid's size.
     pub fn size(&self) -> Size {
         self.grid.size
@@ -96,6 +123,13 @@ impl Heights {
     /// Every height times [`Heights::ONE`], row by row.
     pub fn raw(&self) -> &[i32] {
         self.grid.signed()
+    }
+
+    /// Every height, row by row. They are exact.
+    pub fn values(&self) -> Result<Vec<f64>> {
+        let mut values = zeroed(self.raw().len())?;
+        values.iter_mut().zip(self.raw()).for_each(|(value, raw)| *value = Fixed(*raw).to_f64());
+        Ok(values)
     }
 
     /// The height at column `x` of row `y`.
@@ -124,6 +158,39 @@ impl Cells {
     /// A grid of dead cells.
     pub fn dead(size: Size) -> Result<Self> {
         Ok(Self { grid: Grid::zeros(size, Format::Bits)? })
+    }
+
+    /// From a state for each cell, row by row.
+    pub fn from_states(size: Size, states: &[u8]) -> Result<Self> {
+        check_count(size, states.len())?;
+        let planes = states.iter().fold(1, |all, state| all | state).ilog2() + 1;
+        let mut grid = Grid::zeros(size, if planes == 1 { Format::Bits } else { Format::Planes(planes) })?;
+        let mut words = grid.words.iter_mut();
+        for row in states.chunks_exact(size.width as usize) {
+            for plane in 0..planes {
+                for (cells, word) in row.chunks(32).zip(&mut words) {
+                    *word = cells.iter().rfold(0, |word, state| word << 1 | u32::from(state >> plane & 1));
+                }
+            }
+        }
+        Ok(Self { grid })
+    }
+
+    /// Every cell's state, row by row.
+    pub fn states(&self) -> Result<Vec<u8>> {
+        let size = self.size();
+        let mut states = zeroed::<u8>(size.area())?;
+        for (row, planes) in states.chunks_exact_mut(size.width as usize).zip(self.rows()) {
+            for (plane, words) in planes.chunks_exact(size.words_per_row()).enumerate() {
+                for (cells, word) in row.chunks_mut(32).zip(words) {
+                    cells
+                        .iter_mut()
+                        .enumerate()
+                        .for_each(|(bit, state)| *state |= ((word >> bit & 1) << plane) as u8);
+                }
+            }
+        }
+        Ok(states)
     }
 
     /// The grid's size.

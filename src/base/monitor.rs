@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::task::Poll;
 
 use super::{Error, Result};
 
@@ -31,6 +32,20 @@ impl Monitor {
 
     pub(crate) fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    /// The same. In a browser the work shares its thread with the page, which gets a turn here.
+    pub(crate) async fn yield_now(&self) -> Result<()> {
+        let mut is_due = cfg!(target_family = "wasm");
+        let turn = std::future::poll_fn(|context| match std::mem::take(&mut is_due) {
+            true => {
+                context.waker().wake_by_ref();
+                Poll::Pending
+            }
+            false => Poll::Ready(()),
+        });
+        turn.await;
+        self.check()
     }
 
     pub(crate) fn report(&self, done: u32, total: u32) -> Result<()> {

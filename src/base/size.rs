@@ -58,8 +58,9 @@ impl Size {
         Self { width, height }
     }
 
+    /// The largest grid has one point more than 32 bits can count.
     pub(crate) fn area(self) -> usize {
-        self.width as usize * self.height as usize
+        (self.width as usize).saturating_mul(self.height as usize)
     }
 
     pub(crate) fn words_per_row(self) -> usize {

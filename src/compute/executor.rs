@@ -124,7 +124,7 @@ impl Executor {
     }
 
     pub async fn run<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], result: &mut Field) -> Result<()> {
-        self.monitor.check()?;
+        self.monitor.yield_now().await?;
         self.own_status()?;
         if result.is_shared() {
             let blank = self.blank(K::SHADER.name, result.size, result.format)?;
@@ -205,6 +205,7 @@ impl Executor {
         let mut rounds: [(u32, Vec<Command>); 2] = Default::default();
         for (done, count) in runs {
             self.monitor.report(done, total)?;
+            self.monitor.yield_now().await?;
             match back.write() {
                 Data::Cpu(grid) => self.run_twin(&kernel(count), &[field], grid)?,
                 Data::Gpu(plane) => {

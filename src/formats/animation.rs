@@ -44,7 +44,7 @@ pub async fn write_animation(
     let floor = step
         .operation
         .floors(&step.source)
-        .map_or(Ok(1), |floors| super::chosen_floor(floors, options.floor, path))?;
+        .map_or(Ok(1), |floors| super::chosen_floor(floors, options.floor, path, ""))?;
     let start = || {
         step.operation.playback(&step.setup(recipe.seed), backend).map(|playback| playback.of_floor(floor))
     };
@@ -82,6 +82,7 @@ pub async fn write_animation(
             return Ok(None);
         }
         options.monitor.report(done.min(frames), frames)?;
+        options.monitor.yield_now().await?;
         done += 1;
         playback.advance(frame_seconds).await?;
         Ok(Some(draw(&playback).await?.1))

@@ -37,3 +37,11 @@ pub fn save_film(
 pub fn save_recipe(recipe: &Recipe, path: impl AsRef<Path>) -> Result<()> {
     super::write_recipe(&Files::default(), recipe, path.as_ref(), &[]).map(drop)
 }
+
+impl World {
+    /// Its size, its backend, the digest and the chief figures of each layer and field, and the time of each step
+    /// that [`World::run_from`] ran.
+    pub fn summary(&mut self) -> Result<serde_json::Value> {
+        block_on(super::Report::default().finish(self)).map(|(json, _)| json)
+    }
+}

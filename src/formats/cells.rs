@@ -54,7 +54,7 @@ pub async fn save(
             let left_out;
             (tiles, left_out) = board.read().await?.cropped(grid.into());
             warnings.push(format!(
-                "{left_out} cells lie beyond the {grid} grid, and are left out: --crop writes them all"
+                "{left_out} cells lie beyond the {grid} grid, and are left out: the option `crop` writes them all"
             ));
             Source::Tiles(&tiles)
         }

@@ -17,6 +17,7 @@ mod materials;
 mod placed;
 mod png;
 mod recipe;
+mod report;
 #[cfg(feature = "cli")]
 pub(crate) mod sheet;
 pub(crate) mod sprites;
@@ -32,10 +33,12 @@ use crate::base::{Error, Files, Monitor, Result, Size, Transaction, refuse};
 use crate::ops::Layer;
 use crate::world::World;
 
+pub use crate::base::Memory;
 pub(crate) use animation::{animated_step, write_animation};
 pub use blocking::{save, save_film, save_recipe};
 pub(crate) use png::save_rgb;
 pub(crate) use recipe::write_recipe;
+pub(crate) use report::Report;
 pub(crate) use terrain::has_codes;
 pub use tiled::Tileset;
 pub(crate) use tiling::check_tiles;
@@ -161,6 +164,7 @@ pub struct Options {
     pub floor: Option<u32>,
     /// Lets another thread abandon the file.
     pub monitor: Monitor,
+    /// Where it writes.
     pub(crate) files: Files,
     /// The run's other inputs and outputs, which must not be cleared as stale.
     pub(crate) kept: Vec<PathBuf>,
@@ -188,8 +192,32 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// The same, with every file written to `memory` and none to the disk.
+    ///
+    /// ```
+    /// use terrakiln::formats::{self, Memory, Options};
+    /// use terrakiln::{Backend, Layer, World};
+    ///
+    /// let mut world = World::run(&"[[step]]\nop = 'dungeon'".parse()?, &Backend::Cpu)?;
+    /// let memory = Memory::default();
+    /// formats::save(&mut world, Layer::Dungeon, "map.tmx", &Options::default().writing_to(&memory))?;
+    /// assert!(memory.take().keys().eq(["map.tiles.png", "map.tmx"].map(std::path::Path::new)));
+    /// # Ok::<(), terrakiln::Error>(())
+    /// ```
+    pub fn writing_to(self, memory: &Memory) -> Self {
+        Self { files: memory.into(), ..self }
+    }
+}
+
 /// The floor that a file is to hold. It holds only one, and the others must not be dropped unasked.
-pub(crate) fn chosen_floor(floors: RangeInclusive<u32>, wanted: Option<u32>, path: &Path) -> Result<u32> {
+/// `ways` are the caller's other ways to say which.
+pub(crate) fn chosen_floor(
+    floors: RangeInclusive<u32>,
+    wanted: Option<u32>,
+    path: &Path,
+    ways: &str,
+) -> Result<u32> {
     let (first, last) = floors.into_inner();
     let path = path.display();
     match wanted.or((first == last).then_some(first)) {
@@ -198,9 +226,7 @@ pub(crate) fn chosen_floor(floors: RangeInclusive<u32>, wanted: Option<u32>, pat
             refuse!("cannot write {path}: there is no floor {floor}, only floor {first}")
         }
         Some(floor) => refuse!("cannot write {path}: there is no floor {floor}, only {first} to {last}"),
-        None => refuse!(
-            "{path} can hold one of the {last} floors: put {{floor}} in its name, or choose one with --floor"
-        ),
+        None => refuse!("{path} can hold one of the {last} floors: {ways}choose one with the option `floor`"),
     }
 }
 
@@ -251,7 +277,7 @@ pub(crate) async fn write(
     match content {
         Content::Layer(Layer::Cells) => notes = cells::save(world, path, &format, options, &mut out).await?,
         Content::Layer(Layer::Dungeon) => {
-            let floor = chosen_floor(world.floor_numbers().ok_or_else(missing)?, options.floor, path)?;
+            let floor = chosen_floor(world.floor_numbers().ok_or_else(missing)?, options.floor, path, "")?;
             let map = world.floor(floor).ok_or_else(missing)?;
             let seed = &layout::seed_of(map, world.seed());
             match &*format {

@@ -8,6 +8,7 @@ use crate::base::choice;
 
 choice! {
     /// What stands for an object in pictures and meshes.
+    #[non_exhaustive]
     pub enum Model { Pine = "pine", Tree = "tree", Palm = "palm", Bush = "bush", Cactus = "cactus", Rock = "rock" }
 }
 

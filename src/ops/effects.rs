@@ -41,6 +41,7 @@ pub enum Change<'a> {
 
 choice! {
     /// What a step on cells does to the heights.
+    #[non_exhaustive]
     pub enum Follow { Mirror = "mirror", Keep = "keep" }
 }
 

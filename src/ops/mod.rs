@@ -33,6 +33,17 @@ macro_rules! ops {
     ($($folder:ident { $($group:literal { $($name:ident::$op:ident,)* })* })*) => {
         $(#[allow(clippy::module_inception, reason = "`cells` is an op")] pub mod $folder { $($(pub mod $name;)*)* })*
 
+        /// A function for each op, which starts a step.
+        pub mod drafts {
+            use crate::params::Draft;
+            $($($(
+                #[doc = concat!("Starts a step of the op `", stringify!($name), "`.")]
+                pub fn $name() -> Draft<super::$folder::$name::$op> {
+                    Draft::new().set::<std::sync::Arc<str>>("op", stringify!($name))
+                }
+            )*)*)*
+        }
+
         pub static OPS: std::sync::LazyLock<Vec<Declaration>> = std::sync::LazyLock::new(|| {
             vec![$($($(Declaration::of::<$folder::$name::$op>(stringify!($name), $group),)*)*)*]
         });

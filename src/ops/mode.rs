@@ -5,6 +5,7 @@ use crate::compute::cpu::Status;
 use crate::ops::Change;
 
 choice! {
+    #[non_exhaustive]
     pub enum Mode {
         Add = "add",
         Subtract = "subtract",
@@ -40,7 +41,7 @@ impl Mode {
     }
 
     #[inline(always)]
-    pub fn apply(self, old: i32, new: i32, status: &Status) -> i32 {
+    pub(crate) fn apply(self, old: i32, new: i32, status: &Status) -> i32 {
         let (value, saturated) = self.saturating(old, new);
         status.note_saturation(saturated);
         value

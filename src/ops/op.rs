@@ -18,6 +18,7 @@ use crate::params::{Changes, FieldName, Param, Params, Stated, Values, params};
 pub type Ignored = Option<(&'static [&'static str], &'static str)>;
 
 /// An op, whose value is its parameters. Most need only `effects` and `run`.
+#[allow(async_fn_in_trait, reason = "no other crate can name it")]
 pub trait Op: Any + Debug + Send + Sync {
     fn effects(&self) -> Effects<'_>;
 
@@ -163,19 +164,31 @@ params! {
     }
 }
 
-/// An op's entry in the list, which is all that the parser, the panel and the manual know of it.
+/// An op's entry in the list of all ops. It serialises with all its parameters.
 #[derive(Debug)]
 pub struct Declaration {
+    /// Its name in a recipe.
     pub name: &'static str,
-    /// Its heading in the viewer's menu.
+    /// Its heading in a menu.
     pub group: &'static str,
+    /// What it does.
     pub help: &'static str,
+    /// Its own parameters.
     pub params: &'static [Param],
-    pub takes_mask: bool,
-    pub takes_field: bool,
-    pub example: Changes,
-    pub read: fn(&Values) -> Arc<dyn AnyOp>,
-    pub kind: TypeId,
+    pub(crate) takes_mask: bool,
+    pub(crate) takes_field: bool,
+    pub(crate) example: Changes,
+    pub(crate) read: fn(&Values) -> Arc<dyn AnyOp>,
+    pub(crate) kind: TypeId,
+}
+
+impl serde::Serialize for Declaration {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { name, group, help, .. } = self;
+        let parameters = Vec::from_iter(self.all_params());
+        serde_json::json!({ "name": name, "group": group, "help": help, "parameters": parameters })
+            .serialize(serializer)
+    }
 }
 
 impl Declaration {
@@ -201,6 +214,7 @@ impl Declaration {
         }
     }
 
+    /// The op of this name, in any letter case.
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = OPS.iter().find(|op| op.name.eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
@@ -213,7 +227,7 @@ impl Declaration {
     }
 
     /// Whether its example names a file, which the user must choose.
-    pub fn needs_file(&self) -> bool {
+    pub(crate) fn needs_file(&self) -> bool {
         self.example.iter().any(|(param, _)| matches!(param.kind, crate::params::Kind::File))
     }
 }

@@ -1,6 +1,8 @@
 //! Declaring parameters once, as a typed struct, and reading them from TOML.
 
 mod colour;
+mod draft;
+mod json;
 pub mod names;
 mod param;
 mod points;
@@ -8,6 +10,8 @@ mod typed;
 mod values;
 
 pub use colour::Colour;
+pub(crate) use draft::setter;
+pub use draft::{Argument, Draft};
 pub use names::{FieldName, MaskName};
 pub use param::{Kind, Param, Value, number, shown, write};
 pub use points::{Knots, PLACES, Place, Places};

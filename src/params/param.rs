@@ -15,28 +15,34 @@ const MOST_KNOTS: usize = 64;
 /// A longer value is cut short in a message.
 const LONGEST_SHOWN: usize = 200;
 
-/// One parameter of an op. Parsing, `terrakiln ops`, the panel and the reference page all read this.
+/// One parameter of an op. It serialises with its default and its kind.
 #[derive(Clone, Debug)]
 pub struct Param {
+    /// Its key in a recipe.
     pub name: &'static str,
+    /// What it accepts.
     pub kind: Kind,
-    pub default: Value,
+    pub(crate) default: Value,
+    /// What it means.
     pub help: &'static str,
 }
 
+/// What a parameter accepts.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "a bound's name says it all")]
 pub enum Kind {
-    Whole {
-        min: i64,
-        max: i64,
-    },
-    Real {
-        min: f64,
-        max: f64,
-    },
+    /// A whole number.
+    Whole { min: i64, max: i64 },
+    /// Any number.
+    Real { min: f64, max: f64 },
+    /// One of these words.
     Choice(&'static [&'static str]),
+    /// An automaton's rule.
     Rule,
+    /// True or false.
     Flag,
+    /// Any text.
     Text,
     /// A path, relative to the recipe.
     File,
@@ -44,11 +50,13 @@ pub enum Kind {
     Field,
     /// The same, or what else a mask may be.
     Mask,
+    /// Two fractions of the grid.
     Place,
-    Places {
-        most: usize,
-    },
+    /// A list of those.
+    Places { most: usize },
+    /// A list of pairs from 0 to 1.
     Curve,
+    /// Red, green and blue.
     Colour,
     /// A list of numbers or of text. One alone needs no brackets.
     Many(&'static Kind),
@@ -81,7 +89,7 @@ impl Value {
 }
 
 impl Kind {
-    pub fn takes_path(self) -> bool {
+    pub(crate) fn takes_path(self) -> bool {
         matches!(self, Self::File)
             || matches!(self, Self::Rows(keys) if keys.iter().any(|key| key.kind.takes_path()))
     }
@@ -158,7 +166,7 @@ impl Kind {
         })
     }
 
-    pub fn to_toml(self, value: &Value) -> Toml {
+    pub(crate) fn to_toml(self, value: &Value) -> Toml {
         match (value, self) {
             (Value::Whole(n), _) => (*n).into(),
             (Value::Real(n), _) => real_to_toml(*n),
@@ -207,19 +215,19 @@ fn elements(item: &Item) -> Vec<Item> {
 
 impl Param {
     /// A top-level key's, which has no default and no help.
-    pub const fn bare(name: &'static str, kind: Kind) -> Self {
+    pub(crate) const fn bare(name: &'static str, kind: Kind) -> Self {
         Self { name, kind, default: Value::Unset, help: "" }
     }
 
     /// One of its values for people to read, with no quotes.
-    pub fn display(&self, value: &Value) -> String {
+    pub(crate) fn display(&self, value: &Value) -> String {
         match value {
             Value::Unset => String::new(),
             _ => self.kind.to_toml(value).to_string().replace('"', ""),
         }
     }
 
-    pub fn read(&self, item: &Item) -> Result<Value> {
+    pub(crate) fn read(&self, item: &Item) -> Result<Value> {
         let Self { name, kind, .. } = *self;
         match kind.read(name, item)? {
             Some(value) => Ok(value),

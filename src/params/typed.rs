@@ -38,7 +38,7 @@ pub trait Params: Clone + Default {
     }
 }
 
-/// Declares a [`Params`]. Each field is `name: Type = default, in range;`, and the comments are the help.
+/// Declares a [`Params`], and the methods of its [`Draft`](super::Draft). Each field is `name: Type = default, in range;`, and the comments are the help.
 /// A field with no default must be an `Option`. Fields after a `+` are no parameters.
 macro_rules! params {
     ($(#[doc = $about:literal])+ pub struct $name:ident {
@@ -50,6 +50,10 @@ macro_rules! params {
 
         impl Default for $name {
             fn default() -> Self { $crate::params::Params::read(&Default::default()) }
+        }
+
+        impl $crate::params::Draft<$name> {
+            $($crate::params::setter! { $(#[doc = $help])+ $field: $kind })*
         }
 
         #[allow(unused, reason = "a struct may have no fields")]

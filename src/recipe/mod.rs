@@ -3,6 +3,7 @@
 mod open;
 mod scale;
 mod step;
+pub mod steps;
 mod toml;
 
 use std::collections::{BTreeMap, HashMap};
@@ -105,6 +106,22 @@ impl Recipe {
             }
             by_step.entry(number - 1).or_default().push((key.trim(), value.trim()));
         }
+        self.change(by_step)
+    }
+
+    /// The same for one step, with the values of any map or struct. Empty text returns a parameter to its default.
+    pub fn set_values(&mut self, number: usize, values: &impl serde::Serialize) -> Result<()> {
+        if !(1..=self.steps.len()).contains(&number) {
+            refuse!("there is no such step: they count from 1, and there are {}", self.steps.len());
+        }
+        let values = step::table_of(values)?;
+        let typed =
+            |item: &toml_edit::Item| if item.as_str() == Some("") { String::new() } else { item.to_string() };
+        let typed = Vec::from_iter(values.iter().map(|(key, item)| (key, typed(item))));
+        self.change([(number - 1, typed.iter().map(|(key, value)| (*key, value.trim())).collect())].into())
+    }
+
+    fn change(&mut self, by_step: BTreeMap<usize, Vec<(&str, &str)>>) -> Result<()> {
         let mut steps = self.steps.clone();
         // A step's values are checked together, since one may need another.
         for (index, settings) in by_step {
@@ -129,8 +146,8 @@ impl Recipe {
         (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
     }
 
-    /// The recipe as it must read to be saved in `folder`.
-    pub(crate) fn moved_to(&self, folder: &Path) -> Self {
+    /// The same recipe, with its relative paths starting from `folder`, as it must read to be saved there.
+    pub fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
         for step in &mut moved.steps {
             let found = step.operation.found(&step.source);

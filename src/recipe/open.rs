@@ -31,12 +31,25 @@ impl Recipe {
 
     pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
         let recipe = files.read_text(path, MAX_BYTES as u64)?.parse::<Self>();
-        let mut recipe = recipe.map_err(|error| error.at(path.display()))?;
-        for step in &mut recipe.steps {
+        Ok(recipe.map_err(|error| error.at(path.display()))?.reading(files, &path.with_file_name("")))
+    }
+
+    /// Parses TOML whose relative paths start from `folder`.
+    pub fn parse_in(text: &str, folder: &Path) -> Result<Self> {
+        Ok(text.parse::<Self>()?.reading(&Files::default(), folder))
+    }
+
+    pub(crate) fn reading(mut self, files: &Files, folder: &Path) -> Self {
+        for step in &mut self.steps {
             step.source.files = files.clone();
-            step.source.folder = path.with_file_name("");
+            step.source.folder = folder.into();
         }
-        Ok(recipe)
+        self
+    }
+
+    /// Reads a recipe file, or makes a recipe that loads a heightmap, a pattern, a dungeon or a level.
+    pub fn loading(path: impl AsRef<Path>) -> Result<Self> {
+        Self::for_file(&Files::default(), path.as_ref()).map(|(recipe, _)| recipe)
     }
 
     /// A recipe's file, or a recipe that loads any other file: a heightmap, a level, a dungeon or a pattern. Says whether it

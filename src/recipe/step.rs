@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use serde::Serialize;
 use toml_edit::{Item, Table};
 
 use crate::base::{Error, Key, Result, refuse};
@@ -39,6 +40,17 @@ impl Step {
     /// The op's name, in lower case.
     pub fn op(&self) -> &'static str {
         self.declaration.name
+    }
+
+    /// An op with the parameters of any map or struct, as a script or an editor holds them.
+    pub fn from_values(op: &str, values: &impl Serialize) -> Result<Self> {
+        let mut table = Table::from_iter([("op", Declaration::named(op)?.name)]);
+        for (key, value) in table_of(values)? {
+            if table.insert(&key, value).is_some() {
+                refuse!("`{key}` is given twice");
+            }
+        }
+        Self::from_table(table).map_err(|(_, error)| error)
     }
 
     pub(super) fn from_table(table: Table) -> Result<Self, KeyError> {
@@ -247,6 +259,13 @@ impl FromStr for Step {
             rest = tail;
         }
         Self::from_table(table).map_err(|(_, error)| error)
+    }
+}
+
+pub(super) fn table_of(values: &impl Serialize) -> Result<Table> {
+    match toml_edit::ser::to_document(values) {
+        Ok(document) => Ok(document.into_table()),
+        Err(error) => refuse!("these values cannot be put in a recipe: {error}"),
     }
 }
 

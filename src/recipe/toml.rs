@@ -7,6 +7,7 @@ use std::str::FromStr;
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
 
 use super::scale::{CELL_SIZE, EXTENT, Scale};
+use super::step::table_of;
 use super::{Climate, Counts, Recipe, Step};
 use crate::base::{Choice, Error, Result, Size, refuse, unknown};
 use crate::ops::Declaration;
@@ -21,6 +22,26 @@ pub(super) const SEA_LEVEL: Param =
 const CLIMATE: Param = Param::bare("climate", Kind::Choice(Climate::NAMES));
 
 impl Recipe {
+    /// The same recipe with the top-level keys of any map or struct: `size`, `seed`, `cell_size`, `extent`,
+    /// `sea_level` and `climate`. With an extent, one number for `size` is the longer side, and the shape stays.
+    pub fn with_values(&self, values: &impl serde::Serialize) -> Result<Self> {
+        let values = table_of(values)?;
+        let mut recipe = Self { scale: None, ..self.clone() };
+        for (key, item) in &values {
+            if ["version", "step"].contains(&key) {
+                refuse!("{}", unknown("key", key, &KEYS[1..KEYS.len() - 1]));
+            }
+            recipe.read_key(key, item)?;
+        }
+        recipe.scale = recipe.scale.or(self.scale);
+        let side = values.get("size").and_then(number).filter(|_| self.extent().is_some());
+        if let Some(side) = side {
+            recipe.size = self.size;
+            recipe.set_detail(side as u32)?;
+        }
+        Ok(recipe)
+    }
+
     fn read_key(&mut self, key: &str, item: &Item) -> Result<()> {
         let real = |param: Param| param.read(item).map(|_| number(item));
         match key {

@@ -46,6 +46,7 @@ use terrain::TerrainPass;
 
 use crate::base::{Error, Result};
 use crate::compute::{Gpu, Shader, Uniform, shader};
+use crate::world::World;
 
 const MATERIALS: Shader = shader!("render/materials", "common/frame", "common/hash");
 const MATERIAL_SIDE: u32 = 512;
@@ -77,6 +78,11 @@ pub struct View {
 impl View {
     /// From the west-north-west, as on a map, and low enough to model the slopes.
     pub(crate) const USUAL_SUN: [f32; 2] = [293.0, 30.0];
+
+    /// The one that frames a world's latest layer.
+    pub fn of(world: &World) -> Self {
+        Self { camera: Camera::home_for(world.latest_layer()), ..Self::default() }
+    }
 }
 
 impl Default for View {

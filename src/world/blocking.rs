@@ -7,14 +7,15 @@ use bytemuck::TransparentWrapper;
 use pollster::block_on;
 
 use crate::base::{Cells, Fixed, Grid, Heights, Monitor, Result, refuse};
-use crate::compute::Backend;
-use crate::compute::measure::{Extremes, Population};
+use crate::compute::gpu::Plane;
+use crate::compute::measure::Extremes;
+use crate::compute::{Backend, Field};
 use crate::model::level::{Event, Level, LevelBuilder};
 use crate::ops::layout::level::BuildLevel;
 use crate::ops::{CELLS, HEIGHT};
 use crate::params::names::read_name;
 use crate::recipe::{Recipe, Step};
-use crate::world::World;
+use crate::world::{Inputs, World};
 
 fn wrapped<T: TransparentWrapper<Grid> + Clone>(grid: Cow<'_, Grid>) -> Cow<'_, T> {
     match grid {
@@ -29,6 +30,13 @@ impl World {
         let mut world = Self::start(recipe, backend, &Monitor::default())?;
         block_on(world.apply_all(recipe))?;
         Ok(world)
+    }
+
+    /// Runs a whole recipe on a program's own fields and cells, if it gives any, and times each step for
+    /// [`World::summary`].
+    pub fn run_from(recipe: &Recipe, inputs: &Inputs, backend: &Backend, monitor: &Monitor) -> Result<Self> {
+        let mut world = block_on(Self::start_from_async(recipe, inputs, backend, monitor))?;
+        block_on(world.apply_all_timed(recipe)).map(|()| world)
     }
 
     /// Runs one step, without waiting for a GPU to finish it. If it is cancelled or the
@@ -54,6 +62,19 @@ impl World {
         block_on(self.read(&name)).map(wrapped)
     }
 
+    /// Replaces a named field, or `height`. A new name is added.
+    pub fn set_field(&mut self, name: &str, values: &Heights) -> Result<()> {
+        block_on(self.set_field_async(name, values))
+    }
+
+    /// A named field, or `height`, where it lies on the GPU. `None` on the CPU.
+    pub fn field_buffer(&mut self, name: &str) -> Result<Option<FieldBuffer>> {
+        let name = read_name(name, &[])?;
+        self.plan.check_written(&name, &[])?;
+        let field = block_on(self.stored(&name))?;
+        Ok(field.plane().is_some().then(|| FieldBuffer(field.clone())))
+    }
+
     /// The lowest and the highest height.
     pub fn height_range(&mut self) -> Result<[f64; 2]> {
         Ok(block_on(self.measure(&Extremes, HEIGHT))?.map(Fixed::to_f64))
@@ -76,10 +97,27 @@ impl World {
 
     /// The number of cells that are not in state 0, on the grid and beyond it.
     pub fn population(&mut self) -> Result<u64> {
-        match &self.state.board {
-            Some(board) => Ok(board.population()),
-            None => block_on(self.measure(&Population, CELLS)),
-        }
+        block_on(self.population_async())
+    }
+}
+
+/// A field in a storage buffer, for a program's own shaders to read. While this is held, no step changes it.
+#[derive(Clone)]
+pub struct FieldBuffer(Field);
+
+impl FieldBuffer {
+    fn plane(&self) -> &Plane {
+        self.0.plane().expect("it is on a GPU")
+    }
+
+    /// Rows from the north, of each value times [`Heights::ONE`] as an `i32`. It can be bound as storage, or copied from.
+    pub fn buffer(&self) -> &wgpu::Buffer {
+        &self.plane().buffer
+    }
+
+    /// Values from the start of one row to that of the next, which may be more than the width.
+    pub fn pitch(&self) -> u32 {
+        self.plane().pitch
     }
 }
 

@@ -1,6 +1,7 @@
 //! Running steps on a backend, and reading the fields that result.
 
 mod blocking;
+mod inputs;
 mod mirror;
 mod plan;
 #[cfg(test)]
@@ -13,17 +14,18 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-pub use blocking::Builder;
+pub use blocking::{Builder, FieldBuffer};
+pub use inputs::Inputs;
 pub use mirror::Mirror;
 pub use plan::{Held, Plan, Releases, free_memory, is_named, releases};
 
-use crate::base::{Cells, Format, Grid, Monitor, Result, Size, refuse};
+use crate::base::{Format, Grid, Monitor, Result, Size};
+use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
-use crate::model::automata::{Board, TileMap};
 use crate::model::dungeon::Dungeon;
 use crate::model::level::Level;
 use crate::ops::mask::Blend;
-use crate::ops::{CELLS, Change, Context, Effects, Follow, History, Setup, Shared, State};
+use crate::ops::{CELLS, Context, Layer, Setup, Shared, State};
 use crate::recipe::{Climate, Recipe, Step};
 
 /// Between the sea floor and the land of heights that began as cells.
@@ -42,6 +44,10 @@ pub struct World {
     /// Whether to keep the weights of the latest step's mask, for the viewer to show.
     pub(crate) keeps_weights: bool,
     pub(crate) weights: Option<Field>,
+    /// Whether a program has set any of it, so that its recipe alone would not make it again.
+    pub(crate) has_inputs: bool,
+    /// The op and the time of each step that was timed for the summary.
+    pub(crate) timings: Vec<(&'static str, Duration)>,
 }
 
 impl World {
@@ -67,6 +73,8 @@ impl World {
             plan: Plan::new(size),
             keeps_weights: false,
             weights: None,
+            has_inputs: false,
+            timings: Vec::new(),
         })
     }
 
@@ -79,6 +87,7 @@ impl World {
             shared: self.shared.clone(),
             plan: self.plan.clone(),
             weights: self.weights.clone(),
+            timings: self.timings.clone(),
             ..*self
         }
     }
@@ -147,6 +156,16 @@ impl World {
         Ok(())
     }
 
+    /// The same, each to its end, and timed.
+    pub(crate) async fn apply_all_timed(&mut self, recipe: &Recipe) -> Result<()> {
+        for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
+            self.executor.monitor.report(0, 1)?;
+            let time = self.apply_at(index, step).await?;
+            self.timings.push((step.op(), time));
+        }
+        Ok(())
+    }
+
     /// Gives up a named field's memory.
     pub(crate) fn release(&mut self, name: &str) {
         self.plan.release(name);
@@ -204,6 +223,13 @@ impl World {
         self.executor.reduce(kernel, &[&field]).await
     }
 
+    pub(crate) async fn population_async(&mut self) -> Result<u64> {
+        match &self.state.board {
+            Some(board) => Ok(board.population()),
+            None => self.measure(&Population, CELLS).await,
+        }
+    }
+
     pub(crate) async fn warnings_async(&self) -> Result<Vec<String>> {
         let mut warnings = self.state.warnings.clone();
         if self.state.has_stale_water() {
@@ -216,23 +242,6 @@ impl World {
         Ok(warnings)
     }
 
-    async fn set_cells_async(&mut self, cells: &Cells) -> Result<()> {
-        if cells.size() != self.size() {
-            refuse!("cells of size {} do not fit a world of size {}", cells.size(), self.size());
-        }
-        let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
-        self.state.fields.remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
-        self.state.board = None;
-        if cells.grid.format == Format::Bits {
-            self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
-        } else {
-            self.state.set_board(Board::new(&mut self.executor, &TileMap::from_cells(cells)).await?);
-        }
-        self.state.history = History::default();
-        self.follow(plan);
-        Ok(())
-    }
-
     /// The sea that pictures and exports show.
     pub(crate) fn shown_sea_level(&self) -> Option<f64> {
         self.sea_level.or(self.plan.from_cells.then_some(CELLS_SEA_LEVEL))
@@ -240,6 +249,21 @@ impl World {
 
     pub(crate) fn backend(&self) -> &Backend {
         &self.executor.backend
+    }
+
+    /// Has its later work watched by another monitor, as it must be once its own is cancelled.
+    pub fn set_monitor(&mut self, monitor: &Monitor) {
+        self.executor.monitor = monitor.clone();
+    }
+
+    /// Whether any step has made or changed a layer.
+    pub fn has(&self, layer: Layer) -> bool {
+        self.plan.has(layer)
+    }
+
+    /// The layer that changed last.
+    pub fn latest_layer(&self) -> Option<Layer> {
+        self.plan.changed.last().copied()
     }
 
     /// The grid's size.

@@ -76,7 +76,12 @@ impl Plan {
     }
 
     pub fn releasing(recipe: &Recipe, releases: &Releases) -> Result<Self> {
-        let mut plan = Self::new(recipe.grid_size()?);
+        Self::new(recipe.grid_size()?).through(recipe, releases)
+    }
+
+    /// The same, from what this holds already.
+    pub fn through(self, recipe: &Recipe, releases: &Releases) -> Result<Self> {
+        let mut plan = self;
         recipe.check_scale()?;
         let cell_size = recipe.cell_size();
         let shared = &recipe.shared();

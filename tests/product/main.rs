@@ -22,6 +22,7 @@ mod lakes;
 mod layouts;
 mod level_checker;
 mod levels;
+mod library;
 mod mangled;
 #[cfg(target_os = "linux")]
 mod manners;

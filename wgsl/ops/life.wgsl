@@ -90,7 +90,7 @@ fn wrap_ragged(row: u32, words: vec4<u32>, loaded: vec4<u32>, west: u32, width: 
 
     // For the first strip `west` is the row's last word, and the halo is the 16 cells that end the row.
     let tail = (west << (32u - used)) | (source_words[row + max(last, 1u) - 1u] >> used);
-    let repeated = (head >> ((width - 16u % width) % width & 31u)) << 16u;
+    let repeated = (head >> (((width - 16u % width) % width) & 31u)) << 16u;
     let halo = select(west, select(tail, repeated, width < 16u), words.x == 0u);
     return with_halo(select(spilled, completed, words <= vec4(last)), halo);
 }

@@ -93,11 +93,10 @@ fn relief_here(place: vec2<f32>) -> vec3<f32> {
 }
 
 // A surface's colour under the field that is laid over it.
-fn overlaid(colour: vec3<f32>, place: vec2<f32>) -> vec3<f32> {
+fn overlaid(colour: vec3<f32>, value: f32) -> vec3<f32> {
     if !TINT && !FALSE_COLOUR {
         return colour;
     }
-    let value = textureSample(overlay, clamped, relief_uv(place)).r;
     if TINT {
         return mix(colour, vec3(0.62, 0.06, 0.22), 0.62 * value);
     }
@@ -136,9 +135,14 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     if !CELLS {
         seen = textureSampleLevel(light, clamped, relief_uv(world.xz), 0.0).xy;
     }
+    // Sampled out here, since a branch that only some pixels take has no derivatives.
+    var laid_over = 0.0;
+    if TINT || FALSE_COLOUR {
+        laid_over = textureSample(overlay, clamped, relief_uv(world.xz)).r;
+    }
     if FALSE_COLOUR {
         // Some of the light comes from above, so that a slope in shade can still be read.
-        return encoded(overlaid(vec3(0.0), world.xz) * mix(lit(normal, 1.0, seen.y), lit(UP, 1.0, 1.0), 0.4));
+        return encoded(overlaid(vec3(0.0), laid_over) * mix(lit(normal, 1.0, seen.y), lit(UP, 1.0, 1.0), 0.4));
     }
     var ground = surface_of(world, normal, footprint);
     if OBJECTS {
@@ -149,7 +153,7 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
             ground.colour = mix(ground.colour, 1.6 * FOLIAGE, hidden.b);
         }
     }
-    var colour = overlaid(ground.colour, world.xz) * lit(ground.normal, seen.x, seen.y);
+    var colour = overlaid(ground.colour, laid_over) * lit(ground.normal, seen.x, seen.y);
     if SEA || LAKES {
         let water = water_here(world.xz, height, footprint);
         if water.y > 0.0 {
@@ -163,7 +167,7 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
                 under = mix(under, vec3(0.55), mix(0.5 * rapids, 0.55 * surf, water.z));
             }
             let light = lit(UP, 0.35 + 0.65 * seen.x, seen.y);
-            let surface = water_surface(overlaid(under, world.xz) * light, world, seen.x, footprint, mix(0.035, 0.3, water.z));
+            let surface = water_surface(overlaid(under, laid_over) * light, world, seen.x, footprint, mix(0.035, 0.3, water.z));
             colour = mix(colour, surface, water.y);
         }
     }

@@ -1,16 +1,15 @@
 //! The baselines: a word a cell and one step a pass, in WGSL and on every core of the CPU.
 
 use glam::UVec2;
-use pollster::block_on;
 use rayon::prelude::*;
 use wgpu::BufferUsages;
 
-use super::timing::Trial;
 use crate::base::{Cells, Choice, Fixed, Format, Grid, Key, Result, Size, choice};
 use crate::compute::gpu::device::{READ, UNIFORM, WRITE, bind_layout};
 use crate::compute::gpu::{PipelineKey, Plane};
 use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
 use crate::model::automata::Edges;
+use crate::ops::HEIGHT;
 use crate::ops::cells::life::Life;
 use crate::ops::cells::life::on_grid;
 use crate::ops::height::fault::{Fault, FaultLine};
@@ -47,14 +46,14 @@ pub struct Plain {
 }
 
 impl Plain {
-    pub fn new(world: &mut World, step: &Step, gpu: Option<&Gpu>) -> Result<Self> {
+    pub async fn new(world: &mut World, step: &Step, gpu: Option<&Gpu>) -> Result<Self> {
         let size = world.size();
         let key = step.setup(world.seed()).key;
         let passes = step.operation.passes();
         let mut plain = Self {
             baseline: Baseline::Smooth,
             size,
-            start: world.heights()?.grid.words.clone(),
+            start: world.read(HEIGHT).await?.words.clone(),
             params: PlainParams { size: size.sides(), key, rule: 0, amount: passes },
             edges: Edges::Dead,
             lines: vec![bytemuck::Zeroable::zeroed()],
@@ -126,15 +125,14 @@ impl Plain {
             }
         }
     }
-}
 
-impl Trial for Plain {
-    fn prepare(&mut self) -> Result<()> {
+    pub async fn prepare(&mut self) -> Result<()> {
         self.words[0].copy_from_slice(&self.start);
-        self.on_gpu.as_ref().map_or(Ok(()), |on_gpu| block_on(on_gpu.planes[0].write(&self.start)))
+        let Some(on_gpu) = &self.on_gpu else { return Ok(()) };
+        on_gpu.planes[0].write(&self.start).await
     }
 
-    fn run(&mut self) -> Result<()> {
+    pub async fn run(&mut self) -> Result<()> {
         if let Some(on_gpu) = &self.on_gpu {
             return on_gpu.run(self.passes);
         }
@@ -147,10 +145,10 @@ impl Trial for Plain {
         Ok(())
     }
 
-    fn digest(&mut self) -> Result<String> {
+    pub async fn digest(&mut self) -> Result<String> {
         let mut words = self.words[0].clone();
         if let Some(on_gpu) = &self.on_gpu {
-            block_on(on_gpu.planes[self.passes as usize % 2].read(&mut words))?;
+            on_gpu.planes[self.passes as usize % 2].read(&mut words).await?;
         }
         if self.baseline != Baseline::Life {
             return Ok(Grid { size: self.size, format: Format::WORD, words }.digest());
@@ -161,11 +159,11 @@ impl Trial for Plain {
         Ok(cells.digest())
     }
 
-    fn amount(&self) -> f64 {
+    pub fn amount(&self) -> f64 {
         self.cell_updates
     }
 
-    fn gpu(&self) -> Option<&Gpu> {
+    pub fn gpu(&self) -> Option<&Gpu> {
         self.on_gpu.as_ref().map(|on_gpu| &on_gpu.gpu)
     }
 }

@@ -1,13 +1,14 @@
 //! Taking samples.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use pollster::block_on;
 use serde::Serialize;
+use web_time::Instant;
 
+use super::trial::Trial;
 use crate::base::{Monitor, Result, choice};
-use crate::compute::Gpu;
 use crate::compute::gpu::Readback;
+use crate::compute::{Backend, Gpu};
 
 /// Sampling goes on for this long a path, within these counts.
 const TIME_PER_PATH: Duration = Duration::from_millis(300);
@@ -19,25 +20,7 @@ choice! {
     pub enum Path { Gpu = "WGSL", Cpu = "CPU", PlainGpu = "plain WGSL", PlainCpu = "plain CPU" }
 }
 
-/// One case on one path.
-pub trait Trial {
-    /// Returns to the state that the work starts from.
-    fn prepare(&mut self) -> Result<()>;
-    fn run(&mut self) -> Result<()>;
-    fn digest(&mut self) -> Result<String>;
-    /// Cell updates in a run; for a frame or a layout, how many are made.
-    fn amount(&self) -> f64;
-    fn gpu(&self) -> Option<&Gpu>;
-
-    /// The digest after one run.
-    fn outcome(&mut self) -> Result<String> {
-        self.prepare()?;
-        self.run()?;
-        self.digest()
-    }
-}
-
-pub type Trials = Vec<(Path, Box<dyn Trial>)>;
+pub type Trials = Vec<(Path, Trial)>;
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Figures {
@@ -51,8 +34,10 @@ pub struct Figures {
 }
 
 /// Warms each trial up, then samples them in turn, so that a slow spell of the machine falls on all alike.
-pub fn time(trials: &mut [(Path, Box<dyn Trial>)], monitor: &Monitor) -> Result<Vec<(Path, Figures)>> {
-    trials.iter_mut().try_for_each(|(_, trial)| sample(trial.as_mut()).map(drop))?;
+pub async fn time(trials: &mut [(Path, Trial)], monitor: &Monitor) -> Result<Vec<(Path, Figures)>> {
+    for (_, trial) in &mut *trials {
+        sample(trial).await?;
+    }
     let mut taken = vec![Vec::new(); trials.len()];
     let start = Instant::now();
     for round in 0..SAMPLES[1] {
@@ -61,10 +46,10 @@ pub fn time(trials: &mut [(Path, Box<dyn Trial>)], monitor: &Monitor) -> Result<
         }
         for ((_, trial), samples) in trials.iter_mut().zip(&mut taken) {
             monitor.check()?;
-            samples.push(sample(trial.as_mut())?);
+            samples.push(sample(trial).await?);
         }
     }
-    let figures = |((path, trial), mut samples): (&(Path, Box<dyn Trial>), Vec<f64>)| {
+    let figures = |((path, trial), mut samples): (&(Path, Trial), Vec<f64>)| {
         samples.sort_by(f64::total_cmp);
         let [low, seconds, high] = [1, 2, 3].map(|quarter| samples[samples.len() * quarter / 4]);
         let spread = (high - low) / seconds;
@@ -77,19 +62,22 @@ pub fn has_timestamps(gpu: &Gpu) -> bool {
     gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
 }
 
-fn sample(trial: &mut dyn Trial) -> Result<f64> {
-    trial.prepare()?;
-    let gpu = trial.gpu().cloned();
-    let wait = || gpu.as_ref().map_or(Ok(()), |gpu| block_on(gpu.finish()));
-    wait()?;
-    let stopwatch = gpu.as_ref().filter(|gpu| has_timestamps(gpu)).map(Stopwatch::start).transpose()?;
+async fn sample(trial: &mut Trial) -> Result<f64> {
+    trial.prepare().await?;
+    let backend = trial.gpu().cloned().map_or(Backend::Cpu, Backend::Gpu);
+    backend.finish().await?;
+    let mut stopwatch = None;
+    if let Some(gpu) = backend.gpu().filter(|gpu| has_timestamps(gpu)) {
+        stopwatch = Some(Stopwatch::start(gpu).await?);
+    }
     let start = Instant::now();
-    trial.run()?;
+    trial.run().await?;
     stopwatch.as_ref().map_or(Ok(()), |stopwatch| stopwatch.stamp(1))?;
-    wait()?;
+    backend.finish().await?;
     let wall = start.elapsed().as_secs_f64();
+    let Some(stopwatch) = stopwatch else { return Ok(wall) };
     // Some drivers leave the stamps of an empty pass at 0.
-    Ok(stopwatch.map(Stopwatch::read).transpose()?.filter(|seconds| *seconds > 0.0).unwrap_or(wall))
+    Ok(Some(stopwatch.read().await?).filter(|seconds| *seconds > 0.0).unwrap_or(wall))
 }
 
 /// Two timestamps on the GPU's own clock.
@@ -99,12 +87,12 @@ struct Stopwatch<'a> {
 }
 
 impl<'a> Stopwatch<'a> {
-    fn start(gpu: &'a Gpu) -> Result<Self> {
+    async fn start(gpu: &'a Gpu) -> Result<Self> {
         let stamps =
             wgpu::QuerySetDescriptor { label: Some("stopwatch"), ty: wgpu::QueryType::Timestamp, count: 2 };
         let stopwatch = Self { gpu, stamps: gpu.device.create_query_set(&stamps) };
         stopwatch.stamp(0)?;
-        block_on(gpu.finish()).map(|()| stopwatch)
+        gpu.finish().await.map(|()| stopwatch)
     }
 
     fn stamp(&self, index: u32) -> Result<()> {
@@ -119,14 +107,14 @@ impl<'a> Stopwatch<'a> {
         self.gpu.submit(encoder)
     }
 
-    fn read(self) -> Result<f64> {
+    async fn read(self) -> Result<f64> {
         let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
         let resolved = self.gpu.allocate("stopwatch", 16, usage)?;
         let readback = Readback::start(self.gpu, 16, |encoder, staging| {
             encoder.resolve_query_set(&self.stamps, 0..2, &resolved, 0);
             encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 16);
         })?;
-        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&block_on(readback.wait())?);
+        let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&readback.wait().await?);
         Ok(end.saturating_sub(start) as f64 * f64::from(self.gpu.queue.get_timestamp_period()) * 1e-9)
     }
 }

@@ -3,10 +3,8 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use pollster::block_on;
 
 use super::cases::{Case, Work};
-use super::timing::Trial;
 use crate::art::maps::{Map, MapKind};
 use crate::art::{Image, SpriteCache};
 use crate::base::{Choice, Key, Monitor, Result, Size};
@@ -62,23 +60,23 @@ impl Kernel for CopyField {
 }
 
 /// The digests of the layer that changed last, and of the named fields.
-pub fn digest(world: &mut World) -> Result<String> {
+pub async fn digest(world: &mut World) -> Result<String> {
     let mut fields = String::new();
     for name in Vec::from_iter(world.field_names().map(str::to_owned)) {
-        fields += &world.field(&name)?.digest();
+        fields += &world.read(&name).await?.digest();
     }
     for field in &world.state.paint.opacities {
-        fields += &block_on(field.read())?.digest();
+        fields += &field.read().await?.digest();
     }
     fields.extend(
         world.state.stands.iter().map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
     );
     Ok(fields
         + &match world.plan.changed.last() {
-            Some(Layer::Cells) => world.cells()?.digest(),
+            Some(Layer::Cells) => world.read(CELLS).await?.digest(),
             Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
             Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
-            Some(Layer::Height) | None => world.heights()?.digest(),
+            Some(Layer::Height) | None => world.read(HEIGHT).await?.digest(),
         })
 }
 
@@ -136,7 +134,7 @@ impl Tuned {
         executor.make(kernel, &[&state.fields[from]], size).await.map(Made::Field)
     }
 
-    async fn run_async(&mut self) -> Result<Made> {
+    async fn work(&mut self) -> Result<Made> {
         let size @ Size { width, height } = self.world.size();
         let finer = Size { width: width + 1, height: height + 1 };
         let world = &mut self.world;
@@ -183,27 +181,25 @@ impl Tuned {
             }
         }
     }
-}
 
-impl Trial for Tuned {
-    fn prepare(&mut self) -> Result<()> {
+    pub async fn prepare(&mut self) -> Result<()> {
         // Only a step spoils the state that it starts from.
         if matches!(self.work, Work::Step(_) | Work::Example(_) | Work::Strokes(_))
             || self.world.plan.changed.is_empty()
         {
-            self.setup.steps().iter().try_for_each(|step| self.world.apply(step))?;
+            self.world.apply_all(&self.setup).await?;
         }
         Ok(())
     }
 
-    fn run(&mut self) -> Result<()> {
-        block_on(self.run_async()).map(|made| self.made = made)
+    pub async fn run(&mut self) -> Result<()> {
+        self.work().await.map(|made| self.made = made)
     }
 
-    fn digest(&mut self) -> Result<String> {
+    pub async fn digest(&mut self) -> Result<String> {
         Ok(match &self.made {
-            Made::Layer => digest(&mut self.world)?,
-            Made::Field(field) => block_on(field.read())?.digest(),
+            Made::Layer => digest(&mut self.world).await?,
+            Made::Field(field) => field.read().await?.digest(),
             Made::Sprites(images) => {
                 crate::base::digest(&Vec::from_iter(images.iter().map(|image| image.pixels.as_flattened())))
             }
@@ -211,7 +207,7 @@ impl Trial for Tuned {
         })
     }
 
-    fn amount(&self) -> f64 {
+    pub fn amount(&self) -> f64 {
         let passes = self.steps.first().map_or(1, |step| step.operation.passes());
         match self.work {
             Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => self.steps.len().max(1) as f64,
@@ -220,7 +216,7 @@ impl Trial for Tuned {
         }
     }
 
-    fn gpu(&self) -> Option<&Gpu> {
+    pub fn gpu(&self) -> Option<&Gpu> {
         self.world.backend().gpu()
     }
 }

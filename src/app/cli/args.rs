@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::app::export::Exporter;
-use crate::base::{Files, Monitor, Result, Size, files, refuse, unknown};
+use crate::base::{Files, Monitor, Result, Size, files, refuse};
 use crate::formats::{Options, Tileset};
 use crate::ops::Layer;
 use crate::recipe::{MAX_BYTES, Recipe, parse_seed};
@@ -63,7 +63,7 @@ pub enum Command {
     #[command(after_help = EXAMPLES)]
     Run(Batch),
     /// Times each kernel on the GPU and on the CPU
-    Bench(crate::app::bench::Arguments),
+    Bench(super::bench::Arguments),
     /// Lists the steps, with their parameters, defaults and ranges
     Ops {
         /// One op to describe
@@ -390,17 +390,13 @@ fn sun(text: &str) -> Result<[f32; 2], &'static str> {
         .ok_or("give a bearing and a height from 1 to 89, in degrees, as in 240,20")
 }
 
-fn tile_ids(text: &str) -> Result<[Option<u32>; 6], String> {
-    let mut ids = [None; 6];
-    for pair in text.split(',') {
-        let (name, id) = pair
-            .split_once('=')
-            .and_then(|(name, id)| Some((name.trim(), id.trim().parse().ok()?)))
-            .ok_or("write each as in floor=12")?;
-        let index = Tileset::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-        ids[index.ok_or_else(|| unknown("tile", name, &Tileset::NAMES))?] = Some(id);
-    }
-    Ok(ids)
+fn tile_ids(text: &str) -> Result<[Option<u32>; 6]> {
+    let pairs = text.split(',').map(|pair| {
+        let (name, id) = pair.split_once('=')?;
+        Some((name.trim(), id.trim().parse().ok()?))
+    });
+    let Some(pairs) = pairs.collect::<Option<Vec<_>>>() else { refuse!("write each as in floor=12") };
+    Tileset::by_name(pairs)
 }
 
 fn within(allowed: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32, String> + Clone {

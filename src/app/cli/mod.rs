@@ -1,12 +1,12 @@
 //! The command line.
 
 mod args;
+mod bench;
 mod ignored;
 mod info;
 mod ops;
 mod output;
 mod progress;
-mod report;
 mod run;
 #[cfg(feature = "viewer")]
 mod view;
@@ -40,7 +40,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::View(arguments) => view::view(&arguments, monitor),
         #[cfg(not(feature = "viewer"))]
         Command::View(_) => Err(Error::Input("this build has no viewer: use `terrakiln run`".into())),
-        Command::Bench(arguments) => crate::app::bench::bench(&arguments, monitor),
+        Command::Bench(arguments) => bench::bench(&arguments, monitor),
         Command::Ops { op, json: true, .. } => ops::json(op.as_deref()).and_then(print),
         Command::Ops { op, markdown, .. } => ops::describe(op.as_deref(), markdown).and_then(print),
         Command::Completions { shell } => {

@@ -1,13 +1,9 @@
 //! `terrakiln ops`, and the manual's page of steps.
 
-use serde::Deserialize;
-use serde::de::IntoDeserializer;
-use serde_json::{Value as Json, json};
-
 use crate::base::Result;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, Declaration, OPS, Target};
-use crate::params::{Kind, PLACES, Param, Params, Value};
+use crate::params::{Kind, Param, Params};
 
 const PAGE_HEAD: &str = "\
 # Steps
@@ -21,43 +17,7 @@ fn chosen(op: Option<&str>) -> Result<&'static [Declaration]> {
 }
 
 pub fn json(op: Option<&str>) -> Result<String> {
-    let describe = |op: &Declaration| {
-        let parameters = Vec::from_iter(op.all_params().map(param_json));
-        json!({ "name": op.name, "group": op.group, "help": op.help, "parameters": parameters })
-    };
-    Ok(json!({ "ops": Vec::from_iter(chosen(op)?.iter().map(describe)) }).to_string())
-}
-
-fn param_json(Param { name, kind, default, help }: &Param) -> Json {
-    let default = Some(default).filter(|default| **default != Value::Unset);
-    let default =
-        default.and_then(|default| Json::deserialize(kind.to_toml(default).into_deserializer()).ok());
-    let mut facts = json!({ "name": name, "default": default, "help": help, "allowed": kind.allowed() });
-    facts.as_object_mut().expect("an object").append(kind_json(*kind).as_object_mut().expect("an object"));
-    facts
-}
-
-fn kind_json(kind: Kind) -> Json {
-    let [min, max] = [PLACES.start(), PLACES.end()];
-    match kind {
-        Kind::Whole { min, max } => json!({ "type": "integer", "min": min, "max": max }),
-        Kind::Real { min, max } => json!({ "type": "number", "min": min, "max": max }),
-        Kind::Choice(names) => json!({ "type": "choice", "choices": names }),
-        Kind::Rule => json!({ "type": "rule" }),
-        Kind::Flag => json!({ "type": "boolean" }),
-        Kind::Text => json!({ "type": "text" }),
-        Kind::File => json!({ "type": "path" }),
-        Kind::Field => json!({ "type": "field" }),
-        Kind::Mask => json!({ "type": "mask" }),
-        Kind::Place => json!({ "type": "place", "min": min, "max": max }),
-        Kind::Places { most } => json!({ "type": "places", "min": min, "max": max, "most": most }),
-        Kind::Curve => json!({ "type": "curve" }),
-        Kind::Colour => json!({ "type": "colour" }),
-        Kind::Many(each) => json!({ "type": "list", "each": kind_json(*each) }),
-        Kind::Rows(keys) => {
-            json!({ "type": "tables", "parameters": Vec::from_iter(keys.iter().map(param_json)) })
-        }
-    }
+    Ok(serde_json::json!({ "ops": chosen(op)? }).to_string())
 }
 
 pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {

@@ -64,7 +64,7 @@ impl Outputs {
         let inputs = work.inputs().chain(recipe.steps().iter().flat_map(Step::inputs)).collect();
         Outlook { outputs: outputs.collect(), inputs, size: plan.size, options: &exporter.options }
             .check(&seeds)?;
-        files.iter().try_for_each(|target| target.check_writable(*seeds.start()))?;
+        files.iter().try_for_each(|target| target.check_writable(&exporter.options.files, *seeds.start()))?;
         Ok(Self { targets, floor: work.look.floor, exporter, sheet: Sheet::default(), plan, releases })
     }
 
@@ -109,7 +109,7 @@ impl Outputs {
                 let subject = target.subject(&world.plan)?;
                 exporter.options.field = target.field.clone();
                 exporter.options.floor = target.floor;
-                let path = target.path_for(world.seed())?;
+                let path = target.path_for(&exporter.options.files, world.seed())?;
                 let monitor = exporter.options.monitor.clone();
                 let write = || block_on(exporter.write(subject, &path, recipe, world, view));
                 let notes = with_progress(format!("writing {}", path.display()), &monitor, write)?;

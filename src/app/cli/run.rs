@@ -1,12 +1,14 @@
 //! `terrakiln run`.
 
+use pollster::block_on;
+
 use super::args::{BackendChoice, Batch, Work};
 use super::output::Outputs;
 use super::progress::with_progress;
-use super::report::Report;
 use super::{note, print};
 use crate::base::{Error, Monitor, Result, refuse};
 use crate::compute::{Backend, Gpu};
+use crate::formats::Report;
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
 
@@ -72,22 +74,23 @@ fn open_backend(choice: BackendChoice) -> Result<Backend> {
 fn run_one(recipe: &Recipe, backend: &Backend, work: &Work, outputs: &mut Outputs) -> Result<Option<String>> {
     let monitor = &outputs.exporter.options.monitor.clone();
     let mut world = World::planned(recipe, outputs.plan.size, backend, monitor)?;
-    pollster::block_on(backend.finish())?;
+    block_on(backend.finish())?;
     let count = recipe.enabled_steps().count();
     let mut report = (work.json || work.outputs.is_empty()).then(Report::default);
     let steps = recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled());
     for (number, (index, step)) in (1..).zip(steps) {
         monitor.check()?;
         let label = format!("step {number} of {count}, {}", step.op());
-        let time = with_progress(label, monitor, || pollster::block_on(world.apply_at(index, step)))?;
-        report.iter_mut().for_each(|report| report.timings.push((step.op(), time.as_secs_f64())));
+        let time = with_progress(label, monitor, || block_on(world.apply_at(index, step)))?;
+        world.timings.push((step.op(), time));
         for name in &outputs.releases[index] {
-            report.as_mut().map_or(Ok(()), |report| report.note_field(&mut world, name))?;
+            report.as_mut().map_or(Ok(()), |report| block_on(report.note_field(&mut world, name)))?;
             world.release(name);
         }
     }
     world.warnings()?.iter().for_each(|warning| note(format_args!("warning: {warning}")));
     let view = work.look.view(world.plan.changed.last().copied());
     outputs.write(recipe, &mut world, &view)?;
-    report.map(|report| report.finish(&mut world, work.json)).transpose()
+    let report = report.map(|report| block_on(report.finish(&mut world))).transpose()?;
+    Ok(report.map(|(json, text)| if work.json { json.to_string() } else { text }))
 }

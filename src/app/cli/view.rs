@@ -2,7 +2,6 @@
 
 use super::args::{BackendChoice, Work};
 use super::output::Outputs;
-use super::report::Report;
 use super::{note, print};
 use crate::app::export::USUAL_RESOLUTION;
 use crate::app::viewer::{self, Closed, Start};
@@ -49,5 +48,5 @@ fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) 
     };
     let mut world = world.map_or_else(run, Ok)?;
     outputs.write(&recipe, &mut world, &view).and_then(|()| outputs.finish())?;
-    if work.json { print(Report::default().finish(&mut world, true)?) } else { Ok(()) }
+    if work.json { print(world.summary()?) } else { Ok(()) }
 }

@@ -85,8 +85,8 @@ impl Outlook<'_> {
                     "{name} would be written by two outputs, {one} and {another}: give each its own name or folder"
                 );
             }
-            if file.path != target.named_for(seed) && file.path.exists() {
-                check_writable(&file.path)?;
+            if file.path != target.named_for(seed) && self.options.files.0.resolve(&file.path).is_some() {
+                check_writable(&self.options.files, &file.path)?;
             }
         }
         for input in &self.inputs {

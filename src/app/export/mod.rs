@@ -1,9 +1,11 @@
-//! Writing anything that the command line or the viewer can be asked for.
+//! Writing anything that the command line, the viewer or a script can be asked for.
 
+mod blocking;
 mod clashes;
 
 use std::path::{Path, PathBuf};
 
+pub use blocking::export;
 pub use clashes::Outlook;
 
 use crate::base::files::extension;
@@ -129,7 +131,7 @@ impl Target {
             let names = Vec::from_iter(wanted.map(|layer| Content::Layer(layer).facts().name)).join(" or ");
             let path = self.path.display();
             let problem = format!("the recipe has no step that makes a {names} layer");
-            refuse!("cannot write {path}: {problem} (see `terrakiln ops`)");
+            refuse!("cannot write {path}: {problem}");
         };
         if subject.layer() == Some(Layer::Height) {
             plan.size.check_holds_heights()?;
@@ -149,7 +151,9 @@ impl Target {
     pub fn check_floor(&self, subject: Subject, recipe: &Recipe) -> Result<()> {
         let is_picture = matches!(subject, Subject::View | Subject::Sheet) && self.floor.is_some();
         let floors = recipe.floors().filter(|_| is_picture || subject.layer() == Some(Layer::Dungeon));
-        floors.map_or(Ok(()), |floors| formats::chosen_floor(floors, self.floor, &self.path).map(drop))
+        floors.map_or(Ok(()), |floors| {
+            formats::chosen_floor(floors, self.floor, &self.path, "put {floor} in its name, or ").map(drop)
+        })
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -167,25 +171,25 @@ impl Target {
     }
 
     /// Its path for a seed. A folder named after the seed or the floor is made, since the user could not.
-    pub fn path_for(&self, seed: u64) -> Result<PathBuf> {
+    pub fn path_for(&self, files: &Files, seed: u64) -> Result<PathBuf> {
         let path = self.named_for(seed);
         if let Some(folder) = path.parent().filter(|folder| Some(*folder) != self.path.parent())
-            && let Err(error) = std::fs::create_dir_all(folder)
+            && let Err(error) = files.0.make_folders(folder)
         {
             refuse!("cannot make the folder {}: {error}", folder.display());
         }
         Ok(path)
     }
 
-    pub fn check_writable(&self, seed: u64) -> Result<()> {
-        let path = self.path_for(seed)?;
+    pub fn check_writable(&self, files: &Files, seed: u64) -> Result<()> {
+        let path = self.path_for(files, seed)?;
         let inside = self.is_folder() && path.is_dir();
-        check_writable(&if inside { path.join("probe") } else { path.components().collect() })
+        check_writable(files, &if inside { path.join("probe") } else { path.components().collect() })
     }
 }
 
-pub fn check_writable(path: &Path) -> Result<()> {
-    Transaction::new(&Files::default(), &Monitor::default()).create(path).map(drop)
+pub fn check_writable(files: &Files, path: &Path) -> Result<()> {
+    Transaction::new(files, &Monitor::default()).create(path).map(drop)
 }
 
 /// Expands a leading `~`, which only bash does in `view=~/a.png`, and nothing does in a text field.
@@ -225,6 +229,12 @@ impl Exporter {
     ) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         match subject {
+            _ if world.has_inputs && (subject == Subject::Recipe || extension(path) == "gif") => {
+                refuse!(
+                    "cannot write {}: it is made from the recipe alone, which lacks the given fields and cells",
+                    path.display()
+                )
+            }
             Subject::Content(Content::Layer(layer)) if extension(path) == "gif" => {
                 formats::write_animation(recipe, world.backend(), layer, path, &self.options).await?;
             }

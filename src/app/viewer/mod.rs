@@ -11,4 +11,10 @@ mod widgets;
 mod window;
 
 pub use state::{Start, is_best_flat, with_best_options};
-pub use window::{Closed, run};
+#[cfg(not(target_family = "wasm"))]
+pub use window::desktop::{Closed, run};
+#[cfg(target_family = "wasm")]
+pub use {
+    state::page::{Bundle, Kept, Request},
+    window::browser::{Inbox, Input},
+};

@@ -35,6 +35,10 @@ impl Storage for Disk {
         Path::new(".").join(path).canonicalize().ok()
     }
 
+    fn make_folders(&self, path: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(path)
+    }
+
     fn stage(&self) -> Box<dyn Stage> {
         Box::<stage::DiskStage>::default()
     }

@@ -85,8 +85,8 @@ impl Job<'_> {
         let length = values.len() / self.result.size.height as usize;
         let rows =
             values.par_chunks_exact_mut(length).with_min_len(WORDS_PER_TASK.div_ceil(length * self.cost));
-        rows.enumerate().for_each(|(y, row)| work(y as i32, row));
-        Ok(())
+        rows.enumerate().for_each(|(y, row)| drop(self.monitor.check().map(|()| work(y as i32, row))));
+        self.monitor.check()
     }
 
     /// Sets each point to what `point` makes of its place and its value.

@@ -15,8 +15,21 @@ use crate::base::{Error, Result};
 
 /// Enough to keep the GPU fed, and few enough that a cancelled run stops at once.
 const MAX_IN_FLIGHT: usize = 3;
-const NO_ADAPTER: &str = "no graphics adapter was found: install a Vulkan, Metal or DirectX 12 driver (on \
-    Debian and Ubuntu, `apt install mesa-vulkan-drivers` works with no GPU)";
+const NO_ADAPTER: &str = if cfg!(target_family = "wasm") {
+    "this browser gives no WebGPU adapter"
+} else {
+    "no graphics adapter was found: install a Vulkan, Metal or DirectX 12 driver (on Debian and Ubuntu, \
+     `apt install mesa-vulkan-drivers` works with no GPU)"
+};
+/// What a kernel binds and launches. WebGPU's default limits allow it.
+const STORAGE_BUFFERS: u32 = 8;
+const WORKGROUP: u32 = 256;
+
+/// What is waited for, to know that some work is done.
+#[cfg(not(target_family = "wasm"))]
+type Submission = wgpu::SubmissionIndex;
+#[cfg(target_family = "wasm")]
+type Submission = async_channel::Receiver<()>;
 
 /// A graphics adapter, opened. Clones share the device and its compiled kernels.
 #[derive(Clone)]
@@ -27,7 +40,7 @@ pub struct Gpu {
     pub(crate) limits: wgpu::Limits,
     pub(crate) tuning: Tuning,
     pub(super) pipelines: Arc<Pipelines>,
-    in_flight: Arc<Mutex<VecDeque<wgpu::SubmissionIndex>>>,
+    in_flight: Arc<Mutex<VecDeque<Submission>>>,
     failure: Arc<OnceLock<String>>,
 }
 
@@ -58,7 +71,7 @@ impl Gpu {
         let wanted = wgpu::DeviceDescriptor {
             label: Some("terrakiln"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
-            required_limits: limits.clone(),
+            required_limits: limits,
             ..Default::default()
         };
         let opened = match guard::catch(|| adapter.request_device(&wanted)) {
@@ -72,9 +85,9 @@ impl Gpu {
             Error::System(format!("cannot open {name} ({cause}): close other programs that use it"))
         })?;
 
-        let failure = Arc::new(OnceLock::new());
-        let on_error = failure.clone();
-        let on_loss = failure.clone();
+        let gpu = Self::from_device(&adapter, &device, &queue)?;
+        let on_error = gpu.failure.clone();
+        let on_loss = gpu.failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
             let cause = match error {
                 wgpu::Error::OutOfMemory { .. } => "it is out of memory: use a smaller size".into(),
@@ -84,21 +97,37 @@ impl Gpu {
         }));
         device
             .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
+        Ok(gpu)
+    }
+
+    /// Runs on a device that the program has opened, within its limits. The device's errors, and its loss, go on
+    /// reaching the program's own handlers.
+    pub fn from_device(adapter: &wgpu::Adapter, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self> {
+        let limits = device.limits();
+        let workgroup = limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+        if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS || workgroup < WORKGROUP {
+            let needs =
+                format!("{STORAGE_BUFFERS} storage buffers in a shader, and workgroups of {WORKGROUP}");
+            return Err(Error::System(format!("the device's limits are too low: the kernels need {needs}")));
+        }
         Ok(Self {
             tuning: Tuning { device: adapter.get_info().device_type, trial: None },
-            pipelines: Arc::new(Pipelines::new(&device)),
+            pipelines: Arc::new(Pipelines::new(device)),
             in_flight: Arc::default(),
-            adapter,
-            device,
-            queue,
+            adapter: adapter.clone(),
+            device: device.clone(),
+            queue: queue.clone(),
             limits,
-            failure,
+            failure: Arc::default(),
         })
     }
 
     /// The adapter's name, as its driver gives it.
     pub fn name(&self) -> String {
-        self.adapter.get_info().name
+        // Most browsers keep it to themselves.
+        Some(self.adapter.get_info().name)
+            .filter(|name| !name.is_empty())
+            .unwrap_or("the browser's GPU".into())
     }
 
     /// Whether this is a driver that runs on the CPU, such as lavapipe.
@@ -126,7 +155,7 @@ impl Gpu {
         // A native driver answers at once. Where the answer is late, using the buffer fails the device.
         if let Poll::Ready(Some(_)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
             let problem = format!("{} has no room for {} MiB more", self.name(), size.div_ceil(1 << 20));
-            return Err(Error::System(problem + ": use a smaller size or --backend cpu"));
+            return Err(Error::System(problem + ": use a smaller size or the CPU backend"));
         }
         self.check().map(|()| buffer)
     }
@@ -166,7 +195,8 @@ impl Gpu {
 
     pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Result<()> {
         let mut in_flight = self.in_flight.lock();
-        in_flight.push_back(self.queue.submit([encoder.finish()]));
+        let _index = self.queue.submit([encoder.finish()]);
+        in_flight.push_back(cfg_select! { target_family = "wasm" => { self.all_so_far() } _ => { _index } });
         if in_flight.len() > MAX_IN_FLIGHT + 1 {
             in_flight.pop_front();
         }
@@ -205,18 +235,23 @@ impl Gpu {
 
     /// A native driver can only be waited for by blocking, so another thread does that.
     #[cfg(not(target_family = "wasm"))]
-    async fn finish_up_to(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    async fn finish_up_to(&self, submission_index: Option<Submission>) -> Result<()> {
         let gpu = self.clone();
         blocking::unblock(move || gpu.poll(wgpu::PollType::Wait { submission_index, timeout: None })).await
     }
 
+    #[cfg(target_family = "wasm")]
+    async fn finish_up_to(&self, submission: Option<Submission>) -> Result<()> {
+        let _ = submission.unwrap_or_else(|| self.all_so_far()).recv().await;
+        self.check()
+    }
+
     /// A browser tells only when everything so far is done.
     #[cfg(target_family = "wasm")]
-    async fn finish_up_to(&self, _: Option<wgpu::SubmissionIndex>) -> Result<()> {
-        let (sender, done) = async_channel::bounded::<()>(1);
+    fn all_so_far(&self) -> Submission {
+        let (sender, done) = async_channel::bounded(1);
         self.queue.on_submitted_work_done(move || drop(sender));
-        let _ = done.recv().await;
-        self.check()
+        done
     }
 
     pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {

@@ -40,7 +40,7 @@ impl Plane {
         if bytes > limit {
             let needs = format!("size {size} needs a buffer of {} MiB", bytes.div_ceil(1 << 20));
             let limit = format!("the limit of {} is {} MiB", gpu.name(), limit >> 20);
-            refuse!("{needs}, and {limit}: use a smaller size or --backend cpu");
+            refuse!("{needs}, and {limit}: use a smaller size or the CPU backend");
         }
         Ok(Self { gpu: gpu.clone().into(), buffer: gpu.storage(label, bytes)?, size, pitch })
     }

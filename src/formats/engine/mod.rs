@@ -151,7 +151,7 @@ impl Export {
         drop(splat);
 
         let mut notes = Vec::from_iter((size != from.heights.size).then(|| {
-            let remedy = "--engine-size sets this";
+            let remedy = "the option `engine_size` sets this";
             format!("  note: {} was resampled to {size} for {}; {remedy}", from.heights.size, engine.name())
         }));
         let (settings, step) = self.settings(ground.spacing, range, &mut notes);

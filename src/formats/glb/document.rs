@@ -89,8 +89,9 @@ impl Document {
         let mut text = self.json.to_string().into_bytes();
         text.resize(text.len().next_multiple_of(4), b' ');
         let whole = u32::try_from(28 + text.len() + self.bytes.len());
-        let whole = whole
-            .map_err(|_| io::Error::other("a .glb holds at most 4 GiB: use --tiles or a smaller --mesh"))?;
+        let whole = whole.map_err(|_| {
+            io::Error::other("a .glb holds at most 4 GiB: use the option `tiles`, or lower the option `mesh`")
+        })?;
         let word = |n: usize| (n as u32).to_le_bytes();
         let head = [*b"glTF", word(2), whole.to_le_bytes(), word(text.len()), *b"JSON"];
         let pieces: [&[u8]; 5] = [head.as_flattened(), &text, &word(self.bytes.len()), b"BIN\0", &self.bytes];

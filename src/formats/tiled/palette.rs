@@ -8,7 +8,7 @@ use super::tileset::{Sheet, tile_of_class};
 use super::{companion, reference};
 use crate::art::tiles::{self, COLUMNS, FACES, Face, rock_around, variety};
 use crate::base::files::extension;
-use crate::base::{Result, Transaction, refuse};
+use crate::base::{Files, Result, Transaction, refuse};
 use crate::formats::{Options, png};
 use crate::model::dungeon::{Dungeon, Tile};
 use crate::model::tiled::{CORNERS, WangSet, list};
@@ -58,7 +58,7 @@ impl Palette {
     /// Writes the generated sheet beside the map, if the user has none.
     pub fn new(path: &Path, options: &Options, out: &mut Transaction) -> Result<Self> {
         let wanted = &options.tileset;
-        if let Some((sheet, file)) = wanted.open(&options.files)?.zip(wanted.image.as_ref()) {
+        if let Some((sheet, file)) = wanted.open(&Files::default())?.zip(wanted.image.as_ref()) {
             return Self::of_own(sheet, file, path, options);
         }
         let side = wanted.tile_size;
@@ -82,7 +82,7 @@ impl Palette {
 
     fn of_own(sheet: Sheet, file: &Path, map: &Path, options: &Options) -> Result<Self> {
         let from_map = |file: &Path| {
-            let relative = options.files.relative(file, &map.with_file_name(""));
+            let relative = Files::default().relative(file, &map.with_file_name(""));
             let name = reference(relative.as_deref().map_or(file, Path::new));
             if name.contains(char::is_control) {
                 refuse!("a map cannot name {name:?}, which has a control character: rename it");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::base::{Error, Files, Result, files, refuse};
+use crate::base::{Error, Files, Result, files, refuse, unknown};
 use crate::model::tiled::{self, WangSet, class, list, word};
 
 /// A user's own tiles, in place of the generated ones.
@@ -63,10 +63,25 @@ impl Tileset {
             .is_some_and(|path| ["tsx", "tsj", "json", "xml"].contains(&&*files::extension(path)))
     }
 
-    /// Takes the ids that a user has named.
+    /// Takes ids by their [`Tileset::NAMES`]. A tile that is not named looks like the nearest that is.
+    pub fn with_ids<'a>(self, ids: impl IntoIterator<Item = (&'a str, u32)>) -> Result<Self> {
+        self.naming(Self::by_name(ids)?)
+    }
+
+    pub(crate) fn by_name<'a>(ids: impl IntoIterator<Item = (&'a str, u32)>) -> Result<[Option<u32>; 6]> {
+        let mut named = [None; 6];
+        for (name, id) in ids {
+            let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
+            named[index.ok_or_else(|| Error::Input(unknown("tile", name, &Self::NAMES)))?] = Some(id);
+        }
+        Ok(named)
+    }
+
     pub(crate) fn naming(self, named: [Option<u32>; 6]) -> Result<Self> {
         match completed(named) {
-            None if !self.is_tileds() => refuse!("--tile-ids must name at least solid or wall, and floor"),
+            None if !self.is_tileds() => {
+                refuse!("the option `tile_ids` must name at least solid or wall, and floor")
+            }
             ids => Ok(Self { ids: ids.unwrap_or(self.ids), named, ..self }),
         }
     }
@@ -165,7 +180,7 @@ impl Tileset {
         let Some(ids) = completed(ids) else {
             let lacking = if ids[2].is_none() { "floor" } else { "wall" };
             refuse!(
-                "{name} does not say which tile is {lacking}: give one the class `{lacking}` in Tiled, or give its id, as in --tile-ids {lacking}=12"
+                "{name} does not say which tile is {lacking}: give one the class `{lacking}` in Tiled, or give its id, as in the option `tile_ids` {lacking}=12"
             );
         };
         let has = |id: &u32| match json["image"].is_string() {

@@ -10,6 +10,7 @@ use crate::base::{Choice, Error, Result, Size, choice, refuse};
 
 choice! {
     /// What lies beyond the grid.
+    #[non_exhaustive]
     pub enum Edges { Dead = "dead", Alive = "alive", Wrap = "wrap", None = "none" }
 }
 

@@ -12,6 +12,7 @@ use crate::base::{Cells, choice};
 const NO_POCKET: u32 = u32::MAX;
 
 choice! {
+    #[non_exhaustive]
     pub enum Pockets { Join = "join", Remove = "remove" }
 }
 

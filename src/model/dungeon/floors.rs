@@ -18,11 +18,13 @@ const EXIT_DEPTH: f64 = 0.7;
 
 choice! {
     /// Where a prefab goes.
+    #[non_exhaustive]
     pub enum Site { Any = "any", Start = "start", Exit = "exit", DeadEnd = "dead_end" }
 }
 
 choice! {
     /// Where a thing goes.
+    #[non_exhaustive]
     pub enum Spot {
         Any = "any", Start = "start", Exit = "exit", DeadEnd = "dead_end", Hall = "hall", Wall = "wall", Corner = "corner",
     }

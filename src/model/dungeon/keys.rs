@@ -8,6 +8,7 @@ use super::{Dungeon, Lock, Tile};
 use crate::base::choice;
 
 choice! {
+    #[non_exhaustive]
     pub enum Keys { Any = "any", Far = "far" }
 }
 

@@ -226,7 +226,7 @@ impl Dungeon {
     }
 
     /// Its floor's, from 1.
-    pub(crate) fn number(&self) -> u32 {
+    pub fn number(&self) -> u32 {
         self.floor.map_or(1, |[floor, _]| floor)
     }
 

@@ -4,6 +4,7 @@ use super::Rect;
 use crate::base::{Rng, choice};
 
 choice! {
+    #[non_exhaustive]
     pub enum Shape {
         Rectangle = "rectangle", Round = "round", Octagon = "octagon", Cross = "cross", Ell = "ell", Pillars = "pillars",
     }

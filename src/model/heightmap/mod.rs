@@ -43,6 +43,7 @@ pub fn is_likely(extension: &str, bytes: &[u8]) -> bool {
 }
 
 choice! {
+    #[non_exhaustive]
     pub enum Unit { Metres = "metres", Feet = "feet" }
 }
 

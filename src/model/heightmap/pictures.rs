@@ -11,6 +11,7 @@ use crate::base::{Result, Size, choice, refuse, zeroed};
 
 choice! {
     /// How a pixel holds a height. The last two are Terrain-RGB.
+    #[non_exhaustive]
     pub enum Encoding { Grey = "grey", Mapbox = "mapbox", Terrarium = "terrarium" }
 }
 

@@ -10,10 +10,12 @@ const SRTM_VOID: i16 = i16::MIN;
 const SRTM_ROWS: [u32; 2] = [1201, 3601];
 
 choice! {
+    #[non_exhaustive]
     pub enum Bits { Eight = "8", Sixteen = "16", ThirtyTwo = "32" }
 }
 
 choice! {
+    #[non_exhaustive]
     pub enum ByteOrder { Little = "little", Big = "big" }
 }
 

@@ -3,6 +3,7 @@
 use crate::base::{Size, choice};
 
 choice! {
+    #[non_exhaustive]
     pub enum Fill { Inward = "inward", Smooth = "smooth" }
 }
 

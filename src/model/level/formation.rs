@@ -24,6 +24,7 @@ const PATIENCE: u32 = 12;
 const IN_WALLS: f64 = 0.8;
 
 choice! {
+    #[non_exhaustive]
     pub enum Layout { Clusters = "clusters", Belt = "belt", Ring = "ring", Channel = "channel" }
 }
 

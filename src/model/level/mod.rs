@@ -8,7 +8,7 @@ pub mod catalogue;
 mod clusters;
 pub mod colliders;
 pub mod depth;
-#[cfg(feature = "viewer")]
+#[cfg(any(feature = "viewer", feature = "web"))]
 pub mod edit;
 mod entities;
 mod file;

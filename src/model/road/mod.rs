@@ -42,10 +42,10 @@ impl Design {
 pub type OnEarlier<'a> = &'a dyn Fn(DVec2) -> Option<f64>;
 
 /// The middle of a road through two or more places, with its heights.
-pub fn lay_out(
-    survey: &Survey,
+pub async fn lay_out(
+    survey: &Survey<'_>,
     places: &[DVec2],
-    on_earlier: OnEarlier,
+    on_earlier: OnEarlier<'_>,
     design: Design,
     monitor: &Monitor,
 ) -> Result<Vec<DVec3>> {
@@ -55,6 +55,7 @@ pub fn lay_out(
     loop {
         for leg in legs.len()..attempts.len() {
             monitor.report(leg as u32, attempts.len() as u32)?;
+            monitor.yield_now().await?;
             let heading =
                 legs.last().map(|way| (way[way.len() - 1] - way[way.len() - 2]).normalize_or_zero());
             let grade = design.grade * ATTEMPTS[attempts[leg]][0];

@@ -14,6 +14,7 @@ use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
 
 choice! {
+    #[non_exhaustive]
     pub enum Mode { Replace = "replace", Add = "add", Erase = "erase" }
 }
 

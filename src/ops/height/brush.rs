@@ -12,6 +12,7 @@ use crate::ops::prelude::*;
 use crate::params::Rows;
 
 choice! {
+    #[non_exhaustive]
     pub enum Tool { Raise = "raise", Lower = "lower", Smooth = "smooth", Flatten = "flatten", Paint = "paint", Erase = "erase" }
 }
 
@@ -59,11 +60,11 @@ const TOWARDS_VALUE: i32 = -2;
 const TOWARDS_COARSE: i32 = -3;
 
 impl Tool {
-    pub fn lifts(self) -> bool {
+    pub(crate) fn lifts(self) -> bool {
         matches!(self, Self::Raise | Self::Lower)
     }
 
-    pub fn usual_hardness(self) -> f64 {
+    pub(crate) fn usual_hardness(self) -> f64 {
         if self.lifts() { 0.0 } else { 0.5 }
     }
 }

@@ -10,6 +10,7 @@ use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 
 choice! {
+    #[non_exhaustive]
     pub enum MeasureKind { Slope = "slope", Aspect = "aspect", Curvature = "curvature", Flow = "flow", Distance = "distance" }
 }
 

@@ -4,6 +4,7 @@ use crate::compute::cpu::{lerp, ramp};
 use crate::ops::prelude::*;
 
 choice! {
+    #[non_exhaustive]
     pub enum Outline { Round = "round", Square = "square" }
 }
 

@@ -14,6 +14,7 @@ use crate::model::heightmap::{
 use crate::ops::prelude::*;
 
 choice! {
+    #[non_exhaustive]
     pub enum Filter { Bilinear = "bilinear", Bicubic = "bicubic" }
 }
 

@@ -6,6 +6,7 @@ use crate::base::Choice;
 use crate::ops::prelude::*;
 
 choice! {
+    #[non_exhaustive]
     pub enum NoiseKind { Plain = "plain", Ridged = "ridged", Warped = "warped", Billow = "billow", Cellular = "cellular", Dunes = "dunes" }
 }
 

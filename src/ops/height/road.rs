@@ -94,7 +94,7 @@ impl Op for Road {
                 [fine.first()?, fine.get(1)?].map(|heights| Survey { heights, lengths }.height(position));
             (weight > JUNCTION_WEIGHT).then_some(height)
         };
-        let stations = lay_out(&survey, &places, &on_earlier, design, &cx.executor.monitor)?;
+        let stations = lay_out(&survey, &places, &on_earlier, design, &cx.executor.monitor).await?;
 
         let depth = |station: &DVec3| (station.z - survey.height(station.truncate())).abs();
         let is_notable = |miss: &f64| *miss > NOTABLE_MISS * self.width;

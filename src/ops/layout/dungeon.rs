@@ -58,7 +58,7 @@ impl BuildDungeon {
             .load(step.source)
     }
 
-    fn build(&self, step: &Setup, monitor: &Monitor) -> Result<Vec<Arc<Dungeon>>> {
+    fn settings(&self) -> Settings {
         let Self {
             width,
             height,
@@ -73,7 +73,7 @@ impl BuildDungeon {
             ..
         } = *self;
         let shapes = self.shapes.clone();
-        let settings = Settings {
+        Settings {
             width,
             height,
             min_leaf,
@@ -85,13 +85,7 @@ impl BuildDungeon {
             locks,
             keys,
             shapes,
-        };
-        let contents = self.contents(step)?;
-        let mut floors = Floors::new(&contents, step.key);
-        while let Some(attempt) = floors.next(monitor)? {
-            floors.record(settings.build(&attempt));
         }
-        Ok(floors.done)
     }
 }
 
@@ -159,7 +153,12 @@ impl Op for BuildDungeon {
     }
 
     fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
-        Ok(Playback::new(Subject::Dungeon(Replay::new(self.build(step, &Monitor::default())?).into())))
+        let contents = self.contents(step)?;
+        let mut floors = Floors::new(&contents, step.key);
+        while let Some(attempt) = floors.next(&Monitor::default())? {
+            floors.record(self.settings().build(&attempt));
+        }
+        Ok(Playback::new(Subject::Dungeon(Replay::new(floors.done).into())))
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -168,8 +167,14 @@ impl Op for BuildDungeon {
             cx.state.warnings.extend(map.review());
             cx.state.floors = vec![map];
         } else {
-            cx.state.floors = self.build(&cx.step, &cx.executor.monitor)?;
-            contents::warn_of_unused(&*self.contents(&cx.step)?, &self.prefabs.0, cx);
+            let contents = self.contents(&cx.step)?;
+            let mut floors = Floors::new(&contents, cx.step.key);
+            while let Some(attempt) = floors.next(&cx.executor.monitor)? {
+                floors.record(self.settings().build(&attempt));
+                cx.executor.monitor.yield_now().await?;
+            }
+            cx.state.floors = floors.done;
+            contents::warn_of_unused(&contents, &self.prefabs.0, cx);
         }
         Ok(())
     }

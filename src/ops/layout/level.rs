@@ -59,6 +59,7 @@ params! {
 }
 
 choice! {
+    #[non_exhaustive]
     pub enum BlastKind { Charge = "charge", Bullets = "bullets" }
 }
 
@@ -266,7 +267,7 @@ impl Op for BuildLevel {
         }
         let mut builder = self.builder(&cx.step, &cx.executor.backend)?;
         while builder.next().await?.is_some() {
-            cx.executor.monitor.check()?;
+            cx.executor.monitor.yield_now().await?;
         }
         cx.state.level = Some(builder.level().clone().into());
         Ok(())

@@ -7,7 +7,7 @@ mod heights;
 use pollster::block_on;
 
 use super::*;
-use crate::base::{Choice, Error, Key};
+use crate::base::{Cells, Choice, Error, Key};
 use crate::compute::Kernel;
 use crate::compute::gpu::{Gpu, Shape, device};
 use crate::model::level::Event;

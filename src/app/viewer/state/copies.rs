@@ -33,16 +33,20 @@ async fn refreshed(copy: Copy, field: Option<&Field>, world: &World) -> Result<C
 }
 
 impl State {
-    /// The heights and the field in false colour, where there are any. They stay as they are during a stroke, which
-    /// would otherwise chase the ground that it raises.
-    pub fn copies(&mut self) -> Result<[Option<Arc<Grid>>; 2]> {
-        if !self.is_in_stroke() {
+    /// The heights and the field in false colour, where there are any.
+    pub fn copies(&self) -> [Option<Arc<Grid>>; 2] {
+        self.copies.0.each_ref().map(|copy| copy.as_ref().map(|(_, grid)| grid.clone()))
+    }
+
+    /// They stay as they are during a stroke, which would otherwise chase the ground that it raises.
+    pub async fn refresh_copies(&mut self) -> Result<()> {
+        if self.shows_terrain() && !self.is_in_stroke() {
             let Copies([heights, shown]) = std::mem::take(&mut self.copies);
             let world = self.world();
             let field = self.overlay().and_then(|(_, overlay)| Overlay::measured(overlay));
-            let heights = pollster::block_on(refreshed(heights, world.state.fields.get(HEIGHT), world))?;
-            self.copies = Copies([heights, pollster::block_on(refreshed(shown, field, world))?]);
+            let heights = refreshed(heights, world.state.fields.get(HEIGHT), world).await?;
+            self.copies = Copies([heights, refreshed(shown, field, world).await?]);
         }
-        Ok(self.copies.0.each_ref().map(|copy| copy.as_ref().map(|(_, grid)| grid.clone())))
+        Ok(())
     }
 }

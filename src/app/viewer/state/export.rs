@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::State;
 use super::recovery::Recovery;
-use super::runner::{Progress, Task};
 use super::snapshots::same;
+use super::task::{Progress, Task};
 use crate::app::export::{Exporter, Outlook, Subject, Target};
 use crate::art::land::SEEN_FIELDS;
-use crate::base::{Monitor, Result, refuse};
+use crate::base::{Memory, Monitor, Result, refuse};
 use crate::compute::Field;
 use crate::formats::{Options, has_codes};
 use crate::ops::Layer;
@@ -63,6 +63,10 @@ impl State {
         let mut recipe = if is_view { &self.runner.shown } else { self.recipe() }.clone();
         let target = Target { field: field.clone(), ..Target::new(&[subject], path)? };
         let mut options = Options { field, ..self.storing.options.clone() };
+        if let Some(page) = &mut self.storing.page {
+            page.export = (target.path.clone(), Memory::default());
+            options = options.writing_to(&page.export.1);
+        }
         options.crop =
             !is_view && (options.crop || self.world().state.history.latest.topology.is_unbounded());
         options.resolution = is_view.then_some(self.shown.pixels.map(|side| side.clamp(1, 8192)));
@@ -88,7 +92,7 @@ impl State {
         files[0].floor.get_or_insert(self.floor());
         let outputs = files.iter().map(|file| (subject, file.clone())).collect();
         Outlook { outputs, inputs, size: plan.size, options: &options }.check(&(seed..=seed))?;
-        files.iter().try_for_each(|file| file.check_writable(seed))?;
+        files.iter().try_for_each(|file| file.check_writable(&options.files, seed))?;
         self.remember(choices);
 
         let on_screen = same(&self.runner.shown, &recipe).then(|| self.world().fork(&Monitor::default()));
@@ -111,7 +115,9 @@ impl State {
             let mut notes = Vec::new();
             for file in &files {
                 exporter.options.floor = file.floor;
-                notes = exporter.write(subject, &file.path_for(seed)?, &recipe, &mut world, &view).await?;
+                exporter.options.monitor.yield_now().await?;
+                let path = file.path_for(&exporter.options.files, seed)?;
+                notes = exporter.write(subject, &path, &recipe, &mut world, &view).await?;
             }
             notes.extend((files.len() > 1).then(|| format!("  and the {} floors above it", files.len() - 1)));
             Ok(notes)

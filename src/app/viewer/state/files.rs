@@ -7,10 +7,11 @@ use web_time::Instant;
 
 use super::document::Work;
 use super::export::Choices;
+use super::page::{Page, Request};
 use super::recovery::{self, Recovery};
-use super::runner::Task;
-use super::{Event, State, is_best_flat, with_best_options};
-use crate::base::Result;
+use super::task::Task;
+use super::{Event, State, Verdict, is_best_flat, with_best_options};
+use crate::base::{Memory, Result};
 use crate::formats::Options;
 use crate::recipe::Recipe;
 use crate::render::Textures;
@@ -19,6 +20,8 @@ const DISK_INTERVAL: Duration = Duration::from_millis(400);
 
 pub struct Storing {
     pub recovery: Recovery,
+    /// In a browser, what takes the place of that and of the disk.
+    pub page: Option<Page>,
     /// Unsaved work from earlier starts, the newest last.
     pub offers: Vec<PathBuf>,
     pub export: Option<Task<Vec<String>>>,
@@ -32,15 +35,23 @@ impl Storing {
     pub fn new(recovery: Recovery, options: Options, textures: Option<Textures>) -> Self {
         let offers = recovery.waiting();
         let choices = Choices::remembered(&recovery, &options);
-        Self { recovery, offers, export: None, choices, options, textures, disk_checked: Instant::now() }
+        Self {
+            recovery,
+            page: None,
+            offers,
+            export: None,
+            choices,
+            options,
+            textures,
+            disk_checked: Instant::now(),
+        }
     }
 }
 
 impl State {
     /// Starts on other work. Undo returns to this, and so can the next start if it is unsaved.
     pub fn load(&mut self, work: Work) -> Result<()> {
-        let Work { recipe, unsaved, .. } = &self.document.now;
-        let kept = unsaved.then(|| self.storing.recovery.set_aside(recipe)).transpose()?;
+        let kept = self.document.now.unsaved.then(|| self.set_aside()).transpose()?;
         if work.path.is_none() || work.path != self.document.now.path {
             self.set_flat(is_best_flat(&work.recipe));
             self.selected = work.recipe.steps().len().checked_sub(1);
@@ -51,12 +62,28 @@ impl State {
         self.document.conflicted = false;
         self.document.level_files.clear();
         self.changed();
-        if let Some(path) = kept.as_deref().map(Path::display) {
-            let message =
-                format!("Your unsaved work was set aside. Undo brings it back, and it is kept in {path}");
-            self.say(message);
+        // What fails on a page may only lack a file, or be too large for this browser, so it is not taken back.
+        if self.storing.page.is_some() {
+            self.verdict = Verdict::Sound;
+        }
+        if let Some(place) = kept {
+            self.say(format!(
+                "Your unsaved work was set aside. Undo brings it back, and it is kept in {place}"
+            ));
         }
         Ok(())
+    }
+
+    /// Says where.
+    fn set_aside(&mut self) -> Result<String> {
+        match &mut self.storing.page {
+            Some(page) => {
+                page.keep(&self.document)?;
+                (page.ask)(Request::SetAside);
+                Ok("this browser".into())
+            }
+            None => Ok(self.storing.recovery.set_aside(&self.document.now.recipe)?.display().to_string()),
+        }
     }
 
     pub fn open(&mut self, path: &Path) -> Result<()> {
@@ -66,7 +93,11 @@ impl State {
     }
 
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
-        self.document.save_as(&self.storing.options.files, path)?;
+        let memory = Memory::default();
+        let files =
+            if self.storing.page.is_some() { (&memory).into() } else { self.storing.options.files.clone() };
+        self.document.save_as(&files, path)?;
+        self.storing.page.iter().for_each(|page| (page.ask)(Request::Download(path, memory.take())));
         let levels = self.document.level_files.iter().map(|file| format!(" and {}", file.display()));
         self.say(format!("Saved {}{}", path.display(), String::from_iter(levels)));
         Ok(())
@@ -84,7 +115,10 @@ impl State {
     /// Keeps unsaved work, reads the recipe again if something else has written it, and reports an export that
     /// has ended.
     pub fn watch_files(&mut self) -> Result<()> {
-        self.storing.recovery.follow(&self.document)?;
+        match &mut self.storing.page {
+            Some(page) => page.follow(&self.document)?,
+            None => self.storing.recovery.follow(&self.document)?,
+        }
         if self.storing.disk_checked.elapsed() > DISK_INTERVAL {
             self.storing.disk_checked = Instant::now();
             if let Some(path) = self.document.changed_on_disk() {
@@ -95,7 +129,12 @@ impl State {
                 }
             }
         }
-        let ended = self.storing.export.take_if(|task| task.is_finished());
-        ended.map_or(Ok(()), |export| export.wait().map(|notes| self.say(notes.join("\n"))))
+        let Some(export) = self.storing.export.take_if(|task| task.is_finished()) else { return Ok(()) };
+        let written = self.storing.page.as_mut().map(|page| std::mem::take(&mut page.export));
+        self.say(export.wait()?.join("\n"));
+        if let Some((page, (name, memory))) = self.storing.page.as_ref().zip(written) {
+            (page.ask)(Request::Download(&name, memory.take()));
+        }
+        Ok(())
     }
 }

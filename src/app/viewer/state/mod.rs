@@ -5,9 +5,14 @@ pub mod document;
 pub mod export;
 mod files;
 mod focus;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page follows links"))]
+mod link;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has none"))]
+pub mod page;
 pub mod recovery;
 mod runner;
 pub mod snapshots;
+mod task;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -31,8 +36,9 @@ use document::{Document, Gesture};
 use files::Storing;
 use focus::Focus;
 use recovery::Recovery;
-use runner::{Progress, Runner};
+use runner::Runner;
 use snapshots::same;
+use task::Progress;
 
 /// What the viewer opens with.
 #[derive(Default)]
@@ -66,7 +72,7 @@ pub fn with_best_options(mut recipe: Recipe) -> Result<Recipe> {
         let beside =
             place.iter().flat_map(|place| place.ancestors().skip(1)).map(|folder| folder.join("Rules"));
         let is_named = pattern.header.rule.as_ref().is_some_and(|name| name.known().is_none());
-        let rules = beside.filter(|_| is_named).find(|folder| folder.is_dir());
+        let rules = beside.filter(|_| is_named).find(|folder| !first.source.files.0.list(folder).is_empty());
         let edges = pattern.header.grid.is_none().then_some(Edges::None);
         PutPattern { edges: op.edges.or(edges), rules: op.rules.clone().or(rules), ..op.clone() }
             .changes_from(op)
@@ -209,7 +215,8 @@ impl State {
     }
 
     pub fn say(&mut self, message: impl ToString) {
-        self.message = Some((message.to_string(), Instant::now()));
+        let (message, _) = self.message.insert((message.to_string(), Instant::now()));
+        self.storing.page.iter().for_each(|page| (page.ask)(page::Request::Announce(message)));
     }
 
     /// Does something, and shows its failure as a message.
@@ -217,6 +224,12 @@ impl State {
         if let Err(error) = work(self) {
             self.say(error);
         }
+    }
+
+    /// The same, for work that waits.
+    pub async fn attempt_async(&mut self, work: impl AsyncFnOnce(&mut Self) -> Result<()>) {
+        let outcome = work(self).await;
+        self.attempt(|_| outcome);
     }
 
     /// Changes the recipe. If the new one then fails, the change is taken back.

@@ -7,14 +7,14 @@ use std::time::{Duration, SystemTime};
 use web_time::Instant;
 
 use super::document::{Document, edited_level};
-use super::runner::Task;
+use super::task::Task;
 use crate::base::{Error, Files, Result};
 use crate::formats;
 use crate::model::level::Level;
 use crate::ops::layout::level::BuildLevel;
 use crate::recipe::Recipe;
 
-const NAME: &str = "unsaved.toml";
+pub(super) const NAME: &str = "unsaved.toml";
 /// Locked by the viewer whose work it is, so that no other offers it. The system unlocks it however that ends.
 const CLAIM: &str = "open.lock";
 /// The least time between two writes, while the work keeps changing.
@@ -72,6 +72,7 @@ impl Recovery {
         Self { root, kept: None, writing: None, latest: None }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub fn for_user() -> Self {
         Self::new(dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("terrakiln")))
     }

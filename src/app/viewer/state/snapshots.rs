@@ -67,7 +67,7 @@ impl Snapshots {
                 .chain(world.state.board.iter().flat_map(Board::pools))
         });
         let fields =
-            fields.map(|field| (field.version(), field.size.area() * field.format.bits() as usize / 8));
+            fields.map(|field| (field.version(), field.size.area() / 8 * field.format.bits() as usize));
         let dungeons =
             worlds().flat_map(World::floors).map(|map| 3 * map.tiles.len() + size_of_val(&map.things[..]));
         let levels = worlds().filter_map(World::level).map(super::document::level_bytes);

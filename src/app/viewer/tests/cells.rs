@@ -67,7 +67,7 @@ fn a_selection_is_turned_flipped_moved_copied_cut_and_pasted() {
     let (moved, runs) = rig.live();
     assert!(moved.low.x > start.0.low.x + 4 && moved.low.y == start.0.low.y && runs == start.1, "{moved:?}");
 
-    rig.harness.state_mut().press("ctrl+x");
+    pollster::block_on(rig.harness.state_mut().press("ctrl+x"));
     rig.harness.step();
     let copied = |command: &egui::OutputCommand| {
         if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }

@@ -43,8 +43,9 @@ impl Rig {
         let state =
             State::new(start, &Backend::Cpu, Recovery::new(Some(folder.path().join("state")))).unwrap();
         let frame = |ui: &mut egui::Ui, viewer: &mut Viewer| {
+            pollster::block_on(viewer.prepare());
             viewer.show(ui);
-            viewer.tick(0.02, &[]);
+            pollster::block_on(viewer.tick(0.02, &[]));
         };
         let builder = Harness::builder().with_accessibility_check(false).with_size([1280.0, 720.0]);
         let mut rig = Self { harness: builder.build_ui_state(frame, Viewer::new(state, false)), folder };
@@ -87,7 +88,7 @@ impl Rig {
     }
 
     fn press(&mut self, key: &str) -> [String; 3] {
-        self.harness.state_mut().press(key);
+        pollster::block_on(self.harness.state_mut().press(key));
         self.settle()
     }
 
@@ -173,7 +174,7 @@ fn a_failure_or_a_cancel_is_a_message_and_the_work_stays() {
 fn life_plays_steps_and_steps_back_as_one_recorded_run() {
     let mut rig = Rig::new(&["cells", "life rule=HighLife"]);
     (0..5).for_each(|_| drop(rig.click("+")));
-    rig.harness.state_mut().press("p");
+    pollster::block_on(rig.harness.state_mut().press("p"));
     rig.until(|state| state.runner.world.generation() > 300);
     let paused = rig.click("Pause");
     assert_eq!(rig.ops(), "cells life life");

@@ -63,7 +63,7 @@ impl Drawn {
     fn point(&mut self, place: [f64; 2]) -> Pos2 {
         self.draw();
         let (area, painter) = (self.area(), self.harness.ctx.debug_painter());
-        Lens::new(self.state(), area, painter).unwrap().unwrap().point(place.into()).unwrap()
+        Lens::new(self.state(), area, painter).unwrap().point(place.into()).unwrap()
     }
 
     /// Leaves the button down.
@@ -264,7 +264,7 @@ fn choosing_a_step_shows_the_world_there_with_its_mask_and_any_field_can_be_show
     let [high, low] = ends(drawn.draw());
     assert!(high[1] > high[2] + 60 && low[2] > low[1] + 30, "yellow to indigo: {high:?} {low:?}");
 
-    drawn.harness.state_mut().press("/");
+    pollster::block_on(drawn.harness.state_mut().press("/"));
     drawn.harness.run_steps(3);
     drawn.harness.event(Event::Text("slopes that are too".into()));
     drawn.harness.run_steps(2);
@@ -316,7 +316,7 @@ fn an_export_takes_a_size_tiles_and_a_range_and_the_next_start_remembers_them() 
     rig.harness.get_by_label_contains("1  noise").click();
     rig.until(|state| state.has_caught_up());
     let path = rig.folder.path().join("a.r16");
-    rig.harness.state_mut().press("ctrl+e");
+    pollster::block_on(rig.harness.state_mut().press("ctrl+e"));
     for label in [".r16", "257"] {
         rig.harness.run_steps(3);
         rig.harness.get_by_label(label).click();

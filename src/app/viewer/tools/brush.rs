@@ -114,7 +114,7 @@ impl Tool for Sculptor {
         &[("B", "brush")]
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let field = super::pen_field(state, KEY);
         let numbered = |field: &str| tips_for(field).get(key.parse::<usize>().ok()?.checked_sub(1)?);
         match (key, &field) {

@@ -37,7 +37,7 @@ impl Tool for CameraControl {
         ]
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         match key {
             "t" => state.set_flat(!state.view.flat),
             "e" => state.view.edges ^= true,
@@ -50,7 +50,7 @@ impl Tool for CameraControl {
         Ok(true)
     }
 
-    fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
+    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
         let down = |key| f32::from(held.contains(&key));
         let axis = |more, less| seconds.min(0.25) * (down(more) - down(less));
         let ahead = TRAVEL_SPEED * axis("ArrowUp", "ArrowDown");

@@ -91,7 +91,7 @@ impl Tool for DrawCells {
         &[("D", "draw")]
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let count = states(state) - 1;
         match key {
             KEY => super::toggle_cell_pen(state, KEY),

@@ -48,7 +48,7 @@ fn step(state: &mut State, down: bool) {
 }
 
 impl Tool for Floors {
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let is_taken = shown(state).is_some() && ["[", "]"].contains(&key);
         if is_taken {
             step(state, key == "]");

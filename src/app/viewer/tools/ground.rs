@@ -10,7 +10,7 @@ use crate::ops::CELLS;
 pub struct GroundBar;
 
 impl Tool for GroundBar {
-    fn press(&mut self, _: &mut State, _: &str) -> Result<bool> {
+    async fn press(&mut self, _: &mut State, _: &str) -> Result<bool> {
         Ok(false)
     }
 

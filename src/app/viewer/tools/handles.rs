@@ -117,7 +117,7 @@ fn moved(step: &Step, grip: Grip, to: DVec2, state: &State, lens: &Lens) -> Chan
 }
 
 impl Tool for Handles {
-    fn press(&mut self, _: &mut State, _: &str) -> Result<bool> {
+    async fn press(&mut self, _: &mut State, _: &str) -> Result<bool> {
         Ok(false)
     }
 

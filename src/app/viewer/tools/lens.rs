@@ -7,7 +7,7 @@ use egui::{Color32, Pos2, Rect};
 use glam::{DMat4, DVec2, DVec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::State;
-use crate::base::{Grid, Result};
+use crate::base::Grid;
 use crate::model::survey::Survey;
 use crate::params::PLACES;
 
@@ -47,15 +47,15 @@ pub fn tidy_place(place: DVec2) -> DVec2 {
 
 impl Lens {
     /// `None` unless the terrain is on screen.
-    pub fn new(state: &mut State, rect: Rect, painter: egui::Painter) -> Result<Option<Self>> {
+    pub fn new(state: &State, rect: Rect, painter: egui::Painter) -> Option<Self> {
         if !state.shows_terrain() {
-            return Ok(None);
+            return None;
         }
-        let [heights, values] = state.copies()?;
+        let [heights, values] = state.copies();
         let world = state.world();
         let spans = world.size().spans();
         let scale = DVec3::new(spans.x, f64::from(state.view.exaggeration) / world.cell_size(), spans.y);
-        Ok(Some(Self {
+        Some(Self {
             rect,
             painter,
             clip_from_ground: state.shown.clip_from_world.as_dmat4() * DMat4::from_scale(scale),
@@ -64,7 +64,7 @@ impl Lens {
             sea: world.sea_level.filter(|_| values.is_none()).unwrap_or(f64::NEG_INFINITY),
             values,
             lengths: spans * world.cell_size(),
-        }))
+        })
     }
 
     pub fn extent(&self) -> f64 {

@@ -88,7 +88,7 @@ impl LevelEditor {
 }
 
 impl Tool for LevelEditor {
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let Some(thing) = self.selected.filter(|_| editable(state).is_some()) else { return Ok(false) };
         match key {
             "r" => edit(state, None, |level| level.rotate(thing, TURN_DEGREES.to_radians()))?,

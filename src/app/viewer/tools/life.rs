@@ -103,10 +103,10 @@ fn choose(state: &mut State, run: &Step, rule: Option<RuleName>, edges: Option<E
 }
 
 impl LifePlayer {
-    fn check_alive(&mut self, state: &mut State) -> Result<()> {
+    async fn check_alive(&mut self, state: &mut State) -> Result<()> {
         let latest = state.recipe().enabled_steps().rfind(|step| step.changes(Layer::Cells));
         let cleared = latest.is_none_or(|step| step.effects().writes.contains(&(CELLS, Change::Clear)));
-        if cleared || (state.is_current() && state.runner.world.population()? == 0) {
+        if cleared || (state.is_current() && state.runner.world.population_async().await? == 0) {
             self.recording = None;
             self.playing = false;
             refuse!("No cell is alive: press L to seed Life, C for islands, or D to draw");
@@ -114,8 +114,8 @@ impl LifePlayer {
         Ok(())
     }
 
-    fn start_run(&mut self, state: &mut State) -> Result<()> {
-        self.check_alive(state)?;
+    async fn start_run(&mut self, state: &mut State) -> Result<()> {
+        self.check_alive(state).await?;
         let affordable = FIRST_FRAME_UPDATES / state.world().size().area();
         self.pace = affordable.clamp(1, TOP_SPEED as usize).next_power_of_two() as u32;
         add_run(state, continuing::<Life>(state, 1 << self.faster)?)?;
@@ -123,11 +123,11 @@ impl LifePlayer {
         Ok(())
     }
 
-    /// Runs a frame's generations on the world that is on screen, with no snapshot and no other thread.
-    fn run_frame(&mut self, state: &mut State, seconds: f32) -> Result<()> {
+    /// Runs a frame's generations on the world that is on screen, with no snapshot and no task.
+    async fn run_frame(&mut self, state: &mut State, seconds: f32) -> Result<()> {
         let so_far = state.recipe().steps().last().filter(|_| self.recording.is_some()).and_then(divisible);
         let Some(so_far) = so_far.filter(|so_far| *so_far < MOST_GENERATIONS - TOP_SPEED) else {
-            return self.start_run(state);
+            return self.start_run(state).await;
         };
         let doubled = TOP_SPEED.min(self.pace << u32::from(seconds < 0.2));
         self.pace = if seconds > 0.5 { self.pace.div_ceil(2) } else { doubled };
@@ -135,7 +135,7 @@ impl LifePlayer {
         let known = state.world().state.warnings.clone();
         let before = state.world().generation();
         let part = continuing::<Life>(state, count)?;
-        let outcome = state.runner.world.apply(&part);
+        let outcome = state.runner.world.apply_async(&part).await;
         // At a limit the cells stay as they were after the last generation that fitted.
         let count = if outcome.is_ok() { count } else { (state.world().generation() - before) as u32 };
         for recipe in [&mut state.document.now.recipe, &mut state.runner.shown] {
@@ -162,14 +162,16 @@ impl Tool for LifePlayer {
         &HELP
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         match key {
-            "v" => self.check_alive(state).and_then(|()| state.append(continuing::<Islands>(state, 1)?))?,
-            "g" => self.start_run(state)?,
+            "v" => {
+                self.check_alive(state).await.and_then(|()| state.append(continuing::<Islands>(state, 1)?))?
+            }
+            "g" => self.start_run(state).await?,
             "p" if self.playing => self.playing = false,
-            "p" => self.start_run(state).map(|()| self.playing = true)?,
+            "p" => self.start_run(state).await.map(|()| self.playing = true)?,
             "." => {
-                self.check_alive(state)?;
+                self.check_alive(state).await?;
                 self.playing = false;
                 let step = continuing::<Life>(state, 1)?;
                 nudge(state, Some(&step), 1).unwrap_or_else(|| state.append(step))?;
@@ -187,12 +189,12 @@ impl Tool for LifePlayer {
         Ok(true)
     }
 
-    fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
+    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
         self.count(state.shown.population);
         self.recording.take_if(|edit| *edit != state.edits);
         let runs = self.playing || (held.contains(&"g") && self.recording.is_some());
         if runs && state.is_current() && !state.is_in_stroke() {
-            self.run_frame(state, seconds)
+            self.run_frame(state, seconds).await
         } else {
             Ok(())
         }

@@ -16,6 +16,8 @@ pub mod select;
 mod shapes;
 mod steps;
 
+use std::pin::Pin;
+
 use egui::{PointerButton, Pos2, Ui};
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 
@@ -28,7 +30,7 @@ use crate::render::Framing;
 use lens::Lens;
 
 /// An earlier tool has the first claim on a key or a drag.
-pub fn all() -> Vec<Box<dyn Tool>> {
+pub fn all() -> Vec<Box<dyn AnyTool>> {
     vec![
         Box::new(steps::StepKeys),
         Box::new(ground::GroundBar),
@@ -46,7 +48,7 @@ pub fn all() -> Vec<Box<dyn Tool>> {
     ]
 }
 
-/// A key is named as in `g`, `+`, `Space` or `ctrl+shift+s`.
+/// A key is named as in `g`, `+`, `Space` or `ctrl+shift+s`. Only `press` and `tick` can wait for the GPU.
 pub trait Tool: std::any::Any {
     /// Its keys and what they do, for the on-screen list.
     fn help(&self) -> &'static [(&'static str, &'static str)] {
@@ -54,10 +56,15 @@ pub trait Tool: std::any::Any {
     }
 
     /// Says whether it took the key.
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool>;
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool>
+    where
+        Self: Sized;
 
     /// Called each frame, with the keys that are down.
-    fn tick(&mut self, _: &mut State, _seconds: f32, _held: &[&str]) -> Result<()> {
+    async fn tick(&mut self, _: &mut State, _seconds: f32, _held: &[&str]) -> Result<()>
+    where
+        Self: Sized,
+    {
         Ok(())
     }
 
@@ -81,6 +88,24 @@ pub trait Tool: std::any::Any {
     }
 
     fn notice(&mut self, _: &State, _: Event) {}
+}
+
+type Waiting<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + 'a>>;
+
+/// A tool of any type.
+pub trait AnyTool: Tool {
+    fn start_press<'a>(&'a mut self, state: &'a mut State, key: &'a str) -> Waiting<'a, bool>;
+    fn start_tick<'a>(&'a mut self, state: &'a mut State, seconds: f32, held: &'a [&str]) -> Waiting<'a, ()>;
+}
+
+impl<T: Tool> AnyTool for T {
+    fn start_press<'a>(&'a mut self, state: &'a mut State, key: &'a str) -> Waiting<'a, bool> {
+        Box::pin(self.press(state, key))
+    }
+
+    fn start_tick<'a>(&'a mut self, state: &'a mut State, seconds: f32, held: &'a [&str]) -> Waiting<'a, ()> {
+        Box::pin(self.tick(state, seconds, held))
+    }
 }
 
 /// The part of the window that shows the scene.

@@ -65,7 +65,7 @@ impl PlaneCamera {
 }
 
 impl Tool for PlaneCamera {
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         match key {
             FOLLOW_KEY if state.shows_plane() => self.follows ^= true,
             "Home" if state.shows_plane() => state.view = framed(state),
@@ -74,7 +74,7 @@ impl Tool for PlaneCamera {
         Ok(true)
     }
 
-    fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
+    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
         self.is_catching_up = false;
         let was_on_plane = std::mem::replace(&mut self.was_on_plane, state.shows_plane());
         if !state.shows_plane() {

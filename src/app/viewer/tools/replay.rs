@@ -1,7 +1,6 @@
 //! Watching a level or a dungeon being built.
 
 use egui::{Button, Ui};
-use pollster::block_on;
 
 use super::{State, Tool};
 use crate::app::viewer::widgets::{key_button, transport};
@@ -48,13 +47,13 @@ impl Tool for Replay {
         &[("K", "asteroids")]
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let can_start = replayable(state).is_some();
         match (key, &mut state.playback) {
             ("k", _) => state.append("level".parse()?).map(|()| self.awaited = Some(state.edits))?,
             ("p", None) if can_start => self.start(state)?,
             ("p", Some(_)) => self.paused ^= true,
-            (".", Some(playback)) => block_on(playback.step()).map(|()| self.paused = true)?,
+            (".", Some(playback)) => playback.step().await.map(|()| self.paused = true)?,
             ("+" | "=", Some(_)) => self.faster = (self.faster + 1).min(4),
             ("-", Some(_)) => self.faster = (self.faster - 1).max(-3),
             _ => return Ok(false),
@@ -62,12 +61,12 @@ impl Tool for Replay {
         Ok(true)
     }
 
-    fn tick(&mut self, state: &mut State, seconds: f32, _: &[&str]) -> Result<()> {
+    async fn tick(&mut self, state: &mut State, seconds: f32, _: &[&str]) -> Result<()> {
         if self.awaited.take_if(|_| state.is_current()) == Some(state.edits) {
             self.start(state)?;
         }
         if let Some(playback) = state.playback.as_mut().filter(|_| !self.paused) {
-            block_on(playback.advance(2f32.powi(self.faster) * seconds.min(0.25)))?;
+            playback.advance(2f32.powi(self.faster) * seconds.min(0.25)).await?;
         }
         state.playback.take_if(|playback| playback.finished);
         Ok(())

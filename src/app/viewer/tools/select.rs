@@ -29,6 +29,8 @@ pub struct SelectCells {
     selection: Option<Area>,
     /// The cell at which the button went down, and the selection that it then took hold of.
     grip: Option<(I64Vec2, Option<Area>)>,
+    /// The selection that a drag has just let go of, and how far it went.
+    moved: Option<(Area, I64Vec2)>,
     floating: Option<Floating>,
     /// Text that is on its way to the clipboard.
     copied: Option<String>,
@@ -52,13 +54,13 @@ fn middle(area: Area) -> I64Vec2 {
 
 impl SelectCells {
     /// The selected cells, and whether they are floating already.
-    fn lift(&self, state: &State, area: Area) -> Result<(Floating, bool)> {
+    async fn lift(&self, state: &State, area: Area) -> Result<(Floating, bool)> {
         if let Some(floating) = self.floating.as_ref().filter(|floating| floating.edit == state.edits) {
             return Ok((floating.clone(), true));
         } else if !state.is_current() {
             refuse!("The cells can be edited once the whole recipe is on screen");
         }
-        let (cells, _) = pollster::block_on(state.world().state.read_tiles())?.cropped(area);
+        let (cells, _) = state.world().state.read_tiles().await?.cropped(area);
         Ok((
             Floating { edit: 0, pivot: middle(cells.bounds().or_zero()), cells, header: String::new() },
             false,
@@ -67,13 +69,13 @@ impl SelectCells {
 
     /// Takes the selected cells away, and lays down what `change` makes of them, as one edit. That also gives
     /// the new selection.
-    fn change(
+    async fn change(
         &mut self,
         state: &mut State,
         area: Area,
         change: impl FnOnce(&mut Floating) -> Area,
     ) -> Result<()> {
-        let (mut held, was_floating) = self.lift(state, area)?;
+        let (mut held, was_floating) = self.lift(state, area).await?;
         let is_empty = |cells: &TileMap| cells.bounds().is_empty();
         let lifted =
             (!was_floating && !is_empty(&held.cells)).then(|| step_for(state, "", &held.cells, Mode::Erase));
@@ -99,8 +101,8 @@ impl SelectCells {
         Ok(())
     }
 
-    fn copy(&mut self, state: &mut State, area: Area) -> Result<()> {
-        let (held, _) = self.lift(state, area)?;
+    async fn copy(&mut self, state: &mut State, area: Area) -> Result<()> {
+        let (held, _) = self.lift(state, area).await?;
         let I64Vec2 { x, y } = area.extent();
         let rule = &state.world().state.history.latest.rule;
         self.copied = Some(format!("x = {x}, y = {y}, rule = {rule}\n{}", runs_of(&held.cells, area.low)));
@@ -108,14 +110,15 @@ impl SelectCells {
         Ok(())
     }
 
-    fn delete(&mut self, state: &mut State, area: Area) -> Result<()> {
+    async fn delete(&mut self, state: &mut State, area: Area) -> Result<()> {
         self.change(state, area, |held| {
             held.cells = TileMap::new(2);
             area
         })
+        .await
     }
 
-    fn turn(&mut self, state: &mut State, area: Area, turns: [Turn; 2]) -> Result<()> {
+    async fn turn(&mut self, state: &mut State, area: Area, turns: [Turn; 2]) -> Result<()> {
         let is_hexagonal = state.world().state.history.latest.rule.is_hexagonal;
         let [east, south] = turns[usize::from(is_hexagonal)].map(I64Vec2::from);
         let turned = |cell: I64Vec2| Area::new(east * cell.x + south * cell.y, I64Vec2::ONE);
@@ -130,25 +133,27 @@ impl SelectCells {
             // Hexagons fill no turned rectangle.
             if is_hexagonal { cells.bounds() } else { outline.moved(shift) }
         })
+        .await
     }
 
-    fn shift(&mut self, state: &mut State, area: Area, by: I64Vec2) -> Result<()> {
+    async fn shift(&mut self, state: &mut State, area: Area, by: I64Vec2) -> Result<()> {
         self.change(state, area, |Floating { cells, pivot, .. }| {
             let old = std::mem::replace(cells, TileMap::new(cells.states));
             cells.put(&old, by, false);
             *pivot += by;
             area.moved(by)
         })
+        .await
     }
 
-    fn drag(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
+    fn drag(&mut self, state: &State, scene: &mut SceneArea) {
         let moves = scene.pen();
         let cell = |point: &Pos2| scene.framing.cell(scene.cell_place(*point));
         let one = |cell| Area::new(cell, I64Vec2::ONE);
         if let Some(first) = moves.path.first().map(cell).filter(|_| moves.began) {
             self.grip = Some((first, self.selection.filter(|area| area.contains(one(first)))));
         }
-        let Some((first, held)) = self.grip else { return Ok(()) };
+        let Some((first, held)) = self.grip else { return };
         self.floating.take_if(|_| held.is_none());
         if let Some(last) = moves.path.last().map(cell) {
             self.selection = match held {
@@ -161,9 +166,8 @@ impl SelectCells {
         if let Some((_, Some(held))) = self.grip.take_if(|_| !moves.is_down)
             && let Some(moved) = self.selection.replace(held).filter(|moved| *moved != held)
         {
-            self.shift(state, held, moved.low - held.low)?;
+            self.moved = Some((held, moved.low - held.low));
         }
-        Ok(())
     }
 
     fn paste(&mut self, state: &mut State, scene: &SceneArea, text: &str) -> Result<()> {
@@ -189,7 +193,7 @@ impl Tool for SelectCells {
         &[("Q", "select")]
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let turn = TURNS.iter().find(|(_, own, _)| *own == key);
         match (key, self.selection.filter(|_| state.shows_cells()), turn) {
             (KEY, ..) => super::toggle_cell_pen(state, KEY),
@@ -199,13 +203,21 @@ impl Tool for SelectCells {
                     state.world().state.board.as_ref().filter(|_| state.shows_plane()).map(Board::bounds);
                 self.selection = live.or(Some(state.world().size().into())).filter(|area| !area.is_empty());
             }
-            ("ctrl+c", Some(area), _) => self.copy(state, area)?,
-            ("ctrl+x", Some(area), _) => self.copy(state, area).and_then(|()| self.delete(state, area))?,
-            ("Delete" | "Backspace", Some(area), _) => self.delete(state, area)?,
-            (_, Some(area), Some((.., turns))) => self.turn(state, area, *turns)?,
+            ("ctrl+c", Some(area), _) => self.copy(state, area).await?,
+            ("ctrl+x", Some(area), _) => {
+                self.copy(state, area).await?;
+                self.delete(state, area).await?;
+            }
+            ("Delete" | "Backspace", Some(area), _) => self.delete(state, area).await?,
+            (_, Some(area), Some((.., turns))) => self.turn(state, area, *turns).await?,
             _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    async fn tick(&mut self, state: &mut State, _: f32, _: &[&str]) -> Result<()> {
+        let Some((area, by)) = self.moved.take() else { return Ok(()) };
+        self.shift(state, area, by).await
     }
 
     fn is_moving(&self, _: &State) -> bool {
@@ -218,10 +230,11 @@ impl Tool for SelectCells {
             self.paste(state, scene, &text)?;
         }
         if state.shows_cells() {
-            let dragged = if state.has_pen(KEY) { self.drag(state, scene) } else { Ok(()) };
+            if state.has_pen(KEY) {
+                self.drag(state, scene);
+            }
             let shown = |area| outline(scene, area, ACCENT.gamma_multiply(0.1), Stroke::new(1.0, ACCENT));
             scene.painter.extend(self.selection.map(shown));
-            dragged?;
         }
         Ok(())
     }

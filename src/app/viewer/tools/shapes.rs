@@ -98,7 +98,7 @@ impl Tool for ShapeDrawer {
         &[("X", "area"), ("U", "gradient"), ("W", "road")]
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         match (key, key_of(state)) {
             _ if let Some(own) = [AREA, GRADIENT, ROAD].into_iter().find(|own| *own == key) => {
                 self.places.clear();

@@ -16,7 +16,7 @@ impl Tool for StepKeys {
         STEPS
     }
 
-    fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         let Some((_, step)) = STEPS.iter().chain(SEEDS).find(|(own, _)| *own == key) else {
             return Ok(false);
         };

@@ -1,6 +1,6 @@
 //! Asking for a file's name. The field works everywhere, and Browse opens the desktop's own dialog.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use egui::Key;
@@ -35,6 +35,14 @@ pub struct Dialog {
     browsing: Option<Receiver<Option<PathBuf>>>,
 }
 
+/// Adds a step that reads a file.
+pub fn add_step(state: &mut State, op: &Declaration, path: &Path) -> Result<()> {
+    let mut given = op.example.clone();
+    let files = given.iter_mut().filter(|(param, _)| matches!(param.kind, Kind::File));
+    files.for_each(|(_, name)| *name = Value::Text(path.to_string_lossy().into()));
+    state.insert(state.steps_shown(), Step::new(op, given)?)
+}
+
 impl Dialog {
     pub fn new(purpose: Purpose, name: &str) -> Self {
         Self { purpose, name: name.into(), offered: true, ..Self::default() }
@@ -49,6 +57,11 @@ impl Dialog {
         }
     }
 
+    pub fn export(&mut self) -> Option<&mut Export> {
+        if let Purpose::Export(export) = &mut self.purpose { Some(export) } else { None }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     fn browse(&mut self, context: &egui::Context) {
         let (sender, receiver) = channel();
         let context = context.clone();
@@ -76,14 +89,9 @@ impl Dialog {
         }
         match self.purpose.clone() {
             Purpose::Open => state.open(&path),
-            Purpose::Add(op) => {
-                let mut given = op.example.clone();
-                let files = given.iter_mut().filter(|(param, _)| matches!(param.kind, Kind::File));
-                files.for_each(|(_, name)| *name = Value::Text(path.to_string_lossy().into()));
-                state.insert(state.steps_shown(), Step::new(op, given)?)
-            }
+            Purpose::Add(op) => add_step(state, op, &path),
             Purpose::Save => state.save_as(&path),
-            Purpose::Export(Export { subject, field, choices }) => {
+            Purpose::Export(Export { subject, field, choices, .. }) => {
                 state.start_export(subject, field, path, choices)
             }
         }
@@ -130,13 +138,16 @@ impl Dialog {
             ui.memory_mut(|memory| memory.focused().is_none().then(|| memory.request_focus(field)));
             let name = egui::TextEdit::singleline(&mut self.name).id(field);
             ui.add(name.hint_text(hint).desired_width(f32::INFINITY));
-            if self.problem.is_empty() {
-                ui.weak(format!("in {}", std::env::current_dir().unwrap_or_default().display()));
-            } else {
+            if !self.problem.is_empty() {
                 ui.colored_label(super::ACCENT, &self.problem);
+            } else if state.storing.page.is_some() {
+                ui.weak("as a download; several files come as a zip");
+            } else {
+                ui.weak(format!("in {}", std::env::current_dir().unwrap_or_default().display()));
             }
             ui.horizontal(|ui| {
                 confirmed |= ui.button(verb).clicked();
+                #[cfg(not(target_family = "wasm"))]
                 if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
                     self.browse(context);
                 }

@@ -8,7 +8,8 @@ use super::State;
 use crate::app::export::Subject;
 use crate::app::viewer::state::export::Choices;
 use crate::app::viewer::widgets::{choice, row};
-use crate::base::{Size, files};
+use crate::base::{Fixed, Size, files};
+use crate::compute::measure::Extremes;
 use crate::formats::has_codes;
 use crate::ops::{HEIGHT, Layer};
 
@@ -20,6 +21,8 @@ pub struct Export {
     pub subject: Subject,
     pub field: Option<String>,
     pub choices: Choices,
+    /// Whether the range has just been switched on, and is to start as that of the heights.
+    wants_range: bool,
 }
 
 fn usual_name(subject: Subject, field: Option<&str>, state: &State) -> String {
@@ -46,7 +49,7 @@ impl Export {
         };
         last.filter(is_alike).unwrap_or_else(|| {
             let subject = state.subject().map_or(Subject::View, |layer| Subject::Content(layer.into()));
-            (Self { subject, field: None, choices }, usual_name(subject, None, state))
+            (Self { subject, field: None, choices, wants_range: false }, usual_name(subject, None, state))
         })
     }
 
@@ -92,6 +95,14 @@ impl Export {
         is_new
     }
 
+    pub async fn measure(&mut self, state: &State) {
+        if std::mem::take(&mut self.wants_range) {
+            let extremes = state.world().fork(&Default::default()).measure(&Extremes, HEIGHT).await;
+            let [low, high] = extremes.map_or([0.0; 2], |extremes| extremes.map(Fixed::to_f64));
+            self.choices.range = Some([low.floor(), high.ceil().max(low.floor() + 1.0)]);
+        }
+    }
+
     fn terrain(&mut self, ui: &mut Ui, state: &State, has_range: bool) {
         let Choices { side, tiles, range } = &mut self.choices;
         let own = state.recipe().grid_size().unwrap_or_default();
@@ -113,9 +124,7 @@ impl Export {
         if has_range {
             row(ui, "range", "the heights of the lowest and the highest of 16 bits", |ui| {
                 if ui.checkbox(&mut range.is_some(), "").changed() {
-                    let [low, high] =
-                        state.world().fork(&Default::default()).height_range().unwrap_or_default();
-                    *range = range.xor(Some([low.floor(), high.ceil().max(low.floor() + 1.0)]));
+                    self.wants_range = range.take().is_none();
                 }
                 range.iter_mut().flatten().for_each(|end| drop(ui.add(DragValue::new(end))));
                 range.is_none().then(|| ui.weak("from the lowest to the highest"));

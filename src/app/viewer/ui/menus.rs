@@ -39,8 +39,10 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
             ("Save as…", "ctrl+shift+s"),
             ("Export…", "ctrl+e"),
             ("Screenshot", "F12"),
-            ("Quit", "ctrl+q"),
-        ] {
+        ]
+        .into_iter()
+        .chain(state.storing.page.is_none().then_some(("Quit", "ctrl+q")))
+        {
             key_button(ui, state, Button::new(name).shortcut_text(key_caption(key)), key);
         }
     });

@@ -19,8 +19,9 @@ use egui::{Color32, Rect, Ui};
 
 use super::state::State;
 use super::state::document::Document;
+use super::state::page::Request;
 use super::tools::lens::Lens;
-use super::tools::{self, SceneArea, Tool};
+use super::tools::{self, AnyTool, SceneArea};
 use super::widgets::{ACCENT, key_caption};
 use crate::app::export::Subject;
 use crate::base::Result;
@@ -38,15 +39,23 @@ const SHORTEST_WITH_HELP: f32 = 400.0;
 const HELP: [(&str, &str); 5] = [
     ("/", "add a step"),
     ("Ctrl+Z Y", "undo, redo"),
-    ("Ctrl+S Q", "save, quit"),
+    if cfg!(target_family = "wasm") {
+        ("Ctrl+O S E", "open, save, export")
+    } else {
+        ("Ctrl+S Q", "save, quit")
+    },
     ("Tab", "panel"),
     ("H", "hide these"),
 ];
 
 pub struct Viewer {
     pub state: State,
-    pub tools: Vec<Box<dyn Tool>>,
+    pub tools: Vec<Box<dyn AnyTool>>,
     pub dialog: Option<Dialog>,
+    /// The op, if any, for which a page's file picker is open.
+    picking_for: Option<&'static Declaration>,
+    /// The screenshots that a page has downloaded.
+    screenshots: u32,
     op_menu: Option<OpMenu>,
     /// Shown until the user does anything.
     gallery: Option<Gallery>,
@@ -84,6 +93,8 @@ impl Viewer {
             state,
             tools,
             dialog: None,
+            picking_for: None,
+            screenshots: 0,
             op_menu: None,
             gallery: None,
             exported: None,
@@ -100,10 +111,27 @@ impl Viewer {
         self.dialog.is_some() || self.op_menu.is_some()
     }
 
+    /// Asks for a file for a step to read, or else to open.
+    fn choose_file(&mut self, op: Option<&'static Declaration>) {
+        self.picking_for = op;
+        match &self.state.storing.page {
+            Some(page) => (page.ask)(Request::Choose),
+            None => self.dialog = Some(Dialog::new(op.map_or(Purpose::Open, Purpose::Add), "")),
+        }
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub fn take_picked(&mut self, files: &super::state::page::Bundle) {
+        self.state.attempt(|state| match self.picking_for {
+            Some(op) => state.take_files(files).and_then(|path| dialog::add_step(state, op, &path)),
+            None => state.receive(files),
+        });
+    }
+
     fn add_step(&mut self, op: &'static Declaration) -> Result<()> {
         self.state.focus.pen = None;
         if op.needs_file() {
-            self.dialog = Some(Dialog::new(Purpose::Add(op), ""));
+            self.choose_file(Some(op));
             return Ok(());
         }
         // An op that knows of a sea starts with the one that is drawn, unless it follows that anyway.
@@ -117,14 +145,16 @@ impl Viewer {
     }
 
     /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.
-    pub fn press(&mut self, key: &str) {
-        let mut keys = [key.to_owned(), key.replace("shift+", "")].into_iter();
-        let outcome = keys.find_map(|key| self.offer(&key).map(|taken| taken.then_some(())).transpose());
-        self.state.attempt(|_| outcome.unwrap_or(Ok(())));
+    pub async fn press(&mut self, key: &str) {
+        let mut outcome = self.offer(key).await;
+        if let Ok(false) = outcome {
+            outcome = self.offer(&key.replace("shift+", "")).await;
+        }
+        self.state.attempt(|_| outcome.map(drop));
         self.announce();
     }
 
-    fn offer(&mut self, key: &str) -> Result<bool> {
+    async fn offer(&mut self, key: &str) -> Result<bool> {
         let state = &mut self.state;
         let path = state.document.now.path.clone();
         let conflicted = state.document.conflicted;
@@ -133,13 +163,15 @@ impl Viewer {
             "ctrl+s" | "ctrl+shift+s" => {
                 self.dialog = Some(Dialog::new(Purpose::Save, &path.unwrap_or_default().to_string_lossy()))
             }
-            "ctrl+o" => self.dialog = Some(Dialog::new(Purpose::Open, "")),
+            "ctrl+o" => self.choose_file(None),
             "ctrl+e" => {
                 let (export, name) = Export::next(state, self.exported.clone());
                 self.dialog = Some(Dialog::new(Purpose::Export(export), &name));
             }
             "F12" => {
-                let mut names = (1..).map(|number| PathBuf::from(format!("terrakiln-{number}.png")));
+                self.screenshots += u32::from(state.storing.page.is_some());
+                let mut names = (self.screenshots.max(1)..)
+                    .map(|number| PathBuf::from(format!("terrakiln-{number}.png")));
                 let path = names.find(|name| !name.exists()).expect("endless");
                 state.start_export(Subject::View, None, path, state.storing.choices)?;
             }
@@ -147,7 +179,7 @@ impl Viewer {
             "ctrl+z" | "ctrl+y" | "ctrl+shift+z" if state.is_in_stroke() => {}
             "ctrl+z" => _ = state.revert(Document::undo),
             "ctrl+y" | "ctrl+shift+z" => _ = state.revert(Document::redo),
-            "ctrl+q" => self.quitting = true,
+            "ctrl+q" => self.quitting = state.storing.page.is_none(),
             "Escape" => {
                 self.wants_gallery = false;
                 state.cancel();
@@ -157,8 +189,12 @@ impl Viewer {
             "Tab" => self.panel ^= true,
             "h" | "F1" => self.help ^= true,
             _ => {
-                let mut tools = self.tools.iter_mut();
-                return tools.try_fold(false, |taken, tool| Ok(taken || tool.press(state, key)?));
+                for tool in &mut self.tools {
+                    if tool.start_press(state, key).await? {
+                        return Ok(true);
+                    }
+                }
+                return Ok(false);
             }
         }
         Ok(true)
@@ -171,14 +207,24 @@ impl Viewer {
     }
 
     /// Moves on all that goes by itself.
-    pub fn tick(&mut self, seconds: f32, held: &[&str]) {
-        std::mem::take(&mut self.state.presses).iter().for_each(|key| self.press(key));
+    pub async fn tick(&mut self, seconds: f32, held: &[&str]) {
+        for key in std::mem::take(&mut self.state.presses) {
+            self.press(&key).await;
+        }
+        if let Some(export) = self.dialog.as_mut().and_then(Dialog::export) {
+            export.measure(&self.state).await;
+        }
         self.state.attempt(State::watch_files);
         self.state.follow();
         self.announce();
         for tool in &mut self.tools {
-            self.state.attempt(|state| tool.tick(state, seconds, held));
+            self.state.attempt_async(async |state| tool.start_tick(state, seconds, held).await).await;
         }
+    }
+
+    /// Reads from the GPU what the next layout needs.
+    pub async fn prepare(&mut self) {
+        self.state.attempt_async(State::refresh_copies).await;
     }
 
     /// Whether another frame would differ, though the user does nothing.
@@ -211,12 +257,8 @@ impl Viewer {
             if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
         };
         let pasted = ui.input(|input| input.events.iter().find_map(paste));
-        let lens = Lens::new(state, rect, ui.painter_at(rect)).unwrap_or_else(|error| {
-            state.say(error);
-            None
-        });
         let mut area = SceneArea {
-            lens,
+            lens: Lens::new(state, rect, ui.painter_at(rect)),
             response: ui.interact(rect, egui::Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG),
             painter: ui.painter_at(rect),
             pixels_per_point: ui.pixels_per_point(),

@@ -1,23 +1,22 @@
 //! The viewer in its window.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::Popup;
 use web_time::Instant;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
 
-use super::Closed;
 use super::keys::Keys;
 use super::pace::Pace;
 use super::screen::Screen;
+use crate::app::viewer::state::page::Request;
 use crate::app::viewer::state::recovery::Recovery;
 use crate::app::viewer::state::{Shown, Start, State};
 use crate::app::viewer::ui::{self, Viewer};
 use crate::base::{Monitor, Result};
 use crate::compute::Backend;
-use crate::compute::gpu::guard;
-use crate::render::resources::size_of_view;
 use crate::render::{Quality, Renderer};
 
 /// How often it looks at the files and for Ctrl+C, at work on another thread, and at the device.
@@ -30,10 +29,10 @@ const RETRY_DELAY: Duration = Duration::from_millis(50);
 pub struct App {
     pub viewer: Viewer,
     renderer: Renderer,
-    screen: Screen,
+    pub screen: Screen,
     monitor: Monitor,
     keys: Keys,
-    pace: Pace,
+    pub pace: Pace,
     is_covered: bool,
     /// No frame is asked for before this.
     retry: Instant,
@@ -42,15 +41,15 @@ pub struct App {
 }
 
 impl App {
-    pub fn open(events: &ActiveEventLoop, start: Start) -> Result<Self> {
-        let screen = Screen::open(events, start.window_size)?;
+    pub async fn open(window: Arc<Window>, start: Start, recovery: Recovery) -> Result<Self> {
+        let screen = Screen::open(window, start.window_size).await?;
         let gpu = &screen.gpu;
         let backend = if start.on_cpu { Backend::Cpu } else { Backend::Gpu(gpu.clone()) };
         let mut renderer = Renderer::for_target(gpu, screen.config.format, Quality::real_time(gpu))?;
         start.textures.iter().try_for_each(|textures| renderer.use_textures(textures))?;
         ui::style(screen.context());
         let monitor = start.options.monitor.clone();
-        let viewer = Viewer::new(State::new(start, &backend, Recovery::for_user())?, !gpu.is_software());
+        let viewer = Viewer::new(State::new(start, &backend, recovery)?, !gpu.is_software());
         let now = Instant::now();
         Ok(Self {
             pace: Pace::new(screen.context()),
@@ -66,21 +65,7 @@ impl App {
         })
     }
 
-    /// Keeps unsaved work, and lets a file that is being written finish.
-    pub fn close(self) -> Closed {
-        let is_current = self.viewer.state.is_current();
-        let State { document, runner, view, mut storing, .. } = self.viewer.state;
-        let kept_at = document.now.unsaved.then(|| storing.recovery.set_aside(&document.now.recipe));
-        storing.recovery.forget();
-        let backend = runner.world.backend().clone();
-        drop(storing.export.map(|task| task.wait()));
-        // A surface panics as it goes if its device failed in mid-frame, and that is reported already.
-        let _ = guard::catch(|| drop(self.screen));
-        let world = is_current.then_some(runner.world);
-        Closed { recipe: document.now.recipe, world, backend, view, kept_at, failure: None }
-    }
-
-    pub fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+    pub async fn handle(&mut self, event: &WindowEvent) -> Result<()> {
         let Self { viewer, screen, keys, .. } = self;
         let typing = viewer.is_modal() || screen.context().text_edit_focused();
         let key =
@@ -99,13 +84,13 @@ impl App {
                 screen.press_enter();
                 viewer.state.presses.push(key);
             }
-            Some(key) if !viewer.is_modal() || key == "ctrl+q" => viewer.press(&key),
+            Some(key) if !viewer.is_modal() || key == "ctrl+q" => viewer.press(&key).await,
             _ => {}
         }
         match event {
             WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
             WindowEvent::DroppedFile(path) => viewer.state.attempt(|state| state.open(path)),
-            WindowEvent::RedrawRequested => return self.frame().and_then(|()| self.screen.gpu.check()),
+            WindowEvent::RedrawRequested => return self.frame().await.and_then(|()| self.screen.gpu.check()),
             _ => {}
         }
         self.pace.note_change();
@@ -141,42 +126,45 @@ impl App {
         Ok(next_look)
     }
 
-    fn frame(&mut self) -> Result<()> {
+    async fn frame(&mut self) -> Result<()> {
         let Self { viewer, renderer, screen, keys, .. } = self;
         let seconds;
         (seconds, viewer.frame_seconds) = self.pace.start_frame();
         let mut area = egui::Rect::ZERO;
-        let interface = screen.lay_out(|ui| area = viewer.show(ui) * ui.pixels_per_point());
+        viewer.prepare().await;
+        let page = viewer.state.storing.page.as_ref().map(|page| page.ask.clone());
+        let interface = screen.lay_out(page.as_deref(), |ui| area = viewer.show(ui) * ui.pixels_per_point());
         let was_moving = viewer.is_moving();
-        viewer.tick(seconds, &keys.held());
+        viewer.tick(seconds, &keys.held()).await;
         let state = &mut viewer.state;
-        if state.document.title() != self.title {
-            self.title = state.document.title();
-            screen.window.set_title(&self.title);
-        }
         renderer.quality = if viewer.fine { Quality::BEST } else { Quality::FAST };
-        let is_shown = screen.present(&interface, |target| {
-            let [width, height] = size_of_view(target);
+        // A browser takes back a frame's texture at the first wait, so the scene is built before that is asked for.
+        let size @ [width, height] = screen.size();
+        let mut is_shown = false;
+        if !size.contains(&0) {
             let [left, top] = [(area.min.x as u32).min(width - 1), (area.min.y as u32).min(height - 1)];
             let pixels =
                 [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
-            let scene = pollster::block_on(renderer.scenes.build(
-                state.world(),
-                &state.view,
-                pixels,
-                &state.guides(),
-            ))?;
-            let encoder = renderer.draw(&scene, target, [left, top])?;
-            let population = renderer.scenes.population(state.world());
+            let scene = renderer.scenes.build(state.world(), &state.view, pixels, &state.guides()).await?;
+            is_shown =
+                screen.present(size, &interface, |target| renderer.draw(&scene, target, [left, top]))?;
             state.shown = Shown {
                 pixels,
                 clip_from_world: renderer.clip_from_world,
                 is_flat: scene.view.flat,
-                population,
+                population: renderer.scenes.population(state.world()),
                 overlay_range: scene.overlay_range,
             };
-            Ok(encoder)
-        })?;
+        }
+        if state.document.title() != self.title {
+            self.title = state.document.title();
+            screen.window.set_title(&self.title);
+            page.iter().for_each(|ask| ask(Request::Title(&self.title)));
+        }
+        // A desktop's surface holds back the next frame by itself.
+        if page.is_some() {
+            screen.gpu.throttle().await?;
+        }
         self.probed = Instant::now();
         if !is_shown {
             self.retry = Instant::now() + RETRY_DELAY;

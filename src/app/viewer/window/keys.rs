@@ -4,14 +4,17 @@ use std::collections::HashMap;
 
 use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, ModifiersState, PhysicalKey};
-use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 /// Layouts put these anywhere, and some behind Shift or AltGr, so they go by what is typed.
 const SYMBOLS: [&str; 8] = [".", ",", "+", "-", "=", "/", "[", "]"];
 
 /// The key as its cap reads. On a layout with no Latin letters, a key is taken by its place.
 fn name(event: &KeyEvent) -> String {
-    match (event.key_without_modifiers(), event.physical_key) {
+    let cap = cfg_select! {
+        target_family = "wasm" => { event.logical_key.clone() }
+        _ => { winit::platform::modifier_supplement::KeyEventExtModifierSupplement::key_without_modifiers(event) }
+    };
+    match (cap, event.physical_key) {
         _ if let Some(symbol) = event.logical_key.to_text().filter(|text| SYMBOLS.contains(text)) => {
             symbol.into()
         }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
+use crate::app::viewer::state::page::Request;
 use crate::base::{Error, Result};
 use crate::compute::Gpu;
 
@@ -22,20 +22,16 @@ pub struct Screen {
     overlay: egui_wgpu::Renderer,
 }
 
-fn no_window(error: impl std::fmt::Display) -> Error {
+pub fn no_window(error: impl std::fmt::Display) -> Error {
     Error::System(format!("cannot open a window: {error}"))
 }
 
 impl Screen {
-    pub fn open(events: &ActiveEventLoop, [width, height]: [u32; 2]) -> Result<Self> {
-        let size = winit::dpi::LogicalSize::new(width, height);
-        let window =
-            events.create_window(Window::default_attributes().with_title("terrakiln").with_inner_size(size));
-        let window = Arc::new(window.map_err(no_window)?);
+    pub async fn open(window: Arc<Window>, [width, height]: [u32; 2]) -> Result<Self> {
         let instance = crate::compute::gpu::device::instance();
         // With no driver at all there is no surface either, and the adapter's message has the remedy.
         let surface = instance.create_surface(window.clone());
-        let gpu = pollster::block_on(Gpu::open(&instance, surface.as_ref().ok(), |_| {}))?;
+        let gpu = Gpu::open(&instance, surface.as_ref().ok(), |_| {}).await?;
         let surface = surface.map_err(no_window)?;
         let config = surface.get_default_config(&gpu.adapter, width, height);
         let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;
@@ -62,6 +58,10 @@ impl Screen {
         let _ = self.input.on_window_event(&self.window, event);
     }
 
+    pub fn push(&mut self, event: egui::Event) {
+        self.input.egui_input_mut().events.push(event);
+    }
+
     pub fn press_enter(&mut self) {
         let key = |pressed| egui::Event::Key {
             key: egui::Key::Enter,
@@ -70,13 +70,24 @@ impl Screen {
             repeat: false,
             modifiers: Default::default(),
         };
-        self.input.egui_input_mut().events.extend([key(true), key(false)]);
+        [true, false].into_iter().for_each(|pressed| self.push(key(pressed)));
     }
 
-    /// Lays out the interface, with the input since the last frame.
-    pub fn lay_out(&mut self, content: impl FnMut(&mut egui::Ui)) -> Vec<egui::ClippedPrimitive> {
+    /// Lays out the interface, with the input since the last frame. A page has the clipboard, if there is one.
+    pub fn lay_out(
+        &mut self,
+        page: Option<&dyn Fn(Request)>,
+        content: impl FnMut(&mut egui::Ui),
+    ) -> Vec<egui::ClippedPrimitive> {
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.context().run_ui(input, content);
+        output.platform_output.commands.retain(|command| match (command, page) {
+            (egui::OutputCommand::CopyText(text), Some(ask)) => {
+                ask(Request::Copy(text));
+                false
+            }
+            _ => true,
+        });
         self.input.handle_platform_output(&self.window, output.platform_output);
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, changes) in output.textures_delta.set.drain() {
@@ -86,13 +97,14 @@ impl Screen {
         self.context().tessellate(output.shapes, output.pixels_per_point)
     }
 
+    /// In pixels.
+    pub fn size(&self) -> [u32; 2] {
+        <[u32; 2]>::from(self.window.inner_size())
+            .map(|side| side.min(self.gpu.limits.max_texture_dimension_2d))
+    }
+
     /// The texture to draw on, unless this frame should be skipped.
-    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let size = <[u32; 2]>::from(self.window.inner_size())
-            .map(|side| side.min(self.gpu.limits.max_texture_dimension_2d));
-        if size.contains(&0) {
-            return Ok(None);
-        }
+    fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
         if std::mem::take(&mut self.stale) || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
             self.gpu.alone(|| self.surface.configure(&self.gpu.device, &self.config));
@@ -112,10 +124,11 @@ impl Screen {
     /// Shows what `scene` records, with the interface over it. Says whether the surface took it.
     pub fn present(
         &mut self,
+        size: [u32; 2],
         interface: &[egui::ClippedPrimitive],
         scene: impl FnOnce(&wgpu::TextureView) -> Result<wgpu::CommandEncoder>,
     ) -> Result<bool> {
-        let Some(frame) = self.acquire()? else { return Ok(false) };
+        let Some(frame) = self.acquire(size)? else { return Ok(false) };
         let target = crate::render::resources::view_of(&frame.texture, "window");
         let mut encoder = scene(&target)?;
         let size_in_pixels = [self.config.width, self.config.height];

@@ -127,7 +127,10 @@ impl Index {
             let Self { most_tiles, layout: Layout { side, .. }, .. } = self;
             let limit = format!("the cells need more than the limit of {most_tiles} tiles of {side}x{side}");
             let is_adapters = self.most_tiles < MOST_WORDS / self.layout.tile_words();
-            refuse!("{limit}{}", if is_adapters { " on this adapter: --backend cpu holds more" } else { "" });
+            refuse!(
+                "{limit}{}",
+                if is_adapters { " on this adapter: the CPU backend holds more" } else { "" }
+            );
         }
         self.tiles.push(Tile::default());
         self.awake.resize(self.tiles.len().div_ceil(64), 0);

@@ -190,6 +190,7 @@ impl Board {
         let mut done = 0;
         while done < total {
             executor.monitor.report(done, total)?;
+            executor.monitor.yield_now().await?;
             round.generations = stepper.depth().min(total - done);
             round.generation = *generation;
             if std::mem::replace(&mut self.length, round.generations) != round.generations {

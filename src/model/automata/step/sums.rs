@@ -99,7 +99,11 @@ impl Method for Sums {
         let bytes = 4 * u64::from(words * rows * if is_square { 2 } else { 2 + 32 });
         let group = (job.gpu.limits.max_storage_buffer_binding_size.min(MOST_SCRATCH_BYTES) / bytes) as u32;
         if group == 0 {
-            refuse!("a range of {} is too much for {}: use --backend cpu", self.large.range, job.gpu.name());
+            refuse!(
+                "a range of {} is too much for {}: use the CPU backend",
+                self.large.range,
+                job.gpu.name()
+            );
         }
         job.key = PipelineKey::new(SHADER, "gather");
         job.inputs.extend(self.uploaded.clone());

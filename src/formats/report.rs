@@ -1,8 +1,7 @@
-//! What a run prints.
+//! The figures and digests of a run.
 
 use std::collections::BTreeMap;
 
-use pollster::block_on;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,14 +11,12 @@ use crate::compute::measure::Extremes;
 use crate::compute::{Gpu, cpu};
 use crate::model::automata::Automaton;
 use crate::model::dungeon::Dungeon;
-use crate::ops::{HEIGHT, Layer};
+use crate::ops::{CELLS, HEIGHT, Layer};
 use crate::world::{Held, World};
 
 /// What is noted as the steps run.
 #[derive(Default)]
 pub struct Report {
-    /// Each step's op and its seconds.
-    pub timings: Vec<(&'static str, f64)>,
     fields: BTreeMap<String, Summary>,
 }
 
@@ -31,9 +28,9 @@ struct Summary {
 }
 
 impl Summary {
-    fn of(world: &mut World, name: &str) -> Result<Self> {
-        let [min, max] = block_on(world.measure(&Extremes, name))?.map(Fixed::to_f64);
-        Ok(Self { min, max, digest: block_on(world.read(name))?.digest() })
+    async fn of(world: &mut World, name: &str) -> Result<Self> {
+        let [min, max] = world.measure(&Extremes, name).await?.map(Fixed::to_f64);
+        Ok(Self { min, max, digest: world.read(name).await?.digest() })
     }
 
     fn range(&self) -> String {
@@ -43,16 +40,19 @@ impl Summary {
 
 impl Report {
     /// Notes a named field, which is about to go.
-    pub fn note_field(&mut self, world: &mut World, name: &str) -> Result<()> {
-        self.fields.insert(name.into(), Summary::of(world, name)?);
+    pub async fn note_field(&mut self, world: &mut World, name: &str) -> Result<()> {
+        self.fields.insert(name.into(), Summary::of(world, name).await?);
         Ok(())
     }
 
-    /// One line of JSON, or a line of text for the run and one for each layer.
-    pub fn finish(mut self, world: &mut World, as_json: bool) -> Result<String> {
+    /// As JSON, and as a line of text for the run and one for each layer.
+    pub async fn finish(mut self, world: &mut World) -> Result<(Value, String)> {
         let held = world.field_names().filter(|name| world.plan.held(name) != Some(&Held::Released));
-        Vec::from_iter(held.map(str::to_owned)).iter().try_for_each(|name| self.note_field(world, name))?;
-        let Self { timings, fields } = self;
+        for name in Vec::from_iter(held.map(str::to_owned)) {
+            self.note_field(world, &name).await?;
+        }
+        let fields = self.fields;
+        let timings = Vec::from_iter(world.timings.iter().map(|(op, time)| (*op, time.as_secs_f64())));
         let seed = world.seed().to_string();
         let size = world.size();
         let gpu = world.backend().gpu();
@@ -68,24 +68,24 @@ impl Report {
         };
         let own_heights = world.plan.has(Layer::Height) && world.plan.held(HEIGHT) != Some(&Held::Mirror);
         if own_heights && size.check_holds_heights().is_ok() {
-            let summary = Summary::of(world, HEIGHT)?;
+            let summary = Summary::of(world, HEIGHT).await?;
             add(HEIGHT, summary.digest.clone(), summary.range(), json!(summary));
         }
         if world.plan.has(Layer::Cells) {
-            let population = world.population()?;
+            let population = world.population_async().await?;
             let generation = world.generation();
             let Automaton { rule, topology } = &world.state.history.latest;
             let mut facts =
                 json!({ "population": population, "generation": generation, "rule": rule.to_string() });
             let mut summary = format!("{population} alive at generation {generation}");
             if topology.is_unbounded() {
-                let cells = block_on(world.state.read_tiles())?;
+                let cells = world.state.read_tiles().await?;
                 let live = cells.bounds().or_zero();
                 let [[x, y], [w, h]] = [live.low, live.extent()].map(|pair| pair.to_array());
                 facts["plane"] = json!({ "x": x, "y": y, "w": w, "h": h, "digest": cells.digest() });
                 summary += &format!(", within {w}x{h}");
             }
-            add("cells", world.cells()?.digest(), summary, facts);
+            add("cells", world.read(CELLS).await?.digest(), summary, facts);
         }
         let digests = Vec::from_iter(world.floors().map(Dungeon::digest));
         let rooms: usize = world.floors().map(|map| map.rooms.len()).sum();
@@ -115,8 +115,8 @@ impl Report {
             add("lines", digest(&[bytemuck::cast_slice(&numbers)]), summary, json!({ "count": lines.len() }));
         }
         if !world.state.stands.is_empty() {
-            let heights = block_on(world.stored(HEIGHT))?.clone();
-            let stands = block_on(Land::of(world, &heights, [Fixed(0); 2]).stands())?;
+            let heights = world.stored(HEIGHT).await?.clone();
+            let stands = Land::of(world, &heights, [Fixed(0); 2]).stands().await?;
             let count: usize = stands.iter().map(|stand| stand.objects.len()).sum();
             let parts = Vec::from_iter(stands.iter().map(|stand| bytemuck::cast_slice(&stand.objects)));
             add("objects", digest(&parts), format!("{count} on dry land"), json!({ "count": count }));
@@ -128,6 +128,6 @@ impl Report {
             line["fields"] = json!(fields);
         }
         line["steps"] = timings.iter().map(|(op, seconds)| json!({ "op": op, "seconds": seconds })).collect();
-        Ok(if as_json { line.to_string() } else { text })
+        Ok((line, text))
     }
 }

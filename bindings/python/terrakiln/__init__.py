@@ -1,0 +1,15 @@
+"""Procedural terrain, cellular automata, dungeons and asteroid levels: the same bytes on every GPU and on the CPU.
+
+>>> world = Recipe(size=513, seed=7).noise(kind="ridged").erode().run()
+>>> world.field("height").shape
+(513, 513)
+"""
+
+from . import _native
+from .errors import Error, InputError, MachineError
+from .recipe import Recipe, examples
+from .steps import ops
+from .world import Picture, World
+
+__version__: str = _native.VERSION
+__all__ = ["Error", "InputError", "MachineError", "Picture", "Recipe", "World", "examples", "ops"]

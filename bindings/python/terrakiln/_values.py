@@ -1,0 +1,62 @@
+"""Python's values, in the forms that the native half takes."""
+
+import json
+import math
+import os
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+
+
+def _plain(name: str, value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, os.PathLike):
+        value = os.fsdecode(value)
+    if isinstance(value, Mapping):
+        # A parameter that is one of Python's keywords is written with an underscore after it.
+        named = {str(key).removesuffix("_"): each for key, each in value.items()}
+        if len(named) < len(value):
+            raise InputError("a parameter is given twice, with and without its underscore")
+        return {key: _plain(key, each) for key, each in named.items() if each is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(name, each) for each in value]
+    # TOML's integers end at 2**63, and seeds do not. Text that reads as a number is one.
+    if (isinstance(value, int) and abs(value) >= 2**63) or (isinstance(value, float) and not math.isfinite(value)):
+        return str(value)
+    if isinstance(value, str | int | float):
+        return value
+    raise InputError(f"{name} cannot take a value of type {type(value).__name__}")
+
+
+def to_json(values: Mapping[str, object]) -> str:
+    """Leaves out what is None, which then takes its default."""
+    return json.dumps(_plain("", values))
+
+
+def _grid(name: str, values: ArrayLike) -> NDArray[np.generic]:
+    if np.ma.is_masked(values):
+        raise InputError(f"{name} has masked values: fill them first")
+    try:
+        grid = np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"{name} is not an array: {error}") from None
+    if grid.ndim != 2 or grid.dtype.kind not in "biuf":
+        raise InputError(f"{name} must be real numbers in two dimensions, [y, x], and is {grid.dtype} of shape {grid.shape}")
+    return grid
+
+
+def to_field(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    return np.require(_grid(name, values), np.float64, ["C", "A"])
+
+
+def to_cells(values: ArrayLike) -> NDArray[np.uint8]:
+    grid = _grid("cells", values)
+    with np.errstate(invalid="ignore"):
+        states = np.ascontiguousarray(grid, np.uint8)
+    if states is not grid and not np.array_equal(states, grid):
+        raise InputError("cells must be whole numbers from 0 to 255")
+    return states

@@ -1,0 +1,64 @@
+// What both pages use.
+
+import { BYTES } from "./size.js";
+
+export const NO_WEBGPU =
+  "This browser has no WebGPU, which terrakiln needs.\n" +
+  "Try a recent Chrome, Edge, Firefox or Safari, with hardware acceleration switched on.";
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} kind
+ * @returns {T}
+ */
+export function element(id, kind) {
+  const found = document.getElementById(id);
+  if (found instanceof kind) return found;
+  throw new Error(`the page has no ${id}`);
+}
+
+/** @param {string} id @param {() => unknown} action */
+export function onClick(id, action) {
+  element(id, HTMLButtonElement).addEventListener("click", action);
+}
+
+/** @param {unknown} error @returns {string} */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @returns {Promise<GPUAdapter | null>} */
+export async function findAdapter() {
+  return (await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" })) ?? null;
+}
+
+/** @returns {string} */
+export function whyNoAdapter() {
+  return isSecureContext ? NO_WEBGPU : "A browser gives WebGPU only to a page on https or localhost, and this is neither.";
+}
+
+/**
+ * Fetches and compiles the module. A server may compress it, so progress is against its known size.
+ * @param {HTMLProgressElement} bar
+ * @returns {Promise<WebAssembly.Module>}
+ */
+export async function compile(bar) {
+  const response = await fetch(new URL("terrakiln_bg.wasm", import.meta.url));
+  if (!response.ok || !response.body) throw new Error(`terrakiln could not be loaded: the server said ${response.status}`);
+  bar.max = BYTES;
+  bar.value = 0;
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      bar.value += chunk.length;
+      output.enqueue(chunk);
+    },
+  });
+  const headers = { "Content-Type": "application/wasm" };
+  return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
+}
+
+/** Says whether the browser let it. @param {string} text @returns {Promise<boolean>} */
+export function copy(text) {
+  return navigator.clipboard.writeText(text).then(() => true, () => false);
+}

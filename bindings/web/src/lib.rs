@@ -1,0 +1,204 @@
+//! The module that the pages load. It only carries values between JavaScript and terrakiln.
+#![cfg(target_family = "wasm")]
+
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use js_sys::{Map, Uint8Array};
+use terrakiln::web::{self, Bundle, Inbox, Input, Kept, Request};
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The object in `viewer.js` that answers each [`Request`]. Files are a `Map` from paths to bytes.
+    pub type Page;
+    #[wasm_bindgen(method)]
+    fn choose(this: &Page);
+    #[wasm_bindgen(method)]
+    fn download(this: &Page, name: &str, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    fn store(this: &Page, path: &str, bytes: &[u8]);
+    #[wasm_bindgen(method)]
+    fn keep(this: &Page, files: Map, name: Option<&str>, unsaved: bool);
+    #[wasm_bindgen(method, js_name = setAside)]
+    fn set_aside(this: &Page);
+    #[wasm_bindgen(method)]
+    fn restored(this: &Page);
+    #[wasm_bindgen(method)]
+    fn share(this: &Page, code: &str);
+    #[wasm_bindgen(method)]
+    fn copy(this: &Page, text: &str);
+    #[wasm_bindgen(method)]
+    fn announce(this: &Page, message: &str);
+    #[wasm_bindgen(method)]
+    fn title(this: &Page, title: &str);
+    #[wasm_bindgen(method)]
+    fn say(this: &Page, message: &str);
+
+    /// What `keep` was given.
+    pub type Work;
+    #[wasm_bindgen(method, getter)]
+    fn files(this: &Work) -> Map;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &Work) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    fn unsaved(this: &Work) -> bool;
+
+    #[wasm_bindgen(js_namespace = console)]
+    fn error(message: &str);
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
+}
+
+fn bundle(files: &Map) -> Bundle {
+    let mut bundle = Bundle::new();
+    files.for_each(&mut |bytes, path| {
+        bundle.insert(path.as_string().unwrap_or_default().into(), Uint8Array::from(bytes).to_vec());
+    });
+    bundle
+}
+
+fn kept(work: Work) -> Kept {
+    Kept { files: bundle(&work.files()), name: work.name().map(PathBuf::from), unsaved: work.unsaved() }
+}
+
+fn zipped(files: &Bundle) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        archive.start_file_from_path(
+            path,
+            zip::write::SimpleFileOptions::default().compression_level(Some(2)),
+        )?;
+        archive.write_all(bytes)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+fn download(page: &Page, named: &Path, files: &Bundle) {
+    let name =
+        |path: &Path| path.file_name().unwrap_or("export".as_ref()).to_string_lossy().replace(['{', '}'], "");
+    match Vec::from_iter(files)[..] {
+        [(path, bytes)] if !path.parent().is_some_and(|folder| folder.ends_with(named)) => {
+            page.download(&name(path), bytes)
+        }
+        _ => match zipped(files) {
+            Ok(bytes) => page.download(&(name(&named.with_extension("")) + ".zip"), &bytes),
+            Err(error) => page.say(&format!("cannot make a zip: {error}")),
+        },
+    }
+}
+
+fn answer(page: &Page, request: Request) {
+    match request {
+        Request::Choose => page.choose(),
+        Request::Download(name, files) => download(page, name, &files),
+        Request::Store(path, bytes) => page.store(&path.to_string_lossy(), bytes),
+        Request::Keep(Kept { files, name, unsaved }) => {
+            let map = Map::new();
+            for (path, bytes) in files {
+                map.set(&path.to_str().into(), &Uint8Array::from(&bytes[..]));
+            }
+            page.keep(map, name.as_deref().and_then(Path::to_str), unsaved);
+        }
+        Request::SetAside => page.set_aside(),
+        Request::Restored => page.restored(),
+        Request::Share(code) => page.share(code),
+        Request::Copy(text) => page.copy(text),
+        Request::Announce(message) => page.announce(message),
+        Request::Title(title) => page.title(title),
+    }
+}
+
+/// The viewer. Each method but `run` is an [`Input`].
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Viewer(Inbox);
+
+#[wasm_bindgen]
+impl Viewer {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Ends only if it fails.
+    pub async fn run(
+        &self,
+        canvas: HtmlCanvasElement,
+        page: Page,
+        earlier: Option<Work>,
+        given: Map,
+    ) -> Result<(), JsError> {
+        let ask = Rc::new(move |request: Request| answer(&page, request));
+        Ok(self.0.view(canvas, earlier.map(kept), bundle(&given), ask).await?)
+    }
+
+    pub fn dropped(&self, files: &Map) {
+        self.0.send(Input::Dropped(bundle(files)));
+    }
+
+    pub fn picked(&self, files: &Map) {
+        self.0.send(Input::Picked(bundle(files)));
+    }
+
+    pub fn restore(&self, work: Work, given: &Map) {
+        self.0.send(Input::Restore(kept(work), bundle(given)));
+    }
+
+    pub fn link(&self, code: String) {
+        self.0.send(Input::Link(code));
+    }
+
+    pub fn paste(&self, text: String) {
+        self.0.send(Input::Paste(text));
+    }
+
+    pub fn say(&self, message: String) {
+        self.0.send(Input::Say(message));
+    }
+
+    pub fn share(&self) {
+        self.0.send(Input::Share);
+    }
+}
+
+/// A run of a recipe, which can be cancelled.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Run(terrakiln::Monitor);
+
+#[wasm_bindgen]
+impl Run {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub async fn summary(&self, recipe: String, backend: String) -> Result<String, JsError> {
+        Ok(web::run(&recipe, &backend, &self.0).await?)
+    }
+
+    pub fn cancel(&self) {
+        self.0.cancel();
+    }
+}
+
+#[wasm_bindgen]
+pub fn checks() -> Vec<String> {
+    web::checks()
+}
+
+#[wasm_bindgen]
+pub async fn check(arguments_of_run: String, backend: String) -> Result<String, JsError> {
+    Ok(web::check(&arguments_of_run, &backend).await?)
+}
+
+#[wasm_bindgen]
+pub async fn bench(case_name: String, shrink: u32) -> Result<String, JsError> {
+    Ok(web::bench(&case_name, shrink).await?)
+}

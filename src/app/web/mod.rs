@@ -1,0 +1,60 @@
+//! What `bindings/web` gives its pages: the viewer, running a recipe, the digest check and the benchmark.
+
+mod check;
+
+use std::cell::RefCell;
+
+pub use check::{check, checks};
+use serde_json::Value;
+
+use super::bench::{self, Results, cases::CASES};
+use super::slices::in_slices;
+pub use super::viewer::{Bundle, Inbox, Input, Kept, Request};
+use crate::base::{Error, Monitor, Result, Size, refuse, unknown};
+use crate::compute::{Backend, Gpu};
+use crate::formats::Report;
+use crate::recipe::Recipe;
+use crate::world::World;
+
+thread_local!(static GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) });
+
+/// It is opened once, and again if it has failed.
+async fn gpu() -> Result<Gpu> {
+    if let Some(gpu) = GPU.with_borrow(Clone::clone).filter(|gpu| gpu.check().is_ok()) {
+        return Ok(gpu);
+    }
+    Gpu::best().await.inspect(|gpu| GPU.set(Some(gpu.clone())))
+}
+
+async fn backend(name: &str) -> Result<Backend> {
+    match name {
+        "auto" => Ok(gpu().await.map_or(Backend::Cpu, Backend::Gpu)),
+        "gpu" => gpu().await.map(Backend::Gpu),
+        "cpu" => Ok(Backend::Cpu),
+        _ => refuse!("{}", unknown("backend", name, &["auto", "gpu", "cpu"])),
+    }
+}
+
+async fn summary(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Value> {
+    let mut world = World::start(recipe, backend, monitor)?;
+    world.apply_all_timed(recipe).await?;
+    Report::default().finish(&mut world).await.map(|(json, _)| json)
+}
+
+/// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON.
+pub async fn run(text: &str, on: &str, monitor: &Monitor) -> Result<String> {
+    let recipe = text.parse()?;
+    Ok(in_slices(summary(&recipe, &backend(on).await?, monitor)).await?.to_string())
+}
+
+/// Times one case of the benchmark with its side divided by `shrink`, and gives the results as JSON.
+pub async fn bench(name: &str, shrink: u32) -> Result<String> {
+    let known = || Error::Input(unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
+    let case = CASES.iter().find(|case| case.name == name).ok_or_else(known)?;
+    let side = (case.side / shrink.max(1)).into();
+    let gpu = gpu().await.ok();
+    let mut results = Results::new(gpu.as_ref());
+    results.cases =
+        bench::measure(&[(case, Size::new(side, side)?)], gpu.as_ref(), &Monitor::default()).await?;
+    Ok(results.json())
+}

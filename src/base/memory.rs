@@ -1,0 +1,102 @@
+//! Files that are kept in memory.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use parking_lot::Mutex;
+
+use super::files::{Stage, Storage, Stream};
+
+/// Files in memory, for outputs that should not touch the disk. Clones share them.
+#[derive(Clone, Default)]
+pub struct Memory(Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>);
+
+/// What stands for the disk in a browser: the files that the page has been given.
+pub static GIVEN: LazyLock<Memory> = LazyLock::new(Memory::default);
+
+impl Memory {
+    /// Removes every file, and gives each one's path and bytes.
+    pub fn take(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        std::mem::take(&mut self.0.lock())
+    }
+
+    pub(crate) fn insert(&self, path: &Path, bytes: Vec<u8>) {
+        self.0.lock().insert(normal(path), bytes);
+    }
+}
+
+impl std::fmt::Debug for Memory {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.0.lock().keys()).finish()
+    }
+}
+
+/// With no `.`, and no `..` but at the start.
+fn normal(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
+            _ => normal.push(part),
+        }
+    }
+    normal
+}
+
+impl Storage for Memory {
+    fn read(&self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+        let missing = || io::Error::new(io::ErrorKind::NotFound, "no such file has been given");
+        let files = self.0.lock();
+        let bytes = files.get(&normal(path)).ok_or_else(missing)?;
+        Ok((bytes.len() as u64 <= limit).then(|| bytes.clone()))
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        let start = normal(folder);
+        let entry = |path: &PathBuf| Some(folder.join(path.strip_prefix(&start).ok()?.components().next()?));
+        let mut entries = Vec::from_iter(self.0.lock().keys().filter_map(entry));
+        entries.dedup();
+        entries
+    }
+
+    fn resolve(&self, path: &Path) -> Option<PathBuf> {
+        let path = normal(path);
+        let files = self.0.lock();
+        let next = files.range(path.clone()..).next();
+        (path == Path::new("") || next.is_some_and(|(next, _)| next.starts_with(&path))).then_some(path)
+    }
+
+    fn make_folders(&self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn stage(&self) -> Box<dyn Stage> {
+        Box::new(MemoryStage { memory: self.clone(), files: Vec::new() })
+    }
+}
+
+struct MemoryStage {
+    memory: Memory,
+    files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl Stage for MemoryStage {
+    fn create(&mut self, path: &Path) -> io::Result<Box<dyn Stream + '_>> {
+        Ok(Box::new(Cursor::new(&mut self.files.push_mut((normal(path), Vec::new())).1)))
+    }
+
+    fn make_folder(&mut self, _: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn commit(self: Box<Self>, stale: &dyn Fn() -> Vec<PathBuf>) -> io::Result<()> {
+        let stale = stale();
+        let mut files = self.memory.0.lock();
+        stale.iter().for_each(|path| drop(files.remove(&normal(path))));
+        files.extend(self.files);
+        Ok(())
+    }
+}

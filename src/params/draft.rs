@@ -1,0 +1,83 @@
+//! Parameters that a program sets one by one, each by a method with its name and its type.
+
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use toml_edit::{Array, InlineTable, Value as Toml};
+
+use super::points::pair_to_toml;
+use super::{Colour, FieldName, Knots, MaskName, Place, Places, Rows, Stated, colour};
+use crate::base::Choice;
+use crate::model::automata::RuleName;
+
+/// A step, or an entry in one of its lists, whose values have yet to be checked. What is not set keeps its default.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Draft<P> {
+    pub(crate) table: InlineTable,
+    parameters: PhantomData<P>,
+}
+
+impl<P> Draft<P> {
+    pub(crate) fn new() -> Self {
+        Self { table: InlineTable::new(), parameters: PhantomData }
+    }
+
+    pub(crate) fn set<T: Argument>(mut self, name: &str, value: T::Plain<'_>) -> Self {
+        self.table.insert(name, T::to_toml(value));
+        self
+    }
+}
+
+/// The method of a [`Draft`] that sets one parameter.
+macro_rules! setter {
+    // Every op's draft has this one already.
+    ($(#[$help:meta])* field: $kind:ty) => {};
+    ($(#[$help:meta])* $name:ident: $kind:ty) => {
+        $(#[$help])*
+        pub fn $name(self, value: <$kind as $crate::params::Argument>::Plain<'_>) -> Self {
+            self.set::<$kind>(stringify!($name).trim_start_matches("r#"), value)
+        }
+    };
+}
+pub(crate) use setter;
+
+/// A parameter's type, and the plain one in which a program gives it.
+pub trait Argument {
+    type Plain<'a>: Copy;
+
+    fn to_toml(plain: Self::Plain<'_>) -> Toml;
+}
+
+macro_rules! arguments {
+    ($($({ $($generic:tt)* })? $type:ty: $plain:ty = |$value:ident| $toml:expr;)*) => {$(
+        impl$(<$($generic)*>)? Argument for $type {
+            type Plain<'a> = $plain;
+
+            fn to_toml($value: Self::Plain<'_>) -> Toml { $toml.into() }
+        }
+    )*};
+}
+
+arguments! {
+    u32: u32 = |number| i64::from(number);
+    i32: i32 = |number| i64::from(number);
+    i64: i64 = |number| number;
+    f64: f64 = |number| super::param::real_to_toml(number);
+    bool: bool = |flag| flag;
+    RuleName: &'a str = |text| text;
+    Arc<str>: &'a str = |text| text;
+    FieldName: &'a str = |text| text;
+    MaskName: &'a str = |text| text;
+    PathBuf: &'a Path = |path| &*path.to_string_lossy();
+    Colour: [u8; 3] = |bytes| colour::to_toml(Colour(bytes));
+    Place: [f64; 2] = |pair| pair_to_toml(pair.into());
+    Knots: &'a [[f64; 2]] = |pairs| Vec::<Place>::to_toml(pairs);
+    { const MOST: usize } Places<MOST>: &'a [[f64; 2]] = |pairs| Vec::<Place>::to_toml(pairs);
+    { T: Choice } T: T = |choice| choice.name();
+    { T: Argument } Option<T>: T::Plain<'a> = |value| T::to_toml(value);
+    { T: Argument } Stated<T>: T::Plain<'a> = |value| T::to_toml(value);
+    { T: Argument + 'static } Vec<T>: &'a [T::Plain<'a>] = |all| Array::from_iter(all.iter().copied().map(T::to_toml));
+    { P: 'static } Rows<P>: &'a [Draft<P>] = |rows| Array::from_iter(rows.iter().map(|row| row.table.clone()));
+}

@@ -1,0 +1,79 @@
+//! Starting from a program's own fields and cells.
+
+use std::collections::BTreeMap;
+
+use super::{Releases, World};
+use crate::base::{Cells, Format, Heights, Monitor, Result, Size, refuse};
+use crate::compute::Backend;
+use crate::model::automata::{Board, TileMap};
+use crate::ops::{CELLS, Change, Effects, Follow, History};
+use crate::params::names::read_name;
+use crate::recipe::Recipe;
+
+/// What a world holds before its first step. A recipe that gives no size takes theirs.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// By name, of which `height` is one.
+    pub fields: BTreeMap<String, Heights>,
+    /// The heights mirror these, unless they are given too.
+    pub cells: Option<Cells>,
+}
+
+impl Inputs {
+    fn size(&self) -> Option<Size> {
+        self.fields.values().map(Heights::size).chain(self.cells.as_ref().map(Cells::size)).next()
+    }
+}
+
+impl World {
+    pub(crate) async fn start_from_async(
+        recipe: &Recipe,
+        inputs: &Inputs,
+        backend: &Backend,
+        monitor: &Monitor,
+    ) -> Result<Self> {
+        let Some(size) = inputs.size() else { return Self::start(recipe, backend, monitor) };
+        let mut recipe = recipe.clone();
+        let size = *recipe.size.get_or_insert(size);
+        let mut world = Self::planned(&recipe, size, backend, monitor)?;
+        if let Some(cells) = &inputs.cells {
+            world.set_cells_async(cells).await?;
+        }
+        for (name, values) in &inputs.fields {
+            world.set_field_async(name, values).await?;
+        }
+        world.plan.clone().through(&recipe, &Releases::new()).map(|_| world)
+    }
+
+    pub(super) async fn set_field_async(&mut self, name: &str, values: &Heights) -> Result<()> {
+        let name = read_name(name, &[])?;
+        if values.size() != self.size() {
+            refuse!("`{name}` of size {} does not fit a world of size {}", values.size(), self.size());
+        }
+        let plan = self.plan.after(&Effects::on_heights(Change::Replace).on_field(&name))?;
+        let field = self.executor.upload(&name, &values.grid).await?;
+        self.state.fields.insert(name.to_string(), field);
+        self.has_inputs = true;
+        self.follow(plan);
+        Ok(())
+    }
+
+    pub(super) async fn set_cells_async(&mut self, cells: &Cells) -> Result<()> {
+        if cells.size() != self.size() {
+            refuse!("cells of size {} do not fit a world of size {}", cells.size(), self.size());
+        }
+        let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
+        self.state.fields.remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
+        self.state.board = None;
+        if cells.grid.format == Format::Bits {
+            self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
+        } else {
+            self.state.set_board(Board::new(&mut self.executor, &TileMap::from_cells(cells)).await?);
+        }
+        self.state.history = History::default();
+        self.has_inputs = true;
+        self.follow(plan);
+        Ok(())
+    }
+}

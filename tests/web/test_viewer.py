@@ -1,0 +1,233 @@
+import base64
+import io
+import json
+import re
+import zipfile
+import zlib
+
+import pytest
+from conftest import ROOT, Viewer, until
+from PIL import Image, ImageChops, ImageStat
+from playwright.sync_api import expect
+
+HILLS = 'size = 65\nseed = 3\n[[step]]\nop = "noise"\n'
+GREY = (ROOT / "tests/samples/height/grey16.png").read_bytes()
+GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
+# Where the picture of `peaks` is, and the progress bar.
+EXAMPLE = (700, 200)
+PROGRESS = {"x": 300, "y": 330, "width": 500, "height": 100}
+
+
+def link(text):
+    return "#recipe=" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+
+
+def ops(text):
+    return re.findall(r'^op = "(\w+)"', text, re.MULTILINE)
+
+
+def difference(one, other):
+    return max(ImageStat.Stat(ImageChops.difference(one, other)).mean)
+
+
+def test_keys_make_steps_that_undo_save_and_survive_a_reload(viewer, command, tmp_path):
+    gallery = viewer.scene()
+    assert len(gallery.getcolors(1 << 20)) > 5000, "the examples' pictures"
+    viewer.press("n", "f", "s", "Control+z", "Control+z", "Control+y")
+    viewer.recipe(lambda text: ops(text) == ["noise", "fault"])
+    until(lambda: difference(viewer.scene(), gallery) > 20)
+    viewer.reload()
+    expect(viewer.page).to_have_title("terrakiln *")
+    name, saved = viewer.download("Control+s", "hills")
+    assert (name, ops(saved.decode())) == ("hills.toml", ["noise", "fault"])
+    expect(viewer.page).to_have_title("terrakiln - hills.toml")
+
+    command("-o", "a.tif", "-o", "a.glb", recipe=saved.decode())
+    assert viewer.download("Control+e", "a.tif") == ("a.tif", (tmp_path / "a.tif").read_bytes())
+    assert viewer.download("Control+e", "a.glb") == ("a.glb", (tmp_path / "a.glb").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("recipe", "look"),
+    [
+        (HILLS + '[[step]]\nop = "lakes"\n[[step]]\nop = "scatter"\nspacing = 4', []),
+        ('[[step]]\nop = "dungeon"', []),
+        ('[[step]]\nop = "level"', []),
+        ('size = 48\n[[step]]\nop = "cells"\n[[step]]\nop = "life"\nsteps = 5\nrule = "/2/3"', ["--flat"]),
+    ],
+    ids=["land", "dungeon", "level", "cells"],
+)
+def test_it_draws_what_the_desktop_does(context, site, command, tmp_path, recipe, look):
+    viewer = Viewer(context, site + link(recipe))
+    viewer.recipe("[[step]]")
+
+    def screenshot():
+        viewer.press("F12")
+        viewer.frames()
+        return viewer.downloads
+
+    drawn = Image.open(until(screenshot)[0].path()).convert("RGB")
+    command("-o", "view=a.png", f"--resolution={drawn.width}x{drawn.height}", *look, recipe=recipe)
+    assert difference(drawn, Image.open(tmp_path / "a.png").convert("RGB")) < 1.5
+    # The canvas is drawn more coarsely, and has cards on it.
+    assert difference(viewer.scene().reduce(10), drawn.crop((8, 120, 508, 400)).reduce(10)) < 15
+
+
+def test_g_runs_life_while_it_is_held(viewer, command, tmp_path):
+    viewer.press("l")
+    viewer.recipe("cells")
+    viewer.page.keyboard.down("g")
+    viewer.recipe(lambda text: re.search(r"steps = \d\d", text))
+    viewer.page.keyboard.up("g")
+    _, cells = viewer.download("Control+e", "a.rle")
+    text = viewer.recipe("life")
+    viewer.frames()
+    assert viewer.recipe("life") == text
+    command("-o", "a.rle", recipe=text)
+    assert cells == (tmp_path / "a.rle").read_bytes()
+
+
+def test_an_example_opens_by_a_click_and_takes_a_brush(viewer, command):
+    viewer.page.mouse.click(*EXAMPLE)
+    before = viewer.recipe("[[step]]")
+    assert before.splitlines()[0] == (ROOT / "assets/recipes/peaks.toml").read_text().splitlines()[0]
+    viewer.press("b")
+
+    def stroke():
+        viewer.frames()
+        viewer.page.mouse.move(500, 230)
+        viewer.page.mouse.down()
+        viewer.page.mouse.move(580, 250, steps=4)
+        viewer.page.mouse.up()
+        viewer.frames()
+        return "brush" in viewer.recipe("")
+
+    until(stroke)
+    assert command(recipe=viewer.recipe("strokes"))["height"] != command(recipe=before)["height"]
+
+
+def test_a_pattern_is_pasted_and_copied(viewer):
+    viewer.page.evaluate("(text) => navigator.clipboard.writeText(text)", "#N mine\r\n" + GLIDER)
+    viewer.press("Control+v")
+    viewer.recipe("bo$2bo$3o!")
+
+    def copied():
+        viewer.press("Control+c")
+        viewer.frames()
+        return viewer.page.evaluate("navigator.clipboard.readText()").strip() == GLIDER
+
+    until(copied)
+
+
+def test_files_come_by_picker_or_drop_and_survive_a_reload(viewer, command, tmp_path):
+    with viewer.page.expect_file_chooser() as picker:
+        viewer.press("Control+o")
+    recipe = "size = 33\r\n[[step]]\r\nop = 'import'\r\nfile = '../maps/höhe.png'\r\n"
+    picker.value.set_files({"name": "a.toml", "mimeType": "text/plain", "buffer": recipe.encode("utf-16")})
+    viewer.said("cannot read ../maps/höhe.png")
+    viewer.drop({"höhe.png": GREY})
+    viewer.frames()
+    viewer.press("s")
+    viewer.recipe("smooth")
+    viewer.reload()
+    (tmp_path / "a.png").write_bytes(GREY)
+    command("--size=33", "--step=import file=a.png", "--step=smooth", "-o", "a.r16")
+    assert viewer.download("Control+e", "a.r16")[1] == (tmp_path / "a.r16").read_bytes()
+    viewer.page.click("#share")
+    viewer.said("A link holds no file")
+
+    viewer.drop({"glider.rle": GLIDER})
+    viewer.recipe("glider.rle")
+    viewer.said("set aside")
+
+
+def test_several_files_come_as_a_zip(context, site, command, tmp_path):
+    recipe = '[[step]]\nop = "dungeon"\nfloors = 2\n'
+    viewer = Viewer(context, site + link(recipe))
+    viewer.recipe("dungeon")
+    name, archive = viewer.download("Control+e", "crypt/floor-{floor}.tmx")
+    (tmp_path / "crypt").mkdir()
+    command("-o", "crypt/floor-{floor}.tmx", recipe=recipe)
+    files = zipfile.ZipFile(io.BytesIO(archive))
+    assert name == "floor-floor.zip"
+    assert {name: files.read(name) for name in files.namelist()} == {f"crypt/{path.name}": path.read_bytes() for path in (tmp_path / "crypt").iterdir()}
+
+
+def test_a_link_holds_the_recipe_and_its_text_stays_text(context, site):
+    markup = "<img src=x onerror=\"window.ran=1\"> é & #"
+    viewer = Viewer(context, site + link(f"# {markup}\n{HILLS}"))
+    viewer.recipe("noise")
+    viewer.press("s")
+    text = viewer.recipe("smooth")
+    viewer.page.click("#share")
+    expect(viewer.page.locator("#link-note")).to_contain_text("on the clipboard")
+    other = Viewer(context, viewer.page.evaluate("navigator.clipboard.readText()"))
+    assert other.recipe("smooth") == text
+    assert markup in text
+    assert other.page.url == site
+
+    for bad, message in [
+        (link(HILLS)[:-6], "cut short"),
+        ("#recipe=%3Cb%3E", "damaged"),
+        (link(f"[[step]]\nop = {json.dumps(markup)}"), markup),
+        (link('[[step]]\nop = "import"\nfile = "/etc/passwd"'), "names the file"),
+        (link('[[step]]\nop = "dungeon"\nprefabs = [{ name = "a", file = "a.tmx" }]'), "`a.tmx`"),
+        (link("#" * (17 << 20)), "16 MiB"),
+    ]:
+        other.page.goto(site + bad)
+        other.said(message)
+    assert other.recipe("") == text
+    assert other.page.evaluate("[window.ran, document.images.length]") == [None, 1]
+    assert viewer.downloads + other.downloads == []
+
+
+def test_work_that_a_closed_tab_left_is_offered(context, site, viewer):
+    viewer.press("n")
+    text = viewer.recipe("noise")
+    other = Viewer(context, site)
+    expect(other.page.locator("#offer")).to_be_hidden()
+    viewer.page.close()
+    until(lambda: other.page.evaluate("navigator.locks.query().then(({ held }) => held.length == 1)"))
+    other.reload()
+    other.page.click("#restore")
+    assert other.recipe("noise") == text
+    other.reload()
+    assert other.recipe("noise") == text
+    expect(other.page.locator("#offer")).to_be_hidden()
+
+
+@pytest.mark.parametrize("step", ['op = "thermal"\npasses = 10000', 'op = "dungeon"\nwidth = 500\nheight = 500\nfloors = 1000'], ids=["gpu", "cpu"])
+def test_a_long_step_shows_progress_and_is_cancelled(context, site, step):
+    viewer = Viewer(context, site + link(f"size = 1024\n[[step]]\n{step}"))
+    viewer.recipe("[[step]]")
+    bar = (52, 86, 130)
+    until(lambda: bar in {colour for _, colour in Image.open(io.BytesIO(viewer.page.screenshot(clip=PROGRESS))).convert("RGB").getcolors(1 << 20)})
+    viewer.press("Escape")
+    viewer.said("Cancelled")
+
+
+def test_a_grid_past_the_limits_gives_a_message_and_keeps_the_recipe(context, site):
+    context.add_init_script("Object.defineProperty(GPUSupportedLimits.prototype, 'maxBufferSize', { get: () => 1 << 28 })")
+    viewer = Viewer(context, site + link(HILLS.replace("65", "9000")))
+    for _ in range(2):
+        viewer.said("the limit of")
+        assert "9000" in viewer.recipe("noise")
+        viewer.reload()
+
+
+def test_a_lost_device_gives_a_message_and_keeps_the_recipe(context, site):
+    context.add_init_script("""const request = GPUAdapter.prototype.requestDevice;
+        GPUAdapter.prototype.requestDevice = async function (wanted) { return (window.device = await request.call(this, wanted)); };""")
+    viewer = Viewer(context, site)
+    viewer.press("n")
+    text = viewer.recipe("noise")
+    viewer.page.evaluate("device.destroy()")
+    expect(viewer.page.locator("#notice")).to_contain_text("the device was lost")
+    with viewer.page.expect_download() as coming:
+        viewer.page.click("#rescue")
+    assert coming.value.path().read_text() == text
+    with viewer.page.expect_navigation():
+        viewer.page.click("#again")
+    viewer.started()
+    viewer.press("s")
+    assert ops(viewer.recipe("smooth")) == ["noise", "smooth"]

@@ -46,7 +46,7 @@ def main() -> None:
 
     seeds = range(arguments.seeds)
     batches = [seeds[first : first + SEEDS_A_TASK] for first in seeds[::SEEDS_A_TASK]]
-    with Client(arguments.scheduler) as client:
+    with Client(arguments.scheduler) as client:  # type: ignore[no-untyped-call]
         score, seed = max(client.gather(client.map(best_of, batches, recipe=RECIPE)))
     print(f"seed {seed} is the best of {len(seeds)}: {score} steps from the start to the exit")
     # The seed gives the same map here as it did on the worker.

@@ -2,14 +2,14 @@
 //!
 //! `cargo run --example islands -- islands.png`
 
-use terrakiln::{Backend, Layer, Recipe, Size, World, formats};
+use terrakiln::{Backend, Layer, Recipe, Size, World, formats, steps};
 
 fn main() -> terrakiln::Result<()> {
     let mut recipe = Recipe::default();
     (recipe.size, recipe.seed) = (Some(Size::new(78, 24)?), 7);
-    for step in ["cells density=0.5", "islands steps=6", "smooth passes=2"] {
-        recipe.push(step.parse()?)?;
-    }
+    recipe.push(steps::cells().density(0.5).build()?)?;
+    recipe.push(steps::islands().steps(6).build()?)?;
+    recipe.push(steps::smooth().passes(2).build()?)?;
     let mut world = World::run(&recipe, &Backend::auto())?;
 
     let heights = world.heights()?;

@@ -75,3 +75,9 @@ need_targets() {
 cross_cargo() {
     PATH=$CROSS_PATH cargo "$@"
 }
+
+# Sets TERRAKILN to the command, which the other languages' tests compare with.
+need_command() {
+    [ -n "${TERRAKILN:-}" ] || cargo build --locked
+    export TERRAKILN=${TERRAKILN:-$PWD/target/debug/terrakiln}
+}

@@ -55,6 +55,10 @@ pub use recipe::{Climate, Recipe, Step, steps};
 pub use wgpu;
 pub use world::{FieldBuffer, Inputs, World};
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+mod manual {}
+
 /// Asteroid levels: exactly what was asked for, or a message that names what did not fit.
 pub mod level {
     pub use crate::model::level::{Asteroid, Damage, Debris, Entity, Event, Level, Resource};

@@ -55,6 +55,8 @@ def test_a_recipe_never_changes():
     assert (base.smooth().ops, base.replace(seed=5).seed) == (["noise", "smooth"], 5)
     assert base.set(1, octaves=None, kind="ridged") == Recipe(16).noise(kind="ridged")
     assert str(base) == text
+    assert base != base.replace(seed=1)
+    assert len({base, pickle.loads(pickle.dumps(base))}) == 1
 
 
 def test_with_an_extent_a_size_keeps_the_shape():

@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / "target/web"
-PATIENCE = 120
+PATIENCE = 40
 WEBGPU = [
     "--enable-unsafe-webgpu",
     "--use-webgpu-adapter=swiftshader",
@@ -108,6 +108,11 @@ class Viewer:
             self.page.mouse.move(700 + step, 300)
             self.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 
+    def settle(self):
+        """Waits for the recipe that the page has kept to be on screen."""
+        expect(self.page.locator("#canvas")).to_have_attribute("aria-busy", "false")
+        self.frames()
+
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
@@ -119,6 +124,7 @@ class Viewer:
 
     def download(self, key, name=None):
         """Presses a key, and answers its dialog if there is a name to type."""
+        self.settle()
         with self.page.expect_download() as coming:
             self.press(key)
             if name:

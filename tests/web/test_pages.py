@@ -76,7 +76,7 @@ def test_the_check_finds_a_shader_that_is_wrong(context, site):
     page = context.new_page()
     page.goto(site + "check.html")
     page.click("#check")
-    expect(page.locator("#differences")).to_contain_text("peaks: its bytes differ")
+    expect(page.locator("#differences")).to_contain_text("--step random: its bytes differ")
     page.click("#stop")
     expect(page.locator("#status")).to_have_text("Stopped.")
 

@@ -14,7 +14,7 @@ HILLS = 'size = 65\nseed = 3\n[[step]]\nop = "noise"\n'
 GREY = (ROOT / "tests/samples/height/grey16.png").read_bytes()
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 # Where the picture of `peaks` is, and the progress bar.
-EXAMPLE = (700, 200)
+EXAMPLE = (686, 166)
 PROGRESS = {"x": 300, "y": 330, "width": 500, "height": 100}
 
 
@@ -60,13 +60,8 @@ def test_keys_make_steps_that_undo_save_and_survive_a_reload(viewer, command, tm
 def test_it_draws_what_the_desktop_does(context, site, command, tmp_path, recipe, look):
     viewer = Viewer(context, site + link(recipe))
     viewer.recipe("[[step]]")
-
-    def screenshot():
-        viewer.press("F12")
-        viewer.frames()
-        return viewer.downloads
-
-    drawn = Image.open(until(screenshot)[0].path()).convert("RGB")
+    viewer.settle()
+    drawn = Image.open(io.BytesIO(viewer.download("F12")[1])).convert("RGB")
     command("-o", "view=a.png", f"--resolution={drawn.width}x{drawn.height}", *look, recipe=recipe)
     assert difference(drawn, Image.open(tmp_path / "a.png").convert("RGB")) < 1.5
     # The canvas is drawn more coarsely, and has cards on it.
@@ -91,18 +86,13 @@ def test_an_example_opens_by_a_click_and_takes_a_brush(viewer, command):
     viewer.page.mouse.click(*EXAMPLE)
     before = viewer.recipe("[[step]]")
     assert before.splitlines()[0] == (ROOT / "assets/recipes/peaks.toml").read_text().splitlines()[0]
+    viewer.settle()
     viewer.press("b")
-
-    def stroke():
-        viewer.frames()
-        viewer.page.mouse.move(500, 230)
-        viewer.page.mouse.down()
-        viewer.page.mouse.move(580, 250, steps=4)
-        viewer.page.mouse.up()
-        viewer.frames()
-        return "brush" in viewer.recipe("")
-
-    until(stroke)
+    viewer.frames()
+    viewer.page.mouse.move(500, 230)
+    viewer.page.mouse.down()
+    viewer.page.mouse.move(580, 250, steps=4)
+    viewer.page.mouse.up()
     assert command(recipe=viewer.recipe("strokes"))["height"] != command(recipe=before)["height"]
 
 
@@ -110,13 +100,9 @@ def test_a_pattern_is_pasted_and_copied(viewer):
     viewer.page.evaluate("(text) => navigator.clipboard.writeText(text)", "#N mine\r\n" + GLIDER)
     viewer.press("Control+v")
     viewer.recipe("bo$2bo$3o!")
-
-    def copied():
-        viewer.press("Control+c")
-        viewer.frames()
-        return viewer.page.evaluate("navigator.clipboard.readText()").strip() == GLIDER
-
-    until(copied)
+    viewer.settle()
+    viewer.press("t", "Control+a", "Control+c")
+    until(lambda: viewer.page.evaluate("navigator.clipboard.readText()").strip() == GLIDER)
 
 
 def test_files_come_by_picker_or_drop_and_survive_a_reload(viewer, command, tmp_path):
@@ -207,7 +193,7 @@ def test_a_long_step_shows_progress_and_is_cancelled(context, site, step):
 
 
 def test_a_grid_past_the_limits_gives_a_message_and_keeps_the_recipe(context, site):
-    context.add_init_script("Object.defineProperty(GPUSupportedLimits.prototype, 'maxBufferSize', { get: () => 1 << 28 })")
+    context.add_init_script("if (isSecureContext) Object.defineProperty(GPUSupportedLimits.prototype, 'maxBufferSize', { get: () => 1 << 28 })")
     viewer = Viewer(context, site + link(HILLS.replace("65", "9000")))
     for _ in range(2):
         viewer.said("the limit of")
@@ -216,8 +202,10 @@ def test_a_grid_past_the_limits_gives_a_message_and_keeps_the_recipe(context, si
 
 
 def test_a_lost_device_gives_a_message_and_keeps_the_recipe(context, site):
-    context.add_init_script("""const request = GPUAdapter.prototype.requestDevice;
-        GPUAdapter.prototype.requestDevice = async function (wanted) { return (window.device = await request.call(this, wanted)); };""")
+    context.add_init_script("""if (isSecureContext) {
+        const request = GPUAdapter.prototype.requestDevice;
+        GPUAdapter.prototype.requestDevice = async function (wanted) { return (window.device = await request.call(this, wanted)); };
+    }""")
     viewer = Viewer(context, site)
     viewer.press("n")
     text = viewer.recipe("noise")

@@ -64,6 +64,16 @@ impl Recipe {
         guarded(|| Ok(self.0.moved_to(&folder).to_string()))
     }
 
+    /// The same for two that differ only in their comments, or in the order of their keys.
+    fn canonical(&self) -> PyResult<String> {
+        guarded(|| {
+            let text = self.0.moved_to("".as_ref()).to_string();
+            let mut values: Value = toml_edit::de::from_str(&text).expect("a recipe displays as TOML");
+            values.sort_all_objects();
+            Ok(values.to_string())
+        })
+    }
+
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         py.detach(|| guarded(|| formats::save_recipe(&self.0, path)))
     }
@@ -229,7 +239,7 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
-    fn init(_: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+    fn init(_module: &pyo3::Bound<pyo3::types::PyModule>) -> pyo3::PyResult<()> {
         // A panic becomes an exception, which has its message. The hook is this module's own.
         std::panic::set_hook(Box::new(|_| {}));
         Ok(())

@@ -38,7 +38,7 @@ class Recipe(Steps):
         climate: how pictures colour the ground
     """
 
-    _native: _native.Recipe
+    _recipe: _native.Recipe
 
     def __init__(
         self,
@@ -50,15 +50,15 @@ class Recipe(Steps):
         sea_level: float | None = None,
         climate: Climate | None = None,
     ) -> None:
-        self._native = _native.Recipe("", "")
-        self._native = self.replace(
+        self._recipe = _native.Recipe("", "")
+        self._recipe = self.replace(
             size=size, seed=seed, extent=extent, cell_size=cell_size, sea_level=sea_level, climate=climate
-        )._native
+        )._recipe
 
     @classmethod
     def _of(cls, native: _native.Recipe) -> Recipe:
         recipe = cls.__new__(cls)
-        recipe._native = native
+        recipe._recipe = native
         return recipe
 
     @classmethod
@@ -88,26 +88,26 @@ class Recipe(Steps):
     ) -> Recipe:
         """The same steps with another seed, size, scale, sea level or climate."""
         values = {"size": size, "seed": seed, "extent": extent, "cell_size": cell_size, "sea_level": sea_level, "climate": climate}
-        return self._of(self._native.with_values(to_json(values)))
+        return self._of(self._recipe.with_values(to_json(values)))
 
     def step(self, op: str, /, **parameters: object) -> Recipe:
         """The recipe with one more step. `from` and `with` may be written `from_` and `with_`."""
-        return self._of(self._native.with_step(op, to_json(parameters)))
+        return self._of(self._recipe.with_step(op, to_json(parameters)))
 
     def set(self, number: int, /, **parameters: object) -> Recipe:
         """The recipe with some parameters of one step changed. Steps count from 1, and None gives the default."""
         unset = {name: "" for name, value in parameters.items() if value is None}
-        return self._of(self._native.with_step_values(number, to_json(parameters | unset)))
+        return self._of(self._recipe.with_step_values(number, to_json(parameters | unset)))
 
     @property
     def seed(self) -> int:
         """Where every step's randomness starts."""
-        return self._native.seed
+        return self._recipe.seed
 
     @property
     def ops(self) -> list[str]:
         """The op of each step."""
-        return self._native.ops
+        return self._recipe.ops
 
     def run(
         self,
@@ -124,28 +124,28 @@ class Recipe(Steps):
             cells: an array [y, x] of states to start from
         """
         given = {name: to_field(name, values) for name, values in fields.items()} if fields else {}
-        world, cautions = self._native.run(backend, given, None if cells is None else to_cells(cells))
+        world, cautions = self._recipe.run(backend, given, None if cells is None else to_cells(cells))
         for caution in cautions:
             warnings.warn(caution, stacklevel=2)
-        return World(world, self._native)
+        return World(world, self._recipe)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes it as TOML, with its paths made relative to the new file."""
-        self._native.save(path)
+        self._recipe.save(path)
 
     def __str__(self) -> str:
-        return self._native.text("")
+        return self._recipe.text("")
 
     def __repr__(self) -> str:
         return f"Recipe.parse({str(self)!r})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Recipe) and str(self) == str(other)
+        return isinstance(other, Recipe) and self._recipe.canonical() == other._recipe.canonical()
 
     def __hash__(self) -> int:
-        return hash(str(self))
+        return hash(self._recipe.canonical())
 
     def __reduce__(self) -> tuple[Callable[[str, str], Recipe], tuple[str, str]]:
         # Another process may be in another folder.
         root = os.path.abspath(os.sep)
-        return self.parse, (self._native.text(root), root)
+        return self.parse, (self._recipe.text(root), root)

@@ -82,9 +82,10 @@ function pageFor(viewer) {
     },
     /** @param {string} message */
     announce: (message) => (part("said").textContent = message),
-    /** It is first given with the first frame. @param {string} title */
-    title(title) {
-      document.title = title;
+    /** It is first given after the first frame. @param {string} title @param {boolean} isBusy */
+    status(title, isBusy) {
+      if (document.title !== title) document.title = title;
+      canvas.ariaBusy = String(isBusy);
       part("cover").hidden ||= !bar.hidden;
     },
     /** @param {string} message */

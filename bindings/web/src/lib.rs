@@ -33,7 +33,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn announce(this: &Page, message: &str);
     #[wasm_bindgen(method)]
-    fn title(this: &Page, title: &str);
+    fn status(this: &Page, title: &str, is_busy: bool);
     #[wasm_bindgen(method)]
     fn say(this: &Page, message: &str);
 
@@ -110,7 +110,7 @@ fn answer(page: &Page, request: Request) {
         Request::Share(code) => page.share(code),
         Request::Copy(text) => page.copy(text),
         Request::Announce(message) => page.announce(message),
-        Request::Title(title) => page.title(title),
+        Request::Status(title, is_busy) => page.status(title, is_busy),
     }
 }
 

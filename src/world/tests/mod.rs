@@ -64,7 +64,7 @@ fn a_cancelled_step_stops() {
 fn a_lost_device_or_a_grid_too_large_for_it_is_an_error() {
     let small = limited(|limits| limits.max_buffer_size = 1 << 20);
     let refused = world(&Backend::Gpu(small.clone()), [1000, 1000], &[]).apply(&"fault".parse().unwrap());
-    assert!(refused.unwrap_err().to_string().contains("--backend cpu"));
+    assert!(refused.unwrap_err().to_string().contains("the CPU backend"));
 
     let mut world = world(&Backend::Gpu(small.clone()), [99, 99], &["cells"]);
     small.device.destroy();
@@ -77,7 +77,7 @@ fn a_level_that_the_gpu_cannot_hold_is_not_tried_again() {
     let events = |backend| Vec::from_iter(Builder::new(&"level".parse().unwrap(), 1, &backend).unwrap());
     let [whole, cut] =
         [Backend::Cpu, Backend::Gpu(limited(|limits| limits.max_buffer_size = 4096))].map(events);
-    assert!(cut.last().unwrap().as_ref().is_err_and(|error| error.to_string().contains("--backend cpu")));
+    assert!(cut.last().unwrap().as_ref().is_err_and(|error| error.to_string().contains("the CPU backend")));
     assert!(![whole, cut].iter().flatten().any(|event| matches!(event, Ok(Event::Restarted))));
 }
 

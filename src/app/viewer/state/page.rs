@@ -51,8 +51,8 @@ pub enum Request<'a> {
     Copy(&'a str),
     /// To pass on a message, which is also on the canvas, to a screen reader.
     Announce(&'a str),
-    /// To take this title.
-    Title(&'a str),
+    /// To take this title, and to tell a screen reader whether work is under way.
+    Status(&'a str, bool),
 }
 
 pub struct Page {

@@ -25,6 +25,7 @@ const TASK_INTERVAL: Duration = Duration::from_millis(4);
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 /// Nothing else paces a surface that takes no frames.
 const RETRY_DELAY: Duration = Duration::from_millis(50);
+const REST_OVER_FRAME: u32 = 3;
 
 pub struct App {
     pub viewer: Viewer,
@@ -106,6 +107,10 @@ impl App {
         if viewer.is_moving() || viewer.state.message != message {
             pace.note_change();
         }
+        if let Some(page) = viewer.state.storing.page.as_ref().filter(|_| !self.title.is_empty()) {
+            let is_busy = viewer.state.has_news() || viewer.state.tasks().next().is_some();
+            (page.ask)(Request::Status(&viewer.state.document.title(), is_busy));
+        }
         if self.probed.elapsed() > PROBE_INTERVAL {
             self.probed = Instant::now();
             screen.gpu.probe()?;
@@ -159,10 +164,15 @@ impl App {
         if state.document.title() != self.title {
             self.title = state.document.title();
             screen.window.set_title(&self.title);
-            page.iter().for_each(|ask| ask(Request::Title(&self.title)));
         }
         // A desktop's surface holds back the next frame by itself.
         if page.is_some() {
+            let drawn = Instant::now();
+            if state.tasks().next().is_some() {
+                // Each of a step's readbacks waits behind a frame, so a slow GPU must not be kept drawing progress.
+                screen.gpu.finish().await?;
+                self.pace.rest(REST_OVER_FRAME * drawn.elapsed());
+            }
             screen.gpu.throttle().await?;
         }
         self.probed = Instant::now();

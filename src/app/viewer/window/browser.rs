@@ -21,6 +21,7 @@ use crate::app::viewer::state::page::{Bundle, Kept, Page, Request};
 use crate::app::viewer::state::recovery::Recovery;
 use crate::app::viewer::state::{Start, is_best_flat};
 use crate::base::{GIVEN, Result};
+use crate::formats::Options;
 use crate::render::{Camera, View};
 
 /// What the page tells the viewer.
@@ -83,6 +84,7 @@ impl Inbox {
             recipe: work.recipe,
             path: work.path,
             window_size: USUAL_RESOLUTION,
+            options: Options { extended_rle: true, ..Options::default() },
             ..Start::default()
         };
         let (opened, window) = async_channel::bounded(1);

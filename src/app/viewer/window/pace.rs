@@ -36,6 +36,11 @@ impl Pace {
         self.owed = FRAMES_AFTER_A_CHANGE;
     }
 
+    /// Puts off the frames that the interface asks for by itself.
+    pub fn rest(&mut self, time: Duration) {
+        self.wanted.lock().iter_mut().for_each(|wanted| *wanted = (*wanted).max(Instant::now() + time));
+    }
+
     /// When the next frame should be drawn, if ever.
     pub fn due(&self) -> Option<Instant> {
         if self.owed > 0 { Some(Instant::now()) } else { *self.wanted.lock() }

@@ -1,0 +1,5 @@
+// .ci/run installs these under target, and says where by NODE_PATH.
+const js = require("@eslint/js");
+const globals = require("globals");
+
+module.exports = [js.configs.recommended, { files: ["**/*.js"], languageOptions: { globals: globals.browser } }];

@@ -1,4 +1,4 @@
-# Installing what is missing. The other scripts source this.
+# Installing what is missing, and running commands side by side. The other scripts source this.
 # shellcheck shell=bash
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
@@ -33,10 +33,10 @@ need_python_packages() {
     target/python/bin/pip install --quiet --disable-pip-version-check "$@"
 }
 
-# The same for npm's, each as NAME@VERSION.
+# The same for npm's, each as NAME@VERSION, after the folder under target that they go in.
 need_node_packages() {
     command -v npm >/dev/null || need_packages npm
-    npm install --silent --no-audit --no-fund --no-save --prefix target/node "$@"
+    npm install --silent --no-audit --no-fund --no-save --prefix "target/$1" "${@:2}"
 }
 
 need_basics() {
@@ -54,14 +54,14 @@ need_basics() {
 # Lets `cross_cargo` build for these targets: by rustup, or else with conda-forge's Rust under target.
 need_targets() {
     local target missing=() packages=(rust=1.96.0)
+    CROSS_PATH=$PWD/target/rust/bin:$PATH
     for target in "$@"; do
-        [ -d "$(rustc --print target-libdir --target "$target")" ] || missing+=("$target")
+        [ -d "$(PATH=$CROSS_PATH rustc --print target-libdir --target "$target")" ] || missing+=("$target")
         packages+=("rust-std-$target=1.96.0")
     done
-    CROSS_PATH=$PATH
     [ ${#missing[@]} -gt 0 ] || return 0
     if ! agreed "Install Rust's library for ${missing[*]}?"; then exit 1; fi
-    rustup target add "${missing[@]}" && return
+    [ ! -d target/rust ] && rustup target add "${missing[@]}" && return
     if ! command -v micromamba >/dev/null; then
         echo "Rust's library for ${missing[*]} is needed, and neither rustup nor micromamba can get it" >&2
         exit 1
@@ -69,7 +69,6 @@ need_targets() {
     local verb=create
     [ ! -d target/rust ] || verb=install
     micromamba "$verb" --yes --quiet --prefix "$PWD/target/rust" --channel conda-forge "${packages[@]}"
-    CROSS_PATH=$PWD/target/rust/bin:$PATH
 }
 
 cross_cargo() {
@@ -80,4 +79,27 @@ cross_cargo() {
 need_command() {
     [ -n "${TERRAKILN:-}" ] || cargo build --locked
     export TERRAKILN=${TERRAKILN:-$PWD/target/debug/terrakiln}
+}
+
+# Starts a command on the cores that the script leaves idle. `collect` waits for all such, and shows their output.
+STARTED=()
+LOGS=()
+beside() {
+    LOGS+=("$(mktemp)")
+    # In a process group of its own, all of which ends if the script does.
+    set -m
+    nice "$@" </dev/null >"${LOGS[${#STARTED[@]}]}" 2>&1 &
+    set +m
+    STARTED+=($!)
+    trap 'kill -- "${STARTED[@]/#/-}" 2>/dev/null || true; rm -f "${LOGS[@]}"' EXIT
+}
+
+collect() {
+    local job status=0
+    for job in "${STARTED[@]}"; do wait "$job" || status=1; done
+    trap - EXIT
+    cat "${LOGS[@]}"
+    rm "${LOGS[@]}"
+    STARTED=() LOGS=()
+    return $status
 }

@@ -48,7 +48,8 @@ fn normal(path: &Path) -> PathBuf {
 
 impl Storage for Memory {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-        let missing = || io::Error::new(io::ErrorKind::NotFound, "no such file has been given");
+        let missing =
+            || io::Error::new(io::ErrorKind::NotFound, "it has not been given, so drop it on the page");
         let files = self.0.lock();
         let bytes = files.get(&normal(path)).ok_or_else(missing)?;
         Ok((bytes.len() as u64 <= limit).then(|| bytes.clone()))

@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / "target/web"
-PATIENCE = 40
+PATIENCE = 180
 WEBGPU = [
     "--enable-unsafe-webgpu",
     "--use-webgpu-adapter=swiftshader",

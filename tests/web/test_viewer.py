@@ -214,8 +214,11 @@ def test_a_lost_device_gives_a_message_and_keeps_the_recipe(context, site):
     with viewer.page.expect_download() as coming:
         viewer.page.click("#rescue")
     assert coming.value.path().read_text() == text
-    with viewer.page.expect_navigation():
-        viewer.page.click("#again")
+    with viewer.page.expect_event("load"):
+        viewer.page.click("#hold")
     viewer.started()
+    viewer.said("once you change it")
     viewer.press("s")
+    viewer.recipe("smooth")
+    viewer.settle()
     assert ops(viewer.recipe("smooth")) == ["noise", "smooth"]

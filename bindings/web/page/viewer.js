@@ -8,6 +8,7 @@ import init, { Run, Viewer } from "./terrakiln.js";
 /** @typedef {import("./store.js").Work} Work */
 
 const LINK = "#recipe=";
+const HOLD = "#hold";
 const canvas = element("canvas", HTMLCanvasElement);
 const picker = element("picker", HTMLInputElement);
 const bar = element("loading", HTMLProgressElement);
@@ -48,11 +49,6 @@ function stop(message) {
   bar.hidden = true;
 }
 
-/** @returns {Promise<unknown> | undefined} */
-function setAside() {
-  return work && store?.keep({ ...work, id: crypto.randomUUID(), unsaved: true });
-}
-
 /** Answers the viewer's requests. @param {Viewer} viewer */
 function pageFor(viewer) {
   /** @param {unknown} error */
@@ -70,7 +66,7 @@ function pageFor(viewer) {
       store?.keep(work).catch(unkept);
     },
     restored: () => restoring && store?.discard(restoring),
-    setAside: () => setAside()?.catch(unkept),
+    setAside: () => work && store?.keep({ ...work, id: crypto.randomUUID() }).catch(unkept),
     /** @param {string} code */
     async share(code) {
       const field = element("link-text", HTMLInputElement);
@@ -155,8 +151,8 @@ function listen(viewer) {
   onClick("link-close", () => canvas.focus());
   canvas.addEventListener("focus", () => (part("link").hidden = true));
   const followLink = () => {
-    if (!location.hash.startsWith(LINK)) return;
-    viewer.link(location.hash.slice(LINK.length));
+    if (location.hash.startsWith(LINK)) viewer.link(location.hash.slice(LINK.length));
+    if (location.hash === HOLD) viewer.hold();
     // A reload should bring back what has been done since.
     history.replaceState(null, "", location.pathname + location.search);
   };
@@ -189,9 +185,8 @@ function fail(error) {
 Object.assign(window, { terrakiln: { run } });
 onClick("again", () => location.reload());
 onClick("rescue", () => work?.files.forEach((bytes, name) => download(name, bytes)));
-onClick("afresh", async () => {
-  await setAside();
-  await store?.discard(store.tab);
+onClick("hold", () => {
+  history.replaceState(null, "", HOLD);
   location.reload();
 });
 addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && fail(error));

@@ -162,6 +162,10 @@ impl Viewer {
         self.0.send(Input::Say(message));
     }
 
+    pub fn hold(&self) {
+        self.0.send(Input::Hold);
+    }
+
     pub fn share(&self) {
         self.0.send(Input::Share);
     }

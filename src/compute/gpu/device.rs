@@ -85,9 +85,9 @@ impl Gpu {
             Error::System(format!("cannot open {name} ({cause}): close other programs that use it"))
         })?;
 
-        let gpu = Self::from_device(&adapter, &device, &queue)?;
-        let on_error = gpu.failure.clone();
-        let on_loss = gpu.failure.clone();
+        let failure = Arc::new(OnceLock::new());
+        let on_error = failure.clone();
+        let on_loss = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
             let cause = match error {
                 wgpu::Error::OutOfMemory { .. } => "it is out of memory: use a smaller size".into(),
@@ -97,7 +97,7 @@ impl Gpu {
         }));
         device
             .set_device_lost_callback(move |_, why| drop(on_loss.set(format!("the device was lost: {why}"))));
-        Ok(gpu)
+        Ok(Self { failure, ..Self::from_device(&adapter, &device, &queue)? })
     }
 
     /// Runs on a device that the program has opened, within its limits. The device's errors, and its loss, go on
@@ -149,11 +149,14 @@ impl Gpu {
 
     /// A buffer of zeros.
     pub(crate) fn allocate(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        // A native driver answers at once. A browser's answer is late, and is left to fail the device.
+        let scope = cfg!(not(target_family = "wasm"))
+            .then(|| self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory));
         let descriptor = BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
-        // A native driver answers at once. Where the answer is late, using the buffer fails the device.
-        if let Poll::Ready(Some(_)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+        if let Some(scope) = scope
+            && let Poll::Ready(Some(_)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
+        {
             let problem = format!("{} has no room for {} MiB more", self.name(), size.div_ceil(1 << 20));
             return Err(Error::System(problem + ": use a smaller size or the CPU backend"));
         }

@@ -65,6 +65,7 @@ impl State {
         // What fails on a page may only lack a file, or be too large for this browser, so it is not taken back.
         if self.storing.page.is_some() {
             self.verdict = Verdict::Sound;
+            self.stuck = None;
         }
         if let Some(place) = kept {
             self.say(format!(

@@ -184,6 +184,12 @@ impl State {
         page.keep(&self.document).map(|()| (page.ask)(Request::Restored))
     }
 
+    /// Leaves the recipe unrun until it is changed, since it may be what stopped the page.
+    pub fn hold(&mut self) {
+        self.stuck = Some(self.target().into_owned());
+        self.say("The recipe will run once you change it");
+    }
+
     pub fn share(&mut self) -> Result<()> {
         let code = link::encode(self.recipe())?;
         self.storing.page.iter().for_each(|page| (page.ask)(Request::Share(&code)));

@@ -38,6 +38,8 @@ pub enum Input {
     Paste(String),
     /// A message to show.
     Say(String),
+    /// The recipe is not to run until it is changed.
+    Hold,
     /// The user wants a link.
     Share,
 }
@@ -95,6 +97,8 @@ impl Inbox {
         });
         let window = window.recv().await.map_err(no_window)??;
         let mut app = App::open(Arc::new(window), start, Recovery::new(None)).await?;
+        // The browser zooms the whole page.
+        app.screen.context().options_mut(|options| options.zoom_with_keyboard = false);
         app.viewer.state.document.now.unsaved = work.unsaved;
         app.viewer.state.storing.page = Some(Page::new(ask));
 
@@ -128,6 +132,7 @@ fn take(app: &mut App, input: Input) {
         Input::Link(code) => state.attempt(|state| state.open_link(&code)),
         Input::Paste(text) => app.screen.push(egui::Event::Paste(text.replace("\r\n", "\n"))),
         Input::Say(message) => state.say(message),
+        Input::Hold => state.hold(),
         Input::Share => state.attempt(|state| state.share()),
     }
     app.pace.note_change();

@@ -135,7 +135,7 @@ def test_several_files_come_as_a_zip(context, site, command, tmp_path):
     (tmp_path / "crypt").mkdir()
     command("-o", "crypt/floor-{floor}.tmx", recipe=recipe)
     files = zipfile.ZipFile(io.BytesIO(archive))
-    assert name == "floor-floor.zip"
+    assert name == "floor.zip"
     assert {name: files.read(name) for name in files.namelist()} == {f"crypt/{path.name}": path.read_bytes() for path in (tmp_path / "crypt").iterdir()}
 
 

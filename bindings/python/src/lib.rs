@@ -14,6 +14,9 @@ use terrakiln::formats::{self, Memory, Options};
 use terrakiln::{Cells, Error, Heights, Inputs, Layer, Monitor, Size, Step};
 use work::{guarded, interruptible};
 
+/// By their paths.
+type Files = BTreeMap<PathBuf, Vec<u8>>;
+
 fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> terrakiln::Result<T> {
     serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))
 }
@@ -189,7 +192,7 @@ impl World {
         target: PathBuf,
         choices: &str,
         in_memory: bool,
-    ) -> PyResult<(Vec<String>, BTreeMap<PathBuf, Vec<u8>>)> {
+    ) -> PyResult<(Vec<String>, Files)> {
         self.with(py, |world, monitor| {
             let memory = Memory::default();
             let (mut options, view) = output::read(choices, world)?;

@@ -80,14 +80,14 @@ fn zipped(files: &Bundle) -> zip::result::ZipResult<Vec<u8>> {
 }
 
 fn download(page: &Page, named: &Path, files: &Bundle) {
-    let name =
-        |path: &Path| path.file_name().unwrap_or("export".as_ref()).to_string_lossy().replace(['{', '}'], "");
+    let name = |path: &Path| path.file_name().unwrap_or("export".as_ref()).to_string_lossy().into_owned();
+    let stem = name(&named.with_extension("")).replace("{floor}", "").replace("{seed}", "");
     match Vec::from_iter(files)[..] {
         [(path, bytes)] if !path.parent().is_some_and(|folder| folder.ends_with(named)) => {
             page.download(&name(path), bytes)
         }
         _ => match zipped(files) {
-            Ok(bytes) => page.download(&(name(&named.with_extension("")) + ".zip"), &bytes),
+            Ok(bytes) => page.download(&format!("{}.zip", stem.trim_matches(['-', '_', ' '])), &bytes),
             Err(error) => page.say(&format!("cannot make a zip: {error}")),
         },
     }

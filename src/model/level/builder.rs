@@ -44,6 +44,17 @@ impl LevelBuilder {
         &self.draft.level
     }
 
+    /// How much of this attempt is done, and of how much. A blast is about the work of ten bodies.
+    pub fn progress(&self) -> [u32; 2] {
+        let bodies = self.budget.bodies();
+        let total = bodies + 10 * self.budget.blasts.len() as u32;
+        match self.stage {
+            Stage::Asteroids(..) => [bodies.min(self.level().asteroids.len() as u32), total],
+            Stage::Destruction(blasts, ..) => [bodies + 10 * blasts as u32, total],
+            Stage::Populating(_) | Stage::Over => [total; 2],
+        }
+    }
+
     /// `None` once the level is finished, or has failed.
     pub async fn next(&mut self) -> Result<Option<Event>> {
         let error = match self.advance().await {

@@ -267,6 +267,8 @@ impl Op for BuildLevel {
         }
         let mut builder = self.builder(&cx.step, &cx.executor.backend)?;
         while builder.next().await?.is_some() {
+            let [done, total] = builder.progress();
+            cx.executor.monitor.report(done, total)?;
             cx.executor.monitor.yield_now().await?;
         }
         cx.state.level = Some(builder.level().clone().into());

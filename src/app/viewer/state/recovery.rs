@@ -61,6 +61,7 @@ impl Kept {
 
     fn remove(self) {
         let Self { claim, path, made, .. } = self;
+        #[allow(clippy::drop_non_drop, reason = "it closes the file, where there are files")]
         drop(claim);
         let _ = discard(&path);
         made.iter().for_each(|folder| drop(fs::remove_dir(folder)));

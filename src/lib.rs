@@ -4,10 +4,10 @@
 //! whose layers are [`Heights`], [`Cells`], a [`Dungeon`] and a [`Level`].
 //!
 //! ```
-//! use terrakiln::{Backend, Recipe, World};
+//! use terrakiln::{Backend, Recipe, World, steps};
 //!
 //! let mut recipe: Recipe = "size = 129\nseed = 7".parse()?;
-//! recipe.push("fault count=200".parse()?)?;
+//! recipe.push(steps::fault().count(200).build()?)?;
 //! recipe.push("smooth passes=4".parse()?)?;
 //!
 //! let mut world = World::run(&recipe, &Backend::auto())?;
@@ -17,7 +17,8 @@
 //! # Ok::<(), terrakiln::Error>(())
 //! ```
 //!
-//! With default features off, the crate is the generators and [`formats`] alone.
+//! [`steps`] builds steps and lists the ops, [`Inputs`] starts from your own data, and [`Gpu::from_device`] runs on your
+//! own device. With default features off, the crate is the generators and [`formats`] alone.
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
 // The full build finds what nothing uses.

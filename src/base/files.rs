@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Disk;
-use super::{Error, GIVEN, Memory, Monitor, Output, Result, Transaction, refuse};
+use super::{Error, GIVEN, IS_PAGE, Memory, Monitor, Output, Result, Transaction, refuse};
 
 /// The most that any input may hold, once decompressed.
 pub const MAX_BYTES: u64 = 2 << 30;
@@ -43,11 +43,7 @@ pub struct Files(pub Arc<dyn Storage>);
 
 impl Default for Files {
     fn default() -> Self {
-        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
-            Self::from(&*GIVEN)
-        } else {
-            Self(Arc::new(Disk))
-        }
+        if IS_PAGE { Self::from(&*GIVEN) } else { Self(Arc::new(Disk)) }
     }
 }
 

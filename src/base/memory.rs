@@ -9,10 +9,12 @@ use parking_lot::Mutex;
 
 use super::files::{Stage, Storage, Stream};
 
-/// Files in memory, for outputs that should not touch the disk. Clones share them.
+/// Files in memory, for inputs and outputs that should not touch the disk. Clones share them.
 #[derive(Clone, Default)]
 pub struct Memory(Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>);
 
+/// Whether this is built for a browser, which has no disk.
+pub const IS_PAGE: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 /// What stands for the disk in a browser: the files that the page has been given.
 pub static GIVEN: LazyLock<Memory> = LazyLock::new(Memory::default);
 
@@ -22,8 +24,9 @@ impl Memory {
         std::mem::take(&mut self.0.lock())
     }
 
-    pub(crate) fn insert(&self, path: &Path, bytes: Vec<u8>) {
-        self.0.lock().insert(normal(path), bytes);
+    /// Adds a file, in place of any with that path.
+    pub fn insert(&self, path: impl AsRef<Path>, bytes: Vec<u8>) {
+        self.0.lock().insert(normal(path.as_ref()), bytes);
     }
 }
 
@@ -48,8 +51,12 @@ fn normal(path: &Path) -> PathBuf {
 
 impl Storage for Memory {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-        let missing =
-            || io::Error::new(io::ErrorKind::NotFound, "it has not been given, so drop it on the page");
+        let missing = || {
+            io::Error::new(
+                io::ErrorKind::NotFound,
+                if IS_PAGE { "it has not been given, so drop it on the page" } else { "it is not in memory" },
+            )
+        };
         let files = self.0.lock();
         let bytes = files.get(&normal(path)).ok_or_else(missing)?;
         Ok((bytes.len() as u64 <= limit).then(|| bytes.clone()))

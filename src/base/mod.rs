@@ -20,7 +20,7 @@ pub use error::{Error, Result, unknown};
 pub use files::Files;
 pub use fixed::Fixed;
 pub use grid::{Cells, Format, Grid, Heights, digest, zeroed};
-pub use memory::{GIVEN, Memory};
+pub use memory::{GIVEN, IS_PAGE, Memory};
 pub use monitor::Monitor;
 pub use random::{Key, Rng};
 pub use size::{Size, runs};

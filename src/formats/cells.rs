@@ -86,6 +86,10 @@ pub async fn save(
         "cells" => subject.plaintext(out),
         _ => subject.png(out),
     })?;
+    let rule = &history.latest.rule;
+    if format == "rle" && has_states && rule.states == 2 {
+        warnings.push(format!("some cells are in states that {rule} lacks, so it will not load: run `life` with their rule first, for 0 steps"));
+    }
     warnings.extend(lost_in(format, &history.latest));
     Ok(warnings.iter().map(|warning| format!("  warning: {warning}")).collect())
 }

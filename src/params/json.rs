@@ -9,8 +9,12 @@ use super::{Kind, PLACES, Param, Value};
 impl Param {
     /// The value that it has when it is left out, if it has one of its own.
     pub fn default_value(&self) -> Option<Json> {
-        let default = Some(&self.default).filter(|default| **default != Value::Unset)?;
-        Json::deserialize(self.kind.to_toml(default).into_deserializer()).ok()
+        self.json(&self.default)
+    }
+
+    pub(crate) fn json(&self, value: &Value) -> Option<Json> {
+        let value = Some(value).filter(|value| **value != Value::Unset)?;
+        Json::deserialize(self.kind.to_toml(value).into_deserializer()).ok()
     }
 }
 

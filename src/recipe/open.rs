@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Recipe;
 use super::toml::MAX_BYTES;
-use crate::base::{Files, Result, files, refuse};
+use crate::base::{Files, Memory, Result, files, refuse};
 use crate::model::dungeon::Dungeon;
 use crate::model::heightmap;
 
@@ -39,8 +39,14 @@ impl Recipe {
         Ok(text.parse::<Self>()?.reading(&Files::default(), folder))
     }
 
-    pub(crate) fn reading(mut self, files: &Files, folder: &Path) -> Self {
+    /// The same recipe, whose steps so far read their files from `memory` and not from the disk.
+    pub fn reading_from(self, memory: &Memory) -> Self {
+        self.reading(&memory.into(), Path::new(""))
+    }
+
+    fn reading(mut self, files: &Files, folder: &Path) -> Self {
         for step in &mut self.steps {
+            step.source = step.source.unloaded();
             step.source.files = files.clone();
             step.source.folder = folder.into();
         }

@@ -42,6 +42,14 @@ impl Step {
         self.declaration.name
     }
 
+    /// The parameters that were given, in the form that [`Step::from_values`] takes.
+    pub fn values(&self) -> serde_json::Map<String, serde_json::Value> {
+        self.values
+            .iter()
+            .filter_map(|(param, value)| Some((param.name.into(), param.json(value)?)))
+            .collect()
+    }
+
     /// An op with the parameters of any map or struct, as a script or an editor holds them.
     pub fn from_values(op: &str, values: &impl Serialize) -> Result<Self> {
         let mut table = Table::from_iter([("op", Declaration::named(op)?.name)]);

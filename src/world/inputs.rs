@@ -6,9 +6,9 @@ use super::{Releases, World};
 use crate::base::{Cells, Format, Heights, Monitor, Result, Size, refuse};
 use crate::compute::Backend;
 use crate::model::automata::{Board, TileMap};
-use crate::ops::{CELLS, Change, Effects, Follow, History};
+use crate::ops::{CELLS, Change, Effects, Follow, HEIGHT, History, WATER};
 use crate::params::names::read_name;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Step};
 
 /// What a world holds before its first step. A recipe that gives no size takes theirs.
 #[derive(Clone, Debug, Default)]
@@ -41,7 +41,18 @@ impl World {
             world.set_cells_async(cells).await?;
         }
         for (name, values) in &inputs.fields {
+            // Two spellings of `height` would lose one.
+            if *read_name(name, &[])? != **name {
+                refuse!("`{name}` cannot name a field: write it in lower case");
+            }
             world.set_field_async(name, values).await?;
+            let is_used = |step: &Step| step.effects().depends_on().any(|used| used == name);
+            if ![HEIGHT, WATER].contains(&&**name)
+                && !recipe.steps().is_empty()
+                && !recipe.steps().iter().any(is_used)
+            {
+                world.state.warnings.push(format!("the field `{name}` was given, and no step reads it"));
+            }
         }
         world.plan.clone().through(&recipe, &Releases::new()).map(|_| world)
     }

@@ -80,6 +80,10 @@ fn typed_steps_equal_typed_text() {
     }
     let table = |recipe: &Recipe| toml_edit::de::from_str::<serde_json::Value>(&recipe.to_string()).unwrap();
     assert_eq!(table(&typed), table(&written));
+    for step in typed.steps() {
+        assert_eq!(Step::from_values(step.op(), &step.values()).unwrap().values(), step.values());
+    }
+    assert_eq!(json!(typed.steps()[1].values()), json!({ "from": [0, 1], "field": "ramp", "variant": 0 }));
     assert!(steps::noise().octaves(999).build().unwrap_err().to_string().contains("octaves = 999"));
     assert!(steps::dungeon().mask("slope").build().unwrap_err().to_string().contains("mask"));
 }

@@ -55,6 +55,7 @@ def test_a_recipe_never_changes():
     assert (base.smooth().ops, base.replace(seed=5).seed) == (["noise", "smooth"], 5)
     assert base.set(1, octaves=None, kind="ridged") == Recipe(16).noise(kind="ridged")
     assert str(base) == text
+    assert base.to_dict()["step"] == [{"op": "noise", "octaves": 3, "variant": 0}]
     assert base != base.replace(seed=1)
     assert len({base, pickle.loads(pickle.dumps(base))}) == 1
 
@@ -88,6 +89,12 @@ def test_text_stays_text(name):
         (lambda: Recipe().noise().set(2, octaves=1), "no such step"),
         (lambda: Recipe().smooth(mask="lnd").run(), "lnd"),
         (lambda: Recipe().run("cuda"), "cuda"),
+        (lambda: Recipe().run(None), "backend"),
+        (lambda: Recipe().run(fields=np.ones((3, 3))), "name its arrays"),
+        (lambda: Recipe().noise(mask=np.ones((3, 3))), "fields="),
+        (lambda: Recipe("valley"), "Recipe.open"),
+        (lambda: Recipe.open("."), "not a file"),
+        (lambda: Recipe().noise().save("alps.glb"), ".toml"),
         (lambda: Recipe.parse("size = "), "line 1"),
         (lambda: Recipe.open("valey"), "valley"),
         (lambda: Recipe.open("absent.toml"), "absent.toml"),
@@ -146,7 +153,8 @@ def test_a_type_checker_knows_each_ops_parameters():
         "terrakiln.Recipe().noise(kind='ridge')",
         "terrakiln.Recipe().smooth(pases=2)",
         "terrakiln.Recipe().run().cels",
+        "terrakiln.Recipe().run().save('a.png', tile=2)",
     ]
     Path("use.py").write_text("\n".join(lines))
     said = subprocess.run([sys.executable, "-m", "mypy", "--strict", "use.py"], capture_output=True, text=True).stdout
-    assert [line.split(":")[1] for line in said.splitlines() if ": error:" in line] == ["3", "4", "5"], said
+    assert [line.split(":")[1] for line in said.splitlines() if ": error:" in line] == ["3", "4", "5", "6"], said

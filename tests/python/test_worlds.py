@@ -69,6 +69,7 @@ def test_cells_keep_their_states(backend):
         ({"fields": {"height": np.ma.masked_equal([[1, 2], [3, 4]], 1)}}, "masked"),
         ({"fields": {"height": np.zeros((2, 3)), "wet": np.zeros((3, 2))}}, "does not fit"),
         ({"fields": {"Wet land": np.zeros((2, 2))}}, "cannot name"),
+        ({"fields": {"height": np.zeros((2, 2)), "Height": np.ones((2, 2))}}, "lower case"),
         ({"cells": [[0, 256], [0, 0]]}, "0 to 255"),
         ({"cells": [[0, 0.5], [0, 0]]}, "whole"),
     ],
@@ -118,6 +119,12 @@ def test_files_are_the_commands(command, folder, recipe, target, options, flags)
 def test_warnings_are_pythons():
     with pytest.warns(UserWarning, match="saturated"):
         Recipe(4).combine(value=30000).combine(value=30000).run()
+    with pytest.warns(UserWarning, match="`heigth` was given, and no step reads it"):
+        Recipe().smooth().run(fields={"heigth": np.ones((4, 4))})
+    with pytest.warns(UserWarning, match="states that B3/S23 lacks"):
+        Recipe().run(cells=[[0, 2], [1, 3]]).save("a.rle")
+    Recipe().life(rule="WireWorld", steps=0).run(cells=[[0, 2], [1, 3]]).save(Path("seed=7.rle"))
+    assert Recipe.open("seed=7.rle").run().cells.tolist() == [[0, 2], [1, 3]]
     with pytest.warns(UserWarning, match="range"):
         Recipe(9).noise().run().save("a.png", range=(0, 0.001))
 

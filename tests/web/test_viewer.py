@@ -125,6 +125,50 @@ def test_files_come_by_picker_or_drop_and_survive_a_reload(viewer, command, tmp_
     viewer.drop({"glider.rle": GLIDER})
     viewer.recipe("glider.rle")
     viewer.said("set aside")
+    viewer.page.click("#share")
+    expect(viewer.page.locator("#link-note")).to_contain_text("on the clipboard")
+    code = viewer.page.input_value("#link-text").partition("#recipe=")[2]
+    (tmp_path / "glider.rle").write_text(GLIDER)
+    shared = zlib.decompress(base64.urlsafe_b64decode(code + "==")).decode()
+    assert "file" not in shared
+    assert command(recipe=shared)["cells"] == command(recipe=viewer.recipe(""))["cells"]
+
+
+def test_a_file_of_the_same_name_replaces_the_first_unless_it_is_for_a_new_step(viewer, command, tmp_path):
+    def heights(*steps):
+        command("--size=8", *(f"--step={step}" for step in steps), "-o", "a.tif")
+        return (tmp_path / "a.tif").read_bytes()
+
+    for name, turn in ("one.png", 0), ("two.png", 90):
+        Image.linear_gradient("L").resize((8, 8)).rotate(turn).save(tmp_path / name)
+    one, two = ((tmp_path / name).read_bytes() for name in ("one.png", "two.png"))
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
+        files.writestr("work/a.toml", "size = 8\n[[step]]\nop = 'import'\nfile = 'maps\\h.png'")
+        files.writestr("__MACOSX/work/._a.toml", "")
+    viewer.drop({"work.ZIP": archive.getvalue()})
+    viewer.said("drop it on the page")
+    viewer.drop({"notes.docx": "PK"})
+    viewer.said("notes.docx")
+    viewer.drop({"H.PNG": one})
+    viewer.frames()
+    assert viewer.download("Control+e", "a.tif")[1] == heights("import file=one.png")
+    viewer.drop({"H.PNG": two})
+    viewer.said("replaced the earlier")
+    assert viewer.download("Control+e", "a.tif")[1] == heights("import file=two.png")
+
+    for content, path in (one, "s.png"), (two, "2/s.png"):
+        with viewer.page.expect_file_chooser() as picker:
+            viewer.press("/")
+            viewer.frames()
+            viewer.page.keyboard.type("stamp")
+            viewer.frames()
+            viewer.press("Enter")
+        picker.value.set_files({"name": "s.png", "mimeType": "image/png", "buffer": content})
+        viewer.recipe(f'"{path}"')
+    before = viewer.download("Control+e", "a.tif")[1]
+    viewer.reload()
+    assert viewer.download("Control+e", "a.tif")[1] == before
 
 
 def test_several_files_come_as_a_zip(context, site, command, tmp_path):
@@ -151,6 +195,10 @@ def test_a_link_holds_the_recipe_and_its_text_stays_text(context, site):
     assert other.recipe("smooth") == text
     assert markup in text
     assert other.page.url == site
+
+    third = Viewer(context, site + link(HILLS) + "==).")
+    third.recipe("noise")
+    third.page.close()
 
     for bad, message in [
         (link(HILLS)[:-6], "cut short"),

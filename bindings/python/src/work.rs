@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use pyo3::prelude::*;
@@ -15,6 +15,7 @@ mod exceptions {
     pyo3::import_exception!(terrakiln.errors, MachineError);
 }
 
+const SPIN: Duration = Duration::from_micros(500);
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Threads and devices do not survive a fork, so each process makes its own.
@@ -72,6 +73,14 @@ pub fn watched<T: Send>(work: impl FnOnce(&Monitor) -> Result<T> + Send) -> PyRe
     let (sender, outcome) = channel();
     guarded(process)?.pool.in_place_scope(|scope| {
         scope.spawn(move |_| drop(sender.send(guarded(|| work(monitor)))));
+        // Going to sleep and being woken would add half to the shortest calls.
+        let start = Instant::now();
+        while start.elapsed() < SPIN {
+            match outcome.try_recv() {
+                Ok(outcome) => return outcome,
+                Err(_) => std::thread::yield_now(),
+            }
+        }
         loop {
             match outcome.recv_timeout(SIGNAL_INTERVAL) {
                 Ok(outcome) => return outcome,

@@ -5,11 +5,18 @@
 (513, 513)
 """
 
+import os
+import sys
+
 from . import _native
 from .errors import Error, InputError, MachineError
 from .recipe import Recipe, examples
 from .steps import ops
 from .world import Picture, World
+
+# Outside a desktop session, Mesa's device chooser prints errors about Wayland that mean nothing.
+if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"} & os.environ.keys():
+    os.environ.setdefault("NODEVICE_SELECT", "1")
 
 __version__: str = _native.VERSION
 __all__ = ["Error", "InputError", "MachineError", "Picture", "Recipe", "World", "examples", "ops"]

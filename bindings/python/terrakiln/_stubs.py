@@ -10,7 +10,7 @@ HEAD = '''\
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -24,8 +24,8 @@ def docstring(op: dict[str, Any]) -> str: ...
 
 class Steps:'''
 TYPES = {
-    "integer": "int",
-    "number": "float",
+    "integer": "SupportsIndex",
+    "number": "SupportsFloat",
     "boolean": "bool",
     "path": "str | os.PathLike[str]",
     "place": "ArrayLike",

@@ -12,6 +12,8 @@ from .errors import InputError
 
 
 def _plain(name: str, value: object) -> object:
+    if isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] != 2:
+        raise InputError(f"{name} cannot be an array: give that to `run`, as in fields={{'land': array}}, and name it here")
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, os.PathLike):
@@ -37,6 +39,18 @@ def to_json(values: Mapping[str, object]) -> str:
     return json.dumps(_plain("", values))
 
 
+def to_text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be a str, and is of type {type(value).__name__}")
+    return value
+
+
+def to_path(value: object) -> str:
+    if not isinstance(value, str | os.PathLike) or "\0" in (path := os.fsdecode(value)):
+        raise InputError(f"{value!r:.80} is not a path")
+    return path
+
+
 def _grid(name: str, values: ArrayLike) -> NDArray[np.generic]:
     if np.ma.is_masked(values):
         raise InputError(f"{name} has masked values: fill them first")
@@ -49,8 +63,10 @@ def _grid(name: str, values: ArrayLike) -> NDArray[np.generic]:
     return grid
 
 
-def to_field(name: str, values: ArrayLike) -> NDArray[np.float64]:
-    return np.require(_grid(name, values), np.float64, ["C", "A"])
+def to_fields(fields: Mapping[str, ArrayLike]) -> dict[str, NDArray[np.float64]]:
+    if not isinstance(fields, Mapping):
+        raise InputError("fields must name its arrays, as in {'height': array}")
+    return {to_text("a field's name", name): np.require(_grid(name, each), np.float64, ["C", "A"]) for name, each in fields.items()}
 
 
 def to_cells(values: ArrayLike) -> NDArray[np.uint8]:

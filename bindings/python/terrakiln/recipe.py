@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal, SupportsFloat, SupportsIndex
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._values import to_cells, to_field, to_json
+from ._values import to_cells, to_fields, to_json, to_path, to_text
 from .errors import InputError
 from .steps import Steps
 from .world import World
@@ -42,14 +43,16 @@ class Recipe(Steps):
 
     def __init__(
         self,
-        size: int | Sequence[int] | None = None,
-        seed: int | None = None,
+        size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        seed: SupportsIndex | None = None,
         *,
-        extent: float | None = None,
-        cell_size: float | None = None,
-        sea_level: float | None = None,
+        extent: SupportsFloat | None = None,
+        cell_size: SupportsFloat | None = None,
+        sea_level: SupportsFloat | None = None,
         climate: Climate | None = None,
     ) -> None:
+        if isinstance(size, str | os.PathLike):
+            raise InputError("the first argument is a size: open a file or an example with `Recipe.open`")
         self._recipe = _native.Recipe("", "")
         self._recipe = self.replace(
             size=size, seed=seed, extent=extent, cell_size=cell_size, sea_level=sea_level, climate=climate
@@ -64,26 +67,26 @@ class Recipe(Steps):
     @classmethod
     def parse(cls, text: str, folder: str | os.PathLike[str] = "") -> Recipe:
         """Reads a recipe's TOML, whose relative paths start from `folder`."""
-        return cls._of(_native.Recipe(text, os.path.abspath(folder)))
+        return cls._of(_native.Recipe(to_text("text", text), os.path.abspath(to_path(folder))))
 
     @classmethod
     def open(cls, path: str | os.PathLike[str]) -> Recipe:
         """Opens a recipe's file or a built-in example, or makes the recipe that loads a heightmap, a pattern or a map."""
-        name = os.fspath(path)
+        name = to_path(path)
         if not os.path.isfile(name) and (text := dict(_native.examples()).get(name.lower())):
             return cls.parse(text)
-        if not os.path.exists(name) and not os.path.splitext(name)[1]:
+        if os.path.isdir(name) or not (os.path.exists(name) or os.path.splitext(name)[1]):
             raise InputError(f"`{name}` is not a file or an example ({', '.join(examples())})")
         return cls._of(_native.Recipe.open(os.path.abspath(name)))
 
     def replace(
         self,
         *,
-        size: int | Sequence[int] | None = None,
-        seed: int | None = None,
-        extent: float | None = None,
-        cell_size: float | None = None,
-        sea_level: float | None = None,
+        size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+        seed: SupportsIndex | None = None,
+        extent: SupportsFloat | None = None,
+        cell_size: SupportsFloat | None = None,
+        sea_level: SupportsFloat | None = None,
         climate: Climate | None = None,
     ) -> Recipe:
         """The same steps with another seed, size, scale, sea level or climate."""
@@ -92,7 +95,7 @@ class Recipe(Steps):
 
     def step(self, op: str, /, **parameters: object) -> Recipe:
         """The recipe with one more step. `from` and `with` may be written `from_` and `with_`."""
-        return self._of(self._recipe.with_step(op, to_json(parameters)))
+        return self._of(self._recipe.with_step(to_text("op", op), to_json(parameters)))
 
     def set(self, number: int, /, **parameters: object) -> Recipe:
         """The recipe with some parameters of one step changed. Steps count from 1, and None gives the default."""
@@ -109,6 +112,11 @@ class Recipe(Steps):
         """The op of each step."""
         return self._recipe.ops
 
+    def to_dict(self) -> dict[str, Any]:
+        """Its keys, and under `step` the parameters that each step was given."""
+        values: dict[str, Any] = json.loads(self._recipe.canonical())
+        return values
+
     def run(
         self,
         backend: Literal["auto", "gpu", "cpu"] = "auto",
@@ -123,15 +131,17 @@ class Recipe(Steps):
             fields: arrays [y, x] to start from, by name, of which `height` is one
             cells: an array [y, x] of states to start from
         """
-        given = {name: to_field(name, values) for name, values in fields.items()} if fields else {}
-        world, cautions = self._recipe.run(backend, given, None if cells is None else to_cells(cells))
+        given = {} if fields is None else to_fields(fields)
+        world, cautions = self._recipe.run(to_text("backend", backend), given, None if cells is None else to_cells(cells))
         for caution in cautions:
             warnings.warn(caution, stacklevel=2)
         return World(world, self._recipe)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes it as TOML, with its paths made relative to the new file."""
-        self._recipe.save(path)
+        if not (name := to_path(path)).lower().endswith(".toml"):
+            raise InputError(f"cannot write {name}: a recipe is saved as .toml, and what it makes by `run().save(…)`")
+        self._recipe.save(name)
 
     def __str__(self) -> str:
         return self._recipe.text("")

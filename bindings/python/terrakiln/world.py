@@ -6,18 +6,51 @@ import json
 import os
 import sys
 import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._values import to_json
+from ._values import to_json, to_path, to_text
 from .errors import MachineError
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 NOTEBOOK_RESOLUTION = (960, 540)
+
+
+class Options(TypedDict, total=False):
+    """What some outputs take."""
+
+    range: Sequence[float] | None
+    crop: bool
+    tiles: int | Sequence[int]
+    shared_edges: bool
+    mesh: int | None
+    engine_size: int | None
+    frames: int
+    floor: int | None
+    resolution: Sequence[int]
+    tileset: str | os.PathLike[str] | None
+    tile_size: int
+    tile_margin: int
+    tile_spacing: int
+    tile_ids: Mapping[str, int]
+    flat: bool
+    edges: bool
+    partition: bool
+    exaggeration: float
+    sun: Sequence[float]
+    yaw: float
+    pitch: float
+    zoom: float
+    offset: Sequence[float]
+    stand: Sequence[float] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,11 +92,11 @@ class World:
 
     def field(self, name: str = "height") -> NDArray[np.float64]:
         """A copy of a field as [y, x], from the north-west. Its values are exact."""
-        return self._world.field(name)
+        return self._world.field(to_text("name", name))
 
-    @cached_property
+    @property
     def cells(self) -> NDArray[np.uint8]:
-        """The state of each cell on the grid, as [y, x]."""
+        """A copy of the state of each cell on the grid, as [y, x]."""
         return self._world.cells()
 
     @cached_property
@@ -88,14 +121,16 @@ class World:
         summary: dict[str, Any] = json.loads(self._world.summary())
         return summary
 
-    def _write(self, target: str | os.PathLike[str], options: dict[str, object], in_memory: bool) -> dict[str, bytes]:
-        notes, files = self._world.save(self._recipe, target, to_json(options), in_memory)
+    def _write(self, target: str | os.PathLike[str], options: Options, in_memory: bool) -> dict[str, bytes]:
+        # Only a str can name the content too.
+        name = to_path(target) if isinstance(target, str) else os.path.join(os.curdir, to_path(target))
+        notes, files = self._world.save(self._recipe, name, to_json(options), in_memory)
         for note in map(str.strip, notes):
             if note.startswith(("warning: ", "note: ")):
                 warnings.warn(note.partition(": ")[2], stacklevel=3)
         return {path.as_posix(): content for path, content in files.items()}
 
-    def save(self, target: str | os.PathLike[str], **options: object) -> None:
+    def save(self, target: str | os.PathLike[str], **options: Unpack[Options]) -> None:
         """Writes a file, or a folder, whole or not at all.
 
         Args:
@@ -107,11 +142,11 @@ class World:
         """
         self._write(target, options, False)
 
-    def encode(self, target: str | os.PathLike[str], **options: object) -> dict[str, bytes]:
+    def encode(self, target: str | os.PathLike[str], **options: Unpack[Options]) -> dict[str, bytes]:
         """The files that `save` would write, by their paths. It touches no disk."""
         return self._write(target, options, True)
 
-    def picture(self, **options: object) -> Picture:
+    def picture(self, **options: Unpack[Options]) -> Picture:
         """Draws it as the viewer would, which needs an adapter. It takes the options of `save`."""
         return Picture(self._write("view=view.png", {"resolution": NOTEBOOK_RESOLUTION, **options}, True)["view.png"])
 

@@ -3,7 +3,7 @@
 /** @typedef {import("./store.js").Files} Files */
 
 /** The module has 4 GiB at most, and holds a file while it decodes a copy. */
-const MOST_BYTES = 1 << 29;
+export const MOST_BYTES = 1 << 29;
 const MOST_FILES = 1000;
 
 /** @param {[string, File][]} files @returns {Promise<Files>} */
@@ -13,7 +13,8 @@ export async function read(files) {
   }
   /** @type {Files} */
   const all = new Map();
-  for (const [path, file] of files) all.set(path, new Uint8Array(await file.arrayBuffer()));
+  // A Mac may spell an accent apart from its letter.
+  for (const [path, file] of files) all.set(path.normalize(), new Uint8Array(await file.arrayBuffer()));
   return all;
 }
 

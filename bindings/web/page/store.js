@@ -96,13 +96,16 @@ export class Store {
     // A tab takes its lock before it writes, so this must be asked second.
     const open = new Set((await navigator.locks.query()).held?.map((lock) => lock.name));
     const left = works.filter((work) => !open.has(work.id));
-    const offers = left.filter((work) => work.unsaved).sort((a, b) => a.time - b.time);
-    for (const work of left.filter((work) => !work.unsaved)) await this.discard(work.id);
+    const own = works.find((work) => work.id === this.tab);
+    /** Undo may have brought back what was set aside. @param {Work} work */
+    const isOwn = (work) => work.tab === own?.tab && indexedDB.cmp([...work.files], [...own.files]) === 0;
+    const offers = left.filter((work) => work.unsaved && !isOwn(work)).sort((a, b) => a.time - b.time);
+    for (const work of left.filter((work) => !offers.includes(work))) await this.discard(work.id);
     const keys = /** @type {string[][]} */ (await answer(this.reading("files").getAllKeys()));
     for (const tab of new Set(keys.map(([tab]) => tab))) {
       const isNeeded = open.has(tab) || offers.some((work) => work.tab === tab);
       if (!isNeeded) await this.write("files", (files) => files.delete(filesOf(tab)));
     }
-    return [works.find((work) => work.id === this.tab), offers];
+    return [own, offers];
   }
 }

@@ -1,13 +1,14 @@
 // The viewer's page: it loads the module, and stands in for the desktop.
 
 import { compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
-import { download, read, readDropped } from "./files.js";
+import { MOST_BYTES, download, read, readDropped } from "./files.js";
 import { Store } from "./store.js";
 import init, { Run, Viewer } from "./terrakiln.js";
 
 /** @typedef {import("./store.js").Work} Work */
 
 const LINK = "#recipe=";
+const CODE = /^(?:https?:\S*)?#recipe(?:=|%3D)(\S*)$/i;
 const HOLD = "#hold";
 const canvas = element("canvas", HTMLCanvasElement);
 const picker = element("picker", HTMLInputElement);
@@ -132,16 +133,21 @@ function listen(viewer) {
   }
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
-    if (text && document.activeElement === canvas) viewer.paste(text);
+    if (!text || document.activeElement !== canvas) return;
+    const code = CODE.exec(text.trim())?.[1];
+    if (code) viewer.link(code);
+    else viewer.paste(text);
   });
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", (event) => {
     event.preventDefault();
     canvas.focus();
-    if (event.dataTransfer) readDropped(event.dataTransfer).then((files) => files.size && viewer.dropped(files), say);
+    if (!event.dataTransfer) return;
+    readDropped(event.dataTransfer).then((files) => files.size && viewer.dropped(files, MOST_BYTES)).catch(say);
   });
   picker.addEventListener("change", () => {
-    read([...(picker.files ?? [])].map((file) => [file.name, file])).then((files) => files.size && viewer.picked(files), say);
+    const reading = read([...(picker.files ?? [])].map((file) => [file.name, file]));
+    reading.then((files) => files.size && viewer.picked(files, MOST_BYTES)).catch(say);
     picker.value = "";
   });
   onClick("share", () => {
@@ -151,7 +157,8 @@ function listen(viewer) {
   onClick("link-close", () => canvas.focus());
   canvas.addEventListener("focus", () => (part("link").hidden = true));
   const followLink = () => {
-    if (location.hash.startsWith(LINK)) viewer.link(location.hash.slice(LINK.length));
+    const code = CODE.exec(location.hash)?.[1];
+    if (code !== undefined) viewer.link(code);
     if (location.hash === HOLD) viewer.hold();
     // A reload should bring back what has been done since.
     history.replaceState(null, "", location.pathname + location.search);

@@ -1,7 +1,7 @@
 //! The module that the pages load. It only carries values between JavaScript and terrakiln.
 #![cfg(target_family = "wasm")]
 
-use std::io::{Cursor, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -61,6 +61,31 @@ fn bundle(files: &Map) -> Bundle {
         bundle.insert(path.as_string().unwrap_or_default().into(), Uint8Array::from(bytes).to_vec());
     });
     bundle
+}
+
+/// The same, with each zip's files in its place, since that is how several were saved.
+fn unzipped(files: &Map, most_bytes: u32) -> Result<Bundle, JsError> {
+    let (zips, mut all): (Bundle, Bundle) = bundle(files)
+        .into_iter()
+        .partition(|(path, _)| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")));
+    let mut room = u64::from(most_bytes);
+    for bytes in zips.into_values() {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+        for index in 0..archive.len() {
+            let entry = archive.by_index(index)?;
+            let is_shown =
+                |path: &PathBuf| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
+            let Some(path) = entry.enclosed_name().filter(|path| entry.is_file() && is_shown(path)) else {
+                continue;
+            };
+            let length =
+                entry.take(room + 1).read_to_end(all.entry(path).insert_entry(Vec::new()).into_mut())?;
+            room = room
+                .checked_sub(length as u64)
+                .ok_or(JsError::new("This zip holds more than a page takes at once"))?;
+        }
+    }
+    Ok(all)
 }
 
 fn kept(work: Work) -> Kept {
@@ -138,12 +163,12 @@ impl Viewer {
         Ok(self.0.view(canvas, earlier.map(kept), bundle(&given), ask).await?)
     }
 
-    pub fn dropped(&self, files: &Map) {
-        self.0.send(Input::Dropped(bundle(files)));
+    pub fn dropped(&self, files: &Map, most_bytes: u32) -> Result<(), JsError> {
+        unzipped(files, most_bytes).map(|files| self.0.send(Input::Dropped(files)))
     }
 
-    pub fn picked(&self, files: &Map) {
-        self.0.send(Input::Picked(bundle(files)));
+    pub fn picked(&self, files: &Map, most_bytes: u32) -> Result<(), JsError> {
+        unzipped(files, most_bytes).map(|files| self.0.send(Input::Picked(files)))
     }
 
     pub fn restore(&self, work: Work, given: &Map) {

@@ -1,6 +1,5 @@
 //! Running every op and example, and comparing with the digests that the tests record.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
@@ -44,8 +43,8 @@ fn recipe_of(arguments: &str) -> Result<Recipe> {
         }
     }
     let samples = Memory::default();
-    SAMPLES.iter().for_each(|(path, bytes)| samples.insert(Path::new(path), bytes.to_vec()));
-    Ok(recipe.reading(&(&samples).into(), Path::new("")))
+    SAMPLES.iter().for_each(|(path, bytes)| samples.insert(path, bytes.to_vec()));
+    Ok(recipe.reading_from(&samples))
 }
 
 /// The digests in a summary, in the form in which they are recorded.

@@ -39,7 +39,7 @@ impl Document {
         let mut view =
             json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": size_of_val(data) });
         target.into_iter().for_each(|target| view["target"] = target.into());
-        self.bytes.extend(bytemuck::cast_slice(data));
+        self.bytes.extend_from_slice(bytemuck::cast_slice(data));
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.add("bufferViews", view)
     }

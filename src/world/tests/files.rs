@@ -18,5 +18,9 @@ fn files_are_written_and_read_with_no_disk() {
     let mut loaded = World::run(&Recipe::read(&options.files, &path).unwrap(), &Backend::Cpu).unwrap();
     assert!(loaded.cells().unwrap() == saved.cells().unwrap());
     assert!(loaded.heights().unwrap() == saved.heights().unwrap());
+    let memory = Memory::default();
+    memory.insert("maps/a.rle", b"x = 3, y = 2\n3o!".to_vec());
+    let recipe = "[[step]]\nop = 'pattern'\nfile = './maps/a.rle'".parse::<Recipe>().unwrap();
+    assert_eq!(World::run(&recipe.reading_from(&memory), &Backend::Cpu).unwrap().population().unwrap(), 3);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

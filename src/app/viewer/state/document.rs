@@ -120,6 +120,13 @@ impl Document {
         }
     }
 
+    /// Of every state.
+    #[cfg(target_family = "wasm")]
+    pub fn recipes(&mut self) -> impl Iterator<Item = &mut Recipe> {
+        let others = self.past.iter_mut().map(|(state, _)| state).chain(&mut self.future);
+        others.chain([&mut self.now]).map(|state| &mut state.recipe)
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.past.is_empty()
     }

@@ -57,7 +57,9 @@ impl State {
         choices: Choices,
     ) -> Result<()> {
         let is_view = subject == Subject::View;
-        if self.storing.export.is_some() || (is_view && !self.has_caught_up()) {
+        if is_view && self.fails() {
+            refuse!("The recipe does not run, so there is no view of it");
+        } else if self.storing.export.is_some() || (is_view && !self.has_caught_up()) {
             refuse!("Wait for the work under way, and then export");
         }
         let mut recipe = if is_view { &self.runner.shown } else { self.recipe() }.clone();

@@ -8,13 +8,32 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 
 use crate::base::{Memory, Result, files, refuse};
+use crate::model::automata::Pattern;
+use crate::model::level::Level;
+use crate::ops::cells::pattern::PutPattern;
+use crate::params::Params;
 use crate::recipe::{MAX_BYTES, Recipe, Step};
 
 /// Firefox takes a link of a mebibyte, and Chromium of two.
 const LONGEST: usize = 1_000_000;
 
 pub fn encode(recipe: &Recipe) -> Result<String> {
-    let recipe = recipe.moved_to(Path::new(""));
+    let mut recipe = recipe.moved_to(Path::new(""));
+    for step in &mut recipe.steps {
+        if step.source.loaded::<Level>().is_some_and(|level| level.edited) {
+            refuse!("A link cannot hold an edited level: save it, and send the file");
+        }
+        // A pattern's file is text, unless it is gzipped, and a step can hold that itself.
+        if let Some(pattern) = step.get::<PutPattern>()
+            && let Some(file) = &pattern.file
+            && let Ok(text) = step.source.files.read_text(file, LONGEST as u64)
+            && Pattern::parse(&text).is_ok()
+        {
+            *step = step.with(
+                PutPattern { file: None, rle: Some(text.into()), ..pattern.clone() }.changes_from(pattern),
+            )?;
+        }
+    }
     if let Some(file) = recipe.steps().iter().flat_map(Step::inputs).next() {
         refuse!("A link holds no file, and this recipe reads `{}`: save it, and send both", file.display());
     }
@@ -32,6 +51,8 @@ pub fn encode(recipe: &Recipe) -> Result<String> {
 
 /// Its steps can read no file, even by a rule's name.
 pub fn decode(code: &str) -> Result<Recipe> {
+    // A sentence may end after it.
+    let code = code.trim_end_matches(['=', '.', ',', ')', '>']);
     let unpack = |packed: Vec<u8>| {
         let mut bytes = Vec::new();
         ZlibDecoder::new(&packed[..]).take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).ok().map(|_| bytes)
@@ -44,5 +65,5 @@ pub fn decode(code: &str) -> Result<Recipe> {
     if let Some(file) = recipe.steps().iter().flat_map(Step::inputs).next() {
         refuse!("This link names the file `{:.200}`, which a link may not", file.to_string_lossy());
     }
-    Ok(recipe.reading(&(&Memory::default()).into(), Path::new("")))
+    Ok(recipe.reading_from(&Memory::default()))
 }

@@ -5,7 +5,9 @@ pub mod document;
 pub mod export;
 mod files;
 mod focus;
-#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only a page follows links"))]
+#[cfg(target_family = "wasm")]
+mod given;
+#[cfg(target_family = "wasm")]
 mod link;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has none"))]
 pub mod page;
@@ -305,6 +307,11 @@ impl State {
         !is_let_go && self.stuck.as_ref().is_some_and(|stuck| same(stuck, &self.target()))
     }
 
+    /// Whether what should be on screen cannot be run.
+    pub fn fails(&self) -> bool {
+        self.verdict == Verdict::Fails && self.is_stuck()
+    }
+
     /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.
     pub fn has_news(&self) -> bool {
         let has_run = match &self.runner.task {
@@ -343,6 +350,13 @@ impl State {
                 self.stuck = (!(is_new && self.revert(Document::undo))).then_some(target);
                 if self.stuck.is_some() && !self.focus.is_previewing {
                     self.verdict = if cancelled { Verdict::Sound } else { Verdict::Fails };
+                }
+                // A page keeps what fails open, and should not seem to show it.
+                if self.storing.page.is_some()
+                    && self.fails()
+                    && let Ok(empty) = Runner::new(self.world().backend())
+                {
+                    self.runner = empty;
                 }
                 self.say(if cancelled { "Cancelled".into() } else { error.to_string() });
             }

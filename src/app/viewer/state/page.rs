@@ -7,16 +7,14 @@ use std::rc::Rc;
 use web_time::Instant;
 
 use super::document::{Document, Work};
-use super::{State, link, recovery};
-use crate::base::{GIVEN, Memory, Result, files, refuse};
+use super::recovery;
+#[cfg(target_family = "wasm")]
+use super::{State, link};
+use crate::base::{GIVEN, Memory, Result};
 use crate::formats;
-use crate::recipe::Step;
 
 /// A reload gives no warning, so the work is kept at every change, in at most one part in this many of the time.
 const SHARE: u32 = 20;
-/// Files that only go with another.
-const COMPANIONS: [&str; 12] =
-    ["aux", "hdr", "jgw", "pgw", "prj", "rule", "tfw", "tmj", "tmx", "tsj", "tsx", "xml"];
 
 /// Files, by their paths.
 pub type Bundle = BTreeMap<PathBuf, Vec<u8>>;
@@ -85,16 +83,11 @@ impl Page {
         *next += start.elapsed() * SHARE;
         Ok(())
     }
-
-    pub(super) fn store(&self, path: &Path, bytes: Vec<u8>) {
-        (self.ask)(Request::Store(path, &bytes));
-        GIVEN.insert(path, bytes);
-    }
 }
 
 impl Kept {
     pub(crate) fn work(self) -> Result<Work> {
-        self.files.into_iter().for_each(|(path, bytes)| GIVEN.insert(&path, bytes));
+        self.files.into_iter().for_each(|(path, bytes)| GIVEN.insert(path, bytes));
         Ok(Work {
             recipe: recovery::restore(Path::new(recovery::NAME))?,
             path: self.name,
@@ -103,83 +96,13 @@ impl Kept {
     }
 }
 
-/// Of files that come together, the one to open.
-fn chief(paths: &[PathBuf]) -> Result<&PathBuf> {
-    let rank = |path: &PathBuf| match &*files::extension(path) {
-        "toml" => 0,
-        "json" => 2,
-        other if COMPANIONS.contains(&other) => 3,
-        _ => 1,
-    };
-    let best = paths.iter().map(rank).min();
-    match Vec::from_iter(paths.iter().filter(|path| Some(rank(path)) == best))[..] {
-        [only] if files::extension(only) != "rule" => Ok(only),
-        [one, other, ..] => {
-            refuse!(
-                "Steps can now read these files. To open {} or {}, give it alone",
-                one.display(),
-                other.display()
-            )
-        }
-        _ => refuse!("Steps can now name this rule"),
-    }
-}
-
+#[cfg(target_family = "wasm")]
 impl State {
-    fn store(&self, files: &Bundle) {
-        for (page, (path, bytes)) in self.storing.page.iter().cycle().zip(files) {
-            page.store(path, bytes.clone());
-        }
-    }
-
-    /// Takes files that were picked or dropped, and gives the one that they were given for.
-    pub fn take_files(&mut self, files: &Bundle) -> Result<PathBuf> {
-        self.store(files);
-        chief(&Vec::from_iter(files.keys().cloned())).cloned()
-    }
-
-    /// Opens them, unless they are what the recipe on screen lacks.
-    pub fn receive(&mut self, files: &Bundle) -> Result<()> {
-        let has_recipe = files.keys().any(|path| files::extension(path) == "toml");
-        let supplies = !has_recipe && self.supply(files);
-        let chief = self.take_files(files);
-        self.stuck = None;
-        if !supplies {
-            self.open(&chief?)?;
-            self.supply(files);
-        }
-        Ok(())
-    }
-
-    /// A picker gives only a file's name, so that stands for the one missing path that ends in it. Says whether any did.
-    fn supply(&self, files: &Bundle) -> bool {
-        let inputs = self.recipe().steps().iter().flat_map(Step::inputs);
-        let mut missing =
-            Vec::from_iter(inputs.filter(|path| self.storing.options.files.0.resolve(path).is_none()));
-        missing.sort();
-        missing.dedup();
-        let mut supplied = false;
-        for (page, (given, bytes)) in self.storing.page.iter().cycle().zip(files) {
-            if let [path] = Vec::from_iter(missing.iter().filter(|path| path.ends_with(given)))[..] {
-                page.store(path, bytes.clone());
-                supplied = true;
-                // Its companions go beside it.
-                let stem = given.file_stem().unwrap_or_default().as_encoded_bytes();
-                let is_companion = |other: &Path| {
-                    other != given && other.as_os_str().as_encoded_bytes().starts_with(&[stem, b"."].concat())
-                };
-                for (other, bytes) in files.iter().filter(|(other, _)| is_companion(other)) {
-                    page.store(&path.with_file_name(other), bytes.clone());
-                }
-            }
-        }
-        supplied
-    }
-
     /// Takes up work from an earlier visit, with the files that were given then.
     pub fn restore(&mut self, kept: Kept, given: &Bundle) -> Result<()> {
-        self.store(given);
+        let note = self.store(given)?;
         self.load(kept.work()?)?;
+        self.add_to_message(note);
         let Some(page) = &mut self.storing.page else { return Ok(()) };
         page.keep(&self.document).map(|()| (page.ask)(Request::Restored))
     }

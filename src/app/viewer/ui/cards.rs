@@ -26,8 +26,11 @@ pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
     }
     // A longer message is given longer to be read.
     let reading_seconds = |message: &str| 4.0 + message.len() as f32 / 12.0;
-    state.message.take_if(|(message, since)| since.elapsed().as_secs_f32() > reading_seconds(message));
-    if let Some((message, since)) = &state.message {
+    let stays = state.fails();
+    state
+        .message
+        .take_if(|(message, since)| !stays && since.elapsed().as_secs_f32() > reading_seconds(message));
+    if let Some((message, since)) = state.message.as_ref().filter(|_| !stays) {
         ui.request_repaint_after_secs(reading_seconds(message) - since.elapsed().as_secs_f32());
     }
     let progress = state.tasks().next().cloned();

@@ -123,7 +123,7 @@ impl Viewer {
     #[cfg(target_family = "wasm")]
     pub fn take_picked(&mut self, files: &super::state::page::Bundle) {
         self.state.attempt(|state| match self.picking_for {
-            Some(op) => state.take_files(files).and_then(|path| dialog::add_step(state, op, &path)),
+            Some(op) => state.take_for_step(files).and_then(|path| dialog::add_step(state, op, &path)),
             None => state.receive(files),
         });
     }

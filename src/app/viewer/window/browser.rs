@@ -74,7 +74,7 @@ impl Inbox {
         given: Bundle,
         ask: Rc<dyn Fn(Request)>,
     ) -> Result<()> {
-        given.into_iter().for_each(|(path, bytes)| GIVEN.insert(&path, bytes));
+        given.into_iter().for_each(|(path, bytes)| GIVEN.insert(path, bytes));
         let work = earlier.map(Kept::work).transpose()?.unwrap_or_default();
         let subject = work.recipe.enabled_steps().next_back().and_then(|last| last.effects().layers().last());
         let start = Start {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Definition, Family, Rule, colours, table, tree};
 use crate::base::files::{lines, syntax_error};
-use crate::base::{Error, Files, Result, refuse};
+use crate::base::{Error, Files, IS_PAGE, Result, refuse};
 
 const MOST_BYTES: u64 = 64 << 20;
 pub const USAGE: &str = "write one as in B3/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM, or name \
@@ -72,7 +72,10 @@ pub fn find(name: &str, files: &Files, folders: &[PathBuf]) -> Result<Rule> {
         path => path.into_owned(),
     };
     let places = Vec::from_iter(folders.iter().map(shown)).join(" or ");
-    let missing = format!("there is no {file} in {places}: give its folder as rules=DIR");
+    let missing = match IS_PAGE {
+        true => format!("{file} has not been given: drop it on the page, with its pattern if it has one"),
+        false => format!("there is no {file} in {places}: give its folder as rules=DIR"),
+    };
     match Rule::from_notation(name) {
         Some(Err(error)) if name.contains(|mark: char| mark.is_ascii_digit()) => {
             refuse!("{error}, and {missing}")

@@ -5,7 +5,8 @@ import { compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter }
 /** @typedef {{rate: number, spread: number}} Figures */
 /** @typedef {{name: string, size?: number[], paths?: {gpu?: Figures, cpu?: Figures}, error?: string}} Row */
 
-const CASES = ["life", "generations", "larger-than-life", "smooth", "fault-1000", "noise", "thermal", "erode", "hydraulic", "lakes"];
+/** Each is long enough on a fast card for a browser's coarse clocks. */
+const CASES = ["life", "generations", "larger-than-life", "smooth", "noise", "erode", "hydraulic", "lakes"];
 const bar = element("progress", HTMLProgressElement);
 /** @param {string} id */
 const part = (id) => element(id, HTMLElement);
@@ -70,8 +71,8 @@ function showRow({ name, size, paths: { gpu, cpu } = {}, error }) {
   /** @param {number} number */
   const rounded = (number) => String(Number(number.toPrecision(3)));
   /** @param {Figures | undefined} figures */
-  const shown = (figures) => (figures ? `${rounded(figures.rate / 1e9)} ±${Math.round(50 * figures.spread)}%` : "–");
-  const ratio = gpu && cpu ? rounded(gpu.rate / cpu.rate) : "–";
+  const shown = (figures) => (figures?.rate ? `${rounded(figures.rate / 1e9)} ±${Math.round(50 * figures.spread)}%` : "–");
+  const ratio = gpu?.rate && cpu?.rate ? rounded(gpu.rate / cpu.rate) : "–";
   const row = element("rows", HTMLTableSectionElement).insertRow();
   for (const textContent of error ? [name] : [name, size?.join("×"), shown(gpu), shown(cpu), ratio]) {
     Object.assign(row.insertCell(), { textContent });

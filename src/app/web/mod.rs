@@ -16,6 +16,9 @@ use crate::formats::Report;
 use crate::recipe::Recipe;
 use crate::world::World;
 
+/// A smaller grid is done within one tick of a browser's clock.
+const SMALLEST_SIDE: u32 = 64;
+
 thread_local!(static GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) });
 
 /// It is opened once, and again if it has failed.
@@ -51,7 +54,7 @@ pub async fn run(text: &str, on: &str, monitor: &Monitor) -> Result<String> {
 pub async fn bench(name: &str, shrink: u32) -> Result<String> {
     let known = || Error::Input(unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
     let case = CASES.iter().find(|case| case.name == name).ok_or_else(known)?;
-    let side = (case.side / shrink.max(1)).into();
+    let side = (case.side / shrink.max(1)).max(SMALLEST_SIDE).into();
     let gpu = gpu().await.ok();
     let mut results = Results::new(gpu.as_ref());
     results.cases =

@@ -2,4 +2,8 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [js.configs.recommended, { files: ["**/*.js"], languageOptions: { globals: globals.browser } }];
+module.exports = [
+  js.configs.recommended,
+  { files: ["bindings/web/page/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: globals.node } },
+];

@@ -1,232 +1,214 @@
 #!/usr/bin/env python3
-"""Checks the speed and memory targets, each as a ratio within this one run.
-
-usage: benches/targets.py [--card] [--only GROUP] [--terrakiln PATH] [--first-release PATH]
-"""
+"""Checks the speed and memory targets, each as the median of five runs in turn with what it is compared with."""
 
 import argparse
 import json
-import os
-import statistics
-import subprocess
+import shlex
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import automata
 import peers
+import window
+from figures import HEADING, RUNS, Reading, Side, cost, row, speed
+from programs import CORES, PATHS, ROOT, Setting, Terrakiln, options
 
-ROOT = Path(__file__).resolve().parent.parent
-MIB = 1 << 20
-PATHS = {"gpu": "WGSL", "cpu": "CPU"}
-
-
-@dataclass
-class Target:
-    name: str
-    figure: float
-    at_least: float = 0
-    at_most: float = float("inf")
-
-    def met(self) -> bool:
-        return self.at_least <= self.figure <= self.at_most
-
-    def __str__(self) -> str:
-        goal = f">= {self.at_least:g}" if self.at_least else f"<= {self.at_most:g}"
-        return f"{'met ' if self.met() else 'MISS'}  {self.figure:8.4g}  {goal:8} {self.name}"
+MOUNTAINS = "noise kind=ridged height=500"
 
 
-class Bench:
-    """One run of `terrakiln bench`."""
-
-    def __init__(self, terrakiln: Path, *cases: str) -> None:
-        self.results: Any = json.loads(subprocess.check_output([terrakiln, "bench", "--json", *cases]))
-        self.cases = {case["name"]: case["paths"] for case in self.results["cases"]}
-
-    def rate(self, case: str, path: str = "gpu") -> float:
-        return float(self.cases[case][path]["rate"])
-
-    def cost(self, case: str, other: str, path: str = "gpu") -> float:
-        """The time of one case over that of another."""
-        return float(self.cases[case][path]["seconds"] / self.cases[other][path]["seconds"])
-
-
-def life(terrakiln: Path) -> Iterator[Target]:
-    others = ["life-dead", "life-alive", "life-ragged", "highlife", "day-and-night", "life-any-rule", "islands"]
-    bench, bgolly = Bench(terrakiln, "life", *others), peers.bgolly_life(terrakiln)
-    yield Target("WGSL Life over plain WGSL", bench.rate("life") / bench.rate("life", "plain_gpu"), at_least=120)
-    yield Target("WGSL Life over bgolly", bench.rate("life") / bgolly, at_least=2.5)
-    yield Target("CPU Life over bgolly", bench.rate("life", "cpu") / bgolly, at_least=20)
+def terrain(setting: Setting) -> Iterator[Reading]:
+    ours, opencv = setting.ours, peers.opencv_smooth(4096, 64)
+    for path, threads, name, target in [("cpu", CORES, "CPU: smoothing", 3.5), ("cpu", 1, "CPU: the same on one core,", 0)]:
+        own = ours.last(path, 4096, "random", "smooth passes=64", threads=threads)
+        yield speed(f"{name} over OpenCV", own.doing(4096**2 * 64), opencv, target)
+    yield speed("CPU: a single pass over OpenCV", ours.last("cpu", 4096, "random", "smooth").doing(4096**2), opencv)
+    yield speed("WGSL: smoothing over OpenCV", ours.last("gpu", 4096, "random", "smooth passes=16").doing(4096**2 * 16), opencv)
+    if setting.fastnoise2:
+        perlin = peers.fastnoise2_perlin(setting.fastnoise2, 4097, 8, CORES)
+        yield speed("CPU: `noise warp=0` over FastNoise2", ours.last("cpu", 4097, "noise warp=0"), perlin, 1)
+        yield speed("CPU: the default, warped, over the same", ours.last("cpu", 4097, "noise"), perlin)
     for path, name in PATHS.items():
-        slowest = min(others, key=lambda case: bench.rate(case, path))
-        share = bench.rate(slowest, path) / bench.rate("life", path)
-        yield Target(f"{name}, slowest other rule or edges ({slowest}) over B3/S23", share, at_least=0.6)
-    yield Target("loading a 4096² soup, time over bgolly's", peers.bgolly_loading(terrakiln), at_most=1)
+        many, few = (ours.last(path, 2048, "random", f"fault count={count}") for count in [1000, 10])
+        yield cost(f"{name}: time for 1,000 faults over 10, 2048²", many, few, 3)
 
 
-def as_targets(ratios: Iterator[automata.Ratio]) -> Iterator[Target]:
-    for ratio in ratios:
-        yield Target(f"{ratio.name} ({min(ratio.runs):.3g} to {max(ratio.runs):.3g})", ratio.median, ratio.at_least)
+def baselines(setting: Setting) -> Iterator[Reading]:
+    bench = setting.ours.bench("life", "smooth")
+    for case, target in [("life", 120), ("smooth", 2.5)]:
+        yield speed(f"WGSL: `{case}` over its plain kernel", bench(case, "gpu"), bench(case, "plain_gpu"), target)
 
 
-def sparse(terrakiln: Path) -> Iterator[Target]:
-    return as_targets(automata.sparse(terrakiln))
+def erosion(setting: Setting) -> Iterator[Reading]:
+    ours = setting.ours
+    theirs = peers.fastscapelib_erosion(setting.file("noise.r16", *options("cpu", 513, "noise")), 513)
+    for (path, name), target in zip(PATHS.items(), [5, 1]):
+        yield speed(f"{name}: `erode` over fastscapelib, 513²", ours.last(path, 513, "noise", "erode"), theirs, target)
+    cpu, wgsl = (ours.steps("alpine", f"--backend={path}")[-1] for path in PATHS)
+    yield cost("`alpine`'s `erode`: WGSL's time over the CPU's", wgsl, cpu, 7)
 
 
-def families(terrakiln: Path) -> Iterator[Target]:
-    yield from as_targets(automata.soups(terrakiln))
-    yield from as_targets(automata.ranges(terrakiln))
+def files(setting: Setting) -> Iterator[Reading]:
+    ours, folder = setting.ours, setting.folder
+    run = options("cpu", 4097, "noise")
+    making = ours.whole(*run, "-o", folder / "recipe.toml")
+    png, exr, fast, normal = (
+        ours.whole(*run, "-o", output, *more).less(making)
+        for output, *more in [[f"{folder}/a.png"], [f"{folder}/a.exr"], [f"{folder}/a.exr", "--fast-exr"], [f"normal={folder}/a.png"]]
+    )
+    yield cost("time to write 4097² as EXR, over PNG's", exr, png, 1.5)
+    yield cost("the same with `--fast-exr`", fast, png, 1.5)
+    yield cost("time to write its normal map, over PNG's", normal, png, 1.5)
+    if setting.first_release:
+        now, then = (each.whole("scrap-job", "--backend=cpu", "-o", folder / "a.gif") for each in [ours, setting.first_release])
+        yield cost("time for the scrap job's GIF, over the first release's", now, then, 0.2)
 
 
-def terrain(terrakiln: Path) -> Iterator[Target]:
-    bench, opencv = Bench(terrakiln, "fault", "smooth"), peers.opencv_smooth()
+def directing(setting: Setting) -> Iterator[Reading]:
+    ours = setting.ours
+    bench = ours.bench("copy", "combine", "brush-1000", "brush-10000")
     for path, name in PATHS.items():
-        yield Target(f"{name}, 1,000 faults over 10", bench.cost("fault-1000", "fault-10", path), at_most=3)
-    yield Target("CPU smoothing over OpenCV", bench.rate("smooth", "cpu") / opencv, at_least=2)
-    yield Target("WGSL smoothing over plain WGSL", bench.rate("smooth") / bench.rate("smooth", "plain_gpu"), at_least=2.5)
-
-
-def erosion(terrakiln: Path) -> Iterator[Target]:
-    bench, fastscapelib = Bench(terrakiln, "erode"), peers.fastscapelib_erosion(terrakiln)
-    for path, share in [("gpu", 1), ("cpu", 0.2)]:
-        cost = bench.cases["erode"][path]["seconds"] / fastscapelib
-        yield Target(f"{PATHS[path]} erosion, time over fastscapelib's", cost, at_most=share)
-
-
-def directing(terrakiln: Path) -> Iterator[Target]:
-    bench = Bench(terrakiln, "copy", "combine", "noise", "brush", "brush-1000", "brush-10000", "erode-2049", "road-2049")
-    for path, name in PATHS.items():
-        yield Target(f"{name}, a stroke's time over a noise step's", bench.cost("brush", "noise", path), at_most=0.02)
-        yield Target(f"{name}, 10,000 strokes over 1,000", bench.cost("brush-10000", "brush-1000", path), at_most=12)
+        stroke = "brush strokes=[{points=[[0.45,0.5],[0.5,0.52],[0.55,0.5]],radius=32}]"
+        noise, brush = ours.steps(*options(path, 2049, "noise", stroke))
+        yield cost(f"{name}: a stroke's time over a `noise` step's, 2049²", brush, noise, 0.02)
+        many, few = (bench(case, path).doing(0) for case in ["brush-10000", "brush-1000"])
+        yield cost(f"{name}: time for 10,000 strokes over 1,000", many, few, 12)
         # A copy reads a word and writes one, and combine reads two.
-        yield Target(f"{name}, combine's bandwidth over a copy's", 1.5 / bench.cost("combine", "copy", path), at_least=0.7)
-        yield Target(f"{name}, a road's time over erosion's", bench.cost("road-2049", "erode-2049", path), at_most=1)
+        combine, copy = bench("combine", path).doing(3 * 4096**2), bench("copy", path).doing(2 * 4096**2)
+        yield speed(f"{name}: words moved by `combine` over a copy's", combine, copy, 0.7)
+        road, erode = (ours.last(path, 2049, MOUNTAINS, step) for step in ["road points=[[0.02,0.02],[0.98,0.98]]", "erode"])
+        yield cost(f"{name}: a road's time over `erode`'s, 2049²", road, erode, 1)
         chain = ["random field=f0", *(f"combine field=f{number + 1} with=f{number}" for number in range(19)), "combine with=f19"]
-        twenty, two = (peak_mib(terrakiln, 4097, path, steps, "--json") for steps in [chain, [*chain[:2], "combine with=f1"]])
-        yield Target(f"{name}, peak memory for a chain of 20 fields over one of 2", twenty / two, at_most=1.25)
+        twenty, two = (ours.peak(*options(path, 4097, *steps), "--json") for steps in [chain, [*chain[:2], "combine with=f1"]])
+        yield cost(f"{name}: peak memory for a chain of 20 fields over 2, 4097²", twenty, two, 1.25)
 
 
-def landscapes(terrakiln: Path) -> Iterator[Target]:
-    scaled = ["hydraulic", "lakes", "rivers", "scatter"]
-    bench = Bench(terrakiln, "erode", "hydraulic", "erode-2049", "hydraulic-2049", "lakes", *(f"scale-{op}" for op in scaled))
-    pyflwdir = peers.pyflwdir_fill(terrakiln)
-    for path, name in PATHS.items():
-        for side, suffix in [(513, ""), (2049, "-2049")]:
-            cost = bench.cost(f"hydraulic{suffix}", f"erode{suffix}", path)
-            yield Target(f"{name}, hydraulic's time over erode's at {side}²", cost, at_most=3)
-        speed = pyflwdir / bench.cases["lakes"][path]["seconds"]
-        yield Target(f"{name} lakes over pyflwdir", speed, at_least=5 if path == "cpu" else 1)
-        for op in scaled:
-            cost = bench.cost(f"scale-{op}-10x", f"scale-{op}-1x", path)
-            yield Target(f"{name} {op}, time for 10 times the points", cost, at_most=13)
+def landscapes(setting: Setting) -> Iterator[Reading]:
+    ours = setting.ours
+    theirs = peers.pyflwdir_fill(setting.file("noise.r16", *options("cpu", 2049, "noise")), 2049)
+    for (path, name), target in zip(PATHS.items(), [5, 1]):
+        yield speed(f"{name}: `lakes` over pyflwdir, 2049²", ours.last(path, 2049, "noise", "lakes"), theirs, target)
+        for side in [513, 2049]:
+            hydraulic, erode = (ours.last(path, side, MOUNTAINS, op) for op in ["hydraulic", "erode"])
+            yield cost(f"{name}: `hydraulic`'s time over `erode`'s, {side}²", hydraulic, erode, 3)
 
 
-def landscape_memory(terrakiln: Path) -> Iterator[Target]:
-    for path, name in PATHS.items():
-        with tempfile.TemporaryDirectory() as folder:
-            peak = peak_mib(terrakiln, 8129, path, [], "valley", "-o", f"unreal={folder}")
-        yield Target(f"{name}, peak MiB for valley as an 8129² Unreal folder", peak, at_most=4096)
-
-
-def median_of(name: str, runs: list[float], at_most: float) -> Target:
-    return Target(f"{name} ({min(runs):.3g} to {max(runs):.3g})", statistics.median(runs), at_most=at_most)
-
-
-def maps_against(terrakiln: Path, first_release: Path) -> Iterator[Target]:
-    runs = [(Bench(first_release, "level"), Bench(terrakiln, "level")) for _ in range(automata.RUNS)]
-    for path, name in PATHS.items():
-        shares = [theirs.rate("level", path) / ours.rate("level", path) for theirs, ours in runs]
-        yield median_of(f"{name}, the scrap job's time over the first release's", shares, at_most=0.6)
-
-
-def maps(terrakiln: Path) -> Iterator[Target]:
-    runs = [Bench(terrakiln, "dungeon", "dungeon-furnished", "level", "level-10x", "scale-dungeon") for _ in range(automata.RUNS)]
-    yield median_of("ms for a dungeon", [1e3 / run.rate("dungeon", "cpu") for run in runs], 0.25)
-    yield median_of("dungeon, time for 10 times the area", [run.cost("scale-dungeon-10x", "scale-dungeon-1x", "cpu") for run in runs], 12)
-    yield median_of("three prefabs and fifty things, time over none", [run.cost("dungeon-furnished", "dungeon", "cpu") for run in runs], 3)
-    yield median_of("ms for the scrap job", [1e3 / run.rate("level", "cpu") for run in runs], 25)
-    yield median_of("level, time for 10 times the contents", [run.rate("level", "cpu") / run.rate("level-10x", "cpu") for run in runs], 15)
-
-
-def frames(terrakiln: Path) -> Iterator[Target]:
-    bench = Bench(terrakiln, "frame")
-    yield Target("a frame with G held over an idle one", bench.cost("frame-life", "frame-idle"), at_most=1.15)
-    yield Target("the same in the flat view", bench.cost("frame-flat-life", "frame-flat-idle"), at_most=1.15)
-    yield Target("Brian's Brain with G held, over Life", bench.cost("frame-states-life", "frame-flat-life"), at_most=1.15)
-    yield Target("a 4096² frame over a 256² one", bench.cost("frame-4096", "frame-256"), at_most=2)
-
-
-def scale(terrakiln: Path) -> Iterator[Target]:
-    bench = Bench(terrakiln, "scale-smooth", "scale-fault", "scale-life")
-    for kernel, times in [("smooth", 10), ("fault", 10), ("life", 8)]:
+def maps(setting: Setting) -> Iterator[Reading]:
+    bench = setting.ours.bench("dungeon", "dungeon-furnished", "level", "level-10x", "scale-dungeon")
+    dungeon, level = bench("dungeon", "cpu"), bench("level", "cpu")
+    yield Reading("ms for a dungeon", 1e3 * dungeon.cost, at_most=0.25)
+    yield cost("time with three prefabs and fifty things, over that", bench("dungeon-furnished", "cpu"), dungeon, 3)
+    yield cost("time for ten times a dungeon's area", bench("scale-dungeon-10x", "cpu"), bench("scale-dungeon-1x", "cpu"), 12)
+    yield Reading("ms for the scrap job", 1e3 * level.cost, at_most=25)
+    yield cost("time for ten times a level's contents", bench("level-10x", "cpu"), level, 15)
+    if setting.first_release:
+        now, then = (each.bench("level") for each in [setting.ours, setting.first_release])
         for path, name in PATHS.items():
-            cost = bench.cost(f"scale-{kernel}-{times}x", f"scale-{kernel}-1x", path)
-            yield Target(f"{name} {kernel}, time for {times} times the cells", cost, at_most=1.2 * times)
+            yield cost(f"{name}: the scrap job's time over the first release's", now("level", path), then("level", path), 0.6)
 
 
-def peak_mib(terrakiln: Path, side: int, path: str, steps: list[str], *more: str) -> int:
-    options = [f"--size={side}", f"--backend={path}", *(f"--step={step}" for step in steps), *more]
-    process = subprocess.Popen([terrakiln, "run", *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"terrakiln run {options} failed")
-    return int(usage.ru_maxrss) // 1024
+def viewer(setting: Setting) -> Iterator[Reading]:
+    if setting.first_release:
+        now, then = (window.frame(each, "alpine", setting.folder) for each in [setting.ours, setting.first_release])
+        yield speed("the window's frames a second on `alpine`, over the first release's", now, then, 2)
 
 
-def memory(terrakiln: Path) -> Iterator[Target]:
+def frames(setting: Setting) -> Iterator[Reading]:
+    pairs = [
+        ("a frame with G held over an idle one", "frame-life", "frame-idle", 1.15),
+        ("the same in the flat view", "frame-flat-life", "frame-flat-idle", 1.15),
+        ("Brian's Brain with G held, over Life", "frame-states-life", "frame-flat-life", 1.15),
+        ("a frame of 4096² heights over one of 256²", "frame-4096", "frame-256", 2),
+    ]
+    bench = setting.ours.bench(*{case for _, *cases, _ in pairs for case in cases})
+    for name, case, other, target in pairs:
+        yield cost(name, bench(case, "gpu"), bench(other, "gpu"), target)
+
+
+def scale(setting: Setting) -> Iterator[Reading]:
     for path, name in PATHS.items():
-        for side, bits, steps in [(8129, 32, ["fault", "smooth passes=8"]), (65536, 1, ["cells", "life steps=16"])]:
-            allowed = round(2.5 * side**2 * bits / 8 / MIB + 300)
-            yield Target(f"{name}, peak MiB for {side}² {', '.join(steps)}", peak_mib(terrakiln, side, path, steps), at_most=allowed)
-        with tempfile.TemporaryDirectory() as folder:
-            peak = peak_mib(terrakiln, 8129, path, ["noise", "erode"], "-o", f"unreal={folder}")
-        yield Target(f"{name}, peak MiB for an eroded 8129² Unreal folder", peak, at_most=2560)
+        for steps, sides, timed, target in [
+            (["random", "smooth passes=8", "fault count=100"], [12_953, 4096], [1, 2], 12),
+            (["noise", "lakes", "rivers", "scatter spacing=2.4"], [3241, 1025], [1, 2, 3], 13),
+            (["noise", "hydraulic"], [3241, 1025], [1], 13),
+            # Eight times, since this is the largest grid.
+            (["cells", "life steps=16"], [65_536, 23_168], [1], 9.6),
+        ]:
+            large, small = (setting.ours.steps(*options(path, side, *steps)) for side in sides)
+            for at in timed:
+                yield cost(f"{name}: `{steps[at].split()[0]}`'s time at {sides[0]:,}² over {sides[1]:,}²", large[at], small[at], target)
 
 
-def card(terrakiln: Path) -> Iterator[Target]:
-    """The targets for an H100. The recorded digests are lavapipe's, as the tests check."""
-    bench = Bench(terrakiln, "card")
-    yield Target("Life at 65,536², 10¹² cell updates a second", bench.rate("card-life") / 1e12, at_least=7)
-    yield Target("a smoothing pass over a copy", bench.rate("card-smooth") / bench.rate("card-copy"), at_least=0.8)
-    yield Target("ms for a 1080p frame of 16,384² Life", 1e3 / bench.rate("card-frame"), at_most=4)
+def peak(name: str, side: Side, at_most: float) -> Reading:
+    return Reading(f"{name}, peak MiB", side.cost, at_most=at_most)
+
+
+def memory(setting: Setting) -> Iterator[Reading]:
+    for path, name in PATHS.items():
+        for side, bits, steps in [(8129, 32, ["fault", "smooth passes=8"]), (65_536, 1, ["cells", "life steps=16"])]:
+            allowed = round(2.5 * side**2 * bits / 8 / 2**20 + 300)
+            yield peak(f"{name}: `{steps[1].split()[0]}` at {side:,}²", setting.ours.peak(*options(path, side, *steps)), allowed)
+        folder = setting.ours.peak(*options(path, 8129, "noise", "erode"), "-o", f"unreal={setting.folder}")
+        yield peak(f"{name}: an eroded 8129² Unreal folder", folder, 2560)
+
+
+def landscape_memory(setting: Setting) -> Iterator[Reading]:
+    for path, name in PATHS.items():
+        folder = setting.ours.peak("valley", *options(path, 8129), "-o", f"unreal={setting.folder}")
+        yield peak(f"{name}: `valley` as an 8129² Unreal folder", folder, 4096)
+
+
+def card(setting: Setting) -> Iterator[Reading]:
+    """The targets for an H100."""
+    bench = setting.ours.bench("card")
+    life = bench("card-life", "gpu")
+    yield Reading("Life at 65,536², 10¹² cell updates a second", life.updates / life.cost / 1e12, at_least=7)
+    yield speed("a smoothing pass over a copy", bench("card-smooth", "gpu"), bench("card-copy", "gpu"), 0.8)
+    yield Reading("ms for a 1080p frame of 16,384² Life", 1e3 * bench("card-frame", "gpu").cost, at_most=4)
+
+
+def digests_agree(ours: Terrakiln) -> bool:
+    """Each in a process of its own, as the tests run them."""
     recorded = json.loads((ROOT / "tests/product/digests.json").read_text())
     equal = 0
     for arguments, digests in recorded.items():
-        report = json.loads(subprocess.check_output(f"'{terrakiln}' run {arguments} --backend gpu --json", shell=True, cwd=ROOT))
+        report = ours.report(*shlex.split(arguments), "--backend=gpu")
         fields = digests.pop("fields", {})
         found = report.get("fields", {}) | report
         equal += all(found[name]["digest"] == digest for name, digest in (digests | fields).items())
-    yield Target("examples and ops whose digests equal lavapipe's", equal, at_least=len(recorded))
+    print(f"{equal} of {len(recorded)} examples and ops give their recorded digests.", flush=True)
+    return equal == len(recorded)
 
 
-GROUPS = {group.__name__: group for group in [life, sparse, families, terrain, erosion, directing, landscapes, maps, frames, scale, memory, landscape_memory]}
+GROUPS = {
+    group.__name__: group
+    for group in [automata.life, automata.sparse, automata.families, terrain, baselines, erosion, files, directing, landscapes]
+    + [maps, viewer, frames, scale, memory, landscape_memory]
+}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=GROUPS, help="check one group of targets; may be repeated")
-    parser.add_argument("--card", action="store_true", help="check a hardware GPU's targets, which need no peers")
+    parser.add_argument("--card", action="store_true", help="check a hardware GPU's digests and targets, which need no peers")
     parser.add_argument("--terrakiln", type=Path, default=ROOT / "target/release/terrakiln")
-    parser.add_argument("--first-release", type=Path, help="a build of commit 082ff31, for the groups sparse and maps to compare with")
+    parser.add_argument("--first-release", type=Path, help="a build of commit 082ff31, to compare with")
+    parser.add_argument("--fastnoise2", type=Path, help="its shared library, to compare with")
     arguments = parser.parse_args()
-    terrakiln = arguments.terrakiln.resolve()
-    machine = Bench(terrakiln, "reset", "--size=64").results
-    print(machine["adapter"], "(a software driver, not a GPU);" if machine["software"] else ";", machine["cpu"])
-    misses = 0
-    groups = [card] if arguments.card else [GROUPS[name] for name in arguments.only or GROUPS]
-    runs = [group(terrakiln) for group in groups]
-    if arguments.first_release and maps in groups:
-        runs.append(maps_against(terrakiln, arguments.first_release.resolve()))
-    if arguments.first_release and sparse in groups:
-        runs.append(as_targets(automata.against_first_release(terrakiln, arguments.first_release.resolve())))
-    for targets in runs:
-        for target in targets:
-            print(target, flush=True)
-            misses += not target.met()
-    return 1 if misses else 0
+    ours = Terrakiln(arguments.terrakiln.resolve())
+    first_release = arguments.first_release and Terrakiln(arguments.first_release.resolve())
+    adapters = [ours.report(*options(path, 2, "reset"))["adapter"] for path in PATHS]
+    caveat = " (a software driver, not a GPU)" if "llvmpipe" in adapters[1] else ""
+    print(f"CPU: {adapters[0]}. WGSL: {adapters[1]}{caveat}. A side's last number is its cores.")
+    are_met = [digests_agree(ours)] if arguments.card else []
+    for group in [card] if arguments.card else [GROUPS[name] for name in arguments.only or GROUPS]:
+        with tempfile.TemporaryDirectory() as folder:
+            setting = Setting(ours, first_release, arguments.fastnoise2, Path(folder))
+            rows = [row(runs) for runs in zip(*(list(group(setting)) for _ in range(RUNS)))]
+        print(f"\n{group.__name__}\n\n{HEADING}", *(text for text, _ in rows), sep="\n", flush=True)
+        are_met += [is_met for _, is_met in rows]
+    return 0 if all(are_met) else 1
 
 
 if __name__ == "__main__":

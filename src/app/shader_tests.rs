@@ -28,7 +28,7 @@ const GROUNDS: [&str; 2] = ["random max=40", "random min=-32768 max=32767.99"];
 /// A named field that is there from the start, and passes both ends of a mask's range.
 const OTHER: &str = "random field=other min=-0.5 max=1.5 variant=7";
 /// One for Life's kernel, and one for each kernel on tiles that needs no file.
-const RULES: [&str; 4] =
+pub const RULES: [&str; 4] =
     ["B1356/S0247", "12-a/2ik3/5", "R3,C3,M1,S9..24,B14..20,NM", "R4,C0,M0,S9..20,B14..20,NN"];
 type Start = (&'static str, Option<Size>);
 const USUAL: Start = (GROUNDS[0], None);
@@ -56,7 +56,7 @@ fn run((ground, size): Start, op: &Declaration, given: &Changes, backend: &Backe
     World::run(&recipe, backend)
 }
 
-fn outcome(mut world: World) -> Result<Vec<String>> {
+pub fn outcome(mut world: World) -> Result<Vec<String>> {
     let mut parts = world.warnings()?;
     parts.push(world.heights()?.digest());
     for (name, field) in &world.state.fields {
@@ -75,7 +75,7 @@ fn outcome(mut world: World) -> Result<Vec<String>> {
 }
 
 /// An op's example. If that names a file, the first sample that the op accepts takes its place.
-fn example(op: &Declaration) -> Changes {
+pub fn example(op: &Declaration) -> Changes {
     let with_file = |path: PathBuf| {
         let mut given = op.example.clone();
         for (_, value) in given.iter_mut().filter(|(param, _)| matches!(param.kind, Kind::File)) {
@@ -276,6 +276,8 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
         outcome(world).unwrap()
     });
     assert_eq!(found, expected);
+    #[cfg(feature = "viewer")]
+    super::viewer::Painter::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
     check_reached("", "op, benchmark case or picture");
     check_layouts();
 }

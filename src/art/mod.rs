@@ -29,7 +29,9 @@ use crate::model::playback::Flash;
 
 /// Pixels in all of a level's asteroid textures together.
 const MOST_PIXELS: f64 = 48e6;
-const STARS: u32 = 420;
+const STARS: usize = 420;
+/// A level's first sprites, the nebula and the stars, depend on its extent alone.
+const SKY_SPRITES: usize = 1 + STARS;
 
 /// Red, green, blue and alpha, with the colours not multiplied by the alpha.
 pub struct Image {

@@ -8,10 +8,10 @@ use glam::IVec2;
 
 use super::Image;
 use super::surface::Surface;
-use crate::base::{Key, Result};
+use crate::base::{Key, Result, turn};
 use crate::compute::Executor;
 use crate::model::level::depth::{Depth, to_grid};
-use crate::model::level::geometry::{area_and_centre, turn};
+use crate::model::level::geometry::area_and_centre;
 use crate::model::level::{Asteroid, Group, Level};
 
 /// The light is painted on, from the north-west as the body lies, to the nearest of this many directions.

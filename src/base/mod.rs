@@ -1,5 +1,6 @@
 //! What every layer uses: errors, progress, sizes, fixed point, randomness and files.
 
+mod angle;
 mod choice;
 mod disk;
 mod error;
@@ -12,6 +13,7 @@ mod random;
 mod size;
 mod transaction;
 
+pub use angle::turn;
 pub use choice::Choice;
 pub(crate) use choice::choice;
 pub use disk::COMMITTING;

@@ -1,5 +1,6 @@
 //! Randomness that is the same on every machine and in every release.
 
+use glam::DVec2;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -71,6 +72,18 @@ impl Rng {
     /// Uniform in `0.0..1.0`.
     pub fn fraction(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    pub fn range(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.fraction()
+    }
+
+    pub fn angle(&mut self) -> f64 {
+        self.range(0.0, std::f64::consts::TAU)
+    }
+
+    pub fn point(&mut self, low: DVec2, high: DVec2) -> DVec2 {
+        DVec2::new(self.range(low.x, high.x), self.range(low.y, high.y))
     }
 
     pub fn pick<'a, T>(&mut self, among: &'a [T]) -> Option<&'a T> {

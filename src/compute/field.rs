@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use rayon::prelude::*;
+
 use super::gpu::Plane;
 use crate::base::{Format, Grid, Result, Size};
 use crate::compute::Backend;
@@ -88,5 +90,15 @@ impl Field {
 
     pub fn plane(&self) -> Option<&Plane> {
         if let Data::Gpu(plane) = &*self.data { Some(plane) } else { None }
+    }
+}
+
+impl Data {
+    /// For new zeros. The system would otherwise map each page once to be read, and again to be written.
+    pub fn claim_pages(&mut self) {
+        if let Self::Cpu(grid) = self {
+            let parts = grid.words.par_chunks_mut(super::cpu::WORDS_PER_TASK);
+            parts.for_each(|part| part.iter_mut().step_by(1024).for_each(|word| *word = 0));
+        }
     }
 }

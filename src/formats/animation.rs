@@ -36,6 +36,7 @@ pub async fn write_animation(
     path: &Path,
     options: &Options,
 ) -> Result<()> {
+    options.resolution.map_or(Ok(()), super::check_resolution)?;
     if layer == Layer::Cells {
         return generations(recipe, backend, path, options).await;
     }

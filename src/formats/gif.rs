@@ -7,13 +7,16 @@ use std::path::Path;
 use glam::IVec3;
 use rustc_hash::FxHashMap;
 
-use super::Options;
+use super::{Options, lzw};
 use crate::base::{Result, Transaction, unwritten};
+use crate::compute::vectorised;
 
 /// In hundredths of a second.
 pub const FRAME_TIME: u16 = 5;
 const LAST_FRAME_TIME: u16 = 250;
 const CLEAR: u8 = 255;
+/// Pixels that are compared with the frame before at once.
+const RUN: usize = 128;
 
 /// The order in which a square's pixels take the next colour of a mix.
 const BAYER: [[usize; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
@@ -22,13 +25,22 @@ const DITHERED: u8 = 72;
 
 pub type Pixels = Vec<[u8; 3]>;
 
+/// The first of those that are equally near.
+#[inline(always)]
+fn nearest(palette: &Pixels, to: IVec3) -> u8 {
+    let mut least = 1 << 30;
+    for (index, [red, green, blue]) in palette.iter().enumerate() {
+        let [x, y, z] = [i32::from(*red) - to.x, i32::from(*green) - to.y, i32::from(*blue) - to.z];
+        least = least.min((x * x + y * y + z * z) << 8 | index as i32);
+    }
+    least as u8
+}
+
 /// Sixteen colours of the palette whose mean is near this one, from the darkest. Each makes up for those before it.
 fn mix_for(colour: [u8; 3], palette: &Pixels, dithers: bool) -> [u8; 16] {
     let vector = |colour: [u8; 3]| IVec3::from(colour.map(i32::from));
     let entry = |index: u8| vector(palette[usize::from(index)]);
-    let nearest = |to: IVec3| {
-        (0..palette.len() as u8).min_by_key(|index| entry(*index).distance_squared(to)).unwrap_or(0)
-    };
+    let nearest = |to: IVec3| vectorised!(_ => nearest(palette, to));
     if !dithers || colour.iter().any(|channel| *channel > DITHERED) {
         return [nearest(vector(colour)); 16];
     }
@@ -67,19 +79,25 @@ pub async fn record(
     while let Some(pixels) = coming {
         coming = next().await?;
         let delay = if coming.is_some() { FRAME_TIME } else { LAST_FRAME_TIME };
-        let changed = |(at, (pixel, shown)): (usize, (&[u8; 3], &mut u8))| {
-            if earlier.get(at) == Some(pixel) {
-                return CLEAR;
+        let mut buffer = vec![CLEAR; pixels.len()];
+        for start in (0..pixels.len()).step_by(RUN) {
+            let run = start..pixels.len().min(start + RUN);
+            if earlier.get(run.clone()).map(<[_]>::as_flattened) == Some(pixels[run.clone()].as_flattened()) {
+                continue;
             }
-            let mix = mixes.entry(*pixel).or_insert_with(|| mix_for(*pixel, &palette, dithers));
-            let index = mix[BAYER[at / size[0] as usize % 4][at % size[0] as usize % 4]];
-            if std::mem::replace(shown, index) == index { CLEAR } else { index }
-        };
-        let buffer = pixels.iter().zip(&mut shown).enumerate().map(changed).collect();
+            for at in run.filter(|at| earlier.get(*at) != Some(&pixels[*at])) {
+                let mix = mixes.entry(pixels[at]).or_insert_with(|| mix_for(pixels[at], &palette, dithers));
+                let index = mix[BAYER[at / size[0] as usize % 4][at % size[0] as usize % 4]];
+                if std::mem::replace(&mut shown[at], index) != index {
+                    buffer[at] = index;
+                }
+            }
+        }
         earlier = pixels;
+        let buffer = lzw::encode(&buffer, CLEAR).into();
         let frame =
             gif::Frame { width, height, delay, transparent: Some(CLEAR), buffer, ..Default::default() };
-        encoder.write_frame(&frame).map_err(failed)?;
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
     }
     encoder.into_inner().map_err(failed)?.flush().map_err(&unwritten)?;
     transaction.commit(path)

@@ -3,7 +3,6 @@
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
-use exr::prelude::WritableImage;
 use png::{BitDepth, ColorType};
 
 use super::geotiff;
@@ -18,6 +17,8 @@ use crate::model::heightmap::Georeference;
 pub enum Encoding<'a> {
     /// True heights, and where they lie.
     Heights(Option<&'a Georeference>),
+    /// The same as an EXR, compressed less if this is true.
+    Exr(bool),
     /// Codes that span these two heights.
     Codes([f64; 2]),
     /// The same in bare codes, with the south row first.
@@ -56,7 +57,7 @@ fn write(
     let grey = (ColorType::Grayscale, BitDepth::Eight);
     let deep_grey = (ColorType::Grayscale, BitDepth::Sixteen);
     match (encoding, format) {
-        (Encoding::Heights(_), "exr") => exr(grid, tile, out).map_err(io::Error::other),
+        (Encoding::Exr(is_fast), _) => super::exr::write(grid, tile, is_fast, out).map_err(io::Error::other),
         (Encoding::Heights(place), _) => geotiff::write(grid, tile, place, out).map_err(io::Error::other),
         (Encoding::Codes(range), "png") => {
             super::png::write(out, size, deep_grey, rows(grid, tile, |raw| code(raw, range).to_be_bytes()))
@@ -84,21 +85,6 @@ fn write(
             super::png::write(out, size, deep_grey, rows(grid, tile, pixel))
         }
     }
-}
-
-/// The same height in red, green and blue, which every importer takes.
-fn exr(grid: &Grid, tile: &Tile, out: impl Write + Seek) -> exr::error::UnitResult {
-    let rows = Vec::from_iter(tile.rows(grid.signed(), grid.size));
-    let pixel = |at: exr::math::Vec2<usize>| {
-        <(f32, f32, f32)>::from([Fixed(rows[at.y()][at.x()]).to_f64() as f32; 3])
-    };
-    let channels = exr::image::SpecificChannels::rgb(pixel);
-    let encoding = exr::image::Encoding {
-        compression: exr::compression::Compression::ZIP16,
-        ..exr::image::Encoding::UNCOMPRESSED
-    };
-    let size = (rows[0].len(), rows.len());
-    exr::image::Image::from_encoded_channels(size, encoding, channels).write().to_buffered(out)
 }
 
 /// Writes a field as one file, or as tiles named after it.

@@ -5,6 +5,7 @@ mod atlas;
 mod blocking;
 mod cells;
 mod engine;
+mod exr;
 mod geotiff;
 mod gif;
 mod glb;
@@ -12,10 +13,11 @@ mod ground;
 mod height;
 mod json;
 mod layout;
+mod lzw;
 mod manifest;
 mod materials;
 mod placed;
-mod png;
+pub(crate) mod png;
 mod recipe;
 mod report;
 #[cfg(feature = "cli")]
@@ -94,7 +96,7 @@ pub(crate) struct Facts {
     pub name: &'static str,
     /// What it is made from.
     pub layer: Layer,
-    /// None for a folder.
+    /// Empty for a folder.
     pub extensions: &'static [&'static str],
 }
 
@@ -156,7 +158,9 @@ pub struct Options {
     pub mesh: Option<u32>,
     /// The longer side of an engine's heightmap, or of each of its tiles. `None` takes the next that loses no detail.
     pub engine_size: Option<u32>,
-    /// Starts an RLE with the `#CXRLE` line from which Golly takes the generation. The command line sets it.
+    /// Compresses an EXR less and sooner. Its heights are the same.
+    pub fast_exr: bool,
+    /// Starts an RLE with the `#CXRLE` line from which Golly takes the generation. The command line, the web page and Python set it.
     pub extended_rle: bool,
     /// The tiles of a dungeon's Tiled map.
     pub tileset: Tileset,
@@ -182,6 +186,7 @@ impl Default for Options {
             shared_edges: true,
             mesh: None,
             engine_size: None,
+            fast_exr: false,
             extended_rle: false,
             tileset: Tileset::default(),
             floor: None,
@@ -258,12 +263,21 @@ pub(crate) fn written(content: Content, path: &Path, size: Size, options: &Optio
     })
 }
 
+pub(crate) fn check_resolution([width, height]: [u32; 2]) -> Result<()> {
+    const MAX_SIDE: u32 = 8192;
+    if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
+        refuse!("resolution {width}x{height} is out of range: each side must be from 1 to {MAX_SIDE}");
+    }
+    Ok(())
+}
+
 pub(crate) async fn write(
     world: &mut World,
     content: Content,
     path: &Path,
     options: &Options,
 ) -> Result<Notes> {
+    options.resolution.map_or(Ok(()), check_resolution)?;
     let Facts { name, extensions, .. } = content.facts();
     let format = extension(path);
     if !extensions.is_empty() && !extensions.contains(&format.as_str()) {
@@ -290,7 +304,7 @@ pub(crate) async fn write(
             ("json", field) => out.write(path, |out| json::write(field, out))?,
             ("png", field) => {
                 let (size, pixels) = layout::picture(field, world.backend(), options.resolution).await?;
-                png::save_rgb(path, size, &pixels, options)?;
+                out.write(path, |out| png::write_rgb(out, size, &pixels))?;
             }
             (_, field) => notes = tiled::level(field, world.backend(), path, options, &mut out).await?,
         },

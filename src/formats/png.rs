@@ -19,6 +19,7 @@ const LARGE: u64 = 16 << 20;
 const CHUNK_BYTES: usize = 1 << 16;
 /// The compressor pauses when it has filled this many bytes, which moves its matches.
 const BLOCK_BYTES: usize = 1 << 15;
+const BATCH_BYTES: usize = 1 << 19;
 
 type PixelFormat = (ColorType, BitDepth);
 
@@ -59,6 +60,27 @@ fn filtered(rows: [&[u8]; 2], step: usize) -> (u8, Vec<u8>) {
     (best.1, best.2)
 }
 
+struct Compressor {
+    state: Box<CompressorOxide>,
+    block: Vec<u8>,
+    done: Vec<u8>,
+}
+
+impl Compressor {
+    fn take(&mut self, mut bytes: &[u8], flush: MZFlush) {
+        loop {
+            let taken = deflate(&mut self.state, bytes, &mut self.block, flush);
+            bytes = &bytes[taken.bytes_consumed..];
+            self.done.extend_from_slice(&self.block[..taken.bytes_written]);
+            let is_done =
+                if flush == MZFlush::None { bytes.is_empty() } else { taken.bytes_written < BLOCK_BYTES };
+            if is_done {
+                return;
+            }
+        }
+    }
+}
+
 /// `text` is a keyword and its value.
 fn write_with(
     text: Option<(&str, String)>,
@@ -79,31 +101,39 @@ fn write_with(
 
     let bits = colour.samples() * depth as usize;
     let is_large = u64::from(width) * u64::from(height) * bits as u64 > 8 * LARGE;
-    let mut compressor = Box::<CompressorOxide>::default();
-    compressor.set_format_and_level(DataFormat::Zlib, if is_large { 1 } else { 6 });
-    let mut block = vec![0; BLOCK_BYTES];
-    let mut waiting = Vec::new();
-    let mut compress = |mut bytes: &[u8], flush| loop {
-        let done = deflate(&mut compressor, bytes, &mut block, flush);
-        bytes = &bytes[done.bytes_consumed..];
-        waiting.extend_from_slice(&block[..done.bytes_written]);
-        let is_end = flush != MZFlush::None && done.bytes_written < BLOCK_BYTES;
-        let ready = waiting.len() - if is_end { 0 } else { waiting.len() % CHUNK_BYTES };
-        waiting[..ready].chunks(CHUNK_BYTES).try_for_each(|chunk| writer.write_chunk(IDAT, chunk))?;
-        waiting.drain(..ready);
-        if is_end || (bytes.is_empty() && flush == MZFlush::None) {
-            return io::Result::Ok(());
-        }
-    };
+    let mut compressor = Compressor { state: Box::default(), block: vec![0; BLOCK_BYTES], done: Vec::new() };
+    compressor.state.set_format_and_level(DataFormat::Zlib, if is_large { 1 } else { 6 });
     let step = bits.div_ceil(8);
     let mut above = vec![0; step + (width as usize * bits).div_ceil(8)];
-    for row in rows {
+    let batch = BATCH_BYTES.div_ceil(above.len());
+    let mut rows = rows.map(|row| {
         let row = [&above[..step], row.as_ref()].concat();
-        let (filter, bytes) = filtered([&above, &row], step);
-        compress(&[filter], MZFlush::None).and_then(|()| compress(&bytes, MZFlush::None))?;
+        let found = filtered([&above, &row], step);
         above = row;
+        found
+    });
+    // The stream cannot be split, so one thread compresses some rows while this one filters the next.
+    let mut ready = Vec::from_iter(rows.by_ref().take(batch));
+    while !ready.is_empty() {
+        ready = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| {
+                for (filter, bytes) in &ready {
+                    compressor.take(&[*filter], MZFlush::None);
+                    compressor.take(bytes, MZFlush::None);
+                }
+            });
+            Vec::from_iter(rows.by_ref().take(batch))
+        });
+        let whole = compressor.done.len() / CHUNK_BYTES * CHUNK_BYTES;
+        let chunks = compressor.done.drain(..whole);
+        chunks.as_slice().chunks(CHUNK_BYTES).try_for_each(|chunk| writer.write_chunk(IDAT, chunk))?;
     }
-    compress(&[], MZFlush::Sync).and_then(|()| compress(&[], MZFlush::Finish))?;
+    for flush in [MZFlush::Sync, MZFlush::Finish] {
+        compressor.take(&[], flush);
+        std::mem::take(&mut compressor.done)
+            .chunks(CHUNK_BYTES)
+            .try_for_each(|chunk| writer.write_chunk(IDAT, chunk))?;
+    }
     Ok(writer.finish()?)
 }
 
@@ -126,9 +156,11 @@ pub fn write_indexed(
 }
 
 pub(crate) fn save_rgb(path: &Path, size: [u32; 2], pixels: &[[u8; 3]], options: &Options) -> Result<()> {
-    options.files.write(path, &options.monitor, |out| {
-        write(out, size, RGB, pixels.as_flattened().chunks_exact(3 * size[0] as usize))
-    })
+    options.files.write(path, &options.monitor, |out| write_rgb(out, size, pixels))
+}
+
+pub fn write_rgb(out: impl Write, size: [u32; 2], pixels: &[[u8; 3]]) -> io::Result<()> {
+    write(out, size, RGB, pixels.as_flattened().chunks_exact(3 * size[0] as usize))
 }
 
 pub fn write_image(out: impl Write, image: &Image, text: Option<(&str, String)>) -> io::Result<()> {

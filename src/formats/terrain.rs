@@ -28,6 +28,15 @@ pub(crate) fn has_codes(content: Content, path: &Path) -> bool {
     is_plain || matches!(content, Content::Unreal | Content::Unity)
 }
 
+fn weights<'a>(folder: &'a Path, tiling: &'a Tiling) -> Maps<'a> {
+    Maps { folder, prefix: "weight", tiling }
+}
+
+/// Tiles of codes share one range, which is written beside them.
+fn range_file(content: Content, path: &Path, tiling: &Tiling) -> Option<PathBuf> {
+    (has_codes(content, path) && !tiling.is_whole()).then(|| manifest::beside(path))
+}
+
 /// The files that [`save`] would write from a grid of this size.
 pub fn paths(content: Content, path: &Path, size: Size, options: &Options) -> Result<Vec<PathBuf>> {
     check_tiles(size, options)?;
@@ -36,10 +45,10 @@ pub fn paths(content: Content, path: &Path, size: Size, options: &Options) -> Re
     }
     let tiling = Tiling::new(size, options.tiles, options.shared_edges);
     if content == Content::Materials {
-        let maps = Maps { folder: path, prefix: "weight", tiling: &tiling };
+        let maps = weights(path, &tiling);
         return Ok([maps.paths(), vec![path.join(materials::MANIFEST)]].concat());
     }
-    let range = (has_codes(content, path) && !tiling.is_whole()).then(|| manifest::beside(path));
+    let range = range_file(content, path, &tiling);
     Ok(tiling.paths(path).into_iter().chain(range).collect())
 }
 
@@ -69,12 +78,12 @@ pub async fn save(
     if let Some(engine) = Engine::of(content) {
         let notes = Export::new(engine, size, options)?.save(&ground, &mut land, path, out).await?;
         return Ok(notes.into_iter().chain(clipped).collect());
-    } else if extension(path) == "glb" {
+    } else if content == Layer::Height.into() && extension(path) == "glb" {
         let tiling = glb::save(&ground, &mut land, path, options, &mut out).await?;
         return out.commit(path).map(|()| tiling.notes(path, &options.files));
     } else if content == Content::Materials {
         out.make_folder(path)?;
-        let maps = Maps { folder: path, prefix: "weight", tiling: &tiling };
+        let maps = weights(path, &tiling);
         let (entries, facts) = maps.save(&land.coats().await?, &mut ground, &mut out).await?;
         manifest::write(&path.join(materials::MANIFEST), json!({ "materials": facts }), &entries, &mut out)?;
         return out.commit(path).map(|()| Notes::new());
@@ -96,10 +105,11 @@ pub async fn save(
         Content::Splat => (ground.map(MapKind::Splat).await?, Encoding::Colour(false)),
         Content::Colour => (land.coats().await?.colour(&mut land.executor).await?, Encoding::Colour(false)),
         _ if has_codes => (ground.heights, Encoding::Codes(range)),
+        _ if extension(path) == "exr" => (ground.heights, Encoding::Exr(options.fast_exr)),
         _ => (ground.heights, Encoding::Heights(world.state.georeference.as_ref())),
     };
     let entries = height::save(&*field.read().await?, encoding, path, &tiling, &mut out)?;
-    let beside = (has_codes && !tiling.is_whole()).then(|| manifest::beside(path));
+    let beside = range_file(content, path, &tiling);
     if let Some(beside) = &beside {
         let facts = json!({
             "width": size.width, "height": size.height, "cell_size": world.cell_size(), "min": min, "max": max,

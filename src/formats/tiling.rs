@@ -13,7 +13,7 @@ pub struct Tiling(pub [Vec<Range<usize>>; 2]);
 
 pub struct Tile {
     /// From the north-west.
-    pub index: [usize; 2],
+    index: [usize; 2],
     pub area: [Range<usize>; 2],
     is_whole: bool,
 }

@@ -1,5 +1,7 @@
 //! Rivers and roads, as lines through lengths from the north-west point.
 
+use std::ops::{Add, Mul};
+
 use glam::{DVec2, DVec3};
 
 use crate::base::choice;
@@ -33,4 +35,15 @@ impl Station {
 pub struct Line {
     pub course: Course,
     pub stations: Vec<Station>,
+}
+
+/// Averages each value with its neighbours, so many times. The ends stay.
+pub fn smooth<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(values: &mut [T], times: usize) {
+    for _ in 0..times {
+        let mut before = values[0];
+        for index in 1..values.len() - 1 {
+            let mean = (before + values[index + 1]) * 0.25 + values[index] * 0.5;
+            before = std::mem::replace(&mut values[index], mean);
+        }
+    }
 }

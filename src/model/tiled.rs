@@ -26,7 +26,7 @@ const TEXT: [&str; 11] = [
     "wangid",
 ];
 /// A gid's top bits say how its tile is flipped.
-const GID_BITS: u64 = 0x0fff_ffff;
+pub const GID_BITS: u64 = 0x0fff_ffff;
 
 pub fn read(storage: &Files, path: &Path) -> Result<Value> {
     let text = storage.read_text(path, MAX_BYTES)?;

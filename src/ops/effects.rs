@@ -9,7 +9,7 @@ use crate::params::names::{CELLS, HEIGHT};
 pub enum Layer {
     /// A height at each grid point.
     Height,
-    /// A live or dead cell at each grid point.
+    /// A cell's state at each grid point.
     Cells,
     /// Rooms and halls, on a map of their own.
     Dungeon,

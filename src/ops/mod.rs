@@ -1,4 +1,4 @@
-//! Every op. Each is one file here, and its kernels are one file of the same name in `wgsl/ops`.
+//! Every op. Each is a module here, and its kernels are under the same name in `wgsl/ops`.
 
 mod context;
 mod effects;

@@ -63,7 +63,6 @@ macro_rules! arguments {
 arguments! {
     u32: u32 = |number| i64::from(number);
     i32: i32 = |number| i64::from(number);
-    i64: i64 = |number| number;
     f64: f64 = |number| super::param::real_to_toml(number);
     bool: bool = |flag| flag;
     RuleName: &'a str = |text| text;

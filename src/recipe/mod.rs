@@ -132,7 +132,7 @@ impl Recipe {
         for step in &mut steps {
             let earlier = counts.next(step);
             if step.is_counted && step.common.variant.or(u32::MAX) != earlier {
-                *step = Step { is_counted: true, ..step.with_variant(earlier) };
+                *step = step.with_variant(earlier);
             }
         }
         self.steps = steps;
@@ -152,8 +152,7 @@ impl Recipe {
         for step in &mut moved.steps {
             let found = step.operation.found(&step.source);
             if !found.is_empty() {
-                *step =
-                    Step { is_counted: step.is_counted, ..step.with(found).expect("any folder is allowed") };
+                *step = step.with(found).expect("any folder is allowed");
             }
         }
         let elsewhere = moved.steps.iter_mut().filter(|step| step.source.folder != folder);

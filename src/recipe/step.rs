@@ -58,10 +58,14 @@ impl Step {
                 refuse!("`{key}` is given twice");
             }
         }
-        Self::from_table(table).map_err(|(_, error)| error)
+        Self::from_table(table)
     }
 
-    pub(super) fn from_table(table: Table) -> Result<Self, KeyError> {
+    pub(super) fn from_table(table: Table) -> Result<Self> {
+        Self::from_table_keyed(table).map_err(|(_, error)| error)
+    }
+
+    pub(super) fn from_table_keyed(table: Table) -> Result<Self, KeyError> {
         let at_op = |error| ("op".to_owned(), error);
         let Some(name) = table.get("op").and_then(Item::as_str) else {
             return Err(at_op(Error::Input("a step needs the name of an op, as in op = \"fault\"".into())));
@@ -112,7 +116,7 @@ impl Step {
                 value => write(&mut table, param.name, param.kind.to_toml(&value)),
             }
         }
-        Self::from_table(table).map_err(|(_, error)| error)
+        Self::from_table(table)
     }
 
     pub(crate) fn new(declaration: &Declaration, given: Changes) -> Result<Self> {
@@ -135,7 +139,11 @@ impl Step {
         let is_own = |param: &Param| own().any(|own| own.name == param.name);
         let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.operation.keeps_loaded(param));
         let source = if reloads { self.source.unloaded() } else { self.source.clone() };
-        Ok(Self { source, ..Self::from_changes(Table::clone(&self.table), changes)? })
+        Ok(Self {
+            source,
+            is_counted: self.is_counted,
+            ..Self::from_changes(Table::clone(&self.table), changes)?
+        })
     }
 
     /// The same for keys and values as the command line has them. No value removes the key.
@@ -163,11 +171,7 @@ impl Step {
         let is_counted =
             settings.iter().rfind(|(key, _)| *key == "variant").map(|(_, value)| value.is_empty());
         let is_counted = is_counted.unwrap_or(self.is_counted);
-        Ok(Self {
-            source: step.source.unloaded(),
-            is_counted,
-            ..Self::from_table(table).map_err(|(_, error)| error)?
-        })
+        Ok(Self { source: step.source.unloaded(), is_counted, ..Self::from_table(table)? })
     }
 
     pub(crate) fn with_variant(&self, variant: u32) -> Self {
@@ -266,7 +270,7 @@ impl FromStr for Step {
             }
             rest = tail;
         }
-        Self::from_table(table).map_err(|(_, error)| error)
+        Self::from_table(table)
     }
 }
 

@@ -67,7 +67,7 @@ entries! {
     resources: Resources;
 }
 
-/// What ops share. Only a step on heights takes a field or a mask.
+/// What ops share. Only a step on heights takes a field; it, `material` and `scatter` take a mask.
 impl<O: Op> Draft<O> {
     /// The field that it changes, in place of `height`.
     pub fn field(self, name: &str) -> Self {
@@ -105,6 +105,6 @@ impl<O: Op> Draft<O> {
 
     /// Checks the values against their ranges and one another.
     pub fn build(self) -> Result<Step> {
-        Step::from_table(self.table.into_table()).map_err(|(_, error)| error)
+        Step::from_table(self.table.into_table())
     }
 }

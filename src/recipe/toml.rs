@@ -34,7 +34,7 @@ impl Recipe {
             recipe.read_key(key, item)?;
         }
         recipe.scale = recipe.scale.or(self.scale);
-        let side = values.get("size").and_then(number).filter(|_| self.extent().is_some());
+        let side = values.get("size").and_then(number).filter(|_| recipe.extent().is_some());
         if let Some(side) = side {
             recipe.size = self.size;
             recipe.set_detail(side as u32)?;
@@ -118,13 +118,11 @@ impl FromStr for Recipe {
         if text.len() > MAX_BYTES {
             refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20);
         }
-        let source = match Document::parse(text) {
-            Ok(source) => source,
-            Err(error) => match error.span().and_then(|span| quote_large_seed(text, span)) {
-                Some(quoted) => return quoted.parse(),
-                None => refuse!("{}", error.to_string().trim_end()),
-            },
-        };
+        let parsed = Document::parse(text);
+        let quoted = parsed.as_ref().err().and_then(|error| quote_large_seed(text, error.span()?));
+        let text = quoted.as_deref().unwrap_or(text);
+        let source = if quoted.is_some() { Document::parse(text) } else { parsed };
+        let source = source.or_else(|error| refuse!("{}", error.to_string().trim_end()))?;
         let line = |span: Option<Range<usize>>| {
             format!("line {}", text[..span.map_or(0, |span| span.start)].matches('\n').count() + 1)
         };
@@ -144,7 +142,7 @@ impl FromStr for Recipe {
         let tables = tables.map_err(|error| error.at(line_of_key("step")))?.unwrap_or_default();
         let mut counts = Counts::default();
         for (index, table) in tables.into_iter().enumerate() {
-            let step = Step::from_table(table).map_err(|(key, error)| {
+            let step = Step::from_table_keyed(table).map_err(|(key, error)| {
                 let step = source["step"].get(index);
                 let spans =
                     [step.and_then(|step| step.get(&key)), step].map(|item| item.and_then(Item::span));

@@ -1,5 +1,7 @@
 //! Where the scene is seen from.
 
+use std::ops::RangeInclusive;
+
 use glam::camera::rh::{proj::directx, view::look_to_mat4};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
 
@@ -48,7 +50,11 @@ pub(super) struct Projection {
 
 impl Camera {
     pub(crate) const HOME: Self = Self { yaw: 30.0, pitch: 31.0, zoom: 1.0, offset: [0.0; 3], stand: None };
-    pub(crate) const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=4096.0;
+    pub(crate) const BEARINGS: RangeInclusive<f32> = -360.0..=360.0;
+    pub(crate) const PITCHES: RangeInclusive<f32> = -90.0..=90.0;
+    pub(crate) const OFFSETS: RangeInclusive<f32> = -100.0..=100.0;
+    pub(crate) const EYE_HEIGHTS: RangeInclusive<f32> = 1e-6..=1e6;
+    pub(crate) const ZOOMS: RangeInclusive<f32> = 0.05..=4096.0;
 
     /// The one that frames a layer. A dungeon is seen from higher up, since its walls hide its halls.
     pub(crate) fn home_for(layer: Option<Layer>) -> Self {

@@ -14,7 +14,7 @@ use crate::ops::State;
 
 const SHADER: Shader = shader!("render/cells", "common/frame");
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-/// A texel is at least this many pixels wide, and the survey at most this many texels.
+/// A texel is at least this many pixels wide, and the survey less than twice this many texels.
 const LEAST_TEXEL: f64 = 1.0;
 const MOST_TEXELS: i64 = 4096;
 /// A cell that lives in two frames may have died between them, so a frame ages it by at most this.
@@ -190,7 +190,7 @@ impl CellPass {
         let hexagons = cells.framing.is_hexagonal && cells.framing.scale >= 3.0;
         let spec = PipelineSpec { shader: SHADER, fragment: "show_cells", ..target.clone() };
         pass.set_pipeline(&resources.pipeline(&spec.switch("HEXAGONS", hexagons)));
-        pass.set_bind_group(0, &resources.bind(&[&surveyed.texture]), &[]);
+        pass.set_bind_group(0, &resources.bind(&[&surveyed.texture], false), &[]);
         resources.show(pass, &cells.view.bytes(), cells.words.buffer.as_entire_buffer_binding());
         pass.draw(0..3, 0..1);
         true

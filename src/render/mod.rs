@@ -22,6 +22,8 @@ mod terrain;
 mod tests;
 mod textures;
 
+use std::ops::RangeInclusive;
+
 use wgpu::{CommandEncoder, TextureFormat, TextureView};
 
 pub use camera::Camera;
@@ -48,8 +50,8 @@ use crate::base::{Error, Result};
 use crate::compute::{Gpu, Shader, Uniform, shader};
 use crate::world::World;
 
-const MATERIALS: Shader = shader!("render/materials", "common/frame", "common/hash");
-const MATERIAL_SIDE: u32 = 512;
+const DETAIL: Shader = shader!("render/detail", "common/frame", "common/hash");
+const DETAIL_SIDE: u32 = 512;
 
 /// How a world is looked at.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +80,8 @@ pub struct View {
 impl View {
     /// From the west-north-west, as on a map, and low enough to model the slopes.
     pub(crate) const USUAL_SUN: [f32; 2] = [293.0, 30.0];
+    pub(crate) const SUN_HEIGHTS: RangeInclusive<f32> = 1.0..=89.0;
+    pub(crate) const EXAGGERATIONS: RangeInclusive<f32> = 0.01..=100.0;
 
     /// The one that frames a world's latest layer.
     pub fn of(world: &World) -> Self {
@@ -126,7 +130,7 @@ pub struct Renderer {
     format: TextureFormat,
     pub(crate) quality: Quality,
     pub(crate) scenes: SceneBuilder,
-    /// The ground's.
+    /// Noise that tiles, for the ground, the water and the clouds.
     detail: TextureView,
     /// A user's grass, slope and rock.
     textures: Vec<TextureView>,
@@ -150,6 +154,8 @@ struct Attachments {
     depth: TextureView,
     multisampled: Option<TextureView>,
     edges: EdgePass,
+    /// Whether its textures are read on one mipmap level.
+    is_coarse: bool,
 }
 
 /// What each pass reads.
@@ -171,9 +177,9 @@ impl Renderer {
             return Err(Error::System(format!("{} {problem}", gpu.name())));
         }
         let resources = Resources::new(gpu, Frame::default().bytes().len())?;
-        let mut encoder = gpu.encoder("materials");
-        let spec = PipelineSpec::filling(MATERIALS, "detail", TextureFormat::Rgba8Unorm);
-        let detail = mipmapped(gpu, "detail", [MATERIAL_SIDE; 2], spec.format);
+        let mut encoder = gpu.encoder("detail");
+        let spec = PipelineSpec::filling(DETAIL, "detail", TextureFormat::Rgba8Unorm);
+        let detail = mipmapped(gpu, "detail", [DETAIL_SIDE; 2], spec.format);
         resources.fill(&mut encoder, &spec, &[], &mip_level(&detail, 0));
         resources.fill_mipmaps(&mut encoder, &detail);
         gpu.submit(encoder)?;
@@ -240,6 +246,7 @@ impl Renderer {
             .take_if(|old| size_of_view(&old.depth) != size || old.depth.texture().sample_count() != samples);
         let texture = |label, format, samples| texture_of(gpu, label, size, format, 1, samples);
         let attachments = &*self.attachments.get_or_insert_with(|| Attachments {
+            is_coarse: !quality.is_fine,
             depth: texture("depth", DEPTH_FORMAT, samples),
             multisampled: (samples > 1).then(|| texture("multisampled", format, samples)),
             edges: EdgePass { input: texture("before edges", format, 1) },

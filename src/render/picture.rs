@@ -4,12 +4,11 @@ use wgpu::TextureFormat;
 
 use super::resources::texture_of;
 use super::{Guides, Quality, Renderer, View};
-use crate::base::{Result, refuse};
+use crate::base::Result;
 use crate::compute::Gpu;
 use crate::compute::gpu::Readback;
+use crate::formats::check_resolution;
 use crate::world::World;
-
-const MAX_SIDE: u32 = 8192;
 
 /// What the viewer would show.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,15 +18,6 @@ pub struct Picture {
     pub size: [u32; 2],
     /// Red, green and blue, in sRGB, in rows from the top.
     pub pixels: Vec<[u8; 3]>,
-}
-
-impl Picture {
-    pub(crate) fn check_size([width, height]: [u32; 2]) -> Result<()> {
-        if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
-            refuse!("resolution {width}x{height} is out of range: each side must be from 1 to {MAX_SIDE}");
-        }
-        Ok(())
-    }
 }
 
 impl Renderer {
@@ -43,7 +33,7 @@ impl Renderer {
         size: [u32; 2],
         guides: &Guides<'_>,
     ) -> Result<Picture> {
-        Picture::check_size(size)?;
+        check_resolution(size)?;
         let gpu = &self.resources.gpu.clone();
         let target = texture_of(gpu, "picture", size, self.format, 1, 1);
         self.scenes.measure(world, guides).await?;

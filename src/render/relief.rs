@@ -55,7 +55,7 @@ pub struct ReliefPass {
 }
 
 /// The ground's version and size, the frame's numbers that the textures depend on, the light's side and its fineness.
-type Sources = (Option<u64>, Size, [f32; 6], u32, bool);
+type Sources = (Option<u64>, Size, [f32; 7], u32, bool);
 
 impl ReliefPass {
     pub fn new(resources: &Resources) -> Self {
@@ -68,13 +68,15 @@ impl ReliefPass {
         let reads_bits_alone = scene.view.flat && ground.cells && frame.detail_levels(true) > 0;
         let light_side = if quality.is_fine { scene.pixels[0].next_power_of_two() / 2 + 1 } else { 0 }
             .max(LEAST_LIGHT_SIDE);
-        let numbers = [frame.height_scale, frame.datum, frame.sea, frame.sun.x, frame.sun.y, frame.sun.z];
+        let top = frame.relief.x + frame.relief.y;
+        let numbers =
+            [frame.height_scale, frame.datum, frame.sea, top, frame.sun.x, frame.sun.y, frame.sun.z];
         let wanted = Some((ground.version, ground.size, numbers, light_side, quality.is_fine));
         if reads_bits_alone || self.made_from == wanted {
             return Ok(());
         }
         let gpu = &resources.gpu;
-        let block = block(ground.size, ground.cells);
+        let block = frame.block;
         let texels = texels(ground.size, ground.cells);
         if self.made_from.is_none() || size_of_view(&self.pyramid) != texels {
             self.pyramid = mipmapped(gpu, "relief", texels, TextureFormat::Rgba16Float);

@@ -18,6 +18,12 @@ use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
 
 pub const FILTERS: Shader = shader!("render/filters", "common/frame");
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub const FILTERING: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+pub const FILTERED_TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Float { filterable: true },
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
 const TEXTURE_SLOTS: usize = 13;
 
 uniform! {
@@ -38,13 +44,24 @@ pub struct PipelineSpec {
     /// The `vec4<u32>`s that the vertex shader takes from each instance: at most 2.
     pub inputs: usize,
     pub blend: Option<wgpu::BlendState>,
+    pub cull_mode: Option<wgpu::Face>,
 }
 
 impl PipelineSpec {
     /// Shades every pixel of a target.
     pub fn filling(shader: Shader, fragment: &'static str, format: TextureFormat) -> Self {
         let switches = Vec::new();
-        Self { shader, vertex: "screen", fragment, switches, format, samples: None, inputs: 0, blend: None }
+        Self {
+            shader,
+            vertex: "screen",
+            fragment,
+            switches,
+            format,
+            samples: None,
+            inputs: 0,
+            blend: None,
+            cull_mode: None,
+        }
     }
 
     /// Draws instances on the same target.
@@ -64,30 +81,29 @@ pub struct Resources {
     /// Zero heights, for ground that no step has stored.
     pub level_ground: Plane,
     layouts: [wgpu::BindGroupLayout; 2],
-    samplers: [wgpu::Sampler; 2],
+    /// Repeating and clamped, and then the same on one mipmap level, which costs a software driver half as much.
+    samplers: [[wgpu::Sampler; 2]; 2],
     pub blank: TextureView,
     pipelines: Mutex<HashMap<PipelineSpec, wgpu::RenderPipeline>>,
 }
 
 impl Resources {
     pub fn new(gpu: &Gpu, frame_bytes: usize) -> Result<Self> {
-        let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let filtering = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let frame_kinds = [&[UNIFORM, filtering, filtering][..], &[texture; TEXTURE_SLOTS]].concat();
-        let sampler = |label, mode| {
+        let frame_kinds = [&[UNIFORM, FILTERING, FILTERING][..], &[FILTERED_TEXTURE; TEXTURE_SLOTS]].concat();
+        let sampler = |label, mode, blends_levels: bool| {
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 label: Some(label),
                 address_mode_u: mode,
                 address_mode_v: mode,
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                mipmap_filter: if blends_levels {
+                    wgpu::MipmapFilterMode::Linear
+                } else {
+                    wgpu::MipmapFilterMode::Nearest
+                },
                 // A software driver's anisotropic filter costs more than the rest of a frame.
-                anisotropy_clamp: if gpu.is_software() { 1 } else { 8 },
+                anisotropy_clamp: if gpu.is_software() || !blends_levels { 1 } else { 8 },
                 ..Default::default()
             })
         };
@@ -99,7 +115,9 @@ impl Resources {
             frame: gpu.allocate("frame", frame_bytes as u64, frame_usage)?,
             level_ground: Plane::new(gpu, "level ground", Size::square(2), 4)?,
             layouts: [layout("frame", &frame_kinds[..]), layout("ground", &[UNIFORM, READ])],
-            samplers: [sampler("repeating", Repeat), sampler("clamped", ClampToEdge)],
+            samplers: [true, false].map(|blends| {
+                [sampler("repeating", Repeat, blends), sampler("clamped", ClampToEdge, blends)]
+            }),
             blank: texture_of(gpu, "blank", [1, 1], TextureFormat::Rgba8Unorm, 1, 1),
             pipelines: Mutex::default(),
         })
@@ -134,7 +152,7 @@ impl Resources {
                 compilation_options: options,
                 targets: &[Some(wgpu::ColorTargetState { blend: spec.blend, ..spec.format.into() })],
             }),
-            primitive: Default::default(),
+            primitive: wgpu::PrimitiveState { cull_mode: spec.cull_mode, ..Default::default() },
             // Depth is reversed: 0 is infinitely far.
             depth_stencil: spec.samples.map(|_| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
@@ -175,15 +193,19 @@ impl Resources {
             }),
             ..Default::default()
         });
-        pass.set_bind_group(0, &self.bind(textures), &[]);
+        pass.set_bind_group(
+            0,
+            &self.bind(textures, attachments.is_some_and(|attachments| attachments.is_coarse)),
+            &[],
+        );
         self.show_rows(&mut pass, &self.level_ground, &(0..2), 0);
         pass
     }
 
-    pub fn bind(&self, textures: &[&TextureView]) -> wgpu::BindGroup {
+    pub fn bind(&self, textures: &[&TextureView], is_coarse: bool) -> wgpu::BindGroup {
         let textures = textures.iter().copied().chain(std::iter::repeat(&self.blank)).take(TEXTURE_SLOTS);
         let resources = std::iter::once(self.frame.as_entire_binding())
-            .chain(self.samplers.iter().map(wgpu::BindingResource::Sampler))
+            .chain(self.samplers[usize::from(is_coarse)].iter().map(wgpu::BindingResource::Sampler))
             .chain(textures.map(wgpu::BindingResource::TextureView));
         self.gpu.bind_group("frame", &self.layouts[0], resources)
     }
@@ -217,7 +239,7 @@ impl Resources {
         pass.set_bind_group(1, &self.gpu.bind_group("ground", &self.layouts[1], resources), &[]);
     }
 
-    /// Shades every pixel of `target`, from `input` if there is one.
+    /// Shades every pixel of `target`, from the textures of `input`.
     pub fn fill(
         &self,
         encoder: &mut CommandEncoder,

@@ -6,14 +6,24 @@ use super::Draw;
 use super::resources::{FILTERS, PipelineSpec};
 use crate::compute::{Shader, shader};
 
+/// As in `sky.wgsl`.
+const SQUARES: u32 = 40;
+
 pub struct SkyPass;
 
 impl SkyPass {
     pub const SHADER: Shader = shader!("render/sky", "common/frame", "common/air", "common/water");
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, Draw { resources, target, .. }: &Draw) {
-        pass.set_pipeline(&resources.pipeline(target));
-        pass.draw(0..3, 0..1);
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        Draw { resources, target, quality, bounds, scene, .. }: &Draw,
+    ) {
+        let is_smooth =
+            !quality.is_fine && bounds.sea.is_none() && !scene.view.flat && scene.dungeon.is_none();
+        let grid = PipelineSpec { vertex: "sky_corner", fragment: "smooth_sky", ..target.clone() };
+        pass.set_pipeline(&resources.pipeline(if is_smooth { &grid } else { target }));
+        pass.draw(0..if is_smooth { 6 * SQUARES * SQUARES } else { 3 }, 0..1);
     }
 }
 

@@ -30,7 +30,7 @@ impl SpritePass {
     pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, Draw { resources, scene, .. }: &Draw) {
         self.0.retain(|_, (image, _)| Arc::strong_count(image) > 1);
         for Sprite { image, .. } in &scene.sprites {
-            let bound = || (image.clone(), resources.bind(&[&upload(resources, encoder, image)]));
+            let bound = || (image.clone(), resources.bind(&[&upload(resources, encoder, image)], false));
             self.0.entry(Arc::as_ptr(image).addr()).or_insert_with(bound);
         }
     }

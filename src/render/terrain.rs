@@ -2,8 +2,8 @@
 
 use glam::{UVec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::resources::Resources;
-use super::{Draw, Overlay, relief};
+use super::resources::{PipelineSpec, Resources};
+use super::{Draw, Overlay};
 use crate::base::{Result, runs};
 use crate::compute::{Shader, shader};
 
@@ -33,10 +33,10 @@ impl TerrainPass {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw) -> Result<()> {
-        let Draw { resources, scene, frame, target, .. } = draw;
+        let Draw { resources, scene, frame, target, quality, .. } = draw;
         let Some(ground) = &scene.ground else { return Ok(()) };
         let flat = scene.view.flat;
-        let block = relief::block(ground.size, ground.cells);
+        let block = frame.block;
         // A pixel reads a block around itself, and a multisampled one may lie a little outside its patch.
         let halo = block + 3;
         let band_rows = ground.band_rows(halo)?;
@@ -52,6 +52,8 @@ impl TerrainPass {
                 .switch("TINT", matches!(scene.overlay, Some(Overlay::Tint(_))))
                 .switch("FALSE_COLOUR", matches!(scene.overlay, Some(Overlay::FalseColour(_)))),
         };
+        // Its underside shows only from within the block, and costs a software driver a fifth of the ground.
+        let top = PipelineSpec { cull_mode: (!quality.is_fine).then_some(wgpu::Face::Back), ..top };
         let detail_levels = if block > 1 { frame.detail_levels(flat) } else { 0 };
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
 
@@ -60,6 +62,8 @@ impl TerrainPass {
             for (x, _) in runs(ground.size.width, band_rows) {
                 cover(draw, UVec2::new(x, first_row), (band_rows / QUADS).ilog2(), &mut patches);
             }
+            // Nearest first, so that what they hide is not shaded.
+            patches.sort_by_key(|[x, y, ..]| frame.eye.xz().distance(UVec2::new(*x, *y).as_vec2()) as u32);
             let walls = patches.iter().filter(|_| !flat).flat_map(|patch| walls(draw, *patch)).collect();
             let (near, far): (Vec<Patch>, _) = patches.iter().partition(|patch| patch[2] < detail_levels);
             resources.show_rows(pass, &ground.plane, &(first_row..first_row + rows), halo);

@@ -203,6 +203,8 @@ impl World {
             let mut field = self.executor.zeros(name, self.state.size, Format::WORD)?;
             if mirrors {
                 self.executor.run(&Mirror, &[&self.state.fields[CELLS]], &mut field).await?;
+            } else {
+                self.executor.edit(&mut field)?.claim_pages();
             }
             self.state.fields.insert(name.into(), field);
         }
@@ -231,14 +233,16 @@ impl World {
     }
 
     pub(crate) async fn warnings_async(&self) -> Result<Vec<String>> {
+        const STALE_WATER: &str =
+            "the heights changed under the water, which is no longer level: put `lakes` and `rivers` later";
+        const SATURATION: &str = "some heights saturated, and were held to the range -32768 to 32768";
         let mut warnings = self.state.warnings.clone();
-        if self.state.has_stale_water() {
-            warnings.push("the heights changed under the water, which is no longer level: put `lakes` and `rivers` later".into());
-        }
-        let saturation = "some heights saturated, and were held to the range -32768 to 32768".to_owned();
-        if self.executor.saturated().await? && !warnings.contains(&saturation) {
-            warnings.push(saturation);
-        }
+        // The viewer keeps these two in the state, and goes on from there.
+        warnings.retain(|warning| warning != STALE_WATER && warning != SATURATION);
+        let is_stale =
+            self.state.has_stale_water() && self.plan.held(crate::ops::WATER) != Some(&Held::Zeros);
+        warnings.extend(is_stale.then(|| STALE_WATER.into()));
+        warnings.extend(self.executor.saturated().await?.then(|| SATURATION.into()));
         Ok(warnings)
     }
 

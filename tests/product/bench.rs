@@ -10,6 +10,12 @@ fn every_usual_case_agrees_across_its_paths_and_is_reported() {
     assert_eq!(table.contains("SOFTWARE DRIVER"), results["software"] == true);
     assert!(table.contains(results["adapter"].as_str().unwrap()) && table.contains("GPU/CPU"));
     let cases = results["cases"].as_array().unwrap();
+    for op in folder.json("ops")["ops"].as_array().unwrap() {
+        let is_its_case = |case: &serde_json::Value| {
+            case["name"].as_str().unwrap().split('-').next() == op["name"].as_str()
+        };
+        assert!(cases.iter().any(is_its_case), "{} has no case", op["name"]);
+    }
     for name in ["life", "smooth", "fault-10", "random"] {
         let case = cases.iter().find(|case| case["name"] == name).unwrap();
         for path in ["gpu", "cpu", "plain_gpu", "plain_cpu"] {

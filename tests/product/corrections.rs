@@ -1,4 +1,4 @@
-//! Results that are easy to get silently wrong: stale flow and saturation.
+//! Results that are easy to get silently wrong.
 
 use terrakiln::formats::{Content, Options, save};
 use terrakiln::{Backend, Gpu, Layer, World};
@@ -61,4 +61,60 @@ fn terraces_and_erosion_warn_only_if_they_saturate() {
             assert_eq!(warns, saturates, "{name}, {steps:?}");
         }
     }
+}
+
+#[test]
+fn a_prj_is_read_by_its_keywords_and_not_by_its_names() {
+    let folder = Folder::new();
+    folder.write("a.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2\n3 4\n");
+    for (text, metres) in [
+        (r#"LOCAL_CS["Local",LOCAL_DATUM["Local",0],UNIT["metre",1]]"#, 10.0),
+        (r#"PROJCS["Calvert County",GEOGCS["NAD83",UNIT["degree",0.01745]],UNIT["foot",0.3048]]"#, 3.048),
+    ] {
+        folder.write("a.prj", text);
+        let found = folder.json("run --backend cpu a.asc")["cell_size"].as_f64().unwrap();
+        assert!((found - metres).abs() < 1e-3, "{found} for {text}");
+    }
+}
+
+#[test]
+fn a_cell_size_that_is_given_with_a_size_replaces_the_extent() {
+    let values = serde_json::json!({ "size": 129, "cell_size": 2 });
+    let changed = recipe("size = [65, 33]\nextent = 1000", &[]).with_values(&values).unwrap();
+    assert_eq!(World::run(&changed, &Backend::Cpu).unwrap().cell_size(), 2.0);
+}
+
+#[test]
+fn water_that_was_cleared_is_not_warned_of() {
+    let warnings = |steps: &[&str]| world("size = 17", steps).warnings().unwrap().len();
+    assert_eq!(warnings(&["noise", "lakes", "noise"]), 1);
+    assert_eq!(warnings(&["noise", "lakes", "reset field=water", "noise"]), 0);
+}
+
+#[test]
+fn a_folder_may_be_named_like_a_mesh() {
+    let folder = Folder::new();
+    folder.run("run --backend cpu --size 8 --step fault --step material -o materials=a.glb");
+    assert!(folder.path("a.glb").is_dir());
+}
+
+#[test]
+fn numbers_too_large_for_a_file_are_refused() {
+    let folder = Folder::new();
+    let marker = r#"{"name":"m","x":4294967295,"y":0,"w":4294967295,"h":1}"#;
+    let prefab = format!(r#"{{"name":"p","x":0,"y":0,"w":2,"h":2,"markers":[{marker}]}}"#);
+    folder.write("a.json", format!(r######"{{"tiles":["#####","#...#","#####"],"start":[1,1],"exit":[3,1],"prefabs":[{prefab}]}}"######));
+    folder.refuses("run --backend cpu a.json -o a.tmj", &["marker"]);
+
+    folder.run("run --backend cpu --size 64 --step cells -o a.png");
+    folder.write("a.tsj", r#"{"type":"tileset","name":"a","image":"a.png","tilewidth":16,"tileheight":16}"#);
+    folder.refuses(
+        "run dungeon -o a.tmj --tileset a.tsj --tile-ids wall=0,floor=2147483648",
+        &["no tile 2147483648"],
+    );
+
+    let mut options = Options::default();
+    options.resolution = Some([u32::MAX; 2]);
+    let refused = save(&mut world("", &["level"]), Layer::Level, folder.path("b.png"), &options);
+    assert!(refused.unwrap_err().to_string().contains("resolution"));
 }

@@ -1,5 +1,6 @@
 // A Vulkan driver that is lavapipe until it fails, and fails from then on. FAULT is `lost` or `memory`.
 // It fails once the file FAULT_FILE exists, or after FAULT_AFTER calls that could have failed.
+// With the FAULT `shifts` no call fails, but its shaders shift signed numbers as if they had no sign.
 
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -20,6 +21,7 @@ static void *lavapipe(const char *name) { return dlsym(dlopen("libvulkan_lvp.so"
 static int fails(int code) {
     static atomic_int calls;
     const char *file = getenv("FAULT_FILE");
+    if (!strcmp(getenv("FAULT"), "shifts")) return 0;
     if (code != (strcmp(getenv("FAULT"), "lost") ? OUT_OF_MEMORY : LOST)) return 0;
     if (file ? access(file, F_OK) != 0 : calls++ < atoi(getenv("FAULT_AFTER"))) return 0;
     // A lost device does no more work, so its resources may be freed at once.
@@ -40,8 +42,23 @@ static int fails(int code) {
     }
 CALLS(WRAP)
 
+struct Module { int type; void *next; unsigned flags; size_t bytes; unsigned *words; };
+enum { HEADER_WORDS = 5, SHIFT_RIGHT_LOGICAL = 194, SHIFT_RIGHT_ARITHMETIC = 195 };
+
+static int miscompile(void *handle, struct Module *given, void *allocator, void *made) {
+    struct Module module = *given;
+    module.words = memcpy(malloc(module.bytes), given->words, module.bytes);
+    for (size_t at = HEADER_WORDS; at < module.bytes / 4; at += module.words[at] >> 16) {
+        if ((module.words[at] & 0xffff) == SHIFT_RIGHT_ARITHMETIC) module.words[at] += SHIFT_RIGHT_LOGICAL - SHIFT_RIGHT_ARITHMETIC;
+    }
+    int outcome = ((Call)device_lookup(handle, "vkCreateShaderModule"))(handle, &module, allocator, made, 0, 0);
+    free(module.words);
+    return outcome;
+}
+
 static void *failing_lookup(void *handle, const char *wanted) {
     void *found = device_lookup(device = handle, wanted);
+    if (!strcmp(wanted, "vkCreateShaderModule") && !strcmp(getenv("FAULT"), "shifts")) return miscompile;
 #define SWAP(name, code) \
     if (found && !strcmp(wanted, #name)) return real_##name = found, failing_##name;
     CALLS(SWAP)

@@ -144,3 +144,33 @@ fn a_png_small_or_large_has_the_bytes_that_it_always_had() {
         );
     }
 }
+
+/// The digests are of the files as they were written with one thread, and each frame drawn whole.
+#[test]
+fn an_exr_a_map_and_a_gif_have_the_bytes_that_they_always_had() {
+    let folder = Folder::new();
+    for (arguments, name, digest) in [
+        ("--size 131x700 --step noise -o ", "a.exr", "9aca95a259c570a2"),
+        ("--size 700x400 --step noise -o splat=", "a.png", "109a0609acb7e835"),
+        ("scrap-job --resolution 300x200 -o ", "a.gif", "40bd1bc880f89154"),
+        ("--step dungeon --resolution 300x200 -o ", "a.gif", "18e823ef123d9751"),
+    ] {
+        folder.run(&format!("run --backend cpu {arguments}{name}"));
+        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&folder.read(name))), digest, "{arguments}");
+    }
+}
+
+#[test]
+fn a_fast_exr_has_the_same_heights() {
+    let folder = Folder::new();
+    // The last is too small to gain by compression, and is stored as it is.
+    for size in ["301x533", "2"] {
+        let run = format!("run --backend cpu --size {size} --step noise");
+        folder.run(&format!("{run} -o usual.exr"));
+        folder.run(&format!("{run} -o fast.exr -o godot=godot --fast-exr"));
+        let [usual, fast] =
+            ["usual.exr", "fast.exr"].map(|name| crate::support::imported(&folder.path(name), ""));
+        assert!(usual == fast && folder.read("godot/height.exr") == folder.read("fast.exr"));
+        assert_eq!(folder.read("usual.exr") == folder.read("fast.exr"), size == "2");
+    }
+}

@@ -1,5 +1,6 @@
 //! The product as its users meet it: the command, its files, the library and the window.
 
+mod adapters;
 mod automata;
 mod bad_input;
 mod bench;

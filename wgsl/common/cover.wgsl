@@ -9,13 +9,9 @@ struct Surface {
     normal: vec3<f32>,
 }
 
-// Of a map that covers the ground. One level costs a software driver half as much as two.
-fn map_at(map: texture_2d<f32>, place: vec2<f32>, footprint: f32) -> vec3<f32> {
-    if FINE {
-        return textureSample(map, clamped, relief_uv(place)).rgb;
-    }
-    let texels = footprint * f32(textureDimensions(map).x) / frame.relief_extent.x;
-    return textureSampleLevel(map, clamped, relief_uv(place), round(log2(texels))).rgb;
+// Of a map that covers the ground.
+fn map_at(map: texture_2d<f32>, place: vec2<f32>) -> vec3<f32> {
+    return textureSample(map, clamped, relief_uv(place)).rgb;
 }
 
 // How far each of the three axes faces a surface.
@@ -80,7 +76,7 @@ fn surface_of(world: vec3<f32>, normal: vec3<f32>, footprint: f32) -> Surface {
         shade = 0.6 * noise.r + noise.g * (0.2 + 0.7 * steep);
     }
     if COLOURED {
-        surface.colour = map_at(colour_map, place, footprint);
+        surface.colour = map_at(colour_map, place);
     } else if SEA {
         surface.colour = mix(frame.plain_colours[2], surface.colour, smoothstep(0.0, frame.clarity, world.y - frame.sea));
     }
@@ -94,7 +90,7 @@ fn surface_of(world: vec3<f32>, normal: vec3<f32>, footprint: f32) -> Surface {
         );
         var weights = UP.yxx;
         if COLOURED {
-            weights = map_at(shares, place, footprint);
+            weights = map_at(shares, place);
         }
         return Surface(select(vec3(0.0), surface.colour, COLOURED) + pictures * weights, normal);
     }

@@ -24,7 +24,7 @@ struct Frame {
     lod_range: f32,
     // How far the eye is above or below all ground.
     lod_lift: f32,
-    // Cells across a pixel, in the flat view.
+    // Cells across a pixel: in the flat view anywhere, and otherwise at a distance of 1.
     footprint: f32,
     // From the eye to the nearest ground. Haze starts there, so that a view from afar is not washed out.
     clear_air: f32,
@@ -85,6 +85,11 @@ fn relief_uv(place: vec2<f32>) -> vec2<f32> {
 // Targets are not sRGB, which the overlay needs, so each shader encodes its own colour.
 fn encoded(colour: vec3<f32>) -> vec4<f32> {
     return vec4(pow(max(colour, vec3(1e-6)), vec3(1.0 / 2.2)), 1.0);
+}
+
+// The six corners of a square's two triangles, a bit each.
+fn quad_corner(vertex: u32) -> vec2<f32> {
+    return vec2<f32>((vec2(0x1au, 0x34u) >> vec2(vertex % 6u)) & vec2(1u));
 }
 
 struct Screen {

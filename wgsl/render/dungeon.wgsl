@@ -28,8 +28,7 @@ struct Slab {
 @vertex
 fn slab(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> Slab {
     let face = vertex / 6u;
-    // The six corners of a face's two triangles, a bit each.
-    let across = vec2<f32>((vec2(0x1au, 0x34u) >> vec2(vertex % 6u)) & vec2(1u));
+    let across = quad_corner(vertex);
     let rect = vec4<f32>((instance.xxyy >> vec4(0u, 16u, 0u, 16u)) & vec4(0xffffu)) / 8.0;
     let heights = vec2<f32>(bitcast<vec2<i32>>(vec2(instance.z << 16u, instance.z)) >> vec2(16u)) / 8.0;
     let look = vec2(instance.w & 0xffffu, instance.w >> 16u);

@@ -70,8 +70,7 @@ fn footprint(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32
         radius = max(radius, 0.85 * length(part_of_vertex(index, 0u).xz));
     }
     let shadow = min(length(frame.sun.xz) / frame.sun.y, 3.0);
-    // The six corners of two triangles, a bit each.
-    let corner = vec2<f32>((vec2(0x1au, 0x34u) >> vec2(vertex)) & vec2(1u));
+    let corner = quad_corner(vertex);
     let local = mix(vec2(-2.0 * radius), vec2(shadow + 2.0 * radius, 2.0 * radius), corner);
     let away = -normalize(frame.sun.xz);
     let uv = relief_uv(object.foot.xz + (away * local.x + vec2(-away.y, away.x) * local.y) * object.height);

@@ -2,8 +2,10 @@
 
 const NIGHT = vec3(0.0045, 0.006, 0.011);
 
-@fragment
-fn sky(in: Screen) -> @location(0) vec4<f32> {
+// Squares along each side of the picture, for `smooth_sky`, as in `screen.rs`.
+const SQUARES = 40u;
+
+fn backdrop(uv: vec2<f32>) -> vec4<f32> {
     if UNDERGROUND {
         // The colour of the tileset's solid rock.
         return vec4(vec3(22.0, 19.0, 30.0) / 255.0, 1.0);
@@ -11,7 +13,7 @@ fn sky(in: Screen) -> @location(0) vec4<f32> {
     if FLAT {
         return encoded(NIGHT);
     }
-    let ray = normalize(frame.ray_from_clip * vec3(2.0 * in.uv.x - 1.0, 1.0 - 2.0 * in.uv.y, 1.0));
+    let ray = normalize(frame.ray_from_clip * vec3(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 1.0));
     let drop = frame.eye.y - select(frame.base, frame.sea, SEA);
     let away = drop / max(-ray.y, 1e-5);
     let world = frame.eye + ray * away;
@@ -28,7 +30,33 @@ fn sky(in: Screen) -> @location(0) vec4<f32> {
         let shadow = select(0.0, 0.62 * exp(-22.0 * outside), drop > 0.0);
         colour = mix(haze(ray), vec3(0.085, 0.125, 0.19), smoothstep(0.0, 0.85, -ray.y)) * (1.0 - shadow);
     }
-    // Noise of one code hides the gradient's bands.
-    let dither = fract(dot(in.position.xy, vec2(0.7549, 0.5698))) - 0.5;
-    return exposed(colour) + vec4(vec3(dither / 255.0), 0.0);
+    return exposed(colour);
+}
+
+// Noise of one code hides the gradient's bands.
+fn dithered(colour: vec4<f32>, pixel: vec2<f32>) -> vec4<f32> {
+    let dither = select(fract(dot(pixel, vec2(0.7549, 0.5698))) - 0.5, 0.0, FLAT || UNDERGROUND);
+    return colour + vec4(vec3(dither / 255.0), 0.0);
+}
+
+@fragment
+fn sky(in: Screen) -> @location(0) vec4<f32> {
+    return dithered(backdrop(in.uv), in.position.xy);
+}
+
+struct Shaded {
+    @builtin(position) position: vec4<f32>,
+    @location(0) colour: vec4<f32>,
+}
+
+// With no clouds and no sea it changes slowly, and is found only at the corners of a grid.
+@vertex
+fn sky_corner(@builtin(vertex_index) vertex: u32) -> Shaded {
+    let uv = (vec2(f32(vertex / 6u % SQUARES), f32(vertex / 6u / SQUARES)) + quad_corner(vertex)) / f32(SQUARES);
+    return Shaded(vec4(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), backdrop(uv));
+}
+
+@fragment
+fn smooth_sky(in: Shaded) -> @location(0) vec4<f32> {
+    return dithered(in.colour, in.position.xy);
 }

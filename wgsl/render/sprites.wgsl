@@ -9,7 +9,7 @@ struct Quad {
 // An instance is the bits of the centre and the extent, and then of the rotation and the opacity.
 @vertex
 fn quad(@builtin(vertex_index) vertex: u32, @location(0) place: vec4<u32>, @location(1) look: vec4<u32>) -> Quad {
-    let uv = vec2<f32>((vec2(0x1au, 0x34u) >> vec2(vertex)) & vec2(1u));
+    let uv = quad_corner(vertex);
     let local = (uv - 0.5) * bitcast<vec2<f32>>(place.zw);
     let angle = bitcast<f32>(look.x);
     let world = bitcast<vec2<f32>>(place.xy) + mat2x2(cos(angle), sin(angle), -sin(angle), cos(angle)) * local;

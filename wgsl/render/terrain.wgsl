@@ -113,7 +113,7 @@ fn water_here(place: vec2<f32>, height: f32, footprint: f32) -> vec3<f32> {
         water = vec3(depth * open_sea(place), smoothstep(-1.0, 1.0, depth / max(fwidth(depth), 1e-6)), 1.0);
     }
     if LAKES {
-        let texel = map_at(shores, place, footprint);
+        let texel = map_at(shores, place);
         // From afar a shore is no line, and a narrow river must still show.
         let far = smoothstep(0.4, 1.0, footprint / f32(frame.block));
         let wet = mix(smoothstep(-1.0, 1.0, texel.x / max(fwidth(texel.x), 1e-6)), texel.y, far);
@@ -146,7 +146,7 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     }
     var ground = surface_of(world, normal, footprint);
     if OBJECTS {
-        let hidden = map_at(cover, world.xz, footprint);
+        let hidden = map_at(cover, world.xz);
         // On a cliff a shadow would be a streak.
         seen *= 1.0 - vec2(select(0.6, 0.9, FINE), 0.55) * hidden.rg * smoothstep(0.45, 0.8, normal.y);
         if !FINE || TINT {

@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     crop: bool
     tiles: int | Sequence[int]
     shared_edges: bool
+    fast_exr: bool
     mesh: int | None
     engine_size: int | None
     frames: int
@@ -136,8 +137,8 @@ class World:
         Args:
             target: a file, as in `alps.glb` or `floor-{floor}.tmx`, or its content too, as in `unreal=alps`,
                 `normal=normals.png`, `field:road=road.png` or `view=alps.png`
-            options: range, crop, tiles, shared_edges, mesh, engine_size, frames, floor, resolution, tileset, tile_size,
-                tile_margin, tile_spacing and tile_ids; and for a view flat, edges, partition, exaggeration, sun, yaw,
+            options: range, crop, tiles, shared_edges, fast_exr, mesh, engine_size, frames, floor, resolution, tileset,
+                tile_size, tile_margin, tile_spacing and tile_ids; and for a view flat, edges, partition, exaggeration, sun, yaw,
                 pitch, zoom, offset and stand
         """
         self._write(target, options, False)

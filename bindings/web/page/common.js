@@ -2,7 +2,7 @@
 
 import { BYTES } from "./size.js";
 
-export const NO_WEBGPU =
+const NO_WEBGPU =
   "This browser has no WebGPU, which terrakiln needs.\n" +
   "Try a recent Chrome, Edge, Firefox or Safari, with hardware acceleration switched on.";
 
@@ -59,6 +59,6 @@ export async function compile(bar) {
 }
 
 /** Says whether the browser let it. @param {string} text @returns {Promise<boolean>} */
-export function copy(text) {
-  return navigator.clipboard.writeText(text).then(() => true, () => false);
+export async function copy(text) {
+  return navigator.clipboard?.writeText(text).then(() => true, () => false) ?? false;
 }

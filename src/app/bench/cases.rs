@@ -39,6 +39,8 @@ pub enum Work {
     Resample(Filter),
     /// The same, taken as colours.
     ResampleBytes,
+    /// Decoding a 16-bit PNG of the heights, and making them from it.
+    Import,
     /// The heights, turned and put on themselves.
     Stamp,
     /// So many short strokes in one step, scattered over the grid.
@@ -83,7 +85,7 @@ const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
     Case { name, side, setup, work, usual: true, against: None, baseline: None }
 }
 
-const fn step(name: &'static str, side: u32, setup: Setup, step: &'static str) -> Case {
+pub const fn step(name: &'static str, side: u32, setup: Setup, step: &'static str) -> Case {
     case(name, side, setup, Work::Step(step))
 }
 
@@ -112,10 +114,10 @@ impl Case {
     }
 }
 
-/// Those below, and one for each other op. An op that reads a file is timed by its kernel's case.
+/// Those below, and one for each other op.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let has_case = |op: &Declaration| NAMED.iter().any(|case| case.name.split('-').next() == Some(op.name));
-    let others = OPS.iter().filter(|op| !has_case(op) && !op.needs_file());
+    let others = OPS.iter().filter(|op| !has_case(op));
     NAMED.iter().copied().chain(others.map(|op| case(op.name, 1024, BOTH, Work::Example(op)))).collect()
 });
 
@@ -150,6 +152,7 @@ const NAMED: &[Case] = &[
     step("smooth-radius", 1024, ROUGH, "smooth radius=32"),
     step("thermal", 1024, ROUGH, "thermal passes=4"),
     step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
+    case("import", 1024, ROUGH, Work::Import),
     case("resample", 1024, ROUGH, Work::Resample(Filter::Bilinear)),
     case("resample-bicubic", 1024, ROUGH, Work::Resample(Filter::Bicubic)),
     case("resample-bytes", 1024, ROUGH, Work::ResampleBytes),

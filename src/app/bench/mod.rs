@@ -3,15 +3,13 @@
 pub(super) mod cases;
 mod plain;
 mod results;
-#[cfg(feature = "cli")]
-mod sweep;
 mod timing;
 mod trial;
 mod tuned;
 
-pub use results::{Results, svg};
 #[cfg(feature = "cli")]
-pub use sweep::sweep;
+pub use results::rounded;
+pub use results::{Results, svg};
 
 use crate::base::{Choice, Error, Monitor, Result, Size};
 use crate::compute::{Backend, Gpu};
@@ -37,6 +35,21 @@ pub async fn measure(cases: &[(&Case, Size)], gpu: Option<&Gpu>, monitor: &Monit
         Row::new(case, *size, figures.by_ref().take(count).collect())
     };
     Ok(cases.iter().zip(counts).map(row).collect())
+}
+
+/// The digest of a case's result.
+#[cfg(feature = "cli")]
+pub async fn outcome(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<String> {
+    Trial::Tuned(Tuned::new(case, size, backend, monitor)?.into()).outcome().await
+}
+
+/// A case's rate on two handles to an adapter, taken in turn.
+#[cfg(feature = "cli")]
+pub async fn rates(case: &Case, size: Size, gpus: [&Gpu; 2], monitor: &Monitor) -> Result<[f64; 2]> {
+    let trial = |gpu: &Gpu| Tuned::new(case, size, &Backend::Gpu(gpu.clone()), monitor);
+    let mut trials = [trial(gpus[0])?, trial(gpus[1])?].map(|tuned| (Path::Gpu, Trial::Tuned(tuned.into())));
+    let figures = timing::time(&mut trials, monitor).await?;
+    Ok([figures[0].1.rate, figures[1].1.rate])
 }
 
 /// Sets up each path that a case has, having checked that all give the same bytes.

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::cases::{Case, Work};
 use crate::art::maps::{Map, MapKind};
 use crate::art::{Image, SpriteCache};
-use crate::base::{Choice, Key, Monitor, Result, Size};
+use crate::base::{Choice, Key, Memory, Monitor, Result, Size};
 use crate::compute::measure::{Extremes, Population};
 use crate::compute::{
     Backend, Field, Gpu, Kernel, Resample, ResampleBytes, Shader, Strips, cpu, kernel_shader, uniform,
@@ -89,6 +89,21 @@ fn tenfold_level() -> Result<Step> {
     Step::of(level)
 }
 
+/// Of a rough ramp, in memory.
+fn importing(size: Size) -> Result<Step> {
+    let key = Key::new(0, "import", 0);
+    let code = move |x: u32, y: u32| ((16 * (x + y) + key.hash(x, y, 0) % 64) as u16).to_be_bytes();
+    let rows = (0..size.height).map(|y| Vec::from_iter((0..size.width).flat_map(|x| code(x, y))));
+    let mut file = Vec::new();
+    let format = (png::ColorType::Grayscale, png::BitDepth::Sixteen);
+    crate::formats::png::write(&mut file, size.sides().into(), format, rows).expect("a Vec grows to fit");
+    let memory = Memory::default();
+    memory.insert("ramp.png", file);
+    let mut step: Step = "import file=ramp.png".parse()?;
+    step.source.files = (&memory).into();
+    Ok(step)
+}
+
 /// Each tool takes its turn.
 fn strokes(count: u32) -> Result<Step> {
     let mut rng = Key::new(0, "strokes", 0).rng();
@@ -111,6 +126,7 @@ impl Tuned {
                 (0..count).map(|variant| step.with_variant(variant)).collect()
             }
             Work::TenfoldLevel => vec![tenfold_level()?],
+            Work::Import => vec![importing(size)?],
             Work::Strokes(count) => vec![strokes(count)?],
             Work::Frame { life: true, .. } => vec!["life".parse()?],
             Work::Mirror => size.check_holds_heights().map(|()| Vec::new())?,
@@ -172,6 +188,11 @@ impl Tuned {
                     world.backend().gpu().map_or(Ok(()), |gpu| gpu.submit(encoder))?;
                 }
                 Ok(Made::Layer)
+            }
+            Work::Import => {
+                let step = &mut self.steps[0];
+                step.source = step.source.unloaded();
+                world.apply_async(step).await.map(|()| Made::Layer)
             }
             Work::Step(_) | Work::Example(_) | Work::Strokes(_) | Work::Layout(..) | Work::TenfoldLevel => {
                 for step in &self.steps {

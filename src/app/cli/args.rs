@@ -8,10 +8,10 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::app::export::Exporter;
 use crate::base::{Files, Monitor, Result, Size, files, refuse};
-use crate::formats::{Options, Tileset};
+use crate::formats::{Options, Tileset, check_resolution};
 use crate::ops::Layer;
 use crate::recipe::{MAX_BYTES, Recipe, parse_seed};
-use crate::render::{Camera, Picture, Textures, View};
+use crate::render::{Camera, Textures, View};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,6 +64,10 @@ pub enum Command {
     Run(Batch),
     /// Times each kernel on the GPU and on the CPU
     Bench(super::bench::Arguments),
+    /// Runs every op on this adapter, and compares its bytes with the recorded ones
+    Check(super::check::Arguments),
+    /// Finds this adapter's fastest kernel shapes, and keeps them for later runs; no byte changes
+    Tune(super::tune::Arguments),
     /// Lists the steps, with their parameters, defaults and ranges
     Ops {
         /// One op to describe
@@ -143,6 +147,9 @@ pub struct Work {
     /// Gives each row and column to one tile, where neighbours would share their edge
     #[arg(long, help_heading = "Outputs")]
     no_shared_edges: bool,
+    /// Compresses an .exr less, in a third of the time; its heights are the same
+    #[arg(long, help_heading = "Outputs")]
+    fast_exr: bool,
     /// The vertices along the longer side of a .glb [default: the grid's, up to 513]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=4097), help_heading = "Outputs")]
     mesh: Option<u32>,
@@ -189,7 +196,7 @@ pub struct Look {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub floor: Option<u32>,
     /// How many times as tall the ground is drawn
-    #[arg(long, value_name = "TIMES", allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(0.01..=100.0))]
+    #[arg(long, value_name = "TIMES", allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(View::EXAGGERATIONS))]
     exaggeration: f32,
     /// The size in pixels of the view or the window [default: 1280x720], and the most of a GIF or a level's picture
     #[arg(long, value_name = "WxH", value_parser = resolution)]
@@ -201,10 +208,10 @@ pub struct Look {
     #[arg(long, value_name = "HEIGHT", allow_hyphen_values = true)]
     sea_level: Option<f64>,
     /// Degrees clockwise from looking north [default: 30, or 10 for a dungeon]
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = within(-360.0..=360.0))]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = within(Camera::BEARINGS))]
     yaw: Option<f32>,
     /// Degrees below the horizon [default: 31, 54 for a dungeon, or 0 with --stand]
-    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = within(-90.0..=90.0))]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = within(Camera::PITCHES))]
     pitch: Option<f32>,
     /// 1 shows everything, and 2 is twice as near
     #[arg(long, allow_hyphen_values = true, default_value_t = 1.0, value_parser = within(Camera::ZOOMS))]
@@ -270,6 +277,7 @@ impl Work {
             engine_size,
             extended_rle: true,
             shared_edges,
+            fast_exr: self.fast_exr,
             resolution,
             tileset,
             floor: None,
@@ -302,7 +310,9 @@ impl Work {
             (_, Some(word)) if word.extension().is_none() && !word.exists() => {
                 let names = Vec::from_iter(Recipe::examples().map(|(name, _)| name)).join(", ");
                 let word = word.display();
-                let commands = "view, run, bench, ops, info";
+                let commands = <Arguments as clap::CommandFactory>::command();
+                let commands =
+                    Vec::from_iter(commands.get_subcommands().map(clap::Command::get_name)).join(", ");
                 refuse!("`{word}` is not a file, a command ({commands}) or an example ({names})")
             }
             (_, Some(path)) => Recipe::for_file(&Files::default(), path)?,
@@ -360,7 +370,7 @@ fn resolution(text: &str) -> Result<[u32; 2]> {
     let Some(size) = numbers(text, &['x', 'X', '×']) else {
         refuse!("give a width and a height, as in 1920x1080")
     };
-    Picture::check_size(size).map(|()| size)
+    check_resolution(size).map(|()| size)
 }
 
 fn tiles(text: &str) -> Result<[u32; 2], &'static str> {
@@ -370,13 +380,13 @@ fn tiles(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 fn offset(text: &str) -> Result<[f32; 3], &'static str> {
-    let near = |offset: &[f32; 3]| offset.iter().all(|part| part.abs() <= 100.0);
+    let near = |offset: &[f32; 3]| offset.iter().all(|part| Camera::OFFSETS.contains(part));
     numbers(text, &[',']).filter(near).ok_or("give three numbers from -100 to 100, as in 0.2,0,-0.1")
 }
 
 fn stand(text: &str) -> Result<[f32; 3], &'static str> {
     let is_over_grid = |[x, y, height]: &[f32; 3]| {
-        [x, y].iter().all(|part| (0.0..=1.0).contains(*part)) && (1e-6..=1e6).contains(height)
+        [x, y].iter().all(|part| (0.0..=1.0).contains(*part)) && Camera::EYE_HEIGHTS.contains(height)
     };
     numbers(text, &[','])
         .filter(is_over_grid)
@@ -384,7 +394,9 @@ fn stand(text: &str) -> Result<[f32; 3], &'static str> {
 }
 
 fn sun(text: &str) -> Result<[f32; 2], &'static str> {
-    let is_up = |[bearing, height]: &[f32; 2]| bearing.abs() <= 360.0 && (1.0..=89.0).contains(height);
+    let is_up = |[bearing, height]: &[f32; 2]| {
+        Camera::BEARINGS.contains(bearing) && View::SUN_HEIGHTS.contains(height)
+    };
     numbers(text, &[','])
         .filter(is_up)
         .ok_or("give a bearing and a height from 1 to 89, in degrees, as in 240,20")

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::{note, print};
 use crate::app::bench::cases::{CASES, Case};
-use crate::app::bench::{Results, measure, svg, sweep};
+use crate::app::bench::{Results, measure, svg};
 use crate::app::export::check_writable;
+use crate::app::tuning::{open_gpu, search::sweep};
 use crate::base::files::extension;
 use crate::base::{Files, Monitor, Result, Size, refuse, unknown};
-use crate::compute::Gpu;
 use crate::world::Plan;
 
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Arguments {
     /// Also writes the results as .json, or a chart as .svg; may be repeated
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
-    /// Tries each workgroup size, strip length and number of fused steps on the Life and smoothing kernels
+    /// Tries each workgroup size, strip length and number of fused steps on a kernel, and keeps nothing
     #[arg(long, conflicts_with_all = ["json", "outputs"])]
     sweep: bool,
 }
@@ -65,13 +65,13 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         Plan::of(&case.recipe(*size)?).map_err(|error| error.at(case.name))?;
     }
     if arguments.sweep {
-        let gpu = Gpu::new()?;
+        let gpu = open_gpu()?;
         return cases
             .into_iter()
             .try_for_each(|(case, size)| pollster::block_on(sweep(case, size, &gpu, monitor)));
     }
     let gpu =
-        Gpu::new().inspect_err(|error| note(format_args!("note: timing only the CPU, since {error}"))).ok();
+        open_gpu().inspect_err(|error| note(format_args!("note: timing only the CPU, since {error}"))).ok();
     let mut results = Results::new(gpu.as_ref());
     let show = |line: String| if arguments.json { Ok(()) } else { print(line) };
     show(results.heading())?;

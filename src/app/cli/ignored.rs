@@ -38,7 +38,7 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
     let usual = Options::default();
     let View { camera, flat, edges, partition, exaggeration, sun, .. } = work.look.view(None);
     let Camera { yaw, pitch, zoom, offset, stand } = Camera::default();
-    let groups: [Group; 13] = [
+    let groups: [Group; 14] = [
         (outputs.iter().any(codes), "heights in 16 bits", &[("range", given.range.is_some())]),
         (
             of(Layer::Cells, &["rle", "cells", "png"])
@@ -47,6 +47,11 @@ pub fn options(work: &Work, given: &Options, outputs: &[(Subject, &Path)]) -> Ve
             &[("crop", given.crop)],
         ),
         (of(Layer::Cells, &["gif"]), "a GIF of cells", &[("frames", given.frames != usual.frames)]),
+        (
+            of(Layer::Height, &["exr"]) || is_any_of(&[Content::Godot]),
+            "an .exr and godot",
+            &[("fast-exr", given.fast_exr)],
+        ),
         (of(Layer::Height, &["glb"]), "a .glb", &[("mesh", given.mesh.is_some())]),
         (
             any(&|subject, _| subject.layer() == Some(Layer::Height)),

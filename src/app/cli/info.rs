@@ -1,5 +1,6 @@
 //! `terrakiln info`.
 
+use crate::app::tuning;
 use crate::base::{Format, Size};
 use crate::compute::Gpu;
 use crate::compute::gpu::Plane;
@@ -7,7 +8,8 @@ use crate::compute::gpu::device::instance;
 use crate::world::free_memory;
 
 pub fn describe() -> String {
-    let chosen = Gpu::new().map(|gpu| gpu.adapter.get_info());
+    let gpu = Gpu::new();
+    let chosen = gpu.as_ref().map(|gpu| gpu.adapter.get_info());
     // A layer is held twice.
     let room = free_memory().map_or(u64::MAX, |free| free / 2);
     let mut sections = Vec::new();
@@ -34,6 +36,16 @@ pub fn describe() -> String {
             if timestamps { "yes" } else { "no" },
             largest_grids(limits.max_buffer_size.min(room)),
         ));
+    }
+    if let Ok(gpu) = &gpu {
+        let shapes = tuning::kept(gpu).into_iter().map(|(name, shape)| format!("\n  {name}: {shape}"));
+        let path = tuning::path(gpu).unwrap_or_default();
+        sections.push(match String::from_iter(shapes) {
+            none if none.is_empty() => {
+                "The kernels have their built-in shapes: `terrakiln tune` finds this adapter's own.".into()
+            }
+            shapes => format!("Tuned shapes, from {}{shapes}", path.display()),
+        });
     }
     sections.extend(chosen.err().map(|error| error.to_string()));
     sections.push(format!("{} (--backend cpu)\n{}", crate::compute::cpu::name(), largest_grids(room)));

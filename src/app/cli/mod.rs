@@ -2,12 +2,14 @@
 
 mod args;
 mod bench;
+mod check;
 mod ignored;
 mod info;
 mod ops;
 mod output;
 mod progress;
 mod run;
+mod tune;
 #[cfg(feature = "viewer")]
 mod view;
 
@@ -41,6 +43,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         #[cfg(not(feature = "viewer"))]
         Command::View(_) => Err(Error::Input("this build has no viewer: use `terrakiln run`".into())),
         Command::Bench(arguments) => bench::bench(&arguments, monitor),
+        Command::Check(arguments) => check::check(&arguments, monitor),
+        Command::Tune(arguments) => tune::tune(&arguments, monitor),
         Command::Ops { op, json: true, .. } => ops::json(op.as_deref()).and_then(print),
         Command::Ops { op, markdown, .. } => ops::describe(op.as_deref(), markdown).and_then(print),
         Command::Completions { shell } => {

@@ -6,8 +6,9 @@ use super::args::{BackendChoice, Batch, Work};
 use super::output::Outputs;
 use super::progress::with_progress;
 use super::{note, print};
+use crate::app::tuning;
 use crate::base::{Error, Monitor, Result, refuse};
-use crate::compute::{Backend, Gpu};
+use crate::compute::Backend;
 use crate::formats::Report;
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
@@ -52,8 +53,8 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     if failures == 0 { Ok(()) } else { Err(kind(format!("{failures} of the seeds failed"))) }
 }
 
-fn open_backend(choice: BackendChoice) -> Result<Backend> {
-    match (choice != BackendChoice::Cpu).then(Gpu::new) {
+pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
+    match (choice != BackendChoice::Cpu).then(tuning::open_gpu) {
         None => Ok(Backend::Cpu),
         Some(Ok(gpu)) => {
             if gpu.is_software() {

@@ -34,6 +34,9 @@ fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) 
     if let Some(kept_at) = kept_at {
         let offered = "will be offered at the next start";
         note(match kept_at {
+            Ok(path) if path.starts_with(std::env::temp_dir().join("terrakiln")) => {
+                format!("unsaved work is kept in {}: open it from there", path.display())
+            }
             Ok(path) => format!("unsaved work is kept in {}, and {offered}", path.display()),
             Err(error) => format!("unsaved work could not be kept ({error}), so here it is:\n{recipe}"),
         });

@@ -7,7 +7,7 @@ use super::{Exporter, Outlook, Target};
 use crate::base::{Result, refuse};
 use crate::formats::{self, Options};
 use crate::recipe::Recipe;
-use crate::render::{Camera, Picture, View};
+use crate::render::{Camera, View};
 use crate::world::World;
 
 /// Writes an output of the world that `recipe` made, and gives what the user should be told. `target` is a file, as
@@ -54,18 +54,18 @@ fn check(options: &Options, view: &View) -> Result<()> {
     if let Some([low, high]) = options.range.filter(|[low, high]| !(low < high && (high - low).is_finite())) {
         refuse!("range = [{low}, {high}] is not allowed: give two numbers, the lower first");
     }
-    options.resolution.map_or(Ok(()), Picture::check_size)?;
+    options.resolution.map_or(Ok(()), formats::check_resolution)?;
     options.mesh.map_or(Ok(()), |side| within("mesh", side as f32, 2.0..=4097.0))?;
     within("frames", options.frames as f32, 1.0..=100_000.0)?;
     let Camera { yaw, pitch, zoom, offset, stand } = view.camera;
-    within("yaw", yaw, -360.0..=360.0)?;
-    within("pitch", pitch, -90.0..=90.0)?;
+    within("yaw", yaw, Camera::BEARINGS)?;
+    within("pitch", pitch, Camera::PITCHES)?;
     within("zoom", zoom, Camera::ZOOMS)?;
-    offset.into_iter().try_for_each(|part| within("offset", part, -100.0..=100.0))?;
+    offset.into_iter().try_for_each(|part| within("offset", part, Camera::OFFSETS))?;
     let [x, y, height] = stand.unwrap_or([1.0; 3]);
     [x, y].into_iter().try_for_each(|part| within("stand", part, 0.0..=1.0))?;
-    within("the height of stand", height, 1e-6..=1e6)?;
-    within("exaggeration", view.exaggeration, 0.01..=100.0)?;
-    within("the bearing of sun", view.sun[0], -360.0..=360.0)?;
-    within("the height of sun", view.sun[1], 1.0..=89.0)
+    within("the height of stand", height, Camera::EYE_HEIGHTS)?;
+    within("exaggeration", view.exaggeration, View::EXAGGERATIONS)?;
+    within("the bearing of sun", view.sun[0], Camera::BEARINGS)?;
+    within("the height of sun", view.sun[1], View::SUN_HEIGHTS)
 }

@@ -49,7 +49,7 @@ impl Subject {
         if let Self::Content(content) = self { Some(content.facts().layer) } else { None }
     }
 
-    /// None for a folder.
+    /// Empty for a folder.
     pub fn extensions(self) -> Vec<&'static str> {
         match self {
             Self::Content(content @ Content::Layer(layer)) if layer != Layer::Height => {

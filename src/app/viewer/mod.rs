@@ -13,6 +13,8 @@ mod window;
 pub use state::{Start, is_best_flat, with_best_options};
 #[cfg(not(target_family = "wasm"))]
 pub use window::desktop::{Closed, run};
+#[cfg(test)]
+pub use window::painter::Painter;
 #[cfg(target_family = "wasm")]
 pub use {
     state::page::{Bundle, Kept, Request},

@@ -1,20 +1,14 @@
 //! What `bindings/web` gives its pages: the viewer, running a recipe, the digest check and the benchmark.
 
-mod check;
-
 use std::cell::RefCell;
 
-pub use check::{check, checks};
-use serde_json::Value;
-
 use super::bench::{self, Results, cases::CASES};
+pub use super::recorded::checks;
+use super::recorded::{self, summary};
 use super::slices::in_slices;
 pub use super::viewer::{Bundle, Inbox, Input, Kept, Request};
 use crate::base::{Error, Monitor, Result, Size, refuse, unknown};
 use crate::compute::{Backend, Gpu};
-use crate::formats::Report;
-use crate::recipe::Recipe;
-use crate::world::World;
 
 /// A smaller grid is done within one tick of a browser's clock.
 const SMALLEST_SIDE: u32 = 64;
@@ -38,10 +32,10 @@ async fn backend(name: &str) -> Result<Backend> {
     }
 }
 
-async fn summary(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Value> {
-    let mut world = World::start(recipe, backend, monitor)?;
-    world.apply_all_timed(recipe).await?;
-    Report::default().finish(&mut world).await.map(|(json, _)| json)
+/// Makes one of the [`checks`], and gives JSON of the digests that it `found` and that were `recorded`.
+pub async fn check(arguments: &str, on: &str) -> Result<String> {
+    let [found, recorded] = recorded::check(arguments, &backend(on).await?, &Monitor::default()).await?;
+    Ok(serde_json::json!({ "agrees": found == recorded, "found": found, "recorded": recorded }).to_string())
 }
 
 /// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON.

@@ -28,25 +28,30 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    pub(super) fn record(&self, pipeline: &wgpu::ComputePipeline, encoder: &mut wgpu::CommandEncoder) {
-        let pass = wgpu::ComputePassDescriptor { label: Some(self.key.shader.name), timestamp_writes: None };
-        let mut pass = encoder.begin_compute_pass(&pass);
+    pub(super) fn record(&self, pipeline: &wgpu::ComputePipeline, pass: &mut wgpu::ComputePass) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.dispatch_workgroups(self.workgroups, 1, 1);
     }
 }
 
+pub(super) fn begin_pass(encoder: &mut wgpu::CommandEncoder) -> wgpu::ComputePass<'static> {
+    let pass = wgpu::ComputePassDescriptor { label: Some("kernels"), timestamp_writes: None };
+    encoder.begin_compute_pass(&pass).forget_lifetime()
+}
+
 pub struct Batch {
     gpu: Gpu,
     monitor: Monitor,
+    /// Dispatches that follow one another share a pass, which costs more than a small one does.
+    pass: Option<wgpu::ComputePass<'static>>,
     encoder: Option<wgpu::CommandEncoder>,
     work: u64,
 }
 
 impl Batch {
     pub fn new(gpu: &Gpu, monitor: &Monitor) -> Self {
-        Self { gpu: gpu.clone(), monitor: monitor.clone(), encoder: None, work: 0 }
+        Self { gpu: gpu.clone(), monitor: monitor.clone(), pass: None, encoder: None, work: 0 }
     }
 
     pub async fn run(mut self, commands: impl Iterator<Item = Command>) -> Result<()> {
@@ -55,6 +60,7 @@ impl Batch {
     }
 
     fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pass = None;
         self.encoder.get_or_insert_with(|| self.gpu.encoder("kernels"))
     }
 
@@ -70,7 +76,8 @@ impl Batch {
                         self.monitor.check()?;
                     }
                     let pipeline = self.gpu.pipeline(&dispatch.key).await?;
-                    dispatch.record(&pipeline, self.encoder());
+                    let pass = self.pass.take().unwrap_or_else(|| begin_pass(self.encoder()));
+                    dispatch.record(&pipeline, self.pass.insert(pass));
                     self.work += work;
                 }
                 Command::CopyRows(from, rows, to, top) => {
@@ -85,7 +92,7 @@ impl Batch {
 
     /// Submits what has gathered, and in the same go asks for a plane.
     pub fn read(&mut self, plane: &Plane) -> Result<Readback> {
-        self.work = 0;
+        (self.work, self.pass) = (0, None);
         let encoder = self.encoder.take().unwrap_or_else(|| self.gpu.encoder("readback"));
         let rows = 0..plane.size.height;
         Readback::after(encoder, &self.gpu, plane.bytes(rows.end), |encoder, staging| {
@@ -94,7 +101,7 @@ impl Batch {
     }
 
     pub async fn submit(&mut self) -> Result<()> {
-        self.work = 0;
+        (self.work, self.pass) = (0, None);
         self.encoder.take().map_or(Ok(()), |encoder| self.gpu.submit(encoder))?;
         self.gpu.throttle().await
     }

@@ -111,7 +111,7 @@ impl Gpu {
             return Err(Error::System(format!("the device's limits are too low: the kernels need {needs}")));
         }
         Ok(Self {
-            tuning: Tuning { device: adapter.get_info().device_type, trial: None },
+            tuning: Tuning::new(adapter.get_info().device_type),
             pipelines: Arc::new(Pipelines::new(device)),
             in_flight: Arc::default(),
             adapter: adapter.clone(),

@@ -18,4 +18,6 @@ pub use pipelines::PipelineKey;
 pub use pipelines::SHADERS;
 pub use plane::Plane;
 pub use readback::Readback;
+#[cfg(feature = "cli")]
+pub use tuning::Tuning;
 pub use tuning::{Shape, Strips};

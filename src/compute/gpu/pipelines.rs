@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use web_time::Instant;
 use wgpu::{BindGroupLayout, BindingType, Buffer, BufferBinding, BufferUsages, PipelineLayout};
 
-use super::batch::Dispatch;
+use super::batch::{Dispatch, begin_pass};
 use super::device::{READ, UNIFORM, WRITE, bind_layout};
 use crate::base::Result;
 use crate::compute::{Gpu, Shader};
@@ -77,7 +77,8 @@ impl Gpu {
         // Some drivers finish compiling at the first dispatch, so run one on an empty band.
         let bindings = self.bind_kernel(key.entry, Default::default());
         let mut encoder = self.encoder("warm-up");
-        Dispatch { key: key.clone(), bindings, workgroups: 1, work: 0 }.record(&pipeline, &mut encoder);
+        Dispatch { key: key.clone(), bindings, workgroups: 1, work: 0 }
+            .record(&pipeline, &mut begin_pass(&mut encoder));
         self.submit(encoder)?;
         self.finish().await?;
         *self.pipelines.compile_time.lock() += start.elapsed();
@@ -110,7 +111,10 @@ impl Gpu {
             layout: Some(&self.pipeline_layout(&label, &[Some(bindings)])),
             module: &self.module(key.shader, key.generated.as_deref()),
             entry_point: Some(key.entry),
-            compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                zero_initialize_workgroup_memory: false,
+            },
             cache: None,
         })
     }

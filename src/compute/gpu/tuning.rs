@@ -1,12 +1,16 @@
 //! The kernels' shapes. They change speed, never results.
 
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 use wgpu::DeviceType;
 
 use super::Plane;
 use crate::compute::{Kernel, Shader};
 
 /// How one kernel is cut into invocations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shape {
     /// Invocations in a workgroup.
     pub workgroup: u32,
@@ -14,6 +18,12 @@ pub struct Shape {
     pub strip_rows: u32,
     /// Generations or passes in a dispatch.
     pub fused: u32,
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "workgroup {}, strip rows {}, fused {}", self.workgroup, self.strip_rows, self.fused)
+    }
 }
 
 /// A kernel's shape on each backend.
@@ -50,17 +60,29 @@ impl Strips {
     }
 }
 
-#[derive(Clone, Copy)]
+/// What tells a kernel from the others: its shader and its entry point.
+type KernelName = (Shader, &'static str);
+
+#[derive(Clone)]
 pub struct Tuning {
     pub device: DeviceType,
-    /// A shape to try, in place of a shader's own.
-    pub trial: Option<(Shader, Shape)>,
+    /// Shapes in place of these kernels' own. The first for a kernel counts.
+    chosen: Arc<[(KernelName, Shape)]>,
 }
 
 impl Tuning {
+    pub fn new(device: DeviceType) -> Self {
+        Self { device, chosen: Arc::default() }
+    }
+
     pub fn shape<K: Kernel>(&self) -> Shape {
         let own = if self.device == DeviceType::Cpu { K::STRIPS.software } else { K::STRIPS.hardware };
-        self.trial.filter(|(shader, _)| *shader == K::SHADER).map_or(own, |(_, shape)| shape)
+        self.chosen.iter().find(|(name, _)| *name == (K::SHADER, K::ENTRY)).map_or(own, |(_, shape)| *shape)
+    }
+
+    #[cfg(any(feature = "cli", test))]
+    pub fn choose<K: Kernel>(&mut self, shape: Shape) {
+        self.chosen = [((K::SHADER, K::ENTRY), shape)].into_iter().chain(self.chosen.to_vec()).collect();
     }
 
     /// For an invocation an entry of a list, which may be short.

@@ -46,6 +46,7 @@ pub struct Export {
     tiling: Tiling,
     /// The side of Terrain3D's regions at which each tile starts at one.
     region: Option<usize>,
+    fast_exr: bool,
 }
 
 impl Export {
@@ -131,8 +132,11 @@ impl Export {
         let [min, max] = ground.range;
         // An engine cannot work with a scale of 0.
         let range @ [min, max] = [min, if max > min || engine == Engine::Godot { max } else { min + 1.0 }];
-        let encoding =
-            [Encoding::Codes(range), Encoding::SouthFirst(range), Encoding::Heights(None)][engine.index()];
+        let encoding = match engine {
+            Engine::Unreal => Encoding::Codes(range),
+            Engine::Unity => Encoding::SouthFirst(range),
+            Engine::Godot => Encoding::Exr(self.fast_exr),
+        };
         let mut entries = Vec::new();
         let mut save = |grid: &_, encoding, file: &str| {
             height::save(grid, encoding, &folder.join(file), tiling, &mut out)

@@ -77,7 +77,13 @@ impl Export {
             (_, None) => next(own[axis], counts[axis]),
         });
         let size = checked(engine, [0, 1].map(|axis| whole(axis, sides[axis])))?;
-        Ok(Self { engine, size, tiling: Tiling::new(size, counts, shared == 1), region: None })
+        Ok(Self {
+            engine,
+            fast_exr: options.fast_exr,
+            size,
+            tiling: Tiling::new(size, counts, shared == 1),
+            region: None,
+        })
     }
 
     /// Terrain3D takes any size. Its regions share no edge, and tiles are cut between them.
@@ -103,6 +109,6 @@ impl Export {
                 cuts[index - 1].end = cuts[index].start;
             }
         }
-        Ok(Self { engine: Engine::Godot, size, tiling, region })
+        Ok(Self { engine: Engine::Godot, size, tiling, region, fast_exr: options.fast_exr })
     }
 }

@@ -6,10 +6,9 @@ use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::{Map, companion, merged, object, properties, reference};
-use crate::base::{Result, Transaction};
+use crate::base::{Result, Transaction, turn};
 use crate::compute::Backend;
 use crate::formats::{Notes, Options, sprites};
-use crate::model::level::geometry::turn;
 use crate::model::level::{Asteroid, Debris, Entity, Level};
 use crate::ops::Layer;
 

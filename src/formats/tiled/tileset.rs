@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::base::{Error, Files, Result, files, refuse, unknown};
-use crate::model::tiled::{self, WangSet, class, list, word};
+use crate::model::tiled::{self, GID_BITS, WangSet, class, list, word};
 
 /// A user's own tiles, in place of the generated ones.
 #[derive(Clone, Debug)]
@@ -184,7 +184,7 @@ impl Tileset {
             );
         };
         let has = |id: &u32| match json["image"].is_string() {
-            true => json["tilecount"].as_u64().is_none_or(|count| u64::from(*id) < count),
+            true => u64::from(*id) < json["tilecount"].as_u64().unwrap_or(GID_BITS).min(GID_BITS),
             false => list(&json["tiles"]).any(|tile| tile["id"] == *id),
         };
         if let Some(id) =
@@ -205,7 +205,7 @@ fn is_all_one_colour(tileset: &Value, id: u32) -> bool {
 pub fn tile_of_class(tileset: &Value, name: &str) -> Option<u32> {
     let tile =
         list(&tileset["tiles"]).find(|tile| class(tile).is_some_and(|class| word(class) == word(name)))?;
-    u32::try_from(tile["id"].as_u64()?).ok().filter(|id| *id < 1 << 28)
+    u32::try_from(tile["id"].as_u64()?).ok().filter(|id| u64::from(*id) <= GID_BITS)
 }
 
 impl Default for Tileset {

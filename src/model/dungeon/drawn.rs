@@ -9,8 +9,7 @@ use serde_json::Value;
 
 use super::template::{Cell, Drawing};
 use super::{MAX_SIDE, Marker, Rect, Thing};
-use crate::base::{Files, Result, refuse};
-use crate::model::level::geometry::turn;
+use crate::base::{Files, Result, refuse, turn};
 use crate::model::tiled::{self, CORNERS, WangSet, class, list, word};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -152,13 +152,14 @@ impl Dungeon {
                 self.height
             );
         }
-        let mut areas =
-            self.leaves.iter().chain(&self.rooms).chain(self.prefabs.iter().map(|prefab| &prefab.area));
+        let markers = self.prefabs.iter().flat_map(|prefab| &prefab.markers).map(|marker| &marker.area);
+        let prefabs = self.prefabs.iter().map(|prefab| &prefab.area).chain(markers);
+        let mut areas = self.leaves.iter().chain(&self.rooms).chain(prefabs);
         let overhangs = |area: &&Rect| {
             area.x.saturating_add(area.w) > self.width || area.y.saturating_add(area.h) > self.height
         };
         if let Some(Rect { x, y, w, h }) = areas.find(overhangs) {
-            refuse!("the {w}x{h} leaf, room or prefab at [{x}, {y}] is not all in the map");
+            refuse!("the {w}x{h} leaf, room, prefab or marker at [{x}, {y}] is not all in the map");
         }
         if self.rooms.iter().map(|room| u64::from(room.w * room.h)).sum::<u64>() > 2 * self.tiles.len() as u64
         {
@@ -174,12 +175,12 @@ impl Dungeon {
 
     /// Whether every lock can be opened, by one who picks up each key that can be reached.
     fn can_be_solved(&self) -> bool {
-        let [mut doors, mut keys] = [0, 1].map(|_| HashMap::<usize, Vec<usize>>::new());
-        for (number, lock) in self.locks.iter().enumerate() {
-            doors.entry(self.index(lock.door)).or_default().push(number);
+        let mut shut = HashMap::<usize, usize>::new();
+        let mut keys = HashMap::<usize, Vec<usize>>::new();
+        for lock in &self.locks {
+            *shut.entry(self.index(lock.door)).or_default() += 1;
             keys.entry(self.index(lock.key)).or_default().push(self.index(lock.door));
         }
-        let mut shut = HashMap::<_, _>::from_iter(doors.into_iter().map(|(door, locks)| (door, locks.len())));
         let mut is_met = vec![false; self.tiles.len()];
         let mut frontier = vec![self.index(self.start)];
         is_met[frontier[0]] = true;

@@ -28,9 +28,7 @@ impl Dungeon {
         let mut deepest = vec![[None; 2]];
         let taken = [self.start, self.exit].map(|at| self.index(at));
         let has_an_end = |index: usize| taken.contains(&self.index(self.middle(index)));
-        let is_corner = |index: usize| {
-            self.beside(index).iter().filter(|other| self.tiles[**other] != Tile::Room).count() >= 2
-        };
+        let is_corner = |index: usize| self.count_beside(index, Tile::Room) <= 2;
         self.walk(taken[0], |index, zone| {
             match self.tiles[index] {
                 // A zone with no place for a key yet takes in the hall, and the far door is locked instead.
@@ -41,7 +39,7 @@ impl Dungeon {
                         met[*hall] = true;
                         doors.push(self.place(index));
                         deepest.push([None; 2]);
-                        return Some(doors.len() as u32);
+                        return doors.len() as u32;
                     }
                 }
                 Tile::Room if is_corner(index) && !has_an_end(index) => {
@@ -50,7 +48,7 @@ impl Dungeon {
                 Tile::Room | Tile::Hall if !taken.contains(&index) => deepest[zone as usize][0] = Some(index),
                 _ => {}
             }
-            Some(zone)
+            zone
         });
         let key = |[other, corner]: [Option<usize>; 2]| {
             corner.map(|corner| self.middle(corner)).or(other.map(|index| self.place(index)))

@@ -25,12 +25,12 @@ impl Distances {
 
 impl Dungeon {
     /// Visits the floor, nearest first. What `visit` returns for a tile is passed to it for the tiles beyond.
-    pub(super) fn walk(&self, from: usize, mut visit: impl FnMut(usize, u32) -> Option<u32>) {
+    pub(super) fn walk(&self, from: usize, mut visit: impl FnMut(usize, u32) -> u32) {
         let mut open = Vec::from_iter(self.tiles.iter().map(|tile| *tile != Tile::Solid));
         let mut queue = VecDeque::from([(from as u32, 0)]);
         open[from] = false;
         while let Some((index, mark)) = queue.pop_front() {
-            let Some(mark) = visit(index as usize, mark) else { continue };
+            let mark = visit(index as usize, mark);
             for next in self.beside(index as usize) {
                 if std::mem::take(&mut open[next]) {
                     queue.push_back((next as u32, mark));
@@ -44,7 +44,7 @@ impl Dungeon {
         self.walk(self.index(self.start), |index, steps| {
             distances.steps[index] = steps;
             distances.order.push(index as u32);
-            Some(steps + 1)
+            steps + 1
         });
         distances
     }
@@ -55,7 +55,7 @@ impl Dungeon {
         self.walk(from, |index, _| {
             let rank = rank(index);
             best = if rank >= best.0 { (rank, Some(index)) } else { best };
-            Some(0)
+            0
         });
         best.1
     }

@@ -51,12 +51,18 @@ fn metres(wanted: impl Fn(f64, &[f64]) -> bool) -> Option<f64> {
     )
 }
 
+/// Its horizontal part and its vertical one.
+fn parts(wkt: &str) -> (&str, &str) {
+    let start = ["VERT_CS[", "VERTCS[", "VERTCRS[", "VERTICALCRS["].iter().find_map(|key| wkt.find(key));
+    wkt.split_at(start.unwrap_or(wkt.len()))
+}
+
 fn coordinates_of_wkt(wkt: &str) -> Coordinates {
     let wkt = wkt.to_uppercase();
-    if !wkt.contains("PROJC") {
+    if !["PROJC", "LOCAL_CS", "ENGCRS"].iter().any(|kind| wkt.contains(kind)) {
         return Coordinates::Angles(PI / 180.0);
     }
-    let horizontal = wkt.split("VERT").next().unwrap_or_default();
+    let (horizontal, _) = parts(&wkt);
     if ["MERCATOR_AUXILIARY_SPHERE", "PSEUDO-MERCATOR"].iter().any(|name| horizontal.contains(name)) {
         return Coordinates::Mercator;
     }
@@ -147,7 +153,7 @@ impl GeoKeys {
 
     /// In metres, if it is stated.
     pub fn height_unit(&self) -> Option<f64> {
-        let in_wkt = || last_unit(self.wkt()?.split_once("VERT")?.1);
+        let in_wkt = || last_unit(parts(self.wkt()?).1);
         let coded = self.get(VERTICAL_SYSTEM).filter(|system| *system != USER_DEFINED);
         self.unit(VERTICAL_UNIT, VERTICAL_SYSTEM).or_else(in_wkt).or(coded.map(|_| 1.0))
     }

@@ -25,7 +25,7 @@ pub use voids::Fill;
 use crate::base::{Error, Files, Grid, Result, Size, choice, files, refuse};
 use samples::Samples;
 
-/// The extensions of the files that are read.
+/// The extensions that say by themselves that a file is a heightmap.
 pub const EXTENSIONS: [&str; 17] = [
     "png", "tif", "tiff", "exr", "raw", "r16", "r8", "r32", "hgt", "jpg", "jpeg", "bmp", "tga", "webp",
     "asc", "xyz", "csv",

@@ -74,12 +74,12 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
         [None, Some(height)] => [count / height, height],
         [None, None] => [count.isqrt(); 2],
     };
-    if width * height * bits / 8 != length {
+    if width * height * (bits / 8) != length {
         let takes =
-            |width: usize, height: usize| format!("{width}x{height} takes {}", width * height * bits / 8);
+            |width: usize, height: usize| format!("{width}x{height} takes {}", width * height * (bits / 8));
         let [tried, next] = [0, 1].map(|more| takes(width + more, height + more));
         let fits_square =
-            |bits: &usize| (length * 8 / bits).isqrt().pow(2) * bits == length * 8 && length > 3;
+            |bits: &usize| (length / (bits / 8)).isqrt().pow(2) * (bits / 8) == length && length > 3;
         let square =
             Vec::from_iter([32, 16, 8].into_iter().filter(fits_square).map(|bits| format!("bits={bits}")));
         let hint = if square.is_empty() {

@@ -5,9 +5,10 @@ use glam::DVec2;
 use super::budget::{Blast, Budget};
 use super::carve::{self, Outline};
 use super::clusters::LEAST_GAP;
-use super::geometry::{Solid, area_and_centre, snap, turn};
+use super::geometry::{Solid, area_and_centre, snap};
 use super::physics::Push;
 use super::{Asteroid, Attempt, Damage, Draft, Event, MAX_THINGS, no_fit};
+use crate::base::turn;
 
 const ATTEMPTS: u32 = 200;
 const SPALL_CHANCE: f64 = 0.6;

@@ -9,8 +9,8 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
-use super::geometry::{GRID, area_and_centre, lerp, snap, turn};
-use crate::base::Rng;
+use super::geometry::{GRID, area_and_centre, lerp, snap};
+use crate::base::{Rng, turn};
 
 pub type Outline = Vec<[f64; 2]>;
 

@@ -5,9 +5,9 @@ use glam::DVec2;
 use super::budget::{Budget, Stock};
 use super::catalogue::Shape;
 use super::formation::{self, Layout};
-use super::geometry::{Solid, lerp, snap, snap_angle, turn};
+use super::geometry::{Solid, lerp, snap, snap_angle};
 use super::{Asteroid, Attempt, Draft, carve, no_fit};
-use crate::base::Rng;
+use crate::base::{Rng, turn};
 
 const LEADER_ATTEMPTS: u32 = 600;
 const MEMBER_ATTEMPTS: u32 = 12;

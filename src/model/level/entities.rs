@@ -4,10 +4,11 @@ use glam::DVec2;
 
 use super::budget::Budget;
 use super::catalogue::EntityRule;
-use super::geometry::{Solid, lerp, snap, turn};
+use super::geometry::{Solid, lerp, snap};
 use super::routes::Routes;
 use super::space::Space;
 use super::{Attempt, Debris, Draft, Entity, no_fit};
+use crate::base::turn;
 
 const ATTEMPTS: u32 = 400;
 /// Times that entities which others have walled in are placed again.

@@ -7,11 +7,11 @@ use serde_json::json;
 
 use super::budget::{Budget, Stock};
 use super::clusters::{LEAST_GAP, body};
-use super::geometry::{Solid, lerp, snap, snap_angle, turn};
+use super::geometry::{Solid, lerp, snap, snap_angle};
 use super::routes::Routes;
 use super::space::Space;
 use super::{Asteroid, Attempt, Draft, no_fit};
-use crate::base::{Choice, Rng, choice};
+use crate::base::{Choice, Rng, choice, turn};
 
 /// Between the stations of a line.
 const STEP: f64 = 6.0;

@@ -4,16 +4,10 @@
 use glam::DVec2;
 
 use super::Asteroid;
-use crate::base::Rng;
+use crate::base::turn;
 
 /// Outlines, offsets and positions lie on a grid this many to the unit.
 pub const GRID: f64 = 16.0;
-
-/// The unit vector at an angle.
-pub fn turn(radians: f64) -> DVec2 {
-    let (sine, cosine) = libm::sincos(radians);
-    DVec2::new(cosine, sine)
-}
 
 pub fn snap(point: DVec2) -> [f64; 2] {
     // Adding 0 turns -0 into 0.
@@ -26,20 +20,6 @@ pub fn snap_angle(radians: f64) -> f64 {
 
 pub fn lerp(from: f64, to: f64, share: f64) -> f64 {
     from + (to - from) * share
-}
-
-impl Rng {
-    pub fn range(&mut self, low: f64, high: f64) -> f64 {
-        lerp(low, high, self.fraction())
-    }
-
-    pub fn angle(&mut self) -> f64 {
-        self.range(0.0, std::f64::consts::TAU)
-    }
-
-    pub fn point(&mut self, low: DVec2, high: DVec2) -> DVec2 {
-        DVec2::new(self.range(low.x, high.x), self.range(low.y, high.y))
-    }
 }
 
 pub fn edges<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {

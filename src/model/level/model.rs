@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::catalogue::{Catalogue, Look};
-use super::geometry::turn;
+use crate::base::turn;
 
 /// Keys that a designer added to the file. They are kept.
 type Extra = serde_json::Map<String, serde_json::Value>;

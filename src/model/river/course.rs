@@ -1,13 +1,12 @@
 //! From a stem of survey points to a line that winds within its valley and never climbs.
 
 use std::f64::consts::PI;
-use std::ops::{Add, Mul};
 
 use glam::{DVec2, DVec3};
 
 use super::{Design, Land};
 use crate::base::{Fixed, Rng};
-use crate::model::line::{Mouth, Station};
+use crate::model::line::{Mouth, Station, smooth};
 
 /// From one bend to the next, in widths, and at least in survey cells.
 const BEND_WIDTHS: f64 = 6.0;
@@ -18,17 +17,6 @@ const SWING: f64 = 0.9;
 const FLOOR_RISE: f64 = 0.04;
 /// The surface lies this share of the depth under the lower bank.
 const FREEBOARD: f64 = 0.3;
-
-/// Averages each value with its neighbours, so many times. The ends stay.
-fn smooth<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(values: &mut [T], times: usize) {
-    for _ in 0..times {
-        let mut before = values[0];
-        for index in 1..values.len() - 1 {
-            let mean = (before + values[index + 1]) * 0.25 + values[index] * 0.5;
-            before = std::mem::replace(&mut values[index], mean);
-        }
-    }
-}
 
 fn normal(line: &[DVec2], index: usize) -> DVec2 {
     (line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)]).normalize_or_zero().perp()

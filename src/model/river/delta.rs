@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::course::under_banks;
 use super::{Design, Land};
-use crate::base::Rng;
+use crate::base::{Rng, turn};
 use crate::model::line::Station;
 
 /// A river forks where it is less than this many widths above the sea.
@@ -14,11 +14,6 @@ const BRANCH_WIDTH: f64 = 0.7;
 /// In widths, between two branches once they have parted.
 const LEAST_GAP: f64 = 2.5;
 const TRIES: u32 = 40;
-
-fn unit(angle: f64) -> DVec2 {
-    let (sine, cosine) = libm::sincos(angle);
-    DVec2::new(cosine, sine)
-}
 
 /// `None` if it meets higher ground, another branch or the border before the sea.
 fn branch(
@@ -33,13 +28,13 @@ fn branch(
     let step = (0.5 * width).max(land.cell());
     let side = if rng.chance(0.5) { 1.0 } else { -1.0 };
     let way =
-        (fork[1].at() - start.at()).normalize_or(DVec2::X).rotate(unit(side * (0.5 + 0.6 * rng.fraction())));
+        (fork[1].at() - start.at()).normalize_or(DVec2::X).rotate(turn(side * (0.5 + 0.6 * rng.fraction())));
     let [pace, mut phase] = [0.15 + 0.15 * rng.fraction(), 0.0];
     let mut stations = vec![Station { width, ..start }];
     let mut at = start.at();
     while land.ground.height(at) > design.base {
         phase += pace * (0.4 + 1.2 * rng.fraction());
-        let heading = way.rotate(unit(side * (0.3 + 0.9 * design.meander) * libm::sin(phase)));
+        let heading = way.rotate(turn(side * (0.3 + 0.9 * design.meander) * libm::sin(phase)));
         at += heading * step;
         let level = under_banks(land, design, at, heading.perp(), width);
         let is_near = |other: &Station| other.at().distance(at) < LEAST_GAP * width.max(step);

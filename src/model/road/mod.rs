@@ -16,7 +16,7 @@ use search::Lattice;
 pub const SURVEY_SIDE: u32 = 257;
 /// A shader walks all those that lie near a point.
 const MOST_STATIONS: usize = 30_000;
-const SMOOTHING: u32 = 6;
+const SMOOTHING: usize = 6;
 /// Bends take some of the length that a road climbs by. So its way is sought at these shares of its grade, in turn,
 /// and it may then miss the ground at its places by so many widths.
 const ATTEMPTS: [[f64; 2]; 4] = [[0.85, 0.02], [0.65, 0.1], [0.45, 0.3], [0.75, 1.0]];
@@ -87,11 +87,7 @@ pub async fn lay_out(
 
 /// With its ends kept, and its corners and small bumps rounded.
 fn smoothed<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(mut values: Vec<T>) -> Vec<T> {
-    for _ in 0..SMOOTHING {
-        let inner =
-            Vec::from_iter(values.windows(3).map(|three| (three[0] + three[2]) * 0.25 + three[1] * 0.5));
-        values[1..=inner.len()].copy_from_slice(&inner);
-    }
+    super::line::smooth(&mut values, SMOOTHING);
     values
 }
 

@@ -1,12 +1,15 @@
-//! Stream-power erosion, coarse to fine. `wgsl/ops/erode.wgsl` says what a point's two words are.
+//! Stream-power erosion, coarse to fine. `wgsl/common/erosion.wgsl` says what a point's two words are.
+
+mod passes;
 
 use glam::{IVec2, UVec2, ivec2};
 
 use crate::base::Choice;
-use crate::compute::cpu::{Input, Status, above, log_of, part_of, root};
-use crate::compute::{Executor, Field};
+use crate::compute::cpu::{Input, Status};
+use crate::compute::{Executor, Field, Uniform};
 use crate::model::slope::drops;
 use crate::ops::prelude::*;
+pub use passes::Passes;
 
 params! {
     /// Fills the pits and lets streams cut branching valleys that drain to the border.
@@ -83,7 +86,7 @@ impl Erode {
         let mut state: Option<Field> = None;
         for (stage, (level, &size)) in (0..).zip((0..levels).zip(&sizes).rev()) {
             let talus = drops(self.talus, cell_size * f64::from(1 << level));
-            let kernel = |pass| Erosion {
+            let erosion = Erosion {
                 key: key.child(stage),
                 talus: if self.strength > 0.0 { talus } else { UVec2::MAX },
                 level,
@@ -93,19 +96,22 @@ impl Erode {
                 grade: drops(self.grade, cell_size * f64::from(1 << (levels - 1))).x,
                 wander: (self.wander * MOST_WANDER) as u32,
                 creep: (self.softness * self.strength.min(1.0) * MOST_CREEP) as u32,
-                pass,
             };
+            let kernel = |pass| Once(erosion, pass);
+            let repeated = |drains, count| Passes { erosion, drains, count };
             let mut points = match state.take() {
                 Some(coarse) => executor.make(&kernel(Pass::Refine), &[&coarse, heights], size).await?,
                 None => {
                     let mut water = executor.make(&kernel(Pass::Flood), &[heights], size).await?;
-                    executor.iterate(&mut water, size.width + size.height, |_| kernel(Pass::Drain)).await?;
+                    executor
+                        .iterate(&mut water, size.width + size.height, |count| repeated(true, count))
+                        .await?;
                     executor.make(&kernel(Pass::Wet), &[&water], size).await?
                 }
             };
             executor.trim().await?;
             let passes = PASSES.get(stage as usize).copied().unwrap_or(0);
-            let carve = executor.iterate(&mut points, passes, |_| kernel(Pass::Carve));
+            let carve = executor.iterate(&mut points, passes, |count| repeated(false, count));
             monitor.within(stage..stage + 1, levels, carve).await?;
             state = Some(points);
         }
@@ -117,44 +123,51 @@ impl Erode {
 }
 
 choice! {
-    enum Pass { Flood = "flood", Drain = "drain", Wet = "wet", Carve = "carve", Refine = "refine" }
+    enum Pass { Flood = "flood", Wet = "wet", Refine = "refine" }
 }
 
 uniform! {
     #[derive(Clone, Copy)]
     struct Erosion {
         key: Key, talus: UVec2, level: u32, base: Fixed, strength: u32, creep: u32, grade: u32, wander: u32,
-    } + { pass: Pass }
+    }
 }
 
-impl Kernel for Erosion {
-    const SHADER: Shader = point_shader!("ops/erode", "common/logarithm");
+/// A pass that starts a level.
+struct Once(Erosion, Pass);
+
+impl Uniform for Once {
+    fn bytes(&self) -> Vec<u8> {
+        self.0.bytes()
+    }
+}
+
+impl Kernel for Once {
+    const SHADER: Shader = point_shader!("ops/erode", "common/erosion");
     const FORMAT: Format = Format::Words(2);
 
     fn footprint(&self) -> Footprint {
         // Two of the passes read the original heights, whose rows are closer together.
-        let halo = if matches!(self.pass, Pass::Flood | Pass::Refine) { 3 << self.level } else { 1 };
+        let halo = if self.1 == Pass::Wet { 0 } else { 3 << self.0.level };
         Footprint { halo, cost: 8 }
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let cpu::Job { inputs: [source, original, ..], status, .. } = job;
         let last = job.last();
-        match self.pass {
-            Pass::Flood => job.points(|at, _| flood(self, source, at, last)),
-            Pass::Drain => job.rows(|y, row| vectorised!(_ => drain(self, source, y, row))),
+        match self.1 {
+            Pass::Flood => job.points(|at, _| flood(&self.0, source, at, last)),
             Pass::Wet => job.points(|at, _| {
                 let [water, ground] = source.row(at.y).as_chunks().0[at.x as usize];
                 status.note_saturation(water == i32::MAX && ground != i32::MAX);
                 [water, DRY]
             }),
-            Pass::Carve => job.rows(|y, row| vectorised!(_ => carve(self, source, y, row))),
-            Pass::Refine => job.points(|at, _| refine(self, source, original, at, status)),
+            Pass::Refine => job.points(|at, _| refine(&self.0, source, original, at, status)),
         }
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
-        job.entry(self.pass.name()).bands()
+        job.entry(self.1.name()).bands()
     }
 }
 
@@ -164,7 +177,7 @@ uniform! {
 }
 
 impl Kernel for Take {
-    const SHADER: Shader = Erosion::SHADER;
+    const SHADER: Shader = Once::SHADER;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let [source, ..] = job.inputs;
@@ -182,10 +195,6 @@ type Point = [i32; 2];
 const NOWHERE: i32 = 4;
 /// The most that a float holds exactly.
 const MOST_AREA: i32 = 0xff_ffff;
-/// 256 over the square root of 2: the same drop to a corner neighbour is a gentler slope.
-const DIAGONAL: u32 = 181;
-/// The largest share of its drop that a point loses in a pass, so that no stream cuts to its neighbour at once.
-const MOST_POWER: u32 = 40_000;
 /// The stream of a point that drains only itself.
 const DRY: i32 = 16 + NOWHERE;
 
@@ -193,103 +202,6 @@ fn flood(params: &Erosion, original: Input, at: IVec2, last: IVec2) -> Point {
     let ground = original.at(at << params.level);
     let is_outlet = ground <= params.base.0 || at.min(last - at).min_element() == 0;
     [if is_outlet { ground } else { i32::MAX }, ground]
-}
-
-/// One word of each point of a row, with `beyond` at both ends and for a row outside the field.
-#[inline(always)]
-fn padded(source: Input, y: i32, word: usize, beyond: i32) -> Vec<i32> {
-    let mut words = vec![beyond; source.size.width as usize + 2];
-    if (0..=source.last().y).contains(&y) {
-        for (to, point) in words[1..].iter_mut().zip(source.row(y).as_chunks::<2>().0) {
-            *to = point[word];
-        }
-    }
-    words
-}
-
-/// Water sinks to just above its lowest neighbour. The rise is random, so that streams wander over a filled pit.
-#[inline(always)]
-fn drain(params: &Erosion, source: Input, y: i32, row: &mut [Point]) {
-    let count = row.len();
-    let key = params.key;
-    let rows = [
-        padded(source, y - 1, 0, i32::MAX),
-        padded(source, y, 0, i32::MAX),
-        padded(source, y + 1, 0, i32::MAX),
-    ];
-    let [north, here, south] = rows.each_ref().map(|row| &row[..count + 2]);
-    let points = &source.row(y).as_chunks::<2>().0[..count];
-    for x in 0..count {
-        let least = |row: &[i32]| row[x].min(row[x + 1]).min(row[x + 2]);
-        let lowest = least(north).min(here[x]).min(here[x + 2]).min(least(south));
-        let drawn = key.hash(x as u32, y as u32, 1) >> 28;
-        let rise = ((8 + drawn * drawn * drawn / 8).min(256) << params.level) as i32;
-        row[x] = [points[x][0].min(points[x][1].max(lowest.min(i32::MAX - rise) + rise)), points[x][1]];
-    }
-}
-
-struct Descent {
-    area: i32,
-    /// The steepest way down: its score, its neighbour and its drop.
-    score: u32,
-    way: i32,
-    drop: u32,
-    /// The drops to the side neighbours, less the rises, over 8.
-    bulge: i32,
-}
-
-/// No neighbour's stream has this number, so it marks those beyond the border.
-const OUTSIDE: i32 = 15;
-
-#[inline(always)]
-fn look(descent: &mut Descent, here: i32, [there, stream]: Point, [jitter, wander]: [u32; 2], way: i32) {
-    let there = if stream == OUTSIDE { here } else { there };
-    let corner = way & 1 == 0;
-    let drop = above(here, there);
-    // A little jitter in each slope keeps streams off the grid's eight directions.
-    let share = (256 - (jitter >> (3 * way) & 7) * wander) * if corner { DIAGONAL } else { 256 };
-    let score = part_of(drop >> 1, share) + drop.min(1);
-    descent.area += if stream & 15 == 8 - way { stream >> 4 } else { 0 };
-    descent.way = if score > descent.score { way } else { descent.way };
-    descent.drop = if score > descent.score { drop } else { descent.drop };
-    descent.score = descent.score.max(score);
-    descent.bulge += if corner { 0 } else { (here >> 3) - (there >> 3) };
-}
-
-#[inline(always)]
-fn carve(params: &Erosion, source: Input, y: i32, row: &mut [Point]) {
-    let params @ Erosion { key, .. } = *params;
-    let count = row.len();
-    let heights = [padded(source, y - 1, 0, 0), padded(source, y, 0, 0), padded(source, y + 1, 0, 0)];
-    let streams =
-        [padded(source, y - 1, 1, OUTSIDE), padded(source, y, 1, OUTSIDE), padded(source, y + 1, 1, OUTSIDE)];
-    let [heights, streams] = [&heights, &streams].map(|rows| rows.each_ref().map(|row| &row[..count + 2]));
-    for (x, point) in row.iter_mut().enumerate() {
-        let here = heights[1][x + 1];
-        let jitter = key.hash(x as u32, y as u32, 0);
-        let mut descent = Descent { area: 1, score: 0, way: NOWHERE, drop: 0, bulge: 0 };
-        // Written out, because a loop here would keep the one over the row from vectorising.
-        macro_rules! look_each {
-            ($($way:literal)*) => {$(
-                let there = [heights[$way / 3][x + $way % 3], streams[$way / 3][x + $way % 3]];
-                look(&mut descent, here, there, [jitter, params.wander], $way);
-            )*};
-        }
-        look_each!(0 1 2 3 5 6 7 8);
-
-        let Descent { way, drop, bulge, .. } = descent;
-        let area = descent.area.min(MOST_AREA);
-        let corner = way & 1 == 0;
-        let pull = ((root(log_of(area)) * params.strength) >> 4).min(MOST_POWER);
-        let power = (pull * if corner { DIAGONAL } else { 256 }) >> 8;
-        let stands = if corner { params.talus.y } else { params.talus.x };
-        let kept = part_of(params.grade, root((24 << 23) - log_of(area)));
-        let worn = part_of(drop.saturating_sub(kept) >> 1, power)
-            + (drop.saturating_sub(stands) >> 3)
-            + part_of(bulge.max(0) as u32, params.creep);
-        let room = drop.saturating_sub((drop >> 2).max(4 << params.level)).min(above(here, params.base.0));
-        *point = [here.wrapping_sub_unsigned(worn.min(room >> 1) << 1), area << 4 | way];
-    }
 }
 
 fn mean(a: i32, b: i32) -> i32 {

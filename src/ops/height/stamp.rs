@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, IVec4};
 
+use crate::base::turn;
 use crate::compute::cpu::{WHOLE, lerp, ramp};
 use crate::model::heightmap::{Encoding, Fill, Heightmap, Purpose, RawLayout, Settings};
 use crate::ops::mode::Mode;
@@ -55,8 +56,7 @@ impl Stamp {
     /// In cells, the way from its middle to its east edge and to its south edge.
     pub fn axes(&self, map: &Heightmap, state: &State) -> [DVec2; 2] {
         let shape = map.georeference.as_ref().map_or(map.heights.size, |ground| ground.square_size()).spans();
-        let (sine, cosine) = libm::sincos(self.rotation.to_radians());
-        let east = DVec2::new(cosine, sine) * 0.5 * state.cells_in(self.width, 0.5);
+        let east = turn(self.rotation.to_radians()) * 0.5 * state.cells_in(self.width, 0.5);
         [east, east.perp() * shape.y / shape.x]
     }
 }

@@ -30,7 +30,7 @@ pub fn banded(binding_bytes: u64) -> Gpu {
 /// With no adapter this fails.
 fn backends() -> [(&'static str, Backend); 3] {
     let mut banded = banded(8 << 10);
-    banded.tuning.trial = Some((Advance::SHADER, Shape { strip_rows: 7, ..Advance::STRIPS.hardware }));
+    banded.tuning.choose::<Advance>(Shape { strip_rows: 7, ..Advance::STRIPS.hardware });
     [("cpu", Backend::Cpu), ("gpu", Backend::Gpu(Gpu::new().unwrap())), ("banded", Backend::Gpu(banded))]
 }
 

@@ -52,7 +52,10 @@ impl State {
     /// Starts on other work. Undo returns to this, and so can the next start if it is unsaved.
     pub fn load(&mut self, work: Work) -> Result<()> {
         let kept = self.document.now.unsaved.then(|| self.set_aside()).transpose()?;
-        if work.path.is_none() || work.path != self.document.now.path {
+        let is_reread = work.path.is_some() && work.path == self.document.now.path;
+        // Taking it back would lose restored work, or let a save replace what is on disk. On a page it may only lack a file.
+        let stays_if_it_fails = work.unsaved || is_reread || self.storing.page.is_some();
+        if !is_reread {
             self.set_flat(is_best_flat(&work.recipe));
             self.selected = work.recipe.steps().len().checked_sub(1);
             self.focus = Default::default();
@@ -62,8 +65,7 @@ impl State {
         self.document.conflicted = false;
         self.document.level_files.clear();
         self.changed();
-        // What fails on a page may only lack a file, or be too large for this browser, so it is not taken back.
-        if self.storing.page.is_some() {
+        if stays_if_it_fails {
             self.verdict = Verdict::Sound;
             self.stuck = None;
         }

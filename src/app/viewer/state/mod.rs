@@ -24,6 +24,7 @@ use web_time::Instant;
 use crate::base::{Error, Fixed, Result};
 use crate::compute::Backend;
 use crate::formats::Options;
+use crate::model::automata::Automaton;
 use crate::model::automata::Edges;
 use crate::model::playback::Playback;
 use crate::ops::cells::pattern::PutPattern;
@@ -245,6 +246,12 @@ impl State {
         Ok(())
     }
 
+    /// The same while the pointer drags something, which a coarser grid follows until it is let go.
+    pub fn drag(&mut self, gesture: String, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
+        self.focus.is_previewing = true;
+        self.edit(Some(gesture), change)
+    }
+
     fn changed(&mut self) {
         self.edits += 1;
         if self.verdict == Verdict::Sound {
@@ -252,12 +259,6 @@ impl State {
         }
         self.playback = None;
         self.message = None;
-    }
-
-    /// The same while the pointer drags something, which a coarser grid follows until it is let go.
-    pub fn drag(&mut self, gesture: String, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
-        self.focus.is_previewing = true;
-        self.edit(Some(gesture), change)
     }
 
     /// Adds a step at the end, and shows the whole recipe.
@@ -274,6 +275,19 @@ impl State {
         let fields = self.fields_before(usize::MAX);
         self.focus.pen.take_if(|pen| pen.field != CELLS && !fields.contains(&pen.field));
         reverted
+    }
+
+    /// The rule and surface of the cells on screen.
+    pub fn automaton(&self) -> &Automaton {
+        &self.world().state.history.latest
+    }
+
+    /// Puts a step in place of the last, as one edit.
+    pub fn replace_last(&mut self, step: Step) -> Result<()> {
+        self.edit(None, |recipe| {
+            recipe.steps.pop();
+            recipe.push(step)
+        })
     }
 
     pub fn set_flat(&mut self, flat: bool) {
@@ -333,6 +347,12 @@ impl State {
             Cow::Borrowed(_) => Cow::Borrowed(&self.document.now.recipe),
         };
         match self.runner.follow(&target, self.focus.is_previewing) {
+            // An edit may need no run.
+            Ok(false)
+                if self.verdict == Verdict::Edited && !self.focus.is_previewing && self.has_caught_up() =>
+            {
+                self.verdict = Verdict::Sound
+            }
             Ok(false) => {}
             Ok(true) => {
                 self.reframe(before);

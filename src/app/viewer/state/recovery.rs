@@ -75,7 +75,7 @@ impl Recovery {
 
     #[cfg(not(target_family = "wasm"))]
     pub fn for_user() -> Self {
-        Self::new(dirs::state_dir().or_else(dirs::data_local_dir).map(|folder| folder.join("terrakiln")))
+        Self::new(crate::app::state_folder())
     }
 
     fn take(&mut self) -> Option<Kept> {

@@ -12,7 +12,11 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
-use super::state::{Start, State, document::Document, recovery::Recovery};
+use super::state::{
+    Start, State,
+    document::{Document, Work},
+    recovery::Recovery,
+};
 use super::tools::cells::put_pattern;
 use super::tools::level::{LevelEditor, edit, editable};
 use super::ui::{Viewer, menus::PATTERNS};
@@ -346,4 +350,23 @@ fn brackets_go_between_floors_and_an_export_has_them_all_or_the_one_on_screen() 
     let [first, second, _, shown] = ["1", "2", "3", "shown"]
         .map(|stem| std::fs::read(folder.path().join(format!("{stem}.json"))).unwrap());
     assert!(shown == second && shown != first);
+}
+
+#[test]
+fn restored_work_stays_though_it_fails() {
+    let mut rig = Rig::new(&["fault"]);
+    let recipe = "step = [{ op = 'noise' }, { op = 'level', width = 100 }]".parse().unwrap();
+    rig.state().load(Work { recipe, path: None, unsaved: true }).unwrap();
+    rig.until(State::fails);
+    assert!(rig.ops() == "noise level" && rig.state().document.now.unsaved);
+}
+
+#[test]
+fn a_warning_is_given_once_and_goes_when_it_is_mended() {
+    let mut rig = Rig::new(&["noise", "lakes"]);
+    for (step, warnings) in [("smooth", 1), ("smooth", 1), ("lakes", 0)] {
+        rig.state().append(step.parse().unwrap()).unwrap();
+        rig.settle();
+        assert_eq!(rig.state().world().state.warnings.len(), warnings, "{step}");
+    }
 }

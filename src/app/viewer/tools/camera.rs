@@ -42,9 +42,9 @@ impl Tool for CameraControl {
             "t" => state.set_flat(!state.view.flat),
             "e" => state.view.edges ^= true,
             "o" => state.view.partition ^= true,
-            "j" if state.view.camera.stand.is_some() => state.view.camera = Default::default(),
+            "j" if state.view.camera.stand.is_some() => state.view.camera = Camera::home_for(state.subject()),
             "j" => self.is_landing = true,
-            "Home" => state.view.camera = Default::default(),
+            "Home" => state.view.camera = Camera::home_for(state.subject()),
             _ => return Ok(false),
         }
         Ok(true)

@@ -18,7 +18,7 @@ fn heights_for(state: &State, mode: Mode) -> Follow {
 
 /// The cells that exist.
 pub fn surface(state: &State) -> Area {
-    state.world().state.history.latest.topology.area(state.world().size()).intersection(Area::PLANE)
+    state.automaton().topology.area(state.world().size()).intersection(Area::PLANE)
 }
 
 /// Cells as RLE's runs, from a corner on.
@@ -55,7 +55,7 @@ pub fn put_pattern(state: &mut State, text: &str, mode: Mode, centre: Option<I64
         PutPattern { rle: Some(text.into()), mode, heights: heights_for(state, mode), ..Default::default() };
     let step = Step::of(unplaced.clone())?;
     let pattern = unplaced.load(&step.source)?;
-    let topology = state.world().state.history.latest.topology;
+    let topology = state.automaton().topology;
     let is_on_plane =
         if mode == Mode::Replace { pattern.header.grid.is_none() } else { topology == Edges::None.into() };
     let mut op = PutPattern { edges: is_on_plane.then_some(Edges::None), ..unplaced.clone() };

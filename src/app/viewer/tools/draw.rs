@@ -18,7 +18,7 @@ const MOST_SWATCHES: u32 = 12;
 
 #[derive(Default)]
 pub struct DrawCells {
-    /// The state that is drawn, counted from 1.
+    /// The state that is drawn, less 1.
     further_states: u32,
     stroke: BTreeSet<[i64; 2]>,
     erases: bool,
@@ -28,11 +28,11 @@ pub struct DrawCells {
 }
 
 fn states(state: &State) -> u32 {
-    state.world().state.history.latest.rule.states
+    state.automaton().rule.states
 }
 
 fn colour(state: &State, drawn: u32) -> Color32 {
-    let [red, green, blue] = state.world().state.history.latest.rule.palette()[drawn as usize];
+    let [red, green, blue] = state.automaton().rule.palette()[drawn as usize];
     Color32::from_rgb(red, green, blue)
 }
 
@@ -73,14 +73,7 @@ impl DrawCells {
             .into_iter()
             .for_each(|cell| cells.set_run(cell.into(), 1, drawn as u8));
         let step = step_for(state, "", &cells, mode)?;
-        if joins {
-            state.edit(None, |recipe| {
-                recipe.steps.pop();
-                recipe.push(step)
-            })?;
-        } else {
-            state.append(step)?;
-        }
+        if joins { state.replace_last(step) } else { state.append(step) }?;
         self.earlier = Some((state.edits, self.erases, cells));
         Ok(())
     }
@@ -104,6 +97,8 @@ impl Tool for DrawCells {
 
     fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
         if !state.shows_cells() || !state.has_pen(KEY) {
+            self.stroke.clear();
+            self.pen = None;
             return Ok(());
         }
         let scene = &area.response;
@@ -144,6 +139,8 @@ impl Tool for DrawCells {
             "The left button draws, the right erases and the middle pans. [ and ] choose the state.",
         );
         if !state.has_pen(KEY) {
+            self.stroke.clear();
+            self.pen = None;
             return Ok(());
         }
         let mut drawn = self.drawn(state);

@@ -4,7 +4,7 @@ use egui::{Color32, CursorIcon, PointerButton};
 use glam::DVec2;
 
 use super::lens::{Lens, tidy_place};
-use super::{SceneArea, State, Tool};
+use super::{Event, SceneArea, State, Tool};
 use crate::app::viewer::widgets::{ACCENT, tidy};
 use crate::base::Result;
 use crate::model::heightmap::Heightmap;
@@ -119,6 +119,11 @@ fn moved(step: &Step, grip: Grip, to: DVec2, state: &State, lens: &Lens) -> Chan
 impl Tool for Handles {
     async fn press(&mut self, _: &mut State, _: &str) -> Result<bool> {
         Ok(false)
+    }
+
+    /// A handle that is held must not outlive its step.
+    fn notice(&mut self, _: &State, event: Event) {
+        self.held.take_if(|_| event != Event::Arrived);
     }
 
     fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {

@@ -140,7 +140,7 @@ impl Tool for LevelEditor {
     }
 
     fn notice(&mut self, _: &State, event: Event) {
-        if event == Event::Cancelled {
+        if matches!(event, Event::Cancelled | Event::Loaded) {
             *self = Self::default();
         }
     }

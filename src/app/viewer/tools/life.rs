@@ -71,10 +71,7 @@ fn add_run(state: &mut State, run: Step) -> Result<()> {
         return state.append(run);
     }
     state.focus.is_chosen = false;
-    state.edit(None, |recipe| {
-        recipe.steps.pop();
-        recipe.push(run)
-    })
+    state.replace_last(run)
 }
 
 /// Records a new rule or edges at once, as a run of no generations, so that the cells take its colours.
@@ -83,7 +80,7 @@ fn choose(state: &mut State, run: &Step, rule: Option<RuleName>, edges: Option<E
     let suffix = rule.as_ref().and_then(|rule| rule.suffix);
     let earlier = life.rule.value.suffix;
     // The plane that a pattern brought is stated too, so that it outlasts a new soup.
-    let is_on_plane = state.world().state.history.latest.topology == Edges::None.into();
+    let is_on_plane = state.automaton().topology == Edges::None.into();
     let edges = edges.or((is_on_plane && suffix.is_none()).then_some(Edges::None));
     let changes = life.changes(|life| {
         life.rule = rule.map_or(life.rule.clone(), Stated::new);

@@ -104,7 +104,7 @@ impl SelectCells {
     async fn copy(&mut self, state: &mut State, area: Area) -> Result<()> {
         let (held, _) = self.lift(state, area).await?;
         let I64Vec2 { x, y } = area.extent();
-        let rule = &state.world().state.history.latest.rule;
+        let rule = &state.automaton().rule;
         self.copied = Some(format!("x = {x}, y = {y}, rule = {rule}\n{}", runs_of(&held.cells, area.low)));
         state.say(format!("Copied {x}x{y} cells as RLE"));
         Ok(())
@@ -119,7 +119,7 @@ impl SelectCells {
     }
 
     async fn turn(&mut self, state: &mut State, area: Area, turns: [Turn; 2]) -> Result<()> {
-        let is_hexagonal = state.world().state.history.latest.rule.is_hexagonal;
+        let is_hexagonal = state.automaton().rule.is_hexagonal;
         let [east, south] = turns[usize::from(is_hexagonal)].map(I64Vec2::from);
         let turned = |cell: I64Vec2| Area::new(east * cell.x + south * cell.y, I64Vec2::ONE);
         self.change(state, area, |Floating { cells, pivot, .. }| {

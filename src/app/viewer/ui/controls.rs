@@ -130,7 +130,7 @@ fn control(ui: &mut Ui, param: &Param, value: &Value, known: &Known) -> Option<R
 /// A list's entries, each folded under a summary, with buttons to add and remove them.
 fn entries(ui: &mut Ui, keys: &'static [Param], rows: &[Values], usual: &[Values]) -> Option<Result<Value>> {
     let mut rows = rows.to_vec();
-    let mut outcome = None;
+    let (mut outcome, mut removed) = (None, None);
     for (index, row) in rows.clone().iter().enumerate() {
         let counts = keys.iter().filter(|key| matches!(key.kind, Kind::Whole { .. })).take(1);
         let is_word = |key: &&Param| {
@@ -149,10 +149,14 @@ fn entries(ui: &mut Ui, keys: &'static [Param], rows: &[Values], usual: &[Values
                 outcome = Some(value.map(|value| rows[index].set(key, value)));
             }
             if ui.button("Remove entry").clicked() {
-                rows.remove(index);
-                outcome = Some(Ok(()));
+                removed = Some(index);
             }
         });
+    }
+    // Afterwards, since the same click may enter what was typed in a later entry.
+    if let Some(index) = removed {
+        rows.remove(index);
+        outcome = Some(Ok(()));
     }
     if ui.small_button("Add entry").clicked() {
         rows.push(rows.last().or(usual.first()).cloned().unwrap_or_default());

@@ -28,7 +28,7 @@ pub struct Closed {
     pub view: View,
     /// Where unsaved work was put.
     pub kept_at: Option<Result<PathBuf>>,
-    /// What closed the window, if the user did not.
+    /// What closed the window, if the user did not, or else stopped an export.
     pub failure: Option<Error>,
 }
 
@@ -40,11 +40,14 @@ impl App {
         let kept_at = document.now.unsaved.then(|| storing.recovery.set_aside(&document.now.recipe));
         storing.recovery.forget();
         let backend = runner.world.backend().clone();
-        drop(storing.export.map(|task| task.wait()));
+        let failure = storing
+            .export
+            .and_then(|task| task.wait().err())
+            .filter(|error| !matches!(error, Error::Cancelled));
         // A surface panics as it goes if its device failed in mid-frame, and that is reported already.
         let _ = guard::catch(|| drop(self.screen));
         let world = is_current.then_some(runner.world);
-        Closed { recipe: document.now.recipe, world, backend, view, kept_at, failure: None }
+        Closed { recipe: document.now.recipe, world, backend, view, kept_at, failure }
     }
 }
 
@@ -99,7 +102,8 @@ impl<F: FnOnce(Closed) -> Result<()>> Handler<F> {
     fn close(&mut self) {
         if let Some((app, finish)) = self.app.take().zip(self.finish.take()) {
             let failure = std::mem::replace(&mut self.outcome, Ok(())).err();
-            self.outcome = finish(Closed { failure, ..app.close() });
+            let closed = app.close();
+            self.outcome = finish(Closed { failure: failure.or(closed.failure), ..closed });
         }
     }
 }

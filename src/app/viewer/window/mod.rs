@@ -7,4 +7,5 @@ pub mod browser;
 pub mod desktop;
 mod keys;
 mod pace;
+pub mod painter;
 mod screen;

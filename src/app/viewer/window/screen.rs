@@ -6,6 +6,7 @@ use wgpu::CurrentSurfaceTexture as Acquired;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
+use super::painter::Painter;
 use crate::app::viewer::state::page::Request;
 use crate::base::{Error, Result};
 use crate::compute::Gpu;
@@ -19,7 +20,7 @@ pub struct Screen {
     /// Whether the surface must be configured before the next frame.
     stale: bool,
     input: egui_winit::State,
-    overlay: egui_wgpu::Renderer,
+    overlay: Painter,
 }
 
 pub fn no_window(error: impl std::fmt::Display) -> Error {
@@ -32,6 +33,8 @@ impl Screen {
         // With no driver at all there is no surface either, and the adapter's message has the remedy.
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::open(&instance, surface.as_ref().ok(), |_| {}).await?;
+        #[cfg(not(target_family = "wasm"))]
+        let gpu = crate::app::tuning::tuned(gpu);
         let surface = surface.map_err(no_window)?;
         let config = surface.get_default_config(&gpu.adapter, width, height);
         let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;
@@ -45,8 +48,7 @@ impl Screen {
         let largest = gpu.limits.max_texture_dimension_2d as usize;
         let root = egui::ViewportId::ROOT;
         let input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest));
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let overlay = gpu.guarded(|| egui_wgpu::Renderer::new(&gpu.device, config.format, options))?;
+        let overlay = gpu.guarded(|| Painter::new(&gpu, config.format))?;
         Ok(Self { gpu, window, instance, surface, config, stale: true, input, overlay })
     }
 
@@ -89,11 +91,7 @@ impl Screen {
             _ => true,
         });
         self.input.handle_platform_output(&self.window, output.platform_output);
-        let Gpu { device, queue, .. } = &self.gpu;
-        for (id, changes) in output.textures_delta.set.drain() {
-            changes.iter().for_each(|change| self.overlay.update_texture(device, queue, id, change));
-        }
-        std::mem::take(&mut output.textures_delta.free).iter().for_each(|id| self.overlay.free_texture(id));
+        self.overlay.update(&mut output.textures_delta);
         self.context().tessellate(output.shapes, output.pixels_per_point)
     }
 
@@ -131,18 +129,8 @@ impl Screen {
         let Some(frame) = self.acquire(size)? else { return Ok(false) };
         let target = crate::render::resources::view_of(&frame.texture, "window");
         let mut encoder = scene(&target)?;
-        let size_in_pixels = [self.config.width, self.config.height];
-        let pixels_per_point = self.context().pixels_per_point();
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
-        let Gpu { device, queue, .. } = &self.gpu;
-        self.gpu.guarded(|| self.overlay.update_buffers(device, queue, &mut encoder, interface, &screen))?;
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let colour =
-            wgpu::RenderPassColorAttachment { view: &target, resolve_target: None, depth_slice: None, ops };
-        let color_attachments = &[Some(colour)];
-        let pass =
-            wgpu::RenderPassDescriptor { label: Some("interface"), color_attachments, ..Default::default() };
-        self.overlay.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), interface, &screen);
+        let scale = self.context().pixels_per_point();
+        self.gpu.guarded(|| self.overlay.draw(&mut encoder, &target, interface, scale))?;
         self.gpu.submit(encoder)?;
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);

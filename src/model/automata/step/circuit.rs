@@ -36,7 +36,6 @@ pub enum Kind {
 pub type Gate = (Kind, [Wire; 3]);
 
 /// Each gate follows those that it reads.
-#[derive(Clone)]
 pub struct Circuit {
     pub gates: Vec<Gate>,
     /// The next state's planes.

@@ -4,9 +4,11 @@ use std::ops::{BitAnd, BitXor, Not};
 
 use fearless_simd::prelude::*;
 
+use super::ternary::{Tables, gate, has_gate};
 use crate::model::automata::LifeLike;
 
 /// Some cells, whose nine-cell sums are `ones + 2 * (twos[0] + twos[1]) + 4 * fours`.
+#[derive(Clone, Copy)]
 pub struct Sums<S: Simd> {
     pub alive: S::u32s,
     pub ones: S::u32s,
@@ -17,12 +19,30 @@ pub struct Sums<S: Simd> {
 /// A bitwise adder's sum and carry.
 #[inline(always)]
 pub fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
-    // The widest vectors have gates of three inputs. The others do better to share a term.
-    [a ^ b ^ c, a & b | if S::u32s::LEN == 16 { a | b } else { a ^ b } & c]
+    if const { has_gate::<S>() } {
+        [gate::<S, 0x96>(a, b, c), gate::<S, 0xe8>(a, b, c)]
+    } else {
+        [a ^ b ^ c, a & b | (a ^ b) & c]
+    }
 }
 
 pub trait NextState: Copy {
     fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s;
+
+    /// The same for several vectors.
+    #[inline(always)]
+    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+        each_next(self, simd, sums)
+    }
+}
+
+#[inline(always)]
+fn each_next<S: Simd, const N: usize>(rule: impl NextState, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+    let mut next = [sums[0].alive; N];
+    for index in 0..N {
+        next[index] = rule.next(simd, sums[index]);
+    }
+    next
 }
 
 /// Runs `$work` with the fastest gates for a rule. Those that people run most are compiled in.
@@ -56,6 +76,10 @@ impl NextState for Conway {
     /// A sum of 3, or of 4 on a live cell.
     #[inline(always)]
     fn next<S: Simd>(self, _: S, Sums { alive, ones, twos: [a, b], fours }: Sums<S>) -> S::u32s {
+        if const { has_gate::<S>() } {
+            // No fewer gates will do, by a search of them all.
+            return gate::<S, 0x0e>(gate::<S, 0x9e>(gate::<S, 0x16>(fours, b, a), fours, ones), ones, alive);
+        }
         (ones | alive) & !(ones ^ a ^ b) & (ones ^ fours ^ a & b)
     }
 }
@@ -63,7 +87,7 @@ impl NextState for Conway {
 /// A rule as a polynomial over GF(2) in `alive` and the sum's bits. Bit n of the number is the coefficient
 /// of the term whose factors are the bits of n: alive, ones, two, four and eight.
 #[derive(Clone, Copy)]
-pub struct AnyRule(u32);
+pub struct AnyRule(u32, Tables);
 
 impl AnyRule {
     pub const fn new(rule: LifeLike) -> Self {
@@ -74,7 +98,7 @@ impl AnyRule {
         terms ^= (terms & 0x3333_3333) << 2;
         terms ^= (terms & 0x0f0f_0f0f) << 4;
         terms ^= (terms & 0x00ff_00ff) << 8;
-        Self(terms ^ terms << 16)
+        Self(terms ^ terms << 16, Tables::new(rule))
     }
 
     #[inline(always)]
@@ -101,10 +125,15 @@ impl NextState for AnyRule {
         let low = self.term(simd, 0) ^ ones & (self.term(simd, 2) ^ alive & self.term(simd, 3));
         let high = self.term(simd, 16)
             ^ alive & self.term(simd, 17)
-            ^ ones & Self(self.0 ^ self.0 >> 1).term(simd, 18);
+            ^ ones & Self(self.0 ^ self.0 >> 1, self.1).term(simd, 18);
         low ^ two & self.terms(simd, 4, alive, ones)
             ^ four & (self.terms(simd, 8, alive, ones) ^ two & self.terms(simd, 12, alive, ones))
             ^ eight & high
+    }
+
+    #[inline(always)]
+    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+        if const { has_gate::<S>() } { self.1.next_of(simd, sums) } else { each_next(self, simd, sums) }
     }
 }
 

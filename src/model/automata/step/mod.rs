@@ -7,6 +7,7 @@ mod item;
 mod lookup;
 mod round;
 mod sums;
+pub mod ternary;
 
 use std::sync::Arc;
 

@@ -17,7 +17,7 @@ impl Kernel for Advance {
     const STRIPS: Strips = Strips {
         words: Some(3),
         software: Shape { workgroup: 16, strip_rows: 256, fused: 16 },
-        hardware: Shape { workgroup: 64, strip_rows: 64, fused: 4 },
+        hardware: Shape { workgroup: 64, strip_rows: 64, fused: 8 },
         twin_fused: tiles::MAX_GENERATIONS,
     };
 

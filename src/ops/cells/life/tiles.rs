@@ -1,4 +1,5 @@
-//! Life's twin. A tile and its halo take several generations while they are in cache.
+//! Life's twin. A block of a tile's rows takes every generation while it is in the nearest cache, and lies a row
+//! higher in each, where the rows that it needs are ready.
 
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
@@ -8,15 +9,22 @@ use crate::compute::{cpu, vectorised};
 use crate::model::automata::step::gates::{NextState, Sums, add, with_rule};
 use crate::model::automata::{Edges, LifeLike};
 
-/// At most 32, the cells in the one word of halo on each side.
-pub const MAX_GENERATIONS: u32 = 16;
-/// With its halo, two copies of a tile fit a 512 KiB cache.
+/// The cells in the one word of halo on each side.
+pub const MAX_GENERATIONS: u32 = 32;
+/// With its halo, this is whole vectors.
 const TILE_WORDS: usize = 142;
-const TILE_ROWS: usize = 256;
-/// Rows walked before moving one vector east, so that their cache lines are still near.
-const WALK_ROWS: usize = 48;
-/// The widest vector. A tile has this much spare at each end for reads one word to the side.
-const MARGIN: usize = 16;
+const TILE_ROWS: usize = 512;
+/// Two copies of this many rows fit the nearest cache.
+const BLOCK_ROWS: usize = 16;
+/// Rows that go through the rule together.
+const GROUP: usize = 4;
+/// The widest vector.
+const LANES: usize = 16;
+
+/// Its first and last vector are spare, for reads one word to the side.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([u32; TILE_WORDS + 2 + 2 * LANES]);
 
 pub fn advance(job: cpu::Job, rule: LifeLike, edges: Edges, generations: usize) {
     let size = job.result.size;
@@ -28,7 +36,7 @@ pub fn advance(job: cpu::Job, rule: LifeLike, edges: Edges, generations: usize) 
         for left in (0..words).step_by(TILE_WORDS) {
             let kept = [TILE_WORDS.min(words - left), target.len() / words];
             let tile = Tile { grid: &grid, left, top: task * task_rows, kept, generations };
-            with_rule!(rule, gates => vectorised!(simd => tile.run(simd, gates, scratch, target)));
+            vectorised!(simd => tile.run(simd, rule, scratch, target));
         }
     });
 }
@@ -87,89 +95,97 @@ struct Tile<'a> {
 
 impl Tile<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, rule: impl NextState, scratch: &mut Vec<u32>, target: &mut [u32]) {
+    fn run<S: Simd>(&self, simd: S, rule: LifeLike, scratch: &mut Vec<Row>, target: &mut [u32]) {
         let Self { grid, left, kept: [words, rows], generations, .. } = *self;
-        let pitch = (words + 2).next_multiple_of(S::u32s::LEN);
-        let held_rows = rows + 2 * generations;
-        let length = (pitch * held_rows).next_multiple_of(MARGIN) + 2 * MARGIN;
-        scratch.resize(scratch.len().max(2 * length + MARGIN), 0);
-        let aligned = scratch.as_ptr().align_offset(4 * MARGIN);
-        let (mut front, mut back) = scratch[aligned..].split_at_mut(length);
-        let y_of = |row: usize| (self.top + row) as isize - generations as isize;
-        let word_of = |column: usize| (left + column) as isize - 1;
+        let wraps = grid.edges == Edges::Wrap;
+        // The halo of a whole row need not be stepped: it is the outside, or a copy of the other end.
+        let is_whole = words == grid.size.words_per_row() && (!wraps || grid.size.width.is_multiple_of(32));
+        let (start, stepped) = if is_whole { (LANES, words) } else { (LANES + 1, words + 2) };
+        // A group may start in the spare rows at the top.
+        let first_kept = GROUP + generations;
+        let held_rows = (first_kept + rows + generations).next_multiple_of(GROUP);
+        scratch.resize(scratch.len().max(2 * held_rows), Row([0; _]));
+        let (even, odd) = scratch.split_at_mut(held_rows);
+        let y_of = |row: usize| (self.top + row) as isize - first_kept as isize;
+        let word_of = |column: usize| (left + column) as isize - start as isize;
         // The only columns that can reach outside the grid.
-        let rim = [0, words, words + 1];
+        let rim = [start - 1, start + words - 1, start + words]
+            .map(|column| (column, grid.inside(word_of(column))));
+        let mut targets = (first_kept..).zip(target.chunks_exact_mut(grid.size.words_per_row())).peekable();
 
-        for (row, held) in front[MARGIN..].chunks_exact_mut(pitch).take(held_rows).enumerate() {
-            match grid.row(y_of(row)) {
-                Some(source) => {
-                    held[1..=words].copy_from_slice(&source[left..left + words]);
-                    rim.into_iter().for_each(|column| held[column] = grid.word(source, word_of(column)));
-                }
-                None => held.fill(grid.outside()),
-            }
-        }
-
-        for done in 1..=generations {
-            for first in (done..held_rows - done).step_by(WALK_ROWS) {
-                let count = WALK_ROWS.min(held_rows - done - first);
-                for column in (0..pitch).step_by(S::u32s::LEN) {
-                    let at = MARGIN + first * pitch + column;
-                    walk(simd, rule, &front[at - pitch - 1..], &mut back[at..], pitch, count);
+        for top in (GROUP..held_rows).step_by(BLOCK_ROWS) {
+            let bottom = held_rows.min(top + BLOCK_ROWS);
+            let (mut front, mut back) = (&mut *even, &mut *odd);
+            for (row, Row(held)) in (top..).zip(&mut front[top..bottom]) {
+                match grid.row(y_of(row)) {
+                    Some(source) => {
+                        held[start..start + words].copy_from_slice(&source[left..left + words]);
+                        rim.iter()
+                            .for_each(|(column, _)| held[*column] = grid.word(source, word_of(*column)));
+                    }
+                    None => held.fill(grid.outside()),
                 }
             }
-            if grid.edges != Edges::Wrap {
-                let masks = rim.map(|column| (column, grid.inside(word_of(column))));
-                for (row, held) in back[MARGIN..].chunks_exact_mut(pitch).take(held_rows).enumerate() {
-                    if !(0..grid.size.height as isize).contains(&y_of(row)) {
+            // A generation is right from one row further down.
+            for done in 1..=generations.min((bottom - GROUP - 1) / 2) {
+                let count = (bottom - GROUP - 2 * done).next_multiple_of(GROUP).min(bottom - top);
+                let first = bottom - done - count;
+                let (source, target) =
+                    (&front[first - 1..first + count + 1], &mut back[first..first + count]);
+                with_rule!(rule, gates => step(simd, gates, source, target, stepped));
+                for (row, Row(held)) in (first..).zip(target) {
+                    if wraps && is_whole {
+                        (held[start - 1], held[start + words]) = (held[start + words - 1], held[start]);
+                    } else if !wraps && (0..grid.size.height as isize).contains(&y_of(row)) {
+                        rim.iter().for_each(|(at, inside)| {
+                            held[*at] = held[*at] & inside | grid.outside() & !inside
+                        });
+                    } else if !wraps {
                         held.fill(grid.outside());
                     }
-                    for (column, inside) in masks {
-                        held[column] = held[column] & inside | grid.outside() & !inside;
-                    }
                 }
+                std::mem::swap(&mut front, &mut back);
             }
-            std::mem::swap(&mut front, &mut back);
-        }
-
-        let results = front[MARGIN + generations * pitch..].chunks_exact(pitch);
-        for (row, held) in target.chunks_exact_mut(grid.size.words_per_row()).zip(results) {
-            row[left..left + words].copy_from_slice(&held[1..=words]);
-            row[left + words - 1] &= grid.inside(word_of(words));
+            while let Some((row, target)) = targets.next_if(|(row, _)| row + generations < bottom) {
+                target[left..left + words].copy_from_slice(&front[row].0[start..start + words]);
+                target[left + words - 1] &= rim[1].1;
+            }
         }
     }
 }
 
-/// A vector of cells, and each one's sum with its west and east neighbours. `words` starts one word to the west.
+/// A vector of cells, and each one's sum with its west and east neighbours.
 #[inline(always)]
-fn read_row<S: Simd>(simd: S, words: &[u32]) -> (S::u32s, [S::u32s; 2]) {
-    let words = &words[..S::u32s::LEN + 2];
-    let west = S::u32s::from_slice(simd, &words[..S::u32s::LEN]);
-    let cells = S::u32s::from_slice(simd, &words[1..=S::u32s::LEN]);
-    let east = S::u32s::from_slice(simd, &words[2..]);
+fn read<S: Simd>(simd: S, Row(words): &Row, column: usize) -> (S::u32s, [S::u32s; 2]) {
+    let west = S::u32s::from_slice(simd, &words[column - 1..][..S::u32s::LEN]);
+    let cells = S::u32s::from_slice(simd, &words[column..][..S::u32s::LEN]);
+    let east = S::u32s::from_slice(simd, &words[column + 1..][..S::u32s::LEN]);
     (cells, add::<S>(cells << 1 | west >> 31, cells >> 1 | east << 31, cells))
 }
 
-/// Advances one vector's width of `rows` rows. `source` starts a row above and a word to the west.
+/// One generation of whole groups of rows, a vector's width at a time. `source` has a row more at each end.
 #[inline(always)]
-fn walk<S: Simd>(
-    simd: S,
-    rule: impl NextState,
-    source: &[u32],
-    target: &mut [u32],
-    pitch: usize,
-    rows: usize,
-) {
-    let (_, mut above) = read_row(simd, source);
-    let (mut alive, mut middle) = read_row(simd, &source[pitch..]);
-    for row in 0..rows {
-        let (cells, below) = read_row(simd, &source[(row + 2) * pitch..]);
-        let [ones, carry] = add::<S>(above[0], middle[0], below[0]);
-        let [twos, fours] = add::<S>(above[1], middle[1], below[1]);
-        let next = rule.next(simd, Sums { alive, ones, twos: [carry, twos], fours });
-        next.store_slice(&mut target[row * pitch..][..S::u32s::LEN]);
-        above = middle;
-        middle = below;
-        alive = cells;
+fn step<S: Simd>(simd: S, rule: impl NextState, source: &[Row], target: &mut [Row], words: usize) {
+    for vector in 0..words.min(TILE_WORDS + 2).div_ceil(S::u32s::LEN) {
+        let column = (LANES + vector * S::u32s::LEN).min(LANES + TILE_WORDS + 2 - S::u32s::LEN);
+        let (_, mut above) = read(simd, &source[0], column);
+        let (mut alive, mut middle) = read(simd, &source[1], column);
+        for (source, target) in
+            source[2..].as_chunks::<GROUP>().0.iter().zip(target.as_chunks_mut::<GROUP>().0)
+        {
+            let mut sums = [Sums { alive, ones: alive, twos: [alive; 2], fours: alive }; GROUP];
+            for row in 0..GROUP {
+                let (cells, below) = read(simd, &source[row], column);
+                let [ones, carry] = add::<S>(above[0], middle[0], below[0]);
+                let [twos, fours] = add::<S>(above[1], middle[1], below[1]);
+                sums[row] = Sums { alive, ones, twos: [carry, twos], fours };
+                (above, middle, alive) = (middle, below, cells);
+            }
+            // By index, since an array's iterator takes it out of the registers.
+            let next = rule.next_of(simd, sums);
+            for row in 0..GROUP {
+                next[row].store_slice(&mut target[row].0[column..][..S::u32s::LEN]);
+            }
+        }
     }
 }

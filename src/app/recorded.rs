@@ -1,14 +1,17 @@
-//! Running every op and example, and comparing with the digests that the tests record.
+//! The runs of every op and example whose digests the tests record, for checking an adapter.
 
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
 
 use crate::base::{Memory, Monitor, Result, refuse};
+use crate::compute::Backend;
+use crate::formats::Report;
 use crate::recipe::{Recipe, parse_seed};
+use crate::world::World;
 
 macro_rules! samples {
-    ($($path:literal)*) => { [$(($path, include_bytes!(concat!("../../../", $path)))),*] };
+    ($($path:literal)*) => { [$(($path, include_bytes!(concat!("../../", $path)))),*] };
 }
 
 /// The files that the recorded runs read.
@@ -19,7 +22,7 @@ const SAMPLES: [(&str, &[u8]); 5] = samples! {
 
 /// The arguments of each run, and its digests.
 static RECORDED: LazyLock<Map<String, Value>> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../tests/product/digests.json")).expect("the tests read it too")
+    serde_json::from_str(include_str!("../../tests/product/digests.json")).expect("the tests read it too")
 });
 
 /// The recorded runs, each as the arguments of a `terrakiln run`.
@@ -27,7 +30,7 @@ pub fn checks() -> Vec<String> {
     RECORDED.keys().cloned().collect()
 }
 
-fn recipe_of(arguments: &str) -> Result<Recipe> {
+pub fn recipe_of(arguments: &str) -> Result<Recipe> {
     let mut recipe = Recipe::default();
     let mut words = shlex::Shlex::new(arguments);
     while let Some(word) = words.next() {
@@ -56,12 +59,15 @@ fn digests(summary: &Value) -> Map<String, Value> {
     summary.as_object().into_iter().flatten().filter_map(digest).collect()
 }
 
-/// Makes one of those runs, and gives JSON of the digests that it `found` and that were `recorded`.
-pub async fn check(arguments: &str, on: &str) -> Result<String> {
-    let summary =
-        super::summary(&recipe_of(arguments)?, &super::backend(on).await?, &Monitor::default()).await?;
-    let found = Value::from(digests(&summary));
-    let recorded = RECORDED.get(arguments);
-    Ok(serde_json::json!({ "agrees": Some(&found) == recorded, "found": found, "recorded": recorded })
-        .to_string())
+/// Runs a recipe, and gives what `--json` would print.
+pub async fn summary(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Value> {
+    let mut world = World::start(recipe, backend, monitor)?;
+    world.apply_all_timed(recipe).await?;
+    Report::default().finish(&mut world).await.map(|(json, _)| json)
+}
+
+/// Makes one of those runs, and gives the digests that it found and those that were recorded.
+pub async fn check(arguments: &str, backend: &Backend, monitor: &Monitor) -> Result<[Value; 2]> {
+    let found = digests(&summary(&recipe_of(arguments)?, backend, monitor).await?);
+    Ok([found.into(), RECORDED.get(arguments).cloned().unwrap_or_default()])
 }

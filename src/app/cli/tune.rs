@@ -1,0 +1,63 @@
+//! `terrakiln tune`.
+
+use pollster::block_on;
+
+use super::print;
+use crate::app::bench::{rates, rounded};
+use crate::app::export::check_writable;
+use crate::app::tuning::kernels::{TUNABLE, Tunable};
+use crate::app::tuning::{self, search::search};
+use crate::base::{Error, Files, Monitor, Result, Size, unknown};
+use crate::compute::Gpu;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Those to tune, of life, smooth, erode and noise [default: all]
+    #[arg(value_name = "KERNEL")]
+    kernels: Vec<String>,
+    /// The grid that they are timed on, in place of one that suits the adapter
+    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
+    size: Option<Size>,
+    /// Returns to the built-in shapes
+    #[arg(long, conflicts_with_all = ["kernels", "size"])]
+    forget: bool,
+}
+
+pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let names = TUNABLE.each_ref().map(|kernel| kernel.case.name);
+    let named =
+        |name: &String| Tunable::named(name).ok_or_else(|| Error::Input(unknown("kernel", name, &names)));
+    let named = arguments.kernels.iter().map(named).collect::<Result<Vec<_>>>()?;
+    let gpu = &Gpu::new()?;
+    let path = tuning::path(gpu)?;
+    let unwritable = |error| Error::System(format!("cannot write {}: {error}", path.display()));
+    if arguments.forget {
+        path.exists().then(|| std::fs::remove_file(&path)).transpose().map_err(unwritable)?;
+        return print(format_args!("{} now has the built-in shapes.", gpu.name()));
+    }
+    // Found now, and not after the search.
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
+    check_writable(&Files::default(), &path)?;
+
+    let mut shapes = if named.is_empty() { Default::default() } else { tuning::kept(gpu) };
+    for kernel in if named.is_empty() { TUNABLE.iter().collect() } else { named } {
+        let Tunable { case, .. } = kernel;
+        let size = arguments.size.unwrap_or(kernel.size(gpu));
+        let best = block_on(search(kernel, case, size, gpu, monitor))?;
+        let mut verdict = "the built-in shape is the fastest".into();
+        let mut shape = (kernel.shape)(&gpu.tuning);
+        if best != shape {
+            let [tuned, built_in] = block_on(rates(case, size, [&kernel.shaped(gpu, best), gpu], monitor))?;
+            if tuned > built_in {
+                shape = best;
+                verdict =
+                    format!("{shape}, at {} times the built-in shape's rate", rounded(tuned / built_in));
+            }
+        }
+        print(format_args!("{}: {verdict}\n", case.name))?;
+        shapes.insert(case.name.into(), shape);
+    }
+    tuning::keep(gpu, shapes, monitor)?;
+    print(format_args!("Kept in {}, for every later run on this adapter.", path.display()))
+}

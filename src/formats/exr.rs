@@ -1,0 +1,68 @@
+//! OpenEXR, with the same height in red, green and blue, which every importer takes.
+
+use std::io::{Seek, Write};
+
+use exr::block::chunk::{Chunk, CompressedBlock, CompressedScanLineBlock};
+use exr::block::writer::ChunksWriter;
+use exr::block::{BlockIndex, UncompressedBlock};
+use exr::compression::Compression;
+use exr::image::{Encoding, Image, SpecificChannels};
+use exr::prelude::WritableImage;
+use rayon::prelude::*;
+
+use super::tiling::Tile;
+use crate::base::{Fixed, Grid};
+
+/// Blocks of rows that each thread compresses while those before are written.
+const BLOCKS_AHEAD: usize = 8;
+
+pub fn write(grid: &Grid, tile: &Tile, is_fast: bool, out: impl Write + Seek) -> exr::error::UnitResult {
+    let rows = Vec::from_iter(tile.rows(grid.signed(), grid.size));
+    let encoding = Encoding { compression: Compression::ZIP16, ..Encoding::UNCOMPRESSED };
+    let channels = SpecificChannels::rgb(|_| (0f32, 0f32, 0f32));
+    let headers = Image::from_encoded_channels((rows[0].len(), rows.len()), encoding, channels)
+        .write()
+        .infer_meta_data();
+    exr::block::write(out, headers, true, |meta, writer| {
+        let compress = |index: &BlockIndex| {
+            let mut data = Vec::with_capacity(12 * index.pixel_size.area());
+            for row in &rows[index.pixel_position.y()..][..index.pixel_size.y()] {
+                let heights = Vec::from_iter(row.iter().map(|raw| Fixed(*raw).to_f64() as f32));
+                (0..3).for_each(|_| data.extend_from_slice(bytemuck::cast_slice(&heights)));
+            }
+            if !is_fast {
+                return UncompressedBlock { index: *index, data }.compress_to_chunk(&meta.headers);
+            }
+            let y_coordinate = index.pixel_position.y() as i32;
+            let block = CompressedScanLineBlock { y_coordinate, compressed_pixels_le: zipped_fast(data) };
+            Ok(Chunk { layer_index: 0, compressed_block: CompressedBlock::ScanLine(block) })
+        };
+        let blocks = Vec::from_iter(meta.enumerate_ordered_header_block_indices());
+        let mut ready: Vec<(usize, exr::error::Result<Chunk>)> = Vec::new();
+        for blocks in blocks.chunks(BLOCKS_AHEAD * rayon::current_num_threads()).chain([&[][..]]) {
+            let earlier = std::mem::take(&mut ready);
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    ready = blocks.par_iter().map(|(number, index)| (*number, compress(index))).collect()
+                });
+                earlier.into_iter().try_for_each(|(number, chunk)| writer.write_chunk(number, chunk?))
+            })?;
+        }
+        Ok(())
+    })
+}
+
+/// The format's ZIP at the lowest level, which the crate does not offer: even bytes before odd, each less the last.
+fn zipped_fast(data: Vec<u8>) -> Vec<u8> {
+    let (pairs, _) = data.as_chunks::<2>();
+    let step = |byte: u8, last: u8| byte.wrapping_sub(last) ^ 128;
+    let mut steps = Vec::with_capacity(data.len());
+    for (half, before) in [128, pairs[pairs.len() - 1][0]].into_iter().enumerate() {
+        let byte = |pair: &[u8; 2]| (u16::from_le_bytes(*pair) >> (8 * half)) as u8;
+        steps.push(step(byte(&pairs[0]), before));
+        steps.extend(pairs[1..].iter().zip(pairs).map(|(pair, last)| step(byte(pair), byte(last))));
+    }
+    let zipped = miniz_oxide::deflate::compress_to_vec_zlib(&steps, 1);
+    // A block that is no shorter is stored as it is.
+    if zipped.len() < data.len() { zipped } else { data }
+}

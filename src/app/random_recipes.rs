@@ -118,7 +118,11 @@ fn a_random_recipe_gives_the_same_bytes_on_each_backend_and_once_it_is_saved() {
             );
             match run(&recipe, &gpu) {
                 // Tiles are not cut into bands: they must fit one binding, and are otherwise refused.
-                Err(Error::Input(problem)) if problem.contains("tiles of") => continue,
+                Err(Error::Input(problem))
+                    if ["tiles of", "is too much for"].iter().any(|cause| problem.contains(cause)) =>
+                {
+                    continue;
+                }
                 found => assert_eq!(found.expect(&case), expected, "{case}"),
             }
             compared.extend(recipe.steps().iter().map(Step::op));

@@ -7,6 +7,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use pollster::block_on;
 
 use super::bench::cases::{CASES, Case, Work};
+use super::tuning::kernels::{TUNABLE, Tunable};
 use crate::base::{Error, Format, Grid, Monitor, Result, Size};
 use crate::compute::gpu::SHADERS;
 use crate::compute::{Backend, Executor, Gpu, Kernel, LAYOUTS, Shader, Uniform, cpu};
@@ -255,6 +256,12 @@ fn every_kernel_is_timed_and_equals_its_twin_and_every_shader_fits_the_host() {
     for case in CASES.iter().filter(|case| case.usual).filter(has_own_kernels) {
         pollster::block_on(super::bench::trials(case, SIZE, Some(gpu), &Monitor::default()))
             .expect(case.name);
+    }
+    // A card's shapes may run other entry points.
+    for Tunable { case, .. } in &TUNABLE {
+        let trials =
+            pollster::block_on(super::bench::trials(case, SIZE, backends[2].gpu(), &Monitor::default()));
+        trials.expect(case.name);
     }
     check_reached("ops", "benchmark case");
 

@@ -4,6 +4,8 @@
 use rustc_hash::FxHashMap;
 
 const MOST_CODES: u32 = 1 << 12;
+/// The crate does not remember this one of the strings that are a pixel longer than another.
+const FORGOTTEN: u16 = 17;
 
 /// The least width of a code, and then the codes. `usual` is the pixel that comes in long runs.
 pub fn encode(pixels: &[u8], usual: u8) -> Vec<u8> {
@@ -23,6 +25,7 @@ pub fn encode(pixels: &[u8], usual: u8) -> Vec<u8> {
     };
     let mut codes = clear + 2;
     let mut longer = FxHashMap::<(u32, u8), u32>::default();
+    let mut followers = [0; MOST_CODES as usize];
     // The codes for one usual pixel, for two, and so on.
     let mut runs = vec![u32::from(usual)];
     put(clear, codes);
@@ -37,7 +40,8 @@ pub fn encode(pixels: &[u8], usual: u8) -> Vec<u8> {
             (code, rest) = (*found, &rest[1..]);
         }
         put(code, codes);
-        if let Some(pixel) = rest.first() {
+        followers[code as usize] += 1;
+        if let Some(pixel) = rest.first().filter(|_| followers[code as usize] != FORGOTTEN) {
             longer.insert((code, *pixel), codes);
             runs.extend((*pixel == usual && runs.last() == Some(&code)).then_some(codes));
         }
@@ -46,6 +50,7 @@ pub fn encode(pixels: &[u8], usual: u8) -> Vec<u8> {
             put(clear, codes);
             codes = clear + 2;
             longer.clear();
+            followers.fill(0);
             runs.truncate(1);
         }
     }

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Files, Monitor, Result, Transaction};
-use crate::model::level::Level;
 use crate::ops::layout::level::BuildLevel;
 use crate::params::Params;
 use crate::recipe::Recipe;
@@ -28,7 +27,7 @@ pub(crate) fn write_recipe(
         .map(|name| (path.with_file_name(&name), name))
         .filter(|(file, _)| files.0.resolve(file).is_none() || replaceable.contains(file));
     for step in &mut recipe.steps {
-        if let Some(level) = step.source.loaded::<Level>().filter(|level| level.edited) {
+        if let Some(level) = step.edited_level() {
             let (file, name) = free.next().expect("endless");
             out.write(&file, |out| super::json::write(&*level, out))?;
             *step = step.with(BuildLevel::default().changes(|level| level.file = Some(name.into())))?;

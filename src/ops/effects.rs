@@ -74,6 +74,10 @@ pub struct Effects<'a> {
 }
 
 impl<'a> Effects<'a> {
+    pub fn writes_to(&self, field: &str) -> bool {
+        self.writes.iter().any(|(name, _)| *name == field)
+    }
+
     pub fn on_heights(change: Change<'a>) -> Self {
         let new_relief = change == Change::Replace;
         Self { writes: vec![(HEIGHT, change)], takes_mask: true, new_relief, ..Self::default() }

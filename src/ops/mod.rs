@@ -6,12 +6,14 @@ pub mod mask;
 pub mod mode;
 mod op;
 mod source;
+mod state;
 
 pub use crate::params::names::{CELLS, HEIGHT, WATER};
-pub use context::{Context, History, Setup, Shared, State};
+pub use context::{Context, Setup, Shared};
 pub use effects::{Change, Effects, FLOW, Follow, Layer, format_of};
 pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op, Target};
 pub use source::Source;
+pub use state::{History, State};
 
 /// What most ops use.
 mod prelude {

@@ -9,6 +9,7 @@ use serde::Serialize;
 use toml_edit::{Item, Table};
 
 use crate::base::{Error, Key, Result, refuse};
+use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Shared, Source, Target};
 use crate::params::{Changes, FieldName, KeyError, Param, Params, Stated, Value, Values, write};
@@ -131,6 +132,11 @@ impl Step {
     /// Its op, if that is of this type.
     pub(crate) fn get<O: Op>(&self) -> Option<&O> {
         (&*self.operation as &dyn Any).downcast_ref()
+    }
+
+    /// The level that it holds, if that was edited by hand.
+    pub(crate) fn edited_level(&self) -> Option<Arc<Level>> {
+        self.source.loaded::<Level>().filter(|level| level.edited)
     }
 
     /// This step with some values changed, if they are allowed.

@@ -110,7 +110,7 @@ impl Plan {
         let step = &recipe.steps()[index];
         let effects = step.effects();
         let missing = effects.reads.iter().find(|name| is_named(name) && self.held(name).is_none());
-        let writes = |other: &Step| other.effects().writes.iter().any(|(name, _)| Some(name) == missing);
+        let writes = |other: &Step| missing.is_some_and(|name| other.effects().writes_to(name));
         let cause = missing.and_then(|name| {
             let writer = recipe.steps().iter().position(writes)?;
             Some(match recipe.steps()[writer].enabled() {
@@ -158,7 +158,7 @@ impl Plan {
 
     /// The fields that must be stored before a step: its own, and a mirror that it would otherwise lose.
     pub fn needed<'a>(&self, effects: &Effects<'a>) -> Vec<&'a str> {
-        let writes = |name| effects.writes.iter().any(|(written, _)| *written == name);
+        let writes = |name| effects.writes_to(name);
         let loses_mirror = self.held(HEIGHT) == Some(&Held::Mirror) && writes(CELLS) && !writes(HEIGHT);
         effects.reads.iter().copied().chain(effects.targets()).chain(loses_mirror.then_some(HEIGHT)).collect()
     }
@@ -202,7 +202,7 @@ impl Plan {
         }
         // What is written is held twice, for ping-pong or to be read back.
         let stored = plan.fields.iter().filter(|(_, held)| matches!(held, Held::Stored | Held::Measure(_)));
-        let copies = |name: &str| 1 + u32::from(effects.writes.iter().any(|(written, _)| *written == name));
+        let copies = |name: &str| 1 + u32::from(effects.writes_to(name));
         let bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
         plan.peak_bits = plan.peak_bits.max(bits + 32 * effects.scratch_words);
         Ok(plan)

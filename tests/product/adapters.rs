@@ -18,6 +18,9 @@ fn check_runs_every_op() {
         assert!(said.contains(&format!("runs of {ops} ops give their recorded bytes")), "{said}");
     }
     folder.refuses("check nosie", &["noise"]);
+    let no_adapter =
+        folder.command("check").env("VK_ICD_FILENAMES", "none").env_remove("VK_DRIVER_FILES").output();
+    assert_eq!(no_adapter.unwrap().status.code(), Some(1));
 }
 
 #[test]
@@ -43,16 +46,13 @@ fn a_tuning_is_kept_and_changes_no_byte_and_a_damaged_or_stale_one_is_ignored() 
     folder.run("tune noise --size 40");
     let file = format!("state/terrakiln/{}", folder.names_in("state/terrakiln")[0]);
     let mut saved = folder.read_json(&file);
-    assert!(saved["shapes"]["noise"]["workgroup"].is_u64(), "{saved}");
-
+    saved["shapes"]["noise"] = json!({ "workgroup": 16, "strip_rows": 2, "fused": 1 });
     saved["shapes"]["smooth"] = json!({ "workgroup": 8, "strip_rows": 16, "fused": 3 });
     let text = serde_json::to_string_pretty(&saved).unwrap();
     folder.write(&file, format!("\u{feff}{}", text.replace('\n', "\r\n")));
     assert!(stdout(&folder.run("info")).contains("smooth: workgroup 8, strip rows 16, fused 3"));
     let swept = stdout(&folder.run("bench --sweep noise --size 40"));
-    assert!(
-        swept.contains(&format!("in use: Shape {{ workgroup: {},", saved["shapes"]["noise"]["workgroup"]))
-    );
+    assert!(swept.contains("in use: Shape { workgroup: 16, strip_rows: 2,"), "{swept}");
 
     let with = |pointer: &str, value: Value| {
         let mut changed = saved.clone();

@@ -147,7 +147,7 @@ pub struct Work {
     /// Gives each row and column to one tile, where neighbours would share their edge
     #[arg(long, help_heading = "Outputs")]
     no_shared_edges: bool,
-    /// Compresses an .exr less, in a third of the time; its heights are the same
+    /// Compresses an .exr or godot's heights less, and sooner; the heights are the same
     #[arg(long, help_heading = "Outputs")]
     fast_exr: bool,
     /// The vertices along the longer side of a .glb [default: the grid's, up to 513]

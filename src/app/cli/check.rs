@@ -13,6 +13,8 @@ use crate::base::{Error, Monitor, Result};
 use crate::compute::{Gpu, cpu};
 use crate::ops::Declaration;
 
+const LONGEST_LABEL: usize = 100;
+
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
@@ -23,7 +25,7 @@ pub struct Arguments {
     #[arg(long)]
     examples: bool,
     /// Where the kernels run
-    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    #[arg(long, value_enum, default_value = "gpu", ignore_case = true)]
     backend: BackendChoice,
 }
 
@@ -40,8 +42,8 @@ pub fn check(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         if !wanted.is_empty() && wanted.is_disjoint(&ops) {
             continue;
         }
-        let listed = Vec::from_iter(ops.iter().copied()).join(", ");
-        let label = if run.starts_with("--") { &listed } else { run };
+        let steps = run.split_once("--step ").map_or(&**run, |(_, steps)| steps);
+        let label = format!("{:.LONGEST_LABEL$}", steps.replace(" --step ", ", ").replace('\'', ""));
         let check = || pollster::block_on(recorded::check(run, &backend, monitor));
         let fault = match with_progress(label.clone(), monitor, check) {
             Ok([found, recorded]) => {

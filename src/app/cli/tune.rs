@@ -6,8 +6,11 @@ use super::print;
 use crate::app::bench::{rates, rounded};
 use crate::app::export::check_writable;
 use crate::app::tuning::kernels::{TUNABLE, Tunable};
-use crate::app::tuning::{self, search::search};
-use crate::base::{Error, Files, Monitor, Result, Size, unknown};
+use crate::app::tuning::{
+    self,
+    search::{LEAST_GAIN, search},
+};
+use crate::base::{Error, Files, Monitor, Result, Size};
 use crate::compute::Gpu;
 
 #[derive(clap::Args)]
@@ -16,18 +19,21 @@ pub struct Arguments {
     /// Those to tune, of life, smooth, erode and noise [default: all]
     #[arg(value_name = "KERNEL")]
     kernels: Vec<String>,
-    /// The grid that they are timed on, in place of one that suits the adapter
+    /// The grid that they are timed on, if yours is always this size; the shapes then serve every size
     #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
     size: Option<Size>,
-    /// Returns to the built-in shapes
+    /// Returns every kernel to its built-in shape
     #[arg(long, conflicts_with_all = ["kernels", "size"])]
     forget: bool,
 }
 
 pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let names = TUNABLE.each_ref().map(|kernel| kernel.case.name);
-    let named =
-        |name: &String| Tunable::named(name).ok_or_else(|| Error::Input(unknown("kernel", name, &names)));
+    let named = |name: &String| {
+        Tunable::named(name).ok_or_else(|| {
+            Error::Input(format!("`{name}` cannot be tuned: name one of {}", names.join(", ")))
+        })
+    };
     let named = arguments.kernels.iter().map(named).collect::<Result<Vec<_>>>()?;
     let gpu = &Gpu::new()?;
     let path = tuning::path(gpu)?;
@@ -45,19 +51,20 @@ pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let Tunable { case, .. } = kernel;
         let size = arguments.size.unwrap_or(kernel.size(gpu));
         let best = block_on(search(kernel, case, size, gpu, monitor))?;
-        let mut verdict = "the built-in shape is the fastest".into();
-        let mut shape = (kernel.shape)(&gpu.tuning);
-        if best != shape {
+        let mut verdict = "no shape beats the built-in one".into();
+        shapes.remove(case.name);
+        if best != (kernel.shape)(&gpu.tuning) {
             let [tuned, built_in] = block_on(rates(case, size, [&kernel.shaped(gpu, best), gpu], monitor))?;
-            if tuned > built_in {
-                shape = best;
-                verdict =
-                    format!("{shape}, at {} times the built-in shape's rate", rounded(tuned / built_in));
-            }
+            let is_kept = tuned > LEAST_GAIN * built_in;
+            shapes.extend(is_kept.then(|| (case.name.into(), best)));
+            let fate = if is_kept { "is kept" } else { "is not kept" };
+            verdict = format!(
+                "{best} has {} times the built-in shape's rate, and {fate}",
+                rounded(tuned / built_in)
+            );
         }
         print(format_args!("{}: {verdict}\n", case.name))?;
-        shapes.insert(case.name.into(), shape);
     }
     tuning::keep(gpu, shapes, monitor)?;
-    print(format_args!("Kept in {}, for every later run on this adapter.", path.display()))
+    print(format_args!("Later runs on this adapter take their shapes from {}.", path.display()))
 }

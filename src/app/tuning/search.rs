@@ -9,7 +9,7 @@ use crate::compute::{Backend, Gpu, gpu::Shape};
 use crate::recipe::Step;
 
 /// A shape must be this many times as fast, twice running, to be taken for more than luck.
-const LEAST_GAIN: f64 = 1.03;
+pub const LEAST_GAIN: f64 = 1.03;
 
 /// Varies one number at a time, and times each shape in turn with the best so far. Prints a line for each.
 pub async fn search(
@@ -30,15 +30,12 @@ pub async fn search(
     }
     let caveat = if gpu.is_software() { ", a software driver" } else { "" };
     print(format_args!("{} at {size} on {}{caveat}", case.name, gpu.name()))?;
-    print(" workgroup  strip rows  fused     10⁹/s  over the best")?;
-    let show = |Shape { workgroup, strip_rows, fused }, rate: f64, gain: f64| {
-        print(format_args!(
-            "{workgroup:>10}{strip_rows:>12}{fused:>7}{:>10}{gain:>15.2}",
-            rounded(rate / 1e9)
-        ))
+    print(" workgroup  strip rows  fused     10⁹/s   the best so far, in turn with it")?;
+    let show = |Shape { workgroup, strip_rows, fused }, rate: f64, remark: String| {
+        print(format_args!("{workgroup:>10}{strip_rows:>12}{fused:>7}{:>10}   {remark}", rounded(rate / 1e9)))
     };
     let mut best = (kernel.shape)(&gpu.tuning);
-    show(best, rates(case, size, [gpu; 2], monitor).await?[0], 1.0)?;
+    show(best, rates(case, size, [gpu; 2], monitor).await?[0], "(the shape to beat)".into())?;
     for (part, values) in kernel.choices() {
         let from = best;
         for value in values {
@@ -55,8 +52,9 @@ pub async fn search(
             if rate > LEAST_GAIN * other {
                 [rate, other] = rates(case, size, [&tried, &held], monitor).await?;
             }
-            show(shape, rate, rate / other)?;
-            if rate > LEAST_GAIN * other {
+            let wins = rate > LEAST_GAIN * other;
+            show(shape, rate, rounded(other / 1e9) + if wins { ", now beaten" } else { "" })?;
+            if wins {
                 best = shape;
             }
         }

@@ -97,7 +97,7 @@ fn without_loose_corners(rock: u8) -> u8 {
 /// A bit for each neighbour that is rock, clockwise from the north.
 pub fn rock_around(map: &Dungeon, [x, y]: [u32; 2]) -> u8 {
     let steps = [(-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1)];
-    let is_rock = |(dx, dy)| map.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid;
+    let is_rock = |(dx, dy)| map.is_rock_at([x, y], dx, dy);
     without_loose_corners(steps.into_iter().fold(0, |rock, step| rock << 1 | u8::from(is_rock(step))))
 }
 
@@ -136,8 +136,7 @@ impl Face {
             Self::Floor | Self::Hall => Ground::Cave,
             _ => return None,
         };
-        let is_rock =
-            |dx: i64, dy: i64| u8::from(map.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid);
+        let is_rock = |dx: i64, dy: i64| u8::from(map.is_rock_at([x, y], dx, dy));
         let shadow = Some(is_rock(0, -1) | is_rock(-1, 0) << 1)
             .filter(|sides| *sides > 0)
             .unwrap_or(is_rock(-1, -1) << 2);

@@ -10,7 +10,7 @@ use crate::art::tiles::{self, COLUMNS, FACES, Face, rock_around, variety};
 use crate::base::files::extension;
 use crate::base::{Files, Result, Transaction, refuse};
 use crate::formats::{Options, png};
-use crate::model::dungeon::{Dungeon, Tile};
+use crate::model::dungeon::Dungeon;
 use crate::model::tiled::{CORNERS, WangSet, list};
 use crate::ops::Layer;
 
@@ -150,9 +150,7 @@ impl Palette {
         if self.own.is_none() {
             return Face::scenery(map, at).map_or(0, |face| 1 + self.ids[face.id() as usize]);
         }
-        let is_rock = |(dx, dy, bit): (i64, i64, u8)| {
-            u8::from(map.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid) << bit
-        };
+        let is_rock = |(dx, dy, bit): (i64, i64, u8)| u8::from(map.is_rock_at([x, y], dx, dy)) << bit;
         match [(1, 0, 1), (1, 1, 3), (0, 1, 5), (0, 0, 7)].into_iter().map(is_rock).sum() {
             0 => 0,
             rock => 1 + self.wall(rock, at),

@@ -69,7 +69,7 @@ fn open_doors(map: &mut Dungeon, prefab: &Placement, kept: &Kept) -> Result<(), 
                 way.iter().for_each(|at| map.set(*at, Tile::Hall));
                 map.set(way[0], Tile::Door);
                 map.doors.push(way[0]);
-                doors.retain(|door| door[0].abs_diff(way[0][0]) + door[1].abs_diff(way[0][1]) > 1);
+                doors.retain(|door| super::steps_between(*door, way[0]) > 1);
             }
             None if opened == 0 => return Err(Misfit::doors(prefab)),
             None => {}

@@ -67,9 +67,8 @@ impl Dungeon {
         };
         // In a room that is no rectangle, an L may start in rock, cross a pillar or graze a wall.
         let is_whole = || {
-            let length = |a: [u32; 2], b: [u32; 2]| (a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])) as usize;
             let ends = [path[0], path[path.len() - 1]];
-            length(ends[0], ends[1]) + 1 == path.len()
+            super::steps_between(ends[0], ends[1]) as usize + 1 == path.len()
                 && ends.iter().all(|end| self.count_beside(self.index(*end), Tile::Room) == 1)
         };
         let fits = (clearance == Clearance::Sealed || path.len() > 2)

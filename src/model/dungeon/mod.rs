@@ -220,7 +220,15 @@ pub struct Dungeon {
     pub(crate) entrances: Vec<[u32; 2]>,
 }
 
+fn steps_between(a: [u32; 2], b: [u32; 2]) -> u32 {
+    a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])
+}
+
 impl Dungeon {
+    pub(crate) fn is_rock_at(&self, [x, y]: [u32; 2], dx: i64, dy: i64) -> bool {
+        self.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid
+    }
+
     fn solid(width: u32, height: u32) -> Self {
         Self { width, height, tiles: vec![Tile::Solid; (width * height) as usize], ..Self::default() }
     }

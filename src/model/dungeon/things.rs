@@ -23,9 +23,7 @@ impl Dungeon {
         let in_range = &tiles[tiles.partition_point(|index| depth(index) < least)
             ..tiles.partition_point(|index| depth(index) <= most)];
         let walls = |index: usize| self.beside(index).map(|other| self.tiles[other] == Tile::Solid);
-        let is_near = |index: usize, [x, y]: [u32; 2]| {
-            self.place(index)[0].abs_diff(x) + self.place(index)[1].abs_diff(y) <= LANDING
-        };
+        let is_near = |index: usize, other| super::steps_between(self.place(index), other) <= LANDING;
         let role = match order.spot {
             Spot::Start => Some(Role::Start),
             Spot::Exit => Some(Role::Exit),

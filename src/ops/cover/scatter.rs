@@ -113,9 +113,8 @@ impl Op for Scatter {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let State { size, cell_size, .. } = *cx.state;
-        // Rounded, so that grids of one extent have the same to the last bit.
-        let lengths = (size.spans() * cell_size).as_vec2().as_dvec2();
+        let State { cell_size, .. } = *cx.state;
+        let lengths = cx.state.lengths();
         let counts = self.squares(lengths)?;
         let key = cx.step.key;
         let mut squares = cx.executor.zeros("scatter", counts, Format::WORD)?;

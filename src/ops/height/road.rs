@@ -73,8 +73,7 @@ impl Op for Road {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let State { size, cell_size, .. } = *cx.state;
         let coarse = cx.executor.make_aside(&Resample, &[&cx.before()], size.scaled(SURVEY_SIDE)).await?;
-        // Rounded, so that grids of one extent have the same to the last bit.
-        let lengths = (size.spans() * cell_size).as_vec2().as_dvec2();
+        let lengths = cx.state.lengths();
         let survey = Survey { heights: &*coarse.read().await?, lengths };
         let [grade, bank] = [self.grade, self.bank].map(|degrees| rise(degrees, 1.0));
         let design = Design { width: self.width, grade, bank, base: self.base.unwrap_or(f64::NEG_INFINITY) };

@@ -67,8 +67,7 @@ impl Op for Rivers {
             let field = cx.executor.make_aside(&Resample, &[&cx.state.fields[name]], small).await?;
             surveys.push(field.read().await?.into_owned());
         }
-        // Rounded, so that grids of one extent have the same to the last bit.
-        let lengths = (size.spans() * cell_size).as_vec2().as_dvec2();
+        let lengths = cx.state.lengths();
         let [ground, water] = [0, 1].map(|index| Survey { heights: &surveys[index], lengths });
         let land = Land { ground, water };
         let wanted = self.width.unwrap_or(USUAL_WIDTH * extent);

@@ -90,8 +90,7 @@ impl State {
     /// those that writes it, so that the steps which use it follow.
     pub fn index_for(&self, field: &str) -> usize {
         let shown = &self.recipe().steps()[..self.steps_shown()];
-        let writes =
-            |step: &Step| step.enabled() && step.effects().writes.iter().any(|(name, _)| *name == field);
+        let writes = |step: &Step| step.enabled() && step.effects().writes_to(field);
         shown.iter().rposition(writes).filter(|_| field != HEIGHT).map_or(shown.len(), |index| index + 1)
     }
 

@@ -62,7 +62,7 @@ impl State {
         if replaced.is_empty() {
             return Ok(None);
         }
-        let is_edited = |step: &Step| step.source.loaded::<Level>().is_some_and(|level| level.edited);
+        let is_edited = |step: &Step| step.edited_level().is_some();
         for step in
             self.document.recipes().flat_map(|recipe| &mut recipe.steps).filter(|step| !is_edited(step))
         {

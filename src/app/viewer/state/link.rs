@@ -20,7 +20,7 @@ const LONGEST: usize = 1_000_000;
 pub fn encode(recipe: &Recipe) -> Result<String> {
     let mut recipe = recipe.moved_to(Path::new(""));
     for step in &mut recipe.steps {
-        if step.source.loaded::<Level>().is_some_and(|level| level.edited) {
+        if step.edited_level().is_some() {
             refuse!("A link cannot hold an edited level: save it, and send the file");
         }
         // A pattern's file is text, unless it is gzipped, and a step can hold that itself.

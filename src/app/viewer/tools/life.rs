@@ -242,7 +242,11 @@ impl Tool for LifePlayer {
 fn graph(ui: &mut Ui, counts: &VecDeque<(u64, u64)>) {
     let (rect, response) = ui.allocate_exact_size([90.0, 20.0].into(), egui::Sense::hover());
     ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
-    let Some(((first, _), (last, _))) = counts.front().zip(counts.back()) else { return };
+    let Some(((first, _), (last, _))) = counts.front().zip(counts.back()) else {
+        let (font, colour) = (egui::FontId::proportional(11.0), ui.visuals().weak_text_color());
+        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, "population", font, colour);
+        return;
+    };
     let most = counts.iter().map(|(_, population)| *population).max().unwrap_or_default();
     let inner = rect.shrink(2.0);
     let point = |(generation, population): &(u64, u64)| -> Pos2 {

@@ -7,7 +7,6 @@ use super::{ACCENT, State};
 use crate::app::viewer::tools::brush;
 use crate::app::viewer::widgets::tidy;
 use crate::base::Result;
-use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, HEIGHT};
 use crate::params::{Changes, Kind, Param, Params, Value, Values};
@@ -63,7 +62,7 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
     let Step { declaration, operation, .. } = &step;
     ui.label(RichText::new(step.op()).heading().color(ACCENT));
     ui.weak(declaration.help.replace('`', ""));
-    if step.source.loaded::<Level>().is_some_and(|level| level.edited) {
+    if step.edited_level().is_some() {
         ui.label("This level was edited by hand. Saving writes it beside the recipe.");
         return Ok(());
     }

@@ -85,7 +85,8 @@ class Terrakiln:
             figures = found[name]["paths"][path]
             if found[name]["unit"] == "cell updates":
                 return Side(figures["seconds"], CORES, figures["rate"] * figures["seconds"])
-            return Side(1 / figures["rate"], CORES)
+            # A layout is sequential.
+            return Side(1 / figures["rate"], 1 if (found[name]["unit"], path) == ("layouts", "cpu") else CORES)
 
         return side
 

@@ -25,16 +25,21 @@ pub fn write(grid: &Grid, tile: &Tile, is_fast: bool, out: impl Write + Seek) ->
         .infer_meta_data();
     exr::block::write(out, headers, true, |meta, writer| {
         let compress = |index: &BlockIndex| {
-            let mut data = Vec::with_capacity(12 * index.pixel_size.area());
-            for row in &rows[index.pixel_position.y()..][..index.pixel_size.y()] {
-                let heights = Vec::from_iter(row.iter().map(|raw| Fixed(*raw).to_f64() as f32));
-                (0..3).for_each(|_| data.extend_from_slice(bytemuck::cast_slice(&heights)));
-            }
+            let rows = &rows[index.pixel_position.y()..][..index.pixel_size.y()];
+            let floats = |row: &&[i32]| {
+                Vec::from_iter(row.iter().map(|raw| (Fixed(*raw).to_f64() as f32).to_le_bytes()))
+            };
+            let rows = Vec::from_iter(rows.iter().map(|row| floats(row).into_flattened()));
+            let plain = || Vec::from_iter(rows.iter().flat_map(|row| [&row[..]; 3])).concat();
             if !is_fast {
-                return UncompressedBlock { index: *index, data }.compress_to_chunk(&meta.headers);
+                return UncompressedBlock { index: *index, data: plain() }.compress_to_chunk(&meta.headers);
             }
+            // A block that is no shorter is stored as it is.
+            let zipped =
+                Some(zipped_fast(&rows)).filter(|zipped| zipped.len() < 12 * index.pixel_size.area());
             let y_coordinate = index.pixel_position.y() as i32;
-            let block = CompressedScanLineBlock { y_coordinate, compressed_pixels_le: zipped_fast(data) };
+            let block =
+                CompressedScanLineBlock { y_coordinate, compressed_pixels_le: zipped.unwrap_or_else(plain) };
             Ok(Chunk { layer_index: 0, compressed_block: CompressedBlock::ScanLine(block) })
         };
         let blocks = Vec::from_iter(meta.enumerate_ordered_header_block_indices());
@@ -53,16 +58,18 @@ pub fn write(grid: &Grid, tile: &Tile, is_fast: bool, out: impl Write + Seek) ->
 }
 
 /// The format's ZIP at the lowest level, which the crate does not offer: even bytes before odd, each less the last.
-fn zipped_fast(data: Vec<u8>) -> Vec<u8> {
-    let (pairs, _) = data.as_chunks::<2>();
+fn zipped_fast(rows: &[Vec<u8>]) -> Vec<u8> {
     let step = |byte: u8, last: u8| byte.wrapping_sub(last) ^ 128;
-    let mut steps = Vec::with_capacity(data.len());
-    for (half, before) in [128, pairs[pairs.len() - 1][0]].into_iter().enumerate() {
-        let byte = |pair: &[u8; 2]| (u16::from_le_bytes(*pair) >> (8 * half)) as u8;
-        steps.push(step(byte(&pairs[0]), before));
-        steps.extend(pairs[1..].iter().zip(pairs).map(|(pair, last)| step(byte(pair), byte(last))));
+    let mut steps = Vec::with_capacity(3 * rows.len() * rows[0].len());
+    let mut last = 128;
+    for (shift, row) in [0, 8].into_iter().flat_map(|shift| rows.iter().map(move |row| (shift, row))) {
+        let bytes =
+            Vec::from_iter(row.as_chunks().0.iter().map(|pair| (u16::from_le_bytes(*pair) >> shift) as u8));
+        let inner = Vec::from_iter(bytes[1..].iter().zip(&bytes).map(|(byte, last)| step(*byte, *last)));
+        for _channel in 0..3 {
+            steps.push(step(bytes[0], std::mem::replace(&mut last, bytes[bytes.len() - 1])));
+            steps.extend_from_slice(&inner);
+        }
     }
-    let zipped = miniz_oxide::deflate::compress_to_vec_zlib(&steps, 1);
-    // A block that is no shorter is stored as it is.
-    if zipped.len() < data.len() { zipped } else { data }
+    miniz_oxide::deflate::compress_to_vec_zlib(&steps, 1)
 }

@@ -48,6 +48,11 @@ fn clouds(uv: vec2<f32>) -> f32 {
 
 // Bright things keep their colour, where they would clip.
 fn exposed(colour: vec3<f32>) -> vec4<f32> {
+    if !FINE && !FLAT {
+        // The same curve to within two codes, without the powers, which a software driver is slow at.
+        let root = sqrt(clamp(colour, vec3(0.0), vec3(2.25)));
+        return vec4(-0.0007 + root * (1.3857 + root * (-1.6624 + root * (3.4354 + root * (-3.395 + root * (1.3058 + root * -0.1458))))), 1.0);
+    }
     let squared = colour * colour;
     return encoded(colour * inverseSqrt(sqrt(1.0 + squared * squared)));
 }

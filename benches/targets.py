@@ -126,18 +126,23 @@ def frames(setting: Setting) -> Iterator[Reading]:
         yield cost(name, bench(case, "gpu"), bench(other, "gpu"), target)
 
 
-def scale(setting: Setting) -> Iterator[Reading]:
+def growth(ours: Terrakiln, steps: list[str], timed: list[int], sides: list[int], at_most: float) -> Iterator[Reading]:
     for path, name in PATHS.items():
-        for steps, sides, timed, target in [
-            (["random", "smooth passes=8", "fault count=100"], [12_953, 4096], [1, 2], 12),
-            (["noise", "lakes", "rivers", "scatter spacing=2.4"], [3241, 1025], [1, 2, 3], 13),
-            (["noise", "hydraulic"], [3241, 1025], [1], 13),
-            # Eight times, since this is the largest grid.
-            (["cells", "life steps=16"], [65_536, 23_168], [1], 9.6),
-        ]:
-            large, small = (setting.ours.steps(*options(path, side, *steps)) for side in sides)
-            for at in timed:
-                yield cost(f"{name}: `{steps[at].split()[0]}`'s time at {sides[0]:,}² over {sides[1]:,}²", large[at], small[at], target)
+        large, small = (ours.steps(*options(path, side, *steps)) for side in sides)
+        for at in timed:
+            yield cost(f"{name}: time for `{steps[at].split()[0]}` at {sides[0]:,}² over {sides[1]:,}²", large[at], small[at], at_most)
+
+
+def scale(setting: Setting) -> Iterator[Reading]:
+    """The first smoothing or generation gets its second buffer from the system, which on a virtual machine is slow."""
+    yield from growth(setting.ours, ["random", "smooth", "smooth passes=8", "fault count=100"], [2, 3], [12_953, 4096], 12)
+    # Eight times, since this is the largest grid.
+    yield from growth(setting.ours, ["cells", "life", "life steps=16"], [2], [65_536, 23_168], 9.6)
+
+
+def landscape_scale(setting: Setting) -> Iterator[Reading]:
+    yield from growth(setting.ours, ["noise", "lakes", "rivers", "scatter spacing=2.4"], [1, 2, 3], [3241, 1025], 13)
+    yield from growth(setting.ours, ["noise", "hydraulic"], [1], [3241, 1025], 13)
 
 
 def peak(name: str, side: Side, at_most: float) -> Reading:
@@ -184,7 +189,7 @@ def digests_agree(ours: Terrakiln) -> bool:
 GROUPS = {
     group.__name__: group
     for group in [automata.life, automata.sparse, automata.families, terrain, baselines, erosion, files, directing, landscapes]
-    + [maps, viewer, frames, scale, memory, landscape_memory]
+    + [maps, viewer, frames, scale, landscape_scale, memory, landscape_memory]
 }
 
 

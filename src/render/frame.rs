@@ -95,7 +95,11 @@ impl Frame {
                 .eye
                 .distance(projection.eye.clamp(Vec3::Y * bounds.low, bounds.size.extend(bounds.high).xzy())),
             base: bounds.base(),
-            lod_range: if view.flat { 0.0 } else { lod_range.clamp(MIN_RANGE, 32.0) },
+            lod_range: if view.flat {
+                0.0
+            } else {
+                lod_range.clamp(MIN_RANGE * quality.patch_quads as f32 / QUADS as f32, 32.0)
+            },
             lod_lift: (projection.eye.y - bounds.high).max(bounds.low - projection.eye.y).max(0.0),
             footprint: 1.0 / projection.focal_length,
         }

@@ -110,13 +110,16 @@ pub(crate) struct Quality {
     samples: u32,
     /// The ground's quads are from one to two times this many pixels wide.
     quad_pixels: f32,
+    /// Along a patch's side. With fewer, the ground can grow coarse sooner without cracks.
+    patch_quads: u32,
     /// Whether it has the effects that a software driver cannot afford in a window.
     is_fine: bool,
 }
 
 impl Quality {
-    pub const BEST: Self = Self { samples: 4, quad_pixels: 2.0, is_fine: true };
-    pub const FAST: Self = Self { samples: 1, quad_pixels: 4.5, is_fine: false };
+    pub const BEST: Self = Self { samples: 4, quad_pixels: 2.0, patch_quads: terrain::QUADS, is_fine: true };
+    pub const FAST: Self =
+        Self { samples: 1, quad_pixels: 6.0, patch_quads: terrain::QUADS / 2, is_fine: false };
 
     /// What the adapter can draw at a good rate.
     pub fn real_time(gpu: &Gpu) -> Self {

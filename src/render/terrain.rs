@@ -19,14 +19,15 @@ pub const MIN_RANGE: f32 = 6.0;
 type Patch = [u32; 4];
 
 pub struct TerrainPass {
-    /// The patch's triangles, row by row, so that its first row can draw a wall.
+    /// The patch's triangles, row by row, so that its first row can draw a wall; and then its quarter's.
     indices: wgpu::Buffer,
 }
 
 impl TerrainPass {
     pub fn new(Resources { gpu, .. }: &Resources) -> Self {
         let row = QUADS as u16 + 1;
-        let corners = (0..QUADS as u16).flat_map(|y| (0..QUADS as u16).map(move |x| y * row + x));
+        let corners = |quads: u16| (0..quads).flat_map(move |y| (0..quads).map(move |x| y * row + x));
+        let corners = corners(QUADS as u16).chain(corners(QUADS as u16 / 2));
         let indices =
             Vec::from_iter(corners.flat_map(|at| [at, at + row, at + row + 1, at, at + row + 1, at + 1]));
         Self { indices: gpu.buffer_of("patch", bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX) }
@@ -36,12 +37,18 @@ impl TerrainPass {
         let Draw { resources, scene, frame, target, quality, .. } = draw;
         let Some(ground) = &scene.ground else { return Ok(()) };
         let flat = scene.view.flat;
+        let quads = quality.patch_quads;
+        let first = if quads < QUADS { 6 * QUADS * QUADS } else { 0 };
         let block = frame.block;
         // A pixel reads a block around itself, and a multisampled one may lie a little outside its patch.
         let halo = block + 3;
         let band_rows = ground.band_rows(halo)?;
-        let spec =
-            |vertex, fragment| target.instanced(SHADER, vertex, fragment).switch("CELLS", ground.cells);
+        let spec = |vertex, fragment| {
+            target
+                .instanced(SHADER, vertex, fragment)
+                .switch("CELLS", ground.cells)
+                .switch("QUARTERS", quads < QUADS)
+        };
         let top = match flat && ground.cells {
             true => spec("top", "shade_cells"),
             false => spec("top", "shade_top")
@@ -60,7 +67,7 @@ impl TerrainPass {
         for (first_row, rows) in runs(ground.size.height, band_rows) {
             let mut patches = Vec::new();
             for (x, _) in runs(ground.size.width, band_rows) {
-                cover(draw, UVec2::new(x, first_row), (band_rows / QUADS).ilog2(), &mut patches);
+                cover(draw, UVec2::new(x, first_row), (band_rows / quads).ilog2(), &mut patches);
             }
             // Nearest first, so that what they hide is not shaded.
             patches.sort_by_key(|[x, y, ..]| frame.eye.xz().distance(UVec2::new(*x, *y).as_vec2()) as u32);
@@ -68,13 +75,13 @@ impl TerrainPass {
             let (near, far): (Vec<Patch>, _) = patches.iter().partition(|patch| patch[2] < detail_levels);
             resources.show_rows(pass, &ground.plane, &(first_row..first_row + rows), halo);
             let draws = [
-                (near, top.clone().switch("DETAIL", true), QUADS),
-                (far, top.clone(), QUADS),
+                (near, top.clone().switch("DETAIL", true), quads),
+                (far, top.clone(), quads),
                 (walls, spec("side", "shade_side"), 1),
             ];
             for (instances, spec, quad_rows) in draws.iter().filter(|(instances, ..)| !instances.is_empty()) {
                 resources.set_instances(pass, spec, instances);
-                pass.draw_indexed(0..6 * QUADS * quad_rows, 0, 0..instances.len() as u32);
+                pass.draw_indexed(first..first + 6 * quads * quad_rows, 0, 0..instances.len() as u32);
             }
         }
         Ok(())
@@ -89,15 +96,15 @@ fn cover(
     patches: &mut Vec<Patch>,
 ) {
     let last = scene.size.sides() - 1;
-    let side = QUADS << level;
+    let side = draw.quality.patch_quads << level;
     let [low, high] = [corner, (corner + side).min(last)].map(|point| point.as_vec2());
     let corners = [(low - 0.5).extend(bounds.base()).xzy(), (high + 0.5).extend(bounds.high).xzy()];
     if corner.cmpge(last).any() || !may_show(draw, corners[0], corners[1]) {
         return;
     }
     let away = (frame.eye.xz().clamp(low, high) - frame.eye.xz()).extend(frame.lod_lift).length();
-    // A patch is kept until it is `lod_range` of its sides away, so 0 never splits one.
-    if level == 0 || away >= frame.lod_range * (side / 2) as f32 {
+    // A patch is kept until it is `lod_range` of a whole one's sides away, so 0 never splits one.
+    if level == 0 || away >= frame.lod_range * ((QUADS / 2) << level) as f32 {
         patches.push([corner.x, corner.y, level, 0]);
         return;
     }
@@ -109,7 +116,7 @@ fn cover(
 /// The walls under those of a patch's sides that lie on the grid's border.
 fn walls(draw: &Draw, [x, y, level, _]: Patch) -> impl Iterator<Item = Patch> + use<> {
     let last = draw.scene.size.sides() - 1;
-    let side = QUADS << level;
+    let side = draw.quality.patch_quads << level;
     let on_border = [x == 0, x + side >= last.x, y == 0, y + side >= last.y];
     (0..4).filter(move |&wall| on_border[wall as usize]).map(move |wall| [x, y, level, wall])
 }

@@ -85,10 +85,11 @@ fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
 #[test]
 fn levels_of_detail_meet_with_no_cracks() {
     let gpu = Gpu::new().unwrap();
-    let coarse = Quality { samples: 1, quad_pixels: 16.0, is_fine: false };
+    let coarse = Quality { quad_pixels: 16.0, ..Quality::FAST };
     let mut renderer = Renderer::for_target(&gpu, TextureFormat::Rgba8Unorm, coarse).unwrap();
     let mut world = world(&Backend::Gpu(gpu), "size = 2049", &["random max=12", "smooth passes=3"]);
-    for yaw in [0.0, 41.0, 200.0] {
+    for (yaw, quads) in [0.0, 41.0, 200.0].into_iter().flat_map(|yaw| [(yaw, 16), (yaw, 32)]) {
+        renderer.quality.patch_quads = quads;
         let camera = Camera { yaw, pitch: 15.0, zoom: 40.0, ..Camera::HOME };
         let picture = renderer.picture(&mut world, &View { camera, ..View::default() }, [640, 400]).unwrap();
         let is_sky = |[red, green, blue]: &[u8; 3]| {

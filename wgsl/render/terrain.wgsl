@@ -8,6 +8,8 @@ override TINT: bool = false;
 override FALSE_COLOUR: bool = false;
 
 const PATCH_QUADS = 32;
+// Whether only the north-west quarter of the patch is used.
+override QUARTERS: bool = false;
 // The share of a level's range at which it starts to turn into the next. See `terrain.rs`.
 const MORPH_START = 0.76;
 
@@ -55,7 +57,7 @@ fn side(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) ->
     let index = index_in_patch(vertex);
     let far = i32(instance.w & 1u);
     let runs_south = instance.w < 2u;
-    let along = vec2(far * PATCH_QUADS, index.x);
+    let along = vec2(far * select(PATCH_QUADS, PATCH_QUADS / 2, QUARTERS), index.x);
     let above = patch_vertex(instance.xy, instance.z, select(along.yx, along, runs_south));
     let world = vec3(above.x, max(select(frame.base, above.y, index.y == 0), frame.sea), above.z);
     let outward = vec2(f32(2 * far - 1), 0.0);

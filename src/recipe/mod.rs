@@ -1,5 +1,6 @@
 //! Recipes: a size, a seed and steps. Nothing here runs them.
 
+mod migration;
 mod open;
 mod scale;
 mod step;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
 
+use super::migration::{Migration, NEWEST_VERSION, VERSIONS};
 use super::scale::{CELL_SIZE, EXTENT, Scale};
 use super::step::table_of;
 use super::{Climate, Counts, Recipe, Step};
@@ -13,7 +14,6 @@ use crate::base::{Choice, Error, Result, Size, refuse, unknown};
 use crate::ops::Declaration;
 use crate::params::{HEIGHTS, Kind, Param, Typed, Value, number, shown, write};
 
-const VERSION: u32 = 1;
 pub const MAX_BYTES: usize = 16 << 20;
 const KEYS: [&str; 8] = ["version", "size", "seed", "cell_size", "extent", "sea_level", "climate", "step"];
 
@@ -58,6 +58,16 @@ impl Recipe {
             _ => refuse!("{}", unknown("key", key, &KEYS)),
         }
         Ok(())
+    }
+}
+
+fn read_version(item: &Item) -> Result<u32> {
+    match VERSIONS.into_iter().find(|version| number(item) == Some(f64::from(*version))) {
+        Some(version) => Ok(version),
+        None => refuse!(
+            "version = {} is unknown to this terrakiln, which reads recipe versions up to {NEWEST_VERSION}",
+            shown(item)
+        ),
     }
 }
 
@@ -129,10 +139,8 @@ impl FromStr for Recipe {
         let line_of_key = |key: &str| line(source.key(key).and_then(|key| key.span()));
 
         // A later version's other keys mean nothing to us, so this comes first.
-        if let Some(item) = source.get("version").filter(|item| number(item) != Some(VERSION.into())) {
-            let unknown = format!("version = {} is unknown to this terrakiln", shown(item));
-            refuse!("{}: {unknown}, which reads recipe version {VERSION}", line_of_key("version"));
-        }
+        let version = source.get("version").map_or(Ok(NEWEST_VERSION), read_version);
+        let mut migration = Migration::from_version(version.map_err(|error| error.at(line_of_key("version")))?);
         let mut recipe = Self { preamble: source.clone().into_mut(), ..Self::default() };
         for (key, item) in source.iter() {
             recipe.read_key(key, item).map_err(|error| error.at(line_of_key(key)))?;
@@ -141,7 +149,8 @@ impl FromStr for Recipe {
         let tables = recipe.preamble.remove("step").map(step_tables).transpose();
         let tables = tables.map_err(|error| error.at(line_of_key("step")))?.unwrap_or_default();
         let mut counts = Counts::default();
-        for (index, table) in tables.into_iter().enumerate() {
+        for (index, mut table) in tables.into_iter().enumerate() {
+            migration.migrate(&mut table);
             let step = Step::from_table_keyed(table).map_err(|(key, error)| {
                 let step = source["step"].get(index);
                 let spans =
@@ -168,7 +177,7 @@ fn forget_position(table: &mut Table) {
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut document = self.preamble.clone();
-        write(&mut document, "version", i64::from(VERSION).into());
+        write(&mut document, "version", i64::from(NEWEST_VERSION).into());
         let size = self.size.map(|size| Array::from_iter(size.sides().as_i64vec2().to_array()).into());
         let seed = i64::try_from(self.seed).map_or_else(|_| self.seed.to_string().into(), Toml::from);
         let reals =

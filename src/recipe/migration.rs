@@ -1,0 +1,68 @@
+//! Bringing a recipe of an earlier version up to date as it is read.
+//!
+//! Versions differ only in their defaults. A step of an earlier version is migrated by writing out each default that has
+//! since changed, with the value that it had. The result is an ordinary recipe of the newest version, so nothing
+//! outside this file needs to know that versions exist.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use toml_edit::{Item, Table};
+
+use crate::ops::{Declaration, HEIGHT};
+
+/// The version that saving writes, and that a recipe with no `version` has.
+pub const NEWEST_VERSION: u32 = 2;
+/// The versions that can be read.
+pub const VERSIONS: RangeInclusive<u32> = 1..=NEWEST_VERSION;
+
+/// What a parameter came to when a step left it out.
+enum Former {
+    /// This value, written as TOML.
+    Value(&'static str),
+    /// The number of earlier steps with the same op and field.
+    EarlierSteps,
+}
+
+/// In place of an op's name in the table: the row applies to every op.
+const EVERY_OP: &str = "*";
+
+/// Each default that has changed: the last version that had it, the op, the parameter and the former default.
+const CHANGED_DEFAULTS: &[(u32, &str, &str, Former)] = &[
+    (1, EVERY_OP, "variant", Former::EarlierSteps),
+    (1, "import", "resample", Former::Value(r#""bilinear""#)),
+    (1, "import", "voids", Former::Value(r#""inward""#)),
+];
+
+/// Migrates one recipe's steps, which it must be given in order.
+pub struct Migration {
+    version: u32,
+    /// The number of steps so far with each op and field.
+    counts: HashMap<(&'static str, String), u32>,
+}
+
+impl Migration {
+    pub fn from_version(version: u32) -> Self {
+        Self { version, counts: HashMap::new() }
+    }
+
+    /// Writes out the former defaults that a step leaves unsaid. A step with no known op is left for the parser to refuse.
+    pub fn migrate(&mut self, step: &mut Table) {
+        let text = |key: &str| step.get(key).and_then(Item::as_str);
+        let Some(op) = text("op").and_then(|name| Declaration::named(name).ok()) else { return };
+        let field = text("field").unwrap_or(HEIGHT).trim().to_ascii_lowercase();
+        let count = self.counts.entry((op.name, field)).or_default();
+        let earlier_steps = *count;
+        *count += 1;
+
+        for (last_version, changed_op, parameter, former) in CHANGED_DEFAULTS {
+            let applies = self.version <= *last_version && [EVERY_OP, op.name].contains(changed_op);
+            if applies && !step.contains_key(parameter) {
+                step[parameter] = Item::Value(match former {
+                    Former::Value(toml) => toml.parse().expect("the table holds valid TOML"),
+                    Former::EarlierSteps => i64::from(earlier_steps).into(),
+                });
+            }
+        }
+    }
+}

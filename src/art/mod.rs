@@ -1,6 +1,7 @@
 //! How things look, for both the renderer and the files. Levels are lists of sprites, which the renderer draws on the
 //! GPU and [`Canvas`] on the CPU.
 
+pub mod bridges;
 mod canvas;
 mod drawing;
 mod icons;

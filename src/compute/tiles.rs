@@ -126,7 +126,7 @@ impl Tiles {
             .saturating_mul(job.shape.workgroup as usize)
             / (SIDE * SIDE);
         let mut parts = Vec::new();
-        for (top, count) in runs(job.size.height, job.result.window_rows(0)?) {
+        for (top, count) in runs(job.size.height, job.result.window_rows(job.halo)?) {
             let rows = top..top + count;
             let overlaps = |y: u32| y < rows.end && y + SIDE as u32 > rows.start;
             let mut tiles = by_tile(&self.0).filter(|tile| overlaps(corner_of(tile).y as u32)).peekable();

@@ -39,6 +39,8 @@ struct LineEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     into: Option<&'static str>,
     points: Vec<[f32; 4]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bridges: Option<Vec<[usize; 2]>>,
 }
 
 pub fn lines(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Result<()> {
@@ -52,7 +54,13 @@ pub fn lines(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Result<()
             let [x, y, z] = axes.place(station.position);
             [x, y, z, axes.length(station.width)]
         });
-        LineEntry { kind: if into.is_some() { "river" } else { "road" }, into, points: points.collect() }
+        let is_road = line.course == Course::Road;
+        LineEntry {
+            kind: if is_road { "road" } else { "river" },
+            into,
+            points: points.collect(),
+            bridges: is_road.then(|| line.bridges.clone()),
+        }
     };
     json::write(&File { lines: Streamed::new(lines.iter().map(entry)) }, out)
 }

@@ -35,6 +35,8 @@ impl Station {
 pub struct Line {
     pub course: Course,
     pub stations: Vec<Station>,
+    /// The indices of the first and the last station of each of a road's bridges.
+    pub bridges: Vec<[usize; 2]>,
 }
 
 /// Averages each value with its neighbours, so many times. The ends stay.

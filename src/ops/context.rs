@@ -63,6 +63,8 @@ pub struct Context<'a> {
     pub sea_level: Option<f64>,
     /// What the step is called in a message.
     pub title: String,
+    /// Whether the step has run before, and is now following a later change of the ground or the water.
+    pub is_laid_again: bool,
 }
 
 impl Context<'_> {

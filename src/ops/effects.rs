@@ -34,9 +34,17 @@ pub enum Change<'a> {
     Clear,
     /// 1 on live cells and 0 elsewhere, with nothing stored.
     Mirror,
-    /// It describes the named field, and lasts until that is replaced.
+    /// It describes the named field, and lasts until that is changed.
     Measure(&'a str),
     Discard,
+}
+
+/// Something that lies on the ground and must follow it. Features are laid in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Feature {
+    Lakes,
+    Rivers,
+    Road,
 }
 
 choice! {
@@ -53,6 +61,8 @@ pub struct Effects<'a> {
     pub writes: Vec<(&'a str, Change<'a>)>,
     /// The dungeon or level that it makes.
     pub map: Option<Layer>,
+    /// The feature that it lays. Such a step is run again whenever a later one changes the heights.
+    pub lays: Option<Feature>,
 
     /// Whether it puts something on the heights, which counts as changing them.
     pub covers_ground: bool,
@@ -92,6 +102,7 @@ impl<'a> Effects<'a> {
     pub fn on_field(mut self, field: &'a str) -> Self {
         if field != HEIGHT {
             self.new_relief = false;
+            self.lays = None;
             self.writes.retain(|(name, _)| *name != CELLS && *name != FLOW);
             self.writes.iter_mut().filter(|(name, _)| *name == HEIGHT).for_each(|(name, _)| *name = field);
         }

@@ -6,18 +6,19 @@ pub mod mask;
 pub mod mode;
 mod op;
 mod source;
+mod standing_water;
 mod state;
 
-pub use crate::params::names::{CELLS, HEIGHT, WATER};
+pub use crate::params::names::{CELLS, HEIGHT, ROAD, WATER};
 pub use context::{Context, Setup, Shared};
-pub use effects::{Change, Effects, FLOW, Follow, Layer, format_of};
+pub use effects::{Change, Effects, FLOW, Feature, Follow, Layer, format_of};
 pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op, Target};
 pub use source::Source;
 pub use state::{History, State};
 
 /// What most ops use.
 mod prelude {
-    pub(super) use super::{CELLS, Change, Effects, FLOW, Follow, HEIGHT, Layer, WATER};
+    pub(super) use super::{CELLS, Change, Effects, FLOW, Feature, Follow, HEIGHT, Layer, WATER};
     pub(super) use super::{Context, Generations, History, Ignored, Op, Setup, Shared, Source, State};
     pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};

@@ -13,10 +13,10 @@ use crate::model::automata::{Automaton, Board, TileMap};
 use crate::model::dungeon::Dungeon;
 use crate::model::heightmap::Georeference;
 use crate::model::level::Level;
-use crate::model::line::{Course, Line};
+use crate::model::line::Line;
 use crate::model::objects::Stand;
+use crate::ops::CELLS;
 use crate::ops::cover::material::Paint;
-use crate::ops::{CELLS, HEIGHT};
 
 /// All that steps have made. A clone shares the fields and maps, so a snapshot costs nothing until they change.
 #[derive(Clone, Default)]
@@ -30,8 +30,6 @@ pub struct State {
     pub fields: BTreeMap<String, Field>,
     /// Rivers and roads.
     pub lines: Vec<Arc<Line>>,
-    /// The version of the heights on which lakes and rivers were laid.
-    pub watered: Option<u64>,
     pub paint: Paint,
     /// Their heights are left until they are wanted, so that they stand on the finished ground.
     pub stands: Vec<Arc<Stand>>,
@@ -85,14 +83,6 @@ impl State {
             (_, Some(field)) => Ok(TileMap::from_cells(Cells::wrap_ref(&*field.read().await?))),
             _ => Ok(TileMap::new(2)),
         }
-    }
-
-    pub fn has_stale_water(&self) -> bool {
-        self.watered.is_some() && self.watered != self.fields.get(HEIGHT).map(Field::version)
-    }
-
-    pub fn has_rivers(&self) -> bool {
-        self.lines.iter().any(|line| line.course != Course::Road)
     }
 
     /// The length of the longer side.

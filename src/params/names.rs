@@ -9,6 +9,8 @@ pub const HEIGHT: &str = "height";
 pub const CELLS: &str = "cells";
 /// The depth of lakes and rivers.
 pub const WATER: &str = "water";
+/// How far each point is road, from 0 to 1.
+pub const ROAD: &str = "road";
 pub const NONE: &str = "none";
 pub const SLOPE: &str = "slope";
 /// What a mask may be besides a field.

@@ -30,6 +30,10 @@ const EVERY_OP: &str = "*";
 /// Each default that has changed: the last version that had it, the op, the parameter and the former default.
 const CHANGED_DEFAULTS: &[(u32, &str, &str, Former)] = &[
     (1, EVERY_OP, "variant", Former::EarlierSteps),
+    (1, "area", "blank_value", Former::Value("0")),
+    // No ground is under the lowest height, so this is no sea.
+    (1, "erode", "base", Former::Value("-32768")),
+    (1, "scatter", "life_size", Former::Value("false")),
     (1, "import", "resample", Former::Value(r#""bilinear""#)),
     (1, "import", "voids", Former::Value(r#""inward""#)),
 ];

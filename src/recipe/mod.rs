@@ -16,10 +16,13 @@ pub use scale::{CELL_SIZES, EXTENTS};
 pub use step::Step;
 pub use toml::{MAX_BYTES, parse_seed};
 
-use crate::base::{Result, Size, choice, refuse};
-use crate::ops::Shared;
+use crate::base::{Key, Result, Size, choice, refuse};
+use crate::ops::{HEIGHT, Shared};
 
 const MAX_STEPS: usize = 100_000;
+/// A named field's name is hashed to one of this many blocks of variants, each of this length.
+const VARIANT_BLOCKS: u32 = 999_999;
+const VARIANTS_A_BLOCK: u32 = 1000;
 
 choice! {
     /// How pictures colour the ground.
@@ -66,13 +69,23 @@ impl Counts {
     }
 }
 
+/// The `variant` of a step that names none, after so many `earlier` steps with its op and its field. Each named field
+/// counts from a number of its own, so that two fields get different noise and adding a step on one re-rolls no other.
+fn default_variant(step: &Step, earlier: u32) -> u32 {
+    if &*step.field == HEIGHT || !step.effects().is_random {
+        return earlier;
+    }
+    let block = 1 + Key::new(0, &step.field, 0).0 % VARIANT_BLOCKS;
+    block * VARIANTS_A_BLOCK + earlier
+}
+
 impl Recipe {
     /// The steps, in order.
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
 
-    /// Appends a step. Unless it names a `variant`, it gets the number of earlier steps with its op and its field.
+    /// Appends a step. Unless it names a `variant`, it gets the next for its op and its field.
     pub fn push(&mut self, step: Step) -> Result<()> {
         let earlier = self.steps.iter().filter(|other| other.op() == step.op() && other.field == step.field);
         self.push_after(earlier.count() as u32, step)
@@ -82,9 +95,9 @@ impl Recipe {
         if self.steps.len() == MAX_STEPS {
             refuse!("a recipe holds at most {MAX_STEPS} steps");
         }
-        let is_given = step.common.variant.is_stated;
-        self.steps
-            .push(Step { is_counted: !is_given, ..if is_given { step } else { step.with_variant(earlier) } });
+        let is_counted = !step.common.variant.is_stated;
+        let step = if is_counted { step.with_variant(default_variant(&step, earlier)) } else { step };
+        self.steps.push(Step { is_counted, ..step });
         Ok(())
     }
 
@@ -131,9 +144,9 @@ impl Recipe {
         }
         let mut counts = Counts::default();
         for step in &mut steps {
-            let earlier = counts.next(step);
-            if step.is_counted && step.common.variant.or(u32::MAX) != earlier {
-                *step = step.with_variant(earlier);
+            let variant = default_variant(step, counts.next(step));
+            if step.is_counted && step.common.variant.or(u32::MAX) != variant {
+                *step = step.with_variant(variant);
             }
         }
         self.steps = steps;
@@ -176,7 +189,7 @@ impl Recipe {
         self.steps.iter().filter(|step| step.enabled())
     }
 
-    /// The height up to which pictures show water. It changes no layer.
+    /// The height of the sea. Ground at or under it is sea floor: streams end there, and roads and objects keep out.
     pub fn sea_level(&self) -> Option<f64> {
         self.sea_level
     }

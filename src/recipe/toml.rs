@@ -140,7 +140,8 @@ impl FromStr for Recipe {
 
         // A later version's other keys mean nothing to us, so this comes first.
         let version = source.get("version").map_or(Ok(NEWEST_VERSION), read_version);
-        let mut migration = Migration::from_version(version.map_err(|error| error.at(line_of_key("version")))?);
+        let mut migration =
+            Migration::from_version(version.map_err(|error| error.at(line_of_key("version")))?);
         let mut recipe = Self { preamble: source.clone().into_mut(), ..Self::default() };
         for (key, item) in source.iter() {
             recipe.read_key(key, item).map_err(|error| error.at(line_of_key(key)))?;

@@ -47,7 +47,7 @@ impl Bounds {
         let span = size.max_element();
         let vertical = scene.view.exaggeration / scene.cell_size as f32;
         let [low, high] = scene.extremes.map(|height| height.to_f64() as f32 * vertical);
-        let sea = scene.sea_level.map(|level| level as f32 * vertical).filter(|sea| *sea > low);
+        let sea = scene.sea_level.map(|level| level as f32 * vertical).filter(|sea| *sea >= low);
         let high = high.max(sea.unwrap_or(high));
         let [bottom, top] = scene.framed.map(|height| height.to_f64() as f32 * vertical);
         let framed = [bottom, top.max(scene.sea_level.map_or(top, |level| level as f32 * vertical))];

@@ -61,8 +61,7 @@ impl Frame {
         let cells = subject == Layer::Cells;
         let block = relief::block(scene.size, cells);
         let [bearing, height] = view.sun.map(f32::to_radians);
-        let sea_depth =
-            scene.sea_level.map(|level| level - scene.extremes[0].to_f64()).filter(|depth| *depth > 0.0);
+        let sea_depth = scene.sea_level.map(|level| level - scene.extremes[0].to_f64());
         let materials = materials_of(scene.climate);
         Self {
             clip_from_world: projection.clip_from_world,

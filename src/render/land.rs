@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::scene::{Ground, Upload};
+use crate::art::bridges::Bridge;
 use crate::art::land::Land;
 use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
@@ -18,13 +19,14 @@ const TEXTURED: [&str; 3] = ["grass", "slope", "rock"];
 
 #[derive(Default)]
 pub struct LandScene {
-    /// The ground with its lakes and rivers, if it has any.
+    /// The ground as it is drawn, if there is any water on it.
     pub top: Option<Ground>,
     pub colour: Option<Ground>,
     pub shores: Option<Ground>,
     /// The weights of the textured materials.
     pub shares: Option<Ground>,
     pub stands: Arc<[Stand]>,
+    pub bridges: Arc<[Bridge]>,
 }
 
 /// All that the land is made from. A stand is known by its address, and is kept so that no other has that.
@@ -44,6 +46,7 @@ pub struct LandCache {
     fields: [Option<Field>; 4],
     uploads: [Upload; 4],
     stands: Arc<[Stand]>,
+    bridges: Arc<[Bridge]>,
     /// The latest place asked for, and the height there.
     underfoot: Option<(DVec2, Fixed)>,
 }
@@ -72,12 +75,13 @@ impl LandCache {
         let coats = land.coats().await?;
         let textured = if self.is_textured { &TEXTURED[..] } else { &[] };
         self.fields = [
-            if land.water.is_some() { Some(land.top().await?) } else { None },
+            land.drawn_top().await?,
             Some(coats.colour_without(&mut land.executor, textured).await?),
             land.shores().await?,
             if self.is_textured { Some(coats.shares(&mut land.executor, TEXTURED).await?) } else { None },
         ];
         self.stands = land.stands().await?.into();
+        self.bridges = land.bridges().into();
         self.made_from = Some((sources, state.stands.clone()));
         Ok(())
     }
@@ -96,7 +100,14 @@ impl LandCache {
             *ground = upload.of(executor, field.as_ref()).await?;
         }
         let [top, colour, shores, shares] = grounds;
-        Ok(LandScene { top, colour, shores, shares, stands: self.stands.clone() })
+        Ok(LandScene {
+            top,
+            colour,
+            shores,
+            shares,
+            stands: self.stands.clone(),
+            bridges: self.bridges.clone(),
+        })
     }
 
     /// The height of the latest scene's ground or water, at a place.

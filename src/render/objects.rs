@@ -1,5 +1,5 @@
-//! Trees and rocks: their models, in squares of the ground that are each drawn as finely as they are near, and a map of
-//! their shadows.
+//! Trees, rocks and bridges: their models, in squares of the ground that are each drawn as finely as they are near, and
+//! a map of their shadows.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,10 +10,11 @@ use wgpu::{BlendComponent, BufferUsages, TextureFormat, TextureView};
 use super::Draw;
 use super::resources::{PipelineSpec, mip_level, mipmapped};
 use super::terrain::may_show;
+use crate::art::bridges::Bridge;
 use crate::art::models::{self, Vertex};
 use crate::base::{Result, Size};
 use crate::compute::gpu::Plane;
-use crate::compute::{Shader, shader};
+use crate::compute::{Gpu, Shader, shader};
 use crate::model::objects::{Model, Object, Stand};
 
 const SHADER: Shader = shader!("render/objects", "common/frame", "common/air", "common/ground");
@@ -45,10 +46,36 @@ struct Batch {
 #[derive(Default)]
 pub struct ObjectPass {
     batches: Vec<Batch>,
+    /// All the bridges, as one model.
+    bridges: Option<Plane>,
     pub cover: Option<TextureView>,
     stands: Arc<[Stand]>,
     /// The scale of heights, the sun and the side of the cover that those were last drawn with.
     numbers: (f32, Vec3, u32),
+}
+
+/// A plane with a row for each vertex.
+fn upload_model(gpu: &Gpu, vertices: &[Vertex]) -> Result<Plane> {
+    let size = Size { width: size_of::<Vertex>() as u32 / 4, height: vertices.len() as u32 };
+    let plane = Plane::new(gpu, "model", size, size.width)?;
+    gpu.queue.write_buffer(&plane.buffer, 0, bytemuck::cast_slice(vertices));
+    Ok(plane)
+}
+
+/// All the bridges as one model in cells. `None` if there is no bridge.
+fn upload_bridges(Draw { resources, scene, bounds, .. }: &Draw) -> Result<Option<Plane>> {
+    let scale = Vec3::splat(1.0 / scene.cell_size as f32).with_y(bounds.vertical);
+    let mut all = Vec::new();
+    for Bridge { centre, vertices } in scene.land.bridges.iter() {
+        all.extend(vertices.iter().map(|vertex| {
+            let position = (*centre + Vec3::from(vertex.position)) * scale;
+            Vertex { position: position.into(), ..*vertex }
+        }));
+    }
+    if all.is_empty() {
+        return Ok(None);
+    }
+    upload_model(&resources.gpu, &all).map(Some)
 }
 
 impl Batch {
@@ -82,13 +109,7 @@ impl Batch {
                 [corner(Vec3::min) - height, corner(Vec3::max) + 2.0 * height],
             )
         });
-        let model = |is_far| -> Result<Plane> {
-            let vertices = models::mesh(species, is_far);
-            let size = Size { width: size_of::<Vertex>() as u32 / 4, height: vertices.len() as u32 };
-            let plane = Plane::new(gpu, "model", size, size.width)?;
-            gpu.queue.write_buffer(&plane.buffer, 0, bytemuck::cast_slice(&vertices));
-            Ok(plane)
-        };
+        let model = |is_far| upload_model(gpu, &models::mesh(species, is_far));
         let instances = Vec::from_iter(objects.iter().map(instance));
         Ok(Self {
             models: [model(false)?, model(true)?],
@@ -111,7 +132,8 @@ impl ObjectPass {
         }
         let filled = stands.iter().filter(|stand| !stand.objects.is_empty());
         let batches = filled.map(|stand| Batch::new(draw, stand)).collect::<Result<_>>()?;
-        *self = Self { batches, cover: None, stands: stands.clone(), numbers };
+        *self =
+            Self { batches, bridges: upload_bridges(draw)?, cover: None, stands: stands.clone(), numbers };
         if self.batches.is_empty() {
             return Ok(());
         }
@@ -142,6 +164,12 @@ impl ObjectPass {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, draw: &Draw) {
         let Draw { resources, scene, frame, quality, target, .. } = draw;
+        if let Some(model) = &self.bridges {
+            let spec = PipelineSpec { inputs: 0, ..target.instanced(SHADER, "bridge", "shade_model") };
+            pass.set_pipeline(&resources.pipeline(&spec));
+            resources.show_rows(pass, model, &(0..model.size.height), 0);
+            pass.draw(0..model.size.height, 0..1);
+        }
         // From straight above, and under a field that is laid over the ground, objects only tint it.
         if self.batches.is_empty() || scene.view.flat || scene.overlay.is_some() {
             return;

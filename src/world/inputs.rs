@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Releases, World};
+use super::features::FEATURE_FIELDS;
+use super::{Features, Releases, World};
 use crate::base::{Cells, Format, Heights, Monitor, Result, Size, refuse};
 use crate::compute::Backend;
 use crate::model::automata::{Board, TileMap};
@@ -67,6 +68,12 @@ impl World {
         self.state.fields.insert(name.to_string(), field);
         self.has_inputs = true;
         self.follow(plan);
+        if &*name == HEIGHT {
+            self.lay_features().await?;
+        } else if FEATURE_FIELDS.contains(&&*name) {
+            // Laying the features again would overwrite the program's own values, so they stay as they lie.
+            self.features = Features::default();
+        }
         Ok(())
     }
 
@@ -77,6 +84,7 @@ impl World {
         let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
         self.state.fields.remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
         self.state.board = None;
+        self.remove_features()?;
         if cells.grid.format == Format::Bits {
             self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
         } else {

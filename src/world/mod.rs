@@ -1,6 +1,7 @@
 //! Running steps on a backend, and reading the fields that result.
 
 mod blocking;
+mod features;
 mod inputs;
 mod mirror;
 mod plan;
@@ -25,8 +26,9 @@ use crate::compute::{Backend, Executor, Field, Reduction};
 use crate::model::dungeon::Dungeon;
 use crate::model::level::Level;
 use crate::ops::mask::Blend;
-use crate::ops::{CELLS, Context, Layer, Setup, Shared, State};
+use crate::ops::{CELLS, Context, Effects, Layer, Setup, Shared, State};
 use crate::recipe::{Climate, Recipe, Step};
+use features::{Features, Role};
 
 /// Between the sea floor and the land of heights that began as cells.
 const CELLS_SEA_LEVEL: f64 = 0.4;
@@ -39,6 +41,8 @@ pub struct World {
     pub(crate) shared: Arc<Shared>,
     pub(crate) executor: Executor,
     pub(crate) state: State,
+    /// The lakes, rivers and roads that follow the ground.
+    pub(crate) features: Features,
     /// What the steps so far have left.
     pub(crate) plan: Plan,
     /// Whether to keep the weights of the latest step's mask, for the viewer to show.
@@ -70,6 +74,7 @@ impl World {
                 states_cell_size: recipe.states_cell_size(),
                 ..State::default()
             },
+            features: Features::default(),
             plan: Plan::new(size),
             keeps_weights: false,
             weights: None,
@@ -85,6 +90,7 @@ impl World {
             executor,
             state: self.state.clone(),
             shared: self.shared.clone(),
+            features: self.features.clone(),
             plan: self.plan.clone(),
             weights: self.weights.clone(),
             timings: self.timings.clone(),
@@ -108,18 +114,43 @@ impl World {
         }
         let effects = step.effects();
         let plan = self.plan.after(&effects)?;
-        // An op on cells may want them in tiles.
-        for name in self
-            .plan
-            .needed(&effects)
-            .into_iter()
-            .filter(|name| *name != CELLS || effects.reads.contains(name))
-        {
-            self.stored(name).await?;
+        self.state.inputs.extend(step.inputs());
+        self.state.warnings.extend(step.warnings());
+        let role = self.features.role_of(&effects);
+        let weights = if let Role::Lays(feature) = role {
+            self.add_feature(step, feature, title).await?
+        } else {
+            self.store_inputs(&effects).await?;
+            match role {
+                Role::ChangesGround => self.uncover_ground(),
+                Role::ReplacesGround => self.remove_features()?,
+                Role::Lays(_) | Role::Unrelated => {}
+            }
+            self.run_step(step, title, false).await?
+        };
+        self.weights = weights.filter(|_| self.keeps_weights);
+        self.follow(plan);
+        if role == Role::ChangesGround {
+            self.lay_features().await?;
         }
+        Ok(())
+    }
+
+    /// Stores the fields that a step with these effects works on.
+    async fn store_inputs(&mut self, effects: &Effects<'_>) -> Result<()> {
+        for name in self.plan.needed(effects) {
+            // An op on cells may want them in tiles.
+            if name != CELLS || effects.reads.contains(&name) {
+                self.stored(name).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a step's op under its mask, on fields that are stored. Returns the mask's weights.
+    async fn run_step(&mut self, step: &Step, title: String, is_laid_again: bool) -> Result<Option<Field>> {
+        let effects = step.effects();
         let Self { executor, state, seed, sea_level, shared, .. } = self;
-        state.inputs.extend(step.inputs());
-        state.warnings.extend(step.warnings());
         let mut masking = None;
         if let Some(source) = step.mask.field() {
             let weights = step.mask.weights(executor, &state.fields[source], state.cell_size).await?;
@@ -136,6 +167,7 @@ impl World {
             weights,
             sea_level: *sea_level,
             title,
+            is_laid_again,
         };
         step.operation.start(&mut cx).await?;
         if let Some((weights, before)) = &masking {
@@ -143,9 +175,7 @@ impl World {
                 executor.run(&Blend, &[before, weights], state.field_mut(name)).await?;
             }
         }
-        self.weights = masking.map(|(weights, _)| weights).filter(|_| self.keeps_weights);
-        self.follow(plan);
-        Ok(())
+        Ok(masking.map(|(weights, _)| weights))
     }
 
     /// Runs every step of a recipe that it has just been started on.
@@ -233,15 +263,10 @@ impl World {
     }
 
     pub(crate) async fn warnings_async(&self) -> Result<Vec<String>> {
-        const STALE_WATER: &str =
-            "the heights changed under the water, which is no longer level: put `lakes` and `rivers` later";
         const SATURATION: &str = "some heights saturated, and were held to the range -32768 to 32768";
         let mut warnings = self.state.warnings.clone();
-        // The viewer keeps these two in the state, and goes on from there.
-        warnings.retain(|warning| warning != STALE_WATER && warning != SATURATION);
-        let is_stale =
-            self.state.has_stale_water() && self.plan.held(crate::ops::WATER) != Some(&Held::Zeros);
-        warnings.extend(is_stale.then(|| STALE_WATER.into()));
+        // The viewer keeps this one in the state, and goes on from there.
+        warnings.retain(|warning| warning != SATURATION);
         warnings.extend(self.executor.saturated().await?.then(|| SATURATION.into()));
         Ok(warnings)
     }

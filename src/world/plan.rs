@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
+use super::features::FEATURE_FIELDS;
 use crate::base::{Error, Format, Result, Size, refuse, unknown};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Setup, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
@@ -22,7 +23,7 @@ pub enum Held {
     /// 1 on live cells and 0 elsewhere, with nothing stored.
     Mirror,
     Stored,
-    /// Stored, until the named field that it describes is replaced.
+    /// Stored, until the named field that it describes is changed.
     Measure(String),
     /// No later step reads it and no output needs it, so it is gone.
     Released,
@@ -40,7 +41,9 @@ pub fn releases(recipe: &Recipe, wanted: &[&str]) -> Releases {
         let effects = step.effects();
         let written = BTreeSet::from_iter(effects.writes.iter().map(|(name, _)| *name));
         let used = &written | &effects.reads.iter().copied().collect();
-        released.extend(used.difference(&needed).filter(|name| is_named(name)).map(ToString::to_string));
+        // Any later step on the heights may lay the water and the roads again.
+        let can_go = |name: &&&str| is_named(name) && !FEATURE_FIELDS.contains(name);
+        released.extend(used.difference(&needed).filter(can_go).map(ToString::to_string));
         needed = &(&needed - &written) | &effects.depends_on().collect();
     }
     releases
@@ -62,12 +65,14 @@ pub struct Plan {
     fields: BTreeMap<String, Held>,
     /// The most bits a point that a step has needed at once.
     peak_bits: u32,
+    /// Words a point for laying the lakes, rivers and roads again: the bare ground, and the most that one of them needs.
+    feature_words: u32,
 }
 
 impl Plan {
     pub fn new(size: Size) -> Self {
         let fields = [(HEIGHT.into(), Held::Zeros)].into();
-        Self { size, changed: Vec::new(), from_cells: false, fields, peak_bits: 0 }
+        Self { size, changed: Vec::new(), from_cells: false, fields, peak_bits: 0, feature_words: 0 }
     }
 
     /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
@@ -178,10 +183,9 @@ impl Plan {
                 plan.fields.insert(name.into(), Held::Stored);
             }
         }
+        plan.fields.retain(|_, held| !matches!(held, Held::Measure(of) if effects.writes_to(of)));
         for (name, change) in &effects.writes {
-            if *change != Change::Update {
-                plan.fields.retain(|other, held| other != name && *held != Held::Measure(name.to_string()));
-            }
+            plan.fields.remove(*name);
             let held = match change {
                 Change::Update | Change::Replace => Held::Stored,
                 Change::Clear => Held::Zeros,
@@ -204,7 +208,12 @@ impl Plan {
         let stored = plan.fields.iter().filter(|(_, held)| matches!(held, Held::Stored | Held::Measure(_)));
         let copies = |name: &str| 1 + u32::from(effects.writes_to(name));
         let bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
-        plan.peak_bits = plan.peak_bits.max(bits + 32 * effects.scratch_words);
+        if effects.lays.is_some() {
+            plan.feature_words = plan.feature_words.max(1 + effects.scratch_words);
+        }
+        let bare_words = plan.feature_words.min(1);
+        let scratch_words = plan.feature_words.max(bare_words + effects.scratch_words);
+        plan.peak_bits = plan.peak_bits.max(bits + 32 * scratch_words);
         Ok(plan)
     }
 

@@ -3,7 +3,7 @@
 use terrakiln::formats::{Content, Options, save};
 use terrakiln::{Backend, Gpu, Layer, World};
 
-use crate::support::{Folder, recipe, world};
+use crate::support::{Folder, field, recipe, world};
 
 fn flow(world: &mut World) -> Vec<u8> {
     let folder = Folder::new();
@@ -39,7 +39,7 @@ fn new_cells_or_heights_leave_no_flow_from_an_earlier_erosion() {
     eroded.set_cells(&cells).unwrap();
     assert!(flow(&mut eroded) == flow_of_the_heights(&mut eroded));
 
-    for step in ["random", "reset", "cells"] {
+    for step in ["random", "reset", "cells", "noise", "smooth", "rivers", "road"] {
         let mut replaced = world("size = 65", &["noise", "erode", step]);
         assert!(flow(&mut replaced) == flow_of_the_heights(&mut replaced), "{step}");
     }
@@ -85,10 +85,11 @@ fn a_cell_size_that_is_given_with_a_size_replaces_the_extent() {
 }
 
 #[test]
-fn water_that_was_cleared_is_not_warned_of() {
-    let warnings = |steps: &[&str]| world("size = 17", steps).warnings().unwrap().len();
-    assert_eq!(warnings(&["noise", "lakes", "noise"]), 1);
-    assert_eq!(warnings(&["noise", "lakes", "reset field=water", "noise"]), 0);
+fn water_that_was_cleared_stays_so_when_the_ground_changes() {
+    let is_dry =
+        |steps: &[&str]| field(&mut world("size = 65", steps), "water").iter().all(|depth| *depth == 0.0);
+    assert!(!is_dry(&["noise", "lakes", "noise"]));
+    assert!(is_dry(&["noise", "lakes", "reset field=water", "noise"]));
 }
 
 #[test]

@@ -17,9 +17,14 @@ fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights()
                  seamless,area,gradient,combine value=2,brush strokes=[{}],road grade=60,reset";
     for step in steps.split(',').chain([stamp, &import]) {
         let expected = made("size = [41, 33]", &["noise", step]);
+        let variant = u32::from(step == "noise");
         let mut named = world(
             "size = [41, 33]",
-            &["fault count=3 variant=9", "noise field=a", &format!("{step} field=a")],
+            &[
+                "fault count=3 variant=9",
+                "noise field=a variant=0",
+                &format!("{step} field=a variant={variant}"),
+            ],
         );
         assert_eq!(field(&mut named, "a"), expected, "{step}");
         assert_eq!(heights(&mut named), made("size = [41, 33]", &["fault count=3 variant=9"]), "{step}");

@@ -2,7 +2,7 @@
 
 use terrakiln::{Backend, Recipe, World};
 
-use crate::support::{Folder, layers, recipe, world};
+use crate::support::{Folder, ends, field, heights, layers, made, recipe, world};
 
 const TYPED: &str = "\
 # Hills for level one
@@ -31,7 +31,7 @@ fn a_saved_recipe_keeps_its_comments_and_replays() {
         "# small",
         "# The large shapes",
         "# more is rougher",
-        "version = 1",
+        "version = 2",
         "variant = 1",
     ] {
         assert!(saved.contains(kept), "{kept} in {saved}");
@@ -78,4 +78,26 @@ fn a_disabled_step_does_nothing() {
     let [with, without] = [&["random", "smooth enabled=false"][..], &["random"]]
         .map(|steps| world("", steps).heights().unwrap().digest());
     assert_eq!(with, without);
+}
+
+#[test]
+fn version_1_has_its_own_defaults_written_out_and_no_version_has_the_newest() {
+    let steps = "size = 33\nextent = 6000\nsea_level = 30\nstep = [{ op = 'noise', field = 'a' }, { op = 'noise' }, \
+                 { op = 'area', field = 'b' }, { op = 'Erode' }, { op = 'scatter', name = 'pine' }]";
+    let [old, new]: [Recipe; 2] =
+        [format!("version = 1\n{steps}"), steps.into()].map(|text| text.parse().unwrap());
+    let saved = old.to_string();
+    for line in ["version = 2", "blank_value = 0", "base = -32768", "life_size = false"] {
+        assert!(saved.contains(line), "{line} in {saved}");
+        assert!(line == "version = 2" || !new.to_string().contains(line), "{line}");
+    }
+    assert_eq!(saved.parse::<Recipe>().unwrap().to_string(), saved);
+
+    let [mut old, mut new] = [old, new].map(|recipe| World::run(&recipe, &Backend::Cpu).unwrap());
+    let noise = made("size = 33\nextent = 6000", &["noise"]);
+    assert!(field(&mut old, "a") == noise && field(&mut new, "a") != noise);
+    assert_eq!([ends(&field(&mut old, "b")), ends(&field(&mut new, "b"))], [[0.0, 0.0], [0.0, 1.0]]);
+    assert!(heights(&mut old) == made("size = 33\nextent = 6000", &["noise", "erode"]));
+    assert!(heights(&mut new) == made("size = 33\nextent = 6000", &["noise", "erode base=30"]));
+    assert!(heights(&mut new) != heights(&mut old));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, field, flattened, heights, options, seeds, stderr, world};
+use crate::support::{Folder, field, flattened, heights, options, seeds, world};
 
 const SIDE: usize = 257;
 const CELL: f64 = 16.0;
@@ -40,10 +40,14 @@ fn they_never_climb_widen_downstream_hold_water_and_end_where_they_say() {
             (heights(&mut world), field(&mut world, "water"))
         });
         for at in 0..before.len() {
+            let mut around = (0..9).filter_map(|way| (at + way / 3 * SIDE + way % 3).checked_sub(SIDE + 1));
+            let holds_water =
+                |other| water.get(other) > Some(&0.0) && after[other] + water[other] == after[at];
             assert!(
-                after[at] <= before[at]
-                    && (before[at] > 0.0 || (after[at] == before[at] && water[at] == 0.0))
+                after[at] <= before[at] || around.any(holds_water),
+                "ground is raised only to hold a river"
             );
+            assert!(before[at] > 0.0 || (after[at] == before[at] && water[at] == 0.0));
             assert!(
                 lakes[at] == 0.0 || after[at] + water[at] == before[at] + lakes[at],
                 "a lake's surface moved"
@@ -96,26 +100,4 @@ fn a_road_is_a_line_too() {
     let lines = lines(0, &["gradient high=100", "road width=12"]);
     let [(kind, points)] = &lines[..] else { panic!("{lines:?}") };
     assert_eq!((kind.as_str(), points[0].map(f64::round)), ("road", [819.0, 2048.0, 50.0, 12.0]));
-}
-
-#[test]
-fn steps_in_the_wrong_order_draw_a_warning() {
-    let folder = Folder::new();
-    let warnings = |steps: &[&str]| {
-        stderr(&folder.run(&format!("run --backend cpu --size 129 --step noise{}", options(steps))))
-    };
-    assert!(warnings(&["rivers"]).contains("put `lakes` before it"));
-    assert!(warnings(&["rivers", "lakes"]).contains("leaves the earlier rivers dry"));
-    assert!(warnings(&["lakes", "rivers", "rivers"]).contains("the same valleys"));
-    for steps in [&["lakes", "rivers", "smooth"], &["lakes", "smooth", "rivers"]] {
-        assert!(warnings(steps).contains("no longer level"), "{steps:?}");
-    }
-    for steps in [
-        &["lakes", "rivers", "smooth field=other"],
-        &["lakes", "smooth", "lakes"],
-        &["lakes", "reset", "noise"],
-    ] {
-        assert!(!warnings(steps).contains("warning"), "{steps:?}");
-    }
-    assert!(field(&mut world("", &["noise", "lakes", "reset"]), "water").iter().all(|depth| *depth == 0.0));
 }

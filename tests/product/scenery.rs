@@ -135,3 +135,56 @@ fn a_mesh_has_its_maps_the_water_and_each_object_once() {
         expected.len()
     );
 }
+
+/// The red, green and blue of one pixel of a flat picture that has two pixels a point.
+fn flat_pixel(arguments: &str, [x, y]: [usize; 2]) -> [u8; 3] {
+    let folder = Folder::new();
+    folder.run(&format!("run --backend cpu --size 64 --flat --resolution 128x128 -o view=a.png {arguments}"));
+    folder.png("a.png").1.as_chunks().0[128 * y + x]
+}
+
+#[test]
+fn ground_exactly_at_the_sea_level_is_sea() {
+    let island =
+        "--extent 1000 --sea-level 20 --step 'noise height=200' --step 'falloff level=20' --step rivers";
+    let [red, green, blue] = flat_pixel(island, [6, 6]);
+    assert!(blue > red + 30 && green > red, "{red}, {green}, {blue}");
+
+    let folder = Folder::new();
+    folder.run(&format!("run --backend cpu --size 64 {island} -o a.glb"));
+    let file = gltf::Gltf::from_slice(&folder.read("a.glb")).unwrap();
+    assert!(file.nodes().any(|node| node.name() == Some("sea")));
+}
+
+#[test]
+fn a_bridge_is_in_pictures_and_in_meshes() {
+    let strait = "--extent 630 --sea-level 0 --step 'combine value=9' \
+                  --step 'area points=[[0.5, -0.1], [0.5, 1.1]] radius=60 soft=10 value=-20'";
+    let road = "--step 'road width=30'";
+    let [water, deck] = ["", road].map(|road| flat_pixel(&format!("{strait} {road}"), [64, 64]));
+    assert!(water[2] > water[0] + 30 && deck[0] > deck[2], "{water:?} and {deck:?}");
+
+    let folder = Folder::new();
+    folder.run(&format!("run --backend cpu --size 64 {strait} {road} -o a.glb"));
+    let file = gltf::Gltf::from_slice(&folder.read("a.glb")).unwrap();
+    let bridge = file.nodes().find(|node| node.name() == Some("bridge")).unwrap();
+    let bounds = bridge.mesh().unwrap().primitives().next().unwrap().bounding_box();
+    assert!(
+        bounds.min[0] < -60.0 && bounds.max[0] > 60.0 && bounds.min[1] <= -20.0 && bounds.max[1] > 6.0,
+        "{bounds:?}"
+    );
+}
+
+#[test]
+fn a_tree_with_no_size_is_no_taller_than_in_life() {
+    let height = |extent: u32| {
+        let folder = Folder::new();
+        folder.run(&format!(
+            "run --backend cpu --size 17 --extent {extent} --step fault --step 'scatter name=pine' -o a.glb"
+        ));
+        let file = gltf::Gltf::from_slice(&folder.read("a.glb")).unwrap();
+        let pine = file.nodes().find(|node| node.name() == Some("pine")).unwrap();
+        f64::from(pine.mesh().unwrap().primitives().next().unwrap().bounding_box().max[1])
+    };
+    assert_near(&[height(6000), height(250)], &[24.0, 6.0], 0.01, "heights");
+}

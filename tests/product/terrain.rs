@@ -43,17 +43,13 @@ fn eroded_noise_drains_to_the_border() {
 }
 
 #[test]
-fn erosion_keeps_a_sea_floor_exactly_up_to_size_130_and_roughly_beyond() {
+fn erosion_keeps_the_sea_floor_and_the_coast_at_any_size() {
     for side in [129, 130, 131, 257, 513] {
         let [before, after] =
             [&["noise"][..], &["noise", "erode base=48"]].map(|steps| made(&format!("size = {side}"), steps));
         let (sea, land): (Vec<_>, Vec<_>) = before.into_iter().zip(after).partition(|pair| pair.0 <= 48.0);
         let most_moved = |pairs: &[(f64, f64)]| pairs.iter().map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
-        if side <= 130 {
-            assert!(most_moved(&sea) == 0.0 && land.iter().all(|pair| pair.1 >= 48.0));
-        } else {
-            assert!(most_moved(&sea) > 0.0 && most_moved(&sea) < most_moved(&land) / 10.0, "{side}");
-        }
+        assert!(most_moved(&sea) == 0.0 && land.iter().all(|pair| pair.1 > 48.0), "{side}");
         assert!(most_moved(&land) > 5.0);
     }
     let [before, after] = [&["noise"][..], &["noise", "erode base=48 mask=height mask_low=48 mask_soft=0"]]

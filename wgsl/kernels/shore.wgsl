@@ -4,6 +4,11 @@ struct Shore {
     // How far under land the water is taken to be, at most.
     dry: u32,
     is_top: u32,
+    // Whether the second field is the water's depth. Only the top can be made without it.
+    has_water: u32,
+    // The top of a point that is exactly at the first height is the second.
+    sea: i32,
+    sea_floor: i32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Shore;
@@ -15,14 +20,15 @@ fn top(at: vec2<i32>) -> i32 {
 fn new_value(place: vec2<u32>, unused: i32) -> i32 {
     let at = vec2<i32>(place);
     if params.is_top == 1u {
-        return top(at);
+        let height = select(source_at(at), top(at), params.has_water == 1u);
+        return select(height, params.sea_floor, height == params.sea);
     }
     var bank = params.dry;
     for (var way = 0; way < 9; way++) {
         let there = at + vec2(way % 3, way / 3) - 1;
         let depth = second_at(there);
         if depth > 0 {
-            // A steep river stands above the land beside it, and must still end.
+            // Water that a user painted may stand above the land beside it, and must still end.
             bank = min(bank, max(above(source_at(at), top(there)), u32(depth) >> 2u));
         }
     }

@@ -1,7 +1,7 @@
 // Stream-power erosion, coarse to fine. The coarsest level's pits are filled, and no later pass can make one:
 // carving only lowers a point and never to the neighbour that it drains to, and refining keeps every stream falling.
 
-struct Take { areas: u32 }
+struct Take { areas: u32, base: i32 }
 
 @group(0) @binding(PARAMS) var<uniform> taken: Take;
 
@@ -42,6 +42,13 @@ fn mean(a: i32, b: i32) -> i32 {
     return (a >> 1u) + (b >> 1u) + (a & b & 1);
 }
 
+// Keeps a point on its own side of the coast. One that `was` sea floor keeps that height. One that was land stays
+// above `base`, by an eighth of what `nearby` is above it. The lowest `base` stands for no sea.
+fn keep_coast(height: i32, was: i32, nearby: i32, base: i32) -> i32 {
+    let least = base + i32(max(above(min(was, nearby), base) / 8u, 1u));
+    return select(select(max(height, least), was, was <= base), height, base == LOWEST);
+}
+
 // Whether either of two neighbours drains to the other. `way` leads from the first to the second.
 fn joined(a: vec2<i32>, b: vec2<i32>, way: i32) -> bool {
     return way != NOWHERE && ((a.y & 15) == way || (b.y & 15) == 8 - way);
@@ -68,6 +75,7 @@ fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
         height = max(height, mean(lowest, mean(lowest, middle)));
     }
 
+    var nearby = max(max(a.x, b.x), max(c.x, d.x));
     var stream = DRY;
     let way = NOWHERE + odd.x + 3 * odd.y;
     let first = joined(a, b, way);
@@ -79,6 +87,7 @@ fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
         let q = select(b, d, takes_other);
         let ahead = select(way, 6, takes_other);
         height = mean(p.x, q.x);
+        nearby = max(p.x, q.x);
         let area = select(q.y, p.y, p.x > q.x) >> 4u;
         stream = (min(4 * area, MOST_AREA) << 4u) | select(8 - ahead, ahead, p.x > q.x);
     }
@@ -88,11 +97,12 @@ fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let is_held = quarter > (HIGHEST >> 2u) || ((LOWEST >> 2u) > quarter && lowest <= params.base);
     note_saturation(is_held && stream == DRY && way != NOWHERE);
-    put(id.x, vec2(height, stream));
+    put(id.x, vec2(keep_coast(height, original(at), nearby, params.base), stream));
 }
 
-// `Take`: a level's heights, or the areas of its streams.
+// `Take`: the finest level's heights, or the areas of its streams.
 fn new_value(at: vec2<u32>, unused: i32) -> i32 {
     let point = point_at(vec2<i32>(at));
-    return select(point.x, point.y >> 4u, taken.areas == 1u);
+    let height = keep_coast(point.x, second_at(vec2<i32>(at)), point.x, taken.base);
+    return select(height, point.y >> 4u, taken.areas == 1u);
 }

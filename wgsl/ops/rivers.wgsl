@@ -1,23 +1,32 @@
-// Rivers' beds and banks, or their water. A segment's data is the levels of its ends, and half its width.
+// Rivers' beds, water and levees, in three runs. A segment's data is the levels of its ends, and half its width.
 
 struct Channel {
     base: i32,
     // The rise of a bank over a cell, and a bed's depth for each cell of its half width.
     bank: i32,
     depth: i32,
-    is_water: u32,
+    stage: u32,
 }
+
+// The stage writes the heights, with the beds and banks cut.
+const BED = 0u;
+// The stage writes the depth of water in those beds.
+const WATER = 1u;
+// The stage writes the heights, with any dry point that is lower than the water beside it raised to hold that.
+const LEVEES = 2u;
 
 @group(0) @binding(PARAMS) var<uniform> params: Channel;
 
-// In half widths.
+// How far a bank reaches beyond the water's edge, in half widths.
 const BANK_REACH = 3;
+// A river leaves a lake over a sill, where its full depth is divided by this. A deeper cut would drain the lake.
+const SILL_DIVISOR = 64u;
 
 fn over(cells: i32, rise: i32) -> i32 {
     return saturating(MULTIPLY, cells << (16u - FRACTION_BITS), rise).x;
 }
 
-// The source is the heights before the beds were cut, and the second field those after.
+// The source and the second field are the heights and the water so far. The third is the heights with the beds cut.
 fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
     // How far beyond the nearest water's edge it is, and whose that is.
     var beyond = HIGHEST;
@@ -30,25 +39,30 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         beyond = select(beyond, found, is_nearer);
     }
     let ground = source_at(at);
-    if beyond == HIGHEST || ground <= params.base {
+    if beyond == HIGHEST || ground <= params.base || second_at(at) > 0 {
         return old;
     }
     let segment = segment_at(chosen);
     let half = segment.data.z;
     let shift = 17u - min(countLeadingZeros(u32(segment.length)), 17u);
     let share = (u32(nearest(segment, at).along >> shift) << 16u) / u32(max(segment.length >> shift, 1));
-    let level = lerp(segment.data.x, segment.data.y, share);
-    if params.is_water == 1u {
-        // Water that was there keeps its surface.
-        let surface = select(level, saturating(ADD, ground, old).x, old > 0);
-        return select(old, i32(min(above(surface, second_at(at)), u32(HIGHEST))), old > 0 || beyond < 0);
+    let beside = highest_surface_beside(at);
+    let level = max(lerp(segment.data.x, segment.data.y, share), beside);
+    if params.stage == LEVEES {
+        return max(ground, beside);
+    }
+    if params.stage == WATER {
+        return select(old, i32(min(above(level, third_at(at)), u32(HIGHEST))), beyond < 0);
     }
     if beyond < 0 {
         let sunk = 2u * (WHOLE / 2u - min(ramp(beyond, -half, half), WHOLE / 2u));
         // It shoals with the ground towards the coast, to meet the sea floor with no step.
         let deepest = u32(over(half, params.depth));
         let depth = min(deepest, deepest / 32u + 3u * min(above(ground, params.base), deepest / 2u));
-        return min(ground, saturating(SUBTRACT, level, lerp(0, i32(depth), sunk)).x);
+        let bed = saturating(SUBTRACT, level, lerp(0, i32(depth), sunk)).x;
+        let leaves_lake = segment.data.y < beside;
+        let sill = saturating(SUBTRACT, beside, i32(max(deepest / SILL_DIVISOR, 1u))).x;
+        return min(ground, select(bed, max(bed, sill), leaves_lake));
     }
     let banked = min(ground, saturating(ADD, level, over(beyond, params.bank)).x);
     return lerp(banked, ground, ramp(beyond, half, BANK_REACH * half));

@@ -1,4 +1,5 @@
 // A road's bed and banks, or its weight. A segment's data is the heights of its ends.
+// The inputs are the heights without this road, the water, and the weight of earlier roads.
 
 struct Bed {
     // It is level up to the first distance, and has no effect beyond the second.
@@ -7,6 +8,9 @@ struct Bed {
     // The rise of a bank over a cell.
     bank: i32,
     is_weight: u32,
+    // Ground at or under this level is sea floor, if there is a sea.
+    has_sea: u32,
+    sea: i32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Bed;
@@ -29,7 +33,8 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         level = select(level, height, found.distance < least);
         least = min(least, found.distance);
     }
-    if least >= params.reach {
+    let is_wet = second_at(at) > 0 || (params.has_sea == 1u && source_at(at) <= params.sea);
+    if least >= params.reach || is_wet {
         return old;
     }
     if params.is_weight == 1u {
@@ -38,6 +43,8 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
     // Two parts of the road may be too near for their banks to meet.
     let banked = lerp(min(max(old, allowed.x), allowed.y), max(min(old, allowed.y), allowed.x), WHOLE / 2u);
     let faded = lerp(banked, old, ramp(least, params.edge + (params.reach - params.edge) / 3, params.reach));
-    // The source is the weight of earlier roads, whose beds stay.
-    return lerp(select(faded, level, least <= params.edge), old, u32(clamp(source_at(at), 0, i32(WHOLE))));
+    let built = select(faded, level, least <= params.edge);
+    // A cut stops at the level of any water beside it, and the beds of earlier roads stay.
+    let held = max(built, min(highest_surface_beside(at), old));
+    return lerp(held, old, u32(clamp(third_at(at), 0, i32(WHOLE))));
 }

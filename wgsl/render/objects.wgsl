@@ -1,4 +1,4 @@
-// Trees and rocks. The layer is a model's vertices, and an instance is an `Instance` of `objects.rs`.
+// Trees, rocks and bridges. The layer is a model's vertices, and an instance is an `Instance` of `objects.rs`.
 
 override PLANT: bool = false;
 
@@ -46,6 +46,18 @@ fn model(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -
     let slope = textureSampleLevel(relief, clamped, relief_uv(object.foot.xz), 1.0).xy;
     let facing = mix(1.0, clamp(1.0 - dot(slope, frame.sun.xz) / frame.sun.y, 0.2, 1.4), crowding);
     return Shaded(frame.clip_from_world * vec4(world, 1.0), hazed(colour * lit(leaning, seen.x * open * facing, seen.y * open), world));
+}
+
+// The bridges are one model, whose vertices are already in their places.
+@vertex
+fn bridge(@builtin(vertex_index) vertex: u32) -> Shaded {
+    let world = part_of_vertex(vertex, 0u);
+    let seen = textureSampleLevel(light, clamped, relief_uv(world.xz), 0.0).xy;
+    let colour = part_of_vertex(vertex, 2u) * lit(part_of_vertex(vertex, 1u), seen.x, seen.y);
+    // The flat view has the ground at a height of 0, and sees as far up as 1.
+    let flat_height = 0.5 + 0.4 * clamp((world.y - frame.relief.x) / frame.relief.y - 0.5, -1.0, 1.0);
+    let drawn = vec3(world.x, select(world.y, flat_height, FLAT), world.z);
+    return Shaded(frame.clip_from_world * vec4(drawn, 1.0), hazed(colour, world));
 }
 
 @fragment

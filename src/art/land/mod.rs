@@ -10,15 +10,15 @@ use std::sync::Arc;
 pub use climate::materials_of;
 pub use coat::Coats;
 
+use super::bridges::{self, Bridge};
 use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Executor, Field};
 use crate::model::line::Line;
 use crate::model::objects::Stand;
-use crate::ops::WATER;
 use crate::ops::cover::material::{Material, Paint};
 use crate::ops::cover::scatter::positions;
-use crate::ops::height::road::ROAD;
+use crate::ops::{ROAD, WATER};
 use crate::recipe::Climate;
 use crate::world::World;
 
@@ -76,9 +76,9 @@ impl Land {
         self.cell_size * self.heights.size.spans().max_element()
     }
 
-    /// The sea level, if any ground is under it.
+    /// The sea level, if any ground is at or under it.
     pub fn sea(&self) -> Option<f64> {
-        self.sea_level.filter(|level| *level > self.extremes[0].to_f64())
+        self.sea_level.filter(|level| Fixed::new(*level).0 >= self.extremes[0].0)
     }
 
     /// The recipe's materials or else its climate's, with any road over them.
@@ -92,6 +92,15 @@ impl Land {
             paint.add(&mut self.executor, material, Some(road), road.size).await?;
         }
         Ok(Coats::new(paint, self))
+    }
+
+    /// The models of the roads' bridges.
+    pub fn bridges(&self) -> Vec<Bridge> {
+        bridges::of_lines(
+            self.lines.iter().map(Arc::as_ref),
+            self.cell_size as f32,
+            self.extremes[0].to_f64() as f32,
+        )
     }
 
     /// Each step's objects, on the ground, without those that are in water or on a road.

@@ -13,8 +13,12 @@ pub const COLOURS: [[u8; 4]; 4] =
 /// As a share of the longer side.
 const CLARITY: f64 = 0.005;
 
+/// In multiples of the clarity. Water this deep has its darkest colour.
+const DEEP: f64 = 2.5;
+
 /// The depth at which water hides its bed. A shallow sea is murkier, so that it is still blue.
 pub fn clarity(extent: f64, sea_depth: Option<f64>) -> f64 {
+    let sea_depth = sea_depth.filter(|depth| *depth > 0.0);
     (CLARITY * extent).min(sea_depth.map_or(f64::INFINITY, |depth| (0.4 * depth).max(1e-4)))
 }
 
@@ -32,24 +36,52 @@ impl Land {
         clarity(self.extent(), self.sea().map(|level| level - self.extremes[0].to_f64()))
     }
 
+    /// How deep the sea is drawn over ground that is exactly at its level. That is how `falloff` and many elevation models
+    /// store a sea, and water of no depth would not be seen.
+    pub fn flat_sea_depth(&self) -> Fixed {
+        Fixed(Fixed::new(DEEP * self.clarity()).0.max(1))
+    }
+
     /// The ground, or the lake or river over it.
     pub async fn top(&mut self) -> Result<Field> {
-        Ok(self.surface(true).await?.unwrap_or(self.heights.clone()))
+        self.surface(true, None).await
+    }
+
+    /// The top as pictures draw it, with ground at the sea's level sunk under it. `None` if there is no water of any kind.
+    #[cfg(feature = "render")]
+    pub async fn drawn_top(&mut self) -> Result<Option<Field>> {
+        if self.water.is_none() && self.sea().is_none() {
+            return Ok(None);
+        }
+        self.surface(true, self.sea()).await.map(Some)
     }
 
     /// The depth of lakes and rivers, going on under their banks, so that it is 0 just where they meet.
     pub async fn shores(&mut self) -> Result<Option<Field>> {
-        self.surface(false).await
+        if self.water.is_none() {
+            return Ok(None);
+        }
+        self.surface(false, None).await.map(Some)
     }
 
-    async fn surface(&mut self, is_top: bool) -> Result<Option<Field>> {
-        let Some(water) = &self.water else { return Ok(None) };
-        let kernel = Shore { dry: Fixed::new(self.cell_size).0 as u32, is_top };
-        self.executor.make(&kernel, &[&self.heights, water], water.size).await.map(Some)
+    async fn surface(&mut self, is_top: bool, sea: Option<f64>) -> Result<Field> {
+        let sea = sea.map_or(Fixed::MIN, Fixed::new);
+        let kernel = Shore {
+            dry: Fixed::new(self.cell_size).0 as u32,
+            is_top,
+            has_water: self.water.is_some(),
+            sea,
+            sea_floor: Fixed(sea.0.saturating_sub(self.flat_sea_depth().0)),
+        };
+        let water = self.water.as_ref().unwrap_or(&self.heights);
+        self.executor.make(&kernel, &[&self.heights, water], water.size).await
     }
 }
 
-uniform! { struct Shore { dry: u32, is_top: bool } }
+uniform! {
+    /// `wgsl/kernels/shore.wgsl` describes the parameters.
+    struct Shore { dry: u32, is_top: bool, has_water: bool, sea: Fixed, sea_floor: Fixed }
+}
 
 impl Kernel for Shore {
     const SHADER: Shader = point_shader!("kernels/shore", "common/mode");
@@ -63,7 +95,8 @@ impl Kernel for Shore {
         let top = |at| heights.at(at).saturating_add(water.at(at).max(0));
         job.points(|at, _| {
             if self.is_top {
-                return top(at);
+                let height = if self.has_water { top(at) } else { heights.at(at) };
+                return if height == self.sea.0 { self.sea_floor.0 } else { height };
             } else if water.at(at) > 0 {
                 return water.at(at);
             }

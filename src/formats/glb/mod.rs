@@ -56,6 +56,7 @@ pub async fn save(
     let maps = [&*colour.read().await?, &*normals.read().await?];
     let water = Water::of(land, &fine, heights.size).await?;
     let stands = land.stands().await?;
+    let bridges = land.bridges();
 
     let tiling = Tiling::new(heights.size, counts, true);
     for (tile, texels) in tiling.tiles().zip(Tiling::new(texels, counts, true).tiles()) {
@@ -65,6 +66,7 @@ pub async fn save(
             add_ground(&mut document, mesh, maps, &texels)?;
             water.add(&mut document, mesh, &texels)?;
             objects::add(&mut document, mesh, &stands);
+            objects::add_bridges(&mut document, mesh, &bridges);
             document.write(out)
         })?;
     }

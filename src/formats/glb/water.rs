@@ -19,6 +19,8 @@ const LIFT: f32 = 0.01;
 
 pub struct Water {
     clarity: f32,
+    /// The depth that is drawn over ground exactly at the sea's level.
+    flat_sea_depth: Fixed,
     /// Its level, and the heights at each texel.
     sea: Option<(Fixed, Grid)>,
     /// The depth at each texel, and the surface at each vertex.
@@ -27,7 +29,12 @@ pub struct Water {
 
 impl Water {
     pub async fn of(land: &mut Land, fine: &Ground, vertices: Size) -> Result<Self> {
-        let mut water = Self { clarity: land.clarity() as f32, sea: None, inland: None };
+        let mut water = Self {
+            clarity: land.clarity() as f32,
+            flat_sea_depth: land.flat_sea_depth(),
+            sea: None,
+            inland: None,
+        };
         if let Some(level) = land.sea() {
             water.sea = Some((Fixed::new(level), fine.heights.read().await?.into_owned()));
         }
@@ -50,7 +57,10 @@ impl Water {
     /// Of the sea and of the other water, at a texel of the whole.
     fn depths(&self, x: usize, y: usize) -> [i32; 2] {
         let at = |grid: &Grid| grid.signed()[y * grid.size.width as usize + x];
-        let sea = self.sea.as_ref().map_or(0, |(level, heights)| level.0.saturating_sub(at(heights)));
+        let sea = self.sea.as_ref().map_or(0, |(level, heights)| match at(heights) {
+            height if height == level.0 => self.flat_sea_depth.0,
+            height => level.0.saturating_sub(height),
+        });
         [sea, self.inland.as_ref().map_or(0, |[depths, _]| at(depths))]
     }
 
@@ -95,7 +105,10 @@ impl Water {
         if let Some((level, _)) = self.sea.as_ref().filter(|_| has_sea) {
             let corners =
                 [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE].map(|corner| mesh.corner() + corner * quads);
-            let place = |at| [mesh.position(at).with_y(level.to_f64() as f32), Vec3::Y];
+            // A sea floor that is level with the sea would flicker through it.
+            let is_flush = mesh.heights.signed().array_windows::<2>().any(|pair| *pair == [level.0; 2]);
+            let lift = if is_flush { LIFT * mesh.spacing.x } else { 0.0 };
+            let place = |at| [mesh.position(at).with_y(level.to_f64() as f32 + lift), Vec3::Y];
             let attributes = mesh.attributes(document, corners.into_iter(), place);
             let primitive = json!({ "attributes": attributes, "indices": document.indices(&[0, 2, 3, 0, 3, 1]), "material": material });
             document.show("sea", primitive);

@@ -1,12 +1,12 @@
-//! From a stem of survey points to a line that winds within its valley and never climbs.
+//! From a stem of survey points to a line that winds within its valley.
 
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
-use super::{Design, Land};
-use crate::base::{Fixed, Rng};
-use crate::model::line::{Mouth, Station, smooth};
+use super::{Design, LEAST_HALF_WIDTH, Land};
+use crate::base::Rng;
+use crate::model::line::{Station, smooth};
 
 /// From one bend to the next, in widths, and at least in survey cells.
 const BEND_WIDTHS: f64 = 6.0;
@@ -57,65 +57,52 @@ fn wind(land: &Land, design: &Design, line: &mut [DVec2], widths: &[f64], is_wet
     smooth(line, 2 + (0.02 * points * points) as usize);
 }
 
-/// The height at which water would lie just under both banks.
+/// The height at which water would lie just under both banks, here and a cell downstream, since on a grid a point also
+/// touches those. `across` is the direction downstream, turned by [`DVec2::perp`].
 pub fn under_banks(land: &Land, design: &Design, at: DVec2, across: DVec2, width: f64) -> f64 {
-    let reach = across * (0.5 * width + 0.5 * land.cell());
-    let lowest = [at - reach, at, at + reach]
-        .map(|at| land.ground.height(at))
+    let half = (0.5 * width).max(LEAST_HALF_WIDTH * land.cell());
+    let reach = across * (half + 0.5 * land.cell());
+    let ahead = at - across.perp() * land.cell();
+    let around = [at - reach, at, at + reach, ahead - reach, ahead + reach];
+    // Where a bank is a lake, its surface counts and not its bed.
+    let lowest = around
         .into_iter()
+        .map(|at| land.ground.height(at) + land.water.height(at))
         .fold(f64::INFINITY, f64::min);
     lowest - FREEBOARD * design.depth * width
 }
 
-/// A station for each point of the stem, and whether it is in standing water. It ends at `last`, and no lower.
+/// A station for each point of the stem, just under its banks. The line ends at `last`.
+/// `is_wet` says which of the points are in standing water.
 pub fn lay_out(
     land: &Land,
     design: &Design,
     stem: &[usize],
     widths: &[f64],
-    (last, mouth): (DVec3, Mouth),
+    is_wet: &[bool],
+    last: DVec2,
     rng: &mut Rng,
-) -> (Vec<Station>, Vec<bool>) {
+) -> Vec<Station> {
     let count = stem.len();
-    let [grounds, waters] = [&land.ground, &land.water].map(|survey| survey.heights.signed());
-    let is_wet = Vec::from_iter(stem.iter().map(|point| waters[*point] > 0));
     let mut line = Vec::from_iter(stem.iter().map(|point| land.position(*point)));
     // The river that it joins has moved.
-    let shift = last.truncate() - line[count - 1];
+    let shift = last - line[count - 1];
     let reach = 1.0 + 3.0 * shift.length() / land.cell();
     for (from_end, at) in line.iter_mut().rev().enumerate() {
         *at += shift * (1.0 - from_end as f64 / reach).max(0.0);
     }
     smooth(&mut line, 4);
-    wind(land, design, &mut line, widths, &is_wet, rng);
-    // A line that ends in a lake must not have been smoothed out of it.
-    for index in (0..count - 1).filter(|index| is_wet[*index]) {
-        if waters[land.nearest(line[index])] <= 0 {
+    wind(land, design, &mut line, widths, is_wet, rng);
+    // Smoothing and winding must not have moved a station out of its lake, or into another.
+    for index in 0..count - 1 {
+        if land.lake_level(land.nearest(line[index])) != land.lake_level(stem[index]) {
             line[index] = land.position(stem[index]);
         }
     }
 
-    let lake = |index: usize| {
-        is_wet[index].then(|| Fixed(grounds[stem[index]]).to_f64() + Fixed(waters[stem[index]]).to_f64())
+    let station = |index: usize| {
+        let level = under_banks(land, design, line[index], normal(&line, index), widths[index]);
+        Station { position: line[index].extend(level), width: widths[index] }
     };
-    let mut level = f64::INFINITY;
-    let mut levels = Vec::from_iter((0..count).map(|index| {
-        level =
-            level.min(lake(index).unwrap_or_else(|| {
-                under_banks(land, design, line[index], normal(&line, index), widths[index])
-            }));
-        level
-    }));
-    if mouth != Mouth::Border {
-        levels[count - 1] = levels[count - 1].min(last.z);
-    }
-    // It is never under the water that it runs into.
-    let mut floor = last.z;
-    for index in (0..count).rev() {
-        floor = floor.max(lake(index).unwrap_or(floor));
-        levels[index] = levels[index].max(floor);
-    }
-    let station =
-        |index: usize| Station { position: line[index].extend(levels[index]), width: widths[index] };
-    ((0..count).map(station).collect(), is_wet)
+    (0..count).map(station).collect()
 }

@@ -1,8 +1,10 @@
 //! Laying out a road: its way across the ground, and then its heights. Positions are lengths from the north-west
 //! point. Only exactly rounded operations are used, in a fixed order.
 
+mod crossings;
 mod profile;
 mod search;
+mod water;
 
 use std::ops::{Add, Mul};
 
@@ -11,6 +13,7 @@ use glam::{DVec2, DVec3};
 use super::survey::Survey;
 use crate::base::{Monitor, Result, refuse};
 use search::Lattice;
+pub use water::Waters;
 
 /// Points on the longer side of the ground that a road is laid out on, whatever the grid's size.
 pub const SURVEY_SIDE: u32 = 257;
@@ -29,6 +32,9 @@ pub struct Design {
     pub bank: f64,
     /// The road keeps to ground above this where it can, and never lies lower.
     pub base: f64,
+    /// Whether a climb that no way is long enough for is made by cutting and filling at the places, however deeply.
+    /// Otherwise it is refused.
+    pub may_miss_places: bool,
 }
 
 impl Design {
@@ -38,18 +44,46 @@ impl Design {
     }
 }
 
-/// The height of an earlier road, at a position that is on one.
-pub type OnEarlier<'a> = &'a dyn Fn(DVec2) -> Option<f64>;
+/// All that a road must fit.
+pub struct Surroundings<'a> {
+    pub survey: Survey<'a>,
+    pub waters: Option<Waters<'a>>,
+    /// The height of an earlier road, at a position that is on one.
+    pub on_earlier: &'a dyn Fn(DVec2) -> Option<f64>,
+}
+
+impl Surroundings<'_> {
+    /// The height at which a road would best lie at a position: on the ground, or on a bridge over the water.
+    pub fn best_height(&self, position: DVec2, design: Design) -> f64 {
+        let ground = self.survey.height(position).max(design.base);
+        let deck = self.waters.as_ref().and_then(|waters| waters.deck_at(position, 0.0, design));
+        deck.map_or(ground, |deck| deck.max(ground))
+    }
+
+    /// The indices of the first and the last station of each stretch of a road that has water under it.
+    pub fn bridges(&self, stations: &[DVec3], design: Design) -> Vec<[usize; 2]> {
+        let mut bridges = Vec::<[usize; 2]>::new();
+        let Some(waters) = &self.waters else { return bridges };
+        for (index, ends) in stations.array_windows::<2>().enumerate() {
+            if waters.deck_along(ends.map(DVec3::truncate), design).is_some() {
+                match bridges.last_mut() {
+                    Some([_, last]) if *last == index => *last = index + 1,
+                    _ => bridges.push([index, index + 1]),
+                }
+            }
+        }
+        bridges
+    }
+}
 
 /// The middle of a road through two or more places, with its heights.
 pub async fn lay_out(
-    survey: &Survey<'_>,
+    surroundings: &Surroundings<'_>,
     places: &[DVec2],
-    on_earlier: OnEarlier<'_>,
     design: Design,
     monitor: &Monitor,
 ) -> Result<Vec<DVec3>> {
-    let lattice = Lattice::new(survey, design);
+    let lattice = Lattice::new(surroundings, design);
     let mut attempts = vec![0; places.len() - 1];
     let mut legs: Vec<Vec<DVec2>> = Vec::new();
     loop {
@@ -66,13 +100,17 @@ pub async fn lay_out(
             }
         }
         let play = design.width * ATTEMPTS[attempts.iter().copied().max().unwrap_or_default()][1];
-        let leg = match profile::fit(survey, &legs, on_earlier, design, play) {
-            Ok(stations) => return Ok(stations),
-            Err(leg) => leg,
-        };
+        let fit = profile::fit(surroundings, &crossings::with_stations_at_crossings(&legs), design);
+        if fit.miss <= play {
+            return Ok(fit.stations);
+        }
+        let leg = fit.steepest_leg;
         attempts[leg] += 1;
         if attempts[leg] == ATTEMPTS.len() {
-            let [from, to] = [leg, leg + 1].map(|index| survey.height(places[index]).max(design.base));
+            if design.may_miss_places {
+                return Ok(fit.stations);
+            }
+            let [from, to] = [leg, leg + 1].map(|index| surroundings.best_height(places[index], design));
             refuse!(
                 "it cannot keep its grade from place {} to place {}, at heights of {from:.1} and {to:.1}: no way that \
                  was found has the length of {:.0} that this takes; raise grade, narrow it, or move or add a place",

@@ -6,7 +6,8 @@ use std::collections::BinaryHeap;
 
 use glam::{DVec2, DVec3};
 
-use super::{Design, OnEarlier, Survey};
+use super::crossings::cross;
+use super::{Design, Surroundings};
 
 /// Room for the rounding of a bed's heights and positions.
 const SAFETY: f64 = 0.97;
@@ -24,11 +25,8 @@ fn away([from, to]: [DVec2; 2], point: DVec2) -> f64 {
 
 /// The distance between two straight lines, each by its ends.
 fn gap(a: [DVec2; 2], b: [DVec2; 2]) -> f64 {
-    let parts = |[from, to]: [DVec2; 2], ends: [DVec2; 2]| {
-        (to - from).perp_dot(ends[0] - from) * (to - from).perp_dot(ends[1] - from) < 0.0
-    };
     let ends = away(a, b[0]).min(away(a, b[1])).min(away(b, a[0])).min(away(b, a[1]));
-    if parts(a, b) && parts(b, a) { 0.0 } else { ends }
+    if cross(a, b) { 0.0 } else { ends }
 }
 
 fn limits(stations: &[DVec2], design: Design) -> Limits {
@@ -100,15 +98,31 @@ fn highest_under(limits: &Limits, ceilings: impl Iterator<Item = f64>) -> Vec<(f
     heights
 }
 
-/// The stations of all the legs with their heights, or else a leg that is too short for its climb.
-/// The road may miss the ground at its places by up to `play`.
-pub fn fit(
-    survey: &Survey,
-    legs: &[Vec<DVec2>],
-    on_earlier: OnEarlier,
-    design: Design,
-    play: f64,
-) -> Result<Vec<DVec3>, usize> {
+/// A road with its heights, and how well it meets its places.
+pub struct Fit {
+    pub stations: Vec<DVec3>,
+    /// The most by which it is above or below the ground at a place, because a leg is too short for its climb.
+    pub miss: f64,
+    /// The index of that leg.
+    pub steepest_leg: usize,
+}
+
+/// For each station, the lowest that the water on either side of it lets the road be.
+fn water_floors(surroundings: &Surroundings, stations: &[DVec2], design: Design) -> Vec<f64> {
+    let mut floors = vec![f64::NEG_INFINITY; stations.len()];
+    let Some(waters) = &surroundings.waters else { return floors };
+    for (index, ends) in stations.array_windows::<2>().enumerate() {
+        if let Some(floor) = waters.floor_along(*ends, design) {
+            floors[index] = floors[index].max(floor);
+            floors[index + 1] = floor;
+        }
+    }
+    floors
+}
+
+/// Gives heights to the stations of all the legs.
+pub fn fit(surroundings: &Surroundings, legs: &[Vec<DVec2>], design: Design) -> Fit {
+    let Surroundings { survey, on_earlier, .. } = surroundings;
     let mut stations = vec![legs[0][0]];
     let mut places = vec![0];
     for leg in legs {
@@ -116,7 +130,9 @@ pub fn fit(
         places.push(stations.len() - 1);
     }
     let limits = &limits(&stations, design);
-    let ground = Vec::from_iter(stations.iter().map(|station| survey.height(*station).max(design.base)));
+    let water_floors = water_floors(surroundings, &stations, design);
+    let on_ground = |(station, floor): (&DVec2, &f64)| survey.height(*station).max(design.base).max(*floor);
+    let ground = Vec::from_iter(stations.iter().zip(&water_floors).map(on_ground));
     let wanted = super::smoothed(ground.clone());
     // With a sign of -1 these are the lowest heights at or over the same, negated.
     let pinned = |sign: f64| {
@@ -129,10 +145,8 @@ pub fn fit(
     let miss = |place: &usize| 0.5 * (ground[places[*place]] - ceiling[places[*place]].0);
     let worst = (0..places.len()).max_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or_default();
     let miss = miss(&worst);
-    if miss > play {
-        let other = places.partition_point(|index| *index < ceiling[places[worst]].1);
-        return Err(worst.max(other).max(1) - 1);
-    }
+    let other = places.partition_point(|index| *index < ceiling[places[worst]].1);
+    let steepest_leg = worst.max(other).max(1) - 1;
     let [cut, filled] =
         [1.0, -1.0].map(|sign| highest_under(limits, wanted.iter().map(|height| sign * height)));
     let junction = |index: usize| {
@@ -150,10 +164,14 @@ pub fn fit(
             junctions.iter().map(|height| height.map_or(f64::INFINITY, |height| sign * height)),
         )
     });
-    // Each bound keeps the limits, so their least and greatest do. The places have the last word.
+    let above_water = highest_under(limits, water_floors.iter().map(|floor| -floor));
+    // Each bound keeps the limits, so their least and greatest do. The places count for more than an earlier road, and
+    // the water has the last word.
     let height = |index: usize| {
         let joined = (0.5 * (cut[index].0 - filled[index].0)).min(over[index].0).max(-under[index].0);
-        joined.min(ceiling[index].0 + miss).max(-floor[index].0 - miss)
+        joined.min(ceiling[index].0 + miss).max(-floor[index].0 - miss).max(-above_water[index].0)
     };
-    Ok(stations.iter().enumerate().map(|(index, station)| station.extend(height(index))).collect())
+    let stations =
+        stations.iter().enumerate().map(|(index, station)| station.extend(height(index))).collect();
+    Fit { stations, miss, steepest_leg }
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 
 use glam::{DVec2, IVec2};
 
-use super::{Design, Survey};
+use super::{Design, Surroundings};
 
 /// Steps along the lattice's longer side. Within these, a step is half the road's width.
 const STEPS: [f64; 2] = [16.0, 144.0];
@@ -16,13 +16,15 @@ const LONGEST_MOVE: i32 = 3;
 const COSTLY_DEPTH: f64 = 0.4;
 /// A right angle costs as much as this many widths of road.
 const BEND_COST: f64 = 8.0;
-/// A length under the base, or so near the border that part of the bed is off the grid, costs this many more.
+/// A length beside water costs this many more, so that rounding its bends does not take the road in.
+const SHORE_COST: f64 = 2.0;
+/// A length on a bridge, under the base, or so near the border that part of the bed is off the grid, costs this many more.
 const UNFIT_COST: f64 = 20.0;
 /// Arriving above or below a place costs this many times the length that it would take to make up.
 const MISS_COST: f64 = 30.0;
 
 pub struct Lattice<'a> {
-    survey: &'a Survey<'a>,
+    surroundings: &'a Surroundings<'a>,
     design: Design,
     last: IVec2,
     pub spacing: DVec2,
@@ -69,12 +71,18 @@ fn earthwork(depth: f64, width: f64) -> f64 {
 }
 
 impl<'a> Lattice<'a> {
-    pub fn new(survey: &'a Survey, design: Design) -> Self {
+    pub fn new(surroundings: &'a Surroundings, design: Design) -> Self {
+        let Surroundings { survey, waters, .. } = surroundings;
         let longest = survey.lengths.max_element();
         let steps = (longest / (0.5 * design.width)).clamp(STEPS[0], STEPS[1]);
         let last = (survey.lengths / longest * steps).round().max(DVec2::ONE).as_ivec2();
         let spacing = survey.lengths / last.as_dvec2();
         let scale = design.width.max(spacing.max_element());
+        let deck = |index: IVec2| {
+            waters.as_ref()?.deck_at(0.5 * spacing * index.as_dvec2(), 0.25 * spacing.max_element(), design)
+        };
+        let decks = Vec::from_iter(points(IVec2::ZERO, 2 * last).map(deck));
+        let deck = |index: IVec2| decks[(index.y * (2 * last.x + 1) + index.x) as usize];
         let site = |index: IVec2| {
             let position = 0.5 * spacing * index.as_dvec2();
             let ground = survey.height(position);
@@ -82,9 +90,16 @@ impl<'a> Lattice<'a> {
             let rise = |way: DVec2| 0.5 * (survey.height(position + way) - survey.height(position - way));
             let uphill = DVec2::from(DVec2::AXES.map(|axis| rise(0.25 * scale * axis)));
             let is_at_border = position.min(survey.lengths - position).min_element() < design.half_bed();
-            let unfit = if ground < design.base || is_at_border { UNFIT_COST } else { 0.0 };
+            let mut around = points((index - 1).max(IVec2::ZERO), (index + 1).min(2 * last));
+            let unfit = if ground < design.base || is_at_border || deck(index).is_some() {
+                UNFIT_COST
+            } else if around.any(|other| deck(other).is_some()) {
+                SHORE_COST
+            } else {
+                0.0
+            };
             Site {
-                ground: ground.max(design.base),
+                ground: ground.max(design.base).max(deck(index).unwrap_or(ground)),
                 rate: 1.0 + unfit + earthwork(uphill.length(), scale),
                 uphill,
             }
@@ -96,7 +111,7 @@ impl<'a> Lattice<'a> {
             .map(|(step, way)| Move { step, heading: way / way.length(), length: way.length() })
             .collect();
         Self {
-            survey,
+            surroundings,
             design,
             last,
             spacing,
@@ -151,7 +166,7 @@ impl<'a> Lattice<'a> {
     /// The positions from one place to another. `heading` is how the road arrives at the first, or zero.
     pub fn search(&self, places: [DVec2; 2], heading: DVec2, grade: f64) -> Vec<DVec2> {
         let [start, goal] = places.map(|place| (place / self.spacing).round().as_ivec2().min(self.last));
-        let [height, goal_height] = places.map(|place| self.survey.height(place).max(self.design.base));
+        let [height, goal_height] = places.map(|place| self.surroundings.best_height(place, self.design));
         let headings = self.moves.iter().map(|way| (way.heading, false)).chain([(heading, true)]);
         let turns =
             Vec::from_iter(headings.map(|(heading, is_at_place)| self.turns(heading, is_at_place, grade)));

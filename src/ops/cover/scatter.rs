@@ -24,12 +24,16 @@ params! {
         model: Option<Model>;
         /// that model's height at a scale of 1; if left out, it goes by the spacing
         size: Option<f64>, in 0.0001..=32_767.0;
+        /// with no size, the model is no larger than its kind is in life, in metres
+        life_size: bool = true;
         /// of that model
         colour: Option<Colour>;
     }
 }
 
 const USUAL_SPACING: f64 = 0.01;
+/// In metres. At this spacing each model has the height that its kind has in life, such as 24 m for a pine.
+const LIFE_SIZE_SPACING: f64 = 10.0;
 const USUAL_SCALES: [f64; 2] = [0.8, 1.2];
 const LONGEST_NAME: usize = 64;
 /// With no mask, a little over half of them get an object.
@@ -54,7 +58,11 @@ impl Scatter {
         let model = self.model.unwrap_or(Model::for_name(&self.name));
         let (height, colour) = model.usual();
         // Sparse objects are not giants.
-        let size = self.size.unwrap_or(height * self.spacing(extent).min(USUAL_SPACING * extent));
+        let mut spacing = self.spacing(extent).min(USUAL_SPACING * extent);
+        if self.life_size {
+            spacing = spacing.min(LIFE_SIZE_SPACING);
+        }
+        let size = self.size.unwrap_or(height * spacing);
         Species {
             name: self.name.clone(),
             model,

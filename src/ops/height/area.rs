@@ -22,6 +22,8 @@ params! {
         soft: Option<f64>, in LENGTHS;
         /// the mean where the effect is full, if left out
         value: Option<f64>, in HEIGHTS;
+        /// with no value, what it gives a named field that is still 0 there, which draws a mask
+        blank_value: f64 = 1.0, in HEIGHTS;
         /// how it meets what is there
         mode: Mode = Mode::Replace;
     }
@@ -71,13 +73,19 @@ impl Op for Area {
         let before = cx.before();
         let value = match self.value {
             Some(value) => Fixed::new(value),
-            None => cx.executor.reduce(&Mean { least: most }, &[&before, &weights]).await?,
+            None => match cx.executor.reduce(&Mean { least: most }, &[&before, &weights]).await? {
+                Fixed(0) if cx.field != HEIGHT => Fixed::new(self.blank_value),
+                mean => {
+                    if self.mode != Mode::Replace {
+                        cx.warn(format_args!(
+                            "it has no value, so it took the mean there, {:.3}",
+                            mean.to_f64()
+                        ));
+                    }
+                    mean
+                }
+            },
         };
-        if self.value.is_none() && self.mode != Mode::Replace {
-            cx.warn(format_args!("it has no value, so it took the mean there, {:.3}", value.to_f64()));
-        } else if self.value.is_none() && cx.field != HEIGHT && value == Fixed(0) {
-            cx.warn("it has no value, so it took the mean there, 0: for a mask give value=1");
-        }
         cx.run(&Arithmetic { value, mode: self.mode }, &[]).await?;
         cx.run(&Blend, &[&before, &weights]).await
     }

@@ -5,7 +5,7 @@ mod passes;
 use glam::{IVec2, UVec2, ivec2};
 
 use crate::base::Choice;
-use crate::compute::cpu::{Input, Status};
+use crate::compute::cpu::{Input, Status, above};
 use crate::compute::{Executor, Field, Uniform};
 use crate::model::slope::drops;
 use crate::ops::prelude::*;
@@ -24,7 +24,7 @@ params! {
         wander: f64 = 0.95, in 0.0..=1.0;
         /// how much ridges are rounded
         softness: f64 = 0.3, in 0.0..=1.0;
-        /// a sea level: streams end there, and wear nothing under it
+        /// a sea level, the recipe's if left out: streams end there, the sea floor stays as it is, and land stays land
         base: Option<f64>, in HEIGHTS;
     }
 }
@@ -32,7 +32,14 @@ params! {
 impl Op for Erode {
     fn effects(&self) -> Effects<'_> {
         let writes = vec![(FLOW, Change::Measure(HEIGHT)), (HEIGHT, Change::Update)];
-        Effects { writes, takes_mask: true, is_random: true, scratch_words: 2, ..Effects::default() }
+        Effects {
+            writes,
+            takes_mask: true,
+            is_random: true,
+            reads_sea_level: self.base.is_none(),
+            scratch_words: 2,
+            ..Effects::default()
+        }
     }
 
     fn ignores(&self) -> Ignored {
@@ -43,7 +50,8 @@ impl Op for Erode {
         let State { fields, cell_size, .. } = cx.state;
         let measures = cx.field == HEIGHT;
         fields.retain(|name, _| name != FLOW || !measures);
-        let [heights, flow] = self.erode(cx.executor, &fields[cx.field], cx.step.key, *cell_size).await?;
+        let erode = Self { base: self.base.or(cx.sea_level), ..*self };
+        let [heights, flow] = erode.erode(cx.executor, &fields[cx.field], cx.step.key, *cell_size).await?;
         fields.insert(cx.field.into(), heights);
         fields.extend(measures.then(|| (FLOW.into(), flow)));
         Ok(())
@@ -82,6 +90,7 @@ impl Erode {
         let coarser = |size: &Size| (size.width.max(size.height) > COARSEST_SIDE).then(|| halved(size));
         let sizes = Vec::from_iter(std::iter::successors(Some(heights.size), coarser));
         let levels = sizes.len() as u32;
+        let base = self.base.map_or(Fixed::MIN, Fixed::new);
         let monitor = executor.monitor.clone();
         let mut state: Option<Field> = None;
         for (stage, (level, &size)) in (0..).zip((0..levels).zip(&sizes).rev()) {
@@ -90,7 +99,7 @@ impl Erode {
                 key: key.child(stage),
                 talus: if self.strength > 0.0 { talus } else { UVec2::MAX },
                 level,
-                base: self.base.map_or(Fixed::MIN, Fixed::new),
+                base,
                 strength: (self.strength * STRENGTHS[(stage as usize).min(STRENGTHS.len() - 1)]) as u32,
                 // The same stream drains four times the points on each finer level.
                 grade: drops(self.grade, cell_size * f64::from(1 << (levels - 1))).x,
@@ -117,8 +126,8 @@ impl Erode {
         }
         executor.trim().await?;
         let points = &state.expect("there is a level");
-        let eroded = executor.make(&Take { areas: false }, &[points], heights.size).await?;
-        Ok([eroded, executor.make(&Take { areas: true }, &[points], heights.size).await?])
+        let eroded = executor.make(&Take { areas: false, base }, &[points, heights], heights.size).await?;
+        Ok([eroded, executor.make(&Take { areas: true, base }, &[points, heights], heights.size).await?])
     }
 }
 
@@ -172,20 +181,33 @@ impl Kernel for Once {
 }
 
 uniform! {
-    /// The heights of a level, or the areas of its streams.
-    struct Take { areas: bool }
+    /// The heights of the finest level, or the areas of its streams. The second input is the original heights.
+    struct Take { areas: bool, base: Fixed }
 }
 
 impl Kernel for Take {
     const SHADER: Shader = Once::SHADER;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let [source, ..] = job.inputs;
+        let [source, original, ..] = job.inputs;
         job.rows(|y, row| {
-            for (to, [height, stream]) in row.iter_mut().zip(source.row(y).as_chunks().0) {
-                *to = if self.areas { stream >> 4 } else { *height };
+            let points = source.row(y).as_chunks().0.iter().zip(original.row(y));
+            for (to, ([height, stream], was)) in row.iter_mut().zip(points) {
+                *to = if self.areas { stream >> 4 } else { keep_coast(*height, *was, *height, self.base) };
             }
         })
+    }
+}
+
+/// Keeps a point on its own side of the coast. One that `was` sea floor keeps that height. One that was land stays
+/// above `base`, by an eighth of what `nearby` is above it. The lowest `base` stands for no sea.
+fn keep_coast(height: i32, was: i32, nearby: i32, base: Fixed) -> i32 {
+    if base == Fixed::MIN {
+        height
+    } else if was <= base.0 {
+        was
+    } else {
+        height.max(base.0.wrapping_add_unsigned((above(was.min(nearby), base.0) / 8).max(1)))
     }
 }
 
@@ -215,17 +237,18 @@ fn refine(params: &Erosion, coarse: Input, original: Input, at: IVec2, status: &
     // A new point lies between two old ones, or at the crossing of two such pairs.
     let [a, b, c, d] = [IVec2::ZERO, odd, ivec2(odd.x, 0), ivec2(0, odd.y)].map(|step| point(corner + step));
     let way = NOWHERE + odd.x + 3 * odd.y;
+    let was = |step: IVec2| original.at((at + step) << params.level);
+    let kept = |height: i32, nearby: i32| keep_coast(height, was(IVec2::ZERO), nearby, params.base);
     if way == NOWHERE {
-        return [a[0], (4 * (a[1] >> 4) - 3).min(MOST_AREA) << 4 | a[1] & 15];
+        return [kept(a[0], a[0]), (4 * (a[1] >> 4) - 3).min(MOST_AREA) << 4 | a[1] & 15];
     }
     let is_stream = |(p, q, ahead): &(Point, Point, i32)| p[1] & 15 == *ahead || q[1] & 15 == 8 - ahead;
     // Where two streams cross, the lower one keeps the point.
     let pairs = [(a, b, way), (c, d, 6)].into_iter().take(1 + usize::from(odd == IVec2::ONE));
     if let Some((p, q, ahead)) = pairs.filter(is_stream).min_by_key(|(p, q, _)| mean(p[0], q[0])) {
         let (upper, way) = if p[0] > q[0] { (p, ahead) } else { (q, 8 - ahead) };
-        return [mean(p[0], q[0]), (4 * (upper[1] >> 4)).min(MOST_AREA) << 4 | way];
+        return [kept(mean(p[0], q[0]), upper[0]), (4 * (upper[1] >> 4)).min(MOST_AREA) << 4 | way];
     }
-    let was = |step: IVec2| original.at((at + step) << params.level);
     let coarsely = mean(mean(was(-odd), was(odd)), mean(was(odd * ivec2(1, -1)), was(odd * ivec2(-1, 1))));
     let middle = mean(mean(a[0], b[0]), mean(c[0], d[0]));
     let lowest = a[0].min(b[0]).min(c[0]).min(d[0]);
@@ -233,5 +256,6 @@ fn refine(params: &Erosion, coarse: Input, original: Input, at: IVec2, status: &
     let quarter = (middle >> 2) + (was(IVec2::ZERO) >> 2) - (coarsely >> 2);
     let height = quarter.clamp(i32::MIN >> 2, i32::MAX >> 2) << 2;
     status.note_saturation(quarter > i32::MAX >> 2 || (quarter < i32::MIN >> 2 && lowest <= params.base.0));
-    [if lowest > params.base.0 { height.max(mean(lowest, mean(lowest, middle))) } else { height }, DRY]
+    let height = if lowest > params.base.0 { height.max(mean(lowest, mean(lowest, middle))) } else { height };
+    [kept(height, a[0].max(b[0]).max(c[0]).max(d[0])), DRY]
 }

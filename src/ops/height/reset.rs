@@ -3,8 +3,8 @@
 use crate::ops::prelude::*;
 
 params! {
-    /// Levels the heights to 0 and kills every cell, with any water, lines, materials and objects. Named fields, a
-    /// dungeon and a level stay.
+    /// Levels the heights to 0 and kills every cell, with any water, roads, materials and objects. Other named
+    /// fields, a dungeon and a level stay.
     pub struct Reset {
         /// a named field to set to 0, in place of the heights and the cells
         field: FieldName = FieldName(HEIGHT.into());
@@ -24,9 +24,6 @@ impl Op for Reset {
             cx.state.lines.clear();
             cx.state.stands.clear();
             cx.state.paint = Default::default();
-            if cx.state.watered.take().is_some() {
-                cx.update(WATER, &Zero).await?;
-            }
         }
         for (name, _) in self.effects().on_field(&self.field).writes {
             if cx.state.fields.contains_key(name) {

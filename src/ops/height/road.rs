@@ -1,24 +1,22 @@
 //! A road. Its way and its heights are laid out on the host, and a kernel cuts and fills the ground to them.
 
-use glam::{DVec2, DVec3, IVec2};
+mod bed;
 
-use crate::compute::cpu::{Input, WHOLE, lerp, ramp};
+use glam::{DVec2, DVec3};
+
 use crate::compute::measure::Extremes;
-use crate::compute::segment::{FRACTION_BITS, fixed_cells};
-use crate::compute::tiles::{Entry, Line, Needs, SIDE, Tiles};
-use crate::compute::{Resample, Segment};
+use crate::compute::{Field, Resample};
 use crate::model::line;
-use crate::model::road::{Design, SURVEY_SIDE, lay_out};
+use crate::model::road::{Design, SURVEY_SIDE, Surroundings, Waters, lay_out};
 use crate::model::slope::rise;
 use crate::model::survey::Survey;
-use crate::ops::mode::Mode;
+use crate::ops::ROAD;
 use crate::ops::prelude::*;
-
-pub const ROAD: &str = "road";
+use bed::Bed;
 
 params! {
-    /// Finds a way through the places that keeps a grade, and cuts and fills a bed for it. Its weight is left in the
-    /// field `road`.
+    /// Finds a way through the places that keeps a grade, and cuts and fills a bed for it. It goes round lakes, rivers
+    /// and the sea, or bridges them. Its weight is left in the field `road`.
     pub struct Road {
         /// it meets the ground at each, and all must be on the grid
         points: Places<100> = Places::<100>::new(&[[0.2, 0.5], [0.8, 0.5]]);
@@ -28,7 +26,7 @@ params! {
         grade: f64 = 10.0, in 0.1..=60.0;
         /// the slope of its cuts and fills, in degrees
         bank: f64 = 40.0, in 10.0..=85.0;
-        /// a sea level: it goes round ground that is lower, or crosses on a causeway
+        /// the lowest that it may lie: it goes round ground that is lower, or crosses on a causeway
         base: Option<f64>, in HEIGHTS;
     }
 }
@@ -44,6 +42,8 @@ const BANK_REACH: f64 = 3.0;
 const FURTHEST_BANKS: f64 = 0.05;
 /// In widths. A road that misses the ground at a place by more draws a warning.
 const NOTABLE_MISS: f64 = 0.15;
+/// In widths. A road lies at least this far above the sea.
+const ABOVE_SEA: f64 = 0.02;
 /// An earlier road is looked for on a grid of at most this side, wherever its weight is above this.
 const JUNCTION_SIDE: u32 = 2049;
 const JUNCTION_WEIGHT: f64 = 0.9;
@@ -51,7 +51,14 @@ const JUNCTION_WEIGHT: f64 = 0.9;
 impl Op for Road {
     fn effects(&self) -> Effects<'_> {
         let writes = vec![(ROAD, Change::Update), (HEIGHT, Change::Update)];
-        Effects { writes, takes_mask: true, ..Effects::default() }
+        Effects {
+            writes,
+            lays: Some(Feature::Road),
+            takes_mask: true,
+            reads_sea_level: true,
+            scratch_words: 2,
+            ..Effects::default()
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -72,17 +79,62 @@ impl Op for Road {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let State { size, cell_size, .. } = *cx.state;
-        let coarse = cx.executor.make_aside(&Resample, &[&cx.before()], size.scaled(SURVEY_SIDE)).await?;
+        let is_on_heights = cx.field == HEIGHT;
+        // A causeway above the sea takes the place of a bridge over it.
+        let sea = cx.sea_level.filter(|level| is_on_heights && self.base.is_none_or(|base| base <= *level));
+        let water = cx.state.fields.get(WATER).filter(|_| is_on_heights).cloned();
+        let base = sea.map(|level| level + ABOVE_SEA * self.width).or(self.base);
+        let design = Design {
+            width: self.width,
+            grade: rise(self.grade, 1.0),
+            bank: rise(self.bank, 1.0),
+            base: base.unwrap_or(f64::NEG_INFINITY),
+            // A later step must not fail because of a road that it knows nothing about.
+            may_miss_places: cx.is_laid_again,
+        };
+        let sea = sea.map(Fixed::new);
+        let (line, deepest) = self.design_line(cx, design, water.as_ref(), sea).await?;
+
+        let widest_banks = (FURTHEST_BANKS * cx.state.extent()).max(self.width);
+        let banks = (BANK_REACH * (deepest / design.bank).max(self.width)).min(widest_banks);
+        let half = (0.5 * self.width / cell_size).max(LEAST_HALF_WIDTH);
+        let bed = half + VERGE;
+        let water = water.map_or_else(|| cx.executor.zeros(WATER, size, Format::WORD), Ok)?;
+        let uncut = cx.before();
+        let earlier = cx.state.fields[ROAD].clone();
+        let bank = Some(Fixed::new(design.bank * cell_size));
+        let ground = Bed::new(&line, cx.state, [bed, bed + banks / cell_size], bank, sea);
+        cx.run(&ground, &[&uncut, &water, &earlier]).await?;
+        drop(earlier);
+        let weight = Bed::new(&line, cx.state, [half, half + LEAST_HALF_WIDTH], None, sea);
+        cx.executor.run(&weight, &[&uncut, &water, &water], cx.state.field_mut(ROAD)).await?;
+        if is_on_heights {
+            cx.state.lines.push(line.into());
+        }
+        Ok(())
+    }
+}
+
+impl Road {
+    /// Lays the road out on the host. Returns its line, and the depth of its deepest cut or fill.
+    async fn design_line(
+        &self,
+        cx: &mut Context<'_>,
+        design: Design,
+        water: Option<&Field>,
+        sea: Option<Fixed>,
+    ) -> Result<(line::Line, f64)> {
+        let State { size, cell_size, .. } = *cx.state;
         let lengths = cx.state.lengths();
-        let survey = Survey { heights: &*coarse.read().await?, lengths };
-        let [grade, bank] = [self.grade, self.bank].map(|degrees| rise(degrees, 1.0));
-        let design = Design { width: self.width, grade, bank, base: self.base.unwrap_or(f64::NEG_INFINITY) };
-        let places = Vec::from_iter(self.points.0.iter().map(|place| *place * lengths));
+        let ground = cx.before();
+        let coarse = cx.executor.make_aside(&Resample, &[&ground], size.scaled(SURVEY_SIDE)).await?;
+        let coarse = coarse.read().await?;
+
         let earlier = cx.state.fields[ROAD].clone();
         let mut fine = Vec::new();
         if cx.executor.reduce(&Extremes, &[&earlier]).await?[1].0 > 0 {
             let size = size.scaled(size.sides().max_element().min(JUNCTION_SIDE));
-            for field in [&earlier, &cx.before()] {
+            for field in [&earlier, &ground] {
                 fine.push(
                     cx.executor.make_aside(&Resample, &[field], size).await?.read().await?.into_owned(),
                 );
@@ -93,13 +145,27 @@ impl Op for Road {
                 [fine.first()?, fine.get(1)?].map(|heights| Survey { heights, lengths }.height(position));
             (weight > JUNCTION_WEIGHT).then_some(height)
         };
-        let stations = lay_out(&survey, &places, &on_earlier, design, &cx.executor.monitor).await?;
 
-        let depth = |station: &DVec3| (station.z - survey.height(station.truncate())).abs();
+        let heights = if water.is_some() || sea.is_some() { Some(ground.read().await?) } else { None };
+        let depths = if let Some(water) = water { Some(water.read().await?) } else { None };
+        let surroundings = Surroundings {
+            survey: Survey { heights: &coarse, lengths },
+            waters: heights.as_deref().map(|heights| Waters {
+                heights,
+                depths: depths.as_deref(),
+                sea,
+                cell_size,
+            }),
+            on_earlier: &on_earlier,
+        };
+        let places = Vec::from_iter(self.points.0.iter().map(|place| *place * lengths));
+        let stations = lay_out(&surroundings, &places, design, &cx.executor.monitor).await?;
+
         let is_notable = |miss: &f64| *miss > NOTABLE_MISS * self.width;
-        for (number, place) in (1..).zip(&places).filter(|(_, place)| survey.height(**place) >= design.base) {
+        for (number, place) in (1..).zip(&places) {
             let station = stations.iter().find(|station| station.truncate() == *place);
-            if let Some(miss) = station.map(depth).filter(is_notable) {
+            let miss = station.map(|station| (station.z - surroundings.best_height(*place, design)).abs());
+            if let Some(miss) = miss.filter(is_notable) {
                 cx.warn(format_args!("to keep its grade it is cut or filled by {miss:.1} at place {number}"));
             }
         }
@@ -109,107 +175,16 @@ impl Op for Road {
                 "it meets an earlier road with a step of {step:.1}: add a place where they meet"
             ));
         }
-        let needed = stations.iter().map(depth).fold(0.0, f64::max) / bank;
-        let banks =
-            (BANK_REACH * needed.max(self.width)).min((FURTHEST_BANKS * cx.state.extent()).max(self.width));
-        let half = (0.5 * self.width / cell_size).max(LEAST_HALF_WIDTH);
-        let bank = Fixed::new(bank * cell_size);
-        let bed = half + VERGE;
-        let ground = Bed::new(&stations, cx.state, [bed, bed + banks / cell_size], Some(bank));
-        cx.run(&ground, &[&earlier]).await?;
-        drop(earlier);
-        if cx.field == HEIGHT {
-            let stations =
-                stations.iter().map(|&position| line::Station { position, width: self.width }).collect();
-            cx.state.lines.push(line::Line { course: line::Course::Road, stations }.into());
-        }
-        cx.update(ROAD, &Bed::new(&stations, cx.state, [half, half + LEAST_HALF_WIDTH], None)).await
-    }
-}
 
-uniform! {
-    /// A segment's data is the heights of its ends. The ground keeps to the weights of earlier roads, which are the input.
-    struct Bed { edge: i32, reach: i32, bank: Fixed, is_weight: bool } + { tiles: Tiles }
-}
-
-impl Bed {
-    /// Level up to `edge` and with no effect beyond `reach`, in cells. With no `bank` it gives the road's weight.
-    fn new(stations: &[DVec3], state: &State, [edge, reach]: [f64; 2], bank: Option<Fixed>) -> Self {
-        let positions =
-            Vec::<DVec2>::from_iter(stations.iter().map(|station| station.truncate() / state.cell_size));
-        let segment = |index: usize| {
-            let [from, to] = [index, index + 1].map(|end| Fixed::new(stations[end].z).0);
-            Segment::new([positions[index], positions[index + 1]], [from, to, 0])
+        let depth = |station: &DVec3| (station.z - surroundings.survey.height(station.truncate())).abs();
+        let line = line::Line {
+            course: line::Course::Road,
+            stations: stations
+                .iter()
+                .map(|&position| line::Station { position, width: self.width })
+                .collect(),
+            bridges: surroundings.bridges(&stations, design),
         };
-        let segments = Vec::from_iter((0..stations.len() - 1).map(segment));
-        let mut entries = Vec::new();
-        Line { positions: &positions, reach, needs: Needs::AllInReach }.cover(state.size, |tile, near| {
-            entries.extend(near.iter().map(|index| (tile, segments[*index])))
-        });
-        let [edge, reach] = [edge, reach].map(fixed_cells);
-        Self {
-            edge,
-            reach,
-            bank: bank.unwrap_or(Fixed(0)),
-            is_weight: bank.is_none(),
-            tiles: Tiles::new(entries),
-        }
-    }
-}
-
-impl Kernel for Bed {
-    const SHADER: Shader = kernel_shader!("ops/road", "common/segment", "common/tiles", "common/mode");
-    const IN_PLACE: bool = true;
-
-    fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let [earlier, ..] = job.inputs;
-        self.tiles.cpu(job, |west, row, entries| vectorised!(_ => build(self, earlier, west, row, entries)))
-    }
-
-    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
-        self.tiles.gpu(job)
-    }
-}
-
-#[inline(always)]
-fn build(
-    &Bed { edge, reach, bank, is_weight, .. }: &Bed,
-    earlier: Input,
-    west: IVec2,
-    row: &mut [i32],
-    entries: &[Entry],
-) {
-    // For each point: how far the nearest of the road is, its height, and the lowest and highest that banks allow.
-    let [mut least, mut level, mut floor, mut ceiling] =
-        [reach, 0, i32::MIN, i32::MAX].map(|start| [start; SIDE]);
-    for (_, segment) in entries {
-        let shift = 17u32.saturating_sub(segment.length.leading_zeros());
-        let length = f64::from((segment.length >> shift).max(1));
-        for x in 0..SIDE {
-            let nearest = segment.nearest(west.with_x(west.x + x as i32));
-            // A double's quotient of such small numbers has the true floor, and vectorises.
-            let share = (f64::from(nearest.along >> shift << 16) / length).floor() + cpu::WHOLE_IN_LOW_BITS;
-            let height = lerp(segment.data[0], segment.data[1], share.to_bits() as u32);
-            let beyond =
-                (nearest.distance - edge).clamp(0, i32::MAX >> (16 - FRACTION_BITS)) << (16 - FRACTION_BITS);
-            let play = Mode::Multiply.saturating(beyond, bank.0).0;
-            let counts = nearest.distance < reach;
-            floor[x] = floor[x].max(if counts { height.saturating_sub(play) } else { i32::MIN });
-            ceiling[x] = ceiling[x].min(if counts { height.saturating_add(play) } else { i32::MAX });
-            level[x] = if nearest.distance < least[x] { height } else { level[x] };
-            least[x] = least[x].min(nearest.distance);
-        }
-    }
-    for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| least[*x] < reach) {
-        if is_weight {
-            *value = (*value).max((WHOLE - ramp(least[x], edge, reach)) as i32);
-            continue;
-        }
-        // Two parts of the road may be too near for their banks to meet.
-        let banked =
-            lerp((*value).max(floor[x]).min(ceiling[x]), (*value).min(ceiling[x]).max(floor[x]), WHOLE / 2);
-        let faded = lerp(banked, *value, ramp(least[x], edge + (reach - edge) / 3, reach));
-        let kept = earlier.at(west.with_x(west.x + x as i32)).clamp(0, WHOLE as i32);
-        *value = lerp(if least[x] <= edge { level[x] } else { faded }, *value, kept as u32);
+        Ok((line, stations.iter().map(depth).fold(0.0, f64::max)))
     }
 }

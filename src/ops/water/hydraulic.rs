@@ -100,11 +100,7 @@ impl Op for Hydraulic {
         let left = LEFT.into_iter().map(|(name, _)| (name, Change::Replace));
         Effects {
             reads: [&self.hardness, &self.rain].into_iter().flat_map(Option::as_deref).collect(),
-            writes: [(FLOW, Change::Discard)]
-                .into_iter()
-                .chain(left)
-                .chain([(HEIGHT, Change::Update)])
-                .collect(),
+            writes: left.chain([(HEIGHT, Change::Update)]).collect(),
             takes_mask: true,
             is_random: true,
             reads_sea_level: self.base.is_none(),

@@ -3,6 +3,7 @@
 mod passes;
 mod twin;
 
+use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
 
 params! {
@@ -21,6 +22,7 @@ impl Op for Lakes {
         Effects {
             reads: vec![HEIGHT],
             writes: vec![(WATER, Change::Replace)],
+            lays: Some(Feature::Lakes),
             reads_sea_level: self.base.is_none(),
             scratch_words: 3,
             ..Effects::default()
@@ -28,27 +30,30 @@ impl Op for Lakes {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        if cx.state.has_rivers() {
-            cx.warn("it sets all of the water, which leaves the earlier rivers dry: put it before them");
-        }
         let points = self.min_area / (cx.state.cell_size * cx.state.cell_size);
         let base = self.base.or(cx.sea_level).map(Fixed::new);
         let fill = Fill { base: base.unwrap_or(Fixed::MIN), least_points: points.ceil() as u32 };
         cx.state.fields.remove(WATER);
-        let heights = &cx.state.fields[HEIGHT];
-        let water = match passes::depths(cx.executor, heights, fill).await? {
-            Some(water) => water,
-            None => cx.executor.make_by_twin(&fill, heights).await?,
-        };
-        cx.state.watered = Some(heights.version());
+        let water = fill.depths(cx.executor, &cx.state.fields[HEIGHT]).await?;
         cx.state.fields.insert(WATER.into(), water);
         Ok(())
     }
 }
 
 uniform! {
+    /// Water leaves at or under `base`. A lake of fewer than `least_points` stays dry.
     #[derive(Clone, Copy)]
-    struct Fill { base: Fixed, least_points: u32 }
+    pub(super) struct Fill { base: Fixed, least_points: u32 }
+}
+
+impl Fill {
+    /// The depth of water at each point, with the basins filled to the level at which they spill.
+    pub(super) async fn depths(self, executor: &mut Executor, heights: &Field) -> Result<Field> {
+        match passes::depths(executor, heights, self).await? {
+            Some(water) => Ok(water),
+            None => executor.make_by_twin(&self, heights).await,
+        }
+    }
 }
 
 impl Kernel for Fill {

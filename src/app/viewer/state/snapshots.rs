@@ -63,6 +63,7 @@ impl Snapshots {
                 .fields
                 .values()
                 .chain(&world.state.paint.opacities)
+                .chain(world.features.fields())
                 .chain(&world.weights)
                 .chain(world.state.board.iter().flat_map(Board::pools))
         });

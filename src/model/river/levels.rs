@@ -1,0 +1,42 @@
+//! The level of the water all along a network of rivers: under its banks, never climbing, and never under the water that
+//! it runs into.
+
+use super::Reach;
+use crate::base::Fixed;
+use crate::model::line::Mouth;
+
+/// A river that leaves a lake is at once this much lower, which is how the kernel that cuts its bed knows an outlet.
+const OUTLET_DROP: Fixed = Fixed(4);
+
+/// Each station's height must be the highest that its banks allow, and becomes the level of its water.
+/// Each reach comes before those that run into it. `base` is the sea level.
+pub fn settle(reaches: &mut [Reach], base: f64) {
+    // Downstream, from the tributaries: water falls to whatever is lowest so far, and a lake starts it anew.
+    for index in (0..reaches.len()).rev() {
+        let Reach { stations, lakes, joins, .. } = &mut reaches[index];
+        let mut highest = f64::INFINITY;
+        for (station, lake) in stations.iter_mut().zip(lakes) {
+            station.position.z = lake.unwrap_or(station.position.z.min(highest));
+            highest = lake.map_or(station.position.z, |level| level - OUTLET_DROP.to_f64());
+        }
+        let arriving = stations[stations.len() - 2].position.z;
+        if let Some((river, station)) = *joins {
+            let junction = &mut reaches[river].stations[station].position.z;
+            *junction = junction.min(arriving);
+        }
+    }
+    // Upstream, from the mouths: water backs up behind the sea, a lake or the river that it joins.
+    for index in 0..reaches.len() {
+        let outfall =
+            reaches[index].joins.map_or(base, |(river, station)| reaches[river].stations[station].position.z);
+        let Reach { stations, mouth, .. } = &mut reaches[index];
+        if let Some(last) = stations.last_mut().filter(|_| *mouth != Mouth::Border) {
+            last.position.z = outfall;
+        }
+        let mut lowest = outfall;
+        for station in stations.iter_mut().rev() {
+            lowest = lowest.max(station.position.z);
+            station.position.z = lowest;
+        }
+    }
+}

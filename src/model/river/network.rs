@@ -1,0 +1,99 @@
+//! The streams that are large enough to be rivers, and the closed basins that they must fill.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use glam::DVec2;
+
+use super::drainage::Drainage;
+use super::{Design, Land};
+use crate::base::{Fixed, Monitor, Result};
+
+/// A river drains at least this many of the survey's points, and passes through at least this many.
+const LEAST_AREA: u32 = 24;
+const LEAST_POINTS: usize = 6;
+/// The deepest that a river cuts to leave a dry basin, as a share of the longer side. It fills a deeper one.
+const DEEPEST_CUT: f64 = 0.01;
+
+/// The closed basin that a point lies in.
+#[derive(Clone, Copy)]
+pub struct Basin {
+    /// The height of the ground at that point.
+    pub bed: Fixed,
+    /// The level at which the basin overflows.
+    pub spill: Fixed,
+}
+
+/// One river's survey points, from its source to an outlet or to a point of an earlier stem.
+pub struct Stem {
+    /// Its place among all the streams, from which its randomness comes.
+    pub number: u32,
+    pub points: Vec<usize>,
+}
+
+pub struct Network {
+    pub(super) drainage: Drainage,
+    /// Each comes before those that run into it.
+    pub(super) stems: Vec<Stem>,
+    /// The number of points that the largest stream drains.
+    pub(super) largest_area: u32,
+}
+
+impl Network {
+    pub fn of(land: &Land, design: &Design, monitor: &Monitor) -> Result<Self> {
+        let drainage = Drainage::of(land, design, monitor)?;
+        let least_area = ((design.catchment * drainage.areas.len() as f64) as u32).max(LEAST_AREA);
+        let streams = drainage.stems(least_area);
+        let largest_area =
+            streams.iter().map(|points| drainage.areas[points[points.len() - 2]]).max().unwrap_or(1);
+        let mut on_rivers = HashSet::new();
+        let mut stems = Vec::new();
+        for (number, points) in (0..).zip(streams) {
+            let end = points[points.len() - 1];
+            if points.len() >= LEAST_POINTS && (drainage.is_outlet(end) || on_rivers.contains(&end)) {
+                on_rivers.extend(points.iter().copied());
+                stems.push(Stem { number, points });
+            }
+        }
+        Ok(Self { drainage, stems, largest_area })
+    }
+
+    /// Where each point of each stem is, in lengths from the north-west point.
+    pub fn positions(&self, land: &Land) -> impl Iterator<Item = DVec2> {
+        self.stems.iter().flat_map(|stem| &stem.points).map(|point| land.position(*point))
+    }
+
+    /// The raw spill levels, from the lowest, of the dry basins that must become lakes: those too deep to cut through,
+    /// and those whose beds are under water that lies downstream. `basins` has an entry for each of the positions.
+    pub fn basins_to_fill(&self, land: &Land, design: &Design, basins: &[Option<Basin>]) -> Vec<i32> {
+        let deepest_cut = DEEPEST_CUT * land.ground.lengths.max_element();
+        let mut levels = BTreeSet::new();
+        // A new lake may back water up into a basin that was passed before it, so this goes on until none is added.
+        loop {
+            let known = levels.len();
+            // The highest standing water at or downstream of each point.
+            let mut backwaters = HashMap::<usize, f64>::new();
+            let mut rest = basins;
+            for Stem { points, .. } in &self.stems {
+                let (own, later) = rest.split_at(points.len());
+                rest = later;
+                let mut backwater = backwaters.get(&points[points.len() - 1]).copied().unwrap_or(design.base);
+                for (point, basin) in points.iter().zip(own).rev() {
+                    if let Some(level) = land.lake_level(*point) {
+                        backwater = backwater.max(level);
+                    } else if let Some(Basin { bed, spill }) = basin {
+                        if bed.to_f64() < backwater.max(spill.to_f64() - deepest_cut) {
+                            levels.insert(spill.0);
+                        }
+                        if levels.contains(&spill.0) {
+                            backwater = backwater.max(spill.to_f64());
+                        }
+                    }
+                    backwaters.insert(*point, backwater);
+                }
+            }
+            if levels.len() == known {
+                return levels.into_iter().collect();
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Cutting rivers' beds, filling them, and banking them. Twin of `wgsl/ops/rivers.wgsl`.
+
+use glam::IVec2;
+
+use crate::compute::Segment;
+use crate::compute::cpu::{Input, WHOLE, above, lerp, ramp};
+use crate::compute::segment::{FRACTION_BITS, fixed_cells};
+use crate::compute::tiles::{self, Entry, Needs, SIDE, Tiles};
+use crate::model::line::{Line, Station};
+use crate::model::river::LEAST_HALF_WIDTH;
+use crate::ops::mode::Mode;
+use crate::ops::prelude::*;
+use crate::ops::standing_water::highest_surface_beside;
+
+/// The rise of a bank over its run.
+const BANK_SLOPE: f64 = 0.6;
+/// How far a bank reaches beyond the water's edge, in half widths.
+const BANK_REACH: i32 = 3;
+/// A river leaves a lake over a sill, where its full depth is divided by this. A deeper cut would drain the lake.
+const SILL_DIVISOR: u32 = 64;
+
+/// Lays rivers into the heights and the field `water`. `depth` is a share of the width, and `base` the sea level.
+pub async fn carve(cx: &mut Context<'_>, lines: &[Line], depth: f64, base: Fixed) -> Result<()> {
+    let State { size, cell_size, .. } = *cx.state;
+    let mut channel = Channel {
+        base,
+        bank: Fixed::new(BANK_SLOPE * cell_size),
+        depth: Fixed::new(2.0 * depth * cell_size),
+        stage: Stage::Bed,
+        tiles: tiles_of(lines, size, cell_size),
+    };
+    let uncut = cx.before();
+    let lakes = cx.state.fields[WATER].clone();
+    cx.run(&channel, &[&uncut, &lakes, &uncut]).await?;
+
+    let cut = cx.before();
+    channel.stage = Stage::Water;
+    cx.executor.run(&channel, &[&uncut, &lakes, &cut], cx.state.field_mut(WATER)).await?;
+    drop((uncut, lakes));
+
+    let water = cx.state.fields[WATER].clone();
+    channel.stage = Stage::Levees;
+    cx.run(&channel, &[&cut, &water, &cut]).await
+}
+
+fn tiles_of(lines: &[Line], size: Size, cell_size: f64) -> Tiles {
+    let mut entries = Vec::new();
+    for pair in lines.iter().flat_map(|line| line.stations.array_windows::<2>()) {
+        let half = (0.5 * pair[1].width / cell_size).max(LEAST_HALF_WIDTH);
+        let positions = pair.map(|station| station.at() / cell_size);
+        let [from, to] = pair.map(|station: Station| Fixed::new(station.position.z).0);
+        let segment = Segment::new(positions, [from, to, fixed_cells(half)]);
+        let reach = half * f64::from(1 + BANK_REACH);
+        tiles::Line { positions: &positions, reach, needs: Needs::AllInReach }
+            .cover(size, |tile, _| entries.push((tile, segment)));
+    }
+    Tiles::new(entries)
+}
+
+choice! {
+    /// What one run of the kernel writes.
+    enum Stage {
+        /// The heights, with the beds and banks cut.
+        Bed = "bed",
+        /// The depth of water in those beds.
+        Water = "water",
+        /// The heights, with any dry point that is lower than the water beside it raised to hold that.
+        Levees = "levees",
+    }
+}
+
+uniform! {
+    /// A segment's data is the levels of its ends, and half its width. The inputs are the heights and the water so far,
+    /// and then the heights with the beds cut. `bank` is a rise over a cell, and `depth` is for each cell of half width.
+    struct Channel { base: Fixed, bank: Fixed, depth: Fixed, stage: Stage } + { tiles: Tiles }
+}
+
+impl Kernel for Channel {
+    const SHADER: Shader = kernel_shader!(
+        "ops/rivers",
+        "common/segment",
+        "common/tiles",
+        "common/mode",
+        "common/standing_water"
+    );
+    const IN_PLACE: bool = true;
+
+    fn footprint(&self) -> Footprint {
+        Footprint { halo: 1, cost: 4 }
+    }
+
+    fn cpu(&self, job: cpu::Job) -> Result<()> {
+        let [heights, water, cut, ..] = job.inputs;
+        self.tiles.cpu(
+            job,
+            |west, row, entries| vectorised!(_ => carve_row(self, [heights, water, cut], west, row, entries)),
+        )
+    }
+
+    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
+        self.tiles.gpu(job)
+    }
+}
+
+#[inline(always)]
+fn carve_row(
+    params: &Channel,
+    [heights, water, cut]: [Input; 3],
+    west: IVec2,
+    row: &mut [i32],
+    entries: &[Entry],
+) {
+    // For each point: how far beyond the nearest water's edge it is, and whose that is.
+    let [mut least, mut chosen] = [i32::MAX, 0].map(|start| [start; SIDE]);
+    for (index, (_, segment)) in (0..).zip(entries) {
+        for x in 0..SIDE {
+            let beyond = segment.nearest(west.with_x(west.x + x as i32)).distance - segment.data[2];
+            let is_nearer = beyond < least[x].min(BANK_REACH * segment.data[2]);
+            chosen[x] = if is_nearer { index } else { chosen[x] };
+            least[x] = if is_nearer { beyond } else { least[x] };
+        }
+    }
+    let over = |cells: i32, rise: Fixed| Mode::Multiply.saturating(cells << (16 - FRACTION_BITS), rise.0).0;
+    for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| least[*x] < i32::MAX) {
+        let at = west.with_x(west.x + x as i32);
+        let ground = heights.at(at);
+        if ground <= params.base.0 || water.at(at) > 0 {
+            continue;
+        }
+        let segment = &entries[chosen[x] as usize].1;
+        let [from, to, half] = segment.data;
+        let shift = 17u32.saturating_sub(segment.length.leading_zeros());
+        let share = ((segment.nearest(at).along >> shift) << 16) / (segment.length >> shift).max(1);
+        let beyond = least[x];
+        let beside = highest_surface_beside(heights, water, at);
+        let level = lerp(from, to, share as u32).max(beside);
+        *value = match params.stage {
+            Stage::Bed if beyond < 0 => {
+                let sunk = 2 * (WHOLE / 2).saturating_sub(ramp(beyond, -half, half));
+                // It shoals with the ground towards the coast, to meet the sea floor with no step.
+                let deepest = over(half, params.depth) as u32;
+                let depth = deepest.min(deepest / 32 + 3 * above(ground, params.base.0).min(deepest / 2));
+                let bed = level.saturating_sub(lerp(0, depth as i32, sunk));
+                let leaves_lake = to < beside;
+                let sill = beside.saturating_sub((deepest / SILL_DIVISOR).max(1) as i32);
+                ground.min(if leaves_lake { bed.max(sill) } else { bed })
+            }
+            Stage::Bed => {
+                let banked = ground.min(level.saturating_add(over(beyond, params.bank)));
+                lerp(banked, ground, ramp(beyond, half, BANK_REACH * half))
+            }
+            Stage::Water if beyond < 0 => above(level, cut.at(at)).min(i32::MAX as u32) as i32,
+            Stage::Water => *value,
+            Stage::Levees => ground.max(beside),
+        };
+    }
+}

@@ -1,0 +1,207 @@
+//! Keeping lakes, rivers and roads on the ground, whatever steps come after them.
+//!
+//! A world remembers the steps that made these features, and the bare ground under them: the heights with no river bed
+//! or road cut into them. A later step on the heights changes the bare ground, and the features are then laid on it
+//! again. They are always laid in one order (lakes, rivers, roads), so each sees the water that it must respect, and the
+//! order of their steps in a recipe does not matter.
+//!
+//! A step that edits the field `water` or `road` is remembered too, and is repeated in its place among the features.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::World;
+use crate::base::{Format, Result};
+use crate::compute::Field;
+use crate::model::line::Line;
+use crate::ops::{Change, Effects, FLOW, Feature, HEIGHT, ROAD, WATER};
+use crate::recipe::Step;
+
+/// The fields that features write.
+pub const FEATURE_FIELDS: [&str; 3] = [HEIGHT, WATER, ROAD];
+
+/// What a step means for the features.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// It lays a feature, or edits a field that features write.
+    Lays(Feature),
+    /// It changes the ground under them.
+    ChangesGround,
+    /// It makes new ground that owes nothing to the old, so they are removed.
+    ReplacesGround,
+    Unrelated,
+}
+
+/// A step that is run again whenever the ground under it changes.
+#[derive(Clone)]
+struct RememberedStep {
+    step: Step,
+    feature: Feature,
+    /// What the step is called in a message.
+    title: String,
+    /// The named fields that it reads, such as its mask, as they were at its place in the recipe.
+    inputs: BTreeMap<String, Field>,
+    /// The warnings of its latest run, which the next run replaces.
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Features {
+    /// In the order in which they are laid.
+    steps: Vec<RememberedStep>,
+    /// Each of [`FEATURE_FIELDS`] without the features. A field that is missing was 0 everywhere.
+    bare_fields: BTreeMap<String, Field>,
+    /// The lines that belong to no remembered step.
+    bare_lines: Vec<Arc<Line>>,
+}
+
+impl Features {
+    pub fn role_of(&self, effects: &Effects) -> Role {
+        let change = effects.writes.iter().find(|(name, _)| *name == HEIGHT).map(|(_, change)| *change);
+        match (effects.lays, change) {
+            (Some(feature), _) => Role::Lays(feature),
+            _ if self.steps.is_empty() => Role::Unrelated,
+            (_, Some(Change::Clear | Change::Mirror)) => Role::ReplacesGround,
+            (_, Some(Change::Replace)) if effects.reads.is_empty() => Role::ReplacesGround,
+            (_, Some(_)) => Role::ChangesGround,
+            _ if effects.writes_to(ROAD) => Role::Lays(Feature::Road),
+            _ if effects.writes_to(WATER) => Role::Lays(Feature::Rivers),
+            _ => Role::Unrelated,
+        }
+    }
+
+    /// Every field that is kept for laying the features again.
+    #[cfg(any(feature = "viewer", feature = "web"))]
+    pub fn fields(&self) -> impl Iterator<Item = &Field> {
+        self.bare_fields.values().chain(self.steps.iter().flat_map(|remembered| remembered.inputs.values()))
+    }
+
+    fn writes_to(&self, name: &str) -> bool {
+        self.steps.iter().any(|remembered| remembered.step.effects().writes_to(name))
+    }
+}
+
+impl World {
+    /// Runs a step that lays a feature, and remembers it. Returns its mask's weights.
+    pub(super) async fn add_feature(
+        &mut self,
+        step: &Step,
+        feature: Feature,
+        title: String,
+    ) -> Result<Option<Field>> {
+        let effects = step.effects();
+        if self.features.steps.is_empty() {
+            self.stored(HEIGHT).await?;
+            self.features.bare_fields = self.copies_of(FEATURE_FIELDS);
+            self.features.bare_lines = self.state.lines.clone();
+        }
+        self.store_inputs(&effects).await?;
+        // The heights, the water and a step's own feature are read as they are each time that it runs.
+        let is_kept =
+            |name: &&str| ![HEIGHT, WATER].contains(name) && !(*name == ROAD && effects.writes_to(ROAD));
+        let inputs = self.copies_of(effects.reads.iter().copied().chain(effects.targets()).filter(is_kept));
+
+        // A world has one set of lakes and one network of rivers. Lakes set all of the water, which undoes its edits.
+        let is_superseded = |earlier: &mut RememberedStep| match (effects.lays, earlier.step.effects().lays) {
+            (Some(Feature::Lakes), None) => earlier.feature == Feature::Rivers,
+            (Some(Feature::Lakes | Feature::Rivers), lays) => lays == effects.lays,
+            _ => false,
+        };
+        let superseded = Vec::from_iter(self.features.steps.extract_if(.., is_superseded));
+        for earlier in &superseded {
+            self.state.warnings.retain(|warning| !earlier.warnings.contains(warning));
+        }
+
+        let place = self.features.steps.partition_point(|earlier| earlier.feature <= feature);
+        let remembered = RememberedStep { step: step.clone(), feature, title, inputs, warnings: Vec::new() };
+        self.features.steps.insert(place, remembered);
+        if superseded.is_empty() && place + 1 == self.features.steps.len() {
+            let title = self.features.steps[place].title.clone();
+            let known = self.state.warnings.len();
+            let weights = self.run_step(step, title, false).await?;
+            self.features.steps[place].warnings = self.state.warnings[known..].to_vec();
+            return Ok(weights);
+        }
+        self.uncover_ground();
+        self.lay_features().await?;
+        Ok(None)
+    }
+
+    /// Makes the heights the bare ground, for a step to change. [`World::lay_features`] must follow.
+    pub(super) fn uncover_ground(&mut self) {
+        if let Some(bare) = self.features.bare_fields.remove(HEIGHT) {
+            self.state.fields.insert(HEIGHT.into(), bare);
+        }
+    }
+
+    /// Takes the heights as the bare ground, and lays every feature on it.
+    pub(super) async fn lay_features(&mut self) -> Result<()> {
+        if self.features.steps.is_empty() {
+            return Ok(());
+        }
+        if self.features.writes_to(HEIGHT) {
+            self.state.fields.remove(FLOW);
+        }
+        self.features.bare_fields.insert(HEIGHT.into(), self.state.fields[HEIGHT].clone());
+        self.state.lines = self.features.bare_lines.clone();
+        // The steps see only their own inputs, so the world's other fields are set aside.
+        let mut others = std::mem::replace(&mut self.state.fields, self.features.bare_fields.clone());
+        others.retain(|name, _| !FEATURE_FIELDS.contains(&name.as_str()));
+        let mut outcome = Ok(());
+        for index in 0..self.features.steps.len() {
+            outcome = self.lay_again(index).await;
+            if outcome.is_err() {
+                break;
+            }
+        }
+        self.state.fields.extend(others);
+        outcome
+    }
+
+    async fn lay_again(&mut self, index: usize) -> Result<()> {
+        let RememberedStep { step, title, inputs, warnings, .. } = self.features.steps[index].clone();
+        self.state.warnings.retain(|warning| !warnings.contains(warning));
+        let effects = step.effects();
+        let earlier_road = self.state.fields.get(ROAD).cloned().filter(|_| !effects.writes_to(ROAD));
+        self.state.fields.extend(inputs);
+        for name in effects.reads.iter().copied().chain(effects.targets()) {
+            if !self.state.fields.contains_key(name) {
+                self.set_to_zero(name)?;
+            }
+        }
+        let known = self.state.warnings.len();
+        self.run_step(&step, title.clone(), true).await.map_err(|error| error.at(title))?;
+        self.features.steps[index].warnings = self.state.warnings[known..].to_vec();
+
+        let is_laid =
+            |name: &str| [HEIGHT, WATER].contains(&name) || (name == ROAD && effects.writes_to(ROAD));
+        self.state.fields.retain(|name, _| is_laid(name));
+        self.state.fields.extend(earlier_road.map(|road| (ROAD.into(), road)));
+        Ok(())
+    }
+
+    /// Takes away the water, the roads and their lines, before the ground is replaced.
+    pub(super) fn remove_features(&mut self) -> Result<()> {
+        let features = std::mem::take(&mut self.features);
+        for name in [WATER, ROAD].into_iter().filter(|name| features.writes_to(name)) {
+            self.set_to_zero(name)?;
+        }
+        for remembered in &features.steps {
+            self.state.warnings.retain(|warning| !remembered.warnings.contains(warning));
+        }
+        self.state.lines.clear();
+        Ok(())
+    }
+
+    fn set_to_zero(&mut self, name: &str) -> Result<()> {
+        let zeros = self.executor.zeros(name, self.state.size, Format::WORD)?;
+        self.state.fields.insert(name.into(), zeros);
+        Ok(())
+    }
+
+    /// Those of the named fields that are stored. A copy shares its memory until either is changed.
+    fn copies_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, Field> {
+        let copy = |name: &str| Some((name.to_owned(), self.state.fields.get(name)?.clone()));
+        names.into_iter().filter_map(copy).collect()
+    }
+}

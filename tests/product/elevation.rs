@@ -238,7 +238,7 @@ fn a_tiff_keeps_the_system_and_the_place_of_its_import() {
         }
     }
     folder.run("run --backend cpu --step noise -o nowhere.tif");
-    assert!(info(&folder, "nowhere.tif")["geoTransform"].is_null());
+    assert!(info(&folder, "nowhere.tif")["coordinateSystem"]["wkt"].as_str().unwrap().starts_with("ENGCRS"));
 }
 
 #[test]
@@ -335,7 +335,7 @@ fn a_smooth_fill_spans_a_hole_with_no_cliff() {
     let slope = |x: usize, y: usize| (7 * x + 3 * y) as f64;
     let is_void = |x, y| (20..230).contains(&x) && (31..140).contains(&y);
     let (folder, _) = source([257, 170], |x, y| if is_void(x, y) { -9999.0 } else { slope(x, y) });
-    let [inward, smooth] = ["", "voids=smooth"].map(|fill| imported(&folder.path("a.asc"), fill));
+    let [inward, smooth] = ["voids=inward", ""].map(|fill| imported(&folder.path("a.asc"), fill));
     assert_near(&smooth, &grid([257, 170], slope), 0.01, "smooth");
     assert!(inward.iter().zip(&smooth).any(|(inward, smooth)| (inward - smooth).abs() > 100.0));
 }
@@ -383,12 +383,15 @@ fn files_beside_a_heightmap_place_it() {
         assert_eq!(theirs["geoTransform"], ours["geoTransform"], "{name}");
         assert!(ours["coordinateSystem"]["proj4"].as_str().unwrap().contains("us-ft"), "{name}");
         let plain = ground(&folder, name);
-        assert!(more.is_empty() || (plain.1 == 1.0 && plain.3.contains("give low and high")), "{name}");
+        assert_near(&[plain.1, plain.2], &[9.144, 40.0], 0.001, name);
+        let codes = ground(&folder, &format!("--step 'import file={name} numbers=codes'"));
+        assert!(more.is_empty() || (codes.1 == 1.0 && codes.3.contains("give low and high")), "{name}");
     }
     translate(&folder, "-a_srs EPSG:32632 a.asc f.tif");
     folder.tool("gdal_edit.py -ro -a_ullr 0 205 205 0 f.tif");
     assert_eq!(ground(&folder, "f.tif").1, 5.0);
-    assert!(ground(&folder, "f.tif -o f.tif").3.contains("f.tif.aux.xml describes the old file"));
+    assert!(ground(&folder, "f.tif -o f.tif").3.contains("f.tif.aux.xml described an earlier file"));
+    assert_eq!(ground(&folder, "f.tif").1, 5.0);
     folder.write("a.prj", "Projection UTM\nZunits FEET\n");
     assert!(ground(&folder, "a.asc").3.contains(".prj is not well-known text"));
 }
@@ -405,4 +408,87 @@ fn units_are_converted_or_doubted_and_the_latest_import_gives_the_place() {
     assert!(ground(&folder, "--step 'import file=a.asc unit=feet'").3.contains("steps as metres"));
     folder.run("run --backend cpu a.asc --step 'import file=b.tif' -o c.tif");
     assert_eq!(info(&folder, "c.tif")["geoTransform"], info(&folder, "b.tif")["geoTransform"]);
+}
+
+#[test]
+fn a_tables_header_gives_the_order_of_its_columns_or_is_refused_by_name() {
+    let folder = Folder::new();
+    let table = |header: &str, row: &str| {
+        let point = |index: u32| {
+            let [east, north] = [index % 3 * 30, 30 - index / 3 * 30].map(|length| length.to_string());
+            row.replace('E', &east).replace('N', &north).replace('Z', &(index + 1).to_string()) + "\n"
+        };
+        folder.write("a.csv", format!("{header}\n{}", String::from_iter((0..6).map(point))));
+    };
+    for (header, row) in [
+        ("N,E,Z", "N,E,Z"),
+        ("e;n;h", "E;N;Z"),
+        ("P,N,E,Z,D", "7,N,E,Z,peg"),
+        ("n,x,y,z", "7,E,N,Z"),
+        ("Z,UTM_N,UTM_E", "Z,N,E"),
+        ("POINT_Y,POINT_X,grid_code", "N,E,Z"),
+        ("ycoord\txcoord\tzcoord", "N\tE\tZ"),
+        ("X (north),Y (east),Z", "N,E,Z"),
+        ("Northing (m) Easting (m) Level (m above sea)", "N E Z"),
+        ("Hochwert;Rechtswert;Höhe", "N;E;Z"),
+        ("Survey of the hill\nN,E,Z\nm,m,m", "N,E,Z"),
+        ("# y x z", "N E Z"),
+        ("# made by hand", "E N Z"),
+        ("Survey,,", "E,N,Z"),
+    ] {
+        table(header, row);
+        let mut world = importing("", &folder.path("a.csv"), "");
+        assert_eq!(
+            (world.size().width(), heights(&mut world)),
+            (3, vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0]),
+            "{header}"
+        );
+    }
+    for header in ["a,b,c", "row,col,z", "N,W,Z"] {
+        table(header, "N,E,Z");
+        folder.refuses("run a.csv", &["line 1", header, "x, y and z"]);
+    }
+}
+
+#[test]
+fn a_plain_16_bit_tiff_holds_metres_unless_it_reaches_beyond_any_mountain() {
+    let (folder, metres) = source([9, 7], |x, y| (500 + 100 * x + y) as f64);
+    let plain = "-ot UInt16 -a_nodata none -co PROFILE=BASELINE --config GDAL_PAM_ENABLED NO";
+    translate(&folder, &format!("{plain} a.asc metres.tif"));
+    translate(&folder, &format!("{plain} -scale 500 1306 0 65535 a.asc codes.tif"));
+    assert_eq!(imported(&folder.path("metres.tif"), ""), metres);
+    for (arguments, top, warning) in [
+        ("metres.tif", 1306.0, "numbers=codes"),
+        ("--size 9x7 --step 'stamp file=metres.tif width=8'", 1306.0, "numbers=codes"),
+        ("--step 'import file=metres.tif numbers=codes'", 1306.0 * 64.0 / 65_535.0, ""),
+        ("--step 'import file=metres.tif high=655.35'", 13.06, ""),
+        ("codes.tif", 64.0, "numbers=heights"),
+    ] {
+        let (.., highest, messages) = ground(&folder, arguments);
+        assert_near(&[highest], &[top], 0.01, arguments);
+        assert!(
+            messages.contains(warning) && messages.contains("warning") != warning.is_empty(),
+            "{messages}"
+        );
+    }
+}
+
+#[test]
+fn a_usual_mark_for_no_data_is_a_void_unless_the_ground_is_that_deep() {
+    let folder = Folder::new();
+    for (ground, mark, middle) in
+        [(50.0, -9999.0, 50.0), (50.0, -3.40282e38, 50.0), (-9990.0, -9999.0, -9999.0)]
+    {
+        let mut points: [f32; 9] = [ground; 9];
+        points[4] = mark;
+        folder.write("a.r32", points.map(f32::to_le_bytes).as_flattened());
+        assert_eq!(imported(&folder.path("a.r32"), "")[4], middle);
+    }
+}
+
+#[test]
+fn a_stamp_in_feet_is_turned_into_metres_as_an_import_is() {
+    let (folder, _) = source([9, 9], |_, _| 1000.0);
+    translate(&folder, "-a_srs EPSG:2263+6360 a.asc feet.tif");
+    assert_near(&[ground(&folder, "--size 9 --step 'stamp file=feet.tif'").2], &[304.8], 0.001, "the stamp");
 }

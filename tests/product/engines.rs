@@ -123,13 +123,8 @@ fn an_engines_tiles_are_parts_of_its_whole_at_their_positions() {
         let facts = facts(&folder, engine);
         let tiles = facts["tiles"].as_array().unwrap();
         assert_eq!(tiles.len(), 4);
-        // North first, whatever the engine's own order.
         let rows = |path: &str, side: usize| {
-            let mut rows = Vec::from_iter(imported(&folder.path(path), "").chunks(side).map(Vec::from));
-            if engine == "unity" {
-                rows.reverse();
-            }
-            rows
+            Vec::from_iter(imported(&folder.path(path), "").chunks(side).map(Vec::from))
         };
         for (index, tile) in tiles.iter().enumerate() {
             let (name, [x, y]) = (tile["name"].as_str().unwrap(), [index % 2, index / 2]);

@@ -27,6 +27,10 @@ fn each_format_round_trips_to_its_precision() {
     folder.run("run --size 37x21 --step noise --step 'remap low=-5 high=90' -o a.tif -o a.exr -o a.png -o a.r16 -o a.raw");
     let expected = heights(&mut world("size = [37, 21]", &["noise", "remap low=-5 high=90"]));
     let (codes, half_a_code) = ("low=-5 high=90", 0.52 * 95.0 / 65_535.0);
+    // With no description, the step's own options must say everything.
+    for name in ["a.r16.info.json", "a.raw.info.json"] {
+        std::fs::remove_file(folder.path(name)).unwrap();
+    }
     for (name, more, within) in [
         ("tif", "", 0.0),
         ("exr", "", 0.0),

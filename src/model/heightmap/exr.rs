@@ -2,9 +2,10 @@
 
 use std::io::Cursor;
 
+use exr::meta::attribute::{AttributeValue, Text};
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel};
 
-use super::{Input, Samples, checked_size, damaged};
+use super::{Description, Input, Samples, checked_size, damaged};
 use crate::base::{Result, refuse, unknown, zeroed};
 
 /// A channel's layer and its own name, as in `ViewLayer.Normal` and `Y`.
@@ -59,6 +60,11 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let image = reader.from_buffered(Cursor::new(&bytes)).map_err(damaged)?;
     let mut samples = Samples::new(size, image.layer_data.channel_data.pixels, None);
     samples.has_channels = true;
+    if let Some(AttributeValue::Text(text)) =
+        image.layer_data.attributes.other.get(&Text::from(Description::KEYWORD))
+    {
+        samples.description = Description::from_json(&text.to_string());
+    }
     let layer = parts(name).0;
     if input.settings.channel.is_none()
         && !layer.is_empty()

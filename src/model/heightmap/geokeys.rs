@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 const MODEL: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
+const CITATION: u16 = 1026;
 const GEOGRAPHIC_SYSTEM: u16 = 2048;
 const ANGULAR_UNIT: u16 = 2054;
 const SEMI_MAJOR_AXIS: u16 = 2057;
@@ -15,12 +16,16 @@ const VERTICAL_SYSTEM: u16 = 4096;
 const VERTICAL_UNIT: u16 = 4099;
 
 const GEOGRAPHIC: u16 = 2;
+const METRE: u16 = 9001;
+const PIXEL_IS_AREA: u16 = 1;
 const PIXEL_IS_POINT: u16 = 2;
 const USER_DEFINED: u16 = 32767;
 const MERCATORS: [u16; 3] = [3395, 3785, 3857];
 const VERSION: [u16; 3] = [1, 1, 0];
 /// GDAL and ArcGIS read a system's well-known text from a citation that starts so.
 const WKT_MARK: &str = "ESRI PE String = ";
+/// The name of the system for ground that lies nowhere on the Earth. GeoTIFF ends a text with `|`.
+const LOCAL_NAME: &str = "terrakiln local|";
 
 #[derive(Clone, Default)]
 pub struct GeoKeys {
@@ -89,6 +94,16 @@ impl GeoKeys {
     /// Longitude and latitude.
     pub fn wgs84() -> Self {
         Self::of(&[[MODEL, 0, 1, GEOGRAPHIC], [GEOGRAPHIC_SYSTEM, 0, 1, 4326]], String::new())
+    }
+
+    /// Metres on a plane that lies nowhere on the Earth.
+    pub fn local() -> Self {
+        let name = [CITATION, Self::TEXT, LOCAL_NAME.len() as u16, 0];
+        Self::of(&[[RASTER_TYPE, 0, 1, PIXEL_IS_AREA], name, [LINEAR_UNIT, 0, 1, METRE]], LOCAL_NAME.into())
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.text.starts_with(LOCAL_NAME)
     }
 
     /// No system, if the text is not well-known text.

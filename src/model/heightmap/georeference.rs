@@ -23,6 +23,9 @@ pub struct Georeference {
     coordinates: Coordinates,
     /// Metres in a unit of the heights that lie there, if that is known.
     pub height_unit: Option<f64>,
+    /// The cell size of the run that wrote the file, if we wrote it. It is in the unit of the heights, and comes before
+    /// what the coordinates say, since a recipe may give a real place any scale.
+    pub recorded_cell_size: Option<f64>,
 }
 
 /// A length that is the same on every machine.
@@ -37,11 +40,29 @@ impl Georeference {
             && middle.abs().cmple(DVec2::new(360.0, 90.0)).all();
         let guess =
             if could_be_degrees { Coordinates::Angles(1f64.to_radians()) } else { Coordinates::Lengths(1.0) };
-        Self { size, transform, coordinates: keys.coordinates().unwrap_or(guess), keys, height_unit: None }
+        let coordinates = keys.coordinates().unwrap_or(guess);
+        Self { size, transform, coordinates, keys, height_unit: None, recorded_cell_size: None }
+    }
+
+    /// Ground that lies nowhere on the Earth, with its north-west point at the origin. `spacing` is the distance between
+    /// points, eastwards and southwards.
+    pub fn local(size: Size, spacing: DVec2) -> Self {
+        let steps = DAffine2::from_scale(DVec2::new(spacing.x, -spacing.y));
+        Self::new(size, steps * DAffine2::from_translation(DVec2::splat(-0.5)), GeoKeys::local())
+    }
+
+    /// The spacing in metres that the coordinates give to a tile of size `part`, which starts at `corner` of the same
+    /// ground on a grid of `size`.
+    pub fn spacing_of_part(&self, size: Size, corner: DVec2, part: Size) -> DVec2 {
+        let to_corner = DAffine2::from_translation(DVec2::splat(-self.keys.tie_offset()));
+        Self::new(part, self.tag_transform(size, corner) * to_corner, self.keys.clone()).spacing()
     }
 
     /// Metres from a point to the next, eastwards and southwards, in the middle of the grid.
-    fn spacing(&self) -> DVec2 {
+    pub(super) fn spacing(&self) -> DVec2 {
+        if let Some(cell_size) = self.recorded_cell_size {
+            return DVec2::splat(cell_size);
+        }
         let north = self.transform.transform_point2(self.size.sides().as_dvec2() / 2.0).y;
         let metres = match self.coordinates {
             Coordinates::Lengths(metres) => DVec2::splat(metres),
@@ -103,6 +124,7 @@ impl Georeference {
             doubts.push(format!("a grid of {size} stretches it: {shaped} would keep its shape"));
         }
         match self.coordinates {
+            _ if self.recorded_cell_size.is_some() => {}
             Coordinates::Angles(_) if self.keys.coordinates().is_none() => doubts.push(
                 "it has no coordinate system, and its steps were taken as degrees: if not, give cell_size"
                     .into(),

@@ -1,12 +1,14 @@
 //! What a GeoTIFF says of its numbers and its place.
 
+use std::fmt;
+
 use glam::{DAffine2, DVec2};
 use quick_xml::events::Event;
 use tiff_reader::Ifd;
 
 use super::samples::FOOT;
-use super::{GeoKeys, Input, Samples, damaged};
-use crate::base::{Result, files, refuse};
+use super::{GeoKeys, Georeference, Input, Samples, damaged};
+use crate::base::{Result, Size, files, refuse};
 
 pub const GDAL_METADATA: u16 = 42112;
 const GDAL_NO_DATA: u16 = 42113;
@@ -41,6 +43,46 @@ pub fn is_georeferenced(image: &Ifd) -> bool {
     tags.into_iter().any(|tag| image.tag(tag).is_some())
 }
 
+/// The cell size of the run that wrote a TIFF. GDAL copies metadata into the files that it derives, so the record also
+/// has what the file's tags came to, and holds only while they still do.
+pub struct RecordedScale {
+    pub cell_size: f64,
+    /// Metres between points by the file's coordinates, eastwards and southwards.
+    pub spacing: DVec2,
+    /// Metres in a unit of the heights.
+    pub height_unit: f64,
+}
+
+impl RecordedScale {
+    /// The name of its item in GDAL's metadata.
+    pub const ITEM: &str = "terrakiln_scale";
+
+    fn parse(text: &str) -> Option<Self> {
+        let number =
+            |word: &str| word.parse().ok().filter(|number: &f64| number.is_normal() && *number > 0.0);
+        let numbers: Vec<f64> = text.split(' ').map(number).collect::<Option<_>>()?;
+        let [cell_size, east, south, height_unit] = numbers.try_into().ok()?;
+        Some(Self { cell_size, spacing: DVec2::new(east, south), height_unit })
+    }
+
+    /// Whether an image, whose band has this unit, still has the spacing and the unit that were recorded.
+    fn holds_for(&self, image: &Ifd, unit: Option<f64>) -> bool {
+        let Some(transform) = transform(image) else { return false };
+        let keys = keys(image);
+        let unit = unit.or(keys.height_unit()).unwrap_or(1.0);
+        let size = Size { width: image.width(), height: image.height() };
+        let spacing = Georeference::new(size, transform, keys).spacing();
+        let ratios = (spacing / self.spacing).extend(unit / self.height_unit);
+        ratios.abs_diff_eq(glam::DVec3::ONE, 1e-9)
+    }
+}
+
+impl fmt::Display for RecordedScale {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {} {}", self.cell_size, self.spacing.x, self.spacing.y, self.height_unit)
+    }
+}
+
 /// How the first band's numbers are heights.
 #[derive(Default)]
 pub struct Band {
@@ -50,6 +92,8 @@ pub struct Band {
     /// In metres.
     pub unit: Option<f64>,
     pub warning: Option<String>,
+    /// It has one if we wrote the file.
+    pub recorded: Option<RecordedScale>,
 }
 
 impl Band {
@@ -65,8 +109,13 @@ impl Band {
         }
         band.no_data = text(image, GDAL_NO_DATA).trim().parse::<f64>().ok().map(|value| value as f32);
         band.read_xml(text(image, GDAL_METADATA))?;
-        if let Some(bytes) = input.appended_sidecar("aux.xml")? {
+        band.recorded = band.recorded.take().filter(|scale| scale.holds_for(image, band.unit));
+        if band.recorded.is_none()
+            && let Some(bytes) = input.appended_sidecar("aux.xml")?
+        {
             band.read_xml(&files::text(&bytes)).map_err(|error| error.at("its .aux.xml"))?;
+            // Only the file itself can say that it is ours.
+            band.recorded = None;
         }
         band.scaling.take_if(|scaling| *scaling == [1.0, 0.0]);
         Ok(band)
@@ -84,7 +133,9 @@ impl Band {
                     let band = attribute("band").map(|band| band == "1");
                     is_first_band =
                         attribute("sample").map(|sample| sample == "0").or(band).unwrap_or(is_first_band);
-                    name = attribute("role").unwrap_or_else(|| tag.name().as_ref().to_lowercase());
+                    let own_item = attribute("name").filter(|name| name == RecordedScale::ITEM);
+                    name =
+                        attribute("role").or(own_item).unwrap_or_else(|| tag.name().as_ref().to_lowercase());
                 }
                 Event::Text(value) if is_first_band => self.set(&name, value.trim())?,
                 Event::Eof => return Ok(()),
@@ -98,6 +149,7 @@ impl Band {
         match name {
             "scale" => self.scaling.get_or_insert([1.0, 0.0])[0] = number()?,
             "offset" => self.scaling.get_or_insert([1.0, 0.0])[1] = number()?,
+            RecordedScale::ITEM => self.recorded = RecordedScale::parse(value),
             "nodatavalue" => self.no_data = Some(number()? as f32),
             "unittype" => {
                 let unit = value.to_lowercase();
@@ -129,27 +181,29 @@ impl Band {
     }
 }
 
-pub fn read_place(samples: &mut Samples, image: &Ifd) {
+/// From pixels, with (0, 0) the outer corner of the first, to the system's coordinates.
+fn transform(image: &Ifd) -> Option<DAffine2> {
     let [scale, ties, matrix] =
         [GeoKeys::PIXEL_SCALE, GeoKeys::TIE_POINTS, GeoKeys::TRANSFORM].map(|tag| doubles(image, tag));
-    let keys = keys(image);
-    let from_tags = match (&scale[..], &ties[..], &matrix[..]) {
-        (&[across, down, ..], ties, _) => {
-            if down < 0.0 {
-                samples
-                    .warnings
-                    .push("its pixel scale says that the south comes first, which GDAL ignores".into());
-            }
+    let from_tags = match (&scale[..], &matrix[..]) {
+        (&[across, down, ..], _) => {
             let [column, row, _, x, y] = ties.first_chunk().copied().unwrap_or_default();
             let steps = DAffine2::from_cols_array(&[across, 0.0, 0.0, -down, x, y]);
-            Some(steps * DAffine2::from_translation(-DVec2::new(column, row)))
+            steps * DAffine2::from_translation(-DVec2::new(column, row))
         }
-        (_, _, &[a, b, _, x, c, d, _, y, ..]) => Some(DAffine2::from_cols_array(&[a, c, b, d, x, y])),
-        _ => None,
+        (_, &[a, b, _, x, c, d, _, y, ..]) => DAffine2::from_cols_array(&[a, c, b, d, x, y]),
+        _ => return None,
     };
-    let to_corner = DAffine2::from_translation(DVec2::splat(-keys.tie_offset()));
-    let unsized_points = "it has control points and no pixel size: give cell_size";
-    samples.warnings.extend((from_tags.is_none() && !ties.is_empty()).then(|| unsized_points.into()));
-    samples.transform = from_tags.map(|transform| transform * to_corner);
-    samples.keys = keys;
+    Some(from_tags * DAffine2::from_translation(DVec2::splat(-keys(image).tie_offset())))
+}
+
+pub fn read_place(samples: &mut Samples, image: &Ifd) {
+    samples.transform = transform(image);
+    samples.keys = keys(image);
+    if doubles(image, GeoKeys::PIXEL_SCALE).get(1).is_some_and(|down| *down < 0.0) {
+        samples.warnings.push("its pixel scale says that the south comes first, which GDAL ignores".into());
+    }
+    if samples.transform.is_none() && !doubles(image, GeoKeys::TIE_POINTS).is_empty() {
+        samples.warnings.push("it has control points and no pixel size: give cell_size".into());
+    }
 }

@@ -1,10 +1,12 @@
 //! Reading heightmaps. Nothing is guessed silently: what is assumed or mended becomes a warning.
 
+mod description;
 mod esri;
 mod exr;
 mod geokeys;
 mod georeference;
 mod geotiff;
+mod header;
 mod pictures;
 mod raw;
 mod samples;
@@ -15,14 +17,15 @@ mod xyz;
 
 use std::path::Path;
 
+pub use description::{Description, ENGINE_MANIFEST};
 pub use geokeys::GeoKeys;
 pub use georeference::Georeference;
-pub use geotiff::{GDAL_METADATA, UNIT_NAMES};
+pub use geotiff::{GDAL_METADATA, RecordedScale, UNIT_NAMES};
 pub use pictures::Encoding;
 pub use raw::{Bits, ByteOrder, RawLayout};
 pub use voids::Fill;
 
-use crate::base::{Error, Files, Grid, Result, Size, choice, files, refuse};
+use crate::base::{Error, Files, Fixed, Grid, Result, Size, choice, files, refuse};
 use samples::Samples;
 
 /// The extensions that say by themselves that a file is a heightmap.
@@ -47,6 +50,12 @@ choice! {
     pub enum Unit { Metres = "metres", Feet = "feet" }
 }
 
+choice! {
+    /// What the whole numbers of a picture or a RAW file stand for.
+    #[non_exhaustive]
+    pub enum Numbers { Auto = "auto", Codes = "codes", Heights = "heights" }
+}
+
 /// What a file is read as. A clear pixel is 0 in a stamp and in a mask, and keeps its grey in the ground.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -62,6 +71,7 @@ pub struct Settings<'a> {
     pub range: [f64; 2],
     /// Whether the user gave each end. A file of true heights is stretched only if so.
     pub given: [bool; 2],
+    pub numbers: Numbers,
     pub layout: RawLayout,
     pub encoding: Encoding,
     pub channel: Option<&'a str>,
@@ -105,10 +115,23 @@ impl Heightmap {
         let bytes = files.read(path, files::MAX_BYTES)?;
         let samples = input.reader(&bytes).and_then(|read| read(bytes, &input));
         let map = samples.and_then(|mut samples| {
+            samples.interpret(settings, input.has_world_place());
             input.locate(&mut samples)?;
             samples.into_heights(settings)
         });
         map.map_err(|error| error.at(path.display()))
+    }
+
+    /// Metres in a unit of the heights, if they must be converted to match the file's cell size.
+    pub fn foreign_unit(&self) -> Option<f64> {
+        let ground = self.georeference.as_ref().filter(|ground| ground.recorded_cell_size.is_none())?;
+        ground.height_unit.filter(|metres| *metres != 1.0)
+    }
+
+    /// The heights, each multiplied by `factor`.
+    pub fn scaled(&self, factor: f64) -> Grid {
+        let scale = |raw: &i32| Fixed::new(Fixed(*raw).to_f64() * factor).0 as u32;
+        Grid { words: self.heights.signed().iter().map(scale).collect(), ..self.heights }
     }
 }
 

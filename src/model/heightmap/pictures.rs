@@ -6,7 +6,7 @@ use image::metadata::Orientation;
 use image::{ImageDecoder, ImageFormat, ImageReader};
 use jpeg_decoder::PixelFormat;
 
-use super::{Input, Purpose, Samples, checked_size, damaged};
+use super::{Description, Input, Purpose, Samples, checked_size, damaged};
 use crate::base::{Result, Size, choice, refuse, zeroed};
 
 choice! {
@@ -96,11 +96,15 @@ pub fn png(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let size = checked_size(header.width, header.height)?;
     let mut reader = decoder.read_info().map_err(damaged)?;
     let mut channels = zeroed::<u8>(reader.output_buffer_size().unwrap_or(0))?;
-    Ok(match reader.next_frame(&mut channels).map_err(damaged)?.bit_depth {
+    let chunks = &reader.info().uncompressed_latin1_text;
+    let chunk = chunks.iter().find(|chunk| chunk.keyword == Description::KEYWORD);
+    let description = chunk.and_then(|chunk| Description::from_json(&chunk.text));
+    let samples = match reader.next_frame(&mut channels).map_err(damaged)?.bit_depth {
         png::BitDepth::Sixteen => Pixels::new(size, channels.as_chunks().0, input)
             .grey(|pair| u16::from_be_bytes(pair).into(), Some(65_535.0)),
         _ => Pixels::new(size, &channels, input).read(input),
-    })
+    };
+    Ok(Samples { description, ..samples })
 }
 
 pub fn jpeg(bytes: Vec<u8>, input: &Input) -> Result<Samples> {

@@ -2,8 +2,9 @@
 
 use glam::{DAffine2, DVec2};
 
+use super::description::RawRecord;
 use super::{GeoKeys, Input, Samples, checked_size};
-use crate::base::{Result, choice, files, refuse};
+use crate::base::{Result, choice, digest, files, refuse};
 
 const SRTM_VOID: i16 = i16::MIN;
 /// The rows of a tile of one degree, at three seconds of arc and at one.
@@ -56,6 +57,26 @@ fn locate_srtm(samples: &mut Samples, input: &Input) {
     samples.keys = GeoKeys::wgs84();
 }
 
+/// The record of a 16-bit file, if it fits the file's length and any sides that the user gave.
+fn fitting_record(bytes: &[u8], input: &Input, warnings: &mut Vec<String>) -> Option<RawRecord> {
+    let record = input.raw_record()?;
+    let layout = &input.settings.layout;
+    let source = record.source.display();
+    let (width, height) = (record.description.width, record.description.height);
+    let agrees =
+        layout.width.is_none_or(|given| given == width) && layout.height.is_none_or(|given| given == height);
+    if !agrees || 2 * u128::from(width) * u128::from(height) != bytes.len() as u128 {
+        warnings.push(format!("{source} describes a file of {width}x{height}, and was ignored"));
+        return None;
+    }
+    if record.digest.as_ref().is_some_and(|written| *written != digest(&[bytes])) {
+        warnings.push(format!(
+            "it has changed since {source} was written, and was still read with the size and range in that"
+        ));
+    }
+    Some(record)
+}
+
 pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let extension = &*files::extension(input.path);
     let layout = &input.settings.layout;
@@ -68,7 +89,14 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let big = layout.byte_order.map_or(srtm, |order| order == ByteOrder::Big);
     let length = bytes.len();
     let count = bytes.len() / (bits / 8);
-    let [width, height] = match [layout.width, layout.height].map(|side| side.map(|side| side as usize)) {
+    let mut warnings = Vec::new();
+    let record =
+        if bits == 16 && !big && !srtm { fitting_record(&bytes, input, &mut warnings) } else { None };
+    let sides = match &record {
+        Some(RawRecord { description, .. }) => [Some(description.width), Some(description.height)],
+        None => [layout.width, layout.height],
+    };
+    let [width, height] = match sides.map(|side| side.map(|side| side as usize)) {
         [Some(width), Some(height)] => [width, height],
         [Some(width), None] => [width, count / width],
         [None, Some(height)] => [count / height, height],
@@ -103,7 +131,12 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     };
     let full_scale = (bits < 32 && !srtm).then(|| f64::from((1 << bits) - 1));
     let values = bytes.chunks_exact(bits / 8).map(number).collect();
-    let mut samples = Samples::new(size, values, full_scale);
+    let mut samples = Samples { warnings, ..Samples::new(size, values, full_scale) };
+    if let Some(record) = record {
+        samples.mirror([false, record.is_south_first]);
+        samples.description = Some(record.description);
+        return Ok(samples);
+    }
     if srtm && SRTM_ROWS.contains(&size.height) {
         locate_srtm(&mut samples, input);
     }

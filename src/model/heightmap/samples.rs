@@ -2,12 +2,20 @@
 
 use glam::{DAffine2, DVec2};
 
-use super::{Encoding, GeoKeys, Georeference, Heightmap, Purpose, Settings, Unit, voids};
+use super::{
+    Description, Encoding, GeoKeys, Georeference, Heightmap, Numbers, Purpose, Settings, Unit, voids,
+};
 use crate::base::{Fixed, Format, Grid, Result, Size, refuse};
 
 pub const FOOT: f64 = 0.3048;
 /// Elevation models write these for no data, and do not always say so.
-const USUAL_VOIDS: [f64; 3] = [-9999.0, -32_767.0, -32_768.0];
+const USUAL_VOIDS: [f32; 4] = [-9999.0, -99_999.0, -32_767.0, -32_768.0];
+/// One of [`USUAL_VOIDS`] is no data if every other point is at least this much higher.
+const VOID_GAP: f32 = 1000.0;
+/// Anything lower is the lowest float, which programs write for no data and round in many ways.
+const LOWEST_HEIGHT: f32 = -3.4e38;
+/// Metres that no ground on Earth reaches. A heightmap of 16-bit codes seldom stays below this, a seventh of its range.
+const ABOVE_EVEREST: f32 = 9000.0;
 
 #[derive(Default)]
 pub struct Samples {
@@ -27,6 +35,13 @@ pub struct Samples {
     /// Whether the reader took the settings' encoding, and their channel.
     pub is_decoded: bool,
     pub has_channels: bool,
+    pub is_tiff: bool,
+    /// What we recorded as we wrote the file, if it is a PNG, an EXR or a RAW file of ours.
+    pub description: Option<Description>,
+    /// The cell size that we recorded as we wrote the file, if it is a TIFF of ours.
+    pub recorded_cell_size: Option<f64>,
+    /// The heights of code 0 and of the top code, if the file's own are to be used.
+    pub own_range: Option<[f64; 2]>,
     pub warnings: Vec<String>,
 }
 
@@ -35,7 +50,66 @@ impl Samples {
         Self { size, values, full_scale, ..Self::default() }
     }
 
-    fn mirror(&mut self, [across, down]: [bool; 2]) {
+    /// Whether we wrote the file, which then says all that there is to know of it.
+    pub fn is_ours(&self) -> bool {
+        self.description.is_some() || self.recorded_cell_size.is_some()
+    }
+
+    /// Decides whether a picture's or a RAW file's whole numbers are codes or heights. `is_placed` is whether a file
+    /// beside it gives its place on the Earth.
+    pub fn interpret(&mut self, settings: &Settings, is_placed: bool) {
+        let Some(full_scale) = self.full_scale else { return };
+        match settings.numbers {
+            Numbers::Heights => self.full_scale = None,
+            // The recorded cell size belongs with the recorded range.
+            Numbers::Codes => self.description = None,
+            Numbers::Auto => {}
+        }
+        if settings.numbers != Numbers::Auto || settings.given.contains(&true) {
+            return;
+        }
+        self.own_range = self.description.as_ref().and_then(Description::range);
+        if self.own_range.is_some() || full_scale < 65_535.0 || settings.purpose == Purpose::Mask {
+            return;
+        }
+        let most = self.values.iter().copied().fold(0.0, f32::max);
+        let could_be_metres = most > 0.0 && most <= ABOVE_EVEREST;
+        let [low, high] = settings.range;
+        if could_be_metres && (self.is_tiff || is_placed) {
+            self.full_scale = None;
+            self.warnings.push(format!(
+                "its whole numbers reach only {most}, and were taken as heights; if they are codes, give numbers=codes"
+            ));
+        } else if could_be_metres || self.is_tiff {
+            self.warnings.push(format!(
+                "its whole numbers, which reach {most}, were taken as codes, with 0 at a height of {low} and {full_scale} \
+                 at {high}; if they are heights, give numbers=heights"
+            ));
+        }
+    }
+
+    /// Makes voids of the points that hold a usual mark for no data, where the file does not declare the mark.
+    fn find_undeclared_voids(&mut self) {
+        let lowest_above = |values: &[f32], floor: f32| {
+            values.iter().copied().filter(|value| value.is_finite() && *value > floor).reduce(f32::min)
+        };
+        self.values.iter_mut().filter(|value| **value < LOWEST_HEIGHT).for_each(|value| *value = f32::NAN);
+        let Some(mark) = lowest_above(&self.values, f32::MIN).filter(|least| USUAL_VOIDS.contains(least))
+        else {
+            return;
+        };
+        if lowest_above(&self.values, mark).is_some_and(|next| next - mark >= VOID_GAP) {
+            self.values.iter_mut().filter(|value| **value == mark).for_each(|value| *value = f32::NAN);
+            self.warnings
+                .push(format!("{mark} lies far below all its other heights, and was taken as no data"));
+        } else {
+            let remedy =
+                format!("if that means no data, mark it with `gdal_translate -a_nodata {mark} IN OUT.tif`");
+            self.warnings.push(format!("its lowest height is {mark}: {remedy}"));
+        }
+    }
+
+    pub fn mirror(&mut self, [across, down]: [bool; 2]) {
         if down {
             self.values.reverse();
         }
@@ -69,7 +143,9 @@ impl Samples {
         let direction = DVec2::select(mirrored, DVec2::NEG_ONE, DVec2::ONE);
         transform *= DAffine2::from_translation(corner) * DAffine2::from_scale(direction);
         self.unit = self.unit.or(keys.height_unit());
-        self.georeference = Some(Georeference::new(self.size, transform, keys));
+        let mut ground = Georeference::new(self.size, transform, keys);
+        ground.recorded_cell_size = self.recorded_cell_size;
+        self.georeference = Some(ground);
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {
@@ -78,7 +154,9 @@ impl Samples {
         } else if settings.channel.is_some() && !self.has_channels {
             refuse!("channel is only for EXR files");
         } else if settings.unit.is_some() && (self.full_scale.is_some() || settings.given.contains(&true)) {
-            refuse!("unit is for true heights, and these are stretched from low to high");
+            refuse!(
+                "unit is for true heights, and these are stretched from low to high: leave those out, and give numbers=heights if the file is a picture"
+            );
         }
         Ok(())
     }
@@ -89,17 +167,15 @@ impl Samples {
             let remedy = "use 16 bits, or add a smooth step";
             self.warnings.insert(0, format!("it has only 8 bits, so its slopes will be terraced: {remedy}"));
         }
+        if !self.is_ours() {
+            self.find_undeclared_voids();
+        }
         let known = self.values.iter().copied().filter(|value| value.is_finite());
         let (least, most) = known.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| {
             (least.min(value.into()), most.max(value.into()))
         });
         if least > most {
             refuse!("every point in it is a void");
-        }
-        if USUAL_VOIDS.contains(&least) {
-            let remedy =
-                format!("if that means no data, mark it with `gdal_translate -a_nodata {least} IN OUT.tif`");
-            self.warnings.push(format!("its lowest height is {least}: {remedy}"));
         }
         let filled = voids::fill(&mut self.values, self.size, settings.fill);
         self.warnings
@@ -109,7 +185,7 @@ impl Samples {
         let factor = if unit == Some(Unit::Feet) { FOOT } else { 1.0 };
         let is_stretched = self.full_scale.is_some() || given.contains(&true);
         let (from, to) = match self.full_scale {
-            Some(full_scale) => ([0.0, full_scale], [low, high]),
+            Some(full_scale) => ([0.0, full_scale], self.own_range.unwrap_or([low, high])),
             None if is_stretched => {
                 let scaled = || format!("its heights of {least} to {most} were scaled to {low} to {high}");
                 self.warnings.extend(given.contains(&false).then(scaled));

@@ -4,13 +4,32 @@ use std::path::{Path, PathBuf};
 
 use glam::{DAffine2, DVec2};
 
-use super::{GeoKeys, Input, Samples};
+use super::{GeoKeys, Georeference, Input, Samples};
 use crate::base::{Files, Result, files};
 
-/// What GDAL keeps beside a file, and trusts over the file itself.
-pub fn overriding(files: &Files, path: &Path) -> impl Iterator<Item = PathBuf> {
-    let names = ["aux.xml", "msk", "ovr"].map(|extension| path.with_added_extension(extension));
-    names.into_iter().filter(|path| files.0.resolve(path).is_some())
+/// The extensions that a file's world file may have, but for `wld`: `tfw` and `tifw` for a `.tif`.
+fn world_extensions(path: &Path) -> [String; 2] {
+    let own = files::extension(path);
+    let short = String::from_iter(own.chars().take(1).chain(own.chars().last()));
+    [short + "w", own + "w"]
+}
+
+/// The file with this extension in place of `path`'s own, in either case, if there is one.
+fn find(files: &Files, path: &Path, extension: &str) -> Option<PathBuf> {
+    let names = [extension.to_owned(), extension.to_uppercase()].map(|name| path.with_extension(name));
+    names.into_iter().find(|name| files.exists(name))
+}
+
+/// The files that GIS programs apply to this one and to no other. A `.prj` or a `.wld` is not among them, since it
+/// serves every file with its stem.
+pub fn of_file(files: &Files, path: &Path) -> Vec<PathBuf> {
+    let own = path.extension().unwrap_or_default().display();
+    let appended = ["aux.xml", "msk", "ovr"].map(|extension| format!("{own}.{extension}"));
+    appended
+        .into_iter()
+        .chain(world_extensions(path))
+        .filter_map(|extension| find(files, path, &extension))
+        .collect()
 }
 
 /// The text of the first such element.
@@ -33,10 +52,8 @@ fn six_numbers<'a>(
 impl Input<'_> {
     /// A file that describes this one, if it is there. Its name has this extension in place of the file's own.
     fn sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {
-        let names =
-            [extension.to_owned(), extension.to_uppercase()].map(|name| self.path.with_extension(name));
-        let found = names.iter().find(|path| self.files.0.resolve(path).is_some());
-        found.map(|path| self.files.read(path, files::MAX_BYTES)).transpose()
+        let found = find(self.files, self.path, extension);
+        found.map(|path| self.files.read(&path, files::MAX_BYTES)).transpose()
     }
 
     /// The same, with the extension after the file's own.
@@ -46,9 +63,8 @@ impl Input<'_> {
 
     /// A world file gives the steps, and the middle of the first pixel.
     fn world_file(&self, warnings: &mut Vec<String>) -> Result<Option<DAffine2>> {
-        let own = files::extension(self.path);
-        let short = String::from_iter(own.chars().take(1).chain(own.chars().last()));
-        let names = [short + "w", own + "w", "wld".into()];
+        let [short, long] = world_extensions(self.path);
+        let names = [short, long, "wld".into()];
         let found = names.iter().find_map(|name| self.sidecar(name).transpose()).transpose()?;
         let Some(bytes) = found else { return Ok(None) };
         let numbers = six_numbers(files::text(&bytes).split_whitespace(), "world file", warnings);
@@ -57,8 +73,48 @@ impl Input<'_> {
         }))
     }
 
+    /// Whether a world file or an `.aux.xml` gives the file a place.
+    pub(super) fn has_world_place(&self) -> bool {
+        let aux = self.appended_sidecar("aux.xml").ok().flatten().unwrap_or_default();
+        element(&files::text(&aux), "GeoTransform").is_some()
+            || matches!(self.world_file(&mut Vec::new()), Ok(Some(_)))
+    }
+
+    /// Puts a file of ours on the ground by what it says itself. Anything beside it was made for some other file.
+    fn locate_ours(&self, samples: &mut Samples) {
+        if let Some(description) = &samples.description {
+            samples.georeference = Some(Georeference::local(samples.size, description.spacing()));
+        } else if let Some(transform) = samples.transform {
+            samples.locate(transform, samples.keys.clone());
+        }
+        // GDAL writes an `.aux.xml` of statistics beside any file that it shows, and an `.ovr` changes no height.
+        let aux = self.appended_sidecar("aux.xml").ok().flatten().unwrap_or_default();
+        let aux = files::text(&aux);
+        let corrects = ["GeoTransform", "SRS", "Scale", "Offset", "NoDataValue", "UnitType"];
+        let matters = |path: &PathBuf| match &*files::extension(path) {
+            "xml" => corrects.iter().any(|name| element(&aux, name).is_some()),
+            other => other != "ovr",
+        };
+        for path in of_file(self.files, self.path).into_iter().filter(matters) {
+            samples
+                .warnings
+                .push(format!("terrakiln wrote it with its own scale, so {} was ignored", path.display()));
+        }
+    }
+
     /// Puts it on the ground, by what it says itself and what the files beside it do.
     pub(super) fn locate(&self, samples: &mut Samples) -> Result<()> {
+        let size = samples.size;
+        if let Some(old) =
+            samples.description.take_if(|old| [old.width, old.height] != [size.width, size.height])
+        {
+            let problem = format!("it was {}x{} when terrakiln wrote it", old.width, old.height);
+            samples.warnings.push(format!("{problem}, so its cell size is not known: give cell_size"));
+        }
+        if samples.is_ours() {
+            self.locate_ours(samples);
+            return Ok(());
+        }
         let aux = self.appended_sidecar("aux.xml")?.unwrap_or_default();
         let aux = files::text(&aux);
         let corrected = element(&aux, "GeoTransform").filter(|_| !samples.has_coordinates);
@@ -70,11 +126,10 @@ impl Input<'_> {
             stated => stated,
         };
         let Some(transform) = transform else { return Ok(()) };
-        if let Some(top) = samples.full_scale.filter(|_| !self.settings.given.contains(&true)) {
+        if samples.full_scale.is_some() && samples.own_range.is_none() && !self.settings.given.contains(&true)
+        {
             let problem = "a file beside it gives its place, which is not used while its heights are unknown";
-            samples
-                .warnings
-                .push(format!("{problem}: give low and high, as 0 and {top} if its numbers are heights"));
+            samples.warnings.push(format!("{problem}: give low and high, or numbers=heights"));
             return Ok(());
         }
         let mut keys = element(&aux, "SRS").map_or_else(|| samples.keys.clone(), GeoKeys::of_wkt);

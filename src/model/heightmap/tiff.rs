@@ -190,6 +190,8 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let decoded = pixels.decode(input.settings.encoding).filter(|_| raster.bits == 8);
     let mut samples = decoded.unwrap_or_else(|| raster.samples(&band, is_picture));
     samples.unit = band.unit;
+    samples.is_tiff = true;
+    samples.recorded_cell_size = band.recorded.as_ref().map(|scale| scale.cell_size);
     samples.warnings.extend(band.warning.clone());
 
     let last_extra = image.extra_samples().unwrap_or_default().pop();
@@ -204,7 +206,8 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     if band.no_data.is_some() {
         mask_sparse(image, &mut samples);
     }
-    let outside = input.appended_sidecar("msk")?.map(open).transpose()?;
+    let outside = if samples.is_ours() { None } else { input.appended_sidecar("msk")? };
+    let outside = outside.map(open).transpose()?;
     let masks = outside.iter().map(|file| (file, file.ifds().first())).chain([(&file, of_type(MASK))]);
     for (file, mask) in masks.filter_map(|(file, mask)| Some((file, mask?))) {
         let mask = Raster::read(file, mask, false, input).map_err(|error| error.at("its mask"))?;

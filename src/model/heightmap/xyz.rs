@@ -3,15 +3,9 @@
 use glam::{DAffine2, DVec2};
 
 use super::esri::number;
-use super::{Input, Samples, checked_size};
+use super::{Input, Samples, checked_size, header};
 use crate::base::{Result, files, refuse, zeroed};
 
-/// The names that a header may give x, y and z.
-const NAMES: [&[&str]; 3] = [
-    &["x", "lon", "long", "lng", "longitude", "east", "easting"],
-    &["y", "lat", "latitude", "north", "northing"],
-    &["z", "height", "elevation", "elev", "alt", "altitude"],
-];
 /// The share of a step by which rounding may have moved a point.
 const SLACK: f64 = 0.2;
 /// Points that fill less of their grid than one in so many are scattered, and on it by chance.
@@ -29,27 +23,56 @@ fn fields(line: &str) -> Vec<&str> {
     parts.into_iter().map(|field| field.trim().trim_matches('"')).collect()
 }
 
-/// The columns of x, y and z and the number of all columns, if a header names those three.
-fn columns(header: &str) -> Option<[usize; 4]> {
-    let first_word = |field: &str| {
-        field.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).map(str::to_lowercase)
-    };
-    let parts = if header.contains(',') { header.split(',').collect() } else { fields(header) };
-    let words = Vec::from_iter(parts.into_iter().map(|field| first_word(field).unwrap_or_default()));
-    let [x, y, z] = NAMES.map(|names| words.iter().position(|word| names.contains(&word.as_str())));
-    let (x, y) = x.zip(y)?;
-    Some([x, y, z.or((0..3).find(|other| words.len() == 3 && ![x, y].contains(other)))?, words.len()])
+/// The headings in a line of a header. A unit in brackets stays with the heading before it.
+fn headings(line: &str) -> Vec<String> {
+    let mut depth = 0u32;
+    let joined = line.trim_start_matches(['#', '/']).chars().map(|letter| {
+        match letter {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > 0 && !letter.is_alphabetic() { '_' } else { letter }
+    });
+    let line = String::from_iter(joined).replace(" _", "_");
+    let is_comma_separated = line.contains(',') && !line.contains([';', '\t']);
+    let parts = if is_comma_separated { line.split(',').collect() } else { fields(&line) };
+    parts.into_iter().map(|heading| heading.trim().trim_matches('"').to_owned()).collect()
+}
+
+/// The columns of x, y and z and the number of all columns, if one of the lines `above` the first point names them.
+/// The others may be titles, comments or units.
+fn named_columns(text: &str, above: &[&str], first_point: &str) -> Result<Option<[usize; 4]>> {
+    let filled = fields(first_point).into_iter().filter(|field| !field.is_empty()).count();
+    let mut untold = None;
+    for line in above.iter().rev() {
+        let headings = headings(line);
+        let is_as_wide = headings.iter().filter(|heading| !heading.is_empty()).count() == filled;
+        let is_comment = line.starts_with('#');
+        match header::columns(&headings) {
+            Some([x, y, z]) if is_as_wide || !is_comment => return Ok(Some([x, y, z, headings.len()])),
+            None if is_as_wide && !is_comment => untold = untold.or(Some(line)),
+            _ => {}
+        }
+    }
+    let Some(line) = untold else { return Ok(None) };
+    let at = files::position(text, line);
+    let remedy = "name them x, y and z, or E, N and Z; if the line is a title, start it with #";
+    refuse!("{at}: the header `{line:.80}` does not say which columns are east, north and height: {remedy}")
 }
 
 fn points(text: &str) -> Result<Vec<(DVec2, f32)>> {
-    let is_data = |line: &&str| line.contains(char::is_alphanumeric) && !line.starts_with('#');
-    let mut lines = text.split(['\n', '\r']).map(|line| line.trim_matches(' ')).filter(is_data).peekable();
-    let mut named = None;
-    while let Some(header) =
-        lines.next_if(|line| fields(line).into_iter().all(|field| number(field).is_none()))
+    let lines = text.split(['\n', '\r']).map(|line| line.trim_matches(' '));
+    let mut lines = lines.filter(|line| line.contains(char::is_alphanumeric)).peekable();
+    let is_comment = |line: &str| line.starts_with('#');
+    let mut above = Vec::new();
+    while let Some(line) = lines
+        .next_if(|line| is_comment(line) || fields(line).into_iter().all(|field| number(field).is_none()))
     {
-        named = columns(header);
+        above.push(line);
     }
+    let Some(first_point) = lines.peek() else { return Ok(Vec::new()) };
+    let named = named_columns(text, &above, first_point)?;
     let [x, y, z, count] = named.unwrap_or([0, 1, 2, 3]);
     let mut decimal_mark = None;
     let point = |line| {
@@ -71,7 +94,7 @@ fn points(text: &str) -> Result<Vec<(DVec2, f32)>> {
             _ => refuse!("{}: `{line:.60}` is not three numbers: x, y and z", at()),
         }
     };
-    lines.map(point).collect()
+    lines.filter(|line| !is_comment(line)).map(point).collect()
 }
 
 /// Whether the last whole line of its start is three numbers, as no pattern's is.

@@ -9,7 +9,7 @@ use glam::IVec2;
 use crate::compute::Resample;
 use crate::compute::cpu::{Status, lerp, sag};
 use crate::model::heightmap::{
-    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, Purpose, RawLayout, Settings, Unit,
+    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, Numbers, Purpose, RawLayout, Settings, Unit,
 };
 use crate::ops::prelude::*;
 
@@ -30,7 +30,9 @@ params! {
         /// bicubic shows no facets where the grid is finer than the file
         resample: Filter = Filter::Bilinear;
         /// smooth spans each hole; inward grows its rim, which leaves a cliff where the sides meet
-        voids: Fill = Fill::Inward;
+        voids: Fill = Fill::Smooth;
+        /// a picture's or a RAW file's; codes run from low to high, and auto takes the range that terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000
+        numbers: Numbers = Numbers::Auto;
         /// how a picture's colours are heights; mapbox and terrarium are Terrain-RGB
         encoding: Encoding = Encoding::Grey;
         /// of the file's true heights, which are then turned into metres
@@ -55,11 +57,12 @@ impl Import {
     }
 
     fn load(&self, source: &Source) -> Result<Arc<Heightmap>> {
-        let Self { low, high, voids, encoding, unit, width, height, bits, byte_order, .. } = *self;
+        let Self { low, high, voids, numbers, encoding, unit, width, height, bits, byte_order, .. } = *self;
         let settings = Settings {
             purpose: if self.is_mask() { Purpose::Mask } else { Purpose::Ground },
             range: [low.value, high.value],
             given: [low.is_stated, high.is_stated],
+            numbers,
             layout: RawLayout { width, height, bits, byte_order },
             channel: self.channel.as_deref(),
             fill: voids,
@@ -106,12 +109,7 @@ impl Op for Import {
     }
 
     fn example() -> Self {
-        Self {
-            file: Some("hills.png".into()),
-            resample: Filter::Bicubic,
-            voids: Fill::Smooth,
-            ..Self::default()
-        }
+        Self { file: Some("hills.png".into()), resample: Filter::Bicubic, ..Self::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -120,9 +118,7 @@ impl Op for Import {
         let mut warnings = map.warnings.clone();
         let mut heights = Cow::Borrowed(&map.heights);
         let mut ground = map.georeference.clone();
-        if *states_cell_size
-            && ground.as_ref().and_then(|ground| ground.height_unit).is_some_and(|metres| metres != 1.0)
-        {
+        if *states_cell_size && map.foreign_unit().is_some() {
             warnings.push("its heights are not metres, and were left so, since cell_size is given".into());
         } else if !*states_cell_size && ground.is_none() && self.encoding != Encoding::Grey {
             warnings.push("nothing says how wide its pixels are: give cell_size".into());
@@ -134,14 +130,14 @@ impl Op for Import {
                 warnings.push(format!("its cells are {own:.3} m wide, and the grid's are {cell_size:.3}"));
             }
             // The cell size is in metres, so the heights must be.
-            if let Some(metres) = ground.height_unit.as_mut().filter(|metres| **metres != 1.0) {
-                let convert =
-                    |word: &mut u32| *word = Fixed::new(Fixed(*word as i32).to_f64() * *metres).0 as u32;
-                heights.to_mut().words.iter_mut().for_each(convert);
+            if let Some(metres) = map.foreign_unit() {
+                heights = Cow::Owned(map.scaled(metres));
                 warnings.push(format!("its heights were turned into metres, at {metres:.4} to its unit"));
-                *metres = 1.0;
+                ground.height_unit = Some(1.0);
             }
         }
+        // Only a place on the Earth is carried to the outputs.
+        let ground = ground.filter(|ground| !ground.keys.is_local());
         let earlier = georeference.take();
         *georeference = if cx.field == HEIGHT { ground.or(earlier) } else { earlier.or(ground) };
         let path = cx.step.source.folder.join(self.file.as_ref().expect("it was checked"));

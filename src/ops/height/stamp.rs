@@ -1,5 +1,6 @@
 //! A heightmap at a place. Where a point lies on it is a term for its column plus one for its row.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use glam::{DVec2, IVec2, IVec4};
 
 use crate::base::turn;
 use crate::compute::cpu::{WHOLE, lerp, ramp};
-use crate::model::heightmap::{Encoding, Fill, Heightmap, Purpose, RawLayout, Settings};
+use crate::model::heightmap::{Encoding, Fill, Heightmap, Numbers, Purpose, RawLayout, Settings};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::params::Param;
@@ -29,6 +30,8 @@ params! {
         fade: f64 = 0.0, in 0.0..=1.0;
         /// how it meets what is there
         mode: Mode = Mode::Add;
+        /// a picture's or a RAW file's, as for import; codes run from 0 to height
+        numbers: Numbers = Numbers::Auto;
     }
 }
 
@@ -43,6 +46,7 @@ impl Stamp {
             purpose: Purpose::Stamp,
             range: [0.0, self.height.value],
             given: [self.height.is_stated; 2],
+            numbers: self.numbers,
             layout: RawLayout { width: None, height: None, bits: None, byte_order: None },
             channel: None,
             fill: Fill::Smooth,
@@ -82,7 +86,7 @@ impl Op for Stamp {
     }
 
     fn keeps_loaded(&self, changed: &Param) -> bool {
-        !["file", "height", "field"].contains(&changed.name)
+        !["file", "height", "numbers", "field"].contains(&changed.name)
     }
 
     fn in_force(&self, _: &State) -> Changes {
@@ -100,10 +104,15 @@ impl Op for Stamp {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let map = self.load(cx.step.source)?;
         let path = cx.step.source.folder.join(self.file.as_ref().expect("it was checked"));
-        let is_foreign =
-            map.georeference.as_ref().and_then(|ground| ground.height_unit).is_some_and(|unit| unit != 1.0);
-        let foreign =
-            is_foreign.then_some("its heights are not metres, and were left so: give height to scale them");
+        let (heights, foreign) = match map.foreign_unit() {
+            None => (Cow::Borrowed(&map.heights), None),
+            // A recipe that gives its own scale may be in any unit.
+            Some(_) if cx.state.states_cell_size => (
+                Cow::Borrowed(&map.heights),
+                Some("its heights are not metres, and were left so: give height to scale them"),
+            ),
+            Some(metres) => (Cow::Owned(map.scaled(metres)), Some("its heights were turned into metres")),
+        };
         let size = cx.state.size;
         let middle = self.at.0 * size.spans();
         let axes = self.axes(&map, cx.state);
@@ -118,7 +127,7 @@ impl Op for Stamp {
         }
 
         let kernel = Imprint::new(middle, axes, [size, map.heights.size], self.fade, self.mode);
-        let heights = cx.executor.upload("stamp", &map.heights).await?;
+        let heights = cx.executor.upload("stamp", &heights).await?;
         cx.run(&kernel, &[&heights]).await
     }
 }

@@ -1,8 +1,9 @@
 //! Reading and writing the files that users name, wherever they are kept.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::fmt::Debug;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ pub const MAX_BYTES: u64 = 2 << 30;
 pub trait Storage: Debug + Send + Sync {
     /// `None` if it holds more than `limit` bytes.
     fn read(&self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>>;
+    /// The [`digest`](super::digest) of a plain file's bytes.
+    fn digest(&self, path: &Path) -> io::Result<String>;
     /// Nothing, if there is no such folder.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
     /// The one path that all of a file's or folder's spellings share, if it exists.
@@ -23,6 +26,10 @@ pub trait Storage: Debug + Send + Sync {
     /// Makes a folder and those above it, at once and for good.
     fn make_folders(&self, path: &Path) -> io::Result<()>;
     fn stage(&self) -> Box<dyn Stage>;
+    /// Keeps other programs from committing to a folder until the result is dropped.
+    fn lock(&self, folder: &Path) -> Box<dyn Any>;
+    /// Whether a later run will find the files that this run writes.
+    fn outlasts_the_run(&self) -> bool;
 }
 
 /// New files that no reader sees until they are committed, and then all at once.
@@ -30,12 +37,23 @@ pub trait Stage {
     fn create(&mut self, path: &Path) -> io::Result<Box<dyn Stream + '_>>;
     /// Makes a folder, if its parent exists.
     fn make_folder(&mut self, path: &Path) -> io::Result<()>;
-    /// Also removes the files that `stale` lists, which is asked once no other writer can change them.
-    fn commit(self: Box<Self>, stale: &dyn Fn() -> Vec<PathBuf>) -> io::Result<()>;
+    /// The [`digest`](super::digest) of each new file, in the order in which they were created.
+    fn digests(&self) -> io::Result<Vec<String>>;
+    /// Puts the new files in place. `decide` is called first, once no other writer can change the folders. If it
+    /// fails, nothing changes.
+    fn commit(self: Box<Self>, decide: &dyn Fn() -> io::Result<Tidying>) -> io::Result<()>;
 }
 
-pub trait Stream: Read + Write + Seek {}
-impl<T: Read + Write + Seek> Stream for T {}
+/// What a commit does to old files that it does not replace.
+pub struct Tidying {
+    /// Files to delete, and folders to delete if they are then empty.
+    pub removed: Vec<PathBuf>,
+    /// Files to rename, each with its new path.
+    pub renamed: Vec<[PathBuf; 2]>,
+}
+
+pub trait Stream: Write + Seek {}
+impl<T: Write + Seek> Stream for T {}
 
 /// A [`Storage`], by default the disk where there is one, with the limits and messages that all of them share.
 #[derive(Clone, Debug)]
@@ -77,6 +95,10 @@ impl Files {
     ) -> Result<()> {
         let mut out = Transaction::new(self, monitor);
         out.write(path, content).and_then(|()| out.commit(path))
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.0.resolve(path).is_some()
     }
 
     /// The one path that all of a file's spellings share, whether or not it exists yet.

@@ -1,5 +1,6 @@
 //! Files that are kept in memory.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::io::{self, Cursor};
 use std::path::{Component, Path, PathBuf};
@@ -7,7 +8,8 @@ use std::sync::{Arc, LazyLock};
 
 use parking_lot::Mutex;
 
-use super::files::{Stage, Storage, Stream};
+use super::digest;
+use super::files::{Stage, Storage, Stream, Tidying};
 
 /// Files in memory, for inputs and outputs that should not touch the disk. Clones share them.
 #[derive(Clone, Default)]
@@ -62,6 +64,12 @@ impl Storage for Memory {
         Ok((bytes.len() as u64 <= limit).then(|| bytes.clone()))
     }
 
+    fn digest(&self, path: &Path) -> io::Result<String> {
+        let files = self.0.lock();
+        let bytes = files.get(&normal(path)).ok_or(io::ErrorKind::NotFound)?;
+        Ok(digest(&[bytes]))
+    }
+
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let start = normal(folder);
         let entry = |path: &PathBuf| Some(folder.join(path.strip_prefix(&start).ok()?.components().next()?));
@@ -84,6 +92,15 @@ impl Storage for Memory {
     fn stage(&self) -> Box<dyn Stage> {
         Box::new(MemoryStage { memory: self.clone(), files: Vec::new() })
     }
+
+    /// No other program can reach this memory, so there is nothing to lock.
+    fn lock(&self, _: &Path) -> Box<dyn Any> {
+        Box::new(())
+    }
+
+    fn outlasts_the_run(&self) -> bool {
+        false
+    }
 }
 
 struct MemoryStage {
@@ -100,10 +117,21 @@ impl Stage for MemoryStage {
         Ok(())
     }
 
-    fn commit(self: Box<Self>, stale: &dyn Fn() -> Vec<PathBuf>) -> io::Result<()> {
-        let stale = stale();
+    fn digests(&self) -> io::Result<Vec<String>> {
+        Ok(self.files.iter().map(|(_, bytes)| digest(&[bytes])).collect())
+    }
+
+    fn commit(self: Box<Self>, decide: &dyn Fn() -> io::Result<Tidying>) -> io::Result<()> {
+        let Tidying { removed, renamed } = decide()?;
         let mut files = self.memory.0.lock();
-        stale.iter().for_each(|path| drop(files.remove(&normal(path))));
+        for path in removed {
+            files.remove(&normal(&path));
+        }
+        for [from, to] in renamed {
+            if let Some(bytes) = files.remove(&normal(&from)) {
+                files.insert(normal(&to), bytes);
+            }
+        }
         files.extend(self.files);
         Ok(())
     }

@@ -26,4 +26,4 @@ pub use memory::{GIVEN, IS_PAGE, Memory};
 pub use monitor::Monitor;
 pub use random::{Key, Rng};
 pub use size::{Size, runs};
-pub use transaction::{Output, Transaction, digest_of, unwritten};
+pub use transaction::{Output, Transaction, unwritten};

@@ -1,16 +1,16 @@
 //! Writing the files of one output, so that they are all old or all new.
 
 use std::collections::HashSet;
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use xxhash_rust::xxh3::Xxh3;
-
-use super::files::{Stage, Stream};
+use super::files::{Stage, Stream, Tidying};
 use super::{Error, Files, Monitor, Result, refuse};
 
 /// Lists files that an earlier output left. It is given a test of whether one is worth looking at.
 type Finder = Box<dyn Fn(&Files, &dyn Fn(&Path) -> bool) -> Vec<PathBuf>>;
+/// Refuses to replace some of the files that it is given.
+type Check = Box<dyn Fn(&Files, &[PathBuf]) -> Result<()>>;
 
 /// Nothing that it writes is seen until it is committed. Dropping it changes nothing.
 pub struct Transaction {
@@ -23,6 +23,9 @@ pub struct Transaction {
     kept: HashSet<PathBuf>,
     written: Vec<PathBuf>,
     stale: Vec<Finder>,
+    check: Option<Check>,
+    /// Old files that get another name, each with that name.
+    renamed: Vec<[PathBuf; 2]>,
 }
 
 impl Transaction {
@@ -35,6 +38,8 @@ impl Transaction {
             kept: HashSet::new(),
             written: Vec::new(),
             stale: Vec::new(),
+            check: None,
+            renamed: Vec::new(),
         }
     }
 
@@ -49,6 +54,12 @@ impl Transaction {
     /// Never takes these files for stale ones.
     pub fn keeping(mut self, paths: &[PathBuf]) -> Self {
         self.kept.extend(paths.iter().map(|path| self.files.identity(path)));
+        self
+    }
+
+    /// Commits only if `check` accepts the paths that were written. No other writer can change them meanwhile.
+    pub fn checking(mut self, check: impl Fn(&Files, &[PathBuf]) -> Result<()> + 'static) -> Self {
+        self.check = Some(Box::new(check));
         self
     }
 
@@ -85,14 +96,37 @@ impl Transaction {
         self.stale.push(Box::new(find));
     }
 
+    /// Adds `.old` to a file's name on committing, with a number if that name is taken. Gives the new path.
+    pub fn set_aside(&mut self, path: &Path) -> PathBuf {
+        let numbered = (2..).map(|number| path.with_added_extension(format!("old{number}")));
+        let mut names = [path.with_added_extension("old")].into_iter().chain(numbered);
+        let free = names.find(|name| !self.files.exists(name)).expect("the names never end");
+        self.renamed.push([path.into(), free.clone()]);
+        free
+    }
+
+    /// Each file that has been written so far, with its [`digest`](super::digest).
+    pub fn digests(&self) -> io::Result<Vec<(&Path, String)>> {
+        Ok(self.written.iter().map(PathBuf::as_path).zip(self.stage.digests()?).collect())
+    }
+
     /// `path` names the output, for an error.
     pub fn commit(self, path: &Path) -> Result<()> {
         self.monitor.check()?;
         let written: HashSet<_> = self.written.iter().map(PathBuf::as_path).collect();
         let is_left =
             |path: &Path| !written.contains(path) && !self.kept.contains(&self.files.identity(path));
-        let stale = || self.stale.iter().flat_map(|find| find(&self.files, &is_left)).collect();
-        self.stage.commit(&stale).map_err(unwritten(path, &Monitor::default()))
+        let decide = || {
+            if let Some(check) = &self.check {
+                check(&self.files, &self.written).map_err(io::Error::other)?;
+            }
+            let removed = self.stale.iter().flat_map(|find| find(&self.files, &is_left)).collect();
+            // Another run may have renamed one since it was found.
+            let renamed = self.renamed.iter().filter(|[from, _]| self.files.exists(from)).cloned().collect();
+            Ok(Tidying { removed, renamed })
+        };
+        let committed = self.stage.commit(&decide);
+        committed.map_err(|error| error.downcast().unwrap_or_else(unwritten(path, &Monitor::default())))
     }
 }
 
@@ -116,17 +150,6 @@ impl Seek for Cancellable<'_> {
     fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
         self.0.seek(to)
     }
-}
-
-/// The [`digest`](super::digest) of all that has been written.
-pub fn digest_of(output: &mut Output) -> io::Result<String> {
-    output.rewind()?;
-    let mut hasher = Xxh3::new();
-    let mut block = vec![0; 1 << 16];
-    while let length @ 1.. = output.get_mut().0.read(&mut block)? {
-        hasher.update(&block[..length]);
-    }
-    Ok(format!("{:032x}", hasher.digest128()))
 }
 
 /// Says why a file was not written.

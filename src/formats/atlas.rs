@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::Notes;
+use super::{Notes, signature};
 use crate::art::{Icon, Image, SpriteCache};
 use crate::base::{Result, Transaction};
 use crate::compute::Backend;
@@ -99,10 +99,9 @@ pub async fn save(level: &Level, backend: &Backend, path: &Path, out: &mut Trans
         "app": "terrakiln", "image": picture.file_name().unwrap_or_default().to_string_lossy(), "format": "RGBA8888",
         "size": { "w": size[0], "h": size[1] }, "scale": (1.0 / pitch).to_string(),
     });
-    out.write(&picture, |out| super::png::write_image(out, &atlas, None))?;
-    out.write(&list, |out| {
-        Ok(serde_json::to_writer_pretty(out, &json!({ "frames": frames, "meta": meta }))?)
-    })?;
+    out.write(&picture, |out| signature::write_png(out, &atlas, &picture))?;
+    let facts = signature::signed_json(json!({ "frames": frames, "meta": meta }), &list);
+    out.write(&list, |out| Ok(serde_json::to_writer_pretty(out, &facts)?))?;
     let other = if picture == path { list } else { picture };
     let shrunk =
         (pitch > 1.0).then(|| format!("  note: a pixel is {pitch} units, since the asteroids are so many"));

@@ -30,6 +30,7 @@ pub fn save_film(
     path: impl AsRef<Path>,
     options: &Options,
 ) -> Result<()> {
+    super::names::check_filled(&options.files, path.as_ref())?;
     block_on(super::write_animation(recipe, backend, layer, path.as_ref(), options))
 }
 

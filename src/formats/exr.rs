@@ -7,22 +7,31 @@ use exr::block::writer::ChunksWriter;
 use exr::block::{BlockIndex, UncompressedBlock};
 use exr::compression::Compression;
 use exr::image::{Encoding, Image, SpecificChannels};
+use exr::meta::attribute::{AttributeValue, Text};
 use exr::prelude::WritableImage;
 use rayon::prelude::*;
 
 use super::tiling::Tile;
 use crate::base::{Fixed, Grid};
+use crate::model::heightmap::Description;
 
 /// Blocks of rows that each thread compresses while those before are written.
 const BLOCKS_AHEAD: usize = 8;
 
-pub fn write(grid: &Grid, tile: &Tile, is_fast: bool, out: impl Write + Seek) -> exr::error::UnitResult {
+pub fn write(
+    grid: &Grid,
+    tile: &Tile,
+    description: &Description,
+    is_fast: bool,
+    out: impl Write + Seek,
+) -> exr::error::UnitResult {
     let rows = Vec::from_iter(tile.rows(grid.signed(), grid.size));
     let encoding = Encoding { compression: Compression::ZIP16, ..Encoding::UNCOMPRESSED };
     let channels = SpecificChannels::rgb(|_| (0f32, 0f32, 0f32));
-    let headers = Image::from_encoded_channels((rows[0].len(), rows.len()), encoding, channels)
-        .write()
-        .infer_meta_data();
+    let mut image = Image::from_encoded_channels((rows[0].len(), rows.len()), encoding, channels);
+    let text = AttributeValue::Text(Text::from(&*description.to_json()));
+    image.layer_data.attributes.other.insert(Description::KEYWORD.into(), text);
+    let headers = image.write().infer_meta_data();
     exr::block::write(out, headers, true, |meta, writer| {
         let compress = |index: &BlockIndex| {
             let rows = &rows[index.pixel_position.y()..][..index.pixel_size.y()];

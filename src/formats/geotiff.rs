@@ -1,4 +1,5 @@
-//! True heights as a TIFF, which is a GeoTIFF if they came from somewhere on the Earth.
+//! True heights as a GeoTIFF. Heights that came from somewhere on the Earth keep that place, and others get a local
+//! coordinate system in metres.
 
 use std::io::{Seek, Write};
 
@@ -9,19 +10,28 @@ use tiff::tags::Tag;
 
 use super::tiling::Tile;
 use crate::base::{Fixed, Grid, Size};
-use crate::model::heightmap::{GDAL_METADATA, GeoKeys, Georeference, UNIT_NAMES};
+use crate::model::heightmap::{GDAL_METADATA, GeoKeys, Georeference, RecordedScale, UNIT_NAMES};
 
 pub fn write(
     grid: &Grid,
     tile: &Tile,
     place: Option<&Georeference>,
+    cell_size: f64,
     out: impl Write + Seek,
 ) -> TiffResult<()> {
     let [width, height] = tile.size();
     let mut encoder = TiffEncoder::new(out)?;
     let mut image = encoder.new_image::<Gray32Float>(width, height)?;
     image.rows_per_strip(1)?;
-    place.map_or(Ok(()), |place| locate(image.encoder(), place, grid.size, tile.corner()))?;
+    let local = Georeference::local(grid.size, DVec2::splat(cell_size));
+    let place = place.unwrap_or(&local);
+    locate(image.encoder(), place, grid.size, tile.corner())?;
+    let scale = RecordedScale {
+        cell_size,
+        spacing: place.spacing_of_part(grid.size, tile.corner(), Size { width, height }),
+        height_unit: place.height_unit.unwrap_or(1.0),
+    };
+    image.encoder().write_tag(Tag::from_u16_exhaustive(GDAL_METADATA), &*metadata(place, &scale))?;
     for row in tile.rows(grid.signed(), grid.size) {
         image.write_strip(&Vec::from_iter(row.iter().map(|raw| Fixed(*raw).to_f64() as f32)))?;
     }
@@ -59,9 +69,14 @@ fn locate(
         let ascii = text.bytes().map(|byte| if matches!(byte, 1..128) { char::from(byte) } else { '?' });
         tags.write_tag(tag(GeoKeys::TEXT), &*String::from_iter(ascii))?;
     }
-    if let Some((name, _)) = UNIT_NAMES.iter().find(|(_, metres)| Some(*metres) == place.height_unit) {
-        let item = format!("<Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">{name}</Item>");
-        tags.write_tag(tag(GDAL_METADATA), &*format!("<GDALMetadata>{item}</GDALMetadata>"))?;
-    }
     Ok(())
+}
+
+/// The XML in which GDAL keeps what GeoTIFF has no tag for.
+fn metadata(place: &Georeference, scale: &RecordedScale) -> String {
+    let mut items = format!("<Item name=\"{}\" sample=\"0\">{scale}</Item>", RecordedScale::ITEM);
+    if let Some((name, _)) = UNIT_NAMES.iter().find(|(_, metres)| Some(*metres) == place.height_unit) {
+        items += &format!("<Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">{name}</Item>");
+    }
+    format!("<GDALMetadata>{items}</GDALMetadata>")
 }

@@ -3,25 +3,25 @@
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
+use glam::DVec2;
 use png::{BitDepth, ColorType};
 
 use super::geotiff;
-use super::manifest::Entry;
 use super::tiling::{Tile, Tiling};
 use crate::base::files::extension;
-use crate::base::{Fixed, Grid, Result, Transaction, digest_of};
-use crate::model::heightmap::Georeference;
+use crate::base::{Fixed, Grid, Result, Transaction};
+use crate::model::heightmap::{Description, Georeference};
 
 /// How a field's words become pixels.
 #[derive(Clone, Copy)]
 pub enum Encoding<'a> {
-    /// True heights, and where they lie.
-    Heights(Option<&'a Georeference>),
-    /// The same as an EXR, compressed less if this is true.
-    Exr(bool),
-    /// Codes that span these two heights.
-    Codes([f64; 2]),
-    /// The same in bare codes, with the south row first.
+    /// True heights as a TIFF, with their place on the Earth if they have one.
+    Tiff { place: Option<&'a Georeference>, cell_size: f64 },
+    /// True heights as an EXR. `spacing` is the distance between points, eastwards and southwards.
+    Exr { is_fast: bool, spacing: DVec2 },
+    /// 16-bit codes that span the two heights of `range`, as a PNG or as bare numbers.
+    Codes { range: [f64; 2], spacing: DVec2 },
+    /// Bare 16-bit codes that span these two heights, with the south row first.
     SouthFirst([f64; 2]),
     /// Red, green and blue, with the green turned over if this is true.
     Colour(bool),
@@ -57,12 +57,19 @@ fn write(
     let grey = (ColorType::Grayscale, BitDepth::Eight);
     let deep_grey = (ColorType::Grayscale, BitDepth::Sixteen);
     match (encoding, format) {
-        (Encoding::Exr(is_fast), _) => super::exr::write(grid, tile, is_fast, out).map_err(io::Error::other),
-        (Encoding::Heights(place), _) => geotiff::write(grid, tile, place, out).map_err(io::Error::other),
-        (Encoding::Codes(range), "png") => {
-            super::png::write(out, size, deep_grey, rows(grid, tile, |raw| code(raw, range).to_be_bytes()))
+        (Encoding::Exr { is_fast, spacing }, _) => {
+            let description = Description::new(size, spacing, None);
+            super::exr::write(grid, tile, &description, is_fast, out).map_err(io::Error::other)
         }
-        (Encoding::Codes(range), _) => {
+        (Encoding::Tiff { place, cell_size }, _) => {
+            geotiff::write(grid, tile, place, cell_size, out).map_err(io::Error::other)
+        }
+        (Encoding::Codes { range, spacing }, "png") => {
+            let text = (Description::KEYWORD, Description::new(size, spacing, Some(range)).to_json());
+            let rows = rows(grid, tile, |raw| code(raw, range).to_be_bytes());
+            super::png::write_with(Some(text), &[], out, size, deep_grey, rows)
+        }
+        (Encoding::Codes { range, .. }, _) => {
             rows(grid, tile, |raw| code(raw, range).to_le_bytes()).try_for_each(|row| out.write_all(&row))
         }
         (Encoding::SouthFirst(range), _) => rows(grid, tile, |raw| code(raw, range).to_le_bytes())
@@ -94,14 +101,10 @@ pub fn save(
     path: &Path,
     tiling: &Tiling,
     out: &mut Transaction,
-) -> Result<Vec<Entry>> {
+) -> Result<()> {
     let format = extension(path);
-    let save = |tile: Tile| {
-        let path = tile.path(path);
-        let digest = out.write(&path, |out| {
-            write(grid, &tile, encoding, &format, &mut *out).and_then(|()| digest_of(out))
-        })?;
-        Ok(Entry::new(&path, digest))
-    };
-    tiling.tiles().map(save).collect()
+    for tile in tiling.tiles() {
+        out.write(&tile.path(path), |out| write(grid, &tile, encoding, &format, out))?;
+    }
+    Ok(())
 }

@@ -1,47 +1,77 @@
-//! The JSON that describes a set of files. It lists them, so that the next set can clear those that it does not replace.
+//! The JSON that describes a set of files, such as an engine's folder or the tiles of a heightmap.
+//!
+//! Its `files` list has each file's digest. The next export uses that to tell the files that it may replace or clear
+//! from those that the user has edited or added.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::base::{Result, Transaction, digest, files};
+use super::signature;
+use crate::base::{Files, Monitor, Result, Transaction, files, unwritten};
 
 #[derive(Serialize, Deserialize)]
-pub struct Entry {
+struct Entry {
     name: String,
     digest: String,
 }
 
-#[derive(Deserialize)]
-struct Earlier {
-    files: Vec<Entry>,
+/// What the manifest of an earlier export lists. It is empty if there is no such manifest.
+#[derive(Default)]
+pub struct Listing {
+    /// The digest of each file as it was written.
+    digests: HashMap<PathBuf, String>,
+    /// Whether the manifest has no signature, as those of older releases have none, but is laid out as we write it.
+    pub is_unsigned_original: bool,
 }
 
-impl Entry {
-    pub fn new(path: &Path, digest: String) -> Self {
-        Self { name: path.file_name().unwrap_or_default().to_string_lossy().into(), digest }
+impl Listing {
+    pub fn read(files: &Files, manifest: &Path) -> Self {
+        let parsed = || {
+            // Only a plain file has a digest. Reading a pipe would wait for its writer.
+            files.0.digest(manifest).ok()?;
+            let bytes = files.read(manifest, files::MAX_BYTES).ok()?;
+            let facts: Value = serde_json::from_slice(&bytes).ok()?;
+            let mut digests = HashMap::new();
+            for Entry { name, digest } in Vec::deserialize(&facts["files"]).ok()? {
+                digests.insert(manifest.with_file_name(Path::new(&name).file_name()?), digest);
+            }
+            let mut as_written = Vec::new();
+            super::json::write(&facts, &mut as_written).ok()?;
+            let is_unsigned = facts.get(signature::JSON_KEY).is_none();
+            let is_unsigned_original = is_unsigned && !digests.is_empty() && as_written == bytes;
+            Some(Self { digests, is_unsigned_original })
+        };
+        parsed().unwrap_or_default()
+    }
+
+    /// Whether a file is listed, and still has the bytes that it was listed with.
+    pub fn has_unchanged(&self, files: &Files, path: &Path) -> bool {
+        self.digests.get(path).is_some_and(|listed| files.0.digest(path).is_ok_and(|now| now == *listed))
     }
 }
 
-/// That of tiles that are named after `whole`.
+/// The manifest of the tiles that are named after `whole`.
 pub fn beside(whole: &Path) -> PathBuf {
     whole.with_added_extension("json")
 }
 
-/// A file that the user has changed since it was listed is theirs, and stays.
-pub fn write(path: &Path, mut facts: Value, entries: &[Entry], out: &mut Transaction) -> Result<()> {
-    let own = path.to_owned();
+/// Writes `facts`, with a list of every file that `out` has written. Files that only the earlier manifest lists are
+/// cleared, unless the user has changed them.
+pub fn write(path: &Path, mut facts: Value, out: &mut Transaction) -> Result<()> {
+    let manifest = path.to_owned();
     out.clear(move |files, is_left| {
-        let earlier = files.read(&own, files::MAX_BYTES).ok();
-        let earlier = earlier.and_then(|bytes| serde_json::from_slice::<Earlier>(&bytes).ok());
-        let unchanged = |entry: Entry| {
-            let path = own.with_file_name(Path::new(&entry.name).file_name()?);
-            let bytes = is_left(&path).then(|| files.read(&path, files::MAX_BYTES).ok())??;
-            (digest(&[&bytes]) == entry.digest).then_some(path)
-        };
-        earlier.into_iter().flat_map(|earlier| earlier.files).filter_map(unchanged).collect()
+        let earlier = Listing::read(files, &manifest);
+        let is_stale = |path: &&PathBuf| is_left(path) && earlier.has_unchanged(files, path);
+        earlier.digests.keys().filter(is_stale).cloned().collect()
     });
-    facts["files"] = json!(entries);
-    out.write(path, |out| super::json::write(&facts, out))
+    let digests = out.digests().map_err(unwritten(path, &Monitor::default()))?;
+    let entry = |(file, digest): (&Path, String)| Entry {
+        name: file.file_name().unwrap_or_default().to_string_lossy().into(),
+        digest,
+    };
+    facts["files"] = json!(Vec::from_iter(digests.into_iter().map(entry)));
+    out.write(path, |out| super::json::write(&signature::signed_json(facts, path), out))
 }

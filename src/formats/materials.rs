@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::Forecast;
 use super::ground::Ground;
 use super::height::{self, Encoding};
-use super::manifest::Entry;
 use super::tiling::Tiling;
-use crate::art::land::{Coats, materials_of};
+use crate::art::land::Coats;
 use crate::base::{Result, Transaction};
-use crate::recipe::Climate;
 
 pub const MANIFEST: &str = "materials.json";
 
@@ -27,36 +26,23 @@ impl Maps<'_> {
         format!("{}_{name}.png", self.prefix)
     }
 
-    /// The climate's stand for all, since a recipe's are not known here.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        let files = materials_of(Climate::Temperate).into_iter().map(|material| self.file(&material.name));
+    pub fn paths(&self, forecast: &Forecast) -> Vec<PathBuf> {
+        let files = forecast.materials.iter().map(|name| self.file(name));
         files.flat_map(|file| self.tiling.paths(&self.folder.join(file))).collect()
     }
 
-    /// Writes them at the ground's size, and gives their files and what a manifest says of each.
-    pub async fn save(
-        &self,
-        coats: &Coats,
-        ground: &mut Ground,
-        out: &mut Transaction,
-    ) -> Result<(Vec<Entry>, Value)> {
-        let mut entries = Vec::new();
+    /// Writes them at the ground's size, and gives what a manifest says of each.
+    pub async fn save(&self, coats: &Coats, ground: &mut Ground, out: &mut Transaction) -> Result<Value> {
         for (index, name) in coats.names().iter().enumerate() {
             ground.executor.trim().await?;
             let weights = coats.weight(&mut ground.executor, index).await?;
             let weights = ground.fitted(weights).await?;
             let path = self.folder.join(self.file(name));
-            entries.extend(height::save(
-                &*weights.read().await?,
-                Encoding::Difference,
-                &path,
-                self.tiling,
-                out,
-            )?);
+            height::save(&*weights.read().await?, Encoding::Difference, &path, self.tiling, out)?;
         }
         let facts = coats
             .firsts()
             .map(|one| json!({ "name": *one.name, "colour": one.rgb(), "file": self.file(&one.name) }));
-        Ok((entries, facts.collect()))
+        Ok(facts.collect())
     }
 }

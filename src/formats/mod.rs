@@ -6,22 +6,26 @@ mod blocking;
 mod cells;
 mod engine;
 mod exr;
+mod forecast;
 mod geotiff;
 mod gif;
 mod glb;
 mod ground;
+mod guard;
 mod height;
 mod json;
 mod layout;
 mod lzw;
 mod manifest;
 mod materials;
+pub(crate) mod names;
 mod placed;
 pub(crate) mod png;
 mod recipe;
 mod report;
 #[cfg(feature = "cli")]
 pub(crate) mod sheet;
+mod signature;
 pub(crate) mod sprites;
 mod terrain;
 mod tiled;
@@ -31,13 +35,15 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use crate::base::files::extension;
-use crate::base::{Error, Files, Monitor, Result, Size, Transaction, refuse};
+use crate::base::{Error, Files, Monitor, Result, Transaction, refuse};
 use crate::ops::Layer;
 use crate::world::World;
 
 pub use crate::base::Memory;
 pub(crate) use animation::{animated_step, write_animation};
 pub use blocking::{save, save_film, save_recipe};
+pub(crate) use forecast::{Forecast, Written, written};
+pub(crate) use guard::check_replaceable;
 pub(crate) use png::save_rgb;
 pub(crate) use recipe::write_recipe;
 pub(crate) use report::Report;
@@ -235,34 +241,6 @@ pub(crate) fn chosen_floor(
     }
 }
 
-/// A path that an output writes.
-pub(crate) struct Written {
-    pub path: PathBuf,
-    /// Whether all outputs that share it write the same there, as `a.tmx` and `a.tmj` do in `a.tiles.png`.
-    pub is_common: bool,
-}
-
-/// What [`write`] would write from a grid of this size, unless it plainly cannot. `asteroid_0.png` stands for
-/// every sprite.
-pub(crate) fn written(content: Content, path: &Path, size: Size, options: &Options) -> Result<Vec<Written>> {
-    let own = |path: PathBuf| Written { path, is_common: false };
-    let common = |path: PathBuf| Written { path, is_common: true };
-    let sprites = |folder: &Path| common(folder.join(sprites::name(0)));
-    let beside = |layer| tiled::companion(layer, path, options);
-    Ok(match content {
-        Content::Sprites => vec![sprites(path)],
-        Content::Atlas => atlas::paths(path).map(own).into(),
-        Content::Layer(Layer::Cells) | Content::Lines | Content::Objects => vec![own(path.into())],
-        Content::Layer(layer @ Layer::Dungeon) => {
-            [own(path.into())].into_iter().chain(beside(layer).map(common)).collect()
-        }
-        Content::Layer(layer @ Layer::Level) => {
-            [own(path.into())].into_iter().chain(beside(layer).as_deref().map(sprites)).collect()
-        }
-        _ => terrain::paths(content, path, size, options)?.into_iter().map(own).collect(),
-    })
-}
-
 pub(crate) fn check_resolution([width, height]: [u32; 2]) -> Result<()> {
     const MAX_SIDE: u32 = 8192;
     if [width, height].iter().any(|side| !(1..=MAX_SIDE).contains(side)) {
@@ -284,9 +262,14 @@ pub(crate) async fn write(
         refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));
     }
     let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
+    names::check_filled(&options.files, path)?;
+    check_replaceable(content, path, &Forecast::of(world), options)?;
+    // The user may save a file while this output is being made, so the guard looks again as it is committed.
+    let guard = guard::Guard::new(content, path, options);
     let mut out = Transaction::new(&options.files, &options.monitor)
         .sparing(&world.state.inputs, path)
-        .keeping(&options.kept);
+        .keeping(&options.kept)
+        .checking(move |files, paths| guard.check(files, paths));
     let mut notes = Vec::new();
     match content {
         Content::Layer(Layer::Cells) => notes = cells::save(world, path, &format, options, &mut out).await?,

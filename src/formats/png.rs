@@ -82,7 +82,7 @@ impl Compressor {
 }
 
 /// `text` is a keyword and its value.
-fn write_with(
+pub fn write_with(
     text: Option<(&str, String)>,
     palette: &[[u8; 3]],
     out: impl Write,

@@ -10,13 +10,13 @@ use super::height::{self, Encoding};
 use super::materials::{self, Maps};
 use super::placed::{self, Axes};
 use super::tiling::{Tiling, check_tiles};
-use super::{Content, Notes, Options, glb, manifest};
+use super::{Content, Forecast, Notes, Options, glb, manifest, signature};
 use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::files::extension;
-use crate::base::{Fixed, Result, Size, Transaction};
+use crate::base::{Fixed, Monitor, Result, Transaction, unwritten};
 use crate::compute::measure::Extremes;
-use crate::model::heightmap::sidecars;
+use crate::model::heightmap::{Description, ENGINE_MANIFEST, sidecars};
 use crate::ops::height::erode::Erode;
 use crate::ops::{FLOW, HEIGHT, Layer};
 use crate::params::names::read_name;
@@ -32,24 +32,65 @@ fn weights<'a>(folder: &'a Path, tiling: &'a Tiling) -> Maps<'a> {
     Maps { folder, prefix: "weight", tiling }
 }
 
-/// Tiles of codes share one range, which is written beside them.
-fn range_file(content: Content, path: &Path, tiling: &Tiling) -> Option<PathBuf> {
-    (has_codes(content, path) && !tiling.is_whole()).then(|| manifest::beside(path))
+/// The file that lists an output's other files, if the output is a folder of maps or is cut into tiles.
+pub fn manifest_path(content: Content, path: &Path, options: &Options) -> Option<PathBuf> {
+    match content {
+        _ if Engine::of(content).is_some() => Some(path.join(ENGINE_MANIFEST)),
+        Content::Materials => Some(path.join(materials::MANIFEST)),
+        Content::Lines | Content::Objects => None,
+        _ if content.facts().layer == Layer::Height && options.tiles != [1, 1] => {
+            Some(manifest::beside(path))
+        }
+        _ => None,
+    }
 }
 
-/// The files that [`save`] would write from a grid of this size.
-pub fn paths(content: Content, path: &Path, size: Size, options: &Options) -> Result<Vec<PathBuf>> {
-    check_tiles(size, options)?;
+/// Whether the output is one RAW file. That has no header, so its description goes in a file beside it.
+fn is_one_raw_file(content: Content, path: &Path, options: &Options) -> bool {
+    content == Layer::Height.into() && ["raw", "r16"].contains(&&*extension(path)) && options.tiles == [1, 1]
+}
+
+/// The files that [`save`] would write.
+pub fn paths(content: Content, path: &Path, forecast: &Forecast, options: &Options) -> Result<Vec<PathBuf>> {
+    check_tiles(forecast.size, options)?;
     if let Some(engine) = Engine::of(content) {
-        return Ok(Export::new(engine, size, options)?.paths(path));
+        return Ok(Export::new(engine, forecast.size, options)?.paths(path, forecast));
     }
-    let tiling = Tiling::new(size, options.tiles, options.shared_edges);
-    if content == Content::Materials {
-        let maps = weights(path, &tiling);
-        return Ok([maps.paths(), vec![path.join(materials::MANIFEST)]].concat());
+    let tiling = Tiling::new(forecast.size, options.tiles, options.shared_edges);
+    let mut paths = if content == Content::Materials {
+        weights(path, &tiling).paths(forecast)
+    } else {
+        tiling.paths(path)
+    };
+    paths.extend(manifest_path(content, path, options));
+    if is_one_raw_file(content, path, options) {
+        paths.push(Description::path_beside(path));
     }
-    let range = range_file(content, path, &tiling);
-    Ok(tiling.paths(path).into_iter().chain(range).collect())
+    Ok(paths)
+}
+
+/// Renames the files that GIS programs keep beside a heightmap, since they describe the one that is being replaced.
+fn set_sidecars_aside(heightmaps: &[PathBuf], out: &mut Transaction) -> Notes {
+    let mut notes = Notes::new();
+    for sidecar in heightmaps.iter().flat_map(|path| sidecars::of_file(&out.files, path)).collect::<Vec<_>>()
+    {
+        let renamed = out.set_aside(&sidecar);
+        notes.push(format!(
+            "  note: {} described an earlier file, and is now {}",
+            sidecar.display(),
+            renamed.display()
+        ));
+    }
+    notes
+}
+
+/// Writes the description of the RAW file that `out` holds, and gives the description's path.
+fn describe_raw(path: &Path, description: &Description, out: &mut Transaction) -> Result<PathBuf> {
+    let beside = Description::path_beside(path);
+    let mut facts = json!(description);
+    facts["digest"] = json!(out.digests().map_err(unwritten(path, &Monitor::default()))?[0].1);
+    out.write(&beside, |out| super::json::write(&signature::signed_json(facts, &beside), out))?;
+    Ok(beside)
 }
 
 pub async fn save(
@@ -75,21 +116,29 @@ pub async fn save(
     let mut land = if name == HEIGHT { Land::of } else { Land::bare }(world, &heights, extremes);
     let mut ground = Ground::of(&land, &heights, range);
     let tiling = Tiling::new(size, options.tiles, options.shared_edges);
+    let manifest = manifest_path(content, path, options);
     if let Some(engine) = Engine::of(content) {
-        let notes = Export::new(engine, size, options)?.save(&ground, &mut land, path, out).await?;
-        return Ok(notes.into_iter().chain(clipped).collect());
+        let export = Export::new(engine, size, options)?;
+        let set_aside = set_sidecars_aside(&export.height_paths(path), &mut out);
+        let notes = export.save(&ground, &mut land, path, out).await?;
+        return Ok(notes.into_iter().chain(set_aside).chain(clipped).collect());
     } else if content == Layer::Height.into() && extension(path) == "glb" {
         let tiling = glb::save(&ground, &mut land, path, options, &mut out).await?;
-        return out.commit(path).map(|()| tiling.notes(path, &options.files));
+        if let Some(manifest) = &manifest {
+            manifest::write(manifest, json!({}), &mut out)?;
+        }
+        out.commit(path)?;
+        return Ok(tiling.notes(path, &options.files));
     } else if content == Content::Materials {
         out.make_folder(path)?;
-        let maps = weights(path, &tiling);
-        let (entries, facts) = maps.save(&land.coats().await?, &mut ground, &mut out).await?;
-        manifest::write(&path.join(materials::MANIFEST), json!({ "materials": facts }), &entries, &mut out)?;
-        return out.commit(path).map(|()| Notes::new());
+        let facts = weights(path, &tiling).save(&land.coats().await?, &mut ground, &mut out).await?;
+        manifest::write(&path.join(materials::MANIFEST), json!({ "materials": facts }), &mut out)?;
+        out.commit(path)?;
+        return Ok(Notes::new());
     } else if matches!(content, Content::Lines | Content::Objects) {
         return save_placed(&mut land, content, path, out).await;
     }
+    let spacing = ground.spacing;
     let (field, encoding) = match content {
         Content::Flow => {
             let left_by_erosion = world.state.fields.get(FLOW).filter(|_| name == HEIGHT).cloned();
@@ -104,36 +153,34 @@ pub async fn save(
         Content::Slope => (ground.map(MapKind::Slope).await?, Encoding::Channel(0)),
         Content::Splat => (ground.map(MapKind::Splat).await?, Encoding::Colour(false)),
         Content::Colour => (land.coats().await?.colour(&mut land.executor).await?, Encoding::Colour(false)),
-        _ if has_codes => (ground.heights, Encoding::Codes(range)),
-        _ if extension(path) == "exr" => (ground.heights, Encoding::Exr(options.fast_exr)),
-        _ => (ground.heights, Encoding::Heights(world.state.georeference.as_ref())),
+        _ if has_codes => (ground.heights, Encoding::Codes { range, spacing }),
+        _ if extension(path) == "exr" => {
+            (ground.heights, Encoding::Exr { is_fast: options.fast_exr, spacing })
+        }
+        _ => {
+            let place = world.state.georeference.as_ref();
+            (ground.heights, Encoding::Tiff { place, cell_size: world.cell_size() })
+        }
     };
-    let entries = height::save(&*field.read().await?, encoding, path, &tiling, &mut out)?;
-    let beside = range_file(content, path, &tiling);
-    if let Some(beside) = &beside {
-        let facts = json!({
-            "width": size.width, "height": size.height, "cell_size": world.cell_size(), "min": min, "max": max,
-            "tiles": Vec::from_iter(tiling.tiles().map(|tile| tile.facts(path))),
-        });
-        manifest::write(beside, facts, &entries, &mut out)?;
+    height::save(&*field.read().await?, encoding, path, &tiling, &mut out)?;
+    let description = Description::new(size.sides().into(), spacing, has_codes.then_some(range));
+    let mut notes = Notes::new();
+    if let Some(manifest) = &manifest {
+        let mut facts = json!(description);
+        facts["tiles"] = tiling.tiles().map(|tile| tile.facts(path)).collect();
+        manifest::write(manifest, facts, &mut out)?;
+        let their_range =
+            if has_codes { format!(", with their range of {min} to {max}") } else { String::new() };
+        notes.push(format!("  and {}, which lists them{their_range}", manifest.display()));
+    } else if is_one_raw_file(content, path, options) {
+        let beside = describe_raw(path, &description, &mut out)?;
+        notes.push(format!("  and {}, with its size and its range of {min} to {max}", beside.display()));
+    }
+    if content == Layer::Height.into() {
+        notes.extend(set_sidecars_aside(&tiling.paths(path), &mut out));
     }
     out.commit(path)?;
-    let recorded =
-        beside.map(|beside| format!("  and {}, with their range of {min} to {max}", beside.display()));
-    let paths = tiling.paths(path);
-    let outdated = paths.iter().flat_map(|path| sidecars::overriding(&options.files, path)).map(|path| {
-        format!(
-            "  warning: {} describes the old file, and will be applied to this one: remove it",
-            path.display()
-        )
-    });
-    Ok(tiling
-        .notes(path, &options.files)
-        .into_iter()
-        .chain(outdated)
-        .chain(recorded)
-        .chain(clipped)
-        .collect())
+    Ok(tiling.notes(path, &options.files).into_iter().chain(notes).chain(clipped).collect())
 }
 
 async fn save_placed(land: &mut Land, content: Content, path: &Path, mut out: Transaction) -> Result<Notes> {

@@ -107,7 +107,10 @@ impl Tiling {
         let mut beyond = [[across, 0], [0, down]].map(|index| numbered(whole, index)).into_iter();
         let left = beyond.find(|path| files.0.resolve(path).is_some());
         let warning = |path: PathBuf| {
-            format!("  warning: {} is not one of them, and was left, with any others like it", path.display())
+            format!(
+                "  warning: {} is not one of them, and was left since it is not as terrakiln wrote it",
+                path.display()
+            )
         };
         [cut].into_iter().chain(left.map(warning)).collect()
     }

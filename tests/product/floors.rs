@@ -279,10 +279,8 @@ fn each_floor_gets_a_file_and_none_is_dropped_unasked() {
     let report = folder.json(&format!("{run} --seeds 4..4 -o {{seed}}/{{floor}}.json"));
     let floors = [1, 2, 3].map(|floor| folder.read_json(&format!("4/{floor}.json")));
     assert!(floors[0]["exit"] == floors[1]["start"] && floors[1]["tiles"] != floors[2]["tiles"]);
-    assert_eq!(
-        (&floors[2]["floor"], &floors[2]["floors"], folder.names_in("4").len()),
-        (&json!(3), &json!(3), 3)
-    );
+    assert_eq!((&floors[2]["floor"], &floors[2]["floors"]), (&json!(3), &json!(3)));
+    assert_eq!(folder.names_in("4"), [".{floor}.json.terrakiln", "1.json", "2.json", "3.json"]);
     assert_eq!(
         folder.json("run 4/2.json --backend cpu")["dungeon"]["digest"],
         report["dungeon"]["floors"][1]
@@ -290,7 +288,11 @@ fn each_floor_gets_a_file_and_none_is_dropped_unasked() {
     folder.run(&format!("{run} --seed 4 --floor 2 -o one.json"));
     assert!(folder.read("one.json") == folder.read("4/2.json"));
     folder.run("run one.json --backend cpu -o again/{floor}/a.json");
-    assert_eq!(folder.names_in("again"), ["2"], "a loaded floor keeps its number");
+    assert_eq!(
+        folder.names_in("again"),
+        [".{floor}.a.json.terrakiln", "2"],
+        "a loaded floor keeps its number"
+    );
     for output in ["a.json", "a.tmx", "a.png", "a.gif"] {
         folder.refuses(&format!("{run} -o {output}"), &["3 floors", "{floor}"]);
     }

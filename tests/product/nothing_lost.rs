@@ -137,9 +137,9 @@ fn only_abandoned_temporary_files_are_cleared() {
 
 #[test]
 fn a_file_that_the_run_reads_or_writes_is_never_stale() {
-    let folder = Folder::new();
     let textures = "--textures e/splat.png,e/splat.png,e/splat.png --resolution 8x8 -o view=a.png";
     for (arguments, stays) in [("-o splat=e/splat.png", true), (textures, true), ("", false)] {
+        let folder = Folder::new();
         folder.run("run --backend cpu --size 33 --step noise -o unity=e");
         folder.run(&format!("run --backend cpu --size 33 --step noise {arguments} -o unreal=e"));
         assert_eq!(folder.path("e/splat.png").exists(), stays, "{arguments}");

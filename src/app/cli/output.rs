@@ -12,6 +12,7 @@ use crate::art::land::SEEN_FIELDS;
 use crate::base::files::extension;
 use crate::base::{Monitor, Result, refuse};
 use crate::compute::Backend;
+use crate::formats::Forecast;
 use crate::formats::sheet::{self, Sheet, THUMBNAIL};
 use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
@@ -62,8 +63,8 @@ impl Outputs {
             .iter()
             .map(|target| (target.subject(&plan).unwrap_or(target.candidates[0]), target.clone()));
         let inputs = work.inputs().chain(recipe.steps().iter().flat_map(Step::inputs)).collect();
-        Outlook { outputs: outputs.collect(), inputs, size: plan.size, options: &exporter.options }
-            .check(&seeds)?;
+        let forecast = Forecast::planned(recipe, &plan);
+        Outlook { outputs: outputs.collect(), inputs, forecast, options: &exporter.options }.check(&seeds)?;
         files.iter().try_for_each(|target| target.check_writable(&exporter.options.files, *seeds.start()))?;
         Ok(Self { targets, floor: work.look.floor, exporter, sheet: Sheet::default(), plan, releases })
     }
@@ -87,6 +88,16 @@ impl Outputs {
         Ok(())
     }
 
+    /// Refuses the recipe's seed before its steps run, if its outputs would replace a file of the user's.
+    pub fn check_replaceable(&self, recipe: &Recipe) -> Result<()> {
+        let forecast = Forecast::planned(recipe, &self.plan);
+        for target in self.targets.iter().flat_map(|target| target.for_floors(recipe, self.floor)) {
+            let subject = target.subject(&self.plan)?;
+            target.check_replaceable(subject, recipe.seed, &forecast, &self.exporter.options)?;
+        }
+        Ok(())
+    }
+
     /// Fails now, and not after the work, if a picture is wanted and nothing can draw it.
     pub fn check_backend(&mut self, backend: &Backend) -> Result<()> {
         let draws = self.targets.iter().any(|target| target.candidates == [Subject::View]);
@@ -99,11 +110,9 @@ impl Outputs {
         let mut outcome = Ok(());
         let inputs = exporter.options.kept.len();
 
-        for target in targets
-            .iter()
-            .filter(|target| !target.is_sheet())
-            .flat_map(|target| target.for_floors(recipe, *floor))
-        {
+        let outputs = targets.iter().filter(|target| !target.is_sheet());
+        let outputs = Vec::from_iter(outputs.map(|target| target.for_floors(recipe, *floor)));
+        for target in outputs.iter().flatten() {
             let mut write = || {
                 exporter.options.monitor.check()?;
                 let subject = target.subject(&world.plan)?;
@@ -117,6 +126,14 @@ impl Outputs {
                 Ok(())
             };
             outcome = outcome.and(write());
+        }
+        // Earlier floors stay unless every new file was written.
+        for floors in &outputs {
+            outcome = outcome.and_then(|()| {
+                let subject = floors[0].subject(&world.plan)?;
+                exporter.settle_floors(subject, floors, world)?.iter().for_each(note);
+                Ok(())
+            });
         }
         exporter.options.kept.truncate(inputs);
         if targets.iter().any(Target::is_sheet) {

@@ -36,9 +36,12 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
 
     let mut failures = 0u64;
     let mut all_refused = true;
+    let first_seed = *seeds.start();
     for seed in seeds {
         recipe.seed = seed;
-        match run_one(&recipe, &backend, work, &mut outputs) {
+        // The first seed's files were checked with everything else.
+        let checked = if seed == first_seed { Ok(()) } else { outputs.check_replaceable(&recipe) };
+        match checked.and_then(|()| run_one(&recipe, &backend, work, &mut outputs)) {
             Ok(line) => line.map_or(Ok(()), print)?,
             Err(error) if !many || matches!(error, Error::Cancelled) => return Err(error),
             Err(error) => {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Exporter, Outlook, Target};
 use crate::base::{Result, refuse};
-use crate::formats::{self, Options};
+use crate::formats::{self, Forecast, Options};
 use crate::recipe::Recipe;
 use crate::render::{Camera, View};
 use crate::world::World;
@@ -26,19 +26,20 @@ pub fn export(
     let files = target.for_floors(recipe, options.floor);
     files[0].check_floor(subject, recipe)?;
     formats::check_tiles(world.size(), options)?;
-    let options = Options { field: target.field, ..options.clone() };
+    let options = Options { field: target.field.clone(), ..options.clone() };
     let outputs = files.iter().map(|file| (subject, file.clone())).collect();
     let seed = world.seed();
-    Outlook { outputs, inputs: world.state.inputs.clone(), size: world.size(), options: &options }
+    Outlook { outputs, inputs: world.state.inputs.clone(), forecast: Forecast::of(world), options: &options }
         .check(&(seed..=seed))?;
 
     let mut exporter = Exporter { options, textures: None, renderer: None, overlay: None };
     let mut notes = Vec::new();
-    for file in files {
+    for file in &files {
         exporter.options.floor = file.floor;
         let path = file.path_for(&exporter.options.files, seed)?;
         notes.extend(pollster::block_on(exporter.write(subject, &path, recipe, world, view))?);
     }
+    notes.extend(exporter.settle_floors(subject, &files, world)?);
     Ok(notes)
 }
 

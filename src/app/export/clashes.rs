@@ -1,12 +1,12 @@
-//! Refusing, before any work, outputs that would replace an input or one another.
+//! Refusing, before any work, outputs that would replace an input, one another or a file of the user's.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::{Subject, Target, check_writable};
-use crate::base::{Result, Size, refuse};
-use crate::formats::{self, Options, Written, sprites::is_sprite};
+use crate::base::{Result, refuse};
+use crate::formats::{self, Forecast, Options, names::check_filled, sprites::is_sprite};
 
 /// The digits in the largest seed.
 const SEED_DIGITS: usize = 20;
@@ -14,12 +14,13 @@ const SEED_DIGITS: usize = 20;
 pub struct Outlook<'a> {
     pub outputs: Vec<(Subject, Target)>,
     pub inputs: Vec<PathBuf>,
-    pub size: Size,
+    pub forecast: Forecast,
     pub options: &'a Options,
 }
 
 impl Outlook<'_> {
-    /// The first seed stands for all those whose number is in no file's name.
+    /// In looking for clashes, the first seed stands for all those whose number is in no file's name. Only the first
+    /// seed's files are compared with those that exist.
     pub fn check(&self, seeds: &RangeInclusive<u64>) -> Result<()> {
         let names = self
             .inputs
@@ -35,7 +36,11 @@ impl Outlook<'_> {
         let suspects = names.flat_map(numbers).filter(|seed| seeds.contains(seed));
         BTreeSet::from_iter(suspects.chain([*seeds.start()]))
             .into_iter()
-            .try_for_each(|seed| self.check_seed(seed))
+            .try_for_each(|seed| self.check_seed(seed))?;
+        for (subject, target) in &self.outputs {
+            target.check_replaceable(*subject, *seeds.start(), &self.forecast, self.options)?;
+        }
+        Ok(())
     }
 
     /// The same for all that name one file.
@@ -51,11 +56,8 @@ impl Outlook<'_> {
     fn check_seed(&self, seed: u64) -> Result<()> {
         let mut all = Vec::new();
         for (subject, target) in &self.outputs {
-            let path = target.named_for(seed);
-            let written = match subject {
-                Subject::Content(content) => formats::written(*content, &path, self.size, self.options)?,
-                _ => vec![Written { path, is_common: false }],
-            };
+            check_filled(&self.options.files, &target.named_for(seed))?;
+            let written = target.written(*subject, seed, &self.forecast, self.options)?;
             all.extend(written.into_iter().map(|file| (self.key(&file.path), file, target)));
         }
         let mut first = HashMap::new();

@@ -2,6 +2,7 @@
 
 mod blocking;
 mod clashes;
+mod floors;
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,9 @@ pub use clashes::Outlook;
 use crate::base::files::extension;
 use crate::base::{Error, Files, Monitor, Result, Transaction, refuse, unknown};
 use crate::compute::{Backend, Field, Gpu};
-use crate::formats::{self, CONTENTS, Content, Options};
+pub use crate::formats::names::SEED;
+use crate::formats::names::{FLOOR, check_filled};
+use crate::formats::{self, CONTENTS, Content, Forecast, Options, Written};
 use crate::model::automata::Automaton;
 use crate::ops::Layer;
 use crate::params::names::read_name;
@@ -19,8 +22,6 @@ use crate::recipe::Recipe;
 use crate::render::{Framing, Guides, Overlay, Renderer, Textures, View};
 use crate::world::{Plan, World};
 
-pub const SEED: &str = "{seed}";
-const FLOOR: &str = "{floor}";
 pub const USUAL_RESOLUTION: [u32; 2] = [1280, 720];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -164,7 +165,11 @@ impl Target {
         self.candidates[0].extensions().is_empty()
     }
 
+    /// Its path with the seed and the floor filled in. A sheet shows every seed, so nothing is filled in its name.
     fn named_for(&self, seed: u64) -> PathBuf {
+        if self.is_sheet() {
+            return self.path.clone();
+        }
         let floor = &self.floor.map_or(FLOOR.into(), |floor| floor.to_string());
         let named = |pattern: &str| pattern.replace(SEED, &seed.to_string()).replace(FLOOR, floor).into();
         self.path.to_str().map_or(self.path.clone(), named)
@@ -173,12 +178,44 @@ impl Target {
     /// Its path for a seed. A folder named after the seed or the floor is made, since the user could not.
     pub fn path_for(&self, files: &Files, seed: u64) -> Result<PathBuf> {
         let path = self.named_for(seed);
+        check_filled(files, &path)?;
         if let Some(folder) = path.parent().filter(|folder| Some(*folder) != self.path.parent())
             && let Err(error) = files.0.make_folders(folder)
         {
             refuse!("cannot make the folder {}: {error}", folder.display());
         }
         Ok(path)
+    }
+
+    /// The files that it writes for a seed.
+    fn written(
+        &self,
+        subject: Subject,
+        seed: u64,
+        forecast: &Forecast,
+        options: &Options,
+    ) -> Result<Vec<Written>> {
+        let path = self.named_for(seed);
+        match subject {
+            Subject::Content(content) => formats::written(content, &path, forecast, options),
+            _ => Ok(vec![Written { path, is_common: false }]),
+        }
+    }
+
+    /// Refuses if it would replace a file that the user did not name, and that is not as we wrote it.
+    pub fn check_replaceable(
+        &self,
+        subject: Subject,
+        seed: u64,
+        forecast: &Forecast,
+        options: &Options,
+    ) -> Result<()> {
+        match subject {
+            Subject::Content(content) => {
+                formats::check_replaceable(content, &self.named_for(seed), forecast, options)
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn check_writable(&self, files: &Files, seed: u64) -> Result<()> {
@@ -240,7 +277,7 @@ impl Exporter {
             }
             Subject::Content(content) => {
                 notes = formats::write(world, content, path, &self.options).await?;
-                let written = formats::written(content, path, world.size(), &self.options)?;
+                let written = formats::written(content, path, &Forecast::of(world), &self.options)?;
                 self.options.kept.extend(written.into_iter().map(|file| file.path));
             }
             Subject::Recipe => drop(formats::write_recipe(&self.options.files, recipe, path, &[])?),

@@ -3,11 +3,13 @@
 mod scratch;
 mod stage;
 
+use std::any::Any;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use stage::COMMITTING;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::files::{Stage, Storage};
 
@@ -26,6 +28,20 @@ impl Storage for Disk {
         }
     }
 
+    fn digest(&self, path: &Path) -> io::Result<String> {
+        // Opening a pipe would wait for its writer.
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a plain file"));
+        }
+        let mut file = File::open(path)?;
+        let mut hasher = Xxh3::new();
+        let mut block = vec![0; 1 << 16];
+        while let length @ 1.. = file.read(&mut block)? {
+            hasher.update(&block[..length]);
+        }
+        Ok(format!("{:032x}", hasher.digest128()))
+    }
+
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
         entries.map(|entry| folder.join(entry.file_name())).collect()
@@ -41,5 +57,13 @@ impl Storage for Disk {
 
     fn stage(&self) -> Box<dyn Stage> {
         Box::<stage::DiskStage>::default()
+    }
+
+    fn lock(&self, folder: &Path) -> Box<dyn Any> {
+        Box::new(self.resolve(folder).and_then(|real| scratch::lock(&real)))
+    }
+
+    fn outlasts_the_run(&self) -> bool {
+        true
     }
 }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::Disk;
 use super::scratch::{self, Scratch};
-use crate::base::files::{Stage, Storage, Stream};
+use crate::base::files::{Stage, Storage, Stream, Tidying};
 
 /// Held while files are renamed. Whoever ends the process takes it first.
 pub static COMMITTING: Mutex<()> = Mutex::new(());
@@ -67,9 +67,13 @@ impl Stage for DiskStage {
         self.scratch_in(path).map(drop)
     }
 
-    fn commit(mut self: Box<Self>, stale: &dyn Fn() -> Vec<PathBuf>) -> io::Result<()> {
+    fn digests(&self) -> io::Result<Vec<String>> {
+        self.files.iter().map(|(new, _)| Disk.digest(new)).collect()
+    }
+
+    fn commit(mut self: Box<Self>, decide: &dyn Fn() -> io::Result<Tidying>) -> io::Result<()> {
         let _locks = Vec::from_iter(self.scratches.keys().map(|folder| scratch::lock(folder)));
-        let stale = stale();
+        let Tidying { removed, renamed } = decide()?;
         // A second name for each old file lets it be put back. It also makes the renames quick, as they free nothing.
         let keep = |(new, target): &(PathBuf, PathBuf)| fs::hard_link(target, new.with_extension("old"));
         let kept = Vec::from_iter(self.files.iter().map(keep));
@@ -85,9 +89,12 @@ impl Stage for DiskStage {
             }
             return Err(error);
         }
-        stale.iter().for_each(|path| drop(fs::remove_file(path)));
         self.made_folders.clear();
-        Ok(())
+        for path in removed {
+            // The new files are in place, so an old one that will not go is no reason to fail.
+            let _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
+        }
+        renamed.iter().try_for_each(|[from, to]| fs::rename(from, to))
     }
 }
 

@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 use super::ground::Ground;
 use super::height::{self, Encoding};
 use super::tiling::{Tile, Tiling};
-use super::{Content, Notes, manifest};
+use super::{Content, Forecast, Notes, manifest};
 use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::{Choice, Result, Size, Transaction, choice};
+use crate::model::heightmap::ENGINE_MANIFEST;
 
-const MANIFEST: &str = "import.json";
 const WEIGHTS: [&str; 3] = ["weight_grass.png", "weight_slope.png", "weight_rock.png"];
 /// The least and greatest `vertex_spacing` that Terrain3D takes.
 const GODOT_SPACINGS: [f64; 2] = [0.25, 100.0];
@@ -50,15 +50,20 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn paths(&self, folder: &Path) -> Vec<PathBuf> {
+    /// The height file, or its tiles.
+    pub fn height_paths(&self, folder: &Path) -> Vec<PathBuf> {
+        self.tiling.paths(&folder.join(self.engine.height_file()))
+    }
+
+    pub fn paths(&self, folder: &Path, forecast: &Forecast) -> Vec<PathBuf> {
         let names = [self.engine.height_file(), "normal.png"]
             .into_iter()
             .chain(WEIGHTS)
             .chain(self.engine.splat_file());
         names
             .flat_map(|name| self.tiling.paths(&folder.join(name)))
-            .chain(self.scenery_paths(folder))
-            .chain([folder.join(MANIFEST)])
+            .chain(self.scenery_paths(folder, forecast))
+            .chain([folder.join(ENGINE_MANIFEST)])
             .collect()
     }
 
@@ -133,14 +138,12 @@ impl Export {
         // An engine cannot work with a scale of 0.
         let range @ [min, max] = [min, if max > min || engine == Engine::Godot { max } else { min + 1.0 }];
         let encoding = match engine {
-            Engine::Unreal => Encoding::Codes(range),
+            Engine::Unreal => Encoding::Codes { range, spacing: ground.spacing },
             Engine::Unity => Encoding::SouthFirst(range),
-            Engine::Godot => Encoding::Exr(self.fast_exr),
+            Engine::Godot => Encoding::Exr { is_fast: self.fast_exr, spacing: ground.spacing },
         };
-        let mut entries = Vec::new();
         let mut save = |grid: &_, encoding, file: &str| {
             height::save(grid, encoding, &folder.join(file), tiling, &mut out)
-                .map(|more| entries.extend(more))
         };
         save(&*ground.heights.read().await?, encoding, engine.height_file())?;
         let normals = Encoding::Colour(engine == Engine::Unreal);
@@ -165,14 +168,14 @@ impl Export {
             notes.push(format!("  {key} = {value}"));
         }
         if engine == Engine::Godot {
-            // Terrain3D has no such setting, but the first release wrote it and scripts may read it.
+            // Terrain3D has no such setting, but scripts read it as the spacing from north to south.
             facts["vertex_spacing_z"] = step.y.into();
         }
-        entries.extend(self.save_scenery((land, &mut ground), encoding, folder, &mut facts, &mut out).await?);
+        self.save_scenery((land, &mut ground), encoding, folder, &mut facts, &mut out).await?;
         if !tiling.is_whole() {
             facts["tiles"] = tiling.tiles().map(|tile| self.tile_facts(tile, step)).collect();
         }
-        manifest::write(&folder.join(MANIFEST), facts, &entries, &mut out)?;
+        manifest::write(&folder.join(ENGINE_MANIFEST), facts, &mut out)?;
         let files = out.files.clone();
         out.commit(folder)?;
         Ok(tiling.notes(&folder.join(engine.height_file()), &files).into_iter().chain(notes).collect())

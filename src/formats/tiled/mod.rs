@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 
 pub use dungeon::dungeon;
 pub use level::level;
+pub use palette::is_unsigned_sheet;
 pub use tileset::Tileset;
 
 use super::json::Streamed;
@@ -21,12 +22,15 @@ use crate::base::files::extension;
 use crate::base::{Result, Transaction};
 use crate::ops::Layer;
 
+/// What follows a map's name in that of its generated tile sheet.
+const SHEET_SUFFIX: &str = ".tiles.png";
+
 /// The file or folder that a map needs beside it, if it needs one.
 pub fn companion(layer: Layer, map: &Path, options: &Options) -> Option<PathBuf> {
     let suffix = match layer {
         _ if !extension(map).starts_with("tm") => return None,
         Layer::Level => ".sprites",
-        _ => options.tileset.image.is_none().then_some(".tiles.png")?,
+        _ => options.tileset.image.is_none().then_some(SHEET_SUFFIX)?,
     };
     // XML cannot name the first, and loaders take the second to part folders.
     let stem = map.file_stem()?.to_string_lossy().replace(|c: char| c.is_control() || c == '\\', "_");

@@ -5,11 +5,11 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::tileset::{Sheet, tile_of_class};
-use super::{companion, reference};
+use super::{Tileset, companion, reference};
 use crate::art::tiles::{self, COLUMNS, FACES, Face, rock_around, variety};
-use crate::base::files::extension;
+use crate::base::files::{MAX_BYTES, extension};
 use crate::base::{Files, Result, Transaction, refuse};
-use crate::formats::{Options, png};
+use crate::formats::{Options, png, signature};
 use crate::model::dungeon::Dungeon;
 use crate::model::tiled::{CORNERS, WangSet, list};
 use crate::ops::Layer;
@@ -54,6 +54,22 @@ fn best_tiles(set: &WangSet, sheet: &Sheet, rock: u8) -> Vec<(u32, f64)> {
     best.map(|(id, _)| (*id, weight(*id).unwrap_or(1.0).max(1e-9))).collect()
 }
 
+/// The id of each of [`FACES`] in the generated sheet. The user can move the first six, and the rest follow those.
+fn built_in_ids(wanted: &Tileset) -> Vec<u32> {
+    let last = wanted.ids.into_iter().max().unwrap_or(0).max(5);
+    wanted.ids.into_iter().chain(last + 1..).take(FACES.len()).collect()
+}
+
+/// Whether a file is the sheet that these options generate, with no signature, as older releases wrote it.
+pub fn is_unsigned_sheet(files: &Files, path: &Path, wanted: &Tileset) -> bool {
+    if !path.to_string_lossy().ends_with(super::SHEET_SUFFIX) || !matches!(wanted.open(files), Ok(None)) {
+        return false;
+    }
+    let mut generated = Vec::new();
+    png::write_image(&mut generated, &tiles::sheet(wanted.tile_size, &built_in_ids(wanted)), None).is_ok()
+        && files.read(path, MAX_BYTES).is_ok_and(|bytes| bytes == generated)
+}
+
 impl Palette {
     /// Writes the generated sheet beside the map, if the user has none.
     pub fn new(path: &Path, options: &Options, out: &mut Transaction) -> Result<Self> {
@@ -62,12 +78,10 @@ impl Palette {
             return Self::of_own(sheet, file, path, options);
         }
         let side = wanted.tile_size;
-        // The rest follow the six that the user can move.
-        let last = wanted.ids.into_iter().max().unwrap_or(0).max(5);
-        let ids = Vec::from_iter(wanted.ids.into_iter().chain(last + 1..).take(FACES.len()));
+        let ids = built_in_ids(wanted);
         let image = tiles::sheet(side, &ids);
         let beside = companion(Layer::Dungeon, path, options).expect("it has no image");
-        out.write(&beside, |out| png::write_image(out, &image, None))?;
+        out.write(&beside, |out| signature::write_png(out, &image, &beside))?;
         let classes = FACES.iter().zip(&ids).rev().filter_map(|(face, id)| Some((*id, face.class()?)));
         let classes = std::collections::BTreeMap::from_iter(classes).into_iter();
         let [width, height] = image.size;

@@ -13,7 +13,7 @@ use crate::app::export::{Exporter, Outlook, Subject, Target};
 use crate::art::land::SEEN_FIELDS;
 use crate::base::{Memory, Monitor, Result, refuse};
 use crate::compute::Field;
-use crate::formats::{Options, has_codes};
+use crate::formats::{Forecast, Options, has_codes};
 use crate::ops::Layer;
 use crate::recipe::Step;
 use crate::world::{Plan, World, releases};
@@ -91,9 +91,12 @@ impl State {
         let inputs = recipe.steps().iter().flat_map(Step::inputs).collect();
         let mut files = target.for_floors(&recipe, None);
         // A name with no place for the floor gets the one on screen.
-        files[0].floor.get_or_insert(self.floor());
+        if recipe.floors().is_some() {
+            files[0].floor.get_or_insert(self.floor());
+        }
         let outputs = files.iter().map(|file| (subject, file.clone())).collect();
-        Outlook { outputs, inputs, size: plan.size, options: &options }.check(&(seed..=seed))?;
+        let forecast = Forecast::planned(&recipe, &plan);
+        Outlook { outputs, inputs, forecast, options: &options }.check(&(seed..=seed))?;
         files.iter().try_for_each(|file| file.check_writable(&options.files, seed))?;
         self.remember(choices);
 
@@ -121,7 +124,10 @@ impl State {
                 let path = file.path_for(&exporter.options.files, seed)?;
                 notes = exporter.write(subject, &path, &recipe, &mut world, &view).await?;
             }
-            notes.extend((files.len() > 1).then(|| format!("  and the {} floors above it", files.len() - 1)));
+            if files.len() > 1 {
+                notes.push(format!("  and the {} floors above it", files.len() - 1));
+            }
+            notes.extend(exporter.settle_floors(subject, &files, &world)?);
             Ok(notes)
         }));
         Ok(())

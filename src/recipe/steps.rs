@@ -19,7 +19,7 @@ use crate::base::Result;
 pub use crate::model::automata::Edges;
 pub use crate::model::dungeon::floors::{Site, Spot};
 pub use crate::model::dungeon::{Keys, Shape, cave::Pockets};
-pub use crate::model::heightmap::{Bits, ByteOrder, Encoding, Fill, Unit};
+pub use crate::model::heightmap::{Bits, ByteOrder, Encoding, Fill, Numbers, Unit};
 pub use crate::model::level::formation::Layout;
 pub use crate::model::objects::Model;
 pub use crate::ops::cells::pattern::Mode as PatternMode;

@@ -33,6 +33,7 @@ mod measures;
 mod nothing_lost;
 mod patterns;
 mod places;
+mod read_back;
 mod recipes;
 mod rivers;
 mod roads;
@@ -43,5 +44,6 @@ mod support;
 mod terrain;
 mod tiled_maps;
 mod tilesets;
+mod users_files;
 #[cfg(target_os = "linux")]
 mod window;

@@ -113,7 +113,8 @@ def test_files_are_the_commands(command, folder, recipe, target, options, flags)
     assert written("python", lambda: world.save(target, **options)) == expected
     encoded = {}
     assert written("memory", lambda: encoded.update(world.encode(target, **options))) == {}
-    assert encoded == expected
+    # The hidden record of floors is for later runs, so it is only on the disk.
+    assert encoded == {name: data for name, data in expected.items() if not name.endswith(".terrakiln")}
 
 
 def test_warnings_are_pythons():

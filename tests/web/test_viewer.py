@@ -118,7 +118,9 @@ def test_files_come_by_picker_or_drop_and_survive_a_reload(viewer, command, tmp_
     viewer.reload()
     (tmp_path / "a.png").write_bytes(GREY)
     command("--size=33", "--step=import file=a.png", "--step=smooth", "-o", "a.r16")
-    assert viewer.download("Control+e", "a.r16")[1] == (tmp_path / "a.r16").read_bytes()
+    exported = zipfile.ZipFile(io.BytesIO(viewer.download("Control+e", "a.r16")[1]))
+    assert exported.namelist() == ["a.r16", "a.r16.info.json"]
+    assert exported.read("a.r16") == (tmp_path / "a.r16").read_bytes()
     viewer.page.click("#share")
     viewer.said("A link holds no file")
 
@@ -180,7 +182,7 @@ def test_several_files_come_as_a_zip(context, site, command, tmp_path):
     command("-o", "crypt/floor-{floor}.tmx", recipe=recipe)
     files = zipfile.ZipFile(io.BytesIO(archive))
     assert name == "floor.zip"
-    assert {name: files.read(name) for name in files.namelist()} == {f"crypt/{path.name}": path.read_bytes() for path in (tmp_path / "crypt").iterdir()}
+    assert {name: files.read(name) for name in files.namelist()} == {f"crypt/{path.name}": path.read_bytes() for path in (tmp_path / "crypt").glob("floor-*")}
 
 
 def test_a_link_holds_the_recipe_and_its_text_stays_text(context, site):

@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 
 use super::{Engine, Export};
 use crate::art::land::Land;
-use crate::base::{Choice, Fixed, Result, Transaction, digest_of};
+use crate::base::{Choice, Fixed, Result, Transaction};
 use crate::compute::measure::Extremes;
+use crate::formats::Forecast;
 use crate::formats::ground::Ground;
 use crate::formats::height::{self, Encoding};
-use crate::formats::manifest::Entry;
 use crate::formats::materials::Maps;
 use crate::formats::placed::{self, Axes};
 
@@ -54,13 +54,17 @@ impl Export {
         Maps { folder, prefix: "material", tiling: &self.tiling }
     }
 
-    pub(super) fn scenery_paths(&self, folder: &Path) -> Vec<PathBuf> {
-        let tiled =
-            [COLOUR, DEPTH, &self.engine.surface_file()].map(|file| self.tiling.paths(&folder.join(file)));
-        [tiled.concat(), self.maps(folder).paths(), LISTS.map(|file| folder.join(file)).into()].concat()
+    pub(super) fn scenery_paths(&self, folder: &Path, forecast: &Forecast) -> Vec<PathBuf> {
+        let tiled = |file: &str| self.tiling.paths(&folder.join(file));
+        let mut paths = [tiled(COLOUR), self.maps(folder).paths(forecast)].concat();
+        if forecast.has_water {
+            paths.extend([tiled(DEPTH), tiled(&self.engine.surface_file())].concat());
+        }
+        paths.extend(LISTS.map(|file| folder.join(file)));
+        paths
     }
 
-    /// `heights` is how the ground was written. Adds to the manifest's `facts`, and gives the files.
+    /// `heights` is how the ground was written. Adds to the manifest's `facts`.
     pub(super) async fn save_scenery(
         &self,
         (land, ground): (&mut Land, &mut Ground),
@@ -68,13 +72,12 @@ impl Export {
         folder: &Path,
         facts: &mut Value,
         out: &mut Transaction,
-    ) -> Result<Vec<Entry>> {
+    ) -> Result<()> {
         let Self { engine, size, ref tiling, .. } = *self;
         let coats = land.coats().await?;
-        let (mut entries, materials) = self.maps(folder).save(&coats, ground, out).await?;
+        let materials = self.maps(folder).save(&coats, ground, out).await?;
         let mut save = async |field: crate::compute::Field, encoding, file: &str| {
             height::save(&*field.read().await?, encoding, &folder.join(file), tiling, out)
-                .map(|more| entries.extend(more))
         };
         let colour = coats.colour(&mut ground.executor).await?;
         drop(coats);
@@ -89,9 +92,8 @@ impl Export {
             let deepest =
                 land.executor.reduce(&Extremes, &[&water]).await?[1].to_f64().max(Fixed(1).to_f64());
             let top = land.top().await?;
-            for (field, encoding, file) in
-                [(top, heights, &*engine.surface_file()), (water, Encoding::Codes([0.0, deepest]), DEPTH)]
-            {
+            let depths = Encoding::Codes { range: [0.0, deepest], spacing: ground.spacing };
+            for (field, encoding, file) in [(top, heights, &*engine.surface_file()), (water, depths, DEPTH)] {
                 save(Ground::of(land, &field, ground.range).at_size(size).await?.heights, encoding, file)
                     .await?;
             }
@@ -100,16 +102,12 @@ impl Export {
 
         let stands = land.stands().await?;
         for (index, path) in LISTS.map(|file| folder.join(file)).into_iter().enumerate() {
-            let digest = out.write(&path, |out| {
-                match index {
-                    0 => placed::lines(&land.lines, &axes, &mut *out),
-                    1 => placed::objects_json(&stands, &axes, &mut *out),
-                    _ => placed::objects_csv(&stands, &axes, engine == Engine::Unreal, &mut *out),
-                }
-                .and_then(|()| digest_of(out))
+            out.write(&path, |out| match index {
+                0 => placed::lines(&land.lines, &axes, &mut *out),
+                1 => placed::objects_json(&stands, &axes, &mut *out),
+                _ => placed::objects_csv(&stands, &axes, engine == Engine::Unreal, &mut *out),
             })?;
-            entries.push(Entry::new(&path, digest));
         }
-        Ok(entries)
+        Ok(())
     }
 }

@@ -28,8 +28,7 @@ use crate::model::automata::Automaton;
 use crate::model::automata::Edges;
 use crate::model::playback::Playback;
 use crate::ops::cells::pattern::PutPattern;
-use crate::ops::height::import::Import;
-use crate::ops::{CELLS, Layer, Op};
+use crate::ops::{CELLS, Layer};
 use crate::params::Params;
 use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, Framing, Textures, View};
@@ -65,9 +64,7 @@ pub fn is_best_flat(recipe: &Recipe) -> bool {
 /// A recipe that loads one file, with the options that new work should have.
 pub fn with_best_options(mut recipe: Recipe) -> Result<Recipe> {
     let Some(first) = recipe.steps.first() else { return Ok(recipe) };
-    let changes = if let Some(import) = first.get::<Import>() {
-        Import { file: import.file.clone(), ..Import::example() }.changes_from(import)
-    } else if let Some(op) = first.get::<PutPattern>()
+    let changes = if let Some(op) = first.get::<PutPattern>()
         && let Ok(pattern) = op.load(&first.source)
     {
         // Golly keeps its Rules beside its Patterns.

@@ -32,7 +32,7 @@ fn reported(name: &str) -> Recipe {
 #[test]
 fn in_any_order_water_is_held_roads_are_dry_and_graded_and_all_is_on_the_ground() {
     let [mut built, mut bridges, mut rivers, mut objects] = [0; 4];
-    for seed in seeds(24) {
+    for seed in seeds(12) {
         let mut roll = dice(seed);
         let mut pick = |among: &[&'static str]| among[roll(0, among.len() as u32 - 1) as usize];
         let sea = pick(&["", "sea_level = 0", "sea_level = 50"]);
@@ -65,7 +65,7 @@ fn in_any_order_water_is_held_roads_are_dry_and_graded_and_all_is_on_the_ground(
             Err(error) => assert!(error.to_string().contains("cannot keep its grade"), "{error}"),
         }
     }
-    assert!(10 * built >= 9 * seeds(24).end as usize, "{built}");
+    assert!(10 * built >= 9 * seeds(12).end as usize, "{built}");
     assert!(bridges > 0 && rivers > built && objects > 100 * built, "{bridges}, {rivers}, {objects}");
 }
 

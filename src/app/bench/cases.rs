@@ -140,6 +140,7 @@ const NAMED: &[Case] = &[
     step("lakes", 2049, NOISE, "lakes"),
     step("lakes-rough", 513, ROUGH, "lakes min_area=4"),
     step("rivers", 513, FILLED, "rivers"),
+    step("rivers-basins", 513, NOISE, "rivers"),
     step("material", 1024, &["random", "material"], "material name=rock mask=height mask_low=4"),
     step("scatter", 1024, ROUGH, "scatter spacing=2 mask=height mask_low=4"),
     step("noise", 2049, ROUGH, "noise"),

@@ -8,7 +8,6 @@ use super::args::Work;
 use super::progress::with_progress;
 use super::{ignored, note};
 use crate::app::export::{Exporter, Outlook, SEED, Subject, Target};
-use crate::art::land::SEEN_FIELDS;
 use crate::base::files::extension;
 use crate::base::{Monitor, Result, refuse};
 use crate::compute::Backend;
@@ -52,10 +51,8 @@ impl Outputs {
             }
         }
         let exporter = work.exporter(monitor)?;
-        let releases = releases(
-            recipe,
-            &Vec::from_iter(targets.iter().filter_map(|target| target.field.as_deref()).chain(SEEN_FIELDS)),
-        );
+        let releases =
+            releases(recipe, &Vec::from_iter(targets.iter().filter_map(|target| target.field.as_deref())));
         let plan = Plan::releasing(recipe, &releases)?;
         let files =
             Vec::from_iter(targets.iter().flat_map(|target| target.for_floors(recipe, work.look.floor)));

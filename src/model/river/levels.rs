@@ -3,7 +3,7 @@
 
 use super::Reach;
 use crate::base::Fixed;
-use crate::model::line::Mouth;
+use crate::model::line::{Mouth, Station};
 
 /// A river that leaves a lake is at once this much lower, which is how the kernel that cuts its bed knows an outlet.
 const OUTLET_DROP: Fixed = Fixed(4);
@@ -15,9 +15,13 @@ pub fn settle(reaches: &mut [Reach], base: f64) {
     for index in (0..reaches.len()).rev() {
         let Reach { stations, lakes, joins, .. } = &mut reaches[index];
         let mut highest = f64::INFINITY;
+        let mut is_outlet = false;
         for (station, lake) in stations.iter_mut().zip(lakes) {
-            station.position.z = lake.unwrap_or(station.position.z.min(highest));
-            highest = lake.map_or(station.position.z, |level| level - OUTLET_DROP.to_f64());
+            // The station after a lake is on its sill, whatever the banks further down allow.
+            let between_banks = if is_outlet { highest } else { station.position.z.min(highest) };
+            station.position.z = lake.unwrap_or(between_banks);
+            highest = lake.map_or(between_banks, |level| level - OUTLET_DROP.to_f64());
+            is_outlet = lake.is_some();
         }
         let arriving = stations[stations.len() - 2].position.z;
         if let Some((river, station)) = *joins {
@@ -27,11 +31,20 @@ pub fn settle(reaches: &mut [Reach], base: f64) {
     }
     // Upstream, from the mouths: water backs up behind the sea, a lake or the river that it joins.
     for index in 0..reaches.len() {
-        let outfall =
-            reaches[index].joins.map_or(base, |(river, station)| reaches[river].stations[station].position.z);
-        let Reach { stations, mouth, .. } = &mut reaches[index];
+        let junction = reaches[index].joins.map(|(river, station)| reaches[river].stations[station]);
+        let outfall = junction.map_or(base, |junction| junction.position.z);
+        let Reach { stations, lakes, mouth, .. } = &mut reaches[index];
         if let Some(last) = stations.last_mut().filter(|_| *mouth != Mouth::Border) {
             last.position.z = outfall;
+        }
+        if let Some(junction) = junction {
+            // A tributary has come down to the other river's level by the time that it enters that one's bed.
+            let in_bed = |(station, lake): &(&mut Station, &Option<f64>)| {
+                lake.is_none() && station.at().distance(junction.at()) < junction.width
+            };
+            for (station, _) in stations.iter_mut().zip(&*lakes).rev().take_while(in_bed) {
+                station.position.z = outfall;
+            }
         }
         let mut lowest = outfall;
         for station in stations.iter_mut().rev() {

@@ -10,7 +10,6 @@ use super::recovery::Recovery;
 use super::snapshots::same;
 use super::task::{Progress, Task};
 use crate::app::export::{Exporter, Outlook, Subject, Target};
-use crate::art::land::SEEN_FIELDS;
 use crate::base::{Memory, Monitor, Result, refuse};
 use crate::compute::Field;
 use crate::formats::{Forecast, Options, has_codes};
@@ -83,8 +82,7 @@ impl State {
                 refuse!("The range's first number must be under its second");
             }
         }
-        let releases =
-            releases(&recipe, &Vec::from_iter(target.field.as_deref().into_iter().chain(SEEN_FIELDS)));
+        let releases = releases(&recipe, &Vec::from_iter(target.field.as_deref()));
         let plan = Plan::releasing(&recipe, &releases)?;
         target.subject(&plan)?;
         let seed = recipe.seed;

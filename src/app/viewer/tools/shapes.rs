@@ -55,9 +55,7 @@ impl ShapeDrawer {
                 let points =
                     Places(places.iter().map(|place| place.clamp(DVec2::ZERO, DVec2::ONE)).collect());
                 let width = Road::default().width.min(tidy(WIDEST_ROAD * extent));
-                // Clear of the water, and of the beach that is drawn above it.
-                let base = state.recipe().sea_level().map(|level| level + 0.5 * width);
-                Step::of(Road { points, width, base, ..Road::default() })
+                Step::of(Road { points, width, ..Road::default() })
             }
             _ => refuse!("Click on the ground for another place first"),
         };

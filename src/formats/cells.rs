@@ -10,7 +10,7 @@ use png::{BitDepth, ColorType};
 use super::{Notes, Options};
 use crate::base::{Cells, Result, Size, Transaction, refuse};
 use crate::model::automata::tile_map::{Word, Words, bounds_of, words_of};
-use crate::model::automata::{Area, Automaton, Edges, LifeLike, TileMap, write_runs};
+use crate::model::automata::{Area, Automaton, Board, Edges, LifeLike, TileMap, write_runs};
 use crate::ops::{CELLS, History};
 use crate::world::World;
 
@@ -47,17 +47,9 @@ pub async fn save(
 ) -> Result<Notes> {
     let history = &world.state.history.clone();
     let grid = world.size();
-    let mut warnings = Vec::new();
+    let board_bounds = world.state.board.as_ref().map(Board::bounds);
     let (tiles, cells);
     let source = match &world.state.board {
-        Some(board) if !options.crop && !Area::from(grid).contains(board.bounds()) => {
-            let left_out;
-            (tiles, left_out) = board.read().await?.cropped(grid.into());
-            warnings.push(format!(
-                "{left_out} cells lie beyond the {grid} grid, and are left out: the option `crop` writes them all"
-            ));
-            Source::Tiles(&tiles)
-        }
         Some(board) => {
             tiles = board.read().await?;
             Source::Tiles(&tiles)
@@ -67,7 +59,9 @@ pub async fn save(
             Source::Grid(Cells::wrap_ref(&*cells))
         }
     };
-    let area = if options.crop { bounds_of(source.words()).or_zero() } else { grid.into() };
+    // Cells on the plane may lie beyond the grid. The file then holds their rectangle, so that none is left out.
+    let outgrows_grid = board_bounds.is_some_and(|live| !Area::from(grid).contains(live));
+    let area = if options.crop || outgrows_grid { bounds_of(source.words()).or_zero() } else { grid.into() };
     let has_states =
         matches!(source, Source::Tiles(_)) && source.words().any(|(_, word)| word.0[1..] != [0; 7]);
     let I64Vec2 { x, y } = area.extent();
@@ -79,6 +73,13 @@ pub async fn save(
         );
     } else if format == "cells" && has_states {
         refuse!("cannot write {}: plaintext has only two states, so use .rle", path.display());
+    } else if format == "rle" && has_states && history.latest.rule.states == 2 {
+        refuse!(
+            "cannot write {}: some cells are in states that {} lacks, so it would not load: run `life` with their \
+             rule first, for 0 steps",
+            path.display(),
+            history.latest.rule
+        );
     }
     let subject = Subject { source, area, grid, history, has_states };
     out.write(path, |out| match format {
@@ -86,12 +87,7 @@ pub async fn save(
         "cells" => subject.plaintext(out),
         _ => subject.png(out),
     })?;
-    let rule = &history.latest.rule;
-    if format == "rle" && has_states && rule.states == 2 {
-        warnings.push(format!("some cells are in states that {rule} lacks, so it will not load: run `life` with their rule first, for 0 steps"));
-    }
-    warnings.extend(lost_in(format, &history.latest));
-    Ok(warnings.iter().map(|warning| format!("  warning: {warning}")).collect())
+    Ok(lost_in(format, &history.latest).iter().map(|warning| format!("  warning: {warning}")).collect())
 }
 
 /// What Golly will not know from a file in this format.

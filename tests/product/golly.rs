@@ -64,22 +64,14 @@ fn every_pattern_of_the_collection_runs_as_in_golly_or_is_refused_by_name() {
     });
     let refusal = |folder: &mut Folder, (index, file): (usize, &PathBuf)| {
         let bytes = std::fs::read(file).unwrap();
-        let text = String::from_utf8_lossy(&bytes);
-        let is_header = |line: &&str| line.starts_with("x =") || line.starts_with("#R");
-        let is_bounded =
-            text.contains("#BOARD") || text.lines().filter(is_header).any(|line| line.contains(':'));
         let is_large = file.extension().unwrap() == "gz" || bytes.len() > 100_000;
         let backend = if !is_large && (index % 16 == 0 || file.to_string_lossy().contains("Bounded")) {
             "gpu"
         } else {
             "cpu"
         };
-        let plane = if is_bounded { "" } else { "--set 1.edges=none" };
         let life = format!("--step 'life steps={}'", if is_large { 3 } else { 41 });
-        let run = format!(
-            "run '{}' --set 1.rules={RULES} {plane} {life} --backend {backend} --json",
-            file.display()
-        );
+        let run = format!("run '{}' {life} --backend {backend} --json", file.display());
         let output = folder.command(&format!("{run} --crop -o ours.rle")).output().unwrap();
         let Ok(report) = serde_json::from_slice::<Value>(&output.stdout) else {
             return Some(stderr(&output));

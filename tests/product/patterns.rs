@@ -101,8 +101,12 @@ fn what_we_do_not_run_is_refused_by_name() {
     folder.refuses("run --step 'life rule=/02/3 edges=none'", &["empty space comes alive"]);
     folder.refuses("run --size 30 --step 'life rule=B3/S23:S40'", &["40x40", "30x30"]);
     folder.refuses("run --step 'pattern rle=bo$2bo$3'", &["column 9", "cut short"]);
-    folder.refuses("run --size 8 --step 'pattern rle=12o!'", &["12x1", "8x8", "at least"]);
-    folder.refuses("run --size 8 --step 'pattern rle=3o! x=6'", &["at least 9x8"]);
+    folder.refuses("run --size 8 --step 'pattern rle=12o! edges=dead'", &["12x1", "8x8", "at least"]);
+    folder.refuses("run --size 8 --step 'pattern rle=3o! x=6 edges=wrap'", &["at least 9x8"]);
+    for run in ["life edges=wrap", "islands"] {
+        folder.refuses(&format!("run --size 8 --step 'pattern rle=12o!' --step '{run}'"), &["12x1", "8x8"]);
+    }
+    folder.refuses("run --size 8 --step 'cells states=3' -o a.rle", &["states that B3/S23 lacks"]);
 }
 
 #[test]
@@ -146,19 +150,26 @@ fn what_we_write_loads_back_with_its_rule_and_edges_and_so_does_gollys_macrocell
 }
 
 #[test]
-fn an_unbounded_pattern_warns_when_it_reaches_the_border() {
+fn a_pattern_with_no_bounds_runs_on_the_plane_and_is_saved_whole_with_no_border() {
     let folder = Folder::new();
+    folder.write("acorn.rle", include_str!("../../assets/patterns/acorn.rle"));
     for backend in ["cpu", "gpu"] {
-        let messages = |steps| {
-            stderr(&folder.run(&format!("run --backend {backend} --size 45x70 --step 'pattern rle=bo$2bo$3o!' --step 'life steps={steps}'")))
-        };
-        assert!(
-            !messages(82).contains("border")
-                && messages(400).contains("border of the 45x70 grid at generation 83"),
-            "{}",
-            messages(400)
-        );
+        let run =
+            format!("run acorn.rle --backend {backend} --step 'life steps=5000' --step 'life steps=206'");
+        assert_eq!(folder.json(&format!("{run} -o a.rle"))["cells"]["population"], 633);
+        assert!(folder.text("a.rle").contains("rule = B3/S23\n"));
+        assert_eq!(folder.json("run a.rle")["cells"]["population"], 633);
     }
+    assert_eq!(bgolly(&["-m", "5206"], &folder.path("a.rle")).lines().last(), Some("5,206: 633"));
+
+    // One glider is still on the grid, and one has left it.
+    let gliders = "--step 'pattern rle=bo$2bo$3o! x=0 y=0' --step 'pattern rle=bo$2bo$3o! x=9 y=0 mode=add'";
+    folder.run(&format!("run --size 12 {gliders} --step 'life steps=20' -o a.cells -o a.png"));
+    assert_eq!(folder.json("run a.cells")["cells"]["population"], 10);
+    assert_eq!(folder.png("a.png").1.iter().filter(|grey| **grey == 255).count(), 10);
+
+    folder.run("run acorn.rle -o a.rle");
+    assert!(folder.text("a.rle").contains("rule = B3/S23\n"));
 }
 
 #[test]

@@ -91,7 +91,9 @@ fn pictures_have_the_rules_colours() {
     let [dead, red, blue] = [[10, 20, 30], [255, 0, 0], [0, 0, 255]];
     folder.run("run a.rle --crop -o a.png");
     assert_eq!(folder.png("a.png").1, [red, dead, blue].as_flattened());
-    folder.run("run a.rle --step 'life steps=4' --resolution 4x2 -o a.gif --flat -o view=view.png");
+    folder.run(
+        "run a.rle --backend gpu --step 'life steps=4' --resolution 4x2 -o a.gif --flat -o view=view.png",
+    );
     let row = [dead, red, dead, blue];
     assert_eq!(folder.png("view.png").1[12..], *row.as_flattened());
     let mut options = gif::DecodeOptions::new();
@@ -102,4 +104,20 @@ fn pictures_have_the_rules_colours() {
     );
     assert_eq!(first, row);
     folder.refuses("run a.rle -o a.cells", &["two states", ".rle"]);
+}
+
+#[test]
+fn a_rule_is_found_last_in_the_nearest_rules_folder_above_its_pattern() {
+    let folder = Folder::new();
+    for name in ["Patterns/Small", "Rules", "mine"] {
+        std::fs::create_dir_all(folder.path(name)).unwrap();
+    }
+    folder.write("Patterns/Small/a.rle", PATTERN);
+    folder.write("Rules/Drift.rule", DRIFT);
+    folder.write("Rules/Back.rule", DRIFT.replace("a,b,c,b", "a,b,c,c"));
+    folder.write("mine/Drift.rule", DRIFT.replace("a,b,c,b", "a,b,c,a"));
+    for (life, runs) in [("life", "$B.A!"), ("life rule=Back", "$A.B!"), ("life rules=mine", "$.A.B!")] {
+        folder.run(&format!("run Patterns/Small/a.rle --step '{life}' -o b.rle"));
+        assert_eq!(folder.text("b.rle").lines().last(), Some(runs), "{life}");
+    }
 }

@@ -58,7 +58,6 @@ impl Op for Islands {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let rule = LifeLike::islands(self.death_limit, self.birth_limit).into();
-        let means_edges = self.edges.is_stated || self.settle.value;
-        evolve(cx, Automaton { rule, topology: self.edges.value.into() }, self.length(), means_edges).await
+        evolve(cx, Automaton { rule, topology: self.edges.value.into() }, self.length()).await
     }
 }

@@ -2,6 +2,7 @@
 
 mod activity;
 mod kernel;
+mod rule_search;
 mod run;
 mod tiles;
 
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 
 pub use activity::is_worth_tiles;
 pub use kernel::Advance;
+pub use rule_search::rule_folders;
 pub use run::{evolve, on_grid};
 
 use crate::model::automata::step::Stepper;
@@ -19,7 +21,7 @@ use crate::params::{Kind, Param};
 pub const MOST_GENERATIONS: u32 = 1_000_000_000;
 
 params! {
-    /// Runs Conway's Life, or any other of Golly's automata. After a pattern, its rule and edges are the defaults.
+    /// Runs Conway's Life, or any other of Golly's automata. Its rule and edges default to those of the `life` or `pattern` step before it.
     pub struct Life {
         /// generations to run
         steps: Stated<u32> = 1, in 0..=MOST_GENERATIONS;
@@ -27,6 +29,8 @@ params! {
         rule: Stated<RuleName> = RuleName::default();
         /// what lies beyond the grid; with none it is a window on an unbounded plane
         edges: Stated<Edges> = Edges::Wrap;
+        /// false passes over earlier life steps, so that rule and edges default to the pattern's, or to Life on a torus
+        inherit: bool = true;
         /// a folder of .rule files
         rules: Option<PathBuf>;
         /// mirror sets heights to 1 on live cells and 0 elsewhere
@@ -36,7 +40,7 @@ params! {
 
 impl Life {
     fn stated_rule(&self, step: &Setup) -> Result<Option<Rule>> {
-        let find = || self.rule.value.find(&step.source.files, &step.rule_folders(self));
+        let find = || self.rule.value.find(&step.source.files, &rule_folders(step, self));
         self.rule.is_stated.then(|| step.source.load(find).map(|rule| Rule::clone(&rule))).transpose()
     }
 
@@ -45,7 +49,13 @@ impl Life {
         self.rule.value.suffix.map(|suffix| suffix.topology).or(edges)
     }
 
-    pub fn automaton(&self, step: &Setup, History { defaults, .. }: &History) -> Result<Automaton> {
+    /// The rule and edges that this step takes where it gives none.
+    fn defaults<'a>(&self, history: &'a History) -> &'a Automaton {
+        if self.inherit { &history.defaults } else { &history.original }
+    }
+
+    pub fn automaton(&self, step: &Setup, history: &History) -> Result<Automaton> {
+        let defaults = self.defaults(history);
         Ok(Automaton {
             rule: self.stated_rule(step)?.unwrap_or_else(|| defaults.rule.clone()),
             topology: self.stated_topology().unwrap_or(defaults.topology),
@@ -112,7 +122,7 @@ impl Op for Life {
     }
 
     fn in_force(&self, state: &State) -> Changes {
-        let Automaton { rule, topology } = &state.history.defaults;
+        let Automaton { rule, topology } = self.defaults(&state.history);
         let edges = self.stated_topology().unwrap_or(*topology).edges();
         self.changes(|life| {
             life.edges = edges.map_or(life.edges, Stated::new);
@@ -126,6 +136,10 @@ impl Op for Life {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let length = Generations { count: self.steps.value, settles: false };
         let automaton = self.automaton(&cx.step, &cx.state.history)?;
-        evolve(cx, automaton, length, self.stated_topology().is_some()).await
+        cx.state.history.defaults = automaton.clone();
+        if self.stated_topology().is_some_and(Topology::is_unbounded) {
+            cx.state.history.is_plane_assumed = false;
+        }
+        evolve(cx, automaton, length).await
     }
 }

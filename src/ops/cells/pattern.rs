@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{BVec2, I64Vec2};
 
-use super::life::{found_folder, is_worth_tiles, on_grid};
+use super::life::{found_folder, is_worth_tiles, on_grid, rule_folders};
 use crate::base::runs;
 use crate::model::automata::tile_map::SIDE;
 use crate::model::automata::{Area, Automaton, Board, Edges, Pattern, Rule, TileMap, Topology};
@@ -33,6 +33,8 @@ params! {
         y: Option<i32>, in -2_000_000_000..=2_000_000_000;
         /// what lies beyond the grid, in place of what the pattern says; none is an unbounded plane
         edges: Option<Edges>;
+        /// the edges of a pattern that replaces the cells, if neither it nor this step gives any
+        default_edges: Edges = Edges::None;
         /// a folder of .rule files, for a rule that is not beside the pattern
         rules: Option<PathBuf>;
         /// mirror sets heights to 1 on live cells and 0 elsewhere
@@ -50,10 +52,17 @@ impl PutPattern {
         self.file.as_ref().map_or_else(|| source.load(parse), |file| source.open(file, Pattern::open))
     }
 
-    /// The one that it or its pattern states, or needs.
-    fn topology(&self, pattern: &Pattern) -> Option<Topology> {
+    /// The surface that this step or its pattern states, or that the pattern's width leaves no choice of.
+    fn stated_topology(&self, pattern: &Pattern) -> Option<Topology> {
         let own = pattern.header.grid.map(|grid| grid.topology);
         self.edges.map(Into::into).or(own).or(pattern.needs_plane().then(|| Edges::None.into()))
+    }
+
+    /// The surface that this step puts the cells on, or `None` if they stay on the one that they have.
+    fn topology(&self, pattern: &Pattern) -> Option<Topology> {
+        // A dense pattern that is wider than any grid is more likely a mistyped count, so it must ask for the plane.
+        let default = if pattern.exceeds_any_grid() { Edges::Dead } else { self.default_edges };
+        self.stated_topology(pattern).or((self.mode == Mode::Replace).then(|| default.into()))
     }
 
     fn name(&self, source: &Source) -> PathBuf {
@@ -61,7 +70,7 @@ impl PutPattern {
     }
 
     fn rule<'a>(&self, step: &Setup, pattern: &'a Pattern) -> Result<Option<&'a Rule>> {
-        let rule = pattern.rule(&step.source.files, &step.rule_folders(self));
+        let rule = pattern.rule(&step.source.files, || rule_folders(step, self));
         rule.map_err(|error| error.at(self.name(step.source).display()))
     }
 
@@ -75,23 +84,25 @@ impl PutPattern {
         if self.mode == Mode::Replace {
             history = History {
                 generation: pattern.header.generation,
-                defaults: Automaton { topology: Edges::Dead.into(), ..Automaton::default() },
-                safe_generations: topology.is_none().then_some(0),
+                is_plane_assumed: self.stated_topology(pattern).is_none()
+                    && self.default_edges == Edges::None,
                 ..History::default()
             };
         }
-        let History { latest, defaults, safe_generations, .. } = &mut history;
+        let History { latest, defaults, original, .. } = &mut history;
         if self.mode == Mode::Replace || (self.mode == Mode::Add && rule.is_some()) {
-            defaults.rule = rule.unwrap_or(&defaults.rule).clone();
-            defaults.topology = topology.unwrap_or(defaults.topology);
+            for automaton in [&mut *defaults, original] {
+                automaton.rule = rule.unwrap_or(&automaton.rule).clone();
+                automaton.topology = topology.unwrap_or(automaton.topology);
+            }
             *latest = defaults.clone();
         } else if let Some(topology) =
             topology.filter(|topology| self.edges.is_some() || *topology == Edges::None.into())
         {
-            defaults.topology = topology;
-            latest.topology = topology;
+            for automaton in [latest, defaults, original] {
+                automaton.topology = topology;
+            }
         }
-        *safe_generations = safe_generations.map(|_| 0);
         history
     }
 

@@ -70,15 +70,9 @@ pub fn with_best_options(mut recipe: Recipe) -> Result<Recipe> {
     } else if let Some(op) = first.get::<PutPattern>()
         && let Ok(pattern) = op.load(&first.source)
     {
-        // Golly keeps its Rules beside its Patterns.
-        let place = op.file.as_ref().and_then(|file| first.source.files.0.resolve(file));
-        let beside =
-            place.iter().flat_map(|place| place.ancestors().skip(1)).map(|folder| folder.join("Rules"));
-        let is_named = pattern.header.rule.as_ref().is_some_and(|name| name.known().is_none());
-        let rules = beside.filter(|_| is_named).find(|folder| !first.source.files.0.list(folder).is_empty());
+        // Stating the plane also keeps the grid, which is then only a window, small enough to draw.
         let edges = pattern.header.grid.is_none().then_some(Edges::None);
-        PutPattern { edges: op.edges.or(edges), rules: op.rules.clone().or(rules), ..op.clone() }
-            .changes_from(op)
+        PutPattern { edges: op.edges.or(edges), ..op.clone() }.changes_from(op)
     } else {
         return Ok(recipe);
     };
@@ -263,8 +257,13 @@ impl State {
 
     /// Adds a step at the end, and shows the whole recipe.
     pub fn append(&mut self, step: Step) -> Result<()> {
+        self.append_all(vec![step])
+    }
+
+    /// Adds several steps at the end as one edit, which one undo takes back.
+    pub fn append_all(&mut self, steps: Vec<Step>) -> Result<()> {
         self.focus.is_chosen = false;
-        self.insert(self.recipe().steps().len(), step)
+        self.insert_all(self.recipe().steps().len(), steps)
     }
 
     /// Undoes or redoes, and says whether there was anything to.

@@ -182,10 +182,6 @@ impl Index {
         self.settling_rounds > 0
     }
 
-    pub fn is_asleep(&self) -> bool {
-        !self.is_settling() && self.stepped.iter().all(|(_, changed)| *changed == [0; 4])
-    }
-
     /// Whether most of the grid's tiles are awake, and most of their rows.
     pub fn is_busy(&self, awake: usize) -> bool {
         let extent = self.grid[1].extent();

@@ -120,11 +120,6 @@ impl Board {
         self.index.live().map(|(slot, at, live)| (at, slot, live.population))
     }
 
-    /// Whether all its cells are as they were two rounds ago, and so will only repeat.
-    pub fn is_asleep(&self) -> bool {
-        self.index.is_asleep()
-    }
-
     pub fn population(&self) -> u64 {
         self.tiles().map(|(.., population)| u64::from(population)).sum()
     }

@@ -205,10 +205,10 @@ impl Pattern {
         if pattern.live.stored_words() > MOST_WORDS { too_many() } else { Ok(pattern) }
     }
 
-    /// The rule that it names, which is looked for once.
-    pub fn rule(&self, files: &Files, folders: &[PathBuf]) -> Result<Option<&Rule>> {
+    /// The rule that the pattern names. It is looked for once, and only then are the `folders` listed.
+    pub fn rule(&self, files: &Files, folders: impl FnOnce() -> Vec<PathBuf>) -> Result<Option<&Rule>> {
         if let (Some(name), None) = (&self.header.rule, self.rule.get()) {
-            let rule = name.find(files, folders)?;
+            let rule = name.find(files, &folders())?;
             if self.live.states > rule.states {
                 let last = rule.states - 1;
                 refuse!(
@@ -228,7 +228,12 @@ impl Pattern {
     /// Whether only the plane can hold it. One that is mostly alive is more likely a slip, and must ask for that.
     pub fn needs_plane(&self) -> bool {
         let is_sparse = self.population < self.extent.element_product() as u64 / 2;
-        self.header.grid.is_none() && self.extent.max_element() > Size::MAX_SIDE.into() && is_sparse
+        self.header.grid.is_none() && self.exceeds_any_grid() && is_sparse
+    }
+
+    /// Whether a side of the pattern is longer than a grid's may be.
+    pub fn exceeds_any_grid(&self) -> bool {
+        self.extent.max_element() > Size::MAX_SIDE.into()
     }
 
     /// Where its live cells start, from the cell that `x` and `y` name.
@@ -239,7 +244,7 @@ impl Pattern {
     /// The grid that it asks for.
     pub fn grid(&self, is_window: bool) -> Size {
         let largest = Size::MAX_SIDE.into();
-        let longest = if is_window || self.extent.max_element() > largest { WINDOW_SIDE } else { largest };
+        let longest = if is_window || self.exceeds_any_grid() { WINDOW_SIDE } else { largest };
         let roomy = (self.extent.max(I64Vec2::X) + 2 * MARGIN).min(I64Vec2::splat(longest));
         let roomy = Size { width: roomy.x as u32, height: roomy.y as u32 };
         self.header.grid.map_or(roomy, |own| own.size(roomy))

@@ -3,9 +3,9 @@
 use super::activity::{self, most_awake};
 use super::kernel::Advance;
 use crate::base::Error;
-use crate::compute::measure::{Differs, Margin};
+use crate::compute::measure::Differs;
 use crate::model::automata::step::Stepper;
-use crate::model::automata::{Area, Automaton, Board, Edges, LifeLike};
+use crate::model::automata::{Automaton, Board, Edges, LifeLike};
 use crate::ops::prelude::*;
 
 /// What Life's kernel needs, if it can run this.
@@ -13,21 +13,12 @@ pub fn on_grid(automaton: &Automaton) -> Option<(LifeLike, Edges)> {
     automaton.rule.life_like().zip(automaton.topology.edges().filter(|edges| *edges != Edges::None))
 }
 
-/// Runs an automaton on the cells. Unless it `means_edges`, it warns when an unbounded pattern reaches them.
-pub async fn evolve(
-    cx: &mut Context<'_>,
-    automaton: Automaton,
-    length: Generations,
-    means_edges: bool,
-) -> Result<()> {
+/// Runs an automaton on the cells.
+pub async fn evolve(cx: &mut Context<'_>, automaton: Automaton, length: Generations) -> Result<()> {
     let Generations { count: total, settles } = length;
     Stepper::check(&automaton, cx.state.size)?;
     let plain = on_grid(&automaton);
-    cx.state.history.safe_generations.take_if(|_| means_edges || automaton.topology.is_unbounded());
-    // They were counted for the last rule.
-    if automaton.rule != cx.state.history.latest.rule {
-        cx.state.history.safe_generations.iter_mut().for_each(|safe| *safe = 0);
-    }
+    check_keeps_cells(cx.state, &automaton)?;
     cx.state.history.latest = automaton;
     if plain.is_none() || cx.state.board.is_some() {
         to_tiles(cx).await?;
@@ -38,15 +29,13 @@ pub async fn evolve(
     let monitor = cx.executor.monitor.clone();
     let mut done = 0;
     while done < total {
-        // Powers of two keep down the number of kernels that are compiled.
-        let safe = safe_generations(cx).await?.map(|safe| 1 << safe.ilog2());
-        let count = safe.unwrap_or(if settles { 2 } else { total }).min(total - done);
+        let count = if settles { 2 } else { total }.min(total - done);
         let before = settles.then(|| cx.state.fields[CELLS].clone());
         let mut taken = count;
         let advance = async {
             match plain.filter(|_| cx.state.board.is_none()) {
                 Some((rule, edges)) if settles => {
-                    cx.iterate(CELLS, count, |count| Advance(rule, edges, count)).await.map(|()| false)
+                    cx.iterate(CELLS, count, |count| Advance(rule, edges, count)).await
                 }
                 Some((rule, edges)) => in_field(cx, rule, edges, &mut taken).await,
                 None => in_tiles(cx, plain.is_some(), &mut taken).await,
@@ -56,14 +45,10 @@ pub async fn evolve(
         done += taken;
         let history = &mut cx.state.history;
         history.generation = history.generation.saturating_add(taken.into());
-        history.safe_generations = history.safe_generations.map(|safe| safe - taken);
         if let Err(Error::Input(problem)) = &outcome {
             refuse!("{problem}. It can run as far as generation {}", history.generation);
         }
-        // What repeats without having reached the border never will.
-        if outcome? {
-            history.safe_generations = history.safe_generations.map(|_| u32::MAX);
-        }
+        outcome?;
         if let Some(before) = before {
             if !cx.executor.reduce(&Differs, &[&cx.state.fields[CELLS], &before]).await? {
                 return Ok(());
@@ -71,8 +56,28 @@ pub async fn evolve(
             cx.executor.recycle(before);
         }
     }
-    cx.state.warnings.extend(settles.then(|| format!("the islands had not settled after {total} steps")));
-    safe_generations(cx).await.map(drop)
+    if settles {
+        cx.state.warnings.push(format!("the islands had not settled after {total} steps"));
+    }
+    Ok(())
+}
+
+/// Refuses edges that would cut off part of a pattern, unless an earlier step chose the plane in so many words.
+fn check_keeps_cells(state: &State, automaton: &Automaton) -> Result<()> {
+    if let Some(board) = &state.board
+        && state.history.is_plane_assumed
+        && !automaton.topology.area(state.size).contains(board.bounds())
+    {
+        let extent = board.bounds().extent();
+        refuse!(
+            "the pattern is {}x{} cells and does not fit the {} grid where it lies, so this step's edges would cut \
+             it: use a larger size, or edges=none",
+            extent.x,
+            extent.y,
+            state.size
+        );
+    }
+    Ok(())
 }
 
 /// Puts the cells in tiles that are ready for the latest automaton.
@@ -89,8 +94,8 @@ async fn to_tiles(cx: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Takes at most `count` generations, and leaves their number there. Says whether the cells now only repeat.
-async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Result<bool> {
+/// Takes at most `count` generations, and leaves their number there.
+async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Result<()> {
     let most = if may_leave { most_awake(cx.state.size, &cx.executor.backend) } else { usize::MAX };
     let start = cx.state.history.generation % 2;
     let mut generation = start;
@@ -100,14 +105,14 @@ async fn in_tiles(cx: &mut Context<'_>, may_leave: bool, count: &mut u32) -> Res
     match outcome {
         // The whole grid has no limit on its tiles.
         Ok(()) | Err(Error::Input(_)) if may_leave && *count < wanted => {
-            cx.state.cells_to_grid(cx.executor).await.map(|()| false)
+            cx.state.cells_to_grid(cx.executor).await
         }
-        other => other.map(|()| board.is_asleep()),
+        other => other,
     }
 }
 
 /// The same on the whole grid, which now and then is looked over for quiet regions.
-async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mut u32) -> Result<bool> {
+async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mut u32) -> Result<()> {
     let advance = |count| Advance(rule, edges, count);
     let fused = cx.executor.fused::<Advance>();
     let wanted = *count;
@@ -115,7 +120,7 @@ async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mu
     *count = wanted.min(due.next_multiple_of(fused));
     cx.state.history.on_grid[0] += u64::from(*count);
     if *count < due {
-        return cx.iterate(CELLS, *count, advance).await.map(|()| false);
+        return cx.iterate(CELLS, *count, advance).await;
     }
     let last = (*count - 1) % fused + 1;
     let monitor = cx.executor.monitor.clone();
@@ -137,26 +142,5 @@ async fn in_field(cx: &mut Context<'_>, rule: LifeLike, edges: Edges, count: &mu
     if activity::is_worth_tiles(changed, occupied, cx.state.size, &cx.executor.backend) {
         to_tiles(cx).await?;
     }
-    // The generation that was only looked at might have touched the border.
-    Ok(changed == 0 && period == last)
-}
-
-/// Measures them again if they have run out. Nothing outruns its rule's range.
-async fn safe_generations(cx: &mut Context<'_>) -> Result<Option<u32>> {
-    let State { history, fields, board, warnings, size, .. } = cx.state;
-    if history.safe_generations == Some(0) {
-        let margin = match board.as_ref().map(Board::bounds) {
-            Some(live) if live.is_empty() => u32::MAX,
-            Some(live) => live.low.min(Area::from(*size).high - live.high).min_element().max(0) as u32,
-            None => cx.executor.reduce(&Margin, &[&fields[CELLS]]).await?,
-        };
-        history.safe_generations = Some(margin / history.latest.rule.range()).filter(|safe| *safe > 0);
-        if history.safe_generations.is_none() {
-            let reached =
-                format!("reached the border of the {size} grid at generation {}", history.generation);
-            let risk = "from there may differ from its unbounded self: use a larger size, or edges=none";
-            warnings.push(format!("the pattern {reached}, and {risk}"));
-        }
-    }
-    Ok(history.safe_generations)
+    Ok(())
 }

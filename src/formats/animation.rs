@@ -1,5 +1,6 @@
 //! GIFs: a level or a dungeon being built, and an automaton running.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use bytemuck::TransparentWrapper;
@@ -112,6 +113,31 @@ fn colours_of(rules: &[Rule], blends: bool) -> Pixels {
     if is_plain { shades(&rules[0]) } else { palette_of(rules.iter().flat_map(shades).collect()) }
 }
 
+/// The steps of a run that are still to come, each with the generations that it has left.
+struct Remaining<'a>(VecDeque<(&'a Step, u32)>);
+
+impl Remaining<'_> {
+    fn generations(&self) -> u64 {
+        self.0.iter().map(|(_, left)| u64::from(*left)).sum()
+    }
+
+    /// Runs `count` generations, or all that are left, going on from one step to the next.
+    async fn advance(&mut self, world: &mut World, mut count: u32) -> Result<()> {
+        while count > 0
+            && let Some((step, left)) = self.0.pop_front()
+        {
+            // A step of no generations still runs, since later steps take its rule and edges.
+            let taken = left.min(count);
+            world.apply_async(&step.running_for(taken)?).await?;
+            count -= taken;
+            if taken < left {
+                self.0.push_front((step, left - taken));
+            }
+        }
+        Ok(())
+    }
+}
+
 async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
     let steps = Vec::from_iter(recipe.enabled_steps().filter(|step| step.changes(Layer::Cells)));
     let last_other = steps.iter().rposition(|step| step.operation.generations().is_none());
@@ -144,11 +170,10 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
     rules.dedup();
     let total: u64 = lengths.iter().copied().map(u64::from).sum();
     let stride = total.div_ceil(options.frames.max(1).into()).clamp(1, 1 << 29) as u32;
-    let parts = run.iter().zip(&lengths).flat_map(|(step, length)| {
-        crate::base::runs(*length, stride).map(|(_, count)| step.running_for(count))
-    });
-    let frames = 1 + lengths.iter().map(|length| length.div_ceil(stride)).sum::<u32>();
-    let mut parts = (0..).zip(std::iter::once(None).chain(parts.map(Some)));
+    let frames = 1 + total.div_ceil(stride.into()) as u32;
+    let mut remaining = Remaining(run.iter().copied().zip(lengths).collect());
+    let mut done = 0;
+    let mut shown = None;
 
     let grid = [world.size().width, world.size().height];
     let room = options.resolution.unwrap_or(ROOM);
@@ -167,14 +192,23 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
         shade(palette[0], palette[usize::from(first)], (SHADES * live).div_ceil(count))
     };
     let next = async || {
-        let Some((done, part)) = parts.next() else { return Ok(None) };
+        if done > 0 && remaining.generations() == 0 {
+            return Ok(None);
+        }
         options.monitor.report(done, frames)?;
-        if let Some(step) = part.transpose()? {
-            options.monitor.within(done..done + 1, frames, world.apply_async(&step)).await?;
+        if done > 0 {
+            options.monitor.within(done..done + 1, frames, remaining.advance(&mut world, stride)).await?;
+        }
+        let mut grid = world.read(CELLS).await?.into_owned();
+        // An oscillator whose period divides the stride would seem to stand still. One more generation shows its next
+        // phase.
+        if stride > 1 && shown.as_ref() == Some(&grid) {
+            remaining.advance(&mut world, 1).await?;
+            grid = world.read(CELLS).await?.into_owned();
         }
         let palette = if done == 0 { &rules[0] } else { &world.state.history.latest.rule }.palette();
-        let grid = world.read(CELLS).await?;
-        let cells = Cells::wrap_ref(&*grid);
+        done += 1;
+        let cells = Cells::wrap_ref(shown.insert(grid));
         let pixel = |at| colour(cells, &palette, at % size[0] / zoom * block, at / size[0] / zoom * block);
         Ok(Some((0..size[0] * size[1]).map(pixel).collect()))
     };

@@ -79,3 +79,18 @@ fn a_tuning_is_kept_and_changes_no_byte_and_a_damaged_or_stale_one_is_ignored() 
     folder.run("tune --forget");
     assert!(stdout(&folder.run("info")).contains("built-in shapes"));
 }
+
+#[test]
+fn auto_takes_a_hardware_gpu_or_else_the_cpu_and_pictures_work_either_way() {
+    let folder = Folder::new();
+    let expected = if terrakiln::Gpu::new().unwrap().is_software() { "cpu" } else { "gpu" };
+    let line = "run --size 33 --step noise --resolution 64x48";
+    let auto = folder.json(&format!("{line} -o view=auto.png"));
+    let gpu = folder.json(&format!("{line} -o view=gpu.png --backend gpu"));
+    assert_eq!([&auto["backend"], &gpu["backend"]], [expected, "gpu"]);
+    assert!(folder.png("auto.png").1 == folder.png("gpu.png").1);
+
+    let info = stdout(&folder.run("info"));
+    let default = info.lines().find(|line| line.contains("used by default")).unwrap();
+    assert!(default.starts_with(auto["adapter"].as_str().unwrap()), "{info}");
+}

@@ -126,7 +126,7 @@ pub struct Work {
     /// The distance between neighbouring points, in the unit of the heights
     #[arg(long, value_name = "DISTANCE", allow_hyphen_values = true)]
     cell_size: Option<f64>,
-    /// Where the kernels run; auto takes the CPU only if there is no adapter
+    /// Where the kernels run; auto takes a hardware GPU or else the CPU, but in the viewer any adapter
     #[arg(long, value_enum, ignore_case = true, default_value = "auto")]
     pub backend: BackendChoice,
 
@@ -138,7 +138,7 @@ pub struct Work {
     /// The heights of codes 0 and 65535 in 16-bit files [default: the lowest and highest]
     #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true, help_heading = "Outputs")]
     pub range: Option<[f64; 2]>,
-    /// Writes just the rectangle that holds the live cells, even those beyond the grid; a flat view of the plane frames them
+    /// Writes just the rectangle that holds the live cells; a flat view of the plane frames them
     #[arg(long, help_heading = "Outputs")]
     pub crop: bool,
     /// Cuts heightmaps, maps, meshes and engines' files into tiles, named NAME_x0_y0

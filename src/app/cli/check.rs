@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use web_time::Instant;
 
 use super::args::BackendChoice;
+use super::backend::open_backend;
 use super::print;
 use super::progress::with_progress;
-use super::run::open_backend;
 use crate::app::recorded::{self, checks, recipe_of};
 use crate::base::{Error, Monitor, Result};
 use crate::compute::{Gpu, cpu};

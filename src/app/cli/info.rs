@@ -10,6 +10,7 @@ use crate::world::free_memory;
 pub fn describe() -> String {
     let gpu = Gpu::new();
     let chosen = gpu.as_ref().map(|gpu| gpu.adapter.get_info());
+    let has_hardware = gpu.as_ref().is_ok_and(|gpu| !gpu.is_software());
     // A layer is held twice.
     let room = free_memory().map_or(u64::MAX, |free| free / 2);
     let mut sections = Vec::new();
@@ -22,7 +23,11 @@ pub fn describe() -> String {
             wgpu::DeviceType::IntegratedGpu => "an integrated GPU",
             _ => "a GPU",
         };
-        let mark = if chosen.as_ref().is_ok_and(|chosen| *chosen == info) { ", used by default" } else { "" };
+        let mark = match chosen.as_ref().is_ok_and(|chosen| *chosen == info) {
+            true if has_hardware => ", used by default",
+            true => ", used by the viewer, for pictures and with --backend gpu",
+            false => "",
+        };
         let timestamps = adapter.features().contains(wgpu::Features::TIMESTAMP_QUERY);
         sections.push(format!(
             "{} ({kind}{mark})\n  driver: {} {} on {}\n  \
@@ -48,7 +53,8 @@ pub fn describe() -> String {
         });
     }
     sections.extend(chosen.err().map(|error| error.to_string()));
-    sections.push(format!("{} (--backend cpu)\n{}", crate::compute::cpu::name(), largest_grids(room)));
+    let mark = if has_hardware { "" } else { ", used by default" };
+    sections.push(format!("{} (--backend cpu{mark})\n{}", crate::compute::cpu::name(), largest_grids(room)));
     sections.join("\n\n")
 }
 

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod args;
+mod backend;
 mod bench;
 mod check;
 mod ignored;

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rayon::prelude::*;
 use terrakiln::{Backend, Dungeon, Error, Rect, Step, Tile, World};
 
-use crate::support::{Folder, dice, recipe, seeds, world};
+use crate::support::{Folder, dice, layers, recipe, seeds, stderr, world};
 
 pub type Place = [u32; 2];
 
@@ -231,4 +231,54 @@ fn with_loops_the_exit_is_far_from_the_start_though_two_other_places_may_be_furt
     let between = middles.iter().flat_map(|middle| from(*middle)).filter(|(at, _)| middles.contains(at));
     let longest = between.map(|(_, distance)| distance).max().unwrap();
     assert!(to_exit == 45 && longest > 60, "{to_exit} of {longest}");
+}
+
+#[test]
+fn by_default_no_key_lies_within_a_few_steps_of_its_door() {
+    let nearest_key = |seed: u64, step: &str| {
+        let world = world(&format!("seed = {seed}"), &[step]);
+        let map = world.dungeon().unwrap();
+        solve(map, map.locks.len() as u32);
+        let steps_to_door = |lock: &terrakiln::Lock| {
+            walk(map, lock.key, |_, _| true).into_iter().find(|(at, _)| *at == lock.door).unwrap().1
+        };
+        map.locks.iter().map(steps_to_door).min().unwrap()
+    };
+    for step in [
+        "dungeon locks=1",
+        "dungeon locks=3 loops=2",
+        "dungeon locks=6",
+        "dungeon locks=2 width=40 height=30",
+    ] {
+        seeds(100)
+            .into_par_iter()
+            .for_each(|seed| assert!(nearest_key(seed, step) > 5, "seed {seed}: {step}"));
+    }
+    assert!((0..20).any(|seed| nearest_key(seed, "dungeon locks=3 keys=any") <= 5));
+    // Two rooms have no far place, and still get their lock.
+    assert!(nearest_key(0, "dungeon locks=1 width=14 height=8") >= 3);
+}
+
+#[test]
+fn a_version_1_recipe_keeps_its_keys_and_colliders_and_draws_no_warning() {
+    let folder = Folder::new();
+    let level = "op = 'level', width = 700, height = 500, asteroids = [{ size = 'large', type = 'red' }]";
+    let run = |version: u32, steps: &str| {
+        folder.write("a.toml", format!("version = {version}\nstep = [{steps}]"));
+        let output = folder.run("run a.toml --json -o dungeon=floor.json -o level=level.json");
+        assert!(!stderr(&output).contains("warning"), "{}", stderr(&output));
+        layers(&serde_json::from_slice(&output.stdout).unwrap())
+    };
+    let former = run(
+        2,
+        &format!("{{ op = 'dungeon', locks = 3, keys = 'any' }}, {{ {level}, collider_vertices = 0 }}"),
+    );
+    assert_eq!(
+        run(1, &format!("{{ op = 'dungeon' }}, {{ op = 'dungeon', locks = 3, variant = 0 }}, {{ {level} }}")),
+        former
+    );
+    assert_eq!(
+        run(1, "{ op = 'dungeon', file = 'floor.json' }, { op = 'level', file = 'level.json' }"),
+        former
+    );
 }

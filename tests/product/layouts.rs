@@ -109,8 +109,10 @@ fn limited_colliders_match_their_outlines_and_box2d_takes_them_as_they_are() {
         let most = [8, 8, 5, 3][seed as usize % 4];
         let heavy = ["", "destruction=[{kind='charge',count=8},{kind='bullets',count=25}]"]
             [usize::from(seed % 3 == 1)];
-        let (mut limited, usual) =
-            (level(seed, &format!("collider_vertices={most} {heavy}")), level(seed, heavy));
+        let (mut limited, exact) = (
+            level(seed, &format!("collider_vertices={most} {heavy}")),
+            level(seed, &format!("collider_vertices=0 {heavy}")),
+        );
         for body in list(&limited, "asteroids") {
             let (outline, pieces) =
                 (points(&body["outline"]), Vec::from_iter(list(body, "colliders").iter().map(points)));
@@ -133,14 +135,15 @@ fn limited_colliders_match_their_outlines_and_box2d_takes_them_as_they_are() {
         }
         let whole = limited.clone();
         limited.as_object_mut().unwrap().remove("collider_vertices");
-        (0..list(&usual, "asteroids").len()).for_each(|body| {
-            limited["asteroids"][body]["colliders"] = usual["asteroids"][body]["colliders"].clone()
+        (0..list(&exact, "asteroids").len()).for_each(|body| {
+            limited["asteroids"][body]["colliders"] = exact["asteroids"][body]["colliders"].clone()
         });
-        assert!(limited == usual, "nothing else changes");
+        assert!(limited == exact, "nothing else changes");
         whole
     }));
     assert_eq!(changed_by_box2d(&limited), 0);
-    assert!(changed_by_box2d(&[level(7, "")]) > 50);
+    assert_eq!(changed_by_box2d(&[level(7, "")]), 0);
+    assert!(changed_by_box2d(&[level(7, "collider_vertices=0")]) > 50);
 }
 
 #[test]

@@ -165,10 +165,19 @@ pub fn check(level: &Value) -> Result<(), String> {
                 .all(|piece| sides(piece).all(|(a, b)| piece.iter().all(|at| cross(a, b, *at) >= 0.0))),
             "a concave collider",
         )?;
-        require(
-            (pieces.iter().map(|piece| area(piece)).sum::<f64>() - area(&shape.points)).abs() < 1.0,
-            "colliders that miss their outline",
-        )?;
+        // Under a limit, an outline gives up the corners that could only be slivers.
+        let most_vertices = level["collider_vertices"].as_u64();
+        let whole = area(&shape.points);
+        let slack = if most_vertices.is_some() { 8.0 + 0.002 * whole } else { 1.0 };
+        let covered: f64 = pieces.iter().map(|piece| area(piece)).sum();
+        require((covered - whole).abs() < slack, "colliders that miss their outline")?;
+        if let Some(most) = most_vertices {
+            require(
+                pieces.iter().all(|piece| piece.len() as u64 <= most),
+                "a collider with too many vertices",
+            )?;
+            require(pieces.iter().all(|piece| area(piece) >= 1.0), "a collider that is a sliver")?;
+        }
         require(body["parent"].is_null() || index_of(&body["parent"]).is_ok(), "a lost parent")?;
     }
     for crater in list(level, "damage") {

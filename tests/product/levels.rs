@@ -23,6 +23,7 @@ fn sweep(name: &str, layout: &str, quick: u64) {
         let world = World::run(&recipe, &Backend::Cpu).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let level = serde_json::to_value(world.level().unwrap()).unwrap();
         assert_eq!(check(&level), Ok(()), "seed {seed}");
+        assert_eq!(level["collider_vertices"], 8, "the checker holds its colliders to Box2D's limit");
         for (name, keys) in [("asteroids", &["size", "type"][..]), ("entities", &["rule"]), ("resources", &["type"])] {
             let made = Vec::from_iter(list(&level, name).iter().filter(|item| item["parent"].is_null()));
             let count = |row: &Value| made.iter().filter(|item| keys.iter().all(|key| item[key] == row[key])).count();

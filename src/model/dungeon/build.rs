@@ -157,6 +157,8 @@ impl Draft<'_> {
 
     fn finish(mut self) -> Result<Dungeon, Misfit> {
         let Settings { hall_width, loops, locks, keys, ref shapes, .. } = *self.settings;
+        // Early attempts hold out for a map on which every key is far. Later ones take the furthest place that there is.
+        let keys = if keys == Keys::Auto && self.attempt.is_choosy() { Keys::Far } else { keys };
         let ends = self.attempt.ends(&self.placed);
         let end_rooms = ends.map(|end| self.map.room_holding(end?));
         // Where there are more reasons to try again, locks stay on the way to the exit for longer.
@@ -176,10 +178,10 @@ impl Draft<'_> {
         map.hide_keys(locked.iter().map(|hall| &halls[*hall])).ok_or_else(|| self.too_few_rooms())?;
         // The keys' first places suit only empty rectangles.
         let is_plain = self.placed.is_empty() && shapes.iter().all(|shape| *shape == Shape::Rectangle);
-        if locks > 0 && (keys == Keys::Far || !is_plain) {
-            self.map.move_keys(&self.halls, keys).ok_or_else(|| match keys {
+        if locks > 0 && (keys != Keys::Any || !is_plain) {
+            self.map.move_keys(&self.halls, keys).ok_or_else(|| match self.settings.keys {
                 Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
-                Keys::Any => self.too_few_rooms(),
+                Keys::Any | Keys::Auto => self.too_few_rooms(),
             })?;
         }
         self.attempt.furnish(self.map, &self.kept)

@@ -8,8 +8,23 @@ use super::{Dungeon, Lock, Tile};
 use crate::base::choice;
 
 choice! {
+    /// How far a key lies from its door.
     #[non_exhaustive]
-    pub enum Keys { Any = "any", Far = "far" }
+    pub enum Keys { Any = "any", Far = "far", Auto = "auto" }
+}
+
+/// A key is far from its door if this many halls lie between its room and both rooms that the door's hall joins.
+const FAR_HALLS: u32 = 2;
+
+impl Keys {
+    /// The distances from its door, in halls, at which a key is tried, from the best to the least that will do.
+    fn distances(self) -> &'static [u32] {
+        match self {
+            Self::Any => &[0],
+            Self::Far => &[FAR_HALLS],
+            Self::Auto => &[FAR_HALLS, 1, 0],
+        }
+    }
 }
 
 impl Dungeon {
@@ -72,27 +87,38 @@ impl Dungeon {
         let exit = self.room_holding(self.exit);
         let mut busy = HashSet::from([self.room_holding(self.start)]);
         for (lock, hall) in locked.into_iter().enumerate() {
-            let is_far = |room: &u32| {
-                keys == Keys::Any
-                    || !self.links[hall].iter().any(|end| graph.is_within(*room, *end, usize::MAX, 1))
+            let door = self.locks[lock].door;
+            let is_away = |room: u32, halls: u32| {
+                let is_nearer = |end: &u32| graph.is_within(room, *end, usize::MAX, halls - 1);
+                halls == 0 || !self.links[hall].iter().any(is_nearer)
             };
             let merit = |room: &u32| {
-                let away = self.rooms[*room as usize].off_centre(self.locks[lock].door);
+                let away = self.rooms[*room as usize].off_centre(door);
                 (!busy.contains(&Some(*room)), graph.0[*room as usize].len() == 1, away)
             };
             let spot = |room: u32| {
                 let area = self.rooms[room as usize];
                 let free = self.floor_of(area).filter(|at| !taken.contains(at));
+                if keys == Keys::Auto && !is_away(room, 1) {
+                    // The room opens onto the locked hall, so only its far side is any walk from the door.
+                    return Some((
+                        room,
+                        free.max_by_key(|[x, y]| x.abs_diff(door[0]) + y.abs_diff(door[1]))?,
+                    ));
+                }
                 Some((room, free.min_by_key(|at| area.off_centre(*at))?))
             };
-            let among = |is_allowed: &dyn Fn(&u32) -> bool| {
+            let among = |is_allowed: &dyn Fn(u32) -> bool| {
                 zones[..=lock].iter().rev().find_map(|zone| {
-                    let mut rooms = Vec::from_iter(zone.iter().copied().filter(is_far).filter(is_allowed));
+                    let mut rooms = Vec::from_iter(zone.iter().copied().filter(|room| is_allowed(*room)));
                     rooms.sort_by_key(merit);
                     rooms.into_iter().rev().find_map(spot)
                 })
             };
-            let (room, key) = among(&|room| Some(*room) != exit).or_else(|| among(&|_| true))?;
+            let (room, key) = keys.distances().iter().find_map(|&halls| {
+                among(&|room| is_away(room, halls) && Some(room) != exit)
+                    .or_else(|| among(&|room| is_away(room, halls)))
+            })?;
             self.locks[lock].key = key;
             taken.insert(key);
             busy.insert(Some(room));

@@ -6,7 +6,7 @@ use super::budget::Budget;
 use super::clusters::Clusters;
 use super::colliders::LIMIT_KEY;
 use super::physics::Simulation;
-use super::{Asteroid, Attempt, Draft, Event, Failure, Level, blasts, entities, no_fit, resources};
+use super::{Asteroid, Attempt, Draft, Event, Failure, Level, blasts, carve, entities, no_fit, resources};
 use crate::base::{Error, Key, Monitor, Result};
 use crate::compute::{Backend, Executor};
 
@@ -108,8 +108,10 @@ impl LevelBuilder {
                     let is_limited = draft.level.extra.contains_key(LIMIT_KEY);
                     for index in 0..draft.level.asteroids.len() {
                         let Asteroid { outline, colliders, .. } = &draft.level.asteroids[index];
-                        if colliders.is_empty() || is_limited {
+                        if is_limited {
                             draft.level.asteroids[index].colliders = draft.level.colliders_of(outline);
+                        } else if colliders.is_empty() {
+                            draft.level.asteroids[index].colliders = carve::convex_pieces(outline);
                         }
                     }
                     let reachable = entities::populate(draft, budget)?;

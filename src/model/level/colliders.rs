@@ -11,6 +11,8 @@ use super::geometry::{area_and_centre, edges};
 
 /// The key of a level's JSON that keeps the limit, for bodies that are added later.
 pub const LIMIT_KEY: &str = "collider_vertices";
+/// The most vertices that Box2D takes in a polygon.
+pub const BOX2D_VERTICES: u32 = 8;
 const LEAST_AREA: f64 = 1.0;
 /// Box2D 3 welds points that are 2 cm apart, and drops those 1 cm from a line. A metre is usually 32 units.
 const SHORTEST_SIDE: f64 = 0.65;
@@ -19,11 +21,11 @@ const LEAST_THICKNESS: f64 = 0.35;
 const LARGEST_CORNER: f64 = 2.0;
 
 impl Level {
+    /// Cuts an outline into convex pieces that keep to the level's limit on vertices, or to Box2D's if it has none.
     pub(super) fn colliders_of(&self, outline: &[[f64; 2]]) -> Vec<Outline> {
-        match self.extra.get(LIMIT_KEY).and_then(|limit| limit.as_f64()) {
-            Some(most) => limited(outline, (most as usize).max(3)),
-            None => carve::convex_pieces(outline),
-        }
+        let most =
+            self.extra.get(LIMIT_KEY).and_then(|limit| limit.as_f64()).unwrap_or(BOX2D_VERTICES.into());
+        limited(outline, (most as usize).max(3))
     }
 }
 

@@ -36,8 +36,8 @@ params! {
         loops: u32 = 0, in 0..=100_000;
         /// locked doors that cannot be walked around
         locks: u32 = 0, in 0..=100_000;
-        /// far puts each key at least two rooms from its door
-        keys: Keys = Keys::Any;
+        /// far puts each key at least two rooms from its door, or fails; auto does so where the map has room; any may leave it beside its door
+        keys: Keys = Keys::Auto;
         /// each room draws one; one too small for it stays a rectangle
         shapes: Vec<Shape> = vec![Shape::Rectangle];
         /// each starts where the one above has its exit

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::model::level::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
 use crate::model::level::catalogue::{Catalogue, find};
-use crate::model::level::colliders::LIMIT_KEY;
+use crate::model::level::colliders::{BOX2D_VERTICES, LIMIT_KEY};
 use crate::model::level::formation::Layout;
 use crate::model::level::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::model::playback::{Playback, Subject};
@@ -25,8 +25,8 @@ params! {
         layout: Layout = Layout::Clusters;
         /// narrow ways through a belt, a ring or a channel, which the ship can pass; fewer by default if the stock is small
         chokes: Stated<u32> = 2, in 0..=100;
-        /// the most that a collider may have, which for Box2D is 8; none is then a sliver
-        collider_vertices: Option<u32>, in 3..=4096;
+        /// the most that a collider may have, from 3, and none is a sliver; 0 gives exact pieces of any size
+        collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096;
         /// of the disc that must reach everything
         ship_radius: f64 = 14.0, in 1.0..=200.0;
         /// of each depth inside an asteroid
@@ -167,7 +167,10 @@ impl BuildLevel {
         let bodies: u32 = rows(asteroids).map(|row| row.count).sum();
         let chokes =
             if layout == Layout::Clusters { 0 } else { self.chokes.or(self.chokes.value.min(bodies / 2)) };
-        let extra = self.collider_vertices.map(|most| (LIMIT_KEY.into(), most.into())).into_iter().collect();
+        let mut extra = serde_json::Map::new();
+        if self.collider_vertices > 0 {
+            extra.insert(LIMIT_KEY.into(), self.collider_vertices.into());
+        }
         let budget = Budget {
             empty: Level { width, height, ship_radius, layer_thickness, extra, ..Level::for_seed(step.seed) },
             spread,
@@ -232,6 +235,10 @@ impl Op for BuildLevel {
     }
 
     fn check(&self) -> Result<()> {
+        if (1..3).contains(&self.collider_vertices) {
+            let most = self.collider_vertices;
+            refuse!("collider_vertices = {most} is not allowed: it must be at least 3, or 0 for no limit");
+        }
         let lacking = [
             ("asteroids", "size", rows(&self.asteroids).any(|row| row.size.is_none())),
             ("asteroids", "type", rows(&self.asteroids).any(|row| row.r#type.is_none())),

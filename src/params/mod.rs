@@ -3,6 +3,7 @@
 mod colour;
 mod draft;
 mod json;
+pub mod lists;
 pub mod names;
 mod param;
 mod points;

@@ -7,11 +7,13 @@ use toml_edit::{Array, InlineTable, Item, Value as Toml};
 
 use super::names::{MASK_WORDS, read_name};
 use super::points::{self, PLACES, pair_to_toml};
-use super::{Colour, Values, colour};
+use super::{Colour, Values, colour, lists};
 use crate::base::{Result, refuse, unknown};
 use crate::model::automata::RuleName;
 
 const MOST_KNOTS: usize = 64;
+/// The most entries in any list. No op takes more, and a longer list is refused before memory is spent on it.
+const MOST_ENTRIES: usize = 1_000_000;
 /// A longer value is cut short in a message.
 const LONGEST_SHOWN: usize = 200;
 
@@ -151,16 +153,15 @@ impl Kind {
             (Self::Curve, _) => points::read(name, item, MOST_KNOTS, 0.0..=1.0)?.map(Value::Points),
             (Self::Colour, _) => colour::read(item).map(Value::Colour),
             (Self::Many(each), _) => {
-                let values = elements(item).into_iter().map(|item| each.read(name, &item));
-                values.collect::<Result<Option<_>>>()?.map(Value::Many)
+                read_list(name, item, |_, entry| each.read(name, entry))?.map(Value::Many)
             }
             (Self::Rows(keys), _) => {
-                let row = |(number, item): (u32, &Item)| {
+                let row = |number: usize, entry: &Item| {
                     let read =
-                        item.as_table_like().map(|table| Values::read(name, keys.iter(), table.iter()));
+                        entry.as_table_like().map(|table| Values::read(name, keys.iter(), table.iter()));
                     read.transpose().map_err(|(_, error)| error.at(format_args!("entry {number} of {name}")))
                 };
-                (1..).zip(&elements(item)).map(row).collect::<Result<Option<_>>>()?.map(Value::Rows)
+                read_list(name, item, row)?.map(Value::Rows)
             }
             (Self::Rule | Self::Text | Self::File | Self::Field | Self::Mask, _) => None,
         })
@@ -205,12 +206,35 @@ fn inline_table(row: &Values) -> InlineTable {
     row.iter().map(|(param, value)| (param.name, param.kind.to_toml(value))).collect()
 }
 
-fn elements(item: &Item) -> Vec<Item> {
+/// Reads each entry of a list, or a value that stands alone. `read` is given the entry's number, from 1. The result is
+/// `None` if that of any entry is.
+fn read_list<T>(
+    name: &str,
+    item: &Item,
+    read: impl Fn(usize, &Item) -> Result<Option<T>>,
+) -> Result<Option<Vec<T>>> {
+    let mut values = Some(Vec::new());
+    let mut add = |entry: &Item| -> Result<()> {
+        if let Some(so_far) = &mut values {
+            match read(so_far.len() + 1, entry)? {
+                Some(value) => so_far.push(value),
+                None => values = None,
+            }
+        }
+        Ok(())
+    };
     match item {
-        Item::Value(Toml::Array(array)) => array.iter().map(|value| value.clone().into()).collect(),
-        Item::ArrayOfTables(tables) => tables.iter().map(|table| table.clone().into()).collect(),
-        alone => vec![alone.clone()],
+        Item::Value(Toml::Array(list)) => {
+            let length = lists::length(list);
+            if length > MOST_ENTRIES {
+                refuse!("{name} has {length} entries, and may have at most {MOST_ENTRIES}");
+            }
+            lists::entries(list, add)?;
+        }
+        Item::ArrayOfTables(tables) => tables.iter().try_for_each(|table| add(&table.clone().into()))?,
+        alone => add(alone)?,
     }
+    Ok(values)
 }
 
 impl Param {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use toml_edit::{Array, Item, Value as Toml};
 
-use super::{number, shown};
+use super::{lists, number, shown};
 use crate::base::{Result, refuse};
 
 /// A shape may reach past the border by the grid's own size.
@@ -42,30 +42,34 @@ pub(super) fn read(
     most: usize,
     range: RangeInclusive<f64>,
 ) -> Result<Option<Arc<[DVec2]>>> {
-    let Some(list) = item.as_array().filter(|list| !list.is_empty()) else { return Ok(None) };
+    let Some(list) = item.as_array() else { return Ok(None) };
     if let Some(alone) = pair(list) {
         return read(name, &toml_edit::value(Array::from_iter([pair_to_toml(alone)])), most, range);
-    } else if list.len() > most && most > 1 {
-        refuse!("{name} has {} points, and may have at most {most}", list.len());
     }
-    let mut pairs = Vec::new();
-    for value in list {
-        let Some(pair) = value.as_array().and_then(pair).filter(|_| list.len() <= most) else {
-            return Ok(None);
-        };
-        if !pair.to_array().iter().all(|part| range.contains(part)) {
-            let pair = shown(&value.clone().into());
-            match range == PLACES {
-                true => refuse!(
-                    "{name}: {pair} is far off the grid: a place is in fractions, from [0, 0] in the north-west \
-                     to [1, 1] in the south-east, and may be from -1 to 2"
-                ),
-                false => refuse!("{name}: {pair} is not allowed: both numbers must be from 0 to 1"),
-            }
+    let length = lists::length(list);
+    if length > most && most > 1 {
+        refuse!("{name} has {length} points, and may have at most {most}");
+    } else if !(1..=most).contains(&length) {
+        return Ok(None);
+    }
+    let mut pairs = Vec::with_capacity(length);
+    lists::entries(list, |entry| {
+        let Some(pair) = entry.as_array().and_then(pair) else { return Ok(()) };
+        if pair.to_array().iter().all(|part| range.contains(part)) {
+            pairs.push(pair);
+            Ok(())
+        } else if range == PLACES {
+            refuse!(
+                "{} is far off the grid: a place is in fractions, from [0, 0] in the north-west to [1, 1] in the \
+                 south-east, and may be from -1 to 2",
+                shown(entry)
+            )
+        } else {
+            refuse!("{} is not allowed: both numbers must be from 0 to 1", shown(entry))
         }
-        pairs.push(pair);
-    }
-    Ok(Some(pairs.into()))
+    })
+    .map_err(|error| error.at(name))?;
+    Ok((pairs.len() == length).then(|| pairs.into()))
 }
 
 pub(super) fn pair_to_toml(pair: DVec2) -> Toml {

@@ -34,7 +34,10 @@ impl Values {
             Ok((param, param.read(item)?))
         };
         let values = items.map(|(key, item)| read(key, item).map_err(|error| (key.to_owned(), error)));
-        values.collect::<Result<_, _>>().map(Self)
+        let mut values: Changes = values.collect::<Result<_, _>>()?;
+        // A brush may hold a million of these, so none keeps spare room.
+        values.shrink_to_fit();
+        Ok(Self(values))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static Param, &Value)> {

@@ -180,9 +180,16 @@ impl Step {
         Ok(Self { source: step.source.unloaded(), is_counted, ..Self::from_table(table)? })
     }
 
+    /// This step with another variant. Nearly every step is given one as it joins a recipe, so its other values, which
+    /// may be a million points, are not read again.
     pub(crate) fn with_variant(&self, variant: u32) -> Self {
-        self.with(self.common.changes(|common| common.variant = Stated::new(variant)))
-            .expect("any is allowed")
+        let mut step = self.clone();
+        step.common.variant = Stated::new(variant);
+        for (param, value) in step.common.changes_from(&self.common) {
+            write(Arc::make_mut(&mut step.table), param.name, param.kind.to_toml(&value));
+            Arc::make_mut(&mut step.values).set(param, value);
+        }
+        step
     }
 
     pub(crate) fn with_enabled(&self, value: bool) -> Self {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use toml_edit::{Array, ArrayOfTables, Document, Item, Table, Value as Toml};
+use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Table, TomlError, Value as Toml};
 
 use super::migration::{Migration, NEWEST_VERSION, VERSIONS};
 use super::scale::{CELL_SIZE, EXTENT, Scale};
@@ -12,7 +12,7 @@ use super::step::table_of;
 use super::{Climate, Counts, Recipe, Step};
 use crate::base::{Choice, Error, Result, Size, refuse, unknown};
 use crate::ops::Declaration;
-use crate::params::{HEIGHTS, Kind, Param, Typed, Value, number, shown, write};
+use crate::params::{HEIGHTS, Kind, Param, Typed, Value, lists, number, shown, write};
 
 pub const MAX_BYTES: usize = 16 << 20;
 const KEYS: [&str; 8] = ["version", "size", "seed", "cell_size", "extent", "sea_level", "climate", "step"];
@@ -121,6 +121,20 @@ fn step_tables(item: Item) -> Result<ArrayOfTables> {
         .map_err(|_| Error::Input("each step must start with [[step]], in double brackets".into()))
 }
 
+fn parse_document(text: &str) -> Result<DocumentMut, TomlError> {
+    let blanked = lists::hide(text, "step");
+    Ok(lists::editable(Document::parse(&*blanked)?, text))
+}
+
+/// Names the line of a recipe on which `find` finds something, for an error.
+///
+/// An editable document has no positions, and keeping one that has would double the memory, so the text is parsed again.
+fn line_of(text: &str, find: impl FnOnce(&Table) -> Option<Range<usize>>) -> String {
+    let blanked = lists::hide(text, "step");
+    let span = Document::parse(&*blanked).ok().and_then(|parsed| find(parsed.as_table()));
+    format!("line {}", text[..span.map_or(0, |span| span.start)].matches('\n').count() + 1)
+}
+
 impl FromStr for Recipe {
     type Err = Error;
 
@@ -128,36 +142,36 @@ impl FromStr for Recipe {
         if text.len() > MAX_BYTES {
             refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20);
         }
-        let parsed = Document::parse(text);
+        let parsed = parse_document(text);
         let quoted = parsed.as_ref().err().and_then(|error| quote_large_seed(text, error.span()?));
         let text = quoted.as_deref().unwrap_or(text);
-        let source = if quoted.is_some() { Document::parse(text) } else { parsed };
-        let source = source.or_else(|error| refuse!("{}", error.to_string().trim_end()))?;
-        let line = |span: Option<Range<usize>>| {
-            format!("line {}", text[..span.map_or(0, |span| span.start)].matches('\n').count() + 1)
-        };
-        let line_of_key = |key: &str| line(source.key(key).and_then(|key| key.span()));
+        let parsed = if quoted.is_some() { parse_document(text) } else { parsed };
+        let mut document = parsed.or_else(|error| refuse!("{}", error.to_string().trim_end()))?;
+        let line_of_key = |key: &str| line_of(text, |root| root.key(key)?.span());
 
         // A later version's other keys mean nothing to us, so this comes first.
-        let version = source.get("version").map_or(Ok(NEWEST_VERSION), read_version);
-        let mut migration = Migration::from_version(version.map_err(|error| error.at(line_of_key("version")))?);
-        let mut recipe = Self { preamble: source.clone().into_mut(), ..Self::default() };
-        for (key, item) in source.iter() {
+        let version = document.get("version").map_or(Ok(NEWEST_VERSION), read_version);
+        let mut migration =
+            Migration::from_version(version.map_err(|error| error.at(line_of_key("version")))?);
+        let mut recipe = Self::default();
+        for (key, item) in document.iter() {
             recipe.read_key(key, item).map_err(|error| error.at(line_of_key(key)))?;
         }
 
-        let tables = recipe.preamble.remove("step").map(step_tables).transpose();
+        let tables = document.remove("step").map(step_tables).transpose();
         let tables = tables.map_err(|error| error.at(line_of_key("step")))?.unwrap_or_default();
+        recipe.preamble = document;
         let mut counts = Counts::default();
         for (index, mut table) in tables.into_iter().enumerate() {
             migration.migrate(&mut table);
+            let op = table.get("op").and_then(|name| Declaration::named(name.as_str()?).ok());
             let step = Step::from_table_keyed(table).map_err(|(key, error)| {
-                let step = source["step"].get(index);
-                let spans =
-                    [step.and_then(|step| step.get(&key)), step].map(|item| item.and_then(Item::span));
-                let op = step.and_then(|step| Declaration::named(step.get("op")?.as_str()?).ok());
+                let line = line_of(text, |root| {
+                    let step = root.get("step")?.get(index)?;
+                    step.get(&key).and_then(Item::span).or(step.span())
+                });
                 let op = op.map(|op| format!(" ({})", op.name)).unwrap_or_default();
-                error.at(format_args!("step {}{op}", index + 1)).at(line(spans.into_iter().flatten().next()))
+                error.at(format_args!("step {}{op}", index + 1)).at(line)
             })?;
             recipe.push_after(counts.next(&step), step)?;
         }

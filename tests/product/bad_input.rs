@@ -52,7 +52,7 @@ fn a_recipes_errors_give_the_line() {
         ("[[step]]\nop = \"fault\"\n[[step]]\nop = \"smooth\"\npases = 2", &["line 5", "`passes`"]),
         ("seed = 1\nsise = 4", &["line 2", "`size`"]),
         ("size = [4, 4, 4]", &["line 1", "[width, height]"]),
-        ("version = 2\nnovelty = 1", &["version = 2", "version 1"]),
+        ("version = 3\nnovelty = 1", &["version = 3", "versions up to 2"]),
         ("[step]\nop = \"fault\"", &["line 1", "[[step]]"]),
         ("seed = = 1", &["line 1"]),
     ] {

@@ -1,0 +1,79 @@
+//! Recipes so long that their lists are parsed a part at a time.
+
+use terrakiln::Recipe;
+
+use crate::support::{Folder, dice};
+
+/// A list of places, typed with each spelling, space and comment that TOML allows.
+fn places(seed: u64, count: usize) -> String {
+    let mut roll = dice(seed);
+    let mut place = || match roll(0, 9) {
+        0 => format!("[ {}e-2 ,+0.{}, ] , # a ] or a ' ends nothing\n", roll(0, 99), roll(0, 99)),
+        1 => format!("['0.{}', 1],", roll(0, 99)),
+        _ => format!("[0.{}, 0.{}], ", roll(0, 999), roll(0, 999)),
+    };
+    format!("[{}[0, 0]]", String::from_iter((1..count).map(|_| place())))
+}
+
+fn strokes_of(text: &str) -> serde_json::Value {
+    text.parse::<Recipe>().unwrap().steps()[0].values()["strokes"].clone()
+}
+
+#[test]
+fn a_long_list_gives_the_values_that_toml_has_and_is_saved_as_it_was_typed() {
+    let lists = Vec::from_iter(
+        [6000, 1, 3, 900].into_iter().chain([2; 400]).zip(0..).map(|(n, seed)| places(seed, n)),
+    );
+    let inline =
+        String::from_iter(lists.iter().map(|list| format!("  {{ radius = 2, points = {list} }},\n")));
+    let tables = String::from_iter(
+        lists.iter().map(|list| format!("\n[[step.strokes]]\nradius = 2\npoints = {list}\n")),
+    );
+    let head = "version = 2\nsize = [9, 9]\nseed = 0\n\n[[step]]\nop = 'brush'\nvariant = 0\n";
+    for text in [format!("{head}strokes = [\n{inline}]\n"), format!("{head}{tables}")] {
+        let whole: serde_json::Value = toml_edit::de::from_str(&text).unwrap();
+        let expected = terrakiln::Step::from_values(
+            "brush",
+            &serde_json::json!({ "strokes": whole["step"][0]["strokes"] }),
+        );
+        assert!(strokes_of(&text) == expected.unwrap().values()["strokes"]);
+        assert!(text.parse::<Recipe>().unwrap().to_string() == text);
+    }
+}
+
+#[test]
+fn a_slip_in_a_long_list_is_refused_with_its_place() {
+    let folder = Folder::new();
+    let long = format!("{{ points = {} }},", places(0, 5000));
+    for (last, mentions) in [
+        ("{ points = [[0, 0], [0, 9]] }]", &["line 3", "entry 2", "[0, 9] is far off"][..]),
+        ("{ points = [[0, 0] [0, 1]] }]", &["line 3", "not TOML"]),
+        ("{ points = [[0, 0], 7] }]", &["line 3", "entry 2", "must be 1 to 10000 places"]),
+        (", {}]", &["line 3", "not TOML"]),
+        ("{}", &["unclosed array"]),
+    ] {
+        folder.write("a.toml", format!("[[step]]\nop = 'brush'\nstrokes = [{long}{last}\n"));
+        folder.refuses("run a.toml", mentions);
+    }
+}
+
+/// Parsed whole, each of these takes more than a gigabyte, and the process aborts.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_brush_past_its_limit_is_refused_under_a_memory_cap() {
+    let folder = Folder::new();
+    let stroke = |count: usize| format!("{{points=[{}]}},", "[0,0],".repeat(count));
+    for (strokes, mention) in [
+        (stroke(10_000).repeat(100) + &stroke(1), "1000001 points"),
+        (stroke(1_000_001), "at most 10000"),
+        ("{},".repeat(2_000_000), "2000000 entries"),
+    ] {
+        folder.write("a.toml", format!("[[step]]\nop = 'brush'\nstrokes = [{strokes}]"));
+        let script = "ulimit -d 300000; exec \"$0\" run --backend cpu a.toml";
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_terrakiln")]).current_dir(folder.path(""));
+        let output = shell.output().unwrap();
+        let message = crate::support::stderr(&output);
+        assert!(output.status.code() == Some(2) && message.contains(mention), "{message:.300}");
+    }
+}

@@ -3,6 +3,7 @@
 mod blocking;
 mod bounds;
 mod camera;
+mod cell_relief;
 mod cells;
 mod dungeon;
 mod fields;
@@ -31,6 +32,7 @@ pub use picture::Picture;
 pub use textures::Textures;
 
 use bounds::Bounds;
+pub(crate) use cell_relief::CellRelief;
 use cells::CellPass;
 use dungeon::DungeonPass;
 pub(crate) use fields::{FALSE_COLOURS, Overlay};

@@ -9,7 +9,7 @@ use super::cells::CellScene;
 use super::land::{LandCache, LandScene};
 use super::measurement::Measurement;
 use super::terrain::QUADS;
-use super::{Framing, Overlay, View};
+use super::{CellRelief, Framing, Overlay, View};
 use crate::art::{Sprite, SpriteCache};
 use crate::base::{Fixed, Format, Monitor, Result, Size, refuse};
 use crate::compute::gpu::Plane;
@@ -244,14 +244,20 @@ impl SceneBuilder {
         self.window.take_if(|_| world.state.board.is_none());
         let Self { executor, uploads: [for_ground, for_overlay], .. } = self;
         let overlaid = for_overlay.of(executor, overlay.map(|overlay| *overlay.field())).await?;
+        let (sea_level, cell_size) = if subject == Layer::Cells {
+            let relief = CellRelief::new(world.sea_level, world.cell_size());
+            (Some(relief.sea_level), relief.cell_size)
+        } else {
+            (world.shown_sea_level().filter(|_| shows_water), world.cell_size())
+        };
         Ok(Scene {
             view: View { flat, partition: view.partition || replayed.is_some(), ..*view },
             pixels,
             subject,
             size: world.size(),
             full_size: guides.full_size.unwrap_or(world.size()),
-            cell_size: world.state.cell_size,
-            sea_level: world.shown_sea_level().filter(|_| shows_water),
+            cell_size,
+            sea_level,
             climate: world.climate,
             ground: match subject {
                 Layer::Height if land.shores.is_some() => land.top.take(),

@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Output, Stdio};
 
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+
 use crate::faults::{FailingDriver, assert_names_the_fault};
 use crate::support::{Folder, Running, eventually, layers, stderr, words};
 
@@ -52,6 +54,14 @@ impl Window {
 
     fn await_title(&self, title: &str) {
         eventually(title, || self.send("getwindowname ID") == title);
+    }
+
+    /// The pixels of the middle of the scene, which no card or panel covers.
+    fn scene(&self) -> Vec<u8> {
+        let (connection, _) = x11rb::connect(Some(&self.display)).unwrap();
+        let image =
+            connection.get_image(ImageFormat::Z_PIXMAP, self.id.parse().unwrap(), 430, 150, 240, 160, !0);
+        image.unwrap().reply().unwrap().data
     }
 
     /// The share of a core that it uses in the next second.
@@ -252,4 +262,30 @@ fn the_mouse_sculpts_and_draws_and_what_is_saved_replays_to_the_same_bytes() {
     let [shown, replayed] = [window.quit(), folder.json("run a.toml --backend cpu")];
     assert_eq!((layers(&shown), &shown["fields"]), (layers(&replayed), &replayed["fields"]));
     assert_eq!(shown["fields"]["road"]["max"], 1.0);
+}
+
+#[test]
+fn g_held_runs_a_soup_and_then_a_pattern_of_gollys_in_wgsl_where_both_can_be_seen() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "village --size 65");
+    let sees_cells_run = |what: &str| {
+        window.send("keydown g");
+        // The cells' arrival changes the picture once, and only their running can change it again and again.
+        for _ in 0..4 {
+            let before = window.scene();
+            eventually(what, || {
+                let now = window.scene();
+                now.iter().zip(&before).filter(|(a, b)| a.abs_diff(**b) > 40).count() > 100
+            });
+        }
+        window.send("keyup g");
+    };
+    window.send("key l");
+    sees_cells_run("the soup to move");
+
+    window.send("key ctrl+o sleep 1 type /usr/share/golly/Patterns/Life/Methuselahs/acorn.lif");
+    window.send("key Return sleep 1");
+    sees_cells_run("the acorn to grow");
+    let shown = window.quit();
+    assert!(shown["backend"] == "gpu" && shown["cells"]["plane"].is_object(), "{shown}");
 }

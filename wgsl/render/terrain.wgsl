@@ -68,6 +68,11 @@ fn footprint_of(place: vec2<f32>) -> f32 {
     return sqrt(length(dpdx(place)) * length(dpdy(place)));
 }
 
+// How far a pixel of this footprint shows the relief texture's means (1) and not the layer's own values (0).
+fn coarseness(footprint: f32) -> f32 {
+    return select(1.0, smoothstep(0.5, 1.0, footprint / f32(frame.block)), DETAIL);
+}
+
 // Gradient and height at a pixel, as finely as it can show them.
 fn relief_here(place: vec2<f32>) -> vec3<f32> {
     let texel = textureSample(relief, clamped, relief_uv(place));
@@ -91,7 +96,7 @@ fn relief_here(place: vec2<f32>) -> vec3<f32> {
         let north = mix(relief_at(corner, 1), relief_at(corner + vec2(1, 0), 1), t.x);
         fine = mix(north, mix(relief_at(corner + vec2(0, 1), 1), relief_at(corner + 1, 1), t.x), t.y);
     }
-    return mix(fine, coarse, smoothstep(0.5, 1.0, footprint_of(place) / f32(frame.block)));
+    return mix(fine, coarse, coarseness(footprint_of(place)));
 }
 
 // A surface's colour under the field that is laid over it.
@@ -113,6 +118,12 @@ fn water_here(place: vec2<f32>, height: f32, footprint: f32) -> vec3<f32> {
     if SEA {
         let depth = frame.sea - height;
         water = vec3(depth * open_sea(place), smoothstep(-1.0, 1.0, depth / max(fwidth(depth), 1e-6)), 1.0);
+    }
+    if SEA && CELLS {
+        // The mean height of a sparse pattern is under the sea, which would hide it. So where a pixel covers many
+        // cells, the land has the share of the pixel that the live cells have.
+        let alive = clamp(height / (65536.0 * frame.height_scale), 0.0, 1.0);
+        water = mix(water, vec3(frame.sea * open_sea(place), 1.0 - alive, 1.0), coarseness(footprint));
     }
     if LAKES {
         let texel = map_at(shores, place);
@@ -146,7 +157,12 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
         // Some of the light comes from above, so that a slope in shade can still be read.
         return encoded(overlaid(vec3(0.0), laid_over) * mix(lit(normal, 1.0, seen.y), lit(UP, 1.0, 1.0), 0.4));
     }
-    var ground = surface_of(world, normal, footprint);
+    var coloured_at = world;
+    if SEA && CELLS {
+        // From afar the mesh meets only a few of the cells, so all their land takes the colour of half way up a beach.
+        coloured_at.y = mix(world.y, frame.sea + 0.5 * frame.clarity, coarseness(footprint));
+    }
+    var ground = surface_of(coloured_at, normal, footprint);
     if OBJECTS {
         let hidden = map_at(cover, world.xz);
         // On a cliff a shadow would be a streak.

@@ -6,6 +6,7 @@ use super::{note, print};
 use crate::app::export::USUAL_RESOLUTION;
 use crate::app::viewer::{self, Closed, Start};
 use crate::base::{Monitor, Result};
+use crate::ops::cells::pattern::PutPattern;
 use crate::world::World;
 
 pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
@@ -15,8 +16,10 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     let outputs = Outputs::new(work, &recipe, None, monitor)?;
     let mut view = work.look.view(outputs.plan.changed.last().copied());
     view.flat |= !is_recipe && work.steps.is_empty() && viewer::is_best_flat(&recipe);
-    // The plane is seen only from above.
-    view.flat |= !recipe.shared().ends.all() && viewer::is_best_flat(&recipe);
+    // The plane is seen only from above, and so is a pattern that has just been put on a terrain.
+    let ends_with_pattern =
+        recipe.enabled_steps().next_back().is_some_and(|last| last.get::<PutPattern>().is_some());
+    view.flat |= ends_with_pattern || (!recipe.shared().ends.all() && viewer::is_best_flat(&recipe));
     let start = Start {
         recipe,
         path: work.recipe.clone().filter(|_| is_recipe),

@@ -96,21 +96,29 @@ impl State {
 
     /// Puts a step among those that are shown, or just after them, and selects it.
     pub fn insert(&mut self, index: usize, step: Step) -> Result<()> {
+        self.insert_all(index, vec![step])
+    }
+
+    /// Inserts several steps as one edit, and selects the last of them.
+    pub(super) fn insert_all(&mut self, index: usize, steps: Vec<Step>) -> Result<()> {
+        let Some(last) = steps.last() else { return Ok(()) };
         let shown = self.steps_shown();
         self.edit(None, |recipe| {
-            // Only a file that is opened on an empty recipe may choose the size.
-            let may_size = recipe.steps.is_empty() && !step.values.paths().is_empty();
-            if !may_size && step.operation.size(&step.source).is_some() {
-                recipe.size = Some(recipe.grid_size()?);
+            for step in &steps {
+                // Only a file that is opened on an empty recipe may choose the size.
+                let may_size = recipe.steps.is_empty() && !step.values.paths().is_empty();
+                if !may_size && step.operation.size(&step.source).is_some() {
+                    recipe.size = Some(recipe.grid_size()?);
+                }
+                recipe.push(step.with_variant(recipe.unused_variant(step.op())))?;
             }
-            recipe.push(step.with_variant(recipe.unused_variant(step.op())))?;
-            recipe.steps[index..].rotate_right(1);
+            recipe.steps[index..].rotate_right(steps.len());
             Ok(())
         })?;
-        self.selected = Some(index);
+        self.selected = Some(index + steps.len() - 1);
         self.focus.is_chosen &= index == shown;
         // These would keep the terrain on screen, and hide what the step makes.
-        if step.effects().layers().last().is_some_and(|layer| layer != Layer::Height) {
+        if last.effects().layers().last().is_some_and(|layer| layer != Layer::Height) {
             self.focus.field = None;
             self.focus.pen.take_if(|pen| pen.field != CELLS);
         }

@@ -1,6 +1,7 @@
 //! The interface, driven by its controls with no window.
 
 mod cells;
+mod keys;
 mod terrain;
 
 use std::any::Any;

@@ -51,6 +51,13 @@ fn continuing<O: Op + Params>(state: &State, generations: u32) -> Result<Step> {
     step.with(heights.map(|param| (param, Follow::Keep.to_value())).collect())
 }
 
+/// Turns to the flat view for a run that leaves the heights alone, since the view in 3D would show only those.
+fn bring_into_sight(state: &mut State, run: &Step) {
+    if !state.view.flat && !run.changes(Layer::Height) {
+        state.set_flat(true);
+    }
+}
+
 /// Makes the last step, if it is a run of this kind, longer or shorter by one.
 fn nudge(state: &mut State, like: Option<&Step>, by: i32) -> Option<Result<()>> {
     let last = state.recipe().steps().last().filter(|last| like.is_none_or(|like| same_run(like, last)))?;
@@ -115,7 +122,9 @@ impl LifePlayer {
         self.check_alive(state).await?;
         let affordable = FIRST_FRAME_UPDATES / state.world().size().area();
         self.pace = affordable.clamp(1, TOP_SPEED as usize).next_power_of_two() as u32;
-        add_run(state, continuing::<Life>(state, 1 << self.faster)?)?;
+        let run = continuing::<Life>(state, 1 << self.faster)?;
+        bring_into_sight(state, &run);
+        add_run(state, run)?;
         self.recording = Some(state.edits);
         Ok(())
     }
@@ -162,7 +171,10 @@ impl Tool for LifePlayer {
     async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
         match key {
             "v" => {
-                self.check_alive(state).await.and_then(|()| state.append(continuing::<Islands>(state, 1)?))?
+                self.check_alive(state).await?;
+                let step = continuing::<Islands>(state, 1)?;
+                bring_into_sight(state, &step);
+                state.append(step)?;
             }
             "g" => self.start_run(state).await?,
             "p" if self.playing => self.playing = false,
@@ -171,6 +183,7 @@ impl Tool for LifePlayer {
                 self.check_alive(state).await?;
                 self.playing = false;
                 let step = continuing::<Life>(state, 1)?;
+                bring_into_sight(state, &step);
                 nudge(state, Some(&step), 1).unwrap_or_else(|| state.append(step))?;
             }
             "," => {

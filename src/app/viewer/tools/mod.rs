@@ -14,7 +14,7 @@ mod plane;
 mod replay;
 pub mod select;
 mod shapes;
-mod steps;
+pub mod steps;
 
 use std::pin::Pin;
 

@@ -8,6 +8,7 @@ use super::{Event, SceneArea, State, Tool};
 use crate::app::viewer::widgets::key_button;
 use crate::base::Result;
 use crate::model::automata::{Area, Board};
+use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::render::{Camera, Framing, View};
 
 const FOLLOW_KEY: &str = "j";
@@ -26,6 +27,8 @@ pub struct PlaneCamera {
     is_catching_up: bool,
     /// Whether the work that is being opened is yet to be looked at.
     has_seen: bool,
+    /// Whether a pattern has just replaced the cells. It may be a speck on the grid, so it is framed when it arrives.
+    has_new_pattern: bool,
     was_on_plane: bool,
 }
 
@@ -76,6 +79,10 @@ impl Tool for PlaneCamera {
 
     async fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
         self.is_catching_up = false;
+        if state.has_caught_up() && std::mem::take(&mut self.has_new_pattern) {
+            state.set_flat(true);
+            self.has_seen = !state.shows_plane();
+        }
         let was_on_plane = std::mem::replace(&mut self.was_on_plane, state.shows_plane());
         if !state.shows_plane() {
             // A grid would be out of sight from where the plane was left.
@@ -143,9 +150,14 @@ impl Tool for PlaneCamera {
     fn notice(&mut self, state: &State, event: Event) {
         match event {
             Event::Loaded => *self = Self::default(),
+            Event::Appended => {
+                let pattern = state.selected_step().and_then(|(_, step)| step.get::<PutPattern>());
+                self.has_new_pattern |= pattern.is_some_and(|pattern| pattern.mode == Mode::Replace);
+            }
+            Event::Reverted => self.has_new_pattern = false,
             // Work that only later goes onto the plane stays where the user has it.
             Event::Arrived => self.has_seen |= state.has_caught_up() && !state.shows_plane(),
-            _ => {}
+            Event::Cancelled => {}
         }
     }
 

@@ -176,6 +176,12 @@ impl SelectCells {
         let point = scene.response.hover_pos().filter(|_| state.shows_cells()).or(fallback);
         let centre = point.map(|point| scene.framing.cell(scene.cell_place(point)));
         let area = put_pattern(state, text, if adds { Mode::Add } else { Mode::Replace }, centre)?;
+        if !state.view.flat {
+            // In 3D a terrain would hide the pattern, which lies in the middle and may be a speck on the grid.
+            state.set_flat(true);
+            let framed = state.framing(state.shown.pixels).framed(&state.view, area);
+            state.view.camera.zoom = framed.camera.zoom.max(1.0);
+        }
         self.selection = Some(area).filter(|area| !area.is_empty());
         let pasted = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
         self.floating = pasted.filter(|_| adds).map(|pattern| {

@@ -70,8 +70,6 @@ fn examples(ui: &mut Ui, state: &mut State) {
         let name = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("#N ");
         if let Some(text) = PATTERNS.into_iter().filter(|text| ui.button(name(text)).clicked()).last() {
             state.attempt(|state| put_pattern(state, text, Mode::Replace, None).map(drop));
-            state.set_flat(true);
-            state.view.camera.zoom = 4.0;
         }
     });
 }

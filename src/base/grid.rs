@@ -236,14 +236,6 @@ impl Cells {
         self.grid.words.chunks_exact(self.grid.format.row_words(self.grid.size) as usize)
     }
 
-    /// From a row's first live cell to its last.
-    pub(crate) fn live_columns(row: &[u32]) -> Option<std::ops::Range<u32>> {
-        let first = row.iter().position(|word| *word != 0)?;
-        let last = row.iter().rposition(|word| *word != 0)?;
-        let end = 32 * last as u32 + 32 - row[last].leading_zeros();
-        Some(32 * first as u32 + row[first].trailing_zeros()..end)
-    }
-
     /// Of a cell's word in each plane.
     fn word_indices(&self, x: u32, y: u32) -> impl DoubleEndedIterator<Item = usize> + use<> {
         self.grid.check(x, y);

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::cpu::{self, WORDS_PER_TASK};
 use super::gpu::Shape;
-use crate::base::{Cells, Fixed, Result, Size};
+use crate::base::{Fixed, Result};
 use crate::compute::{Kernel, Reduction, Shader, Strips, kernel_shader, uniform, vectorised};
 
 /// Declares a reduction whose invocations each take `$words` words of a strip's rows.
@@ -42,10 +42,6 @@ reduction! {
     /// The lowest and the highest value.
     Extremes, "extremes", 4, extremes, [Fixed; 2],
     |down, up| [i32::MAX.wrapping_sub_unsigned(down), i32::MIN.wrapping_add_unsigned(up)].map(Fixed)
-}
-reduction! {
-    /// The fewest cells between a live one and the border.
-    Margin, "margin", 1, margin, u32, |complement, _| !complement
 }
 reduction! {
     /// Whether any cell differs between two fields.
@@ -110,15 +106,6 @@ pub fn extremes_of(values: &[i32]) -> [i32; 2] {
         extremes = [extremes[0].min(value), extremes[1].max(value)];
     }
     extremes
-}
-
-fn margin(inputs: &[cpu::Input]) -> [u32; 2] {
-    let Size { width, height } = inputs[0].size;
-    let of_row = |y: u32| {
-        let columns = Cells::live_columns(bytemuck::cast_slice(inputs[0].row(y as i32)))?;
-        Some(columns.start.min(width - columns.end).min(y).min(height - 1 - y))
-    };
-    [!(0..height).filter_map(of_row).min().unwrap_or(u32::MAX), 0]
 }
 
 fn differs(inputs: &[cpu::Input]) -> [u32; 2] {

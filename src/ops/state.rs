@@ -107,10 +107,12 @@ pub struct History {
     pub generation: u64,
     /// The rule and edges that they last ran under.
     pub latest: Automaton,
-    /// What `life` takes where it says nothing.
+    /// The rule and edges that `life` takes where it gives none: those of the latest `life` or `pattern` step.
     pub defaults: Automaton,
-    /// For a pattern from an unbounded file, the generations for which it cannot reach the border.
-    pub safe_generations: Option<u32>,
+    /// The rule and edges that the cells were laid down with, whatever has run since.
+    pub original: Automaton,
+    /// Whether the cells are on the plane only because no step has given them edges.
+    pub is_plane_assumed: bool,
     /// Generations that Life has run on the whole grid, and their number when it last looked for quiet regions.
     pub on_grid: [u64; 2],
 }

@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use toml_edit::{Item, Table};
 
 use crate::ops::{Declaration, HEIGHT};
+use crate::params::number;
 
 /// The version that saving writes, and that a recipe with no `version` has.
 pub const NEWEST_VERSION: u32 = 2;
@@ -20,8 +21,26 @@ pub const VERSIONS: RangeInclusive<u32> = 1..=NEWEST_VERSION;
 enum Former {
     /// This value, written as TOML.
     Value(&'static str),
+    /// This value, in the steps that the test picks out. In any other step the parameter has no effect, or is refused.
+    ValueIf(&'static str, fn(&Table) -> bool),
     /// The number of earlier steps with the same op and field.
     EarlierSteps,
+}
+
+fn is_built(step: &Table) -> bool {
+    !step.contains_key("file")
+}
+
+fn has_locks(step: &Table) -> bool {
+    step.get("locks").and_then(number).is_some_and(|locks| locks > 0.0)
+}
+
+fn omits_edges(step: &Table) -> bool {
+    !step.contains_key("edges")
+}
+
+fn omits_rule_or_edges(step: &Table) -> bool {
+    !step.contains_key("rule") || omits_edges(step)
 }
 
 /// In place of an op's name in the table: the row applies to every op.
@@ -37,6 +56,10 @@ const CHANGED_DEFAULTS: &[(u32, &str, &str, Former)] = &[
     (1, "import", "numbers", Former::Value(r#""codes""#)),
     (1, "stamp", "numbers", Former::Value(r#""codes""#)),
     (1, "import", "voids", Former::Value(r#""inward""#)),
+    (1, "pattern", "default_edges", Former::ValueIf(r#""dead""#, omits_edges)),
+    (1, "life", "inherit", Former::ValueIf("false", omits_rule_or_edges)),
+    (1, "dungeon", "keys", Former::ValueIf(r#""any""#, has_locks)),
+    (1, "level", "collider_vertices", Former::ValueIf("0", is_built)),
 ];
 
 /// Migrates one recipe's steps, which it must be given in order.
@@ -64,7 +87,10 @@ impl Migration {
             let applies = self.version <= *last_version && [EVERY_OP, op.name].contains(changed_op);
             if applies && !step.contains_key(parameter) {
                 step[parameter] = Item::Value(match former {
-                    Former::Value(toml) => toml.parse().expect("the table holds valid TOML"),
+                    Former::ValueIf(_, needs_it) if !needs_it(step) => continue,
+                    Former::Value(toml) | Former::ValueIf(toml, _) => {
+                        toml.parse().expect("the table holds valid TOML")
+                    }
                     Former::EarlierSteps => i64::from(earlier_steps).into(),
                 });
             }

@@ -31,7 +31,7 @@ use crate::recipe::{Climate, Recipe, Step};
 use features::{Features, Role};
 
 /// Between the sea floor and the land of heights that began as cells.
-const CELLS_SEA_LEVEL: f64 = 0.4;
+pub const CELLS_SEA_LEVEL: f64 = 0.4;
 
 /// The layers that a recipe's steps have made so far.
 pub struct World {

@@ -89,7 +89,8 @@ fn a_seed_that_fails_is_reported_and_the_rest_still_run() {
 
 #[test]
 fn saturation_warns() {
-    let warns = |steps: &str| stderr(&Folder::new().run(&format!("run {steps}"))).contains("saturated");
+    let warns =
+        |steps: &str| stderr(&Folder::new().run(&format!("run --backend gpu {steps}"))).contains("saturated");
     assert!(warns("--step 'fault count=9 initial=30000 final=30000'"));
     assert!(!warns("--step fault"));
 }

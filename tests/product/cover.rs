@@ -152,7 +152,7 @@ fn objects_stand_on_the_finished_ground_and_never_in_water() {
     let head = "size = 129\ncell_size = 8\nsea_level = 35";
     let steps = ["noise", "scatter name=pine spacing=9", "smooth passes=4", "lakes", "rivers"];
     folder.write("a.toml", head);
-    folder.run(&format!("run a.toml -o objects=a.json{}", options(&steps)));
+    folder.run(&format!("run a.toml --backend gpu -o objects=a.json{}", options(&steps)));
     let mut world = world(head, &steps);
     let (ground, water) = (heights(&mut world), field(&mut world, "water"));
     let all = folder.read_json("a.json");

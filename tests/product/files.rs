@@ -70,7 +70,7 @@ fn golly_carries_on_from_our_rle() {
         for edges in ["wrap", "dead"] {
             let life = format!("run --size 91x64 --step cells --step 'life rule={rule} edges={edges}");
             folder.run(&format!("{life} steps=0' --backend cpu -o start.rle"));
-            folder.run(&format!("{life} steps=48' --crop -o ours.rle"));
+            folder.run(&format!("{life} steps=48' --backend gpu --crop -o ours.rle"));
             assert!(folder.text("start.rle").lines().all(|line| line.len() <= 70));
             let mut golly = std::process::Command::new("bgolly");
             golly

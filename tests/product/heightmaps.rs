@@ -107,7 +107,7 @@ fn flow_gathers_downhill_with_or_without_erosion() {
     let folder = Folder::new();
     ramp(&folder, 65, [0.0, -1.0]);
     for erosion in ["", "--step erode"] {
-        folder.run(&format!("run ramp.r32 {erosion} -o flow=a.png"));
+        folder.run(&format!("run ramp.r32 --backend gpu {erosion} -o flow=a.png"));
         let brightest = Vec::from_iter(
             folder.png("a.png").1.chunks(130).map(|row| *row.iter().step_by(2).max().unwrap()),
         );

@@ -122,7 +122,7 @@ def test_warnings_are_pythons():
         Recipe(4).combine(value=30000).combine(value=30000).run()
     with pytest.warns(UserWarning, match="`heigth` was given, and no step reads it"):
         Recipe().smooth().run(fields={"heigth": np.ones((4, 4))})
-    with pytest.warns(UserWarning, match="states that B3/S23 lacks"):
+    with pytest.raises(InputError, match="states that B3/S23 lacks"):
         Recipe().run(cells=[[0, 2], [1, 3]]).save("a.rle")
     Recipe().life(rule="WireWorld", steps=0).run(cells=[[0, 2], [1, 3]]).save(Path("seed=7.rle"))
     assert Recipe.open("seed=7.rle").run().cells.tolist() == [[0, 2], [1, 3]]

@@ -101,7 +101,7 @@ def test_a_pattern_is_pasted_and_copied(viewer):
     viewer.press("Control+v")
     viewer.recipe("bo$2bo$3o!")
     viewer.settle()
-    viewer.press("t", "Control+a", "Control+c")
+    viewer.press("Control+a", "Control+c")
     until(lambda: viewer.page.evaluate("navigator.clipboard.readText()").strip() == GLIDER)
 
 
@@ -117,7 +117,7 @@ def test_files_come_by_picker_or_drop_and_survive_a_reload(viewer, command, tmp_
     viewer.recipe("smooth")
     viewer.reload()
     (tmp_path / "a.png").write_bytes(GREY)
-    command("--size=33", "--step=import file=a.png", "--step=smooth", "-o", "a.r16")
+    command("--size=33", "--step=import file=a.png", "--step=smooth radius=3", "-o", "a.r16")
     exported = zipfile.ZipFile(io.BytesIO(viewer.download("Control+e", "a.r16")[1]))
     assert exported.namelist() == ["a.r16", "a.r16.info.json"]
     assert exported.read("a.r16") == (tmp_path / "a.r16").read_bytes()

@@ -42,20 +42,6 @@ fn largest(v: vec4<u32>) -> u32 {
     return max(max(v.x, v.y), max(v.z, v.w));
 }
 
-// The complement of the fewest cells between a live one and the border.
-@compute @workgroup_size(WORKGROUP)
-fn margin(@builtin(global_invocation_id) id: vec3<u32>) {
-    let strip = strip_of(id.x);
-    var least = 0xffffffffu;
-    for (var y = strip.top; y < strip.bottom; y++) {
-        let word = cells[input_index(0u, vec2(strip.column, y))];
-        let west = 32u * strip.column + countTrailingZeros(word);
-        let east = band.size.x - 32u * (strip.column + 1u) + countLeadingZeros(word);
-        least = select(least, min(min(least, min(west, east)), min(y, band.size.y - 1u - y)), word != 0u);
-    }
-    atomicMax(&totals[0], ~least);
-}
-
 @compute @workgroup_size(WORKGROUP)
 fn differs(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);

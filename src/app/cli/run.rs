@@ -2,11 +2,11 @@
 
 use pollster::block_on;
 
-use super::args::{BackendChoice, Batch, Work};
+use super::args::{Batch, Work};
+use super::backend::open_backend;
 use super::output::Outputs;
 use super::progress::with_progress;
 use super::{note, print};
-use crate::app::tuning;
 use crate::base::{Error, Monitor, Result, refuse};
 use crate::compute::Backend;
 use crate::formats::Report;
@@ -54,24 +54,6 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     outputs.finish()?;
     let kind = if all_refused { Error::Input } else { Error::System };
     if failures == 0 { Ok(()) } else { Err(kind(format!("{failures} of the seeds failed"))) }
-}
-
-pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
-    match (choice != BackendChoice::Cpu).then(tuning::open_gpu) {
-        None => Ok(Backend::Cpu),
-        Some(Ok(gpu)) => {
-            if gpu.is_software() {
-                let name = gpu.name();
-                note(format_args!("note: {name} is a software driver, not a GPU; --backend cpu is faster"));
-            }
-            Ok(Backend::Gpu(gpu))
-        }
-        Some(Err(error)) if choice == BackendChoice::Auto => {
-            note(format_args!("note: running on the CPU, since {error}"));
-            Ok(Backend::Cpu)
-        }
-        Some(Err(error)) => Err(Error::System(format!("{error}, or use --backend cpu"))),
-    }
 }
 
 /// Runs the recipe, writes its files and returns what should be printed.

@@ -260,7 +260,7 @@ impl SceneBuilder {
             sea_level,
             climate: world.climate,
             ground: match subject {
-                Layer::Height if land.shores.is_some() => land.top.take(),
+                Layer::Height if shows_water && land.top.is_some() => land.top.take(),
                 Layer::Height => for_ground.of(executor, heights).await?.or(Some(level_ground)),
                 Layer::Cells => cells_ground.or(cells.is_none().then_some(level_ground)),
                 Layer::Dungeon | Layer::Level => None,

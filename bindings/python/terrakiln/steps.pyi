@@ -58,8 +58,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def fault(
@@ -96,8 +97,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def random(
@@ -131,8 +133,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def import_(
@@ -144,6 +147,7 @@ class Steps:
         high: SupportsFloat | None = ...,
         resample: Literal['bilinear', 'bicubic'] | None = ...,
         voids: Literal['inward', 'smooth'] | None = ...,
+        numbers: Literal['auto', 'codes', 'heights'] | None = ...,
         encoding: Literal['grey', 'mapbox', 'terrarium'] | None = ...,
         unit: Literal['metres', 'feet'] | None = ...,
         channel: str | None = ...,
@@ -171,7 +175,10 @@ class Steps:
             resample: bicubic shows no facets where the grid is finer than the file (one of bilinear, bicubic;
                 default 'bilinear')
             voids: smooth spans each hole; inward grows its rim, which leaves a cliff where the sides meet (one
-                of inward, smooth; default 'inward')
+                of inward, smooth; default 'smooth')
+            numbers: a picture's or a RAW file's; codes run from low to high, and auto takes the range that
+                terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000 (one of auto, codes,
+                heights; default 'auto')
             encoding: how a picture's colours are heights; mapbox and terrarium are Terrain-RGB (one of grey,
                 mapbox, terrarium; default 'grey')
             unit: of the file's true heights, which are then turned into metres (one of metres, feet)
@@ -191,8 +198,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def reset(
@@ -203,15 +211,16 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Levels the heights to 0 and kills every cell, with any water, lines, materials and objects. Named
+        """Levels the heights to 0 and kills every cell, with any water, roads, materials and objects. Other named
         fields, a dungeon and a level stay.
 
         Args:
             field: a named field to set to 0, in place of the heights and the cells (a field's name; default
                 'height')
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def area(
@@ -222,6 +231,7 @@ class Steps:
         radius: SupportsFloat | None = ...,
         soft: SupportsFloat | None = ...,
         value: SupportsFloat | None = ...,
+        blank_value: SupportsFloat | None = ...,
         mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
@@ -242,6 +252,8 @@ class Steps:
             soft: it then fades over this length; 3% of the longer side if left out (a number from 0 to
                 1000000000)
             value: the mean where the effect is full, if left out (a number from -32768 to 32767.99999)
+            blank_value: with no value, what it gives a named field that is still 0 there, which draws a mask (a
+                number from -32768 to 32767.99999; default 1)
             mode: how it meets what is there (one of add, subtract, multiply, min, max, replace; default
                 'replace')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
@@ -255,8 +267,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def gradient(
@@ -297,8 +310,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def brush(
@@ -343,8 +357,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def stamp(
@@ -358,6 +373,7 @@ class Steps:
         height: SupportsFloat | None = ...,
         fade: SupportsFloat | None = ...,
         mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
+        numbers: Literal['auto', 'codes', 'heights'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
         mask_low: SupportsFloat | None = ...,
@@ -380,6 +396,8 @@ class Steps:
             fade: the share of the way from its edge to its middle over which it fades in (a number from 0 to 1;
                 default 0)
             mode: how it meets what is there (one of add, subtract, multiply, min, max, replace; default 'add')
+            numbers: a picture's or a RAW file's, as for import; codes run from 0 to height (one of auto, codes,
+                heights; default 'auto')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
             mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
@@ -391,8 +409,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def road(
@@ -413,8 +432,8 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Finds a way through the places that keeps a grade, and cuts and fills a bed for it. Its weight is left
-        in the field `road`.
+        """Finds a way through the places that keeps a grade, and cuts and fills a bed for it. It goes round lakes,
+        rivers and the sea, or bridges them. Its weight is left in the field `road`.
 
         Args:
             points: it meets the ground at each, and all must be on the grid (1 to 100 places, as in [[0.2,
@@ -422,8 +441,8 @@ class Steps:
             width: of its bed (a number from 0.001 to 32767; default 8)
             grade: the steepest that it climbs, in degrees (a number from 0.1 to 60; default 10)
             bank: the slope of its cuts and fills, in degrees (a number from 10 to 85; default 40)
-            base: a sea level: it goes round ground that is lower, or crosses on a causeway (a number from
-                -32768 to 32767.99999)
+            base: the lowest that it may lie: it goes round ground that is lower, or crosses on a causeway (a
+                number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
             mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
@@ -435,8 +454,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def erode(
@@ -467,8 +487,8 @@ class Steps:
                 default 4)
             wander: how far streams stray from the steepest way down (a number from 0 to 1; default 0.95)
             softness: how much ridges are rounded (a number from 0 to 1; default 0.3)
-            base: a sea level: streams end there, and wear nothing under it (a number from -32768 to
-                32767.99999)
+            base: a sea level, the recipe's if left out: streams end there, the sea floor stays as it is, and
+                land stays land (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
             mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
@@ -480,8 +500,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def thermal(
@@ -515,8 +536,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def smooth(
@@ -551,8 +573,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def remap(
@@ -586,8 +609,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def curve(
@@ -628,8 +652,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def clamp(
@@ -663,8 +688,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def terrace(
@@ -698,8 +724,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def falloff(
@@ -738,8 +765,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def warp(
@@ -782,8 +810,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def seamless(
@@ -816,8 +845,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def combine(
@@ -853,8 +883,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def derive(
@@ -895,8 +926,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def hydraulic(
@@ -949,8 +981,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def lakes(
@@ -971,8 +1004,9 @@ class Steps:
             base: a sea level, the recipe's if left out: water leaves at any point at or under it, as it does at
                 the border (a number from -32768 to 32767.99999)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def rivers(
@@ -989,7 +1023,7 @@ class Steps:
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
         """Traces rivers from their sources, through the lakes, to the sea or the border. It cuts their beds, adds
-        their depth to the field `water`, and keeps their lines. Put it after `lakes`.
+        their depth to the field `water`, and keeps their lines. A deep basin on the way becomes a lake.
 
         Args:
             catchment: the share of the ground that a river drains where it starts; less gives more of them (a
@@ -1003,8 +1037,9 @@ class Steps:
             base: a sea level, the recipe's if left out: they end there, and cut nothing at or under it (a
                 number from -32768 to 32767.99999)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def material(
@@ -1041,8 +1076,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def scatter(
@@ -1054,6 +1090,7 @@ class Steps:
         scale: Sequence[SupportsFloat] | SupportsFloat | None = ...,
         model: Literal['pine', 'tree', 'palm', 'bush', 'cactus', 'rock'] | None = ...,
         size: SupportsFloat | None = ...,
+        life_size: bool | None = ...,
         colour: Sequence[float] | str | None = ...,
         mask: str | None = ...,
         mask_low: SupportsFloat | None = ...,
@@ -1076,6 +1113,8 @@ class Steps:
                 pine, tree, palm, bush, cactus, rock)
             size: that model's height at a scale of 1; if left out, it goes by the spacing (a number from 0.0001
                 to 32767)
+            life_size: with no size, the model is no larger than its kind is in life, in metres (true or false;
+                default True)
             colour: of that model ([r, g, b] from 0 to 255, or all from 0 to 1, or "#rrggbb")
             mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
                 field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
@@ -1086,8 +1125,9 @@ class Steps:
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
             mask_invert: works outside the mask (true or false; default False)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def cells(
@@ -1109,8 +1149,9 @@ class Steps:
             heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
                 'mirror')
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def islands(
@@ -1138,8 +1179,9 @@ class Steps:
             heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
                 'mirror')
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def life(
@@ -1149,13 +1191,14 @@ class Steps:
         steps: SupportsIndex | None = ...,
         rule: str | None = ...,
         edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
+        inherit: bool | None = ...,
         rules: str | os.PathLike[str] | None = ...,
         heights: Literal['mirror', 'keep'] | None = ...,
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Runs Conway's Life, or any other of Golly's automata. After a pattern, its rule and edges are the
-        defaults.
+        """Runs Conway's Life, or any other of Golly's automata. Its rule and edges default to those of the `life`
+        or `pattern` step before it.
 
         Args:
             steps: generations to run (a whole number from 0 to 1000000000; default 1)
@@ -1164,12 +1207,15 @@ class Steps:
                 notation, or its name; default 'B3/S23')
             edges: what lies beyond the grid; with none it is a window on an unbounded plane (one of dead,
                 alive, wrap, none; default 'wrap')
+            inherit: false passes over earlier life steps, so that rule and edges default to the pattern's, or
+                to Life on a torus (true or false; default True)
             rules: a folder of .rule files (a path)
             heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
                 'mirror')
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def pattern(
@@ -1182,6 +1228,7 @@ class Steps:
         x: SupportsIndex | None = ...,
         y: SupportsIndex | None = ...,
         edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
+        default_edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
         rules: str | os.PathLike[str] | None = ...,
         heights: Literal['mirror', 'keep'] | None = ...,
         enabled: bool | None = ...,
@@ -1198,12 +1245,15 @@ class Steps:
             y: the row of its top-left cell; centred if left out (a whole number from -2000000000 to 2000000000)
             edges: what lies beyond the grid, in place of what the pattern says; none is an unbounded plane (one
                 of dead, alive, wrap, none)
+            default_edges: the edges of a pattern that replaces the cells, if neither it nor this step gives any
+                (one of dead, alive, wrap, none; default 'none')
             rules: a folder of .rule files, for a rule that is not beside the pattern (a path)
             heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
                 'mirror')
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def dungeon(
@@ -1219,7 +1269,7 @@ class Steps:
         hall_width: SupportsIndex | None = ...,
         loops: SupportsIndex | None = ...,
         locks: SupportsIndex | None = ...,
-        keys: Literal['any', 'far'] | None = ...,
+        keys: Literal['any', 'far', 'auto'] | None = ...,
         shapes: Sequence[Literal['rectangle', 'round', 'octagon', 'cross', 'ell', 'pillars']] | Literal['rectangle', 'round', 'octagon', 'cross', 'ell', 'pillars'] | None = ...,
         floors: SupportsIndex | None = ...,
         prefabs: Sequence[Mapping[str, object]] | None = ...,
@@ -1241,7 +1291,8 @@ class Steps:
                 16; default 1)
             loops: extra halls, each a short cut (a whole number from 0 to 100000; default 0)
             locks: locked doors that cannot be walked around (a whole number from 0 to 100000; default 0)
-            keys: far puts each key at least two rooms from its door (one of any, far; default 'any')
+            keys: far puts each key at least two rooms from its door, or fails; auto does so where the map has
+                room; any may leave it beside its door (one of any, far, auto; default 'auto')
             shapes: each room draws one; one too small for it stays a rectangle (a list, each one of rectangle,
                 round, octagon, cross, ell, pillars; default ['rectangle'])
             floors: each starts where the one above has its exit (a whole number from 1 to 1000; default 1)
@@ -1280,8 +1331,9 @@ class Steps:
                     from -1000000 to 1000000; default 0)
             file: a floor's JSON, to load in place of building one (a path)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def cave(
@@ -1351,8 +1403,9 @@ class Steps:
                 per_floor: added to the count on each floor after its first; the sum is rounded down (a number
                     from -1000000 to 1000000; default 0)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """
 
     def level(
@@ -1385,8 +1438,8 @@ class Steps:
             layout: how the asteroids lie (one of clusters, belt, ring, channel; default 'clusters')
             chokes: narrow ways through a belt, a ring or a channel, which the ship can pass; fewer by default
                 if the stock is small (a whole number from 0 to 100; default 2)
-            collider_vertices: the most that a collider may have, which for Box2D is 8; none is then a sliver (a
-                whole number from 3 to 4096)
+            collider_vertices: the most that a collider may have, from 3, and none is a sliver; 0 gives exact
+                pieces of any size (a whole number from 0 to 4096; default 8)
             ship_radius: of the disc that must reach everything (a number from 1 to 200; default 14)
             layer_thickness: of each depth inside an asteroid (a number from 2 to 500; default 12)
             asteroids: the stock; once it is given, the other lists default to empty (a list of { size, type,
@@ -1414,6 +1467,7 @@ class Steps:
             catalogue: a TOML file of more sizes, types, shapes, presets and rules (a path)
             file: a level's JSON, to load in place of building one (a path)
             enabled: false skips the step (true or false; default True)
-            variant: re-rolls this step alone; defaults to the number of earlier steps with its op and field (a
-                whole number from 0 to 4294967295; default 0)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
         """

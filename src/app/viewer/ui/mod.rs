@@ -26,7 +26,6 @@ use super::widgets::{ACCENT, key_caption};
 use crate::app::export::Subject;
 use crate::base::Result;
 use crate::ops::Declaration;
-use crate::params::Value;
 use crate::recipe::Step;
 use dialog::{Dialog, Purpose};
 use export::Export;
@@ -134,14 +133,7 @@ impl Viewer {
             self.choose_file(Some(op));
             return Ok(());
         }
-        // An op that knows of a sea starts with the one that is drawn, unless it follows that anyway.
-        let follows = (op.read)(&Default::default()).effects().reads_sea_level;
-        let base = op.params.iter().find(|param| param.name == "base" && !follows);
-        let base = base.zip(self.state.recipe().sea_level().map(Value::Real));
-        self.state.insert(
-            self.state.steps_shown(),
-            Step::new(op, op.example.iter().cloned().chain(base).collect())?,
-        )
+        self.state.insert(self.state.steps_shown(), Step::new(op, op.example.clone())?)
     }
 
     /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.

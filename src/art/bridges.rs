@@ -4,12 +4,11 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::models::{Vertex, linear};
 use crate::model::line::{Line, Station};
+use crate::model::road::LEAST_HALF_WIDTH;
 
 /// The colours of the roadway and of the stonework, in sRGB.
 const ROADWAY: [u8; 3] = [184, 168, 140];
 const STONE: [u8; 3] = [168, 162, 150];
-/// In cells. On a coarse grid a road is drawn at least this wide, so its bridge is too.
-const LEAST_WIDTH: f32 = 1.42;
 /// The parts of a cross-section, each as its colour, its left and right edges, and its bottom and top. All are in widths,
 /// from the middle of the road. The roadway is a little above the road, which it overlaps at each end.
 const SECTION: [([u8; 3], [f32; 2], [f32; 2]); 3] = [
@@ -37,7 +36,7 @@ pub fn of_lines<'a>(lines: impl Iterator<Item = &'a Line>, cell_size: f32, lowes
 
 impl Bridge {
     fn along(stations: &[Station], cell_size: f32, lowest: f32) -> Self {
-        let width = (stations[0].width as f32).max(LEAST_WIDTH * cell_size);
+        let width = (stations[0].width as f32).max(2.0 * LEAST_HALF_WIDTH as f32 * cell_size);
         let centre = stations[stations.len() / 2].position.as_vec3().xzy();
         let path = Vec::from_iter(stations.iter().map(|station| station.position.as_vec3().xzy() - centre));
         // A level vector to the right of the road at a station, one width long.

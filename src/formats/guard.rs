@@ -40,7 +40,7 @@ impl Guard {
         };
         let is_users = |path: &&PathBuf| **path != self.named && files.exists(path) && !is_as_written(path);
         let mut users = Vec::from_iter(paths.iter().filter(is_users));
-        // A spoilt manifest vouches for none of its files, so it is named first.
+        // A manifest that cannot be read makes all of its files look changed, so it is named first.
         users.sort_by_key(|path| self.manifest.as_ref() != Some(*path));
         let users = Vec::from_iter(users.iter().map(|path| path.display().to_string()));
         let (which, them) = match users.len() {

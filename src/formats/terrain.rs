@@ -144,7 +144,10 @@ pub async fn save(
             let left_by_erosion = world.state.fields.get(FLOW).filter(|_| name == HEIGHT).cloned();
             let flow = match left_by_erosion {
                 Some(flow) => flow,
-                None => Erode::flow(&mut ground.executor, &ground.heights, ground.spacing.x).await?,
+                None => {
+                    Erode::flow(&mut ground.executor, &ground.heights, ground.spacing.x, world.sea_level)
+                        .await?
+                }
             };
             let [_, Fixed(most)] = ground.executor.reduce(&Extremes, &[&flow]).await?;
             (flow, Encoding::Flow(most))

@@ -39,6 +39,18 @@ pub struct Line {
     pub bridges: Vec<[usize; 2]>,
 }
 
+impl Line {
+    /// The line from one station to a later one, with the parts of its bridges that lie between them.
+    pub fn part(&self, first: usize, last: usize) -> Self {
+        let bridges = self.bridges.iter().map(|ends| ends.map(|end| end.clamp(first, last) - first));
+        Self {
+            course: self.course,
+            stations: self.stations[first..=last].to_vec(),
+            bridges: bridges.filter(|[start, end]| start < end).collect(),
+        }
+    }
+}
+
 /// Averages each value with its neighbours, so many times. The ends stay.
 pub fn smooth<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(values: &mut [T], times: usize) {
     for _ in 0..times {

@@ -2,8 +2,8 @@
 //!
 //! A world remembers the steps that made these features, and the bare ground under them: the heights with no river bed
 //! or road cut into them. A later step on the heights changes the bare ground, and the features are then laid on it
-//! again. They are always laid in one order (lakes, rivers, roads), so each sees the water that it must respect, and the
-//! order of their steps in a recipe does not matter.
+//! again. They are always laid in one order (lakes, rivers, roads), so each sees the water that it must respect, and they
+//! come out the same in whatever order a recipe has their steps.
 //!
 //! A step that edits the field `water` or `road` is remembered too, and is repeated in its place among the features.
 
@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::World;
-use crate::base::{Format, Result};
+use crate::base::{Error, Format, Result};
 use crate::compute::Field;
 use crate::model::line::Line;
 use crate::ops::{Change, Effects, FLOW, Feature, HEIGHT, ROAD, WATER};
@@ -60,9 +60,9 @@ impl Features {
         let change = effects.writes.iter().find(|(name, _)| *name == HEIGHT).map(|(_, change)| *change);
         match (effects.lays, change) {
             (Some(feature), _) => Role::Lays(feature),
-            _ if self.steps.is_empty() => Role::Unrelated,
             (_, Some(Change::Clear | Change::Mirror)) => Role::ReplacesGround,
             (_, Some(Change::Replace)) if effects.reads.is_empty() => Role::ReplacesGround,
+            _ if self.steps.is_empty() => Role::Unrelated,
             (_, Some(_)) => Role::ChangesGround,
             _ if effects.writes_to(ROAD) => Role::Lays(Feature::Road),
             _ if effects.writes_to(WATER) => Role::Lays(Feature::Rivers),
@@ -113,22 +113,34 @@ impl World {
         }
 
         let place = self.features.steps.partition_point(|earlier| earlier.feature <= feature);
-        let remembered = RememberedStep { step: step.clone(), feature, title, inputs, warnings: Vec::new() };
-        self.features.steps.insert(place, remembered);
-        if superseded.is_empty() && place + 1 == self.features.steps.len() {
-            let title = self.features.steps[place].title.clone();
+        let mut remembered =
+            RememberedStep { step: step.clone(), feature, title, inputs, warnings: Vec::new() };
+        if superseded.is_empty() && place == self.features.steps.len() {
             let known = self.state.warnings.len();
-            let weights = self.run_step(step, title, false).await?;
-            self.features.steps[place].warnings = self.state.warnings[known..].to_vec();
+            let weights = self.run_step(step, remembered.title.clone(), false).await?;
+            remembered.warnings = self.state.warnings[known..].to_vec();
+            self.features.steps.push(remembered);
             return Ok(weights);
         }
+        self.features.steps.insert(place, remembered);
         self.uncover_ground();
         self.lay_features().await?;
         Ok(None)
     }
 
+    /// Runs a step on the bare ground, and lays the features on what it leaves. Returns its mask's weights.
+    pub(super) async fn change_ground(&mut self, step: &Step, title: String) -> Result<Option<Field>> {
+        self.uncover_ground();
+        let outcome = self.run_step(step, title, false).await;
+        // A program may go on from a step that was refused, and must find the features as they were.
+        if matches!(outcome, Ok(_) | Err(Error::Input(_))) {
+            self.lay_features().await?;
+        }
+        outcome
+    }
+
     /// Makes the heights the bare ground, for a step to change. [`World::lay_features`] must follow.
-    pub(super) fn uncover_ground(&mut self) {
+    fn uncover_ground(&mut self) {
         if let Some(bare) = self.features.bare_fields.remove(HEIGHT) {
             self.state.fields.insert(HEIGHT.into(), bare);
         }
@@ -180,7 +192,7 @@ impl World {
         Ok(())
     }
 
-    /// Takes away the water, the roads and their lines, before the ground is replaced.
+    /// Takes away the water, the roads and their lines, once the ground has been replaced.
     pub(super) fn remove_features(&mut self) -> Result<()> {
         let features = std::mem::take(&mut self.features);
         for name in [WATER, ROAD].into_iter().filter(|name| features.writes_to(name)) {

@@ -117,22 +117,22 @@ impl World {
         self.state.inputs.extend(step.inputs());
         self.state.warnings.extend(step.warnings());
         let role = self.features.role_of(&effects);
-        let weights = if let Role::Lays(feature) = role {
-            self.add_feature(step, feature, title).await?
-        } else {
-            self.store_inputs(&effects).await?;
-            match role {
-                Role::ChangesGround => self.uncover_ground(),
-                Role::ReplacesGround => self.remove_features()?,
-                Role::Lays(_) | Role::Unrelated => {}
+        let weights = match role {
+            Role::Lays(feature) => self.add_feature(step, feature, title).await?,
+            Role::ChangesGround => {
+                self.store_inputs(&effects).await?;
+                self.change_ground(step, title).await?
             }
-            self.run_step(step, title, false).await?
+            Role::ReplacesGround | Role::Unrelated => {
+                self.store_inputs(&effects).await?;
+                self.run_step(step, title, false).await?
+            }
         };
+        if role == Role::ReplacesGround {
+            self.remove_features()?;
+        }
         self.weights = weights.filter(|_| self.keeps_weights);
         self.follow(plan);
-        if role == Role::ChangesGround {
-            self.lay_features().await?;
-        }
         Ok(())
     }
 

@@ -136,8 +136,9 @@ fn a_river_fills_a_deep_basin_that_lakes_left_dry() {
 
 #[test]
 fn rivers_leave_the_rims_of_lakes_whole() {
-    for seed in seeds(3) {
-        let head = format!("{GRID}\nseed = {seed}");
+    // Rivers are traced on a grid of at most 1025 points a side, whose points lie between those of the last.
+    for (seed, size) in [(0, "193"), (1, "193"), (2, "[1300, 300]")] {
+        let head = format!("size = {size}\nextent = 1500\nseed = {seed}");
         let steps = ["noise height=160", "lakes min_area=5000", "rivers width=25"];
         let lakes = field(&mut world(&head, &steps[..2]), "water");
         let mut carved = world(&head, &steps);
@@ -210,4 +211,40 @@ fn each_field_has_noise_of_its_own_and_adding_one_rerolls_no_other() {
             "{op}"
         );
     }
+}
+
+#[test]
+fn a_road_that_was_refused_is_not_laid_later() {
+    let mut cliff = world("size = 101\nextent = 400", &["gradient from=[0.5, 0.5] to=[0.51, 0.5] high=3000"]);
+    assert!(cliff.apply(&"road grade=2".parse().unwrap()).is_err());
+    cliff.apply(&"smooth".parse().unwrap()).unwrap();
+    assert!(cliff.summary().unwrap().get("lines").is_none());
+}
+
+#[test]
+fn a_river_fills_only_its_own_basins_though_others_spill_at_the_same_level() {
+    let pits = [
+        "area points=[[0.5, 0.5]] radius=250 soft=200 value=10",
+        "area points=[[0.04, 0.04]] radius=10 soft=0 value=10",
+    ];
+    let steps = [&["combine value=50"], &pits[..], &["rivers catchment=0.05"]].concat();
+    let water = field(&mut world(GRID, &steps), "water");
+    assert_eq!([water[96 * 193 + 96], water[8 * 193 + 8]], [40.0, 0.0]);
+}
+
+#[test]
+fn the_sea_does_not_stop_the_erosion_of_a_named_field() {
+    let eroded =
+        |sea: &str| field(&mut world(&format!("size = 33\n{sea}"), &["noise field=a", "erode field=a"]), "a");
+    assert!(eroded("sea_level = 100") == eroded(""));
+}
+
+#[test]
+fn a_masked_road_has_a_line_only_where_it_is_built() {
+    let steps = ["noise height=160", "gradient field=east from=[0.49, 0.5] to=[0.51, 0.5]", "road mask=east"];
+    let landscape = landscape(GRID, &steps);
+    let [road] = &landscape.lines[..] else { panic!("{} lines", landscape.lines.len()) };
+    assert!(
+        (750.0..765.0).contains(&road.stations[0][0]) && road.stations[road.stations.len() - 1][0] == 1200.0
+    );
 }

@@ -6,7 +6,7 @@ struct Shore {
     is_top: u32,
     // Whether the second field is the water's depth. Only the top can be made without it.
     has_water: u32,
-    // The top of a point that is exactly at the first height is the second.
+    // Dry ground that is exactly at the level of the `sea` is given the height `sea_floor`.
     sea: i32,
     sea_floor: i32,
 }
@@ -20,8 +20,8 @@ fn top(at: vec2<i32>) -> i32 {
 fn new_value(place: vec2<u32>, unused: i32) -> i32 {
     let at = vec2<i32>(place);
     if params.is_top == 1u {
-        let height = select(source_at(at), top(at), params.has_water == 1u);
-        return select(height, params.sea_floor, height == params.sea);
+        let ground = select(source_at(at), params.sea_floor, source_at(at) == params.sea);
+        return select(ground, top(at), params.has_water == 1u && second_at(at) > 0);
     }
     var bank = params.dry;
     for (var way = 0; way < 9; way++) {

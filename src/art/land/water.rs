@@ -95,8 +95,8 @@ impl Kernel for Shore {
         let top = |at| heights.at(at).saturating_add(water.at(at).max(0));
         job.points(|at, _| {
             if self.is_top {
-                let height = if self.has_water { top(at) } else { heights.at(at) };
-                return if height == self.sea.0 { self.sea_floor.0 } else { height };
+                let ground = if heights.at(at) == self.sea.0 { self.sea_floor.0 } else { heights.at(at) };
+                return if self.has_water && water.at(at) > 0 { top(at) } else { ground };
             } else if water.at(at) > 0 {
                 return water.at(at);
             }

@@ -25,11 +25,17 @@ fn find(files: &Files, path: &Path, extension: &str) -> Option<PathBuf> {
 pub fn of_file(files: &Files, path: &Path) -> Vec<PathBuf> {
     let own = path.extension().unwrap_or_default().display();
     let appended = ["aux.xml", "msk", "ovr"].map(|extension| format!("{own}.{extension}"));
-    appended
-        .into_iter()
-        .chain(world_extensions(path))
-        .filter_map(|extension| find(files, path, &extension))
-        .collect()
+    let [short, long] = world_extensions(path);
+    // A `.tif` and a `.tiff` share their `.tfw`.
+    let is_shared = ["tif", "tiff"].iter().any(|other| {
+        *other != files::extension(path) && short == "tfw" && find(files, path, other).is_some()
+    });
+    let mut extensions = Vec::from(appended);
+    extensions.push(long);
+    if !is_shared {
+        extensions.push(short);
+    }
+    extensions.iter().filter_map(|extension| find(files, path, extension)).collect()
 }
 
 /// The text of the first such element.

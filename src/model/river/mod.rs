@@ -13,7 +13,7 @@ use glam::DVec2;
 use super::line::{Course, Line, Mouth, Station};
 use super::survey::Survey;
 use crate::base::{Fixed, Grid, Key, Monitor, Result, Rng};
-pub use network::{Basin, Network};
+pub use network::Network;
 
 /// Rivers are traced on a grid of at most this side.
 pub const SURVEY_SIDE: u32 = 1025;

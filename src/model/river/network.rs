@@ -1,27 +1,16 @@
 //! The streams that are large enough to be rivers, and the closed basins that they must fill.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-
-use glam::DVec2;
+use std::collections::{HashMap, HashSet};
 
 use super::drainage::Drainage;
 use super::{Design, Land};
-use crate::base::{Fixed, Monitor, Result};
+use crate::base::{Fixed, Grid, Monitor, Result};
 
 /// A river drains at least this many of the survey's points, and passes through at least this many.
 const LEAST_AREA: u32 = 24;
 const LEAST_POINTS: usize = 6;
 /// The deepest that a river cuts to leave a dry basin, as a share of the longer side. It fills a deeper one.
 const DEEPEST_CUT: f64 = 0.01;
-
-/// The closed basin that a point lies in.
-#[derive(Clone, Copy)]
-pub struct Basin {
-    /// The height of the ground at that point.
-    pub bed: Fixed,
-    /// The level at which the basin overflows.
-    pub spill: Fixed,
-}
 
 /// One river's survey points, from its source to an outlet or to a point of an earlier stem.
 pub struct Stem {
@@ -57,42 +46,39 @@ impl Network {
         Ok(Self { drainage, stems, largest_area })
     }
 
-    /// Where each point of each stem is, in lengths from the north-west point.
-    pub fn positions(&self, land: &Land) -> impl Iterator<Item = DVec2> {
-        self.stems.iter().flat_map(|stem| &stem.points).map(|point| land.position(*point))
-    }
-
-    /// The raw spill levels, from the lowest, of the dry basins that must become lakes: those too deep to cut through,
-    /// and those whose beds are under water that lies downstream. `basins` has an entry for each of the positions.
-    pub fn basins_to_fill(&self, land: &Land, design: &Design, basins: &[Option<Basin>]) -> Vec<i32> {
+    /// The survey's points on rivers in the dry basins that must become lakes: those too deep to cut through, and those
+    /// whose beds are under water that lies downstream. `when_full` is the depth of water with every basin filled.
+    pub fn basins_to_fill(&self, land: &Land, design: &Design, when_full: &Grid) -> Vec<usize> {
         let deepest_cut = DEEPEST_CUT * land.ground.lengths.max_element();
-        let mut levels = BTreeSet::new();
+        // Along the rivers, a basin is known by the raw level at which it spills.
+        let mut levels = HashSet::new();
         // A new lake may back water up into a basin that was passed before it, so this goes on until none is added.
         loop {
             let known = levels.len();
+            let mut seeds = Vec::new();
             // The highest standing water at or downstream of each point.
             let mut backwaters = HashMap::<usize, f64>::new();
-            let mut rest = basins;
             for Stem { points, .. } in &self.stems {
-                let (own, later) = rest.split_at(points.len());
-                rest = later;
                 let mut backwater = backwaters.get(&points[points.len() - 1]).copied().unwrap_or(design.base);
-                for (point, basin) in points.iter().zip(own).rev() {
-                    if let Some(level) = land.lake_level(*point) {
+                for &point in points.iter().rev() {
+                    let bed = Fixed(land.ground.heights.signed()[point]);
+                    let spill = Fixed(bed.0.saturating_add(when_full.signed()[point]));
+                    if let Some(level) = land.lake_level(point) {
                         backwater = backwater.max(level);
-                    } else if let Some(Basin { bed, spill }) = basin {
+                    } else if spill != bed {
                         if bed.to_f64() < backwater.max(spill.to_f64() - deepest_cut) {
                             levels.insert(spill.0);
                         }
                         if levels.contains(&spill.0) {
                             backwater = backwater.max(spill.to_f64());
+                            seeds.push(point);
                         }
                     }
-                    backwaters.insert(*point, backwater);
+                    backwaters.insert(point, backwater);
                 }
             }
             if levels.len() == known {
-                return levels.into_iter().collect();
+                return seeds;
             }
         }
     }

@@ -17,6 +17,9 @@ pub use water::Waters;
 
 /// Points on the longer side of the ground that a road is laid out on, whatever the grid's size.
 pub const SURVEY_SIDE: u32 = 257;
+/// In cells. A road is drawn at least this far from its middle, so that it has no gap on a coarse grid, and its
+/// weight fades over as much again.
+pub const LEAST_HALF_WIDTH: f64 = 0.71;
 /// A shader walks all those that lie near a point.
 const MOST_STATIONS: usize = 30_000;
 const SMOOTHING: usize = 6;

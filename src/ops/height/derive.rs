@@ -56,7 +56,7 @@ impl Op for Derive {
             MeasureKind::Curvature => (from, Fixed::new(10.0 / cell_size).0),
             MeasureKind::Flow => {
                 let least = log_of(from.size.area() as i32) - (FLOW_DOUBLINGS << 23) as i32;
-                (Erode::flow(cx.executor, &from, cell_size).await?, least)
+                (Erode::flow(cx.executor, &from, cell_size, None).await?, least)
             }
             MeasureKind::Distance => {
                 let nearest = nearest(cx.executor, &from, Fixed::new(self.level), self.under).await?;

@@ -24,7 +24,7 @@ params! {
         wander: f64 = 0.95, in 0.0..=1.0;
         /// how much ridges are rounded
         softness: f64 = 0.3, in 0.0..=1.0;
-        /// a sea level, the recipe's if left out: streams end there, the sea floor stays as it is, and land stays land
+        /// a sea level, the recipe's if left out on the heights: streams end there, the sea floor stays as it is, and land stays land
         base: Option<f64>, in HEIGHTS;
     }
 }
@@ -50,7 +50,7 @@ impl Op for Erode {
         let State { fields, cell_size, .. } = cx.state;
         let measures = cx.field == HEIGHT;
         fields.retain(|name, _| name != FLOW || !measures);
-        let erode = Self { base: self.base.or(cx.sea_level), ..*self };
+        let erode = Self { base: self.base.or(cx.sea_level.filter(|_| measures)), ..*self };
         let [heights, flow] = erode.erode(cx.executor, &fields[cx.field], cx.step.key, *cell_size).await?;
         fields.insert(cx.field.into(), heights);
         fields.extend(measures.then(|| (FLOW.into(), flow)));
@@ -71,9 +71,14 @@ const MOST_WANDER: f64 = 35.0;
 const MOST_CREEP: f64 = 8192.0;
 
 impl Erode {
-    /// The points that would drain through each, as water runs over the heights with no wear.
-    pub async fn flow(executor: &mut Executor, heights: &Field, cell_size: f64) -> Result<Field> {
-        let unworn = Self { strength: 0.0, ..Self::default() };
+    /// The points that would drain through each, as water runs over the heights with no wear, to the border or the sea.
+    pub async fn flow(
+        executor: &mut Executor,
+        heights: &Field,
+        cell_size: f64,
+        sea_level: Option<f64>,
+    ) -> Result<Field> {
+        let unworn = Self { strength: 0.0, base: sea_level, ..Self::default() };
         let [_, flow] = unworn.erode(executor, heights, Key::new(0, "erode", 0), cell_size).await?;
         Ok(flow)
     }

@@ -21,7 +21,6 @@ impl Op for Reset {
         if cx.field == HEIGHT {
             cx.state.history = History::default();
             cx.state.board = None;
-            cx.state.lines.clear();
             cx.state.stands.clear();
             cx.state.paint = Default::default();
         }

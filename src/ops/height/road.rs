@@ -2,12 +2,15 @@
 
 mod bed;
 
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 
 use crate::compute::measure::Extremes;
+use crate::compute::probe::{Reading, probe};
 use crate::compute::{Field, Resample};
 use crate::model::line;
-use crate::model::road::{Design, SURVEY_SIDE, Surroundings, Waters, lay_out};
+use crate::model::road::{Design, LEAST_HALF_WIDTH, SURVEY_SIDE, Surroundings, Waters, lay_out};
 use crate::model::slope::rise;
 use crate::model::survey::Survey;
 use crate::ops::ROAD;
@@ -31,9 +34,6 @@ params! {
     }
 }
 
-/// In cells. A road is drawn at least this far from its middle, so that it has no gap on a coarse grid, and its
-/// weight fades over as much again.
-const LEAST_HALF_WIDTH: f64 = 0.71;
 /// In cells. The bed is level this far beyond the road, so that its edge has the road's slope.
 const VERGE: f64 = 1.0;
 /// Banks reach this many times as far as the deepest cut needs on level ground, and at least this many widths.
@@ -44,6 +44,8 @@ const FURTHEST_BANKS: f64 = 0.05;
 const NOTABLE_MISS: f64 = 0.15;
 /// In widths. A road lies at least this far above the sea.
 const ABOVE_SEA: f64 = 0.02;
+/// A masked road has a line where its mask has at least this weight.
+const LEAST_BUILT_WEIGHT: f64 = 0.5;
 /// An earlier road is looked for on a grid of at most this side, wherever its weight is above this.
 const JUNCTION_SIDE: u32 = 2049;
 const JUNCTION_WEIGHT: f64 = 0.9;
@@ -109,10 +111,36 @@ impl Op for Road {
         let weight = Bed::new(&line, cx.state, [half, half + LEAST_HALF_WIDTH], None, sea);
         cx.executor.run(&weight, &[&uncut, &water, &water], cx.state.field_mut(ROAD)).await?;
         if is_on_heights {
-            cx.state.lines.push(line.into());
+            let parts = within_mask(cx, line, &uncut).await?;
+            cx.state.lines.extend(parts.into_iter().map(Arc::new));
         }
         Ok(())
     }
+}
+
+/// The parts of a road's line that its mask lets be built, at the heights that the mask leaves. `uncut` is the ground
+/// without the road.
+async fn within_mask(cx: &mut Context<'_>, mut line: line::Line, uncut: &Field) -> Result<Vec<line::Line>> {
+    let Some(weights) = cx.weights else { return Ok(vec![line]) };
+    let positions = Vec::from_iter(line.stations.iter().map(|station| station.at() / cx.state.cell_size));
+    let weights = probe(cx.executor, weights, &positions, Reading::Between).await?;
+    let grounds = probe(cx.executor, uncut, &positions, Reading::Between).await?;
+    for (index, station) in line.stations.iter_mut().enumerate() {
+        if !line.bridges.iter().any(|[first, last]| (*first..=*last).contains(&index)) {
+            let [ground, weight] = [grounds[index], weights[index]].map(|raw| Fixed(raw).to_f64());
+            station.position.z -= (1.0 - weight) * (station.position.z - ground);
+        }
+    }
+    let is_built = |weight: &i32| Fixed(*weight).to_f64() >= LEAST_BUILT_WEIGHT;
+    let mut parts = Vec::new();
+    let mut first = 0;
+    for run in weights.chunk_by(|a, b| is_built(a) == is_built(b)) {
+        if is_built(&run[0]) && run.len() > 1 {
+            parts.push(line.part(first, first + run.len() - 1));
+        }
+        first += run.len();
+    }
+    Ok(parts)
 }
 
 impl Road {

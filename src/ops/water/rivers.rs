@@ -5,8 +5,11 @@ mod channel;
 
 use std::sync::Arc;
 
+use glam::UVec2;
+
 use crate::base::Grid;
-use crate::compute::Resample;
+use crate::compute::probe::{Reading, probe};
+use crate::compute::{Executor, Field};
 use crate::model::river::{Design, Land, Network, SURVEY_SIDE, trace};
 use crate::ops::prelude::*;
 
@@ -71,12 +74,12 @@ impl Op for Rivers {
         let base = base.map_or(Fixed::MIN, Fixed::new);
 
         let lengths = cx.state.lengths();
-        let ground = survey(cx, HEIGHT).await?;
-        let mut water = survey(cx, WATER).await?;
+        let ground = survey(cx.executor, &cx.state.fields[HEIGHT]).await?;
+        let mut water = survey(cx.executor, &cx.state.fields[WATER]).await?;
         let land = Land::new(&ground, &water, lengths);
         let network = Network::of(&land, &design, &cx.executor.monitor)?;
         if basins::fill(cx, &network, &land, &design, base).await? {
-            water = survey(cx, WATER).await?;
+            water = survey(cx.executor, &cx.state.fields[WATER]).await?;
         }
         let lines = trace(&network, &Land::new(&ground, &water, lengths), &design, &cx.executor.monitor)?;
         if lines.is_empty() {
@@ -88,10 +91,20 @@ impl Op for Rivers {
     }
 }
 
-/// A field on the host, at the size on which rivers are traced.
-async fn survey(cx: &mut Context<'_>, name: &str) -> Result<Grid> {
-    let size = cx.state.size;
-    let small = size.scaled(size.sides().max_element().min(SURVEY_SIDE));
-    let field = cx.executor.make_aside(&Resample, &[&cx.state.fields[name]], small).await?;
-    Ok(field.read().await?.into_owned())
+/// The grid's point that is nearest to the survey's point of this index.
+fn grid_point(index: usize, survey: Size, grid: Size) -> UVec2 {
+    let at = UVec2::new(index as u32 % survey.width, index as u32 / survey.width);
+    (at.as_dvec2() * grid.spans() / survey.spans()).round().as_uvec2()
+}
+
+/// A field on the host, at the size on which rivers are traced. Each point is one of the field's own, since a blend of
+/// wet and dry points would give a lake a false level.
+async fn survey(executor: &mut Executor, field: &Field) -> Result<Grid> {
+    if field.size.sides().max_element() <= SURVEY_SIDE {
+        return Ok(field.read().await?.into_owned());
+    }
+    let size = field.size.scaled(SURVEY_SIDE);
+    let points = Vec::from_iter((0..size.area()).map(|index| grid_point(index, size, field.size).as_dvec2()));
+    let values = probe(executor, field, &points, Reading::Between).await?;
+    Ok(Grid { size, format: Format::WORD, words: bytemuck::cast_vec(values) })
 }

@@ -364,8 +364,8 @@ fn restored_work_stays_though_it_fails() {
 
 #[test]
 fn a_warning_is_given_once_and_goes_when_it_is_mended() {
-    let mut rig = Rig::new(&["noise", "lakes"]);
-    for (step, warnings) in [("smooth", 1), ("smooth", 1), ("lakes", 0)] {
+    let mut rig = Rig::new(&["noise", "rivers catchment=1"]);
+    for (step, warnings) in [("smooth", 1), ("smooth", 1), ("rivers", 0)] {
         rig.state().append(step.parse().unwrap()).unwrap();
         rig.settle();
         assert_eq!(rig.state().world().state.warnings.len(), warnings, "{step}");

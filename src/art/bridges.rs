@@ -23,7 +23,7 @@ const PIER_HALF_THICKNESS: f32 = 0.12;
 pub struct Bridge {
     /// The middle of its deck, in lengths east, up and south from the north-west point.
     pub centre: Vec3,
-    /// Its triangles, in lengths from that centre.
+    /// The corners of its triangles, in lengths from `centre`.
     pub vertices: Vec<Vertex>,
 }
 

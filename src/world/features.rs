@@ -23,11 +23,11 @@ pub const FEATURE_FIELDS: [&str; 3] = [HEIGHT, WATER, ROAD];
 /// What a step means for the features.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// It lays a feature, or edits a field that features write.
+    /// The step lays a feature, or edits a field that features write.
     Lays(Feature),
-    /// It changes the ground under them.
+    /// The step changes the ground under the features.
     ChangesGround,
-    /// It makes new ground that owes nothing to the old, so they are removed.
+    /// The step makes new ground that owes nothing to the old, so the features are removed.
     ReplacesGround,
     Unrelated,
 }

@@ -32,5 +32,11 @@ fn new_value(place: vec2<u32>, unused: i32) -> i32 {
             bank = min(bank, max(above(source_at(at), top(there)), u32(depth) >> 2u));
         }
     }
-    return select(-i32(bank), second_at(at), second_at(at) > 0);
+    // A sill is a line of shallow points across a river, and is drawn as deep as the water on both sides.
+    var drawn = second_at(at);
+    for (var way = 0; way < 4; way++) {
+        let step = vec2(way % 3, way / 3) - 1;
+        drawn = max(drawn, min(second_at(at + step), second_at(at - step)));
+    }
+    return select(-i32(bank), drawn, second_at(at) > 0);
 }

@@ -19,7 +19,7 @@ const LEVEES = 2u;
 
 // How far a bank reaches beyond the water's edge, in half widths.
 const BANK_REACH = 3;
-// A river leaves a lake over a sill, where its full depth is divided by this. A deeper cut would drain the lake.
+// A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain the lake.
 const SILL_DIVISOR = 64u;
 
 fn over(cells: i32, rise: i32) -> i32 {
@@ -39,7 +39,9 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         beyond = select(beyond, found, is_nearer);
     }
     let ground = source_at(at);
-    if beyond == HIGHEST || ground <= params.base || second_at(at) > 0 {
+    // A bed goes on through a shallow lake, whose surface stays. Nothing else changes a lake.
+    let in_lake = second_at(at) > 0;
+    if beyond == HIGHEST || ground <= params.base || (in_lake && (beyond >= 0 || params.stage == LEVEES)) {
         return old;
     }
     let segment = segment_at(chosen);
@@ -47,7 +49,8 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
     let shift = 17u - min(countLeadingZeros(u32(segment.length)), 17u);
     let share = (u32(nearest(segment, at).along >> shift) << 16u) / u32(max(segment.length >> shift, 1));
     let beside = highest_surface_beside(at);
-    let level = max(lerp(segment.data.x, segment.data.y, share), beside);
+    let along_river = max(lerp(segment.data.x, segment.data.y, share), beside);
+    let level = select(along_river, saturating(ADD, ground, second_at(at)).x, in_lake);
     if params.stage == LEVEES {
         return max(ground, beside);
     }
@@ -60,9 +63,8 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         let deepest = u32(over(half, params.depth));
         let depth = min(deepest, deepest / 32u + 3u * min(above(ground, params.base), deepest / 2u));
         let bed = saturating(SUBTRACT, level, lerp(0, i32(depth), sunk)).x;
-        let leaves_lake = segment.data.y < beside;
         let sill = saturating(SUBTRACT, beside, i32(max(deepest / SILL_DIVISOR, 1u))).x;
-        return min(ground, select(bed, max(bed, sill), leaves_lake));
+        return min(ground, select(max(bed, sill), bed, in_lake));
     }
     let banked = min(ground, saturating(ADD, level, over(beyond, params.bank)).x);
     return lerp(banked, ground, ramp(beyond, half, BANK_REACH * half));

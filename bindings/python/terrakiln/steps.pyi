@@ -487,8 +487,8 @@ class Steps:
                 default 4)
             wander: how far streams stray from the steepest way down (a number from 0 to 1; default 0.95)
             softness: how much ridges are rounded (a number from 0 to 1; default 0.3)
-            base: a sea level, the recipe's if left out: streams end there, the sea floor stays as it is, and
-                land stays land (a number from -32768 to 32767.99999)
+            base: a sea level, the recipe's if left out on the heights: streams end there, the sea floor stays
+                as it is, and land stays land (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
             mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a

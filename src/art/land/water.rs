@@ -98,7 +98,12 @@ impl Kernel for Shore {
                 let ground = if heights.at(at) == self.sea.0 { self.sea_floor.0 } else { heights.at(at) };
                 return if self.has_water && water.at(at) > 0 { top(at) } else { ground };
             } else if water.at(at) > 0 {
-                return water.at(at);
+                // A sill is a line of shallow points across a river, and is drawn as deep as the water on both sides.
+                let across = |way: IVec2| water.at(at + way).min(water.at(at - way));
+                return [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)]
+                    .map(across)
+                    .into_iter()
+                    .fold(water.at(at), i32::max);
             }
             let wet =
                 (0..9).map(|way| at + IVec2::new(way % 3, way / 3) - 1).filter(|there| water.at(*there) > 0);

@@ -92,7 +92,7 @@ pub struct Band {
     /// In metres.
     pub unit: Option<f64>,
     pub warning: Option<String>,
-    /// It has one if we wrote the file.
+    /// The scale that terrakiln recorded, if it wrote the file.
     pub recorded: Option<RecordedScale>,
 }
 

@@ -17,6 +17,8 @@ const SWING: f64 = 0.9;
 const FLOOR_RISE: f64 = 0.04;
 /// The surface lies this share of the depth under the lower bank.
 const FREEBOARD: f64 = 0.3;
+/// The number of places at which a station is tried, on its way back to where it was traced.
+const RETREATS: u32 = 16;
 
 fn normal(line: &[DVec2], index: usize) -> DVec2 {
     (line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)]).normalize_or_zero().perp()
@@ -93,11 +95,13 @@ pub fn lay_out(
     }
     smooth(&mut line, 4);
     wind(land, design, &mut line, widths, is_wet, rng);
-    // Smoothing and winding must not have moved a station out of its lake, or into another.
+    // Smoothing and winding may have moved a station out of its lake, or into another. It goes back only as far as it must.
     for index in 0..count - 1 {
-        if land.lake_level(land.nearest(line[index])) != land.lake_level(stem[index]) {
-            line[index] = land.position(stem[index]);
-        }
+        let home = land.position(stem[index]);
+        let mut way_back =
+            (0..RETREATS).map(|step| line[index].lerp(home, f64::from(step) / f64::from(RETREATS)));
+        let is_right = |at: &DVec2| land.lake_level(land.nearest(*at)) == land.lake_level(stem[index]);
+        line[index] = way_back.find(is_right).unwrap_or(home);
     }
 
     let station = |index: usize| {

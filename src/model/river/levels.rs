@@ -2,11 +2,7 @@
 //! it runs into.
 
 use super::Reach;
-use crate::base::Fixed;
 use crate::model::line::{Mouth, Station};
-
-/// A river that leaves a lake is at once this much lower, which is how the kernel that cuts its bed knows an outlet.
-const OUTLET_DROP: Fixed = Fixed(4);
 
 /// Each station's height must be the highest that its banks allow, and becomes the level of its water.
 /// Each reach comes before those that run into it. `base` is the sea level.
@@ -20,7 +16,7 @@ pub fn settle(reaches: &mut [Reach], base: f64) {
             // The station after a lake is on its sill, whatever the banks further down allow.
             let between_banks = if is_outlet { highest } else { station.position.z.min(highest) };
             station.position.z = lake.unwrap_or(between_banks);
-            highest = lake.map_or(between_banks, |level| level - OUTLET_DROP.to_f64());
+            highest = station.position.z;
             is_outlet = lake.is_some();
         }
         let arriving = stations[stations.len() - 2].position.z;

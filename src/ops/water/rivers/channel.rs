@@ -16,7 +16,7 @@ use crate::ops::standing_water::highest_surface_beside;
 const BANK_SLOPE: f64 = 0.6;
 /// How far a bank reaches beyond the water's edge, in half widths.
 const BANK_REACH: i32 = 3;
-/// A river leaves a lake over a sill, where its full depth is divided by this. A deeper cut would drain the lake.
+/// A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain the lake.
 const SILL_DIVISOR: u32 = 64;
 
 /// Lays rivers into the heights and the field `water`. `depth` is a share of the width, and `base` the sea level.
@@ -124,16 +124,22 @@ fn carve_row(
     for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| least[*x] < i32::MAX) {
         let at = west.with_x(west.x + x as i32);
         let ground = heights.at(at);
-        if ground <= params.base.0 || water.at(at) > 0 {
+        let beyond = least[x];
+        // A bed goes on through a shallow lake, whose surface stays. Nothing else changes a lake.
+        let in_lake = water.at(at) > 0;
+        if ground <= params.base.0 || (in_lake && (beyond >= 0 || params.stage == Stage::Levees)) {
             continue;
         }
         let segment = &entries[chosen[x] as usize].1;
         let [from, to, half] = segment.data;
         let shift = 17u32.saturating_sub(segment.length.leading_zeros());
         let share = ((segment.nearest(at).along >> shift) << 16) / (segment.length >> shift).max(1);
-        let beyond = least[x];
         let beside = highest_surface_beside(heights, water, at);
-        let level = lerp(from, to, share as u32).max(beside);
+        let level = if in_lake {
+            ground.saturating_add(water.at(at))
+        } else {
+            lerp(from, to, share as u32).max(beside)
+        };
         *value = match params.stage {
             Stage::Bed if beyond < 0 => {
                 let sunk = 2 * (WHOLE / 2).saturating_sub(ramp(beyond, -half, half));
@@ -141,9 +147,8 @@ fn carve_row(
                 let deepest = over(half, params.depth) as u32;
                 let depth = deepest.min(deepest / 32 + 3 * above(ground, params.base.0).min(deepest / 2));
                 let bed = level.saturating_sub(lerp(0, depth as i32, sunk));
-                let leaves_lake = to < beside;
                 let sill = beside.saturating_sub((deepest / SILL_DIVISOR).max(1) as i32);
-                ground.min(if leaves_lake { bed.max(sill) } else { bed })
+                ground.min(if in_lake { bed } else { bed.max(sill) })
             }
             Stage::Bed => {
                 let banked = ground.min(level.saturating_add(over(beyond, params.bank)));

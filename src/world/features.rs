@@ -81,6 +81,12 @@ impl Features {
     }
 }
 
+/// Whether a remembered step reads a field as it is each time that it runs, and not as it was at the step's place in the
+/// recipe. That holds for the heights, the water, and the roads if it adds to them.
+fn is_read_afresh(name: &str, effects: &Effects) -> bool {
+    [HEIGHT, WATER].contains(&name) || (name == ROAD && effects.writes_to(ROAD))
+}
+
 impl World {
     /// Runs a step that lays a feature, and remembers it. Returns its mask's weights.
     pub(super) async fn add_feature(
@@ -96,10 +102,8 @@ impl World {
             self.features.bare_lines = self.state.lines.clone();
         }
         self.store_inputs(&effects).await?;
-        // The heights, the water and a step's own feature are read as they are each time that it runs.
-        let is_kept =
-            |name: &&str| ![HEIGHT, WATER].contains(name) && !(*name == ROAD && effects.writes_to(ROAD));
-        let inputs = self.copies_of(effects.reads.iter().copied().chain(effects.targets()).filter(is_kept));
+        let used = effects.reads.iter().copied().chain(effects.targets());
+        let inputs = self.copies_of(used.filter(|name| !is_read_afresh(name, &effects)));
 
         // A world has one set of lakes and one network of rivers. Lakes set all of the water, which undoes its edits.
         let is_superseded = |earlier: &mut RememberedStep| match (effects.lays, earlier.step.effects().lays) {
@@ -185,9 +189,7 @@ impl World {
         self.run_step(&step, title.clone(), true).await.map_err(|error| error.at(title))?;
         self.features.steps[index].warnings = self.state.warnings[known..].to_vec();
 
-        let is_laid =
-            |name: &str| [HEIGHT, WATER].contains(&name) || (name == ROAD && effects.writes_to(ROAD));
-        self.state.fields.retain(|name, _| is_laid(name));
+        self.state.fields.retain(|name, _| is_read_afresh(name, &effects));
         self.state.fields.extend(earlier_road.map(|road| (ROAD.into(), road)));
         Ok(())
     }

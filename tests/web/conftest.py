@@ -92,6 +92,9 @@ class Viewer:
         self.page = context.new_page()
         self.downloads = []
         self.page.on("download", lambda download: self.downloads.append(download))
+        # Playwright starts to catch file pickers a moment after a page gets its first listener, and misses one that opens sooner.
+        # This listener is therefore in place from the start.
+        self.page.on("filechooser", lambda _: None)
         self.page.goto(url)
         self.started()
 

@@ -106,6 +106,8 @@ def test_a_pattern_is_pasted_and_copied(viewer):
 
 
 def test_files_come_by_picker_or_drop_and_survive_a_reload(viewer, command, tmp_path):
+    # A browser opens a picker only within a few seconds of a key press, which the first frames could outlast.
+    viewer.settle()
     with viewer.page.expect_file_chooser() as picker:
         viewer.press("Control+o")
     recipe = "size = 33\r\n[[step]]\r\nop = 'import'\r\nfile = '../maps/höhe.png'\r\n"

@@ -9,14 +9,17 @@
 //! 3. [`editable`] gives that array the hidden text as its trailing space, so that it is saved exactly as it was read.
 //! 4. [`entries`] parses that text, one chunk at a time.
 //!
-//! Code that reads a list which may be long must therefore use [`entries`], and not the array's own iterator.
+//! A list may also be typed as a run of tables, each headed like `[[step.strokes]]`. All but the first and the last of
+//! a run are hidden in the same way. Their text becomes the space before the last one's header, and [`tables`] parses it.
+//!
+//! Code that reads a list which may be long must therefore use [`entries`] or [`tables`], and not the list's own iterator.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use toml_edit::visit::{self, Visit};
 use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Array, Document, DocumentMut, Item, Value as Toml};
+use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Value as Toml};
 use toml_parser::Source;
 use toml_parser::lexer::{Token, TokenKind};
 
@@ -24,7 +27,7 @@ use crate::base::{Result, refuse};
 
 /// A text of up to this many bytes is parsed whole, which takes about 16 MB.
 const LONG_BYTES: usize = 64 << 10;
-/// A hidden list is cut into chunks at the first comma after each run of this many bytes.
+/// A hidden list is cut into chunks at the first end of an entry after each run of this many bytes.
 const CHUNK_BYTES: usize = 8 << 10;
 
 /// The tokens of some TOML, without its spaces and comments.
@@ -42,6 +45,48 @@ fn depth_change(token: &Token) -> i32 {
     }
 }
 
+/// Takes the tokens up to the bracket or brace that closes one just opened, and gives that token.
+fn closing_token(tokens: &mut impl Iterator<Item = Token>) -> Option<Token> {
+    let mut depth = 1;
+    tokens.find(|token| {
+        depth += depth_change(token);
+        depth == 0
+    })
+}
+
+/// Where each table's header lies, with its brackets.
+fn headers(text: &str) -> Vec<Range<usize>> {
+    let mut headers = Vec::new();
+    let mut tokens = tokens(text);
+    let mut follows_equals = false;
+    while let Some(token) = tokens.next() {
+        if depth_change(&token) > 0 {
+            let Some(closing) = closing_token(&mut tokens) else { break };
+            if !follows_equals {
+                headers.push(token.span().start()..closing.span().end());
+            }
+        }
+        follows_equals = token.kind() == TokenKind::Equals;
+    }
+    headers
+}
+
+/// Where the tables between the first and the last of each run lie.
+///
+/// A run's headers are equal and follow one another, so a hidden table has no table under it. A header with no dot is
+/// a step's own, and is never hidden.
+fn tables_to_hide(text: &str) -> Vec<Range<usize>> {
+    let mut hidden = Vec::new();
+    for run in headers(text).chunk_by(|a, b| text[a.clone()] == text[b.clone()]) {
+        let [first, second, .., last] = run else { continue };
+        let header = &text[first.clone()];
+        if header.starts_with("[[") && header.contains('.') {
+            hidden.push(second.start..last.start);
+        }
+    }
+    hidden
+}
+
 /// Where the insides of the lists that are worth hiding lie: lists of lists or tables, and any other that is long.
 fn lists_to_hide(text: &str, shown_key: &str) -> Vec<Range<usize>> {
     let mut lists = Vec::new();
@@ -55,11 +100,7 @@ fn lists_to_hide(text: &str, shown_key: &str) -> Vec<Range<usize>> {
         let opening = tokens.next_if(|next| next.kind() == TokenKind::LeftSquareBracket);
         let Some(opening) = opening.filter(|_| key != shown_key) else { continue };
         let is_nested = tokens.peek().is_some_and(|first| depth_change(first) > 0);
-        let mut depth = 1;
-        let closing = tokens.find(|token| {
-            depth += depth_change(token);
-            depth == 0
-        });
+        let closing = closing_token(&mut tokens);
         let inside = opening.span().end()..closing.map_or(text.len(), |token| token.span().start());
         if is_nested || inside.len() > LONG_BYTES {
             lists.push(inside);
@@ -68,58 +109,85 @@ fn lists_to_hide(text: &str, shown_key: &str) -> Vec<Range<usize>> {
     lists
 }
 
+/// The text with spaces in place of each of these parts, which are in order.
+fn blank(text: &str, parts: Vec<Range<usize>>) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    for part in parts {
+        blanked.push_str(&text[blanked.len()..part.start]);
+        // The line breaks stay, so that the parser's errors give the right line.
+        let breaks = text[part.clone()].matches('\n').count();
+        blanked.push_str(&" ".repeat(part.len() - breaks));
+        blanked.push_str(&"\n".repeat(breaks));
+    }
+    blanked.push_str(&text[blanked.len()..]);
+    blanked
+}
+
 /// The text for the parser to read. If it is long, its lists are blank, but for one whose key is `shown_key`.
 pub fn hide<'a>(text: &'a str, shown_key: &str) -> Cow<'a, str> {
     if text.len() <= LONG_BYTES {
         return text.into();
     }
-    let mut blanked = String::with_capacity(text.len());
-    for inside in lists_to_hide(text, shown_key) {
-        blanked.push_str(&text[blanked.len()..inside.start]);
-        // The line breaks stay, so that the parser's errors give the right line.
-        let breaks = text[inside.clone()].matches('\n').count();
-        blanked.push_str(&" ".repeat(inside.len() - breaks));
-        blanked.push_str(&"\n".repeat(breaks));
-    }
-    blanked.push_str(&text[blanked.len()..]);
-    blanked.into()
+    let with_few_tables = blank(text, tables_to_hide(text));
+    blank(&with_few_tables, lists_to_hide(&with_few_tables, shown_key)).into()
 }
 
-/// Collects where each empty array lies in the text, in the order in which [`Refill`] meets them.
+/// Collects the parts of the text in which a list may be hidden, in the order in which [`Refill`] meets them: the
+/// inside of each empty array, and the space before each table of a list.
 #[derive(Default)]
-struct EmptyArrays(Vec<Range<usize>>);
+struct HidingPlaces(Vec<Range<usize>>);
 
-impl Visit<'_> for EmptyArrays {
+impl Visit<'_> for HidingPlaces {
     fn visit_array(&mut self, array: &Array) {
         if array.is_empty() {
-            self.0.push(array.span().expect("it has just been parsed"));
+            let span = array.span().expect("it has just been parsed");
+            self.0.push(span.start + 1..span.end - 1);
         }
         visit::visit_array(self, array);
     }
+
+    fn visit_array_of_tables(&mut self, tables: &ArrayOfTables) {
+        for table in tables {
+            self.0.push(table.decor().prefix().and_then(|space| space.span()).unwrap_or_default());
+        }
+        visit::visit_array_of_tables(self, tables);
+    }
 }
 
-/// Gives each empty array the text that lay between its brackets.
+/// Gives each of the [`HidingPlaces`] the text that lay there.
 struct Refill<'a> {
     text: &'a str,
-    spans: std::vec::IntoIter<Range<usize>>,
+    places: std::vec::IntoIter<Range<usize>>,
+}
+
+impl<'a> Refill<'a> {
+    fn next_text(&mut self) -> &'a str {
+        &self.text[self.places.next().expect("both visitors meet the same places")]
+    }
 }
 
 impl VisitMut for Refill<'_> {
     fn visit_array_mut(&mut self, array: &mut Array) {
         if array.is_empty() {
-            let span = self.spans.next().expect("both visitors meet the same arrays");
-            array.set_trailing(&self.text[span.start + 1..span.end - 1]);
+            array.set_trailing(self.next_text());
         }
         visit_mut::visit_array_mut(self, array);
+    }
+
+    fn visit_array_of_tables_mut(&mut self, tables: &mut ArrayOfTables) {
+        for table in tables.iter_mut() {
+            table.decor_mut().set_prefix(self.next_text());
+        }
+        visit_mut::visit_array_of_tables_mut(self, tables);
     }
 }
 
 /// What was parsed from [`hide`]'s result as an editable document, with the hidden lists of `text` put back.
 pub fn editable(parsed: Document<&str>, text: &str) -> DocumentMut {
-    let mut empty = EmptyArrays::default();
-    empty.visit_table(parsed.as_table());
+    let mut places = HidingPlaces::default();
+    places.visit_table(parsed.as_table());
     let mut document = parsed.into_mut();
-    Refill { text, spans: empty.0.into_iter() }.visit_document_mut(&mut document);
+    Refill { text, places: places.0.into_iter() }.visit_document_mut(&mut document);
     document
 }
 
@@ -147,21 +215,38 @@ pub fn length(list: &Array) -> usize {
     list.len() + entry_ends(hidden_text(list)).count()
 }
 
-fn parse_chunk(chunk: &str) -> Result<Array> {
-    const KEY: &str = "chunk";
-    let text = format!("{KEY} = [{chunk}\n]");
-    let blanked = hide(&text, KEY);
-    let parsed = match Document::parse(&*blanked) {
-        Ok(parsed) => parsed,
+/// Parses part of a hidden list. Long lists inside it are hidden in their turn, but for one whose key is `shown_key`.
+fn parse_chunk(text: &str, shown_key: &str) -> Result<DocumentMut> {
+    let blanked = hide(text, shown_key);
+    match Document::parse(&*blanked) {
+        Ok(parsed) => Ok(editable(parsed, text)),
         Err(error) => {
             let start = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
             let near = text[start..].lines().next().unwrap_or_default();
             refuse!("its list is not TOML at `{near:.40}`: {}", error.message().trim_end())
         }
-    };
-    match editable(parsed, &text).remove(KEY) {
+    }
+}
+
+/// Parses some of the entries from between an array's brackets.
+fn parse_entries(chunk: &str) -> Result<Array> {
+    const KEY: &str = "chunk";
+    match parse_chunk(&format!("{KEY} = [{chunk}\n]"), KEY)?.remove(KEY) {
         Some(Item::Value(Toml::Array(entries))) => Ok(entries),
         _ => unreachable!("the text is one key with an array"),
+    }
+}
+
+/// Parses some of the tables of a run.
+fn parse_tables(chunk: &str) -> Result<ArrayOfTables> {
+    // Each part of the header's key but the last makes a table that holds only the next part.
+    let mut item = parse_chunk(chunk, "")?.into_item();
+    loop {
+        match item {
+            Item::ArrayOfTables(tables) => return Ok(tables),
+            Item::Table(outer) => item = outer.into_iter().next().expect("a header has made it").1,
+            _ => unreachable!("the text starts with a header in double brackets"),
+        }
     }
 }
 
@@ -175,11 +260,26 @@ pub fn entries(list: &Array, mut read: impl FnMut(&Item) -> Result<()>) -> Resul
     let mut start = 0;
     while let Some(end) = ends.next() {
         if end - start >= CHUNK_BYTES || ends.peek().is_none() {
-            for entry in parse_chunk(&text[start..end])? {
+            for entry in parse_entries(&text[start..end])? {
                 read(&entry.into())?;
             }
             start = end;
         }
+    }
+    Ok(())
+}
+
+/// Calls `read` on each table of a list, hidden or not, and stops at the first error.
+pub fn tables(list: &ArrayOfTables, read: &mut impl FnMut(&Item) -> Result<()>) -> Result<()> {
+    for table in list {
+        let text = table.decor().prefix().and_then(|space| space.as_str()).unwrap_or_default();
+        let mut starts = headers(text).into_iter().map(|header| header.start);
+        let mut next_start = starts.next();
+        while let Some(start) = next_start {
+            next_start = starts.find(|later| later - start >= CHUNK_BYTES);
+            tables(&parse_tables(&text[start..next_start.unwrap_or(text.len())])?, read)?;
+        }
+        read(&table.clone().into())?;
     }
     Ok(())
 }

@@ -231,7 +231,7 @@ fn read_list<T>(
             }
             lists::entries(list, add)?;
         }
-        Item::ArrayOfTables(tables) => tables.iter().try_for_each(|table| add(&table.clone().into()))?,
+        Item::ArrayOfTables(tables) => lists::tables(tables, &mut add)?,
         alone => add(alone)?,
     }
     Ok(values)

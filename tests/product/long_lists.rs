@@ -42,6 +42,43 @@ fn a_long_list_gives_the_values_that_toml_has_and_is_saved_as_it_was_typed() {
 }
 
 #[test]
+fn a_long_run_of_tables_keeps_its_order_through_other_headers_and_an_edit() {
+    let stroke = |index: usize| {
+        let header = if index % 700 < 2 { "  [[ step . 'strokes' ]]" } else { "[[step.strokes]]" };
+        format!("\n# [[step.strokes]] number {index}\n{header} # é\nradius = {index}\npoints = [\n[0, 1]]\n")
+    };
+    let step = format!("\n[[step]]\nop = 'brush'\n{}", String::from_iter((1..=2000).map(stroke)));
+    for line_end in ["\n", "\r\n"] {
+        let mut recipe: Recipe = step.repeat(2).replace('\n', line_end).parse().unwrap();
+        recipe.set(["2.enabled=false"]).unwrap();
+        let saved = recipe.to_string();
+        assert_eq!(saved.matches("# [[step.strokes]] number").count(), 4000);
+        for read in [recipe, saved.parse().unwrap()] {
+            assert_eq!(read.steps().len(), 2);
+            for step in read.steps() {
+                let strokes = step.values()["strokes"].as_array().unwrap().clone();
+                assert!(strokes.iter().map(|stroke| stroke["radius"].as_u64().unwrap()).eq(1..=2000));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_slip_in_a_long_run_of_tables_is_refused_with_its_place() {
+    let folder = Folder::new();
+    let long = "[[step.strokes]]\nradius = 2\n".repeat(3000);
+    for (slip, mentions) in [
+        ("radius = -1", &["line 3", "entry 3001", "radius = -1"][..]),
+        ("radius 2", &["line 3", "not TOML"]),
+        ("radius = 2\nradius = 3", &["line 3", "duplicate key"]),
+        ("points = [[0, 0]", &["unclosed array"]),
+    ] {
+        folder.write("a.toml", format!("[[step]]\nop = 'brush'\n{long}[[step.strokes]]\n{slip}\n{long}"));
+        folder.refuses("run a.toml", mentions);
+    }
+}
+
+#[test]
 fn a_slip_in_a_long_list_is_refused_with_its_place() {
     let folder = Folder::new();
     let long = format!("{{ points = {} }},", places(0, 5000));
@@ -63,12 +100,14 @@ fn a_slip_in_a_long_list_is_refused_with_its_place() {
 fn a_brush_past_its_limit_is_refused_under_a_memory_cap() {
     let folder = Folder::new();
     let stroke = |count: usize| format!("{{points=[{}]}},", "[0,0],".repeat(count));
+    let inline = |strokes: String| format!("strokes = [{strokes}]");
     for (strokes, mention) in [
-        (stroke(10_000).repeat(100) + &stroke(1), "1000001 points"),
-        (stroke(1_000_001), "at most 10000"),
-        ("{},".repeat(2_000_000), "2000000 entries"),
+        (inline(stroke(10_000).repeat(100) + &stroke(1)), "1000001 points"),
+        (inline(stroke(1_000_001)), "at most 10000"),
+        (inline("{},".repeat(2_000_000)), "2000000 entries"),
+        ("[[step.strokes]]\npoints=[[0,0],[0,0],[0,0]]\n".repeat(333_334), "1000002 points"),
     ] {
-        folder.write("a.toml", format!("[[step]]\nop = 'brush'\nstrokes = [{strokes}]"));
+        folder.write("a.toml", format!("[[step]]\nop = 'brush'\n{strokes}"));
         let script = "ulimit -d 300000; exec \"$0\" run --backend cpu a.toml";
         let mut shell = std::process::Command::new("sh");
         shell.args(["-c", script, env!("CARGO_BIN_EXE_terrakiln")]).current_dir(folder.path(""));

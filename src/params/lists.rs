@@ -10,7 +10,8 @@
 //! 4. [`entries`] parses that text, one chunk at a time.
 //!
 //! A list may also be typed as a run of tables, each headed like `[[step.strokes]]`. All but the first and the last of
-//! a run are hidden in the same way. Their text becomes the space before the last one's header, and [`tables`] parses it.
+//! a run are hidden in the same way. They fill whole lines, so their text becomes the space before the last one's header,
+//! where [`tables`] finds it.
 //!
 //! Code that reads a list which may be long must therefore use [`entries`] or [`tables`], and not the list's own iterator.
 
@@ -27,8 +28,12 @@ use crate::base::{Result, refuse};
 
 /// A text of up to this many bytes is parsed whole, which takes about 16 MB.
 const LONG_BYTES: usize = 64 << 10;
-/// A hidden list is cut into chunks at the first end of an entry after each run of this many bytes.
+/// A hidden array is cut into chunks at the first comma after each run of this many bytes.
 const CHUNK_BYTES: usize = 8 << 10;
+/// A message quotes the line of a syntax error for up to this many bytes on each side of it.
+const QUOTED_BYTES: usize = 40;
+/// The key under which a chunk of an array is parsed.
+const CHUNK_KEY: &str = "chunk";
 
 /// The tokens of some TOML, without its spaces and comments.
 fn tokens(text: &str) -> impl Iterator<Item = Token> {
@@ -55,6 +60,8 @@ fn closing_token(tokens: &mut impl Iterator<Item = Token>) -> Option<Token> {
 }
 
 /// Where each table's header lies, with its brackets.
+///
+/// A header must start its line. One that does not is left as part of the table before it, for the parser to refuse.
 fn headers(text: &str) -> Vec<Range<usize>> {
     let mut headers = Vec::new();
     let mut tokens = tokens(text);
@@ -62,7 +69,9 @@ fn headers(text: &str) -> Vec<Range<usize>> {
     while let Some(token) = tokens.next() {
         if depth_change(&token) > 0 {
             let Some(closing) = closing_token(&mut tokens) else { break };
-            if !follows_equals {
+            let before = text[..token.span().start()].trim_end_matches([' ', '\t']);
+            let starts_line = before.is_empty() || before.ends_with('\n');
+            if starts_line && !follows_equals {
                 headers.push(token.span().start()..closing.span().end());
             }
         }
@@ -73,8 +82,8 @@ fn headers(text: &str) -> Vec<Range<usize>> {
 
 /// Where the tables between the first and the last of each run lie.
 ///
-/// A run's headers are equal and follow one another, so a hidden table has no table under it. A header with no dot is
-/// a step's own, and is never hidden.
+/// Any other header ends a run, so only the last table, which stays in view, can have a sub-table. The recipe's list of
+/// steps is never hidden: its header, `[[step]]`, has no dot.
 fn tables_to_hide(text: &str) -> Vec<Range<usize>> {
     let mut hidden = Vec::new();
     for run in headers(text).chunk_by(|a, b| text[a.clone()] == text[b.clone()]) {
@@ -123,7 +132,8 @@ fn blank(text: &str, parts: Vec<Range<usize>>) -> String {
     blanked
 }
 
-/// The text for the parser to read. If it is long, its lists are blank, but for one whose key is `shown_key`.
+/// The text for the parser to read. If it is long, its runs of tables are blank in the middle, and its arrays are blank
+/// but for one whose key is `shown_key`.
 pub fn hide<'a>(text: &'a str, shown_key: &str) -> Cow<'a, str> {
     if text.len() <= LONG_BYTES {
         return text.into();
@@ -215,36 +225,43 @@ pub fn length(list: &Array) -> usize {
     list.len() + entry_ends(hidden_text(list)).count()
 }
 
-/// Parses part of a hidden list. Long lists inside it are hidden in their turn, but for one whose key is `shown_key`.
-fn parse_chunk(text: &str, shown_key: &str) -> Result<DocumentMut> {
-    let blanked = hide(text, shown_key);
+/// The part of its line that lies around a position.
+fn line_around(text: &str, position: usize) -> &str {
+    let line_start = text[..position].rfind('\n').map_or(0, |newline| newline + 1);
+    let start = text.floor_char_boundary(position.saturating_sub(QUOTED_BYTES)).max(line_start);
+    let end = text.floor_char_boundary(position + QUOTED_BYTES);
+    text[start..end].lines().next().unwrap_or_default()
+}
+
+/// Parses part of a hidden list. Long arrays inside it are hidden in their turn.
+fn parse_part(text: &str) -> Result<DocumentMut> {
+    let blanked = hide(text, CHUNK_KEY);
     match Document::parse(&*blanked) {
         Ok(parsed) => Ok(editable(parsed, text)),
         Err(error) => {
-            let start = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
-            let near = text[start..].lines().next().unwrap_or_default();
-            refuse!("its list is not TOML at `{near:.40}`: {}", error.message().trim_end())
+            let position = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
+            let near = line_around(text, position).trim_start_matches(&format!("{CHUNK_KEY} = ["));
+            refuse!("its list is not TOML at `{near}`: {}", error.message().trim_end())
         }
     }
 }
 
 /// Parses some of the entries from between an array's brackets.
-fn parse_entries(chunk: &str) -> Result<Array> {
-    const KEY: &str = "chunk";
-    match parse_chunk(&format!("{KEY} = [{chunk}\n]"), KEY)?.remove(KEY) {
+fn parse_chunk(chunk: &str) -> Result<Array> {
+    match parse_part(&format!("{CHUNK_KEY} = [{chunk}\n]"))?.remove(CHUNK_KEY) {
         Some(Item::Value(Toml::Array(entries))) => Ok(entries),
         _ => unreachable!("the text is one key with an array"),
     }
 }
 
-/// Parses some of the tables of a run.
-fn parse_tables(chunk: &str) -> Result<ArrayOfTables> {
-    // Each part of the header's key but the last makes a table that holds only the next part.
-    let mut item = parse_chunk(chunk, "")?.into_item();
+/// Parses one table of a run, from its header on.
+fn parse_table(text: &str) -> Result<Item> {
+    // `[[step.strokes]]` parses as a table `step` that holds only the list `strokes`, which holds only our table.
+    let mut item = parse_part(text)?.into_item();
     loop {
         match item {
-            Item::ArrayOfTables(tables) => return Ok(tables),
-            Item::Table(outer) => item = outer.into_iter().next().expect("a header has made it").1,
+            Item::ArrayOfTables(mut list) => return Ok(list.remove(0).into()),
+            Item::Table(outer) => item = outer.into_iter().next().expect("the header has made it").1,
             _ => unreachable!("the text starts with a header in double brackets"),
         }
     }
@@ -260,7 +277,7 @@ pub fn entries(list: &Array, mut read: impl FnMut(&Item) -> Result<()>) -> Resul
     let mut start = 0;
     while let Some(end) = ends.next() {
         if end - start >= CHUNK_BYTES || ends.peek().is_none() {
-            for entry in parse_entries(&text[start..end])? {
+            for entry in parse_chunk(&text[start..end])? {
                 read(&entry.into())?;
             }
             start = end;
@@ -269,16 +286,20 @@ pub fn entries(list: &Array, mut read: impl FnMut(&Item) -> Result<()>) -> Resul
     Ok(())
 }
 
-/// Calls `read` on each table of a list, hidden or not, and stops at the first error.
-pub fn tables(list: &ArrayOfTables, read: &mut impl FnMut(&Item) -> Result<()>) -> Result<()> {
+/// Calls `read` on each table of the list called `name`, hidden or not, and stops at the first error.
+pub fn tables(name: &str, list: &ArrayOfTables, mut read: impl FnMut(&Item) -> Result<()>) -> Result<()> {
+    let mut number = 0;
     for table in list {
-        let text = table.decor().prefix().and_then(|space| space.as_str()).unwrap_or_default();
-        let mut starts = headers(text).into_iter().map(|header| header.start);
-        let mut next_start = starts.next();
-        while let Some(start) = next_start {
-            next_start = starts.find(|later| later - start >= CHUNK_BYTES);
-            tables(&parse_tables(&text[start..next_start.unwrap_or(text.len())])?, read)?;
+        // Unless tables are hidden there, the space before a header has only comments.
+        let space = table.decor().prefix().and_then(|space| space.as_str()).unwrap_or_default();
+        let mut starts = headers(space).into_iter().map(|header| header.start).peekable();
+        while let Some(start) = starts.next() {
+            number += 1;
+            let end = starts.peek().copied().unwrap_or(space.len());
+            let hidden = parse_table(&space[start..end]);
+            read(&hidden.map_err(|error| error.at(format_args!("entry {number} of {name}")))?)?;
         }
+        number += 1;
         read(&table.clone().into())?;
     }
     Ok(())

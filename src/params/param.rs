@@ -231,7 +231,7 @@ fn read_list<T>(
             }
             lists::entries(list, add)?;
         }
-        Item::ArrayOfTables(tables) => lists::tables(tables, &mut add)?,
+        Item::ArrayOfTables(tables) => lists::tables(name, tables, add)?,
         alone => add(alone)?,
     }
     Ok(values)

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Table, TomlError, Value as Toml};
+use toml_edit::{Array, ArrayOfTables, Document, DocumentMut, Item, Table, Value as Toml, de};
 
 use super::migration::{Migration, NEWEST_VERSION, VERSIONS};
 use super::scale::{CELL_SIZE, EXTENT, Scale};
@@ -121,9 +121,17 @@ fn step_tables(item: Item) -> Result<ArrayOfTables> {
         .map_err(|_| Error::Input("each step must start with [[step]], in double brackets".into()))
 }
 
-fn parse_document(text: &str) -> Result<DocumentMut, TomlError> {
+fn parse_document(text: &str) -> Result<DocumentMut, de::Error> {
     let blanked = lists::hide(text, "step");
-    Ok(lists::editable(Document::parse(&*blanked)?, text))
+    match Document::parse(&*blanked) {
+        Ok(parsed) => Ok(lists::editable(parsed, text)),
+        Err(error) => {
+            // The message should quote the line as it was typed, with no list blanked.
+            let mut error = de::Error::from(error);
+            error.set_input(Some(text));
+            Err(error)
+        }
+    }
 }
 
 /// Names the line of a recipe on which `find` finds something, for an error.

@@ -69,12 +69,26 @@ fn a_slip_in_a_long_run_of_tables_is_refused_with_its_place() {
     let long = "[[step.strokes]]\nradius = 2\n".repeat(3000);
     for (slip, mentions) in [
         ("radius = -1", &["line 3", "entry 3001", "radius = -1"][..]),
-        ("radius 2", &["line 3", "not TOML"]),
-        ("radius = 2\nradius = 3", &["line 3", "duplicate key"]),
+        ("radius 2", &["line 3", "entry 3001", "not TOML at `radius 2`"]),
+        ("tool = 'raise", &["entry 3001", "not TOML at `tool = 'raise`"]),
+        ("radius = 2\nradius = 3", &["entry 3001", "`radius = 3`: duplicate key"]),
+        ("radius = 2[[step.strokes]]", &["entry 3001", "`radius = 2[[step.strokes]]`"]),
         ("points = [[0, 0]", &["unclosed array"]),
     ] {
         folder.write("a.toml", format!("[[step]]\nop = 'brush'\n{long}[[step.strokes]]\n{slip}\n{long}"));
         folder.refuses("run a.toml", mentions);
+    }
+}
+
+#[test]
+fn a_header_that_does_not_start_its_line_is_refused_anywhere_in_a_long_run() {
+    let padding = "# a comment\n".repeat(6000);
+    for glued in 0..4 {
+        let line_end = |index: usize| if index == glued { "" } else { "\n" };
+        let stroke = |index: usize| format!("[[step.strokes]]\npoints = [[0, 0]]{}", line_end(index));
+        let text = format!("{padding}[[step]]\nop = 'brush'\n{}", String::from_iter((0..5).map(stroke)));
+        let error = text.parse::<Recipe>().unwrap_err().to_string();
+        assert!(error.contains("points = [[0, 0]][[step.strokes]]"), "{glued}: {error}");
     }
 }
 

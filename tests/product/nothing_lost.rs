@@ -65,7 +65,9 @@ fn a_run_that_is_stopped_while_it_writes_leaves_the_old_folder() {
     for signal in ["INT", "KILL"] {
         let mut command = folder.command("run --backend cpu --size 4097 --step random -o unity=e");
         let mut run = Running::start(command.stderr(Stdio::null()));
-        let is_under_way = |name: &String| folder.names_in(&format!("e/{name}")).len() > 2;
+        // The check before the work also makes a hidden folder, which may be gone by the time that it is read.
+        let is_under_way =
+            |name: &String| folder.path("e").join(name).read_dir().is_ok_and(|files| files.count() > 2);
         eventually("a second file", || hidden(&folder, "e").iter().any(is_under_way));
         run.signal(signal);
         assert!(!run.child().wait().unwrap().success() && contents(&folder, "e") == old, "{signal}");

@@ -25,6 +25,7 @@ mod layouts;
 mod level_checker;
 mod levels;
 mod library;
+mod life_steps;
 mod long_lists;
 mod mangled;
 #[cfg(target_os = "linux")]

@@ -175,7 +175,7 @@ def card(setting: Setting) -> Iterator[Reading]:
 
 def digests_agree(ours: Terrakiln) -> bool:
     """Each in a process of its own, as the tests run them."""
-    recorded = json.loads((ROOT / "tests/product/digests.json").read_text())
+    recorded = json.loads((ROOT / "assets/digests.json").read_text())
     equal = 0
     for arguments, digests in recorded.items():
         report = ours.report(*shlex.split(arguments), "--backend=gpu")

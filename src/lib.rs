@@ -24,32 +24,45 @@
 // The full build finds what nothing uses.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "render")]
-mod app;
 mod art;
+mod asteroids;
+mod automata;
 mod base;
+#[cfg(any(feature = "cli", all(feature = "web", target_family = "wasm")))]
+mod bench;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod compute;
+mod dungeon;
+#[cfg(feature = "render")]
+mod export;
 pub mod formats;
-mod model;
+mod import;
 mod ops;
 mod params;
+mod platform;
 mod recipe;
 #[cfg(feature = "render")]
 pub mod render;
-mod world;
-
+mod terrain;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use app::cli;
-#[cfg(feature = "render")]
-pub use app::export::export;
+mod tuning;
+#[cfg(any(feature = "viewer", all(feature = "web", target_family = "wasm")))]
+mod viewer;
 #[cfg(all(feature = "web", target_family = "wasm"))]
 #[doc(hidden)]
-pub use app::web;
-pub use base::{Cells, Error, Heights, Monitor, Result, Size};
+pub mod web;
+mod world;
+
+pub use base::{Cause, Cells, Error, Heights, Monitor, Problem, Result, Size};
 pub use compute::{Backend, Gpu};
+pub use dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
+#[cfg(feature = "render")]
+pub use export::export;
 pub use level::Level;
-pub use model::dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 pub use ops::Layer;
 pub use recipe::{Climate, Recipe, Step, steps};
 /// The version that [`Gpu::from_device`] takes.
@@ -62,6 +75,6 @@ mod manual {}
 
 /// Asteroid levels: exactly what was asked for, or a message that names what did not fit.
 pub mod level {
-    pub use crate::model::level::{Asteroid, Damage, Debris, Entity, Event, Level, Resource};
+    pub use crate::asteroids::{Asteroid, Damage, Debris, Entity, Event, Level, Resource};
     pub use crate::world::Builder;
 }

@@ -4,9 +4,34 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The folders of `src`. Each may name itself and those before it.
-const LAYERS: &[&str] =
-    &["base", "compute", "model", "params", "ops", "recipe", "world", "art", "formats", "render", "app"];
-/// The same, inside `app/viewer`.
+const LAYERS: &[&str] = &[
+    "base",
+    "compute",
+    "import",
+    "terrain",
+    "automata",
+    "dungeon",
+    "asteroids",
+    "params",
+    "ops",
+    "recipe",
+    "world",
+    "art",
+    "formats",
+    "render",
+    "export",
+    "platform",
+    "bench",
+    "tuning",
+    "viewer",
+    "cli",
+    "web",
+];
+/// The layers that may not name one another, whatever their order.
+const GENERATORS: &[&str] = &["terrain", "automata", "dungeon", "asteroids"];
+/// The layers that make up the programs, which may block their caller and assume a disk.
+const PROGRAMS: &[&str] = &["export", "platform", "bench", "tuning", "viewer", "cli", "web", "main"];
+/// The same, inside `viewer`.
 const VIEWER: &[&str] = &["state", "widgets", "tools", "ui", "window"];
 /// What a browser lacks.
 const BLOCKING: &[&[&str]] = &[
@@ -107,17 +132,24 @@ fn goes_up(parent: &[&str], order: &[&str], from: &[&str], to: &[&str]) -> bool 
 /// A module, and a path that it names, both from the crate's root.
 type Import = [Vec<String>; 2];
 
+fn import(module: &[&str], path: &[&str]) -> Import {
+    [module, path].map(|names| names.iter().map(ToString::to_string).collect())
+}
+
 /// What is wrong with a file, by its path under `src`. What it names is added to `imports`.
 fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
     let mut module = Vec::from_iter(file.trim_end_matches(".rs").split('/').filter(|part| *part != "mod"));
     let is_test = module.iter().any(|name| *name == "tests" || name.ends_with("_tests"));
     let is_placed = match module[..] {
-        ["app", "viewer", part, ..] => VIEWER.contains(&part) || is_test,
-        _ => ["lib.rs", "main.rs"].contains(&file) || (file.contains('/') && LAYERS.contains(&module[0])),
+        ["viewer", part, ..] => VIEWER.contains(&part) || is_test,
+        _ => {
+            ["lib.rs", "main.rs"].contains(&file)
+                || module[0] == "tests"
+                || (file.contains('/') && LAYERS.contains(&module[0]))
+        }
     };
-    let may_block = ["app", "main"].contains(&module[0])
-        || file.starts_with("base/disk/")
-        || file.ends_with("/blocking.rs");
+    let may_block =
+        PROGRAMS.contains(&module[0]) || file.starts_with("base/disk/") || file.ends_with("/blocking.rs");
     let mut faults = Vec::from_iter((!is_placed).then(|| "is in no layer".to_owned()));
     let tokens = if is_test { Vec::new() } else { tokens(text) };
     // For each open brace, whether it began a module.
@@ -139,12 +171,18 @@ fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
             _ => {
                 for path in paths(rest) {
                     let target = resolve(&module, &path).filter(|_| before.last() != Some(&"::"));
-                    imports.extend(
-                        target.iter().map(|to| {
-                            [&module, to].map(|path| path.iter().map(ToString::to_string).collect())
-                        }),
-                    );
-                    let orders = [(&[][..], LAYERS), (&["app", "viewer"], VIEWER)];
+                    // A `use` that starts with a child's name may be a re-export, which `defining_path` follows.
+                    if target.is_none() && before.last() == Some(&"use") {
+                        imports.push(import(&module, &[&module[..], &path].concat()));
+                    }
+                    if let Some(to) = &target {
+                        imports.push(import(&module, to));
+                        let ends = [module[0], to.first().copied().unwrap_or_default()];
+                        if ends[0] != ends[1] && ends.iter().all(|end| GENERATORS.contains(end)) {
+                            faults.push(format!("names {}, which is another generator", path.join("::")));
+                        }
+                    }
+                    let orders = [(&[][..], LAYERS), (&["viewer"], VIEWER)];
                     if target
                         .is_some_and(|to| orders.iter().any(|(top, order)| goes_up(top, order, &module, &to)))
                     {
@@ -162,24 +200,48 @@ fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
     faults
 }
 
-/// The folders that import a folder beside them which leads back to them.
-fn circles(imports: &[Import], is_folder: impl Fn(&str) -> bool) -> BTreeSet<String> {
-    let siblings = |[from, to]: &Import| {
-        let fork = from.iter().zip(to).position(|(a, b)| a != b)?;
-        Some([from, to].map(|path| path[..=fork].join("/")))
-    };
-    let mut edges = BTreeSet::from_iter(imports.iter().filter_map(siblings));
-    edges.retain(|ends| ends.iter().all(|end| is_folder(end)));
-    // An edge is on a circle, or between two, only if others lead to it and from it.
-    loop {
-        let before = edges.clone();
-        edges.retain(|[from, to]| {
-            before.iter().any(|[_, end]| end == from) && before.iter().any(|[start, _]| start == to)
-        });
-        if edges == before {
-            return edges.iter().map(|[from, to]| format!("{from} imports {to}")).collect();
+/// Follows `use` declarations until `path` names the file that defines the item. For example, `compute::Field`
+/// becomes `compute::field::Field`.
+fn defining_path(path: &[String], imports: &[Import], is_module: &impl Fn(&str) -> bool) -> Vec<String> {
+    let depth = (1..=path.len()).take_while(|&length| is_module(&path[..length].join("/"))).count();
+    let Some(item) = path.get(depth) else { return path.to_vec() };
+    let module = &path[..depth];
+    let reexport = imports.iter().find(|[from, to]| {
+        from == module && to.len() > depth + 1 && to.starts_with(module) && to.last() == Some(item)
+    });
+    match reexport {
+        Some([_, to]) if is_module(&to[..=depth].join("/")) => defining_path(to, imports, is_module),
+        _ => path.to_vec(),
+    }
+}
+
+/// The imports, between files or folders that lie side by side, which lead back to where they start.
+fn circles(imports: &[Import], is_module: impl Fn(&str) -> bool) -> BTreeSet<String> {
+    let mut edges = BTreeSet::new();
+    for [from, to] in BTreeSet::from_iter(imports) {
+        let to = defining_path(to, imports, &is_module);
+        let Some(fork) = from.iter().zip(&to).position(|(a, b)| a != b) else { continue };
+        let ends = [from, &to].map(|path| path[..=fork].join("/"));
+        if ends.iter().all(|end| is_module(end)) {
+            edges.insert(ends);
         }
     }
+    let on_circle = edges.iter().filter(|[from, to]| leads_to(&edges, to, from));
+    on_circle.map(|[from, to]| format!("{from} imports {to}")).collect()
+}
+
+/// Whether a chain of `edges` leads from `start` to `goal`.
+fn leads_to(edges: &BTreeSet<[String; 2]>, start: &str, goal: &str) -> bool {
+    let mut reached = BTreeSet::from([start]);
+    let mut frontier = vec![start];
+    while let Some(module) = frontier.pop() {
+        for [from, to] in edges {
+            if from == module && reached.insert(to) {
+                frontier.push(to);
+            }
+        }
+    }
+    reached.contains(goal)
 }
 
 fn faults_under(root: &Path, path: &Path, imports: &mut Vec<Import>) -> Vec<String> {
@@ -201,7 +263,9 @@ fn the_source_keeps_to_its_layers() {
     let mut imports = Vec::new();
     let faults = faults_under(&root, &root, &mut imports);
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    assert_eq!(circles(&imports, |path| root.join(path).is_dir()), BTreeSet::new());
+    let is_module = |path: &str| root.join(path).is_dir();
+    let circles = Vec::from_iter(circles(&imports, is_module));
+    assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
 }
 
 #[test]
@@ -215,29 +279,41 @@ fn a_circle_of_folders_within_a_layer_is_found() {
 }
 
 #[test]
+fn a_circle_of_files_is_found_through_their_folders_re_exports() {
+    let mut imports = Vec::new();
+    let is_module = |path: &str| ["cli", "cli/args", "cli/run"].contains(&path);
+    faults("cli/mod.rs", "pub use args::Arguments; pub use run::run;", &mut imports);
+    faults("cli/run.rs", "use super::Arguments;", &mut imports);
+    assert_eq!(circles(&imports, is_module).len(), 0);
+    faults("cli/args.rs", "use super::run::Options;", &mut imports);
+    assert_eq!(circles(&imports, is_module).len(), 2);
+}
+
+#[test]
 fn each_kind_of_fault_is_found() {
     for (file, text, fault) in [
         ("loose.rs", "", "in no layer"),
         ("base.rs", "", "in no layer"),
         ("extra/mod.rs", "", "in no layer"),
-        ("app/viewer/extra.rs", "", "in no layer"),
+        ("viewer/extra.rs", "", "in no layer"),
         ("ops/a.rs", "use crate::world::World;", "crate::world::World"),
         ("ops/a.rs", "use crate::{base::{Key, Size}, recipe};", "crate::recipe"),
         ("ops/a.rs", "use crate::Size;", "crate::Size"),
+        ("dungeon/a.rs", "use crate::terrain::line::Line;", "another generator"),
         ("ops/mod.rs", "use super::*;", "super::*"),
         ("ops/a/b.rs", "use super::super::super::art;", "super::art"),
         ("ops/a.rs", "mod inner {} use super::super::art;", "super::art"),
         ("base/a.rs", "macro_rules! m { () => { $crate::ops::f() } }", "crate::ops::f"),
         ("base/a.rs", "#[cfg(test)] mod tests {} fn f() { g('\"', crate::ops::X) }", "crate::ops::X"),
-        ("app/viewer/state/a.rs", "use crate::app::viewer::ui::Viewer;", "viewer::ui"),
-        ("app/viewer/widgets.rs", "use super::tools::Tool;", "super::tools"),
-        ("app/viewer/ui/mod.rs", "use super::Closed;", "super::Closed"),
+        ("viewer/state/a.rs", "use crate::viewer::ui::Viewer;", "viewer::ui"),
+        ("viewer/widgets.rs", "use super::tools::Tool;", "super::tools"),
+        ("viewer/ui/mod.rs", "use super::Closed;", "super::Closed"),
         ("base/files.rs", "use std::{fs, io};", "std::fs"),
         ("world/a.rs", "fn f() { std::thread::spawn(g); }", "std::thread"),
         ("world/a.rs", "use std::time::{Duration, Instant};", "time::Instant"),
         ("world/a.rs", "fn f() { g().block_on() }", "block_on"),
         ("world/a.rs", "use pollster::FutureExt;", "pollster"),
-        ("app/a.rs", "fn f() { Descriptor { label: None } }", "no label"),
+        ("cli/a.rs", "fn f() { Descriptor { label: None } }", "no label"),
     ] {
         let found = faults(file, text, &mut Vec::new());
         assert!(found.len() == 1 && found[0].contains(fault), "{file}: {text}: {found:?}");
@@ -247,9 +323,9 @@ fn each_kind_of_fault_is_found() {
 #[test]
 fn what_is_allowed_is_no_fault() {
     for (file, text) in [
-        ("ops/a.rs", "use crate::{base::Size, ops::Op}; use super::super::model; pub(crate) fn f() {}"),
+        ("ops/a.rs", "use crate::{base::Size, ops::Op}; use super::super::terrain; pub(crate) fn f() {}"),
         ("ops/mod.rs", "mod inner { use super::*; }"),
-        ("ops/a.rs", "// crate::app\nconst A: [&str; 2] = [\"\\\" std::fs\", r#\"\" crate::app\"#];"),
+        ("ops/a.rs", "// crate::cli\nconst A: [&str; 2] = [\"\\\" std::fs\", r#\"\" crate::cli\"#];"),
         ("ops/a.rs", "#[cfg(test)] mod tests { use crate::World; use std::fs; }"),
         ("world/a.rs", "use std::time::Duration; use web_time::Instant;"),
         ("world/blocking.rs", "use pollster::block_on;"),

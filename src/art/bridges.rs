@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::models::{Vertex, linear};
-use crate::model::line::{Line, Station};
-use crate::model::road::LEAST_HALF_WIDTH;
+use crate::terrain::line::{Line, Station};
+use crate::terrain::road::LEAST_HALF_WIDTH;
 
 /// The colours of the roadway and of the stonework, in sRGB.
 const ROADWAY: [u8; 3] = [184, 168, 140];

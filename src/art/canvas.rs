@@ -9,7 +9,7 @@ use tiny_skia::{
 };
 
 use super::{Image, SKY_SPRITES, Sprite};
-use crate::model::level::Level;
+use crate::asteroids::Level;
 
 /// A level's whole field, as pixels.
 pub struct Canvas {

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 
 use super::Image;
 use super::drawing::{Colour, Drawing, scaled};
+use crate::asteroids::Style;
+use crate::asteroids::catalogue::Look;
 use crate::base::Key;
-use crate::model::level::Style;
-use crate::model::level::catalogue::Look;
 
 const STEEL: Colour = [176, 188, 204];
 const SHADOW: Colour = [24, 28, 40];

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use crate::base::{Fixed, Result, choice};
 use crate::compute::cpu::{self, Input, WHOLE_IN_LOW_BITS};
-use crate::compute::{Footprint, Kernel, Shader, point_shader, uniform, vectorised};
+use crate::compute::{Footprint, Kernel, Shader, shader, uniform, vectorised};
 
 /// A normal's length.
 const UNIT: i32 = 4096;
@@ -28,7 +28,7 @@ impl Map {
 }
 
 impl Kernel for Map {
-    const SHADER: Shader = point_shader!("kernels/maps");
+    const SHADER: Shader = shader!("kernels/maps");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 12 }

@@ -22,11 +22,11 @@ pub use canvas::Canvas;
 pub use icons::Icon;
 pub use rock::Rock;
 
+use crate::asteroids::catalogue::Look;
+use crate::asteroids::{Event, Group, Level};
 use crate::base::{Key, Monitor, Result};
 use crate::compute::{Backend, Executor};
-use crate::model::level::catalogue::Look;
-use crate::model::level::{Event, Group, Level};
-use crate::model::playback::Flash;
+use crate::ops::playback::Flash;
 
 /// Pixels in all of a level's asteroid textures together.
 const MOST_PIXELS: f64 = 48e6;

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec3, vec3};
 
 use crate::base::{Choice, Key, Rng};
-use crate::model::objects::{Model, Species};
+use crate::terrain::objects::{Model, Species};
 
 /// In linear light.
 const BARK: Vec3 = vec3(0.085, 0.055, 0.035);

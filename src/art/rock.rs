@@ -8,11 +8,11 @@ use glam::IVec2;
 
 use super::Image;
 use super::surface::Surface;
+use crate::asteroids::depth::{Depth, to_grid};
+use crate::asteroids::geometry::area_and_centre;
+use crate::asteroids::{Asteroid, Group, Level};
 use crate::base::{Key, Result, turn};
 use crate::compute::Executor;
-use crate::model::level::depth::{Depth, to_grid};
-use crate::model::level::geometry::area_and_centre;
-use crate::model::level::{Asteroid, Group, Level};
 
 /// The light is painted on, from the north-west as the body lies, to the nearest of this many directions.
 const LIGHT_DIRECTIONS: f64 = 24.0;

@@ -4,7 +4,7 @@
 use glam::{IVec2, IVec3, IVec4, Vec4Swizzles, ivec2, ivec3};
 
 use crate::base::{Key, Result};
-use crate::compute::{Footprint, Kernel, Shader, cpu, point_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, cpu, shader, uniform};
 
 /// Makes every place positive.
 const SHIFT: i32 = 16384;
@@ -18,7 +18,7 @@ uniform! {
 }
 
 impl Kernel for Surface {
-    const SHADER: Shader = point_shader!("kernels/surface");
+    const SHADER: Shader = shader!("kernels/surface");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 2, cost: 32 }

@@ -67,7 +67,7 @@ impl Files {
             }
             _ => Ok(Unpacked::Plain(bytes)),
         };
-        unpacked.map_err(|error| error.at(path.display()))
+        unpacked.map_err(|error| error.in_file(&path))
     }
 }
 
@@ -95,7 +95,7 @@ fn check_length(unpacked_bytes: u64) -> Result<()> {
 }
 
 fn gunzip(packed: &[u8]) -> Result<Vec<u8>> {
-    let damaged = |error| Error::Input(format!("its gzip data is damaged: {error}"));
+    let damaged = |error| Error::input(format!("its gzip data is damaged: {error}"));
     let measure = |most_bytes| {
         io::copy(&mut MultiGzDecoder::new(packed).take(most_bytes), &mut io::sink()).map_err(damaged)
     };
@@ -125,7 +125,7 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 fn unreadable_zip(error: impl Display) -> Error {
-    Error::Input(format!(
+    Error::input(format!(
         "this zip cannot be read ({error}): fetch it again, or unpack it with another program"
     ))
 }

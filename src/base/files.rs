@@ -136,7 +136,7 @@ pub fn extension(path: &Path) -> String {
 
 /// An error at the start of `part`, which is a slice of `text`.
 pub fn syntax_error(text: &str, part: &str, problem: impl std::fmt::Display) -> Error {
-    Error::Input(format!("{}: {problem}", position(text, part)))
+    Error::input(format!("{}: {problem}", position(text, part)))
 }
 
 /// Lines, however they end, without the space around them.

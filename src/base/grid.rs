@@ -16,7 +16,7 @@ pub fn digest(parts: &[&[u8]]) -> String {
 pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
     let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
     let failure =
-        |()| Error::System(format!("{mebibytes} MiB is more than memory holds: use a smaller size"));
+        |()| Error::system(format!("{mebibytes} MiB is more than memory holds: use a smaller size"));
     bytemuck::allocation::try_zeroed_vec(count).map_err(failure)
 }
 

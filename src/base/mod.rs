@@ -19,7 +19,7 @@ pub use choice::Choice;
 pub(crate) use choice::choice;
 pub use disk::COMMITTING;
 pub(crate) use error::refuse;
-pub use error::{Error, Result, unknown};
+pub use error::{Cause, Error, Problem, Result, unknown};
 pub use files::Files;
 pub use fixed::Fixed;
 pub use grid::{Cells, Format, Grid, Heights, digest, zeroed};

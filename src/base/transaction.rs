@@ -155,6 +155,6 @@ impl Seek for Cancellable<'_> {
 /// Says why a file was not written.
 pub fn unwritten(path: &Path, monitor: &Monitor) -> impl Fn(io::Error) -> Error {
     |error| {
-        monitor.check().err().unwrap_or(Error::System(format!("cannot write {}: {error}", path.display())))
+        monitor.check().err().unwrap_or(Error::system(format!("cannot write {}: {error}", path.display())))
     }
 }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use crate::base::Result;
-use crate::compute::{Footprint, Kernel, Shader, cpu, gpu, point_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, cpu, gpu, shader, uniform};
 
 uniform! {
     /// A point of the result stands at `origin + spacing * point` of the source. It takes the points at both
@@ -12,7 +12,7 @@ uniform! {
 }
 
 impl Kernel for Average {
-    const SHADER: Shader = point_shader!("kernels/average");
+    const SHADER: Shader = shader!("kernels/average");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 0, cost: 16 }

@@ -4,9 +4,7 @@ use glam::IVec2;
 
 use super::cpu::Input;
 use crate::base::{Fixed, Result};
-use crate::compute::{
-    Executor, Field, Footprint, Kernel, Shader, cpu, gpu, point_shader, uniform, vectorised,
-};
+use crate::compute::{Executor, Field, Footprint, Kernel, Shader, cpu, gpu, shader, uniform, vectorised};
 
 /// Held by a point that has found none.
 pub const UNFOUND: i32 = -1;
@@ -36,7 +34,7 @@ uniform! {
 }
 
 impl Kernel for Flood {
-    const SHADER: Shader = point_shader!("kernels/flood");
+    const SHADER: Shader = shader!("kernels/flood");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 0, cost: 16 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::cpu::{self, WORDS_PER_TASK};
 use super::gpu::Shape;
 use crate::base::{Fixed, Result};
-use crate::compute::{Kernel, Reduction, Shader, Strips, kernel_shader, uniform, vectorised};
+use crate::compute::{Kernel, Reduction, Shader, Strips, shader, uniform, vectorised};
 
 /// Declares a reduction whose invocations each take `$words` words of a strip's rows.
 macro_rules! reduction {
@@ -13,7 +13,7 @@ macro_rules! reduction {
         uniform! { $(#[$meta])* pub struct $name; }
 
         impl Kernel for $name {
-            const SHADER: Shader = kernel_shader!("kernels/measure");
+            const SHADER: Shader = shader!("kernels/measure");
             const ENTRY: &str = $entry;
             const STRIPS: Strips = Strips {
                 software: Shape { workgroup: 64, strip_rows: 32, fused: 1 },

@@ -12,6 +12,7 @@ pub mod measure;
 pub mod probe;
 mod resample;
 pub mod segment;
+mod shader;
 pub mod tiles;
 mod uniform;
 
@@ -19,12 +20,12 @@ pub use average::Average;
 pub(crate) use cpu::vectorised;
 pub use executor::{Backend, Executor, Pending};
 pub use field::{Data, Field};
-pub use gpu::shader::Shader;
-pub(crate) use gpu::shader::{kernel_shader, point_shader, shader};
 pub use gpu::{Gpu, Strips};
 pub use kernel::{Footprint, Kernel, Reduction};
 pub use resample::{Resample, ResampleBytes};
 pub use segment::Segment;
+pub use shader::Shader;
+pub(crate) use shader::{shader, wgsl_constant};
 pub(crate) use uniform::uniform;
 #[cfg(test)]
 pub use uniform::{LAYOUTS, Layout};

@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::cpu::lerp;
 use crate::base::{Fixed, Format, Grid, Result, Size, choice};
-use crate::compute::{Executor, Field, Footprint, Kernel, Shader, cpu, gpu, point_shader, uniform};
+use crate::compute::{Executor, Field, Footprint, Kernel, Shader, cpu, gpu, shader, uniform};
 
 /// The list is laid out as a grid this wide.
 const ROW: u32 = 256;
@@ -35,7 +35,7 @@ pub async fn probe(
 uniform! { struct Probe { reading: Reading } }
 
 impl Kernel for Probe {
-    const SHADER: Shader = point_shader!("kernels/probe");
+    const SHADER: Shader = shader!("kernels/probe");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 8 }

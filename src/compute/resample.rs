@@ -2,12 +2,12 @@
 
 use super::cpu::{self, lerp};
 use crate::base::Result;
-use crate::compute::{Footprint, Kernel, Shader, point_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, shader, uniform};
 
 uniform! { pub struct Resample; }
 
 impl Kernel for Resample {
-    const SHADER: Shader = point_shader!("kernels/resample");
+    const SHADER: Shader = shader!("kernels/resample");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 8 }

@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::{Notes, signature};
 use crate::art::{Icon, Image, SpriteCache};
+use crate::asteroids::{Group, Level};
 use crate::base::{Result, Transaction};
 use crate::compute::Backend;
-use crate::model::level::{Group, Level};
 
 /// Clear pixels between frames, so that filtering takes nothing from a neighbour.
 const GAP: u32 = 2;

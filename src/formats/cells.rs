@@ -8,9 +8,9 @@ use glam::I64Vec2;
 use png::{BitDepth, ColorType};
 
 use super::{Notes, Options};
+use crate::automata::tile_map::{Word, Words, bounds_of, words_of};
+use crate::automata::{Area, Automaton, Board, Edges, LifeLike, TileMap, write_runs};
 use crate::base::{Cells, Result, Size, Transaction, refuse};
-use crate::model::automata::tile_map::{Word, Words, bounds_of, words_of};
-use crate::model::automata::{Area, Automaton, Board, Edges, LifeLike, TileMap, write_runs};
 use crate::ops::{CELLS, History};
 use crate::world::World;
 

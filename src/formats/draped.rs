@@ -11,8 +11,8 @@ use glam::DVec2;
 use crate::art::land::Land;
 use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
-use crate::model::line::{Course, Line};
-use crate::model::objects::Stand;
+use crate::terrain::line::{Course, Line};
+use crate::terrain::objects::Stand;
 
 /// The length over which a bridge's deck rises or falls to meet its bank, in widths of the road.
 const RAMP_IN_WIDTHS: f64 = 3.0;

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::tiling::Tile;
 use crate::base::{Fixed, Grid};
-use crate::model::heightmap::Description;
+use crate::import::heightmap::Description;
 
 /// Blocks of rows that each thread compresses while those before are written.
 const BLOCKS_AHEAD: usize = 8;

@@ -10,7 +10,7 @@ use tiff::tags::Tag;
 
 use super::tiling::Tile;
 use crate::base::{Fixed, Grid, Size};
-use crate::model::heightmap::{GDAL_METADATA, GeoKeys, Georeference, RecordedScale, UNIT_NAMES};
+use crate::import::heightmap::{GDAL_METADATA, GeoKeys, Georeference, RecordedScale, UNIT_NAMES};
 
 pub fn write(
     grid: &Grid,

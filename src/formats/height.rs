@@ -12,7 +12,7 @@ use super::geotiff;
 use super::tiling::{Tile, Tiling};
 use crate::base::files::extension;
 use crate::base::{Fixed, Grid, Result, Size, Transaction};
-use crate::model::heightmap::{Description, Georeference};
+use crate::import::heightmap::{Description, Georeference};
 
 /// The highest code of a 16-bit file.
 pub const TOP_CODE: f64 = 65_535.0;

@@ -8,10 +8,10 @@ use serde_json::Value;
 use super::Bitmap;
 use super::json::Streamed;
 use crate::art::{Canvas, SpriteCache, tiles};
+use crate::asteroids::Level;
 use crate::base::Result;
 use crate::compute::Backend;
-use crate::model::dungeon::{Dungeon, Lock, Prefab, Rect, RoomRole, Thing, Tile};
-use crate::model::level::Level;
+use crate::dungeon::{Dungeon, Lock, Prefab, Rect, RoomRole, Thing, Tile};
 
 const MAX_PICTURE_SIDE: u32 = 4096;
 

@@ -273,7 +273,7 @@ pub(crate) async fn write(
     if !extensions.is_empty() && !extensions.contains(&format.as_str()) {
         refuse!("cannot write {}: its extension must be one of {}", path.display(), extensions.join(", "));
     }
-    let missing = || Error::Input(format!("there is no {name} to write to {}", path.display()));
+    let missing = || Error::input(format!("there is no {name} to write to {}", path.display()));
     names::check_filled(&options.files, path)?;
     check_replaceable(content, path, &Forecast::of(world), options)?;
     // The user may save a file while this output is being made, so the guard looks again as it is committed.

@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::json::{self, Streamed};
 use crate::base::Choice;
-use crate::model::line::{Course, Line};
-use crate::model::objects::Stand;
+use crate::terrain::line::{Course, Line};
+use crate::terrain::objects::Stand;
 
 #[derive(Clone, Copy)]
 pub struct Axes {

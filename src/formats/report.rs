@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::art::land::Land;
+use crate::automata::Automaton;
 use crate::base::{Fixed, Result, digest};
 use crate::compute::measure::Extremes;
 use crate::compute::{Gpu, cpu};
-use crate::model::automata::Automaton;
-use crate::model::dungeon::Dungeon;
+use crate::dungeon::Dungeon;
 use crate::ops::{CELLS, HEIGHT, Layer};
 use crate::world::{Held, World};
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{Options, signature};
 use crate::art::Rock;
+use crate::asteroids::Level;
 use crate::base::{Result, Transaction};
 use crate::compute::{Backend, Executor};
-use crate::model::level::Level;
 
 pub fn name(id: impl std::fmt::Display) -> String {
     format!("asteroid_{id}.png")

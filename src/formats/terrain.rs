@@ -16,7 +16,7 @@ use crate::art::maps::MapKind;
 use crate::base::files::extension;
 use crate::base::{Fixed, Monitor, Result, Transaction, unwritten};
 use crate::compute::measure::Extremes;
-use crate::model::heightmap::{Description, ENGINE_MANIFEST, sidecars};
+use crate::import::heightmap::{Description, ENGINE_MANIFEST, sidecars};
 use crate::ops::height::erode::Erode;
 use crate::ops::{FLOW, HEIGHT, Layer};
 use crate::params::names::read_name;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use glam::BVec2;
 
+use crate::automata::Suffix;
 use crate::base::{Key, Result};
 use crate::compute::{Executor, Field, Kernel};
-use crate::model::automata::Suffix;
 use crate::ops::{Op, Source, State};
 
 /// What a recipe's steps on cells know of one another, since a pattern is read before the step that runs it.

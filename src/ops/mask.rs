@@ -5,11 +5,11 @@ use glam::{IVec2, IVec4};
 use crate::base::{Fixed, Result, choice, refuse};
 use crate::compute::cpu::{self, WHOLE, excess_bits, lerp, ramp};
 use crate::compute::measure::Extremes;
-use crate::compute::{Executor, Field, Footprint, Kernel, Shader, point_shader, uniform};
-use crate::model::slope::rise;
+use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform};
 use crate::ops::{CELLS, HEIGHT, Ignored};
 use crate::params::names::{NONE, SLOPE};
 use crate::params::{HEIGHTS, MaskName, Params, Stated, Values, check_order, params};
+use crate::terrain::slope::rise;
 
 /// The widest tent whose sums fit 32 bits.
 const SOFTEST_CELLS: f64 = 128.0;
@@ -118,7 +118,7 @@ uniform! {
 }
 
 impl Kernel for Weights {
-    const SHADER: Shader = point_shader!("kernels/mask");
+    const SHADER: Shader = shader!("kernels/mask");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 4 + 2 * self.radius as u32 }
@@ -158,7 +158,7 @@ fn tent(radius: i32, value: impl Fn(i32) -> i32) -> i32 {
 uniform! { struct Feather { radius: i32 } }
 
 impl Kernel for Feather {
-    const SHADER: Shader = point_shader!("kernels/feather");
+    const SHADER: Shader = shader!("kernels/feather");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: self.radius as u32, cost: 2 * self.radius as u32 }
@@ -176,7 +176,7 @@ uniform! {
 }
 
 impl Kernel for Blend {
-    const SHADER: Shader = point_shader!("kernels/blend");
+    const SHADER: Shader = shader!("kernels/blend");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

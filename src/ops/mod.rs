@@ -5,6 +5,7 @@ mod effects;
 pub mod mask;
 pub mod mode;
 mod op;
+pub mod playback;
 mod source;
 mod standing_water;
 mod state;
@@ -22,9 +23,7 @@ mod prelude {
     pub(super) use super::{Context, Generations, History, Ignored, Op, Setup, Shared, Source, State};
     pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
-    pub(super) use crate::compute::{
-        Footprint, Kernel, Shader, Strips, kernel_shader, point_shader, uniform,
-    };
+    pub(super) use crate::compute::{Footprint, Kernel, Shader, Strips, shader, uniform};
     pub(super) use crate::params::{
         Changes, FieldName, HEIGHTS, LENGTHS, Params, Place, Places, Stated, check_order, params,
     };

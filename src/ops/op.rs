@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use crate::base::{Error, Result, Size, refuse, unknown};
 use crate::compute::Backend;
-use crate::model::heightmap::Georeference;
-use crate::model::playback::Playback;
+use crate::import::heightmap::Georeference;
 use crate::ops::mask::Mask;
+use crate::ops::playback::Playback;
 use crate::ops::{Context, Effects, HEIGHT, OPS, Setup, Shared, Source, State};
 use crate::params::{Changes, FieldName, Param, Params, Stated, Values, params};
 
@@ -217,7 +217,7 @@ impl Declaration {
     /// The op of this name, in any letter case.
     pub fn named(name: &str) -> Result<&'static Self> {
         let found = OPS.iter().find(|op| op.name.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| Error::Input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
+        found.ok_or_else(|| Error::input(unknown("op", name, &Vec::from_iter(OPS.iter().map(|op| op.name)))))
     }
 
     /// Its own parameters, and those that it shares with other ops.

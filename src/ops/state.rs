@@ -7,16 +7,16 @@ use std::sync::Arc;
 use bytemuck::TransparentWrapper;
 use glam::DVec2;
 
+use crate::asteroids::Level;
+use crate::automata::{Automaton, Board, TileMap};
 use crate::base::{Cells, Format, Result, Size};
 use crate::compute::{Executor, Field};
-use crate::model::automata::{Automaton, Board, TileMap};
-use crate::model::dungeon::Dungeon;
-use crate::model::heightmap::Georeference;
-use crate::model::level::Level;
-use crate::model::line::Line;
-use crate::model::objects::Stand;
+use crate::dungeon::Dungeon;
+use crate::import::heightmap::Georeference;
 use crate::ops::CELLS;
 use crate::ops::cover::material::Paint;
+use crate::terrain::line::Line;
+use crate::terrain::objects::Stand;
 
 /// All that steps have made. A clone shares the fields and maps, so a snapshot costs nothing until they change.
 #[derive(Clone, Default)]

@@ -8,8 +8,8 @@ use toml_edit::{Array, InlineTable, Value as Toml};
 
 use super::points::pair_to_toml;
 use super::{Colour, FieldName, Knots, MaskName, Paths, Place, Places, Rows, Stated, colour};
+use crate::automata::RuleName;
 use crate::base::Choice;
-use crate::model::automata::RuleName;
 
 /// A step, or an entry in one of its lists, whose values have yet to be checked. What is not set keeps its default.
 #[derive(Clone, Debug)]

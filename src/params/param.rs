@@ -8,8 +8,8 @@ use toml_edit::{Array, InlineTable, Item, Value as Toml};
 use super::names::{MASK_WORDS, read_name};
 use super::points::{self, PLACES, pair_to_toml};
 use super::{Colour, Values, colour, lists};
+use crate::automata::RuleName;
 use crate::base::{Result, refuse, unknown};
-use crate::model::automata::RuleName;
 
 const MOST_KNOTS: usize = 64;
 /// The most entries in any list. No op takes more, and a longer list is refused before memory is spent on it.
@@ -150,7 +150,7 @@ impl Kind {
                 let word = word.map_or_else(|| shown(item), str::to_owned);
                 match names.iter().position(|name| name.eq_ignore_ascii_case(&word)) {
                     Some(index) => Some(Value::Choice(index)),
-                    None => refuse!("{}", unknown(&format!("{name} value"), &word, names)),
+                    None => refuse!(UnknownName: "{}", unknown(&format!("{name} value"), &word, names)),
                 }
             }
             (Self::Rule, Some(word)) => Some(Value::Rule(word.parse()?)),

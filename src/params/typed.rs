@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Colour, FieldName, Kind, Knots, MaskName, Param, Place, Places, Value, Values};
+use crate::automata::RuleName;
 use crate::base::{Choice, Result, refuse};
-use crate::model::automata::RuleName;
 
 /// Any value that [`Fixed`](crate::base::Fixed) holds.
 pub const HEIGHTS: RangeInclusive<f64> = -32_768.0..=32_767.999_99;

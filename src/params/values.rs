@@ -29,7 +29,7 @@ impl Values {
         let read = |key: &str, item| {
             let Some(param) = params.clone().find(|param| param.name == key) else {
                 let names = Vec::from_iter(params.clone().map(|param| param.name));
-                refuse!("{}", unknown(&format!("{owner} parameter"), key, &names));
+                refuse!(UnknownName: "{}", unknown(&format!("{owner} parameter"), key, &names));
             };
             Ok((param, param.read(item)?))
         };

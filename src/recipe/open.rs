@@ -6,8 +6,8 @@ use super::toml::MAX_BYTES;
 use super::{Recipe, Step};
 use crate::base::archive::{Unpacked, unpacked_name};
 use crate::base::{Files, Memory, Result, files, refuse};
-use crate::model::dungeon::Dungeon;
-use crate::model::heightmap::{self, sidecars};
+use crate::dungeon::Dungeon;
+use crate::import::heightmap::{self, sidecars};
 use crate::ops::cells::pattern::PutPattern;
 use crate::ops::height::import::Import;
 use crate::ops::layout::{dungeon::BuildDungeon, level::BuildLevel};
@@ -79,7 +79,7 @@ impl Recipe {
 
     pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
         let recipe = files.read_text(path, MAX_BYTES as u64)?.parse::<Self>();
-        Ok(recipe.map_err(|error| error.at(path.display()))?.reading(files, &path.with_file_name("")))
+        Ok(recipe.map_err(|error| error.in_file(&path))?.reading(files, &path.with_file_name("")))
     }
 
     /// Parses TOML whose relative paths start from `folder`.

@@ -2,7 +2,7 @@
 
 use super::{Recipe, Step};
 use crate::base::{Result, Size, refuse};
-use crate::model::heightmap::Georeference;
+use crate::import::heightmap::Georeference;
 use crate::ops::HEIGHT;
 use crate::params::{Kind, LENGTHS, Param};
 

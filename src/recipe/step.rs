@@ -8,8 +8,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use toml_edit::{Item, Table};
 
+use crate::asteroids::Level;
 use crate::base::{Error, Key, Result, refuse};
-use crate::model::level::Level;
 use crate::ops::mask::Mask;
 use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Shared, Source, Target};
 use crate::params::{Changes, FieldName, KeyError, Param, Params, Stated, Value, Values, write};
@@ -69,7 +69,7 @@ impl Step {
     pub(super) fn from_table_keyed(table: Table) -> Result<Self, KeyError> {
         let at_op = |error| ("op".to_owned(), error);
         let Some(name) = table.get("op").and_then(Item::as_str) else {
-            return Err(at_op(Error::Input("a step needs the name of an op, as in op = \"fault\"".into())));
+            return Err(at_op(Error::input("a step needs the name of an op, as in op = \"fault\"")));
         };
         let declaration = Declaration::named(name).map_err(at_op)?;
         let items = table.iter().filter(|(key, _)| *key != "op");
@@ -99,7 +99,7 @@ impl Step {
         }
         let mut given = self.declaration.params.iter().filter(|param| self.values.given(param).is_some());
         let excluded = given.find_map(|param| self.operation.excludes(param));
-        excluded.map_or_else(|| self.operation.check(), |reason| Err(Error::Input(reason)))
+        excluded.map_or_else(|| self.operation.check(), |reason| Err(Error::input(reason)))
     }
 
     /// Of each parameter that was given, and has no effect.

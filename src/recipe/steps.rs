@@ -15,13 +15,12 @@
 //! ```
 
 use super::Step;
+pub use crate::asteroids::formation::Layout;
+pub use crate::automata::Edges;
 use crate::base::Result;
-pub use crate::model::automata::Edges;
-pub use crate::model::dungeon::floors::{Site, Spot};
-pub use crate::model::dungeon::{Keys, Shape, cave::Pockets};
-pub use crate::model::heightmap::{Bits, ByteOrder, Encoding, Fill, Numbers, Unit};
-pub use crate::model::level::formation::Layout;
-pub use crate::model::objects::Model;
+pub use crate::dungeon::floors::{Site, Spot};
+pub use crate::dungeon::{Keys, Shape, cave::Pockets};
+pub use crate::import::heightmap::{Bits, ByteOrder, Encoding, Fill, Numbers, Unit};
 pub use crate::ops::cells::pattern::Mode as PatternMode;
 pub use crate::ops::drafts::*;
 use crate::ops::height::brush::Stroke;
@@ -35,6 +34,7 @@ pub use crate::ops::{Declaration, Follow, mode::Mode};
 use crate::ops::{OPS, Op};
 pub use crate::params::{Draft, Kind, Param};
 use crate::params::{FieldName, MaskName, setter};
+pub use crate::terrain::objects::Model;
 
 /// Every op, with its parameters.
 pub fn all() -> &'static [Declaration] {

@@ -29,7 +29,7 @@ impl Recipe {
         let mut recipe = Self { scale: None, ..self.clone() };
         for (key, item) in &values {
             if ["version", "step"].contains(&key) {
-                refuse!("{}", unknown("key", key, &KEYS[1..KEYS.len() - 1]));
+                refuse!(UnknownName: "{}", unknown("key", key, &KEYS[1..KEYS.len() - 1]));
             }
             recipe.read_key(key, item)?;
         }
@@ -55,7 +55,7 @@ impl Recipe {
             "sea_level" => self.sea_level = real(SEA_LEVEL)?,
             "climate" => self.climate = Climate::from_value(&CLIMATE.read(item)?),
             "version" | "step" => {}
-            _ => refuse!("{}", unknown("key", key, &KEYS)),
+            _ => refuse!(UnknownName: "{}", unknown("key", key, &KEYS)),
         }
         Ok(())
     }
@@ -118,7 +118,7 @@ fn step_tables(item: Item) -> Result<ArrayOfTables> {
         return Ok(ArrayOfTables::new());
     }
     item.into_array_of_tables()
-        .map_err(|_| Error::Input("each step must start with [[step]], in double brackets".into()))
+        .map_err(|_| Error::input("each step must start with [[step]], in double brackets"))
 }
 
 fn parse_document(text: &str) -> Result<DocumentMut, de::Error> {

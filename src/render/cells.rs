@@ -7,12 +7,12 @@ use wgpu::{CommandEncoder, RenderPass, TextureFormat, TextureView};
 use super::Draw;
 use super::framing::Framing;
 use super::resources::{PipelineSpec, size_of_view, texture_of};
+use crate::automata::{Area, Board, Rule};
 use crate::compute::gpu::Plane;
 use crate::compute::{Shader, Uniform, shader, uniform};
-use crate::model::automata::{Area, Board, Rule};
 use crate::ops::State;
 
-const SHADER: Shader = shader!("render/cells", "common/frame");
+const SHADER: Shader = shader!("render/cells");
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 /// A texel is at least this many pixels wide, and the survey less than twice this many texels.
 const LEAST_TEXEL: f64 = 1.0;

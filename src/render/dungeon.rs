@@ -9,9 +9,9 @@ use super::Draw;
 use super::resources::{Resources, texture_of};
 use crate::art::tiles::{self, FACES, Face};
 use crate::compute::{Shader, shader};
-use crate::model::dungeon::{Dungeon, Rect, Tile};
+use crate::dungeon::{Dungeon, Rect, Tile};
 
-const SHADER: Shader = shader!("render/dungeon", "common/frame");
+const SHADER: Shader = shader!("render/dungeon");
 /// A flame's light, and what it loses at each step.
 const FLAME: u8 = 255;
 const DIMMING: u8 = 36;

@@ -8,7 +8,7 @@ use super::scene::Ground;
 use crate::base::Result;
 use crate::compute::{Field, Shader, shader};
 
-const SHADER: Shader = shader!("render/field", "common/frame", "common/ground");
+const SHADER: Shader = shader!("render/field");
 /// In sRGB, from a field's lowest value to its highest. They grow lighter all the way.
 pub const FALSE_COLOURS: [[u8; 3]; 4] = [[58, 24, 110], [36, 118, 170], [72, 196, 126], [250, 232, 72]];
 

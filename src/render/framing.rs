@@ -3,8 +3,8 @@
 use glam::{DVec2, I64Vec2, UVec2};
 
 use super::{Camera, View};
+use crate::automata::Area;
 use crate::base::Size;
-use crate::model::automata::Area;
 
 /// A hexagonal rule's rows are this far apart, and each lies half a cell to the west of the one above.
 const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;

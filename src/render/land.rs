@@ -10,8 +10,8 @@ use crate::art::land::Land;
 use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Executor, Field};
-use crate::model::objects::Stand;
 use crate::recipe::Climate;
+use crate::terrain::objects::Stand;
 use crate::world::World;
 
 /// The materials that a user's textures stand for.

@@ -52,7 +52,7 @@ use crate::base::{Error, Result};
 use crate::compute::{Gpu, Shader, Uniform, shader};
 use crate::world::World;
 
-const DETAIL: Shader = shader!("render/detail", "common/frame", "common/hash");
+const DETAIL: Shader = shader!("render/detail");
 const DETAIL_SIDE: u32 = 512;
 
 /// How a world is looked at.
@@ -179,7 +179,7 @@ impl Renderer {
     pub(crate) fn for_target(gpu: &Gpu, format: TextureFormat, quality: Quality) -> Result<Self> {
         if !gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::VERTEX_STORAGE) {
             let problem = "cannot read buffers in a vertex shader: update its driver";
-            return Err(Error::System(format!("{} {problem}", gpu.name())));
+            return Err(Error::system(format!("{} {problem}", gpu.name())));
         }
         let resources = Resources::new(gpu, Frame::default().bytes().len())?;
         let mut encoder = gpu.encoder("detail");

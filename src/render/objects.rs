@@ -15,9 +15,9 @@ use crate::art::models::{self, Detail, Vertex};
 use crate::base::{Result, Size};
 use crate::compute::gpu::Plane;
 use crate::compute::{Gpu, Shader, shader};
-use crate::model::objects::{Model, Object, Stand};
+use crate::terrain::objects::{Model, Object, Stand};
 
-const SHADER: Shader = shader!("render/objects", "common/frame", "common/air", "common/ground");
+const SHADER: Shader = shader!("render/objects");
 /// Squares along each side of the ground.
 const SQUARES: u32 = 32;
 /// The side of the map of shadows, without the fine effects and with them.

@@ -8,7 +8,7 @@ use super::scene::Ground;
 use crate::base::{Result, Size, runs};
 use crate::compute::{Shader, shader};
 
-const SHADER: Shader = shader!("render/relief", "common/frame", "common/ground");
+const SHADER: Shader = shader!("render/relief");
 /// Finer detail than this comes straight from the layer.
 const MAX_RELIEF_SIDE: u32 = 2049;
 /// Of the map of shadows, without the fine effects. With them it is up to as wide as the picture.

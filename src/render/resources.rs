@@ -16,7 +16,7 @@ use crate::compute::gpu::Plane;
 use crate::compute::gpu::device::{READ, UNIFORM, bind_layout};
 use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
 
-pub const FILTERS: Shader = shader!("render/filters", "common/frame");
+pub const FILTERS: Shader = shader!("render/filters");
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub const FILTERING: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 pub const FILTERED_TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {

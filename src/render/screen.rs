@@ -12,7 +12,7 @@ const SQUARES: u32 = 40;
 pub struct SkyPass;
 
 impl SkyPass {
-    pub const SHADER: Shader = shader!("render/sky", "common/frame", "common/air", "common/water");
+    pub const SHADER: Shader = shader!("render/sky");
 
     pub fn draw(
         &self,

@@ -10,7 +10,7 @@ use super::resources::{PipelineSpec, Resources, mipmapped};
 use crate::art::{Image, Sprite};
 use crate::compute::{Shader, shader};
 
-const SHADER: Shader = shader!("render/sprites", "common/frame");
+const SHADER: Shader = shader!("render/sprites");
 
 /// Each image that is in use, kept so that its address stays its own, and its bindings.
 #[derive(Default)]

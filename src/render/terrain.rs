@@ -7,8 +7,7 @@ use super::{Draw, Overlay};
 use crate::base::{Result, runs};
 use crate::compute::{Shader, shader};
 
-const SHADER: Shader =
-    shader!("render/terrain", "common/frame", "common/air", "common/ground", "common/water", "common/cover");
+const SHADER: Shader = shader!("render/terrain");
 /// Quads along a patch's side, as in `terrain.wgsl`.
 pub const QUADS: u32 = 32;
 /// A child reaches to (range / 2 + √2) of its parent's sides, and the parent must not morph there:

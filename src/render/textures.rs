@@ -17,7 +17,7 @@ pub struct Textures(Arc<[([u32; 2], Vec<u8>); 3]>);
 
 fn read(files: &Files, path: &Path) -> Result<([u32; 2], Vec<u8>)> {
     let unreadable =
-        |error| Error::Input(format!("{} is not a PNG that can be read: {error}", path.display()));
+        |error| Error::input(format!("{} is not a PNG that can be read: {error}", path.display()));
     let mut decoder = png::Decoder::new(std::io::Cursor::new(files.read(path, files::MAX_BYTES)?));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(unreadable)?;

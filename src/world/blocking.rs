@@ -6,11 +6,11 @@ use std::time::Duration;
 use bytemuck::TransparentWrapper;
 use pollster::block_on;
 
+use crate::asteroids::{Event, Level, LevelBuilder};
 use crate::base::{Cells, Fixed, Grid, Heights, Monitor, Result, refuse};
 use crate::compute::gpu::Plane;
 use crate::compute::measure::Extremes;
 use crate::compute::{Backend, Field};
-use crate::model::level::{Event, Level, LevelBuilder};
 use crate::ops::layout::level::BuildLevel;
 use crate::ops::{CELLS, HEIGHT};
 use crate::params::names::read_name;

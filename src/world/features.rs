@@ -13,9 +13,9 @@ use std::sync::Arc;
 use super::World;
 use crate::base::{Error, Format, Result};
 use crate::compute::Field;
-use crate::model::line::Line;
 use crate::ops::{Change, Effects, FLOW, Feature, HEIGHT, ROAD, WATER};
 use crate::recipe::Step;
+use crate::terrain::line::Line;
 
 /// The fields that features write.
 pub const FEATURE_FIELDS: [&str; 3] = [HEIGHT, WATER, ROAD];

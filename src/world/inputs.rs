@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::features::FEATURE_FIELDS;
 use super::{Features, Releases, World};
+use crate::automata::{Board, TileMap};
 use crate::base::{Cells, Format, Heights, Monitor, Result, Size, refuse};
 use crate::compute::Backend;
-use crate::model::automata::{Board, TileMap};
 use crate::ops::{CELLS, Change, Effects, Follow, HEIGHT, History, WATER};
 use crate::params::names::read_name;
 use crate::recipe::{Recipe, Step};

@@ -1,12 +1,12 @@
 //! Heights from cells.
 
 use crate::base::{Fixed, Result};
-use crate::compute::{Kernel, Shader, Strips, cpu, kernel_shader, uniform, vectorised};
+use crate::compute::{Kernel, Shader, Strips, cpu, shader, uniform, vectorised};
 
 uniform! { pub struct Mirror; }
 
 impl Kernel for Mirror {
-    const SHADER: Shader = kernel_shader!("kernels/mirror", "common/quads");
+    const SHADER: Shader = shader!("kernels/mirror");
     const STRIPS: Strips = Strips::of(4);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

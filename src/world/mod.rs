@@ -20,11 +20,11 @@ pub use inputs::Inputs;
 pub use mirror::Mirror;
 pub use plan::{Held, Plan, Releases, free_memory, is_named, releases};
 
+use crate::asteroids::Level;
 use crate::base::{Format, Grid, Monitor, Result, Size};
 use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
-use crate::model::dungeon::Dungeon;
-use crate::model::level::Level;
+use crate::dungeon::Dungeon;
 use crate::ops::mask::Blend;
 use crate::ops::{CELLS, Context, Effects, Layer, Setup, Shared, State};
 use crate::recipe::{Climate, Recipe, Step};

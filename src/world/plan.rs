@@ -126,7 +126,7 @@ impl Plan {
             })
         });
         cause
-            .map_or_else(|| self.after(&effects), |cause| Err(Error::Input(cause)))
+            .map_or_else(|| self.after(&effects), |cause| Err(Error::input(cause)))
             .map_err(|error| step.blame(index, error))
     }
 
@@ -148,7 +148,7 @@ impl Plan {
         if self.held(name).is_none() {
             let known =
                 Vec::from_iter([HEIGHT].into_iter().chain(self.names()).chain(others.iter().copied()));
-            refuse!("{}", unknown("field", name, &known));
+            refuse!(UnknownName: "{}", unknown("field", name, &known));
         }
         Ok(())
     }

@@ -9,7 +9,8 @@ use crate::support::{Folder, layers, stderr};
 #[test]
 fn every_example_and_op_gives_its_recorded_digests_on_both_backends() {
     let folder = Folder::new();
-    let recorded: serde_json::Map<_, _> = serde_json::from_str(include_str!("digests.json")).unwrap();
+    let recorded: serde_json::Map<_, _> =
+        serde_json::from_str(include_str!("../../assets/digests.json")).unwrap();
     let mut ops = Vec::new();
     for (arguments, digests) in &recorded {
         for backend in ["gpu", "cpu"] {

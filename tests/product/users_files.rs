@@ -89,7 +89,10 @@ fn the_library_and_later_seeds_refuse_too() {
             &View::default(),
         ),
     ] {
-        assert!(matches!(&refused, Err(Error::Input(message)) if message.contains(NOT_OURS)), "{refused:?}");
+        assert!(
+            matches!(&refused, Err(Error::Input(problem)) if problem.message().contains(NOT_OURS)),
+            "{refused:?}"
+        );
     }
     assert_eq!(folder.names(), ["colour.png", "m.tiles.png"]);
 

@@ -13,7 +13,7 @@ import terrakiln
 from conftest import ROOT, layers
 from terrakiln import InputError, Recipe
 
-RECORDED = json.loads((ROOT / "tests/product/digests.json").read_text())
+RECORDED = json.loads((ROOT / "assets/digests.json").read_text())
 
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])

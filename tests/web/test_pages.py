@@ -5,7 +5,7 @@ import pytest
 from conftest import BUILT, ROOT
 from playwright.sync_api import Error, expect
 
-RECORDED = json.loads((ROOT / "tests/product/digests.json").read_text())
+RECORDED = json.loads((ROOT / "assets/digests.json").read_text())
 RECIPE = 'size = [70, 33]\nseed = 5\n[[step]]\nop = "noise"\n[[step]]\nop = "lakes"\n[[step]]\nop = "dungeon"\n'
 NO_WEBGPU = "delete Navigator.prototype.gpu"
 LONG = 30 * 60 * 1000

@@ -1,5 +1,7 @@
 // Counts a grid's squares of 32 by 32 cells: those that differ from the second field's, and those that are not empty.
 
+#import common/field
+
 @group(0) @binding(RESULT) var<storage, read_write> totals: array<atomic<u32>>;
 
 @compute @workgroup_size(WORKGROUP)

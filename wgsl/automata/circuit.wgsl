@@ -2,6 +2,9 @@
 // does. A row is the tile's 32 cells and 16 to each side, with the even ones in one word and the odd in another, so
 // that only one of the two need be shifted to reach a neighbour.
 
+#import common/band
+#import common/round
+
 // The generations that are compiled in, from 1 to 16. A round may take fewer.
 override DEPTH: u32 = 1u;
 override PLANES: u32 = 1u;
@@ -121,7 +124,8 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
     send(item, report);
 }
 
-// The host writes its own in place of all below. These are for one plane, and a rule that changes nothing.
+// The host writes the rest of this file for each rule. The code here is a stand-in for one plane, and a rule that changes nothing.
+#generated
 alias Row = array<vec2<u32>, 1>;
 fn next(above: Row, middle: Row, below: Row) -> Row { return middle; }
 fn load_row(at: vec3<u32>) -> Row { return Row(load(at, 0u)); }

@@ -1,5 +1,8 @@
 // Copies cells across a grid's seams, into the tiles that stand beyond them. An entry is a `Strip` of `round.rs`.
 
+#import common/band
+#import common/round
+
 @group(0) @binding(RESULT) var<storage, read_write> pool: array<atomic<u32>>;
 
 @compute @workgroup_size(WORKGROUP)

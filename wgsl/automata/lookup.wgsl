@@ -1,7 +1,10 @@
 // A rule as a tree, which is walked for each cell. An invocation takes a row of a tile.
 
+#import common/band
+#import common/round
+
 // The root, the number of levels, the cell that each of nine asks about, and then the nodes.
-@group(0) @binding(SOURCE + 1) var<storage, read> tree: array<u32>;
+@group(0) @binding(FIRST_INPUT + 1) var<storage, read> tree: array<u32>;
 
 const CELLS = 2u;
 const NODES = 11u;

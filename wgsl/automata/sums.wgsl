@@ -1,6 +1,9 @@
 // Larger than Life. `gather` makes a patch of each tile and its halo. For a square, `slide` then keeps running counts
 // in registers. For other shapes `sum` makes a table of running sums, and `tap` adds up entries of it.
 
+#import common/band
+#import common/round
+
 override PLANES: u32 = 1u;
 override STATES: u32 = 2u;
 override HAS_TABLE: bool = false;
@@ -8,7 +11,7 @@ override HAS_TABLE: bool = false;
 override WAY: u32 = 0u;
 
 // The least and most for birth and for survival; the range and the number of taps; and each tap's offset and sign.
-@group(0) @binding(SOURCE + 1) var<storage, read> rule: array<vec2<u32>>;
+@group(0) @binding(FIRST_INPUT + 1) var<storage, read> rule: array<vec2<u32>>;
 // For each word of a patch, its cells in state 1 and the count of those before it in the row. Then any table.
 @group(0) @binding(STATUS) var<storage, read_write> patches: array<u32>;
 

@@ -1,5 +1,8 @@
 // The grid's live cells, from the tiles that lie on it.
 
+#import common/field
+#import common/points
+
 struct TileWindow {
     side: u32,
     planes: u32,

@@ -1,6 +1,8 @@
 // The baselines: what one would write first, with a word a cell and an invocation a cell.
 // They are spared the tuned kernels' care over overflow, which the benchmark's heights never need.
 
+#import common/hash
+
 struct PlainParams {
     size: vec2<u32>,
     key: vec2<u32>,

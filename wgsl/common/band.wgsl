@@ -1,12 +1,12 @@
 // Every kernel runs on a band of rows, cut into strips: an invocation walks one strip from north to south.
 
-// Bindings. The fields that are read are SOURCE and the three after it.
+// Bindings. The fields that are read are FIRST_INPUT and the three after it.
 const PARAMS = 1;
 const RESULT = 2;
 const STATUS = 3;
 const SCRATCH = 4;
 const LIST = 5;
-const SOURCE = 6;
+const FIRST_INPUT = 6;
 
 override WORKGROUP: u32 = 64u;
 override STRIP_ROWS: u32 = 1u;

@@ -19,7 +19,7 @@ struct Erosion {
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Erosion;
-@group(0) @binding(SOURCE) var<storage, read> previous: array<vec2<i32>>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> previous: array<vec2<i32>>;
 @group(0) @binding(RESULT) var<storage, read_write> next: array<vec2<i32>>;
 
 // Neighbours are numbered 0 to 8 in rows, so a point's own number means that it drains nowhere.

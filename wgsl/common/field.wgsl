@@ -1,6 +1,9 @@
 // A kernel's fields, and the arithmetic that kernels share. Twin of `src/compute/cpu/arithmetic.rs`.
 // A shader may declare other views of these bindings, and an entry point may use one view of each.
 
+#import common/band
+#import common/hash
+
 // 1 in fixed point: all of an amount, as a share.
 const WHOLE = 65536u;
 const HIGHEST = 0x7fffffff;
@@ -8,10 +11,10 @@ const LOWEST = -HIGHEST - 1;
 
 @group(0) @binding(RESULT) var<storage, read_write> result: array<i32>;
 @group(0) @binding(STATUS) var<storage, read_write> status: atomic<u32>;
-@group(0) @binding(SOURCE) var<storage, read> source: array<i32>;
-@group(0) @binding(SOURCE + 1) var<storage, read> second: array<i32>;
-@group(0) @binding(SOURCE + 2) var<storage, read> third: array<i32>;
-@group(0) @binding(SOURCE + 3) var<storage, read> fourth: array<i32>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> source: array<i32>;
+@group(0) @binding(FIRST_INPUT + 1) var<storage, read> second: array<i32>;
+@group(0) @binding(FIRST_INPUT + 2) var<storage, read> third: array<i32>;
+@group(0) @binding(FIRST_INPUT + 3) var<storage, read> fourth: array<i32>;
 
 // Says whether a value was held to the range of fixed point.
 fn note_saturation(saturated: bool) {

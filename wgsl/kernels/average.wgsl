@@ -1,5 +1,8 @@
 // Means of sixteen points. Each part of the source adds its own.
 
+#import common/field
+#import common/points
+
 struct Average {
     origin: vec2<i32>,
     offsets: vec2<i32>,

@@ -1,5 +1,9 @@
 // A climate's opacities of slope, rock, sand and snow, from the heights and their splat map.
 
+#import common/field
+#import common/points
+#import common/lattice
+
 struct Zones {
     // The heights over which sand ends, and over which bare rock and snow begin.
     beach: vec2<i32>,

@@ -1,5 +1,9 @@
 // Lays four materials over a colour. The source is their opacities, and the second field the heights.
 
+#import common/field
+#import common/points
+#import common/lattice
+
 struct Coat {
     // Each is red, green and blue, then four bits of mottle and four of bands.
     looks: vec4<u32>,

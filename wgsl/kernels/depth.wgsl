@@ -1,5 +1,8 @@
 // An asteroid's depth field: each pixel's distance to the outline, positive inside.
 
+#import common/field
+#import common/quads
+
 const UNIT_BITS = 14u;
 
 struct Depth { corner: vec2<i32>, step: i32, edge_count: u32 }

@@ -1,5 +1,8 @@
 // Softens a mask down its columns, by a tent.
 
+#import common/field
+#import common/points
+
 struct Feather { radius: i32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Feather;

@@ -1,6 +1,9 @@
 // Jump flooding. A point holds the row and the column of the nearest that counts, or UNFOUND.
 // Ties go to the lowest word, so the order in which they are met does not matter.
 
+#import common/field
+#import common/points
+
 const UNFOUND = -1;
 
 struct Flood {

@@ -1,5 +1,8 @@
 // Normal, splat and slope maps, as red, green and blue bytes.
 
+#import common/field
+#import common/points
+
 const NORMAL = 0u;
 const SPLAT = 1u;
 // A normal's length.

@@ -1,5 +1,8 @@
 // A mask's weight at each point.
 
+#import common/field
+#import common/points
+
 const SLOPE = 2u;
 const CELLS = 3u;
 const WEIGHTS = 4u;

@@ -1,8 +1,10 @@
 // Reductions. A strip is reduced in registers, and then merged atomically into totals that start as 0.
 
+#import common/field
+
 @group(0) @binding(RESULT) var<storage, read_write> totals: array<atomic<u32>>;
-@group(0) @binding(SOURCE) var<storage, read> cells: array<u32>;
-@group(0) @binding(SOURCE) var<storage, read> heights: array<vec4<i32>>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> cells: array<u32>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> heights: array<vec4<i32>>;
 
 @compute @workgroup_size(WORKGROUP)
 fn population(@builtin(global_invocation_id) id: vec3<u32>) {

@@ -1,5 +1,8 @@
 // Reads the source at the positions that the second field lists, each as two words of fixed point.
 
+#import common/field
+#import common/points
+
 const HIGHEST_OF_FOUR = 1u;
 
 struct Probe { reading: u32 }

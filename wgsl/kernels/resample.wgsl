@@ -1,5 +1,8 @@
 // Bilinear resampling, with the corners of both grids together.
 
+#import common/field
+#import common/points
+
 fn blend(a: i32, b: i32, share: u32, as_bytes: bool) -> i32 {
     let shifts = vec4(0u, 8u, 16u, 24u);
     let sums = ((vec4(a) >> shifts) & vec4(255)) * i32(WHOLE - share) + ((vec4(b) >> shifts) & vec4(255)) * i32(share);

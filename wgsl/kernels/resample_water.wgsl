@@ -1,6 +1,10 @@
 // Lakes and rivers on a grid of another size. The first field is the heights and the second is the water's depth.
 // `src/art/land/resample_water.rs` explains the method.
 
+#import common/field
+#import common/points
+#import common/mode
+
 struct ResampleWater {
     // Whether the result is the height of the water's surface, and not its depth.
     is_surface: u32,

@@ -1,5 +1,9 @@
 // From the heights and the water: the top of either, or the water's depth, which is negative on land.
 
+#import common/field
+#import common/points
+#import common/mode
+
 struct Shore {
     // How far under land the water is taken to be, at most.
     dry: u32,

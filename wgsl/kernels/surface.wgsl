@@ -1,6 +1,9 @@
 // An asteroid's texture: a bevelled, faceted and pocked rock, lit from one side and scorched around its craters.
 // The source is its depth field. Shares and slopes are in 256ths, and the other numbers were chosen by eye.
 
+#import common/field
+#import common/points
+
 struct Surface {
     corner: vec2<i32>,
     key: vec2<u32>,

@@ -1,5 +1,9 @@
 // The weights of a disc, a band or a polygon.
 
+#import common/field
+#import common/points
+#import common/segment
+
 struct Coverage {
     // The distances at which the weight starts to fall, and reaches 0.
     full: i32,

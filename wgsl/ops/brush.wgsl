@@ -1,6 +1,11 @@
 // Strokes. A stroke's segments are followed by one that is none, whose length says what to do with the nearest.
 // Its start is the distances at which the stroke begins to fade and ends, and its data an amount and a share.
 
+#import common/field
+#import common/segment
+#import common/tiles
+#import common/mode
+
 const LIFT = -1;
 const TOWARDS_COARSE = -3;
 

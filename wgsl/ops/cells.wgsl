@@ -1,5 +1,8 @@
 // Random cells, 32 at a time: compares each cell's random number with the density, one binary digit a draw.
 
+#import common/field
+#import common/points
+
 const DENSITY_BITS = 24u;
 
 struct RandomCells {

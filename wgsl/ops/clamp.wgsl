@@ -1,5 +1,8 @@
 // Cuts the heights off.
 
+#import common/field
+#import common/points
+
 struct Bounds { low: i32, high: i32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Bounds;

@@ -1,12 +1,16 @@
 // Arithmetic with another field or a number, four points at a time.
 
+#import common/field
+#import common/quads
+#import common/mode
+
 override MODE: u32 = ADD;
 override HAS_FIELD: bool = false;
 
 struct Arithmetic { value: i32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Arithmetic;
-@group(0) @binding(SOURCE) var<storage, read> source_quads: array<vec4<i32>>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> source_quads: array<vec4<i32>>;
 
 fn new_quad(quad: u32, y: u32) -> vec4<i32> {
     let old = result_quads[result_quad(quad, y)];

@@ -1,5 +1,8 @@
 // Takes a position in a table to the value there.
 
+#import common/field
+#import common/points
+
 @group(0) @binding(LIST) var<storage, read> table: array<i32>;
 
 fn new_value(at: vec2<u32>, position: i32) -> i32 {

@@ -1,5 +1,9 @@
 // Measures of the source.
 
+#import common/field
+#import common/points
+#import common/mode
+
 const SLOPE = 0u;
 const ASPECT = 1u;
 const CURVATURE = 2u;

@@ -1,6 +1,10 @@
 // Stream-power erosion, coarse to fine. The coarsest level's pits are filled, and no later pass can make one:
 // carving only lowers a point and never to the neighbour that it drains to, and refining keeps every stream falling.
 
+#import common/field
+#import common/points
+#import common/erosion
+
 struct Take { areas: u32, base: i32 }
 
 @group(0) @binding(PARAMS) var<uniform> taken: Take;

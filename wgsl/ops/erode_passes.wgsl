@@ -1,5 +1,9 @@
 // The passes that erosion repeats: draining pits, or else carving. Each takes a point and its eight neighbours.
 
+#import common/field
+#import common/erosion
+#import common/logarithm
+
 override DRAINS: bool = false;
 // Those that `tiles` takes at once.
 override PASSES: i32 = 1;

@@ -1,5 +1,8 @@
 // Brings the ground to one level towards the border.
 
+#import common/field
+#import common/points
+
 const SQUARE = 1u;
 // Distances are first worked out at a quarter, so that their squares fit.
 const QUARTER = i32(WHOLE / 4u);

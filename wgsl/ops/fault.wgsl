@@ -1,6 +1,8 @@
 // Faults. A line crosses each row once, so a row is the running sum of its crossings:
 // `scatter` notes each crossing, `total` sums them by chunk, and `apply` adds the running sum to the heights.
 
+#import common/field
+
 // Whether sums can need 64 bits. Their upper words are otherwise never touched.
 override WIDE: bool = false;
 

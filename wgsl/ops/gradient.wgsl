@@ -1,5 +1,9 @@
 // A ramp between two places.
 
+#import common/field
+#import common/points
+#import common/mode
+
 struct Incline {
     low: i32,
     high: i32,

@@ -9,6 +9,12 @@
 //   soil    sediment in 16,384ths of the unit (25), then rain in sixteenths (6)
 // The unit is the usual drop between neighbours. Slopes and loads are in 4,096ths of it, and changes in 65,536ths.
 
+#import common/field
+#import common/points
+#import common/logarithm
+#import common/lattice
+#import common/mode
+
 struct Wash {
     // In a pass, on land and in the sea.
     most_laid: vec2<i32>,

@@ -1,5 +1,9 @@
 // Catmull-Rom resampling, with the corners of both grids together.
 
+#import common/field
+#import common/points
+#import common/sampling
+
 fn cubic(values: vec4<i32>, first: i32, last: i32, share: u32) -> i32 {
     let under = sag(values, first, last, share);
     let straight = lerp(values.y, values.z, share);

@@ -5,6 +5,8 @@
 // lowest pass, and does leave at the highest that it has risen to. Basins' numbers depend on the order in which
 // invocations run, and the levels do not.
 
+#import common/field
+
 struct Fill {
     base: i32,
     least_points: u32,

@@ -5,6 +5,8 @@
 // The false join in the middle of that word spreads a cell a generation, and never reaches the kept words.
 // Between the load and the store the ring is interleaved, so that three words in four have their neighbours with no shift.
 
+#import common/field
+
 // From 1 to 16, the width of the halo.
 override GENERATIONS: u32 = 1u;
 // Bit `2 * sum + alive` is the next state, where the sum is of all nine cells.
@@ -17,7 +19,7 @@ const DEAD = 0u;
 const ALIVE = 1u;
 const WRAP = 2u;
 
-@group(0) @binding(SOURCE) var<storage, read> source_words: array<u32>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> source_words: array<u32>;
 @group(0) @binding(RESULT) var<storage, read_write> result_words: array<u32>;
 
 struct Sum { low: vec4<u32>, high: vec4<u32> }

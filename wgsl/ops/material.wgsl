@@ -1,5 +1,8 @@
 // Puts a material's opacity in one byte of each word.
 
+#import common/field
+#import common/points
+
 struct Opacity {
     shift: u32,
     // Whether it has no mask, and so no source.

@@ -1,5 +1,8 @@
 // Fractal gradient noise. Places are in lattice cells with 22 bits of fraction, and values have 15.
 
+#import common/field
+#import common/points
+
 // 1, as a value.
 const UNIT = 32768;
 // Each octave is shifted by a multiple of these, so that their lattices share no line.

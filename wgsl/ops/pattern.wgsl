@@ -1,5 +1,8 @@
 // Adds some rows of cells to the grid, or erases them from it.
 
+#import common/field
+#import common/points
+
 struct Overlay {
     // The grid's row that the first of them goes on.
     top: u32,

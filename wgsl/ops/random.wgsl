@@ -1,5 +1,8 @@
 // Uniform random heights.
 
+#import common/field
+#import common/quads
+
 struct RandomHeights {
     key: vec2<u32>,
     min: i32,

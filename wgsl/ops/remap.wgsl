@@ -1,5 +1,8 @@
 // Stretches the heights from `least` to `most`.
 
+#import common/field
+#import common/points
+
 struct Stretch {
     // In 32.32 fixed point, the whole part first.
     factor: vec2<u32>,

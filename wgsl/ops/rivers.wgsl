@@ -1,5 +1,11 @@
 // Rivers' beds, water and levees, in three runs. A segment's data is the levels of its ends, and half its width.
 
+#import common/field
+#import common/segment
+#import common/tiles
+#import common/mode
+#import common/standing_water
+
 struct Channel {
     base: i32,
     // The rise of a bank over a cell, and a bed's depth for each cell of its half width.

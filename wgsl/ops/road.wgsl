@@ -1,6 +1,12 @@
 // A road's bed and banks, or its weight. A segment's data is the heights of its ends.
 // The inputs are the heights without this road, the water, and the weight of earlier roads.
 
+#import common/field
+#import common/segment
+#import common/tiles
+#import common/mode
+#import common/standing_water
+
 struct Bed {
     // It is level up to the first distance, and has no effect beyond the second.
     edge: i32,

@@ -1,6 +1,9 @@
 // One round of blue noise. Each empty square draws a place, and keeps it unless an object is too near, or the place of a
 // higher draw. A square holds 0, or TAKEN and its object's offsets south and east.
 
+#import common/field
+#import common/points
+
 struct Throw {
     key: vec2<u32>,
     round: u32,

@@ -1,5 +1,9 @@
 // Moves each point towards the source at another position along one axis.
 
+#import common/field
+#import common/points
+#import common/sampling
+
 struct Overlap { axis: u32 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Overlap;

@@ -1,10 +1,12 @@
 // Smoothing. An invocation keeps 8 columns, carries 4 of halo on each side, and chains its passes in
 // registers: each pass takes a row and gives the one above it to the next.
 
+#import common/field
+
 // From 1 to 4, the width of the halo.
 override PASSES: u32 = 1u;
 
-@group(0) @binding(SOURCE) var<storage, read> source_quads: array<vec4<u32>>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> source_quads: array<vec4<u32>>;
 @group(0) @binding(RESULT) var<storage, read_write> result_quads: array<vec4<u32>>;
 
 // Makes heights unsigned, so that a point outside the grid can be 0 and add nothing.

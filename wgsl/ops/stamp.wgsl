@@ -1,5 +1,10 @@
 // A heightmap at a place. Positions on it are in pixels, in fixed point.
 
+#import common/field
+#import common/points
+#import common/sampling
+#import common/mode
+
 // By which rounding may put a point of its edge outside it.
 const TOLERANCE = 2;
 

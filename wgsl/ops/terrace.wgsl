@@ -1,5 +1,8 @@
 // Turns slopes into steps.
 
+#import common/field
+#import common/points
+
 struct Treads {
     step: i32,
     // The level part on each side of a multiple of `step`.

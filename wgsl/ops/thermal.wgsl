@@ -1,5 +1,8 @@
 // Talus. Two neighbours work out the same amount to pass between them, so no mass is made or lost.
 
+#import common/field
+#import common/points
+
 struct Slide {
     // The drop that stands, to a side neighbour and to a corner one.
     drops: vec2<u32>,

@@ -1,5 +1,10 @@
 // Moves the source east by the second field and south by the third.
 
+#import common/field
+#import common/points
+#import common/sampling
+#import common/mode
+
 struct Displace {
     // Cells for each 1 above `still`.
     factors: vec2<i32>,

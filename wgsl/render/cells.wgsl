@@ -1,5 +1,7 @@
 // Cells in their rule's colours. `survey` gives each texel a colour and an age, and `show_cells` draws those.
 
+#import common/frame
+
 // Whether the cells are in tiles, and whether the host has counted them since a texel is no smaller than a tile.
 override TILED: bool = false;
 override COUNTED: bool = false;

@@ -1,5 +1,8 @@
 // The generated texture of the ground, which tiles.
 
+#import common/frame
+#import common/hash
+
 fn lattice(point: vec2<f32>, period: f32, salt: u32) -> f32 {
     let at = vec2<u32>(point + period) % u32(period);
     return f32(hash(vec2(salt, u32(period)), at.x, at.y, 0u) >> 8u) / 16777216.0;

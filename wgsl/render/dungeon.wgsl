@@ -1,5 +1,7 @@
 // A dungeon in its own tileset, by torchlight. The unit is a tile.
 
+#import common/frame
+
 const FLOOR = 0u;
 const WALL = 1u;
 const DOOR = 2u;

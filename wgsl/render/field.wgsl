@@ -1,5 +1,8 @@
 // A field as a texture, with the relief texture's texels.
 
+#import common/frame
+#import common/ground
+
 // Whether 0 and 1 stand for the frame's `overlay_range`.
 override SCALED: bool = false;
 

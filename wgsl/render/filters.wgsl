@@ -1,5 +1,7 @@
 // Passes from one picture to another.
 
+#import common/frame
+
 // The next mipmap level.
 @fragment
 fn halve(in: Screen) -> @location(0) vec4<f32> {

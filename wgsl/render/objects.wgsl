@@ -1,5 +1,9 @@
 // Trees, rocks and bridges. The layer is a model's vertices, and an instance is an `Instance` of `objects.rs`.
 
+#import common/frame
+#import common/air
+#import common/ground
+
 override PLANT: bool = false;
 
 struct Object {

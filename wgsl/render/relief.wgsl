@@ -1,5 +1,8 @@
 // Summaries of a layer, made when it changes: buffers have no mipmaps.
 
+#import common/frame
+#import common/ground
+
 const HALF_FLOAT_MAX = 65000.0;
 
 // The base of the relief pyramid.

@@ -1,5 +1,9 @@
 // What lies behind the scene: the sky, and the open sea or else a far floor that takes the block's shadow.
 
+#import common/frame
+#import common/air
+#import common/water
+
 const NIGHT = vec3(0.0045, 0.006, 0.011);
 
 // Squares along each side of the picture, for `smooth_sky`, as in `screen.rs`.

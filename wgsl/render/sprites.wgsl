@@ -1,5 +1,7 @@
 // A level's sprites, as quads on the ground plane. Each one's image is bound as `relief`.
 
+#import common/frame
+
 struct Quad {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,

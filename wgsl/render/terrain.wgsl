@@ -1,5 +1,11 @@
 // The ground: one static patch, instanced over a quadtree and displaced from the layer's buffer.
 
+#import common/frame
+#import common/air
+#import common/ground
+#import common/water
+#import common/cover
+
 // Whether a pixel can be finer than the relief texture, and so reads the layer itself.
 override DETAIL: bool = false;
 override LAKES: bool = false;

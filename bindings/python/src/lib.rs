@@ -11,14 +11,14 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 use terrakiln::formats::{self, Memory, Options};
-use terrakiln::{Cells, Error, Heights, Inputs, Layer, Monitor, Size, Step};
+use terrakiln::{Cause, Cells, Error, Heights, Inputs, Layer, Monitor, Problem, Size, Step};
 use work::{guarded, interruptible};
 
 /// By their paths.
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> terrakiln::Result<T> {
-    serde_json::from_str(text).map_err(|error| Error::Input(error.to_string()))
+    serde_json::from_str(text).map_err(|error| Error::Input(Problem::new(Cause::Syntax, error.to_string())))
 }
 
 fn size_of(shape: &[usize]) -> terrakiln::Result<Size> {
@@ -108,7 +108,7 @@ impl Recipe {
             for (name, shape, values) in fields {
                 let field = size_of(shape).and_then(|size| Heights::from_values(size, values));
                 let named = |error| {
-                    if let Error::Input(why) = error { Error::Input(format!("{name}: {why}")) } else { error }
+                    if let Error::Input(why) = error { Error::input(format!("{name}: {why}")) } else { error }
                 };
                 inputs.fields.insert(name.clone(), field.map_err(named)?);
             }

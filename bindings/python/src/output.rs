@@ -9,7 +9,7 @@ use terrakiln::{Error, Result, World};
 /// Reads a value into its place.
 fn set<T: DeserializeOwned>(place: &mut T, name: &str, value: &Value) -> Result<()> {
     *place = T::deserialize(value)
-        .map_err(|error| Error::Input(format!("{name} = {value} is not allowed: {error}")))?;
+        .map_err(|error| Error::input(format!("{name} = {value} is not allowed: {error}")))?;
     Ok(())
 }
 
@@ -28,7 +28,7 @@ pub fn read(choices: &str, world: &World) -> Result<(Options, View)> {
                     "tiles" if value.is_number() => set(&mut options.tiles, name, &vec![value.clone(); 2].into()),
                     "tile_ids" => continue,
                     $($key => set(&mut $place, name, value),)*
-                    _ => Err(Error::Input(format!("unknown option `{name}` (allowed: {})", [$($key,)* "tile_ids"].join(", ")))),
+                    _ => Err(Error::input(format!("unknown option `{name}` (allowed: {})", [$($key,)* "tile_ids"].join(", ")))),
                 }
             };
         }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use terrakiln::{Backend, Error, Gpu, Monitor, Result};
+use terrakiln::{Backend, Cause, Error, Gpu, Monitor, Problem, Result};
 
 mod exceptions {
     pyo3::import_exception!(terrakiln.errors, InputError);
@@ -22,7 +22,7 @@ const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 struct Process {
     id: u32,
     pool: ThreadPool,
-    gpu: OnceLock<Result<Gpu, String>>,
+    gpu: OnceLock<Result<Gpu>>,
 }
 
 fn process() -> Result<&'static Process> {
@@ -33,28 +33,31 @@ fn process() -> Result<&'static Process> {
         return Ok(process);
     }
     let pool = ThreadPoolBuilder::new().stack_size(8 << 20).build();
-    let pool = pool.map_err(|error| Error::System(format!("cannot start threads: {error}")))?;
+    let pool = pool.map_err(|error| Error::system(format!("cannot start threads: {error}")))?;
     Ok(latest.insert(Box::leak(Process { id, pool, gpu: OnceLock::new() }.into())))
 }
 
 /// `auto` passes over a software driver, which the CPU twins outrun.
 pub fn backend(name: &str) -> Result<Backend> {
     let gpu = || {
-        let opened = process()?.gpu.get_or_init(|| Gpu::new().map_err(|error| error.to_string()));
-        opened.clone().map_err(Error::System)
+        let opened = process()?.gpu.get_or_init(Gpu::new);
+        opened.clone()
     };
     match &*name.to_lowercase() {
         "auto" => Ok(gpu().ok().filter(|gpu| !gpu.is_software()).map_or(Backend::Cpu, Backend::Gpu)),
         "gpu" => gpu().map(Backend::Gpu),
         "cpu" => Ok(Backend::Cpu),
-        _ => Err(Error::Input(format!("unknown backend `{name}` (allowed: auto, gpu, cpu)"))),
+        _ => Err(Error::Input(Problem::new(
+            Cause::UnknownName,
+            format!("unknown backend `{name}` (allowed: auto, gpu, cpu)"),
+        ))),
     }
 }
 
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(value)) => Ok(value),
-        Ok(Err(Error::Input(message))) => Err(exceptions::InputError::new_err(message)),
+        Ok(Err(Error::Input(problem))) => Err(exceptions::InputError::new_err(problem.to_string())),
         Ok(Err(error)) => Err(exceptions::MachineError::new_err(error.to_string())),
         Err(panic) => {
             let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());

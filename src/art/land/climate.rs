@@ -7,7 +7,7 @@ use super::coat::{NOISE_KEY, noise_step};
 use crate::art::maps::{Map, MapKind};
 use crate::base::{Fixed, Result};
 use crate::compute::cpu::{self, Lattice, WHOLE, part_of, ramp};
-use crate::compute::{Footprint, Kernel, Shader, point_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, shader, uniform};
 use crate::ops::cover::material::{Material, Paint};
 use crate::params::Colour;
 use crate::recipe::Climate;
@@ -79,7 +79,7 @@ uniform! {
 }
 
 impl Kernel for Zones {
-    const SHADER: Shader = point_shader!("kernels/climate", "common/lattice");
+    const SHADER: Shader = shader!("kernels/climate");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 0, cost: 12 }

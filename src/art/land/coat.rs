@@ -7,7 +7,7 @@ use glam::{IVec3, IVec4, UVec2, UVec4};
 use super::Land;
 use crate::base::{Fixed, Key, Result, Size};
 use crate::compute::cpu::{self, Lattice};
-use crate::compute::{Executor, Field, Footprint, Kernel, Shader, point_shader, uniform, vectorised};
+use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, vectorised};
 use crate::ops::cover::material::{Material, Paint};
 
 /// The ground's looks are the same for every seed.
@@ -112,7 +112,7 @@ uniform! {
 }
 
 impl Kernel for Coat {
-    const SHADER: Shader = point_shader!("kernels/coat", "common/lattice");
+    const SHADER: Shader = shader!("kernels/coat");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

@@ -16,12 +16,12 @@ use super::bridges::{self, Bridge};
 use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Executor, Field};
-use crate::model::line::Line;
-use crate::model::objects::Stand;
 use crate::ops::cover::material::{Material, Paint};
 use crate::ops::cover::scatter::positions;
 use crate::ops::{ROAD, WATER};
 use crate::recipe::Climate;
+use crate::terrain::line::Line;
+use crate::terrain::objects::Stand;
 use crate::world::World;
 
 /// The named fields that are seen.

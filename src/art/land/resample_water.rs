@@ -8,7 +8,7 @@ use glam::{IVec2, UVec2};
 
 use crate::base::Result;
 use crate::compute::cpu::{self, above, lerp};
-use crate::compute::{Footprint, Kernel, Shader, point_shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, shader, uniform};
 
 uniform! {
     /// Resamples the water, from the heights and the water's depth. It gives the height of the water's surface, or of the
@@ -17,7 +17,7 @@ uniform! {
 }
 
 impl Kernel for ResampleWater {
-    const SHADER: Shader = point_shader!("kernels/resample_water", "common/mode");
+    const SHADER: Shader = shader!("kernels/resample_water");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 24 }

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec4};
 use super::Land;
 use crate::base::{Fixed, Result};
 use crate::compute::cpu::{self, above};
-use crate::compute::{Field, Footprint, Kernel, Shader, point_shader, uniform};
+use crate::compute::{Field, Footprint, Kernel, Shader, shader, uniform};
 
 /// In sRGB, with how far each hides the bed: at the shore, at a twelfth of the clarity, at half of it, and deep.
 pub const COLOURS: [[u8; 4]; 4] =
@@ -80,7 +80,7 @@ uniform! {
 }
 
 impl Kernel for Shore {
-    const SHADER: Shader = point_shader!("kernels/shore", "common/mode");
+    const SHADER: Shader = shader!("kernels/shore");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 16 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::Image;
 use super::drawing::Colour;
 use crate::base::Key;
-use crate::model::dungeon::{Dungeon, Tile};
+use crate::dungeon::{Dungeon, Tile};
 
 pub const SIDE: i32 = 16;
 /// Tiles in a row of the sheet.

@@ -64,8 +64,7 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter =
-            instance.request_adapter(&options).await.map_err(|_| Error::System(NO_ADAPTER.into()))?;
+        let adapter = instance.request_adapter(&options).await.map_err(|_| Error::system(NO_ADAPTER))?;
         let mut limits = adapter.limits();
         lower(&mut limits);
         let wanted = wgpu::DeviceDescriptor {
@@ -82,7 +81,7 @@ impl Gpu {
         let (device, queue) = opened.map_err(|cause| {
             let name = adapter.get_info().name;
             let cause = cause.trim_end_matches('.');
-            Error::System(format!("cannot open {name} ({cause}): close other programs that use it"))
+            Error::system(format!("cannot open {name} ({cause}): close other programs that use it"))
         })?;
 
         let failure = Arc::new(OnceLock::new());
@@ -108,7 +107,7 @@ impl Gpu {
         if limits.max_storage_buffers_per_shader_stage < STORAGE_BUFFERS || workgroup < WORKGROUP {
             let needs =
                 format!("{STORAGE_BUFFERS} storage buffers in a shader, and workgroups of {WORKGROUP}");
-            return Err(Error::System(format!("the device's limits are too low: the kernels need {needs}")));
+            return Err(Error::system(format!("the device's limits are too low: the kernels need {needs}")));
         }
         Ok(Self {
             tuning: Tuning::new(adapter.get_info().device_type),
@@ -137,14 +136,14 @@ impl Gpu {
 
     /// The first thing that went wrong on the device, if anything has.
     pub(crate) fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |failure| Err(Error::System(format!("the GPU failed: {failure}"))))
+        self.failure.get().map_or(Ok(()), |failure| Err(Error::system(format!("the GPU failed: {failure}"))))
     }
 
     /// Makes a call that panics on a failed device, and gives the failure in its place.
     pub(crate) fn guarded<T>(&self, call: impl FnOnce() -> T) -> Result<T> {
         let outcome = guard::catch(call);
         self.check()?;
-        outcome.map_err(|said| Error::System(format!("the GPU failed: {said}")))
+        outcome.map_err(|said| Error::system(format!("the GPU failed: {said}")))
     }
 
     /// A buffer of zeros.
@@ -158,7 +157,7 @@ impl Gpu {
             && let Poll::Ready(Some(_)) = pin!(scope.pop()).poll(&mut Context::from_waker(Waker::noop()))
         {
             let problem = format!("{} has no room for {} MiB more", self.name(), size.div_ceil(1 << 20));
-            return Err(Error::System(problem + ": use a smaller size or the CPU backend"));
+            return Err(Error::system(problem + ": use a smaller size or the CPU backend"));
         }
         self.check().map(|()| buffer)
     }
@@ -259,7 +258,7 @@ impl Gpu {
 
     pub(super) fn poll(&self, how: wgpu::PollType) -> Result<()> {
         let polled = self.guarded(|| self.device.poll(how))?;
-        polled.map(drop).map_err(|error| Error::System(format!("the GPU did not answer: {error}")))
+        polled.map(drop).map_err(|error| Error::system(format!("the GPU did not answer: {error}")))
     }
 }
 

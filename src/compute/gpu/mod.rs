@@ -7,7 +7,6 @@ mod job;
 mod pipelines;
 mod plane;
 mod readback;
-pub mod shader;
 mod tuning;
 
 pub use batch::{Batch, Command};

@@ -18,8 +18,6 @@ const BINDINGS: [BindingType; 10] = [UNIFORM, UNIFORM, WRITE, WRITE, WRITE, READ
 /// Buffers of zeros for the bindings that a kernel does not use. Those that are only read can share one.
 const BLANKS: [usize; 10] = [0, 0, 1, 2, 3, 0, 0, 0, 0, 0];
 
-const GENERATED: &str = "// The host writes its own in place of all below.";
-
 /// All that tells one pipeline from another.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PipelineKey {
@@ -27,7 +25,7 @@ pub struct PipelineKey {
     pub entry: &'static str,
     /// By their WGSL names.
     pub constants: Vec<(&'static str, u32)>,
-    /// Code that takes the place of all that follows [`GENERATED`] in the shader.
+    /// Code that takes the place of all that follows the `#generated` directive in the shader.
     pub generated: Option<Arc<str>>,
 }
 
@@ -94,10 +92,7 @@ impl Gpu {
     pub(crate) fn module(&self, shader: Shader, generated: Option<&str>) -> wgpu::ShaderModule {
         #[cfg(test)]
         SHADERS.with_borrow_mut(|shaders| _ = shaders.entry(shader).or_default());
-        let parts = shader.source.split_once(GENERATED).zip(generated);
-        let source =
-            parts.map_or(shader.source.into(), |((fixed, _), generated)| [fixed, generated].concat().into());
-        let source = wgpu::ShaderSource::Wgsl(source);
+        let source = wgpu::ShaderSource::Wgsl(shader.source(generated).into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
     }
 

@@ -59,5 +59,5 @@ impl Readback {
 }
 
 fn failed(error: impl std::fmt::Display) -> Error {
-    Error::System(format!("cannot read from the GPU: {error}"))
+    Error::system(format!("cannot read from the GPU: {error}"))
 }

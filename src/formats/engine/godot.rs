@@ -25,7 +25,7 @@ use crate::formats::height::{self, Encoding};
 use crate::formats::manifest::Listing;
 use crate::formats::tiling::Tiling;
 use crate::formats::{Notes, Options};
-use crate::model::heightmap::ENGINE_MANIFEST;
+use crate::import::heightmap::ENGINE_MANIFEST;
 
 pub(super) const CONVENTIONS: Conventions = Conventions {
     height_file: "height.exr",

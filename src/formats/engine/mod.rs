@@ -28,7 +28,7 @@ use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::{Choice, Files, Result, Size, Transaction, choice};
 use crate::compute::Field;
-use crate::model::heightmap::ENGINE_MANIFEST;
+use crate::import::heightmap::ENGINE_MANIFEST;
 
 const NORMAL: &str = "normal.png";
 const SPLAT: &str = "splat.png";

@@ -10,7 +10,7 @@ use super::patch::Patch;
 use super::tin::Tin;
 use crate::art::bridges::Bridge;
 use crate::art::models::{self, Detail, Vertex};
-use crate::model::objects::{Object, Species, Stand};
+use crate::terrain::objects::{Object, Species, Stand};
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 

@@ -9,7 +9,7 @@ use super::object_ids::ObjectIds;
 use super::palette::Palette;
 use super::{listed, merged, object, property};
 use crate::art::tiles::Face;
-use crate::model::dungeon::{Dungeon, Marker, Rect, Thing};
+use crate::dungeon::{Dungeon, Marker, Rect, Thing};
 
 /// The points of a polygon or a polyline are rounded to so many steps in a pixel.
 const STEPS_PER_PIXEL: f64 = 1000.0;

@@ -12,10 +12,10 @@ use super::palette::Palette;
 use super::{Contents, Map, merged, object, properties};
 use crate::art::tiles::{Face, lock_colour};
 use crate::base::{Result, Transaction};
+use crate::dungeon::references::Part;
+use crate::dungeon::{Dungeon, Prefab, Rect, RoomRole};
 use crate::formats::json::Streamed;
 use crate::formats::{Notes, Options};
-use crate::model::dungeon::references::Part;
-use crate::model::dungeon::{Dungeon, Prefab, Rect, RoomRole};
 
 /// Of the layers of plain rectangles, which would otherwise show in the rock around a room that is no rectangle.
 const FAINT: f64 = 0.05;

@@ -6,8 +6,8 @@ use serde_json::{Map, Value};
 
 use super::object_ids::ObjectIds;
 use super::{listed, merged};
-use crate::model::dungeon::references::Part;
-use crate::model::dungeon::{Dungeon, Label};
+use crate::dungeon::references::Part;
+use crate::dungeon::{Dungeon, Label};
 
 /// A floor's labels, by the part that has them.
 pub struct Labels<'a> {

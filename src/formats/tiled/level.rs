@@ -6,10 +6,10 @@ use glam::DVec2;
 use serde_json::{Value, json};
 
 use super::{Map, companion, merged, object, properties, reference};
+use crate::asteroids::{Asteroid, Debris, Entity, Level};
 use crate::base::{Result, Transaction, turn};
 use crate::compute::Backend;
 use crate::formats::{Notes, Options, sprites};
-use crate::model::level::{Asteroid, Debris, Entity, Level};
 use crate::ops::Layer;
 
 const LEVEL_TILE: u32 = 16;

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value, json};
 
 use super::property;
-use crate::model::dungeon::Dungeon;
-use crate::model::dungeon::references::{self, Part};
+use crate::dungeon::Dungeon;
+use crate::dungeon::references::{self, Part};
 
 /// The id of the first object of each kind. The others of that kind follow it in order.
 pub struct ObjectIds {

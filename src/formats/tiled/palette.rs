@@ -10,9 +10,9 @@ use super::{Tileset, companion, reference};
 use crate::art::tiles::{self, COLUMNS, FACES, Face, rock_around, variety};
 use crate::base::files::{MAX_BYTES, extension};
 use crate::base::{Files, Result, Transaction, refuse};
+use crate::dungeon::{Dungeon, Rect};
 use crate::formats::{Options, png, signature};
-use crate::model::dungeon::{Dungeon, Rect};
-use crate::model::tiled::{CORNERS, WallSet, WallTile, rebased};
+use crate::import::tiled::{CORNERS, WallSet, WallTile, rebased};
 use crate::ops::Layer;
 
 /// The weight of a tile whose probability is 0, so that it is drawn only where nothing else suits.

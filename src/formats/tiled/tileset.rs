@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Error, Files, Result, files, refuse, unknown};
-use crate::model::tiled::{self, CORNERS, Flips, Picture, WallSet, WallTile};
+use crate::import::tiled::{self, CORNERS, Flips, Picture, WallSet, WallTile};
 
 /// The longest side that a cell of the map's grid may have, in pixels.
 const MAX_CELL_SIDE: u32 = 4096;
@@ -79,7 +79,7 @@ impl Tileset {
         let mut named = [None; 6];
         for (name, id) in ids {
             let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name));
-            named[index.ok_or_else(|| Error::Input(unknown("tile", name, &Self::NAMES)))?] = Some(id);
+            named[index.ok_or_else(|| Error::input(unknown("tile", name, &Self::NAMES)))?] = Some(id);
         }
         Ok(named)
     }
@@ -112,7 +112,7 @@ impl Tileset {
         let name = path.display();
         let header = decoder
             .read_header_info()
-            .map_err(|error| Error::Input(format!("{name} is not a PNG: {error}")))?;
+            .map_err(|error| Error::input(format!("{name} is not a PNG: {error}")))?;
         let sides @ [width, height] = [header.width, header.height];
         let image = Some(path.file_name().unwrap_or_default().to_string_lossy().into());
         let picture = Picture { image, imagewidth: Some(width), imageheight: Some(height) };

@@ -1,9 +1,9 @@
 //! Random cells, 32 at a time.
 
+use crate::automata::rule::MOST_STATES;
+use crate::automata::tile_map::{MOST_WORDS, planes_for};
+use crate::automata::{Board, TileMap};
 use crate::base::{Cells, Grid};
-use crate::model::automata::rule::MOST_STATES;
-use crate::model::automata::tile_map::{MOST_WORDS, planes_for};
-use crate::model::automata::{Board, TileMap};
 use crate::ops::prelude::*;
 
 params! {
@@ -78,7 +78,7 @@ impl RandomCells {
 }
 
 impl Kernel for RandomCells {
-    const SHADER: Shader = point_shader!("ops/cells");
+    const SHADER: Shader = shader!("ops/cells");
     const FORMAT: Format = Format::Bits;
     const STRIPS: Strips = Strips::of(1);
 

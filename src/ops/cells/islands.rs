@@ -1,7 +1,7 @@
 //! The automaton that clumps cells.
 
 use super::life::{MOST_GENERATIONS, evolve};
-use crate::model::automata::{Automaton, Edges, LifeLike, Topology};
+use crate::automata::{Automaton, Edges, LifeLike, Topology};
 use crate::ops::prelude::*;
 
 params! {

@@ -13,8 +13,8 @@ pub use kernel::Advance;
 pub use rule_search::rule_folders;
 pub use run::{evolve, on_grid};
 
-use crate::model::automata::step::Stepper;
-use crate::model::automata::{Automaton, Edges, Rule, RuleName, Topology};
+use crate::automata::step::Stepper;
+use crate::automata::{Automaton, Edges, Rule, RuleName, Topology};
 use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{BVec2, I64Vec2};
 
 use super::life::{found_folder, is_worth_tiles, on_grid, rule_folders};
+use crate::automata::tile_map::SIDE;
+use crate::automata::{Area, Automaton, Board, Edges, Pattern, Rule, TileMap, Topology};
 use crate::base::runs;
-use crate::model::automata::tile_map::SIDE;
-use crate::model::automata::{Area, Automaton, Board, Edges, Pattern, Rule, TileMap, Topology};
 use crate::ops::height::reset::Zero;
 use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
@@ -221,7 +221,7 @@ uniform! {
 }
 
 impl Kernel for Overlay {
-    const SHADER: Shader = point_shader!("ops/pattern");
+    const SHADER: Shader = shader!("ops/pattern");
     const IN_PLACE: bool = true;
     const STRIPS: Strips = Strips::of(1);
 

@@ -110,7 +110,7 @@ impl Paint {
 uniform! { struct Opacity { shift: u32, is_whole: bool } }
 
 impl Kernel for Opacity {
-    const SHADER: Shader = point_shader!("ops/material");
+    const SHADER: Shader = shader!("ops/material");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

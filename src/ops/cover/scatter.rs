@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use crate::compute::probe::{Reading, probe};
-use crate::model::objects::{Model, Object, Species, Stand};
 use crate::ops::prelude::*;
 use crate::params::Colour;
+use crate::terrain::objects::{Model, Object, Species, Stand};
 
 params! {
     /// Spreads objects evenly and at random, as densely as its mask. They stand on the finished ground, and never in
@@ -174,7 +174,7 @@ fn offset(word: u32) -> IVec2 {
 uniform! { struct Throw { key: Key, round: u32 } }
 
 impl Kernel for Throw {
-    const SHADER: Shader = point_shader!("ops/scatter");
+    const SHADER: Shader = shader!("ops/scatter");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 24 }

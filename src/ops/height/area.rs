@@ -97,7 +97,7 @@ uniform! {
 }
 
 impl Kernel for Coverage {
-    const SHADER: Shader = point_shader!("ops/area", "common/segment");
+    const SHADER: Shader = shader!("ops/area");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 0, cost: 8 * self.count as u32 }

@@ -241,7 +241,7 @@ uniform! {
 }
 
 impl Kernel for Strokes {
-    const SHADER: Shader = kernel_shader!("ops/brush", "common/segment", "common/tiles", "common/mode");
+    const SHADER: Shader = shader!("ops/brush");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

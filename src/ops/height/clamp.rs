@@ -30,7 +30,7 @@ impl Op for Clamp {
 uniform! { struct Bounds { low: Fixed, high: Fixed } }
 
 impl Kernel for Bounds {
-    const SHADER: Shader = point_shader!("ops/clamp");
+    const SHADER: Shader = shader!("ops/clamp");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

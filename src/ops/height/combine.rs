@@ -53,7 +53,7 @@ uniform! {
 }
 
 impl Kernel for Arithmetic {
-    const SHADER: Shader = kernel_shader!("ops/combine", "common/quads", "common/mode");
+    const SHADER: Shader = shader!("ops/combine");
     const IN_PLACE: bool = true;
     const STRIPS: Strips = Strips::of(4);
 

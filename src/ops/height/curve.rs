@@ -74,7 +74,7 @@ uniform! {
 }
 
 impl Kernel for Lookup {
-    const SHADER: Shader = point_shader!("ops/curve");
+    const SHADER: Shader = shader!("ops/curve");
     const IN_PLACE: bool = true;
 
     fn list(&self) -> &[u32] {

@@ -130,7 +130,7 @@ impl Measure {
 }
 
 impl Kernel for Measure {
-    const SHADER: Shader = point_shader!("ops/derive", "common/mode");
+    const SHADER: Shader = shader!("ops/derive");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 16 }

@@ -7,8 +7,8 @@ use glam::{IVec2, UVec2, ivec2};
 use crate::base::Choice;
 use crate::compute::cpu::{Input, Status, above};
 use crate::compute::{Executor, Field, Uniform};
-use crate::model::slope::drops;
 use crate::ops::prelude::*;
+use crate::terrain::slope::drops;
 pub use passes::Passes;
 
 params! {
@@ -157,7 +157,7 @@ impl Uniform for Once {
 }
 
 impl Kernel for Once {
-    const SHADER: Shader = point_shader!("ops/erode", "common/erosion");
+    const SHADER: Shader = shader!("ops/erode");
     const FORMAT: Format = Format::Words(2);
 
     fn footprint(&self) -> Footprint {

@@ -43,7 +43,7 @@ const QUARTER: i32 = Fixed::ONE.0 / 4;
 uniform! { struct Fade { level: Fixed, start: Fixed, end: Fixed, outline: Outline } }
 
 impl Kernel for Fade {
-    const SHADER: Shader = point_shader!("ops/falloff");
+    const SHADER: Shader = shader!("ops/falloff");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

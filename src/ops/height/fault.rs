@@ -99,7 +99,7 @@ uniform! { struct Faults(Vec<FaultLine>); }
 uniform! { struct FaultSums { first: u32, end: u32, upper_offset: u32, pitch: u32 } }
 
 impl Kernel for Faults {
-    const SHADER: Shader = kernel_shader!("ops/fault");
+    const SHADER: Shader = shader!("ops/fault");
     const ENTRY: &str = "apply";
     const IN_PLACE: bool = true;
 

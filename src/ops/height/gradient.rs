@@ -56,7 +56,7 @@ impl Op for Gradient {
 uniform! { struct Incline { low: Fixed, high: Fixed, bits: u32, mode: Mode } + { terms: Vec<i32> } }
 
 impl Kernel for Incline {
-    const SHADER: Shader = point_shader!("ops/gradient", "common/mode");
+    const SHADER: Shader = shader!("ops/gradient");
     const IN_PLACE: bool = true;
 
     fn list(&self) -> &[u32] {

@@ -8,7 +8,7 @@ use glam::IVec2;
 
 use crate::compute::Resample;
 use crate::compute::cpu::{Status, lerp, sag};
-use crate::model::heightmap::{
+use crate::import::heightmap::{
     Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, Numbers, Purpose, RawLayout, Settings, Unit,
 };
 use crate::ops::prelude::*;
@@ -181,7 +181,7 @@ fn cubic(value: impl Fn(i32) -> i32, [first, last]: [i32; 2], share: u32, status
 }
 
 impl Kernel for Bicubic {
-    const SHADER: Shader = point_shader!("ops/import", "common/sampling");
+    const SHADER: Shader = shader!("ops/import");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 2, cost: 32 }

@@ -86,7 +86,7 @@ uniform! {
 }
 
 impl Kernel for Fractal {
-    const SHADER: Shader = point_shader!("ops/noise");
+    const SHADER: Shader = shader!("ops/noise");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

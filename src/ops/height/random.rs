@@ -31,7 +31,7 @@ impl Op for Random {
 uniform! { struct RandomHeights { key: Key, min: Fixed, span: u32 } }
 
 impl Kernel for RandomHeights {
-    const SHADER: Shader = kernel_shader!("ops/random", "common/quads");
+    const SHADER: Shader = shader!("ops/random");
     const STRIPS: Strips = Strips::of(4);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

@@ -43,7 +43,7 @@ impl Stretch {
 }
 
 impl Kernel for Stretch {
-    const SHADER: Shader = point_shader!("ops/remap");
+    const SHADER: Shader = shader!("ops/remap");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

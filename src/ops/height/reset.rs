@@ -36,7 +36,7 @@ impl Op for Reset {
 uniform! { pub struct Zero; }
 
 impl Kernel for Zero {
-    const SHADER: Shader = point_shader!("ops/reset");
+    const SHADER: Shader = shader!("ops/reset");
     const STRIPS: Strips = Strips::of(1);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

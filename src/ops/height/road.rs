@@ -9,12 +9,12 @@ use glam::{DVec2, DVec3};
 use crate::compute::measure::Extremes;
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Field, Resample};
-use crate::model::line;
-use crate::model::road::{Design, LEAST_HALF_WIDTH, SURVEY_SIDE, Surroundings, Waters, lay_out};
-use crate::model::slope::rise;
-use crate::model::survey::Survey;
 use crate::ops::ROAD;
 use crate::ops::prelude::*;
+use crate::terrain::line;
+use crate::terrain::road::{Design, LEAST_HALF_WIDTH, SURVEY_SIDE, Surroundings, Waters, lay_out};
+use crate::terrain::slope::rise;
+use crate::terrain::survey::Survey;
 use bed::Bed;
 
 params! {

@@ -59,7 +59,7 @@ uniform! {
 }
 
 impl Kernel for Overlap {
-    const SHADER: Shader = point_shader!("ops/seamless", "common/sampling");
+    const SHADER: Shader = shader!("ops/seamless");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

@@ -57,7 +57,7 @@ uniform! {
 }
 
 impl Kernel for Means {
-    const SHADER: Shader = kernel_shader!("ops/smooth");
+    const SHADER: Shader = shader!("ops/smooth");
     const ENTRY: &str = "smooth_heights";
     const STRIPS: Strips = Strips {
         words: Some(8),

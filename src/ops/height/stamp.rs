@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2, IVec4};
 
 use crate::base::turn;
 use crate::compute::cpu::{WHOLE, lerp, ramp};
-use crate::model::heightmap::{Encoding, Fill, Heightmap, Numbers, Purpose, RawLayout, Settings};
+use crate::import::heightmap::{Encoding, Fill, Heightmap, Numbers, Purpose, RawLayout, Settings};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::params::Param;
@@ -159,7 +159,7 @@ impl Imprint {
 }
 
 impl Kernel for Imprint {
-    const SHADER: Shader = point_shader!("ops/stamp", "common/sampling", "common/mode");
+    const SHADER: Shader = shader!("ops/stamp");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

@@ -29,7 +29,7 @@ impl Op for Terrace {
 uniform! { struct Treads { step: Fixed, tread: Fixed } }
 
 impl Kernel for Treads {
-    const SHADER: Shader = point_shader!("ops/terrace");
+    const SHADER: Shader = shader!("ops/terrace");
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

@@ -3,8 +3,8 @@
 use glam::UVec2;
 
 use crate::compute::cpu::{Input, above};
-use crate::model::slope::drops;
 use crate::ops::prelude::*;
+use crate::terrain::slope::drops;
 
 params! {
     /// Slides material down slopes that are too steep. With no mask, the sum of the heights is exactly kept.
@@ -34,7 +34,7 @@ impl Op for Thermal {
 uniform! { struct Slide { drops: UVec2 } }
 
 impl Kernel for Slide {
-    const SHADER: Shader = point_shader!("ops/thermal");
+    const SHADER: Shader = shader!("ops/thermal");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 8 }

@@ -83,7 +83,7 @@ uniform! {
 }
 
 impl Kernel for Displace {
-    const SHADER: Shader = point_shader!("ops/warp", "common/sampling", "common/mode");
+    const SHADER: Shader = shader!("ops/warp");
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 2, cost: 32 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use bytemuck::TransparentWrapper;
 
 use super::dungeon::contents::{self, Lists, MOST_FLOORS, Prefabs, Things};
+use crate::automata::{Edges, LifeLike};
 use crate::base::Cells;
-use crate::model::automata::{Edges, LifeLike};
-use crate::model::dungeon::MAX_SIDE;
-use crate::model::dungeon::cave::{Pockets, Settings};
-use crate::model::dungeon::floors::{Contents, Floors};
+use crate::dungeon::MAX_SIDE;
+use crate::dungeon::cave::{Pockets, Settings};
+use crate::dungeon::floors::{Contents, Floors};
 use crate::ops::cells::{cells::RandomCells, life::Advance};
 use crate::ops::prelude::*;
 use crate::params::Rows;

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use contents::{Lists, MOST_FLOORS, Prefabs, Things};
 
 use crate::base::Monitor;
-use crate::model::dungeon::floors::{Contents, Floors};
-use crate::model::dungeon::{Dungeon, Keys, MAX_SIDE, Replay, Settings, Shape};
-use crate::model::playback::{Playback, Subject};
+use crate::dungeon::floors::{Contents, Floors};
+use crate::dungeon::{Dungeon, Keys, MAX_SIDE, Replay, Settings, Shape};
+use crate::ops::playback::{Playback, Subject};
 use crate::ops::prelude::*;
 use crate::params::{Param, Rows};
 

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use crate::model::level::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
-use crate::model::level::catalogue::{Catalogue, find};
-use crate::model::level::colliders::{BOX2D_VERTICES, LIMIT_KEY};
-use crate::model::level::formation::Layout;
-use crate::model::level::{Level, LevelBuilder, MAX_THINGS, review};
-use crate::model::playback::{Playback, Subject};
+use crate::asteroids::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
+use crate::asteroids::catalogue::{Catalogue, find};
+use crate::asteroids::colliders::{BOX2D_VERTICES, LIMIT_KEY};
+use crate::asteroids::formation::Layout;
+use crate::asteroids::{Level, LevelBuilder, MAX_THINGS, review};
+use crate::ops::playback::{Playback, Subject};
 use crate::ops::prelude::*;
 use crate::params::{Param, Rows, Values};
 

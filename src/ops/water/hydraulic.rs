@@ -8,13 +8,13 @@ use glam::UVec2;
 
 use crate::compute::measure::Extremes;
 use crate::compute::{Executor, Field, Resample};
-use crate::model::slope::rise;
 use crate::ops::prelude::*;
+use crate::terrain::slope::rise;
 use refine::{Cover, Refine};
 use settle::{Output, Settle};
 use wash::Wash;
 
-const SHADER: Shader = point_shader!("ops/hydraulic", "common/logarithm", "common/lattice", "common/mode");
+const SHADER: Shader = shader!("ops/hydraulic");
 const POINT: Format = Format::Words(4);
 /// The fields that it leaves.
 const LEFT: [(&str, Output); 3] =

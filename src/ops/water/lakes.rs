@@ -57,7 +57,7 @@ impl Fill {
 }
 
 impl Kernel for Fill {
-    const SHADER: Shader = kernel_shader!("ops/lakes");
+    const SHADER: Shader = shader!("ops/lakes");
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         twin::depths(*self, job)

@@ -10,8 +10,8 @@ use glam::UVec2;
 use crate::base::Grid;
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Executor, Field};
-use crate::model::river::{Design, Land, Network, SURVEY_SIDE, trace};
 use crate::ops::prelude::*;
+use crate::terrain::river::{Design, Land, Network, SURVEY_SIDE, trace};
 
 params! {
     /// Traces rivers from their sources, through the lakes, to the sea or the border. It cuts their beds, adds their

@@ -1,7 +1,7 @@
 //! Random cells and automata, against plain loops.
 
 use super::*;
-use crate::model::automata::{Edges, LifeLike};
+use crate::automata::{Edges, LifeLike};
 
 fn plain_life(cells: &Cells, next: impl Fn(bool, u32) -> bool, edges: Edges) -> Cells {
     let (width, height) = (cells.size().width as i32, cells.size().height as i32);

@@ -7,10 +7,10 @@ mod heights;
 use pollster::block_on;
 
 use super::*;
+use crate::asteroids::Event;
 use crate::base::{Cells, Choice, Error, Key};
 use crate::compute::Kernel;
 use crate::compute::gpu::{Gpu, Shape, device};
-use crate::model::level::Event;
 use crate::ops::cells::life::Advance;
 
 pub fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
@@ -69,7 +69,7 @@ fn a_lost_device_or_a_grid_too_large_for_it_is_an_error() {
     let mut world = world(&Backend::Gpu(small.clone()), [99, 99], &["cells"]);
     small.device.destroy();
     let outcome = world.apply_timed(&"life".parse().unwrap()).and_then(|_| world.population());
-    assert!(matches!(outcome, Err(Error::System(message)) if message.contains("GPU")));
+    assert!(matches!(outcome, Err(Error::System(problem)) if problem.message().contains("GPU")));
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::automata::Board;
 use crate::compute::Reduction;
 use crate::compute::gpu::Shape;
-use crate::model::automata::Board;
 use crate::ops::prelude::*;
 
 /// How many squares of the whole grid take as long as one tile.
@@ -35,7 +35,7 @@ uniform! {
 }
 
 impl Kernel for Census {
-    const SHADER: Shader = kernel_shader!("automata/census");
+    const SHADER: Shader = shader!("automata/census");
     const ENTRY: &str = "census";
     const STRIPS: Strips = Strips {
         software: Shape { workgroup: 64, strip_rows: 32, fused: 1 },

@@ -1,8 +1,8 @@
 //! Life and its kin on the whole grid, a bit a cell.
 
 use super::tiles;
+use crate::automata::{Edges, LifeLike};
 use crate::compute::gpu::{Command, Plane, Shape};
-use crate::model::automata::{Edges, LifeLike};
 use crate::ops::prelude::*;
 
 uniform! {
@@ -11,7 +11,7 @@ uniform! {
 }
 
 impl Kernel for Advance {
-    const SHADER: Shader = kernel_shader!("ops/life");
+    const SHADER: Shader = shader!("ops/life");
     const ENTRY: &str = "life";
     const FORMAT: Format = Format::Bits;
     const STRIPS: Strips = Strips {

@@ -2,10 +2,10 @@
 
 use super::activity::{self, most_awake};
 use super::kernel::Advance;
+use crate::automata::step::Stepper;
+use crate::automata::{Automaton, Board, Edges, LifeLike};
 use crate::base::Error;
 use crate::compute::measure::Differs;
-use crate::model::automata::step::Stepper;
-use crate::model::automata::{Automaton, Board, Edges, LifeLike};
 use crate::ops::prelude::*;
 
 /// What Life's kernel needs, if it can run this.

@@ -4,10 +4,10 @@
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
+use crate::automata::step::gates::{NextState, Sums, add, with_rule};
+use crate::automata::{Edges, LifeLike};
 use crate::base::Size;
 use crate::compute::{cpu, vectorised};
-use crate::model::automata::step::gates::{NextState, Sums, add, with_rule};
-use crate::model::automata::{Edges, LifeLike};
 
 /// The cells in the one word of halo on each side.
 pub const MAX_GENERATIONS: u32 = 32;

@@ -26,7 +26,7 @@ impl Uniform for Passes {
 }
 
 impl Kernel for Passes {
-    const SHADER: Shader = kernel_shader!("ops/erode_passes", "common/erosion", "common/logarithm");
+    const SHADER: Shader = shader!("ops/erode_passes");
     const ENTRY: &str = "strips";
     const FORMAT: Format = Format::Words(2);
     const STRIPS: Strips = Strips {

@@ -6,10 +6,10 @@ use crate::compute::Segment;
 use crate::compute::cpu::{Input, WHOLE, lerp, ramp};
 use crate::compute::segment::{FRACTION_BITS, fixed_cells};
 use crate::compute::tiles::{Entry, Line, Needs, SIDE, Tiles};
-use crate::model::line;
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::ops::standing_water::highest_surface_beside;
+use crate::terrain::line;
 
 uniform! {
     /// A segment's data is the heights of its ends. The inputs are the heights without this road, the water, and the
@@ -52,8 +52,7 @@ impl Bed {
 }
 
 impl Kernel for Bed {
-    const SHADER: Shader =
-        kernel_shader!("ops/road", "common/segment", "common/tiles", "common/mode", "common/standing_water");
+    const SHADER: Shader = shader!("ops/road");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

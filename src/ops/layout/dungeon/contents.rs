@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::model::dungeon::floors::{Contents, PrefabOrder, Quota, Site, Spot, ThingOrder};
-use crate::model::dungeon::template::{Drawing, SIGNS};
+use crate::dungeon::floors::{Contents, PrefabOrder, Quota, Site, Spot, ThingOrder};
+use crate::dungeon::template::{Drawing, SIGNS};
 use crate::ops::prelude::*;
 use crate::params::Rows;
 

@@ -4,9 +4,9 @@ use glam::{IVec2, UVec2};
 
 use super::{grid_point, survey};
 use crate::base::Grid;
-use crate::model::river::{Design, Land, Network};
 use crate::ops::prelude::*;
 use crate::ops::water::lakes::Fill;
+use crate::terrain::river::{Design, Land, Network};
 
 /// Adds those lakes to the field `water`, and says whether there were any.
 pub async fn fill(

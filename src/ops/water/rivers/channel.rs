@@ -6,11 +6,11 @@ use crate::compute::Segment;
 use crate::compute::cpu::{Input, WHOLE, above, lerp, ramp};
 use crate::compute::segment::{FRACTION_BITS, fixed_cells};
 use crate::compute::tiles::{self, Entry, Needs, SIDE, Tiles};
-use crate::model::line::{Line, Station};
-use crate::model::river::LEAST_HALF_WIDTH;
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::ops::standing_water::highest_surface_beside;
+use crate::terrain::line::{Line, Station};
+use crate::terrain::river::LEAST_HALF_WIDTH;
 
 /// The rise of a bank over its run.
 const BANK_SLOPE: f64 = 0.6;
@@ -76,13 +76,7 @@ uniform! {
 }
 
 impl Kernel for Channel {
-    const SHADER: Shader = kernel_shader!(
-        "ops/rivers",
-        "common/segment",
-        "common/tiles",
-        "common/mode",
-        "common/standing_water"
-    );
+    const SHADER: Shader = shader!("ops/rivers");
     const IN_PLACE: bool = true;
 
     fn footprint(&self) -> Footprint {

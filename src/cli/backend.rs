@@ -1,0 +1,30 @@
+//! Choosing where a command's kernels run.
+
+use super::args::BackendChoice;
+use super::note;
+use crate::base::{Error, Result};
+use crate::compute::{Backend, Gpu};
+use crate::tuning;
+
+/// Opens the backend that `--backend` names. `auto` passes over a software driver, which the CPU twins outrun.
+pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
+    if choice == BackendChoice::Cpu {
+        return Ok(Backend::Cpu);
+    }
+    let is_auto = choice == BackendChoice::Auto;
+    match Gpu::new() {
+        Ok(gpu) if gpu.is_software() && is_auto => Ok(Backend::Cpu),
+        Ok(gpu) => {
+            if gpu.is_software() {
+                let name = gpu.name();
+                note(format_args!("note: {name} is a software driver, not a GPU; --backend cpu is faster"));
+            }
+            Ok(Backend::Gpu(tuning::tuned(gpu)))
+        }
+        Err(error) if is_auto => {
+            note(format_args!("note: running on the CPU, since {error}"));
+            Ok(Backend::Cpu)
+        }
+        Err(error) => Err(Error::system(format!("{error}, or use --backend cpu"))),
+    }
+}

@@ -1,0 +1,70 @@
+//! `terrakiln tune`.
+
+use pollster::block_on;
+
+use super::print;
+use crate::base::{Error, Files, Monitor, Result, Size};
+use crate::bench::{rates, rounded};
+use crate::compute::Gpu;
+use crate::export::check_writable;
+use crate::tuning::kernels::{TUNABLE, Tunable};
+use crate::tuning::{
+    self,
+    search::{LEAST_GAIN, search},
+};
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// Those to tune, of life, smooth, erode and noise [default: all]
+    #[arg(value_name = "KERNEL")]
+    kernels: Vec<String>,
+    /// The grid that they are timed on, if yours is always this size; the shapes then serve every size
+    #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
+    size: Option<Size>,
+    /// Returns every kernel to its built-in shape
+    #[arg(long, conflicts_with_all = ["kernels", "size"])]
+    forget: bool,
+}
+
+pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let names = TUNABLE.each_ref().map(|kernel| kernel.case.name);
+    let named = |name: &String| {
+        Tunable::named(name).ok_or_else(|| {
+            Error::input(format!("`{name}` cannot be tuned: name one of {}", names.join(", ")))
+        })
+    };
+    let named = arguments.kernels.iter().map(named).collect::<Result<Vec<_>>>()?;
+    let gpu = &Gpu::new()?;
+    let path = tuning::path(gpu)?;
+    let unwritable = |error| Error::system(format!("cannot write {}: {error}", path.display()));
+    if arguments.forget {
+        path.exists().then(|| std::fs::remove_file(&path)).transpose().map_err(unwritable)?;
+        return print(format_args!("{} now has the built-in shapes.", gpu.name()));
+    }
+    // Found now, and not after the search.
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
+    check_writable(&Files::default(), &path)?;
+
+    let mut shapes = if named.is_empty() { Default::default() } else { tuning::kept(gpu) };
+    for kernel in if named.is_empty() { TUNABLE.iter().collect() } else { named } {
+        let Tunable { case, .. } = kernel;
+        let size = arguments.size.unwrap_or(kernel.size(gpu));
+        let best = block_on(search(kernel, case, size, gpu, monitor))?;
+        let mut verdict = "no shape beats the built-in one".into();
+        shapes.remove(case.name);
+        if best != (kernel.shape)(&gpu.tuning) {
+            let [tuned, built_in] = block_on(rates(case, size, [&kernel.shaped(gpu, best), gpu], monitor))?;
+            let is_kept = tuned > LEAST_GAIN * built_in;
+            shapes.extend(is_kept.then(|| (case.name.into(), best)));
+            let fate = if is_kept { "is kept" } else { "is not kept" };
+            verdict = format!(
+                "{best} has {} times the built-in shape's rate, and {fate}",
+                rounded(tuned / built_in)
+            );
+        }
+        print(format_args!("{}: {verdict}\n", case.name))?;
+    }
+    tuning::keep(gpu, shapes, monitor)?;
+    print(format_args!("Later runs on this adapter take their shapes from {}.", path.display()))
+}

@@ -1,0 +1,221 @@
+//! WGSL sources, and the few directives that join them into modules.
+//!
+//! WGSL has no way to include one file in another, so a line that starts with `#` is read here before the
+//! text reaches the compiler:
+//!
+//! | line | becomes |
+//! |---|---|
+//! | `#import common/hash` | the text of `wgsl/common/hash.wgsl`, unless the module already has it |
+//! | `#input 0 ground` | the kernel's first input field as the buffer `ground`, and `ground_at(point)`, which reads it |
+//! | `#generated` | the code that the host wrote for this pipeline, in place of the rest of the file |
+//!
+//! A constant that a shader and Rust both need is written once, in the shader. Rust reads it from there at
+//! compile time, with [`wgsl_constant`].
+
+use include_dir::{Dir, include_dir};
+
+/// The files that a shader may import.
+static COMMON: Dir = include_dir!("$CARGO_MANIFEST_DIR/wgsl/common");
+
+/// One file under `wgsl/`, embedded in the program. Two shaders are equal if they have the same name.
+#[derive(Clone, Copy, Debug)]
+pub struct Shader {
+    /// The file's path under `wgsl/`, with no extension, such as `ops/terrace`.
+    pub name: &'static str,
+    /// The file's text as it is written, with its directives.
+    pub text: &'static str,
+}
+
+/// Embeds the file `wgsl/NAME.wgsl` as a [`Shader`].
+macro_rules! shader {
+    ($name:literal) => {
+        $crate::compute::Shader {
+            name: $name,
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/wgsl/", $name, ".wgsl")),
+        }
+    };
+}
+
+/// The value, as an `i64`, of a whole-number constant that a file under `wgsl/` declares. For example,
+/// `const WHOLE: u32 = wgsl_constant!("common/field", WHOLE) as u32;`.
+macro_rules! wgsl_constant {
+    ($file:literal, $name:ident) => {
+        const { $crate::compute::shader!($file).constant(stringify!($name)) }
+    };
+}
+pub(crate) use {shader, wgsl_constant};
+
+/// A line of a shader that starts with `#`. The module's documentation says what each becomes.
+enum Directive<'a> {
+    Import { file: &'a str },
+    Input { index: &'a str, name: &'a str },
+    Generated,
+}
+
+impl<'a> Directive<'a> {
+    /// The directive on a line, or `None` for a line of WGSL.
+    fn parse(line: &'a str) -> Option<Self> {
+        let words = Vec::from_iter(line.strip_prefix('#')?.split_whitespace());
+        match words[..] {
+            ["import", file] => Some(Self::Import { file }),
+            ["input", index, name] => Some(Self::Input { index, name }),
+            ["generated"] => Some(Self::Generated),
+            _ => panic!("a shader has the unknown directive `{line}`"),
+        }
+    }
+}
+
+impl Shader {
+    /// The whole WGSL module, with every directive carried out. With no `generated` code, the lines after
+    /// `#generated` stay as they are written.
+    pub fn source(&self, generated: Option<&str>) -> String {
+        let mut source = String::new();
+        expand(self.text, generated, &mut Vec::new(), &mut source);
+        source
+    }
+
+    /// The value of the line `const NAME = VALUE;`, which may also give a type. The value must be a decimal or
+    /// hexadecimal literal. Use [`wgsl_constant`], so that a missing constant is an error at compile time.
+    pub const fn constant(&self, name: &str) -> i64 {
+        let mut rest = self.text.as_bytes();
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            if *byte == b'\n'
+                && let Some(declared) = after_prefix(rest, "const ")
+                && let Some(after_name @ [b' ' | b':', ..]) = after_prefix(declared, name)
+            {
+                return assigned_number(after_name);
+            }
+        }
+        panic!("the shader declares no constant of this name")
+    }
+}
+
+/// Appends a file's text to `source`, carrying out its directives. `imported` lists the files that `source` has.
+fn expand(
+    text: &'static str,
+    generated: Option<&str>,
+    imported: &mut Vec<&'static str>,
+    source: &mut String,
+) {
+    for line in text.lines() {
+        match Directive::parse(line) {
+            None => source.push_str(line),
+            Some(Directive::Import { file }) => {
+                if !imported.contains(&file) {
+                    imported.push(file);
+                    expand(common_file(file), generated, imported, source);
+                }
+            }
+            Some(Directive::Input { index, name }) => source.push_str(&format!(
+                "@group(0) @binding(FIRST_INPUT + {index}) var<storage, read> {name}: array<i32>;\n\
+                 fn {name}_at(point: vec2<i32>) -> i32 {{\n\
+                     return {name}[input_index({index}u, input_place({index}u, point))];\n\
+                 }}"
+            )),
+            Some(Directive::Generated) => {
+                if let Some(code) = generated {
+                    source.push_str(code);
+                    return;
+                }
+            }
+        }
+        source.push('\n');
+    }
+}
+
+/// The text of the file that `#import common/NAME` names.
+fn common_file(import: &str) -> &'static str {
+    let file = import.strip_prefix("common/").and_then(|name| COMMON.get_file(format!("{name}.wgsl")));
+    let text = file.and_then(include_dir::File::contents_utf8);
+    text.unwrap_or_else(|| panic!("a shader imports `{import}`, which is no file of wgsl/common"))
+}
+
+/// The bytes that follow `prefix`, if `bytes` starts with it. The standard library's method is not `const`.
+const fn after_prefix<'a>(mut bytes: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
+    let mut prefix = prefix.as_bytes();
+    loop {
+        match (prefix, bytes) {
+            ([], _) => return Some(bytes),
+            ([wanted, prefix_rest @ ..], [found, bytes_rest @ ..]) if *wanted == *found => {
+                prefix = prefix_rest;
+                bytes = bytes_rest;
+            }
+            _ => return None,
+        }
+    }
+}
+
+/// The number in the rest of a declaration, such as `: u32 = 0xffu;`.
+const fn assigned_number(declaration: &[u8]) -> i64 {
+    let mut start = 0;
+    while declaration[start] != b'=' {
+        start += 1;
+    }
+    let value = declaration.split_at(start + "= ".len()).1;
+    let (value, radix) = match after_prefix(value, "0x") {
+        Some(digits) => (digits, 16),
+        None => (value, 10),
+    };
+    // The digits end at the semicolon, or at the letter that gives the literal's type.
+    let mut length = 0;
+    while !matches!(value[length], b';' | b'u' | b'i') {
+        length += 1;
+    }
+    if let Ok(digits) = str::from_utf8(value.split_at(length).0)
+        && let Ok(number) = i64::from_str_radix(digits, radix)
+        && matches!(value.split_at(length).1, [b';', ..] | [_, b';', ..])
+    {
+        return number;
+    }
+    panic!("a constant that Rust reads must be a whole-number literal")
+}
+
+impl PartialEq for Shader {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Shader {}
+
+impl std::hash::Hash for Shader {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Shader;
+
+    fn shader(text: &'static str) -> Shader {
+        Shader { name: "test", text }
+    }
+
+    #[test]
+    fn a_file_that_is_imported_twice_appears_once() {
+        let source = shader("#import common/band\n#import common/field\n").source(None);
+        assert_eq!(source.matches("struct Band {").count(), 1);
+    }
+
+    #[test]
+    fn generated_code_replaces_the_rest_of_the_file() {
+        let shader = shader("kept\n#generated\nstand-in\n");
+        assert_eq!(shader.source(Some("written")), "kept\nwritten");
+        assert_eq!(shader.source(None), "kept\n\nstand-in\n");
+    }
+
+    #[test]
+    fn a_constant_is_read_in_each_form() {
+        let shader =
+            shader("//\nconst AB = 1;\nconst A = -12;\nconst B: u32 = 0xffu;\nconst C = 7u; // Seven.\n");
+        assert_eq!(["A", "B", "C"].map(|name| shader.constant(name)), [-12, 255, 7]);
+    }
+
+    #[test]
+    #[should_panic(expected = "whole-number literal")]
+    fn a_constant_that_is_a_formula_is_refused() {
+        shader("//\nconst A = 1u << 4u;\n").constant("A");
+    }
+}

@@ -1,0 +1,138 @@
+//! A prefab that was drawn in Tiled.
+
+mod cells;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use glam::DVec2;
+use serde_json::{Map, Value};
+
+use self::cells::Cells;
+use super::references::{Target, reference};
+use super::template::{Cell, Drawing, EXIT, START};
+use super::{Label, Marker, Rect, Thing};
+use crate::base::{Files, Result, refuse};
+use crate::import::tiled::{Scene, ShownObject, plain_values, word};
+
+/// A shape with a side of more than so many tiles is an area, and not a thing that was drawn a little large.
+const LARGEST_THING: f64 = 1.5;
+
+impl Drawing {
+    pub fn of_tiled(files: &Files, path: &Path) -> Result<Self> {
+        let scene = Scene::read(files, path)?;
+        let Some(cells) = Cells::of(&scene)? else { refuse!("{} shows no tiles", path.display()) };
+        let (origin, low, size) = (cells.origin, cells.low.as_dvec2(), cells.size());
+        let mut drawing = Self {
+            size,
+            cells: Rect::new([0, 0], size).places().map(|at| cells.get(at)).collect(),
+            objects: Vec::new(),
+            markers: Vec::new(),
+            stairs: [None; 2],
+            targets: HashMap::new(),
+            labels: Vec::new(),
+            locate: Box::new(move |at| cells.locate(at)),
+        };
+        for object in &scene.objects {
+            let target = drawing.add(object, |point| (point - origin) / scene.cell_size - low)?;
+            // A reference to no object holds 0, as do the ids in a map that numbers none.
+            if object.id != 0 {
+                drawing.targets.insert(object.id.into(), target);
+            }
+        }
+        Ok(drawing)
+    }
+
+    /// Adds an object, and says what it became. `in_tiles` turns a point in the map's pixels into the drawing's tiles.
+    fn add(&mut self, object: &ShownObject, in_tiles: impl Fn(DVec2) -> DVec2) -> Result<Target> {
+        let [low, high] = object.bounds.map(&in_tiles);
+        let class = object.class.as_deref();
+        let name = match class {
+            _ if !object.name.is_empty() => &object.name,
+            Some(class) => class,
+            None => refuse!("its object {} needs a name or a class", object.id),
+        };
+        let is = |kind: &str| word(name) == kind || class.is_some_and(|class| word(class) == kind);
+        if is("room") {
+            return Ok(self.label(Target::Room, "room", object));
+        } else if is("prefab") {
+            return Ok(self.label(Target::Prefab, "prefab", object));
+        }
+
+        // A negative column or row wraps round to one that is far outside.
+        let at = low.midpoint(high).floor().as_ivec2().as_uvec2().to_array();
+        if !Rect::new([0, 0], self.size).holds(at) {
+            refuse!("its `{name}` is outside it");
+        }
+        if is("door") {
+            self.cells[(at[1] * self.size[0] + at[0]) as usize] = Cell::Door;
+            return Ok(self.label(Target::Door(at), "door", object));
+        } else if is("start") {
+            self.put_stairs(START, at)?;
+            return Ok(self.label(Target::Start, "start", object));
+        } else if is("exit") {
+            self.put_stairs(EXIT, at)?;
+            return Ok(self.label(Target::Exit, "exit", object));
+        }
+
+        let properties = properties(object, class.filter(|class| *class != name));
+        let is_area = !object.has_tile && (high - low).max_element() > LARGEST_THING;
+        if !is_area && self.get(at) == Cell::Floor {
+            self.objects.push(Thing { name: name.into(), at, prefab: None, properties });
+            return Ok(Target::Thing(self.objects.len() - 1));
+        }
+        let mut area = Rect::new(at, [1, 1]);
+        if is_area {
+            area = Rect::between(low.round().as_uvec2().into(), high.round().as_uvec2().into()).joined(area);
+        }
+        let [polygon, polyline] = [&object.polygon, &object.polyline]
+            .map(|points| points.iter().map(|point| in_tiles(*point).into()).collect());
+        self.markers.push(Marker {
+            name: name.into(),
+            area,
+            has_tile: object.has_tile,
+            polygon,
+            polyline,
+            properties,
+        });
+        Ok(Target::Marker(self.markers.len() - 1))
+    }
+
+    /// Keeps any name and properties of an object whose `role`, such as `door`, made it `target`. Gives that back.
+    fn label(&mut self, target: Target, role: &str, object: &ShownObject) -> Target {
+        let name = if word(&object.name) == role { String::new() } else { object.name.clone() };
+        let mut properties = properties(object, object.class.as_deref().filter(|class| word(class) != role));
+        let generated = generated_properties(target);
+        if generated.iter().all(|key| properties.contains_key(*key)) {
+            properties.retain(|key, _| !generated.contains(&key.as_str()));
+        }
+        if !name.is_empty() || !properties.is_empty() {
+            self.labels.push((target, Label { of: Value::Null, name, properties }));
+        }
+        target
+    }
+}
+
+/// The properties that a generated map gives to an object. One that has them all was copied from such a map, and they
+/// are not true of the new floor.
+fn generated_properties(target: Target) -> &'static [&'static str] {
+    match target {
+        Target::Door(_) => &["lock", "colour"],
+        Target::Room => &["index", "links", "role", "depth"],
+        Target::Prefab => &["mirrored", "turns"],
+        _ => &[],
+    }
+}
+
+/// The properties of an object: its tile's, then any `other_class` than it goes by as `kind`, and then its own.
+fn properties(object: &ShownObject, other_class: Option<&str>) -> Map<String, Value> {
+    let by_id = |id: &Value| reference(id.clone());
+    let mut properties = plain_values(&object.tile_properties, &by_id);
+    if let Some(class) = other_class
+        && class != "thing"
+    {
+        properties.insert("kind".into(), class.into());
+    }
+    properties.extend(plain_values(&object.properties, &by_id));
+    properties
+}

@@ -1,0 +1,118 @@
+//! Formats that we recognise and do not read, and the command that converts each to one that we do.
+
+use std::path::Path;
+
+use super::Input;
+use crate::base::{Error, files};
+
+/// How a format is turned into one that we read.
+#[derive(Clone, Copy)]
+enum Remedy {
+    /// GDAL converts its one grid.
+    Translate,
+    /// GDAL converts it, and must be told if it holds several grids.
+    TranslateEach,
+    /// It holds scattered points, which GDAL does not read.
+    Rasterise,
+    /// It is an archive, which another program must unpack.
+    Unpack,
+}
+
+/// A format that is refused by name.
+pub struct Format {
+    /// What a message calls a file of this format.
+    name: &'static str,
+    /// The bytes that such a file may start with.
+    marks: &'static [&'static [u8]],
+    extensions: &'static [&'static str],
+    remedy: Remedy,
+}
+
+const fn format(
+    name: &'static str,
+    marks: &'static [&'static [u8]],
+    extensions: &'static [&'static str],
+    remedy: Remedy,
+) -> Format {
+    Format { name, marks, extensions, remedy }
+}
+
+const FORMATS: &[Format] = &[
+    format("a NetCDF file", &[b"CDF\x01", b"CDF\x02", b"CDF\x05"], &["nc", "nc4"], Remedy::TranslateEach),
+    format(
+        "an HDF5 or NetCDF-4 file",
+        &[b"\x89HDF\r\n"],
+        &["h5", "he5", "hdf5", "bag"],
+        Remedy::TranslateEach,
+    ),
+    format("an HDF4 file", &[b"\x0e\x03\x13\x01"], &["hdf"], Remedy::TranslateEach),
+    format(
+        "a GeoPackage or MBTiles file",
+        &[b"SQLite format 3\0"],
+        &["gpkg", "mbtiles"],
+        Remedy::TranslateEach,
+    ),
+    format("a DTED file", &[b"UHL1"], &["dt0", "dt1", "dt2"], Remedy::Translate),
+    format("a GDAL VRT file", &[b"<VRTDataset"], &["vrt"], Remedy::Translate),
+    format("an Erdas Imagine file", &[b"EHFA_HEADER_TAG"], &["img"], Remedy::Translate),
+    format("a JPEG 2000 file", &[b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51"], &["jp2", "j2k"], Remedy::Translate),
+    format("a USGS DEM file", &[], &["dem"], Remedy::Translate),
+    format("part of an Arc/Info binary grid", &[], &["adf"], Remedy::Translate),
+    format("a Surfer grid", &[b"DSAA", b"DSBB", b"DSRB"], &[], Remedy::Translate),
+    format("a grid with the extension .grd", &[], &["grd"], Remedy::Translate),
+    format("an ER Mapper raster", &[b"DatasetHeader"], &["ers"], Remedy::Translate),
+    format("an ISIS cube", &[b"Object = IsisCube"], &["cub"], Remedy::Translate),
+    format("a PDS raster", &[b"PDS_VERSION_ID"], &["lbl"], Remedy::Translate),
+    format("a ZMap grid", &[], &["zmap"], Remedy::Translate),
+    format("a SAGA grid", &[], &["sdat"], Remedy::Translate),
+    format("an Idrisi raster", &[], &["rst"], Remedy::Translate),
+    format("a Binary Terrain file", &[b"binterr"], &["bt"], Remedy::Translate),
+    format("an HF2 heightfield", &[b"HF2\0"], &["hf2"], Remedy::Translate),
+    format("a Leveller heightfield", &[b"trrn"], &[], Remedy::Translate),
+    format("a GRIB file", &[b"GRIB"], &["grb", "grb2", "grib", "grib2"], Remedy::Translate),
+    format("a colour PPM picture", &[b"P6\n", b"P6 ", b"P6\r"], &[], Remedy::Translate),
+    format("a LAS point cloud", &[b"LASF"], &["las", "laz"], Remedy::Rasterise),
+    format("a tar archive", &[], &["tar", "tgz"], Remedy::Unpack),
+    format("a 7-Zip archive", &[b"7z\xbc\xaf"], &[], Remedy::Unpack),
+    format("a RAR archive", &[b"Rar!\x1a"], &[], Remedy::Unpack),
+    format("a bzip2 archive", &[], &["bz2"], Remedy::Unpack),
+    format("an xz archive", &[b"\xfd7zXZ"], &[], Remedy::Unpack),
+];
+
+impl Format {
+    /// The format whose mark these bytes start with.
+    pub fn marked(bytes: &[u8]) -> Option<&'static Self> {
+        FORMATS.iter().find(|format| format.marks.iter().any(|mark| bytes.starts_with(mark)))
+    }
+
+    /// A file's format by its mark, or else by its extension.
+    pub fn of(path: &Path, bytes: &[u8]) -> Option<&'static Self> {
+        let extension = &*files::extension(path);
+        Self::marked(bytes).or_else(|| FORMATS.iter().find(|format| format.extensions.contains(&extension)))
+    }
+
+    /// The error that names this format, and says how to convert the file.
+    pub(super) fn refusal(&self, input: &Input) -> Error {
+        let remedy = match self.remedy {
+            Remedy::Translate => input.conversion(),
+            Remedy::TranslateEach => {
+                format!("{}; if it holds several grids, add -sds for a TIFF of each", input.conversion())
+            }
+            Remedy::Rasterise => {
+                "put its points on a grid with PDAL or QGIS, and save that as a GeoTIFF".into()
+            }
+            Remedy::Unpack => "unpack it, and name the heightmap in it".into(),
+        };
+        Error::input(format!("it is {}, which terrakiln does not read: {remedy}", self.name))
+    }
+}
+
+impl Input<'_> {
+    /// The remedy for a file that GDAL reads and we do not.
+    pub(super) fn conversion(&self) -> String {
+        let converted = self.path.with_extension("deflate.tif");
+        let [from, to] = [self.path, &converted].map(Path::display);
+        let first = if self.is_packed { "unpack it, and " } else { "" };
+        format!("{first}convert it with `gdal_translate -co COMPRESS=DEFLATE \"{from}\" \"{to}\"`")
+    }
+}

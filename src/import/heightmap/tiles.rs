@@ -1,0 +1,146 @@
+//! Reading the heightmaps that a path holds: one for a plain or gzipped file, and one or more for a zip.
+//!
+//! A zip is taken as a folder. Downloads hold previews, metadata and sidecars beside their heights, so the files that are
+//! read are those of the likeliest kind that it has, and the rest are there to describe them.
+
+use std::path::{Path, PathBuf};
+
+use super::{Input, Samples, Settings, foreign, kinds, sidecars};
+use crate::base::archive::{Members, Unpacked, listed, unpacked_name};
+use crate::base::{Error, Files, Memory, Result, refuse};
+
+/// One file's numbers, with north up and with its voids still open.
+pub struct Tile {
+    /// What messages call the file.
+    pub name: String,
+    pub samples: Samples,
+}
+
+/// How sure it is that a file in a zip holds the heights, from the surest to the least sure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likelihood {
+    NamedAsElevation,
+    HoldsElevation,
+    PictureOrTable,
+    /// It has the mark of a format that we do not read.
+    MarkedAsForeign,
+    /// It has only the extension of a format that we do not read, as `README.rst` has Idrisi's.
+    NamedAsForeign,
+}
+
+impl Input<'_> {
+    fn samples(&self, bytes: Vec<u8>) -> Result<Samples> {
+        let read = self.reader(&bytes)?;
+        let mut samples = read(bytes, self)?;
+        samples.void_huge_values();
+        samples.interpret(self.settings, self.has_world_place(), self.is_one_of_several);
+        self.locate(&mut samples)?;
+        samples.check(self.settings)?;
+        Ok(samples)
+    }
+
+    fn tile(&self, name: &Path, bytes: Vec<u8>) -> Result<Tile> {
+        let name = name.display().to_string();
+        let samples = self.samples(bytes).map_err(|error| error.at(&name))?;
+        Ok(Tile { name, samples })
+    }
+}
+
+/// Reads each heightmap at `path`, and hands it to `take` before the next is read. `has_other_paths` is whether the
+/// ground has tiles at other paths too.
+pub fn read(
+    files: &Files,
+    path: &Path,
+    has_other_paths: bool,
+    settings: &Settings,
+    take: &mut dyn FnMut(Tile) -> Result<()>,
+) -> Result<()> {
+    let (bytes, is_packed) = match files.read_unpacked(path)? {
+        Unpacked::Plain(bytes) => (bytes, false),
+        Unpacked::Gzip(bytes) => (bytes, true),
+        Unpacked::Zip(members) => return read_zip(members, path, has_other_paths, settings, take),
+    };
+    let input =
+        Input { files, path: &unpacked_name(path), is_packed, is_one_of_several: has_other_paths, settings };
+    take(input.tile(path, bytes)?)
+}
+
+fn likelihood(files: &Files, path: &Path, bytes: &[u8]) -> Option<Likelihood> {
+    // An archive within an archive is not unpacked.
+    if sidecars::is_sidecar(path) || unpacked_name(path) != path {
+        None
+    } else if kinds::is_named_as_elevation(path) {
+        Some(Likelihood::NamedAsElevation)
+    } else if kinds::holds_elevation(files, path, bytes) {
+        Some(Likelihood::HoldsElevation)
+    } else if kinds::is_named_as_heightmap(path) {
+        Some(Likelihood::PictureOrTable)
+    } else if foreign::Format::marked(bytes).is_some() {
+        Some(Likelihood::MarkedAsForeign)
+    } else if foreign::Format::of(path, bytes).is_some() {
+        Some(Likelihood::NamedAsForeign)
+    } else {
+        None
+    }
+}
+
+/// Adds a remedy to the refusal to join a zip's files. They may not be tiles at all, as ASTER's heights and its counts of
+/// sources are not.
+fn with_unpacking_remedy(error: Error) -> Error {
+    match error {
+        Error::Input(problem) => {
+            Error::input(format!("{problem}; to read just one file of the zip, unpack it and name that file"))
+        }
+        other => other,
+    }
+}
+
+fn read_zip(
+    members: Members,
+    zip: &Path,
+    has_other_paths: bool,
+    settings: &Settings,
+    take: &mut dyn FnMut(Tile) -> Result<()>,
+) -> Result<()> {
+    let contents = listed(members.keys());
+    // Each member has the path that unpacking would give it, so that a command in a message can name it.
+    let unpacked = |member: &PathBuf| zip.with_file_name("").join(member);
+    let memory = Memory::default();
+    let files = &Files::from(&memory);
+    let (beside, others): (Members, Members) =
+        members.into_iter().partition(|(member, _)| sidecars::is_sidecar(member));
+    for (member, bytes) in beside {
+        memory.insert(unpacked(&member), bytes);
+    }
+
+    let mut candidates = Vec::new();
+    for (member, bytes) in others {
+        match likelihood(files, &unpacked(&member), &bytes) {
+            Some(likelihood) => candidates.push((likelihood, member, bytes)),
+            // It may be the JSON that describes a RAW file of ours.
+            None => memory.insert(unpacked(&member), bytes),
+        }
+    }
+    let Some(best) = candidates.iter().map(|(likelihood, ..)| *likelihood).min() else {
+        refuse!(
+            "{}: no heightmap was found in this zip, which holds {contents}: unpack it, and name the file to read",
+            zip.display()
+        );
+    };
+    let (chosen, passed_over): (Vec<_>, Vec<_>) =
+        candidates.into_iter().partition(|(likelihood, ..)| *likelihood == best);
+    let holds_several = chosen.len() > 1;
+    let is_one_of_several = holds_several || has_other_paths;
+    for (_, member, bytes) in chosen {
+        let input = Input { files, path: &unpacked(&member), is_packed: true, is_one_of_several, settings };
+        let mut tile = input.tile(&zip.join(&member), bytes)?;
+        if !passed_over.is_empty() {
+            let others = listed(passed_over.iter().map(|(_, member, _)| member));
+            tile.samples
+                .warnings
+                .push(format!("its zip also holds {others}: to read that instead, unpack it"));
+        }
+        take(tile).map_err(|error| if holds_several { with_unpacking_remedy(error) } else { error })?;
+    }
+    Ok(())
+}

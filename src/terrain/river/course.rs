@@ -1,0 +1,112 @@
+//! From a stem of survey points to a line that winds within its valley.
+
+use std::f64::consts::PI;
+
+use glam::DVec2;
+
+use super::{Design, LEAST_HALF_WIDTH, Land};
+use crate::base::Rng;
+use crate::terrain::line::{Station, smooth};
+
+/// From one bend to the next, in widths, and at least in survey cells.
+const BEND_WIDTHS: f64 = 6.0;
+const BEND_CELLS: f64 = 7.0;
+/// How far a bend swings out at the most meander, as a share of that length.
+const SWING: f64 = 0.9;
+/// A bend stays on ground that is no more than this share of its length above the valley's floor.
+const FLOOR_RISE: f64 = 0.04;
+/// The surface lies this share of the depth under the lower bank.
+const FREEBOARD: f64 = 0.3;
+/// The number of places at which a station is tried, on its way back to where it was traced.
+const RETREATS: u32 = 16;
+
+fn normal(line: &[DVec2], index: usize) -> DVec2 {
+    (line[(index + 1).min(line.len() - 1)] - line[index.saturating_sub(1)]).normalize_or_zero().perp()
+}
+
+fn wind(land: &Land, design: &Design, line: &mut [DVec2], widths: &[f64], is_wet: &[bool], rng: &mut Rng) {
+    let bend = |index: usize| (BEND_WIDTHS * widths[index]).max(BEND_CELLS * land.cell());
+    let points = (bend(line.len() - 1) / land.cell()).min(60.0);
+    let mut valley = line.to_vec();
+    smooth(&mut valley, (0.25 * points * points) as usize);
+    let mut offsets = vec![0.0; line.len()];
+    let mut phase = 0.0;
+    // This bend's length and swing, as shares of the usual. A swing's sign is its side.
+    let mut shape = [1.0, if rng.chance(0.5) { 1.0 } else { -1.0 }];
+    for index in 1..line.len() - 1 {
+        phase += valley[index].distance(valley[index - 1]) / (bend(index) * shape[0]);
+        if phase >= 1.0 {
+            phase -= 1.0;
+            shape = [0.6 + 0.9 * rng.fraction(), -shape[1].signum() * (0.35 + 0.65 * rng.fraction())];
+        }
+        let wanted = design.meander * SWING * bend(index) * shape[0] * shape[1] * libm::sin(PI * phase);
+        let floor = land.ground.height(line[index]);
+        let is_floor = |share: &f64| {
+            let at = line[index] + normal(&valley, index) * wanted * *share;
+            let height = land.ground.height(at);
+            (height - floor).abs() <= FLOOR_RISE * bend(index)
+                && height > design.base
+                && land.water.height(at) <= 0.0
+        };
+        let room = (1..=8).map(|eighths| f64::from(eighths) / 8.0).take_while(is_floor).last();
+        let from_end = index.min(line.len() - 1 - index) as f64 / points;
+        offsets[index] = if is_wet[index] { 0.0 } else { wanted * room.unwrap_or(0.0) * from_end.min(1.0) };
+    }
+    smooth(&mut offsets, 2 + (0.04 * points * points) as usize);
+    for (index, (at, offset)) in line.iter_mut().zip(offsets).enumerate() {
+        *at = (*at + normal(&valley, index) * offset).clamp(DVec2::ZERO, land.ground.lengths);
+    }
+    smooth(line, 2 + (0.02 * points * points) as usize);
+}
+
+/// The height at which water would lie just under both banks, here and a cell downstream, since on a grid a point also
+/// touches those. `across` is the direction downstream, turned by [`DVec2::perp`].
+pub fn under_banks(land: &Land, design: &Design, at: DVec2, across: DVec2, width: f64) -> f64 {
+    let half = (0.5 * width).max(LEAST_HALF_WIDTH * land.cell());
+    let reach = across * (half + 0.5 * land.cell());
+    let ahead = at - across.perp() * land.cell();
+    let around = [at - reach, at, at + reach, ahead - reach, ahead + reach];
+    // Where a bank is a lake, its surface counts and not its bed.
+    let lowest = around
+        .into_iter()
+        .map(|at| land.ground.height(at) + land.water.height(at))
+        .fold(f64::INFINITY, f64::min);
+    lowest - FREEBOARD * design.depth * width
+}
+
+/// A station for each point of the stem, just under its banks. The line ends at `last`.
+/// `is_wet` says which of the points are in standing water.
+pub fn lay_out(
+    land: &Land,
+    design: &Design,
+    stem: &[usize],
+    widths: &[f64],
+    is_wet: &[bool],
+    last: DVec2,
+    rng: &mut Rng,
+) -> Vec<Station> {
+    let count = stem.len();
+    let mut line = Vec::from_iter(stem.iter().map(|point| land.position(*point)));
+    // The river that it joins has moved.
+    let shift = last - line[count - 1];
+    let reach = 1.0 + 3.0 * shift.length() / land.cell();
+    for (from_end, at) in line.iter_mut().rev().enumerate() {
+        *at += shift * (1.0 - from_end as f64 / reach).max(0.0);
+    }
+    smooth(&mut line, 4);
+    wind(land, design, &mut line, widths, is_wet, rng);
+    // Smoothing and winding may have moved a station out of its lake, or into another. It goes back only as far as it must.
+    for index in 0..count - 1 {
+        let home = land.position(stem[index]);
+        let mut way_back =
+            (0..RETREATS).map(|step| line[index].lerp(home, f64::from(step) / f64::from(RETREATS)));
+        let is_right = |at: &DVec2| land.lake_level(land.nearest(*at)) == land.lake_level(stem[index]);
+        line[index] = way_back.find(is_right).unwrap_or(home);
+    }
+
+    let station = |index: usize| {
+        let level = under_banks(land, design, line[index], normal(&line, index), widths[index]);
+        Station { position: line[index].extend(level), width: widths[index] }
+    };
+    (0..count).map(station).collect()
+}

@@ -1,0 +1,4 @@
+//! Tests that need the crate's private parts and span all its layers.
+
+mod random_recipes;
+mod shaders;

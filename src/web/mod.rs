@@ -1,0 +1,57 @@
+//! What `bindings/web` gives its pages: the viewer, running a recipe, the digest check and the benchmark.
+
+use std::cell::RefCell;
+
+use crate::base::{Error, Monitor, Result, Size, refuse, unknown};
+pub use crate::bench::recorded::checks;
+use crate::bench::recorded::{self, summary};
+use crate::bench::{self, Results, cases::CASES};
+use crate::compute::{Backend, Gpu};
+use crate::platform::slices::in_slices;
+pub use crate::viewer::{Bundle, Inbox, Input, Kept, Request};
+
+/// A smaller grid is done within one tick of a browser's clock.
+const SMALLEST_SIDE: u32 = 64;
+
+thread_local!(static GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) });
+
+/// It is opened once, and again if it has failed.
+async fn gpu() -> Result<Gpu> {
+    if let Some(gpu) = GPU.with_borrow(Clone::clone).filter(|gpu| gpu.check().is_ok()) {
+        return Ok(gpu);
+    }
+    Gpu::best().await.inspect(|gpu| GPU.set(Some(gpu.clone())))
+}
+
+async fn backend(name: &str) -> Result<Backend> {
+    match name {
+        "auto" => Ok(gpu().await.map_or(Backend::Cpu, Backend::Gpu)),
+        "gpu" => gpu().await.map(Backend::Gpu),
+        "cpu" => Ok(Backend::Cpu),
+        _ => refuse!(UnknownName: "{}", unknown("backend", name, &["auto", "gpu", "cpu"])),
+    }
+}
+
+/// Makes one of the [`checks`], and gives JSON of the digests that it `found` and that were `recorded`.
+pub async fn check(arguments: &str, on: &str) -> Result<String> {
+    let [found, recorded] = recorded::check(arguments, &backend(on).await?, &Monitor::default()).await?;
+    Ok(serde_json::json!({ "agrees": found == recorded, "found": found, "recorded": recorded }).to_string())
+}
+
+/// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON.
+pub async fn run(text: &str, on: &str, monitor: &Monitor) -> Result<String> {
+    let recipe = text.parse()?;
+    Ok(in_slices(summary(&recipe, &backend(on).await?, monitor)).await?.to_string())
+}
+
+/// Times one case of the benchmark with its side divided by `shrink`, and gives the results as JSON.
+pub async fn bench(name: &str, shrink: u32) -> Result<String> {
+    let known = || Error::input(unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
+    let case = CASES.iter().find(|case| case.name == name).ok_or_else(known)?;
+    let side = (case.side / shrink.max(1)).max(SMALLEST_SIDE).into();
+    let gpu = gpu().await.ok();
+    let mut results = Results::new(gpu.as_ref());
+    results.cases =
+        bench::measure(&[(case, Size::new(side, side)?)], gpu.as_ref(), &Monitor::default()).await?;
+    Ok(results.json())
+}

@@ -57,7 +57,7 @@ mod viewer;
 pub mod web;
 mod world;
 
-pub use base::{Cause, Cells, Error, Heights, Monitor, Problem, Result, Size};
+pub use base::{Cause, Cells, Error, Heights, Monitor, Problem, Result, Size, Warning, WarningKind};
 pub use compute::{Backend, Gpu};
 pub use dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 #[cfg(feature = "render")]

@@ -178,9 +178,10 @@ impl Error {
         self.edited(|details| details.parameter = Some(name.into()))
     }
 
-    /// The error as one about the recipe's step with this number, from 1. The message is not changed.
+    /// The error as one about the recipe's step with this number, from 1. The message is not changed. If a
+    /// step fails while a later one makes it run again, the step that failed is recorded.
     pub(crate) fn about_step(self, number: usize) -> Self {
-        self.edited(|details| details.step = Some(number))
+        self.edited(|details| details.step = details.step.or(Some(number)))
     }
 
     /// The error as one on this line of a recipe, from 1. The message is not changed.
@@ -190,8 +191,12 @@ impl Error {
 }
 
 /// Returns an [`Error::Input`] with a formatted message. Its cause is [`Cause::BadValue`], unless another comes
-/// first, as in `refuse!(OverLimit: "at most {MAX_STEPS} steps")`.
+/// first, as in `refuse!(OverLimit: "at most {MAX_STEPS} steps")`. A bad value can name its parameter, as in
+/// `refuse!(about "file": "import needs a file")`.
 macro_rules! refuse {
+    (about $parameter:literal: $($message:tt)*) => {
+        return Err($crate::base::Error::input(format!($($message)*)).about_parameter($parameter))
+    };
     ($cause:ident: $($message:tt)*) => {
         return Err($crate::base::Error::input(format!($($message)*)).because($crate::base::Cause::$cause))
     };

@@ -13,6 +13,7 @@ mod monitor;
 mod random;
 mod size;
 mod transaction;
+mod warning;
 
 pub use angle::turn;
 pub use choice::Choice;
@@ -28,3 +29,4 @@ pub use monitor::Monitor;
 pub use random::{Key, Rng};
 pub use size::{Size, runs};
 pub use transaction::{Output, Transaction, unwritten};
+pub use warning::{Warning, WarningKind};

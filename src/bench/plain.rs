@@ -49,7 +49,7 @@ impl Plain {
     pub async fn new(world: &mut World, step: &Step, gpu: Option<&Gpu>) -> Result<Self> {
         let size = world.size();
         let key = step.setup(world.seed()).key;
-        let passes = step.operation.passes();
+        let passes = step.passes();
         let mut plain = Self {
             baseline: Baseline::Smooth,
             size,
@@ -68,7 +68,7 @@ impl Plain {
         } else if let Some(fault) = step.get::<Fault>() {
             plain = Self { baseline: Baseline::Fault, lines: fault.lines(key, size), passes: 1, ..plain };
         } else if let Some(life) = step.get::<Life>() {
-            let automaton = life.automaton(&step.setup(world.seed()), &world.state.history)?;
+            let automaton = life.automaton(&step.setup(world.seed()), world.state.automata().history())?;
             let (rule, edges) = on_grid(&automaton).expect("only Life's kin have a baseline");
             plain = Self { baseline: Baseline::Life, edges, ..plain };
             plain.params.rule = u32::from(rule.birth) | u32::from(rule.survival) << 9;

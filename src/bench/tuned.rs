@@ -66,11 +66,16 @@ pub async fn digest(world: &mut World) -> Result<String> {
     for name in Vec::from_iter(world.field_names().map(str::to_owned)) {
         fields += &world.read(&name).await?.digest();
     }
-    for field in &world.state.paint.opacities {
+    for field in &world.state.terrain().paint().opacities {
         fields += &field.read().await?.digest();
     }
     fields.extend(
-        world.state.stands.iter().map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
+        world
+            .state
+            .terrain()
+            .stands()
+            .iter()
+            .map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
     );
     Ok(fields
         + &match world.plan.changed.last() {
@@ -148,7 +153,7 @@ impl Tuned {
         if let Made::Field(earlier) = std::mem::replace(&mut self.made, Made::Layer) {
             executor.recycle(earlier);
         }
-        executor.make(kernel, &[&state.fields[from]], size).await.map(Made::Field)
+        executor.make(kernel, &[&state.fields()[from]], size).await.map(Made::Field)
     }
 
     async fn work(&mut self) -> Result<Made> {
@@ -160,7 +165,7 @@ impl Tuned {
             Work::Resample(Filter::Bicubic) => self.make(&Bicubic, HEIGHT, finer).await,
             Work::ResampleBytes => self.make(&ResampleBytes, HEIGHT, finer).await,
             Work::ResampleWater => {
-                let inputs = [HEIGHT, WATER].map(|name| &world.state.fields[name]);
+                let inputs = [HEIGHT, WATER].map(|name| &world.state.fields()[name]);
                 Ok(Made::Field(
                     world.executor.make(&ResampleWater { is_surface: true }, &inputs, finer).await?,
                 ))
@@ -170,7 +175,7 @@ impl Tuned {
                 let axes = [DVec2::new(0.4, 0.3), DVec2::new(-0.3, 0.4)].map(|way| way * size.spans());
                 let kernel = Imprint::new(0.5 * size.spans(), axes, [size; 2], 0.3, Mode::Max);
                 let mut result = world.stored(HEIGHT).await?.clone();
-                world.executor.run(&kernel, &[&world.state.fields[HEIGHT]], &mut result).await?;
+                world.executor.run(&kernel, &[&world.state.fields()[HEIGHT]], &mut result).await?;
                 Ok(Made::Field(result))
             }
             Work::Copy => self.make(&CopyField, HEIGHT, size).await,
@@ -236,7 +241,7 @@ impl Tuned {
     }
 
     pub fn amount(&self) -> f64 {
-        let passes = self.steps.first().map_or(1, |step| step.operation.passes());
+        let passes = self.steps.first().map_or(1, |step| step.passes());
         match self.work {
             Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => self.steps.len().max(1) as f64,
             Work::Frame { .. } => FRAMES.into(),

@@ -26,7 +26,7 @@ pub fn run(Batch { work, seeds }: &Batch, monitor: &Monitor) -> Result<()> {
     if let Some(path) = work.recipe.as_ref().filter(|_| recipe.steps().is_empty()) {
         note(format_args!("warning: {} has no steps", path.display()));
     }
-    let is_map = |step: &Step| step.effects().map.is_some();
+    let is_map = |step: &Step| step.effects().makes_map();
     if work.size.is_some() && !recipe.steps().is_empty() && recipe.steps().iter().all(is_map) {
         let remedy = "a dungeon, cave or level takes width and height in its step";
         note(format_args!("note: --size is of the heights and cells; {remedy}"));

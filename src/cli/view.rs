@@ -19,7 +19,7 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     // The plane is seen only from above, and so is a pattern that has just been put on a terrain.
     let ends_with_pattern =
         recipe.enabled_steps().next_back().is_some_and(|last| last.get::<PutPattern>().is_some());
-    view.flat |= ends_with_pattern || (!recipe.shared().ends.all() && viewer::is_best_flat(&recipe));
+    view.flat |= ends_with_pattern || (!recipe.cell_settings().ends.all() && viewer::is_best_flat(&recipe));
     let start = Start {
         recipe,
         path: work.recipe.clone().filter(|_| is_recipe),

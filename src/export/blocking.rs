@@ -29,8 +29,13 @@ pub fn export(
     let options = Options { field: target.field.clone(), ..options.clone() };
     let outputs = files.iter().map(|file| (subject, file.clone())).collect();
     let seed = world.seed();
-    Outlook { outputs, inputs: world.state.inputs.clone(), forecast: Forecast::of(world), options: &options }
-        .check(&(seed..=seed))?;
+    Outlook {
+        outputs,
+        inputs: world.state.input_files().to_vec(),
+        forecast: Forecast::of(world),
+        options: &options,
+    }
+    .check(&(seed..=seed))?;
 
     let mut exporter = Exporter { options, textures: None, renderer: None, overlay: None };
     let mut notes = Vec::new();

@@ -102,7 +102,7 @@ impl Exporter {
 
         let mut out = Transaction::new(files, &self.options.monitor)
             .keeping(&self.options.kept)
-            .keeping(&world.state.inputs);
+            .keeping(world.state.input_files());
         out.clear(move |files, is_left| {
             deeper
                 .values()

@@ -291,10 +291,10 @@ impl Exporter {
                 let overlay = overlay.as_ref().map(|overlay| overlay.with(overlay.field()));
                 let guides = Guides { overlay, subject: overlay.map(|_| Layer::Height), ..Guides::default() };
                 let view = &View { floor: self.options.floor.unwrap_or(view.floor), ..*view };
-                let Automaton { rule, topology } = &world.state.history.latest;
+                let Automaton { rule, topology } = &world.state.automata().history().latest;
                 let is_framed = self.options.crop && view.flat && topology.is_unbounded();
                 let framing = Framing::new(view, world.size(), size, rule.is_hexagonal);
-                let board = world.state.board.as_ref().filter(|_| is_framed);
+                let board = world.state.automata().board().filter(|_| is_framed);
                 let view = &board.map_or(*view, |board| framing.framed(view, board.bounds()));
                 let picture =
                     self.renderer(world.backend()).await?.picture_async(world, view, size, &guides).await?;

@@ -27,7 +27,7 @@ pub(crate) fn animated_step<'a>(recipe: &'a Recipe, layer: Layer, path: &Path) -
     let last = recipe.enabled_steps().rfind(|step| step.changes(layer));
     let shown = "cells running, or a level or dungeon being built, and not a cave, a loaded dungeon or a loaded level";
     let refusal = || refuse!("cannot write {}: a GIF shows {shown}", path.display());
-    last.filter(|step| layer == Layer::Cells || step.effects().plays_back).map_or_else(refusal, Ok)
+    last.filter(|step| layer == Layer::Cells || step.plays_back()).map_or_else(refusal, Ok)
 }
 
 pub async fn write_animation(
@@ -43,13 +43,9 @@ pub async fn write_animation(
     }
     let room = options.resolution.unwrap_or(ROOM);
     let step = animated_step(recipe, layer, path)?;
-    let floor = step
-        .operation
-        .floors(&step.source)
-        .map_or(Ok(1), |floors| super::chosen_floor(floors, options.floor, path, ""))?;
-    let start = || {
-        step.operation.playback(&step.setup(recipe.seed), backend).map(|playback| playback.of_floor(floor))
-    };
+    let floor =
+        step.floor_numbers().map_or(Ok(1), |floors| super::chosen_floor(floors, options.floor, path, ""))?;
+    let start = || step.playback(recipe.seed, backend).map(|playback| playback.of_floor(floor));
     let mut finished = start()?;
     let mut playback = start()?;
     let seconds = finished.skip_to_the_end().await?;
@@ -140,7 +136,7 @@ impl Remaining<'_> {
 
 async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &Options) -> Result<()> {
     let steps = Vec::from_iter(recipe.enabled_steps().filter(|step| step.changes(Layer::Cells)));
-    let last_other = steps.iter().rposition(|step| step.operation.generations().is_none());
+    let last_other = steps.iter().rposition(|step| step.generations().is_none());
     let (before, run) = steps.split_at(last_other.map_or(0, |last| last + 1));
     let mut world = World::start(recipe, backend, &options.monitor)?;
     for step in before {
@@ -150,23 +146,23 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
     let mut ahead = world.fork(&options.monitor);
     let mut lengths = Vec::new();
     for (index, step) in run.iter().enumerate() {
-        let settles = |step: &&Step| step.operation.generations().is_some_and(|length| length.settles);
+        let settles = |step: &&Step| step.generations().is_some_and(|length| length.settles);
         if run[index..].iter().any(settles) {
             let start = ahead.generation();
             ahead.apply_async(step).await?;
             lengths.push((ahead.generation() - start) as u32);
         } else {
-            lengths.extend(step.operation.generations().map(|length| length.count));
+            lengths.extend(step.generations().map(|length| length.count));
         }
     }
     let mut rules = Vec::new();
     for step in run {
         ahead.apply_async(&step.running_for(0)?).await?;
-        rules.push(ahead.state.history.latest.rule.clone());
+        rules.push(ahead.state.automata().history().latest.rule.clone());
     }
     drop(ahead);
     // The first frame has the colours of the rule that is about to run.
-    rules.insert(0, rules.first().unwrap_or(&world.state.history.latest.rule).clone());
+    rules.insert(0, rules.first().unwrap_or(&world.state.automata().history().latest.rule).clone());
     rules.dedup();
     let total: u64 = lengths.iter().copied().map(u64::from).sum();
     let stride = total.div_ceil(options.frames.max(1).into()).clamp(1, 1 << 29) as u32;
@@ -206,7 +202,8 @@ async fn generations(recipe: &Recipe, backend: &Backend, path: &Path, options: &
             remaining.advance(&mut world, 1).await?;
             grid = world.read(CELLS).await?.into_owned();
         }
-        let palette = if done == 0 { &rules[0] } else { &world.state.history.latest.rule }.palette();
+        let palette =
+            if done == 0 { &rules[0] } else { &world.state.automata().history().latest.rule }.palette();
         done += 1;
         let cells = Cells::wrap_ref(shown.insert(grid));
         let pixel = |at| colour(cells, &palette, at % size[0] / zoom * block, at / size[0] / zoom * block);

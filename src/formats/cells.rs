@@ -45,11 +45,11 @@ pub async fn save(
     options: &Options,
     out: &mut Transaction,
 ) -> Result<Notes> {
-    let history = &world.state.history.clone();
+    let history = &world.state.automata().history().clone();
     let grid = world.size();
-    let board_bounds = world.state.board.as_ref().map(Board::bounds);
+    let board_bounds = world.state.automata().board().map(Board::bounds);
     let (tiles, cells);
-    let source = match &world.state.board {
+    let source = match world.state.automata().board() {
         Some(board) => {
             tiles = board.read().await?;
             Source::Tiles(&tiles)

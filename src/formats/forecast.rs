@@ -32,18 +32,18 @@ impl Forecast {
     /// The forecast for a world as it stands.
     pub fn of(world: &World) -> Self {
         let asteroids = world.level().iter().flat_map(|level| &level.asteroids).map(|body| body.id).collect();
-        Self::new(&world.plan, world.state.paint.materials.clone(), world.climate, asteroids)
+        Self::new(&world.plan, world.state.terrain().paint().materials.clone(), world.climate, asteroids)
     }
 
     fn new(plan: &Plan, painted: Vec<Material>, climate: Climate, asteroids: Vec<u32>) -> Self {
         let covering = if painted.is_empty() { materials_of(climate) } else { painted };
         let mut materials = Vec::from_iter(covering.into_iter().map(|material| material.name));
-        if plan.held(ROAD).is_some() {
+        if plan.status(ROAD).is_some() {
             materials.push(ROAD.into());
         }
         materials.sort();
         materials.dedup();
-        Self { size: plan.size, materials, has_water: plan.held(WATER).is_some(), asteroids }
+        Self { size: plan.size, materials, has_water: plan.status(WATER).is_some(), asteroids }
     }
 }
 

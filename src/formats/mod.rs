@@ -279,7 +279,7 @@ pub(crate) async fn write(
     // The user may save a file while this output is being made, so the guard looks again as it is committed.
     let guard = guard::Guard::new(content, path, options);
     let mut out = Transaction::new(&options.files, &options.monitor)
-        .sparing(&world.state.inputs, path)
+        .sparing(world.state.input_files(), path)
         .keeping(&options.kept)
         .checking(move |files, paths| guard.check(files, paths));
     let mut notes = Vec::new();

@@ -12,7 +12,7 @@ use crate::compute::measure::Extremes;
 use crate::compute::{Gpu, cpu};
 use crate::dungeon::Dungeon;
 use crate::ops::{CELLS, HEIGHT, Layer};
-use crate::world::{Held, World};
+use crate::world::{FieldStatus, World};
 
 /// What is noted as the steps run.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Report {
 
     /// As JSON, and as a line of text for the run and one for each layer.
     pub async fn finish(mut self, world: &mut World) -> Result<(Value, String)> {
-        let held = world.field_names().filter(|name| world.plan.held(name) != Some(&Held::Released));
+        let held = world.field_names().filter(|name| world.plan.status(name) != Some(&FieldStatus::Released));
         for name in Vec::from_iter(held.map(str::to_owned)) {
             self.note_field(world, &name).await?;
         }
@@ -66,7 +66,8 @@ impl Report {
             line[layer] = facts;
             line[layer]["digest"] = digest.into();
         };
-        let own_heights = world.plan.has(Layer::Height) && world.plan.held(HEIGHT) != Some(&Held::Mirror);
+        let own_heights =
+            world.plan.has(Layer::Height) && world.plan.status(HEIGHT) != Some(&FieldStatus::Mirror);
         if own_heights && size.check_holds_heights().is_ok() {
             let summary = Summary::of(world, HEIGHT).await?;
             add(HEIGHT, summary.digest.clone(), summary.range(), json!(summary));
@@ -74,7 +75,7 @@ impl Report {
         if world.plan.has(Layer::Cells) {
             let population = world.population_async().await?;
             let generation = world.generation();
-            let Automaton { rule, topology } = &world.state.history.latest;
+            let Automaton { rule, topology } = &world.state.automata().history().latest;
             let mut facts =
                 json!({ "population": population, "generation": generation, "rule": rule.to_string() });
             let mut summary = format!("{population} alive at generation {generation}");
@@ -106,15 +107,15 @@ impl Report {
             let bodies = level.asteroids.len();
             add("level", level.digest(), format!("{bodies} bodies"), json!({ "bodies": bodies }));
         }
-        if !world.state.lines.is_empty() {
-            let lines = &world.state.lines;
+        if !world.state.terrain().lines().is_empty() {
+            let lines = world.state.terrain().lines();
             let stations = lines.iter().flat_map(|line| &line.stations);
             let numbers =
                 Vec::from_iter(stations.map(|station| station.position.extend(station.width).to_array()));
             let summary = format!("{} rivers and roads", lines.len());
             add("lines", digest(&[bytemuck::cast_slice(&numbers)]), summary, json!({ "count": lines.len() }));
         }
-        if !world.state.stands.is_empty() {
+        if !world.state.terrain().stands().is_empty() {
             let heights = world.stored(HEIGHT).await?.clone();
             let stands = Land::of(world, &heights, [Fixed(0); 2]).stands().await?;
             let count: usize = stands.iter().map(|stand| stand.objects.len()).sum();

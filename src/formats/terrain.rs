@@ -18,7 +18,7 @@ use crate::base::{Fixed, Monitor, Result, Transaction, unwritten};
 use crate::compute::measure::Extremes;
 use crate::import::heightmap::{Description, ENGINE_MANIFEST, sidecars};
 use crate::ops::height::erode::Erode;
-use crate::ops::{FLOW, HEIGHT, Layer};
+use crate::ops::{HEIGHT, Layer};
 use crate::params::names::read_name;
 use crate::world::World;
 
@@ -144,7 +144,7 @@ pub async fn save(
     let spacing = ground.spacing;
     let (field, encoding) = match content {
         Content::Flow => {
-            let left_by_erosion = world.state.fields.get(FLOW).filter(|_| name == HEIGHT).cloned();
+            let left_by_erosion = world.state.terrain().drained_area().filter(|_| name == HEIGHT).cloned();
             let flow = match left_by_erosion {
                 Some(flow) => flow,
                 None => {
@@ -164,7 +164,7 @@ pub async fn save(
             (ground.heights, Encoding::Exr { is_fast: options.fast_exr, spacing })
         }
         _ => {
-            let place = world.state.georeference.as_ref();
+            let place = world.state.terrain().georeference();
             (ground.heights, Encoding::Tiff { place, cell_size: world.cell_size() })
         }
     };

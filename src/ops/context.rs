@@ -1,56 +1,71 @@
-//! What an op works on.
+//! What an op is given to work with, besides the values of its parameters.
 
+use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use glam::BVec2;
 
 use crate::automata::Suffix;
-use crate::base::{Key, Result};
+use crate::base::{Key, Result, Warning};
 use crate::compute::{Executor, Field, Kernel};
-use crate::ops::{Op, Source, State};
+use crate::ops::{Source, State};
 
-/// What a recipe's steps on cells know of one another, since a pattern is read before the step that runs it.
+/// What all of a recipe's steps on cells say about rules and edges. It is gathered before any step runs, because a
+/// pattern is read and placed before the step that runs it.
 #[derive(Clone)]
-pub struct Shared {
-    /// The axes along which every step takes the grid to be all that there is.
+pub struct CellSettings {
+    /// For x and y, whether every step takes the cells to end at the grid's edges, and not to go on beyond them.
     pub ends: BVec2,
-    /// The first that a step's rule has.
+    /// The first suffix, such as `:T40,20`, that a step's rule has. It gives the grid's size and edges.
     pub grid: Option<Suffix>,
+    /// Whether any step names a rule.
     pub names_rule: bool,
-    /// Where rules are looked for: beside the patterns, and then in the folders that steps name.
-    pub folders: [Vec<PathBuf>; 2],
+    /// The folders that hold the recipe's pattern files, which are searched first for a rule file.
+    pub pattern_folders: Vec<PathBuf>,
+    /// The folders that steps name in their parameter `rules`, which are searched next.
+    pub rule_folders: Vec<PathBuf>,
 }
 
-impl Shared {
-    pub const NONE: &Self =
-        &Self { ends: BVec2::TRUE, grid: None, names_rule: false, folders: [Vec::new(), Vec::new()] };
+impl CellSettings {
+    /// The settings of a recipe with no step on cells.
+    pub const NONE: &Self = &Self {
+        ends: BVec2::TRUE,
+        grid: None,
+        names_rule: false,
+        pattern_folders: Vec::new(),
+        rule_folders: Vec::new(),
+    };
 }
 
-/// What a step has besides its parameters.
+/// What a step takes from its recipe.
 pub struct Setup<'a> {
+    /// The recipe's seed.
     pub seed: u64,
+    /// Where the step's own random numbers start: a hash of the seed, the op's name and the step's variant.
     pub key: Key,
+    /// Where the step's files are read from.
     pub source: &'a Source,
-    pub shared: &'a Shared,
+    pub cell_settings: &'a CellSettings,
 }
 
-impl Setup<'_> {
-    /// Where this step, which has that op, looks for a rule.
-    pub fn rule_folders(&self, op: &impl Op) -> Vec<PathBuf> {
-        let mut own = Shared::NONE.clone();
-        op.share(self.source, &mut own);
-        let kinds =
-            own.folders.iter().zip(&self.shared.folders).flat_map(|(own, others)| own.iter().chain(others));
-        let mut folders = Vec::new();
-        for folder in kinds.chain([&self.source.folder]) {
-            if !folders.contains(folder) {
-                folders.push(folder.clone());
-            }
+/// How a message names a step: as `step 3 (smooth)`, or as `smooth` if it is in no recipe.
+#[derive(Clone, Copy)]
+pub struct StepTitle {
+    pub op: &'static str,
+    /// The step's number in its recipe, from 1.
+    pub number: Option<usize>,
+}
+
+impl Display for StepTitle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.number {
+            Some(number) => write!(formatter, "step {number} ({})", self.op),
+            None => formatter.write_str(self.op),
         }
-        folders
     }
 }
 
+/// All that a running op can reach. Ops call it `cx`.
 pub struct Context<'a> {
     pub executor: &'a mut Executor,
     pub state: &'a mut State,
@@ -61,35 +76,40 @@ pub struct Context<'a> {
     pub weights: Option<&'a Field>,
     /// The recipe's. An op that uses it says so in its effects.
     pub sea_level: Option<f64>,
-    /// What the step is called in a message.
-    pub title: String,
+    pub title: StepTitle,
     /// Whether the step has run before, and is now following a later change of the ground or the water.
     pub is_laid_again: bool,
 }
 
 impl Context<'_> {
-    pub fn warn(&mut self, warning: impl std::fmt::Display) {
-        self.state.warnings.push(format!("{}: {warning}", self.title));
+    /// Records a warning, with the step's title before its message.
+    pub fn warn(&mut self, warning: Warning) {
+        self.warn_untitled(warning.at(self.title));
+    }
+
+    /// Records a warning whose message needs no title, because it names its own file or subject.
+    pub fn warn_untitled(&mut self, warning: Warning) {
+        self.state.add_warning(warning.about_step(self.title.number));
     }
 
     /// A share of the step's own field, which stays as it is while that changes.
     pub fn before(&self) -> Field {
-        self.state.fields[self.field].clone()
+        self.state.fields()[self.field].clone()
     }
 
     /// Runs a kernel on the step's own field.
     pub async fn run(&mut self, kernel: &impl Kernel, inputs: &[&Field]) -> Result<()> {
-        self.executor.run(kernel, inputs, self.state.field_mut(self.field)).await
+        self.executor.run(kernel, inputs, &mut self.state.fields_mut()[self.field]).await
     }
 
     /// A field of the grid's size that is no part of the world.
     pub async fn make(&mut self, kernel: &impl Kernel, inputs: &[&Field]) -> Result<Field> {
-        self.executor.make(kernel, inputs, self.state.size).await
+        self.executor.make(kernel, inputs, self.state.size()).await
     }
 
     /// Runs a kernel that reads no other field.
     pub async fn update(&mut self, name: &str, kernel: &impl Kernel) -> Result<()> {
-        self.executor.run(kernel, &[], self.state.field_mut(name)).await
+        self.executor.run(kernel, &[], &mut self.state.fields_mut()[name]).await
     }
 
     /// As [`Executor::iterate`].
@@ -99,6 +119,6 @@ impl Context<'_> {
         total: u32,
         kernel: impl Fn(u32) -> K,
     ) -> Result<()> {
-        self.executor.iterate(self.state.field_mut(name), total, kernel).await
+        self.executor.iterate(&mut self.state.fields_mut()[name], total, kernel).await
     }
 }

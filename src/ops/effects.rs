@@ -1,4 +1,7 @@
 //! What an op reads and writes, which is known before it runs.
+//!
+//! From its steps' effects alone, a world checks their order, works out the memory that they need, stores each
+//! field just before it is used, and drops those that are stale or finished with. It needs no table of ops.
 
 use crate::base::{Format, choice};
 use crate::params::names::{CELLS, HEIGHT};
@@ -17,29 +20,56 @@ pub enum Layer {
     Level,
 }
 
-/// The number of points that drain through each, as `erode` leaves it. No user's field can have this name.
-pub const FLOW: &str = "points drained";
-
+/// How the field of this name is stored: a bit for each cell, or a 32-bit word for each point.
 pub fn format_of(field: &str) -> Format {
     if field == CELLS { Format::Bits } else { Format::WORD }
 }
 
-/// What becomes of a field.
+/// What a step does to a field that it writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change<'a> {
+pub enum Change {
+    /// The new values depend on the old.
     Update,
-    /// It owes nothing to what it was.
+    /// The new values owe nothing to the old.
     Replace,
-    /// All 0, which need not be stored.
+    /// The field becomes 0 everywhere, which need not be stored.
     Clear,
-    /// 1 on live cells and 0 elsewhere, with nothing stored.
+    /// The field becomes 1 on live cells and 0 elsewhere, which need not be stored.
     Mirror,
-    /// It describes the named field, and lasts until that is changed.
-    Measure(&'a str),
-    Discard,
 }
 
-/// Something that lies on the ground and must follow it. Features are laid in this order.
+/// Something that a world holds and that is not a field with a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// The number of points that drain through each point. It lasts until the heights change.
+    DrainedArea,
+    /// The centre lines of rivers and roads.
+    Lines,
+    /// The materials that are painted on the ground.
+    Paint,
+    /// The trees and rocks that stand on the ground.
+    Objects,
+    /// Where on the Earth the grid lies.
+    Georeference,
+    /// The floors of the dungeon or cave.
+    Floors,
+    /// The asteroid level.
+    Level,
+}
+
+impl Part {
+    /// The layer that counts as changed when this part is.
+    fn layer(self) -> Option<Layer> {
+        match self {
+            Self::Paint | Self::Objects => Some(Layer::Height),
+            Self::Floors => Some(Layer::Dungeon),
+            Self::Level => Some(Layer::Level),
+            Self::DrainedArea | Self::Lines | Self::Georeference => None,
+        }
+    }
+}
+
+/// Something that lies on the ground and must follow it when it changes. Features are laid in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Feature {
     Lakes,
@@ -53,92 +83,116 @@ choice! {
     pub enum Follow { Mirror = "mirror", Keep = "keep" }
 }
 
+/// Everything that a step reads and writes. A debug build panics if a step writes anything else.
 #[derive(Default)]
 pub struct Effects<'a> {
-    /// Fields that an earlier step must have written.
+    /// The fields that the step reads, which an earlier step must have written.
     pub reads: Vec<&'a str>,
-    /// The chief one last.
-    pub writes: Vec<(&'a str, Change<'a>)>,
-    /// The dungeon or level that it makes.
-    pub map: Option<Layer>,
-    /// The feature that it lays. Such a step is run again whenever a later one changes the heights.
-    pub lays: Option<Feature>,
-
-    /// Whether it puts something on the heights, which counts as changing them.
-    pub covers_ground: bool,
-    /// Words a point that it needs, besides two copies of each field that it writes.
-    pub scratch_words: u32,
-    /// Whether it takes a mask. If it writes `height` it also takes a `field`, for which that stands.
-    pub takes_mask: bool,
-    pub is_masked: bool,
-    /// Whether its `variant` changes anything.
-    pub is_random: bool,
-    /// Whether the recipe's sea level changes what it does.
+    /// The fields that the step reads if an earlier step has written them, and otherwise does without.
+    pub reads_if_present: Vec<&'a str>,
+    /// Whether the recipe's sea level changes what the step does.
     pub reads_sea_level: bool,
-    /// Whether the heights no longer look like the cells that they may have begun as.
+    /// The fields that the step writes, with the most important last. Writing `cells` includes their tiles, their
+    /// rule and their generation.
+    pub writes: Vec<(&'a str, Change)>,
+    /// What the step adds to or replaces, besides fields.
+    pub parts: Vec<Part>,
+    /// The feature that the step lays. Such a step is run again whenever a later one changes the heights.
+    pub lays: Option<Feature>,
+    /// The working memory that the step needs, in 32-bit words for each point, besides two copies of each field
+    /// that it writes.
+    pub scratch_words: u32,
+    /// Whether the op takes a mask. If it writes `height` it also takes a `field`, for which `height` then stands.
+    pub takes_mask: bool,
+    /// Whether the step has been given a mask. An op leaves this to [`Effects::masked`].
+    pub is_masked: bool,
+    /// Whether the step draws random numbers, so that its `variant` changes its result.
+    pub is_random: bool,
+    /// Whether the step gives the heights a new shape, so that they no longer look like the cells that they may
+    /// have begun as. Pictures then stop drawing the sea around those cells.
     pub new_relief: bool,
-    /// Whether it can be shown being built.
-    pub plays_back: bool,
-    /// Whether what it leaves is best seen from straight above.
-    pub best_flat: bool,
 }
 
 impl<'a> Effects<'a> {
-    pub fn writes_to(&self, field: &str) -> bool {
-        self.writes.iter().any(|(name, _)| *name == field)
-    }
-
-    pub fn on_heights(change: Change<'a>) -> Self {
+    /// The effects of an op that changes only the heights, or the field that its step names, under any mask.
+    pub fn on_heights(change: Change) -> Self {
         let new_relief = change == Change::Replace;
         Self { writes: vec![(HEIGHT, change)], takes_mask: true, new_relief, ..Self::default() }
     }
 
-    pub fn on_cells(change: Change<'a>, heights: Follow) -> Self {
-        let mirror = (heights == Follow::Mirror).then_some((HEIGHT, Change::Mirror));
-        Self { writes: mirror.into_iter().chain([(CELLS, change)]).collect(), ..Self::default() }
+    /// The effects of an op that changes the cells, which the heights may then mirror.
+    pub fn on_cells(change: Change, heights: Follow) -> Self {
+        let mut writes = Vec::new();
+        if heights == Follow::Mirror {
+            writes.push((HEIGHT, Change::Mirror));
+        }
+        writes.push((CELLS, change));
+        Self { writes, ..Self::default() }
     }
 
-    /// The same on a named field in place of the heights, whose measures then stay.
+    /// These effects for a step that works on `field` in place of the heights.
     pub fn on_field(mut self, field: &'a str) -> Self {
-        if field != HEIGHT {
-            self.new_relief = false;
-            self.lays = None;
-            self.writes.retain(|(name, _)| *name != CELLS && *name != FLOW);
-            self.writes.iter_mut().filter(|(name, _)| *name == HEIGHT).for_each(|(name, _)| *name = field);
+        if field == HEIGHT {
+            return self;
+        }
+        self.new_relief = false;
+        self.lays = None;
+        self.parts.retain(|part| *part != Part::DrainedArea);
+        self.writes.retain(|(name, _)| *name != CELLS);
+        for (name, _) in &mut self.writes {
+            if *name == HEIGHT {
+                *name = field;
+            }
         }
         self
     }
 
-    /// The same under a mask, whose weights come from the named field.
+    /// These effects for a step with a mask, whose weights come from the field `source`.
     pub fn masked(mut self, source: &'a str) -> Self {
         self.is_masked = true;
         self.reads.push(source);
+        // One word is the weight, and one is the value from before the step.
         self.scratch_words += 2;
         self.new_relief = false;
-        // A measure would describe what the op made, and not what the mask lets through.
-        let measures = self.writes.iter_mut().filter(|(_, change)| matches!(change, Change::Measure(_)));
-        measures.for_each(|(_, change)| *change = Change::Discard);
         self
     }
 
-    /// The fields that it works on, which are stored before it runs.
+    pub fn writes_to(&self, field: &str) -> bool {
+        self.writes.iter().any(|(name, _)| *name == field)
+    }
+
+    /// Whether the step leaves a drained area that is true of the heights. Under a mask it would describe what the
+    /// op made, and not what the mask let through.
+    pub fn leaves_drained_area(&self) -> bool {
+        self.parts.contains(&Part::DrainedArea) && !self.is_masked
+    }
+
+    /// Whether the step makes a dungeon, a cave or an asteroid level, none of which lies on the grid.
+    pub fn makes_map(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Floors | Part::Level))
+    }
+
+    /// The fields that the step updates or replaces, which are stored before it runs.
     pub fn targets(&self) -> impl Iterator<Item = &'a str> {
         let stored =
             self.writes.iter().filter(|(_, change)| matches!(change, Change::Update | Change::Replace));
         stored.map(|(name, _)| *name)
     }
 
-    /// The fields whose earlier values matter to it.
+    /// The fields whose earlier values matter to the step.
     pub fn depends_on(&self) -> impl Iterator<Item = &'a str> {
+        let read = self.reads.iter().chain(&self.reads_if_present).copied();
         let kept = self.writes.iter().filter(|(_, change)| self.is_masked || *change == Change::Update);
-        self.reads.iter().copied().chain(kept.map(|(name, _)| *name))
+        read.chain(kept.map(|(name, _)| *name))
     }
 
-    /// The layers that it changes, the chief one last.
+    /// The layers that the step changes, with the most important last.
     pub fn layers(&self) -> impl Iterator<Item = Layer> {
-        let layer =
-            |name| [(HEIGHT, Layer::Height), (CELLS, Layer::Cells)].into_iter().find(|pair| pair.0 == name);
-        let written = self.writes.iter().filter_map(move |(name, _)| Some(layer(*name)?.1));
-        written.chain(self.map).chain(self.covers_ground.then_some(Layer::Height))
+        let of_fields = self.writes.iter().filter_map(|(name, _)| match *name {
+            HEIGHT => Some(Layer::Height),
+            CELLS => Some(Layer::Cells),
+            _ => None,
+        });
+        of_fields.chain(self.parts.iter().filter_map(|part| part.layer()))
     }
 }

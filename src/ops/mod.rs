@@ -1,6 +1,8 @@
 //! Every op. Each is a module here, and its kernels are under the same name in `wgsl/ops`.
 
+mod capabilities;
 mod context;
+mod declaration;
 mod effects;
 pub mod mask;
 pub mod mode;
@@ -11,17 +13,20 @@ mod standing_water;
 mod state;
 
 pub use crate::params::names::{CELLS, HEIGHT, ROAD, WATER};
-pub use context::{Context, Setup, Shared};
-pub use effects::{Change, Effects, FLOW, Feature, Follow, Layer, format_of};
-pub use op::{AnyOp, Common, Declaration, Generations, Ignored, Op, Target};
+pub use capabilities::{Capabilities, EditorHints, Generations, NoHints, SetsUpCells};
+pub use context::{CellSettings, Context, Setup, StepTitle};
+pub use declaration::{Common, Declaration, Target};
+pub use effects::{Change, Effects, Feature, Follow, Layer, Part, format_of};
+pub use op::{AnyOp, Ignored, Op, Planned};
 pub use source::Source;
-pub use state::{History, State};
+pub use state::{Fields, History, State};
 
 /// What most ops use.
 mod prelude {
-    pub(super) use super::{CELLS, Change, Effects, FLOW, Feature, Follow, HEIGHT, Layer, WATER};
-    pub(super) use super::{Context, Generations, History, Ignored, Op, Setup, Shared, Source, State};
-    pub(super) use crate::base::{Fixed, Format, Key, Result, Size, choice, refuse};
+    pub(super) use super::capabilities::*;
+    pub(super) use super::{CELLS, Change, Effects, Feature, Follow, HEIGHT, Part, WATER};
+    pub(super) use super::{CellSettings, Context, History, Ignored, Op, Planned, Setup, Source, State};
+    pub(super) use crate::base::{Fixed, Format, Key, Result, Size, Warning, WarningKind, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
     pub(super) use crate::compute::{Footprint, Kernel, Shader, Strips, shader, uniform};
     pub(super) use crate::params::{

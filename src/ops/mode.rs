@@ -18,7 +18,7 @@ choice! {
 
 impl Mode {
     /// What becomes of a field that is combined so at every point.
-    pub fn change(self) -> Change<'static> {
+    pub fn change(self) -> Change {
         if self == Self::Replace { Change::Replace } else { Change::Update }
     }
 

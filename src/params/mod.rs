@@ -20,4 +20,4 @@ pub use paths::Paths;
 pub use points::{Knots, PLACES, Place, Places};
 pub(crate) use typed::params;
 pub use typed::{Changes, HEIGHTS, LENGTHS, Params, Rows, Stated, Typed, bounds, check_order};
-pub use values::{KeyError, Values};
+pub use values::Values;

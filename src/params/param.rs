@@ -183,7 +183,7 @@ impl Kind {
                 let row = |number: usize, entry: &Item| {
                     let read =
                         entry.as_table_like().map(|table| Values::read(name, keys.iter(), table.iter()));
-                    read.transpose().map_err(|(_, error)| error.at(format_args!("entry {number} of {name}")))
+                    read.transpose().map_err(|error| error.at(format_args!("entry {number} of {name}")))
                 };
                 read_list(name, item, row)?.map(Value::Rows)
             }

@@ -5,10 +5,7 @@ use std::path::Path;
 use toml_edit::Item;
 
 use super::{Changes, Param, Value};
-use crate::base::{Error, Result, refuse, unknown};
-
-/// An error, and the key whose line should be reported.
-pub type KeyError = (String, Error);
+use crate::base::{Result, refuse, unknown};
 
 /// Only those that were given, in their order.
 #[derive(Clone, Debug, Default)]
@@ -25,15 +22,15 @@ impl Values {
         owner: &str,
         params: impl Iterator<Item = &'static Param> + Clone,
         items: impl Iterator<Item = (&'a str, &'a Item)>,
-    ) -> Result<Self, KeyError> {
-        let read = |key: &str, item| {
+    ) -> Result<Self> {
+        let read = |key: &str, item| -> Result<_> {
             let Some(param) = params.clone().find(|param| param.name == key) else {
                 let names = Vec::from_iter(params.clone().map(|param| param.name));
                 refuse!(UnknownName: "{}", unknown(&format!("{owner} parameter"), key, &names));
             };
             Ok((param, param.read(item)?))
         };
-        let values = items.map(|(key, item)| read(key, item).map_err(|error| (key.to_owned(), error)));
+        let values = items.map(|(key, item)| read(key, item).map_err(|error| error.about_parameter(key)));
         let mut values: Changes = values.collect::<Result<_, _>>()?;
         // A brush may hold a million of these, so none keeps spare room.
         values.shrink_to_fit();

@@ -1,5 +1,6 @@
 //! Recipes: a size, a seed and steps. Nothing here runs them.
 
+mod capabilities;
 mod migration;
 mod open;
 mod scale;
@@ -13,11 +14,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use scale::{CELL_SIZES, EXTENTS};
-pub use step::Step;
+pub use step::{Step, blame};
 pub use toml::{MAX_BYTES, parse_seed};
 
 use crate::base::{Key, Result, Size, choice, refuse};
-use crate::ops::{HEIGHT, Shared};
+use crate::ops::{CellSettings, HEIGHT};
 
 const MAX_STEPS: usize = 100_000;
 /// A named field's name is hashed to one of this many blocks of variants, each of this length.
@@ -93,7 +94,7 @@ impl Recipe {
 
     fn push_after(&mut self, earlier: u32, step: Step) -> Result<()> {
         if self.steps.len() == MAX_STEPS {
-            refuse!("a recipe holds at most {MAX_STEPS} steps");
+            refuse!(OverLimit: "a recipe holds at most {MAX_STEPS} steps");
         }
         let is_counted = !step.common.variant.is_stated;
         let step = if is_counted { step.with_variant(default_variant(&step, earlier)) } else { step };
@@ -164,7 +165,7 @@ impl Recipe {
     pub fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
         for step in &mut moved.steps {
-            let found = step.operation.found(&step.source);
+            let found = step.params_to_save();
             if !found.is_empty() {
                 *step = step.with(found).expect("any folder is allowed");
             }
@@ -176,13 +177,13 @@ impl Recipe {
 
     /// The numbers of the floors of its latest dungeon or cave, once it has been planned.
     pub(crate) fn floors(&self) -> Option<RangeInclusive<u32>> {
-        self.enabled_steps().rev().find_map(|step| step.operation.floors(&step.source))
+        self.enabled_steps().rev().find_map(Step::floor_numbers)
     }
 
-    pub(crate) fn shared(&self) -> Shared {
-        let mut shared = Shared::NONE.clone();
-        self.enabled_steps().for_each(|step| step.operation.share(&step.source, &mut shared));
-        shared
+    pub(crate) fn cell_settings(&self) -> CellSettings {
+        let mut settings = CellSettings::NONE.clone();
+        self.enabled_steps().for_each(|step| step.add_cell_settings(&mut settings));
+        settings
     }
 
     pub(crate) fn enabled_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {

@@ -26,19 +26,19 @@ impl Recipe {
     }
 
     fn georeference(&self) -> Option<Georeference> {
-        self.sizing_steps().find_map(|step| step.operation.georeference(&step.source))
+        self.sizing_steps().find_map(Step::georeference)
     }
 
     /// Its size, or the one that its first pattern or heightmap asks for.
     pub(crate) fn grid_size(&self) -> Result<Size> {
         let squares_pixels = self.stated_cell_size().is_none();
         let asked_by = |step: &Step| {
-            let georeference = step.operation.georeference(&step.source).filter(|_| squares_pixels);
-            georeference.map(|ground| Ok(ground.square_size())).or_else(|| step.operation.size(&step.source))
+            let georeference = step.georeference().filter(|_| squares_pixels);
+            georeference.map(|ground| Ok(ground.square_size())).or_else(|| step.grid_size())
         };
         let asked = || {
             let asked = self.sizing_steps().find_map(asked_by).unwrap_or(Ok(Size::default()))?;
-            Ok(self.shared().grid.map_or(asked, |grid| grid.size(asked)))
+            Ok(self.cell_settings().grid.map_or(asked, |grid| grid.size(asked)))
         };
         self.size.map_or_else(asked, Ok)
     }

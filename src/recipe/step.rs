@@ -9,10 +9,12 @@ use serde::Serialize;
 use toml_edit::{Item, Table};
 
 use crate::asteroids::Level;
-use crate::base::{Error, Key, Result, refuse};
+use crate::base::{Error, Key, Result, Warning, WarningKind, refuse};
 use crate::ops::mask::Mask;
-use crate::ops::{AnyOp, Common, Declaration, Effects, Layer, OPS, Op, Setup, Shared, Source, Target};
-use crate::params::{Changes, FieldName, KeyError, Param, Params, Stated, Value, Values, write};
+use crate::ops::{
+    AnyOp, CellSettings, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, StepTitle, Target,
+};
+use crate::params::{Changes, FieldName, Param, Params, Stated, Value, Values, write};
 
 /// An op with valid parameters. Parse one from the command line's form:
 ///
@@ -56,22 +58,17 @@ impl Step {
         let mut table = Table::from_iter([("op", Declaration::named(op)?.name)]);
         for (key, value) in table_of(values)? {
             if table.insert(&key, value).is_some() {
-                refuse!("`{key}` is given twice");
+                refuse!(Syntax: "`{key}` is given twice");
             }
         }
         Self::from_table(table)
     }
 
     pub(super) fn from_table(table: Table) -> Result<Self> {
-        Self::from_table_keyed(table).map_err(|(_, error)| error)
-    }
-
-    pub(super) fn from_table_keyed(table: Table) -> Result<Self, KeyError> {
-        let at_op = |error| ("op".to_owned(), error);
         let Some(name) = table.get("op").and_then(Item::as_str) else {
-            return Err(at_op(Error::input("a step needs the name of an op, as in op = \"fault\"")));
+            refuse!(about "op": "a step needs the name of an op, as in op = \"fault\"");
         };
-        let declaration = Declaration::named(name).map_err(at_op)?;
+        let declaration = Declaration::named(name).map_err(|error| error.about_parameter("op"))?;
         let items = table.iter().filter(|(key, _)| *key != "op");
         let values = Values::read(declaration.name, declaration.all_params(), items)?;
         let step = Self {
@@ -85,29 +82,49 @@ impl Step {
             source: Source::default(),
             table: table.into(),
         };
-        step.check().map_err(at_op).map(|()| step)
+        step.check()?;
+        Ok(step)
     }
 
     fn check(&self) -> Result<()> {
         self.mask.check(&self.values)?;
         if self.effects().writes.iter().filter(|(name, _)| *name == &*self.field).count() > 1 {
             refuse!(
-                "field = {} is not allowed: {} leaves a field of that name itself",
-                &*self.field,
-                self.op()
-            );
+            about "field": "field = {} is not allowed: {} leaves a field of that name itself",
+                           &*self.field,
+                           self.op()
+                       );
         }
-        let mut given = self.declaration.params.iter().filter(|param| self.values.given(param).is_some());
-        let excluded = given.find_map(|param| self.operation.excludes(param));
-        excluded.map_or_else(|| self.operation.check(), |reason| Err(Error::input(reason)))
+        for param in self.declaration.params {
+            if self.values.given(param).is_some()
+                && let Some(reason) = self.why_excluded(param)
+            {
+                return Err(Error::input(reason).about_parameter(param.name));
+            }
+        }
+        self.operation.check()
     }
 
-    /// Of each parameter that was given, and has no effect.
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        self.operation.ignores().into_iter().chain(self.mask.ignores()).flat_map(move |(names, reason)| {
-            let given = self.values.iter().filter(|(param, _)| names.contains(&param.name));
-            given.map(move |(param, _)| format!("{}: {} is ignored, since {reason}", self.op(), param.name))
-        })
+    /// Why `param` cannot go with the step's other values, if it cannot.
+    pub(crate) fn why_excluded(&self, param: &Param) -> Option<String> {
+        self.operation.capabilities().excludes_params?.why_excluded(param)
+    }
+
+    /// Whether what the step read from its file still holds once `param` has changed.
+    fn keeps_file_after_change(&self, param: &Param) -> bool {
+        self.operation.capabilities().keeps_file.is_some_and(|op| op.keeps_file_after_change(param))
+    }
+
+    /// A warning for each parameter that was given and has no effect.
+    pub(crate) fn warnings(&self) -> Vec<Warning> {
+        let mut warnings = Vec::new();
+        for (names, reason) in self.operation.ignores().into_iter().chain(self.mask.ignores()) {
+            for (param, _) in self.values.iter().filter(|(param, _)| names.contains(&param.name)) {
+                let message = format!("{}: {} is ignored, since {reason}", self.op(), param.name);
+                warnings.push(Warning::new(WarningKind::Ignored, message).about_parameter(param.name));
+            }
+        }
+        warnings
     }
 
     fn from_changes(mut table: Table, changes: Changes) -> Result<Self> {
@@ -143,7 +160,7 @@ impl Step {
     pub(crate) fn with(&self, changes: Changes) -> Result<Self> {
         let own = || self.declaration.params.iter().chain(Target::table());
         let is_own = |param: &Param| own().any(|own| own.name == param.name);
-        let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.operation.keeps_loaded(param));
+        let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.keeps_file_after_change(param));
         let source = if reloads { self.source.unloaded() } else { self.source.clone() };
         Ok(Self {
             source,
@@ -197,25 +214,25 @@ impl Step {
         self.with(self.common.changes(|common| common.enabled = enabled)).expect("either is allowed")
     }
 
-    /// This run of an automaton, for just so many generations.
-    pub(crate) fn running_for(&self, generations: u32) -> Result<Self> {
-        self.with(self.operation.for_generations(generations))
-    }
-
     pub(crate) fn without_comments(&self) -> Self {
         let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
         table.fmt();
         Self { table: table.into(), ..self.clone() }
     }
 
-    /// What it is called as the recipe's `index` from 0.
-    pub(crate) fn title(&self, index: usize) -> String {
-        format!("step {} ({})", index + 1, self.op())
+    /// How a message names this step when it is at `index`, from 0, in its recipe.
+    pub(crate) fn title(&self, index: usize) -> StepTitle {
+        StepTitle { op: self.op(), number: Some(index + 1) }
     }
 
-    /// Says that an error is of this step. A machine's failure is no step's.
+    /// How a message names this step when it is run outside any recipe.
+    pub(crate) fn title_alone(&self) -> StepTitle {
+        StepTitle { op: self.op(), number: None }
+    }
+
+    /// Says that an error is about this step, which is at `index`, from 0, in its recipe.
     pub(crate) fn blame(&self, index: usize, error: Error) -> Error {
-        if matches!(error, Error::Input(_)) { error.at(self.title(index)) } else { error }
+        blame(error, self.title(index))
     }
 
     pub(crate) fn enabled(&self) -> bool {
@@ -236,7 +253,7 @@ impl Step {
             seed,
             key: Key::new(seed, self.op(), self.common.variant.value),
             source: &self.source,
-            shared: Shared::NONE,
+            cell_settings: CellSettings::NONE,
         }
     }
 
@@ -264,6 +281,15 @@ impl Step {
     }
 }
 
+/// Says that an error is about the step with this title. A failure of the machine is no step's, and is left alone.
+pub fn blame(error: Error, title: StepTitle) -> Error {
+    match (&error, title.number) {
+        (Error::Input(_), Some(number)) => error.at(title).about_step(number),
+        (Error::Input(_), None) => error.at(title),
+        _ => error,
+    }
+}
+
 impl FromStr for Step {
     type Err = Error;
 
@@ -275,11 +301,11 @@ impl FromStr for Step {
         while !rest.is_empty() {
             let pair = rest.split_once('=').map(|(key, tail)| (key.trim(), tail.trim_start()));
             let Some((key, tail)) = pair.filter(|(key, _)| !key.contains(char::is_whitespace)) else {
-                refuse!("`{}` has no value: write each parameter as key=value", split_word(rest).0);
+                refuse!(Syntax: "`{}` has no value: write each parameter as key=value", split_word(rest).0);
             };
             let (value, tail) = split_word(tail);
             if table.insert(key, typed_value(value).into()).is_some() {
-                refuse!("`{key}` is given twice");
+                refuse!(Syntax: "`{key}` is given twice");
             }
             rest = tail;
         }

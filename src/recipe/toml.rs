@@ -10,7 +10,7 @@ use super::migration::{Migration, NEWEST_VERSION, VERSIONS};
 use super::scale::{CELL_SIZE, EXTENT, Scale};
 use super::step::table_of;
 use super::{Climate, Counts, Recipe, Step};
-use crate::base::{Choice, Error, Result, Size, refuse, unknown};
+use crate::base::{Cause, Choice, Error, Problem, Result, Size, refuse, unknown};
 use crate::ops::Declaration;
 use crate::params::{HEIGHTS, Kind, Param, Typed, Value, lists, number, shown, write};
 
@@ -134,13 +134,23 @@ fn parse_document(text: &str) -> Result<DocumentMut, de::Error> {
     }
 }
 
-/// Names the line of a recipe on which `find` finds something, for an error.
+/// Says that an error is on the line of a recipe where `find` finds something.
 ///
 /// An editable document has no positions, and keeping one that has would double the memory, so the text is parsed again.
-fn line_of(text: &str, find: impl FnOnce(&Table) -> Option<Range<usize>>) -> String {
+fn on_line(error: Error, text: &str, find: impl FnOnce(&Table) -> Option<Range<usize>>) -> Error {
     let blanked = lists::hide(text, "step");
     let span = Document::parse(&*blanked).ok().and_then(|parsed| find(parsed.as_table()));
-    format!("line {}", text[..span.map_or(0, |span| span.start)].matches('\n').count() + 1)
+    let line = text[..span.map_or(0, |span| span.start)].matches('\n').count() + 1;
+    error.at(format_args!("line {line}")).about_line(line)
+}
+
+/// The error for a recipe's `text` that is not TOML. The parser's message quotes the line already.
+fn syntax_error(error: &de::Error, text: &str) -> Error {
+    let refusal = Error::input(error.to_string().trim_end()).because(Cause::Syntax);
+    match error.span().and_then(|span| text.get(..span.start)) {
+        Some(before) => refusal.about_line(before.matches('\n').count() + 1),
+        None => refusal,
+    }
 }
 
 impl FromStr for Recipe {
@@ -148,38 +158,39 @@ impl FromStr for Recipe {
 
     fn from_str(text: &str) -> Result<Self> {
         if text.len() > MAX_BYTES {
-            refuse!("a recipe may be at most {} MiB", MAX_BYTES >> 20);
+            refuse!(OverLimit: "a recipe may be at most {} MiB", MAX_BYTES >> 20);
         }
         let parsed = parse_document(text);
         let quoted = parsed.as_ref().err().and_then(|error| quote_large_seed(text, error.span()?));
         let text = quoted.as_deref().unwrap_or(text);
         let parsed = if quoted.is_some() { parse_document(text) } else { parsed };
-        let mut document = parsed.or_else(|error| refuse!("{}", error.to_string().trim_end()))?;
-        let line_of_key = |key: &str| line_of(text, |root| root.key(key)?.span());
+        let mut document = parsed.map_err(|error| syntax_error(&error, text))?;
+        let at_key =
+            |error: Error, key: &str| on_line(error.about_parameter(key), text, |root| root.key(key)?.span());
 
         // A later version's other keys mean nothing to us, so this comes first.
         let version = document.get("version").map_or(Ok(NEWEST_VERSION), read_version);
-        let mut migration =
-            Migration::from_version(version.map_err(|error| error.at(line_of_key("version")))?);
+        let mut migration = Migration::from_version(version.map_err(|error| at_key(error, "version"))?);
         let mut recipe = Self::default();
         for (key, item) in document.iter() {
-            recipe.read_key(key, item).map_err(|error| error.at(line_of_key(key)))?;
+            recipe.read_key(key, item).map_err(|error| at_key(error, key))?;
         }
 
         let tables = document.remove("step").map(step_tables).transpose();
-        let tables = tables.map_err(|error| error.at(line_of_key("step")))?.unwrap_or_default();
+        let tables = tables.map_err(|error| at_key(error, "step"))?.unwrap_or_default();
         recipe.preamble = document;
         let mut counts = Counts::default();
         for (index, mut table) in tables.into_iter().enumerate() {
             migration.migrate(&mut table);
             let op = table.get("op").and_then(|name| Declaration::named(name.as_str()?).ok());
-            let step = Step::from_table_keyed(table).map_err(|(key, error)| {
-                let line = line_of(text, |root| {
-                    let step = root.get("step")?.get(index)?;
-                    step.get(&key).and_then(Item::span).or(step.span())
-                });
+            let step = Step::from_table(table).map_err(|error| {
+                let key = error.problem().and_then(Problem::parameter).unwrap_or("op").to_owned();
                 let op = op.map(|op| format!(" ({})", op.name)).unwrap_or_default();
-                error.at(format_args!("step {}{op}", index + 1)).at(line)
+                let number = index + 1;
+                on_line(error.at(format_args!("step {number}{op}")).about_step(number), text, |root| {
+                    let step = root.get("step")?.get(index)?;
+                    step.get(&key).or(step.get("op")).and_then(Item::span).or(step.span())
+                })
             })?;
             recipe.push_after(counts.next(&step), step)?;
         }

@@ -74,7 +74,7 @@ impl CellScene {
         let corner = survey.texels.low << i64::from(level);
         let in_texels = |place: DVec2| (place / f64::from(level).exp2()).as_vec2();
         let from_corner = |place: DVec2| in_texels(place - corner.as_dvec2());
-        let grid = state.history.latest.topology.area(state.size);
+        let grid = state.automata().history().latest.topology.area(state.size());
         let [low, high] = [grid.low, grid.high].map(|cell| from_corner(cell.as_dvec2()));
         let mut view = CellView {
             inside: Vec4::new(low.x, low.y, high.x, high.y),
@@ -82,16 +82,25 @@ impl CellScene {
             across: in_texels(framing.across(DVec2::X * framing.pixels)),
             down: in_texels(framing.across(DVec2::Y * framing.pixels)),
             corner: corner.as_ivec2(),
-            limit: state.size.sides(),
+            limit: state.size().sides(),
             level,
             planes: 1,
             pitch: words.pitch,
             scale: framing.scale as f32,
             ..CellView::default()
         };
-        let table = state.board.as_ref().map(|board| list_tiles(board, survey, &mut view));
-        let rule = state.history.latest.rule.clone();
-        Self { framing, survey, view, words, table, version, generation: state.history.generation, rule }
+        let table = state.automata().board().map(|board| list_tiles(board, survey, &mut view));
+        let rule = state.automata().history().latest.rule.clone();
+        Self {
+            framing,
+            survey,
+            view,
+            words,
+            table,
+            version,
+            generation: state.automata().history().generation,
+            rule,
+        }
     }
 
     fn is_counted(&self) -> bool {

@@ -55,11 +55,15 @@ impl LandCache {
     async fn update(&mut self, world: &World, heights: &Field, extremes: [Fixed; 2]) -> Result<()> {
         let state = &world.state;
         let mut land = Land::of(world, heights, extremes);
-        let seen = crate::art::land::SEEN_FIELDS.into_iter().filter_map(|name| state.fields.get(name));
+        let seen = crate::art::land::SEEN_FIELDS.into_iter().filter_map(|name| state.fields().get(name));
         let sources = Sources {
-            versions: seen.chain(&state.paint.opacities).chain([heights]).map(Field::version).collect(),
-            stands: state.stands.iter().map(|stand| Arc::as_ptr(stand).addr()).collect(),
-            looks: format!("{:?}", state.paint.materials),
+            versions: seen
+                .chain(&state.terrain().paint().opacities)
+                .chain([heights])
+                .map(Field::version)
+                .collect(),
+            stands: state.terrain().stands().iter().map(|stand| Arc::as_ptr(stand).addr()).collect(),
+            looks: format!("{:?}", state.terrain().paint().materials),
             numbers: (extremes, land.sea_level, land.cell_size, land.climate, self.is_textured),
         };
         if self.made_from.as_ref().is_some_and(|(earlier, _)| *earlier == sources) {
@@ -82,7 +86,7 @@ impl LandCache {
         ];
         self.stands = land.stands().await?.into();
         self.bridges = land.bridges().into();
-        self.made_from = Some((sources, state.stands.clone()));
+        self.made_from = Some((sources, state.terrain().stands().to_vec()));
         Ok(())
     }
 

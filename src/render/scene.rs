@@ -20,7 +20,7 @@ use crate::dungeon::Dungeon;
 use crate::ops::playback::Playback;
 use crate::ops::{CELLS, HEIGHT, Layer};
 use crate::recipe::Climate;
-use crate::world::{Held, World};
+use crate::world::{FieldStatus, World};
 
 /// The population is counted no faster than it can be read.
 const COUNT_INTERVAL: Duration = Duration::from_millis(100);
@@ -138,7 +138,7 @@ impl SceneBuilder {
     /// A recent generation, and its population.
     pub fn population(&self, world: &World) -> (u64, u64) {
         let counted = self.population.latest.map_or((0, 0), |count| (count.generation, count.value));
-        world.state.board.as_ref().map_or(counted, |board| (world.generation(), board.population()))
+        world.state.automata().board().map_or(counted, |board| (world.generation(), board.population()))
     }
 
     /// The cells as plain ground, or else as a scene of their own.
@@ -149,22 +149,23 @@ impl SceneBuilder {
         pixels: [u32; 2],
     ) -> Result<(Option<Ground>, Option<CellScene>)> {
         let state = &world.state;
-        let Automaton { rule, topology } = &state.history.latest;
+        let Automaton { rule, topology } = &state.automata().history().latest;
         let has_states =
-            !rule.is_plain() || state.board.as_ref().is_some_and(|board| board.layout.planes > 1);
+            !rule.is_plain() || state.automata().board().is_some_and(|board| board.layout.planes > 1);
         let is_own_scene =
             view.flat && (view.fade || has_states || rule.is_hexagonal || topology.is_unbounded());
-        let field = match &state.board {
+        let field = match state.automata().board() {
             Some(board) if is_own_scene => Some(board.pool()),
             Some(board) => {
                 let version = board.pool().version();
-                if self.window.as_ref().is_none_or(|(of, field)| *of != version || field.size != state.size) {
+                if self.window.as_ref().is_none_or(|(of, field)| *of != version || field.size != state.size())
+                {
                     let executor = &mut world.executor.fork(&Monitor::default());
-                    self.window = Some((version, board.window(executor, state.size).await?));
+                    self.window = Some((version, board.window(executor, state.size()).await?));
                 }
                 self.window.as_ref().map(|(_, field)| field)
             }
-            None => state.fields.get(CELLS),
+            None => state.fields().get(CELLS),
         };
         Ok(match self.uploads[0].of(&mut self.executor, field).await? {
             Some(Ground { plane, version: Some(version), .. })
@@ -172,7 +173,7 @@ impl SceneBuilder {
             {
                 let view =
                     View { centre: if topology.is_unbounded() { view.centre } else { [0.0; 2] }, ..*view };
-                let framing = Framing::new(&view, state.size, pixels, rule.is_hexagonal);
+                let framing = Framing::new(&view, state.size(), pixels, rule.is_hexagonal);
                 (None, Some(CellScene::new(state, plane, version, framing)))
             }
             Some(Ground { cells: false, .. }) => {
@@ -203,7 +204,7 @@ impl SceneBuilder {
         let heights = stored_heights(world);
         self.extremes.update(world, heights, false).await?;
         self.population.update(world, cells_on_grid(world), false).await?;
-        let mirrors = world.plan.held(HEIGHT) == Some(&Held::Mirror);
+        let mirrors = world.plan.status(HEIGHT) == Some(&FieldStatus::Mirror);
         // The flat view shows whichever layer changed last. A dungeon stands alone, and a level is always flat.
         let subject = match guides.subject.or(world.plan.changed.last().copied()) {
             Some(layer) if layer != Layer::Height && (view.flat || layer != Layer::Cells) => layer,
@@ -241,7 +242,7 @@ impl SceneBuilder {
             Ground { plane: self.level_ground.clone(), size: world.size(), cells: false, version: None };
         let (cells_ground, cells) =
             if subject == Layer::Cells { self.cells(world, view, pixels).await? } else { (None, None) };
-        self.window.take_if(|_| world.state.board.is_none());
+        self.window.take_if(|_| world.state.automata().board().is_none());
         let Self { executor, uploads: [for_ground, for_overlay], .. } = self;
         let overlaid = for_overlay.of(executor, overlay.map(|overlay| *overlay.field())).await?;
         let (sea_level, cell_size) = if subject == Layer::Cells {
@@ -306,9 +307,9 @@ impl Upload {
 }
 
 fn stored_heights(world: &World) -> Option<&Field> {
-    world.state.fields.get(HEIGHT).filter(|_| world.plan.held(HEIGHT) == Some(&Held::Stored))
+    world.state.fields().get(HEIGHT).filter(|_| world.plan.status(HEIGHT) == Some(&FieldStatus::Stored))
 }
 
 fn cells_on_grid(world: &World) -> Option<&Field> {
-    world.state.fields.get(CELLS).filter(|_| world.state.board.is_none())
+    world.state.fields().get(CELLS).filter(|_| world.state.automata().board().is_none())
 }

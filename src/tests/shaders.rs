@@ -48,7 +48,7 @@ fn run((ground, size): Start, op: &Declaration, given: &Changes, backend: &Backe
     let step = Step::new(op, given.clone())?;
     let on_cells = step.changes(Layer::Cells);
     let examples = OPS.iter().map(|op| Step::new(op, op.example.clone()).unwrap());
-    let automata = examples.filter(|next| on_cells && next.operation.generations().is_some());
+    let automata = examples.filter(|next| on_cells && next.generations().is_some());
     let mut recipe: Recipe = "seed = 11\ncell_size = 16".parse()?;
     recipe.size = size.or(Some(if on_cells { CELLS_SIZE } else { SIZE }));
     for step in ["cells".parse()?, ground.parse()?, OTHER.parse()?, step].into_iter().chain(automata) {
@@ -58,17 +58,22 @@ fn run((ground, size): Start, op: &Declaration, given: &Changes, backend: &Backe
 }
 
 pub fn outcome(mut world: World) -> Result<Vec<String>> {
-    let mut parts = world.warnings()?;
+    let mut parts = Vec::from_iter(world.warnings()?.iter().map(ToString::to_string));
     parts.push(world.heights()?.digest());
-    for (name, field) in &world.state.fields {
+    for (name, field) in world.state.fields().iter() {
         parts.push(format!("{name}: {}", block_on(field.read())?.digest()));
     }
-    for field in &world.state.paint.opacities {
+    for field in world.state.terrain().stored_fields() {
         parts.push(block_on(field.read())?.digest());
     }
-    parts.push(format!("{:?}", world.state.lines));
+    parts.push(format!("{:?}", world.state.terrain().lines()));
     parts.extend(
-        world.state.stands.iter().map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
+        world
+            .state
+            .terrain()
+            .stands()
+            .iter()
+            .map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
     );
     parts.extend(world.dungeon().map(|dungeon| dungeon.digest()));
     parts.extend(world.level().map(|level| level.digest()));
@@ -140,7 +145,8 @@ fn check_twins(op: &Declaration, [cpu, whole, banded]: &[Backend; 3]) {
     let example = example(op);
     let mut all = variations(&example, op.params);
     // A field that it may read is tried with each other parameter.
-    let alternatives = (op.read)(&Values::default()).alternatives();
+    let default_op = (op.read)(&Values::default());
+    let alternatives = default_op.capabilities().editor_hints.map_or(&[][..], |hints| hints.alternatives());
     let others = example.iter().filter(|(param, _)| !alternatives.contains(&param.name));
     let others = Changes::from_iter(others.cloned());
     for param in op.params.iter().filter(|param| matches!(param.kind, Kind::Field)) {

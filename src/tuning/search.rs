@@ -65,7 +65,7 @@ pub async fn search(
 /// The same on a case of the benchmark.
 pub async fn sweep(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Result<()> {
     let step: Option<Step> = if let Work::Step(text) = case.work { Some(text.parse()?) } else { None };
-    let op = step.map(|step| if step.operation.generations().is_some() { "life" } else { step.op() });
+    let op = step.map(|step| if step.generations().is_some() { "life" } else { step.op() });
     let Some(kernel) = op.and_then(Tunable::named) else {
         refuse!("{} has no shape to sweep: name a Life, islands, smoothing, erode or noise case", case.name)
     };

@@ -7,7 +7,7 @@ use bytemuck::TransparentWrapper;
 use pollster::block_on;
 
 use crate::asteroids::{Event, Level, LevelBuilder};
-use crate::base::{Cells, Fixed, Grid, Heights, Monitor, Result, refuse};
+use crate::base::{Cells, Fixed, Grid, Heights, Monitor, Result, Warning, refuse};
 use crate::compute::gpu::Plane;
 use crate::compute::measure::Extremes;
 use crate::compute::{Backend, Field};
@@ -81,8 +81,9 @@ impl World {
     }
 
     /// What the user should know about the steps so far, such as that heights saturated.
-    pub fn warnings(&mut self) -> Result<Vec<String>> {
-        block_on(self.warnings_async())
+    pub fn warnings(&mut self) -> Result<Vec<Warning>> {
+        block_on(self.note_saturation())?;
+        Ok(self.state.warnings().to_vec())
     }
 
     /// The cells on the grid, read back if they are on a GPU.

@@ -7,14 +7,14 @@
 //!
 //! A step that edits the field `water` or `road` is remembered too, and is repeated in its place among the features.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::World;
-use crate::base::{Error, Format, Result};
+use crate::base::{Error, Format, Result, Warning};
+#[cfg(any(feature = "viewer", feature = "web"))]
 use crate::compute::Field;
-use crate::ops::{Change, Effects, FLOW, Feature, HEIGHT, ROAD, WATER};
-use crate::recipe::Step;
+use crate::ops::{Change, Effects, Feature, Fields, HEIGHT, ROAD, StepTitle, WATER};
+use crate::recipe::{Step, blame};
 use crate::terrain::line::Line;
 
 /// The fields that features write.
@@ -37,12 +37,11 @@ pub enum Role {
 struct RememberedStep {
     step: Step,
     feature: Feature,
-    /// What the step is called in a message.
-    title: String,
+    title: StepTitle,
     /// The named fields that it reads, such as its mask, as they were at its place in the recipe.
-    inputs: BTreeMap<String, Field>,
+    inputs: Fields,
     /// The warnings of its latest run, which the next run replaces.
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Default)]
@@ -50,7 +49,7 @@ pub struct Features {
     /// In the order in which they are laid.
     steps: Vec<RememberedStep>,
     /// Each of [`FEATURE_FIELDS`] without the features. A field that is missing was 0 everywhere.
-    bare_fields: BTreeMap<String, Field>,
+    bare_fields: Fields,
     /// The lines that belong to no remembered step.
     bare_lines: Vec<Arc<Line>>,
 }
@@ -93,17 +92,17 @@ impl World {
         &mut self,
         step: &Step,
         feature: Feature,
-        title: String,
+        title: StepTitle,
     ) -> Result<Option<Field>> {
         let effects = step.effects();
         if self.features.steps.is_empty() {
             self.stored(HEIGHT).await?;
-            self.features.bare_fields = self.copies_of(FEATURE_FIELDS);
-            self.features.bare_lines = self.state.lines.clone();
+            self.features.bare_fields = self.state.fields().copies_of(FEATURE_FIELDS);
+            self.features.bare_lines = self.state.terrain().lines().to_vec();
         }
         self.store_inputs(&effects).await?;
         let used = effects.reads.iter().copied().chain(effects.targets());
-        let inputs = self.copies_of(used.filter(|name| !is_read_afresh(name, &effects)));
+        let inputs = self.state.fields().copies_of(used.filter(|name| !is_read_afresh(name, &effects)));
 
         // A world has one set of lakes and one network of rivers. Lakes set all of the water, which undoes its edits.
         let is_superseded = |earlier: &mut RememberedStep| match (effects.lays, earlier.step.effects().lays) {
@@ -113,16 +112,16 @@ impl World {
         };
         let superseded = Vec::from_iter(self.features.steps.extract_if(.., is_superseded));
         for earlier in &superseded {
-            self.state.warnings.retain(|warning| !earlier.warnings.contains(warning));
+            self.state.withdraw_warnings(&earlier.warnings);
         }
 
         let place = self.features.steps.partition_point(|earlier| earlier.feature <= feature);
         let mut remembered =
             RememberedStep { step: step.clone(), feature, title, inputs, warnings: Vec::new() };
         if superseded.is_empty() && place == self.features.steps.len() {
-            let known = self.state.warnings.len();
-            let weights = self.run_step(step, remembered.title.clone(), false).await?;
-            remembered.warnings = self.state.warnings[known..].to_vec();
+            let known = self.state.warnings().len();
+            let weights = self.run_step(step, remembered.title, false).await?;
+            remembered.warnings = self.state.warnings()[known..].to_vec();
             self.features.steps.push(remembered);
             return Ok(weights);
         }
@@ -133,7 +132,7 @@ impl World {
     }
 
     /// Runs a step on the bare ground, and lays the features on what it leaves. Returns its mask's weights.
-    pub(super) async fn change_ground(&mut self, step: &Step, title: String) -> Result<Option<Field>> {
+    pub(super) async fn change_ground(&mut self, step: &Step, title: StepTitle) -> Result<Option<Field>> {
         self.uncover_ground();
         let outcome = self.run_step(step, title, false).await;
         // A program may go on from a step that was refused, and must find the features as they were.
@@ -146,7 +145,7 @@ impl World {
     /// Makes the heights the bare ground, for a step to change. [`World::lay_features`] must follow.
     fn uncover_ground(&mut self) {
         if let Some(bare) = self.features.bare_fields.remove(HEIGHT) {
-            self.state.fields.insert(HEIGHT.into(), bare);
+            self.state.fields_mut().insert(HEIGHT, bare);
         }
     }
 
@@ -156,13 +155,13 @@ impl World {
             return Ok(());
         }
         if self.features.writes_to(HEIGHT) {
-            self.state.fields.remove(FLOW);
+            self.state.terrain_mut().set_drained_area(None);
         }
-        self.features.bare_fields.insert(HEIGHT.into(), self.state.fields[HEIGHT].clone());
-        self.state.lines = self.features.bare_lines.clone();
+        self.features.bare_fields.insert(HEIGHT, self.state.fields()[HEIGHT].clone());
+        self.state.terrain_mut().set_lines(self.features.bare_lines.clone());
         // The steps see only their own inputs, so the world's other fields are set aside.
-        let mut others = std::mem::replace(&mut self.state.fields, self.features.bare_fields.clone());
-        others.retain(|name, _| !FEATURE_FIELDS.contains(&name.as_str()));
+        let mut others = std::mem::replace(self.state.fields_mut(), self.features.bare_fields.clone());
+        others.retain(|name| !FEATURE_FIELDS.contains(&name));
         let mut outcome = Ok(());
         for index in 0..self.features.steps.len() {
             outcome = self.lay_again(index).await;
@@ -170,27 +169,29 @@ impl World {
                 break;
             }
         }
-        self.state.fields.extend(others);
+        self.state.fields_mut().extend(others);
         outcome
     }
 
     async fn lay_again(&mut self, index: usize) -> Result<()> {
         let RememberedStep { step, title, inputs, warnings, .. } = self.features.steps[index].clone();
-        self.state.warnings.retain(|warning| !warnings.contains(warning));
+        self.state.withdraw_warnings(&warnings);
         let effects = step.effects();
-        let earlier_road = self.state.fields.get(ROAD).cloned().filter(|_| !effects.writes_to(ROAD));
-        self.state.fields.extend(inputs);
+        let earlier_road = self.state.fields().get(ROAD).cloned().filter(|_| !effects.writes_to(ROAD));
+        self.state.fields_mut().extend(inputs);
         for name in effects.reads.iter().copied().chain(effects.targets()) {
-            if !self.state.fields.contains_key(name) {
+            if !self.state.fields().contains(name) {
                 self.set_to_zero(name)?;
             }
         }
-        let known = self.state.warnings.len();
-        self.run_step(&step, title.clone(), true).await.map_err(|error| error.at(title))?;
-        self.features.steps[index].warnings = self.state.warnings[known..].to_vec();
+        let known = self.state.warnings().len();
+        self.run_step(&step, title, true).await.map_err(|error| blame(error, title))?;
+        self.features.steps[index].warnings = self.state.warnings()[known..].to_vec();
 
-        self.state.fields.retain(|name, _| is_read_afresh(name, &effects));
-        self.state.fields.extend(earlier_road.map(|road| (ROAD.into(), road)));
+        self.state.fields_mut().retain(|name| is_read_afresh(name, &effects));
+        if let Some(road) = earlier_road {
+            self.state.fields_mut().insert(ROAD, road);
+        }
         Ok(())
     }
 
@@ -201,21 +202,15 @@ impl World {
             self.set_to_zero(name)?;
         }
         for remembered in &features.steps {
-            self.state.warnings.retain(|warning| !remembered.warnings.contains(warning));
+            self.state.withdraw_warnings(&remembered.warnings);
         }
-        self.state.lines.clear();
+        self.state.terrain_mut().set_lines(Vec::new());
         Ok(())
     }
 
     fn set_to_zero(&mut self, name: &str) -> Result<()> {
-        let zeros = self.executor.zeros(name, self.state.size, Format::WORD)?;
-        self.state.fields.insert(name.into(), zeros);
+        let zeros = self.executor.zeros(name, self.state.size(), Format::WORD)?;
+        self.state.fields_mut().insert(name, zeros);
         Ok(())
-    }
-
-    /// Those of the named fields that are stored. A copy shares its memory until either is changed.
-    fn copies_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> BTreeMap<String, Field> {
-        let copy = |name: &str| Some((name.to_owned(), self.state.fields.get(name)?.clone()));
-        names.into_iter().filter_map(copy).collect()
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::features::FEATURE_FIELDS;
 use super::{Features, Releases, World};
 use crate::automata::{Board, TileMap};
-use crate::base::{Cells, Format, Heights, Monitor, Result, Size, refuse};
+use crate::base::{Cells, Format, Heights, Monitor, Result, Size, Warning, WarningKind, refuse};
 use crate::compute::Backend;
-use crate::ops::{CELLS, Change, Effects, Follow, HEIGHT, History, WATER};
+use crate::ops::{CELLS, Change, Effects, Follow, HEIGHT, WATER};
 use crate::params::names::read_name;
 use crate::recipe::{Recipe, Step};
 
@@ -52,7 +52,8 @@ impl World {
                 && !recipe.steps().is_empty()
                 && !recipe.steps().iter().any(is_used)
             {
-                world.state.warnings.push(format!("the field `{name}` was given, and no step reads it"));
+                let message = format!("the field `{name}` was given, and no step reads it");
+                world.state.add_warning(Warning::new(WarningKind::Ignored, message));
             }
         }
         world.plan.clone().through(&recipe, &Releases::new()).map(|_| world)
@@ -65,7 +66,7 @@ impl World {
         }
         let plan = self.plan.after(&Effects::on_heights(Change::Replace).on_field(&name))?;
         let field = self.executor.upload(&name, &values.grid).await?;
-        self.state.fields.insert(name.to_string(), field);
+        self.state.fields_mut().insert(&name, field);
         self.has_inputs = true;
         self.follow(plan);
         if &*name == HEIGHT {
@@ -82,15 +83,14 @@ impl World {
             refuse!("cells of size {} do not fit a world of size {}", cells.size(), self.size());
         }
         let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
-        self.state.fields.remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
-        self.state.board = None;
+        self.state.fields_mut().remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
+        self.state.automata_mut().start_again();
         self.remove_features()?;
         if cells.grid.format == Format::Bits {
-            self.state.fields.insert(CELLS.into(), self.executor.upload(CELLS, &cells.grid).await?);
+            self.state.fields_mut().insert(CELLS, self.executor.upload(CELLS, &cells.grid).await?);
         } else {
             self.state.set_board(Board::new(&mut self.executor, &TileMap::from_cells(cells)).await?);
         }
-        self.state.history = History::default();
         self.has_inputs = true;
         self.follow(plan);
         Ok(())

@@ -1,5 +1,6 @@
 //! Running steps on a backend, and reading the fields that result.
 
+mod audit;
 mod blocking;
 mod features;
 mod inputs;
@@ -18,16 +19,17 @@ use web_time::Instant;
 pub use blocking::{Builder, FieldBuffer};
 pub use inputs::Inputs;
 pub use mirror::Mirror;
-pub use plan::{Held, Plan, Releases, free_memory, is_named, releases};
+pub use plan::{FieldStatus, Plan, Releases, free_memory, is_named, releases};
 
 use crate::asteroids::Level;
-use crate::base::{Format, Grid, Monitor, Result, Size};
+use crate::base::{Format, Grid, Monitor, Result, Size, Warning, WarningKind};
 use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
 use crate::dungeon::Dungeon;
 use crate::ops::mask::Blend;
-use crate::ops::{CELLS, Context, Effects, Layer, Setup, Shared, State};
+use crate::ops::{CELLS, CellSettings, Context, Effects, Layer, Setup, State, StepTitle};
 use crate::recipe::{Climate, Recipe, Step};
+use audit::Audit;
 use features::{Features, Role};
 
 /// Between the sea floor and the land of heights that began as cells.
@@ -38,7 +40,7 @@ pub struct World {
     seed: u64,
     pub(crate) sea_level: Option<f64>,
     pub(crate) climate: Climate,
-    pub(crate) shared: Arc<Shared>,
+    pub(crate) cell_settings: Arc<CellSettings>,
     pub(crate) executor: Executor,
     pub(crate) state: State,
     /// The lakes, rivers and roads that follow the ground.
@@ -66,14 +68,9 @@ impl World {
             seed: recipe.seed,
             sea_level: recipe.sea_level(),
             climate: recipe.climate,
-            shared: recipe.shared().into(),
+            cell_settings: recipe.cell_settings().into(),
             executor: Executor::new(backend, monitor)?,
-            state: State {
-                size,
-                cell_size: recipe.cell_size(),
-                states_cell_size: recipe.states_cell_size(),
-                ..State::default()
-            },
+            state: State::new(size, recipe.cell_size(), recipe.states_cell_size()),
             features: Features::default(),
             plan: Plan::new(size),
             keeps_weights: false,
@@ -89,7 +86,7 @@ impl World {
         Self {
             executor,
             state: self.state.clone(),
-            shared: self.shared.clone(),
+            cell_settings: self.cell_settings.clone(),
             features: self.features.clone(),
             plan: self.plan.clone(),
             weights: self.weights.clone(),
@@ -99,7 +96,7 @@ impl World {
     }
 
     pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
-        self.apply_titled(step, step.op().into()).await
+        self.apply_titled(step, step.title_alone()).await
     }
 
     /// The same for a recipe's step, whose errors and warnings give its number. Says how long it took, as
@@ -108,14 +105,16 @@ impl World {
         self.apply_to_end(step, step.title(index)).await.map_err(|error| step.blame(index, error))
     }
 
-    async fn apply_titled(&mut self, step: &Step, title: String) -> Result<()> {
+    async fn apply_titled(&mut self, step: &Step, title: StepTitle) -> Result<()> {
         if !step.enabled() {
             return Ok(());
         }
         let effects = step.effects();
         let plan = self.plan.after(&effects)?;
-        self.state.inputs.extend(step.inputs());
-        self.state.warnings.extend(step.warnings());
+        self.state.add_input_files(step.inputs());
+        for warning in step.warnings() {
+            self.state.add_warning(warning.about_step(title.number));
+        }
         let role = self.features.role_of(&effects);
         let weights = match role {
             Role::Lays(feature) => self.add_feature(step, feature, title).await?,
@@ -148,17 +147,23 @@ impl World {
     }
 
     /// Runs a step's op under its mask, on fields that are stored. Returns the mask's weights.
-    async fn run_step(&mut self, step: &Step, title: String, is_laid_again: bool) -> Result<Option<Field>> {
+    async fn run_step(
+        &mut self,
+        step: &Step,
+        title: StepTitle,
+        is_laid_again: bool,
+    ) -> Result<Option<Field>> {
         let effects = step.effects();
-        let Self { executor, state, seed, sea_level, shared, .. } = self;
+        let Self { executor, state, seed, sea_level, cell_settings, .. } = self;
         let mut masking = None;
         if let Some(source) = step.mask.field() {
-            let weights = step.mask.weights(executor, &state.fields[source], state.cell_size).await?;
-            let before = Vec::from_iter(effects.targets().map(|name| (name, state.fields[name].clone())));
+            let weights = step.mask.weights(executor, &state.fields()[source], state.cell_size()).await?;
+            let before = Vec::from_iter(effects.targets().map(|name| (name, state.fields()[name].clone())));
             masking = Some((weights, before));
         }
         let weights = masking.as_ref().map(|(weights, _)| weights);
-        let setup = Setup { shared, ..step.setup(*seed) };
+        let setup = Setup { cell_settings, ..step.setup(*seed) };
+        let audit = cfg!(debug_assertions).then(|| Audit::of(state));
         let mut cx = Context {
             executor,
             state,
@@ -170,9 +175,13 @@ impl World {
             is_laid_again,
         };
         step.operation.start(&mut cx).await?;
+        if let Some(audit) = audit {
+            let undeclared = audit.undeclared_changes(state, &effects);
+            assert!(undeclared.is_empty(), "{title} changed {undeclared:?}, which its effects do not name");
+        }
         if let Some((weights, before)) = &masking {
             for (name, before) in before {
-                executor.run(&Blend, &[before, weights], state.field_mut(name)).await?;
+                executor.run(&Blend, &[before, weights], &mut state.fields_mut()[name]).await?;
             }
         }
         Ok(masking.map(|(weights, _)| weights))
@@ -199,19 +208,24 @@ impl World {
     /// Gives up a named field's memory.
     pub(crate) fn release(&mut self, name: &str) {
         self.plan.release(name);
-        self.state.fields.remove(name);
+        self.state.fields_mut().remove(name);
     }
 
     fn follow(&mut self, plan: Plan) {
-        self.state.fields.retain(|name, _| plan.held(name).is_some_and(|held| *held != Held::Mirror));
+        self.state
+            .fields_mut()
+            .retain(|name| plan.status(name).is_some_and(|held| *held != FieldStatus::Mirror));
+        if !plan.has_drained_area {
+            self.state.terrain_mut().set_drained_area(None);
+        }
         self.plan = plan;
     }
 
     pub(crate) async fn apply_timed_async(&mut self, step: &Step) -> Result<Duration> {
-        self.apply_to_end(step, step.op().into()).await
+        self.apply_to_end(step, step.title_alone()).await
     }
 
-    async fn apply_to_end(&mut self, step: &Step, title: String) -> Result<Duration> {
+    async fn apply_to_end(&mut self, step: &Step, title: StepTitle) -> Result<Duration> {
         let start = Instant::now();
         let compiled = self.backend().compile_time();
         self.apply_titled(step, title).await?;
@@ -221,8 +235,8 @@ impl World {
 
     /// A field, stored now if it was only zeros or a mirror of the cells.
     pub(crate) async fn stored(&mut self, name: &str) -> Result<&Field> {
-        let is_missing = !self.state.fields.contains_key(name);
-        let mirrors = self.plan.held(name) == Some(&Held::Mirror);
+        let is_missing = !self.state.fields().contains(name);
+        let mirrors = self.plan.status(name) == Some(&FieldStatus::Mirror);
         if is_missing {
             self.plan.check_holds(name)?;
         }
@@ -230,22 +244,22 @@ impl World {
             self.state.store_cells(&mut self.executor).await?;
         }
         if is_missing && name != CELLS {
-            let mut field = self.executor.zeros(name, self.state.size, Format::WORD)?;
+            let mut field = self.executor.zeros(name, self.state.size(), Format::WORD)?;
             if mirrors {
-                self.executor.run(&Mirror, &[&self.state.fields[CELLS]], &mut field).await?;
+                self.executor.run(&Mirror, &[&self.state.fields()[CELLS]], &mut field).await?;
             } else {
                 self.executor.edit(&mut field)?.claim_pages();
             }
-            self.state.fields.insert(name.into(), field);
+            self.state.fields_mut().insert(name, field);
         }
-        Ok(&self.state.fields[name])
+        Ok(&self.state.fields()[name])
     }
 
     pub(crate) async fn read(&mut self, name: &str) -> Result<Cow<'_, Grid>> {
         // Otherwise a copy on the host would make a third.
         self.executor.trim().await?;
-        if let Some(board) = self.state.board.as_ref().filter(|_| name == CELLS) {
-            return Ok(Cow::Owned(board.read().await?.window(self.state.size)?.grid));
+        if let Some(board) = self.state.automata().board().filter(|_| name == CELLS) {
+            return Ok(Cow::Owned(board.read().await?.window(self.state.size())?.grid));
         }
         self.stored(name).await?.read().await
     }
@@ -256,19 +270,22 @@ impl World {
     }
 
     pub(crate) async fn population_async(&mut self) -> Result<u64> {
-        match &self.state.board {
+        match self.state.automata().board() {
             Some(board) => Ok(board.population()),
             None => self.measure(&Population, CELLS).await,
         }
     }
 
-    pub(crate) async fn warnings_async(&self) -> Result<Vec<String>> {
-        const SATURATION: &str = "some heights saturated, and were held to the range -32768 to 32768";
-        let mut warnings = self.state.warnings.clone();
-        // The viewer keeps this one in the state, and goes on from there.
-        warnings.retain(|warning| warning != SATURATION);
-        warnings.extend(self.executor.saturated().await?.then(|| SATURATION.into()));
-        Ok(warnings)
+    /// Adds a warning to the state if any kernel has saturated, which means waiting for the GPU.
+    pub(crate) async fn note_saturation(&mut self) -> Result<()> {
+        let message = "some heights saturated, and were held to the range -32768 to 32768";
+        let warning = Warning::new(WarningKind::Saturated, message);
+        // The warning is about no one step, so it appears once, after the others.
+        self.state.withdraw_warnings(std::slice::from_ref(&warning));
+        if self.executor.saturated().await? {
+            self.state.add_warning(warning);
+        }
+        Ok(())
     }
 
     /// The sea that pictures and exports show.
@@ -297,12 +314,12 @@ impl World {
 
     /// The grid's size.
     pub fn size(&self) -> Size {
-        self.state.size
+        self.state.size()
     }
 
     /// The distance between neighbouring points, as [`Recipe::cell_size`] gave it.
     pub fn cell_size(&self) -> f64 {
-        self.state.cell_size
+        self.state.cell_size()
     }
 
     /// The names of its fields besides `height`, in the order of the alphabet.
@@ -317,7 +334,7 @@ impl World {
 
     /// Generations of `life` and `islands` since the cells were last laid down.
     pub fn generation(&self) -> u64 {
-        self.state.history.generation
+        self.state.automata().history().generation
     }
 
     /// The latest dungeon or cave, if a step has made one. Of several floors it is the first.
@@ -327,20 +344,20 @@ impl World {
 
     /// Every floor of that, from the top.
     pub fn floors(&self) -> impl ExactSizeIterator<Item = &Dungeon> {
-        self.state.floors.iter().map(|floor| &**floor)
+        self.state.maps().floors().iter().map(|floor| &**floor)
     }
 
     /// The floor that is nearest to a number, counted from 1.
     pub(crate) fn floor(&self, number: u32) -> Option<&Arc<Dungeon>> {
-        self.state.floors.iter().min_by_key(|map| map.number().abs_diff(number))
+        self.state.maps().floors().iter().min_by_key(|map| map.number().abs_diff(number))
     }
 
     pub(crate) fn floor_numbers(&self) -> Option<RangeInclusive<u32>> {
-        Some(self.state.floors.first()?.number()..=self.state.floors.last()?.number())
+        Some(self.state.maps().floors().first()?.number()..=self.state.maps().floors().last()?.number())
     }
 
     /// The latest asteroid level, if a step has made one.
     pub fn level(&self) -> Option<&Level> {
-        self.state.level.as_deref()
+        self.state.maps().level().map(|level| &**level)
     }
 }

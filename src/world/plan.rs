@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::features::FEATURE_FIELDS;
-use crate::base::{Error, Format, Result, Size, refuse, unknown};
-use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Setup, format_of};
+use crate::base::{Cause, Error, Format, Result, Size, refuse, unknown};
+use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Planned, Setup, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
 use crate::recipe::{Recipe, Step};
 
@@ -17,14 +17,12 @@ const MOST_FIELDS: usize = 256;
 
 /// How a field is held.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Held {
+pub enum FieldStatus {
     /// All 0, stored or not.
     Zeros,
     /// 1 on live cells and 0 elsewhere, with nothing stored.
     Mirror,
     Stored,
-    /// Stored, until the named field that it describes is changed.
-    Measure(String),
     /// No later step reads it and no output needs it, so it is gone.
     Released,
 }
@@ -61,8 +59,10 @@ pub struct Plan {
     pub changed: Vec<Layer>,
     /// Whether the heights began as cells, and so lie between sea floor at 0 and land at 1.
     pub from_cells: bool,
+    /// Whether the drained area that `erode` left is still true of the heights.
+    pub has_drained_area: bool,
 
-    fields: BTreeMap<String, Held>,
+    fields: BTreeMap<String, FieldStatus>,
     /// The most bits a point that a step has needed at once.
     peak_bits: u32,
     /// Words a point for laying the lakes, rivers and roads again: the bare ground, and the most that one of them needs.
@@ -71,8 +71,16 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(size: Size) -> Self {
-        let fields = [(HEIGHT.into(), Held::Zeros)].into();
-        Self { size, changed: Vec::new(), from_cells: false, fields, peak_bits: 0, feature_words: 0 }
+        let fields = [(HEIGHT.into(), FieldStatus::Zeros)].into();
+        Self {
+            size,
+            changed: Vec::new(),
+            from_cells: false,
+            has_drained_area: false,
+            fields,
+            peak_bits: 0,
+            feature_words: 0,
+        }
     }
 
     /// Follows a recipe without running it. It is refused if a file cannot be read, or anything plainly cannot fit.
@@ -89,16 +97,15 @@ impl Plan {
         let mut plan = self;
         recipe.check_scale()?;
         let cell_size = recipe.cell_size();
-        let shared = &recipe.shared();
+        let cell_settings = &recipe.cell_settings();
         let mut counts = BTreeMap::new();
         for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
             let at_step = |error| step.blame(index, error);
             plan = plan.after_step(recipe, index)?;
-            step.operation
-                .prepare(&Setup { shared, ..step.setup(recipe.seed) }, plan.size)
-                .map_err(at_step)?;
-            let earlier = counts.entry(step.op()).and_modify(|count| *count += 1).or_insert(0);
-            step.operation.check_in(plan.size, cell_size, *earlier).map_err(at_step)?;
+            let earlier_steps = *counts.entry(step.op()).and_modify(|count| *count += 1).or_insert(0);
+            let setup = Setup { cell_settings, ..step.setup(recipe.seed) };
+            let planned = Planned { size: plan.size, cell_size, earlier_steps };
+            step.operation.prepare(&setup, &planned).map_err(at_step)?;
             releases.get(index).into_iter().flatten().for_each(|name| plan.release(name));
         }
         plan.check_memory().map(|()| plan)
@@ -114,7 +121,7 @@ impl Plan {
     fn after_step(&self, recipe: &Recipe, index: usize) -> Result<Self> {
         let step = &recipe.steps()[index];
         let effects = step.effects();
-        let missing = effects.reads.iter().find(|name| is_named(name) && self.held(name).is_none());
+        let missing = effects.reads.iter().find(|name| is_named(name) && self.status(name).is_none());
         let writes = |other: &Step| missing.is_some_and(|name| other.effects().writes_to(name));
         let cause = missing.and_then(|name| {
             let writer = recipe.steps().iter().position(writes)?;
@@ -126,16 +133,16 @@ impl Plan {
             })
         });
         cause
-            .map_or_else(|| self.after(&effects), |cause| Err(Error::input(cause)))
+            .map_or_else(|| self.after(&effects), |cause| Err(Error::input(cause).because(Cause::StepOrder)))
             .map_err(|error| step.blame(index, error))
     }
 
-    pub fn held(&self, name: &str) -> Option<&Held> {
+    pub fn status(&self, name: &str) -> Option<&FieldStatus> {
         self.fields.get(name)
     }
 
     pub fn release(&mut self, name: &str) {
-        self.fields.insert(name.into(), Held::Released);
+        self.fields.insert(name.into(), FieldStatus::Released);
     }
 
     /// The fields that steps have named, in the order of the alphabet. `height` is not one.
@@ -145,7 +152,7 @@ impl Plan {
 
     /// Refuses a name that no step has written, with the nearest of those that one has and of the `others`.
     pub fn check_written(&self, name: &str, others: &[&str]) -> Result<()> {
-        if self.held(name).is_none() {
+        if self.status(name).is_none() {
             let known =
                 Vec::from_iter([HEIGHT].into_iter().chain(self.names()).chain(others.iter().copied()));
             refuse!(UnknownName: "{}", unknown("field", name, &known));
@@ -164,50 +171,51 @@ impl Plan {
     /// The fields that must be stored before a step: its own, and a mirror that it would otherwise lose.
     pub fn needed<'a>(&self, effects: &Effects<'a>) -> Vec<&'a str> {
         let writes = |name| effects.writes_to(name);
-        let loses_mirror = self.held(HEIGHT) == Some(&Held::Mirror) && writes(CELLS) && !writes(HEIGHT);
+        let loses_mirror =
+            self.status(HEIGHT) == Some(&FieldStatus::Mirror) && writes(CELLS) && !writes(HEIGHT);
         effects.reads.iter().copied().chain(effects.targets()).chain(loses_mirror.then_some(HEIGHT)).collect()
     }
 
     /// The plan with one more step, unless that cannot run.
     pub fn after(&self, effects: &Effects) -> Result<Self> {
-        if effects.reads.contains(&CELLS) && self.held(CELLS).is_none() {
-            refuse!("it reads the cells, and no step before it makes any cells");
+        if effects.reads.contains(&CELLS) && self.status(CELLS).is_none() {
+            refuse!(StepOrder: "it reads the cells, and no step before it makes any cells");
         }
         let others = if effects.is_masked { &MASK_WORDS[..] } else { &[] };
         let written = effects.reads.iter().try_for_each(|name| self.check_written(name, others));
-        written.map_err(|error| error.at("it reads what no step before it writes"))?;
+        written
+            .map_err(|error| error.at("it reads what no step before it writes").because(Cause::StepOrder))?;
         let mut plan = self.clone();
         for name in self.needed(effects) {
             self.check_holds(name)?;
-            if !matches!(self.held(name), Some(Held::Measure(_))) {
-                plan.fields.insert(name.into(), Held::Stored);
-            }
+            plan.fields.insert(name.into(), FieldStatus::Stored);
         }
-        plan.fields.retain(|_, held| !matches!(held, Held::Measure(of) if effects.writes_to(of)));
+        plan.has_drained_area =
+            effects.leaves_drained_area() || (self.has_drained_area && !effects.writes_to(HEIGHT));
         for (name, change) in &effects.writes {
-            plan.fields.remove(*name);
             let held = match change {
-                Change::Update | Change::Replace => Held::Stored,
-                Change::Clear => Held::Zeros,
-                Change::Mirror => Held::Mirror,
-                Change::Measure(of) => Held::Measure(of.to_string()),
-                Change::Discard => continue,
+                Change::Update | Change::Replace => FieldStatus::Stored,
+                Change::Clear => FieldStatus::Zeros,
+                Change::Mirror => FieldStatus::Mirror,
             };
             plan.fields.insert(name.to_string(), held);
         }
         if plan.names().count() > MOST_FIELDS {
-            refuse!("a recipe may name at most {MOST_FIELDS} fields: use one of them again");
+            refuse!(OverLimit: "a recipe may name at most {MOST_FIELDS} fields: use one of them again");
         }
         plan.from_cells =
-            plan.held(HEIGHT) == Some(&Held::Mirror) || (plan.from_cells && !effects.new_relief);
+            plan.status(HEIGHT) == Some(&FieldStatus::Mirror) || (plan.from_cells && !effects.new_relief);
         for layer in effects.layers() {
             plan.changed.retain(|other| *other != layer);
             plan.changed.push(layer);
         }
         // What is written is held twice, for ping-pong or to be read back.
-        let stored = plan.fields.iter().filter(|(_, held)| matches!(held, Held::Stored | Held::Measure(_)));
+        let stored = plan.fields.iter().filter(|(_, held)| **held == FieldStatus::Stored);
         let copies = |name: &str| 1 + u32::from(effects.writes_to(name));
-        let bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
+        let mut bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
+        if plan.has_drained_area {
+            bits += 32 * (1 + u32::from(effects.leaves_drained_area()));
+        }
         if effects.lays.is_some() {
             plan.feature_words = plan.feature_words.max(1 + effects.scratch_words);
         }
@@ -226,8 +234,8 @@ impl Plan {
             let size = self.size;
             let fields = if self.names().next().is_some() { ", or fewer fields at once" } else { "" };
             refuse!(
-                "size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size{fields}"
-            );
+            OverLimit: "size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size{fields}"
+                        );
         }
         Ok(())
     }

@@ -57,6 +57,7 @@ fn terraces_and_erosion_warn_only_if_they_saturate() {
             (["random min=32000 max=32100", "erode"], false),
         ] {
             let warnings = World::run(&recipe("size = 65", &steps), &backend).unwrap().warnings().unwrap();
+            let warnings = Vec::from_iter(warnings.iter().map(ToString::to_string));
             let warns = warnings.iter().any(|warning| warning.contains("saturated"));
             assert_eq!(warns, saturates, "{name}, {steps:?}");
         }

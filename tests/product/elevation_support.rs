@@ -28,7 +28,9 @@ pub fn try_import(folder: &Folder, parameters: &str) -> terrakiln::Result<Ground
         size: [world.size().width(), world.size().height()],
         cell_size: world.cell_size(),
         heights: heights(&mut world),
-        warnings: world.warnings()?.join("\n").replace(&folder_name, ""),
+        warnings: Vec::from_iter(world.warnings()?.iter().map(ToString::to_string))
+            .join("\n")
+            .replace(&folder_name, ""),
     })
 }
 
@@ -39,7 +41,8 @@ pub fn import(folder: &Folder, parameters: &str) -> Ground {
 /// Checks that `import` with these parameters is refused as bad input, by a message that has each of `mentions`.
 pub fn assert_refused(folder: &Folder, parameters: &str, mentions: &[&str]) {
     match try_import(folder, parameters) {
-        Err(Error::Input(message)) => {
+        Err(Error::Input(problem)) => {
+            let message = problem.message();
             assert!(mentions.iter().all(|word| message.contains(word)), "{message} should name {mentions:?}")
         }
         other => panic!("{parameters} gave {other:?}"),

@@ -86,7 +86,9 @@ fn combine_is_exact_in_every_mode_and_blends_two_terrains_under_a_mask() {
     );
     assert_near(&blended, &Vec::from_iter(a.iter().zip(&b).map(|(a, b)| 0.75 * a + 0.25 * b)), 1e-4, "blend");
     let mut held = world("size = 5", &["combine value=300", "combine value=-300 mode=multiply"]);
-    assert!(heights(&mut held) == [-32768.0; 25] && held.warnings().unwrap()[0].contains("saturated"));
+    assert!(
+        heights(&mut held) == [-32768.0; 25] && held.warnings().unwrap()[0].message().contains("saturated")
+    );
 }
 
 #[test]
@@ -134,7 +136,7 @@ fn a_picture_becomes_a_mask_whether_it_is_on_black_or_on_nothing() {
         let import = format!("import field=m file='{}'", folder.path("m.png").display());
         let mut masked = world("", &[&import, "combine value=10 mask=m"]);
         assert_near(&heights(&mut masked), &[0.0, 2.0, 10.0, 10.0], 1e-3, "the mask");
-        assert_eq!(masked.warnings().unwrap(), [""; 0]);
+        assert_eq!(masked.warnings().unwrap(), []);
     }
     let terrain = concat!("import file='", env!("CARGO_MANIFEST_DIR"), "/tests/samples/elevation/utm.tif'");
     let mask = format!("import field=m file='{}'", folder.path("m.png").display());

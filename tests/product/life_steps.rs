@@ -77,7 +77,7 @@ fn states_make_heights_and_masks_as_live_cells_do_and_go_back_into_a_world() {
     [&mut run, &mut other].into_iter().for_each(|world| world.apply(&steps[1].parse().unwrap()).unwrap());
     assert_eq!(run.cells().unwrap().digest(), other.cells().unwrap().digest());
     run.apply(&"life rule=Life".parse().unwrap()).unwrap();
-    assert!(run.warnings().unwrap()[0].contains("states that B3/S23 lacks"));
+    assert!(run.warnings().unwrap()[0].message().contains("states that B3/S23 lacks"));
 }
 
 #[test]

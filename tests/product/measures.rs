@@ -78,6 +78,7 @@ fn distance_is_to_the_nearest_point_that_counts() {
     }
     assert!(
         world("size = 5", &["derive field=d kind=distance"]).warnings().unwrap()[0]
+            .message()
             .contains("no point of height is above 0")
     );
 }

@@ -202,8 +202,8 @@ fn a_place_off_the_grid_is_a_warning_or_an_error_that_names_the_step() {
         let mut missed = world(GRID, &["noise", step]);
         assert!(
             heights(&mut missed) == made(GRID, &["noise"])
-                && missed.warnings().unwrap()[0].starts_with("step 2 (")
-                && missed.warnings().unwrap()[0].contains("off the grid"),
+                && missed.warnings().unwrap()[0].message().starts_with("step 2 (")
+                && missed.warnings().unwrap()[0].message().contains("off the grid"),
             "{step}"
         );
     }

@@ -37,7 +37,7 @@ fn whole_files_fields_and_tiles_read_back_in_every_format() {
         assert_reads_as(&folder, &format!("a.{format}"), [64, 16], 40.0, &ground);
         assert_reads_as(&folder, &format!("wet.{format}"), [64, 16], 40.0, &wet);
         assert_reads_as(&folder, &format!("a_x1_y1.{format}"), [33, 9], 40.0, &south_east);
-        assert_eq!(importing("", &folder.path(&format!("a.{format}")), "").warnings().unwrap(), [""; 0]);
+        assert_eq!(importing("", &folder.path(&format!("a.{format}")), "").warnings().unwrap(), []);
     }
     let tile = gdal_info(&folder, "a_x1_y1.tif");
     assert_eq!(flattened(&tile["geoTransform"]), [30.5 * 40.0, 40.0, 0.0, -6.5 * 40.0, 0.0, -40.0]);

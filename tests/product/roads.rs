@@ -143,5 +143,5 @@ fn a_road_crosses_an_earlier_one_at_its_height_and_leaves_its_bed_alone() {
         let step = [at + 1, at + SIDE].map(|beside| (ground[beside] - ground[at]).abs());
         assert!(step[0].max(step[1]) < 0.6, "{step:?} at {}, {}", at % SIDE, at / SIDE);
     }
-    assert_eq!(both.warnings().unwrap(), [""; 0]);
+    assert_eq!(both.warnings().unwrap(), []);
 }

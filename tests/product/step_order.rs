@@ -75,7 +75,8 @@ fn water_and_roads_come_out_as_if_they_were_the_last_steps() {
     let outcome = |steps: &[&str]| {
         let mut world = world(GRID, steps);
         let summary = world.summary().unwrap();
-        (heights(&mut world), summary["fields"].clone(), summary["lines"].clone(), world.warnings().unwrap())
+        let warnings = Vec::from_iter(world.warnings().unwrap().iter().map(ToString::to_string));
+        (heights(&mut world), summary["fields"].clone(), summary["lines"].clone(), warnings)
     };
     let expected = outcome(&[ground, "smooth", "erode", lakes, rivers, road]);
     for steps in [

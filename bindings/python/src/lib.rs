@@ -115,7 +115,7 @@ impl Recipe {
             inputs.cells =
                 cells.map(|(shape, states)| Cells::from_states(size_of(shape)?, states)).transpose()?;
             let mut world = terrakiln::World::run_from(&self.0, &inputs, &work::backend(backend)?, monitor)?;
-            let warnings = world.warnings()?;
+            let warnings = world.warnings()?.iter().map(ToString::to_string).collect();
             Ok((World(Mutex::new(world)), warnings))
         })
     }

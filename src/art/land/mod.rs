@@ -61,14 +61,14 @@ impl Land {
     }
 
     pub fn of(world: &World, heights: &Field, extremes: [Fixed; 2]) -> Self {
-        let [road, water] = SEEN_FIELDS.map(|name| world.state.fields.get(name).cloned());
+        let [road, water] = SEEN_FIELDS.map(|name| world.state.fields().get(name).cloned());
         Self {
             sea_level: world.shown_sea_level(),
             water,
-            lines: world.state.lines.clone(),
+            lines: world.state.terrain().lines().to_vec(),
             road,
-            paint: world.state.paint.clone(),
-            stands: world.state.stands.clone(),
+            paint: world.state.terrain().paint().clone(),
+            stands: world.state.terrain().stands().to_vec(),
             ..Self::bare(world, heights, extremes)
         }
     }

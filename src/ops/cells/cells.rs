@@ -23,7 +23,8 @@ impl Op for SeedCells {
         Effects { is_random: true, ..Effects::on_cells(Change::Replace, self.heights) }
     }
 
-    fn check_in(&self, size: Size, _: f64, _: usize) -> Result<()> {
+    fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
+        let Planned { size, .. } = *planned;
         let most = 32 * MOST_WORDS as u64 / planes_for(self.states) as u64;
         if size.area() as u64 > most {
             refuse!("size {size} is too large for {} states: the limit is {most} cells", self.states);
@@ -32,8 +33,7 @@ impl Op for SeedCells {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.state.history = History::default();
-        cx.state.board = None;
+        cx.state.automata_mut().start_again();
         let planes = planes_for(self.states) as u32;
         let kernel =
             RandomCells { states: self.states, planes, ..RandomCells::new(cx.step.key, self.density) };
@@ -41,7 +41,7 @@ impl Op for SeedCells {
             cx.state.store_cells(cx.executor).await?;
             return cx.update(CELLS, &kernel).await;
         }
-        let size = cx.state.size;
+        let size = cx.state.size();
         let rows = cx.executor.make(&kernel, &[], Size { height: planes * size.height, ..size }).await?;
         let grid = Grid { size, format: Format::Planes(planes), ..rows.read().await?.into_owned() };
         let mut cells = TileMap::from_cells(&Cells { grid });

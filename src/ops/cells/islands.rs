@@ -37,6 +37,10 @@ impl Op for Islands {
         Effects::on_cells(Change::Update, self.heights)
     }
 
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { sets_up_cells: Some(self), runs_generations: Some(self), ..Capabilities::default() }
+    }
+
     fn check(&self) -> Result<()> {
         if self.settle.value && self.edges.value == Edges::None {
             refuse!("settle needs a grid with edges, and edges is none");
@@ -44,20 +48,24 @@ impl Op for Islands {
         Ok(())
     }
 
-    fn share(&self, _: &Source, shared: &mut Shared) {
-        shared.ends &= Topology::from(self.edges.value).ends;
-    }
-
-    fn generations(&self) -> Option<Generations> {
-        Some(self.length())
-    }
-
-    fn for_generations(&self, count: u32) -> Changes {
-        Self { steps: Stated::new(count), settle: Self::default().settle, ..*self }.changes_from(self)
-    }
-
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let rule = LifeLike::islands(self.death_limit, self.birth_limit).into();
         evolve(cx, Automaton { rule, topology: self.edges.value.into() }, self.length()).await
+    }
+}
+
+impl SetsUpCells for Islands {
+    fn add_cell_settings(&self, _: &Source, settings: &mut CellSettings) {
+        settings.ends &= Topology::from(self.edges.value).ends;
+    }
+}
+
+impl RunsGenerations for Islands {
+    fn generations(&self) -> Generations {
+        self.length()
+    }
+
+    fn changes_to_run(&self, count: u32) -> Changes {
+        Self { steps: Stated::new(count), settle: Self::default().settle, ..*self }.changes_from(self)
     }
 }

@@ -74,7 +74,17 @@ pub fn found_folder(given: &Option<PathBuf>, rule: Option<&Rule>, source: &Sourc
 
 impl Op for Life {
     fn effects(&self) -> Effects<'_> {
-        Effects { best_flat: true, ..Effects::on_cells(Change::Update, self.heights) }
+        Effects::on_cells(Change::Update, self.heights)
+    }
+
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities {
+            editor_hints: Some(self),
+            sets_up_cells: Some(self),
+            keeps_file: Some(self),
+            runs_generations: Some(self),
+            ..Capabilities::default()
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -88,20 +98,8 @@ impl Op for Life {
         }
     }
 
-    fn share(&self, source: &Source, shared: &mut Shared) {
-        shared.ends &= self.stated_topology().map_or(shared.ends, |topology| topology.ends);
-        shared.grid = shared.grid.or(self.rule.value.suffix);
-        shared.names_rule |= self.rule.is_stated;
-        shared.folders[1].extend(self.rules.iter().map(|folder| source.folder.join(folder)));
-    }
-
-    fn found(&self, source: &Source) -> Changes {
-        self.changes(|life| {
-            life.rules = found_folder(&self.rules, source.loaded::<Rule>().as_deref(), source)
-        })
-    }
-
-    fn prepare(&self, step: &Setup, size: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, planned: &Planned) -> Result<()> {
+        let size = planned.size;
         if let Some(suffix) = self.rule.value.suffix.filter(|suffix| suffix.size(size) != size) {
             refuse!("the rule's `{suffix}` needs a size of {}, and the grid is {size}", suffix.size(size));
         }
@@ -109,37 +107,64 @@ impl Op for Life {
         stated.map_or(Ok(()), |(rule, topology)| Stepper::check(&Automaton { rule, topology }, size))
     }
 
-    fn keeps_loaded(&self, changed: &Param) -> bool {
-        !matches!(changed.kind, Kind::Rule | Kind::File)
+    async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
+        let length = Generations { count: self.steps.value, settles: false };
+        let automaton = self.automaton(&cx.step, cx.state.automata().history())?;
+        cx.state.automata_mut().history_mut().defaults = automaton.clone();
+        if self.stated_topology().is_some_and(Topology::is_unbounded) {
+            cx.state.automata_mut().history_mut().is_plane_assumed = false;
+        }
+        evolve(cx, automaton, length).await
+    }
+}
+
+impl EditorHints for Life {
+    fn is_best_seen_flat(&self) -> bool {
+        true
     }
 
-    fn generations(&self) -> Option<Generations> {
-        Some(Generations { count: self.steps.value, settles: false })
-    }
-
-    fn for_generations(&self, count: u32) -> Changes {
-        self.changes(|life| life.steps = Stated::new(count))
-    }
-
-    fn in_force(&self, state: &State) -> Changes {
-        let Automaton { rule, topology } = self.defaults(&state.history);
+    fn values_in_force(&self, state: &State) -> Changes {
+        let Automaton { rule, topology } = self.defaults(state.automata().history());
         let edges = self.stated_topology().unwrap_or(*topology).edges();
         self.changes(|life| {
             life.edges = edges.map_or(life.edges, Stated::new);
             if !life.rule.is_stated {
-                life.rule =
-                    Stated::new(RuleName::new(rule, topology.suffix(state.size).filter(|_| edges.is_none())));
+                life.rule = Stated::new(RuleName::new(
+                    rule,
+                    topology.suffix(state.size()).filter(|_| edges.is_none()),
+                ));
             }
         })
     }
+}
 
-    async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let length = Generations { count: self.steps.value, settles: false };
-        let automaton = self.automaton(&cx.step, &cx.state.history)?;
-        cx.state.history.defaults = automaton.clone();
-        if self.stated_topology().is_some_and(Topology::is_unbounded) {
-            cx.state.history.is_plane_assumed = false;
-        }
-        evolve(cx, automaton, length).await
+impl SetsUpCells for Life {
+    fn add_cell_settings(&self, source: &Source, settings: &mut CellSettings) {
+        settings.ends &= self.stated_topology().map_or(settings.ends, |topology| topology.ends);
+        settings.grid = settings.grid.or(self.rule.value.suffix);
+        settings.names_rule |= self.rule.is_stated;
+        settings.rule_folders.extend(self.rules.iter().map(|folder| source.folder.join(folder)));
+    }
+
+    fn params_to_save(&self, source: &Source) -> Changes {
+        self.changes(|life| {
+            life.rules = found_folder(&self.rules, source.loaded::<Rule>().as_deref(), source)
+        })
+    }
+}
+
+impl KeepsFile for Life {
+    fn keeps_file_after_change(&self, changed: &Param) -> bool {
+        !matches!(changed.kind, Kind::Rule | Kind::File)
+    }
+}
+
+impl RunsGenerations for Life {
+    fn generations(&self) -> Generations {
+        Generations { count: self.steps.value, settles: false }
+    }
+
+    fn changes_to_run(&self, count: u32) -> Changes {
+        self.changes(|life| life.steps = Stated::new(count))
     }
 }

@@ -108,13 +108,13 @@ impl PutPattern {
 
     async fn put_on_grid(&self, cx: &mut Context<'_>, pattern: &Pattern, start: I64Vec2) -> Result<()> {
         if self.mode == Mode::Replace {
-            cx.state.board = None;
-            if cx.state.fields.contains_key(CELLS) {
+            cx.state.automata_mut().discard_board();
+            if cx.state.fields().contains(CELLS) {
                 cx.update(CELLS, &Zero).await?;
             }
         }
         cx.state.store_cells(cx.executor).await?;
-        let pitch = cx.state.size.words_per_row();
+        let pitch = cx.state.size().words_per_row();
         let binding = cx.executor.backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size / 4);
         let words = binding.unwrap_or(u64::MAX).min(WORDS_PER_TRANSFER);
         for (done, count) in runs(pattern.extent.y as u32, (words as u32 / pitch as u32).max(1)) {
@@ -127,7 +127,8 @@ impl PutPattern {
 
     async fn put_in_tiles(&self, cx: &mut Context<'_>, pattern: &Pattern, start: I64Vec2) -> Result<()> {
         let cells = if self.mode == Mode::Replace { TileMap::new(2) } else { cx.state.read_tiles().await? };
-        let states = cells.states.max(pattern.live.states).max(cx.state.history.latest.rule.states);
+        let states =
+            cells.states.max(pattern.live.states).max(cx.state.automata().history().latest.rule.states);
         let mut cells = cells.with_states(states).0;
         cells.put(&pattern.live, start, self.mode == Mode::Erase);
         cx.state.set_board(Board::new(cx.executor, &cells).await?);
@@ -137,7 +138,17 @@ impl PutPattern {
 
 impl Op for PutPattern {
     fn effects(&self) -> Effects<'_> {
-        Effects { best_flat: true, ..Effects::on_cells(Change::Update, self.heights) }
+        Effects::on_cells(Change::Update, self.heights)
+    }
+
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities {
+            editor_hints: Some(self),
+            sets_up_cells: Some(self),
+            sizes_grid: Some(self),
+            keeps_file: Some(self),
+            ..Capabilities::default()
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -147,31 +158,11 @@ impl Op for PutPattern {
         Ok(())
     }
 
-    fn share(&self, source: &Source, shared: &mut Shared) {
-        let topology = self.load(source).ok().and_then(|pattern| self.topology(&pattern));
-        shared.ends &= topology.map_or(shared.ends, |topology| topology.ends);
-        shared.folders[0].extend(self.file.iter().map(|file| source.folder.join(file).with_file_name("")));
-        shared.folders[1].extend(self.rules.iter().map(|folder| source.folder.join(folder)));
-    }
-
-    fn found(&self, source: &Source) -> Changes {
-        let pattern = source.loaded::<Pattern>();
-        let rule = pattern.as_deref().and_then(Pattern::found_rule);
-        self.changes(|own| own.rules = found_folder(&self.rules, rule, source))
-    }
-
-    fn prepare(&self, step: &Setup, size: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, planned: &Planned) -> Result<()> {
+        let size = planned.size;
         let pattern = self.load(step.source)?;
         self.rule(step, &pattern)?;
-        self.place(&pattern, size, step.shared.ends).map(drop)
-    }
-
-    fn size(&self, source: &Source) -> Option<Result<Size>> {
-        Some(self.load(source).map(|pattern| pattern.grid(self.edges == Some(Edges::None))))
-    }
-
-    fn keeps_loaded(&self, changed: &Param) -> bool {
-        !matches!(changed.kind, Kind::File | Kind::Text)
+        self.place(&pattern, size, step.cell_settings.ends).map(drop)
     }
 
     fn example() -> Self {
@@ -182,14 +173,19 @@ impl Op for PutPattern {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let pattern = self.load(cx.step.source)?;
         let name = self.name(cx.step.source);
-        let size = cx.state.size;
-        let history = self.history_after(cx.state.history.clone(), &pattern, self.rule(&cx.step, &pattern)?);
+        let size = cx.state.size();
+        let history = self.history_after(
+            cx.state.automata().history().clone(),
+            &pattern,
+            self.rule(&cx.step, &pattern)?,
+        );
         let Automaton { rule, topology } = &history.latest;
-        if pattern.live.states > rule.states && self.mode != Mode::Erase && !cx.step.shared.names_rule {
+        if pattern.live.states > rule.states && self.mode != Mode::Erase && !cx.step.cell_settings.names_rule
+        {
             let problem = format!("it has a cell in state {}, which {rule} lacks", pattern.live.states - 1);
             refuse!("{}: {problem}: name a rule with more than two states", name.display());
         }
-        let ends = cx.step.shared.ends & topology.ends;
+        let ends = cx.step.cell_settings.ends & topology.ends;
         let start = self.place(&pattern, size, ends)?;
         let tiles = pattern.live.stored_words() / SIDE;
         let suits_grid = match self.mode {
@@ -198,12 +194,15 @@ impl Op for PutPattern {
                     && on_grid(&history.latest).is_some()
                     && !is_worth_tiles(tiles, tiles, size, &cx.executor.backend)
             }
-            _ => cx.state.board.is_none(),
+            _ => cx.state.automata().board().is_none(),
         };
-        cx.state.history = history;
-        cx.state
-            .warnings
-            .extend(pattern.warning.iter().map(|warning| format!("{}: {warning}", name.display())));
+        *cx.state.automata_mut().history_mut() = history;
+        if let Some(warning) = &pattern.warning {
+            let parameter = if self.file.is_some() { "file" } else { "rle" };
+            cx.warn_untitled(
+                Warning::new(WarningKind::File, warning).at(name.display()).about_parameter(parameter),
+            );
+        }
         if suits_grid
             && pattern.live.states == 2
             && Area::from(size).contains(Area::new(start, pattern.extent))
@@ -212,6 +211,41 @@ impl Op for PutPattern {
         } else {
             self.put_in_tiles(cx, &pattern, start).await
         }
+    }
+}
+
+impl EditorHints for PutPattern {
+    fn is_best_seen_flat(&self) -> bool {
+        true
+    }
+}
+
+impl SetsUpCells for PutPattern {
+    fn add_cell_settings(&self, source: &Source, settings: &mut CellSettings) {
+        let topology = self.load(source).ok().and_then(|pattern| self.topology(&pattern));
+        settings.ends &= topology.map_or(settings.ends, |topology| topology.ends);
+        settings
+            .pattern_folders
+            .extend(self.file.iter().map(|file| source.folder.join(file).with_file_name("")));
+        settings.rule_folders.extend(self.rules.iter().map(|folder| source.folder.join(folder)));
+    }
+
+    fn params_to_save(&self, source: &Source) -> Changes {
+        let pattern = source.loaded::<Pattern>();
+        let rule = pattern.as_deref().and_then(Pattern::found_rule);
+        self.changes(|own| own.rules = found_folder(&self.rules, rule, source))
+    }
+}
+
+impl SizesGrid for PutPattern {
+    fn grid_size(&self, source: &Source) -> Result<Size> {
+        self.load(source).map(|pattern| pattern.grid(self.edges == Some(Edges::None)))
+    }
+}
+
+impl KeepsFile for PutPattern {
+    fn keeps_file_after_change(&self, changed: &Param) -> bool {
+        !matches!(changed.kind, Kind::File | Kind::Text)
     }
 }
 

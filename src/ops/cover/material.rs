@@ -44,7 +44,11 @@ impl Material {
 
 impl Op for Material {
     fn effects(&self) -> Effects<'_> {
-        Effects { covers_ground: true, takes_mask: true, scratch_words: 1, ..Effects::default() }
+        Effects { parts: vec![Part::Paint], takes_mask: true, scratch_words: 1, ..Effects::default() }
+    }
+
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
     }
 
     fn check(&self) -> Result<()> {
@@ -57,22 +61,31 @@ impl Op for Material {
         Ok(())
     }
 
-    fn check_in(&self, _: Size, _: f64, earlier: usize) -> Result<()> {
-        if earlier >= MOST_STEPS {
+    fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
+        if planned.earlier_steps >= MOST_STEPS {
             refuse!("a recipe may paint at most {MOST_STEPS} materials");
         }
         Ok(())
     }
 
-    fn suggests(&self, _: &State) -> Changes {
-        self.changes(|material| material.colour = Some(Colour(material.rgb())))
-    }
-
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        if cx.state.paint.materials.is_empty() && cx.weights.is_some() {
-            cx.warn("the first material covers everything, so its mask is ignored: paint another before it");
+        if cx.state.terrain().paint().materials.is_empty() && cx.weights.is_some() {
+            cx.warn(
+                Warning::new(
+                    WarningKind::Ignored,
+                    "the first material covers everything, so its mask is ignored: paint another before it",
+                )
+                .about_parameter("mask"),
+            );
         }
-        cx.state.paint.add(cx.executor, self.clone(), cx.weights, cx.state.size).await
+        let size = cx.state.size();
+        cx.state.terrain_mut().paint_mut().add(cx.executor, self.clone(), cx.weights, size).await
+    }
+}
+
+impl EditorHints for Material {
+    fn suggested_values(&self, _: &State) -> Changes {
+        self.changes(|material| material.colour = Some(Colour(material.rgb())))
     }
 }
 

@@ -88,7 +88,11 @@ impl Scatter {
 
 impl Op for Scatter {
     fn effects(&self) -> Effects<'_> {
-        Effects { covers_ground: true, takes_mask: true, is_random: true, ..Effects::default() }
+        Effects { parts: vec![Part::Objects], takes_mask: true, is_random: true, ..Effects::default() }
+    }
+
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
     }
 
     fn check(&self) -> Result<()> {
@@ -107,21 +111,13 @@ impl Op for Scatter {
         check_order(["the least scale", "the greatest"], self.scales())
     }
 
-    fn check_in(&self, size: Size, cell_size: f64, _: usize) -> Result<()> {
+    fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
+        let Planned { size, cell_size, .. } = *planned;
         size.check_holds_heights().and(self.squares(size.spans() * cell_size)).map(drop)
     }
 
-    fn suggests(&self, state: &State) -> Changes {
-        let species = self.species(state.extent());
-        self.changes(|scatter| {
-            scatter.spacing = Some(self.spacing(state.extent()));
-            scatter.size = Some(species.size);
-            scatter.colour = Some(Colour(species.colour));
-        })
-    }
-
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let State { cell_size, .. } = *cx.state;
+        let cell_size = cx.state.cell_size();
         let lengths = cx.state.lengths();
         let counts = self.squares(lengths)?;
         let key = cx.step.key;
@@ -156,8 +152,19 @@ impl Op for Scatter {
             let mut is_kept = found.into_iter().zip(needs).map(|(weight, need)| weight > need);
             objects.retain(|_| is_kept.next() == Some(true));
         }
-        cx.state.stands.push(Arc::new(Stand { species: self.species(lengths.max_element()), objects }));
+        cx.state.terrain_mut().add_stand(Stand { species: self.species(lengths.max_element()), objects });
         Ok(())
+    }
+}
+
+impl EditorHints for Scatter {
+    fn suggested_values(&self, state: &State) -> Changes {
+        let species = self.species(state.extent());
+        self.changes(|scatter| {
+            scatter.spacing = Some(self.spacing(state.extent()));
+            scatter.size = Some(species.size);
+            scatter.colour = Some(Colour(species.colour));
+        })
     }
 }
 

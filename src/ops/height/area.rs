@@ -48,9 +48,8 @@ impl Op for Area {
         Effects { scratch_words: 1, ..Effects::on_heights(Change::Update) }
     }
 
-    fn suggests(&self, state: &State) -> Changes {
-        let [radius, soft] = self.reach(state).map(|cells| Some(cells * state.cell_size));
-        Self { radius, soft, ..self.clone() }.changes_from(self)
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -67,7 +66,13 @@ impl Op for Area {
         let weights = cx.make(&coverage, &[]).await?;
         let [_, most] = cx.executor.reduce(&Extremes, &[&weights]).await?;
         if most == Fixed(0) {
-            cx.warn("it lies off the grid or between its points, and changed nothing");
+            cx.warn(
+                Warning::new(
+                    WarningKind::NoEffect,
+                    "it lies off the grid or between its points, and changed nothing",
+                )
+                .about_parameter("points"),
+            );
             return Ok(());
         }
         let before = cx.before();
@@ -77,9 +82,9 @@ impl Op for Area {
                 Fixed(0) if cx.field != HEIGHT => Fixed::new(self.blank_value),
                 mean => {
                     if self.mode != Mode::Replace {
-                        cx.warn(format_args!(
-                            "it has no value, so it took the mean there, {:.3}",
-                            mean.to_f64()
+                        cx.warn(Warning::new(
+                            WarningKind::Adjusted,
+                            format_args!("it has no value, so it took the mean there, {:.3}", mean.to_f64()),
                         ));
                     }
                     mean
@@ -88,6 +93,13 @@ impl Op for Area {
         };
         cx.run(&Arithmetic { value, mode: self.mode }, &[]).await?;
         cx.run(&Blend, &[&before, &weights]).await
+    }
+}
+
+impl EditorHints for Area {
+    fn suggested_values(&self, state: &State) -> Changes {
+        let [radius, soft] = self.reach(state).map(|cells| Some(cells * state.cell_size()));
+        Self { radius, soft, ..self.clone() }.changes_from(self)
     }
 }
 

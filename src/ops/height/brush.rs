@@ -127,13 +127,13 @@ impl Run {
             self.apply(cx).await?;
         }
         if action.length == TOWARDS_COARSE {
-            let (average, size) = coarse_copy(stroke.tool, positions, radius, cx.state.size);
+            let (average, size) = coarse_copy(stroke.tool, positions, radius, cx.state.size());
             let field = cx.executor.make_aside(&average, &[&cx.before()], size).await?;
             self.coarse = Some((average, field));
         }
         let segments =
             Vec::from_iter(positions.windows(2).map(|pair| Segment::new([pair[0], pair[1]], [0; 3])));
-        Line { positions, reach: radius, needs: Needs::Nearest }.cover(cx.state.size, |tile, near| {
+        Line { positions, reach: radius, needs: Needs::Nearest }.cover(cx.state.size(), |tile, near| {
             self.entries
                 .extend(near.iter().map(|index| segments[*index]).chain([action]).map(|each| (tile, each)));
         });
@@ -202,7 +202,7 @@ impl Op for Brush {
             let radius = cx.state.cells_in(stroke.radius, 0.05);
             let mut positions = cx.state.positions(&stroke.points.0);
             positions.resize(positions.len().max(2), positions[0]);
-            let spans = cx.state.size.spans();
+            let spans = cx.state.size().spans();
             let [low, high] =
                 [DVec2::min, DVec2::max].map(|end| positions.iter().copied().fold(positions[0], end));
             if (low - radius).cmpgt(spans).any() || (high + radius).min_element() < 0.0 {
@@ -222,7 +222,10 @@ impl Op for Brush {
             if let [first, others @ ..] = &numbers[..] {
                 let others =
                     if others.is_empty() { String::new() } else { format!(", like {} more,", others.len()) };
-                cx.warn(format_args!("stroke {first}{others} {cause}"));
+                cx.warn(
+                    Warning::new(WarningKind::NoEffect, format_args!("stroke {first}{others} {cause}"))
+                        .about_parameter("strokes"),
+                );
             }
         }
         run.apply(cx).await

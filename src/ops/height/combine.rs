@@ -25,6 +25,10 @@ impl Op for Combine {
         }
     }
 
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
+    }
+
     fn check(&self) -> Result<()> {
         if self.with.is_some() == self.value.is_some() {
             refuse!("give either with, the name of a field, or value, a number; and not both");
@@ -32,18 +36,20 @@ impl Op for Combine {
         Ok(())
     }
 
-    fn alternatives(&self) -> &'static [&'static str] {
-        &["with", "value"]
-    }
-
     fn example() -> Self {
         Self { value: Some(10.0), ..Self::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let other = self.with.as_deref().map(|name| cx.state.fields[name].clone());
+        let other = self.with.as_deref().map(|name| cx.state.fields()[name].clone());
         let kernel = Arithmetic { value: Fixed::new(self.value.unwrap_or_default()), mode: self.mode };
         cx.run(&kernel, &Vec::from_iter(&other)).await
+    }
+}
+
+impl EditorHints for Combine {
+    fn alternatives(&self) -> &'static [&'static str] {
+        &["with", "value"]
     }
 }
 

@@ -49,8 +49,8 @@ impl Op for Derive {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let from = cx.state.fields[&*self.from].clone();
-        let cell_size = cx.state.cell_size;
+        let from = cx.state.fields()[&*self.from].clone();
+        let cell_size = cx.state.cell_size();
         let (source, scale) = match self.kind {
             MeasureKind::Slope | MeasureKind::Aspect => (from, Fixed::new(0.5 * cell_size).0),
             MeasureKind::Curvature => (from, Fixed::new(10.0 / cell_size).0),
@@ -63,7 +63,13 @@ impl Op for Derive {
                 if cx.executor.reduce(&Extremes, &[&nearest]).await?[1] == Fixed(UNFOUND) {
                     let side = if self.under { "at or under" } else { "above" };
                     let problem = format!("no point of {} is {side} {}", &*self.from, self.level);
-                    cx.warn(format_args!("{problem}, so every distance is the greatest"));
+                    cx.warn(
+                        Warning::new(
+                            WarningKind::NoEffect,
+                            format_args!("{problem}, so every distance is the greatest"),
+                        )
+                        .about_parameter("from"),
+                    );
                 }
                 (nearest, Fixed::new(cell_size).0)
             }

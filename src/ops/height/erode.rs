@@ -31,9 +31,9 @@ params! {
 
 impl Op for Erode {
     fn effects(&self) -> Effects<'_> {
-        let writes = vec![(FLOW, Change::Measure(HEIGHT)), (HEIGHT, Change::Update)];
         Effects {
-            writes,
+            writes: vec![(HEIGHT, Change::Update)],
+            parts: vec![Part::DrainedArea],
             takes_mask: true,
             is_random: true,
             reads_sea_level: self.base.is_none(),
@@ -47,13 +47,20 @@ impl Op for Erode {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let State { fields, cell_size, .. } = cx.state;
-        let measures = cx.field == HEIGHT;
-        fields.retain(|name, _| name != FLOW || !measures);
-        let erode = Self { base: self.base.or(cx.sea_level.filter(|_| measures)), ..*self };
-        let [heights, flow] = erode.erode(cx.executor, &fields[cx.field], cx.step.key, *cell_size).await?;
-        fields.insert(cx.field.into(), heights);
-        fields.extend(measures.then(|| (FLOW.into(), flow)));
+        let is_on_heights = cx.field == HEIGHT;
+        if is_on_heights {
+            // Free the earlier drained area before the new one is allocated.
+            cx.state.terrain_mut().set_drained_area(None);
+        }
+        let sea_level = if is_on_heights { cx.sea_level } else { None };
+        let erode = Self { base: self.base.or(sea_level), ..*self };
+        let before = &cx.state.fields()[cx.field];
+        let [heights, drained_area] =
+            erode.erode(cx.executor, before, cx.step.key, cx.state.cell_size()).await?;
+        cx.state.fields_mut().insert(cx.field, heights);
+        if is_on_heights {
+            cx.state.terrain_mut().set_drained_area(Some(drained_area));
+        }
         Ok(())
     }
 }

@@ -27,8 +27,8 @@ impl Op for Fault {
         Effects { is_random: true, ..Effects::on_heights(Change::Update) }
     }
 
-    fn passes(&self) -> u32 {
-        self.count
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { passes: Some(self.count), ..Capabilities::default() }
     }
 
     fn ignores(&self) -> Ignored {
@@ -36,7 +36,7 @@ impl Op for Fault {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.run(&Faults(self.lines(cx.step.key, cx.state.size)), &[]).await
+        cx.run(&Faults(self.lines(cx.step.key, cx.state.size())), &[]).await
     }
 }
 

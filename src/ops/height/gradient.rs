@@ -36,7 +36,7 @@ impl Op for Gradient {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let size = cx.state.size;
+        let size = cx.state.size();
         let from = self.from.0 * size.spans();
         let way = self.to.0 * size.spans() - from;
         let per_cell = way / way.length_squared();

@@ -85,16 +85,16 @@ impl Import {
 
 impl Op for Import {
     fn effects(&self) -> Effects<'_> {
-        Effects::on_heights(Change::Replace)
+        Effects { parts: vec![Part::Georeference], ..Effects::on_heights(Change::Replace) }
     }
 
-    fn suit_named_field(&mut self) {
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), sizes_grid: Some(self), ..Capabilities::default() }
+    }
+
+    fn use_named_field_defaults(&mut self) {
         self.high.value = self.high.or(1.0);
         self.is_named = true;
-    }
-
-    fn in_force(&self, _: &State) -> Changes {
-        Self { high: Stated::new(self.high.value), ..self.clone() }.changes_from(self)
     }
 
     fn check(&self) -> Result<()> {
@@ -105,16 +105,8 @@ impl Op for Import {
         ordered.map_err(|error| error.at("give both low and high"))
     }
 
-    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
         self.load(step.source).map(drop)
-    }
-
-    fn size(&self, source: &Source) -> Option<Result<Size>> {
-        Some(self.load(source).map(|map| map.heights.size))
-    }
-
-    fn georeference(&self, source: &Source) -> Option<Georeference> {
-        self.load(source).ok()?.georeference.clone()
     }
 
     fn example() -> Self {
@@ -123,19 +115,21 @@ impl Op for Import {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let map = self.load(cx.step.source)?;
-        let State { size, cell_size, states_cell_size, georeference, .. } = cx.state;
+        let size = cx.state.size();
+        let cell_size = cx.state.cell_size();
+        let is_cell_size_stated = cx.state.is_cell_size_stated();
         let mut warnings = map.warnings.clone();
         let mut heights = Cow::Borrowed(&map.heights);
         let mut ground = map.georeference.clone();
-        if *states_cell_size && map.foreign_unit().is_some() {
+        if is_cell_size_stated && map.foreign_unit().is_some() {
             warnings.push("its heights are not metres, and were left so, since cell_size is given".into());
-        } else if !*states_cell_size && ground.is_none() && self.encoding != Encoding::Grey {
+        } else if !is_cell_size_stated && ground.is_none() && self.encoding != Encoding::Grey {
             warnings.push("nothing says how wide its pixels are: give cell_size".into());
         }
-        if let Some(ground) = ground.as_mut().filter(|_| !*states_cell_size) {
-            warnings.extend(ground.doubts(*size));
-            let own = ground.cell_size(*size);
-            if (own / *cell_size - 1.0).abs() > 0.01 {
+        if let Some(ground) = ground.as_mut().filter(|_| !is_cell_size_stated) {
+            warnings.extend(ground.doubts(size));
+            let own = ground.cell_size(size);
+            if (own / cell_size - 1.0).abs() > 0.01 {
                 warnings.push(format!("its cells are {own:.3} m wide, and the grid's are {cell_size:.3}"));
             }
             // The cell size is in metres, so the heights must be.
@@ -147,7 +141,7 @@ impl Op for Import {
         }
         // Only a place on the Earth is carried to the outputs.
         let ground = ground.filter(|ground| !ground.keys.is_local());
-        let earlier = georeference.take();
+        let earlier = cx.state.terrain().georeference().cloned();
         if let (Some(earlier), Some(ground)) = (&earlier, &ground)
             && earlier.lies_apart_from(ground)
         {
@@ -156,14 +150,33 @@ impl Op for Import {
                 "{problem}: to join tiles, list them in one step, as in file=[\"a.tif\", \"b.tif\"]"
             ));
         }
-        *georeference = if cx.field == HEIGHT { ground.or(earlier) } else { earlier.or(ground) };
-        cx.state.warnings.extend(warnings.iter().map(|warning| format!("{}: {warning}", map.name)));
+        let georeference = if cx.field == HEIGHT { ground.or(earlier) } else { earlier.or(ground) };
+        cx.state.terrain_mut().set_georeference(georeference);
+        for warning in warnings {
+            cx.warn_untitled(Warning::new(WarningKind::File, warning).at(&map.name).about_parameter("file"));
+        }
 
         let heights = cx.executor.upload("import", &heights).await?;
         match self.resample {
             Filter::Bilinear => cx.run(&Resample, &[&heights]).await,
             Filter::Bicubic => cx.run(&Bicubic, &[&heights]).await,
         }
+    }
+}
+
+impl EditorHints for Import {
+    fn values_in_force(&self, _: &State) -> Changes {
+        Self { high: Stated::new(self.high.value), ..self.clone() }.changes_from(self)
+    }
+}
+
+impl SizesGrid for Import {
+    fn grid_size(&self, source: &Source) -> Result<Size> {
+        self.load(source).map(|map| map.heights.size)
+    }
+
+    fn georeference(&self, source: &Source) -> Option<Georeference> {
+        self.load(source).ok()?.georeference.clone()
     }
 }
 

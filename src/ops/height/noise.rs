@@ -45,7 +45,7 @@ impl Op for Noise {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        cx.run(&self.kernel(cx.step.key, cx.state.size), &[]).await
+        cx.run(&self.kernel(cx.step.key, cx.state.size()), &[]).await
     }
 }
 

@@ -14,18 +14,17 @@ params! {
 impl Op for Reset {
     fn effects(&self) -> Effects<'_> {
         let writes = vec![(CELLS, Change::Clear), (HEIGHT, Change::Clear)];
-        Effects { writes, new_relief: true, ..Effects::default() }
+        let parts = if &*self.field == HEIGHT { vec![Part::Paint, Part::Objects] } else { Vec::new() };
+        Effects { writes, parts, new_relief: true, ..Effects::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if cx.field == HEIGHT {
-            cx.state.history = History::default();
-            cx.state.board = None;
-            cx.state.stands.clear();
-            cx.state.paint = Default::default();
+            cx.state.automata_mut().start_again();
+            cx.state.terrain_mut().clear_cover();
         }
         for (name, _) in self.effects().on_field(&self.field).writes {
-            if cx.state.fields.contains_key(name) {
+            if cx.state.fields().contains(name) {
                 cx.update(name, &Zero).await?;
             }
         }

@@ -2,8 +2,6 @@
 
 mod bed;
 
-use std::sync::Arc;
-
 use glam::{DVec2, DVec3};
 
 use crate::compute::measure::Extremes;
@@ -55,6 +53,8 @@ impl Op for Road {
         let writes = vec![(ROAD, Change::Update), (HEIGHT, Change::Update)];
         Effects {
             writes,
+            reads_if_present: vec![WATER],
+            parts: vec![Part::Lines],
             lays: Some(Feature::Road),
             takes_mask: true,
             reads_sea_level: true,
@@ -80,11 +80,12 @@ impl Op for Road {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let State { size, cell_size, .. } = *cx.state;
+        let size = cx.state.size();
+        let cell_size = cx.state.cell_size();
         let is_on_heights = cx.field == HEIGHT;
         // A causeway above the sea takes the place of a bridge over it.
         let sea = cx.sea_level.filter(|level| is_on_heights && self.base.is_none_or(|base| base <= *level));
-        let water = cx.state.fields.get(WATER).filter(|_| is_on_heights).cloned();
+        let water = cx.state.fields().get(WATER).filter(|_| is_on_heights).cloned();
         let base = sea.map(|level| level + ABOVE_SEA * self.width).or(self.base);
         let design = Design {
             width: self.width,
@@ -103,16 +104,16 @@ impl Op for Road {
         let bed = half + VERGE;
         let water = water.map_or_else(|| cx.executor.zeros(WATER, size, Format::WORD), Ok)?;
         let uncut = cx.before();
-        let earlier = cx.state.fields[ROAD].clone();
+        let earlier = cx.state.fields()[ROAD].clone();
         let bank = Some(Fixed::new(design.bank * cell_size));
         let ground = Bed::new(&line, cx.state, [bed, bed + banks / cell_size], bank, sea);
         cx.run(&ground, &[&uncut, &water, &earlier]).await?;
         drop(earlier);
         let weight = Bed::new(&line, cx.state, [half, half + LEAST_HALF_WIDTH], None, sea);
-        cx.executor.run(&weight, &[&uncut, &water, &water], cx.state.field_mut(ROAD)).await?;
+        cx.executor.run(&weight, &[&uncut, &water, &water], &mut cx.state.fields_mut()[ROAD]).await?;
         if is_on_heights {
             let parts = within_mask(cx, line, &uncut).await?;
-            cx.state.lines.extend(parts.into_iter().map(Arc::new));
+            cx.state.terrain_mut().add_lines(parts);
         }
         Ok(())
     }
@@ -122,7 +123,7 @@ impl Op for Road {
 /// without the road.
 async fn within_mask(cx: &mut Context<'_>, mut line: line::Line, uncut: &Field) -> Result<Vec<line::Line>> {
     let Some(weights) = cx.weights else { return Ok(vec![line]) };
-    let positions = Vec::from_iter(line.stations.iter().map(|station| station.at() / cx.state.cell_size));
+    let positions = Vec::from_iter(line.stations.iter().map(|station| station.at() / cx.state.cell_size()));
     let weights = probe(cx.executor, weights, &positions, Reading::Between).await?;
     let grounds = probe(cx.executor, uncut, &positions, Reading::Between).await?;
     for (index, station) in line.stations.iter_mut().enumerate() {
@@ -152,13 +153,14 @@ impl Road {
         water: Option<&Field>,
         sea: Option<Fixed>,
     ) -> Result<(line::Line, f64)> {
-        let State { size, cell_size, .. } = *cx.state;
+        let size = cx.state.size();
+        let cell_size = cx.state.cell_size();
         let lengths = cx.state.lengths();
         let ground = cx.before();
         let coarse = cx.executor.make_aside(&Resample, &[&ground], size.scaled(SURVEY_SIDE)).await?;
         let coarse = coarse.read().await?;
 
-        let earlier = cx.state.fields[ROAD].clone();
+        let earlier = cx.state.fields()[ROAD].clone();
         let mut fine = Vec::new();
         if cx.executor.reduce(&Extremes, &[&earlier]).await?[1].0 > 0 {
             let size = size.scaled(size.sides().max_element().min(JUNCTION_SIDE));
@@ -194,13 +196,19 @@ impl Road {
             let station = stations.iter().find(|station| station.truncate() == *place);
             let miss = station.map(|station| (station.z - surroundings.best_height(*place, design)).abs());
             if let Some(miss) = miss.filter(is_notable) {
-                cx.warn(format_args!("to keep its grade it is cut or filled by {miss:.1} at place {number}"));
+                cx.warn(Warning::new(
+                    WarningKind::Adjusted,
+                    format_args!("to keep its grade it is cut or filled by {miss:.1} at place {number}"),
+                ));
             }
         }
         let step = |station: &DVec3| Some((on_earlier(station.truncate())? - station.z).abs());
         if let Some(step) = stations.iter().filter_map(step).reduce(f64::max).filter(is_notable) {
-            cx.warn(format_args!(
-                "it meets an earlier road with a step of {step:.1}: add a place where they meet"
+            cx.warn(Warning::new(
+                WarningKind::Adjusted,
+                format_args!(
+                    "it meets an earlier road with a step of {step:.1}: add a place where they meet"
+                ),
             ));
         }
 

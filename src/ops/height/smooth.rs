@@ -23,22 +23,18 @@ impl Op for Smooth {
         Effects::on_heights(Change::Update)
     }
 
-    fn passes(&self) -> u32 {
-        self.passes
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), passes: Some(self.passes), ..Capabilities::default() }
     }
 
     fn ignores(&self) -> Ignored {
         self.radius.map(|_| (&["passes"][..], "radius is given"))
     }
 
-    fn suggests(&self, state: &State) -> Changes {
-        self.changes(|smooth| smooth.radius = Some(0.01 * state.extent()))
-    }
-
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let Some(radius) = self.radius else { return cx.iterate(cx.field, self.passes, Means).await };
         // Means of three points, each half as far apart as the last, make a tent whose foot is one cell beyond their sum.
-        let mut left = (radius.min(cx.state.extent()) / cx.state.cell_size).round() as i32 - 1;
+        let mut left = (radius.min(cx.state.extent()) / cx.state.cell_size()).round() as i32 - 1;
         while left > 0 {
             let step = (left + 1) / 2;
             let before = cx.before();
@@ -48,6 +44,12 @@ impl Op for Smooth {
             left -= step;
         }
         Ok(())
+    }
+}
+
+impl EditorHints for Smooth {
+    fn suggested_values(&self, state: &State) -> Changes {
+        self.changes(|smooth| smooth.radius = Some(0.01 * state.extent()))
     }
 }
 

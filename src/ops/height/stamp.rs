@@ -70,7 +70,11 @@ impl Op for Stamp {
         Effects::on_heights(Change::Update)
     }
 
-    fn suit_named_field(&mut self) {
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { keeps_file: Some(self), editor_hints: Some(self), ..Capabilities::default() }
+    }
+
+    fn use_named_field_defaults(&mut self) {
         self.height.value = self.height.or(1.0);
     }
 
@@ -81,20 +85,8 @@ impl Op for Stamp {
         Ok(())
     }
 
-    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
         self.load(step.source).map(drop)
-    }
-
-    fn keeps_loaded(&self, changed: &Param) -> bool {
-        !["file", "height", "numbers", "field"].contains(&changed.name)
-    }
-
-    fn in_force(&self, _: &State) -> Changes {
-        Self { height: Stated::new(self.height.value), ..self.clone() }.changes_from(self)
-    }
-
-    fn suggests(&self, state: &State) -> Changes {
-        self.changes(|stamp| stamp.width = Some(0.5 * state.extent()))
     }
 
     fn example() -> Self {
@@ -106,28 +98,52 @@ impl Op for Stamp {
         let (heights, foreign) = match map.foreign_unit() {
             None => (Cow::Borrowed(&map.heights), None),
             // A recipe that gives its own scale may be in any unit.
-            Some(_) if cx.state.states_cell_size => (
+            Some(_) if cx.state.is_cell_size_stated() => (
                 Cow::Borrowed(&map.heights),
                 Some("its heights are not metres, and were left so: give height to scale them"),
             ),
             Some(metres) => (Cow::Owned(map.scaled(metres)), Some("its heights were turned into metres")),
         };
-        let size = cx.state.size;
+        let size = cx.state.size();
         let middle = self.at.0 * size.spans();
         let axes = self.axes(&map, cx.state);
         let reach = axes[0].abs() + axes[1].abs();
         let misses = (middle - reach).cmpgt(size.spans()).any() || (middle + reach).min_element() < 0.0;
         let warnings = map.warnings.iter().map(String::as_str).chain(foreign);
-        cx.state.warnings.extend(warnings.map(|warning| format!("{}: {warning}", map.name)));
+        for warning in warnings {
+            cx.warn_untitled(Warning::new(WarningKind::File, warning).at(&map.name).about_parameter("file"));
+        }
         if misses {
-            cx.warn("it lies off the grid, and changed nothing");
+            cx.warn(
+                Warning::new(WarningKind::NoEffect, "it lies off the grid, and changed nothing")
+                    .about_parameter("at"),
+            );
         } else if axes[0].length() < 0.5 {
-            cx.warn("it is narrower than a cell: a width is a length");
+            cx.warn(
+                Warning::new(WarningKind::NoEffect, "it is narrower than a cell: a width is a length")
+                    .about_parameter("width"),
+            );
         }
 
         let kernel = Imprint::new(middle, axes, [size, map.heights.size], self.fade, self.mode);
         let heights = cx.executor.upload("stamp", &heights).await?;
         cx.run(&kernel, &[&heights]).await
+    }
+}
+
+impl KeepsFile for Stamp {
+    fn keeps_file_after_change(&self, changed: &Param) -> bool {
+        !["file", "height", "numbers", "field"].contains(&changed.name)
+    }
+}
+
+impl EditorHints for Stamp {
+    fn values_in_force(&self, _: &State) -> Changes {
+        Self { height: Stated::new(self.height.value), ..self.clone() }.changes_from(self)
+    }
+
+    fn suggested_values(&self, state: &State) -> Changes {
+        self.changes(|stamp| stamp.width = Some(0.5 * state.extent()))
     }
 }
 

@@ -21,12 +21,12 @@ impl Op for Thermal {
         Effects::on_heights(Change::Update)
     }
 
-    fn passes(&self) -> u32 {
-        self.passes
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { passes: Some(self.passes), ..Capabilities::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let drops = drops(self.talus, cx.state.cell_size);
+        let drops = drops(self.talus, cx.state.cell_size());
         cx.iterate(cx.field, self.passes, |_| Slide { drops }).await
     }
 }

@@ -37,15 +37,15 @@ impl Op for Warp {
         }
     }
 
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
+    }
+
     fn ignores(&self) -> Ignored {
         Some(match self.by {
             Some(_) => (&["scale", "octaves"], "a field moves it"),
             None => (&["direction"], "noise moves it every way"),
         })
-    }
-
-    fn suggests(&self, state: &State) -> Changes {
-        self.changes(|warp| warp.distance = Some(0.05 * state.extent()))
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -54,7 +54,7 @@ impl Op for Warp {
         let before = cx.before();
         if let Some(name) = self.by.as_deref() {
             let (sine, cosine) = libm::sincos(self.direction.to_radians());
-            let by = cx.state.fields[name].clone();
+            let by = cx.state.fields()[name].clone();
             let kernel = Displace { factors: fixed(DVec2::new(sine, -cosine) * cells), still: Fixed(0) };
             return cx.run(&kernel, &[&before, &by, &by]).await;
         }
@@ -67,13 +67,19 @@ impl Op for Warp {
         };
         let mut inputs = vec![before];
         for axis in 0..2 {
-            let mut field = cx.executor.zeros("warp", cx.state.size, Format::WORD)?;
+            let mut field = cx.executor.zeros("warp", cx.state.size(), Format::WORD)?;
             cx.executor.run(&noise.kernel(cx.step.key.child(axis), field.size), &[], &mut field).await?;
             inputs.push(field);
         }
         let middle = 0.5 * NOISE_HEIGHT;
         let kernel = Displace { factors: fixed(DVec2::splat(cells / middle)), still: Fixed::new(middle) };
         cx.run(&kernel, &Vec::from_iter(&inputs)).await
+    }
+}
+
+impl EditorHints for Warp {
+    fn suggested_values(&self, state: &State) -> Changes {
+        self.changes(|warp| warp.distance = Some(0.05 * state.extent()))
     }
 }
 

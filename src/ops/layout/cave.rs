@@ -55,7 +55,11 @@ impl Cave {
 
 impl Op for Cave {
     fn effects(&self) -> Effects<'_> {
-        Effects { map: Some(Layer::Dungeon), best_flat: true, is_random: true, ..Effects::default() }
+        Effects { parts: vec![Part::Floors], is_random: true, ..Effects::default() }
+    }
+
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), makes_floors: Some(self), ..Capabilities::default() }
     }
 
     fn ignores(&self) -> Ignored {
@@ -66,16 +70,8 @@ impl Op for Cave {
         }
     }
 
-    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
         self.contents(step).map(drop)
-    }
-
-    fn floors(&self, _: &Source) -> Option<RangeInclusive<u32>> {
-        Some(1..=self.floors)
-    }
-
-    fn suggests(&self, _: &State) -> Changes {
-        self.changes(|own| (own.prefabs, own.things) = contents::examples())
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -95,8 +91,24 @@ impl Op for Cave {
             cx.executor.iterate(&mut rock, self.steps, advance).await?;
             floors.record(settings.build(Cells::wrap_ref(&*rock.read().await?), &attempt));
         }
-        cx.state.floors = floors.done;
+        cx.state.maps_mut().set_floors(floors.done);
         contents::warn_of_unused(&contents, &self.prefabs.0, cx);
         Ok(())
+    }
+}
+
+impl EditorHints for Cave {
+    fn is_best_seen_flat(&self) -> bool {
+        true
+    }
+
+    fn suggested_values(&self, _: &State) -> Changes {
+        self.changes(|own| (own.prefabs, own.things) = contents::examples())
+    }
+}
+
+impl MakesFloors for Cave {
+    fn floor_numbers(&self, _: &Source) -> RangeInclusive<u32> {
+        1..=self.floors
     }
 }

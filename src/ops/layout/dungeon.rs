@@ -92,12 +92,17 @@ impl BuildDungeon {
 impl Op for BuildDungeon {
     fn effects(&self) -> Effects<'_> {
         let is_built = self.file.is_none();
-        Effects { map: Some(Layer::Dungeon), plays_back: is_built, is_random: is_built, ..Effects::default() }
+        Effects { parts: vec![Part::Floors], is_random: is_built, ..Effects::default() }
     }
 
-    fn excludes(&self, param: &Param) -> Option<String> {
-        (self.file.is_some() && param.name != "file")
-            .then(|| format!("file loads a finished floor, so {} cannot go with it", param.name))
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities {
+            excludes_params: Some(self),
+            makes_floors: Some(self),
+            editor_hints: Some(self),
+            plays_back: if self.file.is_none() { Some(self) } else { None },
+            ..Capabilities::default()
+        }
     }
 
     fn ignores(&self) -> Ignored {
@@ -137,35 +142,20 @@ impl Op for BuildDungeon {
         Ok(())
     }
 
-    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
         match &self.file {
             Some(file) => step.source.open(file, Dungeon::read).map(drop),
             None => self.contents(step).map(drop),
         }
     }
 
-    fn floors(&self, source: &Source) -> Option<RangeInclusive<u32>> {
-        Some(source.loaded::<Dungeon>().map_or(1..=self.floors, |map| map.number()..=map.number()))
-    }
-
-    fn suggests(&self, _: &State) -> Changes {
-        self.changes(|own| (own.prefabs, own.things) = contents::examples())
-    }
-
-    fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
-        let contents = self.contents(step)?;
-        let mut floors = Floors::new(&contents, step.key);
-        while let Some(attempt) = floors.next(&Monitor::default())? {
-            floors.record(self.settings().build(&attempt));
-        }
-        Ok(Playback::new(Subject::Dungeon(Replay::new(floors.done).into())))
-    }
-
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if let Some(file) = &self.file {
             let map = cx.step.source.open(file, Dungeon::read)?;
-            cx.state.warnings.extend(map.review());
-            cx.state.floors = vec![map];
+            if let Some(flaws) = map.review() {
+                cx.warn_untitled(Warning::new(WarningKind::Flawed, flaws).about_parameter("file"));
+            }
+            cx.state.maps_mut().set_floors(vec![map]);
         } else {
             let contents = self.contents(&cx.step)?;
             let mut floors = Floors::new(&contents, cx.step.key);
@@ -173,9 +163,39 @@ impl Op for BuildDungeon {
                 floors.record(self.settings().build(&attempt));
                 cx.executor.monitor.yield_now().await?;
             }
-            cx.state.floors = floors.done;
+            cx.state.maps_mut().set_floors(floors.done);
             contents::warn_of_unused(&contents, &self.prefabs.0, cx);
         }
         Ok(())
+    }
+}
+
+impl ExcludesParams for BuildDungeon {
+    fn why_excluded(&self, param: &Param) -> Option<String> {
+        (self.file.is_some() && param.name != "file")
+            .then(|| format!("file loads a finished floor, so {} cannot go with it", param.name))
+    }
+}
+
+impl MakesFloors for BuildDungeon {
+    fn floor_numbers(&self, source: &Source) -> RangeInclusive<u32> {
+        source.loaded::<Dungeon>().map_or(1..=self.floors, |map| map.number()..=map.number())
+    }
+}
+
+impl EditorHints for BuildDungeon {
+    fn suggested_values(&self, _: &State) -> Changes {
+        self.changes(|own| (own.prefabs, own.things) = contents::examples())
+    }
+}
+
+impl PlaysBack for BuildDungeon {
+    fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
+        let contents = self.contents(step)?;
+        let mut floors = Floors::new(&contents, step.key);
+        while let Some(attempt) = floors.next(&Monitor::default())? {
+            floors.record(self.settings().build(&attempt));
+        }
+        Ok(Playback::new(Subject::Dungeon(Replay::new(floors.done).into())))
     }
 }

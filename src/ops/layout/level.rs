@@ -222,12 +222,16 @@ impl Resources {
 impl Op for BuildLevel {
     fn effects(&self) -> Effects<'_> {
         let is_built = self.file.is_none();
-        Effects { map: Some(Layer::Level), plays_back: is_built, is_random: is_built, ..Effects::default() }
+        Effects { parts: vec![Part::Level], is_random: is_built, ..Effects::default() }
     }
 
-    fn excludes(&self, param: &Param) -> Option<String> {
-        (self.file.is_some() && param.name != "file")
-            .then(|| format!("file loads a finished level, so {} cannot go with it", param.name))
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities {
+            excludes_params: Some(self),
+            editor_hints: Some(self),
+            plays_back: if self.file.is_none() { Some(self) } else { None },
+            ..Capabilities::default()
+        }
     }
 
     fn ignores(&self) -> Ignored {
@@ -250,26 +254,23 @@ impl Op for BuildLevel {
         first.map_or(Ok(()), |(list, key, _)| refuse!("each entry of {list} needs a {key}"))
     }
 
-    fn prepare(&self, step: &Setup, _: Size) -> Result<()> {
+    fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
         match &self.file {
             Some(file) => step.source.open(file, Level::read).map(drop),
             None => self.budget(step).map(drop),
         }
     }
 
-    fn in_force(&self, _: &State) -> Changes {
-        self.with_lists().changes_from(self)
-    }
-
-    fn playback(&self, step: &Setup, backend: &Backend) -> Result<Playback> {
-        Ok(Playback::new(Subject::Level(self.builder(step, backend)?.into())))
-    }
-
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if let Some(file) = &self.file {
-            let level = cx.state.level.insert(cx.step.source.open(file, Level::read)?);
+            let level = cx.step.source.open(file, Level::read)?;
             // The viewer marks what it edits for itself.
-            cx.state.warnings.extend((!level.edited).then(|| review::summary(level)).flatten());
+            if !level.edited
+                && let Some(flaws) = review::summary(&level)
+            {
+                cx.warn_untitled(Warning::new(WarningKind::Flawed, flaws).about_parameter("file"));
+            }
+            cx.state.maps_mut().set_level(level);
             return Ok(());
         }
         let mut builder = self.builder(&cx.step, &cx.executor.backend)?;
@@ -278,7 +279,26 @@ impl Op for BuildLevel {
             cx.executor.monitor.report(done, total)?;
             cx.executor.monitor.yield_now().await?;
         }
-        cx.state.level = Some(builder.level().clone().into());
+        cx.state.maps_mut().set_level(builder.level().clone().into());
         Ok(())
+    }
+}
+
+impl ExcludesParams for BuildLevel {
+    fn why_excluded(&self, param: &Param) -> Option<String> {
+        (self.file.is_some() && param.name != "file")
+            .then(|| format!("file loads a finished level, so {} cannot go with it", param.name))
+    }
+}
+
+impl EditorHints for BuildLevel {
+    fn values_in_force(&self, _: &State) -> Changes {
+        self.with_lists().changes_from(self)
+    }
+}
+
+impl PlaysBack for BuildLevel {
+    fn playback(&self, step: &Setup, backend: &Backend) -> Result<Playback> {
+        Ok(Playback::new(Subject::Level(self.builder(step, backend)?.into())))
     }
 }

@@ -115,9 +115,10 @@ impl Op for Hydraulic {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let heights = &cx.before();
-        let given = [&self.hardness, &self.rain].map(|name| Some(cx.state.fields[name.as_deref()?].clone()));
+        let given =
+            [&self.hardness, &self.rain].map(|name| Some(cx.state.fields()[name.as_deref()?].clone()));
         let cover = Cover::of(cx.executor, given).await?;
-        LEFT.iter().for_each(|(name, _)| drop(cx.state.fields.remove(*name)));
+        LEFT.iter().for_each(|(name, _)| drop(cx.state.fields_mut().remove(*name)));
         let base = self.base.or(cx.sea_level).map_or(Fixed::MIN, Fixed::new);
         let (points, relief) = self.erode(cx, heights, &cover, base).await?;
 
@@ -131,7 +132,7 @@ impl Op for Hydraulic {
         let inputs = &[&points, heights, &cover];
         for (name, output) in LEFT.into_iter().chain([(cx.field, Output::Height)]) {
             let field = cx.make(&settle(output), inputs).await?;
-            cx.state.fields.insert(name.into(), field);
+            cx.state.fields_mut().insert(name, field);
         }
         Ok(())
     }

@@ -30,12 +30,12 @@ impl Op for Lakes {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let points = self.min_area / (cx.state.cell_size * cx.state.cell_size);
+        let points = self.min_area / (cx.state.cell_size() * cx.state.cell_size());
         let base = self.base.or(cx.sea_level).map(Fixed::new);
         let fill = Fill { base: base.unwrap_or(Fixed::MIN), least_points: points.ceil() as u32 };
-        cx.state.fields.remove(WATER);
-        let water = fill.depths(cx.executor, &cx.state.fields[HEIGHT]).await?;
-        cx.state.fields.insert(WATER.into(), water);
+        cx.state.fields_mut().remove(WATER);
+        let water = fill.depths(cx.executor, &cx.state.fields()[HEIGHT]).await?;
+        cx.state.fields_mut().insert(WATER, water);
         Ok(())
     }
 }

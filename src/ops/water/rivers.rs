@@ -3,8 +3,6 @@
 mod basins;
 mod channel;
 
-use std::sync::Arc;
-
 use glam::UVec2;
 
 use crate::base::Grid;
@@ -41,6 +39,7 @@ impl Op for Rivers {
         let writes = vec![(WATER, Change::Update), (HEIGHT, Change::Update)];
         Effects {
             writes,
+            parts: vec![Part::Lines],
             lays: Some(Feature::Rivers),
             scratch_words: 3,
             is_random: true,
@@ -49,8 +48,8 @@ impl Op for Rivers {
         }
     }
 
-    fn suggests(&self, state: &State) -> Changes {
-        self.changes(|rivers| rivers.width = Some(USUAL_WIDTH * state.extent()))
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -58,7 +57,13 @@ impl Op for Rivers {
         let wanted = self.width.unwrap_or(USUAL_WIDTH * extent);
         let width = wanted.min(MOST_WIDTH * extent);
         if width < wanted {
-            cx.warn(format_args!("width was held to {width}, which is 3% of the longer side"));
+            cx.warn(
+                Warning::new(
+                    WarningKind::Adjusted,
+                    format_args!("width was held to {width}, which is 3% of the longer side"),
+                )
+                .about_parameter("width"),
+            );
         }
         let base = self.base.or(cx.sea_level);
         let Self { catchment, depth, meander, mouths, .. } = *self;
@@ -74,20 +79,32 @@ impl Op for Rivers {
         let base = base.map_or(Fixed::MIN, Fixed::new);
 
         let lengths = cx.state.lengths();
-        let ground = survey(cx.executor, &cx.state.fields[HEIGHT]).await?;
-        let mut water = survey(cx.executor, &cx.state.fields[WATER]).await?;
+        let ground = survey(cx.executor, &cx.state.fields()[HEIGHT]).await?;
+        let mut water = survey(cx.executor, &cx.state.fields()[WATER]).await?;
         let land = Land::new(&ground, &water, lengths);
         let network = Network::of(&land, &design, &cx.executor.monitor)?;
         if basins::fill(cx, &network, &land, &design, base).await? {
-            water = survey(cx.executor, &cx.state.fields[WATER]).await?;
+            water = survey(cx.executor, &cx.state.fields()[WATER]).await?;
         }
         let lines = trace(&network, &Land::new(&ground, &water, lengths), &design, &cx.executor.monitor)?;
         if lines.is_empty() {
-            cx.warn("no stream drains enough to be a river: try a smaller catchment");
+            cx.warn(
+                Warning::new(
+                    WarningKind::NoEffect,
+                    "no stream drains enough to be a river: try a smaller catchment",
+                )
+                .about_parameter("catchment"),
+            );
         }
         channel::carve(cx, &lines, depth, base).await?;
-        cx.state.lines.extend(lines.into_iter().map(Arc::new));
+        cx.state.terrain_mut().add_lines(lines);
         Ok(())
+    }
+}
+
+impl EditorHints for Rivers {
+    fn suggested_values(&self, state: &State) -> Changes {
+        self.changes(|rivers| rivers.width = Some(USUAL_WIDTH * state.extent()))
     }
 }
 

@@ -44,7 +44,7 @@ impl State {
             let Copies([heights, shown]) = std::mem::take(&mut self.copies);
             let world = self.world();
             let field = self.overlay().and_then(|(_, overlay)| Overlay::measured(overlay));
-            let heights = refreshed(heights, world.state.fields.get(HEIGHT), world).await?;
+            let heights = refreshed(heights, world.state.fields().get(HEIGHT), world).await?;
             self.copies = Copies([heights, refreshed(shown, field, world).await?]);
         }
         Ok(())

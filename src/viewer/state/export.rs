@@ -68,8 +68,8 @@ impl State {
             page.export = (target.path.clone(), Memory::default());
             options = options.writing_to(&page.export.1);
         }
-        options.crop =
-            !is_view && (options.crop || self.world().state.history.latest.topology.is_unbounded());
+        options.crop = !is_view
+            && (options.crop || self.world().state.automata().history().latest.topology.is_unbounded());
         options.resolution = is_view.then_some(self.shown.pixels.map(|side| side.clamp(1, 8192)));
         if let (Subject::Content(content), Some(Layer::Height)) = (subject, subject.layer()) {
             choices

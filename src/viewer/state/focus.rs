@@ -11,7 +11,7 @@ use crate::ops::{CELLS, Change, HEIGHT, Layer};
 use crate::params::{MaskName, Params, Stated};
 use crate::recipe::{Recipe, Step};
 use crate::render::{Guides, Overlay};
-use crate::world::{Held, is_named};
+use crate::world::{FieldStatus, is_named};
 
 /// A preview has half the grid's points a side, within these. All grids from the first share erosion's valleys.
 const PREVIEW_SIDES: [u32; 2] = [129, 257];
@@ -107,7 +107,7 @@ impl State {
             for step in &steps {
                 // Only a file that is opened on an empty recipe may choose the size.
                 let may_size = recipe.steps.is_empty() && !step.values.paths().is_empty();
-                if !may_size && step.operation.size(&step.source).is_some() {
+                if !may_size && step.grid_size().is_some() {
                     recipe.size = Some(recipe.grid_size()?);
                 }
                 recipe.push(step.with_variant(recipe.unused_variant(step.op())))?;
@@ -168,14 +168,13 @@ impl State {
 
     /// Whether the heights are more than zeros or a mirror of the cells.
     pub fn has_terrain(&self) -> bool {
-        self.world().plan.held(HEIGHT) == Some(&Held::Stored)
+        self.world().plan.status(HEIGHT) == Some(&FieldStatus::Stored)
     }
 
     /// What is laid over the ground, and its name.
     pub fn overlay(&self) -> Option<(&str, Overlay<&Field>)> {
         let world = self.world();
-        let stored =
-            |name: &str| world.state.fields.get_key_value(name).map(|(name, field)| (name.as_str(), field));
+        let stored = |name: &str| world.state.fields().iter().find(|(stored, _)| *stored == name);
         let false_colour = |name| stored(name).map(|(name, field)| (name, Overlay::FalseColour(field)));
         let drawn = self.focus.pen.as_ref().map(|pen| &*pen.field);
         if let Some(shown) = self.focus.field.as_deref().and_then(false_colour) {

@@ -23,7 +23,7 @@ use web_time::Instant;
 
 use crate::automata::Automaton;
 use crate::automata::Edges;
-use crate::base::{Error, Fixed, Result};
+use crate::base::{Error, Fixed, Result, Warning};
 use crate::compute::Backend;
 use crate::formats::Options;
 use crate::ops::cells::pattern::PutPattern;
@@ -58,7 +58,7 @@ pub struct Start {
 }
 
 pub fn is_best_flat(recipe: &Recipe) -> bool {
-    recipe.enabled_steps().next_back().is_some_and(|last| last.effects().best_flat)
+    recipe.enabled_steps().next_back().is_some_and(|last| last.editor_hints().is_best_seen_flat())
 }
 
 /// A recipe that loads one file, with the options that new work should have.
@@ -196,14 +196,14 @@ impl State {
     }
 
     pub fn shows_plane(&self) -> bool {
-        let is_unbounded = self.world().state.history.latest.topology.is_unbounded();
+        let is_unbounded = self.world().state.automata().history().latest.topology.is_unbounded();
         is_unbounded && self.view.flat && self.subject() == Some(Layer::Cells)
     }
 
     /// Where the cells lie in a picture of this size.
     pub fn framing(&self, pixels: [u32; 2]) -> Framing {
-        let is_hexagonal =
-            self.subject() == Some(Layer::Cells) && self.world().state.history.latest.rule.is_hexagonal;
+        let is_hexagonal = self.subject() == Some(Layer::Cells)
+            && self.world().state.automata().history().latest.rule.is_hexagonal;
         let view = View { centre: if self.shows_plane() { self.view.centre } else { [0.0; 2] }, ..self.view };
         Framing::new(&view, self.world().size(), pixels, is_hexagonal)
     }
@@ -275,7 +275,7 @@ impl State {
 
     /// The rule and surface of the cells on screen.
     pub fn automaton(&self) -> &Automaton {
-        &self.world().state.history.latest
+        &self.world().state.automata().history().latest
     }
 
     /// Puts a step in place of the last, as one edit.
@@ -305,8 +305,8 @@ impl State {
     }
 
     /// Shows the first of the world's warnings that is not `known`.
-    pub fn warn_of_new(&mut self, known: &[String]) {
-        if let Some(warning) = self.world().state.warnings.iter().find(|warning| !known.contains(warning)) {
+    pub fn warn_of_new(&mut self, known: &[Warning]) {
+        if let Some(warning) = self.world().state.warnings().iter().find(|warning| !known.contains(warning)) {
             self.say(format!("Warning: {warning}"));
         }
     }
@@ -337,7 +337,7 @@ impl State {
             return;
         }
         let before = self.world().plan.changed.last().copied();
-        let known = self.world().state.warnings.clone();
+        let known = self.world().state.warnings().to_vec();
         let target = match self.target() {
             Cow::Owned(target) => Cow::Owned(target),
             Cow::Borrowed(_) => Cow::Borrowed(&self.document.now.recipe),

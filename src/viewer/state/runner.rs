@@ -84,9 +84,9 @@ async fn run(
     let mut fresh = World::start(recipe, backend, &progress.monitor)?;
     fresh.keeps_weights = true;
     let resumed = snapshots.lock().resume(recipe, &progress.monitor);
-    let shared = fresh.shared.clone();
+    let cell_settings = fresh.cell_settings.clone();
     let ((first, mut generations), mut world) = resumed.unwrap_or(((0, 0), fresh));
-    world.shared = shared;
+    world.cell_settings = cell_settings;
     world.sea_level = recipe.sea_level();
     let steps = recipe.steps();
     let mut kept = Instant::now();
@@ -115,6 +115,6 @@ async fn run(
             kept = Instant::now();
         }
     }
-    world.state.warnings = world.warnings_async().await?;
+    world.note_saturation().await?;
     Ok(world)
 }

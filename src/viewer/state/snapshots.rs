@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::automata::Board;
 use crate::base::Monitor;
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
@@ -19,7 +18,7 @@ pub struct Snapshots(VecDeque<(Recipe, World)>);
 
 /// The generations of a step that can be run in parts.
 pub fn divisible(step: &Step) -> Option<u32> {
-    step.operation.generations().filter(|run| step.enabled() && !run.settles).map(|run| run.count)
+    step.generations().filter(|run| step.enabled() && !run.settles).map(|run| run.count)
 }
 
 /// Whether two such steps differ in nothing but their length.
@@ -58,21 +57,14 @@ impl Snapshots {
     fn bytes(&self) -> usize {
         let worlds = || self.0.iter().map(|(_, world)| world);
         let fields = worlds().flat_map(|world| {
-            world
-                .state
-                .fields
-                .values()
-                .chain(&world.state.paint.opacities)
-                .chain(world.features.fields())
-                .chain(&world.weights)
-                .chain(world.state.board.iter().flat_map(Board::pools))
+            world.state.stored_fields().chain(world.features.fields()).chain(&world.weights)
         });
         let fields =
             fields.map(|field| (field.version(), field.size.area() / 8 * field.format.bits() as usize));
         let dungeons =
             worlds().flat_map(World::floors).map(|map| 3 * map.tiles.len() + size_of_val(&map.things[..]));
         let levels = worlds().filter_map(World::level).map(super::document::level_bytes);
-        let stands = worlds().flat_map(|world| &world.state.stands);
+        let stands = worlds().flat_map(|world| world.state.terrain().stands());
         let stands = stands.map(|stand| (std::sync::Arc::as_ptr(stand), size_of_val(&stand.objects[..])));
         HashMap::<_, _>::from_iter(fields)
             .into_values()

@@ -117,7 +117,7 @@ fn an_unbounded_file_opens_on_the_plane_which_the_camera_follows_and_roams() {
     rig.state().open(&path).unwrap();
     rig.state().append("life steps=40000".parse().unwrap()).unwrap();
     rig.settle();
-    assert_eq!(rig.state().world().state.history.latest.topology, Edges::None.into());
+    assert_eq!(rig.state().world().state.automata().history().latest.topology, Edges::None.into());
     let in_sight = |rig: &mut Rig| rig.state().framing([1280, 720]).visible().contains(rig.live().0);
     rig.press("Home");
     assert!(in_sight(&mut rig));

@@ -158,8 +158,8 @@ fn an_edit_runs_again_only_from_the_step_that_changed() {
     let before = rig.state().world().state.clone();
     rig.click("Earlier");
     let after = rig.state().world().state.clone();
-    assert!(Arc::ptr_eq(&before.floors[0], &after.floors[0]));
-    assert_ne!(before.fields[HEIGHT].version(), after.fields[HEIGHT].version());
+    assert!(Arc::ptr_eq(&before.maps().floors()[0], &after.maps().floors()[0]));
+    assert_ne!(before.fields()[HEIGHT].version(), after.fields()[HEIGHT].version());
 }
 
 #[test]
@@ -184,7 +184,7 @@ fn life_plays_steps_and_steps_back_as_one_recorded_run() {
     rig.until(|state| state.runner.world.generation() > 300);
     let paused = rig.click("Pause");
     assert_eq!(rig.ops(), "cells life life");
-    assert_eq!(rig.state().world().state.history.latest.rule.to_string(), "B36/S23");
+    assert_eq!(rig.state().world().state.automata().history().latest.rule.to_string(), "B36/S23");
     let generation = rig.state().runner.world.generation();
     rig.click("Back");
     assert_eq!(rig.state().world().generation(), generation - 1);
@@ -369,6 +369,6 @@ fn a_warning_is_given_once_and_goes_when_it_is_mended() {
     for (step, warnings) in [("smooth", 1), ("smooth", 1), ("rivers", 0)] {
         rig.state().append(step.parse().unwrap()).unwrap();
         rig.settle();
-        assert_eq!(rig.state().world().state.warnings.len(), warnings, "{step}");
+        assert_eq!(rig.state().world().state.warnings().len(), warnings, "{step}");
     }
 }

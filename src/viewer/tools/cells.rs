@@ -40,7 +40,8 @@ pub fn step_for(state: &State, header: &str, cells: &TileMap, mode: Mode) -> Res
     let edges = state
         .world()
         .state
-        .history
+        .automata()
+        .history()
         .latest
         .topology
         .edges()

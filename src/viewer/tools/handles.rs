@@ -49,7 +49,7 @@ fn outline(step: &Step, state: &State, lens: &Lens) -> Vec<(Grip, DVec2)> {
         let places = &area.points.0;
         let centre = places.iter().sum::<DVec2>() / places.len() as f64;
         let outward = ((places[0] - centre) * lens.lengths).normalize_or(DVec2::X) / lens.lengths;
-        let [radius, soft] = area.reach(world).map(|cells| cells * world.cell_size);
+        let [radius, soft] = area.reach(world).map(|cells| cells * world.cell_size());
         let [inner, outer] = [radius, radius + soft].map(|length| places[0] + outward * length);
         if places.len() == 1 {
             lens.ring(centre, radius, 2.0, ACCENT);
@@ -59,7 +59,7 @@ fn outline(step: &Step, state: &State, lens: &Lens) -> Vec<(Grip, DVec2)> {
         handles.extend([(Grip::Radius, inner), (Grip::Soft, outer)]);
     }
     if let Some((stamp, map)) = step.get::<Stamp>().zip(step.source.loaded::<Heightmap>()) {
-        let [east, south] = stamp.axes(&map, world).map(|cells| cells / world.size.spans());
+        let [east, south] = stamp.axes(&map, world).map(|cells| cells / world.size().spans());
         let corners = [east + south, east - south, -east - south, south - east, east + south];
         lens.line(&corners.map(|corner| stamp.at.0 + corner), 2.0, ACCENT);
         handles.push((Grip::Edge, stamp.at.0 + east));
@@ -104,12 +104,12 @@ fn moved(step: &Step, grip: Grip, to: DVec2, state: &State, lens: &Lens) -> Chan
             area.changes(|area| area.radius = Some(tidy(lens.distance(area.points.0[0], to))))
         }
         (Grip::Soft, Some(area), _) => {
-            let soft = lens.distance(area.points.0[0], to) - area.reach(world)[0] * world.cell_size;
+            let soft = lens.distance(area.points.0[0], to) - area.reach(world)[0] * world.cell_size();
             area.changes(|area| area.soft = Some(tidy(soft.max(0.0))))
         }
         (Grip::Edge, _, Some(stamp)) => stamp.changes(|stamp| {
             let east = (to - stamp.at.0) * lens.lengths;
-            stamp.width = Some(tidy(2.0 * east.length()).max(world.cell_size));
+            stamp.width = Some(tidy(2.0 * east.length()).max(world.cell_size()));
             stamp.rotation = east.to_angle().to_degrees().round();
         }),
         _ => Changes::new(),

@@ -33,7 +33,7 @@ pub struct LevelEditor {
 
 /// The level on screen, unless it is still being built.
 pub fn editable(state: &State) -> Option<Arc<Level>> {
-    state.world().state.level.clone().filter(|_| state.shows_level() && state.playback.is_none())
+    state.world().state.maps().level().cloned().filter(|_| state.shows_level() && state.playback.is_none())
 }
 
 pub fn edit(state: &mut State, gesture: Gesture, apply: impl FnOnce(&mut Level) -> Result<()>) -> Result<()> {

@@ -138,7 +138,7 @@ impl LifePlayer {
         let doubled = TOP_SPEED.min(self.pace << u32::from(seconds < 0.2));
         self.pace = if seconds > 0.5 { self.pace.div_ceil(2) } else { doubled };
         let count = self.pace.min(1 << self.faster);
-        let known = state.world().state.warnings.clone();
+        let known = state.world().state.warnings().to_vec();
         let before = state.world().generation();
         let part = continuing::<Life>(state, count)?;
         let outcome = state.runner.world.apply_async(&part).await;
@@ -215,7 +215,7 @@ impl Tool for LifePlayer {
     }
 
     fn notice(&mut self, state: &State, event: Event) {
-        let last_run = state.runner.shown.steps().last().and_then(|step| step.operation.generations());
+        let last_run = state.runner.shown.steps().last().and_then(|step| step.generations());
         match event {
             Event::Arrived if last_run.is_none() => self.graph.clear(),
             Event::Reverted | Event::Cancelled => self.playing = false,
@@ -233,11 +233,11 @@ impl Tool for LifePlayer {
         transport(ui, state, self.playing, format!("{} a frame", 1 << self.faster));
         ui.separator();
         let run = continuing::<Life>(state, 0)?;
-        let World { state: world, shared, .. } = state.world();
-        let setup = Setup { shared, ..run.setup(0) };
+        let World { state: world, cell_settings, .. } = state.world();
+        let setup = Setup { cell_settings, ..run.setup(0) };
         let Automaton { rule, topology } =
-            run.get::<Life>().expect("just made").automaton(&setup, &world.history)?;
-        let suffix = topology.suffix(world.size).filter(|_| topology.edges().is_none());
+            run.get::<Life>().expect("just made").automaton(&setup, world.automata().history())?;
+        let suffix = topology.suffix(world.size()).filter(|_| topology.edges().is_none());
         let rule = widgets::rule(ui, &RuleName::new(&rule, suffix).to_string(), false);
         ui.label("edges");
         let edges = widgets::choice(ui, Edges::NAMES, topology.edges().map(Edges::index))

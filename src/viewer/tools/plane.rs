@@ -33,7 +33,7 @@ pub struct PlaneCamera {
 }
 
 fn live_area(state: &State) -> Area {
-    state.world().state.board.as_ref().map_or(Area::EMPTY, Board::bounds)
+    state.world().state.automata().board().map_or(Area::EMPTY, Board::bounds)
 }
 
 fn framed(state: &State) -> View {

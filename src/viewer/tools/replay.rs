@@ -24,7 +24,7 @@ pub struct Replay {
 
 /// The step that made what is on screen, if it can be shown being built.
 fn replayable(state: &State) -> Option<&Step> {
-    let step = state.runner.shown.enabled_steps().next_back().filter(|step| step.effects().plays_back)?;
+    let step = state.runner.shown.enabled_steps().next_back().filter(|step| step.plays_back())?;
     let small = match state.subject()? {
         Layer::Level => state.world().level()?.asteroids.len() <= MOST_BODIES_SHOWN,
         _ => state.world().dungeon()?.tiles.len() * state.world().floors().len() <= MOST_TILES_SHOWN,
@@ -34,7 +34,7 @@ fn replayable(state: &State) -> Option<&Step> {
 
 impl Replay {
     fn start(&mut self, state: &mut State) -> Result<()> {
-        let start = |step: &Step| step.operation.playback(&step.setup(state.world().seed()), &Backend::Cpu);
+        let start = |step: &Step| step.playback(state.world().seed(), &Backend::Cpu);
         state.playback =
             replayable(state).map(start).transpose()?.map(|playback| playback.of_floor(state.floor()));
         self.paused = false;

@@ -206,7 +206,7 @@ impl Tool for SelectCells {
             ("ctrl+a", ..) if state.shows_cells() && super::works_on_cells(state) => {
                 self.floating = None;
                 let live =
-                    state.world().state.board.as_ref().filter(|_| state.shows_plane()).map(Board::bounds);
+                    state.world().state.automata().board().filter(|_| state.shows_plane()).map(Board::bounds);
                 self.selection = live.or(Some(state.world().size().into())).filter(|area| !area.is_empty());
             }
             ("ctrl+c", Some(area), _) => self.copy(state, area).await?,

@@ -11,7 +11,7 @@ use crate::params::HEIGHTS;
 use crate::recipe::{Recipe, Step};
 use crate::render::CellRelief;
 use crate::viewer::widgets::tidy;
-use crate::world::{CELLS_SEA_LEVEL, Held, Plan};
+use crate::world::{CELLS_SEA_LEVEL, FieldStatus, Plan};
 
 pub struct StepKeys;
 
@@ -75,7 +75,7 @@ impl<'a> Ground<'a> {
         let sea_level = self.recipe.sea_level().unwrap_or(CELLS_SEA_LEVEL);
         let drawn = CellRelief::new(Some(sea_level), cell_size);
         let is_drawn_true = drawn.sea_level == sea_level && drawn.cell_size == cell_size;
-        if self.plan.held(HEIGHT) != Some(&Held::Mirror) || is_drawn_true {
+        if self.plan.status(HEIGHT) != Some(&FieldStatus::Mirror) || is_drawn_true {
             return Ok(None);
         }
         let rise = cell_size / drawn.cell_size;

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     state.attempt(|state| seed(ui, state));
     // A level, or a dungeon with no ground, has a size of its own.
     let is_map_alone =
-        state.subject().is_some() && state.recipe().steps().iter().all(|step| step.effects().map.is_some());
+        state.subject().is_some() && state.recipe().steps().iter().all(|step| step.effects().makes_map());
     if !state.shows_level() && !is_map_alone {
         state.attempt(|state| size(ui, state));
         if (!state.view.flat && state.subject() != Some(Layer::Dungeon)) || state.shows_terrain() {

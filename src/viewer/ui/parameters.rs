@@ -6,7 +6,7 @@ use super::controls::{self, Known};
 use super::{ACCENT, State};
 use crate::base::Result;
 use crate::ops::mask::Mask;
-use crate::ops::{Common, HEIGHT};
+use crate::ops::{Common, HEIGHT, NoHints};
 use crate::params::{Changes, Kind, Param, Params, Value, Values};
 use crate::recipe::{Recipe, Step};
 use crate::viewer::tools::brush;
@@ -24,13 +24,13 @@ fn applies(step: &Step, param: &Param) -> bool {
     match Common::table().iter().position(|common| common.name == param.name) {
         // The list of steps has the box that enables one.
         Some(index) => index > 0 && step.effects().is_random,
-        None => !is_idle && step.operation.excludes(param).is_none(),
+        None => !is_idle && step.why_excluded(param).is_none(),
     }
 }
 
 /// What must change with a parameter for the step to stay sound.
 fn consequences(step: &Step, param: &'static Param, value: &Value) -> Changes {
-    let alternatives = step.operation.alternatives();
+    let alternatives = step.editor_hints().alternatives();
     let is_rival = |other: &&Param| {
         other.name != param.name && [other.name, param.name].iter().all(|name| alternatives.contains(name))
     };
@@ -59,7 +59,7 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
         ui.weak("The recipe is empty. Add a step, choose an example, or press N, C or K.");
         return Ok(());
     };
-    let Step { declaration, operation, .. } = &step;
+    let declaration = step.declaration;
     ui.label(RichText::new(step.op()).heading().color(ACCENT));
     ui.weak(declaration.help.replace('`', ""));
     if step.edited_level().is_some() {
@@ -67,11 +67,13 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
         return Ok(());
     }
     let world = &state.world().state;
-    let mut changes = operation.in_force(world);
+    let mut changes = step.editor_hints().values_in_force(world);
     let mut values = Values::clone(&step.values);
     changes.iter().for_each(|(param, value)| values.set(param, value.clone()));
-    let mut usual = Values((declaration.read)(&Values::default()).in_force(world));
-    for (param, value) in operation.suggests(world) {
+    let default_op = (declaration.read)(&Values::default());
+    let default_hints = default_op.capabilities().editor_hints.unwrap_or(&NoHints);
+    let mut usual = Values(default_hints.values_in_force(world));
+    for (param, value) in step.editor_hints().suggested_values(world) {
         usual.set(param, if let Value::Real(real) = value { Value::Real(tidy(real)) } else { value });
     }
     let known = Known { usual, fields: state.fields_before(index), paints_mask: false.into() };

@@ -44,7 +44,7 @@ fn sample(rule: &str, start: &str, generations: u32) -> Result<ColorImage> {
     }?)?;
     recipe.push(format!("life rule={rule} steps={generations}").parse()?)?;
     let mut world = World::run(&recipe, &Backend::Cpu)?;
-    let palette = world.state.history.latest.rule.palette();
+    let palette = world.state.automata().history().latest.rule.palette();
     let cells = world.cells()?;
     let colour = |at: u32| palette[usize::from(cells.state(at % SAMPLE.width, at / SAMPLE.width))];
     let pixels = Vec::from_iter((0..SAMPLE.area() as u32).flat_map(colour));

@@ -165,10 +165,10 @@ fn at_the_limit_of_its_tiles_a_plane_stops_whole_and_a_grid_goes_on() {
 
     for backend in [&small, &Backend::Cpu] {
         let mut grid = start(backend, "dead");
-        assert!(grid.state.board.is_some());
+        assert!(grid.state.automata().board().is_some());
         apply(&mut grid, &format!("{EXPLODING} steps=400"));
         assert_eq!(
-            (grid.population().unwrap(), grid.state.board.is_some()),
+            (grid.population().unwrap(), grid.state.automata().board().is_some()),
             (801 * 801, backend.gpu().is_none())
         );
     }
@@ -179,13 +179,13 @@ fn a_soup_goes_into_tiles_as_it_settles_and_a_glider_holds_only_a_few() {
     for (name, backend) in &backends()[..2] {
         let mut soup = world(backend, [1600, 1600], &["cells density=0.02", "life steps=20"]);
         let mut tiled = soup.fork(&Monitor::default());
-        assert!(soup.state.board.is_none(), "{name}");
+        assert!(soup.state.automata().board().is_none(), "{name}");
         apply(&mut soup, "life steps=300");
-        assert!(soup.state.board.is_some(), "{name}");
+        assert!(soup.state.automata().board().is_some(), "{name}");
         apply(&mut tiled, "life steps=300 rule=1,3,3,3,4");
         assert!(soup.cells().unwrap() == tiled.cells().unwrap(), "{name}");
 
         let glider = world(backend, [9, 9], &["pattern rle=bo$2bo$3o!", "life steps=3000 edges=none"]);
-        assert!(glider.state.board.unwrap().pool().size.area() <= 32 * 24, "{name}");
+        assert!(glider.state.automata().board().unwrap().pool().size.area() <= 32 * 24, "{name}");
     }
 }

@@ -76,7 +76,7 @@ fn faults_equal_testing_every_line_at_every_point() {
             check_heights(&mut world, &expected, &format!("{name}, {count} faults"));
             let saturates = exact.iter().any(|h| i32::try_from(*h).is_err());
             let mut warnings = world.warnings().unwrap();
-            warnings.retain(|warning| !(count == 1 && warning.contains("final is ignored")));
+            warnings.retain(|warning| !(count == 1 && warning.message().contains("final is ignored")));
             assert_eq!(!warnings.is_empty(), saturates, "{name}");
         }
     }
@@ -160,7 +160,7 @@ fn reset_clears_both_grids_and_leaves_the_dungeon() {
 /// Every kind of map of the heights, resampled.
 fn maps(World { executor, state, .. }: &mut World) -> Vec<Grid> {
     let size = Size { width: 50, height: 97 };
-    let heights = block_on(executor.make(&Resample, &[&state.fields[HEIGHT]], size)).unwrap();
+    let heights = block_on(executor.make(&Resample, &[&state.fields()[HEIGHT]], size)).unwrap();
     let spacing = glam::dvec2(9000.0, 70_000.0) / 32_768.0;
     let map = |kind: &MapKind| block_on(executor.make(&Map::new(*kind, spacing), &[&heights], size)).unwrap();
     MapKind::ALL.iter().map(map).map(|map| block_on(map.read()).unwrap().into_owned()).collect()
@@ -177,7 +177,7 @@ fn landscapes_equal_their_twins_over_several_levels_and_in_bands() {
     ];
     let [twin, found] = [Backend::Cpu, Backend::Gpu(banded(96 << 10))].map(|backend| {
         let mut world = world(&backend, [391, 170], &steps);
-        assert!(world.state.lines.len() > 3);
+        assert!(world.state.terrain().lines().len() > 3);
         let heights = world.heights().unwrap().digest();
         (heights, ["water", "wear", "deposit", "flow"].map(|name| world.field(name).unwrap().digest()))
     });
@@ -187,7 +187,8 @@ fn landscapes_equal_their_twins_over_several_levels_and_in_bands() {
 #[test]
 fn resampled_water_equals_its_twin_whole_and_in_bands() {
     let source = world(&Backend::Cpu, [70, 90], &["random", "lakes"]);
-    let grids = [HEIGHT, WATER].map(|name| block_on(source.state.fields[name].read()).unwrap().into_owned());
+    let grids =
+        [HEIGHT, WATER].map(|name| block_on(source.state.fields()[name].read()).unwrap().into_owned());
     assert!(grids[1].signed().iter().any(|depth| *depth > 0));
     for size in [Size { width: 50, height: 61 }, Size { width: 101, height: 127 }] {
         let [twin, whole, in_bands] = backends().map(|(_, backend)| {

@@ -89,7 +89,7 @@ fn a_fork_shares_its_fields_and_stays_as_it_was() {
     let seen = |world: &mut World| {
         (world.heights().unwrap().digest(), world.cells().unwrap().digest(), world.warnings().unwrap())
     };
-    let versions = |world: &World| Vec::from_iter(world.state.fields.values().map(Field::version));
+    let versions = |world: &World| Vec::from_iter(world.state.fields().values().map(Field::version));
     for ((name, backend), step) in backends().iter().flat_map(|backend| steps.map(|step| (backend, step))) {
         let [mut original, mut alone] = [(); 2].map(|()| world(backend, [67, 35], &start));
         let mut fork = original.fork(&Monitor::default());

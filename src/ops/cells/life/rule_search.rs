@@ -3,20 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::Files;
-use crate::ops::{Op, Setup, Shared};
+use crate::ops::{CellSettings, SetsUpCells, Setup};
 
 /// The folders that `op` searches for a rule, in order.
 ///
 /// Those that the recipe names or implies come first. Last comes the nearest `Rules` folder above each pattern file,
 /// because Golly keeps its `Rules` beside its `Patterns`.
-pub fn rule_folders(step: &Setup, op: &impl Op) -> Vec<PathBuf> {
-    let mut own = Shared::NONE.clone();
-    op.share(step.source, &mut own);
-    let [own_pattern_folders, _] = &own.folders;
-    let [all_pattern_folders, _] = &step.shared.folders;
+pub fn rule_folders(step: &Setup, op: &impl SetsUpCells) -> Vec<PathBuf> {
+    let mut own = CellSettings::NONE.clone();
+    op.add_cell_settings(step.source, &mut own);
+    let all = step.cell_settings;
+    let pattern_folders = own.pattern_folders.iter().chain(&all.pattern_folders);
+    let named_folders = own.rule_folders.iter().chain(&all.rule_folders);
 
-    let mut folders = step.rule_folders(op);
-    for pattern_folder in own_pattern_folders.iter().chain(all_pattern_folders) {
+    let mut folders = Vec::new();
+    for folder in pattern_folders.clone().chain(named_folders).chain([&step.source.folder]) {
+        if !folders.contains(folder) {
+            folders.push(folder.clone());
+        }
+    }
+    for pattern_folder in pattern_folders {
         if let Some(rules) = nearest_rules_folder(&step.source.files, pattern_folder)
             && !folders.contains(&rules)
         {

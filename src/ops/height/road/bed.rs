@@ -28,14 +28,14 @@ impl Bed {
     ) -> Self {
         let stations = &line.stations;
         let positions =
-            Vec::<DVec2>::from_iter(stations.iter().map(|station| station.at() / state.cell_size));
+            Vec::<DVec2>::from_iter(stations.iter().map(|station| station.at() / state.cell_size()));
         let segment = |index: usize| {
             let [from, to] = [index, index + 1].map(|end| Fixed::new(stations[end].position.z).0);
             Segment::new([positions[index], positions[index + 1]], [from, to, 0])
         };
         let segments = Vec::from_iter((0..stations.len() - 1).map(segment));
         let mut entries = Vec::new();
-        Line { positions: &positions, reach, needs: Needs::AllInReach }.cover(state.size, |tile, near| {
+        Line { positions: &positions, reach, needs: Needs::AllInReach }.cover(state.size(), |tile, near| {
             entries.extend(near.iter().map(|index| (tile, segments[*index])))
         });
         let [edge, reach] = [edge, reach].map(fixed_cells);

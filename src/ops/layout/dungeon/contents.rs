@@ -177,17 +177,29 @@ pub fn warn_of_unused(contents: &Contents, entries: &[Prefabs], cx: &mut Context
     let prefabs = contents.prefabs.iter().map(|order| (&order.name, &order.quota));
     for (name, quota) in prefabs.chain(contents.things.iter().map(|order| (&order.name, &order.quota))) {
         if *quota.floors.start() > contents.floors {
-            cx.warn(format_args!(
-                "`{name}` starts on floor {}, and floors = {}",
-                quota.floors.start(),
-                contents.floors
-            ));
+            cx.warn(
+                Warning::new(
+                    WarningKind::Ignored,
+                    format_args!(
+                        "`{name}` starts on floor {}, and floors = {}",
+                        quota.floors.start(),
+                        contents.floors
+                    ),
+                )
+                .about_parameter("prefabs"),
+            );
         }
     }
     for (entry, PrefabOrder { name, .. }) in entries.iter().zip(&contents.prefabs) {
         let is_unused = |(mark, _): &(char, &str)| !entry.map.as_ref().is_some_and(|map| map.contains(*mark));
         for (mark, object) in entry.marks().into_iter().flatten().filter(is_unused) {
-            cx.warn(format_args!("prefab `{name}` has no {mark:?} in its map, and so no `{object}`"));
+            cx.warn(
+                Warning::new(
+                    WarningKind::Ignored,
+                    format_args!("prefab `{name}` has no {mark:?} in its map, and so no `{object}`"),
+                )
+                .about_parameter("prefabs"),
+            );
         }
     }
 }

@@ -23,13 +23,13 @@ pub async fn fill(
     if seeds.is_empty() {
         return Ok(false);
     }
-    let mut water = cx.state.fields[WATER].read().await?.into_owned();
+    let mut water = cx.state.fields()[WATER].read().await?.into_owned();
     let when_full = when_full.read().await?;
     for seed in seeds {
         flood(&mut water, &when_full, grid_point(seed, surveyed.size, heights.size));
     }
     let water = cx.executor.upload(WATER, &water).await?;
-    cx.state.fields.insert(WATER.into(), water);
+    cx.state.fields_mut().insert(WATER, water);
     Ok(true)
 }
 

@@ -21,7 +21,8 @@ const SILL_DIVISOR: u32 = 64;
 
 /// Lays rivers into the heights and the field `water`. `depth` is a share of the width, and `base` the sea level.
 pub async fn carve(cx: &mut Context<'_>, lines: &[Line], depth: f64, base: Fixed) -> Result<()> {
-    let State { size, cell_size, .. } = *cx.state;
+    let size = cx.state.size();
+    let cell_size = cx.state.cell_size();
     let mut channel = Channel {
         base,
         bank: Fixed::new(BANK_SLOPE * cell_size),
@@ -30,15 +31,15 @@ pub async fn carve(cx: &mut Context<'_>, lines: &[Line], depth: f64, base: Fixed
         tiles: tiles_of(lines, size, cell_size),
     };
     let uncut = cx.before();
-    let lakes = cx.state.fields[WATER].clone();
+    let lakes = cx.state.fields()[WATER].clone();
     cx.run(&channel, &[&uncut, &lakes, &uncut]).await?;
 
     let cut = cx.before();
     channel.stage = Stage::Water;
-    cx.executor.run(&channel, &[&uncut, &lakes, &cut], cx.state.field_mut(WATER)).await?;
+    cx.executor.run(&channel, &[&uncut, &lakes, &cut], &mut cx.state.fields_mut()[WATER]).await?;
     drop((uncut, lakes));
 
-    let water = cx.state.fields[WATER].clone();
+    let water = cx.state.fields()[WATER].clone();
     channel.stage = Stage::Levees;
     cx.run(&channel, &[&cut, &water, &cut]).await
 }

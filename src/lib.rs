@@ -17,11 +17,21 @@
 //! # Ok::<(), terrakiln::Error>(())
 //! ```
 //!
-//! [`steps`] builds steps and lists the ops, [`Inputs`] starts from your own data, and [`Gpu::from_device`] runs on your
-//! own device. With default features off, the crate is the generators and [`formats`] alone.
+//! [`steps`] builds steps and lists the ops, [`Inputs`] starts a world from your own data, and [`formats`] writes files.
+//!
+//! # Features
+//!
+//! With default features off, the crate is the generators and [`formats`], running on the CPU.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `wgpu` | the GPU backend: `Gpu`, `Backend::Gpu` and `FieldBuffer`. `Gpu::from_device` runs on your own device |
+//! | `render` | pictures of a world with no window, in `render` and `export`. It implies `wgpu` |
+//! | `cli` | the `terrakiln` program. It implies `render` |
+//! | `viewer` | the program's window. It implies `cli` |
 #![warn(missing_docs)]
 #![forbid(unsafe_code)]
-// The full build finds what nothing uses.
+// Some items are used only by optional features. The build with the viewer has those, and so still finds dead code.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
 mod art;
@@ -58,22 +68,29 @@ pub mod web;
 mod world;
 
 pub use base::{Cause, Cells, Error, Heights, Monitor, Problem, Result, Size, Warning, WarningKind};
-pub use compute::{Backend, Gpu};
+pub use compute::Backend;
+#[cfg(feature = "wgpu")]
+pub use compute::Gpu;
 pub use dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 #[cfg(feature = "render")]
 pub use export::export;
 pub use level::Level;
 pub use ops::Layer;
 pub use recipe::{Climate, Recipe, Step, steps};
-/// The version that [`Gpu::from_device`] takes.
+/// The version of wgpu whose device [`Gpu::from_device`] takes.
+#[cfg(feature = "wgpu")]
 pub use wgpu;
-pub use world::{FieldBuffer, Inputs, World};
+#[cfg(feature = "wgpu")]
+pub use world::FieldBuffer;
+pub use world::{Inputs, World};
 
+/// Runs the examples on the manual's library page as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 mod manual {}
 
-/// Asteroid levels: exactly what was asked for, or a message that names what did not fit.
+/// Asteroid levels. A level holds exactly what was asked for, or else building it fails with a message that names what
+/// did not fit.
 pub mod level {
     pub use crate::asteroids::{Asteroid, Damage, Debris, Entity, Event, Level, Resource};
     pub use crate::world::Builder;

@@ -1,48 +1,33 @@
-//! Running kernels on a backend, and keeping the fields that they write apart from their copies.
+//! Running kernels on a backend, and allocating the fields that they write.
+//!
+//! Fields are copied on write: a snapshot of a world only clones them, and the executor gives a shared field words
+//! of its own before a kernel changes it. A kernel that is repeated goes by ping-pong, which means that it reads one
+//! field and writes another, and the two then change places.
 
 use std::marker::PhantomData;
-use std::time::Duration;
 
-use super::field::Data;
-use super::gpu::{Batch, Command, Readback};
-use super::{Field, Gpu, Kernel, Reduction, cpu, gpu};
+use super::gpu::{Batch, Command, PipelineKey, Plane, Readback};
+use super::{Backend, Data, Field, Footprint, Kernel, MAX_INPUTS, Reduction, cpu, gpu};
 use crate::base::{Format, Grid, Monitor, Result, Size, runs};
 
-/// Where the kernels run. The choice changes speed and never a byte of the result.
-#[derive(Clone)]
-#[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "a program holds one or two")]
-pub enum Backend {
-    /// The CPU twins, on every core.
-    Cpu,
-    /// The WGSL kernels.
-    Gpu(Gpu),
-}
-
-impl Backend {
-    pub(crate) fn gpu(&self) -> Option<&Gpu> {
-        if let Self::Gpu(gpu) = self { Some(gpu) } else { None }
-    }
-
-    /// Waits for all the work that was started.
-    pub(crate) async fn finish(&self) -> Result<()> {
-        let Some(gpu) = self.gpu() else { return Ok(()) };
-        gpu.finish().await
-    }
-
-    pub(crate) fn compile_time(&self) -> Duration {
-        self.gpu().map_or(Duration::ZERO, Gpu::compile_time)
-    }
-}
-
-/// Its methods return once a GPU has been given the work, and not once it has done it.
+/// Runs kernels on one backend. Its methods return once a GPU has been given the work, not once it has done it.
 pub struct Executor {
     pub backend: Backend,
+    /// Takes reports of progress, and says when the work is cancelled.
     pub monitor: Monitor,
-    /// Its first word is whether any kernel has saturated.
+    /// A small field whose first word is 1 once any kernel has saturated, that is, has clamped a value to the
+    /// range of fixed point.
     status: Field,
-    /// The other half of the latest ping-pong, kept so that the next allocates nothing.
+    /// A field that is no longer wanted, kept so that the next result of its size needs no allocation.
     spare: Option<Field>,
+}
+
+/// The commands for one direction of a ping-pong on a GPU, kept so that they are built only once.
+#[derive(Default)]
+struct PreparedRound {
+    /// The number of steps that the commands take. It is 0 until they are built.
+    steps: u32,
+    commands: Vec<Command>,
 }
 
 impl Executor {
@@ -51,26 +36,31 @@ impl Executor {
         Ok(Self { backend: backend.clone(), monitor: monitor.clone(), status, spare: None })
     }
 
-    /// One that goes on from here by itself.
+    /// An independent executor on the same backend, which starts with this one's record of saturation.
     pub fn fork(&self, monitor: &Monitor) -> Self {
         let status = self.status.clone();
         Self { backend: self.backend.clone(), monitor: monitor.clone(), status, spare: None }
     }
 
+    /// A new field of zeros. The spare field is freed first, to keep the peak of memory low.
     pub fn zeros(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
         self.spare = None;
         Field::zeros(&self.backend, label, size, format)
     }
 
-    /// A field that may hold anything.
-    fn blank(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
-        let spare = self.spare.take_if(|spare| spare.size == size && spare.format == format);
-        spare.map_or_else(|| self.zeros(label, size, format), Ok)
+    /// A field that may hold anything: the spare if it fits, or else a new one.
+    fn uninitialised(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
+        match self.spare.take_if(|spare| spare.size == size && spare.format == format) {
+            Some(spare) => Ok(spare),
+            None => self.zeros(label, size, format),
+        }
     }
 
-    /// Takes a field that is no longer wanted, for the next result of its size.
+    /// Takes a field that is no longer wanted, to be used for the next result of its size.
     pub fn recycle(&mut self, field: Field) {
-        self.spare = Some(field).filter(|field| !field.is_shared()).or(self.spare.take());
+        if !field.is_shared() {
+            self.spare = Some(field);
+        }
     }
 
     /// Gives back the memory of the spare and of dropped fields, which a GPU holds until it is done with them.
@@ -79,16 +69,17 @@ impl Executor {
         self.backend.finish().await
     }
 
+    /// A field on this backend that holds a copy of `grid`.
     pub async fn upload(&mut self, label: &str, grid: &Grid) -> Result<Field> {
-        let mut field = self.blank(label, grid.size, grid.format)?;
+        let mut field = self.uninitialised(label, grid.size, grid.format)?;
         match field.write() {
-            Data::Cpu(own) => own.words.copy_from_slice(&grid.words),
+            Data::Cpu(copy) => copy.words.copy_from_slice(&grid.words),
             Data::Gpu(plane) => plane.write(&grid.words).await?,
         }
         Ok(field)
     }
 
-    /// A field's words, for work that changes a few of them in its own way.
+    /// A field's words, for a caller that changes them without a [`Kernel`]. Shared words are copied first.
     pub fn edit<'a>(&mut self, field: &'a mut Field) -> Result<&'a mut Data> {
         if field.is_shared() {
             *field = self.lengthened(field, field.size.height)?;
@@ -96,23 +87,24 @@ impl Executor {
         Ok(field.write())
     }
 
-    /// A copy, with rows of zeros after it up to this height.
+    /// A copy of `field`, followed by rows of zeros up to `height`.
     pub fn lengthened(&mut self, field: &Field, height: u32) -> Result<Field> {
         field.copy_to(self.zeros("copy", Size { height, ..field.size }, field.format)?)
     }
 
+    /// Whether any kernel so far has clamped a value to the range of fixed point.
     pub async fn saturated(&self) -> Result<bool> {
         Ok(self.status.read().await?.words[0] != 0)
     }
 
-    /// A new field, from a kernel that writes all of it.
+    /// Makes a new field of this size, with a kernel that writes all of it.
     pub async fn make<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], size: Size) -> Result<Field> {
-        let mut result = self.blank(K::SHADER.name, size, K::FORMAT)?;
+        let mut result = self.uninitialised(K::SHADER.name, size, K::FORMAT)?;
         self.run(kernel, inputs, &mut result).await?;
         Ok(result)
     }
 
-    /// The same for a small field, which leaves the spare for the next large one.
+    /// As [`Executor::make`], for a small field. The spare is not freed, so the next large result can still use it.
     pub async fn make_aside<K: Kernel>(
         &mut self,
         kernel: &K,
@@ -120,33 +112,37 @@ impl Executor {
         size: Size,
     ) -> Result<Field> {
         let mut result = Field::zeros(&self.backend, K::SHADER.name, size, K::FORMAT)?;
-        self.run(kernel, inputs, &mut result).await.map(|()| result)
+        self.run(kernel, inputs, &mut result).await?;
+        Ok(result)
     }
 
+    /// Runs a kernel once, writing `result`. Clones of `result` keep their old values.
     pub async fn run<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], result: &mut Field) -> Result<()> {
         self.monitor.yield_now().await?;
-        self.own_status()?;
+        self.unshare_status()?;
         if result.is_shared() {
-            let blank = self.blank(K::SHADER.name, result.size, result.format)?;
-            *result = if K::IN_PLACE { result.copy_to(blank)? } else { blank };
+            let unshared = self.uninitialised(K::SHADER.name, result.size, result.format)?;
+            *result = if K::IN_PLACE { result.copy_to(unshared)? } else { unshared };
         }
         match result.write() {
             Data::Cpu(grid) => self.run_twin(kernel, inputs, grid),
             Data::Gpu(plane) => {
-                let job = gpu::Job::new(kernel, inputs, plane, &self.status);
+                let job = self.gpu_job(kernel, inputs, plane);
                 Batch::new(&plane.gpu, &self.monitor).run(kernel.gpu(job)?).await
             }
         }
     }
 
-    /// For a kernel that records its own dispatches, and writes all of a new field on a GPU.
+    /// A job with no inputs, for a caller that records a kernel's dispatches itself. `result` must be on a GPU, and
+    /// must not be shared.
     pub fn job(&mut self, kernel: &impl Kernel, result: &mut Field) -> Result<gpu::Job> {
-        self.own_status()?;
+        self.unshare_status()?;
         let Data::Gpu(plane) = result.write() else { unreachable!("it is on a GPU") };
-        Ok(gpu::Job::new(kernel, &[], plane, &self.status))
+        Ok(self.gpu_job(kernel, &[], plane))
     }
 
-    /// A new field from a kernel's twin, wherever its input is.
+    /// Makes a new field with a kernel's twin, on either backend. On a GPU, the input is read back and the result
+    /// is uploaded.
     pub async fn make_by_twin<K: Kernel>(&mut self, kernel: &K, input: &Field) -> Result<Field> {
         if input.grid().is_some() {
             return self.make(kernel, &[input], input.size).await;
@@ -160,28 +156,50 @@ impl Executor {
         self.upload(K::SHADER.name, &*result.read().await?).await
     }
 
-    fn own_status(&mut self) -> Result<()> {
+    /// Copies the status if a fork shares it, so that a kernel may write to it.
+    fn unshare_status(&mut self) -> Result<()> {
         if self.status.is_shared() {
             self.status = self.status.copy_to(Field::totals(&self.backend, "status")?)?;
         }
         Ok(())
     }
 
+    /// Runs a kernel's twin, and records in the status whether it saturated.
     fn run_twin(&mut self, kernel: &impl Kernel, inputs: &[&Field], result: &mut Grid) -> Result<()> {
-        if cpu::run(kernel, inputs, result, &self.monitor)?
-            && let Data::Cpu(status) = self.status.write()
-        {
+        let saturated = call_twin(kernel, inputs, result, &self.monitor)?;
+        if saturated && let Data::Cpu(status) = self.status.write() {
             status.words[0] = 1;
         }
         Ok(())
     }
 
-    /// The most steps that a kernel takes at once.
-    pub fn fused<K: Kernel>(&self) -> u32 {
-        self.backend.gpu().map_or(K::STRIPS.twin_fused, |gpu| gpu.tuning.shape::<K>().fused)
+    /// The job that runs a kernel's shader over all of `result`.
+    fn gpu_job<K: Kernel>(&self, kernel: &K, inputs: &[&Field], result: &Plane) -> gpu::Job {
+        let inputs =
+            Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
+        let widest_pitch = inputs.iter().fold(result.pitch, |widest, input| widest.max(input.pitch));
+        let Footprint { halo, cost } = kernel.footprint();
+        gpu::Job {
+            shape: result.gpu.tuning.shape::<K>(),
+            columns: K::STRIPS.columns(result.size.width, result.pitch),
+            halo,
+            row_work: u64::from(widest_pitch) * u64::from(cost),
+            status: self.status.plane().map(|status| status.buffer.clone()),
+            inputs,
+            ..gpu::Job::of_list(PipelineKey::new(K::SHADER, K::ENTRY), kernel, kernel.list(), result)
+        }
     }
 
-    /// Takes a field `total` steps on, by ping-pong. `kernel` gives the one that takes so many at once.
+    /// The most steps, such as generations or smoothing passes, that one run of this kernel takes on this backend.
+    pub fn fused<K: Kernel>(&self) -> u32 {
+        match &self.backend {
+            Backend::Cpu => K::STRIPS.twin_fused,
+            Backend::Gpu(gpu) => gpu.tuning.shape::<K>().fused,
+        }
+    }
+
+    /// Takes `field` on by `total` steps, by ping-pong. `kernel(count)` gives a kernel that takes `count` steps in
+    /// one run, and `count` is at most [`Executor::fused`].
     pub async fn iterate<K: Kernel>(
         &mut self,
         field: &mut Field,
@@ -189,7 +207,7 @@ impl Executor {
         kernel: impl Fn(u32) -> K,
     ) -> Result<()> {
         let mut runs = runs(total, self.fused::<K>()).peekable();
-        // A field that a snapshot shares can be read, and can never be the other half.
+        // A field that a snapshot shares can be read, but must never be written as half of the ping-pong.
         if field.is_shared()
             && let Some((_, count)) = runs.next()
         {
@@ -198,77 +216,99 @@ impl Executor {
         if runs.peek().is_none() {
             return Ok(());
         }
-        self.own_status()?;
-        let mut back = self.blank(K::SHADER.name, field.size, field.format)?;
+        self.unshare_status()?;
+        let mut back = self.uninitialised(K::SHADER.name, field.size, field.format)?;
         let mut batch = self.backend.gpu().map(|gpu| Batch::new(gpu, &self.monitor));
-        // The commands for each direction, and the steps that they take.
-        let mut rounds: [(u32, Vec<Command>); 2] = Default::default();
+        let mut this_way = PreparedRound::default();
+        let mut other_way = PreparedRound::default();
         for (done, count) in runs {
             self.monitor.report(done, total)?;
             self.monitor.yield_now().await?;
             match back.write() {
                 Data::Cpu(grid) => self.run_twin(&kernel(count), &[field], grid)?,
                 Data::Gpu(plane) => {
-                    if rounds[0].0 != count {
+                    if this_way.steps != count {
                         let kernel = kernel(count);
-                        let job = gpu::Job::new(&kernel, &[field], plane, &self.status);
-                        rounds[0] = (count, kernel.gpu(job)?.collect());
+                        let job = self.gpu_job(&kernel, &[field], plane);
+                        this_way = PreparedRound { steps: count, commands: kernel.gpu(job)?.collect() };
                     }
-                    batch.as_mut().expect("the field is on a GPU").record(&rounds[0].1).await?;
-                    rounds.swap(0, 1);
+                    batch.as_mut().expect("the field is on a GPU").record(&this_way.commands).await?;
+                    std::mem::swap(&mut this_way, &mut other_way);
                 }
             }
             std::mem::swap(field, &mut back);
         }
         self.recycle(back);
-        let Some(batch) = &mut batch else { return Ok(()) };
-        batch.submit().await
+        if let Some(batch) = &mut batch {
+            batch.submit().await?;
+        }
+        Ok(())
     }
 
+    /// Runs a reduction, and waits for its value.
     pub async fn reduce<R: Reduction>(&self, kernel: &R, inputs: &[&Field]) -> Result<R::Value> {
         self.start_reducing(kernel, inputs).await?.wait().await
     }
 
+    /// Starts a reduction, without waiting for a GPU to finish it.
     pub async fn start_reducing<R: Reduction>(&self, kernel: &R, inputs: &[&Field]) -> Result<Pending<R>> {
-        // What was made before a step was cancelled can still be measured.
+        // This monitor is never cancelled, so what was made before a step was cancelled can still be measured.
         let monitor = &Monitor::default();
-        Ok(match Field::totals(&self.backend, R::ENTRY)?.write() {
+        let mut totals = Field::totals(&self.backend, R::ENTRY)?;
+        match totals.write() {
             Data::Cpu(grid) => {
-                cpu::run(kernel, inputs, grid, monitor)?;
-                Pending::Ready(std::array::from_fn(|word| grid.words[word]), PhantomData)
+                call_twin(kernel, inputs, grid, monitor)?;
+                Ok(Pending::Ready(std::array::from_fn(|word| grid.words[word]), PhantomData))
             }
             Data::Gpu(plane) => {
-                let job = gpu::Job::new(kernel, inputs, plane, &self.status);
-                let job =
-                    gpu::Job { size: inputs[0].size, columns: R::STRIPS.columns(&job.inputs[0]), ..job };
+                // The invocations cover the first input, not the four words of the result.
+                let mut job = self.gpu_job(kernel, inputs, plane);
+                job.size = inputs[0].size;
+                job.columns = R::STRIPS.columns(job.size.width, job.inputs[0].pitch);
                 Batch::new(&plane.gpu, monitor).run(kernel.gpu(job)?).await?;
-                Pending::Reading(Readback::of(plane, 0..1)?)
+                Ok(Pending::Reading(Readback::of(plane, 0..1)?))
             }
-        })
+        }
     }
 }
 
-/// A reduction's value, on its way to the host.
+/// Calls a kernel's twin on fields that are on the CPU, and returns whether it saturated.
+fn call_twin(kernel: &impl Kernel, fields: &[&Field], result: &mut Grid, monitor: &Monitor) -> Result<bool> {
+    let mut inputs = [cpu::Input::default(); MAX_INPUTS];
+    for (index, field) in fields.iter().enumerate() {
+        let words = field.grid().expect("it is on the CPU").signed();
+        inputs[index] = cpu::Input { size: field.size, words };
+    }
+    let status = cpu::Status::default();
+    let cost = kernel.footprint().cost as usize;
+    kernel.cpu(cpu::Job { inputs, result, monitor, status: &status, cost })?;
+    Ok(status.has_saturated())
+}
+
+/// The value of the reduction `R`, which may still be on its way from a GPU.
 pub enum Pending<R> {
+    /// The totals, from the CPU.
     Ready([u32; 4], PhantomData<R>),
+    /// The copy of the totals that a GPU has been asked for.
     Reading(Readback),
 }
 
 impl<R: Reduction> Pending<R> {
+    /// Waits for the value.
     pub async fn wait(&self) -> Result<R::Value> {
-        Ok(R::value(match self {
+        let totals = match self {
             Self::Ready(totals, _) => *totals,
             Self::Reading(readback) => bytemuck::pod_read_unaligned(&readback.wait().await?),
-        }))
+        };
+        Ok(R::value(totals))
     }
 
     /// The value, if it has arrived.
     pub fn poll(&self) -> Result<Option<R::Value>> {
-        Ok(match self {
-            Self::Ready(totals, _) => Some(R::value(*totals)),
-            Self::Reading(readback) => {
-                readback.poll()?.map(|bytes| R::value(bytemuck::pod_read_unaligned(&bytes)))
-            }
-        })
+        let totals = match self {
+            Self::Ready(totals, _) => Some(*totals),
+            Self::Reading(readback) => readback.poll()?.map(|bytes| bytemuck::pod_read_unaligned(&bytes)),
+        };
+        Ok(totals.map(R::value))
     }
 }

@@ -1,4 +1,4 @@
-//! A grid of words on either backend.
+//! Fields: the grids of words that kernels read and write, on either backend.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -6,30 +6,40 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::Backend;
+use super::cpu::WORDS_PER_TASK;
 use super::gpu::Plane;
 use crate::base::{Format, Grid, Result, Size};
-use crate::compute::Backend;
 
-/// Clones share the words, which an [`Executor`](super::Executor) copies before it writes to them.
+/// The words in a memory page of 4 KiB, which is the smallest in common use.
+const WORDS_PER_PAGE: usize = 1024;
+
+/// A grid of words on one backend. Cloning is cheap: clones share the words, and an
+/// [`Executor`](super::Executor) copies shared words before it writes to them.
 #[derive(Clone)]
 pub struct Field {
+    /// The width and height, in points.
     pub size: Size,
+    /// How the points of a row lie in its words.
     pub format: Format,
     version: u64,
     data: Arc<Data>,
 }
 
+/// A field's words, where its backend keeps them.
 pub enum Data {
     Cpu(Grid),
     Gpu(Plane),
 }
 
+/// A number that no field in this process has had as its version.
 fn next_version() -> u64 {
-    static LATEST: AtomicU64 = AtomicU64::new(0);
-    LATEST.fetch_add(1, Relaxed)
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Relaxed)
 }
 
 impl Field {
+    /// A field of zeros. `label` names its buffer in a GPU debugger.
     pub(super) fn zeros(backend: &Backend, label: &str, size: Size, format: Format) -> Result<Self> {
         let data = match backend {
             Backend::Cpu => Data::Cpu(Grid::zeros(size, format)?),
@@ -38,38 +48,39 @@ impl Field {
         Ok(Self { size, format, version: next_version(), data: data.into() })
     }
 
-    /// Four words, for a reduction or a status.
+    /// A field of four zeros, for a reduction's totals or an executor's status.
     pub(super) fn totals(backend: &Backend, label: &str) -> Result<Self> {
         Self::zeros(backend, label, Size { width: 4, height: 1 }, Format::WORD)
     }
 
-    /// Two fields with one version hold the same words.
+    /// A number that changes whenever the field is written. Two fields with one version hold the same words.
     pub fn version(&self) -> u64 {
         self.version
     }
 
+    /// Whether a clone of this field exists, which a write must not change.
     pub(super) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.data) > 1
     }
 
-    /// Gives it a new version. It must not be shared.
+    /// The words, to be written. This gives the field a new version, and panics if it is shared.
     pub(super) fn write(&mut self) -> &mut Data {
         self.version = next_version();
         Arc::get_mut(&mut self.data).expect("a field is copied before it is written")
     }
 
-    /// `blank` may have more rows.
-    pub(super) fn copy_to(&self, mut blank: Self) -> Result<Self> {
-        match (blank.write(), &*self.data) {
-            (Data::Cpu(to), Data::Cpu(from)) => to.words[..from.words.len()].copy_from_slice(&from.words),
-            (Data::Gpu(to), Data::Gpu(from)) => {
+    /// Copies all the rows to the top of `target`, which may have more, and returns `target`.
+    pub(super) fn copy_to(&self, mut target: Self) -> Result<Self> {
+        match (&*self.data, target.write()) {
+            (Data::Cpu(from), Data::Cpu(to)) => to.words[..from.words.len()].copy_from_slice(&from.words),
+            (Data::Gpu(from), Data::Gpu(to)) => {
                 let mut encoder = to.gpu.encoder("copy on write");
                 from.copy_rows(&mut encoder, &(0..self.size.height), &to.buffer, 0);
                 to.gpu.submit(encoder)?;
             }
             _ => unreachable!("a field stays on its backend"),
         }
-        Ok(blank)
+        Ok(target)
     }
 
     /// The words, read back if they are on a GPU.
@@ -84,21 +95,26 @@ impl Field {
         }
     }
 
+    /// The words, if they are in the host's memory.
     pub fn grid(&self) -> Option<&Grid> {
         if let Data::Cpu(grid) = &*self.data { Some(grid) } else { None }
     }
 
+    /// The storage buffer, if the field is on a GPU.
     pub fn plane(&self) -> Option<&Plane> {
         if let Data::Gpu(plane) = &*self.data { Some(plane) } else { None }
     }
 }
 
 impl Data {
-    /// For new zeros. The system would otherwise map each page once to be read, and again to be written.
+    /// Writes a zero to each memory page of a new field of zeros, on the CPU. Otherwise the operating system would
+    /// map each page once when it is first read, and again when it is first written.
     pub fn claim_pages(&mut self) {
-        if let Self::Cpu(grid) = self {
-            let parts = grid.words.par_chunks_mut(super::cpu::WORDS_PER_TASK);
-            parts.for_each(|part| part.iter_mut().step_by(1024).for_each(|word| *word = 0));
-        }
+        let Self::Cpu(grid) = self else { return };
+        grid.words.par_chunks_mut(WORDS_PER_TASK).for_each(|part| {
+            for word in part.iter_mut().step_by(WORDS_PER_PAGE) {
+                *word = 0;
+            }
+        });
     }
 }

@@ -143,7 +143,7 @@ impl Tiles {
             }
         }
         Ok(parts.into_iter().map(move |(rows, tiles, entries)| {
-            let list = Some(job.gpu.buffer_of("tiles", &list_of(&tiles), wgpu::BufferUsages::STORAGE));
+            let list = Some(job.gpu.storage_of("tiles", &list_of(&tiles)));
             let columns = tiles.len() as u32;
             let job = gpu::Job { list, columns, ..job.clone() };
             job.dispatch(rows, columns * (SIDE * SIDE) as u32, (entries * entry_work) as u64)

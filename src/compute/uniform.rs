@@ -1,4 +1,7 @@
-//! Structs that twins read as they are, and shaders as uniforms.
+//! A kernel's parameters, as one struct that its twin reads directly and its shader reads from a uniform buffer.
+//!
+//! [`uniform!`] declares the Rust struct, and the `encase` crate lays its fields out by WGSL's rules. The shader
+//! declares a struct of the same name, and a test checks that the names, types and offsets of their fields agree.
 
 use encase::ShaderType;
 use encase::internal::WriteInto;
@@ -6,15 +9,18 @@ use glam::{IVec2, IVec3, IVec4, Mat3, Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 
 use crate::base::{Choice, Fixed, Key};
 
+/// A value that can be sent to a shader in a uniform buffer.
 pub trait Uniform {
-    /// As a shader reads it. Empty if no shader does.
+    /// The bytes that the shader reads. They are empty for a kernel whose shader has no parameters.
     fn bytes(&self) -> Vec<u8> {
         Vec::new()
     }
 }
 
-/// Declares the host's side of the WGSL struct of the same name. Fields after a `+` are the host's alone,
-/// and so is all of a unit or tuple struct.
+/// Declares the Rust side of the WGSL struct of the same name, with public fields, and implements [`Uniform`] for it.
+///
+/// In `uniform! { struct Blur { radius: u32 } + { weights: Vec<u32> } }`, the shader gets `radius`. The fields after
+/// the `+` stay on the host, and so does all of a unit or tuple struct.
 macro_rules! uniform {
     ($(#[$meta:meta])* $visibility:vis struct $name:ident $(($($kind:ty),*))?;) => {
         $(#[$meta])*
@@ -22,10 +28,13 @@ macro_rules! uniform {
         impl $crate::compute::Uniform for $name {}
     };
     ($(#[$meta:meta])* $visibility:vis struct $name:ident {
-        $($field:ident: $kind:ty),* $(,)?
-    } $(+ { $($host:ident: $host_kind:ty),* $(,)? })?) => {
+        $($(#[$field_meta:meta])* $field:ident: $kind:ty),* $(,)?
+    } $(+ { $($(#[$host_meta:meta])* $host:ident: $host_kind:ty),* $(,)? })?) => {
         $(#[$meta])*
-        $visibility struct $name { $(pub $field: $kind,)* $($(pub $host: $host_kind,)*)? }
+        $visibility struct $name {
+            $($(#[$field_meta])* pub $field: $kind,)*
+            $($($(#[$host_meta])* pub $host: $host_kind,)*)?
+        }
 
         impl $crate::compute::Uniform for $name {
             fn bytes(&self) -> Vec<u8> {
@@ -48,6 +57,7 @@ macro_rules! uniform {
 }
 pub(crate) use uniform;
 
+/// A value's bytes, laid out as WGSL lays out a uniform.
 pub fn encode(value: &(impl ShaderType + WriteInto)) -> Vec<u8> {
     let mut buffer = encase::UniformBuffer::new(Vec::new());
     buffer.write(value).expect("a Vec grows to fit");
@@ -56,10 +66,13 @@ pub fn encode(value: &(impl ShaderType + WriteInto)) -> Vec<u8> {
 
 /// A type that a uniform's field may have.
 pub trait ToWgsl: Copy {
+    /// The type that the shader sees.
     type Wgsl;
+
     fn to_wgsl(self) -> Self::Wgsl;
 }
 
+/// Implements [`ToWgsl`], either for a list of types that WGSL has as they are, or for one type with a conversion.
 macro_rules! to_wgsl {
     ($($kind:ty),*) => { $(to_wgsl!($kind => $kind, |same| same);)* };
     ($kind:ty => $wgsl:ty, $convert:expr) => {
@@ -74,6 +87,7 @@ to_wgsl!(bool => u32, u32::from);
 to_wgsl!(Fixed => i32, |fixed| fixed.0);
 to_wgsl!(Key => UVec2, |key| UVec2::new(key.0, key.1));
 
+/// A shader sees a choice as the index of its variant, from 0.
 impl<T: Choice> ToWgsl for T {
     type Wgsl = u32;
     fn to_wgsl(self) -> u32 {
@@ -81,12 +95,14 @@ impl<T: Choice> ToWgsl for T {
     }
 }
 
-/// A struct's name and size, and each field's name, type and offset.
+/// How a uniform's struct is laid out, for comparison with the shader's.
 #[cfg(test)]
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Layout {
     pub name: &'static str,
+    /// The struct's size in bytes.
     pub size: u64,
+    /// Each field's name and type, and its offset in bytes.
     pub fields: Vec<((&'static str, &'static str), u64)>,
 }
 

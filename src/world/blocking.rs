@@ -68,6 +68,7 @@ impl World {
     }
 
     /// A named field, or `height`, where it lies on the GPU. `None` on the CPU.
+    #[cfg(feature = "wgpu")]
     pub fn field_buffer(&mut self, name: &str) -> Result<Option<FieldBuffer>> {
         let name = read_name(name, &[])?;
         self.plan.check_written(&name, &[])?;
@@ -106,6 +107,7 @@ impl World {
 #[derive(Clone)]
 pub struct FieldBuffer(Field);
 
+#[cfg(feature = "wgpu")]
 impl FieldBuffer {
     fn plane(&self) -> &Plane {
         self.0.plane().expect("it is on a GPU")

@@ -1,4 +1,7 @@
-//! Running a kernel's twin on every core.
+//! What a kernel's twin, which is its Rust version, needs in order to run on every core of the CPU.
+//!
+//! A twin is given a [`Job`]. Most twins call [`Job::points`] or [`Job::rows`], which divide the result among rayon's
+//! threads. The functions that this module exports give the same bits as those of the same name under `wgsl/common`.
 
 mod arithmetic;
 mod lattice;
@@ -16,9 +19,8 @@ pub use arithmetic::{
 pub use lattice::Lattice;
 pub use sampling::{bounded_cubic, sag};
 
-use super::kernel::MAX_INPUTS;
+use super::MAX_INPUTS;
 use crate::base::{Grid, Monitor, Result};
-use crate::compute::{Field, Kernel};
 
 /// Compiles `$work` for each SIMD level and runs the best that this CPU has.
 /// What it calls must be `#[inline(always)]` to be compiled likewise.
@@ -29,7 +31,7 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-/// The processor's name, and the threads that the twins use.
+/// The processor's name and the number of threads that the twins use, as text for a report.
 pub fn name() -> String {
     let wanted = sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing());
     let system = sysinfo::System::new_with_specifics(wanted).ok();
@@ -38,64 +40,67 @@ pub fn name() -> String {
     format!("{brand}, {} threads", rayon::current_num_threads())
 }
 
-/// Less work than copying this many words is not worth another thread's waking.
+/// The least work, counted in words copied, for which it is worth waking another thread.
 pub const WORDS_PER_TASK: usize = 1 << 15;
 
 /// What a twin reads and writes.
 pub struct Job<'a> {
+    /// The fields that are read, in the order of the shader's `#input` numbers. Any left over are empty.
     pub inputs: [Input<'a>; MAX_INPUTS],
+    /// The field that is written.
     pub result: &'a mut Grid,
     pub monitor: &'a Monitor,
     pub status: &'a Status,
-    cost: usize,
+    /// The work of writing one word, as a multiple of the work of copying one.
+    pub(super) cost: usize,
 }
 
+/// Whether a twin has saturated, that is, has clamped a value to the range of fixed point. Its threads share this.
 #[derive(Default)]
 pub struct Status(AtomicBool);
 
 impl Status {
-    /// Says whether a value was held to the range of fixed point.
+    /// Records that a value was clamped, if `saturated` is true.
     pub fn note_saturation(&self, saturated: bool) {
         if saturated {
             self.0.store(true, Relaxed);
         }
     }
-}
 
-/// Says whether a value saturated.
-pub fn run(kernel: &impl Kernel, fields: &[&Field], result: &mut Grid, monitor: &Monitor) -> Result<bool> {
-    let mut inputs = [Input::default(); MAX_INPUTS];
-    for (index, field) in fields.iter().enumerate() {
-        inputs[index] = Input { size: field.size, words: field.grid().expect("it is on the CPU").signed() };
+    pub(super) fn has_saturated(&self) -> bool {
+        self.0.load(Relaxed)
     }
-    let status = Status::default();
-    kernel.cpu(Job { inputs, result, monitor, status: &status, cost: kernel.footprint().cost as usize })?;
-    Ok(status.0.into_inner())
 }
 
 impl Job<'_> {
-    /// The result's south-east point.
+    /// The result's last column and row, which is its south-east corner.
     pub fn last(&self) -> IVec2 {
         self.result.size.sides().as_ivec2() - 1
     }
 
-    /// Calls `work` with each row's index and content.
+    /// Calls `work(y, row)` for each row of the result, in parallel. Once the run is cancelled, the rest are skipped.
     pub fn rows<T: Pod + Send>(self, work: impl Fn(i32, &mut [T]) + Sync) -> Result<()> {
         let values: &mut [T] = bytemuck::cast_slice_mut(&mut self.result.words);
         let length = values.len() / self.result.size.height as usize;
         let rows =
             values.par_chunks_exact_mut(length).with_min_len(WORDS_PER_TASK.div_ceil(length * self.cost));
-        rows.enumerate().for_each(|(y, row)| drop(self.monitor.check().map(|()| work(y as i32, row))));
+        rows.enumerate().for_each(|(y, row)| {
+            if self.monitor.check().is_ok() {
+                work(y as i32, row);
+            }
+        });
         self.monitor.check()
     }
 
-    /// Sets each point to what `point` makes of its place and its value.
-    pub fn points<T: Pod + Send>(self, point: impl Fn(IVec2, T) -> T + Sync) -> Result<()> {
-        self.rows(|y, row| (0..).zip(row).for_each(|(x, value)| *value = point(IVec2::new(x, y), *value)))
+    /// Sets each point of the result to `new_value(point, old value)`, in parallel.
+    pub fn points<T: Pod + Send>(self, new_value: impl Fn(IVec2, T) -> T + Sync) -> Result<()> {
+        self.rows(|y, row| (0..).zip(row).for_each(|(x, value)| *value = new_value(IVec2::new(x, y), *value)))
     }
 
-    /// Rows for each task of a tiled kernel: `most`, unless that would leave threads idle.
-    pub fn rows_per_task(&self, most: usize) -> usize {
-        (self.result.size.height as usize).div_ceil(rayon::current_num_threads()).clamp(most / 4, most)
+    /// The number of rows to give each task, for a twin that makes its own tasks. It is `max_rows`, or as little as a
+    /// quarter of that if threads would otherwise be idle.
+    pub fn rows_per_task(&self, max_rows: usize) -> usize {
+        let rows_per_thread = (self.result.size.height as usize).div_ceil(rayon::current_num_threads());
+        rows_per_thread.clamp(max_rows / 4, max_rows)
     }
 }

@@ -1,51 +1,46 @@
-//! Gathering commands into short submissions.
+//! Gathering a kernel's commands into submissions that are short enough to be cancelled between.
 
 use std::borrow::Borrow;
 use std::ops::Range;
 
-use super::{PipelineKey, Plane, Readback};
+use super::device::{BindGroup, Buffer, CommandEncoder, KernelPass};
+use super::{Gpu, PipelineKey, Plane, Readback};
 use crate::base::{Monitor, Result};
-use crate::compute::Gpu;
 
-/// On tiny grids it is the number of dispatches, not their work, that takes time.
+/// The most dispatches in one submission. On tiny grids it is their number, and not their work, that takes time.
 const MAX_DISPATCHES: u64 = 256;
 
-/// A piece of a kernel's work, which can be run any number of times.
+/// A piece of a kernel's work on a GPU, which can be run any number of times.
 pub enum Command {
+    /// Runs a shader. A [`Job`](super::Job) makes these.
     Dispatch(Dispatch),
-    /// Rows of one plane, to another from the given row on.
+    /// `CopyRows(from, rows, to, top)` copies `rows` of the plane `from` into the plane `to`, starting at its row `top`.
     CopyRows(Plane, Range<u32>, Plane, u32),
-    Clear(wgpu::Buffer),
-    /// Reports how much is done, and of how much.
+    /// Fills a buffer with zeros.
+    Clear(Buffer),
+    /// `Progress(done, total)` reports to the monitor, at the time when it is recorded.
     Progress(u32, u32),
 }
 
+/// One run of a shader's entry point, with its buffers bound.
 pub struct Dispatch {
     pub(super) key: PipelineKey,
-    pub(super) bindings: wgpu::BindGroup,
+    pub(super) bindings: BindGroup,
     pub(super) workgroups: u32,
+    /// An estimate of the time that it takes, counted in words copied.
     pub(super) work: u64,
 }
 
-impl Dispatch {
-    pub(super) fn record(&self, pipeline: &wgpu::ComputePipeline, pass: &mut wgpu::ComputePass) {
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.dispatch_workgroups(self.workgroups, 1, 1);
-    }
-}
-
-pub(super) fn begin_pass(encoder: &mut wgpu::CommandEncoder) -> wgpu::ComputePass<'static> {
-    let pass = wgpu::ComputePassDescriptor { label: Some("kernels"), timestamp_writes: None };
-    encoder.begin_compute_pass(&pass).forget_lifetime()
-}
-
+/// The commands that have been recorded and not yet submitted. They are lost if the batch is dropped.
 pub struct Batch {
     gpu: Gpu,
     monitor: Monitor,
-    /// Dispatches that follow one another share a pass, which costs more than a small one does.
-    pass: Option<wgpu::ComputePass<'static>>,
-    encoder: Option<wgpu::CommandEncoder>,
+    /// The open compute pass. Dispatches that follow one another share it, since a pass costs more than a small
+    /// dispatch does.
+    pass: Option<KernelPass>,
+    /// The recorded commands, or `None` if there are none.
+    encoder: Option<CommandEncoder>,
+    /// The work of the recorded dispatches, counted in words copied.
     work: u64,
 }
 
@@ -54,32 +49,17 @@ impl Batch {
         Self { gpu: gpu.clone(), monitor: monitor.clone(), pass: None, encoder: None, work: 0 }
     }
 
+    /// Records these commands, and submits them all.
     pub async fn run(mut self, commands: impl Iterator<Item = Command>) -> Result<()> {
         self.record(commands).await?;
         self.submit().await
     }
 
-    fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        self.pass = None;
-        self.encoder.get_or_insert_with(|| self.gpu.encoder("kernels"))
-    }
-
-    /// Submits whenever enough has gathered.
+    /// Records commands, and submits whenever a submission's worth has gathered. The last few stay in the batch.
     pub async fn record(&mut self, commands: impl IntoIterator<Item = impl Borrow<Command>>) -> Result<()> {
-        let budget = self.gpu.tuning.submission_work();
         for command in commands {
             match command.borrow() {
-                Command::Dispatch(dispatch) => {
-                    let work = dispatch.work.max(budget / MAX_DISPATCHES);
-                    if self.work > 0 && self.work + work > budget {
-                        self.submit().await?;
-                        self.monitor.check()?;
-                    }
-                    let pipeline = self.gpu.pipeline(&dispatch.key).await?;
-                    let pass = self.pass.take().unwrap_or_else(|| begin_pass(self.encoder()));
-                    dispatch.record(&pipeline, self.pass.insert(pass));
-                    self.work += work;
-                }
+                Command::Dispatch(dispatch) => self.record_dispatch(dispatch).await?,
                 Command::CopyRows(from, rows, to, top) => {
                     from.copy_rows(self.encoder(), rows, &to.buffer, *top)
                 }
@@ -90,19 +70,48 @@ impl Batch {
         Ok(())
     }
 
-    /// Submits what has gathered, and in the same go asks for a plane.
+    async fn record_dispatch(&mut self, dispatch: &Dispatch) -> Result<()> {
+        let budget = self.gpu.tuning.submission_work();
+        let work = dispatch.work.max(budget / MAX_DISPATCHES);
+        if self.work > 0 && self.work + work > budget {
+            self.submit().await?;
+            self.monitor.check()?;
+        }
+        let pipeline = self.gpu.pipeline(&dispatch.key).await?;
+        let mut pass = self.pass.take().unwrap_or_else(|| KernelPass::begin(self.encoder()));
+        pass.dispatch(&pipeline, &dispatch.bindings, dispatch.workgroups);
+        self.pass = Some(pass);
+        self.work += work;
+        Ok(())
+    }
+
+    /// The encoder, ready for another command. This ends the open compute pass.
+    fn encoder(&mut self) -> &mut CommandEncoder {
+        self.pass = None;
+        self.encoder.get_or_insert_with(|| self.gpu.encoder("kernels"))
+    }
+
+    /// Empties the batch, and returns the commands that it held.
+    fn take_commands(&mut self) -> Option<CommandEncoder> {
+        self.work = 0;
+        self.pass = None;
+        self.encoder.take()
+    }
+
+    /// Submits what has been recorded, and in the same submission starts to read a plane back.
     pub fn read(&mut self, plane: &Plane) -> Result<Readback> {
-        (self.work, self.pass) = (0, None);
-        let encoder = self.encoder.take().unwrap_or_else(|| self.gpu.encoder("readback"));
+        let encoder = self.take_commands().unwrap_or_else(|| self.gpu.encoder("readback"));
         let rows = 0..plane.size.height;
         Readback::after(encoder, &self.gpu, plane.bytes(rows.end), |encoder, staging| {
             plane.copy_rows(encoder, &rows, staging, 0)
         })
     }
 
+    /// Submits what has been recorded. It waits only if the GPU has fallen several submissions behind.
     pub async fn submit(&mut self) -> Result<()> {
-        (self.work, self.pass) = (0, None);
-        self.encoder.take().map_or(Ok(()), |encoder| self.gpu.submit(encoder))?;
+        if let Some(encoder) = self.take_commands() {
+            self.gpu.submit(encoder)?;
+        }
         self.gpu.throttle().await
     }
 }

@@ -1,16 +1,20 @@
-//! Cutting a kernel's work into bands of rows.
+//! Cutting a kernel's work into dispatches, each of which writes one band of rows.
+//!
+//! A band is as tall as three limits allow: its rows of each plane must fit a binding, its invocations must fit a
+//! dispatch, and its work must fit a submission. Each dispatch tells the shader where its band lies, in a [`Band`].
 
 use std::ops::Range;
 
 use glam::{UVec2, UVec4};
-use wgpu::{Buffer, BufferUsages};
 
 use super::batch::Dispatch;
-use super::{Command, PipelineKey, Plane, Shape};
+use super::device::{Buffer, BufferBinding};
+use super::{Command, Gpu, PipelineKey, Plane, Shape, bindings};
 use crate::base::{Result, Size, runs};
-use crate::compute::{Field, Footprint, Gpu, Kernel, Uniform, uniform};
+use crate::compute::{Uniform, uniform};
 
 uniform! {
+    /// Where one dispatch's rows lie in the grid and in the bindings. `wgsl/common/band.wgsl` describes each field.
     #[derive(Default)]
     struct Band {
         size: UVec2,
@@ -27,52 +31,46 @@ uniform! {
     }
 }
 
-/// One entry point, and what it reads and writes. A tuned kernel changes what it needs to.
+/// One entry point of a shader, and all that it reads and writes. A kernel's
+/// [`gpu`](crate::compute::Kernel::gpu) method is given one, may change any of it, and turns it into [`Command`]s.
 #[derive(Clone)]
 pub struct Job {
     pub gpu: Gpu,
+    /// The shader, its entry point and its constants.
     pub key: PipelineKey,
+    /// The size of the workgroups and of the strips.
     pub shape: Shape,
-    /// The grid that is cut into bands.
+    /// The size of the grid that is cut into bands. It is usually the result's.
     pub size: Size,
-    /// Strips side by side.
+    /// The number of strips that lie side by side across the grid.
     pub columns: u32,
-    /// Rows read above and below those written.
+    /// The number of input rows that are read above, and again below, the rows that are written.
     pub halo: u32,
-    /// Each row's work, in copied words.
+    /// The work of writing one row, counted in words copied.
     pub row_work: u64,
+    /// The planes that are read, in the order of the shader's `#input` numbers.
     pub inputs: Vec<Plane>,
-    /// The rows of the first input that are bound, where they do not follow those written.
+    /// The rows of the first input that are bound for every band. With `None`, each band gets the rows level with it.
     pub held_rows: Option<Range<u32>>,
+    /// The plane that is written.
     pub result: Plane,
+    /// The buffer at the shader's `PARAMS` binding.
     pub params: Option<Buffer>,
+    /// The buffer at the shader's `LIST` binding.
     pub list: Option<Buffer>,
+    /// The buffer at the shader's `SCRATCH` binding.
     pub scratch: Option<Buffer>,
+    /// The buffer at the shader's `STATUS` binding.
     pub status: Option<Buffer>,
 }
 
 impl Job {
-    pub fn new<K: Kernel>(kernel: &K, inputs: &[&Field], result: &Plane, status: &Field) -> Self {
-        let inputs =
-            Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
-        let widest = inputs.iter().fold(result.pitch, |widest, input| widest.max(input.pitch));
-        let Footprint { halo, cost } = kernel.footprint();
-        Self {
-            shape: result.gpu.tuning.shape::<K>(),
-            columns: K::STRIPS.columns(result),
-            halo,
-            row_work: u64::from(widest) * u64::from(cost),
-            status: status.plane().map(|status| status.buffer.clone()),
-            inputs,
-            ..Self::of_list(PipelineKey::new(K::SHADER, K::ENTRY), kernel, kernel.list(), result)
-        }
-    }
-
-    /// For work on the entries of a list, whose planes each fit one binding. [`Job::entries`] then runs it.
+    /// A job with no inputs, which works on the entries of a list and not on the rows of a grid. Each of its planes
+    /// must fit one binding. [`Job::entries`] gives its dispatches.
     pub fn of_list(key: PipelineKey, params: &impl Uniform, list: &[u32], result: &Plane) -> Self {
         let gpu = Gpu::clone(&result.gpu);
-        let buffer =
-            |bytes: &[u8], usage| (!bytes.is_empty()).then(|| gpu.buffer_of(key.shader.name, bytes, usage));
+        let label = key.shader.name;
+        let params = params.bytes();
         Self {
             shape: gpu.tuning.list_shape(),
             size: result.size,
@@ -80,8 +78,8 @@ impl Job {
             halo: 0,
             row_work: 1,
             result: result.clone(),
-            params: buffer(&params.bytes(), BufferUsages::UNIFORM),
-            list: buffer(bytemuck::cast_slice(list), BufferUsages::STORAGE),
+            params: (!params.is_empty()).then(|| gpu.uniform_of(label, &params)),
+            list: (!list.is_empty()).then(|| gpu.storage_of(label, bytemuck::cast_slice(list))),
             scratch: None,
             held_rows: None,
             status: None,
@@ -91,47 +89,59 @@ impl Job {
         }
     }
 
-    /// Gives each of these entries so many invocations, which take so much work between them. The shader sees an
-    /// entry as a row.
+    /// The dispatches that give each of these entries of the list `columns` invocations. `work` is the work of one
+    /// entry, counted in words copied. The shader sees an entry as a row.
     pub fn entries(
         self,
         entries: Range<u32>,
         columns: u32,
         work: u64,
     ) -> Result<impl Iterator<Item = Command>> {
-        Self { size: Size { width: columns, height: entries.end }, columns, row_work: work, ..self }
-            .bands_of(entries)
+        let size = Size { width: columns, height: entries.end };
+        Self { size, columns, row_work: work, ..self }.bands_of(entries)
     }
 
+    /// The job with another entry point of the same shader.
     pub fn entry(mut self, name: &'static str) -> Self {
         self.key.entry = name;
         self
     }
 
-    /// Sets a pipeline constant.
+    /// The job with a value for one of the shader's `override` constants. Each value compiles a pipeline of its own.
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
         self.key.constants.push((name, value));
         self
     }
 
-    /// The most rows that fit the bindings, one dispatch and one short submission.
+    /// The most rows in a band: as many as fit the bindings, one dispatch and one short submission.
     pub fn band_rows(&self) -> Result<u32> {
         let Self { gpu, size, shape, .. } = self;
         let strip_rows = u64::from(shape.strip_rows);
-        let invocations =
+        let max_invocations =
             u64::from(gpu.limits.max_compute_workgroups_per_dimension) * u64::from(shape.workgroup);
-        let strips = (invocations / u64::from(self.columns))
-            .min(gpu.tuning.submission_work() / (self.row_work * strip_rows));
-        let mut rows = (strips.max(1) * strip_rows).min(size.height.into()) as u32;
-        let following = self.inputs.iter().skip(self.held_rows.is_some().into());
-        let planes = following.map(|input| (input, self.halo)).chain([(&self.result, 0)]);
-        for (plane, halo) in planes.filter(|(plane, _)| !plane.fits_one_binding()) {
-            // A plane of another height is read in proportion, which can round outwards at both ends.
-            let slack = u32::from(plane.size.height != size.height);
-            let ratio = (plane.size.height - slack).div_ceil(size.height - slack);
-            rows = rows.min((plane.window_rows(halo + 2 * slack)? / ratio).max(1));
+        // These count strips from north to south.
+        let strips_in_dispatch = max_invocations / u64::from(self.columns);
+        let strips_in_submission = gpu.tuning.submission_work() / (self.row_work * strip_rows);
+        let strips = strips_in_dispatch.min(strips_in_submission).max(1);
+        let mut rows = (strips * strip_rows).min(size.height.into()) as u32;
+
+        // A first input whose bound rows are fixed puts no limit on the band.
+        let fixed_inputs = if self.held_rows.is_some() { 1 } else { 0 };
+        for input in self.inputs.iter().skip(fixed_inputs) {
+            rows = rows.min(self.rows_that_bind(input, self.halo)?);
         }
-        Ok(rows)
+        Ok(rows.min(self.rows_that_bind(&self.result, 0)?))
+    }
+
+    /// The most rows in a band whose part of `plane`, with its halo, fits one binding.
+    fn rows_that_bind(&self, plane: &Plane, halo: u32) -> Result<u32> {
+        if plane.fits_one_binding() {
+            return Ok(u32::MAX);
+        }
+        // A plane of another height is read in proportion, which can round outwards at both ends.
+        let slack = u32::from(plane.size.height != self.size.height);
+        let plane_rows_per_row = (plane.size.height - slack).div_ceil(self.size.height - slack);
+        Ok((plane.window_rows(halo + 2 * slack)? / plane_rows_per_row).max(1))
     }
 
     /// The dispatches that cover the grid.
@@ -140,61 +150,65 @@ impl Job {
         self.bands_of(rows)
     }
 
+    /// The dispatches that cover these rows of the grid.
     pub fn bands_of(self, rows: Range<u32>) -> Result<impl Iterator<Item = Command>> {
         let bands = runs(rows.len() as u32, self.band_rows()?);
         Ok(bands.map(move |(done, count)| self.band(rows.start + done..rows.start + done + count)))
     }
 
-    /// For a kernel that may read any row of its first input: covers the grid once for each part of that which
-    /// fits a binding. The shader asks `holds_row`, and leaves alone what another part will give.
+    /// The dispatches of a kernel that may read any row of its first input. That input is cut into parts that each fit
+    /// a binding, and the grid is covered once for each part. The shader must ask `holds_row` whether the row that
+    /// it wants is in this part, and leave its result as it is if not.
     pub fn gather(self) -> Result<impl Iterator<Item = Command>> {
         let source = &self.inputs[0];
-        let part = |(top, count)| Self { held_rows: Some(top..top + count), ..self.clone() }.bands();
-        let parts = runs(source.size.height, source.window_rows(self.halo)?).map(part);
-        Ok(parts.collect::<Result<Vec<_>>>()?.into_iter().flatten())
+        let mut parts = Vec::new();
+        for (top, count) in runs(source.size.height, source.window_rows(self.halo)?) {
+            parts.push(Self { held_rows: Some(top..top + count), ..self.clone() }.bands()?);
+        }
+        Ok(parts.into_iter().flatten())
     }
 
+    /// The dispatch that writes these rows, of which there are at most [`Job::band_rows`].
     pub fn band(&self, rows: Range<u32>) -> Command {
         let count = rows.len() as u32;
         let strips = self.columns * count.div_ceil(self.shape.strip_rows);
         self.dispatch(rows, strips, self.row_work * u64::from(count))
     }
 
-    /// So many invocations, which write within `rows`.
+    /// A dispatch of at least this many invocations, which write only within `rows`. `work` is theirs in all, counted
+    /// in words copied.
     pub fn dispatch(&self, rows: Range<u32>, invocations: u32, work: u64) -> Command {
-        let Self { gpu, shape, columns, .. } = self;
+        let Self { gpu, shape, .. } = self;
+        let mut buffers: [Option<BufferBinding>; bindings::COUNT] = Default::default();
+
         let result = self.result.window(&rows, 0);
+        buffers[bindings::RESULT] = Some(result.binding);
+        let held_rows = self.held_rows.clone().unwrap_or(0..0);
         let mut band = Band {
             size: self.size.sides(),
             first_row: rows.start,
             end_row: rows.end,
-            columns: *columns,
+            columns: self.columns,
             result_origin: result.origin,
             result_pitch: self.result.pitch,
-            held_rows: self.held_rows.as_ref().map_or(UVec2::ZERO, |held| UVec2::new(held.start, held.end)),
+            held_rows: UVec2::new(held_rows.start, held_rows.end),
             ..Band::default()
         };
-        let mut inputs = [None, None, None, None];
         for (index, plane) in self.inputs.iter().enumerate() {
-            let last = u64::from(plane.size.height - 1);
-            let own_last = u64::from(self.size.height - 1).max(1);
-            let first = (u64::from(rows.start) * last / own_last) as u32;
-            let end = (u64::from(rows.end - 1) * last).div_ceil(own_last) as u32 + 1;
-            let held = self.held_rows.clone().filter(|_| index == 0);
-            let window = plane.window(&held.unwrap_or(first..end), self.halo);
+            let window = plane.window(&self.input_rows(index, &rows), self.halo);
             band.origins[index] = window.origin;
             band.pitches[index] = plane.pitch;
             band.widths[index] = plane.size.width;
             band.heights[index] = plane.size.height;
-            inputs[index] = Some(window.binding);
+            buffers[bindings::FIRST_INPUT + index] = Some(window.binding);
         }
-        let band = Some(gpu.buffer_of("band", &band.bytes(), BufferUsages::UNIFORM));
-        let [band, params, status, scratch, list] =
-            [&band, &self.params, &self.status, &self.scratch, &self.list]
-                .map(|buffer| buffer.as_ref().map(Buffer::as_entire_buffer_binding));
-        let [source, second, third, fourth] = inputs;
-        let buffers =
-            [band, params, Some(result.binding), status, scratch, list, source, second, third, fourth];
+        let band = gpu.uniform_of("band", &band.bytes());
+        buffers[bindings::BAND] = Some(band.as_entire_buffer_binding());
+        buffers[bindings::PARAMS] = self.params.as_ref().map(Buffer::as_entire_buffer_binding);
+        buffers[bindings::STATUS] = self.status.as_ref().map(Buffer::as_entire_buffer_binding);
+        buffers[bindings::SCRATCH] = self.scratch.as_ref().map(Buffer::as_entire_buffer_binding);
+        buffers[bindings::LIST] = self.list.as_ref().map(Buffer::as_entire_buffer_binding);
+
         let mut key = self.key.clone();
         key.constants.extend([("WORKGROUP", shape.workgroup), ("STRIP_ROWS", shape.strip_rows)]);
         Command::Dispatch(Dispatch {
@@ -203,5 +217,20 @@ impl Job {
             workgroups: invocations.div_ceil(shape.workgroup),
             work,
         })
+    }
+
+    /// The rows of the input with this index that the band `rows` reads, apart from the halo. An input of another
+    /// height is taken as stretched over the grid, with their first rows together and their last rows together.
+    fn input_rows(&self, index: usize, rows: &Range<u32>) -> Range<u32> {
+        if index == 0
+            && let Some(held_rows) = &self.held_rows
+        {
+            return held_rows.clone();
+        }
+        let input_last = u64::from(self.inputs[index].size.height - 1);
+        let grid_last = u64::from(self.size.height - 1).max(1);
+        let first = u64::from(rows.start) * input_last / grid_last;
+        let last = (u64::from(rows.end - 1) * input_last).div_ceil(grid_last);
+        first as u32..last as u32 + 1
     }
 }

@@ -1,22 +1,42 @@
-//! Running a kernel's WGSL on an adapter.
+//! Running a kernel's WGSL compute shader on a graphics adapter.
+//!
+//! A field on a GPU is a [`Plane`], which is one storage buffer. Two limits shape how a kernel covers it. A shader can
+//! see only so many bytes through one binding, which may be less than a plane; and each submission must be short, so
+//! that the desktop stays responsive and a run can be cancelled. So the work is cut up:
+//!
+//! | term | meaning |
+//! |---|---|
+//! | band | the rows of the result that one dispatch writes |
+//! | halo | the rows above and below a band that the kernel also reads |
+//! | window | the part of a plane that is bound for one dispatch: a band and its halo |
+//! | strip | the part of a band that one invocation writes: one column of points or words, a few rows tall |
+//! | [`Shape`] | the size of a kernel's workgroups and strips |
+//! | work | an estimate of time, counted in words copied |
+//!
+//! A [`Job`] cuts a kernel into [`Command`]s, and a [`Batch`] gathers those into submissions. The shader's side of
+//! this is `wgsl/common/band.wgsl`.
+//!
+//! Only [`device`] names the `wgpu` crate. Without the `wgpu` feature, `no_device.rs` takes its place, so that the
+//! rest of this folder, and every kernel's GPU code, compiles unchanged.
 
 mod batch;
+mod bindings;
+#[cfg_attr(not(feature = "wgpu"), path = "no_device.rs")]
 pub mod device;
-pub mod guard;
 mod job;
-mod pipelines;
+mod pipeline_key;
 mod plane;
-mod readback;
-mod tuning;
+mod shape;
 
 pub use batch::{Batch, Command};
-pub use device::Gpu;
-pub use job::Job;
-pub use pipelines::PipelineKey;
 #[cfg(test)]
-pub use pipelines::SHADERS;
-pub use plane::Plane;
-pub use readback::Readback;
+pub use device::SHADERS;
 #[cfg(feature = "cli")]
-pub use tuning::Tuning;
-pub use tuning::{Shape, Strips};
+pub use device::Tuning;
+#[cfg(feature = "wgpu")]
+pub use device::guard;
+pub use device::{Gpu, Readback};
+pub use job::Job;
+pub use pipeline_key::PipelineKey;
+pub use plane::Plane;
+pub use shape::{KernelName, Shape, Shaped, Strips};

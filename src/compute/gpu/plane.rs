@@ -1,62 +1,69 @@
-//! A field in a storage buffer, and windows onto it that fit one binding.
+//! A field in a GPU's storage buffer, and the windows through which a shader sees it.
+//!
+//! An adapter may allow larger buffers than it can bind. A shader then sees a window, which is a run of the rows.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use wgpu::{Buffer, CommandEncoder};
-
+use super::device::{Buffer, BufferBinding, CommandEncoder, bind_range};
 use super::{Gpu, Readback};
 use crate::base::{Format, Result, Size, refuse, runs};
 
-/// Bytes moved to or from the host at a time, so that a transfer needs no second copy of a layer.
+/// The most bytes that are moved to or from the host at a time, so that a transfer needs no second copy of a field.
 const TRANSFER_BYTES: u64 = 16 << 20;
+const WORD_BYTES: u64 = 4;
+/// The words in a quad, which a shader reads or writes as one `vec4`.
+const QUAD_WORDS: u32 = 4;
 
-/// Rows of words.
+/// A storage buffer that holds rows of words, from north to south. Clones share the buffer.
 #[derive(Clone)]
 pub struct Plane {
     pub gpu: Arc<Gpu>,
     pub buffer: Buffer,
+    /// The width and height, in points.
     pub size: Size,
-    /// Words from one row to the next.
+    /// The number of words from the start of one row to the start of the next, padding included.
     pub pitch: u32,
 }
 
-/// Part of a plane, as a binding.
+/// The part of a plane that is bound for one dispatch.
 pub struct Window<'a> {
-    pub binding: wgpu::BufferBinding<'a>,
-    /// Words before the binding starts.
+    pub binding: BufferBinding<'a>,
+    /// The number of the plane's words that lie before the binding, which the shader subtracts from each index.
     pub origin: u32,
 }
 
 impl Plane {
-    /// Rows of whole words a point are padded to quads of four.
+    /// The pitch of a field of this size and format. Rows are padded to whole quads, unless a point is one bit.
     pub fn pitch(size: Size, format: Format) -> u32 {
-        format.row_words(size).next_multiple_of(if format == Format::Bits { 1 } else { 4 })
+        format.row_words(size).next_multiple_of(if format == Format::Bits { 1 } else { QUAD_WORDS })
     }
 
+    /// A plane of zeros, with `pitch` words to a row. `label` names its buffer in a GPU debugger.
     pub fn new(gpu: &Gpu, label: &str, size: Size, pitch: u32) -> Result<Self> {
-        let bytes = 4 * u64::from(pitch) * u64::from(size.height);
+        let bytes = WORD_BYTES * u64::from(pitch) * u64::from(size.height);
         let limit = gpu.limits.max_buffer_size;
         if bytes > limit {
             let needs = format!("size {size} needs a buffer of {} MiB", bytes.div_ceil(1 << 20));
             let limit = format!("the limit of {} is {} MiB", gpu.name(), limit >> 20);
-            refuse!("{needs}, and {limit}: use a smaller size or the CPU backend");
+            refuse!(OverLimit: "{needs}, and {limit}: use a smaller size or the CPU backend");
         }
         Ok(Self { gpu: gpu.clone().into(), buffer: gpu.storage(label, bytes)?, size, pitch })
     }
 
-    /// One row, for a table that many kernels read.
+    /// A plane of one row that holds `words`, for a table that many dispatches read.
     pub fn holding(gpu: &Gpu, label: &str, words: &[u32]) -> Self {
-        let buffer = gpu.buffer_of(label, bytemuck::cast_slice(words), wgpu::BufferUsages::STORAGE);
+        let buffer = gpu.storage_of(label, bytemuck::cast_slice(words));
         let pitch = words.len() as u32;
         Self { gpu: gpu.clone().into(), buffer, size: Size { width: pitch, height: 1 }, pitch }
     }
 
-    /// Bytes in that many rows.
+    /// The number of bytes in this many rows.
     pub fn bytes(&self, rows: u32) -> u64 {
-        4 * u64::from(self.pitch) * u64::from(rows)
+        WORD_BYTES * u64::from(self.pitch) * u64::from(rows)
     }
 
+    /// Whether a shader can see the whole plane at once.
     pub fn fits_one_binding(&self) -> bool {
         self.buffer.size() <= self.gpu.limits.max_storage_buffer_binding_size
     }
@@ -67,26 +74,27 @@ impl Plane {
             return Ok(self.size.height);
         }
         let limit = self.gpu.limits.max_storage_buffer_binding_size;
-        let rows =
-            (limit.saturating_sub(self.alignment()) / self.bytes(1)).saturating_sub(2 * u64::from(halo));
+        // A window may have to start before its first row, to be aligned.
+        let rows_with_halo = limit.saturating_sub(self.alignment()) / self.bytes(1);
+        let rows = rows_with_halo.saturating_sub(2 * u64::from(halo));
         if rows == 0 {
             let name = self.gpu.name();
-            refuse!("size {} is too wide for {name}, which binds at most {limit} bytes", self.size);
+            refuse!(OverLimit: "size {} is too wide for {name}, which binds at most {limit} bytes", self.size);
         }
         Ok(rows as u32)
     }
 
-    /// A binding that holds `rows` and the `halo` around them: the whole plane, if that fits.
+    /// A window that shows `rows` and `halo` more on each side. It shows the whole plane, if that fits.
     pub fn window(&self, rows: &Range<u32>, halo: u32) -> Window<'_> {
         if self.fits_one_binding() {
             return Window { binding: self.buffer.as_entire_buffer_binding(), origin: 0 };
         }
         let offset = self.bytes(rows.start.saturating_sub(halo)) / self.alignment() * self.alignment();
-        let size = wgpu::BufferSize::new(self.bytes(self.size.height.min(rows.end + halo)) - offset);
-        let binding = wgpu::BufferBinding { buffer: &self.buffer, offset, size };
-        Window { binding, origin: (offset / 4) as u32 }
+        let end = self.bytes(self.size.height.min(rows.end + halo));
+        Window { binding: bind_range(&self.buffer, offset..end), origin: (offset / WORD_BYTES) as u32 }
     }
 
+    /// The number of rows that are moved to or from the host at a time.
     fn transfer_rows(&self) -> u32 {
         (TRANSFER_BYTES / self.bytes(1)) as u32
     }
@@ -119,14 +127,23 @@ impl Plane {
         Ok(())
     }
 
-    /// Copies rows to a buffer of the same pitch, from its row `top` on.
+    /// Records a copy of `rows` into a buffer of the same pitch, starting at its row `top`.
     pub fn copy_rows(&self, encoder: &mut CommandEncoder, rows: &Range<u32>, to: &Buffer, top: u32) {
         let length = self.bytes(rows.len() as u32);
         encoder.copy_buffer_to_buffer(&self.buffer, self.bytes(rows.start), to, self.bytes(top), length);
     }
 
-    /// Windows start on a whole quad as well as where the adapter allows.
+    /// A window starts at a multiple of this many bytes: where the adapter allows, and on a whole quad.
     fn alignment(&self) -> u64 {
-        self.gpu.limits.min_storage_buffer_offset_alignment.max(16).into()
+        let quad_bytes = WORD_BYTES * u64::from(QUAD_WORDS);
+        quad_bytes.max(self.gpu.limits.min_storage_buffer_offset_alignment.into())
+    }
+}
+
+impl Readback {
+    /// Starts to read these rows of a plane back, with their padding.
+    pub fn of(plane: &Plane, rows: Range<u32>) -> Result<Self> {
+        let size = plane.bytes(rows.len() as u32);
+        Self::start(&plane.gpu, size, |encoder, staging| plane.copy_rows(encoder, &rows, staging, 0))
     }
 }

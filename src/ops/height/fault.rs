@@ -158,7 +158,7 @@ impl Kernel for Faults {
         let sums = gpu.storage("fault sums", row_bytes * u64::from(band_rows))?;
         let params = |first, end| {
             let params = FaultSums { first, end, upper_offset: pitch * band_rows, pitch };
-            Some(gpu.buffer_of("fault", &params.bytes(), wgpu::BufferUsages::UNIFORM))
+            Some(gpu.uniform_of("fault", &params.bytes()))
         };
         apply.params = params(0, 0);
         apply.scratch = Some(sums.clone());

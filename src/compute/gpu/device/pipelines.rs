@@ -1,0 +1,174 @@
+//! Compiling kernels into compute pipelines, keeping those, and dispatching them.
+//!
+//! All kernels have one layout of bindings. A binding that a kernel does not use gets a small buffer of zeros.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use web_time::Instant;
+use wgpu::{
+    BindGroup, BindGroupLayout, Buffer, BufferBinding, BufferUsages, CommandEncoder, ComputePipeline,
+    PipelineLayout,
+};
+
+use super::Gpu;
+use super::buffers::{READ, UNIFORM, WRITE, bind_layout};
+use crate::base::Result;
+use crate::compute::Shader;
+use crate::compute::gpu::{PipelineKey, bindings};
+
+/// The size of a buffer that fills an unused binding. It must cover any struct that a shader declares there.
+const BLANK_BYTES: u64 = 256;
+
+/// One device's compiled kernels, and what they all share.
+pub(super) struct Pipelines {
+    layout: BindGroupLayout,
+    blanks: Blanks,
+    compiled: Mutex<HashMap<PipelineKey, ComputePipeline>>,
+    compile_time: Mutex<Duration>,
+}
+
+/// The buffers of zeros that fill unused bindings. WebGPU lets only the bindings that are not written share one.
+struct Blanks {
+    read_only: Buffer,
+    result: Buffer,
+    status: Buffer,
+    scratch: Buffer,
+}
+
+impl Blanks {
+    fn new(device: &wgpu::Device) -> Self {
+        let blank = || {
+            device.create_buffer(&wgpu::BufferDescriptor {
+                label: Some("blank"),
+                size: BLANK_BYTES,
+                usage: BufferUsages::UNIFORM | BufferUsages::STORAGE,
+                mapped_at_creation: false,
+            })
+        };
+        Self { read_only: blank(), result: blank(), status: blank(), scratch: blank() }
+    }
+
+    fn for_binding(&self, binding: usize) -> &Buffer {
+        match binding {
+            bindings::RESULT => &self.result,
+            bindings::STATUS => &self.status,
+            bindings::SCRATCH => &self.scratch,
+            _ => &self.read_only,
+        }
+    }
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let kinds: [_; bindings::COUNT] = std::array::from_fn(|binding| match binding {
+            bindings::BAND | bindings::PARAMS => UNIFORM,
+            bindings::RESULT | bindings::STATUS | bindings::SCRATCH => WRITE,
+            _ => READ,
+        });
+        Self {
+            layout: bind_layout(device, "kernel", wgpu::ShaderStages::COMPUTE, &kinds),
+            blanks: Blanks::new(device),
+            compiled: Mutex::default(),
+            compile_time: Mutex::default(),
+        }
+    }
+}
+
+/// A compute pass that is being recorded. Its encoder can take no other command until this is dropped.
+pub struct KernelPass(wgpu::ComputePass<'static>);
+
+impl KernelPass {
+    pub fn begin(encoder: &mut CommandEncoder) -> Self {
+        let descriptor = wgpu::ComputePassDescriptor { label: Some("kernels"), timestamp_writes: None };
+        Self(encoder.begin_compute_pass(&descriptor).forget_lifetime())
+    }
+
+    /// Records one dispatch of a row of workgroups.
+    pub fn dispatch(&mut self, pipeline: &ComputePipeline, bindings: &BindGroup, workgroups: u32) {
+        self.0.set_pipeline(pipeline);
+        self.0.set_bind_group(0, bindings, &[]);
+        self.0.dispatch_workgroups(workgroups, 1, 1);
+    }
+}
+
+impl Gpu {
+    /// Binds a kernel's buffers, which are indexed by their binding numbers. Each `None` gets a buffer of zeros.
+    pub(crate) fn bind_kernel(
+        &self,
+        label: &str,
+        buffers: [Option<BufferBinding>; bindings::COUNT],
+    ) -> BindGroup {
+        let resources = buffers.into_iter().enumerate().map(|(binding, buffer)| match buffer {
+            Some(buffer) => wgpu::BindingResource::Buffer(buffer),
+            None => self.pipelines.blanks.for_binding(binding).as_entire_binding(),
+        });
+        self.bind_group(label, &self.pipelines.layout, resources)
+    }
+
+    /// A kernel's pipeline, which is compiled the first time that it is asked for.
+    pub(crate) async fn pipeline(&self, key: &PipelineKey) -> Result<ComputePipeline> {
+        if let Some(pipeline) = self.pipelines.compiled.lock().get(key) {
+            return Ok(pipeline.clone());
+        }
+        // Earlier work must not be counted as time spent compiling.
+        self.finish().await?;
+        let start = Instant::now();
+        let pipeline = self.compile(key, &self.pipelines.layout);
+        // Some drivers finish compiling at the first dispatch, so run one on an empty band.
+        let blanks = self.bind_kernel(key.entry, Default::default());
+        let mut encoder = self.encoder("warm-up");
+        KernelPass::begin(&mut encoder).dispatch(&pipeline, &blanks, 1);
+        self.submit(encoder)?;
+        self.finish().await?;
+        *self.pipelines.compile_time.lock() += start.elapsed();
+        self.pipelines.compiled.lock().insert(key.clone(), pipeline.clone());
+        Ok(pipeline)
+    }
+
+    /// The time spent compiling kernels so far, which a step's own time leaves out.
+    pub(crate) fn compile_time(&self) -> Duration {
+        *self.pipelines.compile_time.lock()
+    }
+
+    /// Parses a shader, with its imports and any `generated` code.
+    pub(crate) fn module(&self, shader: Shader, generated: Option<&str>) -> wgpu::ShaderModule {
+        #[cfg(test)]
+        SHADERS.with_borrow_mut(|shaders| _ = shaders.entry(shader).or_default());
+        let source = wgpu::ShaderSource::Wgsl(shader.source(generated).into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
+    }
+
+    /// Compiles a compute pipeline for any layout of bindings. The pipeline is not cached.
+    pub(crate) fn compile(&self, key: &PipelineKey, bindings: &BindGroupLayout) -> ComputePipeline {
+        #[cfg(test)]
+        SHADERS.with_borrow_mut(|shaders| shaders.entry(key.shader).or_default().push(key.entry));
+        let label = format!("{}: {}", key.shader.name, key.entry);
+        let constants = &Vec::from_iter(key.constants.iter().map(|&(name, value)| (name, value.into())));
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(&label),
+            layout: Some(&self.pipeline_layout(&label, &[Some(bindings)])),
+            module: &self.module(key.shader, key.generated.as_deref()),
+            entry_point: Some(key.entry),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                zero_initialize_workgroup_memory: false,
+            },
+            cache: None,
+        })
+    }
+
+    /// The layout of a pipeline that has these bind groups, numbered in order from 0.
+    pub(crate) fn pipeline_layout(&self, label: &str, groups: &[Option<&BindGroupLayout>]) -> PipelineLayout {
+        let label = Some(label);
+        let layout = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: groups, immediate_size: 0 };
+        self.device.create_pipeline_layout(&layout)
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The shaders and compute entry points that this test has compiled, so that it needs no list of them.
+    pub static SHADERS: std::cell::RefCell<HashMap<Shader, Vec<&'static str>>> = Default::default();
+}

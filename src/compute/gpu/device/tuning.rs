@@ -1,0 +1,55 @@
+//! The sizes of work that suit one adapter. They change speed, and never a result.
+
+use std::sync::Arc;
+
+use wgpu::DeviceType;
+
+use crate::compute::gpu::shape::{KernelName, Shape, Shaped};
+
+/// The shape of each kernel, and the size of a submission, on one adapter.
+#[derive(Clone)]
+pub struct Tuning {
+    /// The kind of adapter. [`DeviceType::Cpu`] is a software driver.
+    pub device: DeviceType,
+    /// Shapes that replace the built-in ones. If a kernel is listed twice, the first counts.
+    chosen: Arc<[(KernelName, Shape)]>,
+}
+
+impl Tuning {
+    /// The built-in tuning for this kind of adapter.
+    pub fn new(device: DeviceType) -> Self {
+        Self { device, chosen: Arc::default() }
+    }
+
+    /// The shape in which the kernel `K` runs.
+    pub fn shape<K: Shaped>(&self) -> Shape {
+        match self.chosen.iter().find(|(name, _)| *name == K::NAME) {
+            Some((_, shape)) => *shape,
+            None if self.device == DeviceType::Cpu => K::BUILT_IN.software,
+            None => K::BUILT_IN.hardware,
+        }
+    }
+
+    /// Makes the kernel `K` run in this shape from now on.
+    #[cfg(any(feature = "cli", test))]
+    pub fn choose<K: Shaped>(&mut self, shape: Shape) {
+        let mut chosen = self.chosen.to_vec();
+        chosen.insert(0, (K::NAME, shape));
+        self.chosen = chosen.into();
+    }
+
+    /// The shape of work on the entries of a list. Its workgroups are small, since a list may be short.
+    pub fn list_shape(&self) -> Shape {
+        let workgroup = if self.device == DeviceType::Cpu { 16 } else { 64 };
+        Shape { workgroup, strip_rows: 1, fused: 1 }
+    }
+
+    /// The work that one submission may hold, counted in words copied. It takes some tens of milliseconds.
+    pub fn submission_work(&self) -> u64 {
+        match self.device {
+            DeviceType::Cpu => 1 << 25,
+            DeviceType::DiscreteGpu => 1 << 30,
+            _ => 1 << 27,
+        }
+    }
+}

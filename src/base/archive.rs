@@ -16,10 +16,10 @@ use super::files::{MAX_BYTES, extension};
 use super::{Error, Files, Result, refuse, zeroed};
 
 /// The number of files that a message lists by name.
-const MOST_LISTED: usize = 4;
+const MAX_LISTED: usize = 4;
 /// The most files that a zip may hold. Each is compared with the others, to find its header and its neighbours, so the
 /// time grows with the square of their number.
-const MOST_MEMBERS: usize = 4096;
+const MAX_MEMBERS: usize = 4096;
 /// The bytes that are unpacked from a gzip file that states too great a length, before it is refused for that. A download
 /// that was cut short states a random length, and unpacking it to its end lets the message name the true fault. This is
 /// enough to reach the end of an SRTM tile, and little enough that a file that is truly too large is refused quickly.
@@ -49,7 +49,8 @@ impl Unpacked {
             }
             Self::Zip(members) => {
                 let contents = listed(members.keys());
-                refuse!("{}: this zip holds {contents}: unpack it, and name the file to read", path.display())
+                let message = format!("this zip holds {contents}: unpack it, and name the file to read");
+                Err(Error::input(message).in_file(path))
             }
         }
     }
@@ -67,7 +68,7 @@ impl Files {
             }
             _ => Ok(Unpacked::Plain(bytes)),
         };
-        unpacked.map_err(|error| error.in_file(&path))
+        unpacked.map_err(|error| error.in_file(path))
     }
 }
 
@@ -79,37 +80,40 @@ pub fn unpacked_name(path: &Path) -> PathBuf {
 /// The first few of some paths and the number of the rest, for a message.
 pub fn listed<'a>(paths: impl ExactSizeIterator<Item = &'a PathBuf>) -> String {
     let count = paths.len();
-    let first = Vec::from_iter(paths.take(MOST_LISTED).map(|path| path.to_string_lossy())).join(", ");
+    let first = Vec::from_iter(paths.take(MAX_LISTED).map(|path| path.to_string_lossy())).join(", ");
     match count {
         0 => "no file".into(),
-        1..=MOST_LISTED => first,
-        _ => format!("{first} and {} more", count - MOST_LISTED),
+        1..=MAX_LISTED => first,
+        _ => format!("{first} and {} more", count - MAX_LISTED),
     }
 }
 
+/// Refuses an input that would unpack to more than [`MAX_BYTES`].
 fn check_length(unpacked_bytes: u64) -> Result<()> {
     if unpacked_bytes > MAX_BYTES {
-        refuse!("it expands to more than {} GiB, the limit for an input", MAX_BYTES >> 30);
+        refuse!(OverLimit: "it expands to more than {} GiB, the limit for an input", MAX_BYTES >> 30);
     }
     Ok(())
 }
 
+/// Unpacks a gzip file, which may be several gzip streams one after another.
 fn gunzip(packed: &[u8]) -> Result<Vec<u8>> {
     let damaged = |error| Error::input(format!("its gzip data is damaged: {error}"));
-    let measure = |most_bytes| {
-        io::copy(&mut MultiGzDecoder::new(packed).take(most_bytes), &mut io::sink()).map_err(damaged)
+    let unpacked_length = |max_bytes| {
+        io::copy(&mut MultiGzDecoder::new(packed).take(max_bytes), &mut io::sink()).map_err(damaged)
     };
+    // The last four bytes of a gzip stream state its unpacked length.
     let stated_length = packed.last_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
     if u64::from(stated_length) > MAX_BYTES {
         // A download that was cut short ends in any four bytes, and unpacking a small one shows that.
-        measure(PROBED_BYTES)?;
+        unpacked_length(PROBED_BYTES)?;
         refuse!(
             "it says that it expands to more than {} GiB, the limit for an input; if it is smaller, it was cut short",
             MAX_BYTES >> 30
         );
     }
     // gzip states only the low 32 bits of its last part's length, so the whole length is found by unpacking it once.
-    let length = measure(MAX_BYTES + 1)?;
+    let length = unpacked_length(MAX_BYTES + 1)?;
     check_length(length)?;
     let mut bytes = zeroed(length as usize)?;
     MultiGzDecoder::new(packed).read_exact(&mut bytes).map_err(damaged)?;
@@ -124,27 +128,32 @@ fn is_hidden(path: &Path) -> bool {
     })
 }
 
+/// The error for a zip that is damaged, or that uses a feature which we lack.
 fn unreadable_zip(error: impl Display) -> Error {
     Error::input(format!(
         "this zip cannot be read ({error}): fetch it again, or unpack it with another program"
     ))
 }
 
+/// Unpacks every file of a zip, except hidden ones and those whose paths lead out of it.
 fn unzip(packed: &[u8]) -> Result<Members> {
     let mut archive = ZipArchive::new(Cursor::new(packed)).map_err(unreadable_zip)?;
     let mut wanted = Vec::new();
     let mut total_length = 0u64;
     for index in 0..archive.len() {
         let entry = archive.by_index_data(index).map_err(unreadable_zip)?;
-        if let Some(path) = entry.enclosed_name().filter(|path| entry.is_file() && !is_hidden(path)) {
+        if let Some(path) = entry.enclosed_name()
+            && entry.is_file()
+            && !is_hidden(&path)
+        {
             total_length = total_length.saturating_add(entry.size());
             wanted.push((index, path, entry.size()));
         }
     }
     check_length(total_length)?;
-    if wanted.len() > MOST_MEMBERS {
+    if wanted.len() > MAX_MEMBERS {
         let remedy = "unpack it, and name the files to read";
-        refuse!("this zip holds {} files, and the limit is {MOST_MEMBERS}: {remedy}", wanted.len());
+        refuse!(OverLimit: "this zip holds {} files, and the limit is {MAX_MEMBERS}: {remedy}", wanted.len());
     }
 
     let mut members = Members::new();

@@ -1,11 +1,16 @@
-//! Enums whose variants have names that users type.
+//! Enums whose variants have names that users type, such as the `inward` of `fill=inward`.
 
+/// An enum with a name for each variant. Declare one with the `choice!` macro.
 pub trait Choice: Copy + 'static {
+    /// Every variant, in the order in which they are declared.
     const ALL: &[Self];
+    /// The name of each variant, in the order of [`Choice::ALL`].
     const NAMES: &[&str];
 
+    /// The variant's position in [`Choice::ALL`].
     fn index(self) -> usize;
 
+    /// The name that users type for the variant.
     fn name(self) -> &'static str {
         Self::NAMES[self.index()]
     }

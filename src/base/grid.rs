@@ -1,39 +1,51 @@
-//! Grids of words in main memory.
+//! Grids in main memory.
+//!
+//! A [`Grid`] is rows of 32-bit words, from the north row to the south one, and its [`Format`] says how a row's
+//! points are packed into them. [`Heights`] and [`Cells`] are the public views of a grid: one fixed-point
+//! number for each point, and a few bits for each.
 
 use bytemuck::TransparentWrapper;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Error, Fixed, Result, Size, refuse};
+use super::{Cause, Error, Fixed, Result, Size, refuse};
 
-/// 32 hex digits that identify the joined `parts`.
+/// A 128-bit hash of the `parts` laid end to end, as 32 hexadecimal digits. It is XXH3, which is not
+/// cryptographic.
 pub fn digest(parts: &[&[u8]]) -> String {
     let mut hasher = Xxh3::new();
-    parts.iter().for_each(|part| hasher.update(part));
+    for part in parts {
+        hasher.update(part);
+    }
     format!("{:032x}", hasher.digest128())
 }
 
-/// Zeros, or an error where `vec!` would abort.
+/// A vector of `count` zeros. If there is too little memory it returns an error, where `vec!` would abort.
 pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
-    let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
-    let failure =
-        |()| Error::system(format!("{mebibytes} MiB is more than memory holds: use a smaller size"));
-    bytemuck::allocation::try_zeroed_vec(count).map_err(failure)
+    let Ok(zeros) = bytemuck::allocation::try_zeroed_vec(count) else {
+        let mebibytes = count.saturating_mul(size_of::<T>()) >> 20;
+        let message = format!("{mebibytes} MiB is more than memory holds: use a smaller size");
+        return Err(Error::system(message).because(Cause::OverLimit));
+    };
+    Ok(zeros)
 }
 
-/// How a row's points lie in its words.
+/// How the points of a row are packed into 32-bit words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// A bit a point, lowest bit westmost. Bits beyond the row's end are 0.
+    /// One bit for each point. A word's lowest bit is its westmost point, and bits beyond the row's end are 0.
     Bits,
-    /// This many bits a point. A row is so many rows of [`Format::Bits`], the lowest bit's first.
+    /// This many bits for each point, stored as bit planes. A row is that many runs of words, each packed as
+    /// [`Format::Bits`]. The first run holds the lowest bit of every point.
     Planes(u32),
-    /// This many words a point.
+    /// This many whole words for each point.
     Words(u32),
 }
 
 impl Format {
+    /// One word for each point, as heights have.
     pub const WORD: Self = Self::Words(1);
 
+    /// The number of bits that one point takes.
     pub fn bits(self) -> u32 {
         match self {
             Self::Bits => 1,
@@ -42,6 +54,7 @@ impl Format {
         }
     }
 
+    /// The number of words in one row of a grid of this size.
     pub fn row_words(self, size: Size) -> u32 {
         match self {
             Self::Words(count) => size.width * count,
@@ -50,33 +63,39 @@ impl Format {
     }
 }
 
-/// Rows of words, from the north.
+/// A rectangle of points in main memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub size: Size,
     pub format: Format,
+    /// The rows, from the north, each of [`Format::row_words`] words.
     pub words: Vec<u32>,
 }
 
 impl Grid {
+    /// A grid whose every point is 0.
     pub fn zeros(size: Size, format: Format) -> Result<Self> {
         Ok(Self { size, format, words: zeroed(format.row_words(size) as usize * size.height as usize)? })
     }
 
+    /// The words as signed numbers, which is how heights are read.
     pub fn signed(&self) -> &[i32] {
         bytemuck::cast_slice(&self.words)
     }
 
+    /// A hash of the size and every word.
     pub fn digest(&self) -> String {
         let Size { width, height } = self.size;
         digest(&[&width.to_le_bytes(), &height.to_le_bytes(), bytemuck::cast_slice(&self.words)])
     }
 
-    fn check(&self, x: u32, y: u32) {
+    /// Panics if column `x` of row `y` is outside the grid.
+    fn assert_inside(&self, x: u32, y: u32) {
         assert!(x < self.size.width && y < self.size.height, "({x}, {y}) is outside {}", self.size);
     }
 }
 
+/// Refuses a list of `count` values unless it has one for each point of a grid of this size.
 fn check_count(size: Size, count: usize) -> Result<()> {
     if count != size.area() {
         refuse!("size {size} needs {} values, and {count} were given", size.area());
@@ -95,23 +114,24 @@ impl Heights {
     /// The raw value of a height of 1.
     pub const ONE: i32 = Fixed::ONE.0;
 
-    /// From a value for each point, row by row. Each is rounded to the nearest 1/65,536, and must be a possible height.
+    /// Makes heights from a value for each point, row by row. Each value must be from -32768 to 32768, and is
+    /// rounded to the nearest 1/65,536.
     pub fn from_values<T: Copy + Into<f64>>(size: Size, values: &[T]) -> Result<Self> {
         size.check_holds_heights()?;
         check_count(size, values.len())?;
         let is_possible = |value: f64| (Fixed::MIN.to_f64()..=-Fixed::MIN.to_f64()).contains(&value);
         if let Some(index) = values.iter().position(|value| !is_possible((*value).into())) {
-            let [x, y] = [index % size.width as usize, index / size.width as usize];
+            let x = index % size.width as usize;
+            let y = index / size.width as usize;
             refuse!(
                 "the value at x = {x}, y = {y} is {}: each must be from -32768 to 32768",
                 values[index].into()
             );
         }
         let mut grid = Grid::zeros(size, Format::WORD)?;
-        grid.words
-            .iter_mut()
-            .zip(values)
-            .for_each(|(word, value)| *word = Fixed::new((*value).into()).0 as u32);
+        for (word, value) in grid.words.iter_mut().zip(values) {
+            *word = Fixed::new((*value).into()).0 as u32;
+        }
         Ok(Self { grid })
     }
 
@@ -125,10 +145,12 @@ impl Heights {
         self.grid.signed()
     }
 
-    /// Every height, row by row. They are exact.
+    /// Every height, row by row. An `f64` holds each one exactly.
     pub fn values(&self) -> Result<Vec<f64>> {
         let mut values = zeroed(self.raw().len())?;
-        values.iter_mut().zip(self.raw()).for_each(|(value, raw)| *value = Fixed(*raw).to_f64());
+        for (value, raw) in values.iter_mut().zip(self.raw()) {
+            *value = Fixed(*raw).to_f64();
+        }
         Ok(values)
     }
 
@@ -137,7 +159,7 @@ impl Heights {
     /// # Panics
     /// If the point is outside the grid.
     pub fn get(&self, x: u32, y: u32) -> f64 {
-        self.grid.check(x, y);
+        self.grid.assert_inside(x, y);
         Fixed(self.raw()[y as usize * self.grid.size.width as usize + x as usize]).to_f64()
     }
 
@@ -147,7 +169,7 @@ impl Heights {
     }
 }
 
-/// The `cells` layer: a state for each cell, in as few bits as hold the highest.
+/// The `cells` layer: a state for each cell, stored in as few bits as the highest state needs.
 #[derive(Clone, Debug, PartialEq, Eq, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Cells {
@@ -160,11 +182,13 @@ impl Cells {
         Ok(Self { grid: Grid::zeros(size, Format::Bits)? })
     }
 
-    /// From a state for each cell, row by row.
+    /// Makes cells from a state for each one, row by row. State 0 is dead.
     pub fn from_states(size: Size, states: &[u8]) -> Result<Self> {
         check_count(size, states.len())?;
-        let planes = states.iter().fold(1, |all, state| all | state).ilog2() + 1;
-        let mut grid = Grid::zeros(size, if planes == 1 { Format::Bits } else { Format::Planes(planes) })?;
+        let used_bits = states.iter().fold(1, |bits, state| bits | state);
+        let planes = used_bits.ilog2() + 1;
+        let format = if planes == 1 { Format::Bits } else { Format::Planes(planes) };
+        let mut grid = Grid::zeros(size, format)?;
         let mut words = grid.words.iter_mut();
         for row in states.chunks_exact(size.width as usize) {
             for plane in 0..planes {
@@ -183,10 +207,9 @@ impl Cells {
         for (row, planes) in states.chunks_exact_mut(size.width as usize).zip(self.rows()) {
             for (plane, words) in planes.chunks_exact(size.words_per_row()).enumerate() {
                 for (cells, word) in row.chunks_mut(32).zip(words) {
-                    cells
-                        .iter_mut()
-                        .enumerate()
-                        .for_each(|(bit, state)| *state |= ((word >> bit & 1) << plane) as u8);
+                    for (bit, state) in cells.iter_mut().enumerate() {
+                        *state |= ((word >> bit & 1) << plane) as u8;
+                    }
                 }
             }
         }
@@ -232,15 +255,16 @@ impl Cells {
         self.grid.digest()
     }
 
+    /// The words of each row, from the north. A row's words include all its bit planes.
     pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, u32> {
         self.grid.words.chunks_exact(self.grid.format.row_words(self.grid.size) as usize)
     }
 
-    /// Of a cell's word in each plane.
+    /// The index of the word that holds a cell's bit in each plane, from the lowest plane.
     fn word_indices(&self, x: u32, y: u32) -> impl DoubleEndedIterator<Item = usize> + use<> {
-        self.grid.check(x, y);
+        self.grid.assert_inside(x, y);
         let planes = self.grid.format.bits() as usize;
-        let pitch = self.grid.size.words_per_row();
-        (0..planes).map(move |plane| (y as usize * planes + plane) * pitch + x as usize / 32)
+        let words_per_plane = self.grid.size.words_per_row();
+        (0..planes).map(move |plane| (y as usize * planes + plane) * words_per_plane + x as usize / 32)
     }
 }

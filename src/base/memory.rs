@@ -1,4 +1,7 @@
-//! Files that are kept in memory.
+//! A [`Storage`] that keeps files in main memory. A browser uses it in place of a disk, and a program may use
+//! it to give inputs and take outputs without touching one.
+//!
+//! It is a map from paths to bytes. Folders are not stored: a folder exists if some file's path starts with it.
 
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -9,15 +12,15 @@ use std::sync::{Arc, LazyLock};
 use parking_lot::Mutex;
 
 use super::digest;
-use super::files::{Stage, Storage, Stream, Tidying};
+use super::storage::{Cleanup, Rename, Stage, Storage, Stream};
 
 /// Files in memory, for inputs and outputs that should not touch the disk. Clones share them.
 #[derive(Clone, Default)]
 pub struct Memory(Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>);
 
-/// Whether this is built for a browser, which has no disk.
+/// Whether the program is built to run in a web page, where there is no disk.
 pub const IS_PAGE: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
-/// What stands for the disk in a browser: the files that the page has been given.
+/// The files that the user has dropped on or opened in the web page. They stand in for the disk there.
 pub static GIVEN: LazyLock<Memory> = LazyLock::new(Memory::default);
 
 impl Memory {
@@ -28,7 +31,7 @@ impl Memory {
 
     /// Adds a file, in place of any with that path.
     pub fn insert(&self, path: impl AsRef<Path>, bytes: Vec<u8>) {
-        self.0.lock().insert(normal(path.as_ref()), bytes);
+        self.0.lock().insert(normalised(path.as_ref()), bytes);
     }
 }
 
@@ -38,17 +41,19 @@ impl std::fmt::Debug for Memory {
     }
 }
 
-/// With no `.`, and no `..` but at the start.
-fn normal(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+/// The path with each `.` removed, and each `..` cancelled against the name before it, if there is one.
+fn normalised(path: &Path) -> PathBuf {
+    let mut normalised = PathBuf::new();
     for part in path.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
-            _ => normal.push(part),
+            Component::ParentDir if normalised.file_name().is_some() => {
+                normalised.pop();
+            }
+            _ => normalised.push(part),
         }
     }
-    normal
+    normalised
 }
 
 impl Storage for Memory {
@@ -60,29 +65,35 @@ impl Storage for Memory {
             )
         };
         let files = self.0.lock();
-        let bytes = files.get(&normal(path)).ok_or_else(missing)?;
-        Ok((bytes.len() as u64 <= limit).then(|| bytes.clone()))
+        let bytes = files.get(&normalised(path)).ok_or_else(missing)?;
+        if bytes.len() as u64 > limit {
+            return Ok(None);
+        }
+        Ok(Some(bytes.clone()))
     }
 
     fn digest(&self, path: &Path) -> io::Result<String> {
         let files = self.0.lock();
-        let bytes = files.get(&normal(path)).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = files.get(&normalised(path)).ok_or(io::ErrorKind::NotFound)?;
         Ok(digest(&[bytes]))
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let start = normal(folder);
+        let start = normalised(folder);
         let entry = |path: &PathBuf| Some(folder.join(path.strip_prefix(&start).ok()?.components().next()?));
         let mut entries = Vec::from_iter(self.0.lock().keys().filter_map(entry));
+        // Each file in a subfolder gave that subfolder, and the keys are sorted.
         entries.dedup();
         entries
     }
 
     fn resolve(&self, path: &Path) -> Option<PathBuf> {
-        let path = normal(path);
+        let path = normalised(path);
         let files = self.0.lock();
+        // The keys are sorted, so if any path starts with this one, the first at or after it does.
         let next = files.range(path.clone()..).next();
-        (path == Path::new("") || next.is_some_and(|(next, _)| next.starts_with(&path))).then_some(path)
+        let exists = path == Path::new("") || next.is_some_and(|(next, _)| next.starts_with(&path));
+        exists.then_some(path)
     }
 
     fn make_folders(&self, _: &Path) -> io::Result<()> {
@@ -103,14 +114,17 @@ impl Storage for Memory {
     }
 }
 
+/// New files that are waiting to be put in a [`Memory`].
 struct MemoryStage {
     memory: Memory,
+    /// Each new file's path and bytes, in the order in which they were created.
     files: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl Stage for MemoryStage {
     fn create(&mut self, path: &Path) -> io::Result<Box<dyn Stream + '_>> {
-        Ok(Box::new(Cursor::new(&mut self.files.push_mut((normal(path), Vec::new())).1)))
+        let (_, bytes) = self.files.push_mut((normalised(path), Vec::new()));
+        Ok(Box::new(Cursor::new(bytes)))
     }
 
     fn make_folder(&mut self, _: &Path) -> io::Result<()> {
@@ -121,15 +135,15 @@ impl Stage for MemoryStage {
         Ok(self.files.iter().map(|(_, bytes)| digest(&[bytes])).collect())
     }
 
-    fn commit(self: Box<Self>, decide: &dyn Fn() -> io::Result<Tidying>) -> io::Result<()> {
-        let Tidying { removed, renamed } = decide()?;
+    fn commit(self: Box<Self>, plan_cleanup: &dyn Fn() -> io::Result<Cleanup>) -> io::Result<()> {
+        let Cleanup { removed, renamed } = plan_cleanup()?;
         let mut files = self.memory.0.lock();
         for path in removed {
-            files.remove(&normal(&path));
+            files.remove(&normalised(&path));
         }
-        for [from, to] in renamed {
-            if let Some(bytes) = files.remove(&normal(&from)) {
-                files.insert(normal(&to), bytes);
+        for Rename { from, to } in renamed {
+            if let Some(bytes) = files.remove(&normalised(&from)) {
+                files.insert(normalised(&to), bytes);
             }
         }
         files.extend(self.files);

@@ -1,4 +1,13 @@
-//! What every layer uses: errors, progress, sizes, fixed point, randomness and files.
+//! The types that every other part of the program uses. This folder imports no other.
+//!
+//! | files | what they provide |
+//! |---|---|
+//! | `error`, `monitor` | errors, progress and cancellation |
+//! | `size`, `grid`, `fixed` | grids in main memory, and the fixed-point numbers that heights are |
+//! | `random`, `angle` | random numbers and directions that are the same on every machine |
+//! | `choice` | enums whose variants users name in recipes |
+//! | `files`, `archive`, `transaction` | reading inputs, and writing outputs whole or not at all |
+//! | `storage`, `disk`, `memory` | the places where files are kept |
 
 mod angle;
 pub mod archive;
@@ -12,6 +21,7 @@ mod memory;
 mod monitor;
 mod random;
 mod size;
+mod storage;
 mod transaction;
 mod warning;
 

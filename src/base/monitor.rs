@@ -1,4 +1,5 @@
-//! Progress and cancellation, shared between threads.
+//! Progress and cancellation. Long work reports how far it has got to a [`Monitor`], and another thread may
+//! read that, or ask the work to stop.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,12 +12,27 @@ use super::{Error, Result};
 #[derive(Clone, Debug, Default)]
 pub struct Monitor(Arc<State>);
 
+/// What the clones of a [`Monitor`] share.
 #[derive(Debug, Default)]
 struct State {
     cancelled: AtomicBool,
+    /// The bits of the `f32` that [`Monitor::fraction`] returns.
     fraction_bits: AtomicU32,
-    /// The start and length of the part that reports are about.
-    part: parking_lot::Mutex<Option<[f64; 2]>>,
+    /// The part of the running step that reports are now about.
+    part: parking_lot::Mutex<Part>,
+}
+
+/// A stretch of a step's work, in fractions of the whole step. The default is the whole.
+#[derive(Clone, Copy, Debug)]
+struct Part {
+    start: f64,
+    length: f64,
+}
+
+impl Default for Part {
+    fn default() -> Self {
+        Self { start: 0.0, length: 1.0 }
+    }
 }
 
 impl Monitor {
@@ -30,37 +46,42 @@ impl Monitor {
         f32::from_bits(self.0.fraction_bits.load(Relaxed))
     }
 
+    /// Returns [`Error::Cancelled`] if the work has been cancelled.
     pub(crate) fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 
-    /// The same. In a browser the work shares its thread with the page, which gets a turn here.
+    /// Checks for cancellation, as [`Monitor::check`] does. In a browser, where the work shares its thread with the
+    /// page, it first lets the page have a turn.
     pub(crate) async fn yield_now(&self) -> Result<()> {
-        let mut is_due = cfg!(target_family = "wasm");
-        let turn = std::future::poll_fn(|context| match std::mem::take(&mut is_due) {
-            true => {
-                context.waker().wake_by_ref();
-                Poll::Pending
+        let mut must_yield = cfg!(target_family = "wasm");
+        let page_turn = std::future::poll_fn(|context| {
+            if !must_yield {
+                return Poll::Ready(());
             }
-            false => Poll::Ready(()),
+            must_yield = false;
+            context.waker().wake_by_ref();
+            Poll::Pending
         });
-        turn.await;
+        page_turn.await;
         self.check()
     }
 
+    /// Records that `done` of `total` units of work are finished, and checks for cancellation.
     pub(crate) fn report(&self, done: u32, total: u32) -> Result<()> {
-        let [start, length] = self.0.part.lock().unwrap_or([0.0, 1.0]);
+        let Part { start, length } = *self.0.part.lock();
         let fraction = start + length * f64::from(done) / f64::from(total.max(1));
         self.0.fraction_bits.store((fraction as f32).to_bits(), Relaxed);
         self.check()
     }
 
-    /// Runs work whose own reports cover only `part` of the `total` that reports are now about.
+    /// Runs `work` as the units `part` of a job of `total` units. While it runs, its own reports from 0 to 1
+    /// are scaled into that range. Calls may be nested.
     pub(crate) async fn within<T>(&self, part: Range<u32>, total: u32, work: impl Future<Output = T>) -> T {
         let outer = *self.0.part.lock();
-        let [start, length] = outer.unwrap_or([0.0, 1.0]);
-        let each = length / f64::from(total.max(1));
-        *self.0.part.lock() = Some([start + each * f64::from(part.start), each * part.len() as f64]);
+        let unit = outer.length / f64::from(total.max(1));
+        let start = outer.start + unit * f64::from(part.start);
+        *self.0.part.lock() = Part { start, length: unit * part.len() as f64 };
         let outcome = work.await;
         *self.0.part.lock() = outer;
         outcome

@@ -1,4 +1,5 @@
-//! Files on the machine's own disk.
+//! The [`Storage`] that is the machine's own file system. [`stage`] replaces files together, and [`scratch`]
+//! holds them while they wait.
 
 mod scratch;
 mod stage;
@@ -11,21 +12,30 @@ use std::path::{Path, PathBuf};
 pub use stage::COMMITTING;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::files::{Stage, Storage};
+use super::storage::{Stage, Storage};
 
+/// The bytes that are read at a time to hash a file.
+const DIGEST_BLOCK_BYTES: usize = 1 << 16;
+
+/// The machine's file system. A relative path starts at the current folder, and so does an empty one.
 #[derive(Debug)]
 pub struct Disk;
 
 impl Storage for Disk {
     fn read(&self, path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
         let file = File::open(path)?;
-        let mut bytes = Vec::new();
-        match file.metadata() {
-            Ok(facts) if facts.is_dir() => Err(io::Error::other("it is a folder")),
-            Ok(facts) if facts.len() > limit => Ok(None),
-            // A pipe's length is known only by reading it.
-            _ => Ok((file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit).then_some(bytes)),
+        if let Ok(metadata) = file.metadata() {
+            if metadata.is_dir() {
+                return Err(io::Error::other("it is a folder"));
+            }
+            if metadata.len() > limit {
+                return Ok(None);
+            }
         }
+        // A pipe's length is known only by reading it.
+        let mut bytes = Vec::new();
+        let length = file.take(limit + 1).read_to_end(&mut bytes)?;
+        Ok((length as u64 <= limit).then_some(bytes))
     }
 
     fn digest(&self, path: &Path) -> io::Result<String> {
@@ -35,7 +45,7 @@ impl Storage for Disk {
         }
         let mut file = File::open(path)?;
         let mut hasher = Xxh3::new();
-        let mut block = vec![0; 1 << 16];
+        let mut block = vec![0; DIGEST_BLOCK_BYTES];
         while let length @ 1.. = file.read(&mut block)? {
             hasher.update(&block[..length]);
         }
@@ -43,8 +53,8 @@ impl Storage for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-        entries.map(|entry| folder.join(entry.file_name())).collect()
+        let Ok(entries) = Path::new(".").join(folder).read_dir() else { return Vec::new() };
+        entries.flatten().map(|entry| folder.join(entry.file_name())).collect()
     }
 
     fn resolve(&self, path: &Path) -> Option<PathBuf> {

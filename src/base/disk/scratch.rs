@@ -1,4 +1,9 @@
-//! The hidden folders in which files wait to replace others, and the locks that keep two programs apart.
+//! Scratch folders, in which new files wait until they replace old ones, and the locks that keep writers apart.
+//!
+//! A scratch folder is named `.terrakiln-XXXXXX.partial`. It lies in the folder that is being written to, so that
+//! its files can be renamed into place. Its writer keeps a *claim* file in it locked, and removes the folder when
+//! done. A writer that is killed leaves its folder behind, but the system releases its lock, so the next writer
+//! can tell that the folder is abandoned and remove it.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -10,26 +15,27 @@ use parking_lot::Mutex;
 use tempfile::TempDir;
 
 use super::Disk;
-use crate::base::files::Storage;
+use crate::base::digest;
+use crate::base::storage::Storage;
 
+/// The start of a scratch folder's name. The dot hides the folder.
 const PREFIX: &str = ".terrakiln-";
+/// The end of a scratch folder's name.
 const SUFFIX: &str = ".partial";
-/// The file in each that its writer keeps locked. The system unlocks it however the writer ends.
-const CLAIM: &str = "terrakiln.lock";
-/// A writer holds a folder for milliseconds, so a lock that lasts this many is some other program's.
-const LONGEST_WAIT: u32 = 10_000;
-/// The first release's temporary files had no lock, so only age shows that one is abandoned.
-const ABANDONED_AGE: Duration = Duration::from_secs(3600);
+/// The name of the file in a scratch folder that its writer keeps locked.
+const CLAIM_FILE: &str = "terrakiln.lock";
+/// The milliseconds to wait for a folder's lock before going on without it. Our writers hold a lock for only a
+/// few, so a lock that lasts this long is some other program's.
+const MAX_WAIT_MILLISECONDS: u32 = 10_000;
 
-/// Each is swept once by a process, which may write to it a million times.
+/// The folders that this process has already swept for abandoned scratch folders. Each is swept only once, since a
+/// process may write to it a million times.
 static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// Keeps other writers out of a folder until the result is dropped, where the file system has locks.
 pub fn lock(folder: &Path) -> Option<File> {
-    // Windows opens no folder as a file.
-    let name = || format!("terrakiln-{}.lock", crate::base::digest(&[folder.as_os_str().as_encoded_bytes()]));
-    let file = File::open(folder).or_else(|_| File::create(std::env::temp_dir().join(name()))).ok()?;
-    for _ in 0..LONGEST_WAIT {
+    let file = File::open(folder).or_else(|_| create_lock_file(folder)).ok()?;
+    for _ in 0..MAX_WAIT_MILLISECONDS {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(1)),
             _ => break,
@@ -38,44 +44,53 @@ pub fn lock(folder: &Path) -> Option<File> {
     Some(file)
 }
 
+/// Creates a temporary file whose lock stands for a folder's. Windows cannot open the folder itself as a file.
+fn create_lock_file(folder: &Path) -> io::Result<File> {
+    let name = format!("terrakiln-{}.lock", digest(&[folder.as_os_str().as_encoded_bytes()]));
+    File::create(std::env::temp_dir().join(name))
+}
+
+/// A scratch folder that this process has claimed. Dropping it removes the folder and all that is still in it.
 pub struct Scratch {
-    /// First, since Windows removes no file that is open.
+    /// The locked claim file. It is declared first so that it is closed first, since Windows removes no open file.
     _claim: File,
     pub folder: TempDir,
 }
 
 impl Scratch {
-    /// Also clears away those of writers that were killed.
+    /// Makes a scratch folder in `parent`, after removing any that killed writers left there.
     pub fn new(parent: &Path) -> io::Result<Self> {
         let _lock = lock(parent);
-        if SWEPT.lock().insert(parent.into()) {
-            Disk.list(parent).iter().for_each(|path| drop(remove_if_abandoned(path)));
+        let is_first_visit = SWEPT.lock().insert(parent.into());
+        if is_first_visit {
+            for path in Disk.list(parent) {
+                // A leftover that cannot be removed is no reason to fail.
+                let _ = remove_if_abandoned(&path);
+            }
         }
         let folder = tempfile::Builder::new().prefix(PREFIX).suffix(SUFFIX).tempdir_in(parent)?;
-        let claim = File::create_new(folder.path().join(CLAIM))?;
-        // With no locks, no one can show that it is abandoned either.
+        let claim = File::create_new(folder.path().join(CLAIM_FILE))?;
+        // If the file system has no locks, no other writer can take this one and think the folder abandoned.
         let _ = claim.try_lock();
         Ok(Self { _claim: claim, folder })
     }
 }
 
+/// Removes `path` if it is a scratch folder whose writer has ended.
 fn remove_if_abandoned(path: &Path) -> io::Result<()> {
-    let name = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
-    let Some(name) = name else { return Ok(()) };
-    let is_random = name.len() == 6 && name.bytes().skip(1).any(|letter| letter.is_ascii_uppercase());
-    if name.ends_with(SUFFIX) {
-        match File::options().write(true).open(path.join(CLAIM)).map(|claim| claim.try_lock().is_ok()) {
-            Ok(true) => fs::remove_dir_all(path),
-            Ok(false) => Ok(()),
-            Err(_) => fs::remove_dir(path),
-        }
-    } else if is_random
-        && name.bytes().all(|letter| letter.is_ascii_alphanumeric())
-        && name != name.to_uppercase()
-        && path.metadata()?.modified()?.elapsed().is_ok_and(|age| age > ABANDONED_AGE)
-    {
-        fs::remove_file(path)
-    } else {
-        Ok(())
+    let after_prefix = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
+    if !after_prefix.is_some_and(|rest| rest.ends_with(SUFFIX)) {
+        return Ok(());
     }
+    let Ok(claim) = File::options().write(true).open(path.join(CLAIM_FILE)) else {
+        // A folder with no claim file may be the user's own, so it is removed only if it is empty.
+        return fs::remove_dir(path);
+    };
+    let is_abandoned = claim.try_lock().is_ok();
+    // Windows removes no open file.
+    drop(claim);
+    if is_abandoned {
+        fs::remove_dir_all(path)?;
+    }
+    Ok(())
 }

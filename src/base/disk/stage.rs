@@ -1,4 +1,8 @@
-//! Replacing files together. Each is written beside its target, and they are then renamed in one burst.
+//! Replacing several files on the disk together.
+//!
+//! Each new file is written in a scratch folder beside its target. The commit locks the targets' folders, and
+//! renames the new files into place in one quick run. If a rename fails, the files that were already replaced
+//! are put back from hard links that were made to them beforehand.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -10,21 +14,52 @@ use parking_lot::Mutex;
 
 use super::Disk;
 use super::scratch::{self, Scratch};
-use crate::base::files::{Stage, Storage, Stream, Tidying};
+use crate::base::storage::{Cleanup, Rename, Stage, Storage, Stream};
 
-/// Held while files are renamed. Whoever ends the process takes it first.
+/// A lock that is held while a commit renames its files. Code that ends the process early takes it first, so
+/// that no output is left half replaced.
 pub static COMMITTING: Mutex<()> = Mutex::new(());
 
+/// New files that wait in scratch folders until they are committed.
 #[derive(Default)]
 pub struct DiskStage {
-    /// By the folder that each is in. Its order is the order of locking.
+    /// The scratch folder in each folder that is written to. Every writer locks these folders in sorted order, so
+    /// two writers never wait for each other.
     scratches: BTreeMap<PathBuf, Scratch>,
-    /// Each new file and its target.
-    files: Vec<(PathBuf, PathBuf)>,
+    /// The new files, in the order in which they were created.
+    files: Vec<StagedFile>,
+    /// The folders that this stage made, which are removed again unless it is committed.
     made_folders: Vec<PathBuf>,
 }
 
+/// A new file that has not been put in place yet.
+struct StagedFile {
+    /// The file's path in a scratch folder.
+    temporary: PathBuf,
+    /// The path that the commit renames it to.
+    target: PathBuf,
+}
+
+impl StagedFile {
+    /// The path, in the scratch folder, of the hard link to the old file that this one replaces.
+    fn backup(&self) -> PathBuf {
+        self.temporary.with_extension("old")
+    }
+
+    /// Undoes the rename to the target, as far as that can be done. `link` is the outcome of making the backup.
+    fn roll_back(&self, link: &io::Result<()>) -> io::Result<()> {
+        match link {
+            Ok(()) => fs::rename(self.backup(), &self.target),
+            // There was no old file.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => fs::remove_file(&self.target),
+            // The old file could not be linked and is gone, so the new one stays.
+            Err(_) => Ok(()),
+        }
+    }
+}
+
 impl DiskStage {
+    /// The path of this stage's scratch folder in `folder`, which is made on first use.
     fn scratch_in(&mut self, folder: &Path) -> io::Result<&Path> {
         let Some(real) = Disk.resolve(folder).filter(|real| real.is_dir()) else {
             return Err(io::Error::other(format!("the folder {} does not exist", folder.display())));
@@ -44,17 +79,22 @@ impl Stage for DiskStage {
     fn create(&mut self, path: &Path) -> io::Result<Box<dyn Stream + '_>> {
         let target = Disk.resolve(path).unwrap_or_else(|| path.into());
         let existing = fs::metadata(&target).ok();
-        if existing.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(io::Error::other("it is a folder or a device, and must be a plain file"));
-        } else if existing.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only"));
+        if let Some(old) = &existing {
+            if !old.is_file() {
+                return Err(io::Error::other("it is a folder or a device, and must be a plain file"));
+            }
+            if old.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
         }
         let name = self.files.len().to_string();
         let temporary = self.scratch_in(target.parent().unwrap_or(Path::new("")))?.join(name);
         let file = File::create_new(&temporary)?;
-        // Some file systems have no permissions to keep.
-        let _ = existing.map(|old| file.set_permissions(old.permissions()));
-        self.files.push((temporary, target));
+        if let Some(old) = existing {
+            // Some file systems have no permissions to keep.
+            let _ = file.set_permissions(old.permissions());
+        }
+        self.files.push(StagedFile { temporary, target });
         Ok(Box::new(file))
     }
 
@@ -64,43 +104,46 @@ impl Stage for DiskStage {
             Err(_) if path.is_dir() => {}
             Err(error) => return Err(error),
         }
-        self.scratch_in(path).map(drop)
+        self.scratch_in(path)?;
+        Ok(())
     }
 
     fn digests(&self) -> io::Result<Vec<String>> {
-        self.files.iter().map(|(new, _)| Disk.digest(new)).collect()
+        self.files.iter().map(|file| Disk.digest(&file.temporary)).collect()
     }
 
-    fn commit(mut self: Box<Self>, decide: &dyn Fn() -> io::Result<Tidying>) -> io::Result<()> {
+    fn commit(mut self: Box<Self>, plan_cleanup: &dyn Fn() -> io::Result<Cleanup>) -> io::Result<()> {
         let _locks = Vec::from_iter(self.scratches.keys().map(|folder| scratch::lock(folder)));
-        let Tidying { removed, renamed } = decide()?;
+        let Cleanup { removed, renamed } = plan_cleanup()?;
         // A second name for each old file lets it be put back. It also makes the renames quick, as they free nothing.
-        let keep = |(new, target): &(PathBuf, PathBuf)| fs::hard_link(target, new.with_extension("old"));
-        let kept = Vec::from_iter(self.files.iter().map(keep));
+        let links = Vec::from_iter(self.files.iter().map(|file| fs::hard_link(&file.target, file.backup())));
         let _committing = COMMITTING.lock();
-        for (done, (new, target)) in self.files.iter().enumerate() {
-            let Err(error) = fs::rename(new, target) else { continue };
-            for ((new, target), kept) in self.files[..done].iter().zip(&kept) {
-                let _ = match kept {
-                    Ok(()) => fs::rename(new.with_extension("old"), target),
-                    Err(error) if error.kind() == io::ErrorKind::NotFound => fs::remove_file(target),
-                    Err(_) => Ok(()),
-                };
+        for (index, file) in self.files.iter().enumerate() {
+            if let Err(error) = fs::rename(&file.temporary, &file.target) {
+                for (replaced, link) in self.files[..index].iter().zip(&links) {
+                    let _ = replaced.roll_back(link);
+                }
+                return Err(error);
             }
-            return Err(error);
         }
         self.made_folders.clear();
         for path in removed {
             // The new files are in place, so an old one that will not go is no reason to fail.
             let _ = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
         }
-        renamed.iter().try_for_each(|[from, to]| fs::rename(from, to))
+        for Rename { from, to } in renamed {
+            fs::rename(from, to)?;
+        }
+        Ok(())
     }
 }
 
 impl Drop for DiskStage {
     fn drop(&mut self) {
+        // The scratch folders go first, so that the folders that were made for them are empty.
         self.scratches.clear();
-        self.made_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        for folder in self.made_folders.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
     }
 }

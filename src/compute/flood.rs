@@ -1,35 +1,47 @@
-//! Jump flooding, which finds for each point the nearest that counts. A point holds that one's row and column.
+//! Jump flooding: finding, for every point of a grid, the nearest of some chosen points, called seeds.
+//!
+//! Each point holds the nearest seed that it knows of, packed in one word as `row << 16 | column`. At first only the
+//! seeds know of any. In each pass, a point looks at itself and at the eight points that are `jump` cells away, and
+//! keeps the nearest of their seeds. The jump starts at about half the grid's side, and halves down to 1. A few
+//! points can end with a seed that is not quite their nearest, but they are the same points on every backend.
 
 use glam::IVec2;
 
 use super::cpu::Input;
 use crate::base::{Fixed, Result};
-use crate::compute::{Executor, Field, Footprint, Kernel, Shader, cpu, gpu, shader, uniform, vectorised};
+use crate::compute::{
+    Executor, Field, Footprint, Kernel, Shader, cpu, gpu, shader, uniform, vectorised, wgsl_constant,
+};
 
-/// Held by a point that has found none.
-pub const UNFOUND: i32 = -1;
+/// The value of a point that knows of no seed.
+pub const UNFOUND: i32 = wgsl_constant!("kernels/flood", UNFOUND) as i32;
+/// The jumps of two more passes at the end, which mend nearly all the points that the others get wrong.
+const MENDING_JUMPS: [i32; 2] = [2, 1];
 
-/// The points that count are above `level`, or else at or `under` it.
+/// A field in which each point holds its nearest seed, to be read by [`unpacked`]. The seeds are the points of `field`
+/// that are above `level`, or, if `under` is true, those at or below it. With no seeds, all are [`UNFOUND`].
 pub async fn nearest(executor: &mut Executor, field: &Field, level: Fixed, under: bool) -> Result<Field> {
     let mut nearest = executor.make(&Flood { level, under, jump: 0 }, &[field], field.size).await?;
     let doublings = (field.size.sides().max_element() - 1).ilog2();
-    // The last two mend nearly all that the others miss.
-    for (done, doubling) in (0..).zip((0..=doublings).rev().chain([1, 0])) {
-        executor.monitor.report(done, doublings + 3)?;
-        let next =
-            executor.make(&Flood { level, under, jump: 1 << doubling }, &[&nearest], field.size).await?;
+    let halving_jumps = (0..=doublings).rev().map(|doubling| 1 << doubling);
+    let jumps = Vec::from_iter(halving_jumps.chain(MENDING_JUMPS));
+    for (done, &jump) in (0..).zip(&jumps) {
+        executor.monitor.report(done, jumps.len() as u32)?;
+        let next = executor.make(&Flood { level, under, jump }, &[&nearest], field.size).await?;
         executor.recycle(std::mem::replace(&mut nearest, next));
     }
     Ok(nearest)
 }
 
+/// The column and row of the seed that a point holds.
 #[inline(always)]
-pub fn unpacked(point: i32) -> IVec2 {
-    IVec2::new(point & 0xffff, point >> 16)
+pub fn unpacked(seed: i32) -> IVec2 {
+    IVec2::new(seed & 0xffff, seed >> 16)
 }
 
 uniform! {
-    /// Takes the nearest of what the points `jump` away have found. With no jump, a point that counts finds itself.
+    /// One pass of jump flooding. With a `jump` of 0 it is the first pass, which reads the original field and gives
+    /// each seed its own place. `level` and `under` choose the seeds, as for [`nearest`].
     struct Flood { level: Fixed, under: bool, jump: i32 }
 }
 
@@ -43,11 +55,12 @@ impl Kernel for Flood {
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let [source, ..] = job.inputs;
         if self.jump > 0 {
-            return job.rows(|y, row| vectorised!(_ => flood(source, self.jump, y, row)));
+            return job.rows(|y, row| vectorised!(_ => flood_row(source, self.jump, y, row)));
         }
-        job.points(
-            |at, _| if (source.at(at) > self.level.0) != self.under { at.y << 16 | at.x } else { UNFOUND },
-        )
+        job.points(|point, _| {
+            let is_seed = (source.at(point) > self.level.0) != self.under;
+            if is_seed { point.y << 16 | point.x } else { UNFOUND }
+        })
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
@@ -55,27 +68,30 @@ impl Kernel for Flood {
     }
 }
 
+/// Fills row `y` of one pass. Of seeds that are equally near, the one with the lowest word wins.
 #[inline(always)]
-fn flood(source: Input, jump: i32, y: i32, row: &mut [i32]) {
-    let count = row.len();
-    let reach = count.min(jump as usize);
-    let mut squares = vec![i32::MAX; count];
+fn flood_row(source: Input, jump: i32, y: i32, row: &mut [i32]) {
+    let width = row.len();
+    let reach = width.min(jump as usize);
+    // The squared distance from each point to the best seed so far.
+    let mut squares = vec![i32::MAX; width];
     row.fill(UNFOUND);
     for dy in [-jump, 0, jump] {
         let line = source.row(y + dy);
-        let padded = [&vec![line[0]; reach], line, &vec![line[count - 1]; reach]].concat();
+        // The ends are repeated, so that the inner loop has no branch and can be vectorised.
+        let padded = [&vec![line[0]; reach], line, &vec![line[width - 1]; reach]].concat();
         for start in [0, reach, 2 * reach] {
-            for (x, ((best, least), &found)) in
+            for (x, ((best, least), &seed)) in
                 (0..).zip(row.iter_mut().zip(&mut squares).zip(&padded[start..]))
             {
-                let way = unpacked(found) - IVec2::new(x, y);
-                let square = if found == UNFOUND {
+                let offset = unpacked(seed) - IVec2::new(x, y);
+                let square = if seed == UNFOUND {
                     i32::MAX
                 } else {
-                    way.x.wrapping_mul(way.x).wrapping_add(way.y * way.y)
+                    offset.x.wrapping_mul(offset.x).wrapping_add(offset.y * offset.y)
                 };
-                let is_better = (square < *least) | ((square == *least) & (found < *best));
-                *best = if is_better { found } else { *best };
+                let is_better = (square < *least) | ((square == *least) & (seed < *best));
+                *best = if is_better { seed } else { *best };
                 *least = square.min(*least);
             }
         }

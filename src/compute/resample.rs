@@ -1,10 +1,13 @@
-//! Bilinear resampling, with the corners of both grids together.
+//! Resizing a field by bilinear interpolation. The four corner points of the result are those of the source.
 
-use super::cpu::{self, lerp};
+use super::cpu::{self, WHOLE, lerp};
 use crate::base::Result;
 use crate::compute::{Footprint, Kernel, Shader, shader, uniform};
 
-uniform! { pub struct Resample; }
+uniform! {
+    /// Resizes a field of numbers to the size of the result.
+    pub struct Resample;
+}
 
 impl Kernel for Resample {
     const SHADER: Shader = shader!("kernels/resample");
@@ -19,7 +22,7 @@ impl Kernel for Resample {
 }
 
 uniform! {
-    /// Takes each byte by itself, as for a colour.
+    /// Resizes a field whose words each hold four separate bytes, such as a colour's channels.
     pub struct ResampleBytes;
 }
 
@@ -32,33 +35,53 @@ impl Kernel for ResampleBytes {
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        resample(job, |a, b, share| {
-            let byte = |shift: u32| {
-                ((a >> shift & 255) * (65_536 - share as i32) + (b >> shift & 255) * share as i32 + 32_768)
-                    >> 16
-                    << shift
-            };
-            byte(0) | byte(8) | byte(16) | byte(24)
-        })
+        resample(job, lerp_bytes)
     }
 }
 
+/// Blends two words byte by byte, by a fraction from 0 to [`WHOLE`]. Each byte is rounded to the nearest.
+#[inline]
+fn lerp_bytes(a: i32, b: i32, fraction: u32) -> i32 {
+    let a_weight = WHOLE as i32 - fraction as i32;
+    let b_weight = fraction as i32;
+    let byte = |shift: u32| {
+        let sum = (a >> shift & 255) * a_weight + (b >> shift & 255) * b_weight;
+        (sum + WHOLE as i32 / 2) >> 16 << shift
+    };
+    byte(0) | byte(8) | byte(16) | byte(24)
+}
+
+/// Where a column or row of the result lies among those of the source.
+struct Between {
+    /// The source's column or row that is at or before it.
+    before: i32,
+    /// The one after that, or the last if there is none.
+    after: i32,
+    /// How far it is from `before` to `after`, from 0 to [`WHOLE`].
+    fraction: u32,
+}
+
+impl Between {
+    /// Places the result's column or row `index`, given the last index of the result and that of the source.
+    fn new(index: i32, result_last: i32, source_last: i32) -> Self {
+        let scaled = index * source_last;
+        let before = scaled / result_last;
+        let fraction = (((scaled % result_last) << 16) / result_last) as u32;
+        Self { before, after: source_last.min(before + 1), fraction }
+    }
+}
+
+/// The twin of both kernels. `blend(a, b, fraction)` gives the value between two others.
 fn resample(job: cpu::Job, blend: impl Fn(i32, i32, u32) -> i32 + Sync) -> Result<()> {
     let [source, ..] = job.inputs;
-    // The source's points on either side of one of the result's, and how far it is between them.
     let last = job.last();
-    let between = |axis: usize, at: i32| {
-        let scaled = at * source.last()[axis];
-        let first = scaled / last[axis];
-        (first, source.last()[axis].min(first + 1), (((scaled % last[axis]) << 16) / last[axis]) as u32)
-    };
-    let columns = Vec::from_iter((0..=last.x).map(|x| between(0, x)));
+    let columns = Vec::from_iter((0..=last.x).map(|x| Between::new(x, last.x, source.last().x)));
     job.rows(|y, row: &mut [i32]| {
-        let (north, south, down) = between(1, y);
-        let rows = [source.row(north), source.row(south)];
-        for (value, &(west, east, share)) in row.iter_mut().zip(&columns) {
-            let [north, south] = rows.map(|row| blend(row[west as usize], row[east as usize], share));
-            *value = blend(north, south, down);
+        let down = Between::new(y, last.y, source.last().y);
+        let rows = [source.row(down.before), source.row(down.after)];
+        for (value, &Between { before, after, fraction }) in row.iter_mut().zip(&columns) {
+            let [north, south] = rows.map(|row| blend(row[before as usize], row[after as usize], fraction));
+            *value = blend(north, south, down.fraction);
         }
     })
 }

@@ -1,10 +1,10 @@
-// Copies heights, four at a time: the speed of memory, which no single pass can beat.
+// Copies a field, four points at a time. This measures the speed of memory, which no single pass can beat.
 
-#import common/field
+#import common/band
 #import common/quads
 
-@group(0) @binding(FIRST_INPUT) var<storage, read> source_quads: array<vec4<i32>>;
+@group(0) @binding(FIRST_INPUT) var<storage, read> original_quads: array<vec4<i32>>;
 
 fn new_quad(quad: u32, y: u32) -> vec4<i32> {
-    return source_quads[source_quad(quad, y)];
+    return original_quads[source_quad(quad, y)];
 }

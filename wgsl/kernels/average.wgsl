@@ -1,7 +1,11 @@
-// Means of sixteen points. Each part of the source adds its own.
+// Gives each point the mean of four columns by four rows of a field. `src/compute/average.rs` describes the parameters.
+//
+// Those rows may be far apart, so the field is bound one part at a time, and each dispatch adds the rows that it has.
 
+#import common/band
 #import common/field
 #import common/points
+#input 0 original
 
 struct Average {
     origin: vec2<i32>,
@@ -11,10 +15,13 @@ struct Average {
 
 @group(0) @binding(PARAMS) var<uniform> params: Average;
 
+// A sixteenth of the sum of the four points around `middle` in its row, or 0 if this dispatch does not have that row.
 fn row_sum(middle: vec2<i32>) -> i32 {
     let near = vec2(params.offsets.x, 0);
     let far = vec2(params.offsets.y, 0);
-    let values = vec4(source_at(middle - far), source_at(middle - near), source_at(middle + near), source_at(middle + far));
+    let values = vec4(
+        original_at(middle - far), original_at(middle - near), original_at(middle + near), original_at(middle + far)
+    );
     return select(0, dot(values >> vec4(4u), vec4(1)), holds_row(middle.y));
 }
 

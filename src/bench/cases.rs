@@ -1,4 +1,4 @@
-//! What the benchmark times.
+//! The cases that the benchmark times. A case is some steps that set a world up, and then a piece of work on it.
 
 use std::sync::LazyLock;
 
@@ -7,71 +7,91 @@ use crate::ops::height::import::Filter;
 use crate::ops::{Declaration, OPS};
 use crate::recipe::Recipe;
 
-/// Steps that make the state that the work starts from.
+/// The text of the steps that make the state that a case's work starts from. They are not timed.
 type Setup = &'static [&'static str];
 
+/// One row of the benchmark.
 #[derive(Clone, Copy)]
 pub struct Case {
+    /// The name by which the user asks for it. Cases whose names share a first word can be asked for by that word.
     pub name: &'static str,
+    /// The number of points along each side of its grid, unless the user gives a size.
     pub side: u32,
     pub setup: Setup,
     pub work: Work,
     /// Whether it runs when no case is named.
     pub usual: bool,
-    /// The case that this one is compared with. The two are sampled in turn.
+    /// The name of the case that this one is compared with. The two are sampled in turn.
     pub against: Option<&'static str>,
-    /// The step that its plain baselines run. They are compared by rate, and would take minutes over a long one.
+    /// The step that its plain baselines run, if it has any. This may have fewer passes than the case's own step, over
+    /// which they would take minutes. Only their rates are compared.
     pub baseline: Option<&'static str>,
 }
 
+/// The work that a case times.
 #[derive(Clone, Copy)]
 pub enum Work {
+    /// The step with this text.
     Step(&'static str),
-    /// An op's own example.
+    /// The example that an op declares.
     Example(&'static Declaration),
-    /// A step whose cost does not depend on the grid, and how many times to run it in a sample.
+    /// A step whose cost does not depend on the grid, such as a dungeon, and how many variants of it a sample runs.
     Layout(&'static str, u32),
-    /// The scrap job with ten times of everything, in ten times the area.
+    /// The default asteroid level with ten times as much of everything, in ten times the area.
     TenfoldLevel,
-    /// The depth field and texture of each asteroid of a level.
+    /// Making the depth field and the texture of each asteroid of a level.
     Sprites,
-    /// The heights, with one more point each way.
+    /// Resampling the heights to one more point each way.
     Resample(Filter),
-    /// The same, taken as colours.
+    /// Resampling the heights' words as if they were colours, to one more point each way.
     ResampleBytes,
-    /// The surface of the lakes, with one more point each way.
+    /// Resampling the surface of the lakes to one more point each way.
     ResampleWater,
-    /// Decoding a 16-bit PNG of the heights, and making them from it.
+    /// Decoding a 16-bit PNG that is in memory, and making the heights from it.
     Import,
-    /// The heights, turned and put on themselves.
+    /// Stamping a turned, half-size copy of the heights on the heights.
     Stamp,
-    /// So many short strokes in one step, scattered over the grid.
+    /// One `brush` step of this many short strokes, scattered over the grid.
     Strokes(u32),
+    /// Making the normal map of the heights.
     NormalMap,
+    /// Copying the heights, which measures the speed of memory.
     Copy,
+    /// Making the heights that mirror the cells.
     Mirror,
+    /// Finding the lowest and the highest height.
     Extremes,
+    /// Counting the live cells.
     Population,
+    /// Drawing frames as the viewer does, with no window.
     Frame {
+        /// Whether the view is the flat one from above, and not the 3D one.
         flat: bool,
+        /// Whether a generation is run before each frame, as it is while G is held.
         life: bool,
+        /// The frame's width and height.
         pixels: [u32; 2],
     },
 }
 
+/// Random cells, half of them alive.
 const SOUP: &[&str] = &["cells density=0.5"];
+/// Random cells under Brian's Brain, a rule of three states.
 const STATES: &[&str] = &["cells", r#"pattern mode=add rle="x=1,y=1,rule=/2/3\nA!""#];
+/// An independent random height at each point.
 const ROUGH: &[&str] = &["random"];
-const BOTH: &[&str] = &["cells", "random"];
+/// Cells and heights, so that any op has something to work on.
+const CELLS_AND_HEIGHTS: &[&str] = &["cells", "random"];
 const HILLS: &[&str] = &["random max=1", "fault count=200", "smooth passes=2"];
 const TWO_FIELDS: &[&str] = &["random", "random field=other variant=1"];
 const MOUNTAINS: &[&str] = &["reset", "noise kind=ridged height=500"];
 const NOISE: &[&str] = &["reset", "noise"];
+/// Noise with its hollows filled by lakes, so that rivers can cross it.
 const FILLED: &[&str] = &["reset", "noise", "lakes"];
 const WOODS: &[&str] = &["noise height=200", "lakes", "scatter name=pine spacing=1.5"];
-/// A tenth of the grid long, and a thirtieth wide.
+/// A brush stroke that is a tenth of the grid long, and about a thirtieth of its case's grid wide.
 const STROKE: &str = "brush strokes=[{ points = [[0.45, 0.5], [0.5, 0.52], [0.55, 0.5]], radius = 32 }]";
-/// Three prefabs and fifty things.
+/// A dungeon with three prefabs and fifty things.
 const FURNISHED_DUNGEON: &str = r######"dungeon prefabs=[
     { name = "boss", where = "exit", map = "###+###\n#.....#\n#.#.#.#\n+.....+\n#######" },
     { name = "vault", where = "dead_end", map = "#####\n#...+\n#...#\n#####" },
@@ -82,20 +102,25 @@ const FURNISHED_DUNGEON: &str = r######"dungeon prefabs=[
     { name = "chest", count = 4, where = "dead_end" },
 ]"######;
 const LARGEST_DUNGEON: Work = Work::Layout("dungeon width=4096 height=4096", 1);
+/// The width and height of the frames that most cases draw.
+const FRAME_PIXELS: [u32; 2] = [1280, 720];
+const IDLE_3D: Work = Work::Frame { flat: false, life: false, pixels: FRAME_PIXELS };
+const LIFE_3D: Work = Work::Frame { flat: false, life: true, pixels: FRAME_PIXELS };
+const IDLE_FLAT: Work = Work::Frame { flat: true, life: false, pixels: FRAME_PIXELS };
+const LIFE_FLAT: Work = Work::Frame { flat: true, life: true, pixels: FRAME_PIXELS };
 
+/// A case that runs when none is named, is compared with no other, and has no plain baselines.
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
     Case { name, side, setup, work, usual: true, against: None, baseline: None }
 }
 
+/// A case that times one step.
 pub const fn step(name: &'static str, side: u32, setup: Setup, step: &'static str) -> Case {
     case(name, side, setup, Work::Step(step))
 }
 
-const fn frame(name: &'static str, side: u32, setup: Setup, flat: bool, life: bool) -> Case {
-    case(name, side, setup, Work::Frame { flat, life, pixels: [1280, 720] })
-}
-
 impl Case {
+    /// The case as one that runs only when it is named.
     const fn on_request(self) -> Self {
         Self { usual: false, ..self }
     }
@@ -108,22 +133,30 @@ impl Case {
         Self { baseline: Some(step), ..self }
     }
 
+    /// The recipe that sets the case up on a grid of this size.
     pub fn recipe(&self, size: Size) -> Result<Recipe> {
         let mut recipe = Recipe::default();
         recipe.size = Some(size);
-        self.setup.iter().try_for_each(|step| recipe.push(step.parse()?))?;
+        for step in self.setup {
+            recipe.push(step.parse()?)?;
+        }
         Ok(recipe)
     }
 }
 
-/// Those below, and one for each other op.
+/// Every case: those that are listed by hand, and then the example of each op that has none of those.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let has_case = |op: &Declaration| NAMED.iter().any(|case| case.name.split('-').next() == Some(op.name));
+    let has_case = |op: &Declaration| LISTED.iter().any(|case| case.name.split('-').next() == Some(op.name));
     let others = OPS.iter().filter(|op| !has_case(op));
-    NAMED.iter().copied().chain(others.map(|op| case(op.name, 1024, BOTH, Work::Example(op)))).collect()
+    LISTED
+        .iter()
+        .copied()
+        .chain(others.map(|op| case(op.name, 1024, CELLS_AND_HEIGHTS, Work::Example(op))))
+        .collect()
 });
 
-const NAMED: &[Case] = &[
+/// The cases that are listed by hand. One that is named `OP` or `OP-something` counts as that op's case.
+const LISTED: &[Case] = &[
     case("copy", 4096, ROUGH, Work::Copy),
     step("combine", 4096, TWO_FIELDS, "combine with=other").against("copy"),
     step("reset", 4096, ROUGH, "reset"),
@@ -184,15 +217,15 @@ const NAMED: &[Case] = &[
     case("level", 256, &[], Work::Layout("level", 4)),
     case("level-10x", 256, &[], Work::TenfoldLevel).against("level"),
     case("sprites", 256, &["level"], Work::Sprites),
-    frame("frame-idle", 1024, SOUP, false, false),
-    frame("frame-life", 1024, SOUP, false, true).against("frame-idle"),
-    frame("frame-flat-idle", 1024, SOUP, true, false),
-    frame("frame-flat-life", 1024, SOUP, true, true).against("frame-flat-idle"),
-    frame("frame-states-idle", 1024, STATES, true, false),
-    frame("frame-states-life", 1024, STATES, true, true).against("frame-states-idle"),
-    frame("frame-256", 256, HILLS, false, false),
-    frame("frame-4096", 4096, HILLS, false, false).against("frame-256"),
-    frame("frame-woods", 1024, WOODS, false, false).against("frame-256"),
+    case("frame-idle", 1024, SOUP, IDLE_3D),
+    case("frame-life", 1024, SOUP, LIFE_3D).against("frame-idle"),
+    case("frame-flat-idle", 1024, SOUP, IDLE_FLAT),
+    case("frame-flat-life", 1024, SOUP, LIFE_FLAT).against("frame-flat-idle"),
+    case("frame-states-idle", 1024, STATES, IDLE_FLAT),
+    case("frame-states-life", 1024, STATES, LIFE_FLAT).against("frame-states-idle"),
+    case("frame-256", 256, HILLS, IDLE_3D),
+    case("frame-4096", 4096, HILLS, IDLE_3D).against("frame-256"),
+    case("frame-woods", 1024, WOODS, IDLE_3D).against("frame-256"),
     // The second of each pair has ten times the points of the first, or as near as the limits allow.
     step("scale-smooth-1x", 4096, ROUGH, "smooth passes=8").on_request(),
     step("scale-smooth-10x", 12_953, ROUGH, "smooth passes=8").on_request().against("scale-smooth-1x"),
@@ -210,6 +243,7 @@ const NAMED: &[Case] = &[
     step("scale-scatter-10x", 3241, NOISE, "scatter spacing=2.4").on_request().against("scale-scatter-1x"),
     case("scale-dungeon-1x", 256, &[], Work::Layout("dungeon width=1295 height=1295", 1)).on_request(),
     case("scale-dungeon-10x", 256, &[], LARGEST_DUNGEON).on_request().against("scale-dungeon-1x"),
+    // These are large enough to keep a hardware GPU busy.
     step("card-life", 65_536, SOUP, "life steps=256").on_request(),
     step("card-smooth", 16_384, ROUGH, "smooth passes=16").on_request(),
     case("card-copy", 16_384, ROUGH, Work::Copy).on_request().against("card-smooth"),

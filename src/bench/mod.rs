@@ -1,6 +1,17 @@
-//! The benchmark: each case on each path, checked to agree and then timed.
+//! The benchmark that `terrakiln bench` and the browser version run.
+//!
+//! | term | meaning |
+//! |---|---|
+//! | case | a piece of work to be timed, such as 1,000 generations of Life |
+//! | path | one way to do that work: the product's WGSL, its CPU twin, or a plain version of either |
+//! | plain | the code that one would write first, as a baseline for the product's tuned kernels |
+//! | trial | one case, set up on one path |
+//! | sample | one timed run of a trial |
+//!
+//! A case is timed only after all its paths have been seen to give the same bytes.
 
 pub mod cases;
+mod chart;
 mod plain;
 pub mod recorded;
 mod results;
@@ -8,89 +19,113 @@ mod timing;
 mod trial;
 mod tuned;
 
+pub use chart::svg;
+pub use results::Results;
 #[cfg(feature = "cli")]
 pub use results::rounded;
-pub use results::{Results, svg};
 
-use crate::base::{Choice, Error, Monitor, Result, Size};
+use crate::base::{Cause, Choice, Error, Monitor, Result, Size};
 use crate::compute::{Backend, Gpu};
+use crate::recipe::Step;
 use crate::world::World;
 use cases::{Case, Work};
-use plain::Plain;
+use plain::PlainTrial;
 use results::Row;
-use timing::{Path, Trials};
 use trial::Trial;
-use tuned::Tuned;
+use tuned::TunedTrial;
 
-/// Times cases in turn with one another.
+/// Times cases at the given sizes, and gives a row of figures for each. All their trials are sampled in turn, so the
+/// rows can be compared with one another. With no `gpu`, only the CPU's paths are timed.
 pub async fn measure(cases: &[(&Case, Size)], gpu: Option<&Gpu>, monitor: &Monitor) -> Result<Vec<Row>> {
-    let mut all = Vec::new();
-    let mut counts = Vec::new();
+    let mut all_trials = Vec::new();
+    let mut trial_counts = Vec::new();
     for (case, size) in cases {
-        let paths = trials(case, *size, gpu, monitor).await.map_err(|error| error.at(case.name))?;
-        counts.push(paths.len());
-        all.extend(paths);
+        let of_case = trials(case, *size, gpu, monitor).await.map_err(|error| error.at(case.name))?;
+        trial_counts.push(of_case.len());
+        all_trials.extend(of_case);
     }
-    let mut figures = timing::time(&mut all, monitor).await?.into_iter();
-    let row = |((case, size), count): (&(&Case, Size), usize)| {
-        Row::new(case, *size, figures.by_ref().take(count).collect())
-    };
-    Ok(cases.iter().zip(counts).map(row).collect())
+    let figures = timing::time(&mut all_trials, monitor).await?;
+    let mut figures_by_path = all_trials.iter().map(Trial::path).zip(figures);
+    let mut rows = Vec::new();
+    for ((case, size), count) in cases.iter().zip(trial_counts) {
+        rows.push(Row::new(case, *size, figures_by_path.by_ref().take(count).collect()));
+    }
+    Ok(rows)
 }
 
-/// The digest of a case's result.
+/// The digest of a case's result on one backend.
 #[cfg(feature = "cli")]
 pub async fn outcome(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<String> {
-    Trial::Tuned(Tuned::new(case, size, backend, monitor)?.into()).outcome().await
+    tuned_trial(case, size, backend, monitor)?.outcome().await
 }
 
-/// A case's rate on two handles to an adapter, taken in turn.
+/// A case's rate, in cell updates a second, on each of two tunings of one adapter. They are sampled in turn.
 #[cfg(feature = "cli")]
 pub async fn rates(case: &Case, size: Size, gpus: [&Gpu; 2], monitor: &Monitor) -> Result<[f64; 2]> {
-    let trial = |gpu: &Gpu| Tuned::new(case, size, &Backend::Gpu(gpu.clone()), monitor);
-    let mut trials = [trial(gpus[0])?, trial(gpus[1])?].map(|tuned| (Path::Gpu, Trial::Tuned(tuned.into())));
-    let figures = timing::time(&mut trials, monitor).await?;
-    Ok([figures[0].1.rate, figures[1].1.rate])
+    let trial = |gpu: &Gpu| tuned_trial(case, size, &Backend::Gpu(gpu.clone()), monitor);
+    let figures = timing::time(&mut [trial(gpus[0])?, trial(gpus[1])?], monitor).await?;
+    Ok([figures[0].rate, figures[1].rate])
 }
 
-/// Sets up each path that a case has, having checked that all give the same bytes.
-pub(super) async fn trials(case: &Case, size: Size, gpu: Option<&Gpu>, monitor: &Monitor) -> Result<Trials> {
-    let mut trials = Trials::new();
+/// Sets up a trial on each path that a case has. It is an error if they do not all give the same bytes.
+pub(super) async fn trials(
+    case: &Case,
+    size: Size,
+    gpu: Option<&Gpu>,
+    monitor: &Monitor,
+) -> Result<Vec<Trial>> {
+    let mut trials = Vec::new();
     if let Some(gpu) = gpu {
-        trials.push((
-            Path::Gpu,
-            Trial::Tuned(Tuned::new(case, size, &Backend::Gpu(gpu.clone()), monitor)?.into()),
-        ));
+        trials.push(tuned_trial(case, size, &Backend::Gpu(gpu.clone()), monitor)?);
     }
+    // Only a GPU can draw a frame.
     if !matches!(case.work, Work::Frame { .. }) {
-        trials.push((Path::Cpu, Trial::Tuned(Tuned::new(case, size, &Backend::Cpu, monitor)?.into())));
+        trials.push(tuned_trial(case, size, &Backend::Cpu, monitor)?);
     }
-    if let Some(((_, first), others)) = trials.split_first_mut() {
+    if let Some((first, others)) = trials.split_first_mut() {
         check_agreement(others, &first.outcome().await?).await?;
     }
-
-    if let Some(step) = case.baseline.filter(|_| size.area() <= plain::MOST_POINTS) {
-        let step = step.parse()?;
-        let recipe = case.recipe(size)?;
-        let mut world = World::start(&recipe, &Backend::Cpu, monitor)?;
-        world.apply_all(&recipe).await?;
-        let mut plain = Trials::new();
-        if gpu.is_some() {
-            plain.push((Path::PlainGpu, Trial::Plain(Plain::new(&mut world, &step, gpu).await?.into())));
-        }
-        plain.push((Path::PlainCpu, Trial::Plain(Plain::new(&mut world, &step, None).await?.into())));
-        world.apply_async(&step).await?;
-        check_agreement(&mut plain, &tuned::digest(&mut world).await?).await?;
-        trials.append(&mut plain);
+    if let Some(step) = case.baseline
+        && size.area() <= plain::MAX_POINTS
+    {
+        trials.extend(plain_trials(case, &step.parse()?, size, gpu, monitor).await?);
     }
     Ok(trials)
 }
 
-async fn check_agreement(trials: &mut [(Path, Trial)], expected: &str) -> Result<()> {
-    for (path, trial) in trials {
+/// A trial of the product's own code on one backend.
+fn tuned_trial(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Trial> {
+    Ok(Trial::Tuned(TunedTrial::new(case, size, backend, monitor)?.into()))
+}
+
+/// The plain baselines that run `step` after a case's setup. Each must give the bytes that the product does.
+async fn plain_trials(
+    case: &Case,
+    step: &Step,
+    size: Size,
+    gpu: Option<&Gpu>,
+    monitor: &Monitor,
+) -> Result<Vec<Trial>> {
+    let recipe = case.recipe(size)?;
+    let mut world = World::start(&recipe, &Backend::Cpu, monitor)?;
+    world.apply_all(&recipe).await?;
+    let mut trials = Vec::new();
+    if gpu.is_some() {
+        trials.push(Trial::Plain(PlainTrial::new(&mut world, step, gpu).await?.into()));
+    }
+    trials.push(Trial::Plain(PlainTrial::new(&mut world, step, None).await?.into()));
+    world.apply_async(step).await?;
+    check_agreement(&mut trials, &tuned::digest(&mut world).await?).await?;
+    Ok(trials)
+}
+
+/// Runs each trial once, and fails unless its result has the `expected` digest.
+async fn check_agreement(trials: &mut [Trial], expected: &str) -> Result<()> {
+    for trial in trials {
         if trial.outcome().await? != expected {
-            let message = format!("the {} path disagrees with the others, so none is timed", path.name());
-            return Err(Error::system(message));
+            let path = trial.path().name();
+            let message = format!("the {path} path disagrees with the others, so none is timed");
+            return Err(Error::system(message).because(Cause::Gpu));
         }
     }
     Ok(())

@@ -1,14 +1,16 @@
-//! The baselines: a word a cell and one step a pass, in WGSL and on every core of the CPU.
+//! The plain baselines, which show what the product's tuned kernels gain.
+//!
+//! A baseline is the code that one would write first: a word for each cell, and one step in each pass over the grid.
+//! Four ops have one, both in `wgsl/bench/plain.wgsl` and here, where it runs on every core of the CPU.
 
 use glam::UVec2;
 use rayon::prelude::*;
-use wgpu::BufferUsages;
 
 use crate::automata::Edges;
 use crate::base::{Cells, Choice, Fixed, Format, Grid, Key, Result, Size, choice};
 use crate::compute::gpu::device::{READ, UNIFORM, WRITE, bind_layout};
 use crate::compute::gpu::{PipelineKey, Plane};
-use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
+use crate::compute::{Gpu, Shader, Uniform, shader, uniform, wgsl_constant};
 use crate::ops::HEIGHT;
 use crate::ops::cells::life::Life;
 use crate::ops::cells::life::on_grid;
@@ -18,34 +20,51 @@ use crate::recipe::Step;
 use crate::world::World;
 
 const SHADER: Shader = shader!("bench/plain");
-/// With more points, a word for each would not fit one binding, nor perhaps memory.
-pub const MOST_POINTS: usize = 1 << 25;
+/// The most points on which a baseline is run. A word for each is 128 MiB, which is all that WebGPU promises to bind.
+pub const MAX_POINTS: usize = 1 << 25;
+/// The width and height of the shader's workgroups.
+const WORKGROUP_WIDTH: u32 = wgsl_constant!("bench/plain", WORKGROUP_WIDTH) as u32;
+const WORKGROUP_HEIGHT: u32 = wgsl_constant!("bench/plain", WORKGROUP_HEIGHT) as u32;
+/// The bit of [`PlainParams::rule`] at which the counts for survival start, after the nine for birth.
+const FIRST_SURVIVAL_BIT: u32 = wgsl_constant!("bench/plain", FIRST_SURVIVAL_BIT) as u32;
+const _: () = assert!(Edges::Wrap as i64 == wgsl_constant!("bench/plain", WRAP));
 
-uniform! { struct PlainParams { size: UVec2, key: Key, rule: u32, amount: u32 } }
+uniform! {
+    /// The parameters of all four baselines. The shader describes each.
+    struct PlainParams { size: UVec2, key: Key, rule: u32, amount: u32 }
+}
 
 choice! {
-    /// What has a baseline, by its entry point.
+    /// The ops that have a baseline. Each is named by its entry point in the shader.
     enum Baseline {
         Random = "plain_random", Fault = "plain_fault", Smooth = "plain_smooth", Life = "plain_life"
     }
 }
 
-/// A step's baseline, on an adapter or else on the CPU.
-pub struct Plain {
+/// One step's baseline, set up to run on a GPU or on the CPU.
+pub struct PlainTrial {
     baseline: Baseline,
     size: Size,
+    /// The word of each point before a run: a height in fixed point, or 0 or 1 for a cell.
     start: Vec<u32>,
     params: PlainParams,
+    /// What lies beyond the grid, for Life.
     edges: Edges,
+    /// The lines, for faults. The other baselines have one unused line, since a binding cannot be empty.
     lines: Vec<FaultLine>,
+    /// The number of passes over the grid in one run.
     passes: u32,
-    cell_updates: f64,
-    /// The words before and after a pass.
+    /// The work of one run, counted as it is for the product's own step.
+    pub cell_updates: f64,
+    /// On the CPU, the words so far, and the room into which the next pass writes.
     words: [Vec<u32>; 2],
-    on_gpu: Option<OnGpu>,
+    /// What runs the baseline on a GPU, or `None` for the CPU.
+    shader: Option<PlainShader>,
 }
 
-impl Plain {
+impl PlainTrial {
+    /// Sets up the baseline of `step`, to start from `world` as it is now. A step that is not `random`, `fault` or `life`
+    /// is taken to be `smooth`.
     pub async fn new(world: &mut World, step: &Step, gpu: Option<&Gpu>) -> Result<Self> {
         let size = world.size();
         let key = step.setup(world.seed()).key;
@@ -59,26 +78,36 @@ impl Plain {
             lines: vec![bytemuck::Zeroable::zeroed()],
             passes,
             cell_updates: size.area() as f64 * f64::from(passes),
-            words: [(); 2].map(|()| vec![0; size.area()]),
-            on_gpu: None,
+            words: [vec![0; size.area()], vec![0; size.area()]],
+            shader: None,
         };
         if let Some(random) = step.get::<Random>() {
             plain.baseline = Baseline::Random;
             plain.params.amount = Fixed::new(random.max).0 as u32;
         } else if let Some(fault) = step.get::<Fault>() {
-            plain = Self { baseline: Baseline::Fault, lines: fault.lines(key, size), passes: 1, ..plain };
+            plain.baseline = Baseline::Fault;
+            plain.lines = fault.lines(key, size);
+            // One pass applies all the lines.
+            plain.passes = 1;
         } else if let Some(life) = step.get::<Life>() {
             let automaton = life.automaton(&step.setup(world.seed()), world.state.automata().history())?;
             let (rule, edges) = on_grid(&automaton).expect("only Life's kin have a baseline");
-            plain = Self { baseline: Baseline::Life, edges, ..plain };
-            plain.params.rule = u32::from(rule.birth) | u32::from(rule.survival) << 9;
-            plain.start.iter_mut().for_each(|height| *height >>= 16);
+            plain.baseline = Baseline::Life;
+            plain.edges = edges;
+            plain.params.rule = u32::from(rule.birth) | u32::from(rule.survival) << FIRST_SURVIVAL_BIT;
+            // The heights mirror the cells, so each is 0 or 1 in fixed point.
+            for height in &mut plain.start {
+                *height >>= 16;
+            }
         }
-        plain.on_gpu = gpu.map(|gpu| OnGpu::new(gpu, &plain)).transpose()?;
+        if let Some(gpu) = gpu {
+            plain.shader = Some(PlainShader::new(gpu, &plain)?);
+        }
         Ok(plain)
     }
 
-    #[inline(never)] // Inlined, it no longer knows that `row` overlaps nothing, and is slower.
+    /// Writes row `y` of one pass on the CPU, from the words of the whole grid before that pass.
+    #[inline(never)] // If it is inlined, the compiler no longer knows that `row` overlaps nothing, and it is slower.
     fn fill_row(&self, source: &[u32], y: usize, row: &mut [u32]) {
         let width = row.len();
         let height = self.size.height as usize;
@@ -120,21 +149,26 @@ impl Plain {
                 for (x, cell) in row.iter_mut().enumerate() {
                     let west = if x > 0 { column(x - 1) } else { beyond(width - 1) };
                     let east = if x + 1 < width { column(x + 1) } else { beyond(0) };
-                    *cell = self.params.rule >> (west + above[x] + below[x] + east + 9 * here[x]) & 1;
+                    let neighbours = west + above[x] + below[x] + east;
+                    *cell = self.params.rule >> (neighbours + FIRST_SURVIVAL_BIT * here[x]) & 1;
                 }
             }
         }
     }
 
+    /// Puts the starting words back.
     pub async fn prepare(&mut self) -> Result<()> {
         self.words[0].copy_from_slice(&self.start);
-        let Some(on_gpu) = &self.on_gpu else { return Ok(()) };
-        on_gpu.planes[0].write(&self.start).await
+        if let Some(shader) = &self.shader {
+            shader.planes[0].write(&self.start).await?;
+        }
+        Ok(())
     }
 
-    pub async fn run(&mut self) -> Result<()> {
-        if let Some(on_gpu) = &self.on_gpu {
-            return on_gpu.run(self.passes);
+    /// Runs all the passes, without waiting for a GPU to finish them.
+    pub fn run(&mut self) -> Result<()> {
+        if let Some(shader) = &self.shader {
+            return shader.run(self.passes);
         }
         for _ in 0..self.passes {
             let [front, mut back] = std::mem::take(&mut self.words);
@@ -145,38 +179,40 @@ impl Plain {
         Ok(())
     }
 
+    /// The digest of the heights or the cells that the latest run made.
     pub async fn digest(&mut self) -> Result<String> {
         let mut words = self.words[0].clone();
-        if let Some(on_gpu) = &self.on_gpu {
-            on_gpu.planes[self.passes as usize % 2].read(&mut words).await?;
+        if let Some(shader) = &self.shader {
+            shader.planes[self.passes as usize % 2].read(&mut words).await?;
         }
         if self.baseline != Baseline::Life {
             return Ok(Grid { size: self.size, format: Format::WORD, words }.digest());
         }
         let mut cells = Cells::dead(self.size)?;
         let width = self.size.width;
-        (0..).zip(words).for_each(|(at, word)| cells.set(at % width, at / width, word == 1));
+        for (index, word) in (0..).zip(words) {
+            cells.set(index % width, index / width, word == 1);
+        }
         Ok(cells.digest())
     }
 
-    pub fn amount(&self) -> f64 {
-        self.cell_updates
-    }
-
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.on_gpu.as_ref().map(|on_gpu| &on_gpu.gpu)
+        self.shader.as_ref().map(|shader| &shader.gpu)
     }
 }
 
-struct OnGpu {
+/// A baseline's compiled shader, and its buffers.
+struct PlainShader {
     gpu: Gpu,
+    /// The passes write each of these from the other in turn. The first holds the words before a run.
     planes: [Plane; 2],
     pipeline: wgpu::ComputePipeline,
+    /// For each plane, the bindings of a pass that reads it.
     bindings: [wgpu::BindGroup; 2],
 }
 
-impl OnGpu {
-    fn new(gpu: &Gpu, plain: &Plain) -> Result<Self> {
+impl PlainShader {
+    fn new(gpu: &Gpu, plain: &PlainTrial) -> Result<Self> {
         let entry = plain.baseline.name();
         let layout =
             bind_layout(&gpu.device, entry, wgpu::ShaderStages::COMPUTE, &[UNIFORM, READ, READ, WRITE]);
@@ -184,8 +220,8 @@ impl OnGpu {
         let pipeline = gpu.compile(&PipelineKey { constants, ..PipelineKey::new(SHADER, entry) }, &layout);
         let plane = || Plane::new(gpu, entry, plain.size, plain.size.width);
         let planes = [plane()?, plane()?];
-        let params = gpu.buffer_of(entry, &plain.params.bytes(), BufferUsages::UNIFORM);
-        let lines = gpu.buffer_of(entry, bytemuck::cast_slice(&plain.lines), BufferUsages::STORAGE);
+        let params = gpu.uniform_of(entry, &plain.params.bytes());
+        let lines = gpu.storage_of(entry, bytemuck::cast_slice(&plain.lines));
         let bindings = [0, 1].map(|from| {
             let buffers = [&params, &lines, &planes[from].buffer, &planes[1 - from].buffer];
             gpu.bind_group(entry, &layout, buffers.map(wgpu::Buffer::as_entire_binding))
@@ -193,6 +229,7 @@ impl OnGpu {
         Ok(Self { gpu: gpu.clone(), planes, pipeline, bindings })
     }
 
+    /// Submits this many passes, all at once.
     fn run(&self, passes: u32) -> Result<()> {
         let mut encoder = self.gpu.encoder("plain");
         let descriptor = wgpu::ComputePassDescriptor { label: Some("plain"), timestamp_writes: None };
@@ -201,7 +238,11 @@ impl OnGpu {
         pass.set_pipeline(&self.pipeline);
         for bindings in self.bindings.iter().cycle().take(passes as usize) {
             pass.set_bind_group(0, bindings, &[]);
-            pass.dispatch_workgroups(size.width.div_ceil(64), size.height.div_ceil(4), 1);
+            pass.dispatch_workgroups(
+                size.width.div_ceil(WORKGROUP_WIDTH),
+                size.height.div_ceil(WORKGROUP_HEIGHT),
+                1,
+            );
         }
         drop(pass);
         self.gpu.submit(encoder)

@@ -1,4 +1,6 @@
-//! Taking samples.
+//! Timing trials, and reducing their samples to a median and a spread.
+//!
+//! A GPU is timed by its own clock, through timestamp queries, if it has them. All else is timed by the wall clock.
 
 use std::time::Duration;
 
@@ -6,95 +8,111 @@ use serde::Serialize;
 use web_time::Instant;
 
 use super::trial::Trial;
-use crate::base::{Monitor, Result, choice};
+use crate::base::{Monitor, Result};
 use crate::compute::gpu::Readback;
 use crate::compute::{Backend, Gpu};
 
-/// Sampling goes on for this long a path, within these counts.
-const TIME_PER_PATH: Duration = Duration::from_millis(300);
-const SAMPLES: [usize; 2] = [5, 61];
+/// Sampling stops once it has taken this long for each trial, provided that each has [`MIN_SAMPLES`].
+const TIME_PER_TRIAL: Duration = Duration::from_millis(300);
+/// The fewest samples that are taken of a trial, however slow it is.
+const MIN_SAMPLES: usize = 5;
+/// The most samples that are taken of a trial, however fast it is.
+const MAX_SAMPLES: usize = 61;
 
-choice! {
-    #[derive(PartialOrd, Ord, Serialize)]
-    #[serde(rename_all = "snake_case")]
-    pub enum Path { Gpu = "WGSL", Cpu = "CPU", PlainGpu = "plain WGSL", PlainCpu = "plain CPU" }
-}
-
-pub type Trials = Vec<(Path, Trial)>;
-
+/// What the samples of one trial show.
 #[derive(Clone, Copy, Serialize)]
 pub struct Figures {
-    /// The median run.
+    /// The median time of a run.
     pub seconds: f64,
-    /// From the lower quartile to the upper, as a share of the median.
+    /// The interquartile range of the times, as a fraction of the median.
     pub spread: f64,
-    /// The trial's amount, a second.
+    /// The cell updates, frames or layouts in a second, at the median time.
     pub rate: f64,
+    /// The number of runs that were timed.
     pub samples: usize,
 }
 
-/// Warms each trial up, then samples them in turn, so that a slow spell of the machine falls on all alike.
-pub async fn time(trials: &mut [(Path, Trial)], monitor: &Monitor) -> Result<Vec<(Path, Figures)>> {
-    for (_, trial) in &mut *trials {
-        sample(trial).await?;
+impl Figures {
+    /// The figures of runs that took these times, in seconds, and each did `amount` of work.
+    fn new(mut times: Vec<f64>, amount: f64) -> Self {
+        times.sort_by(f64::total_cmp);
+        let quartile = |number: usize| times[times.len() * number / 4];
+        let seconds = quartile(2);
+        let spread = (quartile(3) - quartile(1)) / seconds;
+        Self { seconds, spread, rate: amount / seconds, samples: times.len() }
     }
-    let mut taken = vec![Vec::new(); trials.len()];
-    let start = Instant::now();
-    for round in 0..SAMPLES[1] {
-        if round >= SAMPLES[0] && start.elapsed() > TIME_PER_PATH * trials.len() as u32 {
-            break;
-        }
-        for ((_, trial), samples) in trials.iter_mut().zip(&mut taken) {
-            monitor.check()?;
-            samples.push(sample(trial).await?);
-        }
-    }
-    let figures = |((path, trial), mut samples): (&(Path, Trial), Vec<f64>)| {
-        samples.sort_by(f64::total_cmp);
-        let [low, seconds, high] = [1, 2, 3].map(|quarter| samples[samples.len() * quarter / 4]);
-        let spread = (high - low) / seconds;
-        (*path, Figures { seconds, spread, rate: trial.amount() / seconds, samples: samples.len() })
-    };
-    Ok(trials.iter().zip(taken).map(figures).collect())
 }
 
+/// Gives the figures of each trial. The trials are warmed up and then sampled in turn, so that a slow spell of the
+/// machine falls on all alike.
+pub async fn time(trials: &mut [Trial], monitor: &Monitor) -> Result<Vec<Figures>> {
+    for trial in &mut *trials {
+        sample(trial).await?;
+    }
+    let mut times_of_each = vec![Vec::new(); trials.len()];
+    let start = Instant::now();
+    for round in 0..MAX_SAMPLES {
+        if round >= MIN_SAMPLES && start.elapsed() > TIME_PER_TRIAL * trials.len() as u32 {
+            break;
+        }
+        for (trial, times) in trials.iter_mut().zip(&mut times_of_each) {
+            monitor.check()?;
+            times.push(sample(trial).await?);
+        }
+    }
+    Ok(trials.iter().zip(times_of_each).map(|(trial, times)| Figures::new(times, trial.amount())).collect())
+}
+
+/// Whether work on this GPU can be timed by its own clock.
 pub fn has_timestamps(gpu: &Gpu) -> bool {
     gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
 }
 
+/// Runs a trial once from its start, and gives the time that the run took, in seconds.
 async fn sample(trial: &mut Trial) -> Result<f64> {
     trial.prepare().await?;
     let backend = trial.gpu().cloned().map_or(Backend::Cpu, Backend::Gpu);
     backend.finish().await?;
-    let mut stopwatch = None;
-    if let Some(gpu) = backend.gpu().filter(|gpu| has_timestamps(gpu)) {
-        stopwatch = Some(Stopwatch::start(gpu).await?);
-    }
+    let stopwatch = match &backend {
+        Backend::Gpu(gpu) if has_timestamps(gpu) => Some(Stopwatch::start(gpu).await?),
+        _ => None,
+    };
     let start = Instant::now();
     trial.run().await?;
-    stopwatch.as_ref().map_or(Ok(()), |stopwatch| stopwatch.stamp(1))?;
+    if let Some(stopwatch) = &stopwatch {
+        stopwatch.stop()?;
+    }
     backend.finish().await?;
-    let wall = start.elapsed().as_secs_f64();
-    let Some(stopwatch) = stopwatch else { return Ok(wall) };
-    // Some drivers leave the stamps of an empty pass at 0.
-    Ok(Some(stopwatch.read().await?).filter(|seconds| *seconds > 0.0).unwrap_or(wall))
+    let wall_seconds = start.elapsed().as_secs_f64();
+    let Some(stopwatch) = stopwatch else { return Ok(wall_seconds) };
+    let gpu_seconds = stopwatch.seconds().await?;
+    // Some drivers leave the timestamps of an empty pass at 0.
+    Ok(if gpu_seconds > 0.0 { gpu_seconds } else { wall_seconds })
 }
 
-/// Two timestamps on the GPU's own clock.
+/// Two timestamps on the GPU's own clock: one before some work, and one after it.
 struct Stopwatch<'a> {
     gpu: &'a Gpu,
     stamps: wgpu::QuerySet,
 }
 
 impl<'a> Stopwatch<'a> {
+    /// Takes the first timestamp, and waits for it.
     async fn start(gpu: &'a Gpu) -> Result<Self> {
         let stamps =
             wgpu::QuerySetDescriptor { label: Some("stopwatch"), ty: wgpu::QueryType::Timestamp, count: 2 };
         let stopwatch = Self { gpu, stamps: gpu.device.create_query_set(&stamps) };
         stopwatch.stamp(0)?;
-        gpu.finish().await.map(|()| stopwatch)
+        gpu.finish().await?;
+        Ok(stopwatch)
     }
 
+    /// Has the second timestamp taken, after all the work that has been submitted.
+    fn stop(&self) -> Result<()> {
+        self.stamp(1)
+    }
+
+    /// Submits an empty pass, at whose end the GPU writes the timestamp with this index.
     fn stamp(&self, index: u32) -> Result<()> {
         let mut encoder = self.gpu.encoder("stopwatch");
         let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
@@ -107,14 +125,17 @@ impl<'a> Stopwatch<'a> {
         self.gpu.submit(encoder)
     }
 
-    async fn read(self) -> Result<f64> {
+    /// The time between the two timestamps.
+    async fn seconds(self) -> Result<f64> {
+        let bytes = size_of::<[u64; 2]>() as u64;
         let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-        let resolved = self.gpu.allocate("stopwatch", 16, usage)?;
-        let readback = Readback::start(self.gpu, 16, |encoder, staging| {
+        let resolved = self.gpu.allocate("stopwatch", bytes, usage)?;
+        let readback = Readback::start(self.gpu, bytes, |encoder, staging| {
             encoder.resolve_query_set(&self.stamps, 0..2, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 16);
+            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, bytes);
         })?;
         let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&readback.wait().await?);
-        Ok(end.saturating_sub(start) as f64 * f64::from(self.gpu.queue.get_timestamp_period()) * 1e-9)
+        let nanoseconds_per_tick = f64::from(self.gpu.queue.get_timestamp_period());
+        Ok(end.saturating_sub(start) as f64 * nanoseconds_per_tick * 1e-9)
     }
 }

@@ -1,47 +1,76 @@
-//! One case on one path.
+//! A trial is one case of the benchmark, set up on one path and ready to be run any number of times.
 
-use super::plain::Plain;
-use super::tuned::Tuned;
-use crate::base::Result;
+use serde::Serialize;
+
+use super::plain::PlainTrial;
+use super::tuned::TunedTrial;
+use crate::base::{Result, choice};
 use crate::compute::Gpu;
 
-pub enum Trial {
-    Tuned(Box<Tuned>),
-    Plain(Box<Plain>),
+choice! {
+    /// One way to do a case's work. Its name heads a column of the benchmark's table.
+    #[derive(PartialOrd, Ord, Serialize)]
+    #[serde(rename_all = "snake_case")]
+    pub enum CodePath { Gpu = "WGSL", Cpu = "CPU", PlainGpu = "plain WGSL", PlainCpu = "plain CPU" }
 }
 
-macro_rules! either {
-    ($trial:expr, $($call:tt)*) => {
-        match $trial {
-            Trial::Tuned(tuned) => tuned.$($call)*,
-            Trial::Plain(plain) => plain.$($call)*,
-        }
-    };
+/// One case on one path.
+pub enum Trial {
+    /// The product's own code.
+    Tuned(Box<TunedTrial>),
+    /// A plain baseline.
+    Plain(Box<PlainTrial>),
 }
 
 impl Trial {
-    /// Returns to the state that the work starts from.
+    pub fn path(&self) -> CodePath {
+        match (self, self.gpu()) {
+            (Self::Tuned(_), Some(_)) => CodePath::Gpu,
+            (Self::Tuned(_), None) => CodePath::Cpu,
+            (Self::Plain(_), Some(_)) => CodePath::PlainGpu,
+            (Self::Plain(_), None) => CodePath::PlainCpu,
+        }
+    }
+
+    /// Returns to the state that the work starts from. This is not timed.
     pub async fn prepare(&mut self) -> Result<()> {
-        either!(self, prepare().await)
+        match self {
+            Self::Tuned(tuned) => tuned.prepare().await,
+            Self::Plain(plain) => plain.prepare().await,
+        }
     }
 
+    /// Does the work once, without waiting for a GPU to finish it.
     pub async fn run(&mut self) -> Result<()> {
-        either!(self, run().await)
+        match self {
+            Self::Tuned(tuned) => tuned.run().await,
+            Self::Plain(plain) => plain.run(),
+        }
     }
 
-    /// Cell updates in a run; for a frame or a layout, how many are made.
+    /// How much one run does: its number of cell updates, or else of frames or layouts.
     pub fn amount(&self) -> f64 {
-        either!(self, amount())
+        match self {
+            Self::Tuned(tuned) => tuned.amount(),
+            Self::Plain(plain) => plain.cell_updates,
+        }
     }
 
+    /// The GPU that the trial runs on, or `None` if it runs on the CPU.
     pub fn gpu(&self) -> Option<&Gpu> {
-        either!(self, gpu())
+        match self {
+            Self::Tuned(tuned) => tuned.gpu(),
+            Self::Plain(plain) => plain.gpu(),
+        }
     }
 
-    /// The digest after one run.
+    /// Runs the trial once from its start, and gives the digest of its result.
     pub async fn outcome(&mut self) -> Result<String> {
         self.prepare().await?;
         self.run().await?;
-        either!(self, digest().await)
+        match self {
+            Self::Tuned(tuned) => tuned.digest().await,
+            Self::Plain(plain) => plain.digest().await,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The product's own kernels, as trials.
+//! Trials of the product's own code, on either backend. They are called tuned to tell them from the plain baselines.
 
 use std::sync::Arc;
 
@@ -24,29 +24,42 @@ use crate::recipe::{Recipe, Step};
 use crate::render::{Quality, Renderer, View, resources::texture_of};
 use crate::world::{Mirror, World};
 
-/// Frames in a sample, queued as the viewer queues them.
-const FRAMES: u32 = 4;
+/// The number of frames that one run draws. They are queued without waiting, as the viewer queues them.
+const FRAMES_PER_RUN: u32 = 4;
 
-pub struct Tuned {
+/// One case, set up to run the product's own code on one backend.
+pub struct TunedTrial {
+    /// The recipe that makes the state that the work starts from.
     setup: Recipe,
     world: World,
     work: Work,
-    /// The steps of one run.
+    /// The steps of one run, or of one frame. Work that calls a kernel directly has none.
     steps: Vec<Step>,
-    frames: Option<(Renderer, wgpu::TextureView)>,
-    made: Made,
+    /// What draws the frames, if the work is to draw some.
+    screen: Option<Screen>,
+    /// What the latest run made.
+    output: Output,
 }
 
-/// What a run leaves, where that is not a layer.
-enum Made {
-    Layer,
+/// A renderer and the texture that it draws to, in place of a window.
+struct Screen {
+    renderer: Renderer,
+    target: wgpu::TextureView,
+}
+
+/// What a run makes, whose digest is compared between paths.
+enum Output {
+    /// The run changed the world itself.
+    World,
+    /// A field that is no part of the world.
     Field(Field),
     Sprites(Vec<Arc<Image>>),
+    /// A reduction's value, as text.
     Measure(String),
 }
 
 uniform! {
-    /// The speed of memory, which no single pass can beat.
+    /// Copies a field. This measures the speed of memory, which no single pass can beat.
     struct CopyField;
 }
 
@@ -60,46 +73,50 @@ impl Kernel for CopyField {
     }
 }
 
-/// The digests of the layer that changed last, and of the named fields.
+/// The digests of a world's named fields, its paint, its objects and the layer that changed last, joined together.
 pub async fn digest(world: &mut World) -> Result<String> {
-    let mut fields = String::new();
+    let mut digests = String::new();
     for name in Vec::from_iter(world.field_names().map(str::to_owned)) {
-        fields += &world.read(&name).await?.digest();
+        digests += &world.read(&name).await?.digest();
     }
     for field in &world.state.terrain().paint().opacities {
-        fields += &field.read().await?.digest();
+        digests += &field.read().await?.digest();
     }
-    fields.extend(
-        world
-            .state
-            .terrain()
-            .stands()
-            .iter()
-            .map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
-    );
-    Ok(fields
-        + &match world.plan.changed.last() {
-            Some(Layer::Cells) => world.read(CELLS).await?.digest(),
-            Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
-            Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
-            Some(Layer::Height) | None => world.read(HEIGHT).await?.digest(),
-        })
+    for stand in world.state.terrain().stands() {
+        digests += &crate::base::digest(&[bytemuck::cast_slice(&stand.objects)]);
+    }
+    let last_layer = match world.plan.changed.last() {
+        Some(Layer::Cells) => world.read(CELLS).await?.digest(),
+        Some(Layer::Dungeon) => world.dungeon().map(|dungeon| dungeon.digest()).unwrap_or_default(),
+        Some(Layer::Level) => world.level().map(|level| level.digest()).unwrap_or_default(),
+        Some(Layer::Height) | None => world.read(HEIGHT).await?.digest(),
+    };
+    Ok(digests + &last_layer)
 }
 
+/// The default `level` step with ten times as much of everything, in ten times the area.
 fn tenfold_level() -> Result<Step> {
     let mut level = BuildLevel { width: 7589, height: 5060, ..Default::default() }.with_lists();
-    level.asteroids.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
-    level.destruction.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
-    level.entities.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
-    level.resources.iter_mut().flat_map(|rows| &mut rows.0).for_each(|row| row.count *= 10);
+    for row in level.asteroids.iter_mut().flat_map(|rows| &mut rows.0) {
+        row.count *= 10;
+    }
+    for row in level.destruction.iter_mut().flat_map(|rows| &mut rows.0) {
+        row.count *= 10;
+    }
+    for row in level.entities.iter_mut().flat_map(|rows| &mut rows.0) {
+        row.count *= 10;
+    }
+    for row in level.resources.iter_mut().flat_map(|rows| &mut rows.0) {
+        row.count *= 10;
+    }
     Step::of(level)
 }
 
-/// Of a rough ramp, in memory.
-fn importing(size: Size) -> Result<Step> {
+/// An `import` step whose file is in memory: a 16-bit PNG of a rough ramp.
+fn import_step(size: Size) -> Result<Step> {
     let key = Key::new(0, "import", 0);
-    let code = move |x: u32, y: u32| ((16 * (x + y) + key.hash(x, y, 0) % 64) as u16).to_be_bytes();
-    let rows = (0..size.height).map(|y| Vec::from_iter((0..size.width).flat_map(|x| code(x, y))));
+    let pixel = move |x: u32, y: u32| ((16 * (x + y) + key.hash(x, y, 0) % 64) as u16).to_be_bytes();
+    let rows = (0..size.height).map(|y| Vec::from_iter((0..size.width).flat_map(|x| pixel(x, y))));
     let mut file = Vec::new();
     let format = (png::ColorType::Grayscale, png::BitDepth::Sixteen);
     crate::formats::png::write(&mut file, size.sides().into(), format, rows).expect("a Vec grows to fit");
@@ -110,7 +127,7 @@ fn importing(size: Size) -> Result<Step> {
     Ok(step)
 }
 
-/// Each tool takes its turn.
+/// A `brush` step of `count` short strokes at random places. The strokes use each tool in turn.
 fn strokes(count: u32) -> Result<Step> {
     let mut rng = Key::new(0, "strokes", 0).rng();
     let stroke = |tool: &Tool| {
@@ -121,7 +138,7 @@ fn strokes(count: u32) -> Result<Step> {
     Step::of(Brush { strokes: Rows(Tool::ALL.iter().cycle().take(count as usize).map(stroke).collect()) })
 }
 
-impl Tuned {
+impl TunedTrial {
     pub fn new(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
         let setup = case.recipe(size)?;
         let steps = match case.work {
@@ -132,31 +149,37 @@ impl Tuned {
                 (0..count).map(|variant| step.with_variant(variant)).collect()
             }
             Work::TenfoldLevel => vec![tenfold_level()?],
-            Work::Import => vec![importing(size)?],
+            Work::Import => vec![import_step(size)?],
             Work::Strokes(count) => vec![strokes(count)?],
             Work::Frame { life: true, .. } => vec!["life".parse()?],
-            Work::Mirror => size.check_holds_heights().map(|()| Vec::new())?,
+            Work::Mirror => {
+                size.check_holds_heights()?;
+                Vec::new()
+            }
             _ => Vec::new(),
         };
-        let mut frames = None;
+        let mut screen = None;
         if let (Work::Frame { pixels, .. }, Some(gpu)) = (case.work, backend.gpu()) {
             let format = wgpu::TextureFormat::Rgba8Unorm;
             let renderer = Renderer::for_target(gpu, format, Quality::real_time(gpu))?;
-            frames = Some((renderer, texture_of(gpu, "frame", pixels, format, 1, 1)));
+            screen = Some(Screen { renderer, target: texture_of(gpu, "frame", pixels, format, 1, 1) });
         }
         let world = World::start(&setup, backend, monitor)?;
-        Ok(Self { setup, world, work: case.work, steps, frames, made: Made::Layer })
+        Ok(Self { setup, world, work: case.work, steps, screen, output: Output::World })
     }
 
-    async fn make(&mut self, kernel: &impl Kernel, from: &str, size: Size) -> Result<Made> {
+    /// Runs a kernel on the world's field `from`. The field that the last run made is used again, so that allocation
+    /// is not timed.
+    async fn make(&mut self, kernel: &impl Kernel, from: &str, size: Size) -> Result<Output> {
         let World { executor, state, .. } = &mut self.world;
-        if let Made::Field(earlier) = std::mem::replace(&mut self.made, Made::Layer) {
+        if let Output::Field(earlier) = std::mem::replace(&mut self.output, Output::World) {
             executor.recycle(earlier);
         }
-        executor.make(kernel, &[&state.fields()[from]], size).await.map(Made::Field)
+        executor.make(kernel, &[&state.fields()[from]], size).await.map(Output::Field)
     }
 
-    async fn work(&mut self) -> Result<Made> {
+    /// Does the case's work once.
+    async fn work(&mut self) -> Result<Output> {
         let size @ Size { width, height } = self.world.size();
         let finer = Size { width: width + 1, height: height + 1 };
         let world = &mut self.world;
@@ -166,85 +189,96 @@ impl Tuned {
             Work::ResampleBytes => self.make(&ResampleBytes, HEIGHT, finer).await,
             Work::ResampleWater => {
                 let inputs = [HEIGHT, WATER].map(|name| &world.state.fields()[name]);
-                Ok(Made::Field(
-                    world.executor.make(&ResampleWater { is_surface: true }, &inputs, finer).await?,
-                ))
+                let kernel = ResampleWater { is_surface: true };
+                Ok(Output::Field(world.executor.make(&kernel, &inputs, finer).await?))
             }
             Work::NormalMap => self.make(&Map::new(MapKind::Normal, DVec2::ONE), HEIGHT, size).await,
             Work::Stamp => {
-                let axes = [DVec2::new(0.4, 0.3), DVec2::new(-0.3, 0.4)].map(|way| way * size.spans());
+                let axes = [DVec2::new(0.4, 0.3), DVec2::new(-0.3, 0.4)].map(|axis| axis * size.spans());
                 let kernel = Imprint::new(0.5 * size.spans(), axes, [size; 2], 0.3, Mode::Max);
                 let mut result = world.stored(HEIGHT).await?.clone();
                 world.executor.run(&kernel, &[&world.state.fields()[HEIGHT]], &mut result).await?;
-                Ok(Made::Field(result))
+                Ok(Output::Field(result))
             }
             Work::Copy => self.make(&CopyField, HEIGHT, size).await,
             Work::Mirror => self.make(&Mirror, CELLS, size).await,
-            Work::Extremes => Ok(Made::Measure(format!("{:?}", world.measure(&Extremes, HEIGHT).await?))),
-            Work::Population => Ok(Made::Measure(world.measure(&Population, CELLS).await?.to_string())),
+            Work::Extremes => Ok(Output::Measure(format!("{:?}", world.measure(&Extremes, HEIGHT).await?))),
+            Work::Population => Ok(Output::Measure(world.measure(&Population, CELLS).await?.to_string())),
             Work::Sprites => {
                 let level = world.level().expect("the case builds one");
-                Ok(Made::Sprites(SpriteCache::new(world.backend())?.rocks(level, 1.0).await?.0))
+                Ok(Output::Sprites(SpriteCache::new(world.backend())?.rocks(level, 1.0).await?.0))
             }
             Work::Frame { flat, pixels, .. } => {
-                let (renderer, target) = self.frames.as_mut().expect("frames are timed on the adapter");
-                for _ in 0..FRAMES {
-                    for life in &self.steps {
-                        world.apply_async(life).await?;
-                    }
-                    let scene = renderer
-                        .scenes
-                        .build(world, &View { flat, ..View::default() }, pixels, &Default::default())
-                        .await?;
-                    let encoder = renderer.draw(&scene, target, [0, 0])?;
-                    world.backend().gpu().map_or(Ok(()), |gpu| gpu.submit(encoder))?;
-                }
-                Ok(Made::Layer)
+                self.draw_frames(flat, pixels).await?;
+                Ok(Output::World)
             }
             Work::Import => {
+                // The step forgets the file that it decoded, so that decoding is timed in each run.
                 let step = &mut self.steps[0];
                 step.source = step.source.unloaded();
-                world.apply_async(step).await.map(|()| Made::Layer)
+                world.apply_async(step).await?;
+                Ok(Output::World)
             }
             Work::Step(_) | Work::Example(_) | Work::Strokes(_) | Work::Layout(..) | Work::TenfoldLevel => {
                 for step in &self.steps {
                     world.apply_async(step).await?;
                 }
-                Ok(Made::Layer)
+                Ok(Output::World)
             }
         }
     }
 
+    /// Draws and submits the frames of one run, each after the case's steps.
+    async fn draw_frames(&mut self, flat: bool, pixels: [u32; 2]) -> Result<()> {
+        let Screen { renderer, target } = self.screen.as_mut().expect("frames are timed on the adapter");
+        let world = &mut self.world;
+        let view = View { flat, ..View::default() };
+        for _ in 0..FRAMES_PER_RUN {
+            for step in &self.steps {
+                world.apply_async(step).await?;
+            }
+            let scene = renderer.scenes.build(world, &view, pixels, &Default::default()).await?;
+            let encoder = renderer.draw(&scene, target, [0, 0])?;
+            if let Some(gpu) = world.backend().gpu() {
+                gpu.submit(encoder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the setup the first time, and again each time if the work changes the state that it starts from.
     pub async fn prepare(&mut self) -> Result<()> {
-        // Only a step spoils the state that it starts from.
-        if matches!(self.work, Work::Step(_) | Work::Example(_) | Work::Strokes(_))
-            || self.world.plan.changed.is_empty()
-        {
+        let changes_its_start = matches!(self.work, Work::Step(_) | Work::Example(_) | Work::Strokes(_));
+        let is_first_run = self.world.plan.changed.is_empty();
+        if changes_its_start || is_first_run {
             self.world.apply_all(&self.setup).await?;
         }
         Ok(())
     }
 
     pub async fn run(&mut self) -> Result<()> {
-        self.work().await.map(|made| self.made = made)
+        self.output = self.work().await?;
+        Ok(())
     }
 
+    /// The digest of what the latest run made.
     pub async fn digest(&mut self) -> Result<String> {
-        Ok(match &self.made {
-            Made::Layer => digest(&mut self.world).await?,
-            Made::Field(field) => field.read().await?.digest(),
-            Made::Sprites(images) => {
+        Ok(match &self.output {
+            Output::World => digest(&mut self.world).await?,
+            Output::Field(field) => field.read().await?.digest(),
+            Output::Sprites(images) => {
                 crate::base::digest(&Vec::from_iter(images.iter().map(|image| image.pixels.as_flattened())))
             }
-            Made::Measure(value) => value.clone(),
+            Output::Measure(value) => value.clone(),
         })
     }
 
+    /// How much one run does: its number of cell updates, or else of frames or layouts.
     pub fn amount(&self) -> f64 {
         let passes = self.steps.first().map_or(1, |step| step.passes());
         match self.work {
             Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => self.steps.len().max(1) as f64,
-            Work::Frame { .. } => FRAMES.into(),
+            Work::Frame { .. } => FRAMES_PER_RUN.into(),
             _ => self.world.size().area() as f64 * f64::from(passes),
         }
     }

@@ -7,71 +7,94 @@ use crate::compute::{Gpu, Kernel, Shader};
 use crate::ops::cells::life::Advance;
 use crate::ops::height::{erode::Passes, noise::Fractal, smooth::Means};
 
-/// WebGPU allows no more than the last.
+/// The sizes of workgroup that are tried. WebGPU promises none larger than 256.
 const WORKGROUPS: &[u32] = &[8, 16, 32, 64, 128, 256];
 
+/// A kernel whose shape `terrakiln tune` can choose.
 pub struct Tunable {
-    /// What it is timed on, and named by. The side is for a software driver.
+    /// The case on which the kernel is timed, and whose name it goes by. The case's side suits a software driver.
     pub case: Case,
-    /// A side that keeps a card busy.
+    /// The side of a grid that is large enough to keep a hardware GPU busy.
     hardware_side: u32,
     pub shader: Shader,
+    /// Reads the kernel's shape from a tuning.
     pub shape: fn(&Tuning) -> Shape,
+    /// Sets the kernel's shape in a tuning.
     choose: fn(&mut Tuning, Shape),
+    allowed: AllowedShapes,
+}
+
+/// The values that a kernel's [`Shape::fused`] and [`Shape::strip_rows`] may have. Others could give wrong bytes.
+struct AllowedShapes {
     fused: &'static [u32],
     strip_rows: &'static [u32],
 }
 
-const fn of<K: Kernel>(case: Case, hardware_side: u32, [fused, strip_rows]: [&'static [u32]; 2]) -> Tunable {
-    let (shape, choose) = (Tuning::shape::<K>, Tuning::choose::<K>);
-    Tunable { case, hardware_side, shader: K::SHADER, shape, choose, fused, strip_rows }
+/// The entry of [`TUNABLE`] for the kernel `K`.
+const fn tunable<K: Kernel>(case: Case, hardware_side: u32, allowed: AllowedShapes) -> Tunable {
+    Tunable {
+        case,
+        hardware_side,
+        shader: K::SHADER,
+        shape: Tuning::shape::<K>,
+        choose: Tuning::choose::<K>,
+        allowed,
+    }
 }
 
+/// Every kernel that can be tuned.
 pub static TUNABLE: [Tunable; 4] = [
-    of::<Advance>(
+    tunable::<Advance>(
         step("life", 4096, &["cells density=0.5"], "life steps=48"),
         32_768,
-        [&[1, 2, 4, 6, 8, 12, 16], &[16, 32, 64, 128, 256, 512]],
+        AllowedShapes { fused: &[1, 2, 4, 6, 8, 12, 16], strip_rows: &[16, 32, 64, 128, 256, 512] },
     ),
-    of::<Means>(
+    tunable::<Means>(
         step("smooth", 2048, &["random"], "smooth passes=12"),
         8192,
-        [&[1, 2, 3, 4], &[8, 16, 32, 64, 128, 256]],
+        AllowedShapes { fused: &[1, 2, 3, 4], strip_rows: &[8, 16, 32, 64, 128, 256] },
     ),
-    of::<Passes>(
+    tunable::<Passes>(
         step("erode", 513, &["reset", "noise"], "erode"),
         2049,
-        [&[1, 2, 4, 6], &[1, 2, 4, 8, 16, 32]],
+        AllowedShapes { fused: &[1, 2, 4, 6], strip_rows: &[1, 2, 4, 8, 16, 32] },
     ),
-    of::<Fractal>(step("noise", 1024, &["reset"], "noise"), 4096, [&[1], &[1, 2, 4, 8]]),
+    tunable::<Fractal>(
+        step("noise", 1024, &["reset"], "noise"),
+        4096,
+        AllowedShapes { fused: &[1], strip_rows: &[1, 2, 4, 8] },
+    ),
 ];
 
-/// One number of a shape.
-type Part = fn(&mut Shape) -> &mut u32;
+/// Picks out one of a shape's three numbers.
+type ShapeField = fn(&mut Shape) -> &mut u32;
 
 impl Tunable {
+    /// The kernel with this name, in upper or lower case.
     pub fn named(name: &str) -> Option<&'static Self> {
         TUNABLE.iter().find(|kernel| kernel.case.name.eq_ignore_ascii_case(name))
     }
 
+    /// The size of the grid on which the kernel is timed on this adapter.
     pub fn size(&self, gpu: &Gpu) -> Size {
         Size::square(if gpu.is_software() { self.case.side } else { self.hardware_side })
     }
 
-    /// Each number of its shape, and the values that it may have.
-    pub fn choices(&self) -> [(Part, &'static [u32]); 3] {
+    /// Each number of the kernel's shape, with the values that it may have, in the order in which they are searched.
+    pub fn choices(&self) -> [(ShapeField, &'static [u32]); 3] {
         [
-            (|shape| &mut shape.fused, self.fused),
-            (|shape| &mut shape.strip_rows, self.strip_rows),
+            (|shape| &mut shape.fused, self.allowed.fused),
+            (|shape| &mut shape.strip_rows, self.allowed.strip_rows),
             (|shape| &mut shape.workgroup, WORKGROUPS),
         ]
     }
 
+    /// Whether each number of `shape` is one that the kernel may have.
     pub fn allows(&self, mut shape: Shape) -> bool {
-        self.choices().iter().all(|(part, values)| values.contains(part(&mut shape)))
+        self.choices().iter().all(|(field, values)| values.contains(field(&mut shape)))
     }
 
-    /// The same adapter, on which it has this shape.
+    /// A clone of `gpu`, on the same device, in which this kernel has this shape.
     pub fn shaped(&self, gpu: &Gpu, shape: Shape) -> Gpu {
         let mut gpu = gpu.clone();
         (self.choose)(&mut gpu.tuning, shape);

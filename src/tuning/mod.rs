@@ -1,11 +1,15 @@
-//! The shapes that `terrakiln tune` found for an adapter, kept in a file for later runs.
+//! Fitting the kernels' shapes to one adapter, and keeping them in a file for later runs.
+//!
+//! A [`Shape`] is the size of a kernel's workgroups and strips, and the number of steps in a dispatch. It changes speed
+//! and never a result. `terrakiln tune` times other shapes than the built-in ones, and saves those that are faster in
+//! a JSON file in the user's state folder. The file is ignored once the driver or the kernels' WGSL has changed.
 
 pub mod kernels;
 pub mod search;
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -14,16 +18,20 @@ use crate::compute::{Gpu, gpu::Shape};
 use crate::platform::console::note;
 use kernels::{TUNABLE, Tunable};
 
-const MAX_BYTES: u64 = 1 << 20;
+/// The size of the largest file that is read. A real one has a few hundred bytes.
+const MAX_FILE_BYTES: u64 = 1 << 20;
 
-/// By the kernels' names.
+/// Shapes, by the names of their kernels.
 pub type Shapes = BTreeMap<String, Shape>;
 
+/// The contents of a tuning file: the shapes, and what they were timed with.
 #[derive(Serialize, Deserialize)]
 struct Saved {
+    /// The adapter's name.
     adapter: String,
+    /// The driver's name and version.
     driver: String,
-    /// The digest of their WGSL.
+    /// The digest of the WGSL of all the kernels that can be tuned.
     kernels: String,
     shapes: Shapes,
 }
@@ -38,7 +46,7 @@ impl Saved {
     }
 }
 
-/// Each adapter has a file of its own, whether or not it exists yet.
+/// The path of an adapter's tuning file, which may not exist yet. Each adapter has its own.
 pub fn path(gpu: &Gpu) -> Result<PathBuf> {
     let wgpu::AdapterInfo { backend, vendor, device, .. } = gpu.adapter.get_info();
     let folder =
@@ -46,43 +54,56 @@ pub fn path(gpu: &Gpu) -> Result<PathBuf> {
     Ok(folder.join(format!("tuning-{backend}-{vendor:04x}-{device:04x}.json")))
 }
 
-fn read(gpu: &Gpu, path: &std::path::Path) -> Result<Shapes> {
-    let text = Files::default().read_text(path, MAX_BYTES)?;
-    let saved: Saved = serde_json::from_str(&text).or_else(|error| refuse!("it is damaged ({error})"))?;
-    let now = Saved::new(gpu, Shapes::new());
-    if (&saved.adapter, &saved.driver) != (&now.adapter, &now.driver) {
-        refuse!("it is for {} with the driver {}", saved.adapter, saved.driver);
-    } else if saved.kernels != now.kernels {
-        refuse!("it is for another version's kernels");
+/// Reads a tuning file. It is an error if the file is damaged, or is for another adapter, driver or version.
+fn read(gpu: &Gpu, path: &Path) -> Result<Shapes> {
+    let text = Files::default().read_text(path, MAX_FILE_BYTES)?;
+    let saved: Saved =
+        serde_json::from_str(&text).or_else(|error| refuse!(BadFile: "it is damaged ({error})"))?;
+    let current = Saved::new(gpu, Shapes::new());
+    if (&saved.adapter, &saved.driver) != (&current.adapter, &current.driver) {
+        refuse!(BadFile: "it is for {} with the driver {}", saved.adapter, saved.driver);
+    }
+    if saved.kernels != current.kernels {
+        refuse!(BadFile: "it is for another version's kernels");
     }
     // A shape outside a kernel's choices could give wrong bytes.
-    let is_allowed = |name: &str, shape| Tunable::named(name).is_some_and(|kernel| kernel.allows(shape));
-    match saved.shapes.iter().find(|(name, shape)| !is_allowed(name, **shape)) {
-        Some((name, _)) => refuse!("it is damaged (no kernel `{name}` has that shape)"),
-        None => Ok(saved.shapes),
+    for (name, shape) in &saved.shapes {
+        if !Tunable::named(name).is_some_and(|kernel| kernel.allows(*shape)) {
+            refuse!(BadFile: "it is damaged (no kernel `{name}` has that shape)");
+        }
     }
+    Ok(saved.shapes)
 }
 
-/// Those that were kept. A file that is damaged or stale gives none, and a note.
+/// The shapes that were saved for an adapter. A file that is damaged or stale gives none, and a note on stderr.
 pub fn kept(gpu: &Gpu) -> Shapes {
-    let Some(path) = path(gpu).ok().filter(|path| path.exists()) else { return Shapes::new() };
+    let path = match path(gpu) {
+        Ok(path) if path.exists() => path,
+        _ => return Shapes::new(),
+    };
     read(gpu, &path).unwrap_or_else(|error| {
         note(format_args!("note: ignoring {}: {error}. `terrakiln tune` writes it anew", path.display()));
         Shapes::new()
     })
 }
 
+/// Writes an adapter's tuning file, in place of any that it has.
 pub fn keep(gpu: &Gpu, shapes: Shapes, monitor: &Monitor) -> Result<()> {
     let text = serde_json::to_string_pretty(&Saved::new(gpu, shapes)).expect("plain data");
     Files::default().write(&path(gpu)?, monitor, |out| writeln!(out, "{text}"))
 }
 
-/// The same adapter, with the shapes that were kept for it.
-pub fn tuned(gpu: Gpu) -> Gpu {
-    let shapes = kept(&gpu).into_iter().filter_map(|(name, shape)| Some((Tunable::named(&name)?, shape)));
-    shapes.fold(gpu, |gpu, (kernel, shape)| kernel.shaped(&gpu, shape))
+/// Gives a GPU the shapes that were saved for its adapter.
+pub fn tuned(mut gpu: Gpu) -> Gpu {
+    for (name, shape) in kept(&gpu) {
+        if let Some(kernel) = Tunable::named(&name) {
+            gpu = kernel.shaped(&gpu, shape);
+        }
+    }
+    gpu
 }
 
+/// Opens the best adapter, with the shapes that were saved for it.
 pub fn open_gpu() -> Result<Gpu> {
     Gpu::new().map(tuned)
 }

@@ -1,17 +1,21 @@
-//! Looking for the kernel shape that suits an adapter.
+//! Searching for the shape in which a kernel runs fastest on an adapter.
+//!
+//! The search varies one number of the shape at a time, and keeps the best value of each before it goes on to the next.
+//! A shape is checked against the CPU's bytes before it is timed. It is timed in turn with the best shape so far, so
+//! that a slow spell of the machine falls on both alike.
 
 use super::kernels::Tunable;
-use crate::base::{Error, Monitor, Result, Size, refuse};
+use crate::base::{Cause, Error, Monitor, Result, Size, refuse};
 use crate::bench::cases::{Case, Work};
 use crate::bench::{outcome, rates, rounded};
 use crate::compute::{Backend, Gpu, gpu::Shape};
 use crate::platform::console::{note, print};
 use crate::recipe::Step;
 
-/// A shape must be this many times as fast, twice running, to be taken for more than luck.
+/// To win, a shape must be this many times as fast as the best so far, twice running. A smaller gain could be luck.
 pub const LEAST_GAIN: f64 = 1.03;
 
-/// Varies one number at a time, and times each shape in turn with the best so far. Prints a line for each.
+/// Finds a kernel's fastest shape on `case`, starting from the one that `gpu` has. It prints a line for each shape.
 pub async fn search(
     kernel: &Tunable,
     case: &Case,
@@ -20,55 +24,71 @@ pub async fn search(
     monitor: &Monitor,
 ) -> Result<Shape> {
     let expected = outcome(case, size, &Backend::Cpu, monitor).await?;
-    let agrees = async |gpu: &Gpu| {
-        Ok::<_, Error>(outcome(case, size, &Backend::Gpu(gpu.clone()), monitor).await? == expected)
+    let agrees_with_cpu = async |gpu: &Gpu| -> Result<bool> {
+        Ok(outcome(case, size, &Backend::Gpu(gpu.clone()), monitor).await? == expected)
     };
-    if !agrees(gpu).await? {
+    if !agrees_with_cpu(gpu).await? {
         let problem =
             format!("{} gives wrong bytes for {}: `terrakiln check` says more", gpu.name(), case.name);
-        return Err(Error::system(problem));
+        return Err(Error::system(problem).because(Cause::Gpu));
     }
+
     let caveat = if gpu.is_software() { ", a software driver" } else { "" };
     print(format_args!("{} at {size} on {}{caveat}", case.name, gpu.name()))?;
     print(" workgroup  strip rows  fused     10⁹/s   the best so far, in turn with it")?;
-    let show = |Shape { workgroup, strip_rows, fused }, rate: f64, remark: String| {
-        print(format_args!("{workgroup:>10}{strip_rows:>12}{fused:>7}{:>10}   {remark}", rounded(rate / 1e9)))
-    };
     let mut best = (kernel.shape)(&gpu.tuning);
-    show(best, rates(case, size, [gpu; 2], monitor).await?[0], "(the shape to beat)".into())?;
-    for (part, values) in kernel.choices() {
-        let from = best;
+    let [first_rate, _] = rates(case, size, [gpu; 2], monitor).await?;
+    print_line(best, first_rate, "(the shape to beat)")?;
+
+    for (field, values) in kernel.choices() {
+        let start = best;
         for value in values {
-            let mut shape = from;
-            if std::mem::replace(part(&mut shape), *value) == *value {
+            let mut shape = start;
+            *field(&mut shape) = *value;
+            if shape == start {
                 continue;
             }
-            let [tried, held] = [shape, best].map(|shape| kernel.shaped(gpu, shape));
-            if !agrees(&tried).await? {
+            let with_shape = kernel.shaped(gpu, shape);
+            if !agrees_with_cpu(&with_shape).await? {
                 note(format_args!("warning: {shape} gives wrong bytes on this driver, and is left out"));
                 continue;
             }
-            let [mut rate, mut other] = rates(case, size, [&tried, &held], monitor).await?;
-            if rate > LEAST_GAIN * other {
-                [rate, other] = rates(case, size, [&tried, &held], monitor).await?;
+            let with_best = kernel.shaped(gpu, best);
+            let [mut rate, mut best_rate] = rates(case, size, [&with_shape, &with_best], monitor).await?;
+            // A gain counts only if it is seen a second time.
+            if rate > LEAST_GAIN * best_rate {
+                [rate, best_rate] = rates(case, size, [&with_shape, &with_best], monitor).await?;
             }
-            let wins = rate > LEAST_GAIN * other;
-            show(shape, rate, rounded(other / 1e9) + if wins { ", now beaten" } else { "" })?;
-            if wins {
+            let mut remark = rounded(best_rate / 1e9);
+            if rate > LEAST_GAIN * best_rate {
                 best = shape;
+                remark += ", now beaten";
             }
+            print_line(shape, rate, &remark)?;
         }
     }
     Ok(best)
 }
 
-/// The same on a case of the benchmark.
+/// Prints one line of the search's table. `rate` is in cell updates a second.
+fn print_line(Shape { workgroup, strip_rows, fused }: Shape, rate: f64, remark: &str) -> Result<()> {
+    print(format_args!("{workgroup:>10}{strip_rows:>12}{fused:>7}{:>10}   {remark}", rounded(rate / 1e9)))
+}
+
+/// Searches the shapes of the kernel that a case of the benchmark runs, and prints the best. Nothing is saved.
 pub async fn sweep(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Result<()> {
-    let step: Option<Step> = if let Work::Step(text) = case.work { Some(text.parse()?) } else { None };
-    let op = step.map(|step| if step.generations().is_some() { "life" } else { step.op() });
-    let Some(kernel) = op.and_then(Tunable::named) else {
+    let Some(kernel) = kernel_of(case)? else {
         refuse!("{} has no shape to sweep: name a Life, islands, smoothing, erode or noise case", case.name)
     };
     let best = search(kernel, case, size, gpu, monitor).await?;
     print(format_args!("best: {best:?}\nin use: {:?}\n", (kernel.shape)(&gpu.tuning)))
+}
+
+/// The kernel that a case's step runs, if that is one that can be tuned.
+fn kernel_of(case: &Case) -> Result<Option<&'static Tunable>> {
+    let Work::Step(text) = case.work else { return Ok(None) };
+    let step: Step = text.parse()?;
+    // Every op that runs generations, such as `islands`, counts as Life.
+    let name = if step.generations().is_some() { "life" } else { step.op() };
+    Ok(Tunable::named(name))
 }

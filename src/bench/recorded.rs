@@ -16,8 +16,8 @@ macro_rules! samples {
 
 /// The files that the recorded runs read.
 const SAMPLES: [(&str, &[u8]); 5] = samples! {
-    "tests/samples/elevation/grey.jpg" "tests/samples/elevation/tiled-lzw.tif" "tests/samples/elevation/utm.tif"
-    "tests/samples/height/grey16.png" "tests/samples/life/glider.rle"
+    "assets/check/grey.jpg" "assets/check/tiled-lzw.tif" "assets/check/utm.tif"
+    "assets/check/grey16.png" "assets/check/glider.rle"
 };
 
 /// The arguments of each run, and its digests.

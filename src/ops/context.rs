@@ -72,9 +72,9 @@ pub struct Context<'a> {
     pub step: Setup<'a>,
     /// The field that a step on heights works on.
     pub field: &'a str,
-    /// Its mask's, which are applied afterwards to the fields that it writes.
+    /// The weights of the step's mask, from 0 to 1. The world applies them afterwards to the fields that the op writes.
     pub weights: Option<&'a Field>,
-    /// The recipe's. An op that uses it says so in its effects.
+    /// The recipe's sea level. An op that uses it says so in its effects.
     pub sea_level: Option<f64>,
     pub title: StepTitle,
     /// Whether the step has run before, and is now following a later change of the ground or the water.
@@ -92,7 +92,7 @@ impl Context<'_> {
         self.state.add_warning(warning.about_step(self.title.number));
     }
 
-    /// A share of the step's own field, which stays as it is while that changes.
+    /// A copy of the step's own field as it is now. It takes no memory until the step changes the field.
     pub fn before(&self) -> Field {
         self.state.fields()[self.field].clone()
     }
@@ -102,17 +102,18 @@ impl Context<'_> {
         self.executor.run(kernel, inputs, &mut self.state.fields_mut()[self.field]).await
     }
 
-    /// A field of the grid's size that is no part of the world.
+    /// Runs a kernel to make a new field of the grid's size, which is no part of the world.
     pub async fn make(&mut self, kernel: &impl Kernel, inputs: &[&Field]) -> Result<Field> {
         self.executor.make(kernel, inputs, self.state.size()).await
     }
 
-    /// Runs a kernel that reads no other field.
+    /// Runs a kernel that reads no other field on the field of this name.
     pub async fn update(&mut self, name: &str, kernel: &impl Kernel) -> Result<()> {
         self.executor.run(kernel, &[], &mut self.state.fields_mut()[name]).await
     }
 
-    /// As [`Executor::iterate`].
+    /// Takes the field of this name through `total` passes of a kernel that reads its neighbours, by ping-pong between two
+    /// buffers. `kernel` makes the kernel that takes a given number of passes at once.
     pub async fn iterate<K: Kernel>(
         &mut self,
         name: &str,

@@ -9,7 +9,7 @@ use crate::base::{Result, refuse, unknown};
 use crate::params::{Changes, FieldName, Param, Params, Stated, Values, params};
 
 params! {
-    /// These go with any op.
+    /// Every step has these parameters, whatever its op.
     pub struct Common {
         /// false skips the step
         enabled: Stated<bool> = true;
@@ -19,7 +19,7 @@ params! {
 }
 
 params! {
-    /// It can work on a named field.
+    /// A step on heights can work on a named field instead.
     pub struct Target {
         /// the field that it changes; a new name starts at 0 everywhere
         field: FieldName = FieldName(HEIGHT.into());
@@ -29,18 +29,22 @@ params! {
 /// An op's entry in the list of all ops. It serialises with all its parameters.
 #[derive(Debug)]
 pub struct Declaration {
-    /// Its name in a recipe.
+    /// The op's name in a recipe.
     pub name: &'static str,
-    /// Its heading in a menu.
+    /// The heading under which a menu lists the op.
     pub group: &'static str,
-    /// What it does.
+    /// What the op does.
     pub help: &'static str,
-    /// Its own parameters.
+    /// The op's own parameters.
     pub params: &'static [Param],
     pub(crate) takes_mask: bool,
+    /// Whether a step can run the op on a named field in place of the heights.
     pub(crate) takes_field: bool,
+    /// The values of [`Op::example`] that are not defaults.
     pub(crate) example: Changes,
+    /// Makes the op's struct from a step's values.
     pub(crate) read: fn(&Values) -> Arc<dyn AnyOp>,
+    /// The type of the op's struct.
     pub(crate) kind: TypeId,
 }
 
@@ -54,6 +58,7 @@ impl serde::Serialize for Declaration {
 }
 
 impl Declaration {
+    /// The declaration of the op whose struct is `O`.
     pub(super) fn of<O: Op + Params>(name: &'static str, group: &'static str) -> Self {
         let usual = O::default();
         let Effects { takes_mask, writes, .. } = usual.effects();
@@ -86,13 +91,14 @@ impl Declaration {
         Ok(declaration)
     }
 
-    /// Its own parameters, and those that it shares with other ops.
+    /// The op's own parameters, and those that it shares with other ops.
     pub fn all_params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
-        let shared = [self.takes_field.then(Target::table), self.takes_mask.then(Mask::table)];
-        self.params.iter().chain(shared.into_iter().flatten().flatten()).chain(Common::table())
+        let field_params = if self.takes_field { Target::table() } else { &[] };
+        let mask_params = if self.takes_mask { Mask::table() } else { &[] };
+        self.params.iter().chain(field_params).chain(mask_params).chain(Common::table())
     }
 
-    /// Whether its example names a file, which the user must choose.
+    /// Whether the op's example names a file, which the user must choose.
     pub(crate) fn needs_file(&self) -> bool {
         self.example.iter().any(|(param, _)| param.kind.is_path())
     }

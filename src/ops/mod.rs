@@ -1,4 +1,8 @@
-//! Every op. Each is a module here, and its kernels are under the same name in `wgsl/ops`.
+//! Every op, which is a kind of step such as `noise`, `life` or `dungeon`.
+//!
+//! Each op is a module in one of the folders here, listed in `ops!` at the end of this file, and its shader has the same
+//! name in `wgsl/ops`. The files beside this one are what ops have in common: start with `op.rs`.
+//! `docs/architecture.md` shows how to add one.
 
 mod capabilities;
 mod context;
@@ -21,7 +25,7 @@ pub use op::{AnyOp, Ignored, Op, Planned};
 pub use source::Source;
 pub use state::{Fields, History, State};
 
-/// What most ops use.
+/// The names that most ops use, for an op's file to import all at once.
 mod prelude {
     pub(super) use super::capabilities::*;
     pub(super) use super::{CELLS, Change, Effects, Feature, Follow, HEIGHT, Part, WATER};
@@ -34,7 +38,7 @@ mod prelude {
     };
 }
 
-/// Declares each op's module, and lists it under its heading. The module's name is the op's, and is hashed into
+/// Declares each op's module, lists it under its menu heading, and gives it a test of its shaders. The module's name is the op's, and is hashed into
 /// its randomness.
 macro_rules! ops {
     ($($folder:ident { $($group:literal { $($name:ident::$op:ident,)* })* })*) => {
@@ -51,6 +55,18 @@ macro_rules! ops {
             )*)*)*
         }
 
+        /// A test for each op, so that one op's failure hides no other's.
+        #[cfg(all(test, feature = "cli"))]
+        mod shader_equals_twin {
+            $($($(
+                #[test]
+                fn $name() {
+                    crate::tests::twins::check_op(stringify!($name));
+                }
+            )*)*)*
+        }
+
+        /// The declaration of every op, in the order of the menus.
         pub static OPS: std::sync::LazyLock<Vec<Declaration>> = std::sync::LazyLock::new(|| {
             vec![$($($(Declaration::of::<$folder::$name::$op>(stringify!($name), $group),)*)*)*]
         });

@@ -15,6 +15,7 @@ use crate::base::Choice;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Draft<P> {
+    /// The values set so far, as they would be written in a recipe.
     pub(crate) table: InlineTable,
     parameters: PhantomData<P>,
 }
@@ -24,6 +25,7 @@ impl<P> Draft<P> {
         Self { table: InlineTable::new(), parameters: PhantomData }
     }
 
+    /// Sets the parameter `name`, whose declared type is `T`.
     pub(crate) fn set<T: Argument>(mut self, name: &str, value: T::Plain<'_>) -> Self {
         self.table.insert(name, T::to_toml(value));
         self
@@ -32,7 +34,7 @@ impl<P> Draft<P> {
 
 /// The method of a [`Draft`] that sets one parameter.
 macro_rules! setter {
-    // Every op's draft has this one already.
+    // Every op's draft has the method `field` already, from `recipe/steps.rs`.
     ($(#[$help:meta])* field: $kind:ty) => {};
     ($(#[$help:meta])* $name:ident: $kind:ty) => {
         $(#[$help])*
@@ -43,13 +45,15 @@ macro_rules! setter {
 }
 pub(crate) use setter;
 
-/// A parameter's type, and the plain one in which a program gives it.
+/// A parameter's declared type, which names the plainer type in which a program gives its value.
 pub trait Argument {
+    /// The type that the parameter's method takes, such as `&str` for a field's name.
     type Plain<'a>: Copy;
 
     fn to_toml(plain: Self::Plain<'_>) -> Toml;
 }
 
+/// Implements [`Argument`] for each line of the form `Declared: Plain = |value| toml;`.
 macro_rules! arguments {
     ($($({ $($generic:tt)* })? $type:ty: $plain:ty = |$value:ident| $toml:expr;)*) => {$(
         impl$(<$($generic)*>)? Argument for $type {
@@ -63,7 +67,7 @@ macro_rules! arguments {
 arguments! {
     u32: u32 = |number| i64::from(number);
     i32: i32 = |number| i64::from(number);
-    f64: f64 = |number| super::param::real_to_toml(number);
+    f64: f64 = |number| super::item::real_to_toml(number);
     bool: bool = |flag| flag;
     RuleName: &'a str = |text| text;
     Arc<str>: &'a str = |text| text;
@@ -74,7 +78,7 @@ arguments! {
     Colour: [u8; 3] = |bytes| colour::to_toml(Colour(bytes));
     Place: [f64; 2] = |pair| pair_to_toml(pair.into());
     Knots: &'a [[f64; 2]] = |pairs| Vec::<Place>::to_toml(pairs);
-    { const MOST: usize } Places<MOST>: &'a [[f64; 2]] = |pairs| Vec::<Place>::to_toml(pairs);
+    { const MAX: usize } Places<MAX>: &'a [[f64; 2]] = |pairs| Vec::<Place>::to_toml(pairs);
     { T: Choice } T: T = |choice| choice.name();
     { T: Argument } Option<T>: T::Plain<'a> = |value| T::to_toml(value);
     { T: Argument } Stated<T>: T::Plain<'a> = |value| T::to_toml(value);

@@ -1,4 +1,4 @@
-//! A parameter's declaration, for other programs to read.
+//! A parameter's declaration as JSON, which `terrakiln ops --json` prints and the Python package reads.
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize, Serializer};
@@ -7,13 +7,16 @@ use serde_json::{Value as Json, json};
 use super::{Kind, PLACES, Param, Value};
 
 impl Param {
-    /// The value that it has when it is left out, if it has one of its own.
+    /// The value that the parameter has when it is left out, if it has one of its own.
     pub fn default_value(&self) -> Option<Json> {
         self.json(&self.default)
     }
 
+    /// One of this parameter's values as JSON, unless it is not set.
     pub(crate) fn json(&self, value: &Value) -> Option<Json> {
-        let value = Some(value).filter(|value| **value != Value::Unset)?;
+        if *value == Value::Unset {
+            return None;
+        }
         Json::deserialize(self.kind.to_toml(value).into_deserializer()).ok()
     }
 }
@@ -31,6 +34,7 @@ impl Serialize for Param {
     }
 }
 
+/// The `type` of a parameter of this kind, with its range or its choices.
 fn kind_json(kind: Kind) -> Json {
     let [min, max] = [PLACES.start(), PLACES.end()];
     match kind {

@@ -241,7 +241,7 @@ fn parse_part(text: &str) -> Result<DocumentMut> {
         Err(error) => {
             let position = error.span().map_or(0, |span| text.floor_char_boundary(span.start));
             let near = line_around(text, position).trim_start_matches(&format!("{CHUNK_KEY} = ["));
-            refuse!("its list is not TOML at `{near}`: {}", error.message().trim_end())
+            refuse!(Syntax: "its list is not TOML at `{near}`: {}", error.message().trim_end())
         }
     }
 }

@@ -1,22 +1,28 @@
-//! The names of fields.
+//! The names of fields: those that have a meaning of their own, and the rule for those that users choose.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::base::{Result, refuse};
 
+/// The field that holds the terrain.
 pub const HEIGHT: &str = "height";
+/// The field that holds a cellular automaton's cells. It can be a mask, but users cannot name it as a field.
 pub const CELLS: &str = "cells";
-/// The depth of lakes and rivers.
+/// The field that holds the depth of lakes and rivers.
 pub const WATER: &str = "water";
-/// How far each point is road, from 0 to 1.
+/// The field that holds how much of each point is road, from 0 to 1.
 pub const ROAD: &str = "road";
+/// The mask that limits nothing.
 pub const NONE: &str = "none";
+/// The mask that is the slope of the heights, in degrees.
 pub const SLOPE: &str = "slope";
 /// What a mask may be besides a field.
 pub const MASK_WORDS: [&str; 3] = [NONE, SLOPE, CELLS];
-const LONGEST: usize = 64;
+/// The most characters in a name.
+const MAX_LENGTH: usize = 64;
 
+/// A field's name, which has been checked by [`read_name`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldName(pub Arc<str>);
 
@@ -32,13 +38,13 @@ impl Deref for FieldName {
     }
 }
 
-/// Whether users can name it. The world's other fields are its own.
+/// Whether users may give a field this name.
 pub fn is_field_name(name: &str) -> bool {
     let is_allowed = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'_';
-    (1..=LONGEST).contains(&name.len()) && name.bytes().all(is_allowed) && !MASK_WORDS.contains(&name)
+    (1..=MAX_LENGTH).contains(&name.len()) && name.bytes().all(is_allowed) && !MASK_WORDS.contains(&name)
 }
 
-/// A name as it was typed, which may also be one of `words`. Those and `height` are taken in any letter case.
+/// Checks a field's name as it was typed. It may also be one of `words`. Those and `height` are taken in any letter case.
 pub fn read_name(typed: &str, words: &[&str]) -> Result<Arc<str>> {
     let lower = typed.to_lowercase();
     if lower == HEIGHT || words.contains(&&*lower) || is_field_name(typed) {
@@ -48,6 +54,6 @@ pub fn read_name(typed: &str, words: &[&str]) -> Result<Arc<str>> {
             "`{lower}` is taken, and cannot name a field: none, slope and cells are only masks, and `derive` makes a field of slopes"
         )
     } else {
-        refuse!("`{typed}` cannot name a field: use up to {LONGEST} lower-case letters, digits and _")
+        refuse!("`{typed}` cannot name a field: use up to {MAX_LENGTH} lower-case letters, digits and _")
     }
 }

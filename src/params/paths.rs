@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Kind, Typed, Value};
 
-/// At least one path. One alone is written as `"a.tif"`, and several as `["a.tif", "b.tif"]`.
+/// A list of at least one path. One alone is written as `"a.tif"`, and several as `["a.tif", "b.tif"]`.
 #[derive(Clone, Debug)]
 pub struct Paths(pub Vec<PathBuf>);
 

@@ -6,36 +6,42 @@ use std::sync::Arc;
 use glam::DVec2;
 use toml_edit::{Array, Item, Value as Toml};
 
-use super::{lists, number, shown};
+use super::item::{number, real_to_toml, shown};
+use super::lists;
 use crate::base::{Result, refuse};
 
-/// A shape may reach past the border by the grid's own size.
+/// The range of each of a place's two numbers. A shape may reach past the border by the grid's own size.
 pub const PLACES: RangeInclusive<f64> = -1.0..=2.0;
 
-/// In fractions of the grid, from its north-west point.
+/// A place on the grid, in fractions of its sides: `[0, 0]` is the north-west point and `[1, 1]` the south-east.
 #[derive(Clone, Copy, Debug)]
 pub struct Place(pub DVec2);
 
-/// From one to `MOST` places.
+/// A list of from one to `MAX` places.
 #[derive(Clone, Debug)]
-pub struct Places<const MOST: usize>(pub Arc<[DVec2]>);
+pub struct Places<const MAX: usize>(pub Arc<[DVec2]>);
 
-/// A curve's points, as shares of a range.
+/// A curve's points, whose inputs and outputs are fractions from 0 to 1.
 #[derive(Clone, Debug)]
 pub struct Knots(pub Arc<[DVec2]>);
 
-impl<const MOST: usize> Places<MOST> {
+impl<const MAX: usize> Places<MAX> {
     pub fn new(places: &[[f64; 2]]) -> Self {
         Self(places.iter().copied().map(DVec2::from).collect())
     }
 }
 
+/// The two numbers of an array, if that is all that it holds.
 fn pair(array: &Array) -> Option<DVec2> {
+    if array.len() != 2 {
+        return None;
+    }
     let part = |index| number(&array.get(index)?.clone().into());
-    Some(DVec2::new(part(0)?, part(1)?)).filter(|_| array.len() == 2)
+    Some(DVec2::new(part(0)?, part(1)?))
 }
 
-/// `None` unless it is a pair, or a list of pairs.
+/// Reads the parameter `name` as a pair, or a list of up to `most` pairs, whose numbers lie in `range`. The result is
+/// `None` if the item has another shape.
 pub(super) fn read(
     name: &str,
     item: &Item,
@@ -48,7 +54,7 @@ pub(super) fn read(
     }
     let length = lists::length(list);
     if length > most && most > 1 {
-        refuse!("{name} has {length} points, and may have at most {most}");
+        refuse!(OverLimit: "{name} has {length} points, and may have at most {most}");
     } else if !(1..=most).contains(&length) {
         return Ok(None);
     }
@@ -69,9 +75,10 @@ pub(super) fn read(
         }
     })
     .map_err(|error| error.at(name))?;
-    Ok((pairs.len() == length).then(|| pairs.into()))
+    // An entry that was not a pair was left out.
+    if pairs.len() == length { Ok(Some(pairs.into())) } else { Ok(None) }
 }
 
 pub(super) fn pair_to_toml(pair: DVec2) -> Toml {
-    Array::from_iter(pair.to_array().map(super::param::real_to_toml)).into()
+    Array::from_iter(pair.to_array().map(real_to_toml)).into()
 }

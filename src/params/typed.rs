@@ -1,36 +1,33 @@
-//! Parameters as the fields of a struct.
+//! The Rust types that a parameter may have, and how each is turned to and from a checked [`Value`].
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Colour, FieldName, Kind, Knots, MaskName, Param, Place, Places, Value, Values};
+use super::{Changes, Colour, FieldName, Kind, Knots, MaskName, Param, Place, Places, Value, Values};
 use crate::automata::RuleName;
-use crate::base::{Choice, Result, refuse};
+use crate::base::Choice;
 
-/// Any value that [`Fixed`](crate::base::Fixed) holds.
-pub const HEIGHTS: RangeInclusive<f64> = -32_768.0..=32_767.999_99;
-/// In the unit of the heights.
-pub const LENGTHS: RangeInclusive<f64> = 0.0..=1e9;
-
-/// Parameters, and their new values.
-pub type Changes = Vec<(&'static Param, Value)>;
-
-/// A struct that [`params!`] has declared.
+/// A struct that [`params!`](super::params) has declared.
 pub trait Params: Clone + Default {
+    /// The struct's doc comment, which is the op's help.
     const HELP: &str;
 
+    /// The declaration of each field, in order.
     fn table() -> &'static [Param];
+
+    /// The struct with these values, and with its defaults for the rest.
     fn read(values: &Values) -> Self;
-    /// In the table's order.
+
+    /// The value of each field, in order.
     fn values(&self) -> Vec<Value>;
 
-    /// What must be set to make this of `earlier`.
+    /// The changes that turn `earlier` into this.
     fn changes_from(&self, earlier: &Self) -> Changes {
         let pairs = Self::table().iter().zip(self.values()).zip(earlier.values());
         pairs.filter(|((_, new), old)| new != old).map(|(change, _)| change).collect()
     }
 
+    /// The changes that `change` would make to this.
     fn changes(&self, change: impl FnOnce(&mut Self)) -> Changes {
         let mut changed = self.clone();
         change(&mut changed);
@@ -38,79 +35,24 @@ pub trait Params: Clone + Default {
     }
 }
 
-/// Declares a [`Params`], and the methods of its [`Draft`](super::Draft). Each field is `name: Type = default, in range;`, and the comments are the help.
-/// A field with no default must be an `Option`. Fields after a `+` are no parameters.
-macro_rules! params {
-    ($(#[doc = $about:literal])+ pub struct $name:ident {
-        $($(#[doc = $help:literal])+ $field:ident: $kind:ty $(= $default:expr)? $(, in $range:expr)?;)*
-    } $(+ { $($own:ident: $own_kind:ty),* })?) => {
-        $(#[doc = $about])+
-        #[derive(Clone, Debug)]
-        pub struct $name { $($(#[doc = $help])+ pub $field: $kind,)* $($(pub $own: $own_kind,)*)? }
-
-        impl Default for $name {
-            fn default() -> Self { $crate::params::Params::read(&Default::default()) }
-        }
-
-        impl $crate::params::Draft<$name> {
-            $($crate::params::setter! { $(#[doc = $help])+ $field: $kind })*
-        }
-
-        #[allow(unused, reason = "a struct may have no fields")]
-        const _: () = {
-            use $crate::params::{Param, Params, Typed, Value, Values, bounds};
-            impl Params for $name {
-                const HELP: &str = concat!($($about),+).trim_ascii();
-
-                fn table() -> &'static [Param] {
-                    static TABLE: std::sync::OnceLock<Vec<Param>> = std::sync::OnceLock::new();
-                    TABLE.get_or_init(|| vec![$(Param {
-                        name: stringify!($field).trim_start_matches("r#"),
-                        kind: <$kind>::kind(None$(.or(Some(bounds($range))))?),
-                        default: None$(.or(Some($default.to_value())))?.unwrap_or(Value::Unset),
-                        help: concat!($($help),+).trim_ascii(),
-                    }),*])
-                }
-
-                fn read(values: &Values) -> Self {
-                    let mut table = Self::table().iter();
-                    Self { $($field: Typed::read(values, table.next().expect("one a field")),)* $($($own: Default::default(),)*)? }
-                }
-
-                fn values(&self) -> Vec<Value> { vec![$(self.$field.to_value()),*] }
-            }
-        };
-    };
-}
-pub(crate) use params;
-
-pub fn bounds<T: Into<f64> + Copy>(range: RangeInclusive<T>) -> [f64; 2] {
-    [(*range.start()).into(), (*range.end()).into()]
-}
-
-/// Refuses two named bounds that are the wrong way round.
-pub fn check_order([low, high]: [&str; 2], bounds: [impl Into<Option<f64>>; 2]) -> Result<()> {
-    match bounds.map(Into::into) {
-        [Some(a), Some(b)] if a > b => {
-            refuse!("{low} = {a} is above {high} = {b}: {low} must be at most {high}")
-        }
-        _ => Ok(()),
-    }
-}
-
 /// A type that a parameter may have.
 pub trait Typed: Sized {
-    /// A number must have a range.
+    /// The kind of parameter that has this type. `range` is the declared one, which a number must have.
     fn kind(range: Option<[f64; 2]>) -> Kind;
+
     fn to_value(&self) -> Value;
-    /// The value has been read against [`Typed::kind`].
+
+    /// The typed form of a value, which must be of this type's kind.
     fn from_value(value: &Value) -> Self;
 
+    /// The value that `values` give to `param`, or else its default.
     fn read(values: &Values, param: &Param) -> Self {
         Self::from_value(values.get(param))
     }
 }
 
+/// Implements [`Typed`] for each line of the form `impl for Type = kind, Variant(to, from);`. `kind` makes the
+/// [`Kind`] from the declared range, and `to` and `from` convert the contents of that variant of [`Value`].
 macro_rules! typed {
     ($(impl$(<{ $($generic:tt)* }>)? for $type:ty = $kind:expr, $variant:ident($to:expr, $from:expr);)*) => {$(
         impl$(<$($generic)*>)? Typed for $type {
@@ -120,7 +62,7 @@ macro_rules! typed {
 
             fn from_value(value: &Value) -> Self {
                 let Value::$variant(value) = value else { unreachable!("{value:?} is of another kind") };
-                Some(value).map($from).expect("some")
+                convert(value, $from)
             }
         }
     )*};
@@ -138,7 +80,7 @@ typed! {
     impl for FieldName = |_| Kind::Field, Text(|name| name.0.clone(), |name| Self(name.clone()));
     impl for MaskName = |_| Kind::Mask, Text(|name| name.0.clone(), |name| Self(name.clone()));
     impl for Place = |_| Kind::Place, Points(|place| [place.0].into(), |pairs| Self(pairs[0]));
-    impl<{ const MOST: usize }> for Places<MOST> = |_| Kind::Places { most: MOST },
+    impl<{ const MAX: usize }> for Places<MAX> = |_| Kind::Places { most: MAX },
         Points(|places| places.0.clone(), |pairs| Self(pairs.clone()));
     impl for Colour = |_| Kind::Colour, Colour(|colour| *colour, |colour| *colour);
     impl for Knots = |_| Kind::Curve, Points(|knots| knots.0.clone(), |pairs| Self(pairs.clone()));
@@ -148,6 +90,11 @@ typed! {
     impl<{ T: Params }> for Rows<T> = |_| Kind::Rows(T::table()), Rows(
         |rows| rows.0.iter().map(|row| Values(row.changes_from(&T::default()))).collect(),
         |rows| Self(rows.iter().map(T::read).collect()));
+}
+
+/// Calls a conversion. Passing it here lets the compiler infer the type of a closure that a macro was given.
+fn convert<From, To>(value: From, conversion: impl FnOnce(From) -> To) -> To {
+    conversion(value)
 }
 
 fn whole(range: Option<[f64; 2]>) -> Kind {
@@ -160,10 +107,11 @@ fn real(range: Option<[f64; 2]>) -> Kind {
     Kind::Real { min, max }
 }
 
-/// A list of tables.
+/// A parameter that is a list of tables, such as a brush's strokes. `T` declares the keys of one table.
 #[derive(Clone, Debug, Default)]
 pub struct Rows<T>(pub Vec<T>);
 
+/// A parameter that may be left out, and has no default.
 impl<T: Typed> Typed for Option<T> {
     fn kind(range: Option<[f64; 2]>) -> Kind {
         T::kind(range)
@@ -181,15 +129,19 @@ impl<T: Typed> Typed for Option<T> {
 /// A parameter that has a default, where giving that default is not the same as leaving it out.
 #[derive(Clone, Copy, Debug)]
 pub struct Stated<T> {
+    /// The value that was given, or else the default.
     pub value: T,
+    /// Whether the step gave the value.
     pub is_stated: bool,
 }
 
 impl<T> Stated<T> {
+    /// A value that was given.
     pub fn new(value: T) -> Self {
         Self { value, is_stated: true }
     }
 
+    /// The value if it was given, and otherwise `unstated` in place of the declared default.
     pub fn or(self, unstated: T) -> T {
         if self.is_stated { self.value } else { unstated }
     }

@@ -27,6 +27,7 @@ enum Former {
     EarlierSteps,
 }
 
+/// Whether a `level` step builds its level, and does not load it from a file.
 fn is_built(step: &Table) -> bool {
     !step.contains_key("file")
 }

@@ -1,4 +1,10 @@
-//! Recipes: a size, a seed and steps. Nothing here runs them.
+//! Recipes. A recipe is all that decides a world: a size, a seed and a list of steps, saved as TOML.
+//!
+//! This folder reads, edits and writes recipes, and `world` runs them.
+//!
+//! Each step has a *variant*, a number that is hashed with the seed and the op's name to start its random numbers. A step
+//! that gives none is numbered among the earlier steps with its op and field, and the number is saved with it. So
+//! two `noise` steps differ, and adding or moving one step changes no other.
 
 mod capabilities;
 mod migration;
@@ -20,10 +26,12 @@ pub use toml::{MAX_BYTES, parse_seed};
 use crate::base::{Key, Result, Size, choice, refuse};
 use crate::ops::{CellSettings, HEIGHT};
 
+/// The most steps in a recipe.
 const MAX_STEPS: usize = 100_000;
-/// A named field's name is hashed to one of this many blocks of variants, each of this length.
+/// A named field's name is hashed to one of this many blocks of variants.
 const VARIANT_BLOCKS: u32 = 999_999;
-const VARIANTS_A_BLOCK: u32 = 1000;
+/// The number of variants in each of those blocks.
+const VARIANTS_PER_BLOCK: u32 = 1000;
 
 choice! {
     /// How pictures colour the ground.
@@ -33,7 +41,7 @@ choice! {
         /// Grass, earth and grey rock.
         #[default]
         Temperate = "temperate",
-        /// The same, with snow on the heights.
+        /// Grass, earth and grey rock, with snow on the heights.
         Alpine = "alpine",
         /// Sand and red rock.
         Desert = "desert",
@@ -48,6 +56,7 @@ pub struct Recipe {
     pub size: Option<Size>,
     /// Where every step's randomness starts.
     pub seed: u64,
+    /// The cell size or the extent, if the recipe gives either.
     scale: Option<scale::Scale>,
     sea_level: Option<f64>,
     /// How pictures colour the ground. It changes no layer.
@@ -57,12 +66,12 @@ pub struct Recipe {
     preamble: toml_edit::DocumentMut,
 }
 
-/// The steps so far with each op and field.
+/// The number of steps so far with each pair of an op's name and a field's.
 #[derive(Default)]
 struct Counts(HashMap<(&'static str, Arc<str>), u32>);
 
 impl Counts {
-    /// The number like this one that came before it.
+    /// Counts a step, and returns the number of earlier steps with its op and its field.
     fn next(&mut self, step: &Step) -> u32 {
         let count = self.0.entry((step.op(), step.field.0.clone())).or_default();
         *count += 1;
@@ -77,7 +86,14 @@ fn default_variant(step: &Step, earlier: u32) -> u32 {
         return earlier;
     }
     let block = 1 + Key::new(0, &step.field, 0).0 % VARIANT_BLOCKS;
-    block * VARIANTS_A_BLOCK + earlier
+    block * VARIANTS_PER_BLOCK + earlier
+}
+
+/// The step's number, the key and the value in `N.KEY=VALUE`.
+fn split_setting(text: &str) -> Option<(usize, &str, &str)> {
+    let (name, value) = text.split_once('=')?;
+    let (number, key) = name.split_once('.')?;
+    Some((number.trim().parse().ok()?, key, value))
 }
 
 impl Recipe {
@@ -92,13 +108,15 @@ impl Recipe {
         self.push_after(earlier.count() as u32, step)
     }
 
+    /// Appends a step that has so many `earlier` steps with its op and its field.
     fn push_after(&mut self, earlier: u32, step: Step) -> Result<()> {
         if self.steps.len() == MAX_STEPS {
             refuse!(OverLimit: "a recipe holds at most {MAX_STEPS} steps");
         }
-        let is_counted = !step.common.variant.is_stated;
-        let step = if is_counted { step.with_variant(default_variant(&step, earlier)) } else { step };
-        self.steps.push(Step { is_counted, ..step });
+        let is_variant_automatic = !step.common.variant.is_stated;
+        let step =
+            if is_variant_automatic { step.with_variant(default_variant(&step, earlier)) } else { step };
+        self.steps.push(Step { is_variant_automatic, ..step });
         Ok(())
     }
 
@@ -107,10 +125,7 @@ impl Recipe {
     pub fn set<'a>(&mut self, settings: impl IntoIterator<Item = &'a str>) -> Result<()> {
         let mut by_step = BTreeMap::<usize, Vec<_>>::new();
         for text in settings {
-            let parts = text.split_once('=').and_then(|(name, value)| Some((name.split_once('.')?, value)));
-            let parts =
-                parts.and_then(|((number, key), value)| Some((number.trim().parse().ok()?, key, value)));
-            let Some((number, key, value)): Option<(usize, _, _)> = parts else {
+            let Some((number, key, value)) = split_setting(text) else {
                 refuse!("`{text}` is not a step's number, a key and a value, as in 2.strength=0.5");
             };
             if !(1..=self.steps.len()).contains(&number) {
@@ -124,7 +139,7 @@ impl Recipe {
         self.change(by_step)
     }
 
-    /// The same for one step, with the values of any map or struct. Empty text returns a parameter to its default.
+    /// Changes the parameters of the step with this number, from 1, to the values of any map or struct. Empty text returns a parameter to its default.
     pub fn set_values(&mut self, number: usize, values: &impl serde::Serialize) -> Result<()> {
         if !(1..=self.steps.len()).contains(&number) {
             refuse!("there is no such step: they count from 1, and there are {}", self.steps.len());
@@ -136,6 +151,7 @@ impl Recipe {
         self.change([(number - 1, typed.iter().map(|(key, value)| (*key, value.trim())).collect())].into())
     }
 
+    /// Applies `KEY=VALUE` settings, which are listed by their step's index. If any is refused, nothing changes.
     fn change(&mut self, by_step: BTreeMap<usize, Vec<(&str, &str)>>) -> Result<()> {
         let mut steps = self.steps.clone();
         // A step's values are checked together, since one may need another.
@@ -146,7 +162,7 @@ impl Recipe {
         let mut counts = Counts::default();
         for step in &mut steps {
             let variant = default_variant(step, counts.next(step));
-            if step.is_counted && step.common.variant.or(u32::MAX) != variant {
+            if step.is_variant_automatic && step.common.variant.or(u32::MAX) != variant {
                 *step = step.with_variant(variant);
             }
         }
@@ -165,24 +181,28 @@ impl Recipe {
     pub fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
         for step in &mut moved.steps {
-            let found = step.params_to_save();
-            if !found.is_empty() {
-                *step = step.with(found).expect("any folder is allowed");
+            let added = step.params_to_save();
+            if !added.is_empty() {
+                *step = step.with(added).expect("any folder is allowed");
+            }
+            if step.source.folder != folder {
+                step.move_to(folder);
             }
         }
-        let elsewhere = moved.steps.iter_mut().filter(|step| step.source.folder != folder);
-        elsewhere.for_each(|step| step.move_to(folder));
         moved
     }
 
-    /// The numbers of the floors of its latest dungeon or cave, once it has been planned.
+    /// The numbers of the floors of the recipe's last dungeon or cave. The recipe must have been planned.
     pub(crate) fn floors(&self) -> Option<RangeInclusive<u32>> {
         self.enabled_steps().rev().find_map(Step::floor_numbers)
     }
 
+    /// What all the steps on cells say about rules and edges.
     pub(crate) fn cell_settings(&self) -> CellSettings {
         let mut settings = CellSettings::NONE.clone();
-        self.enabled_steps().for_each(|step| step.add_cell_settings(&mut settings));
+        for step in self.enabled_steps() {
+            step.add_cell_settings(&mut settings);
+        }
         settings
     }
 
@@ -197,7 +217,9 @@ impl Recipe {
 
     /// Sets [`Recipe::sea_level`], which must be a possible height.
     pub fn set_sea_level(&mut self, height: Option<f64>) -> Result<()> {
-        height.map(|height| toml::SEA_LEVEL.read(&height.into())).transpose()?;
+        if let Some(height) = height {
+            toml::SEA_LEVEL.read(&height.into())?;
+        }
         self.sea_level = height;
         Ok(())
     }

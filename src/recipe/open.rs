@@ -1,4 +1,5 @@
-//! Recipes from files, and those of `assets/recipes`, which are built in.
+//! Opening recipes: from their files, from the built-in examples of `assets/recipes`, or from any other file that a user
+//! opens, for which a recipe of one step is made that loads it.
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,10 @@ use crate::params::Paths;
 /// The extensions of Life patterns.
 const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "life", "mc", "mcl"];
 
+/// A file of unknown type is searched for steps only if it has at most this many bytes.
+const MAX_SNIFFED_BYTES: u64 = 1 << 20;
+
+/// The name and the text of each of these files of `assets/recipes`.
 macro_rules! examples {
     ($($name:literal)*) => {
         [$(($name, include_str!(concat!("../../assets/recipes/", $name, ".toml")))),*].into_iter()
@@ -58,6 +63,7 @@ impl Content {
     }
 }
 
+/// A step that imports one heightmap, or the tiles of one.
 fn import(paths: Vec<PathBuf>) -> Result<Step> {
     Step::of(Import { file: Some(Paths(paths)), ..Default::default() })
 }
@@ -77,9 +83,10 @@ impl Recipe {
         Self::read(&Files::default(), path.as_ref())
     }
 
+    /// Reads a recipe file from the disk or the memory that `files` stands for.
     pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
         let recipe = files.read_text(path, MAX_BYTES as u64)?.parse::<Self>();
-        Ok(recipe.map_err(|error| error.in_file(&path))?.reading(files, &path.with_file_name("")))
+        Ok(recipe.map_err(|error| error.in_file(path))?.reading(files, &path.with_file_name("")))
     }
 
     /// Parses TOML whose relative paths start from `folder`.
@@ -92,6 +99,7 @@ impl Recipe {
         self.reading(&memory.into(), Path::new(""))
     }
 
+    /// This recipe, with its steps reading from `files` and their relative paths starting from `folder`.
     fn reading(mut self, files: &Files, folder: &Path) -> Self {
         for step in &mut self.steps {
             step.source = step.source.unloaded();
@@ -103,11 +111,12 @@ impl Recipe {
 
     /// Reads a recipe file, or makes a recipe that loads a heightmap, a pattern, a dungeon or a level.
     pub fn loading(path: impl AsRef<Path>) -> Result<Self> {
-        Self::for_file(&Files::default(), path.as_ref()).map(|(recipe, _)| recipe)
+        let (recipe, _) = Self::for_file(&Files::default(), path.as_ref())?;
+        Ok(recipe)
     }
 
-    /// A recipe's file, or a recipe that loads any other file: a heightmap, a level, a dungeon or a pattern. Says whether it
-    /// was a recipe.
+    /// Reads a recipe's file, or makes a recipe that loads any other file: a heightmap, a level, a dungeon or a pattern.
+    /// The flag is true if the file was itself a recipe.
     pub(crate) fn for_file(storage: &Files, path: &Path) -> Result<(Self, bool)> {
         let extension = files::extension(path);
         let file = Some(path.to_owned());
@@ -115,7 +124,8 @@ impl Recipe {
             Content::Heightmap => import(vec![path.into()]),
             Content::Pattern => Step::of(PutPattern { file: file.clone(), ..Default::default() }),
         };
-        let has_steps = || storage.read_text(path, 1 << 20).is_ok_and(|text| text.contains("[step]"));
+        let has_steps =
+            || storage.read_text(path, MAX_SNIFFED_BYTES).is_ok_and(|text| text.contains("[step]"));
         let is_dungeon =
             || storage.read_text(path, files::MAX_BYTES).is_ok_and(|text| Dungeon::is_json(&text));
         let step = match extension.as_str() {

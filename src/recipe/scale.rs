@@ -6,12 +6,15 @@ use crate::import::heightmap::Georeference;
 use crate::ops::HEIGHT;
 use crate::params::{Kind, LENGTHS, Param};
 
+/// The least and the greatest cell size, which is the length between neighbouring points.
 pub const CELL_SIZES: [f64; 2] = [0.0001, 32_767.0];
+/// The least and the greatest extent, which is the length of the grid's longer side.
 pub const EXTENTS: [f64; 2] = [CELL_SIZES[0], *LENGTHS.end()];
 pub(super) const CELL_SIZE: Param =
     Param::bare("cell_size", Kind::Real { min: CELL_SIZES[0], max: CELL_SIZES[1] });
 pub(super) const EXTENT: Param = Param::bare("extent", Kind::Real { min: EXTENTS[0], max: EXTENTS[1] });
 
+/// The two ways in which a recipe can give its scale. Each follows from the other and the size.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Scale {
     CellSize(f64),
@@ -19,28 +22,33 @@ pub(super) enum Scale {
 }
 
 impl Recipe {
-    /// In the order in which their files may set the grid: a mask does only where no terrain does.
+    /// The steps in the order in which their files may set the grid. Those on the heights come first, so a file that is
+    /// loaded into a named field, such as a mask, sets it only if no terrain does.
     fn sizing_steps(&self) -> impl Iterator<Item = &Step> {
         let on_heights = |wanted| self.enabled_steps().filter(move |step| (&*step.field == HEIGHT) == wanted);
         on_heights(true).chain(on_heights(false))
     }
 
+    /// Where on the Earth the first imported file lies, of those that say.
     fn georeference(&self) -> Option<Georeference> {
         self.sizing_steps().find_map(Step::georeference)
     }
 
-    /// Its size, or the one that its first pattern or heightmap asks for.
+    /// The recipe's size, or else the one that its first pattern or heightmap asks for.
     pub(crate) fn grid_size(&self) -> Result<Size> {
-        let squares_pixels = self.stated_cell_size().is_none();
-        let asked_by = |step: &Step| {
-            let georeference = step.georeference().filter(|_| squares_pixels);
-            georeference.map(|ground| Ok(ground.square_size())).or_else(|| step.grid_size())
+        if let Some(size) = self.size {
+            return Ok(size);
+        }
+        let asked_by = |step: &Step| match step.georeference() {
+            // An elevation model's pixels may be oblong on the ground, so its grid is resized to make them square.
+            Some(ground) if self.stated_cell_size().is_none() => Some(Ok(ground.square_size())),
+            _ => step.grid_size(),
         };
-        let asked = || {
-            let asked = self.sizing_steps().find_map(asked_by).unwrap_or(Ok(Size::default()))?;
-            Ok(self.cell_settings().grid.map_or(asked, |grid| grid.size(asked)))
-        };
-        self.size.map_or_else(asked, Ok)
+        let asked = self.sizing_steps().find_map(asked_by).unwrap_or(Ok(Size::default()))?;
+        match self.cell_settings().grid {
+            Some(suffix) => Ok(suffix.size(asked)),
+            None => Ok(asked),
+        }
     }
 
     /// The distance between neighbouring points, in the unit of the heights. It follows from the extent, if that is
@@ -59,10 +67,12 @@ impl Recipe {
         }
     }
 
+    /// The cell size, if the recipe gives that and not an extent.
     pub(super) fn stated_cell_size(&self) -> Option<f64> {
         if let Some(Scale::CellSize(distance)) = self.scale { Some(distance) } else { None }
     }
 
+    /// Whether the recipe gives a cell size or an extent, so that no file sets the scale.
     pub(crate) fn states_cell_size(&self) -> bool {
         self.scale.is_some()
     }
@@ -86,17 +96,20 @@ impl Recipe {
         Ok(())
     }
 
+    /// Refuses an extent that would make the cell size too small or too large.
     pub(crate) fn check_scale(&self) -> Result<()> {
         let [least, most] = CELL_SIZES;
-        if let Some(extent) = self.extent().filter(|_| !(least..=most).contains(&self.cell_size())) {
+        if let Some(extent) = self.extent()
+            && !(least..=most).contains(&self.cell_size())
+        {
             let size = self.grid_size()?;
             let problem = format!("extent = {extent} at size {size} makes cells of {}", self.cell_size());
-            refuse!("{problem}, and cell_size must be from {least} to {most}");
+            refuse!(about "extent": "{problem}, and cell_size must be from {least} to {most}");
         }
         Ok(())
     }
 
-    /// Gives the same ground this many points on its longer side.
+    /// Changes the size so that the longer side has `side` points, and covers the same ground in more or less detail.
     pub(crate) fn set_detail(&mut self, side: u32) -> Result<()> {
         let size = self.grid_size()?;
         Size::new(side.into(), side.into())?;

@@ -1,4 +1,7 @@
-//! One step: an op and its checked values.
+//! One step of a recipe: an op and its checked values.
+//!
+//! A step keeps the TOML table that it was read from, so that saving keeps the user's comments. Every edit changes that
+//! table and reads it again, so a step is valid however it was made.
 
 use std::any::Any;
 use std::path::{Path, PathBuf};
@@ -25,15 +28,20 @@ use crate::params::{Changes, FieldName, Param, Params, Stated, Value, Values, wr
 /// ```
 #[derive(Clone, Debug)]
 pub struct Step {
+    /// The op's name, help and parameters.
     pub(crate) declaration: &'static Declaration,
+    /// The op's struct, which holds the values of its own parameters.
     pub(crate) operation: Arc<dyn AnyOp>,
+    /// The field that a step on heights changes: `height`, unless the step names another.
     pub(crate) field: FieldName,
     pub(crate) mask: Mask,
+    /// The parameters that every step has.
     pub(crate) common: Common,
-    /// Whether its variant was counted for it, and not given.
-    pub(super) is_counted: bool,
-    /// All its parameters, as they were given.
+    /// Whether the recipe chose the step's variant, because the user gave none.
+    pub(super) is_variant_automatic: bool,
+    /// The values of all the parameters that were given.
     pub(crate) values: Arc<Values>,
+    /// Where the step's files are read from, and what has been read.
     pub(crate) source: Source,
     /// The step as it is saved, with the user's comments.
     pub(super) table: Arc<Table>,
@@ -64,6 +72,7 @@ impl Step {
         Self::from_table(table)
     }
 
+    /// Reads and checks a step from its table in a recipe.
     pub(super) fn from_table(table: Table) -> Result<Self> {
         let Some(name) = table.get("op").and_then(Item::as_str) else {
             refuse!(about "op": "a step needs the name of an op, as in op = \"fault\"");
@@ -77,7 +86,7 @@ impl Step {
             field: Target::read(&values).field,
             mask: Mask::read(&values),
             common: Common::read(&values),
-            is_counted: false,
+            is_variant_automatic: false,
             values: values.into(),
             source: Source::default(),
             table: table.into(),
@@ -86,6 +95,7 @@ impl Step {
         Ok(step)
     }
 
+    /// Refuses values that are each allowed, but not together.
     fn check(&self) -> Result<()> {
         self.mask.check(&self.values)?;
         if self.effects().writes.iter().filter(|(name, _)| *name == &*self.field).count() > 1 {
@@ -127,31 +137,36 @@ impl Step {
         warnings
     }
 
+    /// The step that `table` gives once `changes` are written into it.
     fn from_changes(mut table: Table, changes: Changes) -> Result<Self> {
         for (param, value) in changes {
             match value {
-                Value::Unset => drop(table.remove(param.name)),
+                Value::Unset => {
+                    table.remove(param.name);
+                }
                 value => write(&mut table, param.name, param.kind.to_toml(&value)),
             }
         }
         Self::from_table(table)
     }
 
+    /// A step of an op, with the `given` values and otherwise its defaults.
     pub(crate) fn new(declaration: &Declaration, given: Changes) -> Result<Self> {
         Self::from_changes(Table::from_iter([("op", declaration.name)]), given)
     }
 
+    /// The step that has the values of an op's struct.
     pub(crate) fn of<O: Op + Params>(op: O) -> Result<Self> {
         let declaration = OPS.iter().find(|listed| listed.kind == op.type_id()).expect("every op is listed");
         Self::new(declaration, op.changes_from(&O::default()))
     }
 
-    /// Its op, if that is of this type.
+    /// The step's op, if that is of the type `O`.
     pub(crate) fn get<O: Op>(&self) -> Option<&O> {
         (&*self.operation as &dyn Any).downcast_ref()
     }
 
-    /// The level that it holds, if that was edited by hand.
+    /// The asteroid level that this step holds, if that was edited by hand in the viewer.
     pub(crate) fn edited_level(&self) -> Option<Arc<Level>> {
         self.source.loaded::<Level>().filter(|level| level.edited)
     }
@@ -164,12 +179,12 @@ impl Step {
         let source = if reloads { self.source.unloaded() } else { self.source.clone() };
         Ok(Self {
             source,
-            is_counted: self.is_counted,
+            is_variant_automatic: self.is_variant_automatic,
             ..Self::from_changes(Table::clone(&self.table), changes)?
         })
     }
 
-    /// The same for keys and values as the command line has them. No value removes the key.
+    /// This step with some keys set to values as the command line has them. An empty value removes its key.
     pub(super) fn with_typed(&self, settings: &[(&str, &str)]) -> Result<Self> {
         let mut step = self.clone();
         // A path that is typed starts from the current folder.
@@ -186,15 +201,16 @@ impl Step {
         for (key, value) in settings {
             match *value {
                 "" if self.declaration.all_params().any(|param| param.name == *key) => {
-                    drop(table.remove(key))
+                    table.remove(key);
                 }
                 _ => write(&mut table, key, typed_value(value)),
             }
         }
-        let is_counted =
-            settings.iter().rfind(|(key, _)| *key == "variant").map(|(_, value)| value.is_empty());
-        let is_counted = is_counted.unwrap_or(self.is_counted);
-        Ok(Self { source: step.source.unloaded(), is_counted, ..Self::from_table(table)? })
+        let is_variant_automatic = match settings.iter().rfind(|(key, _)| *key == "variant") {
+            Some((_, variant)) => variant.is_empty(),
+            None => self.is_variant_automatic,
+        };
+        Ok(Self { source: step.source.unloaded(), is_variant_automatic, ..Self::from_table(table)? })
     }
 
     /// This step with another variant. Nearly every step is given one as it joins a recipe, so its other values, which
@@ -209,6 +225,7 @@ impl Step {
         step
     }
 
+    /// This step, switched on or off. One that is on does not say so when it is saved.
     pub(crate) fn with_enabled(&self, value: bool) -> Self {
         let enabled = Stated { value, is_stated: !value };
         self.with(self.common.changes(|common| common.enabled = enabled)).expect("either is allowed")
@@ -239,15 +256,20 @@ impl Step {
         self.common.enabled.value
     }
 
-    /// Its op's, on its field and under its mask.
+    /// What the step reads and writes: its op's effects, on its field and under its mask.
     pub(crate) fn effects(&self) -> Effects<'_> {
-        self.mask.field().into_iter().fold(self.operation.effects().on_field(&self.field), Effects::masked)
+        let effects = self.operation.effects().on_field(&self.field);
+        match self.mask.field() {
+            Some(source) => effects.masked(source),
+            None => effects,
+        }
     }
 
     pub(crate) fn changes(&self, layer: Layer) -> bool {
         self.effects().layers().any(|changed| changed == layer)
     }
 
+    /// What the op needs from a recipe with this seed. The caller adds the recipe's cell settings if they matter.
     pub(crate) fn setup(&self, seed: u64) -> Setup<'_> {
         Setup {
             seed,
@@ -257,20 +279,20 @@ impl Step {
         }
     }
 
-    /// The files that it reads.
+    /// The files that the step reads.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = PathBuf> {
         self.values.paths().into_iter().map(|path| self.source.folder.join(path))
     }
 
-    /// Rewrites its relative paths to name the same files from another folder.
+    /// Rewrites the step's relative paths to name the same files from another folder.
     pub(super) fn move_to(&mut self, folder: &Path) {
         let mut source = self.source.clone();
         let moved = |path: &Path| {
-            source.files.relative(&source.folder.join(path), folder).filter(|_| path.is_relative())
+            if path.is_relative() { source.files.relative(&source.folder.join(path), folder) } else { None }
         };
         let moved = self.with(self.values.moved_paths(&moved)).expect("only its paths differ");
         source.folder = folder.into();
-        *self = Self { source, is_counted: self.is_counted, ..moved };
+        *self = Self { source, is_variant_automatic: self.is_variant_automatic, ..moved };
     }
 
     /// Whether two steps do the same to any world. Files count as the same only if they were read together.
@@ -313,6 +335,7 @@ impl FromStr for Step {
     }
 }
 
+/// The entries of a program's map or struct, as a TOML table.
 pub(super) fn table_of(values: &impl Serialize) -> Result<Table> {
     match toml_edit::ser::to_document(values) {
         Ok(document) => Ok(document.into_table()),
@@ -320,12 +343,12 @@ pub(super) fn table_of(values: &impl Serialize) -> Result<Table> {
     }
 }
 
-/// TOML, or else a plain word.
+/// A value typed on the command line: TOML if it parses as that, and otherwise text that needs no quotes.
 fn typed_value(text: &str) -> toml_edit::Value {
     text.parse().unwrap_or_else(|_| text.into())
 }
 
-/// Splits at the first space outside quotes and brackets.
+/// Splits text into its first word and the rest, at the first space outside quotes and brackets.
 fn split_word(text: &str) -> (&str, &str) {
     let mut depth = 0i32;
     let mut quote = None;

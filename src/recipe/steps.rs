@@ -41,6 +41,7 @@ pub fn all() -> &'static [Declaration] {
     &OPS
 }
 
+/// Declares a function that starts an entry for each kind of list of tables.
 macro_rules! entries {
     ($($(#[$help:meta])* $name:ident: $kind:ty;)*) => {$(
         $(#[$help])*
@@ -67,23 +68,23 @@ entries! {
     resources: Resources;
 }
 
-/// What ops share. Only a step on heights takes a field; it, `material` and `scatter` take a mask.
+/// The parameters that ops share. Only a step on heights takes a field; it, `material` and `scatter` take a mask.
 impl<O: Op> Draft<O> {
-    /// The field that it changes, in place of `height`.
+    /// The field that the step changes, in place of `height`.
     pub fn field(self, name: &str) -> Self {
         self.set::<FieldName>("field", name)
     }
 
     setter! {
-        /// Limits it by a field, `slope` or `cells`.
+        /// Limits the step by a field, `slope` or `cells`.
         mask: MaskName
     }
     setter! {
-        /// The least value of the mask at which it works.
+        /// The least value of the mask at which the step works.
         mask_low: f64
     }
     setter! {
-        /// The greatest.
+        /// The greatest value of the mask at which the step works.
         mask_high: f64
     }
     setter! {
@@ -91,7 +92,7 @@ impl<O: Op> Draft<O> {
         mask_soft: f64
     }
     setter! {
-        /// Works outside the mask.
+        /// Makes the step work outside the mask, and not inside it.
         mask_invert: bool
     }
     setter! {
@@ -99,7 +100,7 @@ impl<O: Op> Draft<O> {
         enabled: bool
     }
     setter! {
-        /// Re-rolls this step alone.
+        /// Gives this step other random numbers, and changes no other step.
         variant: u32
     }
 

@@ -1,4 +1,7 @@
 //! Reading and writing recipes as TOML.
+//!
+//! The user's comments and layout are kept, and an error names its line. Long lists are hidden from the parser to save
+//! memory, as `params::lists` explains.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,12 +13,43 @@ use super::migration::{Migration, NEWEST_VERSION, VERSIONS};
 use super::scale::{CELL_SIZE, EXTENT, Scale};
 use super::step::table_of;
 use super::{Climate, Counts, Recipe, Step};
-use crate::base::{Cause, Choice, Error, Problem, Result, Size, refuse, unknown};
+use crate::base::{Cause, Choice, Error, Problem, Result, Size, choice, refuse, unknown};
 use crate::ops::Declaration;
 use crate::params::{HEIGHTS, Kind, Param, Typed, Value, lists, number, shown, write};
 
+/// The greatest length of a recipe's text, in bytes.
 pub const MAX_BYTES: usize = 16 << 20;
-const KEYS: [&str; 8] = ["version", "size", "seed", "cell_size", "extent", "sea_level", "climate", "step"];
+/// A seed that is written as a float must be under this, since above 2^53 a float no longer names one integer.
+const MAX_EXACT_FLOAT: f64 = 9e15;
+
+choice! {
+    /// A top-level key of a recipe.
+    enum RecipeKey {
+        Version = "version",
+        Size = "size",
+        Seed = "seed",
+        CellSize = "cell_size",
+        Extent = "extent",
+        SeaLevel = "sea_level",
+        Climate = "climate",
+        Step = "step",
+    }
+}
+
+impl RecipeKey {
+    /// The keys that hold one of the recipe's own values, which a program may set.
+    const SETTINGS: &[Self] =
+        &[Self::Size, Self::Seed, Self::CellSize, Self::Extent, Self::SeaLevel, Self::Climate];
+
+    /// The key of this name, which must be one of `allowed`.
+    fn named(name: &str, allowed: &[Self]) -> Result<Self> {
+        let Some(key) = allowed.iter().find(|key| key.name() == name) else {
+            let names = Vec::from_iter(allowed.iter().map(|key| key.name()));
+            refuse!(UnknownName: "{}", unknown("key", name, &names));
+        };
+        Ok(*key)
+    }
+}
 
 pub(super) const SEA_LEVEL: Param =
     Param::bare("sea_level", Kind::Real { min: *HEIGHTS.start(), max: *HEIGHTS.end() });
@@ -27,35 +61,34 @@ impl Recipe {
     pub fn with_values(&self, values: &impl serde::Serialize) -> Result<Self> {
         let values = table_of(values)?;
         let mut recipe = Self { scale: None, ..self.clone() };
-        for (key, item) in &values {
-            if ["version", "step"].contains(&key) {
-                refuse!(UnknownName: "{}", unknown("key", key, &KEYS[1..KEYS.len() - 1]));
-            }
-            recipe.read_key(key, item)?;
+        for (name, item) in &values {
+            let key = RecipeKey::named(name, RecipeKey::SETTINGS)?;
+            recipe.read_key(key, item).map_err(|error| error.about_parameter(name))?;
         }
         recipe.scale = recipe.scale.or(self.scale);
-        let side = values.get("size").and_then(number).filter(|_| recipe.extent().is_some());
-        if let Some(side) = side {
+        if recipe.extent().is_some()
+            && let Some(side) = values.get("size").and_then(number)
+        {
             recipe.size = self.size;
             recipe.set_detail(side as u32)?;
         }
         Ok(recipe)
     }
 
-    fn read_key(&mut self, key: &str, item: &Item) -> Result<()> {
+    /// Reads the value of one top-level key. The version and the steps are left to the caller.
+    fn read_key(&mut self, key: RecipeKey, item: &Item) -> Result<()> {
         let real = |param: Param| param.read(item).map(|_| number(item));
         match key {
-            "size" => self.size = Some(read_size(item)?),
-            "seed" => self.seed = read_seed(item)?,
-            "cell_size" | "extent" if self.scale.is_some() => {
+            RecipeKey::Size => self.size = Some(read_size(item)?),
+            RecipeKey::Seed => self.seed = read_seed(item)?,
+            RecipeKey::CellSize | RecipeKey::Extent if self.scale.is_some() => {
                 refuse!("give either extent or cell_size, and not both: each sets the other")
             }
-            "cell_size" => self.scale = real(CELL_SIZE)?.map(Scale::CellSize),
-            "extent" => self.scale = real(EXTENT)?.map(Scale::Extent),
-            "sea_level" => self.sea_level = real(SEA_LEVEL)?,
-            "climate" => self.climate = Climate::from_value(&CLIMATE.read(item)?),
-            "version" | "step" => {}
-            _ => refuse!(UnknownName: "{}", unknown("key", key, &KEYS)),
+            RecipeKey::CellSize => self.scale = real(CELL_SIZE)?.map(Scale::CellSize),
+            RecipeKey::Extent => self.scale = real(EXTENT)?.map(Scale::Extent),
+            RecipeKey::SeaLevel => self.sea_level = real(SEA_LEVEL)?,
+            RecipeKey::Climate => self.climate = Climate::from_value(&CLIMATE.read(item)?),
+            RecipeKey::Version | RecipeKey::Step => {}
         }
         Ok(())
     }
@@ -71,6 +104,7 @@ fn read_version(item: &Item) -> Result<u32> {
     }
 }
 
+/// Reads a size, given as one number, as `[width, height]` or as text such as `"64x48"`.
 fn read_size(item: &Item) -> Result<Size> {
     let side = |item: &Item| number(item).filter(|n| n.fract() == 0.0).map(|n| n as i64);
     let sides: Vec<_> = match (item.as_array(), item.as_str()) {
@@ -84,43 +118,54 @@ fn read_size(item: &Item) -> Result<Size> {
     }
 }
 
+/// Reads a seed, given as a number or, since TOML's integers end at 2^63, as text.
 fn read_seed(item: &Item) -> Result<u64> {
-    // Above 2^53 a float no longer names one integer.
-    let exact = |n: &f64| n.fract() == 0.0 && (0.0..9e15).contains(n);
+    let exact = |n: &f64| n.fract() == 0.0 && (0.0..MAX_EXACT_FLOAT).contains(n);
     let seed = match item.as_value() {
         Some(Toml::Integer(n)) => u64::try_from(*n.value()).ok(),
         Some(Toml::String(text)) => text.value().trim().parse().ok(),
         _ => item.as_float().filter(exact).map(|n| n as u64),
     };
-    let most = u64::MAX;
-    let refusal =
-        || refuse!("seed = {} is not allowed: it must be a whole number from 0 to {most}", shown(item));
-    seed.map_or_else(refusal, Ok)
+    match seed {
+        Some(seed) => Ok(seed),
+        None => {
+            refuse!("seed = {} is not allowed: it must be a whole number from 0 to {}", shown(item), u64::MAX)
+        }
+    }
 }
 
+/// Reads a seed from the command line or a link.
 pub fn parse_seed(text: &str) -> Result<u64> {
-    let refusal = |_| refuse!("`{text}` is not a seed, which is a whole number from 0 to {}", u64::MAX);
-    text.trim().parse().or_else(refusal)
+    match text.trim().parse() {
+        Ok(seed) => Ok(seed),
+        Err(_) => refuse!("`{text}` is not a seed, which is a whole number from 0 to {}", u64::MAX),
+    }
 }
 
-/// TOML's integers end at 2^63, and seeds do not: quotes a seed that the parser stopped at.
+/// The text with quotes around `span`, if the parser stopped there at a seed too large for TOML's integers.
 fn quote_large_seed(text: &str, span: Range<usize>) -> Option<String> {
     let before = text.get(..span.start)?;
     let digits = text.get(span.clone())?;
     let after = text.get(span.end..)?;
     let is_seed = before.trim_end().strip_suffix('=')?.trim_end().ends_with("seed");
-    let seed: u128 = digits.replace('_', "").parse().ok().filter(|_| is_seed)?;
+    if !is_seed {
+        return None;
+    }
+    let seed: u128 = digits.replace('_', "").parse().ok()?;
     Some(format!("{before}\"{seed}\"{after}"))
 }
 
+/// The steps' tables, from the value of the key `step`.
 fn step_tables(item: Item) -> Result<ArrayOfTables> {
     if item.as_array().is_some_and(Array::is_empty) {
         return Ok(ArrayOfTables::new());
     }
-    item.into_array_of_tables()
-        .map_err(|_| Error::input("each step must start with [[step]], in double brackets"))
+    item.into_array_of_tables().map_err(|_| {
+        Error::input("each step must start with [[step]], in double brackets").because(Cause::Syntax)
+    })
 }
 
+/// Parses a recipe's TOML, leaving its long lists to be parsed when they are read.
 fn parse_document(text: &str) -> Result<DocumentMut, de::Error> {
     let blanked = lists::hide(text, "step");
     match Document::parse(&*blanked) {
@@ -172,8 +217,9 @@ impl FromStr for Recipe {
         let version = document.get("version").map_or(Ok(NEWEST_VERSION), read_version);
         let mut migration = Migration::from_version(version.map_err(|error| at_key(error, "version"))?);
         let mut recipe = Self::default();
-        for (key, item) in document.iter() {
-            recipe.read_key(key, item).map_err(|error| at_key(error, key))?;
+        for (name, item) in document.iter() {
+            let key = RecipeKey::named(name, RecipeKey::ALL).map_err(|error| at_key(error, name))?;
+            recipe.read_key(key, item).map_err(|error| at_key(error, name))?;
         }
 
         let tables = document.remove("step").map(step_tables).transpose();
@@ -198,12 +244,15 @@ impl FromStr for Recipe {
     }
 }
 
-/// A table is otherwise written back where it was read, even if its step has moved.
+/// Clears the positions of a table and those inside it. A table is otherwise written back where it was read, even if its step has moved.
 fn forget_position(table: &mut Table) {
     table.set_position(None);
     for (_, item) in table.iter_mut() {
-        item.as_table_mut().into_iter().for_each(forget_position);
-        item.as_array_of_tables_mut().into_iter().flat_map(ArrayOfTables::iter_mut).for_each(forget_position);
+        match item {
+            Item::Table(inner) => forget_position(inner),
+            Item::ArrayOfTables(list) => list.iter_mut().for_each(forget_position),
+            Item::None | Item::Value(_) => {}
+        }
     }
 }
 
@@ -219,7 +268,9 @@ impl fmt::Display for Recipe {
         for (key, value) in [("size", size), ("seed", Some(seed))].into_iter().chain(reals) {
             match value {
                 Some(value) => write(&mut document, key, value),
-                None => drop(document.remove(key)),
+                None => {
+                    document.remove(key);
+                }
             }
         }
         if self.climate != Climate::default() || document.contains_key("climate") {

@@ -1,4 +1,8 @@
-//! Tests that need the crate's private parts and span all its layers.
+//! Tests that need the crate's private parts and span all its layers. A new op needs no edit in any of them.
 
+mod coverage;
+mod kernel_inputs;
 mod random_recipes;
-mod shaders;
+mod support;
+pub mod twins;
+mod variations;

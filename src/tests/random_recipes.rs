@@ -1,7 +1,7 @@
 //! Random recipes of every op, at odd sizes, under lowered limits and with any kernel shapes: WGSL against the twins.
-//! A new op needs no edit here. `TERRAKILN_SEEDS` takes it through more seeds.
+//! `TERRAKILN_SEEDS` takes the test through more seeds.
 
-use super::shaders::{RULES, example, outcome};
+use super::support::{RULES, example, outcome};
 use crate::base::{Error, Key, Result, Rng, Size};
 use crate::compute::{Backend, Gpu};
 use crate::ops::{Declaration, OPS};
@@ -10,10 +10,12 @@ use crate::recipe::{Recipe, Step};
 use crate::tuning::kernels::TUNABLE;
 use crate::world::{World, tests::limited};
 
+/// The names that a parameter which names a field may be given. Only the first two exist from the start.
 const FIELDS: [&str; 3] = ["height", "other", "third"];
+/// The steps, of which one is picked, that make the heights to start from.
 const STARTS: [&str; 4] = ["noise", "random max=40", "fault count=30", "random min=-32768 max=32767.99"];
 
-/// Mostly near the default, since a limit may take minutes.
+/// A random value for a parameter, mostly near its default, since a value at its limit may take minutes.
 fn value(param: &Param, kind: Kind, rng: &mut Rng) -> Option<Value> {
     let places = |rng: &mut Rng, count, [low, high]: [f64; 2]| {
         Value::Points((0..count).map(|_| rng.point([low; 2].into(), [high; 2].into())).collect())
@@ -46,6 +48,7 @@ fn value(param: &Param, kind: Kind, rng: &mut Rng) -> Option<Value> {
     })
 }
 
+/// Random values for some of these parameters. Each is given one with the probability `chance`.
 fn changes(params: impl Iterator<Item = &'static Param>, chance: f64, rng: &mut Rng) -> Changes {
     let change =
         |param: &'static Param| Some((param, rng.chance(chance).then(|| value(param, param.kind, rng))??));
@@ -70,6 +73,7 @@ fn add(recipe: &mut Recipe, (op, example): &(&Declaration, Changes), rng: &mut R
     })
 }
 
+/// The GPU with a random workgroup and strip shape for each kernel that can be tuned.
 fn with_random_shapes(gpu: Gpu, rng: &mut Rng) -> Gpu {
     TUNABLE.iter().fold(gpu, |gpu, kernel| {
         let mut shape = (kernel.shape)(&gpu.tuning);
@@ -107,7 +111,9 @@ fn a_random_recipe_gives_the_same_bytes_on_each_backend_and_once_it_is_saved() {
                 recipe.push(step.parse().unwrap()).unwrap();
             }
             let [before, after] = [0; 2].map(|_| rng.pick(&ops).unwrap());
-            [before, op, after].into_iter().for_each(|op| _ = add(&mut recipe, op, rng));
+            for op in [before, op, after] {
+                add(&mut recipe, op, rng);
+            }
 
             let case = format!("seed {seed}, with bindings of {binding} bytes:\n{recipe}");
             let expected = run(&recipe, &Backend::Cpu).expect(&case);

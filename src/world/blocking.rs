@@ -1,4 +1,5 @@
-//! The public methods that wait for a backend.
+//! The public methods of [`World`] that wait for a backend. Each blocks on an `async` method, so a browser can use them
+//! only with the CPU backend.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -17,6 +18,7 @@ use crate::params::names::read_name;
 use crate::recipe::{Recipe, Step};
 use crate::world::{Inputs, World};
 
+/// A grid of words as the public type that wraps it, `Heights` or `Cells`, with no copy.
 fn wrapped<T: TransparentWrapper<Grid> + Clone>(grid: Cow<'_, Grid>) -> Cow<'_, T> {
     match grid {
         Cow::Borrowed(grid) => Cow::Borrowed(T::wrap_ref(grid)),
@@ -36,7 +38,8 @@ impl World {
     /// [`World::summary`].
     pub fn run_from(recipe: &Recipe, inputs: &Inputs, backend: &Backend, monitor: &Monitor) -> Result<Self> {
         let mut world = block_on(Self::start_from_async(recipe, inputs, backend, monitor))?;
-        block_on(world.apply_all_timed(recipe)).map(|()| world)
+        block_on(world.apply_all_timed(recipe))?;
+        Ok(world)
     }
 
     /// Runs one step, without waiting for a GPU to finish it. If it is cancelled or the

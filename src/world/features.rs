@@ -29,6 +29,7 @@ pub enum Role {
     ChangesGround,
     /// The step makes new ground that owes nothing to the old, so the features are removed.
     ReplacesGround,
+    /// The step leaves the ground and the features alone.
     Unrelated,
 }
 
@@ -44,9 +45,10 @@ struct RememberedStep {
     warnings: Vec<Warning>,
 }
 
+/// All that a world needs in order to lay its lakes, rivers and roads again.
 #[derive(Clone, Default)]
 pub struct Features {
-    /// In the order in which they are laid.
+    /// The steps that made the features, in the order in which they are laid.
     steps: Vec<RememberedStep>,
     /// Each of [`FEATURE_FIELDS`] without the features. A field that is missing was 0 everywhere.
     bare_fields: Fields,
@@ -75,6 +77,7 @@ impl Features {
         self.bare_fields.values().chain(self.steps.iter().flat_map(|remembered| remembered.inputs.values()))
     }
 
+    /// Whether any remembered step writes this field.
     fn writes_to(&self, name: &str) -> bool {
         self.steps.iter().any(|remembered| remembered.step.effects().writes_to(name))
     }
@@ -173,11 +176,14 @@ impl World {
         outcome
     }
 
+    /// Runs the remembered step at `index` again, on the ground and water as they now are.
     async fn lay_again(&mut self, index: usize) -> Result<()> {
         let RememberedStep { step, title, inputs, warnings, .. } = self.features.steps[index].clone();
         self.state.withdraw_warnings(&warnings);
         let effects = step.effects();
-        let earlier_road = self.state.fields().get(ROAD).cloned().filter(|_| !effects.writes_to(ROAD));
+        // A step that only reads `road` sees it as it was at the step's place, so the present one is set aside.
+        let earlier_road =
+            if effects.writes_to(ROAD) { None } else { self.state.fields().get(ROAD).cloned() };
         self.state.fields_mut().extend(inputs);
         for name in effects.reads.iter().copied().chain(effects.targets()) {
             if !self.state.fields().contains(name) {

@@ -15,9 +15,9 @@ use crate::recipe::{Recipe, Step};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inputs {
-    /// By name, of which `height` is one.
+    /// Fields by name. The one named `height` is the terrain.
     pub fields: BTreeMap<String, Heights>,
-    /// The heights mirror these, unless they are given too.
+    /// The cells of a cellular automaton. The heights mirror them, unless `height` is given too.
     pub cells: Option<Cells>,
 }
 
@@ -28,6 +28,7 @@ impl Inputs {
 }
 
 impl World {
+    /// Checks that a recipe can run on `inputs`, and gives its world before the first step, holding them.
     pub(crate) async fn start_from_async(
         recipe: &Recipe,
         inputs: &Inputs,
@@ -56,9 +57,11 @@ impl World {
                 world.state.add_warning(Warning::new(WarningKind::Ignored, message));
             }
         }
-        world.plan.clone().through(&recipe, &Releases::new()).map(|_| world)
+        world.plan.clone().through(&recipe, &Releases::new())?;
+        Ok(world)
     }
 
+    /// Replaces a field with a program's own values.
     pub(super) async fn set_field_async(&mut self, name: &str, values: &Heights) -> Result<()> {
         let name = read_name(name, &[])?;
         if values.size() != self.size() {
@@ -68,7 +71,7 @@ impl World {
         let field = self.executor.upload(&name, &values.grid).await?;
         self.state.fields_mut().insert(&name, field);
         self.has_inputs = true;
-        self.follow(plan);
+        self.adopt_plan(plan);
         if &*name == HEIGHT {
             self.lay_features().await?;
         } else if FEATURE_FIELDS.contains(&&*name) {
@@ -78,12 +81,15 @@ impl World {
         Ok(())
     }
 
+    /// Replaces the cells with a program's own, at generation 0.
     pub(super) async fn set_cells_async(&mut self, cells: &Cells) -> Result<()> {
         if cells.size() != self.size() {
             refuse!("cells of size {} do not fit a world of size {}", cells.size(), self.size());
         }
         let plan = self.plan.after(&Effects::on_cells(Change::Replace, Follow::Mirror))?;
-        self.state.fields_mut().remove(CELLS).into_iter().for_each(|old| self.executor.recycle(old));
+        if let Some(old) = self.state.fields_mut().remove(CELLS) {
+            self.executor.recycle(old);
+        }
         self.state.automata_mut().start_again();
         self.remove_features()?;
         if cells.grid.format == Format::Bits {
@@ -92,7 +98,7 @@ impl World {
             self.state.set_board(Board::new(&mut self.executor, &TileMap::from_cells(cells)).await?);
         }
         self.has_inputs = true;
-        self.follow(plan);
+        self.adopt_plan(plan);
         Ok(())
     }
 }

@@ -1,4 +1,11 @@
-//! Running steps on a backend, and reading the fields that result.
+//! Running a recipe's steps on a backend, and reading what results.
+//!
+//! A [`World`] is a [`State`], which holds what the steps have made, and a [`Plan`], which records what exists without
+//! holding it. For each step the world stores the fields that the step's effects name, runs its op, blends the result
+//! by its mask, and drops what the plan no longer has. Fields are stored as late as possible: heights that are all 0, or
+//! that only mirror the cells, take no memory until something reads them.
+//!
+//! The methods here are `async`, so that they also run in a browser. `blocking.rs` has the public ones that wait.
 
 mod audit;
 mod blocking;
@@ -32,7 +39,7 @@ use crate::recipe::{Climate, Recipe, Step};
 use audit::Audit;
 use features::{Features, Role};
 
-/// Between the sea floor and the land of heights that began as cells.
+/// The sea level that pictures give to heights that began as cells, whose sea floor is at 0 and whose land is at 1.
 pub const CELLS_SEA_LEVEL: f64 = 0.4;
 
 /// The layers that a recipe's steps have made so far.
@@ -45,12 +52,13 @@ pub struct World {
     pub(crate) state: State,
     /// The lakes, rivers and roads that follow the ground.
     pub(crate) features: Features,
-    /// What the steps so far have left.
+    /// Which fields and layers the steps so far have left.
     pub(crate) plan: Plan,
     /// Whether to keep the weights of the latest step's mask, for the viewer to show.
     pub(crate) keeps_weights: bool,
+    /// The weights of the latest step's mask, if it had one and they are kept.
     pub(crate) weights: Option<Field>,
-    /// Whether a program has set any of it, so that its recipe alone would not make it again.
+    /// Whether a program has set a field or the cells, so that the recipe alone would not make this world again.
     pub(crate) has_inputs: bool,
     /// The op and the time of each step that was timed for the summary.
     pub(crate) timings: Vec<(&'static str, Duration)>,
@@ -62,7 +70,7 @@ impl World {
         Self::planned(recipe, Plan::of(recipe)?.size, backend, monitor)
     }
 
-    /// The same, for a recipe that has been checked.
+    /// The world before the first step, for a recipe that has been planned already on a grid of this size.
     pub(crate) fn planned(recipe: &Recipe, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
         Ok(Self {
             seed: recipe.seed,
@@ -95,16 +103,18 @@ impl World {
         }
     }
 
+    /// Runs one step that is in no recipe, without waiting for a GPU to finish it.
     pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
         self.apply_titled(step, step.title_alone()).await
     }
 
-    /// The same for a recipe's step, whose errors and warnings give its number. Says how long it took, as
-    /// [`World::apply_timed`] does.
+    /// Runs the recipe's step at `index`, from 0, to its end, and returns how long it took. Its errors and warnings
+    /// give its number.
     pub(crate) async fn apply_at(&mut self, index: usize, step: &Step) -> Result<Duration> {
         self.apply_to_end(step, step.title(index)).await.map_err(|error| step.blame(index, error))
     }
 
+    /// Runs one step, and keeps the lakes, rivers and roads on the ground that it leaves.
     async fn apply_titled(&mut self, step: &Step, title: StepTitle) -> Result<()> {
         if !step.enabled() {
             return Ok(());
@@ -130,8 +140,8 @@ impl World {
         if role == Role::ReplacesGround {
             self.remove_features()?;
         }
-        self.weights = weights.filter(|_| self.keeps_weights);
-        self.follow(plan);
+        self.weights = if self.keeps_weights { weights } else { None };
+        self.adopt_plan(plan);
         Ok(())
     }
 
@@ -187,7 +197,7 @@ impl World {
         Ok(masking.map(|(weights, _)| weights))
     }
 
-    /// Runs every step of a recipe that it has just been started on.
+    /// Runs every step of the recipe that the world has just been started on.
     pub(crate) async fn apply_all(&mut self, recipe: &Recipe) -> Result<()> {
         for (index, step) in recipe.steps().iter().enumerate() {
             self.apply_titled(step, step.title(index)).await.map_err(|error| step.blame(index, error))?;
@@ -195,7 +205,7 @@ impl World {
         Ok(())
     }
 
-    /// The same, each to its end, and timed.
+    /// Runs every step of the recipe, waiting for each to finish, and records their times for the summary.
     pub(crate) async fn apply_all_timed(&mut self, recipe: &Recipe) -> Result<()> {
         for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
             self.executor.monitor.report(0, 1)?;
@@ -211,20 +221,23 @@ impl World {
         self.state.fields_mut().remove(name);
     }
 
-    fn follow(&mut self, plan: Plan) {
+    /// Takes the plan from after a step, and drops the fields that it no longer stores.
+    fn adopt_plan(&mut self, plan: Plan) {
         self.state
             .fields_mut()
-            .retain(|name| plan.status(name).is_some_and(|held| *held != FieldStatus::Mirror));
+            .retain(|name| plan.status(name).is_some_and(|status| *status != FieldStatus::Mirror));
         if !plan.has_drained_area {
             self.state.terrain_mut().set_drained_area(None);
         }
         self.plan = plan;
     }
 
+    /// Runs one step that is in no recipe to its end, and returns how long it took.
     pub(crate) async fn apply_timed_async(&mut self, step: &Step) -> Result<Duration> {
         self.apply_to_end(step, step.title_alone()).await
     }
 
+    /// Runs one step and waits for the GPU to finish it. Returns the time taken, less any spent compiling shaders.
     async fn apply_to_end(&mut self, step: &Step, title: StepTitle) -> Result<Duration> {
         let start = Instant::now();
         let compiled = self.backend().compile_time();
@@ -255,20 +268,25 @@ impl World {
         Ok(&self.state.fields()[name])
     }
 
+    /// The values of a field, on the host.
     pub(crate) async fn read(&mut self, name: &str) -> Result<Cow<'_, Grid>> {
-        // Otherwise a copy on the host would make a third.
+        // Free the executor's spare field first, or the copy on the host would be a third of that size.
         self.executor.trim().await?;
-        if let Some(board) = self.state.automata().board().filter(|_| name == CELLS) {
+        if name == CELLS
+            && let Some(board) = self.state.automata().board()
+        {
             return Ok(Cow::Owned(board.read().await?.window(self.state.size())?.grid));
         }
         self.stored(name).await?.read().await
     }
 
+    /// Reduces a field to one value, such as its extremes.
     pub(crate) async fn measure<R: Reduction>(&mut self, kernel: &R, name: &str) -> Result<R::Value> {
         let field = self.stored(name).await?.clone();
         self.executor.reduce(kernel, &[&field]).await
     }
 
+    /// The number of cells that are not in state 0.
     pub(crate) async fn population_async(&mut self) -> Result<u64> {
         match self.state.automata().board() {
             Some(board) => Ok(board.population()),
@@ -288,7 +306,7 @@ impl World {
         Ok(())
     }
 
-    /// The sea that pictures and exports show.
+    /// The height of the sea that pictures and exports show, if they show one.
     pub(crate) fn shown_sea_level(&self) -> Option<f64> {
         self.sea_level.or(self.plan.from_cells.then_some(CELLS_SEA_LEVEL))
     }
@@ -297,7 +315,7 @@ impl World {
         &self.executor.backend
     }
 
-    /// Has its later work watched by another monitor, as it must be once its own is cancelled.
+    /// Gives the world another monitor for its later work. It needs one once its own has been cancelled.
     pub fn set_monitor(&mut self, monitor: &Monitor) {
         self.executor.monitor = monitor.clone();
     }
@@ -322,7 +340,7 @@ impl World {
         self.state.cell_size()
     }
 
-    /// The names of its fields besides `height`, in the order of the alphabet.
+    /// The names of the world's fields besides `height`, in the order of the alphabet.
     pub fn field_names(&self) -> impl Iterator<Item = &str> {
         self.plan.names()
     }
@@ -342,7 +360,7 @@ impl World {
         self.floors().next()
     }
 
-    /// Every floor of that, from the top.
+    /// Every floor of the latest dungeon or cave, from the top.
     pub fn floors(&self) -> impl ExactSizeIterator<Item = &Dungeon> {
         self.state.maps().floors().iter().map(|floor| &**floor)
     }
@@ -352,6 +370,7 @@ impl World {
         self.state.maps().floors().iter().min_by_key(|map| map.number().abs_diff(number))
     }
 
+    /// The numbers of the dungeon's first and last floors, if there is a dungeon.
     pub(crate) fn floor_numbers(&self) -> Option<RangeInclusive<u32>> {
         Some(self.state.maps().floors().first()?.number()..=self.state.maps().floors().last()?.number())
     }

@@ -1,4 +1,7 @@
 //! What a list of steps leaves behind, worked out from their effects before any of them runs.
+//!
+//! Planning refuses at once a recipe whose steps are out of order, whose files cannot be read, or which needs more memory
+//! than is free. A running world keeps a plan too, which says which of its fields are stored.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,29 +11,32 @@ use super::features::FEATURE_FIELDS;
 use crate::base::{Cause, Error, Format, Result, Size, refuse, unknown};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Planned, Setup, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
-use crate::recipe::{Recipe, Step};
+use crate::recipe::Recipe;
 
-/// Asking the system for its free memory takes longer than a recipe that needs less than this.
+/// A recipe that needs fewer bytes than this is not checked: asking the system for its free memory would take longer
+/// than running it.
 const BYTES_UNCHECKED: u64 = 64 << 20;
-/// Besides the heights.
-const MOST_FIELDS: usize = 256;
+/// The most fields that a recipe may name, besides the heights.
+const MAX_FIELDS: usize = 256;
 
-/// How a field is held.
+/// What a field holds, and whether it takes memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FieldStatus {
-    /// All 0, stored or not.
+    /// The field is 0 everywhere, and may or may not be stored.
     Zeros,
-    /// 1 on live cells and 0 elsewhere, with nothing stored.
+    /// The field is 1 on live cells and 0 elsewhere, and is not stored.
     Mirror,
+    /// The field has values of its own.
     Stored,
-    /// No later step reads it and no output needs it, so it is gone.
+    /// No later step reads the field and no output needs it, so it has been dropped.
     Released,
 }
 
 /// For each step, the named fields that can go once it has run.
 pub type Releases = Vec<Vec<String>>;
 
-/// Those of a recipe of which only the `wanted` are needed at the end.
+/// Finds when each named field of a recipe is last used, if only the `wanted` fields are needed at the end. It works
+/// backwards from the last step.
 pub fn releases(recipe: &Recipe, wanted: &[&str]) -> Releases {
     let mut needed = BTreeSet::from_iter(wanted.iter().copied());
     let mut releases = vec![Vec::new(); recipe.steps().len()];
@@ -47,11 +53,12 @@ pub fn releases(recipe: &Recipe, wanted: &[&str]) -> Releases {
     releases
 }
 
-/// Whether it is a field that a user named, and not the heights.
+/// Whether this is a field that a user named, and not the heights.
 pub fn is_named(field: &str) -> bool {
     field != HEIGHT && is_field_name(field)
 }
 
+/// The fields and layers that exist after some steps, and the memory that those steps need.
 #[derive(Clone)]
 pub struct Plan {
     pub size: Size,
@@ -63,13 +70,15 @@ pub struct Plan {
     pub has_drained_area: bool,
 
     fields: BTreeMap<String, FieldStatus>,
-    /// The most bits a point that a step has needed at once.
+    /// The most memory that any step has needed at once, in bits for each point.
     peak_bits: u32,
-    /// Words a point for laying the lakes, rivers and roads again: the bare ground, and the most that one of them needs.
+    /// The memory for laying the lakes, rivers and roads again, in words for each point: one for the bare ground, and
+    /// the most that any of those steps needs.
     feature_words: u32,
 }
 
 impl Plan {
+    /// The plan before any step, in which the heights are 0 and nothing else exists.
     pub fn new(size: Size) -> Self {
         let fields = [(HEIGHT.into(), FieldStatus::Zeros)].into();
         Self {
@@ -88,11 +97,12 @@ impl Plan {
         Self::releasing(recipe, &Releases::new())
     }
 
+    /// As [`Plan::of`], for a run that drops fields once they are finished with.
     pub fn releasing(recipe: &Recipe, releases: &Releases) -> Result<Self> {
         Self::new(recipe.grid_size()?).through(recipe, releases)
     }
 
-    /// The same, from what this holds already.
+    /// Follows a recipe onwards from this plan, which may hold fields that a program gave.
     pub fn through(self, recipe: &Recipe, releases: &Releases) -> Result<Self> {
         let mut plan = self;
         recipe.check_scale()?;
@@ -106,15 +116,23 @@ impl Plan {
             let setup = Setup { cell_settings, ..step.setup(recipe.seed) };
             let planned = Planned { size: plan.size, cell_size, earlier_steps };
             step.operation.prepare(&setup, &planned).map_err(at_step)?;
-            releases.get(index).into_iter().flatten().for_each(|name| plan.release(name));
+            for name in releases.get(index).into_iter().flatten() {
+                plan.release(name);
+            }
         }
-        plan.check_memory().map(|()| plan)
+        plan.check_memory()?;
+        Ok(plan)
     }
 
     /// Refuses a recipe in which a step reads what none before it writes. It opens no file.
     pub fn check_order(recipe: &Recipe) -> Result<()> {
-        let mut enabled = (0..recipe.steps().len()).filter(|index| recipe.steps()[*index].enabled());
-        enabled.try_fold(Self::new(Size::default()), |plan, index| plan.after_step(recipe, index)).map(drop)
+        let mut plan = Self::new(Size::default());
+        for (index, step) in recipe.steps().iter().enumerate() {
+            if step.enabled() {
+                plan = plan.after_step(recipe, index)?;
+            }
+        }
+        Ok(())
     }
 
     /// As [`Plan::after`], with errors that name the steps concerned.
@@ -122,25 +140,26 @@ impl Plan {
         let step = &recipe.steps()[index];
         let effects = step.effects();
         let missing = effects.reads.iter().find(|name| is_named(name) && self.status(name).is_none());
-        let writes = |other: &Step| missing.is_some_and(|name| other.effects().writes_to(name));
-        let cause = missing.and_then(|name| {
-            let writer = recipe.steps().iter().position(writes)?;
-            Some(match recipe.steps()[writer].enabled() {
-                true => format!("it reads `{name}`, which is not written until step {}", writer + 1),
-                false => {
-                    format!("it reads `{name}`, and step {}, which writes that, is switched off", writer + 1)
-                }
-            })
-        });
-        cause
-            .map_or_else(|| self.after(&effects), |cause| Err(Error::input(cause).because(Cause::StepOrder)))
-            .map_err(|error| step.blame(index, error))
+        if let Some(name) = missing
+            && let Some(writer) = recipe.steps().iter().position(|other| other.effects().writes_to(name))
+        {
+            let number = writer + 1;
+            let message = if recipe.steps()[writer].enabled() {
+                format!("it reads `{name}`, which is not written until step {number}")
+            } else {
+                format!("it reads `{name}`, and step {number}, which writes that, is switched off")
+            };
+            return Err(step.blame(index, Error::input(message).because(Cause::StepOrder)));
+        }
+        self.after(&effects).map_err(|error| step.blame(index, error))
     }
 
+    /// What the field of this name holds, or `None` if no step has written it.
     pub fn status(&self, name: &str) -> Option<&FieldStatus> {
         self.fields.get(name)
     }
 
+    /// Records that a field has been dropped.
     pub fn release(&mut self, name: &str) {
         self.fields.insert(name.into(), FieldStatus::Released);
     }
@@ -150,7 +169,7 @@ impl Plan {
         self.fields.keys().map(String::as_str).filter(|name| is_named(name))
     }
 
-    /// Refuses a name that no step has written, with the nearest of those that one has and of the `others`.
+    /// Refuses the name of a field that no step has written. The message suggests the nearest field, or one of `others`.
     pub fn check_written(&self, name: &str, others: &[&str]) -> Result<()> {
         if self.status(name).is_none() {
             let known =
@@ -164,6 +183,7 @@ impl Plan {
         self.changed.contains(&layer)
     }
 
+    /// Refuses a grid that is too large for the field of this name. Cells take a bit each, so their limit is higher.
     pub fn check_holds(&self, name: &str) -> Result<()> {
         if format_of(name) == Format::Bits { Ok(()) } else { self.size.check_holds_heights() }
     }
@@ -173,7 +193,11 @@ impl Plan {
         let writes = |name| effects.writes_to(name);
         let loses_mirror =
             self.status(HEIGHT) == Some(&FieldStatus::Mirror) && writes(CELLS) && !writes(HEIGHT);
-        effects.reads.iter().copied().chain(effects.targets()).chain(loses_mirror.then_some(HEIGHT)).collect()
+        let mut needed = Vec::from_iter(effects.reads.iter().copied().chain(effects.targets()));
+        if loses_mirror {
+            needed.push(HEIGHT);
+        }
+        needed
     }
 
     /// The plan with one more step, unless that cannot run.
@@ -193,15 +217,15 @@ impl Plan {
         plan.has_drained_area =
             effects.leaves_drained_area() || (self.has_drained_area && !effects.writes_to(HEIGHT));
         for (name, change) in &effects.writes {
-            let held = match change {
+            let status = match change {
                 Change::Update | Change::Replace => FieldStatus::Stored,
                 Change::Clear => FieldStatus::Zeros,
                 Change::Mirror => FieldStatus::Mirror,
             };
-            plan.fields.insert(name.to_string(), held);
+            plan.fields.insert(name.to_string(), status);
         }
-        if plan.names().count() > MOST_FIELDS {
-            refuse!(OverLimit: "a recipe may name at most {MOST_FIELDS} fields: use one of them again");
+        if plan.names().count() > MAX_FIELDS {
+            refuse!(OverLimit: "a recipe may name at most {MAX_FIELDS} fields: use one of them again");
         }
         plan.from_cells =
             plan.status(HEIGHT) == Some(&FieldStatus::Mirror) || (plan.from_cells && !effects.new_relief);
@@ -209,22 +233,28 @@ impl Plan {
             plan.changed.retain(|other| *other != layer);
             plan.changed.push(layer);
         }
-        // What is written is held twice, for ping-pong or to be read back.
-        let stored = plan.fields.iter().filter(|(_, held)| **held == FieldStatus::Stored);
-        let copies = |name: &str| 1 + u32::from(effects.writes_to(name));
-        let mut bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
-        if plan.has_drained_area {
-            bits += 32 * (1 + u32::from(effects.leaves_drained_area()));
-        }
-        if effects.lays.is_some() {
-            plan.feature_words = plan.feature_words.max(1 + effects.scratch_words);
-        }
-        let bare_words = plan.feature_words.min(1);
-        let scratch_words = plan.feature_words.max(bare_words + effects.scratch_words);
-        plan.peak_bits = plan.peak_bits.max(bits + 32 * scratch_words);
+        plan.count_memory(effects);
         Ok(plan)
     }
 
+    /// Raises the peak to what a step with these effects needs, once its fields are in the plan.
+    fn count_memory(&mut self, effects: &Effects) {
+        // What is written is held twice, for ping-pong or to be read back.
+        let stored = self.fields.iter().filter(|(_, status)| **status == FieldStatus::Stored);
+        let copies = |name: &str| 1 + u32::from(effects.writes_to(name));
+        let mut bits: u32 = stored.map(|(name, _)| format_of(name).bits() * copies(name)).sum();
+        if self.has_drained_area {
+            bits += 32 * (1 + u32::from(effects.leaves_drained_area()));
+        }
+        if effects.lays.is_some() {
+            self.feature_words = self.feature_words.max(1 + effects.scratch_words);
+        }
+        let bare_words = self.feature_words.min(1);
+        let scratch_words = self.feature_words.max(bare_words + effects.scratch_words);
+        self.peak_bits = self.peak_bits.max(bits + 32 * scratch_words);
+    }
+
+    /// Refuses a plan whose greatest need is more than the free memory.
     fn check_memory(&self) -> Result<()> {
         let needed = self.size.area() as u64 * u64::from(self.peak_bits) / 8;
         if needed >= BYTES_UNCHECKED

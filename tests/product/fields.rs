@@ -10,8 +10,7 @@ use crate::support::{Folder, assert_near, field, heights, layers, made, recipe, 
 
 #[test]
 fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights() {
-    let stamp =
-        concat!("stamp height=9 file='", env!("CARGO_MANIFEST_DIR"), "/tests/samples/height/grey16.png'");
+    let stamp = concat!("stamp height=9 file='", env!("CARGO_MANIFEST_DIR"), "/assets/check/grey16.png'");
     let import = stamp.replace("stamp height", "import high");
     let steps = "noise,fault,random,erode,thermal,smooth,smooth radius=3,remap,curve,clamp high=40,terrace,falloff,warp,\
                  seamless,area,gradient,combine value=2,brush strokes=[{}],road grade=60,reset";
@@ -138,7 +137,7 @@ fn a_picture_becomes_a_mask_whether_it_is_on_black_or_on_nothing() {
         assert_near(&heights(&mut masked), &[0.0, 2.0, 10.0, 10.0], 1e-3, "the mask");
         assert_eq!(masked.warnings().unwrap(), []);
     }
-    let terrain = concat!("import file='", env!("CARGO_MANIFEST_DIR"), "/tests/samples/elevation/utm.tif'");
+    let terrain = concat!("import file='", env!("CARGO_MANIFEST_DIR"), "/assets/check/utm.tif'");
     let mask = format!("import field=m file='{}'", folder.path("m.png").display());
     let [alone, masked] = [&[terrain][..], &[&mask, terrain]].map(|steps| world("", steps));
     assert_eq!(

@@ -40,7 +40,7 @@ fn the_list_of_ops_is_the_commands() {
 fn typed_steps_equal_typed_text() {
     let stroke = steps::stroke().tool(Tool::Lower).points(&[[0.1, 0.2], [0.5, 0.9]]).radius(4.0);
     let den = steps::prefab().name("den \"1\"").map("###\n#.+\n###").r#where(Site::Exit).floors(&[-1]);
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/height/grey16.png");
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/check/grey16.png");
     let stamp = format!("stamp file={:?} at=[0.25,0.5]", file);
     let pairs = [
         (

@@ -120,7 +120,7 @@ def test_bad_input_is_a_value_error_that_names_no_flag(work, named, folder):
 
 def test_a_pickle_finds_its_files_from_another_folder(folder):
     Path("maps").mkdir()
-    shutil.copy(ROOT / "tests/samples/height/grey16.png", "maps/a.png")
+    shutil.copy(ROOT / "assets/check/grey16.png", "maps/a.png")
     Path("maps/a.toml").write_bytes("\ufeffsize = 24 # small\r\n[[step]]\r\nop = 'import'\r\nfile = 'a.png'\r\n".encode())
     recipe = Recipe.open(Path("maps/a.toml")).stamp(file=Path("maps/a.png")).noise()
     expected = recipe.run().field()

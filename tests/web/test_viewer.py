@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
 HILLS = 'size = 65\nseed = 3\n[[step]]\nop = "noise"\n'
-GREY = (ROOT / "tests/samples/height/grey16.png").read_bytes()
+GREY = (ROOT / "assets/check/grey16.png").read_bytes()
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 # Where the picture of `peaks` is, and the progress bar.
 EXAMPLE = (686, 166)

@@ -1,10 +1,10 @@
-# Installing what is missing, and running commands side by side. The other scripts source this.
+# Installing what is missing, timing commands, and running them side by side. The other scripts source this.
 # shellcheck shell=bash
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 PATH="$PATH:$HOME/.cargo/bin"
 
-# Asks on a terminal, and goes ahead elsewhere.
+# Asks a question on a terminal, and succeeds unless the answer is no. With no terminal it succeeds.
 agreed() {
     local answer=y
     if [ -t 0 ]; then read -r -p "$1 [Y/n] " answer; fi
@@ -33,12 +33,13 @@ need_python_packages() {
     target/python/bin/pip install --quiet --disable-pip-version-check "$@"
 }
 
-# The same for npm's, each as NAME@VERSION, after the folder under target that they go in.
+# Installs npm packages into the folder under target that is named first. Each package is given as NAME@VERSION.
 need_node_packages() {
     command -v npm >/dev/null || need_packages npm
     npm install --silent --no-audit --no-fund --no-save --prefix "target/$1" "${@:2}"
 }
 
+# Installs what building and running terrakiln need: Rust, a C compiler, a Vulkan driver and the X11 libraries.
 need_basics() {
     need_packages gcc libc6-dev libvulkan1 mesa-vulkan-drivers \
         libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0
@@ -71,11 +72,34 @@ need_targets() {
     micromamba "$verb" --yes --quiet --prefix "$PWD/target/rust" --channel conda-forge "${packages[@]}"
 }
 
+# Runs cargo with the toolchain that `need_targets` chose.
 cross_cargo() {
     PATH=$CROSS_PATH cargo "$@"
 }
 
-# Sets TERRAKILN to the command, which the other languages' tests compare with.
+# Installs the outside programs that the tests check our files and our window with.
+need_test_tools() {
+    need_packages xvfb xkb-data x11-xkb-utils xdotool golly tiled gdal-bin python3-gdal g++ libbox2d-dev
+    need_python_packages PyTMX==3.32 pytiled_parser==2.2.9
+    need_node_packages node phaser@3.90.0
+}
+
+# Installs the linters and type checkers, and the packages whose types they read.
+need_linters() {
+    need_packages shellcheck
+    need_python_packages ruff==0.14.0 mypy==2.5.0 numpy==2.4.6 distributed==2026.11.0
+    need_node_packages lint eslint@9.39.5 @eslint/js@9.39.5 globals@17.15.1 typescript@7.1.2
+    need_targets wasm32-unknown-unknown
+}
+
+# Runs a command, and prints how long it took under the name that comes first.
+phase() {
+    local name=$1 start=$SECONDS
+    "${@:2}"
+    echo "== $name: $((SECONDS - start)) s"
+}
+
+# Sets TERRAKILN to the path of the built command, which the other languages' tests compare with.
 need_command() {
     [ -n "${TERRAKILN:-}" ] || cargo build --locked
     export TERRAKILN=${TERRAKILN:-$PWD/target/debug/terrakiln}
@@ -94,6 +118,7 @@ beside() {
     trap 'kill -- "${STARTED[@]/#/-}" 2>/dev/null || true; rm -f "${LOGS[@]}"' EXIT
 }
 
+# Waits for every command that `beside` started, shows their output, and fails if any of them failed.
 collect() {
     local job status=0
     for job in "${STARTED[@]}"; do wait "$job" || status=1; done

@@ -6,7 +6,8 @@
 //! | EXR | a text attribute |
 //! | RAW | `NAME.r16.info.json`, or the manifest of its tiles or of its engine's folder |
 //!
-//! A TIFF needs none, since GeoTIFF has tags for all of that.
+//! A description is a JSON object with the fields of [`Description`]. A TIFF needs none, since GeoTIFF has tags for
+//! all of that.
 
 use std::path::{Path, PathBuf};
 
@@ -14,16 +15,18 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Input;
+use super::input::Input;
 use crate::base::files;
 
-/// The name of the manifest in an engine's folder.
+/// The name of the JSON file that lists what was exported to a game engine's folder.
 pub const ENGINE_MANIFEST: &str = "import.json";
 
 /// The facts that a heightmap's own format has no place for.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Description {
+    /// The number of points in a row, when the file was written.
     pub width: u32,
+    /// The number of rows, when the file was written.
     pub height: u32,
     /// The distance between points from west to east, in the unit of the heights.
     cell_size: f64,
@@ -42,6 +45,8 @@ impl Description {
     /// The name of the PNG text chunk or the EXR attribute that holds a description.
     pub const KEYWORD: &str = "terrakilnHeightmap";
 
+    /// Describes a heightmap. `spacing` is the distance between points eastwards and southwards, and `range` is
+    /// the heights of code 0 and of the top code, if the file holds codes.
     pub fn new([width, height]: [u32; 2], spacing: DVec2, range: Option<[f64; 2]>) -> Self {
         Self {
             width,
@@ -62,12 +67,13 @@ impl Description {
         serde_json::to_string(self).expect("it holds only numbers")
     }
 
-    /// `None` if the text is not a description, or holds numbers that no ground has.
+    /// Parses a description. `None` if the text is not one, or holds numbers that no ground has.
     pub(super) fn from_json(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok().filter(Self::is_sound)
+        serde_json::from_str(text).ok().filter(Self::is_valid)
     }
 
-    fn is_sound(&self) -> bool {
+    /// Whether the spacing is above 0, and any range is finite and in order.
+    fn is_valid(&self) -> bool {
         let is_length = |length: f64| length.is_normal() && length > 0.0;
         self.spacing().to_array().into_iter().all(is_length)
             && self.range().is_none_or(|[min, max]| min <= max && (max - min).is_finite())
@@ -86,7 +92,7 @@ impl Description {
 
 /// What a JSON file says of a RAW file beside it.
 pub(super) struct RawRecord {
-    /// The JSON file.
+    /// The path of the JSON file.
     pub source: PathBuf,
     pub description: Description,
     /// Whether the rows run from south to north, as Unity takes them.
@@ -112,41 +118,47 @@ impl Input<'_> {
         self.own_record().or_else(|| self.tile_record()).or_else(|| self.unity_record())
     }
 
+    /// Reads a JSON file. `None` if it is missing or damaged.
     fn json(&self, path: &Path) -> Option<Value> {
         serde_json::from_str(&self.files.read_text(path, files::MAX_BYTES).ok()?).ok()
     }
 
+    /// The record in the file's own `.info.json`.
     fn own_record(&self) -> Option<RawRecord> {
         let source = Description::path_beside(self.path);
-        let facts = self.json(&source)?;
-        let description = Description::deserialize(&facts).ok().filter(Description::is_sound)?;
-        let digest = facts["digest"].as_str().map(str::to_owned);
+        let json = self.json(&source)?;
+        let description = Description::deserialize(&json).ok().filter(Description::is_valid)?;
+        let digest = json["digest"].as_str().map(str::to_owned);
         Some(RawRecord { source, description, is_south_first: false, digest })
     }
 
+    /// The record in the manifest of the tiles that the file is one of.
     fn tile_record(&self) -> Option<RawRecord> {
         let source = manifest_of_tile(self.path)?;
-        let facts = self.json(&source)?;
+        let json = self.json(&source)?;
         let name = self.path.file_name()?.to_str()?;
-        let tile = entry(&facts["tiles"], name)?;
+        let tile = entry(&json["tiles"], name)?;
         let [width, height] = ["width", "height"].map(|key| u32::deserialize(&tile[key]).ok());
-        let whole = Description::deserialize(&facts).ok().filter(Description::is_sound)?;
+        let whole = Description::deserialize(&json).ok().filter(Description::is_valid)?;
         let description = Description { width: width?, height: height?, ..whole };
-        let digest = entry(&facts["files"], name)?["digest"].as_str().map(str::to_owned);
+        let digest = entry(&json["files"], name)?["digest"].as_str().map(str::to_owned);
         Some(RawRecord { source, description, is_south_first: false, digest })
     }
 
-    /// Unity's settings describe one tile, or the whole ground if it is not cut.
+    /// The record in the manifest of a folder that was exported for Unity. Its settings describe one tile, or
+    /// the whole ground if that is not cut into tiles.
     fn unity_record(&self) -> Option<RawRecord> {
         let source = self.path.with_file_name(ENGINE_MANIFEST);
-        let facts = self.json(&source).filter(|facts| facts["engine"] == "unity")?;
-        let listed = entry(&facts["files"], self.path.file_name()?.to_str()?)?;
-        let side = u32::deserialize(&facts["resolution"]).ok()?;
-        let [east, south, min, max] =
-            ["terrain_size_x", "terrain_size_z", "min", "max"].map(|key| facts[key].as_f64());
-        let spacing = DVec2::new(east?, south?) / (f64::from(side) - 1.0);
-        let description =
-            Some(Description::new([side; 2], spacing, Some([min?, max?]))).filter(Description::is_sound)?;
+        let json = self.json(&source).filter(|json| json["engine"] == "unity")?;
+        let listed = entry(&json["files"], self.path.file_name()?.to_str()?)?;
+        let side = u32::deserialize(&json["resolution"]).ok()?;
+        let extent = DVec2::new(json["terrain_size_x"].as_f64()?, json["terrain_size_z"].as_f64()?);
+let range = [json["min"].as_f64()?, json["max"].as_f64()?];
+let spacing = extent / (f64::from(side) - 1.0);
+let description = Description::new([side; 2], spacing, Some(range));
+if !description.is_valid() {
+    return None;
+}
         let digest = listed["digest"].as_str().map(str::to_owned);
         Some(RawRecord { source, description, is_south_first: true, digest })
     }

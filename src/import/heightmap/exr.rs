@@ -1,39 +1,55 @@
-//! OpenEXR, which may hold a renderer's passes beside the heights.
+//! OpenEXR, the format of floating-point pictures that renderers and some terrain tools write.
+//!
+//! An EXR has any number of named channels. A name is a layer and the channel's own name, joined by a dot, as
+//! in `ViewLayer.Normal.Y`. A renderer stores its passes as layers, so the heights may be one channel among
+//! dozens. The `channel` parameter names it, or else the likeliest is taken. Its numbers are true heights.
 
 use std::io::Cursor;
 
 use exr::meta::attribute::{AttributeValue, IntegerBounds, Text};
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel};
 
-use super::{Description, Input, Samples, checked_size, damaged};
-use crate::base::{Result, Size, refuse, unknown, zeroed};
+use super::Description;
+use super::input::{Input, checked_size, damaged};
+use super::samples::Samples;
+use crate::base::{Cause, Error, Result, Size, refuse, unknown, zeroed};
 
-/// A channel's layer and its own name, as in `ViewLayer.Normal` and `Y`.
-fn parts(channel: &str) -> (&str, &str) {
+/// Splits a channel's name into its layer and its own name, as `ViewLayer.Normal` and `Y`. The layer may be empty.
+fn split_name(channel: &str) -> (&str, &str) {
     channel.rsplit_once('.').unwrap_or(("", channel))
 }
 
-/// The channel of each layer that could hold heights, the likeliest first.
-fn candidates<'a>(names: &[&'a str]) -> Vec<&'a str> {
-    let could_be = |name: &&str| {
-        let (layer, own) = parts(name);
-        let mut siblings = names.iter().map(|other| parts(other)).filter(|other| other.0 == layer);
-        match own {
-            _ if names.len() == 1 => true,
-            // Beside an X, a Y is part of a vector and not a brightness.
-            "Y" => !siblings.any(|(_, other)| other == "X"),
-            "R" => !siblings.any(|(_, other)| other == "Y"),
-            "A" => false,
-            _ => (layer.is_empty() || own == "V") && siblings.all(|(_, other)| [own, "A"].contains(&other)),
-        }
-    };
-    let mut found = Vec::from_iter(names.iter().copied().filter(could_be));
-    found.sort_by_key(|name| (!parts(name).0.is_empty(), !parts(name).0.ends_with("Combined")));
-    found
+/// The layer that a channel is in, which may be empty.
+fn layer_of(channel: &str) -> &str {
+    split_name(channel).0
 }
 
-/// Drops the margin that fills Terrain3D's last regions in a file of ours. The display window and the description both
-/// give the ground's size there, unless another program has resized the picture.
+/// Whether a channel could hold heights, in a file whose channels have these `names`.
+fn could_hold_heights(channel: &str, names: &[&str]) -> bool {
+    if names.len() == 1 {
+        return true;
+    }
+    let (layer, own) = split_name(channel);
+    let mut in_layer = names.iter().filter(|name| layer_of(name) == layer).map(|name| split_name(name).1);
+    match own {
+        // Beside an X, a Y is part of a vector and not a brightness.
+        "Y" => !in_layer.any(|other| other == "X"),
+        "R" => !in_layer.any(|other| other == "Y"),
+        "A" => false,
+        // Any other channel must be alone in its layer, but for an alpha.
+        _ => (layer.is_empty() || own == "V") && in_layer.all(|other| [own, "A"].contains(&other)),
+    }
+}
+
+/// The channel that is likeliest to hold heights: one in no layer, or else one in a renderer's `Combined` pass, or
+/// else the first that could.
+fn likeliest_channel<'a>(names: &[&'a str]) -> Option<&'a str> {
+    let candidates = names.iter().copied().filter(|name| could_hold_heights(name, names));
+    candidates.min_by_key(|name| (!layer_of(name).is_empty(), !layer_of(name).ends_with("Combined")))
+}
+
+/// Crops the margin that we add to fill the last regions of Godot's Terrain3D. In such a file, the display
+/// window and our description both give the ground's size, unless another program has resized the picture.
 fn drop_margin(samples: &mut Samples, display_window: IntegerBounds) {
     let Some(description) = &samples.description else { return };
     let Ok(ground) = Size::new(description.width.into(), description.height.into()) else { return };
@@ -46,7 +62,8 @@ fn drop_margin(samples: &mut Samples, display_window: IntegerBounds) {
     }
 }
 
-pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
+/// Reads one channel of an EXR, along with our description if an attribute holds one.
+pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let damaged = |error| damaged("EXR", error);
     let meta = exr::meta::MetaData::read_from_buffered(&bytes[..], false).map_err(damaged)?;
     let channels = meta.headers.iter().flat_map(|header| {
@@ -55,19 +72,23 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let channels = Vec::from_iter(channels);
     let names = Vec::from_iter(channels.iter().map(|(name, _)| name.as_str()));
     let listed = names.join(", ");
-    let Some(name) = input.settings.channel.or(candidates(&names).first().copied()) else {
+    let Some(name) = input.settings.channel.or(likeliest_channel(&names)) else {
         refuse!("none of its channels is plainly the height: give channel, as one of {listed}");
     };
     let Some(&(_, layer_size)) = channels.iter().find(|(other, _)| other == name) else {
-        refuse!(UnknownName: "{}", unknown("channel", name, &names));
+        let error = Error::input(unknown("channel", name, &names));
+return Err(error.because(Cause::UnknownName).about_parameter("channel"));
     };
     let size = checked_size(layer_size.width(), layer_size.height())?;
-    let blank = std::cell::Cell::new(Some(zeroed::<f32>(size.area())?));
+    // The decoder asks a closure for its buffer. It is made here, where a lack of memory can be an error.
+let blank = std::cell::Cell::new(Some(zeroed::<f32>(size.area())?));
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
     let reader = reader.required(name).collect_pixels(
         |_, _| blank.take().unwrap_or_default(),
         move |values, at, (value,): (f32,)| {
-            values.get_mut(at.flat_index_for_size(layer_size)).into_iter().for_each(|to| *to = value);
+            if let Some(slot) = values.get_mut(at.flat_index_for_size(layer_size)) {
+    *slot = value;
+}
         },
     );
     let reader = reader.first_valid_layer().all_attributes().non_parallel().pedantic();
@@ -80,10 +101,10 @@ pub fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
         samples.description = Description::from_json(&text.to_string());
         drop_margin(&mut samples, image.attributes.display_window);
     }
-    let layer = parts(name).0;
+    let layer = layer_of(name);
     if input.settings.channel.is_none()
         && !layer.is_empty()
-        && names.iter().any(|other| parts(other).0 != layer)
+        && names.iter().any(|other| layer_of(other) != layer)
     {
         samples.warnings.push(format!("{name} was taken as the height; channel may name any of {listed}"));
     }

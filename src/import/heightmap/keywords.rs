@@ -1,8 +1,11 @@
 //! The keys and values of a text header: ENVI's or Esri's `.hdr`, or an Arc/Info `.prj`.
+//!
+//! Esri's form has a key and a value on each line, as in `NROWS 1201`. ENVI's has `key = value`, where a value
+//! in braces is a list that may take several lines. Keys are in any letter case.
 
 use std::collections::BTreeMap;
 
-use super::esri;
+use super::decimal;
 use crate::base::{Result, files, refuse};
 
 /// Values by their keys. A key is in lower case, with one space between its words.
@@ -37,6 +40,7 @@ impl Keywords {
         Self(pairs)
     }
 
+    /// A key's value as it is written. `None` if the key is missing or its value is empty.
     pub fn text(&self, key: &str) -> Option<&str> {
         self.0.get(key).map(String::as_str).filter(|value| !value.is_empty())
     }
@@ -60,15 +64,15 @@ impl Keywords {
         }
     }
 
-    /// The count of a key that the header must have.
-    pub fn needed_count(&self, key: &str) -> Result<u64> {
+    /// A key's value as a whole number that is not negative. It is an error if the key is missing.
+    pub fn required_count(&self, key: &str) -> Result<u64> {
         let Some(count) = self.count(key)? else { refuse!("it does not give `{key}`") };
         Ok(count)
     }
 }
 
-/// Reads a number that is the value of `key`, or a part of it.
+/// Parses a number that is the value of `key`, or a part of that value. The key is only for the error.
 pub fn number(key: &str, word: &str) -> Result<f64> {
-    let Some(number) = esri::number(word.trim()) else { refuse!("in {key}, `{word:.40}` is not a number") };
+    let Some(number) = decimal::parse(word.trim()) else { refuse!("in {key}, `{word:.40}` is not a number") };
     Ok(number)
 }

@@ -1,122 +1,90 @@
-//! Reading heightmaps. Nothing is guessed silently: what is assumed or mended becomes a warning.
+//! Reading heightmaps and elevation models. Nothing is guessed silently: what is assumed or mended becomes a warning.
+//!
+//! [`Heightmap::open`] takes each file through these steps:
 //!
 //! | step | module |
 //! |---|---|
-//! | A file is unpacked, if it is compressed. | [`tiles`] |
-//! | Its format is told, and that format's reader gives its numbers as [`Samples`]. | [`kinds`] |
-//! | It is put on the ground, by what it says and what the files beside it say. | [`sidecars`] |
+//! | The file is unpacked, if it is compressed. | [`tiles`] |
+//! | Its format is detected, and that format's reader gives its numbers as [`samples::Samples`]. | [`detect`] |
+//! | Its whole numbers are judged to be codes or true heights. | [`scaling`] |
+//! | It is placed on the Earth, by what it says and what its sidecars say. | [`placement`] |
 //! | Several files are joined into one ground. | [`mosaic`] |
-//! | The voids are filled, and the numbers become heights. | [`samples`] |
+//! | The voids are filled. | [`voids`] |
+//! | The numbers become fixed-point heights. | [`scaling`] |
+//!
+//! The readers are [`pictures`], [`tiff`], [`exr`], [`pgm`], [`terragen`], [`ascii_grid`], [`xyz`], [`hdr`] and [`raw`].
+//!
+//! # Terms
+//!
+//! - *True heights* are numbers in a unit of length, such as metres.
+//! - *Codes* are whole numbers from 0 to a *full scale*, such as 65,535, that stand for a range of heights. The
+//!   greys of a picture are codes.
+//! - A *void* is a point that has no height. A file marks one with a *no-data value*, and here it is NaN.
+//! - A *band* is one channel of a raster. Heights are taken from the first.
+//! - A *sidecar* is a file that lies beside a heightmap and describes it, such as a `.prj` or a `.hdr`.
+//! - A *signature* is the first bytes of a file that identify its format.
+//! - A file *of ours* is one that terrakiln wrote, and that records its own scale.
 
+mod ascii_grid;
 mod band;
+mod columns;
+mod decimal;
 mod description;
-mod esri;
+mod detect;
 mod exr;
-mod foreign;
 mod geokeys;
 mod georeference;
 mod geotiff;
 mod hdr;
-mod header;
+mod input;
 mod keywords;
-mod kinds;
 mod mosaic;
+mod no_data;
 mod pgm;
 mod pictures;
+mod placement;
 mod raw;
+mod recorded_scale;
 mod samples;
+mod scaling;
+mod settings;
 pub mod sidecars;
 mod system;
 mod terragen;
 mod tiff;
 mod tiles;
+mod units;
+mod unsupported;
 mod voids;
+mod wkt;
 mod xyz;
 
 use std::path::{Path, PathBuf};
 
-pub use band::UNIT_NAMES;
 pub use description::{Description, ENGINE_MANIFEST};
+pub use detect::{is_likely, is_named_as_elevation, is_named_as_heightmap};
 pub use geokeys::GeoKeys;
 pub use georeference::Georeference;
-pub use geotiff::{GDAL_METADATA, RecordedScale};
-pub use kinds::{is_likely, is_named_as_elevation, is_named_as_heightmap};
-pub use pictures::Encoding;
-pub use raw::{Bits, ByteOrder, RawLayout};
+pub use geotiff::GDAL_METADATA;
+pub use recorded_scale::RecordedScale;
+pub use settings::{Bits, ByteOrder, Encoding, Numbers, Purpose, RawLayout, Settings, Unit};
+pub use units::UNIT_NAMES;
 pub use voids::Fill;
 
-use crate::base::{Error, Files, Fixed, Grid, Result, Size, choice, refuse};
+use crate::base::{Error, Files, Fixed, Grid, Result};
 use mosaic::Mosaic;
-use samples::Samples;
-use tiles::Tile;
+use tiles::ElevationTile;
 
-choice! {
-    #[non_exhaustive]
-    pub enum Unit { Metres = "metres", Feet = "feet" }
-}
-
-choice! {
-    /// What the whole numbers of a picture or a RAW file stand for.
-    #[non_exhaustive]
-    pub enum Numbers { Auto = "auto", Codes = "codes", Heights = "heights" }
-}
-
-/// What a file is read as. A clear pixel is 0 in a stamp and in a mask, and keeps its grey in the ground.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Ground,
-    Stamp,
-    Mask,
-}
-
-/// What the user says of a file.
-pub struct Settings<'a> {
-    pub purpose: Purpose,
-    /// The heights that its numbers are stretched to.
-    pub range: [f64; 2],
-    /// Whether the user gave each end. A file of true heights is stretched only if so.
-    pub given: [bool; 2],
-    pub numbers: Numbers,
-    pub layout: RawLayout,
-    pub encoding: Encoding,
-    pub channel: Option<&'a str>,
-    pub unit: Option<Unit>,
-    pub fill: Fill,
-}
-
+/// The heights that were read from a file, or from several adjacent tiles.
 pub struct Heightmap {
     /// What messages call the file, or the tiles, that it was read from.
     pub name: String,
+    /// A fixed-point height for each point, with no voids left.
     pub heights: Grid,
+    /// Where the ground lies and how large it is, if the file or its sidecars say.
     pub georeference: Option<Georeference>,
+    /// What was assumed or mended in reading it. Each is a clause to follow `name`, such as "it has 3 bands".
     pub warnings: Vec<String>,
-}
-
-/// A file being read, and the way to those that describe it.
-struct Input<'a> {
-    files: &'a Files,
-    /// The file's path, or the one that it would have once unpacked.
-    path: &'a Path,
-    /// Whether the file came out of a zip or a gzip, so that no other program would find it at `path`.
-    is_packed: bool,
-    /// Whether the file is to be joined to other tiles.
-    is_one_of_several: bool,
-    settings: &'a Settings<'a>,
-}
-
-fn damaged(format: &str, error: impl std::fmt::Display) -> Error {
-    Error::input(format!("this {format} cannot be read: {error}"))
-}
-
-/// Refuses an image before any of it is decoded.
-fn checked_size(width: impl TryInto<i64>, height: impl TryInto<i64>) -> Result<Size> {
-    let width = width.try_into().unwrap_or(i64::MAX);
-    let height = height.try_into().unwrap_or(i64::MAX);
-    let most = i64::from(Size::MAX_HEIGHTS_SIDE);
-    if width.min(height) < 2 || width.max(height) > most {
-        refuse!("it is {width}x{height}, and a heightmap's sides must be from 2 to {most}");
-    }
-    Size::new(width, height)
 }
 
 impl Heightmap {
@@ -124,16 +92,24 @@ impl Heightmap {
     pub fn open(files: &Files, paths: &[PathBuf], settings: &Settings) -> Result<Self> {
         let mut mosaic = Mosaic::default();
         for path in paths {
-            tiles::read(files, path, paths.len() > 1, settings, &mut |tile| mosaic.add(tile))?;
+            tiles::read(files, path, paths.len() > 1, settings, &mut |tile| mosaic.add(tile))
+                .map_err(|error| blame_file(error, path))?;
         }
-        let Tile { name, samples } = mosaic.join()?;
-        samples.into_heights(&name, settings).map_err(|error| error.at(&name))
+        // The first file stands for them all in an error about the whole ground.
+        let first = &paths[0];
+        let ElevationTile { name, samples } = mosaic.join().map_err(|error| blame_file(error, first))?;
+        samples.into_heights(&name, settings).map_err(|error| blame_file(error.at(&name), first))
     }
 
-    /// Metres in a unit of the heights, if they must be converted to match the file's cell size.
+    /// The metres in one unit of the heights, if that is not 1. The file's cell size is in metres, so the heights
+    /// must be multiplied by this to match it.
     pub fn foreign_unit(&self) -> Option<f64> {
-        let ground = self.georeference.as_ref().filter(|ground| ground.recorded_cell_size.is_none())?;
-        ground.height_unit.filter(|metres| *metres != 1.0)
+        let georeference = self.georeference.as_ref()?;
+        // A cell size that we recorded is already in the unit of the heights.
+        if georeference.recorded_cell_size.is_some() {
+            return None;
+        }
+        georeference.height_unit.filter(|metres| *metres != 1.0)
     }
 
     /// The heights, each multiplied by `factor`.
@@ -141,4 +117,10 @@ impl Heightmap {
         let scale = |raw: &i32| Fixed::new(Fixed(*raw).to_f64() * factor).0 as u32;
         Grid { words: self.heights.signed().iter().map(scale).collect(), ..self.heights }
     }
+}
+
+/// Marks an error as the fault of the file at `path`, unless it is the fault of one of the step's parameters.
+fn blame_file(error: Error, path: &Path) -> Error {
+    let is_about_parameter = error.problem().is_some_and(|problem| problem.parameter().is_some());
+    if is_about_parameter { error } else { error.about_file(path) }
 }

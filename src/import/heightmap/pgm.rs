@@ -1,22 +1,26 @@
 //! Netpbm's grey map, PGM.
 //!
-//! A header of four words gives the mark, the width, the height and the code for white, and may hold `#` comments. After
-//! the mark `P2` the codes follow as text. After `P5` they are one byte each, or two big-endian ones if white is above 255.
+//! A header of four words gives the signature, the width, the height and the code for white, and may hold `#`
+//! comments. After the signature `P2` the codes follow as text. After `P5` they are one byte each, or two
+//! big-endian bytes if white is above 255.
 
-use super::{Input, Samples, checked_size};
+use super::input::{Input, checked_size};
+use super::samples::Samples;
 use crate::base::{Result, files, refuse};
 
-/// Whether a file starts with the mark of a text or a binary PGM.
-pub fn has_mark(bytes: &[u8]) -> bool {
-    let start = files::text(&bytes[..bytes.len().min(8)]);
+/// Whether a file starts with the signature of a text or a binary PGM.
+pub fn has_signature(bytes: &[u8]) -> bool {
+    // Eight bytes hold three characters and a byte-order mark, even in UTF-16.
+let start = files::text(&bytes[..bytes.len().min(8)]);
     matches!(start.as_bytes(), [b'P', b'2' | b'5', next, ..] if next.is_ascii_whitespace() || *next == b'#')
 }
 
-/// The words of the bytes that are still to be read, without their comments.
+/// An iterator over the words in some bytes, which skips `#` comments. It holds the bytes that are still to be
+/// read.
 struct Words<'a>(&'a [u8]);
 
 impl<'a> Words<'a> {
-    /// Takes the bytes before the first that `ends` them.
+    /// Takes the bytes before the first one for which `ends` is true.
     fn take_until(&mut self, ends: impl Fn(&u8) -> bool) -> &'a [u8] {
         let (taken, rest) = self.0.split_at(self.0.iter().position(ends).unwrap_or(self.0.len()));
         self.0 = rest;
@@ -47,6 +51,7 @@ impl<'a> Iterator for Words<'a> {
     }
 }
 
+/// Parses a word of the header, or a code of a text file.
 fn whole_number(word: &[u8]) -> Result<u32> {
     let word = String::from_utf8_lossy(word);
     let Ok(number) = word.parse() else {
@@ -55,7 +60,7 @@ fn whole_number(word: &[u8]) -> Result<u32> {
     Ok(number)
 }
 
-/// The codes of a binary file, from the bytes that follow its header's last word.
+/// The `count` codes of a binary file, from the bytes that follow its header's last word.
 fn binary_codes(rest: &[u8], count: usize, white: u32) -> Result<Vec<f32>> {
     let code_bytes = if white > 255 { 2 } else { 1 };
     let length = count * code_bytes;
@@ -63,7 +68,7 @@ fn binary_codes(rest: &[u8], count: usize, white: u32) -> Result<Vec<f32>> {
     let gap = if rest.starts_with(b"\r\n") && rest.len() >= length + 2 { 2 } else { 1 };
     let data = rest.get(gap..).unwrap_or_default();
     // Further pictures may follow the first.
-    let is_end = |after: &[u8]| after.trim_ascii().is_empty() || has_mark(after.trim_ascii());
+    let is_end = |after: &[u8]| after.trim_ascii().is_empty() || has_signature(after.trim_ascii());
     let Some((codes, _)) = data.split_at_checked(length).filter(|(_, after)| is_end(after)) else {
         refuse!("it holds {} bytes of pixels, and its header needs {length}", data.len());
     };
@@ -71,6 +76,7 @@ fn binary_codes(rest: &[u8], count: usize, white: u32) -> Result<Vec<f32>> {
     Ok(codes.chunks_exact(code_bytes).map(code).collect())
 }
 
+/// Reads a PGM, whose numbers are codes.
 pub(super) fn read(bytes: Vec<u8>, _: &Input) -> Result<Samples> {
     let is_binary = bytes.starts_with(b"P5");
     let bytes = if is_binary { bytes } else { files::text(&bytes).into_owned().into_bytes() };

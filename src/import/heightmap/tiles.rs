@@ -5,12 +5,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Input, Samples, Settings, foreign, kinds, sidecars};
+use super::input::Input;
+use super::samples::Samples;
+use super::unsupported::UnsupportedFormat;
+use super::{Settings, detect, sidecars};
 use crate::base::archive::{Members, Unpacked, listed, unpacked_name};
 use crate::base::{Error, Files, Memory, Result, refuse};
 
 /// One file's numbers, with north up and with its voids still open.
-pub struct Tile {
+pub struct ElevationTile {
     /// What messages call the file.
     pub name: String,
     pub samples: Samples,
@@ -19,30 +22,43 @@ pub struct Tile {
 /// How sure it is that a file in a zip holds the heights, from the surest to the least sure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likelihood {
+    /// Its extension is one that elevation models have.
     NamedAsElevation,
+    /// Its content or its `.hdr` shows it to be an elevation model.
     HoldsElevation,
+    /// It is a picture or a CSV table, which may hold heights or may only be a preview.
     PictureOrTable,
-    /// It has the mark of a format that we do not read.
-    MarkedAsForeign,
+    /// It has the signature of a format that we do not read.
+    HasUnsupportedSignature,
     /// It has only the extension of a format that we do not read, as `README.rst` has Idrisi's.
-    NamedAsForeign,
+    NamedAsUnsupported,
+}
+
+/// A file in a zip that may hold the heights.
+struct Candidate {
+    likelihood: Likelihood,
+    /// The file's path within the zip.
+    member: PathBuf,
+    bytes: Vec<u8>,
 }
 
 impl Input<'_> {
+    /// Decodes the file's bytes, settles what its numbers mean, and places it.
     fn samples(&self, bytes: Vec<u8>) -> Result<Samples> {
         let read = self.reader(&bytes)?;
         let mut samples = read(bytes, self)?;
         samples.void_huge_values();
         samples.interpret(self.settings, self.has_world_place(), self.is_one_of_several);
         self.locate(&mut samples)?;
-        samples.check(self.settings)?;
+        samples.check_settings(self.settings)?;
         Ok(samples)
     }
 
-    fn tile(&self, name: &Path, bytes: Vec<u8>) -> Result<Tile> {
+    /// Reads the file as a tile that messages call `name`.
+    fn tile(&self, name: &Path, bytes: Vec<u8>) -> Result<ElevationTile> {
         let name = name.display().to_string();
         let samples = self.samples(bytes).map_err(|error| error.at(&name))?;
-        Ok(Tile { name, samples })
+        Ok(ElevationTile { name, samples })
     }
 }
 
@@ -53,7 +69,7 @@ pub fn read(
     path: &Path,
     has_other_paths: bool,
     settings: &Settings,
-    take: &mut dyn FnMut(Tile) -> Result<()>,
+    take: &mut dyn FnMut(ElevationTile) -> Result<()>,
 ) -> Result<()> {
     let (bytes, is_packed) = match files.read_unpacked(path)? {
         Unpacked::Plain(bytes) => (bytes, false),
@@ -65,20 +81,21 @@ pub fn read(
     take(input.tile(path, bytes)?)
 }
 
+/// How likely a file in a zip is to hold the heights. `None` if it cannot.
 fn likelihood(files: &Files, path: &Path, bytes: &[u8]) -> Option<Likelihood> {
     // An archive within an archive is not unpacked.
     if sidecars::is_sidecar(path) || unpacked_name(path) != path {
         None
-    } else if kinds::is_named_as_elevation(path) {
+    } else if detect::is_named_as_elevation(path) {
         Some(Likelihood::NamedAsElevation)
-    } else if kinds::holds_elevation(files, path, bytes) {
+    } else if detect::holds_elevation(files, path, bytes) {
         Some(Likelihood::HoldsElevation)
-    } else if kinds::is_named_as_heightmap(path) {
+    } else if detect::is_named_as_heightmap(path) {
         Some(Likelihood::PictureOrTable)
-    } else if foreign::Format::marked(bytes).is_some() {
-        Some(Likelihood::MarkedAsForeign)
-    } else if foreign::Format::of(path, bytes).is_some() {
-        Some(Likelihood::NamedAsForeign)
+    } else if UnsupportedFormat::by_signature(bytes).is_some() {
+        Some(Likelihood::HasUnsupportedSignature)
+    } else if UnsupportedFormat::of(path, bytes).is_some() {
+        Some(Likelihood::NamedAsUnsupported)
     } else {
         None
     }
@@ -89,53 +106,57 @@ fn likelihood(files: &Files, path: &Path, bytes: &[u8]) -> Option<Likelihood> {
 fn with_unpacking_remedy(error: Error) -> Error {
     match error {
         Error::Input(problem) => {
-            Error::input(format!("{problem}; to read just one file of the zip, unpack it and name that file"))
+            let remedy = "to read just one file of the zip, unpack it and name that file";
+Error::input(format!("{problem}; {remedy}")).because(problem.cause())
         }
         other => other,
     }
 }
 
+/// Reads the likeliest heightmaps among the `members` of the zip at `zip`. The other arguments are those of
+/// [`read`].
 fn read_zip(
     members: Members,
     zip: &Path,
     has_other_paths: bool,
     settings: &Settings,
-    take: &mut dyn FnMut(Tile) -> Result<()>,
+    take: &mut dyn FnMut(ElevationTile) -> Result<()>,
 ) -> Result<()> {
     let contents = listed(members.keys());
     // Each member has the path that unpacking would give it, so that a command in a message can name it.
     let unpacked = |member: &PathBuf| zip.with_file_name("").join(member);
-    let memory = Memory::default();
+    // The readers find the sidecars here, as they would in a folder.
+let memory = Memory::default();
     let files = &Files::from(&memory);
-    let (beside, others): (Members, Members) =
+    let (sidecars, others): (Members, Members) =
         members.into_iter().partition(|(member, _)| sidecars::is_sidecar(member));
-    for (member, bytes) in beside {
+    for (member, bytes) in sidecars {
         memory.insert(unpacked(&member), bytes);
     }
 
     let mut candidates = Vec::new();
     for (member, bytes) in others {
         match likelihood(files, &unpacked(&member), &bytes) {
-            Some(likelihood) => candidates.push((likelihood, member, bytes)),
+            Some(likelihood) => candidates.push(Candidate { likelihood, member, bytes }),
             // It may be the JSON that describes a RAW file of ours.
             None => memory.insert(unpacked(&member), bytes),
         }
     }
-    let Some(best) = candidates.iter().map(|(likelihood, ..)| *likelihood).min() else {
+    let Some(best) = candidates.iter().map(|candidate| candidate.likelihood).min() else {
         refuse!(
             "{}: no heightmap was found in this zip, which holds {contents}: unpack it, and name the file to read",
             zip.display()
         );
     };
     let (chosen, passed_over): (Vec<_>, Vec<_>) =
-        candidates.into_iter().partition(|(likelihood, ..)| *likelihood == best);
+        candidates.into_iter().partition(|candidate| candidate.likelihood == best);
     let holds_several = chosen.len() > 1;
     let is_one_of_several = holds_several || has_other_paths;
-    for (_, member, bytes) in chosen {
+    for Candidate { member, bytes, .. } in chosen {
         let input = Input { files, path: &unpacked(&member), is_packed: true, is_one_of_several, settings };
         let mut tile = input.tile(&zip.join(&member), bytes)?;
         if !passed_over.is_empty() {
-            let others = listed(passed_over.iter().map(|(_, member, _)| member));
+            let others = listed(passed_over.iter().map(|candidate| &candidate.member));
             tile.samples
                 .warnings
                 .push(format!("its zip also holds {others}: to read that instead, unpack it"));

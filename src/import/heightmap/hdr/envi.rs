@@ -1,13 +1,29 @@
-//! ENVI's header, which has `key = value` lines and lists in braces.
+//! ENVI's header, which has `key = value` lines and lists in braces:
+//!
+//! ```text
+//! ENVI
+//! samples = 1201
+//! lines = 1201
+//! bands = 1
+//! data type = 2
+//! interleave = bsq
+//! byte order = 0
+//! map info = {UTM, 1, 1, 400000, 5100000, 30, 30, 32, North, WGS-84}
+//! ```
+//!
+//! `samples` is the width, and `lines` the height. `map info` places the grid, with entries whose meanings go
+//! by their positions. The constants below name those positions.
 
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::layout::{Header, Interleave, NumberKind, Padding};
 use crate::base::{Result, refuse};
-use crate::import::heightmap::band::{Band, FOOT, metres_in};
+use crate::import::heightmap::band::{Band, Scaling};
+use crate::import::heightmap::input::checked_size;
+use crate::import::heightmap::units::{FOOT, metres_in};
 use crate::import::heightmap::keywords::{Keywords, number};
 use crate::import::heightmap::system::System;
-use crate::import::heightmap::{ByteOrder, GeoKeys, checked_size};
+use crate::import::heightmap::{ByteOrder, GeoKeys};
 
 /// The index in `map info` of the projection's name.
 const PROJECTION: usize = 0;
@@ -26,7 +42,7 @@ const HEMISPHERE: usize = 8;
 /// The index in `map info` of a UTM zone's datum.
 const PROJECTED_DATUM: usize = 9;
 
-/// The kind of number and its bytes, for a code of `data type`.
+/// The kind of number, and its length in bytes, that a code of `data type` stands for.
 fn number_type(code: u64) -> Result<(NumberKind, u64)> {
     Ok(match code {
         1 => (NumberKind::Unsigned, 1),
@@ -44,6 +60,7 @@ fn number_type(code: u64) -> Result<(NumberKind, u64)> {
 
 /// A list such as `{30, 30, units=Meters}`, in lower case.
 struct List {
+    /// The key whose value the list is, for errors.
     key: &'static str,
     /// The entries that have no name, in their order.
     entries: Vec<String>,
@@ -52,6 +69,7 @@ struct List {
 }
 
 impl List {
+    /// The list that is the value of `key`, if the header has that key.
     fn of(keywords: &Keywords, key: &'static str) -> Option<Self> {
         let mut list = Self { key, entries: Vec::new(), named: Vec::new() };
         for entry in keywords.word(key)?.split(',') {
@@ -77,11 +95,12 @@ impl List {
         Ok(DVec2::new(self.number(index)?, self.number(index + 1)?))
     }
 
+    /// The value of the entry `name=value`, if there is one.
     fn named(&self, name: &str) -> Option<&str> {
         self.named.iter().find(|(other, _)| other == name).map(|(_, value)| value.as_str())
     }
 
-    /// The metres in its `units`, which are metres unless it names others.
+    /// The metres in the unit that the list's `units` entry names, or 1 if it has no such entry.
     fn metres(&self) -> Result<f64> {
         Ok(match self.named("units").unwrap_or("meters") {
             "km" | "kilometers" => 1000.0,
@@ -96,9 +115,13 @@ impl List {
 
 /// The transform that `map info` gives.
 fn transform(map: &List) -> Result<DAffine2> {
-    let (pixel, coordinates, step) =
-        (map.pair(TIE_PIXEL)?, map.pair(TIE_COORDINATES)?, map.pair(PIXEL_SIZE)?);
-    let degrees = map.named("rotation").map(|word| number(map.key, word)).transpose()?.unwrap_or(0.0);
+    let pixel = map.pair(TIE_PIXEL)?;
+let coordinates = map.pair(TIE_COORDINATES)?;
+let step = map.pair(PIXEL_SIZE)?;
+    let degrees = match map.named("rotation") {
+    Some(word) => number(map.key, word)?,
+    None => 0.0,
+};
     let (sine, cosine) = libm::sincos(degrees.to_radians());
     // GDAL writes a half turn for a grid whose south row comes first.
     let directions = if degrees.abs() == 180.0 {
@@ -110,9 +133,10 @@ fn transform(map: &List) -> Result<DAffine2> {
     Ok(steps * DAffine2::from_translation(1.0 - pixel))
 }
 
-/// The system that `map info` names, whose zone and datum follow the pixel's size. Any well-known text comes before it.
+/// The coordinate system: that of the header's well-known text if it has any, or else the one that `map info`
+/// names.
 fn system(map: &List, wkt: Option<&str>) -> Result<Option<System>> {
-    let stated = wkt.map(GeoKeys::of_wkt).filter(|keys| !keys.directory.is_empty());
+    let stated = wkt.map(GeoKeys::of_wkt).filter(|keys| !keys.is_empty());
     let name = map.entry(PROJECTION);
     if name.starts_with("geographic") {
         let named = System::geographic(map.entry(GEOGRAPHIC_DATUM), map.named("units").unwrap_or("degrees"))?;
@@ -129,7 +153,8 @@ fn system(map: &List, wkt: Option<&str>) -> Result<Option<System>> {
     Ok(Some(System::projected(name, zone, map.entry(PROJECTED_DATUM), map.metres()?)))
 }
 
-/// The transform and the system, from `map info` or else from `pixel size`.
+/// The transform from pixels to coordinates and the coordinate system, from `map info` or else from `pixel
+/// size`.
 fn place(keywords: &Keywords) -> Result<(Option<DAffine2>, Option<System>)> {
     if let Some(map) = List::of(keywords, "map info") {
         return Ok((Some(transform(&map)?), system(&map, keywords.text("coordinate system string"))?));
@@ -139,9 +164,10 @@ fn place(keywords: &Keywords) -> Result<(Option<DAffine2>, Option<System>)> {
     Ok((Some(DAffine2::from_scale(steps)), Some(GeoKeys::local().into())))
 }
 
+/// Reads an ENVI header from its keywords.
 pub fn header(keywords: &Keywords) -> Result<Header> {
-    let size = checked_size(keywords.needed_count("samples")?, keywords.needed_count("lines")?)?;
-    let (kind, number_bytes) = number_type(keywords.needed_count("data type")?)?;
+    let size = checked_size(keywords.required_count("samples")?, keywords.required_count("lines")?)?;
+    let (kind, number_bytes) = number_type(keywords.required_count("data type")?)?;
     let byte_order = match keywords.count("byte order")? {
         None => None,
         Some(0) => Some(ByteOrder::Little),
@@ -162,7 +188,7 @@ pub fn header(keywords: &Keywords) -> Result<Header> {
         skipped_bytes: keywords.count("header offset")?.unwrap_or(0),
         interleave: Interleave::named(keywords.word("interleave").as_deref().unwrap_or("bsq"))?,
         padding: Padding::default(),
-        band: Band { no_data, scaling: Some([gain, offset]), ..Band::default() },
+        band: Band { no_data, scaling: Some(Scaling { scale: gain, offset }), ..Band::default() },
         transform,
         system,
     })

@@ -1,6 +1,19 @@
-//! Esri's header for a `.bil`, `.bip`, `.bsq` or `.flt`, which has a key and a value on each line.
+//! Esri's header for a `.bil`, `.bip`, `.bsq` or `.flt`, which has a key and a value on each line:
 //!
-//! Only `ncols` and `nrows` are needed. Where the type of the numbers is left out, it is inferred as GDAL infers it.
+//! ```text
+//! NCOLS      1201
+//! NROWS      1201
+//! NBITS      16
+//! PIXELTYPE  SIGNEDINT
+//! BYTEORDER  I
+//! ULXMAP     400015
+//! ULYMAP     5099985
+//! XDIM       30
+//! YDIM       30
+//! ```
+//!
+//! Only `ncols` and `nrows` are needed. Where the type of the numbers is left out, it is inferred as GDAL
+//! infers it.
 
 use std::path::Path;
 
@@ -11,11 +24,17 @@ use crate::base::{Result, files, refuse};
 use crate::import::heightmap::band::Band;
 use crate::import::heightmap::keywords::Keywords;
 use crate::import::heightmap::system::System;
-use crate::import::heightmap::{ByteOrder, checked_size};
+use crate::import::heightmap::ByteOrder;
+use crate::import::heightmap::input::checked_size;
 
-/// The first of these keys that the header gives, as a number.
+/// The value, as a number, of the first of these keys that the header gives.
 fn first_number(keywords: &Keywords, keys: &[&str]) -> Result<Option<f64>> {
-    keys.iter().find_map(|key| keywords.number(key).transpose()).transpose()
+    for key in keys {
+        if let Some(number) = keywords.number(key)? {
+            return Ok(Some(number));
+        }
+    }
+    Ok(None)
 }
 
 /// The transform, if the header gives a place or a cell size. A `.bil` gives the middle of its north-west pixel, and a
@@ -28,12 +47,16 @@ fn transform(keywords: &Keywords, rows: f64) -> Result<Option<DAffine2>> {
         Some(middle) => Some(middle - step.x / 2.0),
         None => keywords.number("xllcorner")?,
     };
-    let north =
-        match [keywords.number("ulymap")?, keywords.number("yllcenter")?, keywords.number("yllcorner")?] {
-            [Some(middle), ..] => Some(middle + step.y / 2.0),
-            [_, Some(middle), _] => Some(middle + (rows - 0.5) * step.y),
-            [.., south] => south.map(|south| south + rows * step.y),
-        };
+    let north_middle = keywords.number("ulymap")?;
+let south_middle = keywords.number("yllcenter")?;
+let south = keywords.number("yllcorner")?;
+let north = if let Some(middle) = north_middle {
+    Some(middle + step.y / 2.0)
+} else if let Some(middle) = south_middle {
+    Some(middle + (rows - 0.5) * step.y)
+} else {
+    south.map(|south| south + rows * step.y)
+};
     if [across, down, west, north] == [None; 4] {
         return Ok(None);
     }
@@ -41,6 +64,7 @@ fn transform(keywords: &Keywords, rows: f64) -> Result<Option<DAffine2>> {
     Ok(Some(DAffine2::from_translation(corner) * DAffine2::from_scale(DVec2::new(step.x, -step.y))))
 }
 
+/// The byte order, if the header gives one. `I` is for Intel, which is little-endian, and `M` for Motorola.
 fn byte_order(keywords: &Keywords) -> Result<Option<ByteOrder>> {
     Ok(match keywords.word("byteorder").as_deref() {
         None => None,
@@ -52,7 +76,7 @@ fn byte_order(keywords: &Keywords) -> Result<Option<ByteOrder>> {
 
 /// Reads the header of the file at `path`, which is `length` bytes long.
 pub fn header(keywords: &Keywords, path: &Path, length: u64) -> Result<Header> {
-    let size = checked_size(keywords.needed_count("ncols")?, keywords.needed_count("nrows")?)?;
+    let size = checked_size(keywords.required_count("ncols")?, keywords.required_count("nrows")?)?;
     let bands = keywords.count("nbands")?.unwrap_or(1);
     let skipped_bytes = keywords.count("skipbytes")?.unwrap_or(0);
     let no_data = first_number(keywords, &["nodata", "nodata_value"])?;

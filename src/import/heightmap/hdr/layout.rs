@@ -1,17 +1,24 @@
-//! How a header says that its file's numbers are laid out, and taking the first band from them.
+//! How the numbers in a file of bare numbers are laid out, as its header says, and taking the first band from
+//! them.
+//!
+//! The file may start with bytes to skip. Then come its bands, one after another or interleaved (see
+//! [`Interleave`]), with any padding after each row or band.
 
 use glam::DAffine2;
 
 use crate::base::{Result, Size, refuse};
 use crate::import::heightmap::band::Band;
 use crate::import::heightmap::system::System;
-use crate::import::heightmap::{ByteOrder, Samples};
+use crate::import::heightmap::ByteOrder;
+use crate::import::heightmap::samples::Samples;
 
 /// A file may be padded to a whole block of at most this many bytes.
-const LARGEST_BLOCK: u64 = 4096;
-/// No sensor has more bands than this, and with no more the length of a file fits in 64 bits.
-const MOST_BANDS: u64 = 65_535;
+const MAX_BLOCK_BYTES: u64 = 4096;
+/// The most bands that a header may give. No sensor has more, and the limit keeps a file's length within 64
+/// bits.
+const MAX_BANDS: u64 = 65_535;
 
+/// The type of a file's numbers, whatever their length.
 #[derive(Clone, Copy, PartialEq)]
 pub enum NumberKind {
     Unsigned,
@@ -31,6 +38,7 @@ pub enum Interleave {
 }
 
 impl Interleave {
+    /// The order that a header calls `bsq`, `bil` or `bip`.
     pub fn named(word: &str) -> Result<Self> {
         Ok(match word {
             "bsq" => Self::Sequential,
@@ -55,18 +63,23 @@ pub struct Padding {
 /// What a header says of its file.
 pub struct Header {
     pub size: Size,
+    /// The number of bands.
     pub bands: u64,
     pub kind: NumberKind,
-    /// The length of one number: 1, 2, 4 or 8, and at least 4 for a float.
+    /// The length of one number in bytes: 1, 2, 4 or 8, and at least 4 for a float.
     pub number_bytes: u64,
+    /// The byte order, if the header gives one.
     pub byte_order: Option<ByteOrder>,
     /// The bytes before the first number.
     pub skipped_bytes: u64,
     pub interleave: Interleave,
     pub padding: Padding,
+    /// What the first band's numbers mean.
     pub band: Band,
-    /// From pixels, with (0, 0) the outer corner of the first, to the file's coordinates.
+    /// The transform from pixels to the file's coordinates. Pixel (0, 0) is the outer corner of the first
+    /// pixel.
     pub transform: Option<DAffine2>,
+    /// The coordinate system, if the header gives one.
     pub system: Option<System>,
 }
 
@@ -81,6 +94,8 @@ struct Strides {
 }
 
 impl Header {
+    /// Works out where the first band's numbers lie. Stated lengths that are too short for the numbers are
+    /// ignored.
     fn strides(&self) -> Strides {
         let Self { bands, number_bytes, ref padding, .. } = *self;
         let [width, height] = [self.size.width, self.size.height].map(u64::from);
@@ -104,15 +119,15 @@ impl Header {
         self.skipped_bytes + self.strides().total
     }
 
-    /// Refuses a header that describes a file of another length than this.
+    /// Refuses a header that does not fit a file of `length` bytes.
     pub fn check_length(&self, length: u64) -> Result<()> {
         let Self { size, bands, .. } = *self;
-        if !(1..=MOST_BANDS).contains(&bands) {
-            refuse!("it gives {bands} bands, and there must be from 1 to {MOST_BANDS}");
+        if !(1..=MAX_BANDS).contains(&bands) {
+            refuse!("it gives {bands} bands, and there must be from 1 to {MAX_BANDS}");
         }
         let needed = self.needed_bytes();
-        let most_padding = self.strides().total.min(LARGEST_BLOCK);
-        if !(needed..needed + most_padding).contains(&length) {
+        let max_padding = self.strides().total.min(MAX_BLOCK_BYTES);
+        if !(needed..needed + max_padding).contains(&length) {
             let numbers = format!("{size} points, with {bands} of {} bits at each", 8 * self.number_bytes);
             let remedy = "if it describes another file, give bits to read this one without it";
             refuse!("it gives {numbers}, which take {needed} bytes, and the file has {length}; {remedy}");
@@ -132,12 +147,12 @@ impl Header {
         }
     }
 
-    /// The first band of a file whose length has been checked.
+    /// Takes the first band from the bytes of a file that has passed [`Header::check_length`].
     pub fn first_band(&self, bytes: &[u8], order: ByteOrder) -> Samples {
-        let Strides { point, row, .. } = self.strides();
+        let strides = self.strides();
         let mut values = Vec::with_capacity(self.size.area());
-        for row in bytes[self.skipped_bytes as usize..].chunks(row as usize).take(self.size.height as usize) {
-            let points = row.chunks(point as usize).take(self.size.width as usize);
+        for row in bytes[self.skipped_bytes as usize..].chunks(strides.row as usize).take(self.size.height as usize) {
+            let points = row.chunks(strides.point as usize).take(self.size.width as usize);
             let numbers = points.map(|point| self.number(&point[..self.number_bytes as usize], order));
             values.extend(numbers.map(|number| self.band.height(number)));
         }

@@ -1,31 +1,40 @@
-//! Bare numbers that a `.hdr` beside them describes: `.bil`, `.bip`, `.bsq`, `.flt`, and a `.raw` that GDAL wrote.
+//! Bare numbers that a text header beside them describes: `.bil`, `.bip`, `.bsq`, `.flt`, and a `.raw` that
+//! GDAL wrote.
 //!
+//! The header is a `.hdr` file, which gives the grid's size, the type and order of its numbers, and its place.
 //! ENVI and Esri each have a header of that name, in different words. [`envi`] and [`esri`] read them into one
-//! [`layout::Header`], by which this module takes the first band from the file. Signed numbers and floats are true heights. Unsigned
-//! ones are codes or heights as those of a plain TIFF are, since GDAL is also used to stretch heights for game engines.
+//! [`Header`], by which this module takes the first band from the file.
+//!
+//! Signed numbers and floats are true heights. Unsigned ones may be codes or heights, as those of a plain TIFF
+//! may, since GDAL is also used to stretch heights for game engines.
 
 mod envi;
 mod esri;
 mod layout;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::keywords::Keywords;
-use super::{ByteOrder, Input, Samples, raw};
+use super::input::Input;
+use super::samples::Samples;
+use super::{ByteOrder, raw};
 use crate::base::{Error, Files, Result, digest, files, refuse};
+use layout::Header;
 
 /// The extensions of bare numbers that always come with a header.
 pub(super) const ALWAYS_DESCRIBED: [&str; 4] = ["bil", "bip", "bsq", "flt"];
 
-/// The keywords of a `.hdr`, by whose they are.
+/// The keywords of a `.hdr`, and whose form of header they are.
 enum Dialect {
     Envi(Keywords),
     Esri(Keywords),
-    /// Neither's. Radiance's pictures have the same extension.
+    /// A file that is neither ENVI's header nor Esri's. Radiance's pictures have the same extension.
     Unknown,
 }
 
-/// The header of the file at `path`, which is `NAME.EXTENSION.hdr` or `NAME.hdr` in any letter case.
+/// The path and the keywords of the header of the file at `path`. A header is named `NAME.EXTENSION.hdr` or
+/// `NAME.hdr`, in any letter case.
 fn find(files: &Files, path: &Path) -> Result<Option<(PathBuf, Dialect)>> {
     let folder = files.0.list(&path.with_file_name(""));
     let beside = |wanted: PathBuf| {
@@ -60,7 +69,8 @@ pub fn exists(files: &Files, path: &Path) -> bool {
     matches!(find(files, path), Ok(Some((_, Dialect::Envi(_) | Dialect::Esri(_)))))
 }
 
-/// Reads bare numbers that have no header, by their extension and the step's parameters.
+/// Reads bare numbers by their extension and the step's parameters. `warning` says why a header was ignored, if
+/// one was.
 fn read_undescribed(bytes: Vec<u8>, input: &Input, warning: Option<String>) -> Result<Samples> {
     let needs_header = ALWAYS_DESCRIBED.contains(&&*files::extension(input.path));
     if needs_header && input.settings.layout.first_given().is_none() {
@@ -72,7 +82,9 @@ fn read_undescribed(bytes: Vec<u8>, input: &Input, warning: Option<String>) -> R
         Some(warning) => error.at(warning),
         None => error,
     })?;
-    samples.warnings.extend(warning);
+    if let Some(warning) = warning {
+    samples.warnings.push(warning);
+}
     Ok(samples)
 }
 
@@ -103,8 +115,14 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     header.check_length(length).map_err(in_header)?;
     header.band.read_aux_xml(input)?;
 
-    let order = layout.byte_order.or(header.byte_order);
-    let mut samples = header.first_band(&bytes, order.unwrap_or(ByteOrder::Little));
+    Ok(read_described(&bytes, header, layout.byte_order, &source))
+}
+
+/// Takes the first band of a file whose length fits its header. `given_order` is the user's byte order, which
+/// overrides the header's, and `source` is what warnings call the header.
+fn read_described(bytes: &[u8], header: Header, given_order: Option<ByteOrder>, source: &dyn Display) -> Samples {
+let order = given_order.or(header.byte_order);
+    let mut samples = header.first_band(bytes, order.unwrap_or(ByteOrder::Little));
     if order.is_none() && header.number_bytes > 1 {
         let remedy = "if it reads as noise, give byte_order=big";
         samples
@@ -114,13 +132,15 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     if header.bands > 1 {
         samples.warnings.push(format!("it has {} bands, and the first was taken", header.bands));
     }
-    let spare = length - header.needed_bytes();
+    let spare = bytes.len() as u64 - header.needed_bytes();
     if spare > 0 {
         samples
             .warnings
             .push(format!("its last {spare} bytes are more than {source} describes, and were left out"));
     }
-    samples.warnings.extend(header.band.warning);
+    if let Some(warning) = header.band.warning {
+    samples.warnings.push(warning);
+}
     samples.is_gis_format = true;
     samples.unit = header.band.unit;
     samples.transform = header.transform;
@@ -128,6 +148,6 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
         samples.transform = header.transform.map(|transform| system.convert(transform));
         samples.unit = samples.unit.or(system.height_unit);
         samples.keys = system.keys;
-    }
-    Ok(samples)
+}
+samples
 }

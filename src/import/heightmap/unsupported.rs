@@ -1,8 +1,9 @@
-//! Formats that we recognise and do not read, and the command that converts each to one that we do.
+//! Formats that we recognise but do not read. A file in one of them is refused with the format's name, and with
+//! advice on how to convert it to one that we do read.
 
 use std::path::Path;
 
-use super::Input;
+use super::input::Input;
 use crate::base::{Error, files};
 
 /// How a format is turned into one that we read.
@@ -19,25 +20,28 @@ enum Remedy {
 }
 
 /// A format that is refused by name.
-pub struct Format {
+pub struct UnsupportedFormat {
     /// What a message calls a file of this format.
     name: &'static str,
     /// The bytes that such a file may start with.
-    marks: &'static [&'static [u8]],
+    signatures: &'static [&'static [u8]],
+    /// The extensions that such a file may have, in lower case.
     extensions: &'static [&'static str],
     remedy: Remedy,
 }
 
+/// Makes a row of [`FORMATS`].
 const fn format(
     name: &'static str,
-    marks: &'static [&'static [u8]],
+    signatures: &'static [&'static [u8]],
     extensions: &'static [&'static str],
     remedy: Remedy,
-) -> Format {
-    Format { name, marks, extensions, remedy }
+) -> UnsupportedFormat {
+    UnsupportedFormat { name, signatures, extensions, remedy }
 }
 
-const FORMATS: &[Format] = &[
+/// Every format that is refused by name. If two share a signature or an extension, the first is named.
+const FORMATS: &[UnsupportedFormat] = &[
     format("a NetCDF file", &[b"CDF\x01", b"CDF\x02", b"CDF\x05"], &["nc", "nc4"], Remedy::TranslateEach),
     format(
         "an HDF5 or NetCDF-4 file",
@@ -79,24 +83,24 @@ const FORMATS: &[Format] = &[
     format("an xz archive", &[b"\xfd7zXZ"], &[], Remedy::Unpack),
 ];
 
-impl Format {
-    /// The format whose mark these bytes start with.
-    pub fn marked(bytes: &[u8]) -> Option<&'static Self> {
-        FORMATS.iter().find(|format| format.marks.iter().any(|mark| bytes.starts_with(mark)))
+impl UnsupportedFormat {
+    /// The format whose signature these bytes start with.
+    pub fn by_signature(bytes: &[u8]) -> Option<&'static Self> {
+        FORMATS.iter().find(|format| format.signatures.iter().any(|signature| bytes.starts_with(signature)))
     }
 
-    /// A file's format by its mark, or else by its extension.
+    /// A file's format by its signature, or else by its extension.
     pub fn of(path: &Path, bytes: &[u8]) -> Option<&'static Self> {
         let extension = &*files::extension(path);
-        Self::marked(bytes).or_else(|| FORMATS.iter().find(|format| format.extensions.contains(&extension)))
+        Self::by_signature(bytes).or_else(|| FORMATS.iter().find(|format| format.extensions.contains(&extension)))
     }
 
     /// The error that names this format, and says how to convert the file.
     pub(super) fn refusal(&self, input: &Input) -> Error {
         let remedy = match self.remedy {
-            Remedy::Translate => input.conversion(),
+            Remedy::Translate => input.conversion_advice(),
             Remedy::TranslateEach => {
-                format!("{}; if it holds several grids, add -sds for a TIFF of each", input.conversion())
+                format!("{}; if it holds several grids, add -sds for a TIFF of each", input.conversion_advice())
             }
             Remedy::Rasterise => {
                 "put its points on a grid with PDAL or QGIS, and save that as a GeoTIFF".into()
@@ -107,12 +111,4 @@ impl Format {
     }
 }
 
-impl Input<'_> {
-    /// The remedy for a file that GDAL reads and we do not.
-    pub(super) fn conversion(&self) -> String {
-        let converted = self.path.with_extension("deflate.tif");
-        let [from, to] = [self.path, &converted].map(Path::display);
-        let first = if self.is_packed { "unpack it, and " } else { "" };
-        format!("{first}convert it with `gdal_translate -co COMPRESS=DEFLATE \"{from}\" \"{to}\"`")
-    }
-}
+

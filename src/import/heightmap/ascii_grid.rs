@@ -91,7 +91,9 @@ pub(super) fn read(bytes: Vec<u8>, _: &Input) -> Result<Samples> {
     }
     let across = header.get("dx").or(header.get("cellsize"));
     let down = header.get("dy").or(header.get("cellsize"));
-    let (Some(columns), Some(rows), Some(across), Some(down)) = (header.get("ncols"), header.get("nrows"), across, down) else {
+    let (Some(columns), Some(rows), Some(across), Some(down)) =
+        (header.get("ncols"), header.get("nrows"), across, down)
+    else {
         refuse!("its header must give ncols, nrows, and cellsize or dx and dy");
     };
     let size = checked_size(columns as i64, rows as i64)?;

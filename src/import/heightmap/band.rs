@@ -31,7 +31,7 @@ pub struct Band {
     /// The number that marks a void, if one is declared.
     pub no_data: Option<f32>,
     /// The map from numbers to heights, if one is stated.
-pub scaling: Option<Scaling>,
+    pub scaling: Option<Scaling>,
     /// The metres in one unit of the heights, if that is stated.
     pub unit: Option<f64>,
     /// A warning that the stated unit is unknown.
@@ -49,39 +49,39 @@ impl Band {
             self.recorded = None;
         }
         self.drop_identity_scaling();
-Ok(())
-}
-
-/// Forgets a scaling that changes nothing, so that the numbers may still be taken as codes.
-pub fn drop_identity_scaling(&mut self) {
-    if self.scaling == Some(Scaling::IDENTITY) {
-        self.scaling = None;
+        Ok(())
     }
-}
+
+    /// Forgets a scaling that changes nothing, so that the numbers may still be taken as codes.
+    pub fn drop_identity_scaling(&mut self) {
+        if self.scaling == Some(Scaling::IDENTITY) {
+            self.scaling = None;
+        }
+    }
 
     /// Takes what GDAL's XML says about the first band, in either of its two forms.
     pub fn read_xml(&mut self, xml: &str) -> Result<()> {
         let mut reader = quick_xml::Reader::from_str(xml);
         let mut is_first_band = false;
         // The name of the fact that the next text gives.
-let mut name = String::new();
+        let mut name = String::new();
         loop {
             match reader.read_event().map_err(|error| damaged("file's metadata", error))? {
                 Event::Start(tag) => {
                     let attribute = |key| Some(tag.try_get_attribute(key).ok()??.value.to_lowercase());
                     if let Some(sample) = attribute("sample") {
-    is_first_band = sample == "0";
-} else if let Some(band) = attribute("band") {
-    is_first_band = band == "1";
-}
-name = if let Some(role) = attribute("role") {
-    role
-} else if attribute("name").as_deref() == Some(RecordedScale::ITEM) {
-    RecordedScale::ITEM.into()
-} else {
-    tag.name().as_ref().to_lowercase()
-};
-}
+                        is_first_band = sample == "0";
+                    } else if let Some(band) = attribute("band") {
+                        is_first_band = band == "1";
+                    }
+                    name = if let Some(role) = attribute("role") {
+                        role
+                    } else if attribute("name").as_deref() == Some(RecordedScale::ITEM) {
+                        RecordedScale::ITEM.into()
+                    } else {
+                        tag.name().as_ref().to_lowercase()
+                    };
+                }
                 Event::Text(value) if is_first_band => self.set(&name, value.trim())?,
                 Event::Eof => return Ok(()),
                 _ => name.clear(),

@@ -89,7 +89,9 @@ impl Columns {
         let meanings = Vec::from_iter(headings.iter().map(|heading| meaning_of(heading)));
         let first_column = |axis: Axis, is_doubtful: bool| {
             meanings.iter().position(|meaning| {
-                meaning.as_ref().is_some_and(|meaning| meaning.axis == axis && meaning.is_doubtful == is_doubtful)
+                meaning
+                    .as_ref()
+                    .is_some_and(|meaning| meaning.axis == axis && meaning.is_doubtful == is_doubtful)
             })
         };
         // A doubtful heading counts only if no sure one names its axis.

@@ -153,12 +153,12 @@ impl Input<'_> {
         let listed = entry(&json["files"], self.path.file_name()?.to_str()?)?;
         let side = u32::deserialize(&json["resolution"]).ok()?;
         let extent = DVec2::new(json["terrain_size_x"].as_f64()?, json["terrain_size_z"].as_f64()?);
-let range = [json["min"].as_f64()?, json["max"].as_f64()?];
-let spacing = extent / (f64::from(side) - 1.0);
-let description = Description::new([side; 2], spacing, Some(range));
-if !description.is_valid() {
-    return None;
-}
+        let range = [json["min"].as_f64()?, json["max"].as_f64()?];
+        let spacing = extent / (f64::from(side) - 1.0);
+        let description = Description::new([side; 2], spacing, Some(range));
+        if !description.is_valid() {
+            return None;
+        }
         let digest = listed["digest"].as_str().map(str::to_owned);
         Some(RawRecord { source, description, is_south_first: true, digest })
     }

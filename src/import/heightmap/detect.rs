@@ -42,7 +42,9 @@ fn extension(path: &Path) -> String {
 /// Whether a file's name is that of an elevation model. A picture's is not, since it may only be a preview.
 pub fn is_named_as_elevation(path: &Path) -> bool {
     let extension = &*extension(path);
-    [&RAW_EXTENSIONS[..], &hdr::ALWAYS_DESCRIBED, &GRID_EXTENSIONS, &["hgt", "ter"]].iter().any(|list| list.contains(&extension))
+    [&RAW_EXTENSIONS[..], &hdr::ALWAYS_DESCRIBED, &GRID_EXTENSIONS, &["hgt", "ter"]]
+        .iter()
+        .any(|list| list.contains(&extension))
 }
 
 /// Whether a file's name says by itself that the file is read as a heightmap.
@@ -60,7 +62,7 @@ pub(super) fn holds_elevation(files: &Files, path: &Path, bytes: &[u8]) -> bool 
 /// Whether a file whose name says nothing is better read as a heightmap than as a Life pattern, which is always text.
 pub fn is_likely(files: &Files, path: &Path, bytes: &[u8]) -> bool {
     // An even number of bytes is probed, since the text may be UTF-16.
-let is_binary = files::text(&bytes[..bytes.len().min(PROBED_BYTES) & !1]).contains('\0');
+    let is_binary = files::text(&bytes[..bytes.len().min(PROBED_BYTES) & !1]).contains('\0');
     is_binary
         || sidecars::is_sidecar(path)
         || holds_elevation(files, path, bytes)
@@ -113,7 +115,7 @@ impl Input<'_> {
             if let Some(name) = self.settings.layout.first_given() {
                 let remedy = "to resample it, give the grid a size";
                 let message = format!("{name} is only for RAW files, and this file states its own; {remedy}");
-return Err(Error::input(message).about_parameter(name));
+                return Err(Error::input(message).about_parameter(name));
             }
             Ok(reader)
         } else if !self.may_be_bare(bytes, extension) {

@@ -77,18 +77,18 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     };
     let Some(&(_, layer_size)) = channels.iter().find(|(other, _)| other == name) else {
         let error = Error::input(unknown("channel", name, &names));
-return Err(error.because(Cause::UnknownName).about_parameter("channel"));
+        return Err(error.because(Cause::UnknownName).about_parameter("channel"));
     };
     let size = checked_size(layer_size.width(), layer_size.height())?;
     // The decoder asks a closure for its buffer. It is made here, where a lack of memory can be an error.
-let blank = std::cell::Cell::new(Some(zeroed::<f32>(size.area())?));
+    let blank = std::cell::Cell::new(Some(zeroed::<f32>(size.area())?));
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
     let reader = reader.required(name).collect_pixels(
         |_, _| blank.take().unwrap_or_default(),
         move |values, at, (value,): (f32,)| {
             if let Some(slot) = values.get_mut(at.flat_index_for_size(layer_size)) {
-    *slot = value;
-}
+                *slot = value;
+            }
         },
     );
     let reader = reader.first_valid_layer().all_attributes().non_parallel().pedantic();

@@ -93,10 +93,6 @@ pub enum Coordinates {
     Mercator,
 }
 
-
-
-
-
 impl Coordinates {
     /// What the coordinates of a system in well-known text measure. Longitude and latitude are taken as degrees.
     fn of_wkt(text: &str) -> Self {
@@ -111,10 +107,6 @@ impl Coordinates {
         Self::Lengths(wkt::last_unit(horizontal).unwrap_or(1.0))
     }
 }
-
-
-
-
 
 impl GeoKeys {
     /// The TIFF tag for a pixel's size along x, y and z.
@@ -157,15 +149,15 @@ impl GeoKeys {
         Self::of(&[[RASTER_TYPE, 0, 1, PIXEL_IS_AREA], name, [LINEAR_UNIT, 0, 1, METRE]], LOCAL_NAME.into())
     }
 
-/// Whether this is the system that [`GeoKeys::local`] gives.
-pub fn is_local(&self) -> bool {
-    self.text.starts_with(LOCAL_NAME)
-}
+    /// Whether this is the system that [`GeoKeys::local`] gives.
+    pub fn is_local(&self) -> bool {
+        self.text.starts_with(LOCAL_NAME)
+    }
 
-/// Whether there are no keys, so that the system is unknown.
-pub fn is_empty(&self) -> bool {
-    self.directory.is_empty()
-}
+    /// Whether there are no keys, so that the system is unknown.
+    pub fn is_empty(&self) -> bool {
+        self.directory.is_empty()
+    }
 
     /// The system that some well-known text gives. It is empty if the text is something else.
     pub fn of_wkt(wkt: &str) -> Self {
@@ -179,22 +171,22 @@ pub fn is_empty(&self) -> bool {
         }
     }
 
-/// The last number of the key that has this id: its value, or its value's index in another tag.
-fn get(&self, id: u16) -> Option<u16> {
-    let [.., value] = self.directory.iter().skip(1).find(|[own_id, ..]| *own_id == id)?;
-    Some(*value)
-}
+    /// The last number of the key that has this id: its value, or its value's index in another tag.
+    fn get(&self, id: u16) -> Option<u16> {
+        let [.., value] = self.directory.iter().skip(1).find(|[own_id, ..]| *own_id == id)?;
+        Some(*value)
+    }
 
     /// The value of a key that is a float.
     fn double(&self, id: u16) -> Option<f64> {
         self.doubles.get(usize::from(self.get(id)?)).copied()
     }
 
-/// The metres in the unit that one key names, or else in the unit of the system that another names.
-fn unit(&self, unit_key: u16, system_key: u16) -> Option<f64> {
-    let stated = self.get(unit_key).and_then(units::metres_in_epsg_unit);
-    stated.or_else(|| units::metres_in_unit_of_epsg_system(self.get(system_key)?))
-}
+    /// The metres in the unit that one key names, or else in the unit of the system that another names.
+    fn unit(&self, unit_key: u16, system_key: u16) -> Option<f64> {
+        let stated = self.get(unit_key).and_then(units::metres_in_epsg_unit);
+        stated.or_else(|| units::metres_in_unit_of_epsg_system(self.get(system_key)?))
+    }
 
     /// The system's well-known text, if a citation holds it. Any later text values follow it.
     fn wkt(&self) -> Option<&str> {
@@ -222,70 +214,72 @@ fn unit(&self, unit_key: u16, system_key: u16) -> Option<f64> {
         (!one.eq_ignore_ascii_case(other)).then_some([one, other])
     }
 
-/// What the system's coordinates measure. `None` if the keys do not say.
-pub fn coordinates(&self) -> Option<Coordinates> {
-    let projection = self.get(PROJECTED_SYSTEM);
-    let model = self.get(MODEL);
-    let is_geographic = match model {
-        Some(model) => model == GEOGRAPHIC,
-        None => self.get(GEOGRAPHIC_SYSTEM).is_some() && projection.is_none(),
-    };
-    if is_geographic {
-        return Some(Coordinates::Angles(self.radians_in_angular_unit()));
+    /// What the system's coordinates measure. `None` if the keys do not say.
+    pub fn coordinates(&self) -> Option<Coordinates> {
+        let projection = self.get(PROJECTED_SYSTEM);
+        let model = self.get(MODEL);
+        let is_geographic = match model {
+            Some(model) => model == GEOGRAPHIC,
+            None => self.get(GEOGRAPHIC_SYSTEM).is_some() && projection.is_none(),
+        };
+        if is_geographic {
+            return Some(Coordinates::Angles(self.radians_in_angular_unit()));
+        }
+        if let Some(text) = self.wkt() {
+            return Some(Coordinates::of_wkt(text));
+        }
+        if projection.is_some_and(|code| MERCATORS.contains(&code)) {
+            return Some(Coordinates::Mercator);
+        }
+        match self.double(LINEAR_UNIT_SIZE).or(self.unit(LINEAR_UNIT, PROJECTED_SYSTEM)) {
+            Some(metres) => Some(Coordinates::Lengths(metres)),
+            None if model.is_some() || projection.is_some() => Some(Coordinates::Lengths(1.0)),
+            None => None,
+        }
     }
-    if let Some(text) = self.wkt() {
-        return Some(Coordinates::of_wkt(text));
-    }
-    if projection.is_some_and(|code| MERCATORS.contains(&code)) {
-        return Some(Coordinates::Mercator);
-    }
-    match self.double(LINEAR_UNIT_SIZE).or(self.unit(LINEAR_UNIT, PROJECTED_SYSTEM)) {
-        Some(metres) => Some(Coordinates::Lengths(metres)),
-        None if model.is_some() || projection.is_some() => Some(Coordinates::Lengths(1.0)),
-        None => None,
-    }
-}
 
-/// The radians in the unit of longitude and latitude, which is the degree unless a key names another.
-fn radians_in_angular_unit(&self) -> f64 {
-    match self.get(ANGULAR_UNIT) {
-        Some(RADIAN) => 1.0,
-        Some(ARC_SECOND) => PI / 180.0 / 3600.0,
-        Some(GRAD) => PI / 200.0,
-        _ => PI / 180.0,
+    /// The radians in the unit of longitude and latitude, which is the degree unless a key names another.
+    fn radians_in_angular_unit(&self) -> f64 {
+        match self.get(ANGULAR_UNIT) {
+            Some(RADIAN) => 1.0,
+            Some(ARC_SECOND) => PI / 180.0 / 3600.0,
+            Some(GRAD) => PI / 200.0,
+            _ => PI / 180.0,
+        }
     }
-}
 
-/// The planet's radius at its equator in metres, if it is stated, as it is for a planet other than the Earth.
-pub fn radius(&self) -> Option<f64> {
-    self.double(SEMI_MAJOR_AXIS).or_else(|| wkt::radius(self.wkt()?))
-}
+    /// The planet's radius at its equator in metres, if it is stated, as it is for a planet other than the Earth.
+    pub fn radius(&self) -> Option<f64> {
+        self.double(SEMI_MAJOR_AXIS).or_else(|| wkt::radius(self.wkt()?))
+    }
 
     /// Whether a key names the system of the heights.
     pub fn has_vertical_system(&self) -> bool {
         self.get(VERTICAL_SYSTEM).is_some()
     }
 
-/// The metres in one unit of the heights, if the keys say.
-pub fn height_unit(&self) -> Option<f64> {
-    if let Some(metres) = self.unit(VERTICAL_UNIT, VERTICAL_SYSTEM) {
-        return Some(metres);
+    /// The metres in one unit of the heights, if the keys say.
+    pub fn height_unit(&self) -> Option<f64> {
+        if let Some(metres) = self.unit(VERTICAL_UNIT, VERTICAL_SYSTEM) {
+            return Some(metres);
+        }
+        if let Some(text) = self.wkt()
+            && let Some(metres) = wkt::last_unit(wkt::vertical_part(text))
+        {
+            return Some(metres);
+        }
+        // A system that has a code, and is not listed under any other unit, is in metres.
+        let has_code = self.get(VERTICAL_SYSTEM).is_some_and(|code| code != USER_DEFINED);
+        has_code.then_some(1.0)
     }
-    if let Some(text) = self.wkt() && let Some(metres) = wkt::last_unit(wkt::vertical_part(text)) {
-        return Some(metres);
-    }
-    // A system that has a code, and is not listed under any other unit, is in metres.
-    let has_code = self.get(VERTICAL_SYSTEM).is_some_and(|code| code != USER_DEFINED);
-    has_code.then_some(1.0)
-}
 
-/// Removes the keys about heights, for a file whose heights are no longer in the unit that those state.
-pub fn drop_vertical_system(&mut self) {
-    self.directory.retain(|[id, ..]| *id < VERTICAL_SYSTEM);
-    if let Some(([.., key_count], keys)) = self.directory.split_first_mut() {
-        *key_count = keys.len() as u16;
+    /// Removes the keys about heights, for a file whose heights are no longer in the unit that those state.
+    pub fn drop_vertical_system(&mut self) {
+        self.directory.retain(|[id, ..]| *id < VERTICAL_SYSTEM);
+        if let Some(([.., key_count], keys)) = self.directory.split_first_mut() {
+            *key_count = keys.len() as u16;
+        }
     }
-}
 
     /// How far into a pixel the point lies that the file's coordinates refer to: 0 for its corner, or 0.5 for
     /// its middle.

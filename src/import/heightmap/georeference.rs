@@ -85,7 +85,9 @@ impl Georeference {
     pub(super) fn has_system_of(&self, other: &Self) -> bool {
         let has_same_unit = match (self.coordinates, other.coordinates) {
             (Coordinates::Angles(one), Coordinates::Angles(other))
-            | (Coordinates::Lengths(one), Coordinates::Lengths(other)) => (one / other - 1.0).abs() < UNIT_TOLERANCE,
+            | (Coordinates::Lengths(one), Coordinates::Lengths(other)) => {
+                (one / other - 1.0).abs() < UNIT_TOLERANCE
+            }
             (Coordinates::Mercator, Coordinates::Mercator) => true,
             _ => false,
         };
@@ -121,34 +123,34 @@ impl Georeference {
         format!("{} by {}", across as f32, down as f32)
     }
 
-/// The metres from a point to the next, eastwards and southwards, in the middle of the grid.
-pub(super) fn spacing(&self) -> DVec2 {
-    if let Some(cell_size) = self.recorded_cell_size {
-        return DVec2::splat(cell_size);
+    /// The metres from a point to the next, eastwards and southwards, in the middle of the grid.
+    pub(super) fn spacing(&self) -> DVec2 {
+        if let Some(cell_size) = self.recorded_cell_size {
+            return DVec2::splat(cell_size);
+        }
+        let middle_y = self.transform.transform_point2(self.size.sides().as_dvec2() / 2.0).y;
+        let metres_per_unit = match self.coordinates {
+            Coordinates::Lengths(metres) => DVec2::splat(metres),
+            Coordinates::Mercator => DVec2::splat(1.0 / libm::cosh(middle_y / EARTH_RADIUS)),
+            Coordinates::Angles(radians) => self.metres_per_radian(middle_y * radians) * radians,
+        };
+        let across = length(self.transform.matrix2.x_axis * metres_per_unit);
+        let down = length(self.transform.matrix2.y_axis * metres_per_unit);
+        DVec2::new(across, down)
     }
-    let middle_y = self.transform.transform_point2(self.size.sides().as_dvec2() / 2.0).y;
-    let metres_per_unit = match self.coordinates {
-        Coordinates::Lengths(metres) => DVec2::splat(metres),
-        Coordinates::Mercator => DVec2::splat(1.0 / libm::cosh(middle_y / EARTH_RADIUS)),
-        Coordinates::Angles(radians) => self.metres_per_radian(middle_y * radians) * radians,
-    };
-    let across = length(self.transform.matrix2.x_axis * metres_per_unit);
-    let down = length(self.transform.matrix2.y_axis * metres_per_unit);
-    DVec2::new(across, down)
-}
 
-/// The metres in a radian of longitude and in a radian of latitude, at a `latitude` in radians. These are the
-/// radius of the parallel and the meridian's radius of curvature, on the Earth's ellipsoid.
-fn metres_per_radian(&self, latitude: f64) -> DVec2 {
-    let (sine, cosine) = libm::sincos(latitude);
-    let (radius, eccentricity_squared) = match self.keys.radius() {
-        // Any other body is taken as a sphere.
-        Some(radius) if (1.0..OTHER_BODY_RADIUS * EARTH_RADIUS).contains(&radius) => (radius, 0.0),
-        _ => (EARTH_RADIUS, ECCENTRICITY_SQUARED),
-    };
-    let w_squared = 1.0 - eccentricity_squared * sine * sine;
-    DVec2::new(cosine, (1.0 - eccentricity_squared) / w_squared) * radius / w_squared.sqrt()
-}
+    /// The metres in a radian of longitude and in a radian of latitude, at a `latitude` in radians. These are the
+    /// radius of the parallel and the meridian's radius of curvature, on the Earth's ellipsoid.
+    fn metres_per_radian(&self, latitude: f64) -> DVec2 {
+        let (sine, cosine) = libm::sincos(latitude);
+        let (radius, eccentricity_squared) = match self.keys.radius() {
+            // Any other body is taken as a sphere.
+            Some(radius) if (1.0..OTHER_BODY_RADIUS * EARTH_RADIUS).contains(&radius) => (radius, 0.0),
+            _ => (EARTH_RADIUS, ECCENTRICITY_SQUARED),
+        };
+        let w_squared = 1.0 - eccentricity_squared * sine * sine;
+        DVec2::new(cosine, (1.0 - eccentricity_squared) / w_squared) * radius / w_squared.sqrt()
+    }
 
     /// The spacing in metres, once the same ground is resampled to `size`.
     fn spacing_at(&self, size: Size) -> DVec2 {
@@ -166,7 +168,7 @@ fn metres_per_radian(&self, latitude: f64) -> DVec2 {
     pub fn cell_size(&self, size: Size) -> f64 {
         let extent = self.spacing() * self.size.spans();
         let spacing = self.spacing_at(size);
-if extent.y > extent.x { spacing.y } else { spacing.x }
+        if extent.y > extent.x { spacing.y } else { spacing.x }
     }
 
     /// The size of a grid with square cells that loses none of the file's detail, or of the largest that is
@@ -203,7 +205,9 @@ if extent.y > extent.x { spacing.y } else { spacing.x }
                 "it has no coordinate system, and its steps were taken as degrees: if not, give cell_size"
                     .into(),
             ),
-            Coordinates::Lengths(metres) if self.height_unit.is_none() && (metres - 1.0).abs() > NEARLY_A_METRE => {
+            Coordinates::Lengths(metres)
+                if self.height_unit.is_none() && (metres - 1.0).abs() > NEARLY_A_METRE =>
+            {
                 doubts.push(
                     "its cell size was converted to metres, and its heights' unit is not stated: \
                  give unit=feet or unit=metres"

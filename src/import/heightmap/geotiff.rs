@@ -41,10 +41,10 @@ fn keys(image: &Ifd) -> GeoKeys {
     let directory =
         image.tag(GeoKeys::DIRECTORY).and_then(|tag| tag.value.as_u16_slice()).unwrap_or_default();
     GeoKeys {
-    directory: directory.as_chunks().0.into(),
-    doubles: doubles(image, GeoKeys::DOUBLES),
-    text: text(image, GeoKeys::TEXT).into(),
-}
+        directory: directory.as_chunks().0.into(),
+        doubles: doubles(image, GeoKeys::DOUBLES),
+        text: text(image, GeoKeys::TEXT).into(),
+    }
 }
 
 /// Whether an image has any of GeoTIFF's tags for its place.
@@ -91,8 +91,8 @@ impl Band {
 /// first pixel.
 fn transform(image: &Ifd) -> Option<DAffine2> {
     let scale = doubles(image, GeoKeys::PIXEL_SCALE);
-let ties = doubles(image, GeoKeys::TIE_POINTS);
-let matrix = doubles(image, GeoKeys::TRANSFORM);
+    let ties = doubles(image, GeoKeys::TIE_POINTS);
+    let matrix = doubles(image, GeoKeys::TRANSFORM);
     let from_tags = match (&scale[..], &matrix[..]) {
         (&[across, down, ..], _) => {
             let [column, row, _, x, y] = ties.first_chunk().copied().unwrap_or_default();
@@ -100,8 +100,8 @@ let matrix = doubles(image, GeoKeys::TRANSFORM);
             steps * DAffine2::from_translation(-DVec2::new(column, row))
         }
         (_, &[x_per_column, x_per_row, _, x, y_per_column, y_per_row, _, y, ..]) => {
-    DAffine2::from_cols_array(&[x_per_column, y_per_column, x_per_row, y_per_row, x, y])
-}
+            DAffine2::from_cols_array(&[x_per_column, y_per_column, x_per_row, y_per_row, x, y])
+        }
         _ => return None,
     };
     Some(from_tags * DAffine2::from_translation(DVec2::splat(-keys(image).tie_offset())))

@@ -86,8 +86,8 @@ fn check_systems(one: &ElevationTile, other: &ElevationTile) -> Result<()> {
 /// The warning for two tiles whose coordinate systems have different names, and so may differ.
 fn differing_systems_warning(one: &ElevationTile, other: &ElevationTile) -> Option<String> {
     let keys = &one.samples.georeference.as_ref()?.keys;
-let other_keys = &other.samples.georeference.as_ref()?.keys;
-let [name, other_name] = keys.differing_names(other_keys)?;
+    let other_keys = &other.samples.georeference.as_ref()?.keys;
+    let [name, other_name] = keys.differing_names(other_keys)?;
     Some(format!(
         "{} is in `{name:.80}` and {} in `{other_name:.80}`, which were taken as one coordinate system: if not, {WARP_ADVICE}",
         one.name, other.name
@@ -97,7 +97,7 @@ let [name, other_name] = keys.differing_names(other_keys)?;
 /// The column and row of a tile's north-west point on the grid of the `first`, if the two fit together.
 fn corner_of(tile: &ElevationTile, first: &ElevationTile) -> Result<I64Vec2> {
     let grid = georeference_of(first)?;
-let place = georeference_of(tile)?;
+    let place = georeference_of(tile)?;
     let both = format!("{} and {}", first.name, tile.name);
     if first.samples.full_scale != tile.samples.full_scale {
         refuse!(
@@ -111,7 +111,8 @@ let place = georeference_of(tile)?;
         );
     }
     let to_grid = grid.pixels_of(place);
-    let step_tolerance = SCALE_TOLERANCE.min(GRID_TOLERANCE / f64::from(tile.samples.size.sides().max_element()));
+    let step_tolerance =
+        SCALE_TOLERANCE.min(GRID_TOLERANCE / f64::from(tile.samples.size.sides().max_element()));
     if !to_grid.matrix2.abs_diff_eq(DMat2::IDENTITY, step_tolerance) {
         let [one, other] = [grid, place].map(Georeference::pixel_size);
         refuse!("{both} have pixels of different sizes or directions, {one} and {other}: {WARP_ADVICE}");
@@ -161,7 +162,8 @@ impl Mosaic {
 
     /// Makes voids of each tile's own no-data value, where it does not declare one.
     fn find_undeclared_voids(&mut self) {
-        let lowest = self.tiles.iter().filter_map(|placed| placed.tile.samples.lowest_height()).reduce(f32::min);
+        let lowest =
+            self.tiles.iter().filter_map(|placed| placed.tile.samples.lowest_height()).reduce(f32::min);
         for placed in &mut self.tiles {
             placed.tile.samples.find_undeclared_voids(lowest);
         }
@@ -181,8 +183,9 @@ impl Mosaic {
     fn bounds(&self) -> Result<(I64Vec2, Size)> {
         let start = self.tiles.iter().map(|placed| placed.corner).fold(I64Vec2::MAX, I64Vec2::min);
         let sides = self.tiles.iter().map(PlacedTile::end).fold(I64Vec2::MIN, I64Vec2::max) - start;
-        let size = checked_size(sides.x, sides.y).map_err(|error| error.at(format_args!("the ground of {}", self.name())))?;
-Ok((start, size))
+        let size = checked_size(sides.x, sides.y)
+            .map_err(|error| error.at(format_args!("the ground of {}", self.name())))?;
+        Ok((start, size))
     }
 
     /// The tiles' warnings. One that they all have is given once, and any other names its tile.
@@ -197,10 +200,12 @@ Ok((start, size))
                 }
             }
         }
-        let doubt = |one: &PlacedTile| self.tiles.iter().find_map(|other| differing_systems_warning(&one.tile, &other.tile));
+        let doubt = |one: &PlacedTile| {
+            self.tiles.iter().find_map(|other| differing_systems_warning(&one.tile, &other.tile))
+        };
         if let Some(warning) = self.tiles.iter().find_map(doubt) {
-    warnings.push(warning);
-}
+            warnings.push(warning);
+        }
         warnings
     }
 
@@ -258,7 +263,8 @@ Ok((start, size))
         let states_system = |placed: &&PlacedTile| {
             placed.tile.samples.georeference.as_ref().is_some_and(|place| !place.keys.is_empty())
         };
-        let PlacedTile { tile: reference, corner } = self.tiles.iter().find(states_system).unwrap_or(&self.tiles[0]);
+        let PlacedTile { tile: reference, corner } =
+            self.tiles.iter().find(states_system).unwrap_or(&self.tiles[0]);
         let Samples { full_scale, unit, mut recorded_cell_size, .. } = reference.samples;
         if self.tiles.iter().any(|placed| placed.tile.samples.recorded_cell_size != recorded_cell_size) {
             recorded_cell_size = None;
@@ -284,7 +290,10 @@ mod tests {
         let size = Size { width: 16_000, height: 16_000 };
         let transform = DAffine2::from_cols_array(&[1.0, 0.0, 0.0, -1.0, east, 0.0]);
         let georeference = Some(Georeference::new(size, transform, GeoKeys::local()));
-        ElevationTile { name: format!("{east}.tif"), samples: Samples { size, georeference, ..Samples::default() } }
+        ElevationTile {
+            name: format!("{east}.tif"),
+            samples: Samples { size, georeference, ..Samples::default() },
+        }
     }
 
     #[test]

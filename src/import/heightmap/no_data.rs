@@ -48,18 +48,26 @@ impl Samples {
             return;
         }
         let mut lowest = self.lowest_above(f32::MIN);
-        if let Some(suspect) = lowest && USUAL_NO_DATA.contains(&suspect) {
+        if let Some(suspect) = lowest
+            && USUAL_NO_DATA.contains(&suspect)
+        {
             let next = self.lowest_above(suspect);
             if next.or(lowest_nearby).is_some_and(|next| next - suspect >= MIN_GAP_ABOVE_NO_DATA) {
                 for value in self.values.iter_mut().filter(|value| **value == suspect) {
                     *value = f32::NAN;
                 }
-                self.warnings.push(format!("{suspect} lies far below all its other heights, and was taken as no data"));
+                self.warnings.push(format!(
+                    "{suspect} lies far below all its other heights, and was taken as no data"
+                ));
                 lowest = next;
             }
         }
-        if let Some(suspect) = lowest && USUAL_NO_DATA.contains(&suspect) {
-            let remedy = format!("if that means no data, mark it with `gdal_translate -a_nodata {suspect} IN OUT.tif`");
+        if let Some(suspect) = lowest
+            && USUAL_NO_DATA.contains(&suspect)
+        {
+            let remedy = format!(
+                "if that means no data, mark it with `gdal_translate -a_nodata {suspect} IN OUT.tif`"
+            );
             self.warnings.push(format!("its lowest height is {suspect}: {remedy}"));
         }
     }

@@ -11,7 +11,7 @@ use crate::base::{Result, files, refuse};
 /// Whether a file starts with the signature of a text or a binary PGM.
 pub fn has_signature(bytes: &[u8]) -> bool {
     // Eight bytes hold three characters and a byte-order mark, even in UTF-16.
-let start = files::text(&bytes[..bytes.len().min(8)]);
+    let start = files::text(&bytes[..bytes.len().min(8)]);
     matches!(start.as_bytes(), [b'P', b'2' | b'5', next, ..] if next.is_ascii_whitespace() || *next == b'#')
 }
 

@@ -58,25 +58,27 @@ impl<'a, T: Copy> Pixels<'a, T> {
     pub fn grey(&self, number: impl Fn(T) -> f32, full_scale: Option<f64>) -> Samples {
         let mut coloured = false;
         // The bits are compared, so that three NaNs count as grey.
-let differ = |one: T, other: T| number(one).to_bits() != number(other).to_bits();
-let value = |pixel: &[T]| match *pixel {
-    [red, green, blue, ..] if self.is_colour && (differ(green, red) || differ(blue, red)) => {
-        coloured = true;
+        let differ = |one: T, other: T| number(one).to_bits() != number(other).to_bits();
+        let value = |pixel: &[T]| match *pixel {
+            [red, green, blue, ..] if self.is_colour && (differ(green, red) || differ(blue, red)) => {
+                coloured = true;
                 LUMA[0] * number(red) + LUMA[1] * number(green) + LUMA[2] * number(blue)
             }
             _ => number(pixel[0]),
         };
         let mut samples = Samples::new(self.size, self.each().map(value).collect(), full_scale);
-        if self.applies_alpha && let Some(opaque) = full_scale {
-    for (value, pixel) in samples.values.iter_mut().zip(self.each()) {
-        *value *= number(pixel[pixel.len() - 1]) / opaque as f32;
-    }
-}
-if coloured {
-    let warning = "it is in colour, and its brightness was taken as the height; if it is Terrain-RGB, \
+        if self.applies_alpha
+            && let Some(opaque) = full_scale
+        {
+            for (value, pixel) in samples.values.iter_mut().zip(self.each()) {
+                *value *= number(pixel[pixel.len() - 1]) / opaque as f32;
+            }
+        }
+        if coloured {
+            let warning = "it is in colour, and its brightness was taken as the height; if it is Terrain-RGB, \
                            give encoding=mapbox or terrarium";
-    samples.warnings.push(warning.into());
-}
+            samples.warnings.push(warning.into());
+        }
         samples
     }
 }
@@ -85,19 +87,26 @@ impl Pixels<'_, u8> {
     /// Decodes the pixels as Terrain-RGB, in which a transparent pixel is a void. `None` if the encoding is
     /// grey, or if the pixels have fewer than three channels.
     pub fn terrain_rgb(&self, encoding: Encoding) -> Option<Samples> {
-if self.channels.len() < 3 * self.size.area() {
-    return None;
-}
-let (lowest, steps_per_metre) = match encoding {
-    Encoding::Grey => return None,
-    Encoding::Mapbox => (-10_000.0, 10.0),
-    Encoding::Terrarium => (-32_768.0, 256.0),
-};
+        if self.channels.len() < 3 * self.size.area() {
+            return None;
+        }
+        let (lowest, steps_per_metre) = match encoding {
+            Encoding::Grey => return None,
+            Encoding::Mapbox => (-10_000.0, 10.0),
+            Encoding::Terrarium => (-32_768.0, 256.0),
+        };
         let height = |pixel: &[u8]| {
             let code = u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
-            if pixel.get(3) == Some(&0) { f32::NAN } else { (lowest + f64::from(code) / steps_per_metre) as f32 }
+            if pixel.get(3) == Some(&0) {
+                f32::NAN
+            } else {
+                (lowest + f64::from(code) / steps_per_metre) as f32
+            }
         };
-        Some(Samples { is_terrain_rgb: true, ..Samples::new(self.size, self.each().map(height).collect(), None) })
+        Some(Samples {
+            is_terrain_rgb: true,
+            ..Samples::new(self.size, self.each().map(height).collect(), None)
+        })
     }
 
     /// Takes the pixels as Terrain-RGB if the user asks for that, and otherwise as 8-bit codes.
@@ -141,8 +150,8 @@ pub(super) fn jpeg(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
         refuse!("JPEG changes colours, and Terrain-RGB needs them exact: use the PNG");
     }
     if let Some(orientation) = decoder.exif_data().and_then(Orientation::from_exif_chunk) {
-    samples.orient(orientation.to_exif());
-}
+        samples.orient(orientation.to_exif());
+    }
     Ok(samples)
 }
 

@@ -37,7 +37,11 @@ fn element<'a>(xml: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// Parses the six numbers of a transform. If the words are anything else, it adds a warning that calls them `name`.
-fn six_numbers<'a>(words: impl Iterator<Item = &'a str>, name: &str, warnings: &mut Vec<String>) -> Option<[f64; 6]> {
+fn six_numbers<'a>(
+    words: impl Iterator<Item = &'a str>,
+    name: &str,
+    warnings: &mut Vec<String>,
+) -> Option<[f64; 6]> {
     let numbers: Option<Vec<f64>> = words.map(|word| decimal::parse(word.trim())).collect();
     let six = numbers.and_then(|all| all.try_into().ok());
     if six.is_none() {
@@ -49,7 +53,8 @@ fn six_numbers<'a>(words: impl Iterator<Item = &'a str>, name: &str, warnings: &
 /// The transform that the text of an `.aux.xml` gives, if it gives one.
 fn aux_transform(aux: &str, warnings: &mut Vec<String>) -> Option<DAffine2> {
     let words = element(aux, "GeoTransform")?.split(',');
-    let [x, x_per_column, x_per_row, y, y_per_column, y_per_row] = six_numbers(words, "GeoTransform", warnings)?;
+    let [x, x_per_column, x_per_row, y, y_per_column, y_per_row] =
+        six_numbers(words, "GeoTransform", warnings)?;
     Some(DAffine2::from_cols_array(&[x_per_column, y_per_column, x_per_row, y_per_row, x, y]))
 }
 
@@ -65,22 +70,18 @@ fn is_correction(path: &Path, aux: &str) -> bool {
 }
 
 impl Input<'_> {
-
-
-
-
-/// The transform that the file's world file gives, if it has one.
-fn world_file(&self, warnings: &mut Vec<String>) -> Result<Option<DAffine2>> {
-    let [short, long] = sidecars::world_extensions(self.path);
-    for extension in [short.as_str(), long.as_str(), "wld"] {
-        if let Some(bytes) = self.sidecar(extension)? {
-            let numbers = six_numbers(files::text(&bytes).split_whitespace(), "world file", warnings);
-            let corner_to_middle = DAffine2::from_translation(DVec2::splat(-0.5));
-            return Ok(numbers.map(|numbers| DAffine2::from_cols_array(&numbers) * corner_to_middle));
+    /// The transform that the file's world file gives, if it has one.
+    fn world_file(&self, warnings: &mut Vec<String>) -> Result<Option<DAffine2>> {
+        let [short, long] = sidecars::world_extensions(self.path);
+        for extension in [short.as_str(), long.as_str(), "wld"] {
+            if let Some(bytes) = self.sidecar(extension)? {
+                let numbers = six_numbers(files::text(&bytes).split_whitespace(), "world file", warnings);
+                let corner_to_middle = DAffine2::from_translation(DVec2::splat(-0.5));
+                return Ok(numbers.map(|numbers| DAffine2::from_cols_array(&numbers) * corner_to_middle));
+            }
         }
+        Ok(None)
     }
-    Ok(None)
-}
 
     /// The system that a `.prj` gives, as well-known text or as Arc/Info's keywords.
     fn projection_file(&self, warnings: &mut Vec<String>) -> Result<Option<System>> {
@@ -114,15 +115,17 @@ fn world_file(&self, warnings: &mut Vec<String>) -> Result<Option<DAffine2>> {
         } else if let Some(transform) = samples.transform {
             samples.locate(transform, samples.keys.clone());
         }
-        
+
         let aux = self.appended_sidecar("aux.xml").ok().flatten().unwrap_or_default();
         let aux = files::text(&aux);
         for path in sidecars::of_file(self.files, self.path) {
-    if is_correction(&path, &aux) {
-        let sidecar = path.display();
-        samples.warnings.push(format!("terrakiln wrote it with its own scale, so {sidecar} was ignored"));
-    }
-}
+            if is_correction(&path, &aux) {
+                let sidecar = path.display();
+                samples
+                    .warnings
+                    .push(format!("terrakiln wrote it with its own scale, so {sidecar} was ignored"));
+            }
+        }
     }
 
     /// Sets the georeference of the samples, by what the file and its sidecars say. They get none if nothing
@@ -141,23 +144,23 @@ fn world_file(&self, warnings: &mut Vec<String>) -> Result<Option<DAffine2>> {
         }
         let aux = self.appended_sidecar("aux.xml")?.unwrap_or_default();
         let aux = files::text(&aux);
-        let corrected = if samples.has_coordinates { None } else { aux_transform(&aux, &mut samples.warnings) };
-let mut transform = corrected.or(samples.transform);
-if transform.is_none() {
-    transform = self.world_file(&mut samples.warnings)?;
-}
-let Some(mut transform) = transform else { return Ok(()) };
-        if samples.full_scale.is_some() && samples.recorded_range.is_none() && !self.settings.gives_range()
-        {
+        let corrected =
+            if samples.has_coordinates { None } else { aux_transform(&aux, &mut samples.warnings) };
+        let mut transform = corrected.or(samples.transform);
+        if transform.is_none() {
+            transform = self.world_file(&mut samples.warnings)?;
+        }
+        let Some(mut transform) = transform else { return Ok(()) };
+        if samples.full_scale.is_some() && samples.recorded_range.is_none() && !self.settings.gives_range() {
             let problem = "a file beside it gives its place, which is not used while its heights are unknown";
             samples.warnings.push(format!("{problem}: give low and high, or numbers=heights"));
             samples.has_unused_place = true;
             return Ok(());
         }
         let mut keys = match element(&aux, "SRS") {
-    Some(wkt) => GeoKeys::of_wkt(wkt),
-    None => samples.keys.clone(),
-};
+            Some(wkt) => GeoKeys::of_wkt(wkt),
+            None => samples.keys.clone(),
+        };
         if (samples.keys.is_empty() || keys.is_empty())
             && let Some(system) = self.projection_file(&mut samples.warnings)?
         {

@@ -96,7 +96,8 @@ fn size_of_file(length: usize, bits: usize, width: Option<u32>, height: Option<u
 /// The error for a file whose `length` in bytes is not that of the grid that was tried. It names any number of bits
 /// at which the file would be square.
 fn wrong_length(length: usize, bits: usize, width: usize, height: usize) -> Error {
-    let takes = |width: usize, height: usize| format!("{width}x{height} takes {}", width * height * (bits / 8));
+    let takes =
+        |width: usize, height: usize| format!("{width}x{height} takes {}", width * height * (bits / 8));
     let tried = format!("at {bits} bits, {} and {}", takes(width, height), takes(width + 1, height + 1));
     let mut square_at = Vec::new();
     for other_bits in [32, 16, 8] {
@@ -118,7 +119,10 @@ fn seems_byte_swapped(bytes: &[u8], order: ByteOrder) -> bool {
     // The sum of the changes in one of the two bytes, from each number to the next.
     let roughness = |byte: usize| {
         let every_other = |first: usize| bytes.iter().skip(first).step_by(2);
-        every_other(byte).zip(every_other(byte + 2)).map(|(one, next)| u64::from(one.abs_diff(*next))).sum::<u64>()
+        every_other(byte)
+            .zip(every_other(byte + 2))
+            .map(|(one, next)| u64::from(one.abs_diff(*next)))
+            .sum::<u64>()
     };
     let (high_byte, low_byte) = if order == ByteOrder::Big { (0, 1) } else { (1, 0) };
     bytes.len() / 2 > FEW_POINTS && roughness(high_byte) > MAX_ROUGHNESS_RATIO * roughness(low_byte)

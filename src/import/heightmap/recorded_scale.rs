@@ -25,7 +25,8 @@ impl RecordedScale {
 
     /// Parses the text of the item. `None` unless it is four numbers above 0.
     pub(super) fn parse(text: &str) -> Option<Self> {
-        let number = |word: &str| word.parse().ok().filter(|number: &f64| number.is_normal() && *number > 0.0);
+        let number =
+            |word: &str| word.parse().ok().filter(|number: &f64| number.is_normal() && *number > 0.0);
         let numbers: Vec<f64> = text.split(' ').map(number).collect::<Option<_>>()?;
         let [cell_size, east, south, height_unit] = numbers.try_into().ok()?;
         Some(Self { cell_size, spacing: DVec2::new(east, south), height_unit })

@@ -148,7 +148,8 @@ impl Samples {
             let has_default_end = settings.given.contains(&false);
             if has_default_end {
                 let [low, high] = settings.range;
-                self.warnings.push(format!("its heights of {lowest} to {highest} were scaled to {low} to {high}"));
+                self.warnings
+                    .push(format!("its heights of {lowest} to {highest} were scaled to {low} to {high}"));
             }
             return Ok(Stretch::new([lowest, highest], settings.range));
         }

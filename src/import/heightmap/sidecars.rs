@@ -52,10 +52,6 @@ pub fn of_file(files: &Files, path: &Path) -> Vec<PathBuf> {
     extensions.iter().filter_map(|extension| find(files, path, extension)).collect()
 }
 
-
-
-
-
 impl Input<'_> {
     /// Reads the sidecar whose name has this extension in place of the file's own, if there is one.
     pub(super) fn sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {

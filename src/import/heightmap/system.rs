@@ -9,8 +9,8 @@
 use glam::{DAffine2, DVec2};
 
 use super::GeoKeys;
-use super::units::{US_SURVEY_FOOT, metres_in};
 use super::keywords::Keywords;
+use super::units::{US_SURVEY_FOOT, metres_in};
 use crate::base::{Result, refuse};
 
 /// The metres that UTM adds to northings south of the equator.
@@ -94,11 +94,10 @@ impl System {
             "radians" => 1f64.to_radians(),
             _ => refuse!("`{unit:.40}` is not a unit of angle"),
         };
-        let keys =
-            match datum(datum_name) {
-    Some(datum) => GeoKeys::geographic(datum.geographic),
-    None => GeoKeys::wgs84(),
-};
+        let keys = match datum(datum_name) {
+            Some(datum) => GeoKeys::geographic(datum.geographic),
+            None => GeoKeys::wgs84(),
+        };
         Ok(Self { keys, subdivision, height_unit: None })
     }
 
@@ -120,15 +119,15 @@ impl System {
     /// The system that Arc/Info's keywords give, or `None` if they give no projection and no unit.
     pub fn of_arc_info(keywords: &Keywords) -> Result<Option<Self>> {
         let projection = keywords.word("projection");
-let unit = keywords.word("units");
-let height_unit = keywords.word("zunits");
-if projection.is_none() && unit.is_none() && height_unit.is_none() {
-    return Ok(None);
-}
-let height_unit = match height_unit.as_deref() {
-    None | Some("no") => None,
-    Some(word) => Some(length_unit(word)?),
-};
+        let unit = keywords.word("units");
+        let height_unit = keywords.word("zunits");
+        if projection.is_none() && unit.is_none() && height_unit.is_none() {
+            return Ok(None);
+        }
+        let height_unit = match height_unit.as_deref() {
+            None | Some("no") => None,
+            Some(word) => Some(length_unit(word)?),
+        };
         if projection.is_none() && unit.is_none() {
             // The unit of the heights says nothing of the coordinates, which another file may still describe.
             return Ok(Some(Self { height_unit, ..GeoKeys::default().into() }));
@@ -136,27 +135,27 @@ let height_unit = match height_unit.as_deref() {
         let projection = projection.unwrap_or_default();
         let datum = keywords.text("datum").unwrap_or_default();
         let unit = unit.as_deref();
-let system = if projection == "geographic" || matches!(unit, Some("dd" | "ds")) {
-    Self::geographic(datum, unit.unwrap_or("dd"))?
-} else {
-    Self::of_arc_info_projection(keywords, &projection, datum, unit.unwrap_or("m"))?
-};
-Ok(Some(Self { height_unit, ..system }))
-}
+        let system = if projection == "geographic" || matches!(unit, Some("dd" | "ds")) {
+            Self::geographic(datum, unit.unwrap_or("dd"))?
+        } else {
+            Self::of_arc_info_projection(keywords, &projection, datum, unit.unwrap_or("m"))?
+        };
+        Ok(Some(Self { height_unit, ..system }))
+    }
 
-/// The projection of this `name`, with the zone and the shift that Arc/Info's keywords give it.
-fn of_arc_info_projection(keywords: &Keywords, name: &str, datum: &str, unit: &str) -> Result<Self> {
-    // Arc/Info's foot on the map is the US survey foot.
-    let metres = if unit == "feet" { US_SURVEY_FOOT } else { length_unit(unit)? };
-    let zone = keywords.number("zone")?.or(keywords.number("fipszone")?).map(|zone| zone as i16);
-    let x_shift = keywords.number("xshift")?.unwrap_or(0.0);
-    let y_shift = keywords.number("yshift")?.unwrap_or(0.0);
-    Ok(match [x_shift, y_shift] {
-        [0.0, 0.0] => Self::projected(name, zone, datum, metres),
-        [0.0, SOUTHERN_SHIFT] => Self::projected(name, zone.map(i16::saturating_neg), datum, metres),
-        _ => Self::projected(&format!("shifted {name}"), zone, datum, metres),
-    })
-}
+    /// The projection of this `name`, with the zone and the shift that Arc/Info's keywords give it.
+    fn of_arc_info_projection(keywords: &Keywords, name: &str, datum: &str, unit: &str) -> Result<Self> {
+        // Arc/Info's foot on the map is the US survey foot.
+        let metres = if unit == "feet" { US_SURVEY_FOOT } else { length_unit(unit)? };
+        let zone = keywords.number("zone")?.or(keywords.number("fipszone")?).map(|zone| zone as i16);
+        let x_shift = keywords.number("xshift")?.unwrap_or(0.0);
+        let y_shift = keywords.number("yshift")?.unwrap_or(0.0);
+        Ok(match [x_shift, y_shift] {
+            [0.0, 0.0] => Self::projected(name, zone, datum, metres),
+            [0.0, SOUTHERN_SHIFT] => Self::projected(name, zone.map(i16::saturating_neg), datum, metres),
+            _ => Self::projected(&format!("shifted {name}"), zone, datum, metres),
+        })
+    }
 
     /// Rescales a transform that gives the file's own coordinates, so that it gives them in the unit of
     /// [`System::keys`].

@@ -85,10 +85,10 @@ fn take_header(rest: &mut &[u8]) -> Result<Header> {
 
 /// Reads a file that starts with [`SIGNATURE`], as true heights in metres.
 pub(super) fn read(bytes: Vec<u8>, _: &Input) -> Result<Samples> {
-let rest = &mut &bytes[SIGNATURE.len()..];
-let Header { size, metres } = take_header(rest)?;
-let scale = f64::from(i16::from_le_bytes(take(rest)?));
-let base = f64::from(i16::from_le_bytes(take(rest)?));
+    let rest = &mut &bytes[SIGNATURE.len()..];
+    let Header { size, metres } = take_header(rest)?;
+    let scale = f64::from(i16::from_le_bytes(take(rest)?));
+    let base = f64::from(i16::from_le_bytes(take(rest)?));
     let Some(numbers) = rest.as_chunks().0.get(..size.area()) else {
         refuse!("it holds {} heights, and its header's {size} needs {}", rest.len() / 2, size.area());
     };

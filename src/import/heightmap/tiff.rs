@@ -18,11 +18,11 @@ use std::io::Cursor;
 use bytemuck::Pod;
 use tiff_reader::{ByteOrder, ColorModel, ExtraSample, Ifd, OpenOptions, TiffFile};
 
+use super::Purpose;
 use super::band::Band;
 use super::geotiff;
-use super::pictures::Pixels;
-use super::Purpose;
 use super::input::{Input, checked_size, damaged};
+use super::pictures::Pixels;
 use super::samples::Samples;
 use crate::base::{Error, Result, Size, files, refuse};
 
@@ -83,9 +83,9 @@ fn last_extra_sample(image: &Ifd) -> Option<ExtraSample> {
 fn unreadable(image: &Ifd, input: &Input, error: impl std::fmt::Display) -> Error {
     let named = COMPRESSIONS.iter().find(|(code, _)| *code == image.compression());
     let kind = match named {
-    Some((_, name)) => format!("{name}-compressed TIFF"),
-    None => "TIFF".into(),
-};
+        Some((_, name)) => format!("{name}-compressed TIFF"),
+        None => "TIFF".into(),
+    };
     damaged(&kind, format_args!("{error}; if GDAL reads it, {}", input.conversion_advice()))
 }
 
@@ -138,21 +138,26 @@ impl Raster {
             (image.raster_layout(), file.read_image_bytes_from_ifd(image))
         };
         let layout = layout.map_err(failed)?;
-        
+
         let applies_alpha = input.settings.purpose != Purpose::Ground
             && matches!(last_extra_sample(image), Some(ExtraSample::UnassociatedAlpha));
         Ok(Self {
             size,
             bytes: bytes.map_err(failed)?,
             format: layout.sample_format,
-bits: layout.bits_per_sample,
-is_colour: is_colour || needs_conversion,
+            bits: layout.bits_per_sample,
+            is_colour: is_colour || needs_conversion,
             applies_alpha,
         })
     }
 
     /// Takes a value from each pixel, whose channels are numbers of type `T` that are `N` bytes long.
-    fn grey<const N: usize, T: Pod>(&self, widen: fn(T) -> f64, band: &Band, full_scale: Option<f64>) -> Samples {
+    fn grey<const N: usize, T: Pod>(
+        &self,
+        widen: fn(T) -> f64,
+        band: &Band,
+        full_scale: Option<f64>,
+    ) -> Samples {
         let channels = self.bytes.as_chunks::<N>().0;
         let pixels = Pixels {
             size: self.size,
@@ -165,7 +170,8 @@ is_colour: is_colour || needs_conversion,
 
     /// Takes a value from each pixel, whatever type its channels have. A picture's unsigned numbers are codes.
     fn samples(&self, band: &Band, is_picture: bool) -> Samples {
-        let full_scale = (is_picture && self.format == UNSIGNED).then(|| (u64::MAX >> (64 - self.bits)) as f64);
+        let full_scale =
+            (is_picture && self.format == UNSIGNED).then(|| (u64::MAX >> (64 - self.bits)) as f64);
         match (self.format, self.bits.div_ceil(8)) {
             (FLOAT, 4) => self.grey::<4, f32>(f64::from, band, full_scale),
             (FLOAT, _) => self.grey::<8, f64>(f64::from, band, full_scale),
@@ -181,16 +187,21 @@ is_colour: is_colour || needs_conversion,
     }
 
     /// Decodes the pixels as Terrain-RGB. `None` if that is not asked for, or if they are not 8-bit colour.
-fn terrain_rgb(&self, input: &Input) -> Option<Samples> {
-    if self.bits != 8 {
-        return None;
+    fn terrain_rgb(&self, input: &Input) -> Option<Samples> {
+        if self.bits != 8 {
+            return None;
+        }
+        let pixels = Pixels {
+            size: self.size,
+            channels: &self.bytes,
+            is_colour: self.is_colour,
+            applies_alpha: false,
+        };
+        pixels.terrain_rgb(input.settings.encoding)
     }
-    let pixels = Pixels { size: self.size, channels: &self.bytes, is_colour: self.is_colour, applies_alpha: false };
-    pixels.terrain_rgb(input.settings.encoding)
-}
 
-/// Makes a void of each of `values` whose pixel in this raster has 0 in its last channel.
-fn mask(&self, values: &mut [f32]) {
+    /// Makes a void of each of `values` whose pixel in this raster has 0 in its last channel.
+    fn mask(&self, values: &mut [f32]) {
         let length = usize::from(self.bits.div_ceil(8));
         for (value, pixel) in
             values.iter_mut().zip(self.bytes.chunks_exact(self.bytes.len() / self.size.area()))
@@ -227,16 +238,18 @@ fn mask_sparse(image: &Ifd, Samples { size, values, .. }: &mut Samples) {
     for (rows, lengths) in values.chunks_mut(block_rows * width).zip(lengths.chunks(across)) {
         let parts = rows.chunks_mut(width).flat_map(|row| row.chunks_mut(block_width).zip(lengths));
         for (part, length) in parts {
-    if *length == 0 {
-        part.fill(f32::NAN);
-    }
-}
+            if *length == 0 {
+                part.fill(f32::NAN);
+            }
+        }
     }
 }
 
 /// Makes voids of the points that a mask marks, whether it is in a `.msk` sidecar or in the file itself.
 fn apply_masks(file: &TiffFile, input: &Input, samples: &mut Samples) -> Result<()> {
-    if !samples.is_ours() && let Some(bytes) = input.appended_sidecar("msk")? {
+    if !samples.is_ours()
+        && let Some(bytes) = input.appended_sidecar("msk")?
+    {
         let sidecar = open(bytes)?;
         if let Some(mask) = sidecar.ifds().first() {
             apply_mask(&sidecar, mask, input, samples)?;
@@ -261,7 +274,9 @@ fn apply_mask(file: &TiffFile, mask: &Ifd, input: &Input, samples: &mut Samples)
 /// Reads the main image of a TIFF or a GeoTIFF.
 pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     let file = open(bytes)?;
-    let Some(image) = image_of_type(&file, MAIN_IMAGE).or(file.ifds().first()) else { refuse!("this TIFF has no image") };
+    let Some(image) = image_of_type(&file, MAIN_IMAGE).or(file.ifds().first()) else {
+        refuse!("this TIFF has no image")
+    };
     let band = Band::of_tiff(image, input)?;
     let is_unsigned = image.sample_format().is_ok_and(|formats| formats.contains(&UNSIGNED));
     let is_picture = is_unsigned && !geotiff::is_georeferenced(image) && band.scaling.is_none();
@@ -271,10 +286,13 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
     samples.is_gis_format = true;
     samples.recorded_cell_size = band.recorded.as_ref().map(|scale| scale.cell_size);
     if let Some(warning) = band.warning {
-    samples.warnings.push(warning);
-}
+        samples.warnings.push(warning);
+    }
 
-let has_alpha = matches!(last_extra_sample(image), Some(ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha));
+    let has_alpha = matches!(
+        last_extra_sample(image),
+        Some(ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha)
+    );
     if has_alpha && !is_picture {
         raster.mask(&mut samples.values);
     }
@@ -282,7 +300,7 @@ let has_alpha = matches!(last_extra_sample(image), Some(ExtraSample::AssociatedA
         samples.warnings.push(format!("it has {} bands, and the first was taken", image.samples_per_pixel()));
     }
     // The decoded pixels are freed before a mask's take their own memory.
-drop(raster);
+    drop(raster);
     if band.no_data.is_some() {
         mask_sparse(image, &mut samples);
     }

@@ -107,7 +107,7 @@ fn with_unpacking_remedy(error: Error) -> Error {
     match error {
         Error::Input(problem) => {
             let remedy = "to read just one file of the zip, unpack it and name that file";
-Error::input(format!("{problem}; {remedy}")).because(problem.cause())
+            Error::input(format!("{problem}; {remedy}")).because(problem.cause())
         }
         other => other,
     }
@@ -126,7 +126,7 @@ fn read_zip(
     // Each member has the path that unpacking would give it, so that a command in a message can name it.
     let unpacked = |member: &PathBuf| zip.with_file_name("").join(member);
     // The readers find the sidecars here, as they would in a folder.
-let memory = Memory::default();
+    let memory = Memory::default();
     let files = &Files::from(&memory);
     let (sidecars, others): (Members, Members) =
         members.into_iter().partition(|(member, _)| sidecars::is_sidecar(member));

@@ -92,7 +92,8 @@ impl UnsupportedFormat {
     /// A file's format by its signature, or else by its extension.
     pub fn of(path: &Path, bytes: &[u8]) -> Option<&'static Self> {
         let extension = &*files::extension(path);
-        Self::by_signature(bytes).or_else(|| FORMATS.iter().find(|format| format.extensions.contains(&extension)))
+        Self::by_signature(bytes)
+            .or_else(|| FORMATS.iter().find(|format| format.extensions.contains(&extension)))
     }
 
     /// The error that names this format, and says how to convert the file.
@@ -100,7 +101,10 @@ impl UnsupportedFormat {
         let remedy = match self.remedy {
             Remedy::Translate => input.conversion_advice(),
             Remedy::TranslateEach => {
-                format!("{}; if it holds several grids, add -sds for a TIFF of each", input.conversion_advice())
+                format!(
+                    "{}; if it holds several grids, add -sds for a TIFF of each",
+                    input.conversion_advice()
+                )
             }
             Remedy::Rasterise => {
                 "put its points on a grid with PDAL or QGIS, and save that as a GeoTIFF".into()
@@ -110,5 +114,3 @@ impl UnsupportedFormat {
         Error::input(format!("it is {}, which terrakiln does not read: {remedy}", self.name))
     }
 }
-
-

@@ -43,10 +43,10 @@ pub fn fill(values: &mut [f32], size: Size, fill: Fill) -> usize {
     close_inward(values, size, &voids);
     if fill == Fill::Smooth {
         let first = Level { size, voids };
-let levels = Vec::from_iter(std::iter::successors(Some(first), Level::coarser));
-for _ in 0..CYCLES {
-    cycle(&levels, values, &[]);
-}
+        let levels = Vec::from_iter(std::iter::successors(Some(first), Level::coarser));
+        for _ in 0..CYCLES {
+            cycle(&levels, values, &[]);
+        }
     }
     count
 }
@@ -58,16 +58,20 @@ fn close_inward(values: &mut [f32], size: Size, voids: &[u32]) {
     );
     while !rim.is_empty() {
         let mean = |index: &u32| {
-            let known =
-                neighbours(size, *index).map(|other| f64::from(values[other])).filter(|value| value.is_finite());
+            let known = neighbours(size, *index)
+                .map(|other| f64::from(values[other]))
+                .filter(|value| value.is_finite());
             let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-(sum / count) as f32
+            (sum / count) as f32
         };
         let means = Vec::from_iter(rim.iter().map(mean));
         for (mean, index) in means.into_iter().zip(&rim) {
-    values[*index as usize] = mean;
-}
-        let next = rim.into_iter().flat_map(|index| neighbours(size, index)).filter(|index| !values[*index].is_finite());
+            values[*index as usize] = mean;
+        }
+        let next = rim
+            .into_iter()
+            .flat_map(|index| neighbours(size, index))
+            .filter(|index| !values[*index].is_finite());
         rim = next.map(|index| index as u32).collect();
         rim.sort_unstable();
         rim.dedup();
@@ -98,26 +102,28 @@ impl Level {
         let size = self.coarser_size();
         let mut void_counts = vec![0u8; size.area()];
         for index in &self.voids {
-    void_counts[self.parent(*index)] += 1;
-}
-// The number of fine points under a coarse one, which is less than four at an odd edge.
+            void_counts[self.parent(*index)] += 1;
+        }
+        // The number of fine points under a coarse one, which is less than four at an odd edge.
         let covered = |index: u32| {
-            (self.size.width - index % size.width * 2).min(2) * (self.size.height - index / size.width * 2).min(2)
+            (self.size.width - index % size.width * 2).min(2)
+                * (self.size.height - index / size.width * 2).min(2)
         };
         let voids = Vec::from_iter(
-            (0..size.area() as u32).filter(|index| u32::from(void_counts[*index as usize]) == covered(*index)),
+            (0..size.area() as u32)
+                .filter(|index| u32::from(void_counts[*index as usize]) == covered(*index)),
         );
         (!voids.is_empty()).then_some(Self { size, voids })
     }
 
-/// The residual index a point, and the number of its neighbours. The residual is the point's source term plus the
-/// amount by which each neighbour is above it, and is 0 once the equation is solved.
-fn residual(&self, values: &[f32], sources: &[f32], index: u32) -> (f64, f64) {
-    let own = f64::from(values[index as usize]);
-    let source = sources.get(index as usize).map_or(0.0, |source| f64::from(*source));
-    neighbours(self.size, index)
-        .fold((source, 0.0), |(sum, count), other| (sum + f64::from(values[other]) - own, count + 1.0))
-}
+    /// The residual index a point, and the number of its neighbours. The residual is the point's source term plus the
+    /// amount by which each neighbour is above it, and is 0 once the equation is solved.
+    fn residual(&self, values: &[f32], sources: &[f32], index: u32) -> (f64, f64) {
+        let own = f64::from(values[index as usize]);
+        let source = sources.get(index as usize).map_or(0.0, |source| f64::from(*source));
+        neighbours(self.size, index)
+            .fold((source, 0.0), |(sum, count), other| (sum + f64::from(values[other]) - own, count + 1.0))
+    }
 
     /// Sweeps over the voids [`SWEEPS`] times, setting each to the value that makes its residual 0.
     fn relax(&self, values: &mut [f32], sources: &[f32]) {

@@ -58,17 +58,17 @@ fn is_comment(line: &str) -> bool {
 /// The headings in a line of a header. A unit in brackets stays with the heading before it.
 fn headings(line: &str) -> Vec<String> {
     // Within brackets, all but letters become underscores, so that nothing there parts the headings.
-let mut depth = 0u32;
-let mut joined = String::new();
-for letter in line.trim_start_matches(['#', '/']).chars() {
-    match letter {
-        '(' | '[' => depth += 1,
-        ')' | ']' => depth = depth.saturating_sub(1),
-        _ => {}
+    let mut depth = 0u32;
+    let mut joined = String::new();
+    for letter in line.trim_start_matches(['#', '/']).chars() {
+        match letter {
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        joined.push(if depth > 0 && !letter.is_alphabetic() { '_' } else { letter });
     }
-    joined.push(if depth > 0 && !letter.is_alphabetic() { '_' } else { letter });
-}
-let line = joined.replace(" _", "_");
+    let line = joined.replace(" _", "_");
     let is_comma_separated = line.contains(',') && !line.contains([';', '\t']);
     let parts = if is_comma_separated { line.split(',').collect() } else { fields(&line) };
     parts.into_iter().map(|heading| heading.trim().trim_matches('"').to_owned()).collect()
@@ -83,10 +83,10 @@ fn named_columns(text: &str, above: &[&str], first_point: &str) -> Result<Option
         let headings = headings(line);
         let is_as_wide = headings.iter().filter(|heading| !heading.is_empty()).count() == filled;
         match Columns::named_by(&headings) {
-    Some(columns) if is_as_wide || !is_comment(line) => return Ok(Some(columns)),
-    None if is_as_wide && !is_comment(line) => unclear_header = unclear_header.or(Some(line)),
-    _ => {}
-}
+            Some(columns) if is_as_wide || !is_comment(line) => return Ok(Some(columns)),
+            None if is_as_wide && !is_comment(line) => unclear_header = unclear_header.or(Some(line)),
+            _ => {}
+        }
     }
     let Some(line) = unclear_header else { return Ok(None) };
     let at = files::position(text, line);
@@ -104,7 +104,8 @@ fn points(text: &str) -> Result<Vec<Point>> {
         above.push(line);
     }
     let Some(first_point) = lines.peek() else { return Ok(Vec::new()) };
-    let mut parser = PointParser { text, named_columns: named_columns(text, &above, first_point)?, decimal_mark: None };
+    let mut parser =
+        PointParser { text, named_columns: named_columns(text, &above, first_point)?, decimal_mark: None };
     lines.filter(|line| !is_comment(line)).map(|line| parser.parse(line)).collect()
 }
 
@@ -135,13 +136,18 @@ impl<'a> PointParser<'a> {
                 && let Some(mark) = field.matches(['.', ',']).next()
                 && *self.decimal_mark.get_or_insert(mark) != mark
             {
-                refuse!("{}: its numbers have both `.` and `,`: save it with no thousands separator", position());
+                refuse!(
+                    "{}: its numbers have both `.` and `,`: save it with no thousands separator",
+                    position()
+                );
             }
         }
         let value = |column: usize| decimal::parse(fields.get(column)?);
         let height = if fields.get(z) == Some(&"") { Some(f64::NAN) } else { value(z) };
         match (value(x), value(y), height) {
-            (Some(x), Some(y), Some(z)) if (x + y).is_finite() => Ok(Point { place: DVec2::new(x, y), height: z as f32 }),
+            (Some(x), Some(y), Some(z)) if (x + y).is_finite() => {
+                Ok(Point { place: DVec2::new(x, y), height: z as f32 })
+            }
             _ => refuse!("{}: `{line:.60}` is not three numbers: x, y and z", position()),
         }
     }
@@ -178,7 +184,8 @@ impl GridAxis {
         sorted.sort_by(f64::total_cmp);
         let (Some(lowest), Some(highest)) = (sorted.first(), sorted.last()) else { return Self::default() };
         let noise = (highest - lowest) * ROUNDING_NOISE;
-        let mut gaps = Vec::from_iter(sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| *gap > noise));
+        let mut gaps =
+            Vec::from_iter(sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|gap| *gap > noise));
         gaps.sort_by(f64::total_cmp);
         let median_gap = gaps.get(gaps.len().saturating_sub(1) / 2).copied().unwrap_or(1.0);
         let steps: f64 = gaps.iter().map(|gap| (gap / median_gap).round()).sum();
@@ -194,13 +201,13 @@ pub(super) fn read(bytes: Vec<u8>, _: &Input) -> Result<Samples> {
         refuse!("no points were found in it: each line should hold x, y and z");
     }
     let east = GridAxis::fitting(points.iter().map(|point| point.place.x));
-let north = GridAxis::fitting(points.iter().map(|point| point.place.y));
-if east.count.saturating_mul(north.count) as usize / MAX_SPARSENESS > points.len() {
+    let north = GridAxis::fitting(points.iter().map(|point| point.place.y));
+    if east.count.saturating_mul(north.count) as usize / MAX_SPARSENESS > points.len() {
         refuse!("{SCATTERED}");
     }
     let size = checked_size(east.count, north.count)?;
-let first = DVec2::new(east.first, north.first);
-let step = DVec2::new(east.step, north.step);
+    let first = DVec2::new(east.first, north.first);
+    let step = DVec2::new(east.step, north.step);
     let mut values = zeroed::<f32>(size.area())?;
     values.fill(f32::NAN);
     for Point { place, height } in points {

@@ -4,10 +4,14 @@
 /// The greatest id that a tile can have, which is also the mask of a gid's low bits.
 pub const MAX_TILE_ID: u32 = 0x0fff_ffff;
 
+/// The bit of a gid that swaps the tile's west and east.
 const HORIZONTAL: u32 = 1 << 31;
+/// The bit of a gid that swaps the tile's north and south.
 const VERTICAL: u32 = 1 << 30;
+/// The bit of a gid that swaps the tile's x and y. It is the lowest of the three flip bits.
 const DIAGONAL: u32 = 1 << 29;
 
+/// A gid's low bits, which say only which tile it is.
 pub fn without_flips(gid: u32) -> u32 {
     gid & MAX_TILE_ID
 }
@@ -29,6 +33,7 @@ impl Flips {
         (0..8).map(|index| Self::of_gid(index * DIAGONAL))
     }
 
+    /// The flips that a gid's top bits give.
     pub fn of_gid(gid: u32) -> Self {
         Self {
             horizontal: gid & HORIZONTAL != 0,
@@ -49,7 +54,8 @@ impl Flips {
         !(self.horizontal ^ self.vertical ^ self.diagonal)
     }
 
-    /// Flips a set of a tile's edges and corners, which has a bit for each, clockwise from the north edge.
+    /// Moves a set of a tile's edges and corners to where these flips put them. `places` has a bit for each,
+    /// clockwise from the north edge in its lowest bit.
     pub fn apply(self, mut places: u8) -> u8 {
         // Reversing the bits takes place n to 7 - n, and the rotation then brings the mirror's axis back to itself.
         if self.diagonal {

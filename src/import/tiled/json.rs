@@ -1,8 +1,12 @@
 //! Parsing Tiled's JSON, as any version of Tiled or a script saved it.
+//!
+//! The text is parsed into a tree of values, rewritten by [`normalise`] into the layout that today's Tiled
+//! saves, and only then read into our structs.
 
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::{Document, located};
+use super::located;
 
 /// The keys that hold lists of JSON objects.
 const LISTS: [&str; 12] = [
@@ -20,14 +24,14 @@ const LISTS: [&str; 12] = [
     "wangtiles",
 ];
 
-/// Parses a document, or says why the text is not one.
-pub fn parse<T: Document>(text: &str) -> Result<T, String> {
+/// Parses a document of the `expected` kind, such as `map`, or says why the text is not one.
+pub fn parse<T: DeserializeOwned>(text: &str, expected: &str) -> Result<T, String> {
     let mut root: Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
     if !root.is_object() {
         return Err("it is not a JSON object".into());
     }
     if let Some(kind @ ("map" | "tileset" | "template")) = root["type"].as_str()
-        && kind != T::KIND
+        && kind != expected
     {
         return Err(format!("it is a {kind}"));
     }
@@ -39,12 +43,16 @@ pub fn parse<T: Document>(text: &str) -> Result<T, String> {
 /// and 5.0 for 5, and Tiled before 1.2 kept tiles and properties in tables. The values of properties stay as they are.
 fn normalise(value: &mut Value) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(normalise),
-        Value::Object(part) => {
-            part.retain(|key, value| !is_absent(key, value));
-            list_tiles(part);
-            list_properties(part);
-            for (key, value) in part {
+        Value::Array(items) => {
+            for item in items {
+                normalise(item);
+            }
+        }
+        Value::Object(object) => {
+            object.retain(|key, value| !is_absent(key, value));
+            list_tiles(object);
+            list_properties(object);
+            for (key, value) in object {
                 if let Value::Array(items) = value
                     && LISTS.contains(&key.as_str())
                 {
@@ -78,10 +86,10 @@ fn is_absent(key: &str, value: &Value) -> bool {
     }
 }
 
-/// Removes the table that is under a key, if what is there is a table.
-fn take_table(part: &mut Map<String, Value>, key: &str) -> Map<String, Value> {
-    if part.get(key).is_some_and(Value::is_object)
-        && let Some(Value::Object(table)) = part.shift_remove(key)
+/// Removes and returns the table under a key. If something else is there it stays, and the result is empty.
+fn take_table(object: &mut Map<String, Value>, key: &str) -> Map<String, Value> {
+    if object.get(key).is_some_and(Value::is_object)
+        && let Some(Value::Object(table)) = object.shift_remove(key)
     {
         return table;
     }
@@ -111,13 +119,13 @@ fn list_tiles(tileset: &mut Map<String, Value>) {
 }
 
 /// Turns a table of properties and a table of their types into one list.
-fn list_properties(part: &mut Map<String, Value>) {
-    let types = take_table(part, "propertytypes");
+fn list_properties(object: &mut Map<String, Value>) {
+    let types = take_table(object, "propertytypes");
     let mut properties = Vec::new();
-    for (name, value) in take_table(part, "properties") {
+    for (name, value) in take_table(object, "properties") {
         properties.push(json!({ "name": name, "type": types.get(&name), "value": value }));
     }
     if !properties.is_empty() {
-        part.insert("properties".into(), properties.into());
+        object.insert("properties".into(), properties.into());
     }
 }

@@ -60,7 +60,7 @@ fn number_in<T: Number, E: Error>(value: &Value) -> Result<Option<T>, E> {
     number.map(T::nearest).ok_or_else(|| E::custom(format_args!("{value} is not a number")))
 }
 
-/// Reads a number. One that is blank or out of range counts as left out.
+/// Reads a number. A number that is blank or out of range counts as left out.
 pub fn number<'de, D: Deserializer<'de>, T: Number>(from: D) -> Result<T, D::Error> {
     Ok(number_in(&Value::deserialize(from)?)?.unwrap_or_default())
 }
@@ -72,7 +72,8 @@ pub fn number_if_any<'de, D: Deserializer<'de>, T: Number>(from: D) -> Result<T,
     Ok(number.ok().flatten().unwrap_or_default())
 }
 
-/// Reads a tile's id. One that is blank or negative becomes an id that no tile can have, since 0 is a real tile's.
+/// Reads a tile's id. An id that is blank or negative becomes one that no tile can have, since 0 is a real
+/// tile's.
 pub fn tile_id<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
     Ok(number_in(&Value::deserialize(from)?)?.unwrap_or(u32::MAX))
 }
@@ -89,11 +90,11 @@ pub fn terrain<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<i32>, D::Error>
     corners.iter().map(|corner| Ok(number_in(corner)?.unwrap_or(-1))).collect()
 }
 
-/// Reads the colours of a tile in a Wang set. A list that this leaves short is refused if its set is used.
+/// Reads the colours of a tile in a Wang set, and skips any that is not a number. A list that is then too short is
+/// refused if its set is used.
 pub fn wang_colours<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u32>, D::Error> {
-    let list = Value::deserialize(from)?;
-    let colours = list.as_array().into_iter().flatten();
-    Ok(colours.filter_map(|colour| number_in::<_, D::Error>(colour).ok()?).collect())
+    let Value::Array(colours) = Value::deserialize(from)? else { return Ok(Vec::new()) };
+    Ok(colours.iter().filter_map(|colour| number_in::<_, D::Error>(colour).ok()?).collect())
 }
 
 /// Reads a flag, which is set unless it is false, 0 or blank.

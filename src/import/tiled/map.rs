@@ -1,4 +1,11 @@
 //! A map and its layers, as they are saved.
+//!
+//! A map is a stack of layers. A *tile layer* has a gid for each cell of the map's grid, an *object layer* has
+//! objects, and a *group* has more layers. A finite map keeps a tile layer's gids as one rectangle, and an
+//! infinite map as any number of rectangles, called *chunks*.
+//!
+//! The gids of a rectangle run in rows from the north. They are saved as a list, as CSV text, or as base64 of
+//! little-endian 32-bit words, which may be compressed with zlib, gzip or zstd.
 
 use std::io::Read;
 
@@ -8,14 +15,16 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::gid::without_flips;
+use super::loose;
 use super::object::Object;
 use super::tileset::Tileset;
-use super::{Document, loose, xml};
 use crate::base::{Result, refuse};
 
+/// The contents of a map's file.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Map {
+    /// The shape of the grid, such as `orthogonal` or `isometric`.
     pub orientation: String,
     /// The width of a cell of the grid, in pixels.
     #[serde(deserialize_with = "loose::number")]
@@ -23,14 +32,10 @@ pub struct Map {
     /// The height of a cell of the grid, in pixels.
     #[serde(deserialize_with = "loose::number")]
     pub tileheight: f64,
+    /// The map's tilesets, each either embedded or given as the path of its own file.
     pub tilesets: Vec<Tileset>,
     /// The layers, from the lowest.
     pub layers: Vec<Layer>,
-}
-
-impl Document for Map {
-    const KIND: &str = "map";
-    type Xml = xml::Map;
 }
 
 /// A layer of tiles or of objects, or a group of layers.
@@ -50,9 +55,9 @@ pub struct Layer {
     /// How far south the layer is drawn, in pixels, from the group that it is in.
     #[serde(deserialize_with = "loose::number")]
     pub offsety: f64,
-    /// `base64`, or else text is taken for CSV.
+    /// How gids that are saved as text are encoded: `base64`, or anything else for CSV.
     pub encoding: String,
-    /// `zlib`, `gzip` or `zstd`, or else base64 is taken for plain words.
+    /// How gids in base64 are compressed: `zlib`, `gzip` or `zstd`, or anything else for not at all.
     pub compression: String,
     /// The tiles of a finite map.
     #[serde(flatten)]
@@ -80,10 +85,12 @@ pub struct Chunk {
     pub data: Option<Data>,
 }
 
+/// The gids of a chunk, as they are saved.
 #[derive(Deserialize)]
 #[serde(untagged)]
 pub enum Data {
     Gids(Vec<u32>),
+    /// CSV or base64, as the layer's `encoding` says.
     Encoded(String),
     /// Anything else, which is refused by its layer's name if that layer is shown.
     Damaged(IgnoredAny),
@@ -119,7 +126,7 @@ impl Layer {
         for chunk in self.chunks() {
             match self.gids(chunk) {
                 Some(gids) if gids.len() as u64 == chunk.cell_count() => decoded.push((chunk, gids)),
-                _ => refuse!("the tiles of layer {:?} are damaged", self.name),
+                _ => refuse!(BadFile: "the tiles of layer {:?} are damaged", self.name),
             }
         }
         let cells = decoded.into_iter().flat_map(|(chunk, gids)| {
@@ -128,6 +135,7 @@ impl Layer {
         Ok(cells.filter(|(_, gid)| *gid != 0))
     }
 
+    /// Decodes the gids of one of the layer's chunks. `None` if they are missing or damaged.
     fn gids(&self, chunk: &Chunk) -> Option<Vec<u32>> {
         match chunk.data.as_ref()? {
             Data::Gids(gids) => Some(gids.clone()),
@@ -154,6 +162,7 @@ impl Layer {
 }
 
 impl Chunk {
+    /// How many cells the chunk says that it has.
     fn cell_count(&self) -> u64 {
         u64::from(self.width) * u64::from(self.height)
     }

@@ -1,12 +1,13 @@
-//! Objects and their templates, as they are saved.
+//! Objects, as they are saved. An object is a shape or a tile that is placed freely on a map, and not in a cell
+//! of its grid.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::loose;
+use super::names::either_class;
 use super::properties::Property;
-use super::tileset::Tileset;
-use super::{Document, either_class, loose, xml};
 
 /// A shape or a tile that stands anywhere on a map. Its lengths are in pixels.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -17,27 +18,33 @@ pub struct Object {
     pub id: u32,
     #[serde(deserialize_with = "loose::text")]
     pub name: String,
+    /// The object's class, as every Tiled but 1.9 saves it. Read it with [`Object::class`].
     #[serde(deserialize_with = "loose::text")]
     pub r#type: String,
+    /// The object's class, as Tiled 1.9 saves it.
     #[serde(skip_serializing_if = "String::is_empty", deserialize_with = "loose::text")]
     pub class: String,
     /// The path of the template from which the object takes what it does not say itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub template: Option<String>,
-    /// The tile that the object shows.
+    /// The gid of the tile that the object shows, if it shows one.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::gid")]
     pub gid: Option<u32>,
+    /// The distance east of the map's left edge to the object's origin. That is the top-left corner of a shape,
+    /// and the point of a tile that its tileset's alignment says.
     #[serde(deserialize_with = "loose::number")]
     pub x: f64,
+    /// The distance south of the map's top edge to the object's origin.
     #[serde(deserialize_with = "loose::number")]
     pub y: f64,
     #[serde(deserialize_with = "loose::number")]
     pub width: f64,
     #[serde(deserialize_with = "loose::number")]
     pub height: f64,
-    /// Degrees clockwise, about `x` and `y`.
+    /// The angle in degrees, clockwise, by which the object is turned about its origin.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::number")]
     pub rotation: Option<f64>,
+    /// Whether the object is shown, which it is unless this or its template says otherwise.
     #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::flag")]
     pub visible: Option<bool>,
     #[serde(flatten)]
@@ -56,8 +63,10 @@ pub struct Shape {
     pub ellipse: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not", deserialize_with = "loose::flag")]
     pub capsule: bool,
+    /// The corners of a closed shape, from the object's origin.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub polygon: Vec<Point>,
+    /// The points of an open line, from the object's origin.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub polyline: Vec<Point>,
     /// A label's words and font.
@@ -75,25 +84,14 @@ pub struct Point<T = f64> {
     pub y: T,
 }
 
-/// An object in a file of its own, of which maps hold instances.
-#[derive(Deserialize)]
-pub struct Template {
-    /// The tileset in which the object's gid counts.
-    pub tileset: Option<Tileset>,
-    pub object: Object,
-}
-
-impl Document for Template {
-    const KIND: &str = "template";
-    type Xml = xml::Template;
-}
-
 impl Object {
+    /// The object's class, if it has one.
     pub fn class(&self) -> Option<&str> {
         either_class(&self.class, &self.r#type)
     }
 
-    /// Takes from a template's object all that this one leaves out, except its tile, whose gid counts in another tileset.
+    /// Takes from a template's object, `base`, all that this one leaves out. The tile is not taken, since the
+    /// template's gid refers to another tileset.
     pub fn inherit(&mut self, base: &Self) {
         if self.name.is_empty() {
             self.name.clone_from(&base.name);
@@ -113,7 +111,7 @@ impl Object {
         self.properties.splice(..0, base.properties.iter().cloned());
     }
 
-    /// The corners of an object that shows no tile, from its `x` and `y` and before it is rotated.
+    /// The corners of an object that shows no tile, measured from its origin and before it is rotated.
     pub fn outline(&self) -> Vec<DVec2> {
         let points = self.shape.polygon.iter().chain(&self.shape.polyline);
         let points = Vec::from_iter(points.map(|point| DVec2::new(point.x, point.y)));

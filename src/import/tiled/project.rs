@@ -12,12 +12,15 @@ use super::MAX_BYTES;
 use super::properties::{Content, Property};
 use crate::base::{Files, files};
 
+/// The part that we need of a `.tiled-project` file, which is JSON.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct ProjectFile {
+    /// The classes and enums that the project defines. An enum has no members.
     property_types: Vec<Class>,
 }
 
+/// A type of property that is made of named members.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Class {
@@ -25,10 +28,12 @@ struct Class {
     members: Vec<Member>,
 }
 
+/// One member of a [`Class`].
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Member {
     name: String,
+    /// Tiled's name for the member's type, such as `int`, `file` or `object`.
     r#type: String,
     /// The name of the member's own class, if it is of one.
     property_type: Option<String>,
@@ -37,7 +42,9 @@ struct Member {
 /// The project that a map is in, which is looked for only if a class needs it.
 pub struct Project<'a> {
     files: &'a Files,
+    /// The folder at which the search for the project's file starts.
     folder: &'a Path,
+    /// The project's classes, which are read on first use.
     classes: OnceCell<Vec<Class>>,
 }
 
@@ -47,7 +54,7 @@ impl<'a> Project<'a> {
         Self { files, folder, classes: OnceCell::new() }
     }
 
-    /// Gives its type to each member of a class that has none, at any depth.
+    /// Fills in the type of each member of a class that lacks one, at any depth.
     pub fn add_types(&self, properties: &mut [Property]) {
         for property in properties {
             match &mut property.content {
@@ -66,6 +73,7 @@ impl<'a> Project<'a> {
         }
     }
 
+    /// The project's definition of the member `name` of a class, if it has one.
     fn member(&self, class: Option<&str>, name: &str) -> Option<&Member> {
         let class = class?;
         let classes = self.classes.get_or_init(|| self.read().unwrap_or_default().property_types);

@@ -1,9 +1,14 @@
-//! Custom properties, which may hold lists and classes to any depth.
+//! Custom properties, the named values that a user may attach to almost anything in Tiled.
+//!
+//! A property's value is a number, a flag or text, or a list of items, or a *class*: a group of named members
+//! that a project defines. Lists and classes may hold others to any depth. A property of type `file` holds a
+//! path, and one of type `object` holds the id of another object on the map.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::{Relink, is_relative, loose};
+use super::loose;
+use super::paths::{Relink, is_relative};
 use crate::base::Result;
 
 /// A property, a member of a class or an item of a list.
@@ -19,6 +24,7 @@ pub struct Property {
     pub content: Content,
 }
 
+/// The value of a property.
 #[derive(Clone)]
 pub enum Content {
     /// A number, a flag or text.
@@ -55,6 +61,7 @@ impl From<Property> for SavedProperty {
 }
 
 impl Content {
+    /// Reads a value of Tiled's JSON, in which an array is a list and an object is a class.
     fn of_json(value: Value) -> Self {
         match value {
             Value::Array(items) => Self::List(items.into_iter().map(Property::of_item).collect()),
@@ -78,6 +85,7 @@ impl Content {
 }
 
 impl Property {
+    /// A member or an item whose type the file does not give.
     fn untyped(name: String, value: Value) -> Self {
         Self { name, kind: None, custom_type: None, content: Content::of_json(value) }
     }
@@ -93,6 +101,7 @@ impl Property {
         Self::untyped(String::new(), item)
     }
 
+    /// The property as an item of a list in Tiled's JSON, wrapped with its type if it has one.
     fn to_item(&self) -> Value {
         let Some(kind) = &self.kind else { return self.content.to_json() };
         let mut item = json!({ "type": kind, "value": self.content.to_json() });
@@ -102,13 +111,14 @@ impl Property {
         item
     }
 
-    fn is(&self, kind: &str) -> bool {
+    fn has_type(&self, kind: &str) -> bool {
         self.kind.as_deref() == Some(kind)
     }
 
+    /// The value with no types, as [`plain_values`] gives it.
     fn plain_value(&self, reference: &dyn Fn(&Value) -> Value) -> Value {
         match &self.content {
-            Content::Plain(id) if self.is("object") => reference(id),
+            Content::Plain(id) if self.has_type("object") => reference(id),
             Content::Plain(value) => value.clone(),
             Content::List(items) => items.iter().map(|item| item.plain_value(reference)).collect(),
             Content::Class(members) => plain_values(members, reference).into(),
@@ -116,16 +126,18 @@ impl Property {
     }
 }
 
-/// Properties by name, with no types: a list is an array, and a class a table. Of two with one name, the later counts.
-/// `reference` gives what stands for a reference, from the id of the object that it names.
+/// Properties as JSON values by their names, with no types: a list is an array, and a class a table. Of two
+/// with one name, the later counts. `reference` is given the id in each property of type `object`, and returns
+/// the value to put in its place.
 pub fn plain_values(properties: &[Property], reference: &dyn Fn(&Value) -> Value) -> Map<String, Value> {
     properties.iter().map(|property| (property.name.clone(), property.plain_value(reference))).collect()
 }
 
-/// Changes the relative path in each property of type `file`, at any depth.
+/// Replaces the relative path in each property of type `file`, at any depth, with the one that `new_path`
+/// gives.
 pub fn relink(properties: &mut [Property], new_path: Relink) -> Result<()> {
     for property in properties {
-        let is_file = property.is("file");
+        let is_file = property.has_type("file");
         match &mut property.content {
             Content::Plain(Value::String(path)) if is_file && is_relative(path) => *path = new_path(path)?,
             Content::Plain(_) => {}

@@ -10,13 +10,16 @@ use std::rc::Rc;
 
 use glam::{DVec2, UVec2};
 
+use super::document;
 use super::gid::{Flips, without_flips};
 use super::map::{Layer, Map};
-use super::object::{Object, Point, Template, rectangle};
+use super::object::{Object, Point, rectangle};
+use super::paths::rebased;
 use super::project::Project;
 use super::properties::{self, Property};
+use super::template::Template;
 use super::tileset::Tileset;
-use super::{read, rebased};
+
 use crate::base::{Files, Result, refuse, turn};
 
 /// The most cells that a map's shown layers may have in all. A few compressed bytes can claim billions.
@@ -24,6 +27,7 @@ const MAX_CELLS: u64 = 1 << 28;
 /// The most templates that may stand behind one object. Tiled itself saves only one.
 const MAX_TEMPLATE_DEPTH: usize = 16;
 
+/// The visible tiles and objects of a map.
 pub struct Scene {
     /// The width and height of a cell of the grid, in pixels.
     pub cell_size: DVec2,
@@ -35,14 +39,16 @@ pub struct Scene {
     pub objects: Vec<ShownObject>,
 }
 
+/// A visible object, with all that it inherits, at its place on the map.
 pub struct ShownObject {
     /// The number by which properties refer to the object.
     pub id: u32,
     pub name: String,
+    /// The object's class, or else its template's, or else its tile's.
     pub class: Option<String>,
     /// Whether the object shows a tile, and is not a bare shape.
     pub has_tile: bool,
-    /// The least and the greatest corner of what is drawn, in the map's pixels.
+    /// The top-left and the bottom-right corner of the box around what is drawn, in the map's pixels.
     pub bounds: [DVec2; 2],
     /// The corners of the object's polygon, if it is one, in the map's pixels.
     pub polygon: Vec<DVec2>,
@@ -54,6 +60,7 @@ pub struct ShownObject {
     pub properties: Vec<Property>,
 }
 
+/// The tilesets of a map or a template, by the gid of each one's tile 0.
 type Tilesets = BTreeMap<u32, Rc<Tileset>>;
 
 /// The tile that an object shows.
@@ -65,7 +72,8 @@ struct ShownTile {
 }
 
 impl ShownTile {
-    /// `None` for gid 0. A gid that is in no tileset has a blank one, so that its object still has a place.
+    /// The tile that a gid refers to, or `None` for gid 0. A gid that is in no tileset gets a blank tileset, so
+    /// that its object still has a place.
     fn of(gid: u32, tilesets: &Tilesets) -> Option<Self> {
         let number = without_flips(gid);
         if number == 0 {
@@ -98,13 +106,14 @@ impl ShownTile {
 }
 
 /// An object that has taken all that it inherits from its template.
-struct WholeObject {
+struct ResolvedObject {
     object: Object,
     tile: Option<ShownTile>,
 }
 
-impl WholeObject {
-    /// `None` if the object is hidden or a label. `offset` is its layer's, in pixels.
+impl ResolvedObject {
+    /// Works out where the object is drawn, on a layer whose offset is `offset` pixels. `None` if the object is
+    /// hidden or is a label of text.
     fn shown(self, offset: DVec2) -> Result<Option<ShownObject>> {
         let Self { object, tile } = self;
         if object.visible == Some(false) || object.shape.text.is_some() {
@@ -115,7 +124,8 @@ impl WholeObject {
             None => object.outline(),
         };
         let rotation = turn(object.rotation.unwrap_or(0.0).to_radians());
-        let [mut low, mut high] = [DVec2::INFINITY, DVec2::NEG_INFINITY];
+        let mut low = DVec2::INFINITY;
+        let mut high = DVec2::NEG_INFINITY;
         let in_map = |point| DVec2::new(object.x, object.y) + rotation.rotate(point) + offset;
         for corner in outline.into_iter().map(in_map) {
             if !corner.is_finite() {
@@ -128,15 +138,15 @@ impl WholeObject {
             Some(_) => Vec::new(),
             None => points.iter().map(|point| in_map(DVec2::new(point.x, point.y))).collect(),
         };
-        let listed = tile.as_ref().and_then(|tile| tile.tileset.tile(tile.id));
+        let entry = tile.as_ref().and_then(|tile| tile.tileset.tile(tile.id));
         Ok(Some(ShownObject {
             id: object.id,
-            class: object.class().or_else(|| listed?.class()).map(String::from),
+            class: object.class().or_else(|| entry?.class()).map(String::from),
             has_tile: tile.is_some(),
             bounds: [low, high],
             polygon: shown_points(&object.shape.polygon),
             polyline: shown_points(&object.shape.polyline),
-            tile_properties: listed.map(|tile| tile.properties.clone()).unwrap_or_default(),
+            tile_properties: entry.map(|tile| tile.properties.clone()).unwrap_or_default(),
             name: object.name,
             properties: object.properties,
         }))
@@ -149,8 +159,10 @@ struct Loader<'a> {
     /// The map's folder.
     folder: &'a Path,
     project: Project<'a>,
+    /// The tilesets' files that have been loaded, by their paths.
     tilesets: HashMap<String, Rc<Tileset>>,
-    templates: HashMap<String, Rc<WholeObject>>,
+    /// The templates that have been loaded, by their paths.
+    templates: HashMap<String, Rc<ResolvedObject>>,
     /// The templates that are being loaded, each of which names the next.
     open_templates: Vec<PathBuf>,
 }
@@ -171,6 +183,7 @@ impl Loader<'_> {
         Ok(tilesets)
     }
 
+    /// Loads the tileset whose file is at `source`, unless it is loaded already.
     fn tileset_file(&mut self, source: &str) -> Result<Rc<Tileset>> {
         if !self.tilesets.contains_key(source) {
             let mut tileset = Tileset::read(self.files, &self.folder.join(source))?;
@@ -180,7 +193,8 @@ impl Loader<'_> {
         Ok(self.tilesets[source].clone())
     }
 
-    fn template(&mut self, source: &str) -> Result<Rc<WholeObject>> {
+    /// Loads the template whose file is at `source`, unless it is loaded already.
+    fn template(&mut self, source: &str) -> Result<Rc<ResolvedObject>> {
         if let Some(template) = self.templates.get(source) {
             return Ok(template.clone());
         }
@@ -189,9 +203,9 @@ impl Loader<'_> {
         if self.open_templates.contains(&identity) {
             refuse!("template {source} is an instance of itself");
         } else if self.open_templates.len() == MAX_TEMPLATE_DEPTH {
-            refuse!("templates may be instances of one another only {MAX_TEMPLATE_DEPTH} deep");
+            refuse!(OverLimit: "templates may be instances of one another only {MAX_TEMPLATE_DEPTH} deep");
         }
-        let Template { mut tileset, mut object } = read(self.files, &file)?;
+        let Template { mut tileset, mut object } = document::read(self.files, &file)?;
         let from_map = |path: &str| Ok(rebased(path, source));
         self.project.add_types(&mut object.properties);
         properties::relink(&mut object.properties, &from_map)?;
@@ -203,30 +217,38 @@ impl Loader<'_> {
         let tilesets = self.tilesets(tileset).map_err(|error| error.at(format_args!("template {source}")))?;
 
         self.open_templates.push(identity);
-        let template = Rc::new(self.whole(object, &tilesets)?);
+        let template = Rc::new(self.resolve(object, &tilesets)?);
         self.open_templates.pop();
         self.templates.insert(source.into(), template.clone());
         Ok(template)
     }
 
-    /// Completes an object whose gid counts in `tilesets`.
-    fn whole(&mut self, mut object: Object, tilesets: &Tilesets) -> Result<WholeObject> {
+    /// Finds an object's tile in `tilesets`, and gives the object all that it inherits from its template.
+    fn resolve(&mut self, mut object: Object, tilesets: &Tilesets) -> Result<ResolvedObject> {
         let mut tile = ShownTile::of(object.gid.unwrap_or(0), tilesets);
         self.project.add_types(&mut object.properties);
-        if let Some(source) = object.template.take().filter(|source| !source.is_empty()) {
+        if let Some(source) = object.template.take()
+            && !source.is_empty()
+        {
             let template = self.template(&source)?;
             object.inherit(&template.object);
             if tile.is_none() {
                 tile.clone_from(&template.tile);
             }
         }
-        Ok(WholeObject { object, tile })
+        Ok(ResolvedObject { object, tile })
     }
 }
 
 impl Scene {
+    /// Reads the map at `path`, with its tilesets and templates. The map must be orthogonal.
     pub fn read(files: &Files, path: &Path) -> Result<Self> {
-        let map: Map = read(files, path)?;
+        Self::load(files, path).map_err(|error| error.about_file(path))
+    }
+
+    /// Does the work of [`Scene::read`]. An error records a file only if that file could not be read or parsed.
+    fn load(files: &Files, path: &Path) -> Result<Self> {
+        let map: Map = document::read(files, path)?;
         let cell_size = DVec2::new(map.tilewidth, map.tileheight);
         if map.orientation != "orthogonal" {
             refuse!("{} is not an orthogonal map", path.display());
@@ -248,7 +270,7 @@ impl Scene {
         let cells =
             scene.tile_layers.iter().map(|(layer, _)| layer.cell_count()).fold(0, u64::saturating_add);
         if cells > MAX_CELLS {
-            refuse!("the layers of {} are too large: all may have {MAX_CELLS} cells", path.display());
+            refuse!(OverLimit: "the layers of {} are too large: all may have {MAX_CELLS} cells", path.display());
         }
         // This decodes the layers, so it comes after the check of their size.
         scene.tile_layers.retain(|(layer, _)| !layer.is_empty());
@@ -263,8 +285,10 @@ impl Scene {
                 refuse!("the offset of layer {:?} is not a finite number", layer.name);
             }
             for object in layer.objects.drain(..).filter(|object| object.visible != Some(false)) {
-                let whole = loader.whole(object, &self.tilesets)?;
-                self.objects.extend(whole.shown(offset)?);
+                let resolved = loader.resolve(object, &self.tilesets)?;
+                if let Some(shown) = resolved.shown(offset)? {
+                    self.objects.push(shown);
+                }
             }
             self.add_layers(std::mem::take(&mut layer.layers), offset, loader)?;
             if layer.cell_count() > 0 {

@@ -1,19 +1,24 @@
-//! A tileset: one sheet that is cut into tiles, or a collection in which each tile has a picture of its own.
+//! A tileset, as it is saved, and the questions that maps ask of it.
+//!
+//! A tileset is of one of two kinds. A *sheet* is one picture that is cut into equal tiles, which are numbered
+//! in rows from its top left. In a *collection*, each tile has a picture of its own.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::gid::{Flips, MAX_TILE_ID};
-use super::object::{Object, Point};
-use super::project::Project;
+use super::loose;
+use super::names::word;
+use super::object::Point;
+use super::paths::Relink;
+use super::picture::Picture;
 use super::properties::{self, Property};
+use super::tile::TileEntry;
 use super::wang::{WangColour, WangSet};
-use super::{Document, Relink, either_class, loose, picture, word, xml};
-use crate::base::{Files, Result};
+use crate::base::Result;
 
 /// A tileset, in a file of its own or in a map. Its lengths are in pixels. It is written as a map embeds it.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -48,6 +53,7 @@ pub struct Tileset {
     /// The sheet. A collection has none.
     #[serde(flatten)]
     pub picture: Picture,
+    /// Which point of a tile lies at the origin of an object that shows it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objectalignment: Option<Alignment>,
     /// How far from its place each tile is drawn.
@@ -56,13 +62,14 @@ pub struct Tileset {
     /// `preserve-aspect-fit` if a tile keeps its proportions in an object of another shape.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fillmode: Option<String>,
+    /// The ways in which a Wang set may flip and turn the tiles.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub transformations: Option<Transformations>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub properties: Vec<Property>,
     /// Every tile of a collection, or those of a sheet that have more than a picture.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub tiles: Vec<Tile>,
+    pub tiles: Vec<TileEntry>,
     /// The index in `tiles` of each id, which [`Tileset::complete`] fills in.
     #[serde(skip)]
     pub(super) tile_indices: HashMap<u32, usize>,
@@ -71,74 +78,12 @@ pub struct Tileset {
     /// The terrain types of Tiled before 1.5, which [`Tileset::complete`] turns into a Wang set.
     #[serde(skip_serializing)]
     pub terrains: Vec<WangColour>,
-    /// The keys that only other programs need.
+    /// The keys that we only pass on for other programs.
     #[serde(flatten)]
     pub other: Map<String, Value>,
 }
 
-impl Document for Tileset {
-    const KIND: &str = "tileset";
-    type Xml = xml::Tileset;
-}
-
-/// The picture of a sheet, or of a tile in a collection.
-#[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Picture {
-    /// The path of its file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub image: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::number_if_any")]
-    pub imagewidth: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::number_if_any")]
-    pub imageheight: Option<u32>,
-}
-
-#[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Tile {
-    #[serde(deserialize_with = "loose::tile_id")]
-    pub id: u32,
-    #[serde(skip_serializing_if = "String::is_empty", deserialize_with = "loose::text")]
-    pub r#type: String,
-    #[serde(skip_serializing_if = "String::is_empty", deserialize_with = "loose::text")]
-    pub class: String,
-    /// How often the tile is drawn among those that suit alike, which is 1 if this is left out.
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::number")]
-    pub probability: Option<f64>,
-    #[serde(flatten)]
-    pub picture: Picture,
-    /// The width in pixels of the part of its picture that the tile shows, if that is not all.
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::number")]
-    pub width: Option<u32>,
-    /// The height in pixels of the part of its picture that the tile shows, if that is not all.
-    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "loose::number")]
-    pub height: Option<u32>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub properties: Vec<Property>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub objectgroup: Option<CollisionShapes>,
-    /// Indices into the tileset's `terrains`, or -1, at the north-west, north-east, south-west and south-east corners.
-    #[serde(skip_serializing, deserialize_with = "loose::terrain")]
-    pub terrain: Vec<i32>,
-    /// The keys that only other programs need, such as `animation`.
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
-
-/// The layer of objects that a tile may have.
-#[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct CollisionShapes {
-    pub objects: Vec<Object>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub properties: Vec<Property>,
-    /// The keys that only other programs need.
-    #[serde(flatten)]
-    pub other: Map<String, Value>,
-}
-
-/// Which point of a tile object is at its `x` and `y`.
+/// Which point of a tile's picture lies at the `x` and `y` of an object that shows the tile.
 #[derive(Clone, Copy, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Alignment {
@@ -159,10 +104,13 @@ pub enum Alignment {
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Transformations {
+    /// Whether a tile may be mirrored from west to east.
     #[serde(alias = "@hflip", deserialize_with = "loose::flag")]
     hflip: bool,
+    /// Whether a tile may be mirrored from north to south.
     #[serde(alias = "@vflip", deserialize_with = "loose::flag")]
     vflip: bool,
+    /// Whether a tile may be given quarter turns.
     #[serde(alias = "@rotate", deserialize_with = "loose::flag")]
     rotate: bool,
     /// Whether a tile is flipped or turned only where none suits as it was drawn.
@@ -171,53 +119,13 @@ pub struct Transformations {
 }
 
 impl Transformations {
+    /// Whether a tile may be used with these flips.
     pub fn allows(self, flips: Flips) -> bool {
         if self.rotate {
             // Quarter turns of one mirror image give all the others.
             return flips.is_rotation() || self.hflip || self.vflip;
         }
         !flips.diagonal && (self.hflip || !flips.horizontal) && (self.vflip || !flips.vertical)
-    }
-}
-
-/// A width and a height, if both are known. Tiled saves 0 for the size of a picture that it could not load.
-fn known_size(width: Option<u32>, height: Option<u32>) -> Option<[u32; 2]> {
-    let size = [width?, height?];
-    if size.contains(&0) { None } else { Some(size) }
-}
-
-impl Picture {
-    /// The width and height in pixels, if they are known.
-    pub fn size(&self) -> Option<[u32; 2]> {
-        known_size(self.imagewidth, self.imageheight)
-    }
-
-    fn measure(&mut self, files: &Files, folder: &Path) {
-        if self.size().is_none()
-            && let Some(image) = &self.image
-            && let Some([width, height]) = picture::measure(files, &folder.join(image))
-        {
-            self.imagewidth = Some(width);
-            self.imageheight = Some(height);
-        }
-    }
-
-    fn relink(&mut self, new_path: Relink) -> Result<()> {
-        if let Some(image) = &mut self.image {
-            *image = new_path(image)?;
-        }
-        Ok(())
-    }
-}
-
-impl Tile {
-    pub fn class(&self) -> Option<&str> {
-        either_class(&self.class, &self.r#type)
-    }
-
-    /// The width and height in pixels of a tile that has a picture of its own, if they are known.
-    fn size(&self) -> Option<[u32; 2]> {
-        known_size(self.width, self.height).or(self.picture.size())
     }
 }
 
@@ -237,39 +145,8 @@ impl Tileset {
         tileset
     }
 
-    /// Reads a tileset's own file. Its paths stay relative to that file.
-    pub fn read(files: &Files, path: &Path) -> Result<Self> {
-        let mut tileset: Self = super::read(files, path)?;
-        for key_of_file in ["type", "version", "tiledversion", "editorsettings"] {
-            tileset.other.shift_remove(key_of_file);
-        }
-        tileset.complete(files, &path.with_file_name(""));
-        Ok(tileset)
-    }
-
-    /// Works out what Tiled would on loading the tileset, whose paths are relative to `folder`: the sizes of its
-    /// pictures, the count of its tiles, a Wang set for its terrain types, and the types of its classes' members.
-    pub(super) fn complete(&mut self, files: &Files, folder: &Path) {
-        self.tiles.retain(|tile| tile.id < MAX_TILE_ID);
-        self.tile_indices = self.tiles.iter().enumerate().map(|(index, tile)| (tile.id, index)).collect();
-        let project = Project::around(files, folder);
-        self.picture.measure(files, folder);
-        project.add_types(&mut self.properties);
-        for tile in &mut self.tiles {
-            tile.picture.measure(files, folder);
-            project.add_types(&mut tile.properties);
-        }
-        self.count_tiles();
-        if self.is_collection() {
-            self.fit_largest_tile();
-        }
-        if !self.terrains.is_empty() {
-            self.wangsets.push(WangSet::of_terrains(std::mem::take(&mut self.terrains), &self.tiles));
-        }
-    }
-
     /// Fills in `tilecount` and `columns`, where they are not known and can be.
-    fn count_tiles(&mut self) {
+    pub(super) fn count_tiles(&mut self) {
         let mut count = if self.is_collection() { self.tiles.len() as u64 } else { 0 };
         if let Some([width, height]) = self.picture.size() {
             let columns = self.tiles_along(width, self.tilewidth);
@@ -283,23 +160,13 @@ impl Tileset {
         }
     }
 
-    /// Fills in a collection's `tilewidth` and `tileheight`, if they are left out.
-    fn fit_largest_tile(&mut self) {
-        if self.tilewidth == 0 || self.tileheight == 0 {
-            for [width, height] in self.tiles.iter().filter_map(Tile::size) {
-                self.tilewidth = self.tilewidth.max(width);
-                self.tileheight = self.tileheight.max(height);
-            }
-        }
-    }
-
     /// How many tiles of a `side` fit in a `length` of the sheet. Tiled needs no margin after the last.
     fn tiles_along(&self, length: u32, side: u32) -> u64 {
         let [length, side, margin, spacing] = [length, side, self.margin, self.spacing].map(u64::from);
         if side == 0 { 0 } else { (length + spacing).saturating_sub(margin) / (side + spacing) }
     }
 
-    /// Changes every path that the tileset holds.
+    /// Replaces every path that the tileset holds with the one that `new_path` gives.
     pub fn relink(&mut self, new_path: Relink) -> Result<()> {
         self.picture.relink(new_path)?;
         properties::relink(&mut self.properties, new_path)?;
@@ -322,6 +189,7 @@ impl Tileset {
         Ok(())
     }
 
+    /// Whether each tile has a picture of its own, so that there is no sheet.
     pub fn is_collection(&self) -> bool {
         self.picture.image.is_none()
     }
@@ -331,7 +199,8 @@ impl Tileset {
         [&self.picture].into_iter().chain(self.tiles.iter().map(|tile| &tile.picture))
     }
 
-    pub fn tile(&self, id: u32) -> Option<&Tile> {
+    /// The entry for the tile with this id. A sheet's tile that has nothing but its picture has no entry.
+    pub fn tile(&self, id: u32) -> Option<&TileEntry> {
         self.tiles.get(*self.tile_indices.get(&id)?)
     }
 
@@ -355,7 +224,7 @@ impl Tileset {
     /// The width and height of a tile, in pixels.
     pub fn tile_size(&self, id: u32) -> [u32; 2] {
         if self.is_collection()
-            && let Some(size) = self.tile(id).and_then(Tile::size)
+            && let Some(size) = self.tile(id).and_then(TileEntry::size)
         {
             return size;
         }
@@ -368,7 +237,8 @@ impl Tileset {
         DVec2::new(x.into(), y.into())
     }
 
-    /// The point of a tile object that is at its `x` and `y`, in fractions of its size from its top-left corner.
+    /// The point of a tile that lies at the origin of an object that shows it, in fractions of the tile's size
+    /// from its top-left corner.
     pub fn anchor(&self) -> DVec2 {
         match self.objectalignment.unwrap_or(Alignment::Unspecified) {
             Alignment::TopLeft => DVec2::new(0.0, 0.0),

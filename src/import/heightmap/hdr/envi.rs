@@ -20,9 +20,9 @@ use super::layout::{Header, Interleave, NumberKind, Padding};
 use crate::base::{Result, refuse};
 use crate::import::heightmap::band::{Band, Scaling};
 use crate::import::heightmap::input::checked_size;
-use crate::import::heightmap::units::{FOOT, metres_in};
 use crate::import::heightmap::keywords::{Keywords, number};
 use crate::import::heightmap::system::System;
+use crate::import::heightmap::units::{FOOT, metres_in};
 use crate::import::heightmap::{ByteOrder, GeoKeys};
 
 /// The index in `map info` of the projection's name.
@@ -116,12 +116,12 @@ impl List {
 /// The transform that `map info` gives.
 fn transform(map: &List) -> Result<DAffine2> {
     let pixel = map.pair(TIE_PIXEL)?;
-let coordinates = map.pair(TIE_COORDINATES)?;
-let step = map.pair(PIXEL_SIZE)?;
+    let coordinates = map.pair(TIE_COORDINATES)?;
+    let step = map.pair(PIXEL_SIZE)?;
     let degrees = match map.named("rotation") {
-    Some(word) => number(map.key, word)?,
-    None => 0.0,
-};
+        Some(word) => number(map.key, word)?,
+        None => 0.0,
+    };
     let (sine, cosine) = libm::sincos(degrees.to_radians());
     // GDAL writes a half turn for a grid whose south row comes first.
     let directions = if degrees.abs() == 180.0 {

@@ -21,11 +21,11 @@ use glam::{DAffine2, DVec2};
 
 use super::layout::{Header, Interleave, NumberKind, Padding};
 use crate::base::{Result, files, refuse};
+use crate::import::heightmap::ByteOrder;
 use crate::import::heightmap::band::Band;
+use crate::import::heightmap::input::checked_size;
 use crate::import::heightmap::keywords::Keywords;
 use crate::import::heightmap::system::System;
-use crate::import::heightmap::ByteOrder;
-use crate::import::heightmap::input::checked_size;
 
 /// The value, as a number, of the first of these keys that the header gives.
 fn first_number(keywords: &Keywords, keys: &[&str]) -> Result<Option<f64>> {
@@ -48,15 +48,15 @@ fn transform(keywords: &Keywords, rows: f64) -> Result<Option<DAffine2>> {
         None => keywords.number("xllcorner")?,
     };
     let north_middle = keywords.number("ulymap")?;
-let south_middle = keywords.number("yllcenter")?;
-let south = keywords.number("yllcorner")?;
-let north = if let Some(middle) = north_middle {
-    Some(middle + step.y / 2.0)
-} else if let Some(middle) = south_middle {
-    Some(middle + (rows - 0.5) * step.y)
-} else {
-    south.map(|south| south + rows * step.y)
-};
+    let south_middle = keywords.number("yllcenter")?;
+    let south = keywords.number("yllcorner")?;
+    let north = if let Some(middle) = north_middle {
+        Some(middle + step.y / 2.0)
+    } else if let Some(middle) = south_middle {
+        Some(middle + (rows - 0.5) * step.y)
+    } else {
+        south.map(|south| south + rows * step.y)
+    };
     if [across, down, west, north] == [None; 4] {
         return Ok(None);
     }

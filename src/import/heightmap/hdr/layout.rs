@@ -7,10 +7,10 @@
 use glam::DAffine2;
 
 use crate::base::{Result, Size, refuse};
-use crate::import::heightmap::band::Band;
-use crate::import::heightmap::system::System;
 use crate::import::heightmap::ByteOrder;
+use crate::import::heightmap::band::Band;
 use crate::import::heightmap::samples::Samples;
+use crate::import::heightmap::system::System;
 
 /// A file may be padded to a whole block of at most this many bytes.
 const MAX_BLOCK_BYTES: u64 = 4096;
@@ -151,7 +151,9 @@ impl Header {
     pub fn first_band(&self, bytes: &[u8], order: ByteOrder) -> Samples {
         let strides = self.strides();
         let mut values = Vec::with_capacity(self.size.area());
-        for row in bytes[self.skipped_bytes as usize..].chunks(strides.row as usize).take(self.size.height as usize) {
+        for row in
+            bytes[self.skipped_bytes as usize..].chunks(strides.row as usize).take(self.size.height as usize)
+        {
             let points = row.chunks(strides.point as usize).take(self.size.width as usize);
             let numbers = points.map(|point| self.number(&point[..self.number_bytes as usize], order));
             values.extend(numbers.map(|number| self.band.height(number)));

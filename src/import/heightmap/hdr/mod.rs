@@ -15,8 +15,8 @@ mod layout;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::keywords::Keywords;
 use super::input::Input;
+use super::keywords::Keywords;
 use super::samples::Samples;
 use super::{ByteOrder, raw};
 use crate::base::{Error, Files, Result, digest, files, refuse};
@@ -83,8 +83,8 @@ fn read_undescribed(bytes: Vec<u8>, input: &Input, warning: Option<String>) -> R
         None => error,
     })?;
     if let Some(warning) = warning {
-    samples.warnings.push(warning);
-}
+        samples.warnings.push(warning);
+    }
     Ok(samples)
 }
 
@@ -120,8 +120,13 @@ pub(super) fn read(bytes: Vec<u8>, input: &Input) -> Result<Samples> {
 
 /// Takes the first band of a file whose length fits its header. `given_order` is the user's byte order, which
 /// overrides the header's, and `source` is what warnings call the header.
-fn read_described(bytes: &[u8], header: Header, given_order: Option<ByteOrder>, source: &dyn Display) -> Samples {
-let order = given_order.or(header.byte_order);
+fn read_described(
+    bytes: &[u8],
+    header: Header,
+    given_order: Option<ByteOrder>,
+    source: &dyn Display,
+) -> Samples {
+    let order = given_order.or(header.byte_order);
     let mut samples = header.first_band(bytes, order.unwrap_or(ByteOrder::Little));
     if order.is_none() && header.number_bytes > 1 {
         let remedy = "if it reads as noise, give byte_order=big";
@@ -139,8 +144,8 @@ let order = given_order.or(header.byte_order);
             .push(format!("its last {spare} bytes are more than {source} describes, and were left out"));
     }
     if let Some(warning) = header.band.warning {
-    samples.warnings.push(warning);
-}
+        samples.warnings.push(warning);
+    }
     samples.is_gis_format = true;
     samples.unit = header.band.unit;
     samples.transform = header.transform;
@@ -148,6 +153,6 @@ let order = given_order.or(header.byte_order);
         samples.transform = header.transform.map(|transform| system.convert(transform));
         samples.unit = samples.unit.or(system.height_unit);
         samples.keys = system.keys;
-}
-samples
+    }
+    samples
 }

@@ -1,4 +1,7 @@
-//! The `<map>` element and its layers.
+//! The `<map>` element of Tiled's XML, which is the root of a `.tmx` file, and its layers.
+//!
+//! A tile layer's gids are in its `<data>`, as encoded text or as one `<tile>` for each cell. In an infinite
+//! map, `<data>` holds `<chunk>`s, and each of those holds its gids in the same way.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -7,6 +10,7 @@ use super::object::Object;
 use super::{Tileset, converted, is_visible};
 use crate::import::tiled::{loose, map};
 
+/// A `<map>`. [`map::Map`] says what its fields mean.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Map {
@@ -37,6 +41,7 @@ enum Child {
     Other,
 }
 
+/// A `<layer>`, an `<objectgroup>` or a `<group>`. [`map::Layer`] says what its fields mean.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Layer {
@@ -65,6 +70,7 @@ struct Layer {
     children: Vec<Child>,
 }
 
+/// A tile layer's `<data>`, which holds one of encoded text, cells or chunks.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Data {
@@ -74,10 +80,11 @@ struct Data {
     compression: String,
     #[serde(rename = "$text")]
     text: String,
-    tile: Vec<Tile>,
+    tile: Vec<Cell>,
     chunk: Vec<Chunk>,
 }
 
+/// A `<chunk>`: one rectangle of an infinite map's tiles.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Chunk {
@@ -91,16 +98,17 @@ struct Chunk {
     height: u32,
     #[serde(rename = "$text")]
     text: String,
-    tile: Vec<Tile>,
+    tile: Vec<Cell>,
 }
 
-/// A cell of a layer that has no `encoding`.
+/// A `<tile>` in a layer that has no `encoding`, which gives the gid of one cell.
 #[derive(Deserialize)]
-struct Tile {
+struct Cell {
     #[serde(rename = "@gid", default, deserialize_with = "loose::number")]
     gid: u32,
 }
 
+/// Converts the layers among the children of a map or a group, in their order.
 fn layers(children: Vec<Child>, is_infinite: bool) -> Vec<map::Layer> {
     let mut layers = Vec::new();
     for child in children {
@@ -123,6 +131,7 @@ impl From<Map> for map::Map {
     }
 }
 
+/// Converts one layer of any kind. `is_infinite` is whether its map is.
 fn convert_layer(xml: Layer, is_infinite: bool) -> map::Layer {
     let mut layer = map::Layer {
         name: xml.name,

@@ -4,6 +4,7 @@
 mod map;
 mod object;
 mod properties;
+mod template;
 mod tileset;
 mod wang;
 
@@ -12,23 +13,22 @@ use std::error::Error;
 use quick_xml::DeError;
 use quick_xml::de::Deserializer;
 use quick_xml::events::Event;
+use serde::de::DeserializeOwned;
 
 pub use map::Map;
-pub use object::Template;
+pub use template::Template;
 pub use tileset::Tileset;
 
-use super::{Document, located};
+use super::located;
 use crate::base::files::position;
 
-/// Parses a document, or says why the text is not one.
-pub(super) fn parse<T: Document>(text: &str) -> Result<T, String> {
+/// Parses a document whose root element should be `expected`, such as `map`, or says why the text is not one.
+pub(super) fn parse<T: DeserializeOwned>(text: &str, expected: &str) -> Result<T, String> {
     let root = root_name(text)?;
-    if root != T::KIND {
+    if root != expected {
         return Err(format!("it is a <{root}>"));
     }
-    let document: T::Xml =
-        serde_path_to_error::deserialize(&mut Deserializer::from_str(text)).map_err(|error| fault(&error))?;
-    Ok(document.into())
+    serde_path_to_error::deserialize(&mut Deserializer::from_str(text)).map_err(|error| fault(&error))
 }
 
 /// What is wrong with a value in well-formed XML, and where that value is.
@@ -73,12 +73,14 @@ fn is_visible(attribute: Option<String>) -> Option<bool> {
     attribute.map(|text| text != "0")
 }
 
+/// Converts each struct that has the layout of the XML to the one that has the layout of the JSON.
 fn converted<T: Into<U>, U>(elements: Vec<T>) -> Vec<U> {
     elements.into_iter().map(Into::into).collect()
 }
 
-/// The keys of a JSON object that are not `null`, for a struct's field of keys that only other programs need.
-fn present(keys: serde_json::Value) -> serde_json::Map<String, serde_json::Value> {
+/// The entries of a JSON object whose values are not `null`. This makes a struct's `other` field, of the keys
+/// that we only pass on for other programs.
+fn without_nulls(keys: serde_json::Value) -> serde_json::Map<String, serde_json::Value> {
     let serde_json::Value::Object(mut keys) = keys else { unreachable!("callers give an object") };
     keys.retain(|_, value| !value.is_null());
     keys

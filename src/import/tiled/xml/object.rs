@@ -1,20 +1,16 @@
-//! The `<object>` and `<template>` elements.
+//! The `<object>` element of Tiled's XML. A child element such as `<ellipse>` or `<polygon>` gives its shape,
+//! and with none it is a rectangle.
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
+use super::is_visible;
 use super::properties::Properties;
-use super::{Tileset, is_visible};
 use crate::import::tiled::loose;
 use crate::import::tiled::object::{self, Point, Shape};
 
-#[derive(Deserialize)]
-pub struct Template {
-    tileset: Option<Tileset>,
-    object: Object,
-}
-
+/// An `<object>`. [`object::Object`] says what its fields mean.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Object {
@@ -51,6 +47,7 @@ pub struct Object {
     text: Option<Text>,
 }
 
+/// A `<polygon>` or a `<polyline>`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Polygon {
@@ -63,6 +60,7 @@ struct Polygon {
 #[serde(try_from = "String")]
 struct Points(Vec<Point>);
 
+/// A `<text>`, which makes its object a label.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Text {
@@ -82,12 +80,6 @@ impl TryFrom<String> for Points {
             }
         }
         Ok(Self(points))
-    }
-}
-
-impl From<Template> for object::Template {
-    fn from(xml: Template) -> Self {
-        Self { tileset: xml.tileset.map(Into::into), object: xml.object.into() }
     }
 }
 

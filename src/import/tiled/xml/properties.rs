@@ -1,4 +1,5 @@
-//! The `<properties>` element.
+//! The `<properties>` element of Tiled's XML. Every value in it is text, which is parsed by its `type`
+//! attribute.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -6,6 +7,7 @@ use serde_json::Value;
 use super::converted;
 use crate::import::tiled::properties::{self, Content};
 
+/// A `<properties>`, which is a list of `<property>`s.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Properties {

@@ -1,4 +1,8 @@
-//! The `<tileset>` element and its tiles.
+//! The `<tileset>` element of Tiled's XML and its tiles. It is the root of a `.tsx` file, and is also found in
+//! maps and templates.
+//!
+//! Attributes that we have no use for are read too, so that a tileset keeps them when we embed it in a map that
+//! we write.
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -6,11 +10,14 @@ use serde_json::json;
 use super::object::Object;
 use super::properties::Properties;
 use super::wang::{TerrainTypes, WangSets};
-use super::{converted, is_visible, present};
+use super::{converted, is_visible, without_nulls};
 use crate::import::tiled::loose;
 use crate::import::tiled::object::Point;
-use crate::import::tiled::tileset::{self, Alignment, CollisionShapes, Picture, Transformations};
+use crate::import::tiled::picture::Picture;
+use crate::import::tiled::tile::{self, CollisionShapes};
+use crate::import::tiled::tileset::{self, Alignment, Transformations};
 
+/// A `<tileset>`. [`tileset::Tileset`] says what its fields mean.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Tileset {
@@ -47,11 +54,12 @@ pub struct Tileset {
     grid: Option<Grid>,
     transformations: Option<Transformations>,
     properties: Vec<Properties>,
-    tile: Vec<Tile>,
+    tile: Vec<TileEntry>,
     terraintypes: TerrainTypes,
     wangsets: WangSets,
 }
 
+/// An `<image>`: the picture of a sheet, or of a tile in a collection.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Image {
@@ -78,9 +86,10 @@ struct Grid {
     height: u32,
 }
 
+/// A tileset's `<tile>`. [`tile::TileEntry`] says what its fields mean.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Tile {
+struct TileEntry {
     #[serde(rename = "@id", deserialize_with = "loose::tile_id")]
     id: u32,
     #[serde(rename = "@type")]
@@ -106,6 +115,7 @@ struct Tile {
     animation: Option<Animation>,
 }
 
+/// A tile's `<objectgroup>`, which holds its collision shapes.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ObjectGroup {
@@ -121,12 +131,14 @@ struct ObjectGroup {
     object: Vec<Object>,
 }
 
+/// A tile's `<animation>`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Animation {
     frame: Vec<Frame>,
 }
 
+/// One `<frame>` of an animation, which shows the tile whose id is `tileid`.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 struct Frame {
@@ -160,7 +172,7 @@ impl From<Tileset> for tileset::Tileset {
             tiles: converted(xml.tile),
             wangsets: converted(xml.wangsets.wangset),
             terrains: converted(xml.terraintypes.terrain),
-            other: present(json!({
+            other: without_nulls(json!({
                 "class": xml.class,
                 "tilerendersize": xml.tilerendersize,
                 "backgroundcolor": xml.backgroundcolor,
@@ -178,8 +190,8 @@ impl From<Image> for Picture {
     }
 }
 
-impl From<Tile> for tileset::Tile {
-    fn from(xml: Tile) -> Self {
+impl From<TileEntry> for tile::TileEntry {
+    fn from(xml: TileEntry) -> Self {
         let frames = xml.animation.map(|animation| animation.frame);
         Self {
             id: xml.id,
@@ -192,7 +204,7 @@ impl From<Tile> for tileset::Tile {
             properties: Properties::joined(xml.properties),
             objectgroup: xml.objectgroup.map(Into::into),
             terrain: xml.terrain.split(',').map(|index| index.trim().parse().unwrap_or(-1)).collect(),
-            other: present(json!({ "x": xml.x, "y": xml.y, "animation": frames })),
+            other: without_nulls(json!({ "x": xml.x, "y": xml.y, "animation": frames })),
         }
     }
 }
@@ -200,7 +212,7 @@ impl From<Tile> for tileset::Tile {
 impl From<ObjectGroup> for CollisionShapes {
     fn from(xml: ObjectGroup) -> Self {
         // The XML leaves out what loaders of the JSON insist on.
-        let other = present(json!({
+        let other = without_nulls(json!({
             "type": "objectgroup",
             "id": xml.id,
             "name": xml.name,

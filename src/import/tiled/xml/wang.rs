@@ -4,21 +4,24 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::properties::Properties;
-use super::{converted, present};
+use super::{converted, without_nulls};
 use crate::import::tiled::{loose, wang};
 
+/// A tileset's `<wangsets>`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct WangSets {
     pub wangset: Vec<WangSet>,
 }
 
+/// A tileset's `<terraintypes>`.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct TerrainTypes {
     pub terrain: Vec<WangColour>,
 }
 
+/// A `<wangset>`. [`wang::WangSet`] says what its fields mean.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct WangSet {
@@ -54,6 +57,7 @@ pub struct WangColour {
     properties: Vec<Properties>,
 }
 
+/// A `<wangtile>`, which gives the colours of one tile.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct WangTile {
@@ -73,7 +77,7 @@ impl From<WangSet> for wang::WangSet {
             wangtiles: converted(xml.wangtile),
             properties: Properties::joined(xml.properties),
             is_of_terrains: false,
-            other: present(json!({ "class": xml.class, "tile": xml.tile })),
+            other: without_nulls(json!({ "class": xml.class, "tile": xml.tile })),
         }
     }
 }
@@ -81,13 +85,13 @@ impl From<WangSet> for wang::WangSet {
 impl From<WangColour> for wang::WangColour {
     fn from(xml: WangColour) -> Self {
         let other = json!({ "class": xml.class, "color": xml.color, "tile": xml.tile, "probability": xml.probability });
-        Self { name: xml.name, properties: Properties::joined(xml.properties), other: present(other) }
+        Self { name: xml.name, properties: Properties::joined(xml.properties), other: without_nulls(other) }
     }
 }
 
 impl From<WangTile> for wang::WangTile {
     fn from(xml: WangTile) -> Self {
-        // A list that this leaves short is refused if its set is used.
+        // A colour that is not a number is skipped. A list that is then too short is refused if its set is used.
         let wangid = xml.wangid.split(',').filter_map(|colour| colour.trim().parse().ok()).collect();
         Self { tileid: xml.tileid, wangid }
     }

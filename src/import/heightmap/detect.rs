@@ -178,7 +178,7 @@ impl Input<'_> {
         if is_raw(extension) || hdr::ALWAYS_DESCRIBED.contains(&extension) || self.has_raw_parameter() {
             return true;
         }
-        // A header counts for more than a foreign format's extension, such as `.img`, and for less than its signature.
+        // A header counts for more than an unsupported format's extension, such as `.img`, and for less than its signature.
         !states_size(extension)
             && UnsupportedFormat::by_signature(bytes).is_none()
             && hdr::exists(self.files, self.path)

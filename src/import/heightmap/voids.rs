@@ -1,6 +1,6 @@
 //! Filling voids, the points for which a file has no height.
 //!
-//! Each void is first closed from its rim inwards: a point neighbours known ones takes their mean, and is then
+//! Each void is first closed from its rim inwards: a point beside known ones takes their mean, and is then
 //! known itself. That leaves a cliff where the rims from opposite sides meet.
 //!
 //! [`Fill::Smooth`] then relaxes the filled points towards a membrane stretched over the rim, in which every
@@ -51,20 +51,27 @@ pub fn fill(values: &mut [f32], size: Size, fill: Fill) -> usize {
     count
 }
 
+/// The mean of those of a point's neighbours that are not voids.
+fn mean_of_known_neighbours(values: &[f32], size: Size, index: u32) -> f32 {
+    let mut sum = 0.0;
+    let mut count = 0.0;
+    for other in neighbours(size, index) {
+        if values[other].is_finite() {
+            sum += f64::from(values[other]);
+            count += 1.0;
+        }
+    }
+    (sum / count) as f32
+}
+
 /// Closes each void from its rim inwards, with the mean of the neighbours that are known.
 fn close_inward(values: &mut [f32], size: Size, voids: &[u32]) {
     let mut rim = Vec::from_iter(
         voids.iter().copied().filter(|index| neighbours(size, *index).any(|other| values[other].is_finite())),
     );
     while !rim.is_empty() {
-        let mean = |index: &u32| {
-            let known = neighbours(size, *index)
-                .map(|other| f64::from(values[other]))
-                .filter(|value| value.is_finite());
-            let (sum, count) = known.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-            (sum / count) as f32
-        };
-        let means = Vec::from_iter(rim.iter().map(mean));
+        // All the means are taken before any is stored, so that no point of the rim sees another.
+        let means = Vec::from_iter(rim.iter().map(|index| mean_of_known_neighbours(values, size, *index)));
         for (mean, index) in means.into_iter().zip(&rim) {
             values[*index as usize] = mean;
         }
@@ -116,7 +123,7 @@ impl Level {
         (!voids.is_empty()).then_some(Self { size, voids })
     }
 
-    /// The residual index a point, and the number of its neighbours. The residual is the point's source term plus the
+    /// The residual at a point, and the number of its neighbours. The residual is the point's source term plus the
     /// amount by which each neighbour is above it, and is 0 once the equation is solved.
     fn residual(&self, values: &[f32], sources: &[f32], index: u32) -> (f64, f64) {
         let own = f64::from(values[index as usize]);
@@ -146,18 +153,22 @@ fn cycle(levels: &[Level], values: &mut [f32], sources: &[f32]) {
         }
         let mut correction = vec![0.0; size.area()];
         cycle(&levels[1..], &mut correction, &coarse_sources);
-        // The correction is interpolated bilinearly. A point lies a quarter of the way from its parent to the next.
-        let nearest = |index: u32, side: u32| {
-            [(index / 2, 0.75), ((index + index % 2 * 2).saturating_sub(1) / 2, 0.25)]
-                .map(|(index, weight)| (index.min(side - 1), weight))
-        };
+        // The correction is interpolated bilinearly.
         for index in &level.voids {
-            for (y, down) in nearest(index / level.size.width, size.height) {
-                for (x, across) in nearest(index % level.size.width, size.width) {
+            for (y, down) in nearest_coarse_points(index / level.size.width, size.height) {
+                for (x, across) in nearest_coarse_points(index % level.size.width, size.width) {
                     values[*index as usize] += across * down * correction[(y * size.width + x) as usize];
                 }
             }
         }
     }
     level.relax(values, sources);
+}
+
+/// Along one axis, the two coarse points that are nearest to the fine point at `coordinate`, each with its weight.
+/// A fine point lies a quarter of the way from its parent to the next. The coarse grid has `side` points.
+fn nearest_coarse_points(coordinate: u32, side: u32) -> [(u32, f32); 2] {
+    let parent = coordinate / 2;
+    let next = if coordinate % 2 == 1 { parent + 1 } else { parent.saturating_sub(1) };
+    [(parent.min(side - 1), 0.75), (next.min(side - 1), 0.25)]
 }

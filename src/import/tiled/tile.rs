@@ -11,7 +11,7 @@ use super::properties::Property;
 
 /// One entry in a tileset's list of tiles.
 #[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[serde(default, expecting = "struct Tile")]
 pub struct TileEntry {
     /// The tile's number within its tileset, from 0.
     #[serde(deserialize_with = "loose::tile_id")]

@@ -1,21 +1,28 @@
-"""Times other programs, once each, on the benchmark's work. `scripts/bench` installs them."""
+"""The peers: other programs that do the same work as terrakiln. Each function here times one of them, once.
+
+`scripts/bench` installs them. Each is imported only where it is used, so that the other figures can be measured without it.
+"""
 
 import ctypes
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from figures import Side
-from programs import process, timed
+from figures import Timing
+from programs import time_function, time_process
 
+# The folder in which Golly installs its patterns and rule files.
 GOLLY = Path("/usr/share/golly")
+# FastNoise2 is called for bands of this many rows, which are shared out among the threads.
+BAND_ROWS = 256
 
 
-def bgolly(algorithm: str, generations: int, file: Path) -> Side:
-    return process("bgolly", "-q", "-q", "-a", algorithm, "-s", f"{GOLLY}/Rules/", "-m", str(generations), file)
+def bgolly(algorithm: str, generations: int, file: Path) -> Timing:
+    """Runs a pattern file in Golly's command-line program. The time includes loading the file."""
+    return time_process("bgolly", "-q", "-q", "-a", algorithm, "-s", f"{GOLLY}/Rules/", "-m", str(generations), file)
 
 
-def opencv_smooth(side: int, passes: int) -> Side:
-    """`filter2D`, between two ready buffers of f32."""
+def opencv_smooth(side: int, passes: int) -> Timing:
+    """Averages each point with its four neighbours by `filter2D`, between two buffers of f32 that already exist."""
     import cv2
     import numpy
 
@@ -26,60 +33,73 @@ def opencv_smooth(side: int, passes: int) -> Side:
         for done in range(count):
             cv2.filter2D(buffers[done % 2], -1, cross, dst=buffers[1 - done % 2])
 
+    # One pass that is not timed, to warm up.
     smooth(1)
-    return timed(lambda: smooth(passes)).doing(side**2 * passes)
+    return time_function(lambda: smooth(passes)).with_updates(side**2 * passes)
 
 
-def fastnoise2_perlin(library: Path, side: int, octaves: int, threads: int) -> Side:
-    """Fractal Perlin noise at its best SIMD level, into fresh memory. It has no threads, so each of ours takes some rows."""
+def fastnoise2_perlin(library: Path, side: int, octaves: int, threads: int) -> Timing:
+    """Makes fractal Perlin noise at FastNoise2's best SIMD level, into fresh memory.
+
+    The library starts no threads of its own, so this calls it from several.
+    """
     import numpy
 
     noise = ctypes.CDLL(str(library))
-    noise.fnGetMetadataName.restype = noise.fnGetMetadataVariableName.restype = ctypes.c_char_p
+    noise.fnGetMetadataName.restype = ctypes.c_char_p
+    noise.fnGetMetadataVariableName.restype = ctypes.c_char_p
     noise.fnNewFromMetadata.restype = ctypes.c_void_p
+
+    # The C API finds the kinds of node, and their variables, by number.
     kinds = {noise.fnGetMetadataName(kind): kind for kind in range(noise.fnGetMetadataCount())}
-    fractal, perlin = (ctypes.c_void_p(noise.fnNewFromMetadata(kinds[name], 0)) for name in [b"FractalFBm", b"Perlin"])
+    fractal = ctypes.c_void_p(noise.fnNewFromMetadata(kinds[b"FractalFBm"], 0))
+    perlin = ctypes.c_void_p(noise.fnNewFromMetadata(kinds[b"Perlin"], 0))
     count = noise.fnGetMetadataVariableCount(kinds[b"FractalFBm"])
     variables = [noise.fnGetMetadataVariableName(kinds[b"FractalFBm"], index) for index in range(count)]
     noise.fnSetNodeLookup(fractal, 0, perlin)
     noise.fnSetVariableIntEnum(fractal, variables.index(b"Octaves"), octaves)
     heights = numpy.zeros((side, side), dtype=numpy.float32)
+    # Three of the largest features fit across the grid, as they do by default in terrakiln's `noise`.
+    frequency = ctypes.c_float(3 / side)
 
-    def rows(top: int) -> None:
-        part = heights[top : top + 256]
-        noise.fnGenUniformGrid2D(fractal, ctypes.c_void_p(part.ctypes.data), 0, top, side, len(part), ctypes.c_float(3 / side), 0, None)
+    def fill_band(top: int) -> None:
+        band = heights[top : top + BAND_ROWS]
+        noise.fnGenUniformGrid2D(fractal, ctypes.c_void_p(band.ctypes.data), 0, top, side, len(band), frequency, 0, None)
 
     with ThreadPoolExecutor(threads) as pool:
-        taken = timed(lambda: list(pool.map(rows, range(0, side, 256))))
+        timing = time_function(lambda: list(pool.map(fill_band, range(0, side, BAND_ROWS))))
     if not heights[-1].any():
         raise RuntimeError("FastNoise2 made nothing")
-    return taken
+    return timing
 
 
-def fastscapelib_erosion(r16: Path, side: int) -> Side:
-    """50 steps of stream power and diffusion."""
+def fastscapelib_erosion(r16: Path, side: int) -> Timing:
+    """Erodes a 16-bit RAW heightmap by 50 steps of the stream-power law and hillslope diffusion."""
     import fastscapelib as fs
     import numpy
 
     ground = numpy.fromfile(r16, dtype="<u2").reshape(side, side) / 100.0
     grid = fs.RasterGrid([side, side], [100.0, 100.0], fs.NodeStatus.FIXED_VALUE)
     graph = fs.FlowGraph(grid, [fs.SingleFlowRouter(), fs.MSTSinkResolver()])
-    streams, slopes = fs.SPLEroder(graph, 2e-4, 0.4, 1, 1e-5), fs.DiffusionADIEroder(grid, 0.01)
+    streams = fs.SPLEroder(graph, 2e-4, 0.4, 1, 1e-5)
+    slopes = fs.DiffusionADIEroder(grid, 0.01)
+    time_step = 2e3
 
     def steps() -> None:
         for _ in range(50):
             graph.update_routes(ground)
-            ground[:] -= streams.erode(ground, graph.accumulate(1.0), 2e3)
-            ground[:] -= slopes.erode(ground, 2e3)
+            ground[:] -= streams.erode(ground, graph.accumulate(1.0), time_step)
+            ground[:] -= slopes.erode(ground, time_step)
 
-    return timed(steps)
+    return time_function(steps)
 
 
-def pyflwdir_fill(r16: Path, side: int) -> Side:
-    """`fill_depressions`, once it is compiled."""
+def pyflwdir_fill(r16: Path, side: int) -> Timing:
+    """Fills the closed basins of a 16-bit RAW heightmap with `fill_depressions`."""
     import numpy
     import pyflwdir
 
     ground = numpy.fromfile(r16, dtype="<u2").reshape(side, side).astype(numpy.float32)
+    # The function is compiled on its first call, so that call is made on a small corner and is not timed.
     pyflwdir.dem.fill_depressions(ground[:64, :64].copy())
-    return timed(lambda: pyflwdir.dem.fill_depressions(ground))
+    return time_function(lambda: pyflwdir.dem.fill_depressions(ground))

@@ -1,4 +1,4 @@
-"""Timing a process, some work in this one, or a build of terrakiln."""
+"""Measuring a process, a function in this process, or a build of terrakiln."""
 
 import json
 import os
@@ -11,97 +11,117 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from figures import Side
+from figures import PeakMemory, Timing
 
 ROOT = Path(__file__).resolve().parent.parent
-PATHS = {"cpu": "CPU", "gpu": "WGSL"}
+# Each value of `--backend`, and its label in the tables. The second is not "GPU", since it may be a software driver.
+BACKENDS = {"cpu": "CPU", "gpu": "WGSL"}
 CORES = len(os.sched_getaffinity(0))
 
-Command = list[str | Path]
 
-
-def finished(command: Command) -> tuple[Side, Side]:
-    """Its time, and its peak memory."""
+def measure_process(*command: str | Path) -> tuple[Timing, PeakMemory]:
+    """Runs a command to its end, and stops the benchmark if it fails."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     if status != 0:
         sys.exit(f"{command} failed")
-    return Side(seconds, (usage.ru_utime + usage.ru_stime) / seconds), Side(usage.ru_maxrss / 1024, 0, unit="MiB")
+    busy_cores = (usage.ru_utime + usage.ru_stime) / seconds
+    # Linux reports the peak in KiB.
+    return Timing(seconds, busy_cores), PeakMemory(usage.ru_maxrss / 1024)
 
 
-def process(*command: str | Path) -> Side:
-    return finished(list(command))[0]
+def time_process(*command: str | Path) -> Timing:
+    timing, _ = measure_process(*command)
+    return timing
 
 
 @cache
-def warm_up(*command: str | Path) -> None:
-    """The driver keeps the shaders that it compiles, as it would for anyone's second run."""
-    process(*command)
+def run_once(*command: str | Path) -> None:
+    """Runs a command, unless this benchmark has run it already."""
+    measure_process(*command)
 
 
-def timed(work: Callable[[], object]) -> Side:
-    start, used = time.perf_counter(), time.process_time()
+def time_function(work: Callable[[], object]) -> Timing:
+    start = time.perf_counter()
+    processor_start = time.process_time()
     work()
     seconds = time.perf_counter() - start
-    return Side(seconds, (time.process_time() - used) / seconds)
+    return Timing(seconds, (time.process_time() - processor_start) / seconds)
 
 
-def options(path: str, side: int, *steps: str) -> list[str]:
-    return [f"--backend={path}", f"--size={side}", *(f"--step={step}" for step in steps)]
+def run_options(backend: str, side: int, *steps: str) -> list[str]:
+    """The arguments with which `terrakiln run` runs these steps on a square grid."""
+    return [f"--backend={backend}", f"--size={side}", *(f"--step={step}" for step in steps)]
+
+
+@dataclass(frozen=True)
+class BenchResults:
+    """The results of one `terrakiln bench --json`."""
+
+    cases_by_name: dict[str, Any]
+
+    def timing(self, name: str, backend: str) -> Timing:
+        """A case's time and its cell updates. For a case that counts frames or layouts, it is the time of one."""
+        case = self.cases_by_name[name]
+        result = case["paths"][backend]
+        if case["unit"] == "cell updates":
+            return Timing(result["seconds"], CORES, updates=result["rate"] * result["seconds"])
+        # On the CPU, a dungeon or a level is laid out by one thread.
+        is_sequential = case["unit"] == "layouts" and backend == "cpu"
+        return Timing(1 / result["rate"], 1 if is_sequential else CORES)
 
 
 @dataclass(frozen=True)
 class Terrakiln:
+    """The build of terrakiln that is being measured."""
+
     binary: Path
 
-    def whole(self, *arguments: str | Path) -> Side:
-        """A `run`, from the start of its process to the end."""
-        warm_up(self.binary, "run", *arguments)
-        return process(self.binary, "run", *arguments)
+    def time_run(self, *arguments: str | Path) -> Timing:
+        """Times a whole `terrakiln run` process.
 
-    def peak(self, *arguments: str) -> Side:
-        return finished([self.binary, "run", *arguments])[1]
+        It is first run once untimed, so that the driver has cached its shaders, as it would have for a user's second run.
+        """
+        run_once(self.binary, "run", *arguments)
+        return time_process(self.binary, "run", *arguments)
 
-    def report(self, *arguments: str | Path, threads: int = CORES) -> Any:
+    def peak_memory(self, *arguments: str) -> PeakMemory:
+        _, memory = measure_process(self.binary, "run", *arguments)
+        return memory
+
+    def summary(self, *arguments: str | Path, threads: int = CORES) -> Any:
+        """What `terrakiln run --json` prints."""
         environment = os.environ | {"RAYON_NUM_THREADS": str(threads)}
         command = [self.binary, "run", *arguments, "--json"]
         return json.loads(subprocess.check_output(command, env=environment, stderr=subprocess.DEVNULL, cwd=ROOT))
 
-    def steps(self, *arguments: str | Path, threads: int = CORES) -> list[Side]:
-        """Each step of a `run`, in fresh memory, less the compiling of shaders."""
-        return [Side(step["seconds"], threads) for step in self.report(*arguments, threads=threads)["steps"]]
+    def time_steps(self, *arguments: str | Path, threads: int = CORES) -> list[Timing]:
+        """Times each step of a run. The times include getting fresh memory, and leave out compiling shaders."""
+        steps = self.summary(*arguments, threads=threads)["steps"]
+        return [Timing(step["seconds"], threads) for step in steps]
 
-    def last(self, path: str, side: int, *steps: str, threads: int = CORES) -> Side:
-        return self.steps(*options(path, side, *steps), threads=threads)[-1]
+    def time_last_step(self, backend: str, side: int, *steps: str, threads: int = CORES) -> Timing:
+        return self.time_steps(*run_options(backend, side, *steps), threads=threads)[-1]
 
-    def bench(self, *cases: str) -> Callable[[str, str], Side]:
-        """One `terrakiln bench`, by case and path. A frame or a layout is one of them."""
+    def bench(self, *cases: str) -> BenchResults:
         results = json.loads(subprocess.check_output([self.binary, "bench", "--json", *cases]))
-        found = {case["name"]: case for case in results["cases"]}
-
-        def side(name: str, path: str) -> Side:
-            figures = found[name]["paths"][path]
-            if found[name]["unit"] == "cell updates":
-                return Side(figures["seconds"], CORES, figures["rate"] * figures["seconds"])
-            # A layout is sequential.
-            return Side(1 / figures["rate"], 1 if (found[name]["unit"], path) == ("layouts", "cpu") else CORES)
-
-        return side
+        return BenchResults({case["name"]: case for case in results["cases"]})
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What a group of figures is given."""
+class Context:
+    """What a group of figures needs in order to take its readings."""
 
-    ours: Terrakiln
-    first_release: Terrakiln | None
+    terrakiln: Terrakiln
+    # FastNoise2's shared library, if it has been built.
     fastnoise2: Path | None
-    # It lasts through the group's runs.
+    # A temporary folder, which lasts through all of the group's runs.
     folder: Path
 
-    def file(self, name: str, *arguments: str) -> Path:
-        """What a run on the CPU writes, made once."""
-        warm_up(self.ours.binary, "run", *arguments, "-o", self.folder / name)
-        return self.folder / name
+    def input_file(self, name: str, *arguments: str) -> Path:
+        """The file that `terrakiln run` writes with these arguments. It is made only the first time."""
+        path = self.folder / name
+        run_once(self.terrakiln.binary, "run", *arguments, "-o", path)
+        return path

@@ -13,27 +13,30 @@ import terrakiln
 from distributed import Client
 
 RECIPE = terrakiln.Recipe().dungeon(width=64, height=40, loops=3, locks=1)
-# One map is too little work for a task.
-SEEDS_A_TASK = 100
+# One dungeon is too little work to be worth a Dask task, so each task tries this many seeds.
+SEEDS_PER_TASK = 100
 
 
 def steps_to_exit(recipe: terrakiln.Recipe) -> int:
+    """Builds the recipe's dungeon, and finds the length of its shortest walk by breadth-first search."""
     dungeon = recipe.run("cpu").dungeon
     assert dungeon is not None
-    start, end = tuple(dungeon["start"]), tuple(dungeon["exit"])
+    start = tuple(dungeon["start"])
+    end = tuple(dungeon["exit"])
     steps = {start: 0}
     waiting = deque([start])
     while end not in steps:
-        x, y = here = waiting.popleft()
-        for there in (x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1):
-            if there not in steps and dungeon["tiles"][there[1]][there[0]] != "#":
-                steps[there] = steps[here] + 1
-                waiting.append(there)
+        x, y = waiting.popleft()
+        for next_x, next_y in [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]:
+            is_solid = dungeon["tiles"][next_y][next_x] == "#"
+            if not is_solid and (next_x, next_y) not in steps:
+                steps[next_x, next_y] = steps[x, y] + 1
+                waiting.append((next_x, next_y))
     return steps[end]
 
 
 def best_of(seeds: range, recipe: terrakiln.Recipe) -> tuple[int, int]:
-    """The best score and its seed. Only those two numbers travel back."""
+    """Runs on a worker, and sends back just two numbers: the longest walk among these seeds, and its seed."""
     return max((steps_to_exit(recipe.replace(seed=seed)), seed) for seed in seeds)
 
 
@@ -45,7 +48,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     seeds = range(arguments.seeds)
-    batches = [seeds[first : first + SEEDS_A_TASK] for first in seeds[::SEEDS_A_TASK]]
+    batches = [seeds[first : first + SEEDS_PER_TASK] for first in seeds[::SEEDS_PER_TASK]]
     with Client(arguments.scheduler) as client:  # type: ignore[no-untyped-call]
         score, seed = max(client.gather(client.map(best_of, batches, recipe=RECIPE)))
     print(f"seed {seed} is the best of {len(seeds)}: {score} steps from the start to the exit")

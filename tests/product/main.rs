@@ -36,6 +36,7 @@ mod long_lists;
 mod mangled;
 #[cfg(target_os = "linux")]
 mod manners;
+mod manual;
 mod measures;
 mod mesh_reader;
 mod meshes;

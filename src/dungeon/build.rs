@@ -1,152 +1,193 @@
-//! The `dungeon` step: rooms and halls from the leaves up, then the prefabs' halls, and then loops and locks.
+//! One attempt at a floor of a BSP (binary space partitioning) dungeon.
+//!
+//! The map is first partitioned into a tree of rectangles (see `bsp`), which is then walked depth first. A leaf gets a
+//! room. A parent lays out both its children, and digs one hall between two rooms that face each other across its
+//! cut. Halls are proposed at random until one touches nothing else. If none does, the parent's area is filled in and
+//! laid out again.
+//!
+//! The prefabs are joined next (`prefabs`), which makes the rooms and halls one tree. Last come the locks and loops
+//! (`locks`), the widening of halls, the start and exit, and the keys.
 
 mod locks;
 mod prefabs;
 
+use super::bsp::{Node, Parent, Partition, Tree};
 use super::floors::{Attempt, Misfit};
-use super::halls::{Clearance, Path};
-use super::partition::{Node, Parent, Tree};
-use super::placement::{Kept, Placement};
-use super::{Dungeon, Keys, Rect, Shape, Tile};
+use super::halls::{Clearance, Hall};
+use super::placement::Placement;
+use super::prefab_mask::PrefabMask;
+use super::{Dungeon, Keys, Rect, Settings, Shape, Tile};
 use crate::base::Rng;
+use locks::LockSites;
 
-/// Halls tried for each kind of clearance.
+/// The number of random halls that are proposed at one clearance, before a smaller clearance is tried.
 const PROPOSALS: usize = 24;
-/// Times that a parent lays its children out again to find a way between them.
-const REDRAWS: u32 = 40;
-/// A parent with so few leaves is cheap to lay out again, and does that before it settles for a cramped hall.
-const FEW_LEAVES: usize = 6;
+/// The most times that a parent lays out its children in search of a hall between them.
+const MAX_LAYOUTS: u32 = 40;
+/// A parent with fewer halls than this under it is cheap to lay out again, so it does that before it settles for a
+/// hall that touches other floor at a corner.
+const FEW_HALLS: usize = 6;
+/// The number of layouts for which such a parent holds out.
+const STRICT_LAYOUTS: u32 = 3;
 
-#[derive(Clone)]
-pub struct Settings {
-    pub width: u32,
-    pub height: u32,
-    pub min_leaf: u32,
-    pub max_leaf: u32,
-    pub min_room: u32,
-    pub split_chance: f64,
-    pub hall_width: u32,
-    pub loops: u32,
-    pub locks: u32,
-    pub keys: Keys,
-    pub shapes: Vec<Shape>,
-}
-
+/// A floor while it is being built.
 struct Draft<'a> {
     settings: &'a Settings,
     attempt: &'a Attempt<'a>,
     map: Dungeon,
+    /// The BSP tree, with its root first.
     nodes: Vec<Node>,
-    halls: Vec<Path>,
-    /// They have the first leaves and rooms.
-    placed: Vec<Placement<'a>>,
-    kept: Kept,
+    /// The tiles of each hall, in the order of the map's `links`.
+    halls: Vec<Hall>,
+    /// The floor's prefabs. Each has the leaf and the room with its own index.
+    prefabs: Vec<Placement<'a>>,
+    prefab_mask: PrefabMask,
     rng: Rng,
+    /// The rooms' shapes have their own random numbers, so that choosing one takes none from the layout.
     shape_rng: Rng,
 }
 
 impl Settings {
+    /// Makes one attempt at a floor, and says what did not fit if it fails.
     pub fn build(&self, attempt: &Attempt) -> Result<Dungeon, Misfit> {
         let mut map = Dungeon::solid(self.width, self.height);
         let mut tree = Tree::new(map.area());
-        let placed = attempt.place_prefabs(&mut tree, self.min_leaf)?;
+        let prefabs = attempt.place_prefabs(&mut tree, self.min_leaf)?;
         let mut rng = attempt.key().rng();
-        let (nodes, leaves) = tree.split(self, attempt.start, &mut rng);
-        map.cuts = nodes.iter().filter_map(Node::cut).collect();
+        let Partition { nodes, leaves } = tree.split(self, attempt.start, &mut rng);
+        map.cuts = nodes.iter().filter_map(Node::cut_line).collect();
+        // Each of these is replaced when its leaf gets a room.
         map.rooms = leaves.clone();
         map.leaves = leaves;
-        (0..).zip(&placed).for_each(|(room, prefab)| prefab.stamp(&mut map, Some(room)));
-        let kept = Kept::of(&map, &placed);
-        let shape_rng = attempt.key().named("shapes").rng();
-        let mut draft =
-            Draft { settings: self, attempt, map, nodes, halls: Vec::new(), placed, kept, rng, shape_rng };
-        draft.lay_out(0).ok_or_else(|| draft.too_few_rooms())?;
+        for (room, prefab) in (0..).zip(&prefabs) {
+            prefab.stamp(&mut map, Some(room));
+        }
+        let mut draft = Draft {
+            settings: self,
+            attempt,
+            prefab_mask: PrefabMask::new(&map, &prefabs),
+            map,
+            nodes,
+            halls: Vec::new(),
+            prefabs,
+            rng,
+            shape_rng: attempt.key().named("shapes").rng(),
+        };
+        if !draft.lay_out(0) {
+            return Err(draft.too_few_rooms());
+        }
         draft.join_prefabs()?;
         draft.finish()
     }
 }
 
 impl Draft<'_> {
-    /// Puts a room in a leaf, or lays out a parent's children and joins them.
-    fn lay_out(&mut self, node: usize) -> Option<()> {
+    /// Puts a room in a leaf, or lays out a parent's children and joins them. Returns whether that succeeded.
+    fn lay_out(&mut self, node: usize) -> bool {
         let parent = match self.nodes[node] {
             Node::Leaf(leaf) => {
-                self.put_room(leaf as usize);
-                return Some(());
+                if !self.is_prefab(leaf) {
+                    self.put_room(leaf as usize);
+                }
+                return true;
             }
             Node::Parent(parent) => parent,
         };
-        let before = self.halls.len();
-        for redraw in 0..REDRAWS {
-            self.lay_out(parent.children).and_then(|()| self.lay_out(parent.children + 1))?;
-            let strict = redraw < 3 && self.halls.len() - before < FEW_LEAVES;
-            if parent.holds_prefab
-                || self.join(strict, |draft| parent.facing_leaves(&draft.nodes, &mut draft.rng))
-            {
-                return Some(());
+        let halls_before = self.halls.len();
+        for layout in 0..MAX_LAYOUTS {
+            if !self.lay_out(parent.first_child) || !self.lay_out(parent.first_child + 1) {
+                return false;
+            }
+            if parent.holds_prefab {
+                return true;
+            }
+            let keep_apart = layout < STRICT_LAYOUTS && self.halls.len() - halls_before < FEW_HALLS;
+            if self.join(keep_apart, |draft| parent.random_facing_leaves(&draft.nodes, &mut draft.rng)) {
+                return true;
             }
             self.map.fill(parent.area, Tile::Solid);
-            self.halls.truncate(before);
-            self.map.links.truncate(before);
+            self.halls.truncate(halls_before);
+            self.map.links.truncate(halls_before);
         }
-        None
+        false
     }
 
+    /// Digs a room of a random size, position and shape in the leaf with this index, with at least one tile of rock
+    /// around it. If the floor must start in this leaf, the room is centred on the start as far as the leaf allows.
     fn put_room(&mut self, index: usize) {
-        if index < self.placed.len() {
-            return;
-        }
         let leaf = self.map.leaves[index];
         let start = self.attempt.start.filter(|at| leaf.holds(*at));
         let sides = leaf.sides().map(|side| self.rng.between(self.settings.min_room, side - 2));
-        let low = [0, 1].map(|axis| {
-            let [first, last] = [leaf.low()[axis] + 1, leaf.end()[axis] - sides[axis] - 1];
+        let corner = [0, 1].map(|axis| {
+            let first = leaf.low()[axis] + 1;
+            let last = leaf.end()[axis] - sides[axis] - 1;
             let drawn = self.rng.between(first, last);
-            start.map_or(drawn, |at| at[axis].saturating_sub(sides[axis] / 2).clamp(first, last))
+            match start {
+                Some(at) => at[axis].saturating_sub(sides[axis] / 2).clamp(first, last),
+                None => drawn,
+            }
         });
-        let room = Rect::new(low, sides);
+        let room = Rect::new(corner, sides);
         self.map.rooms[index] = room;
         self.map.fill(room, Tile::Room);
-        let shape = *self.shape_rng.pick(&self.settings.shapes).expect("there is one");
+
+        let shape = *self.shape_rng.pick(&self.settings.shapes).expect("there is at least one shape");
         let rock = shape.rock_in(room, &mut self.shape_rng);
+        // The room stays a rectangle if its shape would bury the start.
         if !start.is_some_and(|at| rock.contains(&at)) {
-            rock.into_iter().for_each(|at| self.map.set(at, Tile::Solid));
+            for at in rock {
+                self.map.set(at, Tile::Solid);
+            }
         }
     }
 
-    /// Digs a hall between two rooms that `pair` draws, with as much rock around it as can be had.
-    fn join(&mut self, strict: bool, pair: impl Fn(&mut Self) -> [u32; 2]) -> bool {
+    /// Digs a straight or L-shaped hall, with as much rock around it as can be had, and returns whether it could.
+    /// `choose_rooms` gives the two rooms, anew for each proposal. With `keep_apart`, the hall may not touch other
+    /// floor even at a corner.
+    fn join(&mut self, keep_apart: bool, choose_rooms: impl Fn(&mut Self) -> [u32; 2]) -> bool {
         let hall_width = self.settings.hall_width;
-        let clearances = [
-            (hall_width > 1).then_some(Clearance::Apart(hall_width)),
-            Some(Clearance::Apart(1)),
-            (!strict).then_some(Clearance::Sealed),
-        ];
-        for clearance in clearances.into_iter().flatten().flat_map(|each| [each; PROPOSALS]) {
-            let link = pair(self);
-            if let Some(path) = self.map.propose(link, clearance, &self.kept, &mut self.rng) {
-                self.add_hall(link, path);
+        if hall_width > 1 && self.join_with(Clearance::Apart(hall_width), &choose_rooms) {
+            return true;
+        }
+        if self.join_with(Clearance::Apart(1), &choose_rooms) {
+            return true;
+        }
+        !keep_apart && self.join_with(Clearance::Sealed, &choose_rooms)
+    }
+
+    /// Proposes halls until one has this clearance, and digs it. Returns whether one had.
+    fn join_with(&mut self, clearance: Clearance, choose_rooms: &impl Fn(&mut Self) -> [u32; 2]) -> bool {
+        for _ in 0..PROPOSALS {
+            let rooms = choose_rooms(self);
+            if let Some(hall) = self.map.propose_hall(rooms, clearance, &self.prefab_mask, &mut self.rng) {
+                self.add_hall(rooms, hall);
                 return true;
             }
         }
         false
     }
 
-    fn add_hall(&mut self, link: [u32; 2], path: Path) {
-        self.map.dig(&path);
-        self.map.links.push(link);
-        self.halls.push(path);
+    /// Digs a hall, and records that it links two rooms.
+    fn add_hall(&mut self, rooms: [u32; 2], hall: Hall) {
+        self.map.dig(&hall);
+        self.map.links.push(rooms);
+        self.halls.push(hall);
     }
 
-    /// Every two leaves that meet on the cut of one of these parents.
-    fn facing_leaves(&self, of: impl Fn(&Parent) -> bool) -> Vec<[u32; 2]> {
-        let pairs = self.nodes.iter().flat_map(|node| match node {
-            Node::Parent(parent) if of(parent) => parent.all_facing_leaves(&self.nodes, &self.map.leaves),
-            _ => Vec::new(),
-        });
-        pairs.collect()
+    /// Every pair of leaves that meet on the cut of a parent for which `is_wanted` is true.
+    fn facing_leaves(&self, is_wanted: impl Fn(&Parent) -> bool) -> Vec<[u32; 2]> {
+        let mut pairs = Vec::new();
+        for node in &self.nodes {
+            if let Node::Parent(parent) = node
+                && is_wanted(parent)
+            {
+                pairs.extend(parent.all_facing_leaves(&self.nodes, &self.map.leaves));
+            }
+        }
+        pairs
     }
 
+    /// The failure of an attempt whose rooms cannot take the halls, loops and locks that were asked for.
     fn too_few_rooms(&self) -> Misfit {
         let Settings { width, height, loops, locks, .. } = self.settings;
         let rooms = self.map.rooms.len();
@@ -155,35 +196,69 @@ impl Draft<'_> {
         Misfit::rooms(rooms, format!("loops = {loops} and locks = {locks} do not fit in {place}: {remedy}"))
     }
 
-    fn finish(mut self) -> Result<Dungeon, Misfit> {
-        let Settings { hall_width, loops, locks, keys, ref shapes, .. } = *self.settings;
-        // Early attempts hold out for a map on which every key is far. Later ones take the furthest place that there is.
-        let keys = if keys == Keys::Auto && self.attempt.is_choosy() { Keys::Far } else { keys };
-        let ends = self.attempt.ends(&self.placed);
-        let end_rooms = ends.map(|end| self.map.room_holding(end?));
-        // Where there are more reasons to try again, locks stay on the way to the exit for longer.
-        let has_more_to_fit = !self.placed.is_empty() || ends[0].is_some() || keys == Keys::Far;
-        let spare_the_loops = self.attempt.number % 2 == 1 && !(has_more_to_fit && self.attempt.is_choosy());
-        let locked = locks::choose_locks(&mut self, locks as usize, end_rooms, spare_the_loops);
-        let locked = locked.filter(|locked| locks::add_loops(&mut self, loops as usize, locked).is_some());
-        let locked = locked.ok_or_else(|| self.too_few_rooms())?;
-        let Self { map, halls, kept, attempt, .. } = &mut self;
-        if hall_width > 1 {
-            map.widen(halls, hall_width, kept);
+    /// How far this attempt puts keys from their doors. With [`Keys::Auto`], the strict attempts hold out for a map
+    /// on which every key is far, and the later ones take the furthest place that there is.
+    fn key_rule(&self) -> Keys {
+        match self.settings.keys {
+            Keys::Auto if self.attempt.is_strict() => Keys::Far,
+            keys => keys,
         }
-        map.entrances = halls.iter().map(|path| path[0]).collect();
-        let doors = Vec::from_iter(halls.iter().flatten().copied().filter(|at| map.at(*at) == Tile::Door));
+    }
+
+    /// Which halls this attempt locks. Every other attempt locks the outermost, which leaves the most room for loops.
+    /// A floor with other reasons to be tried again does that only after its strict attempts.
+    fn lock_sites(&self) -> LockSites {
+        let has_more_to_fit =
+            !self.prefabs.is_empty() || self.attempt.start.is_some() || self.key_rule() == Keys::Far;
+        if self.attempt.number % 2 == 1 && !(has_more_to_fit && self.attempt.is_strict()) {
+            LockSites::Outermost
+        } else {
+            LockSites::OnTheWay
+        }
+    }
+
+    /// Lists the doors of the halls in the map, before the prefabs' inner doors that are there already.
+    fn list_doors(&mut self) {
+        let Self { map, halls, .. } = self;
+        map.entrances = halls.iter().map(|hall| hall[0]).collect();
+        let doors =
+            Vec::from_iter(halls.iter().flatten().copied().filter(|at| map.tile_at(*at) == Tile::Door));
         map.doors.splice(..0, doors);
-        map.choose_ends(ends, attempt.exits, kept).ok_or_else(Misfit::stairs)?;
-        map.hide_keys(locked.iter().map(|hall| &halls[*hall])).ok_or_else(|| self.too_few_rooms())?;
-        // The keys' first places suit only empty rectangles.
-        let is_plain = self.placed.is_empty() && shapes.iter().all(|shape| *shape == Shape::Rectangle);
+    }
+
+    /// Locks a door of each of the `locked` halls, which are indices into `halls`, and puts down the keys.
+    fn place_locks_and_keys(&mut self, locked: &[usize]) -> Result<(), Misfit> {
+        let Settings { locks, ref shapes, .. } = *self.settings;
+        let locked_halls = locked.iter().map(|hall| &self.halls[*hall]);
+        self.map.locks = self.map.locks_for(locked_halls).ok_or_else(|| self.too_few_rooms())?;
+        // `locks_for` puts keys in the middles of rooms, which suits only empty rectangles.
+        let is_plain = self.prefabs.is_empty() && shapes.iter().all(|shape| *shape == Shape::Rectangle);
+        let keys = self.key_rule();
         if locks > 0 && (keys != Keys::Any || !is_plain) {
             self.map.move_keys(&self.halls, keys).ok_or_else(|| match self.settings.keys {
                 Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
                 Keys::Any | Keys::Auto => self.too_few_rooms(),
             })?;
         }
-        self.attempt.furnish(self.map, &self.placed, &self.kept)
+        Ok(())
+    }
+
+    /// Finishes a floor whose rooms and halls form one tree.
+    fn finish(mut self) -> Result<Dungeon, Misfit> {
+        let Settings { hall_width, loops, locks, .. } = *self.settings;
+        let ends = self.attempt.settled_ends(&self.prefabs);
+        let sites = self.lock_sites();
+        let locked =
+            self.choose_locked_halls(locks as usize, ends, sites).ok_or_else(|| self.too_few_rooms())?;
+        if !self.add_loops(loops as usize, &locked) {
+            return Err(self.too_few_rooms());
+        }
+        if hall_width > 1 {
+            self.map.widen(&self.halls, hall_width, &self.prefab_mask);
+        }
+        self.list_doors();
+        self.map.choose_ends(ends, self.attempt.exit_area, &self.prefab_mask).ok_or_else(Misfit::stairs)?;
+        self.place_locks_and_keys(&locked)?;
+        self.attempt.furnish(self.map, &self.prefabs, &self.prefab_mask)
     }
 }

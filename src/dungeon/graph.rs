@@ -1,60 +1,78 @@
-//! The rooms, and the halls between them.
+//! The graph whose nodes are a dungeon's rooms and whose edges are its halls.
 
 use super::Dungeon;
 
-/// Each room's neighbours, and the halls that lead to them.
-pub struct Graph(pub Vec<Vec<(u32, usize)>>);
+/// In place of a hall's index, for the room at which a search starts.
+const NO_HALL: usize = usize::MAX;
 
-impl Graph {
+/// Each room's halls. Rooms are indices into the map's `rooms`, and halls into its `links`.
+pub struct RoomGraph(Vec<Vec<Edge>>);
+
+/// A hall, as seen from the room at one of its ends.
+#[derive(Clone, Copy)]
+pub struct Edge {
+    pub hall: usize,
+    /// The room at the hall's other end.
+    pub room: u32,
+}
+
+/// A room, as [`RoomGraph::breadth_first`] reaches it. For the first room, only `room` has a meaning.
+#[derive(Clone, Copy)]
+pub struct Visit {
+    pub room: u32,
+    /// The hall by which the room is reached.
+    pub hall: usize,
+    /// The index, in the list of visits, of the room that this hall comes from.
+    pub parent: usize,
+}
+
+impl RoomGraph {
     pub fn new(map: &Dungeon) -> Self {
         let mut graph = Self(vec![Vec::new(); map.rooms.len()]);
-        map.links.iter().enumerate().for_each(|(hall, link)| graph.add(*link, hall));
+        for (hall, rooms) in map.links.iter().enumerate() {
+            graph.add_hall(*rooms, hall);
+        }
         graph
     }
 
-    pub fn add(&mut self, [a, b]: [u32; 2], hall: usize) {
-        self.0[a as usize].push((b, hall));
-        self.0[b as usize].push((a, hall));
+    /// Records that a hall joins two rooms.
+    pub fn add_hall(&mut self, [a, b]: [u32; 2], hall: usize) {
+        self.0[a as usize].push(Edge { hall, room: b });
+        self.0[b as usize].push(Edge { hall, room: a });
     }
 
-    /// A tree's rooms, nearest first, each with the hall that leads to it and where in the list that starts.
-    pub fn outward(&self, from: u32) -> Vec<(u32, usize, usize)> {
-        let mut order = vec![(from, usize::MAX, 0)];
-        let mut next = 0;
-        while let Some(&(room, by, _)) = order.get(next) {
-            let onward = self.0[room as usize].iter().filter(|(_, hall)| *hall != by);
-            order.extend(onward.map(|(room, hall)| (*room, *hall, next)));
-            next += 1;
+    pub fn room_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The halls that lead out of a room.
+    pub fn edges(&self, room: u32) -> &[Edge] {
+        &self.0[room as usize]
+    }
+
+    /// Every room, in order of the number of halls from `root`. The graph must be a tree, with no loops.
+    pub fn breadth_first(&self, root: u32) -> Vec<Visit> {
+        let mut visits = vec![Visit { room: root, hall: NO_HALL, parent: 0 }];
+        let mut parent = 0;
+        while let Some(&visit) = visits.get(parent) {
+            let onward = self.edges(visit.room).iter().filter(|edge| edge.hall != visit.hall);
+            visits.extend(onward.map(|edge| Visit { room: edge.room, hall: edge.hall, parent }));
+            parent += 1;
         }
-        order
+        visits
     }
 
-    pub fn is_within(&self, from: u32, to: u32, by: usize, halls: u32) -> bool {
-        let mut onward = self.0[from as usize].iter().filter(|(_, hall)| *hall != by);
-        from == to || (halls > 0 && onward.any(|(room, hall)| self.is_within(*room, to, *hall, halls - 1)))
-    }
-}
-
-/// Sets that can be joined.
-pub struct Parts(Vec<u32>);
-
-impl Parts {
-    pub fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
+    /// Whether one room can be reached from another through at most `max_halls` halls.
+    pub fn is_within(&self, from: u32, to: u32, max_halls: u32) -> bool {
+        self.search(from, to, NO_HALL, max_halls)
     }
 
-    pub fn leader(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            self.0[member as usize] = self.0[self.0[member as usize] as usize];
-            member = self.0[member as usize];
+    /// The depth-first search of [`RoomGraph::is_within`]. It does not turn back through the hall that it `came_by`.
+    fn search(&self, from: u32, to: u32, came_by: usize, max_halls: u32) -> bool {
+        if from == to {
+            return true;
         }
-        member
-    }
-
-    /// Says whether they were apart.
-    pub fn join(&mut self, members: [u32; 2]) -> bool {
-        let [a, b] = members.map(|member| self.leader(member));
-        self.0[a as usize] = b;
-        a != b
+        let mut onward = self.edges(from).iter().filter(|edge| edge.hall != came_by);
+        max_halls > 0 && onward.any(|edge| self.search(edge.room, to, edge.hall, max_halls - 1))
     }
 }

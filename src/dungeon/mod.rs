@@ -1,21 +1,52 @@
-//! Dungeons by binary space partition, and caves. Halls touch nothing but their two doors, so the room graph
-//! is exactly what the tiles show.
+//! Tile maps for roguelikes: dungeons made by binary space partitioning (BSP), and caves.
+//!
+//! # The BSP method
+//!
+//! 1. **Partition** (`bsp`). The map is cut in two at a random column or row, and so is each part, until the
+//!    parts are small. The cuts form a binary tree, and the rectangles that are left uncut are its *leaves*.
+//! 2. **Rooms** (`build`, `shapes`). Each leaf gets one room of a random size, with rock all around it.
+//! 3. **Halls** (`build`, `halls`). From the leaves up, the two sides of each cut are joined by one *hall*, or
+//!    corridor. That connects every room, with no cycles. A hall touches nothing but its own two rooms, so the
+//!    room graph in [`Dungeon::links`] is exactly what the tiles show.
+//! 4. **Locks and loops** (`build::locks`). Some halls are locked, which divides the rooms into *zones*. A *loop*
+//!    is an extra hall. It stays inside one zone, so that no locked door can be walked around.
+//! 5. **Stairs and keys** (`walk`, `keys`). The start and the exit are put far apart, and each key where it can
+//!    be reached before its door is opened.
+//! 6. **Things** (`things`). Monsters, loot and the like are scattered over the floor.
+//!
+//! A *prefab* is a hand-made room (`template`, `drawn`). Prefabs take their leaves before the rest of the map is
+//! partitioned (`placement`). A cave (`cave`) takes its rock from a cellular automaton in place of steps 1 to 4.
+//!
+//! Every count that a recipe asks for is exact. When something does not fit, the whole floor is tried again with
+//! other random numbers (`floors`).
+//!
+//! # Coordinates
+//!
+//! A *position* is `[column, row]`, from the north-west corner. An *index* is a tile's place in
+//! [`Dungeon::tiles`]. An *axis* is 0 for columns and 1 for rows. A *step* goes to one of a tile's four
+//! neighbours, never diagonally.
 
+mod bsp;
 mod build;
 pub mod cave;
+mod disjoint_sets;
 mod drawn;
 mod file;
 pub mod floors;
+mod furnish;
 mod graph;
 mod halls;
 mod keys;
 mod marker;
-mod partition;
 mod passage;
 mod placement;
+mod prefab_mask;
+mod rect;
 pub mod references;
 mod replay;
+mod review;
 mod roles;
+mod settings;
 mod shapes;
 pub mod template;
 mod things;
@@ -23,86 +54,17 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
-pub use build::Settings;
-pub use keys::Keys;
 pub use marker::Marker;
+pub use rect::Rect;
 pub use replay::Replay;
 pub use roles::{Role, RoomRole};
+pub use settings::{Keys, Settings};
 pub use shapes::Shape;
 
+/// The largest width or height of a map, in tiles.
 pub const MAX_SIDE: u32 = 4096;
 
-/// A rectangle of tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rect {
-    /// The westmost column.
-    pub x: u32,
-    /// The northmost row.
-    pub y: u32,
-    /// The width.
-    pub w: u32,
-    /// The height.
-    pub h: u32,
-}
-
-impl Rect {
-    fn new([x, y]: [u32; 2], [w, h]: [u32; 2]) -> Self {
-        Self { x, y, w, h }
-    }
-
-    fn between(low: [u32; 2], end: [u32; 2]) -> Self {
-        Self::new(low, [0, 1].map(|axis| end[axis].saturating_sub(low[axis])))
-    }
-
-    fn low(&self) -> [u32; 2] {
-        [self.x, self.y]
-    }
-
-    /// One past its last column and row.
-    fn end(&self) -> [u32; 2] {
-        [self.x + self.w, self.y + self.h]
-    }
-
-    fn sides(&self) -> [u32; 2] {
-        [self.w, self.h]
-    }
-
-    /// With so many tiles more on each side, as far as `limit` has them.
-    fn grown(&self, by: u32, limit: Rect) -> Self {
-        Self::between(
-            [0, 1].map(|axis| self.low()[axis].saturating_sub(by).max(limit.low()[axis])),
-            [0, 1].map(|axis| (self.end()[axis] + by).min(limit.end()[axis])),
-        )
-    }
-
-    fn joined(self, other: Self) -> Self {
-        Self::between(
-            [self.x.min(other.x), self.y.min(other.y)],
-            [0, 1].map(|axis| self.end()[axis].max(other.end()[axis])),
-        )
-    }
-
-    /// The least that holds them all.
-    fn around(places: impl Iterator<Item = [u32; 2]>) -> Option<Self> {
-        places.map(|at| Self::new(at, [1, 1])).reduce(Self::joined)
-    }
-
-    pub(crate) fn holds(&self, [x, y]: [u32; 2]) -> bool {
-        x.wrapping_sub(self.x) < self.w && y.wrapping_sub(self.y) < self.h
-    }
-
-    /// Its tiles, in rows from the north.
-    pub(crate) fn places(self) -> impl Iterator<Item = [u32; 2]> {
-        (self.y..self.y + self.h).flat_map(move |y| (self.x..self.x + self.w).map(move |x| [x, y]))
-    }
-
-    /// Twice the steps from its middle to a tile.
-    fn off_centre(&self, [x, y]: [u32; 2]) -> u32 {
-        (2 * x + 1).abs_diff(2 * self.x + self.w) + (2 * y + 1).abs_diff(2 * self.y + self.h)
-    }
-}
-
-/// One square of a dungeon. As a `u8` it is its character in the JSON.
+/// One square of a dungeon. Cast to `u8`, a tile is the character that stands for it in the JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::NoUninit)]
 #[repr(u8)]
 #[non_exhaustive]
@@ -127,27 +89,27 @@ pub struct Lock {
     pub key: [u32; 2],
 }
 
-/// A hand-made room, where it was put.
+/// A hand-made room that has been placed in a map.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Prefab {
-    /// As the recipe names it.
+    /// The name that the recipe gives to the prefab.
     pub name: String,
-    /// All of it, walls included.
+    /// The rectangle that the prefab covers, walls included.
     #[serde(flatten)]
     pub area: Rect,
-    /// Its index in `rooms`. A cave has no rooms.
+    /// The prefab's index in [`Dungeon::rooms`], or `None` in a cave, which has no rooms.
     pub room: Option<u32>,
-    /// Whether west and east were swapped, before it was turned.
+    /// Whether west and east were swapped, before the prefab was turned.
     #[serde(default)]
     pub mirrored: bool,
-    /// Quarter turns clockwise.
+    /// The number of quarter turns clockwise, from 0 to 3.
     #[serde(default)]
     pub turns: u32,
-    /// Its objects that are not things.
+    /// The prefab's objects that are not things: areas, and whatever is not on floor.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub markers: Vec<Marker>,
-    /// The names and properties that it gives to its doors, its stairs, its room and itself.
+    /// The names and properties that the prefab gives to its doors, its stairs, its room and itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<Label>,
 }
@@ -170,14 +132,14 @@ pub struct Label {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Thing {
-    /// As the recipe or the prefab names it.
+    /// The name that the recipe or the prefab gives to the thing.
     pub name: String,
-    /// Its column and row.
+    /// The thing's column and row.
     pub at: [u32; 2],
-    /// The index in `prefabs` of the one that brought it.
+    /// The index in [`Dungeon::prefabs`] of the prefab that the thing belongs to, or `None` if it was scattered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prefab: Option<u32>,
-    /// The properties that it was given in Tiled. A reference to another object is a table such as
+    /// The properties that the thing was given in Tiled. A reference to another object is a table such as
     /// `{"$ref": "#/things/3"}`, which points into the floor's JSON.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub properties: serde_json::Map<String, serde_json::Value>,
@@ -186,112 +148,86 @@ pub struct Thing {
 /// One floor of the `dungeon` layer. Its border is solid, and all its floor is one region by 4-way steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Dungeon {
-    /// Tiles from west to east.
+    /// The number of tiles from west to east.
     pub width: u32,
-    /// Tiles from north to south.
+    /// The number of tiles from north to south.
     pub height: u32,
     /// Every tile, in rows from the north.
     pub tiles: Vec<Tile>,
-    /// The partition's final leaves, in the order of `rooms`. A cave has none.
+    /// The leaves of the BSP tree, in the order of `rooms`. A cave has none.
     pub leaves: Vec<Rect>,
-    /// One room in each leaf: the least rectangle that holds its floor.
+    /// The room in each leaf, as the smallest rectangle that holds its floor.
     pub rooms: Vec<Rect>,
     /// Each door's column and row.
     pub doors: Vec<[u32; 2]>,
     /// The indices of the two rooms that each hall joins.
     pub links: Vec<[u32; 2]>,
-    /// Where the player starts.
+    /// The column and row at which the player starts.
     pub start: [u32; 2],
-    /// A place far from the start, on foot.
+    /// The column and row of the exit, which is a long walk from the start.
     pub exit: [u32; 2],
-    /// In an order in which they can be opened.
+    /// The locked doors, in an order in which they can be opened.
     pub locks: Vec<Lock>,
     /// The hand-made rooms.
     pub prefabs: Vec<Prefab>,
     /// The prefabs' own objects, and then those that were scattered.
     pub things: Vec<Thing>,
-    /// Its number from 1 and how many there are, if it is one of several floors.
+    /// This floor's number, from 1, and the number of floors. `None` if the dungeon has only one floor.
     pub(crate) floor: Option<[u32; 2]>,
-    /// The JSON that it was loaded from, less the tiles, so that a designer's own keys are kept.
+    /// The JSON that the floor was loaded from, less the tiles, so that a designer's own keys are kept.
     pub(crate) loaded: Option<serde_json::Value>,
-    /// The partition's cuts, as lines of no width or no height, the first cut first.
+    /// The cuts of the BSP tree, as lines of no width or no height, the first cut first.
     pub(crate) cuts: Vec<Rect>,
-    /// A door of each hall, in the order of `links`.
+    /// The first door of each hall, in the order of `links`. A [`Replay`] reveals each hall from there.
     pub(crate) entrances: Vec<[u32; 2]>,
 }
 
+/// The columns and rows of a floor's start and exit, each `None` until it is settled.
+#[derive(Clone, Copy)]
+struct Ends {
+    start: Option<[u32; 2]>,
+    exit: Option<[u32; 2]>,
+}
+
+/// The Manhattan distance between two positions: the steps from one to the other if nothing is in the way.
 fn steps_between(a: [u32; 2], b: [u32; 2]) -> u32 {
     a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])
 }
 
 impl Dungeon {
-    pub(crate) fn is_rock_at(&self, [x, y]: [u32; 2], dx: i64, dy: i64) -> bool {
-        self.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid
-    }
-
+    /// A map that is all rock.
     fn solid(width: u32, height: u32) -> Self {
         Self { width, height, tiles: vec![Tile::Solid; (width * height) as usize], ..Self::default() }
     }
 
-    /// Its floor's, from 1.
+    /// The number of this floor, counted from 1 at the top.
     pub fn number(&self) -> u32 {
         self.floor.map_or(1, |[floor, _]| floor)
     }
 
+    /// The whole map, as a rectangle.
     pub(crate) fn area(&self) -> Rect {
         Rect::new([0, 0], [self.width, self.height])
     }
 
-    /// All but the border.
-    fn inner(&self) -> Rect {
+    /// The map without its border, which is one tile thick and always solid.
+    fn interior(&self) -> Rect {
         Rect::new([1, 1], [self.width - 2, self.height - 2])
     }
 
-    fn at(&self, place: [u32; 2]) -> Tile {
-        self.tiles[self.index(place)]
-    }
-
-    fn set(&mut self, place: [u32; 2], tile: Tile) {
-        let index = self.index(place);
-        self.tiles[index] = tile;
-    }
-
-    fn floor_of(&self, room: Rect) -> impl Iterator<Item = [u32; 2]> {
-        room.places().filter(|at| self.at(*at) == Tile::Room)
-    }
-
-    fn room_holding(&self, place: [u32; 2]) -> Option<u32> {
-        self.rooms.iter().position(|room| room.holds(place)).map(|room| room as u32)
-    }
-
-    /// How many of the four tiles beside one are of a kind.
-    fn count_beside(&self, index: usize, tile: Tile) -> usize {
-        self.beside(index).iter().filter(|other| self.tiles[**other] == tile).count()
-    }
-
+    /// The index in `tiles` of a column and row.
     pub(crate) fn index(&self, [x, y]: [u32; 2]) -> usize {
         (y * self.width + x) as usize
     }
 
-    fn place(&self, index: usize) -> [u32; 2] {
+    /// The column and row of an index in `tiles`.
+    fn position(&self, index: usize) -> [u32; 2] {
         [index as u32 % self.width, index as u32 / self.width]
     }
 
-    /// The four tiles beside one that is not on the border.
-    pub(crate) fn beside(&self, index: usize) -> [usize; 4] {
-        [index - 1, index + 1, index - self.width as usize, index + self.width as usize]
-    }
-
-    /// The same, and the four at its corners.
-    fn around(&self, index: usize) -> [usize; 8] {
-        let [west, east, north, south] = self.beside(index);
-        [west, east, north, south, north - 1, north + 1, south - 1, south + 1]
-    }
-
-    fn fill(&mut self, area: Rect, tile: Tile) {
-        for y in area.y..area.y + area.h {
-            self.tiles[(y * self.width + area.x) as usize..][..area.w as usize].fill(tile);
-        }
+    /// The tile at a position, which must be in the map.
+    fn tile_at(&self, position: [u32; 2]) -> Tile {
+        self.tiles[self.index(position)]
     }
 
     /// The tile at column `x` of row `y`. Beyond the map all is solid.
@@ -300,10 +236,52 @@ impl Dungeon {
         if inside { self.tiles[(y * i64::from(self.width) + x) as usize] } else { Tile::Solid }
     }
 
+    fn set(&mut self, position: [u32; 2], tile: Tile) {
+        let index = self.index(position);
+        self.tiles[index] = tile;
+    }
+
+    fn fill(&mut self, area: Rect, tile: Tile) {
+        for y in area.y..area.y + area.h {
+            self.tiles[(y * self.width + area.x) as usize..][..area.w as usize].fill(tile);
+        }
+    }
+
+    /// The positions in a room's rectangle that are [`Tile::Room`], in rows from the north.
+    fn floor_of(&self, room: Rect) -> impl Iterator<Item = [u32; 2]> {
+        room.places().filter(|at| self.tile_at(*at) == Tile::Room)
+    }
+
+    /// The index of the room whose rectangle holds a position.
+    fn room_holding(&self, position: [u32; 2]) -> Option<u32> {
+        self.rooms.iter().position(|room| room.holds(position)).map(|room| room as u32)
+    }
+
+    /// The indices of a tile's west, east, north and south neighbours. The tile must not be on the border.
+    pub(crate) fn beside(&self, index: usize) -> [usize; 4] {
+        [index - 1, index + 1, index - self.width as usize, index + self.width as usize]
+    }
+
+    /// The indices of a tile's eight neighbours, diagonals included. The tile must not be on the border.
+    fn around(&self, index: usize) -> [usize; 8] {
+        let [west, east, north, south] = self.beside(index);
+        [west, east, north, south, north - 1, north + 1, south - 1, south + 1]
+    }
+
+    /// How many of the four neighbours of the tile at `index` are of this kind.
+    fn count_beside(&self, index: usize, kind: Tile) -> usize {
+        self.beside(index).iter().filter(|other| self.tiles[**other] == kind).count()
+    }
+
+    /// Whether the tile `dx` columns east and `dy` rows south of a position is solid, or beyond the map.
+    pub(crate) fn is_rock_at(&self, [x, y]: [u32; 2], dx: i64, dy: i64) -> bool {
+        self.tile(i64::from(x) + dx, i64::from(y) + dy) == Tile::Solid
+    }
+
     /// Whether the tile is rock with floor beside it or at a corner.
     pub(crate) fn is_wall(&self, x: i64, y: i64) -> bool {
-        let open = |dx, dy| self.tile(x + dx, y + dy) != Tile::Solid;
-        !open(0, 0) && (-1..=1).any(|dy| (-1..=1).any(|dx| open(dx, dy)))
+        let is_open = |dx, dy| self.tile(x + dx, y + dy) != Tile::Solid;
+        !is_open(0, 0) && (-1..=1).any(|dy| (-1..=1).any(|dx| is_open(dx, dy)))
     }
 
     /// Whether a door is walked through from west to east, and not from north to south.
@@ -311,18 +289,26 @@ impl Dungeon {
         [-1, 1].into_iter().any(|dx| self.tile(i64::from(x) + dx, y.into()) == Tile::Room)
     }
 
-    /// A hash of everything in it.
+    /// A hash of all the floor's public fields, by which two floors can be compared.
     pub fn digest(&self) -> String {
-        let rects = self.leaves.iter().chain(&self.rooms).flat_map(|rect| [rect.x, rect.y, rect.w, rect.h]);
-        let lengths = [self.rooms.len(), self.links.len(), self.locks.len()].map(|length| length as u32);
-        let counts = [self.width, self.height].into_iter().chain(lengths);
-        let locks = self.locks.iter().flat_map(|lock| [lock.door, lock.key]);
-        let pairs = self.links.iter().chain(&self.doors).copied().chain([self.start, self.exit]).chain(locks);
-        let numbers: Vec<u32> = counts.chain(rects).chain(pairs.flatten()).collect();
-        let is_bare = self.prefabs.is_empty() && self.things.is_empty();
-        let contents =
-            (!is_bare).then(|| serde_json::to_vec(&(&self.prefabs, &self.things)).expect("plain data"));
-        let contents = &contents.unwrap_or_default();
-        crate::base::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles), contents])
+        let mut numbers = vec![self.width, self.height];
+        numbers.extend([self.rooms.len(), self.links.len(), self.locks.len()].map(|length| length as u32));
+        for rect in self.leaves.iter().chain(&self.rooms) {
+            numbers.extend([rect.x, rect.y, rect.w, rect.h]);
+        }
+        numbers.extend(self.links.as_flattened());
+        numbers.extend(self.doors.as_flattened());
+        numbers.extend(self.start);
+        numbers.extend(self.exit);
+        for lock in &self.locks {
+            numbers.extend(lock.door);
+            numbers.extend(lock.key);
+        }
+        let contents = if self.prefabs.is_empty() && self.things.is_empty() {
+            Vec::new()
+        } else {
+            serde_json::to_vec(&(&self.prefabs, &self.things)).expect("plain data")
+        };
+        crate::base::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles), &contents])
     }
 }

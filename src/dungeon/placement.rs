@@ -1,51 +1,46 @@
-//! Finding places for a floor's prefabs. Each takes a leaf of its own, before the rest of the map is split.
+//! Finds places for a floor's prefabs, before the rest of the map is partitioned.
+//!
+//! The prefabs at the start and the exit are placed first, and then the others from the largest down. For each, a
+//! free area of the BSP tree is drawn by its size, then an orientation, and then a position in that area. A leaf is
+//! reserved around the prefab, and what is left of the area is free for the next.
+//!
+//! Some attempts *pack* the prefabs, by putting each in a corner of its free area. Many more fit that way, but their
+//! doors are harder to reach.
 
 use std::cmp::Reverse;
 
-use super::floors::{Attempt, Misfit, PrefabOrder, Site};
-use super::partition::{Tree, borders};
+use super::bsp::{FreeArea, Tree, is_beside_cut};
+use super::floors::{Attempt, Misfit, PREFAB_MARGIN, PrefabOrder, Site};
 use super::template::{Cell, Template};
-use super::{Dungeon, Prefab, Rect, Thing, Tile};
+use super::{Dungeon, Ends, Prefab, Rect, Thing, Tile};
 use crate::base::Rng;
 
-/// Around a prefab: room for a hall, and for that hall's outer wall.
-const MARGIN: u32 = 2;
-/// So many attempts scatter a few prefabs freely, before any packs them.
+/// The number of attempts at an uncrowded floor before any of them packs the prefabs.
 const LOOSE_ATTEMPTS: u32 = 16;
-const DRAWS: usize = 64;
-/// An exit takes the furthest from the start of so many places.
+/// The most places that are drawn for one prefab, before the attempt fails.
+const MAX_DRAWS: usize = 64;
+/// The prefab at the exit takes the furthest from the start of this many places that fit.
 const EXIT_CHOICES: usize = 6;
 
+/// One copy of a prefab, with its orientation and its place in the map.
 pub struct Placement<'a> {
+    /// The recipe's entry that asked for the prefab.
     pub order: &'a PrefabOrder,
+    /// The prefab, in the orientation that was drawn.
     pub template: &'a Template,
+    /// The position in the map of the template's north-west corner.
     corner: [u32; 2],
 }
 
-/// The tiles that prefabs are made of, which nothing else may dig.
-pub struct Kept(Vec<bool>);
-
-impl Kept {
-    pub fn of(map: &Dungeon, placed: &[Placement]) -> Self {
-        let mut kept = vec![false; if placed.is_empty() { 0 } else { map.tiles.len() }];
-        let cells = placed.iter().flat_map(Placement::cells);
-        cells.for_each(|(at, cell)| kept[map.index(at)] = cell != Cell::Outside);
-        Self(kept)
-    }
-
-    pub fn has(&self, index: usize) -> bool {
-        self.0.get(index) == Some(&true)
-    }
-}
-
 impl Placement<'_> {
-    /// The column and row in the map of a place in the prefab.
-    pub fn moved(&self, [x, y]: [u32; 2]) -> [u32; 2] {
+    /// The position in the map of a position in the prefab.
+    pub fn in_map(&self, [x, y]: [u32; 2]) -> [u32; 2] {
         [self.corner[0] + x, self.corner[1] + y]
     }
 
-    fn cells(&self) -> impl Iterator<Item = ([u32; 2], Cell)> {
-        self.template.cells().map(|(at, cell)| (self.moved(at), cell))
+    /// Each of the prefab's cells, after its position in the map.
+    pub fn cells(&self) -> impl Iterator<Item = ([u32; 2], Cell)> {
+        self.template.cells().map(|(at, cell)| (self.in_map(at), cell))
     }
 
     fn area(&self) -> Rect {
@@ -53,19 +48,21 @@ impl Placement<'_> {
     }
 
     pub fn has_one_entrance(&self) -> bool {
-        self.template.entrances == 1
+        self.template.entrance_count == 1
     }
 
-    pub fn stairs(&self) -> [u32; 2] {
-        self.moved(self.template.stairs)
+    /// The position in the map of the start or the exit, if the prefab is to hold one.
+    fn stairs(&self) -> [u32; 2] {
+        self.in_map(self.template.stairs)
     }
 
-    /// In rows from the north.
+    /// The positions in the map of the doors in the prefab's outer wall, in rows from the north.
     pub fn entrances(&self) -> Vec<[u32; 2]> {
         self.cells().filter(|(_, cell)| *cell == Cell::Entrance).map(|(at, _)| at).collect()
     }
 
-    /// Puts it in a map, with its entrances shut.
+    /// Copies the prefab into a map, with its entrances left as rock. `room` is its index in the map's `rooms`, or
+    /// `None` in a cave.
     pub fn stamp(&self, map: &mut Dungeon, room: Option<u32>) {
         for (at, cell) in self.cells() {
             match cell {
@@ -79,22 +76,18 @@ impl Placement<'_> {
         }
         if let Some(room) = room {
             let floor = self.cells().filter(|(_, cell)| *cell == Cell::Floor).map(|(at, _)| at);
-            map.rooms[room as usize] = Rect::around(floor).expect("it has floor");
+            map.rooms[room as usize] = Rect::bounding(floor).expect("a prefab has floor");
         }
-        let prefab = Some(map.prefabs.len() as u32);
         let Template { objects, markers, mirrored, turns, .. } = self.template;
-        map.things.extend(objects.iter().map(|object| Thing {
-            at: self.moved(object.at),
-            prefab,
-            ..object.clone()
-        }));
-        let name = self.order.name.to_string();
+        let prefab = Some(map.prefabs.len() as u32);
+        for object in objects {
+            map.things.push(Thing { at: self.in_map(object.at), prefab, ..object.clone() });
+        }
         let corner = glam::UVec2::from(self.corner).as_dvec2();
-        let markers =
-            markers.iter().map(|marker| marker.moved(|at| self.moved(at), |point| point + corner)).collect();
+        let markers = markers.iter().map(|marker| marker.moved(|at| self.in_map(at), |point| point + corner));
         map.prefabs.push(Prefab {
-            name,
-            markers,
+            name: self.order.name.to_string(),
+            markers: markers.collect(),
             labels: Vec::new(),
             area: self.area(),
             room,
@@ -104,110 +97,169 @@ impl Placement<'_> {
     }
 }
 
-/// The least and the greatest corner of something of this size in an area, with as much of a margin as there is.
-fn corners(size: [u32; 2], area: Rect, margin: u32) -> Rect {
-    let spare = [0, 1].map(|axis| area.sides()[axis] - size[axis]);
-    let margins = spare.map(|spare| margin.min(spare / 2));
-    Rect::new(
-        [area.x + margins[0], area.y + margins[1]],
-        [0, 1].map(|axis| spare[axis] - 2 * margins[axis] + 1),
-    )
+/// How one attempt spaces its prefabs.
+#[derive(Clone, Copy)]
+struct Spacing {
+    /// The tiles that are kept free on each side of a prefab.
+    margin: u32,
+    /// The shortest side, in tiles, of a prefab's leaf and of the free areas that are left around it.
+    min_leaf: u32,
+    /// Whether each prefab goes in a corner of its free area.
+    is_packed: bool,
 }
 
-impl PrefabOrder {
-    /// Where its stairs can be, with all of it in the map.
-    pub(super) fn room_for_stairs(&self, map: Rect) -> Rect {
-        let Template { size, stairs, .. } = self.templates[0];
-        let corners = corners(size, map, MARGIN);
-        Rect { x: corners.x + stairs[0], y: corners.y + stairs[1], ..corners }
-    }
+/// A place where a prefab fits.
+struct Candidate<'a> {
+    placement: Placement<'a>,
+    /// The tree's node for the free area that the prefab is in.
+    node: usize,
+    /// The leaf that the prefab would take out of that area.
+    leaf: Rect,
 }
-
-/// A placement, the node of the free area that it is in, and the leaf that it would take from that.
-type Candidate<'a> = (Placement<'a>, usize, Rect);
 
 impl<'a> Attempt<'a> {
+    /// The start and the exit, as far as the floor above and these prefabs settle them.
+    pub(super) fn settled_ends(&self, prefabs: &[Placement]) -> Ends {
+        let stairs = |site| prefabs.iter().find(|prefab| prefab.order.site == site).map(Placement::stairs);
+        Ends { start: self.start.or(stairs(Site::Start)), exit: stairs(Site::Exit) }
+    }
+
+    /// Places every prefab of the floor, and reserves a leaf of `tree` for each, in the order that is returned.
     pub(super) fn place_prefabs(&self, tree: &mut Tree, min_leaf: u32) -> Result<Vec<Placement<'a>>, Misfit> {
         let mut rng = self.key().named("prefabs").rng();
         let mut orders = Vec::from_iter(self.contents.prefabs_on(self.floor));
-        let size = |order: &PrefabOrder| Reverse(order.templates[0].size.iter().product::<u32>());
-        orders.sort_by_key(|order| (order.site != Site::Start, order.site != Site::Exit, size(order)));
-        let taken = |order: &&PrefabOrder| {
-            order.templates[0].size.iter().map(|side| u64::from(side + 2 * MARGIN)).product::<u64>()
-        };
-        let is_crowded =
-            4 * orders.iter().map(taken).sum::<u64>() > self.contents.size.iter().product::<u32>().into();
-        // In the corners of what is free many more fit, though their doors are harder to reach.
-        let is_packed =
-            (is_crowded || self.number >= LOOSE_ATTEMPTS) && (self.number % 4 > 1 || !self.is_choosy());
+        orders.sort_by_key(|order| {
+            let [width, height] = order.templates[0].size;
+            (order.site != Site::Start, order.site != Site::Exit, Reverse(width * height))
+        });
+        let spacing = self.spacing(&orders, min_leaf);
         let mut placed = Vec::new();
         for order in orders {
-            let start = self.ends(&placed[..placed.len().min(1)])[0];
-            let margin = if is_packed && !self.is_choosy() && self.number % 2 == 1 { 1 } else { MARGIN };
-            let map = self.contents.size;
-            let holds = |area: &Rect, template: &Template| {
-                (0..2).all(|axis| area.sides()[axis] >= (template.size[axis] + 2 * margin).min(map[axis]))
+            // Only the first prefab can hold the start.
+            let start = self.settled_ends(&placed[..placed.len().min(1)]).start;
+            let Some(Candidate { placement, node, leaf }) =
+                self.find_place(order, tree, spacing, start, &mut rng)
+            else {
+                return Err(Misfit::prefab(order, placed.len(), self.contents.size));
             };
-            let free = Vec::from_iter(
-                tree.free().filter(|(_, area)| order.templates.iter().any(|way| holds(area, way))),
-            );
-            let weights = Vec::from_iter(free.iter().map(|(_, area)| f64::from(area.w * area.h)));
-            let drawn = (0..DRAWS).filter_map(|_| {
-                let free = free[rng.weighted(&weights)?];
-                let template = rng.pick(&order.templates).filter(|template| holds(&free.1, template))?;
-                self.candidate(order, template, free, [margin, min_leaf], is_packed, &mut rng)
-            });
-            let away = |(prefab, ..): &Candidate| start.map(|start| prefab.area().off_centre(start));
-            let best = drawn.take(if order.site == Site::Exit { EXIT_CHOICES } else { 1 }).max_by_key(away);
-            let (prefab, node, leaf) = best.ok_or_else(|| Misfit::prefab(order, placed.len(), map))?;
             tree.reserve(node, leaf);
-            placed.push(prefab);
+            placed.push(placement);
         }
         Ok(placed)
     }
 
-    fn candidate(
+    /// How this attempt spaces these prefabs. Once packing is called for, two in every four strict attempts pack, and
+    /// so do all the later attempts, every other one with a margin of one tile.
+    fn spacing(&self, orders: &[&PrefabOrder], min_leaf: u32) -> Spacing {
+        let tiles_with_margin = |order: &&PrefabOrder| {
+            order.templates[0].size.iter().map(|side| u64::from(side + 2 * PREFAB_MARGIN)).product::<u64>()
+        };
+        let [width, height] = self.contents.size;
+        // A floor is crowded if its prefabs take more than a quarter of it.
+        let is_crowded = 4 * orders.iter().map(tiles_with_margin).sum::<u64>() > u64::from(width * height);
+        let may_pack = is_crowded || self.number >= LOOSE_ATTEMPTS;
+        let is_packed = may_pack && (self.number % 4 > 1 || !self.is_strict());
+        let margin = if is_packed && !self.is_strict() && self.number % 2 == 1 { 1 } else { PREFAB_MARGIN };
+        Spacing { margin, min_leaf, is_packed }
+    }
+
+    /// Draws places for one prefab until one fits. The prefab at the exit takes the furthest of several from `start`.
+    fn find_place(
+        &self,
+        order: &'a PrefabOrder,
+        tree: &Tree,
+        spacing: Spacing,
+        start: Option<[u32; 2]>,
+        rng: &mut Rng,
+    ) -> Option<Candidate<'a>> {
+        let map_size = self.contents.size;
+        // A prefab that nearly spans the map makes do with what margin there is.
+        let fits = |template: &Template, area: Rect| {
+            (0..2).all(|axis| {
+                area.sides()[axis] >= (template.size[axis] + 2 * spacing.margin).min(map_size[axis])
+            })
+        };
+        let is_large_enough =
+            |free: &FreeArea| order.templates.iter().any(|template| fits(template, free.area));
+        let free_areas = Vec::from_iter(tree.free_areas().filter(is_large_enough));
+        let weights = Vec::from_iter(free_areas.iter().map(|free| f64::from(free.area.w * free.area.h)));
+        let candidates = (0..MAX_DRAWS).filter_map(|_| {
+            let free = free_areas[rng.weighted(&weights)?];
+            let template = rng.pick(&order.templates)?;
+            if !fits(template, free.area) {
+                return None;
+            }
+            self.draw_candidate(order, template, free, spacing, rng)
+        });
+        let choices = if order.site == Site::Exit { EXIT_CHOICES } else { 1 };
+        candidates
+            .take(choices)
+            .max_by_key(|candidate| start.map(|start| candidate.placement.area().distance_from_centre(start)))
+    }
+
+    /// Draws a position for a template in a free area. Returns `None` if the stairs rule that position out.
+    fn draw_candidate(
         &self,
         order: &'a PrefabOrder,
         template: &'a Template,
-        (node, area): (usize, Rect),
-        [margin, min_leaf]: [u32; 2],
-        is_packed: bool,
+        FreeArea { node, area }: FreeArea,
+        spacing: Spacing,
         rng: &mut Rng,
     ) -> Option<Candidate<'a>> {
-        let corners = corners(template.size, area, margin);
-        let corner = match self.start.filter(|_| order.site == Site::Start) {
-            Some([x, y]) => [x.wrapping_sub(template.stairs[0]), y.wrapping_sub(template.stairs[1])],
-            None if is_packed => {
+        let corners = template.possible_corners(area, spacing.margin);
+        let mut corner = match self.start {
+            // The prefab's stairs must be under those of the floor above.
+            Some(start) if order.site == Site::Start => {
+                [0, 1].map(|axis| start[axis].wrapping_sub(template.stairs[axis]))
+            }
+            _ if spacing.is_packed => {
                 [0, 1].map(|axis| corners.low()[axis] + rng.below(2) * (corners.sides()[axis] - 1))
             }
-            None => super::halls::point_in(&corners, rng),
+            _ => corners.random_position(rng),
         };
-        let corner = match order.site {
-            Site::Exit => [0, 1].map(|axis| {
-                let [low, high] = [self.exits.low()[axis], self.exits.end()[axis] - 1];
-                (corner[axis] + template.stairs[axis]).clamp(low, high).wrapping_sub(template.stairs[axis])
-            }),
-            _ => corner,
-        };
-        let prefab = corners.holds(corner).then_some(Placement { order, template, corner })?;
-        let leaf = leaf_around(prefab.area().grown(margin, area), area, min_leaf);
-        let is_in_the_way = |at: [u32; 2]| {
-            let is_cut =
-                |axis: usize| [leaf.low(), leaf.end()].iter().any(|edge| borders(at[axis], edge[axis]));
-            leaf.holds(at) || (area.holds(at) && (0..2).any(is_cut))
-        };
-        (order.site == Site::Start || !self.start.is_some_and(is_in_the_way)).then_some((prefab, node, leaf))
+        if order.site == Site::Exit {
+            // Slide the prefab until its stairs are where the next floor can start.
+            corner = [0, 1].map(|axis| {
+                let stairs = corner[axis] + template.stairs[axis];
+                let allowed = stairs.clamp(self.exit_area.low()[axis], self.exit_area.end()[axis] - 1);
+                allowed.wrapping_sub(template.stairs[axis])
+            });
+        }
+        if !corners.holds(corner) {
+            return None;
+        }
+        let placement = Placement { order, template, corner };
+        let leaf = leaf_around(placement.area().grown(spacing.margin, area), area, spacing.min_leaf);
+        if order.site != Site::Start && self.start.is_some_and(|start| obstructs(leaf, area, start)) {
+            return None;
+        }
+        Some(Candidate { placement, node, leaf })
     }
 }
 
-/// A part of an area, grown until neither it nor what it leaves is too thin for a leaf.
+/// Whether reserving `leaf` out of the free `area` could keep `start` out of an ordinary room, because the leaf covers
+/// it or a cut may pass beside it.
+fn obstructs(leaf: Rect, area: Rect, start: [u32; 2]) -> bool {
+    let is_beside_an_edge = |axis: usize| {
+        is_beside_cut(start[axis], leaf.low()[axis]) || is_beside_cut(start[axis], leaf.end()[axis])
+    };
+    leaf.holds(start) || (area.holds(start) && (0..2).any(is_beside_an_edge))
+}
+
+/// Grows a part of an area until neither it, nor any strip that it leaves, is thinner than `min_leaf` tiles.
 fn leaf_around(part: Rect, area: Rect, min_leaf: u32) -> Rect {
-    let [across, down] = [0, 1].map(|axis| {
-        let [first, last] = [area.low()[axis], area.end()[axis]];
-        let end = part.end()[axis].max(part.low()[axis] + min_leaf).min(last);
-        let low = part.low()[axis].min(end - min_leaf);
-        [if low - first < min_leaf { first } else { low }, if last - end < min_leaf { last } else { end }]
+    let [columns, rows] = [0, 1].map(|axis| {
+        let area_low = area.low()[axis];
+        let area_end = area.end()[axis];
+        let mut end = part.end()[axis].max(part.low()[axis] + min_leaf).min(area_end);
+        let mut low = part.low()[axis].min(end - min_leaf);
+        if low - area_low < min_leaf {
+            low = area_low;
+        }
+        if area_end - end < min_leaf {
+            end = area_end;
+        }
+        low..end
     });
-    Rect::between([across[0], down[0]], [across[1], down[1]])
+    Rect::between([columns.start, rows.start], [columns.end, rows.end])
 }

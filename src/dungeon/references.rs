@@ -12,25 +12,27 @@ use serde_json::{Value, json};
 
 use super::floors::Site;
 use super::placement::Placement;
+use super::template::Target;
 use super::{Dungeon, Label};
 use crate::base::{Result, refuse};
 
+/// The only key of a table that is a reference.
 const KEY: &str = "$ref";
 
 /// A reference that holds an id, a pointer or `null`.
-pub fn reference(held: Value) -> Value {
-    json!({ KEY: held })
+pub fn reference(target: Value) -> Value {
+    json!({ KEY: target })
 }
 
-/// What a value holds, if it is a reference.
+/// The id, pointer or `null` inside a reference. `None` if the value is not a reference.
 pub fn held_by(value: &Value) -> Option<&Value> {
     value.as_object().filter(|table| table.len() == 1)?.get(KEY)
 }
 
-/// Replaces each reference in a value, at any depth, with what `replacement` makes of what it holds.
+/// Replaces each reference in a value, at any depth. `replacement` is given the id, pointer or `null` inside it.
 pub fn replace(value: &mut Value, replacement: &mut dyn FnMut(&Value) -> Value) {
-    if let Some(held) = held_by(value) {
-        *value = replacement(held);
+    if let Some(target) = held_by(value) {
+        *value = replacement(target);
         return;
     }
     match value {
@@ -40,29 +42,15 @@ pub fn replace(value: &mut Value, replacement: &mut dyn FnMut(&Value) -> Value) 
     }
 }
 
-/// Makes each reference in some values point to what `new_part` gives for what it holds.
+/// Points each reference in these values at the part that `new_part` gives for its present id or pointer, or at
+/// nothing if that gives `None`.
 fn repoint<'a>(
     values: impl IntoIterator<Item = &'a mut Value>,
     mut new_part: impl FnMut(&Value) -> Option<Part>,
 ) {
     for value in values {
-        replace(value, &mut |held| reference(new_part(held).map(|part| part.to_string()).into()));
+        replace(value, &mut |target| reference(new_part(target).map(|part| part.to_string()).into()));
     }
-}
-
-/// What an object that was drawn in Tiled became, in a prefab that has not been placed.
-#[derive(Clone, Copy, Debug)]
-pub enum Target {
-    /// The thing with this index among the prefab's.
-    Thing(usize),
-    /// The marker with this index among the prefab's.
-    Marker(usize),
-    /// The door at this column and row of the prefab.
-    Door([u32; 2]),
-    Start,
-    Exit,
-    Room,
-    Prefab,
 }
 
 /// A part of a floor to which a reference can point. Each number is an index into the floor's list of that kind.
@@ -93,10 +81,10 @@ impl fmt::Display for Part {
 }
 
 impl Part {
-    /// The part to which a JSON pointer points, if it is one to a part.
+    /// The part to which a JSON pointer points, or `None` if the value is no such pointer.
     pub fn of_pointer(pointer: &Value) -> Option<Self> {
-        let steps = Vec::from_iter(pointer.as_str()?.strip_prefix("#/")?.split('/'));
-        Some(match steps[..] {
+        let segments = Vec::from_iter(pointer.as_str()?.strip_prefix("#/")?.split('/'));
+        Some(match segments[..] {
             ["things", index] => Self::Thing(index.parse().ok()?),
             ["prefabs", prefab, "markers", index] => {
                 Self::Marker { prefab: prefab.parse().ok()?, index: index.parse().ok()? }
@@ -138,7 +126,7 @@ impl Dungeon {
     }
 
     /// Turns the ids in the prefabs' references into pointers, and gives the prefabs their labels. `placed` is in the
-    /// order of `prefabs`, and the things of each follow those of the one before.
+    /// order of `prefabs`, and `things` holds each prefab's things together, in that order too.
     pub(super) fn link_references(&mut self, placed: &[Placement]) {
         if placed.is_empty() {
             return;
@@ -152,25 +140,25 @@ impl Dungeon {
                 Target::Thing(index) => Some(Part::Thing(first_thing + index)),
                 Target::Marker(index) => Some(Part::Marker { prefab, index }),
                 // A door by which no hall enters has become wall.
-                Target::Door(at) => Some(Part::Door(*doors.get(&placement.moved(at))?)),
+                Target::Door(at) => Some(Part::Door(*doors.get(&placement.in_map(at))?)),
                 Target::Start if site == Site::Start => Some(Part::Start),
                 Target::Exit if site == Site::Exit => Some(Part::Exit),
                 Target::Start | Target::Exit => None,
                 Target::Room => Some(Part::Room(room? as usize)),
                 Target::Prefab => Some(Part::Prefab(prefab)),
             };
-            let part = |id: &Value| part_of(*placement.template.targets.get(&id.as_u64()?)?);
+            let part_with_id = |id: &Value| part_of(*placement.template.targets.get(&id.as_u64()?)?);
             let thing_count = placement.template.objects.len();
             for thing in &mut self.things[first_thing..][..thing_count] {
-                repoint(thing.properties.values_mut(), part);
+                repoint(thing.properties.values_mut(), part_with_id);
             }
             for marker in &mut self.prefabs[prefab].markers {
-                repoint(marker.properties.values_mut(), part);
+                repoint(marker.properties.values_mut(), part_with_id);
             }
             for (target, label) in &placement.template.labels {
                 let Some(labelled) = part_of(*target) else { continue };
                 let mut label = Label { of: reference(labelled.to_string().into()), ..label.clone() };
-                repoint(label.properties.values_mut(), part);
+                repoint(label.properties.values_mut(), part_with_id);
                 self.prefabs[prefab].labels.push(label);
             }
             first_thing += thing_count;

@@ -1,24 +1,24 @@
-//! The part that each room plays.
+//! Classifies each room by the part that it plays in a walk from the start to the exit.
 
-use super::Dungeon;
-use super::walk::UNREACHED;
+use super::walk::{Distances, UNREACHED};
+use super::{Dungeon, Rect};
 use crate::base::choice;
 
 choice! {
-    /// What a room is to one who walks from the start to the exit.
+    /// The part that a room plays in a walk from the start to the exit.
     #[derive(serde::Serialize)]
     #[serde(rename_all = "snake_case")]
     #[non_exhaustive]
     pub enum Role {
-        /// It holds the start.
+        /// The room holds the start.
         Start = "start",
-        /// It holds the exit.
+        /// The room holds the exit.
         Exit = "exit",
-        /// It has one hall.
+        /// The room has only one hall.
         DeadEnd = "dead_end",
-        /// The shortest walk to the exit crosses it.
+        /// The shortest walk to the exit crosses the room.
         Path = "path",
-        /// Any other.
+        /// The room has none of the other roles.
         Side = "side",
     }
 }
@@ -27,26 +27,47 @@ choice! {
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct RoomRole {
-    /// The first that it has.
+    /// The room's role. If several apply, this is the first of them in the order of [`Role`]'s variants.
     pub role: Role,
-    /// Where it is first entered, as a share of the longest walk from the start, to three decimals.
+    /// The distance from the start to the room's nearest tile, as a fraction of the longest walk from the start. It is
+    /// rounded to three decimals.
     pub depth: f64,
 }
 
 impl Dungeon {
-    /// The rooms that are the start, the exit or a dead end. Only the first two can be the same room.
+    /// The indices of the rooms with a role, which must be the start, the exit or a dead end. One room may be both the
+    /// start and the exit, but neither counts as a dead end.
     pub(super) fn rooms_with(&self, role: Role) -> Vec<u32> {
-        let ends = [self.start, self.exit].map(|at| self.room_holding(at));
-        if role != Role::DeadEnd {
-            return Vec::from_iter(ends[usize::from(role == Role::Exit)]);
+        let start_room = self.room_holding(self.start);
+        let exit_room = self.room_holding(self.exit);
+        match role {
+            Role::Start => Vec::from_iter(start_room),
+            Role::Exit => Vec::from_iter(exit_room),
+            Role::DeadEnd => {
+                let mut hall_counts = vec![0; self.rooms.len()];
+                for room in self.links.as_flattened() {
+                    hall_counts[*room as usize] += 1;
+                }
+                let is_dead_end = |&room: &u32| {
+                    hall_counts[room as usize] == 1 && Some(room) != start_room && Some(room) != exit_room
+                };
+                (0..self.rooms.len() as u32).filter(is_dead_end).collect()
+            }
+            Role::Path | Role::Side => unreachable!("only `roles` walks the map to tell these apart"),
         }
-        let mut halls = vec![0; self.rooms.len()];
-        self.links.iter().flatten().for_each(|room| halls[*room as usize] += 1);
-        (0..)
-            .zip(halls)
-            .filter(|(room, halls)| *halls == 1 && !ends.contains(&Some(*room)))
-            .map(|(room, _)| room)
-            .collect()
+    }
+
+    /// For each tile, whether it is on one chosen shortest walk from the start to the exit.
+    fn tiles_on_path(&self, distances: &Distances) -> Vec<bool> {
+        let steps = &distances.steps;
+        let mut is_on_path = vec![false; steps.len()];
+        let exit = self.index(self.exit);
+        let mut next = if steps[exit] == UNREACHED { None } else { Some(exit) };
+        while let Some(index) = next {
+            is_on_path[index] = true;
+            next = self.beside(index).into_iter().find(|other| steps[*other] < steps[index]);
+        }
+        is_on_path
     }
 
     /// Each room's role and depth, in the order of `rooms`.
@@ -55,21 +76,20 @@ impl Dungeon {
             return Vec::new();
         }
         let distances = self.distances();
-        let steps = &distances.steps;
-        let exit = Some(self.index(self.exit)).filter(|exit| steps[*exit] != UNREACHED);
-        let back =
-            |index: &usize| self.beside(*index).into_iter().find(|other| steps[*other] < steps[*index]);
-        let mut is_on_path = vec![false; steps.len()];
-        std::iter::successors(exit, back).for_each(|index| is_on_path[index] = true);
-        let role = |room: &super::Rect| {
+        let is_on_path = self.tiles_on_path(&distances);
+        let path_or_side = |room: &Rect| {
             let floor = || self.floor_of(*room).map(|at| self.index(at));
-            let depth = floor().min_by_key(|index| steps[*index]).map_or(1.0, |index| distances.depth(index));
+            let nearest = floor().min_by_key(|index| distances.steps[*index]);
+            let depth = nearest.map_or(1.0, |index| distances.depth(index));
             let role = if floor().any(|index| is_on_path[index]) { Role::Path } else { Role::Side };
             RoomRole { role, depth: (depth * 1e3).round() / 1e3 }
         };
-        let mut roles = Vec::from_iter(self.rooms.iter().map(role));
+        let mut roles = Vec::from_iter(self.rooms.iter().map(path_or_side));
+        // Each of these overrides those before it.
         for role in [Role::DeadEnd, Role::Exit, Role::Start] {
-            self.rooms_with(role).into_iter().for_each(|room| roles[room as usize].role = role);
+            for room in self.rooms_with(role) {
+                roles[room as usize].role = role;
+            }
         }
         roles
     }

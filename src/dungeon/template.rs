@@ -1,10 +1,22 @@
-//! A prefab as it was drawn: checked, and turned each way that is allowed.
+//! Prefabs before they are placed.
+//!
+//! A prefab is a hand-made room. It is first read into a [`Drawing`], from rows of characters or from a Tiled map.
+//! [`Drawing::checked`] makes sure that a hall can enter it and a player can cross it, and gives a [`Template`].
+//! [`Template::ways`] then turns and mirrors that into each orientation in which it may be placed.
+//!
+//! | character | cell |
+//! |---|---|
+//! | `#` | wall |
+//! | `.` | floor |
+//! | `+` | a door |
+//! | `<`, `>` | floor, with the start or the exit on it |
+//! | `_`, a space | outside the prefab |
+//! | a *mark*, which the recipe defines | floor, with a named object on it |
 
 use std::collections::HashMap;
 
 use glam::{DVec2, UVec2};
 
-use super::references::Target;
 use super::{Label, MAX_SIDE, Marker, Rect, Thing};
 use crate::base::{Result, refuse};
 
@@ -13,92 +25,115 @@ pub(super) const START: usize = 0;
 /// The index in [`Drawing::stairs`] of the stairs by which a floor is left.
 pub(super) const EXIT: usize = 1;
 
-/// The characters that have a meaning of their own.
+/// The characters that have a fixed meaning in a drawing, and so cannot be marks.
 pub const SIGNS: &str = "#.+<>_ ";
 
+/// One square of a prefab.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
-    /// No part of it.
+    /// Not part of the prefab, although it is within the prefab's rectangle.
     Outside,
     Wall,
     Floor,
-    /// Between two parts of its floor.
+    /// A door between two parts of the prefab's floor.
     Door,
-    /// Wall, unless a hall enters by it.
+    /// A door in the outer wall. It becomes wall unless a hall enters by it.
     Entrance,
 }
 
-/// A drawing that has not been checked. Every door is a [`Cell::Door`].
+/// What an object that was drawn in Tiled became, in a prefab that has not been placed.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    /// The thing with this index among the prefab's.
+    Thing(usize),
+    /// The marker with this index among the prefab's.
+    Marker(usize),
+    /// The door at this column and row of the prefab.
+    Door([u32; 2]),
+    Start,
+    Exit,
+    Room,
+    Prefab,
+}
+
+/// A prefab as it was drawn, not yet checked. Every door is a [`Cell::Door`], even in the outer wall.
 pub struct Drawing {
+    /// The numbers of columns and rows.
     pub size: [u32; 2],
+    /// Every cell, in rows from the north.
     pub cells: Vec<Cell>,
+    /// The things that stand on the prefab's floor.
     pub objects: Vec<Thing>,
     pub markers: Vec<Marker>,
-    /// Where the start and the exit would go.
+    /// The positions that are marked for the start and for the exit, indexed by [`START`] and [`EXIT`].
     pub stairs: [Option<[u32; 2]>; 2],
     /// What each object that was drawn in Tiled became, by its id there.
     pub targets: HashMap<u64, Target>,
-    /// Each label, after what has it. Its `of` is not set until the prefab is placed.
+    /// Each labelled part, and its label. A label's `of` is not set until the prefab is placed.
     pub labels: Vec<(Target, Label)>,
-    /// Says where a cell is, as its editor counts.
+    /// Describes a cell's position for a message, counting as the editor in which it was drawn does.
     pub locate: Box<dyn Fn([u32; 2]) -> String>,
 }
 
+/// A checked prefab in one orientation, ready to be placed. Its positions are from its own north-west corner.
 #[derive(Clone, Debug)]
 pub struct Template {
+    /// The numbers of columns and rows, walls included.
     pub size: [u32; 2],
+    /// Every cell, in rows from the north.
     cells: Vec<Cell>,
+    /// The things that stand on the prefab's floor.
     pub objects: Vec<Thing>,
     pub markers: Vec<Marker>,
     /// What each object that was drawn in Tiled became, by its id there.
     pub targets: HashMap<u64, Target>,
-    /// Each label, after what has it. Its `of` is not set until the prefab is placed.
+    /// Each labelled part, and its label. A label's `of` is not set until the prefab is placed.
     pub labels: Vec<(Target, Label)>,
-    pub entrances: usize,
-    /// The start or the exit, if it is to hold one.
+    /// The number of cells that are a [`Cell::Entrance`].
+    pub entrance_count: usize,
+    /// The position of the start or the exit. It is used only if the prefab is to hold one of them.
     pub stairs: [u32; 2],
+    /// Whether west and east were swapped, before the prefab was turned.
     pub mirrored: bool,
+    /// The number of quarter turns clockwise from the drawing, from 0 to 3.
     pub turns: u32,
 }
 
 impl Drawing {
-    /// Rows of characters. Space around them all is dropped, and each of the `marks` is a named object.
+    /// Reads a prefab from rows of characters. Blank lines before and after them, and the indentation that they
+    /// share, are dropped. `marks` gives the name of the object that each of the recipe's own characters stands for.
     pub fn of_text(text: &str, marks: &[(char, &str)]) -> Result<Self> {
         if [".tmx", ".tmj"].iter().any(|extension| text.trim_end().ends_with(extension)) {
             refuse!("map holds the rows themselves: write file = {:?} for a Tiled map", text.trim());
         }
         let text = text.replace("\r\n", "\n").replace('\u{a0}', " ");
         let lines = Vec::from_iter(text.split(['\n', '\r']));
-        let is_drawn = |line: &str| !line.trim().is_empty();
-        let Some((first, last)) =
-            lines.iter().position(|line| is_drawn(line)).zip(lines.iter().rposition(|line| is_drawn(line)))
+        let is_drawn = |line: &&str| !line.trim().is_empty();
+        let (Some(first), Some(last)) = (lines.iter().position(is_drawn), lines.iter().rposition(is_drawn))
         else {
             refuse!("its map is empty");
         };
         let lines = &lines[first..=last];
-        let indents = lines
-            .iter()
-            .filter(|line| is_drawn(line))
-            .map(|line| line.chars().take_while(|c| c.is_whitespace()).count());
-        let indent = indents.min().unwrap_or(0);
+        let indent_of = |line: &str| line.chars().take_while(|character| character.is_whitespace()).count();
+        let indent = lines.iter().copied().filter(is_drawn).map(indent_of).min().unwrap_or(0);
         let lengths =
             Vec::from_iter(lines.iter().map(|line| line.trim_end().chars().count().saturating_sub(indent)));
+        // In reverse, so that the first of the widest rows is the one that a message names.
         let (widest, &width) =
-            lengths.iter().enumerate().rev().max_by_key(|(_, length)| **length).expect("one is drawn");
+            lengths.iter().enumerate().rev().max_by_key(|(_, length)| **length).expect("a row is drawn");
         if width.max(lines.len()) > MAX_SIDE as usize {
-            refuse!("it is {width}x{}, which is larger than any map", lines.len());
+            refuse!(OverLimit: "it is {width}x{}, which is larger than any map", lines.len());
         }
-        let locate = Box::new(|[x, y]: [u32; 2]| format!("row {}, column {}", y + 1, x + 1));
-        let size = [width as u32, lines.len() as u32];
+
         let mut drawing = Self {
-            size,
+            size: [width as u32, lines.len() as u32],
             cells: Vec::new(),
             objects: Vec::new(),
             markers: Vec::new(),
             stairs: [None; 2],
             targets: HashMap::new(),
             labels: Vec::new(),
-            locate,
+            locate: Box::new(|[x, y]: [u32; 2]| format!("row {}, column {}", y + 1, x + 1)),
         };
         for (y, line) in (0..).zip(lines) {
             let row = Vec::from_iter(line.chars().skip(indent).take(width));
@@ -108,14 +143,15 @@ impl Drawing {
                 refuse!("its map is ragged: {lengths}; put _ or a space for what is outside it");
             }
             for (x, character) in (0..).zip(row) {
-                let cell = drawing.read(character, [x, y], marks)?;
+                let cell = drawing.read_character(character, [x, y], marks)?;
                 drawing.cells.push(cell);
             }
         }
         Ok(drawing)
     }
 
-    fn read(&mut self, character: char, at: [u32; 2], marks: &[(char, &str)]) -> Result<Cell> {
+    /// The cell that a character stands for. Any stairs or object that it marks are added to the drawing.
+    fn read_character(&mut self, character: char, at: [u32; 2], marks: &[(char, &str)]) -> Result<Cell> {
         match (character, marks.iter().find(|(mark, _)| *mark == character)) {
             ('#', _) => return Ok(Cell::Wall),
             ('+', _) => return Ok(Cell::Door),
@@ -152,99 +188,129 @@ impl Drawing {
         (y * self.size[0] + x) as usize
     }
 
+    /// The cell at a position. Beyond the drawing, all is outside.
     pub(super) fn get(&self, at: [u32; 2]) -> Cell {
         if self.area().holds(at) { self.cells[self.index(at)] } else { Cell::Outside }
     }
 
-    fn all(&self, cell: Cell) -> impl Iterator<Item = [u32; 2]> {
-        self.area().places().filter(move |at| self.get(*at) == cell)
+    /// The positions of the cells of one kind, in rows from the north.
+    fn positions_of(&self, kind: Cell) -> impl Iterator<Item = [u32; 2]> {
+        self.area().places().filter(move |at| self.get(*at) == kind)
     }
 
-    /// Which cells can be reached from these, over cells of these kinds.
-    fn flood(&self, mut frontier: Vec<[u32; 2]>, over: &[Cell]) -> Vec<bool> {
+    /// How many of a position's four neighbours are cells of one kind.
+    fn count_beside(&self, at: [u32; 2], kind: Cell) -> usize {
+        beside(at).into_iter().filter(|next| self.get(*next) == kind).count()
+    }
+
+    /// For each cell, whether a flood fill from the positions in `frontier` reaches it over `passable` cells.
+    fn flood(&self, mut frontier: Vec<[u32; 2]>, passable: &[Cell]) -> Vec<bool> {
         let mut reached = vec![false; self.cells.len()];
         while let Some(at) = frontier.pop() {
-            if self.area().holds(at)
-                && over.contains(&self.get(at))
-                && !std::mem::replace(&mut reached[self.index(at)], true)
-            {
+            if self.area().holds(at) && passable.contains(&self.get(at)) && !reached[self.index(at)] {
+                reached[self.index(at)] = true;
                 frontier.extend(beside(at));
             }
         }
         reached
     }
 
-    /// Tells entrances from inner doors, and refuses what no hall could enter or no player cross.
-    fn check_layout(&mut self) -> Result<()> {
-        let count = |drawing: &Self, at, cell| {
-            beside(at).into_iter().filter(|next| drawing.get(*next) == cell).count()
-        };
-        let Some(first) = self.all(Cell::Floor).next() else { refuse!("it has no floor") };
-        if let Some(at) = self.all(Cell::Floor).find(|at| count(self, *at, Cell::Outside) > 0) {
-            refuse!("its floor at {} has no wall between it and the outside", (self.locate)(at));
-        }
-        // A courtyard is rock that no hall may use.
+    /// Turns each courtyard, which is outside that the prefab encloses, into wall. No hall may then use it.
+    fn fill_courtyards(&mut self) {
         let rim = self.area().places().filter(|at| beside(*at).iter().any(|next| !self.area().holds(*next)));
         let open_air = self.flood(rim.collect(), &[Cell::Outside]);
-        let enclosed =
-            self.cells.iter_mut().zip(open_air).filter(|(cell, is_open)| **cell == Cell::Outside && !is_open);
-        enclosed.for_each(|(cell, _)| *cell = Cell::Wall);
-        for at in Vec::from_iter(self.all(Cell::Door)) {
-            let index = self.index(at);
-            match [Cell::Floor, Cell::Outside].map(|cell| count(self, at, cell)) {
-                [0, _] => refuse!("it is sealed: its door at {} has no floor beside it", (self.locate)(at)),
-                [1, 0] => refuse!(
-                    "it is sealed: its door at {} leads into a wall or a courtyard, and must open on the outside",
-                    (self.locate)(at)
-                ),
-                [_, 0] => {}
-                _ => self.cells[index] = Cell::Entrance,
+        for (cell, is_open_air) in self.cells.iter_mut().zip(open_air) {
+            if *cell == Cell::Outside && !is_open_air {
+                *cell = Cell::Wall;
             }
         }
-        if self.all(Cell::Entrance).next().is_none() {
+    }
+
+    /// Turns each door in the outer wall into an entrance, and refuses a door that leads nowhere.
+    fn find_entrances(&mut self) -> Result<()> {
+        for at in Vec::from_iter(self.positions_of(Cell::Door)) {
+            let floor_sides = self.count_beside(at, Cell::Floor);
+            if floor_sides == 0 {
+                refuse!("it is sealed: its door at {} has no floor beside it", (self.locate)(at));
+            } else if self.count_beside(at, Cell::Outside) > 0 {
+                let index = self.index(at);
+                self.cells[index] = Cell::Entrance;
+            } else if floor_sides == 1 {
+                refuse!(
+                    "it is sealed: its door at {} leads into a wall or a courtyard, and must open on the outside",
+                    (self.locate)(at)
+                );
+            }
+        }
+        if self.positions_of(Cell::Entrance).next().is_none() {
             refuse!("it has no door in its outer wall, so no hall could enter it");
         }
+        Ok(())
+    }
+
+    /// Tells entrances from inner doors, and refuses a prefab that no hall could enter or no player could cross.
+    fn check_layout(&mut self) -> Result<()> {
+        let Some(first) = self.positions_of(Cell::Floor).next() else { refuse!("it has no floor") };
+        if let Some(at) = self.positions_of(Cell::Floor).find(|at| self.count_beside(*at, Cell::Outside) > 0)
+        {
+            refuse!("its floor at {} has no wall between it and the outside", (self.locate)(at));
+        }
+        self.fill_courtyards();
+        self.find_entrances()?;
         let reached = self.flood(vec![first], &[Cell::Floor, Cell::Door]);
-        if let Some(at) = self.all(Cell::Floor).find(|at| !reached[self.index(*at)]) {
+        if let Some(at) = self.positions_of(Cell::Floor).find(|at| !reached[self.index(*at)]) {
             let [at, first] = [at, first].map(&self.locate);
             refuse!("part of it is sealed: its floor at {at} cannot be reached from that at {first}");
         }
         Ok(())
     }
 
-    /// `end` is [`START`] or [`EXIT`] if the prefab is to hold those stairs.
-    pub fn checked(mut self, end: Option<usize>) -> Result<Template> {
-        self.check_layout()?;
-        let stairs = end.and_then(|end| self.stairs[end]);
-        let mut is_taken = vec![false; self.cells.len()];
-        let standing = self.objects.iter().map(|object| (&*object.name, object.at));
-        for (name, at) in standing.chain(stairs.map(|at| ("stairs", at))) {
+    /// For each cell, whether an object or the `stairs` are on it. Each must have a tile of floor to itself.
+    fn occupied_cells(&self, stairs: Option<[u32; 2]>) -> Result<Vec<bool>> {
+        let mut is_occupied = vec![false; self.cells.len()];
+        let objects = self.objects.iter().map(|object| (&*object.name, object.at));
+        for (name, at) in objects.chain(stairs.map(|at| ("stairs", at))) {
             if self.get(at) != Cell::Floor {
                 refuse!("its `{name}` at {} is not on floor", (self.locate)(at));
-            } else if std::mem::replace(&mut is_taken[self.index(at)], true) {
+            }
+            if is_occupied[self.index(at)] {
                 refuse!(
                     "its `{name}` shares the tile at {} with another object, and each needs its own",
                     (self.locate)(at)
                 );
             }
+            is_occupied[self.index(at)] = true;
         }
+        Ok(is_occupied)
+    }
+
+    /// Checks the drawing, and crops it to the cells that are not outside. `end` is [`START`] or [`EXIT`] if the
+    /// prefab is to hold those stairs. If they are not marked, they go on the free floor nearest to the middle.
+    pub fn checked(mut self, end: Option<usize>) -> Result<Template> {
+        self.check_layout()?;
+        let marked_stairs = end.and_then(|end| self.stairs[end]);
+        let is_occupied = self.occupied_cells(marked_stairs)?;
         let drawn = self.area().places().filter(|at| self.get(*at) != Cell::Outside);
-        let drawn = Rect::around(drawn).expect("it has floor");
-        let free = self.all(Cell::Floor).filter(|at| !is_taken[self.index(*at)]);
-        let stairs = stairs.or_else(|| free.min_by_key(|at| drawn.off_centre(*at)));
-        let Some(stairs) = stairs.or(end.is_none().then_some(drawn.low())) else {
-            refuse!("it has no free floor for the stairs");
+        let crop = Rect::bounding(drawn).expect("the drawing has floor");
+
+        let free = self.positions_of(Cell::Floor).filter(|at| !is_occupied[self.index(*at)]);
+        let stairs = match marked_stairs.or_else(|| free.min_by_key(|at| crop.distance_from_centre(*at))) {
+            Some(stairs) => stairs,
+            None if end.is_none() => crop.low(),
+            None => refuse!("it has no free floor for the stairs"),
         };
-        let cells = drawn.places().map(|at| self.get(at)).collect();
-        let entrances = self.all(Cell::Entrance).count();
-        self.markers.iter_mut().for_each(|marker| marker.area = marker.area.grown(0, drawn));
-        if let Some(marker) = self.markers.iter().find(|marker| marker.area.sides().contains(&0)) {
-            refuse!("its `{}` is outside it", marker.name);
+        for marker in &mut self.markers {
+            marker.area = marker.area.intersection(crop);
+            if marker.area.sides().contains(&0) {
+                refuse!("its `{}` is outside it", marker.name);
+            }
         }
+        let cells = crop.places().map(|at| self.get(at)).collect();
+        let entrance_count = self.positions_of(Cell::Entrance).count();
         let template = Template {
-            size: drawn.sides(),
+            size: crop.sides(),
             cells,
-            entrances,
+            entrance_count,
             markers: self.markers,
             objects: self.objects,
             targets: self.targets,
@@ -253,60 +319,83 @@ impl Drawing {
             mirrored: false,
             turns: 0,
         };
-        let corner = UVec2::from(drawn.low()).as_dvec2();
-        Ok(template.with_places(|[x, y]| [x - drawn.x, y - drawn.y], |point| point - corner))
+        let corner = UVec2::from(crop.low()).as_dvec2();
+        Ok(template.with_contents_moved(|[x, y]| [x - crop.x, y - crop.y], |point| point - corner))
     }
 }
 
+/// A position's four neighbours. A column or row before 0 wraps round to one that is outside any drawing.
 fn beside([x, y]: [u32; 2]) -> [[u32; 2]; 4] {
     [[x.wrapping_sub(1), y], [x.wrapping_add(1), y], [x, y.wrapping_sub(1)], [x, y.wrapping_add(1)]]
 }
 
 impl Template {
+    /// Each position and its cell, in rows from the north.
     pub fn cells(&self) -> impl Iterator<Item = ([u32; 2], Cell)> {
         Rect::new([0, 0], self.size).places().zip(self.cells.iter().copied())
     }
 
-    /// Moves what is on a tile by `moved`, and the points of polygons and polylines by `moved_point`.
-    fn with_places(
+    /// The positions that the template's north-west corner can take in an area that is at least as large, leaving
+    /// `margin` tiles free on each side, or as many as there is room for.
+    pub(super) fn possible_corners(&self, area: Rect, margin: u32) -> Rect {
+        let spare = [0, 1].map(|axis| area.sides()[axis] - self.size[axis]);
+        let margins = spare.map(|spare| margin.min(spare / 2));
+        Rect::new(
+            [area.x + margins[0], area.y + margins[1]],
+            [0, 1].map(|axis| spare[axis] - 2 * margins[axis] + 1),
+        )
+    }
+
+    /// Moves all that is on a tile by `move_tile`, and the points of polygons and polylines by `move_point`. The
+    /// cells are left as they are.
+    fn with_contents_moved(
         mut self,
-        moved: impl Fn([u32; 2]) -> [u32; 2],
-        moved_point: impl Fn(DVec2) -> DVec2,
+        move_tile: impl Fn([u32; 2]) -> [u32; 2],
+        move_point: impl Fn(DVec2) -> DVec2,
     ) -> Self {
-        self.objects.iter_mut().for_each(|object| object.at = moved(object.at));
-        self.markers.iter_mut().for_each(|marker| *marker = marker.moved(&moved, &moved_point));
+        for object in &mut self.objects {
+            object.at = move_tile(object.at);
+        }
+        for marker in &mut self.markers {
+            *marker = marker.moved(&move_tile, &move_point);
+        }
         let labelled = self.labels.iter_mut().map(|(target, _)| target);
         for target in self.targets.values_mut().chain(labelled) {
             if let Target::Door(at) = target {
-                *at = moved(*at);
+                *at = move_tile(*at);
             }
         }
-        Self { stairs: moved(self.stairs), ..self }
+        Self { stairs: move_tile(self.stairs), ..self }
     }
 
-    fn transformed(&self, mirrored: bool, turns: u32) -> Self {
+    /// A copy that is mirrored west to east if asked, and then given this many quarter turns clockwise.
+    fn oriented(&self, mirrored: bool, turns: u32) -> Self {
         let [w, h] = self.size;
-        let moved = |[x, y]: [u32; 2]| {
+        let move_tile = |[x, y]: [u32; 2]| {
             let x = if mirrored { w - 1 - x } else { x };
             [[x, y], [h - 1 - y, x], [w - 1 - x, h - 1 - y], [y, w - 1 - x]][turns as usize]
         };
-        let moved_point = |DVec2 { x, y }| {
+        let move_point = |DVec2 { x, y }| {
             let [w, h] = self.size.map(f64::from);
             let x = if mirrored { w - x } else { x };
             DVec2::from([[x, y], [h - y, x], [w - x, h - y], [y, w - x]][turns as usize])
         };
         let size = if turns % 2 == 1 { [h, w] } else { [w, h] };
         let mut cells = self.cells.clone();
-        self.cells()
-            .map(|(at, cell)| (moved(at), cell))
-            .for_each(|([x, y], cell)| cells[(y * size[0] + x) as usize] = cell);
-        Self { size, cells, mirrored, turns, ..self.clone() }.with_places(moved, moved_point)
+        for (at, cell) in self.cells() {
+            let [x, y] = move_tile(at);
+            cells[(y * size[0] + x) as usize] = cell;
+        }
+        Self { size, cells, mirrored, turns, ..self.clone() }.with_contents_moved(move_tile, move_point)
     }
 
-    /// Each way that it may lie, as it was drawn first.
-    pub fn ways(&self, turn: bool, mirror: bool) -> Vec<Self> {
-        let turns =
-            |mirrored| (0..if turn { 4 } else { 1 }).map(move |turns| self.transformed(mirrored, turns));
-        [false].into_iter().chain(mirror.then_some(true)).flat_map(turns).collect()
+    /// The prefab in each orientation that is allowed, of which there are up to 8. The first is as it was drawn.
+    pub fn ways(&self, may_turn: bool, may_mirror: bool) -> Vec<Self> {
+        let turn_count = if may_turn { 4 } else { 1 };
+        let mut orientations = Vec::from_iter((0..turn_count).map(|turns| self.oriented(false, turns)));
+        if may_mirror {
+            orientations.extend((0..turn_count).map(|turns| self.oriented(true, turns)));
+        }
+        orientations
     }
 }

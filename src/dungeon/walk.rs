@@ -1,106 +1,154 @@
-//! Walking the floor, and choosing the start and the exit.
+//! Breadth-first walks over a map's floor, which measure distances on foot and choose the start and the exit.
 
 use std::collections::{HashSet, VecDeque};
 
-use super::placement::Kept;
-use super::{Dungeon, Rect, Tile};
+use super::prefab_mask::PrefabMask;
+use super::{Dungeon, Ends, Rect, Tile};
 
+/// The number of steps to a tile that cannot be reached, such as rock.
 pub const UNREACHED: u32 = u32::MAX;
 
-/// How far the floor is from the start, with every door open.
+/// How far each tile is from the start on foot, with every door open.
 pub struct Distances {
-    /// For each tile.
+    /// For each tile, the number of steps from the start, or [`UNREACHED`].
     pub steps: Vec<u32>,
-    /// The tiles that were reached, nearest first.
-    pub order: Vec<u32>,
+    /// The indices of the tiles that can be reached, in order of distance.
+    pub nearest_first: Vec<u32>,
 }
 
 impl Distances {
-    /// A tile's share of the longest walk.
+    /// A tile's distance from the start, as a fraction of the longest walk from there.
     pub fn depth(&self, index: usize) -> f64 {
-        let longest = self.order.last().map_or(0, |last| self.steps[*last as usize]);
+        let longest = self.nearest_first.last().map_or(0, |last| self.steps[*last as usize]);
         f64::from(self.steps[index].min(longest)) / f64::from(longest.max(1))
     }
 }
 
+/// How well a tile suits the start or the exit, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Suitability {
+    Unsuitable,
+    /// Free floor in a prefab, which is used only if there is no other.
+    PrefabFloor,
+    /// The floor of an ordinary room or of a cave.
+    OpenFloor,
+}
+
 impl Dungeon {
-    /// Visits the floor, nearest first. What `visit` returns for a tile is passed to it for the tiles beyond.
+    /// Calls `visit` for each tile that can be walked to from the index `from`, nearest first. It is given the tile's
+    /// index, and the number that it returned for the tile from which this one was reached, or 0 for the first.
     pub(super) fn walk(&self, from: usize, mut visit: impl FnMut(usize, u32) -> u32) {
-        let mut open = Vec::from_iter(self.tiles.iter().map(|tile| *tile != Tile::Solid));
+        let mut is_unvisited = Vec::from_iter(self.tiles.iter().map(|tile| *tile != Tile::Solid));
         let mut queue = VecDeque::from([(from as u32, 0)]);
-        open[from] = false;
-        while let Some((index, mark)) = queue.pop_front() {
-            let mark = visit(index as usize, mark);
+        is_unvisited[from] = false;
+        while let Some((index, inherited)) = queue.pop_front() {
+            let passed_on = visit(index as usize, inherited);
             for next in self.beside(index as usize) {
-                if std::mem::take(&mut open[next]) {
-                    queue.push_back((next as u32, mark));
+                if std::mem::take(&mut is_unvisited[next]) {
+                    queue.push_back((next as u32, passed_on));
                 }
             }
         }
     }
 
+    /// Measures every tile's distance from the start.
     pub(super) fn distances(&self) -> Distances {
-        let mut distances = Distances { steps: vec![UNREACHED; self.tiles.len()], order: Vec::new() };
+        let mut distances = Distances { steps: vec![UNREACHED; self.tiles.len()], nearest_first: Vec::new() };
         self.walk(self.index(self.start), |index, steps| {
             distances.steps[index] = steps;
-            distances.order.push(index as u32);
+            distances.nearest_first.push(index as u32);
             steps + 1
         });
         distances
     }
 
-    /// The furthest of the tiles that rank highest, if any ranks above 0.
-    fn furthest_from(&self, from: usize, rank: impl Fn(usize) -> u8) -> Option<usize> {
-        let mut best = (1, None);
+    /// The index of the furthest on foot of the most suitable tiles, or `None` if all are unsuitable.
+    fn furthest_from(&self, from: usize, suitability_of: impl Fn(usize) -> Suitability) -> Option<usize> {
+        let mut best = Suitability::PrefabFloor;
+        let mut furthest = None;
         self.walk(from, |index, _| {
-            let rank = rank(index);
-            best = if rank >= best.0 { (rank, Some(index)) } else { best };
+            let suitability = suitability_of(index);
+            if suitability >= best {
+                best = suitability;
+                furthest = Some(index);
+            }
             0
         });
-        best.1
+        furthest
     }
 
-    /// The middle of the room that a tile is in. A cave's tiles and a hall's stay where they are.
-    pub(super) fn middle(&self, index: usize) -> [u32; 2] {
+    /// The position of the middle of the room that a tile is in, found by centring the tile between the walls of its
+    /// row and then of its column. A tile of a cave or a hall stays where it is.
+    pub(super) fn middle_of_room(&self, index: usize) -> [u32; 2] {
         if self.rooms.is_empty() || self.tiles[index] != Tile::Room {
-            return self.place(index);
+            return self.position(index);
         }
-        let centred = |index: usize, step: isize| {
-            let is_floor = |steps: isize| self.tiles[index.wrapping_add_signed(steps)] == Tile::Room;
-            let reach = |step: isize| (1..).take_while(|n| is_floor(n * step)).count() as isize;
-            index.wrapping_add_signed((reach(step) - reach(-step)).div_euclid(2) * step)
+        // `stride` is the difference between the indices of neighbours along the line.
+        let centred = |index: usize, stride: isize| {
+            let is_floor = |offset: isize| self.tiles[index.wrapping_add_signed(offset)] == Tile::Room;
+            let to_wall = |stride: isize| (1..).take_while(|steps| is_floor(steps * stride)).count() as isize;
+            index.wrapping_add_signed((to_wall(stride) - to_wall(-stride)).div_euclid(2) * stride)
         };
-        self.place([1, self.width as isize].into_iter().fold(index, centred))
+        let centred_in_row = centred(index, 1);
+        self.position(centred(centred_in_row, self.width as isize))
     }
 
-    /// Puts the ends that are not `given` far from the other, outside the prefabs if it can, and the exit in `exits`.
+    /// Sets the start and the exit. Returns `None` if there is no tile for one of them.
+    ///
+    /// An end that is not `settled` goes in the middle of the room furthest on foot from the other, outside the prefabs
+    /// if it can. If neither is settled, the start is the furthest from the first tile of floor. The exit stays in
+    /// `exit_area`.
     pub(super) fn choose_ends(
         &mut self,
-        given: [Option<[u32; 2]>; 2],
-        exits: Rect,
-        kept: &Kept,
+        settled: Ends,
+        exit_area: Rect,
+        prefab_mask: &PrefabMask,
     ) -> Option<()> {
-        let objects = HashSet::<_>::from_iter(self.things.iter().map(|thing| self.index(thing.at)));
-        let rank = |index: usize| match self.tiles[index] {
-            Tile::Room if kept.has(index) => u8::from(!objects.contains(&index)),
-            Tile::Room => 2,
-            _ => 0,
+        let occupied = HashSet::<_>::from_iter(self.things.iter().map(|thing| self.index(thing.at)));
+        let suits_start = |index: usize| match self.tiles[index] {
+            Tile::Room if !prefab_mask.covers(index) => Suitability::OpenFloor,
+            Tile::Room if !occupied.contains(&index) => Suitability::PrefabFloor,
+            _ => Suitability::Unsuitable,
         };
-        let is_anywhere = exits == self.area();
-        let exit_rank =
-            |index: usize| if is_anywhere || exits.holds(self.place(index)) { rank(index) } else { 0 };
-        let [start, exit] = given.map(|end| end.map(|at| self.index(at)));
-        let first = exit.or_else(|| self.tiles.iter().position(|tile| *tile == Tile::Room))?;
-        let start = start.or_else(|| self.furthest_from(first, rank))?;
-        let ends = [start, exit.or_else(|| self.furthest_from(start, exit_rank))?];
-        let middle = |end: usize, rank: &dyn Fn(usize) -> u8| {
-            let middle = Some(self.middle(ends[end])).filter(|at| rank(self.index(*at)) > 0);
-            given[end].or(middle).unwrap_or(self.place(ends[end]))
+        let may_exit_anywhere = exit_area == self.area();
+        let suits_exit = |index: usize| {
+            if may_exit_anywhere || exit_area.holds(self.position(index)) {
+                suits_start(index)
+            } else {
+                Suitability::Unsuitable
+            }
         };
-        [self.start, self.exit] = [middle(0, &rank), middle(1, &exit_rank)];
-        if self.start == self.exit {
-            [self.start, self.exit] = ends.map(|end| self.place(end));
+
+        let start_tile = match (settled.start, settled.exit) {
+            (Some(start), _) => self.index(start),
+            (None, Some(exit)) => self.furthest_from(self.index(exit), suits_start)?,
+            (None, None) => {
+                let first_floor = self.tiles.iter().position(|tile| *tile == Tile::Room)?;
+                self.furthest_from(first_floor, suits_start)?
+            }
+        };
+        let exit_tile = match settled.exit {
+            Some(exit) => self.index(exit),
+            None => self.furthest_from(start_tile, suits_exit)?,
+        };
+
+        let centred = |index: usize, suitability_of: &dyn Fn(usize) -> Suitability| {
+            let middle = self.middle_of_room(index);
+            if suitability_of(self.index(middle)) == Suitability::Unsuitable {
+                self.position(index)
+            } else {
+                middle
+            }
+        };
+        let mut start = settled.start.unwrap_or_else(|| centred(start_tile, &suits_start));
+        let mut exit = settled.exit.unwrap_or_else(|| centred(exit_tile, &suits_exit));
+        // Two ends in one room cannot both have its middle.
+        if start == exit {
+            start = self.position(start_tile);
+            exit = self.position(exit_tile);
         }
+        self.start = start;
+        self.exit = exit;
         Some(())
     }
 }

@@ -1,64 +1,110 @@
-//! Locks cut the tree of halls into zones, and loops stay inside a zone, so no locked door can be walked around.
+//! Chooses the halls to lock, and adds loops.
+//!
+//! Locks are chosen while the rooms and halls are still a tree, so each locked hall is the only way to the rooms
+//! beyond it. The locked halls cut the tree into *zones*. A *loop* is an extra hall between neighbouring rooms. It
+//! always joins two rooms of one zone, so no locked door can be walked around.
 
 use std::collections::HashSet;
 
 use super::Draft;
-use crate::dungeon::graph::Graph;
+use crate::dungeon::Ends;
+use crate::dungeon::graph::RoomGraph;
 
-/// Halls that a loop should save, from the most useful down to any at all.
-const DETOURS: [u32; 4] = [7, 5, 3, 2];
+/// The least number of halls between two rooms for a loop to join them, in each pass over the candidates. The longest
+/// detours are cut short first. The last pass takes any two rooms that no hall joins yet.
+const MIN_DETOURS: [u32; 4] = [7, 5, 3, 2];
 
-/// Halls spaced along the way between the rooms of the `ends`, or the longest way where those are free; or with `at_the_ends`, those that shut off the least.
-pub fn choose_locks(
-    draft: &mut Draft,
-    count: usize,
-    ends: [Option<u32>; 2],
-    at_the_ends: bool,
-) -> Option<Vec<usize>> {
-    if count == 0 || count > draft.halls.len() {
-        return (count == 0).then(Vec::new);
-    }
-    let graph = Graph::new(&draft.map);
-    let order = graph.outward(ends[0].or(ends[1]).or_else(|| Some(graph.outward(0).last()?.0))?);
-    let last = order[1..].iter().find(|(room, ..)| Some(*room) == ends[1]).or(order.last());
-    let mut rest = Vec::from_iter(order[1..].iter().rev().map(|(_, hall, _)| *hall));
-    let mut chosen = Vec::new();
-    if !at_the_ends {
-        let way = std::iter::successors(last, |(_, _, before)| (*before > 0).then(|| &order[*before]));
-        let way = Vec::from_iter(way.map(|(_, hall, _)| *hall));
-        let on_the_way = count.min(way.len().div_ceil(2));
-        chosen.extend((0..on_the_way).map(|lock| way[(2 * lock + 1) * way.len() / (2 * on_the_way + 1)]));
-        draft.rng.shuffle(&mut rest);
-    }
-    let mut seen = HashSet::new();
-    Some(chosen.into_iter().chain(rest).filter(|hall| seen.insert(*hall)).take(count).collect())
+/// Which halls are locked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LockSites {
+    /// Halls spaced along the way from the start to the exit, up to half of that way, and then any at random.
+    OnTheWay,
+    /// The halls furthest from the start, which shut off the fewest rooms.
+    Outermost,
 }
 
-pub fn add_loops(draft: &mut Draft, count: usize, locked: &[usize]) -> Option<()> {
-    if count == 0 {
-        return Some(());
-    }
-    let mut graph = Graph::new(&draft.map);
-    let locked = HashSet::<_>::from_iter(locked);
-    let order = graph.outward(0);
-    let mut zones = vec![0; graph.0.len()];
-    for (room, hall, before) in &order[1..] {
-        zones[*room as usize] = if locked.contains(hall) { *room } else { zones[order[*before].0 as usize] };
-    }
-    let neighbours = draft.facing_leaves(|_| true).into_iter();
-    let neighbours = neighbours.filter(|pair| !pair.iter().any(|room| draft.is_dead_end(*room)));
-    let mut pairs = Vec::from_iter(neighbours.filter(|[a, b]| zones[*a as usize] == zones[*b as usize]));
-    draft.rng.shuffle(&mut pairs);
-    let wanted = draft.halls.len() + count;
-    for detour in DETOURS {
-        pairs.retain(|pair| {
-            let useful =
-                draft.halls.len() < wanted && !graph.is_within(pair[0], pair[1], usize::MAX, detour - 1);
-            if useful && draft.link(*pair, false) {
-                graph.add(*pair, draft.halls.len() - 1);
+impl Draft<'_> {
+    /// The indices of `count` halls to lock, or `None` if there are not that many. An end that is not settled is taken
+    /// to be in the room furthest from the other.
+    pub(super) fn choose_locked_halls(
+        &mut self,
+        count: usize,
+        ends: Ends,
+        sites: LockSites,
+    ) -> Option<Vec<usize>> {
+        if count == 0 {
+            return Some(Vec::new());
+        }
+        if count > self.halls.len() {
+            return None;
+        }
+        let start_room = ends.start.and_then(|at| self.map.room_holding(at));
+        let exit_room = ends.exit.and_then(|at| self.map.room_holding(at));
+        let graph = RoomGraph::new(&self.map);
+        let root = match start_room.or(exit_room) {
+            Some(room) => room,
+            None => graph.breadth_first(0).last()?.room,
+        };
+        let visits = graph.breadth_first(root);
+        let mut others = Vec::from_iter(visits[1..].iter().rev().map(|visit| visit.hall));
+        let mut chosen = Vec::new();
+        if sites == LockSites::OnTheWay {
+            // The way is traced back, from its far end to the root.
+            let mut visit =
+                visits[1..].iter().find(|visit| Some(visit.room) == exit_room).or(visits.last())?;
+            let mut way = vec![visit.hall];
+            while visit.parent > 0 {
+                visit = &visits[visit.parent];
+                way.push(visit.hall);
             }
-            !useful
-        });
+            let on_the_way = count.min(way.len().div_ceil(2));
+            chosen.extend((0..on_the_way).map(|lock| way[(2 * lock + 1) * way.len() / (2 * on_the_way + 1)]));
+            self.rng.shuffle(&mut others);
+        }
+        let mut seen = HashSet::new();
+        Some(chosen.into_iter().chain(others).filter(|hall| seen.insert(*hall)).take(count).collect())
     }
-    (draft.halls.len() == wanted).then_some(())
+
+    /// Digs `count` more halls, each inside one of the zones that the `locked` halls make. Returns whether all fitted.
+    pub(super) fn add_loops(&mut self, count: usize, locked: &[usize]) -> bool {
+        if count == 0 {
+            return true;
+        }
+        let mut graph = RoomGraph::new(&self.map);
+        let zones = zone_of_each_room(&graph, locked);
+        let mut candidates = self.facing_leaves(|_| true);
+        candidates.retain(|&[a, b]| {
+            !self.is_dead_end(a) && !self.is_dead_end(b) && zones[a as usize] == zones[b as usize]
+        });
+        self.rng.shuffle(&mut candidates);
+
+        let wanted = self.halls.len() + count;
+        for min_detour in MIN_DETOURS {
+            let mut untried = Vec::new();
+            for rooms @ [a, b] in candidates {
+                if self.halls.len() == wanted {
+                    return true;
+                }
+                if graph.is_within(a, b, min_detour - 1) {
+                    untried.push(rooms);
+                } else if self.link(rooms, false) {
+                    graph.add_hall(rooms, self.halls.len() - 1);
+                }
+            }
+            candidates = untried;
+        }
+        self.halls.len() == wanted
+    }
+}
+
+/// For each room of a tree, a number that it shares with just the rooms that it can reach through no `locked` hall.
+fn zone_of_each_room(tree: &RoomGraph, locked: &[usize]) -> Vec<u32> {
+    let locked = HashSet::<_>::from_iter(locked);
+    let visits = tree.breadth_first(0);
+    let mut zones = vec![0; tree.room_count()];
+    for visit in &visits[1..] {
+        let parent_zone = zones[visits[visit.parent].room as usize];
+        zones[visit.room as usize] = if locked.contains(&visit.hall) { visit.room } else { parent_zone };
+    }
+    zones
 }

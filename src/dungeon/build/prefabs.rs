@@ -1,118 +1,173 @@
-//! Joining the prefabs, and the parts of the map that lie between them.
+//! Joins the prefabs to the rest of a BSP dungeon.
+//!
+//! The cuts that reserved the prefabs' leaves get no hall while the tree is laid out, so the map is then in several
+//! parts. They are joined as in Kruskal's algorithm: pairs of rooms that face each other across those cuts are taken
+//! in a random order, and a hall is dug wherever it joins two parts. A prefab can be entered only at its own doors,
+//! so its halls are found by a search and may bend many times.
 
 use super::Draft;
+use crate::dungeon::disjoint_sets::DisjointSets;
 use crate::dungeon::floors::{Misfit, Site};
-use crate::dungeon::graph::Parts;
 use crate::dungeon::{Rect, Tile};
 
+/// How far the joining of a map's parts has come.
+struct Connections {
+    /// The sets of rooms that halls connect.
+    parts: DisjointSets,
+    /// For each room, whether it has been given a hall while the parts were joined.
+    is_entered: Vec<bool>,
+}
+
+impl Connections {
+    /// Whether a hall between two rooms would join two parts, and leave every dead end a dead end.
+    fn is_worth_joining(&mut self, draft: &Draft, rooms: [u32; 2]) -> bool {
+        let is_full = |room: &u32| draft.is_dead_end(*room) && self.is_entered[*room as usize];
+        // Two dead ends that are joined cannot be joined to anything else.
+        let would_be_cut_off = rooms.iter().all(|room| draft.is_dead_end(*room)) && self.is_entered.len() > 2;
+        if rooms.iter().any(is_full) || would_be_cut_off {
+            return false;
+        }
+        self.parts.find(rooms[0]) != self.parts.find(rooms[1])
+    }
+
+    fn record_hall(&mut self, rooms: [u32; 2]) {
+        self.parts.union(rooms);
+        for room in rooms {
+            self.is_entered[room as usize] = true;
+        }
+    }
+}
+
 impl Draft<'_> {
-    /// Whether a room may have only one hall. An exit gives that up before the map is refused.
+    pub(super) fn is_prefab(&self, room: u32) -> bool {
+        (room as usize) < self.prefabs.len()
+    }
+
+    /// Whether a room is a prefab that may have only one hall. That holds for an exit in the strict attempts alone.
     pub(super) fn is_dead_end(&self, room: u32) -> bool {
-        self.placed.get(room as usize).is_some_and(|prefab| match prefab.order.site {
+        self.prefabs.get(room as usize).is_some_and(|prefab| match prefab.order.site {
             Site::DeadEnd => true,
-            Site::Exit if self.attempt.is_choosy() => true,
+            Site::Exit if self.attempt.is_strict() => true,
             _ => prefab.has_one_entrance(),
         })
     }
 
-    fn is_prefab(&self, room: u32) -> bool {
-        (room as usize) < self.placed.len()
-    }
-
-    /// Digs a hall between two rooms, if there is a way.
-    pub(super) fn link(&mut self, pair: [u32; 2], strict: bool) -> bool {
-        if pair.iter().any(|room| self.is_prefab(*room)) {
-            self.wind(pair, self.leaves_of(&pair))
+    /// Digs a hall between two rooms of any kind, and returns whether there was a way. With `keep_apart`, a hall
+    /// between ordinary rooms may not touch other floor even at a corner.
+    pub(super) fn link(&mut self, rooms: [u32; 2], keep_apart: bool) -> bool {
+        if rooms.iter().any(|room| self.is_prefab(*room)) {
+            self.dig_winding_hall(rooms, self.bounds_of_leaves(&rooms))
         } else {
-            self.join(strict, |_| pair)
+            self.join(keep_apart, |_| rooms)
         }
     }
 
-    fn leaves_of(&self, rooms: &[u32]) -> Rect {
-        rooms.iter().map(|room| self.map.leaves[*room as usize]).reduce(Rect::joined).expect("there are some")
+    /// The smallest rectangle that holds the leaves of these rooms.
+    fn bounds_of_leaves(&self, rooms: &[u32]) -> Rect {
+        let leaves = rooms.iter().map(|room| self.map.leaves[*room as usize]);
+        leaves.reduce(Rect::union).expect("there is at least one room")
     }
 
-    /// The tiles at which a new hall could enter a room.
-    fn openings(&self, room: u32) -> Vec<[u32; 2]> {
+    /// The positions at which a new hall could have its door to a room, in rows from the north.
+    fn door_sites(&self, room: u32) -> Vec<[u32; 2]> {
         let map = &self.map;
-        let area = map.rooms[room as usize];
-        if let Some(prefab) = self.placed.get(room as usize) {
-            return prefab.entrances().into_iter().filter(|at| map.at(*at) == Tile::Solid).collect();
+        if let Some(prefab) = self.prefabs.get(room as usize) {
+            return prefab.entrances().into_iter().filter(|at| map.tile_at(*at) == Tile::Solid).collect();
         }
-        let is_own = |index: usize| map.tiles[index] == Tile::Room && area.holds(map.place(index));
-        let can_open = |at: &[u32; 2]| {
+        let area = map.rooms[room as usize];
+        let is_own_floor = |index: usize| map.tiles[index] == Tile::Room && area.holds(map.position(index));
+        let can_be_door = |at: &[u32; 2]| {
             let index = map.index(*at);
             map.tiles[index] == Tile::Solid
-                && !self.kept.has(index)
+                && !self.prefab_mask.covers(index)
                 && map.count_beside(index, Tile::Room) == 1
-                && map.around(index).into_iter().all(|other| map.tiles[other] == Tile::Solid || is_own(other))
+                && map
+                    .around(index)
+                    .into_iter()
+                    .all(|other| map.tiles[other] == Tile::Solid || is_own_floor(other))
         };
-        area.grown(1, map.inner()).places().filter(can_open).collect()
+        area.grown(1, map.interior()).places().filter(can_be_door).collect()
     }
 
-    /// Digs a hall that may bend many times, to get around a prefab to its door.
-    fn wind(&mut self, pair: [u32; 2], within: Rect) -> bool {
-        let Self { map, kept, .. } = &*self;
-        let [from, to] = pair.map(|room| self.openings(room));
-        let to = Vec::from_iter(to.into_iter().map(|at| map.index(at)));
-        // A prefab's wall may be so thin that its floor touches the outside at a corner.
-        let is_clear = |index: usize| {
-            let is_shut = |other: usize| map.tiles[other] == Tile::Solid;
-            let is_thin_wall = |other: usize| kept.has(other) && map.tiles[other] == Tile::Room;
-            is_shut(index)
-                && !kept.has(index)
-                && map.around(index).into_iter().all(|other| is_shut(other) || is_thin_wall(other))
+    /// Digs the shortest hall between two rooms that stays `within` an area and touches nothing else, however often
+    /// it must bend. Returns whether there was one.
+    fn dig_winding_hall(&mut self, rooms: [u32; 2], within: Rect) -> bool {
+        let Self { map, prefab_mask, .. } = &*self;
+        let [from, to] = rooms.map(|room| self.door_sites(room));
+        let goals = Vec::from_iter(to.into_iter().map(|at| map.index(at)));
+        let is_goal = |index: usize| goals.binary_search(&index).is_ok();
+        let is_rock = |index: usize| map.tiles[index] == Tile::Solid;
+        // A prefab's wall may be so thin that its floor touches the outside at a corner. A hall may pass there.
+        let is_prefab_floor = |index: usize| prefab_mask.covers(index) && map.tiles[index] == Tile::Room;
+        let can_dig = |index: usize| {
+            is_rock(index)
+                && !prefab_mask.covers(index)
+                && map.around(index).into_iter().all(|other| is_rock(other) || is_prefab_floor(other))
         };
-        let path = map
-            .passage(&from, within.grown(0, map.inner()), is_clear, |index| to.binary_search(&index).is_ok());
-        path.filter(|path| path.len() > 2).map(|path| self.add_hall(pair, path)).is_some()
+        match map.shortest_passage(&from, within.intersection(map.interior()), can_dig, is_goal) {
+            // The hall needs a tile between its two doors.
+            Some(hall) if hall.len() > 2 => {
+                self.add_hall(rooms, hall);
+                true
+            }
+            _ => false,
+        }
     }
 
-    /// The prefabs go first, while the ways to their doors are free.
+    /// Whether the halls, which have no cycle yet, connect every room.
+    fn is_connected(&self) -> bool {
+        self.halls.len() + 1 == self.map.rooms.len()
+    }
+
+    /// Digs halls across the cuts that were made for prefabs, until the rooms and halls are one tree.
     pub(super) fn join_prefabs(&mut self) -> Result<(), Misfit> {
-        if self.placed.is_empty() {
+        if self.prefabs.is_empty() {
             return Ok(());
         }
-        let mut parts = Parts::new(self.map.rooms.len());
-        self.map.links.iter().for_each(|link| _ = parts.join(*link));
+        let room_count = self.map.rooms.len();
+        let mut connections =
+            Connections { parts: DisjointSets::new(room_count), is_entered: vec![false; room_count] };
+        for link in &self.map.links {
+            connections.parts.union(*link);
+        }
         let mut pairs = self.facing_leaves(|parent| parent.holds_prefab);
         self.rng.shuffle(&mut pairs);
+        // Pairs with a prefab go first, while the ways to its doors are free.
         pairs.sort_by_key(|pair| !pair.iter().any(|room| self.is_prefab(*room)));
-        let mut is_entered = vec![false; self.map.rooms.len()];
-        let mut try_pair = |draft: &mut Self, pair: [u32; 2], dig: &dyn Fn(&mut Self) -> bool| {
-            let is_shut = |room: &u32| draft.is_dead_end(*room) && is_entered[*room as usize];
-            // Two dead ends would close each other, unless they are all that there is.
-            let are_alone = pair.iter().all(|room| draft.is_dead_end(*room)) && is_entered.len() > 2;
-            if parts.leader(pair[0]) != parts.leader(pair[1])
-                && !pair.iter().any(is_shut)
-                && !are_alone
-                && dig(draft)
-            {
-                parts.join(pair);
-                pair.into_iter().for_each(|room| is_entered[room as usize] = true);
+        for keep_apart in [true, false] {
+            for &pair in &pairs {
+                if connections.is_worth_joining(self, pair) && self.link(pair, keep_apart) {
+                    connections.record_hall(pair);
+                }
             }
-        };
-        for (strict, pair) in
-            [true, false].into_iter().flat_map(|strict| pairs.iter().map(move |pair| (strict, *pair)))
-        {
-            try_pair(self, pair, &|draft| draft.link(pair, strict));
         }
-        // What is still apart may be joined around the prefab that lies between.
-        let is_whole = |draft: &Self| draft.halls.len() + 1 == draft.map.rooms.len();
-        for between in 0..self.placed.len() as u32 {
-            if is_whole(self) {
+        for prefab in 0..self.prefabs.len() as u32 {
+            if self.is_connected() {
                 break;
             }
-            let around = Vec::from_iter(
-                pairs.iter().filter(|pair| pair.contains(&between)).map(|[a, b]| a + b - between),
-            );
-            for (a, b) in
-                around.iter().flat_map(|a| around.iter().map(move |b| (*a, *b))).filter(|(a, b)| a < b)
-            {
-                try_pair(self, [a, b], &|draft| draft.wind([a, b], draft.leaves_of(&[a, b, between])));
+            self.join_around(prefab, &pairs, &mut connections);
+        }
+        if self.is_connected() {
+            return Ok(());
+        }
+        let unentered = connections.is_entered[..self.prefabs.len()].iter().position(|entered| !entered);
+        Err(Misfit::doors(self.prefabs[unentered.unwrap_or(0)].order))
+    }
+
+    /// Joins those of a prefab's neighbours that are still apart, by halls that go around it. `pairs` are the rooms
+    /// that face each other.
+    fn join_around(&mut self, prefab: u32, pairs: &[[u32; 2]], connections: &mut Connections) {
+        let own_pairs = pairs.iter().filter(|pair| pair.contains(&prefab));
+        let neighbours = Vec::from_iter(own_pairs.map(|&[a, b]| if a == prefab { b } else { a }));
+        for &a in &neighbours {
+            for &b in &neighbours {
+                if a < b
+                    && connections.is_worth_joining(self, [a, b])
+                    && self.dig_winding_hall([a, b], self.bounds_of_leaves(&[a, b, prefab]))
+                {
+                    connections.record_hall([a, b]);
+                }
             }
         }
-        let unentered = is_entered.iter().take(self.placed.len()).position(|entered| !entered);
-        if is_whole(self) { Ok(()) } else { Err(Misfit::doors(&self.placed[unentered.unwrap_or(0)])) }
     }
 }

@@ -3,6 +3,9 @@
 //! A tile's class says what it is, or else its layer's name, or else its tileset's Wang set. A higher layer covers a
 //! lower, and a tile of which nothing is known is decoration. A layer with an offset has its tiles in the cells under
 //! their middles.
+//!
+//! Two terms are Tiled's. A *gid* numbers a tile across all of a map's tilesets. A *Wang set* says which terrain lies at
+//! each corner or edge of a tile.
 
 use std::collections::HashMap;
 
@@ -13,6 +16,7 @@ use crate::dungeon::MAX_SIDE;
 use crate::dungeon::template::Cell;
 use crate::import::tiled::{CORNERS, Scene, Tileset, WallSet, word};
 
+/// What a tile of a Tiled map stands for in a prefab.
 #[derive(Clone, Copy, PartialEq)]
 enum Meaning {
     /// Wall where it is beside floor, and otherwise outside.
@@ -24,7 +28,7 @@ const FLOOR: Meaning = Meaning::Is(Cell::Floor);
 const WALL: Meaning = Meaning::Is(Cell::Wall);
 const DOOR: Meaning = Meaning::Is(Cell::Door);
 
-/// What a tile's class or a layer's name says.
+/// The meaning of a tile's class or a layer's name, which may be plural.
 fn meaning(name: &str) -> Option<Meaning> {
     Some(match word(name).trim_end_matches('s') {
         "solid" | "rock" => Meaning::Rock,
@@ -43,8 +47,9 @@ struct Legend {
 }
 
 impl Legend {
+    /// Records the meanings of a tileset's tiles, whose gids start at `first_gid`.
     fn add(&mut self, first_gid: u32, tileset: &Tileset) {
-        // The first release's own tileset had no classes.
+        // Users have maps on a tileset that terrakiln wrote without classes. Its tiles are known by their order.
         let is_our_sheet = tileset.picture.image.as_ref().is_some_and(|image| image.ends_with(".tiles.png"));
         if is_our_sheet && tileset.name == "tiles" && tileset.tiles.is_empty() {
             self.by_class.extend((first_gid..).zip([Meaning::Rock, WALL, FLOOR, FLOOR, DOOR, DOOR]));
@@ -66,7 +71,7 @@ impl Legend {
         }
     }
 
-    /// What a tile is, on a layer whose name says `of_layer`.
+    /// The meaning of a tile, on a layer whose name has the meaning `of_layer`.
     fn meaning(&self, gid: u32, of_layer: Option<Meaning>) -> Option<Meaning> {
         if of_layer == Some(DOOR) {
             return of_layer;
@@ -98,7 +103,7 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// `None` if the map shows no wall, floor or door.
+    /// Reads a map's tile layers. Returns `None` if they show no wall, floor or door.
     pub fn of(scene: &Scene) -> Result<Option<Self>> {
         let mut legend = Legend::default();
         for (first_gid, tileset) in &scene.tilesets {
@@ -151,12 +156,12 @@ impl Cells {
         Ok(if cells.known.is_empty() { None } else { Some(cells) })
     }
 
-    /// Covers a cell, unless it is a door.
+    /// Gives a cell the meaning of its tile on a layer. That replaces a lower layer's meaning, unless it was a door.
     fn put(&mut self, at: I64Vec2, meaning: Meaning, layer: usize) -> Result<()> {
         self.low = self.low.min(at);
         self.high = self.high.max(at);
         if (self.high - self.low).max_element() >= MAX_SIDE.into() {
-            refuse!("it has a side of more than {MAX_SIDE} tiles, which is larger than any map");
+            refuse!(OverLimit: "it has a side of more than {MAX_SIDE} tiles, which is larger than any map");
         }
         if self.meaning_at(at) != Some(DOOR) {
             self.known.insert(at, (meaning, layer));
@@ -168,7 +173,7 @@ impl Cells {
         Some(self.known.get(&at)?.0)
     }
 
-    /// The columns and rows that the cells span.
+    /// The numbers of columns and rows that the cells span.
     pub fn size(&self) -> [u32; 2] {
         (self.high - self.low + 1).as_uvec2().into()
     }

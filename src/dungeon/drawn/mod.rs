@@ -1,4 +1,13 @@
-//! A prefab that was drawn in Tiled.
+//! Reads a prefab that was drawn in the Tiled map editor.
+//!
+//! The map's tile layers give the walls, floor and doors (see `cells`). Each of its objects then becomes one of these:
+//!
+//! | object | becomes |
+//! |---|---|
+//! | named or classed `door`, `start` or `exit` | a door or stairs, with a [`Label`] for its name and properties |
+//! | named or classed `room` or `prefab` | only a [`Label`], of the prefab's room or of the whole prefab |
+//! | a tile object or a small shape, on floor | a [`Thing`] |
+//! | any other | a [`Marker`] |
 
 mod cells;
 
@@ -9,20 +18,28 @@ use glam::DVec2;
 use serde_json::{Map, Value};
 
 use self::cells::Cells;
-use super::references::{Target, reference};
-use super::template::{Cell, Drawing, EXIT, START};
+use super::references::reference;
+use super::template::{Cell, Drawing, EXIT, START, Target};
 use super::{Label, Marker, Rect, Thing};
 use crate::base::{Files, Result, refuse};
 use crate::import::tiled::{Scene, ShownObject, plain_values, word};
 
-/// A shape with a side of more than so many tiles is an area, and not a thing that was drawn a little large.
-const LARGEST_THING: f64 = 1.5;
+/// A shape with a side of more than this many tiles is an area, and not a thing that was drawn a little large.
+const MAX_THING_SIDE: f64 = 1.5;
 
 impl Drawing {
+    /// Reads a prefab from a Tiled map, which is a `.tmx` or `.tmj` file.
     pub fn of_tiled(files: &Files, path: &Path) -> Result<Self> {
         let scene = Scene::read(files, path)?;
-        let Some(cells) = Cells::of(&scene)? else { refuse!("{} shows no tiles", path.display()) };
-        let (origin, low, size) = (cells.origin, cells.low.as_dvec2(), cells.size());
+        Self::of_scene(&scene, path).map_err(|error| error.about_file(path))
+    }
+
+    /// The drawing that a Tiled map shows. `path` is the map's file, for a message.
+    fn of_scene(scene: &Scene, path: &Path) -> Result<Self> {
+        let Some(cells) = Cells::of(scene)? else { refuse!("{} shows no tiles", path.display()) };
+        let origin = cells.origin;
+        let low = cells.low.as_dvec2();
+        let size = cells.size();
         let mut drawing = Self {
             size,
             cells: Rect::new([0, 0], size).places().map(|at| cells.get(at)).collect(),
@@ -52,10 +69,10 @@ impl Drawing {
             Some(class) => class,
             None => refuse!("its object {} needs a name or a class", object.id),
         };
-        let is = |kind: &str| word(name) == kind || class.is_some_and(|class| word(class) == kind);
-        if is("room") {
+        let has_role = |role: &str| word(name) == role || class.is_some_and(|class| word(class) == role);
+        if has_role("room") {
             return Ok(self.label(Target::Room, "room", object));
-        } else if is("prefab") {
+        } else if has_role("prefab") {
             return Ok(self.label(Target::Prefab, "prefab", object));
         }
 
@@ -64,26 +81,26 @@ impl Drawing {
         if !Rect::new([0, 0], self.size).holds(at) {
             refuse!("its `{name}` is outside it");
         }
-        if is("door") {
+        if has_role("door") {
             self.cells[(at[1] * self.size[0] + at[0]) as usize] = Cell::Door;
             return Ok(self.label(Target::Door(at), "door", object));
-        } else if is("start") {
+        } else if has_role("start") {
             self.put_stairs(START, at)?;
             return Ok(self.label(Target::Start, "start", object));
-        } else if is("exit") {
+        } else if has_role("exit") {
             self.put_stairs(EXIT, at)?;
             return Ok(self.label(Target::Exit, "exit", object));
         }
 
         let properties = properties(object, class.filter(|class| *class != name));
-        let is_area = !object.has_tile && (high - low).max_element() > LARGEST_THING;
+        let is_area = !object.has_tile && (high - low).max_element() > MAX_THING_SIDE;
         if !is_area && self.get(at) == Cell::Floor {
             self.objects.push(Thing { name: name.into(), at, prefab: None, properties });
             return Ok(Target::Thing(self.objects.len() - 1));
         }
         let mut area = Rect::new(at, [1, 1]);
         if is_area {
-            area = Rect::between(low.round().as_uvec2().into(), high.round().as_uvec2().into()).joined(area);
+            area = Rect::between(low.round().as_uvec2().into(), high.round().as_uvec2().into()).union(area);
         }
         let [polygon, polyline] = [&object.polygon, &object.polyline]
             .map(|points| points.iter().map(|point| in_tiles(*point).into()).collect());
@@ -98,7 +115,8 @@ impl Drawing {
         Ok(Target::Marker(self.markers.len() - 1))
     }
 
-    /// Keeps any name and properties of an object whose `role`, such as `door`, made it `target`. Gives that back.
+    /// Keeps the name and properties of an object as a label, if it has any. `role`, such as `door`, is the name or
+    /// class that made the object `target`. Returns `target`.
     fn label(&mut self, target: Target, role: &str, object: &ShownObject) -> Target {
         let name = if word(&object.name) == role { String::new() } else { object.name.clone() };
         let mut properties = properties(object, object.class.as_deref().filter(|class| word(class) != role));
@@ -113,8 +131,8 @@ impl Drawing {
     }
 }
 
-/// The properties that a generated map gives to an object. One that has them all was copied from such a map, and they
-/// are not true of the new floor.
+/// The properties that terrakiln writes on such an object when it exports a floor to Tiled. An object that has them
+/// all was copied from an exported floor, so they describe that floor and are dropped.
 fn generated_properties(target: Target) -> &'static [&'static str] {
     match target {
         Target::Door(_) => &["lock", "colour"],
@@ -124,7 +142,8 @@ fn generated_properties(target: Target) -> &'static [&'static str] {
     }
 }
 
-/// The properties of an object: its tile's, then any `other_class` than it goes by as `kind`, and then its own.
+/// The properties of an object. Its own override its tile's. `other_class` is its class, if that is not already used
+/// as its name or role, and becomes the property `kind`.
 fn properties(object: &ShownObject, other_class: Option<&str>) -> Map<String, Value> {
     let by_id = |id: &Value| reference(id.clone());
     let mut properties = plain_values(&object.tile_properties, &by_id);

@@ -1,0 +1,78 @@
+//! Why an attempt at a floor failed.
+
+use super::contents::PrefabOrder;
+use crate::base::{Cause, Error};
+
+/// The stages at which an attempt can fail, in the order in which they are reached.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    PlacingPrefabs,
+    JoiningPrefabs,
+    LoopsAndLocks,
+    Stairs,
+    Keys,
+    Things,
+}
+
+/// Why an attempt failed. The greater of two misfits is that of the attempt which got further. If every attempt at a
+/// floor fails, the user is told the greatest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Misfit {
+    stage: Stage,
+    /// How well the attempt did within its stage: a number of prefabs, rooms or things.
+    progress: usize,
+    message: String,
+}
+
+impl Misfit {
+    /// A prefab found no place in a map of this size, after `placed` others had.
+    pub fn prefab(order: &PrefabOrder, placed: usize, [width, height]: [u32; 2]) -> Self {
+        let place = format!("in the {width}x{height} map after {placed} other prefabs");
+        let message =
+            format!("prefab `{}` did not fit {place}: ask for fewer, or for a larger map", order.name);
+        Self { stage: Stage::PlacingPrefabs, progress: placed, message }
+    }
+
+    /// The exit's prefab is too near the start. Only a strict attempt fails for this, and it is the least of all
+    /// misfits, so the user is never told it and it needs no message.
+    pub fn shallow_exit() -> Self {
+        Self { stage: Stage::PlacingPrefabs, progress: 0, message: String::new() }
+    }
+
+    /// No hall could join a prefab to the rest of the map.
+    pub fn doors(order: &PrefabOrder) -> Self {
+        let remedy = "give it more doors, or ask for fewer prefabs or a larger map";
+        let message =
+            format!("prefab `{}` did not fit, since no hall could join it to the rest: {remedy}", order.name);
+        Self { stage: Stage::JoiningPrefabs, progress: 0, message }
+    }
+
+    /// The loops and locks did not fit among this many rooms.
+    pub fn rooms(rooms: usize, message: String) -> Self {
+        Self { stage: Stage::LoopsAndLocks, progress: rooms, message }
+    }
+
+    /// The start or the exit could not be put in line with the stairs of a neighbouring floor.
+    pub fn stairs() -> Self {
+        let message =
+            "the stairs did not fit, in line with those of the next floor: ask for a larger map".into();
+        Self { stage: Stage::Stairs, progress: 0, message }
+    }
+
+    /// A key could not be put far from its door, in a map with this many locks and rooms.
+    pub fn keys(locks: u32, rooms: usize) -> Self {
+        let problem = format!("keys = far did not fit with locks = {locks} in {rooms} rooms or fewer");
+        let message = problem + ": ask for fewer locks, or for a larger map";
+        Self { stage: Stage::Keys, progress: rooms, message }
+    }
+
+    /// A thing found no tile, after `placed` others had.
+    pub fn things(placed: usize, message: String) -> Self {
+        Self { stage: Stage::Things, progress: placed, message }
+    }
+
+    /// The error for the user, once no attempt is left.
+    pub(super) fn into_error(self) -> Error {
+        Error::input(self.message).because(Cause::DoesNotFit)
+    }
+}

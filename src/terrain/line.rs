@@ -1,4 +1,5 @@
-//! Rivers and roads, as lines through lengths from the north-west point.
+//! Rivers and roads, as lines of stations. Positions are in the terrain's own units of length, east and south
+//! of its north-west point.
 
 use std::ops::{Add, Mul};
 
@@ -11,29 +12,34 @@ choice! {
     pub enum Mouth { Sea = "sea", Lake = "lake", River = "river", Border = "border" }
 }
 
+/// What a line is: a road, or a river and what that runs into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Course {
     Road,
     River(Mouth),
 }
 
+/// A point on the middle of a river or a road.
 #[derive(Clone, Copy, Debug)]
 pub struct Station {
-    /// East, south, and the height of the surface.
+    /// The distances east and south, and the height of the road's surface or of the water.
     pub position: DVec3,
+    /// The whole width of the river or the road here.
     pub width: f64,
 }
 
 impl Station {
+    /// The station's position on the map, without its height.
     pub fn at(&self) -> DVec2 {
         self.position.truncate()
     }
 }
 
-/// A river's runs downstream. It has at least two stations.
+/// One river or road.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub course: Course,
+    /// The stations in order, of which there are at least two. A river's run downstream.
     pub stations: Vec<Station>,
     /// The indices of the first and the last station of each of a road's bridges.
     pub bridges: Vec<[usize; 2]>,
@@ -51,7 +57,7 @@ impl Line {
     }
 }
 
-/// Averages each value with its neighbours, so many times. The ends stay.
+/// Smooths values by so many passes of the filter ¼, ½, ¼. The first and the last value do not change.
 pub fn smooth<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(values: &mut [T], times: usize) {
     for _ in 0..times {
         let mut before = values[0];

@@ -1,4 +1,5 @@
-//! The parts of terrain generation that are sequential, and so run on the host: routing roads and tracing rivers.
+//! The parts of terrain generation that are sequential, and so run on the host: routing roads and tracing
+//! rivers.
 //! The work that is done for each point is in the kernels of `ops`.
 
 pub mod line;

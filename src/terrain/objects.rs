@@ -1,4 +1,4 @@
-//! Trees and rocks that stand on the ground.
+//! The trees and rocks that are scattered on the ground.
 
 use std::sync::Arc;
 
@@ -7,13 +7,14 @@ use glam::Vec3;
 use crate::base::choice;
 
 choice! {
-    /// What stands for an object in pictures and meshes.
+    /// The shape that stands for an object in pictures and meshes.
     #[non_exhaustive]
     pub enum Model { Pine = "pine", Tree = "tree", Palm = "palm", Bush = "bush", Cactus = "cactus", Rock = "rock" }
 }
 
 impl Model {
-    /// The one that a name suggests, or else a tree.
+    /// The model that a species' name suggests, such as a pine for "spruce". If it suggests none, that is a
+    /// tree.
     pub fn for_name(name: &str) -> Self {
         let words: [(Self, &[&str]); 5] = [
             (Self::Rock, &["rock", "stone", "boulder"]),
@@ -27,7 +28,8 @@ impl Model {
         words.into_iter().find(|(_, words)| is_named(words)).map_or(Self::Tree, |(model, _)| model)
     }
 
-    /// Its usual height, in spacings, and its usual colour.
+    /// The model's default height, as a multiple of the spacing between objects, and its default colour in
+    /// sRGB.
     pub fn usual(self) -> (f64, [u8; 3]) {
         match self {
             Self::Pine => (2.4, [46, 68, 40]),
@@ -40,34 +42,37 @@ impl Model {
     }
 }
 
+/// One tree or rock.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Object {
-    /// Lengths east and south of the north-west point, and the ground's height.
+    /// The distances east and south of the north-west point, and the ground's height.
     pub position: [f32; 3],
-    /// Radians clockwise, as seen from above.
+    /// The object's rotation in radians, clockwise as seen from above.
     pub yaw: f32,
+    /// The factor by which it is larger than its species' size.
     pub scale: f32,
 }
 
 impl Object {
+    /// The position as a vector.
     pub fn at(&self) -> Vec3 {
         self.position.into()
     }
 }
 
-/// What the objects of one step have in common.
+/// What the objects of one `scatter` step have in common.
 #[derive(Clone)]
 pub struct Species {
     pub name: Arc<str>,
     pub model: Model,
     /// The model's height, at a scale of 1.
     pub size: f64,
-    /// In sRGB.
+    /// The model's colour, in sRGB.
     pub colour: [u8; 3],
 }
 
-/// The objects of one step.
+/// The objects of one `scatter` step.
 pub struct Stand {
     pub species: Species,
     pub objects: Vec<Object>,

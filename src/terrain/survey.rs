@@ -1,27 +1,30 @@
-//! Heights on the host, read between their points.
+//! Heights in the host's memory, which can be read between their points.
 
 use glam::DVec2;
 
 use crate::base::{Fixed, Grid};
 
+/// A grid of heights, stretched over the ground. It is often coarser than the terrain's own grid.
 pub struct Survey<'a> {
     pub heights: &'a Grid,
-    /// From the north-west point to the south-east.
+    /// The distance from the north-west point to the south-east, along each axis.
     pub lengths: DVec2,
 }
 
 impl Survey<'_> {
+    /// The height at a position, by bilinear interpolation. A position off the ground has the height of the
+    /// nearest edge.
     pub fn height(&self, position: DVec2) -> f64 {
         let spans = self.heights.size.spans();
         let at = (position / self.lengths * spans).clamp(DVec2::ZERO, spans);
         let corner = at.floor().min(spans - 1.0);
-        let share = at - corner;
+        let fraction = at - corner;
         let width = self.heights.size.width as usize;
         let first = corner.y as usize * width + corner.x as usize;
         let [north, south] = [first, first + width].map(|west| {
             let [west, east] = [west, west + 1].map(|index| Fixed(self.heights.signed()[index]).to_f64());
-            west + (east - west) * share.x
+            west + (east - west) * fraction.x
         });
-        north + (south - north) * share.y
+        north + (south - north) * fraction.y
     }
 }

@@ -1,4 +1,7 @@
-//! Branches by which a river also reaches the sea, over the low ground at its mouth.
+//! Deltas: further branches by which a river reaches the sea, over the low ground at its mouth.
+//!
+//! Each branch forks from a random station of the river or of an earlier branch, and wanders off to one side.
+//! It is kept only if it reaches the sea.
 
 use glam::DVec2;
 
@@ -7,15 +10,19 @@ use super::{Design, Land};
 use crate::base::{Rng, turn};
 use crate::terrain::line::Station;
 
-/// A river forks where it is less than this many widths above the sea.
+/// A river forks only where it is less than this many of its widths above the sea.
 const LOW_GROUND: f64 = 0.3;
-/// Of the branch that it leaves.
+/// A branch's width, as a fraction of the width of the one that it leaves.
 const BRANCH_WIDTH: f64 = 0.7;
-/// In widths, between two branches once they have parted.
-const LEAST_GAP: f64 = 2.5;
+/// The least distance between two branches once they have parted, in widths.
+const MIN_GAP: f64 = 2.5;
+/// The number of stations after which a branch must have parted from the others. A shorter branch is not kept.
+const PARTING_STATIONS: f64 = 6.0 * MIN_GAP;
+/// The number of branches that are tried, for each mouth that is wanted.
 const TRIES: u32 = 40;
 
-/// `None` if it meets higher ground, another branch or the border before the sea.
+/// A branch from the first station of `fork` to the sea. It is `None` if it is too short, or if it meets
+/// higher ground, one of the `others` or the border first.
 fn branch(
     land: &Land,
     design: &Design,
@@ -27,9 +34,11 @@ fn branch(
     let width = BRANCH_WIDTH * start.width;
     let step = (0.5 * width).max(land.cell());
     let side = if rng.chance(0.5) { 1.0 } else { -1.0 };
+    // It sets off at 0.5 to 1.1 radians from the branch that it leaves, and weaves about that direction.
     let way =
         (fork[1].at() - start.at()).normalize_or(DVec2::X).rotate(turn(side * (0.5 + 0.6 * rng.fraction())));
-    let [pace, mut phase] = [0.15 + 0.15 * rng.fraction(), 0.0];
+    let pace = 0.15 + 0.15 * rng.fraction();
+    let mut phase = 0.0;
     let mut stations = vec![Station { width, ..start }];
     let mut at = start.at();
     while land.ground.height(at) > design.base {
@@ -37,8 +46,8 @@ fn branch(
         let heading = way.rotate(turn(side * (0.3 + 0.9 * design.meander) * libm::sin(phase)));
         at += heading * step;
         let level = under_banks(land, design, at, heading.perp(), width);
-        let is_near = |other: &Station| other.at().distance(at) < LEAST_GAP * width.max(step);
-        let has_parted = stations.len() as f64 > 6.0 * LEAST_GAP;
+        let is_near = |other: &Station| other.at().distance(at) < MIN_GAP * width.max(step);
+        let has_parted = stations.len() as f64 > PARTING_STATIONS;
         if at != at.clamp(DVec2::ZERO, land.ground.lengths)
             || level > start.position.z + LOW_GROUND * width
             || (has_parted && others.iter().flatten().any(is_near))
@@ -48,20 +57,24 @@ fn branch(
         let level = level.min(stations[stations.len() - 1].position.z).max(design.base);
         stations.push(Station { position: at.extend(level), width });
     }
-    (stations.len() as f64 > 6.0 * LEAST_GAP).then_some(stations)
+    (stations.len() as f64 > PARTING_STATIONS).then_some(stations)
 }
 
-/// As many as there is room for, up to the design's mouths less the river's own.
+/// The branches of a river's delta: as many as there is room for, up to one fewer than the design's mouths.
 pub fn branches(land: &Land, design: &Design, river: &[Station], rng: &mut Rng) -> Vec<Vec<Station>> {
     let is_low = |station: &&Station| station.position.z - design.base < LOW_GROUND * station.width;
-    let mut all = vec![river[river.len() - river.iter().rev().take_while(is_low).count()..].to_vec()];
+    // The list starts with the river's own low stretch, from which the first branch forks.
+    let low_stations = river.iter().rev().take_while(is_low).count();
+    let mut all = vec![river[river.len() - low_stations..].to_vec()];
     for _ in 0..TRIES * design.mouths {
         let parent = &all[rng.below(all.len() as u32) as usize];
         if all.len() >= design.mouths as usize || parent.len() < 2 {
             break;
         }
         let fork = &parent[rng.below(parent.len() as u32 - 1) as usize..];
-        all.extend(branch(land, design, fork, &all, rng));
+        if let Some(branch) = branch(land, design, fork, &all, rng) {
+            all.push(branch);
+        }
     }
     all.split_off(1)
 }

@@ -1,15 +1,21 @@
-//! The level of the water all along a network of rivers: under its banks, never climbing, and never under the water that
-//! it runs into.
+//! Setting the level of the water all along a network of rivers. It is under its banks, never climbs, and is
+//! never under the water that it runs into.
 
-use super::Reach;
+use super::{Junction, River};
 use crate::terrain::line::{Mouth, Station};
 
-/// Each station's height must be the highest that its banks allow, and becomes the level of its water.
-/// Each reach comes before those that run into it. `base` is the sea level.
-pub fn settle(reaches: &mut [Reach], base: f64) {
-    // Downstream, from the tributaries: water falls to whatever is lowest so far, and a lake starts it anew.
-    for index in (0..reaches.len()).rev() {
-        let Reach { stations, lakes, joins, .. } = &mut reaches[index];
+/// Sets the water's levels. Each station's height must be the highest that its banks allow, and becomes the
+/// level of its water. Each river must come before those that run into it. `base` is the sea level.
+pub fn settle(rivers: &mut [River], base: f64) {
+    fall_downstream(rivers);
+    back_up(rivers, base);
+}
+
+/// Goes downstream, from the tributaries. Water falls to whatever is lowest so far, and a lake starts it
+/// anew.
+fn fall_downstream(rivers: &mut [River]) {
+    for index in (0..rivers.len()).rev() {
+        let River { stations, lakes, joins, .. } = &mut rivers[index];
         let mut highest = f64::INFINITY;
         let mut is_outlet = false;
         for (station, lake) in stations.iter_mut().zip(lakes) {
@@ -20,17 +26,22 @@ pub fn settle(reaches: &mut [Reach], base: f64) {
             is_outlet = lake.is_some();
         }
         let arriving = stations[stations.len() - 2].position.z;
-        if let Some((river, station)) = *joins {
-            let junction = &mut reaches[river].stations[station].position.z;
+        if let Some(Junction { river, station }) = *joins {
+            let junction = &mut rivers[river].stations[station].position.z;
             *junction = junction.min(arriving);
         }
     }
-    // Upstream, from the mouths: water backs up behind the sea, a lake or the river that it joins.
-    for index in 0..reaches.len() {
-        let junction = reaches[index].joins.map(|(river, station)| reaches[river].stations[station]);
+}
+
+/// Goes upstream, from the mouths. Water backs up behind the sea, a lake or the river that it joins.
+fn back_up(rivers: &mut [River], base: f64) {
+    for index in 0..rivers.len() {
+        let junction = rivers[index].joins.map(|Junction { river, station }| rivers[river].stations[station]);
         let outfall = junction.map_or(base, |junction| junction.position.z);
-        let Reach { stations, lakes, mouth, .. } = &mut reaches[index];
-        if let Some(last) = stations.last_mut().filter(|_| *mouth != Mouth::Border) {
+        let River { stations, lakes, mouth, .. } = &mut rivers[index];
+        if *mouth != Mouth::Border
+            && let Some(last) = stations.last_mut()
+        {
             last.position.z = outfall;
         }
         if let Some(junction) = junction {

@@ -1,4 +1,13 @@
-//! Tracing rivers over a survey of the ground.
+//! Tracing rivers over a survey of the ground, which is a coarse copy of its heights.
+//!
+//! 1. `drainage` finds where each point drains to.
+//! 2. `network` keeps the streams that are large enough. Each is a *stem*: the points from a source down to
+//!    the sea, the border or a larger stem.
+//! 3. `course` turns each stem into a winding line of stations.
+//! 4. `levels` sets the height of the water, so that it never climbs.
+//! 5. [`trace`] parts the lines at lakes, and `delta` adds branches at the largest mouths.
+//!
+//! The `rivers` op then carves the lines into the full grid.
 
 mod course;
 mod delta;
@@ -15,36 +24,49 @@ use super::survey::Survey;
 use crate::base::{Fixed, Grid, Key, Monitor, Result, Rng};
 pub use network::Network;
 
-/// Rivers are traced on a grid of at most this side.
+/// The most points on a side of the survey that rivers are traced on.
 pub const SURVEY_SIDE: u32 = 1025;
-/// In cells. A river is drawn at least this far from its middle, so that it has no gap on a coarse grid.
+/// The least distance from a river's middle to which it is drawn, in cells, so that it has no gap on a coarse
+/// grid.
 pub const LEAST_HALF_WIDTH: f64 = 0.8;
-/// It swells from its source over this many points.
+/// The number of survey points over which a river swells from its source to its full width.
 const SOURCE_POINTS: f64 = 48.0;
-/// Standing water is a lake, which parts a river's line, if it is crossed for this many widths and points.
-const LEAST_LAKE: f64 = 4.0;
+/// Standing water is a lake, which parts a river's line, if the river crosses it for this many of its widths,
+/// and for at least this many points.
+const MIN_LAKE_WIDTHS: f64 = 4.0;
+/// The least distance between the stations that are kept: a fraction of the river's width, and a number of
+/// survey cells.
+const MIN_STEP_WIDTHS: f64 = 0.4;
+const MIN_STEP_CELLS: f64 = 1.5;
 
+/// What the user asks of the rivers.
 #[derive(Clone, Copy)]
 pub struct Design {
-    /// The share of the grid that a river drains where it starts.
+    /// The fraction of the ground that a river drains where it starts.
     pub catchment: f64,
-    /// Of the largest.
+    /// The width of the largest river at its mouth. Others go by the square root of what they drain.
     pub width: f64,
-    /// In widths.
+    /// A river's depth, as a fraction of its width.
     pub depth: f64,
+    /// How far rivers wind, from 0 to 1.
     pub meander: f64,
+    /// The most mouths by which a large river reaches the sea.
     pub mouths: u32,
+    /// The sea level. Rivers end on ground that is at or under it.
     pub base: f64,
+    /// The source of the rivers' randomness.
     pub key: Key,
 }
 
-/// The heights and the depth of standing water, on one survey.
+/// The ground's heights and the depth of standing water, on one survey. Its points are numbered row by row.
 pub struct Land<'a> {
     ground: Survey<'a>,
     water: Survey<'a>,
 }
 
 impl<'a> Land<'a> {
+    /// `ground` and `water` have the same size. `lengths` is the distance from their north-west point to
+    /// their south-east, along each axis.
     pub fn new(ground: &'a Grid, water: &'a Grid, lengths: DVec2) -> Self {
         Self { ground: Survey { heights: ground, lengths }, water: Survey { heights: water, lengths } }
     }
@@ -61,12 +83,14 @@ impl<'a> Land<'a> {
         (self.ground.lengths / self.ground.heights.size.spans()).max_element()
     }
 
+    /// The number of the survey's point that is nearest to a position.
     fn nearest(&self, position: DVec2) -> usize {
         let size = self.ground.heights.size;
         let at = (position / self.ground.lengths * size.spans()).round().as_uvec2().min(size.sides() - 1);
         (at.y * size.width + at.x) as usize
     }
 
+    /// The position of the survey's point with this number.
     fn position(&self, point: usize) -> DVec2 {
         let size = self.ground.heights.size;
         let [x, y] = [point % size.width as usize, point / size.width as usize].map(|part| part as f64);
@@ -74,43 +98,53 @@ impl<'a> Land<'a> {
     }
 }
 
+/// The place at which a river runs into another.
+#[derive(Clone, Copy)]
+struct Junction {
+    /// The index of the river that is joined.
+    river: usize,
+    /// The index of the station on that river.
+    station: usize,
+}
+
 /// One river from its source to its mouth, through any lakes, with a station for each point of its stem.
-struct Reach {
+struct River {
     stations: Vec<Station>,
     /// The level of the standing water at each station that is in any.
     lakes: Vec<Option<f64>>,
     /// Whether each station is in water that is large enough to part the river's line.
-    in_lake: Vec<bool>,
+    is_in_lake: Vec<bool>,
     mouth: Mouth,
-    /// The indices of the reach that it runs into, and of the station at which it does.
-    joins: Option<(usize, usize)>,
+    /// Where it runs into another river, if it does.
+    joins: Option<Junction>,
     /// Whether it is large enough to have a delta.
     is_major: bool,
+    /// The river's own random numbers, which its bends have drawn from and its delta will.
     rng: Rng,
 }
 
 /// The lines of a network's rivers. Each comes before those that run into it.
 pub fn trace(network: &Network, land: &Land, design: &Design, monitor: &Monitor) -> Result<Vec<Line>> {
-    let mut reaches = lay_out(network, land, design, monitor)?;
-    levels::settle(&mut reaches, design.base);
+    let mut rivers = lay_out(network, land, design, monitor)?;
+    levels::settle(&mut rivers, design.base);
     let line = |stations: &[Station], mouth| Line {
         course: Course::River(mouth),
         stations: thinned(stations, land.cell()),
         bridges: Vec::new(),
     };
     let mut lines = Vec::new();
-    for Reach { stations, in_lake, mouth, is_major, mut rng, .. } in reaches {
+    for River { stations, is_in_lake, mouth, is_major, mut rng, .. } in rivers {
         let mut first = 0usize;
-        for run in in_lake.chunk_by(|a, b| a == b) {
+        for run in is_in_lake.chunk_by(|a, b| a == b) {
             let end = first + run.len();
-            // It reaches a point into the lake at each end.
+            // A piece takes in one station of the lake at each end.
             let piece = &stations[first.saturating_sub(1)..stations.len().min(end + 1)];
             if !run[0] {
                 lines.push(line(piece, if end < stations.len() { Mouth::Lake } else { mouth }));
             }
             first = end;
         }
-        if mouth == Mouth::Sea && !in_lake[stations.len() - 1] && is_major {
+        if mouth == Mouth::Sea && !is_in_lake[stations.len() - 1] && is_major {
             let branches = delta::branches(land, design, &lines[lines.len() - 1].stations, &mut rng);
             lines.extend(branches.iter().map(|branch| line(branch, mouth)));
         }
@@ -118,24 +152,26 @@ pub fn trace(network: &Network, land: &Land, design: &Design, monitor: &Monitor)
     Ok(lines)
 }
 
-/// Each stem as a winding reach. A station's height is the highest that its banks allow.
-fn lay_out(network: &Network, land: &Land, design: &Design, monitor: &Monitor) -> Result<Vec<Reach>> {
+/// Lays out each stem as a winding river. A station's height is the highest that its banks allow.
+fn lay_out(network: &Network, land: &Land, design: &Design, monitor: &Monitor) -> Result<Vec<River>> {
     let Network { drainage, stems, largest_area } = network;
-    // The indices of the reach and of the station that each point of a river has become.
-    let mut placed = HashMap::<usize, (usize, usize)>::new();
-    let mut reaches = Vec::<Reach>::new();
+    // The station that each survey point on a river has become.
+    let mut placed = HashMap::<usize, Junction>::new();
+    let mut rivers = Vec::<River>::new();
     for network::Stem { number, points } in stems {
         monitor.check()?;
         let end = points[points.len() - 1];
         let joins = placed.get(&end).copied();
         let (mouth, last) = match joins {
-            Some((river, station)) => {
-                let Reach { in_lake, stations, .. } = &reaches[river];
-                (if in_lake[station] { Mouth::Lake } else { Mouth::River }, stations[station].at())
+            Some(Junction { river, station }) => {
+                let River { is_in_lake, stations, .. } = &rivers[river];
+                (if is_in_lake[station] { Mouth::Lake } else { Mouth::River }, stations[station].at())
             }
             None if land.ground.height(land.position(end)) <= design.base => (Mouth::Sea, land.position(end)),
             None => (Mouth::Border, land.position(end)),
         };
+        // The last point belongs to the sea or to another river, so the one before it has this river's own
+        // area.
         let whole_area = drainage.areas[points[points.len() - 2]];
         let width = |(index, point): (u32, &usize)| {
             let risen = (f64::from(index + 1) / SOURCE_POINTS).min(1.0);
@@ -148,23 +184,26 @@ fn lay_out(network: &Network, land: &Land, design: &Design, monitor: &Monitor) -
         let mut rng = design.key.child(*number).rng();
         let stations = course::lay_out(land, design, points, &widths, &is_wet, last, &mut rng);
 
-        let mut in_lake = Vec::new();
+        let mut is_in_lake = Vec::new();
         for run in is_wet.chunk_by(|a, b| a == b) {
-            let least = LEAST_LAKE * (widths[in_lake.len()] / land.cell()).max(1.0);
-            in_lake.resize(in_lake.len() + run.len(), run[0] && run.len() as f64 >= least);
+            let min_points = MIN_LAKE_WIDTHS * (widths[is_in_lake.len()] / land.cell()).max(1.0);
+            is_in_lake.resize(is_in_lake.len() + run.len(), run[0] && run.len() as f64 >= min_points);
         }
-        placed.extend((0..points.len() - 1).map(|index| (points[index], (reaches.len(), index))));
+        for (station, point) in points[..points.len() - 1].iter().enumerate() {
+            placed.insert(*point, Junction { river: rivers.len(), station });
+        }
         let is_major = 2 * whole_area > *largest_area;
-        reaches.push(Reach { stations, lakes, in_lake, mouth, joins, is_major, rng });
+        rivers.push(River { stations, lakes, is_in_lake, mouth, joins, is_major, rng });
     }
-    Ok(reaches)
+    Ok(rivers)
 }
 
-/// Without the stations that are too near the one before to matter. Both ends stay.
+/// The stations, without those that are too near the one before to matter. Both ends are kept.
 fn thinned(stations: &[Station], cell: f64) -> Vec<Station> {
     let mut kept = vec![stations[0]];
     for station in &stations[1..stations.len() - 1] {
-        if station.at().distance(kept[kept.len() - 1].at()) >= (0.4 * station.width).max(1.5 * cell) {
+        let min_step = (MIN_STEP_WIDTHS * station.width).max(MIN_STEP_CELLS * cell);
+        if station.at().distance(kept[kept.len() - 1].at()) >= min_step {
             kept.push(*station);
         }
     }

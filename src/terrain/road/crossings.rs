@@ -1,15 +1,15 @@
-//! The places where a road crosses itself.
+//! Finding the places where a road crosses itself.
 
 use glam::DVec2;
 
-/// A crossing within this share of a segment's length from one of its ends is at that station already.
+/// A crossing within this fraction of a segment's length from one of its ends is at that station already.
 const AT_STATION: f64 = 0.004;
 
-/// The share of the way along each of two segments at which they cross, if they do.
+/// The fraction of the way along each of two segments at which they cross, if they do.
 fn crossing([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> Option<[f64; 2]> {
     let turn = (b - a).perp_dot(d - c);
-    let shares = [(c - a).perp_dot(d - c) / turn, (c - a).perp_dot(b - a) / turn];
-    shares.iter().all(|share| (0.0..=1.0).contains(share)).then_some(shares)
+    let fractions = [(c - a).perp_dot(d - c) / turn, (c - a).perp_dot(b - a) / turn];
+    fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction)).then_some(fractions)
 }
 
 /// Whether two segments cross or touch.
@@ -17,21 +17,22 @@ pub fn cross(first: [DVec2; 2], second: [DVec2; 2]) -> bool {
     crossing(first, second).is_some()
 }
 
-/// The same legs, with a station on both passes of each crossing. Stations at one position get one height.
+/// Adds a station to the legs on both passes of each crossing, so that the two can be given one height.
 pub fn with_stations_at_crossings(legs: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
     let segments = Vec::from_iter(legs.iter().flat_map(|leg| leg.array_windows::<2>().copied()));
     let west = |index: usize| segments[index][0].x.min(segments[index][1].x);
     let mut eastwards = Vec::from_iter(0..segments.len());
     eastwards.sort_by(|a, b| west(*a).total_cmp(&west(*b)));
 
-    // For each segment, the shares of its length at which it is crossed.
+    // For each segment, the fractions of its length at which it is crossed. A sweep from west to east
+    // compares only the segments that overlap in x.
     let mut cuts = vec![Vec::new(); segments.len()];
     for (rank, &first) in eastwards.iter().enumerate() {
         let east = segments[first][0].x.max(segments[first][1].x);
         for &second in eastwards[rank + 1..].iter().take_while(|second| west(**second) <= east) {
-            if let Some(shares) = crossing(segments[first], segments[second]) {
-                cuts[first].push(shares[0]);
-                cuts[second].push(shares[1]);
+            if let Some(fractions) = crossing(segments[first], segments[second]) {
+                cuts[first].push(fractions[0]);
+                cuts[second].push(fractions[1]);
             }
         }
     }
@@ -39,13 +40,13 @@ pub fn with_stations_at_crossings(legs: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
     let mut cuts = cuts.into_iter();
     let mut with_stations = |leg: &Vec<DVec2>| {
         let mut stations = vec![leg[0]];
-        for ([from, to], mut shares) in leg.array_windows::<2>().zip(&mut cuts) {
-            shares.sort_by(f64::total_cmp);
+        for ([from, to], mut fractions) in leg.array_windows::<2>().zip(&mut cuts) {
+            fractions.sort_by(f64::total_cmp);
             let mut passed = 0.0;
-            for share in shares {
-                if share - passed > AT_STATION && 1.0 - share > AT_STATION {
-                    stations.push(from.lerp(*to, share));
-                    passed = share;
+            for fraction in fractions {
+                if fraction - passed > AT_STATION && 1.0 - fraction > AT_STATION {
+                    stations.push(from.lerp(*to, fraction));
+                    passed = fraction;
                 }
             }
             stations.push(*to);

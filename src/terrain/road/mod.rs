@@ -1,5 +1,17 @@
-//! Laying out a road: its way across the ground, and then its heights. Positions are lengths from the north-west
-//! point. Only exactly rounded operations are used, in a fixed order.
+//! Laying out a road: its way across the ground, and then its heights.
+//!
+//! A road goes through *places* that the user gives, and the part from one to the next is a *leg*. Its
+//! *grade* is the steepest rise that it may have over a length of 1, and its *bed* is the level strip that it
+//! lies on.
+//!
+//! 1. `search` finds a way for each leg, round or over the `water`.
+//! 2. Each way is smoothed into evenly spaced *stations*, and `crossings` adds one wherever the road crosses
+//!    itself.
+//! 3. `profile` gives the stations heights that keep to the grade.
+//! 4. If the road then misses the ground at a place, the leg at fault is sought again at another grade.
+//!
+//! Positions are distances east and south of the north-west point. Only exactly rounded operations are used,
+//! in a fixed order, so that every machine lays the same road.
 
 mod crossings;
 mod profile;
@@ -15,33 +27,51 @@ use crate::base::{Monitor, Result, refuse};
 use search::Lattice;
 pub use water::Waters;
 
-/// Points on the longer side of the ground that a road is laid out on, whatever the grid's size.
+/// The number of points on the longer side of the survey that a road is laid out on, whatever the grid's size.
 pub const SURVEY_SIDE: u32 = 257;
-/// In cells. A road is drawn at least this far from its middle, so that it has no gap on a coarse grid, and its
-/// weight fades over as much again.
+/// The least distance from a road's middle to which it is drawn, in cells, so that it has no gap on a coarse
+/// grid. Its weight fades over as much again.
 pub const LEAST_HALF_WIDTH: f64 = 0.71;
-/// A shader walks all those that lie near a point.
-const MOST_STATIONS: usize = 30_000;
-const SMOOTHING: usize = 6;
-/// Bends take some of the length that a road climbs by. So its way is sought at these shares of its grade, in turn,
-/// and it may then miss the ground at its places by so many widths.
-const ATTEMPTS: [[f64; 2]; 4] = [[0.85, 0.02], [0.65, 0.1], [0.45, 0.3], [0.75, 1.0]];
+/// The most stations in one road. A shader walks all those that lie near a point.
+const MAX_STATIONS: usize = 30_000;
+/// The number of passes by which a way's corners, and the ground's small bumps, are rounded.
+const SMOOTHING_PASSES: usize = 6;
+/// One try at finding a leg's way.
+struct Attempt {
+    /// The fraction of the road's grade at which the way is sought. It is below 1, since bends take some of
+    /// the length that a road climbs by.
+    grade_fraction: f64,
+    /// How far the road may then be above or below the ground at its places, in its widths.
+    tolerance: f64,
+}
 
+/// The tries for each leg, in turn.
+const ATTEMPTS: [Attempt; 4] = [
+    Attempt { grade_fraction: 0.85, tolerance: 0.02 },
+    Attempt { grade_fraction: 0.65, tolerance: 0.1 },
+    Attempt { grade_fraction: 0.45, tolerance: 0.3 },
+    Attempt { grade_fraction: 0.75, tolerance: 1.0 },
+];
+
+/// What the user asks of a road.
 #[derive(Clone, Copy)]
 pub struct Design {
     pub width: f64,
-    /// The steepest rise over a length of 1: along the road, and of its banks.
+    /// The steepest rise over a length of 1, along the road.
     pub grade: f64,
+    /// The steepest rise over a length of 1, of the banks that are cut or filled beside the road.
     pub bank: f64,
-    /// The road keeps to ground above this where it can, and never lies lower.
+    /// A height, such as the sea's. The road keeps to ground above it where it can, and never lies lower.
     pub base: f64,
-    /// Whether a climb that no way is long enough for is made by cutting and filling at the places, however deeply.
+    /// Whether a climb that no way is long enough for is made by cutting and filling at the places, however
+    /// deeply.
     /// Otherwise it is refused.
     pub may_miss_places: bool,
 }
 
 impl Design {
-    /// The grade is kept this far from the middle, so that it holds on the inside of a bend.
+    /// The distance from the road's middle within which the grade is kept, so that it holds on the inside of
+    /// a bend.
     fn half_bed(&self) -> f64 {
         0.75 * self.width
     }
@@ -50,6 +80,7 @@ impl Design {
 /// All that a road must fit.
 pub struct Surroundings<'a> {
     pub survey: Survey<'a>,
+    /// The water to go round or bridge, if there is any.
     pub waters: Option<Waters<'a>>,
     /// The height of an earlier road, at a position that is on one.
     pub on_earlier: &'a dyn Fn(DVec2) -> Option<f64>,
@@ -79,7 +110,8 @@ impl Surroundings<'_> {
     }
 }
 
-/// The middle of a road through two or more places, with its heights.
+/// Lays out a road through two or more places. It returns the stations on the road's middle, with their
+/// heights.
 pub async fn lay_out(
     surroundings: &Surroundings<'_>,
     places: &[DVec2],
@@ -87,6 +119,7 @@ pub async fn lay_out(
     monitor: &Monitor,
 ) -> Result<Vec<DVec3>> {
     let lattice = Lattice::new(surroundings, design);
+    // For each leg, the index of the attempt that it has got to.
     let mut attempts = vec![0; places.len() - 1];
     let mut legs: Vec<Vec<DVec2>> = Vec::new();
     loop {
@@ -95,16 +128,16 @@ pub async fn lay_out(
             monitor.yield_now().await?;
             let heading =
                 legs.last().map(|way| (way[way.len() - 1] - way[way.len() - 2]).normalize_or_zero());
-            let grade = design.grade * ATTEMPTS[attempts[leg]][0];
+            let grade = design.grade * ATTEMPTS[attempts[leg]].grade_fraction;
             let way = lattice.search([places[leg], places[leg + 1]], heading.unwrap_or_default(), grade);
-            legs.push(smoothed(evenly(&way, 0.5 * lattice.spacing.max_element())));
-            if legs.iter().map(Vec::len).sum::<usize>() > MOST_STATIONS {
-                refuse!("it is too long by place {}: make it two roads", leg + 2);
+            legs.push(smoothed(evenly_spaced(&way, 0.5 * lattice.spacing.max_element())));
+            if legs.iter().map(Vec::len).sum::<usize>() > MAX_STATIONS {
+                refuse!(OverLimit: "it is too long by place {}: make it two roads", leg + 2);
             }
         }
-        let play = design.width * ATTEMPTS[attempts.iter().copied().max().unwrap_or_default()][1];
+        let tolerance = design.width * ATTEMPTS[attempts.iter().copied().max().unwrap_or_default()].tolerance;
         let fit = profile::fit(surroundings, &crossings::with_stations_at_crossings(&legs), design);
-        if fit.miss <= play {
+        if fit.miss <= tolerance {
             return Ok(fit.stations);
         }
         let leg = fit.steepest_leg;
@@ -115,25 +148,26 @@ pub async fn lay_out(
             }
             let [from, to] = [leg, leg + 1].map(|index| surroundings.best_height(places[index], design));
             refuse!(
-                "it cannot keep its grade from place {} to place {}, at heights of {from:.1} and {to:.1}: no way that \
+                DoesNotFit: "it cannot keep its grade from place {} to place {}, at heights of {from:.1} and {to:.1}: no way that \
                  was found has the length of {:.0} that this takes; raise grade, narrow it, or move or add a place",
                 leg + 1,
                 leg + 2,
                 (to - from).abs() / design.grade,
             );
         }
+        // Each leg starts in the direction in which the last one ended, so the later ones are sought again too.
         legs.truncate(leg);
     }
 }
 
-/// With its ends kept, and its corners and small bumps rounded.
+/// Positions or heights with their corners and small bumps rounded. The two ends are kept.
 fn smoothed<T: Copy + Add<Output = T> + Mul<f64, Output = T>>(mut values: Vec<T>) -> Vec<T> {
-    super::line::smooth(&mut values, SMOOTHING);
+    super::line::smooth(&mut values, SMOOTHING_PASSES);
     values
 }
 
-/// The same way, by even steps of at most `step`.
-fn evenly(way: &[DVec2], step: f64) -> Vec<DVec2> {
+/// Points along a way, at even distances of at most `step`. Both ends are among them.
+fn evenly_spaced(way: &[DVec2], step: f64) -> Vec<DVec2> {
     let length: f64 = way.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
     let count = (length / step).ceil().max(1.0);
     let mut stations = vec![way[0]];

@@ -10,11 +10,13 @@ const CLEARANCE: f64 = 0.2;
 
 /// The water at every point of the grid. A coarser survey would miss a narrow river.
 pub struct Waters<'a> {
+    /// The ground's heights.
     pub heights: &'a Grid,
     /// The depth of lakes and rivers, if there are any.
     pub depths: Option<&'a Grid>,
     /// Ground at or under this level is sea floor.
     pub sea: Option<Fixed>,
+    /// The distance between the grid's points.
     pub cell_size: f64,
 }
 
@@ -24,7 +26,8 @@ impl Waters<'_> {
         (0.5 * design.width).max(self.cell_size)
     }
 
-    /// The highest surface of the water in the square that reaches this far each way from a position, if it has any.
+    /// The highest surface of the water in the square that reaches this far each way from a position, if it
+    /// has any.
     fn highest_within(&self, position: DVec2, reach: f64) -> Option<f64> {
         let size = self.heights.size;
         let first = ((position - reach) / self.cell_size).ceil().max(DVec2::ZERO).as_uvec2();
@@ -63,7 +66,8 @@ impl Waters<'_> {
         Some(surface + CLEARANCE * design.width)
     }
 
-    /// The lowest that the road may be between two stations: clear of the water under it, and not so low that its bed
+    /// The lowest that the road may be between two stations: clear of the water under it, and not so low that
+    /// its bed
     /// would cut into the bank of water beside it.
     pub(super) fn floor_along(&self, ends: [DVec2; 2], design: Design) -> Option<f64> {
         let beside = self.highest_along(ends, self.under_reach(design) + self.cell_size)?;

@@ -1,23 +1,36 @@
-// A rule as logic gates. An invocation walks down a tile and chains its generations in registers, as `life.wgsl`
-// does. A row is the tile's 32 cells and 16 to each side, with the even ones in one word and the odd in another, so
-// that only one of the two need be shifted to reach a neighbour.
+// Steps tiles under a rule that has been compiled into logic gates. `src/automata/step/bitwise.rs` writes the
+// gates, at the end of this file, and `bitwise/twin.rs` is the CPU twin.
+//
+// An invocation walks down one tile, and chains its generations in registers, as `life.wgsl` does: each
+// generation keeps the last two rows that it was given, and passes a new row to the next.
+//
+// A row is 64 cells: the tile's 32, and a halo on each side. The even cells are in one word and the odd ones
+// in another, so that only one of the two need be shifted to reach a neighbour.
 
 #import common/band
 #import common/round
 
-// The generations that are compiled in, from 1 to 16. A round may take fewer.
+// The width of the halo, in cells, which is the most generations that a round can take. The code below is
+// written out for this value.
+const HALO = 16u;
+
+// The number of generations that are compiled in, from 1 to HALO. A round may take fewer.
 override DEPTH: u32 = 1u;
+// The number of bit planes.
 override PLANES: u32 = 1u;
 
-// The last two rows that a generation took.
+// The last two rows that a generation was given.
 struct Generation { above: Row, middle: Row }
 
+// The rectangle of cells that exist, from the tile's corner, and a mask of those among a row's 64 columns.
 struct Walls { inside: vec4<i32>, columns: vec2<u32> }
 
+// The value of each cell's neighbour to the west.
 fn west(row: vec2<u32>) -> vec2<u32> {
     return vec2(row.y << 1u, row.x);
 }
 
+// The value of each cell's neighbour to the east.
 fn east(row: vec2<u32>) -> vec2<u32> {
     return vec2(row.y, row.x >> 1u);
 }
@@ -28,38 +41,43 @@ fn swapped(words: vec2<u32>, mask: u32, distance: u32) -> vec2<u32> {
     return words ^ differ ^ (differ << vec2(distance));
 }
 
-// From the tile's word and those beside it.
+// Makes a row of even and odd cells, from the words of the tile to the west, the tile itself and the one to
+// the east.
 fn row_of(words: vec3<u32>) -> vec2<u32> {
-    let halves = (words.xy >> vec2(16u)) | (words.yz << vec2(16u));
+    let halves = (words.xy >> vec2(HALO)) | (words.yz << vec2(32u - HALO));
     let sorted = swapped(swapped(swapped(swapped(halves, 0x22222222u, 1u), 0x0c0c0c0cu, 2u), 0x00f000f0u, 4u), 0x0000ff00u, 8u);
     return vec2((sorted.x & 0xffffu) | (sorted.y << 16u), (sorted.x >> 16u) | (sorted.y & 0xffff0000u));
 }
 
-// The tile's own word.
+// The tile's own 32 cells of a row, back in their order.
 fn word_of(row: vec2<u32>) -> u32 {
     let sorted = vec2(((row.x >> 8u) & 0xffffu) | ((row.y >> 8u) << 16u));
     return swapped(swapped(swapped(swapped(sorted, 0x0000ff00u, 8u), 0x00f000f0u, 4u), 0x0c0c0c0cu, 2u), 0x22222222u, 1u).x;
 }
 
-// Around a sparse pattern most tiles are the pool's first, which is always empty.
+// A word of the pool that is read. Around a sparse pattern most tiles are the pool's first, which is always
+// empty and need not be fetched.
 fn word_at(at: u32) -> u32 {
     var word = 0u;
     if at >= 32u * PLANES {
-        word = source[at];
+        word = old_pool[at];
     }
     return word;
 }
 
+// Loads one bit plane of a row. `at` is where its three words are in their first plane.
 fn load(at: vec3<u32>, plane: u32) -> vec2<u32> {
     let words = at + 32u * plane;
     return row_of(vec3(word_at(words.x), word_at(words.y), word_at(words.z)));
 }
 
+// Gives the cells of one bit plane that are not `inside` the walls' state.
 fn walled(row: vec2<u32>, inside: vec2<u32>, plane: u32) -> vec2<u32> {
     return (row & inside) | (~inside & vec2(select(0u, params.outside, plane == 0u)));
 }
 
-// Takes row `y - done` after `done` generations, and gives the row above it after one more.
+// Takes row `y - done` as it is after `done` generations, and gives the row above it after one more. A
+// generation that the round does not take passes its row on as it is.
 fn advance(state: ptr<function, Generation>, taken: Row, done: i32, y: i32, walls: Walls) -> Row {
     var row = taken;
     if WALLED {
@@ -87,9 +105,9 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
     let north = row_starts(item, 0u);
     let own = row_starts(item, 1u);
     let south = row_starts(item, 2u);
-    let written = tile_start(item, 9u);
+    let written = tile_start(item, ITEM_SLOT);
     let halo = i32(params.generations);
-    var report: Report;
+    var report: TileReport;
 
     var g1: Generation; var g2: Generation; var g3: Generation; var g4: Generation;
     var g5: Generation; var g6: Generation; var g7: Generation; var g8: Generation;
@@ -118,13 +136,14 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
         let done = y - halo;
         if done >= 0 {
             let stored = store_row(row, columns & inside_row(inside, done), written + u32(done));
-            report = noted(report, stored, 0u, u32(done));
+            report = with_word_noted(report, stored, 0u, u32(done));
         }
     }
-    send(item, report);
+    send_report(item, report);
 }
 
-// The host writes the rest of this file for each rule. The code here is a stand-in for one plane, and a rule that changes nothing.
+// The host writes the rest of this file for each rule. The code here is a stand-in for one plane, and a rule
+// that changes nothing.
 #generated
 alias Row = array<vec2<u32>, 1>;
 fn next(above: Row, middle: Row, below: Row) -> Row { return middle; }

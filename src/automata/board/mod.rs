@@ -1,7 +1,13 @@
-//! Cells on a backend, in tiles that exist only where something lives and are stepped only where something changes.
+//! Cells on a backend, in tiles that exist only where something lives and are stepped only where something
+//! changes.
 //!
-//! Tiles lie in two pools, and a round steps some of them from one to the other. So the pool that is written holds
-//! the cells of two rounds ago. A tile whose surroundings are as they were then is right already, and sleeps.
+//! The tiles are stored twice, in two buffers called *pools*. A *round* takes some tiles one or more
+//! generations on, reading one pool and writing the other, and then the pools change places. So the pool that
+//! is written holds the cells of two rounds ago. A tile whose surroundings are as they were then is right
+//! already, and *sleeps*: still lifes and blinkers cost nothing.
+//!
+//! The host keeps the `index` of tiles. It learns from each round's reports what has changed, and lists the
+//! tiles that are *awake* for the next. `seams` serves surfaces that are joined to themselves.
 
 mod index;
 mod seams;
@@ -11,55 +17,63 @@ use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2};
 
-use super::step::{Layout, Report, Round, Stepper};
+use super::step::{Round, Stepper, TileLayout, TileReport};
 use super::tile_map::{MOST_WORDS, SIDE, corner};
 use super::{Area, Automaton, TileMap};
 use crate::base::{Format, Grid, Result, Size};
 use crate::compute::{Backend, Executor, Field, vectorised};
-use index::Index;
+use index::TileIndex;
 
-/// Words in a row of a pool.
+/// The number of words in a row of a pool. A pool is a flat list of tiles, but a field must be a rectangle.
 const POOL_WIDTH: usize = 256;
-/// Rounds between looks at a grid that is awake nearly all over.
+/// The number of rounds that are run with no reports, once a grid is awake nearly all over. Reading reports
+/// back makes the host wait for the GPU.
 const BUSY_ROUNDS: u32 = 32;
 
-/// Clones share the pools until one of them is stepped.
+/// The cells of a running automaton. Clones share the pools until one of them is stepped.
 #[derive(Clone)]
 pub struct Board {
-    pub layout: Layout,
+    pub layout: TileLayout,
+    /// The number of states. Every cell's state is lower.
     states: u32,
+    /// The pool with the latest cells, and then the one with those of a round before.
     pools: [Field; 2],
-    index: Arc<Index>,
+    index: Arc<TileIndex>,
+    /// The rule and surface that [`Board::prepare`] was last given.
     stepper: Option<Arc<Stepper>>,
-    /// Generations in the latest round.
-    length: u32,
+    /// The number of generations in the latest round. Tiles may sleep only through rounds of one length.
+    round_length: u32,
 }
 
-/// The most tiles that a backend holds.
-fn most_tiles(layout: Layout, backend: &Backend) -> usize {
+/// The most tiles of this layout that a pool can hold on a backend.
+fn max_tiles(layout: TileLayout, backend: &Backend) -> usize {
     let limits =
         backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size.min(gpu.limits.max_buffer_size));
     let words = limits.map_or(MOST_WORDS, |bytes| (bytes / 4).min(MOST_WORDS as u64) as usize);
     words / POOL_WIDTH * POOL_WIDTH / layout.tile_words()
 }
 
-fn pool_size(layout: Layout, tiles: usize) -> Size {
+/// The size, in words, of a pool that holds so many tiles.
+fn pool_size(layout: TileLayout, tiles: usize) -> Size {
     Size { width: POOL_WIDTH as u32, height: (tiles * layout.tile_words()).div_ceil(POOL_WIDTH) as u32 }
 }
 
 impl Board {
-    /// The most tiles of two states and the usual size.
+    /// The most tiles of two states and 32 by 32 cells that a board can hold on a backend.
     pub fn capacity(backend: &Backend) -> usize {
-        most_tiles(Layout { side: SIDE, planes: 1 }, backend)
+        max_tiles(TileLayout { side: SIDE, planes: 1 }, backend)
     }
 
+    /// Uploads cells. The board must be prepared before it is run.
     pub async fn new(executor: &mut Executor, cells: &TileMap) -> Result<Self> {
         Self::in_tiles_of(SIDE, executor, cells).await
     }
 
+    /// Uploads cells into tiles of this side, which is a power of two from 32.
     async fn in_tiles_of(side: usize, executor: &mut Executor, cells: &TileMap) -> Result<Self> {
-        let layout = Layout { side, planes: cells.planes() };
-        let mut index = Index::new(layout, most_tiles(layout, &executor.backend));
+        let layout = TileLayout { side, planes: cells.planes() };
+        let mut index = TileIndex::new(layout, max_tiles(layout, &executor.backend));
+        // The map's own tiles are called squares here, since several may make up one of the board's.
         let mut squares =
             Vec::from_iter(cells.tiles().filter(|(_, words)| words.iter().any(|word| *word != 0)));
         squares.sort_unstable_by_key(|(at, _)| (at.y, at.x));
@@ -73,14 +87,15 @@ impl Board {
                 pool.words[start + plane * layout.plane_words()..][..SIDE].copy_from_slice(words);
             }
         }
-        let mut blank = vec![0; layout.tile_words()];
+        // Reporting each tile against a scrap one measures its live cells.
+        let mut scrap = vec![0; layout.tile_words()];
         for (slot, words) in (0..index.slots_used() as u32).zip(pool.words.chunks_exact(layout.tile_words()))
         {
-            index.note(slot, &vectorised!(simd => Report::of(simd, layout, words, &mut blank)));
+            index.record(slot, &vectorised!(simd => TileReport::of(simd, layout, words, &mut scrap)));
         }
         let pools =
             [executor.upload("tiles", &pool).await?, executor.zeros("tiles", pool.size, pool.format)?];
-        Ok(Self { layout, states: cells.states, pools, index: index.into(), stepper: None, length: 0 })
+        Ok(Self { layout, states: cells.states, pools, index: index.into(), stepper: None, round_length: 0 })
     }
 
     /// The cells, read back if they are on a GPU.
@@ -96,30 +111,31 @@ impl Board {
                     .map(|plane| &pool.words[start + plane * layout.plane_words()..][..SIDE]);
                 if planes.clone().flatten().any(|word| *word != 0) {
                     let square = cells.tile_mut(at * across as i32 + IVec2::new(x as i32, y as i32));
-                    square
-                        .chunks_exact_mut(SIDE)
-                        .zip(planes)
-                        .for_each(|(own, words)| own.copy_from_slice(words));
+                    for (own, words) in square.chunks_exact_mut(SIDE).zip(planes) {
+                        own.copy_from_slice(words);
+                    }
                 }
             }
         }
         Ok(cells)
     }
 
+    /// Both pools, which are all the memory that the board takes on its backend.
     pub fn pools(&self) -> &[Field] {
         &self.pools
     }
 
-    /// The one with the latest cells.
+    /// The pool with the latest cells.
     pub fn pool(&self) -> &Field {
         &self.pools[0]
     }
 
-    /// The place, slot and population of each tile that has live cells.
+    /// The position in tiles, the slot and the population of each tile that has live cells.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, u32, u32)> {
         self.index.live().map(|(slot, at, live)| (at, slot, live.population))
     }
 
+    /// The number of live cells.
     pub fn population(&self) -> u64 {
         self.tiles().map(|(.., population)| u64::from(population)).sum()
     }
@@ -131,7 +147,8 @@ impl Board {
         areas.fold(Area::EMPTY, Area::union)
     }
 
-    /// Makes it ready to run an automaton, and says what that has cost the cells.
+    /// Makes the board ready to run an automaton on a grid of this size. It returns a warning if cells had to
+    /// be dropped, or put in a lower state.
     pub async fn prepare(
         &mut self,
         executor: &mut Executor,
@@ -148,6 +165,7 @@ impl Board {
         let Automaton { rule, topology } = automaton;
         let grid = topology.area(size);
         let is_cut = !grid.contains(self.bounds());
+        // A board that is ready gets here only to be packed into smaller pools.
         if is_ready || is_cut || self.layout != stepper.layout || self.states > rule.states {
             let mut cells = self.read().await?;
             if is_cut {
@@ -159,9 +177,11 @@ impl Board {
             }
             let (cells, lowered) = cells.with_states(rule.states);
             let last = rule.states - 1;
-            warnings.extend((lowered > 0).then(|| {
-                format!("{lowered} cells were in states that {rule} lacks, and are now in state {last}")
-            }));
+            if lowered > 0 {
+                warnings.push(format!(
+                    "{lowered} cells were in states that {rule} lacks, and are now in state {last}"
+                ));
+            }
             *self = Self::in_tiles_of(stepper.layout.side, executor, &cells).await?;
         }
         Arc::make_mut(&mut self.index).start(&stepper);
@@ -170,14 +190,14 @@ impl Board {
         Ok(warnings)
     }
 
-    /// Takes `total` generations, or stops short once more than `most_awake` tiles are. `generation` follows it.
-    /// After an error it is whole, and at that generation.
+    /// Runs `total` generations, and adds them to `generation` as it goes. It stops short once more than
+    /// `max_awake` tiles are awake. After an error the board is still valid, and is at `generation`.
     pub async fn run(
         &mut self,
         executor: &mut Executor,
         generation: &mut u64,
         total: u32,
-        most_awake: usize,
+        max_awake: usize,
     ) -> Result<()> {
         let stepper = self.stepper.clone().expect("it has been prepared");
         let index = Arc::make_mut(&mut self.index);
@@ -188,28 +208,36 @@ impl Board {
             executor.monitor.yield_now().await?;
             round.generations = stepper.depth().min(total - done);
             round.generation = *generation;
-            if std::mem::replace(&mut self.length, round.generations) != round.generations {
-                index.forget();
+            if std::mem::replace(&mut self.round_length, round.generations) != round.generations {
+                index.distrust_history();
             }
             let is_settling = index.is_settling();
             let awake = index.wake(round.generations * stepper.automaton.rule.range())?;
-            let left = (total - done) / round.generations;
-            let times = match awake {
-                0 if !is_settling => left,
-                _ if !is_settling && awake > most_awake => return Ok(()),
-                // Two rounds are left, which measure it again.
-                _ if !is_settling && left >= 4 && index.is_busy(awake) => BUSY_ROUNDS.min(left - 2),
-                _ => 1,
+            let rounds_left = (total - done) / round.generations;
+            let times = if is_settling {
+                1
+            } else if awake == 0 {
+                // Every tile repeats itself, so all that is left is to say which pool is the latest.
+                rounds_left
+            } else if awake > max_awake {
+                return Ok(());
+            } else if rounds_left >= 4 && index.is_busy(awake) {
+                // Two rounds are left over, whose reports measure both pools again.
+                BUSY_ROUNDS.min(rounds_left - 2)
+            } else {
+                1
             };
             index.list(&mut round, times > 1 && awake > 0)?;
             if pool_size(self.layout, index.slots_used()).height > self.pools[0].size.height {
-                let rows = pool_size(self.layout, (index.slots_used() * 3 / 2).min(index.most_tiles)).height;
+                // The pools grow by half as much again, so that they are seldom copied.
+                let rows = pool_size(self.layout, (index.slots_used() * 3 / 2).min(index.max_tiles)).height;
                 self.pools =
                     [executor.lengthened(&self.pools[0], rows)?, executor.lengthened(&self.pools[1], rows)?];
             }
-            let reports = match round.items.is_empty() {
-                true => Vec::new(),
-                false => round.run(executor, &stepper, self.pools.each_mut(), times).await?,
+            let reports = if round.items.is_empty() {
+                Vec::new()
+            } else {
+                round.run(executor, &stepper, self.pools.each_mut(), times).await?
             };
             self.pools.rotate_left(times as usize % 2);
             index.end_round(&round, &reports, times);

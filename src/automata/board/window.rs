@@ -1,11 +1,12 @@
-//! The grid's live cells as a field, for masks, heights and pictures.
+//! Copying a board's live cells into a dense field, for masks, heights and pictures.
 
 use super::Board;
 use crate::base::{Format, Result, Size};
 use crate::compute::{Executor, Field, Kernel, Shader, Strips, cpu, shader, uniform};
 
 uniform! {
-    /// `slots` are those of the grid's tiles, row by row.
+    /// The kernel that gathers a grid's live cells from a pool. `side` and `planes` are the tiles' layout.
+    /// `slots` has the slot of each of the grid's tiles, row by row, with `across` in a row.
     struct TileWindow { side: u32, planes: u32, across: u32 } + { slots: Vec<u32> }
 }
 
@@ -37,6 +38,7 @@ impl Kernel for TileWindow {
 }
 
 impl Board {
+    /// A field of bits that says which cells of a grid of this size are live.
     pub async fn window(&self, executor: &mut Executor, size: Size) -> Result<Field> {
         let side = self.layout.side as u32;
         let tiles = (size.sides() + side - 1) / side;

@@ -1,34 +1,52 @@
-//! Golly's quadtree format. A few lines can describe more cells than any memory holds, so each node is
-//! measured as it is read.
+//! Macrocell, Golly's quadtree format, whose files start with `[M2]`.
+//!
+//! `#R` gives the rule and `#G` the generation. Each line that does not start with `#` is a node. Nodes are
+//! numbered from 1, and the last is the root. A node is either:
+//!
+//! - a leaf of 8 by 8 cells of two states, drawn with `.`, `*` and a `$` after each row; or
+//! - five numbers: its *level*, and its north-west, north-east, south-west and south-east children. It is
+//!   2^level cells wide, and a child of 0 is empty. At level 1 the children are states.
+//!
+//! A few lines can describe more cells than any memory holds, so each node is summarised as it is read, and
+//! nothing is expanded until the root is known to fit.
 
 use glam::I64Vec2;
 
-use super::{Format, Header, Measure, Sink, lines, no_pattern, syntax_error};
+use super::{Header, PatternReader, RunSink, Summary, lines, no_pattern, syntax_error};
 use crate::base::Result;
 
+/// The level of a leaf, which is 8 cells wide.
 const LEAF_LEVEL: u32 = 3;
+/// The level of a node that is as wide as a tile.
 const TILE_LEVEL: u32 = 5;
+/// The highest level whose width an `i64` holds.
 const MAX_LEVEL: u32 = 62;
 
 struct Node {
-    /// Its side is 2 to this power.
+    /// The node's side, in cells, is 2 to this power.
     level: u32,
-    measure: Measure,
-    /// North-west, north-east, south-west and south-east; 0 is empty. At level 1 they are states.
+    summary: Summary,
+    /// The numbers of the north-west, north-east, south-west and south-east children, with 0 for an empty
+    /// one. At level 1 they are states.
     children: [usize; 4],
-    /// Those of a leaf of two states.
+    /// The cells of a leaf, a byte for each row. They are 0 in any other node.
     rows: [u8; 8],
 }
 
-/// The nodes, after an empty one at 0. The last is the root.
-pub struct Macrocell(Vec<Node>);
+/// A macrocell file that has been read, but not expanded.
+pub struct Macrocell {
+    /// The nodes by their numbers, after an empty one at 0. The last is the root.
+    nodes: Vec<Node>,
+}
 
-const EMPTY: Node = Node { level: LEAF_LEVEL, measure: Measure::EMPTY, children: [0; 4], rows: [0; 8] };
+const EMPTY: Node = Node { level: LEAF_LEVEL, summary: Summary::EMPTY, children: [0; 4], rows: [0; 8] };
 
+/// The offset, in cells, of the child with this index from the corner of a node of this level.
 fn quadrant(index: usize, level: u32) -> I64Vec2 {
     I64Vec2::new(index as i64 % 2, index as i64 / 2) << (level - 1)
 }
 
+/// Reads a leaf from `line`, which is a slice of the file's `text`.
 fn leaf(text: &str, line: &str) -> Result<Node> {
     let mut node = EMPTY;
     let mut at = I64Vec2::ZERO;
@@ -38,7 +56,7 @@ fn leaf(text: &str, line: &str) -> Result<Node> {
             '.' => at.x += 1,
             '*' if at.max_element() < 8 => {
                 node.rows[at.y as usize] |= 1 << at.x;
-                node.measure.run(at, 1, 1);
+                node.summary.add_run(at, 1, 1);
                 at.x += 1;
             }
             _ => {
@@ -52,7 +70,7 @@ fn leaf(text: &str, line: &str) -> Result<Node> {
 
 impl Macrocell {
     pub fn new(text: &str) -> Result<(Self, Header)> {
-        let mut tree = Self(vec![EMPTY]);
+        let mut tree = Self { nodes: vec![EMPTY] };
         let mut header = Header::default();
         for line in lines(text).filter(|line| !line.is_empty()).skip(1) {
             if let Some(rule) = line.strip_prefix("#R") {
@@ -60,13 +78,13 @@ impl Macrocell {
             } else if let Some(count) = line.strip_prefix("#G") {
                 header.generation = count.trim().parse().unwrap_or(0);
             } else if line.starts_with(['.', '*', '$']) {
-                tree.0.push(leaf(text, line)?);
+                tree.nodes.push(leaf(text, line)?);
             } else if !line.starts_with('#') {
-                tree.0.push(tree.branch(line).map_err(|problem| syntax_error(text, line, problem))?);
+                tree.nodes.push(tree.branch(line).map_err(|problem| syntax_error(text, line, problem))?);
             }
         }
         // Golly writes an empty board with its rule and no node.
-        if tree.0.len() == 1 && header.rule.is_none() {
+        if tree.nodes.len() == 1 && header.rule.is_none() {
             return Err(no_pattern());
         }
         // The root is centred on the origin, but for Golly's rows, which it counts from the south.
@@ -75,9 +93,10 @@ impl Macrocell {
     }
 
     fn root(&self) -> &Node {
-        &self.0[self.0.len() - 1]
+        &self.nodes[self.nodes.len() - 1]
     }
 
+    /// Reads a node of five numbers. An error is the problem alone, and the caller adds its place.
     fn branch(&self, line: &str) -> Result<Node, String> {
         let numbers: Option<Vec<usize>> = line.split_whitespace().map(|word| word.parse().ok()).collect();
         let Some(&[level, nw, ne, sw, se]) = numbers.as_deref() else {
@@ -96,51 +115,54 @@ impl Macrocell {
             if level == 1 {
                 let state = u8::try_from(number)
                     .map_err(|_| format!("there is no state {number}: the last is 255"))?;
-                node.measure.run(quadrant(index, level), 1, state);
+                node.summary.add_run(quadrant(index, level), 1, state);
                 continue;
             }
-            let child = self.0.get(number).filter(|child| child.level + 1 == level);
+            let child = self.nodes.get(number).filter(|child| child.level + 1 == level);
             let unknown = || format!("{number} is not an earlier node of level {}", level - 1);
-            let [own, part] = [node.measure, child.ok_or_else(unknown)?.measure];
-            node.measure = Measure {
+            let own = node.summary;
+            let part = child.ok_or_else(unknown)?.summary;
+            node.summary = Summary {
                 bounds: own.bounds.union(part.bounds.moved(quadrant(index, level))),
                 population: own.population.saturating_add(part.population),
                 tiles: own.tiles.saturating_add(part.tiles),
-                highest: own.highest.max(part.highest),
+                highest_state: own.highest_state.max(part.highest_state),
             };
         }
         if level <= TILE_LEVEL {
-            node.measure.tiles = node.measure.population.min(1);
+            node.summary.tiles = node.summary.population.min(1);
         }
         Ok(node)
     }
 
-    fn expand(&self, node: &Node, corner: I64Vec2, sink: &mut impl Sink) {
+    /// Gives the sink the live cells of a node whose north-west cell is at `corner`.
+    fn expand(&self, node: &Node, corner: I64Vec2, sink: &mut impl RunSink) {
         for (index, number) in node.children.into_iter().enumerate().filter(|(_, number)| *number != 0) {
             let corner = corner + quadrant(index, node.level);
             if node.level == 1 {
-                sink.run(corner, 1, number as u8);
-            } else if self.0[number].measure.population > 0 {
-                self.expand(&self.0[number], corner, sink);
+                sink.add_run(corner, 1, number as u8);
+            } else if self.nodes[number].summary.population > 0 {
+                self.expand(&self.nodes[number], corner, sink);
             }
         }
         for (y, mut row) in (0..).zip(node.rows.map(u32::from)) {
             while row != 0 {
                 let x = row.trailing_zeros();
-                sink.run(corner + I64Vec2::new(x.into(), y), (row >> x).trailing_ones().into(), 1);
+                sink.add_run(corner + I64Vec2::new(x.into(), y), (row >> x).trailing_ones().into(), 1);
+                // Adding the run's lowest bit carries through the run, which clears it.
                 row &= row + (1 << x);
             }
         }
     }
 }
 
-impl Format for Macrocell {
-    fn walk(&self, sink: &mut impl Sink) -> Result<()> {
+impl PatternReader for Macrocell {
+    fn walk(&self, sink: &mut impl RunSink) -> Result<()> {
         self.expand(self.root(), I64Vec2::ZERO, sink);
         Ok(())
     }
 
-    fn measure(&self) -> Result<Measure> {
-        Ok(self.root().measure)
+    fn summary(&self) -> Result<Summary> {
+        Ok(self.root().summary)
     }
 }

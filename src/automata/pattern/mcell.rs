@@ -1,13 +1,20 @@
-//! MCell's format, in which every line starts with `#`.
+//! MCell's format, in which every line starts with `#` and a key.
+//!
+//! `#RULE` or `#GOLLY` gives the rule. `#BOARD` gives a grid's size, and `#WRAP` whether it is a torus. The
+//! `#L` lines together hold the cells, in runs much like RLE's.
 
 use super::rle::{Letters, walk_runs};
-use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
+use super::{Header, PatternReader, RunSink, lines, no_pattern, syntax_error};
 use crate::automata::rule::MOST_STATES;
 use crate::automata::{Area, Edges, Topology};
 use crate::base::{Result, Size};
 
-/// The text, and its rule's states.
-pub struct MCell<'a>(&'a str, u32);
+/// An MCell file whose header has been read.
+pub struct MCell<'a> {
+    text: &'a str,
+    /// The number of states of the file's rule.
+    states: u32,
+}
 
 /// What follows the key, on each line that has it.
 fn values<'a>(text: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
@@ -18,7 +25,7 @@ fn values<'a>(text: &'a str, key: &str) -> impl Iterator<Item = &'a str> {
 }
 
 impl<'a> MCell<'a> {
-    /// Whether a file of nothing but `#` lines is one, though its first line may be lost.
+    /// Whether the text has an `#L` line, which marks it as MCell even if its first line has been lost.
     pub fn has_cells(text: &str) -> bool {
         values(text, "#L").next().is_some()
     }
@@ -31,23 +38,24 @@ impl<'a> MCell<'a> {
         if !Self::has_cells(text) {
             return Err(no_pattern());
         }
-        let cells =
-            Self(text, header.states().unwrap_or(if header.rule.is_some() { MOST_STATES } else { 2 }));
+        // A rule that must be looked for may have any number of states.
+        let states = header.states().unwrap_or(if header.rule.is_some() { MOST_STATES } else { 2 });
+        let cells = Self { text, states };
         if let Some(board) = values(text, "#BOARD").next() {
             let size: Size = board.parse().map_err(|error| syntax_error(text, board, error))?;
             let wraps = values(text, "#WRAP").next().is_some_and(|wrap| wrap != "0");
             header.grid = Topology::from(if wraps { Edges::Wrap } else { Edges::Dead }).suffix(size);
-            let Area { low, high } = cells.measure()?.bounds.or_zero();
+            let Area { low, high } = cells.summary()?.bounds.or_zero();
             let grid = size.sides().as_i64vec2();
-            // Where Golly puts it, unless that would cut it.
+            // The pattern goes where Golly puts it, unless part of it would then be off the grid.
             header.position = Some(((grid + 1 - (high - low)) / 2).min(grid - high) - grid / 2);
         }
         Ok((cells, header))
     }
 }
 
-impl Format for MCell<'_> {
-    fn walk(&self, sink: &mut impl Sink) -> Result<()> {
-        walk_runs(self.0, values(self.0, "#L"), Letters::MCell(self.1), sink)
+impl PatternReader for MCell<'_> {
+    fn walk(&self, sink: &mut impl RunSink) -> Result<()> {
+        walk_runs(self.text, values(self.text, "#L"), Letters::MCell { states: self.states }, sink)
     }
 }

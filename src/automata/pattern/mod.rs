@@ -1,4 +1,10 @@
-//! Reading Life patterns. A file's format is told from its content.
+//! Reading Life patterns, and placing them on a grid.
+//!
+//! The formats are RLE, macrocell, MCell, plaintext, Life 1.05 and Life 1.06. A file's format is told from
+//! its content, and not from its name.
+//!
+//! Every format is read as *runs*: rows of cells in one state. A short file can describe a vast pattern, so
+//! it is walked twice: once to summarise it and check it against the limits, and once to store its cells.
 
 mod macrocell;
 mod mcell;
@@ -18,21 +24,25 @@ use crate::base::files::{lines, syntax_error};
 use crate::base::{Error, Files, Result, Size, files, refuse};
 use crate::import::heightmap;
 
-/// Dead cells around a pattern that sets the grid's size.
+/// The number of dead cells that are left on each side of a pattern that sets the grid's size.
 const MARGIN: i64 = 128;
-/// The longest side of the grid that a pattern on the plane sets, which is only a window.
+/// The longest side, in cells, of the grid that a pattern on the unbounded plane sets. That grid is only a
+/// window.
 const WINDOW_SIDE: i64 = 4096;
 
+/// A pattern that has been read from a file or from text.
 pub struct Pattern {
-    /// The live cells, whose rectangle starts at (0, 0).
+    /// The live cells, moved so that the rectangle that holds them starts at (0, 0).
     pub live: TileMap,
+    /// The width and height of that rectangle, in cells.
     pub extent: I64Vec2,
-    /// That rectangle's top-left cell, in the text's own coordinates.
+    /// The north-west cell of the live cells' rectangle, in the text's own coordinates.
     corner: I64Vec2,
     population: u64,
     pub header: Header,
+    /// A warning for the user, if the text seems to have been cut short.
     pub warning: Option<String>,
-    /// The header's, once it has been found.
+    /// The rule that the header names, once [`Pattern::rule`] has looked it up.
     rule: OnceLock<Rule>,
 }
 
@@ -40,11 +50,14 @@ pub struct Pattern {
 #[derive(Default)]
 pub struct Header {
     pub rule: Option<RuleName>,
-    /// `None` on an unbounded plane.
+    /// The surface and size that the rule's suffix states, or `None` for the unbounded plane.
     pub grid: Option<Suffix>,
+    /// The generation at which the pattern was saved.
     pub generation: u64,
-    /// The size that the text claims, in formats whose coordinates start at their own top-left.
+    /// The width and height that the text claims, in formats whose coordinates start at their own north-west
+    /// corner.
     frame: Option<I64Vec2>,
+    /// Where the text says that its (0, 0) lies in Golly's coordinates, whose origin is the middle of the grid.
     position: Option<I64Vec2>,
 }
 
@@ -52,72 +65,90 @@ impl Header {
     /// Reads a rule, and the bounded grid after its colon, from `part`, which is a slice of `text`.
     fn read_rule(&mut self, text: &str, part: &str) -> Result<()> {
         let part = part.trim();
-        let name = Some(part).filter(|part| !part.is_empty()).map(str::parse::<RuleName>);
-        let name = name.transpose().map_err(|error| syntax_error(text, part, error))?;
-        self.grid = name.as_ref().and_then(|name| name.suffix).filter(|suffix| suffix.topology.ends.any());
-        self.rule = name.filter(|_| !part.starts_with(':'));
+        self.grid = None;
+        self.rule = None;
+        if part.is_empty() {
+            return Ok(());
+        }
+        let name: RuleName = part.parse().map_err(|error| syntax_error(text, part, error))?;
+        self.grid = name.suffix.filter(|suffix| suffix.topology.ends.any());
+        // A suffix that comes alone names no rule.
+        if !part.starts_with(':') {
+            self.rule = Some(name);
+        }
         Ok(())
     }
 
-    /// The rule's, if it says without being looked for.
+    /// The rule's number of states, if that is known without looking for a rule file.
     fn states(&self) -> Option<u32> {
         Some(self.rule.as_ref()?.known()?.states)
     }
 
     /// Where the text's (0, 0) lies from the middle of its bounded grid, as Golly has it.
     fn origin(&self, grid: Suffix) -> I64Vec2 {
-        let sides = grid.sides.as_i64vec2();
-        let fits =
-            |frame: I64Vec2| frame.min_element() > 0 && (frame.cmple(sides) | !grid.topology.ends).all();
-        let fitting = |frame: I64Vec2| if fits(frame) { frame } else { sides };
-        self.position.unwrap_or(self.frame.map_or(I64Vec2::ZERO, |frame| -(fitting(frame) / 2)))
+        match (self.position, self.frame) {
+            (Some(position), _) => position,
+            (None, Some(frame)) => {
+                // A frame that fits is centred. Any other starts at the grid's corner.
+                let sides = grid.sides.as_i64vec2();
+                let fits = frame.min_element() > 0 && (frame.cmple(sides) | !grid.topology.ends).all();
+                let centred = if fits { frame } else { sides };
+                -(centred / 2)
+            }
+            (None, None) => I64Vec2::ZERO,
+        }
     }
 }
 
-/// Takes `length` cells in a state that is not 0, from a place eastwards.
-trait Sink {
-    fn run(&mut self, start: I64Vec2, length: i64, state: u8);
+/// Receives a pattern's live cells from a [`PatternReader`].
+trait RunSink {
+    /// Takes `length` cells from `start` eastwards, in a state that is not 0.
+    fn add_run(&mut self, start: I64Vec2, length: i64, state: u8);
 }
 
 /// What is known of a pattern before any memory is spent on it.
 #[derive(Clone, Copy)]
-struct Measure {
+struct Summary {
+    /// The smallest rectangle that holds the live cells.
     bounds: Area,
     population: u64,
-    /// No fewer will hold it.
+    /// A lower bound on the number of tiles that the live cells need.
     tiles: u64,
-    highest: u8,
+    highest_state: u8,
 }
 
-impl Measure {
-    const EMPTY: Self = Self { bounds: Area::EMPTY, population: 0, tiles: 0, highest: 0 };
+impl Summary {
+    const EMPTY: Self = Self { bounds: Area::EMPTY, population: 0, tiles: 0, highest_state: 0 };
 }
 
-impl Sink for Measure {
-    fn run(&mut self, start: I64Vec2, length: i64, state: u8) {
+impl RunSink for Summary {
+    fn add_run(&mut self, start: I64Vec2, length: i64, state: u8) {
         self.bounds = self.bounds.union(Area::new(start, I64Vec2::new(length, 1)));
         self.population = self.population.saturating_add(length as u64);
+        // A tile holds 2^10 cells, and 2^5 of any one row.
         self.tiles = self.tiles.max(self.population >> 10).max(length as u64 >> 5);
-        self.highest = self.highest.max(state);
+        self.highest_state = self.highest_state.max(state);
     }
 }
 
-impl Sink for Pattern {
-    fn run(&mut self, start: I64Vec2, length: i64, state: u8) {
+impl RunSink for Pattern {
+    fn add_run(&mut self, start: I64Vec2, length: i64, state: u8) {
         self.live.set_run(start - self.corner, length, state);
     }
 }
 
-/// A reader, which is walked once to measure the pattern and once to fill it in.
-trait Format {
-    fn walk(&self, sink: &mut impl Sink) -> Result<()>;
+/// The reader of one format, once it has read a file's header.
+trait PatternReader {
+    /// Gives the sink every run of live cells, in the text's own coordinates.
+    fn walk(&self, sink: &mut impl RunSink) -> Result<()>;
 
-    fn measure(&self) -> Result<Measure> {
-        let mut measure = Measure::EMPTY;
-        self.walk(&mut measure).map(|()| measure)
+    fn summary(&self) -> Result<Summary> {
+        let mut summary = Summary::EMPTY;
+        self.walk(&mut summary)?;
+        Ok(summary)
     }
 
-    /// Whether it lacks the mark that should end it.
+    /// Whether the text lacks the mark that should end it.
     fn is_open_ended(&self) -> bool {
         false
     }
@@ -128,74 +159,83 @@ fn no_pattern() -> Error {
 }
 
 impl Pattern {
+    /// Reads a pattern file, which may be compressed or be the only file in an archive.
     pub fn open(files: &Files, path: &Path) -> Result<Self> {
         let (name, bytes) = files.read_unpacked(path)?.into_only_file(path)?;
         match Self::parse(&files::text(&bytes)) {
             Err(_) if heightmap::is_named_as_elevation(&name) => {
-                refuse!("{} is a heightmap, and not a pattern: the step `import` reads it", name.display())
+                refuse!(BadFile: "{} is a heightmap, and not a pattern: the step `import` reads it", name.display())
             }
             parsed => parsed.map_err(|error| error.in_file(&name)),
         }
     }
 
+    /// Reads a pattern in any of the formats.
     pub fn parse(text: &str) -> Result<Self> {
         let Some(first) = lines(text).find(|line| !line.is_empty()) else {
             refuse!("it is empty, and should hold a pattern")
         };
-        let starts =
+        let starts_with_mark =
             |mark: &str| first.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
         let body = lines(text).find(|line| !line.is_empty() && !line.starts_with('#')).unwrap_or_default();
-        let only = |allowed: &str| body.chars().all(|character| allowed.contains(character));
+        let body_has_only = |allowed: &str| body.chars().all(|character| allowed.contains(character));
         // Rows of `o` and `.` could be RLE too, but that would end in `!` or hold a `$`.
         let is_drawn = || {
             body.starts_with('!')
-                || (only(".Oo*") && (body.contains(['O', '*']) || !text.contains(['$', '!'])))
+                || (body_has_only(".Oo*") && (body.contains(['O', '*']) || !text.contains(['$', '!'])))
         };
-        if starts("[M2]") {
+        if starts_with_mark("[M2]") {
             Self::read(macrocell::Macrocell::new(text)?)
-        } else if starts("#MCell") || (body.is_empty() && mcell::MCell::has_cells(text)) {
+        } else if starts_with_mark("#MCell") || (body.is_empty() && mcell::MCell::has_cells(text)) {
             Self::read(mcell::MCell::new(text)?)
         } else if body.is_empty() {
             Err(no_pattern())
-        } else if starts("#Life 1.06") || (only("0123456789+- \t") && body.contains([' ', '\t'])) {
-            Self::read((text::Pairs(text), text::header(text)?))
-        } else if starts("#Life") || is_drawn() {
-            Self::read(text::Drawn::new(text)?)
+        } else if starts_with_mark("#Life 1.06")
+            || (body_has_only("0123456789+- \t") && body.contains([' ', '\t']))
+        {
+            Self::read((text::CoordinateList(text), text::header(text)?))
+        } else if starts_with_mark("#Life") || is_drawn() {
+            Self::read(text::CellRows::new(text)?)
         } else {
             Self::read(rle::Rle::new(text)?)
         }
     }
 
-    fn read((format, header): (impl Format, Header)) -> Result<Self> {
-        let Measure { bounds, population, tiles, highest } = format.measure()?;
+    /// Checks a pattern against the limits, and then stores its cells.
+    fn read((reader, header): (impl PatternReader, Header)) -> Result<Self> {
+        let Summary { bounds, population, tiles, highest_state } = reader.summary()?;
         let Area { low, high } = bounds.or_zero();
         let extent @ I64Vec2 { x, y } = bounds.extent();
-        let states = u32::from(highest) + 1;
-        let most_tiles = MOST_WORDS / SIDE / planes_for(states);
+        let states = u32::from(highest_state) + 1;
+        let max_tiles = MOST_WORDS / SIDE / planes_for(states);
         let limits = format!("a grid's side can be at most {}, and the unbounded plane", Size::MAX_SIDE);
         let too_many = || {
             refuse!(
-                "the pattern is {x}x{y} cells, with {population} alive: {limits} holds at most {most_tiles} tiles of 32x32"
+                OverLimit: "the pattern is {x}x{y} cells, with {population} alive: {limits} holds at most {max_tiles} tiles of 32x32"
             )
         };
         if extent.max_element() > Area::PLANE.high.x {
-            refuse!("the pattern is {x}x{y} cells: {limits} takes one of at most {}", Area::PLANE.high.x);
-        } else if tiles.min(((extent + 31) >> 5i64).element_product() as u64) > most_tiles as u64 {
+            refuse!(OverLimit: "the pattern is {x}x{y} cells: {limits} takes one of at most {}", Area::PLANE.high.x);
+        } else if tiles.min(((extent + 31) >> 5i64).element_product() as u64) > max_tiles as u64 {
             return too_many();
         }
-        let unfilled = header.frame.filter(|frame| high.cmplt(*frame).any() && format.is_open_ended());
-        let warning = unfilled.map(|I64Vec2 { x, y }| {
-            let filled = format!("fills only {}x{} of its header's {x}x{y}", high.x, high.y);
-            format!("it has no closing `!` and {filled}, so it may have been cut short")
-        });
+        let mut warning = None;
+        if let Some(frame) = header.frame
+            && high.cmplt(frame).any()
+            && reader.is_open_ended()
+        {
+            let filled = format!("fills only {}x{} of its header's {}x{}", high.x, high.y, frame.x, frame.y);
+            warning = Some(format!("it has no closing `!` and {filled}, so it may have been cut short"));
+        }
         let live = TileMap::new(states);
         let mut pattern =
             Self { live, extent, corner: low, population, header, warning, rule: OnceLock::new() };
-        format.walk(&mut pattern)?;
+        reader.walk(&mut pattern)?;
         if pattern.live.stored_words() > MOST_WORDS { too_many() } else { Ok(pattern) }
     }
 
-    /// The rule that the pattern names. It is looked for once, and only then are the `folders` listed.
+    /// The rule that the pattern names, if it names one. It is looked for only on the first call, and
+    /// `folders` is called only then.
     pub fn rule(&self, files: &Files, folders: impl FnOnce() -> Vec<PathBuf>) -> Result<Option<&Rule>> {
         if let (Some(name), None) = (&self.header.rule, self.rule.get()) {
             let rule = name.find(files, &folders())?;
@@ -211,11 +251,13 @@ impl Pattern {
         Ok(self.found_rule())
     }
 
+    /// The rule that the pattern names, if [`Pattern::rule`] has already looked it up.
     pub fn found_rule(&self) -> Option<&Rule> {
         self.rule.get()
     }
 
-    /// Whether only the plane can hold it. One that is mostly alive is more likely a slip, and must ask for that.
+    /// Whether the pattern should go on the unbounded plane because no grid can hold it. One that fills half
+    /// of its rectangle is more likely a mistyped count, so the user must ask for the plane.
     pub fn needs_plane(&self) -> bool {
         let is_sparse = self.population < self.extent.element_product() as u64 / 2;
         self.header.grid.is_none() && self.exceeds_any_grid() && is_sparse
@@ -226,12 +268,13 @@ impl Pattern {
         self.extent.max_element() > Size::MAX_SIDE.into()
     }
 
-    /// Where its live cells start, from the cell that `x` and `y` name.
+    /// The offset of the live cells' rectangle from the cell that a step's `x` and `y` place.
     pub fn inset(&self) -> I64Vec2 {
         if self.header.frame.is_some() { self.corner } else { I64Vec2::ZERO }
     }
 
-    /// The grid that it asks for.
+    /// The size of grid that the pattern asks for: its suffix's, or else its own with a margin. `is_window`
+    /// says that the grid is only a window on the unbounded plane.
     pub fn grid(&self, is_window: bool) -> Size {
         let largest = Size::MAX_SIDE.into();
         let longest = if is_window || self.exceeds_any_grid() { WINDOW_SIDE } else { largest };
@@ -240,45 +283,62 @@ impl Pattern {
         self.header.grid.map_or(roomy, |own| own.size(roomy))
     }
 
-    /// The grid's cell that the live rectangle starts at. It must fit between any `ends`. `at` is where the user
-    /// put it.
+    /// The grid's cell at which the live cells' rectangle starts. `at` is the `x` and `y` that the user gave,
+    /// if any. It is refused unless the rectangle fits the grid along each axis that `ends`.
     pub fn place(&self, at: [Option<i32>; 2], size: Size, ends: BVec2) -> Result<I64Vec2> {
-        let grid = size.sides().as_i64vec2();
         let extent = self.extent;
-        let centred = grid / 2 - extent / 2;
-        let usual = match (self.header.grid, self.header.frame) {
+        if extent.y == 0 {
+            return Ok(I64Vec2::ZERO);
+        }
+        let mut start = self.default_start(size);
+        for (axis, given) in at.into_iter().enumerate() {
+            if let Some(given) = given {
+                start[axis] = i64::from(given) + self.inset()[axis];
+            }
+        }
+        let overhangs = start.cmplt(I64Vec2::ZERO) | (start + extent).cmpgt(size.sides().as_i64vec2());
+        if (overhangs & ends).any() {
+            refuse!(DoesNotFit: "{}", self.misfit_message(start, size));
+        }
+        if !Area::PLANE.contains(Area::new(start, extent)) {
+            refuse!(OverLimit: "the pattern would reach past {}, where the plane ends", Area::PLANE.high.x);
+        }
+        Ok(start)
+    }
+
+    /// Where the live cells' rectangle starts if the user does not say: where the file had it on a grid of
+    /// this size, or else in the middle.
+    fn default_start(&self, size: Size) -> I64Vec2 {
+        let grid = size.sides().as_i64vec2();
+        let centred = grid / 2 - self.extent / 2;
+        match (self.header.grid, self.header.frame) {
             (Some(own), _) if own.size(size) == size => {
                 let from_middle =
                     self.header.origin(own).saturating_add(self.corner).clamp(-grid * 2, grid * 2);
                 I64Vec2::select(own.topology.ends, grid / 2 + from_middle, centred)
             }
-            // A whole grid, as it was written out.
-            (_, Some(frame)) if frame == grid && (self.corner + extent).cmple(grid).all() => self.corner,
+            // The file holds a whole grid, as it was written out.
+            (_, Some(frame)) if frame == grid && (self.corner + self.extent).cmple(grid).all() => self.corner,
             _ => centred,
+        }
+    }
+
+    /// The message for a pattern that does not fit the grid when it starts at `start`. It says what would help.
+    fn misfit_message(&self, start: I64Vec2, size: Size) -> String {
+        let grid = size.sides().as_i64vec2();
+        let extent @ I64Vec2 { x, y } = self.extent;
+        let too_large = extent.cmpgt(grid).any();
+        let needed = if too_large { extent } else { extent.max(start + extent).max(grid) };
+        let at = if too_large { String::new() } else { format!(" at ({}, {})", start.x, start.y) };
+        let remedy = if needed == grid {
+            "x and y of 0 or more".into()
+        } else if needed.max_element() > Size::MAX_SIDE.into() {
+            format!("a side above the limit of {}", Size::MAX_SIDE)
+        } else {
+            format!("a size of at least {}x{}", needed.x, needed.y)
         };
-        let given = |axis: usize| at[axis].map_or(usual[axis], |at| i64::from(at) + self.inset()[axis]);
-        let start = I64Vec2::new(given(0), given(1));
-        if extent.y == 0 {
-            return Ok(I64Vec2::ZERO);
-        }
-        let I64Vec2 { x, y } = extent;
-        if ((start.cmplt(I64Vec2::ZERO) | (start + extent).cmpgt(grid)) & ends).any() {
-            let too_large = extent.cmpgt(grid).any();
-            let needed = if too_large { extent } else { extent.max(start + extent).max(grid) };
-            let at = if too_large { String::new() } else { format!(" at ({}, {})", start.x, start.y) };
-            let remedy = match needed.max_element() {
-                _ if needed == grid => "x and y of 0 or more".into(),
-                side if side > Size::MAX_SIDE.into() => {
-                    format!("a side above the limit of {}", Size::MAX_SIDE)
-                }
-                _ => format!("a size of at least {}x{}", needed.x, needed.y),
-            };
-            refuse!(
-                "the pattern is {x}x{y} cells and does not fit the {size} grid{at}: it needs {remedy}, or edges=none"
-            );
-        } else if !Area::PLANE.contains(Area::new(start, extent)) {
-            refuse!("the pattern would reach past {}, where the plane ends", Area::PLANE.high.x);
-        }
-        Ok(start)
+        format!(
+            "the pattern is {x}x{y} cells and does not fit the {size} grid{at}: it needs {remedy}, or edges=none"
+        )
     }
 }

@@ -1,26 +1,52 @@
-//! Run-length encoding.
+//! Reading and writing RLE, the run-length encoding in which most Life patterns are kept.
+//!
+//! ```text
+//! #C A glider.
+//! x = 3, y = 3, rule = B3/S23
+//! bo$2bo$3o!
+//! ```
+//!
+//! After any `#` lines and the header come *runs*, each an optional count and a tag. `b` or `.` is a dead
+//! cell, `o` a live one, `$` the end of a row and `!` the end of the pattern. [`Letters`] gives the tags for
+//! further states. Golly's `#CXRLE` line may give a position and a generation.
 
 use std::io::{self, Write};
 
 use glam::I64Vec2;
 
-use super::{Format, Header, Sink, lines, no_pattern, syntax_error};
+use super::{Header, PatternReader, RunSink, lines, no_pattern, syntax_error};
 use crate::automata::tile_map::Words;
 use crate::base::Result;
 
-const MAX_LINE: usize = 70;
-/// Counts and places stop growing here, far past any grid and far from overflow.
-const HUGE: i64 = 2_000_000_000_000_000_000;
+/// The most characters in a line that is written, by the format's convention.
+const MAX_LINE_LENGTH: usize = 70;
+/// Counts and coordinates stop growing here, which is far past any grid and far from overflow.
+const MAX_COUNT: i64 = 2_000_000_000_000_000_000;
 
+/// An RLE file whose header has been read.
 pub struct Rle<'a> {
     text: &'a str,
+    /// The end of `text`, from its first run on.
     body: &'a str,
     letters: Letters,
 }
 
-fn pair(text: &str) -> Option<I64Vec2> {
+/// Reads a position such as `-3,4`.
+fn read_position(text: &str) -> Option<I64Vec2> {
     let (x, y) = text.split_once(',')?;
     Some(I64Vec2::new(x.parse().ok()?, y.parse().ok()?))
+}
+
+/// Reads the size, and the rule if there is one, from a line such as `x = 3, y = 3, rule = B3/S23`.
+fn read_header_line(text: &str, line: &str, header: &mut Header) -> Result<()> {
+    let (sides, rule) = line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
+    let words = sides.split(|digit: char| !digit.is_ascii_digit());
+    let mut numbers = words.filter_map(|digits| digits.parse().ok());
+    header.frame = Some(I64Vec2::new(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)));
+    if let Some(rule) = rule.get("rule".len()..) {
+        header.read_rule(text, rule.trim_start_matches([' ', '\t', '=']).trim_end_matches(','))?;
+    }
+    Ok(())
 }
 
 impl<'a> Rle<'a> {
@@ -34,19 +60,11 @@ impl<'a> Rle<'a> {
                 header.generation = generation;
             } else if line.starts_with("#CXRLE") {
                 let value = |key: &str| line.split_whitespace().find_map(|word| word.strip_prefix(key));
-                header.position = value("Pos=").and_then(pair).or(header.position);
+                header.position = value("Pos=").and_then(read_position).or(header.position);
                 header.generation =
                     value("Gen=").and_then(|count| count.parse().ok()).unwrap_or(header.generation);
             } else if line.starts_with(['x', 'X']) && line[1..].trim_start().starts_with('=') {
-                let (sides, rule) =
-                    line.split_at(line.to_ascii_lowercase().find("rule").unwrap_or(line.len()));
-                let words = sides.split(|digit: char| !digit.is_ascii_digit());
-                let mut numbers = words.filter_map(|digits| digits.parse().ok());
-                header.frame = Some(I64Vec2::new(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)));
-                if let Some(rule) = rule.get("rule".len()..) {
-                    header
-                        .read_rule(text, rule.trim_start_matches([' ', '\t', '=']).trim_end_matches(','))?;
-                }
+                read_header_line(text, line, &mut header)?;
             } else if !line.starts_with('#') {
                 body = &text[line.as_ptr().addr() - text.as_ptr().addr()..];
                 break;
@@ -58,7 +76,8 @@ impl<'a> Rle<'a> {
         }
         let runs = || lines(body).map(|line| line.split('#').next().unwrap_or_default()).flat_map(str::bytes);
         let has = |letters: fn(u8) -> bool| runs().take_while(|byte| *byte != b'!').any(letters);
-        // With no rule to say, `xA` is one state unless the runs are in b and o.
+        // With no rule to say so, `xA` is taken as one cell of a high state, unless the runs use b or o and
+        // no letter that only such states have.
         let has_states = || {
             has(|byte| matches!(byte, b'B'..=b'X' | b'p'..=b'w')) || !has(|byte| matches!(byte, b'b' | b'o'))
         };
@@ -68,8 +87,8 @@ impl<'a> Rle<'a> {
     }
 }
 
-impl Format for Rle<'_> {
-    fn walk(&self, sink: &mut impl Sink) -> Result<()> {
+impl PatternReader for Rle<'_> {
+    fn walk(&self, sink: &mut impl RunSink) -> Result<()> {
         walk_runs(self.text, [self.body].into_iter(), self.letters, sink)
     }
 
@@ -78,31 +97,33 @@ impl Format for Rle<'_> {
     }
 }
 
-/// How states are spelt. `A` to `X` are 1 to 24, and a letter before one adds 24 for each place in its alphabet.
+/// How a file spells states. `A` to `X` are 1 to 24. A lower-case prefix adds 24 if it is the first of its
+/// range, 48 if it is the second, and so on.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Letters {
-    /// Old files also have x, y and z for live cells.
+    /// There are no prefixes. Old files also have `x`, `y` and `z` for live cells.
     TwoStates,
-    /// From `p`.
+    /// The prefixes are `p` to `y`, as in Golly.
     ManyStates,
-    /// From `a`. MCell colours cells by their age, so a state beyond this many is 1.
-    MCell(u32),
+    /// The prefixes are `a` to `j`. MCell colours cells by their age, so a state that the rule lacks is read
+    /// as 1.
+    MCell { states: u32 },
 }
 
-/// Walks `parts`, which are slices of `text`, as one list of runs.
+/// Gives the sink the runs of `parts`, which are slices of `text` and are read as one list.
 pub fn walk_runs<'a>(
     text: &str,
     parts: impl Iterator<Item = &'a str>,
     letters: Letters,
-    sink: &mut impl Sink,
+    sink: &mut impl RunSink,
 ) -> Result<()> {
     let mut at = I64Vec2::ZERO;
     let mut count = 0i64;
     let mut end = text;
-    let is_mcell = matches!(letters, Letters::MCell(_));
+    let is_mcell = matches!(letters, Letters::MCell { .. });
     for part in parts {
         let mut in_comment = false;
-        let mut added = 0;
+        let mut prefix_value = 0;
         let is_prefix =
             |index: usize| part[index + 1..].trim_start().starts_with(|next| matches!(next, 'A'..='X'));
         for (index, byte) in part.bytes().enumerate() {
@@ -110,31 +131,35 @@ pub fn walk_runs<'a>(
             match byte {
                 b'\n' | b'\r' => in_comment = false,
                 _ if in_comment => {}
-                b'0'..=b'9' => count = count.saturating_mul(10).min(HUGE - 9) + i64::from(byte - b'0'),
-                b'a'..=b'j' if is_mcell => added = 24 * u32::from(byte - b'a' + 1),
+                b'0'..=b'9' => count = count.saturating_mul(10).min(MAX_COUNT - 9) + i64::from(byte - b'0'),
+                b'a'..=b'j' if is_mcell => prefix_value = 24 * u32::from(byte - b'a' + 1),
                 b'p'..=b'y' if letters == Letters::ManyStates && is_prefix(index) => {
-                    added = 24 * u32::from(byte - b'o')
+                    prefix_value = 24 * u32::from(byte - b'o')
                 }
-                b'b' | b'.' => (at.x, count) = ((at.x + length).min(HUGE), 0),
+                b'b' | b'.' => {
+                    at.x = (at.x + length).min(MAX_COUNT);
+                    count = 0;
+                }
                 b'o' | b'x' | b'y' | b'z' | b'A'..=b'X'
                     if letters != Letters::TwoStates || !matches!(byte, b'B'..=b'X') =>
                 {
-                    let state =
-                        std::mem::take(&mut added) + if byte > b'X' { 1 } else { u32::from(byte - b'A' + 1) };
-                    let state =
-                        if matches!(letters, Letters::MCell(states) if state >= states) { 1 } else { state };
-                    let too_high = |_| {
-                        syntax_error(
-                            text,
-                            &part[index..],
-                            format!("this is state {state}, and the last is 255"),
-                        )
+                    let letter_value = if byte > b'X' { 1 } else { u32::from(byte - b'A' + 1) };
+                    let mut state = std::mem::take(&mut prefix_value) + letter_value;
+                    if matches!(letters, Letters::MCell { states } if state >= states) {
+                        state = 1;
+                    }
+                    let Ok(state) = u8::try_from(state) else {
+                        let problem = format!("this is state {state}, and the last is 255");
+                        return Err(syntax_error(text, &part[index..], problem));
                     };
-                    sink.run(at, length, state.try_into().map_err(too_high)?);
-                    at.x = (at.x + length).min(HUGE);
+                    sink.add_run(at, length, state);
+                    at.x = (at.x + length).min(MAX_COUNT);
                     count = 0;
                 }
-                b'$' => (at, count) = (I64Vec2::new(0, (at.y + length).min(HUGE)), 0),
+                b'$' => {
+                    at = I64Vec2::new(0, (at.y + length).min(MAX_COUNT));
+                    count = 0;
+                }
                 b'!' => return Ok(()),
                 b' ' | b'\t' => {}
                 b'#' => in_comment = true,
@@ -159,10 +184,11 @@ pub fn walk_runs<'a>(
     Ok(())
 }
 
-/// Writes the cells from `corner` on, in lines, with their end mark.
+/// Writes cells as lines of runs that end in `!`, with `corner` as their (0, 0). With `has_states` the tags
+/// are letters for many states, and otherwise they are `b` and `o`.
 pub fn write_runs(words: Words, corner: I64Vec2, has_states: bool, mut out: impl Write) -> io::Result<()> {
     let mut line = Vec::new();
-    let mut put = |count: i64, tag: &[u8]| -> io::Result<()> {
+    let mut write_run = |count: i64, tag: &[u8]| -> io::Result<()> {
         let start = line.len();
         match count {
             0 => return Ok(()),
@@ -171,7 +197,7 @@ pub fn write_runs(words: Words, corner: I64Vec2, has_states: bool, mut out: impl
             _ => write!(line, "{count}")?,
         }
         line.extend_from_slice(tag);
-        if line.len() > MAX_LINE {
+        if line.len() > MAX_LINE_LENGTH {
             out.write_all(&line[..start])?;
             out.write_all(b"\n")?;
             line.drain(..start);
@@ -185,32 +211,35 @@ pub fn write_runs(words: Words, corner: I64Vec2, has_states: bool, mut out: impl
         (1..=24, true) => vec![b'A' + state - 1],
         _ => vec![b'o' + (state - 1) / 24, b'A' + (state - 1) % 24],
     }));
-    // The run that has not been written yet, which ends before `at`.
-    let mut run = (0, 0);
+    // The run that has not been written yet, which ends before `at`. The next word may lengthen it.
+    let mut pending_length = 0;
+    let mut pending_state = 0;
     let mut at = corner;
     for (start, word) in words {
-        let mut left = word.live();
-        while left != 0 {
-            let bit = left.trailing_zeros();
+        let mut unwritten = word.live();
+        while unwritten != 0 {
+            let bit = unwritten.trailing_zeros();
             let state = if has_states { word.state(bit) } else { 1 };
+            // A mask of the word's cells that are not in this state.
             let differing = (0..)
                 .zip(word.0)
                 .fold(0, |all, (plane, bits)| all | bits ^ u32::from(state >> plane & 1).wrapping_neg());
             let length = (!differing >> bit).trailing_ones();
-            left &= !(u32::MAX >> (32 - length) << bit);
+            unwritten &= !(u32::MAX >> (32 - length) << bit);
             let cell = start + I64Vec2::new(bit.into(), 0);
-            if cell != at || state != run.1 {
-                put(run.0, &tags[usize::from(run.1)])?;
-                put(cell.y - at.y, b"$")?;
-                put(cell.x - if cell.y == at.y { at.x } else { corner.x }, &tags[0])?;
-                run = (0, state);
+            if cell != at || state != pending_state {
+                write_run(pending_length, &tags[usize::from(pending_state)])?;
+                write_run(cell.y - at.y, b"$")?;
+                write_run(cell.x - if cell.y == at.y { at.x } else { corner.x }, &tags[0])?;
+                pending_length = 0;
+                pending_state = state;
             }
-            run.0 += i64::from(length);
+            pending_length += i64::from(length);
             at = cell + I64Vec2::new(length.into(), 0);
         }
     }
-    put(run.0, &tags[usize::from(run.1)])?;
-    put(1, b"!")?;
+    write_run(pending_length, &tags[usize::from(pending_state)])?;
+    write_run(1, b"!")?;
     out.write_all(&line)?;
     writeln!(out)
 }

@@ -1,74 +1,105 @@
-//! Larger than Life: rules on the count of live cells within a range.
+//! Larger than Life: rules on the number of live cells within a range.
+//!
+//! In `R5,C0,M1,S34..58,B34..45,NM`, `R` is the range, and `C` the number of states, of which 0 and 1 mean
+//! two. `M` is 1 if a cell counts itself. `S` and `B` are the counts at which a cell survives and is born,
+//! and `N` is the neighbourhood's shape. Evans's notation for the same rule is `5,34,45,34,58`: the range,
+//! and then the limits for birth and for survival.
 
 use super::{Family, MOST_STATES, Rule};
 use crate::base::{Choice, Result, choice, refuse};
 
-const MOST_RANGE: u32 = 500;
+/// The longest range, in cells.
+const MAX_RANGE: u32 = 500;
 
 choice! {
+    /// The shape of a neighbourhood, by the letter that follows `N`: Moore, von Neumann or circular.
     pub enum Shape { Square = "M", Diamond = "N", Disc = "C" }
 }
 
-/// Counts are from the first to the second, and include the middle cell.
+/// A Larger than Life rule. Its counts include the middle cell, whatever its notation's `M` was.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Large {
+pub struct LargerThanLife {
+    /// How far the neighbourhood reaches from the middle cell.
     pub range: u32,
     pub shape: Shape,
+    /// The lowest and the highest count at which a dead cell is born.
     pub birth: [u32; 2],
+    /// The lowest and the highest count at which a live cell survives.
     pub survival: [u32; 2],
 }
 
-impl Large {
-    /// How far the neighbourhood reaches to each side, so many rows from the middle.
+impl LargerThanLife {
+    /// How many cells the neighbourhood reaches to each side, in the row that is so far from the middle.
     pub fn half_width(&self, row: i32) -> i32 {
         let range = self.range as i32;
         match self.shape {
             Shape::Square => range,
             Shape::Diamond => range - row.abs(),
+            // The disc's radius is half a cell more than the range.
             Shape::Disc => (range * range + range - row * row).isqrt(),
         }
     }
 
+    /// The number of cells in the neighbourhood, with the middle one.
     pub fn cells(&self) -> u32 {
         (-(self.range as i32)..=self.range as i32).map(|row| 2 * self.half_width(row) as u32 + 1).sum()
     }
 }
 
-/// R, C and M; the limits for survival and for birth; and the shape.
-fn read(parts: &[&str]) -> Option<([u32; 3], [[u32; 2]; 2], Shape)> {
+/// The numbers of a notation, as they were written and before they are checked.
+struct Notation {
+    range: u32,
+    states: u32,
+    /// 1 if the middle cell is counted, and 0 if it is not.
+    middle: u32,
+    survival: [u32; 2],
+    birth: [u32; 2],
+    shape: Shape,
+}
+
+/// Reads the parts between a notation's commas, in upper case.
+fn read(parts: &[&str]) -> Option<Notation> {
     let number = |part: &str, letter| part.strip_prefix(letter)?.parse().ok();
     let limits = |part: &str, letter| {
-        let (least, most) = part.strip_prefix(letter)?.split_once("..")?;
-        Some([least.parse().ok()?, most.parse().ok()?])
+        let (lowest, highest) = part.strip_prefix(letter)?.split_once("..")?;
+        Some([lowest.parse().ok()?, highest.parse().ok()?])
     };
     match *parts {
-        [range, states, middle, survival, birth, shape] => {
-            let shape = Shape::ALL.iter().find(|own| shape.strip_prefix('N') == Some(own.name()))?;
-            let numbers = [number(range, "R")?, number(states, "C")?, number(middle, "M")?];
-            Some((numbers, [limits(survival, "S")?, limits(birth, "B")?], *shape))
-        }
-        // Evans's notation.
-        [range, a, b, c, d] => {
-            let [range, a, b, c, d] = [range, a, b, c, d].map(|part| number(part, ""));
-            Some(([range?, 0, 1], [[c?, d?], [a?, b?]], Shape::Square))
-        }
+        [range, states, middle, survival, birth, shape] => Some(Notation {
+            range: number(range, "R")?,
+            states: number(states, "C")?,
+            middle: number(middle, "M")?,
+            survival: limits(survival, "S")?,
+            birth: limits(birth, "B")?,
+            shape: *Shape::ALL.iter().find(|own| shape.strip_prefix('N') == Some(own.name()))?,
+        }),
+        // This is Evans's notation.
+        [range, birth_from, birth_to, survival_from, survival_to] => Some(Notation {
+            range: number(range, "")?,
+            states: 0,
+            middle: 1,
+            survival: [number(survival_from, "")?, number(survival_to, "")?],
+            birth: [number(birth_from, "")?, number(birth_to, "")?],
+            shape: Shape::Square,
+        }),
         _ => None,
     }
 }
 
+/// The rule of a notation that is in upper case and has no spaces.
 fn rule(spelling: &str) -> Result<Rule> {
-    let Some(([range, states, middle], [survival, birth], shape)) =
-        read(&Vec::from_iter(spelling.split(',')))
-    else {
+    let parts = Vec::from_iter(spelling.split(','));
+    let Some(Notation { range, states, middle, survival, birth, shape }) = read(&parts) else {
         refuse!("Larger than Life is written as in R5,C0,M1,S34..58,B34..45,NM, with NM, NN or NC");
     };
-    if !(1..=MOST_RANGE).contains(&range) || states > MOST_STATES || middle > 1 {
-        refuse!("R is from 1 to {MOST_RANGE}, C from 0 to {MOST_STATES}, and M is 0 or 1");
+    if !(1..=MAX_RANGE).contains(&range) || states > MOST_STATES || middle > 1 {
+        refuse!("R is from 1 to {MAX_RANGE}, C from 0 to {MOST_STATES}, and M is 0 or 1");
     }
-    let mut large = Large { range, shape, birth, survival };
+    let mut large = LargerThanLife { range, shape, birth, survival };
     if birth.into_iter().chain(survival).any(|count| count > large.cells()) {
         refuse!("its counts must be from 0 to {}, the cells of its neighbourhood", large.cells());
     }
+    // The kernels always count the middle cell, which adds 1 for a cell that is alive.
     large.survival = survival.map(|count| count + 1 - middle);
     let name = format!(
         "R{range},C{},M{middle},S{}..{},B{}..{},N{}",
@@ -82,6 +113,7 @@ fn rule(spelling: &str) -> Result<Rule> {
     Ok(Rule::new(name, states.max(2), Family::Large(large)))
 }
 
+/// Reads a Larger than Life notation. It returns `None` if the text has no comma, and so is not one.
 pub fn parse(text: &str) -> Option<Result<Rule>> {
     text.contains(',').then(|| rule(&text.to_uppercase().replace(' ', "")))
 }

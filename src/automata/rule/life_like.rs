@@ -1,15 +1,21 @@
-//! Rules of two-state automata on eight neighbours.
+//! Life-like rules: those of two states that depend only on how many of a cell's eight neighbours are alive.
+//!
+//! Life is `B3/S23`: a cell is born with 3 live neighbours, and survives with 2 or 3. With no letters, as in
+//! `23/3`, survival comes first.
 
 use std::fmt;
 
-/// Bit n of each mask says what happens to a cell with n live neighbours.
+/// A Life-like rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LifeLike {
+    /// Bit n is set if a dead cell with n live neighbours is born.
     pub birth: u16,
+    /// Bit n is set if a live cell with n live neighbours survives.
     pub survival: u16,
 }
 
 impl LifeLike {
+    /// The rules that have names, in lower case and without spaces.
     const NAMED: [(&str, &str); 5] = [
         ("life", "B3/S23"),
         ("highlife", "B36/S23"),
@@ -18,18 +24,21 @@ impl LifeLike {
         ("maze", "B3/S12345"),
     ];
     pub const LIFE: Self = Self { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+    /// The mask of all the counts, from 0 to 8.
     const EVERY_COUNT: u16 = 0x1ff;
 
+    /// Reads a rule's notation or its name. It returns `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
         let spelling = text.to_lowercase().replace("and", "&").replace([' ', '_'], "");
         if let Some((_, rule)) = Self::NAMED.iter().find(|(name, _)| *name == spelling) {
             return Self::parse(rule);
         }
-        let (birth, survival) = halves(&spelling)?;
+        let (birth, survival) = split_halves(&spelling)?;
         Some(Self { birth: counts(birth)?, survival: counts(survival)? })
     }
 
-    /// A live cell with fewer neighbours than `death_limit` dies; a dead one with more than `birth_limit` is born.
+    /// The rule that grows islands and caves. A live cell with fewer neighbours than `death_limit` dies, and
+    /// a dead one with more than `birth_limit` is born.
     pub fn islands(death_limit: u32, birth_limit: u32) -> Self {
         let at_least = |count: u32| Self::EVERY_COUNT >> count << count;
         Self { birth: at_least(birth_limit + 1), survival: at_least(death_limit) }
@@ -48,22 +57,30 @@ impl LifeLike {
     }
 }
 
+/// The mask of the counts that some digits list, or `None` if any character is not from 0 to 8.
 fn counts(digits: &str) -> Option<u16> {
     digits.chars().try_fold(0, |mask, digit| Some(mask | 1 << digit.to_digit(9)?))
 }
 
-/// Birth and survival digits of a lower-case spelling.
-pub(super) fn halves(spelling: &str) -> Option<(&str, &str)> {
-    let after = |first: char, second: char| {
+/// Splits a notation in lower case into its birth half and its survival half, without their letters.
+pub(super) fn split_halves(spelling: &str) -> Option<(&str, &str)> {
+    let lettered = |first: char, second: char| {
         let (head, tail) = spelling.strip_prefix(first)?.split_once(second)?;
         Some((head.strip_suffix('/').unwrap_or(head), tail))
     };
-    let survival_first = || after('s', 'b').or_else(|| spelling.split_once('/'));
-    let alone = |letter: char| spelling.strip_prefix(letter).filter(|digits| !digits.is_empty());
-    after('b', 's')
-        .or_else(|| survival_first().map(|(survival, birth)| (birth, survival)))
-        .or(alone('b').zip(Some("")))
-        .or(Some("").zip(alone('s')))
+    if let Some(halves) = lettered('b', 's') {
+        return Some(halves);
+    }
+    if let Some((survival, birth)) = lettered('s', 'b').or_else(|| spelling.split_once('/')) {
+        return Some((birth, survival));
+    }
+    // One half may come alone, as in `b2`.
+    match spelling.split_at_checked(1)? {
+        (_, "") => None,
+        ("b", birth) => Some((birth, "")),
+        ("s", survival) => Some(("", survival)),
+        _ => None,
+    }
 }
 
 impl fmt::Display for LifeLike {

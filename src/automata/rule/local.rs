@@ -1,19 +1,36 @@
-//! Rules on a cell's nearest neighbours, by their count or their arrangement, and Generations on top of them.
+//! Rules on a cell's nearest neighbours, and their notations.
+//!
+//! An *arrangement* is the three by three cells around a cell, as a number. Bit n is set if the nth of them
+//! is alive, counting row by row from the north-west. So in octal each digit is a row, with the north one
+//! last.
+//!
+//! | notation | rule |
+//! |---|---|
+//! | `B2/S34H`, `B13/S012V` | counts of the six hexagonal neighbours, or the four von Neumann ones |
+//! | `B2-a/S12` | Hensel's: letters after a count choose among its arrangements, or after `-` leave some out |
+//! | `MAP` and base 64 | a bit for every arrangement |
+//! | `W30` | one of Wolfram's rules on a line |
+//! | `345/2/4`, `B2/S345/C4` | Generations: a cell that dies goes through further states, here 4 in all |
 
-use super::life_like::halves;
+use super::life_like::split_halves;
 use super::{CENTRE, Family, LifeLike, MOST_STATES, Rule};
 use crate::base::{Error, Result, refuse};
 
-/// What becomes of each three by three cells. Bit n of an arrangement is the nth cell from the north-west.
+/// A rule that says, for each arrangement, whether the middle cell is alive in the next generation.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Local {
+pub struct LocalRule {
+    /// A bit for each arrangement.
     table: [u32; 16],
+    /// The arrangement of the neighbours that the rule reads.
     pub neighbours: usize,
 }
 
+/// The middle cell's bit in an arrangement.
 const ALIVE: usize = 1 << CENTRE;
 const ARRANGEMENTS: usize = 512;
+/// The six neighbours of a hexagon, on a square grid: all but the north-east and the south-west.
 const HEXAGONAL: usize = 0b110_101_011;
+/// The four neighbours that share a side with the middle cell.
 const VON_NEUMANN: usize = 0b010_101_010;
 
 /// An arrangement for each of Hensel's letters, for 1 to 4 neighbours. Those for 5 to 7 are their complements.
@@ -49,14 +66,17 @@ const LETTERS: [&[(char, usize)]; 4] = [
     ],
 ];
 
-impl Local {
+impl LocalRule {
+    /// All eight neighbours.
     pub const MOORE: usize = 0b111_101_111;
 
+    /// The rule whose result for each arrangement is given by `next`.
     pub fn new(neighbours: usize, next: impl Fn(usize) -> bool) -> Self {
         let word = |word: usize| (0..32).map(|bit| u32::from(next(32 * word + bit)) << bit).sum();
         Self { table: std::array::from_fn(word), neighbours }
     }
 
+    /// Whether the middle cell of an arrangement is alive in the next generation.
     pub fn next(&self, arrangement: usize) -> bool {
         self.table[arrangement / 32] >> (arrangement % 32) & 1 == 1
     }
@@ -65,33 +85,39 @@ impl Local {
         self.neighbours == HEXAGONAL
     }
 
+    /// The rule that has these birth and survival counts, among these neighbours.
     fn from_counts(counts: LifeLike, neighbours: usize) -> Self {
         Self::new(neighbours, |cells| {
-            (if cells & ALIVE == 0 { counts.birth } else { counts.survival })
-                >> (cells & neighbours).count_ones()
-                & 1
-                == 1
+            let mask = if cells & ALIVE == 0 { counts.birth } else { counts.survival };
+            mask >> (cells & neighbours).count_ones() & 1 == 1
         })
     }
 
-    /// The counts of neighbours that give life, if nothing else matters.
+    /// The rule's birth and survival counts, or `None` if it depends on more than the number of live
+    /// neighbours.
     pub fn counts(&self) -> Option<LifeLike> {
         let [birth, survival] = [0, ALIVE].map(|own| {
             let living = (0..ARRANGEMENTS).filter(|cells| cells & ALIVE == own && self.next(*cells));
             living.fold(0, |counts, cells| counts | 1 << (cells & self.neighbours).count_ones())
         });
-        Some(LifeLike { birth, survival })
-            .filter(|counts| Self::from_counts(*counts, self.neighbours) == *self)
+        let counts = LifeLike { birth, survival };
+        (Self::from_counts(counts, self.neighbours) == *self).then_some(counts)
     }
 
+    /// The rule's birth and survival counts, if it depends only on the count of all eight neighbours.
     pub fn life_like(&self) -> Option<LifeLike> {
-        self.counts().filter(|_| self.neighbours == Self::MOORE)
+        if self.neighbours == Self::MOORE { self.counts() } else { None }
     }
 
-    /// With no B0, the rule itself. Otherwise the rules, for even generations and for odd, under which cells
-    /// are those that differ from the background.
+    /// The rules that stand for this one on an unbounded plane, to be taken in turn by generation.
+    ///
+    /// Under a rule with birth on 0 neighbours (B0), all of empty space comes alive, which cannot be stored.
+    /// So the cells that are stored are those that differ from the background. If the background then stays
+    /// alive, one rule serves. If it flashes, there is one for even generations and one for odd. Any other
+    /// rule stands for itself.
     pub fn against_background(&self) -> Vec<Self> {
         let all = ARRANGEMENTS - 1;
+        // The rule with its input, its result, or both inverted.
         let flipped = |before: usize, after: bool| {
             Self::new(self.neighbours, |cells| self.next(cells ^ before) ^ after)
         };
@@ -102,8 +128,8 @@ impl Local {
         }
     }
 
-    /// The birth or the survival half, at its shortest.
-    fn half(&self, own: usize) -> String {
+    /// The shortest notation for the birth half, if `own` is 0, or for the survival half, if it is [`ALIVE`].
+    fn half_notation(&self, own: usize) -> String {
         let counts = self.counts().map(|counts| if own == 0 { counts.birth } else { counts.survival });
         let part = |count: usize| {
             if let Some(counts) = counts {
@@ -124,20 +150,27 @@ impl Local {
     }
 }
 
-impl From<LifeLike> for Local {
+impl From<LifeLike> for LocalRule {
     fn from(counts: LifeLike) -> Self {
         Self::from_counts(counts, Self::MOORE)
     }
 }
 
-/// The letters for so many neighbours, each with an arrangement. 0 and 8 have one that cannot be typed.
+/// Hensel's letters for so many neighbours, each with one of its arrangements. The counts 0 and 8 have a
+/// single arrangement, whose letter is a space and cannot be typed.
 fn letters(count: usize) -> impl Iterator<Item = (char, usize)> {
-    let listed = count.min(8 - count).checked_sub(1).map_or(&[(' ', 0)][..], |index| LETTERS[index]);
-    listed.iter().map(move |&(letter, cells)| (letter, if count > 4 { cells ^ Local::MOORE } else { cells }))
+    let listed = match count.min(8 - count) {
+        0 => &[(' ', 0)][..],
+        fewer => LETTERS[fewer - 1],
+    };
+    listed
+        .iter()
+        .map(move |&(letter, cells)| (letter, if count > 4 { cells ^ LocalRule::MOORE } else { cells }))
 }
 
-/// An arrangement turned and mirrored in every way.
+/// An arrangement in each of its eight rotations and reflections.
 fn images(cells: usize) -> impl Iterator<Item = usize> {
+    // The bits of `way` say whether to mirror x, to mirror y, and to swap the two.
     (0..8).map(move |way| {
         let moved = |cell: usize| {
             let [x, y] =
@@ -148,18 +181,18 @@ fn images(cells: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Which arrangements of the neighbours a half such as `2-a34q` names.
+/// For each arrangement, whether a birth or survival half such as `2-a34q` names its neighbours.
 fn read_half(mut half: &str, neighbours: usize) -> Result<[bool; ARRANGEMENTS]> {
     let mut named = [false; ARRANGEMENTS];
-    let most = neighbours.count_ones();
+    let max_count = neighbours.count_ones();
     while let Some(first) = half.chars().next() {
-        let Some(count) = first.to_digit(10).filter(|count| *count <= most) else {
-            refuse!("`{first}` is not a count of neighbours, from 0 to {most}");
+        let Some(count) = first.to_digit(10).filter(|count| *count <= max_count) else {
+            refuse!("`{first}` is not a count of neighbours, from 0 to {max_count}");
         };
         let given;
         (given, half) =
             half[1..].split_at(half[1..].find(|next: char| next.is_ascii_digit()).unwrap_or(half.len() - 1));
-        if !given.is_empty() && neighbours != Local::MOORE {
+        if !given.is_empty() && neighbours != LocalRule::MOORE {
             refuse!("a hexagonal or von Neumann rule takes counts alone, and `{count}{given}` is more");
         }
         let mut chosen = Vec::new();
@@ -177,16 +210,18 @@ fn read_half(mut half: &str, neighbours: usize) -> Result<[bool; ARRANGEMENTS]> 
     Ok(named)
 }
 
+/// Reads a Generations rule's number of states, as in `4`, `c4` or `g4`.
 fn read_states(text: &str) -> Result<u32> {
     let states =
         text.trim_start_matches(['c', 'g']).parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
     states.ok_or_else(|| Error::input(format!("`{text}` is not a number of states, from 2 to {MOST_STATES}")))
 }
 
-/// `MAP`'s base 64 has a bit for each arrangement, in which the north-west cell counts most.
+/// Reads what follows `MAP`. Its base 64 has a bit for each arrangement, in an order in which the north-west
+/// cell is the highest bit. Its length says which neighbours the rule reads.
 fn read_map(text: &str) -> Result<Rule> {
     const DIGITS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let lengths = [(86, Local::MOORE), (22, HEXAGONAL), (6, VON_NEUMANN)];
+    let lengths = [(86, LocalRule::MOORE), (22, HEXAGONAL), (6, VON_NEUMANN)];
     let split = |(length, neighbours): (usize, usize)| {
         let (code, rest) = text.split_at_checked(length)?;
         let rest = rest.strip_prefix("==").unwrap_or(rest);
@@ -197,7 +232,7 @@ fn read_map(text: &str) -> Result<Rule> {
         refuse!("MAP takes 86, 22 or 6 digits of base 64");
     };
     let states = read_states(states)?;
-    let local = Local::new(neighbours, |cells| {
+    let local = LocalRule::new(neighbours, |cells| {
         let read = (0..9).filter(|cell| (neighbours | ALIVE) >> cell & 1 == 1);
         let index = read.fold(0, |index, cell| 2 * index + (cells >> cell & 1));
         digits[index / 6] >> (5 - index % 6) & 1 == 1
@@ -206,26 +241,30 @@ fn read_map(text: &str) -> Result<Rule> {
     Ok(Rule::new(name, states, Family::Local(local)))
 }
 
-/// One of Wolfram's rules on a line. Each generation is a new row, under the last.
+/// The rule with one of Wolfram's numbers, which is for a line of cells. Each generation is drawn as a new
+/// row, under the last.
 fn read_wolfram(number: u32) -> Result<Rule> {
     if number > 254 || number % 2 == 1 {
         refuse!("Wolfram's number must be even, and at most 254");
     }
+    // Wolfram numbers the three cells above with the westmost as the highest bit.
     let above = |cells: usize| (cells & 1) << 2 | cells & 2 | cells >> 2 & 1;
-    let local = Local::new(Local::MOORE, |cells| cells & ALIVE != 0 || number >> above(cells) & 1 == 1);
+    let local =
+        LocalRule::new(LocalRule::MOORE, |cells| cells & ALIVE != 0 || number >> above(cells) & 1 == 1);
     Ok(Rule::new(format!("W{number}"), 2, Family::Local(local)))
 }
 
+/// The rule with these halves and this number of states. `letter` is `H`, `V` or empty, for its neighbours.
 fn read_halves(birth: &str, survival: &str, states: &str, letter: &str) -> Result<Rule> {
     let states = read_states(states)?;
     let neighbours = match letter {
         "H" => HEXAGONAL,
         "V" => VON_NEUMANN,
-        _ => Local::MOORE,
+        _ => LocalRule::MOORE,
     };
     let named = [read_half(birth, neighbours)?, read_half(survival, neighbours)?];
-    let local = Local::new(neighbours, |cells| named[usize::from(cells & ALIVE != 0)][cells]);
-    let [birth, survival] = [0, ALIVE].map(|own| local.half(own));
+    let local = LocalRule::new(neighbours, |cells| named[usize::from(cells & ALIVE != 0)][cells]);
+    let [birth, survival] = [0, ALIVE].map(|own| local.half_notation(own));
     let name = if states == 2 {
         format!("B{birth}/S{survival}{letter}")
     } else {
@@ -234,6 +273,7 @@ fn read_halves(birth: &str, survival: &str, states: &str, letter: &str) -> Resul
     Ok(Rule::new(name, states, Family::Local(local)))
 }
 
+/// Reads any of this module's notations. It returns `None` if the text looks like none of them.
 pub fn parse(text: &str) -> Option<Result<Rule>> {
     if text.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("map")) {
         return Some(read_map(&text[3..]));
@@ -253,6 +293,6 @@ pub fn parse(text: &str) -> Option<Result<Rule>> {
         None if spelling.matches('/').count() == 2 => spelling.rsplit_once('/')?,
         None => (&*spelling, "2"),
     };
-    let (birth, survival) = halves(counts)?;
+    let (birth, survival) = split_halves(counts)?;
     Some(read_halves(birth, survival, states, &letter.to_uppercase()))
 }

@@ -1,10 +1,14 @@
-//! Rules of every family, and their names.
+//! Rules of every [`Family`], and the names by which steps and patterns give them.
+//!
+//! A [`RuleName`] is parsed from text alone. It is either a notation, which gives the [`Rule`] at once, or
+//! the name of a rule file or a built-in rule, which is looked for later.
 
 pub mod colours;
 mod file;
 mod large;
 mod life_like;
 mod local;
+mod section;
 mod table;
 mod tree;
 
@@ -14,40 +18,50 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-pub use large::{Large, Shape};
+pub use large::{LargerThanLife, Shape};
 pub use life_like::LifeLike;
-pub use local::Local;
+pub use local::LocalRule;
 pub use tree::Tree;
 
 use super::Suffix;
 use crate::base::{Error, Files, Result, refuse};
 
+/// The most states that a rule may have, so that a state fits a byte.
 pub const MOST_STATES: u32 = 256;
-/// The middle of a cell's three rows of three, which are numbered from the north-west.
+/// The number of the middle cell, among three by three that are numbered row by row from the north-west.
 pub const CENTRE: usize = 4;
 
-/// Clones share one definition.
+/// A rule that is ready to run. Clones share one definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule(Arc<Definition>);
 
+/// The contents of a [`Rule`].
 #[derive(Debug, PartialEq, Eq)]
 pub struct Definition {
-    /// As Golly takes it.
+    /// The rule's name or notation, as Golly writes it.
     name: String,
+    /// The number of states, from 2 to [`MOST_STATES`].
     pub states: u32,
     pub family: Family,
+    /// Whether the cells stand for hexagons.
     pub is_hexagonal: bool,
-    /// Those that its file gives, by state.
+    /// The states to which the rule's file gives colours, each with its colour in sRGB.
     colours: Vec<(u8, [u8; 3])>,
-    /// Where its file was found.
+    /// The folder in which the rule's file was found, if it came from one.
     pub folder: Option<PathBuf>,
 }
 
-/// In the first two, only state 1 is counted, and a cell that dies first goes through any further states.
+/// The way in which a rule decides a cell's next state.
+///
+/// In a `Local` or a `Large` rule, only the cells in state 1 count as alive. If there are more than two
+/// states, a cell that dies goes through each of the others, one a generation, before it returns to 0.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Family {
-    Local(Local),
-    Large(Large),
+    /// By the arrangement of the nearest neighbours.
+    Local(LocalRule),
+    /// By the number of live cells within a range.
+    Large(LargerThanLife),
+    /// By the states of the nearest neighbours, as a rule file says.
     Tree(Tree),
 }
 
@@ -78,19 +92,25 @@ impl Rule {
         Self(Arc::new(Definition { name, states, family, is_hexagonal, colours: Vec::new(), folder: None }))
     }
 
-    /// `None` if the text is in no notation, and an error if it is badly written in one.
+    /// Reads a rule's notation. It returns `None` if the text is in no notation, and an error if it is badly
+    /// written in one.
     fn from_notation(text: &str) -> Option<Result<Self>> {
-        let life_like = LifeLike::parse(text).map(|counts| Ok(counts.into()));
-        let rule = life_like.or_else(|| large::parse(text)).or_else(|| local::parse(text))?;
+        if let Some(counts) = LifeLike::parse(text) {
+            return Some(Ok(counts.into()));
+        }
+        let rule = large::parse(text).or_else(|| local::parse(text))?;
         Some(rule.map_err(|error| error.at(format_args!("`{text:.100}` is not a rule"))))
     }
 
+    /// The rule's birth and survival counts, if it is Life-like.
     pub fn life_like(&self) -> Option<LifeLike> {
-        let Family::Local(local) = &self.family else { return None };
-        local.life_like().filter(|_| self.states == 2)
+        match &self.family {
+            Family::Local(local) if self.states == 2 => local.life_like(),
+            _ => None,
+        }
     }
 
-    /// The most cells that anything moves in a generation.
+    /// The furthest, in cells, that one cell affects another in a generation.
     pub fn range(&self) -> u32 {
         if let Family::Large(large) = &self.family { large.range } else { 1 }
     }
@@ -115,12 +135,16 @@ impl fmt::Display for Rule {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleName {
     named: Named,
+    /// The surface that was given after a colon, if any.
     pub suffix: Option<Suffix>,
 }
 
+/// What comes before the colon of a [`RuleName`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Named {
+    /// A rule that was given by its notation.
     Known(Rule),
+    /// The name of a rule file, without `.rule`, or of a built-in rule.
     File(Arc<str>),
 }
 
@@ -129,12 +153,13 @@ impl RuleName {
         Self { named: Named::Known(rule.clone()), suffix }
     }
 
-    /// The rule, unless it must be looked for.
+    /// The rule, unless it must still be looked for with [`RuleName::find`].
     pub fn known(&self) -> Option<&Rule> {
         if let Named::Known(rule) = &self.named { Some(rule) } else { None }
     }
 
-    /// A file in the first of the folders that has one comes before a rule that is built in.
+    /// The rule, looked for if need be. A file in the first of the folders that has one comes before a rule
+    /// that is built in.
     pub fn find(&self, files: &Files, folders: &[PathBuf]) -> Result<Rule> {
         match &self.named {
             Named::Known(rule) => Ok(rule.clone()),
@@ -184,7 +209,10 @@ impl fmt::Display for RuleName {
             Named::Known(rule) => rule.fmt(f)?,
             Named::File(name) => name.fmt(f)?,
         }
-        self.suffix.map_or(Ok(()), |suffix| suffix.fmt(f))
+        match self.suffix {
+            Some(suffix) => suffix.fmt(f),
+            None => Ok(()),
+        }
     }
 }
 

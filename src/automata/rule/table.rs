@@ -1,4 +1,20 @@
-//! The `@TABLE` section: transitions, with their variables and symmetries.
+//! Reading the `@TABLE` section of a rule file.
+//!
+//! ```text
+//! n_states:3
+//! neighborhood:vonNeumann
+//! symmetries:rotate4
+//! var a={1,2}
+//! 0,a,0,0,0,a
+//! ```
+//!
+//! After the three settings come *variables*, which stand for sets of states, and *transitions*. A transition
+//! lists the cell, its neighbours clockwise from the north, and the result. The first one that matches is
+//! used, and a cell that matches none stays as it is. A variable that occurs more than once in a transition
+//! is *bound*: it is the same state in each place.
+//!
+//! Each transition is spelt out as *cases*, one for each value of its bound variables and each order of
+//! neighbours that the symmetry allows. `merge` then makes a decision tree of them.
 
 mod merge;
 
@@ -6,44 +22,85 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::file::Section;
+use super::section::Section;
 use super::{CENTRE, MOST_STATES, Tree};
-use crate::base::Result;
-use merge::{Case, States};
+use crate::base::{Cause, Result};
+use merge::{Case, StateSet};
 
 /// The most cases that a table may stand for, once its variables and symmetries are spelt out.
-const MOST_CASES: u64 = 1 << 20;
+const MAX_CASES: u64 = 1 << 20;
 
-/// Each one's name, its neighbours in the table's order, and its symmetries besides `none` and `permute`.
-const NEIGHBOURHOODS: [(&str, &[usize], &[&str]); 4] = [
-    ("vonNeumann", &[1, 5, 7, 3], &["rotate4", "rotate4reflect", "reflect_horizontal"]),
-    (
-        "Moore",
-        &[1, 2, 5, 8, 7, 6, 3, 0],
-        &["rotate4", "rotate8", "rotate4reflect", "rotate8reflect", "reflect_horizontal"],
-    ),
-    ("hexagonal", &[1, 5, 8, 7, 3, 0], &["rotate2", "rotate3", "rotate6", "rotate6reflect"]),
-    ("oneDimensional", &[3, 5], &["reflect"]),
-];
-
-/// A line, before it is spelt out.
-struct Transition<'a> {
-    line: &'a str,
-    /// For the middle cell, each neighbour and the result: the word, and the states that it stands for.
-    terms: Vec<(&'a str, Vec<u8>)>,
-    /// The variables that occur more than once, and so mean one state at a time. The first changes fastest.
-    bound: Vec<(&'a str, Vec<u8>)>,
+/// A neighbourhood that a table may name.
+struct Neighbourhood {
+    name: &'static str,
+    /// The neighbours in the order in which a transition lists them, numbered row by row from the north-west.
+    cells: &'static [usize],
+    /// The symmetries that it allows, besides `none` and `permute`.
+    symmetries: &'static [&'static str],
 }
 
+static NEIGHBOURHOODS: [Neighbourhood; 4] = [
+    Neighbourhood {
+        name: "vonNeumann",
+        cells: &[1, 5, 7, 3],
+        symmetries: &["rotate4", "rotate4reflect", "reflect_horizontal"],
+    },
+    Neighbourhood {
+        name: "Moore",
+        cells: &[1, 2, 5, 8, 7, 6, 3, 0],
+        symmetries: &["rotate4", "rotate8", "rotate4reflect", "rotate8reflect", "reflect_horizontal"],
+    },
+    Neighbourhood {
+        name: "hexagonal",
+        cells: &[1, 5, 8, 7, 3, 0],
+        symmetries: &["rotate2", "rotate3", "rotate6", "rotate6reflect"],
+    },
+    Neighbourhood { name: "oneDimensional", cells: &[3, 5], symmetries: &["reflect"] },
+];
+
+/// What a table says that its cells do.
+pub struct Table {
+    pub tree: Tree,
+    pub is_hexagonal: bool,
+}
+
+/// The settings at the top of a table.
+struct Settings {
+    states: u32,
+    neighbourhood: &'static Neighbourhood,
+    symmetry: &'static str,
+}
+
+/// One entry of a transition: a state, or a variable.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Term<'a> {
+    /// The entry as it is written.
+    word: &'a str,
+    /// The states that it stands for.
+    values: Vec<u8>,
+}
+
+/// A transition, before it is spelt out.
+struct Transition<'a> {
+    /// The middle cell, each neighbour, and the result.
+    terms: Vec<Term<'a>>,
+    /// The bound variables. As their values are gone through, the first changes fastest.
+    bound: Vec<Term<'a>>,
+}
+
+/// Reads a table's variables and transitions, a line at a time.
 struct Reader<'a> {
     section: &'a Section<'a>,
     states: u32,
+    /// The number of neighbours in a transition.
     neighbours: usize,
     symmetry: &'a str,
+    /// The states of each variable that has been declared so far.
     variables: BTreeMap<&'a str, Vec<u8>>,
 }
 
 impl<'a> Reader<'a> {
+    /// The states that a number or a variable stands for.
     fn values(&self, word: &str) -> Result<Vec<u8>> {
         let problem = match (self.variables.get(word), word.parse::<u32>()) {
             (Some(values), _) => return Ok(values.clone()),
@@ -54,21 +111,25 @@ impl<'a> Reader<'a> {
         Err(self.section.error(word, problem))
     }
 
+    /// Reads a line that declares a variable. `declaration` is what follows `var`.
     fn declare(&mut self, line: &'a str, declaration: &'a str) -> Result<()> {
         let mut words = declaration.split(['=', '{', '}', ',', ' ', '\t']).filter(|word| !word.is_empty());
-        let name = words.next().filter(|_| declaration.contains('='));
+        let name = words.next();
         let mut values = Vec::new();
-        let mut seen = States::default();
+        let mut seen = StateSet::default();
         for word in words {
             values.extend(self.values(word)?.into_iter().filter(|state| seen.insert(*state)));
         }
-        let Some(name) = name.filter(|_| !values.is_empty()) else {
-            return Err(self.section.error(line, "a variable is declared as in var a={0,1,2}"));
-        };
-        self.variables.insert(name, values);
-        Ok(())
+        match name {
+            Some(name) if declaration.contains('=') && !values.is_empty() => {
+                self.variables.insert(name, values);
+                Ok(())
+            }
+            _ => Err(self.section.error(line, "a variable is declared as in var a={0,1,2}")),
+        }
     }
 
+    /// Reads a line that is a transition.
     fn transition(&self, line: &'a str) -> Result<Transition<'a>> {
         let mut words = Vec::from_iter(line.split([',', ' ', '\t']).filter(|word| !word.is_empty()));
         // With few states the commas may be left out.
@@ -84,25 +145,31 @@ impl<'a> Reader<'a> {
             );
             return Err(self.section.error(line, problem));
         }
-        let terms = words.iter().map(|word| Ok((*word, self.values(word)?))).collect::<Result<Vec<_>>>()?;
-        let repeats = |(word, values): &(&str, Vec<u8>)| {
-            values.len() > 1 && words.iter().filter(|other| *other == word).count() > 1
-        };
-        let bound = Vec::from_iter(BTreeSet::from_iter(terms.iter().filter(|term| repeats(term)).cloned()));
-        let result = &terms[terms.len() - 1];
-        if result.1.len() > 1 && !bound.contains(result) {
-            let problem = format!("the result `{}` is a variable that is not among the inputs", result.0);
-            return Err(self.section.error(result.0, problem));
+        let mut terms = Vec::new();
+        for &word in &words {
+            terms.push(Term { word, values: self.values(word)? });
         }
-        Ok(Transition { line, terms, bound })
+        let is_bound = |term: &&Term| {
+            term.values.len() > 1 && words.iter().filter(|word| **word == term.word).count() > 1
+        };
+        let bound = Vec::from_iter(BTreeSet::from_iter(terms.iter().filter(is_bound).cloned()));
+        let result = &terms[terms.len() - 1];
+        if result.values.len() > 1 && !bound.contains(result) {
+            let problem = format!("the result `{}` is a variable that is not among the inputs", result.word);
+            return Err(self.section.error(result.word, problem));
+        }
+        Ok(Transition { terms, bound })
     }
 
-    /// The orders in which a transition's neighbours may be read. Of those that say the same, one is enough.
+    /// The orders in which the symmetry lets a transition's neighbours be read, as indices among them. Of
+    /// orders that match the same cells, only one is given.
     fn orders(&self, transition: &Transition) -> Vec<Vec<usize>> {
         let count = self.neighbours;
         let terms = &transition.terms[1..=count];
+        // Two terms are alike if they have the same states and, if they are bound, the same name.
         let meaning = |index: usize| {
-            (transition.bound.contains(&terms[index]).then_some(terms[index].0), &terms[index].1)
+            let term = &terms[index];
+            (transition.bound.contains(term).then_some(term.word), &term.values)
         };
         let first_alike =
             |index: usize| (0..index).find(|other| meaning(*other) == meaning(index)).unwrap_or(index);
@@ -111,6 +178,7 @@ impl<'a> Reader<'a> {
         if self.symmetry == "permute" || self.symmetry == "reflect" {
             order.sort_unstable();
             orders.push(order.clone());
+            // Each pass steps to the next permutation in lexicographic order.
             while let Some(rise) = order.windows(2).rposition(|pair| pair[0] < pair[1]) {
                 let next = order.iter().rposition(|other| *other > order[rise]).expect("it rises there");
                 order.swap(rise, next);
@@ -131,38 +199,44 @@ impl<'a> Reader<'a> {
 }
 
 impl Transition<'_> {
+    /// The number of ways to give values to the bound variables.
     fn bindings(&self) -> u64 {
-        self.bound.iter().map(|(_, values)| values.len() as u64).product()
+        self.bound.iter().map(|term| term.values.len() as u64).product()
     }
 
-    /// Adds its cases. `sets` numbers the sets of states.
-    fn spell_out(&self, orders: &[Vec<usize>], sets: &mut FxHashMap<States, u32>, cases: &mut Vec<Case>) {
+    /// Adds the transition's cases to `cases`. `sets` gives a number to each set of states that any case uses.
+    fn spell_out(&self, orders: &[Vec<usize>], sets: &mut FxHashMap<StateSet, u32>, cases: &mut Vec<Case>) {
         for mut binding in 0..self.bindings() as usize {
-            let chosen = Vec::from_iter(self.bound.iter().map(|(name, values)| {
-                let value = &values[binding % values.len()..][..1];
+            // The binding's digits, in a mixed radix, choose a value for each bound variable.
+            let mut chosen = Vec::new();
+            for Term { word, values } in &self.bound {
+                chosen.push((*word, &values[binding % values.len()..][..1]));
                 binding /= values.len();
-                (*name, value)
-            }));
-            let values = Vec::from_iter(self.terms.iter().map(|(word, all)| {
-                chosen.iter().find(|(name, _)| name == word).map_or(&all[..], |(_, value)| value)
-            }));
+            }
+            let mut values = Vec::new();
+            for term in &self.terms {
+                match chosen.iter().find(|(word, _)| *word == term.word) {
+                    Some((_, value)) => values.push(*value),
+                    None => values.push(&term.values[..]),
+                }
+            }
             let numbers = Vec::from_iter(values.iter().map(|values| {
                 let next = sets.len() as u32;
-                *sets.entry(States::of(values)).or_insert(next)
+                *sets.entry(StateSet::of(values)).or_insert(next)
             }));
-            cases.extend(orders.iter().map(|order| {
+            for order in orders {
                 let mut inputs = [numbers[0]; 9];
-                order.iter().zip(&mut inputs[1..]).for_each(|(from, input)| *input = numbers[from + 1]);
-                Case { inputs, result: values[values.len() - 1][0] }
-            }));
+                for (from, input) in order.iter().zip(&mut inputs[1..]) {
+                    *input = numbers[from + 1];
+                }
+                cases.push(Case { inputs, result: values[values.len() - 1][0] });
+            }
         }
     }
 }
 
-/// And whether it is hexagonal.
-pub fn read<'a>(section: &'a Section<'a>) -> Result<(Tree, bool)> {
-    let (settings, lines) =
-        section.lines.split_at(section.lines.iter().take_while(|line| line.contains(':')).count());
+/// Reads a table's settings from their lines. If one is given twice, the last counts.
+fn read_settings(section: &Section, settings: &[&str]) -> Result<Settings> {
     let setting = |name: &str| {
         let pairs = settings.iter().filter_map(|line| line.split_once(':'));
         let value = pairs.rev().find(|(key, _)| key.trim().replace("bour", "bor").eq_ignore_ascii_case(name));
@@ -176,22 +250,28 @@ pub fn read<'a>(section: &'a Section<'a>) -> Result<(Tree, bool)> {
     let states =
         states.ok_or_else(|| section.error(given, format!("n_states must be from 2 to {MOST_STATES}")))?;
     let given = setting("neighborhood")?;
-    let Some(&(name, neighbours, symmetries)) =
-        NEIGHBOURHOODS.iter().find(|own| own.0.eq_ignore_ascii_case(given))
-    else {
-        let known = NEIGHBOURHOODS.map(|(name, ..)| name).join(", ");
+    let Some(neighbourhood) = NEIGHBOURHOODS.iter().find(|own| own.name.eq_ignore_ascii_case(given)) else {
+        let known = NEIGHBOURHOODS.each_ref().map(|own| own.name).join(", ");
         return Err(section.error(given, format!("the neighborhood `{given:.40}` is not one of {known}")));
     };
     let given = setting("symmetries")?;
-    let symmetries = [&["none", "permute"], symmetries].concat();
-    let Some(symmetry) = symmetries.iter().find(|own| own.eq_ignore_ascii_case(given)) else {
+    let name = neighbourhood.name;
+    let symmetries = [&["none", "permute"], neighbourhood.symmetries].concat();
+    let Some(&symmetry) = symmetries.iter().find(|own| own.eq_ignore_ascii_case(given)) else {
         return Err(
             section.error(given, format!("the symmetries of {name} are one of {}", symmetries.join(", ")))
         );
     };
+    Ok(Settings { states, neighbourhood, symmetry })
+}
 
-    let mut reader =
-        Reader { section, states, neighbours: neighbours.len(), symmetry, variables: BTreeMap::new() };
+/// Reads a `@TABLE` section, and compiles it into a tree.
+pub fn read<'a>(section: &'a Section<'a>) -> Result<Table> {
+    let setting_count = section.lines.iter().take_while(|line| line.contains(':')).count();
+    let (settings, lines) = section.lines.split_at(setting_count);
+    let Settings { states, neighbourhood, symmetry } = read_settings(section, settings)?;
+    let neighbours = neighbourhood.cells.len();
+    let mut reader = Reader { section, states, neighbours, symmetry, variables: BTreeMap::new() };
     let mut transitions = Vec::new();
     let mut total = 0u64;
     for line in lines {
@@ -202,20 +282,23 @@ pub fn read<'a>(section: &'a Section<'a>) -> Result<(Tree, bool)> {
         let transition = reader.transition(line)?;
         let orders = reader.orders(&transition);
         total += transition.bindings() * orders.len() as u64;
-        if total > MOST_CASES {
+        if total > MAX_CASES {
             let problem = format!(
-                "by here its variables and symmetries expand to {total} cases, and the limit is {MOST_CASES}"
+                "by here its variables and symmetries expand to {total} cases, and the limit is {MAX_CASES}"
             );
-            return Err(section.error(transition.line, problem));
+            return Err(section.error(line, problem).because(Cause::OverLimit));
         }
         transitions.push((transition, orders));
     }
     let mut sets = FxHashMap::default();
     let mut cases = Vec::new();
-    transitions.iter().for_each(|(transition, orders)| transition.spell_out(orders, &mut sets, &mut cases));
+    for (transition, orders) in &transitions {
+        transition.spell_out(orders, &mut sets, &mut cases);
+    }
     let mut sets = Vec::from_iter(sets);
     sets.sort_unstable_by_key(|(_, number)| *number);
     let sets = Vec::from_iter(sets.into_iter().map(|(set, _)| set));
-    let tree = merge::tree(states, [&[CENTRE], neighbours].concat(), &cases, &sets);
-    Ok((tree.map_err(|problem| section.error(section.heading, problem))?, name == "hexagonal"))
+    let tree = merge::tree(states, [&[CENTRE], neighbourhood.cells].concat(), &cases, &sets)
+        .map_err(|problem| section.error(section.heading, problem).because(Cause::OverLimit))?;
+    Ok(Table { tree, is_hexagonal: neighbourhood.name == "hexagonal" })
 }

@@ -1,66 +1,84 @@
-//! Running a circuit: compiled into a shader, or a gate at a time over a few tiles.
+//! The bitwise method, which runs a rule as a [`Circuit`] of logic gates on 32 cells at a time.
+//!
+//! For a GPU the circuit is written out as WGSL, and compiled into `automata/circuit.wgsl`. On the CPU,
+//! `twin` interprets it a gate at a time over several tiles.
 
+mod program;
 mod twin;
 
 use std::sync::Arc;
 
-use super::circuit::{Circuit, Kind};
-use super::{Method, Part, RoundParams};
+use super::circuit::{Circuit, GateKind};
+use super::{Method, RoundParams, WorkChunk};
 use crate::automata::LifeLike;
 use crate::base::Result;
 use crate::compute::gpu::{Command, Job, PipelineKey};
-use crate::compute::{Backend, Shader, shader};
-use twin::Program;
+use crate::compute::{Backend, Shader, shader, wgsl_constant};
+use program::Program;
 
 const SHADER: Shader = shader!("automata/circuit");
-/// The shader repeats its circuit for each generation that it takes at once. More gates take too long to compile.
-const MOST_COMPILED_GATES: usize = 420;
-/// The width of the shader's halo.
-const MOST_DEPTH: usize = 16;
+/// The most gates in a shader, which repeats its circuit for each generation of a round. More take too long
+/// to compile.
+const MAX_COMPILED_GATES: usize = 420;
+/// The most generations in a round on a GPU, which is the width of the shader's halo in cells.
+const MAX_DEPTH: usize = wgsl_constant!("automata/circuit", HALO) as usize;
+/// Roughly the nanoseconds that the twin takes over a tile with Life's own gates.
+const LIFE_COST: usize = 400;
+/// Roughly the nanoseconds that the twin takes over a tile for each gate of a circuit.
+const GATE_COST: usize = 30;
 
+/// A circuit, made ready for both backends.
 pub struct Bitwise {
+    /// The circuit as the CPU runs it.
     program: Program,
+    /// The circuit as the end of the shader.
     wgsl: Arc<str>,
+    /// The number of gates in the circuit.
     gates: usize,
+    /// The most generations in a round.
     depth: u32,
 }
 
 impl Bitwise {
-    /// `counts` are the rule's, if it is one of Life's kin or Generations on top of one.
+    /// `counts` are the birth and survival counts, if the rule is Life-like or is Generations on top of such
+    /// a rule.
     pub fn new(circuit: Circuit, counts: Option<LifeLike>, backend: &Backend) -> Self {
         let gates = circuit.gates.len();
         let depth = match backend {
             // A large circuit gains more from a narrow halo than it loses by loading twice as often.
-            Backend::Cpu => twin::MOST_DEPTH >> u32::from(counts.is_none()),
-            Backend::Gpu(_) => 1 << (MOST_COMPILED_GATES / gates).clamp(1, MOST_DEPTH).ilog2(),
+            Backend::Cpu if counts.is_none() => twin::MAX_DEPTH / 2,
+            Backend::Cpu => twin::MAX_DEPTH,
+            Backend::Gpu(_) => 1 << (MAX_COMPILED_GATES / gates).clamp(1, MAX_DEPTH).ilog2(),
         };
         Self { program: Program::new(&circuit, counts), wgsl: wgsl(&circuit).into(), gates, depth }
     }
 }
 
-/// The end of `circuit.wgsl`.
+/// The code that replaces the end of `circuit.wgsl`: the circuit as the function `next`, and the functions
+/// that load, wall and store a row of all its bit planes.
 fn wgsl(circuit: &Circuit) -> String {
-    let gate = |(wire, (kind, [a, b, c])): (usize, &(Kind, [usize; 3]))| {
+    let gate = |(wire, (kind, [a, b, c])): (usize, &(GateKind, [usize; 3]))| {
         let value = match kind {
-            Kind::Constant(value) => format!("vec2({}u)", u32::from(*value).wrapping_neg()),
-            Kind::Input { row, plane } => format!("{}[{plane}]", ["above", "middle", "below"][*row]),
-            Kind::West => format!("west(w{a})"),
-            Kind::East => format!("east(w{a})"),
-            Kind::Parity => format!("w{a} ^ w{b} ^ w{c}"),
-            Kind::Majority => format!("(w{a} & w{b}) | ((w{a} ^ w{b}) & w{c})"),
-            Kind::Select => format!("(w{a} & w{b}) | (~w{a} & w{c})"),
+            GateKind::Constant(value) => format!("vec2({}u)", u32::from(*value).wrapping_neg()),
+            GateKind::Input { row, plane } => format!("{}[{plane}]", ["above", "middle", "below"][*row]),
+            GateKind::West => format!("west(w{a})"),
+            GateKind::East => format!("east(w{a})"),
+            GateKind::Parity => format!("w{a} ^ w{b} ^ w{c}"),
+            GateKind::Majority => format!("(w{a} & w{b}) | ((w{a} ^ w{b}) & w{c})"),
+            GateKind::Select => format!("(w{a} & w{b}) | (~w{a} & w{c})"),
         };
         format!("let w{wire} = {value};\n")
     };
     let gates = String::from_iter(circuit.gates.iter().enumerate().map(gate));
     let planes = circuit.outputs.len();
     let outputs = Vec::from_iter(circuit.outputs.iter().map(|wire| format!("w{wire}"))).join(", ");
-    let each = |call: &str, between| {
+    // Repeats a call for each plane, with the plane's number in place of `#`.
+    let for_each_plane = |call: &str, between| {
         Vec::from_iter((0..planes).map(|plane| call.replace('#', &plane.to_string()))).join(between)
     };
-    let loads = each("load(at, #u)", ", ");
-    let walls = each("walled(row[#], inside, #u)", ", ");
-    let stores = each("store(word_of(row[#]) & inside, at, #u)", " | ");
+    let loads = for_each_plane("load(at, #u)", ", ");
+    let walls = for_each_plane("walled(row[#], inside, #u)", ", ");
+    let stores = for_each_plane("store(word_of(row[#]) & inside, at, #u)", " | ");
     format!(
         "alias Row = array<vec2<u32>, {planes}>;
         fn next(above: Row, middle: Row, below: Row) -> Row {{ {gates} return Row({outputs}); }}
@@ -76,11 +94,11 @@ impl Method for Bitwise {
     }
 
     fn cost(&self) -> usize {
-        if self.program.counts.is_some() { 400 } else { 30 * self.gates }
+        if self.program.counts.is_some() { LIFE_COST } else { GATE_COST * self.gates }
     }
 
-    fn cpu(&self, params: RoundParams, part: &mut Part) {
-        self.program.run(params, part);
+    fn cpu(&self, params: RoundParams, chunk: &mut WorkChunk) {
+        twin::run(&self.program, params, chunk);
     }
 
     fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>> {

@@ -1,72 +1,105 @@
-//! What a kernel is told of a tile, and what it tells of it.
+//! What a kernel is told of each tile that it steps, and what it reports back.
+//!
+//! [`WorkItem`] and [`TileReport`] go to and from a GPU as they lie in memory. `common/round.wgsl` declares
+//! where their fields are, and this file checks that at compile time.
 
+use std::mem::offset_of;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
-use super::Layout;
+use super::TileLayout;
+use crate::compute::wgsl_constant;
+
+const _: () = {
+    assert!(size_of::<WorkItem>() as i64 == 4 * wgsl_constant!("common/round", ITEM_WORDS));
+    assert!(offset_of!(WorkItem, slot) as i64 == 4 * wgsl_constant!("common/round", ITEM_SLOT));
+    assert!(offset_of!(WorkItem, inside) as i64 == 4 * wgsl_constant!("common/round", ITEM_INSIDE));
+    assert!(offset_of!(WorkItem, stale) as i64 == 4 * wgsl_constant!("common/round", ITEM_STALE));
+    assert!(size_of::<TileReport>() as i64 == 4 * wgsl_constant!("common/round", REPORT_WORDS));
+    assert!(offset_of!(TileReport, live) as i64 == 4 * wgsl_constant!("common/round", REPORT_LIVE));
+    assert!(
+        offset_of!(TileReport, population) as i64 == 4 * wgsl_constant!("common/round", REPORT_POPULATION)
+    );
+};
 
 /// A tile to step. Tiles are named by their slots in the pools.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Item {
-    /// What it reads: itself and its neighbours, from the north-west.
-    pub around: [u32; 9],
+pub struct WorkItem {
+    /// The slots that are read: the three by three tiles around this one, row by row from the north-west.
+    pub neighbours: [u32; 9],
+    /// The slot that is written.
     pub slot: u32,
-    /// The cells that exist, from its corner: left, top, right and bottom.
+    /// The rectangle of cells that exist, from the tile's corner: left, top, right and bottom. It may reach
+    /// into the neighbours.
     pub inside: [i32; 4],
-    /// The same of those that may have changed. The others are right already, and a kernel may leave them.
+    /// The rectangle of the tile's cells that may change: left, top, right and bottom. The others are right
+    /// already in the target pool, and a kernel may leave them.
     pub stale: [u32; 4],
 }
 
-impl Item {
+impl WorkItem {
+    /// The tile's rows that may change.
     #[inline(always)]
     pub(super) fn stale_rows(&self) -> Range<usize> {
         self.stale[1] as usize..self.stale[3] as usize
     }
 
-    /// Which of the 32 columns from `x` on exist.
+    /// A mask of which of the 32 columns from `x` on exist. `x` is counted from the tile's corner.
     #[inline(always)]
     pub(super) fn columns(&self, x: i32) -> u32 {
         let before = |end: i32| ((1u64 << (end - x).clamp(0, 32)) - 1) as u32;
         before(self.inside[2]) & !before(self.inside[0])
     }
 
+    /// Whether a row exists. `y` is counted from the tile's corner.
     #[inline(always)]
     pub(super) fn has_row(&self, y: i32) -> bool {
         self.inside[1] <= y && y < self.inside[3]
     }
 
-    /// Whether all cells exist up to `reach` around it.
+    /// Whether all the cells exist of a tile with this side, and all those up to `reach` cells around it.
     #[inline(always)]
     pub(super) fn is_within(&self, side: i32, reach: i32) -> bool {
         self.inside[0].max(self.inside[1]) <= -reach && self.inside[2].min(self.inside[3]) >= side + reach
     }
 }
 
-/// What became of a tile. A rectangle is how far it reaches west, north, east and south from the opposite side of
-/// the tile, so that joining two takes their maximum and an empty one is zeros.
+/// What a round did to a tile.
+///
+/// A rectangle is given as four *reaches*: how many cells it reaches west, north, east and south, each from
+/// the opposite side of the tile. So the union of two rectangles is the maximum of each reach, which a GPU
+/// can take atomically, and an empty one is all zeros.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Report {
-    /// The cells that differ from two rounds ago.
+pub struct TileReport {
+    /// The rectangle of the cells that differ from two rounds ago.
     pub changed: [u32; 4],
+    /// The rectangle of the live cells.
     pub live: [u32; 4],
+    /// The number of live cells.
     pub population: u32,
 }
 
-impl Report {
-    /// Writes a tile's new words over its old ones.
+impl TileReport {
+    /// Writes a tile's `new` words over its `old` ones, and reports on the difference.
     #[inline(always)]
-    pub fn of<S: Simd>(simd: S, Layout { side, planes }: Layout, new: &[u32], old: &mut [u32]) -> Self {
+    pub fn of<S: Simd>(
+        simd: S,
+        TileLayout { side, planes }: TileLayout,
+        new: &[u32],
+        old: &mut [u32],
+    ) -> Self {
         let mut report = Self::zeroed();
         let (new, _) = new.as_chunks::<32>();
         let (old, _) = old.as_chunks_mut::<32>();
         let across = side / 32;
         let zero = S::u32s::splat(simd, 0);
+        // A large tile is taken in squares of 32 by 32 cells, column by column.
         for square in 0..across * across {
-            // Of the changed cells and of the live ones.
+            // In each pair, the first is of the changed cells and the second of the live ones.
             let mut columns = [zero; 2];
             let mut empty_rows = [0; 2];
             let mut population = zero;
@@ -97,6 +130,8 @@ impl Report {
     }
 }
 
+/// Grows a rectangle of reaches to hold some cells of the square at `[x, y]`. `rows` is a mask of their rows,
+/// and the union of `words` is a mask of their columns.
 #[inline(always)]
 fn grow(rectangle: &mut [u32; 4], side: u32, [x, y]: [u32; 2], words: &[u32], rows: u32) {
     if rows != 0 {
@@ -111,31 +146,35 @@ fn grow(rectangle: &mut [u32; 4], side: u32, [x, y]: [u32; 2], words: &[u32], ro
     }
 }
 
-/// Some of a round's items, and where a twin leaves what becomes of them.
-pub struct Part<'a> {
-    pub items: &'a [Item],
-    pub reports: &'a mut [Report],
+/// The part of a round that one CPU thread steps: some items in a row, and the memory for their results.
+pub struct WorkChunk<'a> {
+    pub items: &'a [WorkItem],
+    /// A report for each item, to be filled in.
+    pub reports: &'a mut [TileReport],
+    /// The whole of the pool that is read.
     pub source: &'a [u32],
-    /// From the slot `first` on.
+    /// The pool that is written, from `first_slot` on.
     pub target: &'a mut [u32],
-    pub first: u32,
+    pub first_slot: u32,
 }
 
-impl Part<'_> {
+impl WorkChunk<'_> {
+    /// Where the tile of the item with this index lies in `target`.
     #[inline(always)]
-    fn words(&self, layout: Layout, index: usize) -> Range<usize> {
-        let start = (self.items[index].slot - self.first) as usize * layout.tile_words();
+    fn words(&self, layout: TileLayout, index: usize) -> Range<usize> {
+        let start = (self.items[index].slot - self.first_slot) as usize * layout.tile_words();
         start..start + layout.tile_words()
     }
 
-    /// An item's words of two rounds ago, of which those that are not stale still hold.
+    /// An item's words as they were two rounds ago. Those that are not stale are still right.
     #[inline(always)]
-    pub fn old(&self, layout: Layout, index: usize) -> &[u32] {
+    pub fn old(&self, layout: TileLayout, index: usize) -> &[u32] {
         &self.target[self.words(layout, index)]
     }
 
+    /// Stores an item's `new` words and its report. Any cells that do not exist are cleared first.
     #[inline(always)]
-    pub fn keep<S: Simd>(&mut self, simd: S, layout: Layout, index: usize, new: &mut [u32]) {
+    pub fn commit<S: Simd>(&mut self, simd: S, layout: TileLayout, index: usize, new: &mut [u32]) {
         let item = &self.items[index];
         if !item.is_within(layout.side as i32, 0) {
             for (column, words) in new.chunks_exact_mut(layout.side).enumerate() {
@@ -144,6 +183,6 @@ impl Part<'_> {
             }
         }
         let words = self.words(layout, index);
-        self.reports[index] = Report::of(simd, layout, new, &mut self.target[words]);
+        self.reports[index] = TileReport::of(simd, layout, new, &mut self.target[words]);
     }
 }

@@ -1,44 +1,57 @@
-//! Running a rule that is too large for a circuit, by walking its tree for each cell.
+//! The look-up method, which walks a rule's decision tree once for each cell. It runs the rules that are too
+//! large for a circuit. The shader is `automata/lookup.wgsl`, and its CPU twin is here.
 
 use fearless_simd::prelude::*;
 
-use super::{Item, Layout, Method, Part, RoundParams};
+use super::{Method, RoundParams, TileLayout, WorkChunk, WorkItem};
 use crate::automata::rule::Tree;
 use crate::base::Result;
 use crate::compute::gpu::{Command, Job, PipelineKey, Plane};
-use crate::compute::{Backend, Shader, shader, vectorised};
+use crate::compute::{Backend, Shader, shader, vectorised, wgsl_constant};
 
 const SHADER: Shader = shader!("automata/lookup");
+/// The index at which the nodes start in the uploaded tree, after its header.
+const FIRST_NODE: usize = wgsl_constant!("automata/lookup", FIRST_NODE) as usize;
+/// Roughly the nanoseconds that the twin takes over a tile.
+const CPU_COST: usize = 2000;
+/// Roughly the work of one tile on a GPU, by which long dispatches are split.
+const GPU_WORK: u64 = 10_000;
 
+/// A decision tree, made ready for one backend.
 pub struct Lookup {
     tree: Tree,
+    /// Whether an empty region stays empty, so that it can be skipped.
     is_quiescent: bool,
-    /// As `lookup.wgsl` reads it.
+    /// The tree on the GPU, if there is one, in the form that `lookup.wgsl` describes.
     uploaded: Option<Plane>,
 }
 
-/// A tile's states, and those of the cells around it.
+/// The state of each cell of a tile and of a border one cell wide around it, row by row.
 type States = [[u8; 34]; 34];
 
 impl Lookup {
     pub fn new(tree: &Tree, backend: &Backend) -> Self {
         let mut words = vec![tree.root, tree.cells.len() as u32];
-        words.extend((0..9).map(|level| tree.cells.get(level).map_or(0, |cell| *cell as u32)));
+        words.extend(tree.cells.iter().map(|cell| *cell as u32));
+        words.resize(FIRST_NODE, 0);
         words.extend(&tree.nodes);
         let uploaded = backend.gpu().map(|gpu| Plane::holding(gpu, "tree", &words));
         Self { tree: tree.clone(), is_quiescent: tree.next([0; 9]) == 0, uploaded }
     }
 
+    /// Writes the next states of an item's stale cells into `new`, which has the tile's rows for each bit
+    /// plane.
     #[inline(always)]
-    fn step<S: Simd>(&self, simd: S, around: &States, item: &Item, new: &mut [[u32; 32]]) {
+    fn step<S: Simd>(&self, simd: S, around: &States, item: &WorkItem, new: &mut [[u32; 32]]) {
         let Tree { cells, nodes, root, .. } = &self.tree;
         let columns = item.stale[0] as usize..item.stale[2] as usize;
         let stale = u32::MAX >> (32 - columns.len()) << columns.start;
         for y in item.stale_rows() {
+            // The node that each cell of the row has reached. After the last level it is the cell's next state.
             let mut reached = [0; 32];
             if !self.is_quiescent || around[y..y + 3] != [[0; 34]; 3] {
                 reached = [*root; 32];
-                // A level at a time, so that no read waits for the one before.
+                // The whole row goes down a level at a time, so that no read waits for the one before.
                 for cell in cells {
                     let states = &around[y + cell / 3][cell % 3 + columns.start..];
                     for (node, state) in reached[columns.clone()].iter_mut().zip(states) {
@@ -58,20 +71,20 @@ impl Lookup {
     }
 }
 
-/// A byte for each of eight bits.
+/// Spreads eight bits over eight bytes: byte n is 1 if bit n is set, and otherwise 0.
 #[inline(always)]
 fn spread(bits: u8) -> u64 {
     let picked = (u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201;
     ((picked + 0x7f7f_7f7f_7f7f_7f7f) >> 7) & 0x0101_0101_0101_0101
 }
 
-/// Only the rows that the stale ones read.
+/// Unpacks an item's bit planes into a byte for each cell. It fills only the rows that the stale ones read.
 #[inline(always)]
-fn unpack(params: RoundParams, item: &Item, source: &[[u32; 32]], around: &mut States) {
+fn unpack(params: RoundParams, item: &WorkItem, source: &[[u32; 32]], around: &mut States) {
     let planes = params.planes as usize;
     let columns = u64::from(item.columns(-1)) | u64::from(item.columns(31)) << 32;
     for row in item.stale_rows().start..item.stale_rows().end + 2 {
-        let tiles = &item.around[3 * row.div_ceil(32)..];
+        let tiles = &item.neighbours[3 * row.div_ceil(32)..];
         let inside = if !params.is_walled {
             u64::MAX
         } else if item.has_row(row as i32 - 1) {
@@ -95,24 +108,24 @@ fn unpack(params: RoundParams, item: &Item, source: &[[u32; 32]], around: &mut S
 
 impl Method for Lookup {
     fn cost(&self) -> usize {
-        2000
+        CPU_COST
     }
 
-    fn cpu(&self, params: RoundParams, part: &mut Part) {
-        let layout = Layout { side: 32, planes: params.planes as usize };
+    fn cpu(&self, params: RoundParams, chunk: &mut WorkChunk) {
+        let layout = TileLayout { side: 32, planes: params.planes as usize };
         let new = &mut [[0; 32]; 8][..layout.planes];
         let mut around = [[0; 34]; 34];
-        for (index, item) in part.items.iter().enumerate() {
-            new.as_flattened_mut().copy_from_slice(part.old(layout, index));
-            unpack(params, item, part.source.as_chunks().0, &mut around);
+        for (index, item) in chunk.items.iter().enumerate() {
+            new.as_flattened_mut().copy_from_slice(chunk.old(layout, index));
+            unpack(params, item, chunk.source.as_chunks().0, &mut around);
             vectorised!(simd => self.step(simd, &around, item, new));
-            vectorised!(simd => part.keep(simd, layout, index, new.as_flattened_mut()));
+            vectorised!(simd => chunk.commit(simd, layout, index, new.as_flattened_mut()));
         }
     }
 
     fn gpu(&self, params: RoundParams, items: u32, mut job: Job) -> Result<Vec<Command>> {
         job.key = PipelineKey::new(SHADER, "look_up");
         job.inputs.extend(self.uploaded.clone());
-        Ok(job.constant("WALLED", params.is_walled.into()).entries(0..items, 32, 10_000)?.collect())
+        Ok(job.constant("WALLED", params.is_walled.into()).entries(0..items, 32, GPU_WORK)?.collect())
     }
 }

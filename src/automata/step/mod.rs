@@ -1,4 +1,17 @@
-//! Taking tiles some generations on. Each family has a kernel and a twin, which all read and write the same.
+//! Taking tiles some generations on.
+//!
+//! A [`Round`] is one pass over a list of tiles, from one pool to the other: see [`Board`](super::Board). A
+//! [`Stepper`] chooses the *method* by which a rule's rounds are run. Each method has a GPU kernel and a CPU
+//! *twin*, which give the same cells.
+//!
+//! | method | runs | how |
+//! |---|---|---|
+//! | `bitwise` | rules on the nearest neighbours, and small rule files | logic gates on 32 cells at a time |
+//! | `lookup` | large rule files | a walk down a decision tree for each cell |
+//! | `sums` | Larger than Life | running sums |
+//!
+//! A kernel reads a tile and a *halo* of the cells around it. A wide halo lets it take several generations in
+//! one round, and their number is the round's *depth*.
 
 mod bitwise;
 mod circuit;
@@ -7,13 +20,13 @@ mod item;
 mod lookup;
 mod round;
 mod sums;
-pub mod ternary;
+mod ternary;
 
 use std::sync::Arc;
 
-use item::Part;
-pub use item::{Item, Report};
-pub use round::{Round, Strip};
+use item::WorkChunk;
+pub use item::{TileReport, WorkItem};
+pub use round::{Round, SeamCopy};
 
 use super::Automaton;
 use super::rule::Family;
@@ -22,24 +35,27 @@ use crate::base::{Result, Size, refuse};
 use crate::compute::gpu::{Command, Job};
 use crate::compute::{Backend, uniform};
 
-/// How a tile's cells lie in its words: plane by plane, then in columns a word wide, then row by row.
+/// How a tile's cells lie in its words: bit plane by bit plane, then in columns a word wide, then row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
-    /// A power of two, from 32.
+pub struct TileLayout {
+    /// The tile's side in cells: a power of two, from 32.
     pub side: usize,
+    /// The number of bit planes.
     pub planes: usize,
 }
 
-impl Layout {
+impl TileLayout {
+    /// The number of words in one bit plane of a tile.
     pub fn plane_words(self) -> usize {
         self.side * self.side / 32
     }
 
+    /// The number of words in a tile.
     pub fn tile_words(self) -> usize {
         self.planes * self.plane_words()
     }
 
-    /// Of the word that holds a cell of the tile, in its first plane.
+    /// The index of the word that holds one of the tile's cells, in its first bit plane.
     #[inline(always)]
     pub fn word(self, x: usize, y: usize) -> usize {
         x / 32 * self.side + y
@@ -47,23 +63,27 @@ impl Layout {
 }
 
 uniform! {
-    /// What every kernel is told of a round.
+    /// What every kernel is told of a round. `side` and `planes` are the tiles' layout. `is_walled` says that
+    /// the grid ends in walls, and `outside` is a word of the first bit plane beyond them.
     #[derive(Clone, Copy)]
     pub struct RoundParams { side: u32, planes: u32, generations: u32, outside: u32 } + { states: u32, is_walled: bool }
 }
 
+/// A way to step tiles under one rule, on either backend.
 trait Method: Send + Sync {
-    /// The most generations that it takes at once.
+    /// The most generations that it takes in one round.
     fn depth(&self) -> u32 {
         1
     }
 
-    /// About the nanoseconds that the twin takes over a tile, by which work is shared out.
+    /// Roughly the nanoseconds that the twin takes over a tile, by which work is split among threads.
     fn cost(&self) -> usize;
 
-    fn cpu(&self, params: RoundParams, part: &mut Part);
+    /// Steps some tiles on this thread.
+    fn cpu(&self, params: RoundParams, chunk: &mut WorkChunk);
 
-    /// `job` has the items, both pools and the reports, and lacks its shader.
+    /// The commands that step so many `items`. `job` has the items, both pools and the reports, and the
+    /// method gives it its shader.
     fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>>;
 }
 
@@ -71,18 +91,19 @@ trait Method: Send + Sync {
 pub struct Stepper {
     pub automaton: Automaton,
     pub size: Size,
-    pub layout: Layout,
-    /// Taken in turn, by the generation.
+    pub layout: TileLayout,
+    /// The method for each generation, taken in turn. There are two only for some rules with birth on 0
+    /// neighbours: see [`LocalRule::against_background`](super::rule::LocalRule::against_background).
     methods: Vec<Box<dyn Method>>,
 }
 
 impl Stepper {
-    /// Refuses a rule that cannot run on that surface.
+    /// Refuses an automaton whose rule cannot run on its surface at this size.
     pub fn check(Automaton { rule, topology }: &Automaton, size: Size) -> Result<()> {
         let range = rule.range();
         let shortest = topology.area(size).extent().min_element();
-        let is_life_like = matches!(rule.family, Family::Local(_)) && rule.states == 2;
-        if topology.is_unbounded() && !rule.is_quiescent() && !is_life_like {
+        let is_local_of_two_states = matches!(rule.family, Family::Local(_)) && rule.states == 2;
+        if topology.is_unbounded() && !rule.is_quiescent() && !is_local_of_two_states {
             refuse!("under {rule} empty space comes alive, so it needs a grid with edges");
         } else if range > 1 && topology.is_twisted() {
             refuse!("Larger than Life runs on a plane or a torus, and on no twisted surface");
@@ -98,8 +119,8 @@ impl Stepper {
     pub fn new(automaton: &Automaton, size: Size, backend: &Backend) -> Result<Arc<Self>> {
         Self::check(automaton, size)?;
         let Automaton { rule, topology } = automaton;
-        let mut layout = Layout { side: SIDE, planes: planes_for(rule.states) };
-        let methods = match &rule.family {
+        let mut layout = TileLayout { side: SIDE, planes: planes_for(rule.states) };
+        let methods: Vec<Box<dyn Method>> = match &rule.family {
             Family::Local(local) => {
                 let phases =
                     if topology.is_unbounded() { local.against_background() } else { vec![local.clone()] };
@@ -109,13 +130,13 @@ impl Stepper {
                 };
                 phases.iter().map(phase).collect()
             }
-            Family::Tree(tree) => vec![match circuit::of_tree(tree) {
-                Some(circuit) => Box::new(bitwise::Bitwise::new(circuit, None, backend)) as Box<dyn Method>,
-                None => Box::new(lookup::Lookup::new(tree, backend)),
-            }],
+            Family::Tree(tree) => match circuit::of_tree(tree) {
+                Some(circuit) => vec![Box::new(bitwise::Bitwise::new(circuit, None, backend))],
+                None => vec![Box::new(lookup::Lookup::new(tree, backend))],
+            },
             Family::Large(large) => {
-                layout.side = sums::side(large, topology.area(size));
-                vec![Box::new(sums::Sums::new(large, layout, backend)) as Box<dyn Method>]
+                layout.side = sums::tile_side(large, topology.area(size));
+                vec![Box::new(sums::RunningSums::new(large, layout, backend))]
             }
         };
         Ok(Self { automaton: automaton.clone(), size, layout, methods }.into())

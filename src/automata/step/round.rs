@@ -1,48 +1,65 @@
-//! One pass over a list of tiles, from one pool to the other.
+//! Running a round: one pass over a list of tiles, from one pool to the other.
+//!
+//! On either backend, the ghost tiles beyond a grid's seams are filled first, and then the rule's method
+//! steps the tiles.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Item, Layout, Method, Part, Report, RoundParams, Stepper};
+use super::{Method, RoundParams, Stepper, TileLayout, TileReport, WorkChunk, WorkItem};
 use crate::base::{Monitor, Result, Size, runs};
 use crate::compute::gpu::{Batch, Command, Job, PipelineKey, Plane};
-use crate::compute::{Data, Executor, Field, Shader, shader};
+use crate::compute::{Data, Executor, Field, Shader, shader, wgsl_constant};
 
 const JOIN: Shader = shader!("automata/join");
-/// Nanoseconds of work that are worth another thread's waking.
+/// The nanoseconds of work that are worth waking another thread for.
 const TASK_COST: usize = 20_000;
+/// The most items or seam copies that go to a GPU in one list.
+const MAX_LIST_ENTRIES: usize = 1 << 24;
+/// Roughly the work of one seam copy on a GPU, by which long dispatches are split.
+const SEAM_COPY_WORK: u64 = 256;
 
-/// Some bits of some rows of one column of words, to be copied across a seam. Words are counted in the pool.
+/// A block of cells, at most one word wide, to be copied across a seam into a ghost tile. It is copied in
+/// every bit plane.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Strip {
+pub struct SeamCopy {
+    /// The index in the pool of the first word that is read.
     pub from: u32,
+    /// The index in the pool of the first word that is written.
     pub to: u32,
+    /// The number of rows, which are words that follow one another.
     pub rows: u32,
-    /// Eastwards.
-    pub turn: u32,
-    pub bits: u32,
+    /// The number of cells by which each word is rotated eastwards.
+    pub rotation: u32,
+    /// The bits that are written, after the rotation.
+    pub mask: u32,
 }
 
+const _: () = assert!(size_of::<SeamCopy>() as i64 == 4 * wgsl_constant!("automata/join", SEAM_COPY_WORDS));
+
+/// The work of one round.
 #[derive(Default)]
 pub struct Round {
-    /// In the order of their slots.
-    pub items: Vec<Item>,
-    /// Copied first, within the pool that is read.
-    pub strips: Vec<Strip>,
+    /// The tiles to step, in the order of their slots.
+    pub items: Vec<WorkItem>,
+    /// The copies that are made first, within the pool that is read.
+    pub seam_copies: Vec<SeamCopy>,
+    /// The number of generations that the round takes.
     pub generations: u32,
-    /// The one that it starts from.
+    /// The generation that the round starts from.
     pub generation: u64,
 }
 
 impl Round {
-    /// Runs it `times` over, from the first pool to the second and back. Only a single run's reports mean anything.
+    /// Runs the round `times` over, from the first pool to the second and back. It returns a report for each
+    /// item, but they mean something only if `times` is 1.
     pub async fn run(
         &self,
         executor: &mut Executor,
         stepper: &Stepper,
         [source, target]: [&mut Field; 2],
         times: u32,
-    ) -> Result<Vec<Report>> {
+    ) -> Result<Vec<TileReport>> {
         let Stepper { automaton, layout, methods, .. } = stepper;
         let method = &*methods[(self.generation % methods.len() as u64) as usize];
         let params = RoundParams {
@@ -56,7 +73,7 @@ impl Round {
         let monitor = executor.monitor.clone();
         match [executor.edit(source)?, executor.edit(target)?] {
             [Data::Cpu(source), Data::Cpu(target)] => {
-                let twin = Twin { method, params, layout: *layout };
+                let twin = CpuRound { method, params, layout: *layout };
                 twin.run(self, [&mut source.words, &mut target.words], times, &monitor)
             }
             [Data::Gpu(source), Data::Gpu(target)] => {
@@ -66,6 +83,7 @@ impl Round {
         }
     }
 
+    /// Runs the round on a GPU.
     async fn dispatch(
         &self,
         method: &dyn Method,
@@ -73,28 +91,26 @@ impl Round {
         pools: [&Plane; 2],
         times: u32,
         monitor: &Monitor,
-    ) -> Result<Vec<Report>> {
+    ) -> Result<Vec<TileReport>> {
         let gpu = &*pools[0].gpu;
         let key = PipelineKey::new(JOIN, "join");
         let limit = gpu.limits.max_storage_buffer_binding_size as usize;
-        let parts = |count: usize, bytes: usize| runs(count as u32, (limit / bytes).min(1 << 24) as u32);
-        let lists = parts(self.items.len(), size_of::<Item>()).map(|(first, count)| {
-            let size = Size { width: size_of::<Report>() as u32 / 4, height: count };
-            Ok((
-                &self.items[first as usize..][..count as usize],
-                Plane::new(gpu, "reports", size, size.width)?,
-            ))
-        });
-        let lists = lists.collect::<Result<Vec<_>>>()?;
-        let mut ways: [Vec<Command>; 2] = Default::default();
-        for (from, commands) in ways.iter_mut().enumerate().take(times as usize) {
-            for (first, count) in parts(self.strips.len(), size_of::<Strip>()) {
-                let strips = bytemuck::cast_slice(&self.strips[first as usize..][..count as usize]);
-                commands.extend(Job::of_list(key.clone(), &params, strips, pools[from]).entries(
-                    0..count,
-                    1,
-                    256,
-                )?);
+        // A list that is too long for one binding is cut into parts.
+        let parts =
+            |count: usize, bytes: usize| runs(count as u32, (limit / bytes).min(MAX_LIST_ENTRIES) as u32);
+        let mut lists = Vec::new();
+        for (first, count) in parts(self.items.len(), size_of::<WorkItem>()) {
+            let items = &self.items[first as usize..][..count as usize];
+            let size = Size { width: size_of::<TileReport>() as u32 / 4, height: count };
+            lists.push((items, Plane::new(gpu, "reports", size, size.width)?));
+        }
+        // The commands for a round from the first pool to the second, and for one back again.
+        let mut directions: [Vec<Command>; 2] = Default::default();
+        for (from, commands) in directions.iter_mut().enumerate().take(times as usize) {
+            for (first, count) in parts(self.seam_copies.len(), size_of::<SeamCopy>()) {
+                let copies = bytemuck::cast_slice(&self.seam_copies[first as usize..][..count as usize]);
+                let job = Job::of_list(key.clone(), &params, copies, pools[from]);
+                commands.extend(job.entries(0..count, 1, SEAM_COPY_WORK)?);
             }
             for (items, reports) in &lists {
                 let job = Job::of_list(key.clone(), &params, bytemuck::cast_slice(items), pools[1 - from]);
@@ -104,84 +120,99 @@ impl Round {
             }
         }
         let mut batch = Batch::new(gpu, monitor);
-        for commands in ways.iter().cycle().take(times as usize) {
+        for commands in directions.iter().cycle().take(times as usize) {
             batch.record(commands).await?;
         }
         let mut reports = Vec::new();
-        for (_, plane) in lists.iter().filter(|_| times == 1) {
-            reports.extend_from_slice(bytemuck::cast_slice(&batch.read(plane)?.wait().await?));
+        if times == 1 {
+            for (_, plane) in &lists {
+                reports.extend_from_slice(bytemuck::cast_slice(&batch.read(plane)?.wait().await?));
+            }
         }
         batch.submit().await?;
         Ok(reports)
     }
 }
 
-struct Twin<'a> {
+/// Runs rounds on the CPU.
+struct CpuRound<'a> {
     method: &'a dyn Method,
     params: RoundParams,
-    layout: Layout,
+    layout: TileLayout,
 }
 
-impl Twin<'_> {
+impl CpuRound<'_> {
+    /// As [`Round::run`].
     fn run(
         &self,
         round: &Round,
         mut pools: [&mut [u32]; 2],
         times: u32,
         monitor: &Monitor,
-    ) -> Result<Vec<Report>> {
-        let mut reports = vec![Report::zeroed(); round.items.len()];
-        let mut all = || {
+    ) -> Result<Vec<TileReport>> {
+        let mut reports = vec![TileReport::zeroed(); round.items.len()];
+        let mut run_all = || -> Result<()> {
             for _ in 0..times {
                 let [source, target] = &mut pools;
-                round.strips.iter().for_each(|strip| self.join(strip, source));
-                let mut part = Part { items: &round.items, reports: &mut reports, source, target, first: 0 };
-                // Even an empty scope ends in a system call.
-                match self.is_worth_sharing(&part) {
-                    true => rayon::in_place_scope(|scope| self.share_out(part, scope)),
-                    false => self.method.cpu(self.params, &mut part),
+                for copy in &round.seam_copies {
+                    self.copy_across_seam(copy, source);
+                }
+                let mut chunk =
+                    WorkChunk { items: &round.items, reports: &mut reports, source, target, first_slot: 0 };
+                // Even an empty scope ends in a system call, so a short round makes none.
+                if self.is_worth_splitting(&chunk) {
+                    rayon::in_place_scope(|scope| self.split_among_threads(chunk, scope));
+                } else {
+                    self.method.cpu(self.params, &mut chunk);
                 }
                 pools.reverse();
                 monitor.check()?;
             }
             Ok(())
         };
-        // On the pool's own thread, no round waits for the caller to wake.
-        if times > 1 { rayon::scope(|_| all()) } else { all() }.map(|()| reports)
+        if times > 1 {
+            // On one of rayon's own threads, no round waits for the caller to wake.
+            rayon::scope(|_| run_all())?;
+        } else {
+            run_all()?;
+        }
+        Ok(reports)
     }
 
-    fn join(&self, strip: &Strip, pool: &mut [u32]) {
+    /// The twin of `automata/join.wgsl`.
+    fn copy_across_seam(&self, copy: &SeamCopy, pool: &mut [u32]) {
         for plane in (0..self.layout.tile_words()).step_by(self.layout.plane_words()) {
-            for row in plane..plane + strip.rows as usize {
-                let moved = pool[strip.from as usize + row].rotate_left(strip.turn);
-                let word = &mut pool[strip.to as usize + row];
-                *word = *word & !strip.bits | moved & strip.bits;
+            for row in plane..plane + copy.rows as usize {
+                let moved = pool[copy.from as usize + row].rotate_left(copy.rotation);
+                let word = &mut pool[copy.to as usize + row];
+                *word = *word & !copy.mask | moved & copy.mask;
             }
         }
     }
 
-    fn is_worth_sharing(&self, Part { items, .. }: &Part) -> bool {
+    fn is_worth_splitting(&self, WorkChunk { items, .. }: &WorkChunk) -> bool {
         items.len() > 1 && items.len() * self.method.cost() > 2 * TASK_COST
     }
 
-    /// The caller keeps a share, so that a short round does not wait for a thread to wake.
-    fn share_out<'s>(&'s self, mut part: Part<'s>, scope: &rayon::Scope<'s>) {
-        while self.is_worth_sharing(&part) {
-            let Part { items, reports, source, target, first } = part;
+    /// Steps a chunk, giving half of it to another thread for as long as that is worth it. This thread keeps
+    /// a part, so that a short round does not wait for another to wake.
+    fn split_among_threads<'s>(&'s self, mut chunk: WorkChunk<'s>, scope: &rayon::Scope<'s>) {
+        while self.is_worth_splitting(&chunk) {
+            let WorkChunk { items, reports, source, target, first_slot } = chunk;
             let (items, later) = items.split_at(items.len() / 2);
             let (reports, later_reports) = reports.split_at_mut(items.len());
             let (target, later_target) =
-                target.split_at_mut((later[0].slot - first) as usize * self.layout.tile_words());
-            let later = Part {
+                target.split_at_mut((later[0].slot - first_slot) as usize * self.layout.tile_words());
+            let later = WorkChunk {
                 items: later,
                 reports: later_reports,
                 source,
                 target: later_target,
-                first: later[0].slot,
+                first_slot: later[0].slot,
             };
-            scope.spawn(|scope| self.share_out(later, scope));
-            part = Part { items, reports, source, target, first };
+            scope.spawn(|scope| self.split_among_threads(later, scope));
+            chunk = WorkChunk { items, reports, source, target, first_slot };
         }
-        self.method.cpu(self.params, &mut part);
+        self.method.cpu(self.params, &mut chunk);
     }
 }

@@ -1,52 +1,80 @@
-//! Larger than Life. A cell's count is a few entries of a table of running sums: four for a square and eight for a
-//! diamond, whatever the range. A disc takes two for each step in its outline.
+//! The running-sums method, which runs Larger than Life.
+//!
+//! A tile and its halo make a *patch*. A table of running sums is made over the patch, and a cell's count is
+//! then a few entries of that table, added and subtracted. Each of those entries is a *tap*. A square takes
+//! four taps and a diamond eight, whatever the range. A disc takes two for each step in its outline.
+//!
+//! For a square or a disc the table is a summed-area table. For a diamond it is the same turned by 45°. The
+//! shader is `automata/sums.wgsl`, which has a faster way for squares, and its CPU twin is `twin`.
 
 mod twin;
 
 use std::collections::BTreeMap;
 
-use super::{Layout, Method, Part, RoundParams};
+use super::{Method, RoundParams, TileLayout, WorkChunk};
 use crate::automata::Area;
-use crate::automata::rule::{Large, Shape};
+use crate::automata::rule::{LargerThanLife, Shape};
 use crate::base::{Result, refuse, runs};
 use crate::compute::gpu::{Command, Job, PipelineKey, Plane};
-use crate::compute::{Backend, Shader, shader};
+use crate::compute::{Backend, Shader, shader, wgsl_constant};
 
 const SHADER: Shader = shader!("automata/sums");
-const MOST_SCRATCH_BYTES: u64 = 64 << 20;
+/// The most GPU memory that patches take at once. A round with more tiles is run in groups.
+const MAX_SCRATCH_BYTES: u64 = 64 << 20;
+/// The number of cells by which a patch's halo is wider than the rule's range.
+const EXTRA_HALO: usize = wgsl_constant!("automata/sums", EXTRA_HALO) as usize;
+/// The words of GPU memory that each word of a patch takes, apart from any table.
+const PATCH_ENTRY_WORDS: u32 = wgsl_constant!("automata/sums", PATCH_ENTRY_WORDS) as u32;
+/// The ways in which the shader's `sum` pass can run, which the shader explains.
+const SOUTH: u32 = wgsl_constant!("automata/sums", SOUTH) as u32;
+const SOUTH_EAST: u32 = wgsl_constant!("automata/sums", SOUTH_EAST) as u32;
+const SOUTH_WEST: u32 = wgsl_constant!("automata/sums", SOUTH_WEST) as u32;
 
-/// A tile's side: large enough that its halo is the lesser part, unless that leaves a grid in one piece.
-pub fn side(large: &Large, grid: Area) -> usize {
-    let least = (2 * large.range as usize).next_power_of_two().max(128);
-    let roomy = (4 * large.range as usize).next_power_of_two().min(1024);
-    1 << roomy.min(grid.extent().max_element().min(4096) as usize / 2).max(least).ilog2()
+/// The side of a tile, in cells. It is large enough that the halo is the lesser part of a patch, unless that
+/// would leave the grid in one piece.
+pub fn tile_side(large: &LargerThanLife, grid: Area) -> usize {
+    let smallest = (2 * large.range as usize).next_power_of_two().max(128);
+    let preferred = (4 * large.range as usize).next_power_of_two().min(1024);
+    let half_of_grid = grid.extent().max_element().min(4096) as usize / 2;
+    1 << preferred.min(half_of_grid).max(smallest).ilog2()
 }
 
-pub struct Sums {
-    large: Large,
-    layout: Layout,
-    /// The tile and its halo make a patch: the words to each side of the tile, and the rows above and below.
-    halo: [usize; 2],
-    /// The patch's words across, and its rows.
-    patch: [usize; 2],
-    /// Where each entry is in the table for the tile's first cell, and 1 or -1. The signs alternate.
+/// A Larger than Life rule, made ready for one layout and one backend.
+pub struct RunningSums {
+    large: LargerThanLife,
+    layout: TileLayout,
+    /// The halo's width, in words, on each side of the tile.
+    halo_words: usize,
+    /// The halo's height, in rows, above the tile and below it.
+    halo_rows: usize,
+    /// The patch's width, in words.
+    patch_words: usize,
+    /// The patch's height, in rows.
+    patch_rows: usize,
+    /// Each tap's index in the table, for the tile's first cell, and its sign as 1 or -1. The signs alternate.
     taps: Vec<[u32; 2]>,
-    /// Whether every count fits 16 bits.
+    /// Whether every count fits 16 bits, so that the twin's table can too.
     is_narrow: bool,
-    /// As `sums.wgsl` reads it.
+    /// The rule and its taps on the GPU, if there is one, in the form that `sums.wgsl` describes.
     uploaded: Option<Plane>,
 }
 
-/// Offsets from a cell, and their signs.
-fn taps(large: &Large) -> BTreeMap<[i32; 2], i32> {
+/// The taps of a rule's neighbourhood: the sign of each, by its offset from the cell. Those that cancel are
+/// left out.
+fn taps(large: &LargerThanLife) -> BTreeMap<[i32; 2], i32> {
     let range = large.range as i32;
     let mut taps = BTreeMap::new();
     let mut add = |plus: [[i32; 2]; 2], minus: [[i32; 2]; 2]| {
-        plus.into_iter().for_each(|at| *taps.entry(at).or_default() += 1);
-        minus.into_iter().for_each(|at| *taps.entry(at).or_default() -= 1);
+        for at in plus {
+            *taps.entry(at).or_default() += 1;
+        }
+        for at in minus {
+            *taps.entry(at).or_default() -= 1;
+        }
     };
     if large.shape == Shape::Diamond {
-        // Its light and its dark squares each make a square that stands on a corner.
+        // On a chessboard, a diamond's light cells and its dark ones each make a square that stands on a
+        // corner.
         for side in [range, range + 1] {
             add([[0, side - 1], [0, -side - 1]], [[-side, -1], [side, -1]]);
         }
@@ -60,12 +88,14 @@ fn taps(large: &Large) -> BTreeMap<[i32; 2], i32> {
     taps
 }
 
-impl Sums {
-    pub fn new(large: &Large, layout: Layout, backend: &Backend) -> Self {
-        let reach = large.range as usize + 2;
-        let halo = [reach.div_ceil(32), reach];
-        let patch = [layout.side / 32 + 2 * halo[0], layout.side + 2 * halo[1]];
-        let place = |[x, y]: [i32; 2]| (halo[1] as i32 + y) * 32 * patch[0] as i32 + 32 * halo[0] as i32 + x;
+impl RunningSums {
+    pub fn new(large: &LargerThanLife, layout: TileLayout, backend: &Backend) -> Self {
+        let halo_rows = large.range as usize + EXTRA_HALO;
+        let halo_words = halo_rows.div_ceil(32);
+        let patch_words = layout.side / 32 + 2 * halo_words;
+        let patch_rows = layout.side + 2 * halo_rows;
+        let place =
+            |[x, y]: [i32; 2]| (halo_rows as i32 + y) * 32 * patch_words as i32 + 32 * halo_words as i32 + x;
         let (plus, minus): (Vec<_>, Vec<_>) = taps(large).into_iter().partition(|(_, sign)| *sign > 0);
         let pairs = plus.into_iter().zip(minus).flat_map(<[_; 2]>::from);
         let taps = Vec::from_iter(pairs.map(|(at, sign)| [place(at) as u32, sign as u32]));
@@ -75,8 +105,10 @@ impl Sums {
         Self {
             large: large.clone(),
             layout,
-            halo,
-            patch,
+            halo_words,
+            halo_rows,
+            patch_words,
+            patch_rows,
             taps,
             is_narrow: large.cells() < u16::MAX.into(),
             uploaded,
@@ -84,23 +116,36 @@ impl Sums {
     }
 }
 
-impl Method for Sums {
+/// One of the shader's entry points, which runs once for each tile.
+struct Pass {
+    job: Job,
+    /// The number of invocations for each tile.
+    invocations: u32,
+    /// Roughly the work of one tile, by which long dispatches are split.
+    work: u64,
+}
+
+impl Method for RunningSums {
     fn cost(&self) -> usize {
         self.layout.side.pow(2) * (8 + self.taps.len()) / 32
     }
 
-    fn cpu(&self, params: RoundParams, part: &mut Part) {
-        twin::run(self, params, part);
+    fn cpu(&self, params: RoundParams, chunk: &mut WorkChunk) {
+        twin::run(self, params, chunk);
     }
 
     fn gpu(&self, params: RoundParams, items: u32, mut job: Job) -> Result<Vec<Command>> {
-        let [words, rows] = self.patch.map(|side| side as u32);
+        let words = self.patch_words as u32;
+        let rows = self.patch_rows as u32;
         let is_square = self.large.shape == Shape::Square;
-        let bytes = 4 * u64::from(words * rows * if is_square { 2 } else { 2 + 32 });
-        let group = (job.gpu.limits.max_storage_buffer_binding_size.min(MOST_SCRATCH_BYTES) / bytes) as u32;
+        // A table has an entry for each of a word's 32 cells.
+        let table_words = if is_square { 0 } else { 32 };
+        let bytes = 4 * u64::from(words * rows * (PATCH_ENTRY_WORDS + table_words));
+        // The number of tiles whose patches fit the scratch buffer at once.
+        let group = (job.gpu.limits.max_storage_buffer_binding_size.min(MAX_SCRATCH_BYTES) / bytes) as u32;
         if group == 0 {
             refuse!(
-                "a range of {} is too much for {}: use the CPU backend",
+                OverLimit: "a range of {} is too much for {}: use the CPU backend",
                 self.large.range,
                 job.gpu.name()
             );
@@ -112,22 +157,29 @@ impl Method for Sums {
         let job = job.constant("PLANES", params.planes).constant("STATES", params.states);
         let cells = u64::from(params.side).pow(2);
         let columns = params.side / 32;
-        let sum = |way| (job.clone().entry("sum").constant("WAY", way), 32 * words, 4 * cells);
-        let mut passes = vec![(job.clone(), rows, cells / 8)];
-        passes.extend(match self.large.shape {
-            Shape::Square => vec![(job.clone().entry("slide"), 2 * columns, cells)],
-            Shape::Diamond => vec![sum(1), sum(2)],
-            Shape::Disc => vec![sum(0)],
-        });
-        passes.extend(
-            (!is_square).then(|| (job.entry("tap"), columns * params.side, cells * self.taps.len() as u64)),
-        );
+        let sum = |way| Pass {
+            job: job.clone().entry("sum").constant("WAY", way),
+            invocations: 32 * words,
+            work: 4 * cells,
+        };
+        let mut passes = vec![Pass { job: job.clone(), invocations: rows, work: cells / 8 }];
+        match self.large.shape {
+            Shape::Square => {
+                passes.push(Pass { job: job.clone().entry("slide"), invocations: 2 * columns, work: cells })
+            }
+            Shape::Diamond => passes.extend([sum(SOUTH_EAST), sum(SOUTH_WEST)]),
+            Shape::Disc => passes.push(sum(SOUTH)),
+        }
+        if !is_square {
+            let work = cells * self.taps.len() as u64;
+            passes.push(Pass { job: job.entry("tap"), invocations: columns * params.side, work });
+        }
         let mut commands = Vec::new();
         for (first, count) in runs(items, group) {
-            for (job, columns, work) in &passes {
+            for Pass { job, invocations, work } in &passes {
                 // The shader numbers its patches from the first of the held rows.
                 let job = Job { held_rows: Some(first..first + count), ..job.clone() };
-                commands.extend(job.entries(first..first + count, *columns, *work)?);
+                commands.extend(job.entries(first..first + count, *invocations, *work)?);
             }
         }
         Ok(commands)

@@ -1,10 +1,11 @@
-//! AVX-512's gate of three inputs, whose truth table is part of the instruction.
+//! AVX-512's ternary logic instruction, which is any gate of three inputs.
+//!
+//! The gate's truth table is a byte that is part of the instruction: bit `4a + 2b + c` is the result for the
+//! inputs `a`, `b` and `c`. One such instruction replaces several plain ones.
 
 use fearless_simd::prelude::*;
 
-use super::gates::Sums;
-use crate::automata::LifeLike;
-
+/// Whether this level of SIMD has the instruction. Only AVX-512 has vectors of 16 words.
 pub const fn has_gate<S: Simd>() -> bool {
     cfg!(target_arch = "x86_64") && S::u32s::LEN == 16
 }
@@ -21,7 +22,8 @@ fearless_simd::kernel!(
     }
 );
 
-/// Bit `4a + 2b + c` of the table. Only where [`has_gate`].
+/// The gate with this truth table, on each bit of three vectors. It may be called only where [`has_gate`] is
+/// true.
 #[inline(always)]
 pub fn gate<S: Simd, const TABLE: i32>(a: S::u32s, b: S::u32s, c: S::u32s) -> S::u32s {
     cfg_select! {
@@ -40,7 +42,8 @@ pub fn gate<S: Simd, const TABLE: i32>(a: S::u32s, b: S::u32s, c: S::u32s) -> S:
 
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
-    /// A function of its own, or an unoptimised build's stack would hold every table's values at once.
+    /// Runs the instruction on several vectors. It is a function of its own, or an unoptimised build's stack
+    /// would hold every table's values at once.
     #[inline]
     fn instructions<const TABLE: i32, const N: usize>(
         avx512: Avx512,
@@ -54,10 +57,11 @@ fearless_simd::kernel!(
     }
 );
 
-/// The gates of a table that is known only now, by a jump that the processor soon foresees.
+/// As [`gate`], on several vectors, for a table that is known only at run time. It jumps to one of 256 copies
+/// of the code, and the processor soon predicts which.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn gates<S: Simd, const N: usize>(simd: S, table: u8, inputs: &[[[u32; 16]; 3]; N]) -> [[u32; 16]; N] {
+pub fn gates<S: Simd, const N: usize>(simd: S, table: u8, inputs: &[[[u32; 16]; 3]; N]) -> [[u32; 16]; N] {
     let mut results = [[0; 16]; N];
     let avx512 = simd.level().as_avx512().expect("it has the gate");
     macro_rules! jump {
@@ -78,61 +82,6 @@ fn gates<S: Simd, const N: usize>(simd: S, table: u8, inputs: &[[[u32; 16]; 3]; 
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-fn gates<S: Simd, const N: usize>(_: S, _: u8, _: &[[[u32; 16]; 3]; N]) -> [[u32; 16]; N] {
+pub fn gates<S: Simd, const N: usize>(_: S, _: u8, _: &[[[u32; 16]; 3]; N]) -> [[u32; 16]; N] {
     unreachable!("there is no such gate")
-}
-
-/// Any rule, as two gates on the sum's lowest three bits: one for dead cells and one for live ones.
-#[derive(Clone, Copy)]
-pub struct Tables {
-    tables: [u8; 2],
-    /// Whether a dead cell's sum of 8, and a live one's of 9, differ from 0 and 1.
-    flips: [bool; 2],
-}
-
-impl Tables {
-    pub const fn new(LifeLike { birth, survival }: LifeLike) -> Self {
-        let tables = [birth as u8, (survival as u8).rotate_left(1)];
-        Self { tables, flips: [(birth ^ birth >> 8) & 1 == 1, (survival ^ survival >> 8) & 1 == 1] }
-    }
-
-    /// Only where [`has_gate`].
-    #[inline(always)]
-    pub fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
-        let mut bits = [[[0; 16]; 3]; N];
-        for (bits, Sums { ones, twos: [a, b], fours, .. }) in bits.iter_mut().zip(&sums) {
-            gate::<S, 0x78>(*fours, *a, *b).store_slice(&mut bits[0]);
-            (*a ^ *b).store_slice(&mut bits[1]);
-            ones.store_slice(&mut bits[2]);
-        }
-        let born = gates(simd, self.tables[0], &bits);
-        let stays = gates(simd, self.tables[1], &bits);
-        let mut next = [sums[0].alive; N];
-        for index in 0..N {
-            let [born, stays] =
-                [S::u32s::from_slice(simd, &born[index]), S::u32s::from_slice(simd, &stays[index])];
-            next[index] = gate::<S, 0xca>(sums[index].alive, stays, born);
-        }
-        match self.flips {
-            [false, false] => {}
-            [true, false] => flip::<S, 0x0a, N>(simd, &mut next, &sums, &bits),
-            [false, true] => flip::<S, 0x80, N>(simd, &mut next, &sums, &bits),
-            [true, true] => flip::<S, 0x8a, N>(simd, &mut next, &sums, &bits),
-        }
-        next
-    }
-}
-
-/// Turns over the cells that a gate on `alive`, `ones` and `fours` chooses, where the sum is 8 or 9.
-#[inline(always)]
-fn flip<S: Simd, const TABLE: i32, const N: usize>(
-    simd: S,
-    next: &mut [S::u32s; N],
-    sums: &[Sums<S>; N],
-    bits: &[[[u32; 16]; 3]; N],
-) {
-    for index in 0..N {
-        let chosen = gate::<S, TABLE>(sums[index].alive, sums[index].ones, sums[index].fours);
-        next[index] = gate::<S, 0xb4>(next[index], chosen, S::u32s::from_slice(simd, &bits[index][0]));
-    }
 }

@@ -1,146 +1,139 @@
-//! A circuit's twin. A tile's stale cells are cut into strips 16 wide, whose rows with their halo each fill a word.
-//! Several strips lie end to end, so that a gate is one loop over vectors. What leaks in at their ends spreads a cell
-//! a generation, and stays in the halo.
+//! The CPU twin of `automata/circuit.wgsl`.
+//!
+//! A tile's stale cells are cut into *strips* 16 cells wide. With a halo of 8 cells on each side, each row of
+//! a strip fills one word, so a shift reaches the cells to the west and east, and the words before and after
+//! hold those to the north and south. Several strips lie end to end in a [`Register`], each with halo rows
+//! above and below, so that a gate is one loop over SIMD vectors.
+//!
+//! Wrong values leak in at the sides of a word and the ends of a strip. They spread by one cell a generation,
+//! and so stay within the halo.
 
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
 
-use crate::automata::LifeLike;
-use crate::automata::step::circuit::{Circuit, Gate, Kind, ONE, Wire, ZERO};
-use crate::automata::step::gates::{NextState, Sums, add, count_on, with_rule};
-use crate::automata::step::{Item, Layout, Part, RoundParams};
+use super::program::Program;
+use crate::automata::step::circuit::{GateKind, ONE};
+use crate::automata::step::gates::{NextState, Sums, add, advance_states, with_rule};
+use crate::automata::step::{RoundParams, TileLayout, WorkChunk, WorkItem};
 use crate::compute::vectorised;
 
-/// The width of a strip's halo.
-pub const MOST_DEPTH: u32 = 8;
-const MOST_ROWS: usize = 32 + 2 * MOST_DEPTH as usize;
-/// Words at a time. With more, a circuit's registers outgrow the nearest cache.
-const BATCH: usize = 400;
-/// The widest vector.
+/// The number of a tile's columns in one strip.
+const STRIP_WIDTH: u32 = 16;
+/// The most generations in a round, which is the width of the halo that fills the rest of a strip's word.
+pub const MAX_DEPTH: u32 = (32 - STRIP_WIDTH) / 2;
+/// The most rows in a strip: a tile's, and the halo above and below.
+const MAX_STRIP_ROWS: usize = 32 + 2 * MAX_DEPTH as usize;
+/// The most words that are stepped together. With more, a circuit's registers outgrow the nearest cache.
+const BATCH_WORDS: usize = 400;
+/// The number of words in the widest SIMD vector.
 const LANES: usize = 16;
-/// Spare at each end, since strips are moved whole and rows are read from above and below.
-const MARGIN: usize = MOST_ROWS;
+/// The number of spare words at each end of a register, since strips are copied whole and each row is read
+/// with those above and below it.
+const MARGIN: usize = MAX_STRIP_ROWS;
 
+/// The values of one wire for a batch of strips, a word for each row. It is aligned for the widest vector.
 #[repr(align(64))]
-struct Register([u32; BATCH + 2 * MARGIN]);
+struct Register([u32; BATCH_WORDS + 2 * MARGIN]);
 
-/// A tile's columns from `left` on, and its rows from `top` to `bottom`. The first of those is the word `start`.
+/// Some rows of 16 columns of a tile, and where they lie in the registers.
 #[derive(Clone, Copy)]
-struct Strip {
+struct TileStrip {
+    /// The index of the tile among the chunk's items.
     item: usize,
+    /// The tile's column at which the strip starts, from 0 to 16.
     left: i32,
+    /// The tile's row at which the strip starts.
     top: usize,
+    /// The tile's row after the strip's last.
     bottom: usize,
+    /// The index, in a register, of the word for the row `top`.
     start: usize,
 }
 
-/// A circuit whose wires are registers, which are used again once they have been read for the last time.
-pub struct Program {
-    /// Each with the register that it sets.
-    gates: Vec<(Gate, usize)>,
-    outputs: Vec<usize>,
-    registers: usize,
-    /// With these, Life's own gates are run in place of the circuit's.
-    pub counts: Option<LifeLike>,
+/// Steps a chunk's tiles, a batch of strips at a time.
+pub fn run(program: &Program, params: RoundParams, chunk: &mut WorkChunk) {
+    // Each thread keeps its workspace, since allocating one takes as long as a small pattern's round.
+    // What it last held can reach only the halo.
+    thread_local!(static WORKSPACE: Cell<Option<Workspace>> = const { Cell::new(None) });
+    let blank = || Box::new(Register([0; _]));
+    let mut work = WORKSPACE.take().unwrap_or_else(|| Workspace {
+        params,
+        cells: Vec::new(),
+        registers: vec![blank(), Box::new(Register([u32::MAX; _]))],
+        spare: blank(),
+        inside: blank(),
+        strips: Vec::new(),
+        end: MARGIN,
+    });
+    work.params = params;
+    work.cells.resize_with(params.planes as usize, blank);
+    work.registers.resize_with(program.registers, blank);
+    let mut done = 0;
+    while done < chunk.items.len() {
+        let first = done;
+        done = work.plan_strips(chunk.items, first);
+        vectorised!(simd => work.load(simd, chunk));
+        let is_near_wall = |item: &WorkItem| !item.is_within(32, MAX_DEPTH as i32);
+        let is_walled = params.is_walled && chunk.items[first..done].iter().any(is_near_wall);
+        if is_walled {
+            work.find_walls(chunk.items);
+        }
+        match program.counts {
+            Some(counts) => {
+                with_rule!(counts, gates => vectorised!(simd => work.life(simd, gates, is_walled)))
+            }
+            None => vectorised!(simd => work.circuit(simd, program, is_walled)),
+        }
+        vectorised!(simd => work.store(simd, chunk));
+    }
+    WORKSPACE.set(Some(work));
 }
 
-impl Program {
-    pub fn new(Circuit { gates, outputs, .. }: &Circuit, counts: Option<LifeLike>) -> Self {
-        let mut last_reader = vec![0; gates.len()];
-        (0..)
-            .zip(gates)
-            .for_each(|(wire, (_, inputs))| inputs.iter().for_each(|input| last_reader[*input] = wire));
-        outputs.iter().chain(&[ZERO, ONE]).for_each(|wire| last_reader[*wire] = Wire::MAX);
-        let mut program = Self { gates: Vec::new(), outputs: Vec::new(), registers: 2, counts };
-        let mut places = vec![ZERO, ONE];
-        let mut free = Vec::new();
-        for (wire, (kind, inputs)) in gates.iter().enumerate().skip(2) {
-            for input in inputs {
-                if last_reader[*input] == wire && !free.contains(&places[*input]) {
-                    free.push(places[*input]);
-                }
-            }
-            places.push(free.pop().unwrap_or(program.registers));
-            program.registers = program.registers.max(places[wire] + 1);
-            program.gates.push(((*kind, inputs.map(|input| places[input])), places[wire]));
-        }
-        Self { outputs: outputs.iter().map(|wire| places[*wire]).collect(), ..program }
-    }
-
-    pub fn run(&self, params: RoundParams, part: &mut Part) {
-        // Allocating these takes as long as a small pattern's round. What they last held stays in the halo.
-        thread_local!(static WORK: Cell<Option<Work>> = const { Cell::new(None) });
-        let blank = || Box::new(Register([0; _]));
-        let mut work = WORK.take().unwrap_or_else(|| Work {
-            params,
-            cells: Vec::new(),
-            registers: vec![blank(), Box::new(Register([u32::MAX; _]))],
-            spare: blank(),
-            inside: blank(),
-            strips: Vec::new(),
-            end: MARGIN,
-        });
-        work.params = params;
-        work.cells.resize_with(params.planes as usize, blank);
-        work.registers.resize_with(self.registers, blank);
-        let mut done = 0;
-        while done < part.items.len() {
-            let first = done;
-            done = work.cut(part.items, first);
-            vectorised!(simd => work.load(simd, part));
-            let is_near_wall = |item: &Item| !item.is_within(32, MOST_DEPTH as i32);
-            let is_walled = params.is_walled && part.items[first..done].iter().any(is_near_wall);
-            if is_walled {
-                work.find_walls(part.items);
-            }
-            match self.counts {
-                Some(counts) => {
-                    with_rule!(counts, gates => vectorised!(simd => work.life(simd, gates, is_walled)))
-                }
-                None => vectorised!(simd => work.circuit(simd, self, is_walled)),
-            }
-            vectorised!(simd => work.unload(simd, part));
-        }
-        WORK.set(Some(work));
-    }
-}
-
+/// The memory in which a batch of strips is stepped.
 #[expect(clippy::vec_box, reason = "registers are swapped, not copied")]
-struct Work {
+struct Workspace {
     params: RoundParams,
-    /// By plane.
+    /// The cells' states, a register for each bit plane.
     cells: Vec<Box<Register>>,
-    /// The first two are the constants, and are never written.
+    /// The program's registers. The first two are the constants, and are never written.
     registers: Vec<Box<Register>>,
+    /// The register that a gate writes, which is then swapped into its place.
     spare: Box<Register>,
+    /// A mask of the cells that are within the grid's walls. It is filled only for a batch that is near one.
     inside: Box<Register>,
-    strips: Vec<Strip>,
-    /// Of the words in use.
+    strips: Vec<TileStrip>,
+    /// The index after the last word of a register that is in use.
     end: usize,
 }
 
+/// Loads a vector of words from the index `at` on.
 #[inline(always)]
 fn vector<S: Simd>(simd: S, words: &[u32], at: usize) -> S::u32s {
     S::u32s::from_slice(simd, &words[at..at + S::u32s::LEN])
 }
 
-impl Work {
-    /// Takes as many items as there is room for, and says where it got to.
-    fn cut(&mut self, items: &[Item], first: usize) -> usize {
+impl Workspace {
+    /// Cuts the items from `first` on into strips, until the batch is full. It returns the index of the first
+    /// item that was left out.
+    fn plan_strips(&mut self, items: &[WorkItem], first: usize) -> usize {
         let halo = self.params.generations as usize;
         self.strips.clear();
         self.end = MARGIN;
         let mut item = first;
-        while let Some(Item { stale: [left, top, right, bottom], .. }) = items.get(item) {
+        while let Some(WorkItem { stale: [left, top, right, bottom], .. }) = items.get(item) {
             let rows = (bottom - top) as usize + 2 * halo;
-            let lefts = if right - left > 16 { &[0, 16][..] } else { &[*left.min(&16) as i32] };
-            if self.end + lefts.len() * rows > MARGIN + BATCH {
+            let lefts = if right - left > STRIP_WIDTH {
+                &[0, STRIP_WIDTH as i32][..]
+            } else {
+                &[*left.min(&STRIP_WIDTH) as i32]
+            };
+            if self.end + lefts.len() * rows > MARGIN + BATCH_WORDS {
                 break;
             }
             for left in lefts {
                 let start = self.end + halo;
-                self.strips.push(Strip {
+                self.strips.push(TileStrip {
                     item,
                     left: *left,
                     top: *top as usize,
@@ -155,20 +148,26 @@ impl Work {
         item
     }
 
+    /// Copies each strip and its halo from the source pool into `cells`.
     #[inline(always)]
-    fn load<S: Simd>(&mut self, simd: S, part: &Part) {
-        let (source, _) = part.source.as_chunks::<32>();
+    fn load<S: Simd>(&mut self, simd: S, chunk: &WorkChunk) {
+        let (source, _) = chunk.source.as_chunks::<32>();
         let planes = self.cells.len();
         let halo = self.params.generations as usize;
         // The rows of the tile and of those above and below it.
-        let mut rows = [0; 2 * 32 + MOST_ROWS];
+        let mut rows = [0; 2 * 32 + MAX_STRIP_ROWS];
         for (plane, cells) in self.cells.iter_mut().enumerate() {
             for strip in &self.strips {
-                let column = (strip.left + 32 - 8) as u32;
-                let around = &part.items[strip.item].around[column as usize / 32..][..8];
-                for (band, first, end) in
-                    [(0, 32 - S::u32s::LEN.max(8), 32), (1, 0, 32), (2, 0, S::u32s::LEN.max(8))]
-                {
+                // The halo's first column, counted from the west side of the tile to the west.
+                let column = (strip.left + 32 - MAX_DEPTH as i32) as u32;
+                // The two columns of tiles that the strip and its halo lie in, with the west one first.
+                let around = &chunk.items[strip.item].neighbours[column as usize / 32..][..8];
+                // Of the tiles above and below, only the rows that the halo can reach are read.
+                for (band, first, end) in [
+                    (0, 32 - S::u32s::LEN.max(MAX_DEPTH as usize), 32),
+                    (1, 0, 32),
+                    (2, 0, S::u32s::LEN.max(MAX_DEPTH as usize)),
+                ] {
                     let west = &source[around[3 * band] as usize * planes + plane];
                     let east = &source[around[3 * band + 1] as usize * planes + plane];
                     for at in (first..end).step_by(S::u32s::LEN) {
@@ -177,56 +176,60 @@ impl Work {
                         words.store_slice(&mut rows[32 * band + at..][..S::u32s::LEN]);
                     }
                 }
-                // The next strip writes over what is too much.
-                cells.0[strip.start - halo..][..MOST_ROWS]
-                    .copy_from_slice(&rows[32 + strip.top - halo..][..MOST_ROWS]);
+                // A copy of fixed length is faster. The next strip writes over what is too much.
+                cells.0[strip.start - halo..][..MAX_STRIP_ROWS]
+                    .copy_from_slice(&rows[32 + strip.top - halo..][..MAX_STRIP_ROWS]);
             }
         }
     }
 
+    /// Writes the stepped strips over their tiles in the target pool, and reports on each tile.
     #[inline(always)]
-    fn unload<S: Simd>(&mut self, simd: S, part: &mut Part) {
-        let layout = Layout { side: 32, planes: self.cells.len() };
+    fn store<S: Simd>(&mut self, simd: S, chunk: &mut WorkChunk) {
+        let layout = TileLayout { side: 32, planes: self.cells.len() };
         let mut new = [[0; 32]; 8];
         let new = &mut new[..layout.planes];
-        let numbers: [u32; 32] = std::array::from_fn(|row| row as u32);
+        let row_numbers: [u32; 32] = std::array::from_fn(|row| row as u32);
         let zero = S::u32s::splat(simd, 0);
         for strips in self.strips.chunk_by(|a, b| a.item == b.item) {
-            let Strip { item, top, bottom, .. } = strips[0];
-            let (old, _) = part.old(layout, item).as_chunks::<32>();
+            let TileStrip { item, top, bottom, .. } = strips[0];
+            let (old, _) = chunk.old(layout, item).as_chunks::<32>();
             for ((new, old), cells) in new.iter_mut().zip(old).zip(&self.cells) {
                 for at in (0..32).step_by(S::u32s::LEN) {
-                    let is_stale = (vector(simd, &numbers, at) - top as u32).simd_lt((bottom - top) as u32);
+                    let is_stale =
+                        (vector(simd, &row_numbers, at) - top as u32).simd_lt((bottom - top) as u32);
                     let mut words = vector(simd, old, at);
                     for strip in strips {
                         let columns = is_stale.select(S::u32s::splat(simd, 0xffff << strip.left), zero);
                         let stepped =
-                            vector(simd, &cells.0, strip.start - top + at) >> 8 << strip.left as u32;
+                            vector(simd, &cells.0, strip.start - top + at) >> MAX_DEPTH << strip.left as u32;
                         words = words & !columns | stepped & columns;
                     }
                     words.store_slice(&mut new[at..][..S::u32s::LEN]);
                 }
             }
-            part.keep(simd, layout, item, new.as_flattened_mut());
+            chunk.commit(simd, layout, item, new.as_flattened_mut());
         }
     }
 
-    fn find_walls(&mut self, items: &[Item]) {
+    /// Fills `inside` for the strips of this batch.
+    fn find_walls(&mut self, items: &[WorkItem]) {
         let halo = self.params.generations as usize;
-        for Strip { item, left, top, bottom, start } in &self.strips {
-            let columns = items[*item].columns(left - 8);
+        for TileStrip { item, left, top, bottom, start } in &self.strips {
+            let columns = items[*item].columns(left - MAX_DEPTH as i32);
             let rows =
                 (*top as i32 - halo as i32..(bottom + halo) as i32).zip(&mut self.inside.0[start - halo..]);
             rows.for_each(|(y, word)| *word = if items[*item].has_row(y) { columns } else { 0 });
         }
     }
 
+    /// Gives the cells beyond the walls the walls' state: 1 or 0 in the first bit plane, and 0 in the others.
     #[inline(always)]
-    fn keep_to_walls<S: Simd>(&mut self, simd: S) {
+    fn apply_walls<S: Simd>(&mut self, simd: S) {
         let mut outside = S::u32s::splat(simd, self.params.outside);
         for cells in &mut self.cells {
             let read = [&cells.0[MARGIN..], &self.inside.0[MARGIN..], &self.inside.0[MARGIN..]];
-            fill(
+            apply_gate(
                 simd,
                 &mut self.spare,
                 self.end,
@@ -239,26 +242,28 @@ impl Work {
         }
     }
 
+    /// Runs the round's generations of a Life-like rule, or of Generations on top of one.
     #[inline(always)]
     fn life<S: Simd>(&mut self, simd: S, rule: impl NextState, is_walled: bool) {
         for _ in 0..self.params.generations {
             if is_walled {
-                self.keep_to_walls(simd);
+                self.apply_walls(simd);
             }
             let Self { cells, registers, spare, end, .. } = self;
             let alive = if cells.len() == 1 {
                 &*cells[0]
             } else {
-                only_first(simd, cells, &mut registers[ONE + 1], *end)
+                cells_in_state_one(simd, cells, &mut registers[ONE + 1], *end)
             };
             let rows = [&alive.0[MARGIN - 1..], &alive.0[MARGIN..], &alive.0[MARGIN + 1..]];
-            fill(
+            apply_gate(
                 simd,
                 spare,
                 *end,
                 rows,
                 #[inline(always)]
                 |above, alive, below| {
+                    // Each column of three is summed, and then three columns side by side.
                     let [low, high] = add::<S>(above, alive, below);
                     let [ones, carry] = add::<S>(low << 1, low, low >> 1);
                     let [twos, fours] = add::<S>(high << 1, high, high >> 1);
@@ -272,7 +277,7 @@ impl Work {
         }
     }
 
-    /// Takes Generations on, once the spare says where Life would give life.
+    /// Finishes a generation of a Generations rule, once `spare` says which cells the counts would make alive.
     #[inline(never)]
     fn decay(&mut self) {
         match self.cells.len() {
@@ -282,38 +287,41 @@ impl Work {
         }
     }
 
+    /// The body of [`Workspace::decay`], compiled for exactly 2 or 3 bit planes, or for any number up to 8.
     #[inline(always)]
-    fn decay_planes<S: Simd, const MOST: usize>(&mut self, simd: S) {
-        let cells = if MOST < 8 { &mut self.cells[..MOST] } else { &mut self.cells[..] };
+    fn decay_planes<S: Simd, const MAX_PLANES: usize>(&mut self, simd: S) {
+        let cells = if MAX_PLANES < 8 { &mut self.cells[..MAX_PLANES] } else { &mut self.cells[..] };
         let zero = S::u32s::splat(simd, 0);
-        let mut planes = [zero; MOST];
+        let mut planes = [zero; MAX_PLANES];
         let planes = &mut planes[..cells.len()];
-        for at in (MARGIN..self.end.min(MARGIN + BATCH)).step_by(S::u32s::LEN) {
+        for at in (MARGIN..self.end.min(MARGIN + BATCH_WORDS)).step_by(S::u32s::LEN) {
             let mut dying = zero;
             for (index, (plane, cells)) in planes.iter_mut().zip(&*cells).enumerate() {
                 *plane = vector(simd, &cells.0, at);
                 dying |= if index > 0 { *plane } else { zero };
             }
+            // A dying cell always goes to its next state. A dead or live one does if the counts change it.
             let advancing = dying | planes[0] ^ vector(simd, &self.spare.0, at);
-            count_on(planes, self.params.states, advancing);
+            advance_states(planes, self.params.states, advancing);
             for (plane, cells) in planes.iter().zip(&mut *cells) {
                 plane.store_slice(&mut cells.0[at..][..S::u32s::LEN]);
             }
         }
     }
 
+    /// Runs the round's generations of any circuit.
     #[inline(always)]
     fn circuit<S: Simd>(&mut self, simd: S, program: &Program, is_walled: bool) {
         for _ in 0..self.params.generations {
             if is_walled {
-                self.keep_to_walls(simd);
+                self.apply_walls(simd);
             }
             let Self { cells, registers, spare, end, .. } = self;
             for ((kind, [a, b, c]), register) in &program.gates {
                 let read =
                     [&registers[*a].0[MARGIN..], &registers[*b].0[MARGIN..], &registers[*c].0[MARGIN..]];
                 match *kind {
-                    Kind::Input { row, plane } => fill(
+                    GateKind::Input { row, plane } => apply_gate(
                         simd,
                         spare,
                         *end,
@@ -321,7 +329,7 @@ impl Work {
                         #[inline(always)]
                         |a, _, _| a,
                     ),
-                    Kind::West => fill(
+                    GateKind::West => apply_gate(
                         simd,
                         spare,
                         *end,
@@ -329,7 +337,7 @@ impl Work {
                         #[inline(always)]
                         |a, _, _| a << 1,
                     ),
-                    Kind::East => fill(
+                    GateKind::East => apply_gate(
                         simd,
                         spare,
                         *end,
@@ -337,7 +345,7 @@ impl Work {
                         #[inline(always)]
                         |a, _, _| a >> 1,
                     ),
-                    Kind::Parity => fill(
+                    GateKind::Parity => apply_gate(
                         simd,
                         spare,
                         *end,
@@ -345,7 +353,7 @@ impl Work {
                         #[inline(always)]
                         |a, b, c| a ^ b ^ c,
                     ),
-                    Kind::Majority => fill(
+                    GateKind::Majority => apply_gate(
                         simd,
                         spare,
                         *end,
@@ -353,7 +361,7 @@ impl Work {
                         #[inline(always)]
                         |a, b, c| add::<S>(a, b, c)[1],
                     ),
-                    Kind::Select => fill(
+                    GateKind::Select => apply_gate(
                         simd,
                         spare,
                         *end,
@@ -361,7 +369,7 @@ impl Work {
                         #[inline(always)]
                         |a, b, c| a & b | !a & c,
                     ),
-                    Kind::Constant(_) => unreachable!("they have registers of their own"),
+                    GateKind::Constant(_) => unreachable!("they have registers of their own"),
                 }
                 std::mem::swap(&mut registers[*register], spare);
             }
@@ -372,15 +380,15 @@ impl Work {
     }
 }
 
-/// The cells in state 1.
+/// Writes a mask of the cells in state 1 to `result`, and returns it. There must be at least two bit planes.
 #[inline(always)]
-fn only_first<'a, S: Simd>(
+fn cells_in_state_one<'a, S: Simd>(
     simd: S,
     cells: &[Box<Register>],
     result: &'a mut Register,
     end: usize,
 ) -> &'a Register {
-    fill(
+    apply_gate(
         simd,
         result,
         end,
@@ -394,8 +402,10 @@ fn only_first<'a, S: Simd>(
     result
 }
 
+/// Sets each word of `result` from [`MARGIN`] up to `end` to a function of three inputs. Each input starts at
+/// the word that goes with the first of those.
 #[inline(always)]
-fn fill<S: Simd>(
+fn apply_gate<S: Simd>(
     simd: S,
     result: &mut Register,
     end: usize,

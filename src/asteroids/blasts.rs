@@ -1,152 +1,238 @@
-//! Stage 2: craters, and the pushes that come with them.
+//! Stage 2: cuts the craters of a blast out of the asteroids, and works out the pushes that come with them.
+//!
+//! A *charge* makes one large crater on an asteroid's rim. It may also crack a piece off beside the crater, which is
+//! called *spalling*, and its shock wave pushes the bodies around. A *fan of bullets* is a few rays from a gun in open
+//! space, each of which makes a small crater where it first hits. A piece that is cut off becomes a body of its own.
+//! The pushes are then simulated by `physics`.
 
 use glam::DVec2;
 
+use super::bodies::MIN_GAP;
 use super::budget::{Blast, Budget};
 use super::carve::{self, Outline};
-use super::clusters::LEAST_GAP;
+use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, area_and_centre, snap};
 use super::physics::Push;
-use super::{Asteroid, Attempt, Damage, Draft, Event, MAX_THINGS, no_fit};
+use super::{Asteroid, Damage, Event, MAX_THINGS};
 use crate::base::turn;
 
-const ATTEMPTS: u32 = 200;
-const SPALL_CHANCE: f64 = 0.6;
-const BULLET_RANGE: f64 = 520.0;
-/// Impulse for each unit of a crater's area.
-const FORCE: f64 = 620.0;
+/// The most targets that are tried for one blast.
+const MAX_TRIES: u32 = 200;
+/// The impulse on a cratered body is this times the square of the crater's radius.
+const IMPULSE_PER_AREA: f64 = 620.0;
+/// The most, in radians, that a crater's push strays from its heading, so that the body also spins.
+const MAX_PUSH_SKEW: f64 = 0.5;
 
-/// Cuts a blast's craters. Gives an event for each, and the pushes.
-pub fn blast(draft: &mut Draft, budget: &Budget, blast: Blast) -> Attempt<(Vec<Event>, Vec<Push>)> {
-    let takes_it = |body: &Asteroid| {
+/// The probability that a charge cracks a piece off beside its crater.
+const SPALL_CHANCE: f64 = 0.6;
+/// The distance along the rim from a crater's centre to that of its crack, in radii of the crater.
+const SPALL_OFFSET: f64 = 1.15;
+/// The radius of that crack, in radii of the crater.
+const SPALL_RADIUS: f64 = 1.1;
+/// The distance at which a charge's shock wave has died away, in radii of its crater.
+const WAVE_RANGE: f64 = 4.0;
+/// The strength of the shock wave at its centre, as a fraction of the push on the cratered body.
+const WAVE_STRENGTH: f64 = 0.35;
+/// The angle, in radians, by which the wave strikes a body off its centre, so that the body spins.
+const WAVE_SKEW: f64 = 0.3;
+
+/// The furthest that a bullet flies, in units.
+const BULLET_RANGE: f64 = 520.0;
+/// The width of a fan of bullets, in radians.
+const FAN_ANGLE: f64 = 0.8;
+/// The radius of the gun, and also the open space that it needs around it, in units.
+const GUN_RADIUS: f64 = 4.0;
+
+/// What a blast did.
+#[derive(Default)]
+pub struct Outcome {
+    /// An [`Event::Crater`] for each crater that was cut.
+    pub craters: Vec<Event>,
+    pub pushes: Vec<Push>,
+}
+
+/// Sets off a blast, on random asteroids in turn until it cuts at least one crater.
+pub fn set_off(draft: &mut Draft, budget: &Budget, blast: Blast) -> StageResult<Outcome> {
+    let can_be_target = |body: &Asteroid| {
         body.parent.is_none() && (!blast.charge || budget.catalogue.sizes[&body.size].takes_charges)
     };
     let bodies = &draft.level.asteroids;
-    let targets = Vec::from_iter((0..bodies.len()).filter(|index| takes_it(&bodies[*index])));
-    let mut impact = Impact { draft, budget, blast, events: Vec::new(), pushes: Vec::new() };
-    for _ in 0..ATTEMPTS {
-        // The larger of two, since miners go for the large ones.
-        let drawn = [0, 1].map(|_| *impact.draft.rng.pick(&targets).expect("the budget has one"));
-        let [first, second] = drawn.map(|index| impact.draft.space.solids[index].reach);
-        let target = drawn[usize::from(second > first)];
-        let strike = if blast.charge { Impact::charge } else { Impact::bullets };
-        strike(&mut impact, target);
-        if !impact.events.is_empty() {
-            return Ok((impact.events, impact.pushes));
+    let targets = Vec::from_iter((0..bodies.len()).filter(|index| can_be_target(&bodies[*index])));
+    let mut blaster = Blaster { draft, budget, blast, outcome: Outcome::default() };
+    for _ in 0..MAX_TRIES {
+        let target = blaster.draw_target(&targets);
+        if blast.charge {
+            blaster.detonate_charge(target);
+        } else {
+            blaster.fire_bullets(target);
+        }
+        if !blaster.outcome.craters.is_empty() {
+            return Ok(blaster.outcome);
         }
     }
     let what = if blast.charge { "charge" } else { "fan of bullets" };
-    let craters = impact.draft.level.damage.len();
+    let craters = draft.level.damage.len();
     no_fit!("a {what} did not fit, after {craters} craters: ask for less destruction, or for more asteroids")
 }
 
-struct Impact<'a> {
+/// One blast while it is being set off.
+struct Blaster<'a> {
     draft: &'a mut Draft,
     budget: &'a Budget,
     blast: Blast,
-    events: Vec<Event>,
-    pushes: Vec<Push>,
+    outcome: Outcome,
 }
 
-impl Impact<'_> {
-    fn charge(&mut self, target: usize) {
-        let solid = self.draft.space.solids[target].clone();
-        let outward = turn(self.draft.rng.angle());
+/// A crater to be cut. Its points are in world space.
+struct Hit {
+    /// The index of the body that is hit.
+    body: usize,
+    centre: DVec2,
+    /// The crater's radius, in units.
+    radius: f64,
+    /// The centre of a ring-shaped crack to cut as well.
+    spall: Option<DVec2>,
+    /// The unit vector along which the body is pushed.
+    heading: DVec2,
+    /// The gun, or the centre of a charge.
+    source: DVec2,
+}
+
+impl Blaster<'_> {
+    /// Draws two of these bodies and returns the larger, so that large asteroids are mined the most.
+    fn draw_target(&mut self, targets: &[usize]) -> usize {
+        let [first, second] = [0, 1].map(|_| *self.draft.rng.pick(targets).expect("the budget has a target"));
+        let solids = &self.draft.space.solids;
+        if solids[second].reach > solids[first].reach { second } else { first }
+    }
+
+    /// Sets off a charge at a random point of a body's rim. Its crater's radius is about 0.3 of the body's.
+    fn detonate_charge(&mut self, target: usize) {
+        let Draft { space, rng, .. } = &mut *self.draft;
+        let solid = &space.solids[target];
+        let outward = turn(rng.angle());
         let centre = solid.rim(outward);
-        let radius = (solid.reach * self.draft.rng.range(0.24, 0.36)).round();
-        let along =
-            turn(self.draft.rng.range(-1.0, 1.0).signum() * 1.15 * radius / solid.reach).rotate(outward);
-        let spall = self.draft.rng.chance(SPALL_CHANCE).then(|| solid.rim(along));
-        if !self.dig(target, centre, radius, spall, -outward, centre) {
-            return;
-        }
-        // The wave pushes the face of each body around, less as it goes.
-        let space = &self.draft.space;
-        for body in space.around(centre, 4.0 * radius).into_iter().filter(|body| *body != target) {
-            let other = &space.solids[body];
-            let away = (other.centre - centre).normalize_or(outward);
-            let falloff = (1.0 - other.distance(centre) / (4.0 * radius)).max(0.0);
-            let strength = falloff * 0.35 * FORCE * radius * other.reach.min(radius);
-            self.pushes.push(Push { body, impulse: away * strength, at: other.rim(turn(0.3).rotate(-away)) });
+        let radius = (solid.reach * rng.range(0.24, 0.36)).round();
+        let spall_side = rng.range(-1.0, 1.0).signum();
+        let towards_spall = turn(spall_side * SPALL_OFFSET * radius / solid.reach).rotate(outward);
+        let spall = if rng.chance(SPALL_CHANCE) { Some(solid.rim(towards_spall)) } else { None };
+        let hit = Hit { body: target, centre, radius, spall, heading: -outward, source: centre };
+        if self.cut_crater(&hit) {
+            self.push_with_shock_wave(&hit);
         }
     }
 
-    fn bullets(&mut self, target: usize) {
-        let solid = self.draft.space.solids[target].clone();
-        let outward = turn(self.draft.rng.angle());
-        let gun = solid.rim(outward) + outward * self.draft.rng.range(50.0, 200.0);
-        if !self.draft.space.has_room(&Solid::disc(gun, 4.0), 4.0) {
+    /// Pushes the other bodies around a charge away from it, less the further they are.
+    fn push_with_shock_wave(&mut self, hit: &Hit) {
+        let Hit { centre, radius, .. } = *hit;
+        let space = &self.draft.space;
+        let range = WAVE_RANGE * radius;
+        for body in space.around(centre, range) {
+            if body == hit.body {
+                continue;
+            }
+            let solid = &space.solids[body];
+            let away = (solid.centre - centre).normalize_or(-hit.heading);
+            let falloff = (1.0 - solid.distance(centre) / range).max(0.0);
+            // A body smaller than the crater catches less of the wave.
+            let strength = falloff * WAVE_STRENGTH * IMPULSE_PER_AREA * radius * solid.reach.min(radius);
+            let at = solid.rim(turn(WAVE_SKEW).rotate(-away));
+            self.outcome.pushes.push(Push { body, impulse: away * strength, at });
+        }
+    }
+
+    /// Fires 5 to 9 bullets at a body, from a gun 50 to 200 units off its rim. Nothing happens if the gun has no room.
+    fn fire_bullets(&mut self, target: usize) {
+        let Draft { space, rng, .. } = &mut *self.draft;
+        let outward = turn(rng.angle());
+        let gun = space.solids[target].rim(outward) + outward * rng.range(50.0, 200.0);
+        if !space.has_room(&Solid::disc(gun, GUN_RADIUS), GUN_RADIUS) {
             return;
         }
-        let rays = self.draft.rng.between(5, 9);
-        for index in 0..rays {
-            let ray = turn(0.8 * ((f64::from(index) + self.draft.rng.fraction()) / f64::from(rays) - 0.5))
-                .rotate(-outward);
-            let space = &self.draft.space;
-            let hit = |index: usize| space.solids[index].hit(gun, ray).map(|distance| (distance, index));
-            let hits = space.around(gun, BULLET_RANGE).into_iter().filter_map(hit);
-            let first = hits.min_by(|a, b| a.0.total_cmp(&b.0));
-            if let Some((distance, body)) = first.filter(|(distance, _)| *distance < BULLET_RANGE) {
+        let bullet_count = rng.between(5, 9);
+        for bullet in 0..bullet_count {
+            // Each bullet has its own slice of the fan, and a random place in that.
+            let across_fan = (f64::from(bullet) + self.draft.rng.fraction()) / f64::from(bullet_count);
+            let heading = turn(FAN_ANGLE * (across_fan - 0.5)).rotate(-outward);
+            if let Some((body, distance)) = self.first_in_line(gun, heading) {
                 let radius = self.draft.rng.between(5, 9).into();
-                self.dig(body, gun + ray * distance, radius, None, ray, gun);
+                let centre = gun + heading * distance;
+                self.cut_crater(&Hit { body, centre, radius, spall: None, heading, source: gun });
             }
         }
     }
 
-    /// Cuts one crater, and a crack around `spall`. Does nothing if that would leave too little of the body.
-    fn dig(
-        &mut self,
-        index: usize,
-        centre: DVec2,
-        radius: f64,
-        spall: Option<DVec2>,
-        heading: DVec2,
-        from: DVec2,
-    ) -> bool {
-        let Draft { level, space, rng, craters, .. } = &mut *self.draft;
+    /// The index of the first body that a bullet hits, and its distance from the gun, if one is in range.
+    fn first_in_line(&self, gun: DVec2, heading: DVec2) -> Option<(usize, f64)> {
+        let space = &self.draft.space;
+        let nearby = space.around(gun, BULLET_RANGE).into_iter();
+        let hits = nearby.filter_map(|body| Some((body, space.solids[body].cast_ray(gun, heading)?)));
+        hits.filter(|(_, distance)| *distance < BULLET_RANGE).min_by(|(_, a), (_, b)| a.total_cmp(b))
+    }
+
+    /// Cuts a crater and pushes its body. Returns false, and changes no body, if that would leave too little of this
+    /// one or make too many.
+    fn cut_crater(&mut self, hit: &Hit) -> bool {
+        let Hit { body: index, centre, radius, .. } = *hit;
+        let Draft { level, space, rng, craters_with_debris, .. } = &mut *self.draft;
         let body = &level.asteroids[index];
         let offset = snap(body.to_local(centre));
-        let mut pieces =
-            carve::cut(std::slice::from_ref(&body.outline), &[carve::crater(offset.into(), radius, rng)]);
-        if let Some(spall) = spall {
-            pieces = carve::cut(&pieces, &carve::crack(body.to_local(spall), 1.1 * radius, LEAST_GAP, rng));
+        let crater = carve::crater(offset.into(), radius, rng);
+        let mut pieces = carve::cut(std::slice::from_ref(&body.outline), &[crater]);
+        if let Some(spall) = hit.spall {
+            let crack = carve::crack(body.to_local(spall), SPALL_RADIUS * radius, MIN_GAP, rng);
+            pieces = carve::cut(&pieces, &crack);
         }
-        let whole = if body.parent.is_none() { self.budget.catalogue.sizes[&body.size].radius } else { 0.0 };
-        if pieces.first().is_none_or(|main| area_and_centre(main).0 < whole * whole)
+        // An asteroid of the stock keeps its size's radius squared, which is about a third of its area.
+        let size_radius = self.budget.catalogue.sizes[&body.size].radius;
+        let min_area = if body.parent.is_none() { size_radius * size_radius } else { 0.0 };
+        if pieces.first().is_none_or(|largest| area_and_centre(largest).0 < min_area)
             || level.asteroids.len() + pieces.len() > MAX_THINGS
         {
             return false;
         }
-        let kind = if self.blast.charge { "charge" } else { "bullet" }.into();
+
         if rng.chance(self.blast.debris_chance) {
-            craters.push(level.damage.len());
+            craters_with_debris.push(level.damage.len());
         }
-        level.damage.push(Damage { kind, asteroid: body.id, offset, radius, ..Damage::default() });
-        let broken: Vec<_> = pieces.drain(1..).map(|piece| broken_off(body, &piece, self.budget)).collect();
+        let kind = if self.blast.charge { Damage::CHARGE } else { Damage::BULLET };
+        level.damage.push(Damage {
+            kind: kind.into(),
+            asteroid: body.id,
+            offset,
+            radius,
+            ..Damage::default()
+        });
+        let fragments = Vec::from_iter(pieces.drain(1..).map(|piece| fragment(body, &piece, self.budget)));
         let body = &mut level.asteroids[index];
         body.outline = pieces.remove(0);
         body.colliders = Vec::new();
-        space.put(index, Solid::of(body));
-        broken.into_iter().for_each(|piece| self.draft.add(piece));
+        space.replace(index, Solid::of(body));
+        for fragment in fragments {
+            self.draft.add_body(fragment);
+        }
 
-        // Off centre, so that it spins.
-        let impulse = turn(self.draft.rng.range(-0.5, 0.5)).rotate(heading) * FORCE * radius * radius;
-        self.pushes.push(Push { body: index, impulse, at: centre });
-        self.events.push(Event::Crater { from: from.into(), at: centre.into(), radius });
+        let skew = self.draft.rng.range(-MAX_PUSH_SKEW, MAX_PUSH_SKEW);
+        let impulse = turn(skew).rotate(hit.heading) * IMPULSE_PER_AREA * radius * radius;
+        self.outcome.pushes.push(Push { body: index, impulse, at: centre });
+        self.outcome.craters.push(Event::Crater { from: hit.source.into(), at: centre.into(), radius });
         true
     }
 }
 
-/// A piece as a body of its own, with its origin at its centre and the size that is nearest to it.
-fn broken_off(parent: &Asteroid, piece: &Outline, budget: &Budget) -> Asteroid {
+/// A piece of a body's outline as a body of its own. Its origin is its centroid, and its size is the catalogue's
+/// nearest to a disc of the same area.
+fn fragment(parent: &Asteroid, piece: &Outline, budget: &Budget) -> Asteroid {
     let (area, centre) = area_and_centre(piece);
     let centre = snap(centre);
     let radius = (area / std::f64::consts::PI).sqrt();
     let sizes = budget.catalogue.sizes.iter();
-    let nearest = sizes.min_by(|a, b| (a.1.radius - radius).abs().total_cmp(&(b.1.radius - radius).abs()));
+    let nearest =
+        sizes.min_by(|(_, a), (_, b)| (a.radius - radius).abs().total_cmp(&(b.radius - radius).abs()));
+    let (size, _) = nearest.expect("there are built-in sizes");
     Asteroid {
         parent: Some(parent.id),
-        size: nearest.expect("there are built-in sizes").0.clone(),
+        size: size.clone(),
         preset: None,
         position: snap(parent.to_world(centre).into()),
         outline: piece.iter().map(|[x, y]| [x - centre[0], y - centre[1]]).collect(),

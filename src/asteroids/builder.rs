@@ -1,41 +1,158 @@
-//! Building a level in stages, and starting again when something does not fit.
+//! Runs the stages of building a level, and starts again when something does not fit.
+//!
+//! The builder is a state machine that stops after each [`Event`], so that one piece of code serves a plain run, a
+//! progress bar and an animation. Work that is done all at once, such as a cluster or all the entities, is queued and
+//! then added to the level an event at a time.
 
 use std::collections::VecDeque;
 
 use super::budget::Budget;
 use super::clusters::Clusters;
 use super::colliders::LIMIT_KEY;
+use super::draft::{Draft, Failure, StageResult, no_fit};
+use super::formation::Layout;
 use super::physics::Simulation;
-use super::{Asteroid, Attempt, Draft, Event, Failure, Level, blasts, carve, entities, no_fit, resources};
-use crate::base::{Error, Key, Monitor, Result};
+use super::{Asteroid, Debris, Entity, Event, Level, Resource, blasts, carve, entities, resources, walls};
+use crate::base::{Cause, Error, Key, Monitor, Result};
 use crate::compute::{Backend, Executor};
 
-const MOST_ATTEMPTS: u32 = 12;
+/// The most attempts at a level, however small it is.
+const MAX_ATTEMPTS: u32 = 12;
+/// The work that all of a level's attempts may take together, where placing one asteroid or entity is 1. It makes a
+/// budget that cannot be met fail within seconds.
+const TOTAL_WORK: f64 = 3000.0;
+/// The work of one blast and its simulation.
+const WORK_PER_BLAST: u32 = 10;
+/// The area of field, in square units, whose search for routes counts as 1 of work.
+const AREA_PER_WORK: f64 = 1e5;
 
+/// What an attempt is doing.
 enum Stage {
-    /// With the bodies of the latest cluster that are still to be added.
-    Asteroids(Clusters, VecDeque<Asteroid>),
-    /// With the number of blasts that are over, and the latest one's craters and simulation.
-    Destruction(usize, VecDeque<Event>, Option<Simulation>),
-    /// With the finished level, whose debris, entities and resources are handed over one at a time.
-    Populating(Box<Level>),
-    Over,
+    Placing(Placing),
+    Destruction(Destruction),
+    /// The level is finished, and the last things in it are being added.
+    Revealing(Revealing),
+    /// The last attempt has failed.
+    Failed,
 }
 
+/// Stage 1, which places the asteroids.
+struct Placing {
+    clusters: Clusters,
+    /// The asteroids that have places, but have not been added to the level yet.
+    waiting: VecDeque<Asteroid>,
+}
+
+impl Placing {
+    fn new(budget: &Budget, attempt: u32) -> Self {
+        Self { clusters: Clusters::new(budget, attempt), waiting: VecDeque::new() }
+    }
+
+    /// Adds the next asteroid to the level. Returns `None` once all are there.
+    fn advance(&mut self, draft: &mut Draft, budget: &Budget) -> StageResult<Option<Event>> {
+        if self.waiting.is_empty() {
+            if budget.layout == Layout::Clusters {
+                self.waiting = self.clusters.next(draft, budget)?.unwrap_or_default().into();
+            } else if draft.level.asteroids.is_empty() && !budget.asteroids.is_empty() {
+                // Walls are arranged all at once.
+                self.waiting = walls::arrange(draft, budget)?.into();
+            }
+        }
+        let Some(asteroid) = self.waiting.pop_front() else { return Ok(None) };
+        draft.add_body(asteroid);
+        Ok(Some(Event::Asteroid))
+    }
+}
+
+/// Stage 2, which sets off the blasts.
+#[derive(Default)]
+struct Destruction {
+    /// The number of the budget's blasts that have been started or skipped.
+    blasts_begun: usize,
+    /// The latest blast's craters, which are cut but have not been reported yet.
+    craters: VecDeque<Event>,
+    /// The latest blast's simulation, while anything moves.
+    simulation: Option<Simulation>,
+}
+
+impl Destruction {
+    /// Reports the next crater, or simulates the next tick. Returns `None` once every blast is over.
+    fn advance(&mut self, draft: &mut Draft, budget: &Budget) -> StageResult<Option<Event>> {
+        while self.simulation.is_none() {
+            let Some(&blast) = budget.blasts.get(self.blasts_begun) else { return Ok(None) };
+            self.blasts_begun += 1;
+            if draft.rng.chance(blast.chance) {
+                let outcome = blasts::set_off(draft, budget, blast)?;
+                self.craters = outcome.craters.into();
+                self.simulation = Some(Simulation::new(draft, &outcome.pushes));
+            }
+        }
+        if let Some(crater) = self.craters.pop_front() {
+            return Ok(Some(crater));
+        }
+        if let Some(simulation) = &mut self.simulation
+            && !simulation.tick(draft)
+        {
+            if !simulation.settle(draft) {
+                let remedy = "make the level larger, or ask for less destruction";
+                no_fit!("the pieces from a blast did not fit: {remedy}");
+            }
+            self.simulation = None;
+        }
+        Ok(Some(Event::Moved))
+    }
+}
+
+/// What stages 3 and 4 placed, taken out of the level so that it can be put back an event at a time.
+struct Revealing {
+    debris: VecDeque<Debris>,
+    entities: VecDeque<Entity>,
+    resources: VecDeque<Resource>,
+}
+
+impl Revealing {
+    fn take_from(level: &mut Level) -> Self {
+        Self {
+            debris: std::mem::take(&mut level.debris).into(),
+            entities: std::mem::take(&mut level.entities).into(),
+            resources: std::mem::take(&mut level.resources).into(),
+        }
+    }
+
+    /// Puts the next thing back in the level. Returns `None` once all are there.
+    fn advance(&mut self, level: &mut Level) -> Option<Event> {
+        if let Some(debris) = self.debris.pop_front() {
+            level.debris.push(debris);
+            Some(Event::Debris)
+        } else if let Some(entity) = self.entities.pop_front() {
+            level.entities.push(entity);
+            Some(Event::Entity)
+        } else {
+            level.resources.push(self.resources.pop_front()?);
+            Some(Event::Resource)
+        }
+    }
+}
+
+/// Builds a level to a budget, one [`Event`] at a time.
 pub struct LevelBuilder {
     budget: Budget,
+    /// The key from which the random numbers of all attempts come.
     key: Key,
+    /// Runs the kernel that makes the asteroids' depth fields.
     executor: Executor,
+    /// The number of attempts that have failed.
     attempt: u32,
     draft: Draft,
     stage: Stage,
 }
 
 impl LevelBuilder {
+    /// A builder whose level is still empty. The budget must have been checked.
     pub fn new(budget: Budget, key: Key, backend: &Backend) -> Result<Self> {
         let executor = Executor::new(backend, &Monitor::default())?;
         let draft = Draft::new(&budget, key.child(0));
-        let stage = Stage::Asteroids(Clusters::new(&budget, 0), VecDeque::new());
+        let stage = Stage::Placing(Placing::new(&budget, 0));
         Ok(Self { budget, key, executor, attempt: 0, draft, stage })
     }
 
@@ -44,104 +161,85 @@ impl LevelBuilder {
         &self.draft.level
     }
 
-    /// How much of this attempt is done, and of how much. A blast is about the work of ten bodies.
+    /// The work that this attempt has done, and its work in all.
     pub fn progress(&self) -> [u32; 2] {
-        let bodies = self.budget.bodies();
-        let total = bodies + 10 * self.budget.blasts.len() as u32;
-        match self.stage {
-            Stage::Asteroids(..) => [bodies.min(self.level().asteroids.len() as u32), total],
-            Stage::Destruction(blasts, ..) => [bodies + 10 * blasts as u32, total],
-            Stage::Populating(_) | Stage::Over => [total; 2],
-        }
+        let asteroids = self.budget.asteroid_count();
+        let total = asteroids + WORK_PER_BLAST * self.budget.blasts.len() as u32;
+        let done = match &self.stage {
+            Stage::Placing(_) => asteroids.min(self.level().asteroids.len() as u32),
+            Stage::Destruction(destruction) => asteroids + WORK_PER_BLAST * destruction.blasts_begun as u32,
+            Stage::Revealing(_) | Stage::Failed => total,
+        };
+        [done, total]
     }
 
-    /// `None` once the level is finished, or has failed.
+    /// Builds until the next event. Returns `None` once the level is finished, or after an error has been returned.
     pub async fn next(&mut self) -> Result<Option<Event>> {
         let error = match self.advance().await {
             Ok(event) => return Ok(event),
-            Err(Failure::NoFit(_)) if self.attempt + 1 < self.attempts() => {
-                self.attempt += 1;
-                self.draft = Draft::new(&self.budget, self.key.child(self.attempt));
-                self.stage = Stage::Asteroids(Clusters::new(&self.budget, self.attempt), VecDeque::new());
+            Err(Failure::NoFit(_)) if self.attempt + 1 < self.allowed_attempts() => {
+                self.restart();
                 return Ok(Some(Event::Restarted));
             }
-            Err(Failure::NoFit(message)) => Error::input(message),
+            Err(Failure::NoFit(message)) => Error::input(message).because(Cause::DoesNotFit),
             Err(Failure::Other(error)) => error,
         };
-        self.stage = Stage::Over;
+        self.stage = Stage::Failed;
         Err(error)
     }
 
-    async fn advance(&mut self) -> Attempt<Option<Event>> {
+    /// Empties the level for the next attempt.
+    fn restart(&mut self) {
+        self.attempt += 1;
+        self.draft = Draft::new(&self.budget, self.key.child(self.attempt));
+        self.stage = Stage::Placing(Placing::new(&self.budget, self.attempt));
+    }
+
+    /// Runs this attempt until its next event, moving on to the next stage when one is done.
+    async fn advance(&mut self) -> StageResult<Option<Event>> {
         let Self { budget, draft, stage, executor, .. } = self;
         loop {
             match stage {
-                Stage::Asteroids(clusters, waiting) => {
-                    if let Some(asteroid) = waiting.pop_front() {
-                        draft.add(asteroid);
-                        return Ok(Some(Event::Asteroid));
+                Stage::Placing(placing) => match placing.advance(draft, budget)? {
+                    Some(event) => return Ok(Some(event)),
+                    None => *stage = Stage::Destruction(Destruction::default()),
+                },
+                Stage::Destruction(destruction) => {
+                    if let Some(event) = destruction.advance(draft, budget)? {
+                        return Ok(Some(event));
                     }
-                    match clusters.next(draft, budget)? {
-                        Some(cluster) => *waiting = cluster.into(),
-                        None => *stage = Stage::Destruction(0, VecDeque::new(), None),
-                    }
-                }
-                Stage::Destruction(_, craters, _) if !craters.is_empty() => return Ok(craters.pop_front()),
-                Stage::Destruction(_, _, running @ Some(_)) => {
-                    let moving = running.as_mut().is_some_and(|simulation| simulation.tick(draft));
-                    if running.take_if(|_| !moving).is_some_and(|simulation| !simulation.finish(draft)) {
-                        let remedy = "make the level larger, or ask for less destruction";
-                        no_fit!("the pieces from a blast did not fit: {remedy}");
-                    }
-                    return Ok(Some(Event::Moved));
-                }
-                Stage::Destruction(done, craters, running) if *done < budget.blasts.len() => {
-                    let blast = budget.blasts[*done];
-                    *done += 1;
-                    if draft.rng.chance(blast.chance) {
-                        let (events, pushes) = blasts::blast(draft, budget, blast)?;
-                        *craters = events.into();
-                        *running = Some(Simulation::new(draft, &pushes));
-                    }
-                }
-                Stage::Destruction(..) => {
-                    let is_limited = draft.level.extra.contains_key(LIMIT_KEY);
-                    for index in 0..draft.level.asteroids.len() {
-                        let Asteroid { outline, colliders, .. } = &draft.level.asteroids[index];
-                        if is_limited {
-                            draft.level.asteroids[index].colliders = draft.level.colliders_of(outline);
-                        } else if colliders.is_empty() {
-                            draft.level.asteroids[index].colliders = carve::convex_pieces(outline);
-                        }
-                    }
-                    let reachable = entities::populate(draft, budget)?;
-                    resources::seed(draft, &budget.resources, &reachable, executor).await?;
-                    *stage = Stage::Populating(Box::new(Level {
-                        debris: std::mem::take(&mut draft.level.debris),
-                        entities: std::mem::take(&mut draft.level.entities),
-                        resources: std::mem::take(&mut draft.level.resources),
-                        ..Level::default()
-                    }));
+                    finish_colliders(&mut draft.level);
+                    let is_reachable = entities::populate(draft, budget)?;
+                    resources::place_all(draft, &budget.resources, &is_reachable, executor).await?;
+                    *stage = Stage::Revealing(Revealing::take_from(&mut draft.level));
                     return Ok(Some(Event::Spawn));
                 }
-                Stage::Populating(all) => {
-                    fn hand_over<T: Clone>(all: &[T], shown: &mut Vec<T>, event: Event) -> Option<Event> {
-                        shown.push(all.get(shown.len())?.clone());
-                        Some(event)
-                    }
-                    return Ok(hand_over(&all.debris, &mut draft.level.debris, Event::Debris)
-                        .or_else(|| hand_over(&all.entities, &mut draft.level.entities, Event::Entity))
-                        .or_else(|| hand_over(&all.resources, &mut draft.level.resources, Event::Resource)));
-                }
-                Stage::Over => return Ok(None),
+                Stage::Revealing(revealing) => return Ok(revealing.advance(&mut draft.level)),
+                Stage::Failed => return Ok(None),
             }
         }
     }
 
-    /// Fewer for a large budget, so that one which cannot be met still fails within seconds.
-    fn attempts(&self) -> u32 {
-        let work = self.budget.bodies() as usize + 10 * self.budget.blasts.len() + self.budget.entities.len();
-        let area = self.draft.space.extent.element_product() / 1e5;
-        ((3000.0 / (work as f64 + area)) as u32).clamp(1, MOST_ATTEMPTS)
+    /// The number of attempts that the level gets. A larger budget or field gets fewer.
+    fn allowed_attempts(&self) -> u32 {
+        let Budget { blasts, entities, .. } = &self.budget;
+        let placing =
+            self.budget.asteroid_count() as usize + WORK_PER_BLAST as usize * blasts.len() + entities.len();
+        let searching = self.draft.space.extent.element_product() / AREA_PER_WORK;
+        ((TOTAL_WORK / (placing as f64 + searching)) as u32).clamp(1, MAX_ATTEMPTS)
+    }
+}
+
+/// Gives every body its colliders, now that its outline is final. Those that the simulation made have no limit on their
+/// vertices, so they are kept only if the level has none.
+fn finish_colliders(level: &mut Level) {
+    let has_limit = level.extra.contains_key(LIMIT_KEY);
+    for index in 0..level.asteroids.len() {
+        let Asteroid { outline, colliders, .. } = &level.asteroids[index];
+        if has_limit {
+            level.asteroids[index].colliders = level.colliders_of(outline);
+        } else if colliders.is_empty() {
+            level.asteroids[index].colliders = carve::convex_pieces(outline);
+        }
     }
 }

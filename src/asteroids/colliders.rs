@@ -1,4 +1,9 @@
-//! Convex pieces for an engine that limits their vertices, and refuses slivers.
+//! Splits an outline into convex colliders for a physics engine, such as Box2D, that limits their vertices and refuses
+//! *slivers*: pieces that are too small or too thin.
+//!
+//! The outline is triangulated, and neighbouring pieces are merged for as long as the result is convex and within the
+//! limit, much as in the Hertel-Mehlhorn algorithm. If a sliver is left, a small corner of it is trimmed off the
+//! outline and all is done again. A sliver with no corner small enough is left out.
 
 use std::collections::HashMap;
 
@@ -9,110 +14,157 @@ use super::Level;
 use super::carve::{self, Outline};
 use super::geometry::{area_and_centre, edges};
 
-/// The key of a level's JSON that keeps the limit, for bodies that are added later.
+/// The key of a level's JSON that holds the limit on a collider's vertices, for bodies that are added later.
 pub const LIMIT_KEY: &str = "collider_vertices";
 /// The most vertices that Box2D takes in a polygon.
 pub const BOX2D_VERTICES: u32 = 8;
-const LEAST_AREA: f64 = 1.0;
-/// Box2D 3 welds points that are 2 cm apart, and drops those 1 cm from a line. A metre is usually 32 units.
-const SHORTEST_SIDE: f64 = 0.65;
-const LEAST_THICKNESS: f64 = 0.35;
-/// The most area that the outline gives up at one corner.
-const LARGEST_CORNER: f64 = 2.0;
+/// A piece with less area than this, in square units, is a sliver.
+const MIN_AREA: f64 = 1.0;
+/// The shortest edge that an outline keeps, in units. Box2D 3 welds points that are 2 cm apart, and a metre is usually
+/// 32 units.
+const MIN_EDGE_LENGTH: f64 = 0.65;
+/// A piece that is thinner than this, in units, is a sliver. Box2D 3 drops points that are 1 cm from a line.
+const MIN_THICKNESS: f64 = 0.35;
+/// The area, in square units, from which a corner is too large to be trimmed off an outline.
+const MAX_TRIMMED_AREA: f64 = 2.0;
+
+/// A vertex of a polygon, in units.
+type Point = [f64; 2];
+/// A vertex between the one before it and the one after it.
+type Corner = [Point; 3];
+/// An edge from one vertex to the next, as the bits of their coordinates so that it can be hashed.
+type EdgeKey = [[u64; 2]; 2];
 
 impl Level {
     /// Cuts an outline into convex pieces that keep to the level's limit on vertices, or to Box2D's if it has none.
-    pub(super) fn colliders_of(&self, outline: &[[f64; 2]]) -> Vec<Outline> {
-        let most =
-            self.extra.get(LIMIT_KEY).and_then(|limit| limit.as_f64()).unwrap_or(BOX2D_VERTICES.into());
-        limited(outline, (most as usize).max(3))
+    pub(super) fn colliders_of(&self, outline: &[Point]) -> Vec<Outline> {
+        let stated = self.extra.get(LIMIT_KEY).and_then(|limit| limit.as_f64());
+        let max_vertices = stated.unwrap_or(BOX2D_VERTICES.into()) as usize;
+        decompose(outline, max_vertices.max(3))
     }
 }
 
-fn turning([a, b, c]: [[f64; 2]; 3]) -> f64 {
-    (DVec2::from(b) - DVec2::from(a)).perp_dot(DVec2::from(c) - DVec2::from(b))
-}
-
-fn corner(polygon: &[[f64; 2]], index: usize) -> [[f64; 2]; 3] {
-    [polygon.len() - 1, 0, 1].map(|step| polygon[(index + step) % polygon.len()])
-}
-
-/// How far it is from being a sliver, which it is under 1.
-fn soundness(piece: &[[f64; 2]]) -> f64 {
-    let thickness = |(a, b): ([f64; 2], [f64; 2])| {
-        piece.iter().map(|point| turning([a, b, *point])).fold(0.0, f64::max)
-            / DVec2::from(a).distance(b.into())
-    };
-    let least = edges(piece).map(thickness).fold(f64::MAX, f64::min);
-    (area_and_centre(piece).0 / LEAST_AREA).min(least / LEAST_THICKNESS)
-}
-
-/// Takes away the smallest of the corners that `is_at_fault`, if that is small.
-fn trim(outline: &mut Outline, is_at_fault: impl Fn([[f64; 2]; 3]) -> bool) -> bool {
-    let corners = (0..outline.len()).map(|index| (corner(outline, index), index));
-    let areas = corners
-        .filter(|(corner, _)| is_at_fault(*corner))
-        .map(|(corner, index)| (0.5 * turning(corner).abs(), index));
-    let least = areas
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .filter(|(area, _)| *area < LARGEST_CORNER && outline.len() > 3);
-    least.map(|(_, index)| outline.remove(index)).is_some()
-}
-
-/// A sliver that no neighbour can take in costs the outline a small corner, or else is left out.
-fn limited(outline: &[[f64; 2]], most: usize) -> Vec<Outline> {
+/// Convex pieces of an outline, none of which is a sliver or has more than `max_vertices`.
+fn decompose(outline: &[Point], max_vertices: usize) -> Vec<Outline> {
     let mut outline = outline.to_vec();
-    let is_short = |a: [f64; 2], b: [f64; 2]| DVec2::from(a).distance(b.into()) < SHORTEST_SIDE;
-    while trim(&mut outline, |[before, at, after]| is_short(before, at) || is_short(at, after)) {}
+    let is_short = |a: Point, b: Point| distance(a, b) < MIN_EDGE_LENGTH;
+    while trim_a_corner(&mut outline, |[before, at, after]| is_short(before, at) || is_short(at, after)) {}
     loop {
-        let mut pieces = joined(triangles(&outline), most);
-        let slivers = Vec::from_iter(pieces.extract_if(.., |piece| soundness(piece) < 1.0).flatten());
-        if !trim(&mut outline, |[_, at, _]| slivers.contains(&at)) {
+        let mut pieces = merge_pieces(triangles(&outline), max_vertices);
+        let sliver_points = Vec::from_iter(pieces.extract_if(.., |piece| robustness(piece) < 1.0).flatten());
+        if !trim_a_corner(&mut outline, |[_, at, _]| sliver_points.contains(&at)) {
             return pieces;
         }
     }
 }
 
-fn triangles(outline: &[[f64; 2]]) -> Vec<Outline> {
+fn distance(a: Point, b: Point) -> f64 {
+    DVec2::from(a).distance(b.into())
+}
+
+/// Twice the signed area of a corner's triangle. It is positive if the corner turns clockwise on screen.
+fn turning([a, b, c]: Corner) -> f64 {
+    (DVec2::from(b) - DVec2::from(a)).perp_dot(DVec2::from(c) - DVec2::from(b))
+}
+
+/// The corner at a polygon's vertex with this index.
+fn corner(polygon: &[Point], index: usize) -> Corner {
+    [polygon.len() - 1, 0, 1].map(|step| polygon[(index + step) % polygon.len()])
+}
+
+/// The lesser of a convex piece's area and thickness, each as a multiple of its minimum. A sliver's is under 1.
+fn robustness(piece: &[Point]) -> f64 {
+    let height_over_edge = |(a, b): (Point, Point)| {
+        piece.iter().map(|point| turning([a, b, *point])).fold(0.0, f64::max) / distance(a, b)
+    };
+    let thickness = edges(piece).map(height_over_edge).fold(f64::MAX, f64::min);
+    let (area, _) = area_and_centre(piece);
+    (area / MIN_AREA).min(thickness / MIN_THICKNESS)
+}
+
+/// Removes the smallest corner for which `is_at_fault` is true, if it is small enough and the outline has more than
+/// three. Returns whether one was removed.
+fn trim_a_corner(outline: &mut Outline, is_at_fault: impl Fn(Corner) -> bool) -> bool {
+    let at_fault = (0..outline.len()).filter(|index| is_at_fault(corner(outline, *index)));
+    let with_areas = at_fault.map(|index| (index, 0.5 * turning(corner(outline, index)).abs()));
+    match with_areas.min_by(|(_, a), (_, b)| a.total_cmp(b)) {
+        Some((index, area)) if area < MAX_TRIMMED_AREA && outline.len() > 3 => {
+            outline.remove(index);
+            true
+        }
+        _ => false,
+    }
+}
+
+/// The constrained Delaunay triangulation of an outline.
+fn triangles(outline: &[Point]) -> Vec<Outline> {
     let mesh = carve::to_integers(outline).triangulate().into_delaunay().into_triangulation::<u32>();
     let triangle =
         |corners: &[u32; 3]| carve::from_integers(&corners.map(|index| mesh.points[index as usize]));
     mesh.indices.as_chunks().0.iter().map(triangle).collect()
 }
 
-/// Joins each piece with what neighbours it can, the thinnest first.
-fn joined(mut pieces: Vec<Outline>, most: usize) -> Vec<Outline> {
-    pieces.sort_by(|a, b| soundness(a).total_cmp(&soundness(b)));
-    let key = |a: [f64; 2], b: [f64; 2]| [a, b].map(|point| point.map(f64::to_bits));
-    let sides = pieces
-        .iter()
-        .enumerate()
-        .flat_map(|(index, piece)| edges(piece).map(move |(a, b)| (key(a, b), index)));
-    let mut owners: HashMap<_, _> = sides.collect();
-    // Slivers have the first choice of neighbours, and take only what they need.
-    for enough in [1.0, f64::MAX] {
+fn edge_key(from: Point, to: Point) -> EdgeKey {
+    [from, to].map(|point| point.map(f64::to_bits))
+}
+
+/// Merges each piece with as many neighbours as it can, the least robust piece first.
+fn merge_pieces(mut pieces: Vec<Outline>, max_vertices: usize) -> Vec<Outline> {
+    pieces.sort_by(|a, b| robustness(a).total_cmp(&robustness(b)));
+    let mut piece_of_edge = HashMap::with_capacity(3 * pieces.len());
+    for (index, piece) in pieces.iter().enumerate() {
+        piece_of_edge.extend(edges(piece).map(|(a, b)| (edge_key(a, b), index)));
+    }
+    // In the first pass only slivers merge, and only until they are slivers no more, so they have the first choice.
+    for robust_enough in [1.0, f64::MAX] {
         for index in 0..pieces.len() {
-            while !pieces[index].is_empty() && soundness(&pieces[index]) < enough {
-                let own = &pieces[index];
-                let unions = edges(own).enumerate().filter_map(|(side, (a, b))| {
-                    let other = *owners.get(&key(b, a)).filter(|other| **other != index)?;
-                    let theirs = &pieces[other];
-                    let start = theirs.iter().position(|point| *point == a)?;
-                    let from_b = own.iter().cycle().skip(side + 1).take(own.len() - 1);
-                    let union = Vec::from_iter(
-                        from_b.chain(theirs.iter().cycle().skip(start).take(theirs.len() - 1)).copied(),
-                    );
-                    let is_convex = (0..union.len()).all(|index| turning(corner(&union, index)) > 0.0);
-                    (is_convex && union.len() <= most)
-                        .then(|| (DVec2::from(a).distance(b.into()), other, union))
-                });
-                let Some((_, other, union)) = unions.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-                owners.extend(edges(&union).map(|(a, b)| (key(a, b), index)));
-                pieces[other] = Vec::new();
-                pieces[index] = union;
+            // A piece that has been merged into another is left empty.
+            while !pieces[index].is_empty() && robustness(&pieces[index]) < robust_enough {
+                let Some(merge) = best_merge(&pieces, index, &piece_of_edge, max_vertices) else { break };
+                piece_of_edge.extend(edges(&merge.union).map(|(a, b)| (edge_key(a, b), index)));
+                pieces[merge.neighbour] = Vec::new();
+                pieces[index] = merge.union;
             }
         }
     }
     pieces.retain(|piece| !piece.is_empty());
     pieces
+}
+
+/// A way to merge a piece with a neighbour.
+struct Merge {
+    /// The neighbour's index among the pieces.
+    neighbour: usize,
+    /// The length of the edge between the two, in units.
+    shared_length: f64,
+    /// The polygon that the two make together.
+    union: Outline,
+}
+
+/// Of the merges of the piece at `index` that are convex and within `max_vertices`, the one across the longest edge.
+fn best_merge(
+    pieces: &[Outline],
+    index: usize,
+    piece_of_edge: &HashMap<EdgeKey, usize>,
+    max_vertices: usize,
+) -> Option<Merge> {
+    let own = &pieces[index];
+    let merge_across = |(edge, (a, b)): (usize, (Point, Point))| {
+        // The neighbour has the same edge in the other direction.
+        let neighbour = *piece_of_edge.get(&edge_key(b, a))?;
+        if neighbour == index {
+            return None;
+        }
+        let theirs = &pieces[neighbour];
+        let their_a = theirs.iter().position(|point| *point == a)?;
+        let own_from_b = own.iter().cycle().skip(edge + 1).take(own.len() - 1);
+        let theirs_from_a = theirs.iter().cycle().skip(their_a).take(theirs.len() - 1);
+        let union = Vec::from_iter(own_from_b.chain(theirs_from_a).copied());
+        let is_convex = (0..union.len()).all(|vertex| turning(corner(&union, vertex)) > 0.0);
+        if !is_convex || union.len() > max_vertices {
+            return None;
+        }
+        Some(Merge { neighbour, shared_length: distance(a, b), union })
+    };
+    edges(own).enumerate().filter_map(merge_across).max_by(|a, b| a.shared_length.total_cmp(&b.shared_length))
 }

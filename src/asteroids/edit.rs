@@ -1,4 +1,7 @@
-//! Changes to a level that keep its references and depths true.
+//! The edits that the viewer makes to a level: picking, moving, rotating, removing and adding.
+//!
+//! Each keeps the references between bodies, craters and resources valid, and each resource's depth true. An edit may
+//! break the level's other rules, which `review` then reports.
 
 use std::iter::once;
 
@@ -9,7 +12,7 @@ use super::geometry::{Solid, snap, snap_angle};
 use super::{Asteroid, Entity, Level, MAX_THINGS, Resource, carve};
 use crate::base::{Key, Result, refuse};
 
-/// Something in a level, by its place in its list.
+/// Something in a level that can be selected. A number is its index in the level's list of that kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Thing {
     Spawn,
@@ -19,15 +22,19 @@ pub enum Thing {
     Asteroid(usize),
 }
 
-/// Something that can be added, by its names in the catalogue.
+/// Something that can be added, by its names in the built-in catalogue.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
+    /// An asteroid, by the names of its size and its type.
     Asteroid(String, String),
+    /// An entity, by the name of its rule.
     Entity(String),
+    /// A resource, by the name of its type.
     Resource(String),
 }
 
 impl Level {
+    /// The shape of a thing in world space, or `None` if the level does not have it.
     pub(crate) fn solid(&self, thing: Thing) -> Option<Solid> {
         Some(match thing {
             Thing::Spawn => Solid::disc(self.spawn, self.ship_radius),
@@ -35,13 +42,15 @@ impl Level {
                 let resource = self.resources.get(index)?;
                 Solid::disc(self.asteroid(resource.asteroid)?.to_world(resource.offset), resource.radius)
             }
-            Thing::Entity(at) => Solid::disc(self.entities.get(at)?.position, self.entities[at].radius),
+            Thing::Entity(index) => {
+                Solid::disc(self.entities.get(index)?.position, self.entities[index].radius)
+            }
             Thing::Debris(index) => Solid::disc(self.debris.get(index)?.position, self.debris[index].radius),
             Thing::Asteroid(index) => Solid::of(self.asteroids.get(index)?),
         })
     }
 
-    /// The topmost thing within `slack` of a point.
+    /// The topmost thing within `slack` units of a point.
     pub(crate) fn thing_at(&self, point: DVec2, slack: f64) -> Option<Thing> {
         let resources = (0..self.resources.len()).map(Thing::Resource);
         let entities = (0..self.entities.len()).map(Thing::Entity);
@@ -51,11 +60,14 @@ impl Level {
         things.find(|thing| self.solid(*thing).is_some_and(|solid| solid.distance(point) < slack))
     }
 
-    /// A resource takes whichever asteroid it is over as its host.
+    /// Moves a thing's centre to a point in world space, which may be outside the field by up to the field's own size.
+    /// A resource takes whichever asteroid it is then over as its host.
     pub(crate) fn move_to(&mut self, thing: Thing, place: DVec2) {
+        if self.solid(thing).is_none() {
+            return;
+        }
         let position = snap(place.clamp(-self.extent(), 2.0 * self.extent()));
         match thing {
-            _ if self.solid(thing).is_none() => {}
             Thing::Spawn => self.spawn = position,
             Thing::Entity(index) => self.entities[index].position = position,
             Thing::Debris(index) => self.debris[index].position = position,
@@ -74,10 +86,12 @@ impl Level {
         }
     }
 
+    /// The topmost body that has a point inside it.
     fn host_at(&self, place: DVec2) -> Option<&Asteroid> {
         self.asteroids.iter().rfind(|body| Solid::of(body).distance(place) < 0.0)
     }
 
+    /// Turns an asteroid clockwise on screen. Anything else is refused.
     pub(crate) fn rotate(&mut self, thing: Thing, radians: f64) -> Result<()> {
         let Thing::Asteroid(index) = thing else {
             refuse!("Only asteroids have a rotation; a resource turns with its host")
@@ -88,44 +102,45 @@ impl Level {
         Ok(())
     }
 
-    /// An asteroid takes its craters and resources with it.
+    /// Removes a thing. An asteroid takes its craters and resources with it. The spawn is refused.
     pub(crate) fn remove(&mut self, thing: Thing) -> Result<()> {
+        if self.solid(thing).is_none() {
+            return Ok(());
+        }
         match thing {
-            _ if self.solid(thing).is_none() => {}
             Thing::Spawn => refuse!("A level needs its spawn"),
-            Thing::Resource(index) => drop(self.resources.remove(index)),
-            Thing::Entity(index) => drop(self.entities.remove(index)),
-            Thing::Debris(index) => drop(self.debris.remove(index)),
+            Thing::Resource(index) => {
+                self.resources.remove(index);
+            }
+            Thing::Entity(index) => {
+                self.entities.remove(index);
+            }
+            Thing::Debris(index) => {
+                self.debris.remove(index);
+            }
             Thing::Asteroid(index) => {
                 let id = self.asteroids.remove(index).id;
                 self.resources.retain(|resource| resource.asteroid != id);
                 self.damage.retain(|crater| crater.asteroid != id);
                 for body in &mut self.asteroids {
-                    body.parent.take_if(|parent| *parent == id);
+                    if body.parent == Some(id) {
+                        body.parent = None;
+                    }
                 }
             }
         }
         Ok(())
     }
 
+    /// Adds something at a point in world space, and returns it. A resource must be put on an asteroid.
     pub(crate) fn add(&mut self, kind: &Kind, place: DVec2) -> Result<Thing> {
         if [self.asteroids.len(), self.entities.len(), self.resources.len()].contains(&MAX_THINGS) {
-            refuse!("A level holds at most {MAX_THINGS} bodies, entities or resources");
+            refuse!(OverLimit: "A level holds at most {MAX_THINGS} bodies, entities or resources");
         }
         let catalogue = Catalogue::built_in();
         let thing = match kind.clone() {
             Kind::Asteroid(size, kind) => {
-                let next = |field: fn(&Asteroid) -> u32| {
-                    self.asteroids.iter().map(field).max().map_or(0, |last| last.saturating_add(1))
-                };
-                let id = next(|body| body.id);
-                let cluster = next(|body| body.cluster);
-                let rng = &mut Key::new(id.into(), "added", place.x as u32).rng();
-                let shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
-                let outline = carve::rough(&shape.radii, catalogue.sizes[&size].radius, rng);
-                let colliders = self.colliders_of(&outline);
-                let body = Asteroid { id, cluster, size, kind, colliders, outline, ..Asteroid::default() };
-                self.asteroids.push(body);
+                self.asteroids.push(self.new_asteroid(size, kind, place));
                 Thing::Asteroid(self.asteroids.len() - 1)
             }
             Kind::Entity(rule) => {
@@ -144,5 +159,20 @@ impl Level {
         };
         self.move_to(thing, place);
         Ok(thing)
+    }
+
+    /// An asteroid at the origin, with an unused id and a cluster of its own. `place` only seeds its outline.
+    fn new_asteroid(&self, size: String, kind: String, place: DVec2) -> Asteroid {
+        let catalogue = Catalogue::built_in();
+        let next_unused = |number_of: fn(&Asteroid) -> u32| {
+            self.asteroids.iter().map(number_of).max().map_or(0, |last| last.saturating_add(1))
+        };
+        let id = next_unused(|body| body.id);
+        let cluster = next_unused(|body| body.cluster);
+        let rng = &mut Key::new(id.into(), "added", place.x as u32).rng();
+        let shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
+        let outline = carve::rough_outline(&shape.radii, catalogue.sizes[&size].radius, rng);
+        let colliders = self.colliders_of(&outline);
+        Asteroid { id, cluster, size, kind, colliders, outline, ..Asteroid::default() }
     }
 }

@@ -1,70 +1,112 @@
-//! Stage 3: the spawn, debris and entities, all in space that the ship can reach.
+//! Stage 3: places the ship's spawn point, the craters' debris and the entities.
+//!
+//! The spawn goes in the main region of open space. Each entity then goes where the ship can reach it, as near to its
+//! catalogue rule as there is room for: the count is a promise, and the rule only a preference. Entities can wall one
+//! another in, so the routes are searched again afterwards, and any that are cut off are placed anew.
 
 use glam::DVec2;
 
 use super::budget::Budget;
 use super::catalogue::EntityRule;
+use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, lerp, snap};
 use super::routes::Routes;
 use super::space::Space;
-use super::{Attempt, Debris, Draft, Entity, no_fit};
+use super::{Damage, Debris, Entity};
 use crate::base::turn;
 
-const ATTEMPTS: u32 = 400;
-/// Times that entities which others have walled in are placed again.
-const ROUNDS: u32 = 8;
-const LEAST_CLEARANCE: f64 = 2.0;
+/// The number of places that are tried for the spawn or an entity while its preferences gradually give way.
+const PREFERRING_TRIES: u32 = 400;
+/// The most places that are tried for the spawn.
+const MAX_SPAWN_TRIES: u32 = 5 * PREFERRING_TRIES;
+/// The most places that are tried for one entity.
+const MAX_ENTITY_TRIES: u32 = 2 * PREFERRING_TRIES;
+/// The number of places that are drawn for each piece of debris that a crater should leave.
+const TRIES_PER_DEBRIS: u32 = 20;
+/// The most rounds of placing entities, each of which places those that the round before left walled in.
+const MAX_ROUNDS: u32 = 8;
+/// The least open space around debris or an entity, in units.
+const MIN_CLEARANCE: f64 = 2.0;
+/// The open space that debris and entities leave around the ship at its spawn, in units.
+const SPAWN_CLEARANCE: f64 = 16.0;
+/// The distance that an entity prefers to keep from the border, in units.
+const BORDER_MARGIN: f64 = 40.0;
+/// The radius of a dud bullet, in units.
+const DUD_RADIUS: f64 = 4.0;
+/// What a message suggests when there is too little open space.
 const REMEDY: &str = "ask for less, or for a larger level, more spread or a smaller ship_radius";
 
-/// Places them all, and says which asteroids the ship can touch.
-pub fn populate(draft: &mut Draft, budget: &Budget) -> Attempt<Vec<bool>> {
+/// Places the spawn, the debris and the entities. Returns, for each body by its index, whether the ship can touch it.
+pub fn populate(draft: &mut Draft, budget: &Budget) -> StageResult<Vec<bool>> {
     let mut routes = Routes::new(&draft.space, draft.level.ship_radius);
-    draft.level.spawn = spawn(draft, &mut routes)?;
-    std::mem::take(&mut draft.craters).into_iter().for_each(|crater| scatter_debris(draft, crater));
+    draft.level.spawn = choose_spawn(draft, &mut routes)?;
+    for crater in std::mem::take(&mut draft.craters_with_debris) {
+        scatter_debris(draft, crater);
+    }
 
-    let mut wanted = budget.entities.clone();
-    for round in 0..ROUNDS {
-        for run in wanted.chunk_by(|a, b| a == b) {
-            let rule = &budget.catalogue.entities[&run[0]];
+    let mut unplaced = budget.entities.clone();
+    for round in 0..MAX_ROUNDS {
+        for same_rule in unplaced.chunk_by(|a, b| a == b) {
+            let rule = &budget.catalogue.entities[&same_rule[0]];
             let anchors = anchors(draft, rule);
-            run.iter().try_for_each(|name| place(draft, &routes, name, rule, &anchors))?;
+            for name in same_rule {
+                place_entity(draft, &routes, name, rule, &anchors)?;
+            }
         }
-        match round {
-            0 => routes.add(&draft.space, draft.level.asteroids.len()),
-            _ => routes = Routes::new(&draft.space, draft.level.ship_radius),
+        // The first round only adds solids. Before each later one some were removed, so the routes start afresh.
+        if round == 0 {
+            routes.add_solids(&draft.space, draft.level.asteroids.len());
+        } else {
+            routes = Routes::new(&draft.space, draft.level.ship_radius);
         }
         routes.fly_from(draft.level.spawn.into());
         if !draft.chokes.iter().all(|choke| routes.comes_within(*choke, 0.0)) {
             no_fit!("the choke points did not fit where the ship can reach: {REMEDY}");
         }
-        let mut touched = routes.touched(draft.space.solids.len());
-        let mut reached = touched.split_off(touched.len() - draft.level.entities.len()).into_iter();
-        let walled_in = draft.level.entities.extract_if(.., |_| reached.next() == Some(false));
-        wanted = walled_in.map(|entity| entity.rule).collect();
-        if wanted.is_empty() {
-            return Ok(touched);
+        // The entities are the last of the solids.
+        let mut is_touched = routes.touched(draft.space.solids.len());
+        let is_entity_touched = is_touched.split_off(is_touched.len() - draft.level.entities.len());
+        unplaced = remove_walled_in(&mut draft.level.entities, &is_entity_touched);
+        if unplaced.is_empty() {
+            return Ok(is_touched);
         }
         draft.space = Space::of(&draft.level);
     }
-    let some = format!("{} of the entities, {} among them,", wanted.len(), wanted[0]);
+    let some = format!("{} of the entities, {} among them,", unplaced.len(), unplaced[0]);
     no_fit!("{some} did not fit where the ship can reach: {REMEDY}")
 }
 
-/// An open place in the main body of open space, near the border if it can be.
-fn spawn(draft: &mut Draft, routes: &mut Routes) -> Attempt<[f64; 2]> {
+/// Removes the entities that the ship cannot touch, and returns the name of each one's rule.
+fn remove_walled_in(entities: &mut Vec<Entity>, is_touched: &[bool]) -> Vec<String> {
+    let mut removed = Vec::new();
+    for (entity, is_touched) in std::mem::take(entities).into_iter().zip(is_touched) {
+        if *is_touched {
+            entities.push(entity);
+        } else {
+            removed.push(entity.rule);
+        }
+    }
+    removed
+}
+
+/// Draws a place for the spawn in the main region of open space, near the border and with room around it if it can.
+/// `routes` is left marking what can be reached from there.
+fn choose_spawn(draft: &mut Draft, routes: &mut Routes) -> StageResult<[f64; 2]> {
     let extent = draft.space.extent;
     let radius = draft.level.ship_radius;
-    let mut floods = 0;
-    for attempt in 0..5 * ATTEMPTS {
-        let strain = (f64::from(attempt) / f64::from(ATTEMPTS)).min(1.0);
+    let mut flood_count = 0;
+    for tried in 0..MAX_SPAWN_TRIES {
+        let strain = (f64::from(tried) / f64::from(PREFERRING_TRIES)).min(1.0);
         let point = routes.snapped(draft.rng.point(DVec2::ZERO, extent));
         let ship = Solid::disc(snap(point), radius);
+        // The distance from the border, as a fraction of the field. It is at most 0.5, so full strain allows any.
         let inset = (point.min(extent - point) / extent).min_element();
-        let room = lerp(90.0, 8.0, strain);
-        let near_border = inset < lerp(0.14, 0.6, strain);
-        if near_border && ship.margin_in(extent) > room && draft.space.has_room(&ship, room) {
-            floods += 1;
-            if routes.fly_from(point) > 0.5 / f64::from(floods) {
+        let is_near_border = inset < lerp(0.14, 0.6, strain);
+        let clearance = lerp(90.0, 8.0, strain);
+        if is_near_border && ship.margin_in(extent) > clearance && draft.space.has_room(&ship, clearance) {
+            // The first place must reach half of the open space, the second a quarter, the third a sixth, and so on.
+            flood_count += 1;
+            if routes.fly_from(point) > 0.5 / f64::from(flood_count) {
                 return Ok(snap(point));
             }
         }
@@ -72,63 +114,88 @@ fn spawn(draft: &mut Draft, routes: &mut Routes) -> Attempt<[f64; 2]> {
     no_fit!("the spawn did not fit: there is no open space for ship_radius = {radius}")
 }
 
+/// Whether a disc is in bounds, has `clearance` units of open space around it, and is off the spawn and the lanes.
 fn has_room(draft: &Draft, disc: &Solid, clearance: f64) -> bool {
     let ship = Solid::disc(draft.level.spawn, draft.level.ship_radius);
-    !disc.is_near(&ship, 16.0) && draft.space.has_room(disc, clearance) && !draft.blocks_a_lane(disc)
+    !disc.is_near(&ship, SPAWN_CLEARANCE)
+        && draft.space.has_room(disc, clearance)
+        && !draft.blocks_a_lane(disc)
 }
 
-/// Debris is by chance, so a piece that finds no room is left out.
+/// Scatters debris around the crater with this index: 3 to 7 pieces of shrapnel for a charge, or one dud for a bullet.
+/// A recipe gives no count for debris, so a piece that finds no room is left out.
 fn scatter_debris(draft: &mut Draft, crater: usize) {
-    let crater = draft.level.damage[crater].clone();
+    let crater = &draft.level.damage[crater];
     let centre = DVec2::from(draft.level.asteroids[crater.asteroid as usize].to_world(crater.offset));
-    let (kind, count) =
-        if crater.kind == "charge" { ("shrapnel", draft.rng.between(3, 7)) } else { ("dud", 1) };
-    let before = draft.level.debris.len();
-    for _ in 0..20 * count {
-        let position =
-            snap(centre + turn(draft.rng.angle()) * draft.rng.range(0.4, 1.0) * (30.0 + 2.0 * crater.radius));
-        let disc = Solid::disc(position, if kind == "dud" { 4.0 } else { draft.rng.between(3, 6).into() });
-        if draft.level.debris.len() < before + count as usize && has_room(draft, &disc, LEAST_CLEARANCE) {
-            let debris = Debris { kind: kind.into(), position, radius: disc.reach, ..Debris::default() };
-            draft.level.debris.push(debris);
-            draft.space.put(draft.space.solids.len(), disc);
+    let max_distance = 30.0 + 2.0 * crater.radius;
+    let is_charge = crater.kind == Damage::CHARGE;
+    let kind = if is_charge { Debris::SHRAPNEL } else { Debris::DUD };
+    let wanted = if is_charge { draft.rng.between(3, 7) } else { 1 };
+    let mut placed = 0;
+    // Every try draws its numbers, even once there are enough pieces. Stopping early would change every seed's level.
+    for _ in 0..TRIES_PER_DEBRIS * wanted {
+        let position = snap(centre + turn(draft.rng.angle()) * draft.rng.range(0.4, 1.0) * max_distance);
+        let radius = if is_charge { draft.rng.between(3, 6).into() } else { DUD_RADIUS };
+        let disc = Solid::disc(position, radius);
+        if placed < wanted && has_room(draft, &disc, MIN_CLEARANCE) {
+            draft.level.debris.push(Debris { kind: kind.into(), position, radius, ..Debris::default() });
+            draft.space.push(disc);
+            placed += 1;
         }
     }
 }
 
-/// What a rule wants to be near, of all that the level has.
+/// Everything in the level that a rule's `near` names. A crater counts only if a charge made it, and is a point.
 fn anchors(draft: &Draft, rule: &EntityRule) -> Vec<Solid> {
     let level = &draft.level;
     let wants = |name: &str| rule.near.iter().any(|near| near == name);
-    let bodies = level.asteroids.iter().zip(&draft.space.solids);
-    let bodies = bodies.filter(|(body, _)| wants("asteroid") || wants(&body.size));
-    let craters = level.damage.iter().filter(|crater| wants("crater") && crater.kind == "charge");
-    let craters = craters
-        .map(|crater| Solid::disc(level.asteroids[crater.asteroid as usize].to_world(crater.offset), 0.0));
-    let spawn = wants("spawn").then(|| Solid::disc(level.spawn, level.ship_radius));
-    bodies.map(|(_, solid)| solid.clone()).chain(craters).chain(spawn).collect()
+    let mut anchors = Vec::new();
+    for (body, solid) in level.asteroids.iter().zip(&draft.space.solids) {
+        if wants("asteroid") || wants(&body.size) {
+            anchors.push(solid.clone());
+        }
+    }
+    if wants("crater") {
+        for crater in level.damage.iter().filter(|crater| crater.kind == Damage::CHARGE) {
+            anchors.push(Solid::disc(level.asteroids[crater.asteroid as usize].to_world(crater.offset), 0.0));
+        }
+    }
+    if wants("spawn") {
+        anchors.push(Solid::disc(level.spawn, level.ship_radius));
+    }
+    anchors
 }
 
-/// Follows the rule as far as there is room to: the count is a promise, and the rule a preference.
-fn place(draft: &mut Draft, routes: &Routes, name: &str, rule: &EntityRule, near: &[Solid]) -> Attempt<()> {
+/// Adds one entity of the rule called `name`, beside one of the `anchors` if it can and otherwise anywhere.
+fn place_entity(
+    draft: &mut Draft,
+    routes: &Routes,
+    name: &str,
+    rule: &EntityRule,
+    anchors: &[Solid],
+) -> StageResult<()> {
     let extent = draft.space.extent;
     let spawn = DVec2::from(draft.level.spawn);
-    for attempt in 0..2 * ATTEMPTS {
-        let strain = (2.0 * f64::from(attempt) / f64::from(ATTEMPTS) - 0.5).clamp(0.0, 1.0);
+    let [min_gap, max_gap] = rule.gap;
+    for tried in 0..MAX_ENTITY_TRIES {
+        // The strain is 0 for the first quarter of the preferring tries, and reaches 1 at three quarters.
+        let strain = (2.0 * f64::from(tried) / f64::from(PREFERRING_TRIES) - 0.5).clamp(0.0, 1.0);
         let ray = turn(draft.rng.angle());
-        let position = snap(match draft.rng.pick(near).filter(|_| attempt < ATTEMPTS) {
-            Some(anchor) => anchor.rim(ray) + ray * (rule.radius + draft.rng.range(rule.gap[0], rule.gap[1])),
-            None => draft.rng.point(DVec2::ZERO, extent),
+        let position = snap(match draft.rng.pick(anchors) {
+            Some(anchor) if tried < PREFERRING_TRIES => {
+                anchor.rim(ray) + ray * (rule.radius + draft.rng.range(min_gap, max_gap))
+            }
+            _ => draft.rng.point(DVec2::ZERO, extent),
         });
         let disc = Solid::disc(position, rule.radius);
         if disc.centre.distance(spawn) >= rule.remoteness * (1.0 - strain) * extent.length()
-            && disc.margin_in(extent) >= 40.0 * (1.0 - strain)
-            && has_room(draft, &disc, lerp(rule.clearance, 0.0, strain).max(LEAST_CLEARANCE))
+            && disc.margin_in(extent) >= BORDER_MARGIN * (1.0 - strain)
+            && has_room(draft, &disc, lerp(rule.clearance, 0.0, strain).max(MIN_CLEARANCE))
             && routes.comes_within(disc.centre, rule.radius + draft.level.ship_radius)
         {
             let entity = Entity { rule: name.into(), position, radius: rule.radius, ..Entity::default() };
             draft.level.entities.push(entity);
-            draft.space.put(draft.space.solids.len(), disc);
+            draft.space.push(disc);
             return Ok(());
         }
     }

@@ -1,6 +1,26 @@
-//! Asteroid levels: exactly what was asked for, or a message that names what did not fit.
+//! 2D asteroid levels for a space mining game, built to a budget.
+//!
+//! The [`budget`] says exactly how many asteroids, blasts, entities and resources the level must hold, by their names
+//! in a [`catalogue`]. [`LevelBuilder`] spends it in four stages:
+//!
+//! 1. **Asteroids** are placed in clusters (`clusters`), or edge to edge in a belt, a ring or a channel (`walls`).
+//! 2. **Destruction** cuts craters out of their outlines (`blasts`). After each blast, a rigid-body simulation pushes
+//!    the asteroids around until they rest (`physics`).
+//! 3. **Entities**, such as containers and stations, go in open space, with the ship's spawn point and the craters'
+//!    debris (`entities`). A flood fill checks that the ship can fly to every entity (`routes`).
+//! 4. **Resources** go inside the asteroids that the ship can reach (`resources`), at depths that are read from each
+//!    asteroid's signed distance field ([`depth`]).
+//!
+//! Each stage places things by rejection sampling: it draws places until one is free, and relaxes its preferences as
+//! the failures mount. How far it has relaxed them is its *strain*, from 0 to 1. If something still does not fit, the
+//! level is started again with other random numbers, and after the last attempt the error names what did not fit.
+//! Attempts are counted and never timed, so a seed gives the same level on every machine.
+//!
+//! Lengths are in *units*, each of which is a pixel at the usual scale, and y points down. A *body* is an asteroid,
+//! or a piece that has broken off one. The *field* is the level's rectangle.
 
 mod blasts;
+mod bodies;
 pub mod budget;
 mod builder;
 mod carve;
@@ -8,33 +28,29 @@ pub mod catalogue;
 mod clusters;
 pub mod colliders;
 pub mod depth;
+mod draft;
 #[cfg(any(feature = "viewer", feature = "web"))]
 pub mod edit;
 mod entities;
 mod file;
 pub mod formation;
 pub mod geometry;
+mod lenient;
 mod model;
 mod physics;
 mod resources;
 pub mod review;
 mod routes;
 mod space;
+mod walls;
 
 pub use builder::LevelBuilder;
 pub use model::{Asteroid, Damage, Debris, Entity, Group, Level, Resource, Style};
 
-use budget::Budget;
-use geometry::Solid;
-use glam::DVec2;
-use space::Space;
-
-use crate::base::{Error, Key, Result, Rng};
-
-/// Bodies, entities or resources in a level.
+/// The most bodies that a level may hold, and likewise the most entities and the most resources.
 pub const MAX_THINGS: usize = 10_000;
 
-/// One thing that happened as a level was built. What was added is the last of its list.
+/// One thing that happened as a level was built. Whatever an event added is the last of its list in the level.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -42,11 +58,11 @@ pub enum Event {
     Asteroid,
     /// A crater was cut.
     Crater {
-        /// The gun, or for a charge the crater itself.
+        /// The gun's position in world space. For a charge, this is the same as `at`.
         from: [f64; 2],
-        /// Where it hit, in world space.
+        /// The crater's centre, in world space.
         at: [f64; 2],
-        /// The crater's size.
+        /// The crater's radius, in units.
         radius: f64,
     },
     /// The simulation advanced by a thirtieth of a second.
@@ -64,72 +80,15 @@ pub enum Event {
 }
 
 impl Event {
-    /// How long it is shown for, in slow motion.
+    /// The seconds for which an animation of the building shows this event.
     pub(crate) fn seconds(self) -> f32 {
         match self {
             Self::Moved => 1.0 / physics::TICKS_PER_SECOND,
+            // This is a charge. A fan of bullets has many craters, so each of those is brief.
             Self::Crater { from, at, .. } if from == at => 0.3,
             Self::Spawn | Self::Restarted => 0.4,
             Self::Asteroid | Self::Entity | Self::Crater { .. } => 0.08,
             Self::Debris | Self::Resource => 0.04,
         }
-    }
-}
-
-/// Why an attempt ended.
-enum Failure {
-    /// Only this is tried again. Another key after any other error would give another level on another machine.
-    NoFit(String),
-    Other(Error),
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
-    }
-}
-
-type Attempt<T> = Result<T, Failure>;
-
-/// Returns a [`Failure::NoFit`] with a formatted message.
-macro_rules! no_fit {
-    ($($message:tt)*) => { return Err($crate::asteroids::Failure::NoFit(format!($($message)*))) };
-}
-use no_fit;
-
-/// What the stages work on. While a level is built, an asteroid's id is its index and its solid's.
-struct Draft {
-    level: Level,
-    space: Space,
-    rng: Rng,
-    /// Craters that will leave debris.
-    craters: Vec<usize>,
-    /// The middle of each choke point. The first bodies flank them, two to each, and do not move.
-    chokes: Vec<DVec2>,
-    /// The ways through those, which nothing may enter.
-    lanes: Option<Space>,
-}
-
-impl Draft {
-    fn new(budget: &Budget, key: Key) -> Self {
-        let level = budget.empty.clone();
-        Self {
-            space: Space::of(&level),
-            level,
-            rng: key.rng(),
-            craters: Vec::new(),
-            chokes: Vec::new(),
-            lanes: None,
-        }
-    }
-
-    fn blocks_a_lane(&self, solid: &Solid) -> bool {
-        self.lanes.as_ref().is_some_and(|lanes| lanes.near(solid, 0.0).next().is_some())
-    }
-
-    fn add(&mut self, asteroid: Asteroid) {
-        let id = self.level.asteroids.len();
-        self.space.put(id, Solid::of(&asteroid));
-        self.level.asteroids.push(Asteroid { id: id as u32, ..asteroid });
     }
 }

@@ -1,183 +1,248 @@
-//! Stage 4: resources, in slots that come from each host's depth field.
+//! Stage 4: places the resources inside the asteroids that the ship can reach.
+//!
+//! An asteroid that may hold a resource is a *host*. Its depth field gives a square lattice of *slots* inside it, each
+//! with its distance from the outline, and so its layer. For each deposit of the budget, the suitable slots of its
+//! hosts are pooled by layer. A resource draws a layer by the deposit's weights, and then a free slot in that
+//! layer. In a *vein*, each further resource is drawn in the same way from the slots beside the earlier ones.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use glam::DVec2;
 
 use super::budget::Deposit;
 use super::depth::Depth;
+use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::GRID;
-use super::{Asteroid, Attempt, Draft, Level, Resource, no_fit};
-use crate::base::Rng;
+use super::{Asteroid, Level, Resource};
+use crate::base::{Rng, runs};
 use crate::compute::Executor;
 
-/// Units between slots.
-const PITCH: f64 = 4.0;
-/// More than the depth field's rounding. A slot this near to a layer's boundary is not used.
-const DOUBT: f64 = 0.4;
-const VEIN_ATTEMPTS: u32 = 60;
+/// The distance between neighbouring slots, in units.
+const SLOT_PITCH: f64 = 4.0;
+/// More than the depth field's rounding error, in units. A slot this near to the boundary of a layer is not used.
+const DEPTH_TOLERANCE: f64 = 0.4;
+/// The least distance between the edges of two resources, in units.
+const MIN_GAP: f64 = 0.5;
+/// The most times that one vein is started afresh, after running out of slots.
+const MAX_VEIN_TRIES: u32 = 60;
+/// In a vast level a sample of the hosts gives as much choice as all of them. The sample has this many hosts, and one
+/// more for each resource of the deposit.
+const MIN_SAMPLED_HOSTS: usize = 200;
+/// The sample grows until it also has this many slots for each resource of the deposit.
+const MIN_SLOTS_PER_RESOURCE: usize = 100;
 
-/// There are tens of thousands, so it is small. Its lengths are in sixteenths of a unit.
+/// A place for a resource's centre. There are tens of thousands, so the fields are small.
 #[derive(Clone, Copy)]
 struct Slot {
+    /// The id of the asteroid that the slot is in.
     host: u16,
+    /// The slot's position in its host's frame, in sixteenths of a unit.
     offset: [i16; 2],
+    /// The slot's distance from its host's outline, in sixteenths of a unit.
     distance: u16,
+    /// The layer that the slot is in, from 1.
     depth: u16,
 }
 
 impl Slot {
+    /// The slot's position in its host's frame, in units.
     fn offset(&self) -> DVec2 {
         DVec2::from(self.offset.map(f64::from)) / GRID
     }
 }
 
-/// Slots by their depth.
-type Pools = Vec<Vec<Slot>>;
-
-/// Each host's slots, worked out when first wanted, and what has been put in it.
+/// The slots that suit one deposit, in a list for each layer.
 #[derive(Default)]
-struct Hosts {
-    slots: HashMap<u16, Vec<Slot>>,
-    /// The depth at each distance, or 0 where it is in doubt.
-    depths: Vec<u16>,
-    taken: HashMap<u16, Vec<(DVec2, f64)>>,
+struct Pools(Vec<Vec<Slot>>);
+
+impl Pools {
+    fn slot_count(&self) -> usize {
+        self.0.iter().map(Vec::len).sum()
+    }
+
+    /// Adds those slots that are in a layer that the deposit allows, and where its resource is wholly inside the host.
+    fn add_suitable<'a>(&mut self, deposit: &Deposit, slots: impl Iterator<Item = &'a Slot>) {
+        let min_distance = ((deposit.radius + DEPTH_TOLERANCE) * GRID) as u16;
+        for slot in
+            slots.filter(|slot| slot.distance > min_distance && deposit.weight(slot.depth.into()) > 0.0)
+        {
+            let depth = usize::from(slot.depth);
+            if self.0.len() <= depth {
+                self.0.resize(depth + 1, Vec::new());
+            }
+            self.0[depth].push(*slot);
+        }
+    }
+
+    /// Draws a layer by its weight, and takes a random free slot out of it. Slots that are not free are dropped as they
+    /// are met. Returns `None` when no free slot is left.
+    fn take_one(
+        &mut self,
+        deposit: &Deposit,
+        rng: &mut Rng,
+        is_free: impl Fn(&Slot) -> bool,
+    ) -> Option<Slot> {
+        loop {
+            let weights = (0..)
+                .zip(&self.0)
+                .map(|(depth, pool)| if pool.is_empty() { 0.0 } else { deposit.weight(depth) });
+            let depth = rng.weighted(&Vec::from_iter(weights))?;
+            let pool = &mut self.0[depth];
+            while !pool.is_empty() {
+                let slot = pool.swap_remove(rng.below(pool.len() as u32) as usize);
+                if is_free(&slot) {
+                    return Some(slot);
+                }
+            }
+        }
+    }
 }
 
-pub async fn seed(
+/// The room that a resource takes in its host's frame, in units.
+#[derive(Clone, Copy)]
+struct Disc {
+    centre: DVec2,
+    radius: f64,
+}
+
+/// What is known of the hosts, by their ids.
+#[derive(Default)]
+struct Hosts {
+    /// The slots of each host that has been surveyed, in rows from the north.
+    slots: HashMap<u16, Vec<Slot>>,
+    /// The layer at each distance from an outline, in sixteenths of a unit. It is 0 near the boundary of two layers.
+    depth_at_distance: Vec<u16>,
+    /// The resources that are in each host so far.
+    occupied: HashMap<u16, Vec<Disc>>,
+}
+
+/// Adds every deposit's resources to the level. `is_reachable` says, for each body, whether the ship can touch it.
+pub async fn place_all(
     draft: &mut Draft,
     deposits: &[Deposit],
-    reachable: &[bool],
+    is_reachable: &[bool],
     executor: &mut Executor,
-) -> Attempt<()> {
+) -> StageResult<()> {
     let Draft { level, rng, .. } = draft;
     let mut hosts = Hosts::default();
-    for deposit @ Deposit { kind, count, radius, depths, .. } in deposits {
-        let is_host = |body: &&Asteroid| deposit.hosts.contains(&body.kind) && reachable[body.id as usize];
-        let mut allowed = Vec::from_iter(level.asteroids.iter().filter(is_host).map(|body| body.id as u16));
-        rng.shuffle(&mut allowed);
-        let mut pools = Pools::new();
-        for (surveyed, host) in allowed.into_iter().enumerate() {
-            // In a vast level a sample of the hosts gives as much choice as all of them.
-            let pooled = || pools.iter().map(Vec::len).sum::<usize>();
-            if surveyed > 200 + *count as usize && pooled() > 100 * *count as usize {
+    for deposit in deposits {
+        let is_host = |body: &&Asteroid| deposit.hosts.contains(&body.kind) && is_reachable[body.id as usize];
+        let mut ids = Vec::from_iter(level.asteroids.iter().filter(is_host).map(|body| body.id as u16));
+        rng.shuffle(&mut ids);
+        let count = deposit.count as usize;
+        let mut pools = Pools::default();
+        for (sampled, host) in ids.into_iter().enumerate() {
+            if sampled > MIN_SAMPLED_HOSTS + count && pools.slot_count() > MIN_SLOTS_PER_RESOURCE * count {
                 break;
             }
-            if let Entry::Vacant(entry) = hosts.slots.entry(host) {
-                entry.insert(slots_of(level, host, &mut hosts.depths, executor).await?);
-            }
-            add_suitable(deposit, hosts.slots[&host].iter(), &mut pools);
+            hosts.survey(level, host, executor).await?;
+            pools.add_suitable(deposit, hosts.slots[&host].iter());
         }
-        for (done, length) in crate::base::runs(deposit.count, deposit.vein) {
-            let vein = (0..VEIN_ATTEMPTS).find_map(|_| hosts.vein(deposit, length, &mut pools, rng));
-            let Some(vein) = vein else {
-                let veins = if length > 1 { format!(" in veins of {length}") } else { String::new() };
-                let types = deposit.hosts.join(" or ");
-                let place = format!("depth {} to {} in the {types}", depths.start(), depths.end());
-                let left = format!("{} of {count} {kind} resources", count - done);
-                no_fit!("{left} did not fit{veins} at {place} asteroids that the ship can reach");
+        for (placed, length) in runs(deposit.count, deposit.vein) {
+            let Some(vein) =
+                (0..MAX_VEIN_TRIES).find_map(|_| hosts.draw_vein(deposit, length, &mut pools, rng))
+            else {
+                no_fit!("{}", shortfall_message(deposit, placed, length));
             };
-            for slot @ Slot { host, depth, .. } in vein {
-                let offset = slot.offset();
-                hosts.taken.entry(host).or_default().push((offset, deposit.radius));
-                let resource = Resource {
-                    kind: kind.clone(),
-                    radius: *radius,
-                    depth: depth.into(),
+            for slot in vein {
+                let disc = Disc { centre: slot.offset(), radius: deposit.radius };
+                hosts.occupied.entry(slot.host).or_default().push(disc);
+                level.resources.push(Resource {
+                    kind: deposit.kind.clone(),
+                    asteroid: slot.host.into(),
+                    offset: disc.centre.into(),
+                    radius: disc.radius,
+                    depth: slot.depth.into(),
                     ..Resource::default()
-                };
-                level.resources.push(Resource { asteroid: host.into(), offset: offset.into(), ..resource });
+                });
             }
         }
     }
     Ok(())
 }
 
-async fn slots_of(
-    level: &Level,
-    host: u16,
-    known: &mut Vec<u16>,
-    executor: &mut Executor,
-) -> Attempt<Vec<Slot>> {
-    let raster = Depth::around(&level.asteroids[host as usize].outline, PITCH);
-    let depths = executor.make(&raster, &[], raster.size).await?;
-    let depths = depths.read().await?;
-    let deepest = depths.signed().iter().copied().max().unwrap_or(0);
-    known.extend((known.len() as i32..=deepest).map(|distance| {
-        let [least, most] = [-DOUBT, DOUBT].map(|doubt| level.depth_at(f64::from(distance) / GRID + doubt));
-        if least == most { least as u16 } else { 0 }
-    }));
-    let mut slots = Vec::with_capacity(raster.size.area());
-    for (y, row) in (0..).zip(depths.signed().chunks_exact(raster.size.width as usize)) {
-        for (x, &distance) in
-            (0..).zip(row).filter(|(_, distance)| **distance > 0 && known[**distance as usize] > 0)
-        {
-            let offset = raster.place(x, y).to_array().map(|part| part as i16);
-            slots.push(Slot { host, offset, distance: distance as u16, depth: known[distance as usize] });
-        }
-    }
-    Ok(slots)
-}
-
-fn add_suitable<'a>(deposit: &Deposit, slots: impl Iterator<Item = &'a Slot>, pools: &mut Pools) {
-    let least = ((deposit.radius + DOUBT) * GRID) as u16;
-    for slot in slots.filter(|slot| slot.distance > least && deposit.weight(slot.depth.into()) > 0.0) {
-        if pools.len() <= slot.depth as usize {
-            pools.resize(slot.depth as usize + 1, Vec::new());
-        }
-        pools[slot.depth as usize].push(*slot);
-    }
-}
-
-/// Draws a depth by its weight, and then one of its slots. Slots that turn out to be taken are dropped.
-fn draw(
-    deposit: &Deposit,
-    pools: &mut Pools,
-    rng: &mut Rng,
-    is_free: impl Fn(&Slot) -> bool,
-) -> Option<Slot> {
-    loop {
-        let weights =
-            (0..).zip(&*pools).map(|(depth, pool)| if pool.is_empty() { 0.0 } else { deposit.weight(depth) });
-        let chosen = rng.weighted(&Vec::from_iter(weights))?;
-        let pool = &mut pools[chosen];
-        while !pool.is_empty() {
-            let slot = pool.swap_remove(rng.below(pool.len() as u32) as usize);
-            if is_free(&slot) {
-                return Some(slot);
-            }
-        }
-    }
+/// The message for a deposit of which `placed` resources fitted, and then a vein of `length` did not.
+fn shortfall_message(deposit: &Deposit, placed: u32, length: u32) -> String {
+    let Deposit { kind, count, depths, hosts, .. } = deposit;
+    let veins = if length > 1 { format!(" in veins of {length}") } else { String::new() };
+    let place = format!("depth {} to {} in the {}", depths.start(), depths.end(), hosts.join(" or "));
+    let left = format!("{} of {count} {kind} resources", count - placed);
+    format!("{left} did not fit{veins} at {place} asteroids that the ship can reach")
 }
 
 impl Hosts {
-    /// Slots on one host, each beside an earlier one.
-    fn vein(&self, deposit: &Deposit, length: u32, pools: &mut Pools, rng: &mut Rng) -> Option<Vec<Slot>> {
-        let clear_of = |slot: &Slot, (offset, radius): (DVec2, f64)| {
-            slot.offset().distance(offset) > radius + deposit.radius + 0.5
+    /// Finds a host's slots from its depth field, unless they are known already.
+    async fn survey(&mut self, level: &Level, host: u16, executor: &mut Executor) -> StageResult<()> {
+        if self.slots.contains_key(&host) {
+            return Ok(());
+        }
+        let kernel = Depth::around(&level.asteroids[host as usize].outline, SLOT_PITCH);
+        let field = executor.make(&kernel, &[], kernel.size).await?;
+        let field = field.read().await?;
+        let distances = field.signed();
+        self.tabulate_depths(level, distances.iter().copied().max().unwrap_or(0));
+
+        let mut slots = Vec::with_capacity(kernel.size.area());
+        for (y, row) in (0..).zip(distances.chunks_exact(kernel.size.width as usize)) {
+            for (x, &distance) in (0..).zip(row) {
+                let depth = if distance > 0 { self.depth_at_distance[distance as usize] } else { 0 };
+                if depth > 0 {
+                    let offset = kernel.pixel_centre(x, y).to_array().map(|part| part as i16);
+                    slots.push(Slot { host, offset, distance: distance as u16, depth });
+                }
+            }
+        }
+        self.slots.insert(host, slots);
+        Ok(())
+    }
+
+    /// Extends `depth_at_distance` as far as `max_distance`, in sixteenths of a unit.
+    fn tabulate_depths(&mut self, level: &Level, max_distance: i32) {
+        for distance in self.depth_at_distance.len() as i32..=max_distance {
+            let units = f64::from(distance) / GRID;
+            let shallowest = level.depth_at(units - DEPTH_TOLERANCE);
+            let deepest = level.depth_at(units + DEPTH_TOLERANCE);
+            self.depth_at_distance.push(if shallowest == deepest { deepest as u16 } else { 0 });
+        }
+    }
+
+    /// Draws `length` free slots on one host, each beside an earlier one. Returns `None` if the vein runs out of room.
+    fn draw_vein(
+        &self,
+        deposit: &Deposit,
+        length: u32,
+        pools: &mut Pools,
+        rng: &mut Rng,
+    ) -> Option<Vec<Slot>> {
+        let is_clear_of = |slot: &Slot, other: Disc| {
+            slot.offset().distance(other.centre) > other.radius + deposit.radius + MIN_GAP
         };
         let is_free = |slot: &Slot| {
-            self.taken.get(&slot.host).into_iter().flatten().all(|other| clear_of(slot, *other))
+            self.occupied
+                .get(&slot.host)
+                .is_none_or(|discs| discs.iter().all(|other| is_clear_of(slot, *other)))
         };
-        let mut vein = vec![draw(deposit, pools, rng, is_free)?];
-        let mut nearby = Pools::new();
+        // Two resources are neighbours if there is little more than one slot between their edges.
+        let max_step = 2.0 * deposit.radius + 1.25 * SLOT_PITCH;
+        let mut vein = vec![pools.take_one(deposit, rng, is_free)?];
+        let mut neighbours = Pools::default();
         while vein.len() < length as usize {
-            let last = vein[vein.len() - 1];
-            let reach = 2.0 * deposit.radius + 1.25 * PITCH;
-            // They lie in rows from the north.
-            let slots = &self.slots[&last.host];
-            let [first, end] = [-1.0, 1.0].map(|side| {
-                slots.partition_point(|slot| slot.offset().y < last.offset().y + side * (reach + 1.0))
-            });
-            let beside =
-                slots[first..end].iter().filter(|slot| slot.offset().distance(last.offset()) <= reach);
-            add_suitable(deposit, beside, &mut nearby);
-            let apart = |slot: &Slot| {
-                is_free(slot) && vein.iter().all(|other| clear_of(slot, (other.offset(), deposit.radius)))
-            };
-            vein.push(draw(deposit, &mut nearby, rng, apart)?);
+            neighbours.add_suitable(deposit, self.slots_near(vein[vein.len() - 1], max_step));
+            let disc_at = |slot: &Slot| Disc { centre: slot.offset(), radius: deposit.radius };
+            let is_usable =
+                |slot: &Slot| is_free(slot) && vein.iter().all(|other| is_clear_of(slot, disc_at(other)));
+            vein.push(neighbours.take_one(deposit, rng, is_usable)?);
         }
         Some(vein)
+    }
+
+    /// The slots of the same host that are within `reach` units of a slot.
+    fn slots_near(&self, slot: Slot, reach: f64) -> impl Iterator<Item = &Slot> {
+        let centre = slot.offset();
+        // The slots are in rows from the north, so a binary search finds the rows that are near.
+        let slots = &self.slots[&slot.host];
+        let first = slots.partition_point(|other| other.offset().y < centre.y - (reach + 1.0));
+        let end = slots.partition_point(|other| other.offset().y < centre.y + (reach + 1.0));
+        slots[first..end].iter().filter(move |other| other.offset().distance(centre) <= reach)
     }
 }

@@ -1,9 +1,9 @@
 //! Properties that refer to other objects, as a lever's does to its gate.
 //!
 //! A reference is a table with the one key `$ref`, at any depth of a thing's, a marker's or a label's properties. In a
-//! prefab that has not been placed it holds the object's id in Tiled, which the prefab's `targets` explain. Once a floor
-//! is finished, each copy's references hold JSON pointers into the floor's JSON, such as `#/things/3`, so that each
-//! lever opens its own gate. A reference to nothing holds `null`.
+//! prefab that has not been placed it holds the object's id in Tiled, which the prefab's `targets` explain. Once a
+//! floor is finished, each copy's references hold JSON pointers into the floor's JSON, such as `#/things/3`, so
+//! that each lever opens its own gate. A reference to nothing holds `null`.
 
 use std::collections::HashMap;
 use std::fmt;

@@ -4,8 +4,8 @@
 //! lower, and a tile of which nothing is known is decoration. A layer with an offset has its tiles in the cells under
 //! their middles.
 //!
-//! Two terms are Tiled's. A *gid* numbers a tile across all of a map's tilesets. A *Wang set* says which terrain lies at
-//! each corner or edge of a tile.
+//! Two terms are Tiled's. A *gid* numbers a tile across all of a map's tilesets. A *Wang set* says which terrain
+//! lies at each corner or edge of a tile.
 
 use std::collections::HashMap;
 

@@ -1,41 +1,90 @@
-//! OpenEXR, with the same height in red, green and blue, which every importer takes.
+//! Writes OpenEXR files of 32-bit floats. Red, green and blue hold the same value, since every importer takes that.
+//!
+//! An EXR file stores its rows in *blocks*, and compresses each block alone, so all cores can work at once. The `exr`
+//! crate writes the headers and the table of blocks. The blocks are compressed here, because the crate's own ZIP
+//! compression has a fixed level that takes five times as long.
 
-use std::io::{Seek, Write};
+use std::io::{self, Seek, Write};
 
+use exr::block::BlockIndex;
 use exr::block::chunk::{Chunk, CompressedBlock, CompressedScanLineBlock};
 use exr::block::writer::ChunksWriter;
-use exr::block::{BlockIndex, UncompressedBlock};
 use exr::compression::Compression;
 use exr::image::{Encoding, Image, SpecificChannels};
+use exr::meta::Headers;
 use exr::meta::attribute::{AttributeValue, IntegerBounds, Text};
 use exr::prelude::WritableImage;
+use flate2::write::ZlibEncoder;
 use rayon::prelude::*;
 
 use super::tiling::Tile;
 use crate::base::{Fixed, Grid};
 use crate::import::heightmap::Description;
 
-/// Blocks of rows that each thread compresses while those before are written.
+/// How many blocks each thread encodes while the blocks before them are being written.
 const BLOCKS_AHEAD: usize = 8;
+/// The file's channels are red, green and blue.
+const CHANNELS: usize = 3;
 
-/// What the words of a grid are.
+/// What the 32-bit words of a grid stand for.
 #[derive(Clone, Copy)]
 pub enum Words<'a> {
-    /// Heights. If the description is of a smaller grid than the tile, the rest is a margin outside the display window.
+    /// Fixed-point heights. If the description is of a smaller grid than the tile, the rest of the tile is a margin
+    /// outside the file's display window.
     Heights(&'a Description),
-    /// The bits of the floats to write.
+    /// The bits of the floats to write. Such a grid is a map of flags with few values, so it is always compressed.
     Bits,
 }
 
+impl Words<'_> {
+    /// A row of words as the bytes of little-endian floats.
+    fn to_floats(self, row: &[i32]) -> Vec<u8> {
+        let floats = match self {
+            Self::Heights(_) => {
+                Vec::from_iter(row.iter().map(|raw| (Fixed(*raw).to_f64() as f32).to_le_bytes()))
+            }
+            Self::Bits => Vec::from_iter(row.iter().map(|bits| bits.to_le_bytes())),
+        };
+        floats.into_flattened()
+    }
+}
+
+/// Writes one tile of a grid. With `is_uncompressed`, heights are written sooner, at 12 bytes a point.
 pub fn write(
     grid: &Grid,
     tile: &Tile,
     words: Words,
-    is_fast: bool,
+    is_uncompressed: bool,
     out: impl Write + Seek,
 ) -> exr::error::UnitResult {
     let rows = Vec::from_iter(tile.rows(grid.signed(), grid.size));
-    let encoding = Encoding { compression: Compression::ZIP16, ..Encoding::UNCOMPRESSED };
+    let compression = match words {
+        Words::Heights(_) if is_uncompressed => Compression::Uncompressed,
+        _ => Compression::ZIP16,
+    };
+    exr::block::write(out, headers(&rows, words, compression), true, |meta, writer| {
+        let blocks = Vec::from_iter(meta.enumerate_ordered_header_block_indices());
+        let mut batches = blocks.chunks(BLOCKS_AHEAD * rayon::current_num_threads());
+        let encode = |batch: Option<&[(usize, BlockIndex)]>| -> Vec<_> {
+            let blocks = batch.unwrap_or_default().par_iter();
+            blocks.map(|(number, index)| (*number, encode_block(&rows, index, words, compression))).collect()
+        };
+        let mut encoded = encode(batches.next());
+        while !encoded.is_empty() {
+            let to_write = std::mem::take(&mut encoded);
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| encoded = encode(batches.next()));
+                to_write.into_iter().try_for_each(|(number, chunk)| writer.write_chunk(number, chunk?))
+            })?;
+        }
+        Ok(())
+    })
+}
+
+/// The header of a file that holds these rows.
+fn headers(rows: &[&[i32]], words: Words, compression: Compression) -> Headers {
+    let encoding = Encoding { compression, ..Encoding::UNCOMPRESSED };
+    // The image only describes the file, so it is never asked for a pixel.
     let channels = SpecificChannels::rgb(|_| (0f32, 0f32, 0f32));
     let mut image = Image::from_encoded_channels((rows[0].len(), rows.len()), encoding, channels);
     if let Words::Heights(description) = words {
@@ -44,57 +93,54 @@ pub fn write(
         image.attributes.display_window =
             IntegerBounds::from_dimensions((description.width as usize, description.height as usize));
     }
-    let headers = image.write().infer_meta_data();
-    exr::block::write(out, headers, true, |meta, writer| {
-        let compress = |index: &BlockIndex| {
-            let rows = &rows[index.pixel_position.y()..][..index.pixel_size.y()];
-            let floats = |row: &&[i32]| match words {
-                Words::Heights(_) => {
-                    Vec::from_iter(row.iter().map(|raw| (Fixed(*raw).to_f64() as f32).to_le_bytes()))
-                }
-                Words::Bits => Vec::from_iter(row.iter().map(|bits| bits.to_le_bytes())),
-            };
-            let rows = Vec::from_iter(rows.iter().map(|row| floats(row).into_flattened()));
-            let plain = || Vec::from_iter(rows.iter().flat_map(|row| [&row[..]; 3])).concat();
-            if !is_fast {
-                return UncompressedBlock { index: *index, data: plain() }.compress_to_chunk(&meta.headers);
-            }
-            // A block that is no shorter is stored as it is.
-            let zipped =
-                Some(zipped_fast(&rows)).filter(|zipped| zipped.len() < 12 * index.pixel_size.area());
-            let y_coordinate = index.pixel_position.y() as i32;
-            let block =
-                CompressedScanLineBlock { y_coordinate, compressed_pixels_le: zipped.unwrap_or_else(plain) };
-            Ok(Chunk { layer_index: 0, compressed_block: CompressedBlock::ScanLine(block) })
-        };
-        let blocks = Vec::from_iter(meta.enumerate_ordered_header_block_indices());
-        let mut ready: Vec<(usize, exr::error::Result<Chunk>)> = Vec::new();
-        for blocks in blocks.chunks(BLOCKS_AHEAD * rayon::current_num_threads()).chain([&[][..]]) {
-            let earlier = std::mem::take(&mut ready);
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| {
-                    ready = blocks.par_iter().map(|(number, index)| (*number, compress(index))).collect()
-                });
-                earlier.into_iter().try_for_each(|(number, chunk)| writer.write_chunk(number, chunk?))
-            })?;
-        }
-        Ok(())
-    })
+    image.write().infer_meta_data()
 }
 
-/// The format's ZIP at the lowest level, which the crate does not offer: even bytes before odd, each less the last.
-fn zipped_fast(rows: &[Vec<u8>]) -> Vec<u8> {
-    let step = |byte: u8, last: u8| byte.wrapping_sub(last) ^ 128;
-    let mut steps = Vec::with_capacity(3 * rows.len() * rows[0].len());
-    let mut last = 128;
-    for (shift, row) in [0, 8].into_iter().flat_map(|shift| rows.iter().map(move |row| (shift, row))) {
-        let bytes =
-            Vec::from_iter(row.as_chunks().0.iter().map(|pair| (u16::from_le_bytes(*pair) >> shift) as u8));
-        let inner = Vec::from_iter(bytes[1..].iter().zip(&bytes).map(|(byte, last)| step(*byte, *last)));
-        for _channel in 0..3 {
-            steps.push(step(bytes[0], std::mem::replace(&mut last, bytes[bytes.len() - 1])));
-            steps.extend_from_slice(&inner);
+/// One block of the file. `rows` are those of the whole file.
+fn encode_block(
+    rows: &[&[i32]],
+    index: &BlockIndex,
+    words: Words,
+    compression: Compression,
+) -> io::Result<Chunk> {
+    let top = index.pixel_position.y();
+    let rows = Vec::from_iter(rows[top..][..index.pixel_size.y()].iter().map(|row| words.to_floats(row)));
+    let plain = || Vec::from_iter(rows.iter().flat_map(|row| [&row[..]; CHANNELS])).concat();
+    let bytes = if compression == Compression::Uncompressed {
+        plain()
+    } else {
+        // A reader knows by a block's length that it is not compressed, so one that is no shorter must be plain.
+        let zipped = zip(&rows)?;
+        if zipped.len() < CHANNELS * size_of::<f32>() * index.pixel_size.area() { zipped } else { plain() }
+    };
+    let block = CompressedScanLineBlock { y_coordinate: top as i32, compressed_pixels_le: bytes };
+    Ok(Chunk { layer_index: 0, compressed_block: CompressedBlock::ScanLine(block) })
+}
+
+/// EXR's ZIP compression of a block, at the quickest level. `rows` hold one channel, which stands for all three.
+///
+/// The format puts the block's even bytes before its odd ones, replaces each byte by its difference from the one before
+/// plus 128, and deflates the result. The differences within a row are the same in each channel, so they are
+/// worked out once.
+fn zip(rows: &[Vec<u8>]) -> io::Result<Vec<u8>> {
+    let difference = |byte: u8, previous: u8| byte.wrapping_sub(previous) ^ 128;
+    let mut differences = Vec::with_capacity(CHANNELS * rows.len() * rows[0].len());
+    // This leaves the block's first byte as it is.
+    let mut previous = 128;
+    for shift in [0, 8] {
+        for row in rows {
+            let pairs = row.as_chunks().0.iter();
+            let bytes = Vec::from_iter(pairs.map(|pair| (u16::from_le_bytes(*pair) >> shift) as u8));
+            let neighbours = bytes[1..].iter().zip(&bytes);
+            let within_row = Vec::from_iter(neighbours.map(|(byte, previous)| difference(*byte, *previous)));
+            for _ in 0..CHANNELS {
+                differences.push(difference(bytes[0], previous));
+                differences.extend_from_slice(&within_row);
+                previous = bytes[bytes.len() - 1];
+            }
         }
     }
-    miniz_oxide::deflate::compress_to_vec_zlib(&steps, 1)
+    let mut encoder = ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(&differences)?;
+    encoder.finish()
 }

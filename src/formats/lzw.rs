@@ -1,82 +1,122 @@
-//! A GIF frame's compression. It gives the gif crate's bytes, but crosses a run of unchanged pixels in one step, and
-//! most of an animation's pixels are those.
+//! LZW, the compression of a GIF frame.
+//!
+//! LZW keeps a table of the strings of pixels that it has met, each with a *code*. It writes the code of the longest
+//! known string that the input starts with, and adds that string with one more pixel to the table. When the table is
+//! full, a *clear code* tells the reader to start again.
+//!
+//! The `gif` crate has an encoder, but it looks up each pixel in the table. Most pixels of an animation's frame are
+//! the one that means "unchanged", and this encoder crosses a run of those in one step.
 
 use rustc_hash::FxHashMap;
 
-const MOST_CODES: u32 = 1 << 12;
-/// The crate does not remember this one of the strings that are a pixel longer than another.
-const FORGOTTEN: u16 = 17;
+/// The size of a full table. A GIF's codes have at most 12 bits.
+const MAX_CODES: u32 = 1 << 12;
 
-/// The least width of a code, and then the codes. `usual` is the pixel that comes in long runs.
-pub fn encode(pixels: &[u8], usual: u8) -> Vec<u8> {
-    let highest = if pixels.contains(&u8::MAX) { u8::MAX } else { pixels.iter().copied().max().unwrap_or(0) };
-    let least_width = highest.max(3).ilog2() + 1;
-    let clear = 1 << least_width;
-    let mut bytes = vec![least_width as u8];
-    let (mut bits, mut count) = (0, 0);
-    // A code is as wide as the highest that its reader then knows.
-    let mut put = |code: u32, codes: u32| {
-        bits |= code << count;
-        count += (codes - 1).min(MOST_CODES - 1).ilog2() + 1;
-        while count >= 8 {
-            bytes.push(bits as u8);
-            (bits, count) = (bits >> 8, count - 8);
-        }
-    };
-    let mut codes = clear + 2;
-    let mut longer = FxHashMap::<(u32, u8), u32>::default();
-    let mut followers = [0; MOST_CODES as usize];
-    // The codes for one usual pixel, for two, and so on.
-    let mut runs = vec![u32::from(usual)];
-    put(clear, codes);
-    let mut rest = pixels;
-    while let Some(first) = rest.first() {
-        let window = &rest[..rest.len().min(runs.len())];
-        let whole = 32 * window.as_chunks::<32>().0.iter().take_while(|chunk| **chunk == [usual; 32]).count();
-        let run = whole + window[whole..].iter().take_while(|pixel| **pixel == usual).count();
-        let mut code = run.checked_sub(1).map_or(u32::from(*first), |last| runs[last]);
-        rest = &rest[run.max(1)..];
-        while let Some(found) = rest.first().and_then(|pixel| longer.get(&(code, *pixel))) {
-            (code, rest) = (*found, &rest[1..]);
-        }
-        put(code, codes);
-        followers[code as usize] += 1;
-        if let Some(pixel) = rest.first().filter(|_| followers[code as usize] != FORGOTTEN) {
-            longer.insert((code, *pixel), codes);
-            runs.extend((*pixel == usual && runs.last() == Some(&code)).then_some(codes));
-        }
-        codes += 1;
-        if codes > MOST_CODES && !rest.is_empty() {
-            put(clear, codes);
-            codes = clear + 2;
-            longer.clear();
-            followers.fill(0);
-            runs.truncate(1);
+/// Packs codes into bytes, with the lowest bit first.
+struct CodeWriter {
+    bytes: Vec<u8>,
+    /// The bits that do not yet fill a byte.
+    pending: u32,
+    pending_count: u32,
+}
+
+impl CodeWriter {
+    /// Writes a code, with as many bits as the highest code needs in a table of `table_size`.
+    fn write(&mut self, code: u32, table_size: u32) {
+        self.pending |= code << self.pending_count;
+        self.pending_count += (table_size - 1).min(MAX_CODES - 1).ilog2() + 1;
+        while self.pending_count >= 8 {
+            self.bytes.push(self.pending as u8);
+            self.pending >>= 8;
+            self.pending_count -= 8;
         }
     }
-    put(clear + 1, codes);
-    bytes.extend((count > 0).then_some(bits as u8));
-    bytes
+
+    fn finish(mut self) -> Vec<u8> {
+        if self.pending_count > 0 {
+            self.bytes.push(self.pending as u8);
+        }
+        self.bytes
+    }
+}
+
+/// How many of the first pixels equal `pixel`. They are compared 32 at a time, which compiles to vector instructions.
+fn run_length(pixels: &[u8], pixel: u8) -> usize {
+    let whole = 32 * pixels.as_chunks::<32>().0.iter().take_while(|chunk| **chunk == [pixel; 32]).count();
+    whole + pixels[whole..].iter().take_while(|other| **other == pixel).count()
+}
+
+/// Compresses a frame's palette indices, of which `common` is the one that comes in long runs. The first byte of the
+/// result is GIF's "minimum code size", and the rest are the codes.
+pub fn encode(pixels: &[u8], common: u8) -> Vec<u8> {
+    let highest = if pixels.contains(&u8::MAX) { u8::MAX } else { pixels.iter().copied().max().unwrap_or(0) };
+    // GIF allows no fewer than two bits for a pixel.
+    let pixel_bits = highest.max(3).ilog2() + 1;
+    let clear_code = 1 << pixel_bits;
+    let end_code = clear_code + 1;
+    let mut out = CodeWriter { bytes: vec![pixel_bits as u8], pending: 0, pending_count: 0 };
+
+    let mut table_size = end_code + 1;
+    // For the code of a string and one more pixel, the code of the longer string.
+    let mut extensions = FxHashMap::<(u32, u8), u32>::default();
+    // The codes for a run of one common pixel, of two, and so on.
+    let mut run_codes = vec![u32::from(common)];
+    out.write(clear_code, table_size);
+    let mut rest = pixels;
+    while let Some(first) = rest.first() {
+        let run = run_length(&rest[..rest.len().min(run_codes.len())], common);
+        let mut code = if run > 0 { run_codes[run - 1] } else { u32::from(*first) };
+        rest = &rest[run.max(1)..];
+        while let Some(longer) = rest.first().and_then(|pixel| extensions.get(&(code, *pixel))) {
+            code = *longer;
+            rest = &rest[1..];
+        }
+        out.write(code, table_size);
+        if let Some(pixel) = rest.first() {
+            extensions.insert((code, *pixel), table_size);
+            if *pixel == common && run_codes.last() == Some(&code) {
+                run_codes.push(table_size);
+            }
+        }
+        table_size += 1;
+        if table_size > MAX_CODES && !rest.is_empty() {
+            out.write(clear_code, table_size);
+            table_size = end_code + 1;
+            extensions.clear();
+            run_codes.truncate(1);
+        }
+    }
+    out.write(end_code, table_size);
+    out.finish()
 }
 
 #[cfg(test)]
 mod tests {
     use crate::base::Key;
 
+    /// Puts the pixels in a GIF of one row, and reads them back with the gif crate.
+    fn round_trip(pixels: &[u8]) -> Vec<u8> {
+        let width = pixels.len() as u16;
+        let buffer = super::encode(pixels, 255).into();
+        let frame = gif::Frame { width, height: 1, buffer, ..Default::default() };
+        let mut encoder = gif::Encoder::new(Vec::new(), width, 1, &[0; 3 * 256]).unwrap();
+        encoder.write_lzw_pre_encoded_frame(&frame).unwrap();
+        let file = encoder.into_inner().unwrap();
+        let mut decoder = gif::Decoder::new(&file[..]).unwrap();
+        decoder.read_next_frame().unwrap().unwrap().buffer.to_vec()
+    }
+
     #[test]
-    fn its_bytes_are_the_gif_crates() {
+    fn the_gif_crate_reads_back_the_same_pixels() {
         let mut rng = Key::new(0, "lzw", 0).rng();
-        for length in (1..700).chain(3800..4200).chain([70_000; 40]) {
-            let (colours, changed) = (2 << rng.below(8), *rng.pick(&[0.0, 0.001, 0.2, 1.0, 1.0]).unwrap());
+        // The lengths end at each change of a code's width, around a full table, and after many full tables.
+        for length in (1..700).chain(3800..4200).chain([65_000; 40]) {
+            let colours = 2 << rng.below(8);
+            let changed = *rng.pick(&[0.0, 0.001, 0.2, 1.0, 1.0]).unwrap();
             let pixels = Vec::from_iter(
                 (0..length).map(|_| if rng.chance(changed) { rng.below(colours) as u8 } else { 255 }),
             );
-            let mut frame = gif::Frame { buffer: pixels.clone().into(), ..Default::default() };
-            frame.make_lzw_pre_encoded();
-            assert!(
-                super::encode(&pixels, 255) == *frame.buffer,
-                "{length} pixels, {colours} colours, {changed}"
-            );
+            assert!(round_trip(&pixels) == pixels, "{length} pixels, {colours} colours, {changed}");
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Each output, read back by other code.
+//! Each output is read back by code other than its writer, and its decoded values are checked.
 
-use crate::support::{Folder, world};
+use crate::support::{Folder, assert_near, imported, made, world};
 
 #[test]
 fn a_tiff_holds_the_true_heights_from_the_north() {
@@ -134,52 +134,59 @@ pub fn without_text(png: &[u8]) -> Vec<u8> {
     [head, if &rest[4..8] == b"tEXt" { &rest[length + 12..] } else { rest }].concat()
 }
 
-/// The digests are of the files that the first release writes, which have no description.
+fn digest(bytes: &[u8]) -> String {
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
+}
+
+/// The digests are of the decoded samples. The last two pictures are large enough for the quicker compressions.
 #[test]
-fn a_png_small_or_large_has_the_bytes_that_it_always_had() {
+fn a_png_small_or_large_has_the_pixels_that_it_always_had() {
     let folder = Folder::new();
-    for (arguments, digest) in [
-        ("--size 131x70 --step noise -o a.png", "410196aee934bc99"),
-        ("--size 131x70 --step noise -o normal=a.png", "a2fdef0762301f2a"),
-        ("--size 131x70 --step cells -o a.png", "0e6f63ea4862a35c"),
-        ("--size 3100 --step 'noise octaves=3' -o a.png", "b075e7d71a912626"),
+    for (arguments, expected) in [
+        ("--size 131x70 --step noise -o a.png", "6ca9d0c7a43c96e9"),
+        ("--size 131x70 --step noise -o normal=a.png", "be2c8280c840ddb5"),
+        ("--size 131x70 --step cells -o a.png", "5aeda3ab0e7076a0"),
+        ("--size 700x400 --step noise -o splat=a.png", "7f131a27de4a64c2"),
+        ("--size 3100 --step 'noise octaves=3' -o a.png", "8f696cd20394e3f4"),
+        ("--size 2400 --step 'noise octaves=3' -o normal=a.png", "6b874807148791c5"),
     ] {
         folder.run(&format!("run --backend cpu {arguments}"));
-        assert_eq!(
-            format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&without_text(&folder.read("a.png")))),
-            digest,
-            "{arguments}"
-        );
+        assert_eq!(digest(&folder.png("a.png").1), expected, "{arguments}");
     }
 }
 
-/// The digests are of the files as they were written with one thread, and each frame drawn whole.
+/// The digests are of the palette, and of each frame's delay and decoded indices.
 #[test]
-fn an_exr_a_map_and_a_gif_have_the_bytes_that_they_always_had() {
+fn a_gif_has_the_frames_that_it_always_had() {
     let folder = Folder::new();
-    for (arguments, name, digest) in [
-        ("--size 131x700 --step noise -o ", "a.exr", "16d595b8d2364bec"),
-        ("--size 700x400 --step noise -o splat=", "a.png", "109a0609acb7e835"),
-        ("scrap-job --resolution 300x200 -o ", "a.gif", "40bd1bc880f89154"),
-        ("--step dungeon --resolution 300x200 -o ", "a.gif", "18e823ef123d9751"),
-    ] {
-        folder.run(&format!("run --backend cpu {arguments}{name}"));
-        assert_eq!(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&folder.read(name))), digest, "{arguments}");
+    for (arguments, expected) in [("scrap-job", "22a22c74b657b198"), ("--step dungeon", "fe5f535daecb3666")] {
+        folder.run(&format!("run --backend cpu {arguments} --resolution 300x200 -o a.gif"));
+        let file = folder.read("a.gif");
+        let mut decoder = gif::Decoder::new(&file[..]).unwrap();
+        let mut decoded = decoder.global_palette().unwrap().to_vec();
+        while let Some(frame) = decoder.read_next_frame().unwrap() {
+            decoded.extend(frame.delay.to_le_bytes());
+            decoded.extend_from_slice(&frame.buffer);
+        }
+        assert_eq!(digest(&decoded), expected, "{arguments}");
     }
 }
 
 #[test]
-fn a_fast_exr_has_the_same_heights() {
+fn an_exr_holds_the_true_heights_whether_it_is_compressed_or_not() {
     let folder = Folder::new();
-    // Godot's file has no margin at 128. The last is too small to gain by compression, and is stored as it is.
-    for size in ["301x533", "128", "2"] {
-        let run = format!("run --backend cpu --size {size} --step noise");
-        folder.run(&format!("{run} -o usual.exr"));
-        folder.run(&format!("{run} -o fast.exr -o godot=godot --fast-exr"));
-        let [usual, fast, godot] = ["usual.exr", "fast.exr", "godot/height.exr"]
-            .map(|name| crate::support::imported(&folder.path(name), ""));
-        assert!(usual == fast && usual == godot);
-        assert_eq!(folder.read("godot/height.exr") == folder.read("fast.exr"), size == "128");
-        assert_eq!(folder.read("usual.exr") == folder.read("fast.exr"), size == "2");
+    // The last size is too small to gain by compression, so its block is stored as it is.
+    for [width, height] in [[301, 533], [128, 128], [2, 2]] {
+        let run = format!("run --backend cpu --size {width}x{height} --step noise");
+        folder.run(&format!("{run} -o zipped.exr"));
+        folder.run(&format!("{run} -o plain.exr -o godot=godot --fast-exr"));
+        let expected = made(&format!("size = [{width}, {height}]"), &["noise"]);
+        for name in ["zipped.exr", "plain.exr", "godot/height.exr"] {
+            assert_near(&imported(&folder.path(name), ""), &expected, 0.0, name);
+        }
+        let pixel_bytes = 12 * width * height;
+        assert!(folder.read("plain.exr").len() > pixel_bytes);
+        assert!(folder.read("godot/height.exr").len() > pixel_bytes);
+        assert_eq!(folder.read("zipped.exr").len() < pixel_bytes, width > 2);
     }
 }

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use crate::support::Folder;
 
+/// A parsed `.glb` file.
 pub struct Glb(pub gltf::Gltf);
 
 /// The triangles of one node, in the file's own axes.
@@ -21,6 +22,7 @@ impl Glb {
         self.0.nodes().find(|node| node.name() == Some(name)).unwrap_or_else(|| panic!("no node `{name}`"))
     }
 
+    /// The first primitive of the node with this name.
     pub fn mesh(&self, name: &str) -> Mesh {
         self.parts(&self.node(name)).remove(0)
     }
@@ -51,8 +53,8 @@ impl Mesh {
         self.triangles.iter().find_map(|corners| {
             let [a, b, c] = corners.map(|corner| corner.xz() - place);
             let areas = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
-            let shares = areas / areas.element_sum();
-            (shares.min_element() > -1e-6).then(|| shares.dot(corners.map(|corner| corner.y).into()))
+            let weights = areas / areas.element_sum();
+            (weights.min_element() > -1e-6).then(|| weights.dot(corners.map(|corner| corner.y).into()))
         })
     }
 }

@@ -7,7 +7,7 @@
 use glam::{IVec2, UVec2};
 
 use super::patch::Patch;
-use super::tin::{Indexed, Surface, Tin};
+use super::tin::{IndexedMesh, Surface, Tin};
 use crate::base::{Fixed, Grid, Monitor, Result};
 
 /// The weights that make thinning follow the water, and ignore the rest.
@@ -77,7 +77,7 @@ impl Lakes {
     }
 
     /// The triangles of a patch's water, which are within `tolerance` of its true height.
-    pub async fn mesh(&self, patch: &Patch, tolerance: f64, monitor: &Monitor) -> Result<Indexed> {
+    pub async fn mesh(&self, patch: &Patch, tolerance: f64, monitor: &Monitor) -> Result<IndexedMesh> {
         let [first, last] = patch.corners;
         let mut fixed_points = Vec::new();
         for y in first.y..=last.y {

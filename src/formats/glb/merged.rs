@@ -44,7 +44,7 @@ impl Welded {
             let [x, y, z, w] = transform.rotation;
             // In 64 bits glam uses no SIMD, so every processor rounds alike.
             let rotation = DQuat::from_xyzw(x.into(), y.into(), z.into(), w.into());
-            let turned = |way: Vec3| (rotation * way.as_dvec3()).as_vec3();
+            let turned = |vector: Vec3| (rotation * vector.as_dvec3()).as_vec3();
             all.vertices.extend(self.vertices.iter().map(|vertex| {
                 let from_foot = turned(Vec3::from(vertex.position) * Vec3::from(transform.scale));
                 Vertex {
@@ -58,9 +58,9 @@ impl Welded {
     }
 }
 
-/// Splits objects into groups of at most `most` that stand close together, so that an engine can skip those out of sight.
-pub fn clusters(transforms: &mut [Transform], most: usize) -> Vec<&[Transform]> {
-    if transforms.len() <= most {
+/// Splits objects into groups of at most `max_count` that stand close together, so that an engine can skip those out of sight.
+pub fn clusters(transforms: &mut [Transform], max_count: usize) -> Vec<&[Transform]> {
+    if transforms.len() <= max_count {
         return vec![transforms];
     }
     let places = || transforms.iter().map(|each| Vec3::from(each.translation));
@@ -69,5 +69,5 @@ pub fn clusters(transforms: &mut [Transform], most: usize) -> Vec<&[Transform]> 
     transforms
         .sort_by(|one, other| one.translation[longest_axis].total_cmp(&other.translation[longest_axis]));
     let (first_half, second_half) = transforms.split_at_mut(transforms.len() / 2);
-    [clusters(first_half, most), clusters(second_half, most)].concat()
+    [clusters(first_half, max_count), clusters(second_half, max_count)].concat()
 }

@@ -1,4 +1,9 @@
-//! The land as a binary glTF: right-handed, +Y up, with north at -Z and the middle at the origin.
+//! Writes the land as a binary glTF (`.glb`): right-handed, +Y up, with north at -Z and the middle at the origin.
+//!
+//! Each tile of the grid becomes one file, and is called a *patch*. Its ground is thinned to few triangles (`tin`),
+//! most closely where `weights` says that errors show. A colour map and a normal map put back the detail
+//! (`terrain`). The sea, lakes and rivers are meshes of their own (`water`, `lakes`), as are plants, rocks and
+//! bridges (`objects`, `merged`). `document` holds the file while it is built.
 
 mod document;
 mod lakes;
@@ -29,18 +34,24 @@ use terrain::Terrain;
 use tin::{Surface, Tin};
 use water::Water;
 
-/// The least texels along the whole land's longer side, and the most along a tile's.
-const LEAST_TEXTURE_SIDE: u32 = 1024;
-const MOST_TEXTURE_SIDE: u32 = 4096;
-/// The usual and the greatest value of the option `mesh`.
-const USUAL_MESH_SIDE: u32 = 513;
-const MOST_MESH_SIDE: u32 = 4097;
-/// The usual tolerance is the lesser of this share of a cell's side, and this share of the range of heights.
+/// The fewest texels along the whole land's longer side.
+const MIN_TEXTURE_SIDE: u32 = 1024;
+/// The most texels along a tile's longer side.
+const MAX_TEXTURE_SIDE: u32 = 4096;
+/// The default of the option `mesh`. A tile may have as many vertices as a grid with this many along its longer side.
+const DEFAULT_MESH_SIDE: u32 = 513;
+/// The greatest value of the option `mesh`.
+const MAX_MESH_SIDE: u32 = 4097;
+/// The default tolerance is at most this fraction of a cell's side.
 const TOLERANCE_IN_CELLS: f64 = 0.02;
+/// The default tolerance is at most this fraction of the range of heights.
 const TOLERANCE_IN_RELIEF: f64 = 0.001;
 
+/// Refuses options that no mesh can be made with.
 pub fn check_options(options: &Options) -> Result<()> {
-    if let Some(error) = options.mesh_error.filter(|error| !(0.0..f64::INFINITY).contains(error)) {
+    if let Some(error) = options.mesh_error
+        && !(0.0..f64::INFINITY).contains(&error)
+    {
         refuse!("the option `mesh_error` cannot be {error}: give a length of 0 or more");
     }
     Ok(())
@@ -49,14 +60,14 @@ pub fn check_options(options: &Options) -> Result<()> {
 /// The vertical distance from the mesh, in lengths, under which a point is left out of the mesh.
 fn tolerance(land: &Land, options: &Options) -> f64 {
     let [low, high] = land.extremes.map(Fixed::to_f64);
-    let usual = (TOLERANCE_IN_CELLS * land.cell_size).min(TOLERANCE_IN_RELIEF * (high - low));
-    options.mesh_error.unwrap_or(usual.max(Fixed(1).to_f64()))
+    let default = (TOLERANCE_IN_CELLS * land.cell_size).min(TOLERANCE_IN_RELIEF * (high - low));
+    options.mesh_error.unwrap_or(default.max(Fixed(1).to_f64()))
 }
 
 /// The size of the grid whose number of points a tile's vertices may not pass. A tile is `tile_cells` across and down.
 fn vertex_budget(tile_cells: DVec2, options: &Options) -> UVec2 {
-    let usual = if options.mesh_error.is_some() { MOST_MESH_SIDE } else { USUAL_MESH_SIDE };
-    let longer = options.mesh.unwrap_or(usual).clamp(2, MOST_MESH_SIDE);
+    let default = if options.mesh_error.is_some() { MAX_MESH_SIDE } else { DEFAULT_MESH_SIDE };
+    let longer = options.mesh.unwrap_or(default).clamp(2, MAX_MESH_SIDE);
     let cells = tile_cells * f64::from(longer - 1) / tile_cells.max_element();
     cells.round().as_uvec2().max(UVec2::ONE) + 1
 }
@@ -64,8 +75,8 @@ fn vertex_budget(tile_cells: DVec2, options: &Options) -> UVec2 {
 /// The size of the whole land's textures. It is the grid's, unless that is too small or makes a tile's too large.
 fn texture_size(grid: Size, tile_cells: DVec2) -> Size {
     let longer = grid.sides().max_element();
-    let most = 1.0 + f64::from(MOST_TEXTURE_SIDE - 1) * f64::from(longer - 1) / tile_cells.max_element();
-    grid.scaled(longer.min(most.round() as u32).max(LEAST_TEXTURE_SIDE))
+    let max_side = 1.0 + f64::from(MAX_TEXTURE_SIDE - 1) * f64::from(longer - 1) / tile_cells.max_element();
+    grid.scaled(longer.min(max_side.round() as u32).max(MIN_TEXTURE_SIDE))
 }
 
 /// The parts of the textures that cover each tile of the grid.

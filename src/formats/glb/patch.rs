@@ -1,9 +1,10 @@
 //! Where one tile lies in the grid, in the textures and in the file's own axes.
 
 use glam::{DVec2, DVec3, UVec2, Vec3};
-use serde_json::{Value, json};
+use gltf_json::mesh::Semantic;
+use gltf_json::validation::Checked::Valid;
 
-use super::document::Document;
+use super::document::{Attributes, Document};
 use crate::base::Size;
 use crate::formats::tiling::Tile;
 
@@ -52,12 +53,14 @@ impl Patch {
         points: &[UVec2],
         height: impl Fn(UVec2) -> f64,
         normal: impl Fn(UVec2) -> Vec3,
-    ) -> Value {
+    ) -> Attributes {
         let position = |at: &UVec2| self.position(at.as_dvec2(), height(*at)).to_array();
-        json!({
-            "POSITION": document.per_vertex(points.iter().map(position)),
-            "NORMAL": document.per_vertex(points.iter().map(|at| normal(*at).to_array())),
-            "TEXCOORD_0": document.per_vertex(points.iter().map(|at| self.texture_coordinates(*at))),
-        })
+        let normals = points.iter().map(|at| normal(*at).to_array());
+        let texture_coordinates = points.iter().map(|at| self.texture_coordinates(*at));
+        Attributes::from([
+            (Valid(Semantic::Positions), document.per_vertex(points.iter().map(position))),
+            (Valid(Semantic::Normals), document.per_vertex(normals)),
+            (Valid(Semantic::TexCoords(0)), document.per_vertex(texture_coordinates)),
+        ])
     }
 }

@@ -3,9 +3,12 @@
 use std::io;
 
 use glam::{UVec2, Vec3};
-use serde_json::json;
+use gltf_json::material::{NormalTexture, PbrMetallicRoughness};
+use gltf_json::mesh::Semantic;
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Index, Material};
 
-use super::document::Document;
+use super::document::{Document, matt_surface, texture_reference, triangles};
 use super::patch::Patch;
 use super::tin::Tin;
 use crate::base::Grid;
@@ -47,25 +50,30 @@ impl Terrain<'_> {
         let mut bytes = Vec::with_capacity(3 * words.len());
         for (x, word) in (0..).zip(words) {
             let place = patch.place_of_texel(UVec2::new(x, y));
-            let mut shares = triangle.shares(place).as_vec3();
-            if shares.min_element() < 0.0 {
+            let mut weights = triangle.barycentric(place).as_vec3();
+            if weights.min_element() < 0.0 {
                 (triangle, normals) = triangle_with_normals(place);
                 // A texel may lie just outside the patch, and then takes the normal at the patch's edge.
-                shares = triangle.shares(place).as_vec3().max(Vec3::ZERO);
+                weights = triangle.barycentric(place).as_vec3().max(Vec3::ZERO);
             }
-            let of_mesh = normals[0] * shares.x + normals[1] * shares.y + normals[2] * shares.z;
-            let of_mesh = of_mesh.normalize_or(Vec3::Y);
+            let mesh_normal = normals[0] * weights.x + normals[1] * weights.y + normals[2] * weights.z;
+            let mesh_normal = mesh_normal.normalize_or(Vec3::Y);
 
             let [east, north, up, _] = word.to_le_bytes().map(|byte| f32::from(byte) - 127.5);
-            let of_ground = Vec3::new(east, up, -north).normalize_or(Vec3::Y);
-            let axes = [tangent(of_mesh), of_mesh.cross(tangent(of_mesh)), of_mesh];
-            bytes.extend(axes.map(|axis| (127.5 * of_ground.dot(axis) + 128.0) as u8));
+            let true_normal = Vec3::new(east, up, -north).normalize_or(Vec3::Y);
+            let axes = [tangent(mesh_normal), mesh_normal.cross(tangent(mesh_normal)), mesh_normal];
+            bytes.extend(axes.map(|axis| (127.5 * true_normal.dot(axis) + 128.0) as u8));
         }
         bytes
     }
 
-    /// Adds the ground of one patch.
-    pub fn add(&self, document: &mut Document, patch: &Patch, ground: &Tin) -> io::Result<()> {
+    /// Adds the material of one patch's ground, with its colour map and its normal map.
+    fn add_material(
+        &self,
+        document: &mut Document,
+        patch: &Patch,
+        ground: &Tin,
+    ) -> io::Result<Index<Material>> {
         let texels = &patch.texels;
         let rgb =
             |row: &[i32]| Vec::from_iter(row.iter().flat_map(|word| word.to_le_bytes().into_iter().take(3)));
@@ -78,23 +86,35 @@ impl Terrain<'_> {
         let rows = rows.map(|(y, words)| self.normal_map_row(patch, ground, y, words));
         png::write(&mut normal_map, texels.size(), png::RGB, rows)?;
 
-        let colour_map = document.texture("colour", &colour_map);
-        let material = json!({
-            "name": "ground",
-            "pbrMetallicRoughness": { "baseColorTexture": colour_map, "metallicFactor": 0 },
-            "normalTexture": document.texture("normal", &normal_map),
-        });
+        let colour_map = document.add_texture("colour", &colour_map);
+        let normal_map = document.add_texture("normal", &normal_map);
+        let material = Material {
+            pbr_metallic_roughness: PbrMetallicRoughness {
+                base_color_texture: Some(texture_reference(colour_map)),
+                ..matt_surface()
+            },
+            normal_texture: Some(NormalTexture {
+                index: normal_map,
+                scale: 1.0,
+                tex_coord: 0,
+                extensions: None,
+                extras: None,
+            }),
+            ..Material::default()
+        };
+        Ok(document.add_material("ground", material))
+    }
+
+    /// Adds the ground of one patch.
+    pub fn add(&self, document: &mut Document, patch: &Patch, ground: &Tin) -> io::Result<()> {
+        let material = self.add_material(document, patch, ground)?;
         let mesh = ground.indexed(|_| true);
         let normal = |at: UVec2| self.vertex_normal(patch, ground, at);
         let mut attributes = patch.attributes(document, &mesh.points, |at| ground.surface.height(at), normal);
         let tangents = mesh.points.iter().map(|at| tangent(normal(*at)).extend(1.0).to_array());
-        attributes["TANGENT"] = document.per_vertex(tangents).into();
-        let primitive = json!({
-            "attributes": attributes,
-            "indices": document.indices(&mesh.indices),
-            "material": document.add("materials", material),
-        });
-        document.show("terrain", primitive);
+        attributes.insert(Valid(Semantic::Tangents), document.per_vertex(tangents));
+        let indices = document.add_indices(&mesh.indices);
+        document.add_top_mesh("terrain", triangles(attributes, Some(indices), material));
         Ok(())
     }
 }

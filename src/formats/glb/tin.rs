@@ -28,6 +28,7 @@ pub struct Surface<'a> {
 }
 
 impl Surface<'_> {
+    /// The place of a point in `heights` and `weights`.
     pub fn index(&self, at: UVec2) -> usize {
         at.y as usize * self.heights.size.width as usize + at.x as usize
     }
@@ -56,12 +57,11 @@ impl Surface<'_> {
         }
     }
 
-    /// The points to keep along a row or a column, from `from` to `to`: both ends, and at most `most` in all.
-    fn thin_line(&self, from: UVec2, to: UVec2, tolerance: f64, most: u32) -> Vec<UVec2> {
+    /// The points to keep along a row or a column, from `from` to `to`: both ends, and at most `max_vertices` in all.
+    fn thin_line(&self, from: UVec2, to: UVec2, tolerance: f64, max_vertices: u32) -> Vec<UVec2> {
         let length = (to - from).max_element();
         let point = |along: u32| from + along * ((to - from) / length);
-        // Each entry is a stretch's worst point: the bits of its error, its distance along the line, and the stretch's ends.
-        let worst = |first: u32, last: u32| {
+        let stretch = |first: u32, last: u32| {
             let [start, end] = [first, last].map(|along| self.height(point(along)));
             let mut search = WorstPoint::new(tolerance, 0.5 * (point(first) + point(last)).as_dvec2());
             for along in first + 1..last {
@@ -69,19 +69,32 @@ impl Surface<'_> {
                 let at = point(along);
                 search.offer(at, (self.height(at) - line).abs(), self.weight(at), |_| true);
             }
-            search.found().map(|found| (found.error_bits, (found.at - from).max_element(), first, last))
+            let Candidate { at, error_bits } = search.candidate()?;
+            Some(Stretch { error_bits, worst: (at - from).max_element(), first, last })
         };
         let mut kept = vec![from, to];
-        let mut queue = BinaryHeap::from_iter(worst(0, length));
-        while kept.len() < most as usize
-            && let Some((_, along, first, last)) = queue.pop()
+        let mut queue = BinaryHeap::from_iter(stretch(0, length));
+        while kept.len() < max_vertices as usize
+            && let Some(Stretch { worst, first, last, .. }) = queue.pop()
         {
-            kept.push(point(along));
-            queue.extend(worst(first, along));
-            queue.extend(worst(along, last));
+            kept.push(point(worst));
+            queue.extend(stretch(first, worst));
+            queue.extend(stretch(worst, last));
         }
         kept
     }
+}
+
+/// The part of a line between two points that are kept. Stretches sort by their error first. Each place is a distance
+/// along the line, in cells.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Stretch {
+    /// The bits of the greatest error as an `f32`, which sort as the error does.
+    error_bits: u32,
+    /// The place that has that error.
+    worst: u32,
+    first: u32,
+    last: u32,
 }
 
 /// The point of a triangle or of a line that would be the next to become a vertex.
@@ -106,6 +119,7 @@ impl WorstPoint {
         Self { centre, at: None, error: tolerance }
     }
 
+    /// Takes this point as the worst so far, if it is, and if it may be a vertex.
     #[inline(always)]
     fn offer(&mut self, at: UVec2, distance: f64, weight: u8, is_allowed: impl Fn(UVec2) -> bool) {
         let error = distance * f64::from(weight);
@@ -119,11 +133,12 @@ impl WorstPoint {
         }
     }
 
-    fn found(&self) -> Option<Candidate> {
+    fn candidate(&self) -> Option<Candidate> {
         Some(Candidate { at: self.at?, error_bits: (self.error as f32).to_bits() })
     }
 }
 
+/// A point of the grid, as the triangulation holds it.
 struct Vertex(UVec2);
 
 impl HasPosition for Vertex {
@@ -134,10 +149,11 @@ impl HasPosition for Vertex {
     }
 }
 
+/// The handle of one of the triangulation's triangles.
 type Face = FixedFaceHandle<InnerTag>;
 
 /// Vertices and the triangles between them, as glTF takes them.
-pub struct Indexed {
+pub struct IndexedMesh {
     /// The vertices, in rows from the north-west.
     pub points: Vec<UVec2>,
     /// Three for each triangle, anticlockwise as seen from above.
@@ -149,6 +165,7 @@ pub struct Tin<'a> {
     pub surface: Surface<'a>,
     /// The tile's north-west and south-east points.
     corners: [UVec2; 2],
+    /// Each triangle carries its own worst point, if that is over the tolerance.
     triangulation: DelaunayTriangulation<Vertex, (), (), Option<Candidate>>,
 }
 
@@ -160,35 +177,37 @@ impl<'a> Tin<'a> {
         Self { surface, corners, triangulation }
     }
 
-    /// Thins a tile until every error is under `tolerance`, or until it has as many vertices as a grid of size `most`.
+    /// Thins a tile until every error is under `tolerance`, or until it has as many vertices as a grid of size `budget`.
     pub async fn thinned(
         surface: Surface<'a>,
         corners: [UVec2; 2],
         tolerance: f64,
-        most: UVec2,
+        budget: UVec2,
         monitor: &Monitor,
     ) -> Result<Self> {
         let [north_west, north_east, south_west, south_east] = four_corners(corners);
         let sides = [
-            surface.thin_line(north_west, north_east, tolerance, most.x),
-            surface.thin_line(south_west, south_east, tolerance, most.x),
-            surface.thin_line(north_west, south_west, tolerance, most.y),
-            surface.thin_line(north_east, south_east, tolerance, most.y),
+            surface.thin_line(north_west, north_east, tolerance, budget.x),
+            surface.thin_line(south_west, south_east, tolerance, budget.x),
+            surface.thin_line(north_west, south_west, tolerance, budget.y),
+            surface.thin_line(north_east, south_east, tolerance, budget.y),
         ];
         let mut tin = Self::new(surface, corners, sides.concat());
-        tin.refine(tolerance, most.element_product() as usize, monitor).await?;
+        tin.refine(tolerance, budget.element_product() as usize, monitor).await?;
         Ok(tin)
     }
 
-    /// Adds vertices inside the tile until every error there is under `tolerance`, or until it has `most` in all.
-    pub async fn refine(&mut self, tolerance: f64, most: usize, monitor: &Monitor) -> Result<()> {
+    /// Adds vertices inside the tile until every error there is under `tolerance`, or until it has `max_vertices` in all.
+    pub async fn refine(&mut self, tolerance: f64, max_vertices: usize, monitor: &Monitor) -> Result<()> {
         let mut queue = BinaryHeap::new();
         let mut changed = Vec::from_iter(self.triangulation.fixed_inner_faces());
-        while self.vertex_count() < most {
+        while self.vertex_count() < max_vertices {
             for face in changed.drain(..) {
                 let candidate = self.candidate(face, tolerance);
                 *self.triangulation.face_data_mut(face) = candidate;
-                queue.extend(candidate.map(|candidate| (candidate.error_bits, face)));
+                if let Some(candidate) = candidate {
+                    queue.push((candidate.error_bits, face));
+                }
             }
             let Some((error_bits, face)) = queue.pop() else { break };
             // The queue keeps the entries of triangles that have changed since, and those are passed over here.
@@ -215,6 +234,7 @@ impl<'a> Tin<'a> {
         self.triangulation.fixed_inner_faces().map(|face| self.triangle(face))
     }
 
+    /// The triangle's point with the greatest error, if that reaches `tolerance`. The tile's sides are left out.
     fn candidate(&self, face: Face, tolerance: f64) -> Option<Candidate> {
         let triangle = self.triangle(face);
         let [north_west, south_east] = self.corners;
@@ -222,7 +242,7 @@ impl<'a> Tin<'a> {
             |at: UVec2| at.cmpgt(north_west).all() && at.cmplt(south_east).all() && !triangle.0.contains(&at);
         let mut search = WorstPoint::new(tolerance, triangle.centre());
         self.surface.scan(triangle, |at, distance, weight| search.offer(at, distance, weight, is_allowed));
-        search.found()
+        search.candidate()
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -255,11 +275,11 @@ impl<'a> Tin<'a> {
     /// The mesh's height at a place, which is in cells.
     pub fn height_at(&self, place: DVec2) -> f64 {
         let triangle = self.triangle_at(place);
-        triangle.shares(place).dot(DVec3::from(triangle.0.map(|corner| self.surface.height(corner))))
+        triangle.barycentric(place).dot(DVec3::from(triangle.0.map(|corner| self.surface.height(corner))))
     }
 
     /// The triangles that are wanted, with the vertices that they use.
-    pub fn indexed(&self, is_wanted: impl Fn(Triangle) -> bool) -> Indexed {
+    pub fn indexed(&self, is_wanted: impl Fn(Triangle) -> bool) -> IndexedMesh {
         let mut triangles = Vec::from_iter(self.triangles().filter(|triangle| is_wanted(*triangle)));
         // Triangles run along bands of 16 rows, so that a GPU meets each vertex again while it is still cached.
         triangles.sort_by_key(|Triangle([first, ..])| (first.y / 16, first.x));
@@ -270,7 +290,7 @@ impl<'a> Tin<'a> {
         points.dedup();
         let index = |at: UVec2| points.partition_point(|other| in_rows(other) < in_rows(&at)) as u32;
         let indices = triangles.iter().flat_map(|&Triangle([a, b, c])| [a, c, b].map(index)).collect();
-        Indexed { points, indices }
+        IndexedMesh { points, indices }
     }
 }
 

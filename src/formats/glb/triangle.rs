@@ -9,9 +9,9 @@ use glam::{DVec2, DVec3, I64Vec2, UVec2};
 pub struct Triangle(pub [UVec2; 3]);
 
 impl Triangle {
-    /// The barycentric coordinates of a place, which is in cells: each corner's share in a value there. The shares sum
-    /// to 1, and one is negative if the place is outside the triangle.
-    pub fn shares(&self, place: DVec2) -> DVec3 {
+    /// The barycentric coordinates of a place, which is in cells: each corner's weight in a value there. The
+    /// weights sum to 1, and one is negative if the place is outside the triangle.
+    pub fn barycentric(&self, place: DVec2) -> DVec3 {
         let [a, b, c] = self.0.map(|corner| corner.as_dvec2() - place);
         let areas = DVec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
         areas / areas.element_sum()
@@ -35,13 +35,13 @@ impl Triangle {
         (north_west.y..=south_east.y).filter_map(move |y| {
             let (mut west, mut east) = (north_west.x, south_east.x);
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                // A point is on the inner side of this edge if `way.y * x` is at most `bound`.
-                let way: I64Vec2 = to - from;
-                let bound = way.x * (y - from.y) + way.y * from.x;
-                if way.y > 0 {
-                    east = east.min(bound.div_euclid(way.y));
-                } else if way.y < 0 {
-                    west = west.max(-bound.div_euclid(-way.y));
+                // A point is on the inner side of this edge if `edge.y * x` is at most `bound`.
+                let edge: I64Vec2 = to - from;
+                let bound = edge.x * (y - from.y) + edge.y * from.x;
+                if edge.y > 0 {
+                    east = east.min(bound.div_euclid(edge.y));
+                } else if edge.y < 0 {
+                    west = west.max(-bound.div_euclid(-edge.y));
                 }
             }
             (west <= east).then_some((y as u32, west as u32..=east as u32))

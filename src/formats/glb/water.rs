@@ -3,23 +3,30 @@
 use std::io;
 
 use glam::{UVec2, Vec3};
+use gltf_json::material::{AlphaMode, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Index, Material};
 use png::{BitDepth, ColorType};
-use serde_json::json;
 
-use super::document::Document;
+use super::document::{Document, matt_surface, texture_reference, triangles};
 use super::lakes::Lakes;
 use super::patch::Patch;
-use super::tin::{Indexed, Tin, four_corners};
+use super::tin::{IndexedMesh, Tin, four_corners};
 use crate::art::land::{Land, water};
 use crate::base::{Fixed, Grid, Monitor, Result};
 use crate::formats::ground::Ground;
 
-/// A sea whose floor is level with it is raised by this share of a cell, or else the two would flicker through each other.
+/// A sea whose floor is level with it is raised by this fraction of a cell, or else the two would flicker through
+/// each other.
 const FLUSH_SEA_LIFT: f64 = 0.01;
+/// The roughness of the water's material, from 0 for a mirror to 1 for a matt surface.
+const ROUGHNESS: f32 = 0.12;
 
+/// The sea, which is one flat quad over each patch.
 struct Sea {
     /// The height of the sea's quad.
     drawn_level: f64,
+    /// The true height of the sea's surface.
     level: Fixed,
     /// The ground's height at each texel.
     floor: Grid,
@@ -27,6 +34,7 @@ struct Sea {
     flush_depth: Fixed,
 }
 
+/// The lakes and rivers.
 struct Inland {
     lakes: Lakes,
     /// The depth of lakes and rivers at each texel.
@@ -42,7 +50,8 @@ pub struct Water {
 }
 
 impl Water {
-    /// `heights` are the land's, and `at_texels` is the same ground at the size of the textures.
+    /// Reads a land's water. `heights` are the land's, and `at_texels` is the same ground at the size of the
+    /// textures.
     pub async fn of(land: &Land, heights: &Grid, at_texels: &Ground) -> Result<Self> {
         let mut water = Self { clarity: land.clarity() as f32, sea: None, inland: None };
         let sea_level = land.sea().map(Fixed::new);
@@ -72,10 +81,10 @@ impl Water {
         patch: &Patch,
         tolerance: f64,
         monitor: &Monitor,
-    ) -> Result<Option<Indexed>> {
+    ) -> Result<Option<IndexedMesh>> {
         let Some(inland) = &self.inland else { return Ok(None) };
         let mesh = inland.lakes.mesh(patch, tolerance, monitor).await?;
-        Ok(Some(mesh).filter(|mesh| !mesh.indices.is_empty()))
+        Ok(if mesh.indices.is_empty() { None } else { Some(mesh) })
     }
 
     /// The sea's depth at a texel of the whole land, as the integer inside a [`Fixed`]. It is 0 or less over dry ground.
@@ -85,6 +94,7 @@ impl Water {
         if floor == sea.level.0 { sea.flush_depth.0 } else { sea.level.0.saturating_sub(floor) }
     }
 
+    /// The water's red, green, blue and opacity at a texel of the whole land.
     fn colour(&self, x: usize, y: usize) -> [u8; 4] {
         let mut depth = self.sea_depth(x, y).max(0);
         if let Some(Inland { depths, .. }) = &self.inland {
@@ -94,19 +104,24 @@ impl Water {
         [red, green, blue, if depth > 0 { opacity } else { 0 }]
     }
 
-    fn add_material(&self, document: &mut Document, patch: &Patch) -> io::Result<usize> {
+    /// Adds the material that the sea and the inland water of one patch share.
+    fn add_material(&self, document: &mut Document, patch: &Patch) -> io::Result<Index<Material>> {
         let [columns, rows] = &patch.texels.area;
         let rows = rows.clone().map(|y| Vec::from_iter(columns.clone().flat_map(|x| self.colour(x, y))));
         let mut picture = Vec::new();
         let rgba = (ColorType::Rgba, BitDepth::Eight);
         crate::formats::png::write(&mut picture, patch.texels.size(), rgba, rows)?;
-        let surface = json!({
-            "baseColorTexture": document.texture("water", &picture),
-            "metallicFactor": 0,
-            "roughnessFactor": 0.12,
-        });
-        let material = json!({ "name": "water", "alphaMode": "BLEND", "pbrMetallicRoughness": surface });
-        Ok(document.add("materials", material))
+        let surface = PbrMetallicRoughness {
+            base_color_texture: Some(texture_reference(document.add_texture("water", &picture))),
+            roughness_factor: StrengthFactor(ROUGHNESS),
+            ..matt_surface()
+        };
+        let material = Material {
+            alpha_mode: Valid(AlphaMode::Blend),
+            pbr_metallic_roughness: surface,
+            ..Material::default()
+        };
+        Ok(document.add_material("water", material))
     }
 
     /// Adds the water of one patch, whose lakes and rivers are `inland_mesh`.
@@ -115,7 +130,7 @@ impl Water {
         document: &mut Document,
         patch: &Patch,
         ground: &Tin,
-        inland_mesh: Option<&Indexed>,
+        inland_mesh: Option<&IndexedMesh>,
     ) -> io::Result<()> {
         let [columns, rows] = &patch.texels.area;
         let has_sea = rows.clone().any(|y| columns.clone().any(|x| self.sea_depth(x, y) > 0));
@@ -123,19 +138,18 @@ impl Water {
             return Ok(());
         }
         let material = self.add_material(document, patch)?;
-        let mut show = |name: &str, mesh: &Indexed, height: &dyn Fn(UVec2) -> f64| {
+        let mut add_surface = |name: &str, mesh: &IndexedMesh, height: &dyn Fn(UVec2) -> f64| {
             let attributes = patch.attributes(document, &mesh.points, height, |_| Vec3::Y);
-            let indices = document.indices(&mesh.indices);
-            document
-                .show(name, json!({ "attributes": attributes, "indices": indices, "material": material }));
+            let indices = document.add_indices(&mesh.indices);
+            document.add_top_mesh(name, triangles(attributes, Some(indices), material));
         };
         if has_sea && let Some(sea) = &self.sea {
             let quad =
-                Indexed { points: four_corners(patch.corners).into(), indices: vec![0, 2, 3, 0, 3, 1] };
-            show("sea", &quad, &|_| sea.drawn_level);
+                IndexedMesh { points: four_corners(patch.corners).into(), indices: vec![0, 2, 3, 0, 3, 1] };
+            add_surface("sea", &quad, &|_| sea.drawn_level);
         }
         if let (Some(inland), Some(mesh)) = (&self.inland, inland_mesh) {
-            show("water", mesh, &|at| inland.lakes.height(at, ground));
+            add_surface("water", mesh, &|at| inland.lakes.height(at, ground));
         }
         Ok(())
     }

@@ -11,7 +11,6 @@ use std::sync::Arc;
 
 use super::World;
 use crate::base::{Error, Format, Result, Warning};
-#[cfg(any(feature = "viewer", feature = "web"))]
 use crate::compute::Field;
 use crate::ops::{Change, Effects, Feature, Fields, HEIGHT, ROAD, StepTitle, WATER};
 use crate::recipe::{Step, blame};

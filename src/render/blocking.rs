@@ -21,7 +21,7 @@ impl Picture {
 }
 
 impl Textures {
-    /// Reads three PNGs.
+    /// Reads the PNG files of grass, slope and rock, in that order.
     pub fn open(paths: [&Path; 3]) -> Result<Self> {
         Self::read(&Files::default(), paths)
     }

@@ -1,56 +1,30 @@
-//! Fields that colour the ground, as textures: its colour and its water, and what the viewer lays over it.
+//! Turns the fields that colour the ground into textures: its colour, its water, and what the viewer lays over it.
+//! A texture can be filtered and has mipmaps, which a field's buffer does not.
 
 use wgpu::{TextureFormat, TextureView};
 
+use super::gpu_field::GpuField;
 use super::relief;
 use super::resources::{PipelineSpec, Resources, mipmapped, size_of_view};
-use super::scene::Ground;
 use crate::base::Result;
-use crate::compute::{Field, Shader, shader};
+use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/field");
-/// In sRGB, from a field's lowest value to its highest. They grow lighter all the way.
-pub const FALSE_COLOURS: [[u8; 3]; 4] = [[58, 24, 110], [36, 118, 170], [72, 196, 126], [250, 232, 72]];
 
-/// A field, and how it is shown on the ground.
-#[derive(Clone, Copy)]
-pub enum Overlay<F> {
-    /// As strongly as its value, from 0 to 1.
-    Tint(F),
-    FalseColour(F),
-}
-
-impl<F> Overlay<F> {
-    pub fn field(&self) -> &F {
-        let (Self::Tint(field) | Self::FalseColour(field)) = self;
-        field
-    }
-
-    pub fn with<G>(&self, field: G) -> Overlay<G> {
-        if matches!(self, Self::Tint(_)) { Overlay::Tint(field) } else { Overlay::FalseColour(field) }
-    }
-}
-
-impl<'a> Overlay<&'a Field> {
-    /// The field, if its colours span its own range.
-    pub fn measured(self) -> Option<&'a Field> {
-        if let Self::FalseColour(field) = self { Some(field) } else { None }
-    }
-}
-
-/// What a field's words are.
+/// What a field's words mean, which decides the texels that they become.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Texel {
-    /// A number. With a range, which must be the frame's, that becomes 0 to 1.
+    /// A fixed-point number. If a range is given, which must be the frame's `overlay_range`, it is scaled to 0 to 1.
     Value(Option<[f32; 2]>),
-    /// Three bytes, in sRGB or as they are.
+    /// Red, green and blue bytes, in sRGB.
     Colour,
-    Shares,
-    /// A depth, at the frame's scale of heights.
+    /// Three bytes that are weights, and are used as they are.
+    Weights,
+    /// A depth of water. The number must be the frame's `height_scale`.
     Depth(f32),
 }
 
-/// One field's texture, remade when that changes.
+/// One field's texture, which is made again when the field changes.
 #[derive(Default)]
 pub struct FieldPass {
     pub texture: Option<TextureView>,
@@ -59,25 +33,28 @@ pub struct FieldPass {
 }
 
 impl FieldPass {
+    /// Brings the texture up to date. With no field, there is no texture.
     pub fn prepare(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         resources: &Resources,
-        field: Option<&Ground>,
+        field: Option<&GpuField>,
         texel: Texel,
     ) -> Result<()> {
         let Some(field) = field else {
             *self = Self::default();
             return Ok(());
         };
-        if self.made_from.replace((field.version, texel)) == Some((field.version, texel)) {
+        let sources = Some((field.version, texel));
+        if self.made_from == sources {
             return Ok(());
         }
-        let texels = relief::texels(field.size, false);
+        self.made_from = sources;
+        let texels = relief::base_size(field.size, false);
         let (entry, format) = match texel {
             Texel::Value(_) => ("field", TextureFormat::R16Float),
             Texel::Colour => ("colours", TextureFormat::Rgba8UnormSrgb),
-            Texel::Shares => ("bytes", TextureFormat::Rgba8Unorm),
+            Texel::Weights => ("bytes", TextureFormat::Rgba8Unorm),
             Texel::Depth(_) => ("depths", TextureFormat::Rgba16Float),
         };
         let spec = PipelineSpec::filling(SHADER, entry, format);
@@ -85,6 +62,6 @@ impl FieldPass {
         let texture =
             self.texture.get_or_insert_with(|| mipmapped(&resources.gpu, "field", texels, spec.format));
         let spec = spec.switch("SCALED", matches!(texel, Texel::Value(Some(_))));
-        relief::summarise(encoder, resources, spec, field, relief::block(field.size, false), texture)
+        relief::summarise(encoder, resources, spec, field, relief::block_side(field.size, false), texture)
     }
 }

@@ -6,35 +6,47 @@ use super::{Camera, View};
 use crate::automata::Area;
 use crate::base::Size;
 
-/// A hexagonal rule's rows are this far apart, and each lies half a cell to the west of the one above.
+/// √3/2: the distance between a hexagonal rule's rows, in cells. Each row lies half a cell to the west of the one
+/// above.
 const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
-/// A framed pattern has this much room, and is taken to be at least this many cells across.
-const ROOM: f64 = 1.2;
-const LEAST_FRAMED: f64 = 64.0;
+/// A pattern is framed as if it were this many times as large, to leave room around it.
+const FRAMING_MARGIN: f64 = 1.2;
+/// A pattern is framed as if it were at least this many cells across.
+const MIN_FRAMED_CELLS: f64 = 64.0;
 
-/// Cell n covers the places from n to n + 1.
+/// Converts between the picture's pixels and *places*, which are in cells. Cell n covers the places from n to n +
+/// 1.
 #[derive(Clone, Copy)]
 pub struct Framing {
-    /// Of the picture's top left, in pixels from the place (0, 0).
+    /// The picture's top left, in pixels from the place (0, 0).
     corner: DVec2,
+    /// The width and the height of the picture.
     pub pixels: DVec2,
-    /// Pixels across a cell, and what they would be with no zoom.
+    /// The pixels across a cell.
     pub scale: f64,
-    fit: f64,
+    /// The pixels across a cell with no zoom, at which the grid just fits the picture.
+    unzoomed_scale: f64,
     pub is_hexagonal: bool,
+    /// The place at the middle of the grid.
     middle: DVec2,
 }
 
 impl Framing {
-    /// A square grid lies where [`Camera::overhead`] puts it.
+    /// The framing of a grid of this size. A grid of squares lies where [`Camera::overhead`] puts it.
     pub fn new(view: &View, size: Size, pixels: [u32; 2], is_hexagonal: bool) -> Self {
         let pixels = UVec2::from(pixels).as_dvec2().max(DVec2::ONE);
         let sides = size.sides().as_dvec2();
-        let mut framing =
-            Self { corner: DVec2::ZERO, pixels, scale: 1.0, fit: 1.0, is_hexagonal, middle: 0.5 * sides };
-        framing.fit = framing.scale_for(sides);
+        let mut framing = Self {
+            corner: DVec2::ZERO,
+            pixels,
+            scale: 1.0,
+            unzoomed_scale: 1.0,
+            is_hexagonal,
+            middle: 0.5 * sides,
+        };
+        framing.unzoomed_scale = framing.scale_for(sides);
         let Camera { zoom, offset: [east, _, south], .. } = view.camera;
-        let scale = framing.fit as f32 * zoom;
+        let scale = framing.unzoomed_scale as f32 * zoom;
         framing.scale = if scale >= 2.0 { scale.floor() } else { scale }.into();
         let pan = DVec2::new(east.into(), south.into()) * 0.5 * pixels.min_element() * f64::from(zoom);
         framing.corner =
@@ -52,6 +64,7 @@ impl Framing {
         (self.pixels / shown).min_element()
     }
 
+    /// Where a place is in the picture, in pixels from its top left.
     pub fn pixel(&self, place: DVec2) -> DVec2 {
         let sheared = DVec2::new(place.x - 0.5 * place.y, HEXAGON_ROW * place.y);
         self.scale * if self.is_hexagonal { sheared } else { place } - self.corner
@@ -63,11 +76,12 @@ impl Framing {
         (if self.is_hexagonal { DVec2::new(pixels.x + 0.5 * rows, rows) } else { pixels }) / self.scale
     }
 
+    /// The place that a pixel shows.
     pub fn place(&self, pixel: DVec2) -> DVec2 {
         self.across(self.corner + pixel)
     }
 
-    /// The cell that covers a place.
+    /// The cell that covers a place. It is the one whose centre is nearest, which also holds for hexagons.
     pub fn cell(&self, place: DVec2) -> I64Vec2 {
         let first = (place - 0.5).floor();
         let distance = |centre: &DVec2| self.pixel(*centre + 0.5).distance(self.pixel(place));
@@ -78,7 +92,7 @@ impl Framing {
             .as_i64vec2()
     }
 
-    /// All that is in the picture, and a cell more.
+    /// The cells that are in the picture, and one more on every side.
     pub fn visible(&self) -> Area {
         let corners =
             [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| self.place(corner * self.pixels));
@@ -88,13 +102,14 @@ impl Framing {
 
     /// The zoom that gives this scale.
     pub fn zoom_for(&self, scale: f64) -> f32 {
-        (scale / self.fit) as f32
+        (scale / self.unzoomed_scale) as f32
     }
 
     /// The view that shows just this area.
     pub fn framed(&self, view: &View, area: Area) -> View {
         let extent = area.extent().as_dvec2();
-        let zoom = self.zoom_for(self.scale_for((ROOM * extent).max(DVec2::splat(LEAST_FRAMED))));
+        let zoom =
+            self.zoom_for(self.scale_for((FRAMING_MARGIN * extent).max(DVec2::splat(MIN_FRAMED_CELLS))));
         let centre =
             if area.is_empty() { DVec2::ZERO } else { area.low.as_dvec2() + 0.5 * extent - self.middle };
         View { camera: Camera { zoom, ..Camera::HOME }, centre: centre.into(), ..*view }

@@ -1,4 +1,4 @@
-//! A frame drawn with no window.
+//! Draws one frame with no window, and reads its pixels back.
 
 use wgpu::TextureFormat;
 
@@ -10,7 +10,7 @@ use crate::compute::gpu::Readback;
 use crate::formats::check_resolution;
 use crate::world::World;
 
-/// What the viewer would show.
+/// A picture of a world, as the viewer would show it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Picture {
@@ -26,6 +26,7 @@ impl Renderer {
         Self::for_target(gpu, TextureFormat::Rgba8Unorm, Quality::BEST)
     }
 
+    /// Draws a world, `size` pixels wide and high, and waits for the pixels.
     pub(crate) async fn picture_async(
         &mut self,
         world: &World,
@@ -40,16 +41,16 @@ impl Renderer {
         let scene = self.scenes.build(world, view, size, guides).await?;
         gpu.submit(self.draw(&scene, &target, [0, 0])?)?;
 
-        let pitch = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let readback = Readback::start(gpu, u64::from(pitch) * u64::from(size[1]), |encoder, buffer| {
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(pitch), ..Default::default() };
+        let row_bytes = (4 * size[0]).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let readback = Readback::start(gpu, u64::from(row_bytes) * u64::from(size[1]), |encoder, buffer| {
+            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
             let texture = target.texture();
             let to = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(texture.as_image_copy(), to, texture.size());
         })?;
         let bytes = readback.wait().await?;
         let pixels =
-            bytes.chunks_exact(pitch as usize).flat_map(|row| row.chunks_exact(4).take(size[0] as usize));
+            bytes.chunks_exact(row_bytes as usize).flat_map(|row| row.chunks_exact(4).take(size[0] as usize));
         Ok(Picture { size, pixels: pixels.map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect() })
     }
 }

@@ -1,45 +1,54 @@
-//! The relief pyramid and the light map: summaries of a layer, remade on the GPU when it changes.
+//! Two summaries of the ground, which are made again on the GPU when it changes.
+//!
+//! The *relief pyramid* is a texture with mipmaps that holds the ground's slope and height, or the density of live
+//! cells. A texel of its base stands for a square *block* of cells. The *light map* holds how much of the sun and
+//! of the sky each place can see.
 
+use glam::Vec3;
 use wgpu::{TextureFormat, TextureView};
 
-use super::Draw;
+use super::DrawContext;
+use super::gpu_field::GpuField;
 use super::resources::{PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
-use super::scene::Ground;
 use crate::base::{Result, Size, runs};
 use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/relief");
-/// Finer detail than this comes straight from the layer.
+/// The most texels along a side of the pyramid's base. Finer detail comes straight from the field.
 const MAX_RELIEF_SIDE: u32 = 2049;
-/// Of the map of shadows, without the fine effects. With them it is up to as wide as the picture.
-const LEAST_LIGHT_SIDE: u32 = 513;
-/// Smaller blocks of cells would cost more to keep up, each generation, than to count at each pixel.
+/// The most texels along a side of the light map, without the fine effects. With them it grows with the picture's
+/// width.
+const MIN_LIGHT_SIDE: u32 = 513;
+/// The side of the smallest block of live and dead cells. Smaller blocks would cost more to keep up in each
+/// generation than to count at each pixel.
 const MIN_CELLS_BLOCK: u32 = 4;
 
-/// Cells along each side of a texel of the pyramid's base.
-pub fn block(size: Size, cells: bool) -> u32 {
-    let least = if cells { MIN_CELLS_BLOCK } else { 1 };
+/// The cells along each side of a block, for a grid of this size.
+pub fn block_side(size: Size, is_cells: bool) -> u32 {
+    let least = if is_cells { MIN_CELLS_BLOCK } else { 1 };
     size.width.max(size.height).div_ceil(MAX_RELIEF_SIDE).next_power_of_two().max(least)
 }
 
-pub fn texels(size: Size, cells: bool) -> [u32; 2] {
-    [size.width, size.height].map(|side| side.div_ceil(block(size, cells)))
+/// The width and the height of the pyramid's base, in texels.
+pub fn base_size(size: Size, is_cells: bool) -> [u32; 2] {
+    [size.width, size.height].map(|side| side.div_ceil(block_side(size, is_cells)))
 }
 
-/// Fills a texture from a field's buffer, with a texel for each `block`, and then its mipmaps.
+/// Fills a texture from a field's buffer, with a texel for each square of `block` cells a side, and then fills its
+/// mipmaps.
 pub fn summarise(
     encoder: &mut wgpu::CommandEncoder,
     resources: &Resources,
     spec: PipelineSpec,
-    field: &Ground,
+    field: &GpuField,
     block: u32,
     texture: &TextureView,
 ) -> Result<()> {
     let [width, height] = size_of_view(texture);
     let mut pass = resources.pass(encoder, spec.fragment, &mip_level(texture, 0), None, &[]);
-    pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", field.cells)));
+    pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", field.is_cells)));
     for (top, count) in runs(height, field.band_rows(block)? / block) {
-        resources.show_rows(&mut pass, &field.plane, &(top * block..(top + count) * block), block);
+        resources.bind_rows(&mut pass, &field.plane, &(top * block..(top + count) * block), block);
         pass.set_scissor_rect(0, top, width, count);
         pass.draw(0..3, 0..1);
     }
@@ -48,36 +57,61 @@ pub fn summarise(
     Ok(())
 }
 
+/// Keeps the relief pyramid and the light map.
 pub struct ReliefPass {
     pub pyramid: TextureView,
     pub light: TextureView,
     made_from: Option<Sources>,
 }
 
-/// The ground's version and size, the frame's numbers that the textures depend on, the light's side and its fineness.
-type Sources = (Option<u64>, Size, [f32; 7], u32, bool);
+/// All that the two textures depend on.
+#[derive(PartialEq)]
+struct Sources {
+    version: Option<u64>,
+    size: Size,
+    height_scale: f32,
+    datum: f32,
+    sea: f32,
+    /// The height of the highest ground or water, in world units.
+    top: f32,
+    sun: Vec3,
+    /// The most texels along a side of the light map.
+    light_side: u32,
+    is_fine: bool,
+}
 
 impl ReliefPass {
     pub fn new(resources: &Resources) -> Self {
         Self { pyramid: resources.blank.clone(), light: resources.blank.clone(), made_from: None }
     }
 
-    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, draw: &Draw) -> Result<()> {
-        let Draw { resources, scene, frame, quality, .. } = draw;
+    /// Brings both textures up to date with the scene's ground.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, context: &DrawContext) -> Result<()> {
+        let DrawContext { resources, scene, frame, quality, .. } = context;
         let Some(ground) = &scene.ground else { return Ok(()) };
-        let reads_bits_alone = scene.view.flat && ground.cells && frame.detail_levels(true) > 0;
-        let light_side = if quality.is_fine { scene.pixels[0].next_power_of_two() / 2 + 1 } else { 0 }
-            .max(LEAST_LIGHT_SIDE);
-        let top = frame.relief.x + frame.relief.y;
-        let numbers =
-            [frame.height_scale, frame.datum, frame.sea, top, frame.sun.x, frame.sun.y, frame.sun.z];
-        let wanted = Some((ground.version, ground.size, numbers, light_side, quality.is_fine));
+        // Up close, the flat view of cells reads their bits and needs no summary.
+        let reads_bits_alone = scene.view.flat && ground.is_cells && frame.detail_levels(true) > 0;
+        let mut light_side = MIN_LIGHT_SIDE;
+        if quality.is_fine {
+            light_side = light_side.max(scene.pixels[0].next_power_of_two() / 2 + 1);
+        }
+        let wanted = Some(Sources {
+            version: ground.version,
+            size: ground.size,
+            height_scale: frame.height_scale,
+            datum: frame.datum,
+            sea: frame.sea,
+            top: frame.relief.x + frame.relief.y,
+            sun: frame.sun,
+            light_side,
+            is_fine: quality.is_fine,
+        });
         if reads_bits_alone || self.made_from == wanted {
             return Ok(());
         }
         let gpu = &resources.gpu;
         let block = frame.block;
-        let texels = texels(ground.size, ground.cells);
+        let texels = base_size(ground.size, ground.is_cells);
         if self.made_from.is_none() || size_of_view(&self.pyramid) != texels {
             self.pyramid = mipmapped(gpu, "relief", texels, TextureFormat::Rgba16Float);
         }
@@ -88,7 +122,7 @@ impl ReliefPass {
 
         let spec = PipelineSpec::filling(SHADER, "summarise", TextureFormat::Rgba16Float);
         summarise(encoder, resources, spec, ground, block, &self.pyramid)?;
-        if !ground.cells {
+        if !ground.is_cells {
             let spec = PipelineSpec::filling(SHADER, "illuminate", TextureFormat::Rg8Unorm)
                 .switch("FINE", quality.is_fine);
             resources.fill(encoder, &spec, &[&self.pyramid], &self.light);

@@ -1,5 +1,9 @@
-//! What the passes share: pipelines, samplers and textures. Every drawing shader has
-//! the bindings of `frame.wgsl` and `ground.wgsl`.
+//! What the passes share: pipelines, samplers, and the making and binding of textures.
+//!
+//! Every drawing shader has the same two bind groups, so that one layout serves all pipelines. Group 0 is that of
+//! `common/frame.wgsl`: the frame's uniform, two samplers and the textures. Group 1 is that of
+//! `common/ground.wgsl`: a small uniform and one storage buffer. A pass binds a blank texture wherever it has no
+//! use for one.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -10,45 +14,53 @@ use parking_lot::Mutex;
 use wgpu::AddressMode::{ClampToEdge, Repeat};
 use wgpu::{BufferUsages, CommandEncoder, RenderPass, TextureFormat, TextureUsages, TextureView};
 
-use super::Attachments;
+use crate::art::Image;
 use crate::base::{Result, Size};
 use crate::compute::gpu::Plane;
 use crate::compute::gpu::device::{READ, UNIFORM, bind_layout};
 use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
 
+/// The shader of the passes that turn one picture into another.
 pub const FILTERS: Shader = shader!("render/filters");
-pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+/// The binding of a sampler that blends between texels.
 pub const FILTERING: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+/// The binding of a texture that such a sampler can read.
 pub const FILTERED_TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
     sample_type: wgpu::TextureSampleType::Float { filterable: true },
     view_dimension: wgpu::TextureViewDimension::D2,
     multisampled: false,
 };
+/// The number of textures that `common/frame.wgsl` declares.
 const TEXTURE_SLOTS: usize = 13;
 
 uniform! {
+    /// The part of a buffer that is bound. `common/ground.wgsl` describes each field.
     struct Window { last: IVec2, pitch: u32, origin: u32 }
 }
 
-/// What tells one pipeline from another.
+/// All that tells one render pipeline from another. It is the key by which compiled pipelines are kept.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PipelineSpec {
     pub shader: Shader,
+    /// The name of the vertex shader's entry point.
     pub vertex: &'static str,
+    /// The name of the fragment shader's entry point.
     pub fragment: &'static str,
-    /// The boolean pipeline constants that are true.
+    /// The names of the shader's boolean `override` constants that are true.
     pub switches: Vec<&'static str>,
+    /// The format of the texture that is drawn on.
     pub format: TextureFormat,
-    /// Samples a pixel, for a pass with a depth buffer.
+    /// The samples in each pixel, for a pass with a depth buffer. It is `None` for a pass without one.
     pub samples: Option<u32>,
-    /// The `vec4<u32>`s that the vertex shader takes from each instance: at most 2.
-    pub inputs: usize,
+    /// How many `vec4<u32>`s the vertex shader takes from each instance. It is at most 2.
+    pub instance_inputs: usize,
     pub blend: Option<wgpu::BlendState>,
     pub cull_mode: Option<wgpu::Face>,
 }
 
 impl PipelineSpec {
-    /// Shades every pixel of a target.
+    /// A pipeline that shades every pixel of a target, when three vertices are drawn.
     pub fn filling(shader: Shader, fragment: &'static str, format: TextureFormat) -> Self {
         let switches = Vec::new();
         Self {
@@ -58,36 +70,72 @@ impl PipelineSpec {
             switches,
             format,
             samples: None,
-            inputs: 0,
+            instance_inputs: 0,
             blend: None,
             cull_mode: None,
         }
     }
 
-    /// Draws instances on the same target.
+    /// A pipeline that draws instances of one `vec4<u32>` each, on the same target and with the same switches as
+    /// this one.
     pub fn instanced(&self, shader: Shader, vertex: &'static str, fragment: &'static str) -> Self {
-        Self { shader, vertex, fragment, inputs: 1, ..self.clone() }
+        Self { shader, vertex, fragment, instance_inputs: 1, ..self.clone() }
     }
 
+    /// The pipeline with one of its shader's boolean constants set.
     pub fn switch(mut self, name: &'static str, on: bool) -> Self {
-        self.switches.extend(on.then_some(name));
+        if on {
+            self.switches.push(name);
+        }
         self
     }
 }
 
+/// The textures that a scene is drawn with besides its target, whose size they have.
+pub struct Attachments {
+    depth: TextureView,
+    /// With anti-aliasing, the texture that is drawn on and then resolved to the target.
+    multisampled: Option<TextureView>,
+    /// Whether the scene's textures are read from one mipmap level, and not blended from two.
+    is_coarse: bool,
+}
+
+impl Attachments {
+    pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32, is_coarse: bool) -> Self {
+        let texture = |label, format| texture_of(gpu, label, size, format, 1, samples);
+        Self {
+            depth: texture("depth", DEPTH_FORMAT),
+            multisampled: (samples > 1).then(|| texture("multisampled", format)),
+            is_coarse,
+        }
+    }
+
+    /// Whether these can be used again, for a target of this size with so many samples in a pixel.
+    pub fn suit(&self, size: [u32; 2], samples: u32) -> bool {
+        size_of_view(&self.depth) == size && self.depth.texture().sample_count() == samples
+    }
+}
+
+/// The objects on the GPU that all passes use.
 pub struct Resources {
     pub gpu: Gpu,
+    /// The buffer of the frame's uniform.
     pub frame: wgpu::Buffer,
     /// Zero heights, for ground that no step has stored.
     pub level_ground: Plane,
+    /// The layouts of the two bind groups.
     layouts: [wgpu::BindGroupLayout; 2],
-    /// Repeating and clamped, and then the same on one mipmap level, which costs a software driver half as much.
-    samplers: [[wgpu::Sampler; 2]; 2],
+    /// A repeating and a clamped sampler, which blend two mipmap levels.
+    fine_samplers: [wgpu::Sampler; 2],
+    /// A repeating and a clamped sampler that read one mipmap level, which costs a software driver half as much.
+    coarse_samplers: [wgpu::Sampler; 2],
+    /// A texture of one clear texel, for a binding that has no other.
     pub blank: TextureView,
     pipelines: Mutex<HashMap<PipelineSpec, wgpu::RenderPipeline>>,
 }
 
 impl Resources {
+    /// Makes the shared objects. `frame_bytes` is the size of the frame's uniform.
     pub fn new(gpu: &Gpu, frame_bytes: usize) -> Result<Self> {
         let frame_kinds = [&[UNIFORM, FILTERING, FILTERING][..], &[FILTERED_TEXTURE; TEXTURE_SLOTS]].concat();
         let sampler = |label, mode, blends_levels: bool| {
@@ -115,14 +163,14 @@ impl Resources {
             frame: gpu.allocate("frame", frame_bytes as u64, frame_usage)?,
             level_ground: Plane::new(gpu, "level ground", Size::square(2), 4)?,
             layouts: [layout("frame", &frame_kinds[..]), layout("ground", &[UNIFORM, READ])],
-            samplers: [true, false].map(|blends| {
-                [sampler("repeating", Repeat, blends), sampler("clamped", ClampToEdge, blends)]
-            }),
+            fine_samplers: [sampler("repeating", Repeat, true), sampler("clamped", ClampToEdge, true)],
+            coarse_samplers: [sampler("repeating", Repeat, false), sampler("clamped", ClampToEdge, false)],
             blank: texture_of(gpu, "blank", [1, 1], TextureFormat::Rgba8Unorm, 1, 1),
             pipelines: Mutex::default(),
         })
     }
 
+    /// The pipeline that `spec` describes. It is compiled the first time that it is asked for.
     pub fn pipeline(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
         self.pipelines.lock().entry(spec.clone()).or_insert_with(|| self.compile(spec)).clone()
     }
@@ -131,7 +179,7 @@ impl Resources {
         let module = &self.gpu.module(spec.shader, None);
         let constants: Vec<_> = spec.switches.iter().map(|name| (*name, 1.0)).collect();
         let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.inputs];
+        let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.instance_inputs];
         let array_stride = 16 * attributes.len() as u64;
         let step_mode = wgpu::VertexStepMode::Instance;
         let instances = [Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })];
@@ -167,7 +215,8 @@ impl Resources {
         })
     }
 
-    /// Starts a pass that reads `textures`, in the order of `frame.wgsl`. It clears what it draws on.
+    /// Starts a render pass that clears `target` and draws on it. `textures` are bound in the order of
+    /// `common/frame.wgsl`.
     pub(super) fn pass<'a>(
         &self,
         encoder: &'a mut CommandEncoder,
@@ -195,27 +244,41 @@ impl Resources {
         });
         pass.set_bind_group(
             0,
-            &self.bind(textures, attachments.is_some_and(|attachments| attachments.is_coarse)),
+            &self.frame_bindings(textures, attachments.is_some_and(|attachments| attachments.is_coarse)),
             &[],
         );
-        self.show_rows(&mut pass, &self.level_ground, &(0..2), 0);
+        self.bind_rows(&mut pass, &self.level_ground, &(0..2), 0);
         pass
     }
 
-    pub fn bind(&self, textures: &[&TextureView], is_coarse: bool) -> wgpu::BindGroup {
+    /// Bind group 0, with these textures first and blank ones after them. With `is_coarse`, its samplers read one
+    /// mipmap level.
+    pub fn frame_bindings(&self, textures: &[&TextureView], is_coarse: bool) -> wgpu::BindGroup {
+        let samplers = if is_coarse { &self.coarse_samplers } else { &self.fine_samplers };
         let textures = textures.iter().copied().chain(std::iter::repeat(&self.blank)).take(TEXTURE_SLOTS);
         let resources = std::iter::once(self.frame.as_entire_binding())
-            .chain(self.samplers[usize::from(is_coarse)].iter().map(wgpu::BindingResource::Sampler))
+            .chain(samplers.iter().map(wgpu::BindingResource::Sampler))
             .chain(textures.map(wgpu::BindingResource::TextureView));
         self.gpu.bind_group("frame", &self.layouts[0], resources)
     }
 
-    /// Fills a texture's first level.
+    /// Fills a texture's first mipmap level with these bytes, in rows from the top.
     pub fn write(&self, view: &TextureView, texels: &[u8]) {
         let texture = view.texture();
         let bytes_per_row = Some(texels.len() as u32 / texture.height());
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
         self.gpu.queue.write_texture(texture.as_image_copy(), texels, layout, texture.size());
+    }
+
+    /// Puts an image on the GPU, with mipmaps. Its colours are multiplied by its alpha, so that they filter correctly.
+    pub fn upload_image(&self, encoder: &mut CommandEncoder, image: &Image) -> TextureView {
+        let view = mipmapped(&self.gpu, "sprite", image.size, TextureFormat::Rgba8Unorm);
+        let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
+            [red, green, blue, 255].map(|channel| (u16::from(channel) * u16::from(alpha) / 255) as u8)
+        };
+        self.write(&view, &Vec::from_iter(image.pixels.iter().flat_map(premultiplied)));
+        self.fill_mipmaps(encoder, &view);
+        view
     }
 
     /// Sets the pipeline and the instances of the following draws.
@@ -225,21 +288,25 @@ impl Resources {
         pass.set_vertex_buffer(0, buffer.slice(..));
     }
 
-    /// Lets the following draws read `rows` of a layer and the `halo` around them.
-    pub fn show_rows(&self, pass: &mut RenderPass, plane: &Plane, rows: &Range<u32>, halo: u32) {
+    /// Lets the following draws read `rows` of a plane, and `halo` more rows on each side.
+    pub fn bind_rows(&self, pass: &mut RenderPass, plane: &Plane, rows: &Range<u32>, halo: u32) {
         let window = plane.window(rows, halo);
         let last = plane.size.sides().as_ivec2() - 1;
-        self.show(pass, &Window { last, pitch: plane.pitch, origin: window.origin }.bytes(), window.binding);
+        self.bind_buffer(
+            pass,
+            &Window { last, pitch: plane.pitch, origin: window.origin }.bytes(),
+            window.binding,
+        );
     }
 
-    /// Gives the following draws a uniform and a buffer, in the place of `ground.wgsl`'s.
-    pub fn show(&self, pass: &mut RenderPass, uniform: &[u8], words: wgpu::BufferBinding) {
+    /// Gives the following draws a uniform and a storage buffer, as bind group 1.
+    pub fn bind_buffer(&self, pass: &mut RenderPass, uniform: &[u8], words: wgpu::BufferBinding) {
         let uniform = self.gpu.buffer_of("window", uniform, BufferUsages::UNIFORM);
         let resources = [uniform.as_entire_binding(), wgpu::BindingResource::Buffer(words)];
         pass.set_bind_group(1, &self.gpu.bind_group("ground", &self.layouts[1], resources), &[]);
     }
 
-    /// Shades every pixel of `target`, from the textures of `input`.
+    /// Shades every pixel of `target`, with a shader that reads the textures of `input`.
     pub fn fill(
         &self,
         encoder: &mut CommandEncoder,
@@ -261,6 +328,8 @@ impl Resources {
     }
 }
 
+/// A new texture that can be drawn on, with so many mipmap levels and so many samples in a pixel. It can also be
+/// read and copied, unless it is multisampled or a depth buffer.
 pub fn texture_of(
     gpu: &Gpu,
     label: &str,
@@ -286,18 +355,22 @@ pub fn texture_of(
     view_of(&gpu.device.create_texture(&descriptor), label)
 }
 
+/// A new texture with every mipmap level, down to one texel.
 pub fn mipmapped(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> TextureView {
     texture_of(gpu, label, size, format, size[0].max(size[1]).ilog2() + 1, 1)
 }
 
+/// A view of a whole texture.
 pub fn view_of(texture: &wgpu::Texture, label: &str) -> TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
 }
 
+/// The width and the height of the first mipmap level of a view's texture.
 pub fn size_of_view(view: &TextureView) -> [u32; 2] {
     [view.texture().width(), view.texture().height()]
 }
 
+/// A view of one mipmap level of a view's texture.
 pub fn mip_level(view: &TextureView, base_mip_level: u32) -> TextureView {
     view.texture().create_view(&wgpu::TextureViewDescriptor {
         label: Some("mip level"),

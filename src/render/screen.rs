@@ -2,39 +2,52 @@
 
 use wgpu::TextureView;
 
-use super::Draw;
-use super::resources::{FILTERS, PipelineSpec};
-use crate::compute::{Shader, shader};
+use super::DrawContext;
+use super::resources::{FILTERS, PipelineSpec, size_of_view, texture_of};
+use crate::compute::{Shader, shader, wgsl_constant};
 
-/// As in `sky.wgsl`.
-const SQUARES: u32 = 40;
+pub const SKY_SHADER: Shader = shader!("render/sky");
+/// The squares along each side of the picture, in the grid that a plain sky is drawn as.
+const SKY_SQUARES: u32 = wgsl_constant!("render/sky", SKY_SQUARES) as u32;
 
-pub struct SkyPass;
-
-impl SkyPass {
-    pub const SHADER: Shader = shader!("render/sky");
-
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        Draw { resources, target, quality, bounds, scene, .. }: &Draw,
-    ) {
-        let is_smooth =
-            !quality.is_fine && bounds.sea.is_none() && !scene.view.flat && scene.dungeon.is_none();
+/// Draws the sky wherever nothing nearer has been drawn.
+pub fn draw_sky(pass: &mut wgpu::RenderPass, context: &DrawContext) {
+    let DrawContext { resources, target, quality, bounds, scene, .. } = context;
+    // With no clouds and no sea, the sky changes slowly enough to be shaded only at the corners of a grid.
+    let is_plain = !quality.is_fine && bounds.sea.is_none() && !scene.view.flat && scene.dungeon.is_none();
+    if is_plain {
         let grid = PipelineSpec { vertex: "sky_corner", fragment: "smooth_sky", ..target.clone() };
-        pass.set_pipeline(&resources.pipeline(if is_smooth { &grid } else { target }));
-        pass.draw(0..if is_smooth { 6 * SQUARES * SQUARES } else { 3 }, 0..1);
+        pass.set_pipeline(&resources.pipeline(&grid));
+        pass.draw(0..6 * SKY_SQUARES * SKY_SQUARES, 0..1);
+    } else {
+        pass.set_pipeline(&resources.pipeline(target));
+        pass.draw(0..3, 0..1);
     }
 }
 
+/// Replaces the picture with its edges, if the view asks for that.
+#[derive(Default)]
 pub struct EdgePass {
-    /// What the scene is drawn on first.
-    pub input: TextureView,
+    /// The texture that the scene is drawn on first. It is `None` unless the view shows edges.
+    input: Option<TextureView>,
 }
 
 impl EdgePass {
-    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, draw: &Draw, output: &TextureView) {
-        let spec = PipelineSpec::filling(FILTERS, "edges", draw.target.format);
-        draw.resources.fill(encoder, &spec, &[&self.input], output);
+    /// The texture of this size that the scene must be drawn on in place of the output, if the view shows edges.
+    pub fn prepare(&mut self, context: &DrawContext, size: [u32; 2]) -> Option<TextureView> {
+        let DrawContext { resources, scene, target, .. } = context;
+        if !scene.view.edges {
+            self.input = None;
+        } else if self.input.as_ref().is_none_or(|old| size_of_view(old) != size) {
+            self.input = Some(texture_of(&resources.gpu, "before edges", size, target.format, 1, 1));
+        }
+        self.input.clone()
+    }
+
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, context: &DrawContext, output: &TextureView) {
+        if let Some(input) = &self.input {
+            let spec = PipelineSpec::filling(FILTERS, "edges", context.target.format);
+            context.resources.fill(encoder, &spec, &[input], output);
+        }
     }
 }

@@ -1,41 +1,50 @@
-//! Draws a level's sprites.
+//! Draws an asteroid level's sprites, each as a turned quad.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use wgpu::{TextureFormat, TextureView};
-
-use super::Draw;
-use super::resources::{PipelineSpec, Resources, mipmapped};
+use super::DrawContext;
+use super::resources::PipelineSpec;
 use crate::art::{Image, Sprite};
 use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/sprites");
 
-/// Each image that is in use, kept so that its address stays its own, and its bindings.
-#[derive(Default)]
-pub struct SpritePass(HashMap<usize, (Arc<Image>, wgpu::BindGroup)>);
+/// An image that is on the GPU.
+struct Uploaded {
+    /// The image is held so that no other can take its address.
+    image: Arc<Image>,
+    bindings: wgpu::BindGroup,
+}
 
-pub fn upload(resources: &Resources, encoder: &mut wgpu::CommandEncoder, image: &Image) -> TextureView {
-    let view = mipmapped(&resources.gpu, "sprite", image.size, TextureFormat::Rgba8Unorm);
-    let premultiplied = |&[red, green, blue, alpha]: &[u8; 4]| {
-        [red, green, blue, 255].map(|channel| (u16::from(channel) * u16::from(alpha) / 255) as u8)
-    };
-    resources.write(&view, &Vec::from_iter(image.pixels.iter().flat_map(premultiplied)));
-    resources.fill_mipmaps(encoder, &view);
-    view
+#[derive(Default)]
+pub struct SpritePass {
+    /// The images that are in use, by their addresses.
+    images: HashMap<usize, Uploaded>,
+}
+
+fn address(image: &Arc<Image>) -> usize {
+    Arc::as_ptr(image).addr()
 }
 
 impl SpritePass {
-    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, Draw { resources, scene, .. }: &Draw) {
-        self.0.retain(|_, (image, _)| Arc::strong_count(image) > 1);
+    /// Uploads the images that are new, and frees those that nothing else holds any longer.
+    pub fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, context: &DrawContext) {
+        let DrawContext { resources, scene, .. } = context;
+        self.images.retain(|_, uploaded| Arc::strong_count(&uploaded.image) > 1);
         for Sprite { image, .. } in &scene.sprites {
-            let bound = || (image.clone(), resources.bind(&[&upload(resources, encoder, image)], false));
-            self.0.entry(Arc::as_ptr(image).addr()).or_insert_with(bound);
+            self.images.entry(address(image)).or_insert_with(|| {
+                let texture = resources.upload_image(encoder, image);
+                Uploaded { image: image.clone(), bindings: resources.frame_bindings(&[&texture], false) }
+            });
         }
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, Draw { resources, scene, target, .. }: &Draw) {
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        DrawContext { resources, scene, target, .. }: &DrawContext,
+    ) {
         let sprites = &scene.sprites;
         if sprites.is_empty() {
             return;
@@ -44,11 +53,12 @@ impl SpritePass {
             [centre.x, centre.y, extent.x, extent.y, *rotation, *opacity, 0.0, 0.0]
         };
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let spec = PipelineSpec { inputs: 2, blend, ..target.instanced(SHADER, "quad", "shade_quad") };
+        let spec =
+            PipelineSpec { instance_inputs: 2, blend, ..target.instanced(SHADER, "quad", "shade_quad") };
         resources.set_instances(pass, &spec, &Vec::from_iter(sprites.iter().map(instance)));
         let mut first = 0;
         for alike in sprites.chunk_by(|a, b| Arc::ptr_eq(&a.image, &b.image)) {
-            pass.set_bind_group(0, &self.0[&Arc::as_ptr(&alike[0].image).addr()].1, &[]);
+            pass.set_bind_group(0, &self.images[&address(&alike[0].image)].bindings, &[]);
             pass.draw(0..6, first..first + alike.len() as u32);
             first += alike.len() as u32;
         }

@@ -6,7 +6,9 @@ use crate::{Backend, Cells, Recipe, World};
 
 fn world(backend: &Backend, head: &str, steps: &[&str]) -> World {
     let mut recipe: Recipe = head.parse().unwrap();
-    steps.iter().for_each(|step| recipe.push(step.parse().unwrap()).unwrap());
+    for step in steps {
+        recipe.push(step.parse().unwrap()).unwrap();
+    }
     World::run(&recipe, backend).unwrap()
 }
 
@@ -27,6 +29,7 @@ const FLAT: View = View {
     fade: false,
 };
 
+/// The fraction of pixels that differ visibly between two pictures.
 fn differing(a: &Picture, b: &Picture) -> f64 {
     let differs = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 12);
     a.pixels.iter().zip(&b.pixels).filter(differs).count() as f64 / a.pixels.len() as f64
@@ -75,8 +78,8 @@ fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
             assert!(from_cpu == expected, "{size}, {view:?}");
             let in_bands =
                 banded.picture(&mut world(&banded_backend, size, &steps), &view, [400, 300]).unwrap();
-            let share = differing(&in_bands, &expected);
-            assert!(share < 0.02, "{size}, {view:?}: {share}");
+            let fraction = differing(&in_bands, &expected);
+            assert!(fraction < 0.02, "{size}, {view:?}: {fraction}");
         }
     }
 }

@@ -1,7 +1,10 @@
 // What covers the ground: the colour map, and detail that is finer than the grid.
 
-// Whether there is a colour map, and whether a user's textures go with it.
+#import common/frame
+
+// Whether there is a colour map.
 override COLOURED: bool = false;
+// Whether the user has given textures.
 override TEXTURED: bool = false;
 
 struct Surface {
@@ -9,18 +12,18 @@ struct Surface {
     normal: vec3<f32>,
 }
 
-// Of a map that covers the ground.
+// The value at a place of a texture that covers the ground.
 fn map_at(map: texture_2d<f32>, place: vec2<f32>) -> vec3<f32> {
     return textureSample(map, clamped, relief_uv(place)).rgb;
 }
 
-// How far each of the three axes faces a surface.
+// How far each of the three axes faces a surface, as weights that add up to 1.
 fn facing(normal: vec3<f32>) -> vec3<f32> {
     let squared = normal * normal;
     return squared * squared / dot(squared, squared);
 }
 
-// From all three axes, so that a cliff does not stretch it.
+// A picture that is projected along all three axes and blended, so that a cliff does not stretch it.
 fn triplanar(picture: texture_2d<f32>, at: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
     if !FINE {
         return textureSample(picture, repeating, at.xz + vec2(0.6, -0.8) * at.y).rgb;
@@ -33,14 +36,17 @@ fn triplanar(picture: texture_2d<f32>, at: vec3<f32>, normal: vec3<f32>) -> vec3
     return views * facing(normal);
 }
 
+// The generated noise at a point of a surface.
 struct Detail {
-    // From -0.5 to 0.5.
+    // A fine grain, from -0.5 to 0.5.
     grain: f32,
+    // The relief of rock, from -0.5 to 0.5.
     rock: f32,
+    // The gradient of that relief, in world space.
     gradient: vec3<f32>,
 }
 
-// The same for the generated detail. On walls it is flattened, as beds of rock are.
+// The generated noise, projected along all three axes. On walls it is flattened, as beds of rock are.
 fn detail(at: vec3<f32>, normal: vec3<f32>) -> Detail {
     let weights = facing(normal);
     let east = (textureSample(detail_texture, repeating, at.zy * vec2(1.0, 1.5)) - 0.5) * weights.x;
@@ -50,6 +56,7 @@ fn detail(at: vec3<f32>, normal: vec3<f32>) -> Detail {
     return Detail(sum.r, sum.g, vec3(up.b + south.b, east.a + south.a, east.b + up.a));
 }
 
+// The ground's colour and its bumped normal at a point.
 fn surface_of(world: vec3<f32>, normal: vec3<f32>, footprint: f32) -> Surface {
     let at = world / min(frame.span / 14.0, 400.0);
     let steep = smoothstep(0.08, 0.35, 1.0 - normal.y);
@@ -90,7 +97,7 @@ fn surface_of(world: vec3<f32>, normal: vec3<f32>, footprint: f32) -> Surface {
         );
         var weights = UP.yxx;
         if COLOURED {
-            weights = map_at(shares, place);
+            weights = map_at(texture_weights, place);
         }
         return Surface(select(vec3(0.0), surface.colour, COLOURED) + pictures * weights, normal);
     }

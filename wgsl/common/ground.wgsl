@@ -1,23 +1,29 @@
-// Reads a band of heights or cells straight from the layer's storage buffer.
+// Reads heights or cells straight from the storage buffer of a field, which is called `layer` here. Only a band of
+// its rows may be bound.
 
+#import common/frame
+
+// Whether the field has a bit for each cell, and not a word for each height.
 override CELLS: bool = false;
 
 struct Window {
-    // The last column and row. Reads beyond them repeat them.
+    // The field's last column and row. Reads beyond them repeat them.
     last: vec2<i32>,
-    // Words in a row, and words of the buffer that lie before the binding.
+    // The words in a row.
     pitch: u32,
+    // The words of the buffer that lie before the part that is bound.
     origin: u32,
 }
 
 @group(1) @binding(0) var<uniform> window: Window;
 @group(1) @binding(1) var<storage, read> layer: array<u32>;
 
+// The word in a column of row `y`.
 fn layer_word(column: u32, y: u32) -> u32 {
     return layer[y * window.pitch + column - window.origin];
 }
 
-// The raw height, or 0 or 1 for a cell.
+// The raw height at a point, or 0 or 1 for a cell.
 fn stored(point: vec2<i32>) -> f32 {
     let at = vec2<u32>(clamp(point, vec2(0), window.last));
     if CELLS {
@@ -26,11 +32,13 @@ fn stored(point: vec2<i32>) -> f32 {
     return f32(bitcast<i32>(layer_word(at.x, at.y)));
 }
 
+// The height at a point, in world units. A live cell has the height 1.
 fn height_at(point: vec2<i32>) -> f32 {
     return stored(point) * frame.height_scale * select(1.0, 65536.0, CELLS);
 }
 
-// As a texel of the relief texture, from points `reach` to each side.
+// The gradient eastwards and southwards, between the points `reach` to each side, and the height less the frame's
+// datum.
 fn relief_at(point: vec2<i32>, reach: i32) -> vec3<f32> {
     let low = clamp(point - reach, vec2(0), window.last);
     let high = clamp(point + reach, vec2(0), window.last);

@@ -1,49 +1,66 @@
-// Cells in their rule's colours. `survey` gives each texel a colour and an age, and `show_cells` draws those.
+// Draws cells in their rule's colours, in two passes. `survey` counts the cells in sight into a texture, giving
+// each texel a colour and an age. `show_cells` draws the picture from that. See `src/render/cell_scene.rs`.
 
 #import common/frame
 
-// Whether the cells are in tiles, and whether the host has counted them since a texel is no smaller than a tile.
+// Whether the cells are in a pool of tiles, and not in one grid.
 override TILED: bool = false;
+// Whether the host has already counted each texel's cells, which it does if a texel is no smaller than a tile.
 override COUNTED: bool = false;
+// Whether live cells dim as they age.
 override FADE: bool = false;
+// Whether cells are drawn as hexagons.
 override HEXAGONS: bool = false;
 
+// The colour outside a grid that has a border.
 const BEYOND = vec3(0.045, 0.052, 0.075);
 // The generations in which a live cell fades about two thirds of the way.
 const FADE_TIME = 24.0;
 
 struct CellView {
-    // In texels: the cells that exist, the picture's top left, and its two sides.
+    // The cells that exist, in texels: the left, top, right and bottom.
     inside: vec4<f32>,
+    // The picture's top left, in texels.
     origin: vec2<f32>,
+    // The picture's top side, as a vector in texels.
     across: vec2<f32>,
+    // The picture's left side, as a vector in texels.
     down: vec2<f32>,
-    // The first texel's cell, from the corner of the table or of the grid, and the size of that.
+    // The first texel's cell, counted from the corner of the table of tiles or of the grid.
     corner: vec2<i32>,
+    // The size of the table of tiles, or of the grid.
     limit: vec2<u32>,
-    // To the same texel in the survey before.
+    // The offset from a texel to the same place in the survey before.
     shift: vec2<i32>,
-    // A texel is 2 to this many cells wide.
+    // A texel is 2 to this power of cells wide.
     level: u32,
+    // The cells along a side of a tile.
     side: u32,
+    // The bits in a cell's state. A tile has a plane of words for each.
     planes: u32,
+    // The words in a row of the grid.
     pitch: u32,
+    // The generations by which live cells have aged since the survey before.
     ageing: u32,
     // Pixels across a cell.
     scale: f32,
 }
 
+// The survey. While a new one is being drawn, this is the one before.
 @group(0) @binding(3) var surveyed: texture_2d<f32>;
+// Each tile's slot in the pool, or each texel's population, as the four bytes of a texel.
 @group(0) @binding(4) var table: texture_2d<f32>;
+// The colour of each state.
 @group(0) @binding(5) var palette: texture_2d<f32>;
 @group(1) @binding(0) var<uniform> view: CellView;
 @group(1) @binding(1) var<storage, read> words: array<u32>;
 
+// A number from the table.
 fn entry(at: vec2<u32>) -> u32 {
     return pack4x8unorm(textureLoad(table, at, 0));
 }
 
-// The share of a texel's cells that are alive, and the state of the first of them.
+// The fraction of a texel's cells that are alive, and the state of the first live one.
 fn count(texel: vec2<i32>) -> vec2<f32> {
     if COUNTED {
         let population = f32(entry(vec2<u32>(texel)));
@@ -51,7 +68,8 @@ fn count(texel: vec2<i32>) -> vec2<f32> {
     }
     let block = 1u << view.level;
     let at = vec2<u32>(view.corner + texel * i32(block));
-    // Words across and rows down, and the steps between them. At most 32 rows stand for a block.
+    // `taken` is the words across and the rows down that are read, and `steps` the distances between them.
+    // At most 32 rows stand for a block.
     var taken = vec2(max(block / 32u, 1u), min(block, 32u));
     var steps = vec2(1u, view.pitch * taken.x);
     var start = at.y * view.pitch + at.x / 32u;
@@ -85,6 +103,7 @@ fn count(texel: vec2<i32>) -> vec2<f32> {
 }
 
 @fragment
+// A texel's colour, with its cell's age in the alpha.
 fn survey(in: Screen) -> @location(0) vec4<f32> {
     let texel = vec2<i32>(in.position.xy);
     let counted = count(texel);
@@ -106,11 +125,13 @@ fn hexagonal_distance(offset: vec2<f32>) -> f32 {
     return dot(offset, offset) - offset.x * offset.y;
 }
 
+// Whichever of two hexagons' centres is nearer to a place.
 fn nearer(a: vec2<f32>, b: vec2<f32>, place: vec2<f32>) -> vec2<f32> {
     return select(b, a, hexagonal_distance(a - place) < hexagonal_distance(b - place));
 }
 
 @fragment
+// A pixel of the picture. Up close, it has lines between the cells.
 fn show_cells(in: Screen) -> @location(0) vec4<f32> {
     let place = view.origin + in.uv.x * view.across + in.uv.y * view.down;
     var sampled: vec2<f32>;

@@ -1,7 +1,9 @@
-// A dungeon in its own tileset, by torchlight. The unit is a tile.
+// Draws a dungeon with the built-in tileset, by torchlight. The world's unit is a tile. `src/render/dungeon.rs`
+// explains the slabs that it is made of.
 
 #import common/frame
 
+// The kinds of slab.
 const FLOOR = 0u;
 const WALL = 1u;
 const DOOR = 2u;
@@ -9,25 +11,31 @@ const CARD = 3u;
 const SCONCE = 4u;
 const LINE = 5u;
 
-const TILE_PIXELS = 16.0;
+// The pixels along a side of a tile in the tileset.
+const TILE_SIDE = 16;
+const TILE_PIXELS = f32(TILE_SIDE);
+// The tiles in a row of the tileset.
 const SHEET_COLUMNS = 8u;
-// The share of a wall's tile that is its top. The rest is its face.
+// The fraction of a wall's tile that shows its top. The rest shows its face.
 const WALL_TOP = 0.375;
+// The light far from any flame.
 const GLOOM = vec3(0.52, 0.54, 0.72);
+// The light that a flame adds on its own tile.
 const TORCH = vec3(1.35, 0.88, 0.36);
 
 struct Slab {
     @builtin(position) position: vec4<f32>,
     @location(0) world: vec3<f32>,
-    // In tiles: over the map on top, and along and down a side.
+    // Coordinates in tiles. On a top they run over the map, and on a side they run along it and down it.
     @location(1) uv: vec2<f32>,
     @location(2) @interpolate(flat) normal: vec3<f32>,
-    // Its kind, and the tile on its sides.
+    // The slab's kind, and the id of the tile on its sides.
     @location(3) @interpolate(flat) look: vec2<u32>,
 }
 
 // An instance is a `Slab` of `dungeon.rs`.
 @vertex
+// One of the 36 vertices of a slab. An instance is a `Slab` of `src/render/dungeon.rs`.
 fn slab(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> Slab {
     let face = vertex / 6u;
     let across = quad_corner(vertex);
@@ -36,11 +44,11 @@ fn slab(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) ->
     let look = vec2(instance.w & 0xffffu, instance.w >> 16u);
     let base = vec3(rect.x, heights.x, rect.y);
     if look.x == CARD || look.x == SCONCE {
-        // One face of the six. A card faces the eye, and a sconce the south.
+        // Only the first of the six faces has any area. A card faces the eye, and a sconce the south.
         let right = select(normalize(frame.ray_from_clip[0]), vec3(1.0, 0.0, 0.0), look.x == SCONCE);
         let up = select(normalize(frame.ray_from_clip[1]), UP, look.x == SCONCE);
         let place = base + f32(face == 0u) * (right * (across.x - 0.5) * rect.z + up * across.y * (heights.y - heights.x));
-        // Drawn as if it were nearer, so that it does not lean into the wall behind it.
+        // A card's top is drawn as if it were nearer, so that it does not lean into the wall behind it.
         let nearer = place + f32(look.x == CARD) * 0.5 * across.y * normalize(frame.eye - place);
         return Slab(frame.clip_from_world * vec4(nearer, 1.0), base, vec2(across.x, 1.0 - across.y), vec3(0.0), look);
     }
@@ -54,7 +62,8 @@ fn slab(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) ->
     return Slab(frame.clip_from_world * vec4(world, 1.0), world, uv, axis * (2.0 * unit.x - 1.0), look);
 }
 
-// A tile's colour, times its alpha. Its pixels stay square however near they are, where each is `footprint` of the screen's.
+// A tile's colour, multiplied by its alpha. `footprint` is the tile's pixels across one pixel of the screen. The
+// tile's pixels stay crisp squares, however near they are.
 fn tile_colour(id: u32, uv: vec2<f32>, footprint: vec2<f32>) -> vec4<f32> {
     let level = clamp(log2(sqrt(footprint.x * footprint.y)) - 0.4, 0.0, 4.0);
     let pixel = uv * TILE_PIXELS;
@@ -66,7 +75,7 @@ fn tile_colour(id: u32, uv: vec2<f32>, footprint: vec2<f32>) -> vec4<f32> {
     return textureSampleLevel(tileset, clamped, place / vec2<f32>(textureDimensions(tileset)), level);
 }
 
-// The torchlight, and the share of rock.
+// The torchlight at a place, and the fraction of rock around it.
 fn surroundings(place: vec2<f32>) -> vec2<f32> {
     return textureSampleLevel(tiles, clamped, place / vec2<f32>(textureDimensions(tiles)), 0.0).ba;
 }

@@ -1,12 +1,14 @@
-// Summaries of a layer, made when it changes: buffers have no mipmaps.
+// Makes the relief pyramid's base and the light map, which `src/render/relief.rs` explains.
 
 #import common/frame
 #import common/ground
 
+// A number just under the greatest that a 16-bit float holds.
 const HALF_FLOAT_MAX = 65000.0;
 
 // The base of the relief pyramid.
 @fragment
+// A texel of the relief pyramid's base.
 fn summarise(in: Screen) -> @location(0) vec4<f32> {
     let block = frame.block;
     let corner = vec2<u32>(in.position.xy) * block;
@@ -24,6 +26,7 @@ fn summarise(in: Screen) -> @location(0) vec4<f32> {
     return clamp(vec4(texel.xy, coarse, texel.z - coarse), vec4(-HALF_FLOAT_MAX), vec4(HALF_FLOAT_MAX));
 }
 
+// The height of the ground or the sea, less the datum, blurred over `blur` cells.
 fn surface(uv: vec2<f32>, blur: f32) -> f32 {
     let texel = textureSampleLevel(relief, clamped, uv, log2(blur / f32(frame.block)));
     return max(texel.z + texel.w, frame.sea - frame.datum);
@@ -31,6 +34,8 @@ fn surface(uv: vec2<f32>, blur: f32) -> f32 {
 
 // Sun and sky seen from each place, found by looking for the horizon.
 @fragment
+// A texel of the light map: how much of the sun and of the sky a place sees. Both are found by looking for the
+// horizon.
 fn illuminate(in: Screen) -> @location(0) vec4<f32> {
     let texel = abs(dpdx(in.uv.x)) * frame.relief_extent.x;
     let here = surface(in.uv, texel);
@@ -48,7 +53,7 @@ fn illuminate(in: Screen) -> @location(0) vec4<f32> {
     let penumbra = select(0.14, 0.07, FINE);
     let sun = smoothstep(-penumbra, penumbra, sun_rise - horizon);
 
-    // Opposite ways are taken together, so that an even slope hides nothing.
+    // The samples lie on a spiral. Opposite directions are taken together, so that an even slope hides nothing.
     let count = select(6u, 14u, FINE);
     var hidden = 0.0;
     for (var index = 0u; index < count; index++) {

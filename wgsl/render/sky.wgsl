@@ -4,11 +4,13 @@
 #import common/air
 #import common/water
 
+// The colour around the flat view.
 const NIGHT = vec3(0.0045, 0.006, 0.011);
 
-// Squares along each side of the picture, for `smooth_sky`, as in `screen.rs`.
-const SQUARES = 40u;
+// The squares along each side of the picture, in the grid that `sky_corner` draws.
+const SKY_SQUARES = 40u;
 
+// The colour behind the scene at a point of the picture.
 fn backdrop(uv: vec2<f32>) -> vec4<f32> {
     if UNDERGROUND {
         // The colour of the tileset's solid rock.
@@ -37,7 +39,7 @@ fn backdrop(uv: vec2<f32>) -> vec4<f32> {
     return exposed(colour);
 }
 
-// Noise of one code hides the gradient's bands.
+// A colour with noise of 1/255 added, which hides the bands of a gradient.
 fn dithered(colour: vec4<f32>, pixel: vec2<f32>) -> vec4<f32> {
     let dither = select(fract(dot(pixel, vec2(0.7549, 0.5698))) - 0.5, 0.0, FLAT || UNDERGROUND);
     return colour + vec4(vec3(dither / 255.0), 0.0);
@@ -55,8 +57,10 @@ struct Shaded {
 
 // With no clouds and no sea it changes slowly, and is found only at the corners of a grid.
 @vertex
+// A corner of a grid over the picture. A sky with no clouds and no sea changes slowly, so it is shaded only at
+// these corners.
 fn sky_corner(@builtin(vertex_index) vertex: u32) -> Shaded {
-    let uv = (vec2(f32(vertex / 6u % SQUARES), f32(vertex / 6u / SQUARES)) + quad_corner(vertex)) / f32(SQUARES);
+    let uv = (vec2(f32(vertex / 6u % SKY_SQUARES), f32(vertex / 6u / SKY_SQUARES)) + quad_corner(vertex)) / f32(SKY_SQUARES);
     return Shaded(vec4(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y, 0.0, 1.0), backdrop(uv));
 }
 

@@ -1,4 +1,4 @@
-// A level's sprites, as quads on the ground plane. Each one's image is bound as `relief`.
+// Draws an asteroid level's sprites, as quads on the ground plane. Each sprite's image is bound as `relief`.
 
 #import common/frame
 
@@ -10,6 +10,8 @@ struct Quad {
 
 // An instance is the bits of the centre and the extent, and then of the rotation and the opacity.
 @vertex
+// A corner of a sprite. An instance holds the bits of floats: the centre and the extent, and then the rotation and
+// the opacity.
 fn quad(@builtin(vertex_index) vertex: u32, @location(0) place: vec4<u32>, @location(1) look: vec4<u32>) -> Quad {
     let uv = quad_corner(vertex);
     let local = (uv - 0.5) * bitcast<vec2<f32>>(place.zw);

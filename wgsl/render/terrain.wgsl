@@ -1,4 +1,5 @@
-// The ground: one static patch, instanced over a quadtree and displaced from the layer's buffer.
+// Draws the ground: one patch of triangles, instanced over a quadtree and raised to the heights in the field's
+// buffer. `src/render/terrain.rs` and `src/render/lod.rs` explain the method.
 
 #import common/frame
 #import common/air
@@ -8,15 +9,21 @@
 
 // Whether a pixel can be finer than the relief texture, and so reads the layer itself.
 override DETAIL: bool = false;
+// Whether there are lakes or rivers.
 override LAKES: bool = false;
+// Whether there are objects, which shade the ground.
 override OBJECTS: bool = false;
+// Whether the overlay tints the ground.
 override TINT: bool = false;
+// Whether the overlay replaces the ground's colour.
 override FALSE_COLOUR: bool = false;
 
+// The quads along a side of a whole patch.
 const PATCH_QUADS = 32;
 // Whether only the north-west quarter of the patch is used.
 override QUARTERS: bool = false;
-// The share of a level's range at which it starts to turn into the next. See `terrain.rs`.
+// The fraction of a level's range at which it starts to turn into the next. `MIN_RANGE` in `src/render/lod.rs`
+// depends on it.
 const MORPH_START = 0.76;
 
 struct Ground {
@@ -32,24 +39,26 @@ fn patch_vertex(corner: vec2<u32>, level: u32, index: vec2<i32>) -> vec3<f32> {
     let fine = min(vec2<i32>(corner) + (index << vec2(level)), last);
     let coarse = min(vec2<i32>(corner) + ((index & vec2(~1)) << vec2(level)), last);
     if FLAT {
-        // Out to the outer cells' own edges.
+        // The border's vertices move out by half a cell, so that the outer cells are drawn whole.
         let place = vec2<f32>(fine) + select(select(vec2(0.0), vec2(-0.5), fine == vec2(0)), vec2(0.5), fine == last);
         return vec3(place.x, 0.0, place.y);
     }
     let away = length(vec3(vec2<f32>(fine) - frame.eye.xz, frame.lod_lift));
-    let share = away / (frame.lod_range * f32(PATCH_QUADS << level));
-    let morph = clamp((share - MORPH_START) / (0.99 - MORPH_START), 0.0, 1.0);
+    let fraction = away / (frame.lod_range * f32(PATCH_QUADS << level));
+    let morph = clamp((fraction - MORPH_START) / (0.99 - MORPH_START), 0.0, 1.0);
     let start = vec3(f32(fine.x), height_at(fine), f32(fine.y));
     let end = vec3(f32(coarse.x), height_at(coarse), f32(coarse.y));
     return select(start + (end - start) * morph, end, morph == 1.0);
 }
 
+// The column and the row of a vertex within its patch.
 fn index_in_patch(vertex: u32) -> vec2<i32> {
     return vec2(i32(vertex) % (PATCH_QUADS + 1), i32(vertex) / (PATCH_QUADS + 1));
 }
 
 // An instance is the patch's corner, its level, and for a wall its side: west, east, north or south.
 @vertex
+// A vertex of the ground. An instance is a `Patch` of `src/render/terrain.rs`: the corner, the level and the side.
 fn top(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> Ground {
     var world = patch_vertex(instance.xy, instance.z, index_in_patch(vertex));
     if !FLAT {
@@ -59,6 +68,7 @@ fn top(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> 
 }
 
 @vertex
+// A vertex of the wall under one side of a patch. The sides 0 to 3 are west, east, north and south.
 fn side(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) -> Ground {
     let index = index_in_patch(vertex);
     let far = i32(instance.w & 1u);
@@ -70,6 +80,7 @@ fn side(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) ->
     return Ground(frame.clip_from_world * vec4(world, 1.0), world, vec3(select(outward.yx, outward, runs_south), above.y));
 }
 
+// The number of cells across this pixel.
 fn footprint_of(place: vec2<f32>) -> f32 {
     return sqrt(length(dpdx(place)) * length(dpdy(place)));
 }
@@ -79,7 +90,7 @@ fn coarseness(footprint: f32) -> f32 {
     return select(1.0, smoothstep(0.5, 1.0, footprint / f32(frame.block)), DETAIL);
 }
 
-// Gradient and height at a pixel, as finely as it can show them.
+// The gradient eastwards and southwards, and the height less the datum, as finely as this pixel can show them.
 fn relief_here(place: vec2<f32>) -> vec3<f32> {
     let texel = textureSample(relief, clamped, relief_uv(place));
     var coarse = vec3(texel.xy, texel.z + texel.w);
@@ -118,7 +129,7 @@ fn overlaid(colour: vec3<f32>, value: f32) -> vec3<f32> {
     return pow((frame.false_colours * weights).rgb, vec3(2.2)) / lit(UP, 1.0, 1.0);
 }
 
-// The water's depth, how much of the pixel it covers, and whether it is the sea.
+// The water's depth, the fraction of the pixel that it covers, and 1 if it is the sea.
 fn water_here(place: vec2<f32>, height: f32, footprint: f32) -> vec3<f32> {
     var water = vec3(0.0);
     if SEA {
@@ -127,7 +138,7 @@ fn water_here(place: vec2<f32>, height: f32, footprint: f32) -> vec3<f32> {
     }
     if SEA && CELLS {
         // The mean height of a sparse pattern is under the sea, which would hide it. So where a pixel covers many
-        // cells, the land has the share of the pixel that the live cells have.
+        // cells, the land has the fraction of the pixel that the live cells have.
         let alive = clamp(height / (65536.0 * frame.height_scale), 0.0, 1.0);
         water = mix(water, vec3(frame.sea * open_sea(place), 1.0 - alive, 1.0), coarseness(footprint));
     }
@@ -144,24 +155,25 @@ fn water_here(place: vec2<f32>, height: f32, footprint: f32) -> vec3<f32> {
 }
 
 @fragment
+// A pixel of the ground, with its water and its haze.
 fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     let here = relief_here(in.world.xz);
     let footprint = footprint_of(in.world.xz);
     let normal = normalize(vec3(-here.x, 1.0, -here.y));
     let height = here.z + frame.datum;
     let world = vec3(in.world.x, select(in.world.y, height, FLAT), in.world.z);
-    var seen = vec2(1.0);
+    var visibility = vec2(1.0);
     if !CELLS {
-        seen = textureSampleLevel(light, clamped, relief_uv(world.xz), 0.0).xy;
+        visibility = textureSampleLevel(light, clamped, relief_uv(world.xz), 0.0).xy;
     }
-    // Sampled out here, since a branch that only some pixels take has no derivatives.
+    // The overlay is sampled before any water is tested for, since a branch that only some pixels take has no derivatives.
     var laid_over = 0.0;
     if TINT || FALSE_COLOUR {
         laid_over = textureSample(overlay, clamped, relief_uv(world.xz)).r;
     }
     if FALSE_COLOUR {
         // Some of the light comes from above, so that a slope in shade can still be read.
-        return encoded(overlaid(vec3(0.0), laid_over) * mix(lit(normal, 1.0, seen.y), lit(UP, 1.0, 1.0), 0.4));
+        return encoded(overlaid(vec3(0.0), laid_over) * mix(lit(normal, 1.0, visibility.y), lit(UP, 1.0, 1.0), 0.4));
     }
     var coloured_at = world;
     if SEA && CELLS {
@@ -172,12 +184,12 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     if OBJECTS {
         let hidden = map_at(cover, world.xz);
         // On a cliff a shadow would be a streak.
-        seen *= 1.0 - vec2(select(0.6, 0.9, FINE), 0.55) * hidden.rg * smoothstep(0.45, 0.8, normal.y);
+        visibility *= 1.0 - vec2(select(0.6, 0.9, FINE), 0.55) * hidden.rg * smoothstep(0.45, 0.8, normal.y);
         if !FINE || TINT {
             ground.colour = mix(ground.colour, 1.6 * FOLIAGE, hidden.b);
         }
     }
-    var colour = overlaid(ground.colour, laid_over) * lit(ground.normal, seen.x, seen.y);
+    var colour = overlaid(ground.colour, laid_over) * lit(ground.normal, visibility.x, visibility.y);
     if SEA || LAKES {
         let water = water_here(world.xz, height, footprint);
         if water.y > 0.0 {
@@ -190,8 +202,8 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
                 let rapids = smoothstep(0.12, 0.7, length(here.xy) * noise * 2.0) * water.y;
                 under = mix(under, vec3(0.55), mix(0.5 * rapids, 0.55 * surf, water.z));
             }
-            let light = lit(UP, 0.35 + 0.65 * seen.x, seen.y);
-            let surface = water_surface(overlaid(under, laid_over) * light, world, seen.x, footprint, mix(0.035, 0.3, water.z));
+            let light = lit(UP, 0.35 + 0.65 * visibility.x, visibility.y);
+            let surface = water_surface(overlaid(under, laid_over) * light, world, visibility.x, footprint, mix(0.035, 0.3, water.z));
             colour = mix(colour, surface, water.y);
         }
     }
@@ -200,6 +212,7 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
 
 // The cut sides of the block: turf, then beds of earth.
 @fragment
+// A pixel of the cut sides of the block, which show turf and then beds of earth.
 fn shade_side(in: Ground) -> @location(0) vec4<f32> {
     let along = (in.world.x + in.world.z) / frame.span;
     let below = (in.wall.z - in.world.y) / frame.span;
@@ -211,8 +224,8 @@ fn shade_side(in: Ground) -> @location(0) vec4<f32> {
     return hazed(colour * (lit(vec3(in.wall.x, 0.0, in.wall.y), 0.6, 1.0) + 0.15), in.world);
 }
 
-// The share of a box of cells that is alive. Cell n covers n to n + 1, and the box is under 32 wide.
-fn live_share(low: vec2<f32>, high: vec2<f32>) -> f32 {
+// The fraction of a box of cells that is alive. Cell n covers n to n + 1, and the box is under 32 cells wide.
+fn live_fraction(low: vec2<f32>, high: vec2<f32>) -> f32 {
     let first = vec2<u32>(low);
     let last = min(vec2<u32>(high), frame.size - 1u);
     let shift = first.x & 31u;
@@ -234,12 +247,12 @@ fn shade_cells(in: Ground) -> @location(0) vec4<f32> {
     var live: f32;
     var line = 0.0;
     if DETAIL {
-        // Just short of the whole cell, so that a pixel finer than a cell takes one cell alone.
+        // A pixel that is finer than a cell reads a box within that one cell, so that its edges are crisp.
         let crisp = frame.footprint <= 1.0;
         let centre = select(place, floor(place) + 0.5, crisp);
         let reach = select(0.5 * frame.footprint, 0.25, crisp);
         let size = vec2<f32>(frame.size);
-        live = live_share(clamp(centre - reach, vec2(0.0), size - 0.5), clamp(centre + reach, vec2(0.5), size));
+        live = live_fraction(clamp(centre - reach, vec2(0.0), size - 0.5), clamp(centre + reach, vec2(0.5), size));
         line = f32(any(fract(place) < vec2(frame.footprint)) && frame.footprint < 0.15);
     } else {
         live = textureSample(relief, clamped, relief_uv(in.world.xz)).z;

@@ -6,24 +6,36 @@ use super::models::{Vertex, linear};
 use crate::terrain::line::{Line, Station};
 use crate::terrain::road::LEAST_HALF_WIDTH;
 
-/// The colours of the roadway and of the stonework, in sRGB.
+/// The colour of the roadway, in sRGB.
 const ROADWAY: [u8; 3] = [184, 168, 140];
+/// The colour of the parapets and the piers, in sRGB.
 const STONE: [u8; 3] = [168, 162, 150];
-/// The parts of a cross-section, each as its colour, its left and right edges, and its bottom and top. All are in widths,
-/// from the middle of the road. The roadway is a little above the road, which it overlaps at each end.
-const SECTION: [([u8; 3], [f32; 2], [f32; 2]); 3] = [
-    (ROADWAY, [-0.5, 0.5], [-0.1, 0.02]),
-    (STONE, [-0.58, -0.5], [-0.14, 0.15]),
-    (STONE, [0.5, 0.58], [-0.14, 0.15]),
+
+/// One rectangle of a bridge's cross-section. Its numbers are in widths of the road, from the middle of the road.
+struct Beam {
+    colour: [u8; 3],
+    /// The left and the right edge.
+    edges: [f32; 2],
+    /// The bottom and the top.
+    levels: [f32; 2],
+}
+
+/// The roadway and the two parapets. The roadway is a little above the road, which it overlaps at each end.
+const SECTION: [Beam; 3] = [
+    Beam { colour: ROADWAY, edges: [-0.5, 0.5], levels: [-0.1, 0.02] },
+    Beam { colour: STONE, edges: [-0.58, -0.5], levels: [-0.14, 0.15] },
+    Beam { colour: STONE, edges: [0.5, 0.58], levels: [-0.14, 0.15] },
 ];
-/// The distance between piers, and half a pier's thickness, in widths.
+/// The distance between piers, in widths of the road.
 const PIER_SPACING: f32 = 3.0;
+/// Half of a pier's thickness along the road, in widths of the road.
 const PIER_HALF_THICKNESS: f32 = 0.12;
 
+/// The model of one bridge.
 pub struct Bridge {
-    /// The middle of its deck, in lengths east, up and south from the north-west point.
+    /// The middle of the deck, in lengths east, up and south from the grid's north-west point.
     pub centre: Vec3,
-    /// The corners of its triangles, in lengths from `centre`.
+    /// The corners of the triangles, in lengths from `centre`.
     pub vertices: Vec<Vertex>,
 }
 
@@ -35,6 +47,7 @@ pub fn of_lines<'a>(lines: impl Iterator<Item = &'a Line>, cell_size: f32, lowes
 }
 
 impl Bridge {
+    /// A bridge that carries a road along these stations.
     fn along(stations: &[Station], cell_size: f32, lowest: f32) -> Self {
         let width = (stations[0].width as f32).max(2.0 * LEAST_HALF_WIDTH as f32 * cell_size);
         let centre = stations[stations.len() / 2].position.as_vec3().xzy();
@@ -47,14 +60,14 @@ impl Bridge {
         let mut bridge = Self { centre, vertices: Vec::new() };
         let mut to_next_pier = 0.5 * PIER_SPACING * width;
         for index in 0..path.len() - 1 {
-            for (colour, edges, levels) in SECTION {
+            for Beam { colour, edges, levels } in SECTION {
                 let ends = [index, index + 1].map(|end| (path[end], right(end)));
                 bridge.add_beam(ends, edges, levels.map(|level| level * width), colour);
             }
-            let way = path[index + 1] - path[index];
-            while to_next_pier < way.length() {
-                let top = path[index] + way.normalize() * to_next_pier;
-                let half = way.with_y(0.0).normalize_or(Vec3::X) * PIER_HALF_THICKNESS * width;
+            let segment = path[index + 1] - path[index];
+            while to_next_pier < segment.length() {
+                let top = path[index] + segment.normalize() * to_next_pier;
+                let half = segment.with_y(0.0).normalize_or(Vec3::X) * PIER_HALF_THICKNESS * width;
                 let underside = -0.05 * width;
                 let foot = (lowest - centre.y - top.y).min(underside);
                 bridge.add_beam(
@@ -65,7 +78,7 @@ impl Bridge {
                 );
                 to_next_pier += PIER_SPACING * width;
             }
-            to_next_pier -= way.length();
+            to_next_pier -= segment.length();
         }
         bridge
     }

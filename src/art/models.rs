@@ -1,4 +1,8 @@
-//! Low-polygon trees and rocks. Each is 1 tall, stands at the origin, and has x east, y up and z south.
+//! Low-polygon models of trees, bushes, cacti and rocks. Each is 1 tall, stands at the origin, and has x east, y up
+//! and z south.
+//!
+//! Most shapes are made by joining horizontal *rings* of points, as on a lathe. The points are moved a little at
+//! random, but the randomness depends only on the kind of model, so a model is always the same.
 
 use std::f32::consts::TAU;
 
@@ -7,36 +11,38 @@ use glam::{Vec3, vec3};
 use crate::base::{Choice, Key, Rng};
 use crate::terrain::objects::{Model, Species};
 
-/// In linear light.
+/// The colour of trunks, in linear light.
 const BARK: Vec3 = vec3(0.085, 0.055, 0.035);
-/// A trunk goes this far into the ground, so that it stands on a slope.
+/// The height of a trunk's lower end. It is under the ground, so that the trunk meets a slope all round.
 const ROOT: f32 = -0.12;
 
-/// Three make a triangle, which runs anticlockwise as seen from outside.
+/// A corner of a triangle. Three in a row make a triangle, which runs anticlockwise as seen from outside.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Vertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],
-    /// In linear light.
+    /// Red, green and blue, in linear light.
     pub colour: [f32; 3],
 }
 
 /// How many triangles a model has.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Detail {
-    /// Some tens, for a model that is seen close to.
+    /// Some tens of triangles, for a model that is seen close to.
     Full,
     /// The shape of `Far`, with a trunk that reaches the ground.
     Simple,
-    /// A handful, for a model that covers a few pixels.
+    /// A handful of triangles, for a model that covers a few pixels.
     Far,
 }
 
+/// An sRGB colour in linear light, with channels from 0 to 1.
 pub fn linear(colour: [u8; 3]) -> Vec3 {
     colour.map(|byte| libm::powf(f32::from(byte) / 255.0, 2.2)).into()
 }
 
+/// The level unit vector at an angle from the east towards the south, which is given in turns.
 fn around(turns: f32) -> Vec3 {
     let (sine, cosine) = libm::sincosf(TAU * turns);
     vec3(cosine, 0.0, sine)
@@ -45,33 +51,36 @@ fn around(turns: f32) -> Vec3 {
 /// The triangles of a model that are made of one material.
 pub struct Part {
     pub name: String,
-    /// In linear light. The vertices' own colours are a little lighter or darker.
+    /// The material's colour, in linear light. The vertices' own colours are a little lighter or darker.
     pub colour: Vec3,
     pub vertices: Vec<Vertex>,
 }
 
+/// A model that is being built.
 struct Builder {
     /// The corners of the trunk's triangles.
     bark: Vec<Vertex>,
     /// The corners of all the other triangles.
     vertices: Vec<Vertex>,
     rng: Rng,
+    /// The colour of the triangles that are added next, in linear light.
     colour: Vec3,
-    /// How far normals lean from their faces' towards the round.
+    /// How far normals lean from their faces' own towards those of a round shape, from 0 to 1.
     roundness: f32,
 }
 
 impl Builder {
-    /// From -1 to 1.
-    fn draw(&mut self) -> f32 {
+    /// A random number from -1 to 1.
+    fn jitter(&mut self) -> f32 {
         2.0 * self.rng.fraction() as f32 - 1.0
     }
 
+    /// Adds a triangle, unless it has no area. `centre` is the middle of the round shape that it is part of.
     fn triangle(&mut self, corners: [Vec3; 3], centre: Vec3) {
         let Some(face) = (corners[1] - corners[0]).cross(corners[2] - corners[0]).try_normalize() else {
             return;
         };
-        let colour = (self.colour * (1.0 + 0.18 * self.draw())).min(Vec3::ONE).into();
+        let colour = (self.colour * (1.0 + 0.18 * self.jitter())).min(Vec3::ONE).into();
         let normal = |corner: Vec3| {
             face.lerp((corner - centre).normalize_or(face), self.roundness).normalize_or(face).into()
         };
@@ -82,14 +91,15 @@ impl Builder {
         }));
     }
 
-    /// Joins rings, each a centre and a radius, from the bottom up. `ragged` moves each corner by that share of it.
+    /// Joins rings of `sides` points, from the bottom up. Each ring is a centre and a radius. `ragged` moves each
+    /// point by up to that fraction of the radius.
     fn rings(&mut self, rings: &[(Vec3, f32)], sides: usize, ragged: f32) {
-        let turn = self.draw();
+        let turn = self.jitter();
         let centre = rings[0].0.lerp(rings[rings.len() - 1].0, 0.3);
         let mut ring = |&(middle, radius): &(Vec3, f32)| {
             Vec::from_iter((0..sides).map(|side| {
-                let out = around(turn + side as f32 / sides as f32) * (1.0 + ragged * self.draw());
-                middle + (out + Vec3::Y * 0.6 * ragged * self.draw()) * radius
+                let out = around(turn + side as f32 / sides as f32) * (1.0 + ragged * self.jitter());
+                middle + (out + Vec3::Y * 0.6 * ragged * self.jitter()) * radius
             }))
         };
         let rings = Vec::from_iter(rings.iter().map(&mut ring));
@@ -101,6 +111,7 @@ impl Builder {
         }
     }
 
+    /// Joins rings that lie straight above `foot`. Each ring is a height and a radius.
     fn upright(&mut self, foot: Vec3, rings: &[[f32; 2]], sides: usize, ragged: f32) {
         self.rings(
             &Vec::from_iter(rings.iter().map(|[height, radius]| (foot + Vec3::Y * *height, *radius))),
@@ -109,12 +120,14 @@ impl Builder {
         );
     }
 
+    /// Adds a rough ball of leaves, which reaches `height` above its centre.
     fn lump(&mut self, centre: Vec3, radius: f32, height: f32) {
         let rings =
             [[-0.8, 0.0], [-0.3, 1.0], [0.5, 0.8], [1.0, 0.0]].map(|[up, out]| [up * height, out * radius]);
         self.upright(centre, &rings, 5, 0.22);
     }
 
+    /// Joins rings into a three-sided trunk, which has the colour of bark.
     fn trunk(&mut self, rings: &[(Vec3, f32)]) {
         let colour = std::mem::replace(&mut self.colour, BARK);
         let first = self.vertices.len();
@@ -123,14 +136,15 @@ impl Builder {
         self.colour = colour;
     }
 
+    /// Adds a palm's leaning trunk and its fronds.
     fn palm(&mut self, detail: Detail) {
         let top = vec3(0.12, 0.88, 0.0);
         let trunk = [(Vec3::Y * ROOT, 0.03), (vec3(0.02, 0.45, 0.0), 0.02), (top, 0.015)];
         self.trunk(&trunk[usize::from(detail == Detail::Far)..]);
         let count = if detail == Detail::Full { 11 } else { 4 };
         for frond in 0..count {
-            let out = around(frond as f32 / count as f32 + 0.03 * self.draw());
-            let lift = 0.06 * self.draw();
+            let out = around(frond as f32 / count as f32 + 0.03 * self.jitter());
+            let lift = 0.06 * self.jitter();
             let middle = top + 0.2 * out + Vec3::Y * (0.06 + lift);
             let side = out.cross(Vec3::Y) * 0.55 / count as f32;
             let tip = top + 0.42 * out + Vec3::Y * (2.0 * lift - 0.1);
@@ -146,7 +160,7 @@ pub fn mesh(species: &Species, detail: Detail) -> Vec<Vertex> {
     [model.bark, model.vertices].concat()
 }
 
-/// The same triangles by their material: the body, and then the trunk if there is one.
+/// The triangles of a species' model by their material: the body, and then the trunk if there is one.
 pub fn parts(species: &Species, detail: Detail) -> Vec<Part> {
     let model = build(species, detail);
     let body = Part { name: species.name.to_string(), colour: model.colour, vertices: model.vertices };
@@ -184,7 +198,7 @@ fn build(species: &Species, detail: Detail) -> Builder {
         (Model::Tree, Detail::Full) => {
             model.lump(Vec3::Y * 0.76, 0.26, 0.24);
             for limb in (0..5u8).map(f32::from) {
-                let centre = 0.22 * around(limb / 5.0) + Vec3::Y * (0.53 + 0.1 * model.draw());
+                let centre = 0.22 * around(limb / 5.0) + Vec3::Y * (0.53 + 0.1 * model.jitter());
                 model.lump(centre, 0.21, 0.19);
             }
         }

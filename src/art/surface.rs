@@ -1,20 +1,38 @@
-//! An asteroid's texture: a bevelled, faceted and pocked rock, lit from one side and scorched around its craters.
-//! Shares and slopes are in 256ths, and the other numbers were chosen by eye.
+//! Paints an asteroid's texture: a bevelled, faceted and pocked rock, lit from one side and scorched around its
+//! craters.
+//!
+//! The input is the body's depth field, which holds each pixel's distance inside the outline. A slope is built up
+//! from a bevel along the outline, a bulge over the whole body, flat facets and old impacts, and is then lit.
+//! Places and lengths are in grid units (see `rock.rs`). Fractions and slopes are in 256ths, and the other numbers
+//! were chosen by eye.
 
 use glam::{IVec2, IVec3, IVec4, Vec4Swizzles, ivec2, ivec3};
 
 use crate::base::{Key, Result};
-use crate::compute::{Footprint, Kernel, Shader, cpu, shader, uniform};
+use crate::compute::{Footprint, Kernel, Shader, cpu, shader, uniform, wgsl_constant};
 
-/// Makes every place positive.
-const SHIFT: i32 = 16384;
+/// A distance that is added to every place to make it positive, so that division rounds down.
+const SHIFT: i32 = wgsl_constant!("kernels/surface", SHIFT) as i32;
 
 uniform! {
-    /// Red, green, blue and alpha, from a depth field with this `corner` and `step`. `light` points at the light,
-    /// with a length of 256. A crater is its x, y and radius, and 1 for a charge.
+    /// The kernel that gives each pixel of a depth field its red, green, blue and alpha.
     pub struct Surface {
-        corner: IVec2, key: Key, colour: IVec3, step: i32, light: IVec2, radius: i32, crater_count: u32,
-    } + { craters: Vec<[i32; 4]> }
+        /// The place of the first pixel.
+        corner: IVec2,
+        key: Key,
+        /// The rock's red, green and blue, from 0 to 255.
+        colour: IVec3,
+        /// The distance between pixels.
+        step: i32,
+        /// The direction of the light, with a length of 256.
+        light: IVec2,
+        /// The body's rough radius, which sets the size of its features.
+        radius: i32,
+        crater_count: u32,
+    } + {
+        /// Each crater's x, y and radius, and then 1 if a charge made it, which leaves embers.
+        craters: Vec<[i32; 4]>,
+    }
 }
 
 impl Kernel for Surface {
@@ -34,12 +52,12 @@ impl Kernel for Surface {
     }
 }
 
-/// Four random bytes.
+/// Four random bytes for a cell of a lattice. Each `draw` gives other bytes.
 fn bytes(key: Key, cell: IVec2, draw: u32) -> IVec4 {
     key.hash(cell.x as u32, cell.y as u32, draw).to_le_bytes().map(i32::from).into()
 }
 
-/// Four smooth noises, from -128 to 127.
+/// Four smooth noises from -128 to 127, on a lattice whose cells are `side` wide.
 fn noise(key: Key, place: IVec2, side: i32, draw: u32) -> IVec4 {
     let cell = (place + SHIFT) / side;
     let t = (place + SHIFT - cell * side) * 256 / side;
@@ -48,7 +66,8 @@ fn noise(key: Key, place: IVec2, side: i32, draw: u32) -> IVec4 {
     ((north * (256 - t.y) + south * t.y) >> 16) - 128
 }
 
-/// The random bytes of the nearest of scattered points, less 128.
+/// Four random values from -128 to 127, which are the same all over one facet. The facets are the Voronoi cells of
+/// points about `side` apart.
 fn facet(key: Key, place: IVec2, side: i32, draw: u32) -> IVec4 {
     let home = (place + SHIFT) / side;
     let point = |index: i32| {
@@ -60,17 +79,19 @@ fn facet(key: Key, place: IVec2, side: i32, draw: u32) -> IVec4 {
     (0..9).map(point).min_by_key(|(distance, _)| *distance).expect("nine").1
 }
 
-/// The slope of an old impact: a bowl, then a raised rim.
+/// The slope of an old impact: a bowl, then a raised rim. About half of the cells of a lattice `side` wide have
+/// one.
 fn pock(key: Key, place: IVec2, side: i32, draw: u32) -> IVec2 {
     let cell = (place + SHIFT) / side;
     let drawn = bytes(key, cell, draw);
     let away = place + SHIFT - cell * side - (drawn.xy() + 256) * side / 768;
     let radius = side * (drawn.z + 128) / 1600;
-    let share = away.length_squared().isqrt() * 256 / radius;
-    let steepness = if share < 256 { -230 } else { (340 - share).max(0) * 2 };
+    let from_centre = away.length_squared().isqrt() * 256 / radius;
+    let steepness = if from_centre < 256 { -230 } else { (340 - from_centre).max(0) * 2 };
     if drawn.w < 120 { away * steepness / radius } else { IVec2::ZERO }
 }
 
+/// One pixel's red, green, blue and alpha, as the bytes of a word.
 fn shade(pixel: IVec2, surface: &Surface, depth_at: impl Fn(IVec2) -> i32) -> u32 {
     let Surface { key, radius, .. } = *surface;
     let depth = depth_at(pixel);

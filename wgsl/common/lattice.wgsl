@@ -1,10 +1,13 @@
 // Cheap smooth noise: random bytes at whole positions, blended between them. Twin of `src/compute/cpu/lattice.rs`.
 
+#import common/hash
+
+// The four bytes of a word, lowest first.
 fn bytes_of(word: u32) -> vec4<i32> {
     return vec4<i32>((vec4(word) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u));
 }
 
-// Four values from -128 to 127, at a position with 8 bits of fraction.
+// Four independent noises from -128 to 127, at a position with 8 bits of fraction.
 fn lattice_noise(key: vec2<u32>, position: vec2<u32>) -> vec4<i32> {
     let corner = position >> vec2(8u);
     let t = vec2<i32>(position & vec2(255u));

@@ -1,8 +1,13 @@
 // An asteroid's texture: a bevelled, faceted and pocked rock, lit from one side and scorched around its craters.
-// The source is its depth field. Shares and slopes are in 256ths, and the other numbers were chosen by eye.
+// Twin of `src/art/surface.rs`, which explains the method and the parameters. Fractions and slopes are in 256ths,
+// and the other numbers were chosen by eye.
 
 #import common/field
+#import common/hash
 #import common/points
+
+// Each pixel's distance inside the body's outline.
+#input 0 depths
 
 struct Surface {
     corner: vec2<i32>,
@@ -15,17 +20,18 @@ struct Surface {
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Surface;
+// Each crater's x, y and radius, and then 1 if a charge made it.
 @group(0) @binding(LIST) var<storage, read> craters: array<vec4<i32>>;
 
-// Makes every place positive.
+// A distance that is added to every place to make it positive, so that division rounds down.
 const SHIFT = 16384;
 
-// Four random bytes.
+// Four random bytes for a cell of a lattice. Each `draw` gives other bytes.
 fn bytes(cell: vec2<i32>, draw: u32) -> vec4<i32> {
     return vec4<i32>((vec4(hash(params.key, u32(cell.x), u32(cell.y), draw)) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u));
 }
 
-// Four smooth noises, from -128 to 127.
+// Four smooth noises from -128 to 127, on a lattice whose cells are `side` wide.
 fn noise(place: vec2<i32>, side: i32, draw: u32) -> vec4<i32> {
     let cell = (place + SHIFT) / side;
     let t = (place + SHIFT - cell * side) * 256 / side;
@@ -34,7 +40,8 @@ fn noise(place: vec2<i32>, side: i32, draw: u32) -> vec4<i32> {
     return ((north * (256 - t.y) + south * t.y) >> vec4(16u)) - 128;
 }
 
-// The random bytes of the nearest of scattered points, less 128.
+// Four random values from -128 to 127, which are the same all over one facet. The facets are the Voronoi cells of
+// points about `side` apart.
 fn facet(place: vec2<i32>, side: i32, draw: u32) -> vec4<i32> {
     let home = (place + SHIFT) / side;
     var least = HIGHEST;
@@ -49,19 +56,20 @@ fn facet(place: vec2<i32>, side: i32, draw: u32) -> vec4<i32> {
     return nearest;
 }
 
-// The slope of an old impact: a bowl, then a raised rim.
+// The slope of an old impact: a bowl, then a raised rim. About half of the cells of a lattice `side` wide have one.
 fn pock(place: vec2<i32>, side: i32, draw: u32) -> vec2<i32> {
     let cell = (place + SHIFT) / side;
     let drawn = bytes(cell, draw);
     let away = place + SHIFT - cell * side - (((drawn.xy + 256) * side) / 768);
     let radius = side * (drawn.z + 128) / 1600;
-    let share = isqrt(dot(away, away)) * 256 / radius;
-    let steepness = select(max(340 - share, 0) * 2, -230, share < 256);
+    let from_centre = isqrt(dot(away, away)) * 256 / radius;
+    let steepness = select(max(340 - from_centre, 0) * 2, -230, from_centre < 256);
     return select(vec2(0), away * steepness / radius, drawn.w < 120);
 }
 
+// One pixel's red, green, blue and alpha, as the bytes of a word.
 fn shade(pixel: vec2<i32>) -> u32 {
-    let depth = source_at(pixel);
+    let depth = depths_at(pixel);
     let place = params.corner + pixel * params.step;
     let radius = params.radius;
     let grain = noise(place, 44, 0u);
@@ -70,8 +78,8 @@ fn shade(pixel: vec2<i32>) -> u32 {
     let large = facet(bent, radius / 4 + 170, 3u);
     let small = facet(bent, radius / 14 + 80, 4u);
 
-    let west_east = source_at(pixel - vec2(2, 0)) - source_at(pixel + vec2(2, 0));
-    let outward = vec2(west_east, source_at(pixel - vec2(0, 2)) - source_at(pixel + vec2(0, 2))) * 64 / params.step;
+    let west_east = depths_at(pixel - vec2(2, 0)) - depths_at(pixel + vec2(2, 0));
+    let outward = vec2(west_east, depths_at(pixel - vec2(0, 2)) - depths_at(pixel + vec2(0, 2))) * 64 / params.step;
     let bevel = clamp(256 - (depth + large.x * radius / 2000) * 256 / (radius / 3 + 30), 0, 256);
     let slope = outward * (bevel * bevel / 190) / 256 + clamp(place * 120 / radius, vec2(-256), vec2(256))
         + large.zw / 2 + small.zw / 5 + pock(bent, radius / 2 + 260, 5u) + pock(bent, radius / 6 + 170, 6u) / 2;

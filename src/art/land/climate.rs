@@ -1,4 +1,8 @@
-//! The materials of a recipe that paints none.
+//! The materials of a recipe that paints none, which its climate chooses.
+//!
+//! Level ground, slopes and rock follow the splat map. Sand lies along the coast. An alpine climate also has bare
+//! rock above a tree line and snow above a snow line. The *relief* is the rise from the lowest ground to the
+//! highest.
 
 use glam::{DVec2, IVec2};
 
@@ -12,15 +16,20 @@ use crate::ops::cover::material::{Material, Paint};
 use crate::params::Colour;
 use crate::recipe::Climate;
 
-/// A beach climbs this share of the longer side, and no more than this share of the land's relief.
-const BEACH: [f64; 2] = [0.0012, 0.02];
-/// In an alpine climate, the shares of the relief over which the ground turns bare, and over which it turns white.
+/// A beach climbs at most this fraction of the grid's longer side.
+const BEACH_IN_EXTENT: f64 = 0.0012;
+/// A beach climbs at most this fraction of the rise from the sea to the highest ground.
+const BEACH_IN_RELIEF: f64 = 0.02;
+/// In an alpine climate, the fractions of the relief between which the ground turns bare.
 const TREE_LINE: [f64; 2] = [0.25, 0.55];
+/// In an alpine climate, the fractions of the relief between which the ground turns white.
 const SNOW_LINE: [f64; 2] = [0.55, 0.6];
-/// Noise moves both lines by this share of the relief.
+/// How far noise and steepness move the tree line and the snow line, as a fraction of the relief.
 const RAGGEDNESS: f64 = 0.1;
+/// The patches of that noise across the grid's longer side.
+const NOISE_PATCHES: u32 = 40;
 
-/// From the bottom up: what covers level ground, what lies on slopes, rock, beaches and snow.
+/// A climate's five materials, from the bottom layer up: level ground, slopes, rock, beaches and snow.
 pub fn materials_of(climate: Climate) -> Vec<Material> {
     let material = |(name, colour, mottle, bands): (&str, Option<[u8; 3]>, f64, f64)| Material {
         name: name.into(),
@@ -46,24 +55,27 @@ pub fn materials_of(climate: Climate) -> Vec<Material> {
     ground.into_iter().chain([("sand", None, 0.15, 0.0), ("snow", None, 0.0, 0.0)]).map(material).collect()
 }
 
+/// The climate's materials, and where each lies on this land.
 pub async fn paint(land: &mut Land) -> Result<Paint> {
     let [low, high] = land.extremes.map(Fixed::to_f64);
     let heights = |ends: [f64; 2]| IVec2::from(ends.map(|end| Fixed::new(end).0));
-    let line = |shares: [f64; 2]| match land.climate {
-        Climate::Alpine if high > low => heights(shares.map(|share| low + share * (high - low))),
+    let line = |fractions: [f64; 2]| match land.climate {
+        Climate::Alpine if high > low => heights(fractions.map(|fraction| low + fraction * (high - low))),
         _ => IVec2::MAX,
     };
-    let beach = land.sea().map_or(IVec2::MIN, |sea| {
-        let rise = (BEACH[0] * land.extent()).min(BEACH[1] * (high - sea));
+    let beach = if let Some(sea) = land.sea() {
+        let rise = (BEACH_IN_EXTENT * land.extent()).min(BEACH_IN_RELIEF * (high - sea));
         heights([sea + 0.3 * rise, sea + rise])
-    });
+    } else {
+        IVec2::MIN
+    };
     let size = land.heights.size;
     let kernel = Zones {
         beach,
         tree_line: line(TREE_LINE),
         snow_line: line(SNOW_LINE),
         noise_key: NOISE_KEY,
-        noise_step: noise_step(size, 40),
+        noise_step: noise_step(size, NOISE_PATCHES),
         raggedness: Fixed::new(RAGGEDNESS * (high - low)).0 as u32,
     };
     let splat = Map::new(MapKind::Splat, DVec2::splat(land.cell_size));
@@ -73,6 +85,8 @@ pub async fn paint(land: &mut Land) -> Result<Paint> {
 }
 
 uniform! {
+    /// The kernel that gives the opacities of slope, rock, sand and snow as four bytes, from the heights and their
+    /// splat map. `kernels/climate.wgsl` describes the parameters.
     struct Zones {
         beach: IVec2, tree_line: IVec2, snow_line: IVec2, noise_key: crate::base::Key, noise_step: u32, raggedness: u32,
     }
@@ -94,16 +108,17 @@ impl Kernel for Zones {
                 (0..).zip(row.iter_mut().zip(heights.row(y).iter().zip(splat.row(y))))
             {
                 let [grass, _, rock, _] = weights.to_le_bytes().map(u32::from);
-                let lowered = (noise.at(position(x)).x + 128) as u32 * 128 + (255 - grass) * 64;
-                let lifted = height.saturating_sub_unsigned(
-                    part_of(self.raggedness, lowered) + part_of(self.raggedness, rock * 256),
+                let lowering = (noise.at(position(x)).x + 128) as u32 * 128 + (255 - grass) * 64;
+                let effective_height = height.saturating_sub_unsigned(
+                    part_of(self.raggedness, lowering) + part_of(self.raggedness, rock * 256),
                 );
                 let above = |height: i32, line: IVec2| ramp(height, line.x, line.y);
                 let sand = if height >= self.beach.y { 0 } else { WHOLE - above(height, self.beach) };
-                let bare = part_of(255, above(lifted, self.tree_line));
+                let bare = part_of(255, above(effective_height, self.tree_line));
+                // Snow slides off cliffs.
                 let snow = part_of(
                     255u32.saturating_sub(2 * rock.saturating_sub(100)),
-                    above(lifted, self.snow_line),
+                    above(effective_height, self.snow_line),
                 );
                 *opacities =
                     [255 - grass, rock.max(bare), part_of(255 - rock, sand), snow].map(|byte| byte as u8);

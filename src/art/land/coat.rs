@@ -1,4 +1,10 @@
-//! Laying materials over one another, which gives both the ground's colour and each material's weight.
+//! Lays materials over one another, like coats of paint, which gives both the ground's colour and each material's
+//! weight.
+//!
+//! The first material covers everything. Each later one has an opacity at each point, and one field holds the
+//! opacities of four materials as its bytes. A material's *look* is a word of its red, green and blue, and four
+//! bits each for its *mottle*, which is patchy noise, and its *bands*, which are level stripes like beds of rock. A
+//! material's weight is found by laying the same coats with it white and the rest black.
 
 use std::sync::Arc;
 
@@ -10,22 +16,24 @@ use crate::compute::cpu::{self, Lattice};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, vectorised};
 use crate::ops::cover::material::{Material, Paint};
 
-/// The ground's looks are the same for every seed.
+/// The key of the ground's noise. It is fixed, so that the mottling is the same for every seed.
 pub const NOISE_KEY: Key = Key(0x6d6f_7474, 0x6c65_6421);
-/// Patches across the longer side, in each of the noise's octaves.
+/// The patches across the grid's longer side, in each of the noise's octaves.
 const PATCHES: [u32; 3] = [17, 71, 290];
-/// The thickness of a band, as a share of the longer side.
+/// The thickness of a band, as a fraction of the grid's longer side.
 const BAND: f64 = 0.0016;
 
-/// From one point to the next, in 65,536ths of a patch.
+/// The distance from one point of the grid to the next, in 65,536ths of a patch, for noise with so many patches
+/// across.
 pub fn noise_step(size: Size, patches: u32) -> u32 {
     (patches << 16) / (size.sides().max_element() - 1)
 }
 
+/// A land's materials, in the order in which they are laid.
 pub struct Coats {
     paint: Paint,
     heights: Field,
-    /// In raw heights.
+    /// The thickness of a band, in raw heights.
     band: u32,
 }
 
@@ -34,7 +42,7 @@ impl Coats {
         Self { paint, heights: land.heights.clone(), band: Fixed::new(BAND * land.extent()).0.max(1) as u32 }
     }
 
-    /// Each once, in the order in which they are first painted.
+    /// The materials' names, each once, in the order in which they are first painted.
     pub fn names(&self) -> Vec<Arc<str>> {
         self.firsts().map(|material| material.name.clone()).collect()
     }
@@ -42,22 +50,22 @@ impl Coats {
     /// The first material of each name.
     pub fn firsts(&self) -> impl Iterator<Item = &Material> {
         let all = &self.paint.materials;
-        all.iter()
-            .enumerate()
-            .filter(|(index, one)| all[..*index].iter().all(|other| other.name != one.name))
-            .map(|pair| pair.1)
+        let is_first =
+            move |index: &usize| all[..*index].iter().all(|earlier| earlier.name != all[*index].name);
+        (0..all.len()).filter(is_first).map(move |index| &all[index])
     }
 
-    /// Red, green and blue bytes, in sRGB.
+    /// The ground's colour, as red, green and blue bytes in sRGB.
     pub async fn colour(&self, executor: &mut Executor) -> Result<Field> {
         self.colour_without(executor, &[]).await
     }
 
-    /// The same with the named materials black.
+    /// The ground's colour, with the named materials black.
     pub async fn colour_without(&self, executor: &mut Executor, names: &[&str]) -> Result<Field> {
-        self.laid(executor, |material| {
+        self.lay(executor, |material| {
             let [red, green, blue] = material.rgb();
-            let [mottle, bands] = [material.mottle, material.bands].map(|share| (15.0 * share).round() as u8);
+            let [mottle, bands] =
+                [material.mottle, material.bands].map(|amount| (15.0 * amount).round() as u8);
             if names.contains(&&*material.name) { [0; 4] } else { [red, green, blue, bands << 4 | mottle] }
         })
         .await
@@ -65,18 +73,19 @@ impl Coats {
 
     /// The weights of three materials, as red, green and blue.
     pub async fn shares(&self, executor: &mut Executor, names: [&str; 3]) -> Result<Field> {
-        self.laid(executor, |material| {
+        self.lay(executor, |material| {
             let [red, green, blue] = names.map(|name| if name == &*material.name { 255 } else { 0 });
             [red, green, blue, 0]
         })
         .await
     }
 
-    /// The weight of the `index`th name is red less green. Red is that of all names up to it, and green is the red of the
-    /// one before, so the weights add up to 255 however they are rounded.
+    /// A field whose red less its green is the weight of the name at `index` in [`Coats::names`]. Red is the weight
+    /// of all names up to that one, and green is the red of the name before. So the weights add up to 255, however
+    /// they are rounded.
     pub async fn weight(&self, executor: &mut Executor, index: usize) -> Result<Field> {
         let names = self.names();
-        self.laid(executor, |material| {
+        self.lay(executor, |material| {
             let [red, green] =
                 [index + 1, index].map(|count| if names[..count].contains(&material.name) { 255 } else { 0 });
             [red, green, 0, 0]
@@ -84,8 +93,8 @@ impl Coats {
         .await
     }
 
-    /// `look` gives a material's red, green and blue, and its bands and mottle in four bits each.
-    async fn laid(&self, executor: &mut Executor, look: impl Fn(&Material) -> [u8; 4]) -> Result<Field> {
+    /// Lays all the materials, each with the bytes that `look` gives it.
+    async fn lay(&self, executor: &mut Executor, look: impl Fn(&Material) -> [u8; 4]) -> Result<Field> {
         let size = self.heights.size;
         let looks =
             Vec::from_iter(self.paint.materials.iter().map(|material| u32::from_le_bytes(look(material))));
@@ -108,6 +117,7 @@ impl Coats {
 }
 
 uniform! {
+    /// The kernel that lays four materials over a colour. `kernels/coat.wgsl` describes the parameters.
     struct Coat { looks: UVec4, noise_steps: UVec4, noise_key: Key, bands: UVec2, first: u32, is_first: bool, varies: bool }
 }
 
@@ -128,11 +138,14 @@ impl Kernel for Coat {
     }
 }
 
+/// The three low bytes of a word.
 #[inline(always)]
 fn rgb(word: u32) -> IVec3 {
     IVec3::new(word as i32, (word >> 8) as i32, (word >> 16) as i32) & 255
 }
 
+/// A material's colour at a point. `light` and `warmth` are the noises of its mottle there, and `bed` is that of
+/// its bands.
 #[inline(always)]
 fn varied(look: u32, [light, warmth, bed]: [i32; 3]) -> IVec3 {
     let [mottle, bands] = [look >> 24 & 15, look >> 28].map(|amount| amount as i32);
@@ -141,6 +154,7 @@ fn varied(look: u32, [light, warmth, bed]: [i32; 3]) -> IVec3 {
     ((rgb(look) * (65_536 + change)) >> 16i32).clamp(IVec3::ZERO, IVec3::splat(255))
 }
 
+/// Lays the four materials over row `y`. `beds` is the noise of the bands, which runs along the height.
 #[inline(always)]
 fn coat(params: &Coat, beds: &Lattice, [opacities, heights]: [&[i32]; 2], y: u32, row: &mut [u32]) {
     let position = |at: u32, octave: usize| (at * params.noise_steps[octave]) >> 8;

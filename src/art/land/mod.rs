@@ -24,26 +24,35 @@ use crate::terrain::line::Line;
 use crate::terrain::objects::Stand;
 use crate::world::World;
 
-/// The named fields that are seen.
+/// The named fields that change how the land looks.
 pub const SEEN_FIELDS: [&str; 2] = [ROAD, WATER];
 
+/// A world's terrain, with all that is needed to colour it, flood it and put things on it.
 pub struct Land {
+    /// Runs the kernels that make the land's pictures.
     pub executor: Executor,
     pub heights: Field,
-    /// Their lowest and highest.
+    /// The lowest and the highest of the heights.
     pub extremes: [Fixed; 2],
+    /// The distance between the grid's points, in lengths.
     pub cell_size: f64,
     pub climate: Climate,
+    /// The height of the sea, even if all the ground is above it. See [`Land::sea`].
     pub sea_level: Option<f64>,
+    /// The depth of lakes and rivers.
     pub water: Option<Field>,
+    /// The roads and the other lines that steps have drawn.
     pub lines: Vec<Arc<Line>>,
+    /// How much of each point is covered by a road.
     pub road: Option<Field>,
+    /// The materials that the recipe paints.
     paint: Paint,
+    /// The objects of each `scatter` step, as it placed them.
     stands: Vec<Arc<Stand>>,
 }
 
 impl Land {
-    /// Any field as ground, with nothing on it.
+    /// Land that has any field as its ground, with no water and nothing on it.
     pub fn bare(world: &World, heights: &Field, extremes: [Fixed; 2]) -> Self {
         Self {
             executor: world.executor.fork(&world.executor.monitor),
@@ -60,6 +69,7 @@ impl Land {
         }
     }
 
+    /// A world's land, with these heights as its ground.
     pub fn of(world: &World, heights: &Field, extremes: [Fixed; 2]) -> Self {
         let [road, water] = SEEN_FIELDS.map(|name| world.state.fields().get(name).cloned());
         Self {
@@ -73,7 +83,7 @@ impl Land {
         }
     }
 
-    /// The length of the longer side.
+    /// The length of the grid's longer side.
     pub fn extent(&self) -> f64 {
         self.cell_size * self.heights.size.spans().max_element()
     }
@@ -83,13 +93,12 @@ impl Land {
         self.sea_level.filter(|level| Fixed::new(*level).0 >= self.extremes[0].0)
     }
 
-    /// The recipe's materials or else its climate's, with any road over them.
+    /// The recipe's materials, or else its climate's, with any road over them.
     pub async fn coats(&mut self) -> Result<Coats> {
         let mut paint =
             if self.paint.materials.is_empty() { climate::paint(self).await? } else { self.paint.clone() };
-        if let Some(road) =
-            self.road.as_ref().filter(|_| paint.materials.iter().all(|other| &*other.name != ROAD))
-        {
+        let paints_road = paint.materials.iter().any(|material| &*material.name == ROAD);
+        if !paints_road && let Some(road) = &self.road {
             let material = Material { name: ROAD.into(), mottle: 0.2, ..Material::default() };
             paint.add(&mut self.executor, material, Some(road), road.size).await?;
         }
@@ -105,7 +114,7 @@ impl Land {
         )
     }
 
-    /// Each step's objects, on the ground, without those that are in water or on a road.
+    /// The objects of each `scatter` step, set on the ground, without those that are in water or on a road.
     pub async fn stands(&mut self) -> Result<Vec<Stand>> {
         let mut stands = Vec::new();
         for stand in &self.stands {
@@ -116,14 +125,15 @@ impl Land {
             };
             let mut is_clear = Vec::from_iter(heights.iter().map(is_land));
             for field in self.water.iter().chain(&self.road) {
-                let found = probe(&mut self.executor, field, positions, Reading::Highest).await?;
-                is_clear.iter_mut().zip(found).for_each(|(is_clear, value)| *is_clear &= value <= 0);
+                let values = probe(&mut self.executor, field, positions, Reading::Highest).await?;
+                for (is_clear, value) in is_clear.iter_mut().zip(values) {
+                    *is_clear &= value <= 0;
+                }
             }
             let mut objects = stand.objects.clone();
-            objects
-                .iter_mut()
-                .zip(heights)
-                .for_each(|(object, height)| object.position[2] = Fixed(height).to_f64() as f32);
+            for (object, height) in objects.iter_mut().zip(heights) {
+                object.position[2] = Fixed(height).to_f64() as f32;
+            }
             let mut is_clear = is_clear.into_iter();
             objects.retain(|_| is_clear.next() == Some(true));
             stands.push(Stand { species: stand.species.clone(), objects });

@@ -28,36 +28,36 @@ impl Kernel for ResampleWater {
         let last = job.last();
         job.points(|at, _: i32| {
             let scaled = at * heights.last();
-            let share = (((scaled % last) << 16i32) / last).as_uvec2();
+            let fraction = (((scaled % last) << 16i32) / last).as_uvec2();
             let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| scaled / last + step);
-            let ground = bilinear(corners.map(|corner| heights.at(corner)), share, lerp);
+            let ground = bilinear(corners.map(|corner| heights.at(corner)), fraction, lerp);
             let depths = corners.map(|corner| water.at(corner).max(0));
             let mut depth = 0;
             if depths != [0; 4] {
                 let levels = [0, 1, 2, 3].map(|index| {
                     (depths[index] > 0).then(|| heights.at(corners[index]).saturating_add(depths[index]))
                 });
-                let level = bilinear(levels, share, blend_levels).unwrap_or(ground);
-                depth = above(level, ground).min(bilinear(depths, share, lerp) as u32) as i32;
+                let level = bilinear(levels, fraction, blend_levels).unwrap_or(ground);
+                depth = above(level, ground).min(bilinear(depths, fraction, lerp) as u32) as i32;
             }
             if self.is_surface { ground + depth } else { depth }
         })
     }
 }
 
-/// Blends the values at a cell's corners, in reading order. `share` is the way east and south, in 65,536ths.
+/// Blends the values at a cell's corners, in reading order. `fraction` is the way east and south, in 65,536ths.
 fn bilinear<T>(
     [north_west, north_east, south_west, south_east]: [T; 4],
-    share: UVec2,
+    fraction: UVec2,
     blend: impl Fn(T, T, u32) -> T,
 ) -> T {
-    blend(blend(north_west, north_east, share.x), blend(south_west, south_east, share.x), share.y)
+    blend(blend(north_west, north_east, fraction.x), blend(south_west, south_east, fraction.x), fraction.y)
 }
 
 /// Blends two water levels. A dry point has none, and leaves the other as it is.
-fn blend_levels(first: Option<i32>, second: Option<i32>, share: u32) -> Option<i32> {
+fn blend_levels(first: Option<i32>, second: Option<i32>, fraction: u32) -> Option<i32> {
     match (first, second) {
-        (Some(first), Some(second)) => Some(lerp(first, second, share)),
+        (Some(first), Some(second)) => Some(lerp(first, second, fraction)),
         _ => first.or(second),
     }
 }

@@ -1,4 +1,6 @@
-//! The water's colour, its surface and its shores.
+//! The colour of water, the height of its surface, and its shores.
+//!
+//! Water's *clarity* is the depth at which it hides its bed.
 
 use glam::{IVec2, Vec4};
 
@@ -7,22 +9,25 @@ use crate::base::{Fixed, Result};
 use crate::compute::cpu::{self, above};
 use crate::compute::{Field, Footprint, Kernel, Shader, shader, uniform};
 
-/// In sRGB, with how far each hides the bed: at the shore, at a twelfth of the clarity, at half of it, and deep.
+/// Water's colours in sRGB, each with how far it hides the bed: at the shore, at a twelfth of the clarity, at half
+/// of it, and deep.
 pub const COLOURS: [[u8; 4]; 4] =
     [[96, 148, 136, 60], [52, 128, 132, 190], [22, 86, 112, 245], [10, 52, 84, 255]];
-/// As a share of the longer side.
+/// The usual clarity, as a fraction of the grid's longer side.
 const CLARITY: f64 = 0.005;
 
-/// In multiples of the clarity. Water this deep has its darkest colour.
+/// The depth at which water has its darkest colour, in multiples of the clarity.
 const DEEP: f64 = 2.5;
 
-/// The depth at which water hides its bed. A shallow sea is murkier, so that it is still blue.
+/// The clarity of water on a grid whose longer side is `extent` long. A shallow sea is murkier, so that it is still
+/// blue.
 pub fn clarity(extent: f64, sea_depth: Option<f64>) -> f64 {
     let sea_depth = sea_depth.filter(|depth| *depth > 0.0);
     (CLARITY * extent).min(sea_depth.map_or(f64::INFINITY, |depth| (0.4 * depth).max(1e-4)))
 }
 
-/// As `water_colour` in `wgsl/common/water.wgsl`.
+/// The red, green, blue and opacity of water of this depth. `water_colour` in `wgsl/common/water.wgsl` is the same
+/// blend.
 pub fn colour(depth: f32, clarity: f32) -> [u8; 4] {
     let along = 3.0 * (1.4 * depth / (depth + clarity)).min(1.0).sqrt();
     let part = |(index, colour): (u8, [u8; 4])| {
@@ -32,6 +37,7 @@ pub fn colour(depth: f32, clarity: f32) -> [u8; 4] {
 }
 
 impl Land {
+    /// The depth at which this land's water hides its bed.
     pub fn clarity(&self) -> f64 {
         clarity(self.extent(), self.sea().map(|level| level - self.extremes[0].to_f64()))
     }
@@ -49,18 +55,20 @@ impl Land {
         if self.water.is_none() && self.sea().is_none() {
             return Ok(None);
         }
-        self.surface(true, self.sea()).await.map(Some)
+        self.run_shore(true, self.sea()).await.map(Some)
     }
 
-    /// The depth of lakes and rivers, going on under their banks, so that it is 0 just where they meet.
+    /// The depth of lakes and rivers. It goes on below 0 under their banks, so that it crosses 0 just at the shore.
+    /// `None` if the land has no such water.
     pub async fn shores(&mut self) -> Result<Option<Field>> {
         if self.water.is_none() {
             return Ok(None);
         }
-        self.surface(false, None).await.map(Some)
+        self.run_shore(false, None).await.map(Some)
     }
 
-    async fn surface(&mut self, is_top: bool, sea: Option<f64>) -> Result<Field> {
+    /// Makes the height of the surface if `is_top`, and else the depth. Ground at the level `sea` is sunk under it.
+    async fn run_shore(&mut self, is_top: bool, sea: Option<f64>) -> Result<Field> {
         let sea = sea.map_or(Fixed::MIN, Fixed::new);
         let kernel = Shore {
             dry: Fixed::new(self.cell_size).0 as u32,
@@ -75,7 +83,8 @@ impl Land {
 }
 
 uniform! {
-    /// `wgsl/kernels/shore.wgsl` describes the parameters.
+    /// The kernel that gives the height of the surface, or the water's depth. `kernels/shore.wgsl` describes the
+    /// parameters.
     struct Shore { dry: u32, is_top: bool, has_water: bool, sea: Fixed, sea_floor: Fixed }
 }
 
@@ -93,16 +102,19 @@ impl Kernel for Shore {
             if self.is_top {
                 let ground = if heights.at(at) == self.sea.0 { self.sea_floor.0 } else { heights.at(at) };
                 return if self.has_water && water.at(at) > 0 { top(at) } else { ground };
-            } else if water.at(at) > 0 {
+            }
+            if water.at(at) > 0 {
                 // A sill is a line of shallow points across a river, and is drawn as deep as the water on both sides.
-                let across = |way: IVec2| water.at(at + way).min(water.at(at - way));
+                let across = |step: IVec2| water.at(at + step).min(water.at(at - step));
                 return [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)]
                     .map(across)
                     .into_iter()
                     .fold(water.at(at), i32::max);
             }
-            let wet =
-                (0..9).map(|way| at + IVec2::new(way % 3, way / 3) - 1).filter(|there| water.at(*there) > 0);
+            let wet = (0..9)
+                .map(|index| at + IVec2::new(index % 3, index / 3) - 1)
+                .filter(|there| water.at(*there) > 0);
+            // Water that a user painted may stand above the land beside it, and must still end.
             let bank = |there| above(heights.at(at), top(there)).max(water.at(there) as u32 >> 2);
             -(wet.map(bank).fold(self.dry, u32::min) as i32)
         })

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use super::{Pixels, SIDE, pixels};
 use crate::art::drawing::{Colour, scaled};
 
+/// The colour of the line that is drawn around every figure.
 const OUTLINE: Colour = [30, 24, 38];
+/// The colour that each letter stands for in `figures.txt`.
 const COLOURS: [(u8, Colour); 19] = [
     (b'k', OUTLINE),
     (b'w', [238, 234, 222]),
@@ -28,23 +30,32 @@ const COLOURS: [(u8, Colour); 19] = [
     (b's', [238, 152, 152]),
 ];
 
-/// A to Z and a question mark, as five rows of three pixels: an octal digit a row.
+/// The shapes of A to Z and of a question mark. Each has five rows of three pixels, with an octal digit for each
+/// row.
 const LETTERS: [u16; 27] = [
     0o25755, 0o65656, 0o34443, 0o65556, 0o74647, 0o74644, 0o34553, 0o55755, 0o72227, 0o11152, 0o55655,
     0o44447, 0o57755, 0o65555, 0o25552, 0o65644, 0o25563, 0o65655, 0o34216, 0o72222, 0o55557, 0o55552,
     0o55775, 0o55255, 0o55222, 0o71247, 0o61202,
 ];
+/// The number of different tokens.
 pub const TOKENS: u8 = LETTERS.len() as u8;
 
+/// One picture of `figures.txt`.
 pub struct Figure {
+    /// The words that call for this figure. The first is its class in Tiled.
     pub names: Vec<&'static str>,
+    /// A letter for each pixel. Rows that are shorter than a tile are mirrored.
     rows: Vec<&'static [u8]>,
 }
 
+/// The index of the key in [`FIGURES`].
 pub const KEY: u8 = 0;
+/// The index of the lock in [`FIGURES`].
 pub const LOCK: u8 = 1;
+/// The index of the wall's torch in [`FIGURES`].
 pub const SCONCE: u8 = 2;
 
+/// All the figures, in the order of the file.
 pub static FIGURES: LazyLock<Vec<Figure>> = LazyLock::new(|| {
     let figure = |text: &'static str| {
         let mut lines = text.lines();
@@ -54,17 +65,22 @@ pub static FIGURES: LazyLock<Vec<Figure>> = LazyLock::new(|| {
     include_str!("../../../assets/tiles/figures.txt").split("\n=").skip(1).map(figure).collect()
 });
 
-/// The figure that the last known word of a name calls for, or else the token of its first letter.
-pub fn for_name(name: &str) -> Result<u8, u8> {
+/// The index of the figure that the last known word of a thing's name calls for. A plural counts as its singular.
+pub fn figure_for(name: &str) -> Option<u8> {
     let name = name.to_lowercase();
     let figure = |word: &str| {
         let is_named = |name: &&str| name.trim_end_matches('s') == word.trim_end_matches('s');
         FIGURES.iter().position(|figure| figure.names.iter().any(is_named))
     };
-    let letter = name.bytes().find(u8::is_ascii_lowercase).map_or(TOKENS - 1, |letter| letter - b'a');
-    name.rsplit(|c: char| !c.is_alphabetic()).find_map(figure).map(|index| index as u8).ok_or(letter)
+    name.rsplit(|letter: char| !letter.is_alphabetic()).find_map(figure).map(|index| index as u8)
 }
 
+/// The token for a thing's name: that of its first letter from A to Z, or else the question mark.
+pub fn letter_for(name: &str) -> u8 {
+    name.to_lowercase().bytes().find(u8::is_ascii_lowercase).map_or(TOKENS - 1, |letter| letter - b'a')
+}
+
+/// A tile of the shape whose pixels `colour` gives, with an outline around it.
 fn outlined(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
     pixels(|x, y| {
         let is_edge =
@@ -73,7 +89,7 @@ fn outlined(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
     })
 }
 
-/// `*` and `+` are the tint, and its shade.
+/// The tile of a figure. In its rows, `*` stands for `tint`, and `+` for a darker shade of that.
 pub fn figure(index: u8, tint: Colour) -> Pixels {
     let rows = &FIGURES[usize::from(index)].rows;
     outlined(|x, y| {
@@ -87,6 +103,7 @@ pub fn figure(index: u8, tint: Colour) -> Pixels {
     })
 }
 
+/// The tile of a coloured disc with a letter on it.
 pub fn token(letter: u8) -> Pixels {
     let tint = [[196, 64, 62], [62, 110, 196], [52, 132, 76], [134, 80, 178], [190, 106, 34]]
         [usize::from(letter) % 5];

@@ -1,12 +1,19 @@
-//! Floors, walls, doors and stairs, seen from above and a little to the south.
+//! Draws the tiles of floors, walls, doors and stairs, as seen from above and a little to the south.
+//!
+//! From there a wall shows its *top* and, where there is floor to its south, its *face*. The bare numbers are
+//! pixels within a tile of 16, and factors of brightness that were chosen by eye.
 
-use super::{Ground, Pixels, SIDE, pixels};
+use super::{Flooring, Pixels, SIDE, pixels};
 use crate::art::drawing::{Colour, scaled};
 use crate::base::Key;
 
+/// The colour of solid rock, far from any floor.
 pub const DARK: Colour = [22, 19, 30];
+/// The colour of the stones on top of a built wall.
 const CAP: Colour = [122, 122, 150];
+/// The colour of a built wall's face.
 const BRICK: Colour = [88, 80, 112];
+/// The colour of a cave's wall.
 const ROCK: Colour = [98, 86, 92];
 const MOSS: Colour = [98, 132, 72];
 const WOOD: Colour = [150, 92, 50];
@@ -14,13 +21,14 @@ const IRON: Colour = [60, 56, 72];
 /// The row at which the face of a wall starts, where there is floor to its south.
 const FACE_TOP: i32 = 6;
 
-/// From 0 to 1, and the same on every tile.
+/// A random number from 0 to 1 for a pixel. It is the same on every tile, and each `draw` gives another.
 fn speckle(x: i32, y: i32, draw: u32) -> f32 {
     (Key(1, 2).hash(x.rem_euclid(SIDE) as u32, y.rem_euclid(SIDE) as u32, draw) >> 8) as f32
         / (1 << 24) as f32
 }
 
-/// How light a pixel is in courses of stones, `length` by `height`, with every other course shifted.
+/// How light a pixel is in courses of stones that are `length` by `height` pixels. Every other course is moved
+/// along by `shift`.
 fn masonry(x: i32, y: i32, [length, height]: [i32; 2], shift: i32, draw: u32) -> f32 {
     let x = (x + y / height % 2 * shift) % SIDE;
     let stone = 0.9 + 0.1 * speckle(x / length, y / height, draw);
@@ -31,14 +39,17 @@ fn masonry(x: i32, y: i32, [length, height]: [i32; 2], shift: i32, draw: u32) ->
     }
 }
 
-/// `variant` 0 is plain. `shadow` has a bit each for rock to the north, the west and the north-west.
-pub fn ground(ground: Ground, variant: u8, shadow: u8) -> Pixels {
+/// A floor. `variant` 0 is plain, 3 is cracked, 4 is mossy and 5 has pebbles. `shadow` has a bit each for rock to
+/// the north, the west and the north-west.
+pub fn ground(ground: Flooring, variant: u8, shadow: u8) -> Pixels {
     let draw = 10 * u32::from(variant);
     pixels(|x, y| {
         let (colour, light) = match ground {
-            Ground::Room => ([158, 138, 122], masonry(x, y, [if variant == 2 { 16 } else { 8 }, 8], 0, draw)),
-            Ground::Hall => ([132, 110, 98], masonry(x, y, [8, 4], 4, draw).max(0.8)),
-            Ground::Cave => (
+            Flooring::Room => {
+                ([158, 138, 122], masonry(x, y, [if variant == 2 { 16 } else { 8 }, 8], 0, draw))
+            }
+            Flooring::Hall => ([132, 110, 98], masonry(x, y, [8, 4], 4, draw).max(0.8)),
+            Flooring::Cave => (
                 [150, 120, 88],
                 0.93 + 0.04 * speckle(x / 2, y / 2, draw) - 0.09 * f32::from(speckle(x, y, draw + 1) > 0.95),
             ),
@@ -72,13 +83,14 @@ fn is_top(rock: u8, x: i32, y: i32) -> bool {
     is_rock(dx, dy) && (y.rem_euclid(SIDE) < FACE_TOP || is_rock(dx, dy + 1))
 }
 
-/// The least number of steps, diagonal ones too, to a pixel that is not `inside`; or `most`.
-fn inset(x: i32, y: i32, most: i32, inside: impl Fn(i32, i32) -> bool) -> i32 {
+/// The least number of steps, diagonal ones too, from a pixel to one that is not `inside`. It is at most `limit`.
+fn inset(x: i32, y: i32, limit: i32, inside: impl Fn(i32, i32) -> bool) -> i32 {
     let is_clear =
         |reach: &i32| (-reach..=*reach).all(|dy| (-reach..=*reach).all(|dx| inside(x + dx, y + dy)));
-    (0..most).take_while(is_clear).count() as i32
+    (0..limit).take_while(is_clear).count() as i32
 }
 
+/// A built wall. `rock` has a bit for each neighbour that is rock, clockwise from the north.
 pub fn wall(rock: u8) -> Pixels {
     pixels(|x, y| {
         let top = |x, y| is_top(rock, x, y);
@@ -104,8 +116,10 @@ pub fn wall(rock: u8) -> Pixels {
     })
 }
 
+/// A cave's wall, which is rounded and has a ragged edge. `rock` has a bit for each neighbour that is rock,
+/// clockwise from the north.
 pub fn cave_wall(rock: u8) -> Pixels {
-    // Rounded, and with a ragged edge. It is worked out once, with a margin.
+    // The shape of the top is worked out once, for the tile and this many pixels around it.
     const MARGIN: i32 = 10;
     let rounded = |x: i32, y: i32| {
         let disc = (-3..=3)
@@ -118,7 +132,7 @@ pub fn cave_wall(rock: u8) -> Pixels {
     let span = || -MARGIN..SIDE + MARGIN;
     let tops = Vec::from_iter(span().map(|y| Vec::from_iter(span().map(|x| rounded(x, y)))));
     let top = |x: i32, y: i32| tops[(y + MARGIN) as usize][(x + MARGIN) as usize];
-    let floor = ground(Ground::Cave, 0, 0);
+    let floor = ground(Flooring::Cave, 0, 0);
     pixels(|x, y| {
         let under = (1..=MARGIN).find(|up| top(x, y - up)).filter(|up| y - up >= 0 || is_top(rock, x, 0));
         let grain = speckle(x / 2, y / 2, 8);
@@ -141,9 +155,9 @@ pub fn cave_wall(rock: u8) -> Pixels {
     })
 }
 
-/// `across` if it is walked through from west to east.
+/// A door. It is seen edge on if `across`, which means that it is walked through from west to east.
 pub fn door(across: bool) -> Pixels {
-    let floor = ground(Ground::Hall, 0, 0);
+    let floor = ground(Flooring::Hall, 0, 0);
     pixels(|x, y| {
         let from_side = x.min(SIDE - 1 - x);
         let arch = from_side.min(y - 2).min((from_side + y - 5) / 2 + 1);

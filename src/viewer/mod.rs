@@ -1,6 +1,15 @@
-//! The window. A key press appends a step to the recipe, so all that is seen can be replayed.
+//! The interactive viewer. Every key press and stroke is recorded as a step of the recipe, so all that is seen can be
+//! saved and run again.
 //!
-//! `state` is the work and what can be done to it, `tools` act on that, `ui` lays both out, and `window` is winit.
+//! Each module imports only those above it:
+//!
+//! | module | job |
+//! |---|---|
+//! | `state` | the recipe, the world on screen, and every way in which they change |
+//! | `widgets` | the controls that the tools and the panel share |
+//! | `tools` | what the keys and the mouse do in the scene |
+//! | `ui` | the panel, menus and dialogs, laid out with egui |
+//! | `window` | the surface and winit's event loop, on a desktop or in a browser |
 
 mod state;
 #[cfg(test)]
@@ -10,13 +19,15 @@ mod ui;
 mod widgets;
 mod window;
 
-pub use state::{Start, is_best_flat, with_best_options};
-#[cfg(not(target_family = "wasm"))]
-pub use window::desktop::{Closed, run};
 #[cfg(test)]
 pub use window::painter::Painter;
 #[cfg(target_family = "wasm")]
 pub use {
     state::page::{Bundle, Kept, Request},
     window::browser::{Inbox, Input},
+};
+#[cfg(not(target_family = "wasm"))]
+pub use {
+    state::start::{Closed, Start, is_best_flat, with_best_options},
+    window::desktop::run,
 };

@@ -1,4 +1,5 @@
-// The interface's triangles, already in clip space. Colours are in sRGB, and multiplied by their alpha.
+// Draws the triangles of egui's interface. Their positions are already in clip space. Colours are in sRGB, and are
+// multiplied by their alpha.
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 @group(0) @binding(1) var filtering: sampler;
@@ -10,8 +11,8 @@ struct Corner {
 }
 
 @vertex
-fn corner(@location(0) place: vec4<f32>, @location(1) colour: vec4<f32>) -> Corner {
-    return Corner(vec4(place.xy, 0.0, 1.0), place.zw, colour);
+fn corner(@location(0) position_and_uv: vec4<f32>, @location(1) colour: vec4<f32>) -> Corner {
+    return Corner(vec4(position_and_uv.xy, 0.0, 1.0), position_and_uv.zw, colour);
 }
 
 @fragment
@@ -19,6 +20,7 @@ fn textured(in: Corner) -> @location(0) vec4<f32> {
     return in.colour * textureSampleLevel(picture, filtering, in.uv, 0.0);
 }
 
+// For triangles with no texture. A software driver is much quicker with no sample to take.
 @fragment
 fn plain(in: Corner) -> @location(0) vec4<f32> {
     return in.colour;

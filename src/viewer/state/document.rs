@@ -1,4 +1,4 @@
-//! The recipe being made, its file, and every earlier state of both.
+//! The recipe being made, the name of its file, and the earlier states of both that undo returns to.
 
 use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -12,119 +12,182 @@ use crate::ops::height::brush::Brush;
 use crate::ops::layout::level::BuildLevel;
 use crate::recipe::{Recipe, Step};
 
-/// Roughly the most memory that undo may hold.
-const HISTORY_BYTES: usize = 128 << 20;
-/// Estimates of what an asteroid or a recipe holds, each of its steps, and each point of a stroke.
-const OBJECT_BYTES: usize = 4096;
+/// Roughly the most memory that undo may hold, in bytes. Beyond it the oldest states are forgotten.
+const MAX_HISTORY_BYTES: usize = 128 << 20;
+/// An estimate of the memory that a recipe holds apart from its steps, in bytes.
+const RECIPE_BYTES: usize = 4096;
+/// An estimate of the memory that one asteroid of a level holds, in bytes.
+const ASTEROID_BYTES: usize = 4096;
+/// An estimate of the memory that an entry in a recipe's list of steps holds, in bytes.
 const STEP_BYTES: usize = 512;
+/// An estimate of the memory that one point of a brush stroke holds, in bytes.
 const POINT_BYTES: usize = 640;
+/// An estimate of how many copies a step holds of a parameter's text.
+const TEXT_COPIES: usize = 3;
 
-/// What an edit is of. More of the same, such as a slider's drag, is undone with it.
-pub type Gesture = Option<String>;
+/// What a series of edits is changing. Edits in a row with the same gesture, such as those of a slider's drag, are
+/// undone as one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gesture {
+    Seed,
+    /// The extent or the cell size.
+    Scale,
+    /// The sea level or the climate.
+    Look,
+    /// The place of something in an asteroid level.
+    MoveInLevel,
+    /// A handle on the ground, of the step with this index.
+    Handle {
+        step: usize,
+    },
+    /// One parameter of the step with this index.
+    Parameter {
+        step: usize,
+        name: &'static str,
+    },
+}
 
+/// A recipe and where it is saved. Undo keeps one for each edit.
 #[derive(Clone, Default)]
 pub struct Work {
     pub recipe: Recipe,
-    /// Where Ctrl+S saves.
+    /// The file that Ctrl+S saves to.
     pub path: Option<PathBuf>,
+    /// Whether the recipe has changes that would be lost by closing it.
     pub unsaved: bool,
 }
 
+impl Work {
+    /// Work that has no file and nothing to lose, such as an example that has just been opened.
+    pub fn unnamed(recipe: Recipe) -> Self {
+        Self { recipe, path: None, unsaved: false }
+    }
+}
+
+/// A state that undo can return to.
+struct PastWork {
+    work: Work,
+    /// An estimate of the memory that forgetting this state would free.
+    bytes: usize,
+}
+
+/// The current work, with its undo and redo histories.
 #[derive(Default)]
 pub struct Document {
-    pub now: Work,
-    /// Counts every change to that.
-    pub revision: u64,
-    past: VecDeque<(Work, usize)>,
+    current: Work,
+    revision: u64,
+    /// The states that undo returns to, the oldest first.
+    past: VecDeque<PastWork>,
+    /// The states that redo returns to, the next last.
     future: Vec<Work>,
-    gesture: Gesture,
-    /// When the file was written, as last seen.
-    written: Option<SystemTime>,
-    /// Whether the file holds changes that could not be read, and which a save would lose.
-    pub conflicted: bool,
-    /// The levels that the latest save wrote. No state reads them, so the next may write over them.
-    pub level_files: Vec<PathBuf>,
-}
-
-fn written(path: Option<&Path>) -> Option<SystemTime> {
-    path?.metadata().ok()?.modified().ok()
-}
-
-pub fn level_bytes(level: &Level) -> usize {
-    OBJECT_BYTES * level.asteroids.len()
-}
-
-/// States share all but their list of steps, and what the steps hold that the `next` state lacks.
-fn bytes_of(recipe: &Recipe, next: &Recipe) -> usize {
-    let shared = HashSet::<_>::from_iter(next.steps().iter().map(|step| Arc::as_ptr(&step.values)));
-    let own = recipe.steps().iter().filter(|step| !shared.contains(&Arc::as_ptr(&step.values)));
-    let held = own.map(|step| {
-        let texts: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
-        let points = step.get().map_or(0, Brush::points);
-        3 * texts + POINT_BYTES * points + step.source.loaded().as_deref().map_or(0, level_bytes)
-    });
-    OBJECT_BYTES + STEP_BYTES * recipe.steps().len() + held.sum::<usize>()
-}
-
-/// A step that loads a level which no file holds yet. Saving the recipe writes one.
-pub fn edited_level(level: Level) -> Step {
-    let op = BuildLevel { file: Some("edited".into()), ..Default::default() };
-    let step = Step::of(op).expect("a file is allowed");
-    let _ = step.source.load(|| Ok(Level { edited: true, ..level }));
-    step
+    /// The gesture of the latest edit, until that gesture ends.
+    gesture: Option<Gesture>,
+    /// The file's time of modification, when it was last looked at.
+    modified_at: Option<SystemTime>,
+    is_conflicted: bool,
+    level_files: Vec<PathBuf>,
 }
 
 impl Document {
     pub fn new(recipe: Recipe, path: Option<PathBuf>) -> Self {
-        let written = written(path.as_deref());
-        Self { written, now: Work { recipe, path, unsaved: false }, ..Self::default() }
+        let modified_at = modified_at(path.as_deref());
+        Self { modified_at, current: Work { recipe, path, unsaved: false }, ..Self::default() }
     }
 
-    pub fn edit(&mut self, gesture: Gesture, recipe: Recipe) {
-        self.replace(gesture, Work { recipe, path: self.now.path.clone(), unsaved: true });
+    pub fn recipe(&self) -> &Recipe {
+        &self.current.recipe
     }
 
-    pub fn replace(&mut self, gesture: Gesture, state: Work) {
-        let before = self.enter(state);
+    /// The file that Ctrl+S saves to.
+    pub fn path(&self) -> Option<&Path> {
+        self.current.path.as_deref()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.current.unsaved
+    }
+
+    /// A number that grows with every change to the recipe.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether the file holds another program's changes that could not be read, and which a save would lose.
+    pub fn is_conflicted(&self) -> bool {
+        self.is_conflicted
+    }
+
+    /// The files of edited levels that the latest save wrote. No state reads them, so the next save may replace them.
+    pub fn level_files(&self) -> &[PathBuf] {
+        &self.level_files
+    }
+
+    /// The window's title: the file's name, with a star if there are unsaved changes.
+    pub fn title(&self) -> String {
+        let file = self.path().and_then(Path::file_name);
+        let name = file.map(|name| format!(" - {}", name.display())).unwrap_or_default();
+        format!("terrakiln{name}{}", if self.is_unsaved() { " *" } else { "" })
+    }
+
+    /// Replaces the recipe, as an edit that can be undone.
+    pub fn edit(&mut self, gesture: Option<Gesture>, recipe: Recipe) {
+        self.record(gesture, Work { recipe, path: self.current.path.clone(), unsaved: true });
+    }
+
+    /// Replaces both the recipe and its file, as an edit that can be undone.
+    pub fn load(&mut self, work: Work) {
+        self.record(None, work);
+        self.is_conflicted = false;
+        self.level_files.clear();
+    }
+
+    /// The recipe, to be changed in place with no new entry for undo. It is marked as unsaved.
+    pub fn amend(&mut self) -> &mut Recipe {
+        self.current.unsaved = true;
+        self.revision += 1;
+        &mut self.current.recipe
+    }
+
+    /// Makes the next edit one that is undone separately, whatever its gesture.
+    pub fn end_gesture(&mut self) {
+        self.gesture = None;
+    }
+
+    /// Makes `work` current, and keeps what it replaces for undo unless a gesture is being continued.
+    fn record(&mut self, gesture: Option<Gesture>, work: Work) {
+        let before = self.make_current(work);
         if gesture.is_none() || gesture != self.gesture {
-            self.remember(before);
+            self.push_past(before);
         }
         self.gesture = gesture;
         self.future.clear();
     }
 
-    /// Notes that the recipe was changed in place.
-    pub fn touch(&mut self) {
-        self.now.unsaved = true;
-        self.revision += 1;
-    }
-
-    pub fn end_gesture(&mut self) {
-        self.gesture = None;
-    }
-
-    fn enter(&mut self, state: Work) -> Work {
-        if state.path != self.now.path {
-            self.written = written(state.path.as_deref());
+    /// Makes `work` current, and returns the work that was.
+    fn make_current(&mut self, work: Work) -> Work {
+        if work.path != self.current.path {
+            self.modified_at = modified_at(work.path.as_deref());
         }
         self.revision += 1;
-        std::mem::replace(&mut self.now, state)
+        std::mem::replace(&mut self.current, work)
     }
 
-    fn remember(&mut self, state: Work) {
-        let bytes = bytes_of(&state.recipe, &self.now.recipe);
-        self.past.push_back((state, bytes));
-        let mut total: usize = self.past.iter().map(|(_, bytes)| bytes).sum();
-        while total > HISTORY_BYTES && self.past.len() > 1 {
-            total -= self.past.pop_front().map_or(0, |(_, bytes)| bytes);
+    /// Keeps `work` for undo, and forgets the oldest states if they then hold too much memory.
+    fn push_past(&mut self, work: Work) {
+        let bytes = unshared_bytes(&work.recipe, self.recipe());
+        self.past.push_back(PastWork { work, bytes });
+        let mut total: usize = self.past.iter().map(|past| past.bytes).sum();
+        while total > MAX_HISTORY_BYTES && self.past.len() > 1 {
+            total -= self.past[0].bytes;
+            self.past.pop_front();
         }
     }
 
-    /// Of every state.
+    /// The recipe of every state: past, current and undone.
     #[cfg(target_family = "wasm")]
-    pub fn recipes(&mut self) -> impl Iterator<Item = &mut Recipe> {
-        let others = self.past.iter_mut().map(|(state, _)| state).chain(&mut self.future);
-        others.chain([&mut self.now]).map(|state| &mut state.recipe)
+    pub fn all_recipes_mut(&mut self) -> impl Iterator<Item = &mut Recipe> {
+        let others = self.past.iter_mut().map(|past| &mut past.work).chain(&mut self.future);
+        others.chain([&mut self.current]).map(|work| &mut work.recipe)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -135,46 +198,93 @@ impl Document {
         !self.future.is_empty()
     }
 
+    /// Returns to the state before the latest edit. Returns whether there was one.
     pub fn undo(&mut self) -> bool {
-        let Some((state, _)) = self.past.pop_back() else { return false };
-        let undone = self.enter(state);
+        let Some(past) = self.past.pop_back() else { return false };
+        let undone = self.make_current(past.work);
         self.future.push(undone);
         self.end_gesture();
         true
     }
 
-    pub fn redo(&mut self) -> bool {
-        let Some(state) = self.future.pop() else { return false };
-        let before = self.enter(state);
-        self.remember(before);
+    /// Returns to the state that was last undone, if there is one.
+    pub fn redo(&mut self) {
+        let Some(work) = self.future.pop() else { return };
+        let before = self.make_current(work);
+        self.push_past(before);
         self.end_gesture();
-        true
     }
 
+    /// Writes the recipe and its edited levels, and makes `path` the document's file.
     pub fn save_as(&mut self, files: &Files, path: &Path) -> Result<()> {
-        self.level_files = formats::write_recipe(files, &self.now.recipe, path, &self.level_files)?;
-        self.conflicted = false;
-        // Earlier states of this work go to the new file too, and now differ from it.
-        let others = self.past.iter_mut().map(|(state, _)| state).chain(&mut self.future);
-        for state in others.filter(|state| state.path == self.now.path) {
-            state.path = Some(path.into());
-            state.unsaved = true;
+        self.level_files = formats::write_recipe(files, &self.current.recipe, path, &self.level_files)?;
+        self.is_conflicted = false;
+        // Other states of this work belong to the new file too, and now differ from it.
+        let others = self.past.iter_mut().map(|past| &mut past.work).chain(&mut self.future);
+        for work in others.filter(|work| work.path == self.current.path) {
+            work.path = Some(path.into());
+            work.unsaved = true;
         }
-        self.now.path = Some(path.into());
-        self.now.unsaved = false;
-        self.written = written(Some(path));
+        self.current.path = Some(path.into());
+        self.current.unsaved = false;
+        self.modified_at = modified_at(Some(path));
         Ok(())
     }
 
-    /// The file, if something else has written it since this was last asked.
-    pub fn changed_on_disk(&mut self) -> Option<PathBuf> {
-        let now = written(self.now.path.as_deref())?;
-        self.now.path.clone().filter(|_| self.written.replace(now) != Some(now))
+    /// Returns the file's path if another program has written it since the last call. The document is then
+    /// conflicted until it is loaded or saved.
+    pub fn detect_change_on_disk(&mut self) -> Option<PathBuf> {
+        let modified_at = modified_at(self.path())?;
+        if self.modified_at == Some(modified_at) {
+            return None;
+        }
+        self.modified_at = Some(modified_at);
+        self.is_conflicted = true;
+        self.current.path.clone()
     }
+}
 
-    pub fn title(&self) -> String {
-        let file = self.now.path.as_deref().and_then(Path::file_name);
-        let name = file.map(|name| format!(" - {}", name.display())).unwrap_or_default();
-        format!("terrakiln{name}{}", if self.now.unsaved { " *" } else { "" })
+fn modified_at(path: Option<&Path>) -> Option<SystemTime> {
+    path?.metadata().ok()?.modified().ok()
+}
+
+/// An estimate of the memory that a level holds.
+pub fn level_bytes(level: &Level) -> usize {
+    ASTEROID_BYTES * level.asteroids.len()
+}
+
+/// An estimate of the memory that `recipe` holds and the `next` state does not. States share the contents of the
+/// steps that they have in common, but each has its own list of them.
+fn unshared_bytes(recipe: &Recipe, next: &Recipe) -> usize {
+    let shared = HashSet::<_>::from_iter(next.steps().iter().map(|step| Arc::as_ptr(&step.values)));
+    let mut bytes = RECIPE_BYTES + STEP_BYTES * recipe.steps().len();
+    for step in recipe.steps().iter().filter(|step| !shared.contains(&Arc::as_ptr(&step.values))) {
+        let text_bytes: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
+        bytes += TEXT_COPIES * text_bytes;
+        bytes += POINT_BYTES * step.get().map_or(0, Brush::points);
+        bytes += step.source.loaded().as_deref().map_or(0, level_bytes);
     }
+    bytes
+}
+
+/// A step that loads a level which no file holds yet. Saving the recipe writes that file.
+pub fn edited_level(level: Level) -> Step {
+    let op = BuildLevel { file: Some("edited".into()), ..Default::default() };
+    let step = Step::of(op).expect("a file is allowed");
+    let _ = step.source.load(|| Ok(Level { edited: true, ..level }));
+    step
+}
+
+/// Inserts steps at `index`, each with a variant that no other step of its op has. The grid keeps its size.
+pub(super) fn insert_steps(recipe: &mut Recipe, index: usize, steps: &[Step]) -> Result<()> {
+    for step in steps {
+        // Only a file that is opened on an empty recipe may choose the size.
+        let may_choose_size = recipe.steps.is_empty() && !step.values.paths().is_empty();
+        if !may_choose_size && step.grid_size().is_some() {
+            recipe.size = Some(recipe.grid_size()?);
+        }
+        recipe.push(step.with_variant(recipe.unused_variant(step.op())))?;
+    }
+    recipe.steps[index..].rotate_right(steps.len());
+    Ok(())
 }

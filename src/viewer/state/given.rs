@@ -1,12 +1,15 @@
 //! The files that a page is given by a picker or a drop, which stand in for the disk.
+//!
+//! They are kept in [`GIVEN`], where steps read them, and by the page, so that they survive a reload. Files that the
+//! recipe on screen names are put at the paths that it names. Any others are opened.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::State;
 use super::page::{Bundle, Request};
 use super::runner::Runner;
-use super::{State, with_best_options};
-use crate::asteroids::Level;
+use super::start::with_best_options;
 use crate::base::files::{self, Storage};
 use crate::base::{GIVEN, Result, refuse};
 use crate::import::heightmap::{is_named_as_elevation, sidecars};
@@ -16,13 +19,14 @@ use crate::world::Plan;
 /// The extensions of files that only go with another, besides the sidecars of a heightmap.
 const COMPANIONS: [&str; 8] = ["rule", "tiled-project", "tj", "tmj", "tmx", "tsj", "tsx", "tx"];
 
-/// What a given file is for, from the first to be opened to the last.
+/// What a given file is for. Of files that come together, those of the earliest role are opened.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
     Recipe,
     HeightmapOrPattern,
     /// A level or a dungeon, or else the description of a file beside it.
     Json,
+    /// A file that only goes with another.
     Companion,
     /// The page gives a zip's files too. The zip itself is kept for a recipe that names it.
     Zip,
@@ -63,6 +67,7 @@ fn paths_to_open(files: &Bundle) -> Result<Vec<PathBuf>> {
     }
 }
 
+/// Whether a file was given at this path before, with other contents.
 fn differs_from_earlier(path: &Path, bytes: &[u8]) -> bool {
     GIVEN.read(path, bytes.len() as u64).is_ok_and(|earlier| earlier.as_deref() != Some(bytes))
 }
@@ -73,112 +78,112 @@ fn ends_in(path: &Path, given: &Path) -> bool {
     plain(path).ends_with(plain(given))
 }
 
-impl State {
-    /// Keeps the files. Where one replaces another, all that was read from files is forgotten, and it says so.
-    pub(super) fn store(&mut self, files: &Bundle) -> Result<Option<String>> {
-        let replaced = files.iter().filter(|(path, bytes)| differs_from_earlier(path, bytes));
-        let replaced = Vec::from_iter(replaced.map(|(path, _)| path.to_string_lossy()));
-        for (path, bytes) in files {
-            self.storing.page.iter().for_each(|page| (page.ask)(Request::Store(path, bytes)));
-            GIVEN.insert(path, bytes.clone());
+/// Keeps the files. If any replaces an earlier one, all that was read from files is forgotten, and a note for the
+/// user is returned.
+pub(super) fn store(state: &mut State, files: &Bundle) -> Result<Option<String>> {
+    let replaced = files.iter().filter(|(path, bytes)| differs_from_earlier(path, bytes));
+    let replaced = Vec::from_iter(replaced.map(|(path, _)| path.to_string_lossy()));
+    for (path, bytes) in files {
+        if let Some(page) = state.page() {
+            page.ask(Request::Store(path, bytes));
         }
-        self.stuck = None;
-        if replaced.is_empty() {
-            return Ok(None);
-        }
-        let is_edited = |step: &Step| step.edited_level().is_some();
-        for step in
-            self.document.recipes().flat_map(|recipe| &mut recipe.steps).filter(|step| !is_edited(step))
-        {
+        GIVEN.insert(path, bytes.clone());
+    }
+    state.health.allow_retry();
+    if replaced.is_empty() {
+        return Ok(None);
+    }
+    for step in state.document.all_recipes_mut().flat_map(|recipe| &mut recipe.steps) {
+        // A level that was edited by hand has no file to be read from again.
+        if step.edited_level().is_none() {
             step.source = step.source.unloaded();
         }
-        self.runner = Runner::new(self.world().backend())?;
-        Ok(Some(format!(
-            "This replaced the earlier {}, for every step that reads it",
-            replaced.join(" and ")
-        )))
     }
+    state.runner = Runner::new(state.world().backend())?;
+    Ok(Some(format!("This replaced the earlier {}, for every step that reads it", replaced.join(" and "))))
+}
 
-    /// Takes files for a new step, and gives the paths of those that it should read. Other steps keep theirs.
-    pub fn take_for_step(&mut self, files: &Bundle) -> Result<Vec<PathBuf>> {
-        let mut folders = [PathBuf::new()].into_iter().chain((2..).map(|number| number.to_string().into()));
-        let is_free = |folder: &PathBuf| {
-            !files.iter().any(|(path, bytes)| differs_from_earlier(&folder.join(path), bytes))
-        };
-        let folder = folders.find(is_free).expect("endless");
-        self.store(&files.iter().map(|(path, bytes)| (folder.join(path), bytes.clone())).collect())?;
-        Ok(paths_to_open(files)?.iter().map(|path| folder.join(path)).collect())
+/// Takes files for a new step, and returns the paths of those that it should read. If they would replace files
+/// that other steps read, they are put in a numbered folder.
+pub fn take_for_step(state: &mut State, files: &Bundle) -> Result<Vec<PathBuf>> {
+    let mut folder = PathBuf::new();
+    let mut number = 1;
+    while files.iter().any(|(path, bytes)| differs_from_earlier(&folder.join(path), bytes)) {
+        number += 1;
+        folder = number.to_string().into();
     }
+    store(state, &files.iter().map(|(path, bytes)| (folder.join(path), bytes.clone())).collect())?;
+    Ok(paths_to_open(files)?.iter().map(|path| folder.join(path)).collect())
+}
 
-    /// Opens them, unless they are for the recipe on screen.
-    pub fn receive(&mut self, files: &Bundle) -> Result<()> {
-        let has_recipe = files.keys().any(|path| files::extension(path) == "toml");
-        let placed = if has_recipe { Bundle::new() } else { self.placed(files)? };
-        let is_wanted = placed
-            .iter()
-            .any(|(path, bytes)| GIVEN.resolve(path).is_none() || differs_from_earlier(path, bytes));
-        self.message = None;
-        let note = self.store(if is_wanted { &placed } else { files })?;
-        if !is_wanted {
-            self.attempt(|state| state.open_given(&paths_to_open(files)?, files));
-        }
-        self.add_to_message(note);
-        Ok(())
+/// Takes files that the user gave, and opens them unless they are for the recipe on screen.
+pub fn receive(state: &mut State, files: &Bundle) -> Result<()> {
+    let has_recipe = files.keys().any(|path| Role::of(path) == Role::Recipe);
+    let placed = if has_recipe { Bundle::new() } else { place_for_recipe(state.recipe(), files)? };
+    let are_for_recipe =
+        placed.iter().any(|(path, bytes)| GIVEN.resolve(path).is_none() || differs_from_earlier(path, bytes));
+    state.messages.clear();
+    let note = store(state, if are_for_recipe { &placed } else { files })?;
+    if !are_for_recipe {
+        state.attempt(|state| open(state, files));
     }
-
-    pub(super) fn add_to_message(&mut self, note: Option<String>) {
-        if let Some(note) = note {
-            let earlier = self.message.take().map(|(said, _)| said + "\n");
-            self.say(earlier.unwrap_or_default() + &note);
-        }
+    if let Some(note) = note {
+        state.messages.add_line(note);
     }
+    Ok(())
+}
 
-    /// A recipe opens even if it cannot run yet, and anything else only if it can be read.
-    fn open_given(&mut self, paths: &[PathBuf], files: &Bundle) -> Result<()> {
-        let (recipe, is_recipe) = Recipe::for_files(&self.storing.options.files, paths)?;
-        if !is_recipe {
-            Plan::of(&with_best_options(recipe)?)?;
-        }
-        self.open_together(paths)?;
-        let mut placed = self.placed(files)?;
-        placed.retain(|path, _| GIVEN.resolve(path).is_none());
-        self.store(&placed).map(drop)
+/// Opens files that have been stored. A recipe opens even if it cannot run yet, and anything else only if it can be
+/// read.
+fn open(state: &mut State, files: &Bundle) -> Result<()> {
+    let paths = paths_to_open(files)?;
+    let (recipe, is_recipe) = Recipe::for_files(state.store.files(), &paths)?;
+    if !is_recipe {
+        Plan::of(&with_best_options(recipe)?)?;
     }
+    state.open_together(&paths)?;
+    let mut placed = place_for_recipe(state.recipe(), files)?;
+    placed.retain(|path, _| GIVEN.resolve(path).is_none());
+    store(state, &placed)?;
+    Ok(())
+}
 
-    /// A picker gives only a file's name, so that stands for the one path in the recipe that ends in it. Gives each such
-    /// file under that path, with its companions beside it.
-    fn placed(&self, files: &Bundle) -> Result<Bundle> {
-        let inputs = BTreeSet::from_iter(self.recipe().steps().iter().flat_map(Step::inputs));
-        let mut placed = Bundle::new();
-        for (given, bytes) in files {
-            let matches = inputs.iter().filter(|path| !inputs.contains(given) || *path == given);
-            match Vec::from_iter(matches.filter(|path| ends_in(path, given)))[..] {
-                [] => {}
-                [path] => {
-                    let stem = given.with_extension("").to_string_lossy().into_owned() + ".";
-                    let is_companion = |other: &Path| {
-                        other.to_string_lossy().starts_with(&stem) || files::extension(other) == "rule"
-                    };
-                    for (other, bytes) in
-                        files.iter().filter(|(other, _)| *other != given && is_companion(other))
-                    {
-                        placed.insert(
-                            path.with_file_name(other.file_name().unwrap_or_default()),
-                            bytes.clone(),
-                        );
-                    }
-                    placed.insert(path.clone(), bytes.clone());
-                }
-                [one, other, ..] => {
-                    refuse!(
-                        "{} could be {} or {}: drop their folders",
-                        given.display(),
-                        one.display(),
-                        other.display()
-                    )
-                }
+/// The files that a recipe reads, each under the path by which the recipe names it and with its companions beside it.
+/// A picker gives only a file's name, so that stands for the one path in the recipe that ends in it.
+fn place_for_recipe(recipe: &Recipe, files: &Bundle) -> Result<Bundle> {
+    let inputs = BTreeSet::from_iter(recipe.steps().iter().flat_map(Step::inputs));
+    let mut placed = Bundle::new();
+    for (given, bytes) in files {
+        let Some(path) = input_meant_by(given, &inputs)? else { continue };
+        let stem = given.with_extension("").to_string_lossy().into_owned() + ".";
+        for (other, other_bytes) in files {
+            let is_companion =
+                other.to_string_lossy().starts_with(&stem) || files::extension(other) == "rule";
+            if other != given && is_companion {
+                placed
+                    .insert(path.with_file_name(other.file_name().unwrap_or_default()), other_bytes.clone());
             }
         }
-        Ok(placed)
+        placed.insert(path.clone(), bytes.clone());
+    }
+    Ok(placed)
+}
+
+/// The one of a recipe's inputs that is `given`, or else that ends in it.
+fn input_meant_by<'a>(given: &Path, inputs: &'a BTreeSet<PathBuf>) -> Result<Option<&'a PathBuf>> {
+    if let Some(exact) = inputs.get(given) {
+        return Ok(Some(exact));
+    }
+    match Vec::from_iter(inputs.iter().filter(|path| ends_in(path, given)))[..] {
+        [] => Ok(None),
+        [path] => Ok(Some(path)),
+        [one, other, ..] => {
+            refuse!(
+                "{} could be {} or {}: drop their folders",
+                given.display(),
+                one.display(),
+                other.display()
+            )
+        }
     }
 }

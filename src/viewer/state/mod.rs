@@ -1,88 +1,80 @@
-//! The recipe, the world on screen, and every way in which they change. Nothing here draws or knows a tool.
+//! Everything that the viewer knows, and every way in which it changes. Nothing here draws or knows a tool.
+//!
+//! [`State`] is made of parts that each own one domain, and it does only what involves several of them:
+//!
+//! | part | owns |
+//! |---|---|
+//! | [`Document`] | the recipe, the name of its file, and undo |
+//! | [`WorkStore`] | saving, and the automatic copies of unsaved work |
+//! | [`Focus`] | the selected step, and what the user is drawing |
+//! | [`Runner`] | the world on screen, and the run that will replace it |
+//! | [`Health`] | whether the recipe is known to run |
+//! | [`Viewport`] | the point of view, and what the latest frame measured |
+//! | [`Exports`] | the export under way, and the choices for the next |
+//! | [`Messages`] | the message under the scene |
+//!
+//! An edit changes only the document. On each frame [`State::follow`] asks the runner for the *target*: the part of
+//! the recipe that should be on screen. The world therefore lags the recipe while a run is under way. [`Shown`]
+//! answers questions about what is on screen now.
 
+#[cfg(target_family = "wasm")]
+pub mod browser;
 mod copies;
 pub mod document;
-pub mod export;
-mod files;
-mod focus;
+pub mod exports;
+pub mod focus;
 #[cfg(target_family = "wasm")]
-mod given;
+pub mod given;
+mod health;
 #[cfg(target_family = "wasm")]
 mod link;
-#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has none"))]
+mod messages;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has no page"))]
 pub mod page;
 pub mod recovery;
 mod runner;
+pub mod shortcut;
+pub mod shown;
 pub mod snapshots;
-mod task;
+pub mod start;
+mod store;
+pub mod task;
+pub mod viewport;
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use web_time::Instant;
-
-use crate::automata::Automaton;
-use crate::automata::Edges;
-use crate::base::{Error, Fixed, Result, Warning};
+use crate::base::{Error, Result, Warning, refuse};
 use crate::compute::Backend;
-use crate::formats::Options;
-use crate::ops::cells::pattern::PutPattern;
-use crate::ops::playback::Playback;
-use crate::ops::{CELLS, Layer};
-use crate::params::Params;
+use crate::export::Subject;
+use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
-use crate::render::{Camera, Framing, Textures, View};
+use crate::render::{Camera, View};
 use crate::world::{Plan, World};
-use copies::Copies;
-use document::{Document, Gesture};
-use files::Storing;
+use document::{Document, Gesture, Work};
+use exports::{ExportRequest, Exports};
 use focus::Focus;
+use health::Health;
+use messages::Messages;
+use page::Page;
 use recovery::Recovery;
 use runner::Runner;
-use snapshots::same;
+use shortcut::Shortcut;
+use shown::Shown;
+use snapshots::give_same_world;
+use start::{Start, is_best_flat, with_best_options};
+use store::WorkStore;
 use task::Progress;
+use viewport::Viewport;
 
-/// What the viewer opens with.
-#[derive(Default)]
-pub struct Start {
-    pub recipe: Recipe,
-    /// Where Ctrl+S saves.
-    pub path: Option<PathBuf>,
-    pub view: View,
-    pub window_size: [u32; 2],
-    /// Runs the steps on the CPU twins; the adapter only draws.
-    pub on_cpu: bool,
-    /// For exports. Cancelling their monitor quits.
-    pub options: Options,
-    pub textures: Option<Textures>,
-}
-
-pub fn is_best_flat(recipe: &Recipe) -> bool {
-    recipe.enabled_steps().next_back().is_some_and(|last| last.editor_hints().is_best_seen_flat())
-}
-
-/// A recipe that loads one file, with the options that new work should have.
-pub fn with_best_options(mut recipe: Recipe) -> Result<Recipe> {
-    let Some(first) = recipe.steps.first() else { return Ok(recipe) };
-    let changes = if let Some(op) = first.get::<PutPattern>()
-        && let Ok(pattern) = op.load(&first.source)
-    {
-        // Stating the plane also keeps the grid, which is then only a window, small enough to draw.
-        let edges = pattern.header.grid.is_none().then_some(Edges::None);
-        PutPattern { edges: op.edges.or(edges), ..op.clone() }.changes_from(op)
-    } else {
-        return Ok(recipe);
-    };
-    recipe.steps[0] = first.with(changes)?;
-    Ok(recipe)
-}
-
-/// Something that tools may need to know has happened.
+/// Something that has happened, which the tools may need to know.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Event {
+    /// Steps were added to the recipe, and the last of them is now selected.
     Appended,
     /// An edit was undone or redone, or taken back because it failed.
     Reverted,
+    /// The user cancelled whatever was under way.
     Cancelled,
     /// Other work was opened.
     Loaded,
@@ -90,192 +82,250 @@ pub enum Event {
     Arrived,
 }
 
-/// What the latest frame showed, and where.
-#[derive(Default)]
-pub struct Shown {
-    pub pixels: [u32; 2],
-    pub clip_from_world: glam::Mat4,
-    pub is_flat: bool,
-    /// A recent generation, and its population.
-    pub population: (u64, u64),
-    /// Of the field in false colour.
-    pub overlay_range: Option<[Fixed; 2]>,
-}
-
-/// What is known of whether the recipe runs.
-#[derive(Clone, Copy, PartialEq)]
-enum Verdict {
-    Sound,
-    /// It was sound before its latest edits.
-    Edited,
-    Fails,
-}
-
+/// The viewer's parts, which the module's documentation lists.
 pub struct State {
-    pub document: Document,
-    pub runner: Runner,
-    pub storing: Storing,
-    pub view: View,
-    pub shown: Shown,
-    /// Shown in place of the finished level or dungeon.
-    pub playback: Option<Playback>,
-    /// The step whose parameters the panel shows.
-    pub selected: Option<usize>,
-    pub focus: Focus,
-    copies: Copies,
-    pub message: Option<(String, Instant)>,
-    /// How many times the recipe has been edited, by which a tool knows that its own edit is the latest.
-    pub edits: u64,
-    /// Keys and events that the tools have yet to be given.
-    pub presses: Vec<String>,
-    pub events: Vec<Event>,
-    /// A recipe that failed with no edit to take back. It is not tried again.
-    stuck: Option<Recipe>,
-    verdict: Verdict,
+    document: Document,
+    store: WorkStore,
+    focus: Focus,
+    runner: Runner,
+    health: Health,
+    viewport: Viewport,
+    exports: Exports,
+    messages: Messages,
+    edit_count: u64,
+    /// Shortcuts of buttons that were clicked, which the tools have yet to be given.
+    presses: Vec<Shortcut>,
+    /// Events that the tools have yet to be given.
+    events: Vec<Event>,
 }
 
+/// Starting and ending, and access to the parts.
 impl State {
-    pub fn new(start: Start, backend: &Backend, recovery: Recovery) -> Result<Self> {
+    /// Makes the state, and runs nothing yet. `page` is given only in a browser.
+    pub fn new(start: Start, backend: &Backend, recovery: Recovery, page: Option<Page>) -> Result<Self> {
+        let files = start.options.files.clone();
+        let settings_folder = recovery.root().map(PathBuf::from);
         Ok(Self {
-            selected: start.recipe.steps().len().checked_sub(1),
+            focus: Focus::on_last_step(&start.recipe),
             document: Document::new(start.recipe, start.path),
+            store: WorkStore::new(files, recovery, page.clone()),
             runner: Runner::new(backend)?,
-            storing: Storing::new(recovery, start.options, start.textures),
-            view: start.view,
-            shown: Shown { pixels: start.window_size, ..Shown::default() },
-            playback: None,
-            focus: Focus::default(),
-            copies: Copies::default(),
-            message: None,
-            edits: 0,
+            health: Health::default(),
+            viewport: Viewport::new(start.view, start.window_size),
+            exports: Exports::new(start.options, start.textures, settings_folder, page.clone()),
+            messages: Messages::new(page),
+            edit_count: 0,
             presses: Vec::new(),
             events: Vec::new(),
-            stuck: None,
-            verdict: Verdict::Sound,
         })
     }
 
-    pub fn world(&self) -> &World {
-        &self.runner.world
+    /// Keeps unsaved work for the next start, and lets a file that is being exported finish.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn close(mut self) -> start::Closed {
+        let is_current = self.is_current();
+        let kept_at = self.store.close(&self.document);
+        let failure = self.exports.wait().err().filter(|error| !matches!(error, Error::Cancelled));
+        start::Closed {
+            backend: self.world().backend().clone(),
+            view: *self.view(),
+            recipe: self.recipe().clone(),
+            world: is_current.then_some(self.runner.into_world()),
+            kept_at,
+            failure,
+        }
     }
 
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The whole recipe as it has been edited, which may be ahead of the world on screen.
     pub fn recipe(&self) -> &Recipe {
-        &self.document.now.recipe
+        self.document.recipe()
     }
 
-    /// Whether the whole recipe is on screen.
-    pub fn is_current(&self) -> bool {
-        self.runner.task.is_none() && same(&self.runner.shown, self.recipe())
+    pub fn store(&self) -> &WorkStore {
+        &self.store
     }
 
-    /// Whether what should be on screen is.
-    pub fn has_caught_up(&self) -> bool {
-        self.runner.task.is_none() && same(&self.runner.shown, &self.target())
+    pub fn store_mut(&mut self) -> &mut WorkStore {
+        &mut self.store
     }
 
-    pub fn is_in_stroke(&self) -> bool {
-        self.focus.pen.as_ref().is_some_and(|pen| pen.is_down)
+    /// The web page that the viewer is on, or `None` on a desktop.
+    pub fn page(&self) -> Option<&Page> {
+        self.store.page()
     }
 
-    pub fn shows_level(&self) -> bool {
-        self.subject() == Some(Layer::Level)
+    pub fn focus(&self) -> &Focus {
+        &self.focus
     }
 
-    /// The dungeon's floor that is on screen, from 1.
-    pub fn floor(&self) -> u32 {
-        self.world().floor(self.view.floor).map_or(1, |map| map.number())
+    pub fn focus_mut(&mut self) -> &mut Focus {
+        &mut self.focus
     }
 
-    pub fn is_flat(&self) -> bool {
-        self.view.flat || self.shows_level()
+    /// The world on screen.
+    pub fn world(&self) -> &World {
+        self.runner.world()
     }
 
-    /// Whether cells are seen from above, or the ground that they would be drawn on.
-    pub fn shows_cells(&self) -> bool {
-        self.view.flat && matches!(self.subject(), None | Some(Layer::Cells | Layer::Height))
+    /// The world on screen, for measurements that need it to be mutable. Apply no step to it.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.runner.world_mut()
     }
 
-    pub fn shows_plane(&self) -> bool {
-        let is_unbounded = self.world().state.automata().history().latest.topology.is_unbounded();
-        is_unbounded && self.view.flat && self.subject() == Some(Layer::Cells)
+    pub fn viewport(&self) -> &Viewport {
+        &self.viewport
     }
 
-    /// Where the cells lie in a picture of this size.
-    pub fn framing(&self, pixels: [u32; 2]) -> Framing {
-        let is_hexagonal = self.subject() == Some(Layer::Cells)
-            && self.world().state.automata().history().latest.rule.is_hexagonal;
-        let view = View { centre: if self.shows_plane() { self.view.centre } else { [0.0; 2] }, ..self.view };
-        Framing::new(&view, self.world().size(), pixels, is_hexagonal)
+    pub fn viewport_mut(&mut self) -> &mut Viewport {
+        &mut self.viewport
     }
 
+    pub fn view(&self) -> &View {
+        self.viewport.view()
+    }
+
+    pub fn view_mut(&mut self) -> &mut View {
+        self.viewport.view_mut()
+    }
+
+    pub fn exports(&self) -> &Exports {
+        &self.exports
+    }
+
+    pub fn messages(&self) -> &Messages {
+        &self.messages
+    }
+
+    pub fn messages_mut(&mut self) -> &mut Messages {
+        &mut self.messages
+    }
+
+    /// What is on screen.
+    pub fn shown(&self) -> Shown<'_> {
+        Shown::new(self.recipe(), &self.focus, &self.runner, &self.viewport)
+    }
+
+    /// The selected step, and its index in the recipe.
+    pub fn selected_step(&self) -> Option<(usize, &Step)> {
+        self.focus.selected_step(self.recipe())
+    }
+
+    /// How many of the recipe's steps should have their result on screen.
+    pub fn steps_shown(&self) -> usize {
+        self.focus.steps_shown(self.recipe())
+    }
+
+    /// How many times the recipe has been edited or reverted. By this a tool knows that its own edit is the latest.
+    pub fn edit_count(&self) -> u64 {
+        self.edit_count
+    }
+
+    /// Queues a shortcut, to be handled in this frame's tick as if it had been pressed.
+    pub fn queue_press(&mut self, shortcut: Shortcut) {
+        self.presses.push(shortcut);
+    }
+
+    pub fn take_presses(&mut self) -> Vec<Shortcut> {
+        std::mem::take(&mut self.presses)
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    /// Shows a message under the scene.
     pub fn say(&mut self, message: impl ToString) {
-        let (message, _) = self.message.insert((message.to_string(), Instant::now()));
-        self.storing.page.iter().for_each(|page| (page.ask)(page::Request::Announce(message)));
+        self.messages.say(message.to_string());
     }
 
-    /// Does something, and shows its failure as a message.
-    pub fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<()>) {
-        if let Err(error) = work(self) {
+    /// Shows an outcome's error, if it has one, as a message.
+    pub fn report<T>(&mut self, outcome: Result<T>) {
+        if let Err(error) = outcome {
             self.say(error);
         }
     }
 
-    /// The same, for work that waits.
-    pub async fn attempt_async(&mut self, work: impl AsyncFnOnce(&mut Self) -> Result<()>) {
-        let outcome = work(self).await;
-        self.attempt(|_| outcome);
+    /// Does something, and shows its failure as a message.
+    pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) {
+        let outcome = work(self);
+        self.report(outcome);
     }
+}
 
-    /// Changes the recipe. If the new one then fails, the change is taken back.
-    pub fn edit(&mut self, gesture: Gesture, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
+/// Editing the recipe.
+impl State {
+    /// Changes the recipe. If the new one then fails to run, the change is taken back.
+    /// Consecutive edits with the same gesture are undone as one.
+    pub fn edit(
+        &mut self,
+        gesture: Option<Gesture>,
+        change: impl FnOnce(&mut Recipe) -> Result<()>,
+    ) -> Result<()> {
         let mut recipe = self.recipe().clone();
         change(&mut recipe)?;
         // The steps after the chosen one are not run, and would fail only later.
         Plan::check_order(&recipe).map_err(|error| error.at("Not done, since it would break"))?;
         self.document.edit(gesture, recipe);
-        self.changed();
+        self.note_edit();
         Ok(())
     }
 
-    /// The same while the pointer drags something, which a coarser grid follows until it is let go.
-    pub fn drag(&mut self, gesture: String, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
-        self.focus.is_previewing = true;
+    /// Changes the recipe while the pointer drags something. A coarser grid is shown until [`State::end_drag`].
+    pub fn drag(&mut self, gesture: Gesture, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
+        self.focus.set_previewing(true);
         self.edit(Some(gesture), change)
     }
 
-    fn changed(&mut self) {
-        self.edits += 1;
-        if self.verdict == Verdict::Sound {
-            self.verdict = Verdict::Edited;
-        }
-        self.playback = None;
-        self.message = None;
+    /// Ends any gesture and its preview, since no mouse button is down.
+    pub fn end_drag(&mut self) {
+        self.document.end_gesture();
+        self.focus.set_previewing(false);
+    }
+
+    /// Changes the recipe as part of the latest edit, so that it is not undone separately.
+    pub fn amend(&mut self, change: impl FnOnce(&mut Recipe)) {
+        change(self.document.amend());
+    }
+
+    /// Tells the other parts that the recipe has changed.
+    fn note_edit(&mut self) {
+        self.edit_count += 1;
+        self.health.note_edit();
+        self.viewport.set_playback(None);
+        self.messages.clear();
     }
 
     /// Adds a step at the end, and shows the whole recipe.
     pub fn append(&mut self, step: Step) -> Result<()> {
-        self.append_all(vec![step])
+        self.append_all(&[step])
     }
 
-    /// Adds several steps at the end as one edit, which one undo takes back.
-    pub fn append_all(&mut self, steps: Vec<Step>) -> Result<()> {
-        self.focus.is_chosen = false;
+    /// Adds several steps at the end as one edit, and shows the whole recipe.
+    pub fn append_all(&mut self, steps: &[Step]) -> Result<()> {
+        self.focus.set_chosen(false);
         self.insert_all(self.recipe().steps().len(), steps)
     }
 
-    /// Undoes or redoes, and says whether there was anything to.
-    pub fn revert(&mut self, way: fn(&mut Document) -> bool) -> bool {
-        self.changed();
-        self.events.push(Event::Reverted);
-        let reverted = way(&mut self.document);
-        let fields = self.fields_before(usize::MAX);
-        self.focus.pen.take_if(|pen| pen.field != CELLS && !fields.contains(&pen.field));
-        reverted
+    /// Puts a step among those that are shown, or just after them, and selects it.
+    pub fn insert(&mut self, index: usize, step: Step) -> Result<()> {
+        self.insert_all(index, &[step])
     }
 
-    /// The rule and surface of the cells on screen.
-    pub fn automaton(&self) -> &Automaton {
-        &self.world().state.automata().history().latest
+    /// Inserts several steps as one edit, and selects the last of them.
+    fn insert_all(&mut self, index: usize, steps: &[Step]) -> Result<()> {
+        if steps.is_empty() {
+            return Ok(());
+        }
+        let follows_shown_steps = index == self.steps_shown();
+        self.edit(None, |recipe| document::insert_steps(recipe, index, steps))?;
+        let last = steps.len() - 1;
+        self.focus.select_inserted(index + last, &steps[last], follows_shown_steps);
+        self.events.push(Event::Appended);
+        Ok(())
     }
 
     /// Puts a step in place of the last, as one edit.
@@ -286,105 +336,262 @@ impl State {
         })
     }
 
-    pub fn set_flat(&mut self, flat: bool) {
-        self.view = View { flat, camera: Camera::home_for(self.subject()), centre: [0.0; 2], ..self.view };
+    /// Undoes the latest edit. Returns whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let was_undone = self.document.undo();
+        self.note_reverted();
+        was_undone
+    }
+
+    /// Makes the edit that was last undone again, if there is one.
+    pub fn redo(&mut self) {
+        self.document.redo();
+        self.note_reverted();
+    }
+
+    fn note_reverted(&mut self) {
+        self.note_edit();
+        self.events.push(Event::Reverted);
+        self.focus.drop_pen_if_field_is_gone(self.document.recipe());
+    }
+}
+
+/// Keeping the world in step with the recipe.
+impl State {
+    /// Whether the result of the whole recipe is on screen.
+    pub fn is_current(&self) -> bool {
+        self.runner.rests_at(self.recipe())
+    }
+
+    /// Whether the result of the target is on screen.
+    pub fn has_caught_up(&self) -> bool {
+        !self.runner.is_running() && self.runner.rests_at(&self.shown().target())
+    }
+
+    /// Whether the target has been tried already, and is not to be run again.
+    fn is_stuck(&self) -> bool {
+        let given_up = self.health.given_up_on(self.focus.is_previewing());
+        given_up.is_some_and(|recipe| give_same_world(recipe, &self.shown().target()))
+    }
+
+    /// Whether the target has failed to run, with no edit to take back.
+    pub fn fails(&self) -> bool {
+        self.health.has_failed() && self.is_stuck()
+    }
+
+    /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.
+    pub fn needs_frame(&self) -> bool {
+        let has_run = if self.runner.is_running() { self.runner.has_result() } else { !self.has_caught_up() };
+        (has_run && !self.is_stuck()) || !self.presses.is_empty() || !self.events.is_empty()
     }
 
     /// The work under way: a run, and then an export.
     pub fn tasks(&self) -> impl Iterator<Item = &Progress> {
-        let running = self.runner.task.iter().map(|(task, ..)| &task.progress);
-        running.chain(self.storing.export.iter().map(|task| &task.progress))
+        [self.runner.progress(), self.exports.progress()].into_iter().flatten()
     }
 
+    /// Whether a run or an export is under way.
+    pub fn is_busy(&self) -> bool {
+        self.tasks().next().is_some()
+    }
+
+    /// Stops any run, export, playback and drawing.
     pub fn cancel(&mut self) {
-        self.tasks().for_each(|progress| progress.monitor.cancel());
-        self.playback = None;
-        self.focus.pen = None;
-        self.focus.draft = None;
+        for progress in self.tasks() {
+            progress.monitor.cancel();
+        }
+        self.viewport.set_playback(None);
+        self.focus.drop_pen();
+        self.focus.set_draft(None);
         self.events.push(Event::Cancelled);
     }
 
-    /// Shows the first of the world's warnings that is not `known`.
-    pub fn warn_of_new(&mut self, known: &[Warning]) {
-        if let Some(warning) = self.world().state.warnings().iter().find(|warning| !known.contains(warning)) {
-            self.say(format!("Warning: {warning}"));
-        }
-    }
-
-    fn is_stuck(&self) -> bool {
-        // What failed during a drag runs once more after it, to be taken back.
-        let is_let_go = self.verdict == Verdict::Edited && !self.focus.is_previewing;
-        !is_let_go && self.stuck.as_ref().is_some_and(|stuck| same(stuck, &self.target()))
-    }
-
-    /// Whether what should be on screen cannot be run.
-    pub fn fails(&self) -> bool {
-        self.verdict == Verdict::Fails && self.is_stuck()
-    }
-
-    /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.
-    pub fn has_news(&self) -> bool {
-        let has_run = match &self.runner.task {
-            Some((task, ..)) => task.is_finished(),
-            None => !self.has_caught_up(),
-        };
-        (has_run && !self.is_stuck()) || !self.presses.is_empty() || !self.events.is_empty()
-    }
-
-    /// Works towards what should be on screen. An edit that makes a sound recipe fail is taken back.
+    /// Works towards showing the target. An edit that makes a sound recipe fail is taken back.
     pub fn follow(&mut self) {
         if self.is_stuck() {
             return;
         }
-        let before = self.world().plan.changed.last().copied();
-        let known = self.world().state.warnings().to_vec();
-        let target = match self.target() {
+        let layer_before = self.runner.last_changed_layer();
+        let known_warnings = self.world().state.warnings().to_vec();
+        let is_previewing = self.focus.is_previewing();
+        // The recipe is borrowed again from the document alone, so that the runner can be changed.
+        let target = match self.shown().target() {
             Cow::Owned(target) => Cow::Owned(target),
-            Cow::Borrowed(_) => Cow::Borrowed(&self.document.now.recipe),
+            Cow::Borrowed(_) => Cow::Borrowed(self.document.recipe()),
         };
-        match self.runner.follow(&target, self.focus.is_previewing) {
-            // An edit may need no run.
-            Ok(false)
-                if self.verdict == Verdict::Edited && !self.focus.is_previewing && self.has_caught_up() =>
-            {
-                self.verdict = Verdict::Sound
-            }
-            Ok(false) => {}
-            Ok(true) => {
-                self.reframe(before);
-                self.warn_of_new(&known);
-                self.events.push(Event::Arrived);
-                self.stuck = None;
-                if self.has_caught_up() && !self.focus.is_previewing {
-                    self.verdict = Verdict::Sound;
+        match self.runner.follow(&target, is_previewing) {
+            Ok(true) => self.note_arrival(layer_before, &known_warnings),
+            Ok(false) => {
+                // An edit may need no run.
+                if self.health.can_take_back(is_previewing) && self.has_caught_up() {
+                    self.health.note_sound();
                 }
             }
             Err(error) => {
                 let target = target.into_owned();
-                let cancelled = matches!(error, Error::Cancelled);
-                let is_new = self.verdict == Verdict::Edited && !self.focus.is_previewing;
-                self.stuck = (!(is_new && self.revert(Document::undo))).then_some(target);
-                if self.stuck.is_some() && !self.focus.is_previewing {
-                    self.verdict = if cancelled { Verdict::Sound } else { Verdict::Fails };
-                }
-                // A page keeps what fails open, and should not seem to show it.
-                if self.storing.page.is_some()
-                    && self.fails()
-                    && let Ok(empty) = Runner::new(self.world().backend())
-                {
-                    self.runner = empty;
-                }
-                self.say(if cancelled { "Cancelled".into() } else { error.to_string() });
+                self.note_failure(target, error);
             }
         }
     }
 
-    /// A level, a dungeon and the grid each have a scale of their own, so one does not open at another's zoom.
-    fn reframe(&mut self, before: Option<Layer>) {
-        let map = |layer: Option<Layer>| layer.filter(|layer| matches!(layer, Layer::Level | Layer::Dungeon));
-        let now = self.world().plan.changed.last().copied();
-        if (self.edits > 0 || self.view.camera == Camera::home_for(before)) && map(before) != map(now) {
-            self.view.camera = Camera::home_for(now);
+    /// Tells the other parts that a new world is on screen.
+    fn note_arrival(&mut self, layer_before: Option<Layer>, known_warnings: &[Warning]) {
+        // The camera that the command line gave is for the recipe that the viewer started with.
+        if self.edit_count > 0 || self.view().camera == Camera::home_for(layer_before) {
+            self.viewport.reframe(layer_before, self.runner.last_changed_layer());
         }
+        self.messages.warn_of_new(self.runner.world(), known_warnings);
+        self.events.push(Event::Arrived);
+        self.health.allow_retry();
+        if self.has_caught_up() && !self.focus.is_previewing() {
+            self.health.note_sound();
+        }
+    }
+
+    /// Takes back the edit that made a run fail, or else gives up on the target, and shows the error.
+    fn note_failure(&mut self, target: Recipe, error: Error) {
+        let is_cancelled = matches!(error, Error::Cancelled);
+        let is_previewing = self.focus.is_previewing();
+        if self.health.can_take_back(is_previewing) && self.undo() {
+            self.health.allow_retry();
+        } else {
+            self.health.give_up_on(target);
+            match (is_previewing, is_cancelled) {
+                (true, _) => {}
+                (false, true) => self.health.note_sound(),
+                (false, false) => self.health.note_failure(),
+            }
+        }
+        // A page keeps a recipe that fails open, and should not seem to show its result.
+        if self.page().is_some()
+            && self.fails()
+            && let Ok(empty) = Runner::new(self.world().backend())
+        {
+            self.runner = empty;
+        }
+        self.say(if is_cancelled { "Cancelled".into() } else { error.to_string() });
+    }
+
+    /// Applies `part`, a run of some generations, straight to the world on screen, and lengthens the recipe's last
+    /// step by as many. That step must be a run too, and the whole recipe must be on screen.
+    pub async fn extend_last_run(&mut self, part: &Step) -> Result<()> {
+        let known_warnings = self.world().state.warnings().to_vec();
+        let outcome = self.runner.extend_last_run(part, self.document.amend()).await;
+        self.messages.warn_of_new(self.runner.world(), &known_warnings);
+        outcome
+    }
+
+    /// Turns to the flat view or to 3D, with the camera at its home.
+    pub fn set_flat(&mut self, flat: bool) {
+        let layer = self.shown().layer();
+        self.viewport.reset(flat, layer);
+    }
+
+    /// Reads back the fields that finding the ground under the pointer needs. They are left as they are during a
+    /// stroke, which would otherwise chase the ground that it raises.
+    pub async fn refresh_copies(&mut self) -> Result<()> {
+        if self.shown().is_terrain() && !self.focus.is_in_stroke() {
+            let stale = std::mem::take(self.viewport.copies_mut());
+            let fresh = stale.refreshed(self.world(), self.shown().false_colour_field()).await?;
+            *self.viewport.copies_mut() = fresh;
+        }
+        Ok(())
+    }
+}
+
+/// Opening, saving and exporting.
+impl State {
+    /// Starts on other work. Undo returns to the present work, and so can the next start if that is unsaved.
+    pub fn load(&mut self, work: Work) -> Result<()> {
+        let mut set_aside_in = None;
+        if self.document.is_unsaved() {
+            set_aside_in = Some(self.store.set_aside(&self.document)?);
+        }
+        let is_reread = work.path.is_some() && work.path.as_deref() == self.document.path();
+        // Taking it back would lose restored work, or let a save replace what is on disk.
+        // On a page, the work may only lack a file that the user is about to give.
+        let stays_if_it_fails = work.unsaved || is_reread || self.page().is_some();
+        if !is_reread {
+            self.set_flat(is_best_flat(&work.recipe));
+            self.focus = Focus::on_last_step(&work.recipe);
+            self.events.push(Event::Loaded);
+        }
+        self.document.load(work);
+        self.note_edit();
+        if stays_if_it_fails {
+            self.health = Health::default();
+        }
+        if let Some(place) = set_aside_in {
+            self.say(format!(
+                "Your unsaved work was set aside. Undo brings it back, and it is kept in {place}"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Opens a recipe, or any file that a step can read.
+    pub fn open(&mut self, path: &Path) -> Result<()> {
+        self.open_together(&[path.into()])
+    }
+
+    /// Opens one file, or several as the tiles of one ground.
+    pub fn open_together(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let (recipe, is_recipe) = Recipe::for_files(self.store.files(), paths)?;
+        if is_recipe {
+            self.load(Work { recipe, path: Some(paths[0].clone()), unsaved: false })
+        } else {
+            self.load(Work::unnamed(with_best_options(recipe)?))
+        }
+    }
+
+    /// Saves the recipe, and beside it any level that was edited by hand.
+    pub fn save_as(&mut self, path: &Path) -> Result<()> {
+        self.store.save(&mut self.document, path)?;
+        let mut message = format!("Saved {}", path.display());
+        for file in self.document.level_files() {
+            message += &format!(" and {}", file.display());
+        }
+        self.say(message);
+        Ok(())
+    }
+
+    /// Opens the newest unsaved work that an earlier start left, and stops offering it.
+    pub fn restore_offer(&mut self) -> Result<()> {
+        let Some(path) = self.store.take_offer() else { return Ok(()) };
+        self.load(Work { recipe: recovery::restore(&path)?, path: None, unsaved: true })?;
+        self.store.keep_now(&self.document)?;
+        recovery::discard(&path)
+    }
+
+    /// Starts writing a file while the window goes on. A view is of what is on screen, and any other subject is of
+    /// the whole recipe.
+    pub fn start_export(&mut self, request: ExportRequest) -> Result<()> {
+        let is_view = request.subject == Subject::View;
+        if is_view && self.fails() {
+            refuse!(Output: "The recipe does not run, so there is no view of it");
+        }
+        if self.exports.is_running() || (is_view && !self.has_caught_up()) {
+            refuse!(Output: "Wait for the work under way, and then export");
+        }
+        let shown = Shown::new(self.document.recipe(), &self.focus, &self.runner, &self.viewport);
+        self.exports.start(request, shown)
+    }
+
+    /// Keeps unsaved work, reads the recipe again if another program has written it, and reports an export that
+    /// has ended.
+    pub fn watch_files(&mut self) -> Result<()> {
+        self.store.keep_if_due(&self.document)?;
+        if self.store.is_disk_check_due()
+            && let Some(path) = self.document.detect_change_on_disk()
+        {
+            self.open(&path)?;
+            if self.messages.current().is_none() {
+                self.say(format!("{} changed on disk, and was read again", path.display()));
+            }
+        }
+        if let Some(report) = self.exports.take_report()? {
+            self.say(report);
+        }
+        Ok(())
     }
 }

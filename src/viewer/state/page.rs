@@ -1,4 +1,4 @@
-//! What a web page does for the viewer, in place of a desktop: it hands over files, takes downloads and keeps the work.
+//! What a web page does for the viewer in place of a desktop: it hands over files, takes downloads and keeps the work.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,119 +7,116 @@ use std::rc::Rc;
 use web_time::Instant;
 
 use super::document::{Document, Work};
-use super::recovery;
-#[cfg(target_family = "wasm")]
-use super::{State, link};
-use crate::base::{GIVEN, Memory, Result};
+use super::recovery::{self, RECIPE_FILE};
+use crate::base::{Files, GIVEN, Memory, Result};
 use crate::formats;
 
-/// A reload gives no warning, so the work is kept at every change, in at most one part in this many of the time.
-const SHARE: u32 = 20;
+/// A reload gives no warning, so the work is kept after every change. So that this takes little of the time, the next
+/// copy waits until this many times the cost of the last has passed.
+const INTERVAL_PER_COST: u32 = 20;
 
-/// Files, by their paths.
+/// The contents of some files, by their paths.
 pub type Bundle = BTreeMap<PathBuf, Vec<u8>>;
 
-/// The work, as the page keeps it.
+/// The work, in the form in which the page keeps it.
 pub struct Kept {
-    /// The recipe, and the levels that only it holds.
+    /// The recipe's file, and the files of any levels that were edited by hand.
     pub files: Bundle,
-    /// What it is saved as.
+    /// The name under which the work was last opened or saved.
     pub name: Option<PathBuf>,
-    /// Whether it has changed since then.
+    /// Whether the work has changed since it was last opened or saved.
     pub unsaved: bool,
 }
 
-/// What the viewer asks of the page.
-pub enum Request<'a> {
-    /// To show its file picker.
-    Choose,
-    /// To download files, as an archive of this name if there is more than one.
-    Download(&'a Path, Bundle),
-    /// To keep a file that steps may read.
-    Store(&'a Path, &'a [u8]),
-    /// To keep the work on screen.
-    Keep(Kept),
-    /// To offer what it last kept at a later visit, since other work will follow.
-    SetAside,
-    /// To stop offering the work that it gave, which it has just been asked to keep.
-    Restored,
-    /// To give the user a link that ends in this.
-    Share(&'a str),
-    /// To put text on the clipboard.
-    Copy(&'a str),
-    /// To pass on a message, which is also on the canvas, to a screen reader.
-    Announce(&'a str),
-    /// To take this title, and to tell a screen reader whether work is under way.
-    Status(&'a str, bool),
-}
-
-pub struct Page {
-    pub ask: Rc<dyn Fn(Request)>,
-    /// What the export under way has written, and its name.
-    pub(super) export: (PathBuf, Memory),
-    /// The revision that was last kept, whether it was unsaved, and the soonest that the next may be.
-    latest: Option<((u64, bool), Instant)>,
-}
-
-impl Page {
-    pub fn new(ask: Rc<dyn Fn(Request)>) -> Self {
-        Self { ask, export: Default::default(), latest: None }
-    }
-
-    /// Keeps up with the document.
-    pub(super) fn follow(&mut self, document: &Document) -> Result<()> {
-        let now = (document.revision, document.now.unsaved);
-        let is_due = self.latest.is_none_or(|(kept, when)| kept != now && Instant::now() >= when);
-        if is_due { self.keep(document) } else { Ok(()) }
-    }
-
-    pub fn keep(&mut self, document: &Document) -> Result<()> {
-        let Work { recipe, path, unsaved } = &document.now;
-        let start = Instant::now();
-        let (_, next) = self.latest.insert(((document.revision, *unsaved), start));
-        let memory = Memory::default();
-        formats::write_recipe(&(&memory).into(), recipe, Path::new(recovery::NAME), &[])?;
-        (self.ask)(Request::Keep(Kept { files: memory.take(), name: path.clone(), unsaved: *unsaved }));
-        *next += start.elapsed() * SHARE;
-        Ok(())
-    }
-}
-
 impl Kept {
-    pub(crate) fn work(self) -> Result<Work> {
-        self.files.into_iter().for_each(|(path, bytes)| GIVEN.insert(path, bytes));
+    /// Reads the work back. Its files join those that the page has been given.
+    pub(crate) fn into_work(self) -> Result<Work> {
+        for (path, bytes) in self.files {
+            GIVEN.insert(path, bytes);
+        }
         Ok(Work {
-            recipe: recovery::restore(Path::new(recovery::NAME))?,
+            recipe: recovery::restore(Path::new(RECIPE_FILE))?,
             path: self.name,
             unsaved: self.unsaved,
         })
     }
 }
 
-#[cfg(target_family = "wasm")]
-impl State {
-    /// Takes up work from an earlier visit, with the files that were given then.
-    pub fn restore(&mut self, kept: Kept, given: &Bundle) -> Result<()> {
-        let note = self.store(given)?;
-        self.load(kept.work()?)?;
-        self.add_to_message(note);
-        let Some(page) = &mut self.storing.page else { return Ok(()) };
-        page.keep(&self.document).map(|()| (page.ask)(Request::Restored))
+/// What the viewer asks of the page.
+pub enum Request<'a> {
+    /// Show the file picker.
+    Choose,
+    /// Download these files, as an archive of this name if there is more than one.
+    Download(&'a Path, Bundle),
+    /// Keep a file that steps may read.
+    Store(&'a Path, &'a [u8]),
+    /// Keep the work on screen.
+    Keep(Kept),
+    /// Offer the work that was last kept at a later visit, since other work is about to replace it.
+    SetAside,
+    /// Stop offering the work that was just restored, which is now kept as this tab's own.
+    Restored,
+    /// Give the user a link that ends in this code.
+    Share(&'a str),
+    /// Put this text on the clipboard.
+    Copy(&'a str),
+    /// Pass this message, which is also on the canvas, to a screen reader.
+    Announce(&'a str),
+    /// Take this title, and tell a screen reader whether work is under way.
+    Status(&'a str, bool),
+}
+
+/// The way to send requests to the page. Clones share it.
+#[derive(Clone)]
+pub struct Page(Rc<dyn Fn(Request)>);
+
+impl Page {
+    pub fn new(answer: Rc<dyn Fn(Request)>) -> Self {
+        Self(answer)
     }
 
-    /// Leaves the recipe unrun until it is changed, since it may be what stopped the page.
-    pub fn hold(&mut self) {
-        self.stuck = Some(self.target().into_owned());
-        self.say("The recipe will run once you change it");
+    pub fn ask(&self, request: Request) {
+        (self.0)(request);
+    }
+}
+
+/// Has the page keep a copy of the document as it changes.
+pub(super) struct PageAutosave {
+    page: Page,
+    /// The document's revision when it was last kept, and whether it was then unsaved.
+    kept_version: Option<(u64, bool)>,
+    /// The soonest that the next copy may be made.
+    next_at: Instant,
+}
+
+impl PageAutosave {
+    pub fn new(page: Page) -> Self {
+        Self { page, kept_version: None, next_at: Instant::now() }
     }
 
-    pub fn share(&mut self) -> Result<()> {
-        let code = link::encode(self.recipe())?;
-        self.storing.page.iter().for_each(|page| (page.ask)(Request::Share(&code)));
+    pub fn page(&self) -> &Page {
+        &self.page
+    }
+
+    /// Keeps the document if it has changed, unless the last copy was made too recently.
+    pub fn keep_if_due(&mut self, document: &Document) -> Result<()> {
+        let has_changed = self.kept_version != Some((document.revision(), document.is_unsaved()));
+        if has_changed && Instant::now() >= self.next_at {
+            self.keep(document)?;
+        }
         Ok(())
     }
 
-    pub fn open_link(&mut self, code: &str) -> Result<()> {
-        self.load(Work { recipe: link::decode(code)?, path: None, unsaved: false })
+    /// Keeps the document at once.
+    pub fn keep(&mut self, document: &Document) -> Result<()> {
+        let start = Instant::now();
+        let unsaved = document.is_unsaved();
+        self.kept_version = Some((document.revision(), unsaved));
+        let memory = Memory::default();
+        formats::write_recipe(&Files::from(&memory), document.recipe(), Path::new(RECIPE_FILE), &[])?;
+        let name = document.path().map(PathBuf::from);
+        self.page.ask(Request::Keep(Kept { files: memory.take(), name, unsaved }));
+        self.next_at = start + start.elapsed() * INTERVAL_PER_COST;
+        Ok(())
     }
 }

@@ -1,4 +1,8 @@
-//! Unsaved work, kept as it is done and until it is saved, restored or discarded. Each piece has a folder of its own.
+//! Copies of unsaved work on a desktop, so that a crash or a quit loses nothing.
+//!
+//! Each piece of work has a folder of its own, `unsaved-MICROSECONDS`, under the user's state folder. It holds the
+//! recipe, any levels that were edited by hand, and a lock file. The folder goes when the work is saved, restored or
+//! discarded. A folder whose lock no viewer holds is offered at the next start.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
@@ -14,140 +18,185 @@ use crate::formats;
 use crate::ops::layout::level::BuildLevel;
 use crate::recipe::Recipe;
 
-pub(super) const NAME: &str = "unsaved.toml";
-/// Locked by the viewer whose work it is, so that no other offers it. The system unlocks it however that ends.
-const CLAIM: &str = "open.lock";
+/// The name of the recipe in a copy's folder.
+pub(super) const RECIPE_FILE: &str = "unsaved.toml";
+/// How the names of the edited levels that are written beside [`RECIPE_FILE`] start.
+const LEVEL_FILE_PREFIX: &str = "unsaved.level";
+/// The file that a viewer locks while the work is its own, so that no other viewer offers it. The system unlocks it
+/// however that viewer ends.
+const LOCK_FILE: &str = "open.lock";
 /// The least time between two writes, while the work keeps changing.
-const INTERVAL: Duration = Duration::from_secs(1);
+const WRITE_INTERVAL: Duration = Duration::from_secs(1);
 
+/// Keeps a copy of the work on screen, and finds the copies that other starts left.
 pub struct Recovery {
-    pub root: Option<PathBuf>,
-    /// A copy of the work on screen, unless that is being written.
-    kept: Option<Kept>,
-    writing: Option<Task<Kept>>,
-    /// The document's revision that was last written, and when.
-    latest: Option<(u64, Instant)>,
+    root: Option<PathBuf>,
+    /// The copy of the work on screen. While it is being written again, `writing` has it.
+    copy: Option<CopyOnDisk>,
+    writing: Option<Task<CopyOnDisk>>,
+    last_write: Option<LastWrite>,
 }
 
-struct Kept {
-    claim: File,
-    path: PathBuf,
-    /// The folders that were made for it, the deepest first.
-    made: Vec<PathBuf>,
+/// Which revision of the document was last written, and when that began.
+struct LastWrite {
+    revision: u64,
+    started: Instant,
+}
+
+/// A folder that holds one piece of work, and is locked for as long as this lives.
+struct CopyOnDisk {
+    lock: File,
+    recipe_path: PathBuf,
+    /// The folders above this one that had to be created, the deepest first.
+    created_parents: Vec<PathBuf>,
+    /// The edited levels that the last write made, which the next may replace.
     level_files: Vec<PathBuf>,
 }
 
-impl Kept {
-    fn new(root: &Path) -> std::io::Result<Self> {
+impl CopyOnDisk {
+    /// Creates and locks a folder under `root`, with no recipe in it yet.
+    fn create(root: &Path) -> std::io::Result<Self> {
         let micros = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         let folder = root.join(format!("unsaved-{micros:020}"));
-        let made = root.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect();
+        let created_parents =
+            root.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect();
         fs::create_dir_all(&folder)?;
-        let claim = File::create_new(folder.join(CLAIM))?;
-        // Where there are no locks, it is only offered too soon.
-        let _ = claim.try_lock();
-        Ok(Self { claim, path: folder.join(NAME), made, level_files: Vec::new() })
+        let lock = File::create_new(folder.join(LOCK_FILE))?;
+        // On a file system with no locks, the only harm is that another viewer offers the work too soon.
+        let _ = lock.try_lock();
+        Ok(Self { lock, recipe_path: folder.join(RECIPE_FILE), created_parents, level_files: Vec::new() })
     }
 
-    /// Writes over `earlier`, if there is one.
+    /// Creates a folder under `root` or, failing that, under the system's temporary folder.
+    fn create_anywhere(root: Option<&Path>) -> Result<Self> {
+        if let Some(Ok(copy)) = root.map(Self::create) {
+            return Ok(copy);
+        }
+        Self::create(&std::env::temp_dir().join("terrakiln"))
+            .map_err(|error| Error::system(format!("no folder could be made: {error}")))
+    }
+
+    /// Writes a recipe over an `earlier` copy if that still exists, and otherwise into a new folder.
     fn write(earlier: Option<Self>, root: Option<&Path>, recipe: &Recipe) -> Result<Self> {
-        let earlier = earlier.filter(|earlier| earlier.path.exists());
-        let fallback = || Self::new(&std::env::temp_dir().join("terrakiln"));
-        let kept = earlier.or_else(|| Self::new(root?).ok()).map_or_else(fallback, Ok);
-        let mut kept = kept.map_err(|error| Error::system(format!("no folder could be made: {error}")))?;
-        kept.level_files = formats::write_recipe(&Files::default(), recipe, &kept.path, &kept.level_files)?;
-        Ok(kept)
+        let mut copy = match earlier {
+            Some(earlier) if earlier.recipe_path.exists() => earlier,
+            _ => Self::create_anywhere(root)?,
+        };
+        copy.level_files =
+            formats::write_recipe(&Files::default(), recipe, &copy.recipe_path, &copy.level_files)?;
+        Ok(copy)
     }
 
+    /// Deletes the folder, and any parents that were created for it and are now empty.
     fn remove(self) {
-        let Self { claim, path, made, .. } = self;
-        #[allow(clippy::drop_non_drop, reason = "it closes the file, where there are files")]
-        drop(claim);
-        let _ = discard(&path);
-        made.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        #[allow(clippy::drop_non_drop, reason = "it closes the file, on targets that have files")]
+        drop(self.lock);
+        let _ = discard(&self.recipe_path);
+        for folder in self.created_parents {
+            let _ = fs::remove_dir(folder);
+        }
     }
 }
 
 impl Recovery {
+    /// Keeps copies under `root`. With none, they go to the system's temporary folder and are never offered.
     pub fn new(root: Option<PathBuf>) -> Self {
-        Self { root, kept: None, writing: None, latest: None }
+        Self { root, copy: None, writing: None, last_write: None }
     }
 
+    /// Keeps copies in this user's state folder.
     #[cfg(not(target_family = "wasm"))]
     pub fn for_user() -> Self {
         Self::new(crate::platform::state_folder())
     }
 
-    fn take(&mut self) -> Option<Kept> {
-        self.latest = None;
-        self.writing.take().and_then(|task| task.wait().ok()).or(self.kept.take())
+    pub(super) fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
     }
 
-    /// Keeps up with the document, on another thread.
-    pub fn follow(&mut self, document: &Document) -> Result<()> {
-        if let Some(task) = self.writing.take_if(|task| task.is_finished()) {
-            self.kept = Some(task.wait().map_err(|error| error.at("Your unsaved work could not be kept"))?);
+    /// Waits for any write under way, and takes the copy.
+    fn take_copy(&mut self) -> Option<CopyOnDisk> {
+        self.last_write = None;
+        match self.writing.take() {
+            Some(task) => task.wait().ok(),
+            None => self.copy.take(),
         }
-        let is_due = |(revision, written): (u64, Instant)| {
-            revision != document.revision && written.elapsed() > INTERVAL
+    }
+
+    /// Starts writing the document on another thread if it has changed, or removes the copy if it has been saved.
+    pub(super) fn keep_if_due(&mut self, document: &Document) -> Result<()> {
+        if let Some(task) = self.writing.take_if(|task| task.is_finished()) {
+            self.copy = Some(task.wait().map_err(|error| error.at("Your unsaved work could not be kept"))?);
+        }
+        let is_due = |last: &LastWrite| {
+            last.revision != document.revision() && last.started.elapsed() > WRITE_INTERVAL
         };
-        if !document.now.unsaved {
-            self.forget();
-        } else if self.writing.is_none() && self.latest.is_none_or(is_due) {
-            self.latest = Some((document.revision, Instant::now()));
-            let earlier = self.kept.take();
+        if !document.is_unsaved() {
+            self.remove_copy();
+        } else if self.writing.is_none() && self.last_write.as_ref().is_none_or(is_due) {
+            self.last_write = Some(LastWrite { revision: document.revision(), started: Instant::now() });
+            let earlier = self.copy.take();
             let root = self.root.clone();
-            let recipe = document.now.recipe.clone();
-            self.writing = Some(Task::start(async move |_| Kept::write(earlier, root.as_deref(), &recipe)));
+            let recipe = document.recipe().clone();
+            self.writing =
+                Some(Task::start(async move |_| CopyOnDisk::write(earlier, root.as_deref(), &recipe)));
         }
         Ok(())
     }
 
-    /// Keeps it now, and goes on following it.
-    pub fn keep(&mut self, recipe: &Recipe) -> Result<PathBuf> {
-        let kept = Kept::write(self.take(), self.root.as_deref(), recipe)?;
-        Ok(self.kept.insert(kept).path.clone())
-    }
-
-    /// Keeps it for a later start to offer.
-    pub fn set_aside(&mut self, recipe: &Recipe) -> Result<PathBuf> {
-        let path = self.keep(recipe)?;
-        self.kept = None;
+    /// Writes the copy at once, and returns the path of its recipe.
+    pub(super) fn keep(&mut self, recipe: &Recipe) -> Result<PathBuf> {
+        let copy = CopyOnDisk::write(self.take_copy(), self.root(), recipe)?;
+        let path = copy.recipe_path.clone();
+        self.copy = Some(copy);
         Ok(path)
     }
 
-    /// Removes the copy of work that needs none.
-    pub fn forget(&mut self) {
-        self.take().into_iter().for_each(Kept::remove);
+    /// Writes the copy at once, and unlocks it for a later start to offer. Returns the path of its recipe.
+    pub(super) fn set_aside(&mut self, recipe: &Recipe) -> Result<PathBuf> {
+        let path = self.keep(recipe)?;
+        self.copy = None;
+        Ok(path)
     }
 
-    /// The recipes that wait, the newest last.
+    /// Deletes the copy of the work on screen, if there is one.
+    pub(super) fn remove_copy(&mut self) {
+        if let Some(copy) = self.take_copy() {
+            copy.remove();
+        }
+    }
+
+    /// The recipes of the copies that no viewer has open, the newest last.
     pub fn waiting(&self) -> Vec<PathBuf> {
-        let folders = self.root.iter().filter_map(|root| root.read_dir().ok()).flatten().flatten();
-        let is_open = |path: &PathBuf| {
-            let claim = File::options().write(true).open(path.with_file_name(CLAIM));
-            claim.is_ok_and(|claim| matches!(claim.try_lock(), Err(TryLockError::WouldBlock)))
-        };
-        let recipes = folders.map(|folder| folder.path().join(NAME));
-        let mut recipes = Vec::from_iter(recipes.filter(|path| path.is_file() && !is_open(path)));
+        let Some(Ok(folders)) = self.root().map(Path::read_dir) else { return Vec::new() };
+        let recipes = folders.flatten().map(|folder| folder.path().join(RECIPE_FILE));
+        let mut recipes = Vec::from_iter(recipes.filter(|path| path.is_file() && !is_locked(path)));
         recipes.sort();
         recipes
     }
 }
 
-/// A kept recipe, which no longer depends on its folder.
-pub fn restore(path: &Path) -> Result<Recipe> {
+/// Whether a viewer has the copy with this recipe open.
+fn is_locked(recipe_path: &Path) -> bool {
+    let lock = File::options().write(true).open(recipe_path.with_file_name(LOCK_FILE));
+    lock.is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
+}
+
+/// Reads a copy's recipe and its edited levels, so that the result no longer depends on the copy's folder.
+pub(super) fn restore(path: &Path) -> Result<Recipe> {
     let mut recipe = Recipe::open(path)?;
     for step in &mut recipe.steps {
-        let file = step.get::<BuildLevel>().and_then(|level| level.file.as_ref());
-        if let Some(file) = file.filter(|file| file.to_string_lossy().starts_with("unsaved.level")) {
+        if let Some(BuildLevel { file: Some(file), .. }) = step.get::<BuildLevel>()
+            && file.to_string_lossy().starts_with(LEVEL_FILE_PREFIX)
+        {
             *step = edited_level(Level::open(path.with_file_name(file))?).with_enabled(step.enabled());
         }
     }
     Ok(recipe.moved_to(Path::new("")))
 }
 
-pub fn discard(path: &Path) -> Result<()> {
+/// Deletes the folder of the copy with this recipe.
+pub(super) fn discard(path: &Path) -> Result<()> {
     fs::remove_dir_all(path.with_file_name(""))
         .map_err(|error| Error::system(format!("cannot remove {}: {error}", path.display())))
 }

@@ -1,96 +1,128 @@
-//! The world part-way through recipes, so that an edit runs again only from the step that changed.
+//! Worlds part-way through recipes, so that an edit runs again only from the step that changed.
+//!
+//! A snapshot is a world together with the recipe that gave it. It can be resumed by any recipe that starts with
+//! those steps, even if the last of them is a run of generations that has since been made longer.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
+use super::document::level_bytes;
 use crate::base::Monitor;
 use crate::recipe::{Recipe, Step};
 use crate::world::World;
 
-const MOST_BYTES: usize = 768 << 20;
-const MOST_SNAPSHOTS: usize = 96;
+/// Roughly the most memory that the snapshots may hold, in bytes. One is always kept, however large.
+const MAX_BYTES: usize = 768 << 20;
+/// The most snapshots that are kept, however small.
+const MAX_SNAPSHOTS: usize = 96;
+/// An estimate of the memory that one tile of a dungeon holds, in bytes.
+const DUNGEON_TILE_BYTES: usize = 3;
 
-/// How far a world has got through a recipe: whole steps, and then generations of the next.
-pub type Position = (usize, u32);
+/// How far a world has got through a recipe. A later position compares as greater.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The number of whole steps that are done.
+    pub steps: usize,
+    /// The number of generations of the next step that are done.
+    pub generations: u32,
+}
 
-/// The least recently used first.
+/// A world, and the recipe that it is the result of.
+struct Snapshot {
+    recipe: Recipe,
+    world: World,
+}
+
+/// A cache of snapshots, with the least recently used first.
 #[derive(Default)]
-pub struct Snapshots(VecDeque<(Recipe, World)>);
+pub struct Snapshots(VecDeque<Snapshot>);
 
-/// The generations of a step that can be run in parts.
-pub fn divisible(step: &Step) -> Option<u32> {
-    step.generations().filter(|run| step.enabled() && !run.settles).map(|run| run.count)
+/// The number of generations of a step that can be run in parts, or `None` for any other step.
+pub fn divisible_generations(step: &Step) -> Option<u32> {
+    let run = step.generations()?;
+    (step.enabled() && !run.settles).then_some(run.count)
 }
 
-/// Whether two such steps differ in nothing but their length.
-pub fn same_run(a: &Step, b: &Step) -> bool {
-    matches!([a, b].map(|step| step.running_for(0)), [Ok(a), Ok(b)] if a.same_as(&b))
+/// Whether two steps are runs of generations that differ in nothing but their length.
+pub fn are_same_run(a: &Step, b: &Step) -> bool {
+    match (a.running_for(0), b.running_for(0)) {
+        (Ok(a), Ok(b)) => a.same_as(&b),
+        _ => false,
+    }
 }
 
-pub fn same(a: &Recipe, b: &Recipe) -> bool {
-    a.steps().len() == b.steps().len() && position(a, b) == Some((b.steps().len(), 0))
+/// Whether two recipes differ in nothing that needs a run.
+pub fn give_same_world(a: &Recipe, b: &Recipe) -> bool {
+    let end = Position { steps: b.steps().len(), generations: 0 };
+    a.steps().len() == b.steps().len() && position(a, b) == Some(end)
 }
 
-/// How far through `recipe` the result of `done` is, if it is on the way there.
+/// Whether the steps of `done` would give the same result under the top-level settings of `recipe`.
+fn settings_agree(done: &Recipe, recipe: &Recipe) -> bool {
+    let reads_sea_level = || done.enabled_steps().any(|step| step.effects().reads_sea_level);
+    done.grid_size().ok() == recipe.grid_size().ok()
+        && done.seed == recipe.seed
+        && done.cell_size() == recipe.cell_size()
+        && done.states_cell_size() == recipe.states_cell_size()
+        && (done.sea_level() == recipe.sea_level() || !reads_sea_level())
+}
+
+/// How far through `recipe` the result of `done` is, or `None` if it is not on the way there.
 fn position(done: &Recipe, recipe: &Recipe) -> Option<Position> {
-    let head = |recipe: &Recipe| {
-        (recipe.grid_size().ok(), recipe.seed, recipe.cell_size(), recipe.states_cell_size())
-    };
-    let shared = done.steps().iter().zip(recipe.steps()).take_while(|(a, b)| a.same_as(b)).count();
-    match (&done.steps()[shared..], recipe.steps().get(shared)) {
-        _ if head(done) != head(recipe) => None,
-        _ if done.sea_level() != recipe.sea_level()
-            && done.enabled_steps().any(|step| step.effects().reads_sea_level) =>
-        {
-            None
-        }
-        ([], _) => Some((shared, 0)),
+    if !settings_agree(done, recipe) {
+        return None;
+    }
+    let steps = done.steps().iter().zip(recipe.steps()).take_while(|(a, b)| a.same_as(b)).count();
+    match (&done.steps()[steps..], recipe.steps().get(steps)) {
+        ([], _) => Some(Position { steps, generations: 0 }),
         ([part], Some(whole)) => {
-            let run = divisible(part)?;
-            (run < divisible(whole)? && same_run(part, whole)).then_some((shared, run))
+            let generations = divisible_generations(part)?;
+            let is_start_of_whole = generations < divisible_generations(whole)? && are_same_run(part, whole);
+            is_start_of_whole.then_some(Position { steps, generations })
         }
         _ => None,
     }
 }
 
 impl Snapshots {
-    /// A field that several share is counted once.
+    /// An estimate of the memory that all the snapshots hold. A field or a stand that several share is counted once.
     fn bytes(&self) -> usize {
-        let worlds = || self.0.iter().map(|(_, world)| world);
-        let fields = worlds().flat_map(|world| {
-            world.state.stored_fields().chain(world.features.fields()).chain(&world.weights)
-        });
-        let fields =
-            fields.map(|field| (field.version(), field.size.area() / 8 * field.format.bits() as usize));
-        let dungeons =
-            worlds().flat_map(World::floors).map(|map| 3 * map.tiles.len() + size_of_val(&map.things[..]));
-        let levels = worlds().filter_map(World::level).map(super::document::level_bytes);
-        let stands = worlds().flat_map(|world| world.state.terrain().stands());
-        let stands = stands.map(|stand| (std::sync::Arc::as_ptr(stand), size_of_val(&stand.objects[..])));
-        HashMap::<_, _>::from_iter(fields)
-            .into_values()
-            .chain(HashMap::<_, _>::from_iter(stands).into_values())
-            .chain(dungeons)
-            .chain(levels)
-            .sum()
+        let mut field_bytes = HashMap::new();
+        let mut stand_bytes = HashMap::new();
+        let mut map_bytes = 0;
+        for Snapshot { world, .. } in &self.0 {
+            for field in world.state.stored_fields().chain(world.features.fields()).chain(&world.weights) {
+                field_bytes.insert(field.version(), field.size.area() / 8 * field.format.bits() as usize);
+            }
+            for stand in world.state.terrain().stands() {
+                stand_bytes.insert(Arc::as_ptr(stand), size_of_val(&stand.objects[..]));
+            }
+            for floor in world.floors() {
+                map_bytes += DUNGEON_TILE_BYTES * floor.tiles.len() + size_of_val(&floor.things[..]);
+            }
+            map_bytes += world.level().map_or(0, level_bytes);
+        }
+        field_bytes.values().sum::<usize>() + stand_bytes.values().sum::<usize>() + map_bytes
     }
 
-    /// Keeps the result of `done`, unless it is kept already.
-    pub fn add(&mut self, done: Recipe, world: &World) {
-        if !self.0.iter().any(|(other, _)| same(other, &done)) {
-            self.0.push_back((done, world.fork(&Monitor::default())));
+    /// Keeps `world` as the result of `recipe`, unless that is kept already, and forgets the oldest beyond the limits.
+    pub fn add(&mut self, recipe: Recipe, world: &World) {
+        if !self.0.iter().any(|snapshot| give_same_world(&snapshot.recipe, &recipe)) {
+            self.0.push_back(Snapshot { recipe, world: world.fork(&Monitor::default()) });
         }
-        while self.0.len() > MOST_SNAPSHOTS || (self.0.len() > 1 && self.bytes() > MOST_BYTES) {
+        while self.0.len() > MAX_SNAPSHOTS || (self.0.len() > 1 && self.bytes() > MAX_BYTES) {
             self.0.pop_front();
         }
     }
 
-    /// The world that is furthest along a recipe.
+    /// A copy of the world that is furthest along a recipe, and how far that is.
     pub fn resume(&mut self, recipe: &Recipe, monitor: &Monitor) -> Option<(Position, World)> {
-        let along =
-            self.0.iter().enumerate().filter_map(|(index, (done, _))| Some((position(done, recipe)?, index)));
-        let (position, index) = along.max()?;
+        let numbered = self.0.iter().enumerate();
+        let usable =
+            numbered.filter_map(|(index, snapshot)| Some((position(&snapshot.recipe, recipe)?, index)));
+        let (position, index) = usable.max()?;
         let used = self.0.remove(index)?;
-        let world = used.1.fork(monitor);
+        let world = used.world.fork(monitor);
         self.0.push_back(used);
         Some((position, world))
     }

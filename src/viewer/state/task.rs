@@ -11,17 +11,28 @@ use crate::base::{Error, Monitor, Result};
 #[derive(Clone)]
 pub struct Progress {
     pub monitor: Monitor,
-    pub label: Arc<Mutex<String>>,
     pub started: Instant,
+    label: Arc<Mutex<String>>,
 }
 
-/// Work that can be watched and cancelled.
+impl Progress {
+    /// What the task is doing now, in words for the user.
+    pub fn label(&self) -> String {
+        self.label.lock().clone()
+    }
+
+    pub fn set_label(&self, label: String) {
+        *self.label.lock() = label;
+    }
+}
+
+/// Work that can be watched and cancelled. Dropping it cancels the work and waits for it to stop.
 pub struct Task<T> {
-    /// Closed once the work has ended, however it did.
+    /// The channel for the work's result. It is closed once the work has ended, even by a panic.
     outcome: async_channel::Receiver<Result<T>>,
     #[cfg(not(target_family = "wasm"))]
     thread: Option<std::thread::JoinHandle<()>>,
-    pub progress: Progress,
+    progress: Progress,
 }
 
 impl<T: Send + 'static> Task<T> {
@@ -30,7 +41,11 @@ impl<T: Send + 'static> Task<T> {
             Progress { monitor: Monitor::default(), label: Arc::default(), started: Instant::now() };
         let shared = progress.clone();
         let (sender, outcome) = async_channel::bounded(1);
-        let run = async move || drop(sender.try_send(work(shared).await));
+        let run = async move || {
+            let result = work(shared).await;
+            // Sending fails only if the task has been dropped, and then nobody wants the result.
+            let _ = sender.try_send(result);
+        };
         #[cfg(target_family = "wasm")]
         wasm_bindgen_futures::spawn_local(crate::platform::slices::in_slices(run()));
         Self {
@@ -43,11 +58,16 @@ impl<T: Send + 'static> Task<T> {
 }
 
 impl<T> Task<T> {
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// Whether the work has ended, so that [`Task::wait`] returns at once.
     pub fn is_finished(&self) -> bool {
         self.outcome.is_closed()
     }
 
-    /// A browser cannot wait, so there it must have finished.
+    /// Waits for the work's result. A browser cannot wait, so there the work must have finished already.
     pub fn wait(mut self) -> Result<T> {
         self.join();
         self.outcome
@@ -57,12 +77,15 @@ impl<T> Task<T> {
 
     fn join(&mut self) {
         #[cfg(not(target_family = "wasm"))]
-        self.thread.take().into_iter().for_each(|thread| drop(thread.join()));
+        if let Some(thread) = self.thread.take() {
+            // A panic leaves the channel empty, which `wait` reports.
+            let _ = thread.join();
+        }
     }
 }
 
 impl<T> Drop for Task<T> {
-    /// A thread that outlived the device would crash its driver.
+    /// Stops the work, since a thread that outlived the device would crash its driver.
     fn drop(&mut self) {
         if !self.is_finished() {
             self.progress.monitor.cancel();

@@ -1,4 +1,4 @@
-//! States, selections, the list of rules and the plane.
+//! Tests of the tools for cells: drawing states, selections, the list of rules and the plane.
 
 use egui::PointerButton;
 use glam::I64Vec2;
@@ -8,11 +8,13 @@ use crate::automata::{Area, Edges};
 use crate::viewer::tools::cells::runs_of;
 
 impl Rig {
+    /// The bounds of the live cells, and those cells as RLE.
     fn live(&mut self) -> (Area, String) {
         let cells = pollster::block_on(self.state().world().state.read_tiles()).unwrap();
         (cells.bounds(), runs_of(&cells, cells.bounds().or_zero().low).trim().into())
     }
 
+    /// Drags with the left button from one point of the screen to another, and settles.
     fn drag_between(&mut self, from: [f32; 2], to: [f32; 2]) {
         for (pos, pressed) in [(Pos2::from(from), true), (to.into(), false)] {
             self.harness.hover_at(pos);
@@ -35,7 +37,7 @@ fn a_rule_is_picked_from_the_list_and_any_of_its_states_is_drawn() {
         rig.settle();
         rig.click(if title == "Life" { "Star Wars" } else { "WireWorld" });
     }
-    assert_eq!((rig.ops(), rig.state().view.flat), ("cells life".into(), true));
+    assert_eq!((rig.ops(), rig.state().view().flat), ("cells life".into(), true));
     rig.press("d");
     rig.click("State 3");
     rig.drag_between([700.0, 300.0], [760.0, 300.0]);
@@ -59,7 +61,9 @@ fn a_selection_is_turned_flipped_moved_copied_cut_and_pasted() {
         rig.press(key);
         assert_eq!(rig.live().1, runs, "{key}");
     }
-    (0..4).for_each(|_| drop(rig.press("ctrl+z")));
+    for _ in 0..4 {
+        rig.press("ctrl+z");
+    }
     assert_eq!(rig.live(), start);
 
     rig.drag_between([600.0, 150.0], [950.0, 500.0]);
@@ -67,7 +71,7 @@ fn a_selection_is_turned_flipped_moved_copied_cut_and_pasted() {
     let (moved, runs) = rig.live();
     assert!(moved.low.x > start.0.low.x + 4 && moved.low.y == start.0.low.y && runs == start.1, "{moved:?}");
 
-    pollster::block_on(rig.harness.state_mut().press("ctrl+x"));
+    rig.press_only("ctrl+x");
     rig.harness.step();
     let copied = |command: &egui::OutputCommand| {
         if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None }
@@ -84,9 +88,9 @@ fn a_selection_is_turned_flipped_moved_copied_cut_and_pasted() {
     let steps = rig.state().recipe().steps().len();
     rig.harness.event(Event::Paste("5A$5A$5A$5A$5A!".into()));
     rig.settle();
-    let covered = rig.state().runner.world.population().unwrap();
+    let covered = rig.state().world_mut().population().unwrap();
     rig.drag_between([800.0, 300.0], [800.0, 450.0]);
-    assert_eq!([covered, rig.state().runner.world.population().unwrap()], [25, 29]);
+    assert_eq!([covered, rig.state().world_mut().population().unwrap()], [25, 29]);
     assert_eq!(rig.state().recipe().steps().len(), steps + 1);
 }
 
@@ -97,7 +101,9 @@ fn hexagons_turn_by_a_sixth_and_then_run_as_they_would_have() {
     rig.state().set_flat(true);
     let start = rig.live();
     rig.press("ctrl+a");
-    (0..6).for_each(|_| drop(rig.press("r")));
+    for _ in 0..6 {
+        rig.press("r");
+    }
     assert_eq!(rig.live(), start);
     rig.press(".");
     let next = rig.live().1;
@@ -117,8 +123,8 @@ fn an_unbounded_file_opens_on_the_plane_which_the_camera_follows_and_roams() {
     rig.state().open(&path).unwrap();
     rig.state().append("life steps=40000".parse().unwrap()).unwrap();
     rig.settle();
-    assert_eq!(rig.state().world().state.automata().history().latest.topology, Edges::None.into());
-    let in_sight = |rig: &mut Rig| rig.state().framing([1280, 720]).visible().contains(rig.live().0);
+    assert_eq!(rig.state().shown().automaton().topology, Edges::None.into());
+    let in_sight = |rig: &mut Rig| rig.state().shown().framing([1280, 720]).visible().contains(rig.live().0);
     rig.press("Home");
     assert!(in_sight(&mut rig));
     rig.state().append("life steps=4000".parse().unwrap()).unwrap();
@@ -129,9 +135,9 @@ fn an_unbounded_file_opens_on_the_plane_which_the_camera_follows_and_roams() {
 
     // Far beyond where an f32 counts cells, a stroke lands where it is drawn.
     rig.click("Follow");
-    rig.state().view.centre = [1.5e9, -1.5e9];
+    rig.state().view_mut().centre = [1.5e9, -1.5e9];
     rig.drag_between([900.0, 300.0], [700.0, 300.0]);
-    assert!(rig.state().view.centre[0] > 1.5e9 + 5.0);
+    assert!(rig.state().view().centre[0] > 1.5e9 + 5.0);
     rig.press("d");
     rig.drag_between([700.0, 300.0], [700.0, 300.0]);
     let area = rig.live().0;

@@ -1,10 +1,11 @@
-//! What the keys of the first screen show, whatever the recipe's scale.
+//! Tests that the keys of the first screen make a change that can be seen, whatever the recipe's scale.
 
 use super::*;
 use crate::render::{Picture, Quality, Renderer, View};
 use crate::viewer::tools::steps::steps_for;
 use crate::{Gpu, Step};
 
+/// The width and height of the pictures that are compared.
 const PIXELS: [u32; 2] = [160, 100];
 
 fn renderer() -> Renderer {
@@ -13,8 +14,8 @@ fn renderer() -> Renderer {
     renderer
 }
 
-/// The share of the pixels that differ enough for anyone to notice.
-fn changed_share(before: &Picture, after: &Picture) -> f64 {
+/// The fraction of the pixels that differ enough for anyone to notice.
+fn changed_fraction(before: &Picture, after: &Picture) -> f64 {
     let differs = |(a, b): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| a[channel].abs_diff(b[channel]) > 8);
     before.pixels.iter().zip(&after.pixels).filter(differs).count() as f64 / before.pixels.len() as f64
 }
@@ -37,16 +38,16 @@ fn every_key_of_the_first_screen_changes_the_picture_of_every_example() {
                 let steps: Vec<Step> = match *key {
                     "v" => vec!["islands".parse().unwrap()],
                     "g" => vec!["life".parse().unwrap()],
-                    _ => steps_for(key, &recipe).unwrap().unwrap(),
+                    _ => steps_for(Key::from_name(key).unwrap(), &recipe).unwrap().unwrap(),
                 };
                 for step in steps {
                     recipe.push(step).unwrap();
                     world.apply(recipe.steps().last().unwrap()).unwrap();
                 }
                 let after = picture(&mut world);
-                let share = changed_share(&before, &after);
-                if share < 0.01 {
-                    unseen.push(format!("{name}: {key} of {keys:?} changes {share}"));
+                let fraction = changed_fraction(&before, &after);
+                if fraction < 0.01 {
+                    unseen.push(format!("{name}: {key} of {keys:?} changes {fraction}"));
                 }
                 before = after;
             }
@@ -64,7 +65,7 @@ fn cells_look_the_same_whatever_the_sea_level_the_scale_and_the_terrain_before_t
             recipe.push(step.parse().unwrap()).unwrap();
         }
         for key in keys {
-            for step in steps_for(key, &recipe).unwrap().unwrap() {
+            for step in steps_for(Key::from_name(key).unwrap(), &recipe).unwrap().unwrap() {
                 recipe.push(step).unwrap();
             }
         }
@@ -75,8 +76,8 @@ fn cells_look_the_same_whatever_the_sea_level_the_scale_and_the_terrain_before_t
     let smoothed = picture("", &[], &["s"]);
     for head in ["sea_level = 0", "sea_level = 1", "sea_level = -30", "sea_level = 700\nextent = 9000"] {
         assert!(picture(head, &wooded, &[]) == plain, "{head}");
-        let share = changed_share(&picture(head, &[], &["s"]), &smoothed);
-        assert!(share < 0.02, "{head}: S changes the islands in {share} of the picture");
+        let fraction = changed_fraction(&picture(head, &[], &["s"]), &smoothed);
+        assert!(fraction < 0.02, "{head}: S changes the islands in {fraction} of the picture");
     }
 }
 
@@ -88,7 +89,7 @@ fn a_sparse_soup_shows_from_afar() {
             format!("size = 1025\nstep = [{{ op = 'cells', density = {density} }}]").parse().unwrap();
         renderer.picture(&mut World::run(&recipe, &Backend::Cpu).unwrap(), &View::default(), PIXELS).unwrap()
     });
-    assert!(changed_share(&empty, &sparse) > 0.1);
+    assert!(changed_fraction(&empty, &sparse) > 0.1);
 }
 
 #[test]
@@ -108,7 +109,7 @@ fn a_pattern_that_is_put_on_a_terrain_is_brought_into_sight() {
         Rig::on(recipe, tempfile::tempdir().unwrap())
     };
     let shows_it_large =
-        |rig: &mut Rig| rig.state().view.flat && rig.state().framing([1280, 720]).scale > 4.0;
+        |rig: &mut Rig| rig.state().view().flat && rig.state().shown().framing([1280, 720]).scale > 4.0;
 
     let mut rig = terrain();
     rig.state().append("pattern rle=bo$2bo$3o!".parse().unwrap()).unwrap();
@@ -122,5 +123,5 @@ fn a_pattern_that_is_put_on_a_terrain_is_brought_into_sight() {
     // The pasted cells leave the heights alone, so a run of them cannot be seen in 3D.
     rig.press("t");
     rig.press("g");
-    assert!(rig.state().view.flat);
+    assert!(rig.state().view().flat);
 }

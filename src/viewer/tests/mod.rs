@@ -1,4 +1,4 @@
-//! The interface, driven by its controls with no window.
+//! Tests of the interface, which drive it by its keys and controls with no window.
 
 mod cells;
 mod keys;
@@ -14,11 +14,12 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
-use super::state::{
-    Start, State,
-    document::{Document, Work},
-    recovery::Recovery,
-};
+use super::state::State;
+use super::state::document::{Document, Work};
+use super::state::exports::ExportRequest;
+use super::state::recovery::Recovery;
+use super::state::shortcut::{Key, Shortcut};
+use super::state::start::Start;
 use super::tools::cells::put_pattern;
 use super::tools::level::{LevelEditor, edit, editable};
 use super::ui::{Viewer, menus::PATTERNS};
@@ -27,27 +28,38 @@ use crate::asteroids::review::flaws;
 use crate::ops::{HEIGHT, OPS, cells::pattern::Mode};
 use crate::{Backend, Recipe, World};
 
+/// A viewer on the CPU backend in egui's test harness, with a folder for its files.
 struct Rig {
     harness: Harness<'static, Viewer>,
     folder: tempfile::TempDir,
 }
 
+/// The digests of a world's heights, cells and level.
 fn digests(world: &mut World) -> [String; 3] {
     let level = world.level().map(|level| level.digest()).unwrap_or_default();
     [world.heights().unwrap().digest(), world.cells().unwrap().digest(), level]
 }
 
+/// Reads a shortcut such as `g`, `Home` or `ctrl+shift+s`.
+fn shortcut(text: &str) -> Shortcut {
+    let key = Key::from_name(text.trim_start_matches("ctrl+").trim_start_matches("shift+")).unwrap();
+    Shortcut::new(key, text.contains("ctrl+"), text.contains("shift+"))
+}
+
 impl Rig {
+    /// A rig whose recipe is these steps on a small grid.
     fn new(steps: &[&str]) -> Self {
         let mut recipe: Recipe = "size = 48".parse().unwrap();
-        steps.iter().for_each(|step| recipe.push(step.parse().unwrap()).unwrap());
+        for step in steps {
+            recipe.push(step.parse().unwrap()).unwrap();
+        }
         Self::on(recipe, tempfile::tempdir().unwrap())
     }
 
     fn on(recipe: Recipe, folder: tempfile::TempDir) -> Self {
         let start = Start { recipe, window_size: [1280, 720], on_cpu: true, ..Start::default() };
-        let state =
-            State::new(start, &Backend::Cpu, Recovery::new(Some(folder.path().join("state")))).unwrap();
+        let recovery = Recovery::new(Some(folder.path().join("state")));
+        let state = State::new(start, &Backend::Cpu, recovery, None).unwrap();
         let frame = |ui: &mut egui::Ui, viewer: &mut Viewer| {
             pollster::block_on(viewer.prepare());
             viewer.show(ui);
@@ -63,41 +75,51 @@ impl Rig {
         &mut self.harness.state_mut().state
     }
 
+    /// The level editor from among the tools, and the state that it works on.
     fn editor(&mut self) -> (&mut LevelEditor, &State) {
         let Viewer { tools, state, .. } = self.harness.state_mut();
         (tools.iter_mut().find_map(|tool| (&mut **tool as &mut dyn Any).downcast_mut()).unwrap(), state)
     }
 
+    /// Runs frames until a condition holds, with two more on each side for the layout to settle.
     fn until(&mut self, holds: impl Fn(&State) -> bool) {
         let start = Instant::now();
         self.harness.run_steps(2);
         while !holds(self.state()) {
-            assert!(start.elapsed() < Duration::from_secs(100), "still waiting: {:?}", self.state().message);
+            assert!(start.elapsed() < Duration::from_secs(100), "still waiting: {:?}", self.message());
             self.harness.step();
         }
         self.harness.run_steps(2);
     }
 
-    /// Waits for the screen to catch up, checks that it shows what the saved recipe gives, and says what that is.
+    /// Waits for the screen to catch up, checks that it shows what the saved recipe gives, and returns its digests.
     fn settle(&mut self) -> [String; 3] {
-        self.until(|state| state.is_current() && state.storing.export.is_none());
+        self.until(|state| state.is_current() && !state.exports().is_running());
         let path = self.folder.path().join("copy.toml");
         crate::formats::save_recipe(self.state().recipe(), &path).unwrap();
-        let shown = digests(&mut self.state().runner.world);
+        let shown = digests(self.state().world_mut());
         assert_eq!(shown, digests(&mut World::run(&Recipe::open(path).unwrap(), &Backend::Cpu).unwrap()));
         shown
     }
 
+    /// Clicks the last control with this label, and settles.
     fn click(&mut self, label: &str) -> [String; 3] {
         self.harness.get_all_by_label(label).last().unwrap().click();
         self.settle()
     }
 
+    /// Presses a shortcut, and runs no frame.
+    fn press_only(&mut self, key: &str) {
+        pollster::block_on(self.harness.state_mut().press(shortcut(key)));
+    }
+
+    /// Presses a shortcut, and settles.
     fn press(&mut self, key: &str) -> [String; 3] {
-        pollster::block_on(self.harness.state_mut().press(key));
+        self.press_only(key);
         self.settle()
     }
 
+    /// Replaces the text of the box that has the focus, presses Enter, and settles.
     fn enter(&mut self, text: &str) -> [String; 3] {
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
@@ -106,12 +128,13 @@ impl Rig {
         self.settle()
     }
 
+    /// The ops of the recipe's steps, with spaces between them.
     fn ops(&mut self) -> String {
         Vec::from_iter(self.state().recipe().steps().iter().map(|step| step.op())).join(" ")
     }
 
     fn message(&mut self) -> String {
-        self.state().message.clone().map(|(text, _)| text).unwrap_or_default()
+        self.state().messages().current().map(|message| message.text.clone()).unwrap_or_default()
     }
 }
 
@@ -130,8 +153,12 @@ fn the_panel_edits_the_recipe_and_undo_and_redo_restore_each_digest() {
     seen.push(rig.enter("20x30"));
 
     assert!(seen.windows(2).all(|pair| pair[0] != pair[1]));
-    seen.iter().rev().skip(1).for_each(|digests| assert_eq!(rig.click("Undo"), *digests));
-    seen[1..].iter().for_each(|digests| assert_eq!(rig.click("Redo"), *digests));
+    for digests in seen.iter().rev().skip(1) {
+        assert_eq!(rig.click("Undo"), *digests);
+    }
+    for digests in &seen[1..] {
+        assert_eq!(rig.click("Redo"), *digests);
+    }
 }
 
 #[test]
@@ -179,13 +206,15 @@ fn a_failure_or_a_cancel_is_a_message_and_the_work_stays() {
 #[test]
 fn life_plays_steps_and_steps_back_as_one_recorded_run() {
     let mut rig = Rig::new(&["cells", "life rule=HighLife"]);
-    (0..5).for_each(|_| drop(rig.click("+")));
-    pollster::block_on(rig.harness.state_mut().press("p"));
-    rig.until(|state| state.runner.world.generation() > 300);
+    for _ in 0..5 {
+        rig.click("+");
+    }
+    rig.press_only("p");
+    rig.until(|state| state.world().generation() > 300);
     let paused = rig.click("Pause");
     assert_eq!(rig.ops(), "cells life life");
-    assert_eq!(rig.state().world().state.automata().history().latest.rule.to_string(), "B36/S23");
-    let generation = rig.state().runner.world.generation();
+    assert_eq!(rig.state().shown().automaton().rule.to_string(), "B36/S23");
+    let generation = rig.state().world().generation();
     rig.click("Back");
     assert_eq!(rig.state().world().generation(), generation - 1);
     assert_eq!(rig.click("Step"), paused);
@@ -203,14 +232,14 @@ fn drawing_erasing_and_pasting_are_recorded() {
             rig.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Default::default() });
         }
         rig.settle();
-        populations.push(rig.state().runner.world.population().unwrap());
+        populations.push(rig.state().world_mut().population().unwrap());
     }
     rig.harness.hover_at(Pos2::new(800.0, 500.0));
     rig.harness.event(Event::Paste("x = 3, y = 3\r\nbo$2bo$3o!".into()));
     let pasted = rig.settle();
     assert!(populations[0] > 12 && (5..populations[0] - 3).contains(&populations[1]), "{populations:?}");
     assert_eq!(rig.ops(), "pattern pattern pattern");
-    assert_eq!(rig.state().runner.world.population().unwrap(), populations[1] + 5);
+    assert_eq!(rig.state().world_mut().population().unwrap(), populations[1] + 5);
     rig.harness.event(Event::Paste("bo$?".into()));
     assert!(rig.settle() == pasted && rig.message().contains("column 4"));
 }
@@ -223,7 +252,7 @@ fn the_built_in_patterns_are_what_they_are_named() {
         put_pattern(rig.state(), text, Mode::Replace, None).unwrap();
         rig.state().append(format!("life steps={generations}").parse().unwrap()).unwrap();
         rig.settle();
-        assert_eq!(rig.state().runner.world.population().unwrap(), population, "{text}");
+        assert_eq!(rig.state().world_mut().population().unwrap(), population, "{text}");
     }
 }
 
@@ -232,7 +261,7 @@ fn a_level_is_shown_being_built_then_edited_marked_and_kept_for_the_next_start()
     let mut rig = Rig::new(&[]);
     rig.press("k");
     rig.click("Pause");
-    let shown = |rig: &mut Rig| rig.state().playback.as_ref().unwrap().level().unwrap().asteroids.len();
+    let shown = |rig: &mut Rig| rig.state().viewport().playback().unwrap().level().unwrap().asteroids.len();
     let before = shown(&mut rig);
     rig.click("Step");
     assert_eq!(shown(&mut rig), before + 1);
@@ -258,11 +287,10 @@ fn a_level_is_shown_being_built_then_edited_marked_and_kept_for_the_next_start()
     assert!(editable(rig.state()).unwrap().resources.len() < level.resources.len());
     assert!(edited != built && rig.ops() == "level level");
 
-    let state = rig.state();
-    state.storing.recovery.set_aside(&state.document.now.recipe).unwrap();
+    rig.harness.into_state().state.close().kept_at.unwrap().unwrap();
     let mut next = Rig::on(Recipe::default(), rig.folder);
     assert_eq!(next.click("Restore"), edited);
-    assert!(next.state().storing.recovery.waiting().is_empty());
+    assert!(Recovery::new(Some(next.folder.path().join("state"))).waiting().is_empty());
 }
 
 #[test]
@@ -293,7 +321,7 @@ fn dialogs_save_export_and_open_and_a_changed_file_is_read_again() {
     rig.until(|state| state.recipe().steps()[0].op() == "fault");
 
     rig.press("ctrl+o");
-    assert_eq!((rig.enter(cells.to_str().unwrap()), rig.state().document.now.path.clone()), (before, None));
+    assert_eq!((rig.enter(cells.to_str().unwrap()), rig.state().document().path()), (before, None));
     rig.press("ctrl+s");
     rig.enter(recipe.to_str().unwrap());
     assert!(rig.harness.state().dialog.is_some(), "it asks before replacing");
@@ -301,11 +329,27 @@ fn dialogs_save_export_and_open_and_a_changed_file_is_read_again() {
 }
 
 #[test]
+fn a_shortcut_is_shown_as_the_manual_writes_it() {
+    for (text, caption) in
+        [("ctrl+shift+s", "Ctrl+Shift+S"), ("1", "1"), ("Escape", "Escape"), ("F12", "F12")]
+    {
+        assert_eq!(shortcut(text).to_string(), caption);
+    }
+    for symbol in [".", ",", "+", "-", "/", "[", "]"] {
+        assert_eq!(shortcut(symbol).to_string(), symbol);
+    }
+}
+
+#[test]
 fn undo_holds_a_bounded_memory() {
     let mut recipe = Recipe::default();
-    (0..2000).for_each(|_| recipe.steps.push("smooth".parse().unwrap()));
+    for _ in 0..2000 {
+        recipe.steps.push("smooth".parse().unwrap());
+    }
     let mut document = Document::new(recipe.clone(), None);
-    (0..200).for_each(|_| document.edit(None, recipe.clone()));
+    for _ in 0..200 {
+        document.edit(None, recipe.clone());
+    }
     assert!((50..150).contains(&std::iter::from_fn(|| document.undo().then_some(())).count()));
 }
 
@@ -329,7 +373,7 @@ fn saving_a_level_loses_no_file_and_no_earlier_state() {
 
     std::fs::write(&path, "seed = = 1").unwrap();
     std::fs::File::options().write(true).open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-    rig.until(|state| state.document.conflicted);
+    rig.until(|state| state.document().is_conflicted());
     rig.press("ctrl+s");
     assert!(rig.harness.state().dialog.is_some() && std::fs::read_to_string(&path).unwrap() == "seed = = 1");
 }
@@ -339,15 +383,18 @@ fn brackets_go_between_floors_and_an_export_has_them_all_or_the_one_on_screen() 
     let mut rig = Rig::new(&["dungeon floors=3"]);
     let floors = ["]", "]", "]", "["].map(|key| {
         rig.press(key);
-        rig.state().floor()
+        rig.state().shown().floor()
     });
     assert_eq!(floors, [2, 3, 3, 2]);
     let folder = tempfile::tempdir().unwrap();
     for name in ["{floor}.json", "shown.json"] {
         let state = rig.state();
         let subject = crate::export::Subject::Content(crate::ops::Layer::Dungeon.into());
-        state.start_export(subject, None, folder.path().join(name), state.storing.choices).unwrap();
-        rig.until(|state| state.storing.export.is_none());
+        let choices = state.exports().choices();
+        state
+            .start_export(ExportRequest { subject, field: None, path: folder.path().join(name), choices })
+            .unwrap();
+        rig.until(|state| !state.exports().is_running());
     }
     let [first, second, _, shown] = ["1", "2", "3", "shown"]
         .map(|stem| std::fs::read(folder.path().join(format!("{stem}.json"))).unwrap());
@@ -360,7 +407,7 @@ fn restored_work_stays_though_it_fails() {
     let recipe = "step = [{ op = 'noise' }, { op = 'level', width = 100 }]".parse().unwrap();
     rig.state().load(Work { recipe, path: None, unsaved: true }).unwrap();
     rig.until(State::fails);
-    assert!(rig.ops() == "noise level" && rig.state().document.now.unsaved);
+    assert!(rig.ops() == "noise level" && rig.state().document().is_unsaved());
 }
 
 #[test]

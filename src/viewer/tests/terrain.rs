@@ -1,4 +1,4 @@
-//! Working on the terrain with the mouse.
+//! Tests of working on the terrain with the mouse, and of the panel's list of steps and the export dialog.
 
 use egui::{Event, PointerButton, Pos2};
 use egui_kittest::kittest::Queryable;
@@ -9,8 +9,9 @@ use crate::asteroids::edit::Thing;
 use crate::ops::height::{area::Area, brush::Brush, gradient::Gradient, road::Road};
 use crate::ops::{HEIGHT, Op};
 use crate::render::{Overlay, Picture, Renderer};
-use crate::viewer::tools::lens::Lens;
+use crate::viewer::state::viewport::LastFrame;
 use crate::viewer::tools::level::edit;
+use crate::viewer::tools::projection::GroundProjection;
 use crate::viewer::ui::gallery::PICTURES;
 use crate::{Gpu, Recipe};
 
@@ -37,52 +38,64 @@ impl std::ops::DerefMut for Drawn {
 impl Drawn {
     fn new(side: u32, steps: &[&str]) -> Self {
         let mut recipe: Recipe = format!("size = {side}\nextent = 1000").parse().unwrap();
-        steps.iter().for_each(|step| recipe.push(step.parse().unwrap()).unwrap());
+        for step in steps {
+            recipe.push(step.parse().unwrap()).unwrap();
+        }
         let rig = Rig::on(recipe, tempfile::tempdir().unwrap());
         Self { rig, renderer: Renderer::new(&Gpu::new().unwrap()).unwrap() }
     }
 
+    /// The part of the window that shows the scene.
     fn area(&self) -> egui::Rect {
         self.harness.ctx.read_response(egui::Id::unique("scene")).unwrap().rect
     }
 
-    /// At an eighth of the size, which has the same camera.
+    /// Draws the scene at an eighth of its size, which has the same camera, and tells the state of that camera.
     fn draw(&mut self) -> Picture {
         self.until(|state| state.has_caught_up());
         let size = (self.area().size() / 8.0).round();
         let state = &mut self.rig.harness.state_mut().state;
-        let (size, guides) = ([size.x as u32, size.y as u32], state.guides());
+        let pixels = [size.x as u32, size.y as u32];
+        let guides = state.shown().guides();
         let picture =
-            pollster::block_on(self.renderer.picture_async(state.world(), &state.view, size, &guides))
+            pollster::block_on(self.renderer.picture_async(state.world(), state.view(), pixels, &guides))
                 .unwrap();
-        state.shown.clip_from_world = self.renderer.clip_from_world;
-        state.shown.is_flat = state.view.flat;
+        let frame = LastFrame {
+            clip_from_world: self.renderer.clip_from_world,
+            is_flat: state.view().flat,
+            ..*state.viewport().last_frame()
+        };
+        state.viewport_mut().set_last_frame(frame);
         picture
     }
 
+    /// The point of the screen at which a place on the ground is drawn.
     fn point(&mut self, place: [f64; 2]) -> Pos2 {
         self.draw();
         let (area, painter) = (self.area(), self.harness.ctx.debug_painter());
-        Lens::new(self.state(), area, painter).unwrap().point(place.into()).unwrap()
+        GroundProjection::new(self.state(), area, painter).unwrap().point(place.into()).unwrap()
     }
 
-    /// Leaves the button down.
+    /// Drags through places on the ground, and leaves the button down. Returns the last point.
     fn drag(&mut self, places: &[[f64; 2]]) -> Pos2 {
         let points = Vec::from_iter(places.iter().map(|place| self.point(*place)));
         self.hold(&points)
     }
 
+    /// Drags through places on the ground, and lets the button go.
     fn stroke(&mut self, places: &[[f64; 2]]) {
         let end = self.drag(places);
         self.let_go(end);
     }
 
+    /// A field's value at the point of the grid that is nearest to a place.
     fn read(&mut self, name: &str, [x, y]: [f64; 2]) -> f64 {
-        let field = self.state().runner.world.field(name).unwrap();
+        let field = self.state().world_mut().field(name).unwrap();
         let [x, y] = (DVec2::new(x, y) * field.size().spans()).round().as_uvec2().into();
         field.get(x, y)
     }
 
+    /// The op of the last step of this type.
     fn last<O: Op + Clone>(&mut self) -> O {
         self.state().recipe().steps().iter().rev().find_map(|step| step.get::<O>()).unwrap().clone()
     }
@@ -96,13 +109,14 @@ impl Rig {
         self.harness.step();
     }
 
+    /// Drags through points of the screen, and leaves the button down. Returns the last point.
     fn hold(&mut self, points: &[Pos2]) -> Pos2 {
         self.button(points[0], PointerButton::Primary, true);
         for point in &points[1..] {
             self.harness.hover_at(*point);
             self.harness.run_steps(2);
         }
-        self.until(|state| state.has_caught_up() || state.message.is_some());
+        self.until(|state| state.has_caught_up() || state.messages().current().is_some());
         points[points.len() - 1]
     }
 
@@ -115,6 +129,7 @@ impl Rig {
         self.harness.query_all_by_label_contains(label).next().is_some()
     }
 
+    /// Where the control is whose label contains this text.
     fn row(&self, text: &str) -> egui::Rect {
         self.harness.get_by_label_contains(text).rect()
     }
@@ -125,9 +140,10 @@ impl Rig {
     }
 }
 
-fn assert_at(found: &[DVec2], expected: &[[f64; 2]]) {
+/// Asserts that places are those expected, to within the precision of a pointer.
+fn assert_at(actual: &[DVec2], expected: &[[f64; 2]]) {
     let is_near = |(a, b): (&DVec2, &[f64; 2])| a.distance((*b).into()) < 0.005;
-    assert!(found.len() == expected.len() && found.iter().zip(expected).all(is_near), "{found:?}");
+    assert!(actual.len() == expected.len() && actual.iter().zip(expected).all(is_near), "{actual:?}");
 }
 
 #[test]
@@ -160,13 +176,13 @@ fn painting_a_mask_updates_the_step_that_uses_it() {
     let mut drawn = Drawn::new(65, &["combine value=50", "smooth"]);
     drawn.choose("1  combine");
     drawn.harness.get_by_label("Paint").click();
-    drawn.until(|state| state.has_caught_up() && state.focus.pen.is_some());
+    drawn.until(|state| state.has_caught_up() && state.focus().pen().is_some());
     assert_eq!(drawn.read(HEIGHT, [0.5, 0.5]), 0.0);
     let end = drawn.drag(&[[0.4, 0.5], [0.6, 0.5]]);
     assert_eq!([drawn.read(HEIGHT, [0.5, 0.5]), drawn.read(HEIGHT, [0.5, 0.8])], [50.0, 0.0]);
     drawn.let_go(end);
     drawn.stroke(&[[0.5, 0.8]]);
-    assert!(matches!(drawn.state().overlay(), Some(("mask1", Overlay::Tint(_)))));
+    assert!(matches!(drawn.state().shown().overlay(), Some(("mask1", Overlay::Tint(_)))));
     drawn.press("End");
     assert_eq!((drawn.ops(), drawn.read(HEIGHT, [0.5, 0.8])), ("brush combine smooth".into(), 50.0));
 
@@ -264,7 +280,7 @@ fn choosing_a_step_shows_the_world_there_with_its_mask_and_any_field_can_be_show
     let [high, low] = ends(drawn.draw());
     assert!(high[1] > high[2] + 60 && low[2] > low[1] + 30, "yellow to indigo: {high:?} {low:?}");
 
-    pollster::block_on(drawn.harness.state_mut().press("/"));
+    drawn.press_only("/");
     drawn.harness.run_steps(3);
     drawn.harness.event(Event::Text("slopes that are too".into()));
     drawn.harness.run_steps(2);
@@ -274,7 +290,7 @@ fn choosing_a_step_shows_the_world_there_with_its_mask_and_any_field_can_be_show
     assert_eq!((drawn.ops(), drawn.state().steps_shown()), ("gradient thermal combine combine".into(), 2));
 
     drawn.press("End");
-    drawn.state().focus.field = Some("north".into());
+    drawn.state().focus_mut().set_false_colour(Some("north".into()));
     let point = drawn.point([0.25, 0.5]);
     drawn.harness.hover_at(point);
     drawn.harness.run_steps(3);
@@ -316,7 +332,7 @@ fn an_export_takes_a_size_tiles_and_a_range_and_the_next_start_remembers_them() 
     rig.harness.get_by_label_contains("1  noise").click();
     rig.until(|state| state.has_caught_up());
     let path = rig.folder.path().join("a.r16");
-    pollster::block_on(rig.harness.state_mut().press("ctrl+e"));
+    rig.press_only("ctrl+e");
     for label in [".r16", "257"] {
         rig.harness.run_steps(3);
         rig.harness.get_by_label(label).click();
@@ -330,11 +346,11 @@ fn an_export_takes_a_size_tiles_and_a_range_and_the_next_start_remembers_them() 
     rig.harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::A);
     rig.harness.event(Event::Text(path.to_str().unwrap().into()));
     rig.harness.key_press(egui::Key::Enter);
-    rig.until(|state| state.storing.export.is_none());
+    rig.until(|state| !state.exports().is_running());
 
     let facts: serde_json::Value =
         serde_json::from_slice(&std::fs::read(path.with_added_extension("json")).unwrap()).unwrap();
-    let choices = rig.state().storing.choices;
+    let choices = rig.state().exports().choices();
     assert_eq!((choices.side, choices.tiles), (Some(257), [1, 2]));
     assert_eq!(
         serde_json::json!([facts["width"], facts["cell_size"], [facts["min"], facts["max"]]]),
@@ -345,7 +361,7 @@ fn an_export_takes_a_size_tiles_and_a_range_and_the_next_start_remembers_them() 
         ["a_x0_y0.r16", "a_x0_y1.r16"].map(|name| std::fs::read(path.with_file_name(name)).unwrap()).concat();
     let top = codes.as_chunks().0.iter().map(|pair| u16::from_le_bytes(*pair)).max().unwrap();
     assert!((low + f64::from(top) / 65535.0 * (high - low) - 60.0).abs() < 0.01, "it is of the whole recipe");
-    assert!(Rig::on(Recipe::default(), rig.folder).state().storing.choices == choices);
+    assert!(Rig::on(Recipe::default(), rig.folder).state().exports().choices() == choices);
 }
 
 #[test]
@@ -353,26 +369,26 @@ fn drawing_cells_leaves_a_terrain_alone_and_clicks_in_a_row_are_one_step() {
     let mut drawn = Drawn::new(33, &["noise"]);
     let [before, ..] = drawn.press("d");
     let area = drawn.area();
-    let framing = drawn.state().framing([area.width() as u32, area.height() as u32]);
+    let framing = drawn.state().shown().framing([area.width() as u32, area.height() as u32]);
     for cell in [[11.5, 10.5], [12.5, 11.5], [10.5, 12.5], [11.5, 12.5], [12.5, 12.5]] {
         let point = area.min + framing.pixel(cell.into()).as_vec2().to_array().into();
         drawn.hold(&[point]);
         drawn.let_go(point);
     }
-    assert_eq!((drawn.ops(), drawn.state().runner.world.population().unwrap()), ("noise pattern".into(), 5));
+    assert_eq!((drawn.ops(), drawn.state().world_mut().population().unwrap()), ("noise pattern".into(), 5));
     assert_eq!(drawn.press(".")[0], before);
     drawn.press("ctrl+z");
     drawn.press("ctrl+z");
-    assert_eq!(drawn.state().runner.world.population().unwrap(), 4);
+    assert_eq!(drawn.state().world_mut().population().unwrap(), 4);
 }
 
 #[test]
 fn a_dungeon_opens_at_its_own_zoom_and_a_level_shows_only_what_applies() {
     let mut rig = Rig::new(&["cells"]);
     assert!(rig.shows("Population") && rig.shows("cell_size"));
-    rig.state().view.camera.zoom = 4.0;
+    rig.state().view_mut().camera.zoom = 4.0;
     rig.press("m");
-    assert_eq!(rig.state().view.camera.zoom, 1.0);
+    assert_eq!(rig.state().view().camera.zoom, 1.0);
     rig.state().append("level".parse().unwrap()).unwrap();
     rig.settle();
     assert!(!rig.shows("Population") && !rig.shows("cell_size") && !rig.shows("Brush"));

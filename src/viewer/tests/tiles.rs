@@ -1,4 +1,4 @@
-//! Several heightmaps as the tiles of one ground.
+//! Tests of opening several heightmaps as the tiles of one ground.
 
 use egui_kittest::kittest::Queryable;
 

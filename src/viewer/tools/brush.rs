@@ -1,43 +1,74 @@
-//! Sculpting and painting on the ground. Strokes in a row make one `brush` step.
+//! Sculpting the heights and painting masks with a round brush. Strokes in a row make one `brush` step.
+//!
+//! While the button is down the stroke is shown as a draft step. It goes into the recipe when the button comes up.
+
+use std::ops::RangeInclusive;
 
 use egui::{Button, Color32, DragValue, Slider, Ui};
 use glam::DVec2;
 
-use super::lens::{Lens, tidy_place};
-use super::{Event, SceneArea, State, Tool};
+use super::pen::{on_field, pen_field, toggle_ground_pen};
+use super::projection::{GroundProjection, tidy_place};
+use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::base::{Choice, Result};
 use crate::ops::HEIGHT;
 use crate::ops::height::brush::{Brush, MOST_STROKE_POINTS, Stroke, Tool as Tip};
 use crate::params::{Params, Places, Rows};
 use crate::recipe::Step;
-use crate::viewer::widgets::{self, ACCENT, tidy};
+use crate::viewer::state::focus::Draft;
+use crate::viewer::state::shortcut::Shortcut::Plain;
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::{Event, State};
+use crate::viewer::widgets::{ACCENT, key_button, tidy};
 
-pub const KEY: &str = "b";
-/// A step with this many points takes no more strokes, since each state that undo keeps has its own copy.
-const FULL_STEP: usize = 4000;
-/// A stroke has a point each time the pointer has gone this share of its radius.
+/// The key that switches the brush on and off.
+pub const KEY: Key = Key::B;
+/// The keys that choose a tip, in the order of [`tips_for`].
+const TIP_KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
+/// A step with this many points takes no more strokes, since each state that undo keeps has its own copy of it.
+const FULL_STEP_POINTS: usize = 4000;
+/// A stroke gains a point each time the pointer has gone this fraction of the radius.
 const POINT_SPACING: f64 = 0.25;
-/// As shares of the grid's longer side.
-const RADII: std::ops::RangeInclusive<f64> = 0.001..=0.5;
+/// The radii that `[` and `]` can reach, as fractions of the grid's longer side.
+const RADII: RangeInclusive<f64> = 0.001..=0.5;
+/// The factor by which `[` and `]` change the radius.
+const RADIUS_FACTOR: f64 = 1.25;
 
+/// The brush's settings, and the stroke that is being drawn.
 pub struct Sculptor {
-    /// The tips for the heights and for any other field.
-    tips: [Tip; 2],
-    /// As shares of the longer side, so that they suit any world.
+    height_tip: Tip,
+    /// The tip for any field but the heights.
+    mask_tip: Tip,
+    /// The radius as a fraction of the grid's longer side, so that it suits any world.
     radius: f64,
+    /// The height that raising adds and lowering takes, as a fraction of the grid's longer side.
     lift: f64,
-    /// For the tips that go part of the way.
-    share: f64,
-    /// Being drawn. Its last point follows the pointer.
-    stroke: Option<(Tip, Vec<DVec2>)>,
+    /// The strength of the other tips, from 0 to 1.
+    strength: f64,
+    stroke: Option<OpenStroke>,
+}
+
+/// A stroke that is being drawn. Its last place follows the pointer.
+struct OpenStroke {
+    tip: Tip,
+    places: Vec<DVec2>,
 }
 
 impl Default for Sculptor {
     fn default() -> Self {
-        Self { tips: [Tip::Raise, Tip::Paint], radius: 0.05, lift: 0.015, share: 1.0, stroke: None }
+        Self {
+            height_tip: Tip::Raise,
+            mask_tip: Tip::Paint,
+            radius: 0.05,
+            lift: 0.015,
+            strength: 1.0,
+            stroke: None,
+        }
     }
 }
 
+/// The tip that Ctrl turns a tip into.
 fn opposite(tip: Tip) -> Tip {
     match tip {
         Tip::Raise => Tip::Lower,
@@ -53,153 +84,177 @@ fn tips_for(field: &str) -> &'static [Tip] {
     if field == HEIGHT { &Tip::ALL[..4] } else { &[Tip::Paint, Tip::Erase, Tip::Smooth] }
 }
 
-fn step_of(field: &str, stroke: Stroke) -> Result<Step> {
-    super::on_field(&Step::of(Brush { strokes: Rows(vec![stroke]) })?, field)
+/// The tip that a number key chooses on a field.
+fn tip_for_key(field: &str, key: Key) -> Option<Tip> {
+    let index = TIP_KEYS.iter().position(|own| *own == key)?;
+    tips_for(field).get(index).copied()
 }
 
-/// Adds a stroke to the brush step that comes just before its place, or else in a step of its own.
+/// A `brush` step of one stroke.
+fn step_of(field: &str, stroke: Stroke) -> Result<Step> {
+    on_field(&Step::of(Brush { strokes: Rows(vec![stroke]) })?, field)
+}
+
+/// Adds a stroke to the `brush` step that comes just before where it belongs, or else in a step of its own.
 fn add_stroke(state: &mut State, field: &str, stroke: Stroke) -> Result<()> {
-    let index = state.index_for(field);
-    let takes_more = |step: &&Step| step.enabled() && &*step.field == field && step.mask.field().is_none();
-    let before = state.recipe().steps()[..index].last().filter(takes_more).cloned();
-    let brush = before.as_ref().and_then(Step::get::<Brush>).filter(|brush| brush.points() < FULL_STEP);
-    if let Some((step, brush)) = before.as_ref().zip(brush) {
-        let longer = step.with(brush.changes(|brush| brush.strokes.0.push(stroke)))?;
+    let index = state.focus().insertion_index(state.recipe(), field);
+    if let Some(before) = state.recipe().steps()[..index].last()
+        && let Some(brush) = before.get::<Brush>()
+        && before.enabled()
+        && &*before.field == field
+        && before.mask.field().is_none()
+        && brush.points() < FULL_STEP_POINTS
+    {
+        let longer = before.with(brush.changes(|brush| brush.strokes.0.push(stroke)))?;
         return state.edit(None, |recipe| {
             recipe.steps[index - 1] = longer;
             Ok(())
         });
     }
-    // The step that a mask is painted for stays chosen.
-    let chosen =
-        state.selected.filter(|chosen| *chosen >= index).map(|chosen| (chosen + 1, state.focus.is_chosen));
+    let selected = state.focus().selected();
+    let was_chosen = state.focus().is_chosen();
     state.insert(index, step_of(field, stroke)?)?;
-    if let Some((chosen, is_chosen)) = chosen {
-        state.selected = Some(chosen);
-        state.focus.is_chosen = is_chosen;
+    // A later step, which a mask is being painted for, stays selected.
+    if let Some(selected) = selected
+        && selected >= index
+    {
+        state.focus_mut().select(Some(selected + 1));
+        state.focus_mut().set_chosen(was_chosen);
     }
     Ok(())
 }
 
+/// A box that edits a `fraction` of the grid's `extent` as a length.
+fn length_box(ui: &mut Ui, name: &str, help: &str, fraction: &mut f64, extent: f64) {
+    let mut length = tidy(*fraction * extent);
+    let speed = 0.01 * length;
+    let range = 1e-4 * extent..=(0.5 * extent).min(32_767.0);
+    ui.label(name).on_hover_text(help);
+    if ui.add(DragValue::new(&mut length).speed(speed).range(range).update_while_editing(false)).changed() {
+        *fraction = length / extent;
+    }
+}
+
 impl Sculptor {
-    fn tip(&mut self, field: &str) -> &mut Tip {
-        &mut self.tips[usize::from(field != HEIGHT)]
+    /// The tip in use on a field.
+    fn tip_mut(&mut self, field: &str) -> &mut Tip {
+        if field == HEIGHT { &mut self.height_tip } else { &mut self.mask_tip }
     }
 
-    fn written(&self, tool: Tip, points: &[DVec2], lens: &Lens) -> Stroke {
-        let strength = tidy(if tool.lifts() { self.lift * lens.extent() } else { self.share });
-        Stroke {
-            tool,
-            points: Places(points.into()),
-            radius: Some(tidy(self.radius * lens.extent())),
-            strength,
+    /// The stroke so far, as a recipe would hold it.
+    fn recorded_stroke(&self, ground: &GroundProjection) -> Option<Stroke> {
+        let OpenStroke { tip, places } = self.stroke.as_ref()?;
+        Some(Stroke {
+            tool: *tip,
+            points: Places(places[..].into()),
+            radius: Some(tidy(self.radius * ground.extent())),
+            strength: tidy(if tip.lifts() { self.lift * ground.extent() } else { self.strength }),
             ..Stroke::default()
-        }
+        })
     }
 
-    fn extend(&mut self, tip: Tip, place: DVec2, lens: &Lens) {
-        let spacing = POINT_SPACING * self.radius * lens.extent();
-        let (_, points) = self.stroke.get_or_insert((tip, Vec::new()));
-        if matches!(points[..], [.., a, b] if lens.distance(a, b) < spacing)
-            || points.len() == MOST_STROKE_POINTS
-        {
-            points.pop();
+    /// Continues the stroke to a place, or starts one there with `tip`.
+    fn extend_stroke(&mut self, tip: Tip, place: DVec2, ground: &GroundProjection) {
+        let spacing = POINT_SPACING * self.radius * ground.extent();
+        let places = &mut self.stroke.get_or_insert(OpenStroke { tip, places: Vec::new() }).places;
+        let is_last_too_near = matches!(places[..], [.., a, b] if ground.distance(a, b) < spacing);
+        if is_last_too_near || places.len() == MOST_STROKE_POINTS {
+            places.pop();
         }
-        points.extend(Some(tidy_place(place)).filter(|place| points.last() != Some(place)));
+        let place = tidy_place(place);
+        if places.last() != Some(&place) {
+            places.push(place);
+        }
     }
 }
 
 impl Tool for Sculptor {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
+    fn help(&self) -> &'static [KeyHelp] {
         &[("B", "brush")]
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        let field = super::pen_field(state, KEY);
-        let numbered = |field: &str| tips_for(field).get(key.parse::<usize>().ok()?.checked_sub(1)?);
-        match (key, &field) {
-            (KEY, _) => super::toggle_ground_pen(state, KEY),
-            ("[", Some(_)) => self.radius = (self.radius / 1.25).max(*RADII.start()),
-            ("]", Some(_)) => self.radius = (self.radius * 1.25).min(*RADII.end()),
-            (_, Some(field)) if let Some(tip) = numbered(field) => *self.tip(field) = *tip,
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        match (shortcut, pen_field(state, KEY)) {
+            (Plain(KEY), _) => toggle_ground_pen(state, KEY),
+            (Plain(Key::OpenBracket), Some(_)) => {
+                self.radius = (self.radius / RADIUS_FACTOR).max(*RADII.start())
+            }
+            (Plain(Key::CloseBracket), Some(_)) => {
+                self.radius = (self.radius * RADIUS_FACTOR).min(*RADII.end())
+            }
+            (Plain(key), Some(field)) if let Some(tip) = tip_for_key(&field, key) => {
+                *self.tip_mut(&field) = tip
+            }
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        let (Some(field), Some(lens)) = (super::pen_field(state, KEY), &area.lens) else {
+    fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
+        let (Some(field), Some(ground)) = (pen_field(state, KEY), &scene.ground) else {
             self.stroke = None;
             return Ok(());
         };
-        let tip = *self.tip(&field);
-        let tip = if area.response.ctx.input(|input| input.modifiers.command) { opposite(tip) } else { tip };
-        let pen = area.pen();
-        for place in pen.path.iter().filter_map(|point| lens.place(*point)) {
-            self.extend(tip, place, lens);
+        let mut tip = *self.tip_mut(&field);
+        if scene.response.ctx.input(|input| input.modifiers.command) {
+            tip = opposite(tip);
         }
-        if let Some(place) = area.pointer().and_then(|point| lens.place(point)) {
-            let radius = self.radius * lens.extent();
-            lens.ring(place, radius, 1.5, ACCENT);
-            lens.ring(place, tip.usual_hardness() * radius, 1.0, Color32::from_white_alpha(150));
+        let pen = scene.pen_moves();
+        for place in pen.path.iter().filter_map(|point| ground.place(*point)) {
+            self.extend_stroke(tip, place, ground);
         }
-        let stroke = self.stroke.as_ref().map(|(tip, points)| self.written(*tip, points, lens));
-        area.taken |= pen.is_down;
-        state.focus.pen.iter_mut().for_each(|own| own.is_down = pen.is_down);
-        state.focus.draft = None;
-        let Some(stroke) = stroke else { return Ok(()) };
+        if let Some(place) = scene.pointer().and_then(|point| ground.place(point)) {
+            let radius = self.radius * ground.extent();
+            ground.ring(place, radius, 1.5, ACCENT);
+            ground.ring(place, tip.usual_hardness() * radius, 1.0, Color32::from_white_alpha(150));
+        }
+        scene.is_drag_taken |= pen.is_down;
+        state.focus_mut().set_pen_down(pen.is_down);
+        state.focus_mut().set_draft(None);
+
+        let Some(stroke) = self.recorded_stroke(ground) else { return Ok(()) };
         if !pen.is_down {
             self.stroke = None;
             return add_stroke(state, &field, stroke);
         }
-        let index = state.index_for(&field);
-        state.focus.is_previewing = index < state.steps_shown();
-        state.focus.draft = Some((index, step_of(&field, stroke)?));
+        let index = state.focus().insertion_index(state.recipe(), &field);
+        // Steps after the stroke must run again as it is drawn, which a coarser grid makes quick.
+        let has_later_steps = index < state.steps_shown();
+        state.focus_mut().set_previewing(has_later_steps);
+        state.focus_mut().set_draft(Some(Draft { index, step: step_of(&field, stroke)? }));
         Ok(())
     }
 
     fn notice(&mut self, _: &State, event: Event) {
-        self.stroke.take_if(|_| matches!(event, Event::Cancelled | Event::Loaded));
+        if matches!(event, Event::Cancelled | Event::Loaded) {
+            self.stroke = None;
+        }
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        state.has_pen(KEY)
+        state.focus().has_pen(KEY)
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
-        let Some(field) = super::pen_field(state, KEY) else { return Ok(()) };
-        for (number, tip) in (1..).zip(tips_for(&field)) {
-            widgets::key_button(
-                ui,
-                state,
-                Button::selectable(self.tip(&field) == tip, tip.name()),
-                &number.to_string(),
-            );
+        let Some(field) = pen_field(state, KEY) else { return Ok(()) };
+        let current = *self.tip_mut(&field);
+        for (key, tip) in TIP_KEYS.into_iter().zip(tips_for(&field)) {
+            key_button(ui, state, Button::selectable(current == *tip, tip.name()), key);
         }
         let extent = state.world().state.extent();
-        let length = |ui: &mut Ui, name: &str, share: &mut f64, help: &str| {
-            let mut value = tidy(*share * extent);
-            let speed = 0.01 * value;
-            ui.label(name).on_hover_text(help);
-            if ui
-                .add(
-                    DragValue::new(&mut value)
-                        .speed(speed)
-                        .range(1e-4 * extent..=(0.5 * extent).min(32_767.0))
-                        .update_while_editing(false),
-                )
-                .changed()
-            {
-                *share = value / extent;
-            }
-        };
-        length(ui, "radius", &mut self.radius, "Keys: [ and ]");
-        if self.tip(&field).lifts() {
-            length(ui, "height", &mut self.lift, "What one stroke adds or takes. Ctrl does the opposite.");
+        length_box(ui, "radius", "Keys: [ and ]", &mut self.radius, extent);
+        if current.lifts() {
+            length_box(
+                ui,
+                "height",
+                "What one stroke adds or takes. Ctrl does the opposite.",
+                &mut self.lift,
+                extent,
+            );
         } else {
             ui.label("strength");
             ui.spacing_mut().slider_width = 64.0;
-            ui.add(Slider::new(&mut self.share, 0.0..=1.0));
+            ui.add(Slider::new(&mut self.strength, 0.0..=1.0));
         }
         Ok(())
     }

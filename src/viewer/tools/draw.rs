@@ -1,126 +1,208 @@
-//! Drawing on the cells. Each run of strokes becomes a `pattern` step.
+//! Drawing and erasing cells with the mouse. Strokes in a row of the same kind make one `pattern` step.
 
 use std::collections::BTreeSet;
 
 use egui::{Button, Color32, PointerButton, Stroke, Ui};
-use glam::{DVec2, I64Vec2};
+use glam::DVec2;
 
-use super::cells::{outline, step_for, surface};
-use super::{Event, SceneArea, State, Tool};
+use super::cells::{one_cell, outline, step_for, surface};
+use super::pen::{toggle_cell_pen, works_on_cells};
+use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::automata::{Area, TileMap};
 use crate::base::Result;
 use crate::ops::cells::pattern::{Mode, PutPattern};
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{ACCENT, ALARM, key_button};
 
-pub const KEY: &str = "d";
-/// A rule with more states has a number to choose them by.
-const MOST_SWATCHES: u32 = 12;
+/// The key that switches drawing on and off.
+pub const KEY: Key = Key::D;
+/// A rule with at most this many states has a swatch for each. One with more has a box for the state's number.
+const MAX_SWATCHES: u32 = 12;
+/// The most cells that one move of the pointer draws. On the plane, a move may cross billions.
+const MAX_CELLS_PER_MOVE: f64 = 1e5;
 
-#[derive(Default)]
+/// The tool that draws cells.
 pub struct DrawCells {
-    /// The state that is drawn, less 1.
-    further_states: u32,
+    /// The cell state that the user chose to draw. The present rule may have fewer.
+    chosen_state: u32,
+    /// The cells of the stroke that is being drawn.
     stroke: BTreeSet<[i64; 2]>,
+    /// Whether the stroke erases.
     erases: bool,
-    pen: Option<DVec2>,
-    /// The edit that the last strokes made, whether they erased, and their cells.
-    earlier: Option<(u64, bool, TileMap)>,
+    /// The end of the stroke so far, in cells.
+    last_place: Option<DVec2>,
+    recorded: Option<RecordedStrokes>,
 }
 
-fn states(state: &State) -> u32 {
-    state.automaton().rule.states
+/// The strokes that this tool last put in the recipe, which the next may join.
+struct RecordedStrokes {
+    /// The edit count just after they were recorded.
+    edit: u64,
+    erases: bool,
+    cells: TileMap,
 }
 
-fn colour(state: &State, drawn: u32) -> Color32 {
-    let [red, green, blue] = state.automaton().rule.palette()[drawn as usize];
+impl Default for DrawCells {
+    fn default() -> Self {
+        Self { chosen_state: 1, stroke: BTreeSet::new(), erases: false, last_place: None, recorded: None }
+    }
+}
+
+/// How many states a cell has under the rule on screen, counting the dead state 0.
+fn state_count(state: &State) -> u32 {
+    state.shown().automaton().rule.states
+}
+
+fn colour_of(state: &State, cell_state: u32) -> Color32 {
+    let [red, green, blue] = state.shown().automaton().rule.palette()[cell_state as usize];
     Color32::from_rgb(red, green, blue)
 }
 
-fn one(cell: I64Vec2) -> Area {
-    Area::new(cell, I64Vec2::ONE)
+/// A square of a cell state's colour. Returns whether it was clicked.
+fn swatch(ui: &mut Ui, cell_state: u32, colour: Color32, is_chosen: bool) -> bool {
+    let label = format!("State {cell_state}");
+    let edge = Stroke::new(2.0, if is_chosen { Color32::WHITE } else { Color32::TRANSPARENT });
+    // It is painted by hand, since a button with a stroke shrinks under the pointer and may jump to the line before.
+    let (rect, response) = ui.allocate_exact_size([20.0, 20.0].into(), egui::Sense::CLICK);
+    ui.painter().rect(rect, 5, colour, edge, egui::StrokeKind::Inside);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &label));
+    response.on_hover_text(label).clicked()
 }
 
 impl DrawCells {
-    fn drawn(&self, state: &State) -> u32 {
-        (self.further_states + 1).min(states(state) - 1)
+    /// The cell state that a stroke draws.
+    fn drawn_state(&self, state: &State) -> u32 {
+        self.chosen_state.min(state_count(state) - 1)
     }
 
-    /// Adds the line from the pen's last place to this one.
-    fn stroke_to(&mut self, place: DVec2, area: &SceneArea, surface: Area) {
-        let from = self.pen.replace(place).unwrap_or(place);
-        let count = (place - from).abs().max_element().ceil().clamp(1.0, 1e5);
-        let cells =
-            (0..=count as u32).map(|step| area.framing.cell(from.lerp(place, f64::from(step) / count)));
-        self.stroke.extend(cells.filter(|cell| surface.contains(one(*cell))).map(|cell| cell.to_array()));
+    /// Adds to the stroke the cells of `surface` on the line from its end to `place`.
+    fn stroke_to(&mut self, place: DVec2, scene: &SceneArea, surface: Area) {
+        let from = self.last_place.replace(place).unwrap_or(place);
+        let count = (place - from).abs().max_element().ceil().clamp(1.0, MAX_CELLS_PER_MOVE);
+        for index in 0..=count as u32 {
+            let cell = scene.framing.cell(from.lerp(place, f64::from(index) / count));
+            if surface.contains(one_cell(cell)) {
+                self.stroke.insert(cell.to_array());
+            }
+        }
     }
 
+    fn abandon_stroke(&mut self) {
+        self.stroke.clear();
+        self.last_place = None;
+    }
+
+    /// Puts the stroke in the recipe, in the same step as the strokes before it if nothing has come between.
     fn end_stroke(&mut self, state: &mut State) -> Result<()> {
-        self.pen = None;
+        self.last_place = None;
         if self.stroke.is_empty() {
             return Ok(());
         }
-        // Life runs on with no new edit, so the last step is asked too.
-        let is_last = state.recipe().steps().last().is_some_and(|step| step.get::<PutPattern>().is_some());
-        let earlier = self
-            .earlier
-            .take()
-            .filter(|(edit, erased, _)| is_last && *edit == state.edits && *erased == self.erases);
+        // Life runs on with no new edit, so the count of edits alone does not show that the step is still the last.
+        let ends_in_pattern =
+            state.recipe().steps().last().is_some_and(|step| step.get::<PutPattern>().is_some());
+        let can_join = |earlier: &RecordedStrokes| {
+            ends_in_pattern && earlier.edit == state.edit_count() && earlier.erases == self.erases
+        };
+        let earlier = self.recorded.take().filter(can_join);
         let joins = earlier.is_some();
-        let (mode, drawn, states) =
-            if self.erases { (Mode::Erase, 1, 2) } else { (Mode::Add, self.drawn(state), states(state)) };
-        let mut cells = earlier.map_or_else(|| TileMap::new(states), |(.., cells)| cells);
-        std::mem::take(&mut self.stroke)
-            .into_iter()
-            .for_each(|cell| cells.set_run(cell.into(), 1, drawn as u8));
-        let step = step_for(state, "", &cells, mode)?;
-        if joins { state.replace_last(step) } else { state.append(step) }?;
-        self.earlier = Some((state.edits, self.erases, cells));
+        let mut cells = match earlier {
+            Some(earlier) => earlier.cells,
+            None => TileMap::new(if self.erases { 2 } else { state_count(state) }),
+        };
+        let cell_state = if self.erases { 1 } else { self.drawn_state(state) };
+        for cell in std::mem::take(&mut self.stroke) {
+            cells.set_run(cell.into(), 1, cell_state as u8);
+        }
+        let step = step_for(state, "", &cells, if self.erases { Mode::Erase } else { Mode::Add })?;
+        if joins {
+            state.replace_last(step)?;
+        } else {
+            state.append(step)?;
+        }
+        self.recorded = Some(RecordedStrokes { edit: state.edit_count(), erases: self.erases, cells });
         Ok(())
+    }
+
+    /// Paints the stroke so far, and the outline of the cell under the pointer.
+    fn paint(&self, state: &State, scene: &SceneArea) {
+        let fill = if self.erases { ALARM } else { colour_of(state, self.drawn_state(state)) };
+        let cells =
+            self.stroke.iter().map(|cell| outline(scene, one_cell((*cell).into()), fill, Stroke::NONE));
+        scene.painter.extend(cells);
+        if let Some(pointer) = scene.response.hover_pos() {
+            let cursor = one_cell(scene.cell_at(pointer));
+            scene.painter.add(outline(scene, cursor, Color32::TRANSPARENT, Stroke::new(1.0, ACCENT)));
+        }
+    }
+
+    /// The controls that choose the cell state to draw. A rule with two states needs none.
+    fn state_picker(&mut self, ui: &mut Ui, state: &State) {
+        self.chosen_state = self.drawn_state(state);
+        let swatches = match state_count(state) {
+            2 => return,
+            count @ ..=MAX_SWATCHES => 1..count,
+            count => {
+                ui.add(egui::DragValue::new(&mut self.chosen_state).range(1..=count - 1).prefix("state "));
+                self.chosen_state..self.chosen_state + 1
+            }
+        };
+        for cell_state in swatches {
+            if swatch(ui, cell_state, colour_of(state, cell_state), cell_state == self.chosen_state) {
+                self.chosen_state = cell_state;
+            }
+        }
     }
 }
 
 impl Tool for DrawCells {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
+    fn help(&self) -> &'static [KeyHelp] {
         &[("D", "draw")]
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        let count = states(state) - 1;
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let Shortcut::Plain(key) = shortcut else { return Ok(false) };
+        let drawn = self.drawn_state(state);
+        let highest = state_count(state) - 1;
+        let is_on = state.focus().has_pen(KEY);
         match key {
-            KEY => super::toggle_cell_pen(state, KEY),
-            "]" if state.has_pen(KEY) => self.further_states = self.drawn(state) % count,
-            "[" if state.has_pen(KEY) => self.further_states = (self.drawn(state) + 2 * count - 2) % count,
+            KEY => toggle_cell_pen(state, KEY),
+            Key::CloseBracket if is_on => self.chosen_state = if drawn == highest { 1 } else { drawn + 1 },
+            Key::OpenBracket if is_on => self.chosen_state = if drawn == 1 { highest } else { drawn - 1 },
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        if !state.shows_cells() || !state.has_pen(KEY) {
-            self.stroke.clear();
-            self.pen = None;
+    fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
+        if !state.shown().is_cell_grid() || !state.focus().has_pen(KEY) {
+            self.abandon_stroke();
             return Ok(());
         }
-        let scene = &area.response;
-        let is_down = scene.is_pointer_button_down_on();
-        let holds = |button| is_down && scene.ctx.input(|input| input.pointer.button_down(button));
-        let uses = |button| scene.clicked_by(button) || scene.drag_stopped_by(button) || holds(button);
-        let used = uses(PointerButton::Primary) || uses(PointerButton::Secondary);
-        if let Some(pointer) = scene.interact_pointer_pos().filter(|_| used) {
-            self.erases = uses(PointerButton::Secondary);
-            let points = area.press_origin().filter(|_| self.pen.is_none()).into_iter().chain([pointer]);
-            points.for_each(|point| self.stroke_to(area.cell_place(point), area, surface(state)));
+        let response = &scene.response;
+        let is_down = response.is_pointer_button_down_on();
+        let is_held = |button| is_down && response.ctx.input(|input| input.pointer.button_down(button));
+        let is_used =
+            |button| response.clicked_by(button) || response.drag_stopped_by(button) || is_held(button);
+        let is_drawing = is_used(PointerButton::Primary) || is_used(PointerButton::Secondary);
+        if is_drawing && let Some(pointer) = response.interact_pointer_pos() {
+            self.erases = is_used(PointerButton::Secondary);
+            if self.last_place.is_none()
+                && let Some(origin) = scene.press_origin()
+            {
+                self.stroke_to(scene.cell_place(origin), scene, surface(state));
+            }
+            self.stroke_to(scene.cell_place(pointer), scene, surface(state));
         }
-        let fill = if self.erases { ALARM } else { colour(state, self.drawn(state)) };
-        area.painter
-            .extend(self.stroke.iter().map(|cell| outline(area, one((*cell).into()), fill, Stroke::NONE)));
-        if let Some(pointer) = scene.hover_pos() {
-            let cursor = one(area.framing.cell(area.cell_place(pointer)));
-            area.painter.add(outline(area, cursor, Color32::TRANSPARENT, Stroke::new(1.0, ACCENT)));
+        self.paint(state, scene);
+        scene.is_drag_taken |= is_drawing;
+        state.focus_mut().set_pen_down(is_down && self.last_place.is_some());
+        if !is_down {
+            self.end_stroke(state)?;
         }
-        area.taken |= used;
-        state.focus.pen.iter_mut().for_each(|pen| pen.is_down = is_down && self.pen.is_some());
-        if is_down { Ok(()) } else { self.end_stroke(state) }
+        Ok(())
     }
 
     fn notice(&mut self, _: &State, event: Event) {
@@ -130,39 +212,21 @@ impl Tool for DrawCells {
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        super::works_on_cells(state)
+        works_on_cells(state)
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
+        let is_on = state.focus().has_pen(KEY);
         ui.separator();
-        key_button(ui, state, Button::selectable(state.has_pen(KEY), "Draw"), KEY).on_hover_text(
+        key_button(ui, state, Button::selectable(is_on, "Draw"), KEY).on_hover_text(
             "The left button draws, the right erases and the middle pans. [ and ] choose the state.",
         );
-        if !state.has_pen(KEY) {
-            self.stroke.clear();
-            self.pen = None;
+        if !is_on {
+            self.abandon_stroke();
             return Ok(());
         }
-        let mut drawn = self.drawn(state);
-        let shown = match states(state) {
-            2 => 0..0,
-            count @ ..=MOST_SWATCHES => 1..count,
-            count => {
-                ui.add(egui::DragValue::new(&mut drawn).range(1..=count - 1).prefix("state "));
-                drawn..drawn + 1
-            }
-        };
-        for own in shown {
-            let edge = Stroke::new(2.0, if own == drawn { Color32::WHITE } else { Color32::TRANSPARENT });
-            // A button with a stroke shrinks under the pointer, and may jump to the line before.
-            let (rect, swatch) = ui.allocate_exact_size([20.0, 20.0].into(), egui::Sense::CLICK);
-            ui.painter().rect(rect, 5, colour(state, own), edge, egui::StrokeKind::Inside);
-            swatch
-                .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("State {own}")));
-            drawn = if swatch.on_hover_text(format!("State {own}")).clicked() { own } else { drawn };
-        }
-        self.further_states = drawn - 1;
-        ui.weak(if state.has_terrain() {
+        self.state_picker(ui, state);
+        ui.weak(if state.shown().has_terrain() {
             "This draws cells; B sculpts the ground"
         } else {
             "right\u{a0}button\u{a0}erases"

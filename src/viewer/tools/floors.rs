@@ -1,82 +1,113 @@
-//! Going up and down a dungeon's floors, and seeing what is on them.
+//! Going up and down a dungeon's floors, and naming what is under the pointer on them.
 
 use egui::{Button, Ui};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{SceneArea, State, Tool};
+use super::Tool;
+use super::scene::SceneArea;
 use crate::base::Result;
 use crate::dungeon::Dungeon;
 use crate::ops::Layer;
+use crate::viewer::state::State;
+use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::widgets::key_button;
 
+/// The height at which the pointer meets a floor, in tiles: about half that of what stands on it.
+const POINTING_HEIGHT: f32 = 0.4;
+
+/// The tool for a dungeon that is on screen.
 pub struct Floors;
 
-fn shown(state: &State) -> Option<&Dungeon> {
-    let is_shown = state.subject() == Some(Layer::Dungeon) && state.playback.is_none();
-    state.world().floor(state.floor()).filter(|_| is_shown).map(|map| &**map)
+/// The floor on screen, unless it is still being built.
+fn floor_on_screen(state: &State) -> Option<&Dungeon> {
+    if state.shown().layer() != Some(Layer::Dungeon) || state.viewport().playback().is_some() {
+        return None;
+    }
+    Some(state.world().floor(state.shown().floor())?)
 }
 
-/// The tile under the pointer.
-fn pointed(area: &SceneArea) -> Option<[u32; 2]> {
-    let rect = area.response.rect;
-    let clip = (area.response.hover_pos()? - rect.center()) / rect.size() * 2.0;
+/// The column and row of the tile under the pointer.
+fn tile_under_pointer(scene: &SceneArea) -> Option<[u32; 2]> {
+    let rect = scene.response.rect;
+    let clip = (scene.response.hover_pos()? - rect.center()) / rect.size() * 2.0;
+    // Any two depths give the ray from the eye.
     let [near, far] = [0.9, 0.01]
-        .map(|depth| area.clip_from_world.inverse().project_point3(Vec3::new(clip.x, -clip.y, depth)));
-    // At about half the height of what stands there.
-    let place = near.lerp(far, (near.y - 0.4) / (near.y - far.y)).xz();
+        .map(|depth| scene.clip_from_world.inverse().project_point3(Vec3::new(clip.x, -clip.y, depth)));
+    let place = near.lerp(far, (near.y - POINTING_HEIGHT) / (near.y - far.y)).xz();
     (place.min_element() >= 0.0).then(|| place.as_uvec2().into())
 }
 
-fn describe(map: &Dungeon, at: [u32; 2]) -> Option<String> {
-    let ends = [(map.start, "the start"), (map.exit, "the exit")].map(|(at, name)| (at, name.to_owned()));
-    let locks = (1..)
-        .zip(&map.locks)
-        .flat_map(|(n, lock)| [(lock.door, format!("lock {n}")), (lock.key, format!("key {n}"))]);
-    let mark = ends.into_iter().chain(locks).find(|(place, _)| *place == at).map(|(_, name)| name);
-    let thing = || map.things.iter().find(|thing| thing.at == at).map(|thing| thing.name.clone());
-    let prefab = || {
-        map.prefabs
-            .iter()
-            .find(|prefab| prefab.area.holds(at))
-            .map(|prefab| format!("prefab {}", prefab.name))
-    };
-    mark.or_else(thing).or_else(prefab).map(|name| format!("{name}, at {}, {}", at[0], at[1]))
+/// The name of the most important thing on a tile, if anything is there.
+fn name_at(floor: &Dungeon, tile: [u32; 2]) -> Option<String> {
+    if tile == floor.start {
+        return Some("the start".into());
+    }
+    if tile == floor.exit {
+        return Some("the exit".into());
+    }
+    for (number, lock) in (1..).zip(&floor.locks) {
+        if tile == lock.door {
+            return Some(format!("lock {number}"));
+        }
+        if tile == lock.key {
+            return Some(format!("key {number}"));
+        }
+    }
+    if let Some(thing) = floor.things.iter().find(|thing| thing.at == tile) {
+        return Some(thing.name.clone());
+    }
+    let prefab = floor.prefabs.iter().find(|prefab| prefab.area.holds(tile))?;
+    Some(format!("prefab {}", prefab.name))
 }
 
-fn step(state: &mut State, down: bool) {
-    state.view.floor = state.floor().saturating_add_signed(if down { 1 } else { -1 });
+/// Shows the floor that is so many below this one, or above it if that is negative.
+fn descend(state: &mut State, floors: i32) {
+    state.view_mut().floor = state.shown().floor().saturating_add_signed(floors);
 }
 
 impl Tool for Floors {
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        let is_taken = shown(state).is_some() && ["[", "]"].contains(&key);
-        if is_taken {
-            step(state, key == "]");
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        if floor_on_screen(state).is_none() {
+            return Ok(false);
         }
-        Ok(is_taken)
+        match shortcut {
+            Shortcut::Plain(Key::OpenBracket) => descend(state, -1),
+            Shortcut::Plain(Key::CloseBracket) => descend(state, 1),
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
-    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        let Some((map, at)) = shown(state).zip(pointed(area)) else { return Ok(()) };
-        if let Some(text) = describe(map, at) {
-            area.response.clone().on_hover_text_at_pointer(text);
+    fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
+        let (Some(floor), Some(tile)) = (floor_on_screen(state), tile_under_pointer(scene)) else {
+            return Ok(());
+        };
+        if let Some(name) = name_at(floor, tile) {
+            scene.response.clone().on_hover_text_at_pointer(format!("{name}, at {}, {}", tile[0], tile[1]));
         }
-        if area.response.clicked() && [map.start, map.exit].contains(&at) {
-            step(state, at == map.exit);
+        if scene.response.clicked() {
+            if tile == floor.exit {
+                descend(state, 1);
+            } else if tile == floor.start {
+                descend(state, -1);
+            }
         }
         Ok(())
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        shown(state).is_some()
+        floor_on_screen(state).is_some()
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
-        let floors = state.world().floors().len() as u32;
-        if floors > 1 {
-            ui.add_enabled_ui(state.floor() > 1, |ui| key_button(ui, state, Button::new("Up"), "["));
-            ui.label(format!("floor {} of {floors}", state.floor()));
-            ui.add_enabled_ui(state.floor() < floors, |ui| key_button(ui, state, Button::new("Down"), "]"));
+        let count = state.world().floors().len() as u32;
+        if count > 1 {
+            let floor = state.shown().floor();
+            ui.add_enabled_ui(floor > 1, |ui| key_button(ui, state, Button::new("Up"), Key::OpenBracket));
+            ui.label(format!("floor {floor} of {count}"));
+            ui.add_enabled_ui(floor < count, |ui| {
+                key_button(ui, state, Button::new("Down"), Key::CloseBracket)
+            });
         }
         ui.weak("Green stairs are the start and red the exit. A key has the colour of its lock.");
         Ok(())

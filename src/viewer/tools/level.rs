@@ -1,11 +1,13 @@
-//! Editing a level by hand. Each change puts a step that holds the whole level at the recipe's end.
+//! Editing an asteroid level by hand: adding, moving, turning and deleting things, and marking the rules that this
+//! breaks. Each change puts a step that holds the whole level at the recipe's end.
 
 use std::sync::Arc;
 
-use egui::{Align2, Button, Color32, FontId, PointerButton, Ui};
+use egui::{Align2, Button, Color32, FontId, PointerButton, Pos2, Ui};
 use glam::DVec2;
 
-use super::{Event, SceneArea, State, Tool};
+use super::Tool;
+use super::scene::SceneArea;
 use crate::asteroids::Level;
 use crate::asteroids::catalogue::Catalogue;
 use crate::asteroids::edit::{Kind, Thing};
@@ -14,128 +16,182 @@ use crate::asteroids::review::{Flaw, flaws};
 use crate::base::Result;
 use crate::ops::Layer;
 use crate::viewer::state::document::{Gesture, edited_level};
+use crate::viewer::state::shortcut::Shortcut::{Plain, Shift};
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{ACCENT, ALARM, key_button};
 
-/// Points by which a click may miss.
-const SLACK: f32 = 3.0;
+/// How far from a thing a click may be and still select it, in points.
+const PICK_DISTANCE: f32 = 3.0;
+/// How far one press of R turns a thing, in degrees.
 const TURN_DEGREES: f64 = 15.0;
 
+/// The tool for an asteroid level that is on screen.
 #[derive(Default)]
 pub struct LevelEditor {
     pub selected: Option<Thing>,
     /// What the next click puts down.
     adding: Option<Kind>,
-    /// From the pointer to the centre of what it is dragging.
-    grip: Option<DVec2>,
-    /// A level, and its flaws.
-    review: Option<(Arc<Level>, Vec<Flaw>)>,
+    /// The offset from the pointer to the centre of the thing that is being dragged.
+    drag_offset: Option<DVec2>,
+    review: Option<Review>,
+}
+
+/// A level and its flaws, which are slow to find and so are kept until it changes.
+struct Review {
+    level: Arc<Level>,
+    flaws: Vec<Flaw>,
 }
 
 /// The level on screen, unless it is still being built.
 pub fn editable(state: &State) -> Option<Arc<Level>> {
-    state.world().state.maps().level().cloned().filter(|_| state.shows_level() && state.playback.is_none())
+    if !state.shown().is_level() || state.viewport().playback().is_some() {
+        return None;
+    }
+    state.world().state.maps().level().cloned()
 }
 
-pub fn edit(state: &mut State, gesture: Gesture, apply: impl FnOnce(&mut Level) -> Result<()>) -> Result<()> {
-    // The recipe can be an edit ahead of the screen.
-    let last =
-        state.recipe().steps().last().filter(|step| step.enabled()).and_then(|step| step.source.loaded());
-    let replaces_last = last.is_some();
-    let Some(mut level) = last.or(editable(state)).map(Arc::unwrap_or_clone) else { return Ok(()) };
-    apply(&mut level)?;
+/// Changes the level, and records the result as the recipe's last step.
+pub fn edit(
+    state: &mut State,
+    gesture: Option<Gesture>,
+    change: impl FnOnce(&mut Level) -> Result<()>,
+) -> Result<()> {
+    // The recipe can be an edit ahead of the screen, so a level in its last step comes first.
+    let last_step = state.recipe().steps().last().filter(|step| step.enabled());
+    let in_last_step = last_step.and_then(|step| step.source.loaded());
+    let replaces_last = in_last_step.is_some();
+    let Some(mut level) = in_last_step.or(editable(state)).map(Arc::unwrap_or_clone) else { return Ok(()) };
+    change(&mut level)?;
     state.edit(gesture, |recipe| {
-        recipe.steps.pop_if(|_| replaces_last);
+        if replaces_last {
+            recipe.steps.pop();
+        }
         recipe.push(edited_level(level))
     })?;
-    state.selected = Some(state.recipe().steps().len() - 1);
+    let last = state.recipe().steps().len() - 1;
+    state.focus_mut().select(Some(last));
     Ok(())
 }
 
-fn outline(area: &SceneArea, solid: &Solid, colour: Color32) {
-    let points = Vec::from_iter(solid.points.iter().map(|point| area.point(point.as_vec2())));
+fn draw_outline(scene: &SceneArea, solid: &Solid, colour: Color32) {
+    let points = Vec::from_iter(solid.points.iter().map(|place| scene.level_point(*place)));
     if points.is_empty() {
-        let radius = solid.reach as f32 * area.scale() + 3.0;
-        area.painter.circle_stroke(area.point(solid.centre.as_vec2()), radius, (2.0, colour));
+        let radius = solid.reach as f32 * scene.level_scale() + 3.0;
+        scene.painter.circle_stroke(scene.level_point(solid.centre), radius, (2.0, colour));
     } else {
-        area.painter.add(egui::Shape::closed_line(points, (2.0, colour)));
+        scene.painter.add(egui::Shape::closed_line(points, (2.0, colour)));
     }
 }
 
+/// Draws a ring round a flaw, and its name above that.
+fn draw_flaw(scene: &SceneArea, flaw: &Flaw) {
+    draw_outline(scene, &Solid::disc(flaw.centre, flaw.radius), ALARM);
+    let above = scene.level_point(flaw.centre - DVec2::Y * flaw.radius) - egui::vec2(0.0, 5.0);
+    let label = scene.painter.layout_no_wrap(flaw.what.into(), FontId::proportional(13.0), Color32::WHITE);
+    let rect = Align2::CENTER_BOTTOM.anchor_size(above, label.size());
+    scene.painter.rect_filled(rect.expand(2.0), 3, Color32::from_rgb(150, 20, 30));
+    scene.painter.galley(rect.min, label, Color32::WHITE);
+}
+
 impl LevelEditor {
+    /// The rules that the level on screen breaks. A level that was generated and left alone breaks none.
     pub fn flaws(&mut self, state: &State) -> &[Flaw] {
-        // A level that was built and left alone has none.
-        let latest = state.runner.shown.enabled_steps().rfind(|step| step.changes(Layer::Level));
-        let by_hand = latest.is_some_and(|step| step.source.loaded::<Level>().is_some());
-        let Some(level) = editable(state).filter(|_| by_hand) else { return &[] };
-        self.review.take_if(|(reviewed, _)| !Arc::ptr_eq(reviewed, &level));
-        &self.review.get_or_insert_with(|| (level.clone(), flaws(&level))).1
+        let latest = state.shown().recipe().enabled_steps().rfind(|step| step.changes(Layer::Level));
+        let is_loaded = latest.is_some_and(|step| step.source.loaded::<Level>().is_some());
+        if !is_loaded {
+            return &[];
+        }
+        let Some(level) = editable(state) else { return &[] };
+        self.review.take_if(|review| !Arc::ptr_eq(&review.level, &level));
+        &self.review.get_or_insert_with(|| Review { flaws: flaws(&level), level }).flaws
     }
 
+    /// The menu of all that can be added.
     fn add_menu(&mut self, ui: &mut Ui) {
-        let mut menu = |ui: &mut Ui, title: &str, names: Vec<&String>, kind: &dyn Fn(String) -> Kind| {
-            let list = |ui: &mut Ui| names.into_iter().filter(|name| ui.button(*name).clicked()).last();
-            self.adding =
-                ui.menu_button(title, list).inner.flatten().cloned().map(kind).or(self.adding.take());
-        };
         let Catalogue { sizes, types, entities, resources, .. } = Catalogue::built_in();
         for size in sizes.keys() {
-            let asteroid = |kind| Kind::Asteroid(size.clone(), kind);
-            menu(ui, &format!("{size} asteroid"), types.keys().collect(), &asteroid);
+            self.submenu(ui, &format!("{size} asteroid"), types.keys(), |name| {
+                Kind::Asteroid(size.clone(), name)
+            });
         }
-        menu(ui, "entity", entities.keys().collect(), &Kind::Entity);
-        menu(ui, "resource", resources.keys().collect(), &Kind::Resource);
+        self.submenu(ui, "entity", entities.keys(), Kind::Entity);
+        self.submenu(ui, "resource", resources.keys(), Kind::Resource);
+    }
+
+    fn submenu<'a>(
+        &mut self,
+        ui: &mut Ui,
+        title: &str,
+        names: impl Iterator<Item = &'a String>,
+        kind: impl Fn(String) -> Kind,
+    ) {
+        ui.menu_button(title, |ui| {
+            for name in names {
+                if ui.button(name).clicked() {
+                    self.adding = Some(kind(name.clone()));
+                }
+            }
+        });
+    }
+
+    /// Selects the thing at a point, or nothing, and gets ready to drag it.
+    fn pick(&mut self, level: &Level, scene: &SceneArea, point: Pos2) {
+        let place = scene.level_place(point);
+        self.selected = level.thing_at(place, f64::from(PICK_DISTANCE / scene.level_scale()));
+        self.drag_offset =
+            self.selected.and_then(|thing| level.solid(thing)).map(|solid| solid.centre - place);
     }
 }
 
 impl Tool for LevelEditor {
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        let Some(thing) = self.selected.filter(|_| editable(state).is_some()) else { return Ok(false) };
-        match key {
-            "r" => edit(state, None, |level| level.rotate(thing, TURN_DEGREES.to_radians()))?,
-            "shift+r" => edit(state, None, |level| level.rotate(thing, -TURN_DEGREES.to_radians()))?,
-            "Delete" | "Backspace" => {
-                edit(state, None, |level| level.remove(thing)).map(|()| self.selected = None)?
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let (Some(thing), Some(_)) = (self.selected, editable(state)) else { return Ok(false) };
+        match shortcut {
+            Plain(Key::R) => edit(state, None, |level| level.rotate(thing, TURN_DEGREES.to_radians()))?,
+            Shift(Key::R) => edit(state, None, |level| level.rotate(thing, -TURN_DEGREES.to_radians()))?,
+            Plain(Key::Delete | Key::Backspace) => {
+                edit(state, None, |level| level.remove(thing))?;
+                self.selected = None;
             }
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
+    fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
         let Some(level) = editable(state) else { return Ok(()) };
-        let SceneArea { response: scene, painter, .. } = &*area;
         for flaw in self.flaws(state) {
-            outline(area, &Solid::disc(flaw.centre, flaw.radius), ALARM);
-            let above = area.point((flaw.centre - DVec2::Y * flaw.radius).as_vec2()) - egui::vec2(0.0, 5.0);
-            let label = painter.layout_no_wrap(flaw.what.into(), FontId::proportional(13.0), Color32::WHITE);
-            let place = Align2::CENTER_BOTTOM.anchor_size(above, label.size());
-            painter.rect_filled(place.expand(2.0), 3, Color32::from_rgb(150, 20, 30));
-            painter.galley(place.min, label, Color32::WHITE);
+            draw_flaw(scene, flaw);
         }
-        self.selected.and_then(|thing| level.solid(thing)).inspect(|solid| outline(area, solid, ACCENT));
-        let Some(pointer) = scene.interact_pointer_pos() else {
-            self.grip = None;
+        if let Some(solid) = self.selected.and_then(|thing| level.solid(thing)) {
+            draw_outline(scene, &solid, ACCENT);
+        }
+        let response = &scene.response;
+        let Some(pointer) = response.interact_pointer_pos() else {
+            self.drag_offset = None;
             return Ok(());
         };
-        let place = area.place(pointer).as_dvec2();
-        if scene.clicked()
-            && let Some(kind) = self.adding.clone()
+        let place = scene.level_place(pointer);
+        if response.clicked()
+            && let Some(kind) = &self.adding
         {
-            edit(state, None, |level| level.add(&kind, place).map(|thing| self.selected = Some(thing)))?;
+            edit(state, None, |level| {
+                self.selected = Some(level.add(kind, place)?);
+                Ok(())
+            })?;
             self.adding = None;
-        } else if scene.clicked() || scene.drag_started_by(PointerButton::Primary) {
-            let start = area.place(area.press_origin().unwrap_or(pointer)).as_dvec2();
-            self.selected = level.thing_at(start, f64::from(SLACK / area.scale()));
-            self.grip = self.selected.and_then(|thing| level.solid(thing)).map(|solid| solid.centre - start);
+        } else if response.clicked() || response.drag_started_by(PointerButton::Primary) {
+            self.pick(&level, scene, scene.press_origin().unwrap_or(pointer));
         }
-        let Some((thing, grip)) = self.selected.zip(self.grip) else { return Ok(()) };
-        if scene.drag_started() || scene.drag_delta() != egui::Vec2::ZERO {
-            edit(state, Some("drag".into()), |level| {
-                level.move_to(thing, place + grip);
+        let (Some(thing), Some(offset)) = (self.selected, self.drag_offset) else { return Ok(()) };
+        if response.drag_started() || response.drag_delta() != egui::Vec2::ZERO {
+            edit(state, Some(Gesture::MoveInLevel), |level| {
+                level.move_to(thing, place + offset);
                 Ok(())
             })?;
         }
-        area.taken = true;
+        scene.is_drag_taken = true;
         Ok(())
     }
 
@@ -152,15 +208,18 @@ impl Tool for LevelEditor {
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
         ui.menu_button("Add", |ui| self.add_menu(ui));
         ui.add_enabled_ui(self.selected.is_some(), |ui| {
-            for (name, key) in [("Turn left", "shift+r"), ("Turn right", "r"), ("Delete", "Delete")] {
-                key_button(ui, state, Button::new(name), key);
-            }
+            key_button(ui, state, Button::new("Turn left"), Shift(Key::R));
+            key_button(ui, state, Button::new("Turn right"), Key::R);
+            key_button(ui, state, Button::new("Delete"), Key::Delete);
         });
-        match self.flaws(state).len() {
-            _ if self.adding.is_some() => ui.colored_label(ACCENT, "Click where it should go"),
-            0 => ui.weak("Drag anything to move it"),
-            count => ui.colored_label(ALARM, format!("Broken rules: {count}")),
-        };
+        let flaw_count = self.flaws(state).len();
+        if self.adding.is_some() {
+            ui.colored_label(ACCENT, "Click where it should go");
+        } else if flaw_count == 0 {
+            ui.weak("Drag anything to move it");
+        } else {
+            ui.colored_label(ALARM, format!("Broken rules: {flaw_count}"));
+        }
         Ok(())
     }
 }

@@ -1,10 +1,15 @@
-//! Playing Life. All of it is recorded in the recipe.
+//! Playing Life and the other cellular automata: running, pausing, stepping, and choosing the rule.
+//!
+//! All of it is recorded in the recipe. A *run* is a step that advances the cells by some generations. Playing appends
+//! one run, and then on each frame applies more generations straight to the world on screen and lengthens that run to
+//! match.
 
 use std::collections::VecDeque;
 
-use egui::{Button, Pos2, Ui};
+use egui::{Button, Ui};
 
-use super::{Event, State, Tool};
+use super::pen::works_on_cells;
+use super::{KeyHelp, Tool};
 use crate::automata::{Automaton, Edges, RuleName};
 use crate::base::{Choice, Result, refuse};
 use crate::ops::cells::islands::Islands;
@@ -13,259 +18,352 @@ use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::ops::{CELLS, Change, Follow, Layer, Op, Setup};
 use crate::params::{Params, Stated, Typed};
 use crate::recipe::Step;
-use crate::viewer::state::snapshots::{divisible, same_run};
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::snapshots::{are_same_run, divisible_generations};
+use crate::viewer::state::viewport::Census;
+use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{self, ACCENT, key_button, transport};
 use crate::world::World;
 
-const TOP_SPEED: u32 = 1024;
-/// Cell updates in a run's first frame, which any machine does without freezing the window.
+/// The most generations in one frame.
+const MAX_SPEED: u32 = 1024;
+/// The cell updates in a run's first frame, which any machine does without freezing the window.
 const FIRST_FRAME_UPDATES: usize = 1 << 30;
+/// After a frame that took fewer seconds than this, the next may do twice the generations.
+const QUICK_FRAME_SECONDS: f32 = 0.2;
+/// After a frame that took more seconds than this, the next does half the generations.
+const SLOW_FRAME_SECONDS: f32 = 0.5;
+/// How many of the latest counts the graph of the population shows.
 const GRAPH_POINTS: usize = 300;
-const HELP: [(&str, &str); 5] =
-    [("C", "seed islands"), ("V", "grow them"), ("L", "seed Life"), ("G", "hold to run it"), ("P", "play")];
 
+/// The tool that runs the cells.
 #[derive(Default)]
 pub struct LifePlayer {
-    playing: bool,
-    /// The edit that began the run which is still being added to.
-    recording: Option<u64>,
-    /// Doublings of the generations in a frame.
-    faster: u32,
-    /// As many generations as the machine has shown that it can do without freezing the window.
-    pace: u32,
-    /// Generations and their populations.
-    graph: VecDeque<(u64, u64)>,
+    is_playing: bool,
+    /// The edit count just after the run that is still being lengthened was added. Any other edit ends that run.
+    recording_since: Option<u64>,
+    /// The user's speed: there are two to this power generations in a frame.
+    speed_doublings: u32,
+    /// The most generations that this machine has shown that it can do in a frame without freezing the window.
+    affordable_speed: u32,
+    graph: PopulationGraph,
 }
 
-/// A step with the settings of the latest of its op, unless a pattern has since brought its own.
-fn continuing<O: Op + Params>(state: &State, generations: u32) -> Result<Step> {
-    let replaces =
+/// A run of the op `O`, with the settings of the latest such step unless a pattern has since brought its own.
+fn next_run<O: Op + Params>(state: &State, generations: u32) -> Result<Step> {
+    let replaces_cells =
         |step: &Step| step.get::<PutPattern>().is_some_and(|pattern| pattern.mode == Mode::Replace);
-    let mut since = state.recipe().enabled_steps().rev().take_while(|step| !replaces(step));
-    let latest = since.find(|step| step.get::<O>().is_some()).map(Step::without_comments);
+    let mut since_pattern = state.recipe().enabled_steps().rev().take_while(|step| !replaces_cells(step));
+    let template = match since_pattern.find(|step| step.get::<O>().is_some()) {
+        Some(latest) => latest.without_comments(),
+        None => Step::of(O::default())?,
+    };
+    let run = template.running_for(generations)?;
+
     // Cells that were drawn over a terrain go on leaving it alone.
     let drawn = state.recipe().enabled_steps().next_back().and_then(Step::get::<PutPattern>);
-    let keeps = drawn.is_some_and(|pattern| pattern.heights == Follow::Keep);
-    let step = latest.map_or_else(|| Step::of(O::default()), Ok)?.running_for(generations)?;
-    let heights = step.declaration.params.iter().filter(|param| keeps && param.name == "heights");
-    step.with(heights.map(|param| (param, Follow::Keep.to_value())).collect())
+    let mut changes = Vec::new();
+    if drawn.is_some_and(|pattern| pattern.heights == Follow::Keep)
+        && let Some(heights) = run.declaration.params.iter().find(|param| param.name == "heights")
+    {
+        changes.push((heights, Follow::Keep.to_value()));
+    }
+    run.with(changes)
 }
 
 /// Turns to the flat view for a run that leaves the heights alone, since the view in 3D would show only those.
 fn bring_into_sight(state: &mut State, run: &Step) {
-    if !state.view.flat && !run.changes(Layer::Height) {
+    if !state.view().flat && !run.changes(Layer::Height) {
         state.set_flat(true);
     }
 }
 
-/// Makes the last step, if it is a run of this kind, longer or shorter by one.
-fn nudge(state: &mut State, like: Option<&Step>, by: i32) -> Option<Result<()>> {
-    let last = state.recipe().steps().last().filter(|last| like.is_none_or(|like| same_run(like, last)))?;
-    let count = divisible(last)?.checked_add_signed(by)?;
-    let nudged = last.running_for(count).ok()?;
-    state.focus.is_chosen = false;
-    Some(state.edit(None, |recipe| {
+/// Makes the last step longer or shorter by some generations, and removes it if none is left.
+/// Returns `false`, and does nothing, if it is not a run that can be so changed.
+fn resize_last_run(state: &mut State, by: i32) -> Result<bool> {
+    let Some(last) = state.recipe().steps().last() else { return Ok(false) };
+    let Some(count) = divisible_generations(last).and_then(|count| count.checked_add_signed(by)) else {
+        return Ok(false);
+    };
+    let Ok(resized) = last.running_for(count) else { return Ok(false) };
+    state.focus_mut().set_chosen(false);
+    state.edit(None, |recipe| {
         recipe.steps.pop();
-        recipe.steps.extend((count > 0).then_some(nudged));
+        if count > 0 {
+            recipe.steps.push(resized);
+        }
         Ok(())
-    }))
+    })?;
+    Ok(true)
 }
 
-/// Adds a run, in the place of a last one that only set the rule.
+/// Appends a run. It takes the place of a last run of no generations, which only set the rule.
 fn add_run(state: &mut State, run: Step) -> Result<()> {
-    let is_empty = |last: &Step| last.get::<Life>().is_some() && divisible(last) == Some(0);
-    if !state.recipe().steps().last().is_some_and(is_empty) {
-        return state.append(run);
+    let is_empty_run = |last: &Step| last.get::<Life>().is_some() && divisible_generations(last) == Some(0);
+    if state.recipe().steps().last().is_some_and(is_empty_run) {
+        state.focus_mut().set_chosen(false);
+        state.replace_last(run)
+    } else {
+        state.append(run)
     }
-    state.focus.is_chosen = false;
-    state.replace_last(run)
 }
 
-/// Records a new rule or edges at once, as a run of no generations, so that the cells take its colours.
-fn choose(state: &mut State, run: &Step, rule: Option<RuleName>, edges: Option<Edges>) -> Result<()> {
-    let life = run.get::<Life>().expect("it is a run");
-    let suffix = rule.as_ref().and_then(|rule| rule.suffix);
-    let earlier = life.rule.value.suffix;
+/// Records a new rule or new edges at once, in a `run` of no generations, so that the cells take the rule's colours.
+///
+/// A rule's name may have a suffix that gives the grid's size and edges, as in `B3/S23:T100,80`. A step has either
+/// that or `edges`, so whichever is newer removes the other.
+fn set_rule_or_edges(
+    state: &mut State,
+    run: &Step,
+    rule: Option<RuleName>,
+    mut edges: Option<Edges>,
+) -> Result<()> {
+    let life = run.get::<Life>().expect("it is a run of Life");
+    let new_suffix = rule.as_ref().and_then(|rule| rule.suffix);
+    let old_suffix = life.rule.value.suffix;
     // The plane that a pattern brought is stated too, so that it outlasts a new soup.
-    let is_on_plane = state.automaton().topology == Edges::None.into();
-    let edges = edges.or((is_on_plane && suffix.is_none()).then_some(Edges::None));
+    let is_on_plane = state.shown().automaton().topology == Edges::None.into();
+    if edges.is_none() && new_suffix.is_none() && is_on_plane {
+        edges = Some(Edges::None);
+    }
     let changes = life.changes(|life| {
-        life.rule = rule.map_or(life.rule.clone(), Stated::new);
-        life.rule.value.suffix = suffix.or(earlier).filter(|_| edges.is_none());
-        life.edges = edges.map_or(
-            Stated { is_stated: life.edges.is_stated && suffix.is_none(), ..life.edges },
-            Stated::new,
-        );
+        if let Some(rule) = rule {
+            life.rule = Stated::new(rule);
+        }
+        if let Some(edges) = edges {
+            life.rule.value.suffix = None;
+            life.edges = Stated::new(edges);
+        } else {
+            life.rule.value.suffix = new_suffix.or(old_suffix);
+            life.edges.is_stated &= new_suffix.is_none();
+        }
     });
-    let size = suffix.map(|suffix| suffix.size(state.world().size()));
+    let size = new_suffix.map(|suffix| suffix.size(state.world().size()));
     add_run(state, run.with(changes)?)?;
-    state.document.now.recipe.size = size.or(state.recipe().size);
-    if !state.view.flat {
+    if size.is_some() {
+        state.amend(|recipe| recipe.size = size);
+    }
+    if !state.view().flat {
         state.set_flat(true);
     }
     Ok(())
 }
 
 impl LifePlayer {
+    /// The generations in a frame that the user has asked for.
+    fn speed(&self) -> u32 {
+        1 << self.speed_doublings
+    }
+
+    fn stop(&mut self) {
+        self.is_playing = false;
+        self.recording_since = None;
+    }
+
+    /// Stops and refuses if no cell is alive.
     async fn check_alive(&mut self, state: &mut State) -> Result<()> {
         let latest = state.recipe().enabled_steps().rfind(|step| step.changes(Layer::Cells));
-        let cleared = latest.is_none_or(|step| step.effects().writes.contains(&(CELLS, Change::Clear)));
-        if cleared || (state.is_current() && state.runner.world.population_async().await? == 0) {
-            self.recording = None;
-            self.playing = false;
-            refuse!("No cell is alive: press L to seed Life, C for islands, or D to draw");
+        let is_cleared = latest.is_none_or(|step| step.effects().writes.contains(&(CELLS, Change::Clear)));
+        if is_cleared || (state.is_current() && state.world_mut().population_async().await? == 0) {
+            self.stop();
+            refuse!(StepOrder: "No cell is alive: press L to seed Life, C for islands, or D to draw");
         }
         Ok(())
     }
 
+    /// Appends a run of one frame's generations, which later frames will lengthen.
     async fn start_run(&mut self, state: &mut State) -> Result<()> {
         self.check_alive(state).await?;
         let affordable = FIRST_FRAME_UPDATES / state.world().size().area();
-        self.pace = affordable.clamp(1, TOP_SPEED as usize).next_power_of_two() as u32;
-        let run = continuing::<Life>(state, 1 << self.faster)?;
+        self.affordable_speed = affordable.clamp(1, MAX_SPEED as usize).next_power_of_two() as u32;
+        let run = next_run::<Life>(state, self.speed())?;
         bring_into_sight(state, &run);
         add_run(state, run)?;
-        self.recording = Some(state.edits);
+        self.recording_since = Some(state.edit_count());
         Ok(())
     }
 
-    /// Runs a frame's generations on the world that is on screen, with no snapshot and no task.
+    /// Runs one frame's generations. The last frame took `seconds`.
     async fn run_frame(&mut self, state: &mut State, seconds: f32) -> Result<()> {
-        let so_far = state.recipe().steps().last().filter(|_| self.recording.is_some()).and_then(divisible);
-        let Some(so_far) = so_far.filter(|so_far| *so_far < MOST_GENERATIONS - TOP_SPEED) else {
+        let so_far = state.recipe().steps().last().and_then(divisible_generations);
+        let has_room = so_far.is_some_and(|so_far| so_far < MOST_GENERATIONS - MAX_SPEED);
+        if self.recording_since.is_none() || !has_room {
             return self.start_run(state).await;
-        };
-        let doubled = TOP_SPEED.min(self.pace << u32::from(seconds < 0.2));
-        self.pace = if seconds > 0.5 { self.pace.div_ceil(2) } else { doubled };
-        let count = self.pace.min(1 << self.faster);
-        let known = state.world().state.warnings().to_vec();
-        let before = state.world().generation();
-        let part = continuing::<Life>(state, count)?;
-        let outcome = state.runner.world.apply_async(&part).await;
-        // At a limit the cells stay as they were after the last generation that fitted.
-        let count = if outcome.is_ok() { count } else { (state.world().generation() - before) as u32 };
-        for recipe in [&mut state.document.now.recipe, &mut state.runner.shown] {
-            let last = recipe.steps.last_mut().expect("it is being recorded");
-            *last = last.running_for(so_far + count)?;
         }
-        state.document.touch();
-        state.warn_of_new(&known);
-        outcome.inspect_err(|_| (self.playing, self.recording) = (false, None))
+        if seconds > SLOW_FRAME_SECONDS {
+            self.affordable_speed = self.affordable_speed.div_ceil(2);
+        } else if seconds < QUICK_FRAME_SECONDS {
+            self.affordable_speed = MAX_SPEED.min(2 * self.affordable_speed);
+        }
+        let part = next_run::<Life>(state, self.speed().min(self.affordable_speed))?;
+        let outcome = state.extend_last_run(&part).await;
+        if outcome.is_err() {
+            self.stop();
+        }
+        outcome
     }
 
-    fn count(&mut self, (generation, population): (u64, u64)) {
-        if population == 0 && self.graph.iter().all(|(_, population)| *population == 0) {
-            return self.graph.clear();
+    /// Appends one generation of `islands`.
+    async fn grow_islands(&mut self, state: &mut State) -> Result<()> {
+        self.check_alive(state).await?;
+        let run = next_run::<Islands>(state, 1)?;
+        bring_into_sight(state, &run);
+        state.append(run)
+    }
+
+    /// Pauses, and goes on by one generation.
+    async fn step_forward(&mut self, state: &mut State) -> Result<()> {
+        self.check_alive(state).await?;
+        self.is_playing = false;
+        let run = next_run::<Life>(state, 1)?;
+        bring_into_sight(state, &run);
+        let continues_last = state.recipe().steps().last().is_some_and(|last| are_same_run(&run, last));
+        if continues_last && resize_last_run(state, 1)? {
+            return Ok(());
         }
-        self.graph.retain(|(earlier, _)| *earlier < generation);
-        self.graph.push_back((generation, population));
-        self.graph.drain(..self.graph.len().saturating_sub(GRAPH_POINTS));
+        state.append(run)
+    }
+
+    /// Pauses, and goes back by one generation.
+    fn step_back(&mut self, state: &mut State) -> Result<()> {
+        self.is_playing = false;
+        if !resize_last_run(state, -1)? {
+            refuse!("The last step is not a run of generations, so there is none to go back to");
+        }
+        Ok(())
     }
 }
 
 impl Tool for LifePlayer {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
-        &HELP
+    fn help(&self) -> &'static [KeyHelp] {
+        &[
+            ("C", "seed islands"),
+            ("V", "grow them"),
+            ("L", "seed Life"),
+            ("G", "hold to run it"),
+            ("P", "play"),
+        ]
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let Shortcut::Plain(key) = shortcut else { return Ok(false) };
         match key {
-            "v" => {
-                self.check_alive(state).await?;
-                let step = continuing::<Islands>(state, 1)?;
-                bring_into_sight(state, &step);
-                state.append(step)?;
+            Key::V => self.grow_islands(state).await?,
+            Key::G => self.start_run(state).await?,
+            Key::P if self.is_playing => self.is_playing = false,
+            Key::P => {
+                self.start_run(state).await?;
+                self.is_playing = true;
             }
-            "g" => self.start_run(state).await?,
-            "p" if self.playing => self.playing = false,
-            "p" => self.start_run(state).await.map(|()| self.playing = true)?,
-            "." => {
-                self.check_alive(state).await?;
-                self.playing = false;
-                let step = continuing::<Life>(state, 1)?;
-                bring_into_sight(state, &step);
-                nudge(state, Some(&step), 1).unwrap_or_else(|| state.append(step))?;
-            }
-            "," => {
-                self.playing = false;
-                let refusal =
-                    || refuse!("The last step is not a run of generations, so there is none to go back to");
-                nudge(state, None, -1).unwrap_or_else(refusal)?;
-            }
-            "+" | "=" => self.faster = TOP_SPEED.ilog2().min(self.faster + 1),
-            "-" => self.faster = self.faster.saturating_sub(1),
+            Key::Period => self.step_forward(state).await?,
+            Key::Comma => self.step_back(state)?,
+            Key::Plus | Key::Equals => self.speed_doublings = MAX_SPEED.ilog2().min(self.speed_doublings + 1),
+            Key::Minus => self.speed_doublings = self.speed_doublings.saturating_sub(1),
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
-        self.count(state.shown.population);
-        self.recording.take_if(|edit| *edit != state.edits);
-        let runs = self.playing || (held.contains(&"g") && self.recording.is_some());
-        if runs && state.is_current() && !state.is_in_stroke() {
-            self.run_frame(state, seconds).await
-        } else {
-            Ok(())
+    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[Key]) -> Result<()> {
+        self.graph.add(state.viewport().last_frame().census);
+        if self.recording_since != Some(state.edit_count()) {
+            self.recording_since = None;
         }
+        let should_run = self.is_playing || (held.contains(&Key::G) && self.recording_since.is_some());
+        if should_run && state.is_current() && !state.focus().is_in_stroke() {
+            self.run_frame(state, seconds).await?;
+        }
+        Ok(())
     }
 
     fn is_moving(&self, state: &State) -> bool {
-        self.playing && state.is_current()
+        self.is_playing && state.is_current()
     }
 
     fn notice(&mut self, state: &State, event: Event) {
-        let last_run = state.runner.shown.steps().last().and_then(|step| step.generations());
+        let ends_in_run =
+            state.shown().recipe().steps().last().is_some_and(|step| step.generations().is_some());
         match event {
-            Event::Arrived if last_run.is_none() => self.graph.clear(),
-            Event::Reverted | Event::Cancelled => self.playing = false,
+            Event::Arrived if !ends_in_run => self.graph.counts.clear(),
+            Event::Reverted | Event::Cancelled => self.is_playing = false,
             Event::Loaded => *self = Self::default(),
             Event::Appended | Event::Arrived => {}
         }
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        super::works_on_cells(state)
+        works_on_cells(state)
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
-        key_button(ui, state, Button::new("Back"), ",");
-        transport(ui, state, self.playing, format!("{} a frame", 1 << self.faster));
+        key_button(ui, state, Button::new("Back"), Key::Comma);
+        transport(ui, state, self.is_playing, format!("{} a frame", self.speed()));
         ui.separator();
-        let run = continuing::<Life>(state, 0)?;
+
+        // The controls show the rule and the edges that the next run would have.
+        let run = next_run::<Life>(state, 0)?;
         let World { state: world, cell_settings, .. } = state.world();
         let setup = Setup { cell_settings, ..run.setup(0) };
-        let Automaton { rule, topology } =
-            run.get::<Life>().expect("just made").automaton(&setup, world.automata().history())?;
-        let suffix = topology.suffix(world.size()).filter(|_| topology.edges().is_none());
-        let rule = widgets::rule(ui, &RuleName::new(&rule, suffix).to_string(), false);
+        let life = run.get::<Life>().expect("it is a run of Life");
+        let Automaton { rule, topology } = life.automaton(&setup, world.automata().history())?;
+        let suffix = if topology.edges().is_some() { None } else { topology.suffix(world.size()) };
+        let new_rule = widgets::rule(ui, &RuleName::new(&rule, suffix).to_string(), false);
         ui.label("edges");
-        let edges = widgets::choice(ui, Edges::NAMES, topology.edges().map(Edges::index))
-            .map(|index| Edges::ALL[index]);
+        let new_edges = widgets::choice(ui, Edges::NAMES, topology.edges().map(Edges::index));
         ui.separator();
-        graph(ui, &self.graph);
-        let fade = ui
-            .selectable_label(state.view.fade, "Fade")
-            .on_hover_text("Dims live cells as they age, in the flat view");
-        state.view.fade ^= fade.clicked();
-        if rule.is_some() || edges.is_some() { choose(state, &run, rule.transpose()?, edges) } else { Ok(()) }
+
+        self.graph.show(ui);
+        let fade = ui.selectable_label(state.view().fade, "Fade");
+        if fade.on_hover_text("Dims live cells as they age, in the flat view").clicked() {
+            state.view_mut().fade ^= true;
+        }
+        if new_rule.is_some() || new_edges.is_some() {
+            set_rule_or_edges(state, &run, new_rule.transpose()?, new_edges.map(|index| Edges::ALL[index]))?;
+        }
+        Ok(())
     }
 }
 
-fn graph(ui: &mut Ui, counts: &VecDeque<(u64, u64)>) {
-    let (rect, response) = ui.allocate_exact_size([90.0, 20.0].into(), egui::Sense::hover());
-    ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
-    let Some(((first, _), (last, _))) = counts.front().zip(counts.back()) else {
-        let (font, colour) = (egui::FontId::proportional(11.0), ui.visuals().weak_text_color());
-        ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, "population", font, colour);
-        return;
-    };
-    let most = counts.iter().map(|(_, population)| *population).max().unwrap_or_default();
-    let inner = rect.shrink(2.0);
-    let point = |(generation, population): &(u64, u64)| -> Pos2 {
-        let across = (generation - first) as f32 / (last - first).max(1) as f32;
-        inner.lerp_inside([across, 1.0 - *population as f32 / most.max(1) as f32])
-    };
-    ui.painter().line(counts.iter().map(point).collect(), (1.2, ACCENT));
-    response.on_hover_text(format!("Population from generation {first} to {last}; the most is {most}"));
+/// A small graph of the population over the latest generations.
+#[derive(Default)]
+struct PopulationGraph {
+    /// The counts, in order of generation.
+    counts: VecDeque<Census>,
+}
+
+impl PopulationGraph {
+    /// Adds a count, in place of any of that generation or later. A graph of nothing but zeros is left empty.
+    fn add(&mut self, census: Census) {
+        if census.population == 0 && self.counts.iter().all(|count| count.population == 0) {
+            self.counts.clear();
+            return;
+        }
+        self.counts.retain(|count| count.generation < census.generation);
+        self.counts.push_back(census);
+        if self.counts.len() > GRAPH_POINTS {
+            self.counts.pop_front();
+        }
+    }
+
+    fn show(&self, ui: &mut Ui) {
+        let (rect, response) = ui.allocate_exact_size([90.0, 20.0].into(), egui::Sense::hover());
+        ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
+        let (Some(first), Some(last)) = (self.counts.front(), self.counts.back()) else {
+            let font = egui::FontId::proportional(11.0);
+            let colour = ui.visuals().weak_text_color();
+            ui.painter().text(rect.center(), egui::Align2::CENTER_CENTER, "population", font, colour);
+            return;
+        };
+        let peak = self.counts.iter().map(|count| count.population).max().unwrap_or_default();
+        let point = |count: &Census| {
+            let across = (count.generation - first.generation) as f32
+                / (last.generation - first.generation).max(1) as f32;
+            rect.shrink(2.0).lerp_inside([across, 1.0 - count.population as f32 / peak.max(1) as f32])
+        };
+        ui.painter().line(self.counts.iter().map(point).collect(), (1.2, ACCENT));
+        response.on_hover_text(format!(
+            "Population from generation {} to {}; the most is {peak}",
+            first.generation, last.generation
+        ));
+    }
 }

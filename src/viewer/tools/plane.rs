@@ -1,124 +1,157 @@
-//! The point of view on the unbounded plane, which has no limits and can follow the pattern.
+//! The point of view on Life's unbounded plane, which has no limits and can follow the pattern.
+//!
+//! The camera of a grid keeps its offset in `f32`s, which cannot count cells far out. On the plane the position is
+//! kept in the view's `centre` instead, in `f64` cells.
 
 use egui::{Button, Ui};
 use glam::DVec2;
 
-use super::camera::{SCROLL_PER_ZOOM, TRAVEL_SPEED};
-use super::{Event, SceneArea, State, Tool};
+use super::camera::{TRAVEL_SPEED, ZOOM_PER_TRAVEL, key_axis, zoom_input};
+use super::pen::works_on_cells;
+use super::scene::SceneArea;
+use super::{MAX_FRAME_SECONDS, Tool};
 use crate::automata::{Area, Board};
 use crate::base::Result;
 use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::render::{Camera, Framing, View};
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::key_button;
 
-const FOLLOW_KEY: &str = "j";
-/// Pixels across a cell: from the whole plane in a window, to a few cells.
-const SCALES: [f64; 2] = [1e-7, 128.0];
-/// The seconds in which following closes about two thirds of a gap.
-const FOLLOW_TIME: f64 = 0.25;
-/// The most that it lags, as a share of the picture and of the zoom.
-const MOST_LAG: f64 = 0.06;
-/// It comes no nearer until the pattern has shrunk by this factor, so that an oscillator does not pump it.
-const SLACK: f32 = 1.6;
+/// The key that switches following on and off.
+const FOLLOW_KEY: Key = Key::J;
+/// The fewest pixels across a cell, at which the whole plane fits in a window.
+const MIN_SCALE: f64 = 1e-7;
+/// The most pixels across a cell.
+const MAX_SCALE: f64 = 128.0;
+/// The time in which following closes about two thirds of a gap, in seconds.
+const FOLLOW_SECONDS: f64 = 0.25;
+/// The most that following lags, as a fraction of the picture's side and of the zoom.
+const MAX_LAG: f64 = 0.06;
+/// Following zooms in only once the pattern has shrunk by this factor, so that an oscillator does not pump the zoom.
+const ZOOM_HYSTERESIS: f32 = 1.6;
+/// Following has caught up when the centre is within this many pixels.
+const SETTLED_PIXELS: f64 = 0.5;
+/// Following has caught up when the zoom is within this fraction.
+const SETTLED_ZOOM: f64 = 0.005;
 
+/// The tool that moves the view while the plane is on screen.
 #[derive(Default)]
 pub struct PlaneCamera {
+    /// Whether the view keeps all live cells in sight.
     follows: bool,
+    /// Whether following has yet to reach its goal.
     is_catching_up: bool,
-    /// Whether the work that is being opened is yet to be looked at.
-    has_seen: bool,
+    /// Whether the work that was opened has had its first view, so that the plane is not to be framed unasked.
+    has_first_view: bool,
     /// Whether a pattern has just replaced the cells. It may be a speck on the grid, so it is framed when it arrives.
     has_new_pattern: bool,
+    /// Whether the plane was on screen in the last frame.
     was_on_plane: bool,
 }
 
-fn live_area(state: &State) -> Area {
-    state.world().state.automata().board().map_or(Area::EMPTY, Board::bounds)
+/// Where the cells lie in the scene now.
+fn framing(state: &State) -> Framing {
+    state.shown().framing(state.shown().pixels())
 }
 
-fn framed(state: &State) -> View {
-    state.framing(state.shown.pixels).framed(&state.view, live_area(state))
+/// The view that has all live cells in sight.
+fn view_of_all(state: &State) -> View {
+    let live = state.world().state.automata().board().map_or(Area::EMPTY, Board::bounds);
+    framing(state).framed(state.view(), live)
 }
 
-/// Moves by so many pixels, and zooms about one of them.
-fn steer(state: &mut State, framing: &Framing, by: DVec2, factor: f32, about: DVec2) {
-    let [least, most] = SCALES.map(|scale| framing.zoom_for(scale));
-    state.view.camera.zoom = (state.view.camera.zoom * factor).clamp(least, most);
-    let zoomed = state.framing(framing.pixels.as_uvec2().into());
-    let from_middle = about - 0.5 * framing.pixels;
+/// Moves the view `by` some pixels, and zooms by `factor` about the pixel `about`.
+fn pan_and_zoom(state: &mut State, before: &Framing, by: DVec2, factor: f32, about: DVec2) {
+    let zoom = &mut state.view_mut().camera.zoom;
+    *zoom = (*zoom * factor).clamp(before.zoom_for(MIN_SCALE), before.zoom_for(MAX_SCALE));
+    let zoomed = state.shown().framing(before.pixels.as_uvec2().into());
+    let from_middle = about - 0.5 * before.pixels;
     let centre =
-        DVec2::from(state.view.centre) + framing.across(by + from_middle) - zoomed.across(from_middle);
-    state.view.centre = centre.clamp(Area::PLANE.low.as_dvec2(), Area::PLANE.high.as_dvec2()).into();
+        DVec2::from(state.view().centre) + before.across(by + from_middle) - zoomed.across(from_middle);
+    state.view_mut().centre = centre.clamp(Area::PLANE.low.as_dvec2(), Area::PLANE.high.as_dvec2()).into();
+}
+
+/// Moves any offset of the grid's camera into the view's centre, leaving the picture as it is.
+fn fold_offset_into_centre(state: &mut State) {
+    let with_offset = framing(state).place(DVec2::ZERO);
+    state.view_mut().camera.offset = [0.0; 3];
+    let without_offset = framing(state).place(DVec2::ZERO);
+    let view = state.view_mut();
+    view.centre = (DVec2::from(view.centre) + with_offset - without_offset).into();
 }
 
 impl PlaneCamera {
+    /// Eases the view towards that of all live cells, by as much as suits a frame of `seconds`.
     fn follow(&mut self, state: &mut State, seconds: f32) {
-        let framing = state.framing(state.shown.pixels);
-        let target = framed(state);
-        let kept = (-f64::from(seconds) / FOLLOW_TIME).exp();
-        let gap = DVec2::from(state.view.centre) - DVec2::from(target.centre);
-        let gap = (kept * gap).clamp_length_max(MOST_LAG * framing.pixels.min_element() / framing.scale);
-        state.view.centre = (DVec2::from(target.centre) + gap).into();
-        let zoom = &mut state.view.camera.zoom;
-        let wanted = zoom.clamp(target.camera.zoom / SLACK, target.camera.zoom);
-        let excess = (kept * f64::from(*zoom / wanted).ln()).min(MOST_LAG);
-        *zoom = wanted * excess.exp() as f32;
-        self.is_catching_up = gap.length() * framing.scale > 0.5 || excess.abs() > 0.005;
+        let framing = framing(state);
+        let goal = view_of_all(state);
+        let view = state.view_mut();
+        let remaining = (-f64::from(seconds) / FOLLOW_SECONDS).exp();
+
+        let gap = DVec2::from(view.centre) - DVec2::from(goal.centre);
+        let gap = (remaining * gap).clamp_length_max(MAX_LAG * framing.pixels.min_element() / framing.scale);
+        view.centre = (DVec2::from(goal.centre) + gap).into();
+
+        let goal_zoom = view.camera.zoom.clamp(goal.camera.zoom / ZOOM_HYSTERESIS, goal.camera.zoom);
+        let log_excess = (remaining * f64::from(view.camera.zoom / goal_zoom).ln()).min(MAX_LAG);
+        view.camera.zoom = goal_zoom * log_excess.exp() as f32;
+        self.is_catching_up =
+            gap.length() * framing.scale > SETTLED_PIXELS || log_excess.abs() > SETTLED_ZOOM;
+    }
+
+    /// Pans and zooms by the keys that are held, which ends following.
+    fn follow_keys(&mut self, state: &mut State, seconds: f32, held: &[Key]) {
+        let travel = |more, less| seconds.min(MAX_FRAME_SECONDS) * TRAVEL_SPEED * key_axis(held, more, less);
+        let by = DVec2::new(
+            travel(Key::ArrowRight, Key::ArrowLeft).into(),
+            travel(Key::ArrowDown, Key::ArrowUp).into(),
+        );
+        let descent = travel(Key::Z, Key::A);
+        if by != DVec2::ZERO || descent != 0.0 {
+            self.follows = false;
+            let framing = framing(state);
+            let factor = (ZOOM_PER_TRAVEL * descent).exp();
+            pan_and_zoom(state, &framing, by * framing.pixels.min_element(), factor, 0.5 * framing.pixels);
+        }
     }
 }
 
 impl Tool for PlaneCamera {
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        match key {
-            FOLLOW_KEY if state.shows_plane() => self.follows ^= true,
-            "Home" if state.shows_plane() => state.view = framed(state),
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        if !state.shown().is_plane() {
+            return Ok(false);
+        }
+        match shortcut {
+            Shortcut::Plain(FOLLOW_KEY) => self.follows ^= true,
+            Shortcut::Plain(Key::Home) => *state.view_mut() = view_of_all(state),
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[&str]) -> Result<()> {
+    async fn tick(&mut self, state: &mut State, seconds: f32, held: &[Key]) -> Result<()> {
         self.is_catching_up = false;
-        if state.has_caught_up() && std::mem::take(&mut self.has_new_pattern) {
+        if self.has_new_pattern && state.has_caught_up() {
+            self.has_new_pattern = false;
             state.set_flat(true);
-            self.has_seen = !state.shows_plane();
+            self.has_first_view = !state.shown().is_plane();
         }
-        let was_on_plane = std::mem::replace(&mut self.was_on_plane, state.shows_plane());
-        if !state.shows_plane() {
+        let was_on_plane = std::mem::replace(&mut self.was_on_plane, state.shown().is_plane());
+        if !state.shown().is_plane() {
             // A grid would be out of sight from where the plane was left.
-            if was_on_plane
-                && (state.view.centre != [0.0; 2] || !Camera::ZOOMS.contains(&state.view.camera.zoom))
-            {
-                state.set_flat(state.view.flat);
+            let view = *state.view();
+            if was_on_plane && (view.centre != [0.0; 2] || !Camera::ZOOMS.contains(&view.camera.zoom)) {
+                state.set_flat(view.flat);
             }
             return Ok(());
         }
-        if state.has_caught_up() && !std::mem::replace(&mut self.has_seen, true) {
-            state.view = framed(state);
+        if !self.has_first_view && state.has_caught_up() {
+            self.has_first_view = true;
+            *state.view_mut() = view_of_all(state);
         }
-        // What the camera of a grid had moved by is kept in cells, which stay exact at any distance.
-        let moved = state.framing(state.shown.pixels);
-        state.view.camera.offset = [0.0; 3];
-        let framing = state.framing(state.shown.pixels);
-        state.view.centre =
-            (DVec2::from(state.view.centre) + moved.place(DVec2::ZERO) - framing.place(DVec2::ZERO)).into();
-
-        let axis = |more, less| {
-            seconds.min(0.25)
-                * TRAVEL_SPEED
-                * (f32::from(held.contains(&more)) - f32::from(held.contains(&less)))
-        };
-        let by = DVec2::new(axis("ArrowRight", "ArrowLeft").into(), axis("ArrowDown", "ArrowUp").into());
-        if by != DVec2::ZERO || axis("z", "a") != 0.0 {
-            self.follows = false;
-            steer(
-                state,
-                &framing,
-                by * framing.pixels.min_element(),
-                (2.0 * axis("z", "a")).exp(),
-                0.5 * framing.pixels,
-            );
-        }
+        fold_offset_into_centre(state);
+        self.follow_keys(state, seconds, held);
         if self.follows {
             self.follow(state, seconds);
         }
@@ -129,20 +162,18 @@ impl Tool for PlaneCamera {
         self.is_catching_up
     }
 
-    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        let scene = &area.response;
+    fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
         let in_pixels = |points: egui::Vec2| {
-            DVec2::new(points.x.into(), points.y.into()) * f64::from(area.pixels_per_point)
+            DVec2::new(points.x.into(), points.y.into()) * f64::from(scene.pixels_per_point)
         };
-        let drag = if area.taken { egui::Vec2::ZERO } else { scene.drag_delta() };
-        let wheel = scene
-            .ctx
-            .input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp());
-        let (factor, about) =
-            scene.hover_pos().map_or((1.0, egui::Vec2::ZERO), |pointer| (wheel, pointer - scene.rect.min));
-        if state.shows_plane() && (drag != egui::Vec2::ZERO || factor != 1.0) {
+        let drag = scene.free_drag();
+        let (factor, about) = match scene.response.hover_pos() {
+            Some(pointer) => (zoom_input(scene), pointer - scene.response.rect.min),
+            None => (1.0, egui::Vec2::ZERO),
+        };
+        if state.shown().is_plane() && (drag != egui::Vec2::ZERO || factor != 1.0) {
             self.follows = false;
-            steer(state, &area.framing, -in_pixels(drag), factor, in_pixels(about));
+            pan_and_zoom(state, &scene.framing, -in_pixels(drag), factor, in_pixels(about));
         }
         Ok(())
     }
@@ -156,13 +187,13 @@ impl Tool for PlaneCamera {
             }
             Event::Reverted => self.has_new_pattern = false,
             // Work that only later goes onto the plane stays where the user has it.
-            Event::Arrived => self.has_seen |= state.has_caught_up() && !state.shows_plane(),
+            Event::Arrived => self.has_first_view |= state.has_caught_up() && !state.shown().is_plane(),
             Event::Cancelled => {}
         }
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        super::works_on_cells(state) && state.shows_plane()
+        works_on_cells(state) && state.shown().is_plane()
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {

@@ -1,96 +1,132 @@
-//! Watching a level or a dungeon being built.
+//! Watching an asteroid level or a dungeon being built, one piece at a time. It changes only what is shown.
+
+use std::ops::RangeInclusive;
 
 use egui::{Button, Ui};
 
-use super::{State, Tool};
+use super::pen::works_on_cells;
+use super::{KeyHelp, MAX_FRAME_SECONDS, Tool};
 use crate::base::Result;
 use crate::compute::Backend;
 use crate::ops::Layer;
 use crate::recipe::Step;
+use crate::viewer::state::State;
+use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::widgets::{key_button, transport};
 
-/// A larger level or dungeon is not shown being built, since that runs on the window's thread.
-const MOST_BODIES_SHOWN: usize = 1000;
-const MOST_TILES_SHOWN: usize = 1 << 18;
+/// The most asteroids in a level that is shown being built, since that runs on the window's thread.
+const MAX_ASTEROIDS: usize = 1000;
+/// The most tiles, over all floors, in a dungeon that is shown being built, for the same thread's sake.
+const MAX_TILES: usize = 1 << 18;
+/// The speeds of playback, as powers of two: from an eighth to sixteen times.
+const SPEED_DOUBLINGS: RangeInclusive<i32> = -3..=4;
 
+/// The tool that starts and controls a playback.
 #[derive(Default)]
 pub struct Replay {
-    paused: bool,
-    /// Doublings of the speed.
-    faster: i32,
-    /// The edit whose result is to be played back when it arrives.
-    awaited: Option<u64>,
+    is_paused: bool,
+    /// The playback's speed is two to this power.
+    speed_doublings: i32,
+    /// The edit count just after K added a level, which is to be played back when it arrives.
+    awaited_edit: Option<u64>,
 }
 
 /// The step that made what is on screen, if it can be shown being built.
 fn replayable(state: &State) -> Option<&Step> {
-    let step = state.runner.shown.enabled_steps().next_back().filter(|step| step.plays_back())?;
-    let small = match state.subject()? {
-        Layer::Level => state.world().level()?.asteroids.len() <= MOST_BODIES_SHOWN,
-        _ => state.world().dungeon()?.tiles.len() * state.world().floors().len() <= MOST_TILES_SHOWN,
+    let step = state.shown().recipe().enabled_steps().next_back().filter(|step| step.plays_back())?;
+    let is_small = match state.shown().layer()? {
+        Layer::Level => state.world().level()?.asteroids.len() <= MAX_ASTEROIDS,
+        _ => state.world().dungeon()?.tiles.len() * state.world().floors().len() <= MAX_TILES,
     };
-    (small && state.is_current()).then_some(step)
+    (is_small && state.is_current()).then_some(step)
 }
 
 impl Replay {
+    fn speed(&self) -> f32 {
+        2f32.powi(self.speed_doublings)
+    }
+
+    fn change_speed(&mut self, doublings: i32) {
+        self.speed_doublings =
+            (self.speed_doublings + doublings).clamp(*SPEED_DOUBLINGS.start(), *SPEED_DOUBLINGS.end());
+    }
+
+    /// Starts playing back what is on screen, if that can be done.
     fn start(&mut self, state: &mut State) -> Result<()> {
-        let start = |step: &Step| step.playback(state.world().seed(), &Backend::Cpu);
-        state.playback =
-            replayable(state).map(start).transpose()?.map(|playback| playback.of_floor(state.floor()));
-        self.paused = false;
+        let playback = match replayable(state) {
+            Some(step) => {
+                Some(step.playback(state.world().seed(), &Backend::Cpu)?.of_floor(state.shown().floor()))
+            }
+            None => None,
+        };
+        state.viewport_mut().set_playback(playback);
+        self.is_paused = false;
         Ok(())
     }
 }
 
 impl Tool for Replay {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
+    fn help(&self) -> &'static [KeyHelp] {
         &[("K", "asteroids")]
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let Shortcut::Plain(key) = shortcut else { return Ok(false) };
         let can_start = replayable(state).is_some();
-        match (key, &mut state.playback) {
-            ("k", _) => state.append("level".parse()?).map(|()| self.awaited = Some(state.edits))?,
-            ("p", None) if can_start => self.start(state)?,
-            ("p", Some(_)) => self.paused ^= true,
-            (".", Some(playback)) => playback.step().await.map(|()| self.paused = true)?,
-            ("+" | "=", Some(_)) => self.faster = (self.faster + 1).min(4),
-            ("-", Some(_)) => self.faster = (self.faster - 1).max(-3),
+        match (key, state.viewport_mut().playback_mut()) {
+            (Key::K, _) => {
+                state.append("level".parse()?)?;
+                self.awaited_edit = Some(state.edit_count());
+            }
+            (Key::P, None) if can_start => self.start(state)?,
+            (Key::P, Some(_)) => self.is_paused ^= true,
+            (Key::Period, Some(playback)) => {
+                playback.step().await?;
+                self.is_paused = true;
+            }
+            (Key::Plus | Key::Equals, Some(_)) => self.change_speed(1),
+            (Key::Minus, Some(_)) => self.change_speed(-1),
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    async fn tick(&mut self, state: &mut State, seconds: f32, _: &[&str]) -> Result<()> {
-        if self.awaited.take_if(|_| state.is_current()) == Some(state.edits) {
-            self.start(state)?;
+    async fn tick(&mut self, state: &mut State, seconds: f32, _: &[Key]) -> Result<()> {
+        if self.awaited_edit.is_some() && state.is_current() {
+            let is_still_latest = self.awaited_edit.take() == Some(state.edit_count());
+            if is_still_latest {
+                self.start(state)?;
+            }
         }
-        if let Some(playback) = state.playback.as_mut().filter(|_| !self.paused) {
-            playback.advance(2f32.powi(self.faster) * seconds.min(0.25)).await?;
+        let Some(playback) = state.viewport_mut().playback_mut() else { return Ok(()) };
+        if !self.is_paused {
+            playback.advance(self.speed() * seconds.min(MAX_FRAME_SECONDS)).await?;
         }
-        state.playback.take_if(|playback| playback.finished);
+        if playback.finished {
+            state.viewport_mut().set_playback(None);
+        }
         Ok(())
     }
 
     fn is_moving(&self, state: &State) -> bool {
-        state.playback.is_some() && !self.paused
+        state.viewport().playback().is_some() && !self.is_paused
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        matches!(state.subject(), Some(Layer::Level | Layer::Dungeon)) && !super::works_on_cells(state)
+        matches!(state.shown().layer(), Some(Layer::Level | Layer::Dungeon)) && !works_on_cells(state)
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
-        if state.playback.is_some() {
-            transport(ui, state, !self.paused, format!("{}×", 2f32.powi(self.faster)));
-            key_button(ui, state, Button::new("Skip to the end"), "Escape");
+        if state.viewport().playback().is_some() {
+            transport(ui, state, !self.is_paused, format!("{}×", self.speed()));
+            key_button(ui, state, Button::new("Skip to the end"), Key::Escape);
             return Ok(());
         }
         ui.add_enabled_ui(replayable(state).is_some(), |ui| {
-            key_button(ui, state, Button::new("Watch it being built"), "p")
+            key_button(ui, state, Button::new("Watch it being built"), Key::P)
         });
-        if state.subject() == Some(Layer::Dungeon) {
-            key_button(ui, state, Button::selectable(state.view.partition, "Partition"), "o");
+        if state.shown().layer() == Some(Layer::Dungeon) {
+            key_button(ui, state, Button::selectable(state.view().partition, "Partition"), Key::O);
         }
         Ok(())
     }

@@ -1,269 +1,394 @@
 //! Selecting cells, and copying, pasting, moving, turning and flipping them.
+//!
+//! The first change to a selection is recorded as two `pattern` steps: one erases the cells where they were, and one
+//! adds them where they go. Until any other edit is made the cells are then *floating*: a further change replaces only
+//! the second step, so the cells that they cover on the way are not lost.
 
-use egui::{Button, Pos2, Stroke, Ui};
+use egui::{Button, Stroke, Ui};
 use glam::I64Vec2;
 
-use super::cells::{outline, put_pattern, runs_of, step_for, surface};
-use super::{Event, SceneArea, State, Tool};
+use super::cells::{one_cell, outline, put_pattern, runs_of, step_for, surface};
+use super::pen::{toggle_cell_pen, works_on_cells};
+use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::automata::{Area, Board, Pattern, TileMap};
 use crate::base::{Result, refuse};
 use crate::ops::Layer;
 use crate::ops::cells::pattern::Mode;
+use crate::viewer::state::shortcut::Shortcut::{Ctrl, Plain, Shift};
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{ACCENT, key_button};
 
-pub const KEY: &str = "q";
+/// The key that switches selecting on and off.
+const KEY: Key = Key::Q;
 
-/// Where a step east and a step south go.
-type Turn = [[i64; 2]; 2];
+/// A turn or a flip. Each matrix is what a step east and a step south become.
+struct Transform {
+    name: &'static str,
+    shortcut: Shortcut,
+    on_squares: [[i64; 2]; 2],
+    on_hexagons: [[i64; 2]; 2],
+}
 
-/// Each one's name and key, and what it does to squares and to hexagons.
-const TURNS: [(&str, &str, [Turn; 2]); 4] = [
-    ("Turn left", "shift+r", [[[0, -1], [1, 0]], [[0, -1], [1, 1]]]),
-    ("Turn right", "r", [[[0, 1], [-1, 0]], [[1, 1], [-1, 0]]]),
-    ("Flip across", "y", [[[-1, 0], [0, 1]], [[-1, 0], [1, 1]]]),
-    ("Flip down", "shift+y", [[[1, 0], [0, -1]], [[1, 0], [-1, -1]]]),
+/// The turns and flips. A turn is by a quarter on squares, and by a sixth on hexagons.
+const TRANSFORMS: [Transform; 4] = [
+    Transform {
+        name: "Turn left",
+        shortcut: Shift(Key::R),
+        on_squares: [[0, -1], [1, 0]],
+        on_hexagons: [[0, -1], [1, 1]],
+    },
+    Transform {
+        name: "Turn right",
+        shortcut: Plain(Key::R),
+        on_squares: [[0, 1], [-1, 0]],
+        on_hexagons: [[1, 1], [-1, 0]],
+    },
+    Transform {
+        name: "Flip across",
+        shortcut: Plain(Key::Y),
+        on_squares: [[-1, 0], [0, 1]],
+        on_hexagons: [[-1, 0], [1, 1]],
+    },
+    Transform {
+        name: "Flip down",
+        shortcut: Shift(Key::Y),
+        on_squares: [[1, 0], [0, -1]],
+        on_hexagons: [[1, 0], [-1, -1]],
+    },
 ];
 
+/// The tool that selects cells and edits the selection.
 #[derive(Default)]
 pub struct SelectCells {
     selection: Option<Area>,
-    /// The cell at which the button went down, and the selection that it then took hold of.
-    grip: Option<(I64Vec2, Option<Area>)>,
-    /// The selection that a drag has just let go of, and how far it went.
-    moved: Option<(Area, I64Vec2)>,
+    drag: Option<Drag>,
+    /// A move that a drag has just ended in. The next tick makes it, since that can wait for the GPU.
+    pending_move: Option<PendingMove>,
     floating: Option<Floating>,
-    /// Text that is on its way to the clipboard.
-    copied: Option<String>,
+    /// Text that the next frame puts on the clipboard.
+    pending_copy: Option<String>,
 }
 
-/// Cells that the last step has laid down. Moving them again changes that step, so what they cover is not lost.
+/// A drag with the left button.
+#[derive(Clone, Copy)]
+struct Drag {
+    /// The cell at which the button went down.
+    start: I64Vec2,
+    /// The selection that the drag is moving, or `None` if it is making a new one.
+    moves: Option<Area>,
+}
+
+struct PendingMove {
+    area: Area,
+    by: I64Vec2,
+}
+
+/// Cells that are being edited together.
 #[derive(Clone)]
-struct Floating {
-    /// The edit that made the step.
-    edit: u64,
+struct Clip {
     cells: TileMap,
-    /// What a pasted pattern said of its rule.
+    /// An RLE header with the rule that a pasted pattern named, or else nothing.
     header: String,
     /// The cell that hexagons turn about.
     pivot: I64Vec2,
+}
+
+/// The cells that the recipe's last step lays down.
+struct Floating {
+    /// The edit count just after that step was made.
+    edit: u64,
+    clip: Clip,
 }
 
 fn middle(area: Area) -> I64Vec2 {
     area.low + area.extent() / 2
 }
 
+fn non_empty(area: Area) -> Option<Area> {
+    (!area.is_empty()).then_some(area)
+}
+
+/// What Ctrl+A selects: the grid, or on the plane all that is alive.
+fn whole_area(state: &State) -> Area {
+    match state.world().state.automata().board() {
+        Some(board) if state.shown().is_plane() => Board::bounds(board),
+        _ => state.world().size().into(),
+    }
+}
+
 impl SelectCells {
-    /// The selected cells, and whether they are floating already.
-    async fn lift(&self, state: &State, area: Area) -> Result<(Floating, bool)> {
-        if let Some(floating) = self.floating.as_ref().filter(|floating| floating.edit == state.edits) {
-            return Ok((floating.clone(), true));
-        } else if !state.is_current() {
+    /// The floating cells, unless another edit has been made since they were laid down.
+    fn floating_clip(&self, state: &State) -> Option<&Clip> {
+        let floating = self.floating.as_ref()?;
+        (floating.edit == state.edit_count()).then_some(&floating.clip)
+    }
+
+    /// The selected cells: the floating ones if there are any, and otherwise those of `area` on screen.
+    async fn selected_clip(&self, state: &State, area: Area) -> Result<Clip> {
+        if let Some(clip) = self.floating_clip(state) {
+            return Ok(clip.clone());
+        }
+        if !state.is_current() {
             refuse!("The cells can be edited once the whole recipe is on screen");
         }
         let (cells, _) = state.world().state.read_tiles().await?.cropped(area);
-        Ok((
-            Floating { edit: 0, pivot: middle(cells.bounds().or_zero()), cells, header: String::new() },
-            false,
-        ))
+        Ok(Clip { pivot: middle(cells.bounds().or_zero()), cells, header: String::new() })
     }
 
-    /// Takes the selected cells away, and lays down what `change` makes of them, as one edit. That also gives
-    /// the new selection.
+    /// Takes the selected cells away, and lays down what `change` makes of them, as one edit.
+    /// `change` returns the new selection.
     async fn change(
         &mut self,
         state: &mut State,
         area: Area,
-        change: impl FnOnce(&mut Floating) -> Area,
+        change: impl FnOnce(&mut Clip) -> Area,
     ) -> Result<()> {
-        let (mut held, was_floating) = self.lift(state, area).await?;
-        let is_empty = |cells: &TileMap| cells.bounds().is_empty();
-        let lifted =
-            (!was_floating && !is_empty(&held.cells)).then(|| step_for(state, "", &held.cells, Mode::Erase));
-        let selection = change(&mut held).intersection(surface(state));
-        if !surface(state).contains(held.cells.bounds()) {
-            refuse!("The cells would then lie beyond the grid");
+        let was_floating = self.floating_clip(state).is_some();
+        let mut clip = self.selected_clip(state, area).await?;
+        let mut steps = Vec::new();
+        if !was_floating && !clip.cells.bounds().is_empty() {
+            steps.push(step_for(state, "", &clip.cells, Mode::Erase)?);
         }
-        let laid = (!is_empty(&held.cells)).then(|| step_for(state, &held.header, &held.cells, Mode::Add));
-        let floats = laid.is_some();
-        let steps = lifted.into_iter().chain(laid).collect::<Result<Vec<_>>>()?;
+        let selection = change(&mut clip).intersection(surface(state));
+        if !surface(state).contains(clip.cells.bounds()) {
+            refuse!(DoesNotFit: "The cells would then lie beyond the grid");
+        }
+        let has_cells = !clip.cells.bounds().is_empty();
+        if has_cells {
+            steps.push(step_for(state, &clip.header, &clip.cells, Mode::Add)?);
+        }
         if was_floating || !steps.is_empty() {
             state.edit(None, |recipe| {
                 // Otherwise the first pattern would choose the size.
                 recipe.size = Some(recipe.grid_size()?);
-                recipe.steps.pop_if(|_| was_floating);
-                steps.into_iter().try_for_each(|step| recipe.push(step))
+                if was_floating {
+                    recipe.steps.pop();
+                }
+                for step in steps {
+                    recipe.push(step)?;
+                }
+                Ok(())
             })?;
-            state.selected = state.recipe().steps().len().checked_sub(1);
-            state.focus.is_chosen = false;
+            let last = state.recipe().steps().len().checked_sub(1);
+            state.focus_mut().select(last);
+            state.focus_mut().set_chosen(false);
         }
-        self.floating = floats.then_some(Floating { edit: state.edits, ..held });
-        self.selection = Some(selection).filter(|area| !area.is_empty());
+        self.floating = has_cells.then_some(Floating { edit: state.edit_count(), clip });
+        self.selection = non_empty(selection);
         Ok(())
     }
 
     async fn copy(&mut self, state: &mut State, area: Area) -> Result<()> {
-        let (held, _) = self.lift(state, area).await?;
+        let clip = self.selected_clip(state, area).await?;
         let I64Vec2 { x, y } = area.extent();
-        let rule = &state.automaton().rule;
-        self.copied = Some(format!("x = {x}, y = {y}, rule = {rule}\n{}", runs_of(&held.cells, area.low)));
+        let rule = &state.shown().automaton().rule;
+        self.pending_copy =
+            Some(format!("x = {x}, y = {y}, rule = {rule}\n{}", runs_of(&clip.cells, area.low)));
         state.say(format!("Copied {x}x{y} cells as RLE"));
         Ok(())
     }
 
     async fn delete(&mut self, state: &mut State, area: Area) -> Result<()> {
-        self.change(state, area, |held| {
-            held.cells = TileMap::new(2);
+        let erase_all = |clip: &mut Clip| {
+            clip.cells = TileMap::new(2);
             area
-        })
-        .await
+        };
+        self.change(state, area, erase_all).await
     }
 
-    async fn turn(&mut self, state: &mut State, area: Area, turns: [Turn; 2]) -> Result<()> {
-        let is_hexagonal = state.automaton().rule.is_hexagonal;
-        let [east, south] = turns[usize::from(is_hexagonal)].map(I64Vec2::from);
-        let turned = |cell: I64Vec2| Area::new(east * cell.x + south * cell.y, I64Vec2::ONE);
-        self.change(state, area, |Floating { cells, pivot, .. }| {
-            let outline = turned(area.low).union(turned(area.high - 1));
-            let shift = match is_hexagonal {
-                true => *pivot - turned(*pivot).low,
-                false => area.low + (area.extent() - outline.extent()) / 2 - outline.low,
+    /// Turns or flips the selection: squares about its middle, and hexagons about their pivot.
+    async fn transform(&mut self, state: &mut State, area: Area, transform: &Transform) -> Result<()> {
+        let is_hexagonal = state.shown().automaton().rule.is_hexagonal;
+        let matrix = if is_hexagonal { transform.on_hexagons } else { transform.on_squares };
+        let [east, south] = matrix.map(I64Vec2::from);
+        let about_origin = |cell: I64Vec2| east * cell.x + south * cell.y;
+        let transform_all = |Clip { cells, pivot, .. }: &mut Clip| {
+            let outline = one_cell(about_origin(area.low)).union(one_cell(about_origin(area.high - 1)));
+            let shift = if is_hexagonal {
+                *pivot - about_origin(*pivot)
+            } else {
+                area.low + (area.extent() - outline.extent()) / 2 - outline.low
             };
             let old = std::mem::replace(cells, TileMap::new(cells.states));
-            old.cells().for_each(|(cell, state)| cells.set_run(turned(cell).low + shift, 1, state));
-            // Hexagons fill no turned rectangle.
+            for (cell, cell_state) in old.cells() {
+                cells.set_run(about_origin(cell) + shift, 1, cell_state);
+            }
+            // A turned area of hexagons is no rectangle, so the selection shrinks to the cells.
             if is_hexagonal { cells.bounds() } else { outline.moved(shift) }
-        })
-        .await
+        };
+        self.change(state, area, transform_all).await
     }
 
-    async fn shift(&mut self, state: &mut State, area: Area, by: I64Vec2) -> Result<()> {
-        self.change(state, area, |Floating { cells, pivot, .. }| {
+    async fn move_by(&mut self, state: &mut State, area: Area, by: I64Vec2) -> Result<()> {
+        let move_all = |Clip { cells, pivot, .. }: &mut Clip| {
             let old = std::mem::replace(cells, TileMap::new(cells.states));
             cells.put(&old, by, false);
             *pivot += by;
             area.moved(by)
-        })
-        .await
+        };
+        self.change(state, area, move_all).await
     }
 
-    fn drag(&mut self, state: &State, scene: &mut SceneArea) {
-        let moves = scene.pen();
-        let cell = |point: &Pos2| scene.framing.cell(scene.cell_place(*point));
-        let one = |cell| Area::new(cell, I64Vec2::ONE);
-        if let Some(first) = moves.path.first().map(cell).filter(|_| moves.began) {
-            self.grip = Some((first, self.selection.filter(|area| area.contains(one(first)))));
+    /// Follows the left button, which moves the selection if it went down inside it, and otherwise makes a new one.
+    fn follow_drag(&mut self, state: &State, scene: &mut SceneArea) {
+        let pen = scene.pen_moves();
+        if pen.began
+            && let Some(point) = pen.path.first()
+        {
+            let start = scene.cell_at(*point);
+            self.drag =
+                Some(Drag { start, moves: self.selection.filter(|area| area.contains(one_cell(start))) });
         }
-        let Some((first, held)) = self.grip else { return };
-        self.floating.take_if(|_| held.is_none());
-        if let Some(last) = moves.path.last().map(cell) {
-            self.selection = match held {
-                Some(held) => Some(held.moved(last - first)),
-                None => Some(one(first).union(one(last)).intersection(surface(state)))
-                    .filter(|area| !area.is_empty() && last != first),
+        let Some(Drag { start, moves }) = self.drag else { return };
+        if moves.is_none() {
+            self.floating = None;
+        }
+        if let Some(point) = pen.path.last() {
+            let end = scene.cell_at(*point);
+            self.selection = match moves {
+                Some(area) => Some(area.moved(end - start)),
+                None if end == start => None,
+                None => non_empty(one_cell(start).union(one_cell(end)).intersection(surface(state))),
             };
         }
-        scene.taken = true;
-        if let Some((_, Some(held))) = self.grip.take_if(|_| !moves.is_down)
-            && let Some(moved) = self.selection.replace(held).filter(|moved| *moved != held)
+        scene.is_drag_taken = true;
+        if pen.is_down {
+            return;
+        }
+        self.drag = None;
+        // The selection goes back to where it was, until its cells have been moved too.
+        if let Some(area) = moves
+            && let Some(moved) = self.selection.replace(area)
+            && moved != area
         {
-            self.moved = Some((held, moved.low - held.low));
+            self.pending_move = Some(PendingMove { area, by: moved.low - area.low });
         }
     }
 
+    /// Puts a pattern under the pointer, or else in the middle, and selects it. It is added to any cells or terrain.
     fn paste(&mut self, state: &mut State, scene: &SceneArea, text: &str) -> Result<()> {
-        let adds = state.world().plan.has(Layer::Cells) || state.has_terrain();
-        let fallback = state.shows_plane().then(|| scene.response.rect.center());
-        let point = scene.response.hover_pos().filter(|_| state.shows_cells()).or(fallback);
-        let centre = point.map(|point| scene.framing.cell(scene.cell_place(point)));
+        let adds = state.world().plan.has(Layer::Cells) || state.shown().has_terrain();
+        let point = match scene.response.hover_pos() {
+            Some(pointer) if state.shown().is_cell_grid() => Some(pointer),
+            _ if state.shown().is_plane() => Some(scene.response.rect.center()),
+            _ => None,
+        };
+        let centre = point.map(|point| scene.cell_at(point));
         let area = put_pattern(state, text, if adds { Mode::Add } else { Mode::Replace }, centre)?;
-        if !state.view.flat {
+        if !state.view().flat {
             // In 3D a terrain would hide the pattern, which lies in the middle and may be a speck on the grid.
             state.set_flat(true);
-            let framed = state.framing(state.shown.pixels).framed(&state.view, area);
-            state.view.camera.zoom = framed.camera.zoom.max(1.0);
+            let framed = state.shown().framing(state.shown().pixels()).framed(state.view(), area);
+            state.view_mut().camera.zoom = framed.camera.zoom.max(1.0);
         }
-        self.selection = Some(area).filter(|area| !area.is_empty());
-        let pasted = state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>());
-        self.floating = pasted.filter(|_| adds).map(|pattern| {
+        self.selection = non_empty(area);
+        self.floating = None;
+        if adds
+            && let Some(pattern) =
+                state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>())
+        {
             let mut cells = TileMap::new(pattern.live.states);
             cells.put(&pattern.live, area.low, false);
             let header = pattern.header.rule.as_ref().map(|rule| format!("x = 0, y = 0, rule = {rule}\n"));
-            Floating { edit: state.edits, cells, header: header.unwrap_or_default(), pivot: middle(area) }
-        });
+            let clip = Clip { cells, header: header.unwrap_or_default(), pivot: middle(area) };
+            self.floating = Some(Floating { edit: state.edit_count(), clip });
+        }
         Ok(())
+    }
+
+    /// Offers a key to the commands that work on a selection. Returns whether one took it.
+    async fn press_on_selection(
+        &mut self,
+        state: &mut State,
+        shortcut: Shortcut,
+        area: Area,
+    ) -> Result<bool> {
+        match shortcut {
+            Ctrl(Key::C) => self.copy(state, area).await?,
+            Ctrl(Key::X) => {
+                self.copy(state, area).await?;
+                self.delete(state, area).await?;
+            }
+            Plain(Key::Delete | Key::Backspace) => self.delete(state, area).await?,
+            _ => match TRANSFORMS.iter().find(|transform| transform.shortcut == shortcut) {
+                Some(transform) => self.transform(state, area, transform).await?,
+                None => return Ok(false),
+            },
+        }
+        Ok(true)
     }
 }
 
 impl Tool for SelectCells {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
+    fn help(&self) -> &'static [KeyHelp] {
         &[("Q", "select")]
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        let turn = TURNS.iter().find(|(_, own, _)| *own == key);
-        match (key, self.selection.filter(|_| state.shows_cells()), turn) {
-            (KEY, ..) => super::toggle_cell_pen(state, KEY),
-            ("ctrl+a", ..) if state.shows_cells() && super::works_on_cells(state) => {
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let can_see_cells = state.shown().is_cell_grid();
+        match (shortcut, self.selection) {
+            (Plain(KEY), _) => toggle_cell_pen(state, KEY),
+            (Ctrl(Key::A), _) if can_see_cells && works_on_cells(state) => {
                 self.floating = None;
-                let live =
-                    state.world().state.automata().board().filter(|_| state.shows_plane()).map(Board::bounds);
-                self.selection = live.or(Some(state.world().size().into())).filter(|area| !area.is_empty());
+                self.selection = non_empty(whole_area(state));
             }
-            ("ctrl+c", Some(area), _) => self.copy(state, area).await?,
-            ("ctrl+x", Some(area), _) => {
-                self.copy(state, area).await?;
-                self.delete(state, area).await?;
-            }
-            ("Delete" | "Backspace", Some(area), _) => self.delete(state, area).await?,
-            (_, Some(area), Some((.., turns))) => self.turn(state, area, *turns).await?,
+            (_, Some(area)) if can_see_cells => return self.press_on_selection(state, shortcut, area).await,
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    async fn tick(&mut self, state: &mut State, _: f32, _: &[&str]) -> Result<()> {
-        let Some((area, by)) = self.moved.take() else { return Ok(()) };
-        self.shift(state, area, by).await
+    async fn tick(&mut self, state: &mut State, _: f32, _: &[Key]) -> Result<()> {
+        if let Some(PendingMove { area, by }) = self.pending_move.take() {
+            self.move_by(state, area, by).await?;
+        }
+        Ok(())
     }
 
     fn is_moving(&self, _: &State) -> bool {
-        self.copied.is_some()
+        self.pending_copy.is_some()
     }
 
     fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
-        self.copied.take().into_iter().for_each(|text| scene.response.ctx.copy_text(text));
+        if let Some(text) = self.pending_copy.take() {
+            scene.response.ctx.copy_text(text);
+        }
         if let Some(text) = scene.pasted.take() {
             self.paste(state, scene, &text)?;
         }
-        if state.shows_cells() {
-            if state.has_pen(KEY) {
-                self.drag(state, scene);
+        if state.shown().is_cell_grid() {
+            if state.focus().has_pen(KEY) {
+                self.follow_drag(state, scene);
             }
-            let shown = |area| outline(scene, area, ACCENT.gamma_multiply(0.1), Stroke::new(1.0, ACCENT));
-            scene.painter.extend(self.selection.map(shown));
+            if let Some(area) = self.selection {
+                scene.painter.add(outline(scene, area, ACCENT.gamma_multiply(0.1), Stroke::new(1.0, ACCENT)));
+            }
         }
         Ok(())
     }
 
     fn notice(&mut self, state: &State, event: Event) {
-        let is_over = event == Event::Arrived && !super::works_on_cells(state);
-        if is_over || matches!(event, Event::Loaded | Event::Cancelled | Event::Reverted) {
+        let cells_have_gone = event == Event::Arrived && !works_on_cells(state);
+        if cells_have_gone || matches!(event, Event::Loaded | Event::Cancelled | Event::Reverted) {
             *self = Self::default();
         }
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        super::works_on_cells(state)
+        works_on_cells(state)
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
-        key_button(ui, state, Button::selectable(state.has_pen(KEY), "Select"), KEY)
+        key_button(ui, state, Button::selectable(state.focus().has_pen(KEY), "Select"), KEY)
             .on_hover_text("Drag to select, and drag the selection to move it. Ctrl+V pastes a pattern.");
-        if self.selection.is_some() && state.shows_cells() {
-            let others = [("Copy", "ctrl+c"), ("Delete", "Delete")];
-            for (name, key) in TURNS.map(|(name, key, _)| (name, key)).into_iter().chain(others) {
-                key_button(ui, state, Button::new(name), key);
+        if self.selection.is_some() && state.shown().is_cell_grid() {
+            for transform in &TRANSFORMS {
+                key_button(ui, state, Button::new(transform.name), transform.shortcut);
             }
+            key_button(ui, state, Button::new("Copy"), Ctrl(Key::C));
+            key_button(ui, state, Button::new("Delete"), Key::Delete);
         }
         Ok(())
     }

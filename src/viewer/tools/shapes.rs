@@ -1,143 +1,206 @@
-//! Drawing an area, a gradient or a road on the ground: by one drag, or a click for each place.
+//! Drawing an `area`, a `gradient` or a `road` on the ground, by one drag or by a click for each place.
+//! Once the step is made, the mouse goes back to dragging its handles.
 
-use egui::{Button, Color32, Ui};
+use egui::{Button, Color32, Pos2, Ui};
 use glam::DVec2;
 
-use super::lens::{Lens, tidy_place};
-use super::{Event, SceneArea, State, Tool};
+use super::pen::{on_field, toggle_ground_pen};
+use super::projection::{GroundProjection, tidy_place};
+use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::base::{Result, refuse};
 use crate::ops::HEIGHT;
 use crate::ops::height::{area::Area, gradient::Gradient, road::Road};
 use crate::ops::mode::Mode;
 use crate::params::{Place, Places};
 use crate::recipe::Step;
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{ACCENT, key_button, tidy};
 
-pub const AREA: &str = "x";
-pub const GRADIENT: &str = "u";
-pub const ROAD: &str = "w";
-/// Points of the screen within which a press and its release are a click, and a click is on an earlier place.
-const SLACK: f32 = 7.0;
-/// What a gradient adds to the heights, and a road's widest, as shares of the longer side.
+pub const AREA_KEY: Key = Key::X;
+pub const GRADIENT_KEY: Key = Key::U;
+pub const ROAD_KEY: Key = Key::W;
+/// Within this many points, a press and its release are a click, and a click is on an earlier place.
+const CLICK_DISTANCE: f32 = 7.0;
+/// What a new gradient adds to the heights, as a fraction of the grid's longer side.
 const GRADIENT_RISE: f64 = 0.05;
-const WIDEST_ROAD: f64 = 0.01;
+/// The most that a new gradient adds, which is within the range of heights.
+const MAX_GRADIENT_RISE: f64 = 32_000.0;
+/// The greatest width of a new road, as a fraction of the grid's longer side.
+const MAX_ROAD_WIDTH: f64 = 0.01;
 
-#[derive(Default)]
-pub struct ShapeDrawer {
-    places: Vec<DVec2>,
-    /// Where the button went down, on the screen and on the ground.
-    pressed: Option<(egui::Pos2, DVec2)>,
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Area,
+    Gradient,
+    Road,
 }
 
-fn key_of(state: &State) -> Option<&'static str> {
-    [AREA, GRADIENT, ROAD].into_iter().find(|key| state.has_pen(key))
+impl Shape {
+    /// The shape whose key holds the pen, if any does.
+    fn being_drawn(state: &State) -> Option<Self> {
+        match state.focus().pen()?.key {
+            AREA_KEY => Some(Self::Area),
+            GRADIENT_KEY => Some(Self::Gradient),
+            ROAD_KEY => Some(Self::Road),
+            _ => None,
+        }
+    }
+}
+
+/// A point on the screen, and the place on the ground under it.
+#[derive(Clone, Copy)]
+struct Pick {
+    point: Pos2,
+    place: DVec2,
+}
+
+/// The tool that draws the three shapes.
+#[derive(Default)]
+pub struct ShapeDrawer {
+    /// The places that have been clicked so far.
+    places: Vec<DVec2>,
+    /// Where the button went down, while it is down.
+    pressed: Option<Pick>,
 }
 
 impl ShapeDrawer {
-    /// Makes the step, and leaves the mouse to its handles. A `radius` makes an area a disc.
-    fn finish(&mut self, state: &mut State, radius: Option<f64>) -> Result<()> {
-        let Some((key, pen)) = key_of(state).zip(state.focus.pen.clone()) else { return Ok(()) };
+    /// Makes the step from the places so far, and gives up the pen. A `radius` makes an area a disc.
+    fn finish(&mut self, state: &mut State, shape: Shape, radius: Option<f64>) -> Result<()> {
+        let Some(field) = state.focus().pen().map(|pen| pen.field.clone()) else { return Ok(()) };
         let extent = state.world().state.extent();
-        let is_mask = pen.field != HEIGHT;
-        let step = match (key, &self.places[..]) {
-            (AREA, places @ [_, ..]) => Step::of(Area {
+        let is_mask = field != HEIGHT;
+        let step = match (shape, &self.places[..]) {
+            (Shape::Area, places @ [_, ..]) => Step::of(Area {
                 points: Places(places.into()),
                 radius,
                 value: is_mask.then_some(1.0),
                 ..Area::default()
             }),
-            (GRADIENT, [from, to]) => {
+            (Shape::Gradient, [from, to]) => {
                 let ramp = Gradient { from: Place(*from), to: Place(*to), ..Gradient::default() };
-                let high = tidy(GRADIENT_RISE * extent).min(32_000.0);
+                let high = tidy(GRADIENT_RISE * extent).min(MAX_GRADIENT_RISE);
                 Step::of(if is_mask { ramp } else { Gradient { high, mode: Mode::Add, ..ramp } })
             }
-            (ROAD, places @ [_, _, ..]) => {
+            (Shape::Road, places @ [_, _, ..]) => {
                 let points =
                     Places(places.iter().map(|place| place.clamp(DVec2::ZERO, DVec2::ONE)).collect());
-                let width = Road::default().width.min(tidy(WIDEST_ROAD * extent));
+                let width = Road::default().width.min(tidy(MAX_ROAD_WIDTH * extent));
                 Step::of(Road { points, width, ..Road::default() })
             }
             _ => refuse!("Click on the ground for another place first"),
         };
         self.places.clear();
-        state.focus.pen = None;
-        state.insert(state.index_for(&pen.field), super::on_field(&step?, &pen.field)?)
+        state.focus_mut().drop_pen();
+        let index = state.focus().insertion_index(state.recipe(), &field);
+        state.insert(index, on_field(&step?, &field)?)
     }
 
+    /// Ends a drag or a click. A first drag makes the whole shape, and anything else adds a place or closes the shape.
     fn release(
         &mut self,
         state: &mut State,
-        lens: &Lens,
-        [from, to]: [DVec2; 2],
-        is_click: bool,
+        shape: Shape,
+        ground: &GroundProjection,
+        from: Pick,
+        to: Pick,
     ) -> Result<()> {
-        let is_here = |place: &DVec2| {
-            lens.point(*place).zip(lens.point(to)).is_some_and(|(a, b)| a.distance(b) < SLACK)
-        };
+        let is_click = from.point.distance(to.point) < CLICK_DISTANCE;
         if !is_click && self.places.is_empty() {
-            let is_disc = state.has_pen(AREA);
-            self.places = if is_disc { vec![from] } else { vec![from, to] };
-            return self.finish(state, is_disc.then(|| tidy(lens.distance(from, to))));
+            if shape == Shape::Area {
+                self.places = vec![from.place];
+                return self.finish(state, shape, Some(tidy(ground.distance(from.place, to.place))));
+            }
+            self.places = vec![from.place, to.place];
+            return self.finish(state, shape, None);
         }
+        let is_here = |place: &DVec2| match (ground.point(*place), ground.point(to.place)) {
+            (Some(earlier), Some(here)) => earlier.distance(here) < CLICK_DISTANCE,
+            _ => false,
+        };
         // The second half of a double click lands on the last place.
         let closes = self.places.last().is_some_and(is_here)
-            || (state.has_pen(AREA) && self.places.first().is_some_and(is_here));
-        self.places.extend((!closes).then_some(to));
-        if closes || (state.has_pen(GRADIENT) && self.places.len() == 2) {
-            self.finish(state, None)
-        } else {
-            Ok(())
+            || (shape == Shape::Area && self.places.first().is_some_and(is_here));
+        if !closes {
+            self.places.push(to.place);
+        }
+        if closes || (shape == Shape::Gradient && self.places.len() == 2) {
+            self.finish(state, shape, None)?;
+        }
+        Ok(())
+    }
+
+    /// Draws the shape as it would be if it ended at the pointer.
+    fn draw(&self, shape: Shape, ground: &GroundProjection, pointer: Option<Pick>) {
+        let mut outline = self.places.clone();
+        if outline.is_empty()
+            && let Some(pressed) = self.pressed
+        {
+            outline.push(pressed.place);
+        }
+        if let Some(pointer) = pointer {
+            outline.push(pointer.place);
+        }
+        match (shape, &outline[..]) {
+            (Shape::Area, &[centre, edge]) if self.places.is_empty() => {
+                ground.ring(centre, ground.distance(centre, edge), 2.0, ACCENT)
+            }
+            (Shape::Area, &[first, _, .., last]) => ground.line(&[last, first], 1.0, Color32::WHITE),
+            _ => {}
+        }
+        ground.line(&outline, 2.0, ACCENT);
+        for place in outline {
+            ground.dot(place, 4.0, ACCENT);
         }
     }
 }
 
 impl Tool for ShapeDrawer {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
+    fn help(&self) -> &'static [KeyHelp] {
         &[("X", "area"), ("U", "gradient"), ("W", "road")]
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
-        match (key, key_of(state)) {
-            _ if let Some(own) = [AREA, GRADIENT, ROAD].into_iter().find(|own| *own == key) => {
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let Shortcut::Plain(key) = shortcut else { return Ok(false) };
+        match (key, Shape::being_drawn(state)) {
+            (AREA_KEY | GRADIENT_KEY, _) => {
                 self.places.clear();
-                super::toggle_ground_pen(state, own);
+                toggle_ground_pen(state, key);
             }
-            ("Enter", Some(_)) => self.finish(state, None)?,
-            ("Backspace", Some(_)) => drop(self.places.pop()),
+            (ROAD_KEY, _) => {
+                self.places.clear();
+                state.focus_mut().toggle_pen(key, HEIGHT);
+            }
+            (Key::Enter, Some(shape)) => self.finish(state, shape, None)?,
+            (Key::Backspace, Some(_)) => {
+                self.places.pop();
+            }
             _ => return Ok(false),
         }
         Ok(true)
     }
 
-    fn point(&mut self, state: &mut State, area: &mut SceneArea) -> Result<()> {
-        let (Some(key), Some(lens)) = (key_of(state), &area.lens) else {
+    fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
+        let (Some(shape), Some(ground)) = (Shape::being_drawn(state), &scene.ground) else {
             *self = Self::default();
             return Ok(());
         };
-        let placed = |point: egui::Pos2| lens.place(point).map(|place| (point, tidy_place(place)));
-        let pen = area.pen();
-        self.pressed = self.pressed.or_else(|| placed(*pen.path.first()?));
-        let here = pen.path.last().copied().or(area.pointer()).and_then(placed);
-        let mut outline = self.places.clone();
-        outline.extend(
-            self.pressed.filter(|_| outline.is_empty()).into_iter().chain(here).map(|(_, place)| place),
-        );
-        match outline[..] {
-            [centre, edge] if key == AREA && self.places.is_empty() => {
-                lens.ring(centre, lens.distance(centre, edge), 2.0, ACCENT)
-            }
-            [first, _, .., last] if key == AREA => lens.line(&[last, first], 1.0, Color32::WHITE),
-            _ => {}
+        let pick = |point: Pos2| Some(Pick { point, place: tidy_place(ground.place(point)?) });
+        let pen = scene.pen_moves();
+        if self.pressed.is_none() {
+            self.pressed = pen.path.first().copied().and_then(pick);
         }
-        lens.line(&outline, 2.0, ACCENT);
-        outline.iter().for_each(|place| lens.dot(*place, 4.0, ACCENT));
-        area.taken |= pen.is_down;
-        match (self.pressed.take_if(|_| !pen.is_down), here) {
-            (Some((start, from)), Some((end, to))) => {
-                self.release(state, lens, [from, to], start.distance(end) < SLACK)
-            }
-            _ => Ok(()),
+        let pointer = pen.path.last().copied().or(scene.pointer()).and_then(pick);
+        self.draw(shape, ground, pointer);
+        scene.is_drag_taken |= pen.is_down;
+        if !pen.is_down
+            && let Some(from) = self.pressed.take()
+            && let Some(to) = pointer
+        {
+            self.release(state, shape, ground, from, to)?;
         }
+        Ok(())
     }
 
     fn notice(&mut self, _: &State, event: Event) {
@@ -147,17 +210,18 @@ impl Tool for ShapeDrawer {
     }
 
     fn has_bar(&self, state: &State) -> bool {
-        key_of(state).is_some()
+        Shape::being_drawn(state).is_some()
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
+        let Some(shape) = Shape::being_drawn(state) else { return Ok(()) };
         if !self.places.is_empty() {
-            key_button(ui, state, Button::new("Finish"), "Enter");
+            key_button(ui, state, Button::new("Finish"), Key::Enter);
         }
-        ui.weak(match key_of(state) {
-            Some(AREA) => "Drag out a disc, or click each corner and press Enter",
-            Some(GRADIENT) => "Drag from the low end to the high",
-            _ => "Drag from end to end, or click each place and press Enter",
+        ui.weak(match shape {
+            Shape::Area => "Drag out a disc, or click each corner and press Enter",
+            Shape::Gradient => "Drag from the low end to the high",
+            Shape::Road => "Drag from end to end, or click each place and press Enter",
         });
         Ok(())
     }

@@ -3,27 +3,30 @@
 //! The defaults of `random`, `fault` and `smooth` suit the default grid, which is 255 units across. On a terrain of
 //! kilometres they would change nothing that can be seen, so their keys write values that suit the recipe's own scale.
 
-use super::{State, Tool};
+use super::{KeyHelp, Tool};
 use crate::base::{Result, Size};
 use crate::ops::height::{fault::Fault, random::Random, remap::Remap, smooth::Smooth};
 use crate::ops::{HEIGHT, Layer};
 use crate::params::HEIGHTS;
 use crate::recipe::{Recipe, Step};
 use crate::render::CellRelief;
+use crate::viewer::state::State;
+use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::widgets::tidy;
 use crate::world::{CELLS_SEA_LEVEL, FieldStatus, Plan};
 
+/// The tool whose keys each append a step.
 pub struct StepKeys;
 
 /// Each key and the op that it appends. C and L are listed with the keys of Life.
-const HELP: &[(&str, &str)] =
-    &[("Space", "random"), ("f", "fault"), ("s", "smooth"), ("n", "noise"), ("i", "reset"), ("m", "dungeon")];
+const HELP: &[KeyHelp] =
+    &[("Space", "random"), ("F", "fault"), ("S", "smooth"), ("N", "noise"), ("I", "reset"), ("M", "dungeon")];
 
 /// The most that a key multiplies an op's default heights by, so that a few presses stay within the range of heights.
-const LARGEST_SCALE: f64 = 500.0;
+const MAX_SCALE: f64 = 500.0;
 /// The radius, in cells, over which S blurs ground whose features are single cells.
 const GRAIN_RADIUS: f64 = 3.0;
-/// The radius over which S blurs any other ground, as a share of the longer side.
+/// The radius over which S blurs any other ground, as a fraction of the longer side.
 const LANDFORM_RADIUS: f64 = 0.02;
 
 /// What a recipe leaves for the next step to work on.
@@ -45,9 +48,10 @@ impl<'a> Ground<'a> {
     /// A height that suits the default grid, scaled to look the same on this one.
     fn scaled(&self, height: f64) -> f64 {
         let scale = self.extent() / Size::default().spans().max_element();
-        tidy(height * scale.min(LARGEST_SCALE))
+        tidy(height * scale.min(MAX_SCALE))
     }
 
+    /// A `random` step whose heights start at the sea level.
     fn random(&self) -> Result<Step> {
         let min = self.recipe.sea_level().unwrap_or(0.0);
         let max = (min + self.scaled(Random::default().max)).min(*HEIGHTS.end());
@@ -59,6 +63,7 @@ impl<'a> Ground<'a> {
         Step::of(Fault { initial: self.scaled(usual.initial), r#final: self.scaled(usual.r#final), ..usual })
     }
 
+    /// A `smooth` step whose radius suits the size of the ground's features.
     fn smooth(&self) -> Result<Step> {
         let latest = self.recipe.enabled_steps().rfind(|step| step.changes(Layer::Height));
         let is_grainy = self.plan.from_cells || latest.is_some_and(|step| step.get::<Random>().is_some());
@@ -80,7 +85,7 @@ impl<'a> Ground<'a> {
         }
         let rise = cell_size / drawn.cell_size;
         let [low, high] = [-drawn.sea_level, 1.0 - drawn.sea_level]
-            .map(|share| (sea_level + tidy(share * rise)).clamp(*HEIGHTS.start(), *HEIGHTS.end()));
+            .map(|above_sea| (sea_level + tidy(above_sea * rise)).clamp(*HEIGHTS.start(), *HEIGHTS.end()));
         Ok(Some(Step::of(Remap { low, high })?))
     }
 
@@ -91,30 +96,35 @@ impl<'a> Ground<'a> {
 }
 
 /// The steps that a key appends to a recipe, or `None` if it is not one of this tool's keys.
-pub fn steps_for(key: &str, recipe: &Recipe) -> Result<Option<Vec<Step>>> {
+pub fn steps_for(key: Key, recipe: &Recipe) -> Result<Option<Vec<Step>>> {
     Ok(Some(match key {
-        "Space" => vec![Ground::of(recipe)?.random()?],
-        "f" | "s" => {
+        Key::Space => vec![Ground::of(recipe)?.random()?],
+        Key::F => {
             let ground = Ground::of(recipe)?;
-            ground.reshaping(if key == "f" { ground.fault()? } else { ground.smooth()? })?
+            ground.reshaping(ground.fault()?)?
         }
-        "n" => vec!["noise".parse()?],
-        "i" => vec!["reset".parse()?],
-        "m" => vec!["dungeon".parse()?],
-        "c" => vec!["cells density=0.45".parse()?],
-        "l" => vec!["cells density=0.5".parse()?],
+        Key::S => {
+            let ground = Ground::of(recipe)?;
+            ground.reshaping(ground.smooth()?)?
+        }
+        Key::N => vec!["noise".parse()?],
+        Key::I => vec!["reset".parse()?],
+        Key::M => vec!["dungeon".parse()?],
+        Key::C => vec!["cells density=0.45".parse()?],
+        Key::L => vec!["cells density=0.5".parse()?],
         _ => return Ok(None),
     }))
 }
 
 impl Tool for StepKeys {
-    fn help(&self) -> &'static [(&'static str, &'static str)] {
+    fn help(&self) -> &'static [KeyHelp] {
         HELP
     }
 
-    async fn press(&mut self, state: &mut State, key: &str) -> Result<bool> {
+    async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
+        let Shortcut::Plain(key) = shortcut else { return Ok(false) };
         let Some(steps) = steps_for(key, state.recipe())? else { return Ok(false) };
-        state.append_all(steps)?;
+        state.append_all(&steps)?;
         Ok(true)
     }
 }

@@ -1,38 +1,84 @@
-//! Asking for a file's name. The field works everywhere, and Browse opens the desktop's own dialog.
+//! The dialog that asks for a file's name, to open, save or export. Its text box works everywhere, and its Browse
+//! button opens the desktop's own file picker.
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, TryRecvError};
 
-use egui::Key;
+use egui::text::{CCursor, CCursorRange};
+use egui::{Key, Ui};
 
-use super::State;
-use super::export::Export;
+use super::export_form::{ExportForm, NamedExport};
 use crate::base::{Result, files, refuse};
 use crate::ops::Declaration;
 use crate::params::{Kind, Paths, Typed};
 use crate::recipe::Step;
+use crate::viewer::state::State;
+use crate::viewer::widgets::ACCENT;
 
-#[derive(Clone, Default)]
+/// What is to be done with the file.
 pub enum Purpose {
-    #[default]
     Open,
-    /// Adds a step that reads the file.
+    /// Add a step of this op that reads the file.
     Add(&'static Declaration),
     Save,
-    Export(Export),
+    Export(ExportForm),
 }
 
-#[derive(Default)]
+impl Purpose {
+    fn writes_file(&self) -> bool {
+        matches!(self, Self::Save | Self::Export(_))
+    }
+
+    fn title(&self) -> &'static str {
+        match self {
+            Self::Open => "Open a recipe, a Life pattern, a heightmap or a level",
+            Self::Add(op) => op.help,
+            Self::Save => "Save the recipe",
+            Self::Export(_) => "Export",
+        }
+    }
+
+    /// The caption of the button that confirms.
+    fn verb(&self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Add(_) => "Add",
+            Self::Save => "Save",
+            Self::Export(_) => "Write",
+        }
+    }
+
+    /// What the text box shows while it is empty.
+    fn hint(&self) -> &'static str {
+        match self {
+            Self::Open => "a path, or drop a file on the window",
+            Self::Add(_) | Self::Export(_) => "a path",
+            Self::Save => "recipe.toml",
+        }
+    }
+}
+
+/// How a frame leaves the dialog.
+pub enum Outcome {
+    Open,
+    Cancelled,
+    /// The dialog's purpose has been carried out.
+    Done,
+}
+
+/// A dialog that is open.
 pub struct Dialog {
     purpose: Purpose,
+    /// The text in the box.
     name: String,
-    /// Whether the name is still the one offered, which typing should replace.
-    offered: bool,
-    problem: String,
-    is_done: bool,
+    /// Whether the name has just been suggested, and is to be selected so that typing replaces it.
+    is_name_suggested: bool,
+    /// Why the last confirmation failed.
+    problem: Option<String>,
     /// A file that the user has been told will be replaced.
     warned_of: Option<PathBuf>,
-    browsing: Option<Receiver<Option<PathBuf>>>,
+    /// While the desktop's picker is open, where its answer will come.
+    picker: Option<Receiver<Option<PathBuf>>>,
 }
 
 /// Adds a step that reads a file, or several if its op takes a list.
@@ -49,119 +95,144 @@ pub fn add_step(state: &mut State, op: &Declaration, paths: Vec<PathBuf>) -> Res
 }
 
 impl Dialog {
+    /// A dialog whose box starts with `name`.
     pub fn new(purpose: Purpose, name: &str) -> Self {
-        Self { purpose, name: name.into(), offered: true, ..Self::default() }
-    }
-
-    /// What it exported and the name that was typed, if it did.
-    pub fn exported(self) -> Option<(Export, String)> {
-        if let (Purpose::Export(export), true) = (self.purpose, self.is_done) {
-            Some((export, self.name))
-        } else {
-            None
+        Self {
+            purpose,
+            name: name.into(),
+            is_name_suggested: true,
+            problem: None,
+            warned_of: None,
+            picker: None,
         }
     }
 
-    pub fn export(&mut self) -> Option<&mut Export> {
-        if let Purpose::Export(export) = &mut self.purpose { Some(export) } else { None }
+    /// The export that the dialog describes, if that is its purpose.
+    pub fn into_export(self) -> Option<NamedExport> {
+        let Purpose::Export(form) = self.purpose else { return None };
+        Some(NamedExport { form, name: self.name })
     }
 
-    #[cfg(not(target_family = "wasm"))]
-    fn browse(&mut self, context: &egui::Context) {
-        let (sender, receiver) = channel();
-        let context = context.clone();
-        let chooser = rfd::AsyncFileDialog::new().set_file_name(&self.name);
-        let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.purpose {
-            Purpose::Open | Purpose::Add(_) => Box::pin(chooser.pick_file()),
-            Purpose::Save | Purpose::Export(_) => Box::pin(chooser.save_file()),
-        };
-        std::thread::spawn(move || {
-            let _ = sender.send(pollster::block_on(chosen).map(PathBuf::from));
-            context.request_repaint();
-        });
-        self.browsing = Some(receiver);
+    pub fn export_form(&mut self) -> Option<&mut ExportForm> {
+        let Purpose::Export(form) = &mut self.purpose else { return None };
+        Some(form)
     }
 
-    fn finish(&mut self, state: &mut State) -> Result<()> {
-        let mut path = crate::export::from_home(self.name.trim().trim_matches('"').as_ref());
-        if matches!(self.purpose, Purpose::Save) && files::extension(&path) != "toml" {
-            let stem = if path.as_os_str().is_empty() { "recipe".into() } else { path };
-            path = stem.with_added_extension("toml");
-        }
-        let writes = matches!(self.purpose, Purpose::Save | Purpose::Export(_));
-        if writes && path.exists() && self.warned_of.replace(path.clone()).as_ref() != Some(&path) {
-            refuse!("{} exists. Confirm again to replace it.", path.display());
-        }
-        match self.purpose.clone() {
-            Purpose::Open => state.open(&path),
-            Purpose::Add(op) => add_step(state, op, vec![path]),
-            Purpose::Save => state.save_as(&path),
-            Purpose::Export(Export { subject, field, choices, .. }) => {
-                state.start_export(subject, field, path, choices)
-            }
-        }
-    }
-
-    /// Says whether it stays open.
-    pub fn show(&mut self, context: &egui::Context, state: &mut State) -> bool {
-        let path_or_drop = "a path, or drop a file on the window";
-        let (title, verb, hint) = match self.purpose {
-            Purpose::Open => ("Open a recipe, a Life pattern, a heightmap or a level", "Open", path_or_drop),
-            Purpose::Add(op) => (op.help, "Add", "a path"),
-            Purpose::Save => ("Save the recipe", "Save", "recipe.toml"),
-            Purpose::Export(_) => ("Export", "Write", "a path"),
-        };
-        let mut confirmed = context.input(|input| input.key_pressed(Key::Enter));
-        let mut cancelled = context.input(|input| input.key_pressed(Key::Escape));
-        match self.browsing.as_ref().map(Receiver::try_recv) {
-            None | Some(Err(TryRecvError::Empty)) => {}
-            // The desktop's dialog has already asked about replacing.
-            Some(Ok(Some(path))) => {
-                self.name = path.to_string_lossy().into();
-                self.warned_of = Some(path);
-                self.browsing = None;
-                confirmed = true;
-            }
-            Some(_) => {
-                self.problem = "Nothing was chosen, or this desktop has no file picker: type a path.".into();
-                self.browsing = None;
-            }
-        }
+    /// Shows the dialog, and carries out its purpose if the user confirms. If that fails, it stays open and says why.
+    pub fn show(&mut self, context: &egui::Context, state: &mut State) -> Outcome {
+        let mut is_confirmed = context.input(|input| input.key_pressed(Key::Enter));
+        let mut is_cancelled = context.input(|input| input.key_pressed(Key::Escape));
+        is_confirmed |= self.poll_picker();
         egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
             ui.set_width(460.0);
-            ui.strong(title);
-            if let Purpose::Export(export) = &mut self.purpose {
-                self.offered |= export.show(ui, state, &mut self.name);
+            ui.strong(self.purpose.title());
+            if let Purpose::Export(form) = &mut self.purpose {
+                self.is_name_suggested |= form.show(ui, state, &mut self.name);
             }
-            let field = egui::Id::unique("file name");
-            if std::mem::take(&mut self.offered) {
-                let mut editor = egui::text_edit::TextEditState::default();
-                let ends = [0, self.name.chars().count()].map(egui::text::CCursor::new);
-                editor.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
-                editor.store(ui, field);
-            }
-            ui.memory_mut(|memory| memory.focused().is_none().then(|| memory.request_focus(field)));
-            let name = egui::TextEdit::singleline(&mut self.name).id(field);
-            ui.add(name.hint_text(hint).desired_width(f32::INFINITY));
-            if !self.problem.is_empty() {
-                ui.colored_label(super::ACCENT, &self.problem);
-            } else if state.storing.page.is_some() {
+            self.name_box(ui);
+            if let Some(problem) = &self.problem {
+                ui.colored_label(ACCENT, problem);
+            } else if state.page().is_some() {
                 ui.weak("as a download; several files come as a zip");
             } else {
                 ui.weak(format!("in {}", std::env::current_dir().unwrap_or_default().display()));
             }
             ui.horizontal(|ui| {
-                confirmed |= ui.button(verb).clicked();
+                is_confirmed |= ui.button(self.purpose.verb()).clicked();
                 #[cfg(not(target_family = "wasm"))]
-                if ui.add_enabled(self.browsing.is_none(), egui::Button::new("Browse…")).clicked() {
-                    self.browse(context);
+                if ui.add_enabled(self.picker.is_none(), egui::Button::new("Browse…")).clicked() {
+                    self.open_picker(context);
                 }
-                cancelled |= ui.button("Cancel").clicked();
+                is_cancelled |= ui.button("Cancel").clicked();
             });
         });
-        self.is_done = !cancelled
-            && confirmed
-            && self.finish(state).map_err(|error| self.problem = error.to_string()).is_ok();
-        !cancelled && !self.is_done
+        if is_cancelled {
+            return Outcome::Cancelled;
+        }
+        if is_confirmed {
+            match self.carry_out(state) {
+                Ok(()) => return Outcome::Done,
+                Err(error) => self.problem = Some(error.to_string()),
+            }
+        }
+        Outcome::Open
+    }
+
+    /// Shows the text box, which has the keyboard whenever no other control does.
+    fn name_box(&mut self, ui: &mut Ui) {
+        let id = egui::Id::unique("file name");
+        if std::mem::take(&mut self.is_name_suggested) {
+            let whole_name = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
+            let mut editor = egui::text_edit::TextEditState::default();
+            editor.cursor.set_char_range(Some(whole_name));
+            editor.store(ui, id);
+        }
+        if ui.memory(|memory| memory.focused().is_none()) {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let editor = egui::TextEdit::singleline(&mut self.name).id(id);
+        ui.add(editor.hint_text(self.purpose.hint()).desired_width(f32::INFINITY));
+    }
+
+    /// Opens the desktop's file picker, and waits for it on another thread.
+    #[cfg(not(target_family = "wasm"))]
+    fn open_picker(&mut self, context: &egui::Context) {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let context = context.clone();
+        let picker = rfd::AsyncFileDialog::new().set_file_name(&self.name);
+        let chosen: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = if self.purpose.writes_file() {
+            Box::pin(picker.save_file())
+        } else {
+            Box::pin(picker.pick_file())
+        };
+        std::thread::spawn(move || {
+            let _ = sender.send(pollster::block_on(chosen).map(PathBuf::from));
+            context.request_repaint();
+        });
+        self.picker = Some(receiver);
+    }
+
+    /// Takes the answer of the desktop's picker, if it has come. Returns whether a file was chosen.
+    fn poll_picker(&mut self) -> bool {
+        let chosen = match self.picker.as_ref().map(Receiver::try_recv) {
+            None | Some(Err(TryRecvError::Empty)) => return false,
+            Some(answer) => answer.ok().flatten(),
+        };
+        self.picker = None;
+        let Some(path) = chosen else {
+            self.problem =
+                Some("Nothing was chosen, or this desktop has no file picker: type a path.".into());
+            return false;
+        };
+        self.name = path.to_string_lossy().into();
+        // The picker has already asked about replacing the file.
+        self.warned_of = Some(path);
+        true
+    }
+
+    /// The path that was typed, with no quotes and with `~` expanded. A recipe's is made to end in `.toml`.
+    fn path(&self) -> PathBuf {
+        let path = crate::export::from_home(self.name.trim().trim_matches('"').as_ref());
+        if !matches!(self.purpose, Purpose::Save) || files::extension(&path) == "toml" {
+            path
+        } else if path.as_os_str().is_empty() {
+            "recipe.toml".into()
+        } else {
+            path.with_added_extension("toml")
+        }
+    }
+
+    fn carry_out(&mut self, state: &mut State) -> Result<()> {
+        let path = self.path();
+        if self.purpose.writes_file() && path.exists() && self.warned_of.as_ref() != Some(&path) {
+            self.warned_of = Some(path.clone());
+            refuse!(Output: "{} exists. Confirm again to replace it.", path.display());
+        }
+        match &self.purpose {
+            Purpose::Open => state.open(&path),
+            Purpose::Add(op) => add_step(state, op, vec![path]),
+            Purpose::Save => state.save_as(&path),
+            Purpose::Export(form) => state.start_export(form.request(path)),
+        }
     }
 }

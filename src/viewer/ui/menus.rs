@@ -2,19 +2,22 @@
 
 use egui::{Button, Ui};
 
+use super::Viewer;
 use super::gallery::{description, open_example};
-use super::{State, Viewer};
 use crate::ops::cells::pattern::Mode;
 use crate::recipe::Recipe;
+use crate::viewer::state::State;
 use crate::viewer::state::document::Work;
+use crate::viewer::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
+use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::tools::cells::put_pattern;
-use crate::viewer::widgets::{key_button, key_caption};
+use crate::viewer::widgets::key_button;
 
 macro_rules! patterns {
     ($($name:literal),*) => { [$(include_str!(concat!("../../../assets/patterns/", $name, ".rle"))),*] };
 }
 
-/// Each starts with a line of `#N` and its name.
+/// The built-in Life patterns, as RLE. Each starts with a line of `#N` and its name.
 pub const PATTERNS: [&str; 9] = patterns![
     "glider",
     "spaceship",
@@ -27,49 +30,62 @@ pub const PATTERNS: [&str; 9] = patterns![
     "ant"
 ];
 
+/// Shows the three menus, and the buttons that undo and redo.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
+    ui.menu_button("File", |ui| file_menu(ui, &mut viewer.state));
+    ui.menu_button("Examples", |ui| examples_menu(ui, &mut viewer.state));
+    ui.menu_button("View", |ui| view_menu(ui, viewer));
     let state = &mut viewer.state;
-    ui.menu_button("File", |ui| {
-        if ui.button("New").clicked() {
-            state.attempt(|state| state.load(Work::default()));
-        }
-        for (name, key) in [
-            ("Open…", "ctrl+o"),
-            ("Save", "ctrl+s"),
-            ("Save as…", "ctrl+shift+s"),
-            ("Export…", "ctrl+e"),
-            ("Screenshot", "F12"),
-        ]
-        .into_iter()
-        .chain(state.storing.page.is_none().then_some(("Quit", "ctrl+q")))
-        {
-            key_button(ui, state, Button::new(name).shortcut_text(key_caption(key)), key);
-        }
+    ui.add_enabled_ui(state.document().can_undo(), |ui| {
+        key_button(ui, state, Button::new("Undo"), Ctrl(Key::Z))
     });
-    ui.menu_button("Examples", |ui| examples(ui, state));
-    ui.menu_button("View", |ui| {
-        key_button(ui, state, Button::selectable(state.view.flat, "Flat"), "t");
-        key_button(ui, state, Button::selectable(state.view.edges, "Edges"), "e");
-        key_button(ui, state, Button::selectable(state.view.partition, "Dungeon's partition"), "o");
-        key_button(ui, state, Button::selectable(viewer.help, "Keys"), "h");
-        ui.checkbox(&mut viewer.fine, "Anti-aliasing and all effects");
-        let slider = egui::Slider::new(&mut state.view.exaggeration, 0.1..=10.0);
-        ui.add(slider.logarithmic(true).text("exaggeration"));
+    ui.add_enabled_ui(state.document().can_redo(), |ui| {
+        key_button(ui, state, Button::new("Redo"), Ctrl(Key::Y))
     });
-    ui.add_enabled_ui(state.document.can_undo(), |ui| key_button(ui, state, Button::new("Undo"), "ctrl+z"));
-    ui.add_enabled_ui(state.document.can_redo(), |ui| key_button(ui, state, Button::new("Redo"), "ctrl+y"));
 }
 
-fn examples(ui: &mut Ui, state: &mut State) {
-    let is_clicked =
-        |(name, text): &(&str, &str)| ui.button(*name).on_hover_text(description(text)).clicked();
-    if let Some((_, text)) = Recipe::examples().filter(is_clicked).last() {
-        state.attempt(|state| open_example(state, text));
+fn file_menu(ui: &mut Ui, state: &mut State) {
+    if ui.button("New").clicked() {
+        state.attempt(|state| state.load(Work::default()));
+    }
+    let mut commands = vec![
+        ("Open…", Ctrl(Key::O)),
+        ("Save", Shortcut::SAVE),
+        ("Save as…", CtrlShift(Key::S)),
+        ("Export…", Ctrl(Key::E)),
+        ("Screenshot", Plain(Key::F12)),
+    ];
+    if state.page().is_none() {
+        commands.push(("Quit", Shortcut::QUIT));
+    }
+    for (name, shortcut) in commands {
+        key_button(ui, state, Button::new(name).shortcut_text(shortcut.to_string()), shortcut);
+    }
+}
+
+fn examples_menu(ui: &mut Ui, state: &mut State) {
+    for (name, text) in Recipe::examples() {
+        if ui.button(name).on_hover_text(description(text)).clicked() {
+            state.attempt(|state| open_example(state, text));
+        }
     }
     ui.menu_button("Patterns", |ui| {
-        let name = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("#N ");
-        if let Some(text) = PATTERNS.into_iter().filter(|text| ui.button(name(text)).clicked()).last() {
-            state.attempt(|state| put_pattern(state, text, Mode::Replace, None).map(drop));
+        for text in PATTERNS {
+            let name = text.lines().next().unwrap_or_default().trim_start_matches("#N ");
+            if ui.button(name).clicked() {
+                state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
+            }
         }
     });
+}
+
+fn view_menu(ui: &mut Ui, viewer: &mut Viewer) {
+    let state = &mut viewer.state;
+    key_button(ui, state, Button::selectable(state.view().flat, "Flat"), Key::T);
+    key_button(ui, state, Button::selectable(state.view().edges, "Edges"), Key::E);
+    key_button(ui, state, Button::selectable(state.view().partition, "Dungeon's partition"), Key::O);
+    key_button(ui, state, Button::selectable(viewer.shows_help, "Keys"), Key::H);
+    ui.checkbox(&mut viewer.has_all_effects, "Anti-aliasing and all effects");
+    let slider = egui::Slider::new(&mut state.view_mut().exaggeration, 0.1..=10.0);
+    ui.add(slider.logarithmic(true).text("exaggeration"));
 }

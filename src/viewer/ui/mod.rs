@@ -1,14 +1,19 @@
-//! The whole interface: its layout, and the way from keys and events to the tools. Tests drive it with no window.
+//! The whole interface: its layout, and the way from keys and events to the tools.
+//!
+//! The window has a panel on the left, a list of keys and the tools' bar at the bottom, and the scene in what is left.
+//! On each frame the window calls [`Viewer::prepare`], [`Viewer::show`] and [`Viewer::tick`], in that order, and then
+//! draws the scene. Tests make the same calls with no window.
 
-mod cards;
+mod card;
 mod controls;
 mod curve;
 mod dialog;
-mod export;
+mod export_form;
 pub mod gallery;
 mod legend;
 pub mod menus;
 mod op_menu;
+mod overlays;
 mod panel;
 mod parameters;
 mod steps;
@@ -18,24 +23,30 @@ use std::path::PathBuf;
 use egui::{Color32, Rect, Ui};
 
 use super::state::State;
-use super::state::document::Document;
+use super::state::exports::ExportRequest;
 use super::state::page::Request;
-use super::tools::lens::Lens;
-use super::tools::{self, AnyTool, SceneArea};
-use super::widgets::{ACCENT, key_caption};
+use super::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
+use super::state::shortcut::{Key, Shortcut};
+use super::tools::scene::SceneArea;
+use super::tools::{self, AnyTool, KeyHelp};
+use super::widgets::{ACCENT, TEXT};
 use crate::base::Result;
 use crate::export::Subject;
 use crate::ops::Declaration;
 use crate::recipe::Step;
 use dialog::{Dialog, Purpose};
-use export::Export;
+use export_form::{ExportForm, NamedExport};
 use gallery::Gallery;
 use op_menu::{OpMenu, Outcome};
 
-const TEXT: Color32 = Color32::from_gray(222);
+/// The width of the side panel, in points.
 const PANEL_WIDTH: f32 = 292.0;
-const SHORTEST_WITH_HELP: f32 = 400.0;
-const HELP: [(&str, &str); 5] = [
+/// A window no wider than this many points has no side panel, so that some of the scene is left.
+const MIN_WIDTH_FOR_PANEL: f32 = 1.5 * PANEL_WIDTH;
+/// A window no taller than this many points has no list of keys.
+const MIN_HEIGHT_FOR_HELP: f32 = 400.0;
+/// The interface's own entries in the list of keys, which follow the tools'.
+const HELP: [KeyHelp; 5] = [
     ("/", "add a step"),
     ("Ctrl+Z Y", "undo, redo"),
     if cfg!(target_family = "wasm") {
@@ -47,29 +58,32 @@ const HELP: [(&str, &str); 5] = [
     ("H", "hide these"),
 ];
 
+/// The state, the tools that act on it, and the menus and dialogs that are open.
 pub struct Viewer {
     pub state: State,
     pub tools: Vec<Box<dyn AnyTool>>,
     pub dialog: Option<Dialog>,
     /// The op, if any, for which a page's file picker is open.
     picking_for: Option<&'static Declaration>,
-    /// The screenshots that a page has downloaded.
-    screenshots: u32,
+    /// How many screenshots a page has downloaded.
+    screenshot_count: u32,
     op_menu: Option<OpMenu>,
-    /// Shown until the user does anything.
+    /// The examples' pictures, which are loaded only while they are wanted.
     gallery: Option<Gallery>,
+    /// Whether to show the gallery, which is so from a start with no recipe until the user does anything.
     wants_gallery: bool,
     /// The last export, which the next starts from.
-    exported: Option<(Export, String)>,
-    /// Whether to draw with the effects that a software driver is slow at.
-    pub fine: bool,
-    pub quitting: bool,
-    panel: bool,
-    help: bool,
-    /// A recent mean, while frames follow one another.
+    last_export: Option<NamedExport>,
+    /// Whether to draw with anti-aliasing and the other effects that a software driver is slow at.
+    pub has_all_effects: bool,
+    pub is_quitting: bool,
+    shows_panel: bool,
+    shows_help: bool,
+    /// The recent mean time of a frame in seconds, or `None` unless frames are following one another.
     pub frame_seconds: Option<f32>,
 }
 
+/// Gives egui the viewer's colours.
 pub fn style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
@@ -84,51 +98,135 @@ pub fn style(context: &egui::Context) {
     });
 }
 
+/// Keys, commands and the passing of time.
 impl Viewer {
-    pub fn new(state: State, fine: bool) -> Self {
-        let tools = tools::all();
+    pub fn new(state: State, has_all_effects: bool) -> Self {
         Self {
             wants_gallery: state.recipe().steps().is_empty(),
             state,
-            tools,
+            tools: tools::all(),
             dialog: None,
             picking_for: None,
-            screenshots: 0,
+            screenshot_count: 0,
             op_menu: None,
             gallery: None,
-            exported: None,
-            fine,
-            quitting: false,
-            panel: true,
-            help: true,
+            last_export: None,
+            has_all_effects,
+            is_quitting: false,
+            shows_panel: true,
+            shows_help: true,
             frame_seconds: None,
         }
     }
 
-    /// Whether something has the keyboard and covers the rest.
+    /// Whether a dialog or the menu of ops has the keyboard and covers the rest.
     pub fn is_modal(&self) -> bool {
         self.dialog.is_some() || self.op_menu.is_some()
     }
 
-    /// Asks for a file for a step to read, or else to open.
+    /// Handles a key press. Shift is ignored if nothing takes the key with it.
+    pub async fn press(&mut self, shortcut: Shortcut) {
+        let mut outcome = self.offer(shortcut).await;
+        if let Ok(false) = outcome {
+            outcome = self.offer(shortcut.without_shift()).await;
+        }
+        self.state.report(outcome);
+        self.hand_on_events();
+    }
+
+    /// Offers a key press to the interface's own commands, and then to each tool. Returns whether any took it.
+    async fn offer(&mut self, shortcut: Shortcut) -> Result<bool> {
+        if self.run_command(shortcut)? {
+            return Ok(true);
+        }
+        for tool in &mut self.tools {
+            if tool.boxed_press(&mut self.state, shortcut).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Carries out the interface's own command for a key press. Returns whether there is one.
+    fn run_command(&mut self, shortcut: Shortcut) -> Result<bool> {
+        match shortcut {
+            Shortcut::SAVE => self.save()?,
+            CtrlShift(Key::S) => self.ask_where_to_save(),
+            Ctrl(Key::O) => self.choose_file(None),
+            Ctrl(Key::E) => {
+                let NamedExport { form, name } = ExportForm::next(&self.state, self.last_export.as_ref());
+                self.dialog = Some(Dialog::new(Purpose::Export(form), &name));
+            }
+            Plain(Key::F12) => self.take_screenshot()?,
+            // The stroke would land on the earlier state, and what was undone could not be redone.
+            Ctrl(Key::Z | Key::Y) | CtrlShift(Key::Z) if self.state.focus().is_in_stroke() => {}
+            Ctrl(Key::Z) => {
+                self.state.undo();
+            }
+            Ctrl(Key::Y) | CtrlShift(Key::Z) => self.state.redo(),
+            Shortcut::QUIT => self.is_quitting = self.state.page().is_none(),
+            Plain(Key::Escape) => {
+                self.wants_gallery = false;
+                self.state.cancel();
+            }
+            Plain(Key::Slash) => self.op_menu = Some(OpMenu::default()),
+            Plain(Key::End) => self.state.focus_mut().toggle_shows_all(),
+            Plain(Key::Tab) => self.shows_panel ^= true,
+            Plain(Key::H | Key::F1) => self.shows_help ^= true,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Saves to the document's file. It asks first if there is none, or if that would lose another program's changes.
+    fn save(&mut self) -> Result<()> {
+        let document = self.state.document();
+        match document.path().map(PathBuf::from) {
+            Some(path) if !document.is_conflicted() => self.state.save_as(&path)?,
+            _ => self.ask_where_to_save(),
+        }
+        Ok(())
+    }
+
+    fn ask_where_to_save(&mut self) {
+        let name = self.state.document().path().map(|path| path.to_string_lossy()).unwrap_or_default();
+        self.dialog = Some(Dialog::new(Purpose::Save, &name));
+    }
+
+    /// Exports the view as `terrakiln-N.png`, with the first number that is free.
+    fn take_screenshot(&mut self) -> Result<()> {
+        // A page cannot see which names its downloads have taken, so it counts them.
+        if self.state.page().is_some() {
+            self.screenshot_count += 1;
+        }
+        let mut names =
+            (self.screenshot_count.max(1)..).map(|number| PathBuf::from(format!("terrakiln-{number}.png")));
+        let path = names.find(|name| !name.exists()).expect("the numbers do not end");
+        let choices = self.state.exports().choices();
+        self.state.start_export(ExportRequest { subject: Subject::View, field: None, path, choices })
+    }
+
+    /// Asks for a file for a new step of `op` to read, or with no op for a file to open.
     fn choose_file(&mut self, op: Option<&'static Declaration>) {
         self.picking_for = op;
-        match &self.state.storing.page {
-            Some(page) => (page.ask)(Request::Choose),
+        match self.state.page() {
+            Some(page) => page.ask(Request::Choose),
             None => self.dialog = Some(Dialog::new(op.map_or(Purpose::Open, Purpose::Add), "")),
         }
     }
 
+    /// Takes the files that a page's picker gave, for whatever it was opened for.
     #[cfg(target_family = "wasm")]
-    pub fn take_picked(&mut self, files: &super::state::page::Bundle) {
-        self.state.attempt(|state| match self.picking_for {
-            Some(op) => state.take_for_step(files).and_then(|paths| dialog::add_step(state, op, paths)),
-            None => state.receive(files),
-        });
+    pub fn take_picked(&mut self, files: &super::state::page::Bundle) -> Result<()> {
+        use super::state::given;
+        let Some(op) = self.picking_for else { return given::receive(&mut self.state, files) };
+        let paths = given::take_for_step(&mut self.state, files)?;
+        dialog::add_step(&mut self.state, op, paths)
     }
 
+    /// Adds a step of an op after those that are shown, first asking for its file if it needs one.
     fn add_step(&mut self, op: &'static Declaration) -> Result<()> {
-        self.state.focus.pen = None;
+        self.state.focus_mut().drop_pen();
         if op.needs_file() {
             self.choose_file(Some(op));
             return Ok(());
@@ -136,166 +234,150 @@ impl Viewer {
         self.state.insert(self.state.steps_shown(), Step::new(op, op.example.clone())?)
     }
 
-    /// Gives a key to the commands and then to the tools. Shift is ignored where none of them asks for it.
-    pub async fn press(&mut self, key: &str) {
-        let mut outcome = self.offer(key).await;
-        if let Ok(false) = outcome {
-            outcome = self.offer(&key.replace("shift+", "")).await;
-        }
-        self.state.attempt(|_| outcome.map(drop));
-        self.announce();
-    }
-
-    async fn offer(&mut self, key: &str) -> Result<bool> {
-        let state = &mut self.state;
-        let path = state.document.now.path.clone();
-        let conflicted = state.document.conflicted;
-        match key {
-            "ctrl+s" if !conflicted && let Some(path) = &path => state.save_as(path)?,
-            "ctrl+s" | "ctrl+shift+s" => {
-                self.dialog = Some(Dialog::new(Purpose::Save, &path.unwrap_or_default().to_string_lossy()))
+    /// Tells every tool of the events since this was last called.
+    fn hand_on_events(&mut self) {
+        for event in self.state.take_events() {
+            for tool in &mut self.tools {
+                tool.notice(&self.state, event);
             }
-            "ctrl+o" => self.choose_file(None),
-            "ctrl+e" => {
-                let (export, name) = Export::next(state, self.exported.clone());
-                self.dialog = Some(Dialog::new(Purpose::Export(export), &name));
-            }
-            "F12" => {
-                self.screenshots += u32::from(state.storing.page.is_some());
-                let mut names = (self.screenshots.max(1)..)
-                    .map(|number| PathBuf::from(format!("terrakiln-{number}.png")));
-                let path = names.find(|name| !name.exists()).expect("endless");
-                state.start_export(Subject::View, None, path, state.storing.choices)?;
-            }
-            // The stroke would land on the earlier state, and what was undone could not be redone.
-            "ctrl+z" | "ctrl+y" | "ctrl+shift+z" if state.is_in_stroke() => {}
-            "ctrl+z" => _ = state.revert(Document::undo),
-            "ctrl+y" | "ctrl+shift+z" => _ = state.revert(Document::redo),
-            "ctrl+q" => self.quitting = state.storing.page.is_none(),
-            "Escape" => {
-                self.wants_gallery = false;
-                state.cancel();
-            }
-            "/" => self.op_menu = Some(OpMenu::default()),
-            "End" => state.focus.shows_all ^= true,
-            "Tab" => self.panel ^= true,
-            "h" | "F1" => self.help ^= true,
-            _ => {
-                for tool in &mut self.tools {
-                    if tool.start_press(state, key).await? {
-                        return Ok(true);
-                    }
-                }
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    fn announce(&mut self) {
-        for event in std::mem::take(&mut self.state.events) {
-            self.tools.iter_mut().for_each(|tool| tool.notice(&self.state, event));
-        }
-    }
-
-    /// Moves on all that goes by itself.
-    pub async fn tick(&mut self, seconds: f32, held: &[&str]) {
-        for key in std::mem::take(&mut self.state.presses) {
-            self.press(&key).await;
-        }
-        if let Some(export) = self.dialog.as_mut().and_then(Dialog::export) {
-            export.measure(&self.state).await;
-        }
-        self.state.attempt(State::watch_files);
-        self.state.follow();
-        self.announce();
-        for tool in &mut self.tools {
-            self.state.attempt_async(async |state| tool.start_tick(state, seconds, held).await).await;
         }
     }
 
     /// Reads from the GPU what the next layout needs.
     pub async fn prepare(&mut self) {
-        self.state.attempt_async(State::refresh_copies).await;
+        let outcome = self.state.refresh_copies().await;
+        self.state.report(outcome);
     }
 
-    /// Whether another frame would differ, though the user does nothing.
+    /// Moves everything on by a frame: the buttons that were clicked, the files, the run and the tools.
+    pub async fn tick(&mut self, seconds: f32, held: &[Key]) {
+        for shortcut in self.state.take_presses() {
+            self.press(shortcut).await;
+        }
+        if let Some(form) = self.dialog.as_mut().and_then(Dialog::export_form) {
+            form.measure_range(&self.state).await;
+        }
+        self.state.attempt(State::watch_files);
+        self.state.follow();
+        self.hand_on_events();
+        for tool in &mut self.tools {
+            let outcome = tool.boxed_tick(&mut self.state, seconds, held).await;
+            self.state.report(outcome);
+        }
+    }
+
+    /// Whether another frame would differ, even if the user does nothing.
     pub fn is_moving(&self) -> bool {
-        self.state.has_news() || self.tools.iter().any(|tool| tool.is_moving(&self.state))
+        self.state.needs_frame() || self.tools.iter().any(|tool| tool.is_moving(&self.state))
     }
+}
 
-    /// Lays everything out, and gives the part of the window that is left for the scene.
+/// The layout.
+impl Viewer {
+    /// Lays everything out, and returns the part of the window that is left for the scene.
     pub fn show(&mut self, ui: &mut Ui) -> Rect {
-        if self.panel && ui.available_width() > 1.5 * PANEL_WIDTH {
+        if self.shows_panel && ui.available_width() > MIN_WIDTH_FOR_PANEL {
             let side = egui::Panel::left("recipe").exact_size(PANEL_WIDTH).resizable(false);
             side.show(ui, |ui| panel::show(ui, self));
         }
-        if self.help && ui.available_height() > SHORTEST_WITH_HELP {
+        if self.shows_help && ui.available_height() > MIN_HEIGHT_FOR_HELP {
             egui::Panel::bottom("keys").resizable(false).show(ui, |ui| self.list_keys(ui));
         }
-        let Self { state, tools, .. } = self;
-        let bars = Vec::from_iter(tools.iter_mut().filter(|tool| self.panel && tool.has_bar(state)));
-        if !bars.is_empty() {
-            egui::Panel::bottom("tools").resizable(false).show(ui, |ui| {
-                ui.add_space(3.0);
-                ui.horizontal_wrapped(|ui| {
-                    bars.into_iter().for_each(|tool| state.attempt(|state| tool.bar(ui, state)))
-                });
-                ui.add_space(1.0);
-            });
+        if self.shows_panel {
+            self.show_bar(ui);
         }
-        let rect = ui.available_rect_before_wrap();
-        let paste = |event: &egui::Event| {
-            if let egui::Event::Paste(text) = event { Some(text.clone()) } else { None }
-        };
-        let pasted = ui.input(|input| input.events.iter().find_map(paste));
-        let mut area = SceneArea {
-            lens: Lens::new(state, rect, ui.painter_at(rect)),
-            response: ui.interact(rect, egui::Id::unique("scene"), egui::Sense::CLICK | egui::Sense::DRAG),
-            painter: ui.painter_at(rect),
-            pixels_per_point: ui.pixels_per_point(),
-            clip_from_world: state.shown.clip_from_world,
-            framing: state
-                .framing([rect.width(), rect.height()].map(|side| (side * ui.pixels_per_point()) as u32)),
-            pasted: pasted
-                .filter(|_| !ui.text_edit_focused() && self.dialog.is_none() && self.op_menu.is_none()),
-            taken: false,
-        };
-        tools.iter_mut().for_each(|tool| state.attempt(|state| tool.point(state, &mut area)));
-        area.finish();
 
-        self.wants_gallery &= state.edits == 0 && state.focus.pen.is_none();
-        self.gallery = self.wants_gallery.then(|| self.gallery.take().unwrap_or_else(|| Gallery::new(ui)));
-        self.wants_gallery = self.gallery.as_ref().is_some_and(|gallery| gallery.show(ui, rect, state));
-        cards::show(ui, &area, self);
-        self.show_modal(ui);
+        let rect = ui.available_rect_before_wrap();
+        let mut scene = SceneArea::new(ui, rect, &self.state, self.text_pasted_on_scene(ui));
+        for tool in &mut self.tools {
+            self.state.attempt(|state| tool.point(state, &mut scene));
+        }
+        scene.finish();
+
+        self.show_gallery(ui, rect);
+        overlays::show(ui, &scene, self);
+        self.show_dialog(ui);
+        self.show_op_menu(ui);
         if !ui.input(|input| input.pointer.any_down()) {
-            self.state.document.end_gesture();
-            self.state.focus.is_previewing = false;
+            self.state.end_drag();
         }
         rect
     }
 
-    fn show_modal(&mut self, context: &egui::Context) {
-        if let Some(closed) = self.dialog.take_if(|dialog| !dialog.show(context, &mut self.state)) {
-            self.exported = closed.exported().or(self.exported.take());
+    /// Shows the bar under the scene, if any tool has controls for it.
+    fn show_bar(&mut self, ui: &mut Ui) {
+        let Self { state, tools, .. } = self;
+        let with_bars = Vec::from_iter(tools.iter_mut().filter(|tool| tool.has_bar(state)));
+        if with_bars.is_empty() {
+            return;
         }
-        let outcome = self.op_menu.as_mut().map_or(Outcome::Open, |menu| menu.show(context));
-        self.op_menu.take_if(|_| !matches!(outcome, Outcome::Open));
-        if let Outcome::Chosen(op) = outcome {
-            let added = self.add_step(op);
-            self.state.attempt(|_| added);
+        egui::Panel::bottom("tools").resizable(false).show(ui, |ui| {
+            ui.add_space(3.0);
+            ui.horizontal_wrapped(|ui| {
+                for tool in with_bars {
+                    state.attempt(|state| tool.bar(ui, state));
+                }
+            });
+            ui.add_space(1.0);
+        });
+    }
+
+    /// Text that was pasted in this frame, unless a text box or a dialog has the keyboard.
+    fn text_pasted_on_scene(&self, ui: &Ui) -> Option<String> {
+        if ui.text_edit_focused() || self.is_modal() {
+            return None;
+        }
+        let pasted = |event: &egui::Event| match event {
+            egui::Event::Paste(text) => Some(text.clone()),
+            _ => None,
+        };
+        ui.input(|input| input.events.iter().find_map(pasted))
+    }
+
+    fn show_gallery(&mut self, ui: &Ui, area: Rect) {
+        self.wants_gallery &= self.state.edit_count() == 0 && self.state.focus().pen().is_none();
+        if self.wants_gallery {
+            let gallery = self.gallery.get_or_insert_with(|| Gallery::new(ui));
+            self.wants_gallery = gallery.show(ui, area, &mut self.state);
+        } else {
+            self.gallery = None;
         }
     }
 
+    fn show_dialog(&mut self, context: &egui::Context) {
+        let Some(mut dialog) = self.dialog.take() else { return };
+        match dialog.show(context, &mut self.state) {
+            dialog::Outcome::Open => self.dialog = Some(dialog),
+            dialog::Outcome::Cancelled => {}
+            dialog::Outcome::Done => {
+                if let Some(export) = dialog.into_export() {
+                    self.last_export = Some(export);
+                }
+            }
+        }
+    }
+
+    fn show_op_menu(&mut self, context: &egui::Context) {
+        let Some(mut menu) = self.op_menu.take() else { return };
+        match menu.show(context) {
+            Outcome::Open => self.op_menu = Some(menu),
+            Outcome::Closed => {}
+            Outcome::Chosen(op) => {
+                let outcome = self.add_step(op);
+                self.state.report(outcome);
+            }
+        }
+    }
+
+    /// Shows every key with what it does, as one paragraph.
     fn list_keys(&self, ui: &mut Ui) {
+        // Spaces within an entry do not break, so that lines end only between entries.
+        let unbroken = |words: &str| words.replace(' ', "\u{a0}");
+        let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(12.0), colour);
         let mut text = egui::text::LayoutJob::default();
         for (keys, meaning) in self.tools.iter().flat_map(|tool| tool.help()).chain(&HELP) {
-            // Lines break only between entries.
-            for (words, colour, gap) in [(&*key_caption(keys), ACCENT, "\u{a0}"), (*meaning, TEXT, "     ")] {
-                let format = egui::TextFormat::simple(egui::FontId::proportional(12.0), colour);
-                text.append(&(words.replace(' ', "\u{a0}") + gap), 0.0, format);
-            }
+            text.append(&(unbroken(keys) + "\u{a0}"), 0.0, format(ACCENT));
+            text.append(&(unbroken(meaning) + "     "), 0.0, format(TEXT));
         }
         ui.add_space(2.0);
         ui.label(text);

@@ -1,148 +1,191 @@
-//! The list of steps, in which they are chosen, switched off, dragged into order and removed.
+//! The panel's list of steps, in which they are chosen, switched off, dragged into order and removed.
+
+use std::ops::Range;
 
 use egui::{Button, RichText, ScrollArea, Sense, Ui};
 
-use super::{ACCENT, State};
 use crate::base::Result;
 use crate::ops::HEIGHT;
 use crate::params::{Kind, Param, Value};
 use crate::recipe::Step;
+use crate::viewer::state::State;
+use crate::viewer::widgets::ACCENT;
 
+/// The most parameters that a step's row shows.
+const MAX_VALUES_SHOWN: usize = 2;
+/// The most of the panel's remaining height that the list takes, as a fraction. The parameters get the rest.
+const MAX_HEIGHT_FRACTION: f32 = 0.42;
+
+/// What the user does to a step.
 enum Action {
     Choose,
     Enable(bool),
     Remove,
+    /// Move the step so that it has this index.
     MoveTo(usize),
-    /// It is being dragged, or has just been let go.
+    /// The step is being dragged, or has just been let go.
     Drag {
-        is_over: bool,
+        is_released: bool,
     },
 }
 
-/// A step's op, what it works on, and the first of the short values that it was given.
-fn summary(step: &Step) -> String {
-    let is_brief = |param: &Param| {
-        matches!(
-            param.kind,
-            Kind::Whole { .. }
-                | Kind::Real { .. }
-                | Kind::Choice(_)
-                | Kind::Rule
-                | Kind::Flag
-                | Kind::File
-                | Kind::Files
-                | Kind::Field
-        )
-    };
-    let own = step.declaration.params.iter().filter(|param| param.name != "field");
-    let values = own.filter_map(|param| match step.values.given(param)? {
-        Value::Rows(rows) => Some(format!("  {}: {}", param.name, rows.len())),
-        Value::Many(paths) if param.kind.is_path() => Some(format!("  {}: {}", param.name, paths.len())),
-        value => is_brief(param).then(|| format!("  {}={}", param.name, param.display(value))),
-    });
-    let name = step.declaration.params.iter().find(|param| param.name == "name");
-    let name = name.and_then(|param| Some(format!(" {}", param.display(step.values.given(param)?))));
-    let field = (&*step.field != HEIGHT).then(|| format!(" on {}", &*step.field));
-    let mask = step.mask.field().map(|_| {
-        format!(" {} {}", if step.mask.mask_invert { "outside" } else { "within" }, step.mask.name())
-    });
-    String::from_iter(
-        [step.op().to_owned()].into_iter().chain(name).chain(field).chain(mask).chain(values.take(2)),
-    )
+/// Shows the list, and makes any edit that the user asks for.
+pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
+    let list =
+        ScrollArea::vertical().id_salt("steps").max_height(MAX_HEIGHT_FRACTION * ui.available_height());
+    let list = list.auto_shrink([false, true]).stick_to_bottom(true);
+    let count = state.recipe().steps().len();
+    let row_height = ui.spacing().interact_size.y;
+    match list.show_rows(ui, row_height, count, |ui, visible| show_rows(ui, state, visible)).inner {
+        Some((index, action)) => act(state, index, action),
+        None => Ok(()),
+    }
 }
 
-/// The fonts have no arrows, so it is painted: `tip` points down from the middle.
-fn arrow_button(ui: &mut Ui, enabled: bool, tip: f32, name: &str) -> bool {
-    let response =
-        ui.add_enabled(enabled, Button::new("").small().min_size([17.0, 0.0].into())).on_hover_text(name);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, enabled, name));
-    let corners = [[0.0, tip], [4.0, -tip], [-4.0, -tip]]
-        .map(|corner| response.rect.center() + egui::Vec2::from(corner));
-    let colour = ui.visuals().text_color().gamma_multiply(if enabled { 1.0 } else { 0.3 });
-    ui.painter().add(egui::Shape::convex_polygon(corners.into(), colour, egui::Stroke::NONE));
-    response.clicked()
+/// Shows the rows that are `visible`, and the line at which a dragged one would land. Returns the index of the step
+/// that was acted on, and the action.
+fn show_rows(ui: &mut Ui, state: &State, visible: Range<usize>) -> Option<(usize, Action)> {
+    let spacing = ui.spacing().item_spacing.y;
+    let pitch = ui.spacing().interact_size.y + spacing;
+    let first_gap_y = ui.cursor().top() - visible.start as f32 * pitch - 0.5 * spacing;
+    let mut acted = None;
+    for index in visible {
+        if let Some(action) =
+            ui.push_id(index, |ui| ui.horizontal(|ui| show_row(ui, state, index)).inner).inner
+        {
+            acted = Some((index, action));
+        }
+    }
+    let Some((index, Action::Drag { is_released })) = acted else { return acted };
+
+    // Gap 0 is above the first step, and gap 1 below it.
+    let pointer = ui.input(|input| input.pointer.interact_pos())?;
+    let gap =
+        (((pointer.y - first_gap_y) / pitch).round().max(0.0) as usize).min(state.recipe().steps().len());
+    ui.painter().hline(ui.max_rect().x_range(), first_gap_y + gap as f32 * pitch, (2.0, ACCENT));
+    ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
+    let to = if gap > index { gap - 1 } else { gap };
+    // A slow click counts as a drag that went nowhere.
+    is_released.then_some((index, if to == index { Action::Choose } else { Action::MoveTo(to) }))
 }
 
-fn row(ui: &mut Ui, state: &State, index: usize) -> Option<Action> {
+/// Shows one step: its box, its summary, the arrows that move it if it is selected, and the button that removes it.
+fn show_row(ui: &mut Ui, state: &State, index: usize) -> Option<Action> {
     let steps = state.recipe().steps();
     let is_selected = state.selected_step().is_some_and(|(selected, _)| selected == index);
-    let mut enabled = steps[index].enabled();
+    let mut is_enabled = steps[index].enabled();
+    let mut action = None;
     ui.spacing_mut().item_spacing.x = 2.0;
-    let mut action = ui
-        .checkbox(&mut enabled, "")
-        .on_hover_text("Run this step")
-        .changed()
-        .then_some(Action::Enable(enabled));
+    if ui.checkbox(&mut is_enabled, "").on_hover_text("Run this step").changed() {
+        action = Some(Action::Enable(is_enabled));
+    }
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         if ui.small_button("×").on_hover_text("Remove").clicked() {
             action = Some(Action::Remove);
         }
-        for (arrow, hint, to) in [(3.0, "Later", index + 1), (-3.0, "Earlier", index.wrapping_sub(1))] {
-            if is_selected && arrow_button(ui, to < steps.len(), arrow, hint) {
-                action = Some(Action::MoveTo(to));
-            }
+        if is_selected && arrow_button(ui, "Later", 3.0, index + 1 < steps.len()) {
+            action = Some(Action::MoveTo(index + 1));
         }
-        let name = RichText::new(format!("{}  {}", index + 1, summary(&steps[index])));
-        let name = if index < state.steps_shown() && enabled { name } else { name.weak() };
-        let name = Button::selectable(is_selected, if enabled { name } else { name.strikethrough() });
-        let filling = egui::Layout::top_down_justified(egui::Align::Min);
-        let name =
-            ui.with_layout(filling, |ui| ui.add(name.truncate().sense(Sense::CLICK | Sense::DRAG))).inner;
-        if name.clicked() {
+        if is_selected && arrow_button(ui, "Earlier", -3.0, index > 0) {
+            action = Some(Action::MoveTo(index - 1));
+        }
+        let mut text = RichText::new(format!("{}  {}", index + 1, summary(&steps[index])));
+        if !is_enabled {
+            text = text.weak().strikethrough();
+        } else if index >= state.steps_shown() {
+            text = text.weak();
+        }
+        let button = Button::selectable(is_selected, text).truncate().sense(Sense::CLICK | Sense::DRAG);
+        let full_width = egui::Layout::top_down_justified(egui::Align::Min);
+        let response = ui.with_layout(full_width, |ui| ui.add(button)).inner;
+        if response.clicked() {
             action = Some(Action::Choose);
-        } else if name.dragged() || name.drag_stopped() {
-            action = Some(Action::Drag { is_over: name.drag_stopped() });
+        } else if response.dragged() || response.drag_stopped() {
+            action = Some(Action::Drag { is_released: response.drag_stopped() });
         }
     });
     action
 }
 
-pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
-    let list = ScrollArea::vertical().id_salt("steps").max_height(0.42 * ui.available_height());
-    let list = list.auto_shrink([false, true]).stick_to_bottom(true);
-    let count = state.recipe().steps().len();
-    let height = ui.spacing().interact_size.y;
-    let pitch = height + ui.spacing().item_spacing.y;
-    let acted = list.show_rows(ui, height, count, |ui, rows| {
-        let top = ui.cursor().top() - rows.start as f32 * pitch - 0.5 * (pitch - height);
-        let acted = rows
-            .filter_map(|index| {
-                Some((index, ui.push_id(index, |ui| ui.horizontal(|ui| row(ui, state, index)).inner).inner?))
-            })
-            .last();
-        let Some((index, Action::Drag { is_over })) = acted else { return acted };
-        let pointer = ui.input(|input| input.pointer.interact_pos())?;
-        let gap = (((pointer.y - top) / pitch).round().max(0.0) as usize).min(count);
-        ui.painter().hline(ui.max_rect().x_range(), top + gap as f32 * pitch, (2.0, ACCENT));
-        ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
-        let to = gap - usize::from(gap > index);
-        // A slow click counts as a drag that went nowhere.
-        is_over.then_some((index, if to == index { Action::Choose } else { Action::MoveTo(to) }))
-    });
-    let Some((index, action)) = acted.inner else { return Ok(()) };
-    let mut steps = state.recipe().steps().to_vec();
-    let mut selected = state.selected;
+/// Carries out an action on the step at `index`, and keeps the selection with its step.
+fn act(state: &mut State, index: usize, action: Action) -> Result<()> {
     match action {
-        Action::Choose | Action::Drag { .. } => {
-            state.choose(index);
-            return Ok(());
-        }
-        Action::Enable(enabled) => steps[index] = steps[index].with_enabled(enabled),
+        Action::Choose | Action::Drag { .. } => state.focus_mut().choose(index),
+        Action::Enable(is_enabled) => state.edit(None, |recipe| {
+            recipe.steps[index] = recipe.steps[index].with_enabled(is_enabled);
+            Ok(())
+        })?,
         Action::Remove => {
-            steps.remove(index);
-            selected = selected.map(|selected| selected.saturating_sub((selected >= index).into()));
+            state.edit(None, |recipe| {
+                recipe.steps.remove(index);
+                Ok(())
+            })?;
+            if let Some(selected) = state.focus().selected()
+                && selected >= index
+            {
+                state.focus_mut().select(Some(selected.saturating_sub(1)));
+            }
         }
         Action::MoveTo(to) => {
-            let step = steps.remove(index);
-            steps.insert(to, step);
-            selected = Some(to);
+            state.edit(None, |recipe| {
+                let step = recipe.steps.remove(index);
+                recipe.steps.insert(to, step);
+                Ok(())
+            })?;
+            state.focus_mut().select(Some(to));
+            state.focus_mut().set_chosen(false);
         }
     }
-    state.edit(None, |recipe| {
-        recipe.steps = steps;
-        Ok(())
-    })?;
-    state.selected = selected;
-    state.focus.is_chosen &= !matches!(action, Action::MoveTo(_));
     Ok(())
+}
+
+/// A step's op and name, the field and the mask that it works on, and the first short values that it was given.
+fn summary(step: &Step) -> String {
+    let params = step.declaration.params;
+    let mut text = step.op().to_owned();
+    if let Some(param) = params.iter().find(|param| param.name == "name")
+        && let Some(name) = step.values.given(param)
+    {
+        text += &format!(" {}", param.display(name));
+    }
+    if &*step.field != HEIGHT {
+        text += &format!(" on {}", &*step.field);
+    }
+    if step.mask.field().is_some() {
+        text +=
+            &format!(" {} {}", if step.mask.mask_invert { "outside" } else { "within" }, step.mask.name());
+    }
+    let others = params.iter().filter(|param| param.name != "field");
+    for value in
+        others.filter_map(|param| brief_value(param, step.values.given(param)?)).take(MAX_VALUES_SHOWN)
+    {
+        text += &format!("  {value}");
+    }
+    text
+}
+
+/// A parameter with its value, or with its length if it is a list, or `None` if its kind is too long to show.
+fn brief_value(param: &Param, value: &Value) -> Option<String> {
+    use Kind::{Choice, Field, File, Files, Flag, Real, Rule, Whole};
+    match (value, param.kind) {
+        (Value::Rows(rows), _) => Some(format!("{}: {}", param.name, rows.len())),
+        (Value::Many(paths), _) if param.kind.is_path() => Some(format!("{}: {}", param.name, paths.len())),
+        (_, Whole { .. } | Real { .. } | Choice(_) | Rule | Flag | File | Files | Field) => {
+            Some(format!("{}={}", param.name, param.display(value)))
+        }
+        _ => None,
+    }
+}
+
+/// A button with an arrow, whose tip is `tip_y` points below the middle. Returns whether it was clicked.
+/// The arrow is painted, since the fonts have none.
+fn arrow_button(ui: &mut Ui, name: &str, tip_y: f32, is_enabled: bool) -> bool {
+    let response =
+        ui.add_enabled(is_enabled, Button::new("").small().min_size([17.0, 0.0].into())).on_hover_text(name);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, is_enabled, name));
+    let corners = [[0.0, tip_y], [4.0, -tip_y], [-4.0, -tip_y]]
+        .map(|corner| response.rect.center() + egui::Vec2::from(corner));
+    let colour = ui.visuals().text_color().gamma_multiply(if is_enabled { 1.0 } else { 0.3 });
+    ui.painter().add(egui::Shape::convex_polygon(corners.into(), colour, egui::Stroke::NONE));
+    response.clicked()
 }

@@ -1,4 +1,5 @@
-//! The viewer in its window.
+//! The viewer in its window: what is done for each event, between events, and on each frame.
+//! The event loops of the desktop and the browser both drive an [`App`].
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,51 +10,70 @@ use web_time::Instant;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::keys::Keys;
+use super::keyboard::Keyboard;
 use super::pace::Pace;
 use super::screen::Screen;
 use crate::base::{Monitor, Result};
 use crate::compute::Backend;
 use crate::render::{Quality, Renderer};
-use crate::viewer::state::page::Request;
+use crate::viewer::state::State;
+use crate::viewer::state::page::{Page, Request};
 use crate::viewer::state::recovery::Recovery;
-use crate::viewer::state::{Shown, Start, State};
+use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::start::Start;
+use crate::viewer::state::viewport::{Census, LastFrame};
 use crate::viewer::ui::{self, Viewer};
 
-/// How often it looks at the files and for Ctrl+C, at work on another thread, and at the device.
+/// How often an idle viewer wakes, to look at its files and for Ctrl+C in the terminal.
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
+/// How often the viewer wakes while a task runs, to see whether it has ended.
 const TASK_INTERVAL: Duration = Duration::from_millis(4);
+/// How often a viewer that draws nothing checks that the device still works.
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
-/// Nothing else paces a surface that takes no frames.
+/// The wait after the surface has refused a frame. Nothing else would keep the loop from spinning.
 const RETRY_DELAY: Duration = Duration::from_millis(50);
-const REST_OVER_FRAME: u32 = 3;
+/// While a task runs in a browser, the rest after a frame is this many times as long as the GPU took over it.
+const REST_PER_FRAME: u32 = 3;
 
+/// The viewer, with the window and the renderer that show it.
 pub struct App {
     pub viewer: Viewer,
     renderer: Renderer,
     pub screen: Screen,
+    /// Cancelling this, as Ctrl+C in the terminal does, quits.
     monitor: Monitor,
-    keys: Keys,
+    keyboard: Keyboard,
     pub pace: Pace,
+    /// Whether other windows hide this one.
     is_covered: bool,
-    /// No frame is asked for before this.
-    retry: Instant,
-    probed: Instant,
+    /// No frame is asked for before this time.
+    retry_at: Instant,
+    /// When the device was last seen to work.
+    probed_at: Instant,
+    /// The title that the window has been given, which is empty until the first frame.
     title: String,
     /// The files of a drop, which arrive one by one and are opened together.
     dropped: Vec<PathBuf>,
 }
 
 impl App {
-    pub async fn open(window: Arc<Window>, start: Start, recovery: Recovery) -> Result<Self> {
+    /// Opens a device that can draw to the window, and starts the viewer. `page` is given only in a browser.
+    pub async fn open(
+        window: Arc<Window>,
+        start: Start,
+        recovery: Recovery,
+        page: Option<Page>,
+    ) -> Result<Self> {
         let screen = Screen::open(window, start.window_size).await?;
         let gpu = &screen.gpu;
         let backend = if start.on_cpu { Backend::Cpu } else { Backend::Gpu(gpu.clone()) };
-        let mut renderer = Renderer::for_target(gpu, screen.config.format, Quality::real_time(gpu))?;
-        start.textures.iter().try_for_each(|textures| renderer.use_textures(textures))?;
+        let mut renderer = Renderer::for_target(gpu, screen.format(), Quality::real_time(gpu))?;
+        if let Some(textures) = &start.textures {
+            renderer.use_textures(textures)?;
+        }
         ui::style(screen.context());
         let monitor = start.options.monitor.clone();
-        let viewer = Viewer::new(State::new(start, &backend, recovery)?, !gpu.is_software());
+        let viewer = Viewer::new(State::new(start, &backend, recovery, page)?, !gpu.is_software());
         let now = Instant::now();
         Ok(Self {
             pace: Pace::new(screen.context()),
@@ -61,140 +81,178 @@ impl App {
             renderer,
             screen,
             monitor,
-            keys: Keys::default(),
+            keyboard: Keyboard::default(),
             is_covered: false,
-            retry: now,
-            probed: now,
+            retry_at: now,
+            probed_at: now,
             title: String::new(),
             dropped: Vec::new(),
         })
     }
 
+    /// Handles one event of the window. An error is one that the viewer cannot go on from.
     pub async fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        let Self { viewer, screen, keys, .. } = self;
-        let typing = viewer.is_modal() || screen.context().text_edit_focused();
-        let key =
-            keys.handle(event, typing).or((*event == WindowEvent::CloseRequested).then(|| "ctrl+q".into()));
-        // Otherwise Space and the arrows would also work whichever control had the focus.
+        let is_typing = self.viewer.is_modal() || self.screen.context().text_edit_focused();
+        let shortcut = match event {
+            WindowEvent::CloseRequested => Some(Shortcut::QUIT),
+            _ => self.keyboard.handle(event, is_typing),
+        };
+        // egui is not given plain key presses, or Space and the arrows would also work whichever control had the focus.
         let is_press = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed());
-        if !is_press || typing || keys.in_chord() {
-            screen.forward(event);
+        if !is_press || is_typing || self.keyboard.has_ctrl() {
+            self.screen.forward(event);
         }
-        match key {
-            Some(key) if key == "Escape" && Popup::is_any_open(screen.context()) => {
-                Popup::close_all(screen.context());
-            }
-            Some(key) if typing && !viewer.is_modal() => {
-                // What was typed is entered first, which takes a frame.
-                screen.press_enter();
-                viewer.state.presses.push(key);
-            }
-            Some(key) if !viewer.is_modal() || key == "ctrl+q" => viewer.press(&key).await,
-            _ => {}
+        if let Some(shortcut) = shortcut {
+            self.press(shortcut, is_typing).await;
         }
         match event {
             WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
             WindowEvent::DroppedFile(path) => self.dropped.push(path.clone()),
-            WindowEvent::RedrawRequested => return self.frame().await.and_then(|()| self.screen.gpu.check()),
             _ => {}
         }
-        self.pace.note_change();
+        if *event == WindowEvent::RedrawRequested {
+            self.frame().await?;
+        } else {
+            self.pace.note_change();
+        }
         self.screen.gpu.check()
     }
 
-    /// Does what needs no frame, asks for one if it is due, and says when to look again.
+    /// Gives a key press to an open menu, or else to the viewer. Under a dialog, only quitting works.
+    async fn press(&mut self, shortcut: Shortcut, is_typing: bool) {
+        let is_modal = self.viewer.is_modal();
+        if shortcut == Shortcut::Plain(Key::Escape) && Popup::is_any_open(self.screen.context()) {
+            Popup::close_all(self.screen.context());
+        } else if is_typing && !is_modal {
+            // What was typed in the panel is entered first, which takes a frame.
+            self.screen.press_enter();
+            self.viewer.state.queue_press(shortcut);
+        } else if !is_modal || shortcut == Shortcut::QUIT {
+            self.viewer.press(shortcut).await;
+        }
+    }
+
+    /// Does what needs no frame, and asks for a frame if one is due. Returns when to call this again.
     pub fn watch(&mut self) -> Result<Instant> {
-        let Self { viewer, screen, pace, .. } = self;
-        viewer.quitting |= self.monitor.check().is_err();
-        let message = viewer.state.message.clone();
+        let Self { viewer, pace, .. } = self;
+        viewer.is_quitting |= self.monitor.check().is_err();
+        let old_message = viewer.state.messages().current().cloned();
         if !self.dropped.is_empty() {
             let dropped = std::mem::take(&mut self.dropped);
             viewer.state.attempt(|state| state.open_together(&dropped));
             pace.note_change();
         }
         viewer.state.attempt(State::watch_files);
-        if viewer.is_moving() || viewer.state.message != message {
+        if viewer.is_moving() || viewer.state.messages().current() != old_message.as_ref() {
             pace.note_change();
         }
-        if let Some(page) = viewer.state.storing.page.as_ref().filter(|_| !self.title.is_empty()) {
-            let is_busy = viewer.state.has_news() || viewer.state.tasks().next().is_some();
-            (page.ask)(Request::Status(&viewer.state.document.title(), is_busy));
+        let has_drawn = !self.title.is_empty();
+        if has_drawn && let Some(page) = viewer.state.page() {
+            let is_busy = viewer.state.needs_frame() || viewer.state.is_busy();
+            page.ask(Request::Status(&viewer.state.document().title(), is_busy));
         }
-        if self.probed.elapsed() > PROBE_INTERVAL {
-            self.probed = Instant::now();
-            screen.gpu.probe()?;
+        if self.probed_at.elapsed() > PROBE_INTERVAL {
+            self.probed_at = Instant::now();
+            self.screen.gpu.probe()?;
         }
-        let due = pace.due().map(|due| due.max(self.retry));
-        let now = Instant::now();
-        let next_look =
-            now + if viewer.state.tasks().next().is_some() { TASK_INTERVAL } else { WATCH_INTERVAL };
-        match due {
-            Some(due) if due > now => return Ok(due.min(next_look)),
-            Some(_) if self.is_covered || screen.window.is_minimized() == Some(true) => {
-                pace.pause();
-                return Ok(now + WATCH_INTERVAL);
-            }
-            Some(_) => screen.window.request_redraw(),
-            None => {}
-        }
-        Ok(next_look)
+        Ok(self.request_frame_if_due())
     }
 
-    async fn frame(&mut self) -> Result<()> {
-        let Self { viewer, renderer, screen, keys, .. } = self;
-        let seconds;
-        (seconds, viewer.frame_seconds) = self.pace.start_frame();
-        let mut area = egui::Rect::ZERO;
-        viewer.prepare().await;
-        let page = viewer.state.storing.page.as_ref().map(|page| page.ask.clone());
-        let interface = screen.lay_out(page.as_deref(), |ui| area = viewer.show(ui) * ui.pixels_per_point());
-        let was_moving = viewer.is_moving();
-        viewer.tick(seconds, &keys.held()).await;
-        let state = &mut viewer.state;
-        renderer.quality = if viewer.fine { Quality::BEST } else { Quality::FAST };
-        // A browser takes back a frame's texture at the first wait, so the scene is built before that is asked for.
-        let size @ [width, height] = screen.size();
-        let mut is_shown = false;
-        if !size.contains(&0) {
-            let [left, top] = [(area.min.x as u32).min(width - 1), (area.min.y as u32).min(height - 1)];
-            let pixels =
-                [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
-            let scene = renderer.scenes.build(state.world(), &state.view, pixels, &state.guides()).await?;
-            is_shown =
-                screen.present(size, &interface, |target| renderer.draw(&scene, target, [left, top]))?;
-            state.shown = Shown {
-                pixels,
-                clip_from_world: renderer.clip_from_world,
-                is_flat: scene.view.flat,
-                population: renderer.scenes.population(state.world()),
-                overlay_range: scene.overlay_range,
-            };
+    /// Asks for a frame if one is due and the window can be seen. Returns when to wake next.
+    fn request_frame_if_due(&mut self) -> Instant {
+        let due = self.pace.next_frame_at().map(|due| due.max(self.retry_at));
+        let now = Instant::now();
+        let next_wake = now + if self.viewer.state.is_busy() { TASK_INTERVAL } else { WATCH_INTERVAL };
+        let Some(due) = due else { return next_wake };
+        if due > now {
+            return due.min(next_wake);
         }
-        if state.document.title() != self.title {
-            self.title = state.document.title();
-            screen.window.set_title(&self.title);
+        if self.is_covered || self.screen.window.is_minimized() == Some(true) {
+            self.pace.pause();
+            return now + WATCH_INTERVAL;
+        }
+        self.screen.window.request_redraw();
+        next_wake
+    }
+
+    /// Lays out the interface, moves the viewer on, and draws.
+    async fn frame(&mut self) -> Result<()> {
+        let Self { viewer, screen, .. } = self;
+        let timing = self.pace.start_frame();
+        viewer.frame_seconds = timing.mean_seconds;
+        viewer.prepare().await;
+        let page = viewer.state.page().cloned();
+        let mut scene_pixels = egui::Rect::ZERO;
+        let interface =
+            screen.lay_out(page.as_ref(), |ui| scene_pixels = viewer.show(ui) * ui.pixels_per_point());
+        let was_moving = viewer.is_moving();
+        let held = self.keyboard.held();
+        viewer.tick(timing.seconds, &held).await;
+
+        let is_presented = self.draw(scene_pixels, &interface).await?;
+        let title = self.viewer.state.document().title();
+        if title != self.title {
+            self.screen.window.set_title(&title);
+            self.title = title;
         }
         // A desktop's surface holds back the next frame by itself.
         if page.is_some() {
-            let drawn = Instant::now();
-            if state.tasks().next().is_some() {
-                // Each of a step's readbacks waits behind a frame, so a slow GPU must not be kept drawing progress.
-                screen.gpu.finish().await?;
-                self.pace.rest(REST_OVER_FRAME * drawn.elapsed());
-            }
-            screen.gpu.throttle().await?;
+            self.wait_for_gpu().await?;
         }
-        self.probed = Instant::now();
-        if !is_shown {
-            self.retry = Instant::now() + RETRY_DELAY;
+        self.probed_at = Instant::now();
+        if !is_presented {
+            self.retry_at = Instant::now() + RETRY_DELAY;
         }
-        if !is_shown
+        let state = &self.viewer.state;
+        if !is_presented
             || was_moving
-            || !keys.held().is_empty()
-            || renderer.scenes.is_measuring(state.world(), &state.guides())
+            || !held.is_empty()
+            || self.renderer.scenes.is_measuring(state.world(), &state.shown().guides())
         {
             self.pace.note_change();
         }
         Ok(())
+    }
+
+    /// Draws the scene in an `area` of the window's pixels, and the interface over it. Returns whether the surface
+    /// took the frame.
+    async fn draw(&mut self, area: egui::Rect, interface: &[egui::ClippedPrimitive]) -> Result<bool> {
+        let Self { viewer, renderer, screen, .. } = self;
+        renderer.quality = if viewer.has_all_effects { Quality::BEST } else { Quality::FAST };
+        let [width, height] = screen.size();
+        if width == 0 || height == 0 {
+            return Ok(false);
+        }
+        let left = (area.min.x as u32).min(width - 1);
+        let top = (area.min.y as u32).min(height - 1);
+        let pixels =
+            [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
+        // A browser takes back a frame's texture at the first wait, so the scene is built before that is asked for.
+        let state = &mut viewer.state;
+        let scene =
+            renderer.scenes.build(state.world(), state.view(), pixels, &state.shown().guides()).await?;
+        let is_presented = screen
+            .present([width, height], interface, |target| renderer.draw(&scene, target, [left, top]))?;
+        let (generation, population) = renderer.scenes.population(state.world());
+        let frame = LastFrame {
+            pixels,
+            clip_from_world: renderer.clip_from_world,
+            is_flat: scene.view.flat,
+            census: Census { generation, population },
+            overlay_range: scene.overlay_range,
+        };
+        state.viewport_mut().set_last_frame(frame);
+        Ok(is_presented)
+    }
+
+    /// Keeps a browser from queueing frames faster than the GPU draws them.
+    async fn wait_for_gpu(&mut self) -> Result<()> {
+        if self.viewer.state.is_busy() {
+            // Each of a step's readbacks waits behind a frame, so a slow GPU must not be kept drawing progress.
+            let submitted = Instant::now();
+            self.screen.gpu.finish().await?;
+            self.pace.rest(REST_PER_FRAME * submitted.elapsed());
+        }
+        self.screen.gpu.throttle().await
     }
 }

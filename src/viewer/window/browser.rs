@@ -1,4 +1,5 @@
-//! The event loop in a browser, where nothing may block: events queue, and one task takes them in turn.
+//! The event loop in a browser, where nothing may block. The window's events and the page's go into one queue, and one
+//! `async` task takes them in turn, so that handling one can wait for the GPU.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,11 +19,13 @@ use super::app::App;
 use super::screen::no_window;
 use crate::base::{GIVEN, Result};
 use crate::export::USUAL_RESOLUTION;
-use crate::formats::Options;
+
 use crate::render::{Camera, View};
+use crate::viewer::state::document::Work;
 use crate::viewer::state::page::{Bundle, Kept, Page, Request};
 use crate::viewer::state::recovery::Recovery;
-use crate::viewer::state::{Start, is_best_flat};
+use crate::viewer::state::start::{Start, is_best_flat};
+use crate::viewer::state::{browser, given};
 
 /// What the page tells the viewer.
 pub enum Input {
@@ -44,102 +47,126 @@ pub enum Input {
     Share,
 }
 
+/// An entry in the viewer's queue.
 enum Message {
     Window(WindowEvent),
     Page(Input),
+    /// The time has come at which the app asked to be woken.
     Wake,
 }
 
-/// The way to a viewer, which need not have started.
-pub struct Inbox(Sender<Message>, Receiver<Message>);
+/// The queue by which a page reaches its viewer. Inputs can be sent before the viewer has started.
+pub struct Inbox {
+    sender: Sender<Message>,
+    receiver: Receiver<Message>,
+}
 
 impl Default for Inbox {
     fn default() -> Self {
         let (sender, receiver) = async_channel::unbounded();
-        Self(sender, receiver)
+        Self { sender, receiver }
     }
 }
 
 impl Inbox {
-    /// It is taken once those before it have been.
+    /// Queues an input, which the viewer takes after those that were sent before it.
     pub fn send(&self, input: Input) {
-        let _ = self.0.try_send(Message::Page(input));
+        let _ = self.sender.try_send(Message::Page(input));
     }
 
-    /// Runs the viewer on a canvas, from the work that this tab had before a reload, until it fails.
+    /// Runs the viewer on a canvas until it fails. It starts from the work and the files that this tab had before a
+    /// reload, and calls `answer` with each of its requests to the page.
     pub async fn view(
         &self,
         canvas: HtmlCanvasElement,
         earlier: Option<Kept>,
-        given: Bundle,
-        ask: Rc<dyn Fn(Request)>,
+        files: Bundle,
+        answer: Rc<dyn Fn(Request)>,
     ) -> Result<()> {
-        given.into_iter().for_each(|(path, bytes)| GIVEN.insert(path, bytes));
-        let work = earlier.map(Kept::work).transpose()?.unwrap_or_default();
-        let subject = work.recipe.enabled_steps().next_back().and_then(|last| last.effects().layers().last());
-        let start = Start {
-            view: View {
-                flat: is_best_flat(&work.recipe),
-                camera: Camera::home_for(subject),
-                ..View::default()
-            },
-            recipe: work.recipe,
-            path: work.path,
-            window_size: USUAL_RESOLUTION,
-            options: Options { extended_rle: true, ..Options::default() },
-            ..Start::default()
+        for (path, bytes) in files {
+            GIVEN.insert(path, bytes);
+        }
+        let work = match earlier {
+            Some(kept) => kept.into_work()?,
+            None => Work::default(),
         };
-        let (opened, window) = async_channel::bounded(1);
-        EventLoop::new().map_err(no_window)?.spawn_app(Forwarder {
-            canvas: Some(canvas),
-            opened,
-            sender: self.0.clone(),
-        });
-        let window = window.recv().await.map_err(no_window)??;
-        let mut app = App::open(Arc::new(window), start, Recovery::new(None)).await?;
-        // The browser zooms the whole page.
+        let is_unsaved = work.unsaved;
+        let window = Arc::new(self.open_window(canvas).await?);
+        let mut app =
+            App::open(window, start_with(work), Recovery::new(None), Some(Page::new(answer))).await?;
+        // The browser zooms the whole page by itself.
         app.screen.context().options_mut(|options| options.zoom_with_keyboard = false);
-        app.viewer.state.document.now.unsaved = work.unsaved;
-        app.viewer.state.storing.page = Some(Page::new(ask));
-
+        if is_unsaved {
+            browser::mark_unsaved(&mut app.viewer.state);
+        }
         let outcome = self.serve(&mut app).await;
-        let state = &mut app.viewer.state;
-        state.cancel();
-        state.storing.page.iter_mut().try_for_each(|page| page.keep(&state.document))?;
+        browser::shut_down(&mut app.viewer.state)?;
         outcome
     }
 
+    /// Starts winit's event loop on a canvas, with its events going into the queue.
+    async fn open_window(&self, canvas: HtmlCanvasElement) -> Result<Window> {
+        let (opened, window) = async_channel::bounded(1);
+        let forwarder = Forwarder { canvas: Some(canvas), opened, sender: self.sender.clone() };
+        EventLoop::new().map_err(no_window)?.spawn_app(forwarder);
+        window.recv().await.map_err(no_window)?
+    }
+
+    /// Takes messages from the queue until the app fails.
     async fn serve(&self, app: &mut App) -> Result<()> {
         loop {
             let wait = app.watch()?.saturating_duration_since(Instant::now());
-            let sender = self.0.clone();
-            let _alarm = Timeout::new(wait.as_millis() as u32, move || drop(sender.try_send(Message::Wake)));
-            match self.1.recv().await.expect("it has a sender") {
+            let sender = self.sender.clone();
+            // The timer is cancelled when it is dropped, at the end of this turn.
+            let _timer = Timeout::new(wait.as_millis() as u32, move || {
+                let _ = sender.try_send(Message::Wake);
+            });
+            match self.receiver.recv().await.expect("the inbox holds a sender") {
                 Message::Window(event) => app.handle(&event).await?,
-                Message::Page(input) => take(app, input),
+                Message::Page(input) => {
+                    let outcome = handle_input(app, input);
+                    app.viewer.state.report(outcome);
+                    app.pace.note_change();
+                }
                 Message::Wake => {}
             }
         }
     }
 }
 
-fn take(app: &mut App, input: Input) {
-    let state = &mut app.viewer.state;
-    match input {
-        Input::Dropped(files) => state.attempt(|state| state.receive(&files)),
-        Input::Picked(files) => app.viewer.take_picked(&files),
-        Input::Restore(kept, given) => state.attempt(|state| state.restore(kept, &given)),
-        Input::Link(code) => state.attempt(|state| state.open_link(&code)),
-        Input::Paste(text) => app.screen.push(egui::Event::Paste(text.replace("\r\n", "\n"))),
-        Input::Say(message) => state.say(message),
-        Input::Hold => state.hold(),
-        Input::Share => state.attempt(|state| state.share()),
+/// The start that shows some work from the point of view that suits its last step.
+fn start_with(work: Work) -> Start {
+    let layer = work.recipe.enabled_steps().next_back().and_then(|last| last.effects().layers().last());
+    Start {
+        view: View { flat: is_best_flat(&work.recipe), camera: Camera::home_for(layer), ..View::default() },
+        recipe: work.recipe,
+        path: work.path,
+        window_size: USUAL_RESOLUTION,
+        ..Start::default()
     }
-    app.pace.note_change();
 }
 
+/// Does what the page asks. An error is a message for the user.
+fn handle_input(app: &mut App, input: Input) -> Result<()> {
+    let state = &mut app.viewer.state;
+    match input {
+        Input::Dropped(files) => given::receive(state, &files)?,
+        Input::Picked(files) => app.viewer.take_picked(&files)?,
+        Input::Restore(kept, files) => browser::restore(state, kept, &files)?,
+        Input::Link(code) => browser::open_link(state, &code)?,
+        Input::Paste(text) => app.screen.push(egui::Event::Paste(text.replace("\r\n", "\n"))),
+        Input::Say(message) => state.say(message),
+        Input::Hold => browser::hold(state),
+        Input::Share => browser::share(state)?,
+    }
+    Ok(())
+}
+
+/// Receives winit's events, and puts them in the queue.
 struct Forwarder {
+    /// The canvas, until it has been made into a window.
     canvas: Option<HtmlCanvasElement>,
+    /// Where that window is sent.
     opened: Sender<Result<Window>>,
     sender: Sender<Message>,
 }

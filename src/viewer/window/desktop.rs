@@ -1,6 +1,4 @@
-//! The event loop on a desktop.
-
-use std::path::PathBuf;
+//! The event loop on a desktop. However the window closes, even on an error or a panic, unsaved work is kept.
 
 use pollster::block_on;
 use winit::application::ApplicationHandler;
@@ -11,49 +9,15 @@ use winit::window::{Window, WindowId};
 use super::app::App;
 use super::screen::no_window;
 use crate::base::{Error, Result};
-use crate::compute::Backend;
 use crate::compute::gpu::guard;
-use crate::recipe::Recipe;
-use crate::render::View;
 use crate::viewer::state::recovery::Recovery;
-use crate::viewer::state::{Start, State};
-use crate::world::{Plan, World};
-
-/// What was on screen at the end.
-pub struct Closed {
-    pub recipe: Recipe,
-    /// `None` if the screen had not caught up with the recipe.
-    pub world: Option<World>,
-    pub backend: Backend,
-    pub view: View,
-    /// Where unsaved work was put.
-    pub kept_at: Option<Result<PathBuf>>,
-    /// What closed the window, if the user did not, or else stopped an export.
-    pub failure: Option<Error>,
-}
-
-impl App {
-    /// Keeps unsaved work, and lets a file that is being written finish.
-    fn close(self) -> Closed {
-        let is_current = self.viewer.state.is_current();
-        let State { document, runner, view, mut storing, .. } = self.viewer.state;
-        let kept_at = document.now.unsaved.then(|| storing.recovery.set_aside(&document.now.recipe));
-        storing.recovery.forget();
-        let backend = runner.world.backend().clone();
-        let failure = storing
-            .export
-            .and_then(|task| task.wait().err())
-            .filter(|error| !matches!(error, Error::Cancelled));
-        // A surface panics as it goes if its device failed in mid-frame, and that is reported already.
-        let _ = guard::catch(|| drop(self.screen));
-        let world = is_current.then_some(runner.world);
-        Closed { recipe: document.now.recipe, world, backend, view, kept_at, failure }
-    }
-}
+use crate::viewer::state::start::{Closed, Start};
+use crate::world::Plan;
 
 fn event_loop() -> Result<EventLoop<()>> {
     let mut builder = EventLoop::builder();
-    // Its Quit would end the process before a failure could be reported. Cmd+Q is then a key like any other.
+    // The default menu's Quit would end the process before a failure could be reported. Without the menu, Cmd+Q is a
+    // key like any other.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     // winit hears of dropped files only from X, which a Wayland desktop offers through XWayland.
@@ -67,56 +31,78 @@ fn event_loop() -> Result<EventLoop<()>> {
     builder.build().map_err(|_| Error::system(no_display))
 }
 
-/// Runs the viewer until the user quits, and then `finish`. That is called from within the event loop, which
-/// macOS never leaves when the Dock or a log-out quits.
+/// Runs the viewer until the user quits, and then calls `finish` with what was on screen. That is done from within the
+/// event loop, which macOS never leaves when the Dock or a log-out quits.
 pub fn run(start: Start, finish: impl FnOnce(Closed) -> Result<()>) -> Result<()> {
     Plan::of(&start.recipe)?;
     let mut handler = Handler { start: Some(start), app: None, finish: Some(finish), outcome: Ok(()) };
-    if let Err(error) = event_loop()?.run_app(&mut handler) {
-        handler.outcome = handler.outcome.and(Err(Error::system(format!("the window failed: {error}"))));
+    if let Err(error) = event_loop()?.run_app(&mut handler)
+        && handler.outcome.is_ok()
+    {
+        handler.outcome = Err(Error::system(format!("the window failed: {error}")));
     }
     handler.close();
     handler.outcome
 }
 
+/// Receives winit's events, and hands them to the app.
 struct Handler<F> {
+    /// What to open with, until the window is opened.
     start: Option<Start>,
+    /// The app, while the window is open.
     app: Option<App>,
+    /// What to call once the window has closed, until it is called.
     finish: Option<F>,
+    /// The first error, and in the end the result of `finish`.
     outcome: Result<()>,
 }
 
+fn open_window(events: &ActiveEventLoop, start: Start) -> Result<App> {
+    let size = winit::dpi::LogicalSize::<u32>::from(start.window_size);
+    let attributes = Window::default_attributes().with_title("terrakiln").with_inner_size(size);
+    let window = events.create_window(attributes).map_err(no_window)?;
+    block_on(App::open(window.into(), start, Recovery::for_user(), None))
+}
+
 impl<F: FnOnce(Closed) -> Result<()>> Handler<F> {
+    /// Does some work on the app, and ends the event loop if that fails or the user quits.
     fn attempt(&mut self, events: &ActiveEventLoop, work: impl FnOnce(&mut App) -> Result<()>) {
-        let Some(app) = self.app.as_mut().filter(|_| self.outcome.is_ok()) else { return };
-        // Even a fault of ours must not cost the user their recipe.
+        let (Some(app), Ok(())) = (&mut self.app, &self.outcome) else { return };
+        // Even a bug must not cost the user their recipe.
         let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(app)));
         self.outcome = done.unwrap_or_else(|_| Err(Error::system("the viewer stopped on an internal error")));
-        if self.outcome.is_err() || app.viewer.quitting {
+        if self.outcome.is_err() || app.viewer.is_quitting {
             events.exit();
         }
     }
 
-    /// The work is kept even after a failure.
+    /// Keeps unsaved work, closes the window and calls `finish`, unless that has been done already.
     fn close(&mut self) {
-        if let Some((app, finish)) = self.app.take().zip(self.finish.take()) {
-            let failure = std::mem::replace(&mut self.outcome, Ok(())).err();
-            let closed = app.close();
-            self.outcome = finish(Closed { failure: failure.or(closed.failure), ..closed });
+        let (Some(app), Some(finish)) = (self.app.take(), self.finish.take()) else { return };
+        let mut closed = close_app(app);
+        if let Err(error) = &self.outcome {
+            closed.failure = Some(error.clone());
         }
+        self.outcome = finish(closed);
     }
+}
+
+fn close_app(app: App) -> Closed {
+    let closed = app.viewer.state.close();
+    // A surface panics as it is dropped if its device failed in mid-frame, and that failure is reported already.
+    let _ = guard::catch(|| drop(app.screen));
+    closed
 }
 
 impl<F: FnOnce(Closed) -> Result<()>> ApplicationHandler for Handler<F> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some(start) = self.start.take() else { return };
-        let size = winit::dpi::LogicalSize::<u32>::from(start.window_size);
-        let window =
-            events.create_window(Window::default_attributes().with_title("terrakiln").with_inner_size(size));
-        let open = |window: Window| block_on(App::open(window.into(), start, Recovery::for_user()));
-        self.outcome = window.map_err(no_window).and_then(open).map(|app| self.app = Some(app));
-        if self.outcome.is_err() {
-            events.exit();
+        match open_window(events, start) {
+            Ok(app) => self.app = Some(app),
+            Err(error) => {
+                self.outcome = Err(error);
+                events.exit();
+            }
         }
     }
 
@@ -126,7 +112,9 @@ impl<F: FnOnce(Closed) -> Result<()>> ApplicationHandler for Handler<F> {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         self.attempt(events, |app| {
-            app.watch().map(|wake| events.set_control_flow(ControlFlow::WaitUntil(wake)))
+            let wake_at = app.watch()?;
+            events.set_control_flow(ControlFlow::WaitUntil(wake_at));
+            Ok(())
         });
     }
 

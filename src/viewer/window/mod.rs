@@ -5,7 +5,7 @@ mod app;
 pub mod browser;
 #[cfg(not(target_family = "wasm"))]
 pub mod desktop;
-mod keys;
+mod keyboard;
 mod pace;
 pub mod painter;
 mod screen;

@@ -1,4 +1,4 @@
-//! The window's surface, and egui painted over the scene.
+//! The window's surface and its device, and the input and painting of egui on them.
 
 use std::sync::Arc;
 
@@ -9,25 +9,29 @@ use winit::window::Window;
 use super::painter::Painter;
 use crate::base::{Error, Result};
 use crate::compute::Gpu;
-use crate::viewer::state::page::Request;
+use crate::viewer::state::page::{Page, Request};
 
+/// A window that can be drawn on.
 pub struct Screen {
     pub gpu: Gpu,
     pub window: Arc<Window>,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
-    pub config: wgpu::SurfaceConfiguration,
+    config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before the next frame.
-    stale: bool,
+    needs_configuring: bool,
+    /// Turns winit's events into egui's input, and holds egui's context.
     input: egui_winit::State,
-    overlay: Painter,
+    painter: Painter,
 }
 
+/// The error for any failure to get a window or its surface.
 pub fn no_window(error: impl std::fmt::Display) -> Error {
     Error::system(format!("cannot open a window: {error}"))
 }
 
 impl Screen {
+    /// Opens a device that can draw to the window, whose size starts as this many pixels.
     pub async fn open(window: Arc<Window>, [width, height]: [u32; 2]) -> Result<Self> {
         let instance = crate::compute::gpu::device::instance();
         // With no driver at all there is no surface either, and the adapter's message has the remedy.
@@ -38,64 +42,78 @@ impl Screen {
         let surface = surface.map_err(no_window)?;
         let config = surface.get_default_config(&gpu.adapter, width, height);
         let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;
-        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        // The shaders write colours that are already in sRGB, so a format that does not convert them is preferred.
+        let unconverted = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let formats = surface.get_capabilities(&gpu.adapter).formats;
-        config.format = formats.into_iter().find(|format| plain.contains(format)).unwrap_or(config.format);
+        if let Some(format) = formats.into_iter().find(|format| unconverted.contains(format)) {
+            config.format = format;
+        }
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
         let scale = window.scale_factor() as f32;
-        let largest = gpu.limits.max_texture_dimension_2d as usize;
+        let max_texture_side = gpu.limits.max_texture_dimension_2d as usize;
         let root = egui::ViewportId::ROOT;
-        let input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest));
-        let overlay = gpu.guarded(|| Painter::new(&gpu, config.format))?;
-        Ok(Self { gpu, window, instance, surface, config, stale: true, input, overlay })
+        let input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(max_texture_side));
+        let painter = gpu.guarded(|| Painter::new(&gpu, config.format))?;
+        Ok(Self { gpu, window, instance, surface, config, needs_configuring: true, input, painter })
+    }
+
+    /// The format of the surface's textures.
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
     }
 
     pub fn context(&self) -> &egui::Context {
         self.input.egui_ctx()
     }
 
+    /// Gives an event of the window to egui.
     pub fn forward(&mut self, event: &WindowEvent) {
         let _ = self.input.on_window_event(&self.window, event);
     }
 
+    /// Adds an event to egui's input for the next frame.
     pub fn push(&mut self, event: egui::Event) {
         self.input.egui_input_mut().events.push(event);
     }
 
+    /// Tells egui that Enter was pressed and released.
     pub fn press_enter(&mut self) {
-        let key = |pressed| egui::Event::Key {
-            key: egui::Key::Enter,
-            physical_key: None,
-            pressed,
-            repeat: false,
-            modifiers: Default::default(),
-        };
-        [true, false].into_iter().for_each(|pressed| self.push(key(pressed)));
+        for pressed in [true, false] {
+            self.push(egui::Event::Key {
+                key: egui::Key::Enter,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers: Default::default(),
+            });
+        }
     }
 
-    /// Lays out the interface, with the input since the last frame. A page has the clipboard, if there is one.
+    /// Lays out the interface with the input since the last frame, and returns its triangles. In a browser, text that
+    /// was copied goes to the `page`.
     pub fn lay_out(
         &mut self,
-        page: Option<&dyn Fn(Request)>,
+        page: Option<&Page>,
         content: impl FnMut(&mut egui::Ui),
     ) -> Vec<egui::ClippedPrimitive> {
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.context().run_ui(input, content);
-        output.platform_output.commands.retain(|command| match (command, page) {
-            (egui::OutputCommand::CopyText(text), Some(ask)) => {
-                ask(Request::Copy(text));
-                false
+        if let Some(page) = page {
+            for command in std::mem::take(&mut output.platform_output.commands) {
+                match command {
+                    egui::OutputCommand::CopyText(text) => page.ask(Request::Copy(&text)),
+                    other => output.platform_output.commands.push(other),
+                }
             }
-            _ => true,
-        });
+        }
         self.input.handle_platform_output(&self.window, output.platform_output);
-        self.overlay.update(&mut output.textures_delta);
+        self.painter.update_textures(&mut output.textures_delta);
         self.context().tessellate(output.shapes, output.pixels_per_point)
     }
 
-    /// In pixels.
+    /// The window's width and height in pixels, but no more than the largest texture's.
     pub fn size(&self) -> [u32; 2] {
         <[u32; 2]>::from(self.window.inner_size())
             .map(|side| side.min(self.gpu.limits.max_texture_dimension_2d))
@@ -103,12 +121,13 @@ impl Screen {
 
     /// The texture to draw on, unless this frame should be skipped.
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
-        if std::mem::take(&mut self.stale) || size != [self.config.width, self.config.height] {
+        if std::mem::take(&mut self.needs_configuring) || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
             self.gpu.alone(|| self.surface.configure(&self.gpu.device, &self.config));
         }
         let acquired = self.gpu.guarded(|| self.surface.get_current_texture())?;
-        self.stale = matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated | Acquired::Lost);
+        self.needs_configuring =
+            matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated | Acquired::Lost);
         match acquired {
             Acquired::Success(texture) | Acquired::Suboptimal(texture) => return Ok(Some(texture)),
             Acquired::Lost => {
@@ -116,10 +135,12 @@ impl Screen {
             }
             Acquired::Timeout | Acquired::Occluded | Acquired::Outdated | Acquired::Validation => {}
         }
-        self.gpu.check().map(|()| None)
+        self.gpu.check()?;
+        Ok(None)
     }
 
-    /// Shows what `scene` records, with the interface over it. Says whether the surface took it.
+    /// Shows a frame of `size` pixels: what `scene` records, with the interface over it. Returns whether the surface
+    /// took it.
     pub fn present(
         &mut self,
         size: [u32; 2],
@@ -130,7 +151,7 @@ impl Screen {
         let target = crate::render::resources::view_of(&frame.texture, "window");
         let mut encoder = scene(&target)?;
         let scale = self.context().pixels_per_point();
-        self.gpu.guarded(|| self.overlay.draw(&mut encoder, &target, interface, scale))?;
+        self.gpu.guarded(|| self.painter.draw(&mut encoder, &target, interface, scale))?;
         self.gpu.submit(encoder)?;
         self.window.pre_present_notify();
         self.gpu.queue.present(frame);

@@ -1,0 +1,29 @@
+//! A card: a dark box that floats over the scene, and reads as well over a white picture of edges as over the ground.
+
+use egui::{Align2, Color32, Rect, Ui};
+
+/// The gap between a card and the edge of the scene, in points.
+const MARGIN: f32 = 8.0;
+
+/// Where a card lies, and whether it takes the mouse.
+pub struct Card {
+    /// A name that no other card has.
+    pub name: &'static str,
+    /// The corner or edge of the scene that the card lies against.
+    pub anchor: Align2,
+    /// Whether the card has buttons. If not, the mouse goes through it to the scene.
+    pub is_clickable: bool,
+}
+
+impl Card {
+    /// Shows the card over a scene that fills `area`.
+    pub fn show(&self, ui: &Ui, area: Rect, content: impl FnOnce(&mut Ui)) {
+        let fill = Color32::from_rgba_unmultiplied(16, 20, 28, 225);
+        let position = self.anchor.pos_in_rect(&area.shrink(MARGIN));
+        let layer = egui::Area::new(egui::Id::unique(self.name)).pivot(self.anchor).fixed_pos(position);
+        layer.fade_in(false).constrain(false).interactable(self.is_clickable).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            egui::Frame::new().fill(fill).corner_radius(6).inner_margin(8).show(ui, content)
+        });
+    }
+}

@@ -1,0 +1,204 @@
+//! The cards that lie over the scene: figures, progress, messages and the offer of unsaved work.
+
+use std::time::Duration;
+
+use egui::{Align2, Rect, RichText, Ui};
+
+use super::card::Card;
+use super::{Viewer, legend};
+use crate::ops::Layer;
+use crate::viewer::state::State;
+use crate::viewer::state::shortcut::Key;
+use crate::viewer::state::task::Progress;
+use crate::viewer::tools::draw;
+use crate::viewer::tools::projection::is_on_grid;
+use crate::viewer::tools::scene::SceneArea;
+use crate::viewer::widgets::{ACCENT, TEXT, format_length, key_button};
+
+const FIGURES_CARD: Card = Card { name: "status", anchor: Align2::LEFT_TOP, is_clickable: false };
+const OFFER_CARD: Card = Card { name: "offer", anchor: Align2::RIGHT_TOP, is_clickable: true };
+const PROGRESS_CARD: Card = Card { name: "progress", anchor: Align2::CENTER_BOTTOM, is_clickable: true };
+const MESSAGE_CARD: Card = Card { name: "message", anchor: Align2::CENTER_BOTTOM, is_clickable: false };
+
+/// Work that ends sooner than this shows no progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+/// The time between two drawings of the progress bar.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
+/// The seconds for which even the shortest message is shown.
+const MIN_MESSAGE_SECONDS: f32 = 4.0;
+/// A message is shown for one more second for each this many characters.
+const CHARACTERS_READ_PER_SECOND: f32 = 12.0;
+/// The width that a message leaves free on each side, in points, so that it keeps clear of the legend.
+const LEGEND_WIDTH: f32 = 220.0;
+
+/// A line of the card of figures: a name and its value.
+type Figure<'a> = (&'a str, String);
+
+/// Shows each card that has something to say.
+pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
+    let area = scene.response.rect;
+    if viewer.gallery.is_none() {
+        FIGURES_CARD.show(ui, area, |ui| show_figures(ui, scene, viewer));
+        if let Some(ground) = &scene.ground {
+            legend::show(ui, area, &viewer.state, ground);
+        }
+    }
+    let state = &mut viewer.state;
+    if !state.store().offers().is_empty() {
+        OFFER_CARD.show(ui, area, |ui| show_offer(ui, state));
+    }
+    expire_message(ui, state);
+    if state.is_busy() {
+        ui.request_repaint_after(PROGRESS_INTERVAL);
+    }
+    let progress = state.tasks().next().cloned();
+    match progress {
+        Some(progress) if progress.started.elapsed() > PROGRESS_DELAY => {
+            show_progress(ui, area, state, &progress)
+        }
+        _ => show_message(ui, area, state),
+    }
+}
+
+/// Clears a message that has had time to be read, or else asks for a frame at that time. While the recipe fails, the
+/// message stays.
+fn expire_message(ui: &Ui, state: &mut State) {
+    let Some(message) = state.messages().current() else { return };
+    if state.fails() {
+        return;
+    }
+    let lifetime = MIN_MESSAGE_SECONDS + message.text.len() as f32 / CHARACTERS_READ_PER_SECOND;
+    let seconds_left = lifetime - message.since.elapsed().as_secs_f32();
+    if seconds_left < 0.0 {
+        state.messages_mut().clear();
+    } else {
+        ui.request_repaint_after_secs(seconds_left);
+    }
+}
+
+fn show_message(ui: &Ui, area: Rect, state: &State) {
+    let Some(message) = state.messages().current() else { return };
+    let width = (area.width() - 2.0 * LEGEND_WIDTH).clamp(200.0, 620.0);
+    let text = ui.painter().layout(message.text.clone(), egui::FontId::proportional(14.0), TEXT, width);
+    MESSAGE_CARD.show(ui, area, |ui| {
+        ui.label(text);
+    });
+}
+
+fn show_progress(ui: &Ui, area: Rect, state: &mut State, progress: &Progress) {
+    PROGRESS_CARD.show(ui, area, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(progress.label());
+            ui.add(egui::ProgressBar::new(progress.monitor.fraction()).desired_width(140.0));
+            key_button(ui, state, egui::Button::new("Cancel"), Key::Escape);
+        });
+    });
+}
+
+/// Shows the frame rate, and figures about what is on screen and under the pointer.
+fn show_figures(ui: &mut Ui, scene: &SceneArea, viewer: &Viewer) {
+    let state = &viewer.state;
+    let rate = match viewer.frame_seconds {
+        Some(seconds) => format!("{:.0} a second", 1.0 / seconds),
+        None => "at rest".into(),
+    };
+    let mut figures = vec![("Frames", rate)];
+    if state.shown().layer() == Some(Layer::Cells) || state.focus().has_pen(draw::KEY) {
+        figures.extend(cell_figures(scene, state));
+    }
+    let step_count = state.recipe().steps().len();
+    if state.steps_shown() < step_count {
+        figures.push(("Showing", format!("step {} of {step_count}", state.steps_shown())));
+    }
+    if state.shown().guides().full_size.is_some() {
+        figures.push(("Preview", state.world().size().to_string()));
+    }
+    figures.extend(ground_figures(scene, state));
+    if !viewer.shows_help {
+        figures.push(("H", "shows the keys".into()));
+    }
+    egui::Grid::new("figures").min_col_width(66.0).min_row_height(14.0).spacing([6.0, 0.0]).show(ui, |ui| {
+        for (name, value) in figures {
+            ui.label(RichText::new(name).size(12.0).color(ACCENT));
+            ui.label(RichText::new(value).size(12.0));
+            ui.end_row();
+        }
+    });
+}
+
+/// The generation, the population and the cell under the pointer.
+fn cell_figures(scene: &SceneArea, state: &State) -> Vec<Figure<'static>> {
+    let mut figures = vec![
+        ("Generation", with_commas(state.world().generation())),
+        ("Population", with_commas(state.viewport().last_frame().census.population)),
+    ];
+    if state.shown().is_cell_grid()
+        && let Some(point) = scene.pointer()
+    {
+        let cell = scene.cell_at(point);
+        figures.push(("Cell", format!("{}, {}", cell.x, cell.y)));
+    }
+    figures
+}
+
+/// Figures about the ground under the pointer, which are none if the pointer is not over the grid.
+fn ground_figures<'a>(scene: &SceneArea, state: &'a State) -> Vec<Figure<'a>> {
+    let (Some(ground), Some(point)) = (&scene.ground, scene.pointer()) else { return Vec::new() };
+    let Some(place) = ground.place(point).filter(|place| is_on_grid(*place)) else { return Vec::new() };
+    let [east, south] = (place * ground.lengths).to_array().map(format_length);
+    let mut figures = vec![
+        ("Position", format!("{east} east, {south} south")),
+        ("Place", format!("[{:.3}, {:.3}]", place.x, place.y)),
+        ("Height", format_length(ground.height(place))),
+        ("Slope", format!("{:.1}°", ground.slope(place))),
+    ];
+    if let Some((name, _)) = state.shown().overlay()
+        && let Some(value) = ground.false_colour_value(place)
+    {
+        figures.push((name, format_length(value)));
+    }
+    figures
+}
+
+/// Offers the newest unsaved work that an earlier start left.
+fn show_offer(ui: &mut Ui, state: &mut State) {
+    let offers = state.store().offers();
+    let age = offers.last().and_then(|path| path.metadata().ok()?.modified().ok()?.elapsed().ok());
+    let more = if offers.len() > 1 { format!(", and {} older", offers.len() - 1) } else { String::new() };
+    ui.label(format!("Unsaved work from {} ago{more}", format_age(age.unwrap_or_default())));
+    ui.horizontal(|ui| {
+        if ui.button("Restore").clicked() {
+            state.attempt(State::restore_offer);
+        }
+        if ui.button("Discard").clicked() {
+            state.attempt(|state| state.store_mut().discard_offer());
+        }
+        let has_begun_other_work = state.document().is_unsaved() && state.document().can_undo();
+        if ui.button("Later").clicked() || has_begun_other_work {
+            state.store_mut().postpone_offers();
+        }
+    });
+}
+
+/// A time in minutes, hours or days: the largest of those of which there are at least two.
+fn format_age(age: Duration) -> String {
+    let minutes = age.as_secs() / 60;
+    let hours = minutes / 60;
+    let days = hours / 24;
+    if days >= 2 {
+        format!("{days} days")
+    } else if hours >= 2 {
+        format!("{hours} hours")
+    } else {
+        format!("{minutes} min")
+    }
+}
+
+/// A count with commas between its thousands.
+fn with_commas(count: u64) -> String {
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", with_commas(count / 1000), count % 1000)
+    }
+}

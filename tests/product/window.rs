@@ -1,25 +1,59 @@
-//! The real window, under Xvfb, with real key presses.
+//! The real window, under Xvfb, with real key presses from xdotool.
+//!
+//! No test waits for a fixed time. Each waits for something that it can see: the title, a file, the pixels, or the
+//! viewer having nothing left to do.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 
 use crate::faults::{FailingDriver, assert_names_the_fault};
 use crate::support::{Folder, Running, eventually, layers, stderr, words};
 
+/// In how many looks in a row the viewer must be asleep to count as idle. One would not do, since its threads are
+/// looked at one after another, and one that has been looked at may then be woken by another.
+const IDLE_LOOKS: u32 = 3;
+/// The time over which the viewer's use of the processor is measured. Linux counts that in hundredths of a second.
+const LOAD_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A viewer on an X server of its own.
 struct Window {
     viewer: Running,
+    /// The server's name, such as `:1`.
     display: String,
+    /// The X window's number, once it has been found.
     id: String,
     server: Running,
 }
 
+/// The fields of a `stat` file under `/proc`, from the third, which is the state. They are none if it has gone.
+fn stat_fields(path: impl AsRef<std::path::Path>) -> Vec<String> {
+    let text = std::fs::read_to_string(path).unwrap_or_default();
+    let after_name = text.rsplit_once(") ").map_or("", |(_, rest)| rest);
+    after_name.split_whitespace().map(String::from).collect()
+}
+
+/// The processor time that a process has used, in hundredths of a second.
+fn processor_time(process: u32) -> u64 {
+    let user_and_system = &stat_fields(format!("/proc/{process}/stat"))[11..13];
+    user_and_system.iter().map(|time| time.parse::<u64>().unwrap()).sum()
+}
+
+/// Whether every thread of a process is waiting for an event. One that is only waiting for a busy core is not.
+fn is_asleep(process: u32) -> bool {
+    let mut threads = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
+    threads.all(|thread| stat_fields(thread.path().join("stat")).first().is_some_and(|state| state == "S"))
+}
+
 impl Window {
+    /// Runs `terrakiln view` with these arguments, and gives its window the focus.
     fn open(folder: &Folder, arguments: &str) -> Self {
         Self::start(&mut folder.command(&format!("view {arguments}"))).focus()
     }
 
+    /// Starts a server and the viewer on it, and does not wait for the window.
     fn start(viewer: &mut Command) -> Self {
         let mut server = Command::new("Xvfb");
         server
@@ -34,6 +68,7 @@ impl Window {
         Self { viewer, display, id: String::new(), server }
     }
 
+    /// Waits for the window, and gives it the focus.
     fn focus(mut self) -> Self {
         eventually("the window", || {
             self.id = self.send("search --onlyvisible --name ^terrakiln");
@@ -43,6 +78,7 @@ impl Window {
         self
     }
 
+    /// Runs xdotool's commands, with `ID` standing for the window. Returns what they print.
     fn send(&self, commands: &str) -> String {
         let mut xdotool = Command::new("xdotool");
         xdotool.args(words(&commands.replace("ID", &self.id))).env("DISPLAY", &self.display);
@@ -50,6 +86,29 @@ impl Window {
             .unwrap()
             .trim()
             .into()
+    }
+
+    /// Waits until the viewer has handled all the input that was sent, finished its runs and drawn its frames. It has
+    /// once both it and the server are asleep and using no processor time.
+    fn await_idle(&self) {
+        let [viewer, server] = [&self.viewer, &self.server].map(|running| running.0.as_ref().unwrap().id());
+        let mut time_before = processor_time(viewer);
+        let mut idle_looks = 0;
+        eventually("the viewer to be idle", || {
+            let time = processor_time(viewer);
+            let is_idle = is_asleep(server) && is_asleep(viewer) && time == time_before;
+            time_before = time;
+            idle_looks = if is_idle { idle_looks + 1 } else { 0 };
+            idle_looks == IDLE_LOOKS
+        });
+    }
+
+    /// Sends each of some commands, and waits after each until the viewer has dealt with it.
+    fn send_each(&self, commands: &[&str]) {
+        for command in commands {
+            self.send(command);
+            self.await_idle();
+        }
     }
 
     fn await_title(&self, title: &str) {
@@ -64,18 +123,15 @@ impl Window {
         image.unwrap().reply().unwrap().data
     }
 
-    /// The share of a core that it uses in the next second.
+    /// The fraction of a core that the viewer uses over the next [`LOAD_INTERVAL`].
     fn load(&mut self) -> f64 {
-        let path = format!("/proc/{}/stat", self.viewer.child().id());
-        let hundredths = || -> f64 {
-            let facts = std::fs::read_to_string(&path).unwrap();
-            facts.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum()
-        };
-        let before = hundredths();
-        self.send("sleep 1");
-        (hundredths() - before) / 100.0
+        let viewer = self.viewer.child().id();
+        let before = processor_time(viewer);
+        std::thread::sleep(LOAD_INTERVAL);
+        (processor_time(viewer) - before) as f64 / 100.0 / LOAD_INTERVAL.as_secs_f64()
     }
 
+    /// Waits for the viewer to exit.
     fn await_end(mut self) -> Output {
         eventually("the end", || self.viewer.child().try_wait().unwrap().is_some());
         self.viewer.0.take().unwrap().wait_with_output().unwrap()
@@ -90,10 +146,28 @@ impl Window {
     }
 }
 
+/// The ops of the steps of a recipe in the folder.
 fn ops(folder: &Folder, name: &str) -> Vec<&'static str> {
     terrakiln::Recipe::open(folder.path(name)).unwrap().steps().iter().map(|step| step.op()).collect()
 }
 
+/// Waits until the viewer's copy of its unsaved work has a text of which something holds.
+fn await_kept(folder: &Folder, what: &str, holds: impl Fn(&str) -> bool) {
+    eventually(what, || {
+        let mut copies = folder.path("state/terrakiln").read_dir().into_iter().flatten().flatten();
+        copies.any(|copy| {
+            std::fs::read_to_string(copy.path().join("unsaved.toml")).is_ok_and(|text| holds(&text))
+        })
+    });
+}
+
+/// Whether the last run in a recipe's text has gone on for several frames.
+fn has_run_on(recipe: &str) -> bool {
+    let Some((_, rest)) = recipe.rsplit_once("steps = ") else { return false };
+    rest.lines().next().unwrap().parse::<u32>().unwrap() > 3
+}
+
+/// The ops of the steps of the unsaved work that the viewer left.
 fn kept_ops(folder: &Folder) -> Vec<&'static str> {
     let kept = folder.path("state/terrakiln").read_dir().unwrap().next().unwrap().unwrap().path();
     ops(folder, kept.join("unsaved.toml").to_str().unwrap())
@@ -108,10 +182,7 @@ fn keys_append_steps_and_the_saved_recipe_replays_to_the_same_bytes() {
     window.send("key g v space i c v m e t Up t e Left a Next l keydown g");
     eventually("Life to run on", || {
         window.send("key ctrl+s");
-        let saved = folder.text("a.toml");
-        saved
-            .rsplit_once("steps = ")
-            .is_some_and(|(_, rest)| rest.lines().next().unwrap().parse::<u32>().unwrap() > 3)
+        has_run_on(&folder.text("a.toml"))
     });
     window.send("keyup g key f f s ctrl+f ctrl+s");
     let shown = window.quit();
@@ -142,10 +213,13 @@ fn saving_asks_for_a_name_whose_letters_fire_no_keys_and_quitting_keeps_the_rest
     let window = Window::open(&folder, "--size 40");
     window.send("key f ctrl+s");
     window.await_title("terrakiln *");
-    window.send("sleep 1 type scum");
+    window.await_idle();
+    window.send("type scum");
     window.send("key Return");
     window.await_title("terrakiln - scum.toml");
-    window.send("key c mousemove 150 58 sleep 1 click 1 sleep 1 key ctrl+a type 777");
+    // The click is on the box for the seed.
+    window.send_each(&["key c mousemove 150 58", "click 1"]);
+    window.send("key ctrl+a type 777");
     assert_eq!(window.quit()["seed"], "777", "what was being typed is entered");
     assert_eq!(ops(&folder, "scum.toml"), ["fault"]);
     assert_eq!(kept_ops(&folder), ["fault", "cells"]);
@@ -163,7 +237,8 @@ fn a_failing_device_closes_the_window_with_its_cause_and_the_recipe_kept() {
         let window = Window::start(viewer().env("FAULT_FILE", "now")).focus();
         window.send("key f");
         window.await_title("terrakiln *");
-        window.send("sleep 2");
+        // The fault must be found by a viewer that is drawing nothing.
+        window.await_idle();
         folder.write("now", "");
         assert_names_the_fault(&window.await_end(), fault);
         assert_eq!(kept_ops(&folder), ["fault"]);
@@ -175,14 +250,15 @@ fn the_window_survives_any_size_and_lets_go_of_g_with_the_focus() {
     let folder = Folder::new();
     folder.write("a.toml", "size = 40");
     let window = Window::open(&folder, "a.toml");
-    window.send("windowsize ID 1 1 sleep 1 key f windowsize ID 9000 300 sleep 1 key k ctrl+z windowsize ID 700 500 key l keydown g sleep 1");
+    window.send_each(&["windowsize ID 1 1", "key f windowsize ID 9000 300"]);
+    window.send("key k ctrl+z windowsize ID 700 500 key l keydown g");
+    await_kept(&folder, "Life to run on", has_run_on);
     // The key comes up while another window has the focus, so the viewer is never told.
     let root = window.send("search --maxdepth 0 ''");
-    window.send(&format!(
-        "mousemove 1200 700 windowfocus {root} sleep 1 keyup g windowfocus --sync ID sleep 0.5 key ctrl+s"
-    ));
+    window.send_each(&[&format!("mousemove 1200 700 windowfocus {root}"), "keyup g windowfocus --sync ID"]);
+    window.send("key ctrl+s");
     window.await_title("terrakiln - a.toml");
-    window.send("sleep 1");
+    window.await_idle();
     assert_eq!(layers(&window.quit()), layers(&folder.json("run a.toml")));
     assert_eq!(ops(&folder, "a.toml"), ["fault", "cells", "life"]);
 }
@@ -192,15 +268,9 @@ fn work_is_kept_through_a_kill_or_a_lost_display() {
     for loses_display in [false, true] {
         let folder = Folder::new();
         let mut window = Window::open(&folder, "--size 40");
-        let is_kept = |op: &str| {
-            let mut kept = folder.path("state/terrakiln").read_dir().into_iter().flatten().flatten();
-            kept.any(|kept| {
-                std::fs::read_to_string(kept.path().join("unsaved.toml")).is_ok_and(|text| text.contains(op))
-            })
-        };
         for (key, op) in [("f", "fault"), ("s", "smooth")] {
             window.send(&format!("key {key}"));
-            eventually(op, || is_kept(op));
+            await_kept(&folder, op, |text| text.contains(op));
         }
         if loses_display { &mut window.server } else { &mut window.viewer }.signal("KILL");
         assert!(!window.await_end().status.success());
@@ -212,8 +282,12 @@ fn work_is_kept_through_a_kill_or_a_lost_display() {
 fn a_viewer_with_nothing_to_draw_comes_to_rest_and_wakes() {
     let folder = Folder::new();
     let mut window = Window::open(&folder, "--size 40");
-    for keys in ["f", "l p sleep 1 key p", "m"] {
+    for keys in ["f", "l p", "m"] {
         window.send(&format!("key {keys}"));
+        if keys == "l p" {
+            await_kept(&folder, "Life to play", has_run_on);
+            window.send("key p");
+        }
         window.await_title("terrakiln *");
         // Drawing with no pause takes all the time that it is given.
         eventually("rest", || window.load() < 0.03);
@@ -226,10 +300,9 @@ fn the_step_keys_work_on_a_french_keyboard() {
     let folder = Folder::new();
     let window = Window::open(&folder, "--size 40 --step cells");
     folder.tool(&format!("setxkbmap -display {} fr", window.display));
-    // By their places: Shift and the key that is `;` there, three times, and then the one that is `,`.
-    window.send(
-        "sleep 1 keydown shift key 59 sleep 0.5 key 59 sleep 0.5 key 59 keyup shift sleep 0.5 key 58 sleep 1",
-    );
+    window.await_idle();
+    // The keys are given by their places. With Shift, 59 types `.` there, which steps on. 58 types `,`, which steps back.
+    window.send_each(&["keydown shift key 59", "key 59", "key 59 keyup shift", "key 58"]);
     assert_eq!(window.quit()["cells"]["generation"], 2);
 }
 
@@ -239,9 +312,12 @@ fn the_mouse_sculpts_and_draws_and_what_is_saved_replays_to_the_same_bytes() {
     folder.write("a.toml", "size = 65\nextent = 1000");
     let window = Window::open(&folder, "a.toml");
     let drag = |from: &str, to: &str| {
-        window.send(&format!(
-            "mousemove {from} sleep 0.5 mousedown 1 sleep 0.5 mousemove {to} sleep 0.5 mouseup 1"
-        ));
+        window.send_each(&[
+            &format!("mousemove {from}"),
+            "mousedown 1",
+            &format!("mousemove {to}"),
+            "mouseup 1",
+        ]);
     };
     let saved = |wanted: &[&str], strokes: usize| {
         eventually("the steps", || {
@@ -252,11 +328,11 @@ fn the_mouse_sculpts_and_draws_and_what_is_saved_replays_to_the_same_bytes() {
     };
     window.send("key f");
     saved(&["fault"], 0);
-    window.send("key h b sleep 2");
+    window.send_each(&["key h b"]);
     drag("500 260", "600 280");
     drag("520 300", "560 240");
     saved(&["fault", "brush"], 2);
-    window.send("key w sleep 1");
+    window.send_each(&["key w"]);
     drag("480 280", "620 260");
     saved(&["fault", "brush", "road"], 2);
     let [shown, replayed] = [window.quit(), folder.json("run a.toml --backend cpu")];
@@ -283,8 +359,11 @@ fn g_held_runs_a_soup_and_then_a_pattern_of_gollys_in_wgsl_where_both_can_be_see
     window.send("key l");
     sees_cells_run("the soup to move");
 
-    window.send("key ctrl+o sleep 1 type /usr/share/golly/Patterns/Life/Methuselahs/acorn.lif");
-    window.send("key Return sleep 1");
+    window.send_each(&[
+        "key ctrl+o",
+        "type /usr/share/golly/Patterns/Life/Methuselahs/acorn.lif",
+        "key Return",
+    ]);
     sees_cells_run("the acorn to grow");
     let shown = window.quit();
     assert!(shown["backend"] == "gpu" && shown["cells"]["plane"].is_object(), "{shown}");

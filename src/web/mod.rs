@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::base::{Error, Monitor, Result, Size, refuse, unknown};
+use crate::base::{Monitor, Result, Size, refuse, unknown};
 pub use crate::bench::recorded::checks;
 use crate::bench::recorded::{self, summary};
 use crate::bench::{self, Results, cases::CASES};
@@ -10,19 +10,25 @@ use crate::compute::{Backend, Gpu};
 use crate::platform::slices::in_slices;
 pub use crate::viewer::{Bundle, Inbox, Input, Kept, Request};
 
-/// A smaller grid is done within one tick of a browser's clock.
-const SMALLEST_SIDE: u32 = 64;
+/// The least side of a benchmark's grid. A smaller grid is done within one tick of a browser's clock.
+const MIN_SIDE: u32 = 64;
 
-thread_local!(static GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) });
+thread_local! {
+    /// The device that runs, checks and benchmarks share. The viewer opens one of its own.
+    static GPU: RefCell<Option<Gpu>> = const { RefCell::new(None) };
+}
 
-/// It is opened once, and again if it has failed.
+/// The shared device. It is opened on first use, and again if it has failed.
 async fn gpu() -> Result<Gpu> {
     if let Some(gpu) = GPU.with_borrow(Clone::clone).filter(|gpu| gpu.check().is_ok()) {
         return Ok(gpu);
     }
-    Gpu::best().await.inspect(|gpu| GPU.set(Some(gpu.clone())))
+    let gpu = Gpu::best().await?;
+    GPU.set(Some(gpu.clone()));
+    Ok(gpu)
 }
 
+/// The backend that `auto`, `gpu` or `cpu` names. `auto` is the GPU if there is one.
 async fn backend(name: &str) -> Result<Backend> {
     match name {
         "auto" => Ok(gpu().await.map_or(Backend::Cpu, Backend::Gpu)),
@@ -32,23 +38,26 @@ async fn backend(name: &str) -> Result<Backend> {
     }
 }
 
-/// Makes one of the [`checks`], and gives JSON of the digests that it `found` and that were `recorded`.
-pub async fn check(arguments: &str, on: &str) -> Result<String> {
-    let [found, recorded] = recorded::check(arguments, &backend(on).await?, &Monitor::default()).await?;
+/// Runs one of the [`checks`] on a backend. Returns JSON with the digests that it gave as `found`, those that were
+/// expected as `recorded`, and whether they are the same as `agrees`.
+pub async fn check(arguments: &str, backend_name: &str) -> Result<String> {
+    let [found, recorded] =
+        recorded::check(arguments, &backend(backend_name).await?, &Monitor::default()).await?;
     Ok(serde_json::json!({ "agrees": found == recorded, "found": found, "recorded": recorded }).to_string())
 }
 
 /// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON.
-pub async fn run(text: &str, on: &str, monitor: &Monitor) -> Result<String> {
+pub async fn run(text: &str, backend_name: &str, monitor: &Monitor) -> Result<String> {
     let recipe = text.parse()?;
-    Ok(in_slices(summary(&recipe, &backend(on).await?, monitor)).await?.to_string())
+    Ok(in_slices(summary(&recipe, &backend(backend_name).await?, monitor)).await?.to_string())
 }
 
 /// Times one case of the benchmark with its side divided by `shrink`, and gives the results as JSON.
 pub async fn bench(name: &str, shrink: u32) -> Result<String> {
-    let known = || Error::input(unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
-    let case = CASES.iter().find(|case| case.name == name).ok_or_else(known)?;
-    let side = (case.side / shrink.max(1)).max(SMALLEST_SIDE).into();
+    let Some(case) = CASES.iter().find(|case| case.name == name) else {
+        refuse!(UnknownName: "{}", unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
+    };
+    let side = (case.side / shrink.max(1)).max(MIN_SIDE).into();
     let gpu = gpu().await.ok();
     let mut results = Results::new(gpu.as_ref());
     results.cases =

@@ -1,33 +1,44 @@
-// The page that checks the digests and runs the benchmark on the visitor's own card.
+// The page that tries terrakiln on the visitor's own graphics card. It checks that recipes give the recorded bytes, and
+// runs the benchmark. The work is done in worker.js, and the results are gathered as JSON for the visitor to copy.
 
-import { compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
+import { byId, compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
 
 /** @typedef {{rate: number, spread: number}} Figures */
 /** @typedef {{name: string, size?: number[], paths?: {gpu?: Figures, cpu?: Figures}, error?: string}} Row */
 
-/** Each is long enough on a fast card for a browser's coarse clocks. */
+/** The benchmark's cases that are run here. Each takes long enough, even on a fast card, for a browser's coarse clock. */
 const CASES = ["life", "generations", "larger-than-life", "smooth", "noise", "erode", "hydraulic", "lakes"];
 const bar = element("progress", HTMLProgressElement);
-/** @param {string} id */
-const part = (id) => element(id, HTMLElement);
-
-/** @type {Record<string, unknown>} */
+/**
+ * All that has been found out so far, as the visitor can copy it.
+ * @type {Record<string, unknown>}
+ */
 const results = { browser: navigator.userAgent };
 const compiled = compile(bar);
 const adapter = await findAdapter();
 /** @type {Worker | undefined} */
 let worker;
+/** Makes the wait for the worker's answer fail, which is how Stop ends a check or a benchmark. */
 let interrupt = () => {};
 
-/** @param {Record<string, unknown>} news */
-function record(news) {
-  element("results", HTMLTextAreaElement).value = JSON.stringify(Object.assign(results, news), null, 1);
+/**
+ * Adds entries to the results, and shows them.
+ * @param {Record<string, unknown>} entries
+ */
+function record(entries) {
+  Object.assign(results, entries);
+  element("results", HTMLTextAreaElement).value = JSON.stringify(results, null, 1);
 }
 
-/** @param {object} request @returns {Promise<{value?: any, error?: string}>} */
+/**
+ * Gives the worker a job, starting it if need be, and waits for its answer.
+ * @param {object} request
+ * @returns {Promise<{value?: any, error?: string}>}
+ */
 async function ask(request) {
   const module = await compiled;
-  const asked = (worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
+  worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const asked = worker;
   asked.postMessage({ module, ...request });
   return new Promise((resolve, reject) => {
     asked.onmessage = ({ data }) => resolve(data);
@@ -38,54 +49,88 @@ async function ask(request) {
 
 /** @param {string} doing @param {number} done @param {number} total */
 function showProgress(doing, done, total) {
-  part("status").textContent = `${done + 1} of ${total}: ${doing}`;
+  byId("status").textContent = `${done + 1} of ${total}: ${doing}`;
   Object.assign(bar, { max: total, value: done });
 }
 
+/**
+ * A short name for a recorded run: the op of its last `--step`, or else its first argument.
+ * @param {string} run
+ */
+function shortName(run) {
+  const lastStep = run.split("--step ").at(-1) ?? run;
+  return lastStep.replace(/^'/, "").split(/[ ']/)[0];
+}
+
+/** Makes every recorded run, on the GPU if there is one, and shows those whose bytes differ. */
 async function checkDigests() {
   const backend = adapter ? "gpu" : "cpu";
   const { value: names, error } = await ask({ task: "list" });
   if (error) throw new Error(error);
   /** @type {{backend: string, runs: number, agree: number, differ: object[]}} */
   const digests = { backend, runs: names.length, agree: 0, differ: [] };
-  part("digests").hidden = false;
-  part("differences").replaceChildren();
+  byId("digests").hidden = false;
+  byId("differences").replaceChildren();
   for (const [index, name] of names.entries()) {
-    showProgress(name.split("--step ").at(-1).replace(/^'/, "").split(/[ ']/)[0], index, names.length);
+    showProgress(shortName(name), index, names.length);
     const { value, error } = await ask({ task: "check", name, backend });
     if (value?.agrees) {
       digests.agree += 1;
     } else {
       digests.differ.push({ run: name, error, found: value?.found, recorded: value?.recorded });
-      part("differences").appendChild(document.createElement("li")).textContent = `${name}: ${error ?? "its bytes differ"}`;
+      const item = document.createElement("li");
+      item.textContent = `${name}: ${error ?? "its bytes differ"}`;
+      byId("differences").append(item);
     }
     const { agree, runs, differ } = digests;
-    part("verdict").textContent = `${agree} of ${runs} runs give the recorded bytes on the ${backend.toUpperCase()}.`;
-    part("verdict").className = differ.length ? "wrong" : agree === runs ? "right" : "";
+    byId("verdict").textContent = `${agree} of ${runs} runs give the recorded bytes on the ${backend.toUpperCase()}.`;
+    byId("verdict").classList.toggle("wrong", differ.length > 0);
+    byId("verdict").classList.toggle("right", agree === runs);
     record({ digests });
   }
 }
 
-/** @param {Row} row */
-function showRow({ name, size, paths: { gpu, cpu } = {}, error }) {
-  /** @param {number} number */
-  const rounded = (number) => String(Number(number.toPrecision(3)));
-  /** @param {Figures | undefined} figures */
-  const shown = (figures) => (figures?.rate ? `${rounded(figures.rate / 1e9)} ±${Math.round(50 * figures.spread)}%` : "–");
-  const ratio = gpu?.rate && cpu?.rate ? rounded(gpu.rate / cpu.rate) : "–";
-  const row = element("rows", HTMLTableSectionElement).insertRow();
-  for (const textContent of error ? [name] : [name, size?.join("×"), shown(gpu), shown(cpu), ratio]) {
-    Object.assign(row.insertCell(), { textContent });
-  }
-  if (error) Object.assign(row.insertCell(), { textContent: error, colSpan: 4, className: "wrong" });
+/**
+ * A number with three significant digits.
+ * @param {number} number
+ */
+function rounded(number) {
+  return String(Number(number.toPrecision(3)));
 }
 
+/**
+ * A rate in billions a second, with half of its spread as a percentage, or a dash if it was not measured.
+ * @param {Figures | undefined} figures
+ */
+function formatRate(figures) {
+  if (!figures?.rate) return "–";
+  return `${rounded(figures.rate / 1e9)} ±${Math.round(50 * figures.spread)}%`;
+}
+
+/**
+ * Adds a case's figures, or its error, to the table.
+ * @param {Row} row
+ */
+function showRow({ name, size, paths: { gpu, cpu } = {}, error }) {
+  const row = element("rows", HTMLTableSectionElement).insertRow();
+  row.insertCell().textContent = name;
+  if (error) {
+    Object.assign(row.insertCell(), { textContent: error, colSpan: 4, className: "wrong" });
+    return;
+  }
+  const speedUp = gpu?.rate && cpu?.rate ? rounded(gpu.rate / cpu.rate) : "–";
+  for (const text of [size?.join("×") ?? "", formatRate(gpu), formatRate(cpu), speedUp]) {
+    row.insertCell().textContent = text;
+  }
+}
+
+/** Times each case, and shows its row as soon as it is done. */
 async function runBenchmark() {
   const shrink = Number(element("shrink", HTMLSelectElement).value);
   /** @type {Row[]} */
   const cases = [];
-  part("figures").hidden = false;
-  part("rows").replaceChildren();
+  byId("figures").hidden = false;
+  byId("rows").replaceChildren();
   for (const [index, name] of CASES.entries()) {
     showProgress(name, index, CASES.length);
     const { value, error } = await ask({ task: "bench", name, shrink });
@@ -95,32 +140,48 @@ async function runBenchmark() {
   }
 }
 
-/** Does one thing at a time. @param {() => Promise<unknown>} work @param {string} ending */
+/**
+ * While work is under way, shows the progress bar and enables only Stop.
+ * @param {boolean} isBusy
+ */
+function showBusy(isBusy) {
+  element("check", HTMLButtonElement).disabled = isBusy;
+  element("bench", HTMLButtonElement).disabled = isBusy;
+  element("stop", HTMLButtonElement).disabled = !isBusy;
+  bar.hidden = !isBusy;
+}
+
+/**
+ * Does some work with the other buttons disabled, shows `ending` or the work's error, and ends the worker.
+ * @param {() => Promise<unknown>} work
+ * @param {string} ending
+ */
 async function attempt(work, ending) {
-  /** @param {boolean} isBusy */
-  const show = (isBusy) => {
-    for (const id of ["check", "bench", "stop"]) element(id, HTMLButtonElement).disabled = isBusy !== (id === "stop");
-    bar.hidden = !isBusy;
-  };
-  show(true);
-  part("status").textContent = await work().then(() => ending, messageOf);
+  showBusy(true);
+  try {
+    await work();
+    byId("status").textContent = ending;
+  } catch (error) {
+    byId("status").textContent = messageOf(error);
+  }
   worker?.terminate();
   worker = undefined;
-  show(false);
+  showBusy(false);
 }
 
 if (adapter) {
   const { vendor, architecture, device, description, isFallbackAdapter: software } = adapter.info;
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
   record({ adapter: { vendor, architecture, device, description, software, maxBufferSize, maxStorageBufferBindingSize } });
-  part("adapter").textContent = `Adapter: ${[vendor, architecture, device, description].filter(Boolean).join(" · ") || "unnamed"}`;
+  const name = [vendor, architecture, device, description].filter(Boolean).join(" · ");
+  byId("adapter").textContent = `Adapter: ${name || "unnamed"}`;
   if (software) {
-    part("caveat").textContent = "This is a software driver, so its figures are not a GPU's.";
+    byId("caveat").textContent = "This is a software driver, so its figures are not a GPU's.";
     element("shrink", HTMLSelectElement).value = "4";
   }
 } else {
   record({ adapter: null });
-  part("caveat").textContent = `${whyNoAdapter()} Only the CPU is measured.`;
+  byId("caveat").textContent = `${whyNoAdapter()} Only the CPU is measured.`;
 }
 onClick("check", () => attempt(checkDigests, "Done."));
 onClick("bench", () => attempt(runBenchmark, "Done."));
@@ -128,6 +189,6 @@ onClick("stop", () => interrupt());
 onClick("copy", async () => {
   const field = element("results", HTMLTextAreaElement);
   field.select();
-  part("copied").textContent = (await copy(field.value)) ? "Copied." : "They are selected: press Ctrl+C.";
+  byId("copied").textContent = (await copy(field.value)) ? "Copied." : "They are selected: press Ctrl+C.";
 });
 await attempt(() => compiled, "");

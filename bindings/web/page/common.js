@@ -1,4 +1,4 @@
-// What both pages use.
+// What the viewer's page and the check page share: finding elements, finding WebGPU, and loading the module.
 
 import { BYTES } from "./size.js";
 
@@ -7,15 +7,24 @@ const NO_WEBGPU =
   "Try a recent Chrome, Edge, Firefox or Safari, with hardware acceleration switched on.";
 
 /**
+ * The page's element with this id, which must be of this kind.
  * @template {HTMLElement} T
  * @param {string} id
  * @param {new () => T} kind
  * @returns {T}
  */
 export function element(id, kind) {
-  const found = document.getElementById(id);
-  if (found instanceof kind) return found;
+  const candidate = document.getElementById(id);
+  if (candidate instanceof kind) return candidate;
   throw new Error(`the page has no ${id}`);
+}
+
+/**
+ * The page's element with this id, whatever its kind.
+ * @param {string} id
+ */
+export function byId(id) {
+  return element(id, HTMLElement);
 }
 
 /** @param {string} id @param {() => unknown} action */
@@ -33,7 +42,10 @@ export async function findAdapter() {
   return (await navigator.gpu?.requestAdapter({ powerPreference: "high-performance" })) ?? null;
 }
 
-/** @returns {string} */
+/**
+ * A message for a user whose browser has given no adapter.
+ * @returns {string}
+ */
 export function whyNoAdapter() {
   return isSecureContext ? NO_WEBGPU : "A browser gives WebGPU only to a page on https or localhost, and this is neither.";
 }
@@ -58,7 +70,16 @@ export async function compile(bar) {
   return WebAssembly.compileStreaming(new Response(response.body.pipeThrough(counter), { headers }));
 }
 
-/** Says whether the browser let it. @param {string} text @returns {Promise<boolean>} */
+/**
+ * Puts text on the clipboard, and returns whether the browser allowed that.
+ * @param {string} text
+ * @returns {Promise<boolean>}
+ */
 export async function copy(text) {
-  return navigator.clipboard?.writeText(text).then(() => true, () => false) ?? false;
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
 }

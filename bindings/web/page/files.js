@@ -1,50 +1,64 @@
-// Files into the page, and out of it.
+// Reading the files that the user picks or drops, and giving them downloads.
 
 /** @typedef {import("./store.js").Files} Files */
 
-/** The module has 4 GiB at most, and holds a file while it decodes a copy. */
-export const MOST_BYTES = 1 << 29;
-const MOST_FILES = 1000;
+/** The most bytes that are taken at once. The module has 4 GiB at most, and holds a file while it decodes a copy. */
+export const MAX_BYTES = 1 << 29;
+/** The most files that are taken at once, so that a huge folder that is dropped by mistake is soon refused. */
+const MAX_FILES = 1000;
 
-/** @param {[string, File][]} files @returns {Promise<Files>} */
+/**
+ * Reads files, each of which is given with its path.
+ * @param {[string, File][]} files
+ * @returns {Promise<Files>}
+ */
 export async function read(files) {
-  if (files.length > MOST_FILES || files.reduce((sum, [, file]) => sum + file.size, 0) > MOST_BYTES) {
-    throw new Error(`A page takes at most ${MOST_FILES} files and ${MOST_BYTES >> 20} MiB at once`);
+  const totalBytes = files.reduce((sum, [, file]) => sum + file.size, 0);
+  if (files.length > MAX_FILES || totalBytes > MAX_BYTES) {
+    throw new Error(`A page takes at most ${MAX_FILES} files and ${MAX_BYTES >> 20} MiB at once`);
   }
   /** @type {Files} */
   const all = new Map();
-  // A Mac may spell an accent apart from its letter.
+  // Paths are normalised, since a Mac may spell an accent apart from its letter.
   for (const [path, file] of files) all.set(path.normalize(), new Uint8Array(await file.arrayBuffer()));
   return all;
 }
 
-/** @param {FileSystemEntry} entry @param {[string, File][]} found */
-async function gather(entry, found) {
+/**
+ * Adds a file, or all the files in a folder that are not hidden, to a list. It stops once there are too many.
+ * @param {FileSystemEntry} entry
+ * @param {[string, File][]} gathered
+ */
+async function gather(entry, gathered) {
   if (entry.isFile) {
     const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
-    found.push([entry.fullPath.slice(1), file]);
+    gathered.push([entry.fullPath.slice(1), file]);
     return;
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  while (found.length <= MOST_FILES) {
+  while (gathered.length <= MAX_FILES) {
     /** @type {FileSystemEntry[]} */
     const entries = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
     if (entries.length === 0) break;
-    for (const inner of entries.filter((inner) => !inner.name.startsWith("."))) await gather(inner, found);
+    for (const inner of entries.filter((inner) => !inner.name.startsWith("."))) await gather(inner, gathered);
   }
 }
 
-/** A folder's files keep their paths. @param {DataTransfer} drop @returns {Promise<Files>} */
+/**
+ * Reads the files of a drop. A folder's files keep their paths.
+ * @param {DataTransfer} drop
+ * @returns {Promise<Files>}
+ */
 export async function readDropped(drop) {
-  // The items are gone after the first wait.
+  // The browser empties the drop's items at the first `await`, so they are all taken now.
   const items = [...drop.items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   /** @type {[string, File][]} */
-  const found = [];
+  const gathered = [];
   for (const { entry, file } of items) {
-    if (entry?.isDirectory) await gather(entry, found);
-    else if (file) found.push([file.name, file]);
+    if (entry?.isDirectory) await gather(entry, gathered);
+    else if (file) gathered.push([file.name, file]);
   }
-  return read(found);
+  return read(gathered);
 }
 
 /** @param {string} name @param {Uint8Array<ArrayBuffer>} bytes */

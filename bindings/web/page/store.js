@@ -1,33 +1,57 @@
-// Work, and the files that were given for it, kept in IndexedDB. A tab's own work has the tab's id, and comes back
-// after a reload. Work that was set aside, or left unsaved in a tab that has closed, is offered.
+// Keeps work, and the files that were given for it, in the browser's IndexedDB.
+//
+// Each tab has a random id, which survives a reload, and holds a Web Lock of that name while it is open. The store
+// `works` holds each tab's own work under the tab's id, and work that was set aside under an id of its own. The store
+// `files` holds `[path, bytes]` under the key `[tab, path]`.
+//
+// A tab's own work comes back after a reload. Unsaved work whose id no open tab has locked is offered to the user.
 
 /** @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files */
 /** @typedef {{id: string, tab: string, time: number, files: Files, name: string | undefined, unsaved: boolean}} Work */
 
-/** A reloaded page lets go of its lock within this many milliseconds. One that still holds it is a tab that was duplicated. */
-const RELOAD_TIME = 1500;
+/**
+ * How long to wait for a tab's lock, in milliseconds. A page that is being reloaded lets go of it within this time, so
+ * if it is still held, this tab is a duplicate of one that is open.
+ */
+const RELOAD_MILLISECONDS = 1500;
 
-/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-function answer(request) {
+/**
+ * The result of an IndexedDB request, as a promise.
+ * @template T
+ * @param {IDBRequest<T>} request
+ * @returns {Promise<T>}
+ */
+function resultOf(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 }
 
-/** Holds a lock for as long as the page lives, and says whether it got it. @param {string} tab @returns {Promise<boolean>} */
+/**
+ * Takes a tab's lock for as long as the page lives, and returns whether it got it.
+ * @param {string} tab
+ * @returns {Promise<boolean>}
+ */
 function claim(tab) {
   return new Promise((resolve) => {
-    const hold = () => new Promise(() => resolve(true));
-    navigator.locks.request(tab, { signal: AbortSignal.timeout(RELOAD_TIME) }, hold).catch(() => resolve(false));
+    // A lock is held until the promise from its callback settles, and this one never does.
+    const holdForever = () => new Promise(() => resolve(true));
+    const signal = AbortSignal.timeout(RELOAD_MILLISECONDS);
+    navigator.locks.request(tab, { signal }, holdForever).catch(() => resolve(false));
   });
 }
 
-/** @param {string} tab @returns {IDBKeyRange} */
+/**
+ * The keys of all of a tab's files. An array sorts after every string.
+ * @param {string} tab
+ * @returns {IDBKeyRange}
+ */
 function filesOf(tab) {
   return IDBKeyRange.bound([tab], [tab, []]);
 }
 
+/** The database, as one tab uses it. */
 export class Store {
   /** @param {IDBDatabase} database @param {string} tab */
   constructor(database, tab) {
@@ -35,25 +59,36 @@ export class Store {
     this.tab = tab;
   }
 
-  /** @returns {Promise<Store>} */
+  /**
+   * Opens the database, and finds or makes this tab's id.
+   * @returns {Promise<Store>}
+   */
   static async open() {
     const opening = indexedDB.open("terrakiln", 1);
     opening.onupgradeneeded = () => {
       opening.result.createObjectStore("works", { keyPath: "id" });
       opening.result.createObjectStore("files");
     };
-    const database = await answer(opening);
+    const database = await resultOf(opening);
     let tab = sessionStorage.getItem("terrakiln");
-    if (!tab || !(await claim(tab))) await claim((tab = crypto.randomUUID()));
+    if (!tab || !(await claim(tab))) {
+      tab = crypto.randomUUID();
+      await claim(tab);
+    }
     sessionStorage.setItem("terrakiln", tab);
     return new Store(database, tab);
   }
 
-  /** @param {string} name @param {(store: IDBObjectStore) => unknown} change @returns {Promise<unknown>} */
+  /**
+   * Makes a change to the object store of this name, and waits until it is stored.
+   * @param {string} name
+   * @param {(store: IDBObjectStore) => unknown} change
+   * @returns {Promise<unknown>}
+   */
   async write(name, change) {
     const transaction = this.database.transaction(name, "readwrite");
     change(transaction.objectStore(name));
-    // It then lands even if the page goes first.
+    // Committing at once stores the change even if the page closes first.
     transaction.commit();
     return new Promise((resolve, reject) => {
       transaction.oncomplete = resolve;
@@ -83,29 +118,34 @@ export class Store {
 
   /** @param {string} tab @returns {Promise<Files>} */
   async files(tab) {
-    return new Map(await answer(this.reading("files").getAll(filesOf(tab))));
+    return new Map(await resultOf(this.reading("files").getAll(filesOf(tab))));
   }
 
   /**
-   * Gives this tab's work and the offers, the newest last, and clears away what closed tabs no longer need.
-   * @returns {Promise<[Work | undefined, Work[]]>}
+   * Returns this tab's own work and the work to offer, the newest last. Deletes what closed tabs no longer need.
+   * @returns {Promise<{own: Work | undefined, offers: Work[]}>}
    */
   async survey() {
     /** @type {Work[]} */
-    const works = await answer(this.reading("works").getAll());
-    // A tab takes its lock before it writes, so this must be asked second.
-    const open = new Set((await navigator.locks.query()).held?.map((lock) => lock.name));
-    const left = works.filter((work) => !open.has(work.id));
+    const works = await resultOf(this.reading("works").getAll());
+    // A tab takes its lock before it writes, so the locks must be read after the works.
+    const openTabs = new Set((await navigator.locks.query()).held?.map((lock) => lock.name));
     const own = works.find((work) => work.id === this.tab);
-    /** Undo may have brought back what was set aside. @param {Work} work */
-    const isOwn = (work) => work.tab === own?.tab && indexedDB.cmp([...work.files], [...own.files]) === 0;
-    const offers = left.filter((work) => work.unsaved && !isOwn(work)).sort((a, b) => a.time - b.time);
-    for (const work of left.filter((work) => !offers.includes(work))) await this.discard(work.id);
-    const keys = /** @type {string[][]} */ (await answer(this.reading("files").getAllKeys()));
+    /** @type {Work[]} */
+    const offers = [];
+    for (const work of works.filter((work) => !openTabs.has(work.id))) {
+      // Undo may have brought back what this tab set aside.
+      const isSameAsOwn = work.tab === own?.tab && indexedDB.cmp([...work.files], [...own.files]) === 0;
+      if (work.unsaved && !isSameAsOwn) offers.push(work);
+      else await this.discard(work.id);
+    }
+    offers.sort((a, b) => a.time - b.time);
+
+    const keys = /** @type {string[][]} */ (await resultOf(this.reading("files").getAllKeys()));
     for (const tab of new Set(keys.map(([tab]) => tab))) {
-      const isNeeded = open.has(tab) || offers.some((work) => work.tab === tab);
+      const isNeeded = openTabs.has(tab) || offers.some((work) => work.tab === tab);
       if (!isNeeded) await this.write("files", (files) => files.delete(filesOf(tab)));
     }
-    return [own, offers];
+    return { own, offers };
   }
 }

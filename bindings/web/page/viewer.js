@@ -1,33 +1,52 @@
-// The viewer's page: it loads the module, and stands in for the desktop.
+// The viewer's page. It loads the module and runs the viewer on the canvas, and does for it what a desktop would:
+// it picks and downloads files, keeps unsaved work, and reaches the clipboard. It also gives scripts `terrakiln.run`.
 
-import { compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
-import { MOST_BYTES, download, read, readDropped } from "./files.js";
+import { byId, compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
+import { MAX_BYTES, download, read, readDropped } from "./files.js";
 import { Store } from "./store.js";
 import init, { Run, Viewer } from "./terrakiln.js";
 
 /** @typedef {import("./store.js").Work} Work */
 
-const LINK = "#recipe=";
-const CODE = /^(?:https?:\S*)?#recipe(?:=|%3D)(\S*)$/i;
+/** What comes before a recipe's code in a link. */
+const LINK_PREFIX = "#recipe=";
+/** Matches a link to a recipe, or just its fragment, and captures the code. The `=` may have been escaped. */
+const LINK_PATTERN = /^(?:https?:\S*)?#recipe(?:=|%3D)(\S*)$/i;
+/** The fragment with which the page starts without running its recipe, in case that is what stopped it. */
 const HOLD = "#hold";
+
 const canvas = element("canvas", HTMLCanvasElement);
 const picker = element("picker", HTMLInputElement);
 const bar = element("loading", HTMLProgressElement);
-/** @param {string} id */
-const part = (id) => element(id, HTMLElement);
-
-/** @type {Promise<unknown> | undefined} */
+/**
+ * The loading of the module, once that has begun.
+ * @type {Promise<unknown> | undefined}
+ */
 let loading;
-const load = () => (loading ??= compile(bar).then((module) => init({ module_or_path: module })));
-/** @type {Store | undefined} */
+/**
+ * Where work is kept, unless the browser allows no storage.
+ * @type {Store | undefined}
+ */
 let store;
-/** The work on screen. @type {Work | undefined} */
+/**
+ * The work on screen, as the viewer last gave it.
+ * @type {Work | undefined}
+ */
 let work;
-/** The id of an offer that goes once its work is this tab's. @type {string | undefined} */
+/**
+ * The id of the offer that is being restored. It is deleted once its work has been kept as this tab's own.
+ * @type {string | undefined}
+ */
 let restoring;
 
+/** Loads the module, however often it is called, only once. */
+function load() {
+  loading ??= compile(bar).then((module) => init({ module_or_path: module }));
+  return loading;
+}
+
 /**
- * Runs a recipe's text, apart from the viewer's, and gives its summary.
+ * Runs a recipe's text, with no effect on the viewer, and returns its summary.
  * @param {string} recipe
  * @param {{backend?: "auto" | "gpu" | "cpu", signal?: AbortSignal}} options
  * @returns {Promise<object>}
@@ -41,61 +60,84 @@ async function run(recipe, { backend = "auto", signal } = {}) {
   return JSON.parse(await running.summary(recipe, String(backend)));
 }
 
-/** Covers the viewer with why it cannot go on. @param {string} message */
+/**
+ * Covers the viewer with a message that says why it cannot go on.
+ * @param {string} message
+ */
 function stop(message) {
   const hasRecipe = Boolean(work && store);
-  part("notice").textContent = message + (hasRecipe ? "\nYour recipe is kept in this browser." : "");
-  part("cover").hidden = false;
-  part("remedies").hidden = !work;
+  byId("notice").textContent = message + (hasRecipe ? "\nYour recipe is kept in this browser." : "");
+  byId("cover").hidden = false;
+  byId("remedies").hidden = !work;
   bar.hidden = true;
 }
 
-/** Answers the viewer's requests. @param {Viewer} viewer */
+/**
+ * The object whose methods answer the viewer's requests. `Request` in src/viewer/state/page.rs says what each is for.
+ * @param {Viewer} viewer
+ */
 function pageFor(viewer) {
   /** @param {unknown} error */
-  const unkept = (error) => viewer.say(`This browser could not keep your work, so save it: ${messageOf(error)}`);
+  const warnNotKept = (error) => viewer.say(`This browser could not keep your work, so save it: ${messageOf(error)}`);
   return {
     choose: () => picker.click(),
     download,
     copy,
-    /** The bytes are a view of the module's memory. @param {string} path @param {Uint8Array} bytes */
-    store: (path, bytes) => store?.keepFile(path, bytes.slice()).catch(unkept),
+    /**
+     * The bytes are copied, since they are a view of the module's memory.
+     * @param {string} path
+     * @param {Uint8Array} bytes
+     */
+    store: (path, bytes) => store?.keepFile(path, bytes.slice()).catch(warnNotKept),
     /** @param {Work["files"]} files @param {string | undefined} name @param {boolean} unsaved */
     keep(files, name, unsaved) {
       const tab = store?.tab ?? "";
       work = { id: tab, tab, time: Date.now(), files, name, unsaved };
-      store?.keep(work).catch(unkept);
+      store?.keep(work).catch(warnNotKept);
     },
-    restored: () => restoring && store?.discard(restoring),
-    setAside: () => work && store?.keep({ ...work, id: crypto.randomUUID() }).catch(unkept),
+    restored() {
+      if (restoring) store?.discard(restoring);
+    },
+    setAside() {
+      if (work) store?.keep({ ...work, id: crypto.randomUUID() }).catch(warnNotKept);
+    },
     /** @param {string} code */
     async share(code) {
       const field = element("link-text", HTMLInputElement);
-      field.value = location.origin + location.pathname + LINK + code;
+      field.value = location.origin + location.pathname + LINK_PREFIX + code;
       const note = (await copy(field.value)) ? "The link is on the clipboard." : "Copy this link.";
-      part("link-note").textContent = `${note} It holds the whole recipe.`;
-      part("link").hidden = false;
+      byId("link-note").textContent = `${note} It holds the whole recipe.`;
+      byId("link").hidden = false;
       field.select();
     },
     /** @param {string} message */
-    announce: (message) => (part("said").textContent = message),
-    /** It is first given after the first frame. @param {string} title @param {boolean} isBusy */
+    announce(message) {
+      byId("said").textContent = message;
+    },
+    /** @param {string} title @param {boolean} isBusy */
     status(title, isBusy) {
       if (document.title !== title) document.title = title;
       canvas.ariaBusy = String(isBusy);
-      part("cover").hidden ||= !bar.hidden;
+      // The first status comes after the first frame, so the loading screen can go. A notice of failure has no bar, and stays.
+      if (!bar.hidden) byId("cover").hidden = true;
     },
     /** @param {string} message */
     say: (message) => viewer.say(message),
   };
 }
 
-/** @param {Viewer} viewer @param {Store} store @param {Work[]} offers */
+/**
+ * Offers unsaved work from other visits, the newest first, for the user to restore or discard.
+ * @param {Viewer} viewer
+ * @param {Store} store
+ * @param {Work[]} offers
+ */
 function offer(viewer, store, offers) {
   const show = () => {
     const time = new Date(offers.at(-1)?.time ?? 0).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    part("offer-text").textContent = `Unsaved work from ${time}` + (offers.length > 1 ? `, and ${offers.length - 1} older` : "");
-    part("offer").hidden = offers.length === 0;
+    const more = offers.length > 1 ? `, and ${offers.length - 1} older` : "";
+    byId("offer-text").textContent = `Unsaved work from ${time}${more}`;
+    byId("offer").hidden = offers.length === 0;
     canvas.focus();
   };
   /** @param {boolean} restores */
@@ -116,51 +158,83 @@ function offer(viewer, store, offers) {
   show();
 }
 
-/** Reloading, the address bar, tabs, zoom and the clipboard stay the browser's. @param {KeyboardEvent} event */
-function isViewers(event) {
-  const isChord = event.ctrlKey || event.metaKey;
-  return isChord ? ["KeyA", "KeyE", "KeyO", "KeyS", "KeyY", "KeyZ"].includes(event.code) || /^[aeosyz]$/i.test(event.key)
-    : !event.altKey && !["F5", "F6", "F11"].includes(event.key);
+/**
+ * Whether a key press is for the viewer alone. Reloading, the address bar, tabs, zoom and the clipboard stay the browser's.
+ * @param {KeyboardEvent} event
+ */
+function isForViewer(event) {
+  if (event.ctrlKey || event.metaKey) {
+    return ["KeyA", "KeyE", "KeyO", "KeyS", "KeyY", "KeyZ"].includes(event.code) || /^[aeosyz]$/i.test(event.key);
+  }
+  return !event.altKey && !["F5", "F6", "F11"].includes(event.key);
 }
 
-/** @param {Viewer} viewer */
-function listen(viewer) {
-  /** @param {unknown} error */
-  const say = (error) => viewer.say(messageOf(error));
-  canvas.addEventListener("keydown", (event) => isViewers(event) && event.preventDefault());
+/**
+ * Keeps the browser from acting on the viewer's keys and mouse, and passes on what is pasted.
+ * @param {Viewer} viewer
+ */
+function listenForInput(viewer) {
+  canvas.addEventListener("keydown", (event) => {
+    if (isForViewer(event)) event.preventDefault();
+  });
   for (const kind of ["wheel", "contextmenu", "auxclick"]) {
     canvas.addEventListener(kind, (event) => event.preventDefault(), { passive: false });
   }
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
     if (!text || document.activeElement !== canvas) return;
-    const code = CODE.exec(text.trim())?.[1];
+    const code = LINK_PATTERN.exec(text.trim())?.[1];
     if (code) viewer.link(code);
     else viewer.paste(text);
   });
+}
+
+/**
+ * Passes on the files that are dropped or picked.
+ * @param {Viewer} viewer
+ */
+function listenForFiles(viewer) {
   addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     event.preventDefault();
     canvas.focus();
     if (!event.dataTransfer) return;
-    readDropped(event.dataTransfer).then((files) => files.size && viewer.dropped(files, MOST_BYTES)).catch(say);
+    try {
+      const files = await readDropped(event.dataTransfer);
+      if (files.size > 0) viewer.dropped(files, MAX_BYTES);
+    } catch (error) {
+      viewer.say(messageOf(error));
+    }
   });
-  picker.addEventListener("change", () => {
-    const reading = read([...(picker.files ?? [])].map((file) => [file.name, file]));
-    reading.then((files) => files.size && viewer.picked(files, MOST_BYTES)).catch(say);
+  picker.addEventListener("change", async () => {
+    const picked = [...(picker.files ?? [])];
+    // Otherwise picking the same file again would be no change.
     picker.value = "";
+    try {
+      const files = await read(picked.map((file) => [file.name, file]));
+      if (files.size > 0) viewer.picked(files, MAX_BYTES);
+    } catch (error) {
+      viewer.say(messageOf(error));
+    }
   });
+}
+
+/**
+ * Works the button that shares a link, and follows the link in the address bar, now and whenever it changes.
+ * @param {Viewer} viewer
+ */
+function listenForLinks(viewer) {
   onClick("share", () => {
     viewer.share();
     canvas.focus();
   });
   onClick("link-close", () => canvas.focus());
-  canvas.addEventListener("focus", () => (part("link").hidden = true));
+  canvas.addEventListener("focus", () => (byId("link").hidden = true));
   const followLink = () => {
-    const code = CODE.exec(location.hash)?.[1];
+    const code = LINK_PATTERN.exec(location.hash)?.[1];
     if (code !== undefined) viewer.link(code);
     if (location.hash === HOLD) viewer.hold();
-    // A reload should bring back what has been done since.
+    // The fragment is removed, so that a reload brings back what has been done since.
     history.replaceState(null, "", location.pathname + location.search);
   };
   addEventListener("hashchange", followLink);
@@ -175,15 +249,20 @@ async function start() {
     viewer.say(`This browser lets the page keep nothing, so a reload will lose unsaved work: ${messageOf(error)}`);
     return undefined;
   });
-  const [earlier, offers] = (await store?.survey()) ?? [undefined, []];
+  const { own: earlier, offers } = (await store?.survey()) ?? { own: undefined, offers: [] };
   work = earlier;
   if (store) offer(viewer, store, offers);
-  listen(viewer);
+  listenForInput(viewer);
+  listenForFiles(viewer);
+  listenForLinks(viewer);
   canvas.focus();
   await viewer.run(canvas, pageFor(viewer), earlier, (await store?.files(store.tab)) ?? new Map());
 }
 
-/** @param {unknown} error */
+/**
+ * Tells the user that the viewer has stopped. A trap is how the module ends on a panic or with no memory left.
+ * @param {unknown} error
+ */
 function fail(error) {
   const isTrap = error instanceof WebAssembly.RuntimeError;
   stop(`The viewer stopped: ${isTrap ? "it ran out of memory, or met an internal error" : messageOf(error)}`);
@@ -196,6 +275,10 @@ onClick("hold", () => {
   history.replaceState(null, "", HOLD);
   location.reload();
 });
-addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && fail(error));
-addEventListener("unhandledrejection", ({ reason }) => reason instanceof WebAssembly.RuntimeError && fail(reason));
+addEventListener("error", ({ error }) => {
+  if (error instanceof WebAssembly.RuntimeError) fail(error);
+});
+addEventListener("unhandledrejection", ({ reason }) => {
+  if (reason instanceof WebAssembly.RuntimeError) fail(reason);
+});
 start().catch(fail);

@@ -1,4 +1,5 @@
-//! The module that the pages load. It only carries values between JavaScript and terrakiln.
+//! The WebAssembly module that the pages load. It carries values between JavaScript and `terrakiln::web`, and packs and
+//! unpacks the zips in which several files travel together.
 #![cfg(target_family = "wasm")]
 
 use std::io::{Cursor, Read, Write};
@@ -37,7 +38,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn say(this: &Page, message: &str);
 
-    /// What `keep` was given.
+    /// Work that the page has kept: the values that `keep` was given.
     pub type Work;
     #[wasm_bindgen(method, getter)]
     fn files(this: &Work) -> Map;
@@ -50,11 +51,13 @@ extern "C" {
     fn error(message: &str);
 }
 
+/// Sends a panic's message to the browser's console, where it would otherwise show only as a trap.
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| error(&panic.to_string())));
 }
 
+/// Copies a JavaScript `Map` of paths to bytes.
 fn bundle(files: &Map) -> Bundle {
     let mut bundle = Bundle::new();
     files.for_each(&mut |bytes, path| {
@@ -63,29 +66,38 @@ fn bundle(files: &Map) -> Bundle {
     bundle
 }
 
-/// The files that were given, and those in each zip among them, since that is how several were saved. A zip that holds no
-/// recipe is also kept whole, since a recipe may name it as a heightmap.
-fn unzipped(files: &Map, most_bytes: u32) -> Result<Bundle, JsError> {
-    let (zips, mut all): (Bundle, Bundle) = bundle(files)
-        .into_iter()
-        .partition(|(path, _)| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")));
-    let mut room = u64::from(most_bytes);
-    for (zip_path, bytes) in zips {
-        let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// Whether the name of a file, or of a folder that it is in, starts with a dot.
+fn is_hidden(path: &Path) -> bool {
+    path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
+}
+
+/// The files that were given, and those in each zip among them, since that is how several are saved. A zip that holds
+/// no recipe is also kept whole, since a recipe may name it as a heightmap. The zips may hold `max_bytes` in all.
+fn unzipped(files: &Map, max_bytes: u32) -> Result<Bundle, JsError> {
+    let (zips, mut all): (Bundle, Bundle) =
+        bundle(files).into_iter().partition(|(path, _)| has_extension(path, "zip"));
+    let mut bytes_left = u64::from(max_bytes);
+    for (zip_path, zip_bytes) in zips {
+        let mut archive = zip::ZipArchive::new(Cursor::new(zip_bytes))?;
         let mut has_recipe = false;
         for index in 0..archive.len() {
             let entry = archive.by_index(index)?;
-            let is_shown =
-                |path: &PathBuf| !path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-            let Some(path) = entry.enclosed_name().filter(|path| entry.is_file() && is_shown(path)) else {
+            let Some(path) = entry.enclosed_name() else { continue };
+            if !entry.is_file() || is_hidden(&path) {
                 continue;
-            };
-            has_recipe |= path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"));
-            let length =
-                entry.take(room + 1).read_to_end(all.entry(path).insert_entry(Vec::new()).into_mut())?;
-            room = room
-                .checked_sub(length as u64)
-                .ok_or(JsError::new("This zip holds more than a page takes at once"))?;
+            }
+            has_recipe |= has_extension(&path, "toml");
+            let mut bytes = Vec::new();
+            let length = entry.take(bytes_left + 1).read_to_end(&mut bytes)? as u64;
+            if length > bytes_left {
+                return Err(JsError::new("This zip holds more than a page takes at once"));
+            }
+            bytes_left -= length;
+            all.insert(path, bytes);
         }
         if !has_recipe {
             all.insert(zip_path, archive.into_inner().into_inner());
@@ -94,36 +106,41 @@ fn unzipped(files: &Map, most_bytes: u32) -> Result<Bundle, JsError> {
     Ok(all)
 }
 
+/// Copies work from the page into the viewer's form of it.
 fn kept(work: Work) -> Kept {
     Kept { files: bundle(&work.files()), name: work.name().map(PathBuf::from), unsaved: work.unsaved() }
 }
 
+/// A zip of some files. It is compressed lightly, since the page waits for it.
 fn zipped(files: &Bundle) -> zip::result::ZipResult<Vec<u8>> {
+    let options = zip::write::SimpleFileOptions::default().compression_level(Some(2));
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in files {
-        archive.start_file_from_path(
-            path,
-            zip::write::SimpleFileOptions::default().compression_level(Some(2)),
-        )?;
+        archive.start_file_from_path(path, options)?;
         archive.write_all(bytes)?;
     }
     Ok(archive.finish()?.into_inner())
 }
 
-fn download(page: &Page, named: &Path, files: &Bundle) {
-    let name = |path: &Path| path.file_name().unwrap_or("export".as_ref()).to_string_lossy().into_owned();
-    let stem = name(&named.with_extension("")).replace("{floor}", "").replace("{seed}", "");
-    match Vec::from_iter(files)[..] {
-        [(path, bytes)] if !path.parent().is_some_and(|folder| folder.ends_with(named)) => {
-            page.download(&name(path), bytes)
-        }
-        _ => match zipped(files) {
-            Ok(bytes) => page.download(&format!("{}.zip", stem.trim_matches(['-', '_', ' '])), &bytes),
-            Err(error) => page.say(&format!("cannot make a zip: {error}")),
-        },
+/// Downloads the files that were written for the path that the user `typed`. One file comes as it is, unless that path
+/// was a folder's. Anything else comes as a zip that is named after the path.
+fn download(page: &Page, typed: &Path, files: &Bundle) {
+    let file_name =
+        |path: &Path| path.file_name().unwrap_or("export".as_ref()).to_string_lossy().into_owned();
+    if let [(path, bytes)] = Vec::from_iter(files)[..]
+        && !path.parent().is_some_and(|folder| folder.ends_with(typed))
+    {
+        page.download(&file_name(path), bytes);
+        return;
+    }
+    let stem = file_name(&typed.with_extension("")).replace("{floor}", "").replace("{seed}", "");
+    match zipped(files) {
+        Ok(bytes) => page.download(&format!("{}.zip", stem.trim_matches(['-', '_', ' '])), &bytes),
+        Err(error) => page.say(&format!("cannot make a zip: {error}")),
     }
 }
 
+/// Passes one of the viewer's requests to the page's method for it.
 fn answer(page: &Page, request: Request) {
     match request {
         Request::Choose => page.choose(),
@@ -145,7 +162,7 @@ fn answer(page: &Page, request: Request) {
     }
 }
 
-/// The viewer. Each method but `run` is an [`Input`].
+/// The viewer. Each method but `run` queues the [`Input`] of its name.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Viewer(Inbox);
@@ -157,7 +174,7 @@ impl Viewer {
         Self::default()
     }
 
-    /// Ends only if it fails.
+    /// Runs the viewer on a canvas, from this tab's `earlier` work and its `given` files. It ends only if it fails.
     pub async fn run(
         &self,
         canvas: HtmlCanvasElement,
@@ -169,12 +186,16 @@ impl Viewer {
         Ok(self.0.view(canvas, earlier.map(kept), bundle(&given), ask).await?)
     }
 
-    pub fn dropped(&self, files: &Map, most_bytes: u32) -> Result<(), JsError> {
-        unzipped(files, most_bytes).map(|files| self.0.send(Input::Dropped(files)))
+    /// Gives the viewer files that were dropped. Zips among them may hold `max_bytes` in all.
+    pub fn dropped(&self, files: &Map, max_bytes: u32) -> Result<(), JsError> {
+        self.0.send(Input::Dropped(unzipped(files, max_bytes)?));
+        Ok(())
     }
 
-    pub fn picked(&self, files: &Map, most_bytes: u32) -> Result<(), JsError> {
-        unzipped(files, most_bytes).map(|files| self.0.send(Input::Picked(files)))
+    /// Gives the viewer files from the picker. Zips among them may hold `max_bytes` in all.
+    pub fn picked(&self, files: &Map, max_bytes: u32) -> Result<(), JsError> {
+        self.0.send(Input::Picked(unzipped(files, max_bytes)?));
+        Ok(())
     }
 
     pub fn restore(&self, work: Work, given: &Map) {
@@ -214,6 +235,7 @@ impl Run {
         Self::default()
     }
 
+    /// Runs a recipe's text on the backend `auto`, `gpu` or `cpu`, and returns its summary as JSON.
     pub async fn summary(&self, recipe: String, backend: String) -> Result<String, JsError> {
         Ok(web::run(&recipe, &backend, &self.0).await?)
     }
@@ -223,16 +245,19 @@ impl Run {
     }
 }
 
+/// The runs whose digests are recorded, each as the arguments of `terrakiln run`.
 #[wasm_bindgen]
 pub fn checks() -> Vec<String> {
     web::checks()
 }
 
+/// Makes one of those runs, and returns JSON that says whether its digests agree with the recorded ones.
 #[wasm_bindgen]
 pub async fn check(arguments_of_run: String, backend: String) -> Result<String, JsError> {
     Ok(web::check(&arguments_of_run, &backend).await?)
 }
 
+/// Times one case of the benchmark with its side divided by `shrink`, and returns the results as JSON.
 #[wasm_bindgen]
 pub async fn bench(case_name: String, shrink: u32) -> Result<String, JsError> {
     Ok(web::bench(&case_name, shrink).await?)

@@ -18,12 +18,12 @@ export class Run {
 export class Viewer {
     free(): void;
     [Symbol.dispose](): void;
-    dropped(files: Map<any, any>, most_bytes: number): void;
+    dropped(files: Map<any, any>, max_bytes: number): void;
     hold(): void;
     link(code: string): void;
     constructor();
     paste(text: string): void;
-    picked(files: Map<any, any>, most_bytes: number): void;
+    picked(files: Map<any, any>, max_bytes: number): void;
     restore(work: any, given: Map<any, any>): void;
     /**
      * Ends only if it fails.

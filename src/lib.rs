@@ -73,7 +73,7 @@ pub use compute::Backend;
 pub use compute::Gpu;
 pub use dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 #[cfg(feature = "render")]
-pub use export::export;
+pub use export::{ExportSettings, export};
 pub use level::Level;
 pub use ops::Layer;
 pub use recipe::{Climate, Recipe, Step, steps};

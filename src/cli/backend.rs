@@ -1,12 +1,19 @@
 //! Choosing where a command's kernels run.
 
-use super::args::BackendChoice;
 use super::note;
-use crate::base::{Error, Result};
+use crate::base::{Cause, Error, Result};
 use crate::compute::{Backend, Gpu};
 use crate::tuning;
 
-/// Opens the backend that `--backend` names. `auto` passes over a software driver, which the CPU twins outrun.
+// The value of `--backend`. Comments on these variants would be shown in the help, which has its own.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum BackendChoice {
+    Auto,
+    Gpu,
+    Cpu,
+}
+
+/// Opens the backend that `--backend` names. `auto` passes over a software driver, which is slower than the CPU backend.
 pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
     if choice == BackendChoice::Cpu {
         return Ok(Backend::Cpu);
@@ -25,6 +32,6 @@ pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
             note(format_args!("note: running on the CPU, since {error}"));
             Ok(Backend::Cpu)
         }
-        Err(error) => Err(Error::system(format!("{error}, or use --backend cpu"))),
+        Err(error) => Err(Error::system(format!("{error}, or use --backend cpu")).because(Cause::Gpu)),
     }
 }

@@ -1,4 +1,4 @@
-//! `terrakiln bench`.
+//! `terrakiln bench`, which times kernels on the GPU and on the CPU, and prints or writes the results.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -11,6 +11,9 @@ use crate::bench::{Results, measure, svg};
 use crate::export::check_writable;
 use crate::tuning::{open_gpu, search::sweep};
 use crate::world::Plan;
+
+/// The cases that `--sweep` tries if none is named.
+const DEFAULT_SWEEP: [&str; 2] = ["life", "smooth"];
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -33,23 +36,32 @@ pub struct Arguments {
     sweep: bool,
 }
 
+/// Whether a word names a case. A word that is no case's name stands for all that start with it and a hyphen.
+fn is_named_by(case: &Case, word: &str) -> bool {
+    let is_whole_name = CASES.iter().any(|case| case.name.eq_ignore_ascii_case(word));
+    if is_whole_name {
+        case.name.eq_ignore_ascii_case(word)
+    } else {
+        case.name.starts_with(&format!("{}-", word.to_lowercase()))
+    }
+}
+
 impl Arguments {
+    /// The cases to run, each with its grid's size.
     fn cases(&self) -> Result<Vec<(&'static Case, Size)>> {
-        let exact = |name: &str| CASES.iter().any(|case| case.name.eq_ignore_ascii_case(name));
-        let names = |case: &Case, name: &str| {
-            let group = format!("{}-", name.to_lowercase());
-            case.name.eq_ignore_ascii_case(name) || (!exact(name) && case.name.starts_with(&group))
-        };
-        if let Some(name) = self.cases.iter().find(|name| !CASES.iter().any(|case| names(case, name))) {
-            refuse!(UnknownName: "{}", unknown("case", name, &Vec::from_iter(CASES.iter().map(|case| case.name))));
+        for word in &self.cases {
+            if !CASES.iter().any(|case| is_named_by(case, word)) {
+                let names = Vec::from_iter(CASES.iter().map(|case| case.name));
+                refuse!(UnknownName: "{}", unknown("case", word, &names));
+            }
         }
-        let wanted = |case: &&Case| match &self.cases[..] {
-            [] if self.sweep => ["life", "smooth"].contains(&case.name),
+        let is_wanted = |case: &&Case| match &self.cases[..] {
+            [] if self.sweep => DEFAULT_SWEEP.contains(&case.name),
             [] => case.usual,
-            given => given.iter().any(|name| names(case, name)),
+            words => words.iter().any(|word| is_named_by(case, word)),
         };
-        let sized = |case: &'static Case| (case, self.size.unwrap_or(Size::square(case.side)));
-        Ok(CASES.iter().filter(wanted).map(sized).collect())
+        let with_size = |case: &'static Case| (case, self.size.unwrap_or(Size::square(case.side)));
+        Ok(CASES.iter().filter(is_wanted).map(with_size).collect())
     }
 }
 
@@ -57,7 +69,7 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let cases = arguments.cases()?;
     for path in &arguments.outputs {
         if !["json", "svg"].contains(&extension(path).as_str()) {
-            refuse!("cannot write {}: its extension must be json or svg", path.display());
+            refuse!(Output: "cannot write {}: its extension must be json or svg", path.display());
         }
         check_writable(&Files::default(), path)?;
     }
@@ -66,16 +78,24 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     }
     if arguments.sweep {
         let gpu = open_gpu()?;
-        return cases
-            .into_iter()
-            .try_for_each(|(case, size)| pollster::block_on(sweep(case, size, &gpu, monitor)));
+        for (case, size) in cases {
+            pollster::block_on(sweep(case, size, &gpu, monitor))?;
+        }
+        return Ok(());
     }
-    let gpu =
-        open_gpu().inspect_err(|error| note(format_args!("note: timing only the CPU, since {error}"))).ok();
+    let gpu = match open_gpu() {
+        Ok(gpu) => Some(gpu),
+        Err(error) => {
+            note(format_args!("note: timing only the CPU, since {error}"));
+            None
+        }
+    };
     let mut results = Results::new(gpu.as_ref());
     let show = |line: String| if arguments.json { Ok(()) } else { print(line) };
     show(results.heading())?;
-    for group in cases.chunk_by(|(a, _), (b, _)| a.against.unwrap_or(a.name) == b.against.unwrap_or(b.name)) {
+    // A case is measured together with those that are compared against it.
+    let baseline = |case: &Case| case.against.unwrap_or(case.name);
+    for group in cases.chunk_by(|(one, _), (next, _)| baseline(one) == baseline(next)) {
         for row in pollster::block_on(measure(group, gpu.as_ref(), monitor))? {
             show(row.to_string())?;
             results.cases.push(row);
@@ -85,5 +105,8 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let text = if extension(path) == "svg" { svg(&results) } else { results.json() };
         Files::default().write(path, monitor, |out| writeln!(out, "{text}"))?;
     }
-    if arguments.json { print(results.json()) } else { Ok(()) }
+    if arguments.json {
+        print(results.json())?;
+    }
+    Ok(())
 }

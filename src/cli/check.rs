@@ -1,19 +1,21 @@
-//! `terrakiln check`.
+//! `terrakiln check`, which finds a driver that computes wrongly.
+//!
+//! It runs the small recipes whose digests are recorded in the program, and compares what this adapter gives with those.
 
 use std::collections::BTreeSet;
 
 use web_time::Instant;
 
-use super::args::BackendChoice;
-use super::backend::open_backend;
+use super::backend::{BackendChoice, open_backend};
 use super::print;
 use super::progress::with_progress;
 use crate::base::{Error, Monitor, Result};
 use crate::bench::recorded::{self, checks, recipe_of};
-use crate::compute::{Gpu, cpu};
+use crate::compute::{Backend, Gpu, cpu};
 use crate::ops::Declaration;
 
-const LONGEST_LABEL: usize = 100;
+/// The most characters of a run's steps that are shown on its line.
+const MAX_LABEL_LENGTH: usize = 100;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -35,50 +37,70 @@ pub fn check(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let backend = open_backend(arguments.backend)?;
     let name = backend.gpu().map_or_else(cpu::name, Gpu::name);
     let start = Instant::now();
-    let (mut runs, mut faults) = (0, 0);
-    let [mut all, mut cleared] = [BTreeSet::new(), BTreeSet::new()];
-    for run in checks().iter().filter(|run| arguments.examples || run.starts_with("--")) {
+    let mut run_count = 0;
+    let mut fault_count = 0;
+    let mut ops_run = BTreeSet::new();
+    // An op is cleared of suspicion by any run that uses it and agrees.
+    let mut ops_cleared = BTreeSet::new();
+    for run in checks().iter() {
+        // A run is the arguments of `terrakiln run`, which start with a flag unless they name an example.
+        let is_example = !run.starts_with("--");
+        if is_example && !arguments.examples {
+            continue;
+        }
         let ops = BTreeSet::from_iter(recipe_of(run)?.enabled_steps().map(|step| step.op()));
         if !wanted.is_empty() && wanted.is_disjoint(&ops) {
             continue;
         }
-        let steps = run.split_once("--step ").map_or(&**run, |(_, steps)| steps);
-        let label = format!("{:.LONGEST_LABEL$}", steps.replace(" --step ", ", ").replace('\'', ""));
-        let check = || pollster::block_on(recorded::check(run, &backend, monitor));
-        let fault = match with_progress(label.clone(), monitor, check) {
-            Ok([found, recorded]) => {
-                (found != recorded).then(|| format!("found     {found}\n         recorded  {recorded}"))
-            }
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
-            Err(error) => backend.gpu().map_or(Ok(()), Gpu::check).map(|()| Some(error.to_string()))?,
-        };
-        runs += 1;
-        all.extend(ops.iter().copied());
-        match fault {
-            Some(fault) => {
-                faults += 1;
-                print(format_args!("DIFFERS  {label}\n         run       {run}\n         {fault}"))?;
-            }
-            None => {
-                cleared.extend(ops);
-                print(format_args!("agrees   {label}"))?;
-            }
+        run_count += 1;
+        ops_run.extend(ops.iter().copied());
+        let label = label_of(run);
+        if let Some(fault) = find_fault(run, &label, &backend, monitor)? {
+            fault_count += 1;
+            print(format_args!("DIFFERS  {label}\n         run       {run}\n         {fault}"))?;
+        } else {
+            ops_cleared.extend(ops);
+            print(format_args!("agrees   {label}"))?;
         }
     }
-    if faults > 0 {
-        let suspects = Vec::from_iter(all.difference(&cleared).copied()).join(", ");
-        let suspects =
-            if suspects.is_empty() { suspects } else { format!(", as does every run of {suspects}") };
+    if fault_count > 0 {
+        let mut message = format!("{fault_count} of {run_count} runs differ on {name}");
+        let suspects = Vec::from_iter(ops_run.difference(&ops_cleared).copied());
+        if !suspects.is_empty() {
+            message += &format!(", as does every run of {}", suspects.join(", "));
+        }
         let remedy = if backend.gpu().is_some() {
             "update its driver, or use the CPU backend"
         } else {
             "please report it"
         };
-        return Err(Error::system(format!("{faults} of {runs} runs differ on {name}{suspects}: {remedy}")));
+        return Err(Error::system(format!("{message}: {remedy}")));
     }
     let seconds = start.elapsed().as_secs_f64();
     print(format_args!(
-        "All {runs} runs of {} ops give their recorded bytes on {name}, in {seconds:.1} s.",
-        all.len()
+        "All {run_count} runs of {} ops give their recorded bytes on {name}, in {seconds:.1} s.",
+        ops_run.len()
     ))
+}
+
+/// A short name for a run: its steps, with no flags or quotes.
+fn label_of(run: &str) -> String {
+    let steps = run.split_once("--step ").map_or(run, |(_, steps)| steps);
+    format!("{:.MAX_LABEL_LENGTH$}", steps.replace(" --step ", ", ").replace('\'', ""))
+}
+
+/// Carries out a run, and says what went wrong with it, if anything did. It fails only if no later run could go on.
+fn find_fault(run: &str, label: &str, backend: &Backend, monitor: &Monitor) -> Result<Option<String>> {
+    let check = || pollster::block_on(recorded::check(run, backend, monitor));
+    match with_progress(label.to_owned(), monitor, check) {
+        Ok([actual, recorded]) if actual == recorded => Ok(None),
+        Ok([actual, recorded]) => Ok(Some(format!("found     {actual}\n         recorded  {recorded}"))),
+        Err(Error::Cancelled) => Err(Error::Cancelled),
+        Err(error) => {
+            if let Some(gpu) = backend.gpu() {
+                gpu.check()?;
+            }
+            Ok(Some(error.to_string()))
+        }
+    }
 }

@@ -1,61 +1,97 @@
-//! `terrakiln ops`, and the manual's page of steps.
+//! `terrakiln ops`, which describes the steps: as text, as JSON, or as the manual's page of steps.
 
 use crate::base::Result;
 use crate::ops::mask::Mask;
 use crate::ops::{Common, Declaration, OPS, Target};
 use crate::params::{Kind, Param, Params};
 
+/// The start of the manual's page.
 const PAGE_HEAD: &str = "\
 # Steps
 
 This page is the output of `terrakiln ops --markdown`. [Recipes](recipes.md) says how steps combine.
 ";
+/// The start of the table of one op's parameters.
 const TABLE_HEAD: &str = "\n\n| parameter | default | allowed | meaning |\n|---|---|---|---|";
 
-fn chosen(op: Option<&str>) -> Result<&'static [Declaration]> {
-    op.map_or(Ok(&OPS[..]), |name| Declaration::named(name).map(std::slice::from_ref))
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Arguments {
+    /// One op to describe
+    op: Option<String>,
+    /// Prints the manual's reference page
+    #[arg(long)]
+    markdown: bool,
+    /// Prints them as JSON
+    #[arg(long, conflicts_with = "markdown")]
+    json: bool,
 }
 
-pub fn json(op: Option<&str>) -> Result<String> {
-    Ok(serde_json::json!({ "ops": chosen(op)? }).to_string())
+/// One op, or one group of parameters that many ops take.
+struct Section<'a> {
+    name: &'a str,
+    help: &'a str,
+    params: &'a [Param],
 }
 
-pub fn describe(op: Option<&str>, markdown: bool) -> Result<String> {
-    let ops = chosen(op)?;
-    let on_heights = [Target::table(), Mask::table()].concat();
-    let help = format!("{} {}", Target::HELP, Mask::HELP);
-    let sections = ops.iter().map(|op| (op.name, op.help, op.params));
-    let masked = ops.iter().any(|op| op.takes_mask);
-    let sections = sections.chain(masked.then_some(("every step on heights", &*help, &*on_heights)));
-    let sections = sections.chain([("every step", Common::HELP, Common::table())]);
-    let sections: Vec<_> = sections.map(if markdown { table } else { list }).collect();
-    let head = if markdown { [PAGE_HEAD, "\n"].concat() } else { String::new() };
-    Ok(head + &sections.join("\n\n"))
-}
-
-/// Each parameter's name and declaration, followed by the keys of its entries if it is a list.
-fn flattened(params: &[Param]) -> impl Iterator<Item = (String, &Param)> {
-    params.iter().flat_map(|param| {
-        let keys = if let Kind::Rows(keys) = param.kind { keys } else { &[] };
-        let keys =
-            Vec::from_iter(flattened(keys).map(|(name, key)| (format!("{}[].{name}", param.name), key)));
-        std::iter::once((param.name.into(), param)).chain(keys)
-    })
-}
-
-fn list((name, help, params): (&str, &str, &[Param])) -> String {
-    let line = |(name, param): (String, &Param)| {
-        let setting = format!("{name}={}", param.display(&param.default));
-        format!("\n    {setting:<19} {} ({})", param.help, param.kind.allowed())
+/// The text that the command prints.
+pub fn describe(arguments: &Arguments) -> Result<String> {
+    let ops = match &arguments.op {
+        Some(name) => std::slice::from_ref(Declaration::named(name)?),
+        None => &OPS[..],
     };
-    format!("{name}: {help}{}", String::from_iter(flattened(params).map(line)))
+    if arguments.json {
+        return Ok(serde_json::json!({ "ops": ops }).to_string());
+    }
+    let height_params = [Target::table(), Mask::table()].concat();
+    let height_help = format!("{} {}", Target::HELP, Mask::HELP);
+    let mut sections =
+        Vec::from_iter(ops.iter().map(|op| Section { name: op.name, help: op.help, params: op.params }));
+    if ops.iter().any(|op| op.takes_mask) {
+        sections.push(Section { name: "every step on heights", help: &height_help, params: &height_params });
+    }
+    sections.push(Section { name: "every step", help: Common::HELP, params: Common::table() });
+
+    if arguments.markdown {
+        let tables = Vec::from_iter(sections.iter().map(Section::to_markdown));
+        return Ok(format!("{PAGE_HEAD}\n{}", tables.join("\n\n")));
+    }
+    Ok(Vec::from_iter(sections.iter().map(Section::to_text)).join("\n\n"))
 }
 
-fn table((name, help, params): (&str, &str, &[Param])) -> String {
-    let head = if params.is_empty() { "" } else { TABLE_HEAD };
-    let row = |(name, param): (String, &Param)| {
-        let default = param.display(&param.default);
-        format!("\n| `{name}` | {default} | {} | {} |", param.kind.allowed(), param.help)
-    };
-    format!("## {name}\n\n{help}{head}{}", String::from_iter(flattened(params).map(row)))
+/// Each parameter's name and declaration. A list of tables is followed by the keys of its entries, as `LIST[].KEY`.
+fn flattened(params: &[Param]) -> Vec<(String, &Param)> {
+    let mut all = Vec::new();
+    for param in params {
+        all.push((param.name.to_owned(), param));
+        if let Kind::Rows(keys) = param.kind {
+            for (name, key) in flattened(keys) {
+                all.push((format!("{}[].{name}", param.name), key));
+            }
+        }
+    }
+    all
+}
+
+impl Section<'_> {
+    fn to_text(&self) -> String {
+        let mut text = format!("{}: {}", self.name, self.help);
+        for (name, param) in flattened(self.params) {
+            let setting = format!("{name}={}", param.display(&param.default));
+            text += &format!("\n    {setting:<19} {} ({})", param.help, param.kind.allowed());
+        }
+        text
+    }
+
+    fn to_markdown(&self) -> String {
+        let mut text = format!("## {}\n\n{}", self.name, self.help);
+        if !self.params.is_empty() {
+            text += TABLE_HEAD;
+        }
+        for (name, param) in flattened(self.params) {
+            let default = param.display(&param.default);
+            text += &format!("\n| `{name}` | {default} | {} | {} |", param.kind.allowed(), param.help);
+        }
+        text
+    }
 }

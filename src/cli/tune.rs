@@ -1,9 +1,11 @@
-//! `terrakiln tune`.
+//! `terrakiln tune`, which finds this adapter's fastest shape for each kernel, and keeps those in a file.
+//!
+//! A *shape* is how a kernel's work is divided: its workgroup size, its strip length and its number of fused steps.
 
 use pollster::block_on;
 
 use super::print;
-use crate::base::{Error, Files, Monitor, Result, Size};
+use crate::base::{Cause, Error, Files, Monitor, Result, Size, refuse};
 use crate::bench::{rates, rounded};
 use crate::compute::Gpu;
 use crate::export::check_writable;
@@ -27,25 +29,33 @@ pub struct Arguments {
     forget: bool,
 }
 
-pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
-    let names = TUNABLE.each_ref().map(|kernel| kernel.case.name);
-    let named = |name: &String| {
-        Tunable::named(name).ok_or_else(|| {
-            Error::input(format!("`{name}` cannot be tuned: name one of {}", names.join(", ")))
-        })
+fn kernel_named(name: &str) -> Result<&'static Tunable> {
+    let Some(kernel) = Tunable::named(name) else {
+        let names = TUNABLE.each_ref().map(|kernel| kernel.case.name);
+        refuse!(UnknownName: "`{name}` cannot be tuned: name one of {}", names.join(", "));
     };
-    let named = arguments.kernels.iter().map(named).collect::<Result<Vec<_>>>()?;
+    Ok(kernel)
+}
+
+pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
+    let named = arguments.kernels.iter().map(|name| kernel_named(name)).collect::<Result<Vec<_>>>()?;
     let gpu = &Gpu::new()?;
     let path = tuning::path(gpu)?;
-    let unwritable = |error| Error::system(format!("cannot write {}: {error}", path.display()));
+    let unwritable =
+        |error| Error::system(format!("cannot write {}: {error}", path.display())).because(Cause::Output);
     if arguments.forget {
-        path.exists().then(|| std::fs::remove_file(&path)).transpose().map_err(unwritable)?;
+        if path.exists() {
+            std::fs::remove_file(&path).map_err(unwritable)?;
+        }
         return print(format_args!("{} now has the built-in shapes.", gpu.name()));
     }
-    // Found now, and not after the search.
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(unwritable)?;
+    // A file that cannot be written is refused now, and not after the search.
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder).map_err(unwritable)?;
+    }
     check_writable(&Files::default(), &path)?;
 
+    // If only some kernels are tuned, the others keep the shapes that they have.
     let mut shapes = if named.is_empty() { Default::default() } else { tuning::kept(gpu) };
     for kernel in if named.is_empty() { TUNABLE.iter().collect() } else { named } {
         let Tunable { case, .. } = kernel;
@@ -56,7 +66,9 @@ pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         if best != (kernel.shape)(&gpu.tuning) {
             let [tuned, built_in] = block_on(rates(case, size, [&kernel.shaped(gpu, best), gpu], monitor))?;
             let is_kept = tuned > LEAST_GAIN * built_in;
-            shapes.extend(is_kept.then(|| (case.name.into(), best)));
+            if is_kept {
+                shapes.insert(case.name.into(), best);
+            }
             let fate = if is_kept { "is kept" } else { "is not kept" };
             verdict = format!(
                 "{best} has {} times the built-in shape's rate, and {fate}",

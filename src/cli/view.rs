@@ -1,7 +1,9 @@
-//! `terrakiln view`.
+//! `terrakiln view`, which opens the viewer, and writes the `-o` outputs when it is closed.
 
-use super::args::{BackendChoice, Work};
-use super::output::Outputs;
+use super::backend::BackendChoice;
+use super::outputs::Outputs;
+use super::recipe_args::Opened;
+use super::work::Work;
 use super::{note, print};
 use crate::base::{Monitor, Result};
 use crate::export::USUAL_RESOLUTION;
@@ -10,21 +12,23 @@ use crate::viewer::{self, Closed, Start};
 use crate::world::World;
 
 pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
-    let (recipe, is_recipe) = work.recipe()?;
-    let recipe = if is_recipe || work.recipe.is_none() { recipe } else { viewer::with_best_options(recipe)? };
+    let Opened { mut recipe, is_recipe_file } = work.recipe.open()?;
+    if !is_recipe_file && work.recipe.file.is_some() {
+        recipe = viewer::with_best_options(recipe)?;
+    }
     // Which layers exist is known only on quitting, as keys add steps.
     let outputs = Outputs::new(work, &recipe, None, monitor)?;
-    let mut view = work.look.view(outputs.plan.changed.last().copied());
-    view.flat |= !is_recipe && work.steps.is_empty() && viewer::is_best_flat(&recipe);
+    let mut view = outputs.view(work, &outputs.plan)?;
+    view.flat |= !is_recipe_file && work.recipe.steps.is_empty() && viewer::is_best_flat(&recipe);
     // The plane is seen only from above, and so is a pattern that has just been put on a terrain.
     let ends_with_pattern =
         recipe.enabled_steps().next_back().is_some_and(|last| last.get::<PutPattern>().is_some());
     view.flat |= ends_with_pattern || (!recipe.cell_settings().ends.all() && viewer::is_best_flat(&recipe));
     let start = Start {
         recipe,
-        path: work.recipe.clone().filter(|_| is_recipe),
+        path: if is_recipe_file { work.recipe.file.clone() } else { None },
         view,
-        window_size: work.look.resolution.unwrap_or(USUAL_RESOLUTION),
+        window_size: outputs.exporter.options.resolution.unwrap_or(USUAL_RESOLUTION),
         on_cpu: work.backend == BackendChoice::Cpu,
         options: outputs.exporter.options.clone(),
         textures: outputs.exporter.textures.clone(),
@@ -32,6 +36,7 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
     viewer::run(start, |closed| finish(closed, outputs, work, monitor))
 }
 
+/// Tells the user where unsaved work was kept, and writes the outputs of the recipe as the viewer left it.
 fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) -> Result<()> {
     let Closed { recipe, world, backend, view, kept_at, failure } = closed;
     if let Some(kept_at) = kept_at {
@@ -44,15 +49,25 @@ fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) 
             Err(error) => format!("unsaved work could not be kept ({error}), so here it is:\n{recipe}"),
         });
     }
-    failure.map_or_else(|| monitor.check(), Err)?;
+    if let Some(error) = failure {
+        return Err(error);
+    }
+    monitor.check()?;
     if work.outputs.is_empty() && !work.json {
         return Ok(());
     }
-    let run = || {
-        let mut world = World::start(&recipe, &backend, monitor)?;
-        pollster::block_on(world.apply_all(&recipe)).map(|()| world)
+    let mut world = match world {
+        Some(world) => world,
+        None => {
+            let mut world = World::start(&recipe, &backend, monitor)?;
+            pollster::block_on(world.apply_all(&recipe))?;
+            world
+        }
     };
-    let mut world = world.map_or_else(run, Ok)?;
-    outputs.write(&recipe, &mut world, &view).and_then(|()| outputs.finish())?;
-    if work.json { print(world.summary()?) } else { Ok(()) }
+    outputs.write(&recipe, &mut world, &view)?;
+    outputs.finish()?;
+    if work.json {
+        print(world.summary()?)?;
+    }
+    Ok(())
 }

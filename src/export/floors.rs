@@ -4,7 +4,7 @@
 //! `.floor-{floor}.tmx.terrakiln`, has the digest of each file. When a later dungeon has fewer floors, the record shows
 //! which of the deeper floors are still as we wrote them, and only those are removed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::{Exporter, Subject, Target};
@@ -20,16 +20,22 @@ type Record = BTreeMap<u32, BTreeMap<PathBuf, String>>;
 fn record_path(pattern: &Path) -> Option<PathBuf> {
     let folder = pattern.ancestors().find(|folder| !folder.to_string_lossy().contains(FLOOR))?;
     let parts = Vec::from_iter(pattern.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy()));
-    (!parts.is_empty()).then(|| folder.join(format!(".{}.terrakiln", parts.join("."))))
+    if parts.is_empty() {
+        return None;
+    }
+    Some(folder.join(format!(".{}.terrakiln", parts.join("."))))
 }
 
+/// Reads a record, which is empty if its file is missing.
 fn read_record(files: &Files, path: &Path) -> Result<Record> {
     if !files.exists(path) {
         return Ok(Record::new());
     }
     match serde_json::from_slice(&files.read(path, files::MAX_BYTES)?) {
         Ok(record) => Ok(record),
-        Err(error) => refuse!("{} is not terrakiln's record of floors ({error}): delete it", path.display()),
+        Err(error) => {
+            refuse!(BadFile: "{} is not terrakiln's record of floors ({error}): delete it", path.display())
+        }
     }
 }
 
@@ -67,10 +73,9 @@ impl Exporter {
     pub fn settle_floors(&self, subject: Subject, floors: &[Target], world: &World) -> Result<Vec<String>> {
         let files = &self.options.files;
         let seed = world.seed();
-        let named = |floor| Target { floor, ..floors[0].clone() }.named_for(seed);
-        let (Some(path), Some(first)) = (record_path(&named(None)), world.floors().next()) else {
-            return Ok(Vec::new());
-        };
+        let path_of = |floor| Target { floor, ..floors[0].clone() }.filled_path(seed);
+        let Some(path) = record_path(&path_of(None)) else { return Ok(Vec::new()) };
+        let Some(first) = world.floors().next() else { return Ok(Vec::new()) };
         if !files.0.outlasts_the_run() {
             return Ok(Vec::new());
         }
@@ -82,9 +87,8 @@ impl Exporter {
         let forecast = Forecast::of(world);
         for target in floors {
             let mut digests = BTreeMap::new();
-            for file in target.written(subject, seed, &forecast, &self.options)? {
-                if let (Ok(name), Ok(digest)) = (file.path.strip_prefix(&folder), files.0.digest(&file.path))
-                {
+            for file in target.paths(subject, seed, &forecast, &self.options)?.all() {
+                if let (Ok(name), Ok(digest)) = (file.strip_prefix(&folder), files.0.digest(file)) {
                     digests.insert(name.to_owned(), digest);
                 }
             }
@@ -93,12 +97,11 @@ impl Exporter {
         // Every dungeon has a first floor, so that is never left over.
         record.remove(&1);
 
-        let mut candidates = Vec::from_iter(deeper.keys().copied());
-        candidates.push(last.saturating_add(1));
-        candidates.sort_unstable();
-        candidates.dedup();
-        let earlier = candidates.into_iter().map(|floor| named(Some(floor)));
-        let earlier = Vec::from_iter(earlier.filter(|path| files.exists(path)));
+        // The user is told of each deeper floor that was recorded, and of the next floor down even if it was not.
+        let mut deeper_numbers = BTreeSet::from_iter(deeper.keys().copied());
+        deeper_numbers.insert(last.saturating_add(1));
+        let leftovers = deeper_numbers.into_iter().map(|floor| path_of(Some(floor)));
+        let leftovers = Vec::from_iter(leftovers.filter(|path| files.exists(path)));
 
         let mut out = Transaction::new(files, &self.options.monitor)
             .keeping(&self.options.kept)
@@ -118,16 +121,18 @@ impl Exporter {
         }
         out.commit(&path)?;
 
-        let note = |path: &PathBuf| {
-            let name = path.display();
-            if files.exists(path) {
-                format!(
-                    "  warning: {name} is below this dungeon's last floor, and was left since it may be your work"
-                )
-            } else {
-                format!("  removed {name}, a floor of an earlier dungeon")
-            }
-        };
-        Ok(earlier.iter().map(note).collect())
+        Ok(leftovers.iter().map(|path| leftover_note(files, path)).collect())
+    }
+}
+
+/// Tells the user what became of an earlier dungeon's floor.
+fn leftover_note(files: &Files, path: &Path) -> String {
+    let name = path.display();
+    if files.exists(path) {
+        format!(
+            "  warning: {name} is below this dungeon's last floor, and was left since it may be your work"
+        )
+    } else {
+        format!("  removed {name}, a floor of an earlier dungeon")
     }
 }

@@ -1,4 +1,4 @@
-//! The public functions that wait for a backend, and write to the disk.
+//! The public functions that write files. They block until the backend has finished, so a browser cannot call them.
 
 use std::path::Path;
 
@@ -36,13 +36,15 @@ pub fn save_film(
 
 /// Writes a recipe as TOML, with its paths made relative to the new file.
 pub fn save_recipe(recipe: &Recipe, path: impl AsRef<Path>) -> Result<()> {
-    super::write_recipe(&Files::default(), recipe, path.as_ref(), &[]).map(drop)
+    super::write_recipe(&Files::default(), recipe, path.as_ref(), &[])?;
+    Ok(())
 }
 
 impl World {
-    /// Its size, its backend, the digest and the chief figures of each layer and field, and the time of each step
-    /// that [`World::run_from`] ran.
+    /// Describes the world as JSON: its size, its backend, the digest and the chief figures of each layer and field,
+    /// and the time of each step that [`World::run_from`] ran.
     pub fn summary(&mut self) -> Result<serde_json::Value> {
-        block_on(super::Report::default().finish(self)).map(|(json, _)| json)
+        let (json, _) = block_on(super::Report::default().finish(self))?;
+        Ok(json)
     }
 }

@@ -1,4 +1,9 @@
-//! Cells as RLE, plaintext and PNG.
+//! An automaton's cells as a pattern file or a picture.
+//!
+//! RLE is Golly's run-length format. Its header gives the rule, with a suffix for a bounded surface, and a `#CXRLE` line
+//! gives the generation and the position. Plaintext (`.cells`) draws each cell as `.` or `O`.
+//!
+//! Cells are read as *words*, each of which holds the states of 32 cells in a row.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -7,15 +12,26 @@ use bytemuck::TransparentWrapper;
 use glam::I64Vec2;
 use png::{BitDepth, ColorType};
 
+use super::format::Job;
 use super::{Notes, Options};
 use crate::automata::tile_map::{Word, Words, bounds_of, words_of};
 use crate::automata::{Area, Automaton, Board, Edges, LifeLike, TileMap, write_runs};
-use crate::base::{Cells, Result, Size, Transaction, refuse};
+use crate::base::{Cells, Result, Size, refuse};
 use crate::ops::{CELLS, History};
-use crate::world::World;
 
+/// The kinds of file that hold cells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PatternFormat {
+    Rle,
+    Plaintext,
+    Png,
+}
+
+/// Where a world keeps its cells.
 enum Source<'a> {
+    /// A bit for each point of the grid.
     Grid(&'a Cells),
+    /// Sparse tiles, which can hold more than two states, and cells beyond the grid.
     Tiles(&'a TileMap),
 }
 
@@ -28,23 +44,20 @@ impl Source<'_> {
     }
 }
 
-/// What is written.
-struct Subject<'a> {
+/// The cells that are written, with all that a file says about them.
+struct Pattern<'a> {
     source: Source<'a>,
+    /// The rectangle of cells that the file holds.
     area: Area,
+    /// The size of the world's grid.
     grid: Size,
     history: &'a History,
     /// Whether any cell is in a state above 1.
     has_states: bool,
 }
 
-pub async fn save(
-    world: &mut World,
-    path: &Path,
-    format: &str,
-    options: &Options,
-    out: &mut Transaction,
-) -> Result<Notes> {
+pub async fn save(job: Job<'_>, format: PatternFormat) -> Result<Notes> {
+    let Job { world, path, options, mut out, .. } = job;
     let history = &world.state.automata().history().clone();
     let grid = world.size();
     let board_bounds = world.state.automata().board().map(Board::bounds);
@@ -64,56 +77,66 @@ pub async fn save(
     let area = if options.crop || outgrows_grid { bounds_of(source.words()).or_zero() } else { grid.into() };
     let has_states =
         matches!(source, Source::Tiles(_)) && source.words().any(|(_, word)| word.0[1..] != [0; 7]);
-    let I64Vec2 { x, y } = area.extent();
-    if format != "rle" && x.max(y) > Size::MAX_SIDE.into() {
-        refuse!(
-            "cannot write {}: the cells cover {x}x{y}, and a side may be at most {}: use .rle",
-            path.display(),
-            Size::MAX_SIDE
-        );
-    } else if format == "cells" && has_states {
-        refuse!("cannot write {}: plaintext has only two states, so use .rle", path.display());
-    } else if format == "rle" && has_states && history.latest.rule.states == 2 {
-        refuse!(
-            "cannot write {}: some cells are in states that {} lacks, so it would not load: run `life` with their \
-             rule first, for 0 steps",
-            path.display(),
-            history.latest.rule
-        );
-    }
-    let subject = Subject { source, area, grid, history, has_states };
+    let pattern = Pattern { source, area, grid, history, has_states };
+    pattern.check_fits(format, path)?;
     out.write(path, |out| match format {
-        "rle" => subject.rle(options, out),
-        "cells" => subject.plaintext(out),
-        _ => subject.png(out),
+        PatternFormat::Rle => pattern.write_rle(options, out),
+        PatternFormat::Plaintext => pattern.write_plaintext(out),
+        PatternFormat::Png => pattern.write_png(out),
     })?;
-    Ok(lost_in(format, &history.latest).iter().map(|warning| format!("  warning: {warning}")).collect())
+    out.commit(path)?;
+    Ok(warnings(format, &history.latest))
 }
 
-/// What Golly will not know from a file in this format.
-fn lost_in(format: &str, Automaton { rule, topology }: &Automaton) -> Option<String> {
+/// The warnings about what Golly will not know from a file in this format.
+fn warnings(format: PatternFormat, Automaton { rule, topology }: &Automaton) -> Notes {
     match format {
-        "cells" if rule.life_like() != Some(LifeLike::LIFE) => Some(format!(
-            "Golly reads no rule from a .cells file, and will run Life and not {rule}: use .rle"
-        )),
-        "rle" if topology.has_live_edges() => {
-            Some("RLE cannot state live edges, so they will be dead".into())
+        PatternFormat::Plaintext if rule.life_like() != Some(LifeLike::LIFE) => vec![format!(
+            "  warning: Golly reads no rule from a .cells file, and will run Life and not {rule}: use .rle"
+        )],
+        PatternFormat::Rle if topology.has_live_edges() => {
+            vec!["  warning: RLE cannot state live edges, so they will be dead".into()]
         }
-        _ => None,
+        _ => Notes::new(),
     }
 }
 
-impl Subject<'_> {
-    fn rle(&self, options: &Options, mut out: impl Write) -> io::Result<()> {
+impl Pattern<'_> {
+    /// Refuses a format that cannot hold these cells.
+    fn check_fits(&self, format: PatternFormat, path: &Path) -> Result<()> {
+        let path = path.display();
+        let rule = &self.history.latest.rule;
+        let I64Vec2 { x: width, y: height } = self.area.extent();
+        if format != PatternFormat::Rle && width.max(height) > Size::MAX_SIDE.into() {
+            refuse!(
+                Output: "cannot write {path}: the cells cover {width}x{height}, and a side may be at most {}: use .rle",
+                Size::MAX_SIDE
+            );
+        }
+        if format == PatternFormat::Plaintext && self.has_states {
+            refuse!(Output: "cannot write {path}: plaintext has only two states, so use .rle");
+        }
+        if format == PatternFormat::Rle && self.has_states && rule.states == 2 {
+            refuse!(
+                Output: "cannot write {path}: some cells are in states that {rule} lacks, so it would not load: run \
+                 `life` with their rule first, for 0 steps"
+            );
+        }
+        Ok(())
+    }
+
+    fn write_rle(&self, options: &Options, mut out: impl Write) -> io::Result<()> {
         let History { generation, latest: Automaton { rule, topology }, .. } = self.history;
-        // A crop leaves a plain grid behind. Any other surface is part of what the pattern is.
-        let is_special = topology.edges().is_none();
-        let suffix = topology.suffix(self.grid).filter(|_| is_special || !options.crop);
-        let I64Vec2 { x, y } = self.area.low - Area::from(self.grid).high / 2;
-        let position = if is_special { format!(" Pos={x},{y}") } else { String::new() };
-        // Golly reads this only at the very start.
-        if is_special || (options.extended_rle && *generation > 0) {
-            writeln!(out, "#CXRLE{position} Gen={generation}")?;
+        // Cropping takes a pattern out of a plain grid. Any other surface is part of what the pattern is, and so is the
+        // pattern's position on it.
+        let is_plain_grid = topology.edges().is_some();
+        let suffix = if is_plain_grid && options.crop { None } else { topology.suffix(self.grid) };
+        // Golly reads the `#CXRLE` line only at the very start. Its positions are from the middle of the grid.
+        if !is_plain_grid {
+            let I64Vec2 { x, y } = self.area.low - Area::from(self.grid).high / 2;
+            writeln!(out, "#CXRLE Pos={x},{y} Gen={generation}")?;
+        } else if *generation > 0 {
+            writeln!(out, "#CXRLE Gen={generation}")?;
         }
         writeln!(out, "#C Generation {generation}")?;
         if topology.edges() == Some(Edges::Alive) {
@@ -128,7 +151,8 @@ impl Subject<'_> {
         write_runs(self.source.words(), self.area.low, self.has_states || rule.states > 2, out)
     }
 
-    /// Each row of an area, as what `put` makes of `length` zeros and each word with its distance from the left.
+    /// Each row of an area. A row starts as `length` zeros, and `put` is called for each word in it, with the distance
+    /// in cells from the area's left edge to the word's first cell.
     fn rows<T: Clone + Default>(
         &self,
         area: Area,
@@ -145,32 +169,34 @@ impl Subject<'_> {
         })
     }
 
+    /// Each row of an area, as the state of each cell.
     fn states(&self, area: Area) -> impl Iterator<Item = Vec<u8>> {
         self.rows(area, area.extent().x as usize, |row, x, word| {
-            let live = (0..32).filter(|bit| word.live() >> bit & 1 == 1);
-            live.for_each(|bit| row[(x + i64::from(bit)) as usize] = word.state(bit));
+            for bit in (0..32).filter(|bit| word.live() >> bit & 1 == 1) {
+                row[(x + i64::from(bit)) as usize] = word.state(bit);
+            }
         })
     }
 
-    fn plaintext(&self, mut out: impl Write) -> io::Result<()> {
+    fn write_plaintext(&self, mut out: impl Write) -> io::Result<()> {
         writeln!(out, "!Generation {}\n!Rule: {}", self.history.generation, self.history.latest.rule)?;
-        self.states(self.area).try_for_each(|row| {
-            out.write_all(&Vec::from_iter(
-                row.iter().map(|state| if *state == 0 { b'.' } else { b'O' }).chain([b'\n']),
-            ))
-        })
+        for row in self.states(self.area) {
+            let marks = row.iter().map(|state| if *state == 0 { b'.' } else { b'O' });
+            out.write_all(&Vec::from_iter(marks.chain([b'\n'])))?;
+        }
+        Ok(())
     }
 
-    /// A pixel a cell: white on black, or else its state as an index into the rule's colours. With nothing to crop
-    /// to, it is one dead cell.
-    fn png(&self, out: impl Write) -> io::Result<()> {
+    /// Writes a pixel for each cell. Two states are white on black, and a rule with colours of its own gives an indexed
+    /// picture. A PNG cannot be empty, so a crop with no live cells gives one dead cell.
+    fn write_png(&self, out: impl Write) -> io::Result<()> {
         let area = Area::new(self.area.low, self.area.extent().max(I64Vec2::ONE));
         let size: [u32; 2] = area.extent().as_uvec2().into();
         let rule = &self.history.latest.rule;
         if self.has_states || !rule.is_plain() {
             return super::png::write_indexed(out, size, &rule.palette(), self.states(area));
         }
-        // With a spare word at each end, since the words need not start where the area does.
+        // Each row has a spare word at each end, since the words need not start where the area does.
         let rows = self.rows(area, size[0].div_ceil(32) as usize + 2, |row, x, word| {
             let wide = u64::from(word.0[0]) << (x & 31);
             row[(x + 32) as usize / 32] |= wide as u32;

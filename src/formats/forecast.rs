@@ -1,14 +1,11 @@
-//! Which files an output will write, worked out before it is made.
+//! What must be known of a world to list an output's files, which can be worked out before the recipe runs.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Content, Options, atlas, sprites, terrain, tiled};
 use crate::art::land::materials_of;
-use crate::base::{Result, Size};
-use crate::ops::ROAD;
+use crate::base::Size;
 use crate::ops::cover::material::Material;
-use crate::ops::{Layer, WATER};
+use crate::ops::{ROAD, WATER};
 use crate::recipe::{Climate, Recipe};
 use crate::world::{Plan, World};
 
@@ -17,9 +14,10 @@ pub struct Forecast {
     pub size: Size,
     /// The names of the materials that cover the ground, each once.
     pub materials: Vec<Arc<str>>,
+    /// Whether a step makes lakes or rivers.
     pub has_water: bool,
     /// The ids of the level's asteroids.
-    asteroids: Vec<u32>,
+    pub asteroids: Vec<u32>,
 }
 
 impl Forecast {
@@ -35,6 +33,7 @@ impl Forecast {
         Self::new(&world.plan, world.state.terrain().paint().materials.clone(), world.climate, asteroids)
     }
 
+    /// With no `painted` materials, the ground is covered by those of its climate.
     fn new(plan: &Plan, painted: Vec<Material>, climate: Climate, asteroids: Vec<u32>) -> Self {
         let covering = if painted.is_empty() { materials_of(climate) } else { painted };
         let mut materials = Vec::from_iter(covering.into_iter().map(|material| material.name));
@@ -45,35 +44,4 @@ impl Forecast {
         materials.dedup();
         Self { size: plan.size, materials, has_water: plan.status(WATER).is_some(), asteroids }
     }
-}
-
-/// A path that an output writes.
-pub struct Written {
-    pub path: PathBuf,
-    /// Whether all outputs that share it write the same there, as `a.tmx` and `a.tmj` do in `a.tiles.png`.
-    pub is_common: bool,
-}
-
-/// The files that [`write`](super::write) would write, or an error if it plainly cannot.
-pub fn written(
-    content: Content,
-    path: &Path,
-    forecast: &Forecast,
-    options: &Options,
-) -> Result<Vec<Written>> {
-    let sprites_in =
-        |folder: &Path| Vec::from_iter(forecast.asteroids.iter().map(|id| folder.join(sprites::name(id))));
-    let beside = |layer| tiled::companion(layer, path, options);
-    let (own, common) = match content {
-        Content::Sprites => (Vec::new(), sprites_in(path)),
-        Content::Atlas => (atlas::paths(path).into(), Vec::new()),
-        Content::Layer(Layer::Cells) | Content::Lines | Content::Objects => (vec![path.into()], Vec::new()),
-        Content::Layer(Layer::Dungeon) => (vec![path.into()], Vec::from_iter(beside(Layer::Dungeon))),
-        Content::Layer(Layer::Level) => {
-            (vec![path.into()], beside(Layer::Level).as_deref().map(sprites_in).unwrap_or_default())
-        }
-        _ => (terrain::paths(content, path, forecast, options)?, Vec::new()),
-    };
-    let own = own.into_iter().map(|path| Written { path, is_common: false });
-    Ok(own.chain(common.into_iter().map(|path| Written { path, is_common: true })).collect())
 }

@@ -12,6 +12,7 @@ use super::tiling::Tile;
 use crate::base::{Fixed, Grid, Size};
 use crate::import::heightmap::{GDAL_METADATA, GeoKeys, Georeference, RecordedScale, UNIT_NAMES};
 
+/// Writes one tile of `grid` as 32-bit floats. `place` is where the whole grid lies on the Earth, if it does.
 pub fn write(
     grid: &Grid,
     tile: &Tile,
@@ -25,7 +26,7 @@ pub fn write(
     image.rows_per_strip(1)?;
     let local = Georeference::local(grid.size, DVec2::splat(cell_size));
     let place = place.unwrap_or(&local);
-    locate(image.encoder(), place, grid.size, tile.corner())?;
+    write_location(image.encoder(), place, grid.size, tile.corner())?;
     let scale = RecordedScale {
         cell_size,
         spacing: place.spacing_of_part(grid.size, tile.corner(), Size { width, height }),
@@ -38,13 +39,16 @@ pub fn write(
     image.finish()
 }
 
-fn locate(
+/// Writes the tags that say where a tile lies, and in which coordinate system. `size` is the whole grid's, and `corner`
+/// is the tile's north-west point in it.
+fn write_location(
     tags: &mut DirectoryEncoder<impl Write + Seek, TiffKindStandard>,
     place: &Georeference,
     size: Size,
     corner: DVec2,
 ) -> TiffResult<()> {
     let tag = Tag::from_u16_exhaustive;
+    // A pixel is at (a·column + b·row + x, c·column + d·row + y). A grid that is not turned has the simpler tags.
     let [a, c, b, d, x, y] = place.tag_transform(size, corner).to_cols_array();
     if b == 0.0 && c == 0.0 {
         tags.write_tag(tag(GeoKeys::PIXEL_SCALE), &[a, -d, 0.0][..])?;

@@ -6,69 +6,75 @@
 
 use std::path::{Path, PathBuf};
 
-use super::forecast::{Forecast, written};
 use super::manifest::Listing;
-use super::{Content, Options, Tileset, signature, terrain, tiled};
+use super::{Options, Paths, Tileset, signature, tiled};
 use crate::base::{Files, Result, refuse};
 
 /// How many files a refusal names. It counts the rest.
-const MOST_NAMED: usize = 4;
+const MAX_NAMED_FILES: usize = 4;
 
 /// What is needed to tell whether one output may replace a file.
 pub struct Guard {
     /// The path that the user gave.
     named: PathBuf,
+    /// The output's manifest, if it has one.
     manifest: Option<PathBuf>,
+    /// The options from which a dungeon's tile sheet is generated.
     tileset: Tileset,
 }
 
 impl Guard {
-    pub fn new(content: Content, path: &Path, options: &Options) -> Self {
-        let manifest = terrain::manifest_path(content, path, options);
-        Self { named: path.into(), manifest, tileset: options.tileset.clone() }
+    pub fn new(named: &Path, paths: &Paths, options: &Options) -> Self {
+        Self { named: named.into(), manifest: paths.manifest.clone(), tileset: options.tileset.clone() }
     }
 
     /// Refuses if any of these paths holds a file that the output may not replace.
     pub fn check(&self, files: &Files, paths: &[PathBuf]) -> Result<()> {
-        let listing = self.manifest.as_ref().map(|path| Listing::read(files, path)).unwrap_or_default();
-        let is_as_written = |path: &PathBuf| {
-            listing.has_unchanged(files, path)
-                || (listing.is_unsigned_original && self.manifest.as_ref() == Some(path))
-                // Only a plain file has a digest. Reading a pipe would wait for its writer.
-                || (files.0.digest(path).is_ok()
-                    && (signature::is_signed(files, path) || tiled::is_unsigned_sheet(files, path, &self.tileset)))
+        let listing = match &self.manifest {
+            Some(manifest) => Listing::read(files, manifest),
+            None => Listing::default(),
         };
-        let is_users = |path: &&PathBuf| **path != self.named && files.exists(path) && !is_as_written(path);
-        let mut users = Vec::from_iter(paths.iter().filter(is_users));
+        let is_protected = |path: &&PathBuf| {
+            **path != self.named && files.exists(path) && !self.is_as_written(files, &listing, path)
+        };
+        let mut protected = Vec::from_iter(paths.iter().filter(is_protected));
         // A manifest that cannot be read makes all of its files look changed, so it is named first.
-        users.sort_by_key(|path| self.manifest.as_ref() != Some(*path));
-        let users = Vec::from_iter(users.iter().map(|path| path.display().to_string()));
-        let (which, them) = match users.len() {
+        protected.sort_by_key(|path| !self.is_manifest(path));
+
+        let (which, them) = match protected.len() {
             0 => return Ok(()),
             1 => ("which is not as terrakiln wrote it", "it"),
             _ => ("which are not as terrakiln wrote them", "them"),
         };
-        let mut listed = users[..users.len().min(MOST_NAMED)].join(", ");
-        if users.len() > MOST_NAMED {
-            listed += &format!(" and {} more", users.len() - MOST_NAMED);
+        let names = protected.iter().take(MAX_NAMED_FILES).map(|path| path.display().to_string());
+        let mut listed = Vec::from_iter(names).join(", ");
+        if protected.len() > MAX_NAMED_FILES {
+            listed += &format!(" and {} more", protected.len() - MAX_NAMED_FILES);
         }
         let output = self.named.display();
-        refuse!(
-            "the output {output} would replace {listed}, {which}: move or delete {them}, or write elsewhere"
-        )
+        refuse!(Output: "the output {output} would replace {listed}, {which}: move or delete {them}, or write elsewhere")
+    }
+
+    fn is_manifest(&self, path: &Path) -> bool {
+        self.manifest.as_deref() == Some(path)
+    }
+
+    /// Whether a file is one that we wrote, and that has not been changed since.
+    fn is_as_written(&self, files: &Files, listing: &Listing, path: &Path) -> bool {
+        if listing.has_unchanged(files, path) || (listing.is_unsigned_original && self.is_manifest(path)) {
+            return true;
+        }
+        // Only a plain file has a digest. Reading a pipe would wait for its writer.
+        let is_plain_file = files.0.digest(path).is_ok();
+        is_plain_file
+            && (signature::is_signed(files, path) || tiled::is_unsigned_sheet(files, path, &self.tileset))
     }
 }
 
-/// Refuses an output that would replace one of the user's files, before any of it is made.
-pub fn check_replaceable(
-    content: Content,
-    path: &Path,
-    forecast: &Forecast,
-    options: &Options,
-) -> Result<()> {
-    let paths = Vec::from_iter(written(content, path, forecast, options)?.into_iter().map(|file| file.path));
-    let guard = Guard::new(content, path, options);
+/// Refuses an output that would replace one of the user's files, before any of it is made. `named` is the path that the
+/// user gave, and `paths` are all that the output writes.
+pub fn check_replaceable(named: &Path, paths: &Paths, options: &Options) -> Result<()> {
     // While another run commits, its files and its manifest disagree for a moment.
-    let _lock = guard.manifest.as_ref().map(|manifest| options.files.0.lock(&manifest.with_file_name("")));
-    guard.check(&options.files, &paths)
+    let _lock = paths.manifest.as_ref().map(|manifest| options.files.0.lock(&manifest.with_file_name("")));
+    Guard::new(named, paths, options).check(&options.files, &Vec::from_iter(paths.all().cloned()))
 }

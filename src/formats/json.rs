@@ -1,4 +1,4 @@
-//! JSON laid out for people.
+//! JSON laid out for people: more compact than the usual pretty form, and still good in an editor and in a diff.
 
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -6,9 +6,10 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 use serde_json::ser::Formatter;
 
-/// One line for each key, and for each entry of a list of things, which suits both an editor and a diff.
+/// Writes an object with a line for each of its keys. If a key holds a list of objects or strings, each of those has a
+/// line too. Nothing deeper is broken.
 pub fn write(content: &impl Serialize, mut out: impl Write) -> io::Result<()> {
-    content.serialize(&mut serde_json::Serializer::with_formatter(&mut out, Lines::default()))?;
+    content.serialize(&mut serde_json::Serializer::with_formatter(&mut out, LineFormatter::default()))?;
     writeln!(out)
 }
 
@@ -20,6 +21,7 @@ impl<'a, T: 'a> Streamed<'a, T> {
         Self(Cell::new(Some(Box::new(items))))
     }
 
+    /// The list's items. It panics if they have been taken already.
     pub fn take(&self) -> impl Iterator<Item = T> + 'a + use<'a, T> {
         self.0.take().expect("it is written once")
     }
@@ -31,28 +33,33 @@ impl<'a, T: Serialize + 'a> Serialize for Streamed<'a, T> {
     }
 }
 
+/// The layout that [`write`] describes.
 #[derive(Default)]
-struct Lines {
+struct LineFormatter {
+    /// How many objects and lists are open. It is 1 among the outermost object's keys.
     depth: u32,
-    /// Whether a key's own list is open, and whether its entries have had lines.
-    in_list: bool,
-    is_broken: bool,
+    /// Whether one of the outermost object's keys holds the list that is being written.
+    is_in_list: bool,
+    /// Whether that list's entries have lines of their own, so that its bracket needs one too.
+    has_entry_lines: bool,
 }
 
-impl Lines {
-    /// Starts an object or a string.
-    fn begin_thing(&mut self, out: &mut (impl Write + ?Sized), mark: &[u8]) -> io::Result<()> {
-        if self.in_list && self.depth == 2 {
-            self.is_broken = true;
+impl LineFormatter {
+    /// Writes the `mark` that opens an object or a string, on a new line if it is an entry of a key's list.
+    fn begin_entry(&mut self, out: &mut (impl Write + ?Sized), mark: &[u8]) -> io::Result<()> {
+        if self.is_in_list && self.depth == 2 {
+            self.has_entry_lines = true;
             out.write_all(b"\n    ")?;
         }
         out.write_all(mark)
     }
 }
 
-impl Formatter for Lines {
+impl Formatter for LineFormatter {
     fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.begin_thing(out, b"{").map(|()| self.depth += 1)
+        self.begin_entry(out, b"{")?;
+        self.depth += 1;
+        Ok(())
     }
 
     fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
@@ -70,19 +77,19 @@ impl Formatter for Lines {
     }
 
     fn begin_string<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.begin_thing(out, b"\"")
+        self.begin_entry(out, b"\"")
     }
 
     fn begin_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
-        self.in_list |= self.depth == 1;
+        self.is_in_list |= self.depth == 1;
         self.depth += 1;
         out.write_all(b"[")
     }
 
     fn end_array<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
         self.depth -= 1;
-        self.in_list &= self.depth > 1;
-        let ends_lines = self.depth == 1 && std::mem::take(&mut self.is_broken);
+        self.is_in_list &= self.depth > 1;
+        let ends_lines = self.depth == 1 && std::mem::take(&mut self.has_entry_lines);
         out.write_all(if ends_lines { b"\n  ]" } else { b"]" })
     }
 }

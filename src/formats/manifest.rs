@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::signature;
 use crate::base::{Files, Monitor, Result, Transaction, files, unwritten};
 
+/// One entry of a manifest's `files`. The name has no folder, since every file is beside the manifest.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     name: String,
@@ -29,22 +30,24 @@ pub struct Listing {
 
 impl Listing {
     pub fn read(files: &Files, manifest: &Path) -> Self {
-        let parsed = || {
-            // Only a plain file has a digest. Reading a pipe would wait for its writer.
-            files.0.digest(manifest).ok()?;
-            let bytes = files.read(manifest, files::MAX_BYTES).ok()?;
-            let facts: Value = serde_json::from_slice(&bytes).ok()?;
-            let mut digests = HashMap::new();
-            for Entry { name, digest } in Vec::deserialize(&facts["files"]).ok()? {
-                digests.insert(manifest.with_file_name(Path::new(&name).file_name()?), digest);
-            }
-            let mut as_written = Vec::new();
-            super::json::write(&facts, &mut as_written).ok()?;
-            let is_unsigned = facts.get(signature::JSON_KEY).is_none();
-            let is_unsigned_original = is_unsigned && !digests.is_empty() && as_written == bytes;
-            Some(Self { digests, is_unsigned_original })
-        };
-        parsed().unwrap_or_default()
+        Self::try_read(files, manifest).unwrap_or_default()
+    }
+
+    /// `None` if the file is missing, or is not a manifest.
+    fn try_read(files: &Files, manifest: &Path) -> Option<Self> {
+        // Only a plain file has a digest. Reading a pipe would wait for its writer.
+        files.0.digest(manifest).ok()?;
+        let bytes = files.read(manifest, files::MAX_BYTES).ok()?;
+        let facts: Value = serde_json::from_slice(&bytes).ok()?;
+        let mut digests = HashMap::new();
+        for Entry { name, digest } in Vec::deserialize(&facts["files"]).ok()? {
+            digests.insert(manifest.with_file_name(Path::new(&name).file_name()?), digest);
+        }
+        let mut as_written = Vec::new();
+        super::json::write(&facts, &mut as_written).ok()?;
+        let is_unsigned = facts.get(signature::JSON_KEY).is_none();
+        let is_unsigned_original = is_unsigned && !digests.is_empty() && as_written == bytes;
+        Some(Self { digests, is_unsigned_original })
     }
 
     /// Whether a file is listed, and still has the bytes that it was listed with.

@@ -1,4 +1,4 @@
-//! A weight map for each material.
+//! A weight map for each material: a grey PNG that says how much of the ground the material covers at each point.
 
 use std::path::{Path, PathBuf};
 
@@ -6,43 +6,45 @@ use serde_json::{Value, json};
 
 use super::Forecast;
 use super::ground::Ground;
-use super::height::{self, Encoding};
+use super::raster::{self, Encoding};
 use super::tiling::Tiling;
 use crate::art::land::Coats;
 use crate::base::{Result, Transaction};
 
+/// The name of the manifest in a folder of weight maps.
 pub const MANIFEST: &str = "materials.json";
 
-/// Where the maps go, and what their names start with.
+/// A set of weight maps, each of which is `PREFIX_MATERIAL.png` in the folder.
 #[derive(Clone, Copy)]
-pub struct Maps<'a> {
+pub struct WeightMaps<'a> {
     pub folder: &'a Path,
     pub prefix: &'a str,
     pub tiling: &'a Tiling,
 }
 
-impl Maps<'_> {
-    fn file(&self, name: &str) -> String {
+impl WeightMaps<'_> {
+    fn file_name(&self, name: &str) -> String {
         format!("{}_{name}.png", self.prefix)
     }
 
+    /// The files that [`save`](Self::save) would write.
     pub fn paths(&self, forecast: &Forecast) -> Vec<PathBuf> {
-        let files = forecast.materials.iter().map(|name| self.file(name));
+        let files = forecast.materials.iter().map(|name| self.file_name(name));
         files.flat_map(|file| self.tiling.paths(&self.folder.join(file))).collect()
     }
 
-    /// Writes them at the ground's size, and gives what a manifest says of each.
+    /// Writes the maps at the ground's size, and gives a manifest's list of the materials.
     pub async fn save(&self, coats: &Coats, ground: &mut Ground, out: &mut Transaction) -> Result<Value> {
         for (index, name) in coats.names().iter().enumerate() {
             ground.executor.trim().await?;
             let weights = coats.weight(&mut ground.executor, index).await?;
             let weights = ground.fitted(weights).await?;
-            let path = self.folder.join(self.file(name));
-            height::save(&*weights.read().await?, Encoding::Difference, &path, self.tiling, out)?;
+            let path = self.folder.join(self.file_name(name));
+            raster::save(&*weights.read().await?, Encoding::Difference, &path, self.tiling, out)?;
         }
         let facts = coats
             .firsts()
-            .map(|one| json!({ "name": *one.name, "colour": one.rgb(), "file": self.file(&one.name) }));
+            .map(|material| json!({ "name": *material.name, "colour": material.rgb(), "file": self.file_name(&material.name) }));
         Ok(facts.collect())
     }
 }

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use crate::base::{Files, Result, refuse};
 
+/// The placeholder for the recipe's seed.
 pub const SEED: &str = "{seed}";
+/// The placeholder for the number of a dungeon's floor. An output with this in its name has a file for each floor.
 pub const FLOOR: &str = "{floor}";
 
 /// Refuses a path that still has a `{name}` in it. A folder that exists may have any name.
@@ -18,7 +20,7 @@ pub fn check_filled(files: &Files, path: &Path) -> Result<()> {
         let rule = format!(
             "`-o` and `export` fill {SEED} in any name but a sheet's, and {FLOOR} if the recipe makes a dungeon or a cave"
         );
-        refuse!("cannot write {}: nothing fills {placeholder} ({rule})", path.display());
+        refuse!(Output: "cannot write {}: nothing fills {placeholder} ({rule})", path.display());
     }
     Ok(())
 }

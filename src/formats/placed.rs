@@ -1,4 +1,6 @@
-//! Lines and objects, in our axes or an engine's.
+//! Lists of what is placed on the ground: the lines of rivers and roads as JSON, and objects as JSON or CSV.
+//!
+//! Positions are in our own axes, or in an engine's.
 
 use std::borrow::Cow;
 use std::f32::consts::TAU;
@@ -13,37 +15,44 @@ use crate::base::Choice;
 use crate::terrain::line::{Course, Line};
 use crate::terrain::objects::Stand;
 
+/// The coordinate system that a list is written in.
 #[derive(Clone, Copy)]
 pub struct Axes {
-    /// From lengths east, south and up.
+    /// Turns a position in our lengths east, south and up into one in these axes.
     pub transform: DAffine3,
-    /// A whole turn clockwise, as seen from above.
+    /// A whole turn clockwise, as seen from above, in these axes' unit of angle.
     pub turn: f32,
 }
 
 impl Axes {
+    /// East, south and up in the unit of the heights, with angles in radians.
     pub const OURS: Self = Self { transform: DAffine3::IDENTITY, turn: TAU };
 
-    fn place(&self, position: DVec3) -> [f32; 3] {
+    fn position(&self, position: DVec3) -> [f32; 3] {
         self.transform.transform_point3(position).as_vec3().into()
     }
 
+    /// A horizontal length in these axes' unit.
     fn length(&self, length: f64) -> f32 {
         (length * self.transform.x_axis.length()) as f32
     }
 }
 
+/// One river or road in the JSON.
 #[derive(Serialize)]
 struct LineEntry {
     kind: &'static str,
+    /// What a river flows into.
     #[serde(skip_serializing_if = "Option::is_none")]
     into: Option<&'static str>,
+    /// The position and then the width of each station along the line.
     points: Vec<[f32; 4]>,
+    /// The first and last point of each of a road's bridges.
     #[serde(skip_serializing_if = "Option::is_none")]
     bridges: Option<Vec<[usize; 2]>>,
 }
 
-pub fn lines(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Result<()> {
+pub fn lines_json(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct File<'a> {
         lines: Streamed<'a, LineEntry>,
@@ -51,7 +60,7 @@ pub fn lines(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Result<()
     let entry = |line: &Arc<Line>| {
         let into = if let Course::River(mouth) = line.course { Some(mouth.name()) } else { None };
         let points = line.stations.iter().map(|station| {
-            let [x, y, z] = axes.place(station.position);
+            let [x, y, z] = axes.position(station.position);
             [x, y, z, axes.length(station.width)]
         });
         let is_road = line.course == Course::Road;
@@ -65,6 +74,7 @@ pub fn lines(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Result<()
     json::write(&File { lines: Streamed::new(lines.iter().map(entry)) }, out)
 }
 
+/// One object in the JSON, or one row of the CSV.
 #[derive(Serialize)]
 struct ObjectEntry<'a> {
     name: &'a str,
@@ -73,11 +83,11 @@ struct ObjectEntry<'a> {
     scale: f32,
 }
 
-fn entries<'a>(stands: &'a [Stand], axes: &'a Axes) -> impl Iterator<Item = ObjectEntry<'a>> {
+fn object_entries<'a>(stands: &'a [Stand], axes: &'a Axes) -> impl Iterator<Item = ObjectEntry<'a>> {
     stands.iter().flat_map(move |stand| {
         stand.objects.iter().map(move |object| ObjectEntry {
             name: &stand.species.name,
-            position: axes.place(object.at().as_dvec3()),
+            position: axes.position(object.at().as_dvec3()),
             yaw: object.yaw * (axes.turn / TAU),
             scale: object.scale,
         })
@@ -89,13 +99,15 @@ pub fn objects_json(stands: &[Stand], axes: &Axes, out: impl Write) -> io::Resul
     struct File<'a> {
         objects: Streamed<'a, ObjectEntry<'a>>,
     }
-    json::write(&File { objects: Streamed::new(entries(stands, axes)) }, out)
+    json::write(&File { objects: Streamed::new(object_entries(stands, axes)) }, out)
 }
 
-/// If `numbered`, each row starts with its number, which Unreal's data tables need.
+/// Writes a row for each object. If `numbered`, each row starts with its number, which Unreal's data tables need.
 pub fn objects_csv(stands: &[Stand], axes: &Axes, numbered: bool, mut out: impl Write) -> io::Result<()> {
     writeln!(out, "{}x,y,z,yaw,scale", if numbered { "row,object," } else { "name," })?;
-    for (row, ObjectEntry { name, position: [x, y, z], yaw, scale }) in entries(stands, axes).enumerate() {
+    for (row, ObjectEntry { name, position: [x, y, z], yaw, scale }) in
+        object_entries(stands, axes).enumerate()
+    {
         let name = if name.contains([',', '"']) {
             format!("\"{}\"", name.replace('"', "\"\"")).into()
         } else {

@@ -1,4 +1,7 @@
-//! Saving a recipe, with the levels that only it holds.
+//! Saving a recipe as TOML.
+//!
+//! A level that was edited in the viewer exists only in its step. It is saved as JSON beside the recipe, and the saved step
+//! loads that file.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -8,8 +11,8 @@ use crate::ops::layout::level::BuildLevel;
 use crate::params::Params;
 use crate::recipe::Recipe;
 
-/// Levels that were edited in the viewer are written beside the recipe, over no file but the `replaceable`.
-/// Gives their paths.
+/// Writes a recipe and its edited levels, and gives the levels' paths. A level replaces no file but those in
+/// `replaceable`.
 pub(crate) fn write_recipe(
     files: &Files,
     recipe: &Recipe,
@@ -18,22 +21,23 @@ pub(crate) fn write_recipe(
 ) -> Result<Vec<PathBuf>> {
     let mut recipe = recipe.moved_to(&path.with_file_name(""));
     let mut out = Transaction::new(files, &Monitor::default());
-    let mut written = Vec::new();
+    let mut level_paths = Vec::new();
     let stem = path.file_stem().unwrap_or_default().display();
     let names = (1..).map(|number| {
         if number == 1 { format!("{stem}.level.json") } else { format!("{stem}.level-{number}.json") }
     });
-    let mut free = names
+    let mut free_names = names
         .map(|name| (path.with_file_name(&name), name))
         .filter(|(file, _)| files.0.resolve(file).is_none() || replaceable.contains(file));
     for step in &mut recipe.steps {
         if let Some(level) = step.edited_level() {
-            let (file, name) = free.next().expect("endless");
+            let (file, name) = free_names.next().expect("the names never run out");
             out.write(&file, |out| super::json::write(&*level, out))?;
             *step = step.with(BuildLevel::default().changes(|level| level.file = Some(name.into())))?;
-            written.push(file);
+            level_paths.push(file);
         }
     }
     out.write(path, |out| write!(out, "{recipe}"))?;
-    out.commit(path).map(|()| written)
+    out.commit(path)?;
+    Ok(level_paths)
 }

@@ -2,19 +2,34 @@
 
 use std::path::Path;
 
-use super::{Bitmap, Options, layout};
+use super::{Bitmap, Options, dungeon, level};
 use crate::art::tiles;
 use crate::base::Result;
+use crate::dungeon::Dungeon;
 use crate::ops::Layer;
 use crate::world::World;
 
-pub const MOST_SEEDS: u64 = 400;
-pub const THUMBNAIL: [u32; 2] = [400, 260];
+/// The most seeds on a sheet, which is then 20 thumbnails each way.
+pub const MAX_SEEDS: u64 = 400;
+/// The largest width and height of a thumbnail, in pixels.
+pub const THUMBNAIL_SIZE: [u32; 2] = [400, 260];
+/// The gap between thumbnails, and around them, in pixels.
 const GUTTER: u32 = 10;
-const LABEL: u32 = 22;
-const BACKGROUND: [u8; 3] = [44, 48, 60];
+/// The height of the strip above a thumbnail that holds its seed, in pixels.
+const LABEL_HEIGHT: u32 = 22;
+/// The gap between the top of that strip and the digits, in pixels.
+const LABEL_MARGIN: u32 = 3;
+const BACKGROUND_COLOUR: [u8; 3] = [44, 48, 60];
+const LABEL_COLOUR: [u8; 3] = [240; 3];
 
-/// Each digit's seven rows of five pixels.
+/// The dots across a digit.
+const DIGIT_WIDTH: u32 = 5;
+/// The side of a digit's dot, in pixels.
+const DOT_SIDE: u32 = 2;
+/// The distance from one digit to the next, in pixels, which leaves a dot between them.
+const DIGIT_ADVANCE: u32 = (DIGIT_WIDTH + 1) * DOT_SIDE;
+
+/// The seven rows of each digit from 0 to 9. A row has a bit for each dot, with the leftmost highest.
 const DIGITS: [[u8; 7]; 10] = [
     [14, 17, 17, 17, 17, 17, 14],
     [4, 12, 4, 4, 4, 4, 14],
@@ -28,53 +43,89 @@ const DIGITS: [[u8; 7]; 10] = [
     [14, 17, 17, 15, 1, 2, 12],
 ];
 
-/// Each seed and its picture.
+/// The thumbnails that have been drawn so far.
 #[derive(Default)]
-pub struct Sheet(pub Vec<(u64, Bitmap)>);
+pub struct Sheet {
+    thumbnails: Vec<Thumbnail>,
+}
 
-/// A small picture of the dungeon or the level, if one of those changed last.
-pub async fn map_of(world: &World, floor: u32) -> Result<Option<Bitmap>> {
-    match (world.plan.changed.last(), world.floor(floor).map(|map| &**map), world.level()) {
+struct Thumbnail {
+    seed: u64,
+    picture: Bitmap,
+}
+
+/// A thumbnail of the dungeon's floor or of the level, if one of those changed last. Any other layer needs a renderer.
+pub async fn map_thumbnail(world: &World, floor: u32) -> Result<Option<Bitmap>> {
+    match (world.plan.changed.last(), world.floor(floor), world.level()) {
         (Some(Layer::Level), _, Some(level)) => {
-            layout::picture(level, world.backend(), Some(THUMBNAIL)).await.map(Some)
+            Ok(Some(level::picture(level, world.backend(), Some(THUMBNAIL_SIZE)).await?))
         }
-        (Some(Layer::Dungeon), Some(map), _) => {
-            let (size, rows) = tiles::rows(map, layout::tile_side(map, THUMBNAIL));
-            let stride = size[0].div_ceil(THUMBNAIL[0]).max(size[1].div_ceil(THUMBNAIL[1]));
-            let thinned =
-                |row: Vec<u8>| Vec::from_iter(row.as_chunks().0.iter().step_by(stride as usize).copied());
-            let pixels = rows.step_by(stride as usize).flat_map(thinned).collect();
-            Ok(Some((size.map(|side| side.div_ceil(stride)), pixels)))
-        }
+        (Some(Layer::Dungeon), Some(map), _) => Ok(Some(dungeon_thumbnail(map))),
         _ => Ok(None),
     }
 }
 
+/// Draws a floor. If it is too large at a pixel a tile, rows and columns are left out evenly.
+fn dungeon_thumbnail(map: &Dungeon) -> Bitmap {
+    let (size, rows) = tiles::rows(map, dungeon::tile_side(map, THUMBNAIL_SIZE));
+    let stride = size[0].div_ceil(THUMBNAIL_SIZE[0]).max(size[1].div_ceil(THUMBNAIL_SIZE[1]));
+    let mut pixels = Vec::new();
+    for row in rows.step_by(stride as usize) {
+        let (colours, _) = row.as_chunks::<3>();
+        pixels.extend(colours.iter().step_by(stride as usize));
+    }
+    Bitmap { size: size.map(|side| side.div_ceil(stride)), pixels }
+}
+
 impl Sheet {
+    pub fn add(&mut self, seed: u64, picture: Bitmap) {
+        self.thumbnails.push(Thumbnail { seed, picture });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.thumbnails.is_empty()
+    }
+
+    /// Writes the thumbnails as a PNG, in a grid with about as many columns as rows.
     pub fn save(&self, path: &Path, options: &Options) -> Result<()> {
-        let largest = |axis: usize| self.0.iter().map(|(_, (size, _))| size[axis]).max().unwrap_or(1);
-        let longest_label =
-            self.0.iter().map(|(seed, _)| 12 * seed.to_string().len() as u32).max().unwrap_or(0);
-        let cell = [largest(0).max(longest_label) + GUTTER, largest(1) + LABEL + GUTTER];
-        let count = self.0.len() as u32;
-        let columns = (self.0.len() as f64).sqrt().ceil().max(1.0) as u32;
-        let size = [columns * cell[0] + GUTTER, count.div_ceil(columns) * cell[1] + GUTTER];
-        let mut pixels = vec![BACKGROUND; (size[0] * size[1]) as usize];
-        for (index, (seed, ([width, _], picture))) in (0..).zip(&self.0) {
-            let west = GUTTER + index % columns * cell[0];
-            let north = GUTTER + index / columns * cell[1];
-            let at = |x: u32, y: u32| ((north + y) * size[0] + west + x) as usize;
-            for (y, row) in (LABEL..).zip(picture.chunks_exact(*width as usize)) {
-                pixels[at(0, y)..][..row.len()].copy_from_slice(row);
+        let [mut width, mut height] = [1, 1];
+        for Thumbnail { seed, picture } in &self.thumbnails {
+            let label_width = DIGIT_ADVANCE * seed.to_string().len() as u32;
+            width = width.max(picture.size[0]).max(label_width);
+            height = height.max(picture.size[1]);
+        }
+        let column_width = width + GUTTER;
+        let row_height = height + LABEL_HEIGHT + GUTTER;
+        let count = self.thumbnails.len() as u32;
+        let columns = f64::from(count).sqrt().ceil().max(1.0) as u32;
+        let size = [columns * column_width + GUTTER, count.div_ceil(columns) * row_height + GUTTER];
+
+        let mut sheet = Bitmap { size, pixels: vec![BACKGROUND_COLOUR; (size[0] * size[1]) as usize] };
+        for (index, Thumbnail { seed, picture }) in (0..).zip(&self.thumbnails) {
+            let left = GUTTER + index % columns * column_width;
+            let top = GUTTER + index / columns * row_height;
+            for (y, row) in (top + LABEL_HEIGHT..).zip(picture.pixels.chunks_exact(picture.size[0] as usize))
+            {
+                sheet.pixels[(y * size[0] + left) as usize..][..row.len()].copy_from_slice(row);
             }
-            for (left, digit) in (0..).step_by(12).zip(seed.to_string().bytes()) {
-                let glyph = DIGITS[usize::from(digit - b'0')];
-                let is_ink = |(x, y): &(u32, u32)| glyph[*y as usize / 2] << (x / 2) & 16 != 0;
-                for (x, y) in (0..14).flat_map(|y| (0..10).map(move |x| (x, y))).filter(is_ink) {
-                    pixels[at(left + x, 3 + y)] = [240; 3];
+            draw_number(&mut sheet, *seed, left, top + LABEL_MARGIN);
+        }
+        super::png::save_rgb(path, size, &sheet.pixels, options)
+    }
+}
+
+/// Draws a number's digits, with their top-left corner at this pixel.
+fn draw_number(sheet: &mut Bitmap, number: u64, left: u32, top: u32) {
+    for (index, digit) in (0..).zip(number.to_string().bytes()) {
+        let rows = DIGITS[usize::from(digit - b'0')];
+        let digit_left = left + index * DIGIT_ADVANCE;
+        for y in 0..rows.len() as u32 * DOT_SIDE {
+            for x in 0..DIGIT_WIDTH * DOT_SIDE {
+                let bit = DIGIT_WIDTH - 1 - x / DOT_SIDE;
+                if rows[(y / DOT_SIDE) as usize] >> bit & 1 == 1 {
+                    sheet.pixels[((top + y) * sheet.size[0] + digit_left + x) as usize] = LABEL_COLOUR;
                 }
             }
         }
-        super::png::save_rgb(path, size, &pixels, options)
     }
 }

@@ -16,6 +16,8 @@ const PNG_KEYWORD: &str = "terrakiln";
 /// The key of a JSON file that holds a signature.
 pub const JSON_KEY: &str = "signature";
 
+type PngReader<'a> = png::Reader<Cursor<&'a [u8]>>;
+
 fn signature(path: &Path, content: &[u8]) -> String {
     digest(&[path.file_name().unwrap_or_default().as_encoded_bytes(), content])
 }
@@ -34,27 +36,44 @@ pub fn signed_json(mut object: Value, path: &Path) -> Value {
 
 /// Whether a file has a signature that still matches.
 pub fn is_signed(files: &Files, path: &Path) -> bool {
-    let matches = match &*files::extension(path) {
-        "png" => png_matches,
-        "json" => json_matches,
+    let is_signed: fn(&[u8], &Path) -> bool = match &*files::extension(path) {
+        "png" => is_signed_png,
+        "json" => is_signed_json,
         _ => return false,
     };
-    files.read(path, files::MAX_BYTES).is_ok_and(|bytes| matches(&bytes, path) == Some(true))
+    files.read(path, files::MAX_BYTES).is_ok_and(|bytes| is_signed(&bytes, path))
 }
 
-/// `None` if the bytes are not a PNG with a signature.
-fn png_matches(bytes: &[u8], path: &Path) -> Option<bool> {
-    let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
-    let chunks = &reader.info().uncompressed_latin1_text;
-    let stated = chunks.iter().find(|chunk| chunk.keyword == PNG_KEYWORD)?.text.clone();
+/// Whether a file is a PNG of this image, with no signature.
+pub fn is_unsigned_png_of(image: &Image, files: &Files, path: &Path) -> bool {
+    let Ok(bytes) = files.read(path, files::MAX_BYTES) else { return false };
+    let Ok(reader) = png::Decoder::new(Cursor::new(&*bytes)).read_info() else { return false };
+    stated_signature(&reader).is_none()
+        && [reader.info().width, reader.info().height] == image.size
+        && decoded(reader).is_some_and(|pixels| pixels == image.pixels.as_flattened())
+}
+
+fn is_signed_png(bytes: &[u8], path: &Path) -> bool {
+    let Ok(reader) = png::Decoder::new(Cursor::new(bytes)).read_info() else { return false };
+    let Some(stated) = stated_signature(&reader) else { return false };
+    decoded(reader).is_some_and(|pixels| stated == signature(path, &pixels))
+}
+
+/// The signature in a PNG's text chunks, whether it matches or not.
+fn stated_signature(reader: &PngReader) -> Option<String> {
+    let chunk = reader.info().uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == PNG_KEYWORD)?;
+    Some(chunk.text.clone())
+}
+
+/// The bytes of a PNG's pixels, or `None` if it is damaged or too large to hold.
+fn decoded(mut reader: PngReader) -> Option<Vec<u8>> {
     let mut pixels = zeroed(reader.output_buffer_size()?).ok()?;
     reader.next_frame(&mut pixels).ok()?;
-    Some(stated == signature(path, &pixels))
+    Some(pixels)
 }
 
-/// `None` if the bytes are not a JSON object with a signature.
-fn json_matches(bytes: &[u8], path: &Path) -> Option<bool> {
-    let mut object: Value = serde_json::from_slice(bytes).ok()?;
-    let stated = object.as_object_mut()?.shift_remove(JSON_KEY)?;
-    Some(stated == signature(path, object.to_string().as_bytes()))
+fn is_signed_json(bytes: &[u8], path: &Path) -> bool {
+    let Ok(Value::Object(mut object)) = serde_json::from_slice(bytes) else { return false };
+    let Some(stated) = object.shift_remove(JSON_KEY) else { return false };
+    stated == signature(path, Value::Object(object).to_string().as_bytes())
 }

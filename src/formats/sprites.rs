@@ -1,13 +1,17 @@
-//! A folder with a picture of each asteroid. Each is signed, so that a later level clears only ours.
+//! A folder with a picture of each asteroid.
+//!
+//! Each picture has a [signature](super::signature), so that a later level with fewer asteroids clears only ours.
 
 use std::path::{Path, PathBuf};
 
-use super::{Options, signature};
+use super::format::{Job, Paths};
+use super::{Forecast, Notes, Options, signature};
 use crate::art::Rock;
 use crate::asteroids::Level;
 use crate::base::{Result, Transaction};
 use crate::compute::{Backend, Executor};
 
+/// The name of the file for the asteroid with this id.
 pub fn name(id: impl std::fmt::Display) -> String {
     format!("asteroid_{id}.png")
 }
@@ -18,8 +22,21 @@ pub(crate) fn is_sprite(path: &Path) -> bool {
     id.is_some_and(|id| id.parse::<u32>().is_ok())
 }
 
-/// Writes each body a pixel a unit and centred on its origin, and gives their sizes.
-pub async fn save(
+/// The sprites' files. Several outputs may share a folder of them.
+pub fn paths(folder: &Path, forecast: &Forecast, _: &Options) -> Result<Paths> {
+    let shared = forecast.asteroids.iter().map(|id| folder.join(name(id))).collect();
+    Ok(Paths { shared, ..Paths::default() })
+}
+
+pub async fn save(mut job: Job<'_>) -> Result<Notes> {
+    let level = job.world.level().ok_or_else(|| job.missing_layer())?;
+    write(level, job.world.backend(), job.path, job.options, &mut job.out).await?;
+    job.out.commit(job.path)?;
+    Ok(Notes::new())
+}
+
+/// Writes a picture of each asteroid, at a pixel a unit and centred on its origin. Gives their sizes in pixels.
+pub async fn write(
     level: &Level,
     backend: &Backend,
     folder: &Path,

@@ -1,80 +1,197 @@
-//! Everything that is written from the heights: files, maps, meshes and the engines' folders.
+//! The writers of everything that is made from the heights: heightmaps, maps, meshes, lists and the engines' folders.
+//!
+//! Each can be given a named field in place of the heights. A *map* here is a picture with a pixel for each point.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::engine::{Engine, Export};
+use super::engine::{Engine, EngineFolder};
+use super::format::{Job, Paths};
 use super::ground::Ground;
-use super::height::{self, Encoding};
-use super::materials::{self, Maps};
+use super::materials::{self, WeightMaps};
 use super::placed::{self, Axes};
+use super::raster::{self, Encoding};
 use super::tiling::{Tiling, check_tiles};
 use super::{Content, Forecast, Notes, Options, glb, manifest, signature};
 use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::files::extension;
-use crate::base::{Fixed, Monitor, Result, Transaction, unwritten};
+use crate::base::{Fixed, Monitor, Result, Size, Transaction, unwritten};
+use crate::compute::Field;
 use crate::compute::measure::Extremes;
-use crate::import::heightmap::{Description, ENGINE_MANIFEST, sidecars};
+use crate::import::heightmap::{Description, sidecars};
 use crate::ops::height::erode::Erode;
 use crate::ops::{HEIGHT, Layer};
 use crate::params::names::read_name;
-use crate::world::World;
 
-/// Whether it holds heights as 16 bits, across a range.
-pub(crate) fn has_codes(content: Content, path: &Path) -> bool {
-    let is_plain = content == Layer::Height.into() && ["png", "raw", "r16"].contains(&&*extension(path));
-    is_plain || matches!(content, Content::Unreal | Content::Unity)
+/// The field that an output is made from, which is the heights unless the options name another.
+struct Source {
+    is_heights: bool,
+    /// The field's lowest and highest values.
+    extremes: [f64; 2],
+    /// The field with what lies on it. Nothing lies on a named field.
+    land: Land,
+    ground: Ground,
 }
 
-fn weights<'a>(folder: &'a Path, tiling: &'a Tiling) -> Maps<'a> {
-    Maps { folder, prefix: "weight", tiling }
-}
+impl Source {
+    async fn of(job: &mut Job<'_>) -> Result<Self> {
+        let Job { world, options, .. } = job;
+        check_tiles(world.size(), options)?;
+        let name = &*read_name(options.field.as_deref().unwrap_or(HEIGHT), &[])?;
+        world.plan.check_written(name, &[])?;
+        let extremes = world.measure(&Extremes, name).await?;
+        let [low, high] = extremes.map(Fixed::to_f64);
+        world.executor.trim().await?;
 
-/// The file that lists an output's other files, if the output is a folder of maps or is cut into tiles.
-pub fn manifest_path(content: Content, path: &Path, options: &Options) -> Option<PathBuf> {
-    match content {
-        _ if Engine::of(content).is_some() => Some(path.join(ENGINE_MANIFEST)),
-        Content::Materials => Some(path.join(materials::MANIFEST)),
-        Content::Lines | Content::Objects => None,
-        _ if content.facts().layer == Layer::Height && options.tiles != [1, 1] => {
-            Some(manifest::beside(path))
-        }
-        _ => None,
+        let is_heights = name == HEIGHT;
+        let is_mask = !is_heights && low >= 0.0 && high <= 1.0;
+        let range = options.range.unwrap_or(if is_mask { [0.0, 1.0] } else { [low, high] });
+        let field = world.stored(name).await?.clone();
+        let land =
+            if is_heights { Land::of(world, &field, extremes) } else { Land::bare(world, &field, extremes) };
+        let ground = Ground::of(&land, &field, range);
+        Ok(Self { is_heights, extremes: [low, high], land, ground })
+    }
+
+    /// The warning for 16-bit codes whose range leaves out some of the field's values, if it does.
+    fn clipping_warning(&self) -> Option<String> {
+        let [low, high] = self.extremes;
+        let [min, max] = self.ground.range;
+        let is_clipped = low < min || high > max;
+        is_clipped.then(|| {
+            format!("  warning: the heights run from {low} to {high}, and were clipped to the range")
+        })
     }
 }
 
-/// Whether the output is one RAW file. That has no header, so its description goes in a file beside it.
-fn is_one_raw_file(content: Content, path: &Path, options: &Options) -> bool {
-    content == Layer::Height.into() && ["raw", "r16"].contains(&&*extension(path)) && options.tiles == [1, 1]
+/// Refuses the options that are wrong for a grid of this size, whichever output is asked for.
+fn check_options(size: Size, options: &Options) -> Result<()> {
+    check_tiles(size, options)?;
+    glb::check_options(options)
 }
 
-/// The files that [`save`] would write.
-pub fn paths(content: Content, path: &Path, forecast: &Forecast, options: &Options) -> Result<Vec<PathBuf>> {
-    check_tiles(forecast.size, options)?;
-    glb::check_options(options)?;
-    if let Some(engine) = Engine::of(content) {
-        return Ok(Export::new(engine, forecast.size, options)?.paths(path, forecast));
-    }
-    let tiling = Tiling::new(forecast.size, options.tiles, options.shared_edges);
-    let mut paths = if content == Content::Materials {
-        weights(path, &tiling).paths(forecast)
-    } else {
-        tiling.paths(path)
-    };
-    paths.extend(manifest_path(content, path, options));
-    if is_one_raw_file(content, path, options) {
-        paths.push(Description::path_beside(path));
+fn map_tiling(size: Size, options: &Options) -> Tiling {
+    Tiling::new(size, options.tiles, options.shared_edges)
+}
+
+/// The files of a heightmap, a map or a mesh: the one that was named, or else its tiles and their manifest.
+pub fn map_paths(path: &Path, forecast: &Forecast, options: &Options) -> Result<Paths> {
+    check_options(forecast.size, options)?;
+    let manifest = options.has_tiles().then(|| manifest::beside(path));
+    Ok(Paths { own: map_tiling(forecast.size, options).paths(path), manifest, ..Paths::default() })
+}
+
+/// The files of a RAW heightmap. It has no header, so if no manifest describes it then a file beside it does.
+pub fn raw_paths(path: &Path, forecast: &Forecast, options: &Options) -> Result<Paths> {
+    let mut paths = map_paths(path, forecast, options)?;
+    if paths.manifest.is_none() {
+        paths.own.push(Description::path_beside(path));
     }
     Ok(paths)
 }
 
+pub async fn save_tiff(mut job: Job<'_>) -> Result<Notes> {
+    let source = Source::of(&mut job).await?;
+    let place = job.world.state.terrain().georeference().cloned();
+    let encoding = Encoding::Tiff { place: place.as_ref(), cell_size: job.world.cell_size() };
+    save_raster(job, &source, &source.ground.heights, encoding).await
+}
+
+pub async fn save_exr(mut job: Job<'_>) -> Result<Notes> {
+    let source = Source::of(&mut job).await?;
+    let encoding = Encoding::Exr { is_uncompressed: job.options.fast_exr, spacing: source.ground.spacing };
+    save_raster(job, &source, &source.ground.heights, encoding).await
+}
+
+pub async fn save_png(mut job: Job<'_>) -> Result<Notes> {
+    let source = Source::of(&mut job).await?;
+    let encoding = Encoding::Png16 { range: source.ground.range, spacing: source.ground.spacing };
+    save_raster(job, &source, &source.ground.heights, encoding).await
+}
+
+pub async fn save_raw(mut job: Job<'_>) -> Result<Notes> {
+    let source = Source::of(&mut job).await?;
+    let encoding = Encoding::Raw16 { range: source.ground.range };
+    save_raster(job, &source, &source.ground.heights, encoding).await
+}
+
+/// Writes one of the maps that come from the ground's slope.
+pub async fn save_map(mut job: Job<'_>, kind: MapKind, encoding: Encoding<'static>) -> Result<Notes> {
+    let mut source = Source::of(&mut job).await?;
+    let map = source.ground.map(kind).await?;
+    save_raster(job, &source, &map, encoding).await
+}
+
+pub async fn save_colour(mut job: Job<'_>) -> Result<Notes> {
+    let mut source = Source::of(&mut job).await?;
+    let colour = source.land.coats().await?.colour(&mut source.land.executor).await?;
+    save_raster(job, &source, &colour, Encoding::Colour).await
+}
+
+/// Writes the area that drains through each point. It is worked out afresh unless erosion has left it.
+pub async fn save_flow(mut job: Job<'_>) -> Result<Notes> {
+    let mut source = Source::of(&mut job).await?;
+    let Ground { executor, heights, spacing, .. } = &mut source.ground;
+    let flow = match job.world.state.terrain().drained_area() {
+        Some(flow) if source.is_heights => flow.clone(),
+        _ => Erode::flow(executor, heights, spacing.x, job.world.sea_level).await?,
+    };
+    let [_, Fixed(largest_area)] = executor.reduce(&Extremes, &[&flow]).await?;
+    save_raster(job, &source, &flow, Encoding::Flow { largest_area }).await
+}
+
+/// Writes and commits a heightmap or a map, whole or in tiles, with any file that describes it.
+async fn save_raster(job: Job<'_>, source: &Source, field: &Field, encoding: Encoding<'_>) -> Result<Notes> {
+    let Job { content, world, path, options, mut out } = job;
+    let size = world.size();
+    let tiling = map_tiling(size, options);
+    raster::save(&*field.read().await?, encoding, path, &tiling, &mut out)?;
+
+    let range = encoding.code_range();
+    let description = Description::new(size.sides().into(), source.ground.spacing, range);
+    let mut notes = Notes::new();
+    if options.has_tiles() {
+        let manifest = manifest::beside(path);
+        let mut facts = json!(description);
+        facts["tiles"] = tiling.tiles().map(|tile| tile.facts(path)).collect();
+        manifest::write(&manifest, facts, &mut out)?;
+        let mut note = format!("  and {}, which lists them", manifest.display());
+        if let Some([min, max]) = range {
+            note += &format!(", with their range of {min} to {max}");
+        }
+        notes.push(note);
+    } else if let Encoding::Raw16 { range: [min, max] } = encoding {
+        let beside = describe_raw(path, &description, &mut out)?;
+        notes.push(format!("  and {}, with its size and its range of {min} to {max}", beside.display()));
+    }
+    if content == Content::Layer(Layer::Height) {
+        notes.extend(set_sidecars_aside(&tiling.paths(path), &mut out));
+    }
+    if range.is_some() {
+        notes.extend(source.clipping_warning());
+    }
+    out.commit(path)?;
+    Ok([tiling.notes(path, &options.files), notes].concat())
+}
+
+/// Writes the description of the RAW file that `out` holds, and gives the description's path.
+fn describe_raw(path: &Path, description: &Description, out: &mut Transaction) -> Result<PathBuf> {
+    let beside = Description::path_beside(path);
+    let digests = out.digests().map_err(unwritten(path, &Monitor::default()))?;
+    let (_, raw_digest) = &digests[0];
+    let mut facts = json!(description);
+    facts["digest"] = json!(raw_digest);
+    out.write(&beside, |out| super::json::write(&signature::signed_json(facts, &beside), out))?;
+    Ok(beside)
+}
+
 /// Renames the files that GIS programs keep beside a heightmap, since they describe the one that is being replaced.
 fn set_sidecars_aside(heightmaps: &[PathBuf], out: &mut Transaction) -> Notes {
+    let sidecars = Vec::from_iter(heightmaps.iter().flat_map(|path| sidecars::of_file(&out.files, path)));
     let mut notes = Notes::new();
-    for sidecar in heightmaps.iter().flat_map(|path| sidecars::of_file(&out.files, path)).collect::<Vec<_>>()
-    {
+    for sidecar in sidecars {
         let renamed = out.set_aside(&sidecar);
         notes.push(format!(
             "  note: {} described an earlier file, and is now {}",
@@ -85,125 +202,81 @@ fn set_sidecars_aside(heightmaps: &[PathBuf], out: &mut Transaction) -> Notes {
     notes
 }
 
-/// Writes the description of the RAW file that `out` holds, and gives the description's path.
-fn describe_raw(path: &Path, description: &Description, out: &mut Transaction) -> Result<PathBuf> {
-    let beside = Description::path_beside(path);
-    let mut facts = json!(description);
-    facts["digest"] = json!(out.digests().map_err(unwritten(path, &Monitor::default()))?[0].1);
-    out.write(&beside, |out| super::json::write(&signature::signed_json(facts, &beside), out))?;
-    Ok(beside)
+pub async fn save_mesh(mut job: Job<'_>) -> Result<Notes> {
+    let Source { ground, mut land, .. } = Source::of(&mut job).await?;
+    let Job { world, path, options, mut out, .. } = job;
+    // A mesh's tiles always share their edges, or there would be a gap between them.
+    let tiling = Tiling::new(world.size(), options.tiles, true);
+    let notes = glb::save(&ground, &mut land, &tiling, path, options, &mut out).await?;
+    if options.has_tiles() {
+        manifest::write(&manifest::beside(path), json!({}), &mut out)?;
+    }
+    out.commit(path)?;
+    Ok([tiling.notes(path, &options.files), notes].concat())
 }
 
-pub async fn save(
-    world: &mut World,
-    content: Content,
-    path: &Path,
-    options: &Options,
-    mut out: Transaction,
-) -> Result<Notes> {
-    let size = world.size();
-    check_tiles(size, options)?;
-    let name = &*read_name(options.field.as_deref().unwrap_or(HEIGHT), &[])?;
-    world.plan.check_written(name, &[])?;
-    let extremes = world.measure(&Extremes, name).await?;
-    let [low, high] = extremes.map(Fixed::to_f64);
-    world.executor.trim().await?;
-    let is_mask = name != HEIGHT && low >= 0.0 && high <= 1.0;
-    let range @ [min, max] = options.range.unwrap_or(if is_mask { [0.0, 1.0] } else { [low, high] });
-    let has_codes = has_codes(content, path);
-    let clipped = (has_codes && (low < min || high > max))
-        .then(|| format!("  warning: the heights run from {low} to {high}, and were clipped to the range"));
-    let heights = world.stored(name).await?.clone();
-    let mut land = if name == HEIGHT { Land::of } else { Land::bare }(world, &heights, extremes);
-    let mut ground = Ground::of(&land, &heights, range);
-    let tiling = Tiling::new(size, options.tiles, options.shared_edges);
-    let manifest = manifest_path(content, path, options);
-    if let Some(engine) = Engine::of(content) {
-        let export = Export::new(engine, size, options)?;
-        let set_aside = set_sidecars_aside(&export.height_paths(path), &mut out);
-        let notes = export.save(&ground, &mut land, path, out).await?;
-        return Ok(notes.into_iter().chain(set_aside).chain(clipped).collect());
-    } else if content == Layer::Height.into() && extension(path) == "glb" {
-        // A mesh's tiles always share their edges, or there would be a gap between them.
-        let tiling = Tiling::new(size, options.tiles, true);
-        let notes = glb::save(&ground, &mut land, &tiling, path, options, &mut out).await?;
-        if let Some(manifest) = &manifest {
-            manifest::write(manifest, json!({}), &mut out)?;
-        }
-        out.commit(path)?;
-        return Ok([tiling.notes(path, &options.files), notes].concat());
-    } else if content == Content::Materials {
-        out.make_folder(path)?;
-        let facts = weights(path, &tiling).save(&land.coats().await?, &mut ground, &mut out).await?;
-        manifest::write(&path.join(materials::MANIFEST), json!({ "materials": facts }), &mut out)?;
-        out.commit(path)?;
-        return Ok(Notes::new());
-    } else if matches!(content, Content::Lines | Content::Objects) {
-        return save_placed(&mut land, content, path, out).await;
+fn weight_maps<'a>(folder: &'a Path, tiling: &'a Tiling) -> WeightMaps<'a> {
+    WeightMaps { folder, prefix: "weight", tiling }
+}
+
+pub fn material_paths(folder: &Path, forecast: &Forecast, options: &Options) -> Result<Paths> {
+    check_options(forecast.size, options)?;
+    let own = weight_maps(folder, &map_tiling(forecast.size, options)).paths(forecast);
+    Ok(Paths { own, manifest: Some(folder.join(materials::MANIFEST)), ..Paths::default() })
+}
+
+pub async fn save_materials(mut job: Job<'_>) -> Result<Notes> {
+    let Source { mut ground, mut land, .. } = Source::of(&mut job).await?;
+    let Job { world, path: folder, options, mut out, .. } = job;
+    out.make_folder(folder)?;
+    let tiling = map_tiling(world.size(), options);
+    let facts = weight_maps(folder, &tiling).save(&land.coats().await?, &mut ground, &mut out).await?;
+    manifest::write(&folder.join(materials::MANIFEST), json!({ "materials": facts }), &mut out)?;
+    out.commit(folder)?;
+    Ok(Notes::new())
+}
+
+pub fn engine_paths(engine: Engine, folder: &Path, forecast: &Forecast, options: &Options) -> Result<Paths> {
+    check_options(forecast.size, options)?;
+    Ok(EngineFolder::new(engine, forecast.size, options)?.paths(folder, forecast))
+}
+
+pub async fn save_engine(mut job: Job<'_>, engine: Engine) -> Result<Notes> {
+    let mut source = Source::of(&mut job).await?;
+    let Job { world, path, options, mut out, .. } = job;
+    let folder = EngineFolder::new(engine, world.size(), options)?;
+    let sidecar_notes = set_sidecars_aside(&folder.height_paths(path), &mut out);
+    let mut notes = folder.save(&source.ground, &mut source.land, path, out).await?;
+    notes.extend(sidecar_notes);
+    if engine.takes_codes() {
+        notes.extend(source.clipping_warning());
     }
-    let spacing = ground.spacing;
-    let (field, encoding) = match content {
-        Content::Flow => {
-            let left_by_erosion = world.state.terrain().drained_area().filter(|_| name == HEIGHT).cloned();
-            let flow = match left_by_erosion {
-                Some(flow) => flow,
-                None => {
-                    Erode::flow(&mut ground.executor, &ground.heights, ground.spacing.x, world.sea_level)
-                        .await?
-                }
-            };
-            let [_, Fixed(most)] = ground.executor.reduce(&Extremes, &[&flow]).await?;
-            (flow, Encoding::Flow(most))
-        }
-        Content::Normal => (ground.map(MapKind::Normal).await?, Encoding::Colour(false)),
-        Content::Slope => (ground.map(MapKind::Slope).await?, Encoding::Channel(0)),
-        Content::Splat => (ground.map(MapKind::Splat).await?, Encoding::Colour(false)),
-        Content::Colour => (land.coats().await?.colour(&mut land.executor).await?, Encoding::Colour(false)),
-        _ if has_codes => (ground.heights, Encoding::Codes { range, spacing }),
-        _ if extension(path) == "exr" => {
-            (ground.heights, Encoding::Exr { is_fast: options.fast_exr, spacing })
-        }
-        _ => {
-            let place = world.state.terrain().georeference();
-            (ground.heights, Encoding::Tiff { place, cell_size: world.cell_size() })
-        }
-    };
-    height::save(&*field.read().await?, encoding, path, &tiling, &mut out)?;
-    let description = Description::new(size.sides().into(), spacing, has_codes.then_some(range));
+    Ok(notes)
+}
+
+pub async fn save_lines(mut job: Job<'_>) -> Result<Notes> {
+    let Source { land, .. } = Source::of(&mut job).await?;
+    job.out.write(job.path, |out| placed::lines_json(&land.lines, &Axes::OURS, out))?;
+    job.out.commit(job.path)?;
     let mut notes = Notes::new();
-    if let Some(manifest) = &manifest {
-        let mut facts = json!(description);
-        facts["tiles"] = tiling.tiles().map(|tile| tile.facts(path)).collect();
-        manifest::write(manifest, facts, &mut out)?;
-        let their_range =
-            if has_codes { format!(", with their range of {min} to {max}") } else { String::new() };
-        notes.push(format!("  and {}, which lists them{their_range}", manifest.display()));
-    } else if is_one_raw_file(content, path, options) {
-        let beside = describe_raw(path, &description, &mut out)?;
-        notes.push(format!("  and {}, with its size and its range of {min} to {max}", beside.display()));
+    if land.lines.is_empty() {
+        notes.push("  warning: there are none: `rivers` and `road` make them".into());
     }
-    if content == Layer::Height.into() {
-        notes.extend(set_sidecars_aside(&tiling.paths(path), &mut out));
-    }
-    out.commit(path)?;
-    Ok(tiling.notes(path, &options.files).into_iter().chain(notes).chain(clipped).collect())
+    Ok(notes)
 }
 
-async fn save_placed(land: &mut Land, content: Content, path: &Path, mut out: Transaction) -> Result<Notes> {
-    let (count, steps) = if content == Content::Lines {
-        out.write(path, |out| placed::lines(&land.lines, &Axes::OURS, out))?;
-        (land.lines.len(), "`rivers` and `road` make them")
+pub async fn save_objects(mut job: Job<'_>) -> Result<Notes> {
+    let Source { mut land, .. } = Source::of(&mut job).await?;
+    let stands = land.stands().await?;
+    if extension(job.path) == "csv" {
+        job.out.write(job.path, |out| placed::objects_csv(&stands, &Axes::OURS, false, out))?;
     } else {
-        let stands = land.stands().await?;
-        out.write(path, |out| match &*extension(path) {
-            "csv" => placed::objects_csv(&stands, &Axes::OURS, false, out),
-            _ => placed::objects_json(&stands, &Axes::OURS, out),
-        })?;
-        (
-            stands.iter().map(|stand| stand.objects.len()).sum(),
-            "`scatter` makes them, on dry land within its mask",
-        )
-    };
-    out.commit(path)?;
-    Ok(Vec::from_iter((count == 0).then(|| format!("  warning: there are none: {steps}"))))
+        job.out.write(job.path, |out| placed::objects_json(&stands, &Axes::OURS, out))?;
+    }
+    job.out.commit(job.path)?;
+    let mut notes = Notes::new();
+    if stands.iter().all(|stand| stand.objects.is_empty()) {
+        notes.push("  warning: there are none: `scatter` makes them, on dry land within its mask".into());
+    }
+    Ok(notes)
 }

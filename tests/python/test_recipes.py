@@ -1,3 +1,5 @@
+"""Building, saving and pickling recipes, the errors that bad input raises, and the generated types."""
+
 import inspect
 import json
 import os
@@ -118,6 +120,25 @@ def test_bad_input_is_a_value_error_that_names_no_flag(work, named, folder):
     assert list(folder.iterdir()) == []
 
 
+@pytest.mark.parametrize(
+    ("work", "cause", "step", "parameter"),
+    [
+        (lambda: Recipe.parse("[[step]]\nop = 'noise'\n[[step]]\nop = 'smooth'\npasses = -1"), "bad_value", 2, "passes"),
+        (lambda: Recipe().run("cuda"), "unknown_name", None, None),
+        (lambda: Recipe(8).noise().run().save("a.bmp"), "output", None, None),
+        (lambda: Recipe(8).noise().run().save("a.png", tiles=-1), "bad_value", None, "tiles"),
+        (lambda: Recipe("valley"), "bad_value", None, None),
+    ],
+)
+def test_an_error_has_its_cause_and_place_even_after_pickling(work, cause, step, parameter):
+    with pytest.raises(InputError) as caught:
+        work()
+    for error in caught.value, pickle.loads(pickle.dumps(caught.value)):
+        assert type(error) is InputError
+        assert (error.cause, error.step, error.parameter) == (cause, step, parameter)
+        assert error.args == (str(caught.value),)
+
+
 def test_a_pickle_finds_its_files_from_another_folder(folder):
     Path("maps").mkdir()
     shutil.copy(ROOT / "assets/check/grey16.png", "maps/a.png")
@@ -148,9 +169,11 @@ def test_every_op_has_a_method_with_its_help():
         assert all(each["help"] in " ".join(method.__doc__.split()) for each in [op, *op["parameters"]])
 
 
-def test_the_stub_is_current():
-    stub = subprocess.check_output([sys.executable, "-m", "terrakiln._stubs"], text=True)
-    assert stub == (ROOT / "bindings/python/terrakiln/steps.pyi").read_text(), "python -m terrakiln._stubs > steps.pyi"
+@pytest.mark.parametrize(("arguments", "name"), [([], "steps.pyi"), (["options"], "options.py")])
+def test_the_generated_files_are_current(arguments, name):
+    generated = subprocess.check_output([sys.executable, "-m", "terrakiln._stubs", *arguments], text=True)
+    remedy = " ".join(["python -m terrakiln._stubs", *arguments, ">", name])
+    assert generated == (ROOT / "bindings/python/terrakiln" / name).read_text(), remedy
 
 
 def test_a_type_checker_knows_each_ops_parameters():
@@ -163,5 +186,5 @@ def test_a_type_checker_knows_each_ops_parameters():
         "terrakiln.Recipe().run().save('a.png', tile=2)",
     ]
     Path("use.py").write_text("\n".join(lines))
-    said = subprocess.run([sys.executable, "-m", "mypy", "--strict", "use.py"], capture_output=True, text=True).stdout
-    assert [line.split(":")[1] for line in said.splitlines() if ": error:" in line] == ["3", "4", "5", "6"], said
+    report = subprocess.run([sys.executable, "-m", "mypy", "--strict", "use.py"], capture_output=True, text=True).stdout
+    assert [line.split(":")[1] for line in report.splitlines() if ": error:" in line] == ["3", "4", "5", "6"], report

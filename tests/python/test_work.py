@@ -1,3 +1,5 @@
+"""How work runs: with other threads, with Ctrl+C, after a fork and after a panic."""
+
 import importlib.metadata
 import multiprocessing
 import runpy

@@ -1,6 +1,9 @@
+"""What a world gives: its arrays, its files, its pictures and its warnings."""
+
 import io
 import json
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from terrakiln import InputError, Recipe
+from terrakiln import InputError, Recipe, TerrakilnWarning
 
 BACKENDS = pytest.mark.parametrize("backend", ["cpu", "gpu"])
 
@@ -115,6 +118,13 @@ def test_files_are_the_commands(command, folder, recipe, target, options, flags)
     assert written("memory", lambda: encoded.update(world.encode(target, **options))) == {}
     # The hidden record of floors is for later runs, so it is only on the disk.
     assert encoded == {name: data for name, data in expected.items() if not name.endswith(".terrakiln")}
+
+
+def test_a_warning_has_its_kind_and_place_even_after_pickling():
+    with pytest.warns(TerrakilnWarning) as caught:
+        Recipe(9).noise().noise(octaves=1, gain=0.9).run().save("a.png", range=(0, 0.001))
+    warnings = [pickle.loads(pickle.dumps(each.message)) for each in caught]
+    assert [(each.kind, each.step, each.parameter) for each in warnings] == [("ignored", 2, "gain"), ("output", None, None)]
 
 
 def test_warnings_are_pythons():

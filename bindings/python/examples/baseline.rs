@@ -1,4 +1,6 @@
-//! The library's own time for the calls that `benches/python.py` makes. Takes a recipe's text and a number of calls.
+//! Prints the seconds that the Rust library takes for the calls that `benches/python.py` makes through Python.
+//!
+//! The arguments are a recipe's text and a number of calls.
 
 use std::time::Instant;
 
@@ -15,9 +17,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
         Ok::<_, terrakiln::Error>(())
     };
+    // The first call starts the threads, and is not timed.
     call()?;
     let start = Instant::now();
-    (0..calls.parse()?).try_for_each(|_: u32| call())?;
+    for _ in 0..calls.parse::<u32>()? {
+ call()?;
+ }
     println!("{}", start.elapsed().as_secs_f64());
     Ok(())
 }

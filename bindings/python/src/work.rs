@@ -1,4 +1,4 @@
-//! Doing work for Python: with the GIL released, an eye on Ctrl+C, and every failure as an exception.
+//! Doing work for Python: with the GIL released, stopped by Ctrl+C, and with every failure as an exception.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
@@ -15,16 +15,23 @@ mod exceptions {
     pyo3::import_exception!(terrakiln.errors, MachineError);
 }
 
-const SPIN: Duration = Duration::from_micros(500);
+/// How long the caller polls for a result before it sleeps. Sleeping and being woken would add half to the time of the
+/// shortest calls.
+const SPIN_TIME: Duration = Duration::from_micros(500);
+/// The time between checks for Ctrl+C, which is too short for a person to notice.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
+/// The stack of each of the pool's threads, in bytes. It is that of a main thread on Linux.
+const STACK_BYTES: usize = 8 << 20;
 
-/// Threads and devices do not survive a fork, so each process makes its own.
+/// The threads and the GPU of one process. Neither survives a fork, so each process makes its own.
 struct Process {
     id: u32,
     pool: ThreadPool,
+    /// The GPU, or why there is none, once it has been asked for.
     gpu: OnceLock<Result<Gpu>>,
 }
 
+/// This process's threads and GPU. Those of a parent are leaked, since a forked child cannot drop them safely.
 fn process() -> Result<&'static Process> {
     static LATEST: Mutex<Option<&Process>> = Mutex::new(None);
     let id = std::process::id();
@@ -32,19 +39,24 @@ fn process() -> Result<&'static Process> {
     if let Some(process) = latest.filter(|process| process.id == id) {
         return Ok(process);
     }
-    let pool = ThreadPoolBuilder::new().stack_size(8 << 20).build();
-    let pool = pool.map_err(|error| Error::system(format!("cannot start threads: {error}")))?;
+    let pool = ThreadPoolBuilder::new().stack_size(STACK_BYTES).build();
+    let pool = pool.map_err(|error| {
+        Error::System(Problem::new(Cause::Machine, format!("cannot start threads: {error}")))
+    })?;
     Ok(latest.insert(Box::leak(Process { id, pool, gpu: OnceLock::new() }.into())))
 }
 
-/// `auto` passes over a software driver, which the CPU twins outrun.
+/// The backend with this name. `auto` passes over a software driver, which is slower than the CPU backend.
 pub fn backend(name: &str) -> Result<Backend> {
     let gpu = || {
         let opened = process()?.gpu.get_or_init(Gpu::new);
         opened.clone()
     };
     match &*name.to_lowercase() {
-        "auto" => Ok(gpu().ok().filter(|gpu| !gpu.is_software()).map_or(Backend::Cpu, Backend::Gpu)),
+        "auto" => match gpu() {
+            Ok(gpu) if !gpu.is_software() => Ok(Backend::Gpu(gpu)),
+            _ => Ok(Backend::Cpu),
+        },
         "gpu" => gpu().map(Backend::Gpu),
         "cpu" => Ok(Backend::Cpu),
         _ => Err(Error::Input(Problem::new(
@@ -54,19 +66,28 @@ pub fn backend(name: &str) -> Result<Backend> {
     }
 }
 
+/// Runs `work` on this thread, and turns an error or a panic into a Python exception.
 pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(value)) => Ok(value),
-        Ok(Err(Error::Input(problem))) => Err(exceptions::InputError::new_err(problem.to_string())),
+        Ok(Err(Error::Input(problem))) => Err(input_error(&problem)),
         Ok(Err(error)) => Err(exceptions::MachineError::new_err(error.to_string())),
         Err(panic) => {
-            let said = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            let message =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
             Err(exceptions::MachineError::new_err(format!(
                 "internal error: {}",
-                said.unwrap_or("no message")
+                message.unwrap_or("no message")
             )))
         }
     }
+}
+
+/// Python's `InputError` for a problem, with the problem's cause, step and parameter as its attributes.
+fn input_error(problem: &Problem) -> PyErr {
+    let cause = serde_json::json!(problem.cause()).as_str().unwrap_or_default().to_owned();
+    let parameter = problem.parameter().map(str::to_owned);
+    exceptions::InputError::new_err((problem.to_string(), cause, problem.step(), parameter))
 }
 
 /// Runs `work` on the pool, while this thread, which must not hold the GIL, runs Python's signal handlers. If one
@@ -75,10 +96,12 @@ pub fn watched<T: Send>(work: impl FnOnce(&Monitor) -> Result<T> + Send) -> PyRe
     let monitor = &Monitor::default();
     let (sender, outcome) = channel();
     guarded(process)?.pool.in_place_scope(|scope| {
-        scope.spawn(move |_| drop(sender.send(guarded(|| work(monitor)))));
-        // Going to sleep and being woken would add half to the shortest calls.
+        scope.spawn(move |_| {
+            // Nobody is waiting for the outcome if a signal handler has raised.
+            let _ = sender.send(guarded(|| work(monitor)));
+        });
         let start = Instant::now();
-        while start.elapsed() < SPIN {
+        while start.elapsed() < SPIN_TIME {
             match outcome.try_recv() {
                 Ok(outcome) => return outcome,
                 Err(_) => std::thread::yield_now(),
@@ -89,15 +112,17 @@ pub fn watched<T: Send>(work: impl FnOnce(&Monitor) -> Result<T> + Send) -> PyRe
                 Ok(outcome) => return outcome,
                 Err(RecvTimeoutError::Disconnected) => unreachable!("the work always answers"),
                 Err(RecvTimeoutError::Timeout) => {
-                    Python::try_attach(|py| py.check_signals())
-                        .transpose()
-                        .inspect_err(|_| monitor.cancel())?;
+                    if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
+                        monitor.cancel();
+                        return Err(raised);
+                    }
                 }
             }
         }
     })
 }
 
+/// Releases the GIL, and runs `work` as [`watched`] does.
 pub fn interruptible<T: Send>(py: Python, work: impl FnOnce(&Monitor) -> Result<T> + Send) -> PyResult<T> {
     py.detach(|| watched(work))
 }

@@ -9,7 +9,7 @@ import os
 import sys
 
 from . import _native
-from .errors import Error, InputError, MachineError
+from .errors import Error, InputError, MachineError, TerrakilnWarning
 from .recipe import Recipe, examples
 from .steps import ops
 from .world import Picture, World
@@ -19,4 +19,4 @@ if sys.platform == "linux" and not {"XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", 
     os.environ.setdefault("NODEVICE_SELECT", "1")
 
 __version__: str = _native.VERSION
-__all__ = ["Error", "InputError", "MachineError", "Picture", "Recipe", "World", "examples", "ops"]
+__all__ = ["Error", "InputError", "MachineError", "Picture", "Recipe", "TerrakilnWarning", "World", "examples", "ops"]

@@ -1,11 +1,18 @@
-"""Prints `steps.pyi`."""
+"""Prints the package's two generated files, which give editors and type checkers what the Rust library declares.
 
+python -m terrakiln._stubs > bindings/python/terrakiln/steps.pyi
+python -m terrakiln._stubs options > bindings/python/terrakiln/options.py
+"""
+
+import json
+import sys
 import textwrap
 from typing import Any
 
+from . import _native
 from .steps import docstring, ops, python_name
 
-HEAD = '''\
+STEPS_HEAD = '''\
 # This file is the output of `python -m terrakiln._stubs`.
 
 import os
@@ -23,7 +30,8 @@ def python_name(name: str) -> str: ...
 def docstring(op: dict[str, Any]) -> str: ...
 
 class Steps:'''
-TYPES = {
+# The annotation for each type of an op's parameter. Any other is a str.
+PARAMETER_TYPES = {
     "integer": "SupportsIndex",
     "number": "SupportsFloat",
     "boolean": "bool",
@@ -35,21 +43,58 @@ TYPES = {
     "tables": "Sequence[Mapping[str, object]]",
 }
 
+OPTIONS_HEAD = '''\
+"""The options of outputs and views. This file is the output of `python -m terrakiln._stubs options`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypedDict
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `World.save`, `World.encode` and `World.picture`. Each is a flag of the command too."""
+'''
+# The annotation for each type of an option, but for a choice.
+OPTION_TYPES = {
+    "boolean": "bool",
+    "integer": "int",
+    "integers": "Sequence[int]",
+    "number": "float",
+    "numbers": "Sequence[float]",
+    "tiles": "int | Sequence[int]",
+    "path": "str | os.PathLike[str]",
+    "ids": "Mapping[str, int]",
+}
+
 
 def annotation(kind: dict[str, Any]) -> str:
+    """The type of an op's parameter."""
     if kind["type"] == "choice":
         return f"Literal{[int(word) if word.isdigit() else word for word in kind['choices']]}"
     if kind["type"] == "list":
         return f"Sequence[{annotation(kind['each'])}] | {annotation(kind['each'])}"
-    return TYPES.get(kind["type"], "str")
+    return PARAMETER_TYPES.get(kind["type"], "str")
 
 
 def method(op: dict[str, Any]) -> str:
+    """The stub of an op's method."""
     parameters = [f"{python_name(each['name'])}: {annotation(each)} | None = ...," for each in op["parameters"]]
     signature = textwrap.indent("\n".join(["self: _Recipe,", "/,", "*,", *parameters]), "    ")
     text = textwrap.indent('"""' + docstring(op).replace("\\", "\\\\") + '\n"""', "    ")
     return textwrap.indent(f"def {python_name(op['name'])}(\n{signature}\n) -> _Recipe:\n{text}", "    ")
 
 
+def option_key(option: dict[str, Any]) -> str:
+    """An option's key in the TypedDict, with its help."""
+    hint = f"Literal{option['choices']}" if option["type"] == "choice" else OPTION_TYPES[option["type"]]
+    if option["optional"]:
+        hint += " | None"
+    text = textwrap.fill(f'"""{option["help"]}."""', 112, break_on_hyphens=False)
+    return textwrap.indent(f"{option['name']}: {hint}\n{text}", "    ")
+
+
 if __name__ == "__main__":
-    print(HEAD + "\n" + "\n\n".join(method(op) for op in ops()))
+    if sys.argv[1:] == ["options"]:
+        print(OPTIONS_HEAD + "\n" + "\n\n".join(option_key(option) for option in json.loads(_native.options())))
+    else:
+        print(STEPS_HEAD + "\n" + "\n\n".join(method(op) for op in ops()))

@@ -1,4 +1,4 @@
-"""Python's values, in the forms that the native half takes."""
+"""Turning what users pass into the forms that the native half takes. Each function raises InputError if it cannot."""
 
 import json
 import math
@@ -12,6 +12,7 @@ from .errors import InputError
 
 
 def _plain(name: str, value: object) -> object:
+    """A value in the types that JSON has. `name` is its parameter's, for an error."""
     if isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] != 2:
         raise InputError(f"{name} cannot be an array: give that to `run`, as in fields={{'land': array}}, and name it here")
     if isinstance(value, np.ndarray | np.generic):
@@ -35,23 +36,26 @@ def _plain(name: str, value: object) -> object:
 
 
 def to_json(values: Mapping[str, object]) -> str:
-    """Leaves out what is None, which then takes its default."""
+    """The JSON of some keyword arguments. It leaves out any that is None, which then takes its default."""
     return json.dumps(_plain("", values))
 
 
 def to_text(name: str, value: object) -> str:
+    """Checks that an argument is a str. `name` is the argument's, for an error."""
     if not isinstance(value, str):
         raise InputError(f"{name} must be a str, and is of type {type(value).__name__}")
     return value
 
 
 def to_path(value: object) -> str:
+    """A str or a Path as a str that a file system can take."""
     if not isinstance(value, str | os.PathLike) or "\0" in (path := os.fsdecode(value)):
         raise InputError(f"{value!r:.80} is not a path")
     return path
 
 
 def _grid(name: str, values: ArrayLike) -> NDArray[np.generic]:
+    """An array of real numbers in two dimensions. `name` is the array's, for an error."""
     if np.ma.is_masked(values):
         raise InputError(f"{name} has masked values: fill them first")
     try:
@@ -64,12 +68,14 @@ def _grid(name: str, values: ArrayLike) -> NDArray[np.generic]:
 
 
 def to_fields(fields: Mapping[str, ArrayLike]) -> dict[str, NDArray[np.float64]]:
+    """Each field as an aligned array of float64 in row order. One that is so already is not copied."""
     if not isinstance(fields, Mapping):
         raise InputError("fields must name its arrays, as in {'height': array}")
     return {to_text("a field's name", name): np.require(_grid(name, each), np.float64, ["C", "A"]) for name, each in fields.items()}
 
 
 def to_cells(values: ArrayLike) -> NDArray[np.uint8]:
+    """The state of each cell as a byte, in row order."""
     grid = _grid("cells", values)
     with np.errstate(invalid="ignore"):
         states = np.ascontiguousarray(grid, np.uint8)

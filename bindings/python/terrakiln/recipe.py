@@ -1,4 +1,4 @@
-"""Recipes."""
+"""Recipes, which describe a world and run to make it."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._values import to_cells, to_fields, to_json, to_path, to_text
-from .errors import InputError
+from .errors import InputError, TerrakilnWarning
 from .steps import Steps
 from .world import World
 
@@ -60,6 +60,7 @@ class Recipe(Steps):
 
     @classmethod
     def _of(cls, native: _native.Recipe) -> Recipe:
+        """Wraps a native recipe."""
         recipe = cls.__new__(cls)
         recipe._recipe = native
         return recipe
@@ -76,7 +77,7 @@ class Recipe(Steps):
         if not os.path.isfile(name) and (text := dict(_native.examples()).get(name.lower())):
             return cls.parse(text)
         if os.path.isdir(name) or not (os.path.exists(name) or os.path.splitext(name)[1]):
-            raise InputError(f"`{name}` is not a file or an example ({', '.join(examples())})")
+            raise InputError(f"`{name}` is not a file or an example ({', '.join(examples())})", "unknown_name")
         return cls._of(_native.Recipe.open(os.path.abspath(name)))
 
     def replace(
@@ -89,7 +90,7 @@ class Recipe(Steps):
         sea_level: SupportsFloat | None = None,
         climate: Climate | None = None,
     ) -> Recipe:
-        """The same steps with another seed, size, scale, sea level or climate."""
+        """A recipe with these steps and another seed, size, scale, sea level or climate."""
         values = {"size": size, "seed": seed, "extent": extent, "cell_size": cell_size, "sea_level": sea_level, "climate": climate}
         return self._of(self._recipe.with_values(to_json(values)))
 
@@ -99,6 +100,7 @@ class Recipe(Steps):
 
     def set(self, number: int, /, **parameters: object) -> Recipe:
         """The recipe with some parameters of one step changed. Steps count from 1, and None gives the default."""
+        # `to_json` leaves out None, and the native half takes an empty text to mean the default.
         unset = {name: "" for name, value in parameters.items() if value is None}
         return self._of(self._recipe.with_step_values(number, to_json(parameters | unset)))
 
@@ -113,7 +115,7 @@ class Recipe(Steps):
         return self._recipe.ops
 
     def to_dict(self) -> dict[str, Any]:
-        """Its keys, and under `step` the parameters that each step was given."""
+        """The recipe's keys, and under `step` the parameters that each step was given."""
         values: dict[str, Any] = json.loads(self._recipe.canonical())
         return values
 
@@ -131,16 +133,18 @@ class Recipe(Steps):
             fields: arrays [y, x] to start from, by name, of which `height` is one
             cells: an array [y, x] of states to start from
         """
-        given = {} if fields is None else to_fields(fields)
-        world, cautions = self._recipe.run(to_text("backend", backend), given, None if cells is None else to_cells(cells))
-        for caution in cautions:
-            warnings.warn(caution, stacklevel=2)
+        field_arrays = {} if fields is None else to_fields(fields)
+        cell_array = None if cells is None else to_cells(cells)
+        world, warnings_json = self._recipe.run(to_text("backend", backend), field_arrays, cell_array)
+        for each in json.loads(warnings_json):
+            warnings.warn(TerrakilnWarning(each["message"], each["kind"], each["step"], each["parameter"]), stacklevel=2)
         return World(world, self._recipe)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes it as TOML, with its paths made relative to the new file."""
-        if not (name := to_path(path)).lower().endswith(".toml"):
-            raise InputError(f"cannot write {name}: a recipe is saved as .toml, and what it makes by `run().save(…)`")
+        """Writes the recipe as TOML, with its paths made relative to the new file."""
+        name = to_path(path)
+        if not name.lower().endswith(".toml"):
+            raise InputError(f"cannot write {name}: a recipe is saved as .toml, and what it makes by `run().save(…)`", "output")
         self._recipe.save(name)
 
     def __str__(self) -> str:

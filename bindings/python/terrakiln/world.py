@@ -1,4 +1,4 @@
-"""What a recipe makes."""
+"""Worlds, which are what a recipe makes: reading their arrays, and writing them as files."""
 
 from __future__ import annotations
 
@@ -6,54 +6,23 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypedDict
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._values import to_json, to_path, to_text
-from .errors import MachineError
+from .errors import MachineError, TerrakilnWarning
+from .options import Options
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+# The default size of `World.picture`, in pixels, which fits a notebook's column.
 NOTEBOOK_RESOLUTION = (960, 540)
-
-
-class Options(TypedDict, total=False):
-    """What some outputs take."""
-
-    range: Sequence[float] | None
-    crop: bool
-    tiles: int | Sequence[int]
-    shared_edges: bool
-    fast_exr: bool
-    mesh: int | None
-    mesh_error: float | None
-    mesh_objects: Literal["auto", "nodes", "merged", "instanced", "none"]
-    engine_size: int | None
-    frames: int
-    floor: int | None
-    resolution: Sequence[int]
-    tileset: str | os.PathLike[str] | None
-    tile_size: int
-    tile_margin: int
-    tile_spacing: int
-    tile_ids: Mapping[str, int]
-    flat: bool
-    edges: bool
-    partition: bool
-    exaggeration: float
-    sun: Sequence[float]
-    yaw: float
-    pitch: float
-    zoom: float
-    offset: Sequence[float]
-    stand: Sequence[float] | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,12 +94,13 @@ class World:
         return summary
 
     def _write(self, target: str | os.PathLike[str], options: Options, in_memory: bool) -> dict[str, bytes]:
-        # Only a str can name the content too.
+        """Writes an output and gives its warnings. Returns its files if they are wanted `in_memory`."""
+        # Only a str can name the content too. A Path starts with `./`, so that `seed=7.rle` is read as a file.
         name = to_path(target) if isinstance(target, str) else os.path.join(os.curdir, to_path(target))
-        notes, files = self._world.save(self._recipe, name, to_json(options), in_memory)
+        notes, files = self._world.save(name, to_json(options), in_memory)
         for note in map(str.strip, notes):
             if note.startswith(("warning: ", "note: ")):
-                warnings.warn(note.partition(": ")[2], stacklevel=3)
+                warnings.warn(TerrakilnWarning(note.partition(": ")[2], "output"), stacklevel=3)
         return {path.as_posix(): content for path, content in files.items()}
 
     def save(self, target: str | os.PathLike[str], **options: Unpack[Options]) -> None:
@@ -139,21 +109,21 @@ class World:
         Args:
             target: a file, as in `alps.glb` or `floor-{floor}.tmx`, or its content too, as in `unreal=alps`,
                 `normal=normals.png`, `field:road=road.png` or `view=alps.png`
-            options: range, crop, tiles, shared_edges, fast_exr, mesh, mesh_error, mesh_objects, engine_size, frames,
-                floor, resolution, tileset, tile_size, tile_margin, tile_spacing and tile_ids; and for a view flat, edges,
-                partition, exaggeration, sun, yaw, pitch, zoom, offset and stand
+            options: the command's options for outputs and views, which `terrakiln.options.Options` describes
         """
-        self._write(target, options, False)
+        self._write(target, options, in_memory=False)
 
     def encode(self, target: str | os.PathLike[str], **options: Unpack[Options]) -> dict[str, bytes]:
         """The files that `save` would write, by their paths. It touches no disk."""
-        return self._write(target, options, True)
+        return self._write(target, options, in_memory=True)
 
     def picture(self, **options: Unpack[Options]) -> Picture:
-        """Draws it as the viewer would, which needs an adapter. It takes the options of `save`."""
-        return Picture(self._write("view=view.png", {"resolution": NOTEBOOK_RESOLUTION, **options}, True)["view.png"])
+        """Draws the world as the viewer would, which needs an adapter. It takes the options of `save`."""
+        files = self._write("view=view.png", {"resolution": NOTEBOOK_RESOLUTION, **options}, in_memory=True)
+        return Picture(files["view.png"])
 
     def _repr_png_(self) -> bytes:
+        """The picture that a notebook shows: the view, or a flat map if there is no adapter."""
         content, floor = self._world.flat_picture()
         try:
             return self.picture(flat=content == "cells").png

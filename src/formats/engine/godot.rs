@@ -21,15 +21,15 @@ use super::scenery::OBJECTS_CSV;
 use super::surface::Diagonal;
 use super::{Conventions, Layout, Settings};
 use crate::base::{Files, Format, Grid, Result, Size, Transaction, files, refuse};
-use crate::formats::height::{self, Encoding};
 use crate::formats::manifest::Listing;
+use crate::formats::raster::{self, Encoding};
 use crate::formats::tiling::Tiling;
 use crate::formats::{Notes, Options};
 use crate::import::heightmap::ENGINE_MANIFEST;
 
 pub(super) const CONVENTIONS: Conventions = Conventions {
     height_file: "height.exr",
-    normal_encoding: Encoding::Colour(false),
+    normal_encoding: Encoding::Colour,
     // Terrain3D adds a colour map's alpha, less a half, to the ground's roughness.
     colour_encoding: Encoding::ColourWithAlpha(128),
     diagonal: Diagonal::NorthWestToSouthEast,
@@ -41,12 +41,13 @@ pub(super) const CONVENTIONS: Conventions = Conventions {
 };
 
 /// The sides of a region, in points, in our order of preference. The first is Terrain3D's default.
-const REGION_SIZES: [u32; 5] = [256, 128, SMALLEST_REGION, 512, 1024];
-const SMALLEST_REGION: u32 = 64;
+const REGION_SIZES: [u32; 5] = [256, 128, MIN_REGION_SIZE, 512, 1024];
+/// The side of Terrain3D's smallest region, in points.
+const MIN_REGION_SIZE: u32 = 64;
 /// How many regions there is room for, east or south of the origin.
-const MOST_REGIONS: u32 = 16;
+const MAX_REGIONS: u32 = 16;
 /// The longest side, in points. A square of this side is also the largest image that Godot loads.
-const LONGEST_SIDE: u32 = 16_384;
+const MAX_SIDE: u32 = 16_384;
 /// The importer holds its position to this distance from the origin.
 const FARTHEST_IMPORT_POSITION: i64 = 8192;
 
@@ -56,9 +57,10 @@ const SPACING_LIMITS: [f64; 2] = [0.25, 100.0];
 const SPACING_STEPS_PER_METRE: f64 = 20.0;
 /// Godot's inspector rounds `import_scale` to thousandths.
 const SCALE_STEPS: f64 = 1000.0;
-/// Heights stay true if the spacing changes the ground's width by less than this share, which no slope would show.
-const UNSEEN_CHANGE: f64 = 0.005;
+/// Heights stay true if the spacing changes the ground's width by less than this fraction, which no slope would show.
+const NEGLIGIBLE_CHANGE: f64 = 0.005;
 
+/// The name of the control map, which holds a word of flags for each point.
 const CONTROL: &str = "control.exr";
 /// The bit of a control map that lets Terrain3D choose a point's textures. It is set in a new region.
 const AUTOSHADER_BIT: u32 = 1;
@@ -73,7 +75,7 @@ pub(super) fn layout(from: Size, options: &Options) -> Result<Layout> {
     let longer = from.sides().max_element();
     let size = if let Some(tile_side) = options.engine_size {
         let tiles_along = tiles[usize::from(from.height > from.width)];
-        let most = LONGEST_SIDE / tiles_along;
+        let most = MAX_SIDE / tiles_along;
         if !(2..=most).contains(&tile_side) {
             refuse!("godot does not take a size of {tile_side}: give one from 2 to {most}");
         }
@@ -81,7 +83,7 @@ pub(super) fn layout(from: Size, options: &Options) -> Result<Layout> {
     } else {
         let smaller = from.scaled((longer - 1).max(2));
         let fills_regions = region_size(smaller, tiles).is_ok_and(|region| !has_margin(smaller, region));
-        if fills_regions || longer > LONGEST_SIDE { smaller } else { from }
+        if fills_regions || longer > MAX_SIDE { smaller } else { from }
     };
     let region = region_size(size, tiles)?;
     let [width, height] = regions(size, region).to_array();
@@ -105,7 +107,7 @@ fn region_size(size: Size, tiles: UVec2) -> Result<u32> {
     // Each tile needs a region with some ground in it, which takes two points.
     let fits = |region: &u32| {
         let with_ground = (size.sides() - 1).map(|cells| cells.div_ceil(*region));
-        regions(size, *region).max_element() <= MOST_REGIONS && with_ground.cmpge(tiles).all()
+        regions(size, *region).max_element() <= MAX_REGIONS && with_ground.cmpge(tiles).all()
     };
     let best = REGION_SIZES.into_iter().filter(fits).min_by_key(|region| {
         let has_unequal_tiles = regions(size, *region) % tiles != UVec2::ZERO;
@@ -113,8 +115,7 @@ fn region_size(size: Size, tiles: UVec2) -> Result<u32> {
         (has_margin(size, *region), has_unequal_tiles, excess)
     });
     let Some(region) = best else {
-        let least =
-            size.sides().max_element().div_ceil(MOST_REGIONS).next_power_of_two().max(SMALLEST_REGION);
+        let least = size.sides().max_element().div_ceil(MAX_REGIONS).next_power_of_two().max(MIN_REGION_SIZE);
         refuse!(
             "godot's {}x{} tiles do not fit a ground of {size}: each needs a region of its own, and this ground's \
              regions have at least {least} points a side; use fewer tiles",
@@ -125,6 +126,7 @@ fn region_size(size: Size, tiles: UVec2) -> Result<u32> {
     Ok(region)
 }
 
+/// Whether there is a margin, which only a control map can hide.
 fn needs_control_map(layout: &Layout) -> bool {
     layout.padded_size != layout.size
 }
@@ -138,7 +140,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2) -> Result<Settings> {
         (true_spacing.clamp(least, most) * SPACING_STEPS_PER_METRE).round() / SPACING_STEPS_PER_METRE;
     let mut import_scale = 1.0;
     let width_scale = vertex_spacing / true_spacing;
-    if (width_scale - 1.0).abs() >= UNSEEN_CHANGE {
+    if (width_scale - 1.0).abs() >= NEGLIGIBLE_CHANGE {
         import_scale = (width_scale * SCALE_STEPS).round().max(1.0) / SCALE_STEPS;
         let kind = if (least..=most).contains(&true_spacing) { "note" } else { "warning" };
         notes.push(format!(
@@ -152,7 +154,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2) -> Result<Settings> {
         let last_start = cuts.last().map_or(0, |cut| cut.start as i64);
         (FARTHEST_IMPORT_POSITION - last_start).min(0)
     });
-    let mut typed = json!({
+    let mut dialog = json!({
         "region_size": region_size(layout.size, layout.tiling.counts().into())?,
         "import_position": origin,
         "import_scale": import_scale,
@@ -162,7 +164,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2) -> Result<Settings> {
         "world_background": "None",
     });
     if needs_control_map(layout) {
-        typed["control_file_name"] = CONTROL.into();
+        dialog["control_file_name"] = CONTROL.into();
         notes.push(format!(
             "  note: import {CONTROL} too, which hides the margin that fills the last regions"
         ));
@@ -178,7 +180,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2) -> Result<Settings> {
         facts
     });
     Ok(Settings {
-        typed,
+        dialog,
         tiles: tiles.collect(),
         step: DVec2::splat(vertex_spacing),
         height_scale: import_scale,
@@ -202,7 +204,7 @@ pub(super) fn extra_paths(layout: &Layout, folder: &Path, files: &Files) -> Vec<
 /// Writes the control map if there is a margin to hide, and the import settings of the objects' CSV.
 pub(super) fn save_extras(layout: &Layout, folder: &Path, out: &mut Transaction) -> Result<Notes> {
     if needs_control_map(layout) {
-        height::save(
+        raster::save(
             &control_map(layout)?,
             Encoding::ExrBits,
             &folder.join(CONTROL),
@@ -234,6 +236,7 @@ fn control_map(layout: &Layout) -> Result<Grid> {
     Ok(control)
 }
 
+/// The file in which Godot keeps the import settings of the objects' CSV.
 fn csv_settings_path(folder: &Path) -> PathBuf {
     folder.join(OBJECTS_CSV).with_added_extension("import")
 }
@@ -269,7 +272,7 @@ mod tests {
                 let from = Size { width, height };
                 let layout = layout(from, &Options { tiles, ..Options::default() }).unwrap();
                 let settings = settings(&layout, DVec2::splat(30.0)).unwrap();
-                let region = settings.typed["region_size"].as_i64().unwrap();
+                let region = settings.dialog["region_size"].as_i64().unwrap();
                 assert!(from.sides().max_element() - layout.size.sides().max_element() <= 1);
                 for (tile, facts) in layout.padded_tiling().tiles().zip(&settings.tiles) {
                     for (axis, range) in tile.area.iter().enumerate() {

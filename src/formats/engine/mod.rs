@@ -21,16 +21,18 @@ use serde_json::{Value, json};
 
 use self::surface::{Diagonal, Surface};
 use super::ground::Ground;
-use super::height::{self, Encoding};
+use super::raster::{self, Encoding};
 use super::tiling::Tiling;
-use super::{Content, Forecast, Notes, Options, manifest};
+use super::{Forecast, Notes, Options, Paths, manifest};
 use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::{Choice, Files, Result, Size, Transaction, choice};
 use crate::compute::Field;
 use crate::import::heightmap::ENGINE_MANIFEST;
 
+/// The name of the normal map.
 const NORMAL: &str = "normal.png";
+/// The name of the splat map, which has the weights of grass, slope and rock as its red, green and blue.
 const SPLAT: &str = "splat.png";
 /// The red, green and blue of the splat map, each as a picture of its own.
 const WEIGHTS: [&str; 3] = ["weight_grass.png", "weight_slope.png", "weight_rock.png"];
@@ -40,8 +42,9 @@ choice! {
 }
 
 impl Engine {
-    pub fn of(content: Content) -> Option<Self> {
-        Self::ALL.iter().copied().find(|engine| engine.name() == content.facts().name)
+    /// Whether the engine takes heights as 16-bit codes, and not as true heights.
+    pub fn takes_codes(self) -> bool {
+        self != Self::Godot
     }
 
     fn conventions(self) -> &'static Conventions {
@@ -55,6 +58,7 @@ impl Engine {
 
 /// What an engine expects of every export.
 struct Conventions {
+    /// The name of the heightmap, whose extension is that of the format which the engine imports.
     height_file: &'static str,
     normal_encoding: Encoding<'static>,
     colour_encoding: Encoding<'static>,
@@ -90,7 +94,7 @@ impl Layout {
 /// The numbers to type into an engine, and where they put the ground.
 struct Settings {
     /// A JSON object of the numbers, named after the importer's fields.
-    typed: Value,
+    dialog: Value,
     /// The manifest's entry for each tile.
     tiles: Vec<Value>,
     /// The distance between points, eastwards and southwards, in the engine's unit.
@@ -103,15 +107,17 @@ struct Settings {
     notes: Notes,
 }
 
-/// One folder for one engine.
-pub struct Export {
+/// The plan of one folder for one engine, from which its files are listed and written.
+pub struct EngineFolder {
     engine: Engine,
     layout: Layout,
+    /// Whether an EXR is written with no compression.
     fast_exr: bool,
+    /// The file system that the folder is on.
     files: Files,
 }
 
-impl Export {
+impl EngineFolder {
     /// Works out how a grid of size `from` goes to an engine, and refuses options that the engine cannot take.
     pub fn new(engine: Engine, from: Size, options: &Options) -> Result<Self> {
         let layout = match engine {
@@ -128,7 +134,7 @@ impl Export {
     }
 
     /// The files that [`save`](Self::save) would write.
-    pub fn paths(&self, folder: &Path, forecast: &Forecast) -> Vec<PathBuf> {
+    pub fn paths(&self, folder: &Path, forecast: &Forecast) -> Paths {
         let tiled = |file: &str| self.layout.tiling.paths(&folder.join(file));
         let mut paths = self.height_paths(folder);
         paths.extend(tiled(NORMAL));
@@ -140,10 +146,10 @@ impl Export {
             paths.extend(godot::extra_paths(&self.layout, folder, &self.files));
         }
         paths.extend(self.scenery_paths(folder, forecast));
-        paths.push(folder.join(ENGINE_MANIFEST));
-        paths
+        Paths { own: paths, manifest: Some(folder.join(ENGINE_MANIFEST)), ..Paths::default() }
     }
 
+    /// Writes and commits the folder. `from` is the ground at the world's own size.
     pub async fn save(
         &self,
         from: &Ground,
@@ -159,20 +165,20 @@ impl Export {
         let spacing = ground.spacing;
         let [min, mut max] = ground.range;
         // Unreal and Unity scale the codes by the range, and cannot work with a scale of 0.
-        if max <= min && engine != Engine::Godot {
+        if max <= min && engine.takes_codes() {
             max = min + 1.0;
         }
         let range = [min, max];
         let (encoding, settings) = match engine {
-            Engine::Unreal => (Encoding::Codes { range, spacing }, unreal::settings(layout, spacing, range)),
-            Engine::Unity => (Encoding::SouthFirst(range), unity::settings(layout, spacing, range)),
+            Engine::Unreal => (Encoding::Png16 { range, spacing }, unreal::settings(layout, spacing, range)),
+            Engine::Unity => (Encoding::Raw16SouthFirst { range }, unity::settings(layout, spacing, range)),
             Engine::Godot => {
-                (Encoding::Exr { is_fast: self.fast_exr, spacing }, godot::settings(layout, spacing)?)
+                (Encoding::Exr { is_uncompressed: self.fast_exr, spacing }, godot::settings(layout, spacing)?)
             }
         };
 
         let heights = ground.heights.read().await?;
-        height::save(&heights, encoding, &height_path, &layout.padded_tiling(), &mut out)?;
+        raster::save(&heights, encoding, &height_path, &layout.padded_tiling(), &mut out)?;
         let surface = Surface { heights: &heights, encoding, spacing, diagonal: conventions.diagonal };
         self.save_lists(land, &surface, &settings, folder, &mut out).await?;
         drop(heights);
@@ -203,7 +209,7 @@ impl Export {
         path: &Path,
         out: &mut Transaction,
     ) -> Result<()> {
-        height::save(&*field.read().await?, encoding, path, &self.layout.tiling, out)
+        raster::save(&*field.read().await?, encoding, path, &self.layout.tiling, out)
     }
 
     /// Writes the maps that come from the ground's slope: its normals, and the splat map with its three weights.
@@ -215,14 +221,14 @@ impl Export {
         let splat = ground.map(MapKind::Splat).await?;
         let weights = splat.read().await?;
         for (channel, file) in WEIGHTS.into_iter().enumerate() {
-            height::save(&weights, Encoding::Channel(channel), &folder.join(file), &self.layout.tiling, out)?;
+            raster::save(&weights, Encoding::Channel(channel), &folder.join(file), &self.layout.tiling, out)?;
         }
         drop(weights);
         let path = folder.join(SPLAT);
         match self.engine {
             Engine::Unreal => Ok(()),
             Engine::Unity => unity::save_splat(&self.layout, &splat, &mut ground.executor, &path, out).await,
-            Engine::Godot => self.save_field(splat, Encoding::Colour(false), &path, out).await,
+            Engine::Godot => self.save_field(splat, Encoding::Colour, &path, out).await,
         }
     }
 
@@ -231,7 +237,7 @@ impl Export {
         let Size { width, height } = self.layout.size;
         let mut facts =
             json!({ "engine": self.engine.name(), "width": width, "height": height, "min": min, "max": max });
-        for (key, value) in settings.typed.as_object().into_iter().flatten() {
+        for (key, value) in settings.dialog.as_object().into_iter().flatten() {
             facts[key] = value.clone();
         }
         facts["sea_level"] = json!(land.sea_level.map(|level| level * settings.height_scale));
@@ -249,7 +255,7 @@ impl Export {
                 "  note: {from} was resampled to {size} for {engine}; the option `engine_size` sets this"
             ));
         }
-        for (key, value) in settings.typed.as_object().into_iter().flatten() {
+        for (key, value) in settings.dialog.as_object().into_iter().flatten() {
             // The engines keep these numbers in 32 bits, so more digits are only more to type.
             let shown = match value.as_f64() {
                 Some(number) if value.is_f64() => format!("{:?}", number as f32),

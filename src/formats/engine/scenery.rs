@@ -6,31 +6,34 @@ use glam::{DAffine3, DVec2};
 use serde_json::Value;
 
 use super::surface::Surface;
-use super::{Export, Settings};
+use super::{EngineFolder, Settings};
 use crate::art::land::{Land, ResampleWater};
 use crate::base::{Fixed, Result, Transaction};
 use crate::compute::measure::Extremes;
 use crate::formats::ground::Ground;
-use crate::formats::height::{self, Encoding};
-use crate::formats::materials::Maps;
+use crate::formats::materials::WeightMaps;
 use crate::formats::placed::{self, Axes};
+use crate::formats::raster::{self, Encoding};
 use crate::formats::{Forecast, draped};
 
+// The names of the files in the folder.
 const COLOUR: &str = "colour.png";
 const WATER_DEPTH: &str = "water_depth.png";
 const LINES: &str = "lines.json";
 const OBJECTS_JSON: &str = "objects.json";
 pub const OBJECTS_CSV: &str = "objects.csv";
 
-impl Export {
-    fn material_maps<'a>(&'a self, folder: &'a Path) -> Maps<'a> {
-        Maps { folder, prefix: "material", tiling: &self.layout.tiling }
+impl EngineFolder {
+    fn material_maps<'a>(&'a self, folder: &'a Path) -> WeightMaps<'a> {
+        WeightMaps { folder, prefix: "material", tiling: &self.layout.tiling }
     }
 
+    /// The name of the file with the height of the water's surface, which has the heightmap's format.
     fn water_surface_file(&self) -> String {
         self.engine.conventions().height_file.replace("height", "water_surface")
     }
 
+    /// The files that the functions here would write.
     pub(super) fn scenery_paths(&self, folder: &Path, forecast: &Forecast) -> Vec<PathBuf> {
         let tiled = |file: &str| self.layout.tiling.paths(&folder.join(file));
         let mut paths = tiled(COLOUR);
@@ -57,7 +60,7 @@ impl Export {
         drop(coats);
         let colour = ground.fitted(colour).await?;
         let encoding = self.engine.conventions().colour_encoding;
-        height::save(
+        raster::save(
             &*colour.read().await?,
             encoding,
             &folder.join(COLOUR),
@@ -81,7 +84,7 @@ impl Export {
         let [_, deepest] = ground.executor.reduce(&Extremes, &[water]).await?;
         // A range of depths may not be empty, even if nothing is wet.
         let deepest = Fixed(deepest.0.max(1)).to_f64();
-        let depth_encoding = Encoding::Codes { range: [0.0, deepest], spacing: ground.spacing };
+        let depth_encoding = Encoding::Png16 { range: [0.0, deepest], spacing: ground.spacing };
         for (is_surface, encoding, file) in
             [(true, height_encoding, &*self.water_surface_file()), (false, depth_encoding, WATER_DEPTH)]
         {
@@ -104,7 +107,7 @@ impl Export {
     ) -> Result<()> {
         let axes = self.axes(settings, surface.spacing);
         let lines = draped::lines(land, |place| surface.height_at(place)).await?;
-        out.write(&folder.join(LINES), |out| placed::lines(&lines, &axes, out))?;
+        out.write(&folder.join(LINES), |out| placed::lines_json(&lines, &axes, out))?;
 
         let mut stands = land.stands().await?;
         draped::stand_objects(&mut stands, |place| surface.height_at(place));

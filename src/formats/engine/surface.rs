@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use crate::base::Grid;
-use crate::formats::height::Encoding;
+use crate::formats::raster::Encoding;
 
 /// The line along which each cell is split into two triangles.
 #[derive(Clone, Copy)]
@@ -46,6 +46,7 @@ impl Surface<'_> {
         }
     }
 
+    /// The height that the engine reads for a point.
     fn written_height(&self, point: UVec2) -> f64 {
         let index = point.y as usize * self.heights.size.width as usize + point.x as usize;
         self.encoding.written_height(self.heights.signed()[index])

@@ -11,14 +11,14 @@ use super::surface::Diagonal;
 use super::{Conventions, Layout, Settings};
 use crate::base::{Result, Size, Transaction, refuse};
 use crate::compute::{Executor, Field, ResampleBytes};
-use crate::formats::height::{self, Encoding};
+use crate::formats::raster::{self, Encoding};
 use crate::formats::tiling::Tiling;
 use crate::formats::{Notes, Options};
 
 pub(super) const CONVENTIONS: Conventions = Conventions {
     height_file: "height.raw",
-    normal_encoding: Encoding::Colour(false),
-    colour_encoding: Encoding::Colour(false),
+    normal_encoding: Encoding::Colour,
+    colour_encoding: Encoding::Colour,
     diagonal: Diagonal::SouthWestToNorthEast,
     directions: [DVec3::X, DVec3::NEG_Z, DVec3::Y],
     turn: 360.0,
@@ -69,7 +69,7 @@ fn resolution(layout: &Layout) -> u32 {
 /// the first and last codes, all in metres.
 pub(super) fn settings(layout: &Layout, spacing: DVec2, [min, max]: [f64; 2]) -> Settings {
     let extent = spacing * f64::from(resolution(layout) - 1);
-    let typed = json!({
+    let dialog = json!({
         "depth": "Bit 16",
         "resolution": resolution(layout),
         "byte_order": "Windows",
@@ -88,7 +88,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2, [min, max]: [f64; 2]) ->
     });
     let north_west = DVec3::Z * layout.size.spans().y * spacing.y;
     Settings {
-        typed,
+        dialog,
         tiles: tiles.collect(),
         step: spacing,
         height_scale: 1.0,
@@ -111,5 +111,5 @@ pub(super) async fn save_splat(
     let size = joined(resolution(layout) - 1, tiles.into());
     let resampled = executor.make(&ResampleBytes, &[splat], size).await?;
     let tiling = Tiling::new(size, tiles, true);
-    height::save(&*resampled.read().await?, Encoding::ColourWithAlpha(0), path, &tiling, out)
+    raster::save(&*resampled.read().await?, Encoding::ColourWithAlpha(0), path, &tiling, out)
 }

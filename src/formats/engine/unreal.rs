@@ -14,15 +14,15 @@ use serde_json::json;
 use super::surface::Diagonal;
 use super::{Conventions, Layout, Settings};
 use crate::base::{Result, Size, refuse};
-use crate::formats::height::{Encoding, TOP_CODE};
+use crate::formats::raster::{Encoding, TOP_CODE};
 use crate::formats::tiling::Tiling;
 use crate::formats::{Notes, Options};
 
 pub(super) const CONVENTIONS: Conventions = Conventions {
     height_file: "height.png",
     // Unreal's normal maps have green towards the south.
-    normal_encoding: Encoding::Colour(true),
-    colour_encoding: Encoding::Colour(false),
+    normal_encoding: Encoding::ColourWithGreenInverted,
+    colour_encoding: Encoding::Colour,
     diagonal: Diagonal::NorthWestToSouthEast,
     directions: DVec3::AXES,
     turn: 360.0,
@@ -36,10 +36,11 @@ const RECOMMENDED_SIDES: [u32; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];
 /// The quads along a component's side, which is one or two sections of 7, 15, 31, 63, 127 or 255.
 const COMPONENT_QUADS: [u32; 12] = [7, 14, 15, 30, 31, 62, 63, 126, 127, 254, 255, 510];
 /// The most components along a side that Unreal 5 takes.
-const MOST_COMPONENTS: u32 = 256;
+const MAX_COMPONENTS: u32 = 256;
 /// The most components along a side that Unreal 4 takes, and that a recommended size has.
-const USUAL_COMPONENTS: u32 = 32;
+const MAX_RECOMMENDED_COMPONENTS: u32 = 32;
 
+/// Unreal's unit is the centimetre, and our lengths are taken to be metres.
 const CENTIMETRES_PER_METRE: f64 = 100.0;
 /// The 16-bit code that lies at the height of the landscape's location.
 const MIDDLE_CODE: f64 = 32_768.0;
@@ -119,7 +120,7 @@ fn best_size(wanted: UVec2, divisors: UVec2, is_allowed: impl Fn(UVec2) -> bool)
     let (_, size) = allowed.min_by_key(|(quads, size)| {
         let points_lost = wanted.saturating_sub(size.sides()).element_sum();
         let components = size.sides().max_element() / quads;
-        (points_lost, components.max(USUAL_COMPONENTS), size.area())
+        (points_lost, components.max(MAX_RECOMMENDED_COMPONENTS), size.area())
     })?;
     Some(size)
 }
@@ -127,7 +128,7 @@ fn best_size(wanted: UVec2, divisors: UVec2, is_allowed: impl Fn(UVec2) -> bool)
 /// The first side of at least `wanted` points, or else the longest, that is a row of components of this many `quads` and
 /// a multiple of `divisor`.
 fn next_side(quads: u32, wanted: u32, divisor: u32) -> Option<u32> {
-    let sides = (1..=MOST_COMPONENTS).map(|components| components * quads + 1);
+    let sides = (1..=MAX_COMPONENTS).map(|components| components * quads + 1);
     let mut sides = sides.filter(|side| *side <= Size::MAX_HEIGHTS_SIDE && side.is_multiple_of(divisor));
     sides.clone().find(|side| *side >= wanted).or_else(|| sides.next_back())
 }
@@ -139,7 +140,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2, [min, max]: [f64; 2]) ->
     let centimetres_per_code = CENTIMETRES_PER_METRE * (max - min) / TOP_CODE;
     // The dialog's location is the landscape's centre, in whole quads from its corner. Its Y scale is tied to its X scale.
     let centre = (layout.size.spans() / 2.0).floor() * step.x;
-    let typed = json!({
+    let dialog = json!({
         "location_x": centre.x,
         "location_y": centre.y,
         "location_z": CENTIMETRES_PER_METRE * min + MIDDLE_CODE * centimetres_per_code,
@@ -170,7 +171,7 @@ pub(super) fn settings(layout: &Layout, spacing: DVec2, [min, max]: [f64; 2]) ->
         facts
     });
     let tiles = tiles.collect();
-    Settings { typed, tiles, step, height_scale: CENTIMETRES_PER_METRE, north_west: DVec3::ZERO, notes }
+    Settings { dialog, tiles, step, height_scale: CENTIMETRES_PER_METRE, north_west: DVec3::ZERO, notes }
 }
 
 #[cfg(test)]

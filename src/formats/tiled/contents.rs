@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::object_ids::ObjectIds;
 use super::palette::Palette;
-use super::{listed, merged, object, property};
+use super::parts::{merged, object, property, with_properties};
 use crate::art::tiles::Face;
 use crate::dungeon::{Dungeon, Marker, Rect, Thing};
 
@@ -20,8 +20,8 @@ fn kind(properties: &Map<String, Value>) -> Option<&str> {
 }
 
 /// The gid of the tile for an object's name, or else for its kind.
-fn picture(palette: &Palette, name: &str, kind: Option<&str>) -> Option<u32> {
-    [name].into_iter().chain(kind).find_map(|class| palette.figure(Face::of_thing(class), class))
+fn object_gid(palette: &Palette, name: &str, kind: Option<&str>) -> Option<u32> {
+    [name].into_iter().chain(kind).find_map(|class| palette.figure_gid(Face::of_thing(class), class))
 }
 
 /// The things as objects: tile objects where there is a tile for them, and otherwise squares.
@@ -33,14 +33,17 @@ pub fn things(map: &Dungeon, palette: &Palette, ids: &ObjectIds) -> impl ExactSi
             own.push(property("prefab", (*index).into()));
         }
         let kind = kind(properties);
-        match *gids.entry((name, kind)).or_insert_with(|| picture(palette, name, kind)) {
+        match *gids.entry((name, kind)).or_insert_with(|| object_gid(palette, name, kind)) {
             Some(gid) => {
-                let more = merged(json!({ "gid": gid }), listed(own));
+                let more = merged(json!({ "gid": gid }), with_properties(own));
                 object("thing", name, palette.tile_object_place(gid, *at), more)
             }
-            None => {
-                object("thing", name, palette.in_pixels(Rect { x: at[0], y: at[1], w: 1, h: 1 }), listed(own))
-            }
+            None => object(
+                "thing",
+                name,
+                palette.in_pixels(Rect { x: at[0], y: at[1], w: 1, h: 1 }),
+                with_properties(own),
+            ),
         }
     })
 }
@@ -49,7 +52,7 @@ pub fn things(map: &Dungeon, palette: &Palette, ids: &ObjectIds) -> impl ExactSi
 /// tileset has a tile for it, and otherwise a rectangle.
 pub fn marker(marker: &Marker, palette: &Palette, ids: &ObjectIds) -> Value {
     let Marker { name, area, has_tile, polygon, polyline, properties } = marker;
-    let own = listed(ids.properties(properties));
+    let own = with_properties(ids.properties(properties));
     let place @ [left, top, ..] = palette.in_pixels(*area);
     let shapes = [("polygon", polygon), ("polyline", polyline)];
     if let Some((shape, points)) = shapes.into_iter().find(|(_, points)| !points.is_empty()) {
@@ -68,7 +71,7 @@ pub fn marker(marker: &Marker, palette: &Palette, ids: &ObjectIds) -> Value {
     }
     if *has_tile
         && !palette.is_built_in()
-        && let Some(gid) = picture(palette, name, kind(properties))
+        && let Some(gid) = object_gid(palette, name, kind(properties))
     {
         let place = palette.tile_object_place(gid, [area.x, area.y]);
         return object("marker", name, place, merged(json!({ "gid": gid }), own));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 
 use super::object_ids::ObjectIds;
-use super::{listed, merged};
+use super::parts::{merged, with_properties};
 use crate::dungeon::references::Part;
 use crate::dungeon::{Dungeon, Label};
 
@@ -40,6 +40,6 @@ impl<'a> Labels<'a> {
         let mut properties = object["properties"].as_array().cloned().unwrap_or_default();
         added.retain(|name, _| properties.iter().all(|property| property["name"] != *name));
         properties.extend(self.ids.properties(&added));
-        merged(object, listed(properties))
+        merged(object, with_properties(properties))
     }
 }

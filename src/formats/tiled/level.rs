@@ -1,89 +1,130 @@
 //! An asteroid level as a Tiled map.
+//!
+//! The map has only object layers, and a pixel is one of the level's units. Its tileset is the asteroids' sprites,
+//! which are written to a folder beside it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use super::{Map, companion, merged, object, properties, reference};
-use crate::asteroids::{Asteroid, Debris, Entity, Level};
-use crate::base::{Result, Transaction, turn};
-use crate::compute::Backend;
-use crate::formats::{Notes, Options, sprites};
-use crate::ops::Layer;
+use super::map::Map;
+use super::parts::{merged, object, properties};
+use super::{companion, path_text, write_map};
+use crate::asteroids::{Asteroid, Level};
+use crate::base::{Result, turn};
+use crate::formats::format::{Job, Paths, companion_note};
+use crate::formats::{Forecast, Notes, Options, sprites};
 
-const LEVEL_TILE: u32 = 16;
+/// The side of a cell of the map's grid, in pixels. Tiled needs a grid, though nothing here is placed on it.
+const CELL_SIDE: u32 = 16;
+/// The opacity of the collision polygons, at which the sprites show through them.
+const COLLISION_OPACITY: f64 = 0.25;
 
-pub async fn level(
-    level: &Level,
-    backend: &Backend,
-    path: &Path,
-    options: &Options,
-    out: &mut Transaction,
-) -> Result<Notes> {
-    let folder = companion(Layer::Level, path, options).expect("it is a map");
-    let name = reference(folder.file_name().unwrap_or_default().as_ref());
-    let sizes = sprites::save(level, backend, &folder, options, out).await?;
-    let tile = |(index, (body, [width, height])): (usize, (&Asteroid, &[u32; 2]))| {
-        let image = format!("{name}/{}", sprites::name(body.id));
-        json!({ "id": index, "image": image, "imagewidth": width, "imageheight": height })
-    };
-    let body = |(index, body): (usize, &Asteroid)| {
-        // A tile object hangs from its bottom-left corner, and turns about it.
-        let [width, height] = sizes[index].map(f64::from);
-        let corner =
-            DVec2::from(body.position) + turn(body.rotation).rotate(0.5 * DVec2::new(-width, height));
-        let own =
-            [("asteroid", body.id.into()), ("size", json!(body.size)), ("cluster", body.cluster.into())];
-        let more =
-            merged(json!({ "gid": index + 1, "rotation": body.rotation.to_degrees() }), properties(own));
-        object("asteroid", &body.kind, [corner.x, corner.y, width, height], more)
-    };
-    let pieces =
-        level.asteroids.iter().flat_map(|body| body.colliders.iter().map(move |piece| (body, piece)));
-    let collider = |(body, piece): (&Asteroid, &Vec<[f64; 2]>)| {
-        let polygon = Vec::from_iter(piece.iter().map(|[x, y]| json!({ "x": x, "y": y })));
-        let shape = json!({ "rotation": body.rotation.to_degrees(), "polygon": polygon });
-        let more = merged(shape, properties([("asteroid", body.id.into())]));
-        object("collider", "", [body.position[0], body.position[1], 0.0, 0.0], more)
-    };
-    let disc = |kind: &str, name: &str, [x, y]: [f64; 2], radius: f64, more| {
-        let bounds = [x - radius, y - radius, 2.0 * radius, 2.0 * radius];
-        object(kind, name, bounds, merged(json!({ "ellipse": true }), more))
-    };
-    let resources = level.resources.iter().filter_map(|item| {
-        let more = properties([("asteroid", item.asteroid.into()), ("depth", item.depth.into())]);
-        let centre = level.asteroid(item.asteroid)?.to_world(item.offset);
-        Some(disc("resource", &item.kind, centre, item.radius, more))
-    });
-    let debris = |item: &Debris| disc("debris", &item.kind, item.position, item.radius, Value::Null);
-    let entity = |item: &Entity| disc("entity", &item.rule, item.position, item.radius, Value::Null);
-    let spawn = disc("spawn", "spawn", level.spawn, level.ship_radius, Value::Null);
+fn sprite_folder(map: &Path) -> PathBuf {
+    companion(map, ".sprites")
+}
 
-    let [width, height] = [0, 1].map(|axis| sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
-    let tiles = Vec::from_iter(level.asteroids.iter().zip(&sizes).enumerate().map(tile));
-    let tileset = json!({
-        "margin": 0, "spacing": 0, "name": "asteroids", "tilewidth": width, "tileheight": height, "tilecount": tiles.len(),
-        "columns": 0, "tiles": tiles,
-    });
+/// The map's file and its sprites.
+pub fn paths(path: &Path, forecast: &Forecast, options: &Options) -> Result<Paths> {
+    Ok(Paths { own: vec![path.into()], ..sprites::paths(&sprite_folder(path), forecast, options)? })
+}
+
+pub async fn save(mut job: Job<'_>) -> Result<Notes> {
+    let level = job.world.level().ok_or_else(|| job.missing_layer())?;
+    let folder = sprite_folder(job.path);
+    let sprite_sizes = sprites::write(level, job.world.backend(), &folder, job.options, &mut job.out).await?;
+    let mut notes = write_map(&map_of(level, &folder, &sprite_sizes), job.path, &mut job.out)?;
+    job.out.commit(job.path)?;
+    notes.push(companion_note(&folder));
+    Ok(notes)
+}
+
+/// The level's map. `sprite_sizes` has the size in pixels of each asteroid's picture in the `folder`.
+fn map_of<'a>(level: &'a Level, folder: &Path, sprite_sizes: &'a [[u32; 2]]) -> Map<'a> {
     let own = [
         ("seed", json!(level.seed)),
         ("level_width", level.width.into()),
         ("level_height", level.height.into()),
     ];
-    let size = [level.width.div_ceil(LEVEL_TILE), level.height.div_ceil(LEVEL_TILE)];
-    let mut map = Map::new(
-        size,
-        [LEVEL_TILE; 2],
-        tileset,
-        merged(json!({ "backgroundcolor": "#0c0f1c" }), properties(own)),
-    );
-    map.add_objects("asteroids", "#a0a0a4", level.asteroids.iter().enumerate().map(body));
-    map.add_objects("collision", "#ff5060", Vec::from_iter(pieces).into_iter().map(collider))["opacity"] =
-        0.25.into();
-    map.add_objects("resources", "#46c8ff", Vec::from_iter(resources).into_iter());
-    map.add_objects("debris", "#c08050", level.debris.iter().map(debris));
-    map.add_objects("entities", "#ffcd46", level.entities.iter().map(entity));
+    let more = merged(json!({ "backgroundcolor": "#0c0f1c" }), properties(own));
+    let size = [level.width.div_ceil(CELL_SIDE), level.height.div_ceil(CELL_SIDE)];
+    let mut map = Map::new(size, [CELL_SIDE; 2], tileset(level, folder, sprite_sizes), more);
+
+    let asteroids = level.asteroids.iter().enumerate();
+    let asteroids = asteroids.map(|(index, asteroid)| asteroid_object(asteroid, index, sprite_sizes[index]));
+    map.add_objects("asteroids", "#a0a0a4", asteroids);
+
+    let mut pieces = Vec::new();
+    for asteroid in &level.asteroids {
+        pieces.extend(asteroid.colliders.iter().map(|piece| (asteroid, piece)));
+    }
+    let colliders = pieces.into_iter().map(|(asteroid, piece)| collider_object(asteroid, piece));
+    let collision = map.add_objects("collision", "#ff5060", colliders);
+    collision.head["opacity"] = json!(COLLISION_OPACITY);
+
+    let mut resources = Vec::new();
+    for item in &level.resources {
+        if let Some(asteroid) = level.asteroid(item.asteroid) {
+            let own = properties([("asteroid", item.asteroid.into()), ("depth", item.depth.into())]);
+            resources.push(disc("resource", &item.kind, asteroid.to_world(item.offset), item.radius, own));
+        }
+    }
+    map.add_objects("resources", "#46c8ff", resources.into_iter());
+
+    let debris =
+        level.debris.iter().map(|item| disc("debris", &item.kind, item.position, item.radius, Value::Null));
+    map.add_objects("debris", "#c08050", debris);
+    let entities =
+        level.entities.iter().map(|item| disc("entity", &item.rule, item.position, item.radius, Value::Null));
+    map.add_objects("entities", "#ffcd46", entities);
+    let spawn = disc("spawn", "spawn", level.spawn, level.ship_radius, Value::Null);
     map.add_objects("spawn", "#46dc78", [spawn].into_iter());
-    map.save(path, out)
+    map
+}
+
+/// A collection of images with a tile for each asteroid, whose id is the asteroid's index.
+fn tileset(level: &Level, folder: &Path, sprite_sizes: &[[u32; 2]]) -> Value {
+    let folder_name = path_text(folder.file_name().unwrap_or_default().as_ref());
+    let mut tiles = Vec::new();
+    for (index, (asteroid, [width, height])) in level.asteroids.iter().zip(sprite_sizes).enumerate() {
+        let image = format!("{folder_name}/{}", sprites::name(asteroid.id));
+        tiles.push(json!({ "id": index, "image": image, "imagewidth": width, "imageheight": height }));
+    }
+    let [width, height] = [0, 1].map(|axis| sprite_sizes.iter().map(|size| size[axis]).max().unwrap_or(1));
+    json!({
+        "margin": 0, "spacing": 0, "name": "asteroids", "tilewidth": width, "tileheight": height,
+        "tilecount": tiles.len(), "columns": 0, "tiles": tiles,
+    })
+}
+
+/// The tile object of the asteroid with this index.
+fn asteroid_object(asteroid: &Asteroid, index: usize, sprite_size: [u32; 2]) -> Value {
+    // A tile object hangs from its bottom-left corner, and turns about it.
+    let [width, height] = sprite_size.map(f64::from);
+    let corner =
+        DVec2::from(asteroid.position) + turn(asteroid.rotation).rotate(0.5 * DVec2::new(-width, height));
+    let own = [
+        ("asteroid", asteroid.id.into()),
+        ("size", json!(asteroid.size)),
+        ("cluster", asteroid.cluster.into()),
+    ];
+    let more =
+        merged(json!({ "gid": index + 1, "rotation": asteroid.rotation.to_degrees() }), properties(own));
+    object("asteroid", &asteroid.kind, [corner.x, corner.y, width, height], more)
+}
+
+/// The polygon of one convex piece of an asteroid, whose corners are in the asteroid's own axes.
+fn collider_object(asteroid: &Asteroid, corners: &[[f64; 2]]) -> Value {
+    let polygon = Vec::from_iter(corners.iter().map(|[x, y]| json!({ "x": x, "y": y })));
+    let shape = json!({ "rotation": asteroid.rotation.to_degrees(), "polygon": polygon });
+    let more = merged(shape, properties([("asteroid", asteroid.id.into())]));
+    let [x, y] = asteroid.position;
+    object("collider", "", [x, y, 0.0, 0.0], more)
+}
+
+/// A round object with its centre at `[x, y]`. `more` has its other keys.
+fn disc(kind: &str, name: &str, [x, y]: [f64; 2], radius: f64, more: Value) -> Value {
+    let bounds = [x - radius, y - radius, 2.0 * radius, 2.0 * radius];
+    object(kind, name, bounds, merged(json!({ "ellipse": true }), more))
 }

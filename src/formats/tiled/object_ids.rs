@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::property;
+use super::parts::property;
 use crate::dungeon::Dungeon;
 use crate::dungeon::references::{self, Part};
 

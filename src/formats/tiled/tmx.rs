@@ -1,4 +1,6 @@
-//! A Tiled map's JSON, written as TMX.
+//! Writing a Tiled map's JSON as TMX, which is Tiled's XML.
+//!
+//! A *part* is a JSON object that becomes an element. Its plain values become attributes, and its lists become children.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -7,15 +9,15 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesStart, BytesText, Event};
 use serde_json::{Value, json};
 
-use super::{Contents, Map};
+use super::map::{Contents, Map};
 
 /// Unicode has a symbol for each control character, in their order from here.
 const CONTROL_PICTURES: u32 = 0x2400;
 
-/// Says whether XML could hold all of its text.
+/// Writes a map, and gives whether XML could hold all of its text exactly.
 pub fn write(map: &Map, mut out: impl Write) -> io::Result<bool> {
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
-    let mut tmx = Tmx { xml: Writer::new_with_indent(&mut out, ' ', 1), is_exact: true };
+    let mut tmx = TmxWriter { xml: Writer::new_with_indent(&mut out, ' ', 1), is_exact: true };
     tmx.open("map", &map.head)?;
     for layer in &map.layers {
         match &layer.contents {
@@ -26,30 +28,37 @@ pub fn write(map: &Map, mut out: impl Write) -> io::Result<bool> {
             }
             Contents::Objects(objects) => {
                 tmx.open("objectgroup", &layer.head)?;
-                objects.take().try_for_each(|object| tmx.element("object", &object))?;
+                for object in objects.take() {
+                    tmx.element("object", &object)?;
+                }
                 tmx.close("objectgroup")?;
             }
         }
     }
     tmx.close("map")?;
     let is_exact = tmx.is_exact;
-    writeln!(out).map(|()| is_exact)
+    writeln!(out)?;
+    Ok(is_exact)
 }
 
-struct Tmx<W> {
+struct TmxWriter<W> {
     xml: Writer<W>,
+    /// Whether all text so far has been written as it is, with no character replaced.
     is_exact: bool,
 }
 
+/// Whether an entry of a part becomes a child element, and not an attribute.
 fn is_child((key, value): (&String, &Value)) -> bool {
     value.is_array() || key.starts_with("image") || key == "ellipse"
 }
 
-impl<W: Write> Tmx<W> {
+impl<W: Write> TmxWriter<W> {
     /// An attribute's value, escaped. A bare tab or line end would be read as a space.
     fn escaped(&mut self, value: &Value) -> String {
-        let Value::String(text) = value else {
-            return value.as_bool().map_or_else(|| value.to_string(), |flag| u8::from(flag).to_string());
+        let text = match value {
+            Value::String(text) => text,
+            Value::Bool(flag) => return u8::from(*flag).to_string(),
+            _ => return value.to_string(),
         };
         let mut escaped = String::new();
         for character in quick_xml::escape::escape(text).chars() {
@@ -68,13 +77,15 @@ impl<W: Write> Tmx<W> {
         escaped
     }
 
-    /// A part's plain values become attributes.
+    /// A part's start tag, with an attribute for each plain value.
     fn start(&mut self, tag: &str, part: &Value) -> BytesStart<'static> {
+        // In JSON, a map and a layer have a `type` that says what they are. In XML their tags say it.
         let is_implied =
             |key: &str| key == "type" && !["object", "property", "tile", "wangset"].contains(&tag);
         let entries = part.as_object().into_iter().flatten();
         let mut content = tag.to_owned();
         for (key, value) in entries.filter(|entry| !is_child(*entry) && !is_implied(entry.0)) {
+            // A property's value is `true` or `false`, where other attributes have 1 or 0.
             let is_worded = tag == "property" && value.is_boolean();
             let value = &if is_worded { value.to_string().into() } else { value.clone() };
             let _ = write!(content, " {key}=\"{}\"", self.escaped(value));
@@ -82,22 +93,32 @@ impl<W: Write> Tmx<W> {
         BytesStart::from_content(content, tag.len())
     }
 
+    /// Writes a whole part.
     fn element(&mut self, tag: &str, part: &Value) -> io::Result<()> {
         if part.as_object().into_iter().flatten().any(is_child) {
-            return self.open(tag, part).and_then(|()| self.close(tag));
+            self.open(tag, part)?;
+            return self.close(tag);
         }
         let start = self.start(tag, part);
         self.xml.write_event(Event::Empty(start))
     }
 
-    /// Writes a part's start and its children.
+    /// Writes an element for each entry of a list. A value that is no list has none.
+    fn elements(&mut self, tag: &str, list: &Value) -> io::Result<()> {
+        for part in list.as_array().into_iter().flatten() {
+            self.element(tag, part)?;
+        }
+        Ok(())
+    }
+
+    /// Writes a part's start tag and its children, and leaves it open.
     fn open(&mut self, tag: &str, part: &Value) -> io::Result<()> {
         let start = self.start(tag, part);
         self.xml.write_event(Event::Start(start))?;
         let list = |key: &str| part[key].as_array().into_iter().flatten();
         if part["properties"].is_array() {
             self.open("properties", &Value::Null)?;
-            list("properties").try_for_each(|each| self.element("property", each))?;
+            self.elements("property", &part["properties"])?;
             self.close("properties")?;
         }
         if part["image"].is_string() {
@@ -111,32 +132,38 @@ impl<W: Write> Tmx<W> {
             let points = list(shape).map(|point| format!("{},{}", point["x"], point["y"]));
             self.element(shape, &json!({ "points": Vec::from_iter(points).join(" ") }))?;
         }
-        list("tilesets").try_for_each(|each| self.element("tileset", each))?;
-        list("tiles").try_for_each(|each| self.element("tile", each))?;
+        self.elements("tileset", &part["tilesets"])?;
+        self.elements("tile", &part["tiles"])?;
         if part["wangsets"].is_array() {
             self.open("wangsets", &Value::Null)?;
-            list("wangsets").try_for_each(|each| self.element("wangset", each))?;
+            self.elements("wangset", &part["wangsets"])?;
             self.close("wangsets")?;
         }
-        list("colors").try_for_each(|each| self.element("wangcolor", each))?;
-        list("wangtiles").try_for_each(|each| {
-            let colours = each["wangid"].to_string().replace(['[', ']'], "");
-            self.element("wangtile", &json!({ "tileid": each["tileid"], "wangid": colours }))
-        })
+        self.elements("wangcolor", &part["colors"])?;
+        for tile in list("wangtiles") {
+            let colours = tile["wangid"].to_string().replace(['[', ']'], "");
+            self.element("wangtile", &json!({ "tileid": tile["tileid"], "wangid": colours }))?;
+        }
+        Ok(())
     }
 
     fn close(&mut self, tag: &str) -> io::Result<()> {
         self.xml.write_event(Event::End(BytesStart::new(tag).to_end()))
     }
 
-    /// A line for each row.
+    /// Writes a tile layer's gids as CSV, with a line for each row of `width` tiles.
     fn data(&mut self, gids: impl Iterator<Item = u32>, width: usize) -> io::Result<()> {
         self.open("data", &json!({ "encoding": "csv" }))?;
         let mut gids = gids.peekable();
         let mut line = String::from("\n");
         while gids.peek().is_some() {
-            gids.by_ref().take(width).for_each(|gid| _ = write!(line, "{gid},"));
-            line.truncate(line.len() - usize::from(gids.peek().is_none()));
+            for gid in gids.by_ref().take(width) {
+                write!(line, "{gid},").expect("a String grows to fit");
+            }
+            // The last row has no comma at its end.
+            if gids.peek().is_none() {
+                line.pop();
+            }
             line.push('\n');
             self.xml.write_event(Event::Text(BytesText::from_escaped(std::mem::take(&mut line))))?;
         }

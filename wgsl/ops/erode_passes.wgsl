@@ -1,24 +1,35 @@
-// The passes that erosion repeats: draining pits, or else carving. Each takes a point and its eight neighbours.
+// The passes that erosion repeats on a level: draining the flood that fills its pits, or carving. Each point needs
+// only its eight neighbours. The twin of this shader is `src/ops/height/erode/passes.rs`, and
+// `src/ops/height/erode.rs` explains the method.
+//
+// The entry point `strips` takes one pass, and `tiles` takes several at once.
 
+#import common/band
 #import common/field
+#import common/hash
 #import common/erosion
 #import common/logarithm
 
+// Whether the passes drain the flood. If not, they carve.
 override DRAINS: bool = false;
-// Those that `tiles` takes at once.
+// The number of passes that `tiles` takes at once.
 override PASSES: i32 = 1;
 
-// No neighbour's stream has this number, so it marks those beyond the border.
+// The stream that marks a neighbour beyond the border. No real stream has this direction.
 const OUTSIDE = 15;
-// 256 over the square root of 2: the same drop to a corner neighbour is a gentler slope.
+// 1/√2 in 256ths: turns the drop to a corner neighbour into a slope.
 const DIAGONAL = 181u;
-// The largest share of its drop that a point loses in a pass, so that no stream cuts to its neighbour at once.
-const MOST_POWER = 40000u;
-const TILE = 32;
+// The largest fraction of its drop, in 65,536ths, that a stream cuts in a pass. It keeps a large stream from cutting
+// down to its neighbour at once.
+const MAX_POWER = 40000u;
+// The side, in points, of the square that a workgroup holds in `tiles`.
+const TILE_SIDE = 32;
 
+// Three points side by side in a row.
 struct Three { west: vec2<i32>, middle: vec2<i32>, east: vec2<i32> }
 
-// Water sinks to just above its lowest neighbour. The rise is random, so that streams wander over a filled pit.
+// One pass of draining. The point's water sinks to just above its lowest neighbour's, but not under the ground. That
+// small rise is random, so that streams wander over a filled pit.
 fn drain(at: vec2<i32>, north: Three, row: Three, south: Three) -> vec2<i32> {
     let west = min(min(north.west.x, row.west.x), south.west.x);
     let east = min(min(north.east.x, row.east.x), south.east.x);
@@ -29,52 +40,70 @@ fn drain(at: vec2<i32>, north: Three, row: Three, south: Three) -> vec2<i32> {
     return vec2(min(here.x, max(here.y, min(lowest, HIGHEST - rise) + rise)), here.y);
 }
 
+// What a point has learnt from the neighbours that it has looked at so far.
 struct Descent {
+    // The areas of the neighbours that drain to the point, plus 1 for the point itself.
     area: i32,
-    // The steepest way down: its score, its neighbour and its drop.
+    // The steepness of the best way down, after jitter. It is 0 only if no neighbour is lower.
     score: u32,
-    way: i32,
+    // The direction of the best way down, and the drop to the neighbour there.
+    direction: i32,
     drop: u32,
-    // The drops to the side neighbours, less the rises, over 8.
+    // An eighth of the sum of the point's heights above its side neighbours. It is positive on a ridge.
     bulge: i32,
 }
 
-fn look(descent: Descent, other: vec2<i32>, here: i32, jitter: u32, way: i32) -> Descent {
-    let corner = (way & 1) == 0;
+// Adds the neighbour `other`, in a `direction`, to what a point at the height `here` knows. `jitter` is the point's
+// random word, which has three bits for each direction.
+fn with_neighbour(descent: Descent, other: vec2<i32>, here: i32, jitter: u32, direction: i32) -> Descent {
+    let corner = (direction & 1) == 0;
     let drop = bitcast<u32>(here - min(here, other.x));
     // A little jitter in each slope keeps streams off the grid's eight directions.
-    let weight = (256u - ((jitter >> u32(3 * way)) & 7u) * params.wander) * select(256u, DIAGONAL, corner);
+    let weight = (256u - ((jitter >> u32(3 * direction)) & 7u) * params.wander) * select(256u, DIAGONAL, corner);
     let score = part_of(drop >> 1u, weight) + min(drop, 1u);
     let better = score > descent.score;
     return Descent(
-        descent.area + select(0, other.y >> 4u, (other.y & 15) == 8 - way),
+        descent.area + select(0, other.y >> DIRECTION_BITS, (other.y & DIRECTION_MASK) == 8 - direction),
         max(score, descent.score),
-        select(descent.way, way, better),
+        select(descent.direction, direction, better),
         select(descent.drop, drop, better),
         descent.bulge + select((here >> 3u) - (other.x >> 3u), 0, corner | (other.y == OUTSIDE)),
     );
 }
 
+// One pass of carving. The point chooses where it drains, adds up its area, and is worn down.
 fn carve(at: vec2<i32>, north: Three, row: Three, south: Three) -> vec2<i32> {
     let here = row.middle.x;
     let jitter = hash(params.key, u32(at.x), u32(at.y), 0u);
-    var s = look(Descent(1, 0u, NOWHERE, 0u, 0), north.west, here, jitter, 0);
-    s = look(look(s, north.middle, here, jitter, 1), north.east, here, jitter, 2);
-    s = look(look(s, row.west, here, jitter, 3), row.east, here, jitter, 5);
-    s = look(look(look(s, south.west, here, jitter, 6), south.middle, here, jitter, 7), south.east, here, jitter, 8);
+    var descent = Descent(1, 0u, NOWHERE, 0u, 0);
+    descent = with_neighbour(descent, north.west, here, jitter, 0);
+    descent = with_neighbour(descent, north.middle, here, jitter, 1);
+    descent = with_neighbour(descent, north.east, here, jitter, 2);
+    descent = with_neighbour(descent, row.west, here, jitter, 3);
+    descent = with_neighbour(descent, row.east, here, jitter, 5);
+    descent = with_neighbour(descent, south.west, here, jitter, 6);
+    descent = with_neighbour(descent, south.middle, here, jitter, 7);
+    descent = with_neighbour(descent, south.east, here, jitter, 8);
 
-    let area = min(s.area, MOST_AREA);
-    let corner = (s.way & 1) == 0;
-    let power = (min((root(log_of(area)) * params.strength) >> 4u, MOST_POWER) * select(256u, DIAGONAL, corner)) >> 8u;
-    let stands = select(params.talus.x, params.talus.y, corner);
+    let area = min(descent.area, MAX_AREA);
+    let corner = (descent.direction & 1) == 0;
+    // The stream's power is the fraction of its drop that it cuts. It grows as the square root of the area.
+    let pull = min((root(log_of(area)) * params.strength) >> 4u, MAX_POWER);
+    let power = (pull * select(256u, DIAGONAL, corner)) >> 8u;
+    let stable_drop = select(params.talus.x, params.talus.y, corner);
+    // The stream keeps a drop of `grade` over the square root of its area.
     let kept = part_of(params.grade, root((24u << 23u) - log_of(area)));
-    let incised = part_of((max(s.drop, kept) - kept) >> 1u, power);
-    let slid = (max(s.drop, stands) - stands) >> 3u;
-    let worn = incised + slid + part_of(u32(max(s.bulge, 0)), params.creep);
-    let room = min(s.drop - min(s.drop, max(s.drop >> 2u, 4u << params.level)), above(here, params.base));
-    return vec2(here - bitcast<i32>(min(worn, room >> 1u) << 1u), (area << 4u) | s.way);
+    // These amounts are all halved, so that their sum cannot overflow.
+    let incised = part_of((max(descent.drop, kept) - kept) >> 1u, power);
+    let slid = (max(descent.drop, stable_drop) - stable_drop) >> 3u;
+    let worn = incised + slid + part_of(u32(max(descent.bulge, 0)), params.creep);
+    // The point keeps at least a quarter of its drop, so that it makes no pit, and does not sink under the sea.
+    let least_drop = max(descent.drop >> 2u, 4u << params.level);
+    let room = min(descent.drop - min(descent.drop, least_drop), above(here, params.base));
+    return vec2(here - bitcast<i32>(min(worn, room >> 1u) << 1u), (area << DIRECTION_BITS) | descent.direction);
 }
 
+// A point after one pass, from the 3 by 3 points around it.
 fn advance(at: vec2<i32>, north: Three, row: Three, south: Three) -> vec2<i32> {
     if DRAINS {
         return drain(at, north, row, south);
@@ -82,7 +111,7 @@ fn advance(at: vec2<i32>, north: Three, row: Three, south: Three) -> vec2<i32> {
     return carve(at, north, row, south);
 }
 
-// Nothing drains to a point beyond the border, or from one.
+// The point as it is, or a marker if `at` is beyond the border. Nothing drains to that marker, or from it.
 fn bounded(point: vec2<i32>, at: vec2<i32>) -> vec2<i32> {
     return select(vec2(HIGHEST, OUTSIDE), point, all(vec2<u32>(at) < band.size));
 }
@@ -97,7 +126,7 @@ fn store(at: vec2<i32>, point: vec2<i32>) {
     }
 }
 
-// Four points of a row, each with those beside it.
+// Four points of a row, each with its neighbours to the west and east.
 struct Four { a: Three, b: Three, c: Three, d: Three }
 
 fn load_four(x: i32, y: i32) -> Four {
@@ -106,7 +135,8 @@ fn load_four(x: i32, y: i32) -> Four {
     return Four(a, Three(a.middle, a.east, d.west), Three(a.east, d.west, d.middle), d);
 }
 
-// One pass. An invocation walks four columns, and so reads a sixth of what a point by itself would.
+// Takes one pass. An invocation walks down four columns and reuses the rows that it has read, so it reads a sixth of
+// what one for each point would.
 @compute @workgroup_size(WORKGROUP)
 fn strips(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
@@ -127,30 +157,33 @@ fn strips(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-var<workgroup> halves: array<vec2<i32>, 2 * TILE * TILE>;
+// Two copies of a tile. Each pass reads one and writes the other.
+var<workgroup> halves: array<vec2<i32>, 2 * TILE_SIDE * TILE_SIDE>;
 
+// The point at this index of `halves`, with its neighbours to the west and east.
 fn three_at(index: i32) -> Three {
     return Three(halves[index - 1], halves[index], halves[index + 1]);
 }
 
-// Several passes, so that a small level needs fewer dispatches. A workgroup takes a tile between two halves of its own
-// memory, and each pass leaves out one more point of the rim.
+// Takes several passes, so that a small level needs fewer dispatches. A workgroup takes a tile back and forth between
+// the two halves of its own memory, and each pass leaves out one more point of the rim.
 @compute @workgroup_size(WORKGROUP)
 fn tiles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) first: u32) {
     let strip = strip_of(group.x * WORKGROUP);
     let corner = vec2(i32(strip.column / WORKGROUP * STRIP_ROWS), i32(strip.top)) - PASSES;
-    let size = vec2(TILE, i32(strip.bottom) - i32(strip.top) + 2 * PASSES);
+    let size = vec2(TILE_SIDE, i32(strip.bottom) - i32(strip.top) + 2 * PASSES);
     for (var index = i32(first); index < size.x * size.y; index += i32(WORKGROUP)) {
-        halves[index] = load(corner + vec2(index % TILE, index / TILE));
+        halves[index] = load(corner + vec2(index % TILE_SIDE, index / TILE_SIDE));
     }
     for (var done = 1; done <= PASSES; done++) {
         workgroupBarrier();
         for (var index = i32(first); index < size.x * size.y; index += i32(WORKGROUP)) {
-            let place = vec2(index % TILE, index / TILE);
+            let place = vec2(index % TILE_SIDE, index / TILE_SIDE);
             if all(place >= vec2(done)) && all(place < size - done) {
-                let old = index + (~done & 1) * TILE * TILE;
-                let point = advance(corner + place, three_at(old - TILE), three_at(old), three_at(old + TILE));
-                halves[old ^ (TILE * TILE)] = bounded(point, corner + place);
+                let old = index + (~done & 1) * TILE_SIDE * TILE_SIDE;
+                let north = three_at(old - TILE_SIDE);
+                let point = advance(corner + place, north, three_at(old), three_at(old + TILE_SIDE));
+                halves[old ^ (TILE_SIDE * TILE_SIDE)] = bounded(point, corner + place);
                 if done == PASSES {
                     store(corner + place, point);
                 }

@@ -1,14 +1,32 @@
-//! Stream-power erosion, coarse to fine. `wgsl/common/erosion.wgsl` says what a point's two words are.
+//! The op `erode`: stream-power erosion, which cuts branching valleys that drain to the border or to the sea.
+//!
+//! Each point drains to one of its eight neighbours, the steepest way down (the D8 rule). Its *area* is the number of
+//! points that drain through it, itself included. In each pass of *carving*, a point adds up the areas of the
+//! neighbours that drain to it, and is lowered by a fraction of its drop that grows as the square root of its area.
+//! So large streams cut deep, and capture small ones. Slopes that are too steep also slide, and ridges creep.
+//!
+//! A pass moves news of an area only one point downstream, so the work goes from coarse to fine. It is done on
+//! *levels*, whose points are 2^level cells apart:
+//!
+//! 1. On the coarsest level, pits are filled by Planchon and Darboux's method. The ground is flooded, and the water
+//!    is then drained in passes, until it stands only where it has no way out. Its surface becomes the ground.
+//! 2. The level is carved.
+//! 3. It is *refined* to the next level, which gets its streams, and the detail of the original heights between them.
+//!    That level is carved in turn, in fewer passes, and so on down to the grid itself.
+//!
+//! No later step can make a pit: carving never lowers a point as far as the neighbour that it drains to, and refining
+//! keeps every stream falling. [`Point`] says how a level is stored. The kernels that run once for a level are in
+//! [`levels`], and the repeated ones are in [`passes`].
 
+mod levels;
 mod passes;
 
-use glam::{IVec2, UVec2, ivec2};
+use glam::UVec2;
 
-use crate::base::Choice;
-use crate::compute::cpu::{Input, Status, above};
-use crate::compute::{Executor, Field, Uniform};
+use crate::compute::{Executor, Field, wgsl_constant};
 use crate::ops::prelude::*;
 use crate::terrain::slope::drops;
+use levels::{Extract, Start, StartLevel};
 pub use passes::Passes;
 
 params! {
@@ -16,15 +34,16 @@ params! {
     pub struct Erode {
         /// how deep streams cut
         strength: f64 = 1.0, in 0.0..=8.0;
-        /// degrees beyond which valley sides give way
+        /// the slope beyond which valley sides give way, in degrees
         talus: f64 = 33.0, in 1.0..=89.0;
-        /// degrees of fall that small streams keep; at 0 valley floors wear flat
+        /// the slope that small streams keep, in degrees; at 0 valley floors wear flat
         grade: f64 = 4.0, in 0.0..=60.0;
         /// how far streams stray from the steepest way down
         wander: f64 = 0.95, in 0.0..=1.0;
         /// how much ridges are rounded
         softness: f64 = 0.3, in 0.0..=1.0;
-        /// a sea level, the recipe's if left out on the heights: streams end there, the sea floor stays as it is, and land stays land
+        /// a sea level: streams end there, the sea floor stays as it is, and land stays land; on the heights, the
+        /// recipe's if left out
         base: Option<f64>, in HEIGHTS;
     }
 }
@@ -55,7 +74,7 @@ impl Op for Erode {
         let sea_level = if is_on_heights { cx.sea_level } else { None };
         let erode = Self { base: self.base.or(sea_level), ..*self };
         let before = &cx.state.fields()[cx.field];
-        let [heights, drained_area] =
+        let Eroded { heights, drained_area } =
             erode.erode(cx.executor, before, cx.step.key, cx.state.cell_size()).await?;
         cx.state.fields_mut().insert(cx.field, heights);
         if is_on_heights {
@@ -65,20 +84,87 @@ impl Op for Erode {
     }
 }
 
-/// Valleys are laid out on the first level whose longer side is at most this.
+/// The coarsest level, on which the valleys are laid out, is the first whose longer side has at most this many points.
 const COARSEST_SIDE: u32 = 130;
-/// Passes of carving on the coarsest level, and on each finer one. Finer levels than these only gain detail.
+/// The passes of carving on the coarsest level, and on each finer one. Any levels after these are only refined.
 const PASSES: [u32; 7] = [260, 90, 44, 24, 12, 4, 2];
-/// The share of its drop, in 65,536ths, that a point with nothing upstream loses in each pass of each level.
+/// For each of those levels, the fraction of its drop, in 65,536ths, that a point with an area of 1 loses in a pass.
 const STRENGTHS: [f64; 7] = [450.0, 700.0, 850.0, 1000.0, 1200.0, 1500.0, 1500.0];
+/// The largest value of [`Erosion::wander`]. Seven times this still leaves a slope some of its 256 parts.
+const MAX_WANDER: f64 = 35.0;
+/// The largest value of [`Erosion::creep`], which is an eighth.
+const MAX_CREEP: f64 = 8192.0;
 
-/// Seven times this still leaves a slope some of its 256 parts.
-const MOST_WANDER: f64 = 35.0;
-/// The share of its bulge, in 65,536ths, that the softest ridge loses in a pass.
-const MOST_CREEP: f64 = 8192.0;
+/// One point of a level. While pits are being filled, its two words are the water's level and the ground's height.
+/// After that they are its height and its *stream*, which is `area << DIRECTION_BITS | direction`.
+///
+/// The direction is that of the neighbour that the point drains to. The 3 by 3 points around a point are numbered from
+/// 0 to 8 in rows, so the opposite of a direction is 8 less it, and the even ones but [`NOWHERE`] are corners.
+type Point = [i32; 2];
+
+/// The number of a stream's low bits that hold its direction.
+const DIRECTION_BITS: u32 = wgsl_constant!("common/erosion", DIRECTION_BITS) as u32;
+/// The bits of a stream that hold its direction.
+const DIRECTION_MASK: i32 = (1 << DIRECTION_BITS) - 1;
+/// The direction of a point that drains to no neighbour. It is the point's own number.
+const NOWHERE: i32 = wgsl_constant!("common/erosion", NOWHERE) as i32;
+/// The stream of a point that nothing drains to, and that drains nowhere.
+const NO_STREAM: i32 = (1 << DIRECTION_BITS) | NOWHERE;
+/// The largest area that is counted. Its logarithm is taken through an `f32`, which is exact only up to 2^24.
+const MAX_AREA: i32 = wgsl_constant!("common/erosion", MAX_AREA) as i32;
+
+uniform! {
+    /// The parameters of all the kernels that work on one level. Drops are in fixed point.
+    #[derive(Clone, Copy)]
+    struct Erosion {
+        key: Key,
+        /// The largest drop that does not slide: to a side neighbour (`x`) and to a corner one (`y`).
+        talus: UVec2,
+        /// The level's points are 2^level cells apart.
+        level: u32,
+        /// The sea level, at or under which nothing is worn. It is `Fixed::MIN` if there is no sea.
+        base: Fixed,
+        /// The fraction of its drop, in 65,536ths, that a point with an area of 1 loses in a pass.
+        strength: u32,
+        /// The fraction of its height above the mean of its side neighbours, in 65,536ths, that a point loses in a
+        /// pass.
+        creep: u32,
+        /// The drop that a stream with an area of 1 keeps. Another keeps this over the square root of its area.
+        grade: u32,
+        /// When a point chooses where to drain, each slope is lessened by 0 to 7 times this many 256ths, at random.
+        wander: u32,
+    }
+}
+
+/// The result of erosion.
+struct Eroded {
+    heights: Field,
+    /// The number of points that drain through each point.
+    drained_area: Field,
+}
+
+/// The size of each level, from the grid's own to the coarsest.
+fn level_sizes(grid: Size) -> Vec<Size> {
+    let mut size = grid;
+    let mut sizes = vec![size];
+    while size.width.max(size.height) > COARSEST_SIDE {
+        size = Size { width: size.width / 2 + 1, height: size.height / 2 + 1 };
+        sizes.push(size);
+    }
+    sizes
+}
+
+/// Makes the coarsest level, of the given size, from the heights, with its pits filled.
+async fn fill_pits(executor: &mut Executor, erosion: Erosion, heights: &Field, size: Size) -> Result<Field> {
+    let mut water = executor.make(&StartLevel { erosion, start: Start::Flood }, &[heights], size).await?;
+    let drain = |count| Passes { erosion, drains: true, count };
+    executor.iterate(&mut water, size.width + size.height, drain).await?;
+    executor.make(&StartLevel { erosion, start: Start::Fill }, &[&water], size).await
+}
 
 impl Erode {
-    /// The points that would drain through each, as water runs over the heights with no wear, to the border or the sea.
+    /// The number of points that drain through each point, when water runs over the heights to the border or the sea
+    /// and wears nothing away.
     pub async fn flow(
         executor: &mut Executor,
         heights: &Field,
@@ -86,188 +172,70 @@ impl Erode {
         sea_level: Option<f64>,
     ) -> Result<Field> {
         let unworn = Self { strength: 0.0, base: sea_level, ..Self::default() };
-        let [_, flow] = unworn.erode(executor, heights, Key::new(0, "erode", 0), cell_size).await?;
-        Ok(flow)
+        let eroded = unworn.erode(executor, heights, Key::new(0, "erode", 0), cell_size).await?;
+        Ok(eroded.drained_area)
     }
 
-    /// The eroded heights, and the number of points that drain through each.
+    /// The sea level as the kernels take it.
+    fn fixed_base(&self) -> Fixed {
+        self.base.map_or(Fixed::MIN, Fixed::new)
+    }
+
+    /// The kernels' parameters for one of `levels` levels. `stage` counts them from the coarsest, which is 0.
+    fn erosion(&self, key: Key, cell_size: f64, stage: u32, levels: u32) -> Erosion {
+        let coarsest = levels - 1;
+        let level = coarsest - stage;
+        let talus = drops(self.talus, cell_size * f64::from(1 << level));
+        Erosion {
+            key: key.child(stage),
+            talus: if self.strength > 0.0 { talus } else { UVec2::MAX },
+            level,
+            base: self.fixed_base(),
+            strength: (self.strength * STRENGTHS[(stage as usize).min(STRENGTHS.len() - 1)]) as u32,
+            creep: (self.softness * self.strength.min(1.0) * MAX_CREEP) as u32,
+            // This is the same on every level. On a finer one, a stream has four times the area, so it keeps half the
+            // drop over half the distance.
+            grade: drops(self.grade, cell_size * f64::from(1 << coarsest)).x,
+            wander: (self.wander * MAX_WANDER) as u32,
+        }
+    }
+
+    /// Erodes the heights through every level.
     async fn erode(
         &self,
         executor: &mut Executor,
         heights: &Field,
         key: Key,
         cell_size: f64,
-    ) -> Result<[Field; 2]> {
-        let halved = |size: &Size| Size { width: size.width / 2 + 1, height: size.height / 2 + 1 };
-        let coarser = |size: &Size| (size.width.max(size.height) > COARSEST_SIDE).then(|| halved(size));
-        let sizes = Vec::from_iter(std::iter::successors(Some(heights.size), coarser));
+    ) -> Result<Eroded> {
+        let sizes = level_sizes(heights.size);
         let levels = sizes.len() as u32;
-        let base = self.base.map_or(Fixed::MIN, Fixed::new);
         let monitor = executor.monitor.clone();
-        let mut state: Option<Field> = None;
-        for (stage, (level, &size)) in (0..).zip((0..levels).zip(&sizes).rev()) {
-            let talus = drops(self.talus, cell_size * f64::from(1 << level));
-            let erosion = Erosion {
-                key: key.child(stage),
-                talus: if self.strength > 0.0 { talus } else { UVec2::MAX },
-                level,
-                base,
-                strength: (self.strength * STRENGTHS[(stage as usize).min(STRENGTHS.len() - 1)]) as u32,
-                // The same stream drains four times the points on each finer level.
-                grade: drops(self.grade, cell_size * f64::from(1 << (levels - 1))).x,
-                wander: (self.wander * MOST_WANDER) as u32,
-                creep: (self.softness * self.strength.min(1.0) * MOST_CREEP) as u32,
-            };
-            let kernel = |pass| Once(erosion, pass);
-            let repeated = |drains, count| Passes { erosion, drains, count };
-            let mut points = match state.take() {
-                Some(coarse) => executor.make(&kernel(Pass::Refine), &[&coarse, heights], size).await?,
-                None => {
-                    let mut water = executor.make(&kernel(Pass::Flood), &[heights], size).await?;
-                    executor
-                        .iterate(&mut water, size.width + size.height, |count| repeated(true, count))
-                        .await?;
-                    executor.make(&kernel(Pass::Wet), &[&water], size).await?
+        let mut last_level: Option<Field> = None;
+        for (stage, &size) in (0..).zip(sizes.iter().rev()) {
+            let erosion = self.erosion(key, cell_size, stage, levels);
+            let mut points = match last_level.take() {
+                Some(coarse) => {
+                    let refine = StartLevel { erosion, start: Start::Refine };
+                    executor.make(&refine, &[&coarse, heights], size).await?
                 }
+                None => fill_pits(executor, erosion, heights, size).await?,
             };
             executor.trim().await?;
             let passes = PASSES.get(stage as usize).copied().unwrap_or(0);
-            let carve = executor.iterate(&mut points, passes, |count| repeated(false, count));
+            let carve =
+                executor.iterate(&mut points, passes, |count| Passes { erosion, drains: false, count });
             monitor.within(stage..stage + 1, levels, carve).await?;
-            state = Some(points);
+            last_level = Some(points);
         }
         executor.trim().await?;
-        let points = &state.expect("there is a level");
-        let eroded = executor.make(&Take { areas: false, base }, &[points, heights], heights.size).await?;
-        Ok([eroded, executor.make(&Take { areas: true, base }, &[points, heights], heights.size).await?])
-    }
-}
 
-choice! {
-    enum Pass { Flood = "flood", Wet = "wet", Refine = "refine" }
-}
-
-uniform! {
-    #[derive(Clone, Copy)]
-    struct Erosion {
-        key: Key, talus: UVec2, level: u32, base: Fixed, strength: u32, creep: u32, grade: u32, wander: u32,
-    }
-}
-
-/// A pass that starts a level.
-struct Once(Erosion, Pass);
-
-impl Uniform for Once {
-    fn bytes(&self) -> Vec<u8> {
-        self.0.bytes()
-    }
-}
-
-impl Kernel for Once {
-    const SHADER: Shader = shader!("ops/erode");
-    const FORMAT: Format = Format::Words(2);
-
-    fn footprint(&self) -> Footprint {
-        // Two of the passes read the original heights, whose rows are closer together.
-        let halo = if self.1 == Pass::Wet { 0 } else { 3 << self.0.level };
-        Footprint { halo, cost: 8 }
-    }
-
-    fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let cpu::Job { inputs: [source, original, ..], status, .. } = job;
-        let last = job.last();
-        match self.1 {
-            Pass::Flood => job.points(|at, _| flood(&self.0, source, at, last)),
-            Pass::Wet => job.points(|at, _| {
-                let [water, ground] = source.row(at.y).as_chunks().0[at.x as usize];
-                status.note_saturation(water == i32::MAX && ground != i32::MAX);
-                [water, DRY]
-            }),
-            Pass::Refine => job.points(|at, _| refine(&self.0, source, original, at, status)),
-        }
-    }
-
-    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
-        job.entry(self.1.name()).bands()
-    }
-}
-
-uniform! {
-    /// The heights of the finest level, or the areas of its streams. The second input is the original heights.
-    struct Take { areas: bool, base: Fixed }
-}
-
-impl Kernel for Take {
-    const SHADER: Shader = Once::SHADER;
-
-    fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let [source, original, ..] = job.inputs;
-        job.rows(|y, row| {
-            let points = source.row(y).as_chunks().0.iter().zip(original.row(y));
-            for (to, ([height, stream], was)) in row.iter_mut().zip(points) {
-                *to = if self.areas { stream >> 4 } else { keep_coast(*height, *was, *height, self.base) };
-            }
+        let finest = last_level.expect("there is at least one level");
+        let inputs = [&finest, heights];
+        let base = self.fixed_base();
+        Ok(Eroded {
+            heights: executor.make(&Extract { areas: false, base }, &inputs, heights.size).await?,
+            drained_area: executor.make(&Extract { areas: true, base }, &inputs, heights.size).await?,
         })
     }
-}
-
-/// Keeps a point on its own side of the coast. One that `was` sea floor keeps that height. One that was land stays
-/// above `base`, by an eighth of what `nearby` is above it. The lowest `base` stands for no sea.
-fn keep_coast(height: i32, was: i32, nearby: i32, base: Fixed) -> i32 {
-    if base == Fixed::MIN {
-        height
-    } else if was <= base.0 {
-        was
-    } else {
-        height.max(base.0.wrapping_add_unsigned((above(was.min(nearby), base.0) / 8).max(1)))
-    }
-}
-
-type Point = [i32; 2];
-
-/// Neighbours are numbered 0 to 8 in rows, so a point's own number means that it drains nowhere.
-const NOWHERE: i32 = 4;
-/// The most that a float holds exactly.
-const MOST_AREA: i32 = 0xff_ffff;
-/// The stream of a point that drains only itself.
-const DRY: i32 = 16 + NOWHERE;
-
-fn flood(params: &Erosion, original: Input, at: IVec2, last: IVec2) -> Point {
-    let ground = original.at(at << params.level);
-    let is_outlet = ground <= params.base.0 || at.min(last - at).min_element() == 0;
-    [if is_outlet { ground } else { i32::MAX }, ground]
-}
-
-fn mean(a: i32, b: i32) -> i32 {
-    (a >> 1) + (b >> 1) + (a & b & 1)
-}
-
-fn refine(params: &Erosion, coarse: Input, original: Input, at: IVec2, status: &Status) -> Point {
-    let odd: IVec2 = at & 1;
-    let corner: IVec2 = at >> 1;
-    let point = |at: IVec2| coarse.row(at.y).as_chunks::<2>().0[at.x.min(coarse.last().x) as usize];
-    // A new point lies between two old ones, or at the crossing of two such pairs.
-    let [a, b, c, d] = [IVec2::ZERO, odd, ivec2(odd.x, 0), ivec2(0, odd.y)].map(|step| point(corner + step));
-    let way = NOWHERE + odd.x + 3 * odd.y;
-    let was = |step: IVec2| original.at((at + step) << params.level);
-    let kept = |height: i32, nearby: i32| keep_coast(height, was(IVec2::ZERO), nearby, params.base);
-    if way == NOWHERE {
-        return [kept(a[0], a[0]), (4 * (a[1] >> 4) - 3).min(MOST_AREA) << 4 | a[1] & 15];
-    }
-    let is_stream = |(p, q, ahead): &(Point, Point, i32)| p[1] & 15 == *ahead || q[1] & 15 == 8 - ahead;
-    // Where two streams cross, the lower one keeps the point.
-    let pairs = [(a, b, way), (c, d, 6)].into_iter().take(1 + usize::from(odd == IVec2::ONE));
-    if let Some((p, q, ahead)) = pairs.filter(is_stream).min_by_key(|(p, q, _)| mean(p[0], q[0])) {
-        let (upper, way) = if p[0] > q[0] { (p, ahead) } else { (q, 8 - ahead) };
-        return [kept(mean(p[0], q[0]), upper[0]), (4 * (upper[1] >> 4)).min(MOST_AREA) << 4 | way];
-    }
-    let coarsely = mean(mean(was(-odd), was(odd)), mean(was(odd * ivec2(1, -1)), was(odd * ivec2(-1, 1))));
-    let middle = mean(mean(a[0], b[0]), mean(c[0], d[0]));
-    let lowest = a[0].min(b[0]).min(c[0]).min(d[0]);
-    // A quarter of the height, moved by what the original has at this point and the coarser level lacks.
-    let quarter = (middle >> 2) + (was(IVec2::ZERO) >> 2) - (coarsely >> 2);
-    let height = quarter.clamp(i32::MIN >> 2, i32::MAX >> 2) << 2;
-    status.note_saturation(quarter > i32::MAX >> 2 || (quarter < i32::MIN >> 2 && lowest <= params.base.0));
-    let height = if lowest > params.base.0 { height.max(mean(lowest, mean(lowest, middle))) } else { height };
-    [kept(height, a[0].max(b[0]).max(c[0]).max(d[0])), DRY]
 }

@@ -1,14 +1,16 @@
-// The weights of a disc, a band or a polygon.
+// Gives each point its weight, from 0 to WHOLE, in a disc, a band or a polygon. The twin of this shader is
+// `src/ops/height/area.rs`, which explains the method. Distances are in the fixed point of `common/segment`.
 
 #import common/field
 #import common/points
 #import common/segment
 
 struct Coverage {
-    // The distances at which the weight starts to fall, and reaches 0.
-    full: i32,
-    none: i32,
-    count: i32,
+    // The distances from the nearest edge at which the weight starts to fall, and at which it reaches 0.
+    fade_start: i32,
+    fade_end: i32,
+    edge_count: i32,
+    // It is 1 if the points that the edges wind around have the full weight.
     is_filled: u32,
 }
 
@@ -16,20 +18,22 @@ struct Coverage {
 
 fn new_value(at: vec2<u32>, unused: i32) -> i32 {
     let point = vec2<i32>(at << vec2(FRACTION_BITS));
-    var least = HIGHEST;
+    var least_distance = HIGHEST;
     var winding = 0;
-    for (var index = 0; index < params.count; index++) {
-        // An edge's data is its end.
+    for (var index = 0; index < params.edge_count; index++) {
+        // The first two words of an edge's data are the position of its end.
         let edge = segment_at(2 * index);
         let low = min(edge.start, edge.data.xy);
         let high = max(edge.start, edge.data.xy);
-        if abs(point.y - clamp(point.y, low.y, high.y)) <= params.none {
-            let found = nearest(edge, vec2<i32>(at));
-            least = min(least, found.distance);
-            // The edges that cross this row to the east are counted, southwards less northwards.
-            let turn = i32(edge.start.y <= point.y) - i32(edge.data.y <= point.y);
-            winding += select(0, turn, point.x < low.x || (point.x <= high.x && found.across * turn > 0));
+        if abs(point.y - clamp(point.y, low.y, high.y)) <= params.fade_end {
+            let place = nearest(edge, vec2<i32>(at));
+            least_distance = min(least_distance, place.distance);
+            // This is 1 if the edge crosses the row southwards, and -1 if northwards. The winding number is the sum
+            // of the crossings to the east of the point.
+            let crossing = i32(edge.start.y <= point.y) - i32(edge.data.y <= point.y);
+            winding += select(0, crossing, point.x < low.x || (point.x <= high.x && place.across * crossing > 0));
         }
     }
-    return i32(WHOLE - select(ramp(least, params.full, params.none), 0u, winding != 0 && params.is_filled == 1u));
+    let is_inside = winding != 0 && params.is_filled == 1u;
+    return i32(WHOLE - select(ramp(least_distance, params.fade_start, params.fade_end), 0u, is_inside));
 }

@@ -1,6 +1,6 @@
-// Cuts the heights off.
+// Clamps each height to the range from `low` to `high`. The twin of this shader is `src/ops/height/clamp.rs`.
 
-#import common/field
+#import common/band
 #import common/points
 
 struct Bounds { low: i32, high: i32 }

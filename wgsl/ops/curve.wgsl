@@ -1,4 +1,5 @@
-// Takes a position in a table to the value there.
+// Replaces each value, a position in a table in fixed point, by the table's value there. It interpolates between
+// entries. The twin of this shader is `Lookup` in `src/ops/height/curve.rs`.
 
 #import common/field
 #import common/points

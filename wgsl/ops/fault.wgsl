@@ -1,40 +1,51 @@
-// Faults. A line crosses each row once, so a row is the running sum of its crossings:
-// `scatter` notes each crossing, `total` sums them by chunk, and `apply` adds the running sum to the heights.
+// Adds fault lines to the heights. The twin of this shader is `src/ops/height/fault.rs`, which explains why a row's
+// change is a running sum of the drops where lines cross it.
+//
+// The *sums* are a scratch buffer with an entry for each point of the band. A row is cut into *chunks* of columns, so
+// that several invocations can share it. Three entry points run in turn:
+//
+// 1. `scatter` adds each line's drop to the sum at the column where it crosses each row.
+// 2. `total` adds up each chunk's sums.
+// 3. `apply` starts from the totals of the chunks to the west, and adds the running sum to its own chunk's heights.
 
+#import common/band
 #import common/field
 
-// Whether sums can need 64 bits. Their upper words are otherwise never touched.
+// Whether the sums can need 64 bits. If not, their upper words are never touched.
 override WIDE: bool = false;
 
+// The number of lines whose crossings of a row one invocation of `scatter` records.
 const LINES_PER_STRIP = 64u;
 
 struct FaultSums {
-    // The lines that `scatter` takes.
+    // The index of the first line that `scatter` takes, and the index after its last.
     first: u32,
     end: u32,
-    // Words from a sum's lower half to its upper half.
+    // The number of words from the lower half of a 64-bit sum to its upper half.
     upper_offset: u32,
-    // Words in a row of sums: one for each column, then a quad for each chunk's total.
+    // The number of words in a row of sums: one for each column, and then a quad for each chunk's total.
     pitch: u32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: FaultSums;
-// Each is a `FaultLine`: origin, per_row, per_column and lift.
+// Each is a `FaultLine`, with its `origin`, `per_row`, `per_column` and `lift` as `x`, `y`, `z` and `w`.
 @group(0) @binding(LIST) var<storage, read> lines: array<vec4<i32>>;
 @group(0) @binding(RESULT) var<storage, read_write> heights: array<vec4<i32>>;
 // Two views of the sums, which start as zeros. An entry point may use only one.
 @group(0) @binding(SCRATCH) var<storage, read_write> shared_sums: array<atomic<u32>>;
 @group(0) @binding(SCRATCH) var<storage, read_write> sum_quads: array<vec4<u32>>;
 
-// A 64-bit number is a vec2 of its lower and upper words.
+// A value as a 64-bit number, which is held as its lower word (`x`) and its upper word (`y`).
 fn widened(value: i32) -> vec2<u32> {
     return bitcast<vec2<u32>>(vec2(value, value >> 31u));
 }
 
+// The sum of two 64-bit numbers.
 fn plus(a: vec2<u32>, b: vec2<u32>) -> vec2<u32> {
     return a + b + vec2(0u, u32(a.x > ~b.x));
 }
 
+// Adds a 64-bit number to the sum whose lower word has this index, atomically.
 fn add_to_sum(index: u32, value: vec2<u32>) {
     let before = atomicAdd(&shared_sums[index], value.x);
     if WIDE {
@@ -42,18 +53,21 @@ fn add_to_sum(index: u32, value: vec2<u32>) {
     }
 }
 
+// The index of the first sum of row `y`.
 fn row_of_sums(y: u32) -> u32 {
     return (y - band.first_row) * params.pitch;
 }
 
-// The ceiling of side / per_column, held to 0..=width. The float is only a guess, within 1 of the
-// quotient wherever that matters; integers settle it, and cost far less than an integer division.
+// The first column that a line lowers, given its `side` at column 0. That is the ceiling of `side / per_column`,
+// clamped from 0 to `width`. The float is only a guess, within 1 of the quotient wherever that matters. Integers then
+// correct it, and cost far less than an integer division.
 fn first_lowered(side: i32, per_column: i32, width: i32) -> i32 {
     let guess = i32(clamp(f32(side) / max(f32(per_column), 1e-6) - 0.5, 0.0, f32(width)));
     let left = side - guess * per_column;
     return min(guess + i32(left > 0) + i32(left > per_column), width);
 }
 
+// Records where some of the lines cross one row.
 @compute @workgroup_size(WORKGROUP)
 fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
@@ -64,6 +78,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     let width = i32(band.size.x);
     let first = params.first + strip.column * LINES_PER_STRIP;
     let end = min(first + LINES_PER_STRIP, params.end);
+    // The change to the row's first point, which is added to the sums only once.
     var at_west = vec2(0u);
     for (var index = first; index < end; index++) {
         let line = lines[index];
@@ -77,6 +92,7 @@ fn scatter(@builtin(global_invocation_id) id: vec3<u32>) {
     add_to_sum(row, at_west);
 }
 
+// Four neighbouring sums, as 64-bit numbers. The index counts quads.
 fn load_quad(index: u32) -> array<vec2<u32>, 4> {
     let low = sum_quads[index];
     var high = vec4(0u);
@@ -86,13 +102,14 @@ fn load_quad(index: u32) -> array<vec2<u32>, 4> {
     return array(vec2(low.x, high.x), vec2(low.y, high.y), vec2(low.z, high.z), vec2(low.w, high.w));
 }
 
-// The first quad of a chunk and the one after its last; the same for a spare invocation.
+// The first quad of an invocation's chunk, and the quad after its last. A spare invocation gets an empty range.
 fn chunk_quads(strip: Strip) -> vec2<u32> {
     let quads = (quads_per_row() + band.columns - 1u) / band.columns;
     let first = strip.column * quads;
     return vec2(first, select(first, min(first + quads, quads_per_row()), strip.top < strip.bottom));
 }
 
+// Adds up the sums of one chunk of a row, and stores the total after the row's sums.
 @compute @workgroup_size(WORKGROUP)
 fn total(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
@@ -108,13 +125,15 @@ fn total(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// The saturated sum, and 1 if it saturated.
+// A height plus a 64-bit lift. `x` is the result, clamped to the range of fixed point, and `y` is 1 if it had to be
+// clamped.
 fn lifted(height: i32, lift: vec2<u32>) -> vec2<i32> {
     let exact = bitcast<vec2<i32>>(plus(widened(height), select(widened(bitcast<i32>(lift.x)), lift, WIDE)));
     let fits = exact.y == (exact.x >> 31u);
     return select(vec2((exact.y >> 31u) ^ HIGHEST, 1), vec2(exact.x, 0), fits);
 }
 
+// Adds the running sum to the heights of one chunk of a row.
 @compute @workgroup_size(WORKGROUP)
 fn apply(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);

@@ -1,6 +1,5 @@
-// Zeroes a field, a word at a time.
+// Sets every word of a field to 0. The twin of this shader is `src/ops/height/reset.rs`.
 
-#import common/field
 #import common/points
 
 fn new_value(at: vec2<u32>, unused: i32) -> i32 {

@@ -1,13 +1,13 @@
-//! Cutting the heights off.
+//! The op `clamp`, which keeps the heights within a range. Its shader is `wgsl/ops/clamp.wgsl`.
 
 use crate::ops::prelude::*;
 
 params! {
     /// Cuts the heights off below, above or both. With neither given, it cuts below 0.
     pub struct Clamp {
-        /// the lowest height
+        /// lower ground is raised to this height
         low: Option<f64>, in HEIGHTS;
-        /// the highest
+        /// higher ground is cut down to this height
         high: Option<f64>, in HEIGHTS;
     }
 }
@@ -22,12 +22,20 @@ impl Op for Clamp {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let low = self.low.map_or(if self.high.is_some() { Fixed::MIN } else { Fixed(0) }, Fixed::new);
-        cx.run(&Bounds { low, high: self.high.map_or(Fixed::MAX, Fixed::new) }, &[]).await
+        let low = match (self.low, self.high) {
+            (Some(low), _) => Fixed::new(low),
+            (None, Some(_)) => Fixed::MIN,
+            (None, None) => Fixed(0),
+        };
+        let high = self.high.map_or(Fixed::MAX, Fixed::new);
+        cx.run(&Bounds { low, high }, &[]).await
     }
 }
 
-uniform! { struct Bounds { low: Fixed, high: Fixed } }
+uniform! {
+    /// The kernel that clamps each height to the range from `low` to `high`.
+    struct Bounds { low: Fixed, high: Fixed }
+}
 
 impl Kernel for Bounds {
     const SHADER: Shader = shader!("ops/clamp");

@@ -1,4 +1,5 @@
-//! Arithmetic on fields.
+//! The op `combine`, which does arithmetic at each point with another field or with a number. [`Mode`] lists the
+//! operations. Its shader is `wgsl/ops/combine.wgsl`.
 
 use crate::base::Choice;
 use crate::compute::cpu::Status;
@@ -8,11 +9,11 @@ use crate::ops::prelude::*;
 params! {
     /// Combines the field with another or with a number. Under a mask, replace blends two terrains.
     pub struct Combine {
-        /// the other field
+        /// the other field to combine with
         with: Option<FieldName>;
-        /// a number, in place of that
+        /// a number to combine with, in place of a field
         value: Option<f64>, in HEIGHTS;
-        /// how the two make one
+        /// how the other field or the number is combined with this field
         mode: Mode = Mode::Add;
     }
 }
@@ -31,7 +32,7 @@ impl Op for Combine {
 
     fn check(&self) -> Result<()> {
         if self.with.is_some() == self.value.is_some() {
-            refuse!("give either with, the name of a field, or value, a number; and not both");
+            refuse!(about "with": "give either with, the name of a field, or value, a number; and not both");
         }
         Ok(())
     }
@@ -54,8 +55,14 @@ impl EditorHints for Combine {
 }
 
 uniform! {
-    /// With its input, or with `value` if it has none.
-    pub struct Arithmetic { value: Fixed } + { mode: Mode }
+    /// The kernel that combines each point with the same point of its input, or with a number if it has no input.
+    pub struct Arithmetic {
+        /// The number to combine with, if there is no input.
+        value: Fixed,
+    } + {
+        /// The operation. The shader gets it as a pipeline constant, so that it is compiled for each.
+        mode: Mode,
+    }
 }
 
 impl Kernel for Arithmetic {
@@ -65,10 +72,10 @@ impl Kernel for Arithmetic {
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let cpu::Job { inputs: [other, ..], status, .. } = job;
-        let constant = vec![self.value.0; job.result.size.width as usize];
+        let constant_row = vec![self.value.0; job.result.size.width as usize];
         job.rows(|y, row| {
-            let others = if other.words.is_empty() { &constant } else { other.row(y) };
-            vectorised!(_ => combine(self.mode, row, others, status));
+            let others = if other.words.is_empty() { &constant_row } else { other.row(y) };
+            vectorised!(_ => combine_row(self.mode, row, others, status));
         })
     }
 
@@ -78,19 +85,21 @@ impl Kernel for Arithmetic {
     }
 }
 
+/// Combines each value of `row` with the one at the same index of `others`.
 #[inline(always)]
-fn combine(mode: Mode, row: &mut [i32], others: &[i32], status: &Status) {
-    // A loop for each mode, since a choice within one keeps it from vectorising.
-    macro_rules! each {
+fn combine_row(mode: Mode, row: &mut [i32], others: &[i32], status: &Status) {
+    // Each mode has its own loop, since a `match` inside one loop would keep it from vectorising. The loop returns
+    // whether any value saturated.
+    macro_rules! loop_for_each_mode {
         ($($mode:ident)*) => {
             match mode {$(
-                Mode::$mode => row.iter_mut().zip(others).fold(false, |any, (value, other)| {
+                Mode::$mode => row.iter_mut().zip(others).fold(false, |any_saturated, (value, other)| {
                     let saturated;
                     (*value, saturated) = Mode::$mode.saturating(*value, *other);
-                    any | saturated
+                    any_saturated | saturated
                 }),
             )*}
         };
     }
-    status.note_saturation(each!(Add Subtract Multiply Min Max Replace));
+    status.note_saturation(loop_for_each_mode!(Add Subtract Multiply Min Max Replace));
 }

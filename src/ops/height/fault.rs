@@ -1,23 +1,31 @@
-//! Faults. A line crosses each row once, so a row is the running sum of its crossings.
+//! The op `fault`: the fault-formation algorithm, which draws random lines across the grid, and raises the ground on
+//! one side of each while it lowers the other.
+//!
+//! A line's *lift* is the height that it adds on one side and takes away on the other. Testing every point against
+//! every line would be slow. But a line crosses each row at most once, and there the height drops by twice its lift.
+//! So each line records one drop in each row, and the row's heights are the running sum of those drops. The work for
+//! a row is then the number of lines plus the number of points, and not their product.
+//!
+//! The shader is `wgsl/ops/fault.wgsl`, which explains how the GPU divides that work.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use crate::base::runs;
-use crate::compute::Uniform;
 use crate::compute::cpu::WHOLE_IN_LOW_BITS;
 use crate::compute::gpu::Command;
+use crate::compute::{Uniform, wgsl_constant};
 use crate::ops::prelude::*;
 
 params! {
     /// Draws random lines, raising the ground on one side of each and lowering it on the other.
     pub struct Fault {
-        /// number of lines
+        /// the number of lines
         count: u32 = 10, in 0..=1_000_000;
-        /// how far the first line moves the ground
+        /// the height by which the first line moves the ground
         initial: f64 = 1.0, in HEIGHTS;
-        /// the distance that later lines tend to, linearly
+        /// the height by which the lines move the ground changes linearly from initial towards this
         r#final: f64 = 0.5, in HEIGHTS;
     }
 }
@@ -41,7 +49,8 @@ impl Op for Fault {
 }
 
 impl Fault {
-    /// Each has a generator of its own, so a redraw on a small grid moves no other.
+    /// The step's lines, each through two different random points of the grid. Each line has a random generator of
+    /// its own, so that drawing a point again, as is common on a small grid, moves no other line.
     pub fn lines(&self, key: Key, size: Size) -> Vec<FaultLine> {
         let [initial, last] = [self.initial, self.r#final].map(|lift| i64::from(Fixed::new(lift).0));
         let count = i64::from(self.count);
@@ -49,9 +58,10 @@ impl Fault {
             let mut rng = key.child(index).rng();
             let mut point = || [rng.below(size.width) as i32, rng.below(size.height) as i32];
             let from = point();
-            let to = std::iter::repeat_with(point).find(|to| *to != from).expect("endless");
+            let to = std::iter::repeat_with(point).find(|to| *to != from).expect("the draws never end");
+            // This is `(last - initial) * index / count`, rounded to the nearest.
             let change = (2 * (last - initial) * i64::from(index) + count).div_euclid(2 * count);
-            // A lift is negated, which the lowest value cannot be.
+            // A lift may be negated, and `i32::MIN` cannot be.
             FaultLine::through(from, to, ((initial + change) as i32).max(-i32::MAX))
         };
         (0..self.count).map(line).collect()
@@ -63,14 +73,20 @@ impl Fault {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct FaultLine {
+    /// The value of `side` at the grid's north-west point.
     pub origin: i32,
+    /// The amount by which `side` rises from one row to the next.
     pub per_row: i32,
-    /// Never negative, so each row is raised up to some column and lowered from there on.
+    /// The amount by which `side` falls from one column to the next. It is never negative, so `lift` is added to each
+    /// row up to some column, and subtracted from there on.
     pub per_column: i32,
+    /// The height that the line moves the ground by, in fixed point.
     pub lift: i32,
 }
 
 impl FaultLine {
+    /// The line from one point of the grid through another. It adds `lift` to the points on its right, as seen from
+    /// above, and subtracts it from the rest.
     pub fn through([x, y]: [i32; 2], to: [i32; 2], lift: i32) -> Self {
         let dx = to[0] - x;
         let dy = to[1] - y;
@@ -84,19 +100,39 @@ impl FaultLine {
     }
 }
 
+/// The number of rows in each of the CPU's parallel tasks.
 const ROWS_PER_TASK: usize = 32;
-const LINES_PER_STRIP: u32 = 64;
+/// The number of lines whose crossings of a row one invocation of `scatter` records.
+const LINES_PER_STRIP: u32 = wgsl_constant!("ops/fault", LINES_PER_STRIP) as u32;
+/// The GPU cuts a row into chunks of about this many columns, each of which one invocation sums.
 const COLUMNS_PER_CHUNK: u32 = 128;
-/// Each chunk sums the totals of those before it, which grows as the square of their number.
-const MOST_CHUNKS: u32 = 32;
-/// Keeps a dispatch short however many lines there are.
+/// The largest number of chunks in a row. Each chunk adds up the totals of those before it, and that work grows as the
+/// square of their number.
+const MAX_CHUNKS: u32 = 32;
+/// The largest number of lines in one dispatch, which keeps a dispatch short however many lines there are.
 const LINES_PER_DISPATCH: u32 = 4096;
-/// The sums are kept for one band at a time. A software driver's stay in cache.
-const SUM_BYTES_PER_WORK: u64 = 16;
+/// The sums are kept for one band of rows at a time, in a buffer with at most one byte for this much of a submission's
+/// work. That keeps a software driver's sums in cache.
+const WORK_PER_SUM_BYTE: u64 = 16;
 
-uniform! { struct Faults(Vec<FaultLine>); }
+uniform! {
+    /// The kernel that adds all these lines to the field.
+    struct Faults(Vec<FaultLine>);
+}
 
-uniform! { struct FaultSums { first: u32, end: u32, upper_offset: u32, pitch: u32 } }
+uniform! {
+    /// The parameters of one dispatch of the shader.
+    struct FaultSums {
+        /// The index of the first line that `scatter` takes.
+        first: u32,
+        /// The index after that of the last line that `scatter` takes.
+        end: u32,
+        /// The number of words from the lower half of a 64-bit sum to its upper half.
+        upper_offset: u32,
+        /// The number of words in a row of sums: one for each column, and then four for each chunk's total.
+        pitch: u32,
+    }
+}
 
 impl Kernel for Faults {
     const SHADER: Shader = shader!("ops/fault");
@@ -112,7 +148,7 @@ impl Kernel for Faults {
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let lines = Lines {
+        let lines = LineArrays {
             origin: self.0.iter().map(|line| line.origin).collect(),
             per_row: self.0.iter().map(|line| line.per_row).collect(),
             per_column: self.0.iter().map(|line| line.per_column.into()).collect(),
@@ -126,9 +162,10 @@ impl Kernel for Faults {
         tasks.enumerate().try_for_each(|(task, rows)| {
             job.monitor.report(rows_done.fetch_add(ROWS_PER_TASK as u32, Relaxed), size.height)?;
             let mut crossings = vec![0; lines.drop.len()];
+            // The last entry takes the drops of the lines that lower no column of the row.
             let mut drops = vec![0; width + 1];
             for (y, row) in (task * ROWS_PER_TASK..).zip(rows.chunks_exact_mut(width)) {
-                vectorised!(_ => cross(&lines, y as i32, width as f64, &mut crossings));
+                vectorised!(_ => find_crossings(&lines, y as i32, width as f64, &mut crossings));
                 crossings.iter().zip(&lines.drop).for_each(|(&x, drop)| drops[x as usize] += drop);
                 job.status.note_saturation(add_running_sum(row, lines.total_lift, &drops));
                 drops.fill(0);
@@ -138,24 +175,26 @@ impl Kernel for Faults {
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
-        // Whether the lines' sum can need more than 32 bits.
-        let wide = self.0.iter().map(|line| i64::from(line.lift).abs()).sum::<i64>() > i32::MAX.into();
-        let mut apply = job.constant("WIDE", wide.into());
-        apply.columns = apply.size.width.div_ceil(COLUMNS_PER_CHUNK).min(MOST_CHUNKS);
+        // The shader needs 64-bit sums only if the lifts can add up to more than an `i32` holds.
+        let is_wide = self.0.iter().map(|line| i64::from(line.lift).abs()).sum::<i64>() > i32::MAX.into();
+        let mut apply = job.constant("WIDE", is_wide.into());
+        apply.columns = apply.size.width.div_ceil(COLUMNS_PER_CHUNK).min(MAX_CHUNKS);
         let scatter = |apply: &gpu::Job, lines: u32| {
             let columns = lines.div_ceil(LINES_PER_STRIP);
             let row_work = (4 * columns * LINES_PER_STRIP).into();
             gpu::Job { columns, row_work, ..apply.clone().entry("scatter") }
         };
 
+        // The buffer of sums limits the number of rows in a band.
         let gpu = apply.gpu.clone();
         let pitch = apply.result.pitch + 4 * apply.columns;
-        let row_bytes = u64::from(pitch) * if wide { 8 } else { 4 };
-        let room =
-            gpu.limits.max_storage_buffer_binding_size.min(gpu.tuning.submission_work() / SUM_BYTES_PER_WORK);
+        let row_bytes = u64::from(pitch) * if is_wide { 8 } else { 4 };
+        let max_bytes =
+            gpu.limits.max_storage_buffer_binding_size.min(gpu.tuning.submission_work() / WORK_PER_SUM_BYTE);
         let band_rows = apply.band_rows()?.min(scatter(&apply, LINES_PER_DISPATCH).band_rows()?);
-        let band_rows = band_rows.min((room / row_bytes).max(1) as u32);
+        let band_rows = band_rows.min((max_bytes / row_bytes).max(1) as u32);
         let sums = gpu.storage("fault sums", row_bytes * u64::from(band_rows))?;
+        // Each band takes these jobs in order: `scatter` for each part of the lines, `total`, and `apply`.
         let params = |first, end| {
             let params = FaultSums { first, end, upper_offset: pitch * band_rows, pitch };
             Some(gpu.uniform_of("fault", &params.bytes()))
@@ -175,18 +214,20 @@ impl Kernel for Faults {
     }
 }
 
-/// The lines, a field to an array, so that several are crossed at once.
-struct Lines {
+/// The lines, with an array for each field of [`FaultLine`], so that SIMD can find several crossings at once.
+struct LineArrays {
     origin: Vec<i32>,
     per_row: Vec<i32>,
     per_column: Vec<f64>,
+    /// The fall in height, going east, where each line crosses a row. It is twice the lift.
     drop: Vec<i64>,
+    /// The sum of the lifts, which is the change to a point that lies west of every crossing.
     total_lift: i64,
 }
 
-/// Finds the first column that each line lowers, or `width` if it lowers none.
+/// Finds for each line the first column of row `y` that it lowers, or `width` if it lowers none.
 #[inline(always)]
-fn cross(lines: &Lines, y: i32, width: f64, crossings: &mut [u32]) {
+fn find_crossings(lines: &LineArrays, y: i32, width: f64, crossings: &mut [u32]) {
     let terms = lines.origin.iter().zip(&lines.per_row).zip(&lines.per_column);
     for (crossing, ((origin, per_row), per_column)) in crossings.iter_mut().zip(terms) {
         // Integers below 2^31 divide exactly enough in doubles for the ceiling to be the true one.
@@ -197,6 +238,8 @@ fn cross(lines: &Lines, y: i32, width: f64, crossings: &mut [u32]) {
     }
 }
 
+/// Adds to each height `lift`, less all the `drops` up to and including its own column. It returns whether any height
+/// saturated.
 fn add_running_sum(row: &mut [i32], mut lift: i64, drops: &[i64]) -> bool {
     let mut saturated = false;
     for (height, drop) in row.iter_mut().zip(drops) {

@@ -1,4 +1,11 @@
-//! Heights from a file.
+//! The op `import`, which loads heights from a file and resamples them to the grid.
+//!
+//! The files are read by [`crate::import::heightmap`]. This module turns the step's parameters into that reader's
+//! settings, reconciles the file's units and its place on the Earth with the recipe's, and resamples. A picture's pixels
+//! are *codes*, which run from 0 to a top code such as 255 and are scaled to a range of heights. Other files hold
+//! *true heights*, which are kept as they are unless a range is given.
+//!
+//! The shader for bicubic resampling is `wgsl/ops/import.wgsl`.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -15,6 +22,7 @@ use crate::ops::prelude::*;
 use crate::params::{Draft, Paths};
 
 choice! {
+    /// How a heightmap is read between its pixels.
     #[non_exhaustive]
     pub enum Filter { Bilinear = "bilinear", Bicubic = "bicubic" }
 }
@@ -24,31 +32,34 @@ params! {
     pub struct Import {
         /// GeoTIFF, TIFF, PNG, EXR, Esri ASCII, XYZ, SRTM, BIL, FLT, ENVI, Terragen, PGM, RAW, JPEG, BMP, TGA or WebP, zipped, gzipped or plain; several are tiles, placed by their georeference
         file: Option<Paths>;
-        /// the height of code 0; for a file of true heights, if given, of its lowest
+        /// the height of a picture's code 0 or, if given, of the lowest of a file's true heights
         low: Stated<f64> = 0.0, in HEIGHTS;
-        /// the height of the top code, or of its highest; 1 on a named field, which makes a picture a mask
+        /// the height of a picture's top code or, if given, of the highest of a file's true heights; 1 on a named
+        /// field, which makes a picture a mask
         high: Stated<f64> = 64.0, in HEIGHTS;
-        /// bicubic shows no facets where the grid is finer than the file
+        /// how the file is read between its pixels; bicubic shows no facets where the grid is finer than the file
         resample: Filter = Filter::Bilinear;
-        /// smooth spans each hole; inward grows its rim, which leaves a cliff where the sides meet
+        /// how holes in the data are filled; smooth spans each, and inward grows its rim, which leaves a cliff where
+        /// the sides meet
         voids: Fill = Fill::Smooth;
-        /// a picture's or a RAW file's; codes run from low to high, and auto takes the range that terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000
+        /// what the numbers of a picture or a RAW file mean; codes run from low to high, and auto takes the range
+        /// that terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000
         numbers: Numbers = Numbers::Auto;
-        /// how a picture's colours are heights; mapbox and terrarium are Terrain-RGB
+        /// how a picture's colours stand for heights; mapbox and terrarium are Terrain-RGB
         encoding: Encoding = Encoding::Grey;
-        /// of the file's true heights, which are then turned into metres
+        /// the unit of the file's true heights, which are then turned into metres
         unit: Option<Unit>;
-        /// the one to read from an EXR, as in ViewLayer.Depth.Z
+        /// the channel to read from an EXR, as in ViewLayer.Depth.Z
         channel: Option<Arc<str>>;
-        /// of a RAW file that is not square
+        /// the number of columns in a RAW file that is not square
         width: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE;
-        /// of a RAW file that is not square
+        /// the number of rows in a RAW file that is not square
         height: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE;
-        /// of a RAW file's numbers, 16 unless its extension or header says; 32 is floats
+        /// the bits in each number of a RAW file, 16 unless its extension or header says; 32 is floats
         bits: Option<Bits>;
-        /// of a RAW file, little if left out
+        /// the byte order of a RAW file; little if left out
         byte_order: Option<ByteOrder>;
-    } + { is_named: bool }
+    } + { is_on_named_field: bool }
 }
 
 impl Draft<Import> {
@@ -58,12 +69,16 @@ impl Draft<Import> {
     }
 }
 
+/// A file's cell size draws a warning if it differs from the grid's by more than this fraction.
+const CELL_SIZE_TOLERANCE: f64 = 0.01;
+
 impl Import {
-    /// Whether it is on a named field, with the range of a mask.
+    /// Whether the step loads a mask: it is on a named field, and its range goes no higher than 1.
     fn is_mask(&self) -> bool {
-        self.is_named && self.low.value.max(self.high.value) <= 1.0
+        self.is_on_named_field && self.low.value.max(self.high.value) <= 1.0
     }
 
+    /// Reads the heightmap, or returns it if it has been read already.
     fn load(&self, source: &Source) -> Result<Arc<Heightmap>> {
         let Self { low, high, voids, numbers, encoding, unit, width, height, bits, byte_order, .. } = *self;
         let settings = Settings {
@@ -77,7 +92,7 @@ impl Import {
             encoding,
             unit,
         };
-        let Paths(files) = self.file.as_ref().expect("it was checked");
+        let Paths(files) = self.file.as_ref().expect("`check` refuses a step with no file");
         let paths = Vec::from_iter(files.iter().map(|file| source.folder.join(file)));
         source.load(|| Heightmap::open(&source.files, &paths, &settings))
     }
@@ -94,19 +109,20 @@ impl Op for Import {
 
     fn use_named_field_defaults(&mut self) {
         self.high.value = self.high.or(1.0);
-        self.is_named = true;
+        self.is_on_named_field = true;
     }
 
     fn check(&self) -> Result<()> {
         if self.file.is_none() {
-            refuse!("import needs a file, as in file=hills.png");
+            refuse!(about "file": "import needs a file, as in file=hills.png");
         }
         let ordered = check_order(["low", "high"], [self.low.value, self.high.value]);
         ordered.map_err(|error| error.at("give both low and high"))
     }
 
     fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
-        self.load(step.source).map(drop)
+        self.load(step.source)?;
+        Ok(())
     }
 
     fn example() -> Self {
@@ -120,38 +136,26 @@ impl Op for Import {
         let is_cell_size_stated = cx.state.is_cell_size_stated();
         let mut warnings = map.warnings.clone();
         let mut heights = Cow::Borrowed(&map.heights);
-        let mut ground = map.georeference.clone();
+        let mut georeference = map.georeference.clone();
         if is_cell_size_stated && map.foreign_unit().is_some() {
             warnings.push("its heights are not metres, and were left so, since cell_size is given".into());
-        } else if !is_cell_size_stated && ground.is_none() && self.encoding != Encoding::Grey {
+        } else if !is_cell_size_stated && georeference.is_none() && self.encoding != Encoding::Grey {
             warnings.push("nothing says how wide its pixels are: give cell_size".into());
         }
-        if let Some(ground) = ground.as_mut().filter(|_| !is_cell_size_stated) {
-            warnings.extend(ground.doubts(size));
-            let own = ground.cell_size(size);
-            if (own / cell_size - 1.0).abs() > 0.01 {
+        if !is_cell_size_stated && let Some(georeference) = &mut georeference {
+            warnings.extend(georeference.doubts(size));
+            let own = georeference.cell_size(size);
+            if (own / cell_size - 1.0).abs() > CELL_SIZE_TOLERANCE {
                 warnings.push(format!("its cells are {own:.3} m wide, and the grid's are {cell_size:.3}"));
             }
             // The cell size is in metres, so the heights must be.
             if let Some(metres) = map.foreign_unit() {
                 heights = Cow::Owned(map.scaled(metres));
                 warnings.push(format!("its heights were turned into metres, at {metres:.4} to its unit"));
-                ground.height_unit = Some(1.0);
+                georeference.height_unit = Some(1.0);
             }
         }
-        // Only a place on the Earth is carried to the outputs.
-        let ground = ground.filter(|ground| !ground.keys.is_local());
-        let earlier = cx.state.terrain().georeference().cloned();
-        if let (Some(earlier), Some(ground)) = (&earlier, &ground)
-            && earlier.lies_apart_from(ground)
-        {
-            let problem = "it lies apart from an earlier import, and is put in the same place on the grid";
-            warnings.push(format!(
-                "{problem}: to join tiles, list them in one step, as in file=[\"a.tif\", \"b.tif\"]"
-            ));
-        }
-        let georeference = if cx.field == HEIGHT { ground.or(earlier) } else { earlier.or(ground) };
-        cx.state.terrain_mut().set_georeference(georeference);
+        place_on_earth(cx, georeference, &mut warnings);
         for warning in warnings {
             cx.warn_untitled(Warning::new(WarningKind::File, warning).at(&map.name).about_parameter("file"));
         }
@@ -162,6 +166,24 @@ impl Op for Import {
             Filter::Bicubic => cx.run(&Bicubic, &[&heights]).await,
         }
     }
+}
+
+/// Records a file's georeference as the world's. That of the heights replaces an earlier one, and that of a named field
+/// does not. It adds to `warnings` if the two are of different places.
+fn place_on_earth(cx: &mut Context<'_>, georeference: Option<Georeference>, warnings: &mut Vec<String>) {
+    // Only a place on the Earth is carried to the outputs.
+    let own = georeference.filter(|georeference| !georeference.keys.is_local());
+    let earlier = cx.state.terrain().georeference().cloned();
+    if let (Some(earlier), Some(own)) = (&earlier, &own)
+        && earlier.lies_apart_from(own)
+    {
+        let problem = "it lies apart from an earlier import, and is put in the same place on the grid";
+        warnings.push(format!(
+            "{problem}: to join tiles, list them in one step, as in file=[\"a.tif\", \"b.tif\"]"
+        ));
+    }
+    let kept = if cx.field == HEIGHT { own.or(earlier) } else { earlier.or(own) };
+    cx.state.terrain_mut().set_georeference(kept);
 }
 
 impl EditorHints for Import {
@@ -181,14 +203,17 @@ impl SizesGrid for Import {
 }
 
 uniform! {
-    /// Catmull-Rom resampling, with the corners of both grids together.
+    /// The kernel that resamples its input to the result's size by Catmull-Rom curves. The corners of the two grids
+    /// coincide. Unlike [`cpu::bounded_cubic`], the curves may overshoot the values that they pass through.
     pub struct Bicubic;
 }
 
-fn cubic(value: impl Fn(i32) -> i32, [first, last]: [i32; 2], share: u32, status: &Status) -> i32 {
+/// The Catmull-Rom curve through `value(0)` to `value(last)`, a `fraction` of the way from the index `first` to the
+/// next.
+fn cubic(value: impl Fn(i32) -> i32, [first, last]: [i32; 2], fraction: u32, status: &Status) -> i32 {
     let values = [-1, 0, 1, 2].map(|step| value(first + step));
-    let sag = sag(values, [first, last], share);
-    let straight = lerp(values[1], values[2], share);
+    let sag = sag(values, [first, last], fraction);
+    let straight = lerp(values[1], values[2], fraction);
     status.note_saturation(straight.checked_sub(sag).is_none());
     straight.saturating_sub(sag)
 }
@@ -206,9 +231,9 @@ impl Kernel for Bicubic {
         let end = source.last();
         job.points(|at, _: i32| {
             let corner = at * end / last;
-            let share = (((at * end % last) << 16i32) / last).as_uvec2();
-            let across = |y| cubic(|x| source.at(IVec2::new(x, y)), [corner.x, end.x], share.x, status);
-            cubic(across, [corner.y, end.y], share.y, status)
+            let fraction = (((at * end % last) << 16i32) / last).as_uvec2();
+            let across = |y| cubic(|x| source.at(IVec2::new(x, y)), [corner.x, end.x], fraction.x, status);
+            cubic(across, [corner.y, end.y], fraction.y, status)
         })
     }
 }

@@ -1,4 +1,7 @@
-//! Stretching the heights.
+//! The op `remap`, which stretches the heights linearly to a new range.
+//!
+//! A reduction first finds the lowest and highest heights. The kernel then multiplies by the ratio of the two ranges,
+//! which the host works out with 32 bits of fraction. The shader is `wgsl/ops/remap.wgsl`.
 
 use glam::UVec2;
 
@@ -11,7 +14,7 @@ params! {
     pub struct Remap {
         /// the new lowest height
         low: f64 = 0.0, in HEIGHTS;
-        /// the new highest
+        /// the new highest height
         high: f64 = 64.0, in HEIGHTS;
     }
 }
@@ -31,14 +34,32 @@ impl Op for Remap {
     }
 }
 
-uniform! { pub struct Stretch { factor: UVec2, least: Fixed, most: Fixed, low: Fixed, high: Fixed } }
+uniform! {
+    /// The kernel that maps one range of values linearly onto another.
+    pub struct Stretch {
+        /// The new range's size over the old one's: the whole part (`x`), and 32 bits of fraction (`y`).
+        factor: UVec2,
+        old_low: Fixed,
+        old_high: Fixed,
+        new_low: Fixed,
+        new_high: Fixed,
+    }
+}
 
 impl Stretch {
-    /// Takes one range to another. What lies outside the first goes to the ends of the second.
-    pub fn new([least, most]: [Fixed; 2], [low, high]: [Fixed; 2]) -> Self {
-        // Rounded up, so that the highest point lands exactly on `high`.
-        let factor = (u64::from(above(high.0, low.0)) << 32).div_ceil(above(most.0, least.0).max(1).into());
-        Self { factor: UVec2::new((factor >> 32) as u32, factor as u32), least, most, low, high }
+    /// The kernel that maps the first range onto the second. Values outside the first go to the ends of the second.
+    pub fn new([old_low, old_high]: [Fixed; 2], [new_low, new_high]: [Fixed; 2]) -> Self {
+        let old_span = u64::from(above(old_high.0, old_low.0).max(1));
+        let new_span = u64::from(above(new_high.0, new_low.0));
+        // The factor is rounded up, so that the highest point lands exactly on `new_high`.
+        let factor = (new_span << 32).div_ceil(old_span);
+        Self {
+            factor: UVec2::new((factor >> 32) as u32, factor as u32),
+            old_low,
+            old_high,
+            new_low,
+            new_high,
+        }
     }
 }
 
@@ -47,11 +68,11 @@ impl Kernel for Stretch {
     const IN_PLACE: bool = true;
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let Self { factor, least, most, low, high } = *self;
+        let Self { factor, old_low, old_high, new_low, new_high } = *self;
         job.points(|_, height: i32| {
-            let rise = u64::from(above(height.min(most.0), least.0));
+            let rise = u64::from(above(height.min(old_high.0), old_low.0));
             let scaled = rise * u64::from(factor.x) + ((rise * u64::from(factor.y)) >> 32);
-            low.0.wrapping_add_unsigned((scaled as u32).min(above(high.0, low.0)))
+            new_low.0.wrapping_add_unsigned((scaled as u32).min(above(new_high.0, new_low.0)))
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Back to nothing.
+//! The op `reset`, which clears the heights and the cells, or one named field. Its shader is `wgsl/ops/reset.wgsl`.
 
 use crate::ops::prelude::*;
 
@@ -24,6 +24,7 @@ impl Op for Reset {
             cx.state.terrain_mut().clear_cover();
         }
         for (name, _) in self.effects().on_field(&self.field).writes {
+            // A field that is not stored counts as 0 already.
             if cx.state.fields().contains(name) {
                 cx.update(name, &Zero).await?;
             }
@@ -32,7 +33,10 @@ impl Op for Reset {
     }
 }
 
-uniform! { pub struct Zero; }
+uniform! {
+    /// The kernel that sets every word of a field to 0. It suits cells as well as heights.
+    pub struct Zero;
+}
 
 impl Kernel for Zero {
     const SHADER: Shader = shader!("ops/reset");

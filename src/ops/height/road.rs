@@ -1,9 +1,15 @@
-//! A road. Its way and its heights are laid out on the host, and a kernel cuts and fills the ground to them.
+//! The op `road`, which finds a route through some places, and cuts and fills the ground to carry it.
+//!
+//! [`crate::terrain::road`] lays the road out on the host, on a coarse copy of the ground. The result is a line of
+//! *stations*, which are points with heights. The kernel in [`bed`] then shapes the ground to that line. It makes a
+//! *bed* that is level from side to side, and *banks* that slope from the bed's edges to the ground. It is run a
+//! second time to mark the road in the field `road`, whose value is called the road's weight.
 
 mod bed;
 
 use glam::{DVec2, DVec3};
 
+use crate::base::Grid;
 use crate::compute::measure::Extremes;
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Field, Resample};
@@ -19,33 +25,34 @@ params! {
     /// Finds a way through the places that keeps a grade, and cuts and fills a bed for it. It goes round lakes, rivers
     /// and the sea, or bridges them. Its weight is left in the field `road`.
     pub struct Road {
-        /// it meets the ground at each, and all must be on the grid
+        /// the places that the road goes through; it meets the ground at each, and all must be on the grid
         points: Places<100> = Places::<100>::new(&[[0.2, 0.5], [0.8, 0.5]]);
-        /// of its bed
+        /// the width of the road's bed, as a length
         width: f64 = 8.0, in 0.001..=32_767.0;
-        /// the steepest that it climbs, in degrees
+        /// the steepest that the road climbs, in degrees
         grade: f64 = 10.0, in 0.1..=60.0;
-        /// the slope of its cuts and fills, in degrees
+        /// the slope of the road's cuts and fills, in degrees
         bank: f64 = 40.0, in 10.0..=85.0;
-        /// the lowest that it may lie: it goes round ground that is lower, or crosses on a causeway
+        /// the lowest height for the road: it goes round ground that is lower, or crosses on a causeway
         base: Option<f64>, in HEIGHTS;
     }
 }
 
-/// In cells. The bed is level this far beyond the road, so that its edge has the road's slope.
+/// The distance in cells for which the bed stays level beyond the road, so that the road's edge has the road's slope.
 const VERGE: f64 = 1.0;
-/// Banks reach this many times as far as the deepest cut needs on level ground, and at least this many widths.
+/// Banks reach this many times as far as the deepest cut needs on level ground, and at least this many road widths.
 const BANK_REACH: f64 = 3.0;
-/// But no further than this share of the grid, unless the road is that wide.
-const FURTHEST_BANKS: f64 = 0.05;
-/// In widths. A road that misses the ground at a place by more draws a warning.
+/// Banks reach no further than this fraction of the grid's longer side, or the road's width if that is more.
+const MAX_BANK_FRACTION: f64 = 0.05;
+/// A road draws a warning if it misses the ground at a place, or an earlier road, by more than this many road widths.
 const NOTABLE_MISS: f64 = 0.15;
-/// In widths. A road lies at least this far above the sea.
+/// The least height of a road above the sea, in road widths.
 const ABOVE_SEA: f64 = 0.02;
-/// A masked road has a line where its mask has at least this weight.
-const LEAST_BUILT_WEIGHT: f64 = 0.5;
-/// An earlier road is looked for on a grid of at most this side, wherever its weight is above this.
+/// A masked road keeps its line only where the mask has at least this weight.
+const MIN_BUILT_WEIGHT: f64 = 0.5;
+/// The largest side, in points, of the copy of the grid on which earlier roads are looked for.
 const JUNCTION_SIDE: u32 = 2049;
+/// A position counts as on an earlier road if the field `road` is above this there.
 const JUNCTION_WEIGHT: f64 = 0.9;
 
 impl Op for Road {
@@ -65,16 +72,14 @@ impl Op for Road {
 
     fn check(&self) -> Result<()> {
         let places = &self.points.0;
-        if let Some(index) =
-            places.iter().position(|place| place.min_element() < 0.0 || place.max_element() > 1.0)
-        {
-            refuse!(
-                "place {}, {}, is off the grid: a road's places must be from 0 to 1",
-                index + 1,
-                places[index]
-            );
-        } else if places.iter().all(|place| *place == places[0]) {
-            refuse!("a road needs two places or more, as in points=[[0.2, 0.5], [0.8, 0.5]]");
+        for (number, place) in (1..).zip(places.iter()) {
+            if place.min_element() < 0.0 || place.max_element() > 1.0 {
+                refuse!(about "points":
+                    "place {number}, {place}, is off the grid: a road's places must be from 0 to 1");
+            }
+        }
+        if places.iter().all(|place| *place == places[0]) {
+            refuse!(about "points": "a road needs two places or more, as in points=[[0.2, 0.5], [0.8, 0.5]]");
         }
         Ok(())
     }
@@ -83,9 +88,13 @@ impl Op for Road {
         let size = cx.state.size();
         let cell_size = cx.state.cell_size();
         let is_on_heights = cx.field == HEIGHT;
-        // A causeway above the sea takes the place of a bridge over it.
-        let sea = cx.sea_level.filter(|level| is_on_heights && self.base.is_none_or(|base| base <= *level));
-        let water = cx.state.fields().get(WATER).filter(|_| is_on_heights).cloned();
+        let mut sea = None;
+        let mut water = None;
+        if is_on_heights {
+            // A causeway above the sea takes the place of a bridge over it.
+            sea = cx.sea_level.filter(|level| self.base.is_none_or(|base| base <= *level));
+            water = cx.state.fields().get(WATER).cloned();
+        }
         let base = sea.map(|level| level + ABOVE_SEA * self.width).or(self.base);
         let design = Design {
             width: self.width,
@@ -98,19 +107,28 @@ impl Op for Road {
         let sea = sea.map(Fixed::new);
         let (line, deepest) = self.design_line(cx, design, water.as_ref(), sea).await?;
 
-        let widest_banks = (FURTHEST_BANKS * cx.state.extent()).max(self.width);
-        let banks = (BANK_REACH * (deepest / design.bank).max(self.width)).min(widest_banks);
-        let half = (0.5 * self.width / cell_size).max(LEAST_HALF_WIDTH);
-        let bed = half + VERGE;
-        let water = water.map_or_else(|| cx.executor.zeros(WATER, size, Format::WORD), Ok)?;
+        let widest_banks = (MAX_BANK_FRACTION * cx.state.extent()).max(self.width);
+        let bank_width = (BANK_REACH * (deepest / design.bank).max(self.width)).min(widest_banks);
+        // These two are in cells, from the road's centre line.
+        let road_edge = (0.5 * self.width / cell_size).max(LEAST_HALF_WIDTH);
+        let bed_edge = road_edge + VERGE;
+        let water = match water {
+            Some(water) => water,
+            None => cx.executor.zeros(WATER, size, Format::WORD)?,
+        };
         let uncut = cx.before();
-        let earlier = cx.state.fields()[ROAD].clone();
+
+        let earlier_roads = cx.state.fields()[ROAD].clone();
         let bank = Some(Fixed::new(design.bank * cell_size));
-        let ground = Bed::new(&line, cx.state, [bed, bed + banks / cell_size], bank, sea);
-        cx.run(&ground, &[&uncut, &water, &earlier]).await?;
-        drop(earlier);
-        let weight = Bed::new(&line, cx.state, [half, half + LEAST_HALF_WIDTH], None, sea);
-        cx.executor.run(&weight, &[&uncut, &water, &water], &mut cx.state.fields_mut()[ROAD]).await?;
+        let shape_ground =
+            Bed::new(&line, cx.state, [bed_edge, bed_edge + bank_width / cell_size], bank, sea);
+        cx.run(&shape_ground, &[&uncut, &water, &earlier_roads]).await?;
+        // With no other handle on it, the field `road` can be changed without being copied.
+        drop(earlier_roads);
+
+        // Marking does not use the third input, so the water stands in for it.
+        let mark_road = Bed::new(&line, cx.state, [road_edge, road_edge + LEAST_HALF_WIDTH], None, sea);
+        cx.executor.run(&mark_road, &[&uncut, &water, &water], &mut cx.state.fields_mut()[ROAD]).await?;
         if is_on_heights {
             let parts = within_mask(cx, line, &uncut).await?;
             cx.state.terrain_mut().add_lines(parts);
@@ -128,11 +146,12 @@ async fn within_mask(cx: &mut Context<'_>, mut line: line::Line, uncut: &Field) 
     let grounds = probe(cx.executor, uncut, &positions, Reading::Between).await?;
     for (index, station) in line.stations.iter_mut().enumerate() {
         if !line.bridges.iter().any(|[first, last]| (*first..=*last).contains(&index)) {
-            let [ground, weight] = [grounds[index], weights[index]].map(|raw| Fixed(raw).to_f64());
+            let ground = Fixed(grounds[index]).to_f64();
+            let weight = Fixed(weights[index]).to_f64();
             station.position.z -= (1.0 - weight) * (station.position.z - ground);
         }
     }
-    let is_built = |weight: &i32| Fixed(*weight).to_f64() >= LEAST_BUILT_WEIGHT;
+    let is_built = |weight: &i32| Fixed(*weight).to_f64() >= MIN_BUILT_WEIGHT;
     let mut parts = Vec::new();
     let mut first = 0;
     for run in weights.chunk_by(|a, b| is_built(a) == is_built(b)) {
@@ -142,6 +161,35 @@ async fn within_mask(cx: &mut Context<'_>, mut line: line::Line, uncut: &Field) 
         first += run.len();
     }
     Ok(parts)
+}
+
+/// Copies, on the host, of the weight of the roads that are built already and of the ground that they lie on.
+struct EarlierRoads {
+    weights: Grid,
+    heights: Grid,
+}
+
+impl EarlierRoads {
+    /// Reads the copies, or returns `None` if there is no road yet.
+    async fn read(cx: &mut Context<'_>, ground: &Field) -> Result<Option<Self>> {
+        let roads = cx.state.fields()[ROAD].clone();
+        let [_, top_weight] = cx.executor.reduce(&Extremes, &[&roads]).await?;
+        if top_weight.0 <= 0 {
+            return Ok(None);
+        }
+        let size = cx.state.size();
+        let size = size.scaled(size.sides().max_element().min(JUNCTION_SIDE));
+        let weights = cx.executor.make_aside(&Resample, &[&roads], size).await?.read().await?.into_owned();
+        let heights = cx.executor.make_aside(&Resample, &[ground], size).await?.read().await?.into_owned();
+        Ok(Some(Self { weights, heights }))
+    }
+
+    /// The height of the road at a position, if there is one there. `lengths` are those of the grid's sides.
+    fn height_at(&self, position: DVec2, lengths: DVec2) -> Option<f64> {
+        let weight = Survey { heights: &self.weights, lengths }.height(position);
+        let height = Survey { heights: &self.heights, lengths }.height(position);
+        (weight > JUNCTION_WEIGHT).then_some(height)
+    }
 }
 
 impl Road {
@@ -160,21 +208,8 @@ impl Road {
         let coarse = cx.executor.make_aside(&Resample, &[&ground], size.scaled(SURVEY_SIDE)).await?;
         let coarse = coarse.read().await?;
 
-        let earlier = cx.state.fields()[ROAD].clone();
-        let mut fine = Vec::new();
-        if cx.executor.reduce(&Extremes, &[&earlier]).await?[1].0 > 0 {
-            let size = size.scaled(size.sides().max_element().min(JUNCTION_SIDE));
-            for field in [&earlier, &ground] {
-                fine.push(
-                    cx.executor.make_aside(&Resample, &[field], size).await?.read().await?.into_owned(),
-                );
-            }
-        }
-        let on_earlier = |position: DVec2| {
-            let [weight, height] =
-                [fine.first()?, fine.get(1)?].map(|heights| Survey { heights, lengths }.height(position));
-            (weight > JUNCTION_WEIGHT).then_some(height)
-        };
+        let earlier_roads = EarlierRoads::read(cx, &ground).await?;
+        let on_earlier = |position: DVec2| earlier_roads.as_ref()?.height_at(position, lengths);
 
         let heights = if water.is_some() || sea.is_some() { Some(ground.read().await?) } else { None };
         let depths = if let Some(water) = water { Some(water.read().await?) } else { None };
@@ -191,26 +226,7 @@ impl Road {
         let places = Vec::from_iter(self.points.0.iter().map(|place| *place * lengths));
         let stations = lay_out(&surroundings, &places, design, &cx.executor.monitor).await?;
 
-        let is_notable = |miss: &f64| *miss > NOTABLE_MISS * self.width;
-        for (number, place) in (1..).zip(&places) {
-            let station = stations.iter().find(|station| station.truncate() == *place);
-            let miss = station.map(|station| (station.z - surroundings.best_height(*place, design)).abs());
-            if let Some(miss) = miss.filter(is_notable) {
-                cx.warn(Warning::new(
-                    WarningKind::Adjusted,
-                    format_args!("to keep its grade it is cut or filled by {miss:.1} at place {number}"),
-                ));
-            }
-        }
-        let step = |station: &DVec3| Some((on_earlier(station.truncate())? - station.z).abs());
-        if let Some(step) = stations.iter().filter_map(step).reduce(f64::max).filter(is_notable) {
-            cx.warn(Warning::new(
-                WarningKind::Adjusted,
-                format_args!(
-                    "it meets an earlier road with a step of {step:.1}: add a place where they meet"
-                ),
-            ));
-        }
+        self.warn_of_misses(cx, &surroundings, &places, &stations, design);
 
         let depth = |station: &DVec3| (station.z - surroundings.survey.height(station.truncate())).abs();
         let line = line::Line {
@@ -222,5 +238,36 @@ impl Road {
             bridges: surroundings.bridges(&stations, design),
         };
         Ok((line, stations.iter().map(depth).fold(0.0, f64::max)))
+    }
+
+    /// Warns of each place at which the road lies well above or below the ground, and of the largest step at which it
+    /// meets an earlier road.
+    fn warn_of_misses(
+        &self,
+        cx: &mut Context<'_>,
+        surroundings: &Surroundings,
+        places: &[DVec2],
+        stations: &[DVec3],
+        design: Design,
+    ) {
+        let notable = NOTABLE_MISS * self.width;
+        for (number, place) in (1..).zip(places) {
+            let Some(station) = stations.iter().find(|station| station.truncate() == *place) else {
+                continue;
+            };
+            let miss = (station.z - surroundings.best_height(*place, design)).abs();
+            if miss > notable {
+                let message = format!("to keep its grade it is cut or filled by {miss:.1} at place {number}");
+                cx.warn(Warning::new(WarningKind::Adjusted, message).about_parameter("points"));
+            }
+        }
+        let step_at =
+            |station: &DVec3| Some(((surroundings.on_earlier)(station.truncate())? - station.z).abs());
+        let step = stations.iter().filter_map(step_at).fold(0.0, f64::max);
+        if step > notable {
+            let message =
+                format!("it meets an earlier road with a step of {step:.1}: add a place where they meet");
+            cx.warn(Warning::new(WarningKind::Adjusted, message).about_parameter("points"));
+        }
     }
 }

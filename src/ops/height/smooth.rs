@@ -1,4 +1,10 @@
-//! Smoothing.
+//! The op `smooth`, which blurs the heights in one of two ways.
+//!
+//! - By passes. Each pass replaces a height by the mean, rounded to the nearest, of itself and those of its four side
+//!   neighbours that exist. Memory is the bottleneck, so both backends take several passes in one trip through the
+//!   field: the GPU in `wgsl/ops/smooth.wgsl`, and the CPU in [`twin`].
+//! - By a radius. A tent filter of any width is built from a few means of points that are far apart, so the time
+//!   grows only as the logarithm of the radius.
 
 mod twin;
 
@@ -11,12 +17,15 @@ use crate::ops::prelude::*;
 params! {
     /// Replaces each height by the mean of itself and its side neighbours.
     pub struct Smooth {
-        /// times to do it
+        /// the number of times that each height is replaced by the mean
         passes: u32 = 1, in 0..=1_000_000;
-        /// blurs over this length in place of that, which is the same at any grid size
+        /// blurs over this length in place of passes, which gives the same result at any grid size
         radius: Option<f64>, in LENGTHS;
     }
 }
+
+/// The radius that the viewer starts from, as a fraction of the grid's longer side.
+const SUGGESTED_RADIUS: f64 = 0.01;
 
 impl Op for Smooth {
     fn effects(&self) -> Effects<'_> {
@@ -28,33 +37,42 @@ impl Op for Smooth {
     }
 
     fn ignores(&self) -> Ignored {
-        self.radius.map(|_| (&["passes"][..], "radius is given"))
+        self.radius.is_some().then_some((&["passes"], "radius is given"))
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let Some(radius) = self.radius else { return cx.iterate(cx.field, self.passes, Means).await };
-        // Means of three points, each half as far apart as the last, make a tent whose foot is one cell beyond their sum.
-        let mut left = (radius.min(cx.state.extent()) / cx.state.cell_size()).round() as i32 - 1;
-        while left > 0 {
-            let step = (left + 1) / 2;
-            let before = cx.before();
-            cx.run(&Average { origin: IVec2::ZERO, offsets: IVec2::new(0, step), spacing: 1 }, &[&before])
-                .await?;
-            cx.executor.recycle(before);
-            left -= step;
+        match self.radius {
+            Some(radius) => blur(cx, radius).await,
+            None => cx.iterate(cx.field, self.passes, Means).await,
         }
-        Ok(())
     }
+}
+
+/// Blurs the step's field by a tent filter whose `radius` is a length.
+///
+/// Each round takes a mean of three points along each axis, weighted 1, 2 and 1, about half as far apart as in the
+/// round before. Together they make a tent, whose weight falls to 0 one cell beyond the sum of their distances.
+async fn blur(cx: &mut Context<'_>, radius: f64) -> Result<()> {
+    let mut cells_left = (radius.min(cx.state.extent()) / cx.state.cell_size()).round() as i32 - 1;
+    while cells_left > 0 {
+        let distance = (cells_left + 1) / 2;
+        let kernel = Average { origin: IVec2::ZERO, offsets: IVec2::new(0, distance), spacing: 1 };
+        let before = cx.before();
+        cx.run(&kernel, &[&before]).await?;
+        cx.executor.recycle(before);
+        cells_left -= distance;
+    }
+    Ok(())
 }
 
 impl EditorHints for Smooth {
     fn suggested_values(&self, state: &State) -> Changes {
-        self.changes(|smooth| smooth.radius = Some(0.01 * state.extent()))
+        self.changes(|smooth| smooth.radius = Some(SUGGESTED_RADIUS * state.extent()))
     }
 }
 
 uniform! {
-    /// So many passes at once.
+    /// The kernel that takes this many passes of smoothing at once. Its input is the heights before them.
     pub struct Means(u32);
 }
 

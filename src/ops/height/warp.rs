@@ -1,4 +1,8 @@
-//! Moving the ground sideways.
+//! The op `warp`, which pushes a field sideways. This is also called domain warping.
+//!
+//! Each point takes the value that the field had a little way off, read by bicubic interpolation. That shift comes
+//! from two fields of noise, one for each axis, or else from a named field and a fixed direction. The shader is
+//! `wgsl/ops/warp.wgsl`.
 
 use glam::{DVec2, IVec2};
 
@@ -9,21 +13,24 @@ use crate::ops::prelude::*;
 params! {
     /// Pushes the field sideways, by noise or by another field. It roughens drawn shapes and bends straight ones.
     pub struct Warp {
-        /// the furthest that noise moves it, or how far a field's 1 does; 5% of the longer side if left out
+        /// the longest move by noise, or the move that a field's value of 1 gives, as a length; 5% of the longer side
+        /// if left out
         distance: Option<f64>, in LENGTHS;
-        /// a field to move it by, in place of noise
+        /// a field whose values give the size of the move, in place of noise
         by: Option<FieldName>;
-        /// the way in which that moves it, in degrees clockwise from north
+        /// the direction of a move by a field, in degrees clockwise from north
         direction: f64 = 90.0, in -360.0..=360.0;
-        /// the noise's largest features across the longer side
+        /// the number of the noise's largest features across the longer side
         scale: u32 = 4, in 1..=128;
-        /// its layers, each half the size of the last
+        /// the number of layers of noise, each half the size of the last
         octaves: u32 = 5, in 1..=14;
     }
 }
 
-/// Noise is made this tall, which keeps all of its 22 bits.
+/// The height of the noise that gives the shifts. In fixed point it has 22 bits, which is all that noise has.
 const NOISE_HEIGHT: f64 = 64.0;
+/// The default distance, as a fraction of the grid's longer side.
+const DEFAULT_DISTANCE: f64 = 0.05;
 
 impl Op for Warp {
     fn effects(&self) -> Effects<'_> {
@@ -32,7 +39,7 @@ impl Op for Warp {
         Effects {
             reads,
             is_random,
-            scratch_words: 2 * u32::from(is_random),
+            scratch_words: if is_random { 2 } else { 0 },
             ..Effects::on_heights(Change::Update)
         }
     }
@@ -49,13 +56,13 @@ impl Op for Warp {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let cells = cx.state.cells_in(self.distance, 0.05);
+        let cells = cx.state.cells_in(self.distance, DEFAULT_DISTANCE);
         let fixed = |cells: DVec2| IVec2::from(cells.to_array().map(|part| Fixed::new(part).0));
         let before = cx.before();
         if let Some(name) = self.by.as_deref() {
             let (sine, cosine) = libm::sincos(self.direction.to_radians());
             let by = cx.state.fields()[name].clone();
-            let kernel = Displace { factors: fixed(DVec2::new(sine, -cosine) * cells), still: Fixed(0) };
+            let kernel = Displace { factors: fixed(DVec2::new(sine, -cosine) * cells), neutral: Fixed(0) };
             return cx.run(&kernel, &[&before, &by, &by]).await;
         }
         let noise = Noise {
@@ -72,20 +79,25 @@ impl Op for Warp {
             inputs.push(field);
         }
         let middle = 0.5 * NOISE_HEIGHT;
-        let kernel = Displace { factors: fixed(DVec2::splat(cells / middle)), still: Fixed::new(middle) };
+        let kernel = Displace { factors: fixed(DVec2::splat(cells / middle)), neutral: Fixed::new(middle) };
         cx.run(&kernel, &Vec::from_iter(&inputs)).await
     }
 }
 
 impl EditorHints for Warp {
     fn suggested_values(&self, state: &State) -> Changes {
-        self.changes(|warp| warp.distance = Some(0.05 * state.extent()))
+        self.changes(|warp| warp.distance = Some(DEFAULT_DISTANCE * state.extent()))
     }
 }
 
 uniform! {
-    /// Moves its first input east by its second and south by its third: `factors` cells for each 1 above `still`.
-    struct Displace { factors: IVec2, still: Fixed }
+    /// The kernel that moves its first input eastwards by its second input, and southwards by its third.
+    struct Displace {
+        /// The cells moved, eastwards and southwards, for each 1 that an input is above `neutral`, in fixed point.
+        factors: IVec2,
+        /// The value of the second and third inputs that moves nothing.
+        neutral: Fixed,
+    }
 }
 
 impl Kernel for Displace {
@@ -96,11 +108,11 @@ impl Kernel for Displace {
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let [source, east, south, _] = job.inputs;
+        let [before, east, south, _] = job.inputs;
         job.points(|at, _| {
-            let shift = |amount: i32, factor| Mode::Multiply.saturating(amount - self.still.0, factor).0;
-            let shift = IVec2::new(shift(east.at(at), self.factors.x), shift(south.at(at), self.factors.y));
-            source.sample((at << 16i32).saturating_sub(shift).clamp(IVec2::ZERO, source.last() << 16))
+            let scaled = |amount: i32, factor| Mode::Multiply.saturating(amount - self.neutral.0, factor).0;
+            let shift = IVec2::new(scaled(east.at(at), self.factors.x), scaled(south.at(at), self.factors.y));
+            before.sample((at << 16i32).saturating_sub(shift).clamp(IVec2::ZERO, before.last() << 16))
         })
     }
 

@@ -1,4 +1,8 @@
-//! Cutting and filling the ground to a road's line. Twin of `wgsl/ops/road.wgsl`.
+//! The kernel that cuts and fills the ground to a road's line. This gives the same values as `wgsl/ops/road.wgsl`.
+//!
+//! A point on the bed takes the height of the nearest place on the line. Further out, each segment of the line allows
+//! the ground a range of heights, which widens with distance at the slope of the banks, and the ground is clamped to
+//! what all of them allow. That effect fades out over the outer two thirds of the banks.
 
 use glam::{DVec2, IVec2};
 
@@ -12,13 +16,32 @@ use crate::ops::standing_water::highest_surface_beside;
 use crate::terrain::line;
 
 uniform! {
-    /// A segment's data is the heights of its ends. The inputs are the heights without this road, the water, and the
-    /// weight of earlier roads. Water, the sea floor and the beds of earlier roads stay as they are.
-    pub struct Bed { edge: i32, reach: i32, bank: Fixed, is_weight: bool, has_sea: bool, sea: Fixed } + { tiles: Tiles }
+    /// The kernel that shapes the ground to a road, or else marks the road's weight in a field.
+    ///
+    /// Its inputs are the heights without this road, the water's depth, and the weight of earlier roads. Ground under
+    /// water, the sea floor and the beds of earlier roads stay as they are.
+    pub struct Bed {
+        /// The distance from the centre line to the bed's edge, as [`fixed_cells`] gives it.
+        edge: i32,
+        /// The distance from the centre line beyond which nothing changes, as [`fixed_cells`] gives it.
+        reach: i32,
+        /// The rise of a bank over one cell.
+        bank: Fixed,
+        /// Whether the result is the road's weight, and not the ground.
+        is_weight: bool,
+        has_sea: bool,
+        /// The sea's level, if there is a sea. Ground at or under it is sea floor.
+        sea: Fixed,
+    } + {
+        /// The line's segments. The first two words of a segment's data are the heights of its ends.
+        tiles: Tiles,
+    }
 }
 
 impl Bed {
-    /// Level up to `edge` and with no effect beyond `reach`, in cells. With no `bank` it gives the road's weight.
+    /// The kernel for a road that has its full effect up to `edge` from its line, and none beyond `reach`, both in
+    /// cells. With a `bank`, which is a rise over one cell, it shapes the ground. With none, it marks the road's
+    /// weight.
     pub fn new(
         line: &line::Line,
         state: &State,
@@ -63,7 +86,7 @@ impl Kernel for Bed {
         let [heights, water, earlier, ..] = job.inputs;
         self.tiles.cpu(
             job,
-            |west, row, entries| vectorised!(_ => build(self, [heights, water, earlier], west, row, entries)),
+            |west, row, entries| vectorised!(_ => build_row(self, [heights, water, earlier], west, row, entries)),
         )
     }
 
@@ -72,51 +95,58 @@ impl Kernel for Bed {
     }
 }
 
+/// Applies a tile's segments to one of its rows, whose first point is `west`.
 #[inline(always)]
-fn build(
+fn build_row(
     &Bed { edge, reach, bank, is_weight, has_sea, sea, .. }: &Bed,
     [heights, water, earlier]: [Input; 3],
     west: IVec2,
     row: &mut [i32],
     entries: &[Entry],
 ) {
-    // For each point: how far the nearest of the road is, its height, and the lowest and highest that banks allow.
-    let [mut least, mut level, mut floor, mut ceiling] =
-        [reach, 0, i32::MIN, i32::MAX].map(|start| [start; SIDE]);
+    // For each point: the distance to the nearest place on the line, and the line's height there.
+    let mut distance = [reach; SIDE];
+    let mut level = [0; SIDE];
+    // For each point: the lowest and the highest ground that the banks allow.
+    let mut floor = [i32::MIN; SIDE];
+    let mut ceiling = [i32::MAX; SIDE];
     for (_, segment) in entries {
+        // Lengths along the segment are cut to 15 bits, so that one can be shifted left by 16 and divided.
         let shift = 17u32.saturating_sub(segment.length.leading_zeros());
         let length = f64::from((segment.length >> shift).max(1));
         for x in 0..SIDE {
             let nearest = segment.nearest(west.with_x(west.x + x as i32));
             // A double's quotient of such small numbers has the true floor, and vectorises.
-            let share = (f64::from(nearest.along >> shift << 16) / length).floor() + cpu::WHOLE_IN_LOW_BITS;
-            let height = lerp(segment.data[0], segment.data[1], share.to_bits() as u32);
+            let fraction =
+                (f64::from(nearest.along >> shift << 16) / length).floor() + cpu::WHOLE_IN_LOW_BITS;
+            let height = lerp(segment.data[0], segment.data[1], fraction.to_bits() as u32);
             let beyond =
                 (nearest.distance - edge).clamp(0, i32::MAX >> (16 - FRACTION_BITS)) << (16 - FRACTION_BITS);
-            let play = Mode::Multiply.saturating(beyond, bank.0).0;
+            let leeway = Mode::Multiply.saturating(beyond, bank.0).0;
             let counts = nearest.distance < reach;
-            floor[x] = floor[x].max(if counts { height.saturating_sub(play) } else { i32::MIN });
-            ceiling[x] = ceiling[x].min(if counts { height.saturating_add(play) } else { i32::MAX });
-            level[x] = if nearest.distance < least[x] { height } else { level[x] };
-            least[x] = least[x].min(nearest.distance);
+            floor[x] = floor[x].max(if counts { height.saturating_sub(leeway) } else { i32::MIN });
+            ceiling[x] = ceiling[x].min(if counts { height.saturating_add(leeway) } else { i32::MAX });
+            level[x] = if nearest.distance < distance[x] { height } else { level[x] };
+            distance[x] = distance[x].min(nearest.distance);
         }
     }
-    for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| least[*x] < reach) {
+    for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| distance[*x] < reach) {
         let at = west.with_x(west.x + x as i32);
         if water.at(at) > 0 || (has_sea && heights.at(at) <= sea.0) {
             continue;
         }
         if is_weight {
-            *value = (*value).max((WHOLE - ramp(least[x], edge, reach)) as i32);
+            *value = (*value).max((WHOLE - ramp(distance[x], edge, reach)) as i32);
             continue;
         }
-        // Two parts of the road may be too near for their banks to meet.
+        // Where two parts of the road are too near for their banks to meet, the floor is above the ceiling, and the
+        // ground goes half way between them.
         let banked =
             lerp((*value).max(floor[x]).min(ceiling[x]), (*value).min(ceiling[x]).max(floor[x]), WHOLE / 2);
-        let faded = lerp(banked, *value, ramp(least[x], edge + (reach - edge) / 3, reach));
-        let built = if least[x] <= edge { level[x] } else { faded };
+        let faded = lerp(banked, *value, ramp(distance[x], edge + (reach - edge) / 3, reach));
+        let built = if distance[x] <= edge { level[x] } else { faded };
         // A cut stops at the level of any water beside it.
-        let held = built.max(highest_surface_beside(heights, water, at).min(*value));
-        *value = lerp(held, *value, earlier.at(at).clamp(0, WHOLE as i32) as u32);
+        let dammed = built.max(highest_surface_beside(heights, water, at).min(*value));
+        *value = lerp(dammed, *value, earlier.at(at).clamp(0, WHOLE as i32) as u32);
     }
 }

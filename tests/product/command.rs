@@ -1,49 +1,102 @@
-//! `run`, `ops` and `info`.
+//! The commands `run`, `ops` and `info`, run as a user runs them and judged by their status, messages and
+//! reports.
+//!
+//! The first test holds every op and example to its digests in `assets/digests.json`. A digest is a hash of
+//! all the values of a layer or a field.
 
-use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use serde_json::{Map, Value, json};
 use terrakiln::Recipe;
 
 use crate::support::{Folder, layers, stderr};
 
-/// A change that alters one of these alters the result of recipes that people have saved.
+/// The layers_reported of a `--json` report that hold one digest each. Named fields have theirs under `fields`.
+const LAYERS: [&str; 6] = ["height", "cells", "dungeon", "level", "lines", "objects"];
+
+/// What came of repeating one recorded run on one backend.
+#[derive(Default)]
+struct Rerun {
+    /// The ops of the steps that ran.
+    ops: Vec<String>,
+    /// A line for each way in which the run differs from its record.
+    differences: Vec<String>,
+}
+
+/// Runs `terrakiln run` with `arguments` on a backend, and compares its digests with the `recorded` ones.
+fn rerun(arguments: &str, backend: &str, recorded: &Value) -> Rerun {
+    let case = format!("`run {arguments}` on the {backend}");
+    let folder = Folder::new();
+    let mut command = folder.command(&format!("run {arguments} --backend {backend} --json"));
+    // The recorded runs name their files from the root of the repository.
+    let output = command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
+
+    let mut rerun = Rerun::default();
+    let Ok(report) = serde_json::from_slice::<Value>(&output.stdout) else {
+        rerun.differences.push(format!("{case} failed: {}", stderr(&output)));
+        return rerun;
+    };
+    for step in report["steps"].as_array().unwrap() {
+        rerun.ops.push(step["op"].as_str().unwrap().into());
+    }
+
+    let mut compare = |what: &str, actual: &Value, expected: &Value| {
+        if actual != expected {
+            rerun.differences.push(format!("{case}: {what} is {actual}, and should be {expected}"));
+        }
+    };
+    compare("backend", &report["backend"], &backend.into());
+    for layer in LAYERS {
+        compare(layer, &report[layer]["digest"], &recorded[layer]);
+    }
+    let mut fields = Map::new();
+    for (name, field) in report["fields"].as_object().into_iter().flatten() {
+        fields.insert(name.clone(), field["digest"].clone());
+    }
+    compare("fields", &fields.into(), recorded.get("fields").unwrap_or(&json!({})));
+    rerun
+}
+
+/// A change that alters one of these digests alters the result of recipes that people have saved.
 #[test]
 fn every_example_and_op_gives_its_recorded_digests_on_both_backends() {
-    let folder = Folder::new();
-    let recorded: serde_json::Map<_, _> =
+    let recorded: Map<String, Value> =
         serde_json::from_str(include_str!("../../assets/digests.json")).unwrap();
-    let mut ops = Vec::new();
-    for (arguments, digests) in &recorded {
-        for backend in ["gpu", "cpu"] {
-            let mut command = folder.command(&format!("run {arguments} --backend {backend} --json"));
-            let output = command.current_dir(env!("CARGO_MANIFEST_DIR")).output().unwrap();
-            let report: Value =
-                serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)));
-            assert_eq!(report["backend"], backend);
-            for layer in ["height", "cells", "dungeon", "level", "lines", "objects"] {
-                assert_eq!(report[layer]["digest"], digests[layer], "{arguments} on the {backend}: {layer}");
-            }
-            let fields = report["fields"].as_object().into_iter().flatten();
-            let fields: serde_json::Map<_, _> =
-                fields.map(|(name, field)| (name.clone(), field["digest"].clone())).collect();
-            assert_eq!(
-                fields,
-                digests["fields"].as_object().cloned().unwrap_or_default(),
-                "{arguments} on the {backend}"
-            );
-            ops.extend(report["steps"].as_array().unwrap().iter().map(|step| step["op"].clone()));
+    let mut runs = Vec::new();
+    for arguments in recorded.layers_reported() {
+        runs.extend([(arguments, "gpu"), (arguments, "cpu")]);
+    }
+    // Each of these threads only waits for a process, so they have their own pool and hold up no other test.
+    let pool = rayon::ThreadPoolBuilder::new().build().unwrap();
+    let reruns: Vec<Rerun> = pool.install(|| {
+        let runs = runs.par_iter().with_max_len(1);
+        runs.map(|&(arguments, backend)| rerun(arguments, backend, &recorded[arguments])).collect()
+    });
+
+    let mut failures = Vec::new();
+    let mut ops_run = BTreeSet::new();
+    for rerun in reruns {
+        failures.extend(rerun.differences);
+        ops_run.extend(rerun.ops);
+    }
+    for (name, _) in Recipe::examples() {
+        if !recorded.contains_key(name) {
+            failures.push(format!("the example `{name}` has no digest: run scripts/regenerate"));
         }
     }
-    assert!(Recipe::examples().all(|(name, _)| recorded.contains_key(name)));
-    let declared = include_str!("../../docs/steps.md").lines().filter_map(|line| line.strip_prefix("## "));
-    declared
-        .filter(|op| !op.starts_with("every step"))
-        .for_each(|op| assert!(ops.contains(&op.into()), "{op} has no digest"));
+    for op in terrakiln::steps::all() {
+        if !ops_run.contains(op.name) {
+            failures.push(format!("the op `{}` has no digest: run scripts/regenerate", op.name));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
 fn json_holds_only_the_layers_that_the_recipe_made() {
     let folder = Folder::new();
-    let keys = |steps: &str| {
+    let layers_reported = |steps: &str| {
         let report =
             folder.json(&format!("run --backend cpu --size 40x30 --seed 18446744073709551615 {steps}"));
         assert_eq!((&report["seed"], &report["size"]), (&json!("18446744073709551615"), &json!([40, 30])));
@@ -53,11 +106,11 @@ fn json_holds_only_the_layers_that_the_recipe_made() {
             .filter(|key| report[key]["digest"].is_string())
             .collect::<Vec<_>>()
     };
-    assert_eq!(keys("--step fault"), ["height"]);
-    assert_eq!(keys("--step fault --step cells --step life"), ["cells"]);
-    assert_eq!(keys("--step cells --step smooth"), ["height", "cells"]);
-    assert_eq!(keys("--step random --step 'cells heights=keep'"), ["height", "cells"]);
-    assert_eq!(keys("--step dungeon"), ["dungeon"]);
+    assert_eq!(layers_reported("--step fault"), ["height"]);
+    assert_eq!(layers_reported("--step fault --step cells --step life"), ["cells"]);
+    assert_eq!(layers_reported("--step cells --step smooth"), ["height", "cells"]);
+    assert_eq!(layers_reported("--step random --step 'cells heights=keep'"), ["height", "cells"]);
+    assert_eq!(layers_reported("--step dungeon"), ["dungeon"]);
     assert_eq!(
         folder.json("run --step cells --step 'life steps=7' --step islands")["cells"]["generation"],
         8
@@ -131,7 +184,7 @@ fn ctrl_c_stops_a_long_run_and_keeps_earlier_files() {
     use std::io::{BufRead, BufReader};
     let folder = Folder::new();
     folder.write("a.rle", "earlier");
-    // The first output is slow, and the second is written only after it.
+    // The message about the first output shows that the run has begun. The second is slow to write.
     let mut command = folder.command("run --size 16384 --step cells -o a.toml -o a.rle --backend cpu");
     let mut child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
     let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
@@ -139,10 +192,8 @@ fn ctrl_c_stops_a_long_run_and_keeps_earlier_files() {
     std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(1));
     assert!(messages.next().unwrap().unwrap().contains("interrupted"));
-    assert_eq!(
-        (folder.names(), folder.text("a.rle")),
-        (vec!["a.rle".into(), "a.toml".into()], "earlier".into())
-    );
+    assert_eq!(folder.names(), ["a.rle", "a.toml"]);
+    assert_eq!(folder.text("a.rle"), "earlier");
 }
 
 #[test]
@@ -158,12 +209,11 @@ fn ops_lists_defaults_and_ranges_and_the_manual_has_the_same() {
     let folder = Folder::new();
     let printed = |line| String::from_utf8(folder.run(line).stdout).unwrap();
     let islands = printed("ops ISLANDS");
-    assert!(
-        islands.contains("death_limit=4") && islands.contains("from 0 to 9") && !islands.contains("fault:")
-    );
+    assert!(islands.contains("death_limit=4") && islands.contains("from 0 to 9"), "{islands}");
+    assert!(!islands.contains("fault:"), "only the op that was named is listed");
     assert!(
         printed("ops --markdown") == include_str!("../../docs/steps.md"),
-        "run `terrakiln ops --markdown > docs/steps.md`"
+        "docs/steps.md is out of date: run scripts/regenerate"
     );
 }
 
@@ -171,8 +221,7 @@ fn ops_lists_defaults_and_ranges_and_the_manual_has_the_same() {
 fn info_names_the_adapter_that_runs_use() {
     let folder = Folder::new();
     let info = String::from_utf8(folder.run("info").stdout).unwrap();
-    assert!(
-        info.contains(folder.json("run --backend gpu")["adapter"].as_str().unwrap())
-            && info.contains("largest grids")
-    );
+    let report = folder.json("run --backend gpu");
+    assert!(info.contains(report["adapter"].as_str().unwrap()), "{info}");
+    assert!(info.contains("largest grids"), "{info}");
 }

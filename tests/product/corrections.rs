@@ -1,18 +1,21 @@
-//! Results that are easy to get silently wrong.
+//! Cases in which a wrong result would look plausible, so that nobody would notice it: a stale flow map, a
+//! missing warning of saturation, a unit misread, a number that overflows. Each is compared with a result
+//! that is reached another way, or with one worked out by hand.
 
 use terrakiln::formats::{Content, Options, save};
 use terrakiln::{Backend, Gpu, Layer, World};
 
-use crate::support::{Folder, field, recipe, world};
+use crate::support::{Folder, Picture, field, recipe, world};
 
-fn flow(world: &mut World) -> Vec<u8> {
+/// The flow map that a world exports.
+fn flow(world: &mut World) -> Picture {
     let folder = Folder::new();
     save(world, Content::Flow, folder.path("flow.png"), &Options::default()).unwrap();
-    folder.read("flow.png")
+    folder.picture("flow.png")
 }
 
-/// The flow of a world that has the same heights, and was never eroded.
-fn flow_of_the_heights(original: &mut World) -> Vec<u8> {
+/// The flow map of a fresh world that has the heights of `original`, and so keeps no streams from an erosion.
+fn flow_of_the_heights(original: &mut World) -> Picture {
     let folder = Folder::new();
     save(original, Layer::Height, folder.path("a.tif"), &Options::default()).unwrap();
     let mut copy = world("", &[&format!("import file='{}'", folder.path("a.tif").display())]);
@@ -73,8 +76,8 @@ fn a_prj_is_read_by_its_keywords_and_not_by_its_names() {
         (r#"PROJCS["Calvert County",GEOGCS["NAD83",UNIT["degree",0.01745]],UNIT["foot",0.3048]]"#, 3.048),
     ] {
         folder.write("a.prj", text);
-        let found = folder.json("run --backend cpu a.asc")["cell_size"].as_f64().unwrap();
-        assert!((found - metres).abs() < 1e-3, "{found} for {text}");
+        let cell_size = folder.json("run --backend cpu a.asc")["cell_size"].as_f64().unwrap();
+        assert!((cell_size - metres).abs() < 1e-3, "{cell_size} for {text}");
     }
 }
 

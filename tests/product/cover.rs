@@ -35,7 +35,8 @@ fn the_colour_is_the_materials_mixed_by_their_weights_which_sum_to_255() {
         ));
     }
     let maps = weights(&folder, "cpu");
-    assert!(maps == weights(&folder, "gpu") && folder.read("cpu.png") == folder.read("gpu.png"));
+    assert!(maps == weights(&folder, "gpu"));
+    assert!(folder.picture("cpu.png") == folder.picture("gpu.png"));
     assert!(maps.len() == 6 && maps.iter().all(|map| map.1.iter().any(|weight| *weight > 20)));
     let (info, picture) = folder.png("cpu.png");
     assert_eq!([info.width, info.height], [90, 70]);

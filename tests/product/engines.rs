@@ -64,7 +64,8 @@ fn godot_gets_the_grid_as_it_is_with_a_spacing_that_it_takes() {
         assert!(imported(&folder.path("a/height.exr"), "") == imported(&folder.path("a.exr"), ""));
     }
     // The last grid fills its region, so it has no margin and the earlier grids' control map is cleared.
-    assert!(folder.read("a/height.exr") == folder.read("a.exr") && !folder.path("a/control.exr").exists());
+    assert!(folder.exr_channels("a/height.exr") == folder.exr_channels("a.exr"));
+    assert!(!folder.path("a/control.exr").exists());
     let messages = stderr(&folder.run("run --backend cpu --cell-size 400 --step noise -o godot=a"));
     assert!(messages.contains("0.25 to 100"), "{messages}");
     assert_eq!(

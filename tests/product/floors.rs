@@ -299,7 +299,8 @@ fn each_floor_gets_a_file_and_none_is_dropped_unasked() {
     folder.refuses(&format!("{run} --floor 4 -o a.json"), &["no floor 4"]);
     folder.refuses(&format!("{run} -o {{floor}}.png -o view=2.png"), &["2.png", "two outputs"]);
     folder.run(&format!("{run} --resolution 160x100 -o view={{floor}}.png -o {{floor}}.gif"));
-    assert!(folder.read("1.png") != folder.read("3.png") && folder.read("1.gif") != folder.read("3.gif"));
+    assert!(folder.picture("1.png") != folder.picture("3.png"));
+    assert!(folder.gif_frames("1.gif") != folder.gif_frames("3.gif"));
 }
 
 #[test]
@@ -308,9 +309,8 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
     for source in ["crypt --floor 10", "cave"] {
         folder.run(&format!("run {source} --backend cpu -o a.json -o a.png"));
         let output = folder.run("run a.json --backend cpu -o b.json -o b.png");
-        assert!(
-            folder.read("a.json") == folder.read("b.json") && folder.read("a.png") == folder.read("b.png")
-        );
+        assert!(folder.read("a.json") == folder.read("b.json"));
+        assert!(folder.picture("a.png") == folder.picture("b.png"));
         assert!(!stderr(&output).contains("warning"));
     }
     folder.run("run crypt --floor 1 --backend cpu -o a.json");

@@ -1,4 +1,9 @@
-//! What a game needs of the library.
+//! The library as a game uses it: typed steps, the game's own data and GPU device, and outputs in memory.
+//!
+//! Each way in is compared with another that must give the same result, such as the command, a recipe's text,
+//! the disk or the CPU. `problems` covers typed errors and warnings.
+
+mod problems;
 
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -14,16 +19,27 @@ fn size(width: i64, height: i64) -> Size {
     Size::new(width, height).unwrap()
 }
 
-/// A game's device, and the errors that have reached its handler.
-fn own_device(limits: wgpu::Limits) -> (terrakiln::Result<Gpu>, wgpu::Device, wgpu::Queue, Arc<Mutex<u32>>) {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let wanted = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
-    let errors = Arc::new(Mutex::new(0));
-    let counted = errors.clone();
-    device.on_uncaptured_error(Arc::new(move |_| *counted.lock().unwrap() += 1));
-    (Gpu::from_device(&adapter, &device, &queue), device, queue, errors)
+/// A GPU device that a game opened for itself, and then lent to terrakiln.
+struct GamesDevice {
+    /// What [`Gpu::from_device`] made of the device.
+    gpu: terrakiln::Result<Gpu>,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    /// The number of errors that have reached the game's own handler.
+    errors: Arc<Mutex<u32>>,
+}
+
+impl GamesDevice {
+    fn open(limits: wgpu::Limits) -> Self {
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+        let wanted = wgpu::DeviceDescriptor { required_limits: limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
+        let errors = Arc::new(Mutex::new(0));
+        let counted = errors.clone();
+        device.on_uncaptured_error(Arc::new(move |_| *counted.lock().unwrap() += 1));
+        Self { gpu: Gpu::from_device(&adapter, &device, &queue), device, queue, errors }
+    }
 }
 
 #[test]
@@ -111,51 +127,48 @@ fn a_run_starts_from_a_games_own_data() {
         assert!(world.set_field("wet", &other).unwrap_err().to_string().contains("does not fit"));
     }
     assert!(Heights::from_values(size(2, 2), &[0.0; 3]).unwrap_err().to_string().contains("needs 4 values"));
-    assert!(
-        Heights::from_values(size(2, 2), &[0.0, 0.0, f64::INFINITY, 0.0])
-            .unwrap_err()
-            .to_string()
-            .contains("x = 0, y = 1")
-    );
+    let infinite = Heights::from_values(size(2, 2), &[0.0, 0.0, f64::INFINITY, 0.0]);
+    assert!(infinite.unwrap_err().to_string().contains("x = 0, y = 1"));
     assert!(Cells::from_states(size(2, 2), &[0; 5]).is_err());
 }
 
 #[test]
 fn it_runs_on_a_games_device_and_leaves_the_heights_there() {
-    let (gpu, device, queue, errors) = own_device(wgpu::Limits::default());
+    let GamesDevice { gpu, device, queue, errors } = GamesDevice::open(wgpu::Limits::default());
     let steps = ["noise", "erode"];
     let mut on_device = World::run(&recipe("size = [37, 20]", &steps), &Backend::Gpu(gpu.unwrap())).unwrap();
-    let held = on_device.field_buffer("height").unwrap().unwrap();
+    let snapshot = on_device.field_buffer("height").unwrap().unwrap();
+    // A later step must not change the buffer that the game holds.
     on_device.apply(&"terrace".parse().unwrap()).unwrap();
 
     let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
-    let copy =
-        wgpu::BufferDescriptor { label: None, size: held.buffer().size(), usage, mapped_at_creation: false };
+    let copy = wgpu::BufferDescriptor {
+        label: None,
+        size: snapshot.buffer().size(),
+        usage,
+        mapped_at_creation: false,
+    };
     let target = device.create_buffer(&copy);
     let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.copy_buffer_to_buffer(held.buffer(), 0, &target, 0, None);
+    encoder.copy_buffer_to_buffer(snapshot.buffer(), 0, &target, 0, None);
     queue.submit([encoder.finish()]);
     target.map_async(wgpu::MapMode::Read, .., Result::unwrap);
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     let bytes = target.get_mapped_range(..).unwrap();
-    let rows = bytemuck::cast_slice::<_, i32>(&bytes).chunks(held.pitch() as usize);
-    let mut twin = world("size = [37, 20]", &steps);
-    assert_eq!(Vec::from_iter(rows.flat_map(|row| &row[..37]).copied()), twin.heights().unwrap().raw());
-    assert!(twin.field_buffer("height").unwrap().is_none());
+    let rows = bytemuck::cast_slice::<_, i32>(&bytes).chunks(snapshot.pitch() as usize);
+    let mut on_cpu = world("size = [37, 20]", &steps);
+    assert_eq!(Vec::from_iter(rows.flat_map(|row| &row[..37]).copied()), on_cpu.heights().unwrap().raw());
+    assert!(on_cpu.field_buffer("height").unwrap().is_none());
 
-    // The game's own mistake is still its own to hear of.
+    // The game's handler hears of the game's own mistake and of nothing else, and terrakiln works on after it.
     assert_eq!(*errors.lock().unwrap(), 0);
     let _ = device.create_buffer(&wgpu::BufferDescriptor { size: 1 << 60, ..copy });
     assert_eq!(*errors.lock().unwrap(), 1);
     on_device.heights().unwrap();
-    assert!(
-        own_device(wgpu::Limits::downlevel_defaults())
-            .0
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("8 storage buffers")
-    );
+
+    let weak = GamesDevice::open(wgpu::Limits::downlevel_defaults());
+    let refusal = weak.gpu.err().unwrap().to_string();
+    assert!(refusal.contains("8 storage buffers"), "{refusal}");
 }
 
 #[test]
@@ -182,7 +195,9 @@ fn outputs_in_memory_equal_those_on_disk() {
     write(&Options::default());
     let files = memory.take();
     assert_eq!(files.len(), folder.names().len() - 1 + folder.names_in("unreal").len());
-    files.iter().for_each(|(path, bytes)| assert!(std::fs::read(path).unwrap() == *bytes, "{path:?}"));
+    for (path, bytes) in &files {
+        assert!(std::fs::read(path).unwrap() == *bytes, "{path:?}");
+    }
     assert!(memory.take().is_empty());
 }
 
@@ -197,6 +212,21 @@ fn the_summary_is_what_the_command_prints() {
     assert_eq!(summary["steps"][2]["op"], "dungeon");
 }
 
+/// Checks that no source file at or under `path` has a command-line flag, such as `--floor`, in its text.
+fn assert_names_no_flag(path: &Path) {
+    if path.is_dir() {
+        for entry in path.read_dir().unwrap() {
+            assert_names_no_flag(&entry.unwrap().path());
+        }
+        return;
+    }
+    let text = std::fs::read_to_string(path).unwrap();
+    for after_dashes in text.split("--").skip(1) {
+        let is_flag = after_dashes.starts_with(|next: char| next.is_ascii_lowercase());
+        assert!(!is_flag, "{path:?} has --{}", after_dashes.lines().next().unwrap());
+    }
+}
+
 #[test]
 fn only_the_command_speaks_of_flags() {
     let mut floors = world("", &["dungeon floors=2"]);
@@ -205,17 +235,12 @@ fn only_the_command_speaks_of_flags() {
     assert!(message.ends_with("choose one with the option `floor`"), "{message}");
     Folder::new().refuses("run --step 'dungeon floors=2' -o a.json", &["choose one with --floor"]);
 
-    fn check(path: &Path) {
-        if path.is_dir() {
-            return path.read_dir().unwrap().for_each(|entry| check(&entry.unwrap().path()));
+    /// The folders of `src` that make up the command, or that take its arguments.
+    const MAY_NAME_FLAGS: [&str; 6] = ["bench", "cli", "platform", "tests", "tuning", "web"];
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("src").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() && !MAY_NAME_FLAGS.iter().any(|name| path.ends_with(name)) {
+            assert_names_no_flag(&path);
         }
-        let text = std::fs::read_to_string(path).unwrap();
-        let flag =
-            text.split("--").skip(1).find(|rest| rest.starts_with(|next: char| next.is_ascii_lowercase()));
-        assert_eq!(flag.and_then(|rest| rest.lines().next()), None, "{path:?}");
     }
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let layers = source.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let library = layers.filter(|path| path.is_dir() && !path.ends_with("app"));
-    library.chain(["app/export", "app/viewer"].map(|part| source.join(part))).for_each(|path| check(&path));
 }

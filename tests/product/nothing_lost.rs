@@ -1,4 +1,8 @@
-//! Outputs spare inputs and users' files, and the files of one are all old or all new.
+//! Writing outputs loses nothing: inputs and users' files are spared, and an output of several files is all
+//! old or all new.
+//!
+//! The tests run the command, interrupt it or run several at once, and then look at what is in the folder.
+//! They compare bytes on purpose, since the question is whether a file was touched, or which run wrote it.
 
 use std::collections::BTreeMap;
 use std::process::Stdio;
@@ -6,12 +10,13 @@ use std::time::{Duration, SystemTime};
 
 use crate::support::{Folder, Running, eventually, stderr};
 
-/// The files in a folder, but for the hidden ones.
+/// The bytes of each file in the subfolder `inner` that is not hidden.
 fn contents(folder: &Folder, inner: &str) -> BTreeMap<String, Vec<u8>> {
     let shown = folder.names_in(inner).into_iter().filter(|name| !name.starts_with('.'));
     shown.map(|name| (name.clone(), folder.read(&format!("{inner}/{name}")))).collect()
 }
 
+/// The hidden names in the subfolder `inner`. A run that is under way keeps its files in a hidden folder.
 fn hidden(folder: &Folder, inner: &str) -> Vec<String> {
     folder.names_in(inner).into_iter().filter(|name| name.starts_with('.')).collect()
 }
@@ -70,7 +75,9 @@ fn a_run_that_is_stopped_while_it_writes_leaves_the_old_folder() {
             |name: &String| folder.path("e").join(name).read_dir().is_ok_and(|files| files.count() > 2);
         eventually("a second file", || hidden(&folder, "e").iter().any(is_under_way));
         run.signal(signal);
-        assert!(!run.child().wait().unwrap().success() && contents(&folder, "e") == old, "{signal}");
+        assert!(!run.child().wait().unwrap().success(), "{signal}");
+        assert!(contents(&folder, "e") == old, "{signal}");
+        // Only a run that was killed outright cannot remove its hidden folder.
         assert_eq!(hidden(&folder, "e").len(), usize::from(signal == "KILL"));
     }
     folder.run("run --backend cpu --size 33 --step random -o unity=e");
@@ -83,7 +90,10 @@ fn runs_at_once_leave_the_whole_folder_of_one_of_them() {
     let run = |seed: u32, to: &str| {
         format!("run --backend cpu --size 65 --step noise --seed {seed} --tiles 2x2 -o unity={to}")
     };
-    let alone = [0, 1, 2, 3].map(|seed| (folder.run(&run(seed, "alone")), contents(&folder, "alone")).1);
+    let alone = [0, 1, 2, 3].map(|seed| {
+        folder.run(&run(seed, "alone"));
+        contents(&folder, "alone")
+    });
     for _ in 0..10 {
         let runs =
             [0, 1, 2, 3].map(|seed| Running::start(folder.command(&run(seed, "e")).stderr(Stdio::null())));
@@ -127,14 +137,20 @@ fn tiles_of_an_earlier_cut_are_cleared_unless_the_user_changed_them() {
 #[test]
 fn only_abandoned_temporary_files_are_cleared() {
     let folder = Folder::new();
-    for (name, hours) in [(".terrakiln-aB3xYz", 2), (".terrakiln-cD4xYz", 0), (".terrakiln-config", 2)] {
+    // These files and the folder are the user's. They are only named like temporary ones, and their age is no matter.
+    for (name, hours_old) in [(".terrakiln-aB3xYz", 2), (".terrakiln-cD4xYz", 0), (".terrakiln-config", 2)] {
         let file = std::fs::File::create(folder.path(name)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(3600 * hours)).unwrap();
+        file.set_modified(SystemTime::now() - Duration::from_secs(3600 * hours_old)).unwrap();
     }
     std::fs::create_dir(folder.path(".terrakiln-mine.partial")).unwrap();
     folder.write(".terrakiln-mine.partial/notes", "mine");
+
     folder.run("run --backend cpu --step noise -o a.png");
-    assert_eq!(hidden(&folder, ""), [".terrakiln-cD4xYz", ".terrakiln-config", ".terrakiln-mine.partial"]);
+    assert_eq!(
+        hidden(&folder, ""),
+        [".terrakiln-aB3xYz", ".terrakiln-cD4xYz", ".terrakiln-config", ".terrakiln-mine.partial"]
+    );
+    assert_eq!(folder.text(".terrakiln-mine.partial/notes"), "mine");
 }
 
 #[test]

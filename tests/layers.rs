@@ -1,4 +1,16 @@
-//! The source keeps to its layers. Test code is left out, since it may use any of them.
+//! The source keeps to its layers.
+//!
+//! Each folder of `src` is a layer, and may use only itself and the layers before it in [`LAYERS`]. These
+//! tests read the source as text, split it into tokens, and look at every path that it names. They report
+//! these faults:
+//!
+//! - a file that is in no layer, or that names a later layer, or one generator naming another;
+//! - library code that needs a disk, a thread or a blocking call, which a browser lacks;
+//! - a GPU object with no label;
+//! - files or folders side by side that import one another in a circle.
+//!
+//! Test code is left out, since it may use any layer. The last four tests check this checker on small
+//! examples.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -27,13 +39,14 @@ const LAYERS: &[&str] = &[
     "cli",
     "web",
 ];
-/// The layers that may not name one another, whatever their order.
+/// The layers that generate content. They may not name one another, whatever their order.
 const GENERATORS: &[&str] = &["terrain", "automata", "dungeon", "asteroids"];
 /// The layers that make up the programs, which may block their caller and assume a disk.
 const PROGRAMS: &[&str] = &["export", "platform", "bench", "tuning", "viewer", "cli", "web", "main"];
-/// The same, inside `viewer`.
+/// The parts of `src/viewer`. Each may name itself and those before it.
 const VIEWER: &[&str] = &["state", "widgets", "tools", "ui", "window"];
-/// What a browser lacks.
+/// The starts of the paths that do not work in a browser. A `*` is a glob import, which could bring one of
+/// them in.
 const BLOCKING: &[&[&str]] = &[
     &["std", "fs"],
     &["std", "thread"],
@@ -44,31 +57,56 @@ const BLOCKING: &[&[&str]] = &[
     &["block_on"],
 ];
 
-/// Words, `::` and single marks, with no comments, strings or characters.
+/// Splits Rust source into words, `::` and single marks. Comments, strings and character literals are dropped.
 fn tokens(mut text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     while let Some(first) = text.chars().next() {
-        let past =
-            |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
-        let word = text.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(text.len());
-        let hashes = text[word..].len() - text[word..].trim_start_matches('#').len();
-        let is_raw = ["r", "br"].contains(&&text[..word]) && text[word + hashes..].starts_with('"');
-        let (length, is_code) = match first {
-            '/' if text.starts_with("//") => (past(2, "\n"), false),
-            '/' if text.starts_with("/*") => (past(2, "*/"), false),
-            '\'' if text.starts_with("'\\") => (past(3, "'"), false),
-            '\'' if text.chars().nth(2) == Some('\'') => (past(1, "'"), false),
-            '"' => (string_length(text), false),
-            ':' if text.starts_with("::") => (2, true),
-            _ if is_raw => (past(word + hashes + 1, &format!("\"{}", "#".repeat(hashes))), false),
-            _ => (word.max(first.len_utf8()), !first.is_whitespace()),
-        };
-        tokens.extend(is_code.then(|| &text[..length]));
+        if let Some(length) = comment_or_literal_length(text) {
+            text = &text[length..];
+            continue;
+        }
+        let length = if text.starts_with("::") { 2 } else { word_length(text).max(first.len_utf8()) };
+        if !first.is_whitespace() {
+            tokens.push(&text[..length]);
+        }
         text = &text[length..];
     }
     tokens
 }
 
+/// The length in bytes of the name or number that `text` starts with, which is 0 if there is none.
+fn word_length(text: &str) -> usize {
+    text.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(text.len())
+}
+
+/// The length in bytes of the comment, string or character literal that `text` starts with, if it starts with one.
+fn comment_or_literal_length(text: &str) -> Option<usize> {
+    // The length up to and including the first `end` that is at or after the byte `from`.
+    let through =
+        |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
+    let (word, after_word) = text.split_at(word_length(text));
+    let hashes = after_word.len() - after_word.trim_start_matches('#').len();
+    let is_raw_string = ["r", "br"].contains(&word) && after_word[hashes..].starts_with('"');
+
+    if text.starts_with("//") {
+        Some(through(2, "\n"))
+    } else if text.starts_with("/*") {
+        Some(through(2, "*/"))
+    } else if text.starts_with("'\\") {
+        Some(through(3, "'"))
+    } else if text.starts_with('\'') && text.chars().nth(2) == Some('\'') {
+        // With no closing quote there, it would be a lifetime.
+        Some(through(1, "'"))
+    } else if text.starts_with('"') {
+        Some(string_length(text))
+    } else if is_raw_string {
+        Some(through(word.len() + hashes + 1, &format!("\"{}", "#".repeat(hashes))))
+    } else {
+        None
+    }
+}
+
+/// The length in bytes of the string literal that `text` starts with, including its quotes.
 fn string_length(text: &str) -> usize {
     let mut at = 1;
     while text.as_bytes()[at] != b'"' {
@@ -77,7 +115,7 @@ fn string_length(text: &str) -> usize {
     at + 1
 }
 
-/// The number of tokens in the item, statement or field that these start with.
+/// The number of tokens in the item, statement or field that `tokens` starts with.
 fn item_length(tokens: &[&str]) -> usize {
     let mut depth = 0;
     for (index, token) in tokens.iter().enumerate() {
@@ -110,7 +148,8 @@ fn paths<'a>(tokens: &[&'a str]) -> Vec<Vec<&'a str>> {
     }
 }
 
-/// A path from the crate's root, if it starts with `crate`, `super` or `self`.
+/// The path from the crate's root for a `path` that is written in `module`, if it starts with `crate`,
+/// `super` or `self`.
 fn resolve<'a>(module: &[&'a str], path: &[&'a str]) -> Option<Vec<&'a str>> {
     match path {
         ["crate", rest @ ..] => Some(rest.to_vec()),
@@ -121,8 +160,10 @@ fn resolve<'a>(module: &[&'a str], path: &[&'a str]) -> Option<Vec<&'a str>> {
     }
 }
 
-/// Whether `from` is in one of the parts of `parent`, and `to` is in `parent` but in no part up to that one.
-/// So a name that `parent` itself exports is refused, since it could come from any part.
+/// Whether the module `from` breaks the `order` of the parts of `parent` by naming the path `to`.
+///
+/// It does if `to` is in a later part. It also does if `to` is in `parent` and in none of its parts, since a
+/// name that `parent` itself exports could come from any of them.
 fn goes_up(parent: &[&str], order: &[&str], from: &[&str], to: &[&str]) -> bool {
     let rank = |path: &[&str]| order.iter().position(|part| path.get(parent.len()) == Some(part));
     let inside = from.starts_with(parent) && to.starts_with(parent);
@@ -136,22 +177,48 @@ fn import(module: &[&str], path: &[&str]) -> Import {
     [module, path].map(|names| names.iter().map(ToString::to_string).collect())
 }
 
-/// What is wrong with a file, by its path under `src`. What it names is added to `imports`.
+/// Whether a module is test code, which may use any layer.
+fn is_test(module: &[&str]) -> bool {
+    module.iter().any(|name| *name == "tests" || name.ends_with("_tests"))
+}
+
+/// Whether a `file`, named by its path under `src`, is in a place that the layers allow.
+fn is_in_a_layer(file: &str, module: &[&str]) -> bool {
+    if let ["viewer", part, ..] = module {
+        return VIEWER.contains(part) || is_test(module);
+    }
+    let is_crate_root = ["lib.rs", "main.rs"].contains(&file);
+    is_crate_root || module[0] == "tests" || (file.contains('/') && LAYERS.contains(&module[0]))
+}
+
+/// Why `module` may not name `target`, which is a path from the crate's root. There is no reason if it may.
+fn layering_faults(module: &[&str], target: &[&str]) -> Vec<&'static str> {
+    let mut reasons = Vec::new();
+    let own_layer = module[0];
+    let target_layer = target.first().copied().unwrap_or_default();
+    if own_layer != target_layer && GENERATORS.contains(&own_layer) && GENERATORS.contains(&target_layer) {
+        reasons.push("is another generator");
+    }
+    if goes_up(&[], LAYERS, module, target) || goes_up(&["viewer"], VIEWER, module, target) {
+        reasons.push("is in no earlier layer");
+    }
+    reasons
+}
+
+/// The faults of a `file`, named by its path under `src`. The paths that it names are added to `imports`.
 fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
     let mut module = Vec::from_iter(file.trim_end_matches(".rs").split('/').filter(|part| *part != "mod"));
-    let is_test = module.iter().any(|name| *name == "tests" || name.ends_with("_tests"));
-    let is_placed = match module[..] {
-        ["viewer", part, ..] => VIEWER.contains(&part) || is_test,
-        _ => {
-            ["lib.rs", "main.rs"].contains(&file)
-                || module[0] == "tests"
-                || (file.contains('/') && LAYERS.contains(&module[0]))
-        }
-    };
+    let mut faults = Vec::new();
+    if !is_in_a_layer(file, &module) {
+        faults.push("is in no layer".to_owned());
+    }
+    if is_test(&module) {
+        return faults;
+    }
     let may_block =
         PROGRAMS.contains(&module[0]) || file.starts_with("base/disk/") || file.ends_with("/blocking.rs");
-    let mut faults = Vec::from_iter((!is_placed).then(|| "is in no layer".to_owned()));
-    let tokens = if is_test { Vec::new() } else { tokens(text) };
+
+    let tokens = tokens(text);
     // For each open brace, whether it began a module.
     let mut braces = Vec::new();
     let mut at = 0;
@@ -164,32 +231,32 @@ fn faults(file: &str, text: &str, imports: &mut Vec<Import>) -> Vec<String> {
                 braces.push(true);
             }
             (_, ["{", ..]) => braces.push(false),
-            (_, ["}", ..]) => module.truncate(module.len() - usize::from(braces.pop().unwrap())),
+            (_, ["}", ..]) => {
+                let ends_module = braces.pop().unwrap();
+                if ends_module {
+                    module.pop();
+                }
+            }
             (_, ["label", ":", "None", ..]) => faults.push("leaves a GPU object with no label".into()),
-            // A visibility names nothing.
+            // A visibility, such as `pub(crate)`, names nothing.
             ([.., "pub", "("], _) => {}
             _ => {
+                let previous = before.last().copied();
                 for path in paths(rest) {
-                    let target = resolve(&module, &path).filter(|_| before.last() != Some(&"::"));
-                    // A `use` that starts with a child's name may be a re-export, which `defining_path` follows.
-                    if target.is_none() && before.last() == Some(&"use") {
+                    let written = path.join("::");
+                    // After `::`, this is only the tail of a path that has been seen whole.
+                    let target = if previous == Some("::") { None } else { resolve(&module, &path) };
+                    if let Some(target) = target {
+                        imports.push(import(&module, &target));
+                        for reason in layering_faults(&module, &target) {
+                            faults.push(format!("names {written}, which {reason}"));
+                        }
+                    } else if previous == Some("use") {
+                        // A `use` that starts with a child's name may be a re-export, which `defining_path` follows.
                         imports.push(import(&module, &[&module[..], &path].concat()));
                     }
-                    if let Some(to) = &target {
-                        imports.push(import(&module, to));
-                        let ends = [module[0], to.first().copied().unwrap_or_default()];
-                        if ends[0] != ends[1] && ends.iter().all(|end| GENERATORS.contains(end)) {
-                            faults.push(format!("names {}, which is another generator", path.join("::")));
-                        }
-                    }
-                    let orders = [(&[][..], LAYERS), (&["viewer"], VIEWER)];
-                    if target
-                        .is_some_and(|to| orders.iter().any(|(top, order)| goes_up(top, order, &module, &to)))
-                    {
-                        faults.push(format!("names {}, which is in no earlier layer", path.join("::")));
-                    }
                     if !may_block && BLOCKING.iter().any(|banned| path.starts_with(banned)) {
-                        faults.push(format!("names {}, which a browser lacks", path.join("::")));
+                        faults.push(format!("names {written}, which a browser lacks"));
                     }
                 }
             }
@@ -244,6 +311,8 @@ fn leads_to(edges: &BTreeSet<[String; 2]>, start: &str, goal: &str) -> bool {
     reached.contains(goal)
 }
 
+/// The faults of every file at or under `path`, where `root` is `src`. The paths that they name are added to
+/// `imports`.
 fn faults_under(root: &Path, path: &Path, imports: &mut Vec<Import>) -> Vec<String> {
     if path.is_dir() {
         return path
@@ -253,8 +322,8 @@ fn faults_under(root: &Path, path: &Path, imports: &mut Vec<Import>) -> Vec<Stri
             .collect();
     }
     let file = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
-    let found = faults(&file, &std::fs::read_to_string(path).unwrap(), imports);
-    found.iter().map(|fault| format!("src/{file} {fault}")).collect()
+    let text = std::fs::read_to_string(path).unwrap();
+    faults(&file, &text, imports).iter().map(|fault| format!("src/{file} {fault}")).collect()
 }
 
 #[test]

@@ -1,4 +1,8 @@
-//! The runs of every op and example whose digests the tests record, for checking an adapter.
+//! The recorded runs, with which `terrakiln check` and the web page test a GPU driver.
+//!
+//! `assets/digests.json` lists a run of every op and example, as the arguments of `terrakiln run`, with the
+//! digests that it must give. A digest is a hash of all the values of a layer or a field. The list and the
+//! files that its runs read are embedded here, so a check needs no disk.
 
 use std::sync::LazyLock;
 
@@ -10,6 +14,7 @@ use crate::formats::Report;
 use crate::recipe::{Recipe, parse_seed};
 use crate::world::World;
 
+/// The path and the bytes of each of these files, which are named from the root of the repository.
 macro_rules! samples {
     ($($path:literal)*) => { [$(($path, include_bytes!(concat!("../../", $path)))),*] };
 }
@@ -20,7 +25,7 @@ const SAMPLES: [(&str, &[u8]); 5] = samples! {
     "assets/check/grey16.png" "assets/check/glider.rle"
 };
 
-/// The arguments of each run, and its digests.
+/// The digests of each recorded run, by its arguments.
 static RECORDED: LazyLock<Map<String, Value>> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../assets/digests.json")).expect("the tests read it too")
 });
@@ -30,6 +35,7 @@ pub fn checks() -> Vec<String> {
     RECORDED.keys().cloned().collect()
 }
 
+/// The recipe that a recorded run's `arguments` stand for. Its steps read the embedded sample files.
 pub fn recipe_of(arguments: &str) -> Result<Recipe> {
     let mut recipe = Recipe::default();
     let mut words = shlex::Shlex::new(arguments);
@@ -46,28 +52,37 @@ pub fn recipe_of(arguments: &str) -> Result<Recipe> {
         }
     }
     let samples = Memory::default();
-    SAMPLES.iter().for_each(|(path, bytes)| samples.insert(path, bytes.to_vec()));
+    for (path, bytes) in SAMPLES {
+        samples.insert(path, bytes.to_vec());
+    }
     Ok(recipe.reading_from(&samples))
 }
 
-/// The digests in a summary, in the form in which they are recorded.
+/// The digests in a summary, in the form in which they are recorded: one for each layer, and under `fields` one for
+/// each named field.
 fn digests(summary: &Value) -> Map<String, Value> {
-    let digest = |(name, facts): (&String, &Value)| match name == "fields" && facts.get("digest").is_none() {
-        true => Some((name.clone(), digests(facts).into())),
-        false => Some((name.clone(), facts.get("digest")?.clone())),
-    };
-    summary.as_object().into_iter().flatten().filter_map(digest).collect()
+    let mut by_name = Map::new();
+    for (name, facts) in summary.as_object().into_iter().flatten() {
+        if let Some(digest) = facts.get("digest") {
+            by_name.insert(name.clone(), digest.clone());
+        } else if name == "fields" {
+            by_name.insert(name.clone(), digests(facts).into());
+        }
+    }
+    by_name
 }
 
 /// Runs a recipe, and gives what `--json` would print.
 pub async fn summary(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> Result<Value> {
     let mut world = World::start(recipe, backend, monitor)?;
     world.apply_all_timed(recipe).await?;
-    Report::default().finish(&mut world).await.map(|(json, _)| json)
+    let (json, _) = Report::default().finish(&mut world).await?;
+    Ok(json)
 }
 
-/// Makes one of those runs, and gives the digests that it found and those that were recorded.
+/// Repeats the recorded run with these `arguments`. Returns the digests that it gave, and then those that
+/// were recorded.
 pub async fn check(arguments: &str, backend: &Backend, monitor: &Monitor) -> Result<[Value; 2]> {
-    let found = digests(&summary(&recipe_of(arguments)?, backend, monitor).await?);
-    Ok([found.into(), RECORDED.get(arguments).cloned().unwrap_or_default()])
+    let actual = digests(&summary(&recipe_of(arguments)?, backend, monitor).await?);
+    Ok([actual.into(), RECORDED.get(arguments).cloned().unwrap_or_default()])
 }

@@ -1,10 +1,14 @@
-//! Checking an adapter, and tuning for it.
+//! The commands `check` and `tune`, and the choice of a backend.
+//!
+//! `check` must pass on a sound driver, and fail on one that is made to miscompile shaders. A tuning, which
+//! is a saved choice of workgroup shapes for one adapter, must change no result whatever its file holds.
 
 use serde_json::{Value, json};
 
 use crate::faults::FailingDriver;
 use crate::support::{Folder, layers, stderr};
 
+/// What a process wrote to its standard output.
 fn stdout(output: &std::process::Output) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
@@ -54,6 +58,7 @@ fn a_tuning_is_kept_and_changes_no_byte_and_a_damaged_or_stale_one_is_ignored() 
     let swept = stdout(&folder.run("bench --sweep noise --size 40"));
     assert!(swept.contains("in use: Shape { workgroup: 16, strip_rows: 2,"), "{swept}");
 
+    // The saved tuning's text, with the value at one JSON pointer replaced.
     let with = |pointer: &str, value: Value| {
         let mut changed = saved.clone();
         *changed.pointer_mut(pointer).unwrap() = value;

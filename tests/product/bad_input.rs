@@ -1,4 +1,5 @@
-//! Bad input ends with status 2 and a message that names the value and what is allowed.
+//! Bad input to the command. Each case must end with status 2, write nothing, and give a message that names
+//! the value and what is allowed.
 
 use crate::support::Folder;
 
@@ -62,7 +63,7 @@ fn a_recipes_errors_give_the_line() {
     folder.refuses("run missing.toml", &["missing.toml"]);
 }
 
-/// The steps here would take hours.
+/// The steps here would take hours, so the test ends only if each refusal comes before them.
 #[test]
 fn outputs_are_checked_before_the_work() {
     let folder = Folder::new();

@@ -12,7 +12,7 @@ use terrakiln::Recipe;
 
 use crate::support::{Folder, layers, stderr};
 
-/// The layers_reported of a `--json` report that hold one digest each. Named fields have theirs under `fields`.
+/// The keys of a `--json` report that hold one digest each. Named fields have theirs under `fields`.
 const LAYERS: [&str; 6] = ["height", "cells", "dungeon", "level", "lines", "objects"];
 
 /// What came of repeating one recorded run on one backend.
@@ -64,7 +64,7 @@ fn every_example_and_op_gives_its_recorded_digests_on_both_backends() {
     let recorded: Map<String, Value> =
         serde_json::from_str(include_str!("../../assets/digests.json")).unwrap();
     let mut runs = Vec::new();
-    for arguments in recorded.layers_reported() {
+    for arguments in recorded.keys() {
         runs.extend([(arguments, "gpu"), (arguments, "cpu")]);
     }
     // Each of these threads only waits for a process, so they have their own pool and hold up no other test.

@@ -108,7 +108,8 @@ fn numbers_too_large_for_a_file_are_refused() {
     let folder = Folder::new();
     let marker = r#"{"name":"m","x":4294967295,"y":0,"w":4294967295,"h":1}"#;
     let prefab = format!(r#"{{"name":"p","x":0,"y":0,"w":2,"h":2,"markers":[{marker}]}}"#);
-    folder.write("a.json", format!(r######"{{"tiles":["#####","#...#","#####"],"start":[1,1],"exit":[3,1],"prefabs":[{prefab}]}}"######));
+    let floor = r######""tiles":["#####","#...#","#####"],"start":[1,1],"exit":[3,1]"######;
+    folder.write("a.json", format!(r#"{{{floor},"prefabs":[{prefab}]}}"#));
     folder.refuses("run --backend cpu a.json -o a.tmj", &["marker"]);
 
     folder.run("run --backend cpu --size 64 --step cells -o a.png");

@@ -1,27 +1,32 @@
-//! Materials and scattered objects.
+//! What covers the ground: painted materials and scattered objects.
+//!
+//! The tests read the exported weight maps, pictures and lists, and check them by plain arithmetic: weights
+//! sum to 255, colours are mixed by the weights, and objects keep their spacing and stand on the ground.
 
 use std::collections::HashMap;
 
 use crate::support::{Folder, field, flattened, heights, options, stderr, world};
 
+/// The name and the pixels of each material's weight map in the subfolder `inner`. They must sum to 255 everywhere.
 fn weights(folder: &Folder, inner: &str) -> Vec<(String, Vec<u8>)> {
-    let names = folder
-        .names_in(inner)
-        .into_iter()
-        .filter_map(|file| Some(file.strip_prefix("weight_")?.strip_suffix(".png")?.to_owned()));
-    let maps =
-        Vec::from_iter(names.map(|name| (name.clone(), folder.png(&format!("{inner}/weight_{name}.png")).1)));
-    assert!(
-        (0..maps[0].1.len()).all(|at| maps.iter().map(|map| u32::from(map.1[at])).sum::<u32>() == 255),
-        "{inner}"
-    );
+    let mut maps = Vec::new();
+    for file in folder.names_in(inner) {
+        if let Some(name) = file.strip_prefix("weight_").and_then(|rest| rest.strip_suffix(".png")) {
+            let (_, pixels) = folder.png(&format!("{inner}/{file}"));
+            maps.push((name.to_owned(), pixels));
+        }
+    }
+    for at in 0..maps[0].1.len() {
+        let total: u32 = maps.iter().map(|(_, pixels)| u32::from(pixels[at])).sum();
+        assert_eq!(total, 255, "{inner}, pixel {at}");
+    }
     maps
 }
 
 #[test]
 fn the_colour_is_the_materials_mixed_by_their_weights_which_sum_to_255() {
     let folder = Folder::new();
-    // More than one field of opacities holds, and one name comes twice.
+    // There are more materials than one field of opacities holds, and one of them is painted twice.
     let colours = [[200, 10, 10], [10, 200, 10], [10, 10, 200], [250, 250, 0], [0, 0, 0], [255, 255, 255]];
     let mut steps = vec!["noise".to_owned(), format!("material name=m0 colour={:?}", colours[0])];
     for (step, index) in [1, 2, 3, 4, 5, 1].into_iter().enumerate() {
@@ -91,7 +96,8 @@ fn the_picture_has_the_materials_colours() {
     assert!(north[2] / 3 > north[0] && south[0] / 3 > south[2], "{north:?} and {south:?}");
 }
 
-/// Each one's position, yaw and scale.
+/// The x, y, height, yaw and scale of each object that `steps` scatter. `grid` is the options that give the
+/// size.
 fn objects(grid: &str, steps: &[&str]) -> Vec<Vec<f64>> {
     let folder = Folder::new();
     folder.run(&format!("run --backend cpu {grid} -o objects=a.csv{}", options(steps)));
@@ -107,18 +113,16 @@ fn objects(grid: &str, steps: &[&str]) -> Vec<Vec<f64>> {
 fn a_million_objects_keep_their_spacing_and_leave_no_gap() {
     let mut objects = objects("--size 129 --extent 2800", &["noise", "scatter spacing=2 scale=[0.5, 3]"]);
     assert!(objects.len() >= 1_000_000, "{}", objects.len());
-    assert!(
-        objects
-            .iter()
-            .all(|object| (0.5..=3.0).contains(&object[4])
-                && (0.0..std::f64::consts::TAU).contains(&object[3]))
-    );
+    // There is no gap if every square with a side of 7 has an object.
     let mut is_filled = vec![false; 400 * 400];
-    objects.iter().for_each(|object| {
-        is_filled[(object[1] / 7.0001) as usize * 400 + (object[0] / 7.0001) as usize] = true
-    });
+    for object in &objects {
+        let [x, y, _, yaw, scale, ..] = object[..] else { panic!("{object:?}") };
+        assert!((0.5..=3.0).contains(&scale) && (0.0..std::f64::consts::TAU).contains(&yaw), "{object:?}");
+        is_filled[(y / 7.0001) as usize * 400 + (x / 7.0001) as usize] = true;
+    }
     assert!(!is_filled.contains(&false));
-    // In strips twice the spacing wide, at both offsets, any close pair shares one.
+    // The ground is cut into strips twice as wide as the spacing, at two offsets. Any pair that is too close
+    // shares a strip at one of them.
     for shift in [0.0, 2.0] {
         let strip = |object: &[f64]| ((object[1] + shift) / 4.0) as u32;
         objects.sort_by_cached_key(|object| (strip(object), object[0].to_bits()));
@@ -167,18 +171,15 @@ fn objects_stand_on_the_finished_ground_and_never_in_water() {
         let [x, y, z] = flattened(&object["position"])[..] else { panic!("{object}") };
         let corner = (y / 8.0).min(127.0) as usize * 129 + (x / 8.0).min(127.0) as usize;
         let [east, south] = [x / 8.0 - (corner % 129) as f64, y / 8.0 - (corner / 129) as f64];
+        // Bilinear interpolation of a grid at the object's position.
         let between = |values: &[f64]| {
             let [north_row, south_row] =
                 [corner, corner + 129].map(|at| values[at] + east * (values[at + 1] - values[at]));
             north_row + south * (south_row - north_row)
         };
-        assert!(
-            object["name"] == "pine"
-                && z > 35.0
-                && (z - between(&ground)).abs() < 0.002
-                && between(&water) < 1e-4,
-            "{object}"
-        );
+        assert_eq!(object["name"], "pine");
+        assert!((z - between(&ground)).abs() < 0.002, "{object} is off the ground");
+        assert!(z > 35.0 && between(&water) < 1e-4, "{object} is in water");
     }
 }
 

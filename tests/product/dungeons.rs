@@ -1,45 +1,20 @@
-//! What holds for every dungeon and cave, checked from the tiles alone.
+//! What holds for every BSP dungeon and every cave, checked from the tiles over many seeds and random
+//! parameters.
+//!
+//! A dungeon's map is split into rectangles, called *leaves*, each of which holds one room. Halls join the
+//! rooms. `floors.rs` covers prefabs, things and several floors.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rayon::prelude::*;
 use terrakiln::{Backend, Dungeon, Error, Rect, Step, Tile, World};
 
+use crate::floor_checker::walking::{beside, index, solve, tile_at, tiles, walk};
 use crate::support::{Folder, dice, layers, recipe, seeds, stderr, world};
 
-pub type Place = [u32; 2];
-
-pub fn tiles(area: &Rect) -> impl Iterator<Item = Place> + use<> {
-    let Rect { x, y, w, h } = *area;
-    (y..y + h).flat_map(move |y| (x..x + w).map(move |x| [x, y]))
-}
-
-pub fn beside([x, y]: Place) -> [Place; 4] {
-    [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
-}
-
-pub fn index(map: &Dungeon, [x, y]: Place) -> usize {
-    (y * map.width + x) as usize
-}
-
-/// The places that can be walked to over tiles that `open` allows, nearest first, with their distances.
-pub fn walk(map: &Dungeon, from: Place, open: impl Fn(Place, Tile) -> bool) -> Vec<(Place, u32)> {
-    let (mut seen, mut queue, mut order) =
-        (vec![false; map.tiles.len()], VecDeque::from([(from, 0)]), Vec::new());
-    while let Some((at, distance)) = queue.pop_front() {
-        let tile = map.tiles[index(map, at)];
-        if tile != Tile::Solid && open(at, tile) && !std::mem::replace(&mut seen[index(map, at)], true) {
-            assert!(
-                at[0] > 0 && at[1] > 0 && at[0] + 1 < map.width && at[1] + 1 < map.height,
-                "the border is solid"
-            );
-            queue.extend(beside(at).map(|next| (next, distance + 1)));
-            order.push((at, distance));
-        }
-    }
-    order
-}
-
+/// Checks that every open tile can be reached, and that no room's tile is more than `slack` steps further
+/// from the start than the exit is.
 fn check_floor(map: &Dungeon, slack: u32) {
     let order = walk(map, map.start, |_, _| true);
     assert_eq!(
@@ -48,15 +23,18 @@ fn check_floor(map: &Dungeon, slack: u32) {
         "the floor is split"
     );
     let to_exit = order.iter().find(|(at, _)| *at == map.exit).unwrap().1;
-    let furthest = order.iter().rfind(|(at, _)| map.tiles[index(map, *at)] == Tile::Room).unwrap().1;
+    let furthest = order.iter().rfind(|(at, _)| tile_at(map, *at) == Tile::Room).unwrap().1;
     assert!(
         to_exit + slack >= furthest && (to_exit > 0 || order.len() == 1),
         "the exit is {to_exit} away, of {furthest}"
     );
 }
 
+/// Checks that the leaves tile the map and that each room is inside its leaf, within the sizes given. Returns
+/// the room of each tile, or `u32::MAX` for a tile in none.
 fn check_rooms(map: &Dungeon, [min_leaf, max_leaf, min_room]: [u32; 3]) -> Vec<u32> {
-    let (mut covered, mut room_at) = (vec![0; map.tiles.len()], vec![u32::MAX; map.tiles.len()]);
+    let mut covered = vec![0; map.tiles.len()];
+    let mut room_at = vec![u32::MAX; map.tiles.len()];
     assert_eq!(map.leaves.len(), map.rooms.len());
     for (number, (leaf, room)) in (0..).zip(map.leaves.iter().zip(&map.rooms)) {
         assert!([leaf.w, leaf.h].iter().all(|side| (min_leaf..=max_leaf).contains(side)), "{leaf:?}");
@@ -65,21 +43,27 @@ fn check_rooms(map: &Dungeon, [min_leaf, max_leaf, min_room]: [u32; 3]) -> Vec<u
             room.x + room.w < leaf.x + leaf.w && room.y + room.h < leaf.y + leaf.h,
             "{room:?} in {leaf:?}"
         );
-        tiles(room).for_each(|at| room_at[index(map, at)] = number);
-        tiles(leaf).for_each(|at| covered[index(map, at)] += 1);
+        for at in tiles(room) {
+            room_at[index(map, at)] = number;
+        }
+        for at in tiles(leaf) {
+            covered[index(map, at)] += 1;
+        }
     }
     assert!(covered.iter().all(|count| *count == 1), "the leaves tile the map");
     assert!(map.tiles.iter().zip(&room_at).all(|(tile, room)| (*tile == Tile::Room) == (*room != u32::MAX)));
     room_at
 }
 
+/// Checks the doors, and that the halls join the rooms as the map's `links` say: in a tree, with `loops` more
+/// links.
 fn check_halls(map: &Dungeon, room_at: &[u32], loops: u32) {
     assert_eq!(map.doors.len(), map.tiles.iter().filter(|tile| **tile == Tile::Door).count());
-    let mut found = BTreeSet::new();
+    let mut joined = BTreeSet::new();
     for door in &map.doors {
-        let around = beside(*door).map(|at| map.tiles[index(map, at)]);
+        let around = beside(*door).map(|at| tile_at(map, at));
         assert!(
-            map.tiles[index(map, *door)] == Tile::Door
+            tile_at(map, *door) == Tile::Door
                 && around.contains(&Tile::Room)
                 && !around.contains(&Tile::Door),
             "door {door:?}"
@@ -92,38 +76,22 @@ fn check_halls(map: &Dungeon, room_at: &[u32], loops: u32) {
                 .filter(|room| *room != u32::MAX),
         );
         rooms.sort();
-        found.insert(rooms);
+        joined.insert(rooms);
     }
     assert_eq!(
-        found,
+        joined,
         map.links.iter().map(|[a, b]| vec![*a.min(b), *a.max(b)]).collect(),
         "each hall touches its two rooms once, and no other"
     );
-    assert_eq!((found.len(), map.links.len()), (map.rooms.len() - 1 + loops as usize, found.len()));
+    assert_eq!((joined.len(), map.links.len()), (map.rooms.len() - 1 + loops as usize, joined.len()));
 }
 
-/// Plays the map: each lock must stop the player until its key, which can be reached, is picked up.
-pub fn solve(map: &Dungeon, locks: u32) {
-    assert_eq!(map.locks.len(), locks as usize);
-    for (opened, lock) in map.locks.iter().enumerate() {
-        let reached = walk(map, map.start, |at, _| !map.locks[opened..].iter().any(|lock| lock.door == at));
-        assert!(
-            reached.iter().any(|(at, _)| *at == lock.key)
-                && reached.iter().any(|(at, _)| beside(*at).contains(&lock.door)),
-            "lock {opened}"
-        );
-        let around = walk(map, map.start, |at, _| at != lock.door);
-        assert!(
-            beside(lock.door).iter().any(|next| map.tiles[index(map, *next)] != Tile::Solid
-                && !around.iter().any(|(at, _)| at == next))
-        );
-        assert!(map.doors.contains(&lock.door) && ![map.start, map.exit].contains(&lock.key));
-    }
-}
-
-fn check(map: &Dungeon, leaves: [u32; 3], loops: u32, locks: u32) {
-    check_floor(map, 3 * leaves[1]);
-    check_halls(map, &check_rooms(map, leaves), loops);
+/// Checks a whole dungeon. `sizes` is the step's `min_leaf`, `max_leaf` and `min_room`.
+fn check(map: &Dungeon, sizes: [u32; 3], loops: u32, locks: u32) {
+    let [_, max_leaf, _] = sizes;
+    check_floor(map, 3 * max_leaf);
+    let room_at = check_rooms(map, sizes);
+    check_halls(map, &room_at, loops);
     solve(map, locks);
 }
 
@@ -134,47 +102,68 @@ fn ten_thousand_seeds_are_connected_with_each_room_inside_its_leaf() {
     });
 }
 
+/// Asks for a dungeon with random parameters, and returns whether it was built. One that is built is checked. A refusal
+/// is allowed only on a small map that was asked for loops or locks.
+fn try_random_dungeon(seed: u64) -> bool {
+    let mut roll = dice(seed);
+    let min_room = roll(1, 4);
+    let min_leaf = min_room + roll(2, 5);
+    let max_leaf = 2 * min_leaf - 1 + roll(0, 2) * roll(0, 9);
+    let hall_width = roll(1, min_leaf - 2);
+    let [width, height] = [0; 2].map(|_| min_leaf + roll(0, 3) * roll(0, 30));
+    let [loops, locks] = [0; 2].map(|_| roll(0, 1) * roll(0, 5));
+    let chance = f64::from(roll(0, 4)) / 4.0;
+    let step = format!(
+        "dungeon width={width} height={height} min_leaf={min_leaf} max_leaf={max_leaf} min_room={min_room} \
+         hall_width={hall_width} split_chance={chance} loops={loops} locks={locks}"
+    );
+    let run = || World::run(&recipe(&format!("seed = {seed}"), &[&step]), &Backend::Cpu);
+    match step.parse::<Step>().and_then(|_| run()) {
+        Ok(world) => {
+            // A fault is caught so that the message can say which dungeon has it.
+            let checked = catch_unwind(AssertUnwindSafe(|| {
+                check(world.dungeon().unwrap(), [min_leaf, max_leaf, min_room], loops, locks);
+            }));
+            assert!(checked.is_ok(), "seed {seed}: {step}");
+            true
+        }
+        Err(error) => {
+            let is_roomy = width.min(height) > 3 * max_leaf;
+            let may_be_refused = loops + locks > 0 && !is_roomy;
+            assert!(matches!(error, Error::Input(_)) && may_be_refused, "seed {seed}: {step}: {error}");
+            false
+        }
+    }
+}
+
 #[test]
 fn any_parameters_give_a_playable_dungeon_or_a_refusal_of_their_loops_and_locks() {
-    let built = seeds(3000).into_par_iter().filter(|seed| {
-        let mut roll = dice(*seed);
-        let min_room = roll(1, 4);
-        let min_leaf = min_room + roll(2, 5);
-        let (max_leaf, hall_width) = (2 * min_leaf - 1 + roll(0, 2) * roll(0, 9), roll(1, min_leaf - 2));
-        let [width, height] = [0; 2].map(|_| min_leaf + roll(0, 3) * roll(0, 30));
-        let ([loops, locks], chance) = ([0; 2].map(|_| roll(0, 1) * roll(0, 5)), f64::from(roll(0, 4)) / 4.0);
-        let step = format!(
-            "dungeon width={width} height={height} min_leaf={min_leaf} max_leaf={max_leaf} min_room={min_room} \
-             hall_width={hall_width} split_chance={chance} loops={loops} locks={locks}"
-        );
-        match step.parse::<Step>().and_then(|_| World::run(&recipe(&format!("seed = {seed}"), &[&step]), &Backend::Cpu)) {
-            Ok(world) => {
-                let checked = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(world.dungeon().unwrap(), [min_leaf, max_leaf, min_room], loops, locks)));
-                assert!(checked.is_ok(), "seed {seed}: {step}");
-                true
-            }
-            Err(error) => {
-                let roomy = width.min(height) > 3 * max_leaf;
-                assert!(matches!(error, Error::Input(_)) && loops + locks > 0 && !roomy, "seed {seed}: {step}: {error}");
-                false
-            }
-        }
-    });
-    assert!(built.count() as u64 > seeds(3000).end / 2);
+    let built = seeds(3000).into_par_iter().filter(|seed| try_random_dungeon(*seed)).count();
+    assert!(built as u64 > seeds(3000).end / 2);
 }
 
 #[test]
 fn any_parameters_give_one_cave() {
     seeds(1500).into_par_iter().for_each(|seed| {
         let mut roll = dice(seed);
-        let ([width, height], density) = ([0; 2].map(|_| 12 + roll(0, 2) * roll(0, 30)), f64::from(roll(0, 10) + roll(0, 10)) / 20.0);
-        let [death, birth, steps, least, wide] = [roll(0, 9), roll(0, 8), roll(0, 6), roll(1, 20), roll(1, 4)];
+        let [width, height] = [0; 2].map(|_| 12 + roll(0, 2) * roll(0, 30));
+        let density = f64::from(roll(0, 10) + roll(0, 10)) / 20.0;
+        let death_limit = roll(0, 9);
+        let birth_limit = roll(0, 8);
+        let steps = roll(0, 6);
+        let min_pocket = roll(1, 20);
+        let hall_width = roll(1, 4);
         let pockets = ["join", "remove"][roll(0, 1) as usize];
-        let step = format!("cave width={width} height={height} density={density} death_limit={death} birth_limit={birth} steps={steps} min_pocket={least} hall_width={wide} pockets={pockets}");
+        let step = format!(
+            "cave width={width} height={height} density={density} death_limit={death_limit} \
+             birth_limit={birth_limit} steps={steps} min_pocket={min_pocket} hall_width={hall_width} \
+             pockets={pockets}"
+        );
         let world = world(&format!("seed = {seed}"), &[&step]);
         let map = world.dungeon().unwrap();
         check_floor(map, 0);
-        assert!(map.leaves.is_empty() && map.tiles.iter().filter(|tile| **tile == Tile::Room).count() >= 16, "{step}");
+        let floor_tiles = map.tiles.iter().filter(|tile| **tile == Tile::Room).count();
+        assert!(map.leaves.is_empty() && floor_tiles >= 16, "{step}");
         assert!(pockets == "join" || !map.tiles.contains(&Tile::Hall));
     });
 }
@@ -194,11 +183,12 @@ fn split_chance_and_hall_width_have_their_effects() {
     let map = |parameters: &str| world("", &[&format!("dungeon {parameters}")]).dungeon().unwrap().clone();
     assert_eq!(map("max_leaf=80 split_chance=0").leaves.len(), 1);
     assert!(map("max_leaf=80 split_chance=1").leaves.iter().all(|leaf| leaf.w < 12 && leaf.h < 12));
+    // The number of places at which a block of 3 by 3 tiles is all hall.
     let blocks = |width: u32| {
         let map = map(&format!("min_leaf=12 max_leaf=24 hall_width={width}"));
         tiles(&Rect { x: 0, y: 0, w: 78, h: 48 })
             .filter(|[x, y]| {
-                tiles(&Rect { x: *x, y: *y, w: 3, h: 3 }).all(|at| map.tiles[index(&map, at)] == Tile::Hall)
+                tiles(&Rect { x: *x, y: *y, w: 3, h: 3 }).all(|at| tile_at(&map, at) == Tile::Hall)
             })
             .count()
     };
@@ -210,6 +200,8 @@ fn a_sheet_holds_each_seeds_map_under_its_label() {
     let folder = Folder::new();
     folder.run("run --backend cpu --step dungeon --seeds 8..11 -o sheet=a.png");
     let (info, pixels) = folder.png("a.png");
+    // Some rows of one of the sheet's four cells. A cell is 400 pixels wide, and has 22 rows of label above
+    // 250 of map.
     let part = |cell: usize, rows: std::ops::Range<usize>| {
         Vec::from_iter(rows.flat_map(|y| {
             pixels[(10 + cell / 2 * 282 + y) * info.line_size + 3 * (10 + cell % 2 * 410)..][..1200].to_vec()
@@ -235,6 +227,7 @@ fn with_loops_the_exit_is_far_from_the_start_though_two_other_places_may_be_furt
 
 #[test]
 fn by_default_no_key_lies_within_a_few_steps_of_its_door() {
+    // The fewest steps from any key of a dungeon to its own door.
     let nearest_key = |seed: u64, step: &str| {
         let world = world(&format!("seed = {seed}"), &[step]);
         let map = world.dungeon().unwrap();

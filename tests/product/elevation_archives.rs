@@ -1,8 +1,10 @@
-//! Inputs that are zipped or gzipped.
+//! Heightmaps and patterns that are zipped or gzipped. The archives are made here from small known grids, and
+//! each must read as its unpacked files would, or be refused with the cause.
 
 use crate::elevation_support::{ascii_grid, assert_refused, gzipped, import, zipped};
 use crate::support::Folder;
 
+/// An Esri ASCII grid of 3 by 2 points, which is the western tile where there are two.
 fn west() -> Vec<u8> {
     ascii_grid([0.0, 0.0], &["1 2 3", "1 2 3"]).into()
 }
@@ -96,7 +98,7 @@ fn a_zip_of_one_pattern_is_that_pattern() {
 
 /// A zip of these members whose directory gives each the same false length.
 fn with_stated_length(members: &[(&str, &[u8])], length: u32) -> Vec<u8> {
-    // The length follows so many bytes of an entry in the directory.
+    // The offset of the unpacked length in an entry of the zip's directory, in bytes.
     const LENGTH_AT: usize = 24;
     let mut bytes = zipped(members);
     for start in 0..bytes.len() {

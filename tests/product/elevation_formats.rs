@@ -1,12 +1,17 @@
 //! PGM and Terragen files, and the formats that are refused by name.
+//!
+//! The files are written by GDAL or typed out here, from heights that are known. A refusal must suggest a
+//! command that converts the file, and that command is run.
 
 use rayon::prelude::*;
 
 use crate::elevation_support::{ascii_grid, assert_refused, assert_survives_damage, import};
 use crate::support::{Folder, assert_near, stderr};
 
+/// The heights of the grid that [`with_grid`] writes.
 const HEIGHTS: [f64; 6] = [1.0, 2.0, 3.0, 40.0, 50.0, 250.0];
 
+/// A new folder with [`HEIGHTS`] in the Esri ASCII grid `a.asc`.
 fn with_grid() -> Folder {
     let folder = Folder::new();
     folder.write("a.asc", ascii_grid([0.0, 0.0], &["1 2 3", "40 50 250"]));
@@ -102,7 +107,8 @@ fn a_format_that_is_not_read_is_named_with_a_command_that_converts_it() {
         let run = format!("run {file}");
         folder.refuses(&run, &[name, "gdal_translate"]);
         let message = stderr(&folder.command(&run).output().unwrap());
-        folder.tool(&message.split('`').nth(1).unwrap().replace('"', "'"));
+        let suggested_command = message.split('`').nth(1).unwrap();
+        folder.tool(&suggested_command.replace('"', "'"));
         assert_eq!(import(&folder, "file=b.deflate.tif").heights, heights, "{driver}");
     });
     let folder = Folder::new();

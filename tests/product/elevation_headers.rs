@@ -1,19 +1,25 @@
-//! Bare numbers with ENVI's or Esri's `.hdr`, Arc/Info's `.prj`, and values that mean no data.
+//! Files of bare numbers with ENVI's or Esri's `.hdr`, Arc/Info's `.prj`, and values that mean no data.
+//!
+//! The files are written by GDAL or typed out here, from heights that are known. GDAL also reads back the
+//! place of what we export from them.
 
 use rayon::prelude::*;
 
 use crate::elevation_support::{ascii_grid, assert_refused, assert_survives_damage, gdal_info, import};
 use crate::support::{Folder, assert_near, flattened};
 
+/// The rows of the grid that most tests use, as text.
 const ROWS: [&str; 2] = ["1 2 3", "40 50 120"];
+/// The heights in [`ROWS`].
 const HEIGHTS: [f64; 6] = [1.0, 2.0, 3.0, 40.0, 50.0, 120.0];
+/// An ENVI header for 3 by 2 signed 16-bit numbers, with the low byte first.
 const ENVI: &str = "ENVI\nsamples = 3\nlines = 2\nbands = 1\ndata type = 2\nbyte order = 0\n";
 
 fn little_endian(numbers: &[i16]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
-/// A folder whose `a.raw` holds [`HEIGHTS`] as 16-bit numbers.
+/// A new folder whose `a.raw` holds [`HEIGHTS`] as 16-bit numbers, and whose `a.hdr` is `header`.
 fn with_raw(header: &str) -> Folder {
     let folder = Folder::new();
     folder.write("a.raw", little_endian(&HEIGHTS.map(|height| height as i16)));

@@ -1,4 +1,5 @@
-//! What the tests of elevation formats, archives and tiles share.
+//! What the tests of elevation files share: running `import` through the library, and making grids, archives
+//! and damaged files for it to read.
 
 use std::io::{Cursor, Write};
 
@@ -7,7 +8,7 @@ use terrakiln::{Backend, Error, Recipe, World};
 
 use crate::support::{Folder, heights};
 
-/// What a step made of its files.
+/// What an `import` step made of its files.
 #[derive(Debug, PartialEq)]
 pub struct Ground {
     pub size: [u32; 2],
@@ -34,6 +35,7 @@ pub fn try_import(folder: &Folder, parameters: &str) -> terrakiln::Result<Ground
     })
 }
 
+/// Runs `import` with these parameters on the files of a folder. It must succeed.
 pub fn import(folder: &Folder, parameters: &str) -> Ground {
     try_import(folder, parameters).unwrap_or_else(|error| panic!("{parameters}: {error}"))
 }
@@ -49,18 +51,20 @@ pub fn assert_refused(folder: &Folder, parameters: &str, mentions: &[&str]) {
     }
 }
 
-/// An Esri ASCII grid with cells of 10, whose south-west corner is so far from (500000, 4000000).
+/// The text of an Esri ASCII grid with cells of 10, whose south-west corner is `east` and `north` of (500000,
+/// 4000000). Each of `rows` is heights with a space between them.
 pub fn ascii_grid([east, north]: [f64; 2], rows: &[&str]) -> String {
     let size = format!("ncols {}\nnrows {}", rows[0].split(' ').count(), rows.len());
     let place = format!("xllcorner {}\nyllcorner {}\ncellsize 10", 500_000.0 + east, 4_000_000.0 + north);
     format!("{size}\n{place}\n{}\n", rows.join("\n"))
 }
 
-/// What GDAL says of a file.
+/// What `gdalinfo` says of a file, as JSON.
 pub fn gdal_info(folder: &Folder, name: &str) -> Value {
     serde_json::from_str(&folder.tool(&format!("gdalinfo -json -proj4 {name}"))).unwrap()
 }
 
+/// The bytes of a zip archive whose members have these names and contents.
 pub fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
@@ -82,7 +86,8 @@ pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
 /// or a refusal, and some must give each.
 pub fn assert_survives_damage(folder: &Folder, name: &str, parameters: &str) {
     let clean = folder.read(name);
-    let mut outcomes = Vec::new();
+    let mut was_any_read = false;
+    let mut was_any_refused = false;
     for at in 0..clean.len() {
         let changed = [b'9', b'0', 0xff].map(|byte| [&clean[..at], &[byte], &clean[at + 1..]].concat());
         for bytes in changed.iter().map(Vec::as_slice).chain([&clean[..at]]) {
@@ -91,12 +96,12 @@ pub fn assert_survives_damage(folder: &Folder, name: &str, parameters: &str) {
             recipe.push(format!("import {parameters}").parse().unwrap()).unwrap();
             let recipe = Recipe::parse_in(&recipe.to_string(), &folder.path("")).unwrap();
             match World::run(&recipe, &Backend::Cpu) {
-                Ok(_) => outcomes.push(true),
-                Err(Error::Input(_)) => outcomes.push(false),
+                Ok(_) => was_any_read = true,
+                Err(Error::Input(_)) => was_any_refused = true,
                 Err(error) => panic!("{name}, at byte {at}: {error}"),
             }
         }
     }
     folder.write(name, clean);
-    assert!(outcomes.contains(&true) && outcomes.contains(&false), "{name}");
+    assert!(was_any_read && was_any_refused, "{name}");
 }

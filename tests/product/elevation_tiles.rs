@@ -1,4 +1,5 @@
-//! Several tiles imported as one ground.
+//! Several tiles imported as one ground. The tiles are tiny grids whose joined heights can be written out,
+//! and GDAL's own mosaic is the oracle for their place.
 
 use serde_json::json;
 use terrakiln::{Recipe, steps};
@@ -6,8 +7,11 @@ use terrakiln::{Recipe, steps};
 use crate::elevation_support::{ascii_grid, assert_refused, gdal_info, import, zipped};
 use crate::support::{Folder, assert_near, stderr};
 
+/// The parameter that imports both files of [`with_two_tiles`].
 const BOTH: &str = "file=['west.asc','east.asc']";
 
+/// A new folder with `west.asc` and `east.asc`, which lie side by side. Each row of the two together is 1 to
+/// 6.
 fn with_two_tiles() -> Folder {
     let folder = Folder::new();
     folder.write("west.asc", ascii_grid([0.0, 0.0], &["1 2 3", "1 2 3"]));

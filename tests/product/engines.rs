@@ -1,13 +1,19 @@
-//! Engines' folders, and tiles of them, of meshes and of 16-bit heights.
+//! The folders that are exported for Unreal, Unity and Godot, and tiles of those folders, of meshes and of
+//! 16-bit heights.
+//!
+//! The files are decoded, and compared with values worked out by hand or with the untiled export. `importers`
+//! checks that each engine would build the right ground from them.
 
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_near, flattened, heights, imported, ramp, stderr, world};
 
-fn facts(folder: &Folder, engine: &str) -> Value {
-    serde_json::from_slice(&folder.read(&format!("{engine}/import.json"))).unwrap()
+/// The `import.json` in the subfolder `export`, which has the numbers to type into the engine's importer.
+fn facts(folder: &Folder, export: &str) -> Value {
+    folder.read_json(&format!("{export}/import.json"))
 }
 
+/// The width and height of the heightmap that an `import.json` describes, in points.
 fn size(facts: &Value) -> [u64; 2] {
     ["width", "height"].map(|key| facts[key].as_u64().unwrap())
 }
@@ -30,18 +36,13 @@ fn each_engine_gets_a_size_that_it_takes_its_way_up_and_its_numbers() {
             green_is_up,
             "the ground faces north"
         );
-        assert_eq!(
-            ["grass", "slope", "rock"]
-                .map(|name| folder.png(&format!("{engine}/weight_{name}.png")).1[500])
-                .iter()
-                .sum::<u8>(),
-            255
-        );
+        let weights =
+            ["grass", "slope", "rock"].map(|name| folder.png(&format!("{engine}/weight_{name}.png")).1[500]);
+        assert_eq!(weights.iter().sum::<u8>(), 255);
     }
-    assert_eq!(
-        (&facts("unreal")["scale_z"], &facts("unity")["terrain_size_x"]),
-        (&(128.0 * 5000.0 / 65_535.0).into(), &200.0.into())
-    );
+    // The ramp rises 5000 cm over 65,535 codes, and Unreal's scale is the height of 128 codes.
+    assert_eq!(facts("unreal")["scale_z"], json!(128.0 * 5000.0 / 65_535.0));
+    assert_eq!(facts("unity")["terrain_size_x"], json!(200.0));
     assert_eq!(
         [folder.png("unreal/height.png").1[0], folder.read("unity/height.raw")[1]],
         [0, 255],
@@ -80,12 +81,9 @@ fn a_flat_field_has_a_scale_and_stands_at_its_height() {
     folder.run("run --backend cpu --size 33 --step 'random min=7 max=7' -o unreal=unreal -o unity=unity");
     let number = |engine, key| facts(&folder, engine)[key].as_f64().unwrap();
     assert!(number("unreal", "scale_z") > 0.0 && number("unity", "terrain_size_y") > 0.0);
-    assert!(
-        [folder.png("unreal/height.png").1, folder.read("unity/height.raw")]
-            .concat()
-            .iter()
-            .all(|byte| *byte == 0)
-    );
+    for codes in [folder.png("unreal/height.png").1, folder.read("unity/height.raw")] {
+        assert!(codes.iter().all(|byte| *byte == 0));
+    }
     // Unreal's code 0 lies 256 units of its scale below its location, in centimetres.
     assert_eq!(
         [number("unreal", "location_z") - 256.0 * number("unreal", "scale_z"), number("unity", "position_y")],
@@ -135,6 +133,7 @@ fn an_engines_tiles_are_parts_of_its_whole_at_their_positions() {
             let whole = rows(&format!("whole/{}", name.replace(&format!("_x{x}_y{y}"), "")), side);
             let part = Vec::from_iter(whole[top..][..tile_side].iter().map(|row| &row[left..][..tile_side]));
             assert!(rows(&format!("{engine}/{name}"), tile_side) == part, "{engine}/{name}");
+            // Unity's second axis runs north, and the others' run south.
             let along = if engine == "unity" { side - tile_side - top } else { top };
             assert_eq!(flattened(&tile["position"]), [left, along].map(|points| (points * step) as f64));
             assert_eq!(folder.png(&format!("{engine}/weight_rock_x{x}_y{y}.png")).0.width, tile_side as u32);

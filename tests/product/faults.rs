@@ -1,9 +1,14 @@
-//! A driver that loses its device, or runs out of memory, at any point in the work.
+//! The command on a GPU driver that loses its device, or runs out of memory, at any point in the work.
+//!
+//! `failing_driver.c` wraps the software Vulkan driver, and starts to fail after a given number of calls. The
+//! tests raise that number until the run succeeds. Each failure must end in a plain error, and leave earlier
+//! files whole.
 
 use std::process::{Command, Output};
 
 use crate::support::{Folder, stderr, words};
 
+/// The compiled `failing_driver.c` and its Vulkan manifest, in a temporary folder.
 pub struct FailingDriver(Folder);
 
 impl FailingDriver {
@@ -19,6 +24,8 @@ impl FailingDriver {
         Self(folder)
     }
 
+    /// The command `line`, to run in `folder` on this driver. `fault` is `lost`, `memory` or `shifts`, as the
+    /// driver's source explains.
     pub fn command(&self, folder: &Folder, line: &str, fault: &str) -> Command {
         let mut command = folder.command(line);
         command.env("VK_ICD_FILENAMES", self.0.path("driver.json")).env_remove("VK_DRIVER_FILES");
@@ -27,18 +34,20 @@ impl FailingDriver {
     }
 }
 
-/// Checks that the command ended on one line of error, which names the fault.
+/// Checks that the command ended with status 1 and no panic, and that its last line is an error which names
+/// the `fault`.
 pub fn assert_names_the_fault(output: &Output, fault: &str) {
     let message = stderr(output);
     let last = message.lines().last().unwrap_or_default().to_lowercase();
     assert_eq!(output.status.code(), Some(1), "{message}");
     assert!(!message.contains("panicked") && last.starts_with("error: "), "{message}");
-    assert!(last.contains(fault) || fault == "memory" && last.contains("no room"), "{message}");
+    assert!(last.contains(fault) || (fault == "memory" && last.contains("no room")), "{message}");
 }
 
 #[test]
 fn a_fault_at_any_call_gives_its_cause_and_leaves_earlier_files_whole() {
-    let (driver, folder) = (FailingDriver::build(), Folder::new());
+    let driver = FailingDriver::build();
+    let folder = Folder::new();
     let line = "run --backend gpu --size 40 --step fault --step 'thermal passes=9' --step cells --step life \
                 --resolution 64x48 -o a.tif -o a.rle -o view=a.png";
     let files = || ["a.tif", "a.rle", "a.png"].map(|name| folder.read(name));
@@ -46,14 +55,21 @@ fn a_fault_at_any_call_gives_its_cause_and_leaves_earlier_files_whole() {
         driver.command(&folder, line, fault).env("FAULT_AFTER", calls.to_string()).output().unwrap()
     };
     assert!(run("lost", 1_000_000).status.success());
-    let (whole, names) = (files(), folder.names());
+    let whole = files();
+    let names = folder.names();
     for fault in ["lost", "memory"] {
-        let outputs = (0..).map(|step: u32| run(fault, step + step * step / 8));
-        let failures = outputs.take_while(|output| !output.status.success()).inspect(|output| {
-            assert_names_the_fault(output, fault);
+        let mut failures = 0;
+        loop {
+            // The fault comes later each time, by ever larger steps, so that a long run needs few tries.
+            let output = run(fault, failures + failures * failures / 8);
+            if output.status.success() {
+                break;
+            }
+            assert_names_the_fault(&output, fault);
             assert!(files() == whole && folder.names() == names);
-        });
-        assert!(failures.count() > 8, "the {fault} fault was hardly reached");
+            failures += 1;
+        }
+        assert!(failures > 8, "the {fault} fault was hardly reached");
         assert!(files() == whole, "a {fault} fault went unreported");
     }
 }

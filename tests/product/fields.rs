@@ -1,4 +1,8 @@
-//! Named fields, extent, and the command line's ways of changing a recipe.
+//! Named fields, a recipe's `extent`, and the command line's ways of giving and changing a recipe.
+//!
+//! A *field* is a grid of numbers like the heights, with a name of its own. The *extent* is the length of the
+//! grid's longer side. Most tests reach one result in two ways and compare them, such as a step on a named
+//! field with the same step on the heights, or `--set` with an edit of the file.
 
 use std::io::Write;
 use std::process::Stdio;
@@ -16,6 +20,7 @@ fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights()
                  seamless,area,gradient,combine value=2,brush strokes=[{}],road grade=60,reset";
     for step in steps.split(',').chain([stamp, &import]) {
         let expected = made("size = [41, 33]", &["noise", step]);
+        // On the heights a second `noise` gets variant 1, so the named field is given the same.
         let variant = u32::from(step == "noise");
         let mut named = world(
             "size = [41, 33]",
@@ -61,6 +66,7 @@ fn combine_is_exact_in_every_mode_and_blends_two_terrains_under_a_mask() {
     let start = ["random min=-150 max=150", "random field=b min=-150 max=150 variant=1"];
     let mut both = world("size = [37, 9]", &start);
     let (a, b) = (heights(&mut both), field(&mut both, "b"));
+    // A product is rounded down to a 65,536th, as in fixed point.
     let multiply = |a: f64, b: f64| (a * b * 65536.0).floor() / 65536.0;
     let add: fn(f64, f64) -> f64 = |a, b| a + b;
     let modes = [
@@ -84,10 +90,9 @@ fn combine_is_exact_in_every_mode_and_blends_two_terrains_under_a_mask() {
         &[start[0], start[1], "combine field=m value=0.25", "combine with=b mode=replace mask=m"],
     );
     assert_near(&blended, &Vec::from_iter(a.iter().zip(&b).map(|(a, b)| 0.75 * a + 0.25 * b)), 1e-4, "blend");
-    let mut held = world("size = 5", &["combine value=300", "combine value=-300 mode=multiply"]);
-    assert!(
-        heights(&mut held) == [-32768.0; 25] && held.warnings().unwrap()[0].message().contains("saturated")
-    );
+    let mut saturated = world("size = 5", &["combine value=300", "combine value=-300 mode=multiply"]);
+    assert_eq!(heights(&mut saturated), [-32768.0; 25]);
+    assert!(saturated.warnings().unwrap()[0].message().contains("saturated"));
 }
 
 #[test]
@@ -157,9 +162,10 @@ fn an_extent_gives_the_same_landscape_at_any_size() {
         heights(&mut terrakiln::World::run(&recipe, &terrakiln::Backend::Cpu).unwrap())
     });
     let relief = fine.iter().copied().fold(f64::MIN, f64::max);
-    let apart: f64 =
-        (0..257 * 257).map(|at| (coarse[at] - fine[at / 257 * 4 * 1025 + at % 257 * 4]).abs()).sum();
-    assert!(apart / (257.0 * 257.0) < 0.01 * relief, "{} of {relief}", apart / (257.0 * 257.0));
+    // Every fourth point of the fine grid is a point of the coarse one.
+    let differences = (0..257 * 257).map(|at| (coarse[at] - fine[at / 257 * 4 * 1025 + at % 257 * 4]).abs());
+    let mean_difference = differences.sum::<f64>() / (257.0 * 257.0);
+    assert!(mean_difference < 0.01 * relief, "{mean_difference} of {relief}");
 
     for step in [
         "warp",
@@ -185,10 +191,8 @@ fn an_extent_is_saved_keeps_the_shape_and_gives_way_to_the_command_line() {
         json!([report["size"], report["cell_size"]])
     };
     assert_eq!(grid("--size 129 -o b.toml"), json!([[129, 65], 5.0]));
-    assert!(
-        folder.text("b.toml").contains("extent = 640 # metres")
-            && !folder.text("b.toml").contains("cell_size")
-    );
+    let saved = folder.text("b.toml");
+    assert!(saved.contains("extent = 640 # metres") && !saved.contains("cell_size"), "{saved}");
     assert_eq!(grid("--size 33x129"), json!([[33, 129], 5.0]));
     assert_eq!(grid("--cell-size 2 -o c.toml"), json!([[65, 33], 2.0]));
     assert_eq!(folder.json("run c.toml --backend cpu --extent 64")["cell_size"], 1.0);
@@ -222,11 +226,9 @@ fn set_does_what_editing_the_file_would() {
     folder.run(
         "run a.toml --backend cpu --step area --set '3.points=[[0, 0], [1, 1]]' --set 1.scale=7 -o c.toml",
     );
-    assert!(
-        ["scale = 7 # broad", "points = [[0, 0], [1, 1]]"]
-            .iter()
-            .all(|line| folder.text("c.toml").contains(line))
-    );
+    for line in ["scale = 7 # broad", "points = [[0, 0], [1, 1]]"] {
+        assert!(folder.text("c.toml").contains(line), "{line}");
+    }
     for (setting, mentions) in [
         ("0.scale=2", &["no step 0", "from 1"][..]),
         ("3.scale=2", &["no step 3", "are 2"]),
@@ -263,11 +265,13 @@ fn ops_as_json_lists_what_the_parser_takes() {
     let listed: Value = serde_json::from_slice(&Folder::new().run("ops --json").stdout).unwrap();
     let ops = listed["ops"].as_array().unwrap();
     let documented = include_str!("../../docs/steps.md").lines().filter_map(|line| line.strip_prefix("## "));
-    assert!(
-        documented
-            .filter(|name| !name.starts_with("every"))
-            .eq(ops.iter().map(|op| op["name"].as_str().unwrap()))
+    assert_eq!(
+        Vec::from_iter(documented.filter(|name| !name.starts_with("every"))),
+        Vec::from_iter(ops.iter().map(|op| op["name"].as_str().unwrap())),
+        "docs/steps.md is out of date: run scripts/regenerate"
     );
+
+    // A step that states every listed default does the same as one that states none.
     let road = ops.iter().find(|op| op["name"] == "road").unwrap()["parameters"].as_array().unwrap();
     let given = road.iter().filter(|param| !param["default"].is_null());
     let text = String::from_iter(
@@ -316,12 +320,9 @@ fn bad_names_are_refused_with_the_step_and_the_cause() {
             &terrakiln::Backend::Cpu,
         )
     };
-    assert!(
-        run(256).is_ok()
-            && run(257).is_err_and(|error| error
-                .to_string()
-                .contains("step 257 (combine): a recipe may name at most 256"))
-    );
+    assert!(run(256).is_ok());
+    let refusal = run(257).err().unwrap().to_string();
+    assert!(refusal.contains("step 257 (combine): a recipe may name at most 256"), "{refusal}");
 }
 
 /// 250 fields of this size would take a quarter of a terabyte.
@@ -335,6 +336,7 @@ fn fields_that_are_needed_at_once_count_towards_memory() {
     folder
         .write("a.toml", format!("size = 16385\n{writes}{}", steps(|number| format!("with = 'f{number}'"))));
     folder.refuses("run a.toml --backend cpu", &["needs 25", "MiB", "fewer fields"]);
+    // Fields that no later step reads are released at once, so this run is refused only for its output.
     folder.write("a.toml", format!("size = 16385\n{writes}"));
     folder.refuses("run a.toml --backend cpu -o nowhere/a.tif", &["nowhere"]);
 }

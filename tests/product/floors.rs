@@ -1,4 +1,8 @@
-//! Prefabs, things and floors.
+//! Dungeons and caves with prefabs, things and several floors, and the files in which floors are saved.
+//!
+//! A *prefab* is a room drawn by hand, and a *thing* is an object that the step places, such as a monster.
+//! Steps are written here as JSON, so that the same value can be run and then given to `floor_checker`, which
+//! is the oracle.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,10 +12,14 @@ use serde_json::{Value, json};
 use terrakiln::{Backend, Dungeon, Error, Recipe, Tile, World};
 
 use crate::floor_checker::check;
+use crate::floor_checker::walking::tiles;
 use crate::level_checker::list;
 use crate::support::{Folder, dice, layers, seeds, stderr, world};
 
+/// A prefab with three possible doors. `#` is a wall, `+` a door and `.` floor.
 const BOSS: &str = "###+###\n#.....#\n#.#.#.#\n+.....+\n#######";
+/// Prefabs that are awkward to place: tiny, with an inner door, round, U-shaped, and with two doors side by
+/// side. `_` is outside the prefab, `<` and `>` mark the stairs, and `a` marks an object.
 const SHAPES: [&str; 6] = [
     BOSS,
     "###\n#.+\n###",
@@ -21,55 +29,89 @@ const SHAPES: [&str; 6] = [
     "#++###\n#....#\n#.####\n#.#___\n#.+___\n###___",
 ];
 
+/// The TOML of a recipe with this seed and one step.
 fn text(seed: u64, step: &Value) -> String {
     let step = step.serialize(toml_edit::ser::ValueSerializer::new()).unwrap();
     format!("seed = {seed}\nstep = [{step}]")
 }
 
+/// Runs one step on the CPU.
 fn built(seed: u64, step: &Value) -> Result<World, Error> {
     World::run(&text(seed, step).parse()?, &Backend::Cpu)
 }
 
+/// Checks every floor of a world against the `step` that made it. A failure's message has the whole recipe.
 fn check_all(world: &World, step: &Value) {
     let floors = Vec::from_iter(world.floors());
     let checked = catch_unwind(AssertUnwindSafe(|| {
         assert_eq!(floors.len() as u64, step["floors"].as_u64().unwrap_or(1));
         assert!(floors.windows(2).all(|pair| pair[0].exit == pair[1].start), "the stairs line up");
-        (1..).zip(&floors).for_each(|(floor, map)| check(map, step, floor));
+        for (number, map) in (1..).zip(&floors) {
+            check(map, step, number);
+        }
     }));
     assert!(checked.is_ok(), "{}", text(world.seed(), step));
 }
 
-/// Small maps, crowded with prefabs, locks and things.
+/// A random `dungeon` or `cave` step that is hard to build: a small map, crowded with prefabs, locks and things.
 fn hard_step(seed: u64, op: &str) -> Value {
     let mut roll = dice(seed);
-    let prefabs = ["start", "exit", "dead_end", "any"].map(|site| {
+    let prefabs = [("start", 1), ("exit", 1), ("dead_end", 3), ("any", 3)].map(|(site, max_count)| {
         json!({
-            "name": site, "where": site, "map": SHAPES[roll(0, 5) as usize], "count": roll(0, if site.len() % 5 == 3 { 3 } else { 1 }),
-            "turn": roll(0, 1) == 1, "mirror": roll(0, 1) == 1, "objects": [{ "mark": "a", "name": "own" }],
+            "name": site,
+            "where": site,
+            "map": SHAPES[roll(0, 5) as usize],
+            "count": roll(0, max_count),
+            "turn": roll(0, 1) == 1,
+            "mirror": roll(0, 1) == 1,
+            "objects": [{ "mark": "a", "name": "own" }],
         })
     });
     let things = ["any", "wall", "corner", "hall", "dead_end", "start"].map(|spot| {
-        let depth = if spot == "any" { [roll(0, 6), roll(7, 10)].map(|tenths| f64::from(tenths) / 10.0) } else { [0.0, 1.0] };
-        let count = roll(0, 1) * if ["any", "wall"].contains(&spot) { roll(0, 12) } else { roll(0, 2) };
-        json!({ "name": spot, "where": spot, "count": count, "depth": depth, "every": roll(1, 2), "per_floor": f64::from(count.min(2)) / 4.0 })
+        let depth_in_tenths = if spot == "any" { [roll(0, 6), roll(7, 10)] } else { [0, 10] };
+        let max_count = if ["any", "wall"].contains(&spot) { 12 } else { 2 };
+        let count = roll(0, 1) * roll(0, max_count);
+        json!({
+            "name": spot,
+            "where": spot,
+            "count": count,
+            "depth": depth_in_tenths.map(|tenths| f64::from(tenths) / 10.0),
+            "every": roll(1, 2),
+            "per_floor": f64::from(count.min(2)) / 4.0,
+        })
     });
-    let mut step = json!({ "op": op, "width": roll(30, 70), "height": roll(20, 44), "floors": roll(1, 3), "prefabs": prefabs, "things": things });
+    let mut step = json!({
+        "op": op,
+        "width": roll(30, 70),
+        "height": roll(20, 44),
+        "floors": roll(1, 3),
+        "prefabs": prefabs,
+        "things": things,
+    });
     let min_leaf = roll(5, 8);
-    let more = match op {
-        "cave" => {
-            json!({ "hall_width": roll(1, 4), "density": f64::from(roll(40, 60)) / 100.0, "pockets": (["join", "remove"][roll(0, 1) as usize]) })
-        }
+    let of_this_op = match op {
+        "cave" => json!({
+            "hall_width": roll(1, 4),
+            "density": f64::from(roll(40, 60)) / 100.0,
+            "pockets": (["join", "remove"][roll(0, 1) as usize]),
+        }),
         _ => json!({
-            "min_leaf": min_leaf, "max_leaf": 2 * min_leaf + roll(0, 6), "min_room": roll(2, min_leaf - 2), "hall_width": roll(1, 3),
-            "loops": roll(0, 1) * roll(0, 3), "locks": roll(0, 4), "keys": (["any", "far"][roll(0, 1) as usize]),
+            "min_leaf": min_leaf,
+            "max_leaf": 2 * min_leaf + roll(0, 6),
+            "min_room": roll(2, min_leaf - 2),
+            "hall_width": roll(1, 3),
+            "loops": roll(0, 1) * roll(0, 3),
+            "locks": roll(0, 4),
+            "keys": (["any", "far"][roll(0, 1) as usize]),
             "shapes": (["rectangle", "round", "octagon", "cross", "ell", "pillars"][..roll(1, 6) as usize]),
         }),
     };
-    step.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    step.as_object_mut().unwrap().extend(of_this_op.as_object().unwrap().clone());
     step
 }
 
+/// Tries a [`hard_step`] for each seed. Each must pass the checker or be refused with the name of what did
+/// not fit, and more than 70% must be built. `quick` is the usual count of seeds.
 fn sweep(op: &str, quick: u64) {
     let is_built = |seed: &u64| {
         let step = hard_step(*seed, op);
@@ -114,7 +156,13 @@ fn every_seed_of_the_crypt_is_built_and_has_its_boss_far_from_the_start() {
 
 #[test]
 fn the_checker_notices_what_is_broken() {
-    let step = json!({ "op": "dungeon", "locks": 2, "keys": "far", "prefabs": [{ "name": "boss", "map": BOSS }], "things": [{ "name": "rat", "depth": [0.5, 1] }] });
+    let step = json!({
+        "op": "dungeon",
+        "locks": 2,
+        "keys": "far",
+        "prefabs": [{ "name": "boss", "map": BOSS }],
+        "things": [{ "name": "rat", "depth": [0.5, 1] }],
+    });
     let world = built(1, &step).unwrap();
     let breaks: [fn(&mut Dungeon); 6] = [
         |map| map.things[0].at = [map.start[0] + 1, map.start[1]],
@@ -122,7 +170,7 @@ fn the_checker_notices_what_is_broken() {
         |map| map.locks[0].key = map.locks[1].key,
         |map| map.tiles[(map.doors[0][1] * map.width + map.doors[0][0]) as usize] = Tile::Solid,
         |map| map.prefabs[0].turns ^= 2,
-        |map| drop(map.things.pop()),
+        |map| map.things.truncate(map.things.len() - 1),
     ];
     check(world.dungeon().unwrap(), &step, 1);
     for change in breaks {
@@ -137,7 +185,10 @@ fn far_keys_always_fit_a_small_map_and_other_keys_are_often_near() {
     let [far, any] = ["far", "any"].map(
         |keys| json!({ "op": "dungeon", "width": 50, "height": 32, "locks": 2, "loops": 2, "keys": keys }),
     );
-    (0..200).for_each(|seed| check_all(&built(seed, &far).unwrap(), &far));
+    for seed in 0..200 {
+        check_all(&built(seed, &far).unwrap(), &far);
+    }
+    // A key is near if the map fails the check that far keys must pass.
     let is_near =
         |seed: &u64| catch_unwind(|| check(built(*seed, &any).unwrap().dungeon().unwrap(), &far, 1)).is_err();
     assert!((0..10).filter(is_near).count() > 4);
@@ -147,16 +198,11 @@ fn far_keys_always_fit_a_small_map_and_other_keys_are_often_near() {
 fn things_and_more_floors_change_no_tile_and_one_entry_moves_no_other() {
     for op in ["dungeon locks=2 loops=2", "cave"] {
         let map = |more: &str| world("seed = 5", &[&format!("{op} {more}")]).dungeon().unwrap().clone();
-        let (plain, rats, both) = (
-            map(""),
-            map("things=[{name='rat',count=5}]"),
-            map("floors=3 things=[{name='bat',count=2},{name='rat',count=5}]"),
-        );
-        assert!(
-            plain.tiles == both.tiles
-                && plain.locks == both.locks
-                && [plain.start, plain.exit] == [both.start, both.exit]
-        );
+        let plain = map("");
+        let rats = map("things=[{name='rat',count=5}]");
+        let both = map("floors=3 things=[{name='bat',count=2},{name='rat',count=5}]");
+        assert!(plain.tiles == both.tiles && plain.locks == both.locks);
+        assert_eq!([plain.start, plain.exit], [both.start, both.exit]);
         assert!(rats.things == both.things[2..] && rats.digest() != plain.digest());
     }
 }
@@ -164,7 +210,8 @@ fn things_and_more_floors_change_no_tile_and_one_entry_moves_no_other() {
 #[test]
 fn many_prefabs_fit_one_map_and_lie_every_way() {
     for (side, count) in [([80, 50], 24), ([700, 700], 1500)] {
-        let step = json!({ "op": "dungeon", "width": side[0], "height": side[1], "prefabs": [{ "name": "boss", "map": BOSS, "count": count }] });
+        let boss = json!({ "name": "boss", "map": BOSS, "count": count });
+        let step = json!({ "op": "dungeon", "width": side[0], "height": side[1], "prefabs": [boss] });
         let world = built(1, &step).unwrap();
         let prefabs = &world.dungeon().unwrap().prefabs;
         let ways = std::collections::BTreeSet::from_iter(
@@ -190,7 +237,9 @@ fn a_map_too_large_for_many_attempts_still_has_room_for_its_prefabs() {
 #[test]
 fn many_rooms_of_one_door_fit_too() {
     let step = json!({ "op": "dungeon", "prefabs": [{ "name": "cell", "map": "#####\n#...+\n#...#\n#####", "count": 25 }] });
-    (0..10).for_each(|seed| check_all(&built(seed, &step).unwrap(), &step));
+    for seed in 0..10 {
+        check_all(&built(seed, &step).unwrap(), &step);
+    }
 }
 
 #[test]
@@ -198,8 +247,7 @@ fn shapes_take_corners_off_rooms() {
     for shape in ["round", "octagon", "cross", "ell", "pillars"] {
         let world = world("", &[&format!("dungeon min_leaf=9 min_room=6 shapes={shape}")]);
         let map = world.dungeon().unwrap();
-        let has_rock =
-            |room| crate::dungeons::tiles(room).any(|[x, y]| map.tile(x.into(), y.into()) != Tile::Room);
+        let has_rock = |room| tiles(room).any(|[x, y]| map.tile(x.into(), y.into()) != Tile::Room);
         assert!(map.rooms.iter().all(has_rock), "{shape}");
     }
 }
@@ -314,7 +362,9 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
         assert!(!stderr(&output).contains("warning"));
     }
     folder.run("run crypt --floor 1 --backend cpu -o a.json");
-    let (good, built) = (folder.read_json("a.json"), layers(&folder.json("run a.json --backend cpu")));
+    let good = folder.read_json("a.json");
+    let built = layers(&folder.json("run a.json --backend cpu"));
+    // Writes an edited copy of the floor as an editor on Windows would, with a byte-order mark and CRLF.
     let edited = |edit: &dyn Fn(&mut Value)| {
         let mut json = good.clone();
         edit(&mut json);
@@ -322,8 +372,10 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
     };
     edited(&|json| {
         json["start"][0] = json["start"][0].as_f64().into();
-        [json["music"], json["rooms"][1]["title"], json["things"][2]["hp"], json["locks"][0]["sound"]] =
-            ["a", "b", "c", "d"].map(Value::from);
+        json["music"] = "a".into();
+        json["rooms"][1]["title"] = "b".into();
+        json["things"][2]["hp"] = "c".into();
+        json["locks"][0]["sound"] = "d".into();
     });
     assert_eq!(layers(&folder.json("run edited.json --backend cpu -o b.json")), built);
     let back = folder.read_json("b.json");
@@ -338,11 +390,12 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
         edited(&|json| *json.pointer_mut(place).unwrap() = value.clone());
         assert!(stderr(&folder.run("run edited.json --backend cpu")).contains(warning), "{place}");
     }
+    // Every wall but the border becomes hall.
     edited(&|json| {
-        (1..37).for_each(|y| {
-            json["tiles"][y] =
-                format!("#{}#", json["tiles"][y].as_str().unwrap()[1..59].replace('#', ",")).into()
-        })
+        for y in 1..37 {
+            let opened = json["tiles"][y].as_str().unwrap()[1..59].replace('#', ",");
+            json["tiles"][y] = format!("#{opened}#").into();
+        }
     });
     assert!(stderr(&folder.run("run edited.json --backend cpu")).contains("can be walked around"));
     for (place, value, cause) in [
@@ -357,7 +410,7 @@ fn a_floors_json_loads_back_whole_with_a_designers_keys_and_edits_are_reviewed()
     }
     folder.write("edited.json", folder.text("a.json").replace("\n}", ",\n}"));
     folder.refuses("run edited.json --backend cpu", &["dungeon's JSON", "trailing comma"]);
-    // As the first release wrote it.
+    // A stored file may have no prefabs, things, floor numbers or roles, and must still load.
     let plain = folder.json("run --backend cpu --step 'dungeon locks=1' -o a.json");
     let mut old = folder.read_json("a.json");
     old.as_object_mut().unwrap().retain(|key, _| !["prefabs", "things", "floor", "floors"].contains(&&**key));

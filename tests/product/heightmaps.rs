@@ -1,6 +1,11 @@
-//! Heightmaps in, and heightmaps, maps, tiles and meshes out.
+//! Importing heightmaps, and exporting them with their normal, slope and splat maps, as tiles and as meshes.
+//!
+//! Imports are compared with the stored samples' expected heights. Exports are read back, or are made from a
+//! ramp whose normals and slopes are known. A *code* is one of the 65,536 values of a 16-bit heightmap.
 
-use crate::support::{Folder, assert_near, flattened, heights, imported, ramp, samples, stderr, world};
+use crate::support::{
+    Folder, assert_near, flattened, heights, imported, importing, ramp, samples, stderr, world,
+};
 
 #[test]
 fn every_sample_gives_its_expected_heights() {
@@ -26,19 +31,20 @@ fn each_format_round_trips_to_its_precision() {
     let folder = Folder::new();
     folder.run("run --size 37x21 --step noise --step 'remap low=-5 high=90' -o a.tif -o a.exr -o a.png -o a.r16 -o a.raw");
     let expected = heights(&mut world("size = [37, 21]", &["noise", "remap low=-5 high=90"]));
-    let (codes, half_a_code) = ("low=-5 high=90", 0.52 * 95.0 / 65_535.0);
-    // With no description, the step's own options must say everything.
+    let codes = "low=-5 high=90";
+    let half_a_code = 0.52 * 95.0 / 65_535.0;
+    // Without the files that describe them, the step's parameters must say everything.
     for name in ["a.r16.info.json", "a.raw.info.json"] {
         std::fs::remove_file(folder.path(name)).unwrap();
     }
-    for (name, more, within) in [
+    for (name, parameters, within) in [
         ("tif", "", 0.0),
         ("exr", "", 0.0),
         ("png", codes, half_a_code),
         ("r16", &format!("{codes} width=37"), half_a_code),
         ("raw", &format!("{codes} height=21"), half_a_code),
     ] {
-        assert_near(&imported(&folder.path(&format!("a.{name}")), more), &expected, within, name);
+        assert_near(&imported(&folder.path(&format!("a.{name}")), parameters), &expected, within, name);
     }
 }
 
@@ -60,13 +66,8 @@ fn what_is_assumed_or_mended_is_said_and_what_cannot_be_is_refused() {
     }
     ramp(&folder, 3, [40_000.0, 0.0]);
     folder.refuses("run ramp.r32", &["80000", "low and high"]);
-    assert_eq!(
-        heights(&mut world(
-            "size = [5, 2]",
-            &[&format!("import file='{}' high=8", folder.path("ramp.r32").display())]
-        ))[..5],
-        [0.0, 2.0, 4.0, 6.0, 8.0]
-    );
+    let stretched = heights(&mut importing("size = [5, 2]", &folder.path("ramp.r32"), "high=8"));
+    assert_eq!(stretched[..5], [0.0, 2.0, 4.0, 6.0, 8.0]);
     assert!(
         stderr(&folder.run("run --backend cpu --size 85 --step noise --range 1,2 -o a.tif -o a.png"))
             .contains("clipped")
@@ -86,7 +87,8 @@ fn maps_of_a_ramp_have_its_normal_slope_and_weights_on_both_backends() {
         let (grass, rock) = ((1.0 - slope / 0.2).max(0.0), ((slope - 0.2) * 2.0).clamp(0.0, 1.0));
         let normal = [-east, south, 2.0].map(|part| 0.5 + 0.5 * part / length);
         for backend in ["cpu", "gpu"] {
-            folder.run(&format!("run ramp.r32 --cell-size 2 --backend {backend} -o normal=normal.png -o slope=slope.png -o splat=splat.png"));
+            let outputs = "-o normal=normal.png -o slope=slope.png -o splat=splat.png";
+            folder.run(&format!("run ramp.r32 --cell-size 2 --backend {backend} {outputs}"));
             for (name, pixel) in
                 [("normal", &normal[..]), ("slope", &[slope]), ("splat", &[grass, 1.0 - grass - rock, rock])]
             {
@@ -108,6 +110,7 @@ fn flow_gathers_downhill_with_or_without_erosion() {
     ramp(&folder, 65, [0.0, -1.0]);
     for erosion in ["", "--step erode"] {
         folder.run(&format!("run ramp.r32 --backend gpu {erosion} -o flow=a.png"));
+        // The greatest high byte in each row of the 16-bit flow map.
         let brightest = Vec::from_iter(
             folder.png("a.png").1.chunks(130).map(|row| *row.iter().step_by(2).max().unwrap()),
         );
@@ -127,11 +130,10 @@ fn tiles_are_cut_from_one_field_with_or_without_shared_edges() {
             for (x, y) in (0..4).flat_map(|x| [(x, 0), (x, 1)]) {
                 let (info, tile) = folder.png(&format!("{name}_x{x}_y{y}.png"));
                 assert_eq!([info.width, info.height], [8 + side % 2, 16 + side % 2]);
-                assert!(
-                    tile.chunks(info.line_size)
-                        .zip(pixels.chunks(whole.line_size).skip(16 * y))
-                        .all(|(row, all)| all[8 * x * bytes..].starts_with(row))
-                );
+                let whole_rows = pixels.chunks(whole.line_size).skip(16 * y);
+                for (row, whole_row) in tile.chunks(info.line_size).zip(whole_rows) {
+                    assert!(whole_row[8 * x * bytes..].starts_with(row), "{name}_x{x}_y{y}");
+                }
             }
         }
     }
@@ -150,18 +152,15 @@ fn a_glb_is_a_textured_mesh_that_faces_up_with_north_at_minus_z() {
         (points.len(), points[0].to_array(), points[33 * 33 - 1].to_array()),
         (33 * 33, [-32.0, 0.0, -32.0], [32.0, 16.0, 32.0])
     );
-    let (corners, normal) = (
-        Vec::from_iter(reader.read_indices().unwrap().into_u32().map(|index| points[index as usize])),
-        reader.read_normals().unwrap().nth(40).unwrap(),
-    );
-    assert!(
-        corners.len() == 6 * 32 * 32
-            && corners.chunks(3).all(|at| (at[1] - at[0])
-                .cross(at[2] - at[0])
-                .normalize()
-                .distance(normal.into())
-                < 1e-5)
-    );
+    let corners =
+        Vec::from_iter(reader.read_indices().unwrap().into_u32().map(|index| points[index as usize]));
+    assert_eq!(corners.len(), 6 * 32 * 32);
+    // The ramp is a plane, so every triangle must face the way of any inner vertex's normal.
+    let normal = glam::Vec3::from(reader.read_normals().unwrap().nth(40).unwrap());
+    for triangle in corners.chunks(3) {
+        let facing = (triangle[1] - triangle[0]).cross(triangle[2] - triangle[0]).normalize();
+        assert!(facing.distance(normal) < 1e-5, "{triangle:?}");
+    }
     let texture = primitive.material().pbr_metallic_roughness().base_color_texture().unwrap().texture();
     let gltf::image::Source::View { view, .. } = texture.source().source() else { panic!("not embedded") };
     folder.write("texture.png", &file.blob.as_ref().unwrap()[view.offset()..][..view.length()]);
@@ -172,6 +171,7 @@ fn a_glb_is_a_textured_mesh_that_faces_up_with_north_at_minus_z() {
 fn a_users_own_textures_colour_the_view() {
     let folder = Folder::new();
     folder.run("run --backend cpu --size 8 --step 'cells density=0' -o black.png");
-    folder.run("run --size 16 --step reset --flat --resolution 16x16 --textures black.png,black.png,black.png -o view=a.png");
+    let textures = "--textures black.png,black.png,black.png";
+    folder.run(&format!("run --size 16 --step reset --flat --resolution 16x16 {textures} -o view=a.png"));
     assert!(folder.png("a.png").1.iter().all(|channel| *channel < 8));
 }

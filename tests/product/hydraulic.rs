@@ -1,12 +1,18 @@
-//! Erosion with sediment, judged by the ground and the fields that it leaves.
+//! The step `hydraulic`, which is erosion with sediment, judged by the ground and the fields that it leaves.
+//!
+//! There is no exact oracle, so the tests check what it conserves, what it must leave alone, and statistics
+//! of the result.
 
 use std::f64::consts::PI;
 
 use crate::support::{Folder, ends, field, heights, made, placed, world};
 
+/// The top-level keys of most of the recipes here.
 const GRID: &str = "size = 257\nextent = 4000\nseed = 3";
+/// The step that makes the ground to be eroded.
 const MOUNTAINS: &str = "noise kind=ridged height=1200";
 
+/// How much a `step` raises each point of the ground that the steps in `ground` make.
 fn changes(head: &str, ground: &[&str], step: &str) -> Vec<f64> {
     let after = made(head, &[ground, &[step]].concat());
     after.iter().zip(made(head, ground)).map(|(after, before)| after - before).collect()
@@ -24,9 +30,8 @@ fn the_ground_is_what_it_was_less_the_wear_plus_the_deposit_and_sediment_lies_lo
     let [wear, deposit, flow] = ["wear", "deposit", "flow"].map(|name| field(&mut eroded, name));
     let after = heights(&mut eroded);
     assert!((0..after.len()).all(|at| after[at] == before[at] - wear[at] + deposit[at]));
-    assert!(
-        ends(&wear)[0] >= 0.0 && ends(&deposit)[0] >= 0.0 && ends(&wear)[1] > 50.0 && ends(&deposit)[1] > 5.0
-    );
+    assert!(ends(&wear)[0] >= 0.0 && ends(&wear)[1] > 50.0, "{:?}", ends(&wear));
+    assert!(ends(&deposit)[0] >= 0.0 && ends(&deposit)[1] > 5.0, "{:?}", ends(&deposit));
     assert!(ends(&flow)[0] == 0.0 && (0.5..=1.0).contains(&ends(&flow)[1]), "{:?}", ends(&flow));
     let buried = mean((0..after.len()).filter(|at| deposit[*at] > 2.0).map(|at| after[at]));
     assert!(buried < mean(after.into_iter()) - 30.0, "{buried}");
@@ -37,11 +42,13 @@ fn it_lowers_nothing_at_or_under_the_base_and_drowns_no_land() {
     let head = "size = [400, 333]\nextent = 4000";
     let before = made(head, &[MOUNTAINS]);
     let after = made(head, &[MOUNTAINS, "hydraulic base=500 strength=3"]);
-    assert!(before.iter().zip(&after).all(|(before, after)| if *before <= 500.0 {
-        after >= before
-    } else {
-        *after > 500.0
-    }));
+    for (before, after) in before.iter().zip(&after) {
+        if *before <= 500.0 {
+            assert!(after >= before, "the sea floor was lowered");
+        } else {
+            assert!(*after > 500.0, "land was drowned");
+        }
+    }
     assert!(
         before.iter().zip(&after).any(|(before, after)| *before <= 500.0 && *after > before + 1.0),
         "no sediment reached the sea"
@@ -77,6 +84,7 @@ fn a_closed_basin_stays() {
 #[test]
 fn hard_ground_and_dry_ground_wear_less() {
     let ground = [MOUNTAINS, "gradient field=east from=[0.49, 0.5] to=[0.51, 0.5]"];
+    // The mean wear in the west half and in the east half.
     let halves = |step| {
         let changes = changes(GRID, &ground, step);
         [0.0..110.0, 146.0..257.0].map(|half| {
@@ -126,7 +134,7 @@ fn on_a_cone_no_direction_is_favoured() {
         Vec::from_iter((0..385 * 385).flat_map(|at| (1500.0 - 5.0 * radius(at) as f32).to_le_bytes())),
     );
     let cone = format!("import file='{}'", folder.path("cone.r32").display());
-    // By the angle from the nearest axis, up to a diagonal.
+    // Slopes are counted in five bins by their angle from the nearest axis, from 0 to 45°.
     let mut counts = [0.0; 5];
     for seed in 0..3 {
         let ground = made(&format!("cell_size = 10\nseed = {seed}"), &[&cone, "hydraulic"]);

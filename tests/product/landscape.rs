@@ -1,4 +1,8 @@
-//! A finished landscape, and the rules that it must keep whatever the order of its steps.
+//! A checker for finished landscapes, which `step_order.rs` uses.
+//!
+//! It reads a world's heights, water, lines and objects, and checks the rules that must hold whatever the
+//! order of the steps: water is held by its banks, lakes are level, rivers fall, roads are dry and keep their
+//! grade, and objects stand on dry ground. Positions are lengths east and south of the north-west corner.
 
 use serde_json::Value;
 use terrakiln::formats::{Content, Options, save};
@@ -6,54 +10,66 @@ use terrakiln::{Backend, Recipe, World};
 
 use crate::support::{Folder, field, flattened, heights};
 
-/// East, south, the height of the surface, and the width.
+/// A point on a river or a road: its distances east and south, the height of its surface, and its width.
 pub type Station = [f64; 4];
 
+/// A river or a road.
 pub struct Line {
     pub is_road: bool,
     pub stations: Vec<Station>,
+    /// The indices of the first and the last station of each bridge.
     pub bridges: Vec<[usize; 2]>,
 }
 
+/// All that the checks read of a finished world.
 pub struct Landscape {
-    /// The recipe, for a message.
+    /// The recipe's text, for a failure's message.
     text: String,
+    /// The number of points along each side of the grid.
     side: usize,
+    /// The distance between neighbouring points.
     cell: f64,
+    /// The sea level, which is minus infinity if there is no sea.
     sea: f64,
     pub ground: Vec<f64>,
+    /// The depth of lakes and rivers at each point.
     pub water: Vec<f64>,
     pub lines: Vec<Line>,
+    /// Each object's distances east and south, and its height.
     pub objects: Vec<[f64; 3]>,
 }
 
+/// The horizontal length of a segment.
 fn run([a, b]: [Station; 2]) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
-fn between([a, b]: [Station; 2], share: f64) -> Station {
-    std::array::from_fn(|part| a[part] + share * (b[part] - a[part]))
+/// The station that is this `fraction` of the way along a segment.
+fn between([a, b]: [Station; 2], fraction: f64) -> Station {
+    std::array::from_fn(|part| a[part] + fraction * (b[part] - a[part]))
 }
 
-/// The share of the way along each of two segments at which they cross, if they do.
+/// The fraction of the way along each of two segments at which they cross, if they do.
 fn crossing([a, b]: [Station; 2], [c, d]: [Station; 2]) -> Option<[f64; 2]> {
     let turn = |p: Station, q: Station, r: Station, s: Station| {
         (q[0] - p[0]) * (s[1] - r[1]) - (q[1] - p[1]) * (s[0] - r[0])
     };
-    let shares = [turn(a, c, c, d), turn(a, c, a, b)].map(|part| part / turn(a, b, c, d));
-    shares.iter().all(|share| (0.0..=1.0).contains(share)).then_some(shares)
+    let fractions = [turn(a, c, c, d), turn(a, c, a, b)].map(|part| part / turn(a, b, c, d));
+    fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction)).then_some(fractions)
 }
 
 impl Line {
+    /// The two ends of each straight piece of the line.
     pub fn segments(&self) -> impl Iterator<Item = [Station; 2]> + Clone {
         self.stations.array_windows::<2>().copied()
     }
 
+    /// Whether the segment with this index is part of a bridge.
     fn is_bridge(&self, segment: usize) -> bool {
         self.bridges.iter().any(|[first, last]| (*first..*last).contains(&segment))
     }
 
-    /// The difference in height at each place where it crosses itself.
+    /// The difference in height at each place where the line crosses itself.
     pub fn steps_at_crossings(&self) -> Vec<f64> {
         let mut steps = Vec::new();
         for (index, first) in self.segments().enumerate() {
@@ -110,6 +126,7 @@ impl Landscape {
         self.lines.iter().filter(|line| !line.is_road)
     }
 
+    /// The index of the grid's point that is nearest to a position.
     fn nearest(&self, [x, y]: [f64; 2]) -> usize {
         (y / self.cell).round() as usize * self.side + (x / self.cell).round() as usize
     }
@@ -120,6 +137,7 @@ impl Landscape {
         near(point / self.side).flat_map(move |y| near(point % self.side).map(move |x| y * self.side + x))
     }
 
+    /// The height of the ground at a position, by bilinear interpolation.
     fn ground_at(&self, position: [f64; 2]) -> f64 {
         let [x, y] = position.map(|length| length / self.cell);
         let [west, north] = [x, y].map(|at| (at as usize).min(self.side - 2));
@@ -145,6 +163,7 @@ impl Landscape {
         self.check_objects();
     }
 
+    /// Checks that no lake or river stands higher than a dry point beside it.
     pub fn check_water_is_held(&self) {
         for point in (0..self.water.len()).filter(|point| self.water[*point] > 0.0) {
             for bank in self.around(point).filter(|bank| self.surface(*bank).is_none()) {
@@ -154,6 +173,7 @@ impl Landscape {
         }
     }
 
+    /// Checks that neighbouring points of water have one surface, unless either is near a river.
     fn check_lakes_are_level(&self) {
         let mut in_river = vec![false; self.water.len()];
         for ends in self.rivers().flat_map(Line::segments) {
@@ -162,7 +182,9 @@ impl Landscape {
             let near = |at: f64| {
                 ((at - reach) / self.cell) as usize..self.side.min(((at + reach) / self.cell) as usize + 1)
             };
-            near(y).for_each(|row| in_river[row * self.side..][near(x)].fill(true));
+            for row in near(y) {
+                in_river[row * self.side..][near(x)].fill(true);
+            }
         }
         let is_lake = |point: &usize| self.water[*point] > 0.0 && !in_river[*point];
         for point in (0..self.water.len()).filter(is_lake) {
@@ -177,6 +199,7 @@ impl Landscape {
         }
     }
 
+    /// Checks that no river's line climbs, and that each station is in water at about the line's height.
     fn check_rivers_fall_in_their_beds(&self) {
         for river in self.rivers() {
             assert!(river.segments().all(|[a, b]| b[2] <= a[2]), "a river climbs in\n{}", self.text);
@@ -198,6 +221,8 @@ impl Landscape {
         }
     }
 
+    /// Checks that each road keeps its `grade`, in degrees, lies on dry ground or above the water on a
+    /// bridge, and crosses itself only at one height.
     pub fn check_roads(&self, grade: f64) {
         let steepest = grade.to_radians().tan();
         for road in self.roads() {
@@ -208,7 +233,7 @@ impl Landscape {
                     "a road is too steep at {ends:?} of\n{}",
                     self.text
                 );
-                for [x, y, level, _] in [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| between(ends, share)) {
+                for [x, y, level, _] in [0.0, 0.25, 0.5, 0.75, 1.0].map(|fraction| between(ends, fraction)) {
                     let surface = self.surface(self.nearest([x, y]));
                     if road.is_bridge(index) {
                         assert!(
@@ -237,6 +262,7 @@ impl Landscape {
         }
     }
 
+    /// Checks that each object stands on the ground, out of the water.
     fn check_objects(&self) {
         for &[x, y, z] in &self.objects {
             let off = (z - self.ground_at([x, y])).abs();

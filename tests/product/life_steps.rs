@@ -1,10 +1,13 @@
 //! What a `life` step does with its cells: long runs, the unbounded plane, inherited rules and GIFs.
+//!
+//! The tests use patterns whose futures are known, such as the blinker and the glider, or compare two recipes
+//! that must give the same cells.
 
 use terrakiln::{Backend, Recipe, World};
 
 use crate::support::{Folder, stderr, world};
 
-/// If each generation cost anything, these would take hours.
+/// If each generation cost anything, these runs would take hours.
 #[test]
 fn a_thousand_million_generations_of_settled_cells_take_no_time() {
     let folder = Folder::new();
@@ -16,11 +19,12 @@ fn a_thousand_million_generations_of_settled_cells_take_no_time() {
             ("", "rule=LifeHistory"),
         ] {
             let pattern = "--step 'pattern rle=3o3b2o$6b2o'";
-            let runs = |steps: u32| {
-                folder.run(&format!("run --backend {backend} {start} {pattern} --step 'life steps={steps} {life}' --crop -o a.rle"));
+            let rle_after = |steps: u32| {
+                let life = format!("--step 'life steps={steps} {life}'");
+                folder.run(&format!("run --backend {backend} {start} {pattern} {life} --crop -o a.rle"));
                 folder.text("a.rle").lines().last().unwrap().to_owned()
             };
-            assert_eq!(runs(999_999_999), runs(3), "{backend} {start} {life}");
+            assert_eq!(rle_after(999_999_999), rle_after(3), "{backend} {start} {life}");
         }
     }
 }
@@ -74,7 +78,9 @@ fn states_make_heights_and_masks_as_live_cells_do_and_go_back_into_a_world() {
 
     let mut other = World::run(&"size = [70, 40]".parse::<Recipe>().unwrap(), &Backend::Cpu).unwrap();
     other.set_cells(&cells).unwrap();
-    [&mut run, &mut other].into_iter().for_each(|world| world.apply(&steps[1].parse().unwrap()).unwrap());
+    for world in [&mut run, &mut other] {
+        world.apply(&steps[1].parse().unwrap()).unwrap();
+    }
     assert_eq!(run.cells().unwrap().digest(), other.cells().unwrap().digest());
     run.apply(&"life rule=Life".parse().unwrap()).unwrap();
     assert!(run.warnings().unwrap()[0].message().contains("states that B3/S23 lacks"));

@@ -1,10 +1,13 @@
-//! Recipes so long that their lists are parsed a part at a time.
+//! Recipes with lists so long that they are parsed a part at a time, to save memory.
+//!
+//! The oracle is `toml_edit` parsing the whole text at once. A long list must give the same values, be saved
+//! as it was typed, and have its mistakes reported at the right entry.
 
 use terrakiln::Recipe;
 
 use crate::support::{Folder, dice};
 
-/// A list of places, typed with each spelling, space and comment that TOML allows.
+/// A list of `count` places, typed with a random mix of the spellings, spaces and comments that TOML allows.
 fn places(seed: u64, count: usize) -> String {
     let mut roll = dice(seed);
     let mut place = || match roll(0, 9) {
@@ -15,15 +18,15 @@ fn places(seed: u64, count: usize) -> String {
     format!("[{}[0, 0]]", String::from_iter((1..count).map(|_| place())))
 }
 
+/// The `strokes` of the first step of the recipe with this text.
 fn strokes_of(text: &str) -> serde_json::Value {
     text.parse::<Recipe>().unwrap().steps()[0].values()["strokes"].clone()
 }
 
 #[test]
 fn a_long_list_gives_the_values_that_toml_has_and_is_saved_as_it_was_typed() {
-    let lists = Vec::from_iter(
-        [6000, 1, 3, 900].into_iter().chain([2; 400]).zip(0..).map(|(n, seed)| places(seed, n)),
-    );
+    let lengths = [6000, 1, 3, 900].into_iter().chain([2; 400]);
+    let lists = Vec::from_iter((0..).zip(lengths).map(|(seed, length)| places(seed, length)));
     let inline =
         String::from_iter(lists.iter().map(|list| format!("  {{ radius = 2, points = {list} }},\n")));
     let tables = String::from_iter(
@@ -108,7 +111,8 @@ fn a_slip_in_a_long_list_is_refused_with_its_place() {
     }
 }
 
-/// Parsed whole, each of these takes more than a gigabyte, and the process aborts.
+/// If it were parsed whole, each of these recipes would take more than a gigabyte, and the process would
+/// abort.
 #[test]
 #[cfg(target_os = "linux")]
 fn a_brush_past_its_limit_is_refused_under_a_memory_cap() {

@@ -1,4 +1,8 @@
 //! Mangled and oversized input gives a result or a refusal, and never a panic. A full disk loses nothing.
+//!
+//! The first tests are a simple fuzzer: they make a few random edits to valid files and recipes, and load
+//! each through the library. The last ones run the command under a shell's limits on memory and on the size
+//! of a file.
 
 use std::io::Write;
 
@@ -8,7 +12,8 @@ use terrakiln::{Backend, Error, Recipe, World};
 use crate::rule_files::{DRIFT, FALL};
 use crate::support::{Folder, dice, samples, seeds};
 
-const SPLINTERS: [&str; 26] = [
+/// Bits of text that are likely to trip a parser when they are put into valid input.
+const FRAGMENTS: [&str; 26] = [
     "-",
     "0",
     "9",
@@ -37,22 +42,25 @@ const SPLINTERS: [&str; 26] = [
     "null",
 ];
 
+/// A copy of `clean` with one to three random edits. Each deletes, overwrites or inserts a few bytes.
 fn mangle(clean: &[u8], seed: u64) -> Vec<u8> {
-    let (mut roll, mut bytes) = (dice(seed), clean.to_vec());
+    let mut roll = dice(seed);
+    let mut bytes = clean.to_vec();
     for _ in 0..roll(1, 3) {
         let start = roll(0, bytes.len() as u32) as usize;
         let end = bytes.len().min(start + (roll(0, 1) * roll(0, 6)) as usize);
-        let splinter = match roll(0, 3) {
+        let replacement = match roll(0, 3) {
             0 => Vec::new(),
             1 => vec![roll(0, 255) as u8; end - start],
-            _ => SPLINTERS[roll(0, 25) as usize].into(),
+            _ => FRAGMENTS[roll(0, 25) as usize].into(),
         };
-        bytes.splice(start..end, splinter);
+        bytes.splice(start..end, replacement);
     }
     bytes
 }
 
-/// Runs a recipe that was made from each mangling of each clean input. Some must load, and some be refused.
+/// For each seed, mangles one of the `clean` inputs and runs the `recipe` that is made of it. None may panic,
+/// some must load and some must be refused. `quick` is the usual count of seeds.
 fn survive(
     clean: &[Vec<u8>],
     quick: u64,
@@ -67,18 +75,22 @@ fn survive(
             _ => panic!("seed {seed}: {:.300}", String::from_utf8_lossy(&bytes)),
         }
     });
-    let outcomes: Vec<_> = outcomes.collect();
-    assert!(outcomes.contains(&true) && outcomes.contains(&false));
+    let was_loaded: Vec<bool> = outcomes.collect();
+    assert!(was_loaded.contains(&true) && was_loaded.contains(&false));
 }
 
+/// A maker of recipes for [`survive`], which writes the bytes to the file `name` and reads it in one step.
+/// `step` is the op and the parameter that takes the path, such as `import file`.
 fn loading(step: &str, name: &'static str) -> impl Fn(Vec<u8>, &Folder) -> terrakiln::Result<Recipe> {
     move |bytes, folder| {
         folder.write(name, bytes);
         let mut recipe: Recipe = "size = 40".parse()?;
-        recipe.push(format!("{step}='{}'", folder.path(name).display()).parse()?).map(|()| recipe)
+        recipe.push(format!("{step}='{}'", folder.path(name).display()).parse()?)?;
+        Ok(recipe)
     }
 }
 
+/// The bytes of each sample in `tests/samples/{kind}`.
 fn files(kind: &str) -> Vec<Vec<u8>> {
     samples(kind).into_iter().map(|(path, _)| std::fs::read(path).unwrap()).collect()
 }
@@ -99,7 +111,8 @@ fn patterns_of_many_states() {
     ];
     survive(&clean.map(Vec::from), 4000, |bytes, folder| {
         let mut recipe = loading("pattern file", "a.rle")(bytes, folder)?;
-        recipe.push("life steps=2".parse()?).map(|()| recipe)
+        recipe.push("life steps=2".parse()?)?;
+        Ok(recipe)
     });
 }
 
@@ -114,7 +127,8 @@ fn rule_files() {
     survive(&clean.map(Vec::from), 4000, |bytes, folder| {
         folder.write("A.rule", bytes);
         let mut recipe: Recipe = "size = 9\n[[step]]\nop = 'cells'\nstates = 5".parse()?;
-        recipe.push(format!("life rule=A rules='{}'", folder.path("").display()).parse()?).map(|()| recipe)
+        recipe.push(format!("life rule=A rules='{}'", folder.path("").display()).parse()?)?;
+        Ok(recipe)
     });
 }
 
@@ -135,7 +149,8 @@ fn elevation_models() {
 #[test]
 fn levels_and_catalogues() {
     let folder = Folder::new();
-    let small = "level width=400 height=400 asteroids=[{size=\"small\",type=\"red\"}] resources=[{type=\"red\"}] entities=[{rule=\"SCRAP\"}]";
+    let small = "level width=400 height=400 asteroids=[{size=\"small\",type=\"red\"}] \
+                 resources=[{type=\"red\"}] entities=[{rule=\"SCRAP\"}]";
     folder.run(&format!("run --backend cpu --step '{small} destruction=[{{kind=\"bullets\"}}]' -o a.json"));
     survive(
         &[folder.read("a.json"), folder.text("a.json").replace("colliders", "other").into()],
@@ -171,8 +186,10 @@ fn steps_rules_and_recipes() {
     ];
     survive(&steps.map(Vec::from), 6000, |bytes, _| {
         let mut recipe: Recipe = "size = 9".parse()?;
-        recipe.push(String::from_utf8_lossy(&bytes).parse()?).map(|()| recipe)
+        recipe.push(String::from_utf8_lossy(&bytes).parse()?)?;
+        Ok(recipe)
     });
+    // The mangled examples are read, saved and read again, but an empty recipe is run in their place.
     survive(&Vec::from_iter(Recipe::examples().map(|(_, text)| text.into())), 3000, |bytes, _| {
         let recipe: Recipe = String::from_utf8_lossy(&bytes).parse()?;
         assert_eq!(recipe.to_string().parse::<Recipe>().unwrap().steps().len(), recipe.steps().len());
@@ -180,7 +197,8 @@ fn steps_rules_and_recipes() {
     });
 }
 
-/// Runs the command under a shell's limits.
+/// Runs the command in a shell, after the shell commands in `limits`. Returns its exit status and its
+/// messages.
 #[cfg(target_os = "linux")]
 fn limited(folder: &Folder, limits: &str, arguments: &str) -> (Option<i32>, String) {
     let script = format!("{limits}; exec \"$0\" run --backend cpu {arguments}");
@@ -197,18 +215,15 @@ fn limited(folder: &Folder, limits: &str, arguments: &str) -> (Option<i32>, Stri
 fn input_past_the_limits_is_refused_in_4_gib() {
     let folder = Folder::new();
     folder.write("long.rle", "1000000000000000000o!");
-    folder.write(
-        "deep.mc",
-        String::from_iter(
-            std::iter::once("[M2]\n*$\n".into())
-                .chain((4..62).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3))),
-        ),
-    );
+    // Each node of this macrocell file is four of the one before, so the last is 2^61 cells wide.
+    let nodes = String::from_iter((4..62).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)));
+    folder.write("deep.mc", format!("[M2]\n*$\n{nodes}"));
     let mut member = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::best());
     member.write_all(&vec![b' '; 8 << 20]).unwrap();
     folder.write("endless.gz", member.finish().unwrap().repeat(700));
     let mut vast = Vec::new();
-    drop(png::Encoder::new(&mut vast, 1_000_000, 1_000_000).write_header());
+    // This PNG has a header and no pixels.
+    let _ = png::Encoder::new(&mut vast, 1_000_000, 1_000_000).write_header();
     folder.write("vast.png", vast);
     for (arguments, mention) in [
         ("long.rle", "65536"),

@@ -1,4 +1,7 @@
-//! What the command says of options that do nothing, and of long work.
+//! What the command says about parameters and options that do nothing, and about the progress of long work.
+//!
+//! A parameter that draws a warning must really leave every digest as it was. Progress is read from a
+//! pseudo-terminal.
 
 use std::io::Read;
 use std::process::{Command, Stdio};
@@ -13,7 +16,7 @@ fn a_parameter_that_changes_nothing_draws_a_warning() {
             .run(&format!("run --backend cpu --json --size 40 --step cells --step noise --step '{step}'"));
         (layers(&serde_json::from_slice(&output.stdout).unwrap()), stderr(&output))
     };
-    for (step, idle) in [
+    for (step, ignored) in [
         ("smooth mask=none", "mask_low=30"),
         ("smooth mask=none", "mask_invert=true"),
         ("smooth mask=cells", "mask_high=3"),
@@ -25,10 +28,10 @@ fn a_parameter_that_changes_nothing_draws_a_warning() {
         ("cave pockets=remove", "min_pocket=900"),
         ("cave steps=0", "death_limit=8"),
     ] {
-        let [(plain, silence), (with, warning)] = [step, &format!("{step} {idle}")].map(run);
-        assert!(plain == with && !silence.contains("warning"), "{step} {idle}: {silence}");
-        let name = idle.split('=').next().unwrap();
-        assert!(warning.contains(name) && warning.contains("ignored"), "{step} {idle}: {warning}");
+        let [(plain, silence), (with, warning)] = [step, &format!("{step} {ignored}")].map(run);
+        assert!(plain == with && !silence.contains("warning"), "{step} {ignored}: {silence}");
+        let name = ignored.split('=').next().unwrap();
+        assert!(warning.contains(name) && warning.contains("ignored"), "{step} {ignored}: {warning}");
     }
 }
 
@@ -41,7 +44,7 @@ fn an_option_that_no_output_uses_draws_a_warning() {
                 "run --size 33 --step dungeon --step cells --step life --step noise {arguments}"
             )))
         };
-    for (option, user) in [
+    for (option, output_that_uses_it) in [
         ("--range 0,99", "a.r16"),
         ("--crop", "a.rle"),
         ("--frames 2", "cells=a.gif"),
@@ -52,11 +55,12 @@ fn an_option_that_no_output_uses_draws_a_warning() {
     ] {
         let warning = format!("{} is ignored", option.split(' ').next().unwrap());
         assert!(messages(format!("{option} -o a.json")).contains(&warning), "{option}");
-        assert!(!messages(format!("{option} -o {user}")).contains("ignored"), "{option}");
+        assert!(!messages(format!("{option} -o {output_that_uses_it}")).contains("ignored"), "{option}");
     }
 }
 
-/// The first three different figures that the progress bar with this label shows on a terminal.
+/// Starts a long run on a terminal, and returns the text after the progress bar with this `label`, which is a
+/// percentage and the time left, for its first three or more different percentages.
 fn progress(arguments: &str, label: &str) -> Vec<String> {
     let folder = Folder::new();
     let line = format!("stty cols 120; exec \"$TERRAKILN\" run --backend cpu {arguments}");

@@ -1,9 +1,14 @@
-//! Measuring, bending and repeating a field, against truths in floating point.
+//! The steps that measure, bend and repeat a field: `derive`, `curve`, `warp`, `seamless` and `smooth`, and
+//! the shaped kinds of noise.
+//!
+//! Each runs on ground whose answer is known, such as a plane or a parabola, and is compared with that answer
+//! in floating point.
 
 use crate::support::{assert_near, field, made, placed, world};
 
-fn derived(head: &str, ground: &[&str], more: &str) -> Vec<f64> {
-    field(&mut world(head, &[ground, &[&format!("derive field=d {more}")]].concat()), "d")
+/// The field that `derive`, with these `parameters`, makes of the heights that the steps in `ground` make.
+fn derived(head: &str, ground: &[&str], parameters: &str) -> Vec<f64> {
+    field(&mut world(head, &[ground, &[&format!("derive field=d {parameters}")]].concat()), "d")
 }
 
 #[test]
@@ -58,7 +63,7 @@ fn flow_gathers_in_a_valley_and_keeps_its_scale_at_any_size() {
 #[test]
 fn distance_is_to_the_nearest_point_that_counts() {
     let head = "size = [150, 70]\ncell_size = 2.5";
-    for (ground, more, counts) in [
+    for (ground, parameters, counts) in [
         ("random", "level=8.97", (|height| height > 8.97) as fn(f64) -> bool),
         ("noise", "level=36 under=true", |height| height <= 36.0),
     ] {
@@ -69,24 +74,24 @@ fn distance_is_to_the_nearest_point_that_counts() {
         let nearest = |([x, y], _): ([f64; 2], f64)| {
             2.5 * targets.iter().map(|to| (to[0] - x).hypot(to[1] - y)).fold(f64::MAX, f64::min)
         };
-        let (truth, found) = (
-            Vec::from_iter(placed(&heights, 150).map(nearest)),
-            derived(head, &[ground], &format!("kind=distance {more}")),
+        let truth = Vec::from_iter(placed(&heights, 150).map(nearest));
+        let actual = derived(head, &[ground], &format!("kind=distance {parameters}"));
+        // A few distances may be wrong, by up to half a cell.
+        assert_near(&actual, &truth, 1.25, parameters);
+        assert!(
+            actual.iter().zip(&truth).filter(|(a, b)| (*a - *b).abs() > 0.001).count() < 10,
+            "{parameters}"
         );
-        assert_near(&found, &truth, 1.25, more);
-        assert!(found.iter().zip(&truth).filter(|(a, b)| (*a - *b).abs() > 0.001).count() < 10, "{more}");
     }
-    assert!(
-        world("size = 5", &["derive field=d kind=distance"]).warnings().unwrap()[0]
-            .message()
-            .contains("no point of height is above 0")
-    );
+    let warnings = world("size = 5", &["derive field=d kind=distance"]).warnings().unwrap();
+    assert!(warnings[0].message().contains("no point of height is above 0"));
 }
 
 #[test]
 fn a_curve_passes_through_its_points_and_never_overshoots() {
     let ramp = "gradient from=[0,0] to=[1,0] low=-50 high=150";
-    let through = |more: &str| made("size = [201, 2]", &[ramp, &format!("curve {more}")])[..201].to_vec();
+    let through =
+        |parameters: &str| made("size = [201, 2]", &[ramp, &format!("curve {parameters}")])[..201].to_vec();
     assert_near(
         &through("points=[[0,0],[1,1]]"),
         &Vec::from_iter((-50..=150).map(f64::from)),
@@ -153,8 +158,11 @@ fn smoothing_by_a_radius_spreads_a_point_that_far_and_keeps_its_sum() {
 }
 
 #[test]
-fn the_new_kinds_of_noise_keep_their_range_repeat_and_have_their_shapes() {
-    let falls = |kind: &str| {
+fn billow_cellular_and_dune_noise_keep_their_range_repeat_and_have_their_shapes() {
+    // Checks a kind of noise, and returns two measures of one octave along its rows: the fraction of steps
+    // that go down, and the sum of the cubes of its second differences, which is positive if its sharpest
+    // bends are valleys.
+    let shape_of = |kind: &str| {
         let ground = made("size = 257", &[&format!("noise kind={kind} height=100 tile=true")]);
         let [low, high] = [f64::min, f64::max].map(|end| ground.iter().copied().reduce(end).unwrap());
         assert!(low >= 0.0 && high <= 100.0 && high - low > 50.0, "{kind}: {low} to {high}");
@@ -169,7 +177,7 @@ fn the_new_kinds_of_noise_keep_their_range_repeat_and_have_their_shapes() {
         let sharpness: f64 = threes().map(|three| (three[0] - 2.0 * three[1] + three[2]).powi(3)).sum();
         (threes().filter(|three| three[1] < three[0]).count() as f64 / layer.len() as f64, sharpness)
     };
-    assert!(falls("billow").1 > 0.0, "its creases are valleys");
-    assert!(falls("cellular").1 < 0.0, "its creases are walls");
-    assert!(falls("dunes").0 < 0.4, "the face is shorter than the back");
+    assert!(shape_of("billow").1 > 0.0, "its creases are valleys");
+    assert!(shape_of("cellular").1 < 0.0, "its creases are walls");
+    assert!(shape_of("dunes").0 < 0.4, "the face is shorter than the back");
 }

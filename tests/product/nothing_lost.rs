@@ -106,7 +106,9 @@ fn runs_at_once_leave_the_whole_folder_of_one_of_them() {
 fn only_our_own_stale_sprites_are_cleared() {
     let folder = Folder::new();
     let run = |count: u32| {
-        folder.run(&format!("run --backend cpu --step 'level asteroids=[{{size=\"tiny\",type=\"red\",count={count}}}] entities=[] resources=[] destruction=[]' -o sprites=s"))
+        let asteroids = format!(r#"asteroids=[{{size="tiny",type="red",count={count}}}]"#);
+        let step = format!("level {asteroids} entities=[] resources=[] destruction=[]");
+        folder.run(&format!("run --backend cpu --step '{step}' -o sprites=s"))
     };
     run(6);
     folder.run("run --backend cpu --size 8 --step noise -o s/asteroid_4.png");

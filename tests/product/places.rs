@@ -1,30 +1,37 @@
-//! Putting things at places, against geometry in floating point.
+//! The steps that work at given places: `gradient`, `area`, `brush` and `stamp`.
+//!
+//! A *place* is a position in fractions of the grid, from [0, 0] in the north-west to [1, 1] in the
+//! south-east. A *point* is a column and a row. The oracle is the same geometry, worked out here in floating
+//! point at every point.
 
 use glam::DVec2;
 use terrakiln::{Backend, Gpu, World};
 
 use crate::support::{Folder, assert_near, dice, heights, made, placed, ramp, recipe, world};
 
-/// Its cells are 2 wide, and its sides 400 and 200 long.
+/// The grid of most tests. Its cells are 2 wide, and its sides are 400 and 200 long.
 const GRID: &str = "size = [201, 101]\nextent = 400";
+/// The number of cells across and down [`GRID`], which turns a place into a point.
 const SPANS: DVec2 = DVec2::new(200.0, 100.0);
 
-/// In lengths, from a point of that grid to a line through places.
+/// The distance from a point of [`GRID`] to the line through `places`, in the unit of lengths.
 fn distance(point: [f64; 2], places: &[[f64; 2]]) -> f64 {
     let at = |index: usize| DVec2::from(places[index.min(places.len() - 1)]) * SPANS;
     let to_piece = |index| {
         let (from, way) = (at(index), at(index + 1) - at(index));
-        let share = (DVec2::from(point) - from).dot(way) / way.length_squared().max(1e-30);
-        2.0 * DVec2::from(point).distance(from + way * share.clamp(0.0, 1.0))
+        let along = (DVec2::from(point) - from).dot(way) / way.length_squared().max(1e-30);
+        2.0 * DVec2::from(point).distance(from + way * along.clamp(0.0, 1.0))
     };
     (0..places.len()).map(to_piece).fold(f64::MAX, f64::min)
 }
 
+/// A weight that is 1 up to the distance `full`, and falls in a smoothstep to 0 at the distance `none`.
 fn fading(distance: f64, full: f64, none: f64) -> f64 {
     let t = ((distance - full) / (none - full)).clamp(0.0, 1.0);
     1.0 - t * t * (3.0 - 2.0 * t)
 }
 
+/// The value that `truth` gives for each point of [`GRID`].
 fn expected(truth: impl Fn([f64; 2]) -> f64) -> Vec<f64> {
     placed(&[0.0; 201 * 101], 201).map(|(point, _)| truth(point)).collect()
 }
@@ -75,6 +82,8 @@ fn a_polygon_is_filled_wherever_it_winds_though_it_crosses_itself_or_leaves_the_
         let closed = [corners, &corners[..1]].concat();
         let truth = expected(|point| {
             let from_point = |place: [f64; 2]| DVec2::from(place) * SPANS - DVec2::from(point);
+            // The outline turns through a multiple of 2π as it is seen from the point, and that is 0 outside
+            // it.
             let turned: f64 =
                 closed.windows(2).map(|pair| from_point(pair[0]).angle_to(from_point(pair[1]))).sum();
             if turned.abs() > 3.0 { 1.0 } else { fading(distance(point, &closed), 0.0, 9.0) }
@@ -110,11 +119,12 @@ fn each_tool_does_its_work_along_a_stroke_and_nowhere_else() {
     let places = [[0.1, 0.2], [0.6, 0.7], [0.6, 0.2], [0.2, 0.7], [1.1, 0.9]];
     let ground = "random min=10 max=20";
     let before = made(GRID, &[ground]);
-    let stroked = |more: &str| {
-        made(GRID, &[ground, &format!("brush strokes=[{{ points={places:?}, radius=25, {more} }}]")])
+    let stroked = |parameters: &str| {
+        made(GRID, &[ground, &format!("brush strokes=[{{ points={places:?}, radius=25, {parameters} }}]")])
     };
     let start = before[20 * 201 + 20];
     let raised: &dyn Fn(f64) -> f64 = &|old| old + 7.0;
+    // Each case is a stroke's parameters, its hardness, and what it makes of a height at its full weight.
     let cases = [
         ("tool='raise', strength=7", 0.0, raised),
         ("tool='lower', strength=7, hardness=0.8", 0.8, &|old| old - 7.0),
@@ -124,11 +134,11 @@ fn each_tool_does_its_work_along_a_stroke_and_nowhere_else() {
         ("tool='flatten'", 0.5, &|_| start),
         ("tool='flatten', value=-4", 0.5, &|_| -4.0),
     ];
-    for (more, hardness, full) in cases {
+    for (parameters, hardness, full) in cases {
         let truth = placed(&before, 201).map(|(point, old)| {
             old + (full(old) - old) * fading(distance(point, &places), 25.0 * hardness, 25.0)
         });
-        assert_near(&stroked(more), &Vec::from_iter(truth), 0.02, more);
+        assert_near(&stroked(parameters), &Vec::from_iter(truth), 0.02, parameters);
     }
     let smoothed = stroked("tool='smooth'");
     let roughness = |values: &[f64]| -> f64 {
@@ -147,13 +157,16 @@ fn each_tool_does_its_work_along_a_stroke_and_nowhere_else() {
     assert_near(&made(GRID, &[slope, stroke]), &made(GRID, &[slope]), 0.005, "a plane is already smooth");
 }
 
-/// Past the size at which a run of strokes is cut, and then a list of tiles.
+/// There are enough strokes that a step must cut them into several batches, and enough that it must cut its
+/// list of tiles.
 #[test]
 fn strokes_in_one_step_equal_a_step_each_on_both_backends() {
     let mut roll = dice(5);
     let mut stroke = |number: usize| {
-        let tool = ["raise", "lower", "paint", "erase", "raise", "flatten", "smooth"]
-            [number % if number < 70 { 7 } else { 5 }];
+        // Only the first 70 strokes use the last two tools.
+        let tools = ["raise", "lower", "paint", "erase", "raise", "flatten", "smooth"];
+        let tool_count = if number < 70 { 7 } else { 5 };
+        let tool = tools[number % tool_count];
         let points = Vec::from_iter(
             (0..roll(1, 12)).map(|_| [(); 2].map(|()| f64::from(roll(0, 1200)) / 1000.0 - 0.1)),
         );
@@ -200,12 +213,9 @@ fn a_place_off_the_grid_is_a_warning_or_an_error_that_names_the_step() {
     let stamp = format!("stamp at=[1.9, 0.5] file='{}'", folder.path("ramp.r32").display());
     for step in ["area points=[1.5, 0.5]", "brush strokes=[{ points=[[-0.5, 0.5]] }]", &stamp] {
         let mut missed = world(GRID, &["noise", step]);
-        assert!(
-            heights(&mut missed) == made(GRID, &["noise"])
-                && missed.warnings().unwrap()[0].message().starts_with("step 2 (")
-                && missed.warnings().unwrap()[0].message().contains("off the grid"),
-            "{step}"
-        );
+        assert!(heights(&mut missed) == made(GRID, &["noise"]), "{step}");
+        let warning = missed.warnings().unwrap()[0].to_string();
+        assert!(warning.starts_with("step 2 (") && warning.contains("off the grid"), "{step}: {warning}");
     }
     let long = format!("op = 'brush'\nstrokes = [{{}}, {{ points = [{}] }}]", "[0.5, 0.5], ".repeat(10_001));
     for (step, mentions) in [

@@ -1,13 +1,18 @@
 //! Every height file that we write reads back with its shape, its heights, its cell size and its way up.
+//!
+//! Each is imported with no parameters, and compared with the world that it came from. GDAL reads the TIFFs'
+//! places.
 
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_near, field, flattened, heights, importing, stderr, world};
 
+/// The steps of the exported world, which has heights from -50 to 900 and the field `wet`.
 const STEPS: [&str; 3] = ["noise", "remap low=-50 high=900", "noise field=wet height=7"];
 /// A little more than half of one of the 65,535 codes that span 950 m.
 const HALF_A_CODE: f64 = 0.0075;
 
+/// Runs [`STEPS`] with a cell size of 40 and further `arguments`, and returns the command's messages.
 fn export(folder: &Folder, arguments: &str) -> String {
     let steps = crate::support::options(&STEPS);
     stderr(&folder.run(&format!("run --backend cpu --cell-size 40 {steps} {arguments}")))
@@ -20,6 +25,7 @@ fn assert_reads_as(folder: &Folder, name: &str, size: [u32; 2], cell_size: f64, 
     assert_near(&heights(&mut back), expected, HALF_A_CODE, name);
 }
 
+/// What `gdalinfo` says of a file, as JSON.
 fn gdal_info(folder: &Folder, name: &str) -> Value {
     serde_json::from_str(&folder.tool(&format!("gdalinfo -json {name}"))).unwrap()
 }
@@ -95,19 +101,24 @@ fn what_gis_programs_left_beside_an_earlier_file_is_not_applied_to_ours() {
         ("a.prj", feet),
     ];
     let expected = heights(&mut world("size = 9\ncell_size = 40", &STEPS));
+    let write_stale_files = || {
+        for (name, text) in stale {
+            folder.write(name, text);
+        }
+    };
     for kept_as in ["old", "old2"] {
-        stale.iter().for_each(|(name, text)| folder.write(name, text));
+        write_stale_files();
         assert!(
             export(&folder, "--size 9 -o a.tif -o a.png").contains("a.tif.aux.xml described an earlier file")
         );
         assert_eq!(folder.text(&format!("a.tif.aux.xml.{kept_as}")), aux);
     }
-    assert_eq!(folder.text("a.prj"), feet, "it may be that of an a.asc");
+    assert_eq!(folder.text("a.prj"), feet, "a.prj may belong to an a.asc, so it is left");
     assert_eq!(gdal_info(&folder, "a.tif")["geoTransform"][1], 40.0);
     assert!(gdal_info(&folder, "a.png")["geoTransform"].is_null());
 
-    // They are also there if our file is copied over the earlier one.
-    stale.iter().for_each(|(name, text)| folder.write(name, text));
+    // The stale files would also be there if our file had been copied over the earlier one.
+    write_stale_files();
     for name in ["a.tif", "a.png"] {
         assert_reads_as(&folder, name, [9, 9], 40.0, &expected);
         assert!(stderr(&folder.run(&format!("run --backend cpu {name}"))).contains(".aux.xml was ignored"));

@@ -1,9 +1,10 @@
-//! Reading, saving and editing recipes.
+//! Reading, saving and editing recipes. Two recipes count as the same if they give the same digests.
 
 use terrakiln::{Backend, Recipe, World};
 
 use crate::support::{Folder, ends, field, heights, layers, made, recipe, world};
 
+/// A recipe as a person would type it, with comments on their own lines and after values.
 const TYPED: &str = "\
 # Hills for level one
 size = [40, 30]  # small
@@ -67,7 +68,9 @@ fn the_largest_seed_survives_saving() {
 fn deleting_a_saved_step_rerolls_no_other() {
     let saved = recipe("size = 50", &["random", "fault", "random", "fault"]).to_string();
     let parts: Vec<_> = saved.split("[[step]]").collect();
-    let [whole, cut] = [saved.clone(), [parts[0], parts[3], parts[4]].join("[[step]]")]
+    let without_first_two = [parts[0], parts[3], parts[4]].join("[[step]]");
+    // The second `random` replaces all that the first two steps made.
+    let [whole, cut] = [saved.clone(), without_first_two]
         .map(|text| World::run(&text.parse().unwrap(), &Backend::Cpu).unwrap().heights().unwrap().digest());
     assert_eq!(whole, cut);
     assert_ne!(whole, world("size = 50", &["random", "fault"]).heights().unwrap().digest());

@@ -1,14 +1,21 @@
-//! Rivers, judged by their lines, their beds and their water.
+//! The step `rivers`, judged by the lines that it exports and the beds and water that it leaves.
+//!
+//! There is no second implementation to compare with, so the tests check what must hold of any river.
 
 use serde_json::Value;
 
 use crate::support::{Folder, field, flattened, heights, options, seeds, world};
 
+/// The number of points along a side of the grid.
 const SIDE: usize = 257;
+/// The distance between neighbouring points.
 const CELL: f64 = 16.0;
+/// The steps of an eroded island with lakes, in a sea at a height of 0.
 const ISLAND: [&str; 4] =
     ["noise height=500", "falloff start=0.5 level=-60", "hydraulic base=0", "lakes base=0 min_area=8000"];
 
+/// Each line that `steps` make: what it flows into, or "road", and the x, y, height and width at each of its
+/// stations.
 fn lines(seed: u64, steps: &[&str]) -> Vec<(String, Vec<[f64; 4]>)> {
     let folder = Folder::new();
     folder.run(&format!(
@@ -21,10 +28,12 @@ fn lines(seed: u64, steps: &[&str]) -> Vec<(String, Vec<[f64; 4]>)> {
     folder.read_json("a.json")["lines"].as_array().unwrap().iter().map(line).collect()
 }
 
+/// The index of the grid's point that is nearest to a station.
 fn point([x, y, ..]: [f64; 4]) -> usize {
     (y / CELL).round() as usize * SIDE + (x / CELL).round() as usize
 }
 
+/// The distance between two stations on the map.
 fn apart(a: [f64; 4], b: [f64; 4]) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
@@ -64,7 +73,7 @@ fn they_never_climb_widen_downstream_hold_water_and_end_where_they_say() {
             let end = points[points.len() - 1];
             let others =
                 lines.iter().enumerate().filter(|(other, _)| *other != index).flat_map(|(_, line)| &line.1);
-            let holds = match into.as_str() {
+            let ends_there = match into.as_str() {
                 "sea" => end[2] == 0.0 && after[point(end)] <= 0.0,
                 "lake" => lakes[point(end)] > 0.0,
                 "river" => {
@@ -72,7 +81,7 @@ fn they_never_climb_widen_downstream_hold_water_and_end_where_they_say() {
                 }
                 _ => false,
             };
-            assert!(holds, "seed {seed}, line {index} ends at {end:?}, not in the {into}");
+            assert!(ends_there, "seed {seed}, line {index} ends at {end:?}, not in the {into}");
             mouths.insert(into.clone());
         }
     }
@@ -89,6 +98,7 @@ fn on_a_plain_they_wind_as_much_as_they_are_asked_and_leave_at_the_border() {
         let lines = lines(0, &[valley[0], valley[1], &format!("rivers width=40 meander={meander}")]);
         let (into, points) = lines.iter().max_by_key(|line| line.1.len()).unwrap();
         assert_eq!(into, "border");
+        // This is the river's sinuosity: its length over the distance between its ends.
         points.windows(2).map(|pair| apart(pair[0], pair[1])).sum::<f64>()
             / apart(points[0], points[points.len() - 1])
     });

@@ -1,38 +1,48 @@
-//! Roads, judged by the ground and the weights that they leave.
+//! The step `road`, judged by the ground that it leaves and by the field `road`, which is 1 on a road's bed.
+//!
+//! A road's *grade* is the steepest slope that it may have, in degrees.
 
 use terrakiln::{Backend, World};
 
 use crate::support::{Folder, dice, field, heights, made, recipe, seeds, world};
 
+/// The number of points along a side of [`GRID`].
 const SIDE: usize = 401;
+/// The grid of most tests. Its points are 2 apart.
 const GRID: &str = "size = 401\nextent = 800";
 
+/// The index of the point that is nearest to a place, which is given in fractions of the grid.
 fn point([x, y]: [f64; 2]) -> usize {
     (y * 400.0).round() as usize * SIDE + (x * 400.0).round() as usize
 }
 
-/// Checks that the road joins its places, meets the ground there and keeps its grade every way. Gives its length.
+/// Checks that a road's bed joins its `places`, meets the ground `before` the road there, and is nowhere more than a
+/// degree steeper than `grade` in any direction. Returns the road's length.
 fn check(world: &mut World, before: &[f64], places: &[[f64; 2]], grade: f64) -> f64 {
-    let (ground, road) = (heights(world), field(world, "road"));
-    let mut reached = vec![false; ground.len()];
-    let mut open = vec![point(places[0])];
-    while let Some(at) = open.pop() {
-        if road[at] == 1.0
-            && !std::mem::replace(&mut reached[at], true)
-            && [at % SIDE, at / SIDE].iter().all(|n| (1..SIDE - 1).contains(n))
-        {
-            open.extend([at - 1, at + 1, at - SIDE, at + SIDE]);
-            let slope = ((ground[at + 1] - ground[at - 1]).hypot(ground[at + SIDE] - ground[at - SIDE])
-                / 4.0)
-                .atan()
-                .to_degrees();
-            assert!(slope < grade + 1.0, "{slope}° at {}, {} of {places:?}", at % SIDE, at / SIDE);
+    let ground = heights(world);
+    let road = field(world, "road");
+    let mut is_reached = vec![false; ground.len()];
+    let mut frontier = vec![point(places[0])];
+    while let Some(at) = frontier.pop() {
+        if road[at] != 1.0 || is_reached[at] {
+            continue;
+        }
+        is_reached[at] = true;
+        let [x, y] = [at % SIDE, at / SIDE];
+        if (1..SIDE - 1).contains(&x) && (1..SIDE - 1).contains(&y) {
+            frontier.extend([at - 1, at + 1, at - SIDE, at + SIDE]);
+            // Each difference spans two cells, which is a length of 4.
+            let rise = (ground[at + 1] - ground[at - 1]).hypot(ground[at + SIDE] - ground[at - SIDE]);
+            let slope = (rise / 4.0).atan().to_degrees();
+            assert!(slope < grade + 1.0, "{slope}° at {x}, {y} of {places:?}");
         }
     }
-    let play = if world.warnings().unwrap().is_empty() { 1.5 } else { 8.5 };
+    // A road warns if it has to cut or fill at one of its places.
+    let tolerance = if world.warnings().unwrap().is_empty() { 1.5 } else { 8.5 };
     for place in places.iter().map(|place| point(*place)) {
-        assert!(reached[place] && (ground[place] - before[place]).abs() < play, "{places:?}");
+        assert!(is_reached[place] && (ground[place] - before[place]).abs() < tolerance, "{places:?}");
     }
+    // Each point stands for an area of 4, and a road is 8 wide by default.
     4.0 * road.iter().filter(|weight| **weight == 1.0).count() as f64 / 8.0
 }
 
@@ -46,10 +56,8 @@ fn across_a_hillside_the_bed_is_level_from_side_to_side_and_the_far_ground_is_un
     let (ground, road) = (heights(&mut built), field(&mut built, "road"));
     let across = Vec::from_iter((196..=204).map(|y| road[y * SIDE + 200].round()));
     assert_eq!(across, [0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.0, 0.0]);
-    assert!(
-        ground[198 * SIDE + 200] < before[198 * SIDE + 200]
-            && ground[202 * SIDE + 200] > before[202 * SIDE + 200]
-    );
+    assert!(ground[198 * SIDE + 200] < before[198 * SIDE + 200], "the uphill side is cut");
+    assert!(ground[202 * SIDE + 200] > before[202 * SIDE + 200], "the downhill side is filled");
     assert!(ground[..180 * SIDE] == before[..180 * SIDE] && ground[221 * SIDE..] == before[221 * SIDE..]);
 }
 
@@ -60,6 +68,7 @@ fn straight_up_a_hill_it_winds_to_keep_its_grade_with_little_earthwork() {
     for grade in [5.0, 10.0f64] {
         let mut built = world(GRID, &[hill, &format!("road points=[[0.5, 0.9], [0.5, 0.1]] grade={grade}")]);
         let length = check(&mut built, &before, &[[0.5, 0.9], [0.5, 0.1]], grade);
+        // The shortest road that climbs 240 at this grade.
         let least = 240.0 / grade.to_radians().tan();
         assert!((least..1.8 * least).contains(&length), "{length} for {least}");
         let deepest = heights(&mut built).iter().zip(&before).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
@@ -81,7 +90,10 @@ fn through_mountains_it_keeps_its_grade_or_says_that_it_cannot() {
             &Backend::Cpu,
         ) {
             Ok(mut world) => {
-                built += u64::from(check(&mut world, &made(&head, &[ground]), &places, grade) > 0.0)
+                let length = check(&mut world, &made(&head, &[ground]), &places, grade);
+                if length > 0.0 {
+                    built += 1;
+                }
             }
             Err(error) => {
                 assert!(error.to_string().starts_with("step 2 (road): it cannot keep its grade"), "{error}")

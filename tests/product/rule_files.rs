@@ -1,21 +1,28 @@
-//! Finding rule files, refusing bad ones, and pictures in their colours.
+//! Golly's `.rule` files: where they are looked for, how bad ones are refused, and pictures in their colours.
+//!
+//! The rules here only move cells one step, so the direction of the move shows which file was found.
 
 use crate::support::{Folder, layers};
 
-/// A cell takes the state of the one to its west.
+/// A rule of three states, written as a table, in which a cell takes the state of the one to its west.
 pub const DRIFT: &str = "@RULE Drift\n\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n\
     var a={0,1,2}\nvar b={a}\nvar c={a}\na,b,c,b\n\n@COLORS\n0 10 20 30\n1 255 0 0 red\n2 0 0 255\n";
-/// The same for two states, from the north.
+/// A rule of two states, written as a tree, in which a cell takes the state of the one to its north.
 pub const FALL: &str = "@RULE Fall\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=9\n\
     1 0 0\n2 0 0\n3 1 1\n4 2 2\n1 1 1\n2 4 4\n3 5 5\n4 6 6\n5 3 7\n";
+/// Two live cells of different states under [`DRIFT`], on a torus of 4 by 2.
 const PATTERN: &str = "x = 3, y = 1, rule = Drift:T4,2\nA.B!";
 
 #[test]
 fn a_rule_is_found_beside_its_pattern_and_then_in_a_folder_and_a_saved_recipe_finds_it_again() {
     let folder = Folder::new();
-    ["near", "far", "saved"].iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
+    for name in ["near", "far", "saved"] {
+        std::fs::create_dir(folder.path(name)).unwrap();
+    }
     folder.write("near/a.rle", PATTERN);
     folder.refuses("run near/a.rle", &["Drift.rule", "near", "rules=DIR"]);
+    // Runs and saves a recipe, which must record the folder in which the rule was found. Returns the cells as
+    // RLE.
     let saved = |arguments: &str, found: &str| {
         let report = folder.json(&format!("run --backend cpu {arguments} -o saved/a.toml -o b.rle"));
         assert!(
@@ -69,7 +76,7 @@ fn a_table_that_would_expand_without_bound_is_refused() {
     let variables = String::from_iter("abcd".chars().map(|name| format!("var {name}={{{all}}}\n")));
     folder.write("A.rule", format!("{head}{variables}0,a,a,b,b,c,c,d,d,1\n"));
     folder.refuses("run --step 'life rule=A'", &["line 10", "1048576"]);
-    // Few cases, but each asks about its own states of every neighbour.
+    // This table has few lines, but each tests its own random set of states for every neighbour.
     let mut roll = crate::support::dice(1);
     let mut text = head.replace("permute", "none");
     for line in 0..60 {
@@ -96,13 +103,9 @@ fn pictures_have_the_rules_colours() {
     );
     let row = [dead, red, dead, blue];
     assert_eq!(folder.png("view.png").1[12..], *row.as_flattened());
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let mut frames = options.read_info(std::io::Cursor::new(folder.read("a.gif"))).unwrap();
-    let first = Vec::from_iter(
-        frames.read_next_frame().unwrap().unwrap().buffer[16..].chunks(4).map(|pixel| pixel[..3].to_vec()),
-    );
-    assert_eq!(first, row);
+    let first_frame = &folder.gif_frames("a.gif")[0];
+    let second_row = Vec::from_iter(first_frame[16..].chunks(4).map(|pixel| pixel[..3].to_vec()));
+    assert_eq!(second_row, row);
     folder.refuses("run a.rle -o a.cells", &["two states", ".rle"]);
 }
 

@@ -1,4 +1,7 @@
-//! Colour, water and objects in meshes and in engines' folders.
+//! Colour, water, bridges and objects in meshes, in pictures and in engines' folders.
+//!
+//! Each export is decoded and compared with the plain lists and maps of the same world, converted here to the
+//! engine's axes and unit. glTF files are read with the `gltf` crate.
 
 use glam::DVec2;
 use serde_json::Value;
@@ -6,7 +9,8 @@ use serde_json::Value;
 use crate::mesh_reader::Glb;
 use crate::support::{Folder, assert_near, flattened, imported, options};
 
-/// An island 1,280 across, with a sea at 20 and a lake in its middle.
+/// A folder with these `outputs` of an island, and with its `objects.json` and `lines.json`. The island is
+/// 1,280 across, with a sea at 20 and a lake in its middle.
 fn island(outputs: &str) -> Folder {
     let folder = Folder::new();
     folder.write("a.toml", "size = 129\ncell_size = 10\nsea_level = 20");
@@ -28,6 +32,7 @@ fn island(outputs: &str) -> Folder {
     folder
 }
 
+/// The entries of `objects.json` or `lines.json`, by that `name`, in the subfolder `inner`.
 fn list(folder: &Folder, inner: &str, name: &str) -> Vec<Value> {
     folder.read_json(&format!("{inner}/{name}.json"))[name].as_array().unwrap().clone()
 }
@@ -39,50 +44,51 @@ fn an_engine_gets_the_objects_lines_and_water_in_its_own_axes_and_units() {
     );
     let unresampled = island("-o godot=godot --engine-size 129");
     std::fs::rename(unresampled.path("godot"), folder.path("godot")).unwrap();
-    // The engines' heights are those of their own ground, which `importers` checks.
+    // Drops the height from a position. An engine's heights are those of its own ground, which `importers`
+    // checks.
     let on_the_map = |engine: &str, position: &[f64]| {
         let mut rest = position.to_vec();
         rest.remove(if engine == "unreal" { 2 } else { 1 });
         rest
     };
-    type Turn = fn(&[f64]) -> [f64; 3];
-    let engines: [(&str, Turn, f64, f64); 3] = [
+    type ToEngineAxes = fn(&[f64]) -> [f64; 3];
+    // Each engine has its axes, its units of length in one of ours, and its units of yaw in one of our radians.
+    let engines: [(&str, ToEngineAxes, f64, f64); 3] = [
         ("unreal", |at| [at[0], at[1], at[2]], 100.0, 1f64.to_degrees()),
         ("unity", |at| [at[0], at[2], 1280.0 - at[1]], 1.0, 1f64.to_degrees()),
         ("godot", |at| [at[0], at[2], at[1]], 1.0, -1.0),
     ];
-    for (engine, turned, unit, radian) in engines {
+    for (engine, to_engine_axes, unit, radian) in engines {
         let [ours, theirs] = [".", engine].map(|inner| list(&folder, inner, "objects"));
         assert!(ours.len() > 100 && ours.len() == theirs.len());
         assert_eq!(folder.text(&format!("{engine}/objects.csv")).lines().count(), ours.len() + 1);
         for (ours, theirs) in ours.iter().zip(theirs) {
-            let expected = turned(&flattened(&ours["position"])).map(|part| part * unit);
-            let found = flattened(&theirs["position"]);
-            assert_near(&on_the_map(engine, &found), &on_the_map(engine, &expected), 1e-3 * unit, engine);
+            let expected = to_engine_axes(&flattened(&ours["position"])).map(|part| part * unit);
+            let actual = flattened(&theirs["position"]);
+            assert_near(&on_the_map(engine, &actual), &on_the_map(engine, &expected), 1e-3 * unit, engine);
             assert_near(&flattened(&theirs["yaw"]), &[radian * ours["yaw"].as_f64().unwrap()], 1e-3, engine);
         }
         let [ours, theirs] =
             [".", engine].map(|inner| flattened(&list(&folder, inner, "lines")[0]["points"][0]));
-        let expected = Vec::from_iter(turned(&ours).into_iter().chain([ours[3]]).map(|part| part * unit));
+        let expected =
+            Vec::from_iter(to_engine_axes(&ours).into_iter().chain([ours[3]]).map(|part| part * unit));
         assert_near(&on_the_map(engine, &theirs), &on_the_map(engine, &expected), 1e-3 * unit, engine);
 
         let facts = folder.read_json(&format!("{engine}/import.json"));
         assert_eq!(facts["sea_level"], 20.0 * unit);
         let [grass, snow] =
             ["grass", "snow"].map(|name| folder.png(&format!("{engine}/material_{name}.png")).1);
-        assert!(
-            grass.iter().zip(&snow).all(|(grass, snow)| u32::from(*grass) + u32::from(*snow) == 255)
-                && snow.contains(&255)
-        );
+        assert!(grass.iter().zip(&snow).all(|(grass, snow)| u32::from(*grass) + u32::from(*snow) == 255));
+        assert!(snow.contains(&255));
         let listed = Vec::from_iter(
             facts["files"].as_array().unwrap().iter().map(|file| file["name"].as_str().unwrap()),
         );
-        assert!(
-            folder
-                .names_in(engine)
-                .iter()
-                .all(|name| name == "import.json" || listed.contains(&name.as_str()))
-        );
+        for name in folder.names_in(engine) {
+            assert!(
+                name == "import.json" || listed.contains(&name.as_str()),
+                "{engine}/{name} is not listed"
+            );
+        }
     }
     // Godot's colours have an alpha, and a margin that fills the last regions.
     let (info, bytes) = folder.png("godot/colour.png");
@@ -123,7 +129,7 @@ fn a_mesh_has_its_maps_the_water_and_each_object_once() {
     let sea = primitive(1).bounding_box();
     assert_eq!([sea.min, sea.max], [[-640.0, 20.0, -640.0], [640.0, 20.0, 640.0]]);
 
-    // Each instance's position, from the north-west corner.
+    // Each instance's distances east and south of the north-west corner, and its height.
     let positions = |folder: &Folder, name: &str| {
         let file = gltf::Gltf::from_slice(&folder.read(name)).unwrap();
         let json: Value =
@@ -153,7 +159,7 @@ fn a_mesh_has_its_maps_the_water_and_each_object_once() {
     );
 }
 
-/// The red, green and blue of one pixel of a flat picture that has two pixels a point.
+/// The red, green and blue of one pixel of a top-down picture that has two pixels to a point.
 fn flat_pixel(arguments: &str, [x, y]: [usize; 2]) -> [u8; 3] {
     let folder = Folder::new();
     folder.run(&format!("run --backend cpu --size 64 --flat --resolution 128x128 -o view=a.png {arguments}"));

@@ -1,10 +1,15 @@
-//! Steps that must respect one another, in whatever order they come.
+//! Lakes, rivers, roads and objects must respect the ground and one another, in whatever order their steps
+//! come.
+//!
+//! The oracle is the checker in `landscape.rs`, which is run on shuffled recipes and on particular hard
+//! cases. Other tests compare two orders of steps that must give the same result.
 
 use terrakiln::{Backend, Heights, Recipe, World};
 
 use crate::landscape::Landscape;
 use crate::support::{dice, field, heights, made, recipe, seeds, world};
 
+/// The grid of most tests. Its middle point is in row 96 and column 96.
 const GRID: &str = "size = 193\nextent = 1500";
 /// Steps on the heights, of which each random recipe takes a few.
 const RESHAPING: [&str; 11] = [
@@ -21,11 +26,13 @@ const RESHAPING: [&str; 11] = [
     "brush strokes=[{ points = [[0.5, 0.3], [0.5, 0.7]], radius = 120, strength = 30 }]",
 ];
 
+/// The finished landscape of a recipe that must succeed.
 fn landscape(head: &str, steps: &[&str]) -> Landscape {
     Landscape::of(&recipe(head, steps)).unwrap()
 }
 
-fn reported(name: &str) -> Recipe {
+/// The recipe of this name in `tests/samples/landscapes`.
+fn sample_recipe(name: &str) -> Recipe {
     Recipe::open(format!("{}/tests/samples/landscapes/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
@@ -49,6 +56,7 @@ fn in_any_order_water_is_held_roads_are_dry_and_graded_and_all_is_on_the_ground(
             pick(&RESHAPING),
             pick(&RESHAPING),
         ];
+        // This is a Fisher-Yates shuffle.
         for index in 1..steps.len() {
             steps.swap(index, roll(0, index as u32) as usize);
         }
@@ -90,7 +98,7 @@ fn water_and_roads_come_out_as_if_they_were_the_last_steps() {
 
 #[test]
 fn a_road_in_the_documented_order_keeps_out_of_the_lake_and_keeps_its_grade() {
-    let landscape = Landscape::of(&reported("road-lake")).unwrap();
+    let landscape = Landscape::of(&sample_recipe("road-lake")).unwrap();
     assert_eq!(landscape.roads().count(), 1);
     landscape.check(10.0);
 }
@@ -137,7 +145,8 @@ fn a_river_fills_a_deep_basin_that_lakes_left_dry() {
 
 #[test]
 fn rivers_leave_the_rims_of_lakes_whole() {
-    // Rivers are traced on a grid of at most 1025 points a side, whose points lie between those of the last.
+    // Rivers are traced on a grid of at most 1025 points a side. For the last size, its points lie between
+    // the world's.
     for (seed, size) in [(0, "193"), (1, "193"), (2, "[1300, 300]")] {
         let head = format!("size = {size}\nextent = 1500\nseed = {seed}");
         let steps = ["noise height=160", "lakes min_area=5000", "rivers width=25"];
@@ -149,14 +158,17 @@ fn rivers_leave_the_rims_of_lakes_whole() {
         refilled.apply(&"lakes".parse().unwrap()).unwrap();
         let drained = lakes.iter().zip(field(&mut refilled, "water")).map(|(before, after)| before - after);
         // A river leaves over a sill, which is 1/64 of its depth of 3 under the lake's surface.
-        let most = drained.fold(0.0, f64::max);
-        assert!(lakes.iter().any(|depth| *depth > 1.0) && most < 0.05, "seed {seed}: a lake drops by {most}");
+        let deepest_drop = drained.fold(0.0, f64::max);
+        assert!(
+            lakes.iter().any(|depth| *depth > 1.0) && deepest_drop < 0.05,
+            "seed {seed}: a lake drops by {deepest_drop}"
+        );
     }
 }
 
 #[test]
 fn erosion_keeps_the_coast_and_the_sea_floor() {
-    let eroded = reported("erode-sea");
+    let eroded = sample_recipe("erode-sea");
     let mut uneroded = eroded.clone();
     uneroded.set(["3.enabled=false"]).unwrap();
     let [before, after] =
@@ -176,10 +188,8 @@ fn edits_to_the_water_outlast_a_change_of_the_ground_and_new_ground_has_no_old_f
     let edited = field(&mut world(GRID, &steps), "water");
     let whole = field(&mut world(GRID, &["noise height=160", "smooth", "lakes"]), "water");
     let [north, south] = [0..95 * 193, 98 * 193..193 * 193];
-    assert!(
-        whole[north.clone()].iter().any(|depth| *depth > 0.0)
-            && edited[north].iter().all(|depth| *depth == 0.0)
-    );
+    assert!(whole[north.clone()].iter().any(|depth| *depth > 0.0));
+    assert!(edited[north].iter().all(|depth| *depth == 0.0));
     assert!(whole[south.clone()] == edited[south]);
 
     for step in ["reset", "random", "cells"] {

@@ -1,7 +1,10 @@
-//! Noise, erosion, shaping and masks, against truths that neither backend produced.
+//! Noise, erosion, shaping and masks, against properties that are worked out here in floating point.
+//!
+//! The backends are compared with each other elsewhere, which would not catch a mistake that both make.
 
 use crate::support::{made, world};
 
+/// The index of each of the eight neighbours of an inner point of a square grid, with its distance in cells.
 fn around(at: usize, side: usize) -> [(usize, f64); 8] {
     let root = 2f64.sqrt();
     [
@@ -16,13 +19,16 @@ fn around(at: usize, side: usize) -> [(usize, f64); 8] {
     ]
 }
 
+/// Whether the point with the index `at` is off the border of a square grid.
 fn is_inner(at: usize, side: usize) -> bool {
     [at % side, at / side].iter().all(|n| (1..side - 1).contains(n))
 }
 
-/// The share of points whose steepest descent ends at the border.
+/// The fraction of a square grid's points from which the steepest descent reaches the border.
 fn draining(ground: &[f64], side: usize) -> f64 {
-    let (mut order, mut drains) = (Vec::from_iter(0..ground.len()), vec![true; ground.len()]);
+    let mut drains = vec![true; ground.len()];
+    // Points are taken from the lowest up, so the point that each drains to has been settled already.
+    let mut order = Vec::from_iter(0..ground.len());
     order.sort_by(|a, b| ground[*a].total_cmp(&ground[*b]));
     for at in order.into_iter().filter(|at| is_inner(*at, side)) {
         let slopes =
@@ -97,10 +103,11 @@ fn thermal_keeps_the_mass_and_brings_slopes_to_the_talus() {
 #[test]
 fn shaping_does_what_it_says() {
     let start = "random min=-30 max=50";
-    let (before, after) = (made("size = 65", &[start]), |step| made("size = 65", &[start, step]));
-    let ([low, high], pairs) = (world("size = 65", &[start]).height_range().unwrap(), |step| {
-        before.iter().copied().zip(after(step))
-    });
+    let before = made("size = 65", &[start]);
+    let [low, high] = world("size = 65", &[start]).height_range().unwrap();
+    let after = |step| made("size = 65", &[start, step]);
+    // Each height before and after a step.
+    let pairs = |step| before.iter().copied().zip(after(step));
     assert_eq!(
         world("size = 65", &[start, "remap low=-7 high=30000"]).height_range().unwrap(),
         [-7.0, 30_000.0]
@@ -109,9 +116,11 @@ fn shaping_does_what_it_says() {
         pairs("remap low=2 high=4").all(|(a, b)| (2.0 + 2.0 * (a - low) / (high - low) - b).abs() < 1e-4)
     );
     assert!(pairs("clamp low=-3 high=9").all(|(a, b)| a.clamp(-3.0, 9.0) == b));
-    assert!(pairs("terrace step=10 flatness=0.6").all(
-        |(a, b)| (a - b).abs() < 5.0 && ((a - 10.0 * (a / 10.0).round()).abs() > 3.0 || b % 10.0 == 0.0)
-    ));
+    for (old, new) in pairs("terrace step=10 flatness=0.6") {
+        assert!((old - new).abs() < 5.0);
+        let from_nearest_terrace = (old - 10.0 * (old / 10.0).round()).abs();
+        assert!(from_nearest_terrace > 3.0 || new % 10.0 == 0.0);
+    }
     let island = after("falloff level=-2");
     assert!(
         island[32 * 65 + 30] == before[32 * 65 + 30] && island[..65].iter().all(|height| *height == -2.0)
@@ -120,9 +129,9 @@ fn shaping_does_what_it_says() {
 
 #[test]
 fn a_mask_limits_a_step_softly() {
-    let (before, after) = (made("size = 99", &["noise"]), |mask: &str| {
-        made("size = 99", &["noise", &format!("clamp high=0 {mask}")])
-    });
+    let before = made("size = 99", &["noise"]);
+    // The step sets a height to 0 where the mask's weight is full.
+    let after = |mask: &str| made("size = 99", &["noise", &format!("clamp high=0 {mask}")]);
     for (invert, band) in [
         (false, after("mask=height mask_low=48 mask_soft=6")),
         (true, after("mask=height mask_low=48 mask_soft=6 mask_invert=true")),

@@ -1,4 +1,7 @@
-//! An output replaces or clears a file that the user did not name only if it is as we wrote it.
+//! An output replaces or clears a file that the user did not name only if that file is as terrakiln wrote it.
+//!
+//! Such a file is a *companion*, like the tileset's picture beside a map. The tests export, change or plant a
+//! companion as a user might, and export again.
 
 use terrakiln::formats::{self, Content, Options};
 use terrakiln::render::View;
@@ -6,11 +9,14 @@ use terrakiln::{Error, Layer};
 
 use crate::support::{Folder, recipe, stderr, world};
 
+/// The start of a command that runs on a small grid.
 const RUN: &str = "run --backend cpu --size 33";
+/// A step that makes a small level quickly.
 const LEVEL: &str = "--step 'level width=600 height=400 asteroids=[{size=\"tiny\",type=\"red\",count=2}] \
                      entities=[] resources=[] destruction=[]'";
-/// Steps that would take days, so a run that has them and ends was refused before the work.
+/// Steps that would take days. If a run that has them ends, it was refused before the work.
 const ENDLESS: &str = "--size 512 --step cells --step 'life steps=1000000000' --step smooth";
+/// Words from the message that refuses to replace a user's file.
 const NOT_OURS: &str = "not as terrakiln wrote";
 
 /// Changes a file as a user might, and leaves it valid.
@@ -65,7 +71,9 @@ fn every_kind_of_companion_is_replaced_only_if_it_is_as_we_wrote_it() {
 fn a_users_file_that_the_output_does_not_write_is_no_obstacle() {
     let folder = Folder::new();
     let theirs = ["water_depth.png", "material_grass.png", "notes.txt"];
-    theirs.iter().for_each(|name| folder.write(name, "mine"));
+    for name in theirs {
+        folder.write(name, "mine");
+    }
     folder.run(&format!("{RUN} --step noise --step 'material name=moss' -o unreal=."));
     assert_eq!(theirs.map(|name| folder.text(name)), ["mine"; 3]);
 }

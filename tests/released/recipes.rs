@@ -1,22 +1,29 @@
-//! Recipes that a release saved, with the digests that it gave.
+//! Recipes that earlier releases saved still give the values that those releases gave.
+//!
+//! Each line of a file in `tests/samples/release` has a recipe's text and the digests that a release reported
+//! for it. The recipe is migrated to the newest version, saved, read again and run, and must give those
+//! digests.
 
 use serde_json::Value;
 use terrakiln::{Backend, Gpu, Inputs, Monitor, Recipe, World};
 
+/// The samples of each release, as JSON Lines.
 const RELEASES: [&str; 2] = [
     include_str!("../samples/release/recipes-082ff31.jsonl"),
     include_str!("../samples/release/recipes-2cd12eb.jsonl"),
 ];
 
-/// The digests that `CHANGELOG.md` names as corrected in this recipe. Every other must be as it was recorded.
+/// The names of the digests that this recipe need not keep, because `CHANGELOG.md` lists a correction that
+/// changes them.
 fn corrected(recipe: &Recipe) -> Vec<&'static str> {
     let steps = recipe.steps();
     let first = |op: &str| steps.iter().position(|step| step.op() == op);
-    let on_heights = |step: &terrakiln::Step| {
+    let changes_ground = |step: &terrakiln::Step| {
         !["material", "scatter", "lakes", "rivers", "road"].contains(&step.op())
             && step.values().get("field").is_none_or(|field| field == "height")
     };
-    let is_followed = |op: &str| first(op).is_some_and(|index| steps[index..].iter().any(on_heights));
+    let ground_changes_after =
+        |op: &str| first(op).is_some_and(|index| steps[index..].iter().any(changes_ground));
     let has_sea = |step: &terrakiln::Step| step.values()["base"].as_f64() > Some(-32_768.0);
 
     let mut names = Vec::new();
@@ -26,42 +33,47 @@ fn corrected(recipe: &Recipe) -> Vec<&'static str> {
     if first("rivers").is_some() {
         names.extend(["height", "fields.water", "lines", "objects"]);
     }
-    if is_followed("lakes") {
+    if ground_changes_after("lakes") {
         names.extend(["fields.water", "objects"]);
     }
-    if is_followed("road") {
+    if ground_changes_after("road") {
         names.extend(["height", "fields.road", "lines"]);
     }
     names
 }
 
+/// Reads an old recipe, saves it and reads it again. Running the result proves that the migration wrote out all that
+/// the recipe needs.
+fn migrate_and_reload(text: &str) -> Recipe {
+    let migrated: Recipe = text.parse().unwrap();
+    let saved = migrated.to_string();
+
+    // Every line but the version is kept, in its order.
+    let mut saved_lines = saved.lines();
+    assert_eq!(saved_lines.next(), Some("version = 2"));
+    for line in text.lines().skip(1) {
+        assert!(saved_lines.any(|kept| kept == line), "{saved}\nlacks a line of\n{text}");
+    }
+
+    let reloaded: Recipe = saved.parse().unwrap();
+    let values = |recipe: &Recipe| Vec::from_iter(recipe.steps().iter().map(|step| step.values()));
+    assert_eq!(values(&migrated), values(&reloaded));
+    reloaded
+}
+
+/// Runs every sample on a backend, and compares its digests with the recorded ones.
 fn check(backend: &Backend) {
-    let [mut kept, mut excused] = [0; 2];
+    let mut kept = 0;
+    let mut excused = 0;
     for line in RELEASES.iter().flat_map(|release| release.lines()) {
         let sample: Value = serde_json::from_str(line).unwrap();
         let text = sample["recipe"].as_str().unwrap();
-        let migrated: Recipe = text.parse().unwrap();
-        let saved = migrated.to_string();
-        let mut saved_lines = saved.lines();
-        assert_eq!(saved_lines.next(), Some("version = 2"));
-        assert!(
-            text.lines().skip(1).all(|line| saved_lines.any(|kept| kept == line)),
-            "{saved}\nlacks a line of\n{text}"
-        );
-
-        // What runs is the recipe as it is saved again, which proves that the migration wrote out all that it needs.
-        let recipe: Recipe = saved.parse().unwrap();
-        assert!(
-            migrated
-                .steps()
-                .iter()
-                .map(|step| step.values())
-                .eq(recipe.steps().iter().map(|step| step.values()))
-        );
+        let recipe = migrate_and_reload(text);
         let mut world = World::run_from(&recipe, &Inputs::default(), backend, &Monitor::default()).unwrap();
         let summary = world.summary().unwrap();
         let corrected = corrected(&recipe);
         for (name, recorded) in sample["digests"].as_object().unwrap() {
+            // A name such as `fields.water` is a path into the summary.
             let digest = &name.split('.').fold(&summary, |facts, key| &facts[key])["digest"];
             if corrected.contains(&name.as_str()) {
                 assert!(digest.is_string(), "{name} is missing from\n{text}");
@@ -72,6 +84,7 @@ fn check(backend: &Backend) {
             }
         }
     }
+    // The counts are fixed so that `corrected` cannot come to excuse more unnoticed.
     assert_eq!([kept, excused], [579, 112]);
 }
 

@@ -1,4 +1,8 @@
-"""The built pages, in headless Chromium on its software WebGPU. The command is what they compare with."""
+"""What the browser tests share.
+
+They serve the built pages from a local server, and open them in headless Chromium on its software WebGPU. The oracle is
+the `terrakiln` command, whose path is in the environment variable TERRAKILN. `scripts/test-web` builds both and runs them.
+"""
 
 import functools
 import http.server
@@ -17,7 +21,9 @@ from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILT = ROOT / "target/web"
+# How long any wait may last, in seconds. It is long because a software driver compiles shaders slowly.
 PATIENCE = 180
+# The arguments that give Chromium WebGPU on SwiftShader, its software driver.
 WEBGPU = [
     "--enable-unsafe-webgpu",
     "--use-webgpu-adapter=swiftshader",
@@ -25,9 +31,10 @@ WEBGPU = [
     "--use-vulkan=swiftshader",
     "--use-angle=swiftshader",
 ]
-# The scene, clear of the panel and the cards.
+# The left, top, right and bottom of a part of the page that shows the scene, clear of the panel and the cards.
 SCENE = (300, 120, 800, 400)
-KEPT = """async () => {
+# A script that returns the recipe which the page has stored for this tab, or "" if it has stored none.
+READ_STORED_RECIPE = """async () => {
     const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await answer(indexedDB.open("terrakiln"));
     const work = await answer(database.transaction("works").objectStore("works").get(sessionStorage.terrakiln));
@@ -37,15 +44,18 @@ KEPT = """async () => {
 expect.set_options(timeout=1000 * PATIENCE)
 
 
-class Quiet(http.server.SimpleHTTPRequestHandler):
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    """Serves files, and logs no request."""
+
     def log_message(self, *_):
         pass
 
 
 @pytest.fixture(scope="session")
 def site():
-    """Under a folder, as a host of static files may put it."""
-    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=BUILT.parent))
+    """The address of the built pages. They are served under a folder, as a host of static files may put them."""
+    handler = functools.partial(QuietHandler, directory=BUILT.parent)
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield f"http://localhost:{server.server_port}/web/"
     server.shutdown()
@@ -54,17 +64,30 @@ def site():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"), args=WEBGPU)
+        chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=chromium, args=WEBGPU)
 
 
 @pytest.fixture
 def context(browser):
-    context = browser.new_context(viewport={"width": 800, "height": 520}, permissions=["clipboard-read", "clipboard-write"])
+    """A fresh browser profile. The test fails if a page throws, logs an error or asks another host for anything."""
+    context = browser.new_context(
+        viewport={"width": 800, "height": 520}, permissions=["clipboard-read", "clipboard-write"]
+    )
     context.set_default_timeout(1000 * PATIENCE)
     faults = []
+
+    def on_console(message):
+        if message.type == "error":
+            faults.append(message.text)
+
+    def on_request(request):
+        if "//localhost:" not in request.url:
+            faults.append(request.url)
+
     context.on("weberror", lambda fault: faults.append(str(fault.error)))
-    context.on("console", lambda said: said.type == "error" and faults.append(said.text))
-    context.on("request", lambda asked: "//localhost:" not in asked.url and faults.append(asked.url))
+    context.on("console", on_console)
+    context.on("request", on_request)
     yield context
     context.close()
     assert faults == []
@@ -72,6 +95,8 @@ def context(browser):
 
 @pytest.fixture
 def command(tmp_path):
+    """A function that runs `terrakiln run` in the test's folder, on any recipe text given, and returns its report."""
+
     def run(*arguments, recipe=None):
         line = [os.environ["TERRAKILN"], "run", "--backend=cpu", "--json", *(["-"] if recipe else []), *arguments]
         return json.loads(subprocess.check_output(line, input=recipe, text=True, cwd=tmp_path))
@@ -80,6 +105,7 @@ def command(tmp_path):
 
 
 def until(find):
+    """Calls `find` until it returns something true, and returns that."""
     start = time.monotonic()
     while not (found := find()):
         assert time.monotonic() - start < PATIENCE, "it never happened"
@@ -88,6 +114,8 @@ def until(find):
 
 
 class Viewer:
+    """A tab with the viewer running in it."""
+
     def __init__(self, context, url):
         self.page = context.new_page()
         self.downloads = []
@@ -99,6 +127,7 @@ class Viewer:
         self.started()
 
     def started(self):
+        """Waits for the viewer to load."""
         expect(self.page.locator("#cover")).to_be_hidden()
 
     def reload(self):
@@ -106,13 +135,13 @@ class Viewer:
         self.started()
 
     def frames(self, count=3):
-        """Lets the viewer draw, and so take what it has been sent."""
+        """Makes the viewer draw some frames, in which it handles the input that it has been sent."""
         for step in range(count):
             self.page.mouse.move(700 + step, 300)
             self.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 
     def settle(self):
-        """Waits for the recipe that the page has kept to be on screen."""
+        """Waits until the viewer has finished running its recipe, and has drawn the result."""
         expect(self.page.locator("#canvas")).to_have_attribute("aria-busy", "false")
         self.frames()
 
@@ -121,12 +150,19 @@ class Viewer:
             self.page.keyboard.press(key)
 
     def recipe(self, holds):
-        """Waits for the recipe that the page keeps to pass a test, or to hold some text."""
-        passes = holds if callable(holds) else lambda text: holds in text
-        return until(lambda: [text] if passes(text := self.page.evaluate(KEPT)) else None)[0]
+        """Returns the page's stored recipe, once that contains the text `holds` or passes the function `holds`."""
+        text = ""
+
+        def is_ready():
+            nonlocal text
+            text = self.page.evaluate(READ_STORED_RECIPE)
+            return holds(text) if callable(holds) else holds in text
+
+        until(is_ready)
+        return text
 
     def download(self, key, name=None):
-        """Presses a key, and answers its dialog if there is a name to type."""
+        """Presses a key that saves a file, and types any `name` into its dialog. Returns the file's name and bytes."""
         self.settle()
         with self.page.expect_download() as coming:
             self.press(key)
@@ -137,6 +173,7 @@ class Viewer:
         return coming.value.suggested_filename, Path(coming.value.path()).read_bytes()
 
     def drop(self, files):
+        """Drops files on the page. `files` has the text or the bytes of each, by its name."""
         given = {name: list(content.encode() if isinstance(content, str) else content) for name, content in files.items()}
         script = """(files) => {
             const dataTransfer = new DataTransfer();
@@ -146,6 +183,7 @@ class Viewer:
         self.page.evaluate(script, given)
 
     def scene(self):
+        """A screenshot of the part of the page that shows the scene."""
         return Image.open(io.BytesIO(self.page.screenshot())).convert("RGB").crop(SCENE)
 
     def said(self, text):
@@ -155,4 +193,5 @@ class Viewer:
 
 @pytest.fixture
 def viewer(context, site):
+    """The viewer as it opens with no recipe, showing its examples."""
     return Viewer(context, site)

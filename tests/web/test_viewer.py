@@ -1,3 +1,8 @@
+"""The viewer in a browser, driven by keys, the mouse, dropped files and links.
+
+What it draws and downloads is compared with what the command makes of the same recipe.
+"""
+
 import base64
 import io
 import json
@@ -13,20 +18,24 @@ from playwright.sync_api import expect
 HILLS = 'size = 65\nseed = 3\n[[step]]\nop = "noise"\n'
 GREY = (ROOT / "assets/check/grey16.png").read_bytes()
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
-# Where the picture of `peaks` is, and the progress bar.
+# A pixel of the page that is on the picture of the example `peaks`.
 EXAMPLE = (686, 166)
+# The part of the page in which the progress bar appears.
 PROGRESS = {"x": 300, "y": 330, "width": 500, "height": 100}
 
 
 def link(text):
+    """The end of a link that opens the recipe with this text."""
     return "#recipe=" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
 def ops(text):
+    """The op of each step in a saved recipe."""
     return re.findall(r'^op = "(\w+)"', text, re.MULTILINE)
 
 
 def difference(one, other):
+    """The mean difference between two pictures, from 0 to 255, in the channel in which they differ most."""
     return max(ImageStat.Stat(ImageChops.difference(one, other)).mean)
 
 
@@ -196,7 +205,8 @@ def test_several_files_come_as_a_zip(context, site, command, tmp_path):
     command("-o", "crypt/floor-{floor}.tmx", recipe=recipe)
     files = zipfile.ZipFile(io.BytesIO(archive))
     assert name == "floor.zip"
-    assert {name: files.read(name) for name in files.namelist()} == {f"crypt/{path.name}": path.read_bytes() for path in (tmp_path / "crypt").glob("floor-*")}
+    expected = {f"crypt/{path.name}": path.read_bytes() for path in (tmp_path / "crypt").glob("floor-*")}
+    assert {name: files.read(name) for name in files.namelist()} == expected
 
 
 def test_a_link_holds_the_recipe_and_its_text_stays_text(context, site):
@@ -246,18 +256,29 @@ def test_work_that_a_closed_tab_left_is_offered(context, site, viewer):
     expect(other.page.locator("#offer")).to_be_hidden()
 
 
-@pytest.mark.parametrize("step", ['op = "thermal"\npasses = 10000', 'op = "dungeon"\nwidth = 500\nheight = 500\nfloors = 1000'], ids=["gpu", "cpu"])
+@pytest.mark.parametrize(
+    "step",
+    ['op = "thermal"\npasses = 10000', 'op = "dungeon"\nwidth = 500\nheight = 500\nfloors = 1000'],
+    ids=["gpu", "cpu"],
+)
 def test_a_long_step_shows_progress_and_is_cancelled(context, site, step):
     viewer = Viewer(context, site + link(f"size = 1024\n[[step]]\n{step}"))
     viewer.recipe("[[step]]")
-    bar = (52, 86, 130)
-    until(lambda: bar in {colour for _, colour in Image.open(io.BytesIO(viewer.page.screenshot(clip=PROGRESS))).convert("RGB").getcolors(1 << 20)})
+    bar_colour = (52, 86, 130)
+
+    def shows_bar():
+        picture = Image.open(io.BytesIO(viewer.page.screenshot(clip=PROGRESS))).convert("RGB")
+        return any(colour == bar_colour for _, colour in picture.getcolors(1 << 20))
+
+    until(shows_bar)
     viewer.press("Escape")
     viewer.said("Cancelled")
 
 
 def test_a_grid_past_the_limits_gives_a_message_and_keeps_the_recipe(context, site):
-    context.add_init_script("if (isSecureContext) Object.defineProperty(GPUSupportedLimits.prototype, 'maxBufferSize', { get: () => 1 << 28 })")
+    context.add_init_script("""if (isSecureContext) {
+        Object.defineProperty(GPUSupportedLimits.prototype, "maxBufferSize", { get: () => 1 << 28 });
+    }""")
     viewer = Viewer(context, site + link(HILLS.replace("65", "9000")))
     for _ in range(2):
         viewer.said("the limit of")

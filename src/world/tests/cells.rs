@@ -1,8 +1,14 @@
-//! Random cells and automata, against plain loops.
+//! Random cells and cellular automata on every backend.
+//!
+//! The oracles are a plain loop that counts each cell's neighbours, and patterns whose futures are known,
+//! such as the glider. The sizes are chosen to fall awkwardly across the 32-cell words in which cells are
+//! packed.
 
 use super::*;
 use crate::automata::{Edges, LifeLike};
 
+/// The next generation of `cells`. `next` says whether a cell lives, given whether it is alive and its count
+/// of live neighbours.
 fn plain_life(cells: &Cells, next: impl Fn(bool, u32) -> bool, edges: Edges) -> Cells {
     let (width, height) = (cells.size().width as i32, cells.size().height as i32);
     let alive = |x: i32, y: i32| match edges {
@@ -19,7 +25,9 @@ fn plain_life(cells: &Cells, next: impl Fn(bool, u32) -> bool, edges: Edges) -> 
     result
 }
 
-/// Checks `step steps=N` from a soup, for each N in turn, on every backend.
+/// Starts from a soup of random cells, and runs `step` for each of `counts` generations in turn. After each,
+/// every backend must agree with [`plain_life`] under the rule `next`. The edges are those that `step` ends
+/// by naming, and otherwise wrap.
 fn check_automaton(
     backends: &[(&str, Backend)],
     size: [i64; 2],
@@ -32,7 +40,9 @@ fn check_automaton(
         backends.iter().map(|(name, b)| (name, world(b, size, &["cells density=0.4"]))).collect();
     let mut expected = worlds[0].1.cells().unwrap().into_owned();
     for count in counts {
-        expected = (0..*count).fold(expected, |cells, _| plain_life(&cells, &next, edges));
+        for _ in 0..*count {
+            expected = plain_life(&expected, &next, edges);
+        }
         let population = points(expected.size()).filter(|&(x, y)| expected.get(x, y)).count() as u64;
         for (name, world) in &mut worlds {
             apply(world, &format!("{step} steps={count}"));
@@ -42,6 +52,7 @@ fn check_automaton(
     }
 }
 
+/// The rule that is written as in `B3/S23`, in the form that [`plain_life`] takes.
 fn by_digits(rule: &str) -> impl Fn(bool, u32) -> bool {
     let (birth, survival) = rule.split_once('/').unwrap();
     move |alive, count| (if alive { survival } else { birth }).contains(&count.to_string())
@@ -60,7 +71,8 @@ fn life_equals_a_plain_loop_on_awkward_sizes() {
     }
 }
 
-/// A rule that never settles, so that a wrong halo cell always shows.
+/// The halo is the border of cells that a kernel reads around those that it writes. This rule never settles,
+/// so a wrong cell in the halo always shows.
 #[test]
 fn a_torus_may_be_narrower_than_the_halo() {
     let backends = backends();
@@ -98,10 +110,13 @@ fn islands_follow_both_limits() {
     }
 }
 
+/// A grid that is dead except for each `O` in `rows`, which start at `left` and `top` and wrap round the edges.
 fn pattern(size: Size, [left, top]: [u32; 2], rows: &[&str]) -> Cells {
     let mut cells = Cells::dead(size).unwrap();
     for (y, row) in (top..).zip(rows) {
-        (left..).zip(row.chars()).for_each(|(x, at)| cells.set(x % size.width, y % size.height, at == 'O'));
+        for (x, sign) in (left..).zip(row.chars()) {
+            cells.set(x % size.width, y % size.height, sign == 'O');
+        }
     }
     cells
 }
@@ -114,6 +129,7 @@ fn a_glider_crosses_words_workgroups_bands_and_the_torus() {
         world.set_cells(&pattern(world.size(), [0, 0], &glider)).unwrap();
         for lap in 1..=4 {
             apply(&mut world, "life steps=1728");
+            // A glider moves one cell diagonally in four generations.
             let expected = pattern(world.size(), [432 * lap; 2], &glider);
             assert!(*world.cells().unwrap() == expected, "{name}, lap {lap}");
         }
@@ -132,7 +148,8 @@ fn the_r_pentomino_has_116_cells_at_generation_1103() {
 
 #[test]
 fn a_cell_lives_if_its_number_is_below_the_density() {
-    let key = Key::new(11, "cells", 0);
+    let key = Key::new(SEED, "cells", 0);
+    // A cell's number has 24 bits. Each is the inverse of that cell's bit in one hash of its 32-cell word.
     let number =
         |x: u32, y| (0..24).map(|digit| (!key.hash(x / 32, y, digit) >> (x % 32) & 1) << digit).sum::<u32>();
     for (name, backend) in backends() {
@@ -140,14 +157,17 @@ fn a_cell_lives_if_its_number_is_below_the_density() {
             let mut world = world(&backend, [331, 301], &[&format!("cells density={density}")]);
             let mut expected = Cells::dead(world.size()).unwrap();
             let limit = (density * f64::from(1 << 24)).round() as u32;
-            points(world.size()).for_each(|(x, y)| expected.set(x, y, number(x, y) < limit));
+            for (x, y) in points(world.size()) {
+                expected.set(x, y, number(x, y) < limit);
+            }
             assert!(*world.cells().unwrap() == expected, "{name}, {density}");
             assert!((world.population().unwrap() as f64 / (331.0 * 301.0) - density).abs() < 0.005, "{name}");
         }
     }
 }
 
-/// Each of its cells gives birth all round, so it fills a square that grows as fast as anything can.
+/// A rule under which each live cell gives birth all round, so that one cell fills a square as fast as
+/// anything can grow.
 const EXPLODING: &str = "life rule=B12345678/S012345678";
 
 #[test]
@@ -167,10 +187,9 @@ fn at_the_limit_of_its_tiles_a_plane_stops_whole_and_a_grid_goes_on() {
         let mut grid = start(backend, "dead");
         assert!(grid.state.automata().board().is_some());
         apply(&mut grid, &format!("{EXPLODING} steps=400"));
-        assert_eq!(
-            (grid.population().unwrap(), grid.state.automata().board().is_some()),
-            (801 * 801, backend.gpu().is_none())
-        );
+        assert_eq!(grid.population().unwrap(), 801 * 801);
+        // The small GPU runs out of tiles, and moves the cells to the plain grid.
+        assert_eq!(grid.state.automata().board().is_some(), backend.gpu().is_none());
     }
 }
 

@@ -1,4 +1,5 @@
-//! Saving and loading with a storage that is not the disk.
+//! Saving and loading in memory, as a browser does. What is read back must equal what was saved, and the disk
+//! must stay empty.
 
 use std::io::Write;
 
@@ -18,6 +19,7 @@ fn files_are_written_and_read_with_no_disk() {
     let mut loaded = World::run(&Recipe::read(&options.files, &path).unwrap(), &Backend::Cpu).unwrap();
     assert!(loaded.cells().unwrap() == saved.cells().unwrap());
     assert!(loaded.heights().unwrap() == saved.heights().unwrap());
+
     let memory = Memory::default();
     memory.insert("maps/a.rle", b"x = 3, y = 2\n3o!".to_vec());
     let recipe = "[[step]]\nop = 'pattern'\nfile = './maps/a.rle'".parse::<Recipe>().unwrap();

@@ -1,4 +1,7 @@
-//! The kernels on heights, against plain loops and their twins.
+//! The kernels on heights, on every backend.
+//!
+//! Smoothing, faults and random heights are compared with plain loops, to the last bit. The others are
+//! compared with their CPU twins. Heights here are raw fixed-point numbers, in which 65,536 is a height of 1.
 
 use super::*;
 use crate::art::land::ResampleWater;
@@ -8,14 +11,19 @@ use crate::compute::Resample;
 use crate::ops::height::fault::{Fault, FaultLine};
 use crate::ops::{HEIGHT, WATER};
 
+/// The sizes of grid that the tests try: the smallest, narrow ones, and ones that end part of the way through
+/// a workgroup.
 const HEIGHT_SIZES: [[i64; 2]; 7] = [[2, 2], [3, 9], [7, 2], [8, 70], [33, 130], [131, 67], [261, 113]];
 
+/// Checks a world's raw heights, and the range that it reports for them. `what` names the case in a message.
 fn check_heights(world: &mut World, expected: &[i32], what: &str) {
     assert!(world.heights().unwrap().raw() == expected, "{what}, {}", world.size());
     let range = [expected.iter().min(), expected.iter().max()].map(|raw| f64::from(*raw.unwrap()) / 65536.0);
     assert_eq!(world.height_range().unwrap(), range, "{what}, {}", world.size());
 }
 
+/// One pass of smoothing: the rounded mean of each point and those of its four neighbours that are on the
+/// grid.
 fn plain_smooth(heights: &[i32], size: Size) -> Vec<i32> {
     let at = |x: i64, y: i64| {
         let inside = x >= 0 && y >= 0 && x < size.width.into() && y < size.height.into();
@@ -23,9 +31,9 @@ fn plain_smooth(heights: &[i32], size: Size) -> Vec<i32> {
     };
     let mean = |(x, y): (u32, u32)| {
         let around = [(0, 0), (-1, 0), (1, 0), (0, -1), (0, 1)];
-        let found: Vec<_> =
+        let values: Vec<_> =
             around.iter().filter_map(|(dx, dy)| at(i64::from(x) + dx, i64::from(y) + dy)).collect();
-        (found.iter().sum::<f64>() / found.len() as f64 + 0.5).floor() as i32
+        (values.iter().sum::<f64>() / values.len() as f64 + 0.5).floor() as i32
     };
     points(size).map(mean).collect()
 }
@@ -35,13 +43,17 @@ fn smoothing_is_the_exact_rounded_mean() {
     let starts =
         ["random min=-9", "random min=-32768 max=32767.9999", "random min=32767.999 max=32767.99999"];
     for (name, backend) in backends() {
-        let wide = (name != "banded").then_some([730, 21]);
-        let sizes = HEIGHT_SIZES.into_iter().chain(wide);
-        for (size, start) in sizes.flat_map(|size| starts.map(|start| (size, start))) {
+        let mut sizes = HEIGHT_SIZES.to_vec();
+        if name != "banded" {
+            sizes.push([730, 21]);
+        }
+        for (size, start) in sizes.into_iter().flat_map(|size| starts.map(|start| (size, start))) {
             let mut world = world(&backend, size, &[start]);
             let mut expected = world.heights().unwrap().raw().to_vec();
             for passes in [1, 2, 3, 8, 19] {
-                expected = (0..passes).fold(expected, |heights, _| plain_smooth(&heights, world.size()));
+                for _ in 0..passes {
+                    expected = plain_smooth(&expected, world.size());
+                }
                 apply(&mut world, &format!("smooth passes={passes}"));
                 check_heights(&mut world, &expected, &format!("{name}, {start}, {passes} passes"));
             }
@@ -51,6 +63,7 @@ fn smoothing_is_the_exact_rounded_mean() {
 
 #[test]
 fn faults_equal_testing_every_line_at_every_point() {
+    // Each case is a count of faults, and the lifts of the first and the last.
     let cases =
         [(1, 1.0, 1.0), (150, 2.0, -0.25), (70, 30_000.0, -32_768.0), (3, 9000.0, 9000.0), (4200, 0.5, 0.1)];
     for (name, backend) in backends() {
@@ -60,7 +73,8 @@ fn faults_equal_testing_every_line_at_every_point() {
                 continue;
             }
             let mut world = world(&backend, size, &["random min=-20000 max=20000"]);
-            let lines = Fault { count, initial, r#final: last }.lines(Key::new(11, "fault", 0), world.size());
+            let lines =
+                Fault { count, initial, r#final: last }.lines(Key::new(SEED, "fault", 0), world.size());
             let lift = |(x, y): (u32, u32)| -> i64 {
                 let raised =
                     |line: &FaultLine| line.origin + line.per_row * y as i32 > line.per_column * x as i32;
@@ -82,7 +96,8 @@ fn faults_equal_testing_every_line_at_every_point() {
     }
 }
 
-/// The longest rows strain the kernels' float guess at each crossing.
+/// The kernels guess in floating point where a fault crosses each row, and the longest rows strain that guess
+/// most.
 #[test]
 fn faults_agree_on_the_longest_sides() {
     let [(_, cpu), (_, gpu), _] = backends();
@@ -110,7 +125,7 @@ fn random_heights_scale_the_hash_into_the_range() {
                 let mut world = world(&backend, size, &[&format!("random min={min} max={max}")]);
                 let [low, high] = [min, max].map(|height| i128::from(Fixed::new(height).0));
                 let height = |(x, y)| {
-                    low + (((high - low + 1) * i128::from(Key::new(11, "random", 0).hash(x, y, 0))) >> 32)
+                    low + (((high - low + 1) * i128::from(Key::new(SEED, "random", 0).hash(x, y, 0))) >> 32)
                 };
                 let expected: Vec<_> = points(world.size()).map(|at| height(at) as i32).collect();
                 check_heights(&mut world, &expected, name);
@@ -123,7 +138,9 @@ fn random_heights_scale_the_hash_into_the_range() {
 fn random_heights_are_uniform() {
     let mut counts = [0; 9];
     let mut world = world(&Backend::Cpu, [300, 300], &["random"]);
-    world.heights().unwrap().raw().iter().for_each(|raw| counts[(*raw >> 16) as usize % 9] += 1);
+    for raw in world.heights().unwrap().raw() {
+        counts[(*raw >> 16) as usize % 9] += 1;
+    }
     assert!(counts.iter().all(|count| (9600..10_400).contains(count)), "{counts:?}");
 }
 
@@ -157,7 +174,8 @@ fn reset_clears_both_grids_and_leaves_the_dungeon() {
     }
 }
 
-/// Every kind of map of the heights, resampled.
+/// Every kind of map that is made from heights, such as the normal map, for a world's heights resampled to 50
+/// by 97.
 fn maps(World { executor, state, .. }: &mut World) -> Vec<Grid> {
     let size = Size { width: 50, height: 97 };
     let heights = block_on(executor.make(&Resample, &[&state.fields()[HEIGHT]], size)).unwrap();
@@ -175,13 +193,13 @@ fn landscapes_equal_their_twins_over_several_levels_and_in_bands() {
         "rivers base=20 mouths=3",
         "scatter",
     ];
-    let [twin, found] = [Backend::Cpu, Backend::Gpu(banded(96 << 10))].map(|backend| {
+    let [twin, in_bands] = [Backend::Cpu, Backend::Gpu(banded(96 << 10))].map(|backend| {
         let mut world = world(&backend, [391, 170], &steps);
         assert!(world.state.terrain().lines().len() > 3);
         let heights = world.heights().unwrap().digest();
         (heights, ["water", "wear", "deposit", "flow"].map(|name| world.field(name).unwrap().digest()))
     });
-    assert_eq!(found, twin);
+    assert_eq!(in_bands, twin);
 }
 
 #[test]

@@ -1,4 +1,11 @@
-//! The real WGSL and the CPU twins: what their tests share, and cancelling, failing and forking on each.
+//! Tests of whole steps on every backend, which need the crate's private parts.
+//!
+//! A kernel is written twice: in WGSL, and as a *twin* in Rust for the CPU. `cells` and `heights` compare
+//! both with plain loops that are written here, or with each other. They also run on a GPU that is *banded*:
+//! its limits are so low that a small grid is cut into many bands of rows, as a very large grid is on a real
+//! card.
+//!
+//! This file has what those tests share, and the tests of cancelling, failing and forking.
 
 mod cells;
 mod files;
@@ -13,11 +20,16 @@ use crate::compute::Kernel;
 use crate::compute::gpu::{Gpu, Shape, device};
 use crate::ops::cells::life::Advance;
 
+/// The seed of every recipe that [`world`] runs.
+const SEED: u64 = 11;
+
+/// The default adapter, opened with its limits edited by `lower`.
 pub fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     block_on(Gpu::open(&device::instance(), None, lower)).unwrap()
 }
 
-/// The adapter with a card's tuning, and limits so low that small grids run in many bands.
+/// The default adapter with the tuning of a discrete card, and limits so low that small grids run in many
+/// bands. A shader can bind at most `binding_bytes` of a buffer.
 pub fn banded(binding_bytes: u64) -> Gpu {
     let mut gpu = limited(|limits| {
         limits.max_storage_buffer_binding_size = binding_bytes;
@@ -27,24 +39,30 @@ pub fn banded(binding_bytes: u64) -> Gpu {
     gpu
 }
 
-/// With no adapter this fails.
+/// The CPU, the GPU and a banded GPU, each with its name for messages. It fails if there is no adapter.
 fn backends() -> [(&'static str, Backend); 3] {
     let mut banded = banded(8 << 10);
     banded.tuning.choose::<Advance>(Shape { strip_rows: 7, ..Advance::STRIPS.hardware });
     [("cpu", Backend::Cpu), ("gpu", Backend::Gpu(Gpu::new().unwrap())), ("banded", Backend::Gpu(banded))]
 }
 
+/// Runs steps, each written as on the command line, on a grid of this size.
 fn world(backend: &Backend, [width, height]: [i64; 2], steps: &[&str]) -> World {
     let mut recipe = Recipe::default();
-    (recipe.size, recipe.seed) = (Some(Size::new(width, height).unwrap()), 11);
-    steps.iter().for_each(|step| recipe.push(step.parse().unwrap()).unwrap());
+    recipe.size = Some(Size::new(width, height).unwrap());
+    recipe.seed = SEED;
+    for step in steps {
+        recipe.push(step.parse().unwrap()).unwrap();
+    }
     World::run(&recipe, backend).unwrap()
 }
 
+/// Runs one more step, written as on the command line.
 fn apply(world: &mut World, step: &str) {
     world.apply(&step.parse().unwrap()).unwrap();
 }
 
+/// The column and row of each point of a grid, row by row.
 fn points(size: Size) -> impl Iterator<Item = (u32, u32)> {
     (0..size.height).flat_map(move |y| (0..size.width).map(move |x| (x, y)))
 }
@@ -86,17 +104,21 @@ fn a_fork_shares_its_fields_and_stays_as_it_was() {
     let start = ["random min=32000 max=32767", "cells heights=keep"];
     let steps =
         ["terrace step=12000", "smooth passes=9", "fault mask=cells", "erode", "life steps=40", "reset"];
-    let seen = |world: &mut World| {
+    let contents = |world: &mut World| {
         (world.heights().unwrap().digest(), world.cells().unwrap().digest(), world.warnings().unwrap())
     };
     let versions = |world: &World| Vec::from_iter(world.state.fields().values().map(Field::version));
     for ((name, backend), step) in backends().iter().flat_map(|backend| steps.map(|step| (backend, step))) {
-        let [mut original, mut alone] = [(); 2].map(|()| world(backend, [67, 35], &start));
+        let mut original = world(backend, [67, 35], &start);
+        // This world is never forked, so it shows what the other two should hold.
+        let mut alone = world(backend, [67, 35], &start);
         let mut fork = original.fork(&Monitor::default());
         assert_eq!(versions(&fork), versions(&original), "{name}");
-        let before = seen(&mut alone);
-        [&mut original, &mut alone].into_iter().for_each(|world| apply(world, step));
+        let before = contents(&mut alone);
+        apply(&mut original, step);
+        apply(&mut alone, step);
         assert_ne!(versions(&fork), versions(&original), "{name}, {step}");
-        assert_eq!((seen(&mut fork), seen(&mut original)), (before, seen(&mut alone)), "{name}, {step}");
+        assert_eq!(contents(&mut fork), before, "{name}, {step}");
+        assert_eq!(contents(&mut original), contents(&mut alone), "{name}, {step}");
     }
 }

@@ -1,7 +1,10 @@
-//! Each engine's importer, as arithmetic on our files and the numbers in `import.json`.
+//! Models of each game engine's terrain importer, as arithmetic on our files and the numbers in
+//! `import.json`.
 //!
-//! The engines cannot run here, so the file for each one builds the ground as its importer does. This file checks that
-//! ground against the world that was exported, and that the objects and lines stand on it.
+//! The engines cannot run in a test, so the file for each one builds the ground as its importer does. This
+//! file checks that ground against the world that was exported, and that the objects and lines stand on it.
+//! Here "ours" is a value in the world's own axes and unit, and "theirs" is the same value as it is written
+//! for the engine. A *code* is one of the 65,536 values of a 16-bit heightmap.
 
 mod terrain3d;
 mod unity;
@@ -12,8 +15,10 @@ use serde_json::Value;
 
 use crate::support::{Folder, flattened, imported, options};
 
+/// The distance between the exported world's points, in the unit of its heights.
 const CELL_SIZE: f64 = 10.0;
-/// Rough ground, so that a wrong diagonal or half a cell's shift moves an object by far more than the tolerance.
+/// The steps of the exported world. Its ground is rough, so that a wrong diagonal or a shift of half a cell
+/// moves an object by far more than the tolerance.
 const STEPS: [&str; 6] =
     ["random min=0 max=6", "noise height=160", "lakes", "rivers", "road", "scatter name=pine spacing=25"];
 
@@ -21,6 +26,7 @@ const STEPS: [&str; 6] =
 struct Patch {
     /// The position of the first point.
     corner: DVec2,
+    /// The distance from one point to the next along each axis.
     step: DVec2,
     /// The heights, in rows along the first axis. A hole is NaN.
     rows: Vec<Vec<f64>>,
@@ -49,6 +55,7 @@ impl Patch {
 
 /// The ground that an importer builds.
 struct Landscape {
+    /// The whole heightmap, or each of its tiles.
     patches: Vec<Patch>,
     /// The horizontal positions of the north-west and south-east corners.
     corners: [DVec2; 2],
@@ -67,12 +74,13 @@ impl Landscape {
         height.unwrap_or_else(|| panic!("there is no ground at {place}")) / self.unit
     }
 
-    /// A position's share of the way east and south across the ground, and its height above it in our heights.
+    /// Where one of the engine's positions is: its fractions of the way east and south across the ground, and
+    /// its height above the ground in our heights.
     fn locate(&self, position: &Value) -> (DVec2, f64) {
         let position = (self.height_last)(DVec3::from_slice(&flattened(position)));
         let [north_west, south_east] = self.corners;
-        let share = (position.truncate() - north_west) / (south_east - north_west);
-        (share, position.z / self.unit - self.height_at(position.truncate()))
+        let fractions = (position.truncate() - north_west) / (south_east - north_west);
+        (fractions, position.z / self.unit - self.height_at(position.truncate()))
     }
 }
 
@@ -81,12 +89,14 @@ struct Exported {
     folder: Folder,
     /// The engine's `import.json`.
     facts: Value,
+    /// The world's columns and rows of points.
     size: [usize; 2],
     /// The options of the export, for a failure's message.
     arguments: String,
 }
 
 impl Exported {
+    /// Exports a world of this size for an `engine`, with further `arguments` to the command.
     fn new(engine: &str, size @ [width, height]: [usize; 2], arguments: &str) -> Self {
         let folder = Folder::new();
         let run =
@@ -97,11 +107,12 @@ impl Exported {
         Self { folder, facts, size, arguments: format!("{width}x{height} {arguments}") }
     }
 
+    /// A number in the engine's `import.json`.
     fn number(&self, key: &str) -> f64 {
         self.facts[key].as_f64().unwrap_or_else(|| panic!("import.json has no {key}"))
     }
 
-    /// The entries of our list and of the engine's, in pairs.
+    /// Each entry of our `objects` or `lines`, with the same entry as it is written for the engine.
     fn pairs(&self, list: &str) -> Vec<(Value, Value)> {
         let [ours, theirs] = [".", "e"].map(|inner| {
             self.folder.read_json(&format!("{inner}/{list}.json"))[list].as_array().unwrap().clone()
@@ -110,6 +121,7 @@ impl Exported {
         ours.into_iter().zip(theirs).collect()
     }
 
+    /// The distances from the world's west edge to its east, and from its north edge to its south.
     fn extent(&self) -> DVec2 {
         DVec2::from(self.size.map(|side| (side - 1) as f64 * CELL_SIZE))
     }
@@ -118,15 +130,8 @@ impl Exported {
     fn assert_lands_on(&self, landscape: &Landscape) {
         self.assert_corners(landscape);
         let case = &self.arguments;
-        // Gives the engine's height above its ground, having checked that the two positions are the same place.
-        let clearance = |ours: &Value, theirs: &Value| {
-            let (share, clearance) = landscape.locate(theirs);
-            let expected = DVec2::from_slice(&flattened(ours)) / self.extent();
-            assert!(share.abs_diff_eq(expected, 1e-5), "{case}: {ours} became {theirs}");
-            clearance
-        };
         for (ours, theirs) in self.pairs("objects") {
-            let clearance = clearance(&ours["position"], &theirs["position"]);
+            let clearance = self.clearance(landscape, &ours["position"], &theirs["position"]);
             assert!(
                 clearance.abs() <= landscape.tolerance,
                 "{case}: {theirs} is {clearance} above the ground"
@@ -135,29 +140,46 @@ impl Exported {
         let lines = self.pairs("lines");
         assert!(["river", "road"].iter().all(|kind| lines.iter().any(|(ours, _)| ours["kind"] == *kind)));
         for (ours, theirs) in lines {
-            let bridges = theirs.get("bridges").map(flattened).unwrap_or_default();
-            let points = theirs["points"].as_array().unwrap();
-            for (index, point) in points.iter().enumerate() {
-                let clearance = clearance(&ours["points"][index], point);
-                let is_deck =
-                    bridges.chunks(2).any(|ends| ends[0] < index as f64 && (index as f64) < ends[1]);
-                let message =
-                    format!("{case}: a {} is {clearance} above the ground at {point}", theirs["kind"]);
-                if theirs["kind"] == "river" {
-                    assert!(clearance >= -landscape.tolerance, "{message}");
-                } else if bridges.contains(&(index as f64)) && [0, points.len() - 1].contains(&index) {
-                    let height =
-                        (landscape.height_last)(DVec3::from_slice(&flattened(point))).z / landscape.unit;
-                    let deck = flattened(&ours["points"][index])[2];
-                    assert!((height - deck).abs() < 0.01, "{case}: a deck at {deck} ends at {height}");
-                } else if !is_deck {
-                    assert!(clearance.abs() <= landscape.tolerance, "{message}");
-                }
+            self.assert_line(landscape, &ours, &theirs);
+        }
+    }
+
+    /// Checks that two positions are the same place, and returns how far the engine's is above its ground.
+    fn clearance(&self, landscape: &Landscape, ours: &Value, theirs: &Value) -> f64 {
+        let (fractions, clearance) = landscape.locate(theirs);
+        let expected = DVec2::from_slice(&flattened(ours)) / self.extent();
+        assert!(fractions.abs_diff_eq(expected, 1e-5), "{}: {ours} became {theirs}", self.arguments);
+        clearance
+    }
+
+    /// Checks that a river is nowhere under the ground, or that a road is on the ground except where it is a bridge.
+    fn assert_line(&self, landscape: &Landscape, ours: &Value, theirs: &Value) {
+        let case = &self.arguments;
+        // These are the indices of the first and the last point of each bridge.
+        let bridge_ends = theirs.get("bridges").map(flattened).unwrap_or_default();
+        let points = theirs["points"].as_array().unwrap();
+        for (index, point) in points.iter().enumerate() {
+            let clearance = self.clearance(landscape, &ours["points"][index], point);
+            let is_end_of_line = index == 0 || index == points.len() - 1;
+            let is_end_of_bridge = bridge_ends.contains(&(index as f64));
+            let is_on_bridge =
+                bridge_ends.chunks(2).any(|ends| ends[0] < index as f64 && (index as f64) < ends[1]);
+            let message = format!("{case}: a {} is {clearance} above the ground at {point}", theirs["kind"]);
+            if theirs["kind"] == "river" {
+                assert!(clearance >= -landscape.tolerance, "{message}");
+            } else if is_end_of_bridge && is_end_of_line {
+                // A road that ends on a bridge keeps the height of its deck.
+                let height = (landscape.height_last)(DVec3::from_slice(&flattened(point))).z / landscape.unit;
+                let deck = flattened(&ours["points"][index])[2];
+                assert!((height - deck).abs() < 0.01, "{case}: a deck at {deck} ends at {height}");
+            } else if !is_on_bridge {
+                assert!(clearance.abs() <= landscape.tolerance, "{message}");
             }
         }
     }
 
-    /// Resampling keeps the four corners, so they are known points of any export.
+    /// Checks the landscape's extent and the heights of its four corners. Resampling keeps the corners, so
+    /// they are known points of any export.
     fn assert_corners(&self, landscape: &Landscape) {
         let case = &self.arguments;
         let [north_west, south_east] = landscape.corners;
@@ -170,12 +192,12 @@ impl Exported {
             let expected = heights[south * (height - 1) * width + east * (width - 1)];
             let expected = expected.clamp(self.number("min"), self.number("max"));
             let place = north_west + (south_east - north_west) * DVec2::new(east as f64, south as f64);
-            let found = landscape.height_at(place);
+            let actual = landscape.height_at(place);
             // A point is within half of a 16-bit code of its height, before the engine rounds it further.
             let half_a_code = (self.number("max") - self.number("min")) / 131_070.0;
             assert!(
-                (found - expected).abs() <= half_a_code + landscape.tolerance,
-                "{case}: {found} at {place}"
+                (actual - expected).abs() <= half_a_code + landscape.tolerance,
+                "{case}: {actual} at {place}"
             );
         }
     }

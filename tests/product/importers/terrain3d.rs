@@ -9,14 +9,27 @@ use serde_json::json;
 use super::{Exported, Landscape, Patch};
 use crate::support::{Folder, flattened, stderr};
 
+/// The value of a control word in a new region.
+const DEFAULT_CONTROL: u32 = 1;
+/// The bit of a control word that makes its point a hole, which is not drawn.
+const HOLE_BIT: u32 = 4;
+
 /// The rows of an EXR's red channel, for its whole data window, as Godot loads it.
 fn red_rows(folder: &Folder, name: &str) -> Vec<Vec<f32>> {
-    let layer = exr::prelude::read_first_flat_layer_from_file(folder.path(name)).unwrap().layer_data;
-    let red = layer.channel_data.list.iter().find(|channel| channel.name.eq("R")).unwrap();
-    let values = Vec::from_iter(red.sample_data.values_as_f32());
-    values.chunks(layer.size.width()).map(Vec::from).collect()
+    folder.exr_channels(name).remove("R").unwrap()
 }
 
+/// Checks that a colour map is the size of its heightmap, and that its alpha adds no roughness to the ground.
+fn check_colour_map(folder: &Folder, name: &str, size: [usize; 2]) {
+    let (info, pixels) = folder.png(name);
+    assert_eq!([info.width, info.height].map(|side| side as usize), size);
+    assert_eq!(info.color_type, png::ColorType::Rgba);
+    let added_roughness = |pixel: &[u8]| 2.0 * (f64::from(pixel[3]) / 255.0 - 0.5);
+    assert!(pixels.chunks(4).all(|pixel| added_roughness(pixel).abs() < 0.005));
+}
+
+/// Builds the ground as Terrain3D would, and checks that the export keeps to its limits. Terrain3D stores the
+/// ground in square *regions*, and has a *control word* of flags for each point.
 fn import(exported: &Exported) -> Landscape {
     let Exported { folder, facts, .. } = exported;
     let region = exported.number("region_size") as usize;
@@ -38,12 +51,8 @@ fn import(exported: &Exported) -> Landscape {
             assert!(start <= 8192 && start + side <= 16 * region, "{name} is out of reach");
         }
 
-        let (colour, pixels) =
-            folder.png(&format!("e/{}", name.replace("height", "colour").replace("exr", "png")));
-        assert_eq!([colour.width, colour.height].map(|side| side as usize), size);
-        assert_eq!(colour.color_type, png::ColorType::Rgba);
-        let added_roughness = |pixel: &[u8]| 2.0 * (f64::from(pixel[3]) / 255.0 - 0.5);
-        assert!(pixels.chunks(4).all(|pixel| added_roughness(pixel).abs() < 0.005));
+        let colour_name = name.replace("height", "colour").replace("exr", "png");
+        check_colour_map(folder, &format!("e/{colour_name}"), size);
 
         let control = facts.get("control_file_name").map(|whole| {
             let stem = whole.as_str().unwrap().trim_end_matches(".exr");
@@ -54,16 +63,15 @@ fn import(exported: &Exported) -> Landscape {
             let row = &mut rows[top + y];
             assert_eq!(row.len(), left, "{name} does not meet its neighbour");
             for (x, height) in heights.iter().enumerate() {
-                // A new region's control word is 1, and 4 is the bit of a hole.
-                let word = control.as_ref().map_or(1, |control| control[y][x].to_bits());
-                assert_eq!(word & !4, 1);
+                let word = control.as_ref().map_or(DEFAULT_CONTROL, |control| control[y][x].to_bits());
+                assert_eq!(word & !HOLE_BIT, DEFAULT_CONTROL);
                 let height = f64::from(*height) * scale + exported.number("height_offset");
-                row.push(if word & 4 == 0 { height } else { f64::NAN });
+                row.push(if word & HOLE_BIT == 0 { height } else { f64::NAN });
             }
         }
     }
 
-    // Whatever is no hole is drawn, so it must be exactly the ground.
+    // Every point that is not a hole is drawn, so those points must fill a rectangle.
     let drawn_in = |row: &Vec<f64>| row.iter().filter(|height| !height.is_nan()).count();
     let drawn = [drawn_in(&rows[0]), rows.iter().filter(|row| drawn_in(row) > 0).count()];
     assert_eq!(rows.iter().map(drawn_in).sum::<usize>(), drawn[0] * drawn[1]);

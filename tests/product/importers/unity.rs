@@ -6,6 +6,8 @@ use serde_json::json;
 use super::{Exported, Landscape, Patch};
 use crate::support::{Folder, flattened};
 
+/// Builds a terrain for each tile as Unity would, and checks that the export has settings that the dialog
+/// takes.
 fn import(exported: &Exported) -> Landscape {
     let facts = &exported.facts;
     assert_eq!(

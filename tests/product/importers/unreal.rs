@@ -6,6 +6,7 @@ use glam::DVec2;
 use super::{Exported, Landscape, Patch};
 use crate::support::Folder;
 
+/// The rows of a 16-bit grey PNG.
 fn codes(folder: &Folder, name: &str) -> Vec<Vec<u16>> {
     let (info, bytes) = folder.png(name);
     let row = |bytes: &[u8]| bytes.as_chunks().0.iter().map(|pair| u16::from_be_bytes(*pair)).collect();
@@ -25,16 +26,22 @@ fn joined_codes(folder: &Folder) -> Vec<Vec<u16>> {
         for x in (0..).take_while(|x| folder.path(&name(*x, y)).exists()) {
             let tile = codes(folder, &name(x, y));
             assert_eq!([tile[0].len(), tile.len()], [first[0].len(), first.len()]);
-            band.iter_mut().zip(tile).for_each(|(row, part)| row.extend(part));
+            for (row, part) in band.iter_mut().zip(tile) {
+                row.extend(part);
+            }
         }
         rows.extend(band);
     }
     rows
 }
 
+/// Builds the landscape as Unreal would, in centimetres, and checks that Unreal takes its size with no
+/// padding.
 fn import(exported: &Exported) -> Landscape {
     let codes = joined_codes(&exported.folder);
     let quads = [codes[0].len() - 1, codes.len() - 1];
+    // A quad is a cell. A landscape is up to 256 square components each way, and a component is one or two
+    // sections.
     let mut components = [7, 15, 31, 63, 127, 255].into_iter().flat_map(|section| [section, 2 * section]);
     assert!(
         components.any(|each| quads.iter().all(|side| side.is_multiple_of(each) && side / each <= 256)),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import peers
-from figures import Reading, Timing, cost_ratio, speed_up
+from figures import Reading, Timing, cost_ratio, milliseconds, speed_up
 from programs import BACKENDS, CORES, Context, run_options
 
 MOUNTAINS = "noise kind=ridged height=500"
@@ -69,6 +69,7 @@ def files(context: Context) -> Iterator[Reading]:
         return context.terrakiln.time_run(*noise, "-o", output, *options).minus(making)
 
     png = time_writing(f"{folder}/a.png")
+    yield milliseconds("writing a 4097² heightmap as a PNG", png)
     yield cost_ratio("time to write an EXR ÷ a PNG", time_writing(f"{folder}/a.exr"), png, at_most=1.5)
     uncompressed = time_writing(f"{folder}/a.exr", "--fast-exr")
     yield cost_ratio("time to write an EXR with `--fast-exr` ÷ a PNG", uncompressed, png, at_most=1.5)

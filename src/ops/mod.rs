@@ -11,6 +11,7 @@ mod effects;
 pub mod mask;
 pub mod mode;
 mod op;
+pub mod paint;
 pub mod playback;
 mod source;
 mod standing_water;

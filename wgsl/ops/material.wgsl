@@ -1,20 +1,25 @@
-// Puts a material's opacity in one byte of each word.
+// Writes a material's opacity, from 0 to 255, into one byte of each word. The other bytes belong to other materials.
+// Its twin is in `src/ops/paint.rs`.
 
 #import common/field
 #import common/points
 
+// The weights of the step's mask, from 0 to 1.
+#input 0 weights
+
 struct Opacity {
+    // The position of the byte's lowest bit.
     shift: u32,
-    // Whether it has no mask, and so no source.
-    is_whole: u32,
+    // It is 1 if the material covers everything, in which case the weights are not read.
+    is_opaque: u32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Opacity;
 
 fn new_value(at: vec2<u32>, others: i32) -> i32 {
     var weight = WHOLE;
-    if params.is_whole == 0u {
-        weight = u32(clamp(source_at(vec2<i32>(at)), 0, i32(WHOLE)));
+    if params.is_opaque == 0u {
+        weight = u32(clamp(weights_at(vec2<i32>(at)), 0, i32(WHOLE)));
     }
     return others | bitcast<i32>(((weight * 255u + WHOLE / 2u) >> 16u) << params.shift);
 }

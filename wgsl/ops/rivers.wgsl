@@ -1,4 +1,8 @@
-// Rivers' beds, water and levees, in three runs. A segment's data is the levels of its ends, and half its width.
+// Lays rivers into the grid, in three stages: their beds and banks, their water, and their levees. Its twin is
+// `src/ops/water/rivers/channel.rs`.
+//
+// A segment's data is the raw water levels at its start and at its end, and half its width in cells. A point is shaped by
+// the segment whose water's edge is nearest.
 
 #import common/field
 #import common/segment
@@ -7,9 +11,11 @@
 #import common/standing_water
 
 struct Channel {
+    // The sea level. Nothing at or under it changes.
     base: i32,
-    // The rise of a bank over a cell, and a bed's depth for each cell of its half width.
+    // The raw height by which a bank rises over one cell.
     bank: i32,
+    // A bed's raw depth for each cell of its half width.
     depth: i32,
     stage: u32,
 }
@@ -28,21 +34,22 @@ const BANK_REACH = 3;
 // A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain the lake.
 const SILL_DIVISOR = 64u;
 
-fn over(cells: i32, rise: i32) -> i32 {
+// The raw rise over a distance, given the rise over one cell.
+fn rise_over(cells: i32, rise: i32) -> i32 {
     return saturating(MULTIPLY, cells << (16u - FRACTION_BITS), rise).x;
 }
 
-// The source and the second field are the heights and the water so far. The third is the heights with the beds cut.
+// A point's new height or depth of water. The segments near it lie in the list from `first` to `end`.
 fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
-    // How far beyond the nearest water's edge it is, and whose that is.
+    // The point's distance beyond the nearest water's edge, which is negative in a river, and that segment's index.
     var beyond = HIGHEST;
     var chosen = first;
     for (var index = first; index < end; index += 2) {
         let segment = segment_at(index);
-        let found = nearest(segment, at).distance - segment.data.z;
-        let is_nearer = found < min(beyond, BANK_REACH * segment.data.z);
+        let beyond_this = nearest(segment, at).distance - segment.data.z;
+        let is_nearer = beyond_this < min(beyond, BANK_REACH * segment.data.z);
         chosen = select(chosen, index, is_nearer);
-        beyond = select(beyond, found, is_nearer);
+        beyond = select(beyond, beyond_this, is_nearer);
     }
     let ground = source_at(at);
     // A bed goes on through a shallow lake, whose surface stays. Nothing else changes a lake.
@@ -51,11 +58,12 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         return old;
     }
     let segment = segment_at(chosen);
-    let half = segment.data.z;
+    let half_width = segment.data.z;
+    // The fraction of the way along the segment. The shift leaves 15 bits of its length, so that the division fits 32 bits.
     let shift = 17u - min(countLeadingZeros(u32(segment.length)), 17u);
-    let share = (u32(nearest(segment, at).along >> shift) << 16u) / u32(max(segment.length >> shift, 1));
+    let fraction = (u32(nearest(segment, at).along >> shift) << 16u) / u32(max(segment.length >> shift, 1));
     let beside = highest_surface_beside(at);
-    let along_river = max(lerp(segment.data.x, segment.data.y, share), beside);
+    let along_river = max(lerp(segment.data.x, segment.data.y, fraction), beside);
     let level = select(along_river, saturating(ADD, ground, second_at(at)).x, in_lake);
     if params.stage == LEVEES {
         return max(ground, beside);
@@ -64,14 +72,15 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         return select(old, i32(min(above(level, third_at(at)), u32(HIGHEST))), beyond < 0);
     }
     if beyond < 0 {
-        let sunk = 2u * (WHOLE / 2u - min(ramp(beyond, -half, half), WHOLE / 2u));
-        // It shoals with the ground towards the coast, to meet the sea floor with no step.
-        let deepest = u32(over(half, params.depth));
+        // The bed's cross-section, from WHOLE on the centre line to 0 at the water's edge.
+        let profile = 2u * (WHOLE / 2u - min(ramp(beyond, -half_width, half_width), WHOLE / 2u));
+        // The bed grows shallower as the ground falls to the coast, so that it meets the sea floor with no step.
+        let deepest = u32(rise_over(half_width, params.depth));
         let depth = min(deepest, deepest / 32u + 3u * min(above(ground, params.base), deepest / 2u));
-        let bed = saturating(SUBTRACT, level, lerp(0, i32(depth), sunk)).x;
+        let bed = saturating(SUBTRACT, level, lerp(0, i32(depth), profile)).x;
         let sill = saturating(SUBTRACT, beside, i32(max(deepest / SILL_DIVISOR, 1u))).x;
         return min(ground, select(max(bed, sill), bed, in_lake));
     }
-    let banked = min(ground, saturating(ADD, level, over(beyond, params.bank)).x);
-    return lerp(banked, ground, ramp(beyond, half, BANK_REACH * half));
+    let banked = min(ground, saturating(ADD, level, rise_over(beyond, params.bank)).x);
+    return lerp(banked, ground, ramp(beyond, half_width, BANK_REACH * half_width));
 }

@@ -1,11 +1,25 @@
-//! Blue noise. The ground is cut into squares as wide as the spacing, and each holds at most one object.
+//! The op `scatter`, which spreads trees, rocks and the like at random, but never closer than a spacing. Such a spread is
+//! called blue noise, or Poisson-disc sampling. The kernel here is the twin of `wgsl/ops/scatter.wgsl`.
+//!
+//! # Method
+//!
+//! The ground is cut into *squares* as wide as the spacing, and each holds at most one object. In each of a few rounds, every
+//! empty square draws a random place within itself. It keeps the place unless that is too near an object in one of the eight
+//! squares around, or too near a neighbour's new place with a draw at least as high. So all squares can be decided at once.
+//!
+//! A square is one word. It is 0 while it is empty. Then it is [`TAKEN`], plus its object's offsets south and east in ten
+//! bits each.
+//!
+//! A mask only thins out the objects afterwards, so changing the mask moves none of them.
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
+use crate::base::{Cause, Error, Grid};
 use crate::compute::probe::{Reading, probe};
+use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 use crate::params::Colour;
 use crate::terrain::objects::{Model, Object, Species, Stand};
@@ -14,51 +28,72 @@ params! {
     /// Spreads objects evenly and at random, as densely as its mask. They stand on the finished ground, and never in
     /// water, under the sea level or on a road.
     pub struct Scatter {
-        /// what the objects are called in files
+        /// what the objects are called in output files
         name: Arc<str> = Arc::<str>::from("tree");
-        /// the least distance between two; 1% of the longer side if left out
+        /// the least distance between two objects, as a length; 1% of the longer side if left out
         spacing: Option<f64>, in 0.0001..=1e9;
-        /// the least and the greatest; if left out, 0.8 and 1.2
+        /// the range of the objects' random scale factors, as [least, greatest], or one factor for all; [0.8, 1.2] if left out
         scale: Option<Vec<f64>>, in 0.001..=1000.0;
-        /// what stands for them in pictures and meshes; if left out, what the name suggests
+        /// the 3D model that shows the objects in pictures and meshes; chosen by the name if left out
         model: Option<Model>;
-        /// that model's height at a scale of 1; if left out, it goes by the spacing
+        /// the model's height, as a length, at a scale of 1; in proportion to the spacing if left out
         size: Option<f64>, in 0.0001..=32_767.0;
-        /// with no size, the model is no larger than its kind is in life, in metres
+        /// if size is left out, keeps the model no taller than the real thing, taking lengths as metres
         life_size: bool = true;
-        /// of that model
+        /// the model's colour; its own if left out
         colour: Option<Colour>;
     }
 }
 
-const USUAL_SPACING: f64 = 0.01;
-/// In metres. At this spacing each model has the height that its kind has in life, such as 24 m for a pine.
+/// The spacing if the step gives none, as a fraction of the grid's longer side.
+const DEFAULT_SPACING: f64 = 0.01;
+/// The spacing, in metres, at which each model has the height that its kind has in life, such as 24 m for a pine.
 const LIFE_SIZE_SPACING: f64 = 10.0;
-const USUAL_SCALES: [f64; 2] = [0.8, 1.2];
-const LONGEST_NAME: usize = 64;
-/// With no mask, a little over half of them get an object.
-const MOST_SQUARES: f64 = (1 << 23) as f64;
-/// In each, every empty square draws a place.
+/// The least and the greatest scale factor, if the step gives none.
+const DEFAULT_SCALES: [f64; 2] = [0.8, 1.2];
+/// The most bytes in the objects' name.
+const MAX_NAME_LENGTH: usize = 64;
+/// The most squares in one step. With no mask, a little over half of them get an object.
+const MAX_SQUARES: f64 = (1 << 23) as f64;
+/// The number of rounds, in each of which every empty square draws a place.
 const ROUNDS: u32 = 8;
-/// A square's side, and the square of the least distance. That is a little more, to outlast rounding in a file.
-const SIDE: i32 = 1024;
-const LEAST_SQUARE: i32 = (SIDE + 2) * (SIDE + 2);
-const TAKEN: u32 = 1 << 20;
+/// The side of a square, in the units of an object's offset within it.
+const SIDE: i32 = wgsl_constant!("ops/scatter", SIDE) as i32;
+/// The least distance between two objects, in the units of [`SIDE`]. It is a little over one side, so that the spacing
+/// still holds once positions have been rounded in a file.
+const MIN_DISTANCE: i32 = wgsl_constant!("ops/scatter", MIN_DISTANCE) as i32;
+const MIN_DISTANCE_SQUARED: i32 = MIN_DISTANCE * MIN_DISTANCE;
+/// The bit that marks a square as holding an object. It is the first above the two offsets.
+const TAKEN: u32 = wgsl_constant!("ops/scatter", TAKEN) as u32;
+
+/// The objects before the mask has thinned them out.
+#[derive(Default)]
+struct Candidates {
+    objects: Vec<Object>,
+    /// For each object, the raw weight that the mask must exceed there for the object to stay.
+    thresholds: Vec<i32>,
+}
 
 impl Scatter {
+    /// The least distance between two objects, on a grid whose longer side has the length `extent`.
     fn spacing(&self, extent: f64) -> f64 {
-        self.spacing.unwrap_or(USUAL_SPACING * extent)
+        self.spacing.unwrap_or(DEFAULT_SPACING * extent)
     }
 
+    /// The least and the greatest scale factor.
     fn scales(&self) -> [f64; 2] {
-        self.scale.as_ref().map_or(USUAL_SCALES, |scales| [scales[0], scales[scales.len() - 1]])
+        match &self.scale {
+Some(scales) => [scales[0], scales[scales.len() - 1]],
+None => DEFAULT_SCALES,
+}
     }
 
+    /// What the objects look like, on a grid whose longer side has the length `extent`.
     fn species(&self, extent: f64) -> Species {
         let model = self.model.unwrap_or(Model::for_name(&self.name));
         let (height, colour) = model.usual();
-        // Sparse objects are not giants.
-        let mut spacing = self.spacing(extent).min(USUAL_SPACING * extent);
+        // The default size follows the spacing only so far, or sparse objects would be giants.
+        let mut spacing = self.spacing(extent).min(DEFAULT_SPACING * extent);
         if self.life_size {
             spacing = spacing.min(LIFE_SIZE_SPACING);
         }
@@ -71,18 +106,38 @@ impl Scatter {
         }
     }
 
+    /// The number of squares across and down, on ground whose sides have these lengths.
     fn squares(&self, lengths: DVec2) -> Result<Size> {
         let spacing = self.spacing(lengths.max_element());
         let counts = (lengths / spacing).ceil().max(DVec2::splat(2.0));
-        if counts.element_product() > MOST_SQUARES || counts.max_element() > Size::MAX_SIDE.into() {
+        if counts.element_product() > MAX_SQUARES || counts.max_element() > Size::MAX_SIDE.into() {
             let least =
-                (lengths.element_product() / MOST_SQUARES).sqrt().max(lengths.max_element() / 65_000.0);
-            refuse!(
-                "spacing = {spacing} is too close for this ground: it must be over about {:.4}",
-                1.01 * least
-            );
+                (lengths.element_product() / MAX_SQUARES).sqrt().max(lengths.max_element() / 65_000.0);
+            let message = format!("spacing = {spacing} is too close for this ground: it must be over about {:.4}", 1.01 * least);
+            return Err(Error::input(message).because(Cause::OverLimit).about_parameter("spacing"));
         }
         Size::new(counts.x as i64, counts.y as i64)
+    }
+
+    /// The objects in the finished squares, except those that lie beyond ground whose sides have these lengths.
+    fn candidates(&self, squares: &Grid, key: Key, lengths: DVec2) -> Candidates {
+        let spacing = self.spacing(lengths.max_element());
+        let [min_scale, max_scale] = self.scales();
+        let width = squares.size.width;
+        let mut candidates = Candidates::default();
+        for (index, word) in (0..).zip(&squares.words).filter(|(_, word)| **word != 0) {
+            let square = IVec2::new((index % width) as i32, (index / width) as i32);
+            let at = ((square * SIDE + offset(*word)).as_dvec2() / f64::from(SIDE) * spacing).as_vec2();
+            // Each draw is 16 random bits. Their numbers follow those of the rounds.
+            let draw = |number: u32| key.hash(square.x as u32, square.y as u32, ROUNDS + number) >> 16;
+            if at.as_dvec2().cmple(lengths).all() {
+                let scale = (min_scale + (max_scale - min_scale) * (f64::from(draw(0)) + 0.5) / 65_536.0) as f32;
+                let yaw = TAU * draw(1) as f32 / 65_536.0;
+                candidates.objects.push(Object { position: [at.x, at.y, 0.0], yaw, scale });
+                candidates.thresholds.push(draw(2) as i32);
+            }
+        }
+        candidates
     }
 }
 
@@ -96,24 +151,28 @@ impl Op for Scatter {
     }
 
     fn check(&self) -> Result<()> {
-        // A spreadsheet would take some other starts for a formula.
+        // A spreadsheet would take a name that starts with a sign such as `=` for a formula.
         if !self.name.starts_with(char::is_alphanumeric)
             || self.name.contains(char::is_control)
-            || self.name.len() > LONGEST_NAME
+            || self.name.len() > MAX_NAME_LENGTH
         {
             refuse!(
-                "`{}` cannot name objects: start with a letter or a digit, on one line of up to {LONGEST_NAME} bytes",
+                about "name":
+                "`{}` cannot name objects: start with a letter or a digit, on one line of up to {MAX_NAME_LENGTH} bytes",
                 self.name
             );
-        } else if self.scale.as_ref().is_some_and(|scales| !(1..=2).contains(&scales.len())) {
-            refuse!("scale must be one number, or the least and the greatest, as in [0.8, 1.2]");
         }
-        check_order(["the least scale", "the greatest"], self.scales())
+        if self.scale.as_ref().is_some_and(|scales| !(1..=2).contains(&scales.len())) {
+            refuse!(about "scale": "scale must be one number, or the least and the greatest, as in [0.8, 1.2]");
+        }
+        check_order(["the least scale", "the greatest"], self.scales()).map_err(|error| error.about_parameter("scale"))
     }
 
     fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
         let Planned { size, cell_size, .. } = *planned;
-        size.check_holds_heights().and(self.squares(size.spans() * cell_size)).map(drop)
+        size.check_holds_heights()?;
+self.squares(size.spans() * cell_size)?;
+Ok(())
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -123,33 +182,14 @@ impl Op for Scatter {
         let key = cx.step.key;
         let mut squares = cx.executor.zeros("scatter", counts, Format::WORD)?;
         for round in 0..ROUNDS {
-            let next = cx.executor.make(&Throw { key, round }, &[&squares], counts).await?;
+            let next = cx.executor.make(&PlaceObjects { key, round }, &[&squares], counts).await?;
             cx.executor.recycle(std::mem::replace(&mut squares, next));
         }
 
-        let spacing = self.spacing(lengths.max_element());
-        let [least, most] = self.scales();
-        let mut objects = Vec::new();
-        // The weight that each needs.
-        let mut needs = Vec::new();
-        for (index, word) in (0..).zip(&squares.read().await?.words).filter(|(_, word)| **word != 0) {
-            let square = IVec2::new((index % counts.width) as i32, (index / counts.width) as i32);
-            let at = ((square * SIDE + offset(*word)).as_dvec2() / f64::from(SIDE) * spacing).as_vec2();
-            let draw = |number: u32| key.hash(square.x as u32, square.y as u32, ROUNDS + number) >> 16;
-            if at.as_dvec2().cmple(lengths).all() {
-                let scale = (least + (most - least) * (f64::from(draw(0)) + 0.5) / 65_536.0) as f32;
-                objects.push(Object {
-                    position: [at.x, at.y, 0.0],
-                    yaw: TAU * draw(1) as f32 / 65_536.0,
-                    scale,
-                });
-                needs.push(draw(2) as i32);
-            }
-        }
-        if let Some(weights) = cx.weights {
-            let found =
-                probe(cx.executor, weights, &positions(&objects, cell_size), Reading::Between).await?;
-            let mut is_kept = found.into_iter().zip(needs).map(|(weight, need)| weight > need);
+        let Candidates { mut objects, thresholds } = self.candidates(&*squares.read().await?, key, lengths);
+        if let Some(mask) = cx.weights {
+            let weights = probe(cx.executor, mask, &positions(&objects, cell_size), Reading::Between).await?;
+            let mut is_kept = weights.into_iter().zip(thresholds).map(|(weight, threshold)| weight > threshold);
             objects.retain(|_| is_kept.next() == Some(true));
         }
         cx.state.terrain_mut().add_stand(Stand { species: self.species(lengths.max_element()), objects });
@@ -168,19 +208,23 @@ impl EditorHints for Scatter {
     }
 }
 
-/// In cells.
+/// The objects' positions on the ground, counted in grid cells.
 pub fn positions(objects: &[Object], cell_size: f64) -> Vec<DVec2> {
     objects.iter().map(|object| object.at().truncate().as_dvec2() / cell_size).collect()
 }
 
+/// The offset east and south within its square of the place that a square's word, or a random draw, holds.
 #[inline(always)]
 fn offset(word: u32) -> IVec2 {
     IVec2::new(word as i32, (word >> 10) as i32) & (SIDE - 1)
 }
 
-uniform! { struct Throw { key: Key, round: u32 } }
+uniform! {
+    /// The kernel for one round. Its input is the squares as the round before left them.
+    struct PlaceObjects { key: Key, round: u32 }
+}
 
-impl Kernel for Throw {
+impl Kernel for PlaceObjects {
     const SHADER: Shader = shader!("ops/scatter");
 
     fn footprint(&self) -> Footprint {
@@ -188,23 +232,24 @@ impl Kernel for Throw {
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        let [source, ..] = job.inputs;
+        let [squares, ..] = job.inputs;
         let draw = |at: IVec2| self.key.hash(at.x as u32, at.y as u32, self.round);
         job.points(|at, _| {
-            if source.at(at) != 0 {
-                return source.at(at) as u32;
+            if squares.at(at) != 0 {
+                return squares.at(at) as u32;
             }
             let drawn = draw(at);
-            let is_in_the_way = |way: i32| {
-                let step = IVec2::new(way % 3, way / 3) - 1;
+            // The block of 3 by 3 squares is numbered in rows, so number 4 is the square itself.
+            let is_in_the_way = |neighbour: i32| {
+                let step = IVec2::new(neighbour % 3, neighbour / 3) - 1;
                 let there = at + step;
-                if way == 4 || there != there.clamp(IVec2::ZERO, source.last()) {
+                if neighbour == 4 || there != there.clamp(IVec2::ZERO, squares.last()) {
                     return false;
                 }
-                let held = source.at(there) as u32;
-                let other = if held != 0 { held } else { draw(there) };
-                (held != 0 || other >= drawn)
-                    && (step * SIDE + offset(other) - offset(drawn)).length_squared() < LEAST_SQUARE
+                let placed = squares.at(there) as u32;
+                let other = if placed != 0 { placed } else { draw(there) };
+                (placed != 0 || other >= drawn)
+                    && (step * SIDE + offset(other) - offset(drawn)).length_squared() < MIN_DISTANCE_SQUARED
             };
             if (0..9).any(is_in_the_way) { 0 } else { (drawn % TAKEN) | TAKEN }
         })

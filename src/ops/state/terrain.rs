@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::compute::Field;
 use crate::import::heightmap::Georeference;
-use crate::ops::cover::material::Paint;
+use crate::ops::paint::Paint;
 use crate::terrain::line::Line;
 use crate::terrain::objects::Stand;
 

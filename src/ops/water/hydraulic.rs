@@ -1,23 +1,57 @@
-//! Erosion with sediment, coarse to fine. `wgsl/ops/hydraulic.wgsl` describes the method and a point's words.
+//! The op `hydraulic`: erosion by running water that carries sediment. Its shader is `wgsl/ops/hydraulic.wgsl`.
+//!
+//! # Method
+//!
+//! Water moves only one point in a pass, so long valleys would take thousands of passes on a large grid. The op
+//! therefore works from coarse to fine. A *level* is the ground at one resolution: the first has 129 points along its
+//! longer side, each of the next is twice as fine, and the last is the grid itself. Coarse levels get many passes and
+//! cut the large valleys. Fine levels get a few, and add gullies.
+//!
+//! 1. [`conditions`] packs the fields `hardness` and `rain` into one.
+//! 2. [`refine`] starts each level from the original ground, plus the change that the coarser level made to it.
+//! 3. [`wash`] is one pass. Each point's water runs downhill in any direction, and is shared between the two neighbours
+//!    that it runs between. A stream has a *grade*, the slope that its sediment would build, which is gentler for a
+//!    larger stream. It cuts where the ground is steep beside its grade, and drops its *load* of sediment where the
+//!    ground is gentler. In the same pass hollows silt up, and slopes that are steeper than the talus slide.
+//! 4. [`output`] turns the last level into the heights and the fields `wear`, `deposit` and `flow`.
+//!
+//! # Units
+//!
+//! All the arithmetic is in integers, so that every backend gives the same bytes. A *raw* height is the integer inside a
+//! [`Fixed`]. Each level has a *unit*: the usual raw drop between neighbouring points, which follows from the ground's
+//! relief. So the result does not depend on the scale of the heights. Slopes and loads are in 4,096ths of the unit,
+//! sediment on the ground is in 16,384ths, and a pass's change of height is in 65,536ths.
+//!
+//! # A level's words
+//!
+//! A point is four words. A row holds all its points' first words, then all their second words, and so on.
+//!
+//! | word | contents, from the highest bits to the lowest |
+//! |---|---|
+//! | height | the raw height |
+//! | stream | water, in 16ths of one point's usual rain (23 bits); heading, in 128ths of a turn clockwise from east (7) |
+//! | rock | hardness (8 bits); *grain*, a random byte that makes the rock uneven (8); the water's load (16) |
+//! | soil | the thickness of sediment (25 bits); rain, in 16ths of the usual (6) |
 
+mod conditions;
+mod output;
 mod refine;
-mod settle;
 mod wash;
-
-use glam::UVec2;
 
 use crate::compute::measure::Extremes;
 use crate::compute::{Executor, Field, Resample};
 use crate::ops::prelude::*;
 use crate::terrain::slope::rise;
-use refine::{Cover, Refine};
-use settle::{Output, Settle};
+use conditions::Conditions;
+use output::{Extract, Output};
+use refine::Refine;
 use wash::Wash;
 
 const SHADER: Shader = shader!("ops/hydraulic");
-const POINT: Format = Format::Words(4);
-/// The fields that it leaves.
-const LEFT: [(&str, Output); 3] =
+/// A level has four words for each point, which the module's documentation lists.
+const LEVEL_FORMAT: Format = Format::Words(4);
+/// The fields that the op writes besides the heights.
+const EXTRA_FIELDS: [(&str, Output); 3] =
     [("wear", Output::Wear), ("deposit", Output::Deposit), ("flow", Output::Flow)];
 
 params! {
@@ -26,81 +60,130 @@ params! {
     pub struct Hydraulic {
         /// how deep streams cut
         strength: f64 = 1.0, in 0.0..=8.0;
-        /// how much is laid down again
+        /// how much of what streams cut is laid down again
         sediment: f64 = 1.0, in 0.0..=4.0;
-        /// how strongly the small gullies are cut, beside the large valleys
+        /// how strongly small gullies are cut, compared with large valleys
         detail: f64 = 1.0, in 0.0..=2.0;
-        /// degrees beyond which slopes give way
+        /// the angle in degrees beyond which slopes slide
         talus: f64 = 48.0, in 1.0..=89.0;
-        /// a sea level, the recipe's if left out: streams end there, and nothing at or under it is lowered
+        /// the height of the sea, the recipe's if left out; streams end there, and nothing at or under it is lowered
         base: Option<f64>, in HEIGHTS;
-        /// a field from 0, which is soft, to 1, which is not worn at all
+        /// a field of the rock's hardness, from 0 (soft) to 1 (never worn)
         hardness: Option<FieldName>;
-        /// a field, where 1 is the usual rain and 4 the most
+        /// a field of rainfall, where 1 is the usual rain and 4 is the most
         rain: Option<FieldName>;
-        /// the thickness of level beds, hard and soft, which wear into cliffs and ledges
+        /// the thickness, in units of height, of level beds of hard and soft rock, which wear into cliffs and ledges
         strata: Option<f64>, in 0.01..=32_767.0;
-        /// only adds detail, as real elevation needs: no point moves by more than 2% of the relief
+        /// only adds detail, which suits real elevation data: no point moves by more than 2% of the relief
         keep_shape: bool = false;
     }
 }
 
-/// Every grid has the same first levels, so that a preview has the valleys of the export.
+/// The number of points along the first level's longer side. Every grid has the same first levels, so that a small
+/// preview has the same valleys as a large export.
 const COARSEST_SIDE: u32 = 129;
-/// A level is left out if the grid itself is less than this many times as fine.
-const LEAST_REFINEMENT: f64 = 1.25;
-/// Slopes are measured against that of ground which climbs the whole relief in this share of the longer side.
+/// A level is left out unless the grid itself is at least this many times as fine.
+const MIN_REFINEMENT: f64 = 1.25;
+/// The usual slope climbs the land's whole relief in this fraction of the longer side.
 const USUAL_RUN: f64 = 0.25;
-/// The most that `keep_shape` moves a point, as a share of the relief.
-const KEPT_WITHIN: f64 = 0.02;
+/// The least unit, in raw heights. Flat ground would otherwise have a unit of 0.
+const MIN_UNIT: f64 = 8.0;
+/// The greatest unit, in raw heights. A drop of 8 units, the steepest that is measured, then fits an `i32`.
+const MAX_UNIT: f64 = (1 << 27) as f64;
+/// The furthest that `keep_shape` lets a point move, as a fraction of the land's relief.
+const KEEP_SHAPE_LIMIT: f64 = 0.02;
 
-// Each level's, from the coarsest. The last holds for all that follow.
+/// The fraction of its load that a stream on land can drop in a pass, in 4,096ths: about 12%.
+const SETTLING: f64 = 490.0;
+/// The fraction of a slope's excess over the talus that slides in a pass, in 4,096ths: about 5%.
+const SLIDING: f64 = 205.0;
+/// 1/12 in 4,096ths. A pass measures a hollow as twelve times its depth, and this undoes that.
+const ONE_TWELFTH: f64 = 341.0;
+/// The greatest fraction of a hollow that silts up in a pass.
+const MAX_SILTING: f64 = 0.9;
+/// The steepest slope that a pass can measure, in 4,096ths of the unit.
+const MAX_SLOPE: i32 = 1 << 15;
+
+// Each table below has a value for each level, from the coarsest. Its last value holds for all the finer levels.
+
+/// The number of passes.
 const PASSES: [u32; 7] = [240, 90, 44, 22, 10, 4, 2];
-/// The share of its drop that a point with one point upstream loses in a pass.
+/// Roughly the fraction of its drop that a point loses in a pass, if one point drains into it.
 const CUTS: [f64; 6] = [0.0055, 0.0077, 0.0108, 0.015, 0.023, 0.04];
-/// What `keep_shape` leaves of that.
-const KEPT_CUTS: [f64; 3] = [0.02, 0.35, 1.0];
-/// The slope that sediment builds under a stream that drains one point of the coarsest level.
+/// The factor by which `keep_shape` scales all erosion. It nearly stops the coarse levels, which change the shape.
+const KEEP_SHAPE_FACTORS: [f64; 3] = [0.02, 0.35, 1.0];
+/// The scale of streams' grades, in units. A stream's grade is this divided by the square root of 2 plus the area
+/// that it drains, counted in points of the coarsest level.
 const GRADES: [f64; 2] = [0.18, 0.6];
-/// The most that is laid down in a pass, on land and in the sea, as a share of the usual drop.
-const DEPOSITS: [[f64; 2]; 3] = [[0.003, 0.01], [0.03, 0.00333], [0.03, 0.0]];
-/// The share of a hollow that silts up in a pass, where the ground is gentle.
+/// The thickest sediment that a pass lays on land, in units.
+const LAND_DEPOSITS: [f64; 2] = [0.003, 0.03];
+/// The thickest sediment that a pass lays in the sea, in units.
+const SEA_DEPOSITS: [f64; 3] = [0.01, 0.00333, 0.0];
+/// The fraction of a hollow that silts up in a pass, on flat ground.
 const SILTING: [f64; 5] = [0.012, 0.6, 0.4, 0.3, 0.25];
 
-fn of_level<T: Copy>(values: &[T], level: usize) -> T {
-    values[level.min(values.len() - 1)]
+/// A level's value in one of the tables above. Level 0 is the coarsest.
+fn for_level<T: Copy>(table: &[T], level: usize) -> T {
+    table[level.min(table.len() - 1)]
 }
 
-/// What is known of the ground, in raw heights.
+/// The scale of the ground, as measured on the coarsest level.
 #[derive(Clone, Copy)]
 struct Relief {
-    /// From the lowest point to the highest.
+    /// The raw height from the lowest point to the highest.
     whole: f64,
-    /// The same above the sea.
+    /// The part of `whole` that is above the sea.
     land: f64,
+    /// The sea level, which is the lowest possible height if there is no sea.
     base: Fixed,
+    /// The length of the grid's longer side.
     extent: f64,
 }
 
 impl Relief {
-    /// The usual drop between neighbours, on a level of this size.
+    /// The unit of a level of this size: the usual raw drop between neighbouring points.
     fn unit(&self, size: Size) -> u32 {
-        (self.land / (USUAL_RUN * size.spans().max_element())).clamp(8.0, f64::from(1 << 27)) as u32
+        (self.land / (USUAL_RUN * size.spans().max_element())).clamp(MIN_UNIT, MAX_UNIT) as u32
     }
 }
 
-/// The water of a level's points that cover one of the coarsest level's.
-fn coarsest_area(size: Size) -> f64 {
-    let points = size.spans().max_element() / f64::from(COARSEST_SIDE - 1);
-    (16.0 * points * points).max(1.0)
+/// The water that falls on the area of one point of the coarsest level, as a level of this size counts water.
+fn water_of_coarsest_point(size: Size) -> f64 {
+    let points_across = size.spans().max_element() / f64::from(COARSEST_SIDE - 1);
+    (16.0 * points_across * points_across).max(1.0)
+}
+
+/// The size of each level, from the coarsest to the grid itself.
+fn level_sizes(grid: Size) -> Vec<Size> {
+    let mut sizes = Vec::new();
+    let mut side = COARSEST_SIDE;
+    while MIN_REFINEMENT * f64::from(side - 1) <= grid.spans().max_element() {
+        sizes.push(grid.scaled(side));
+        side = 2 * side - 1;
+    }
+    sizes.push(grid);
+    sizes
+}
+
+/// The heights at the size of a level.
+async fn resampled(executor: &mut Executor, heights: &Field, size: Size) -> Result<Field> {
+    if size == heights.size { Ok(heights.clone()) } else { executor.make(&Resample, &[heights], size).await }
+}
+
+/// Limits a new raw height so that the coast stays. The sea floor is never lowered, and land loses at most 31/32 of its
+/// height over the sea. Land within the height `shore` of the sea level is not worn at all.
+#[inline(always)]
+fn keep_coast(height: i32, original: i32, base: Fixed, shore: u32) -> i32 {
+    let deepest = cpu::above(original, base.0).saturating_sub(shore);
+    height.max(original.wrapping_sub_unsigned(deepest - (deepest >> 5)))
 }
 
 impl Op for Hydraulic {
     fn effects(&self) -> Effects<'_> {
-        let left = LEFT.into_iter().map(|(name, _)| (name, Change::Replace));
+        let extra = EXTRA_FIELDS.into_iter().map(|(name, _)| (name, Change::Replace));
         Effects {
             reads: [&self.hardness, &self.rain].into_iter().flat_map(Option::as_deref).collect(),
-            writes: left.chain([(HEIGHT, Change::Update)]).collect(),
+            writes: extra.chain([(HEIGHT, Change::Update)]).collect(),
             takes_mask: true,
             is_random: true,
             reads_sea_level: self.base.is_none(),
@@ -115,23 +198,25 @@ impl Op for Hydraulic {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let heights = &cx.before();
-        let given =
-            [&self.hardness, &self.rain].map(|name| Some(cx.state.fields()[name.as_deref()?].clone()));
-        let cover = Cover::of(cx.executor, given).await?;
-        LEFT.iter().for_each(|(name, _)| drop(cx.state.fields_mut().remove(*name)));
+        let field_named = |name: &Option<FieldName>| name.as_deref().map(|name| &cx.state.fields()[name]);
+        let conditions = Conditions::pack(cx.executor, field_named(&self.hardness), field_named(&self.rain)).await?;
+        // An earlier step's fields are about to be replaced, so their memory is freed first.
+        for (name, _) in EXTRA_FIELDS {
+            cx.state.fields_mut().remove(name);
+        }
         let base = self.base.or(cx.sea_level).map_or(Fixed::MIN, Fixed::new);
-        let (points, relief) = self.erode(cx, heights, &cover, base).await?;
+        let (points, relief) = self.erode(cx, heights, &conditions, base).await?;
 
-        let settle = |output| Settle {
+        let extract = |output| Extract {
             output,
             base,
             unit: relief.unit(heights.size),
-            limit: if self.keep_shape { (KEPT_WITHIN * relief.land).max(1.0) as u32 } else { 0 },
-            least_flow: cpu::log_of((0.25 * coarsest_area(heights.size)).max(1.0) as i32),
+            limit: if self.keep_shape { (KEEP_SHAPE_LIMIT * relief.land).max(1.0) as u32 } else { 0 },
+            min_flow: cpu::log_of((0.25 * water_of_coarsest_point(heights.size)).max(1.0) as i32),
         };
-        let inputs = &[&points, heights, &cover];
-        for (name, output) in LEFT.into_iter().chain([(cx.field, Output::Height)]) {
-            let field = cx.make(&settle(output), inputs).await?;
+        let inputs = &[&points, heights, &conditions];
+        for (name, output) in EXTRA_FIELDS.into_iter().chain([(cx.field, Output::Height)]) {
+            let field = cx.make(&extract(output), inputs).await?;
             cx.state.fields_mut().insert(name, field);
         }
         Ok(())
@@ -139,86 +224,79 @@ impl Op for Hydraulic {
 }
 
 impl Hydraulic {
-    /// The finest level's points.
+    /// Erodes each level in turn. Returns the finest level's points, and the scale of the ground.
     async fn erode(
         &self,
         cx: &mut Context<'_>,
         heights: &Field,
-        cover: &Field,
+        conditions: &Field,
         base: Fixed,
     ) -> Result<(Field, Relief)> {
         let executor = &mut *cx.executor;
-        let longer = heights.size.spans().max_element();
-        let sides = std::iter::successors(Some(COARSEST_SIDE), |side| Some(2 * side - 1));
-        let coarser = sides.take_while(|side| LEAST_REFINEMENT * f64::from(side - 1) <= longer);
-        let sizes = Vec::from_iter(coarser.map(|side| heights.size.scaled(side)).chain([heights.size]));
-        let sampled = async |executor: &mut Executor, size| {
-            if size == heights.size {
-                Ok(heights.clone())
-            } else {
-                executor.make(&Resample, &[heights], size).await
-            }
-        };
-
-        let coarsest = sampled(executor, sizes[0]).await?;
+        let sizes = level_sizes(heights.size);
+        let coarsest = resampled(executor, heights, sizes[0]).await?;
         let [low, high] = executor.reduce(&Extremes, &[&coarsest]).await?.map(|end| f64::from(end.0));
         let land = (high - low.max(base.0.into())).max(0.0);
         let relief = Relief { whole: high - low, land, base, extent: cx.state.extent() };
 
-        // The first level is refined from one on which nothing has happened.
-        let mut points = executor.zeros("hydraulic", Size::square(2), POINT)?;
+        // The first level is refined from a level of zeros, which stands for no change.
+        let mut points = executor.zeros("hydraulic", Size::square(2), LEVEL_FORMAT)?;
         let mut ground = executor.zeros("hydraulic", points.size, Format::WORD)?;
         let monitor = executor.monitor.clone();
         for (level, &size) in sizes.iter().enumerate() {
-            let finer = sampled(executor, size).await?;
-            let refine = Refine::new(cx.step.key, level as u32, &relief, [points.size, size], self.vigour());
-            points = executor.make(&refine, &[&points, &ground, &finer, cover], size).await?;
+            let finer = resampled(executor, heights, size).await?;
+            let refine = Refine::new(cx.step.key, level as u32, &relief, points.size, size, self.capped_strength());
+            points = executor.make(&refine, &[&points, &ground, &finer, conditions], size).await?;
             ground = finer;
             executor.trim().await?;
             let wash = self.wash(&relief, level, size);
-            let passes = executor.iterate(&mut points, of_level(&PASSES, level), |_| wash);
+            let passes = executor.iterate(&mut points, for_level(&PASSES, level), |_| wash);
             monitor.within(level as u32..level as u32 + 1, sizes.len() as u32, passes).await?;
             executor.trim().await?;
         }
         Ok((points, relief))
     }
 
-    /// What all but the streams' cutting is scaled by.
-    fn vigour(&self) -> f64 {
+    /// The strength, up to 1. It scales everything but the cutting of streams, which alone goes on growing beyond 1.
+    fn capped_strength(&self) -> f64 {
         self.strength.min(1.0)
     }
 
+    /// The kernel for the passes over one level.
     fn wash(&self, relief: &Relief, level: usize, size: Size) -> Wash {
         let unit = relief.unit(size);
+        // The shift leaves 15 bits of the largest half drop, so that its product with `fall_scale` fits an `i32`.
         let fall_shift = (4 * unit).ilog2().saturating_sub(14);
-        let area = coarsest_area(size);
-        let kept = if self.keep_shape { of_level(&KEPT_CUTS, level) } else { 1.0 };
+        let coarse_water = water_of_coarsest_point(size);
+        let shape_factor = if self.keep_shape { for_level(&KEEP_SHAPE_FACTORS, level) } else { 1.0 };
+        // `detail` has no effect on the coarsest level, and its full effect from the fourth on.
         let detail = libm::pow(self.detail, level.min(3) as f64 / 3.0);
-        let laid = self.sediment * self.vigour() * kept;
-        let stands = rise(self.talus, relief.extent / size.spans().max_element()) * f64::from(Fixed::ONE.0);
-        let bed = self.strata.map_or(1, |thickness| Fixed::new(thickness).0 as u32);
-        let bed_shift = bed.ilog2().saturating_sub(7);
+        let cut = for_level(&CUTS, level) * self.strength * shape_factor * detail;
+        let deposition = self.sediment * self.capped_strength() * shape_factor;
+
+        let cell_size = relief.extent / size.spans().max_element();
+        let raw_talus = rise(self.talus, cell_size) * f64::from(Fixed::ONE.0);
+        let talus = (4096.0 * raw_talus / f64::from(unit)).min(MAX_SLOPE.into()) as i32;
+
+        let bed_thickness = self.strata.map_or(1, |thickness| Fixed::new(thickness).0 as u32);
+        // The shift leaves 8 bits of the thickness.
+        let bed_shift = bed_thickness.ilog2().saturating_sub(7);
         Wash {
-            most_laid: of_level(&DEPOSITS, level).map(|most| (most * laid * 65_536.0) as i32).into(),
-            beds: UVec2::new(
-                bed_shift,
-                if self.strata.is_some() { (1 << 20) / (bed >> bed_shift) } else { 0 },
-            ),
+            max_laid_on_land: (for_level(&LAND_DEPOSITS, level) * deposition * 65_536.0) as i32,
+            max_laid_in_sea: (for_level(&SEA_DEPOSITS, level) * deposition * 65_536.0) as i32,
+            bed_shift,
+            bed_scale: if self.strata.is_some() { (1 << 20) / (bed_thickness >> bed_shift) } else { 0 },
             base: relief.base,
             unit,
             fall_shift,
-            fall_scale: ((32_767 << 15) / ((4 * unit) >> fall_shift)) as i32,
-            cut: (of_level(&CUTS, level) * self.strength * kept * detail * f64::from(1 << 18)) as u32,
-            grade: (of_level(&GRADES, level) * 4096.0 * area.sqrt()) as u32,
-            least_area: (2.0 * area) as i32,
-            settling: (490.0 * laid) as i32,
-            silting: ((of_level(&SILTING, level) * laid).min(0.9) * 341.0) as i32,
-            talus: if self.keep_shape {
-                1 << 15
-            } else {
-                (4096.0 * stands / f64::from(unit)).min(32_768.0) as i32
-            },
-            sliding: (205.0 * self.vigour() * kept) as i32,
+            fall_scale: (((MAX_SLOPE as u32 - 1) << 15) / ((4 * unit) >> fall_shift)) as i32,
+            cut: (cut * f64::from(1 << 18)) as u32,
+            grade: (for_level(&GRADES, level) * 4096.0 * coarse_water.sqrt()) as u32,
+            extra_water: (2.0 * coarse_water) as i32,
+            settling: (SETTLING * deposition) as i32,
+            silting: ((for_level(&SILTING, level) * deposition).min(MAX_SILTING) * ONE_TWELFTH) as i32,
+            talus: if self.keep_shape { MAX_SLOPE } else { talus },
+            sliding: (SLIDING * self.capped_strength() * shape_factor) as i32,
         }
     }
 }

@@ -1,4 +1,9 @@
-//! Rivers. Their lines are traced on the host, and a kernel cuts and fills their beds.
+//! The op `rivers`, which traces rivers over the ground, and cuts and fills their beds.
+//!
+//! 1. The heights and the water are copied to the host as a *survey*: a grid of at most [`SURVEY_SIDE`] points a side.
+//! 2. [`crate::terrain::river`] works out on the survey where water drains, which is sequential work.
+//! 3. [`basins`] turns into lakes the dry basins that a river cannot cut its way out of.
+//! 4. The rivers' centre lines are traced, and the kernel in [`channel`] lays them into the whole grid.
 
 mod basins;
 mod channel;
@@ -15,24 +20,25 @@ params! {
     /// Traces rivers from their sources, through the lakes, to the sea or the border. It cuts their beds, adds their
     /// depth to the field `water`, and keeps their lines. A deep basin on the way becomes a lake.
     pub struct Rivers {
-        /// the share of the ground that a river drains where it starts; less gives more of them
+        /// the fraction of the ground that must drain to a place for a river to start there; less gives more rivers
         catchment: f64 = 0.01, in 0.0002..=1.0;
-        /// of the largest, up to 3% of the longer side and 0.5% if left out; others go by the root of what they drain
+        /// the largest river's width, as a length: 0.5% of the longer side if left out, and at most 3%; other rivers' widths go by the square root of the area that they drain
         width: Option<f64>, in 0.001..=32_767.0;
-        /// as a share of the width
+        /// a river's depth, as a fraction of its width
         depth: f64 = 0.12, in 0.01..=1.0;
-        /// how far they wind, where their valleys have room
+        /// how much rivers wind, where their valleys have room
         meander: f64 = 0.6, in 0.0..=1.0;
-        /// the most by which the largest reach the sea, where the ground is low enough for a delta
+        /// the most mouths that a large river may have, where the ground is low enough for a delta
         mouths: u32 = 1, in 1..=32;
-        /// a sea level, the recipe's if left out: they end there, and cut nothing at or under it
+        /// the height of the sea, the recipe's if left out; rivers end there, and cut nothing at or under it
         base: Option<f64>, in HEIGHTS;
     }
 }
 
-/// The largest river's width if none is given, and the most that it may be, as shares of the longer side.
-const USUAL_WIDTH: f64 = 0.005;
-const MOST_WIDTH: f64 = 0.03;
+/// The largest river's width if the step gives none, as a fraction of the grid's longer side.
+const DEFAULT_WIDTH: f64 = 0.005;
+/// The greatest width that a river may have, as a fraction of the grid's longer side.
+const MAX_WIDTH: f64 = 0.03;
 
 impl Op for Rivers {
     fn effects(&self) -> Effects<'_> {
@@ -54,16 +60,11 @@ impl Op for Rivers {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let extent = cx.state.extent();
-        let wanted = self.width.unwrap_or(USUAL_WIDTH * extent);
-        let width = wanted.min(MOST_WIDTH * extent);
+        let wanted = self.width.unwrap_or(DEFAULT_WIDTH * extent);
+        let width = wanted.min(MAX_WIDTH * extent);
         if width < wanted {
-            cx.warn(
-                Warning::new(
-                    WarningKind::Adjusted,
-                    format_args!("width was held to {width}, which is 3% of the longer side"),
-                )
-                .about_parameter("width"),
-            );
+            let message = format!("width was held to {width}, which is 3% of the longer side");
+            cx.warn(Warning::new(WarningKind::Adjusted, message).about_parameter("width"));
         }
         let base = self.base.or(cx.sea_level);
         let Self { catchment, depth, meander, mouths, .. } = *self;
@@ -73,6 +74,7 @@ impl Op for Rivers {
             depth,
             meander,
             mouths,
+            // With no sea, the level is put under every possible height.
             base: base.unwrap_or(*HEIGHTS.start() - 1.0),
             key: cx.step.key,
         };
@@ -88,13 +90,8 @@ impl Op for Rivers {
         }
         let lines = trace(&network, &Land::new(&ground, &water, lengths), &design, &cx.executor.monitor)?;
         if lines.is_empty() {
-            cx.warn(
-                Warning::new(
-                    WarningKind::NoEffect,
-                    "no stream drains enough to be a river: try a smaller catchment",
-                )
-                .about_parameter("catchment"),
-            );
+            let message = "no stream drains enough to be a river: try a smaller catchment";
+            cx.warn(Warning::new(WarningKind::NoEffect, message).about_parameter("catchment"));
         }
         channel::carve(cx, &lines, depth, base).await?;
         cx.state.terrain_mut().add_lines(lines);
@@ -104,18 +101,18 @@ impl Op for Rivers {
 
 impl EditorHints for Rivers {
     fn suggested_values(&self, state: &State) -> Changes {
-        self.changes(|rivers| rivers.width = Some(USUAL_WIDTH * state.extent()))
+        self.changes(|rivers| rivers.width = Some(DEFAULT_WIDTH * state.extent()))
     }
 }
 
-/// The grid's point that is nearest to the survey's point of this index.
+/// The point of the grid that is nearest to the survey's point with this index.
 fn grid_point(index: usize, survey: Size, grid: Size) -> UVec2 {
     let at = UVec2::new(index as u32 % survey.width, index as u32 / survey.width);
     (at.as_dvec2() * grid.spans() / survey.spans()).round().as_uvec2()
 }
 
-/// A field on the host, at the size on which rivers are traced. Each point is one of the field's own, since a blend of
-/// wet and dry points would give a lake a false level.
+/// Copies a field to the host, at the size on which rivers are traced. Each value is that of one of the field's own
+/// points, since a blend of wet and dry points would give a lake a false level.
 async fn survey(executor: &mut Executor, field: &Field) -> Result<Grid> {
     if field.size.sides().max_element() <= SURVEY_SIDE {
         return Ok(field.read().await?.into_owned());

@@ -5,10 +5,10 @@ use glam::{IVec2, UVec2};
 use super::{grid_point, survey};
 use crate::base::Grid;
 use crate::ops::prelude::*;
-use crate::ops::water::lakes::Fill;
+use crate::ops::water::lakes::FillBasins;
 use crate::terrain::river::{Design, Land, Network};
 
-/// Adds those lakes to the field `water`, and says whether there were any.
+/// Adds a lake to the field `water` for each basin that a river cannot leave. Returns whether there were any.
 pub async fn fill(
     cx: &mut Context<'_>,
     network: &Network,
@@ -17,7 +17,7 @@ pub async fn fill(
     base: Fixed,
 ) -> Result<bool> {
     let heights = cx.before();
-    let when_full = Fill { base, least_points: 0 }.depths(cx.executor, &heights).await?;
+    let when_full = FillBasins { base, min_points: 0 }.depths(cx.executor, &heights).await?;
     let surveyed = survey(cx.executor, &when_full).await?;
     let seeds = network.basins_to_fill(land, design, &surveyed);
     if seeds.is_empty() {
@@ -33,18 +33,18 @@ pub async fn fill(
     Ok(true)
 }
 
-/// Gives the basin that holds `seed` the depth that it has when it is full.
+/// Flood-fills the basin that holds the point `seed`, copying into `water` the depths that it has in `when_full`.
 fn flood(water: &mut Grid, when_full: &Grid, seed: UVec2) {
     let sides = water.size.sides().as_ivec2();
-    let mut open = vec![seed.as_ivec2()];
-    while let Some(at) = open.pop() {
-        for way in 0..9 {
-            let next = (at + IVec2::new(way % 3, way / 3) - 1).clamp(IVec2::ZERO, sides - 1);
+    let mut to_visit = vec![seed.as_ivec2()];
+    while let Some(at) = to_visit.pop() {
+        for neighbour in 0..9 {
+            let next = (at + IVec2::new(neighbour % 3, neighbour / 3) - 1).clamp(IVec2::ZERO, sides - 1);
             let index = (next.y * sides.x + next.x) as usize;
             let depth = when_full.words[index];
             if depth > 0 && water.words[index] != depth {
                 water.words[index] = depth;
-                open.push(next);
+                to_visit.push(next);
             }
         }
     }

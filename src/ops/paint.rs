@@ -1,7 +1,7 @@
 //! The materials that are painted on the ground, and how strongly each shows at each point.
 //!
-//! The op `material` adds to the [`Paint`], the world's state keeps it, and `art::land` turns it into colours and weight
-//! maps. The kernel here is the twin of `wgsl/ops/material.wgsl`.
+//! The op `material` adds to the [`Paint`], the world's state keeps it, and `art::land` turns it into colours and
+//! weight maps. The kernel here is the twin of `wgsl/ops/material.wgsl`.
 
 use std::sync::Arc;
 
@@ -56,8 +56,8 @@ impl Material {
 pub struct Paint {
     /// The materials, from the bottom layer up.
     pub materials: Vec<Material>,
-    /// How far each material but the first hides those under it, from 0 to 255. Each has a byte of a field's words, from
-    /// the lowest byte up. There is at least one field as soon as there is a material.
+    /// How far each material but the first hides those under it, from 0 to 255. Each has a byte of a field's words,
+    /// from the lowest byte up. There is at least one field as soon as there is a material.
     pub opacities: Vec<Field>,
 }
 

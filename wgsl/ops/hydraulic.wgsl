@@ -57,11 +57,13 @@ const SILTING_SLOPE = 1024;
 const SHALLOWS = 1024;
 // The hardness of the hard beds of `strata`, where 255 is never worn. They wear at 1/17 of the rate of soft rock.
 const HARD_BED = 240;
-// A thickness of 1/16 of the unit, in 16,384ths. Under more sediment than this, streams do not feel the rock's hardness.
+// A thickness of 1/16 of the unit, in 16,384ths. Under more sediment than this, streams do not feel the rock's
+// hardness.
 const BURYING_SEDIMENT = 1024;
 // The fraction of its load that water in the sea loses in a pass, in 4,096ths: about a third.
 const LOST_AT_SEA = 1400;
-// The distance between a level's points, in 256ths of a cell of the noise. So the noise's features are about six points wide.
+// The distance between a level's points, in 256ths of a cell of the noise. So the noise's features are about six
+// points wide.
 const LATTICE_STEP = 43u;
 // The greatest difference of shifted heights that is interpolated. Its product with a weight of 1,024 fits an `i32`.
 const MAX_CHANGE = 0x100000;
@@ -170,7 +172,8 @@ struct Neighbourhood {
 fn add_neighbour(around: Neighbourhood, at: vec2<i32>, here: i32, talus: i32, step: vec2<i32>, heading_here: i32) -> Neighbourhood {
     let is_corner = step.x * step.y != 0;
     let stream = word_at(1u, at + step);
-    // The point gets all 16 sixteenths of a stream that heads straight at it, and one less for each heading that it misses by.
+    // The point gets all 16 sixteenths of a stream that heads straight at it, and one less for each heading that it
+    // misses by.
     let towards = max(16 - abs((((stream & 127) - heading_here + 64) & 127) - 64), 0);
     let sixteenths = select(0, towards, all(vec2<u32>(at + step) < band.size));
     var load = 0;
@@ -248,7 +251,8 @@ fn wash(@builtin(global_invocation_id) id: vec3<u32>) {
     let grade = max(i32(part_of(params.grade, root((24u << 23u) - log_of(inflow + params.extra_water)))), MIN_GRADE);
     let power = i32(min((min(root(log_of(inflow + 1)) - 16u, 8192u) * params.cut) >> 8u, WHOLE));
     let rate = (min((power * (384 - grain)) >> 8u, MAX_CUT_RATE) * (255 - hardness)) >> 8u;
-    // A stream cuts down to 3/8 of its grade. So it still cuts a little into what it has built, which gives fans channels.
+    // A stream cuts down to 3/8 of its grade. So it still cuts a little into what it has built, which gives fans
+    // channels.
     let cut = (rate * max(min(slope, STEEPEST_CUT) - ((3 * grade) >> 3u), 0)) >> 12u;
 
     // Deposition. A stream builds up towards its grade. The sea carries most of a load away, so only large streams
@@ -310,7 +314,8 @@ fn keep_coast(height: i32, original: i32, base: i32, shore: u32) -> i32 {
     return max(height, original - bitcast<i32>(deepest - (deepest >> 5u)));
 }
 
-// The Catmull-Rom weights of four points in a line, in 1,024ths, for a place `t` 256ths of the way from the second to the third.
+// The Catmull-Rom weights of four points in a line, in 1,024ths, for a place `t` 256ths of the way from the second
+// to the third.
 fn cubic_weights(t: i32) -> vec4<i32> {
     let before = (-t * (256 - t) * (256 - t)) >> 15u;
     let after = (-t * t * (256 - t)) >> 15u;
@@ -362,7 +367,8 @@ fn refine(@builtin(global_invocation_id) id: vec3<u32>) {
     let sediment = min((bilinear(3u, 6u, corner, t >> vec2(4u)) * refining.ratio) >> 4u, MAX_SEDIMENT);
     let water = min((bilinear(1u, 7u, corner, t >> vec2(4u)) * refining.ratio) >> 4u, MAX_WATER);
 
-    // How bare the ground is, in 256ths. Bare ground keeps its own fine detail, and a quarter of a unit of sediment buries it.
+    // How bare the ground is, in 256ths. Bare ground keeps its own fine detail, and a quarter of a unit of sediment
+    // buries it.
     let bare = 256 - min(sediment >> 4u, 256);
     let across = cubic_weights(t.x);
     let down = cubic_weights(t.y);

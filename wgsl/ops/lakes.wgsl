@@ -1,15 +1,16 @@
-// Filling every depression with water, exactly, in a number of dispatches that grows with the logarithm of the grid's size.
-// `src/ops/water/lakes.rs` defines basins, saddles and the outside. `src/ops/water/lakes/dispatch.rs` runs the entry points,
-// and `src/ops/water/lakes/twin.rs` is the twin.
+// Filling every depression with water, exactly, in a number of dispatches that grows with the logarithm of the
+// grid's size. `src/ops/water/lakes.rs` defines basins, saddles and the outside. `src/ops/water/lakes/dispatch.rs`
+// runs the entry points, and `src/ops/water/lakes/twin.rs` is the twin.
 //
 // 1. `descend` points each point at its lowest neighbour, and gives each pit a basin's number. `jump` is repeated until
 //    every point has followed those pointers to its basin.
 // 2. `clear_levels`, `ungroup` and `find_edges` make each basin a dry group of its own, and mark where basins touch.
-// 3. Groups are joined by Borůvka's algorithm. In each round, every group finds its lowest saddle (`find_spills`) and the
-//    group beyond that (`find_groups_beyond`). It then rises to the saddle and joins that group (`hook`, `compress`).
-//    Water cannot leave a group below its lowest saddle, so a basin's level is the highest saddle that it has risen to.
-// 4. If small lakes are to stay dry, the same rounds join the basins that meet under water (`find_lake_edges`), and each
-//    lake's points are counted (`clear_areas`, `count_areas`).
+// 3. Groups are joined by Borůvka's algorithm. In each round, every group finds its lowest saddle (`find_spills`)
+//    and the group beyond that (`find_groups_beyond`). It then rises to the saddle and joins that group (`hook`,
+//    `compress`). Water cannot leave a group below its lowest saddle, so a basin's level is the highest saddle that
+//    it has risen to.
+// 4. If small lakes are to stay dry, the same rounds join the basins that meet under water (`find_lake_edges`), and
+//    each lake's points are counted (`clear_areas`, `count_areas`).
 // 5. `depth` writes the result.
 //
 // Basins' numbers depend on the order in which invocations run, but their levels do not.
@@ -87,8 +88,9 @@ fn put(at: vec2<i32>, value: i32) {
     result[result_index(vec2<u32>(at))] = value;
 }
 
-// The lower of the point `so_far` and the point `at`, as its height and its packed place, `y << 16 | x`. If they are
-// equally low it is `at`. Points are tried in reverse order, so the first in the grid wins, and no way down is a circle.
+// The lower of the point `so_far` and the point `at`, as its height and its packed place, `y << 16 | x`. If they
+// are equally low it is `at`. Points are tried in reverse order, so the first in the grid wins, and no way down is
+// a circle.
 fn lowest(so_far: vec2<i32>, at: vec2<i32>) -> vec2<i32> {
     let height = ground_at(at);
     return select(so_far, vec2(height, (at.y << 16u) | at.x), height <= so_far.x);
@@ -116,7 +118,8 @@ fn descend(@builtin(global_invocation_id) id: vec3<u32>) {
     put(at, label);
 }
 
-// Replaces each label by that of the point that it names, several times over. Sets the counter if any label is still a place.
+// Replaces each label by that of the point that it names, several times over. Sets the counter if any label is
+// still a place.
 @compute @workgroup_size(WORKGROUP)
 fn jump(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = place_of(id.x);
@@ -273,7 +276,8 @@ fn find_groups_beyond(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// Raises each basin to its group's lowest saddle, and links the group's root to the group beyond. The outside stays as it is.
+// Raises each basin to its group's lowest saddle, and links the group's root to the group beyond. The outside stays
+// as it is.
 @compute @workgroup_size(WORKGROUP)
 fn hook(@builtin(global_invocation_id) id: vec3<u32>) {
     let basin = basin_of(id.x);

@@ -1,63 +1,83 @@
-// Life and its kin, a bit a cell. An invocation keeps 96 columns and chains its generations in registers:
-// each generation takes a row and gives the one above it to the next.
+// Life-like rules on the whole grid, with one bit for each cell. `src/ops/cells/life/kernel.rs` explains the bit-sliced
+// sums, and `src/ops/cells/life/twin.rs` is the twin.
 //
-// A row is a ring of four words: three kept, then one with 16 cells of eastern halo below 16 of western.
-// The false join in the middle of that word spreads a cell a generation, and never reaches the kept words.
-// Between the load and the store the ring is interleaved, so that three words in four have their neighbours with no shift.
+// An invocation walks down a strip that is 96 cells wide, and takes it through up to 16 generations with one read
+// and one write of each row. The generations form a pipeline in registers. Each remembers its last two rows. Given
+// a third, it works out the next state of the middle one, and passes that on to the next generation. So a row comes
+// out GENERATIONS rows above the one that went in, and the walk starts that far above the strip and ends that far
+// below it.
+//
+// A row of the strip is a ring of 128 cells in a `vec4`. The first three words are the strip's own. The fourth is
+// the halo: its low half is the 16 cells to the east, and its high half the 16 to the west. Those two halves are
+// not really neighbours, but the error where they meet spreads by only one cell a generation, so it never reaches
+// the strip's own words.
+//
+// Between the load and the store the ring is interleaved: cell n is bit n / 4 of word n % 4. A word's west and east
+// neighbours are then simply the words beside it, and only the two at the ends of the `vec4` need a rotation.
 
-#import common/field
+#import common/band
 
-// From 1 to 16, the width of the halo.
+// The number of generations, from 1 to 16, which is the width of the halo.
 override GENERATIONS: u32 = 1u;
-// Bit `2 * sum + alive` is the next state, where the sum is of all nine cells.
+// The rule's truth table. Bit `2 * sum + alive` is a cell's next state, where the sum is of all nine cells of its
+// block.
 override RULE: u32 = 0u;
+// What lies beyond the grid: DEAD, ALIVE or WRAP.
 override EDGES: u32 = DEAD;
-// Whether a wrapped row ends inside a word.
+// Whether the grid wraps and its width is not a multiple of 32, so that a row joins its start in the middle of a word.
 override RAGGED: bool = false;
 
+// The values of EDGES, which are the numbers of the variants of `Edges` in Rust.
 const DEAD = 0u;
 const ALIVE = 1u;
 const WRAP = 2u;
 
-@group(0) @binding(FIRST_INPUT) var<storage, read> source_words: array<u32>;
-@group(0) @binding(RESULT) var<storage, read_write> result_words: array<u32>;
+// The input and the result, declared as unsigned words so that shifts bring in zeros.
+@group(0) @binding(FIRST_INPUT) var<storage, read> cells: array<u32>;
+@group(0) @binding(RESULT) var<storage, read_write> next_cells: array<u32>;
 
+// A number from 0 to 3 for each cell of a row, as its ones and its twos.
 struct Sum { low: vec4<u32>, high: vec4<u32> }
 
-// What a generation remembers: its last two rows.
+// A generation's last two rows. `alive` is the later, whose next state is worked out when the row below it arrives.
 struct Generation { above: vec4<u32>, alive: vec4<u32> }
 
-fn add(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>) -> Sum {
+// Adds three bits for each cell.
+fn full_add(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>) -> Sum {
     return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
 }
 
 // The sum of each cell of an interleaved row and the two beside it.
-fn across(row: vec4<u32>) -> Sum {
-    return add(row, vec4((row.w << 1u) | (row.w >> 31u), row.xyz), vec4(row.yzw, (row.x >> 1u) | (row.x << 31u)));
+fn sum_across(row: vec4<u32>) -> Sum {
+    return full_add(row, vec4((row.w << 1u) | (row.w >> 31u), row.xyz), vec4(row.yzw, (row.x >> 1u) | (row.x << 31u)));
 }
 
-// Trades the first two words' bits that lie `by` above the mask for the others' within it.
-fn trade(words: vec4<u32>, by: u32, mask: u32) -> vec4<u32> {
+// One step of a transposition. It swaps the last two words' bits that are in `mask` with the first two words' bits that
+// lie `by` places higher.
+fn swap_bits(words: vec4<u32>, by: u32, mask: u32) -> vec4<u32> {
     let differences = ((words.xy >> vec2(by)) ^ words.zw) & vec2(mask);
     return vec4(words.xy ^ (differences << vec2(by)), words.zw ^ differences);
 }
 
-// Puts cell n of the ring in word n % 4.
+// Moves cell n of the ring to bit n / 4 of word n % 4.
 fn interleaved(row: vec4<u32>) -> vec4<u32> {
-    let nibbles = trade(trade(trade(row, 16u, 0xffffu).xzyw, 8u, 0xff00ffu).xzyw, 4u, 0x0f0f0f0fu);
-    return trade(trade(nibbles.xzyw, 2u, 0x33333333u).xzyw, 1u, 0x55555555u).xzyw;
+    let nibbles = swap_bits(swap_bits(swap_bits(row, 16u, 0xffffu).xzyw, 8u, 0xff00ffu).xzyw, 4u, 0x0f0f0f0fu);
+    return swap_bits(swap_bits(nibbles.xzyw, 2u, 0x33333333u).xzyw, 1u, 0x55555555u).xzyw;
 }
 
-fn in_order(row: vec4<u32>) -> vec4<u32> {
-    let nibbles = trade(trade(row.xzyw, 1u, 0x55555555u).xzyw, 2u, 0x33333333u);
-    return trade(trade(trade(nibbles.xzyw, 4u, 0x0f0f0f0fu).xzyw, 8u, 0xff00ffu).xzyw, 16u, 0xffffu);
+// Undoes `interleaved`.
+fn deinterleaved(row: vec4<u32>) -> vec4<u32> {
+    let nibbles = swap_bits(swap_bits(row.xzyw, 1u, 0x55555555u).xzyw, 2u, 0x33333333u);
+    return swap_bits(swap_bits(swap_bits(nibbles.xzyw, 4u, 0x0f0f0f0fu).xzyw, 8u, 0xff00ffu).xzyw, 16u, 0xffffu);
 }
 
+// One bit of RULE, repeated for every cell.
 fn rule_bit(bit: u32) -> vec4<u32> {
     return vec4(0u - ((RULE >> bit) & 1u));
 }
 
-// The next state where the sum is `2 * pairs + ones`. RULE is a constant, so this folds to a gate or two.
+// Each cell's next state, supposing that its block's sum is `2 * pairs + ones`. RULE is a constant, so this
+// compiles to a gate or two.
 fn outcome(pairs: u32, alive: vec4<u32>, ones: vec4<u32>) -> vec4<u32> {
     let bit = 4u * pairs;
     let if_even = rule_bit(bit) ^ (alive & (rule_bit(bit) ^ rule_bit(bit + 1u)));
@@ -65,9 +85,10 @@ fn outcome(pairs: u32, alive: vec4<u32>, ones: vec4<u32>) -> vec4<u32> {
     return if_even ^ (ones & (if_even ^ if_odd));
 }
 
-// Where a strip's cells are inside the grid.
+// Which of a strip's cells are inside the grid: an interleaved mask of its columns, and the grid's number of rows.
 struct Bounds { columns: vec4<u32>, height: u32 }
 
+// Row `y`, with any cells that are outside the grid set to what lies beyond its edges.
 fn bounded(row: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
     if EDGES == WRAP {
         return row;
@@ -76,30 +97,35 @@ fn bounded(row: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
     return select(row & inside, row | ~inside, EDGES == ALIVE);
 }
 
-// Takes row y + 1 and returns the next generation of row y.
+// One stage of the pipeline: takes row y + 1 of a generation, and returns row `y` of the next generation.
 fn advance(state: ptr<private, Generation>, row: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
-    let was = *state;
-    *state = Generation(was.alive, row);
-    let column = add(was.above, was.alive, row);
-    let ones = across(column.low);
-    let twos = across(column.high);
+    let remembered = *state;
+    *state = Generation(remembered.alive, row);
+    // The block's sum is ones.low + 2 * (ones.high + twos.low + 2 * twos.high). Each line of `next` picks out the
+    // cells for which the bracket has one value, from 0 to 4.
+    let column = full_add(remembered.above, remembered.alive, row);
+    let ones = sum_across(column.low);
+    let twos = sum_across(column.high);
     let odd = twos.low ^ ones.high;
     let both = twos.low & ones.high;
-    let next = (outcome(0u, was.alive, ones.low) & ~(twos.low | ones.high | twos.high))
-        | (outcome(1u, was.alive, ones.low) & odd & ~twos.high)
-        | (outcome(2u, was.alive, ones.low) & ~odd & (both ^ twos.high))
-        | (outcome(3u, was.alive, ones.low) & odd & twos.high)
-        | (outcome(4u, was.alive, ones.low) & both & twos.high);
+    let next = (outcome(0u, remembered.alive, ones.low) & ~(twos.low | ones.high | twos.high))
+        | (outcome(1u, remembered.alive, ones.low) & odd & ~twos.high)
+        | (outcome(2u, remembered.alive, ones.low) & ~odd & (both ^ twos.high))
+        | (outcome(3u, remembered.alive, ones.low) & odd & twos.high)
+        | (outcome(4u, remembered.alive, ones.low) & both & twos.high);
     return bounded(next, y, bounds);
 }
 
+// Makes a ring from the strip's three words with the word to their east, and the word to their west.
 fn with_halo(kept_and_east: vec4<u32>, west: u32) -> vec4<u32> {
     return vec4(kept_and_east.xyz, (kept_and_east.w & 0xffffu) | (west & 0xffff0000u));
 }
 
-// Completes a wrapped row that ends inside a word: its first cells follow its last, however narrow it is.
+// Makes the ring for a wrapped row that ends inside a word, so that the row's first cells follow its last. `row` is the
+// index of the row's first word, `words` is the ring's columns, and `loaded` and `west` are as for `with_halo`.
 fn wrap_ragged(row: u32, words: vec4<u32>, loaded: vec4<u32>, west: u32, width: u32) -> vec4<u32> {
-    var head = source_words[row];
+    // The row's first 32 cells. A narrower row is repeated to fill them.
+    var head = cells[row];
     head |= select(0u, head << (width & 31u), width < 32u);
     head |= select(0u, head << ((2u * width) & 31u), width < 16u);
     head |= select(0u, head << ((4u * width) & 31u), width < 8u);
@@ -111,21 +137,22 @@ fn wrap_ragged(row: u32, words: vec4<u32>, loaded: vec4<u32>, west: u32, width: 
     let completed = loaded | select(vec4(0u), vec4(head << used), words == vec4(last));
 
     // For the first strip `west` is the row's last word, and the halo is the 16 cells that end the row.
-    let tail = (west << (32u - used)) | (source_words[row + max(last, 1u) - 1u] >> used);
+    let tail = (west << (32u - used)) | (cells[row + max(last, 1u) - 1u] >> used);
     let repeated = (head >> (((width - 16u % width) % width) & 31u)) << 16u;
     let halo = select(west, select(tail, repeated, width < 16u), words.x == 0u);
     return with_halo(select(spilled, completed, words <= vec4(last)), halo);
 }
 
+// The memory of each stage of the pipeline.
 var<private> g1: Generation; var<private> g2: Generation; var<private> g3: Generation; var<private> g4: Generation;
 var<private> g5: Generation; var<private> g6: Generation; var<private> g7: Generation; var<private> g8: Generation;
 var<private> g9: Generation; var<private> g10: Generation; var<private> g11: Generation; var<private> g12: Generation;
 var<private> g13: Generation; var<private> g14: Generation; var<private> g15: Generation; var<private> g16: Generation;
 
-// Takes row y, and returns the last generation of the row that is GENERATIONS above it.
+// Puts row `y` into the pipeline, and returns the last generation of the row that is GENERATIONS above it.
 fn advance_all(first: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
     var row = bounded(interleaved(first), y, bounds);
-    // Written out, because a loop over an array would leave the state in memory.
+    // The stages are written out, because a loop over an array would keep their state in memory, and not in registers.
     row = advance(&g1, row, y - 1u, bounds);
     if GENERATIONS > 1u { row = advance(&g2, row, y - 2u, bounds); }
     if GENERATIONS > 2u { row = advance(&g3, row, y - 3u, bounds); }
@@ -142,29 +169,32 @@ fn advance_all(first: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
     if GENERATIONS > 13u { row = advance(&g14, row, y - 14u, bounds); }
     if GENERATIONS > 14u { row = advance(&g15, row, y - 15u, bounds); }
     if GENERATIONS > 15u { row = advance(&g16, row, y - 16u, bounds); }
-    return in_order(row);
+    return deinterleaved(row);
 }
 
-// A strip's words of a row, and the same and the one to their west within the grid.
+// The columns, in words, that a strip reads. `words` is its own three and the next, which may be beyond the grid.
+// `wrapped` is those four brought within the grid, and `west` is the column before them, also within the grid.
 struct Columns { words: vec4<u32>, wrapped: vec4<u32>, west: u32 }
 
+// Reads the ring of row `y`, which must be inside the grid.
 fn load(y: u32, columns: Columns) -> vec4<u32> {
     let start = y * words_per_row() - band.origins.x;
     let at = start + columns.wrapped;
-    let loaded = vec4(source_words[at.x], source_words[at.y], source_words[at.z], source_words[at.w]);
-    let west = source_words[start + columns.west];
+    let loaded = vec4(cells[at.x], cells[at.y], cells[at.z], cells[at.w]);
+    let west = cells[start + columns.west];
     if RAGGED {
         return wrap_ragged(start, columns.words, loaded, west, band.size.x);
     }
     return with_halo(loaded, west);
 }
 
+// Writes the strip's own words of row `y`, if that is one of the strip's rows.
 fn store(y: u32, row: vec4<u32>, strip: Strip, words: vec4<u32>) {
     if y - strip.top < strip.bottom - strip.top {
         let to = y * words_per_row() + words - band.result_origin;
-        result_words[to.x] = row.x;
-        if words.y < words_per_row() { result_words[to.y] = row.y; }
-        if words.z < words_per_row() { result_words[to.z] = row.z; }
+        next_cells[to.x] = row.x;
+        if words.y < words_per_row() { next_cells[to.y] = row.y; }
+        if words.z < words_per_row() { next_cells[to.z] = row.z; }
     }
 }
 
@@ -181,9 +211,10 @@ fn life(@builtin(global_invocation_id) id: vec3<u32>) {
     let inside = vec4(inside_word(words.x), inside_word(words.y), inside_word(words.z), inside_word(words.w));
     let bounds = Bounds(interleaved(with_halo(inside, inside_word(words.x - 1u))), height);
     let columns = Columns(words, words % pitch, (words.x + pitch - 1u) % pitch);
+    // On a torus, the next two rows to read. Adding 16 heights keeps the sum from going below 0.
     var wrapped = (strip.top + 16u * height - GENERATIONS + vec2(0u, 1u)) % height;
 
-    // Two rows a turn, so that each generation's rows are kept half as often.
+    // Each turn takes two rows, so that each generation's memory is carried from turn to turn half as often.
     for (var y = strip.top - GENERATIONS; bitcast<i32>(y) < i32(strip.bottom + GENERATIONS); y += 2u) {
         let ys = vec2(y, y + 1u);
         let rows = select(select(vec2(strip.top), ys, ys < vec2(height)), wrapped, EDGES == WRAP);

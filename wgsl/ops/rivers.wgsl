@@ -1,8 +1,8 @@
 // Lays rivers into the grid, in three stages: their beds and banks, their water, and their levees. Its twin is
 // `src/ops/water/rivers/channel.rs`.
 //
-// A segment's data is the raw water levels at its start and at its end, and half its width in cells. A point is shaped by
-// the segment whose water's edge is nearest.
+// A segment's data is the raw water levels at its start and at its end, and half its width in cells. A point is
+// shaped by the segment whose water's edge is nearest.
 
 #import common/field
 #import common/segment
@@ -31,7 +31,8 @@ const LEVEES = 2u;
 
 // How far a bank reaches beyond the water's edge, in half widths.
 const BANK_REACH = 3;
-// A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain the lake.
+// A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain
+// the lake.
 const SILL_DIVISOR = 64u;
 
 // The raw rise over a distance, given the rise over one cell.
@@ -59,7 +60,8 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
     }
     let segment = segment_at(chosen);
     let half_width = segment.data.z;
-    // The fraction of the way along the segment. The shift leaves 15 bits of its length, so that the division fits 32 bits.
+    // The fraction of the way along the segment. The shift leaves 15 bits of its length, so that the division fits
+    // 32 bits.
     let shift = 17u - min(countLeadingZeros(u32(segment.length)), 17u);
     let fraction = (u32(nearest(segment, at).along >> shift) << 16u) / u32(max(segment.length >> shift, 1));
     let beside = highest_surface_beside(at);

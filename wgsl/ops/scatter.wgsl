@@ -1,7 +1,8 @@
 // One round of placing objects as blue noise. Its twin, `src/ops/cover/scatter.rs`, explains the method.
 //
-// Each empty square draws a place. It keeps the place unless that is too near an object, or too near a neighbour's new place
-// with a draw at least as high. A square is 0, or TAKEN plus its object's offsets south and east in ten bits each.
+// Each empty square draws a place. It keeps the place unless that is too near an object, or too near a neighbour's
+// new place with a draw at least as high. A square is 0, or TAKEN plus its object's offsets south and east in ten
+// bits each.
 
 #import common/band
 #import common/field

@@ -1,19 +1,30 @@
-//! Random cells, 32 at a time.
+//! The op `cells`, which fills the grid with random cells. The kernel here is the twin of `wgsl/ops/cells.wgsl`.
+//!
+//! # Method
+//!
+//! A word holds 32 cells, and all of them are decided at once. Each bit of a random word is 1 with a chance of a
+//! half. ANDing a word of cells with a random word halves each cell's chance of being alive, and ORing halves it
+//! and adds a half. So going through the density's binary digits from the lowest, with an OR for each 1 and an AND
+//! for each 0, gives exactly that density.
+//!
+//! With more than two states, each live cell then draws its state. A state is stored in *bit planes*, one for each
+//! of its binary digits.
 
 use crate::automata::rule::MOST_STATES;
 use crate::automata::tile_map::{MOST_WORDS, planes_for};
 use crate::automata::{Board, TileMap};
-use crate::base::{Cells, Grid};
+use crate::base::{Cause, Cells, Error, Grid};
+use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 
 params! {
     /// Fills the grid with random cells, at generation 0.
     pub struct SeedCells {
-        /// chance that a cell is alive
+        /// the chance that a cell is alive
         density: f64 = 0.45, in 0.0..=1.0;
-        /// a live cell is in any state from 1 to one less than this
+        /// the number of states, counting dead as 0; each live cell gets one of the others at random
         states: u32 = 2, in 2..=MOST_STATES;
-        /// mirror sets heights to 1 on live cells and 0 elsewhere
+        /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
         heights: Follow = Follow::Mirror;
     }
 }
@@ -25,9 +36,13 @@ impl Op for SeedCells {
 
     fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
         let Planned { size, .. } = *planned;
-        let most = 32 * MOST_WORDS as u64 / planes_for(self.states) as u64;
-        if size.area() as u64 > most {
-            refuse!("size {size} is too large for {} states: the limit is {most} cells", self.states);
+        let max_cells = 32 * MOST_WORDS as u64 / planes_for(self.states) as u64;
+        if size.area() as u64 > max_cells {
+            let message = format!(
+                "size {size} is too large for {} states: the limit is {max_cells} cells",
+                self.states
+            );
+            return Err(Error::input(message).because(Cause::OverLimit).about_parameter("states"));
         }
         Ok(())
     }
@@ -41,6 +56,7 @@ impl Op for SeedCells {
             cx.state.store_cells(cx.executor).await?;
             return cx.update(CELLS, &kernel).await;
         }
+        // The field `cells` holds only two states, so these cells go into tiles.
         let size = cx.state.size();
         let rows = cx.executor.make(&kernel, &[], Size { height: planes * size.height, ..size }).await?;
         let grid = Grid { size, format: Format::Planes(planes), ..rows.read().await?.into_owned() };
@@ -51,19 +67,30 @@ impl Op for SeedCells {
     }
 }
 
-const DENSITY_BITS: u32 = 24;
+/// The number of binary digits to which the density is rounded.
+const DENSITY_BITS: u32 = wgsl_constant!("ops/cells", DENSITY_BITS) as u32;
 
 uniform! {
-    /// Its rows are those of [`Format::Planes`].
-    pub struct RandomCells { key: Key, density: u32, states: u32, planes: u32 }
+    /// The kernel that makes random cells. Each row of cells is one row of the result for each bit plane, as in
+    /// [`Format::Planes`].
+    pub struct RandomCells {
+        key: Key,
+        /// The chance that a cell is alive, with [`DENSITY_BITS`] bits of fraction.
+        density: u32,
+        /// The number of states, dead included.
+        states: u32,
+        /// The number of bit planes.
+        planes: u32,
+    }
 }
 
 impl RandomCells {
+    /// The kernel for cells of two states, each alive with a chance from 0 to 1.
     pub fn new(key: Key, chance: f64) -> Self {
         Self { key, density: (chance * f64::from(1 << DENSITY_BITS)).round() as u32, states: 2, planes: 1 }
     }
 
-    /// Keeps the live cells whose state has this plane's bit.
+    /// Turns a row of live cells into one bit plane, by clearing those whose random state lacks that plane's bit.
     #[inline(always)]
     fn choose_states(&self, row: &mut [u32], y: u32, plane: u32) {
         for (column, word) in (0..).zip(row) {
@@ -85,7 +112,8 @@ impl Kernel for RandomCells {
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let inside = job.result.size.last_word_mask();
         job.rows(|y, row| {
-            let [y, plane] = [y as u32 / self.planes, y as u32 % self.planes];
+            let plane = y as u32 % self.planes;
+            let y = y as u32 / self.planes;
             vectorised!(_ => fill(row, y, self.key, self.density));
             if self.states > 2 {
                 vectorised!(_ => self.choose_states(row, y, plane));
@@ -95,9 +123,10 @@ impl Kernel for RandomCells {
     }
 }
 
-/// Compares each cell's random number with the density, one binary digit a draw, lowest first.
+/// Fills a row of words with live cells, by the method at the top of this file.
 #[inline(always)]
 fn fill(row: &mut [u32], y: u32, key: Key, density: u32) {
+    // A density of exactly 1 has no digits of fraction, and starts with every cell alive.
     row.fill((density >> DENSITY_BITS).wrapping_neg());
     for digit in density.trailing_zeros()..DENSITY_BITS {
         for (x, alive) in row.iter_mut().enumerate() {

@@ -1,31 +1,34 @@
-//! The automaton that clumps cells.
+//! The op `islands`: the cellular automaton that clumps random cells into islands or caves.
+//!
+//! Its two limits make a Life-like rule, so it runs on the same kernel as [`life`](super::life).
 
 use super::life::{MOST_GENERATIONS, evolve};
 use crate::automata::{Automaton, Edges, LifeLike, Topology};
 use crate::ops::prelude::*;
 
 params! {
-    /// Clumps the cells into islands, by each one's count of eight neighbours.
+    /// Clumps the cells into islands, by counting the live ones among each cell's eight neighbours.
     pub struct Islands {
-        /// generations to run
+        /// the number of generations to run
         steps: Stated<u32> = 1, in 0..=MOST_GENERATIONS;
-        /// a live cell with fewer neighbours dies
+        /// a live cell with fewer live neighbours than this dies
         death_limit: u32 = 4, in 0..=9;
-        /// a dead cell with more neighbours is born
+        /// a dead cell with more live neighbours than this is born
         birth_limit: u32 = 4, in 0..=8;
-        /// stops once nothing changes, or two states alternate; steps is then the most, 1000 unless given
+        /// stops once the cells no longer change, or alternate between two patterns; steps is then a limit, 1000 if left out
         settle: Stated<bool> = false;
         /// what lies beyond the grid
         edges: Stated<Edges> = Edges::Dead;
-        /// mirror sets heights to 1 on live cells and 0 elsewhere
+        /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
         heights: Follow = Follow::Mirror;
     }
 }
 
-/// The most generations of a `settle` that gives no `steps`.
+/// The limit on the generations of a step that has `settle` and gives no `steps`.
 const SETTLING_STEPS: u32 = 1000;
 
 impl Islands {
+    /// The number of generations to run, and whether to stop once the cells have settled.
     fn length(&self) -> Generations {
         let settles = self.settle.value;
         Generations { count: if settles { self.steps.or(SETTLING_STEPS) } else { self.steps.value }, settles }
@@ -43,7 +46,7 @@ impl Op for Islands {
 
     fn check(&self) -> Result<()> {
         if self.settle.value && self.edges.value == Edges::None {
-            refuse!("settle needs a grid with edges, and edges is none");
+            refuse!(about "settle": "settle needs a grid with edges, and edges is none");
         }
         Ok(())
     }

@@ -1,84 +1,118 @@
-//! Cells from a pattern.
+//! The op `pattern`, which puts a pattern on the cells, from a file or from text in the recipe.
+//!
+//! A pattern may bring a rule, edges and a generation with it, which later `life` steps take as their defaults. Its
+//! cells go into the field `cells` if they have two states, fit the grid and would run faster there. Otherwise they
+//! go into tiles. The kernel here is the twin of `wgsl/ops/pattern.wgsl`.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{BVec2, I64Vec2};
 
-use super::life::{found_folder, is_worth_tiles, on_grid, rule_folders};
+use super::life::{Activity, on_grid, rule_folders, rules_param_to_save};
 use crate::automata::tile_map::SIDE;
 use crate::automata::{Area, Automaton, Board, Edges, Pattern, Rule, TileMap, Topology};
-use crate::base::runs;
+use crate::base::{Error, runs};
 use crate::ops::height::reset::Zero;
 use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
 
 choice! {
+    /// What a pattern does to the cells that are there already.
     #[non_exhaustive]
     pub enum Mode { Replace = "replace", Add = "add", Erase = "erase" }
 }
 
 params! {
-    /// Puts a pattern on the cells. With no size given, it sets the grid's.
+    /// Puts a pattern on the cells. If the recipe gives no size, the pattern sets the grid's.
     pub struct PutPattern {
-        /// RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not
+        /// a pattern file: RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not
         file: Option<PathBuf>;
-        /// the pattern itself, in place of a file
+        /// the pattern's own text, in place of a file
         rle: Option<Arc<str>>;
-        /// what becomes of the cells that are there
+        /// replace clears the cells first, add keeps them, and erase kills those under the pattern's live cells
         mode: Mode = Mode::Replace;
-        /// the column of its top-left cell; centred if left out
+        /// the column of the pattern's top-left cell; centred if left out
         x: Option<i32>, in -2_000_000_000..=2_000_000_000;
-        /// the row of its top-left cell; centred if left out
+        /// the row of the pattern's top-left cell; centred if left out
         y: Option<i32>, in -2_000_000_000..=2_000_000_000;
         /// what lies beyond the grid, in place of what the pattern says; none is an unbounded plane
         edges: Option<Edges>;
-        /// the edges of a pattern that replaces the cells, if neither it nor this step gives any
+        /// what lies beyond the grid, if mode is replace and neither the pattern nor edges says
         default_edges: Edges = Edges::None;
-        /// a folder of .rule files, for a rule that is not beside the pattern
+        /// a folder in which to look for a .rule file that is not beside the pattern
         rules: Option<PathBuf>;
-        /// mirror sets heights to 1 on live cells and 0 elsewhere
+        /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
         heights: Follow = Follow::Mirror;
     }
 }
 
-/// Words that are moved to a backend at a time, so that no second copy of a large grid is made.
+/// The most words of a pattern that are sent to a backend at once, so that no second copy of a large grid is made.
 const WORDS_PER_TRANSFER: u64 = 1 << 20;
 
 impl PutPattern {
+    /// The step's pattern. It is read only once.
     pub fn load(&self, source: &Source) -> Result<Arc<Pattern>> {
-        let parse =
-            || Pattern::parse(self.rle.as_deref().unwrap_or_default()).map_err(|error| error.at("rle"));
-        self.file.as_ref().map_or_else(|| source.load(parse), |file| source.open(file, Pattern::open))
+        let pattern = match &self.file {
+            Some(file) => source.open(file, Pattern::open),
+            None => {
+                let text = self.rle.as_deref().unwrap_or_default();
+                source.load(|| Pattern::parse(text).map_err(|error| error.at("rle")))
+            }
+        };
+        pattern.map_err(|error| error.about_parameter(self.pattern_parameter()))
     }
 
-    /// The surface that this step or its pattern states, or that the pattern's width leaves no choice of.
+    /// The name of the parameter that gives the pattern.
+    fn pattern_parameter(&self) -> &'static str {
+        if self.file.is_some() { "file" } else { "rle" }
+    }
+
+    /// The edges that this step gives, or else that its pattern does. A pattern that no grid can hold implies the
+    /// plane.
     fn stated_topology(&self, pattern: &Pattern) -> Option<Topology> {
-        let own = pattern.header.grid.map(|grid| grid.topology);
-        self.edges.map(Into::into).or(own).or(pattern.needs_plane().then(|| Edges::None.into()))
+        if let Some(edges) = self.edges {
+            Some(edges.into())
+        } else if let Some(grid) = pattern.header.grid {
+            Some(grid.topology)
+        } else if pattern.needs_plane() {
+            Some(Edges::None.into())
+        } else {
+            None
+        }
     }
 
-    /// The surface that this step puts the cells on, or `None` if they stay on the one that they have.
+    /// The edges that the cells have after this step, or `None` if they keep those that they have.
     fn topology(&self, pattern: &Pattern) -> Option<Topology> {
         // A dense pattern that is wider than any grid is more likely a mistyped count, so it must ask for the plane.
         let default = if pattern.exceeds_any_grid() { Edges::Dead } else { self.default_edges };
-        self.stated_topology(pattern).or((self.mode == Mode::Replace).then(|| default.into()))
+        match self.stated_topology(pattern) {
+            None if self.mode == Mode::Replace => Some(default.into()),
+            stated => stated,
+        }
     }
 
+    /// What messages call the pattern: its file's path, or `rle`.
     fn name(&self, source: &Source) -> PathBuf {
         self.file.as_ref().map_or("rle".into(), |file| source.folder.join(file))
     }
 
+    /// The rule that the pattern names, if it names one.
     fn rule<'a>(&self, step: &Setup, pattern: &'a Pattern) -> Result<Option<&'a Rule>> {
         let rule = pattern.rule(&step.source.files, || rule_folders(step, self));
-        rule.map_err(|error| error.at(self.name(step.source).display()))
+        rule.map_err(|error| {
+            error.at(self.name(step.source).display()).about_parameter(self.pattern_parameter())
+        })
     }
 
+    /// The cell of the grid at which the pattern's top-left cell goes. It is refused if the pattern would cross an
+    /// edge, along an axis on which both this step's edges and `ends` say that the cells end.
     fn place(&self, pattern: &Pattern, size: Size, ends: BVec2) -> Result<I64Vec2> {
-        pattern.place([self.x, self.y], size, self.topology(pattern).map_or(ends, |own| own.ends & ends))
+        let own_ends = self.topology(pattern).map_or(BVec2::TRUE, |topology| topology.ends);
+        pattern.place([self.x, self.y], size, own_ends & ends)
     }
 
-    /// What the cells will have been through, with it on them.
+    /// The cells' history once the pattern, whose rule is `rule`, has been put on them.
     fn history_after(&self, mut history: History, pattern: &Pattern, rule: Option<&Rule>) -> History {
         let topology = self.topology(pattern);
         if self.mode == Mode::Replace {
@@ -96,9 +130,10 @@ impl PutPattern {
                 automaton.topology = topology.unwrap_or(automaton.topology);
             }
             *latest = defaults.clone();
-        } else if let Some(topology) =
-            topology.filter(|topology| self.edges.is_some() || *topology == Edges::None.into())
+        } else if let Some(topology) = topology
+            && (self.edges.is_some() || topology == Edges::None.into())
         {
+            // A pattern that brings no rule changes the edges only to those that the step gives, or to the plane.
             for automaton in [latest, defaults, original] {
                 automaton.topology = topology;
             }
@@ -106,6 +141,7 @@ impl PutPattern {
         history
     }
 
+    /// Puts the pattern in the field `cells`, with its top-left cell at `start`.
     async fn put_on_grid(&self, cx: &mut Context<'_>, pattern: &Pattern, start: I64Vec2) -> Result<()> {
         if self.mode == Mode::Replace {
             cx.state.automata_mut().discard_board();
@@ -115,16 +151,19 @@ impl PutPattern {
         }
         cx.state.store_cells(cx.executor).await?;
         let pitch = cx.state.size().words_per_row();
-        let binding = cx.executor.backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size / 4);
-        let words = binding.unwrap_or(u64::MAX).min(WORDS_PER_TRANSFER);
+        let words = match cx.executor.backend.gpu() {
+            Some(gpu) => WORDS_PER_TRANSFER.min(gpu.limits.max_storage_buffer_binding_size / 4),
+            None => WORDS_PER_TRANSFER,
+        };
         for (done, count) in runs(pattern.extent.y as u32, (words as u32 / pitch as u32).max(1)) {
             let rows = pattern.live.rows_at(done..done + count, start.x as u32, pitch);
-            cx.update(CELLS, &Overlay { top: start.y as u32 + done, erase: self.mode == Mode::Erase, rows })
-                .await?;
+            let overlay = Overlay { top: start.y as u32 + done, erase: self.mode == Mode::Erase, rows };
+            cx.update(CELLS, &overlay).await?;
         }
         Ok(())
     }
 
+    /// Puts the pattern on a board of tiles, with its top-left cell at `start`.
     async fn put_in_tiles(&self, cx: &mut Context<'_>, pattern: &Pattern, start: I64Vec2) -> Result<()> {
         let cells = if self.mode == Mode::Replace { TileMap::new(2) } else { cx.state.read_tiles().await? };
         let states =
@@ -153,7 +192,7 @@ impl Op for PutPattern {
 
     fn check(&self) -> Result<()> {
         if self.file.is_some() == self.rle.is_some() {
-            refuse!("give either file or rle, and not both");
+            refuse!(about "file": "give either file or rle, and not both");
         }
         Ok(())
     }
@@ -162,7 +201,8 @@ impl Op for PutPattern {
         let size = planned.size;
         let pattern = self.load(step.source)?;
         self.rule(step, &pattern)?;
-        self.place(&pattern, size, step.cell_settings.ends).map(drop)
+        self.place(&pattern, size, step.cell_settings.ends)?;
+        Ok(())
     }
 
     fn example() -> Self {
@@ -174,34 +214,33 @@ impl Op for PutPattern {
         let pattern = self.load(cx.step.source)?;
         let name = self.name(cx.step.source);
         let size = cx.state.size();
-        let history = self.history_after(
-            cx.state.automata().history().clone(),
-            &pattern,
-            self.rule(&cx.step, &pattern)?,
-        );
+        let own_rule = self.rule(&cx.step, &pattern)?;
+        let history = self.history_after(cx.state.automata().history().clone(), &pattern, own_rule);
         let Automaton { rule, topology } = &history.latest;
+        // If any step names a rule, that rule may have the states that this one lacks.
         if pattern.live.states > rule.states && self.mode != Mode::Erase && !cx.step.cell_settings.names_rule
         {
             let problem = format!("it has a cell in state {}, which {rule} lacks", pattern.live.states - 1);
-            refuse!("{}: {problem}: name a rule with more than two states", name.display());
+            let message = format!("{}: {problem}: name a rule with more than two states", name.display());
+            return Err(Error::input(message).about_parameter(self.pattern_parameter()));
         }
         let ends = cx.step.cell_settings.ends & topology.ends;
         let start = self.place(&pattern, size, ends)?;
         let tiles = pattern.live.stored_words() / SIDE;
+        // Until the pattern has run, all of it is taken to be changing.
+        let activity = Activity { changing: tiles, occupied: tiles };
         let suits_grid = match self.mode {
             Mode::Replace => {
                 ends.all()
                     && on_grid(&history.latest).is_some()
-                    && !is_worth_tiles(tiles, tiles, size, &cx.executor.backend)
+                    && !activity.is_worth_tiles(size, &cx.executor.backend)
             }
-            _ => cx.state.automata().board().is_none(),
+            Mode::Add | Mode::Erase => cx.state.automata().board().is_none(),
         };
         *cx.state.automata_mut().history_mut() = history;
         if let Some(warning) = &pattern.warning {
-            let parameter = if self.file.is_some() { "file" } else { "rle" };
-            cx.warn_untitled(
-                Warning::new(WarningKind::File, warning).at(name.display()).about_parameter(parameter),
-            );
+            let warning = Warning::new(WarningKind::File, warning).at(name.display());
+            cx.warn_untitled(warning.about_parameter(self.pattern_parameter()));
         }
         if suits_grid
             && pattern.live.states == 2
@@ -222,24 +261,31 @@ impl EditorHints for PutPattern {
 
 impl SetsUpCells for PutPattern {
     fn add_cell_settings(&self, source: &Source, settings: &mut CellSettings) {
-        let topology = self.load(source).ok().and_then(|pattern| self.topology(&pattern));
-        settings.ends &= topology.map_or(settings.ends, |topology| topology.ends);
-        settings
-            .pattern_folders
-            .extend(self.file.iter().map(|file| source.folder.join(file).with_file_name("")));
-        settings.rule_folders.extend(self.rules.iter().map(|folder| source.folder.join(folder)));
+        // A pattern that cannot be read is reported when the step is prepared.
+        if let Ok(pattern) = self.load(source)
+            && let Some(topology) = self.topology(&pattern)
+        {
+            settings.ends &= topology.ends;
+        }
+        if let Some(file) = &self.file {
+            settings.pattern_folders.push(source.folder.join(file).with_file_name(""));
+        }
+        if let Some(folder) = &self.rules {
+            settings.rule_folders.push(source.folder.join(folder));
+        }
     }
 
     fn params_to_save(&self, source: &Source) -> Changes {
         let pattern = source.loaded::<Pattern>();
         let rule = pattern.as_deref().and_then(Pattern::found_rule);
-        self.changes(|own| own.rules = found_folder(&self.rules, rule, source))
+        self.changes(|own| own.rules = rules_param_to_save(self.rules.as_deref(), rule, source))
     }
 }
 
 impl SizesGrid for PutPattern {
     fn grid_size(&self, source: &Source) -> Result<Size> {
-        self.load(source).map(|pattern| pattern.grid(self.edges == Some(Edges::None)))
+        let is_window = self.edges == Some(Edges::None);
+        Ok(self.load(source)?.grid(is_window))
     }
 }
 
@@ -250,8 +296,16 @@ impl KeepsFile for PutPattern {
 }
 
 uniform! {
-    /// Adds whole rows of cells from row `top` on, or erases them.
-    struct Overlay { top: u32, erase: bool } + { rows: Vec<u32> }
+    /// The kernel that adds some rows of a pattern to the cells, or erases them.
+    struct Overlay {
+        /// The row of the grid on which the first of `rows` goes.
+        top: u32,
+        /// Whether to kill the cells under the pattern's live ones, and not to bring them to life.
+        erase: bool,
+    } + {
+        /// The pattern's rows, with 32 cells to a word. Each is as wide as the grid.
+        rows: Vec<u32>,
+    }
 }
 
 impl Kernel for Overlay {

@@ -1,7 +1,7 @@
 //! The op `material`, which paints what the ground is made of.
 //!
-//! The op's parameters are the [`Material`] itself. That is declared in [`crate::ops::paint`], because the world's state
-//! keeps it after the step has run.
+//! The op's parameters are the [`Material`] itself. That is declared in [`crate::ops::paint`], because the world's
+//! state keeps it after the step has run.
 
 pub use crate::ops::paint::{Material, Paint};
 use crate::ops::prelude::*;
@@ -40,7 +40,8 @@ impl Op for Material {
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if cx.state.terrain().paint().materials.is_empty() && cx.weights.is_some() {
-            let message = "the first material covers everything, so its mask is ignored: paint another before it";
+            let message =
+                "the first material covers everything, so its mask is ignored: paint another before it";
             cx.warn(Warning::new(WarningKind::Ignored, message).about_parameter("mask"));
         }
         let size = cx.state.size();

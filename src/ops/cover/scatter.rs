@@ -1,14 +1,15 @@
-//! The op `scatter`, which spreads trees, rocks and the like at random, but never closer than a spacing. Such a spread is
-//! called blue noise, or Poisson-disc sampling. The kernel here is the twin of `wgsl/ops/scatter.wgsl`.
+//! The op `scatter`, which spreads trees, rocks and the like at random, but never closer than a spacing. Such a
+//! spread is called blue noise, or Poisson-disc sampling. The kernel here is the twin of `wgsl/ops/scatter.wgsl`.
 //!
 //! # Method
 //!
-//! The ground is cut into *squares* as wide as the spacing, and each holds at most one object. In each of a few rounds, every
-//! empty square draws a random place within itself. It keeps the place unless that is too near an object in one of the eight
-//! squares around, or too near a neighbour's new place with a draw at least as high. So all squares can be decided at once.
+//! The ground is cut into *squares* as wide as the spacing, and each holds at most one object. In each of a few
+//! rounds, every empty square draws a random place within itself. It keeps the place unless that is too near an
+//! object in one of the eight squares around, or too near a neighbour's new place with a draw at least as high. So
+//! all squares can be decided at once.
 //!
-//! A square is one word. It is 0 while it is empty. Then it is [`TAKEN`], plus its object's offsets south and east in ten
-//! bits each.
+//! A square is one word. It is 0 while it is empty. Then it is [`TAKEN`], plus its object's offsets south and east
+//! in ten bits each.
 //!
 //! A mask only thins out the objects afterwards, so changing the mask moves none of them.
 
@@ -83,9 +84,9 @@ impl Scatter {
     /// The least and the greatest scale factor.
     fn scales(&self) -> [f64; 2] {
         match &self.scale {
-Some(scales) => [scales[0], scales[scales.len() - 1]],
-None => DEFAULT_SCALES,
-}
+            Some(scales) => [scales[0], scales[scales.len() - 1]],
+            None => DEFAULT_SCALES,
+        }
     }
 
     /// What the objects look like, on a grid whose longer side has the length `extent`.
@@ -113,7 +114,10 @@ None => DEFAULT_SCALES,
         if counts.element_product() > MAX_SQUARES || counts.max_element() > Size::MAX_SIDE.into() {
             let least =
                 (lengths.element_product() / MAX_SQUARES).sqrt().max(lengths.max_element() / 65_000.0);
-            let message = format!("spacing = {spacing} is too close for this ground: it must be over about {:.4}", 1.01 * least);
+            let message = format!(
+                "spacing = {spacing} is too close for this ground: it must be over about {:.4}",
+                1.01 * least
+            );
             return Err(Error::input(message).because(Cause::OverLimit).about_parameter("spacing"));
         }
         Size::new(counts.x as i64, counts.y as i64)
@@ -131,7 +135,8 @@ None => DEFAULT_SCALES,
             // Each draw is 16 random bits. Their numbers follow those of the rounds.
             let draw = |number: u32| key.hash(square.x as u32, square.y as u32, ROUNDS + number) >> 16;
             if at.as_dvec2().cmple(lengths).all() {
-                let scale = (min_scale + (max_scale - min_scale) * (f64::from(draw(0)) + 0.5) / 65_536.0) as f32;
+                let scale =
+                    (min_scale + (max_scale - min_scale) * (f64::from(draw(0)) + 0.5) / 65_536.0) as f32;
                 let yaw = TAU * draw(1) as f32 / 65_536.0;
                 candidates.objects.push(Object { position: [at.x, at.y, 0.0], yaw, scale });
                 candidates.thresholds.push(draw(2) as i32);
@@ -165,14 +170,15 @@ impl Op for Scatter {
         if self.scale.as_ref().is_some_and(|scales| !(1..=2).contains(&scales.len())) {
             refuse!(about "scale": "scale must be one number, or the least and the greatest, as in [0.8, 1.2]");
         }
-        check_order(["the least scale", "the greatest"], self.scales()).map_err(|error| error.about_parameter("scale"))
+        check_order(["the least scale", "the greatest"], self.scales())
+            .map_err(|error| error.about_parameter("scale"))
     }
 
     fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
         let Planned { size, cell_size, .. } = *planned;
         size.check_holds_heights()?;
-self.squares(size.spans() * cell_size)?;
-Ok(())
+        self.squares(size.spans() * cell_size)?;
+        Ok(())
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -189,7 +195,8 @@ Ok(())
         let Candidates { mut objects, thresholds } = self.candidates(&*squares.read().await?, key, lengths);
         if let Some(mask) = cx.weights {
             let weights = probe(cx.executor, mask, &positions(&objects, cell_size), Reading::Between).await?;
-            let mut is_kept = weights.into_iter().zip(thresholds).map(|(weight, threshold)| weight > threshold);
+            let mut is_kept =
+                weights.into_iter().zip(thresholds).map(|(weight, threshold)| weight > threshold);
             objects.retain(|_| is_kept.next() == Some(true));
         }
         cx.state.terrain_mut().add_stand(Stand { species: self.species(lengths.max_element()), objects });

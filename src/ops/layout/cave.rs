@@ -1,11 +1,15 @@
-//! A cave, whose rock grows on a grid of its own.
+//! The op `cave`, which grows a cave with a cellular automaton.
+//!
+//! Each floor starts as random rock, on a grid of its own. Life's kernel then clumps the rock by the rule of
+//! `islands`, with solid rock beyond the edges. [`crate::dungeon::cave`] makes one cave of the *pockets*, which are
+//! the separate hollows that are left. A floor that cannot hold its contents is grown again from other random rock.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bytemuck::TransparentWrapper;
 
-use super::dungeon::contents::{self, Lists, MOST_FLOORS, Prefabs, Things};
+use super::dungeon::contents::{self, ContentLists, MAX_FLOORS, Prefabs, Things};
 use crate::automata::{Edges, LifeLike};
 use crate::base::Cells;
 use crate::dungeon::MAX_SIDE;
@@ -16,39 +20,40 @@ use crate::ops::prelude::*;
 use crate::params::Rows;
 
 params! {
-    /// Grows rock as islands grow, and makes one cave of the hollows. It leaves the cells and heights alone.
+    /// Grows a cave with the cellular automaton of `islands`, and makes its hollows into one. It leaves the cells and heights alone.
     pub struct Cave {
-        /// tiles from west to east
+        /// the map's width in tiles, from west to east
         width: u32 = 80, in 12..=MAX_SIDE;
-        /// tiles from north to south
+        /// the map's height in tiles, from north to south
         height: u32 = 50, in 12..=MAX_SIDE;
-        /// chance that a tile starts as rock
+        /// the chance that a tile starts as rock
         density: f64 = 0.45, in 0.0..=1.0;
-        /// generations to run, with rock as alive
+        /// the number of generations to run, in which rock counts as alive
         steps: u32 = 4, in 0..=1000;
-        /// rock with fewer neighbours crumbles
+        /// rock with fewer rock neighbours than this becomes floor
         death_limit: u32 = 3, in 0..=9;
-        /// a dead cell with more neighbours is born
+        /// floor with more rock neighbours than this becomes rock
         birth_limit: u32 = 4, in 0..=8;
-        /// what becomes of the hollows apart from the largest
+        /// what becomes of all hollows but the largest: join digs tunnels to them, and remove fills them
         pockets: Pockets = Pockets::Join;
-        /// a smaller hollow is removed, unless it is the largest
+        /// a hollow of fewer tiles than this is filled, unless it is the largest
         min_pocket: u32 = 8, in 1..=100_000;
-        /// of the tunnels that join pockets
+        /// the width in tiles of the tunnels that join hollows
         hall_width: u32 = 2, in 1..=16;
-        /// each starts where the one above has its exit
-        floors: u32 = 1, in 1..=MOST_FLOORS;
-        /// hand-made rooms
+        /// the number of floors; each starts where the one above has its exit
+        floors: u32 = 1, in 1..=MAX_FLOORS;
+        /// hand-made rooms to put on the floors
         prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new());
-        /// monsters, loot and the like
+        /// monsters, loot and the like to put on the floors
         things: Rows<Things> = Rows::<Things>(Vec::new());
     }
 }
 
 impl Cave {
+    /// The prefabs and things that the floors must hold. Their files are read only once.
     fn contents(&self, step: &Setup) -> Result<Arc<Contents>> {
         let Self { width, height, floors, .. } = *self;
-        Lists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
+        ContentLists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
             .load(step.source)
     }
 }
@@ -63,21 +68,24 @@ impl Op for Cave {
     }
 
     fn ignores(&self) -> Ignored {
-        match (self.pockets, self.steps) {
-            (Pockets::Remove, _) => Some((&["hall_width", "min_pocket"], "pockets = remove")),
-            (_, 0) => Some((&["death_limit", "birth_limit"], "steps = 0")),
-            _ => None,
+        if self.pockets == Pockets::Remove {
+            Some((&["hall_width", "min_pocket"], "pockets = remove"))
+        } else if self.steps == 0 {
+            Some((&["death_limit", "birth_limit"], "steps = 0"))
+        } else {
+            None
         }
     }
 
     fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
-        self.contents(step).map(drop)
+        self.contents(step)?;
+        Ok(())
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let size = Size { width: self.width, height: self.height };
         let rule = LifeLike::islands(self.death_limit, self.birth_limit);
-        let advance = |generations| Advance(rule, Edges::Alive, generations);
+        let advance = |generations| Advance { rule, edges: Edges::Alive, generations };
         let settings = Settings {
             pockets: self.pockets,
             min_pocket: self.min_pocket as usize,
@@ -103,7 +111,10 @@ impl EditorHints for Cave {
     }
 
     fn suggested_values(&self, _: &State) -> Changes {
-        self.changes(|own| (own.prefabs, own.things) = contents::examples())
+        self.changes(|op| {
+            op.prefabs = contents::example_prefabs();
+            op.things = contents::example_things();
+        })
     }
 }
 

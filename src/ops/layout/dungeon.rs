@@ -1,4 +1,8 @@
-//! Rooms and halls.
+//! The op `dungeon`, which builds floors of rooms and halls by binary space partitioning (BSP), or loads a finished
+//! floor.
+//!
+//! The map is split in two, again and again, and each rectangle that is left is a *leaf*, which holds one room. The
+//! generator is [`crate::dungeon`]. This file declares its parameters, and refuses those that cannot go together.
 
 pub mod contents;
 
@@ -6,9 +10,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use contents::{Lists, MOST_FLOORS, Prefabs, Things};
+use contents::{ContentLists, MAX_FLOORS, Prefabs, Things};
 
-use crate::base::Monitor;
+use crate::base::{Cause, Error, Monitor};
 use crate::dungeon::floors::{Contents, Floors};
 use crate::dungeon::{Dungeon, Keys, MAX_SIDE, Replay, Settings, Shape};
 use crate::ops::playback::{Playback, Subject};
@@ -16,76 +20,119 @@ use crate::ops::prelude::*;
 use crate::params::{Param, Rows};
 
 params! {
-    /// Splits a map into leaves, puts a room in each and joins them with halls.
+    /// Builds a BSP dungeon: splits a map into rectangles called leaves, puts a room in each and joins them with halls.
     pub struct BuildDungeon {
-        /// tiles from west to east
+        /// the map's width in tiles, from west to east
         width: u32 = 80, in 3..=MAX_SIDE;
-        /// tiles from north to south
+        /// the map's height in tiles, from north to south
         height: u32 = 50, in 3..=MAX_SIDE;
-        /// no leaf has a shorter side
+        /// the least length of a leaf's side, in tiles
         min_leaf: u32 = 6, in 3..=MAX_SIDE;
-        /// a leaf with a longer side always splits
+        /// a leaf with a side of more tiles than this always splits
         max_leaf: u32 = 20, in 5..=2 * MAX_SIDE;
-        /// no room has a shorter side
+        /// the least length of a room's side, in tiles
         min_room: u32 = 3, in 1..=MAX_SIDE - 2;
-        /// chance that a leaf within max_leaf splits
+        /// the chance that a leaf splits although it is within max_leaf
         split_chance: f64 = 0.75, in 0.0..=1.0;
-        /// halls narrow to one tile at doors, and where there is no room
+        /// the width of halls in tiles; they narrow to one tile at doors, and where space is short
         hall_width: u32 = 1, in 1..=16;
-        /// extra halls, each a short cut
+        /// the number of extra halls, each of which is a short cut
         loops: u32 = 0, in 0..=100_000;
-        /// locked doors that cannot be walked around
+        /// the number of locked doors that cannot be walked around
         locks: u32 = 0, in 0..=100_000;
-        /// far puts each key at least two rooms from its door, or fails; auto does so where the map has room; any may leave it beside its door
+        /// where keys go: far puts each at least two rooms from its door, or fails; auto does so where the map has room; any may leave it beside its door
         keys: Keys = Keys::Auto;
-        /// each room draws one; one too small for it stays a rectangle
+        /// the shapes from which each room picks one at random; a room too small for its shape stays a rectangle
         shapes: Vec<Shape> = vec![Shape::Rectangle];
-        /// each starts where the one above has its exit
-        floors: u32 = 1, in 1..=MOST_FLOORS;
-        /// hand-made rooms
+        /// the number of floors; each starts where the one above has its exit
+        floors: u32 = 1, in 1..=MAX_FLOORS;
+        /// hand-made rooms to put on the floors
         prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new());
-        /// monsters, loot and the like
+        /// monsters, loot and the like to put on the floors
         things: Rows<Things> = Rows::<Things>(Vec::new());
-        /// a floor's JSON, to load in place of building one
+        /// a floor's JSON file, to load in place of building one
         file: Option<PathBuf>;
     }
 }
 
 impl BuildDungeon {
+    /// The prefabs and things that the floors must hold. Their files are read only once.
     fn contents(&self, step: &Setup) -> Result<Arc<Contents>> {
         let Self { width, height, floors, .. } = *self;
-        Lists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
+        ContentLists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
             .load(step.source)
     }
 
+    /// The parameters that shape a floor, as the generator takes them.
     fn settings(&self) -> Settings {
-        let Self {
-            width,
-            height,
-            min_leaf,
-            max_leaf,
-            min_room,
-            split_chance,
-            hall_width,
-            loops,
-            locks,
-            keys,
-            ..
-        } = *self;
-        let shapes = self.shapes.clone();
         Settings {
-            width,
-            height,
-            min_leaf,
-            max_leaf,
-            min_room,
-            split_chance,
-            hall_width,
-            loops,
-            locks,
-            keys,
-            shapes,
+            width: self.width,
+            height: self.height,
+            min_leaf: self.min_leaf,
+            max_leaf: self.max_leaf,
+            min_room: self.min_room,
+            split_chance: self.split_chance,
+            hall_width: self.hall_width,
+            loops: self.loops,
+            locks: self.locks,
+            keys: self.keys,
+            shapes: self.shapes.clone(),
         }
+    }
+
+    /// Refuses sizes of leaf that do not suit the rooms, the map or the halls.
+    fn check_leaves(&self) -> Result<()> {
+        let Self { width, height, min_leaf, max_leaf, min_room, hall_width, .. } = *self;
+        let room_with_walls = min_room + 2;
+        if min_leaf < room_with_walls {
+            let problem = format!("min_leaf = {min_leaf} cannot hold min_room = {min_room} and its walls");
+            refuse!(about "min_leaf": "{problem}: it must be at least {room_with_walls}");
+        }
+        for (side, length) in [("width", width), ("height", height)] {
+            if length < min_leaf {
+                let message = format!(
+                    "{side} = {length} cannot hold a leaf: it must be at least min_leaf = {min_leaf}"
+                );
+                return Err(Error::input(message).about_parameter(side));
+            }
+        }
+        let longest_unsplittable = 2 * min_leaf - 1;
+        if max_leaf < longest_unsplittable {
+            let problem = format!("max_leaf = {max_leaf} would split leaves below min_leaf = {min_leaf}");
+            refuse!(about "max_leaf": "{problem}: it must be at least {longest_unsplittable}");
+        }
+        let widest_hall = min_leaf - 2;
+        if hall_width > widest_hall {
+            let problem = format!("hall_width = {hall_width} and its walls do not fit min_leaf = {min_leaf}");
+            refuse!(about "hall_width": "{problem}: it must be at most {widest_hall}");
+        }
+        Ok(())
+    }
+
+    /// Refuses more loops and locks than the map could hold, even with as many rooms as its leaves allow.
+    fn check_loops_and_locks(&self) -> Result<()> {
+        let Self { width, height, min_leaf, max_leaf, loops, locks, .. } = *self;
+        let does_not_fit =
+            |parameter, message| Error::input(message).because(Cause::DoesNotFit).about_parameter(parameter);
+        let two_leaves = 2 * min_leaf;
+        if loops > 0 && width.min(height) < two_leaves {
+            let message = format!(
+                "loops = {loops} needs two rows of rooms, so both sides must be at least {two_leaves}"
+            );
+            return Err(does_not_fit("loops", message));
+        }
+        let never_splits =
+            self.split_chance == 0.0 && width.max(height) <= max_leaf && self.prefabs.0.is_empty();
+        let rooms = if never_splits { 1 } else { (width / min_leaf) * (height / min_leaf) };
+        // Halls never cross, and no two join the same rooms, so they form a planar graph. With n rooms that has at
+        // most 3n - 6 halls, of which n - 1 are needed to join the rooms. No locked hall is part of a loop, so in
+        // the best case each lock leads to a single room, and the other rooms make the loops.
+        if locks >= rooms || loops > (2 * (rooms - locks)).saturating_sub(5) {
+            let limit = format!("the {rooms} at most of a {width}x{height} map with these leaves");
+            let message = format!("loops = {loops} and locks = {locks} need more rooms than {limit}");
+            return Err(does_not_fit(if locks >= rooms { "locks" } else { "loops" }, message));
+        }
+        Ok(())
     }
 }
 
@@ -110,43 +157,20 @@ impl Op for BuildDungeon {
     }
 
     fn check(&self) -> Result<()> {
-        let Self { width, height, min_leaf, max_leaf, min_room, hall_width, loops, locks, .. } = *self;
-        let for_room = min_room + 2;
-        let for_split = 2 * min_leaf - 1;
-        let for_hall = min_leaf - 2;
-        // Halls never cross, and no two join the same rooms.
-        let never_splits = self.split_chance == 0.0 && width.max(height) <= max_leaf;
-        let never_splits = never_splits && self.prefabs.0.is_empty();
-        let rooms = if never_splits { 1 } else { (width / min_leaf) * (height / min_leaf) };
-        let (side, length) = if width < min_leaf { ("width", width) } else { ("height", height) };
         if self.shapes.is_empty() {
-            refuse!("shapes must name at least one");
-        } else if min_leaf < for_room {
-            let problem = format!("min_leaf = {min_leaf} cannot hold min_room = {min_room} and its walls");
-            refuse!("{problem}: it must be at least {for_room}");
-        } else if length < min_leaf {
-            refuse!("{side} = {length} cannot hold a leaf: it must be at least min_leaf = {min_leaf}");
-        } else if max_leaf < for_split {
-            let problem = format!("max_leaf = {max_leaf} would split leaves below min_leaf = {min_leaf}");
-            refuse!("{problem}: it must be at least {for_split}");
-        } else if hall_width > for_hall {
-            let problem = format!("hall_width = {hall_width} and its walls do not fit min_leaf = {min_leaf}");
-            refuse!("{problem}: it must be at most {for_hall}");
-        } else if width.min(height) <= for_split && loops > 0 {
-            let least = 2 * min_leaf;
-            refuse!("loops = {loops} needs two rows of rooms, so both sides must be at least {least}");
-        } else if locks >= rooms || loops > (2 * (rooms - locks)).saturating_sub(5) {
-            let limit = format!("the {rooms} at most of a {width}x{height} map with these leaves");
-            refuse!("loops = {loops} and locks = {locks} need more rooms than {limit}");
+            refuse!(about "shapes": "shapes must name at least one");
         }
-        Ok(())
+        self.check_leaves()?;
+        self.check_loops_and_locks()
     }
 
     fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
-        match &self.file {
-            Some(file) => step.source.open(file, Dungeon::read).map(drop),
-            None => self.contents(step).map(drop),
+        if let Some(file) = &self.file {
+            step.source.open(file, Dungeon::read).map_err(|error| error.about_parameter("file"))?;
+        } else {
+            self.contents(step)?;
         }
+        Ok(())
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
@@ -172,20 +196,28 @@ impl Op for BuildDungeon {
 
 impl ExcludesParams for BuildDungeon {
     fn why_excluded(&self, param: &Param) -> Option<String> {
-        (self.file.is_some() && param.name != "file")
-            .then(|| format!("file loads a finished floor, so {} cannot go with it", param.name))
+        if self.file.is_none() || param.name == "file" {
+            return None;
+        }
+        Some(format!("file loads a finished floor, so {} cannot go with it", param.name))
     }
 }
 
 impl MakesFloors for BuildDungeon {
     fn floor_numbers(&self, source: &Source) -> RangeInclusive<u32> {
-        source.loaded::<Dungeon>().map_or(1..=self.floors, |map| map.number()..=map.number())
+        match source.loaded::<Dungeon>() {
+            Some(floor) => floor.number()..=floor.number(),
+            None => 1..=self.floors,
+        }
     }
 }
 
 impl EditorHints for BuildDungeon {
     fn suggested_values(&self, _: &State) -> Changes {
-        self.changes(|own| (own.prefabs, own.things) = contents::examples())
+        self.changes(|op| {
+            op.prefabs = contents::example_prefabs();
+            op.things = contents::example_things();
+        })
     }
 }
 

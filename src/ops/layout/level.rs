@@ -1,4 +1,8 @@
-//! An asteroid level, built to a budget or loaded.
+//! The op `level`, which builds a level of asteroids for a 2D game, or loads a finished one.
+//!
+//! The step's four lists say exactly what the level must hold. Their names are looked up in a [`Catalogue`], which
+//! gives a [`Budget`], and the generator in [`crate::asteroids`] builds from that. A step with no asteroids of its
+//! own takes its lists from the bundled recipe `scrap-job`.
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -8,40 +12,41 @@ use crate::asteroids::catalogue::{Catalogue, find};
 use crate::asteroids::colliders::{BOX2D_VERTICES, LIMIT_KEY};
 use crate::asteroids::formation::Layout;
 use crate::asteroids::{Level, LevelBuilder, MAX_THINGS, review};
+use crate::base::{Cause, Error};
 use crate::ops::playback::{Playback, Subject};
 use crate::ops::prelude::*;
 use crate::params::{Param, Rows, Values};
 
 params! {
-    /// Builds an asteroid level that holds exactly what its lists ask for. With none, it is a scrap job.
+    /// Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the scrap-job recipe.
     pub struct BuildLevel {
-        /// from west to east
+        /// the level's width from west to east, in level units
         width: u32 = 2400, in 100..=100_000;
-        /// from north to south
+        /// the level's height from north to south, in level units
         height: u32 = 1600, in 100..=100_000;
-        /// 0 is condensed, and 1 scattered
+        /// how far apart the asteroids lie, from 0 (packed together) to 1 (scattered)
         spread: f64 = 0.5, in 0.0..=1.0;
-        /// how the asteroids lie
+        /// the formation in which the asteroids lie
         layout: Layout = Layout::Clusters;
-        /// narrow ways through a belt, a ring or a channel, which the ship can pass; fewer by default if the stock is small
+        /// the number of narrow gaps for the ship through a belt, a ring or a channel; fewer by default if there are few asteroids
         chokes: Stated<u32> = 2, in 0..=100;
-        /// the most that a collider may have, from 3, and none is a sliver; 0 gives exact pieces of any size
+        /// the most vertices in a collider, from 3, with no slivers; 0 gives exact pieces with any number
         collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096;
-        /// of the disc that must reach everything
+        /// the radius of the ship, in level units, which must be able to reach everything
         ship_radius: f64 = 14.0, in 1.0..=200.0;
-        /// of each depth inside an asteroid
+        /// the thickness of each layer of depth inside an asteroid, in level units
         layer_thickness: f64 = 12.0, in 2.0..=500.0;
-        /// the stock; once it is given, the other lists default to empty
+        /// the asteroids to place; once this is given, the other lists default to empty
         asteroids: Option<Rows<Asteroids>>;
-        /// mining that was done before
+        /// craters from mining that was done before the level starts
         destruction: Option<Rows<Destruction>>;
-        /// things in open space
+        /// things to place in open space
         entities: Option<Rows<Entities>>;
-        /// things inside asteroids
+        /// things to place inside asteroids
         resources: Option<Rows<Resources>>;
         /// a TOML file of more sizes, types, shapes, presets and rules
         catalogue: Option<PathBuf>;
-        /// a level's JSON, to load in place of building one
+        /// a level's JSON file, to load in place of building one
         file: Option<PathBuf>;
     }
 }
@@ -49,16 +54,17 @@ params! {
 params! {
     /// An entry of `asteroids`.
     pub struct Asteroids {
-        /// large, medium, small, tiny or one from the catalogue
+        /// the asteroids' size: large, medium, small, tiny or one from the catalogue
         size: Option<Arc<str>>;
-        /// purple, red, white or one from the catalogue
+        /// the asteroids' type: purple, red, white or one from the catalogue
         r#type: Option<Arc<str>>;
-        /// how many, exactly
+        /// the exact number to place
         count: u32 = 1, in 0..=10_000;
     }
 }
 
 choice! {
+    /// What made the craters of an entry of `destruction`.
     #[non_exhaustive]
     pub enum BlastKind { Charge = "charge", Bullets = "bullets" }
 }
@@ -66,13 +72,13 @@ choice! {
 params! {
     /// An entry of `destruction`.
     pub struct Destruction {
-        /// one large crater, or a fan of small ones
+        /// charge makes one large crater, and bullets a fan of small ones
         kind: Option<BlastKind>;
-        /// how many charges or fans
+        /// the number of charges or fans
         count: u32 = 1, in 0..=1000;
-        /// chance that each happens
+        /// the chance that each charge or fan happens
         chance: f64 = 1.0, in 0.0..=1.0;
-        /// chance that a crater leaves debris
+        /// the chance that a crater leaves debris
         debris_chance: f64 = 0.5, in 0.0..=1.0;
     }
 }
@@ -80,9 +86,9 @@ params! {
 params! {
     /// An entry of `entities`.
     pub struct Entities {
-        /// SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or one from the catalogue
+        /// what to place: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or a rule from the catalogue
         rule: Option<Arc<str>>;
-        /// how many, exactly
+        /// the exact number to place
         count: u32 = 1, in 0..=10_000;
     }
 }
@@ -90,109 +96,155 @@ params! {
 params! {
     /// An entry of `resources`.
     pub struct Resources {
-        /// blue, green, red or one from the catalogue
+        /// the resource's type: blue, green, red or one from the catalogue
         r#type: Option<Arc<str>>;
-        /// how many, exactly
+        /// the exact number to place
         count: u32 = 1, in 0..=10_000;
-        /// the shallowest and deepest layer; any if left out
+        /// the layers that may hold the resource, as [shallowest, deepest], from 1 at the surface; any if left out
         depth: Option<Vec<u32>>, in 1..=DEEPEST;
-        /// how likely each depth of the range is
+        /// the relative chance of each layer in depth, from the shallowest
         weights: Option<Vec<f64>>, in 0.0..=1e9;
-        /// how many lie together in a vein
+        /// the number that lie together in a vein
         cluster: u32 = 1, in 1..=100;
-        /// the asteroid types that may hold it, in place of the catalogue's
+        /// the asteroid types that may hold the resource, in place of the catalogue's
         hosts: Option<Vec<Arc<str>>>;
     }
 }
 
+/// The step of the bundled recipe `scrap-job`, whose lists are the defaults.
 static SCRAP_JOB: LazyLock<BuildLevel> = LazyLock::new(|| {
-    let recipe =
-        toml_edit::Document::parse(include_str!("../../../assets/recipes/scrap-job.toml")).expect("tested");
+    let recipe = toml_edit::Document::parse(include_str!("../../../assets/recipes/scrap-job.toml"))
+        .expect("the bundled recipe is valid");
     let items = recipe["step"][0].as_table().into_iter().flatten().filter(|(key, _)| *key != "op");
-    BuildLevel::read(&Values::read("level", BuildLevel::table().iter(), items).expect("tested"))
+    BuildLevel::read(
+        &Values::read("level", BuildLevel::table().iter(), items).expect("the bundled recipe is valid"),
+    )
 });
 
+/// The entries of a list, which has none if it is left out.
 fn rows<T>(list: &Option<Rows<T>>) -> std::slice::Iter<'_, T> {
     list.as_ref().map_or(&[][..], |rows| &rows.0).iter()
 }
 
-fn text(name: &Option<Arc<str>>) -> &str {
+/// The text of a name in an entry. [`Op::check`] has refused any entry that lacks one.
+fn name_or_empty(name: &Option<Arc<str>>) -> &str {
     name.as_deref().unwrap_or_default()
 }
 
 impl BuildLevel {
-    /// With the scrap job's lists for those that it lacks, unless it has asteroids of its own.
+    /// This op, with the lists of `scrap-job` in place of those that it lacks. An op with asteroids of its own is
+    /// unchanged.
     pub fn with_lists(&self) -> Self {
-        let usual = if self.asteroids.is_some() { self } else { &*SCRAP_JOB };
+        let defaults = if self.asteroids.is_some() { self } else { &*SCRAP_JOB };
         Self {
-            asteroids: usual.asteroids.clone(),
-            destruction: self.destruction.as_ref().or(usual.destruction.as_ref()).cloned(),
-            entities: self.entities.as_ref().or(usual.entities.as_ref()).cloned(),
-            resources: self.resources.as_ref().or(usual.resources.as_ref()).cloned(),
+            asteroids: defaults.asteroids.clone(),
+            destruction: self.destruction.as_ref().or(defaults.destruction.as_ref()).cloned(),
+            entities: self.entities.as_ref().or(defaults.entities.as_ref()).cloned(),
+            resources: self.resources.as_ref().or(defaults.resources.as_ref()).cloned(),
             ..self.clone()
         }
     }
 
-    /// Looks up its names, and refuses what is plainly impossible.
+    /// What the generator is to build. It looks up the lists' names in the catalogue, and refuses what is plainly
+    /// impossible.
     fn budget(&self, step: &Setup) -> Result<Budget> {
         let catalogue = match &self.catalogue {
-            Some(file) => step.source.open(file, Catalogue::open)?,
+            Some(file) => {
+                step.source.open(file, Catalogue::open).map_err(|error| error.about_parameter("catalogue"))?
+            }
             None => step.source.load(|| Ok(Catalogue::built_in().clone()))?,
         };
-        let Self { asteroids, destruction, entities, resources, .. } = &self.with_lists();
-        let totals: [(&str, usize); 4] = [
-            ("asteroids", rows(asteroids).map(|row| row.count as usize).sum()),
-            ("destruction", rows(destruction).map(|row| row.count as usize).sum()),
-            ("entities", rows(entities).map(|row| row.count as usize).sum()),
-            ("resources", rows(resources).map(|row| row.count as usize).sum()),
-        ];
-        if let Some((what, count)) = totals.into_iter().find(|(_, count)| *count > MAX_THINGS) {
-            refuse!("{count} {what} are too many: a level holds at most {MAX_THINGS}");
+        let lists = self.with_lists();
+        lists.check_totals()?;
+
+        let mut entities = Vec::new();
+        for row in rows(&lists.entities) {
+            let rule = find("entity rule", name_or_empty(&row.rule), &catalogue.entities)
+                .map_err(|error| error.about_parameter("entities"))?;
+            entities.extend(std::iter::repeat_n(rule, row.count as usize));
         }
-        let mut rules = Vec::new();
-        for row in rows(entities) {
-            let rule = find("entity rule", text(&row.rule), &catalogue.entities)?;
-            rules.extend(std::iter::repeat_n(rule, row.count as usize));
+        let mut asteroids = Vec::new();
+        for row in rows(&lists.asteroids) {
+            asteroids.push(row.stock(&catalogue).map_err(|error| error.about_parameter("asteroids"))?);
         }
-        let stock = |row: &Asteroids| {
-            let size = find("size", text(&row.size), &catalogue.sizes)?;
-            let kind = find("type", text(&row.r#type), &catalogue.types)?;
-            Ok(Stock { radius: catalogue.sizes[&size].radius, size, kind, count: row.count })
-        };
-        let blasts = |&Destruction { kind, count, chance, debris_chance }: &Destruction| {
+        let mut resources = Vec::new();
+        for row in rows(&lists.resources) {
+            resources.push(row.deposit(&catalogue).map_err(|error| error.about_parameter("resources"))?);
+        }
+        let mut blasts = Vec::new();
+        for &Destruction { kind, count, chance, debris_chance } in rows(&lists.destruction) {
             let blast = Blast { charge: kind == Some(BlastKind::Charge), chance, debris_chance };
-            std::iter::repeat_n(blast, count as usize)
-        };
-        let Self { width, height, ship_radius, layer_thickness, spread, layout, .. } = *self;
-        let bodies: u32 = rows(asteroids).map(|row| row.count).sum();
-        let chokes =
-            if layout == Layout::Clusters { 0 } else { self.chokes.or(self.chokes.value.min(bodies / 2)) };
-        let mut extra = serde_json::Map::new();
-        if self.collider_vertices > 0 {
-            extra.insert(LIMIT_KEY.into(), self.collider_vertices.into());
+            blasts.extend(std::iter::repeat_n(blast, count as usize));
         }
         let budget = Budget {
-            empty: Level { width, height, ship_radius, layer_thickness, extra, ..Level::for_seed(step.seed) },
-            spread,
-            layout,
-            chokes,
-            asteroids: rows(asteroids).map(stock).collect::<Result<_>>()?,
-            blasts: rows(destruction).flat_map(blasts).collect(),
-            entities: rules,
-            resources: rows(resources).map(|row| row.deposit(&catalogue)).collect::<Result<_>>()?,
+            empty: self.empty_level(step.seed),
+            spread: self.spread,
+            layout: self.layout,
+            chokes: lists.choke_count(),
+            asteroids,
+            blasts,
+            entities,
+            resources,
             catalogue,
         };
         budget.checked()
     }
 
+    /// Refuses a list whose counts add up to more than a level can hold.
+    fn check_totals(&self) -> Result<()> {
+        let totals: [(&str, usize); 4] = [
+            ("asteroids", rows(&self.asteroids).map(|row| row.count as usize).sum()),
+            ("destruction", rows(&self.destruction).map(|row| row.count as usize).sum()),
+            ("entities", rows(&self.entities).map(|row| row.count as usize).sum()),
+            ("resources", rows(&self.resources).map(|row| row.count as usize).sum()),
+        ];
+        for (list, count) in totals {
+            if count > MAX_THINGS {
+                let message = format!("{count} {list} are too many: a level holds at most {MAX_THINGS}");
+                return Err(Error::input(message).because(Cause::OverLimit).about_parameter(list));
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of chokes to make. Unless the step gives it, there is at most one for every two asteroids.
+    fn choke_count(&self) -> u32 {
+        if self.layout == Layout::Clusters {
+            return 0;
+        }
+        let asteroids: u32 = rows(&self.asteroids).map(|row| row.count).sum();
+        self.chokes.or(self.chokes.value.min(asteroids / 2))
+    }
+
+    /// A level with this op's dimensions, and nothing in it.
+    fn empty_level(&self, seed: u64) -> Level {
+        let Self { width, height, ship_radius, layer_thickness, .. } = *self;
+        let mut extra = serde_json::Map::new();
+        if self.collider_vertices > 0 {
+            extra.insert(LIMIT_KEY.into(), self.collider_vertices.into());
+        }
+        Level { width, height, ship_radius, layer_thickness, extra, ..Level::for_seed(seed) }
+    }
+
+    /// A builder of the level, which has not yet placed anything.
     pub fn builder(&self, step: &Setup, backend: &Backend) -> Result<LevelBuilder> {
         LevelBuilder::new(self.budget(step)?, step.key, backend)
     }
 }
 
+impl Asteroids {
+    /// Looks up the entry's size and type in the catalogue.
+    fn stock(&self, catalogue: &Catalogue) -> Result<Stock> {
+        let size = find("size", name_or_empty(&self.size), &catalogue.sizes)?;
+        let kind = find("type", name_or_empty(&self.r#type), &catalogue.types)?;
+        Ok(Stock { radius: catalogue.sizes[&size].radius, size, kind, count: self.count })
+    }
+}
+
 impl Resources {
+    /// Checks the entry, and looks up its names in the catalogue.
     fn deposit(&self, catalogue: &Catalogue) -> Result<Deposit> {
-        let kind = find("resource type", text(&self.r#type), &catalogue.resources)?;
+        let kind = find("resource type", name_or_empty(&self.r#type), &catalogue.resources)?;
         let mineral = &catalogue.resources[&kind];
         let weights = self.weights.clone().unwrap_or_default();
         let [first, last] = match *self.depth.as_deref().unwrap_or_default() {
@@ -208,9 +260,12 @@ impl Resources {
             let each = format!("one for each depth from {first} to {last}");
             refuse!("{kind}: weights must be {count} numbers, not all 0: {each}");
         }
-        let host = |name: &Arc<str>| find("type", name, &catalogue.types);
-        let named = self.hosts.as_ref().map(|names| names.iter().map(host).collect());
-        let hosts = named.unwrap_or(Ok(mineral.hosts.clone()))?;
+        let hosts = match &self.hosts {
+            Some(names) => {
+                names.iter().map(|name| find("type", name, &catalogue.types)).collect::<Result<_>>()?
+            }
+            None => mineral.hosts.clone(),
+        };
         if hosts.is_empty() {
             refuse!("{kind}: hosts must name at least one asteroid type");
         }
@@ -240,8 +295,9 @@ impl Op for BuildLevel {
 
     fn check(&self) -> Result<()> {
         if (1..3).contains(&self.collider_vertices) {
-            let most = self.collider_vertices;
-            refuse!("collider_vertices = {most} is not allowed: it must be at least 3, or 0 for no limit");
+            let limit = self.collider_vertices;
+            refuse!(about "collider_vertices":
+                "collider_vertices = {limit} is not allowed: it must be at least 3, or 0 for no limit");
         }
         let lacking = [
             ("asteroids", "size", rows(&self.asteroids).any(|row| row.size.is_none())),
@@ -250,21 +306,27 @@ impl Op for BuildLevel {
             ("entities", "rule", rows(&self.entities).any(|row| row.rule.is_none())),
             ("resources", "type", rows(&self.resources).any(|row| row.r#type.is_none())),
         ];
-        let first = lacking.into_iter().find(|(.., lacks)| *lacks);
-        first.map_or(Ok(()), |(list, key, _)| refuse!("each entry of {list} needs a {key}"))
+        for (list, key, is_lacking) in lacking {
+            if is_lacking {
+                return Err(Error::input(format!("each entry of {list} needs a {key}")).about_parameter(list));
+            }
+        }
+        Ok(())
     }
 
     fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
-        match &self.file {
-            Some(file) => step.source.open(file, Level::read).map(drop),
-            None => self.budget(step).map(drop),
+        if let Some(file) = &self.file {
+            step.source.open(file, Level::read).map_err(|error| error.about_parameter("file"))?;
+        } else {
+            self.budget(step)?;
         }
+        Ok(())
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if let Some(file) = &self.file {
             let level = cx.step.source.open(file, Level::read)?;
-            // The viewer marks what it edits for itself.
+            // A level that is being edited in the viewer draws no warning, since the viewer shows its flaws itself.
             if !level.edited
                 && let Some(flaws) = review::summary(&level)
             {
@@ -286,8 +348,10 @@ impl Op for BuildLevel {
 
 impl ExcludesParams for BuildLevel {
     fn why_excluded(&self, param: &Param) -> Option<String> {
-        (self.file.is_some() && param.name != "file")
-            .then(|| format!("file loads a finished level, so {} cannot go with it", param.name))
+        if self.file.is_none() || param.name == "file" {
+            return None;
+        }
+        Some(format!("file loads a finished level, so {} cannot go with it", param.name))
     }
 }
 

@@ -17,10 +17,10 @@
 //!
 //! # Units
 //!
-//! All the arithmetic is in integers, so that every backend gives the same bytes. A *raw* height is the integer inside a
-//! [`Fixed`]. Each level has a *unit*: the usual raw drop between neighbouring points, which follows from the ground's
-//! relief. So the result does not depend on the scale of the heights. Slopes and loads are in 4,096ths of the unit,
-//! sediment on the ground is in 16,384ths, and a pass's change of height is in 65,536ths.
+//! All the arithmetic is in integers, so that every backend gives the same bytes. A *raw* height is the integer
+//! inside a [`Fixed`]. Each level has a *unit*: the usual raw drop between neighbouring points, which follows from
+//! the ground's relief. So the result does not depend on the scale of the heights. Slopes and loads are in 4,096ths
+//! of the unit, sediment on the ground is in 16,384ths, and a pass's change of height is in 65,536ths.
 //!
 //! # A level's words
 //!
@@ -199,7 +199,8 @@ impl Op for Hydraulic {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let heights = &cx.before();
         let field_named = |name: &Option<FieldName>| name.as_deref().map(|name| &cx.state.fields()[name]);
-        let conditions = Conditions::pack(cx.executor, field_named(&self.hardness), field_named(&self.rain)).await?;
+        let conditions =
+            Conditions::pack(cx.executor, field_named(&self.hardness), field_named(&self.rain)).await?;
         // An earlier step's fields are about to be replaced, so their memory is freed first.
         for (name, _) in EXTRA_FIELDS {
             cx.state.fields_mut().remove(name);
@@ -245,7 +246,8 @@ impl Hydraulic {
         let monitor = executor.monitor.clone();
         for (level, &size) in sizes.iter().enumerate() {
             let finer = resampled(executor, heights, size).await?;
-            let refine = Refine::new(cx.step.key, level as u32, &relief, points.size, size, self.capped_strength());
+            let refine =
+                Refine::new(cx.step.key, level as u32, &relief, points.size, size, self.capped_strength());
             points = executor.make(&refine, &[&points, &ground, &finer, conditions], size).await?;
             ground = finer;
             executor.trim().await?;

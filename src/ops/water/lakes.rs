@@ -2,20 +2,21 @@
 //!
 //! # Method
 //!
-//! Water leaves the grid at its border and at the sea, which together are called the *outside*. The water level at a point
-//! is the least height to which water must rise to reach the outside, by steps between points that touch at a side or a
-//! corner. A priority flood would find it one point at a time. The method here gives exactly the same levels, in parallel:
+//! Water leaves the grid at its border and at the sea, which together are called the *outside*. The water level at
+//! a point is the least height to which water must rise to reach the outside, by steps between points that touch at
+//! a side or a corner. A priority flood would find it one point at a time. The method here gives exactly the same
+//! levels, in parallel:
 //!
 //! 1. Each point steps to its lowest neighbour, again and again, until it reaches a pit or the outside. The points that
 //!    end at the same pit are a *basin*, and each is *labelled* with that basin's number.
 //! 2. Where two basins touch there is a *saddle*, whose height is that of the higher of the two points that touch.
-//! 3. Basins are joined into *groups* across their lowest saddles, as in building a minimum spanning tree. A basin's level
-//!    is the highest saddle on its way through that tree to the outside.
+//! 3. Basins are joined into *groups* across their lowest saddles, as in building a minimum spanning tree. A
+//!    basin's level is the highest saddle on its way through that tree to the outside.
 //! 4. If the step has a `min_area`, basins that meet under water are joined into lakes, and small lakes are left dry.
 //! 5. The depth at a point is its basin's level, less its height.
 //!
-//! The GPU builds the tree by Borůvka's algorithm, in `wgsl/ops/lakes.wgsl`, which [`dispatch`] drives. The CPU's [`twin`]
-//! uses Kruskal's. They number the basins differently, and give the same depths.
+//! The GPU builds the tree by Borůvka's algorithm, in `wgsl/ops/lakes.wgsl`, which [`dispatch`] drives. The CPU's
+//! [`twin`] uses Kruskal's. They number the basins differently, and give the same depths.
 
 mod dispatch;
 mod twin;

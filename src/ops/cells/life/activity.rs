@@ -1,4 +1,8 @@
-//! Whether Life is better run in tiles or on the whole grid. The choice changes speed, never results.
+//! Judging whether Life runs faster in tiles or on the whole grid. The choice changes the speed, and never the result.
+//!
+//! Tiles cost more for each cell, but only those that are *awake*, in or beside a change, are stepped. So while
+//! Life runs on the whole grid, a *census* now and then counts the grid's *squares* of 32 by 32 cells that are
+//! changing. The census's kernel is the twin of `wgsl/automata/census.wgsl`.
 
 use rayon::prelude::*;
 
@@ -7,30 +11,58 @@ use crate::compute::Reduction;
 use crate::compute::gpu::Shape;
 use crate::ops::prelude::*;
 
-/// How many squares of the whole grid take as long as one tile.
+/// The number of cells in a square, which is also the number in a tile.
+const SQUARE_CELLS: usize = 32 * 32;
+/// The number of the whole grid's squares that are stepped in the time of one tile.
 const TILE_COST: usize = 4;
-/// The tiles that a square's change wakes, doubled so that a pattern does not go to and fro.
-const WOKEN: usize = 5;
+/// The number of tiles that one changing square is taken to wake. It is twice the usual number, so that a pattern
+/// near the limit does not move back and forth between the two engines.
+const WOKEN_PER_SQUARE: usize = 5;
+/// The number of tiles that a software driver could step while the host waits to hear which tiles are awake.
+const SOFTWARE_WAIT_TILES: usize = 200;
+/// The number of tiles that a hardware GPU could step while the host waits to hear which tiles are awake.
+const HARDWARE_WAIT_TILES: usize = 50_000;
+/// The fewest generations between two censuses. A census costs about as much as three generations.
+const MIN_CENSUS_GAP: u64 = 64;
+/// The most generations between two censuses, so that a pattern that has gone quiet is still noticed.
+const MAX_CENSUS_GAP: u64 = 4096;
 
-/// Past this many awake tiles, the whole grid is faster.
-pub fn most_awake(size: Size, backend: &Backend) -> usize {
-    // What could be stepped while the host waits for a round's reports.
-    let waiting = backend.gpu().map_or(0, |gpu| if gpu.is_software() { 200 } else { 50_000 });
-    (size.area() / 1024 / TILE_COST).saturating_sub(waiting)
+/// The number of awake tiles beyond which stepping the whole grid is faster.
+pub fn max_awake(size: Size, backend: &Backend) -> usize {
+    let wait_tiles = match backend.gpu() {
+        None => 0,
+        Some(gpu) if gpu.is_software() => SOFTWARE_WAIT_TILES,
+        Some(_) => HARDWARE_WAIT_TILES,
+    };
+    (size.area() / SQUARE_CELLS / TILE_COST).saturating_sub(wait_tiles)
 }
 
-/// Both counts are of squares of 32 by 32 cells.
-pub fn is_worth_tiles(changing: usize, occupied: usize, size: Size, backend: &Backend) -> bool {
-    WOKEN * changing < most_awake(size, backend) && 2 * occupied < Board::capacity(backend)
+/// How much of a grid is in use, counted in squares.
+#[derive(Clone, Copy)]
+pub struct Activity {
+    /// The number of squares whose cells are changing.
+    pub changing: usize,
+    /// The number of squares that hold any live cell.
+    pub occupied: usize,
 }
 
-/// A census costs about three generations, so they grow rarer as a run goes on.
-pub fn generations_to_census([done, counted]: [u64; 2]) -> u32 {
-    (counted + (counted / 2).clamp(64, 4096)).saturating_sub(done).max(1) as u32
+impl Activity {
+    /// Whether tiles would be faster than the whole grid, and would have room to double in number.
+    pub fn is_worth_tiles(self, size: Size, backend: &Backend) -> bool {
+        WOKEN_PER_SQUARE * self.changing < max_awake(size, backend)
+            && 2 * self.occupied < Board::capacity(backend)
+    }
+}
+
+/// The number of generations on the whole grid until the next census, which is at least 1. The gap is half the
+/// length of the run up to the latest census, so censuses grow rarer as the run goes on.
+pub fn generations_to_census(history: &History) -> u32 {
+    let gap = (history.latest_census / 2).clamp(MIN_CENSUS_GAP, MAX_CENSUS_GAP);
+    (history.latest_census + gap).saturating_sub(history.generations_on_grid).max(1) as u32
 }
 
 uniform! {
-    /// The squares that differ between two fields, and those that are not empty in the first.
+    /// The kernel that measures the [`Activity`]. Its inputs are the cells now, and some generations ago.
     pub struct Census;
 }
 
@@ -49,15 +81,16 @@ impl Kernel for Census {
         let bands = after.words.par_chunks(32 * pitch).zip(before.words.par_chunks(32 * pitch));
         let counts = bands
             .with_min_len(cpu::WORDS_PER_TASK.div_ceil(32 * pitch))
-            .map(|(after, before)| vectorised!(_ => count(after, before, pitch)));
+            .map(|(after, before)| vectorised!(_ => count_squares(after, before, pitch)));
         let totals = counts.reduce(|| [0; 2], |a, b| [a[0] + b[0], a[1] + b[1]]);
         job.result.words[..2].copy_from_slice(&totals);
         Ok(())
     }
 }
 
+/// The numbers of changed squares and of occupied ones, in a band of up to 32 rows of `pitch` words each.
 #[inline(always)]
-fn count(after: &[i32], before: &[i32], pitch: usize) -> [u32; 2] {
+fn count_squares(after: &[i32], before: &[i32], pitch: usize) -> [u32; 2] {
     let mut changed = vec![0; pitch];
     let mut live = vec![0; pitch];
     for (after, before) in after.chunks_exact(pitch).zip(before.chunks_exact(pitch)) {
@@ -70,9 +103,9 @@ fn count(after: &[i32], before: &[i32], pitch: usize) -> [u32; 2] {
 }
 
 impl Reduction for Census {
-    type Value = [usize; 2];
+    type Value = Activity;
 
-    fn value([changed, occupied, ..]: [u32; 4]) -> [usize; 2] {
-        [changed as usize, occupied as usize]
+    fn value([changing, occupied, ..]: [u32; 4]) -> Activity {
+        Activity { changing: changing as usize, occupied: occupied as usize }
     }
 }

@@ -1,14 +1,41 @@
-//! Life and its kin on the whole grid, a bit a cell.
+//! Life's kernel, which runs a Life-like rule on the whole grid.
+//!
+//! # Method
+//!
+//! The kernel is *bit-sliced*. A word holds 32 cells of a row, and a count for each of them is held in several
+//! words: one of ones, one of twos, and so on. Full adders made of AND, OR and XOR then add up the 3 by 3 block
+//! around 32 cells at once, and the rule becomes a few more gates on the digits of that sum.
+//!
+//! That is so little arithmetic that reading and writing memory would take most of the time. So one run of the
+//! kernel *fuses* several generations. Each piece of the grid is read with a *halo*, a margin of one cell for each
+//! generation, and is written only after the last. The shader, `wgsl/ops/life.wgsl`, keeps the generations between
+//! in registers, and the [twin](super::twin) keeps them in the processor's nearest cache. Each explains its own
+//! layout.
 
-use super::tiles;
+use super::twin;
 use crate::automata::{Edges, LifeLike};
 use crate::compute::gpu::{Command, Plane, Shape};
+use crate::compute::{Uniform, wgsl_constant};
 use crate::ops::prelude::*;
 
-uniform! {
-    /// So many generations at once.
-    pub struct Advance(LifeLike, Edges, u32);
+// The shader is given its edges as the number of their variant.
+const _: () = assert!(
+    Edges::Dead as i64 == wgsl_constant!("ops/life", DEAD)
+        && Edges::Alive as i64 == wgsl_constant!("ops/life", ALIVE)
+        && Edges::Wrap as i64 == wgsl_constant!("ops/life", WRAP)
+);
+
+/// The kernel that advances the cells by several generations at once.
+pub struct Advance {
+    pub rule: LifeLike,
+    /// What lies beyond the grid. It cannot be [`Edges::None`].
+    pub edges: Edges,
+    /// The number of generations: at most 16 for the shader, and [`twin::MAX_GENERATIONS`] for the twin.
+    pub generations: u32,
 }
+
+/// The shader takes its parameters as pipeline constants, so that the rule is compiled into its gates.
+impl Uniform for Advance {}
 
 impl Kernel for Advance {
     const SHADER: Shader = shader!("ops/life");
@@ -18,32 +45,35 @@ impl Kernel for Advance {
         words: Some(3),
         software: Shape { workgroup: 16, strip_rows: 256, fused: 16 },
         hardware: Shape { workgroup: 64, strip_rows: 64, fused: 8 },
-        twin_fused: tiles::MAX_GENERATIONS,
+        twin_fused: twin::MAX_GENERATIONS,
     };
 
     fn footprint(&self) -> Footprint {
-        Footprint { halo: self.2, cost: self.2 }
+        Footprint { halo: self.generations, cost: self.generations }
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
-        tiles::advance(job, self.0, self.1, self.2 as usize);
+        twin::advance(job, self.rule, self.edges, self.generations as usize);
         Ok(())
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
-        let Self(rule, edges, generations) = *self;
-        let ragged = edges == Edges::Wrap && !job.size.width.is_multiple_of(32);
+        let Self { rule, edges, generations } = *self;
+        let is_ragged = edges == Edges::Wrap && !job.size.width.is_multiple_of(32);
         let has_seam = edges == Edges::Wrap && !job.result.fits_one_binding();
         let job = job
             .constant("GENERATIONS", generations)
             .constant("RULE", rule.table())
             .constant("EDGES", edges as u32)
-            .constant("RAGGED", ragged.into());
-        Ok(if has_seam { across_seam(job)? } else { job.bands()?.collect() }.into_iter())
+            .constant("RAGGED", is_ragged.into());
+        let commands = if has_seam { across_seam(job)? } else { job.bands()?.collect() };
+        Ok(commands.into_iter())
     }
 }
 
-/// No window shows both ends of a large torus, so the rows around its seam are copied out and run apart.
+/// The commands for a torus that is too large for one binding. No dispatch can then read both the top rows and the
+/// bottom ones, which meet at the *seam*. So the rows on both sides of it are copied into a small grid, stepped
+/// there, and copied back.
 fn across_seam(job: gpu::Job) -> Result<Vec<Command>> {
     let gpu::Job { halo, size: Size { height, .. }, .. } = job;
     let size = Size { height: 4 * halo, ..job.size };

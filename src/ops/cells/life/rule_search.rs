@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::automata::Rule;
 use crate::base::Files;
-use crate::ops::{CellSettings, SetsUpCells, Setup};
+use crate::ops::{CellSettings, SetsUpCells, Setup, Source};
 
 /// The folders that `op` searches for a rule, in order.
 ///
@@ -36,4 +37,18 @@ pub fn rule_folders(step: &Setup, op: &impl SetsUpCells) -> Vec<PathBuf> {
 fn nearest_rules_folder(files: &Files, start: &Path) -> Option<PathBuf> {
     let start = files.0.resolve(start)?;
     start.ancestors().map(|folder| folder.join("Rules")).find(|rules| files.0.resolve(rules).is_some())
+}
+
+/// The value with which to save a step's parameter `rules`, so that its rule is found at the same path next time.
+/// It is the folder that the step was given, or else the one in which the rule's file was found, if the rule came
+/// from a file.
+pub fn rules_param_to_save(given: Option<&Path>, rule: Option<&Rule>, source: &Source) -> Option<PathBuf> {
+    if let Some(given) = given {
+        return Some(given.into());
+    }
+    let folder = rule?.folder.as_ref()?;
+    if folder.is_absolute() {
+        return Some(folder.clone());
+    }
+    source.files.relative(folder, &source.folder).map(Into::into)
 }

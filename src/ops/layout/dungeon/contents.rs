@@ -1,41 +1,48 @@
-//! The lists of prefabs and things, which dungeons and caves share.
+//! The parameters `prefabs` and `things`, which the ops `dungeon` and `cave` share.
+//!
+//! A *prefab* is a hand-made room, and a *thing* is anything that stands on one tile, such as a monster. Each entry
+//! of these lists is checked and turned into an *order*, which is the form that the generators in
+//! [`crate::dungeon`] take.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::base::{Cause, Error};
 use crate::dungeon::floors::{Contents, PrefabOrder, Quota, Site, Spot, ThingOrder};
 use crate::dungeon::template::{Drawing, SIGNS};
 use crate::ops::prelude::*;
 use crate::params::Rows;
 
-pub const MOST_FLOORS: u32 = 1000;
-const MOST_ENTRIES: usize = 1000;
+/// The most floors that a dungeon or a cave may have.
+pub const MAX_FLOORS: u32 = 1000;
+/// The most entries in `prefabs`, and the most in `things`.
+const MAX_ENTRIES: usize = 1000;
 
 params! {
     /// An entry of `prefabs`.
     pub struct Prefabs {
-        /// what the files call it
+        /// what the prefab is called in output files
         name: Option<Arc<str>>;
-        /// how many on each floor, exactly
+        /// the exact number on each floor
         count: u32 = 1, in 0..=10_000;
-        /// rows of # wall, . floor, + door, < start, > exit, and _ or space for what is outside it
+        /// the room as rows of text: # wall, . floor, + door, < start, > exit, and _ or space for what is outside it
         map: Option<Arc<str>>;
-        /// a Tiled map, in place of map
+        /// a Tiled map of the room, in place of map
         file: Option<PathBuf>;
-        /// a dead end has one hall
+        /// where the room goes; at a dead end it has exactly one hall
         r#where: Site = Site::Any;
-        /// whether it may be turned
+        /// whether the room may be turned
         turn: bool = true;
-        /// whether it may be mirrored; as turn if left out
+        /// whether the room may be mirrored; the same as turn if left out
         mirror: Option<bool>;
         /// what the other characters of map stand for
         objects: Rows<Objects> = Rows::<Objects>(Vec::new());
-        /// the first and last floor that have it, or one floor, where -1 is the lowest; all if left out
+        /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if left out
         floors: Option<Vec<i32>>, in -1000..=1000;
-        /// 3 puts it on every third of those, from the first
-        every: u32 = 1, in 1..=MOST_FLOORS;
-        /// added to the count on each floor after its first; the sum is rounded down
+        /// the interval between the floors that have this entry: 3 is every third, from its first
+        every: u32 = 1, in 1..=MAX_FLOORS;
+        /// added to the count for each floor after this entry's first; the sum is rounded down
         per_floor: f64 = 0.0, in -10_000.0..=10_000.0;
     }
 }
@@ -43,9 +50,9 @@ params! {
 params! {
     /// An entry of a prefab's `objects`.
     pub struct Objects {
-        /// one character, which is floor with the object on it
+        /// the character in map that stands for floor with this object on it
         mark: Option<Arc<str>>;
-        /// the thing that it becomes
+        /// the name of the thing that the object becomes
         name: Option<Arc<str>>;
     }
 }
@@ -53,37 +60,44 @@ params! {
 params! {
     /// An entry of `things`.
     pub struct Things {
-        /// what the files call it
+        /// what the thing is called in output files
         name: Option<Arc<str>>;
-        /// how many on each floor, exactly
+        /// the exact number on each floor
         count: u32 = 1, in 0..=1_000_000;
-        /// the least and the greatest share of the longest walk from the start; any if left out
+        /// how far from the start the thing may be, as [least, greatest] fractions of the longest walk; anywhere if left out
         depth: Option<Vec<f64>>, in 0.0..=1.0;
-        /// any is any room's floor; wall and corner are beside those in a room
+        /// where the thing goes; any is the floor of any room, and wall and corner are beside a room's walls and in its corners
         r#where: Spot = Spot::Any;
-        /// the first and last floor that have it, or one floor, where -1 is the lowest; all if left out
+        /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if left out
         floors: Option<Vec<i32>>, in -1000..=1000;
-        /// 3 puts it on every third of those, from the first
-        every: u32 = 1, in 1..=MOST_FLOORS;
-        /// added to the count on each floor after its first; the sum is rounded down
+        /// the interval between the floors that have this entry: 3 is every third, from its first
+        every: u32 = 1, in 1..=MAX_FLOORS;
+        /// added to the count for each floor after this entry's first; the sum is rounded down
         per_floor: f64 = 0.0, in -1_000_000.0..=1_000_000.0;
     }
 }
 
-pub struct Lists<'a> {
+/// A step's two lists, and the map that they must fit.
+pub struct ContentLists<'a> {
+    /// The width and height of each floor, in tiles.
     pub size: [u32; 2],
+    /// The number of floors.
     pub floors: u32,
     pub prefabs: &'a [Prefabs],
     pub things: &'a [Things],
 }
 
-fn named(name: &Option<Arc<str>>, list: &str) -> Result<Arc<str>> {
-    name.clone()
-        .filter(|name| !name.trim().is_empty())
-        .map_or_else(|| refuse!("each entry of {list} needs a name"), Ok)
+/// The name of an entry of `list`. An entry with none, or with a blank one, is refused.
+fn required_name(name: &Option<Arc<str>>, list: &str) -> Result<Arc<str>> {
+    match name {
+        Some(name) if !name.trim().is_empty() => Ok(name.clone()),
+        _ => refuse!("each entry of {list} needs a name"),
+    }
 }
 
-fn floors_of(floors: &Option<Vec<i32>>, count: u32) -> Result<RangeInclusive<u32>> {
+/// The numbers, from 1, of the floors that an entry's `floors` names, in a map with `count` floors.
+fn floor_range(floors: &Option<Vec<i32>>, count: u32) -> Result<RangeInclusive<u32>> {
+    // A negative number counts up from the lowest floor.
     let number = |floor: i32| u32::try_from(floor).unwrap_or((count + 1).saturating_add_signed(floor).max(1));
     match floors.as_deref() {
         None => Ok(1..=count),
@@ -99,10 +113,11 @@ fn floors_of(floors: &Option<Vec<i32>>, count: u32) -> Result<RangeInclusive<u32
 }
 
 impl Prefabs {
+    /// The character that stands for each of the prefab's objects in its map, with the object's name.
     fn marks(&self) -> Result<Vec<(char, &str)>> {
         let mut marks = Vec::new();
         for Objects { mark, name } in &self.objects.0 {
-            named(name, "objects")?;
+            required_name(name, "objects")?;
             match Vec::from_iter(mark.as_deref().unwrap_or_default().chars())[..] {
                 [mark] if marks.iter().any(|(other, _)| *other == mark) => {
                     refuse!("two objects have the mark {mark:?}")
@@ -114,6 +129,7 @@ impl Prefabs {
         Ok(marks)
     }
 
+    /// Reads and checks the prefab, for a map with this number of floors.
     fn order(&self, name: Arc<str>, floors: u32, source: &Source) -> Result<PrefabOrder> {
         let drawing = match (&self.map, &self.file) {
             (Some(map), None) => Drawing::of_text(map, &self.marks()?)?,
@@ -124,13 +140,16 @@ impl Prefabs {
             _ => refuse!("it needs a map or a file, and not both"),
         };
         let Self { count, per_floor, r#where: site, turn, mirror, .. } = *self;
-        let template = drawing.checked([Site::Start, Site::Exit].iter().position(|end| *end == site))?;
-        let quota = Quota { count, per_floor, every: self.every, floors: floors_of(&self.floors, floors)? };
+        // A prefab at the start or the exit holds the stairs there, which a drawing numbers in this order.
+        let stairs = [Site::Start, Site::Exit].iter().position(|end| *end == site);
+        let template = drawing.checked(stairs)?;
+        let quota = Quota { count, per_floor, every: self.every, floors: floor_range(&self.floors, floors)? };
         Ok(PrefabOrder { name, templates: template.ways(turn, mirror.unwrap_or(turn)), site, quota })
     }
 }
 
 impl Things {
+    /// Checks the entry, for a map with this number of floors.
     fn order(&self, name: Arc<str>, floors: u32) -> Result<ThingOrder> {
         let depth = match self.depth.as_deref() {
             None => [0.0, 1.0],
@@ -141,72 +160,81 @@ impl Things {
             count: self.count,
             per_floor: self.per_floor,
             every: self.every,
-            floors: floors_of(&self.floors, floors)?,
+            floors: floor_range(&self.floors, floors)?,
         };
         Ok(ThingOrder { name, depth, spot: self.r#where, quota })
     }
 }
 
-impl Lists<'_> {
-    /// Reads the prefabs, the first time, and refuses what is plainly impossible.
+impl ContentLists<'_> {
+    /// Turns the lists into orders, and refuses what is plainly impossible. The result is cached in `source`.
     pub fn load(&self, source: &Source) -> Result<Arc<Contents>> {
         let Self { size, floors, prefabs, things } = *self;
-        if prefabs.len().max(things.len()) > MOST_ENTRIES {
-            refuse!("prefabs and things may each have {MOST_ENTRIES} entries at most");
+        for (list, entries) in [("prefabs", prefabs.len()), ("things", things.len())] {
+            if entries > MAX_ENTRIES {
+                let message = format!("prefabs and things may each have {MAX_ENTRIES} entries at most");
+                return Err(Error::input(message).because(Cause::OverLimit).about_parameter(list));
+            }
         }
-        let prefab = |entry: &Prefabs| {
-            let name = named(&entry.name, "prefabs")?;
-            entry
-                .order(name.clone(), floors, source)
-                .map_err(|error| error.at(format_args!("prefab `{name}`")))
-        };
-        let thing = |entry: &Things| {
-            let name = named(&entry.name, "things")?;
-            entry.order(name.clone(), floors).map_err(|error| error.at(format_args!("thing `{name}`")))
-        };
         source.load(|| {
-            let prefabs = prefabs.iter().map(prefab).collect::<Result<_>>()?;
-            Contents { size, floors, prefabs, things: things.iter().map(thing).collect::<Result<_>>()? }
-                .checked()
+            let prefabs = self.prefab_orders(source).map_err(|error| error.about_parameter("prefabs"))?;
+            let things = self.thing_orders().map_err(|error| error.about_parameter("things"))?;
+            Contents { size, floors, prefabs, things }.checked()
         })
+    }
+
+    fn prefab_orders(&self, source: &Source) -> Result<Vec<PrefabOrder>> {
+        let mut orders = Vec::new();
+        for entry in self.prefabs {
+            let name = required_name(&entry.name, "prefabs")?;
+            let order = entry.order(name.clone(), self.floors, source);
+            orders.push(order.map_err(|error| error.at(format_args!("prefab `{name}`")))?);
+        }
+        Ok(orders)
+    }
+
+    fn thing_orders(&self) -> Result<Vec<ThingOrder>> {
+        let mut orders = Vec::new();
+        for entry in self.things {
+            let name = required_name(&entry.name, "things")?;
+            let order = entry.order(name.clone(), self.floors);
+            orders.push(order.map_err(|error| error.at(format_args!("thing `{name}`")))?);
+        }
+        Ok(orders)
     }
 }
 
-/// Warns of each entry that is only for floors which the map lacks, and of each mark that is in no prefab.
+/// Warns of each entry that is only for floors which the map lacks, and of each object whose mark is not in its
+/// prefab's map. `entries` is the list that `contents.prefabs` was made from.
 pub fn warn_of_unused(contents: &Contents, entries: &[Prefabs], cx: &mut Context) {
-    let prefabs = contents.prefabs.iter().map(|order| (&order.name, &order.quota));
-    for (name, quota) in prefabs.chain(contents.things.iter().map(|order| (&order.name, &order.quota))) {
-        if *quota.floors.start() > contents.floors {
-            cx.warn(
-                Warning::new(
-                    WarningKind::Ignored,
-                    format_args!(
-                        "`{name}` starts on floor {}, and floors = {}",
-                        quota.floors.start(),
-                        contents.floors
-                    ),
-                )
-                .about_parameter("prefabs"),
-            );
+    let prefabs = contents.prefabs.iter().map(|order| ("prefabs", &order.name, &order.quota));
+    let things = contents.things.iter().map(|order| ("things", &order.name, &order.quota));
+    for (list, name, quota) in prefabs.chain(things) {
+        let first_floor = *quota.floors.start();
+        if first_floor > contents.floors {
+            let message = format!("`{name}` starts on floor {first_floor}, and floors = {}", contents.floors);
+            cx.warn(Warning::new(WarningKind::Ignored, message).about_parameter(list));
         }
     }
     for (entry, PrefabOrder { name, .. }) in entries.iter().zip(&contents.prefabs) {
-        let is_unused = |(mark, _): &(char, &str)| !entry.map.as_ref().is_some_and(|map| map.contains(*mark));
-        for (mark, object) in entry.marks().into_iter().flatten().filter(is_unused) {
-            cx.warn(
-                Warning::new(
-                    WarningKind::Ignored,
-                    format_args!("prefab `{name}` has no {mark:?} in its map, and so no `{object}`"),
-                )
-                .about_parameter("prefabs"),
-            );
+        let map = entry.map.as_deref().unwrap_or_default();
+        // Bad marks were refused when the contents were loaded.
+        for (mark, object) in entry.marks().unwrap_or_default() {
+            if !map.contains(mark) {
+                let message = format!("prefab `{name}` has no {mark:?} in its map, and so no `{object}`");
+                cx.warn(Warning::new(WarningKind::Ignored, message).about_parameter("prefabs"));
+            }
         }
     }
 }
 
-/// What the panel's first entries are.
-pub fn examples() -> (Rows<Prefabs>, Rows<Things>) {
+/// The list of prefabs that the viewer's panel starts a user with.
+pub fn example_prefabs() -> Rows<Prefabs> {
     let map = Some("###+###\n#.....#\n+.#.#.+\n#.....#\n###+###".into());
-    let prefab = Prefabs { name: Some("shrine".into()), map, ..Prefabs::default() };
-    (Rows(vec![prefab]), Rows(vec![Things { name: Some("rat".into()), count: 8, ..Things::default() }]))
+    Rows(vec![Prefabs { name: Some("shrine".into()), map, ..Prefabs::default() }])
+}
+
+/// The list of things that the viewer's panel starts a user with.
+pub fn example_things() -> Rows<Things> {
+    Rows(vec![Things { name: Some("rat".into()), count: 8, ..Things::default() }])
 }

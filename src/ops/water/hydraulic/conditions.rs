@@ -1,5 +1,5 @@
-//! Packing the fields `hardness` and `rain` into one, since a kernel can read only four fields. It is the twin of the entry
-//! point `pack_conditions` in `wgsl/ops/hydraulic.wgsl`.
+//! Packing the fields `hardness` and `rain` into one, since a kernel can read only four fields. It is the twin of
+//! the entry point `pack_conditions` in `wgsl/ops/hydraulic.wgsl`.
 //!
 //! A word of the result is the hardness, from 0 to 255, times 256, plus the rain in 16ths of the usual, from 0 to 63.
 
@@ -7,13 +7,18 @@ use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
 
 uniform! {
-    /// The kernel that packs the conditions. Its inputs are the hardness and the rain. It ignores one that is not given.
+    /// The kernel that packs the conditions. Its inputs are the hardness and the rain. It ignores one that is not
+    /// given.
     pub struct Conditions { has_hardness: bool, has_rain: bool }
 }
 
 impl Conditions {
     /// The packed field. If neither field is given it has only 2 by 2 points, of soft rock in the usual rain.
-    pub async fn pack(executor: &mut Executor, hardness: Option<&Field>, rain: Option<&Field>) -> Result<Field> {
+    pub async fn pack(
+        executor: &mut Executor,
+        hardness: Option<&Field>,
+        rain: Option<&Field>,
+    ) -> Result<Field> {
         let smallest = executor.zeros("conditions", Size::square(2), Format::WORD)?;
         // Both inputs must be bound to something.
         let stand_in = hardness.or(rain).unwrap_or(&smallest);

@@ -23,7 +23,8 @@ choice! {
 }
 
 uniform! {
-    /// The kernel that writes one result. Its inputs are the finest level, the original heights and the packed conditions.
+    /// The kernel that writes one result. Its inputs are the finest level, the original heights and the packed
+    /// conditions.
     pub struct Extract {
         output: Output,
         /// The sea level.

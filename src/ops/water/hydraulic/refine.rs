@@ -1,9 +1,11 @@
-//! Starting a level from the coarser one before it. It is the twin of the entry point `refine` in `wgsl/ops/hydraulic.wgsl`.
+//! Starting a level from the coarser one before it. It is the twin of the entry point `refine` in
+//! `wgsl/ops/hydraulic.wgsl`.
 //!
-//! A new height is this level's original ground, plus the change that erosion has made to the coarser level, which is
-//! interpolated by cubics. So the ground's own fine detail survives. Where sediment lies, the coarser level's heights are
-//! interpolated instead, which leaves valley floors smooth. The coarser level is read at positions that noise has bent, so
-//! that no direction of its grid shows. Last, small bumps are added to slopes, from which the next gullies start.
+//! A new height is this level's original ground, plus the change that erosion has made to the coarser level, which
+//! is interpolated by cubics. So the ground's own fine detail survives. Where sediment lies, the coarser level's
+//! heights are interpolated instead, which leaves valley floors smooth. The coarser level is read at positions that
+//! noise has bent, so that no direction of its grid shows. Last, small bumps are added to slopes, from which the
+//! next gullies start.
 
 use glam::{IVec2, IVec4, UVec2};
 
@@ -14,7 +16,8 @@ use crate::compute::wgsl_constant;
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 
-/// The distance between a level's points, in 256ths of a cell of the noise. So the noise's features are about six points wide.
+/// The distance between a level's points, in 256ths of a cell of the noise. So the noise's features are about six
+/// points wide.
 const LATTICE_STEP: u32 = wgsl_constant!("ops/hydraulic", LATTICE_STEP) as u32;
 /// The greatest difference of shifted heights that is interpolated. Its product with a weight of 1,024 fits an `i32`.
 const MAX_CHANGE: i32 = wgsl_constant!("ops/hydraulic", MAX_CHANGE) as i32;
@@ -50,7 +53,14 @@ uniform! {
 
 impl Refine {
     /// The kernel that starts the level with this number, from 0, whose size is `fine`. `strength` is from 0 to 1.
-    pub(super) fn new(key: Key, level: u32, relief: &Relief, coarse: Size, fine: Size, strength: f64) -> Self {
+    pub(super) fn new(
+        key: Key,
+        level: u32,
+        relief: &Relief,
+        coarse: Size,
+        fine: Size,
+        strength: f64,
+    ) -> Self {
         let shift = (relief.whole.max(1.0) as u32).ilog2().saturating_sub(18).max(1);
         let sea_floor = relief.base.0.saturating_sub((MIN_SEA_DEPTH * relief.land) as i32);
         let ratio = 16.0 * fine.spans().max_element() / coarse.spans().max_element();
@@ -84,7 +94,8 @@ impl Kernel for Refine {
     }
 }
 
-/// The Catmull-Rom weights of four points in a line, in 1,024ths, for a place `t` 256ths of the way from the second to the third.
+/// The Catmull-Rom weights of four points in a line, in 1,024ths, for a place `t` 256ths of the way from the second
+/// to the third.
 #[inline(always)]
 fn cubic_weights(t: i32) -> IVec4 {
     let before = (-t * (256 - t) * (256 - t)) >> 15;
@@ -129,7 +140,8 @@ fn refine(params: &Refine, [coarse, coarse_ground, ground, conditions]: [Input; 
         };
         let sediment = ((bilinear(3, 6) * ratio) >> 4).min(MAX_SEDIMENT);
         let water = ((bilinear(1, 7) * ratio) >> 4).min(MAX_WATER);
-        // How bare the ground is, in 256ths. Bare ground keeps its own fine detail, and a quarter of a unit of sediment buries it.
+        // How bare the ground is, in 256ths. Bare ground keeps its own fine detail, and a quarter of a unit of
+        // sediment buries it.
         let bare = 256 - (sediment >> 4).min(256);
 
         let [across, down] = [t.x, t.y].map(cubic_weights);
@@ -138,14 +150,14 @@ fn refine(params: &Refine, [coarse, coarse_ground, ground, conditions]: [Input; 
         let mut sums = IVec2::ZERO;
         for row in 0..4 {
             let heights = IVec4::from([0, 1, 2, 3].map(|column| word(0, column, row))) >> shift;
-            let grounds =
-                IVec4::from(columns.map(|column| deepened(coarse_ground.words[rows[row] + column], coarse_sea_floor)))
-                    >> shift;
+            let grounds = IVec4::from(
+                columns.map(|column| deepened(coarse_ground.words[rows[row] + column], coarse_sea_floor)),
+            ) >> shift;
             let interpolated = |changes: IVec4| {
                 cubic(changes.clamp(IVec4::splat(-MAX_CHANGE), IVec4::splat(MAX_CHANGE)).dot(across))
             };
-            sums +=
-                IVec2::new(interpolated(heights - grounds), interpolated(heights - (original >> shift))) * down[row];
+            sums += IVec2::new(interpolated(heights - grounds), interpolated(heights - (original >> shift)))
+                * down[row];
         }
         let change = (cubic(sums.x) * bare + cubic(sums.y) * (256 - bare)) >> 8;
 
@@ -156,7 +168,8 @@ fn refine(params: &Refine, [coarse, coarse_ground, ground, conditions]: [Input; 
             |column, row| ((word(0, column, row) >> shift) - (word(0, 1, 1) >> shift)).abs().min(MAX_CHANGE);
         let steepness = ((3 * (rise(2, 1) + rise(1, 2))) >> 3).min(unit);
         // Bumps are highest on steep, soft, bare ground in the rain. Under sediment they keep 77/256 of their height.
-        let softness = ((255 - (condition >> 8)) * (condition & 63).min(16) * (77 + ((179 * bare) >> 8))) >> 12;
+        let softness =
+            ((255 - (condition >> 8)) * (condition & 63).min(16) * (77 + ((179 * bare) >> 8))) >> 12;
         let bump = (((((steepness * (grain - 128)) >> 7) * softness) >> 8) * roughness) >> 8;
         let change =
             (change + if original > base.0 { bump } else { 0 }).clamp(i32::MIN >> shift, i32::MAX >> shift);

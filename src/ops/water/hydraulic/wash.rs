@@ -1,7 +1,7 @@
 //! One pass of water over a level. It is the twin of the entry point `wash` in `wgsl/ops/hydraulic.wgsl`.
 //!
-//! The [parent module](super) describes the method, the units and a point's four words. Each point gathers what its eight
-//! neighbours send it and writes only itself, so the points can be worked out in any order.
+//! The [parent module](super) describes the method, the units and a point's four words. Each point gathers what its
+//! eight neighbours send it and writes only itself, so the points can be worked out in any order.
 
 use crate::compute::cpu::{Input, above, log_of, part_of, root};
 use crate::compute::wgsl_constant;
@@ -26,7 +26,8 @@ const SILTING_SLOPE: i32 = wgsl_constant!("ops/hydraulic", SILTING_SLOPE) as i32
 const SHALLOWS: i32 = wgsl_constant!("ops/hydraulic", SHALLOWS) as i32;
 /// The hardness of the hard beds of `strata`, where 255 is never worn. They wear at 1/17 of the rate of soft rock.
 const HARD_BED: i32 = wgsl_constant!("ops/hydraulic", HARD_BED) as i32;
-/// A thickness of 1/16 of the unit, in 16,384ths. Under more sediment than this, streams do not feel the rock's hardness.
+/// A thickness of 1/16 of the unit, in 16,384ths. Under more sediment than this, streams do not feel the rock's
+/// hardness.
 const BURYING_SEDIMENT: i32 = wgsl_constant!("ops/hydraulic", BURYING_SEDIMENT) as i32;
 /// The fraction of its load that water in the sea loses in a pass, in 4,096ths: about a third.
 const LOST_AT_SEA: i32 = wgsl_constant!("ops/hydraulic", LOST_AT_SEA) as i32;
@@ -126,7 +127,8 @@ impl Wash {
         ((((from >> 1) - (to >> 1)).max(-limit).min(limit) >> self.fall_shift) * self.fall_scale) >> 15
     }
 
-    /// Adds one neighbour to the totals of a point whose raw height is `here`, and whose steepest stable slope is `talus`.
+    /// Adds one neighbour to the totals of a point whose raw height is `here`, and whose steepest stable slope is
+    /// `talus`.
     #[inline(always)]
     fn add_neighbour(&self, around: &mut Neighbourhood, here: i32, talus: i32, neighbour: Neighbour) {
         let Neighbour { height: there, stream, rock, east, south, heading_here } = neighbour;
@@ -157,7 +159,10 @@ fn heading(east: i32, south: i32) -> i32 {
     let division_step = |[rest, ratio]: [i32; 2]| {
         if 2 * rest >= longer { [2 * rest - longer, 2 * ratio + 1] } else { [2 * rest, 2 * ratio] }
     };
-    let [_, ratio] = division_step(division_step(division_step(division_step(division_step([east.abs().min(south.abs()), 0])))));
+    let [_, ratio] = division_step(division_step(division_step(division_step(division_step([
+        east.abs().min(south.abs()),
+        0,
+    ])))));
     let turn = (ratio + 1) >> 1;
     let turn = if south.abs() > east.abs() { 32 - turn } else { turn };
     let turn = if east < 0 { 64 - turn } else { turn };
@@ -191,8 +196,9 @@ fn wash(params: Wash, level: Input, y: i32, row: &mut [i32]) {
 
 /// Works out one row, in a loop with no branches or bounds checks, so that the compiler vectorises it.
 ///
-/// `lines` is the padded heights of the rows above, here and below, then their streams, then their rocks. `soils` is this
-/// row's. `inner_points` is the number of the row's points that are not on the border. `to` takes the four new words.
+/// `lines` is the padded heights of the rows above, here and below, then their streams, then their rocks. `soils`
+/// is this row's. `inner_points` is the number of the row's points that are not on the border. `to` takes the four
+/// new words.
 #[inline(always)]
 fn wash_row(params: Wash, lines: [&[i32]; 9], soils: &[i32], inner_points: u32, to: [&mut [i32]; 4]) {
     let count = soils.len();
@@ -205,9 +211,11 @@ fn wash_row(params: Wash, lines: [&[i32]; 9], soils: &[i32], inner_points: u32, 
         let grain = rock >> 16 & 255;
         let sediment = soils[x] >> 6;
 
-        // With `strata`, a hash of the bed's number says whether it is hard. The grain makes the beds' boundaries uneven.
-        let phase =
-            ((here >> params.bed_shift) as u32).wrapping_mul(params.bed_scale).wrapping_add((grain as u32) << 10);
+        // With `strata`, a hash of the bed's number says whether it is hard. The grain makes the beds' boundaries
+        // uneven.
+        let phase = ((here >> params.bed_shift) as u32)
+            .wrapping_mul(params.bed_scale)
+            .wrapping_add((grain as u32) << 10);
         let is_hard_bed = ((phase >> 20).wrapping_mul(Key::GOLDEN) as i32) < 0;
         let hardness = (rock >> 24 & 255).max(if is_hard_bed { HARD_BED } else { 0 });
         let hardness = if sediment > BURYING_SEDIMENT { 0 } else { hardness };
@@ -231,7 +239,8 @@ fn wash_row(params: Wash, lines: [&[i32]; 9], soils: &[i32], inner_points: u32, 
         }
         add_neighbours!((0, 0, 16)(1, 0, 32)(2, 0, 48)(0, 1, 0)(2, 1, 64)(0, 2, 112)(1, 2, 96)(2, 2, 80));
 
-        // Cutting. Its rate goes by the square root of the water, as in the stream power law, and is varied by the grain.
+        // Cutting. Its rate goes by the square root of the water, as in the stream power law, and is varied by the
+        // grain.
         let inflow = (around.water >> 4).min(MAX_WATER);
         let load = (around.load >> 4).min(0xffff);
         let over_sea = params.fall(here, base);
@@ -242,9 +251,9 @@ fn wash_row(params: Wash, lines: [&[i32]; 9], soils: &[i32], inner_points: u32, 
         let grade = (grade as i32).max(MIN_GRADE);
         let rate = (((root(log_of(inflow + 1)) - 16).min(8192) * params.cut) >> 8).min(1 << 16) as i32;
         let rate = (((rate * (384 - grain)) >> 8).min(MAX_CUT_RATE) * (255 - hardness)) >> 8;
-        // A stream cuts down to 3/8 of its grade. So it still cuts a little into what it has built, which gives fans channels.
+        // A stream cuts down to 3/8 of its grade. So it still cuts a little into what it has built, which gives
+        // fans channels.
         let cut = (rate * (slope.min(STEEPEST_CUT) - ((3 * grade) >> 3)).max(0)) >> 12;
-
 
         // Deposition. A stream builds up towards its grade. The sea carries most of a load away, so only large streams
         // build out into it. Nothing is laid on the border.
@@ -262,7 +271,8 @@ fn wash_row(params: Wash, lines: [&[i32]; 9], soils: &[i32], inner_points: u32, 
         } else {
             0
         });
-        let silt = ((((hollow * (SILTING_SLOPE - around.steepest).max(0)) >> 10) * loose) >> 8) * params.silting;
+        let silt =
+            ((((hollow * (SILTING_SLOPE - around.steepest).max(0)) >> 10) * loose) >> 8) * params.silting;
 
         // Waves spread the sediment that reaches the sea into the hollows of its floor.
         let drift = if over_sea < -SHALLOWS {

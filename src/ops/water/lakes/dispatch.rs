@@ -67,8 +67,8 @@ impl Dispatcher {
         Ok(count)
     }
 
-    /// Follows each of the labels that `descend` wrote to the end of its way down. It ping-pongs with `spare`, and returns
-    /// the plane that is not `spare`, with the finished labels in it.
+    /// Follows each of the labels that `descend` wrote to the end of its way down. It ping-pongs with `spare`, and
+    /// returns the plane that is not `spare`, with the finished labels in it.
     async fn follow_labels(&mut self, mut labels: Plane, spare: &Plane) -> Result<Plane> {
         let mut other = spare.clone();
         loop {
@@ -101,7 +101,8 @@ impl Dispatcher {
             }
             self.run("find_groups_beyond", edges, &inputs).await?;
             self.run_on_table("hook").await?;
-            // Each dispatch divides the length of a chain of groups by GROUP_HOPS, and no chain is longer than the table.
+            // Each dispatch divides the length of a chain of groups by GROUP_HOPS, and no chain is longer than the
+            // table.
             for _ in 0..=(self.table.size.height * ROW_ENTRIES).ilog(GROUP_HOPS) {
                 self.run_on_table("compress").await?;
             }
@@ -124,7 +125,8 @@ pub async fn depths(executor: &mut Executor, heights: &Field, fill: FillBasins) 
     let depths = job.result.clone();
     let unused_result = Plane::new(gpu, "spare", Size::square(2), 4)?;
     // Until the basins have been counted, the table holds only the counter.
-    let mut dispatcher = Dispatcher { job, batch: Batch::new(gpu, &executor.monitor), table: table_for(0)?, unused_result };
+    let mut dispatcher =
+        Dispatcher { job, batch: Batch::new(gpu, &executor.monitor), table: table_for(0)?, unused_result };
 
     let labels = Plane::new(gpu, "labels", ground.size, ground.pitch)?;
     dispatcher.run("descend", &labels, &[ground]).await?;

@@ -1,8 +1,8 @@
 //! Filling lakes on the CPU. The [parent module](super) defines basins, labels, saddles and groups.
 //!
-//! Bands of rows are labelled in parallel, and their saddles are listed in parallel. The saddles are then sorted, and taken
-//! from the lowest up, each joining two groups in a union-find structure: this is Kruskal's algorithm. The labels are kept
-//! in the result's own words, until the depths replace them.
+//! Bands of rows are labelled in parallel, and their saddles are listed in parallel. The saddles are then sorted,
+//! and taken from the lowest up, each joining two groups in a union-find structure: this is Kruskal's algorithm.
+//! The labels are kept in the result's own words, until the depths replace them.
 
 use rayon::prelude::*;
 
@@ -60,8 +60,8 @@ impl Groups {
         basin
     }
 
-    /// Joins the groups of two basins. Returns their two roots, with the one that is still a root first, or `None` if they
-    /// were one group already.
+    /// Joins the groups of two basins. Returns their two roots, with the one that is still a root first, or `None`
+    /// if they were one group already.
     fn join(&mut self, pair: [u32; 2]) -> Option<[usize; 2]> {
         let [a, b] = pair.map(|basin| self.root(basin));
         self.0[a.max(b) as usize] = a.min(b);
@@ -135,7 +135,8 @@ fn label(ground: Input, top: usize, base: i32, labels: &mut [u32]) -> u32 {
 fn label_all(ground: Input, base: Fixed, labels: &mut [u32]) -> usize {
     let band_words = BAND_ROWS * ground.size.width as usize;
     let bands = labels.par_chunks_mut(band_words).enumerate();
-    let counts: Vec<u32> = bands.map(|(band, labels)| label(ground, band * BAND_ROWS, base.0, labels)).collect();
+    let counts: Vec<u32> =
+        bands.map(|(band, labels)| label(ground, band * BAND_ROWS, base.0, labels)).collect();
     // Each band's basins are renumbered to follow those of the bands before it.
     labels.par_chunks_mut(band_words).enumerate().for_each(|(band, labels)| {
         let earlier: u32 = counts[..band].iter().sum();
@@ -146,8 +147,8 @@ fn label_all(ground: Input, base: Fixed, labels: &mut [u32]) -> usize {
     1 + counts.iter().sum::<u32>() as usize
 }
 
-/// The saddles between the points of some rows and their neighbours to the east, south-west, south and south-east. A pair
-/// of basins may be listed more than once, but its lowest saddle in these rows is always there.
+/// The saddles between the points of some rows and their neighbours to the east, south-west, south and south-east.
+/// A pair of basins may be listed more than once, but its lowest saddle in these rows is always there.
 fn find_saddles(ground: Input, labels: &[u32], rows: std::ops::Range<usize>) -> Vec<Saddle> {
     let width = ground.size.width as usize;
     let mut saddles = Vec::new();

@@ -1,16 +1,16 @@
 //! Laying rivers' centre lines into the grid. It is the twin of `wgsl/ops/rivers.wgsl`.
 //!
-//! A line is cut into straight segments. Each has three words of data: the raw water levels at its start and at its end, and
-//! half its width in cells. A point is shaped by the segment whose water's edge is nearest. Inside that edge the point is part
-//! of a rounded bed, and outside it of a bank that blends into the ground. The kernel runs once for each [`Stage`], and only
-//! on the tiles near a river.
+//! A line is cut into straight segments. Each has three words of data: the raw water levels at its start and at its
+//! end, and half its width in cells. A point is shaped by the segment whose water's edge is nearest. Inside that
+//! edge the point is part of a rounded bed, and outside it of a bank that blends into the ground. The kernel runs
+//! once for each [`Stage`], and only on the tiles near a river.
 
 use glam::IVec2;
 
-use crate::compute::{Segment, wgsl_constant};
 use crate::compute::cpu::{Input, WHOLE, above, lerp, ramp};
 use crate::compute::segment::{FRACTION_BITS, fixed_cells};
 use crate::compute::tiles::{self, Entry, Needs, SIDE, Tiles};
+use crate::compute::{Segment, wgsl_constant};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::ops::standing_water::highest_surface_beside;
@@ -21,7 +21,8 @@ use crate::terrain::river::LEAST_HALF_WIDTH;
 const BANK_SLOPE: f64 = 0.6;
 /// How far a bank reaches beyond the water's edge, in half widths.
 const BANK_REACH: i32 = wgsl_constant!("ops/rivers", BANK_REACH) as i32;
-/// A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain the lake.
+/// A river enters and leaves a lake over a sill, where its full depth is divided by this. A deeper cut could drain
+/// the lake.
 const SILL_DIVISOR: u32 = wgsl_constant!("ops/rivers", SILL_DIVISOR) as u32;
 
 /// Lays rivers into the heights and the field `water`. `depth` is a fraction of the width, and `base` is the sea level.
@@ -78,8 +79,8 @@ choice! {
 }
 
 uniform! {
-    /// The kernel of one stage. Its inputs are the heights and the water so far, and the heights with the beds cut, which
-    /// only [`Stage::Water`] reads.
+    /// The kernel of one stage. Its inputs are the heights and the water so far, and the heights with the beds cut,
+    /// which only [`Stage::Water`] reads.
     struct Channel {
         /// The sea level. Nothing at or under it changes.
         base: Fixed,
@@ -121,7 +122,8 @@ fn carve_row(
     row: &mut [i32],
     entries: &[Entry],
 ) {
-    // For each point: its distance beyond the nearest water's edge, which is negative in a river, and that segment's index.
+    // For each point: its distance beyond the nearest water's edge, which is negative in a river, and that
+    // segment's index.
     let mut beyond_edge = [i32::MAX; SIDE];
     let mut chosen = [0; SIDE];
     for (index, (_, segment)) in (0..).zip(entries) {
@@ -133,7 +135,8 @@ fn carve_row(
         }
     }
     // The raw rise over a distance, given the rise over one cell.
-    let rise_over = |cells: i32, rise: Fixed| Mode::Multiply.saturating(cells << (16 - FRACTION_BITS), rise.0).0;
+    let rise_over =
+        |cells: i32, rise: Fixed| Mode::Multiply.saturating(cells << (16 - FRACTION_BITS), rise.0).0;
     for (x, value) in row.iter_mut().enumerate().filter(|(x, _)| beyond_edge[*x] < i32::MAX) {
         let at = west.with_x(west.x + x as i32);
         let ground = heights.at(at);
@@ -145,7 +148,8 @@ fn carve_row(
         }
         let segment = &entries[chosen[x] as usize].1;
         let [from, to, half_width] = segment.data;
-        // The fraction of the way along the segment. The shift leaves 15 bits of its length, so that the division fits 32 bits.
+        // The fraction of the way along the segment. The shift leaves 15 bits of its length, so that the division
+        // fits 32 bits.
         let shift = 17u32.saturating_sub(segment.length.leading_zeros());
         let fraction = ((segment.nearest(at).along >> shift) << 16) / (segment.length >> shift).max(1);
         let beside = highest_surface_beside(heights, water, at);
@@ -158,7 +162,8 @@ fn carve_row(
             Stage::Bed if beyond < 0 => {
                 // The bed's cross-section, from WHOLE on the centre line to 0 at the water's edge.
                 let profile = 2 * (WHOLE / 2).saturating_sub(ramp(beyond, -half_width, half_width));
-                // The bed grows shallower as the ground falls to the coast, so that it meets the sea floor with no step.
+                // The bed grows shallower as the ground falls to the coast, so that it meets the sea floor with no
+                // step.
                 let deepest = rise_over(half_width, params.depth) as u32;
                 let depth = deepest.min(deepest / 32 + 3 * above(ground, params.base.0).min(deepest / 2));
                 let bed = level.saturating_sub(lerp(0, depth as i32, profile));

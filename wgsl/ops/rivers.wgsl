@@ -4,11 +4,15 @@
 // A segment's data is the raw water levels at its start and at its end, and half its width in cells. A point is
 // shaped by the segment whose water's edge is nearest.
 
+#import common/band
 #import common/field
 #import common/segment
 #import common/tiles
 #import common/mode
 #import common/standing_water
+
+// The heights with the beds cut, which only the stage WATER reads.
+#input 2 cut_ground
 
 struct Channel {
     // The sea level. Nothing at or under it changes.
@@ -71,7 +75,7 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         return max(ground, beside);
     }
     if params.stage == WATER {
-        return select(old, i32(min(above(level, third_at(at)), u32(HIGHEST))), beyond < 0);
+        return select(old, i32(min(above(level, cut_ground_at(at)), u32(HIGHEST))), beyond < 0);
     }
     if beyond < 0 {
         // The bed's cross-section, from WHOLE on the centre line to 0 at the water's edge.

@@ -33,7 +33,8 @@ use crate::params::{Kind, Param};
 pub const MOST_GENERATIONS: u32 = 1_000_000_000;
 
 params! {
-    /// Runs Conway's Life, or any other of Golly's automata. Its rule and edges default to those of the `life` or `pattern` step before it.
+    /// Runs Conway's Life, or any other of Golly's automata. Its rule and edges default to those of the `life` or
+    /// `pattern` step before it.
     pub struct Life {
         /// the number of generations to run
         steps: Stated<u32> = 1, in 0..=MOST_GENERATIONS;
@@ -105,7 +106,8 @@ impl Op for Life {
             && self.edges.is_stated
             && suffix.topology != self.edges.value.into()
         {
-            refuse!(about "edges": "the rule's `{suffix}` and edges both say what lies beyond the grid: give one of them");
+            refuse!(about "edges":
+                "the rule's `{suffix}` and edges both say what lies beyond the grid: give one of them");
         }
         Ok(())
     }

@@ -20,7 +20,8 @@ use crate::ops::prelude::*;
 use crate::params::Rows;
 
 params! {
-    /// Grows a cave with the cellular automaton of `islands`, and makes its hollows into one. It leaves the cells and heights alone.
+    /// Grows a cave with the cellular automaton of `islands`, and makes its hollows into one. It leaves the
+    /// cells and heights alone.
     pub struct Cave {
         /// the map's width in tiles, from west to east
         width: u32 = 80, in 12..=MAX_SIDE;

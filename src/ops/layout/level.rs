@@ -18,7 +18,8 @@ use crate::ops::prelude::*;
 use crate::params::{Param, Rows, Values};
 
 params! {
-    /// Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the scrap-job recipe.
+    /// Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the
+    /// scrap-job recipe.
     pub struct BuildLevel {
         /// the level's width from west to east, in level units
         width: u32 = 2400, in 100..=100_000;

@@ -159,10 +159,9 @@ fn heading(east: i32, south: i32) -> i32 {
     let division_step = |[rest, ratio]: [i32; 2]| {
         if 2 * rest >= longer { [2 * rest - longer, 2 * ratio + 1] } else { [2 * rest, 2 * ratio] }
     };
-    let [_, ratio] = division_step(division_step(division_step(division_step(division_step([
-        east.abs().min(south.abs()),
-        0,
-    ])))));
+    let start = [east.abs().min(south.abs()), 0];
+    let two_digits = division_step(division_step(start));
+    let [_, ratio] = division_step(division_step(division_step(two_digits)));
     let turn = (ratio + 1) >> 1;
     let turn = if south.abs() > east.abs() { 32 - turn } else { turn };
     let turn = if east < 0 { 64 - turn } else { turn };
@@ -239,16 +238,16 @@ fn wash_row(params: Wash, lines: [&[i32]; 9], soils: &[i32], inner_points: u32, 
         }
         add_neighbours!((0, 0, 16)(1, 0, 32)(2, 0, 48)(0, 1, 0)(2, 1, 64)(0, 2, 112)(1, 2, 96)(2, 2, 80));
 
-        // Cutting. Its rate goes by the square root of the water, as in the stream power law, and is varied by the
-        // grain.
+        // Cutting. Its rate goes by the square root of the water, as in the stream power law.
         let inflow = (around.water >> 4).min(MAX_WATER);
         let load = (around.load >> 4).min(0xffff);
         let over_sea = params.fall(here, base);
         let is_sea = here <= base;
         let slope = around.steepest.min(over_sea.max(0));
-        // This root is 1/√water in 65,536ths.
+        // The root here is 65,536 divided by the square root of the water.
         let grade = part_of(params.grade, root((24 << 23) - log_of(inflow + params.extra_water)));
         let grade = (grade as i32).max(MIN_GRADE);
+        // The root here is about 16 times that of the water. The grain varies the rate from 1.5 to 0.5 times.
         let rate = (((root(log_of(inflow + 1)) - 16).min(8192) * params.cut) >> 8).min(1 << 16) as i32;
         let rate = (((rate * (384 - grain)) >> 8).min(MAX_CUT_RATE) * (255 - hardness)) >> 8;
         // A stream cuts down to 3/8 of its grade. So it still cuts a little into what it has built, which gives

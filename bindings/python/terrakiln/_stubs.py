@@ -1,7 +1,9 @@
 """Prints the package's two generated files, which give editors and type checkers what the Rust library declares.
 
 python -m terrakiln._stubs > bindings/python/terrakiln/steps.pyi
-python -m terrakiln._stubs options > bindings/python/terrakiln/options.py
+python -m terrakiln._stubs options > options.new && mv options.new bindings/python/terrakiln/options.py
+
+The package imports `options.py`, so that file must not be emptied while this runs.
 """
 
 import json

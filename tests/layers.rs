@@ -332,7 +332,7 @@ fn the_source_keeps_to_its_layers() {
     let mut imports = Vec::new();
     let faults = faults_under(&root, &root, &mut imports);
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
-    let is_module = |path: &str| root.join(path).is_dir();
+    let is_module = |path: &str| root.join(path).is_dir() || root.join(format!("{path}.rs")).is_file();
     let circles = Vec::from_iter(circles(&imports, is_module));
     assert!(circles.is_empty(), "these imports form circles:\n{}", circles.join("\n"));
 }

@@ -6,6 +6,7 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_pars
 use crate::base::{Result, refuse};
 use crate::export::Given;
 use crate::formats::setting::{Kind, Settable, Setting, Value};
+use crate::platform::console::with_flags;
 
 /// What may stand between a width and a height.
 const TIMES: &[char] = &['x', 'X', '×'];
@@ -54,8 +55,10 @@ pub fn flag_name<T: Settable>(setting: &Setting<T>) -> String {
 fn flag<T: Settable>(setting: &'static Setting<T>) -> Arg {
     // clap takes only names that last as long as the program.
     let long: &'static str = flag_name(setting).leak();
-    let flag =
-        Arg::new(setting.name).long(long).help(help(setting)).conflicts_with_all(setting.conflicts_with);
+    let flag = Arg::new(setting.name)
+        .long(long)
+        .help(with_flags(&help(setting)))
+        .conflicts_with_all(setting.conflicts_with);
     let parser: ValueParser = match &setting.kind {
         Kind::Switch => return flag.action(ArgAction::SetTrue),
         Kind::Whole(limits) => {

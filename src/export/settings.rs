@@ -116,7 +116,7 @@ fn declaration<T: Settable>(setting: &Setting<T>) -> Json {
         Kind::TileIds => "ids",
     };
     let default = setting.default_value();
-    // The help of a switch that is on by default is that of its `--no-` flag.
+    // The help of a switch that is on by default is that of the flag that turns it off.
     let prefix = if default == Value::Switch(true) { "When off: " } else { "" };
     let help = format!("{prefix}{}", setting.help);
     let mut entry =

@@ -12,7 +12,7 @@ const fn setting(name: &'static str, field: fn(&mut View) -> &mut dyn Stored) ->
 pub const PITCH: Setting<View> = Setting {
     kind: Kind::Number(Camera::PITCHES),
     placeholder: "DEGREES",
-    help: "Degrees below the horizon [default: 31, 54 for a dungeon, or 0 with --stand]",
+    help: "Degrees below the horizon [default: 31, 54 for a dungeon, or 0 with the option `stand`]",
     ..setting("pitch", |view| &mut view.camera.pitch)
 };
 
@@ -65,7 +65,7 @@ impl Settable for View {
                 hint: "give a place from 0 to 1 and a height above 0, as in 0.5,0.8,2",
             },
             placeholder: "X,Y,HEIGHT",
-            help: "Looks from a place on the ground, with the eye this high; --yaw, --pitch and --zoom still aim it",
+            help: "Looks from a place on the ground, with the eye this high; yaw, pitch and zoom still aim it",
             conflicts_with: &["offset", "flat"],
             ..setting("stand", |view| &mut view.camera.stand)
         },

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::art::land::materials_of;
 use crate::base::Size;
-use crate::ops::cover::material::Material;
+use crate::ops::paint::Material;
 use crate::ops::{ROAD, WATER};
 use crate::recipe::{Climate, Recipe};
 use crate::world::{Plan, World};

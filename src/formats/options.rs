@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::Tileset;
 use super::setting::{Kind, Settable, Setting, Stored, Value};
-use super::{MeshObjects, Tileset};
 use crate::base::{Files, Memory, Monitor, Result, refuse};
 
 /// Declares [`Options`], its `Default`, and a constant for each setting. A setting has its field's name and stores into
@@ -62,7 +62,7 @@ options! {
     /// Writes only the rectangle that holds the live cells, on the grid and beyond it.
     pub crop: bool = false => CROP {
         help: "Writes just the rectangle that holds the live cells; a flat view of the plane frames them",
-        only_for: "cells as .rle, .cells or .png, and a --flat view",
+        only_for: "cells as .rle, .cells or .png, and a view with the option `flat`",
     };
 
     /// The tiles, across and down, that a heightmap, a map, a mesh or an engine's files are cut into.
@@ -77,7 +77,7 @@ options! {
     /// files are cut as their readers need.
     pub shared_edges: bool = true => SHARED_EDGES {
         help: "Gives each row and column to one tile, where neighbours would share their edge",
-        only_for: "--tiles of heightmaps and maps",
+        only_for: "the option `tiles` of heightmaps and maps",
         has_effect: Options::has_tiles,
     };
 
@@ -92,7 +92,7 @@ options! {
     pub mesh: Option<u32> = None => MESH {
         kind: Kind::Whole(2..=4097),
         help: "Limits a .glb's ground to as many vertices as a grid with this longer side \
-               [default: 513, or 4097 with --mesh-error]",
+               [default: 513, or 4097 with the option `mesh_error`]",
         only_for: "a .glb",
     };
 
@@ -158,14 +158,14 @@ options! {
         field: |options| &mut options.tileset.margin,
         kind: Kind::ANY_WHOLE,
         help: "Pixels around a sheet's tiles",
-        only_for: "a dungeon's .tmx or .tmj, with a PNG as --tileset",
+        only_for: "a dungeon's .tmx or .tmj, with a PNG as the option `tileset`",
         has_effect: |options| options.tileset.is_png(),
     } => TILE_SPACING {
         name: "tile_spacing",
         field: |options| &mut options.tileset.spacing,
         kind: Kind::ANY_WHOLE,
         help: "Pixels between a sheet's tiles",
-        only_for: "a dungeon's .tmx or .tmj, with a PNG as --tileset",
+        only_for: "a dungeon's .tmx or .tmj, with a PNG as the option `tileset`",
         has_effect: |options| options.tileset.is_png(),
     } => TILE_IDS {
         // This must be stored after `tileset`, which decides how many of the ids may be left out.
@@ -223,6 +223,24 @@ impl Options {
     pub(crate) fn has_tiles(&self) -> bool {
         self.tiles != [1, 1]
     }
+}
+
+/// How a `.glb` holds the objects that `scatter` placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum MeshObjects {
+    /// Nodes if the land has up to 10,000 objects, and else merged.
+    #[default]
+    Auto,
+    /// A node for each object, which can be moved or replaced. All of one kind share a mesh.
+    Nodes,
+    /// Simple models, joined into a few meshes. A large forest then opens and draws quickly.
+    Merged,
+    /// One node for each kind, with EXT_mesh_gpu_instancing. It is smaller, but Godot shows only one object.
+    Instanced,
+    /// No objects, for a game that places its own.
+    None,
 }
 
 impl Stored for MeshObjects {

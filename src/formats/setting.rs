@@ -20,11 +20,12 @@ pub struct Setting<T> {
     /// The field that holds the option's value.
     pub field: fn(&mut T) -> &mut dyn Stored,
     pub kind: Kind,
-    /// What stands for the value in the command line's help, as `N` does in `--frames <N>`.
+    /// What stands for the value in the command line's help, such as `N` or `FILE`.
     pub placeholder: &'static str,
-    /// What the option does. The default is added to this, unless it has a `[default: …]` of its own.
+    /// What the option does. The default is added to this, unless it has a `[default: …]` of its own. Another option is
+    /// named as in ``the option `tiles` ``, which the command line turns into its flag.
     pub help: &'static str,
-    /// The end of the warning "--NAME is ignored: it is only for …".
+    /// What the option is for. It completes the warning "… is ignored: it is only for".
     pub only_for: &'static str,
     /// Whether the other options leave this one any effect, on an output that reads it.
     pub has_effect: fn(&T) -> bool,
@@ -74,7 +75,7 @@ impl<T: Settable> Setting<T> {
 
 /// The values that an option takes.
 pub enum Kind {
-    /// On or off. The flag of a switch that is on by default is `--no-NAME`.
+    /// On or off. The flag of a switch that is on by default is its name after `no-`.
     Switch,
     /// A whole number within these limits.
     Whole(RangeInclusive<u32>),

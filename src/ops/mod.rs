@@ -33,7 +33,7 @@ mod prelude {
     pub(super) use super::{CellSettings, Context, History, Ignored, Op, Planned, Setup, Source, State};
     pub(super) use crate::base::{Fixed, Format, Key, Result, Size, Warning, WarningKind, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
-    pub(super) use crate::compute::{Footprint, Kernel, Shader, Strips, shader, uniform};
+    pub(super) use crate::compute::{Footprint, Kernel, Shader, Strips, shader, uniform, wgsl_constant};
     pub(super) use crate::params::{
         Changes, FieldName, HEIGHTS, LENGTHS, Params, Place, Places, Stated, check_order, params,
     };
@@ -57,7 +57,8 @@ macro_rules! ops {
         }
 
         /// A test for each op, so that one op's failure hides no other's.
-        #[cfg(all(test, feature = "cli"))]
+        #[cfg(feature = "cli")]
+        #[cfg(test)]
         mod shader_equals_twin {
             $($($(
                 #[test]

@@ -1,4 +1,4 @@
-//! A parameter's declaration as JSON, which `terrakiln ops --json` prints and the Python package reads.
+//! A parameter's declaration as JSON, which the command `terrakiln ops` can print and the Python package reads.
 
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize, Serializer};

@@ -4,10 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 
 use crate::base::{Error, Result};
-
-/// The options that the library's messages may name, each of which is also a flag of the command line.
-const OPTIONS_WITH_FLAGS: [&str; 8] =
-    ["crop", "engine_size", "floor", "mesh", "mesh_error", "mesh_objects", "tile_ids", "tiles"];
+use crate::formats::Options;
+use crate::formats::setting::Settable;
+use crate::render::View;
 
 /// Writes a line to stdout, where `println!` would panic on a closed pipe.
 pub fn print(line: impl Display) -> Result<()> {
@@ -22,9 +21,11 @@ pub fn note(line: impl Display) {
 
 /// A message reworded for the command line. The library names an option in words that suit any caller, and here
 /// ``the option `mesh_error` `` becomes `--mesh-error`.
-fn with_flags(text: &str) -> String {
+pub fn with_flags(text: &str) -> String {
     let mut text = text.replace("the CPU backend", "--backend cpu");
-    for option in OPTIONS_WITH_FLAGS {
+    let of_files = Options::SETTINGS.iter().map(|setting| setting.name);
+    let of_views = View::SETTINGS.iter().map(|setting| setting.name);
+    for option in of_files.chain(of_views) {
         text = text.replace(&format!("the option `{option}`"), &format!("--{}", option.replace('_', "-")));
     }
     text

@@ -11,8 +11,7 @@ use terrakiln::Recipe;
 use crate::support::{Folder, stderr};
 
 /// The pages whose first example is not a `terrakiln` command.
-const PAGES_WITHOUT_COMMANDS: [&str; 5] =
-    ["architecture.md", "library.md", "python.md", "steps.md", "web.md"];
+const PAGES_WITHOUT_COMMANDS: [&str; 5] = ["extending.md", "library.md", "python.md", "steps.md", "web.md"];
 
 /// The README, or a Markdown file in `docs`.
 struct Page {

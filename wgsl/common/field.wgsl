@@ -16,10 +16,6 @@ const LOWEST = -HIGHEST - 1;
 @group(0) @binding(RESULT) var<storage, read_write> result: array<i32>;
 // It is 1 once a kernel has saturated, that is, has clamped a value to the range of fixed point.
 @group(0) @binding(STATUS) var<storage, read_write> status: atomic<u32>;
-@group(0) @binding(FIRST_INPUT) var<storage, read> source: array<i32>;
-@group(0) @binding(FIRST_INPUT + 1) var<storage, read> second: array<i32>;
-@group(0) @binding(FIRST_INPUT + 2) var<storage, read> third: array<i32>;
-@group(0) @binding(FIRST_INPUT + 3) var<storage, read> fourth: array<i32>;
 
 // Records that a value was clamped, if `saturated` is true.
 fn note_saturation(saturated: bool) {
@@ -41,22 +37,6 @@ fn input_place(input: u32, at: vec2<i32>) -> vec2<u32> {
 // The index, in an input's binding, of the word at this column and row. The column counts words.
 fn input_index(input: u32, word: vec2<u32>) -> u32 {
     return word.y * band.pitches[input] + word.x - band.origins[input];
-}
-
-fn source_at(at: vec2<i32>) -> i32 {
-    return source[input_index(0u, input_place(0u, at))];
-}
-
-fn second_at(at: vec2<i32>) -> i32 {
-    return second[input_index(1u, input_place(1u, at))];
-}
-
-fn third_at(at: vec2<i32>) -> i32 {
-    return third[input_index(2u, input_place(2u, at))];
-}
-
-fn fourth_at(at: vec2<i32>) -> i32 {
-    return fourth[input_index(3u, input_place(3u, at))];
 }
 
 // In a kernel that is run by `Job::gather`: whether row `y` of the first input is in the part that this dispatch has.
@@ -104,13 +84,6 @@ fn ramp(value: i32, low: i32, high: i32) -> u32 {
 // The right shift that leaves at most 14 bits in each component of a vector, so that its squared length fits an `i32`.
 fn excess_bits(v: vec3<i32>) -> u32 {
     return 18u - min(countLeadingZeros(u32(abs(v.x) | abs(v.y) | abs(v.z))), 18u);
-}
-
-// Half the rise over a point's two neighbours, eastwards and southwards. At the border it is of the one.
-fn half_gradient(at: vec2<i32>) -> vec2<i32> {
-    let after = vec2(source_at(at + vec2(1, 0)), source_at(at + vec2(0, 1))) >> vec2(2u);
-    let before = vec2(source_at(at - vec2(1, 0)), source_at(at - vec2(0, 1))) >> vec2(2u);
-    return (after - before) * (1 + vec2<i32>(input_place(0u, at + 1) - input_place(0u, at - 1) == vec2(1u)));
 }
 
 // The square root of `n`, which must not be negative, rounded down. GPUs round a float's root differently, so that is

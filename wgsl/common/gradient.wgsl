@@ -9,7 +9,7 @@
 
 // Half the rise in one cell, eastwards and southwards, at a point. Halving keeps it from overflowing. It is a central
 // difference, except at the border, where it is the difference to the one neighbour.
-fn sampled_half_gradient(at: vec2<i32>) -> vec2<i32> {
+fn half_gradient(at: vec2<i32>) -> vec2<i32> {
     let after = vec2(sampled_at(at + vec2(1, 0)), sampled_at(at + vec2(0, 1))) >> vec2(2u);
     let before = vec2(sampled_at(at - vec2(1, 0)), sampled_at(at - vec2(0, 1))) >> vec2(2u);
     let is_at_border = input_place(0u, at + 1) - input_place(0u, at - 1) == vec2(1u);

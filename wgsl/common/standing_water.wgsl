@@ -1,7 +1,7 @@
 // Finds the level of the water beside a point, so that a road or a river that cuts into the ground there does not let
 // a lake out. This gives the same values as `src/ops/standing_water.rs`.
 //
-// The kernel's first input must be the heights, and its second the water's depth.
+// The importer names two inputs with `#input`: the heights as `ground`, and the water's depth as `water`.
 
 #import common/field
 #import common/mode
@@ -12,8 +12,8 @@ fn highest_surface_beside(at: vec2<i32>) -> i32 {
     var highest = LOWEST;
     for (var index = 0; index < 9; index++) {
         let there = at + vec2(index % 3, index / 3) - 1;
-        let depth = second_at(there);
-        highest = max(highest, select(LOWEST, saturating(ADD, source_at(there), depth).x, depth > 0));
+        let depth = water_at(there);
+        highest = max(highest, select(LOWEST, saturating(ADD, ground_at(there), depth).x, depth > 0));
     }
     return highest;
 }

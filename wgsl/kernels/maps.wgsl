@@ -3,6 +3,7 @@
 
 #import common/field
 #import common/points
+#import common/gradient
 
 #input 0 heights
 

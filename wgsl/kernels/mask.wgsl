@@ -47,7 +47,7 @@ fn weight(at: vec2<i32>) -> u32 {
     }
     if params.kind == SLOPE {
         // The value is the gradient's length. Low bits are dropped first, so that its square fits.
-        let gradient = sampled_half_gradient(at);
+        let gradient = half_gradient(at);
         let shift = excess_bits(vec3(gradient, 0));
         value = min(isqrt(dot(gradient >> vec2(shift), gradient >> vec2(shift))), HIGHEST >> shift) << shift;
     }

@@ -57,10 +57,10 @@ fn bulge(at: vec2<i32>, step: vec2<i32>) -> i32 {
 fn new_value(point: vec2<u32>, unused: i32) -> i32 {
     let at = vec2<i32>(point);
     if params.kind == SLOPE {
-        return angle(hypot(sampled_half_gradient(at)), u32(params.scale));
+        return angle(hypot(half_gradient(at)), u32(params.scale));
     }
     if params.kind == ASPECT {
-        let rise = sampled_half_gradient(at);
+        let rise = half_gradient(at);
         // The angle from north or south is unfolded into the eastern half of the compass, and then the whole.
         let off_meridian = angle(bitcast<u32>(abs(rise.x)), bitcast<u32>(abs(rise.y)));
         let eastern = select(off_meridian, 180 * DEGREE - off_meridian, rise.y < 0);

@@ -11,6 +11,10 @@
 #import common/mode
 #import common/standing_water
 
+// The heights and the depth of the water so far.
+#input 0 ground
+#input 1 water
+
 // The heights with the beds cut, which only the stage WATER reads.
 #input 2 cut_ground
 
@@ -56,9 +60,9 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         chosen = select(chosen, index, is_nearer);
         beyond = select(beyond, beyond_this, is_nearer);
     }
-    let ground = source_at(at);
+    let ground = ground_at(at);
     // A bed goes on through a shallow lake, whose surface stays. Nothing else changes a lake.
-    let in_lake = second_at(at) > 0;
+    let in_lake = water_at(at) > 0;
     if beyond == HIGHEST || ground <= params.base || (in_lake && (beyond >= 0 || params.stage == LEVEES)) {
         return old;
     }
@@ -70,7 +74,7 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
     let fraction = (u32(nearest(segment, at).along >> shift) << 16u) / u32(max(segment.length >> shift, 1));
     let beside = highest_surface_beside(at);
     let along_river = max(lerp(segment.data.x, segment.data.y, fraction), beside);
-    let level = select(along_river, saturating(ADD, ground, second_at(at)).x, in_lake);
+    let level = select(along_river, saturating(ADD, ground, water_at(at)).x, in_lake);
     if params.stage == LEVEES {
         return max(ground, beside);
     }

@@ -8,8 +8,9 @@
 #import common/mode
 #import common/standing_water
 
-// The first two inputs are the heights without this road and the water's depth, as `common/standing_water` needs.
-// The third is the weight of the roads that are built already.
+// The heights without this road, the water's depth, and the weight of the roads that are built already.
+#input 0 ground
+#input 1 water
 #input 2 earlier_roads
 
 struct Bed {
@@ -49,7 +50,7 @@ fn new_value(at: vec2<i32>, old: i32, first: i32, end: i32) -> i32 {
         level = select(level, height, place.distance < least);
         least = min(least, place.distance);
     }
-    let is_wet = second_at(at) > 0 || (params.has_sea == 1u && source_at(at) <= params.sea);
+    let is_wet = water_at(at) > 0 || (params.has_sea == 1u && ground_at(at) <= params.sea);
     if least >= params.reach || is_wet {
         return old;
     }

@@ -12,7 +12,7 @@ use crate::art::maps::{Map, MapKind};
 use crate::base::{Fixed, Result};
 use crate::compute::cpu::{self, Lattice, WHOLE, part_of, ramp};
 use crate::compute::{Footprint, Kernel, Shader, shader, uniform};
-use crate::ops::cover::material::{Material, Paint};
+use crate::ops::paint::{Material, Paint};
 use crate::params::Colour;
 use crate::recipe::Climate;
 

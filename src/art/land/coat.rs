@@ -14,7 +14,7 @@ use super::Land;
 use crate::base::{Fixed, Key, Result, Size};
 use crate::compute::cpu::{self, Lattice};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, vectorised};
-use crate::ops::cover::material::{Material, Paint};
+use crate::ops::paint::{Material, Paint};
 
 /// The key of the ground's noise. It is fixed, so that the mottling is the same for every seed.
 pub const NOISE_KEY: Key = Key(0x6d6f_7474, 0x6c65_6421);

@@ -23,12 +23,11 @@ use glam::{DVec2, UVec2};
 
 use super::ground::Ground;
 use super::tiling::Tiling;
-use super::{Notes, Options};
+use super::{MeshObjects, Notes, Options};
 use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::{Fixed, Result, Size, Transaction, refuse};
 use document::Document;
-pub use objects::MeshObjects;
 use patch::Patch;
 use terrain::Terrain;
 use tin::{Surface, Tin};

@@ -5,7 +5,6 @@ use gltf_json::material::{PbrBaseColorFactor, PbrMetallicRoughness};
 use gltf_json::mesh::Semantic;
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Index, Material, Mesh, Node, extensions};
-use serde::Deserialize;
 use serde_json::json;
 
 use super::document::{
@@ -16,6 +15,7 @@ use super::patch::Patch;
 use super::tin::Tin;
 use crate::art::bridges::Bridge;
 use crate::art::models::{self, Detail, Vertex};
+use crate::formats::MeshObjects;
 use crate::terrain::objects::{Object, Species, Stand};
 
 /// The glTF extension that draws one mesh many times from a single node.
@@ -24,25 +24,6 @@ const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 /// The most objects that get a node each unless the user asks. The time that Godot takes to import them grows with
 /// the square of their count.
 const MAX_AUTO_NODES: usize = 10_000;
-
-/// How a `.glb` holds the objects that `scatter` placed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum MeshObjects {
-    /// Nodes if the land has up to 10,000 objects, and else merged
-    #[default]
-    Auto,
-    /// A node for each object, which can be moved or replaced. All of one kind share a mesh
-    Nodes,
-    /// Simple models, joined into a few meshes. A large forest then opens and draws quickly
-    Merged,
-    /// One node for each kind, with EXT_mesh_gpu_instancing. It is smaller, but Godot shows only one object
-    Instanced,
-    /// No objects, for a game that places its own
-    None,
-}
 
 impl MeshObjects {
     /// The form that a land with so many objects is written in. It is never `Auto`.

@@ -14,7 +14,6 @@ use crate::automata::rule::MOST_STATES;
 use crate::automata::tile_map::{MOST_WORDS, planes_for};
 use crate::automata::{Board, TileMap};
 use crate::base::{Cause, Cells, Error, Grid};
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 
 params! {

@@ -3,7 +3,7 @@
 //! The op's parameters are the [`Material`] itself. That is declared in [`crate::ops::paint`], because the world's
 //! state keeps it after the step has run.
 
-pub use crate::ops::paint::{Material, Paint};
+pub use crate::ops::paint::Material;
 use crate::ops::prelude::*;
 use crate::params::Colour;
 

@@ -20,7 +20,6 @@ use glam::{DVec2, IVec2};
 
 use crate::base::{Cause, Error, Grid};
 use crate::compute::probe::{Reading, probe};
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 use crate::params::Colour;
 use crate::terrain::objects::{Model, Object, Species, Stand};

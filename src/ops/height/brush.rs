@@ -18,7 +18,7 @@ use crate::base::{Cause, Error};
 use crate::compute::cpu::{Input, Status, WHOLE, lerp, ramp};
 use crate::compute::segment::fixed_cells;
 use crate::compute::tiles::{Entry, Line, Needs, SIDE, Tiles};
-use crate::compute::{Average, Field, Segment, wgsl_constant};
+use crate::compute::{Average, Field, Segment};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::params::Rows;

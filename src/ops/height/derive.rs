@@ -7,10 +7,10 @@
 use glam::IVec2;
 
 use super::erode::Erode;
+use crate::compute::Field;
 use crate::compute::cpu::{Input, Status, WHOLE, hypot, lerp};
 use crate::compute::flood::{UNFOUND, nearest, unpacked};
 use crate::compute::measure::Extremes;
-use crate::compute::{Field, wgsl_constant};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 

@@ -23,7 +23,7 @@ mod passes;
 
 use glam::UVec2;
 
-use crate::compute::{Executor, Field, wgsl_constant};
+use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
 use crate::terrain::slope::drops;
 use levels::{Extract, Start, StartLevel};

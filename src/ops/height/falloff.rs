@@ -4,7 +4,6 @@
 //! follows an S-curve between two such distances. The shader is `wgsl/ops/falloff.wgsl`.
 
 use crate::compute::cpu::{lerp, ramp};
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 
 choice! {

@@ -13,9 +13,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use crate::base::runs;
+use crate::compute::Uniform;
 use crate::compute::cpu::WHOLE_IN_LOW_BITS;
 use crate::compute::gpu::Command;
-use crate::compute::{Uniform, wgsl_constant};
 use crate::ops::prelude::*;
 
 params! {

@@ -13,7 +13,6 @@ mod twin;
 use glam::UVec2;
 
 use crate::base::Choice;
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 
 choice! {

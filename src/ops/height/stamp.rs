@@ -12,7 +12,6 @@ use glam::{DVec2, IVec2, IVec4};
 
 use crate::base::turn;
 use crate::compute::cpu::{WHOLE, lerp, ramp};
-use crate::compute::wgsl_constant;
 use crate::import::heightmap::{Encoding, Fill, Heightmap, Numbers, Purpose, RawLayout, Settings};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;

@@ -11,7 +11,6 @@
 use glam::UVec2;
 
 use crate::compute::cpu::{Input, above};
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 use crate::terrain::slope::drops;
 

@@ -14,8 +14,8 @@
 
 use super::twin;
 use crate::automata::{Edges, LifeLike};
+use crate::compute::Uniform;
 use crate::compute::gpu::{Command, Plane, Shape};
-use crate::compute::{Uniform, wgsl_constant};
 use crate::ops::prelude::*;
 
 // The shader is given its edges as the number of their variant.

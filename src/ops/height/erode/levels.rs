@@ -5,8 +5,8 @@ use glam::{IVec2, ivec2};
 
 use super::{DIRECTION_BITS, DIRECTION_MASK, Erosion, MAX_AREA, NO_STREAM, NOWHERE, Point};
 use crate::base::Choice;
+use crate::compute::Uniform;
 use crate::compute::cpu::{Input, Status, above};
-use crate::compute::{Uniform, wgsl_constant};
 use crate::ops::prelude::*;
 
 /// The direction of a point's neighbour to the south-west.

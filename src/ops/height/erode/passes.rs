@@ -3,9 +3,9 @@
 //! explains the method.
 
 use super::{DIRECTION_BITS, DIRECTION_MASK, Erosion, MAX_AREA, NOWHERE, Point};
+use crate::compute::Uniform;
 use crate::compute::cpu::{Input, above, log_of, part_of, root};
 use crate::compute::gpu::Shape;
-use crate::compute::{Uniform, wgsl_constant};
 use crate::ops::prelude::*;
 
 /// 1/√2 in 256ths: turns the drop to a corner neighbour into a slope.

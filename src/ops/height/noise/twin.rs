@@ -9,7 +9,6 @@
 use rayon::prelude::*;
 
 use super::{Fractal, NoiseKind};
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 
 /// 1, as a value.

@@ -12,7 +12,6 @@ use glam::{IVec2, IVec4, UVec2};
 use super::wash::{MAX_SEDIMENT, MAX_WATER};
 use super::{Relief, keep_coast};
 use crate::compute::cpu::{Input, Lattice};
-use crate::compute::wgsl_constant;
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 

@@ -4,7 +4,6 @@
 //! eight neighbours send it and writes only itself, so the points can be worked out in any order.
 
 use crate::compute::cpu::{Input, above, log_of, part_of, root};
-use crate::compute::wgsl_constant;
 use crate::ops::prelude::*;
 
 /// The most water that the 23 bits of a stream word hold.

@@ -5,7 +5,7 @@
 
 use super::FillBasins;
 use crate::compute::gpu::{Batch, Command, Job, Plane, Readback};
-use crate::compute::{Executor, Field, wgsl_constant};
+use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
 
 /// The number of words in a basin's entry in the table.

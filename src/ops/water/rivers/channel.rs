@@ -7,10 +7,10 @@
 
 use glam::IVec2;
 
+use crate::compute::Segment;
 use crate::compute::cpu::{Input, WHOLE, above, lerp, ramp};
 use crate::compute::segment::{FRACTION_BITS, fixed_cells};
 use crate::compute::tiles::{self, Entry, Needs, SIDE, Tiles};
-use crate::compute::{Segment, wgsl_constant};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::ops::standing_water::highest_surface_beside;

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::models::{Vertex, linear};
 use crate::terrain::line::{Line, Station};
-use crate::terrain::road::LEAST_HALF_WIDTH;
+use crate::terrain::road::MIN_HALF_WIDTH;
 
 /// The colour of the roadway, in sRGB.
 const ROADWAY: [u8; 3] = [184, 168, 140];
@@ -49,7 +49,7 @@ pub fn of_lines<'a>(lines: impl Iterator<Item = &'a Line>, cell_size: f32, lowes
 impl Bridge {
     /// A bridge that carries a road along these stations.
     fn along(stations: &[Station], cell_size: f32, lowest: f32) -> Self {
-        let width = (stations[0].width as f32).max(2.0 * LEAST_HALF_WIDTH as f32 * cell_size);
+        let width = (stations[0].width as f32).max(2.0 * MIN_HALF_WIDTH as f32 * cell_size);
         let centre = stations[stations.len() / 2].position.as_vec3().xzy();
         let path = Vec::from_iter(stations.iter().map(|station| station.position.as_vec3().xzy() - centre));
         // A level vector to the right of the road at a station, one width long.

@@ -80,7 +80,7 @@ impl Canvas {
     }
 
     /// The level's units to a pixel of the asteroid textures that suit this canvas.
-    pub fn pitch(&self) -> f64 {
+    pub fn units_per_pixel(&self) -> f64 {
         f64::from(self.scale.recip().log2().floor().exp2().clamp(0.5, 16.0))
     }
 

@@ -14,7 +14,7 @@ use super::surface::Surface;
 use crate::asteroids::depth::{Depth, to_grid};
 use crate::asteroids::geometry::area_and_centre;
 use crate::asteroids::{Asteroid, Group, Level};
-use crate::base::{Key, Result, turn};
+use crate::base::{Key, Result, unit_vector};
 use crate::compute::Executor;
 
 /// The light is painted on, from the north-west as the body lies, to the nearest of this many directions.
@@ -58,7 +58,7 @@ impl<'a> Rock<'a> {
                 body,
                 key: Key::new(body.id.into(), &body.kind, 0),
                 colour: level.style(Group::Type, &body.kind).colour,
-                light: (turn(direction * TAU / LIGHT_DIRECTIONS) * 256.0).as_ivec2(),
+                light: (unit_vector(direction * TAU / LIGHT_DIRECTIONS) * 256.0).as_ivec2(),
                 radius: to_grid([radius; 2]).x,
                 craters: craters.get(&body.id).into_iter().flatten().take(MAX_CRATERS).copied().collect(),
             }

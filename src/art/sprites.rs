@@ -41,7 +41,7 @@ impl SpriteCache {
 
     /// Each asteroid's image, at `pitch` units to a pixel or as near to that as memory allows, and the pitch that
     /// was used.
-    pub async fn rocks(&mut self, level: &Level, mut pitch: f64) -> Result<(Vec<Arc<Image>>, f64)> {
+    pub async fn rock_images(&mut self, level: &Level, mut pitch: f64) -> Result<(Vec<Arc<Image>>, f64)> {
         let rocks = Rock::all(level);
         while rocks.iter().map(Rock::area).sum::<f64>() > MAX_ROCK_PIXELS * pitch * pitch {
             pitch *= 2.0;
@@ -89,7 +89,7 @@ impl SpriteCache {
     }
 
     /// The flash of a shot's impact, and the streak back to where it came from.
-    fn flash(&mut self, (event, strength): &Flash) -> Option<[Sprite; 2]> {
+    fn flash(&mut self, Flash { event, strength }: &Flash) -> Option<[Sprite; 2]> {
         let Event::Crater { from, at, radius } = *event else { return None };
         // The flash grows as it fades.
         let radius = radius * f64::from(5.5 - 3.0 * strength);
@@ -109,7 +109,7 @@ impl SpriteCache {
     /// Everything in a level, from back to front. `pitch` is the units to a pixel of the asteroids' images.
     pub async fn sprites(&mut self, level: &Level, flashes: &[Flash], pitch: f64) -> Result<Vec<Sprite>> {
         let mut sprites = self.sky(level);
-        let (images, pitch) = self.rocks(level, pitch).await?;
+        let (images, pitch) = self.rock_images(level, pitch).await?;
         for (body, image) in level.asteroids.iter().zip(images) {
             let centre = DVec2::from(body.position).as_vec2();
             let extent = UVec2::from(image.size).as_vec2() * pitch as f32;

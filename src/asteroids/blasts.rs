@@ -14,7 +14,7 @@ use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, area_and_centre, snap};
 use super::physics::Push;
 use super::{Asteroid, Damage, Event, MAX_THINGS};
-use crate::base::turn;
+use crate::base::unit_vector;
 
 /// The most targets that are tried for one blast.
 const MAX_TRIES: u32 = 200;
@@ -54,14 +54,14 @@ pub struct Outcome {
 /// Sets off a blast, on random asteroids in turn until it cuts at least one crater.
 pub fn set_off(draft: &mut Draft, budget: &Budget, blast: Blast) -> StageResult<Outcome> {
     let can_be_target = |body: &Asteroid| {
-        body.parent.is_none() && (!blast.charge || budget.catalogue.sizes[&body.size].takes_charges)
+        body.parent.is_none() && (!blast.is_charge || budget.catalogue.sizes[&body.size].takes_charges)
     };
     let bodies = &draft.level.asteroids;
     let targets = Vec::from_iter((0..bodies.len()).filter(|index| can_be_target(&bodies[*index])));
     let mut blaster = Blaster { draft, budget, blast, outcome: Outcome::default() };
     for _ in 0..MAX_TRIES {
         let target = blaster.draw_target(&targets);
-        if blast.charge {
+        if blast.is_charge {
             blaster.detonate_charge(target);
         } else {
             blaster.fire_bullets(target);
@@ -70,7 +70,7 @@ pub fn set_off(draft: &mut Draft, budget: &Budget, blast: Blast) -> StageResult<
             return Ok(blaster.outcome);
         }
     }
-    let what = if blast.charge { "charge" } else { "fan of bullets" };
+    let what = if blast.is_charge { "charge" } else { "fan of bullets" };
     let craters = draft.level.damage.len();
     no_fit!("a {what} did not fit, after {craters} craters: ask for less destruction, or for more asteroids")
 }
@@ -110,11 +110,11 @@ impl Blaster<'_> {
     fn detonate_charge(&mut self, target: usize) {
         let Draft { space, rng, .. } = &mut *self.draft;
         let solid = &space.solids[target];
-        let outward = turn(rng.angle());
+        let outward = unit_vector(rng.angle());
         let centre = solid.rim(outward);
         let radius = (solid.reach * rng.range(0.24, 0.36)).round();
         let spall_side = rng.range(-1.0, 1.0).signum();
-        let towards_spall = turn(spall_side * SPALL_OFFSET * radius / solid.reach).rotate(outward);
+        let towards_spall = unit_vector(spall_side * SPALL_OFFSET * radius / solid.reach).rotate(outward);
         let spall = if rng.chance(SPALL_CHANCE) { Some(solid.rim(towards_spall)) } else { None };
         let hit = Hit { body: target, centre, radius, spall, heading: -outward, source: centre };
         if self.cut_crater(&hit) {
@@ -136,7 +136,7 @@ impl Blaster<'_> {
             let falloff = (1.0 - solid.distance(centre) / range).max(0.0);
             // A body smaller than the crater catches less of the wave.
             let strength = falloff * WAVE_STRENGTH * IMPULSE_PER_AREA * radius * solid.reach.min(radius);
-            let at = solid.rim(turn(WAVE_SKEW).rotate(-away));
+            let at = solid.rim(unit_vector(WAVE_SKEW).rotate(-away));
             self.outcome.pushes.push(Push { body, impulse: away * strength, at });
         }
     }
@@ -144,7 +144,7 @@ impl Blaster<'_> {
     /// Fires 5 to 9 bullets at a body, from a gun 50 to 200 units off its rim. Nothing happens if the gun has no room.
     fn fire_bullets(&mut self, target: usize) {
         let Draft { space, rng, .. } = &mut *self.draft;
-        let outward = turn(rng.angle());
+        let outward = unit_vector(rng.angle());
         let gun = space.solids[target].rim(outward) + outward * rng.range(50.0, 200.0);
         if !space.has_room(&Solid::disc(gun, GUN_RADIUS), GUN_RADIUS) {
             return;
@@ -153,7 +153,7 @@ impl Blaster<'_> {
         for bullet in 0..bullet_count {
             // Each bullet has its own slice of the fan, and a random place in that.
             let across_fan = (f64::from(bullet) + self.draft.rng.fraction()) / f64::from(bullet_count);
-            let heading = turn(FAN_ANGLE * (across_fan - 0.5)).rotate(-outward);
+            let heading = unit_vector(FAN_ANGLE * (across_fan - 0.5)).rotate(-outward);
             if let Some((body, distance)) = self.first_in_line(gun, heading) {
                 let radius = self.draft.rng.between(5, 9).into();
                 let centre = gun + heading * distance;
@@ -195,7 +195,7 @@ impl Blaster<'_> {
         if rng.chance(self.blast.debris_chance) {
             craters_with_debris.push(level.damage.len());
         }
-        let kind = if self.blast.charge { Damage::CHARGE } else { Damage::BULLET };
+        let kind = if self.blast.is_charge { Damage::CHARGE } else { Damage::BULLET };
         level.damage.push(Damage {
             kind: kind.into(),
             asteroid: body.id,
@@ -213,7 +213,7 @@ impl Blaster<'_> {
         }
 
         let skew = self.draft.rng.range(-MAX_PUSH_SKEW, MAX_PUSH_SKEW);
-        let impulse = turn(skew).rotate(hit.heading) * IMPULSE_PER_AREA * radius * radius;
+        let impulse = unit_vector(skew).rotate(hit.heading) * IMPULSE_PER_AREA * radius * radius;
         self.outcome.pushes.push(Push { body: index, impulse, at: centre });
         self.outcome.craters.push(Event::Crater { from: hit.source.into(), at: centre.into(), radius });
         true

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::catalogue::Catalogue;
-use super::formation::Layout;
+use super::layout::Layout;
 use super::{Group, Level};
 use crate::base::{Result, refuse};
 
@@ -14,13 +14,13 @@ const MAX_COVERAGE: f64 = 0.6;
 /// No outline reaches further from its centre than this many times its size's radius.
 const MAX_REACH_IN_RADII: f64 = 1.5;
 /// The deepest layer in which resources can be asked for.
-pub const DEEPEST: u32 = 500;
+pub const MAX_DEPTH: u32 = 500;
 
 /// All that a level is built from, apart from its random numbers.
 pub struct Budget {
     pub catalogue: Arc<Catalogue>,
     /// The level before anything is in it, which gives its size, the ship's radius and the layers' thickness.
-    pub empty: Level,
+    pub empty_level: Level,
     /// How far apart the asteroids lie, from 0 for condensed to 1 for scattered.
     pub spread: f64,
     pub layout: Layout,
@@ -50,7 +50,7 @@ pub struct Stock {
 #[derive(Clone, Copy)]
 pub struct Blast {
     /// Whether the blast is a charge, and not bullets.
-    pub charge: bool,
+    pub is_charge: bool,
     /// The probability that the blast happens at all.
     pub chance: f64,
     /// The probability that each of its craters leaves debris.
@@ -69,7 +69,7 @@ pub struct Deposit {
     /// The relative likelihood of each of those layers. It is empty if all are alike.
     pub weights: Vec<f64>,
     /// The number of resources that lie together in a vein.
-    pub vein: u32,
+    pub vein_length: u32,
     /// The names of the types of rock that may hold the resources.
     pub hosts: Vec<String>,
 }
@@ -98,7 +98,7 @@ impl Budget {
             if let Some(style) = group.style_in(&self.catalogue, name)
                 && Some(style) != built_in
             {
-                self.empty.styles.insert(group.key(name), style);
+                self.empty_level.styles.insert(group.key(name), style);
             }
         }
     }
@@ -113,12 +113,12 @@ impl Budget {
         let area = |stock: &Stock| {
             f64::from(stock.count) * std::f64::consts::PI * (stock.radius + extra) * (stock.radius + extra)
         };
-        self.asteroids.iter().map(area).sum::<f64>() / self.empty.extent().element_product()
+        self.asteroids.iter().map(area).sum::<f64>() / self.empty_level.extent().element_product()
     }
 
     /// Refuses too much rock for the field, or too little for the choke points.
     fn check_asteroids(&self) -> Result<()> {
-        let Level { width, height, .. } = self.empty;
+        let Level { width, height, .. } = self.empty_level;
         if self.coverage(0.0) > MAX_COVERAGE {
             let name = |stock: &Stock| format!("{} {} {}", stock.count, stock.size, stock.kind);
             let stock = Vec::from_iter(self.asteroids.iter().map(name)).join(", ");
@@ -141,7 +141,7 @@ impl Budget {
         let has_charge_target =
             self.asteroids.iter().any(|stock| self.catalogue.sizes[&stock.size].takes_charges);
         for blast in self.blasts.iter().filter(|blast| blast.chance > 0.0) {
-            if blast.charge && !has_charge_target {
+            if blast.is_charge && !has_charge_target {
                 refuse!("a charge needs a large or medium asteroid, and there is none in stock");
             } else if self.asteroids.is_empty() {
                 refuse!("bullets need an asteroid to hit, and there is none in stock");
@@ -159,9 +159,11 @@ impl Budget {
                 let hosts = hosts.join(" or ");
                 refuse!("{kind} resources need a host of type {hosts}, and there is none in stock");
             };
-            if *depths.start() > self.empty.depth_at(MAX_REACH_IN_RADII * largest) {
-                let host =
-                    format!("their largest host in stock is about {} deep", self.empty.depth_at(largest));
+            if *depths.start() > self.empty_level.depth_at(MAX_REACH_IN_RADII * largest) {
+                let host = format!(
+                    "their largest host in stock is about {} deep",
+                    self.empty_level.depth_at(largest)
+                );
                 refuse!(DoesNotFit: "{kind} resources do not fit at depth {}: {host}", depths.start());
             }
         }

@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 
 use super::budget::Budget;
 use super::clusters::Clusters;
-use super::colliders::LIMIT_KEY;
+use super::colliders::VERTEX_LIMIT_KEY;
 use super::draft::{Draft, Failure, StageResult, no_fit};
-use super::formation::Layout;
+use super::layout::Layout;
 use super::physics::Simulation;
 use super::{Asteroid, Debris, Entity, Event, Level, Resource, blasts, carve, entities, resources, walls};
 use crate::base::{Cause, Error, Key, Monitor, Result};
@@ -233,7 +233,7 @@ impl LevelBuilder {
 /// Gives every body its colliders, now that its outline is final. Those that the simulation made have no limit on their
 /// vertices, so they are kept only if the level has none.
 fn finish_colliders(level: &mut Level) {
-    let has_limit = level.extra.contains_key(LIMIT_KEY);
+    let has_limit = level.extra.contains_key(VERTEX_LIMIT_KEY);
     for index in 0..level.asteroids.len() {
         let Asteroid { outline, colliders, .. } = &level.asteroids[index];
         if has_limit {

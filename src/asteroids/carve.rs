@@ -13,7 +13,7 @@ use i_overlay::i_float::int::point::IntPoint;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
 use super::geometry::{GRID, area_and_centre, lerp, snap};
-use crate::base::{Rng, turn};
+use crate::base::{Rng, unit_vector};
 
 /// The corners of a polygon, in units.
 pub type Outline = Vec<[f64; 2]>;
@@ -40,7 +40,7 @@ pub fn rough_outline(radii: &[f64], radius: f64, rng: &mut Rng) -> Outline {
         let smoothstep = fraction * fraction * (3.0 - 2.0 * fraction);
         let distance = lerp(corners[corner], corners[(corner + 1) % corners.len()], smoothstep);
         let angle = TAU * (index as f64 + rng.range(-JITTER, JITTER)) / count as f64;
-        snap(turn(angle) * (distance + radius.sqrt() * rng.range(-JITTER, JITTER)))
+        snap(unit_vector(angle) * (distance + radius.sqrt() * rng.range(-JITTER, JITTER)))
     };
     (0..count).map(point).collect()
 }
@@ -48,7 +48,7 @@ pub fn rough_outline(radii: &[f64], radius: f64, rng: &mut Rng) -> Outline {
 /// A crater's outline: a ragged circle, with more points the larger it is, each from 86% to 100% of `radius` out.
 pub fn crater(centre: DVec2, radius: f64, rng: &mut Rng) -> Outline {
     let count = 7 + (radius / 4.0) as u32;
-    let ray = |index: u32| turn(TAU * f64::from(index) / f64::from(count));
+    let ray = |index: u32| unit_vector(TAU * f64::from(index) / f64::from(count));
     (0..count).map(|index| snap(centre + ray(index) * radius * rng.range(0.86, 1.0))).collect()
 }
 

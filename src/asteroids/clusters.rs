@@ -14,7 +14,7 @@ use super::budget::{Budget, Stock};
 use super::catalogue::{PresetMember, Shape};
 use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, lerp, snap};
-use crate::base::{Rng, turn};
+use crate::base::{Rng, unit_vector};
 
 /// The most places that are tried for a leader.
 const MAX_LEADER_TRIES: u32 = 600;
@@ -242,7 +242,7 @@ impl Clusters {
 
 /// Moves a body from the origin to about `gap` units from the anchor's outline, at a bearing in radians.
 fn moved_beside(anchor: &Asteroid, body: Asteroid, bearing: f64, gap: f64) -> Asteroid {
-    let ray = turn(bearing);
+    let ray = unit_vector(bearing);
     let own_radius = Solid::of(&body).rim(-ray).length();
     Asteroid { position: snap(Solid::of(anchor).rim(ray) + ray * (gap + own_radius)), ..body }
 }

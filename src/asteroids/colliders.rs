@@ -15,7 +15,7 @@ use super::carve::{self, Outline};
 use super::geometry::{area_and_centre, edges};
 
 /// The key of a level's JSON that holds the limit on a collider's vertices, for bodies that are added later.
-pub const LIMIT_KEY: &str = "collider_vertices";
+pub const VERTEX_LIMIT_KEY: &str = "collider_vertices";
 /// The most vertices that Box2D takes in a polygon.
 pub const BOX2D_VERTICES: u32 = 8;
 /// A piece with less area than this, in square units, is a sliver.
@@ -38,7 +38,7 @@ type EdgeKey = [[u64; 2]; 2];
 impl Level {
     /// Cuts an outline into convex pieces that keep to the level's limit on vertices, or to Box2D's if it has none.
     pub(super) fn colliders_of(&self, outline: &[Point]) -> Vec<Outline> {
-        let stated = self.extra.get(LIMIT_KEY).and_then(|limit| limit.as_f64());
+        let stated = self.extra.get(VERTEX_LIMIT_KEY).and_then(|limit| limit.as_f64());
         let max_vertices = stated.unwrap_or(BOX2D_VERTICES.into()) as usize;
         decompose(outline, max_vertices.max(3))
     }
@@ -141,7 +141,8 @@ struct Merge {
     union: Outline,
 }
 
-/// Of the merges of the piece at `index` that are convex and within `max_vertices`, the one across the longest edge.
+/// Finds the merge of the piece at `index` across its longest edge, among the merges that are convex and have at most
+/// `max_vertices`.
 fn best_merge(
     pieces: &[Outline],
     index: usize,

@@ -49,7 +49,7 @@ pub struct Draft {
 impl Draft {
     /// An empty level, whose random numbers will come from `key`.
     pub fn new(budget: &Budget, key: Key) -> Self {
-        let level = budget.empty.clone();
+        let level = budget.empty_level.clone();
         Self {
             space: Space::of(&level),
             level,

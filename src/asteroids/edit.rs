@@ -14,7 +14,7 @@ use crate::base::{Key, Result, refuse};
 
 /// Something in a level that can be selected. A number is its index in the level's list of that kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Thing {
+pub enum Selection {
     Spawn,
     Resource(usize),
     Entity(usize),
@@ -24,9 +24,9 @@ pub enum Thing {
 
 /// Something that can be added, by its names in the built-in catalogue.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum Addition {
     /// An asteroid, by the names of its size and its type.
-    Asteroid(String, String),
+    Asteroid { size: String, kind: String },
     /// An entity, by the name of its rule.
     Entity(String),
     /// A resource, by the name of its type.
@@ -35,44 +35,46 @@ pub enum Kind {
 
 impl Level {
     /// The shape of a thing in world space, or `None` if the level does not have it.
-    pub(crate) fn solid(&self, thing: Thing) -> Option<Solid> {
+    pub(crate) fn solid(&self, thing: Selection) -> Option<Solid> {
         Some(match thing {
-            Thing::Spawn => Solid::disc(self.spawn, self.ship_radius),
-            Thing::Resource(index) => {
+            Selection::Spawn => Solid::disc(self.spawn, self.ship_radius),
+            Selection::Resource(index) => {
                 let resource = self.resources.get(index)?;
                 Solid::disc(self.asteroid(resource.asteroid)?.to_world(resource.offset), resource.radius)
             }
-            Thing::Entity(index) => {
+            Selection::Entity(index) => {
                 Solid::disc(self.entities.get(index)?.position, self.entities[index].radius)
             }
-            Thing::Debris(index) => Solid::disc(self.debris.get(index)?.position, self.debris[index].radius),
-            Thing::Asteroid(index) => Solid::of(self.asteroids.get(index)?),
+            Selection::Debris(index) => {
+                Solid::disc(self.debris.get(index)?.position, self.debris[index].radius)
+            }
+            Selection::Asteroid(index) => Solid::of(self.asteroids.get(index)?),
         })
     }
 
     /// The topmost thing within `slack` units of a point.
-    pub(crate) fn thing_at(&self, point: DVec2, slack: f64) -> Option<Thing> {
-        let resources = (0..self.resources.len()).map(Thing::Resource);
-        let entities = (0..self.entities.len()).map(Thing::Entity);
-        let debris = (0..self.debris.len()).map(Thing::Debris);
-        let bodies = (0..self.asteroids.len()).rev().map(Thing::Asteroid);
-        let mut things = once(Thing::Spawn).chain(resources).chain(entities).chain(debris).chain(bodies);
+    pub(crate) fn thing_at(&self, point: DVec2, slack: f64) -> Option<Selection> {
+        let resources = (0..self.resources.len()).map(Selection::Resource);
+        let entities = (0..self.entities.len()).map(Selection::Entity);
+        let debris = (0..self.debris.len()).map(Selection::Debris);
+        let bodies = (0..self.asteroids.len()).rev().map(Selection::Asteroid);
+        let mut things = once(Selection::Spawn).chain(resources).chain(entities).chain(debris).chain(bodies);
         things.find(|thing| self.solid(*thing).is_some_and(|solid| solid.distance(point) < slack))
     }
 
     /// Moves a thing's centre to a point in world space, which may be outside the field by up to the field's own size.
     /// A resource takes whichever asteroid it is then over as its host.
-    pub(crate) fn move_to(&mut self, thing: Thing, place: DVec2) {
+    pub(crate) fn move_to(&mut self, thing: Selection, place: DVec2) {
         if self.solid(thing).is_none() {
             return;
         }
         let position = snap(place.clamp(-self.extent(), 2.0 * self.extent()));
         match thing {
-            Thing::Spawn => self.spawn = position,
-            Thing::Entity(index) => self.entities[index].position = position,
-            Thing::Debris(index) => self.debris[index].position = position,
-            Thing::Asteroid(index) => self.asteroids[index].position = position,
-            Thing::Resource(index) => {
+            Selection::Spawn => self.spawn = position,
+            Selection::Entity(index) => self.entities[index].position = position,
+            Selection::Debris(index) => self.debris[index].position = position,
+            Selection::Asteroid(index) => self.asteroids[index].position = position,
+            Selection::Resource(index) => {
                 let former = self.asteroid(self.resources[index].asteroid);
                 let Some(host) = self.host_at(place).or(former) else { return };
                 let id = host.id;
@@ -92,8 +94,8 @@ impl Level {
     }
 
     /// Turns an asteroid clockwise on screen. Anything else is refused.
-    pub(crate) fn rotate(&mut self, thing: Thing, radians: f64) -> Result<()> {
-        let Thing::Asteroid(index) = thing else {
+    pub(crate) fn rotate(&mut self, thing: Selection, radians: f64) -> Result<()> {
+        let Selection::Asteroid(index) = thing else {
             refuse!("Only asteroids have a rotation; a resource turns with its host")
         };
         if let Some(body) = self.asteroids.get_mut(index) {
@@ -103,22 +105,22 @@ impl Level {
     }
 
     /// Removes a thing. An asteroid takes its craters and resources with it. The spawn is refused.
-    pub(crate) fn remove(&mut self, thing: Thing) -> Result<()> {
+    pub(crate) fn remove(&mut self, thing: Selection) -> Result<()> {
         if self.solid(thing).is_none() {
             return Ok(());
         }
         match thing {
-            Thing::Spawn => refuse!("A level needs its spawn"),
-            Thing::Resource(index) => {
+            Selection::Spawn => refuse!("A level needs its spawn"),
+            Selection::Resource(index) => {
                 self.resources.remove(index);
             }
-            Thing::Entity(index) => {
+            Selection::Entity(index) => {
                 self.entities.remove(index);
             }
-            Thing::Debris(index) => {
+            Selection::Debris(index) => {
                 self.debris.remove(index);
             }
-            Thing::Asteroid(index) => {
+            Selection::Asteroid(index) => {
                 let id = self.asteroids.remove(index).id;
                 self.resources.retain(|resource| resource.asteroid != id);
                 self.damage.retain(|crater| crater.asteroid != id);
@@ -133,28 +135,28 @@ impl Level {
     }
 
     /// Adds something at a point in world space, and returns it. A resource must be put on an asteroid.
-    pub(crate) fn add(&mut self, kind: &Kind, place: DVec2) -> Result<Thing> {
+    pub(crate) fn add(&mut self, kind: &Addition, place: DVec2) -> Result<Selection> {
         if [self.asteroids.len(), self.entities.len(), self.resources.len()].contains(&MAX_THINGS) {
             refuse!(OverLimit: "A level holds at most {MAX_THINGS} bodies, entities or resources");
         }
         let catalogue = Catalogue::built_in();
         let thing = match kind.clone() {
-            Kind::Asteroid(size, kind) => {
+            Addition::Asteroid { size, kind } => {
                 self.asteroids.push(self.new_asteroid(size, kind, place));
-                Thing::Asteroid(self.asteroids.len() - 1)
+                Selection::Asteroid(self.asteroids.len() - 1)
             }
-            Kind::Entity(rule) => {
+            Addition::Entity(rule) => {
                 let radius = catalogue.entities[&rule].radius;
                 self.entities.push(Entity { rule, radius, ..Entity::default() });
-                Thing::Entity(self.entities.len() - 1)
+                Selection::Entity(self.entities.len() - 1)
             }
-            Kind::Resource(kind) => {
+            Addition::Resource(kind) => {
                 let Some(host) = self.host_at(place) else {
                     refuse!("A resource lies inside an asteroid: click on one")
                 };
                 let radius = catalogue.resources[&kind].radius;
                 self.resources.push(Resource { kind, asteroid: host.id, radius, ..Resource::default() });
-                Thing::Resource(self.resources.len() - 1)
+                Selection::Resource(self.resources.len() - 1)
             }
         };
         self.move_to(thing, place);

@@ -13,7 +13,7 @@ use super::geometry::{Solid, lerp, snap};
 use super::routes::Routes;
 use super::space::Space;
 use super::{Damage, Debris, Entity};
-use crate::base::turn;
+use crate::base::unit_vector;
 
 /// The number of places that are tried for the spawn or an entity while its preferences gradually give way.
 const PREFERRING_TRIES: u32 = 400;
@@ -134,7 +134,8 @@ fn scatter_debris(draft: &mut Draft, crater: usize) {
     let mut placed = 0;
     // Every try draws its numbers, even once there are enough pieces. Stopping early would change every seed's level.
     for _ in 0..TRIES_PER_DEBRIS * wanted {
-        let position = snap(centre + turn(draft.rng.angle()) * draft.rng.range(0.4, 1.0) * max_distance);
+        let position =
+            snap(centre + unit_vector(draft.rng.angle()) * draft.rng.range(0.4, 1.0) * max_distance);
         let radius = if is_charge { draft.rng.between(3, 6).into() } else { DUD_RADIUS };
         let disc = Solid::disc(position, radius);
         if placed < wanted && has_room(draft, &disc, MIN_CLEARANCE) {
@@ -180,7 +181,7 @@ fn place_entity(
     for tried in 0..MAX_ENTITY_TRIES {
         // The strain is 0 for the first quarter of the preferring tries, and reaches 1 at three quarters.
         let strain = (2.0 * f64::from(tried) / f64::from(PREFERRING_TRIES) - 0.5).clamp(0.0, 1.0);
-        let ray = turn(draft.rng.angle());
+        let ray = unit_vector(draft.rng.angle());
         let position = snap(match draft.rng.pick(anchors) {
             Some(anchor) if tried < PREFERRING_TRIES => {
                 anchor.rim(ray) + ray * (rule.radius + draft.rng.range(min_gap, max_gap))

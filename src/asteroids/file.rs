@@ -69,7 +69,7 @@ impl Level {
 
     /// Reads a level from a JSON file among `files`.
     pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
-        Self::parse(&files.read_text(path, files::MAX_BYTES)?).map_err(|error| error.in_file(path))
+        Self::parse(&files.read_text(path, files::MAX_INPUT_BYTES)?).map_err(|error| error.in_file(path))
     }
 
     fn parse(text: &str) -> Result<Self> {

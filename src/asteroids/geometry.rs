@@ -5,7 +5,7 @@
 use glam::DVec2;
 
 use super::Asteroid;
-use crate::base::turn;
+use crate::base::unit_vector;
 
 /// The number of grid steps in a unit. Every stored outline, offset and position lies on this grid, so it is exact both
 /// in the JSON and as an integer.
@@ -91,7 +91,7 @@ impl Solid {
     /// A body's outline, at its position and rotation.
     pub fn of(asteroid: &Asteroid) -> Self {
         let centre = DVec2::from(asteroid.position);
-        let rotation = turn(asteroid.rotation);
+        let rotation = unit_vector(asteroid.rotation);
         let points: Vec<_> =
             asteroid.outline.iter().map(|point| centre + rotation.rotate((*point).into())).collect();
         let reach = points.iter().fold(0.0, |reach, point| centre.distance(*point).max(reach));

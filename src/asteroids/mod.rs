@@ -33,8 +33,8 @@ mod draft;
 pub mod edit;
 mod entities;
 mod file;
-pub mod formation;
 pub mod geometry;
+pub mod layout;
 mod lenient;
 mod model;
 mod physics;
@@ -81,7 +81,7 @@ pub enum Event {
 
 impl Event {
     /// The seconds for which an animation of the building shows this event.
-    pub(crate) fn seconds(self) -> f32 {
+    pub(crate) fn playback_seconds(self) -> f32 {
         match self {
             Self::Moved => 1.0 / physics::TICKS_PER_SECOND,
             // This is a charge. A fan of bullets has many craters, so each of those is brief.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::catalogue::{Catalogue, Look};
 use super::lenient;
-use crate::base::turn;
+use crate::base::unit_vector;
 
 /// The `version` of the JSON that is written, and the only one that is read.
 pub const VERSION: u32 = 1;
@@ -223,12 +223,12 @@ impl Group {
 impl Asteroid {
     /// A point of the body's own frame in world space: it is turned by `rotation`, and then `position` is added.
     pub fn to_world(&self, local: [f64; 2]) -> [f64; 2] {
-        (DVec2::from(self.position) + turn(self.rotation).rotate(local.into())).into()
+        (DVec2::from(self.position) + unit_vector(self.rotation).rotate(local.into())).into()
     }
 
     /// A point of world space in the body's own frame.
     pub(crate) fn to_local(&self, world: DVec2) -> DVec2 {
-        turn(-self.rotation).rotate(world - DVec2::from(self.position))
+        unit_vector(-self.rotation).rotate(world - DVec2::from(self.position))
     }
 }
 

@@ -14,7 +14,7 @@ use super::depth::Depth;
 use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::GRID;
 use super::{Asteroid, Level, Resource};
-use crate::base::{Rng, runs};
+use crate::base::{Rng, batches};
 use crate::compute::Executor;
 
 /// The distance between neighbouring slots, in units.
@@ -138,7 +138,7 @@ pub async fn place_all(
             hosts.survey(level, host, executor).await?;
             pools.add_suitable(deposit, hosts.slots[&host].iter());
         }
-        for (placed, length) in runs(deposit.count, deposit.vein) {
+        for (placed, length) in batches(deposit.count, deposit.vein_length) {
             let Some(vein) =
                 (0..MAX_VEIN_TRIES).find_map(|_| hosts.draw_vein(deposit, length, &mut pools, rng))
             else {

@@ -7,12 +7,12 @@ use glam::{I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use super::Area;
-use crate::base::{Cells, Format, Grid, Result, Size};
+use crate::base::{Cells, Grid, Packing, Result, Size};
 
 /// The side of a tile, in cells. A tile's row is one word in each bit plane.
-pub const SIDE: usize = 32;
+pub const TILE_SIDE: usize = 32;
 /// The most words that a map's tiles may hold between them: as many as the largest grid of two states.
-pub const MOST_WORDS: usize = 1 << 27;
+pub const MAX_WORDS: usize = 1 << 27;
 
 /// 32 cells side by side, as one `u32` for each of the eight bit planes that a state can need.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -74,13 +74,13 @@ pub fn planes_for(states: u32) -> usize {
 
 /// The position, in cells, of a tile's north-west cell.
 pub fn corner(tile: IVec2) -> I64Vec2 {
-    tile.as_i64vec2() * SIDE as i64
+    tile.as_i64vec2() * TILE_SIDE as i64
 }
 
 /// The position, in tiles, of the tile that holds a cell.
 #[inline]
 fn tile_of(cell: I64Vec2) -> IVec2 {
-    (cell >> i64::from(SIDE.ilog2())).as_ivec2()
+    (cell >> i64::from(TILE_SIDE.ilog2())).as_ivec2()
 }
 
 /// Cells on an unbounded plane. Those that are in no tile are in state 0.
@@ -123,12 +123,12 @@ impl TileMap {
 
     /// Each tile's position, in tiles, and its words. They come in no particular order, and some may be empty.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, &[u32])> {
-        self.starts.iter().map(|(at, start)| (*at, &self.words[*start..][..SIDE * self.planes()]))
+        self.starts.iter().map(|(at, start)| (*at, &self.words[*start..][..TILE_SIDE * self.planes()]))
     }
 
     /// The words of the tile at a position in tiles. An empty tile is made there if there is none.
     pub fn tile_mut(&mut self, at: IVec2) -> &mut [u32] {
-        let length = SIDE * self.planes();
+        let length = TILE_SIDE * self.planes();
         let start = match self.latest {
             Some((latest, start)) if latest == at => start,
             _ => *self.starts.entry(at).or_insert(self.words.len()),
@@ -143,22 +143,22 @@ impl TileMap {
     /// Sets the 32 cells from `start` eastwards. `start.x` must be a multiple of 32.
     fn set_word(&mut self, start: I64Vec2, word: Word) {
         let tile = self.tile_mut(tile_of(start));
-        let row_in_each_plane = tile[start.y as usize % SIDE..].iter_mut().step_by(SIDE);
+        let row_in_each_plane = tile[start.y as usize % TILE_SIDE..].iter_mut().step_by(TILE_SIDE);
         for (stored, bits) in row_in_each_plane.zip(word.0) {
             *stored = bits;
         }
     }
 
     /// Sets `length` cells from `start` eastwards. It stops early once the map holds more than
-    /// [`MOST_WORDS`], which the caller must check for.
+    /// [`MAX_WORDS`], which the caller must check for.
     #[inline]
     pub fn set_run(&mut self, mut start: I64Vec2, length: i64, state: u8) {
         let end = start.x + length;
-        while start.x < end && self.words.len() <= MOST_WORDS {
+        while start.x < end && self.words.len() <= MAX_WORDS {
             let taken = (32 - (start.x & 31)).min(end - start.x);
             let bits = u32::MAX >> (32 - taken) << (start.x & 31);
-            for (plane, words) in self.tile_mut(tile_of(start)).chunks_exact_mut(SIDE).enumerate() {
-                let word = &mut words[start.y as usize % SIDE];
+            for (plane, words) in self.tile_mut(tile_of(start)).chunks_exact_mut(TILE_SIDE).enumerate() {
+                let word = &mut words[start.y as usize % TILE_SIDE];
                 *word = if state >> plane & 1 == 1 { *word | bits } else { *word & !bits };
             }
             start.x += taken;
@@ -173,10 +173,11 @@ impl TileMap {
         let bands = Vec::from_iter(tiles.chunk_by(|a, b| a.0.y == b.0.y).map(<[_]>::to_vec));
         let words = bands.into_iter().flat_map(|band| {
             let across = band.len();
-            (0..SIDE * across).map(move |index| {
+            (0..TILE_SIDE * across).map(move |index| {
                 let (at, tile) = band[index % across];
                 let row = index / across;
-                let planes = std::array::from_fn(|plane| tile.get(plane * SIDE + row).copied().unwrap_or(0));
+                let planes =
+                    std::array::from_fn(|plane| tile.get(plane * TILE_SIDE + row).copied().unwrap_or(0));
                 (corner(at) + I64Vec2::new(0, row as i64), Word(planes))
             })
         });
@@ -228,24 +229,24 @@ impl TileMap {
 
     /// Pastes the live cells of `other`, moved by `offset`. With `erases`, it kills the cells under them
     /// instead. This map must have room for their states.
-    pub fn put(&mut self, other: &Self, offset: I64Vec2, erases: bool) {
+    pub fn paste(&mut self, other: &Self, offset: I64Vec2, erases: bool) {
         let shift = offset & 31;
         for (at, tile) in other.tiles() {
             // Once moved, a tile overlaps four: two columns of them, each two tiles high.
-            let mut parts = [[Word::default(); 2 * SIDE]; 2];
+            let mut parts = [[Word::default(); 2 * TILE_SIDE]; 2];
             for (index, word) in tile.iter().enumerate() {
                 let wide = u64::from(*word) << shift.x;
-                parts[0][index % SIDE + shift.y as usize].0[index / SIDE] = wide as u32;
-                parts[1][index % SIDE + shift.y as usize].0[index / SIDE] = (wide >> 32) as u32;
+                parts[0][index % TILE_SIDE + shift.y as usize].0[index / TILE_SIDE] = wide as u32;
+                parts[1][index % TILE_SIDE + shift.y as usize].0[index / TILE_SIDE] = (wide >> 32) as u32;
             }
             let first = tile_of(corner(at) + offset);
-            for (part, rows) in (0..).zip(parts.as_flattened().chunks_exact(SIDE)) {
+            for (part, rows) in (0..).zip(parts.as_flattened().chunks_exact(TILE_SIDE)) {
                 let to = first + IVec2::new(part / 2, part % 2);
-                let live: [u32; SIDE] = std::array::from_fn(|row| rows[row].live());
-                if live != [0; SIDE] && (!erases || self.starts.contains_key(&to)) {
+                let live: [u32; TILE_SIDE] = std::array::from_fn(|row| rows[row].live());
+                if live != [0; TILE_SIDE] && (!erases || self.starts.contains_key(&to)) {
                     for (index, own) in self.tile_mut(to).iter_mut().enumerate() {
-                        let laid = if erases { 0 } else { rows[index % SIDE].0[index / SIDE] };
-                        *own = *own & !live[index % SIDE] | laid;
+                        let laid = if erases { 0 } else { rows[index % TILE_SIDE].0[index / TILE_SIDE] };
+                        *own = *own & !live[index % TILE_SIDE] | laid;
                     }
                 }
             }
@@ -254,14 +255,14 @@ impl TileMap {
 
     /// Some rows of the first bit plane as dense rows of `pitch` words, with every cell moved `left` places
     /// east. The moved cells must fit those rows.
-    pub fn rows_at(&self, rows: std::ops::Range<u32>, left: u32, pitch: usize) -> Vec<u32> {
+    pub fn dense_rows(&self, rows: std::ops::Range<u32>, left: u32, pitch: usize) -> Vec<u32> {
         // The spare word takes what is shifted out of the last one.
         let mut words = vec![0; rows.len() * pitch + 1];
         for band in rows.start / 32..rows.end.div_ceil(32) {
             for column in 0..pitch as u32 - left / 32 {
                 let Some(start) = self.starts.get(&IVec2::new(column as i32, band as i32)) else { continue };
                 for y in rows.start.max(32 * band)..rows.end.min(32 * band + 32) {
-                    let wide = u64::from(self.words[start + y as usize % SIDE]) << (left % 32);
+                    let wide = u64::from(self.words[start + y as usize % TILE_SIDE]) << (left % 32);
                     let at = (y - rows.start) as usize * pitch + (left / 32 + column) as usize;
                     words[at] |= wide as u32;
                     words[at + 1] |= (wide >> 32) as u32;
@@ -278,7 +279,7 @@ impl TileMap {
         let highest_plane = |(_, word): (I64Vec2, Word)| word.0.iter().rposition(|plane| *plane != 0);
         let planes = inside.words().filter_map(highest_plane).max().map_or(1, |last| last + 1);
         let mut grid =
-            Grid::zeros(size, if planes == 1 { Format::Bits } else { Format::Planes(planes as u32) })?;
+            Grid::zeros(size, if planes == 1 { Packing::Bits } else { Packing::Planes(planes as u32) })?;
         let pitch = size.words_per_row();
         for (start, word) in inside.words() {
             let own = &mut grid.words[start.y as usize * planes * pitch + start.x as usize / 32..];

@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 /// The unit vector at an angle, which is measured from the x axis towards the y axis.
-pub fn turn(radians: f64) -> DVec2 {
+pub fn unit_vector(radians: f64) -> DVec2 {
     let (sine, cosine) = libm::sincos(radians);
     DVec2::new(cosine, sine)
 }

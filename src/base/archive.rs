@@ -2,7 +2,8 @@
 //!
 //! A reader asks for [`Files::read_unpacked`], and need not know whether its file was compressed. Compression is told by a
 //! file's first bytes, since a browser may unpack a download and keep its name. What a file unpacks to is under the same
-//! limit as any input, [`MAX_BYTES`], and is measured before any memory is spent on it. Nothing is written to the disk.
+//! limit as any input, [`MAX_INPUT_BYTES`], and is measured before any memory is spent on it. Nothing is written to the
+//! disk.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -12,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::files::{MAX_BYTES, extension};
+use super::files::{MAX_INPUT_BYTES, extension};
 use super::{Error, Files, Result, refuse, zeroed};
 
 /// The number of files that a message lists by name.
@@ -59,7 +60,7 @@ impl Unpacked {
 impl Files {
     /// Reads an input, and undoes its compression if it has any.
     pub fn read_unpacked(&self, path: &Path) -> Result<Unpacked> {
-        let bytes = self.read(path, MAX_BYTES)?;
+        let bytes = self.read(path, MAX_INPUT_BYTES)?;
         let unpacked = match bytes[..] {
             // The fourth byte is gzip's flags, whose top three bits are always 0. That tells it from bare 16-bit numbers.
             [0x1f, 0x8b, 8, 0..32, ..] => gunzip(&bytes).map(Unpacked::Gzip),
@@ -88,10 +89,10 @@ pub fn listed<'a>(paths: impl ExactSizeIterator<Item = &'a PathBuf>) -> String {
     }
 }
 
-/// Refuses an input that would unpack to more than [`MAX_BYTES`].
+/// Refuses an input that would unpack to more than [`MAX_INPUT_BYTES`].
 fn check_length(unpacked_bytes: u64) -> Result<()> {
-    if unpacked_bytes > MAX_BYTES {
-        refuse!(OverLimit: "it expands to more than {} GiB, the limit for an input", MAX_BYTES >> 30);
+    if unpacked_bytes > MAX_INPUT_BYTES {
+        refuse!(OverLimit: "it expands to more than {} GiB, the limit for an input", MAX_INPUT_BYTES >> 30);
     }
     Ok(())
 }
@@ -104,16 +105,16 @@ fn gunzip(packed: &[u8]) -> Result<Vec<u8>> {
     };
     // The last four bytes of a gzip stream state its unpacked length.
     let stated_length = packed.last_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes));
-    if u64::from(stated_length) > MAX_BYTES {
+    if u64::from(stated_length) > MAX_INPUT_BYTES {
         // A download that was cut short ends in any four bytes, and unpacking a small one shows that.
         unpacked_length(PROBED_BYTES)?;
         refuse!(
             "it says that it expands to more than {} GiB, the limit for an input; if it is smaller, it was cut short",
-            MAX_BYTES >> 30
+            MAX_INPUT_BYTES >> 30
         );
     }
     // gzip states only the low 32 bits of its last part's length, so the whole length is found by unpacking it once.
-    let length = unpacked_length(MAX_BYTES + 1)?;
+    let length = unpacked_length(MAX_INPUT_BYTES + 1)?;
     check_length(length)?;
     let mut bytes = zeroed(length as usize)?;
     MultiGzDecoder::new(packed).read_exact(&mut bytes).map_err(damaged)?;

@@ -7,35 +7,37 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Storage;
 use super::disk::Disk;
-pub use super::storage::Storage;
-use super::{Cause, Error, GIVEN, IS_PAGE, Memory, Result};
+use super::{Cause, Error, IS_BROWSER, Memory, PAGE_FILES, Result};
 
 /// The most bytes that any input may hold once it is decompressed: 2 GiB.
-pub const MAX_BYTES: u64 = 2 << 30;
+pub const MAX_INPUT_BYTES: u64 = 2 << 30;
 
 /// A shared handle to a [`Storage`]. The default is the disk or, in a browser, the files given to the page.
 #[derive(Clone, Debug)]
-pub struct Files(pub Arc<dyn Storage>);
+pub struct Files {
+    pub storage: Arc<dyn Storage>,
+}
 
 impl Default for Files {
     fn default() -> Self {
-        if IS_PAGE { Self::from(&*GIVEN) } else { Self(Arc::new(Disk)) }
+        if IS_BROWSER { Self::from(&*PAGE_FILES) } else { Self { storage: Arc::new(Disk) } }
     }
 }
 
 impl From<&Memory> for Files {
     fn from(memory: &Memory) -> Self {
-        Self(Arc::new(memory.clone()))
+        Self { storage: Arc::new(memory.clone()) }
     }
 }
 
 impl Files {
     /// Reads a whole file, which is refused if it holds more than `limit` bytes.
     pub fn read(&self, path: &Path, limit: u64) -> Result<Vec<u8>> {
-        let (cause, problem) = match self.0.read(path, limit) {
+        let (cause, problem) = match self.storage.read(path, limit) {
             Ok(Some(bytes)) => return Ok(bytes),
-            Ok(None) if limit == MAX_BYTES => {
+            Ok(None) if limit == MAX_INPUT_BYTES => {
                 (Cause::OverLimit, format!("an input may be at most {} GiB", limit >> 30))
             }
             Ok(None) => (Cause::OverLimit, format!("it may be at most {} MiB", limit >> 20)),
@@ -52,14 +54,14 @@ impl Files {
 
     /// Whether there is a file or a folder at `path`.
     pub fn exists(&self, path: &Path) -> bool {
-        self.0.resolve(path).is_some()
+        self.storage.resolve(path).is_some()
     }
 
     /// The canonical path that all of a file's spellings share, whether or not the file exists yet. The longest
     /// part of `path` that exists is resolved, and the rest is appended as it is written.
     pub fn identity(&self, path: &Path) -> PathBuf {
         for ancestor in path.ancestors() {
-            if let Some(resolved) = self.0.resolve(ancestor)
+            if let Some(resolved) = self.storage.resolve(ancestor)
                 && let Ok(rest) = path.strip_prefix(ancestor)
             {
                 return resolved.join(rest).components().collect();
@@ -72,10 +74,11 @@ impl Files {
     /// the folder that holds `target`, does not exist.
     pub fn relative(&self, target: &Path, folder: &Path) -> Option<String> {
         // A file keeps its own name, even if it is a link or does not exist. Only its folder is resolved.
-        let has_entries = !self.0.list(target).is_empty();
+        let has_entries = !self.storage.list(target).is_empty();
         let name = if has_entries { None } else { target.file_name() };
-        let target_folder = self.0.resolve(if name.is_some() { target.parent()? } else { target })?;
-        let mut path = pathdiff::diff_paths(&target_folder, self.0.resolve(folder)?).unwrap_or(target_folder);
+        let target_folder = self.storage.resolve(if name.is_some() { target.parent()? } else { target })?;
+        let mut path =
+            pathdiff::diff_paths(&target_folder, self.storage.resolve(folder)?).unwrap_or(target_folder);
         if let Some(name) = name {
             path.push(name);
         } else if path == Path::new("") {

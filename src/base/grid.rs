@@ -1,6 +1,6 @@
 //! Grids in main memory.
 //!
-//! A [`Grid`] is rows of 32-bit words, from the north row to the south one, and its [`Format`] says how a row's
+//! A [`Grid`] is rows of 32-bit words, from the north row to the south one, and its [`Packing`] says how a row's
 //! points are packed into them. [`Heights`] and [`Cells`] are the public views of a grid: one fixed-point
 //! number for each point, and a few bits for each.
 
@@ -31,17 +31,17 @@ pub fn zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
 
 /// How the points of a row are packed into 32-bit words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Packing {
     /// One bit for each point. A word's lowest bit is its westmost point, and bits beyond the row's end are 0.
     Bits,
     /// This many bits for each point, stored as bit planes. A row is that many runs of words, each packed as
-    /// [`Format::Bits`]. The first run holds the lowest bit of every point.
+    /// [`Packing::Bits`]. The first run holds the lowest bit of every point.
     Planes(u32),
     /// This many whole words for each point.
     Words(u32),
 }
 
-impl Format {
+impl Packing {
     /// One word for each point, as heights have.
     pub const WORD: Self = Self::Words(1);
 
@@ -67,14 +67,14 @@ impl Format {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Grid {
     pub size: Size,
-    pub format: Format,
-    /// The rows, from the north, each of [`Format::row_words`] words.
+    pub format: Packing,
+    /// The rows, from the north, each of [`Packing::row_words`] words.
     pub words: Vec<u32>,
 }
 
 impl Grid {
     /// A grid whose every point is 0.
-    pub fn zeros(size: Size, format: Format) -> Result<Self> {
+    pub fn zeros(size: Size, format: Packing) -> Result<Self> {
         Ok(Self { size, format, words: zeroed(format.row_words(size) as usize * size.height as usize)? })
     }
 
@@ -128,7 +128,7 @@ impl Heights {
                 values[index].into()
             );
         }
-        let mut grid = Grid::zeros(size, Format::WORD)?;
+        let mut grid = Grid::zeros(size, Packing::WORD)?;
         for (word, value) in grid.words.iter_mut().zip(values) {
             *word = Fixed::new((*value).into()).0 as u32;
         }
@@ -179,7 +179,7 @@ pub struct Cells {
 impl Cells {
     /// A grid of dead cells.
     pub fn dead(size: Size) -> Result<Self> {
-        Ok(Self { grid: Grid::zeros(size, Format::Bits)? })
+        Ok(Self { grid: Grid::zeros(size, Packing::Bits)? })
     }
 
     /// Makes cells from a state for each one, row by row. State 0 is dead.
@@ -187,7 +187,7 @@ impl Cells {
         check_count(size, states.len())?;
         let used_bits = states.iter().fold(1, |bits, state| bits | state);
         let planes = used_bits.ilog2() + 1;
-        let format = if planes == 1 { Format::Bits } else { Format::Planes(planes) };
+        let format = if planes == 1 { Packing::Bits } else { Packing::Planes(planes) };
         let mut grid = Grid::zeros(size, format)?;
         let mut words = grid.words.iter_mut();
         for row in states.chunks_exact(size.width as usize) {

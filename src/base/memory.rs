@@ -19,9 +19,9 @@ use super::storage::{Cleanup, Rename, Stage, Storage, Stream};
 pub struct Memory(Arc<Mutex<BTreeMap<PathBuf, Vec<u8>>>>);
 
 /// Whether the program is built to run in a web page, where there is no disk.
-pub const IS_PAGE: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
+pub const IS_BROWSER: bool = cfg!(all(target_family = "wasm", target_os = "unknown"));
 /// The files that the user has dropped on or opened in the web page. They stand in for the disk there.
-pub static GIVEN: LazyLock<Memory> = LazyLock::new(Memory::default);
+pub static PAGE_FILES: LazyLock<Memory> = LazyLock::new(Memory::default);
 
 impl Memory {
     /// Removes every file, and gives each one's path and bytes.
@@ -61,7 +61,11 @@ impl Storage for Memory {
         let missing = || {
             io::Error::new(
                 io::ErrorKind::NotFound,
-                if IS_PAGE { "it has not been given, so drop it on the page" } else { "it is not in memory" },
+                if IS_BROWSER {
+                    "it has not been given, so drop it on the page"
+                } else {
+                    "it is not in memory"
+                },
             )
         };
         let files = self.0.lock();

@@ -112,6 +112,6 @@ impl FromStr for Size {
 
 /// Splits `total` steps into runs of at most `max_length`. Each item is the number of steps before a run, and
 /// then that run's length.
-pub fn runs(total: u32, max_length: u32) -> impl Iterator<Item = (u32, u32)> {
+pub fn batches(total: u32, max_length: u32) -> impl Iterator<Item = (u32, u32)> {
     (0..total).step_by(max_length as usize).map(move |done| (done, max_length.min(total - done)))
 }

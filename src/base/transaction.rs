@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use super::storage::{Cleanup, Rename, Stage, Stream};
 use super::{Cause, Error, Files, Monitor, Result};
 
-/// The bytes that an [`Output`] gathers before it writes them to its file.
+/// The bytes that an [`OutputFile`] gathers before it writes them to its file.
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// Lists the files that an earlier output left. Its second argument says whether a path may be removed, which
@@ -46,7 +46,7 @@ impl Transaction {
         Self {
             files: files.clone(),
             monitor: monitor.clone(),
-            stage: files.0.stage(),
+            stage: files.storage.stage(),
             inputs: Vec::new(),
             kept: HashSet::new(),
             written: Vec::new(),
@@ -58,7 +58,7 @@ impl Transaction {
 
     /// Protects a run's `inputs` from being replaced or removed. The one exception is `output`, the path that the
     /// user asked to have written, which may be replaced even if it is an input.
-    pub fn sparing(mut self, inputs: &[PathBuf], output: &Path) -> Self {
+    pub fn protecting_inputs(mut self, inputs: &[PathBuf], output: &Path) -> Self {
         let output = self.files.identity(output);
         for input in inputs {
             let input = self.files.identity(input);
@@ -86,7 +86,7 @@ impl Transaction {
     }
 
     /// Starts the new file that the commit will put at `path`. The caller must flush the result.
-    pub fn create(&mut self, path: &Path) -> Result<Output<'_>> {
+    pub fn create(&mut self, path: &Path) -> Result<OutputFile<'_>> {
         let refusal = |problem: &dyn Display| {
             output_error(Error::input(format!("cannot write {}: {problem}", path.display())), path)
         };
@@ -99,11 +99,15 @@ impl Transaction {
     }
 
     /// Writes one whole new file by calling `content`, and returns what that returns.
-    pub fn write<T>(&mut self, path: &Path, content: impl FnOnce(&mut Output) -> io::Result<T>) -> Result<T> {
+    pub fn write<T>(
+        &mut self,
+        path: &Path,
+        content: impl FnOnce(&mut OutputFile) -> io::Result<T>,
+    ) -> Result<T> {
         let monitor = self.monitor.clone();
         let mut output = self.create(path)?;
-        let value = content(&mut output).map_err(unwritten(path, &monitor))?;
-        output.flush().map_err(unwritten(path, &monitor))?;
+        let value = content(&mut output).map_err(write_error(path, &monitor))?;
+        output.flush().map_err(write_error(path, &monitor))?;
         Ok(value)
     }
 
@@ -116,7 +120,7 @@ impl Transaction {
 
     /// Makes the commit remove the stale files that `find` lists. `find` is given a test of whether a path may
     /// be removed, and must list only paths that pass it.
-    pub fn clear(&mut self, find: impl Fn(&Files, &dyn Fn(&Path) -> bool) -> Vec<PathBuf> + 'static) {
+    pub fn remove_stale(&mut self, find: impl Fn(&Files, &dyn Fn(&Path) -> bool) -> Vec<PathBuf> + 'static) {
         self.stale_finders.push(Box::new(find));
     }
 
@@ -168,7 +172,7 @@ impl Files {
         &self,
         path: &Path,
         monitor: &Monitor,
-        content: impl FnOnce(&mut Output) -> io::Result<()>,
+        content: impl FnOnce(&mut OutputFile) -> io::Result<()>,
     ) -> Result<()> {
         let mut transaction = Transaction::new(self, monitor);
         transaction.write(path, content)?;
@@ -177,7 +181,7 @@ impl Files {
 }
 
 /// A file being written, whose writes fail once the work is cancelled.
-pub type Output<'a> = BufWriter<Cancellable<'a>>;
+pub type OutputFile<'a> = BufWriter<Cancellable<'a>>;
 
 /// An open file that checks for cancellation before each write.
 pub struct Cancellable<'a> {
@@ -204,7 +208,7 @@ impl Seek for Cancellable<'_> {
 
 /// A function that turns an I/O error in writing `path` into ours. Cancelling the work makes writes fail too, so
 /// the result is [`Error::Cancelled`] if `monitor` has been cancelled.
-pub fn unwritten(path: &Path, monitor: &Monitor) -> impl Fn(io::Error) -> Error {
+pub fn write_error(path: &Path, monitor: &Monitor) -> impl Fn(io::Error) -> Error {
     |error| match monitor.check() {
         Ok(()) => write_failure(path, &error),
         Err(cancelled) => cancelled,

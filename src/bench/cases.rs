@@ -20,7 +20,7 @@ pub struct Case {
     pub setup: Setup,
     pub work: Work,
     /// Whether it runs when no case is named.
-    pub usual: bool,
+    pub runs_by_default: bool,
     /// The name of the case that this one is compared with. The two are sampled in turn.
     pub against: Option<&'static str>,
     /// The step that its plain baselines run, if it has any. This may have fewer passes than the case's own step, over
@@ -111,7 +111,7 @@ const LIFE_FLAT: Work = Work::Frame { flat: true, life: true, pixels: FRAME_PIXE
 
 /// A case that runs when none is named, is compared with no other, and has no plain baselines.
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
-    Case { name, side, setup, work, usual: true, against: None, baseline: None }
+    Case { name, side, setup, work, runs_by_default: true, against: None, baseline: None }
 }
 
 /// A case that times one step.
@@ -122,7 +122,7 @@ pub const fn step(name: &'static str, side: u32, setup: Setup, step: &'static st
 impl Case {
     /// The case as one that runs only when it is named.
     const fn on_request(self) -> Self {
-        Self { usual: false, ..self }
+        Self { runs_by_default: false, ..self }
     }
 
     const fn against(self, other: &'static str) -> Self {

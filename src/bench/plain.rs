@@ -7,13 +7,13 @@ use glam::UVec2;
 use rayon::prelude::*;
 
 use crate::automata::Edges;
-use crate::base::{Cells, Choice, Fixed, Format, Grid, Key, Result, Size, choice};
+use crate::base::{Cells, Choice, Fixed, Grid, Key, Packing, Result, Size, choice};
 use crate::compute::gpu::device::{READ, UNIFORM, WRITE, bind_layout};
-use crate::compute::gpu::{PipelineKey, Plane};
+use crate::compute::gpu::{GpuGrid, PipelineKey};
 use crate::compute::{Gpu, Shader, Uniform, shader, uniform, wgsl_constant};
 use crate::ops::HEIGHT;
 use crate::ops::cells::life::Life;
-use crate::ops::cells::life::on_grid;
+use crate::ops::cells::life::for_life_kernel;
 use crate::ops::height::fault::{Fault, FaultLine};
 use crate::ops::height::random::Random;
 use crate::recipe::Step;
@@ -91,7 +91,7 @@ impl PlainTrial {
             plain.passes = 1;
         } else if let Some(life) = step.get::<Life>() {
             let automaton = life.automaton(&step.setup(world.seed()), world.state.automata().history())?;
-            let (rule, edges) = on_grid(&automaton).expect("only Life's kin have a baseline");
+            let (rule, edges) = for_life_kernel(&automaton).expect("only Life's kin have a baseline");
             plain.baseline = Baseline::Life;
             plain.edges = edges;
             plain.params.rule = u32::from(rule.birth) | u32::from(rule.survival) << FIRST_SURVIVAL_BIT;
@@ -160,7 +160,7 @@ impl PlainTrial {
     pub async fn prepare(&mut self) -> Result<()> {
         self.words[0].copy_from_slice(&self.start);
         if let Some(shader) = &self.shader {
-            shader.planes[0].write(&self.start).await?;
+            shader.gpu_grids[0].write(&self.start).await?;
         }
         Ok(())
     }
@@ -183,10 +183,10 @@ impl PlainTrial {
     pub async fn digest(&mut self) -> Result<String> {
         let mut words = self.words[0].clone();
         if let Some(shader) = &self.shader {
-            shader.planes[self.passes as usize % 2].read(&mut words).await?;
+            shader.gpu_grids[self.passes as usize % 2].read(&mut words).await?;
         }
         if self.baseline != Baseline::Life {
-            return Ok(Grid { size: self.size, format: Format::WORD, words }.digest());
+            return Ok(Grid { size: self.size, format: Packing::WORD, words }.digest());
         }
         let mut cells = Cells::dead(self.size)?;
         let width = self.size.width;
@@ -205,9 +205,9 @@ impl PlainTrial {
 struct PlainShader {
     gpu: Gpu,
     /// The passes write each of these from the other in turn. The first holds the words before a run.
-    planes: [Plane; 2],
+    gpu_grids: [GpuGrid; 2],
     pipeline: wgpu::ComputePipeline,
-    /// For each plane, the bindings of a pass that reads it.
+    /// For each GPU grid, the bindings of a pass that reads it.
     bindings: [wgpu::BindGroup; 2],
 }
 
@@ -218,15 +218,15 @@ impl PlainShader {
             bind_layout(&gpu.device, entry, wgpu::ShaderStages::COMPUTE, &[UNIFORM, READ, READ, WRITE]);
         let constants = vec![("EDGES", plain.edges as u32)];
         let pipeline = gpu.compile(&PipelineKey { constants, ..PipelineKey::new(SHADER, entry) }, &layout);
-        let plane = || Plane::new(gpu, entry, plain.size, plain.size.width);
-        let planes = [plane()?, plane()?];
+        let gpu_grid = || GpuGrid::new(gpu, entry, plain.size, plain.size.width);
+        let gpu_grids = [gpu_grid()?, gpu_grid()?];
         let params = gpu.uniform_of(entry, &plain.params.bytes());
         let lines = gpu.storage_of(entry, bytemuck::cast_slice(&plain.lines));
         let bindings = [0, 1].map(|from| {
-            let buffers = [&params, &lines, &planes[from].buffer, &planes[1 - from].buffer];
+            let buffers = [&params, &lines, &gpu_grids[from].buffer, &gpu_grids[1 - from].buffer];
             gpu.bind_group(entry, &layout, buffers.map(wgpu::Buffer::as_entire_binding))
         });
-        Ok(Self { gpu: gpu.clone(), planes, pipeline, bindings })
+        Ok(Self { gpu: gpu.clone(), gpu_grids, pipeline, bindings })
     }
 
     /// Submits this many passes, all at once.
@@ -234,7 +234,7 @@ impl PlainShader {
         let mut encoder = self.gpu.encoder("plain");
         let descriptor = wgpu::ComputePassDescriptor { label: Some("plain"), timestamp_writes: None };
         let mut pass = encoder.begin_compute_pass(&descriptor);
-        let size = self.planes[0].size;
+        let size = self.gpu_grids[0].size;
         pass.set_pipeline(&self.pipeline);
         for bindings in self.bindings.iter().cycle().take(passes as usize) {
             pass.set_bind_group(0, bindings, &[]);

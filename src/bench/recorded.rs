@@ -31,7 +31,7 @@ static RECORDED: LazyLock<Map<String, Value>> = LazyLock::new(|| {
 });
 
 /// The recorded runs, each as the arguments of a `terrakiln run`.
-pub fn checks() -> Vec<String> {
+pub fn recorded_runs() -> Vec<String> {
     RECORDED.keys().cloned().collect()
 }
 
@@ -80,9 +80,14 @@ pub async fn summary(recipe: &Recipe, backend: &Backend, monitor: &Monitor) -> R
     Ok(json)
 }
 
-/// Repeats the recorded run with these `arguments`. Returns the digests that it gave, and then those that
-/// were recorded.
-pub async fn check(arguments: &str, backend: &Backend, monitor: &Monitor) -> Result<[Value; 2]> {
+/// The digests that a run gave, beside those that were recorded for it.
+pub struct Comparison {
+    pub actual: Value,
+    pub recorded: Value,
+}
+
+/// Repeats the recorded run with these `arguments`.
+pub async fn check(arguments: &str, backend: &Backend, monitor: &Monitor) -> Result<Comparison> {
     let actual = digests(&summary(&recipe_of(arguments)?, backend, monitor).await?);
-    Ok([actual.into(), RECORDED.get(arguments).cloned().unwrap_or_default()])
+    Ok(Comparison { actual: actual.into(), recorded: RECORDED.get(arguments).cloned().unwrap_or_default() })
 }

@@ -21,7 +21,7 @@ use crate::ops::mode::Mode;
 use crate::ops::{CELLS, HEIGHT, Layer, WATER};
 use crate::params::{Places, Rows};
 use crate::recipe::{Recipe, Step};
-use crate::render::{Quality, Renderer, View, resources::texture_of};
+use crate::render::{Quality, Renderer, View, resources::new_texture};
 use crate::world::{Mirror, World};
 
 /// The number of frames that one run draws. They are queued without waiting, as the viewer queues them.
@@ -96,7 +96,7 @@ pub async fn digest(world: &mut World) -> Result<String> {
 
 /// The default `level` step with ten times as much of everything, in ten times the area.
 fn tenfold_level() -> Result<Step> {
-    let mut level = BuildLevel { width: 7589, height: 5060, ..Default::default() }.with_lists();
+    let mut level = BuildLevel { width: 7589, height: 5060, ..Default::default() }.with_default_lists();
     for row in level.asteroids.iter_mut().flat_map(|rows| &mut rows.0) {
         row.count *= 10;
     }
@@ -162,7 +162,7 @@ impl TunedTrial {
         if let (Work::Frame { pixels, .. }, Some(gpu)) = (case.work, backend.gpu()) {
             let format = wgpu::TextureFormat::Rgba8Unorm;
             let renderer = Renderer::for_target(gpu, format, Quality::real_time(gpu))?;
-            screen = Some(Screen { renderer, target: texture_of(gpu, "frame", pixels, format, 1, 1) });
+            screen = Some(Screen { renderer, target: new_texture(gpu, "frame", pixels, format, 1, 1) });
         }
         let world = World::start(&setup, backend, monitor)?;
         Ok(Self { setup, world, work: case.work, steps, screen, output: Output::World })
@@ -206,7 +206,7 @@ impl TunedTrial {
             Work::Population => Ok(Output::Measure(world.measure(&Population, CELLS).await?.to_string())),
             Work::Sprites => {
                 let level = world.level().expect("the case builds one");
-                Ok(Output::Sprites(SpriteCache::new(world.backend())?.rocks(level, 1.0).await?.0))
+                Ok(Output::Sprites(SpriteCache::new(world.backend())?.rock_images(level, 1.0).await?.0))
             }
             Work::Frame { flat, pixels, .. } => {
                 self.draw_frames(flat, pixels).await?;

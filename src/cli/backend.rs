@@ -26,7 +26,7 @@ pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
                 let name = gpu.name();
                 note(format_args!("note: {name} is a software driver, not a GPU; --backend cpu is faster"));
             }
-            Ok(Backend::Gpu(tuning::tuned(gpu)))
+            Ok(Backend::Gpu(tuning::with_saved_shapes(gpu)))
         }
         Err(error) if is_auto => {
             note(format_args!("note: running on the CPU, since {error}"));

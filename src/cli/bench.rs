@@ -57,7 +57,7 @@ impl Arguments {
         }
         let is_wanted = |case: &&Case| match &self.cases[..] {
             [] if self.sweep => DEFAULT_SWEEP.contains(&case.name),
-            [] => case.usual,
+            [] => case.runs_by_default,
             words => words.iter().any(|word| is_named_by(case, word)),
         };
         let with_size = |case: &'static Case| (case, self.size.unwrap_or(Size::square(case.side)));

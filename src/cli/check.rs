@@ -10,7 +10,7 @@ use super::backend::{BackendChoice, open_backend};
 use super::print;
 use super::progress::with_progress;
 use crate::base::{Error, Monitor, Result};
-use crate::bench::recorded::{self, checks, recipe_of};
+use crate::bench::recorded::{self, recipe_of, recorded_runs};
 use crate::compute::{Backend, Gpu, cpu};
 use crate::ops::Declaration;
 
@@ -42,7 +42,7 @@ pub fn check(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut ops_run = BTreeSet::new();
     // An op is cleared of suspicion by any run that uses it and agrees.
     let mut ops_cleared = BTreeSet::new();
-    for run in checks().iter() {
+    for run in recorded_runs().iter() {
         // A run is the arguments of `terrakiln run`, which start with a flag unless they name an example.
         let is_example = !run.starts_with("--");
         if is_example && !arguments.examples {
@@ -93,8 +93,10 @@ fn label_of(run: &str) -> String {
 fn find_fault(run: &str, label: &str, backend: &Backend, monitor: &Monitor) -> Result<Option<String>> {
     let check = || pollster::block_on(recorded::check(run, backend, monitor));
     match with_progress(label.to_owned(), monitor, check) {
-        Ok([actual, recorded]) if actual == recorded => Ok(None),
-        Ok([actual, recorded]) => Ok(Some(format!("found     {actual}\n         recorded  {recorded}"))),
+        Ok(recorded::Comparison { actual, recorded }) if actual == recorded => Ok(None),
+        Ok(recorded::Comparison { actual, recorded }) => {
+            Ok(Some(format!("found     {actual}\n         recorded  {recorded}")))
+        }
         Err(Error::Cancelled) => Err(Error::Cancelled),
         Err(error) => {
             if let Some(gpu) = backend.gpu() {

@@ -1,8 +1,8 @@
 //! `terrakiln info`, which lists the adapters and the CPU, with the largest grids that each can hold.
 
-use crate::base::{Format, Size};
+use crate::base::{Packing, Size};
 use crate::compute::Gpu;
-use crate::compute::gpu::Plane;
+use crate::compute::gpu::GpuGrid;
 use crate::compute::gpu::device::instance;
 use crate::tuning;
 use crate::world::free_memory;
@@ -63,7 +63,7 @@ fn describe_adapter(adapter: &wgpu::Adapter, usage: &str, max_layer_bytes: u64) 
 
 /// The paragraph about the kernels' shapes that `terrakiln tune` has kept for this adapter.
 fn describe_shapes(gpu: &Gpu) -> String {
-    let shapes = tuning::kept(gpu);
+    let shapes = tuning::saved_shapes(gpu);
     if shapes.is_empty() {
         return "The kernels have their built-in shapes: `terrakiln tune` finds this adapter's own.".into();
     }
@@ -78,12 +78,14 @@ fn describe_shapes(gpu: &Gpu) -> String {
 fn largest_grids(bytes: u64) -> String {
     let largest = |limit: u32, format| {
         let fits = |side: &u32| {
-            size_of::<u32>() as u64 * u64::from(Plane::pitch(Size::square(*side), format)) * u64::from(*side)
+            size_of::<u32>() as u64
+                * u64::from(GpuGrid::pitch(Size::square(*side), format))
+                * u64::from(*side)
                 <= bytes
         };
         (2..=limit).rfind(fits).unwrap_or(0)
     };
-    let heights = largest(Size::MAX_HEIGHTS_SIDE, Format::WORD);
-    let cells = largest(Size::MAX_SIDE, Format::Bits);
+    let heights = largest(Size::MAX_HEIGHTS_SIDE, Packing::WORD);
+    let cells = largest(Size::MAX_SIDE, Packing::Bits);
     format!("  largest grids: {heights}x{heights} heights, {cells}x{cells} cells")
 }

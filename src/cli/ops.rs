@@ -2,7 +2,7 @@
 
 use crate::base::Result;
 use crate::ops::mask::Mask;
-use crate::ops::{Common, Declaration, OPS, Target};
+use crate::ops::{Common, Declaration, OPS, TargetField};
 use crate::params::{Kind, Param, Params};
 
 /// The start of the manual's page.
@@ -43,8 +43,8 @@ pub fn describe(arguments: &Arguments) -> Result<String> {
     if arguments.json {
         return Ok(serde_json::json!({ "ops": ops }).to_string());
     }
-    let height_params = [Target::table(), Mask::table()].concat();
-    let height_help = format!("{} {}", Target::HELP, Mask::HELP);
+    let height_params = [TargetField::table(), Mask::table()].concat();
+    let height_help = format!("{} {}", TargetField::HELP, Mask::HELP);
     let mut sections =
         Vec::from_iter(ops.iter().map(|op| Section { name: op.name, help: op.help, params: op.params }));
     if ops.iter().any(|op| op.takes_mask) {

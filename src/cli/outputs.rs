@@ -9,7 +9,7 @@ use super::work::Work;
 use super::{ignored, note};
 use crate::base::{Monitor, Result, refuse};
 use crate::compute::Backend;
-use crate::export::{Exporter, Outlook, Subject, Target};
+use crate::export::{Exporter, OutputRequest, PlannedOutputs, Subject};
 use crate::formats::names::SEED;
 use crate::formats::sheet::{self, Sheet, THUMBNAIL_SIZE};
 use crate::formats::{self, Bitmap, Forecast};
@@ -20,7 +20,7 @@ use crate::world::{Plan, Releases, World, releases};
 
 /// The outputs that were asked for, with what is needed to write them for each seed.
 pub struct Outputs {
-    targets: Vec<Target>,
+    targets: Vec<OutputRequest>,
     /// The one floor of a dungeon that `--floor` asks for.
     floor: Option<u32>,
     pub exporter: Exporter,
@@ -42,7 +42,8 @@ impl Outputs {
         seeds: Option<&RangeInclusive<u64>>,
         monitor: &Monitor,
     ) -> Result<Self> {
-        let targets = work.outputs.iter().map(|text| Target::parse(text)).collect::<Result<Vec<_>>>()?;
+        let targets =
+            work.outputs.iter().map(|text| OutputRequest::parse(text)).collect::<Result<Vec<_>>>()?;
         if let Some(seeds) = seeds {
             for target in &targets {
                 check_holds_seeds(target, seeds)?;
@@ -62,7 +63,7 @@ impl Outputs {
         }
         let mut inputs = work.inputs(options);
         inputs.extend(recipe.steps().iter().flat_map(Step::inputs));
-        let outlook = Outlook { outputs, inputs, forecast: Forecast::planned(recipe, &plan), options };
+        let outlook = PlannedOutputs { outputs, inputs, forecast: Forecast::planned(recipe, &plan), options };
         let seeds = seeds.cloned().unwrap_or(recipe.seed..=recipe.seed);
         outlook.check(&seeds)?;
         for (_, target) in &outlook.outputs {
@@ -134,7 +135,7 @@ impl Outputs {
         }
         // The exporter has added this seed's files to those that it keeps, and the next seed starts afresh.
         self.exporter.options.kept.truncate(input_count);
-        if self.targets.iter().any(Target::is_sheet) {
+        if self.targets.iter().any(OutputRequest::is_sheet) {
             let thumbnail = self.thumbnail(world, view)?;
             self.sheet.add(world.seed(), thumbnail);
         }
@@ -143,7 +144,7 @@ impl Outputs {
 
     fn write_target(
         &mut self,
-        target: &Target,
+        target: &OutputRequest,
         recipe: &Recipe,
         world: &mut World,
         view: &View,
@@ -154,7 +155,7 @@ impl Outputs {
         let subject = target.subject(&world.plan)?;
         exporter.options.field = target.field.clone();
         exporter.options.floor = target.floor;
-        let path = target.path_for(&exporter.options.files, world.seed())?;
+        let path = target.prepare_path(&exporter.options.files, world.seed())?;
         let write = || block_on(exporter.write(subject, &path, recipe, world, view));
         for line in with_progress(format!("writing {}", path.display()), &monitor, write)? {
             note(line);
@@ -163,7 +164,7 @@ impl Outputs {
     }
 
     /// Clears the floors that an earlier, deeper dungeon left. `outputs` has a target for each floor of each output.
-    fn settle_floors(&self, outputs: &[Vec<Target>], world: &World) -> Result<()> {
+    fn settle_floors(&self, outputs: &[Vec<OutputRequest>], world: &World) -> Result<()> {
         for floors in outputs {
             let subject = floors[0].subject(&world.plan)?;
             for line in self.exporter.settle_floors(subject, floors, world)? {
@@ -197,7 +198,7 @@ impl Outputs {
 }
 
 /// Refuses an output that cannot take every seed of `--seeds`.
-fn check_holds_seeds(target: &Target, seeds: &RangeInclusive<u64>) -> Result<()> {
+fn check_holds_seeds(target: &OutputRequest, seeds: &RangeInclusive<u64>) -> Result<()> {
     let name = target.path.to_string_lossy();
     if target.is_sheet() && seeds.end() - seeds.start() >= sheet::MAX_SEEDS {
         refuse!(OverLimit: "a sheet holds at most {} seeds", sheet::MAX_SEEDS);

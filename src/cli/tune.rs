@@ -12,7 +12,7 @@ use crate::export::check_writable;
 use crate::tuning::kernels::{TUNABLE, Tunable};
 use crate::tuning::{
     self,
-    search::{LEAST_GAIN, search},
+    search::{MIN_GAIN, search},
 };
 
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     check_writable(&Files::default(), &path)?;
 
     // If only some kernels are tuned, the others keep the shapes that they have.
-    let mut shapes = if named.is_empty() { Default::default() } else { tuning::kept(gpu) };
+    let mut shapes = if named.is_empty() { Default::default() } else { tuning::saved_shapes(gpu) };
     for kernel in if named.is_empty() { TUNABLE.iter().collect() } else { named } {
         let Tunable { case, .. } = kernel;
         let size = arguments.size.unwrap_or(kernel.size(gpu));
@@ -64,8 +64,9 @@ pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let mut verdict = "no shape beats the built-in one".into();
         shapes.remove(case.name);
         if best != (kernel.shape)(&gpu.tuning) {
-            let [tuned, built_in] = block_on(rates(case, size, [&kernel.shaped(gpu, best), gpu], monitor))?;
-            let is_kept = tuned > LEAST_GAIN * built_in;
+            let [tuned, built_in] =
+                block_on(rates(case, size, [&kernel.with_shape(gpu, best), gpu], monitor))?;
+            let is_kept = tuned > MIN_GAIN * built_in;
             if is_kept {
                 shapes.insert(case.name.into(), best);
             }
@@ -77,6 +78,6 @@ pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         }
         print(format_args!("{}: {verdict}\n", case.name))?;
     }
-    tuning::keep(gpu, shapes, monitor)?;
+    tuning::save(gpu, shapes, monitor)?;
     print(format_args!("Later runs on this adapter take their shapes from {}.", path.display()))
 }

@@ -6,7 +6,7 @@ use super::recipe_args::Opened;
 use super::work::Work;
 use super::{note, print};
 use crate::base::{Monitor, Result};
-use crate::export::USUAL_RESOLUTION;
+use crate::export::DEFAULT_RESOLUTION;
 use crate::ops::cells::pattern::PutPattern;
 use crate::viewer::{self, Closed, Start};
 use crate::world::World;
@@ -28,7 +28,7 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
         recipe,
         path: if is_recipe_file { work.recipe.file.clone() } else { None },
         view,
-        window_size: outputs.exporter.options.resolution.unwrap_or(USUAL_RESOLUTION),
+        window_size: outputs.exporter.options.resolution.unwrap_or(DEFAULT_RESOLUTION),
         on_cpu: work.backend == BackendChoice::Cpu,
         options: outputs.exporter.options.clone(),
         textures: outputs.exporter.textures.clone(),

@@ -6,9 +6,9 @@
 
 use std::marker::PhantomData;
 
-use super::gpu::{Batch, Command, PipelineKey, Plane, Readback};
+use super::gpu::{Batch, Command, GpuGrid, PipelineKey, Readback};
 use super::{Backend, Data, Field, Footprint, Kernel, MAX_INPUTS, Reduction, cpu, gpu};
-use crate::base::{Format, Grid, Monitor, Result, Size, runs};
+use crate::base::{Grid, Monitor, Packing, Result, Size, batches};
 
 /// Runs kernels on one backend. Its methods return once a GPU has been given the work, not once it has done it.
 pub struct Executor {
@@ -43,13 +43,13 @@ impl Executor {
     }
 
     /// A new field of zeros. The spare field is freed first, to keep the peak of memory low.
-    pub fn zeros(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
+    pub fn zeros(&mut self, label: &str, size: Size, format: Packing) -> Result<Field> {
         self.spare = None;
         Field::zeros(&self.backend, label, size, format)
     }
 
     /// A field that may hold anything: the spare if it fits, or else a new one.
-    fn uninitialised(&mut self, label: &str, size: Size, format: Format) -> Result<Field> {
+    fn uninitialised(&mut self, label: &str, size: Size, format: Packing) -> Result<Field> {
         match self.spare.take_if(|spare| spare.size == size && spare.format == format) {
             Some(spare) => Ok(spare),
             None => self.zeros(label, size, format),
@@ -74,7 +74,7 @@ impl Executor {
         let mut field = self.uninitialised(label, grid.size, grid.format)?;
         match field.write() {
             Data::Cpu(copy) => copy.words.copy_from_slice(&grid.words),
-            Data::Gpu(plane) => plane.write(&grid.words).await?,
+            Data::Gpu(gpu_grid) => gpu_grid.write(&grid.words).await?,
         }
         Ok(field)
     }
@@ -82,13 +82,13 @@ impl Executor {
     /// A field's words, for a caller that changes them without a [`Kernel`]. Shared words are copied first.
     pub fn edit<'a>(&mut self, field: &'a mut Field) -> Result<&'a mut Data> {
         if field.is_shared() {
-            *field = self.lengthened(field, field.size.height)?;
+            *field = self.copy_with_height(field, field.size.height)?;
         }
         Ok(field.write())
     }
 
     /// A copy of `field`, followed by rows of zeros up to `height`.
-    pub fn lengthened(&mut self, field: &Field, height: u32) -> Result<Field> {
+    pub fn copy_with_height(&mut self, field: &Field, height: u32) -> Result<Field> {
         field.copy_to(self.zeros("copy", Size { height, ..field.size }, field.format)?)
     }
 
@@ -105,7 +105,7 @@ impl Executor {
     }
 
     /// As [`Executor::make`], for a small field. The spare is not freed, so the next large result can still use it.
-    pub async fn make_aside<K: Kernel>(
+    pub async fn make_small<K: Kernel>(
         &mut self,
         kernel: &K,
         inputs: &[&Field],
@@ -126,9 +126,9 @@ impl Executor {
         }
         match result.write() {
             Data::Cpu(grid) => self.run_twin(kernel, inputs, grid),
-            Data::Gpu(plane) => {
-                let job = self.gpu_job(kernel, inputs, plane);
-                Batch::new(&plane.gpu, &self.monitor).run(kernel.gpu(job)?).await
+            Data::Gpu(gpu_grid) => {
+                let job = self.gpu_job(kernel, inputs, gpu_grid);
+                Batch::new(&gpu_grid.gpu, &self.monitor).run(kernel.gpu(job)?).await
             }
         }
     }
@@ -137,8 +137,8 @@ impl Executor {
     /// must not be shared.
     pub fn job(&mut self, kernel: &impl Kernel, result: &mut Field) -> Result<gpu::Job> {
         self.unshare_status()?;
-        let Data::Gpu(plane) = result.write() else { unreachable!("it is on a GPU") };
-        Ok(self.gpu_job(kernel, &[], plane))
+        let Data::Gpu(gpu_grid) = result.write() else { unreachable!("it is on a GPU") };
+        Ok(self.gpu_job(kernel, &[], gpu_grid))
     }
 
     /// Makes a new field with a kernel's twin, on either backend. On a GPU, the input is read back and the result
@@ -174,9 +174,9 @@ impl Executor {
     }
 
     /// The job that runs a kernel's shader over all of `result`.
-    fn gpu_job<K: Kernel>(&self, kernel: &K, inputs: &[&Field], result: &Plane) -> gpu::Job {
+    fn gpu_job<K: Kernel>(&self, kernel: &K, inputs: &[&Field], result: &GpuGrid) -> gpu::Job {
         let inputs =
-            Vec::from_iter(inputs.iter().map(|field| field.plane().expect("it is on a GPU").clone()));
+            Vec::from_iter(inputs.iter().map(|field| field.gpu_grid().expect("it is on a GPU").clone()));
         let widest_pitch = inputs.iter().fold(result.pitch, |widest, input| widest.max(input.pitch));
         let Footprint { halo, cost } = kernel.footprint();
         gpu::Job {
@@ -184,7 +184,7 @@ impl Executor {
             columns: K::STRIPS.columns(result.size.width, result.pitch),
             halo,
             row_work: u64::from(widest_pitch) * u64::from(cost),
-            status: self.status.plane().map(|status| status.buffer.clone()),
+            status: self.status.gpu_grid().map(|status| status.buffer.clone()),
             inputs,
             ..gpu::Job::of_list(PipelineKey::new(K::SHADER, K::ENTRY), kernel, kernel.list(), result)
         }
@@ -206,7 +206,7 @@ impl Executor {
         total: u32,
         kernel: impl Fn(u32) -> K,
     ) -> Result<()> {
-        let mut runs = runs(total, self.fused::<K>()).peekable();
+        let mut runs = batches(total, self.fused::<K>()).peekable();
         // A field that a snapshot shares can be read, but must never be written as half of the ping-pong.
         if field.is_shared()
             && let Some((_, count)) = runs.next()
@@ -226,10 +226,10 @@ impl Executor {
             self.monitor.yield_now().await?;
             match back.write() {
                 Data::Cpu(grid) => self.run_twin(&kernel(count), &[field], grid)?,
-                Data::Gpu(plane) => {
+                Data::Gpu(gpu_grid) => {
                     if this_way.steps != count {
                         let kernel = kernel(count);
-                        let job = self.gpu_job(&kernel, &[field], plane);
+                        let job = self.gpu_job(&kernel, &[field], gpu_grid);
                         this_way = PreparedRound { steps: count, commands: kernel.gpu(job)?.collect() };
                     }
                     batch.as_mut().expect("the field is on a GPU").record(&this_way.commands).await?;
@@ -260,13 +260,13 @@ impl Executor {
                 call_twin(kernel, inputs, grid, monitor)?;
                 Ok(Pending::Ready(std::array::from_fn(|word| grid.words[word]), PhantomData))
             }
-            Data::Gpu(plane) => {
+            Data::Gpu(gpu_grid) => {
                 // The invocations cover the first input, not the four words of the result.
-                let mut job = self.gpu_job(kernel, inputs, plane);
+                let mut job = self.gpu_job(kernel, inputs, gpu_grid);
                 job.size = inputs[0].size;
                 job.columns = R::STRIPS.columns(job.size.width, job.inputs[0].pitch);
-                Batch::new(&plane.gpu, monitor).run(kernel.gpu(job)?).await?;
-                Ok(Pending::Reading(Readback::of(plane, 0..1)?))
+                Batch::new(&gpu_grid.gpu, monitor).run(kernel.gpu(job)?).await?;
+                Ok(Pending::Reading(gpu_grid.start_reading(0..1)?))
             }
         }
     }

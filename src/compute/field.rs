@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::Backend;
 use super::cpu::WORDS_PER_TASK;
-use super::gpu::Plane;
-use crate::base::{Format, Grid, Result, Size};
+use super::gpu::GpuGrid;
+use crate::base::{Grid, Packing, Result, Size};
 
 /// The words in a memory page of 4 KiB, which is the smallest in common use.
 const WORDS_PER_PAGE: usize = 1024;
@@ -21,7 +21,7 @@ pub struct Field {
     /// The width and height, in points.
     pub size: Size,
     /// How the points of a row lie in its words.
-    pub format: Format,
+    pub format: Packing,
     version: u64,
     data: Arc<Data>,
 }
@@ -29,7 +29,7 @@ pub struct Field {
 /// A field's words, where its backend keeps them.
 pub enum Data {
     Cpu(Grid),
-    Gpu(Plane),
+    Gpu(GpuGrid),
 }
 
 /// A number that no field in this process has had as its version.
@@ -40,17 +40,17 @@ fn next_version() -> u64 {
 
 impl Field {
     /// A field of zeros. `label` names its buffer in a GPU debugger.
-    pub(super) fn zeros(backend: &Backend, label: &str, size: Size, format: Format) -> Result<Self> {
+    pub(super) fn zeros(backend: &Backend, label: &str, size: Size, format: Packing) -> Result<Self> {
         let data = match backend {
             Backend::Cpu => Data::Cpu(Grid::zeros(size, format)?),
-            Backend::Gpu(gpu) => Data::Gpu(Plane::new(gpu, label, size, Plane::pitch(size, format))?),
+            Backend::Gpu(gpu) => Data::Gpu(GpuGrid::new(gpu, label, size, GpuGrid::pitch(size, format))?),
         };
         Ok(Self { size, format, version: next_version(), data: data.into() })
     }
 
     /// A field of four zeros, for a reduction's totals or an executor's status.
     pub(super) fn totals(backend: &Backend, label: &str) -> Result<Self> {
-        Self::zeros(backend, label, Size { width: 4, height: 1 }, Format::WORD)
+        Self::zeros(backend, label, Size { width: 4, height: 1 }, Packing::WORD)
     }
 
     /// A number that changes whenever the field is written. Two fields with one version hold the same words.
@@ -87,9 +87,9 @@ impl Field {
     pub async fn read(&self) -> Result<Cow<'_, Grid>> {
         match &*self.data {
             Data::Cpu(grid) => Ok(Cow::Borrowed(grid)),
-            Data::Gpu(plane) => {
+            Data::Gpu(gpu_grid) => {
                 let mut grid = Grid::zeros(self.size, self.format)?;
-                plane.read(&mut grid.words).await?;
+                gpu_grid.read(&mut grid.words).await?;
                 Ok(Cow::Owned(grid))
             }
         }
@@ -101,8 +101,8 @@ impl Field {
     }
 
     /// The storage buffer, if the field is on a GPU.
-    pub fn plane(&self) -> Option<&Plane> {
-        if let Data::Gpu(plane) = &*self.data { Some(plane) } else { None }
+    pub fn gpu_grid(&self) -> Option<&GpuGrid> {
+        if let Data::Gpu(gpu_grid) = &*self.data { Some(gpu_grid) } else { None }
     }
 }
 

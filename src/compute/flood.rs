@@ -14,12 +14,12 @@ use crate::compute::{
 };
 
 /// The value of a point that knows of no seed.
-pub const UNFOUND: i32 = wgsl_constant!("kernels/flood", UNFOUND) as i32;
+pub const NO_SEED: i32 = wgsl_constant!("kernels/flood", NO_SEED) as i32;
 /// The jumps of two more passes at the end, which mend nearly all the points that the others get wrong.
 const MENDING_JUMPS: [i32; 2] = [2, 1];
 
-/// A field in which each point holds its nearest seed, to be read by [`unpacked`]. The seeds are the points of `field`
-/// that are above `level`, or, if `under` is true, those at or below it. With no seeds, all are [`UNFOUND`].
+/// A field in which each point holds its nearest seed, to be read by [`seed_point`]. The seeds are the points of
+/// `field` that are above `level`, or, if `under` is true, those at or below it. With no seeds, all are [`NO_SEED`].
 pub async fn nearest(executor: &mut Executor, field: &Field, level: Fixed, under: bool) -> Result<Field> {
     let mut nearest = executor.make(&Flood { level, under, jump: 0 }, &[field], field.size).await?;
     let doublings = (field.size.sides().max_element() - 1).ilog2();
@@ -35,7 +35,7 @@ pub async fn nearest(executor: &mut Executor, field: &Field, level: Fixed, under
 
 /// The column and row of the seed that a point holds.
 #[inline(always)]
-pub fn unpacked(seed: i32) -> IVec2 {
+pub fn seed_point(seed: i32) -> IVec2 {
     IVec2::new(seed & 0xffff, seed >> 16)
 }
 
@@ -59,7 +59,7 @@ impl Kernel for Flood {
         }
         job.points(|point, _| {
             let is_seed = (source.at(point) > self.level.0) != self.under;
-            if is_seed { point.y << 16 | point.x } else { UNFOUND }
+            if is_seed { point.y << 16 | point.x } else { NO_SEED }
         })
     }
 
@@ -75,7 +75,7 @@ fn flood_row(source: Input, jump: i32, y: i32, row: &mut [i32]) {
     let reach = width.min(jump as usize);
     // The squared distance from each point to the best seed so far.
     let mut squares = vec![i32::MAX; width];
-    row.fill(UNFOUND);
+    row.fill(NO_SEED);
     for dy in [-jump, 0, jump] {
         let line = source.row(y + dy);
         // The ends are repeated, so that the inner loop has no branch and can be vectorised.
@@ -84,8 +84,8 @@ fn flood_row(source: Input, jump: i32, y: i32, row: &mut [i32]) {
             for (x, ((best, least), &seed)) in
                 (0..).zip(row.iter_mut().zip(&mut squares).zip(&padded[start..]))
             {
-                let offset = unpacked(seed) - IVec2::new(x, y);
-                let square = if seed == UNFOUND {
+                let offset = seed_point(seed) - IVec2::new(x, y);
+                let square = if seed == NO_SEED {
                     i32::MAX
                 } else {
                     offset.x.wrapping_mul(offset.x).wrapping_add(offset.y * offset.y)

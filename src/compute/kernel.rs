@@ -1,7 +1,7 @@
 //! The trait by which all work on the points of a grid is described, for both backends.
 
 use super::{Shader, Strips, Uniform, cpu, gpu};
-use crate::base::{Format, Result};
+use crate::base::{Packing, Result};
 
 /// Work that fills one field, the result, from up to [`MAX_INPUTS`](super::MAX_INPUTS) others and a list of words.
 ///
@@ -14,7 +14,7 @@ pub trait Kernel: Uniform + Sync {
     /// and `common/tiles.wgsl` each define.
     const ENTRY: &str = "points";
     /// How the result's points lie in its words.
-    const FORMAT: Format = Format::WORD;
+    const FORMAT: Packing = Packing::WORD;
     /// Whether the kernel reads the result's old values. If it does not, it must write all of the result.
     const IN_PLACE: bool = false;
     /// How the work is divided among a shader's invocations.

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::cpu::lerp;
-use crate::base::{Fixed, Format, Grid, Result, Size, choice};
+use crate::base::{Fixed, Grid, Packing, Result, Size, choice};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, cpu, gpu, shader, uniform, wgsl_constant};
 
 /// A kernel fills a grid, so the positions are laid out as one that has this many in a row.
@@ -13,7 +13,7 @@ choice! {
     /// How the value at a position is made from the four points around it.
     pub enum Reading {
         /// Bilinear interpolation.
-        Between = "between",
+        Bilinear = "between",
         /// The highest of the four.
         Highest = "highest",
     }
@@ -29,7 +29,7 @@ pub async fn probe(
 ) -> Result<Vec<i32>> {
     let rows = (positions.len() as u32).div_ceil(POSITIONS_PER_ROW).max(2);
     let size = Size { width: POSITIONS_PER_ROW, height: rows };
-    let mut list = Grid::zeros(size, Format::Words(2))?;
+    let mut list = Grid::zeros(size, Packing::Words(2))?;
     for (words, position) in list.words.as_chunks_mut().0.iter_mut().zip(positions) {
         let position = position.clamp(DVec2::ZERO, field.size.spans());
         *words = position.to_array().map(|coordinate| Fixed::new(coordinate).0 as u32);
@@ -60,7 +60,7 @@ impl Kernel for Probe {
                 [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
                     .map(|step| source.at((position >> 16i32) + step));
             match self.reading {
-                Reading::Between => {
+                Reading::Bilinear => {
                     let north = lerp(north_west, north_east, fraction.x);
                     let south = lerp(south_west, south_east, fraction.x);
                     lerp(north, south, fraction.y)

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::cpu::WORDS_PER_TASK;
 use super::{Segment, cpu, gpu, wgsl_constant};
-use crate::base::{Result, Size, runs};
+use crate::base::{Result, Size, batches};
 
 /// The number of points along a tile's side.
 pub const SIDE: usize = wgsl_constant!("common/tiles", TILE_SIDE) as usize;
@@ -179,7 +179,7 @@ impl Tiles {
         let max_tiles = max_workgroups.saturating_mul(job.shape.workgroup as usize) / TILE_POINTS;
 
         let mut groups = Vec::new();
-        for (top, count) in runs(job.size.height, job.result.window_rows(job.halo)?) {
+        for (top, count) in batches(job.size.height, job.result.window_rows(job.halo)?) {
             let rows = top..top + count;
             let overlaps = |y: u32| y < rows.end && y + SIDE as u32 > rows.start;
             let mut tiles = by_tile(&self.0).filter(|tile| overlaps(corner_of(tile).y as u32)).peekable();

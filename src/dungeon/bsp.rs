@@ -156,7 +156,8 @@ fn choose_cut(area: Rect, settings: &Settings, start: Option<[u32; 2]>, rng: &mu
     let first = area.low()[axis] + settings.min_leaf;
     let last = area.end()[axis] - settings.min_leaf;
     let drawn = rng.between(first, last);
-    let spares_start = |cut: &u32| !start.is_some_and(|at| area.holds(at) && is_beside_cut(at[axis], *cut));
+    let spares_start =
+        |cut: &u32| !start.is_some_and(|at| area.contains(at) && is_beside_cut(at[axis], *cut));
     let at = (drawn..=last).chain((first..drawn).rev()).find(spares_start)?;
     Some(Cut { axis, at })
 }
@@ -197,7 +198,7 @@ impl Parent {
         let along = 1 - self.cut.axis;
         let mut position = self.area.low();
         let mut pairs = Vec::new();
-        while self.area.holds(position) {
+        while self.area.contains(position) {
             let pair = self.leaves_facing_at(position, nodes);
             let [first_end, second_end] = pair.map(|leaf| leaves[leaf as usize].end()[along]);
             position[along] = first_end.min(second_end);

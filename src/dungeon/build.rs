@@ -116,7 +116,7 @@ impl Draft<'_> {
     /// around it. If the floor must start in this leaf, the room is centred on the start as far as the leaf allows.
     fn put_room(&mut self, index: usize) {
         let leaf = self.map.leaves[index];
-        let start = self.attempt.start.filter(|at| leaf.holds(*at));
+        let start = self.attempt.start.filter(|at| leaf.contains(*at));
         let sides = leaf.sides().map(|side| self.rng.between(self.settings.min_room, side - 2));
         let corner = [0, 1].map(|axis| {
             let first = leaf.low()[axis] + 1;

@@ -50,7 +50,7 @@ impl Settings {
         let mut map = Dungeon::solid(rock.size().width, rock.size().height);
         let prefabs = attempt.place_prefabs(&mut Tree::new(map.area()), 1)?;
         let prefab_mask = PrefabMask::new(&map, &prefabs);
-        for at in map.interior().places() {
+        for at in map.interior().positions() {
             if !rock.get(at[0], at[1]) && !prefab_mask.covers(map.index(at)) {
                 map.set(at, Tile::Room);
             }
@@ -134,7 +134,7 @@ impl PocketMap {
                 if map.tiles[index] == Tile::Room && pocket_of_tile[index] == NO_POCKET {
                     pocket_of_tile[index] = sizes.len() as u32;
                     size += 1;
-                    frontier.extend(map.beside(index));
+                    frontier.extend(map.neighbours(index));
                 }
             }
             if size > 0 {
@@ -166,19 +166,19 @@ fn find_tunnels(map: &Dungeon, pockets: PocketMap, prefab_mask: &PrefabMask) -> 
     let mut connected = DisjointSets::new(pockets.sizes.len());
     // For each tile, the pocket that it is in or that has grown to it.
     let mut owners = pockets.pocket_of_tile;
-    // For each tile of rock, the neighbour from which it was reached, as an index into `Dungeon::beside`.
+    // For each tile of rock, the neighbour from which it was reached, as an index into `Dungeon::neighbours`.
     let mut came_from = vec![0u8; owners.len()];
     let mut tunnels = Vec::new();
     let mut queue =
         VecDeque::from_iter((0..owners.len() as u32).filter(|index| owners[*index as usize] != NO_POCKET));
     while let Some(index) = queue.pop_front() {
         let index = index as usize;
-        for (side, next) in (0..).zip(map.beside(index)) {
+        for (side, next) in (0..).zip(map.neighbours(index)) {
             if map.tiles[next] != Tile::Solid {
                 continue;
             }
             if owners[next] == NO_POCKET {
-                if interior.holds(map.position(next)) && !prefab_mask.covers(next) {
+                if interior.contains(map.position(next)) && !prefab_mask.covers(next) {
                     owners[next] = owners[index];
                     // Opposite sides differ in their lowest bit.
                     came_from[next] = side ^ 1;
@@ -189,7 +189,7 @@ fn find_tunnels(map: &Dungeon, pockets: PocketMap, prefab_mask: &PrefabMask) -> 
                 for mut tile in [index, next] {
                     while map.tiles[tile] == Tile::Solid {
                         tunnels.push(tile);
-                        tile = map.beside(tile)[usize::from(came_from[tile])];
+                        tile = map.neighbours(tile)[usize::from(came_from[tile])];
                     }
                 }
             }
@@ -204,7 +204,7 @@ fn dig_tunnel_tile(map: &mut Dungeon, index: usize, width: u32, prefab_mask: &Pr
     let [x, y] = map.position(index);
     // The tunnel narrows near a prefab, where widening could open a tile on the far side of the prefab's corner.
     let reach = Rect::new([x, y], [1, 1]).grown(width / 2, interior);
-    let width = if reach.places().any(|at| prefab_mask.covers(map.index(at))) { 1 } else { width };
+    let width = if reach.positions().any(|at| prefab_mask.covers(map.index(at))) { 1 } else { width };
     let span = |at: u32, last: u32| at.saturating_sub((width - 1) / 2).max(1)..=last.min(at + width / 2);
     for row in span(y, interior.h) {
         for column in span(x, interior.w) {

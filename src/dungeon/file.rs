@@ -79,7 +79,7 @@ fn map_of_rows(rows: &[String]) -> Result<Dungeon> {
             let Some(tile) = tile_of(character) else {
                 refuse!("the tile at [{x}, {y}] is {character:?}, and must be one of # . , +");
             };
-            if tile != Tile::Solid && !map.interior().holds([x, y]) {
+            if tile != Tile::Solid && !map.interior().contains([x, y]) {
                 refuse!("the tile at [{x}, {y}] is on the border, which must be solid");
             }
             map.set([x, y], tile);
@@ -99,7 +99,7 @@ impl Dungeon {
 
     /// Reads a floor from a JSON file among `files`.
     pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
-        Self::parse(&files.read_text(path, files::MAX_BYTES)?).map_err(|error| error.in_file(path))
+        Self::parse(&files.read_text(path, files::MAX_INPUT_BYTES)?).map_err(|error| error.in_file(path))
     }
 
     /// Whether some JSON is meant as a dungeon's, and not as an asteroid level's.
@@ -165,7 +165,7 @@ impl Dungeon {
     /// the doors are, and the list says only how they are numbered.
     fn doors_in_order(&self, listed: &[[u32; 2]]) -> Vec<[u32; 2]> {
         let mut unlisted =
-            BTreeSet::from_iter(self.area().places().filter(|at| self.tile_at(*at) == Tile::Door));
+            BTreeSet::from_iter(self.area().positions().filter(|at| self.tile_at(*at) == Tile::Door));
         let mut doors = Vec::new();
         for door in listed {
             if unlisted.remove(door) {
@@ -183,7 +183,7 @@ impl Dungeon {
         let locks = self.locks.iter().flat_map(|lock| [("a lock's door", lock.door), ("a key", lock.key)]);
         let things = self.things.iter().map(|thing| (&*thing.name, thing.at));
         for (what, at) in stairs.into_iter().chain(locks).chain(things) {
-            if !self.interior().holds(at) {
+            if !self.interior().contains(at) {
                 refuse!("{what} is at {at:?}, which is not inside the border of the {width}x{height} map");
             }
         }

@@ -52,7 +52,7 @@ impl Dungeon {
         let rooms = link.map(|room| self.rooms[room as usize]);
         let [from, to] = rooms.map(|room| room.random_position(rng));
         // An `end` is 0 for the room that the hall leaves, and 1 for the room that it enters.
-        let is_in_room = |end: usize, at: [u32; 2]| rooms[end].holds(at) && self.tile_at(at) == Tile::Room;
+        let is_in_room = |end: usize, at: [u32; 2]| rooms[end].contains(at) && self.tile_at(at) == Tile::Room;
         let mut hall: Hall = l_shaped_line(from, to, rng.chance(0.5)).collect();
         hall.retain(|at| !is_in_room(0, *at) && !is_in_room(1, *at));
 
@@ -120,13 +120,13 @@ impl Dungeon {
         for [dx, dy] in brush {
             for (hall, [x, y]) in hall_tiles() {
                 let at = [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)];
-                if !self.interior().holds(at) || prefab_mask.covers(self.index(at)) {
+                if !self.interior().contains(at) || prefab_mask.covers(self.index(at)) {
                     continue;
                 }
                 let index = self.index(at);
                 let mut around = self.around(index).into_iter();
                 if self.tiles[index] == Tile::Solid
-                    && self.beside(index).iter().any(|other| self.tiles[*other] == Tile::Hall)
+                    && self.neighbours(index).iter().any(|other| self.tiles[*other] == Tile::Hall)
                     && around.all(|other| self.tiles[other] == Tile::Solid || hall_of_tile[other] == hall)
                 {
                     self.tiles[index] = Tile::Hall;

@@ -61,7 +61,7 @@ impl Dungeon {
                 Tile::Door if let Some(&hall) = hall_ending_at.get(&index) => {
                     // If the start's zone has no place for a key yet, it takes in the hall, whose far door is locked.
                     let is_too_soon =
-                        zones[0] == FurthestTiles::default() && self.beside(index).contains(&start);
+                        zones[0] == FurthestTiles::default() && self.neighbours(index).contains(&start);
                     if !is_locked[hall] && !is_too_soon {
                         is_locked[hall] = true;
                         doors.push(self.position(index));

@@ -249,28 +249,28 @@ impl Dungeon {
 
     /// The positions in a room's rectangle that are [`Tile::Room`], in rows from the north.
     fn floor_of(&self, room: Rect) -> impl Iterator<Item = [u32; 2]> {
-        room.places().filter(|at| self.tile_at(*at) == Tile::Room)
+        room.positions().filter(|at| self.tile_at(*at) == Tile::Room)
     }
 
     /// The index of the room whose rectangle holds a position.
     fn room_holding(&self, position: [u32; 2]) -> Option<u32> {
-        self.rooms.iter().position(|room| room.holds(position)).map(|room| room as u32)
+        self.rooms.iter().position(|room| room.contains(position)).map(|room| room as u32)
     }
 
     /// The indices of a tile's west, east, north and south neighbours. The tile must not be on the border.
-    pub(crate) fn beside(&self, index: usize) -> [usize; 4] {
+    pub(crate) fn neighbours(&self, index: usize) -> [usize; 4] {
         [index - 1, index + 1, index - self.width as usize, index + self.width as usize]
     }
 
     /// The indices of a tile's eight neighbours, diagonals included. The tile must not be on the border.
     fn around(&self, index: usize) -> [usize; 8] {
-        let [west, east, north, south] = self.beside(index);
+        let [west, east, north, south] = self.neighbours(index);
         [west, east, north, south, north - 1, north + 1, south - 1, south + 1]
     }
 
     /// How many of the four neighbours of the tile at `index` are of this kind.
     fn count_beside(&self, index: usize, kind: Tile) -> usize {
-        self.beside(index).iter().filter(|other| self.tiles[**other] == kind).count()
+        self.neighbours(index).iter().filter(|other| self.tiles[**other] == kind).count()
     }
 
     /// Whether the tile `dx` columns east and `dy` rows south of a position is solid, or beyond the map.

@@ -30,7 +30,7 @@ impl Dungeon {
         // For each tile of `within`, the number of tiles on the shortest path to it. A slot is an index into this.
         let mut distances = vec![UNSEEN; (within.w * within.h) as usize];
         let slot_of = |at: [u32; 2]| {
-            within.holds(at).then(|| ((at[1] - within.y) * within.w + at[0] - within.x) as usize)
+            within.contains(at).then(|| ((at[1] - within.y) * within.w + at[0] - within.x) as usize)
         };
         let mut queue = VecDeque::new();
         for &at in from {

@@ -10,7 +10,7 @@
 use std::cmp::Reverse;
 
 use super::bsp::{FreeArea, Tree, is_beside_cut};
-use super::floors::{Attempt, Misfit, PREFAB_MARGIN, PrefabOrder, Site};
+use super::floors::{Attempt, Misfit, PREFAB_MARGIN, PrefabRequest, Site};
 use super::template::{Cell, Template};
 use super::{Dungeon, Ends, Prefab, Rect, Thing, Tile};
 use crate::base::Rng;
@@ -25,7 +25,7 @@ const EXIT_CHOICES: usize = 6;
 /// One copy of a prefab, with its orientation and its place in the map.
 pub struct Placement<'a> {
     /// The recipe's entry that asked for the prefab.
-    pub order: &'a PrefabOrder,
+    pub order: &'a PrefabRequest,
     /// The prefab, in the orientation that was drawn.
     pub template: &'a Template,
     /// The position in the map of the template's north-west corner.
@@ -150,8 +150,8 @@ impl<'a> Attempt<'a> {
 
     /// How this attempt spaces these prefabs. Once packing is called for, two in every four strict attempts pack, and
     /// so do all the later attempts, every other one with a margin of one tile.
-    fn spacing(&self, orders: &[&PrefabOrder], min_leaf: u32) -> Spacing {
-        let tiles_with_margin = |order: &&PrefabOrder| {
+    fn spacing(&self, orders: &[&PrefabRequest], min_leaf: u32) -> Spacing {
+        let tiles_with_margin = |order: &&PrefabRequest| {
             order.templates[0].size.iter().map(|side| u64::from(side + 2 * PREFAB_MARGIN)).product::<u64>()
         };
         let [width, height] = self.contents.size;
@@ -166,7 +166,7 @@ impl<'a> Attempt<'a> {
     /// Draws places for one prefab until one fits. The prefab at the exit takes the furthest of several from `start`.
     fn find_place(
         &self,
-        order: &'a PrefabOrder,
+        order: &'a PrefabRequest,
         tree: &Tree,
         spacing: Spacing,
         start: Option<[u32; 2]>,
@@ -200,7 +200,7 @@ impl<'a> Attempt<'a> {
     /// Draws a position for a template in a free area. Returns `None` if the stairs rule that position out.
     fn draw_candidate(
         &self,
-        order: &'a PrefabOrder,
+        order: &'a PrefabRequest,
         template: &'a Template,
         FreeArea { node, area }: FreeArea,
         spacing: Spacing,
@@ -225,7 +225,7 @@ impl<'a> Attempt<'a> {
                 allowed.wrapping_sub(template.stairs[axis])
             });
         }
-        if !corners.holds(corner) {
+        if !corners.contains(corner) {
             return None;
         }
         let placement = Placement { order, template, corner };
@@ -243,7 +243,7 @@ fn obstructs(leaf: Rect, area: Rect, start: [u32; 2]) -> bool {
     let is_beside_an_edge = |axis: usize| {
         is_beside_cut(start[axis], leaf.low()[axis]) || is_beside_cut(start[axis], leaf.end()[axis])
     };
-    leaf.holds(start) || (area.holds(start) && (0..2).any(is_beside_an_edge))
+    leaf.contains(start) || (area.contains(start) && (0..2).any(is_beside_an_edge))
 }
 
 /// Grows a part of an area until neither it, nor any strip that it leaves, is thinner than `min_leaf` tiles.

@@ -70,12 +70,12 @@ impl Rect {
     }
 
     /// Whether a column and row are inside the rectangle.
-    pub(crate) fn holds(&self, [x, y]: [u32; 2]) -> bool {
+    pub(crate) fn contains(&self, [x, y]: [u32; 2]) -> bool {
         x.wrapping_sub(self.x) < self.w && y.wrapping_sub(self.y) < self.h
     }
 
     /// The column and row of each tile in the rectangle, in rows from the north.
-    pub(crate) fn places(self) -> impl Iterator<Item = [u32; 2]> {
+    pub(crate) fn positions(self) -> impl Iterator<Item = [u32; 2]> {
         (self.y..self.y + self.h).flat_map(move |y| (self.x..self.x + self.w).map(move |x| [x, y]))
     }
 

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::floors::Site;
 use super::placement::Placement;
-use super::template::Target;
+use super::template::Referent;
 use super::{Dungeon, Label};
 use crate::base::{Result, refuse};
 
@@ -25,13 +25,13 @@ pub fn reference(target: Value) -> Value {
 }
 
 /// The id, pointer or `null` inside a reference. `None` if the value is not a reference.
-pub fn held_by(value: &Value) -> Option<&Value> {
+pub fn target_of(value: &Value) -> Option<&Value> {
     value.as_object().filter(|table| table.len() == 1)?.get(KEY)
 }
 
 /// Replaces each reference in a value, at any depth. `replacement` is given the id, pointer or `null` inside it.
 pub fn replace(value: &mut Value, replacement: &mut dyn FnMut(&Value) -> Value) {
-    if let Some(target) = held_by(value) {
+    if let Some(target) = target_of(value) {
         *value = replacement(target);
         return;
     }
@@ -102,12 +102,12 @@ impl Part {
 impl Label {
     /// The part of the floor that has the label, if there is one.
     pub(crate) fn part(&self) -> Option<Part> {
-        Part::of_pointer(held_by(&self.of)?)
+        Part::of_pointer(target_of(&self.of)?)
     }
 
     /// Refuses a loaded label that is not of a door, stairs, a room, a prefab or nothing.
     fn check(&self) -> Result<()> {
-        let is_of_nothing = held_by(&self.of).is_some_and(Value::is_null);
+        let is_of_nothing = target_of(&self.of).is_some_and(Value::is_null);
         if !is_of_nothing && matches!(self.part(), None | Some(Part::Thing(_) | Part::Marker { .. })) {
             let example = reference(Part::Door(0).to_string().into());
             refuse!(
@@ -136,16 +136,16 @@ impl Dungeon {
         for (prefab, placement) in placed.iter().enumerate() {
             let room = self.prefabs[prefab].room;
             let site = placement.order.site;
-            let part_of = |target: Target| match target {
-                Target::Thing(index) => Some(Part::Thing(first_thing + index)),
-                Target::Marker(index) => Some(Part::Marker { prefab, index }),
+            let part_of = |target: Referent| match target {
+                Referent::Thing(index) => Some(Part::Thing(first_thing + index)),
+                Referent::Marker(index) => Some(Part::Marker { prefab, index }),
                 // A door by which no hall enters has become wall.
-                Target::Door(at) => Some(Part::Door(*doors.get(&placement.in_map(at))?)),
-                Target::Start if site == Site::Start => Some(Part::Start),
-                Target::Exit if site == Site::Exit => Some(Part::Exit),
-                Target::Start | Target::Exit => None,
-                Target::Room => Some(Part::Room(room? as usize)),
-                Target::Prefab => Some(Part::Prefab(prefab)),
+                Referent::Door(at) => Some(Part::Door(*doors.get(&placement.in_map(at))?)),
+                Referent::Start if site == Site::Start => Some(Part::Start),
+                Referent::Exit if site == Site::Exit => Some(Part::Exit),
+                Referent::Start | Referent::Exit => None,
+                Referent::Room => Some(Part::Room(room? as usize)),
+                Referent::Prefab => Some(Part::Prefab(prefab)),
             };
             let part_with_id = |id: &Value| part_of(*placement.template.targets.get(&id.as_u64()?)?);
             let thing_count = placement.template.objects.len();

@@ -61,7 +61,7 @@ fn reveal_hall(whole: &Dungeon, shown: &mut Dungeon, door: [u32; 2]) {
             if tile == Tile::Door {
                 shown.doors.push(whole.position(index));
             }
-            frontier.extend(whole.beside(index));
+            frontier.extend(whole.neighbours(index));
         }
     }
 }

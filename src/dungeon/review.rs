@@ -43,7 +43,7 @@ impl Dungeon {
     fn unreachable_floor(&self) -> Option<[u32; 2]> {
         let steps = self.distances().steps;
         self.area()
-            .places()
+            .positions()
             .find(|at| self.tile_at(*at) != Tile::Solid && steps[self.index(*at)] == UNREACHED)
     }
 
@@ -64,12 +64,12 @@ impl Dungeon {
         let is_open = |index: &usize| self.tiles[*index] != Tile::Solid && !locked.contains(index);
         let mut regions = DisjointSets::new(self.tiles.len());
         for index in (0..self.tiles.len()).filter(is_open) {
-            for next in self.beside(index).into_iter().filter(is_open) {
+            for next in self.neighbours(index).into_iter().filter(is_open) {
                 regions.union([index as u32, next as u32]);
             }
         }
         self.locks.iter().find(|lock| {
-            let open_sides = self.beside(self.index(lock.door)).into_iter().filter(is_open);
+            let open_sides = self.neighbours(self.index(lock.door)).into_iter().filter(is_open);
             let sides = Vec::from_iter(open_sides.map(|side| regions.find(side as u32)));
             sides.len() > 1 && sides.iter().all(|region| *region == sides[0])
         })
@@ -99,7 +99,7 @@ impl Dungeon {
                     frontier.push(door);
                 }
             }
-            for next in self.beside(index) {
+            for next in self.neighbours(index) {
                 if !is_seen[next] {
                     is_seen[next] = true;
                     frontier.push(next);

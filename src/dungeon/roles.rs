@@ -65,7 +65,7 @@ impl Dungeon {
         let mut next = if steps[exit] == UNREACHED { None } else { Some(exit) };
         while let Some(index) = next {
             is_on_path[index] = true;
-            next = self.beside(index).into_iter().find(|other| steps[*other] < steps[index]);
+            next = self.neighbours(index).into_iter().find(|other| steps[*other] < steps[index]);
         }
         is_on_path
     }

@@ -65,6 +65,6 @@ impl Shape {
                 }
             }
         };
-        room.places().filter(is_rock).collect()
+        room.positions().filter(is_rock).collect()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A prefab is a hand-made room. It is first read into a [`Drawing`], from rows of characters or from a Tiled map.
 //! [`Drawing::checked`] makes sure that a hall can enter it and a player can cross it, and gives a [`Template`].
-//! [`Template::ways`] then turns and mirrors that into each orientation in which it may be placed.
+//! [`Template::orientations`] then turns and mirrors that into each orientation in which it may be placed.
 //!
 //! | character | cell |
 //! |---|---|
@@ -26,7 +26,7 @@ pub(super) const START: usize = 0;
 pub(super) const EXIT: usize = 1;
 
 /// The characters that have a fixed meaning in a drawing, and so cannot be marks.
-pub const SIGNS: &str = "#.+<>_ ";
+pub const RESERVED_CHARACTERS: &str = "#.+<>_ ";
 
 /// One square of a prefab.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,7 @@ pub enum Cell {
 
 /// What an object that was drawn in Tiled became, in a prefab that has not been placed.
 #[derive(Clone, Copy, Debug)]
-pub enum Target {
+pub enum Referent {
     /// The thing with this index among the prefab's.
     Thing(usize),
     /// The marker with this index among the prefab's.
@@ -68,9 +68,9 @@ pub struct Drawing {
     /// The positions that are marked for the start and for the exit, indexed by [`START`] and [`EXIT`].
     pub stairs: [Option<[u32; 2]>; 2],
     /// What each object that was drawn in Tiled became, by its id there.
-    pub targets: HashMap<u64, Target>,
+    pub targets: HashMap<u64, Referent>,
     /// Each labelled part, and its label. A label's `of` is not set until the prefab is placed.
-    pub labels: Vec<(Target, Label)>,
+    pub labels: Vec<(Referent, Label)>,
     /// Describes a cell's position for a message, counting as the editor in which it was drawn does.
     pub locate: Box<dyn Fn([u32; 2]) -> String>,
 }
@@ -86,9 +86,9 @@ pub struct Template {
     pub objects: Vec<Thing>,
     pub markers: Vec<Marker>,
     /// What each object that was drawn in Tiled became, by its id there.
-    pub targets: HashMap<u64, Target>,
+    pub targets: HashMap<u64, Referent>,
     /// Each labelled part, and its label. A label's `of` is not set until the prefab is placed.
-    pub labels: Vec<(Target, Label)>,
+    pub labels: Vec<(Referent, Label)>,
     /// The number of cells that are a [`Cell::Entrance`].
     pub entrance_count: usize,
     /// The position of the start or the exit. It is used only if the prefab is to hold one of them.
@@ -190,12 +190,12 @@ impl Drawing {
 
     /// The cell at a position. Beyond the drawing, all is outside.
     pub(super) fn get(&self, at: [u32; 2]) -> Cell {
-        if self.area().holds(at) { self.cells[self.index(at)] } else { Cell::Outside }
+        if self.area().contains(at) { self.cells[self.index(at)] } else { Cell::Outside }
     }
 
     /// The positions of the cells of one kind, in rows from the north.
     fn positions_of(&self, kind: Cell) -> impl Iterator<Item = [u32; 2]> {
-        self.area().places().filter(move |at| self.get(*at) == kind)
+        self.area().positions().filter(move |at| self.get(*at) == kind)
     }
 
     /// How many of a position's four neighbours are cells of one kind.
@@ -207,7 +207,7 @@ impl Drawing {
     fn flood(&self, mut frontier: Vec<[u32; 2]>, passable: &[Cell]) -> Vec<bool> {
         let mut reached = vec![false; self.cells.len()];
         while let Some(at) = frontier.pop() {
-            if self.area().holds(at) && passable.contains(&self.get(at)) && !reached[self.index(at)] {
+            if self.area().contains(at) && passable.contains(&self.get(at)) && !reached[self.index(at)] {
                 reached[self.index(at)] = true;
                 frontier.extend(beside(at));
             }
@@ -217,7 +217,8 @@ impl Drawing {
 
     /// Turns each courtyard, which is outside that the prefab encloses, into wall. No hall may then use it.
     fn fill_courtyards(&mut self) {
-        let rim = self.area().places().filter(|at| beside(*at).iter().any(|next| !self.area().holds(*next)));
+        let rim =
+            self.area().positions().filter(|at| beside(*at).iter().any(|next| !self.area().contains(*next)));
         let open_air = self.flood(rim.collect(), &[Cell::Outside]);
         for (cell, is_open_air) in self.cells.iter_mut().zip(open_air) {
             if *cell == Cell::Outside && !is_open_air {
@@ -290,7 +291,7 @@ impl Drawing {
         self.check_layout()?;
         let marked_stairs = end.and_then(|end| self.stairs[end]);
         let is_occupied = self.occupied_cells(marked_stairs)?;
-        let drawn = self.area().places().filter(|at| self.get(*at) != Cell::Outside);
+        let drawn = self.area().positions().filter(|at| self.get(*at) != Cell::Outside);
         let crop = Rect::bounding(drawn).expect("the drawing has floor");
 
         let free = self.positions_of(Cell::Floor).filter(|at| !is_occupied[self.index(*at)]);
@@ -305,7 +306,7 @@ impl Drawing {
                 refuse!("its `{}` is outside it", marker.name);
             }
         }
-        let cells = crop.places().map(|at| self.get(at)).collect();
+        let cells = crop.positions().map(|at| self.get(at)).collect();
         let entrance_count = self.positions_of(Cell::Entrance).count();
         let template = Template {
             size: crop.sides(),
@@ -332,7 +333,7 @@ fn beside([x, y]: [u32; 2]) -> [[u32; 2]; 4] {
 impl Template {
     /// Each position and its cell, in rows from the north.
     pub fn cells(&self) -> impl Iterator<Item = ([u32; 2], Cell)> {
-        Rect::new([0, 0], self.size).places().zip(self.cells.iter().copied())
+        Rect::new([0, 0], self.size).positions().zip(self.cells.iter().copied())
     }
 
     /// The positions that the template's north-west corner can take in an area that is at least as large, leaving
@@ -361,7 +362,7 @@ impl Template {
         }
         let labelled = self.labels.iter_mut().map(|(target, _)| target);
         for target in self.targets.values_mut().chain(labelled) {
-            if let Target::Door(at) = target {
+            if let Referent::Door(at) = target {
                 *at = move_tile(*at);
             }
         }
@@ -390,7 +391,7 @@ impl Template {
     }
 
     /// The prefab in each orientation that is allowed, of which there are up to 8. The first is as it was drawn.
-    pub fn ways(&self, may_turn: bool, may_mirror: bool) -> Vec<Self> {
+    pub fn orientations(&self, may_turn: bool, may_mirror: bool) -> Vec<Self> {
         let turn_count = if may_turn { 4 } else { 1 };
         let mut orientations = Vec::from_iter((0..turn_count).map(|turns| self.oriented(false, turns)));
         if may_mirror {

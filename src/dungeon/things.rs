@@ -6,7 +6,7 @@
 
 use std::collections::HashSet;
 
-use super::floors::{Attempt, Misfit, Spot, ThingOrder};
+use super::floors::{Attempt, Misfit, Spot, ThingRequest};
 use super::prefab_mask::PrefabMask;
 use super::walk::Distances;
 use super::{Dungeon, Role, Thing, Tile, steps_between};
@@ -34,7 +34,7 @@ struct Scatter<'a> {
 
 impl Scatter<'_> {
     /// The tiles that are at an entry's depth and in its kind of spot.
-    fn candidates(&self, order: &ThingOrder) -> Vec<Candidate> {
+    fn candidates(&self, order: &ThingRequest) -> Vec<Candidate> {
         let Self { map, distances, .. } = *self;
         let [min_depth, max_depth] = order.depth;
         let depth = |index: &u32| distances.depth(*index as usize);
@@ -65,7 +65,7 @@ impl Scatter<'_> {
     fn is_spot(&self, index: usize, spot: Spot) -> bool {
         let map = self.map;
         let steps = &self.distances.steps;
-        let walls = || map.beside(index).map(|other| map.tiles[other] == Tile::Solid);
+        let walls = || map.neighbours(index).map(|other| map.tiles[other] == Tile::Solid);
         match spot {
             Spot::Hall => map.tiles[index] == Tile::Hall,
             _ if map.tiles[index] != Tile::Room => false,
@@ -83,14 +83,14 @@ impl Scatter<'_> {
             }
             // A nook is a tile from which every step leads back towards the start.
             Spot::DeadEnd => map
-                .beside(index)
+                .neighbours(index)
                 .iter()
                 .all(|other| map.tiles[*other] == Tile::Solid || steps[*other] < steps[index]),
         }
     }
 
     /// Draws the indices of `count` free tiles for an entry's things, or of as many as there are.
-    fn choose_tiles(&self, order: &ThingOrder, count: usize, rng: &mut Rng) -> Vec<usize> {
+    fn choose_tiles(&self, order: &ThingRequest, count: usize, rng: &mut Rng) -> Vec<usize> {
         let mut candidates = self.candidates(order);
         let mut used_dead_ends = HashSet::new();
         let mut chosen = Vec::new();
@@ -165,8 +165,8 @@ impl Dungeon {
 }
 
 /// The message for an entry that asked for `wanted` things, of which only `fitted` found a tile.
-fn shortfall_message(order: &ThingOrder, wanted: usize, fitted: usize) -> String {
-    let ThingOrder { name, depth: [min_depth, max_depth], spot, .. } = order;
+fn shortfall_message(order: &ThingRequest, wanted: usize, fitted: usize) -> String {
+    let ThingRequest { name, depth: [min_depth, max_depth], spot, .. } = order;
     let place = format!("at depth {min_depth} to {max_depth} with where = {}", spot.name());
     format!("{wanted} of the thing `{name}` did not fit: {place} there was room for {fitted}")
 }

@@ -43,7 +43,7 @@ impl Dungeon {
         is_unvisited[from] = false;
         while let Some((index, inherited)) = queue.pop_front() {
             let passed_on = visit(index as usize, inherited);
-            for next in self.beside(index as usize) {
+            for next in self.neighbours(index as usize) {
                 if std::mem::take(&mut is_unvisited[next]) {
                     queue.push_back((next as u32, passed_on));
                 }
@@ -112,7 +112,7 @@ impl Dungeon {
         };
         let may_exit_anywhere = exit_area == self.area();
         let suits_exit = |index: usize| {
-            if may_exit_anywhere || exit_area.holds(self.position(index)) {
+            if may_exit_anywhere || exit_area.contains(self.position(index)) {
                 suits_start(index)
             } else {
                 Suitability::Unsuitable

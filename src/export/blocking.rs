@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Exporter, Outlook, Target};
+use super::{Exporter, OutputRequest, PlannedOutputs};
 use crate::base::Result;
 use crate::formats::setting::Settable;
 use crate::formats::{self, Forecast, Options};
@@ -22,7 +22,7 @@ pub fn export(
 ) -> Result<Vec<String>> {
     options.check_limits()?;
     view.check_limits()?;
-    let target = Target::parse(target.as_ref())?;
+    let target = OutputRequest::parse(target.as_ref())?;
     let subject = target.subject(&world.plan)?;
     let floors = target.for_floors(recipe, options.floor);
     floors[0].check_floor(subject, recipe)?;
@@ -31,13 +31,14 @@ pub fn export(
     let outputs = floors.iter().map(|floor| (subject, floor.clone())).collect();
     let seed = world.seed();
     let inputs = world.state.input_files().to_vec();
-    Outlook { outputs, inputs, forecast: Forecast::of(world), options: &options }.check(&(seed..=seed))?;
+    PlannedOutputs { outputs, inputs, forecast: Forecast::of(world), options: &options }
+        .check(&(seed..=seed))?;
 
     let mut exporter = Exporter { options, textures: None, renderer: None, overlay: None };
     let mut notes = Vec::new();
     for floor in &floors {
         exporter.options.floor = floor.floor;
-        let path = floor.path_for(&exporter.options.files, seed)?;
+        let path = floor.prepare_path(&exporter.options.files, seed)?;
         notes.extend(pollster::block_on(exporter.write(subject, &path, recipe, world, view))?);
     }
     notes.extend(exporter.settle_floors(subject, &floors, world)?);

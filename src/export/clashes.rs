@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::{Subject, Target, check_writable};
+use super::{OutputRequest, Subject, check_writable};
 use crate::base::{Result, refuse};
 use crate::formats::names::check_filled;
 use crate::formats::{Forecast, Options, sprites};
@@ -13,9 +13,9 @@ use crate::formats::{Forecast, Options, sprites};
 const MAX_SEED_DIGITS: usize = 20;
 
 /// All that a run will read and write, as far as that is known before it starts.
-pub struct Outlook<'a> {
+pub struct PlannedOutputs<'a> {
     /// Each output, with a target for each of its floors.
-    pub outputs: Vec<(Subject, Target)>,
+    pub outputs: Vec<(Subject, OutputRequest)>,
     /// The files that the run reads.
     pub inputs: Vec<PathBuf>,
     pub forecast: Forecast,
@@ -29,10 +29,10 @@ struct PlannedFile<'a> {
     identity: PathBuf,
     /// Whether every output that writes this file writes the same there.
     is_shared: bool,
-    target: &'a Target,
+    target: &'a OutputRequest,
 }
 
-impl Outlook<'_> {
+impl PlannedOutputs<'_> {
     /// Refuses outputs that would clash for any of the seeds, or that would replace a file of the user's for the first.
     pub fn check(&self, seeds: &RangeInclusive<u64>) -> Result<()> {
         for seed in self.seeds_to_check(seeds) {
@@ -108,7 +108,7 @@ impl Outlook<'_> {
             }
             // The path that the user named is checked by the caller.
             let is_named = file.path == file.target.filled_path(seed);
-            if !is_named && self.options.files.0.resolve(&file.path).is_some() {
+            if !is_named && self.options.files.storage.resolve(&file.path).is_some() {
                 check_writable(&self.options.files, &file.path)?;
             }
         }
@@ -166,7 +166,7 @@ impl<'a> FileIndex<'a> {
 }
 
 /// A target as it could be typed after `-o`, with its subject if only one is possible.
-fn as_typed(target: &Target) -> String {
+fn as_typed(target: &OutputRequest) -> String {
     match target.candidates[..] {
         [subject] => format!("{}={}", subject.name(), target.path.display()),
         _ => target.path.display().to_string(),

@@ -9,11 +9,11 @@ use crate::compute::{Backend, Field, Gpu};
 use crate::formats::{self, Forecast, Options};
 use crate::ops::Layer;
 use crate::recipe::Recipe;
-use crate::render::{Framing, Guides, Overlay, Renderer, Textures, View};
+use crate::render::{CellFraming, Guides, Overlay, Renderer, Textures, View};
 use crate::world::World;
 
 /// The width and height of a view or of the window, in pixels, if no resolution is given.
-pub const USUAL_RESOLUTION: [u32; 2] = [1280, 720];
+pub const DEFAULT_RESOLUTION: [u32; 2] = [1280, 720];
 
 /// Writes outputs, and keeps its renderer from one picture to the next.
 pub struct Exporter {
@@ -85,7 +85,7 @@ impl Exporter {
     }
 
     async fn write_view(&mut self, path: &Path, world: &mut World, mut view: View) -> Result<()> {
-        let size = self.options.resolution.unwrap_or(USUAL_RESOLUTION);
+        let size = self.options.resolution.unwrap_or(DEFAULT_RESOLUTION);
         if let Some(floor) = self.options.floor {
             view.floor = floor;
         }
@@ -96,12 +96,13 @@ impl Exporter {
             && topology.is_unbounded()
             && let Some(board) = world.state.automata().board()
         {
-            view = Framing::new(&view, world.size(), size, rule.is_hexagonal).framed(&view, board.bounds());
+            view =
+                CellFraming::new(&view, world.size(), size, rule.is_hexagonal).framed(&view, board.bounds());
         }
         let overlay = self.overlay.clone();
         let mut guides = Guides::default();
         if let Some(overlay) = &overlay {
-            guides.overlay = Some(overlay.with(overlay.field()));
+            guides.overlay = Some(overlay.with_field(overlay.field()));
             guides.subject = Some(Layer::Height);
         }
         let renderer = self.renderer(world.backend()).await?;

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::{Exporter, Subject, Target};
+use super::{Exporter, OutputRequest, Subject};
 use crate::base::{Files, Result, Transaction, files, refuse};
 use crate::formats::Forecast;
 use crate::formats::names::FLOOR;
@@ -31,7 +31,7 @@ fn read_record(files: &Files, path: &Path) -> Result<Record> {
     if !files.exists(path) {
         return Ok(Record::new());
     }
-    match serde_json::from_slice(&files.read(path, files::MAX_BYTES)?) {
+    match serde_json::from_slice(&files.read(path, files::MAX_INPUT_BYTES)?) {
         Ok(record) => Ok(record),
         Err(error) => {
             refuse!(BadFile: "{} is not terrakiln's record of floors ({error}): delete it", path.display())
@@ -55,7 +55,7 @@ fn removable(
             continue;
         }
         let is_inside = files.identity(&path).starts_with(files.identity(folder));
-        if !is_inside || !is_unused(&path) || files.0.digest(&path).ok()? != *digest {
+        if !is_inside || !is_unused(&path) || files.storage.digest(&path).ok()? != *digest {
             return None;
         }
         removed.push(path);
@@ -70,13 +70,18 @@ fn removable(
 impl Exporter {
     /// Call this once an output's `floors` have all been written. It records them, removes any floors below the
     /// dungeon's last, and gives what the user should be told.
-    pub fn settle_floors(&self, subject: Subject, floors: &[Target], world: &World) -> Result<Vec<String>> {
+    pub fn settle_floors(
+        &self,
+        subject: Subject,
+        floors: &[OutputRequest],
+        world: &World,
+    ) -> Result<Vec<String>> {
         let files = &self.options.files;
         let seed = world.seed();
-        let path_of = |floor| Target { floor, ..floors[0].clone() }.filled_path(seed);
+        let path_of = |floor| OutputRequest { floor, ..floors[0].clone() }.filled_path(seed);
         let Some(path) = record_path(&path_of(None)) else { return Ok(Vec::new()) };
         let Some(first) = world.floors().next() else { return Ok(Vec::new()) };
-        if !files.0.outlasts_the_run() {
+        if !files.storage.outlasts_the_run() {
             return Ok(Vec::new());
         }
         // A floor that was loaded by itself knows how deep its dungeon is.
@@ -88,7 +93,7 @@ impl Exporter {
         for target in floors {
             let mut digests = BTreeMap::new();
             for file in target.paths(subject, seed, &forecast, &self.options)?.all() {
-                if let (Ok(name), Ok(digest)) = (file.strip_prefix(&folder), files.0.digest(file)) {
+                if let (Ok(name), Ok(digest)) = (file.strip_prefix(&folder), files.storage.digest(file)) {
                     digests.insert(name.to_owned(), digest);
                 }
             }
@@ -106,7 +111,7 @@ impl Exporter {
         let mut out = Transaction::new(files, &self.options.monitor)
             .keeping(&self.options.kept)
             .keeping(world.state.input_files());
-        out.clear(move |files, is_left| {
+        out.remove_stale(move |files, is_left| {
             deeper
                 .values()
                 .filter_map(|digests| removable(files, &folder, digests, is_left))
@@ -115,7 +120,7 @@ impl Exporter {
         });
         if record.is_empty() {
             let unneeded = path.clone();
-            out.clear(move |_, _| vec![unneeded.clone()]);
+            out.remove_stale(move |_, _| vec![unneeded.clone()]);
         } else {
             out.write(&path, |out| Ok(serde_json::to_writer_pretty(out, &record)?))?;
         }

@@ -14,7 +14,7 @@ use crate::world::Plan;
 
 /// One `-o` argument: where it writes, and what.
 #[derive(Clone)]
-pub struct Target {
+pub struct OutputRequest {
     /// What the output may be of: one subject if the user named it, or else all that have its extension. The recipe
     /// decides between them. There is at least one.
     pub candidates: Vec<Subject>,
@@ -26,7 +26,7 @@ pub struct Target {
     pub floor: Option<u32>,
 }
 
-impl Target {
+impl OutputRequest {
     /// Reads `FILE`, `SUBJECT=FILE` or `field:NAME=FILE`.
     pub fn parse(argument: &Path) -> Result<Self> {
         // A path that is not Unicode can only be a bare file.
@@ -140,12 +140,12 @@ impl Target {
 
     /// The path to write for a seed. If its folder is named after the seed or the floor, this makes the folder, since
     /// the user could not.
-    pub fn path_for(&self, files: &Files, seed: u64) -> Result<PathBuf> {
+    pub fn prepare_path(&self, files: &Files, seed: u64) -> Result<PathBuf> {
         let path = self.filled_path(seed);
         check_filled(files, &path)?;
         if let Some(folder) = path.parent()
             && Some(folder) != self.path.parent()
-            && let Err(error) = files.0.make_folders(folder)
+            && let Err(error) = files.storage.make_folders(folder)
         {
             refuse!(Output: "cannot make the folder {}: {error}", folder.display());
         }
@@ -181,7 +181,7 @@ impl Target {
 
     /// Refuses if no file can be made where the output goes for a seed.
     pub fn check_writable(&self, files: &Files, seed: u64) -> Result<()> {
-        let path = self.path_for(files, seed)?;
+        let path = self.prepare_path(files, seed)?;
         if self.is_folder() && path.is_dir() {
             return check_writable(files, &path.join("probe"));
         }

@@ -108,7 +108,7 @@ fn compose(sprites: &[Sprite]) -> Result<(Image, Value)> {
 
 pub async fn save(mut job: Job<'_>) -> Result<Notes> {
     let level = job.world.level().ok_or_else(|| job.missing_layer())?;
-    let (rocks, units_per_pixel) = SpriteCache::new(job.world.backend())?.rocks(level, 1.0).await?;
+    let (rocks, units_per_pixel) = SpriteCache::new(job.world.backend())?.rock_images(level, 1.0).await?;
     let mut sprites = Vec::new();
     for (asteroid, image) in level.asteroids.iter().zip(rocks) {
         sprites.push(Sprite { name: format!("asteroid_{}", asteroid.id), image, radius: None });

@@ -11,7 +11,7 @@ use glam::DVec2;
 use crate::art::land::Land;
 use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
-use crate::terrain::line::{Course, Line};
+use crate::terrain::line::{Line, LineKind};
 use crate::terrain::objects::Stand;
 
 /// The length over which a bridge's deck rises or falls to meet its bank, in widths of the road.
@@ -28,7 +28,7 @@ pub fn stand_objects(stands: &mut [Stand], exported: impl Fn(DVec2) -> f64) {
 pub async fn lines(land: &mut Land, exported: impl Fn(DVec2) -> f64) -> Result<Vec<Arc<Line>>> {
     let stations = land.lines.iter().flat_map(|line| &line.stations);
     let cells = Vec::from_iter(stations.map(|station| station.at() / land.cell_size));
-    let original = probe(&mut land.executor, &land.heights, &cells, Reading::Between).await?;
+    let original = probe(&mut land.executor, &land.heights, &cells, Reading::Bilinear).await?;
     let mut original = original.into_iter().map(|height| Fixed(height).to_f64());
 
     let mut lines = Vec::new();
@@ -36,9 +36,9 @@ pub async fn lines(land: &mut Land, exported: impl Fn(DVec2) -> f64) -> Result<V
         let mut line = Line::clone(line);
         let original = Vec::from_iter(original.by_ref().take(line.stations.len()));
         let ground = Vec::from_iter(line.stations.iter().map(|station| exported(station.at())));
-        match line.course {
-            Course::Road => lay_road(&mut line, &ground),
-            Course::River(_) => lay_river(&mut line, &ground, &original),
+        match line.kind {
+            LineKind::Road => lay_road(&mut line, &ground),
+            LineKind::River(_) => lay_river(&mut line, &ground, &original),
         }
         lines.push(Arc::new(line));
     }

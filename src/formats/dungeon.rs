@@ -154,6 +154,6 @@ pub fn tile_side(map: &Dungeon, [width, height]: [u32; 2]) -> u32 {
 
 pub async fn save_png(job: Job<'_>) -> Result<Notes> {
     let map = floor_of(&job)?;
-    let (size, rows) = tiles::rows(&map, tile_side(&map, [MAX_PICTURE_SIDE; 2]));
+    let (size, rows) = tiles::picture_rows(&map, tile_side(&map, [MAX_PICTURE_SIDE; 2]));
     commit_file(job.out, job.path, |out| png::write(out, size, png::RGB, rows))
 }

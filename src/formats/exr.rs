@@ -17,7 +17,7 @@ use exr::prelude::WritableImage;
 use flate2::write::ZlibEncoder;
 use rayon::prelude::*;
 
-use super::tiling::Tile;
+use super::tiling::FileTile;
 use crate::base::{Fixed, Grid};
 use crate::import::heightmap::Description;
 
@@ -28,7 +28,7 @@ const CHANNELS: usize = 3;
 
 /// What the 32-bit words of a grid stand for.
 #[derive(Clone, Copy)]
-pub enum Words<'a> {
+pub enum Contents<'a> {
     /// Fixed-point heights. If the description is of a smaller grid than the tile, the rest of the tile is a margin
     /// outside the file's display window.
     Heights(&'a Description),
@@ -36,7 +36,7 @@ pub enum Words<'a> {
     Bits,
 }
 
-impl Words<'_> {
+impl Contents<'_> {
     /// A row of words as the bytes of little-endian floats.
     fn to_floats(self, row: &[i32]) -> Vec<u8> {
         let floats = match self {
@@ -52,14 +52,14 @@ impl Words<'_> {
 /// Writes one tile of a grid. With `is_uncompressed`, heights are written sooner, at 12 bytes a point.
 pub fn write(
     grid: &Grid,
-    tile: &Tile,
-    words: Words,
+    tile: &FileTile,
+    words: Contents,
     is_uncompressed: bool,
     out: impl Write + Seek,
 ) -> exr::error::UnitResult {
     let rows = Vec::from_iter(tile.rows(grid.signed(), grid.size));
     let compression = match words {
-        Words::Heights(_) if is_uncompressed => Compression::Uncompressed,
+        Contents::Heights(_) if is_uncompressed => Compression::Uncompressed,
         _ => Compression::ZIP16,
     };
     exr::block::write(out, headers(&rows, words, compression), true, |meta, writer| {
@@ -82,12 +82,12 @@ pub fn write(
 }
 
 /// The header of a file that holds these rows.
-fn headers(rows: &[&[i32]], words: Words, compression: Compression) -> Headers {
+fn headers(rows: &[&[i32]], words: Contents, compression: Compression) -> Headers {
     let encoding = Encoding { compression, ..Encoding::UNCOMPRESSED };
     // The image only describes the file, so it is never asked for a pixel.
     let channels = SpecificChannels::rgb(|_| (0f32, 0f32, 0f32));
     let mut image = Image::from_encoded_channels((rows[0].len(), rows.len()), encoding, channels);
-    if let Words::Heights(description) = words {
+    if let Contents::Heights(description) = words {
         let text = AttributeValue::Text(Text::from(&*description.to_json()));
         image.layer_data.attributes.other.insert(Description::KEYWORD.into(), text);
         image.attributes.display_window =
@@ -100,7 +100,7 @@ fn headers(rows: &[&[i32]], words: Words, compression: Compression) -> Headers {
 fn encode_block(
     rows: &[&[i32]],
     index: &BlockIndex,
-    words: Words,
+    words: Contents,
     compression: Compression,
 ) -> io::Result<Chunk> {
     let top = index.pixel_position.y();

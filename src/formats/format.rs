@@ -6,7 +6,7 @@ use std::pin::Pin;
 
 use super::setting::Setting;
 use super::{Content, Forecast, Notes, Options};
-use crate::base::{Error, Output, Result, Transaction};
+use crate::base::{Error, OutputFile, Result, Transaction};
 use crate::world::World;
 
 /// One way of writing a [`Content`].
@@ -91,7 +91,7 @@ impl Job<'_> {
 pub fn commit_file(
     mut out: Transaction,
     path: &Path,
-    write: impl FnOnce(&mut Output) -> io::Result<()>,
+    write: impl FnOnce(&mut OutputFile) -> io::Result<()>,
 ) -> Result<Notes> {
     out.write(path, write)?;
     out.commit(path)?;

@@ -8,14 +8,14 @@ use tiff::TiffResult;
 use tiff::encoder::{DirectoryEncoder, TiffEncoder, TiffKindStandard, colortype::Gray32Float};
 use tiff::tags::Tag;
 
-use super::tiling::Tile;
+use super::tiling::FileTile;
 use crate::base::{Fixed, Grid, Size};
 use crate::import::heightmap::{GDAL_METADATA, GeoKeys, Georeference, RecordedScale, UNIT_NAMES};
 
 /// Writes one tile of `grid` as 32-bit floats. `place` is where the whole grid lies on the Earth, if it does.
 pub fn write(
     grid: &Grid,
-    tile: &Tile,
+    tile: &FileTile,
     place: Option<&Georeference>,
     cell_size: f64,
     out: impl Write + Seek,

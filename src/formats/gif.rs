@@ -11,7 +11,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Options, lzw};
-use crate::base::{Result, Transaction, unwritten};
+use crate::base::{Result, Transaction, write_error};
 use crate::compute::vectorised;
 
 /// How long a frame is shown, in hundredths of a second.
@@ -32,14 +32,14 @@ const MAX_DITHERED_CHANNEL: u8 = 72;
 const MAX_CARRIED_ERROR: i32 = 12;
 
 /// Colours as red, green and blue: the pixels of a frame in rows from the top left, or a palette.
-pub type Pixels = Vec<[u8; 3]>;
+pub type Colours = Vec<[u8; 3]>;
 
 /// The palette indices that stand for one colour in a 4×4 square, from the darkest.
 type Mix = [u8; 16];
 
 /// The index of the palette's nearest colour. Of those that are equally near, it is the first.
 #[inline(always)]
-fn nearest(palette: &Pixels, to: IVec3) -> u8 {
+fn nearest(palette: &Colours, to: IVec3) -> u8 {
     // The squared distance is in the high bits and the index in the low byte, so one minimum finds both.
     let mut least = 1 << 30;
     for (index, [red, green, blue]) in palette.iter().enumerate() {
@@ -50,7 +50,7 @@ fn nearest(palette: &Pixels, to: IVec3) -> u8 {
 }
 
 /// Sixteen colours of the palette whose mean is near `colour`. Each makes up for the error of those chosen before it.
-fn mix_for(colour: [u8; 3], palette: &Pixels, dithers: bool) -> Mix {
+fn mix_for(colour: [u8; 3], palette: &Colours, dithers: bool) -> Mix {
     let vector = |colour: [u8; 3]| IVec3::from(colour.map(i32::from));
     let entry = |index: u8| vector(palette[usize::from(index)]);
     let nearest = |to: IVec3| vectorised!(_ => nearest(palette, to));
@@ -72,19 +72,19 @@ fn mix_for(colour: [u8; 3], palette: &Pixels, dithers: bool) -> Mix {
 struct Quantiser {
     /// The width of a frame, in pixels.
     width: usize,
-    palette: Pixels,
+    palette: Colours,
     dithers: bool,
     /// The mix for each colour that has been met.
     mixes: FxHashMap<[u8; 3], Mix>,
     /// The colours of the frame before. It is empty before the first.
-    previous: Pixels,
+    previous: Colours,
     /// The palette index that a viewer shows at each pixel after the frames so far.
     shown: Vec<u8>,
 }
 
 impl Quantiser {
     /// The palette indices of the next frame, with [`TRANSPARENT`] wherever the index has not changed.
-    fn changes(&mut self, pixels: Pixels) -> Vec<u8> {
+    fn changes(&mut self, pixels: Colours) -> Vec<u8> {
         let Self { width, palette, dithers, mixes, previous, shown } = self;
         let mut indices = vec![TRANSPARENT; pixels.len()];
         for start in (0..pixels.len()).step_by(COMPARED_AT_ONCE) {
@@ -113,12 +113,12 @@ pub async fn record(
     path: &Path,
     options: &Options,
     size: [u32; 2],
-    palette: Pixels,
+    palette: Colours,
     dithers: bool,
-    mut next_frame: impl AsyncFnMut() -> Result<Option<Pixels>>,
+    mut next_frame: impl AsyncFnMut() -> Result<Option<Colours>>,
 ) -> Result<()> {
-    let unwritten = unwritten(path, &options.monitor);
-    let failed = |error| unwritten(io::Error::other(error));
+    let write_error = write_error(path, &options.monitor);
+    let failed = |error| write_error(io::Error::other(error));
     let [width, height] = size.map(|side| side as u16);
     let mut full_palette = palette.clone();
     full_palette.resize(256, [0; 3]);
@@ -132,7 +132,7 @@ pub async fn record(
         palette,
         dithers,
         mixes: FxHashMap::default(),
-        previous: Pixels::new(),
+        previous: Colours::new(),
         shown: vec![TRANSPARENT; (size[0] * size[1]) as usize],
     };
     let mut upcoming = next_frame().await?;
@@ -144,7 +144,7 @@ pub async fn record(
             gif::Frame { width, height, delay, transparent: Some(TRANSPARENT), buffer, ..Default::default() };
         encoder.write_lzw_pre_encoded_frame(&frame).map_err(failed)?;
     }
-    encoder.into_inner().map_err(failed)?.flush().map_err(&unwritten)?;
+    encoder.into_inner().map_err(failed)?.flush().map_err(&write_error)?;
     transaction.commit(path)
 }
 
@@ -157,11 +157,11 @@ struct ColourBox {
     channel: usize,
     /// The value halfway between that channel's lowest and highest.
     middle: u8,
-    colours: Pixels,
+    colours: Colours,
 }
 
 impl ColourBox {
-    fn new(colours: Pixels) -> Self {
+    fn new(colours: Colours) -> Self {
         let measure = |channel: usize| {
             let values = colours.iter().map(|colour| colour[channel]);
             let (low, high) = values.fold((255, 0), |(low, high), value| (value.min(low), value.max(high)));
@@ -182,7 +182,7 @@ impl ColourBox {
 
 /// A palette of at most 255 colours for these pixels. The box of colours with the widest spread is halved, again and
 /// again. How often a colour occurs does not count, so small bright things keep their own colours.
-pub fn palette_of(mut colours: Pixels) -> Pixels {
+pub fn palette_of(mut colours: Colours) -> Colours {
     colours.sort_unstable();
     colours.dedup();
     let mut boxes = BinaryHeap::from([ColourBox::new(colours)]);

@@ -65,7 +65,7 @@ impl Guard {
             return true;
         }
         // Only a plain file has a digest. Reading a pipe would wait for its writer.
-        let is_plain_file = files.0.digest(path).is_ok();
+        let is_plain_file = files.storage.digest(path).is_ok();
         is_plain_file
             && (signature::is_signed(files, path) || tiled::is_unsigned_sheet(files, path, &self.tileset))
     }
@@ -75,6 +75,7 @@ impl Guard {
 /// user gave, and `paths` are all that the output writes.
 pub fn check_replaceable(named: &Path, paths: &Paths, options: &Options) -> Result<()> {
     // While another run commits, its files and its manifest disagree for a moment.
-    let _lock = paths.manifest.as_ref().map(|manifest| options.files.0.lock(&manifest.with_file_name("")));
+    let _lock =
+        paths.manifest.as_ref().map(|manifest| options.files.storage.lock(&manifest.with_file_name("")));
     Guard::new(named, paths, options).check(&options.files, &Vec::from_iter(paths.all().cloned()))
 }

@@ -25,6 +25,6 @@ pub async fn save_png(job: Job<'_>) -> Result<Notes> {
 pub async fn picture(level: &Level, backend: &Backend, max_size: Option<[u32; 2]>) -> Result<Bitmap> {
     let default_size = [level.width, level.height].map(|side| side.min(MAX_DEFAULT_SIDE));
     let mut canvas = Canvas::new(level, max_size.unwrap_or(default_size));
-    let sprites = SpriteCache::new(backend)?.sprites(level, &[], canvas.pitch()).await?;
+    let sprites = SpriteCache::new(backend)?.sprites(level, &[], canvas.units_per_pixel()).await?;
     Ok(Bitmap { size: canvas.size(), pixels: canvas.draw(&sprites) })
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::signature;
-use crate::base::{Files, Monitor, Result, Transaction, files, unwritten};
+use crate::base::{Files, Monitor, Result, Transaction, files, write_error};
 
 /// One entry of a manifest's `files`. The name has no folder, since every file is beside the manifest.
 #[derive(Serialize, Deserialize)]
@@ -36,8 +36,8 @@ impl Listing {
     /// `None` if the file is missing, or is not a manifest.
     fn try_read(files: &Files, manifest: &Path) -> Option<Self> {
         // Only a plain file has a digest. Reading a pipe would wait for its writer.
-        files.0.digest(manifest).ok()?;
-        let bytes = files.read(manifest, files::MAX_BYTES).ok()?;
+        files.storage.digest(manifest).ok()?;
+        let bytes = files.read(manifest, files::MAX_INPUT_BYTES).ok()?;
         let facts: Value = serde_json::from_slice(&bytes).ok()?;
         let mut digests = HashMap::new();
         for Entry { name, digest } in Vec::deserialize(&facts["files"]).ok()? {
@@ -52,7 +52,9 @@ impl Listing {
 
     /// Whether a file is listed, and still has the bytes that it was listed with.
     pub fn has_unchanged(&self, files: &Files, path: &Path) -> bool {
-        self.digests.get(path).is_some_and(|listed| files.0.digest(path).is_ok_and(|now| now == *listed))
+        self.digests
+            .get(path)
+            .is_some_and(|listed| files.storage.digest(path).is_ok_and(|now| now == *listed))
     }
 }
 
@@ -65,12 +67,12 @@ pub fn beside(whole: &Path) -> PathBuf {
 /// cleared, unless the user has changed them.
 pub fn write(path: &Path, mut facts: Value, out: &mut Transaction) -> Result<()> {
     let manifest = path.to_owned();
-    out.clear(move |files, is_left| {
+    out.remove_stale(move |files, is_left| {
         let earlier = Listing::read(files, &manifest);
         let is_stale = |path: &&PathBuf| is_left(path) && earlier.has_unchanged(files, path);
         earlier.digests.keys().filter(is_stale).cloned().collect()
     });
-    let digests = out.digests().map_err(unwritten(path, &Monitor::default()))?;
+    let digests = out.digests().map_err(write_error(path, &Monitor::default()))?;
     let entry = |(file, digest): (&Path, String)| Entry {
         name: file.file_name().unwrap_or_default().to_string_lossy().into(),
         digest,

@@ -43,7 +43,7 @@ impl WeightMaps<'_> {
             raster::save(&*weights.read().await?, Encoding::Difference, &path, self.tiling, out)?;
         }
         let facts = coats
-            .firsts()
+            .distinct_materials()
             .map(|material| json!({ "name": *material.name, "colour": material.rgb(), "file": self.file_name(&material.name) }));
         Ok(facts.collect())
     }

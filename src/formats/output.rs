@@ -25,7 +25,7 @@ pub async fn write(world: &mut World, content: Content, path: &Path, options: &O
     // The user may save a file while this output is being made, so the guard looks again as it is committed.
     let guard = Guard::new(path, &paths, options);
     let out = Transaction::new(&options.files, &options.monitor)
-        .sparing(world.state.input_files(), path)
+        .protecting_inputs(world.state.input_files(), path)
         .keeping(&options.kept)
         .checking(move |files, paths| guard.check(files, paths));
     write(Job { content, world, path, options, out }).await

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::json::{self, Streamed};
 use crate::base::Choice;
-use crate::terrain::line::{Course, Line};
+use crate::terrain::line::{Line, LineKind};
 use crate::terrain::objects::Stand;
 
 /// The coordinate system that a list is written in.
@@ -58,12 +58,12 @@ pub fn lines_json(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Resu
         lines: Streamed<'a, LineEntry>,
     }
     let entry = |line: &Arc<Line>| {
-        let into = if let Course::River(mouth) = line.course { Some(mouth.name()) } else { None };
+        let into = if let LineKind::River(mouth) = line.kind { Some(mouth.name()) } else { None };
         let points = line.stations.iter().map(|station| {
             let [x, y, z] = axes.position(station.position);
             [x, y, z, axes.length(station.width)]
         });
-        let is_road = line.course == Course::Road;
+        let is_road = line.kind == LineKind::Road;
         LineEntry {
             kind: if is_road { "road" } else { "river" },
             into,

@@ -11,9 +11,9 @@ use std::path::Path;
 use glam::DVec2;
 use png::{BitDepth, ColorType};
 
-use super::exr::Words;
+use super::exr::Contents;
 use super::geotiff;
-use super::tiling::{Tile, Tiling};
+use super::tiling::{FileTile, Tiling};
 use crate::base::{Fixed, Grid, Result, Size, Transaction};
 use crate::import::heightmap::{Description, Georeference};
 
@@ -78,7 +78,7 @@ fn code(raw: i32, [low, high]: [f64; 2]) -> u16 {
 /// The bytes of each row of a tile, from the north, where `pixel` gives the bytes for a word.
 fn rows<const N: usize>(
     grid: &Grid,
-    tile: &Tile,
+    tile: &FileTile,
     pixel: impl Fn(i32) -> [u8; N],
 ) -> impl DoubleEndedIterator<Item = Vec<u8>> {
     let encode = move |row: &[i32]| Vec::from_iter(row.iter().map(|word| pixel(*word))).into_flattened();
@@ -89,7 +89,7 @@ fn rows<const N: usize>(
 fn write_tile(
     grid: &Grid,
     ground_size: Size,
-    tile: &Tile,
+    tile: &FileTile,
     encoding: Encoding,
     mut out: impl Write + Seek,
 ) -> io::Result<()> {
@@ -102,10 +102,12 @@ fn write_tile(
             let size =
                 [0, 1].map(|axis| size[axis].min(ground_size.sides()[axis] - tile.area[axis].start as u32));
             let description = Description::new(size, spacing, None);
-            super::exr::write(grid, tile, Words::Heights(&description), is_uncompressed, out)
+            super::exr::write(grid, tile, Contents::Heights(&description), is_uncompressed, out)
                 .map_err(io::Error::other)
         }
-        Encoding::ExrBits => super::exr::write(grid, tile, Words::Bits, true, out).map_err(io::Error::other),
+        Encoding::ExrBits => {
+            super::exr::write(grid, tile, Contents::Bits, true, out).map_err(io::Error::other)
+        }
         Encoding::Tiff { place, cell_size } => {
             geotiff::write(grid, tile, place, cell_size, out).map_err(io::Error::other)
         }

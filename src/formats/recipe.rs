@@ -28,7 +28,7 @@ pub(crate) fn write_recipe(
     });
     let mut free_names = names
         .map(|name| (path.with_file_name(&name), name))
-        .filter(|(file, _)| files.0.resolve(file).is_none() || replaceable.contains(file));
+        .filter(|(file, _)| files.storage.resolve(file).is_none() || replaceable.contains(file));
     for step in &mut recipe.steps {
         if let Some(level) = step.edited_level() {
             let (file, name) = free_names.next().expect("the names never run out");

@@ -67,7 +67,7 @@ pub async fn map_thumbnail(world: &World, floor: u32) -> Result<Option<Bitmap>> 
 
 /// Draws a floor. If it is too large at a pixel a tile, rows and columns are left out evenly.
 fn dungeon_thumbnail(map: &Dungeon) -> Bitmap {
-    let (size, rows) = tiles::rows(map, dungeon::tile_side(map, THUMBNAIL_SIZE));
+    let (size, rows) = tiles::picture_rows(map, dungeon::tile_side(map, THUMBNAIL_SIZE));
     let stride = size[0].div_ceil(THUMBNAIL_SIZE[0]).max(size[1].div_ceil(THUMBNAIL_SIZE[1]));
     let mut pixels = Vec::new();
     for row in rows.step_by(stride as usize) {

@@ -41,12 +41,12 @@ pub fn is_signed(files: &Files, path: &Path) -> bool {
         "json" => is_signed_json,
         _ => return false,
     };
-    files.read(path, files::MAX_BYTES).is_ok_and(|bytes| is_signed(&bytes, path))
+    files.read(path, files::MAX_INPUT_BYTES).is_ok_and(|bytes| is_signed(&bytes, path))
 }
 
 /// Whether a file is a PNG of this image, with no signature.
 pub fn is_unsigned_png_of(image: &Image, files: &Files, path: &Path) -> bool {
-    let Ok(bytes) = files.read(path, files::MAX_BYTES) else { return false };
+    let Ok(bytes) = files.read(path, files::MAX_INPUT_BYTES) else { return false };
     let Ok(reader) = png::Decoder::new(Cursor::new(&*bytes)).read_info() else { return false };
     stated_signature(&reader).is_none()
         && [reader.info().width, reader.info().height] == image.size

@@ -54,9 +54,9 @@ pub async fn write(
         sizes.push(image.size);
     }
     let folder = folder.to_owned();
-    out.clear(move |files, is_left| {
+    out.remove_stale(move |files, is_left| {
         let is_stale = |path: &PathBuf| is_sprite(path) && is_left(path) && signature::is_signed(files, path);
-        files.0.list(&folder).into_iter().filter(is_stale).collect()
+        files.storage.list(&folder).into_iter().filter(is_stale).collect()
     });
     Ok(sizes)
 }

@@ -17,7 +17,7 @@ use super::{Content, Forecast, Notes, Options, glb, manifest, signature};
 use crate::art::land::Land;
 use crate::art::maps::MapKind;
 use crate::base::files::extension;
-use crate::base::{Fixed, Monitor, Result, Size, Transaction, unwritten};
+use crate::base::{Fixed, Monitor, Result, Size, Transaction, write_error};
 use crate::compute::Field;
 use crate::compute::measure::Extremes;
 use crate::import::heightmap::{Description, sidecars};
@@ -179,7 +179,7 @@ async fn save_raster(job: Job<'_>, source: &Source, field: &Field, encoding: Enc
 /// Writes the description of the RAW file that `out` holds, and gives the description's path.
 fn describe_raw(path: &Path, description: &Description, out: &mut Transaction) -> Result<PathBuf> {
     let beside = Description::path_beside(path);
-    let digests = out.digests().map_err(unwritten(path, &Monitor::default()))?;
+    let digests = out.digests().map_err(write_error(path, &Monitor::default()))?;
     let (_, raw_digest) = &digests[0];
     let mut facts = json!(description);
     facts["digest"] = json!(raw_digest);

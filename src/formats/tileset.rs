@@ -124,7 +124,7 @@ impl Tileset {
 
     fn read_png(&self, files: &Files, path: &Path) -> Result<UserTileset> {
         let Self { tile_size: side, margin, spacing, ids, .. } = *self;
-        let mut decoder = png::Decoder::new(io::Cursor::new(files.read(path, files::MAX_BYTES)?));
+        let mut decoder = png::Decoder::new(io::Cursor::new(files.read(path, files::MAX_INPUT_BYTES)?));
         let name = path.display();
         let header = decoder
             .read_header_info()

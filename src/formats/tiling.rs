@@ -16,7 +16,7 @@ use crate::base::{Files, Result, Size, refuse};
 pub struct Tiling(pub [Vec<Range<usize>>; 2]);
 
 /// A rectangle of the grid that gets a file of its own.
-pub struct Tile {
+pub struct FileTile {
     /// The tile's column and row among the tiles, from the north-west.
     index: [usize; 2],
     /// The grid's columns and rows that the tile holds.
@@ -25,7 +25,7 @@ pub struct Tile {
     is_whole: bool,
 }
 
-impl Tile {
+impl FileTile {
     /// The tile's width and height, in points.
     pub fn size(&self) -> [u32; 2] {
         self.area.clone().map(|range| range.len() as u32)
@@ -120,10 +120,10 @@ impl Tiling {
     }
 
     /// The tiles, row by row from the north-west.
-    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+    pub fn tiles(&self) -> impl Iterator<Item = FileTile> {
         let [columns, rows] = &self.0;
         (0..rows.len()).flat_map(move |y| {
-            (0..columns.len()).map(move |x| Tile {
+            (0..columns.len()).map(move |x| FileTile {
                 index: [x, y],
                 area: [columns[x].clone(), rows[y].clone()],
                 is_whole: self.is_whole(),
@@ -151,7 +151,7 @@ impl Tiling {
         let first = numbered(whole, [0, 0]);
         let mut notes = vec![format!("  as {across}x{down} tiles {sizes}, from {}", first.display())];
         let beyond_the_last = [numbered(whole, [across, 0]), numbered(whole, [0, down])];
-        if let Some(path) = beyond_the_last.iter().find(|path| files.0.resolve(path).is_some()) {
+        if let Some(path) = beyond_the_last.iter().find(|path| files.storage.resolve(path).is_some()) {
             notes.push(format!(
                 "  warning: {} is not one of them, and was left since it is not as terrakiln wrote it",
                 path.display()

@@ -20,7 +20,7 @@ params! {
 
 params! {
     /// A step on heights can work on a named field instead.
-    pub struct Target {
+    pub struct TargetField {
         /// the field that it changes; a new name starts at 0 everywhere
         field: FieldName = FieldName(HEIGHT.into());
     }
@@ -72,7 +72,7 @@ impl Declaration {
             example: O::example().changes_from(&O::default()),
             read: |values| {
                 let mut op = O::read(values);
-                if &*Target::read(values).field != HEIGHT {
+                if &*TargetField::read(values).field != HEIGHT {
                     op.use_named_field_defaults();
                 }
                 Arc::new(op)
@@ -93,7 +93,7 @@ impl Declaration {
 
     /// The op's own parameters, and those that it shares with other ops.
     pub fn all_params(&self) -> impl Iterator<Item = &'static Param> + Clone + use<> {
-        let field_params = if self.takes_field { Target::table() } else { &[] };
+        let field_params = if self.takes_field { TargetField::table() } else { &[] };
         let mask_params = if self.takes_mask { Mask::table() } else { &[] };
         self.params.iter().chain(field_params).chain(mask_params).chain(Common::table())
     }

@@ -3,7 +3,7 @@
 //! From its steps' effects alone, a world checks their order, works out the memory that they need, stores each
 //! field just before it is used, and drops those that are stale or finished with. It needs no table of ops.
 
-use crate::base::{Format, choice};
+use crate::base::{Packing, choice};
 use crate::params::names::{CELLS, HEIGHT};
 
 /// One of the things that a world holds.
@@ -21,8 +21,8 @@ pub enum Layer {
 }
 
 /// How the field of this name is stored: a bit for each cell, or a 32-bit word for each point.
-pub fn format_of(field: &str) -> Format {
-    if field == CELLS { Format::Bits } else { Format::WORD }
+pub fn format_of(field: &str) -> Packing {
+    if field == CELLS { Packing::Bits } else { Packing::WORD }
 }
 
 /// What a step does to a field that it writes.

@@ -20,7 +20,7 @@ mod state;
 pub use crate::params::names::{CELLS, HEIGHT, ROAD, WATER};
 pub use capabilities::{Capabilities, EditorHints, Generations, NoHints, SetsUpCells};
 pub use context::{CellSettings, Context, Setup, StepTitle};
-pub use declaration::{Common, Declaration, Target};
+pub use declaration::{Common, Declaration, TargetField};
 pub use effects::{Change, Effects, Feature, Follow, Layer, Part, format_of};
 pub use op::{AnyOp, Ignored, Op, Planned};
 pub use source::Source;
@@ -31,7 +31,7 @@ mod prelude {
     pub(super) use super::capabilities::*;
     pub(super) use super::{CELLS, Change, Effects, Feature, Follow, HEIGHT, Part, WATER};
     pub(super) use super::{CellSettings, Context, History, Ignored, Op, Planned, Setup, Source, State};
-    pub(super) use crate::base::{Fixed, Format, Key, Result, Size, Warning, WarningKind, choice, refuse};
+    pub(super) use crate::base::{Fixed, Key, Packing, Result, Size, Warning, WarningKind, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
     pub(super) use crate::compute::{Footprint, Kernel, Shader, Strips, shader, uniform, wgsl_constant};
     pub(super) use crate::params::{

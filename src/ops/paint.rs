@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Format, Result, Size};
+use crate::base::{Packing, Result, Size};
 use crate::compute::cpu::{self, WHOLE};
 use crate::compute::{Executor, Field, Kernel, Shader, shader, uniform};
 use crate::params::{Colour, params};
@@ -75,7 +75,7 @@ impl Paint {
         let field = index / OPACITIES_PER_FIELD;
         if field == self.opacities.len() {
             size.check_holds_heights()?;
-            self.opacities.push(executor.zeros("opacities", size, Format::WORD)?);
+            self.opacities.push(executor.zeros("opacities", size, Packing::WORD)?);
         }
         if !self.materials.is_empty() {
             let byte = (index % OPACITIES_PER_FIELD) as u32;

@@ -9,8 +9,13 @@ use crate::asteroids::{Event, Level, LevelBuilder};
 use crate::base::Result;
 use crate::dungeon::{Dungeon, Replay};
 
-/// The event of a crater's impact, and the strength of its flash, which falls from 1 to 0.
-pub type Flash = (Event, f32);
+/// The fading light of a shot's impact.
+pub struct Flash {
+    /// The [`Event::Crater`] of the impact.
+    pub event: Event,
+    /// The brightness, which falls from 1 to 0.
+    pub strength: f32,
+}
 
 /// The time that a flash takes to fade.
 const FLASH_SECONDS: f32 = 0.55;
@@ -51,7 +56,7 @@ impl Playback {
     }
 
     /// Chooses the floor of a dungeon to show, counted from 1. Call it before any event is shown.
-    pub fn of_floor(mut self, number: u32) -> Self {
+    pub fn with_floor(mut self, number: u32) -> Self {
         if let Subject::Dungeon(replay) = &mut self.subject {
             replay.floor = number.saturating_sub(1) as usize;
         }
@@ -75,9 +80,9 @@ impl Playback {
 
     /// Lets time pass: fades the flashes, and carries out each event that comes due.
     pub async fn advance(&mut self, seconds: f32) -> Result<()> {
-        self.flashes.retain_mut(|(_, strength)| {
-            *strength -= seconds / FLASH_SECONDS;
-            *strength > 0.0
+        self.flashes.retain_mut(|flash| {
+            flash.strength -= seconds / FLASH_SECONDS;
+            flash.strength > 0.0
         });
         self.seconds_to_next -= seconds;
         while self.seconds_to_next < 0.0 && !self.finished {
@@ -86,9 +91,9 @@ impl Playback {
                 Subject::Level(builder) => {
                     let event = builder.next().await?;
                     if let Some(crater @ Event::Crater { .. }) = event {
-                        self.flashes.push((crater, 1.0));
+                        self.flashes.push(Flash { event: crater, strength: 1.0 });
                     }
-                    event.map(Event::seconds)
+                    event.map(Event::playback_seconds)
                 }
             };
             match shown_for {

@@ -177,7 +177,7 @@ impl Recipe {
         (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
     }
 
-    /// The same recipe, with its relative paths starting from `folder`, as it must read to be saved there.
+    /// A copy of the recipe, with its relative paths starting from `folder`, as it must read to be saved there.
     pub fn moved_to(&self, folder: &Path) -> Self {
         let mut moved = self.clone();
         for step in &mut moved.steps {

@@ -56,7 +56,7 @@ impl Content {
                 members.keys().any(|member| Self::by_name(member) == Some(Self::Pattern))
             }
             Unpacked::Plain(bytes) | Unpacked::Gzip(bytes) => {
-                !heightmap::is_likely(storage, &unpacked_name(path), &bytes)
+                !heightmap::is_likely_heightmap(storage, &unpacked_name(path), &bytes)
             }
         };
         Ok(if is_pattern { Self::Pattern } else { Self::Heightmap })
@@ -94,7 +94,7 @@ impl Recipe {
         Ok(text.parse::<Self>()?.reading(&Files::default(), folder))
     }
 
-    /// The same recipe, whose steps so far read their files from `memory` and not from the disk.
+    /// Makes the steps that the recipe has so far read their files from `memory` and not from the disk.
     pub fn reading_from(self, memory: &Memory) -> Self {
         self.reading(&memory.into(), Path::new(""))
     }
@@ -127,7 +127,7 @@ impl Recipe {
         let has_steps =
             || storage.read_text(path, MAX_SNIFFED_BYTES).is_ok_and(|text| text.contains("[step]"));
         let is_dungeon =
-            || storage.read_text(path, files::MAX_BYTES).is_ok_and(|text| Dungeon::is_json(&text));
+            || storage.read_text(path, files::MAX_INPUT_BYTES).is_ok_and(|text| Dungeon::is_json(&text));
         let step = match extension.as_str() {
             "gz" | "zip" => heightmap_or_pattern(),
             _ if Content::by_name(path).is_some() => heightmap_or_pattern(),

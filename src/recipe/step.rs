@@ -15,7 +15,7 @@ use crate::asteroids::Level;
 use crate::base::{Error, Key, Result, Warning, WarningKind, refuse};
 use crate::ops::mask::Mask;
 use crate::ops::{
-    AnyOp, CellSettings, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, StepTitle, Target,
+    AnyOp, CellSettings, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, StepTitle, TargetField,
 };
 use crate::params::{Changes, FieldName, Param, Params, Stated, Value, Values, write};
 
@@ -83,7 +83,7 @@ impl Step {
         let step = Self {
             declaration,
             operation: (declaration.read)(&values),
-            field: Target::read(&values).field,
+            field: TargetField::read(&values).field,
             mask: Mask::read(&values),
             common: Common::read(&values),
             is_variant_automatic: false,
@@ -173,7 +173,7 @@ impl Step {
 
     /// This step with some values changed, if they are allowed.
     pub(crate) fn with(&self, changes: Changes) -> Result<Self> {
-        let own = || self.declaration.params.iter().chain(Target::table());
+        let own = || self.declaration.params.iter().chain(TargetField::table());
         let is_own = |param: &Param| own().any(|own| own.name == param.name);
         let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.keeps_file_after_change(param));
         let source = if reloads { self.source.unloaded() } else { self.source.clone() };

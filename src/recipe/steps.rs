@@ -15,7 +15,7 @@
 //! ```
 
 use super::Step;
-pub use crate::asteroids::formation::Layout;
+pub use crate::asteroids::layout::Layout;
 pub use crate::automata::Edges;
 use crate::base::Result;
 pub use crate::dungeon::floors::{Site, Spot};

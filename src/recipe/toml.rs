@@ -56,7 +56,7 @@ pub(super) const SEA_LEVEL: Param =
 const CLIMATE: Param = Param::bare("climate", Kind::Choice(Climate::NAMES));
 
 impl Recipe {
-    /// The same recipe with the top-level keys of any map or struct: `size`, `seed`, `cell_size`, `extent`,
+    /// A copy of the recipe with the top-level keys of any map or struct: `size`, `seed`, `cell_size`, `extent`,
     /// `sea_level` and `climate`. With an extent, one number for `size` is the longer side, and the shape stays.
     pub fn with_values(&self, values: &impl serde::Serialize) -> Result<Self> {
         let values = table_of(values)?;

@@ -6,9 +6,9 @@
 
 use glam::{DVec2, I64Vec2, IVec2, UVec2, Vec2, Vec4};
 
-use super::framing::Framing;
+use super::framing::CellFraming;
 use crate::automata::{Area, Board, Rule};
-use crate::compute::gpu::Plane;
+use crate::compute::gpu::GpuGrid;
 use crate::compute::uniform;
 use crate::ops::State;
 
@@ -48,11 +48,11 @@ pub struct Survey {
 
 /// All that is needed to draw the cells in sight.
 pub struct CellScene {
-    pub framing: Framing,
+    pub framing: CellFraming,
     pub survey: Survey,
     pub view: CellView,
     /// The buffer of the cells' bits, which is a pool of tiles or else the grid.
-    pub words: Plane,
+    pub words: GpuGrid,
     /// For cells in tiles: the slot in the pool of each tile in sight. If a texel is no smaller than a tile, it has
     /// each texel's population instead.
     pub table: Option<Vec<u32>>,
@@ -70,7 +70,7 @@ fn blocks(cells: Area, level: u32) -> Area {
 impl CellScene {
     /// The scene of the cells that `framing` has in sight. `words` is the pool of tiles or the cells' field, and
     /// `version` is its version.
-    pub fn new(state: &State, words: Plane, version: u64, framing: Framing) -> Self {
+    pub fn new(state: &State, words: GpuGrid, version: u64, framing: CellFraming) -> Self {
         let visible = framing.visible();
         let coarsest =
             (MIN_TEXEL_PIXELS / framing.scale).max((visible.extent().max_element() / MAX_TEXELS) as f64);
@@ -84,8 +84,8 @@ impl CellScene {
         let mut view = CellView {
             inside: Vec4::new(low.x, low.y, high.x, high.y),
             origin: from_corner(framing.place(DVec2::ZERO)),
-            across: in_texels(framing.across(DVec2::X * framing.pixels)),
-            down: in_texels(framing.across(DVec2::Y * framing.pixels)),
+            across: in_texels(framing.cells_across(DVec2::X * framing.pixels)),
+            down: in_texels(framing.cells_across(DVec2::Y * framing.pixels)),
             corner: corner.as_ivec2(),
             limit: state.size().sides(),
             level,

@@ -5,7 +5,7 @@ use wgpu::{CommandEncoder, RenderPass, TextureFormat, TextureView};
 
 use super::DrawContext;
 use super::cell_scene::{CellScene, Survey};
-use super::resources::{PipelineSpec, Resources, size_of_view, texture_of};
+use super::resources::{PipelineSpec, Resources, new_texture, texture_size};
 use crate::automata::Rule;
 use crate::compute::{Shader, Uniform, shader};
 
@@ -44,7 +44,7 @@ pub struct CellPass {
 
 /// A new texture that holds these texels.
 fn texture_holding(resources: &Resources, label: &str, size: [u32; 2], texels: &[u8]) -> TextureView {
-    let texture = texture_of(&resources.gpu, label, size, FORMAT, 1, 1);
+    let texture = new_texture(&resources.gpu, label, size, FORMAT, 1, 1);
     resources.write(&texture, texels);
     texture
 }
@@ -111,8 +111,8 @@ impl CellPass {
         let mut before = self.latest.take();
         let size = cells.survey.texels.extent().as_uvec2().into();
         let texture = match before.as_mut().and_then(|before| before.spare.take()) {
-            Some(spare) if size_of_view(&spare) == size => spare,
-            _ => texture_of(&resources.gpu, "survey", size, FORMAT, 1, 1),
+            Some(spare) if texture_size(&spare) == size => spare,
+            _ => new_texture(&resources.gpu, "survey", size, FORMAT, 1, 1),
         };
         draw_survey(encoder, context, cells, before.as_ref(), &texture);
         let spare = before.map(|before| before.texture);

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
 use super::DrawContext;
-use super::resources::{Resources, texture_of};
+use super::resources::{Resources, new_texture};
 use crate::art::tiles::{self, FACES, Face};
 use crate::compute::{Shader, shader, wgsl_constant};
 use crate::dungeon::{Dungeon, Rect, Tile};
@@ -103,7 +103,7 @@ impl DungeonPass {
             return;
         };
         if self.tileset.is_none() {
-            let sheet = tiles::sheet(tiles::SIDE as u32, &Vec::from_iter(0..FACES.len() as u32));
+            let sheet = tiles::sheet(tiles::TILE_SIDE as u32, &Vec::from_iter(0..FACES.len() as u32));
             self.tileset = Some(resources.upload_image(encoder, &sheet));
         }
         let is_current = self.model.as_ref().is_some_and(|model| {
@@ -142,7 +142,7 @@ fn torchlight(map: &Dungeon, flames: impl Iterator<Item = [u32; 2]>) -> Vec<u8> 
         if light[index] < level {
             light[index] = level;
             if matches!(map.tiles[index], Tile::Room | Tile::Hall) {
-                queue.extend(map.beside(index).map(|next| (next, level.saturating_sub(DIMMING))));
+                queue.extend(map.neighbours(index).map(|next| (next, level.saturating_sub(DIMMING))));
             }
         }
     }
@@ -152,7 +152,7 @@ fn torchlight(map: &Dungeon, flames: impl Iterator<Item = [u32; 2]>) -> Vec<u8> 
 impl Model {
     fn new(resources: &Resources, map: &Arc<Dungeon>, is_flat: bool, has_partition: bool) -> Self {
         let standing = Face::standing(map);
-        let sconces = Vec::from_iter(map.area().places().filter(|at| Face::sconce(map, *at).is_some()));
+        let sconces = Vec::from_iter(map.area().positions().filter(|at| Face::sconce(map, *at).is_some()));
         let is_bright = |face: Face| matches!(face.class(), Some("start" | "exit" | "brazier" | "altar"));
         let flames = standing.iter().filter(|(_, face)| is_bright(**face)).map(|(at, _)| *at);
         let light = torchlight(map, sconces.iter().map(|[x, y]| [*x, y + 1]).chain(flames));
@@ -175,8 +175,8 @@ impl Model {
             ]
         };
         let tiles =
-            texture_of(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rgba8Unorm, 1, 1);
-        resources.write(&tiles, &Vec::from_iter(map.area().places().flat_map(texel)));
+            new_texture(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rgba8Unorm, 1, 1);
+        resources.write(&tiles, &Vec::from_iter(map.area().positions().flat_map(texel)));
 
         let [width, height] = [map.width, map.height].map(|tiles| 8 * tiles as i32);
         let mut slabs = vec![Slab::new(Kind::Floor, Face::Solid, [0, 0], [0, 0, width, height], [0, 0])];

@@ -5,7 +5,7 @@ use wgpu::{TextureFormat, TextureView};
 
 use super::gpu_field::GpuField;
 use super::relief;
-use super::resources::{PipelineSpec, Resources, mipmapped, size_of_view};
+use super::resources::{PipelineSpec, Resources, mipmapped, texture_size};
 use crate::base::Result;
 use crate::compute::{Shader, shader};
 
@@ -58,7 +58,7 @@ impl FieldPass {
             Texel::Depth(_) => ("depths", TextureFormat::Rgba16Float),
         };
         let spec = PipelineSpec::filling(SHADER, entry, format);
-        self.texture.take_if(|old| size_of_view(old) != texels);
+        self.texture.take_if(|old| texture_size(old) != texels);
         let texture =
             self.texture.get_or_insert_with(|| mipmapped(&resources.gpu, "field", texels, spec.format));
         let spec = spec.switch("SCALED", matches!(texel, Texel::Value(Some(_))));

@@ -17,7 +17,7 @@ const MIN_FRAMED_CELLS: f64 = 64.0;
 /// Converts between the picture's pixels and *places*, which are in cells. Cell n covers the places from n to n +
 /// 1.
 #[derive(Clone, Copy)]
-pub struct Framing {
+pub struct CellFraming {
     /// The picture's top left, in pixels from the place (0, 0).
     corner: DVec2,
     /// The width and the height of the picture.
@@ -31,7 +31,7 @@ pub struct Framing {
     middle: DVec2,
 }
 
-impl Framing {
+impl CellFraming {
     /// The framing of a grid of this size. A grid of squares lies where [`Camera::overhead`] puts it.
     pub fn new(view: &View, size: Size, pixels: [u32; 2], is_hexagonal: bool) -> Self {
         let pixels = UVec2::from(pixels).as_dvec2().max(DVec2::ONE);
@@ -71,14 +71,14 @@ impl Framing {
     }
 
     /// The cells that a move of so many pixels crosses.
-    pub fn across(&self, pixels: DVec2) -> DVec2 {
+    pub fn cells_across(&self, pixels: DVec2) -> DVec2 {
         let rows = pixels.y / HEXAGON_ROW;
         (if self.is_hexagonal { DVec2::new(pixels.x + 0.5 * rows, rows) } else { pixels }) / self.scale
     }
 
     /// The place that a pixel shows.
     pub fn place(&self, pixel: DVec2) -> DVec2 {
-        self.across(self.corner + pixel)
+        self.cells_across(self.corner + pixel)
     }
 
     /// The cell that covers a place. It is the one whose centre is nearest, which also holds for hexagons.

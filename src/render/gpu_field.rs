@@ -1,14 +1,14 @@
 //! Fields as the drawing shaders read them, and the copies on the GPU of fields that live on the CPU.
 
 use super::lod::PATCH_QUADS;
-use crate::base::{Format, Result, Size, refuse};
-use crate::compute::gpu::Plane;
+use crate::base::{Packing, Result, Size, refuse};
+use crate::compute::gpu::GpuGrid;
 use crate::compute::{Executor, Field};
 
 /// The GPU buffer of a field that is drawn. It does not hold the [`Field`] itself, because the next step would then
 /// have to copy the field before it could change it.
 pub struct GpuField {
-    pub plane: Plane,
+    pub gpu_grid: GpuGrid,
     pub size: Size,
     /// Whether each point is a bit that stands for a cell, and not a whole word.
     pub is_cells: bool,
@@ -20,12 +20,12 @@ impl GpuField {
     /// How many rows can be drawn with one binding of the buffer, if a shader reads `halo` more on each side. The
     /// number is a power of two, and at least a patch's side.
     pub fn band_rows(&self, halo: u32) -> Result<u32> {
-        if self.plane.fits_one_binding() {
+        if self.gpu_grid.fits_one_binding() {
             return Ok(self.size.width.max(self.size.height).next_power_of_two().max(PATCH_QUADS));
         }
-        let rows = self.plane.window_rows(halo)?;
+        let rows = self.gpu_grid.window_rows(halo)?;
         if rows < PATCH_QUADS {
-            refuse!(OverLimit: "size {} is too wide for {} to draw", self.size, self.plane.gpu.name());
+            refuse!(OverLimit: "size {} is too wide for {} to draw", self.size, self.gpu_grid.gpu.name());
         }
         Ok(1 << rows.ilog2())
     }
@@ -55,7 +55,7 @@ impl Upload {
             Some((_, copy)) => copy,
             None => field,
         };
-        let plane = on_gpu.plane().expect("it is on the GPU").clone();
-        Ok(Some(GpuField { plane, size: field.size, is_cells: field.format == Format::Bits, version }))
+        let gpu_grid = on_gpu.gpu_grid().expect("it is on the GPU").clone();
+        Ok(Some(GpuField { gpu_grid, size: field.size, is_cells: field.format == Packing::Bits, version }))
     }
 }

@@ -110,7 +110,7 @@ impl LandCache {
         self.colour.field = Some(coats.colour_without(&mut land.executor, textured).await?);
         self.shores.field = land.shores().await?;
         if self.is_textured {
-            self.texture_weights.field = Some(coats.shares(&mut land.executor, TEXTURED).await?);
+            self.texture_weights.field = Some(coats.three_weights(&mut land.executor, TEXTURED).await?);
         }
         self.stands = land.stands().await?.into();
         self.bridges = land.bridges().into();
@@ -157,7 +157,7 @@ impl LandCache {
         }
         let top = self.top.field.as_ref().unwrap_or(heights);
         let executor = &mut world.executor.fork(&Default::default());
-        let height = Fixed(probe(executor, top, &[place * top.size.spans()], Reading::Between).await?[0]);
+        let height = Fixed(probe(executor, top, &[place * top.size.spans()], Reading::Bilinear).await?[0]);
         self.underfoot = Some((place, height));
         Ok(height)
     }

@@ -51,12 +51,12 @@ use cells::CellPass;
 use dungeon::DungeonPass;
 use fields::{FieldPass, Texel};
 use frame::Frame;
-pub(crate) use framing::Framing;
+pub(crate) use framing::CellFraming;
 use lod::PATCH_QUADS;
 use objects::ObjectPass;
 pub(crate) use overlay::{FALSE_COLOURS, Overlay};
 use relief::ReliefPass;
-use resources::{Attachments, PipelineSpec, Resources, mip_level, mipmapped, size_of_view};
+use resources::{Attachments, PipelineSpec, Resources, mip_level, mipmapped, texture_size};
 use scene::Scene;
 pub(crate) use scene_builder::Guides;
 use scene_builder::SceneBuilder;
@@ -99,7 +99,7 @@ pub struct View {
 
 impl View {
     /// The default sun. It shines from the west-north-west, as on a map, and is low enough to show the slopes.
-    pub(crate) const USUAL_SUN: [f32; 2] = [293.0, 30.0];
+    pub(crate) const DEFAULT_SUN: [f32; 2] = [293.0, 30.0];
     /// The degrees above the horizon at which a user may put the sun.
     pub(crate) const SUN_HEIGHTS: RangeInclusive<f32> = 1.0..=89.0;
     /// The values of `exaggeration` that a user may give.
@@ -120,7 +120,7 @@ impl Default for View {
             partition: false,
             floor: 1,
             exaggeration: 1.0,
-            sun: Self::USUAL_SUN,
+            sun: Self::DEFAULT_SUN,
             centre: [0.0; 2],
             fade: false,
         }
@@ -271,7 +271,7 @@ impl Renderer {
             pass.prepare(&mut encoder, resources, field, texel)?;
         }
 
-        let size = size_of_view(output);
+        let size = texture_size(output);
         if !self.attachments.as_ref().is_some_and(|old| old.suit(size, quality.samples)) {
             // The old textures are freed before the new ones are made.
             self.attachments = None;

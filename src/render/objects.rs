@@ -15,7 +15,7 @@ use super::terrain::may_show;
 use crate::art::bridges::Bridge;
 use crate::art::models::{self, Detail, Vertex};
 use crate::base::{Result, Size};
-use crate::compute::gpu::Plane;
+use crate::compute::gpu::GpuGrid;
 use crate::compute::{Gpu, Shader, shader};
 use crate::terrain::objects::{Model, Object, Stand};
 
@@ -56,8 +56,8 @@ struct Square {
 
 /// The objects of one `scatter` step, which share a model.
 struct Batch {
-    full_model: Plane,
-    far_model: Plane,
+    full_model: GpuGrid,
+    far_model: GpuGrid,
     /// The objects, square by square.
     instances: wgpu::Buffer,
     /// The squares that have any objects.
@@ -90,7 +90,7 @@ struct Settings {
 pub struct ObjectPass {
     batches: Vec<Batch>,
     /// All the bridges, as one model.
-    bridges: Option<Plane>,
+    bridges: Option<GpuGrid>,
     /// The cover map, if there are any objects.
     pub cover: Option<TextureView>,
     /// The objects that the batches were made from.
@@ -98,16 +98,16 @@ pub struct ObjectPass {
     settings: Settings,
 }
 
-/// Puts a model on the GPU, as a plane with a row for each vertex.
-fn upload_model(gpu: &Gpu, vertices: &[Vertex]) -> Result<Plane> {
+/// Puts a model on the GPU, as a grid with a row for each vertex.
+fn upload_model(gpu: &Gpu, vertices: &[Vertex]) -> Result<GpuGrid> {
     let size = Size { width: size_of::<Vertex>() as u32 / 4, height: vertices.len() as u32 };
-    let plane = Plane::new(gpu, "model", size, size.width)?;
-    gpu.queue.write_buffer(&plane.buffer, 0, bytemuck::cast_slice(vertices));
-    Ok(plane)
+    let gpu_grid = GpuGrid::new(gpu, "model", size, size.width)?;
+    gpu.queue.write_buffer(&gpu_grid.buffer, 0, bytemuck::cast_slice(vertices));
+    Ok(gpu_grid)
 }
 
 /// Puts all the bridges on the GPU, as one model in world space. `None` if there is no bridge.
-fn upload_bridges(DrawContext { resources, scene, bounds, .. }: &DrawContext) -> Result<Option<Plane>> {
+fn upload_bridges(DrawContext { resources, scene, bounds, .. }: &DrawContext) -> Result<Option<GpuGrid>> {
     let scale = Vec3::splat(1.0 / scene.cell_size as f32).with_y(bounds.vertical);
     let mut all = Vec::new();
     for Bridge { centre, vertices } in scene.land.bridges.iter() {

@@ -21,7 +21,7 @@ impl<F> Overlay<F> {
     }
 
     /// Another field, shown in the same way as this one.
-    pub fn with<G>(&self, field: G) -> Overlay<G> {
+    pub fn with_field<G>(&self, field: G) -> Overlay<G> {
         match self {
             Self::Tint(_) => Overlay::Tint(field),
             Self::FalseColour(_) => Overlay::FalseColour(field),

@@ -2,7 +2,7 @@
 
 use wgpu::TextureFormat;
 
-use super::resources::texture_of;
+use super::resources::new_texture;
 use super::{Guides, Quality, Renderer, View};
 use crate::base::Result;
 use crate::compute::Gpu;
@@ -36,7 +36,7 @@ impl Renderer {
     ) -> Result<Picture> {
         check_resolution(size)?;
         let gpu = &self.resources.gpu.clone();
-        let target = texture_of(gpu, "picture", size, self.format, 1, 1);
+        let target = new_texture(gpu, "picture", size, self.format, 1, 1);
         self.scenes.measure(world, guides).await?;
         let scene = self.scenes.build(world, view, size, guides).await?;
         gpu.submit(self.draw(&scene, &target, [0, 0])?)?;

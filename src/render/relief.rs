@@ -9,8 +9,8 @@ use wgpu::{TextureFormat, TextureView};
 
 use super::DrawContext;
 use super::gpu_field::GpuField;
-use super::resources::{PipelineSpec, Resources, mip_level, mipmapped, size_of_view, texture_of};
-use crate::base::{Result, Size, runs};
+use super::resources::{PipelineSpec, Resources, mip_level, mipmapped, new_texture, texture_size};
+use crate::base::{Result, Size, batches};
 use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/relief");
@@ -44,11 +44,11 @@ pub fn summarise(
     block: u32,
     texture: &TextureView,
 ) -> Result<()> {
-    let [width, height] = size_of_view(texture);
+    let [width, height] = texture_size(texture);
     let mut pass = resources.pass(encoder, spec.fragment, &mip_level(texture, 0), None, &[]);
     pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", field.is_cells)));
-    for (top, count) in runs(height, field.band_rows(block)? / block) {
-        resources.bind_rows(&mut pass, &field.plane, &(top * block..(top + count) * block), block);
+    for (top, count) in batches(height, field.band_rows(block)? / block) {
+        resources.bind_rows(&mut pass, &field.gpu_grid, &(top * block..(top + count) * block), block);
         pass.set_scissor_rect(0, top, width, count);
         pass.draw(0..3, 0..1);
     }
@@ -112,12 +112,12 @@ impl ReliefPass {
         let gpu = &resources.gpu;
         let block = frame.block;
         let texels = base_size(ground.size, ground.is_cells);
-        if self.made_from.is_none() || size_of_view(&self.pyramid) != texels {
+        if self.made_from.is_none() || texture_size(&self.pyramid) != texels {
             self.pyramid = mipmapped(gpu, "relief", texels, TextureFormat::Rgba16Float);
         }
         let light_texels = texels.map(|side| side.div_ceil(texels[0].max(texels[1]).div_ceil(light_side)));
-        if self.made_from.is_none() || size_of_view(&self.light) != light_texels {
-            self.light = texture_of(gpu, "light", light_texels, TextureFormat::Rg8Unorm, 1, 1);
+        if self.made_from.is_none() || texture_size(&self.light) != light_texels {
+            self.light = new_texture(gpu, "light", light_texels, TextureFormat::Rg8Unorm, 1, 1);
         }
 
         let spec = PipelineSpec::filling(SHADER, "summarise", TextureFormat::Rgba16Float);

@@ -16,7 +16,7 @@ use wgpu::{BufferUsages, CommandEncoder, RenderPass, TextureFormat, TextureUsage
 
 use crate::art::Image;
 use crate::base::{Result, Size};
-use crate::compute::gpu::Plane;
+use crate::compute::gpu::GpuGrid;
 use crate::compute::gpu::device::{READ, UNIFORM, bind_layout};
 use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
 
@@ -102,7 +102,7 @@ pub struct Attachments {
 
 impl Attachments {
     pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32, is_coarse: bool) -> Self {
-        let texture = |label, format| texture_of(gpu, label, size, format, 1, samples);
+        let texture = |label, format| new_texture(gpu, label, size, format, 1, samples);
         Self {
             depth: texture("depth", DEPTH_FORMAT),
             multisampled: (samples > 1).then(|| texture("multisampled", format)),
@@ -112,7 +112,7 @@ impl Attachments {
 
     /// Whether these can be used again, for a target of this size with so many samples in a pixel.
     pub fn suit(&self, size: [u32; 2], samples: u32) -> bool {
-        size_of_view(&self.depth) == size && self.depth.texture().sample_count() == samples
+        texture_size(&self.depth) == size && self.depth.texture().sample_count() == samples
     }
 }
 
@@ -122,7 +122,7 @@ pub struct Resources {
     /// The buffer of the frame's uniform.
     pub frame: wgpu::Buffer,
     /// Zero heights, for ground that no step has stored.
-    pub level_ground: Plane,
+    pub level_ground: GpuGrid,
     /// The layouts of the two bind groups.
     layouts: [wgpu::BindGroupLayout; 2],
     /// A repeating and a clamped sampler, which blend two mipmap levels.
@@ -161,11 +161,11 @@ impl Resources {
         Ok(Self {
             gpu: gpu.clone(),
             frame: gpu.allocate("frame", frame_bytes as u64, frame_usage)?,
-            level_ground: Plane::new(gpu, "level ground", Size::square(2), 4)?,
+            level_ground: GpuGrid::new(gpu, "level ground", Size::square(2), 4)?,
             layouts: [layout("frame", &frame_kinds[..]), layout("ground", &[UNIFORM, READ])],
             fine_samplers: [sampler("repeating", Repeat, true), sampler("clamped", ClampToEdge, true)],
             coarse_samplers: [sampler("repeating", Repeat, false), sampler("clamped", ClampToEdge, false)],
-            blank: texture_of(gpu, "blank", [1, 1], TextureFormat::Rgba8Unorm, 1, 1),
+            blank: new_texture(gpu, "blank", [1, 1], TextureFormat::Rgba8Unorm, 1, 1),
             pipelines: Mutex::default(),
         })
     }
@@ -288,13 +288,13 @@ impl Resources {
         pass.set_vertex_buffer(0, buffer.slice(..));
     }
 
-    /// Lets the following draws read `rows` of a plane, and `halo` more rows on each side.
-    pub fn bind_rows(&self, pass: &mut RenderPass, plane: &Plane, rows: &Range<u32>, halo: u32) {
-        let window = plane.window(rows, halo);
-        let last = plane.size.sides().as_ivec2() - 1;
+    /// Lets the following draws read `rows` of a GPU grid, and `halo` more rows on each side.
+    pub fn bind_rows(&self, pass: &mut RenderPass, gpu_grid: &GpuGrid, rows: &Range<u32>, halo: u32) {
+        let window = gpu_grid.window(rows, halo);
+        let last = gpu_grid.size.sides().as_ivec2() - 1;
         self.bind_buffer(
             pass,
-            &Window { last, pitch: plane.pitch, origin: window.origin }.bytes(),
+            &Window { last, pitch: gpu_grid.pitch, origin: window.origin }.bytes(),
             window.binding,
         );
     }
@@ -330,7 +330,7 @@ impl Resources {
 
 /// A new texture that can be drawn on, with so many mipmap levels and so many samples in a pixel. It can also be
 /// read and copied, unless it is multisampled or a depth buffer.
-pub fn texture_of(
+pub fn new_texture(
     gpu: &Gpu,
     label: &str,
     [width, height]: [u32; 2],
@@ -352,21 +352,21 @@ pub fn texture_of(
         usage,
         view_formats: &[],
     };
-    view_of(&gpu.device.create_texture(&descriptor), label)
+    whole_view(&gpu.device.create_texture(&descriptor), label)
 }
 
 /// A new texture with every mipmap level, down to one texel.
 pub fn mipmapped(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> TextureView {
-    texture_of(gpu, label, size, format, size[0].max(size[1]).ilog2() + 1, 1)
+    new_texture(gpu, label, size, format, size[0].max(size[1]).ilog2() + 1, 1)
 }
 
 /// A view of a whole texture.
-pub fn view_of(texture: &wgpu::Texture, label: &str) -> TextureView {
+pub fn whole_view(texture: &wgpu::Texture, label: &str) -> TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { label: Some(label), ..Default::default() })
 }
 
 /// The width and the height of the first mipmap level of a view's texture.
-pub fn size_of_view(view: &TextureView) -> [u32; 2] {
+pub fn texture_size(view: &TextureView) -> [u32; 2] {
     [view.texture().width(), view.texture().height()]
 }
 

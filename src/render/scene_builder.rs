@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use super::View;
 use super::cell_relief::CellRelief;
 use super::cell_scene::CellScene;
-use super::framing::Framing;
+use super::framing::CellFraming;
 use super::gpu_field::{GpuField, Upload};
 use super::land::{LandCache, LandScene};
 use super::measurement::{Measurement, Waiting};
@@ -16,7 +16,7 @@ use super::scene::Scene;
 use crate::art::{Sprite, SpriteCache};
 use crate::automata::Automaton;
 use crate::base::{Fixed, Monitor, Result, Size, refuse};
-use crate::compute::gpu::Plane;
+use crate::compute::gpu::GpuGrid;
 use crate::compute::measure::{Extremes, Population};
 use crate::compute::{Backend, Executor, Field, Gpu};
 use crate::ops::playback::Playback;
@@ -55,7 +55,7 @@ enum DrawnCells {
 pub struct SceneBuilder {
     executor: Executor,
     /// Zero heights, for ground that no step has stored.
-    level_ground: Plane,
+    level_ground: GpuGrid,
     ground_upload: Upload,
     overlay_upload: Upload,
     /// For cells that are kept in tiles: the tiles' version, and a copy of those cells that lie within the grid.
@@ -70,8 +70,8 @@ pub struct SceneBuilder {
 }
 
 impl SceneBuilder {
-    /// A builder for the GPU that holds `level_ground`, which is a plane of zeros.
-    pub fn new(level_ground: Plane) -> Result<Self> {
+    /// A builder for the GPU that holds `level_ground`, which is a GPU grid of zeros.
+    pub fn new(level_ground: GpuGrid) -> Result<Self> {
         let backend = &Backend::Gpu(Gpu::clone(&level_ground.gpu));
         Ok(Self {
             executor: Executor::new(backend, &Monitor::default())?,
@@ -128,13 +128,13 @@ impl SceneBuilder {
             None => state.fields().get(CELLS),
         };
         Ok(match self.ground_upload.of(&mut self.executor, field).await? {
-            Some(GpuField { plane, version: Some(version), .. })
-                if is_own_scene && plane.fits_one_binding() =>
+            Some(GpuField { gpu_grid, version: Some(version), .. })
+                if is_own_scene && gpu_grid.fits_one_binding() =>
             {
                 let view =
                     View { centre: if topology.is_unbounded() { view.centre } else { [0.0; 2] }, ..*view };
-                let framing = Framing::new(&view, state.size(), pixels, rule.is_hexagonal);
-                DrawnCells::AsOwnScene(Box::new(CellScene::new(state, plane, version, framing)))
+                let framing = CellFraming::new(&view, state.size(), pixels, rule.is_hexagonal);
+                DrawnCells::AsOwnScene(Box::new(CellScene::new(state, gpu_grid, version, framing)))
             }
             Some(GpuField { is_cells: false, .. }) => {
                 refuse!(OverLimit: "the cells are too many for {} to draw", self.level_ground.gpu.name())
@@ -213,8 +213,12 @@ impl SceneBuilder {
             land.top = None;
         }
 
-        let level_ground =
-            GpuField { plane: self.level_ground.clone(), size: world.size(), is_cells: false, version: None };
+        let level_ground = GpuField {
+            gpu_grid: self.level_ground.clone(),
+            size: world.size(),
+            is_cells: false,
+            version: None,
+        };
         let mut ground = None;
         let mut cells = None;
         match subject {
@@ -259,7 +263,7 @@ impl SceneBuilder {
             land,
             is_textured: self.land.is_textured,
             underfoot,
-            overlay: overlay.zip(overlay_field).map(|(overlay, field)| overlay.with(field)),
+            overlay: overlay.zip(overlay_field).map(|(overlay, field)| overlay.with_field(field)),
             overlay_range: self.overlay_range.latest.map(|latest| latest.value),
             extremes,
             framed_extremes: *self.framed_extremes.get_or_insert(extremes),

@@ -3,7 +3,7 @@
 use wgpu::TextureView;
 
 use super::DrawContext;
-use super::resources::{FILTERS, PipelineSpec, size_of_view, texture_of};
+use super::resources::{FILTERS, PipelineSpec, new_texture, texture_size};
 use crate::compute::{Shader, shader, wgsl_constant};
 
 pub const SKY_SHADER: Shader = shader!("render/sky");
@@ -38,8 +38,8 @@ impl EdgePass {
         let DrawContext { resources, scene, target, .. } = context;
         if !scene.view.edges {
             self.input = None;
-        } else if self.input.as_ref().is_none_or(|old| size_of_view(old) != size) {
-            self.input = Some(texture_of(&resources.gpu, "before edges", size, target.format, 1, 1));
+        } else if self.input.as_ref().is_none_or(|old| texture_size(old) != size) {
+            self.input = Some(new_texture(&resources.gpu, "before edges", size, target.format, 1, 1));
         }
         self.input.clone()
     }

@@ -11,7 +11,7 @@ use super::DrawContext;
 use super::lod::PATCH_QUADS;
 use super::overlay::Overlay;
 use super::resources::{PipelineSpec, Resources};
-use crate::base::{Result, runs};
+use crate::base::{Result, batches};
 use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/terrain");
@@ -78,9 +78,9 @@ impl TerrainPass {
         let detail_levels = if block > 1 { frame.detail_levels(flat) } else { 0 };
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
 
-        for (first_row, rows) in runs(ground.size.height, band_rows) {
+        for (first_row, rows) in batches(ground.size.height, band_rows) {
             let mut patches = Vec::new();
-            for (x, _) in runs(ground.size.width, band_rows) {
+            for (x, _) in batches(ground.size.width, band_rows) {
                 add_patches(context, UVec2::new(x, first_row), (band_rows / quads).ilog2(), &mut patches);
             }
             // Nearest first, so that what they hide is not shaded.
@@ -91,7 +91,7 @@ impl TerrainPass {
                 walls.extend(patches.iter().flat_map(|patch| walls_of(context, *patch)));
             }
             let (near, far): (Vec<Patch>, _) = patches.iter().partition(|patch| patch.level < detail_levels);
-            resources.bind_rows(pass, &ground.plane, &(first_row..first_row + rows), halo);
+            resources.bind_rows(pass, &ground.gpu_grid, &(first_row..first_row + rows), halo);
             let draws = [
                 (near, top.clone().switch("DETAIL", true), quads),
                 (far, top.clone(), quads),

@@ -1,7 +1,7 @@
 //! Properties of pictures that hold on any adapter.
 
 use super::*;
-use crate::world::tests::limited;
+use crate::world::tests::gpu_with_limits;
 use crate::{Backend, Cells, Recipe, World};
 
 fn world(backend: &Backend, head: &str, steps: &[&str]) -> World {
@@ -24,7 +24,7 @@ const FLAT: View = View {
     partition: false,
     floor: 1,
     exaggeration: 1.0,
-    sun: View::USUAL_SUN,
+    sun: View::DEFAULT_SUN,
     centre: [0.0; 2],
     fade: false,
 };
@@ -68,7 +68,7 @@ fn from_afar_the_flat_view_shades_by_density() {
 #[test]
 fn a_grid_drawn_in_bands_or_from_the_cpu_looks_the_same() {
     let (backend, mut whole) = start();
-    let small = limited(|limits| limits.max_storage_buffer_binding_size = 96 << 10);
+    let small = gpu_with_limits(|limits| limits.max_storage_buffer_binding_size = 96 << 10);
     let (banded_backend, mut banded) = (Backend::Gpu(small.clone()), Renderer::new(&small).unwrap());
     let hills = ("size = [301, 270]", ["fault count=90", "smooth"]);
     for (size, steps) in [hills, ("size = 1500", ["cells", "islands steps=9"])] {

@@ -22,7 +22,7 @@ fn read_png(files: &Files, path: &Path) -> Result<Image> {
     let unreadable = |error| {
         Error::input(format!("{} is not a PNG that can be read: {error}", path.display())).about_file(path)
     };
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(files.read(path, files::MAX_BYTES)?));
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(files.read(path, files::MAX_INPUT_BYTES)?));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(unreadable)?;
     let (width, height) = reader.info().size();

@@ -14,7 +14,7 @@ choice! {
 
 /// What a line is: a road, or a river and what that runs into.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Course {
+pub enum LineKind {
     Road,
     River(Mouth),
 }
@@ -38,7 +38,7 @@ impl Station {
 /// One river or road.
 #[derive(Clone, Debug)]
 pub struct Line {
-    pub course: Course,
+    pub kind: LineKind,
     /// The stations in order, of which there are at least two. A river's run downstream.
     pub stations: Vec<Station>,
     /// The indices of the first and the last station of each of a road's bridges.
@@ -50,7 +50,7 @@ impl Line {
     pub fn part(&self, first: usize, last: usize) -> Self {
         let bridges = self.bridges.iter().map(|ends| ends.map(|end| end.clamp(first, last) - first));
         Self {
-            course: self.course,
+            kind: self.kind,
             stations: self.stations[first..=last].to_vec(),
             bridges: bridges.filter(|[start, end]| start < end).collect(),
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::support::{SIZE, USUAL, backends, example, files_in_folders_of, outcome, run};
+use super::support::{DEFAULT_START, SIZE, backends, example, files_in_folders_of, outcome, run};
 use super::variations::variations_of;
 use crate::base::{Error, Monitor};
 use crate::bench::cases::{CASES, Case, Work};
@@ -95,7 +95,7 @@ fn every_shader_is_run_and_timed_and_fits_the_host() {
     let backends = backends();
     let gpu = backends[1].gpu().unwrap();
     let has_own_kernels = |case: &&Case| !matches!(case.work, Work::Frame { .. } | Work::Layout(..));
-    for case in CASES.iter().filter(|case| case.usual).filter(has_own_kernels) {
+    for case in CASES.iter().filter(|case| case.runs_by_default).filter(has_own_kernels) {
         pollster::block_on(crate::bench::trials(case, SIZE, Some(gpu), &Monitor::default()))
             .expect(case.name);
     }
@@ -113,12 +113,12 @@ fn every_shader_is_run_and_timed_and_fits_the_host() {
         let is_number =
             |(param, _): &(&Param, Value)| matches!(param.kind, Kind::Whole { .. } | Kind::Real { .. });
         for given in variations_of(op).iter().filter(|given| !given.last().is_some_and(is_number)) {
-            match run(USUAL, op, given, &backends[1]).and_then(outcome) {
+            match run(DEFAULT_START, op, given, &backends[1]).and_then(outcome) {
                 Ok(_) | Err(Error::Input(_)) => {}
                 Err(error) => panic!("{}: {error}", op.name),
             }
         }
-        let mut world = run(USUAL, op, &example(op), &backends[1]).unwrap();
+        let mut world = run(DEFAULT_START, op, &example(op), &backends[1]).unwrap();
         for view in [View::default(), View { flat: true, edges: true, ..View::default() }] {
             renderer.picture(&mut world, &view, [32, 24]).unwrap();
         }

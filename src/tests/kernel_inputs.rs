@@ -3,7 +3,7 @@
 use pollster::block_on;
 
 use super::support::{SIZE, backends};
-use crate::base::{Format, Grid, Monitor, Result, Size};
+use crate::base::{Grid, Monitor, Packing, Result, Size};
 use crate::compute::{Executor, Kernel, Shader, Uniform, cpu};
 
 /// The shader of [`Mix`].
@@ -52,7 +52,7 @@ fn a_kernel_may_read_four_fields_and_a_list_and_share_its_entry_name() {
             // Each has a pitch of its own.
             let size = Size { width: SIZE.width + 8 * index, ..SIZE };
             let words = (0..size.area() as u32).map(|at| at * at % (1000 + index)).collect();
-            block_on(executor.upload("input", &Grid { size, format: Format::WORD, words })).unwrap()
+            block_on(executor.upload("input", &Grid { size, format: Packing::WORD, words })).unwrap()
         });
         let plus = block_on(executor.make(&Mix::<1>([2, 3, 5, 7]), &inputs.each_ref(), SIZE));
         let minus = block_on(executor.make(&Mix::<-1>([2, 3, 5, 7]), &inputs.each_ref(), SIZE));

@@ -8,7 +8,7 @@ use crate::ops::{Declaration, OPS};
 use crate::params::{Changes, Colour, Kind, Param, Value, Values};
 use crate::recipe::{Recipe, Step};
 use crate::tuning::kernels::TUNABLE;
-use crate::world::{World, tests::limited};
+use crate::world::{World, tests::gpu_with_limits};
 
 /// The names that a parameter which names a field may be given. Only the first two exist from the start.
 const FIELDS: [&str; 3] = ["height", "other", "third"];
@@ -82,7 +82,7 @@ fn with_random_shapes(gpu: Gpu, rng: &mut Rng) -> Gpu {
             .choices()
             .into_iter()
             .for_each(|(part, values)| *part(&mut shape) = *rng.pick(values).unwrap());
-        kernel.shaped(&gpu, shape)
+        kernel.with_shape(&gpu, shape)
     })
 }
 
@@ -97,7 +97,7 @@ fn a_random_recipe_gives_the_same_bytes_on_each_backend_and_once_it_is_saved() {
     for seed in 0..std::env::var("TERRAKILN_SEEDS").map_or(2, |count| count.parse().unwrap()) {
         let rng = &mut Key::new(seed, "random recipes", 0).rng();
         let binding = 4 * u64::from(rng.between(6 << 10, 12 << 10));
-        let mut gpu = limited(|limits| limits.max_storage_buffer_binding_size = binding);
+        let mut gpu = gpu_with_limits(|limits| limits.max_storage_buffer_binding_size = binding);
         if seed % 2 == 1 {
             gpu.tuning.device = wgpu::DeviceType::DiscreteGpu;
         }

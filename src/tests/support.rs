@@ -10,7 +10,7 @@ use crate::compute::{Backend, Gpu};
 use crate::ops::{Declaration, Layer, OPS};
 use crate::params::{Changes, Value};
 use crate::recipe::{Recipe, Step};
-use crate::world::{World, tests::banded};
+use crate::world::{World, tests::banded_gpu};
 
 /// The size of the grid. Its rows end part of the way through a word of cells and a quad of heights, and it is wide enough for a kernel that works from coarse to fine.
 pub const SIZE: Size = Size { width: 133, height: 37 };
@@ -29,18 +29,18 @@ const BANDED_BINDING_BYTES: u64 = 12 << 10;
 /// The world on which an op is tried.
 #[derive(Clone, Copy, Debug)]
 pub struct Start {
-    /// The step that makes its heights.
+    /// The step that makes the world's heights.
     pub ground: &'static str,
-    /// Its size, if that is not [`SIZE`] or [`CELLS_SIZE`].
+    /// The world's size, if that is not [`SIZE`] or [`CELLS_SIZE`].
     pub size: Option<Size>,
 }
 
 /// Gentle heights on the usual grid.
-pub const USUAL: Start = Start { ground: GROUNDS[0], size: None };
+pub const DEFAULT_START: Start = Start { ground: GROUNDS[0], size: None };
 
 /// The CPU, a GPU that runs a kernel in one band of rows, and a GPU whose limits force many bands.
 pub fn backends() -> [Backend; 3] {
-    [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded(BANDED_BINDING_BYTES))]
+    [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded_gpu(BANDED_BINDING_BYTES))]
 }
 
 /// The files that are two levels below a folder of the repository.
@@ -102,5 +102,5 @@ pub fn example(op: &Declaration) -> Changes {
         given
     };
     let mut tries = files_in_folders_of("tests/samples").into_iter().map(with_file);
-    tries.find(|given| run(USUAL, op, given, &Backend::Cpu).is_ok()).expect(op.name)
+    tries.find(|given| run(DEFAULT_START, op, given, &Backend::Cpu).is_ok()).expect(op.name)
 }

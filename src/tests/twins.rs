@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::support::{GROUNDS, Start, USUAL, backends, outcome, run};
+use super::support::{DEFAULT_START, GROUNDS, Start, backends, outcome, run};
 use super::variations::variations_of;
 use crate::base::{Error, Size};
 use crate::ops::Declaration;
@@ -22,7 +22,7 @@ pub fn check_op(name: &str) {
     for ground in grounds {
         cases.extend(variations.iter().map(|given| (Start { ground, size: None }, given)));
     }
-    cases.push((Start { size: Some(Size::square(2)), ..USUAL }, &variations[0]));
+    cases.push((Start { size: Some(Size::square(2)), ..DEFAULT_START }, &variations[0]));
 
     let mut refused = 0;
     let mut too_large_for_bands = 0;

@@ -2,7 +2,7 @@
 
 use super::support::{RULES, example};
 use crate::ops::mask::Mask;
-use crate::ops::{Declaration, HEIGHT, Target};
+use crate::ops::{Declaration, HEIGHT, TargetField};
 use crate::params::{Changes, Kind, MaskName, Param, Params, Stated, Value, Values};
 use crate::recipe::Step;
 
@@ -32,7 +32,7 @@ pub fn variations_of(op: &Declaration) -> Vec<Changes> {
             mask.mask_high = Some(30.0);
         });
         let weights = Mask::default().changes(|mask| mask.mask = Stated::new(MaskName("other".into())));
-        let fields = if op.takes_field { Target::table() } else { &[] };
+        let fields = if op.takes_field { TargetField::table() } else { &[] };
         all.extend(variations(&[example.clone(), weights].concat(), fields));
         all.extend(variations(&[example, mask].concat(), Mask::table()));
     }

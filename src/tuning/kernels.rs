@@ -5,7 +5,7 @@ use crate::bench::cases::{Case, step};
 use crate::compute::gpu::{Shape, Tuning};
 use crate::compute::{Gpu, Kernel, Shader};
 use crate::ops::cells::life::Advance;
-use crate::ops::height::{erode::Passes, noise::Fractal, smooth::Means};
+use crate::ops::height::{erode::ErosionPasses, noise::Fractal, smooth::SmoothPasses};
 
 /// The sizes of workgroup that are tried. WebGPU promises none larger than 256.
 const WORKGROUPS: &[u32] = &[8, 16, 32, 64, 128, 256];
@@ -49,12 +49,12 @@ pub static TUNABLE: [Tunable; 4] = [
         32_768,
         AllowedShapes { fused: &[1, 2, 4, 6, 8, 12, 16], strip_rows: &[16, 32, 64, 128, 256, 512] },
     ),
-    tunable::<Means>(
+    tunable::<SmoothPasses>(
         step("smooth", 2048, &["random"], "smooth passes=12"),
         8192,
         AllowedShapes { fused: &[1, 2, 3, 4], strip_rows: &[8, 16, 32, 64, 128, 256] },
     ),
-    tunable::<Passes>(
+    tunable::<ErosionPasses>(
         step("erode", 513, &["reset", "noise"], "erode"),
         2049,
         AllowedShapes { fused: &[1, 2, 4, 6], strip_rows: &[1, 2, 4, 8, 16, 32] },
@@ -95,7 +95,7 @@ impl Tunable {
     }
 
     /// A clone of `gpu`, on the same device, in which this kernel has this shape.
-    pub fn shaped(&self, gpu: &Gpu, shape: Shape) -> Gpu {
+    pub fn with_shape(&self, gpu: &Gpu, shape: Shape) -> Gpu {
         let mut gpu = gpu.clone();
         (self.choose)(&mut gpu.tuning, shape);
         gpu

@@ -76,7 +76,7 @@ fn read(gpu: &Gpu, path: &Path) -> Result<Shapes> {
 }
 
 /// The shapes that were saved for an adapter. A file that is damaged or stale gives none, and a note on stderr.
-pub fn kept(gpu: &Gpu) -> Shapes {
+pub fn saved_shapes(gpu: &Gpu) -> Shapes {
     let path = match path(gpu) {
         Ok(path) if path.exists() => path,
         _ => return Shapes::new(),
@@ -88,16 +88,16 @@ pub fn kept(gpu: &Gpu) -> Shapes {
 }
 
 /// Writes an adapter's tuning file, in place of any that it has.
-pub fn keep(gpu: &Gpu, shapes: Shapes, monitor: &Monitor) -> Result<()> {
+pub fn save(gpu: &Gpu, shapes: Shapes, monitor: &Monitor) -> Result<()> {
     let text = serde_json::to_string_pretty(&Saved::new(gpu, shapes)).expect("plain data");
     Files::default().write(&path(gpu)?, monitor, |out| writeln!(out, "{text}"))
 }
 
 /// Gives a GPU the shapes that were saved for its adapter.
-pub fn tuned(mut gpu: Gpu) -> Gpu {
-    for (name, shape) in kept(&gpu) {
+pub fn with_saved_shapes(mut gpu: Gpu) -> Gpu {
+    for (name, shape) in saved_shapes(&gpu) {
         if let Some(kernel) = Tunable::named(&name) {
-            gpu = kernel.shaped(&gpu, shape);
+            gpu = kernel.with_shape(&gpu, shape);
         }
     }
     gpu
@@ -105,5 +105,5 @@ pub fn tuned(mut gpu: Gpu) -> Gpu {
 
 /// Opens the best adapter, with the shapes that were saved for it.
 pub fn open_gpu() -> Result<Gpu> {
-    Gpu::new().map(tuned)
+    Gpu::new().map(with_saved_shapes)
 }

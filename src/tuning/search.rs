@@ -13,7 +13,7 @@ use crate::platform::console::{note, print};
 use crate::recipe::Step;
 
 /// To win, a shape must be this many times as fast as the best so far, twice running. A smaller gain could be luck.
-pub const LEAST_GAIN: f64 = 1.03;
+pub const MIN_GAIN: f64 = 1.03;
 
 /// Finds a kernel's fastest shape on `case`, starting from the one that `gpu` has. It prints a line for each shape.
 pub async fn search(
@@ -48,19 +48,19 @@ pub async fn search(
             if shape == start {
                 continue;
             }
-            let with_shape = kernel.shaped(gpu, shape);
+            let with_shape = kernel.with_shape(gpu, shape);
             if !agrees_with_cpu(&with_shape).await? {
                 note(format_args!("warning: {shape} gives wrong bytes on this driver, and is left out"));
                 continue;
             }
-            let with_best = kernel.shaped(gpu, best);
+            let with_best = kernel.with_shape(gpu, best);
             let [mut rate, mut best_rate] = rates(case, size, [&with_shape, &with_best], monitor).await?;
             // A gain counts only if it is seen a second time.
-            if rate > LEAST_GAIN * best_rate {
+            if rate > MIN_GAIN * best_rate {
                 [rate, best_rate] = rates(case, size, [&with_shape, &with_best], monitor).await?;
             }
             let mut remark = rounded(best_rate / 1e9);
-            if rate > LEAST_GAIN * best_rate {
+            if rate > MIN_GAIN * best_rate {
                 best = shape;
                 remark += ", now beaten";
             }

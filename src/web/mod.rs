@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use crate::base::{Monitor, Result, Size, refuse, unknown};
-pub use crate::bench::recorded::checks;
+pub use crate::bench::recorded::recorded_runs;
 use crate::bench::recorded::{self, summary};
 use crate::bench::{self, Results, cases::CASES};
 use crate::compute::{Backend, Gpu};
@@ -38,12 +38,12 @@ async fn backend(name: &str) -> Result<Backend> {
     }
 }
 
-/// Runs one of the [`checks`] on a backend. Returns JSON with the digests that it gave as `found`, those that were
-/// expected as `recorded`, and whether they are the same as `agrees`.
+/// Runs one of the [`recorded_runs`] on a backend. Returns JSON with the digests that it gave as `found`, those that
+/// were expected as `recorded`, and whether they are the same as `agrees`.
 pub async fn check(arguments: &str, backend_name: &str) -> Result<String> {
-    let [found, recorded] =
+    let recorded::Comparison { actual, recorded } =
         recorded::check(arguments, &backend(backend_name).await?, &Monitor::default()).await?;
-    Ok(serde_json::json!({ "agrees": found == recorded, "found": found, "recorded": recorded }).to_string())
+    Ok(serde_json::json!({ "agrees": actual == recorded, "found": actual, "recorded": recorded }).to_string())
 }
 
 /// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON.

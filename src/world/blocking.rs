@@ -9,7 +9,7 @@ use pollster::block_on;
 
 use crate::asteroids::{Event, Level, LevelBuilder};
 use crate::base::{Cells, Fixed, Grid, Heights, Monitor, Result, Warning, refuse};
-use crate::compute::gpu::Plane;
+use crate::compute::gpu::GpuGrid;
 use crate::compute::measure::Extremes;
 use crate::compute::{Backend, Field};
 use crate::ops::layout::level::BuildLevel;
@@ -76,7 +76,7 @@ impl World {
         let name = read_name(name, &[])?;
         self.plan.check_written(&name, &[])?;
         let field = block_on(self.stored(&name))?;
-        Ok(field.plane().is_some().then(|| FieldBuffer(field.clone())))
+        Ok(field.gpu_grid().is_some().then(|| FieldBuffer(field.clone())))
     }
 
     /// The lowest and the highest height.
@@ -112,18 +112,18 @@ pub struct FieldBuffer(Field);
 
 #[cfg(feature = "wgpu")]
 impl FieldBuffer {
-    fn plane(&self) -> &Plane {
-        self.0.plane().expect("it is on a GPU")
+    fn gpu_grid(&self) -> &GpuGrid {
+        self.0.gpu_grid().expect("it is on a GPU")
     }
 
     /// Rows from the north, of each value times [`Heights::ONE`] as an `i32`. It can be bound as storage, or copied from.
     pub fn buffer(&self) -> &wgpu::Buffer {
-        &self.plane().buffer
+        &self.gpu_grid().buffer
     }
 
     /// Values from the start of one row to that of the next, which may be more than the width.
     pub fn pitch(&self) -> u32 {
-        self.plane().pitch
+        self.gpu_grid().pitch
     }
 }
 

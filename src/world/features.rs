@@ -10,7 +10,7 @@
 use std::sync::Arc;
 
 use super::World;
-use crate::base::{Error, Format, Result, Warning};
+use crate::base::{Error, Packing, Result, Warning};
 use crate::compute::Field;
 use crate::ops::{Change, Effects, Feature, Fields, HEIGHT, ROAD, StepTitle, WATER};
 use crate::recipe::{Step, blame};
@@ -214,7 +214,7 @@ impl World {
     }
 
     fn set_to_zero(&mut self, name: &str) -> Result<()> {
-        let zeros = self.executor.zeros(name, self.state.size(), Format::WORD)?;
+        let zeros = self.executor.zeros(name, self.state.size(), Packing::WORD)?;
         self.state.fields_mut().insert(name, zeros);
         Ok(())
     }

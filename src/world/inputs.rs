@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::features::FEATURE_FIELDS;
 use super::{Features, Releases, World};
 use crate::automata::{Board, TileMap};
-use crate::base::{Cells, Format, Heights, Monitor, Result, Size, Warning, WarningKind, refuse};
+use crate::base::{Cells, Heights, Monitor, Packing, Result, Size, Warning, WarningKind, refuse};
 use crate::compute::Backend;
 use crate::ops::{CELLS, Change, Effects, Follow, HEIGHT, WATER};
 use crate::params::names::read_name;
@@ -92,7 +92,7 @@ impl World {
         }
         self.state.automata_mut().start_again();
         self.remove_features()?;
-        if cells.grid.format == Format::Bits {
+        if cells.grid.format == Packing::Bits {
             self.state.fields_mut().insert(CELLS, self.executor.upload(CELLS, &cells.grid).await?);
         } else {
             self.state.set_board(Board::new(&mut self.executor, &TileMap::from_cells(cells)).await?);

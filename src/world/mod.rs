@@ -29,7 +29,7 @@ pub use mirror::Mirror;
 pub use plan::{FieldStatus, Plan, Releases, free_memory, is_named, releases};
 
 use crate::asteroids::Level;
-use crate::base::{Format, Grid, Monitor, Result, Size, Warning, WarningKind};
+use crate::base::{Grid, Monitor, Packing, Result, Size, Warning, WarningKind};
 use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
 use crate::dungeon::Dungeon;
@@ -257,7 +257,7 @@ impl World {
             self.state.store_cells(&mut self.executor).await?;
         }
         if is_missing && name != CELLS {
-            let mut field = self.executor.zeros(name, self.state.size(), Format::WORD)?;
+            let mut field = self.executor.zeros(name, self.state.size(), Packing::WORD)?;
             if mirrors {
                 self.executor.run(&Mirror, &[&self.state.fields()[CELLS]], &mut field).await?;
             } else {

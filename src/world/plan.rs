@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::features::FEATURE_FIELDS;
-use crate::base::{Cause, Error, Format, Result, Size, refuse, unknown};
+use crate::base::{Cause, Error, Packing, Result, Size, refuse, unknown};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Planned, Setup, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
 use crate::recipe::Recipe;
@@ -185,7 +185,7 @@ impl Plan {
 
     /// Refuses a grid that is too large for the field of this name. Cells take a bit each, so their limit is higher.
     pub fn check_holds(&self, name: &str) -> Result<()> {
-        if format_of(name) == Format::Bits { Ok(()) } else { self.size.check_holds_heights() }
+        if format_of(name) == Packing::Bits { Ok(()) } else { self.size.check_holds_heights() }
     }
 
     /// The fields that must be stored before a step: its own, and a mirror that it would otherwise lose.

@@ -23,7 +23,7 @@ int main(int, char **arguments) {
         for (int index = 2; index < count; index++) {
             area += b2Cross(points[index - 1] - points[0], points[index] - points[0]) / 2;
         }
-        // It would stop the program at an assertion.
+        // Box2D would stop the program at an assertion if it were given such a polygon.
         if (count > b2_maxPolygonVertices || area * units_a_metre * units_a_metre < 0.99f) {
             changed++;
             continue;

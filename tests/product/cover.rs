@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::support::{Folder, field, flattened, heights, options, stderr, world};
+use crate::support::{Folder, field, flattened, heights, stderr, step_options, world};
 
 /// The name and the pixels of each material's weight map in the subfolder `inner`. They must sum to 255 everywhere.
 fn weights(folder: &Folder, inner: &str) -> Vec<(String, Vec<u8>)> {
@@ -33,7 +33,7 @@ fn the_colour_is_the_materials_mixed_by_their_weights_which_sum_to_255() {
         let mask = format!("mask=height mask_low={} mask_high={} mask_soft=12", 25 + 8 * step, 29 + 8 * step);
         steps.push(format!("material name=m{index} colour={:?} {mask}", colours[index]));
     }
-    let steps = options(&Vec::from_iter(steps.iter().map(String::as_str)));
+    let steps = step_options(&Vec::from_iter(steps.iter().map(String::as_str)));
     for backend in ["cpu", "gpu"] {
         folder.run(&format!(
             "run --backend {backend} --size 90x70 -o materials={backend} -o colour={backend}.png{steps}"
@@ -89,7 +89,7 @@ fn the_picture_has_the_materials_colours() {
     ];
     folder.run(&format!(
         "run --size 64 --step 'random max=0' --flat --resolution 64x64 -o view=a.png{}",
-        options(&steps)
+        step_options(&steps)
     ));
     let picture = folder.png("a.png").1;
     let [north, south] = [10, 54].map(|y| &picture[3 * (64 * y + 32)..][..3]);
@@ -100,7 +100,7 @@ fn the_picture_has_the_materials_colours() {
 /// size.
 fn objects(grid: &str, steps: &[&str]) -> Vec<Vec<f64>> {
     let folder = Folder::new();
-    folder.run(&format!("run --backend cpu {grid} -o objects=a.csv{}", options(steps)));
+    folder.run(&format!("run --backend cpu {grid} -o objects=a.csv{}", step_options(steps)));
     folder
         .text("a.csv")
         .lines()
@@ -157,7 +157,7 @@ fn objects_stand_on_the_finished_ground_and_never_in_water() {
     let head = "size = 129\ncell_size = 8\nsea_level = 35";
     let steps = ["noise", "scatter name=pine spacing=9", "smooth passes=4", "lakes", "rivers"];
     folder.write("a.toml", head);
-    folder.run(&format!("run a.toml --backend gpu -o objects=a.json{}", options(&steps)));
+    folder.run(&format!("run a.toml --backend gpu -o objects=a.json{}", step_options(&steps)));
     let mut world = world(head, &steps);
     let (ground, water) = (heights(&mut world), field(&mut world, "water"));
     let all = folder.read_json("a.json");
@@ -198,7 +198,7 @@ fn a_name_stays_text_and_bad_input_is_refused_with_its_cause() {
     ] {
         folder.refuses(&format!("{run} --step '{step}' -o a.png"), mentions);
     }
-    folder.refuses(&format!("{run}{} -o a.png", options(&["material"; 34])), &["step 35", "33"]);
+    folder.refuses(&format!("{run}{} -o a.png", step_options(&["material"; 34])), &["step 35", "33"]);
     let masked = stderr(&folder.run(&format!("{run} --step 'material mask=slope mask_low=30'")));
     assert!(masked.contains("its mask is ignored"), "{masked}");
     folder.run(&format!(r#"{run} --step 'scatter name="ölbaum, \"old\""' -o a.csv -o objects=a.json"#));

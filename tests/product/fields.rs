@@ -10,7 +10,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 use terrakiln::Recipe;
 
-use crate::support::{Folder, assert_near, field, heights, layers, made, recipe, stderr, world};
+use crate::support::{Folder, assert_near, field, heights, heights_of, layers, recipe, stderr, world};
 
 #[test]
 fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights() {
@@ -19,7 +19,7 @@ fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights()
     let steps = "noise,fault,random,erode,thermal,smooth,smooth radius=3,remap,curve,clamp high=40,terrace,falloff,warp,\
                  seamless,area,gradient,combine value=2,brush strokes=[{}],road grade=60,reset";
     for step in steps.split(',').chain([stamp, &import]) {
-        let expected = made("size = [41, 33]", &["noise", step]);
+        let expected = heights_of("size = [41, 33]", &["noise", step]);
         // On the heights a second `noise` gets variant 1, so the named field is given the same.
         let variant = u32::from(step == "noise");
         let mut named = world(
@@ -31,7 +31,11 @@ fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights()
             ],
         );
         assert_eq!(field(&mut named, "a"), expected, "{step}");
-        assert_eq!(heights(&mut named), made("size = [41, 33]", &["fault count=3 variant=9"]), "{step}");
+        assert_eq!(
+            heights(&mut named),
+            heights_of("size = [41, 33]", &["fault count=3 variant=9"]),
+            "{step}"
+        );
     }
 }
 
@@ -47,13 +51,14 @@ fn a_new_mask_rerolls_no_mountain() {
 #[test]
 fn a_field_cut_to_0_to_1_is_a_weight_and_with_a_bound_it_masks_as_the_heights_do() {
     let ramp = "gradient field=m from=[0,0] to=[1,0] low=-0.5 high=1.5";
-    let row =
-        |more: &str| made("size = [9, 2]", &[ramp, &format!("combine value=8 mask=m {more}")])[..9].to_vec();
+    let row = |more: &str| {
+        heights_of("size = [9, 2]", &[ramp, &format!("combine value=8 mask=m {more}")])[..9].to_vec()
+    };
     assert_near(&row(""), &[0.0, 0.0, 0.0, 2.0, 4.0, 6.0, 8.0, 8.0, 8.0], 1e-3, "weights");
     assert_near(&row("mask_invert=true"), &[8.0, 8.0, 8.0, 6.0, 4.0, 2.0, 0.0, 0.0, 0.0], 1e-3, "inverted");
     assert_near(&row("mask_low=0.375"), &[0.0, 0.0, 0.0, 0.0, 8.0, 8.0, 8.0, 8.0, 8.0], 1e-3, "a bound");
     let [named, own] = ["copy", "HEIGHT"].map(|mask| {
-        made(
+        heights_of(
             "size = 33",
             &["noise", "combine field=copy with=height", &format!("clamp high=0 mask={mask} mask_low=48")],
         )
@@ -79,13 +84,13 @@ fn combine_is_exact_in_every_mode_and_blends_two_terrains_under_a_mask() {
     ];
     for (mode, truth) in modes {
         let with = |other: &str| {
-            made("size = [37, 9]", &[start[0], start[1], &format!("combine {other} mode={mode}")])
+            heights_of("size = [37, 9]", &[start[0], start[1], &format!("combine {other} mode={mode}")])
         };
         assert_eq!(with("with=b"), Vec::from_iter(a.iter().zip(&b).map(|(a, b)| truth(*a, *b))), "{mode}");
         assert_eq!(with("value=-2.5"), Vec::from_iter(a.iter().map(|a| truth(*a, -2.5))), "{mode}");
         assert_eq!(with("with=height"), Vec::from_iter(a.iter().map(|a| truth(*a, *a))), "{mode}");
     }
-    let blended = made(
+    let blended = heights_of(
         "size = [37, 9]",
         &[start[0], start[1], "combine field=m value=0.25", "combine with=b mode=replace mask=m"],
     );
@@ -175,8 +180,8 @@ fn an_extent_gives_the_same_landscape_at_any_size() {
         "area radius=70",
         "brush strokes=[{tool='smooth',radius=250}]",
     ] {
-        let [coarse, fine] =
-            [129, 513].map(|side| made(&format!("size = {side}\nextent = 1000"), &["noise octaves=4", step]));
+        let [coarse, fine] = [129, 513]
+            .map(|side| heights_of(&format!("size = {side}\nextent = 1000"), &["noise octaves=4", step]));
         let shared = Vec::from_iter((0..129 * 129).map(|at| fine[at / 129 * 4 * 513 + at % 129 * 4]));
         assert_near(&coarse, &shared, 0.5, step);
     }
@@ -279,8 +284,8 @@ fn ops_as_json_lists_what_the_parser_takes() {
     );
     assert!(text.contains(" width=8 grade=10 ") && text.contains(r#" field="height" mask="none""#), "{text}");
     assert_eq!(
-        made("size = 40", &["noise height=2", &format!("road{text}")]),
-        made("size = 40", &["noise height=2", "road"])
+        heights_of("size = 40", &["noise height=2", &format!("road{text}")]),
+        heights_of("size = 40", &["noise height=2", "road"])
     );
     assert_eq!(json!([road[2]["type"], road[2]["min"], road[2]["max"]]), json!(["number", 0.1, 60.0]));
 }

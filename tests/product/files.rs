@@ -1,6 +1,6 @@
 //! Each output is read back by code other than its writer, and its decoded values are checked.
 
-use crate::support::{Folder, assert_near, imported, made, world};
+use crate::support::{Folder, assert_near, heights_of, imported, world};
 
 #[test]
 fn a_tiff_holds_the_true_heights_from_the_north() {
@@ -180,7 +180,7 @@ fn an_exr_holds_the_true_heights_whether_it_is_compressed_or_not() {
         let run = format!("run --backend cpu --size {width}x{height} --step noise");
         folder.run(&format!("{run} -o zipped.exr"));
         folder.run(&format!("{run} -o plain.exr -o godot=godot --fast-exr"));
-        let expected = made(&format!("size = [{width}, {height}]"), &["noise"]);
+        let expected = heights_of(&format!("size = [{width}, {height}]"), &["noise"]);
         for name in ["zipped.exr", "plain.exr", "godot/height.exr"] {
             assert_near(&imported(&folder.path(name), ""), &expected, 0.0, name);
         }

@@ -22,7 +22,7 @@ fn runs(folder: &Folder, name: &str) -> String {
     folder.text(name).lines().filter(|line| !line.starts_with(['#', 'x'])).collect()
 }
 
-/// Its cells at a generation. Both programs crop, and write runs in the one shortest way.
+/// The cells that Golly gives a pattern at a generation. Both programs crop, and write runs in the one shortest way.
 fn by_golly(folder: &Folder, file: &Path, rule: &str, generation: u64) -> String {
     let is_macrocell = file.to_string_lossy().trim_end_matches(".gz").ends_with(".mc");
     let algorithm = match rule.matches('/').count() {

@@ -5,7 +5,7 @@
 
 use std::f64::consts::PI;
 
-use crate::support::{Folder, ends, field, heights, made, placed, world};
+use crate::support::{Folder, field, heights, heights_of, min_max, with_points, world};
 
 /// The top-level keys of most of the recipes here.
 const GRID: &str = "size = 257\nextent = 4000\nseed = 3";
@@ -14,8 +14,8 @@ const MOUNTAINS: &str = "noise kind=ridged height=1200";
 
 /// How much a `step` raises each point of the ground that the steps in `ground` make.
 fn changes(head: &str, ground: &[&str], step: &str) -> Vec<f64> {
-    let after = made(head, &[ground, &[step]].concat());
-    after.iter().zip(made(head, ground)).map(|(after, before)| after - before).collect()
+    let after = heights_of(head, &[ground, &[step]].concat());
+    after.iter().zip(heights_of(head, ground)).map(|(after, before)| after - before).collect()
 }
 
 fn mean(values: impl Iterator<Item = f64>) -> f64 {
@@ -25,14 +25,14 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 
 #[test]
 fn the_ground_is_what_it_was_less_the_wear_plus_the_deposit_and_sediment_lies_low() {
-    let before = made(GRID, &[MOUNTAINS]);
+    let before = heights_of(GRID, &[MOUNTAINS]);
     let mut eroded = world(GRID, &[MOUNTAINS, "hydraulic"]);
     let [wear, deposit, flow] = ["wear", "deposit", "flow"].map(|name| field(&mut eroded, name));
     let after = heights(&mut eroded);
     assert!((0..after.len()).all(|at| after[at] == before[at] - wear[at] + deposit[at]));
-    assert!(ends(&wear)[0] >= 0.0 && ends(&wear)[1] > 50.0, "{:?}", ends(&wear));
-    assert!(ends(&deposit)[0] >= 0.0 && ends(&deposit)[1] > 5.0, "{:?}", ends(&deposit));
-    assert!(ends(&flow)[0] == 0.0 && (0.5..=1.0).contains(&ends(&flow)[1]), "{:?}", ends(&flow));
+    assert!(min_max(&wear)[0] >= 0.0 && min_max(&wear)[1] > 50.0, "{:?}", min_max(&wear));
+    assert!(min_max(&deposit)[0] >= 0.0 && min_max(&deposit)[1] > 5.0, "{:?}", min_max(&deposit));
+    assert!(min_max(&flow)[0] == 0.0 && (0.5..=1.0).contains(&min_max(&flow)[1]), "{:?}", min_max(&flow));
     let buried = mean((0..after.len()).filter(|at| deposit[*at] > 2.0).map(|at| after[at]));
     assert!(buried < mean(after.into_iter()) - 30.0, "{buried}");
 }
@@ -40,8 +40,8 @@ fn the_ground_is_what_it_was_less_the_wear_plus_the_deposit_and_sediment_lies_lo
 #[test]
 fn it_lowers_nothing_at_or_under_the_base_and_drowns_no_land() {
     let head = "size = [400, 333]\nextent = 4000";
-    let before = made(head, &[MOUNTAINS]);
-    let after = made(head, &[MOUNTAINS, "hydraulic base=500 strength=3"]);
+    let before = heights_of(head, &[MOUNTAINS]);
+    let after = heights_of(head, &[MOUNTAINS, "hydraulic base=500 strength=3"]);
     for (before, after) in before.iter().zip(&after) {
         if *before <= 500.0 {
             assert!(after >= before, "the sea floor was lowered");
@@ -59,7 +59,8 @@ fn it_lowers_nothing_at_or_under_the_base_and_drowns_no_land() {
 fn a_sea_that_is_stored_as_its_own_level_stays_a_sea() {
     let island = ["noise height=900", "falloff level=-200", "clamp"];
     let sea = |step| {
-        made(GRID, &[&island[..], &[step]].concat()).iter().filter(|height| **height == 0.0).count() as f64
+        heights_of(GRID, &[&island[..], &[step]].concat()).iter().filter(|height| **height == 0.0).count()
+            as f64
     };
     let before = sea("clamp");
     assert_eq!(sea("hydraulic base=0 keep_shape=true"), before);
@@ -69,14 +70,14 @@ fn a_sea_that_is_stored_as_its_own_level_stays_a_sea() {
 #[test]
 fn the_hardest_ground_does_not_change() {
     let ground = [MOUNTAINS, "combine field=hard value=1"];
-    assert_eq!(ends(&changes(GRID, &ground, "hydraulic hardness=hard base=500")), [0.0; 2]);
+    assert_eq!(min_max(&changes(GRID, &ground, "hydraulic hardness=hard base=500")), [0.0; 2]);
 }
 
 #[test]
 fn a_closed_basin_stays() {
     let deepest = |step| {
         let steps = ["noise height=500", "area value=-200 radius=300 soft=500", step, "lakes"];
-        ends(&field(&mut world(GRID, &steps), "water"))[1]
+        min_max(&field(&mut world(GRID, &steps), "water"))[1]
     };
     assert!(deepest("hydraulic") > 0.6 * deepest("combine value=0"));
 }
@@ -89,7 +90,7 @@ fn hard_ground_and_dry_ground_wear_less() {
         let changes = changes(GRID, &ground, step);
         [0.0..110.0, 146.0..257.0].map(|half| {
             mean(
-                placed(&changes, 257)
+                with_points(&changes, 257)
                     .filter(|([x, _], _)| half.contains(x))
                     .map(|(_, change)| (-change).max(0.0)),
             )
@@ -105,7 +106,7 @@ fn keep_shape_adds_detail_and_moves_no_point_by_more_than_2_percent() {
     let head = "size = 513\nextent = 8000";
     let ground = ["noise kind=ridged octaves=4", "remap high=2100"];
     let changes = changes(head, &ground, "hydraulic keep_shape=true");
-    let [lowest, highest] = ends(&changes);
+    let [lowest, highest] = min_max(&changes);
     assert!((-42.0..-10.0).contains(&lowest) && highest <= 42.0, "{lowest} to {highest}");
     assert!(mean(changes.windows(2).map(|pair| (pair[1] - pair[0]).abs())) > 0.5);
 }
@@ -137,11 +138,11 @@ fn on_a_cone_no_direction_is_favoured() {
     // Slopes are counted in five bins by their angle from the nearest axis, from 0 to 45°.
     let mut counts = [0.0; 5];
     for seed in 0..3 {
-        let ground = made(&format!("cell_size = 10\nseed = {seed}"), &[&cone, "hydraulic"]);
+        let ground = heights_of(&format!("cell_size = 10\nseed = {seed}"), &[&cone, "hydraulic"]);
         for at in (0..ground.len()).filter(|at| (30.0..170.0).contains(&radius(*at))) {
             let [east, south] = [1, 385].map(|step| (ground[at + step] - ground[at - step]).abs());
             counts[((east.min(south).atan2(east.max(south)) * 20.0 / PI) as usize).min(4)] += 1.0;
         }
     }
-    assert!(ends(&counts)[1] < 1.25 * ends(&counts)[0], "{counts:?}");
+    assert!(min_max(&counts)[1] < 1.25 * min_max(&counts)[0], "{counts:?}");
 }

@@ -4,7 +4,7 @@
 //! Each runs on ground whose answer is known, such as a plane or a parabola, and is compared with that answer
 //! in floating point.
 
-use crate::support::{assert_near, field, made, placed, world};
+use crate::support::{assert_near, field, heights_of, with_points, world};
 
 /// The field that `derive`, with these `parameters`, makes of the heights that the steps in `ground` make.
 fn derived(head: &str, ground: &[&str], parameters: &str) -> Vec<f64> {
@@ -67,14 +67,14 @@ fn distance_is_to_the_nearest_point_that_counts() {
         ("random", "level=8.97", (|height| height > 8.97) as fn(f64) -> bool),
         ("noise", "level=36 under=true", |height| height <= 36.0),
     ] {
-        let heights = made(head, &[ground]);
+        let heights = heights_of(head, &[ground]);
         let targets = Vec::from_iter(
-            placed(&heights, 150).filter(|(_, height)| counts(*height)).map(|(point, _)| point),
+            with_points(&heights, 150).filter(|(_, height)| counts(*height)).map(|(point, _)| point),
         );
         let nearest = |([x, y], _): ([f64; 2], f64)| {
             2.5 * targets.iter().map(|to| (to[0] - x).hypot(to[1] - y)).fold(f64::MAX, f64::min)
         };
-        let truth = Vec::from_iter(placed(&heights, 150).map(nearest));
+        let truth = Vec::from_iter(with_points(&heights, 150).map(nearest));
         let actual = derived(head, &[ground], &format!("kind=distance {parameters}"));
         // A few distances may be wrong, by up to half a cell.
         assert_near(&actual, &truth, 1.25, parameters);
@@ -90,8 +90,9 @@ fn distance_is_to_the_nearest_point_that_counts() {
 #[test]
 fn a_curve_passes_through_its_points_and_never_overshoots() {
     let ramp = "gradient from=[0,0] to=[1,0] low=-50 high=150";
-    let through =
-        |parameters: &str| made("size = [201, 2]", &[ramp, &format!("curve {parameters}")])[..201].to_vec();
+    let through = |parameters: &str| {
+        heights_of("size = [201, 2]", &[ramp, &format!("curve {parameters}")])[..201].to_vec()
+    };
     assert_near(
         &through("points=[[0,0],[1,1]]"),
         &Vec::from_iter((-50..=150).map(f64::from)),
@@ -113,11 +114,12 @@ fn a_curve_passes_through_its_points_and_never_overshoots() {
 #[test]
 fn warp_moves_the_ground_by_a_field_exactly_and_by_noise_no_further_than_its_distance() {
     let head = "size = 65\ncell_size = 2";
-    let before = made(head, &["noise"]);
-    let south = made(head, &["noise", "combine field=by value=3", "warp by=by distance=4 direction=180"]);
+    let before = heights_of(head, &["noise"]);
+    let south =
+        heights_of(head, &["noise", "combine field=by value=3", "warp by=by distance=4 direction=180"]);
     assert_eq!(south[6 * 65..], before[..59 * 65]);
     let ramp = "gradient from=[0,0] to=[1,0] high=128";
-    let moves = placed(&made(head, &[ramp, "warp distance=10"]), 65)
+    let moves = with_points(&heights_of(head, &[ramp, "warp distance=10"]), 65)
         .map(|([x, _], was_at)| (was_at - 2.0 * x).abs())
         .fold(0.0, f64::max);
     assert!((3.0..=10.0).contains(&moves), "{moves}");
@@ -128,7 +130,7 @@ fn seamless_ground_repeats_with_no_crease_and_keeps_its_middle() {
     let (width, height) = (161, 120);
     let head = format!("size = [{width}, {height}]");
     for ground in ["noise octaves=2", "gradient from=[0,0] to=[1,1] high=500"] {
-        let [before, after] = [&[ground][..], &[ground, "seamless"]].map(|steps| made(&head, steps));
+        let [before, after] = [&[ground][..], &[ground, "seamless"]].map(|steps| heights_of(&head, steps));
         let rows = Vec::from_iter(after.chunks(width).map(<[f64]>::to_vec));
         let columns = Vec::from_iter((0..width).map(|x| Vec::from_iter(rows.iter().map(|row| row[x]))));
         for line in rows.iter().chain(&columns) {
@@ -141,15 +143,18 @@ fn seamless_ground_repeats_with_no_crease_and_keeps_its_middle() {
         }
         let is_middle = |[x, y]: [f64; 2]| (32.0..=128.0).contains(&x) && (24.0..=95.0).contains(&y);
         assert!(
-            placed(&after, width).zip(&before).all(|((point, new), old)| !is_middle(point) || new == *old)
+            with_points(&after, width)
+                .zip(&before)
+                .all(|((point, new), old)| !is_middle(point) || new == *old)
         );
     }
 }
 
 #[test]
 fn smoothing_by_a_radius_spreads_a_point_that_far_and_keeps_its_sum() {
-    let spread = made("size = 41\ncell_size = 3", &["area radius=0 soft=0 value=4096", "smooth radius=24"]);
-    for ([x, y], value) in placed(&spread, 41) {
+    let spread =
+        heights_of("size = 41\ncell_size = 3", &["area radius=0 soft=0 value=4096", "smooth radius=24"]);
+    for ([x, y], value) in with_points(&spread, 41) {
         assert_eq!(
             value * 4096.0,
             4096.0 * (8.0 - (x - 20.0).abs()).max(0.0) * (8.0 - (y - 20.0).abs()).max(0.0)
@@ -163,16 +168,16 @@ fn billow_cellular_and_dune_noise_keep_their_range_repeat_and_have_their_shapes(
     // that go down, and the sum of the cubes of its second differences, which is positive if its sharpest
     // bends are valleys.
     let shape_of = |kind: &str| {
-        let ground = made("size = 257", &[&format!("noise kind={kind} height=100 tile=true")]);
+        let ground = heights_of("size = 257", &[&format!("noise kind={kind} height=100 tile=true")]);
         let [low, high] = [f64::min, f64::max].map(|end| ground.iter().copied().reduce(end).unwrap());
         assert!(low >= 0.0 && high <= 100.0 && high - low > 50.0, "{kind}: {low} to {high}");
         assert!(
             ground[..257] == ground[256 * 257..] && ground.chunks(257).all(|row| row[0] == row[256]),
             "{kind}"
         );
-        let coarse = made("size = 65", &[&format!("noise kind={kind} height=100 tile=true")]);
+        let coarse = heights_of("size = 65", &[&format!("noise kind={kind} height=100 tile=true")]);
         assert!((0..65 * 65).all(|at| coarse[at] == ground[at / 65 * 4 * 257 + at % 65 * 4]), "{kind}");
-        let layer = made("size = 257", &[&format!("noise kind={kind} octaves=1 warp=0")]);
+        let layer = heights_of("size = 257", &[&format!("noise kind={kind} octaves=1 warp=0")]);
         let threes = || layer.chunks(257).flat_map(|row| row.windows(3));
         let sharpness: f64 = threes().map(|three| (three[0] - 2.0 * three[1] + three[2]).powi(3)).sum();
         (threes().filter(|three| three[1] < three[0]).count() as f64 / layer.len() as f64, sharpness)

@@ -3,7 +3,9 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use crate::mesh_reader::{Glb, Mesh};
-use crate::support::{Folder, assert_near, ends, flattened, imported, options, placed, ramp, stderr};
+use crate::support::{
+    Folder, assert_near, flattened, imported, min_max, ramp, stderr, step_options, with_points,
+};
 
 /// Rough hills of 65 points a side, which reach from -320 to 320 in the file.
 const HILLS: &str = "run --backend cpu --size 65 --cell-size 10 --step 'noise height=200'";
@@ -11,7 +13,7 @@ const HILLS: &str = "run --backend cpu --size 65 --cell-size 10 --step 'noise he
 /// Each point of a heightmap that was exported beside a mesh of 65 points a side, in the mesh's axes.
 fn points(folder: &Folder, name: &str) -> Vec<DVec3> {
     let heights = imported(&folder.path(name), "");
-    placed(&heights, 65).map(|([x, z], y)| DVec3::new(10.0 * x - 320.0, y, 10.0 * z - 320.0)).collect()
+    with_points(&heights, 65).map(|([x, z], y)| DVec3::new(10.0 * x - 320.0, y, 10.0 * z - 320.0)).collect()
 }
 
 /// The greatest vertical distance between a surface and any of the points.
@@ -139,7 +141,7 @@ fn a_large_forest_is_merged_into_a_few_meshes_that_hold_every_tree() {
 fn a_lake_is_level_up_to_its_shore_however_thin_the_ground() {
     let folder = Folder::new();
     // A pit in a plateau 100 high spills through a notch at 60, so its banks stand well above its water.
-    let steps = options(&[
+    let steps = step_options(&[
         "combine value=100",
         "area points=[[0.5,0.5],[0.5,1.1]] value=60 radius=20 soft=0",
         "area value=20 radius=120 soft=30",
@@ -154,7 +156,7 @@ fn a_lake_is_level_up_to_its_shore_however_thin_the_ground() {
     let surface = Vec::from_iter(wet.map(|(bed, depth)| bed + DVec3::Y * depth.y));
     assert!(surface.len() > 300 && greatest_distance(&water, &surface) < 1e-3);
 
-    let [lowest, highest] = ends(&Vec::from_iter(water.vertices.iter().map(|at| at.y)));
+    let [lowest, highest] = min_max(&Vec::from_iter(water.vertices.iter().map(|at| at.y)));
     assert_near(&[lowest, highest], &[60.0, 60.0], 1e-3, "the water's vertices");
 }
 

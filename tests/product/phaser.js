@@ -1,7 +1,7 @@
 // Prints, as JSON, what Phaser's own parsers find in a Tiled map or in an atlas.
 const path = (module) => require.resolve(`${__dirname}/../../target/node/node_modules/phaser/src/${module}`);
 const source = (module) => require(path(module));
-// It would ask the browser what it can do, which no parser needs to know.
+// Phaser's device module would ask the browser what it can do, which no parser needs to know.
 require.cache[path("device")] = { exports: {}, loaded: true };
 const json = JSON.parse(require("fs").readFileSync(process.argv[2]));
 

@@ -7,7 +7,7 @@
 use glam::DVec2;
 use terrakiln::{Backend, Gpu, World};
 
-use crate::support::{Folder, assert_near, dice, heights, made, placed, ramp, recipe, world};
+use crate::support::{Folder, assert_near, dice, heights, heights_of, ramp, recipe, with_points, world};
 
 /// The grid of most tests. Its cells are 2 wide, and its sides are 400 and 200 long.
 const GRID: &str = "size = [201, 101]\nextent = 400";
@@ -33,7 +33,7 @@ fn fading(distance: f64, full: f64, none: f64) -> f64 {
 
 /// The value that `truth` gives for each point of [`GRID`].
 fn expected(truth: impl Fn([f64; 2]) -> f64) -> Vec<f64> {
-    placed(&[0.0; 201 * 101], 201).map(|(point, _)| truth(point)).collect()
+    with_points(&[0.0; 201 * 101], 201).map(|(point, _)| truth(point)).collect()
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_gradient_is_linear_square_to_its_line_and_level_beyond_both_ends() {
         let truth = expected(|point| {
             900.0 - 1000.0 * ((DVec2::from(point) - start).dot(way) / way.length_squared()).clamp(0.0, 1.0)
         });
-        let ramp = made(
+        let ramp = heights_of(
             GRID,
             &["combine value=1", &format!("gradient from={from:?} to={to:?} low=899 high=-101 mode=add")],
         );
@@ -54,14 +54,14 @@ fn a_gradient_is_linear_square_to_its_line_and_level_beyond_both_ends() {
 #[test]
 fn an_area_is_full_within_its_radius_and_nothing_beyond_its_soft_edge() {
     for places in [&[[0.3, 0.4]][..], &[[0.1, 0.9], [0.8, 0.2]], &[[-0.05, 0.5]], &[[0.2, 0.2], [0.2, 0.2]]] {
-        let area = made(GRID, &[&format!("area points={places:?} radius=21 soft=30 value=10")]);
+        let area = heights_of(GRID, &[&format!("area points={places:?} radius=21 soft=30 value=10")]);
         assert_near(
             &area,
             &expected(|point| 10.0 * fading(distance(point, places), 21.0, 51.0)),
             0.01,
             "the area",
         );
-        for (point, value) in placed(&area, 201) {
+        for (point, value) in with_points(&area, 201) {
             let away = distance(point, places);
             assert!(
                 (away > 20.99 || value == 10.0) && (away < 51.01 || value == 0.0),
@@ -89,7 +89,7 @@ fn a_polygon_is_filled_wherever_it_winds_though_it_crosses_itself_or_leaves_the_
             if turned.abs() > 3.0 { 1.0 } else { fading(distance(point, &closed), 0.0, 9.0) }
         });
         assert_near(
-            &made(GRID, &[&format!("area points={corners:?} soft=9 value=1")]),
+            &heights_of(GRID, &[&format!("area points={corners:?} soft=9 value=1")]),
             &truth,
             0.005,
             "the polygon",
@@ -100,11 +100,11 @@ fn a_polygon_is_filled_wherever_it_winds_though_it_crosses_itself_or_leaves_the_
 #[test]
 fn an_area_with_no_value_is_a_pad_at_the_mean() {
     let ground = "noise height=30000";
-    let [before, after] =
-        [&[ground][..], &[ground, "area points=[0.3, 0.4] radius=31 soft=0"]].map(|steps| made(GRID, steps));
+    let [before, after] = [&[ground][..], &[ground, "area points=[0.3, 0.4] radius=31 soft=0"]]
+        .map(|steps| heights_of(GRID, steps));
     let within = |values| {
         Vec::from_iter(
-            placed(values, 201)
+            with_points(values, 201)
                 .filter(|(point, _)| distance(*point, &[[0.3, 0.4]]) <= 31.0)
                 .map(|(_, value)| value),
         )
@@ -118,9 +118,12 @@ fn an_area_with_no_value_is_a_pad_at_the_mean() {
 fn each_tool_does_its_work_along_a_stroke_and_nowhere_else() {
     let places = [[0.1, 0.2], [0.6, 0.7], [0.6, 0.2], [0.2, 0.7], [1.1, 0.9]];
     let ground = "random min=10 max=20";
-    let before = made(GRID, &[ground]);
+    let before = heights_of(GRID, &[ground]);
     let stroked = |parameters: &str| {
-        made(GRID, &[ground, &format!("brush strokes=[{{ points={places:?}, radius=25, {parameters} }}]")])
+        heights_of(
+            GRID,
+            &[ground, &format!("brush strokes=[{{ points={places:?}, radius=25, {parameters} }}]")],
+        )
     };
     let start = before[20 * 201 + 20];
     let raised: &dyn Fn(f64) -> f64 = &|old| old + 7.0;
@@ -135,26 +138,32 @@ fn each_tool_does_its_work_along_a_stroke_and_nowhere_else() {
         ("tool='flatten', value=-4", 0.5, &|_| -4.0),
     ];
     for (parameters, hardness, full) in cases {
-        let truth = placed(&before, 201).map(|(point, old)| {
+        let truth = with_points(&before, 201).map(|(point, old)| {
             old + (full(old) - old) * fading(distance(point, &places), 25.0 * hardness, 25.0)
         });
         assert_near(&stroked(parameters), &Vec::from_iter(truth), 0.02, parameters);
     }
     let smoothed = stroked("tool='smooth'");
     let roughness = |values: &[f64]| -> f64 {
-        let near =
-            placed(values, 201).zip(&values[1..]).filter(|((point, _), _)| distance(*point, &places) < 10.0);
+        let near = with_points(values, 201)
+            .zip(&values[1..])
+            .filter(|((point, _), _)| distance(*point, &places) < 10.0);
         near.map(|((_, value), next)| (value - next).abs()).sum()
     };
     assert!(roughness(&smoothed) < 0.1 * roughness(&before));
     assert!(
-        placed(&smoothed, 201)
+        with_points(&smoothed, 201)
             .zip(&before)
             .all(|((point, new), old)| distance(point, &places) < 25.01 || new == *old)
     );
     let slope = "gradient from=[0,0] to=[1,1] high=500";
     let stroke = "brush strokes=[{ tool='smooth', points=[[0.3, 0.4], [0.7, 0.6]], radius=40 }]";
-    assert_near(&made(GRID, &[slope, stroke]), &made(GRID, &[slope]), 0.005, "a plane is already smooth");
+    assert_near(
+        &heights_of(GRID, &[slope, stroke]),
+        &heights_of(GRID, &[slope]),
+        0.005,
+        "a plane is already smooth",
+    );
 }
 
 /// There are enough strokes that a step must cut them into several batches, and enough that it must cut its
@@ -174,7 +183,8 @@ fn strokes_in_one_step_equal_a_step_each_on_both_backends() {
     };
     let strokes = Vec::from_iter((0..1100).map(&mut stroke));
     let each = Vec::from_iter(strokes.iter().map(|stroke| format!("brush strokes=[{stroke}]")));
-    let apart = made(GRID, &Vec::from_iter(["noise"].into_iter().chain(each.iter().map(String::as_str))));
+    let apart =
+        heights_of(GRID, &Vec::from_iter(["noise"].into_iter().chain(each.iter().map(String::as_str))));
     let together = recipe(GRID, &["noise", &format!("brush strokes=[{}]", strokes.join(","))]);
     for backend in [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap())] {
         assert!(heights(&mut World::run(&together, &backend).unwrap()) == apart);
@@ -196,13 +206,13 @@ fn a_stamp_lies_at_its_place_with_its_width_turned_clockwise() {
             let pixel = offset / 10.1 + 5.0;
             5.0 + if offset.abs().max_element() <= 50.5 { pixel.x + 100.0 * pixel.y } else { 0.0 }
         });
-        assert_near(&made(GRID, &["combine value=5", &step]), &truth, 0.02, "the stamp");
+        assert_near(&heights_of(GRID, &["combine value=5", &step]), &truth, 0.02, "the stamp");
     }
     let whole =
         format!("stamp file='{}' width=10 height=101 mode=replace", folder.path("ramp.r32").display());
     let scaled = Vec::from_iter((0..121).map(|at| f64::from(at % 11 + at / 11 * 100) / 10.0));
-    assert_near(&made("size = 11", &["combine value=5", &whole]), &scaled, 1e-3, "to the very edge");
-    let faded = made("size = 11", &["combine value=5", &format!("{whole} fade=0.4")]);
+    assert_near(&heights_of("size = 11", &["combine value=5", &whole]), &scaled, 1e-3, "to the very edge");
+    let faded = heights_of("size = 11", &["combine value=5", &format!("{whole} fade=0.4")]);
     assert_near(&[faded[0], faded[10], faded[55], faded[60]], &[5.0, 5.0, 5.0, 50.5], 1e-3, "faded");
 }
 
@@ -213,7 +223,7 @@ fn a_place_off_the_grid_is_a_warning_or_an_error_that_names_the_step() {
     let stamp = format!("stamp at=[1.9, 0.5] file='{}'", folder.path("ramp.r32").display());
     for step in ["area points=[1.5, 0.5]", "brush strokes=[{ points=[[-0.5, 0.5]] }]", &stamp] {
         let mut missed = world(GRID, &["noise", step]);
-        assert!(heights(&mut missed) == made(GRID, &["noise"]), "{step}");
+        assert!(heights(&mut missed) == heights_of(GRID, &["noise"]), "{step}");
         let warning = missed.warnings().unwrap()[0].to_string();
         assert!(warning.starts_with("step 2 (") && warning.contains("off the grid"), "{step}: {warning}");
     }

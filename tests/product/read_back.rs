@@ -14,7 +14,7 @@ const HALF_A_CODE: f64 = 0.0075;
 
 /// Runs [`STEPS`] with a cell size of 40 and further `arguments`, and returns the command's messages.
 fn export(folder: &Folder, arguments: &str) -> String {
-    let steps = crate::support::options(&STEPS);
+    let steps = crate::support::step_options(&STEPS);
     stderr(&folder.run(&format!("run --backend cpu --cell-size 40 {steps} {arguments}")))
 }
 

@@ -2,7 +2,7 @@
 
 use terrakiln::{Backend, Recipe, World};
 
-use crate::support::{Folder, ends, field, heights, layers, made, recipe, world};
+use crate::support::{Folder, field, heights, heights_of, layers, min_max, recipe, world};
 
 /// A recipe as a person would type it, with comments on their own lines and after values.
 const TYPED: &str = "\
@@ -97,10 +97,10 @@ fn version_1_has_its_own_defaults_written_out_and_no_version_has_the_newest() {
     assert_eq!(saved.parse::<Recipe>().unwrap().to_string(), saved);
 
     let [mut old, mut new] = [old, new].map(|recipe| World::run(&recipe, &Backend::Cpu).unwrap());
-    let noise = made("size = 33\nextent = 6000", &["noise"]);
+    let noise = heights_of("size = 33\nextent = 6000", &["noise"]);
     assert!(field(&mut old, "a") == noise && field(&mut new, "a") != noise);
-    assert_eq!([ends(&field(&mut old, "b")), ends(&field(&mut new, "b"))], [[0.0, 0.0], [0.0, 1.0]]);
-    assert!(heights(&mut old) == made("size = 33\nextent = 6000", &["noise", "erode"]));
-    assert!(heights(&mut new) == made("size = 33\nextent = 6000", &["noise", "erode base=30"]));
+    assert_eq!([min_max(&field(&mut old, "b")), min_max(&field(&mut new, "b"))], [[0.0, 0.0], [0.0, 1.0]]);
+    assert!(heights(&mut old) == heights_of("size = 33\nextent = 6000", &["noise", "erode"]));
+    assert!(heights(&mut new) == heights_of("size = 33\nextent = 6000", &["noise", "erode base=30"]));
     assert!(heights(&mut new) != heights(&mut old));
 }

@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, field, flattened, heights, options, seeds, world};
+use crate::support::{Folder, field, flattened, heights, seeds, step_options, world};
 
 /// The number of points along a side of the grid.
 const SIDE: usize = 257;
@@ -20,7 +20,7 @@ fn lines(seed: u64, steps: &[&str]) -> Vec<(String, Vec<[f64; 4]>)> {
     let folder = Folder::new();
     folder.run(&format!(
         "run --backend cpu --size {SIDE} --cell-size {CELL} --seed {seed} -o lines=a.json{}",
-        options(steps)
+        step_options(steps)
     ));
     let line = |line: &Value| {
         (line["into"].as_str().unwrap_or("road").into(), flattened(&line["points"]).as_chunks().0.to_vec())

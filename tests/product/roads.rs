@@ -4,7 +4,7 @@
 
 use terrakiln::{Backend, World};
 
-use crate::support::{Folder, dice, field, heights, made, recipe, seeds, world};
+use crate::support::{Folder, dice, field, heights, heights_of, recipe, seeds, world};
 
 /// The number of points along a side of [`GRID`].
 const SIDE: usize = 401;
@@ -49,7 +49,7 @@ fn check(world: &mut World, before: &[f64], places: &[[f64; 2]], grade: f64) -> 
 #[test]
 fn across_a_hillside_the_bed_is_level_from_side_to_side_and_the_far_ground_is_untouched() {
     let hill = "gradient high=300";
-    let before = made(GRID, &[hill]);
+    let before = heights_of(GRID, &[hill]);
     let mut built = world(GRID, &[hill, "road"]);
     let length = check(&mut built, &before, &[[0.2, 0.5], [0.8, 0.5]], 0.0);
     assert!((480.0..640.0).contains(&length), "{length}");
@@ -64,7 +64,7 @@ fn across_a_hillside_the_bed_is_level_from_side_to_side_and_the_far_ground_is_un
 #[test]
 fn straight_up_a_hill_it_winds_to_keep_its_grade_with_little_earthwork() {
     let hill = "gradient high=300";
-    let before = made(GRID, &[hill]);
+    let before = heights_of(GRID, &[hill]);
     for grade in [5.0, 10.0f64] {
         let mut built = world(GRID, &[hill, &format!("road points=[[0.5, 0.9], [0.5, 0.1]] grade={grade}")]);
         let length = check(&mut built, &before, &[[0.5, 0.9], [0.5, 0.1]], grade);
@@ -90,7 +90,7 @@ fn through_mountains_it_keeps_its_grade_or_says_that_it_cannot() {
             &Backend::Cpu,
         ) {
             Ok(mut world) => {
-                let length = check(&mut world, &made(&head, &[ground]), &places, grade);
+                let length = check(&mut world, &heights_of(&head, &[ground]), &places, grade);
                 if length > 0.0 {
                     built += 1;
                 }

@@ -7,7 +7,7 @@ use glam::DVec2;
 use serde_json::Value;
 
 use crate::mesh_reader::Glb;
-use crate::support::{Folder, assert_near, flattened, imported, options};
+use crate::support::{Folder, assert_near, flattened, imported, step_options};
 
 /// A folder with these `outputs` of an island, and with its `objects.json` and `lines.json`. The island is
 /// 1,280 across, with a sea at 20 and a lake in its middle.
@@ -27,7 +27,7 @@ fn island(outputs: &str) -> Folder {
     ];
     folder.run(&format!(
         "run a.toml --backend cpu -o objects=objects.json -o lines=lines.json {outputs}{}",
-        options(&steps)
+        step_options(&steps)
     ));
     folder
 }

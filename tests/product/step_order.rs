@@ -7,7 +7,7 @@
 use terrakiln::{Backend, Heights, Recipe, World};
 
 use crate::landscape::Landscape;
-use crate::support::{dice, field, heights, made, recipe, seeds, world};
+use crate::support::{dice, field, heights, heights_of, recipe, seeds, world};
 
 /// The grid of most tests. Its middle point is in row 96 and column 96.
 const GRID: &str = "size = 193\nextent = 1500";
@@ -138,8 +138,10 @@ fn a_river_fills_a_deep_basin_that_lakes_left_dry() {
     let landscape = landscape(GRID, &[&bowl[..], &["lakes min_area=1e9", "rivers"]].concat());
     landscape.check(10.0);
     assert!(landscape.water[96 * 193 + 96] > 100.0);
-    let cuts =
-        made(GRID, &bowl).into_iter().zip(&landscape.ground).map(|(before, after)| (before - after).abs());
+    let cuts = heights_of(GRID, &bowl)
+        .into_iter()
+        .zip(&landscape.ground)
+        .map(|(before, after)| (before - after).abs());
     assert!(cuts.fold(0.0, f64::max) < 20.0, "no gorge is cut, and no dike is built");
 }
 
@@ -218,7 +220,7 @@ fn each_field_has_noise_of_its_own_and_adding_one_rerolls_no_other() {
         let [height, first, second] = ["height", "a", "b"].map(|name| field(&mut all, name));
         assert!(height != first && height != second && first != second, "{op}");
         assert!(
-            second == field(&mut world("size = 33", &[&b]), "b") && height == made("size = 33", &[op]),
+            second == field(&mut world("size = 33", &[&b]), "b") && height == heights_of("size = 33", &[op]),
             "{op}"
         );
     }

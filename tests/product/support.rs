@@ -241,12 +241,12 @@ pub fn field(world: &mut World, name: &str) -> Vec<f64> {
 }
 
 /// The heights that the [`recipe`] of `head` and `steps` makes on the CPU.
-pub fn made(head: &str, steps: &[&str]) -> Vec<f64> {
+pub fn heights_of(head: &str, steps: &[&str]) -> Vec<f64> {
     heights(&mut world(head, steps))
 }
 
 /// Each value of a grid that is `width` points wide, after its column and row.
-pub fn placed(values: &[f64], width: usize) -> impl Iterator<Item = ([f64; 2], f64)> {
+pub fn with_points(values: &[f64], width: usize) -> impl Iterator<Item = ([f64; 2], f64)> {
     values.iter().enumerate().map(move |(at, value)| ([(at % width) as f64, (at / width) as f64], *value))
 }
 
@@ -333,11 +333,11 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 /// The lowest and the highest of some values.
-pub fn ends(values: &[f64]) -> [f64; 2] {
+pub fn min_max(values: &[f64]) -> [f64; 2] {
     [f64::min, f64::max].map(|pick| values.iter().copied().reduce(pick).unwrap())
 }
 
 /// Steps as `--step` options of `terrakiln run`. Each starts with a space.
-pub fn options(steps: &[&str]) -> String {
+pub fn step_options(steps: &[&str]) -> String {
     steps.iter().map(|step| format!(" --step '{step}'")).collect()
 }

@@ -2,7 +2,7 @@
 //!
 //! The backends are compared with each other elsewhere, which would not catch a mistake that both make.
 
-use crate::support::{made, world};
+use crate::support::{heights_of, world};
 
 /// The index of each of the eight neighbours of an inner point of a square grid, with its distance in cells.
 fn around(at: usize, side: usize) -> [(usize, f64); 8] {
@@ -43,7 +43,7 @@ fn draining(ground: &[f64], side: usize) -> f64 {
 fn eroded_noise_drains_to_the_border() {
     for (side, seed) in [(513, 0), (513, 1), (300, 2)] {
         let [before, after] = [&["noise"][..], &["noise", "erode"]]
-            .map(|steps| draining(&made(&format!("size = {side}\nseed = {seed}"), steps), side));
+            .map(|steps| draining(&heights_of(&format!("size = {side}\nseed = {seed}"), steps), side));
         assert!(before < 0.5 && after >= 0.95, "{side}, seed {seed}: {before} and then {after}");
     }
 }
@@ -51,15 +51,15 @@ fn eroded_noise_drains_to_the_border() {
 #[test]
 fn erosion_keeps_the_sea_floor_and_the_coast_at_any_size() {
     for side in [129, 130, 131, 257, 513] {
-        let [before, after] =
-            [&["noise"][..], &["noise", "erode base=48"]].map(|steps| made(&format!("size = {side}"), steps));
+        let [before, after] = [&["noise"][..], &["noise", "erode base=48"]]
+            .map(|steps| heights_of(&format!("size = {side}"), steps));
         let (sea, land): (Vec<_>, Vec<_>) = before.into_iter().zip(after).partition(|pair| pair.0 <= 48.0);
         let most_moved = |pairs: &[(f64, f64)]| pairs.iter().map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
         assert!(most_moved(&sea) == 0.0 && land.iter().all(|pair| pair.1 > 48.0), "{side}");
         assert!(most_moved(&land) > 5.0);
     }
     let [before, after] = [&["noise"][..], &["noise", "erode base=48 mask=height mask_low=48 mask_soft=0"]]
-        .map(|steps| made("size = 257", steps));
+        .map(|steps| heights_of("size = 257", steps));
     assert!(
         before.iter().zip(&after).all(|(before, after)| *before >= 48.0 || before == after)
             && before != after
@@ -70,14 +70,14 @@ fn erosion_keeps_the_sea_floor_and_the_coast_at_any_size() {
 fn noise_is_the_same_landscape_at_any_size_and_tiles_on_request() {
     for kind in ["plain", "ridged", "warped"] {
         let [small, large] =
-            [65, 193].map(|side| made(&format!("size = {side}"), &[&format!("noise kind={kind}")]));
+            [65, 193].map(|side| heights_of(&format!("size = {side}"), &[&format!("noise kind={kind}")]));
         assert!((0..65 * 65).all(|at| small[at] == large[3 * (at / 65 * 193 + at % 65)]), "{kind}");
         assert!(
             large.iter().all(|height| (0.0..=96.0).contains(height))
                 && large.iter().any(|height| (height - large[0]).abs() > 15.0)
         );
 
-        let tile = made("size = [400, 250]", &[&format!("noise kind={kind} tile=true octaves=3")]);
+        let tile = heights_of("size = [400, 250]", &[&format!("noise kind={kind} tile=true octaves=3")]);
         assert!(tile[..400] == tile[400 * 249..] && tile.chunks(400).all(|row| row[0] == row[399]), "{kind}");
         assert!(
             tile.chunks(400).all(|row| row.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 12.0)),
@@ -90,10 +90,10 @@ fn noise_is_the_same_landscape_at_any_size_and_tiles_on_request() {
 fn thermal_keeps_the_mass_and_brings_slopes_to_the_talus() {
     for start in ["random max=40", "random min=-32768 max=32767"] {
         let [before, after] =
-            [&[start][..], &[start, "thermal passes=7"]].map(|steps| made("size = 41", steps));
+            [&[start][..], &[start, "thermal passes=7"]].map(|steps| heights_of("size = 41", steps));
         assert!(before.iter().sum::<f64>() == after.iter().sum::<f64>() && before != after);
     }
-    let settled = made("size = 41\ncell_size = 2", &["random max=40", "thermal talus=45 passes=500"]);
+    let settled = heights_of("size = 41\ncell_size = 2", &["random max=40", "thermal talus=45 passes=500"]);
     let slopes = (0..41 * 41)
         .filter(|at| is_inner(*at, 41))
         .flat_map(|at| around(at, 41).map(|(other, distance)| (settled[at] - settled[other]) / distance));
@@ -103,9 +103,9 @@ fn thermal_keeps_the_mass_and_brings_slopes_to_the_talus() {
 #[test]
 fn shaping_does_what_it_says() {
     let start = "random min=-30 max=50";
-    let before = made("size = 65", &[start]);
+    let before = heights_of("size = 65", &[start]);
     let [low, high] = world("size = 65", &[start]).height_range().unwrap();
-    let after = |step| made("size = 65", &[start, step]);
+    let after = |step| heights_of("size = 65", &[start, step]);
     // Each height before and after a step.
     let pairs = |step| before.iter().copied().zip(after(step));
     assert_eq!(
@@ -129,9 +129,9 @@ fn shaping_does_what_it_says() {
 
 #[test]
 fn a_mask_limits_a_step_softly() {
-    let before = made("size = 99", &["noise"]);
+    let before = heights_of("size = 99", &["noise"]);
     // The step sets a height to 0 where the mask's weight is full.
-    let after = |mask: &str| made("size = 99", &["noise", &format!("clamp high=0 {mask}")]);
+    let after = |mask: &str| heights_of("size = 99", &["noise", &format!("clamp high=0 {mask}")]);
     for (invert, band) in [
         (false, after("mask=height mask_low=48 mask_soft=6")),
         (true, after("mask=height mask_low=48 mask_soft=6 mask_invert=true")),
@@ -147,7 +147,7 @@ fn a_mask_limits_a_step_softly() {
         assert!((slope - 1.0).abs() < 0.01 || steep[at] == if slope > 1.0 { 0.0 } else { before[at] });
     }
     let raised = |soft| {
-        made(
+        heights_of(
             "size = [60, 2]",
             &[
                 "pattern rle=30o$30o! x=0 y=0 heights=keep",

@@ -146,7 +146,7 @@ fn walls_come_from_a_wang_set_by_their_neighbours() {
         let map = folder.read_json("a & b.tmj");
         let things = list(list(&map, "layers").last().unwrap(), "objects");
         assert_eq!(json!([things[0]["gid"], things[1]["gid"]]), json!([259, null]));
-        // Its JSON, as Tiled writes that, must give the same map.
+        // The tileset's JSON, as Tiled writes that, must give the same map.
         folder.run(&format!("run {step} --backend cpu -o other.tmj --tileset art/mine.json"));
         let other = folder.read_json("other.tmj");
         let rat = |map: &Value| {

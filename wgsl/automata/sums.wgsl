@@ -60,7 +60,7 @@ fn patch_of(item: u32) -> Patch {
     let reach = rule[RANGE_AND_TAP_COUNT].x + EXTRA_HALO;
     let halo = vec2((reach + 31u) / 32u, reach);
     let size = vec2(params.side / 32u, params.side) + 2u * halo;
-    let start = (item - band.held_rows.x) * size.x * size.y * (PATCH_ENTRY_WORDS + select(0u, 32u, HAS_TABLE));
+    let start = (item - band.bound_rows.x) * size.x * size.y * (PATCH_ENTRY_WORDS + select(0u, 32u, HAS_TABLE));
     return Patch(halo, size, start, start + PATCH_ENTRY_WORDS * size.x * size.y);
 }
 

@@ -6,5 +6,5 @@
 @group(0) @binding(FIRST_INPUT) var<storage, read> original_quads: array<vec4<i32>>;
 
 fn new_quad(quad: u32, y: u32) -> vec4<i32> {
-    return original_quads[source_quad(quad, y)];
+    return original_quads[first_input_quad(quad, y)];
 }

@@ -46,7 +46,7 @@ struct Band {
     widths: vec4<u32>,
     heights: vec4<u32>,
     // In a kernel that is run by `Job::gather`: the first row of the first input that is bound, and one past the last.
-    held_rows: vec2<u32>,
+    bound_rows: vec2<u32>,
 }
 
 @group(0) @binding(BAND_BINDING) var<uniform> band: Band;
@@ -84,7 +84,7 @@ fn quad_columns(quad: u32) -> vec4<u32> {
 }
 
 // The index of a quad of row `y` in the first input, when that is declared as an array of `vec4`.
-fn source_quad(quad: u32, y: u32) -> u32 {
+fn first_input_quad(quad: u32, y: u32) -> u32 {
     return y * quads_per_row() + quad - (band.origins.x >> 2u);
 }
 

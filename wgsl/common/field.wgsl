@@ -14,7 +14,7 @@ const HIGHEST = 0x7fffffff;
 const LOWEST = -HIGHEST - 1;
 
 @group(0) @binding(RESULT) var<storage, read_write> result: array<i32>;
-// It is 1 once a kernel has saturated, that is, has clamped a value to the range of fixed point.
+// This flag is 1 once a kernel has saturated, that is, has clamped a value to the range of fixed point.
 @group(0) @binding(STATUS) var<storage, read_write> status: atomic<u32>;
 
 // Records that a value was clamped, if `saturated` is true.
@@ -41,15 +41,15 @@ fn input_index(input: u32, word: vec2<u32>) -> u32 {
 
 // In a kernel that is run by `Job::gather`: whether row `y` of the first input is in the part that this dispatch has.
 // That is so for exactly one of the dispatches that cover a point.
-fn holds_row(y: i32) -> bool {
+fn is_row_bound(y: i32) -> bool {
     let row = input_place(0u, vec2(0, y)).y;
-    return row >= band.held_rows.x && row < band.held_rows.y;
+    return row >= band.bound_rows.x && row < band.bound_rows.y;
 }
 
 // In a kernel that is run by `Job::gather`: whether this dispatch has the first part of the first input. If so, no
 // earlier dispatch has written the result.
 fn is_first_part() -> bool {
-    return band.held_rows.x == 0u;
+    return band.bound_rows.x == 0u;
 }
 
 // The index, in the result's binding, of the word at this column and row. The column counts words.

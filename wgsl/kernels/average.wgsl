@@ -22,7 +22,7 @@ fn row_sum(middle: vec2<i32>) -> i32 {
     let values = vec4(
         original_at(middle - far), original_at(middle - near), original_at(middle + near), original_at(middle + far)
     );
-    return select(0, dot(values >> vec4(4u), vec4(1)), holds_row(middle.y));
+    return select(0, dot(values >> vec4(4u), vec4(1)), is_row_bound(middle.y));
 }
 
 fn new_value(at: vec2<u32>, so_far: i32) -> i32 {

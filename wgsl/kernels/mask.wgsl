@@ -19,7 +19,7 @@ struct Weights {
     kind: u32,
     // For a mask of cells: the radius of the tent filter that blurs it, in cells.
     radius: i32,
-    // It is 1 if each weight is to be taken from WHOLE.
+    // This flag is 1 if each weight is to be taken from WHOLE.
     invert: u32,
 }
 

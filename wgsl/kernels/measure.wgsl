@@ -40,7 +40,7 @@ fn population(@builtin(global_invocation_id) id: vec3<u32>) {
 fn extremes(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
     let quads = quads_per_row();
-    let offset = source_quad(strip.column, 0u);
+    let offset = first_input_quad(strip.column, 0u);
     var deepest = vec4(0u);
     var tallest = vec4(0u);
     for (var y = strip.top; y < strip.bottom; y++) {

@@ -19,7 +19,7 @@ fn new_value(at: vec2<u32>, so_far: i32) -> i32 {
     let first = input_index(1u, vec2(2u * at.x, at.y));
     let position = vec2(positions[first], positions[first + 1u]);
     let corner = position >> vec2(16u);
-    if !holds_row(corner.y) {
+    if !is_row_bound(corner.y) {
         return so_far;
     }
     let north = vec2(probed_at(corner), probed_at(corner + vec2(1, 0)));

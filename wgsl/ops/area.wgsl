@@ -10,7 +10,7 @@ struct Coverage {
     fade_start: i32,
     fade_end: i32,
     edge_count: i32,
-    // It is 1 if the points that the edges wind around have the full weight.
+    // This flag is 1 if the points that the edges wind around have the full weight.
     is_filled: u32,
 }
 

@@ -20,7 +20,7 @@ fn new_quad(quad: u32, y: u32) -> vec4<i32> {
     let old = result_quads[result_quad(quad, y)];
     var other = vec4(params.value);
     if HAS_FIELD {
-        other = other_quads[source_quad(quad, y)];
+        other = other_quads[first_input_quad(quad, y)];
     }
     // Each of these holds two points: a result, then whether it saturated, and the same for the next point.
     let west = vec4(saturating(MODE, old.x, other.x), saturating(MODE, old.y, other.y));

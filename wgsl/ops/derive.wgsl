@@ -24,6 +24,7 @@ const DEGREE = 65536;
 
 struct Measure {
     kind: u32,
+    // A number whose meaning depends on `kind`.
     // For slope, half the cell size. For curvature, 10 over the cell size. For distance, the cell size. Those are in
     // fixed point. For flow, the bits of the area whose flow is 0, as an `f32`.
     scale: i32,

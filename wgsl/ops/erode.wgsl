@@ -15,7 +15,7 @@ const SOUTH_WEST = 6;
 
 // The parameters of `new_value`. The other entry points take an `Erosion`.
 struct Extract {
-    // It is 1 if the result is the areas, and not the heights.
+    // This flag is 1 if the result is the areas, and not the heights.
     areas: u32,
     // The sea level, or LOWEST if there is no sea.
     base: i32,

@@ -130,11 +130,11 @@ fn jump(@builtin(global_invocation_id) id: vec3<u32>) {
     if !is_first_part() {
         label = result[result_index(vec2<u32>(at))];
     }
-    for (var hop = 0; hop < LABEL_HOPS && label >= 0 && holds_row(label >> 16u); hop++) {
+    for (var hop = 0; hop < LABEL_HOPS && label >= 0 && is_row_bound(label >> 16u); hop++) {
         label = followed_labels_at(vec2(label & 0xffff, label >> 16u));
     }
     put(at, label);
-    if label >= 0 && band.held_rows.y == band.size.y {
+    if label >= 0 && band.bound_rows.y == band.size.y {
         store(0, COUNTER, 1);
     }
 }

@@ -10,7 +10,7 @@
 struct Opacity {
     // The position of the byte's lowest bit.
     shift: u32,
-    // It is 1 if the material covers everything, in which case the weights are not read.
+    // This flag is 1 if the material covers everything, in which case the weights are not read.
     is_opaque: u32,
 }
 

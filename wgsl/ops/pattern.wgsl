@@ -6,7 +6,7 @@
 struct Overlay {
     // The row of the grid on which the first of the pattern's rows goes.
     top: u32,
-    // It is 1 to kill the cells under the pattern's live ones, and 0 to bring them to life.
+    // This flag is 1 to kill the cells under the pattern's live ones, and 0 to bring them to life.
     erase: u32,
 }
 

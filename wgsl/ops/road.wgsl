@@ -20,9 +20,9 @@ struct Bed {
     reach: i32,
     // The rise of a bank over one cell.
     bank: i32,
-    // It is 1 if the result is the road's weight, and not the ground.
+    // This flag is 1 if the result is the road's weight, and not the ground.
     is_weight: u32,
-    // It is 1 if there is a sea. Ground at or under the level `sea` is then sea floor.
+    // This flag is 1 if there is a sea. Ground at or under the level `sea` is then sea floor.
     has_sea: u32,
     sea: i32,
 }

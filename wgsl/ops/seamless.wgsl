@@ -25,7 +25,7 @@ fn new_value(at: vec2<u32>, old: i32) -> i32 {
     let is_along = vec2(0u, 1u) == vec2(params.axis);
     let entry = table[at[params.axis]];
     let from_point = select(vec2<i32>(at), vec2(entry.x >> 16u), is_along);
-    if entry.y == 0 || !holds_row(from_point.y) {
+    if entry.y == 0 || !is_row_bound(from_point.y) {
         return old;
     }
     let values = sampled_line(from_point, vec2<i32>(is_along));

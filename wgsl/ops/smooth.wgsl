@@ -109,7 +109,7 @@ fn smooth_heights(@builtin(global_invocation_id) id: vec3<u32>) {
     let quads = 2u * strip.column - 1u + vec4(0u, 1u, 2u, 3u);
     let inner = Row(weights(quads.x, false), weights(quads.y, false), weights(quads.z, false), weights(quads.w, false));
     let edge = Row(weights(quads.x, true), weights(quads.y, true), weights(quads.z, true), weights(quads.w, true));
-    let columns = select(quads.yyyy, quads, quads < vec4(pitch)) + source_quad(0u, 0u);
+    let columns = select(quads.yyyy, quads, quads < vec4(pitch)) + first_input_quad(0u, 0u);
     let kept = result_quad(quads.y, 0u);
 
     var pass_1: Pass;

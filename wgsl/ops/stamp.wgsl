@@ -34,7 +34,7 @@ fn new_value(at: vec2<u32>, old: i32) -> i32 {
     let inset = params.half - abs(offset);
     let position = clamp(offset, -params.half, params.half) + params.half;
     let is_near = all(vec2<i32>(at) >= params.bounds.xy) && all(vec2<i32>(at) <= params.bounds.zw);
-    if !is_near || min(inset.x, inset.y) < -TOLERANCE || !holds_row(position.y >> 16u) {
+    if !is_near || min(inset.x, inset.y) < -TOLERANCE || !is_row_bound(position.y >> 16u) {
         return old;
     }
     let ramps = vec2(ramp(inset.x, 0, params.fade.x), ramp(inset.y, 0, params.fade.y));

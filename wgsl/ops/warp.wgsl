@@ -33,7 +33,7 @@ fn new_value(at: vec2<u32>, so_far: i32) -> i32 {
     let here = vec2<i32>(at << vec2(16u));
     // The shift is clamped so that the position stays on the grid.
     let position = here - clamp(shift, here - vec2<i32>((band.size - 1u) << vec2(16u)), here);
-    if !holds_row(position.y >> 16u) {
+    if !is_row_bound(position.y >> 16u) {
         return so_far;
     }
     return sample_bicubic(position);

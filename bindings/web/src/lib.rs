@@ -248,7 +248,7 @@ impl Run {
 /// The runs whose digests are recorded, each as the arguments of `terrakiln run`.
 #[wasm_bindgen]
 pub fn checks() -> Vec<String> {
-    web::checks()
+    web::recorded_runs()
 }
 
 /// Makes one of those runs, and returns JSON that says whether its digests agree with the recorded ones.

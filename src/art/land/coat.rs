@@ -44,11 +44,11 @@ impl Coats {
 
     /// The materials' names, each once, in the order in which they are first painted.
     pub fn names(&self) -> Vec<Arc<str>> {
-        self.firsts().map(|material| material.name.clone()).collect()
+        self.distinct_materials().map(|material| material.name.clone()).collect()
     }
 
     /// The first material of each name.
-    pub fn firsts(&self) -> impl Iterator<Item = &Material> {
+    pub fn distinct_materials(&self) -> impl Iterator<Item = &Material> {
         let all = &self.paint.materials;
         let is_first =
             move |index: &usize| all[..*index].iter().all(|earlier| earlier.name != all[*index].name);
@@ -72,7 +72,7 @@ impl Coats {
     }
 
     /// The weights of three materials, as red, green and blue.
-    pub async fn shares(&self, executor: &mut Executor, names: [&str; 3]) -> Result<Field> {
+    pub async fn three_weights(&self, executor: &mut Executor, names: [&str; 3]) -> Result<Field> {
         self.lay(executor, |material| {
             let [red, green, blue] = names.map(|name| if name == &*material.name { 255 } else { 0 });
             [red, green, blue, 0]

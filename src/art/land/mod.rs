@@ -119,7 +119,7 @@ impl Land {
         let mut stands = Vec::new();
         for stand in &self.stands {
             let positions = &positions(&stand.objects, self.cell_size);
-            let heights = probe(&mut self.executor, &self.heights, positions, Reading::Between).await?;
+            let heights = probe(&mut self.executor, &self.heights, positions, Reading::Bilinear).await?;
             let is_land = |height: &i32| {
                 self.sea_level.is_none_or(|level| Fixed(*height).to_f64() as f32 > level as f32)
             };

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{Pixels, SIDE, pixels};
+use super::{Pixels, TILE_SIDE, pixels};
 use crate::art::drawing::{Colour, scaled};
 
 /// The colour of the line that is drawn around every figure.
@@ -93,8 +93,8 @@ fn outlined(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
 pub fn figure(index: u8, tint: Colour) -> Pixels {
     let rows = &FIGURES[usize::from(index)].rows;
     outlined(|x, y| {
-        let row = rows.get(usize::try_from(y + 1 + rows.len() as i32 - SIDE).ok()?)?;
-        let x = if row.len() < SIDE as usize { x.min(SIDE - 1 - x) } else { x };
+        let row = rows.get(usize::try_from(y + 1 + rows.len() as i32 - TILE_SIDE).ok()?)?;
+        let x = if row.len() < TILE_SIDE as usize { x.min(TILE_SIDE - 1 - x) } else { x };
         match *row.get(usize::try_from(x).ok()?)? {
             b'*' => Some(tint),
             b'+' => Some(scaled(tint, 0.62)),

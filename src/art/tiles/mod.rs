@@ -20,7 +20,7 @@ use crate::compute::wgsl_constant;
 use crate::dungeon::{Dungeon, Tile};
 
 /// The pixels along a side of a tile, as it is drawn before any scaling.
-pub const SIDE: i32 = wgsl_constant!("render/dungeon", TILE_SIDE) as i32;
+pub const TILE_SIDE: i32 = wgsl_constant!("render/dungeon", TILE_SIDE) as i32;
 /// The tiles in a row of the sheet.
 pub const COLUMNS: u32 = wgsl_constant!("render/dungeon", SHEET_COLUMNS) as u32;
 /// The colour of the frame around the stairs at the start.
@@ -41,7 +41,9 @@ type Pixels = Vec<[u8; 4]>;
 /// A tile whose pixels `colour` gives, from their x and y. A pixel with no colour is clear.
 fn pixels(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
     let opaque = |[red, green, blue]: Colour| [red, green, blue, 255];
-    (0..SIDE * SIDE).map(|at| colour(at % SIDE, at / SIDE).map_or([0; 4], opaque)).collect()
+    (0..TILE_SIDE * TILE_SIDE)
+        .map(|at| colour(at % TILE_SIDE, at / TILE_SIDE).map_or([0; 4], opaque))
+        .collect()
 }
 
 /// The colour that a lock shares with its key.
@@ -155,7 +157,7 @@ impl Face {
 
     /// The face that is drawn over the plain one, to suit the tile's neighbours. Only walls and floors have one.
     pub fn scenery(map: &Dungeon, at @ [x, y]: [u32; 2]) -> Option<Self> {
-        let is_built = || !map.rooms.is_empty() || map.prefabs.iter().any(|prefab| prefab.area.holds(at));
+        let is_built = || !map.rooms.is_empty() || map.prefabs.iter().any(|prefab| prefab.area.contains(at));
         let ground = match Self::of(map, at) {
             Self::Wall => return Some(Self::Edge { cave: !is_built(), rock: rock_around(map, at) }),
             Self::Floor if is_built() => Flooring::Room,
@@ -221,7 +223,7 @@ impl Face {
         })
     }
 
-    /// The face at its own size, which is [`SIDE`].
+    /// The face at its own size, which is [`TILE_SIDE`].
     fn pixels(self) -> Pixels {
         match self {
             Self::Solid => pixels(|_, _| Some(stone::DARK)),
@@ -245,11 +247,12 @@ impl Face {
     pub fn draw(self, side: u32) -> Pixels {
         let source = self.pixels();
         let span = |at: u32| {
-            at * SIDE as u32 / side..((at + 1) * SIDE as u32 / side).max(at * SIDE as u32 / side + 1)
+            at * TILE_SIDE as u32 / side
+                ..((at + 1) * TILE_SIDE as u32 / side).max(at * TILE_SIDE as u32 / side + 1)
         };
         let pixel = |at: u32| {
-            let covered =
-                span(at / side).flat_map(|y| span(at % side).map(move |x| (y * SIDE as u32 + x) as usize));
+            let covered = span(at / side)
+                .flat_map(|y| span(at % side).map(move |x| (y * TILE_SIDE as u32 + x) as usize));
             let count = covered.clone().count() as u32;
             let shown = covered.map(|index| source[index]).filter(|pixel| pixel[3] > 0);
             let sum = |channel: usize| shown.clone().map(|pixel| u32::from(pixel[channel])).sum::<u32>();
@@ -276,7 +279,7 @@ pub fn sheet(side: u32, ids: &[u32]) -> Image {
 }
 
 /// A picture of a dungeon with `side` pixels to a tile: its size, and each row of its red, green and blue bytes.
-pub fn rows(map: &Dungeon, side: u32) -> ([u32; 2], impl Iterator<Item = Vec<u8>>) {
+pub fn picture_rows(map: &Dungeon, side: u32) -> ([u32; 2], impl Iterator<Item = Vec<u8>>) {
     let standing = Face::standing(map);
     let mut images = FxHashMap::default();
     let band = move |y: u32| {

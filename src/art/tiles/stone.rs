@@ -3,7 +3,7 @@
 //! From there a wall shows its *top* and, where there is floor to its south, its *face*. The bare numbers are
 //! pixels within a tile of 16, and factors of brightness that were chosen by eye.
 
-use super::{Flooring, Pixels, SIDE, pixels};
+use super::{Flooring, Pixels, TILE_SIDE, pixels};
 use crate::art::drawing::{Colour, scaled};
 use crate::base::Key;
 
@@ -23,14 +23,14 @@ const FACE_TOP: i32 = 6;
 
 /// A random number from 0 to 1 for a pixel. It is the same on every tile, and each `draw` gives another.
 fn speckle(x: i32, y: i32, draw: u32) -> f32 {
-    (Key(1, 2).hash(x.rem_euclid(SIDE) as u32, y.rem_euclid(SIDE) as u32, draw) >> 8) as f32
+    (Key(1, 2).hash(x.rem_euclid(TILE_SIDE) as u32, y.rem_euclid(TILE_SIDE) as u32, draw) >> 8) as f32
         / (1 << 24) as f32
 }
 
 /// How light a pixel is in courses of stones that are `length` by `height` pixels. Every other course is moved
 /// along by `shift`.
 fn masonry(x: i32, y: i32, [length, height]: [i32; 2], shift: i32, draw: u32) -> f32 {
-    let x = (x + y / height % 2 * shift) % SIDE;
+    let x = (x + y / height % 2 * shift) % TILE_SIDE;
     let stone = 0.9 + 0.1 * speckle(x / length, y / height, draw);
     match [x % length, y % height] {
         [0, _] | [_, 0] => 0.76,
@@ -79,8 +79,8 @@ fn is_top(rock: u8, x: i32, y: i32) -> bool {
             [[7, 0, 1], [6, 8, 2], [5, 4, 3]].get((dy + 1) as usize).map_or(8, |row| row[(dx + 1) as usize]);
         (u16::from(rock) | 1 << 8) >> bit & 1 == 1
     };
-    let [dx, dy] = [x, y].map(|part| part.div_euclid(SIDE));
-    is_rock(dx, dy) && (y.rem_euclid(SIDE) < FACE_TOP || is_rock(dx, dy + 1))
+    let [dx, dy] = [x, y].map(|part| part.div_euclid(TILE_SIDE));
+    is_rock(dx, dy) && (y.rem_euclid(TILE_SIDE) < FACE_TOP || is_rock(dx, dy + 1))
 }
 
 /// The least number of steps, diagonal ones too, from a pixel to one that is not `inside`. It is at most `limit`.
@@ -98,7 +98,7 @@ pub fn wall(rock: u8) -> Pixels {
         let runs_across = !top(x, y - 4) || !top(x, y + 4);
         let runs_down = !top(x - 4, y) || !top(x + 4, y);
         Some(match inset(x, y, 6, top) {
-            0 if y == SIDE - 1 => scaled(BRICK, 0.45),
+            0 if y == TILE_SIDE - 1 => scaled(BRICK, 0.45),
             0 => scaled(
                 BRICK,
                 masonry(x, y - FACE_TOP, [8, 3], 4, 5).powi(2) * (1.12 - 0.03 * (y - FACE_TOP) as f32),
@@ -129,14 +129,14 @@ pub fn cave_wall(rock: u8) -> Pixels {
         is_top(rock, x, y)
             && around as f32 > 21.0 + 9.0 * speckle(x.div_euclid(2) * 2, y.div_euclid(2) * 2, 7)
     };
-    let span = || -MARGIN..SIDE + MARGIN;
+    let span = || -MARGIN..TILE_SIDE + MARGIN;
     let tops = Vec::from_iter(span().map(|y| Vec::from_iter(span().map(|x| rounded(x, y)))));
     let top = |x: i32, y: i32| tops[(y + MARGIN) as usize][(x + MARGIN) as usize];
     let floor = ground(Flooring::Cave, 0, 0);
     pixels(|x, y| {
         let under = (1..=MARGIN).find(|up| top(x, y - up)).filter(|up| y - up >= 0 || is_top(rock, x, 0));
         let grain = speckle(x / 2, y / 2, 8);
-        let [red, green, blue, _] = floor[(y * SIDE + x) as usize];
+        let [red, green, blue, _] = floor[(y * TILE_SIDE + x) as usize];
         Some(match (inset(x, y, 5, top), under) {
             (0, Some(drop)) if rock & 1 << 4 == 0 || !is_top(rock, x, y) => {
                 let crease = speckle(x / 2, (y + x / 2 * 3) / 5, 9);
@@ -159,10 +159,10 @@ pub fn cave_wall(rock: u8) -> Pixels {
 pub fn door(across: bool) -> Pixels {
     let floor = ground(Flooring::Hall, 0, 0);
     pixels(|x, y| {
-        let from_side = x.min(SIDE - 1 - x);
+        let from_side = x.min(TILE_SIDE - 1 - x);
         let arch = from_side.min(y - 2).min((from_side + y - 5) / 2 + 1);
         let plank = |along: i32| scaled(WOOD, [0.66, 1.1, 0.98][along as usize % 3]);
-        let [red, green, blue, _] = floor[(y * SIDE + x) as usize];
+        let [red, green, blue, _] = floor[(y * TILE_SIDE + x) as usize];
         Some(match (across, x, y) {
             (true, 5 | 10, _) => scaled(WOOD, 0.36),
             (true, 6..=9, 3 | 12) => IRON,
@@ -185,7 +185,7 @@ pub fn stairs(rise: bool, frame: Colour) -> Pixels {
     pixels(|x, y| {
         let step = (y - 2) / 3;
         let light = if rise { 1.5 - 0.15 * step as f32 } else { 0.25 + 0.22 * step as f32 };
-        match x.min(y).min(SIDE - 2 - x.max(y)) {
+        match x.min(y).min(TILE_SIDE - 2 - x.max(y)) {
             ..0 => None,
             0 => Some(scaled(frame, 0.4)),
             1 => Some(frame),

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use crate::asteroids::budget::Budget;
-use crate::asteroids::formation::Layout;
-use crate::base::{Rng, turn};
+use crate::asteroids::layout::Layout;
+use crate::base::{Rng, unit_vector};
 
 /// The distance between neighbouring stations of a line, in units.
 pub const STATION_SPACING: f64 = 6.0;
@@ -71,22 +71,24 @@ pub fn centre_line(budget: &Budget, half_width: f64, rng: &mut Rng) -> Vec<Stati
 
 /// An ellipse near the middle of the field, stretched by up to a fifth along the field's longer side.
 fn ring(budget: &Budget, stock: StockMeasures, rng: &mut Rng) -> Curve {
-    let extent = budget.empty.extent();
+    let extent = budget.empty_level.extent();
     let phase = rng.angle();
     // The ring leaves room for its largest asteroid inside the border, unless that would make it tiny.
     let max_radii = (0.5 * extent - 1.25 * stock.largest_radius).max(0.25 * extent);
     let stretch = rng.range(1.0, 1.2);
     let stretch = if extent.x >= extent.y { DVec2::new(stretch, 1.0) } else { DVec2::new(1.0, stretch) };
-    let radius = (stock.wall_length / TAU).max(MIN_RING_RADIUS * budget.empty.ship_radius);
+    let radius = (stock.wall_length / TAU).max(MIN_RING_RADIUS * budget.empty_level.ship_radius);
     let radii = (radius * stretch).min(max_radii);
     let centre = 0.5 * extent + 0.5 * rng.point(radii - max_radii, max_radii - radii);
-    Box::new(move |t| centre + radii * turn(TAU * t + phase) * (1.0 + RING_BULGE * turn(3.0 * TAU * t).x))
+    Box::new(move |t| {
+        centre + radii * unit_vector(TAU * t + phase) * (1.0 + RING_BULGE * unit_vector(3.0 * TAU * t).x)
+    })
 }
 
 /// The line of a belt or a channel: a slanted sine wave across the middle of the field.
 fn wavy_line(budget: &Budget, stock: StockMeasures, half_width: f64, rng: &mut Rng) -> Curve {
     let StockMeasures { wall_length, largest_radius } = stock;
-    let extent = budget.empty.extent();
+    let extent = budget.empty_level.extent();
     let phase = rng.angle();
     let is_channel = budget.layout == Layout::Channel;
     let wall_count = if is_channel { 2.0 } else { 1.0 };
@@ -109,7 +111,7 @@ fn wavy_line(budget: &Budget, stock: StockMeasures, half_width: f64, rng: &mut R
     let amplitude = rng.range(0.15, 0.35);
     let wave_count = rng.range(0.7, 1.4);
     Box::new(move |t| {
-        let aside = sway * (slant * (t - 0.5) + amplitude * turn(TAU * wave_count * t + phase).y);
+        let aside = sway * (slant * (t - 0.5) + amplitude * unit_vector(TAU * wave_count * t + phase).y);
         0.5 * extent + along * length * (t - 0.5) + along.perp() * aside
     })
 }

@@ -17,8 +17,8 @@ use super::Asteroid;
 use super::bodies::{CORE_FRACTION, MIN_GAP, new_body};
 use super::budget::{Budget, Stock};
 use super::draft::{Draft, StageResult, no_fit};
-use super::formation::Layout;
 use super::geometry::{Solid, lerp, snap, snap_angle};
+use super::layout::Layout;
 use super::routes::Routes;
 use super::space::Space;
 use crate::base::{Choice, Rng};
@@ -269,7 +269,7 @@ impl Walls<'_> {
         while let Some(stock) = pile.pop() {
             if !self.lengthen_a_wall(stock) && !self.set_adrift(stock) {
                 let Stock { size, kind, .. } = stock;
-                let level = &self.budget.empty;
+                let level = &self.budget.empty_level;
                 let remedy =
                     format!("make the level larger than {}x{}, or ask for fewer", level.width, level.height);
                 let left = pile.len() + 1;
@@ -323,7 +323,7 @@ impl Walls<'_> {
         let aside =
             if end.side == 0.0 { jitter } else { end.side * (self.half_width + 0.8 * radius + jitter) };
         // Unless the ship is tiny, this is narrower than the ship.
-        let gap = MIN_GAP + self.rng.range(0.0, 0.7) * self.budget.empty.ship_radius;
+        let gap = MIN_GAP + self.rng.range(0.0, 0.7) * self.budget.empty_level.ship_radius;
         let max_steps = (1.3 * (end.last_reach + reach + gap) / STATION_SPACING) as isize;
         for step in 0..=max_steps {
             let index = end.station + end.direction * step;

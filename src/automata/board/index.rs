@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::seams::Seams;
 use crate::automata::Area;
 use crate::automata::step::{Round, Stepper, TileLayout, TileReport, WorkItem};
-use crate::automata::tile_map::MOST_WORDS;
+use crate::automata::tile_map::MAX_WORDS;
 use crate::base::{Result, refuse};
 
 /// The slot that is always empty, and stands for every tile that does not exist.
@@ -162,7 +162,7 @@ impl TileIndex {
         if self.tiles.len() >= self.max_tiles {
             let Self { max_tiles, layout: TileLayout { side, .. }, .. } = self;
             let limit = format!("the cells need more than the limit of {max_tiles} tiles of {side}x{side}");
-            let is_adapters_limit = self.max_tiles < MOST_WORDS / self.layout.tile_words();
+            let is_adapters_limit = self.max_tiles < MAX_WORDS / self.layout.tile_words();
             let hint = if is_adapters_limit { " on this adapter: the CPU backend holds more" } else { "" };
             refuse!(OverLimit: "{limit}{hint}");
         }

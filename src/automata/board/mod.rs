@@ -18,9 +18,9 @@ use std::sync::Arc;
 use glam::{I64Vec2, IVec2};
 
 use super::step::{Round, Stepper, TileLayout, TileReport};
-use super::tile_map::{MOST_WORDS, SIDE, corner};
+use super::tile_map::{MAX_WORDS, TILE_SIDE, corner};
 use super::{Area, Automaton, TileMap};
-use crate::base::{Format, Grid, Result, Size};
+use crate::base::{Grid, Packing, Result, Size};
 use crate::compute::{Backend, Executor, Field, vectorised};
 use index::TileIndex;
 
@@ -49,7 +49,7 @@ pub struct Board {
 fn max_tiles(layout: TileLayout, backend: &Backend) -> usize {
     let limits =
         backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size.min(gpu.limits.max_buffer_size));
-    let words = limits.map_or(MOST_WORDS, |bytes| (bytes / 4).min(MOST_WORDS as u64) as usize);
+    let words = limits.map_or(MAX_WORDS, |bytes| (bytes / 4).min(MAX_WORDS as u64) as usize);
     words / POOL_WIDTH * POOL_WIDTH / layout.tile_words()
 }
 
@@ -61,12 +61,12 @@ fn pool_size(layout: TileLayout, tiles: usize) -> Size {
 impl Board {
     /// The most tiles of two states and 32 by 32 cells that a board can hold on a backend.
     pub fn capacity(backend: &Backend) -> usize {
-        max_tiles(TileLayout { side: SIDE, planes: 1 }, backend)
+        max_tiles(TileLayout { side: TILE_SIDE, planes: 1 }, backend)
     }
 
     /// Uploads cells. The board must be prepared before it is run.
     pub async fn new(executor: &mut Executor, cells: &TileMap) -> Result<Self> {
-        Self::in_tiles_of(SIDE, executor, cells).await
+        Self::in_tiles_of(TILE_SIDE, executor, cells).await
     }
 
     /// Uploads cells into tiles of this side, which is a power of two from 32.
@@ -79,12 +79,12 @@ impl Board {
         squares.sort_unstable_by_key(|(at, _)| (at.y, at.x));
         let tile_of = |at: IVec2| (corner(at) >> i64::from(side.ilog2())).as_ivec2();
         let slots = squares.iter().map(|(at, _)| index.slot_for(tile_of(*at))).collect::<Result<Vec<_>>>()?;
-        let mut pool = Grid::zeros(pool_size(layout, index.slots_used()), Format::WORD)?;
+        let mut pool = Grid::zeros(pool_size(layout, index.slots_used()), Packing::WORD)?;
         for ((at, words), slot) in squares.iter().zip(slots) {
             let I64Vec2 { x, y } = corner(*at) & (side as i64 - 1);
             let start = slot as usize * layout.tile_words() + layout.word(x as usize, y as usize);
-            for (plane, words) in words.chunks_exact(SIDE).enumerate() {
-                pool.words[start + plane * layout.plane_words()..][..SIDE].copy_from_slice(words);
+            for (plane, words) in words.chunks_exact(TILE_SIDE).enumerate() {
+                pool.words[start + plane * layout.plane_words()..][..TILE_SIDE].copy_from_slice(words);
             }
         }
         // Reporting each tile against a scrap one measures its live cells.
@@ -103,15 +103,15 @@ impl Board {
         let Self { layout, .. } = *self;
         let pool = self.pool().read().await?;
         let mut cells = TileMap::new(self.states);
-        let across = layout.side / SIDE;
+        let across = layout.side / TILE_SIDE;
         for (at, slot, _) in self.tiles() {
             for (x, y) in (0..across).flat_map(|x| (0..across).map(move |y| (x, y))) {
-                let start = slot as usize * layout.tile_words() + layout.word(x * SIDE, y * SIDE);
+                let start = slot as usize * layout.tile_words() + layout.word(x * TILE_SIDE, y * TILE_SIDE);
                 let planes = (0..layout.planes)
-                    .map(|plane| &pool.words[start + plane * layout.plane_words()..][..SIDE]);
+                    .map(|plane| &pool.words[start + plane * layout.plane_words()..][..TILE_SIDE]);
                 if planes.clone().flatten().any(|word| *word != 0) {
                     let square = cells.tile_mut(at * across as i32 + IVec2::new(x as i32, y as i32));
-                    for (own, words) in square.chunks_exact_mut(SIDE).zip(planes) {
+                    for (own, words) in square.chunks_exact_mut(TILE_SIDE).zip(planes) {
                         own.copy_from_slice(words);
                     }
                 }
@@ -231,8 +231,10 @@ impl Board {
             if pool_size(self.layout, index.slots_used()).height > self.pools[0].size.height {
                 // The pools grow by half as much again, so that they are seldom copied.
                 let rows = pool_size(self.layout, (index.slots_used() * 3 / 2).min(index.max_tiles)).height;
-                self.pools =
-                    [executor.lengthened(&self.pools[0], rows)?, executor.lengthened(&self.pools[1], rows)?];
+                self.pools = [
+                    executor.copy_with_height(&self.pools[0], rows)?,
+                    executor.copy_with_height(&self.pools[1], rows)?,
+                ];
             }
             let reports = if round.items.is_empty() {
                 Vec::new()

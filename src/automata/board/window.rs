@@ -1,7 +1,7 @@
 //! Copying a board's live cells into a dense field, for masks, heights and pictures.
 
 use super::Board;
-use crate::base::{Format, Result, Size};
+use crate::base::{Packing, Result, Size};
 use crate::compute::{Executor, Field, Kernel, Shader, Strips, cpu, shader, uniform};
 
 uniform! {
@@ -12,7 +12,7 @@ uniform! {
 
 impl Kernel for TileWindow {
     const SHADER: Shader = shader!("automata/window");
-    const FORMAT: Format = Format::Bits;
+    const FORMAT: Packing = Packing::Bits;
     const STRIPS: Strips = Strips::of(1);
 
     fn list(&self) -> &[u32] {

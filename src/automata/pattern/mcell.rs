@@ -5,7 +5,7 @@
 
 use super::rle::{Letters, walk_runs};
 use super::{Header, PatternReader, RunSink, lines, no_pattern, syntax_error};
-use crate::automata::rule::MOST_STATES;
+use crate::automata::rule::MAX_STATES;
 use crate::automata::{Area, Edges, Topology};
 use crate::base::{Result, Size};
 
@@ -39,7 +39,7 @@ impl<'a> MCell<'a> {
             return Err(no_pattern());
         }
         // A rule that must be looked for may have any number of states.
-        let states = header.states().unwrap_or(if header.rule.is_some() { MOST_STATES } else { 2 });
+        let states = header.states().unwrap_or(if header.rule.is_some() { MAX_STATES } else { 2 });
         let cells = Self { text, states };
         if let Some(board) = values(text, "#BOARD").next() {
             let size: Size = board.parse().map_err(|error| syntax_error(text, board, error))?;

@@ -18,7 +18,7 @@ use glam::{BVec2, I64Vec2};
 
 pub use rle::write_runs;
 
-use super::tile_map::{MOST_WORDS, SIDE, planes_for};
+use super::tile_map::{MAX_WORDS, TILE_SIDE, planes_for};
 use super::{Area, Rule, RuleName, Suffix, TileMap};
 use crate::base::files::{lines, syntax_error};
 use crate::base::{Error, Files, Result, Size, files, refuse};
@@ -207,7 +207,7 @@ impl Pattern {
         let Area { low, high } = bounds.or_zero();
         let extent @ I64Vec2 { x, y } = bounds.extent();
         let states = u32::from(highest_state) + 1;
-        let max_tiles = MOST_WORDS / SIDE / planes_for(states);
+        let max_tiles = MAX_WORDS / TILE_SIDE / planes_for(states);
         let limits = format!("a grid's side can be at most {}, and the unbounded plane", Size::MAX_SIDE);
         let too_many = || {
             refuse!(
@@ -231,7 +231,7 @@ impl Pattern {
         let mut pattern =
             Self { live, extent, corner: low, population, header, warning, rule: OnceLock::new() };
         reader.walk(&mut pattern)?;
-        if pattern.live.stored_words() > MOST_WORDS { too_many() } else { Ok(pattern) }
+        if pattern.live.stored_words() > MAX_WORDS { too_many() } else { Ok(pattern) }
     }
 
     /// The rule that the pattern names, if it names one. It is looked for only on the first call, and
@@ -248,11 +248,11 @@ impl Pattern {
             }
             let _ = self.rule.set(rule);
         }
-        Ok(self.found_rule())
+        Ok(self.resolved_rule())
     }
 
     /// The rule that the pattern names, if [`Pattern::rule`] has already looked it up.
-    pub fn found_rule(&self) -> Option<&Rule> {
+    pub fn resolved_rule(&self) -> Option<&Rule> {
         self.rule.get()
     }
 

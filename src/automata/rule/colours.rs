@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Family, MOST_STATES, Rule};
+use super::{Family, MAX_STATES, Rule};
 
 /// State 0, under every rule.
 const DEAD: [u8; 3] = [22, 28, 42];
@@ -30,7 +30,7 @@ const SHADES: u32 = 4;
 const SHADE_STEP: f32 = 0.17;
 
 /// The colour that lies a fraction of the way from one to another.
-pub fn between(from: [u8; 3], to: [u8; 3], fraction: f32) -> [u8; 3] {
+pub fn blend(from: [u8; 3], to: [u8; 3], fraction: f32) -> [u8; 3] {
     let [from, to] = [from, to].map(|colour| Vec3::from(colour.map(f32::from)));
     from.lerp(to, fraction).to_array().map(|channel| channel as u8)
 }
@@ -43,7 +43,7 @@ impl Rule {
 
     /// The colour of each of the 256 states that a cell could have.
     pub fn palette(&self) -> Vec<[u8; 3]> {
-        let mut palette = Vec::from_iter((0..MOST_STATES).map(|state| self.default_colour(state)));
+        let mut palette = Vec::from_iter((0..MAX_STATES).map(|state| self.default_colour(state)));
         for (state, colour) in &self.colours {
             palette[usize::from(*state)] = *colour;
         }
@@ -66,11 +66,11 @@ impl Rule {
                     states => 3.0 * (state - 2) as f32 / (states - 3) as f32,
                 };
                 let index = (along as usize).min(2);
-                between(EMBERS[index], EMBERS[index + 1], along - index as f32)
+                blend(EMBERS[index], EMBERS[index + 1], along - index as f32)
             }
             _ => {
                 let shade = (state - 1) / DISTINCT.len() as u32 % SHADES;
-                between(DISTINCT[(state as usize - 1) % DISTINCT.len()], DEAD, shade as f32 * SHADE_STEP)
+                blend(DISTINCT[(state as usize - 1) % DISTINCT.len()], DEAD, shade as f32 * SHADE_STEP)
             }
         }
     }

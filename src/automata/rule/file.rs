@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::section::{Section, sections};
 use super::{Definition, Family, Rule, colours, table, tree};
-use crate::base::{Files, IS_PAGE, Result, refuse};
+use crate::base::{Files, IS_BROWSER, Result, refuse};
 
 /// The size of the largest rule file that is read.
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -81,11 +81,11 @@ pub fn find(name: &str, files: &Files, folders: &[PathBuf]) -> Result<Rule> {
     }
     let shown = |folder: &PathBuf| match folder.to_string_lossy() {
         path if path.is_empty() => "the current folder".into(),
-        path if files.0.resolve(folder).is_none() => format!("{path} (no such folder)"),
+        path if files.storage.resolve(folder).is_none() => format!("{path} (no such folder)"),
         path => path.into_owned(),
     };
     let places = Vec::from_iter(folders.iter().map(shown)).join(" or ");
-    let missing = if IS_PAGE {
+    let missing = if IS_BROWSER {
         format!("{file} has not been given: drop it on the page, with its pattern if it has one")
     } else {
         format!("there is no {file} in {places}: give its folder as rules=DIR")
@@ -103,11 +103,11 @@ pub fn find(name: &str, files: &Files, folders: &[PathBuf]) -> Result<Rule> {
 /// systems that ignore it.
 fn path_in(folder: &Path, file: &str, files: &Files) -> Option<PathBuf> {
     let exact = folder.join(file);
-    if files.0.resolve(&exact).is_some() {
+    if files.storage.resolve(&exact).is_some() {
         return Some(exact);
     }
     let is_alike = |path: &PathBuf| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(file));
-    files.0.list(folder).into_iter().filter(is_alike).min()
+    files.storage.list(folder).into_iter().filter(is_alike).min()
 }
 
 /// Reads `@COLORS` as states and their colours. A line is a state and its red, green and blue, or else two
@@ -127,7 +127,7 @@ fn read_colours(section: &Section, states: u32) -> Result<Vec<(u8, [u8; 3])>> {
                 let to = colour(&numbers[3..])?;
                 for state in 1..states {
                     let fraction = (state - 1) as f32 / (states - 2).max(1) as f32;
-                    colours.push((state as u8, colours::between(from, to, fraction)));
+                    colours.push((state as u8, colours::blend(from, to, fraction)));
                 }
             }
             [state, _, _, _, ..] if state < states => colours.push((state as u8, colour(&numbers[1..])?)),

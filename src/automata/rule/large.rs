@@ -5,7 +5,7 @@
 //! and `N` is the neighbourhood's shape. Evans's notation for the same rule is `5,34,45,34,58`: the range,
 //! and then the limits for birth and for survival.
 
-use super::{Family, MOST_STATES, Rule};
+use super::{Family, MAX_STATES, Rule};
 use crate::base::{Choice, Result, choice, refuse};
 
 /// The longest range, in cells.
@@ -92,8 +92,8 @@ fn rule(spelling: &str) -> Result<Rule> {
     let Some(Notation { range, states, middle, survival, birth, shape }) = read(&parts) else {
         refuse!("Larger than Life is written as in R5,C0,M1,S34..58,B34..45,NM, with NM, NN or NC");
     };
-    if !(1..=MAX_RANGE).contains(&range) || states > MOST_STATES || middle > 1 {
-        refuse!("R is from 1 to {MAX_RANGE}, C from 0 to {MOST_STATES}, and M is 0 or 1");
+    if !(1..=MAX_RANGE).contains(&range) || states > MAX_STATES || middle > 1 {
+        refuse!("R is from 1 to {MAX_RANGE}, C from 0 to {MAX_STATES}, and M is 0 or 1");
     }
     let mut large = LargerThanLife { range, shape, birth, survival };
     if birth.into_iter().chain(survival).any(|count| count > large.cells()) {

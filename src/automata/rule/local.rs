@@ -13,7 +13,7 @@
 //! | `345/2/4`, `B2/S345/C4` | Generations: a cell that dies goes through further states, here 4 in all |
 
 use super::life_like::split_halves;
-use super::{CENTRE, Family, LifeLike, MOST_STATES, Rule};
+use super::{CENTRE, Family, LifeLike, MAX_STATES, Rule};
 use crate::base::{Error, Result, refuse};
 
 /// A rule that says, for each arrangement, whether the middle cell is alive in the next generation.
@@ -213,8 +213,8 @@ fn read_half(mut half: &str, neighbours: usize) -> Result<[bool; ARRANGEMENTS]> 
 /// Reads a Generations rule's number of states, as in `4`, `c4` or `g4`.
 fn read_states(text: &str) -> Result<u32> {
     let states =
-        text.trim_start_matches(['c', 'g']).parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
-    states.ok_or_else(|| Error::input(format!("`{text}` is not a number of states, from 2 to {MOST_STATES}")))
+        text.trim_start_matches(['c', 'g']).parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
+    states.ok_or_else(|| Error::input(format!("`{text}` is not a number of states, from 2 to {MAX_STATES}")))
 }
 
 /// Reads what follows `MAP`. Its base 64 has a bit for each arrangement, in an order in which the north-west

@@ -27,7 +27,7 @@ use super::Suffix;
 use crate::base::{Error, Files, Result, refuse};
 
 /// The most states that a rule may have, so that a state fits a byte.
-pub const MOST_STATES: u32 = 256;
+pub const MAX_STATES: u32 = 256;
 /// The number of the middle cell, among three by three that are numbered row by row from the north-west.
 pub const CENTRE: usize = 4;
 
@@ -40,7 +40,7 @@ pub struct Rule(Arc<Definition>);
 pub struct Definition {
     /// The rule's name or notation, as Golly writes it.
     name: String,
-    /// The number of states, from 2 to [`MOST_STATES`].
+    /// The number of states, from 2 to [`MAX_STATES`].
     pub states: u32,
     pub family: Family,
     /// Whether the cells stand for hexagons.

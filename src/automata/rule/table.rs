@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::section::Section;
-use super::{CENTRE, MOST_STATES, Tree};
+use super::{CENTRE, MAX_STATES, Tree};
 use crate::base::{Cause, Result};
 use merge::{Case, StateSet};
 
@@ -246,9 +246,9 @@ fn read_settings(section: &Section, settings: &[&str]) -> Result<Settings> {
         value.map(|(_, value)| value.trim()).ok_or_else(missing)
     };
     let given = setting("n_states")?;
-    let states = given.parse().ok().filter(|states| (2..=MOST_STATES).contains(states));
+    let states = given.parse().ok().filter(|states| (2..=MAX_STATES).contains(states));
     let states =
-        states.ok_or_else(|| section.error(given, format!("n_states must be from 2 to {MOST_STATES}")))?;
+        states.ok_or_else(|| section.error(given, format!("n_states must be from 2 to {MAX_STATES}")))?;
     let given = setting("neighborhood")?;
     let Some(neighbourhood) = NEIGHBOURHOODS.iter().find(|own| own.name.eq_ignore_ascii_case(given)) else {
         let known = NEIGHBOURHOODS.each_ref().map(|own| own.name).join(", ");

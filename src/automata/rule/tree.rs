@@ -7,7 +7,7 @@
 //! its depth, and then its children. At depth 1 they are states, and otherwise they are the numbers of
 //! earlier nodes, counted from 0. The last node is the root.
 
-use super::MOST_STATES;
+use super::MAX_STATES;
 use super::section::Section;
 use crate::base::Result;
 
@@ -52,7 +52,7 @@ pub fn read(section: &Section) -> Result<Tree> {
         number.ok_or_else(|| section.error(value, format!("{name} must be {allowed}")))
     };
     let states =
-        setting("num_states", "from 2 to 256", &|states| (2..=MOST_STATES as usize).contains(&states))?;
+        setting("num_states", "from 2 to 256", &|states| (2..=MAX_STATES as usize).contains(&states))?;
     // Golly's order is any corners, and then north, west, east, south and the middle.
     let cells = match setting("num_neighbors", "4 or 8", &|count| count == 4 || count == 8)? {
         4 => vec![1, 3, 5, 7, 4],

@@ -1,6 +1,6 @@
 //! Life-like rules as logic gates on SIMD vectors, in which each bit is a cell.
 //!
-//! The caller adds up each cell's three by three block with [`add`], which gives [`Sums`]. A [`NextState`]
+//! The caller adds up each cell's three by three block with [`full_add`], which gives [`BlockSums`]. A [`NextState`]
 //! turns those into the cells' next states. [`with_rule`] picks the fastest one for a rule:
 //!
 //! - [`Conway`], for Life itself;
@@ -17,7 +17,7 @@ use crate::automata::LifeLike;
 /// A vector of cells, and the number of live cells in the three by three block around each, itself included.
 /// That sum is `ones + 2 * (twos[0] + twos[1]) + 4 * fours`.
 #[derive(Clone, Copy)]
-pub struct Sums<S: Simd> {
+pub struct BlockSums<S: Simd> {
     pub alive: S::u32s,
     pub ones: S::u32s,
     pub twos: [S::u32s; 2],
@@ -26,7 +26,7 @@ pub struct Sums<S: Simd> {
 
 /// A full adder on each bit: it returns the sums and the carries.
 #[inline(always)]
-pub fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
+pub fn full_add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
     if const { has_gate::<S>() } {
         // These are the truth tables of parity and of majority.
         [gate::<S, 0x96>(a, b, c), gate::<S, 0xe8>(a, b, c)]
@@ -38,18 +38,22 @@ pub fn add<S: Simd>(a: S::u32s, b: S::u32s, c: S::u32s) -> [S::u32s; 2] {
 /// A Life-like rule, as gates.
 pub trait NextState: Copy {
     /// A mask of the cells that are alive in the next generation.
-    fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s;
+    fn next<S: Simd>(self, simd: S, sums: BlockSums<S>) -> S::u32s;
 
     /// As [`NextState::next`], for several vectors at once. A rule may then share work between them.
     #[inline(always)]
-    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [BlockSums<S>; N]) -> [S::u32s; N] {
         each_next(self, simd, sums)
     }
 }
 
 /// Calls [`NextState::next`] on each vector.
 #[inline(always)]
-fn each_next<S: Simd, const N: usize>(rule: impl NextState, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+fn each_next<S: Simd, const N: usize>(
+    rule: impl NextState,
+    simd: S,
+    sums: [BlockSums<S>; N],
+) -> [S::u32s; N] {
     let mut next = [sums[0].alive; N];
     for index in 0..N {
         next[index] = rule.next(simd, sums[index]);
@@ -89,7 +93,7 @@ pub struct Conway;
 impl NextState for Conway {
     /// A cell is alive if its sum is 3, or if its sum is 4 and it is alive already.
     #[inline(always)]
-    fn next<S: Simd>(self, _: S, Sums { alive, ones, twos: [a, b], fours }: Sums<S>) -> S::u32s {
+    fn next<S: Simd>(self, _: S, BlockSums { alive, ones, twos: [a, b], fours }: BlockSums<S>) -> S::u32s {
         if const { has_gate::<S>() } {
             // No fewer gates will do, by a search of them all.
             return gate::<S, 0x0e>(gate::<S, 0x9e>(gate::<S, 0x16>(fours, b, a), fours, ones), ones, alive);
@@ -140,7 +144,7 @@ impl AnyRule {
 
 impl NextState for AnyRule {
     #[inline(always)]
-    fn next<S: Simd>(self, simd: S, Sums { alive, ones, twos: [a, b], fours }: Sums<S>) -> S::u32s {
+    fn next<S: Simd>(self, simd: S, BlockSums { alive, ones, twos: [a, b], fours }: BlockSums<S>) -> S::u32s {
         let two = a ^ b;
         let four = fours ^ a & b;
         let eight = fours & a & b;
@@ -155,7 +159,7 @@ impl NextState for AnyRule {
     }
 
     #[inline(always)]
-    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [BlockSums<S>; N]) -> [S::u32s; N] {
         if const { has_gate::<S>() } { self.tables.next_of(simd, sums) } else { each_next(self, simd, sums) }
     }
 }
@@ -166,7 +170,7 @@ pub struct CompiledRule<const BIRTH: u16, const SURVIVAL: u16>;
 
 impl<const BIRTH: u16, const SURVIVAL: u16> NextState for CompiledRule<BIRTH, SURVIVAL> {
     #[inline(always)]
-    fn next<S: Simd>(self, simd: S, sums: Sums<S>) -> S::u32s {
+    fn next<S: Simd>(self, simd: S, sums: BlockSums<S>) -> S::u32s {
         const { AnyRule::new(LifeLike { birth: BIRTH, survival: SURVIVAL }) }.next(simd, sums)
     }
 }
@@ -190,10 +194,10 @@ impl RuleTables {
 
     /// As [`NextState::next_of`]. It may be called only where [`has_gate`] is true.
     #[inline(always)]
-    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [Sums<S>; N]) -> [S::u32s; N] {
+    fn next_of<S: Simd, const N: usize>(self, simd: S, sums: [BlockSums<S>; N]) -> [S::u32s; N] {
         // For each vector, the sum's bits of weight 4, 2 and 1.
         let mut bits = [[[0; 16]; 3]; N];
-        for (bits, Sums { ones, twos: [a, b], fours, .. }) in bits.iter_mut().zip(&sums) {
+        for (bits, BlockSums { ones, twos: [a, b], fours, .. }) in bits.iter_mut().zip(&sums) {
             // The table 0x78 is `fours ^ a & b`.
             gate::<S, 0x78>(*fours, *a, *b).store_slice(&mut bits[0]);
             (*a ^ *b).store_slice(&mut bits[1]);
@@ -224,7 +228,7 @@ impl RuleTables {
 fn flip<S: Simd, const TABLE: i32, const N: usize>(
     simd: S,
     next: &mut [S::u32s; N],
-    sums: &[Sums<S>; N],
+    sums: &[BlockSums<S>; N],
     bits: &[[[u32; 16]; 3]; N],
 ) {
     for index in 0..N {

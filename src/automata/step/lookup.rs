@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::{Method, RoundParams, TileLayout, WorkChunk, WorkItem};
 use crate::automata::rule::Tree;
 use crate::base::Result;
-use crate::compute::gpu::{Command, Job, PipelineKey, Plane};
+use crate::compute::gpu::{Command, GpuGrid, Job, PipelineKey};
 use crate::compute::{Backend, Shader, shader, vectorised, wgsl_constant};
 
 const SHADER: Shader = shader!("automata/lookup");
@@ -23,7 +23,7 @@ pub struct Lookup {
     /// Whether an empty region stays empty, so that it can be skipped.
     is_quiescent: bool,
     /// The tree on the GPU, if there is one, in the form that `lookup.wgsl` describes.
-    uploaded: Option<Plane>,
+    uploaded: Option<GpuGrid>,
 }
 
 /// The state of each cell of a tile and of a border one cell wide around it, row by row.
@@ -35,7 +35,7 @@ impl Lookup {
         words.extend(tree.cells.iter().map(|cell| *cell as u32));
         words.resize(FIRST_NODE, 0);
         words.extend(&tree.nodes);
-        let uploaded = backend.gpu().map(|gpu| Plane::holding(gpu, "tree", &words));
+        let uploaded = backend.gpu().map(|gpu| GpuGrid::from_words(gpu, "tree", &words));
         Self { tree: tree.clone(), is_quiescent: tree.next([0; 9]) == 0, uploaded }
     }
 

@@ -30,7 +30,7 @@ pub use round::{Round, SeamCopy};
 
 use super::Automaton;
 use super::rule::Family;
-use super::tile_map::{SIDE, planes_for};
+use super::tile_map::{TILE_SIDE, planes_for};
 use crate::base::{Result, Size, refuse};
 use crate::compute::gpu::{Command, Job};
 use crate::compute::{Backend, uniform};
@@ -119,7 +119,7 @@ impl Stepper {
     pub fn new(automaton: &Automaton, size: Size, backend: &Backend) -> Result<Arc<Self>> {
         Self::check(automaton, size)?;
         let Automaton { rule, topology } = automaton;
-        let mut layout = TileLayout { side: SIDE, planes: planes_for(rule.states) };
+        let mut layout = TileLayout { side: TILE_SIDE, planes: planes_for(rule.states) };
         let methods: Vec<Box<dyn Method>> = match &rule.family {
             Family::Local(local) => {
                 let phases =

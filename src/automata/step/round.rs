@@ -6,8 +6,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Method, RoundParams, Stepper, TileLayout, TileReport, WorkChunk, WorkItem};
-use crate::base::{Monitor, Result, Size, runs};
-use crate::compute::gpu::{Batch, Command, Job, PipelineKey, Plane};
+use crate::base::{Monitor, Result, Size, batches};
+use crate::compute::gpu::{Batch, Command, GpuGrid, Job, PipelineKey};
 use crate::compute::{Data, Executor, Field, Shader, shader, wgsl_constant};
 
 const JOIN: Shader = shader!("automata/join");
@@ -88,7 +88,7 @@ impl Round {
         &self,
         method: &dyn Method,
         params: RoundParams,
-        pools: [&Plane; 2],
+        pools: [&GpuGrid; 2],
         times: u32,
         monitor: &Monitor,
     ) -> Result<Vec<TileReport>> {
@@ -97,12 +97,12 @@ impl Round {
         let limit = gpu.limits.max_storage_buffer_binding_size as usize;
         // A list that is too long for one binding is cut into parts.
         let parts =
-            |count: usize, bytes: usize| runs(count as u32, (limit / bytes).min(MAX_LIST_ENTRIES) as u32);
+            |count: usize, bytes: usize| batches(count as u32, (limit / bytes).min(MAX_LIST_ENTRIES) as u32);
         let mut lists = Vec::new();
         for (first, count) in parts(self.items.len(), size_of::<WorkItem>()) {
             let items = &self.items[first as usize..][..count as usize];
             let size = Size { width: size_of::<TileReport>() as u32 / 4, height: count };
-            lists.push((items, Plane::new(gpu, "reports", size, size.width)?));
+            lists.push((items, GpuGrid::new(gpu, "reports", size, size.width)?));
         }
         // The commands for a round from the first pool to the second, and for one back again.
         let mut directions: [Vec<Command>; 2] = Default::default();

@@ -14,8 +14,8 @@ use std::collections::BTreeMap;
 use super::{Method, RoundParams, TileLayout, WorkChunk};
 use crate::automata::Area;
 use crate::automata::rule::{LargerThanLife, Shape};
-use crate::base::{Result, refuse, runs};
-use crate::compute::gpu::{Command, Job, PipelineKey, Plane};
+use crate::base::{Result, batches, refuse};
+use crate::compute::gpu::{Command, GpuGrid, Job, PipelineKey};
 use crate::compute::{Backend, Shader, shader, wgsl_constant};
 
 const SHADER: Shader = shader!("automata/sums");
@@ -56,7 +56,7 @@ pub struct RunningSums {
     /// Whether every count fits 16 bits, so that the twin's table can too.
     is_narrow: bool,
     /// The rule and its taps on the GPU, if there is one, in the form that `sums.wgsl` describes.
-    uploaded: Option<Plane>,
+    uploaded: Option<GpuGrid>,
 }
 
 /// The taps of a rule's neighbourhood: the sign of each, by its offset from the cell. Those that cancel are
@@ -100,8 +100,9 @@ impl RunningSums {
         let pairs = plus.into_iter().zip(minus).flat_map(<[_; 2]>::from);
         let taps = Vec::from_iter(pairs.map(|(at, sign)| [place(at) as u32, sign as u32]));
         let head = [large.birth, large.survival, [large.range, taps.len() as u32]];
-        let uploaded =
-            backend.gpu().map(|gpu| Plane::holding(gpu, "taps", [&head[..], &taps].concat().as_flattened()));
+        let uploaded = backend
+            .gpu()
+            .map(|gpu| GpuGrid::from_words(gpu, "taps", [&head[..], &taps].concat().as_flattened()));
         Self {
             large: large.clone(),
             layout,
@@ -175,10 +176,10 @@ impl Method for RunningSums {
             passes.push(Pass { job: job.entry("tap"), invocations: columns * params.side, work });
         }
         let mut commands = Vec::new();
-        for (first, count) in runs(items, group) {
+        for (first, count) in batches(items, group) {
             for Pass { job, invocations, work } in &passes {
                 // The shader numbers its patches from the first of the held rows.
-                let job = Job { held_rows: Some(first..first + count), ..job.clone() };
+                let job = Job { bound_rows: Some(first..first + count), ..job.clone() };
                 commands.extend(job.entries(first..first + count, *invocations, *work)?);
             }
         }

@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::ops::Range;
 
 use super::device::{BindGroup, Buffer, CommandEncoder, KernelPass};
-use super::{Gpu, PipelineKey, Plane, Readback};
+use super::{Gpu, GpuGrid, PipelineKey, Readback};
 use crate::base::{Monitor, Result};
 
 /// The most dispatches in one submission. On tiny grids it is their number, and not their work, that takes time.
@@ -14,12 +14,12 @@ const MAX_DISPATCHES: u64 = 256;
 pub enum Command {
     /// Runs a shader. A [`Job`](super::Job) makes these.
     Dispatch(Dispatch),
-    /// `CopyRows(from, rows, to, top)` copies `rows` of the plane `from` into the plane `to`, starting at its row `top`.
-    CopyRows(Plane, Range<u32>, Plane, u32),
+    /// Copies `rows` of `from` into `to`, starting at its row `top`.
+    CopyRows { from: GpuGrid, rows: Range<u32>, to: GpuGrid, top: u32 },
     /// Fills a buffer with zeros.
     Clear(Buffer),
-    /// `Progress(done, total)` reports to the monitor, at the time when it is recorded.
-    Progress(u32, u32),
+    /// Reports progress to the monitor, at the time when this command is recorded.
+    Progress { done: u32, total: u32 },
 }
 
 /// One run of a shader's entry point, with its buffers bound.
@@ -60,11 +60,11 @@ impl Batch {
         for command in commands {
             match command.borrow() {
                 Command::Dispatch(dispatch) => self.record_dispatch(dispatch).await?,
-                Command::CopyRows(from, rows, to, top) => {
+                Command::CopyRows { from, rows, to, top } => {
                     from.copy_rows(self.encoder(), rows, &to.buffer, *top)
                 }
                 Command::Clear(buffer) => self.encoder().clear_buffer(buffer, 0, None),
-                Command::Progress(done, total) => self.monitor.report(*done, *total)?,
+                Command::Progress { done, total } => self.monitor.report(*done, *total)?,
             }
         }
         Ok(())
@@ -98,12 +98,12 @@ impl Batch {
         self.encoder.take()
     }
 
-    /// Submits what has been recorded, and in the same submission starts to read a plane back.
-    pub fn read(&mut self, plane: &Plane) -> Result<Readback> {
+    /// Submits what has been recorded, and in the same submission starts to read a GPU grid back.
+    pub fn read(&mut self, gpu_grid: &GpuGrid) -> Result<Readback> {
         let encoder = self.take_commands().unwrap_or_else(|| self.gpu.encoder("readback"));
-        let rows = 0..plane.size.height;
-        Readback::after(encoder, &self.gpu, plane.bytes(rows.end), |encoder, staging| {
-            plane.copy_rows(encoder, &rows, staging, 0)
+        let rows = 0..gpu_grid.size.height;
+        Readback::after(encoder, &self.gpu, gpu_grid.bytes(rows.end), |encoder, staging| {
+            gpu_grid.copy_rows(encoder, &rows, staging, 0)
         })
     }
 

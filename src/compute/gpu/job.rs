@@ -1,6 +1,6 @@
 //! Cutting a kernel's work into dispatches, each of which writes one band of rows.
 //!
-//! A band is as tall as three limits allow: its rows of each plane must fit a binding, its invocations must fit a
+//! A band is as tall as three limits allow: its rows of each GPU grid must fit a binding, its invocations must fit a
 //! dispatch, and its work must fit a submission. Each dispatch tells the shader where its band lies, in a [`Band`].
 
 use std::ops::Range;
@@ -9,8 +9,8 @@ use glam::{UVec2, UVec4};
 
 use super::batch::Dispatch;
 use super::device::{Buffer, BufferBinding};
-use super::{Command, Gpu, PipelineKey, Plane, Shape, bindings};
-use crate::base::{Result, Size, runs};
+use super::{Command, Gpu, GpuGrid, PipelineKey, Shape, bindings};
+use crate::base::{Result, Size, batches};
 use crate::compute::{Uniform, uniform};
 
 uniform! {
@@ -27,7 +27,7 @@ uniform! {
         pitches: UVec4,
         widths: UVec4,
         heights: UVec4,
-        held_rows: UVec2,
+        bound_rows: UVec2,
     }
 }
 
@@ -48,12 +48,12 @@ pub struct Job {
     pub halo: u32,
     /// The work of writing one row, counted in words copied.
     pub row_work: u64,
-    /// The planes that are read, in the order of the shader's `#input` numbers.
-    pub inputs: Vec<Plane>,
+    /// The GPU grids that are read, in the order of the shader's `#input` numbers.
+    pub inputs: Vec<GpuGrid>,
     /// The rows of the first input that are bound for every band. With `None`, each band gets the rows level with it.
-    pub held_rows: Option<Range<u32>>,
-    /// The plane that is written.
-    pub result: Plane,
+    pub bound_rows: Option<Range<u32>>,
+    /// The GPU grid that is written.
+    pub result: GpuGrid,
     /// The buffer at the shader's `PARAMS` binding.
     pub params: Option<Buffer>,
     /// The buffer at the shader's `LIST` binding.
@@ -65,9 +65,9 @@ pub struct Job {
 }
 
 impl Job {
-    /// A job with no inputs, which works on the entries of a list and not on the rows of a grid. Each of its planes
+    /// A job with no inputs, which works on the entries of a list and not on the rows of a grid. Each of its buffers
     /// must fit one binding. [`Job::entries`] gives its dispatches.
-    pub fn of_list(key: PipelineKey, params: &impl Uniform, list: &[u32], result: &Plane) -> Self {
+    pub fn of_list(key: PipelineKey, params: &impl Uniform, list: &[u32], result: &GpuGrid) -> Self {
         let gpu = Gpu::clone(&result.gpu);
         let label = key.shader.name;
         let params = params.bytes();
@@ -81,7 +81,7 @@ impl Job {
             params: (!params.is_empty()).then(|| gpu.uniform_of(label, &params)),
             list: (!list.is_empty()).then(|| gpu.storage_of(label, bytemuck::cast_slice(list))),
             scratch: None,
-            held_rows: None,
+            bound_rows: None,
             status: None,
             inputs: Vec::new(),
             key,
@@ -126,22 +126,22 @@ impl Job {
         let mut rows = (strips * strip_rows).min(size.height.into()) as u32;
 
         // A first input whose bound rows are fixed puts no limit on the band.
-        let fixed_inputs = if self.held_rows.is_some() { 1 } else { 0 };
+        let fixed_inputs = if self.bound_rows.is_some() { 1 } else { 0 };
         for input in self.inputs.iter().skip(fixed_inputs) {
             rows = rows.min(self.rows_that_bind(input, self.halo)?);
         }
         Ok(rows.min(self.rows_that_bind(&self.result, 0)?))
     }
 
-    /// The most rows in a band whose part of `plane`, with its halo, fits one binding.
-    fn rows_that_bind(&self, plane: &Plane, halo: u32) -> Result<u32> {
-        if plane.fits_one_binding() {
+    /// The most rows in a band whose part of `gpu_grid`, with its halo, fits one binding.
+    fn rows_that_bind(&self, gpu_grid: &GpuGrid, halo: u32) -> Result<u32> {
+        if gpu_grid.fits_one_binding() {
             return Ok(u32::MAX);
         }
-        // A plane of another height is read in proportion, which can round outwards at both ends.
-        let slack = u32::from(plane.size.height != self.size.height);
-        let plane_rows_per_row = (plane.size.height - slack).div_ceil(self.size.height - slack);
-        Ok((plane.window_rows(halo + 2 * slack)? / plane_rows_per_row).max(1))
+        // A GPU grid of another height is read in proportion, which can round outwards at both ends.
+        let slack = u32::from(gpu_grid.size.height != self.size.height);
+        let grid_rows_per_row = (gpu_grid.size.height - slack).div_ceil(self.size.height - slack);
+        Ok((gpu_grid.window_rows(halo + 2 * slack)? / grid_rows_per_row).max(1))
     }
 
     /// The dispatches that cover the grid.
@@ -152,18 +152,18 @@ impl Job {
 
     /// The dispatches that cover these rows of the grid.
     pub fn bands_of(self, rows: Range<u32>) -> Result<impl Iterator<Item = Command>> {
-        let bands = runs(rows.len() as u32, self.band_rows()?);
+        let bands = batches(rows.len() as u32, self.band_rows()?);
         Ok(bands.map(move |(done, count)| self.band(rows.start + done..rows.start + done + count)))
     }
 
     /// The dispatches of a kernel that may read any row of its first input. That input is cut into parts that each fit
-    /// a binding, and the grid is covered once for each part. The shader must ask `holds_row` whether the row that
+    /// a binding, and the grid is covered once for each part. The shader must ask `is_row_bound` whether the row that
     /// it wants is in this part, and leave its result as it is if not.
     pub fn gather(self) -> Result<impl Iterator<Item = Command>> {
         let source = &self.inputs[0];
         let mut parts = Vec::new();
-        for (top, count) in runs(source.size.height, source.window_rows(self.halo)?) {
-            parts.push(Self { held_rows: Some(top..top + count), ..self.clone() }.bands()?);
+        for (top, count) in batches(source.size.height, source.window_rows(self.halo)?) {
+            parts.push(Self { bound_rows: Some(top..top + count), ..self.clone() }.bands()?);
         }
         Ok(parts.into_iter().flatten())
     }
@@ -183,7 +183,7 @@ impl Job {
 
         let result = self.result.window(&rows, 0);
         buffers[bindings::RESULT] = Some(result.binding);
-        let held_rows = self.held_rows.clone().unwrap_or(0..0);
+        let bound_rows = self.bound_rows.clone().unwrap_or(0..0);
         let mut band = Band {
             size: self.size.sides(),
             first_row: rows.start,
@@ -191,15 +191,15 @@ impl Job {
             columns: self.columns,
             result_origin: result.origin,
             result_pitch: self.result.pitch,
-            held_rows: UVec2::new(held_rows.start, held_rows.end),
+            bound_rows: UVec2::new(bound_rows.start, bound_rows.end),
             ..Band::default()
         };
-        for (index, plane) in self.inputs.iter().enumerate() {
-            let window = plane.window(&self.input_rows(index, &rows), self.halo);
+        for (index, gpu_grid) in self.inputs.iter().enumerate() {
+            let window = gpu_grid.window(&self.input_rows(index, &rows), self.halo);
             band.origins[index] = window.origin;
-            band.pitches[index] = plane.pitch;
-            band.widths[index] = plane.size.width;
-            band.heights[index] = plane.size.height;
+            band.pitches[index] = gpu_grid.pitch;
+            band.widths[index] = gpu_grid.size.width;
+            band.heights[index] = gpu_grid.size.height;
             buffers[bindings::FIRST_INPUT + index] = Some(window.binding);
         }
         let band = gpu.uniform_of("band", &band.bytes());
@@ -223,9 +223,9 @@ impl Job {
     /// height is taken as stretched over the grid, with their first rows together and their last rows together.
     fn input_rows(&self, index: usize, rows: &Range<u32>) -> Range<u32> {
         if index == 0
-            && let Some(held_rows) = &self.held_rows
+            && let Some(bound_rows) = &self.bound_rows
         {
-            return held_rows.clone();
+            return bound_rows.clone();
         }
         let input_last = u64::from(self.inputs[index].size.height - 1);
         let grid_last = u64::from(self.size.height - 1).max(1);

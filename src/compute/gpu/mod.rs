@@ -1,14 +1,14 @@
 //! Running a kernel's WGSL compute shader on a graphics adapter.
 //!
-//! A field on a GPU is a [`Plane`], which is one storage buffer. Two limits shape how a kernel covers it. A shader can
-//! see only so many bytes through one binding, which may be less than a plane; and each submission must be short, so
-//! that the desktop stays responsive and a run can be cancelled. So the work is cut up:
+//! A field on a GPU is a [`GpuGrid`], which is one storage buffer. Two limits shape how a kernel covers it. A shader
+//! can see only so many bytes through one binding, which may be less than a GPU grid; and each submission must be
+//! short, so that the desktop stays responsive and a run can be cancelled. So the work is cut up:
 //!
 //! | term | meaning |
 //! |---|---|
 //! | band | the rows of the result that one dispatch writes |
 //! | halo | the rows above and below a band that the kernel also reads |
-//! | window | the part of a plane that is bound for one dispatch: a band and its halo |
+//! | window | the part of a GPU grid that is bound for one dispatch: a band and its halo |
 //! | strip | the part of a band that one invocation writes: one column of points or words, a few rows tall |
 //! | [`Shape`] | the size of a kernel's workgroups and strips |
 //! | work | an estimate of time, counted in words copied |
@@ -23,9 +23,9 @@ mod batch;
 mod bindings;
 #[cfg_attr(not(feature = "wgpu"), path = "no_device.rs")]
 pub mod device;
+mod grid;
 mod job;
 mod pipeline_key;
-mod plane;
 mod shape;
 
 pub use batch::{Batch, Command};
@@ -36,7 +36,7 @@ pub use device::Tuning;
 #[cfg(feature = "wgpu")]
 pub use device::guard;
 pub use device::{Gpu, Readback};
+pub use grid::GpuGrid;
 pub use job::Job;
 pub use pipeline_key::PipelineKey;
-pub use plane::Plane;
 pub use shape::{KernelName, Shape, Shaped, Strips};

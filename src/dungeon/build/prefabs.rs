@@ -75,7 +75,8 @@ impl Draft<'_> {
             return prefab.entrances().into_iter().filter(|at| map.tile_at(*at) == Tile::Solid).collect();
         }
         let area = map.rooms[room as usize];
-        let is_own_floor = |index: usize| map.tiles[index] == Tile::Room && area.holds(map.position(index));
+        let is_own_floor =
+            |index: usize| map.tiles[index] == Tile::Room && area.contains(map.position(index));
         let can_be_door = |at: &[u32; 2]| {
             let index = map.index(*at);
             map.tiles[index] == Tile::Solid
@@ -86,7 +87,7 @@ impl Draft<'_> {
                     .into_iter()
                     .all(|other| map.tiles[other] == Tile::Solid || is_own_floor(other))
         };
-        area.grown(1, map.interior()).places().filter(can_be_door).collect()
+        area.grown(1, map.interior()).positions().filter(can_be_door).collect()
     }
 
     /// Digs the shortest hall between two rooms that stays `within` an area and touches nothing else, however often

@@ -14,7 +14,7 @@ use glam::{DVec2, I64Vec2};
 use crate::base::{Result, refuse};
 use crate::dungeon::MAX_SIDE;
 use crate::dungeon::template::Cell;
-use crate::import::tiled::{CORNERS, Scene, Tileset, WallSet, word};
+use crate::import::tiled::{CORNERS, Scene, Tileset, WallSet, normalised_name};
 
 /// What a tile of a Tiled map stands for in a prefab.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +30,7 @@ const DOOR: Meaning = Meaning::Is(Cell::Door);
 
 /// The meaning of a tile's class or a layer's name, which may be plural.
 fn meaning(name: &str) -> Option<Meaning> {
-    Some(match word(name).trim_end_matches('s') {
+    Some(match normalised_name(name).trim_end_matches('s') {
         "solid" | "rock" => Meaning::Rock,
         "wall" => WALL,
         "floor" | "ground" | "hall" => FLOOR,

@@ -19,10 +19,10 @@ use serde_json::{Map, Value};
 
 use self::cells::Cells;
 use super::references::reference;
-use super::template::{Cell, Drawing, EXIT, START, Target};
+use super::template::{Cell, Drawing, EXIT, Referent, START};
 use super::{Label, Marker, Rect, Thing};
 use crate::base::{Files, Result, refuse};
-use crate::import::tiled::{Scene, ShownObject, plain_values, word};
+use crate::import::tiled::{Scene, ShownObject, normalised_name, plain_values};
 
 /// A shape with a side of more than this many tiles is an area, and not a thing that was drawn a little large.
 const MAX_THING_SIDE: f64 = 1.5;
@@ -42,7 +42,7 @@ impl Drawing {
         let size = cells.size();
         let mut drawing = Self {
             size,
-            cells: Rect::new([0, 0], size).places().map(|at| cells.get(at)).collect(),
+            cells: Rect::new([0, 0], size).positions().map(|at| cells.get(at)).collect(),
             objects: Vec::new(),
             markers: Vec::new(),
             stairs: [None; 2],
@@ -61,7 +61,7 @@ impl Drawing {
     }
 
     /// Adds an object, and says what it became. `in_tiles` turns a point in the map's pixels into the drawing's tiles.
-    fn add(&mut self, object: &ShownObject, in_tiles: impl Fn(DVec2) -> DVec2) -> Result<Target> {
+    fn add(&mut self, object: &ShownObject, in_tiles: impl Fn(DVec2) -> DVec2) -> Result<Referent> {
         let [low, high] = object.bounds.map(&in_tiles);
         let class = object.class.as_deref();
         let name = match class {
@@ -69,34 +69,36 @@ impl Drawing {
             Some(class) => class,
             None => refuse!("its object {} needs a name or a class", object.id),
         };
-        let has_role = |role: &str| word(name) == role || class.is_some_and(|class| word(class) == role);
+        let has_role = |role: &str| {
+            normalised_name(name) == role || class.is_some_and(|class| normalised_name(class) == role)
+        };
         if has_role("room") {
-            return Ok(self.label(Target::Room, "room", object));
+            return Ok(self.label(Referent::Room, "room", object));
         } else if has_role("prefab") {
-            return Ok(self.label(Target::Prefab, "prefab", object));
+            return Ok(self.label(Referent::Prefab, "prefab", object));
         }
 
         // A negative column or row wraps round to one that is far outside.
         let at = low.midpoint(high).floor().as_ivec2().as_uvec2().to_array();
-        if !Rect::new([0, 0], self.size).holds(at) {
+        if !Rect::new([0, 0], self.size).contains(at) {
             refuse!("its `{name}` is outside it");
         }
         if has_role("door") {
             self.cells[(at[1] * self.size[0] + at[0]) as usize] = Cell::Door;
-            return Ok(self.label(Target::Door(at), "door", object));
+            return Ok(self.label(Referent::Door(at), "door", object));
         } else if has_role("start") {
             self.put_stairs(START, at)?;
-            return Ok(self.label(Target::Start, "start", object));
+            return Ok(self.label(Referent::Start, "start", object));
         } else if has_role("exit") {
             self.put_stairs(EXIT, at)?;
-            return Ok(self.label(Target::Exit, "exit", object));
+            return Ok(self.label(Referent::Exit, "exit", object));
         }
 
         let properties = properties(object, class.filter(|class| *class != name));
         let is_area = !object.has_tile && (high - low).max_element() > MAX_THING_SIDE;
         if !is_area && self.get(at) == Cell::Floor {
             self.objects.push(Thing { name: name.into(), at, prefab: None, properties });
-            return Ok(Target::Thing(self.objects.len() - 1));
+            return Ok(Referent::Thing(self.objects.len() - 1));
         }
         let mut area = Rect::new(at, [1, 1]);
         if is_area {
@@ -112,14 +114,15 @@ impl Drawing {
             polyline,
             properties,
         });
-        Ok(Target::Marker(self.markers.len() - 1))
+        Ok(Referent::Marker(self.markers.len() - 1))
     }
 
     /// Keeps the name and properties of an object as a label, if it has any. `role`, such as `door`, is the name or
     /// class that made the object `target`. Returns `target`.
-    fn label(&mut self, target: Target, role: &str, object: &ShownObject) -> Target {
-        let name = if word(&object.name) == role { String::new() } else { object.name.clone() };
-        let mut properties = properties(object, object.class.as_deref().filter(|class| word(class) != role));
+    fn label(&mut self, target: Referent, role: &str, object: &ShownObject) -> Referent {
+        let name = if normalised_name(&object.name) == role { String::new() } else { object.name.clone() };
+        let mut properties =
+            properties(object, object.class.as_deref().filter(|class| normalised_name(class) != role));
         let generated = generated_properties(target);
         if generated.iter().all(|key| properties.contains_key(*key)) {
             properties.retain(|key, _| !generated.contains(&key.as_str()));
@@ -133,11 +136,11 @@ impl Drawing {
 
 /// The properties that terrakiln writes on such an object when it exports a floor to Tiled. An object that has them
 /// all was copied from an exported floor, so they describe that floor and are dropped.
-fn generated_properties(target: Target) -> &'static [&'static str] {
+fn generated_properties(target: Referent) -> &'static [&'static str] {
     match target {
-        Target::Door(_) => &["lock", "colour"],
-        Target::Room => &["index", "links", "role", "depth"],
-        Target::Prefab => &["mirrored", "turns"],
+        Referent::Door(_) => &["lock", "colour"],
+        Referent::Room => &["index", "links", "role", "depth"],
+        Referent::Prefab => &["mirrored", "turns"],
         _ => &[],
     }
 }

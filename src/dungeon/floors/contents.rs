@@ -81,7 +81,7 @@ impl Quota {
 }
 
 /// One entry of a recipe's `prefabs`.
-pub struct PrefabOrder {
+pub struct PrefabRequest {
     pub name: Arc<str>,
     /// The prefab in each orientation that it may have. There is at least one.
     pub templates: Vec<Template>,
@@ -90,7 +90,7 @@ pub struct PrefabOrder {
 }
 
 /// One entry of a recipe's `things`.
-pub struct ThingOrder {
+pub struct ThingRequest {
     pub name: Arc<str>,
     /// The thing's least and greatest distance from the start, as fractions of the longest walk from there.
     pub depth: [f64; 2],
@@ -104,8 +104,8 @@ pub struct Contents {
     pub size: [u32; 2],
     /// The number of floors.
     pub floors: u32,
-    pub prefabs: Vec<PrefabOrder>,
-    pub things: Vec<ThingOrder>,
+    pub prefabs: Vec<PrefabRequest>,
+    pub things: Vec<ThingRequest>,
 }
 
 impl Contents {
@@ -116,7 +116,7 @@ impl Contents {
         if u64::from(width * height) * u64::from(floors) > MAX_TILES {
             refuse!(OverLimit: "{floors} floors of {width}x{height} are too many: all may have {MAX_TILES} tiles");
         }
-        for PrefabOrder { name, templates, .. } in &mut self.prefabs {
+        for PrefabRequest { name, templates, .. } in &mut self.prefabs {
             let [w, h] = templates[0].size;
             templates.retain(|template| template.size[0] <= width && template.size[1] <= height);
             if templates.is_empty() {
@@ -126,7 +126,7 @@ impl Contents {
         let mut things = 0;
         for floor in 1..=floors {
             self.check_prefabs(floor).map_err(|error| self.on_floor(floor, error))?;
-            for ThingOrder { name, quota, .. } in &self.things {
+            for ThingRequest { name, quota, .. } in &self.things {
                 things += u64::from(quota.on(floor));
                 if things > MAX_THINGS {
                     refuse!(OverLimit: "with `{name}` the things are too many: all floors may have {MAX_THINGS}");
@@ -141,7 +141,7 @@ impl Contents {
         let [width, height] = self.size;
         let mut count = 0;
         let mut tiles = 0;
-        for PrefabOrder { name, templates, quota, .. } in &self.prefabs {
+        for PrefabRequest { name, templates, quota, .. } in &self.prefabs {
             let [w, h] = templates[0].size;
             let wanted = u64::from(quota.on(floor));
             count += wanted;
@@ -169,7 +169,7 @@ impl Contents {
     }
 
     /// The prefabs of a floor, with each entry repeated for every copy that is wanted.
-    pub fn prefabs_on(&self, floor: u32) -> impl Iterator<Item = &PrefabOrder> {
+    pub fn prefabs_on(&self, floor: u32) -> impl Iterator<Item = &PrefabRequest> {
         self.prefabs.iter().flat_map(move |order| std::iter::repeat_n(order, order.quota.on(floor) as usize))
     }
 

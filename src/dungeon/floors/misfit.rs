@@ -1,6 +1,6 @@
 //! Why an attempt at a floor failed.
 
-use super::contents::PrefabOrder;
+use super::contents::PrefabRequest;
 use crate::base::{Cause, Error};
 
 /// The stages at which an attempt can fail, in the order in which they are reached.
@@ -26,7 +26,7 @@ pub struct Misfit {
 
 impl Misfit {
     /// A prefab found no place in a map of this size, after `placed` others had.
-    pub fn prefab(order: &PrefabOrder, placed: usize, [width, height]: [u32; 2]) -> Self {
+    pub fn prefab(order: &PrefabRequest, placed: usize, [width, height]: [u32; 2]) -> Self {
         let place = format!("in the {width}x{height} map after {placed} other prefabs");
         let message =
             format!("prefab `{}` did not fit {place}: ask for fewer, or for a larger map", order.name);
@@ -40,7 +40,7 @@ impl Misfit {
     }
 
     /// No hall could join a prefab to the rest of the map.
-    pub fn doors(order: &PrefabOrder) -> Self {
+    pub fn doors(order: &PrefabRequest) -> Self {
         let remedy = "give it more doors, or ask for fewer prefabs or a larger map";
         let message =
             format!("prefab `{}` did not fit, since no hall could join it to the rest: {remedy}", order.name);

@@ -19,7 +19,7 @@ mod misfit;
 
 use std::sync::Arc;
 
-pub use contents::{Contents, PREFAB_MARGIN, PrefabOrder, Quota, Site, Spot, ThingOrder};
+pub use contents::{Contents, PREFAB_MARGIN, PrefabRequest, Quota, Site, Spot, ThingRequest};
 pub use misfit::Misfit;
 
 use super::{Dungeon, Rect};

@@ -30,8 +30,8 @@ pub async fn write(
         None => 1,
     };
     // One playback is run to its end first, which gives the film's length and its colours.
-    let mut finished = step.playback(seed, backend)?.of_floor(floor);
-    let mut playback = step.playback(seed, backend)?.of_floor(floor);
+    let mut finished = step.playback(seed, backend)?.with_floor(floor);
+    let mut playback = step.playback(seed, backend)?.with_floor(floor);
     let seconds = finished.skip_to_the_end().await?;
     let seconds_per_frame = (seconds / MAX_SECONDS).max(1.0) * f32::from(FRAME_TIME) / 100.0;
     let frame_count = (seconds / seconds_per_frame).ceil() as u32;
@@ -41,7 +41,7 @@ pub async fn write(
     let mut cache = SpriteCache::new(backend)?;
     let mut draw = async |playback: &Playback| -> Result<Bitmap> {
         if let (Some(level), Some(canvas)) = (playback.level(), &mut canvas) {
-            let sprites = cache.sprites(level, &playback.flashes, canvas.pitch()).await?;
+            let sprites = cache.sprites(level, &playback.flashes, canvas.units_per_pixel()).await?;
             return Ok(Bitmap { size: canvas.size(), pixels: canvas.draw(&sprites) });
         }
         let map = playback.dungeon().expect("a playback is of a level or of a dungeon");
@@ -75,7 +75,7 @@ fn flash_colour(heat: u8) -> [u8; 3] {
 
 fn draw_dungeon(map: &Dungeon, shows_cuts: bool, max_size: [u32; 2]) -> Bitmap {
     let side = dungeon::tile_side(map, max_size);
-    let (size, rows) = tiles::rows(map, side);
+    let (size, rows) = tiles::picture_rows(map, side);
     let bytes: Vec<u8> = rows.flatten().collect();
     let mut pixels: Vec<[u8; 3]> = bytemuck::cast_slice(&bytes).to_vec();
     if shows_cuts {

@@ -10,7 +10,7 @@ use std::path::Path;
 use bytemuck::TransparentWrapper;
 
 use crate::automata::Rule;
-use crate::automata::rule::colours::between;
+use crate::automata::rule::colours::blend;
 use crate::base::{Cells, Monitor, Result};
 use crate::compute::Backend;
 use crate::formats::Options;
@@ -190,7 +190,7 @@ impl Scale {
 
 /// The colour of a block of which `level` parts in [`SHADES`] are alive. The square root keeps a sparse block visible.
 fn shade(dead: [u8; 3], alive: [u8; 3], level: usize) -> [u8; 3] {
-    between(dead, alive, (level as f32 / SHADES as f32).sqrt())
+    blend(dead, alive, (level as f32 / SHADES as f32).sqrt())
 }
 
 /// The GIF's palette: the rules' colours, and their shades if a pixel `blends` several cells.

@@ -20,7 +20,7 @@ use serde_json::json;
 use super::scenery::OBJECTS_CSV;
 use super::surface::Diagonal;
 use super::{Conventions, Layout, Settings};
-use crate::base::{Files, Format, Grid, Result, Size, Transaction, files, refuse};
+use crate::base::{Files, Grid, Packing, Result, Size, Transaction, files, refuse};
 use crate::formats::manifest::Listing;
 use crate::formats::raster::{self, Encoding};
 use crate::formats::tiling::Tiling;
@@ -227,7 +227,7 @@ pub(super) fn save_extras(layout: &Layout, folder: &Path, out: &mut Transaction)
 
 /// Terrain3D's control word for each point of the files: a new region's on the ground, and a hole beyond it.
 fn control_map(layout: &Layout) -> Result<Grid> {
-    let mut control = Grid::zeros(layout.padded_size, Format::WORD)?;
+    let mut control = Grid::zeros(layout.padded_size, Packing::WORD)?;
     control.words.fill(AUTOSHADER_BIT | HOLE_BIT);
     let rows = control.words.chunks_exact_mut(control.size.width as usize);
     for row in rows.take(layout.size.height as usize) {
@@ -248,15 +248,17 @@ fn may_write_csv_settings(folder: &Path, files: &Files) -> bool {
         return true;
     }
     // While another run commits, its files and its manifest disagree for a moment.
-    let _lock = files.0.lock(folder);
+    let _lock = files.storage.lock(folder);
     Listing::read(files, &folder.join(ENGINE_MANIFEST)).has_unchanged(files, &path)
 }
 
 /// Whether a file of Godot's import settings names the importer of translation tables.
 fn asks_for_translation(settings: &Path, files: &Files) -> bool {
     // Only a plain file has a digest. Reading a pipe would wait for its writer.
-    files.0.digest(settings).is_ok()
-        && files.read_text(settings, files::MAX_BYTES).is_ok_and(|text| text.contains("\"csv_translation\""))
+    files.storage.digest(settings).is_ok()
+        && files
+            .read_text(settings, files::MAX_INPUT_BYTES)
+            .is_ok_and(|text| text.contains("\"csv_translation\""))
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use gltf_json::validation::Checked::Valid;
 
 use super::document::{Attributes, Document};
 use crate::base::Size;
-use crate::formats::tiling::Tile;
+use crate::formats::tiling::FileTile;
 
 /// The part of the land that one file holds.
 pub struct Patch {
@@ -17,7 +17,7 @@ pub struct Patch {
     /// The patch's north-west and south-east points in the grid.
     pub corners: [UVec2; 2],
     /// The patch's part of the whole land's textures.
-    pub texels: Tile,
+    pub texels: FileTile,
     /// The distance between texels, in cells.
     pub texel_size: DVec2,
 }

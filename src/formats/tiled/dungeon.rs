@@ -62,7 +62,7 @@ pub async fn save(job: Job<'_>) -> Result<Notes> {
 }
 
 fn add_tile_layers<'a>(map: &mut Map<'a>, floor: &'a Dungeon, palette: &'a Palette) {
-    let places = || floor.area().places();
+    let places = || floor.area().positions();
     map.add_tiles("tiles", places().map(|at| palette.tile_gid(floor, at)));
 
     if palette.is_built_in() || palette.has_corner_set() {

@@ -12,7 +12,7 @@ use super::map::Map;
 use super::parts::{merged, object, properties};
 use super::{companion, path_text, write_map};
 use crate::asteroids::{Asteroid, Level};
-use crate::base::{Result, turn};
+use crate::base::{Result, unit_vector};
 use crate::formats::format::{Job, Paths, companion_note};
 use crate::formats::{Forecast, Notes, Options, sprites};
 
@@ -102,8 +102,8 @@ fn tileset(level: &Level, folder: &Path, sprite_sizes: &[[u32; 2]]) -> Value {
 fn asteroid_object(asteroid: &Asteroid, index: usize, sprite_size: [u32; 2]) -> Value {
     // A tile object hangs from its bottom-left corner, and turns about it.
     let [width, height] = sprite_size.map(f64::from);
-    let corner =
-        DVec2::from(asteroid.position) + turn(asteroid.rotation).rotate(0.5 * DVec2::new(-width, height));
+    let corner = DVec2::from(asteroid.position)
+        + unit_vector(asteroid.rotation).rotate(0.5 * DVec2::new(-width, height));
     let own = [
         ("asteroid", asteroid.id.into()),
         ("size", json!(asteroid.size)),

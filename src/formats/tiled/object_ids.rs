@@ -56,7 +56,7 @@ impl ObjectIds {
     pub fn properties(&self, own: &Map<String, Value>) -> Vec<Value> {
         let mut properties = Vec::new();
         for (name, value) in own {
-            if let Some(pointer) = references::held_by(value) {
+            if let Some(pointer) = references::target_of(value) {
                 properties.push(json!({ "name": name, "type": "object", "value": self.id(pointer) }));
             } else {
                 let mut value = value.clone();

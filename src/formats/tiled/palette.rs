@@ -281,7 +281,7 @@ impl Palette {
         if set.counted == CORNERS {
             return (1..=255u8).filter(|rock| rock & !CORNERS == 0 && !has_tile[usize::from(*rock)]).count();
         }
-        let walls = map.area().places().filter(|at| Face::of(map, *at) == Face::Wall);
+        let walls = map.area().positions().filter(|at| Face::of(map, *at) == Face::Wall);
         walls.filter(|at| !has_tile[usize::from(rock_around(map, *at) & set.counted)]).count()
     }
 }

@@ -120,7 +120,7 @@ impl Input<'_> {
 
     /// Reads a JSON file. `None` if it is missing or damaged.
     fn json(&self, path: &Path) -> Option<Value> {
-        serde_json::from_str(&self.files.read_text(path, files::MAX_BYTES).ok()?).ok()
+        serde_json::from_str(&self.files.read_text(path, files::MAX_INPUT_BYTES).ok()?).ok()
     }
 
     /// The record in the file's own `.info.json`.

@@ -60,7 +60,7 @@ pub(super) fn holds_elevation(files: &Files, path: &Path, bytes: &[u8]) -> bool 
 }
 
 /// Whether a file whose name says nothing is better read as a heightmap than as a Life pattern, which is always text.
-pub fn is_likely(files: &Files, path: &Path, bytes: &[u8]) -> bool {
+pub fn is_likely_heightmap(files: &Files, path: &Path, bytes: &[u8]) -> bool {
     // An even number of bytes is probed, since the text may be UTF-16.
     let is_binary = files::text(&bytes[..bytes.len().min(PROBED_BYTES) & !1]).contains('\0');
     is_binary

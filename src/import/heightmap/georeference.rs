@@ -190,25 +190,26 @@ impl Georeference {
     }
 
     /// Warnings about what was assumed or lost in putting the ground on a grid of this size.
-    pub fn doubts(&self, size: Size) -> Vec<String> {
+    pub fn warnings(&self, size: Size) -> Vec<String> {
         let [across, down] = self.spacing().to_array();
         let unstretched = self.size_for_cell_size(self.cell_size(size));
-        let mut doubts = Vec::new();
+        let mut warnings = Vec::new();
         if size != self.size && size == self.square_size() {
-            doubts.push(format!("its pixels are {across:.2} by {down:.2} m, so it was resampled to {size}"));
+            warnings
+                .push(format!("its pixels are {across:.2} by {down:.2} m, so it was resampled to {size}"));
         } else if size != unstretched && !self.is_square_at(size) {
-            doubts.push(format!("a grid of {size} stretches it: {unstretched} would keep its shape"));
+            warnings.push(format!("a grid of {size} stretches it: {unstretched} would keep its shape"));
         }
         match self.coordinates {
             _ if self.recorded_cell_size.is_some() => {}
-            Coordinates::Angles(_) if self.keys.coordinates().is_none() => doubts.push(
+            Coordinates::Angles(_) if self.keys.coordinates().is_none() => warnings.push(
                 "it has no coordinate system, and its steps were taken as degrees: if not, give cell_size"
                     .into(),
             ),
             Coordinates::Lengths(metres)
                 if self.height_unit.is_none() && (metres - 1.0).abs() > NEARLY_A_METRE =>
             {
-                doubts.push(
+                warnings.push(
                     "its cell size was converted to metres, and its heights' unit is not stated: \
                  give unit=feet or unit=metres"
                         .into(),
@@ -217,11 +218,11 @@ impl Georeference {
             _ => {}
         }
         if self.transform.matrix2.x_axis.y.abs() > MAX_ROW_SLANT * self.transform.matrix2.x_axis.x {
-            doubts.push(
+            warnings.push(
                 "its rows do not run from west to east, and were left so: `gdalwarp` turns them".into(),
             );
         }
-        doubts
+        warnings
     }
 
     /// The transform to write in a GeoTIFF's tags, for a file that starts at the point `corner` of the ground

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::Settings;
+use super::ReadSettings;
 use crate::base::{Error, Files, Result, Size, refuse};
 
 /// A heightmap file that is being read.
@@ -16,7 +16,7 @@ pub(super) struct Input<'a> {
     pub is_packed: bool,
     /// Whether the file is to be joined to other tiles.
     pub is_one_of_several: bool,
-    pub settings: &'a Settings<'a>,
+    pub settings: &'a ReadSettings<'a>,
 }
 
 impl Input<'_> {

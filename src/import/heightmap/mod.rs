@@ -62,12 +62,12 @@ mod xyz;
 use std::path::{Path, PathBuf};
 
 pub use description::{Description, ENGINE_MANIFEST};
-pub use detect::{is_likely, is_named_as_elevation, is_named_as_heightmap};
+pub use detect::{is_likely_heightmap, is_named_as_elevation, is_named_as_heightmap};
 pub use geokeys::GeoKeys;
 pub use georeference::Georeference;
 pub use geotiff::GDAL_METADATA;
 pub use recorded_scale::RecordedScale;
-pub use settings::{Bits, ByteOrder, Encoding, Numbers, Purpose, RawLayout, Settings, Unit};
+pub use settings::{Bits, ByteOrder, Encoding, Numbers, RawLayout, ReadPurpose, ReadSettings, Unit};
 pub use units::UNIT_NAMES;
 pub use voids::Fill;
 
@@ -89,7 +89,7 @@ pub struct Heightmap {
 
 impl Heightmap {
     /// Reads one file, or several adjacent tiles as one ground. There must be at least one path.
-    pub fn open(files: &Files, paths: &[PathBuf], settings: &Settings) -> Result<Self> {
+    pub fn open(files: &Files, paths: &[PathBuf], settings: &ReadSettings) -> Result<Self> {
         let mut mosaic = Mosaic::default();
         for path in paths {
             tiles::read(files, path, paths.len() > 1, settings, &mut |tile| mosaic.add(tile))
@@ -103,7 +103,7 @@ impl Heightmap {
 
     /// The metres in one unit of the heights, if that is not 1. The file's cell size is in metres, so the heights
     /// must be multiplied by this to match it.
-    pub fn foreign_unit(&self) -> Option<f64> {
+    pub fn metres_per_height_unit(&self) -> Option<f64> {
         let georeference = self.georeference.as_ref()?;
         // A cell size that we recorded is already in the unit of the heights.
         if georeference.recorded_cell_size.is_some() {

@@ -8,8 +8,8 @@ use super::samples::Samples;
 /// A number this far from 0 is no height. Programs write the largest float, or one near it, for no data.
 pub const BEYOND_ANY_HEIGHT: f32 = 1e30;
 /// The no-data values that elevation models commonly use, and do not always declare.
-const USUAL_NO_DATA: [f32; 5] = [-9999.0, -99_999.0, -32_767.0, -32_768.0, i32::MIN as f32];
-/// One of [`USUAL_NO_DATA`] is taken as no data if every other point is at least this much higher.
+const COMMON_NO_DATA: [f32; 5] = [-9999.0, -99_999.0, -32_767.0, -32_768.0, i32::MIN as f32];
+/// One of [`COMMON_NO_DATA`] is taken as no data if every other point is at least this much higher.
 const MIN_GAP_ABOVE_NO_DATA: f32 = 1000.0;
 /// A no-data value this far from 0 has more than the six digits to which many programs round what they print.
 const MIN_ROUNDED: f32 = 1e6;
@@ -32,7 +32,7 @@ impl Samples {
 
     /// The lowest value that is neither a void nor a usual no-data value.
     pub fn lowest_height(&self) -> Option<f32> {
-        let is_height = |value: &f32| value.is_finite() && !USUAL_NO_DATA.contains(value);
+        let is_height = |value: &f32| value.is_finite() && !COMMON_NO_DATA.contains(value);
         self.values.iter().copied().filter(is_height).reduce(f32::min)
     }
 
@@ -49,7 +49,7 @@ impl Samples {
         }
         let mut lowest = self.lowest_above(f32::MIN);
         if let Some(suspect) = lowest
-            && USUAL_NO_DATA.contains(&suspect)
+            && COMMON_NO_DATA.contains(&suspect)
         {
             let next = self.lowest_above(suspect);
             if next.or(lowest_nearby).is_some_and(|next| next - suspect >= MIN_GAP_ABOVE_NO_DATA) {
@@ -63,7 +63,7 @@ impl Samples {
             }
         }
         if let Some(suspect) = lowest
-            && USUAL_NO_DATA.contains(&suspect)
+            && COMMON_NO_DATA.contains(&suspect)
         {
             let remedy = format!(
                 "if that means no data, mark it with `gdal_translate -a_nodata {suspect} IN OUT.tif`"

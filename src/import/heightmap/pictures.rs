@@ -19,7 +19,7 @@ use jpeg_decoder::PixelFormat;
 
 use super::input::{Input, checked_size, damaged};
 use super::samples::Samples;
-use super::{Description, Encoding, Purpose};
+use super::{Description, Encoding, ReadPurpose};
 use crate::base::{Result, Size, refuse, zeroed};
 
 /// The weights of red, green and blue in a colour's brightness, from ITU-R BT.601.
@@ -44,7 +44,7 @@ impl<'a, T: Copy> Pixels<'a, T> {
             size,
             channels,
             is_colour: true,
-            applies_alpha: has_alpha && input.settings.purpose != Purpose::Ground,
+            applies_alpha: has_alpha && input.settings.purpose != ReadPurpose::Ground,
         }
     }
 

@@ -11,8 +11,8 @@
 
 use super::samples::Samples;
 use super::units::FOOT;
-use super::{Description, Encoding, Heightmap, Numbers, Purpose, Settings, Unit, voids};
-use crate::base::{Error, Fixed, Format, Grid, Result, refuse};
+use super::{Description, Encoding, Heightmap, Numbers, ReadPurpose, ReadSettings, Unit, voids};
+use crate::base::{Error, Fixed, Grid, Packing, Result, refuse};
 
 /// A height in metres that no ground on Earth reaches. A heightmap of 16-bit codes seldom stays below this, which
 /// is a seventh of its range.
@@ -45,7 +45,7 @@ impl Stretch {
 impl Samples {
     /// Decides whether a picture's or a RAW file's whole numbers are codes or true heights. `is_placed` is whether a
     /// sidecar gives the file a place on the Earth, and `is_one_of_several` whether it is to be joined to other tiles.
-    pub fn interpret(&mut self, settings: &Settings, is_placed: bool, is_one_of_several: bool) {
+    pub fn interpret(&mut self, settings: &ReadSettings, is_placed: bool, is_one_of_several: bool) {
         let Some(full_scale) = self.full_scale else { return };
         match settings.numbers {
             Numbers::Heights => self.full_scale = None,
@@ -58,7 +58,7 @@ impl Samples {
         }
         self.recorded_range = self.description.as_ref().and_then(Description::range);
         let has_few_bits = full_scale < f64::from(u16::MAX);
-        if self.recorded_range.is_some() || has_few_bits || settings.purpose == Purpose::Mask {
+        if self.recorded_range.is_some() || has_few_bits || settings.purpose == ReadPurpose::Mask {
             return;
         }
         let highest = self.values.iter().copied().fold(0.0, f32::max);
@@ -85,12 +85,12 @@ impl Samples {
     }
 
     /// Whether the numbers will be stretched over a range, and not taken as heights as they are.
-    fn is_stretched(&self, settings: &Settings) -> bool {
+    fn is_stretched(&self, settings: &ReadSettings) -> bool {
         self.full_scale.is_some() || settings.gives_range()
     }
 
     /// Refuses settings that do not apply to this kind of file.
-    pub fn check_settings(&self, settings: &Settings) -> Result<()> {
+    pub fn check_settings(&self, settings: &ReadSettings) -> Result<()> {
         if settings.encoding != Encoding::Grey && !self.is_terrain_rgb {
             let message = "encoding is for pictures with 8 bits of red, green and blue, and this is not one";
             return Err(Error::input(message).about_parameter("encoding"));
@@ -107,8 +107,8 @@ impl Samples {
     }
 
     /// Fills the voids and scales the numbers. `name` is what messages call the file.
-    pub fn into_heights(mut self, name: &str, settings: &Settings) -> Result<Heightmap> {
-        if self.full_scale == Some(f64::from(u8::MAX)) && settings.purpose != Purpose::Mask {
+    pub fn into_heights(mut self, name: &str, settings: &ReadSettings) -> Result<Heightmap> {
+        if self.full_scale == Some(f64::from(u8::MAX)) && settings.purpose != ReadPurpose::Mask {
             let remedy = "use 16 bits, or add a smooth step";
             self.warnings.insert(0, format!("it has only 8 bits, so its slopes will be terraced: {remedy}"));
         }
@@ -122,7 +122,7 @@ impl Samples {
         let words = self.values.into_iter().map(|value| stretch.height(value).0 as u32).collect();
         Ok(Heightmap {
             name: name.into(),
-            heights: Grid { size: self.size, format: Format::WORD, words },
+            heights: Grid { size: self.size, format: Packing::WORD, words },
             georeference: self.georeference,
             warnings: self.warnings,
         })
@@ -140,12 +140,12 @@ impl Samples {
     }
 
     /// Chooses how the numbers, which run from `lowest` to `highest`, become heights.
-    fn choose_stretch(&mut self, [lowest, highest]: [f64; 2], settings: &Settings) -> Result<Stretch> {
+    fn choose_stretch(&mut self, [lowest, highest]: [f64; 2], settings: &ReadSettings) -> Result<Stretch> {
         if let Some(full_scale) = self.full_scale {
             return Ok(Stretch::new([0.0, full_scale], self.recorded_range.unwrap_or(settings.range)));
         }
         if settings.gives_range() {
-            let has_default_end = settings.given.contains(&false);
+            let has_default_end = settings.is_range_given.contains(&false);
             if has_default_end {
                 let [low, high] = settings.range;
                 self.warnings
@@ -166,7 +166,7 @@ impl Samples {
     }
 
     /// Records in the georeference, if there is one, what unit the heights will have once they are scaled.
-    fn set_height_unit(&mut self, settings: &Settings) {
+    fn set_height_unit(&mut self, settings: &ReadSettings) {
         let becomes_metres = self.is_stretched(settings) || settings.unit.is_some();
         let Some(georeference) = &mut self.georeference else { return };
         if settings.unit == Some(Unit::Feet) && georeference.keys.is_empty() {

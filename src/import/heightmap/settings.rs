@@ -46,7 +46,7 @@ impl ByteOrder {
 
 /// What a file is read for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
+pub enum ReadPurpose {
     /// The terrain itself. A transparent pixel keeps its grey.
     Ground,
     /// A shape that is pressed into the terrain. A transparent pixel is 0.
@@ -56,12 +56,12 @@ pub enum Purpose {
 }
 
 /// What the user says about a file that is to be read.
-pub struct Settings<'a> {
-    pub purpose: Purpose,
+pub struct ReadSettings<'a> {
+    pub purpose: ReadPurpose,
     /// The lowest and the highest height that the file's numbers are stretched to.
     pub range: [f64; 2],
     /// Whether the user gave each end of `range`. True heights are stretched only if at least one was given.
-    pub given: [bool; 2],
+    pub is_range_given: [bool; 2],
     pub numbers: Numbers,
     pub layout: RawLayout,
     pub encoding: Encoding,
@@ -73,10 +73,10 @@ pub struct Settings<'a> {
     pub fill: Fill,
 }
 
-impl Settings<'_> {
+impl ReadSettings<'_> {
     /// Whether the user gave at least one end of the range of heights.
     pub(super) fn gives_range(&self) -> bool {
-        self.given.contains(&true)
+        self.is_range_given.contains(&true)
     }
 }
 

@@ -56,7 +56,7 @@ impl Input<'_> {
     /// Reads the sidecar whose name has this extension in place of the file's own, if there is one.
     pub(super) fn sidecar(&self, extension: &str) -> Result<Option<Vec<u8>>> {
         let Some(path) = find(self.files, self.path, extension) else { return Ok(None) };
-        Ok(Some(self.files.read(&path, files::MAX_BYTES)?))
+        Ok(Some(self.files.read(&path, files::MAX_INPUT_BYTES)?))
     }
 
     /// Reads the sidecar whose name has this extension after the file's own, if there is one.

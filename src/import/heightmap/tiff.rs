@@ -18,7 +18,7 @@ use std::io::Cursor;
 use bytemuck::Pod;
 use tiff_reader::{ByteOrder, ColorModel, ExtraSample, Ifd, OpenOptions, TiffFile};
 
-use super::Purpose;
+use super::ReadPurpose;
 use super::band::Band;
 use super::geotiff;
 use super::input::{Input, checked_size, damaged};
@@ -59,7 +59,7 @@ const FLOAT: u16 = 3;
 
 /// Parses a TIFF's directories, without decoding any pixels.
 fn open(bytes: Vec<u8>) -> Result<TiffFile> {
-    let decode_output_bytes = files::MAX_BYTES as usize;
+    let decode_output_bytes = files::MAX_INPUT_BYTES as usize;
     let options = OpenOptions { decode_output_bytes, block_cache_bytes: 0, ..OpenOptions::default() };
     TiffFile::from_bytes_with_options(bytes, options).map_err(|error| damaged("TIFF", error))
 }
@@ -139,7 +139,7 @@ impl Raster {
         };
         let layout = layout.map_err(failed)?;
 
-        let applies_alpha = input.settings.purpose != Purpose::Ground
+        let applies_alpha = input.settings.purpose != ReadPurpose::Ground
             && matches!(last_extra_sample(image), Some(ExtraSample::UnassociatedAlpha));
         Ok(Self {
             size,
@@ -218,8 +218,8 @@ impl Raster {
 fn half_floats(file: &TiffFile) -> tiff::TiffResult<Vec<u8>> {
     let decoder = tiff::decoder::Decoder::new(Cursor::new(file.raw_bytes().unwrap_or_default()))?;
     let mut limits = tiff::decoder::Limits::default();
-    limits.decoding_buffer_size = files::MAX_BYTES as usize;
-    limits.intermediate_buffer_size = files::MAX_BYTES as usize;
+    limits.decoding_buffer_size = files::MAX_INPUT_BYTES as usize;
+    limits.intermediate_buffer_size = files::MAX_INPUT_BYTES as usize;
     match decoder.with_limits(limits).read_image()? {
         tiff::decoder::DecodingResult::F16(halves) => {
             Ok(halves.iter().flat_map(|half| half.to_f32().to_ne_bytes()).collect())

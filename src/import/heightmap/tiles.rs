@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::input::Input;
 use super::samples::Samples;
 use super::unsupported::UnsupportedFormat;
-use super::{Settings, detect, sidecars};
+use super::{ReadSettings, detect, sidecars};
 use crate::base::archive::{Members, Unpacked, listed, unpacked_name};
 use crate::base::{Error, Files, Memory, Result, refuse};
 
@@ -22,15 +22,15 @@ pub struct ElevationTile {
 /// How sure it is that a file in a zip holds the heights, from the surest to the least sure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likelihood {
-    /// Its extension is one that elevation models have.
+    /// The file has an extension that elevation models have.
     NamedAsElevation,
-    /// Its content or its `.hdr` shows it to be an elevation model.
+    /// The file's content or its `.hdr` shows it to be an elevation model.
     HoldsElevation,
-    /// It is a picture or a CSV table, which may hold heights or may only be a preview.
+    /// The file is a picture or a CSV table, which may hold heights or may only be a preview.
     PictureOrTable,
-    /// It has the signature of a format that we do not read.
+    /// The file has the signature of a format that we do not read.
     HasUnsupportedSignature,
-    /// It has only the extension of a format that we do not read, as `README.rst` has Idrisi's.
+    /// The file has only the extension of a format that we do not read, as `README.rst` has Idrisi's.
     NamedAsUnsupported,
 }
 
@@ -68,7 +68,7 @@ pub fn read(
     files: &Files,
     path: &Path,
     has_other_paths: bool,
-    settings: &Settings,
+    settings: &ReadSettings,
     take: &mut dyn FnMut(ElevationTile) -> Result<()>,
 ) -> Result<()> {
     let (bytes, is_packed) = match files.read_unpacked(path)? {
@@ -119,7 +119,7 @@ fn read_zip(
     members: Members,
     zip: &Path,
     has_other_paths: bool,
-    settings: &Settings,
+    settings: &ReadSettings,
     take: &mut dyn FnMut(ElevationTile) -> Result<()>,
 ) -> Result<()> {
     let contents = listed(members.keys());
@@ -138,7 +138,7 @@ fn read_zip(
     for (member, bytes) in others {
         match likelihood(files, &unpacked(&member), &bytes) {
             Some(likelihood) => candidates.push(Candidate { likelihood, member, bytes }),
-            // It may be the JSON that describes a RAW file of ours.
+            // The member may be the JSON that describes a RAW file of ours.
             None => memory.insert(unpacked(&member), bytes),
         }
     }

@@ -9,13 +9,13 @@ use crate::base::{Error, files};
 /// How a format is turned into one that we read.
 #[derive(Clone, Copy)]
 enum Remedy {
-    /// GDAL converts its one grid.
+    /// GDAL converts the file's one grid.
     Translate,
-    /// GDAL converts it, and must be told if it holds several grids.
+    /// GDAL converts the file, and must be told if it holds several grids.
     TranslateEach,
-    /// It holds scattered points, which GDAL does not read.
+    /// The file holds scattered points, which GDAL does not read.
     Rasterise,
-    /// It is an archive, which another program must unpack.
+    /// The file is an archive, which another program must unpack.
     Unpack,
 }
 

@@ -43,7 +43,7 @@ mod xml;
 use std::fmt::Display;
 
 pub use gid::Flips;
-pub use names::word;
+pub use names::normalised_name;
 pub use paths::rebased;
 pub use picture::Picture;
 pub use properties::plain_values;

@@ -1,7 +1,7 @@
 //! The names and classes that users give to layers, tiles, objects and colours.
 
 /// A name in the form in which names are compared: trimmed, in lower case, and with `_` for each space or hyphen.
-pub fn word(name: &str) -> String {
+pub fn normalised_name(name: &str) -> String {
     name.trim().to_lowercase().replace([' ', '-'], "_")
 }
 

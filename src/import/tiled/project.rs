@@ -84,7 +84,7 @@ impl<'a> Project<'a> {
     /// passed over.
     fn read(&self) -> Option<ProjectFile> {
         for folder in self.files.identity(self.folder).ancestors() {
-            let mut paths = self.files.0.list(folder);
+            let mut paths = self.files.storage.list(folder);
             paths.retain(|path| files::extension(path) == "tiled-project");
             paths.sort();
             for path in paths {

@@ -20,7 +20,7 @@ use super::properties::{self, Property};
 use super::template::Template;
 use super::tileset::Tileset;
 
-use crate::base::{Files, Result, refuse, turn};
+use crate::base::{Files, Result, refuse, unit_vector};
 
 /// The most cells that a map's shown layers may have in all. A few compressed bytes can claim billions.
 const MAX_CELLS: u64 = 1 << 28;
@@ -123,7 +123,7 @@ impl ResolvedObject {
             Some(tile) => tile.outline(&object),
             None => object.outline(),
         };
-        let rotation = turn(object.rotation.unwrap_or(0.0).to_radians());
+        let rotation = unit_vector(object.rotation.unwrap_or(0.0).to_radians());
         let mut low = DVec2::INFINITY;
         let mut high = DVec2::NEG_INFINITY;
         let in_map = |point| DVec2::new(object.x, object.y) + rotation.rotate(point) + offset;

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::gid::{Flips, MAX_TILE_ID};
 use super::loose;
-use super::names::word;
+use super::names::normalised_name;
 use super::object::Point;
 use super::paths::Relink;
 use super::picture::Picture;
@@ -217,8 +217,8 @@ impl Tileset {
 
     /// The id of the first tile that has a class, however that is spelt.
     pub fn tile_of_class(&self, class: &str) -> Option<u32> {
-        let class = word(class);
-        Some(self.tiles.iter().find(|tile| tile.class().is_some_and(|own| word(own) == class))?.id)
+        let class = normalised_name(class);
+        Some(self.tiles.iter().find(|tile| tile.class().is_some_and(|own| normalised_name(own) == class))?.id)
     }
 
     /// The width and height of a tile, in pixels.

@@ -14,7 +14,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::gid::{Flips, MAX_TILE_ID};
-use super::names::word;
+use super::names::normalised_name;
 use super::tileset::Tileset;
 use super::wang::{WangSet, WangTile};
 use crate::base::{Result, refuse};
@@ -31,7 +31,7 @@ const FLOOR_WORDS: &[&str] = &["floor", "ground"];
 
 /// Whether a name holds any of the words, whatever its letter case.
 fn contains_any(name: &str, words: &[&str]) -> bool {
-    let name = word(name);
+    let name = normalised_name(name);
     words.iter().any(|each| name.contains(each))
 }
 

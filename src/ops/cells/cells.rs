@@ -10,8 +10,8 @@
 //! With more than two states, each live cell then draws its state. A state is stored in *bit planes*, one for each
 //! of its binary digits.
 
-use crate::automata::rule::MOST_STATES;
-use crate::automata::tile_map::{MOST_WORDS, planes_for};
+use crate::automata::rule::MAX_STATES;
+use crate::automata::tile_map::{MAX_WORDS, planes_for};
 use crate::automata::{Board, TileMap};
 use crate::base::{Cause, Cells, Error, Grid};
 use crate::ops::prelude::*;
@@ -22,7 +22,7 @@ params! {
         /// the chance that a cell is alive
         density: f64 = 0.45, in 0.0..=1.0;
         /// the number of states, counting dead as 0; each live cell gets one of the others at random
-        states: u32 = 2, in 2..=MOST_STATES;
+        states: u32 = 2, in 2..=MAX_STATES;
         /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
         heights: Follow = Follow::Mirror;
     }
@@ -35,7 +35,7 @@ impl Op for SeedCells {
 
     fn prepare(&self, _: &Setup, planned: &Planned) -> Result<()> {
         let Planned { size, .. } = *planned;
-        let max_cells = 32 * MOST_WORDS as u64 / planes_for(self.states) as u64;
+        let max_cells = 32 * MAX_WORDS as u64 / planes_for(self.states) as u64;
         if size.area() as u64 > max_cells {
             let message = format!(
                 "size {size} is too large for {} states: the limit is {max_cells} cells",
@@ -58,7 +58,7 @@ impl Op for SeedCells {
         // The field `cells` holds only two states, so these cells go into tiles.
         let size = cx.state.size();
         let rows = cx.executor.make(&kernel, &[], Size { height: planes * size.height, ..size }).await?;
-        let grid = Grid { size, format: Format::Planes(planes), ..rows.read().await?.into_owned() };
+        let grid = Grid { size, format: Packing::Planes(planes), ..rows.read().await?.into_owned() };
         let mut cells = TileMap::from_cells(&Cells { grid });
         cells.states = self.states;
         cx.state.set_board(Board::new(cx.executor, &cells).await?);
@@ -71,7 +71,7 @@ const DENSITY_BITS: u32 = wgsl_constant!("ops/cells", DENSITY_BITS) as u32;
 
 uniform! {
     /// The kernel that makes random cells. Each row of cells is one row of the result for each bit plane, as in
-    /// [`Format::Planes`].
+    /// [`Packing::Planes`].
     pub struct RandomCells {
         key: Key,
         /// The chance that a cell is alive, with [`DENSITY_BITS`] bits of fraction.
@@ -105,7 +105,7 @@ impl RandomCells {
 
 impl Kernel for RandomCells {
     const SHADER: Shader = shader!("ops/cells");
-    const FORMAT: Format = Format::Bits;
+    const FORMAT: Packing = Packing::Bits;
     const STRIPS: Strips = Strips::of(1);
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

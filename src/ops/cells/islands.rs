@@ -2,7 +2,7 @@
 //!
 //! Its two limits make a Life-like rule, so it runs on the same kernel as [`life`](super::life).
 
-use super::life::{MOST_GENERATIONS, evolve};
+use super::life::{MAX_GENERATIONS, evolve};
 use crate::automata::{Automaton, Edges, LifeLike, Topology};
 use crate::ops::prelude::*;
 
@@ -10,7 +10,7 @@ params! {
     /// Clumps the cells into islands, by counting the live ones among each cell's eight neighbours.
     pub struct Islands {
         /// the number of generations to run
-        steps: Stated<u32> = 1, in 0..=MOST_GENERATIONS;
+        steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS;
         /// a live cell with fewer live neighbours than this dies
         death_limit: u32 = 4, in 0..=9;
         /// a dead cell with more live neighbours than this is born

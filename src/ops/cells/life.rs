@@ -22,7 +22,7 @@ use std::path::PathBuf;
 pub use activity::Activity;
 pub use kernel::Advance;
 pub use rule_search::{rule_folders, rules_param_to_save};
-pub use run::{evolve, on_grid};
+pub use run::{evolve, for_life_kernel};
 
 use crate::automata::step::Stepper;
 use crate::automata::{Automaton, Edges, Rule, RuleName, Topology};
@@ -30,14 +30,14 @@ use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
 
 /// The most generations that one step may run.
-pub const MOST_GENERATIONS: u32 = 1_000_000_000;
+pub const MAX_GENERATIONS: u32 = 1_000_000_000;
 
 params! {
     /// Runs Conway's Life, or any other of Golly's automata. Its rule and edges default to those of the `life` or
     /// `pattern` step before it.
     pub struct Life {
         /// the number of generations to run
-        steps: Stated<u32> = 1, in 0..=MOST_GENERATIONS;
+        steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS;
         /// a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such as HighLife or WireWorld; or the name of a .rule file. A suffix such as :K40*,20 gives the grid's size and edges
         rule: Stated<RuleName> = RuleName::default();
         /// what lies beyond the grid; with none, the grid is a window on an unbounded plane

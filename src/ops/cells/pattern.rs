@@ -9,10 +9,10 @@ use std::sync::Arc;
 
 use glam::{BVec2, I64Vec2};
 
-use super::life::{Activity, on_grid, rule_folders, rules_param_to_save};
-use crate::automata::tile_map::SIDE;
+use super::life::{Activity, for_life_kernel, rule_folders, rules_param_to_save};
+use crate::automata::tile_map::TILE_SIDE;
 use crate::automata::{Area, Automaton, Board, Edges, Pattern, Rule, TileMap, Topology};
-use crate::base::{Error, runs};
+use crate::base::{Error, batches};
 use crate::ops::height::reset::Zero;
 use crate::ops::prelude::*;
 use crate::params::{Kind, Param};
@@ -155,8 +155,8 @@ impl PutPattern {
             Some(gpu) => WORDS_PER_TRANSFER.min(gpu.limits.max_storage_buffer_binding_size / 4),
             None => WORDS_PER_TRANSFER,
         };
-        for (done, count) in runs(pattern.extent.y as u32, (words as u32 / pitch as u32).max(1)) {
-            let rows = pattern.live.rows_at(done..done + count, start.x as u32, pitch);
+        for (done, count) in batches(pattern.extent.y as u32, (words as u32 / pitch as u32).max(1)) {
+            let rows = pattern.live.dense_rows(done..done + count, start.x as u32, pitch);
             let overlay = Overlay { top: start.y as u32 + done, erase: self.mode == Mode::Erase, rows };
             cx.update(CELLS, &overlay).await?;
         }
@@ -169,7 +169,7 @@ impl PutPattern {
         let states =
             cells.states.max(pattern.live.states).max(cx.state.automata().history().latest.rule.states);
         let mut cells = cells.with_states(states).0;
-        cells.put(&pattern.live, start, self.mode == Mode::Erase);
+        cells.paste(&pattern.live, start, self.mode == Mode::Erase);
         cx.state.set_board(Board::new(cx.executor, &cells).await?);
         Ok(())
     }
@@ -226,13 +226,13 @@ impl Op for PutPattern {
         }
         let ends = cx.step.cell_settings.ends & topology.ends;
         let start = self.place(&pattern, size, ends)?;
-        let tiles = pattern.live.stored_words() / SIDE;
+        let tiles = pattern.live.stored_words() / TILE_SIDE;
         // Until the pattern has run, all of it is taken to be changing.
         let activity = Activity { changing: tiles, occupied: tiles };
         let suits_grid = match self.mode {
             Mode::Replace => {
                 ends.all()
-                    && on_grid(&history.latest).is_some()
+                    && for_life_kernel(&history.latest).is_some()
                     && !activity.is_worth_tiles(size, &cx.executor.backend)
             }
             Mode::Add | Mode::Erase => cx.state.automata().board().is_none(),
@@ -277,7 +277,7 @@ impl SetsUpCells for PutPattern {
 
     fn params_to_save(&self, source: &Source) -> Changes {
         let pattern = source.loaded::<Pattern>();
-        let rule = pattern.as_deref().and_then(Pattern::found_rule);
+        let rule = pattern.as_deref().and_then(Pattern::resolved_rule);
         self.changes(|own| own.rules = rules_param_to_save(self.rules.as_deref(), rule, source))
     }
 }

@@ -185,7 +185,7 @@ impl Op for Scatter {
         let lengths = cx.state.lengths();
         let counts = self.squares(lengths)?;
         let key = cx.step.key;
-        let mut squares = cx.executor.zeros("scatter", counts, Format::WORD)?;
+        let mut squares = cx.executor.zeros("scatter", counts, Packing::WORD)?;
         for round in 0..ROUNDS {
             let next = cx.executor.make(&PlaceObjects { key, round }, &[&squares], counts).await?;
             cx.executor.recycle(std::mem::replace(&mut squares, next));
@@ -193,7 +193,8 @@ impl Op for Scatter {
 
         let Candidates { mut objects, thresholds } = self.candidates(&*squares.read().await?, key, lengths);
         if let Some(mask) = cx.weights {
-            let weights = probe(cx.executor, mask, &positions(&objects, cell_size), Reading::Between).await?;
+            let weights =
+                probe(cx.executor, mask, &positions(&objects, cell_size), Reading::Bilinear).await?;
             let mut is_kept =
                 weights.into_iter().zip(thresholds).map(|(weight, threshold)| weight > threshold);
             objects.retain(|_| is_kept.next() == Some(true));

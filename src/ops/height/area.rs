@@ -47,7 +47,7 @@ impl Area {
     }
 
     /// The radius and the width of the soft edge, in cells.
-    pub fn reach(&self, state: &State) -> [f64; 2] {
+    pub fn radius_and_soft(&self, state: &State) -> [f64; 2] {
         let default_radius = if self.is_polygon() { 0.0 } else { DEFAULT_RADIUS };
         [state.cells_in(self.radius, default_radius), state.cells_in(self.soft, DEFAULT_SOFT)]
     }
@@ -61,7 +61,7 @@ impl Area {
         };
         // A band is one edge, and a disc is one edge of no length.
         let edge_count = if self.is_polygon() { corners.len() } else { 1 };
-        let [radius, soft] = self.reach(state);
+        let [radius, soft] = self.radius_and_soft(state);
         Coverage {
             fade_start: fixed_cells(radius),
             fade_end: fixed_cells(radius + soft),
@@ -118,7 +118,7 @@ impl Op for Area {
 
 impl EditorHints for Area {
     fn suggested_values(&self, state: &State) -> Changes {
-        let [radius, soft] = self.reach(state).map(|cells| Some(cells * state.cell_size()));
+        let [radius, soft] = self.radius_and_soft(state).map(|cells| Some(cells * state.cell_size()));
         Self { radius, soft, ..self.clone() }.changes_from(self)
     }
 }

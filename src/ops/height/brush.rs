@@ -37,7 +37,7 @@ choice! {
 }
 
 /// The largest number of points in one stroke.
-pub const MOST_STROKE_POINTS: usize = 10_000;
+pub const MAX_STROKE_POINTS: usize = 10_000;
 /// The largest number of points in all the strokes of one step.
 const MAX_POINTS: usize = 1_000_000;
 
@@ -47,7 +47,7 @@ params! {
         /// what the stroke does; paint moves the field towards value, and erase towards 0
         tool: Tool = Tool::Raise;
         /// the path of the brush's middle; a stroke that crosses itself works there once
-        points: Places<MOST_STROKE_POINTS> = Places::<MOST_STROKE_POINTS>::new(&[[0.5, 0.5]]);
+        points: Places<MAX_STROKE_POINTS> = Places::<MAX_STROKE_POINTS>::new(&[[0.5, 0.5]]);
         /// the length from the path beyond which nothing changes; 5% of the longer side if left out
         radius: Option<f64>, in LENGTHS;
         /// the height that raise adds and lower takes away; for other tools, the fraction of the way that they go, up
@@ -96,7 +96,7 @@ impl Tool {
     }
 
     /// The hardness of a stroke that gives none.
-    pub(crate) fn usual_hardness(self) -> f64 {
+    pub(crate) fn default_hardness(self) -> f64 {
         if self.lifts() { 0.0 } else { 0.5 }
     }
 }
@@ -115,7 +115,7 @@ impl Stroke {
             (Tool::Erase, _) => (TOWARDS_VALUE, 0.0),
         };
         let full_weight = if self.tool.lifts() { 1.0 } else { self.strength.min(1.0) };
-        let hardness = self.hardness.unwrap_or(self.tool.usual_hardness());
+        let hardness = self.hardness.unwrap_or(self.tool.default_hardness());
         let start = [hardness * radius, radius].map(fixed_cells);
         let data = [Fixed::new(amount).0, Fixed::new(full_weight).0, 0];
         Segment { start, length, data, ..Segment::default() }
@@ -178,7 +178,7 @@ impl Batch {
         }
         if reads_ground {
             let (average, size) = coarse_copy(stroke.tool, positions, radius, cx.state.size());
-            let field = cx.executor.make_aside(&average, &[&cx.before()], size).await?;
+            let field = cx.executor.make_small(&average, &[&cx.before()], size).await?;
             self.coarse = Some((average, field));
         }
         let segments =
@@ -230,7 +230,7 @@ impl Op for Brush {
     }
 
     fn check(&self) -> Result<()> {
-        let points = self.points();
+        let points = self.point_count();
         if points > MAX_POINTS {
             let message =
                 format!("its strokes have {points} points, and may have at most {MAX_POINTS}: use two steps");
@@ -294,7 +294,7 @@ fn warn_of_strokes(cx: &mut Context<'_>, numbers: &[u32], reason: &str) {
 
 impl Brush {
     /// The number of points in all the strokes.
-    pub fn points(&self) -> usize {
+    pub fn point_count(&self) -> usize {
         self.strokes.0.iter().map(|stroke| stroke.points.0.len()).sum()
     }
 }

@@ -9,7 +9,7 @@ use glam::IVec2;
 use super::erode::Erode;
 use crate::compute::Field;
 use crate::compute::cpu::{Input, Status, WHOLE, hypot, lerp};
-use crate::compute::flood::{UNFOUND, nearest, unpacked};
+use crate::compute::flood::{NO_SEED, nearest, seed_point};
 use crate::compute::measure::Extremes;
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
@@ -68,7 +68,7 @@ impl Derive {
     async fn nearest_points(&self, cx: &mut Context<'_>, from: &Field) -> Result<Field> {
         let nearest = nearest(cx.executor, from, Fixed::new(self.level), self.under).await?;
         let [_, highest] = cx.executor.reduce(&Extremes, &[&nearest]).await?;
-        if highest == Fixed(UNFOUND) {
+        if highest == Fixed(NO_SEED) {
             let side = if self.under { "at or under" } else { "above" };
             let problem = format!("no point of {} is {side} {}", &*self.from, self.level);
             let message = format!("{problem}, so every distance is the greatest");
@@ -122,6 +122,7 @@ uniform! {
     /// drained areas; or for distance, the nearest points that [`nearest`] found.
     struct Measure {
         kind: MeasureKind,
+        /// A number whose meaning depends on `kind`.
         /// For slope, half the cell size. For curvature, [`CURVATURE_ROOT_SCALE`] over the cell size. For distance, the
         /// cell size. Those are in fixed point. For flow, the [`biased_log`] of the area whose flow is 0.
         scale: i32,
@@ -171,9 +172,9 @@ impl Measure {
                 // The shift by 7 turns the logarithm's 23 bits of fraction into fixed point's 16.
                 ((biased_log(here) - self.scale) / (FLOW_DOUBLINGS << 7) as i32).clamp(0, WHOLE as i32)
             }
-            MeasureKind::Distance if here == UNFOUND => i32::MAX,
+            MeasureKind::Distance if here == NO_SEED => i32::MAX,
             MeasureKind::Distance => {
-                let offset: IVec2 = (unpacked(here) - at) << 16;
+                let offset: IVec2 = (seed_point(here) - at) << 16;
                 Mode::Multiply.apply(hypot(offset.x, offset.y) as i32, self.scale, status)
             }
         }

@@ -27,7 +27,7 @@ use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
 use crate::terrain::slope::drops;
 use levels::{Extract, Start, StartLevel};
-pub use passes::Passes;
+pub use passes::ErosionPasses;
 
 params! {
     /// Fills the pits and lets streams cut branching valleys that drain to the border.
@@ -157,7 +157,7 @@ fn level_sizes(grid: Size) -> Vec<Size> {
 /// Makes the coarsest level, of the given size, from the heights, with its pits filled.
 async fn fill_pits(executor: &mut Executor, erosion: Erosion, heights: &Field, size: Size) -> Result<Field> {
     let mut water = executor.make(&StartLevel { erosion, start: Start::Flood }, &[heights], size).await?;
-    let drain = |count| Passes { erosion, drains: true, count };
+    let drain = |count| ErosionPasses { erosion, drains: true, count };
     executor.iterate(&mut water, size.width + size.height, drain).await?;
     executor.make(&StartLevel { erosion, start: Start::Fill }, &[&water], size).await
 }
@@ -223,8 +223,11 @@ impl Erode {
             };
             executor.trim().await?;
             let passes = PASSES.get(stage as usize).copied().unwrap_or(0);
-            let carve =
-                executor.iterate(&mut points, passes, |count| Passes { erosion, drains: false, count });
+            let carve = executor.iterate(&mut points, passes, |count| ErosionPasses {
+                erosion,
+                drains: false,
+                count,
+            });
             monitor.within(stage..stage + 1, levels, carve).await?;
             last_level = Some(points);
         }

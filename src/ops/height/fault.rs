@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::base::runs;
+use crate::base::batches;
 use crate::compute::Uniform;
 use crate::compute::cpu::WHOLE_IN_LOW_BITS;
 use crate::compute::gpu::Command;
@@ -203,12 +203,12 @@ impl Kernel for Faults {
         apply.scratch = Some(sums.clone());
         let part =
             |(first, count)| gpu::Job { params: params(first, first + count), ..scatter(&apply, count) };
-        let mut jobs = Vec::from_iter(runs(self.0.len() as u32, LINES_PER_DISPATCH).map(part));
+        let mut jobs = Vec::from_iter(batches(self.0.len() as u32, LINES_PER_DISPATCH).map(part));
         let height = apply.size.height;
         jobs.extend([apply.clone().entry("total"), apply]);
 
-        Ok(runs(height, band_rows).flat_map(move |(top, count)| {
-            let start = [Command::Progress(top, height), Command::Clear(sums.clone())];
+        Ok(batches(height, band_rows).flat_map(move |(top, count)| {
+            let start = [Command::Progress { done: top, total: height }, Command::Clear(sums.clone())];
             Vec::from_iter(start.into_iter().chain(jobs.iter().map(|job| job.band(top..top + count))))
         }))
     }

@@ -16,7 +16,8 @@ use glam::IVec2;
 use crate::compute::Resample;
 use crate::compute::cpu::{Status, lerp, sag};
 use crate::import::heightmap::{
-    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, Numbers, Purpose, RawLayout, Settings, Unit,
+    Bits, ByteOrder, Encoding, Fill, Georeference, Heightmap, Numbers, RawLayout, ReadPurpose, ReadSettings,
+    Unit,
 };
 use crate::ops::prelude::*;
 use crate::params::{Draft, Paths};
@@ -81,10 +82,10 @@ impl Import {
     /// Reads the heightmap, or returns it if it has been read already.
     fn load(&self, source: &Source) -> Result<Arc<Heightmap>> {
         let Self { low, high, voids, numbers, encoding, unit, width, height, bits, byte_order, .. } = *self;
-        let settings = Settings {
-            purpose: if self.is_mask() { Purpose::Mask } else { Purpose::Ground },
+        let settings = ReadSettings {
+            purpose: if self.is_mask() { ReadPurpose::Mask } else { ReadPurpose::Ground },
             range: [low.value, high.value],
-            given: [low.is_stated, high.is_stated],
+            is_range_given: [low.is_stated, high.is_stated],
             numbers,
             layout: RawLayout { width, height, bits, byte_order },
             channel: self.channel.as_deref(),
@@ -137,19 +138,19 @@ impl Op for Import {
         let mut warnings = map.warnings.clone();
         let mut heights = Cow::Borrowed(&map.heights);
         let mut georeference = map.georeference.clone();
-        if is_cell_size_stated && map.foreign_unit().is_some() {
+        if is_cell_size_stated && map.metres_per_height_unit().is_some() {
             warnings.push("its heights are not metres, and were left so, since cell_size is given".into());
         } else if !is_cell_size_stated && georeference.is_none() && self.encoding != Encoding::Grey {
             warnings.push("nothing says how wide its pixels are: give cell_size".into());
         }
         if !is_cell_size_stated && let Some(georeference) = &mut georeference {
-            warnings.extend(georeference.doubts(size));
+            warnings.extend(georeference.warnings(size));
             let own = georeference.cell_size(size);
             if (own / cell_size - 1.0).abs() > CELL_SIZE_TOLERANCE {
                 warnings.push(format!("its cells are {own:.3} m wide, and the grid's are {cell_size:.3}"));
             }
             // The cell size is in metres, so the heights must be.
-            if let Some(metres) = map.foreign_unit() {
+            if let Some(metres) = map.metres_per_height_unit() {
                 heights = Cow::Owned(map.scaled(metres));
                 warnings.push(format!("its heights were turned into metres, at {metres:.4} to its unit"));
                 georeference.height_unit = Some(1.0);

@@ -16,7 +16,7 @@ use crate::compute::{Field, Resample};
 use crate::ops::ROAD;
 use crate::ops::prelude::*;
 use crate::terrain::line;
-use crate::terrain::road::{Design, LEAST_HALF_WIDTH, SURVEY_SIDE, Surroundings, Waters, lay_out};
+use crate::terrain::road::{MIN_HALF_WIDTH, RoadDesign, SURVEY_SIDE, Surroundings, Waters, lay_out};
 use crate::terrain::slope::rise;
 use crate::terrain::survey::Survey;
 use bed::Bed;
@@ -96,7 +96,7 @@ impl Op for Road {
             water = cx.state.fields().get(WATER).cloned();
         }
         let base = sea.map(|level| level + ABOVE_SEA * self.width).or(self.base);
-        let design = Design {
+        let design = RoadDesign {
             width: self.width,
             grade: rise(self.grade, 1.0),
             bank: rise(self.bank, 1.0),
@@ -110,11 +110,11 @@ impl Op for Road {
         let widest_banks = (MAX_BANK_FRACTION * cx.state.extent()).max(self.width);
         let bank_width = (BANK_REACH * (deepest / design.bank).max(self.width)).min(widest_banks);
         // These two are in cells, from the road's centre line.
-        let road_edge = (0.5 * self.width / cell_size).max(LEAST_HALF_WIDTH);
+        let road_edge = (0.5 * self.width / cell_size).max(MIN_HALF_WIDTH);
         let bed_edge = road_edge + VERGE;
         let water = match water {
             Some(water) => water,
-            None => cx.executor.zeros(WATER, size, Format::WORD)?,
+            None => cx.executor.zeros(WATER, size, Packing::WORD)?,
         };
         let uncut = cx.before();
 
@@ -127,7 +127,7 @@ impl Op for Road {
         drop(earlier_roads);
 
         // Marking does not use the third input, so the water stands in for it.
-        let mark_road = Bed::new(&line, cx.state, [road_edge, road_edge + LEAST_HALF_WIDTH], None, sea);
+        let mark_road = Bed::new(&line, cx.state, [road_edge, road_edge + MIN_HALF_WIDTH], None, sea);
         cx.executor.run(&mark_road, &[&uncut, &water, &water], &mut cx.state.fields_mut()[ROAD]).await?;
         if is_on_heights {
             let parts = within_mask(cx, line, &uncut).await?;
@@ -142,8 +142,8 @@ impl Op for Road {
 async fn within_mask(cx: &mut Context<'_>, mut line: line::Line, uncut: &Field) -> Result<Vec<line::Line>> {
     let Some(weights) = cx.weights else { return Ok(vec![line]) };
     let positions = Vec::from_iter(line.stations.iter().map(|station| station.at() / cx.state.cell_size()));
-    let weights = probe(cx.executor, weights, &positions, Reading::Between).await?;
-    let grounds = probe(cx.executor, uncut, &positions, Reading::Between).await?;
+    let weights = probe(cx.executor, weights, &positions, Reading::Bilinear).await?;
+    let grounds = probe(cx.executor, uncut, &positions, Reading::Bilinear).await?;
     for (index, station) in line.stations.iter_mut().enumerate() {
         if !line.bridges.iter().any(|[first, last]| (*first..=*last).contains(&index)) {
             let ground = Fixed(grounds[index]).to_f64();
@@ -179,8 +179,8 @@ impl EarlierRoads {
         }
         let size = cx.state.size();
         let size = size.scaled(size.sides().max_element().min(JUNCTION_SIDE));
-        let weights = cx.executor.make_aside(&Resample, &[&roads], size).await?.read().await?.into_owned();
-        let heights = cx.executor.make_aside(&Resample, &[ground], size).await?.read().await?.into_owned();
+        let weights = cx.executor.make_small(&Resample, &[&roads], size).await?.read().await?.into_owned();
+        let heights = cx.executor.make_small(&Resample, &[ground], size).await?.read().await?.into_owned();
         Ok(Some(Self { weights, heights }))
     }
 
@@ -197,7 +197,7 @@ impl Road {
     async fn design_line(
         &self,
         cx: &mut Context<'_>,
-        design: Design,
+        design: RoadDesign,
         water: Option<&Field>,
         sea: Option<Fixed>,
     ) -> Result<(line::Line, f64)> {
@@ -205,11 +205,11 @@ impl Road {
         let cell_size = cx.state.cell_size();
         let lengths = cx.state.lengths();
         let ground = cx.before();
-        let coarse = cx.executor.make_aside(&Resample, &[&ground], size.scaled(SURVEY_SIDE)).await?;
+        let coarse = cx.executor.make_small(&Resample, &[&ground], size.scaled(SURVEY_SIDE)).await?;
         let coarse = coarse.read().await?;
 
         let earlier_roads = EarlierRoads::read(cx, &ground).await?;
-        let on_earlier = |position: DVec2| earlier_roads.as_ref()?.height_at(position, lengths);
+        let earlier_road_height = |position: DVec2| earlier_roads.as_ref()?.height_at(position, lengths);
 
         let heights = if water.is_some() || sea.is_some() { Some(ground.read().await?) } else { None };
         let depths = if let Some(water) = water { Some(water.read().await?) } else { None };
@@ -221,7 +221,7 @@ impl Road {
                 sea,
                 cell_size,
             }),
-            on_earlier: &on_earlier,
+            earlier_road_height: &earlier_road_height,
         };
         let places = Vec::from_iter(self.points.0.iter().map(|place| *place * lengths));
         let stations = lay_out(&surroundings, &places, design, &cx.executor.monitor).await?;
@@ -230,7 +230,7 @@ impl Road {
 
         let depth = |station: &DVec3| (station.z - surroundings.survey.height(station.truncate())).abs();
         let line = line::Line {
-            course: line::Course::Road,
+            kind: line::LineKind::Road,
             stations: stations
                 .iter()
                 .map(|&position| line::Station { position, width: self.width })
@@ -248,7 +248,7 @@ impl Road {
         surroundings: &Surroundings,
         places: &[DVec2],
         stations: &[DVec3],
-        design: Design,
+        design: RoadDesign,
     ) {
         let notable = NOTABLE_MISS * self.width;
         for (number, place) in (1..).zip(places) {
@@ -261,8 +261,9 @@ impl Road {
                 cx.warn(Warning::new(WarningKind::Adjusted, message).about_parameter("points"));
             }
         }
-        let step_at =
-            |station: &DVec3| Some(((surroundings.on_earlier)(station.truncate())? - station.z).abs());
+        let step_at = |station: &DVec3| {
+            Some(((surroundings.earlier_road_height)(station.truncate())? - station.z).abs())
+        };
         let step = stations.iter().filter_map(step_at).fold(0.0, f64::max);
         if step > notable {
             let message =

@@ -43,7 +43,7 @@ impl Op for Smooth {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         match self.radius {
             Some(radius) => blur(cx, radius).await,
-            None => cx.iterate(cx.field, self.passes, Means).await,
+            None => cx.iterate(cx.field, self.passes, SmoothPasses).await,
         }
     }
 }
@@ -73,10 +73,10 @@ impl EditorHints for Smooth {
 
 uniform! {
     /// The kernel that takes this many passes of smoothing at once. Its input is the heights before them.
-    pub struct Means(u32);
+    pub struct SmoothPasses(u32);
 }
 
-impl Kernel for Means {
+impl Kernel for SmoothPasses {
     const SHADER: Shader = shader!("ops/smooth");
     const ENTRY: &str = "smooth_heights";
     const STRIPS: Strips = Strips {

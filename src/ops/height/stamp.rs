@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, IVec4};
 
-use crate::base::turn;
+use crate::base::unit_vector;
 use crate::compute::cpu::{WHOLE, lerp, ramp};
-use crate::import::heightmap::{Encoding, Fill, Heightmap, Numbers, Purpose, RawLayout, Settings};
+use crate::import::heightmap::{Encoding, Fill, Heightmap, Numbers, RawLayout, ReadPurpose, ReadSettings};
 use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::params::Param;
@@ -51,10 +51,10 @@ const TOLERANCE: i32 = wgsl_constant!("ops/stamp", TOLERANCE) as i32;
 impl Stamp {
     /// Reads the heightmap, or returns it if it has been read already.
     fn load(&self, source: &Source) -> Result<Arc<Heightmap>> {
-        let settings = Settings {
-            purpose: Purpose::Stamp,
+        let settings = ReadSettings {
+            purpose: ReadPurpose::Stamp,
             range: [0.0, self.height.value],
-            given: [self.height.is_stated; 2],
+            is_range_given: [self.height.is_stated; 2],
             numbers: self.numbers,
             layout: RawLayout { width: None, height: None, bits: None, byte_order: None },
             channel: None,
@@ -73,7 +73,7 @@ impl Stamp {
             None => map.heights.size,
         };
         let shape = size.spans();
-        let east = turn(self.rotation.to_radians()) * 0.5 * state.cells_in(self.width, DEFAULT_WIDTH);
+        let east = unit_vector(self.rotation.to_radians()) * 0.5 * state.cells_in(self.width, DEFAULT_WIDTH);
         [east, east.perp() * shape.y / shape.x]
     }
 }
@@ -111,7 +111,7 @@ impl Op for Stamp {
         let map = self.load(cx.step.source)?;
         let mut heights = Cow::Borrowed(&map.heights);
         let mut warnings = map.warnings.clone();
-        if let Some(metres) = map.foreign_unit() {
+        if let Some(metres) = map.metres_per_height_unit() {
             // A recipe that gives its own scale may be in any unit.
             if cx.state.is_cell_size_stated() {
                 warnings

@@ -74,7 +74,7 @@ impl Op for Warp {
         };
         let mut inputs = vec![before];
         for axis in 0..2 {
-            let mut field = cx.executor.zeros("warp", cx.state.size(), Format::WORD)?;
+            let mut field = cx.executor.zeros("warp", cx.state.size(), Packing::WORD)?;
             cx.executor.run(&noise.kernel(cx.step.key.child(axis), field.size), &[], &mut field).await?;
             inputs.push(field);
         }

@@ -7,10 +7,10 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use crate::asteroids::budget::{Blast, Budget, DEEPEST, Deposit, Stock};
+use crate::asteroids::budget::{Blast, Budget, Deposit, MAX_DEPTH, Stock};
 use crate::asteroids::catalogue::{Catalogue, find};
-use crate::asteroids::colliders::{BOX2D_VERTICES, LIMIT_KEY};
-use crate::asteroids::formation::Layout;
+use crate::asteroids::colliders::{BOX2D_VERTICES, VERTEX_LIMIT_KEY};
+use crate::asteroids::layout::Layout;
 use crate::asteroids::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::base::{Cause, Error};
 use crate::ops::playback::{Playback, Subject};
@@ -102,7 +102,7 @@ params! {
         /// the exact number to place
         count: u32 = 1, in 0..=10_000;
         /// the layers that may hold the resource, as [shallowest, deepest], from 1 at the surface; any if left out
-        depth: Option<Vec<u32>>, in 1..=DEEPEST;
+        depth: Option<Vec<u32>>, in 1..=MAX_DEPTH;
         /// the relative chance of each layer in depth, from the shallowest
         weights: Option<Vec<f64>>, in 0.0..=1e9;
         /// the number that lie together in a vein
@@ -135,7 +135,7 @@ fn name_or_empty(name: &Option<Arc<str>>) -> &str {
 impl BuildLevel {
     /// This op, with the lists of `scrap-job` in place of those that it lacks. An op with asteroids of its own is
     /// unchanged.
-    pub fn with_lists(&self) -> Self {
+    pub fn with_default_lists(&self) -> Self {
         let defaults = if self.asteroids.is_some() { self } else { &*SCRAP_JOB };
         Self {
             asteroids: defaults.asteroids.clone(),
@@ -155,7 +155,7 @@ impl BuildLevel {
             }
             None => step.source.load(|| Ok(Catalogue::built_in().clone()))?,
         };
-        let lists = self.with_lists();
+        let lists = self.with_default_lists();
         lists.check_totals()?;
 
         let mut entities = Vec::new();
@@ -174,11 +174,11 @@ impl BuildLevel {
         }
         let mut blasts = Vec::new();
         for &Destruction { kind, count, chance, debris_chance } in rows(&lists.destruction) {
-            let blast = Blast { charge: kind == Some(BlastKind::Charge), chance, debris_chance };
+            let blast = Blast { is_charge: kind == Some(BlastKind::Charge), chance, debris_chance };
             blasts.extend(std::iter::repeat_n(blast, count as usize));
         }
         let budget = Budget {
-            empty: self.empty_level(step.seed),
+            empty_level: self.empty_level(step.seed),
             spread: self.spread,
             layout: self.layout,
             chokes: lists.choke_count(),
@@ -222,7 +222,7 @@ impl BuildLevel {
         let Self { width, height, ship_radius, layer_thickness, .. } = *self;
         let mut extra = serde_json::Map::new();
         if self.collider_vertices > 0 {
-            extra.insert(LIMIT_KEY.into(), self.collider_vertices.into());
+            extra.insert(VERTEX_LIMIT_KEY.into(), self.collider_vertices.into());
         }
         Level { width, height, ship_radius, layer_thickness, extra, ..Level::for_seed(seed) }
     }
@@ -249,7 +249,7 @@ impl Resources {
         let mineral = &catalogue.resources[&kind];
         let weights = self.weights.clone().unwrap_or_default();
         let [first, last] = match *self.depth.as_deref().unwrap_or_default() {
-            [] => [1, if weights.is_empty() { DEEPEST } else { weights.len() as u32 }],
+            [] => [1, if weights.is_empty() { MAX_DEPTH } else { weights.len() as u32 }],
             [only] => [only; 2],
             [first, last] if first <= last => [first, last],
             ref other => {
@@ -270,8 +270,8 @@ impl Resources {
         if hosts.is_empty() {
             refuse!("{kind}: hosts must name at least one asteroid type");
         }
-        let Self { count, cluster: vein, .. } = *self;
-        Ok(Deposit { radius: mineral.radius, kind, count, vein, depths: first..=last, weights, hosts })
+        let Self { count, cluster: vein_length, .. } = *self;
+        Ok(Deposit { radius: mineral.radius, kind, count, vein_length, depths: first..=last, weights, hosts })
     }
 }
 
@@ -358,7 +358,7 @@ impl ExcludesParams for BuildLevel {
 
 impl EditorHints for BuildLevel {
     fn values_in_force(&self, _: &State) -> Changes {
-        self.with_lists().changes_from(self)
+        self.with_default_lists().changes_from(self)
     }
 }
 

@@ -25,7 +25,7 @@ pub use maps::Maps;
 pub use terrain::Terrain;
 
 use crate::automata::{Board, TileMap};
-use crate::base::{Cells, Format, Result, Size, Warning};
+use crate::base::{Cells, Packing, Result, Size, Warning};
 use crate::compute::{Executor, Field};
 use crate::params::names::CELLS;
 
@@ -163,7 +163,7 @@ impl State {
         if !self.fields.contains(CELLS) {
             let field = match self.automata.board() {
                 Some(board) => board.window(executor, self.size).await?,
-                None => executor.zeros(CELLS, self.size, Format::Bits)?,
+                None => executor.zeros(CELLS, self.size, Packing::Bits)?,
             };
             self.fields.insert(CELLS, field);
         }

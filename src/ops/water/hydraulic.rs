@@ -49,7 +49,7 @@ use wash::Wash;
 
 const SHADER: Shader = shader!("ops/hydraulic");
 /// A level has four words for each point, which the module's documentation lists.
-const LEVEL_FORMAT: Format = Format::Words(4);
+const LEVEL_FORMAT: Packing = Packing::Words(4);
 /// The fields that the op writes besides the heights.
 const EXTRA_FIELDS: [(&str, Output); 3] =
     [("wear", Output::Wear), ("deposit", Output::Deposit), ("flow", Output::Flow)];
@@ -85,7 +85,7 @@ const COARSEST_SIDE: u32 = 129;
 /// A level is left out unless the grid itself is at least this many times as fine.
 const MIN_REFINEMENT: f64 = 1.25;
 /// The usual slope climbs the land's whole relief in this fraction of the longer side.
-const USUAL_RUN: f64 = 0.25;
+const TYPICAL_RUN: f64 = 0.25;
 /// The least unit, in raw heights. Flat ground would otherwise have a unit of 0.
 const MIN_UNIT: f64 = 8.0;
 /// The greatest unit, in raw heights. A drop of 8 units, the steepest that is measured, then fits an `i32`.
@@ -143,7 +143,7 @@ struct Relief {
 impl Relief {
     /// The unit of a level of this size: the usual raw drop between neighbouring points.
     fn unit(&self, size: Size) -> u32 {
-        (self.land / (USUAL_RUN * size.spans().max_element())).clamp(MIN_UNIT, MAX_UNIT) as u32
+        (self.land / (TYPICAL_RUN * size.spans().max_element())).clamp(MIN_UNIT, MAX_UNIT) as u32
     }
 }
 
@@ -242,7 +242,7 @@ impl Hydraulic {
 
         // The first level is refined from a level of zeros, which stands for no change.
         let mut points = executor.zeros("hydraulic", Size::square(2), LEVEL_FORMAT)?;
-        let mut ground = executor.zeros("hydraulic", points.size, Format::WORD)?;
+        let mut ground = executor.zeros("hydraulic", points.size, Packing::WORD)?;
         let monitor = executor.monitor.clone();
         for (level, &size) in sizes.iter().enumerate() {
             let finer = resampled(executor, heights, size).await?;

@@ -14,7 +14,7 @@ use crate::base::Grid;
 use crate::compute::probe::{Reading, probe};
 use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
-use crate::terrain::river::{Design, Land, Network, SURVEY_SIDE, trace};
+use crate::terrain::river::{Network, RiverDesign, SURVEY_SIDE, SurveyedLand, trace};
 
 params! {
     /// Traces rivers from their sources, through the lakes, to the sea or the border. It cuts their beds, adds their
@@ -68,7 +68,7 @@ impl Op for Rivers {
         }
         let base = self.base.or(cx.sea_level);
         let Self { catchment, depth, meander, mouths, .. } = *self;
-        let design = Design {
+        let design = RiverDesign {
             catchment,
             width,
             depth,
@@ -83,12 +83,13 @@ impl Op for Rivers {
         let lengths = cx.state.lengths();
         let ground = survey(cx.executor, &cx.state.fields()[HEIGHT]).await?;
         let mut water = survey(cx.executor, &cx.state.fields()[WATER]).await?;
-        let land = Land::new(&ground, &water, lengths);
+        let land = SurveyedLand::new(&ground, &water, lengths);
         let network = Network::of(&land, &design, &cx.executor.monitor)?;
         if basins::fill(cx, &network, &land, &design, base).await? {
             water = survey(cx.executor, &cx.state.fields()[WATER]).await?;
         }
-        let lines = trace(&network, &Land::new(&ground, &water, lengths), &design, &cx.executor.monitor)?;
+        let lines =
+            trace(&network, &SurveyedLand::new(&ground, &water, lengths), &design, &cx.executor.monitor)?;
         if lines.is_empty() {
             let message = "no stream drains enough to be a river: try a smaller catchment";
             cx.warn(Warning::new(WarningKind::NoEffect, message).about_parameter("catchment"));
@@ -119,6 +120,6 @@ async fn survey(executor: &mut Executor, field: &Field) -> Result<Grid> {
     }
     let size = field.size.scaled(SURVEY_SIDE);
     let points = Vec::from_iter((0..size.area()).map(|index| grid_point(index, size, field.size).as_dvec2()));
-    let values = probe(executor, field, &points, Reading::Between).await?;
-    Ok(Grid { size, format: Format::WORD, words: bytemuck::cast_vec(values) })
+    let values = probe(executor, field, &points, Reading::Bilinear).await?;
+    Ok(Grid { size, format: Packing::WORD, words: bytemuck::cast_vec(values) })
 }

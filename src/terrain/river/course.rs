@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use super::{Design, LEAST_HALF_WIDTH, Land};
+use super::{MIN_HALF_WIDTH, RiverDesign, SurveyedLand};
 use crate::base::Rng;
 use crate::terrain::line::{Station, smooth};
 
@@ -41,7 +41,14 @@ struct Bend {
 
 /// Moves a line's points from side to side, in bends. Its ends stay, and so do the points that are in
 /// standing water, until the last smoothing.
-fn wind(land: &Land, design: &Design, line: &mut [DVec2], widths: &[f64], is_wet: &[bool], rng: &mut Rng) {
+fn wind(
+    land: &SurveyedLand,
+    design: &RiverDesign,
+    line: &mut [DVec2],
+    widths: &[f64],
+    is_wet: &[bool],
+    rng: &mut Rng,
+) {
     let usual_length = |index: usize| (BEND_WIDTHS * widths[index]).max(BEND_CELLS * land.cell());
     let bend_points = (usual_length(line.len() - 1) / land.cell()).min(MAX_BEND_POINTS);
     // Bends swing across the valley's direction, which is taken from a much smoother copy of the line.
@@ -85,8 +92,8 @@ fn wind(land: &Land, design: &Design, line: &mut [DVec2], widths: &[f64], is_wet
 /// The height at which a river's water would lie just under both of its banks. It looks here and a cell
 /// downstream, since on a grid a point also touches those. `across` is the direction downstream, turned by
 /// [`DVec2::perp`].
-pub fn under_banks(land: &Land, design: &Design, at: DVec2, across: DVec2, width: f64) -> f64 {
-    let half = (0.5 * width).max(LEAST_HALF_WIDTH * land.cell());
+pub fn under_banks(land: &SurveyedLand, design: &RiverDesign, at: DVec2, across: DVec2, width: f64) -> f64 {
+    let half = (0.5 * width).max(MIN_HALF_WIDTH * land.cell());
     let reach = across * (half + 0.5 * land.cell());
     let ahead = at - across.perp() * land.cell();
     let around = [at - reach, at, at + reach, ahead - reach, ahead + reach];
@@ -102,8 +109,8 @@ pub fn under_banks(land: &Land, design: &Design, at: DVec2, across: DVec2, width
 /// `last`. `widths` is the river's width at each point, and `is_wet` says which of them are in standing
 /// water.
 pub fn lay_out(
-    land: &Land,
-    design: &Design,
+    land: &SurveyedLand,
+    design: &RiverDesign,
     stem: &[usize],
     widths: &[f64],
     is_wet: &[bool],

@@ -6,8 +6,8 @@
 use glam::DVec2;
 
 use super::course::under_banks;
-use super::{Design, Land};
-use crate::base::{Rng, turn};
+use super::{RiverDesign, SurveyedLand};
+use crate::base::{Rng, unit_vector};
 use crate::terrain::line::Station;
 
 /// A river forks only where it is less than this many of its widths above the sea.
@@ -24,8 +24,8 @@ const TRIES: u32 = 40;
 /// A branch from the first station of `fork` to the sea. It is `None` if it is too short, or if it meets
 /// higher ground, one of the `others` or the border first.
 fn branch(
-    land: &Land,
-    design: &Design,
+    land: &SurveyedLand,
+    design: &RiverDesign,
     fork: &[Station],
     others: &[Vec<Station>],
     rng: &mut Rng,
@@ -34,16 +34,17 @@ fn branch(
     let width = BRANCH_WIDTH * start.width;
     let step = (0.5 * width).max(land.cell());
     let side = if rng.chance(0.5) { 1.0 } else { -1.0 };
-    // It sets off at 0.5 to 1.1 radians from the branch that it leaves, and weaves about that direction.
-    let way =
-        (fork[1].at() - start.at()).normalize_or(DVec2::X).rotate(turn(side * (0.5 + 0.6 * rng.fraction())));
+    // The branch sets off at 0.5 to 1.1 radians from the one that it leaves, and weaves about that direction.
+    let way = (fork[1].at() - start.at())
+        .normalize_or(DVec2::X)
+        .rotate(unit_vector(side * (0.5 + 0.6 * rng.fraction())));
     let pace = 0.15 + 0.15 * rng.fraction();
     let mut phase = 0.0;
     let mut stations = vec![Station { width, ..start }];
     let mut at = start.at();
     while land.ground.height(at) > design.base {
         phase += pace * (0.4 + 1.2 * rng.fraction());
-        let heading = way.rotate(turn(side * (0.3 + 0.9 * design.meander) * libm::sin(phase)));
+        let heading = way.rotate(unit_vector(side * (0.3 + 0.9 * design.meander) * libm::sin(phase)));
         at += heading * step;
         let level = under_banks(land, design, at, heading.perp(), width);
         let is_near = |other: &Station| other.at().distance(at) < MIN_GAP * width.max(step);
@@ -61,7 +62,12 @@ fn branch(
 }
 
 /// The branches of a river's delta: as many as there is room for, up to one fewer than the design's mouths.
-pub fn branches(land: &Land, design: &Design, river: &[Station], rng: &mut Rng) -> Vec<Vec<Station>> {
+pub fn branches(
+    land: &SurveyedLand,
+    design: &RiverDesign,
+    river: &[Station],
+    rng: &mut Rng,
+) -> Vec<Vec<Station>> {
     let is_low = |station: &&Station| station.position.z - design.base < LOW_GROUND * station.width;
     // The list starts with the river's own low stretch, from which the first branch forks.
     let low_stations = river.iter().rev().take_while(is_low).count();

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, VecDeque};
 
-use super::{Design, Land};
+use super::{RiverDesign, SurveyedLand};
 use crate::base::{Fixed, Monitor, Result};
 use crate::compute::cpu::Lattice;
 use crate::compute::measure::extremes_of;
@@ -36,7 +36,7 @@ pub struct Drainage {
 
 /// The raw heights that water is routed over: the surface of any standing water, and elsewhere the ground
 /// plus noise.
-fn routing_heights(land: &Land, design: &Design) -> Vec<i32> {
+fn routing_heights(land: &SurveyedLand, design: &RiverDesign) -> Vec<i32> {
     let ground = land.ground.heights;
     let [low, high] = extremes_of(ground.signed());
     let bump = (BUMP_HEIGHT * f64::from(high.abs_diff(low)) / 256.0) as i32;
@@ -61,7 +61,7 @@ fn routing_heights(land: &Land, design: &Design) -> Vec<i32> {
 impl Drainage {
     /// Floods the land from its outlets. Each point drains by the steepest way to a neighbour that was
     /// flooded before it.
-    pub fn of(land: &Land, design: &Design, monitor: &Monitor) -> Result<Self> {
+    pub fn of(land: &SurveyedLand, design: &RiverDesign, monitor: &Monitor) -> Result<Self> {
         let ground = land.ground.heights;
         let [width, height] = ground.size.sides().to_array().map(|side| side as usize);
         let mut levels = routing_heights(land, design);

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::line::{Course, Line, Mouth, Station};
+use super::line::{Line, LineKind, Mouth, Station};
 use super::survey::Survey;
 use crate::base::{Fixed, Grid, Key, Monitor, Result, Rng};
 pub use network::Network;
@@ -28,7 +28,7 @@ pub use network::Network;
 pub const SURVEY_SIDE: u32 = 1025;
 /// The least distance from a river's middle to which it is drawn, in cells, so that it has no gap on a coarse
 /// grid.
-pub const LEAST_HALF_WIDTH: f64 = 0.8;
+pub const MIN_HALF_WIDTH: f64 = 0.8;
 /// The number of survey points over which a river swells from its source to its full width.
 const SOURCE_POINTS: f64 = 48.0;
 /// Standing water is a lake, which parts a river's line, if the river crosses it for this many of its widths,
@@ -41,7 +41,7 @@ const MIN_STEP_CELLS: f64 = 1.5;
 
 /// What the user asks of the rivers.
 #[derive(Clone, Copy)]
-pub struct Design {
+pub struct RiverDesign {
     /// The fraction of the ground that a river drains where it starts.
     pub catchment: f64,
     /// The width of the largest river at its mouth. Others go by the square root of what they drain.
@@ -59,12 +59,12 @@ pub struct Design {
 }
 
 /// The ground's heights and the depth of standing water, on one survey. Its points are numbered row by row.
-pub struct Land<'a> {
+pub struct SurveyedLand<'a> {
     ground: Survey<'a>,
     water: Survey<'a>,
 }
 
-impl<'a> Land<'a> {
+impl<'a> SurveyedLand<'a> {
     /// `ground` and `water` have the same size. `lengths` is the distance from their north-west point to
     /// their south-east, along each axis.
     pub fn new(ground: &'a Grid, water: &'a Grid, lengths: DVec2) -> Self {
@@ -124,11 +124,16 @@ struct River {
 }
 
 /// The lines of a network's rivers. Each comes before those that run into it.
-pub fn trace(network: &Network, land: &Land, design: &Design, monitor: &Monitor) -> Result<Vec<Line>> {
+pub fn trace(
+    network: &Network,
+    land: &SurveyedLand,
+    design: &RiverDesign,
+    monitor: &Monitor,
+) -> Result<Vec<Line>> {
     let mut rivers = lay_out(network, land, design, monitor)?;
     levels::settle(&mut rivers, design.base);
     let line = |stations: &[Station], mouth| Line {
-        course: Course::River(mouth),
+        kind: LineKind::River(mouth),
         stations: thinned(stations, land.cell()),
         bridges: Vec::new(),
     };
@@ -153,7 +158,12 @@ pub fn trace(network: &Network, land: &Land, design: &Design, monitor: &Monitor)
 }
 
 /// Lays out each stem as a winding river. A station's height is the highest that its banks allow.
-fn lay_out(network: &Network, land: &Land, design: &Design, monitor: &Monitor) -> Result<Vec<River>> {
+fn lay_out(
+    network: &Network,
+    land: &SurveyedLand,
+    design: &RiverDesign,
+    monitor: &Monitor,
+) -> Result<Vec<River>> {
     let Network { drainage, stems, largest_area } = network;
     // The station that each survey point on a river has become.
     let mut placed = HashMap::<usize, Junction>::new();

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::drainage::Drainage;
-use super::{Design, Land};
+use super::{RiverDesign, SurveyedLand};
 use crate::base::{Fixed, Grid, Monitor, Result};
 
 /// The fewest survey points that a river drains.
@@ -32,7 +32,7 @@ pub struct Network {
 
 impl Network {
     /// Finds the rivers. A stream that is too short is left out, and so are those that run into it.
-    pub fn of(land: &Land, design: &Design, monitor: &Monitor) -> Result<Self> {
+    pub fn of(land: &SurveyedLand, design: &RiverDesign, monitor: &Monitor) -> Result<Self> {
         let drainage = Drainage::of(land, design, monitor)?;
         let least_area = ((design.catchment * drainage.areas.len() as f64) as u32).max(MIN_AREA);
         let streams = drainage.stems(least_area);
@@ -54,7 +54,7 @@ impl Network {
     /// and those
     /// whose beds are under water that lies downstream. `when_full` is the depth of water with every basin
     /// filled.
-    pub fn basins_to_fill(&self, land: &Land, design: &Design, when_full: &Grid) -> Vec<usize> {
+    pub fn basins_to_fill(&self, land: &SurveyedLand, design: &RiverDesign, when_full: &Grid) -> Vec<usize> {
         let deepest_cut = MAX_CUT * land.ground.lengths.max_element();
         // Along the rivers, a basin is known by the raw level at which it spills.
         let mut levels = HashSet::new();

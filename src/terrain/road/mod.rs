@@ -31,7 +31,7 @@ pub use water::Waters;
 pub const SURVEY_SIDE: u32 = 257;
 /// The least distance from a road's middle to which it is drawn, in cells, so that it has no gap on a coarse
 /// grid. Its weight fades over as much again.
-pub const LEAST_HALF_WIDTH: f64 = 0.71;
+pub const MIN_HALF_WIDTH: f64 = 0.71;
 /// The most stations in one road. A shader walks all those that lie near a point.
 const MAX_STATIONS: usize = 30_000;
 /// The number of passes by which a way's corners, and the ground's small bumps, are rounded.
@@ -55,7 +55,7 @@ const ATTEMPTS: [Attempt; 4] = [
 
 /// What the user asks of a road.
 #[derive(Clone, Copy)]
-pub struct Design {
+pub struct RoadDesign {
     pub width: f64,
     /// The steepest rise over a length of 1, along the road.
     pub grade: f64,
@@ -69,7 +69,7 @@ pub struct Design {
     pub may_miss_places: bool,
 }
 
-impl Design {
+impl RoadDesign {
     /// The distance from the road's middle within which the grade is kept, so that it holds on the inside of
     /// a bend.
     fn half_bed(&self) -> f64 {
@@ -83,19 +83,19 @@ pub struct Surroundings<'a> {
     /// The water to go round or bridge, if there is any.
     pub waters: Option<Waters<'a>>,
     /// The height of an earlier road, at a position that is on one.
-    pub on_earlier: &'a dyn Fn(DVec2) -> Option<f64>,
+    pub earlier_road_height: &'a dyn Fn(DVec2) -> Option<f64>,
 }
 
 impl Surroundings<'_> {
     /// The height at which a road would best lie at a position: on the ground, or on a bridge over the water.
-    pub fn best_height(&self, position: DVec2, design: Design) -> f64 {
+    pub fn best_height(&self, position: DVec2, design: RoadDesign) -> f64 {
         let ground = self.survey.height(position).max(design.base);
         let deck = self.waters.as_ref().and_then(|waters| waters.deck_at(position, 0.0, design));
         deck.map_or(ground, |deck| deck.max(ground))
     }
 
     /// The indices of the first and the last station of each stretch of a road that has water under it.
-    pub fn bridges(&self, stations: &[DVec3], design: Design) -> Vec<[usize; 2]> {
+    pub fn bridges(&self, stations: &[DVec3], design: RoadDesign) -> Vec<[usize; 2]> {
         let mut bridges = Vec::<[usize; 2]>::new();
         let Some(waters) = &self.waters else { return bridges };
         for (index, ends) in stations.array_windows::<2>().enumerate() {
@@ -115,7 +115,7 @@ impl Surroundings<'_> {
 pub async fn lay_out(
     surroundings: &Surroundings<'_>,
     places: &[DVec2],
-    design: Design,
+    design: RoadDesign,
     monitor: &Monitor,
 ) -> Result<Vec<DVec3>> {
     let lattice = Lattice::new(surroundings, design);

@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 use glam::{DVec2, DVec3};
 
 use super::crossings::cross;
-use super::{Design, Surroundings};
+use super::{RoadDesign, Surroundings};
 
 /// The fraction of the grade that is used, which leaves room for the rounding of a bed's heights and positions.
 const SAFETY: f64 = 0.97;
@@ -44,7 +44,7 @@ struct Bed<'a> {
     stations: &'a [DVec2],
     /// The unit vector along the road at each station.
     headings: Vec<DVec2>,
-    design: Design,
+    design: RoadDesign,
     /// The greatest distance from one station to the next.
     step: f64,
     /// The distance within which two stations have a limit.
@@ -52,7 +52,7 @@ struct Bed<'a> {
 }
 
 impl<'a> Bed<'a> {
-    fn new(stations: &'a [DVec2], design: Design) -> Self {
+    fn new(stations: &'a [DVec2], design: RoadDesign) -> Self {
         let last = stations.len() - 1;
         let heading = |index: usize| {
             (stations[last.min(index + 1)] - stations[index.saturating_sub(1)]).normalize_or(DVec2::X)
@@ -166,7 +166,7 @@ pub struct Fit {
 }
 
 /// For each station, the lowest that the water on either side of it lets the road be.
-fn water_floors(surroundings: &Surroundings, stations: &[DVec2], design: Design) -> Vec<f64> {
+fn water_floors(surroundings: &Surroundings, stations: &[DVec2], design: RoadDesign) -> Vec<f64> {
     let mut floors = vec![f64::NEG_INFINITY; stations.len()];
     let Some(waters) = &surroundings.waters else { return floors };
     for (index, ends) in stations.array_windows::<2>().enumerate() {
@@ -185,12 +185,12 @@ fn junction_height(surroundings: &Surroundings, stations: &[DVec2], index: usize
     let after = stations[(index + 1).min(stations.len() - 1)].midpoint(stations[index]);
     let probes =
         (0..=JUNCTION_PROBES).map(|probe| before.lerp(after, f64::from(probe) / f64::from(JUNCTION_PROBES)));
-    let heights = Vec::from_iter(probes.filter_map(surroundings.on_earlier));
+    let heights = Vec::from_iter(probes.filter_map(surroundings.earlier_road_height));
     heights.get(heights.len() / 2).copied()
 }
 
 /// Joins the legs into one road, and gives its stations their heights.
-pub fn fit(surroundings: &Surroundings, legs: &[Vec<DVec2>], design: Design) -> Fit {
+pub fn fit(surroundings: &Surroundings, legs: &[Vec<DVec2>], design: RoadDesign) -> Fit {
     let mut stations = vec![legs[0][0]];
     // The index of the station at each place.
     let mut places = vec![0];
@@ -223,7 +223,7 @@ pub fn fit(surroundings: &Surroundings, legs: &[Vec<DVec2>], design: Design) -> 
     let cut = highest_under(limits, wanted.iter().copied());
     let filled = lowest_over(limits, wanted.iter().copied());
 
-    // It meets an earlier road at that road's height, and stays above the water.
+    // The road meets an earlier road at that road's height, and stays above the water.
     let junctions = Vec::from_iter(indices().map(|index| junction_height(surroundings, &stations, index)));
     let junction_ceiling =
         highest_under(limits, junctions.iter().map(|height| height.unwrap_or(f64::INFINITY)));

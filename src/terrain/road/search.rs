@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 
 use glam::{DVec2, IVec2};
 
-use super::{Design, Surroundings};
+use super::{RoadDesign, Surroundings};
 
 /// The fewest and the most steps along the lattice's longer side. Between these, a step is half the road's
 /// width.
@@ -36,7 +36,7 @@ const MISS_COST: f64 = 30.0;
 /// The points through which a road's way is sought, and what it costs to pass each.
 pub struct Lattice<'a> {
     surroundings: &'a Surroundings<'a>,
-    design: Design,
+    design: RoadDesign,
     /// The column and row of the south-east point.
     last: IVec2,
     /// The distance between points along each axis, which is a step.
@@ -115,7 +115,7 @@ fn earthwork(depth: f64, width: f64) -> f64 {
 
 impl<'a> Lattice<'a> {
     /// Lays a lattice over the ground, and samples its sites.
-    pub fn new(surroundings: &'a Surroundings, design: Design) -> Self {
+    pub fn new(surroundings: &'a Surroundings, design: RoadDesign) -> Self {
         let Surroundings { survey, waters, .. } = surroundings;
         let longest = survey.lengths.max_element();
         let steps = (longest / (0.5 * design.width)).clamp(MIN_STEPS, MAX_STEPS);

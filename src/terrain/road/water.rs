@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Design;
+use super::RoadDesign;
 use crate::base::{Fixed, Grid};
 
 /// A bridge's deck is this many of the road's widths above the water.
@@ -22,7 +22,7 @@ pub struct Waters<'a> {
 
 impl Waters<'_> {
     /// How far from a road's middle water counts as under it. A point affects the ground up to a cell away.
-    fn under_reach(&self, design: Design) -> f64 {
+    fn under_reach(&self, design: RoadDesign) -> f64 {
         (0.5 * design.width).max(self.cell_size)
     }
 
@@ -55,13 +55,13 @@ impl Waters<'_> {
     }
 
     /// The height of a bridge's deck at a position, if a road there or up to `slack` away would need one.
-    pub(super) fn deck_at(&self, position: DVec2, slack: f64, design: Design) -> Option<f64> {
+    pub(super) fn deck_at(&self, position: DVec2, slack: f64, design: RoadDesign) -> Option<f64> {
         let surface = self.highest_within(position, self.under_reach(design).max(slack))?;
         Some(surface + CLEARANCE * design.width)
     }
 
     /// The height of a bridge's deck between two stations, if there is water under the road there.
-    pub(super) fn deck_along(&self, ends: [DVec2; 2], design: Design) -> Option<f64> {
+    pub(super) fn deck_along(&self, ends: [DVec2; 2], design: RoadDesign) -> Option<f64> {
         let surface = self.highest_along(ends, self.under_reach(design))?;
         Some(surface + CLEARANCE * design.width)
     }
@@ -69,7 +69,7 @@ impl Waters<'_> {
     /// The lowest that the road may be between two stations: clear of the water under it, and not so low that
     /// its bed
     /// would cut into the bank of water beside it.
-    pub(super) fn floor_along(&self, ends: [DVec2; 2], design: Design) -> Option<f64> {
+    pub(super) fn floor_along(&self, ends: [DVec2; 2], design: RoadDesign) -> Option<f64> {
         let beside = self.highest_along(ends, self.under_reach(design) + self.cell_size)?;
         Some(self.deck_along(ends, design).map_or(beside, |deck| deck.max(beside)))
     }

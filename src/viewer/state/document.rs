@@ -261,7 +261,7 @@ fn unshared_bytes(recipe: &Recipe, next: &Recipe) -> usize {
     for step in recipe.steps().iter().filter(|step| !shared.contains(&Arc::as_ptr(&step.values))) {
         let text_bytes: usize = step.values.iter().filter_map(|(_, value)| value.text()).map(str::len).sum();
         bytes += TEXT_COPIES * text_bytes;
-        bytes += POINT_BYTES * step.get().map_or(0, Brush::points);
+        bytes += POINT_BYTES * step.get().map_or(0, Brush::point_count);
         bytes += step.source.loaded().as_deref().map_or(0, level_bytes);
     }
     bytes

@@ -9,9 +9,9 @@ use super::page::{Page, Request};
 use super::shown::{Shown, can_resize};
 use super::snapshots::give_same_world;
 use super::task::{Progress, Task};
-use crate::base::{Memory, Monitor, Output, Result, refuse};
+use crate::base::{Memory, Monitor, OutputFile, Result, refuse};
 use crate::compute::Field;
-use crate::export::{Exporter, Outlook, Subject, Target};
+use crate::export::{Exporter, OutputRequest, PlannedOutputs, Subject};
 use crate::formats::{Forecast, Options, has_codes};
 use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
@@ -106,8 +106,10 @@ impl Exports {
     /// Checks that an export can be written, and starts it.
     pub(super) fn start(&mut self, request: ExportRequest, shown: Shown) -> Result<()> {
         let subject = request.subject;
-        let target =
-            Target { field: request.field.clone(), ..Target::new(&[subject], request.path.clone())? };
+        let target = OutputRequest {
+            field: request.field.clone(),
+            ..OutputRequest::new(&[subject], request.path.clone())?
+        };
         let recipe = recipe_for(&request, shown)?;
         let mut options = self.options_for(&request, &target, shown)?;
         let memory = Memory::default();
@@ -130,7 +132,7 @@ impl Exports {
         let finished_world = is_on_screen.then(|| shown.world().fork(&Monitor::default()));
         let backend = shown.world().backend().clone();
         let view = *shown.view();
-        let overlay = shown.overlay().map(|(_, overlay)| overlay.with(Field::clone(overlay.field())));
+        let overlay = shown.overlay().map(|(_, overlay)| overlay.with_field(Field::clone(overlay.field())));
         let mut exporter = Exporter { options, textures: self.textures.clone(), renderer: None, overlay };
         let path = target.path.clone();
         let task = Task::start(async move |progress: Progress| {
@@ -155,7 +157,7 @@ impl Exports {
             for file in &files {
                 exporter.options.floor = file.floor;
                 exporter.options.monitor.yield_now().await?;
-                let path = file.path_for(&exporter.options.files, recipe.seed)?;
+                let path = file.prepare_path(&exporter.options.files, recipe.seed)?;
                 notes = exporter.write(subject, &path, &recipe, &mut world, &view).await?;
             }
             if files.len() > 1 {
@@ -169,7 +171,7 @@ impl Exports {
     }
 
     /// The viewer's options, adjusted for one export.
-    fn options_for(&self, request: &ExportRequest, target: &Target, shown: Shown) -> Result<Options> {
+    fn options_for(&self, request: &ExportRequest, target: &OutputRequest, shown: Shown) -> Result<Options> {
         let mut options = Options { field: request.field.clone(), ..self.options.clone() };
         if request.subject == Subject::View {
             options.crop = false;
@@ -199,7 +201,7 @@ impl Exports {
         if let Some(folder) = &self.settings_folder
             && std::fs::create_dir_all(folder).is_ok()
         {
-            let write = |out: &mut Output| writeln!(out, "{}", serde_json::json!(choices));
+            let write = |out: &mut OutputFile| writeln!(out, "{}", serde_json::json!(choices));
             let _ = self.options.files.write(&folder.join(CHOICES_FILE), &Monitor::default(), write);
         }
     }
@@ -242,7 +244,7 @@ fn recipe_for(request: &ExportRequest, shown: Shown) -> Result<Recipe> {
 /// Refuses, before any work is done, files that cannot be written or that would replace an input.
 fn check_outputs(
     subject: Subject,
-    files: &[Target],
+    files: &[OutputRequest],
     recipe: &Recipe,
     plan: &Plan,
     options: &Options,
@@ -250,7 +252,7 @@ fn check_outputs(
     let outputs = files.iter().map(|file| (subject, file.clone())).collect();
     let inputs = recipe.steps().iter().flat_map(Step::inputs).collect();
     let forecast = Forecast::planned(recipe, plan);
-    Outlook { outputs, inputs, forecast, options }.check(&(recipe.seed..=recipe.seed))?;
+    PlannedOutputs { outputs, inputs, forecast, options }.check(&(recipe.seed..=recipe.seed))?;
     for file in files {
         file.check_writable(&options.files, recipe.seed)?;
     }

@@ -1,7 +1,7 @@
 //! The files that a page is given by a picker or a drop, which stand in for the disk.
 //!
-//! They are kept in [`GIVEN`], where steps read them, and by the page, so that they survive a reload. Files that the
-//! recipe on screen names are put at the paths that it names. Any others are opened.
+//! They are kept in [`PAGE_FILES`], where steps read them, and by the page, so that they survive a reload. Files that
+//! the recipe on screen names are put at the paths that it names. Any others are opened.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,8 +10,7 @@ use super::State;
 use super::page::{Bundle, Request};
 use super::runner::Runner;
 use super::start::with_best_options;
-use crate::base::files::{self, Storage};
-use crate::base::{GIVEN, Result, refuse};
+use crate::base::{PAGE_FILES, Result, Storage, files, refuse};
 use crate::import::heightmap::{is_named_as_elevation, sidecars};
 use crate::recipe::{Recipe, Step};
 use crate::world::Plan;
@@ -44,7 +43,7 @@ impl Role {
     }
 }
 
-/// Of files that come together, the one to open, or the elevation models to open as the tiles of one ground.
+/// Chooses what to open among files that come together: one file, or the elevation models that tile one ground.
 fn paths_to_open(files: &Bundle) -> Result<Vec<PathBuf>> {
     let with_role = |role| Vec::from_iter(files.keys().filter(|path| Role::of(path) == role).cloned());
     let chosen = files.keys().map(|path| Role::of(path)).min().map(with_role).unwrap_or_default();
@@ -69,7 +68,7 @@ fn paths_to_open(files: &Bundle) -> Result<Vec<PathBuf>> {
 
 /// Whether a file was given at this path before, with other contents.
 fn differs_from_earlier(path: &Path, bytes: &[u8]) -> bool {
-    GIVEN.read(path, bytes.len() as u64).is_ok_and(|earlier| earlier.as_deref() != Some(bytes))
+    PAGE_FILES.read(path, bytes.len() as u64).is_ok_and(|earlier| earlier.as_deref() != Some(bytes))
 }
 
 /// Whether a recipe's path ends in a given one, though it may be from a system that ignores case or has backslashes.
@@ -87,7 +86,7 @@ pub(super) fn store(state: &mut State, files: &Bundle) -> Result<Option<String>>
         if let Some(page) = state.page() {
             page.ask(Request::Store(path, bytes));
         }
-        GIVEN.insert(path, bytes.clone());
+        PAGE_FILES.insert(path, bytes.clone());
     }
     state.health.allow_retry();
     if replaced.is_empty() {
@@ -120,8 +119,9 @@ pub fn take_for_step(state: &mut State, files: &Bundle) -> Result<Vec<PathBuf>> 
 pub fn receive(state: &mut State, files: &Bundle) -> Result<()> {
     let has_recipe = files.keys().any(|path| Role::of(path) == Role::Recipe);
     let placed = if has_recipe { Bundle::new() } else { place_for_recipe(state.recipe(), files)? };
-    let are_for_recipe =
-        placed.iter().any(|(path, bytes)| GIVEN.resolve(path).is_none() || differs_from_earlier(path, bytes));
+    let are_for_recipe = placed
+        .iter()
+        .any(|(path, bytes)| PAGE_FILES.resolve(path).is_none() || differs_from_earlier(path, bytes));
     state.messages.clear();
     let note = store(state, if are_for_recipe { &placed } else { files })?;
     if !are_for_recipe {
@@ -143,7 +143,7 @@ fn open(state: &mut State, files: &Bundle) -> Result<()> {
     }
     state.open_together(&paths)?;
     let mut placed = place_for_recipe(state.recipe(), files)?;
-    placed.retain(|path, _| GIVEN.resolve(path).is_none());
+    placed.retain(|path, _| PAGE_FILES.resolve(path).is_none());
     store(state, &placed)?;
     Ok(())
 }

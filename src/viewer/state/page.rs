@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::document::{Document, Work};
 use super::recovery::{self, RECIPE_FILE};
-use crate::base::{Files, GIVEN, Memory, Result};
+use crate::base::{Files, Memory, PAGE_FILES, Result};
 use crate::formats;
 
 /// A reload gives no warning, so the work is kept after every change. So that this takes little of the time, the next
@@ -32,7 +32,7 @@ impl Kept {
     /// Reads the work back. Its files join those that the page has been given.
     pub(crate) fn into_work(self) -> Result<Work> {
         for (path, bytes) in self.files {
-            GIVEN.insert(path, bytes);
+            PAGE_FILES.insert(path, bytes);
         }
         Ok(Work {
             recipe: recovery::restore(Path::new(RECIPE_FILE))?,

@@ -9,7 +9,7 @@ use crate::automata::Automaton;
 use crate::compute::Field;
 use crate::ops::{CELLS, Change, HEIGHT, Layer};
 use crate::recipe::Recipe;
-use crate::render::{Framing, Guides, Overlay, View};
+use crate::render::{CellFraming, Guides, Overlay, View};
 use crate::world::{FieldStatus, World};
 
 /// The fewest points on a preview's longer side. Grids of at least this size all share erosion's valleys.
@@ -140,10 +140,10 @@ impl<'a> Shown<'a> {
     }
 
     /// Where the cells lie in a picture of this width and height.
-    pub fn framing(self, pixels: [u32; 2]) -> Framing {
+    pub fn framing(self, pixels: [u32; 2]) -> CellFraming {
         let is_hexagonal = self.layer() == Some(Layer::Cells) && self.automaton().rule.is_hexagonal;
         let centre = if self.is_plane() { self.view().centre } else { [0.0; 2] };
-        Framing::new(&View { centre, ..*self.view() }, self.world().size(), pixels, is_hexagonal)
+        CellFraming::new(&View { centre, ..*self.view() }, self.world().size(), pixels, is_hexagonal)
     }
 
     /// The field that is laid over the ground, and its name. In order of preference it is the one that the user

@@ -23,7 +23,7 @@ use super::state::start::Start;
 use super::tools::cells::put_pattern;
 use super::tools::level::{LevelEditor, edit, editable};
 use super::ui::{Viewer, menus::PATTERNS};
-use crate::asteroids::edit::{Kind, Thing};
+use crate::asteroids::edit::{Addition, Selection};
 use crate::asteroids::review::flaws;
 use crate::ops::{HEIGHT, OPS, cells::pattern::Mode};
 use crate::{Backend, Recipe, World};
@@ -268,20 +268,21 @@ fn a_level_is_shown_being_built_then_edited_marked_and_kept_for_the_next_start()
     let built = rig.click("Skip to the end");
 
     let level = editable(rig.state()).unwrap();
-    let (host, gem) = (level.resources[0].asteroid as usize, level.solid(Thing::Resource(0)).unwrap().centre);
+    let (host, gem) =
+        (level.resources[0].asteroid as usize, level.solid(Selection::Resource(0)).unwrap().centre);
     let onto = DVec2::from(level.entities[0].position);
-    let scrap = Kind::Entity("SCRAP".into());
+    let scrap = Addition::Entity("SCRAP".into());
     edit(rig.state(), None, |level| {
-        level.add(&scrap, DVec2::ZERO).map(|_| level.move_to(Thing::Asteroid(host), onto))
+        level.add(&scrap, DVec2::ZERO).map(|_| level.move_to(Selection::Asteroid(host), onto))
     })
     .unwrap();
     rig.settle();
-    let moved = editable(rig.state()).unwrap().solid(Thing::Resource(0)).unwrap().centre;
+    let moved = editable(rig.state()).unwrap().solid(Selection::Resource(0)).unwrap().centre;
     assert!(moved.distance(gem + onto - DVec2::from(level.asteroids[host].position)) < 1e-6);
     let (editor, state) = rig.editor();
     let flaws = Vec::from_iter(editor.flaws(state).iter().map(|flaw| flaw.what));
     assert!(flaws.contains(&"overlap") && flaws.contains(&"out of bounds"), "{flaws:?}");
-    editor.selected = Some(Thing::Asteroid(host));
+    editor.selected = Some(Selection::Asteroid(host));
     assert_ne!(rig.settle(), rig.click("Turn right"));
     let edited = rig.click("Delete");
     assert!(editable(rig.state()).unwrap().resources.len() < level.resources.len());
@@ -297,7 +298,7 @@ fn a_level_is_shown_being_built_then_edited_marked_and_kept_for_the_next_start()
 fn a_walled_in_entity_is_marked() {
     let recipe = "[[step]]\nop = 'level'\nasteroids = []".parse().unwrap();
     let mut level = World::run(&recipe, &Backend::Cpu).unwrap().level().unwrap().clone();
-    let (centre, station) = (DVec2::new(1200.0, 800.0), Kind::Entity("SCRAP_PROCESSOR".into()));
+    let (centre, station) = (DVec2::new(1200.0, 800.0), Addition::Entity("SCRAP_PROCESSOR".into()));
     level.add(&station, centre).unwrap();
     for index in 0..8 {
         assert_eq!(flaws(&level), []);
@@ -360,7 +361,7 @@ fn saving_a_level_loses_no_file_and_no_earlier_state() {
     let mut states = Vec::new();
     for _ in 0..2 {
         for _ in 0..2 {
-            edit(rig.state(), None, |level| level.remove(Thing::Entity(0))).unwrap();
+            edit(rig.state(), None, |level| level.remove(Selection::Entity(0))).unwrap();
             states.push(rig.settle());
             rig.state().save_as(&path).unwrap();
         }

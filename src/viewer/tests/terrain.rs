@@ -5,7 +5,7 @@ use egui_kittest::kittest::Queryable;
 use glam::DVec2;
 
 use super::Rig;
-use crate::asteroids::edit::Thing;
+use crate::asteroids::edit::Selection;
 use crate::ops::height::{area::Area, brush::Brush, gradient::Gradient, road::Road};
 use crate::ops::{HEIGHT, Op};
 use crate::render::{Overlay, Picture, Renderer};
@@ -392,7 +392,7 @@ fn a_dungeon_opens_at_its_own_zoom_and_a_level_shows_only_what_applies() {
     rig.state().append("level".parse().unwrap()).unwrap();
     rig.settle();
     assert!(!rig.shows("Population") && !rig.shows("cell_size") && !rig.shows("Brush"));
-    edit(rig.state(), None, |level| level.remove(Thing::Entity(0))).unwrap();
+    edit(rig.state(), None, |level| level.remove(Selection::Entity(0))).unwrap();
     rig.settle();
     rig.click("Re-roll");
     assert!(rig.message().contains("edited by hand") && rig.message().contains("step 4"));

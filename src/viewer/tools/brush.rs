@@ -13,7 +13,7 @@ use super::scene::SceneArea;
 use super::{KeyHelp, Tool};
 use crate::base::{Choice, Result};
 use crate::ops::HEIGHT;
-use crate::ops::height::brush::{Brush, MOST_STROKE_POINTS, Stroke, Tool as Tip};
+use crate::ops::height::brush::{Brush, MAX_STROKE_POINTS, Stroke, Tool as Tip};
 use crate::params::{Params, Places, Rows};
 use crate::recipe::Step;
 use crate::viewer::state::focus::Draft;
@@ -103,7 +103,7 @@ fn add_stroke(state: &mut State, field: &str, stroke: Stroke) -> Result<()> {
         && before.enabled()
         && &*before.field == field
         && before.mask.field().is_none()
-        && brush.points() < FULL_STEP_POINTS
+        && brush.point_count() < FULL_STEP_POINTS
     {
         let longer = before.with(brush.changes(|brush| brush.strokes.0.push(stroke)))?;
         return state.edit(None, |recipe| {
@@ -158,7 +158,7 @@ impl Sculptor {
         let spacing = POINT_SPACING * self.radius * ground.extent();
         let places = &mut self.stroke.get_or_insert(OpenStroke { tip, places: Vec::new() }).places;
         let is_last_too_near = matches!(places[..], [.., a, b] if ground.distance(a, b) < spacing);
-        if is_last_too_near || places.len() == MOST_STROKE_POINTS {
+        if is_last_too_near || places.len() == MAX_STROKE_POINTS {
             places.pop();
         }
         let place = tidy_place(place);
@@ -206,7 +206,7 @@ impl Tool for Sculptor {
         if let Some(place) = scene.pointer().and_then(|point| ground.place(point)) {
             let radius = self.radius * ground.extent();
             ground.ring(place, radius, 1.5, ACCENT);
-            ground.ring(place, tip.usual_hardness() * radius, 1.0, Color32::from_white_alpha(150));
+            ground.ring(place, tip.default_hardness() * radius, 1.0, Color32::from_white_alpha(150));
         }
         scene.is_drag_taken |= pen.is_down;
         state.focus_mut().set_pen_down(pen.is_down);

@@ -64,7 +64,8 @@ fn colour_of(state: &State, cell_state: u32) -> Color32 {
 fn swatch(ui: &mut Ui, cell_state: u32, colour: Color32, is_chosen: bool) -> bool {
     let label = format!("State {cell_state}");
     let edge = Stroke::new(2.0, if is_chosen { Color32::WHITE } else { Color32::TRANSPARENT });
-    // It is painted by hand, since a button with a stroke shrinks under the pointer and may jump to the line before.
+    // The swatch is painted by hand, since a button with a stroke shrinks under the pointer and may jump to the line
+    // before.
     let (rect, response) = ui.allocate_exact_size([20.0, 20.0].into(), egui::Sense::CLICK);
     ui.painter().rect(rect, 5, colour, edge, egui::StrokeKind::Inside);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &label));

@@ -56,7 +56,7 @@ fn name_at(floor: &Dungeon, tile: [u32; 2]) -> Option<String> {
     if let Some(thing) = floor.things.iter().find(|thing| thing.at == tile) {
         return Some(thing.name.clone());
     }
-    let prefab = floor.prefabs.iter().find(|prefab| prefab.area.holds(tile))?;
+    let prefab = floor.prefabs.iter().find(|prefab| prefab.area.contains(tile))?;
     Some(format!("prefab {}", prefab.name))
 }
 

@@ -66,7 +66,7 @@ fn draw_shape(step: &Step, state: &State, ground: &GroundProjection) -> Vec<Hand
         let places = &area.points.0;
         let centre = places.iter().sum::<DVec2>() / places.len() as f64;
         let outward = ((places[0] - centre) * ground.lengths).normalize_or(DVec2::X) / ground.lengths;
-        let [radius, soft] = area.reach(world).map(|cells| cells * world.cell_size());
+        let [radius, soft] = area.radius_and_soft(world).map(|cells| cells * world.cell_size());
         let outer = places[0] + outward * (radius + soft);
         if places.len() == 1 {
             ground.ring(centre, radius, 2.0, ACCENT);
@@ -159,7 +159,8 @@ fn drag_to(step: &Step, control: Control, to: DVec2, state: &State, ground: &Gro
             area.changes(|area| area.radius = Some(tidy(ground.distance(area.points.0[0], to))))
         }
         Control::SoftEdge if let Some(area) = step.get::<Area>() => {
-            let soft = ground.distance(area.points.0[0], to) - area.reach(world)[0] * world.cell_size();
+            let soft =
+                ground.distance(area.points.0[0], to) - area.radius_and_soft(world)[0] * world.cell_size();
             area.changes(|area| area.soft = Some(tidy(soft.max(0.0))))
         }
         Control::StampEdge if let Some(stamp) = step.get::<Stamp>() => stamp.changes(|stamp| {

@@ -10,7 +10,7 @@ use super::Tool;
 use super::scene::SceneArea;
 use crate::asteroids::Level;
 use crate::asteroids::catalogue::Catalogue;
-use crate::asteroids::edit::{Kind, Thing};
+use crate::asteroids::edit::{Addition, Selection};
 use crate::asteroids::geometry::Solid;
 use crate::asteroids::review::{Flaw, flaws};
 use crate::base::Result;
@@ -29,9 +29,9 @@ const TURN_DEGREES: f64 = 15.0;
 /// The tool for an asteroid level that is on screen.
 #[derive(Default)]
 pub struct LevelEditor {
-    pub selected: Option<Thing>,
+    pub selected: Option<Selection>,
     /// What the next click puts down.
-    adding: Option<Kind>,
+    adding: Option<Addition>,
     /// The offset from the pointer to the centre of the thing that is being dragged.
     drag_offset: Option<DVec2>,
     review: Option<Review>,
@@ -111,12 +111,13 @@ impl LevelEditor {
     fn add_menu(&mut self, ui: &mut Ui) {
         let Catalogue { sizes, types, entities, resources, .. } = Catalogue::built_in();
         for size in sizes.keys() {
-            self.submenu(ui, &format!("{size} asteroid"), types.keys(), |name| {
-                Kind::Asteroid(size.clone(), name)
+            self.submenu(ui, &format!("{size} asteroid"), types.keys(), |name| Addition::Asteroid {
+                size: size.clone(),
+                kind: name,
             });
         }
-        self.submenu(ui, "entity", entities.keys(), Kind::Entity);
-        self.submenu(ui, "resource", resources.keys(), Kind::Resource);
+        self.submenu(ui, "entity", entities.keys(), Addition::Entity);
+        self.submenu(ui, "resource", resources.keys(), Addition::Resource);
     }
 
     fn submenu<'a>(
@@ -124,7 +125,7 @@ impl LevelEditor {
         ui: &mut Ui,
         title: &str,
         names: impl Iterator<Item = &'a String>,
-        kind: impl Fn(String) -> Kind,
+        kind: impl Fn(String) -> Addition,
     ) {
         ui.menu_button(title, |ui| {
             for name in names {

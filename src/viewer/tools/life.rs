@@ -13,7 +13,7 @@ use super::{KeyHelp, Tool};
 use crate::automata::{Automaton, Edges, RuleName};
 use crate::base::{Choice, Result, refuse};
 use crate::ops::cells::islands::Islands;
-use crate::ops::cells::life::{Life, MOST_GENERATIONS};
+use crate::ops::cells::life::{Life, MAX_GENERATIONS};
 use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::ops::{CELLS, Change, Follow, Layer, Op, Setup};
 use crate::params::{Params, Stated, Typed};
@@ -186,7 +186,7 @@ impl LifePlayer {
     /// Runs one frame's generations. The last frame took `seconds`.
     async fn run_frame(&mut self, state: &mut State, seconds: f32) -> Result<()> {
         let so_far = state.recipe().steps().last().and_then(divisible_generations);
-        let has_room = so_far.is_some_and(|so_far| so_far < MOST_GENERATIONS - MAX_SPEED);
+        let has_room = so_far.is_some_and(|so_far| so_far < MAX_GENERATIONS - MAX_SPEED);
         if self.recording_since.is_none() || !has_room {
             return self.start_run(state).await;
         }

@@ -2,7 +2,7 @@
 //! the pen names the field that it draws on.
 
 use crate::base::Result;
-use crate::ops::{CELLS, HEIGHT, Layer, Target};
+use crate::ops::{CELLS, HEIGHT, Layer, TargetField};
 use crate::params::{FieldName, Params};
 use crate::recipe::Step;
 use crate::viewer::state::State;
@@ -42,5 +42,5 @@ pub fn pen_field(state: &State, key: Key) -> Option<String> {
 
 /// A step, made to work on the field of this name.
 pub fn on_field(step: &Step, field: &str) -> Result<Step> {
-    step.with(Target::default().changes(|target| target.field = FieldName(field.into())))
+    step.with(TargetField::default().changes(|target| target.field = FieldName(field.into())))
 }

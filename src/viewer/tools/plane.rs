@@ -13,7 +13,7 @@ use super::{MAX_FRAME_SECONDS, Tool};
 use crate::automata::{Area, Board};
 use crate::base::Result;
 use crate::ops::cells::pattern::{Mode, PutPattern};
-use crate::render::{Camera, Framing, View};
+use crate::render::{Camera, CellFraming, View};
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::key_button;
@@ -51,7 +51,7 @@ pub struct PlaneCamera {
 }
 
 /// Where the cells lie in the scene now.
-fn framing(state: &State) -> Framing {
+fn framing(state: &State) -> CellFraming {
     state.shown().framing(state.shown().pixels())
 }
 
@@ -62,13 +62,13 @@ fn view_of_all(state: &State) -> View {
 }
 
 /// Moves the view `by` some pixels, and zooms by `factor` about the pixel `about`.
-fn pan_and_zoom(state: &mut State, before: &Framing, by: DVec2, factor: f32, about: DVec2) {
+fn pan_and_zoom(state: &mut State, before: &CellFraming, by: DVec2, factor: f32, about: DVec2) {
     let zoom = &mut state.view_mut().camera.zoom;
     *zoom = (*zoom * factor).clamp(before.zoom_for(MIN_SCALE), before.zoom_for(MAX_SCALE));
     let zoomed = state.shown().framing(before.pixels.as_uvec2().into());
     let from_middle = about - 0.5 * before.pixels;
-    let centre =
-        DVec2::from(state.view().centre) + before.across(by + from_middle) - zoomed.across(from_middle);
+    let centre = DVec2::from(state.view().centre) + before.cells_across(by + from_middle)
+        - zoomed.cells_across(from_middle);
     state.view_mut().centre = centre.clamp(Area::PLANE.low.as_dvec2(), Area::PLANE.high.as_dvec2()).into();
 }
 

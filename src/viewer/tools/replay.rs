@@ -55,7 +55,7 @@ impl Replay {
     fn start(&mut self, state: &mut State) -> Result<()> {
         let playback = match replayable(state) {
             Some(step) => {
-                Some(step.playback(state.world().seed(), &Backend::Cpu)?.of_floor(state.shown().floor()))
+                Some(step.playback(state.world().seed(), &Backend::Cpu)?.with_floor(state.shown().floor()))
             }
             None => None,
         };

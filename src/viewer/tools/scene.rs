@@ -6,7 +6,7 @@ use egui::{PointerButton, Pos2, Rect, Ui};
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use super::projection::GroundProjection;
-use crate::render::Framing;
+use crate::render::CellFraming;
 use crate::viewer::state::State;
 
 /// How far outside the scene a cell's point may be, in pixels. One that was further would cost an `f32` the digits
@@ -19,7 +19,7 @@ pub struct SceneArea {
     pub painter: egui::Painter,
     pub clip_from_world: Mat4,
     /// Where the cells lie in the scene's pixels.
-    pub framing: Framing,
+    pub framing: CellFraming,
     pub pixels_per_point: f32,
     /// Where the ground lies, while the terrain is on screen.
     pub ground: Option<GroundProjection>,

@@ -224,7 +224,7 @@ impl SelectCells {
     async fn move_by(&mut self, state: &mut State, area: Area, by: I64Vec2) -> Result<()> {
         let move_all = |Clip { cells, pivot, .. }: &mut Clip| {
             let old = std::mem::replace(cells, TileMap::new(cells.states));
-            cells.put(&old, by, false);
+            cells.paste(&old, by, false);
             *pivot += by;
             area.moved(by)
         };
@@ -290,7 +290,7 @@ impl SelectCells {
                 state.recipe().steps().last().and_then(|step| step.source.loaded::<Pattern>())
         {
             let mut cells = TileMap::new(pattern.live.states);
-            cells.put(&pattern.live, area.low, false);
+            cells.paste(&pattern.live, area.low, false);
             let header = pattern.header.rule.as_ref().map(|rule| format!("x = 0, y = 0, rule = {rule}\n"));
             let clip = Clip { cells, header: header.unwrap_or_default(), pivot: middle(area) };
             self.floating = Some(Floating { edit: state.edit_count(), clip });

@@ -16,7 +16,7 @@ use crate::viewer::state::shown::can_resize;
 use crate::viewer::widgets::{choice, row};
 
 /// The sides that have a button each. They are one more than a power of two, as game engines want.
-const USUAL_SIDES: [u32; 6] = [257, 513, 1025, 2049, 4097, 8193];
+const PRESET_SIDES: [u32; 6] = [257, 513, 1025, 2049, 4097, 8193];
 /// The most tiles across, or down, that the form offers.
 const MAX_TILES: u32 = 64;
 
@@ -144,7 +144,7 @@ impl ExportForm {
         let mut side = self.choices.side.unwrap_or(own_side);
         row(ui, "size", "points on the longer side; the recipe runs again on the same ground", |ui| {
             ui.add(DragValue::new(&mut side).range(2..=Size::MAX_HEIGHTS_SIDE));
-            for usual in USUAL_SIDES {
+            for usual in PRESET_SIDES {
                 ui.selectable_value(&mut side, usual, usual.to_string());
             }
         });

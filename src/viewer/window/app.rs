@@ -153,7 +153,7 @@ impl App {
         }
         if self.probed_at.elapsed() > PROBE_INTERVAL {
             self.probed_at = Instant::now();
-            self.screen.gpu.probe()?;
+            self.screen.gpu.submit_trivial_work()?;
         }
         Ok(self.request_frame_if_due())
     }

@@ -17,8 +17,8 @@ use winit::window::{Window, WindowId};
 
 use super::app::App;
 use super::screen::no_window;
-use crate::base::{GIVEN, Result};
-use crate::export::USUAL_RESOLUTION;
+use crate::base::{PAGE_FILES, Result};
+use crate::export::DEFAULT_RESOLUTION;
 
 use crate::render::{Camera, View};
 use crate::viewer::state::document::Work;
@@ -84,7 +84,7 @@ impl Inbox {
         answer: Rc<dyn Fn(Request)>,
     ) -> Result<()> {
         for (path, bytes) in files {
-            GIVEN.insert(path, bytes);
+            PAGE_FILES.insert(path, bytes);
         }
         let work = match earlier {
             Some(kept) => kept.into_work()?,
@@ -141,7 +141,7 @@ fn start_with(work: Work) -> Start {
         view: View { flat: is_best_flat(&work.recipe), camera: Camera::home_for(layer), ..View::default() },
         recipe: work.recipe,
         path: work.path,
-        window_size: USUAL_RESOLUTION,
+        window_size: DEFAULT_RESOLUTION,
         ..Start::default()
     }
 }

@@ -14,7 +14,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureView};
 
 use crate::compute::gpu::device::bind_layout;
 use crate::compute::{Gpu, Shader, shader};
-use crate::render::resources::{FILTERED_TEXTURE, FILTERING, size_of_view, texture_of};
+use crate::render::resources::{FILTERED_TEXTURE, FILTERING, new_texture, texture_size};
 
 const SHADER: Shader = shader!("viewer/interface");
 /// The area, in square points, above which a triangle with no texture is worth a change of pipeline.
@@ -132,7 +132,7 @@ impl Painter {
     }
 
     fn create_texture(&self, size: [u32; 2], filter: TextureFilter) -> Texture {
-        let view = texture_of(&self.gpu, SHADER.name, size, TextureFormat::Rgba8Unorm, 1, 1);
+        let view = new_texture(&self.gpu, SHADER.name, size, TextureFormat::Rgba8Unorm, 1, 1);
         let filter = match filter {
             TextureFilter::Nearest => wgpu::FilterMode::Nearest,
             TextureFilter::Linear => wgpu::FilterMode::Linear,
@@ -208,7 +208,7 @@ impl Painter {
         primitives: &[ClippedPrimitive],
         pixels_per_point: f32,
     ) {
-        let size = egui::Vec2::from(size_of_view(target).map(|side| side as f32));
+        let size = egui::Vec2::from(texture_size(target).map(|side| side as f32));
         let batch = self.batch(primitives, size, pixels_per_point);
         if batch.draws.is_empty() {
             return;

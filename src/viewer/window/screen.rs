@@ -38,7 +38,7 @@ impl Screen {
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::open(&instance, surface.as_ref().ok(), |_| {}).await?;
         #[cfg(not(target_family = "wasm"))]
-        let gpu = crate::tuning::tuned(gpu);
+        let gpu = crate::tuning::with_saved_shapes(gpu);
         let surface = surface.map_err(no_window)?;
         let config = surface.get_default_config(&gpu.adapter, width, height);
         let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;
@@ -123,7 +123,7 @@ impl Screen {
     fn acquire(&mut self, size: [u32; 2]) -> Result<Option<wgpu::SurfaceTexture>> {
         if std::mem::take(&mut self.needs_configuring) || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
-            self.gpu.alone(|| self.surface.configure(&self.gpu.device, &self.config));
+            self.gpu.without_submissions(|| self.surface.configure(&self.gpu.device, &self.config));
         }
         let acquired = self.gpu.guarded(|| self.surface.get_current_texture())?;
         self.needs_configuring =
@@ -148,7 +148,7 @@ impl Screen {
         scene: impl FnOnce(&wgpu::TextureView) -> Result<wgpu::CommandEncoder>,
     ) -> Result<bool> {
         let Some(frame) = self.acquire(size)? else { return Ok(false) };
-        let target = crate::render::resources::view_of(&frame.texture, "window");
+        let target = crate::render::resources::whole_view(&frame.texture, "window");
         let mut encoder = scene(&target)?;
         let scale = self.context().pixels_per_point();
         self.gpu.guarded(|| self.painter.draw(&mut encoder, &target, interface, scale))?;

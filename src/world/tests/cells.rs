@@ -172,7 +172,7 @@ const EXPLODING: &str = "life rule=B12345678/S012345678";
 
 #[test]
 fn at_the_limit_of_its_tiles_a_plane_stops_whole_and_a_grid_goes_on() {
-    let small = Backend::Gpu(limited(|limits| limits.max_storage_buffer_binding_size = 32 << 10));
+    let small = Backend::Gpu(gpu_with_limits(|limits| limits.max_storage_buffer_binding_size = 32 << 10));
     let start = |backend, edges| world(backend, [2048, 2048], &[&format!("pattern rle=o! edges={edges}")]);
     let mut plane = start(&small, "none");
     let error = plane.apply(&format!("{EXPLODING} steps=400").parse().unwrap()).unwrap_err().to_string();

@@ -193,7 +193,7 @@ fn landscapes_equal_their_twins_over_several_levels_and_in_bands() {
         "rivers base=20 mouths=3",
         "scatter",
     ];
-    let [twin, in_bands] = [Backend::Cpu, Backend::Gpu(banded(96 << 10))].map(|backend| {
+    let [twin, in_bands] = [Backend::Cpu, Backend::Gpu(banded_gpu(96 << 10))].map(|backend| {
         let mut world = world(&backend, [391, 170], &steps);
         assert!(world.state.terrain().lines().len() > 3);
         let heights = world.heights().unwrap().digest();
@@ -225,7 +225,7 @@ fn resampled_water_equals_its_twin_whole_and_in_bands() {
 
 #[test]
 fn terrain_kernels_equal_their_twins_whole_and_in_bands() {
-    let banded = limited(|limits| limits.max_storage_buffer_binding_size = 40 << 10);
+    let banded = gpu_with_limits(|limits| limits.max_storage_buffer_binding_size = 40 << 10);
     let backends = [Backend::Cpu, Backend::Gpu(Gpu::new().unwrap()), Backend::Gpu(banded)];
     let steps = [
         "noise",

@@ -24,14 +24,14 @@ use crate::ops::cells::life::Advance;
 const SEED: u64 = 11;
 
 /// The default adapter, opened with its limits edited by `lower`.
-pub fn limited(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
+pub fn gpu_with_limits(lower: impl FnOnce(&mut wgpu::Limits)) -> Gpu {
     block_on(Gpu::open(&device::instance(), None, lower)).unwrap()
 }
 
 /// The default adapter with the tuning of a discrete card, and limits so low that small grids run in many
 /// bands. A shader can bind at most `binding_bytes` of a buffer.
-pub fn banded(binding_bytes: u64) -> Gpu {
-    let mut gpu = limited(|limits| {
+pub fn banded_gpu(binding_bytes: u64) -> Gpu {
+    let mut gpu = gpu_with_limits(|limits| {
         limits.max_storage_buffer_binding_size = binding_bytes;
         limits.max_compute_workgroups_per_dimension = 8;
     });
@@ -41,7 +41,7 @@ pub fn banded(binding_bytes: u64) -> Gpu {
 
 /// The CPU, the GPU and a banded GPU, each with its name for messages. It fails if there is no adapter.
 fn backends() -> [(&'static str, Backend); 3] {
-    let mut banded = banded(8 << 10);
+    let mut banded = banded_gpu(8 << 10);
     banded.tuning.choose::<Advance>(Shape { strip_rows: 7, ..Advance::STRIPS.hardware });
     [("cpu", Backend::Cpu), ("gpu", Backend::Gpu(Gpu::new().unwrap())), ("banded", Backend::Gpu(banded))]
 }
@@ -80,7 +80,7 @@ fn a_cancelled_step_stops() {
 
 #[test]
 fn a_lost_device_or_a_grid_too_large_for_it_is_an_error() {
-    let small = limited(|limits| limits.max_buffer_size = 1 << 20);
+    let small = gpu_with_limits(|limits| limits.max_buffer_size = 1 << 20);
     let refused = world(&Backend::Gpu(small.clone()), [1000, 1000], &[]).apply(&"fault".parse().unwrap());
     assert!(refused.unwrap_err().to_string().contains("the CPU backend"));
 
@@ -94,7 +94,7 @@ fn a_lost_device_or_a_grid_too_large_for_it_is_an_error() {
 fn a_level_that_the_gpu_cannot_hold_is_not_tried_again() {
     let events = |backend| Vec::from_iter(Builder::new(&"level".parse().unwrap(), 1, &backend).unwrap());
     let [whole, cut] =
-        [Backend::Cpu, Backend::Gpu(limited(|limits| limits.max_buffer_size = 4096))].map(events);
+        [Backend::Cpu, Backend::Gpu(gpu_with_limits(|limits| limits.max_buffer_size = 4096))].map(events);
     assert!(cut.last().unwrap().as_ref().is_err_and(|error| error.to_string().contains("the CPU backend")));
     assert!(![whole, cut].iter().flatten().any(|event| matches!(event, Ok(Event::Restarted))));
 }

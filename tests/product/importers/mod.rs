@@ -13,7 +13,7 @@ mod unreal;
 use glam::{DVec2, DVec3};
 use serde_json::Value;
 
-use crate::support::{Folder, flattened, imported, options};
+use crate::support::{Folder, flattened, imported, step_options};
 
 /// The distance between the exported world's points, in the unit of its heights.
 const CELL_SIZE: f64 = 10.0;
@@ -99,8 +99,10 @@ impl Exported {
     /// Exports a world of this size for an `engine`, with further `arguments` to the command.
     fn new(engine: &str, size @ [width, height]: [usize; 2], arguments: &str) -> Self {
         let folder = Folder::new();
-        let run =
-            format!("run --backend cpu --size {width}x{height} --cell-size {CELL_SIZE} {}", options(&STEPS));
+        let run = format!(
+            "run --backend cpu --size {width}x{height} --cell-size {CELL_SIZE} {}",
+            step_options(&STEPS)
+        );
         folder.run(&format!("{run} -o height.tif -o objects=objects.json -o lines=lines.json"));
         folder.run(&format!("{run} -o {engine}=e {arguments}"));
         let facts = folder.read_json("e/import.json");
@@ -206,7 +208,7 @@ impl Exported {
 #[test]
 fn a_bridge_that_ends_over_water_stays_above_it() {
     let folder = Folder::new();
-    let steps = options(&[
+    let steps = step_options(&[
         "combine value=50",
         "area value=10 radius=120 soft=20",
         "lakes",

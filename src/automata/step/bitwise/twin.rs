@@ -14,7 +14,7 @@ use fearless_simd::prelude::*;
 
 use super::program::Program;
 use crate::automata::step::circuit::{GateKind, ONE};
-use crate::automata::step::gates::{NextState, Sums, add, advance_states, with_rule};
+use crate::automata::step::gates::{BlockSums, NextState, advance_states, full_add, with_rule};
 use crate::automata::step::{RoundParams, TileLayout, WorkChunk, WorkItem};
 use crate::compute::vectorised;
 
@@ -264,10 +264,10 @@ impl Workspace {
                 #[inline(always)]
                 |above, alive, below| {
                     // Each column of three is summed, and then three columns side by side.
-                    let [low, high] = add::<S>(above, alive, below);
-                    let [ones, carry] = add::<S>(low << 1, low, low >> 1);
-                    let [twos, fours] = add::<S>(high << 1, high, high >> 1);
-                    rule.next(simd, Sums { alive, ones, twos: [carry, twos], fours })
+                    let [low, high] = full_add::<S>(above, alive, below);
+                    let [ones, carry] = full_add::<S>(low << 1, low, low >> 1);
+                    let [twos, fours] = full_add::<S>(high << 1, high, high >> 1);
+                    rule.next(simd, BlockSums { alive, ones, twos: [carry, twos], fours })
                 },
             );
             match cells.len() {
@@ -359,7 +359,7 @@ impl Workspace {
                         *end,
                         read,
                         #[inline(always)]
-                        |a, b, c| add::<S>(a, b, c)[1],
+                        |a, b, c| full_add::<S>(a, b, c)[1],
                     ),
                     GateKind::Select => apply_gate(
                         simd,

@@ -210,7 +210,7 @@ impl Gpu {
     }
 
     /// Submits a trivial command. A device that is left idle frees no memory, and does not report that it has failed.
-    pub(crate) fn probe(&self) -> Result<()> {
+    pub(crate) fn submit_trivial_work(&self) -> Result<()> {
         let word = self.allocate("probe", 4, BufferUsages::COPY_DST)?;
         let mut encoder = self.encoder("probe");
         encoder.clear_buffer(&word, 0, None);
@@ -230,7 +230,7 @@ impl Gpu {
     }
 
     /// Runs `work` while no other thread can submit, as configuring a surface requires.
-    pub(crate) fn alone(&self, work: impl FnOnce()) {
+    pub(crate) fn without_submissions(&self, work: impl FnOnce()) {
         let _no_submissions = self.in_flight.lock();
         work();
     }

@@ -36,7 +36,7 @@ enum Dialect {
 /// The path and the keywords of the header of the file at `path`. A header is named `NAME.EXTENSION.hdr` or
 /// `NAME.hdr`, in any letter case.
 fn find(files: &Files, path: &Path) -> Result<Option<(PathBuf, Dialect)>> {
-    let folder = files.0.list(&path.with_file_name(""));
+    let folder = files.storage.list(&path.with_file_name(""));
     let beside = |wanted: PathBuf| {
         let name = wanted.file_name()?;
         let matches =
@@ -46,7 +46,7 @@ fn find(files: &Files, path: &Path) -> Result<Option<(PathBuf, Dialect)>> {
     };
     let own = beside(path.with_added_extension("hdr"));
     let Some(source) = own.or_else(|| beside(path.with_extension("hdr"))) else { return Ok(None) };
-    let text = files.read_text(source, files::MAX_BYTES)?;
+    let text = files.read_text(source, files::MAX_INPUT_BYTES)?;
     let envi = Keywords::of_envi(&text);
     let esri = Keywords::of_esri(&text);
     let dialect = if text.trim_start().starts_with("ENVI") || envi.text("samples").is_some() {

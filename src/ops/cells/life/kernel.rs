@@ -15,7 +15,7 @@
 use super::twin;
 use crate::automata::{Edges, LifeLike};
 use crate::compute::Uniform;
-use crate::compute::gpu::{Command, Plane, Shape};
+use crate::compute::gpu::{Command, GpuGrid, Shape};
 use crate::ops::prelude::*;
 
 // The shader is given its edges as the number of their variant.
@@ -40,7 +40,7 @@ impl Uniform for Advance {}
 impl Kernel for Advance {
     const SHADER: Shader = shader!("ops/life");
     const ENTRY: &str = "life";
-    const FORMAT: Format = Format::Bits;
+    const FORMAT: Packing = Packing::Bits;
     const STRIPS: Strips = Strips {
         words: Some(3),
         software: Shape { workgroup: 16, strip_rows: 256, fused: 16 },
@@ -77,10 +77,15 @@ impl Kernel for Advance {
 fn across_seam(job: gpu::Job) -> Result<Vec<Command>> {
     let gpu::Job { halo, size: Size { height, .. }, .. } = job;
     let size = Size { height: 4 * halo, ..job.size };
-    let before = Plane::new(&job.gpu, "seam", size, job.result.pitch)?;
-    let after = Plane::new(&job.gpu, "next seam", size, job.result.pitch)?;
+    let before = GpuGrid::new(&job.gpu, "seam", size, job.result.pitch)?;
+    let after = GpuGrid::new(&job.gpu, "next seam", size, job.result.pitch)?;
     let seam = gpu::Job { size, inputs: vec![before.clone()], result: after.clone(), ..job.clone() };
-    let copy = |from: &Plane, rows, to: &Plane, top| Command::CopyRows(from.clone(), rows, to.clone(), top);
+    let copy = |from: &GpuGrid, rows, to: &GpuGrid, top| Command::CopyRows {
+        from: from.clone(),
+        rows,
+        to: to.clone(),
+        top,
+    };
     let mut commands = vec![
         copy(&job.inputs[0], height - 2 * halo..height, &before, 0),
         copy(&job.inputs[0], 0..2 * halo, &before, 2 * halo),

@@ -35,8 +35,8 @@ pub fn rule_folders(step: &Setup, op: &impl SetsUpCells) -> Vec<PathBuf> {
 
 /// The folder named `Rules` that lies in `start`, or else in the nearest folder above it.
 fn nearest_rules_folder(files: &Files, start: &Path) -> Option<PathBuf> {
-    let start = files.0.resolve(start)?;
-    start.ancestors().map(|folder| folder.join("Rules")).find(|rules| files.0.resolve(rules).is_some())
+    let start = files.storage.resolve(start)?;
+    start.ancestors().map(|folder| folder.join("Rules")).find(|rules| files.storage.resolve(rules).is_some())
 }
 
 /// The value with which to save a step's parameter `rules`, so that its rule is found at the same path next time.

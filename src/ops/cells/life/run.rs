@@ -13,7 +13,7 @@ use crate::compute::measure::Differs;
 use crate::ops::prelude::*;
 
 /// The rule and edges as Life's kernel takes them, or `None` if it cannot run this automaton.
-pub fn on_grid(automaton: &Automaton) -> Option<(LifeLike, Edges)> {
+pub fn for_life_kernel(automaton: &Automaton) -> Option<(LifeLike, Edges)> {
     let rule = automaton.rule.life_like()?;
     match automaton.topology.edges()? {
         Edges::None => None,
@@ -25,7 +25,7 @@ pub fn on_grid(automaton: &Automaton) -> Option<(LifeLike, Edges)> {
 pub async fn evolve(cx: &mut Context<'_>, automaton: Automaton, length: Generations) -> Result<()> {
     let Generations { count: total, settles } = length;
     Stepper::check(&automaton, cx.state.size())?;
-    let for_kernel = on_grid(&automaton);
+    let for_kernel = for_life_kernel(&automaton);
     check_keeps_cells(cx.state, &automaton)?;
     cx.state.automata_mut().history_mut().latest = automaton;
     if for_kernel.is_none() || cx.state.automata().board().is_some() {

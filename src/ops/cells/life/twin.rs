@@ -12,7 +12,7 @@
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use crate::automata::step::gates::{NextState, Sums, add, with_rule};
+use crate::automata::step::gates::{BlockSums, NextState, full_add, with_rule};
 use crate::automata::{Edges, LifeLike};
 use crate::base::Size;
 use crate::compute::{cpu, vectorised};
@@ -196,7 +196,7 @@ fn read<S: Simd>(simd: S, Row(words): &Row, column: usize) -> (S::u32s, [S::u32s
     let west = S::u32s::from_slice(simd, &words[column - 1..][..S::u32s::LEN]);
     let cells = S::u32s::from_slice(simd, &words[column..][..S::u32s::LEN]);
     let east = S::u32s::from_slice(simd, &words[column + 1..][..S::u32s::LEN]);
-    (cells, add::<S>(cells << 1 | west >> 31, cells >> 1 | east << 31, cells))
+    (cells, full_add::<S>(cells << 1 | west >> 31, cells >> 1 | east << 31, cells))
 }
 
 /// Writes the next generation of whole groups of rows, in columns one vector wide. `source` has one row more than
@@ -210,12 +210,12 @@ fn step<S: Simd>(simd: S, rule: impl NextState, source: &[Row], target: &mut [Ro
         for (source, target) in
             source[2..].as_chunks::<GROUP_ROWS>().0.iter().zip(target.as_chunks_mut::<GROUP_ROWS>().0)
         {
-            let mut sums = [Sums { alive, ones: alive, twos: [alive; 2], fours: alive }; GROUP_ROWS];
+            let mut sums = [BlockSums { alive, ones: alive, twos: [alive; 2], fours: alive }; GROUP_ROWS];
             for row in 0..GROUP_ROWS {
                 let (cells, below) = read(simd, &source[row], column);
-                let [ones, carry] = add::<S>(above[0], middle[0], below[0]);
-                let [twos, fours] = add::<S>(above[1], middle[1], below[1]);
-                sums[row] = Sums { alive, ones, twos: [carry, twos], fours };
+                let [ones, carry] = full_add::<S>(above[0], middle[0], below[0]);
+                let [twos, fours] = full_add::<S>(above[1], middle[1], below[1]);
+                sums[row] = BlockSums { alive, ones, twos: [carry, twos], fours };
                 (above, middle, alive) = (middle, below, cells);
             }
             // The results are taken by index, since an array's iterator would move them out of the registers.

@@ -38,7 +38,7 @@ impl Uniform for StartLevel {
 
 impl Kernel for StartLevel {
     const SHADER: Shader = shader!("ops/erode");
-    const FORMAT: Format = Format::Words(2);
+    const FORMAT: Packing = Packing::Words(2);
 
     fn footprint(&self) -> Footprint {
         // Flooding and refining read the original heights, whose rows are closer together than the level's.

@@ -19,7 +19,7 @@ const TILE_SIDE: u32 = wgsl_constant!("ops/erode_passes", TILE_SIDE) as u32;
 const OUTSIDE: i32 = wgsl_constant!("ops/erode_passes", OUTSIDE) as i32;
 
 /// The kernel that takes a level through some passes at once. Its input is the level before them.
-pub struct Passes {
+pub struct ErosionPasses {
     pub(super) erosion: Erosion,
     /// Whether the passes drain the flood. If not, they carve.
     pub(super) drains: bool,
@@ -27,16 +27,16 @@ pub struct Passes {
     pub(super) count: u32,
 }
 
-impl Uniform for Passes {
+impl Uniform for ErosionPasses {
     fn bytes(&self) -> Vec<u8> {
         self.erosion.bytes()
     }
 }
 
-impl Kernel for Passes {
+impl Kernel for ErosionPasses {
     const SHADER: Shader = shader!("ops/erode_passes");
     const ENTRY: &str = "strips";
-    const FORMAT: Format = Format::Words(2);
+    const FORMAT: Packing = Packing::Words(2);
     const STRIPS: Strips = Strips {
         words: Some(8),
         software: Shape { workgroup: 16, strip_rows: 16, fused: 1 },

@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::{Cause, Error};
-use crate::dungeon::floors::{Contents, PrefabOrder, Quota, Site, Spot, ThingOrder};
-use crate::dungeon::template::{Drawing, SIGNS};
+use crate::dungeon::floors::{Contents, PrefabRequest, Quota, Site, Spot, ThingRequest};
+use crate::dungeon::template::{Drawing, RESERVED_CHARACTERS};
 use crate::ops::prelude::*;
 use crate::params::Rows;
 
@@ -122,15 +122,19 @@ impl Prefabs {
                 [mark] if marks.iter().any(|(other, _)| *other == mark) => {
                     refuse!("two objects have the mark {mark:?}")
                 }
-                [mark] if !SIGNS.contains(mark) => marks.push((mark, name.as_deref().unwrap_or_default())),
-                _ => refuse!("each entry of objects needs a mark: one character, and none of {SIGNS:?}"),
+                [mark] if !RESERVED_CHARACTERS.contains(mark) => {
+                    marks.push((mark, name.as_deref().unwrap_or_default()))
+                }
+                _ => refuse!(
+                    "each entry of objects needs a mark: one character, and none of {RESERVED_CHARACTERS:?}"
+                ),
             }
         }
         Ok(marks)
     }
 
     /// Reads and checks the prefab, for a map with this number of floors.
-    fn order(&self, name: Arc<str>, floors: u32, source: &Source) -> Result<PrefabOrder> {
+    fn order(&self, name: Arc<str>, floors: u32, source: &Source) -> Result<PrefabRequest> {
         let drawing = match (&self.map, &self.file) {
             (Some(map), None) => Drawing::of_text(map, &self.marks()?)?,
             (None, Some(_)) if !self.objects.0.is_empty() => {
@@ -144,13 +148,18 @@ impl Prefabs {
         let stairs = [Site::Start, Site::Exit].iter().position(|end| *end == site);
         let template = drawing.checked(stairs)?;
         let quota = Quota { count, per_floor, every: self.every, floors: floor_range(&self.floors, floors)? };
-        Ok(PrefabOrder { name, templates: template.ways(turn, mirror.unwrap_or(turn)), site, quota })
+        Ok(PrefabRequest {
+            name,
+            templates: template.orientations(turn, mirror.unwrap_or(turn)),
+            site,
+            quota,
+        })
     }
 }
 
 impl Things {
     /// Checks the entry, for a map with this number of floors.
-    fn order(&self, name: Arc<str>, floors: u32) -> Result<ThingOrder> {
+    fn order(&self, name: Arc<str>, floors: u32) -> Result<ThingRequest> {
         let depth = match self.depth.as_deref() {
             None => [0.0, 1.0],
             Some(&[least, most]) if least <= most => [least, most],
@@ -162,7 +171,7 @@ impl Things {
             every: self.every,
             floors: floor_range(&self.floors, floors)?,
         };
-        Ok(ThingOrder { name, depth, spot: self.r#where, quota })
+        Ok(ThingRequest { name, depth, spot: self.r#where, quota })
     }
 }
 
@@ -183,7 +192,7 @@ impl ContentLists<'_> {
         })
     }
 
-    fn prefab_orders(&self, source: &Source) -> Result<Vec<PrefabOrder>> {
+    fn prefab_orders(&self, source: &Source) -> Result<Vec<PrefabRequest>> {
         let mut orders = Vec::new();
         for entry in self.prefabs {
             let name = required_name(&entry.name, "prefabs")?;
@@ -193,7 +202,7 @@ impl ContentLists<'_> {
         Ok(orders)
     }
 
-    fn thing_orders(&self) -> Result<Vec<ThingOrder>> {
+    fn thing_orders(&self) -> Result<Vec<ThingRequest>> {
         let mut orders = Vec::new();
         for entry in self.things {
             let name = required_name(&entry.name, "things")?;
@@ -216,7 +225,7 @@ pub fn warn_of_unused(contents: &Contents, entries: &[Prefabs], cx: &mut Context
             cx.warn(Warning::new(WarningKind::Ignored, message).about_parameter(list));
         }
     }
-    for (entry, PrefabOrder { name, .. }) in entries.iter().zip(&contents.prefabs) {
+    for (entry, PrefabRequest { name, .. }) in entries.iter().zip(&contents.prefabs) {
         let map = entry.map.as_deref().unwrap_or_default();
         // Bad marks were refused when the contents were loaded.
         for (mark, object) in entry.marks().unwrap_or_default() {

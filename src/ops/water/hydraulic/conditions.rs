@@ -19,7 +19,7 @@ impl Conditions {
         hardness: Option<&Field>,
         rain: Option<&Field>,
     ) -> Result<Field> {
-        let smallest = executor.zeros("conditions", Size::square(2), Format::WORD)?;
+        let smallest = executor.zeros("conditions", Size::square(2), Packing::WORD)?;
         // Both inputs must be bound to something.
         let stand_in = hardness.or(rain).unwrap_or(&smallest);
         let kernel = Self { has_hardness: hardness.is_some(), has_rain: rain.is_some() };

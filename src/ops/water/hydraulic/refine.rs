@@ -81,7 +81,7 @@ impl Refine {
 impl Kernel for Refine {
     const SHADER: Shader = super::SHADER;
     const ENTRY: &str = "refine";
-    const FORMAT: Format = super::LEVEL_FORMAT;
+    const FORMAT: Packing = super::LEVEL_FORMAT;
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 3, cost: 16 }

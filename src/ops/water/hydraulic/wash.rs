@@ -71,7 +71,7 @@ uniform! {
 impl Kernel for Wash {
     const SHADER: Shader = super::SHADER;
     const ENTRY: &str = "wash";
-    const FORMAT: Format = super::LEVEL_FORMAT;
+    const FORMAT: Packing = super::LEVEL_FORMAT;
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 1, cost: 8 }

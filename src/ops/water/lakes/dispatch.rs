@@ -4,7 +4,7 @@
 //! host repeats some of them until a counter that the shader writes stays at 0.
 
 use super::FillBasins;
-use crate::compute::gpu::{Batch, Command, Job, Plane, Readback};
+use crate::compute::gpu::{Batch, Command, GpuGrid, Job};
 use crate::compute::{Executor, Field};
 use crate::ops::prelude::*;
 
@@ -23,14 +23,14 @@ struct Dispatcher {
     job: Job,
     batch: Batch,
     /// The table of basins, which the shader finds at its `SCRATCH` binding.
-    table: Plane,
-    /// A tiny plane that is bound as the result of the entry points that write only the table.
-    unused_result: Plane,
+    table: GpuGrid,
+    /// A tiny GPU grid that is bound as the result of the entry points that write only the table.
+    unused_result: GpuGrid,
 }
 
 impl Dispatcher {
     /// The job that runs an entry point once for each word of `result`.
-    fn job(&self, entry: &'static str, result: &Plane, inputs: &[&Plane]) -> Job {
+    fn job(&self, entry: &'static str, result: &GpuGrid, inputs: &[&GpuGrid]) -> Job {
         Job {
             result: result.clone(),
             inputs: inputs.iter().copied().cloned().collect(),
@@ -43,7 +43,7 @@ impl Dispatcher {
     }
 
     /// Runs an entry point once for each word of `result`.
-    async fn run(&mut self, entry: &'static str, result: &Plane, inputs: &[&Plane]) -> Result<()> {
+    async fn run(&mut self, entry: &'static str, result: &GpuGrid, inputs: &[&GpuGrid]) -> Result<()> {
         self.batch.record(self.job(entry, result, inputs).bands()?).await
     }
 
@@ -62,14 +62,14 @@ impl Dispatcher {
     /// Waits for the dispatches so far, reads the shader's counter, and sets it back to 0.
     async fn take_counter(&mut self) -> Result<u32> {
         self.batch.submit().await?;
-        let count = bytemuck::pod_read_unaligned(&Readback::of(&self.table, 0..1)?.wait().await?[..4]);
+        let count = bytemuck::pod_read_unaligned(&self.table.start_reading(0..1)?.wait().await?[..4]);
         self.table.gpu.queue.write_buffer(&self.table.buffer, 0, &[0; 4]);
         Ok(count)
     }
 
     /// Follows each of the labels that `descend` wrote to the end of its way down. It ping-pongs with `spare`, and
-    /// returns the plane that is not `spare`, with the finished labels in it.
-    async fn follow_labels(&mut self, mut labels: Plane, spare: &Plane) -> Result<Plane> {
+    /// returns the GPU grid that is not `spare`, with the finished labels in it.
+    async fn follow_labels(&mut self, mut labels: GpuGrid, spare: &GpuGrid) -> Result<GpuGrid> {
         let mut other = spare.clone();
         loop {
             self.batch.record(self.job("jump", &other, &[&labels, &labels]).gather()?).await?;
@@ -82,16 +82,16 @@ impl Dispatcher {
             return Ok(labels);
         }
         let rows = 0..labels.size.height;
-        self.batch.record([Command::CopyRows(labels, rows, other.clone(), 0)]).await?;
+        self.batch.record([Command::CopyRows { from: labels, rows, to: other.clone(), top: 0 }]).await?;
         Ok(other)
     }
 
     /// Joins basins into groups, in rounds, until no edge is left between two groups. `find_edges` is the entry point
     /// that starts the work, which decides whether all edges count, or only those under water.
-    async fn join(&mut self, find_edges: &'static str, labels: &Plane, heights: &Plane) -> Result<()> {
+    async fn join(&mut self, find_edges: &'static str, labels: &GpuGrid, heights: &GpuGrid) -> Result<()> {
         let inputs = [labels, heights];
         let words = labels.size.words_per_row() as u32;
-        let edges = &Plane::new(&self.job.gpu, "edges", Size { width: words, ..labels.size }, words)?;
+        let edges = &GpuGrid::new(&self.job.gpu, "edges", Size { width: words, ..labels.size }, words)?;
         self.run_on_table("ungroup").await?;
         self.run(find_edges, edges, &inputs).await?;
         loop {
@@ -113,22 +113,22 @@ impl Dispatcher {
 /// The depth of water at each point. It is `None` if the twin must do the work: that is, on the CPU backend, or if the
 /// table of basins would not fit one binding.
 pub async fn depths(executor: &mut Executor, heights: &Field, fill: FillBasins) -> Result<Option<Field>> {
-    let Some(ground) = heights.plane() else { return Ok(None) };
+    let Some(ground) = heights.gpu_grid() else { return Ok(None) };
     let gpu = &ground.gpu;
-    let mut water = executor.zeros("water", heights.size, Format::WORD)?;
+    let mut water = executor.zeros("water", heights.size, Packing::WORD)?;
     let table_for = |basins: u32| {
         let rows = (basins + RESERVED_ENTRIES).div_ceil(ROW_ENTRIES);
         let size = Size { width: ROW_ENTRIES * ENTRY_WORDS, height: rows };
-        Plane::new(gpu, "basins", size, size.width)
+        GpuGrid::new(gpu, "basins", size, size.width)
     };
     let job = executor.job(&fill, &mut water)?;
     let depths = job.result.clone();
-    let unused_result = Plane::new(gpu, "spare", Size::square(2), 4)?;
+    let unused_result = GpuGrid::new(gpu, "spare", Size::square(2), 4)?;
     // Until the basins have been counted, the table holds only the counter.
     let mut dispatcher =
         Dispatcher { job, batch: Batch::new(gpu, &executor.monitor), table: table_for(0)?, unused_result };
 
-    let labels = Plane::new(gpu, "labels", ground.size, ground.pitch)?;
+    let labels = GpuGrid::new(gpu, "labels", ground.size, ground.pitch)?;
     dispatcher.run("descend", &labels, &[ground]).await?;
     let basins = dispatcher.take_counter().await?;
     let table_bytes = u64::from(basins + RESERVED_ENTRIES + ROW_ENTRIES) * u64::from(4 * ENTRY_WORDS);

@@ -6,14 +6,14 @@ use super::{grid_point, survey};
 use crate::base::Grid;
 use crate::ops::prelude::*;
 use crate::ops::water::lakes::FillBasins;
-use crate::terrain::river::{Design, Land, Network};
+use crate::terrain::river::{Network, RiverDesign, SurveyedLand};
 
 /// Adds a lake to the field `water` for each basin that a river cannot leave. Returns whether there were any.
 pub async fn fill(
     cx: &mut Context<'_>,
     network: &Network,
-    land: &Land<'_>,
-    design: &Design,
+    land: &SurveyedLand<'_>,
+    design: &RiverDesign,
     base: Fixed,
 ) -> Result<bool> {
     let heights = cx.before();

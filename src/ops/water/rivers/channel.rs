@@ -15,7 +15,7 @@ use crate::ops::mode::Mode;
 use crate::ops::prelude::*;
 use crate::ops::standing_water::highest_surface_beside;
 use crate::terrain::line::{Line, Station};
-use crate::terrain::river::LEAST_HALF_WIDTH;
+use crate::terrain::river::MIN_HALF_WIDTH;
 
 /// The rise of a bank over its run.
 const BANK_SLOPE: f64 = 0.6;
@@ -55,7 +55,7 @@ pub async fn carve(cx: &mut Context<'_>, lines: &[Line], depth: f64, base: Fixed
 fn tiles_of(lines: &[Line], size: Size, cell_size: f64) -> Tiles {
     let mut entries = Vec::new();
     for pair in lines.iter().flat_map(|line| line.stations.array_windows::<2>()) {
-        let half_width = (0.5 * pair[1].width / cell_size).max(LEAST_HALF_WIDTH);
+        let half_width = (0.5 * pair[1].width / cell_size).max(MIN_HALF_WIDTH);
         let positions = pair.map(|station| station.at() / cell_size);
         let [from, to] = pair.map(|station: Station| Fixed::new(station.position.z).0);
         let segment = Segment::new(positions, [from, to, fixed_cells(half_width)]);

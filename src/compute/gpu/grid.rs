@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::device::{Buffer, BufferBinding, CommandEncoder, bind_range};
 use super::{Gpu, Readback};
-use crate::base::{Format, Result, Size, refuse, runs};
+use crate::base::{Packing, Result, Size, batches, refuse};
 
 /// The most bytes that are moved to or from the host at a time, so that a transfer needs no second copy of a field.
 const TRANSFER_BYTES: u64 = 16 << 20;
@@ -17,7 +17,7 @@ const QUAD_WORDS: u32 = 4;
 
 /// A storage buffer that holds rows of words, from north to south. Clones share the buffer.
 #[derive(Clone)]
-pub struct Plane {
+pub struct GpuGrid {
     pub gpu: Arc<Gpu>,
     pub buffer: Buffer,
     /// The width and height, in points.
@@ -26,20 +26,20 @@ pub struct Plane {
     pub pitch: u32,
 }
 
-/// The part of a plane that is bound for one dispatch.
+/// The part of a GPU grid that is bound for one dispatch.
 pub struct Window<'a> {
     pub binding: BufferBinding<'a>,
-    /// The number of the plane's words that lie before the binding, which the shader subtracts from each index.
+    /// The number of the grid's words that lie before the binding, which the shader subtracts from each index.
     pub origin: u32,
 }
 
-impl Plane {
+impl GpuGrid {
     /// The pitch of a field of this size and format. Rows are padded to whole quads, unless a point is one bit.
-    pub fn pitch(size: Size, format: Format) -> u32 {
-        format.row_words(size).next_multiple_of(if format == Format::Bits { 1 } else { QUAD_WORDS })
+    pub fn pitch(size: Size, format: Packing) -> u32 {
+        format.row_words(size).next_multiple_of(if format == Packing::Bits { 1 } else { QUAD_WORDS })
     }
 
-    /// A plane of zeros, with `pitch` words to a row. `label` names its buffer in a GPU debugger.
+    /// A GPU grid of zeros, with `pitch` words to a row. `label` names its buffer in a GPU debugger.
     pub fn new(gpu: &Gpu, label: &str, size: Size, pitch: u32) -> Result<Self> {
         let bytes = WORD_BYTES * u64::from(pitch) * u64::from(size.height);
         let limit = gpu.limits.max_buffer_size;
@@ -51,8 +51,8 @@ impl Plane {
         Ok(Self { gpu: gpu.clone().into(), buffer: gpu.storage(label, bytes)?, size, pitch })
     }
 
-    /// A plane of one row that holds `words`, for a table that many dispatches read.
-    pub fn holding(gpu: &Gpu, label: &str, words: &[u32]) -> Self {
+    /// A GPU grid of one row that holds `words`, for a table that many dispatches read.
+    pub fn from_words(gpu: &Gpu, label: &str, words: &[u32]) -> Self {
         let buffer = gpu.storage_of(label, bytemuck::cast_slice(words));
         let pitch = words.len() as u32;
         Self { gpu: gpu.clone().into(), buffer, size: Size { width: pitch, height: 1 }, pitch }
@@ -63,7 +63,7 @@ impl Plane {
         WORD_BYTES * u64::from(self.pitch) * u64::from(rows)
     }
 
-    /// Whether a shader can see the whole plane at once.
+    /// Whether a shader can see the whole GPU grid at once.
     pub fn fits_one_binding(&self) -> bool {
         self.buffer.size() <= self.gpu.limits.max_storage_buffer_binding_size
     }
@@ -84,7 +84,7 @@ impl Plane {
         Ok(rows as u32)
     }
 
-    /// A window that shows `rows` and `halo` more on each side. It shows the whole plane, if that fits.
+    /// A window that shows `rows` and `halo` more on each side. It shows the whole GPU grid, if that fits.
     pub fn window(&self, rows: &Range<u32>, halo: u32) -> Window<'_> {
         if self.fits_one_binding() {
             return Window { binding: self.buffer.as_entire_buffer_binding(), origin: 0 };
@@ -99,11 +99,17 @@ impl Plane {
         (TRANSFER_BYTES / self.bytes(1)) as u32
     }
 
-    /// Copies the plane into `words`, whose rows have no padding.
+    /// Starts to read these rows back, with their padding.
+    pub fn start_reading(&self, rows: Range<u32>) -> Result<Readback> {
+        let size = self.bytes(rows.len() as u32);
+        Readback::start(&self.gpu, size, |encoder, staging| self.copy_rows(encoder, &rows, staging, 0))
+    }
+
+    /// Copies the grid into `words`, whose rows have no padding.
     pub async fn read(&self, words: &mut [u32]) -> Result<()> {
         let mut targets = words.chunks_exact_mut(words.len() / self.size.height as usize);
-        for (first, count) in runs(self.size.height, self.transfer_rows()) {
-            let bytes = Readback::of(self, first..first + count)?.wait().await?;
+        for (first, count) in batches(self.size.height, self.transfer_rows()) {
+            let bytes = self.start_reading(first..first + count)?.wait().await?;
             for (row, target) in bytes.chunks_exact(self.bytes(1) as usize).zip(&mut targets) {
                 let target: &mut [u8] = bytemuck::cast_slice_mut(target);
                 target.copy_from_slice(&row[..target.len()]);
@@ -112,10 +118,10 @@ impl Plane {
         Ok(())
     }
 
-    /// Fills the plane from `words`, whose rows have no padding.
+    /// Fills the grid from `words`, whose rows have no padding.
     pub async fn write(&self, words: &[u32]) -> Result<()> {
         let mut sources = words.chunks_exact(words.len() / self.size.height as usize);
-        for (first, count) in runs(self.size.height, self.transfer_rows()) {
+        for (first, count) in batches(self.size.height, self.transfer_rows()) {
             let mut padded = vec![0; (self.pitch * count) as usize];
             for (row, source) in padded.chunks_exact_mut(self.pitch as usize).zip(&mut sources) {
                 row[..source.len()].copy_from_slice(source);
@@ -137,13 +143,5 @@ impl Plane {
     fn alignment(&self) -> u64 {
         let quad_bytes = WORD_BYTES * u64::from(QUAD_WORDS);
         quad_bytes.max(self.gpu.limits.min_storage_buffer_offset_alignment.into())
-    }
-}
-
-impl Readback {
-    /// Starts to read these rows of a plane back, with their padding.
-    pub fn of(plane: &Plane, rows: Range<u32>) -> Result<Self> {
-        let size = plane.bytes(rows.len() as u32);
-        Self::start(&plane.gpu, size, |encoder, staging| plane.copy_rows(encoder, &rows, staging, 0))
     }
 }

@@ -88,6 +88,10 @@ fn remove_if_abandoned(path: &Path) -> io::Result<()> {
     };
     let is_abandoned = claim.try_lock().is_ok();
     // Windows removes no open file.
+    #[cfg_attr(
+        target_family = "wasm",
+        allow(clippy::drop_non_drop, reason = "a browser has no file to close")
+    )]
     drop(claim);
     if is_abandoned {
         fs::remove_dir_all(path)?;

@@ -6,7 +6,7 @@
 //! | line | becomes |
 //! |---|---|
 //! | `#import common/hash` | the text of `wgsl/common/hash.wgsl`, unless the module already has it |
-//! | `#input 0 ground` | the kernel's first input field as the buffer `ground`, and `ground_at(point)`, which reads it |
+//! | `#input 0 ground` | the kernel's first input field as the buffer `ground`, and `ground_at(point)`, which reads it; it needs `common/field` |
 //! | `#generated` | the code that the host wrote for this pipeline, in place of the rest of the file |
 //!
 //! A constant that a shader and Rust both need is written once, in the shader. Rust reads it from there at
@@ -74,8 +74,9 @@ impl Shader {
         source
     }
 
-    /// The value of the line `const NAME = VALUE;`, which may also give a type. The value must be a decimal or
-    /// hexadecimal literal. Use [`wgsl_constant`], so that a missing constant is an error at compile time.
+    /// The value of the line `const NAME = VALUE;`, which may also give a type. The line must be in this file, after
+    /// its first line and not indented, and the value must be a decimal or hexadecimal literal.
+    /// Use [`wgsl_constant`], so that a missing constant is an error at compile time.
     pub const fn constant(&self, name: &str) -> i64 {
         let mut rest = self.text.as_bytes();
         while let [byte, after @ ..] = rest {

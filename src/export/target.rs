@@ -15,7 +15,8 @@ use crate::world::Plan;
 /// One `-o` argument: where it writes, and what.
 #[derive(Clone)]
 pub struct OutputRequest {
-    /// What the output may be of: one subject if the user named it, or else all that have its extension. The recipe
+    /// What the output may be of: one subject if the user named it, or else those that have its extension and
+    /// need no name, which are the layers, the objects and the recipe. The recipe
     /// decides between them. There is at least one.
     pub candidates: Vec<Subject>,
     /// The path, in which `{seed}` and `{floor}` are not yet filled.
@@ -47,7 +48,7 @@ impl OutputRequest {
             return Self::new(&[subject_named(name)?], from_home(Path::new(path)));
         }
         let needs_no_name = |subject: &Subject| match subject {
-            // A bare .json is a dungeon's or a level's.
+            // Objects must be named to be written as .json, since a bare .json is a dungeon or a level.
             Subject::Content(Content::Objects) => extension(argument) != "json",
             _ => matches!(subject, Subject::Content(Content::Layer(_)) | Subject::Recipe),
         };
@@ -112,7 +113,9 @@ impl OutputRequest {
     pub fn check_floor(&self, subject: Subject, recipe: &Recipe) -> Result<()> {
         let Some(floors) = recipe.floors() else { return Ok(()) };
         if subject.layer() == Some(Layer::Dungeon) || (subject.is_drawn() && self.floor.is_some()) {
-            formats::chosen_floor(floors, self.floor, &self.path, "put {floor} in its name, or ")?;
+            // The braces are literal: this is the start of the advice in the error.
+            let advice = "put {floor} in its name, or ";
+            formats::chosen_floor(floors, self.floor, &self.path, advice)?;
         }
         Ok(())
     }
@@ -179,7 +182,7 @@ impl OutputRequest {
         formats::check_replaceable(&self.filled_path(seed), &paths, options)
     }
 
-    /// Refuses if no file can be made where the output goes for a seed.
+    /// Refuses if no file can be made where the output goes for a seed. It makes any folders that are needed to try.
     pub fn check_writable(&self, files: &Files, seed: u64) -> Result<()> {
         let path = self.prepare_path(files, seed)?;
         if self.is_folder() && path.is_dir() {
@@ -206,7 +209,7 @@ pub fn check_writable(files: &Files, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Expands a leading `~`, which only bash does in `view=~/a.png`, and nothing does in a text field.
+/// Expands a leading `~`. Most shells leave it as it is in `view=~/a.png`, and a text field has no shell.
 pub fn from_home(path: &Path) -> PathBuf {
     match (path.strip_prefix("~"), std::env::home_dir()) {
         (Ok(rest), Some(home)) => home.join(rest),

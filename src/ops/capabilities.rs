@@ -7,6 +7,8 @@
 //!     Capabilities { editor_hints: Some(self), ..Capabilities::default() }
 //! }
 //! ```
+//!
+//! Several methods take the step's [`Source`], which holds its files and what has been loaded from them.
 
 use std::ops::RangeInclusive;
 
@@ -35,7 +37,7 @@ pub struct Capabilities<'a> {
 
 /// Helps the viewer to show a step. No hint changes what the step does.
 pub trait EditorHints {
-    /// The values that the step really takes after `state`, for parameters whose defaults depend on earlier steps
+    /// The values that the step would use if it ran on `state`, for parameters whose defaults depend on earlier steps
     /// or on the step's field.
     fn values_in_force(&self, _state: &State) -> Changes {
         Changes::new()
@@ -87,7 +89,8 @@ pub trait SizesGrid {
     }
 }
 
-/// An op that gives the cells a rule or edges, which the recipe's other steps on cells must know in advance.
+/// An op that gives the cells a rule or edges, which the recipe's other steps on cells must know in advance: a
+/// pattern is placed, and its rule is searched for, before the step that runs it.
 pub trait SetsUpCells {
     /// Adds the op's edges, and the folders in which it looks for rules, to those of the whole recipe.
     fn add_cell_settings(&self, source: &Source, settings: &mut CellSettings);

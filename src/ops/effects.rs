@@ -1,12 +1,12 @@
 //! What an op reads and writes, which is known before it runs.
 //!
-//! From its steps' effects alone, a world checks their order, works out the memory that they need, stores each
+//! From its steps' effects alone, a world checks their order, works out the memory that they need, allocates each
 //! field just before it is used, and drops those that are stale or finished with. It needs no table of ops.
 
 use crate::base::{Packing, choice};
 use crate::params::names::{CELLS, HEIGHT};
 
-/// One of the things that a world holds.
+/// A kind of result that a world holds, and that can be shown or exported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
@@ -16,7 +16,7 @@ pub enum Layer {
     Cells,
     /// Rooms and halls, on a map of their own.
     Dungeon,
-    /// A field of asteroids.
+    /// An asteroid level.
     Level,
 }
 
@@ -38,7 +38,7 @@ pub enum Change {
     Mirror,
 }
 
-/// Something that a world holds and that is not a field with a name.
+/// A piece of a world's state that a step may change, other than a field with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     /// The number of points that drain through each point. It lasts until the heights change.
@@ -92,7 +92,7 @@ pub struct Effects<'a> {
     pub reads_if_present: Vec<&'a str>,
     /// Whether the recipe's sea level changes what the step does.
     pub reads_sea_level: bool,
-    /// The fields that the step writes, with the most important last. Writing `cells` includes their tiles, their
+    /// The fields that the step writes, in order. The last decides what a bare `-o a.png` writes. Writing `cells` includes their tiles, their
     /// rule and their generation.
     pub writes: Vec<(&'a str, Change)>,
     /// What the step adds to or replaces, besides fields.
@@ -135,6 +135,7 @@ impl<'a> Effects<'a> {
         if field == HEIGHT {
             return self;
         }
+        // The ground is untouched, so nothing that describes it or follows it changes.
         self.new_relief = false;
         self.lays = None;
         self.parts.retain(|part| *part != Part::DrainedArea);
@@ -172,7 +173,7 @@ impl<'a> Effects<'a> {
         self.parts.iter().any(|part| matches!(part, Part::Floors | Part::Level))
     }
 
-    /// The fields that the step updates or replaces, which are stored before it runs.
+    /// The fields that the step updates or replaces, which the world allocates before it runs.
     pub fn targets(&self) -> impl Iterator<Item = &'a str> {
         let stored =
             self.writes.iter().filter(|(_, change)| matches!(change, Change::Update | Change::Replace));
@@ -186,7 +187,7 @@ impl<'a> Effects<'a> {
         read.chain(kept.map(|(name, _)| *name))
     }
 
-    /// The layers that the step changes, with the most important last.
+    /// The layers that the step changes. The last becomes the world's latest layer.
     pub fn layers(&self) -> impl Iterator<Item = Layer> {
         let of_fields = self.writes.iter().filter_map(|(name, _)| match *name {
             HEIGHT => Some(Layer::Height),

@@ -5,7 +5,7 @@
 //!
 //! 1. When the step is parsed, [`Op::check`] looks at its values.
 //! 2. When the recipe is planned, [`Op::effects`] says what the step will read and write, and [`Op::prepare`]
-//!    reads its files. So a recipe that cannot run is refused before any work is done.
+//!    reads its files. So most recipes that cannot run are refused before any work is done.
 //! 3. [`Op::run`] does the work.
 
 use std::any::Any;
@@ -54,7 +54,8 @@ pub trait Op: Any + Debug + Send + Sync {
     /// Changes the defaults that suit only heights. It is called on a step that works on a named field.
     fn use_named_field_defaults(&mut self) {}
 
-    /// Reads the op's files, and refuses what plainly cannot be done on the planned grid, before any step runs.
+    /// Reads the op's files into the cache of `setup.source`, where [`Op::run`] finds them, and refuses what plainly
+    /// cannot be done on the planned grid. It is called before any step runs.
     fn prepare(&self, _setup: &Setup, _planned: &Planned) -> Result<()> {
         Ok(())
     }
@@ -73,7 +74,7 @@ pub trait Op: Any + Debug + Send + Sync {
     }
 }
 
-/// An op behind a pointer, whatever its type. An `async fn` cannot be called through `dyn`, so this boxes it.
+/// An op behind a pointer, whatever its type. An `async fn` cannot be called through `dyn`, so this boxes its future.
 pub trait AnyOp: Op {
     /// Calls [`Op::run`].
     fn start<'a>(&'a self, cx: &'a mut Context) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>>;

@@ -27,10 +27,10 @@ pub trait Params: Clone + Default {
         pairs.filter(|((_, new), old)| new != old).map(|(change, _)| change).collect()
     }
 
-    /// The changes that `change` would make to this.
-    fn changes(&self, change: impl FnOnce(&mut Self)) -> Changes {
+    /// The parameters that differ once `edit` has been applied to a copy of this.
+    fn changes(&self, edit: impl FnOnce(&mut Self)) -> Changes {
         let mut changed = self.clone();
-        change(&mut changed);
+        edit(&mut changed);
         changed.changes_from(self)
     }
 }
@@ -53,6 +53,7 @@ pub trait Typed: Sized {
 
 /// Implements [`Typed`] for each line of the form `impl for Type = kind, Variant(to, from);`. `kind` makes the
 /// [`Kind`] from the declared range, and `to` and `from` convert the contents of that variant of [`Value`].
+/// Generic parameters go in braces, as in `impl<{ T: Choice }>`, so that the macro can match them.
 macro_rules! typed {
     ($(impl$(<{ $($generic:tt)* }>)? for $type:ty = $kind:expr, $variant:ident($to:expr, $from:expr);)*) => {$(
         impl$(<$($generic)*>)? Typed for $type {
@@ -68,6 +69,7 @@ macro_rules! typed {
     )*};
 }
 
+// The kind of a list's entries is leaked to make it `'static`. That happens once for each declared parameter.
 typed! {
     impl for u32 = whole, Whole(|n| (*n).into(), |n| *n as u32);
     impl for i32 = whole, Whole(|n| (*n).into(), |n| *n as i32);
@@ -147,6 +149,7 @@ impl<T> Stated<T> {
     }
 }
 
+/// Only `read` can make a `Stated` that was left out, since only it has the default. `from_value` needs a value.
 impl<T: Typed> Typed for Stated<T> {
     fn kind(range: Option<[f64; 2]>) -> Kind {
         T::kind(range)

@@ -47,8 +47,11 @@ impl CellFraming {
         framing.unzoomed_scale = framing.scale_for(sides);
         let Camera { zoom, offset: [east, _, south], .. } = view.camera;
         let scale = framing.unzoomed_scale as f32 * zoom;
+        // From 2 pixels up a cell is a whole number of pixels wide, so that all cells look the same size.
         framing.scale = if scale >= 2.0 { scale.floor() } else { scale }.into();
+        // The camera's offset is in radii of the scene, and a radius is half the picture's shorter side.
         let pan = DVec2::new(east.into(), south.into()) * 0.5 * pixels.min_element() * f64::from(zoom);
+        // `pixel` measures from the corner, which is still zero here.
         framing.corner =
             (framing.pixel(framing.middle + DVec2::from(view.centre)) + pan - 0.5 * pixels).round();
         framing
@@ -84,7 +87,7 @@ impl CellFraming {
     /// The cell that covers a place. It is the one whose centre is nearest, which also holds for hexagons.
     pub fn cell(&self, place: DVec2) -> I64Vec2 {
         let first = (place - 0.5).floor();
-        let distance = |centre: &DVec2| self.pixel(*centre + 0.5).distance(self.pixel(place));
+        let distance = |cell: &DVec2| self.pixel(*cell + 0.5).distance(self.pixel(place));
         let near = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|step| first + step);
         near.into_iter()
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
@@ -105,7 +108,7 @@ impl CellFraming {
         (scale / self.unzoomed_scale) as f32
     }
 
-    /// The view that shows just this area.
+    /// The view that is centred on this area, and shows it with a margin.
     pub fn framed(&self, view: &View, area: Area) -> View {
         let extent = area.extent().as_dvec2();
         let zoom =

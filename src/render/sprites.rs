@@ -35,7 +35,8 @@ impl SpritePass {
         for Sprite { image, .. } in &scene.sprites {
             self.images.entry(address(image)).or_insert_with(|| {
                 let texture = resources.upload_image(encoder, image);
-                Uploaded { image: image.clone(), bindings: resources.frame_bindings(&[&texture], false) }
+                let is_coarse = false;
+                Uploaded { image: image.clone(), bindings: resources.frame_bindings(&[&texture], is_coarse) }
             });
         }
     }
@@ -49,6 +50,7 @@ impl SpritePass {
         if sprites.is_empty() {
             return;
         }
+        // An instance is two vectors of four floats, of which the last two are padding.
         let instance = |Sprite { centre, extent, rotation, opacity, .. }: &Sprite| {
             [centre.x, centre.y, extent.x, extent.y, *rotation, *opacity, 0.0, 0.0]
         };

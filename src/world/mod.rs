@@ -5,7 +5,14 @@
 //! by its mask, and drops what the plan no longer has. Fields are stored as late as possible: heights that are all 0, or
 //! that only mirror the cells, take no memory until something reads them.
 //!
-//! The methods here are `async`, so that they also run in a browser. `blocking.rs` has the public ones that wait.
+//! Methods that wait for a GPU are `async`, so that they also run in a browser. `blocking.rs` wraps them for callers
+//! that can block. These run steps:
+//!
+//! | runs | without waiting for the GPU | to the end, and timed |
+//! |---|---|---|
+//! | a step that is in no recipe | `apply_async` | `apply_timed_async` |
+//! | one of a recipe's steps | | `apply_at` |
+//! | a whole recipe | `apply_all` | `apply_all_timed` |
 
 mod audit;
 mod blocking;
@@ -58,7 +65,7 @@ pub struct World {
     pub(crate) keeps_weights: bool,
     /// The weights of the latest step's mask, if it had one and they are kept.
     pub(crate) weights: Option<Field>,
-    /// Whether a program has set a field or the cells, so that the recipe alone would not make this world again.
+    /// Whether the library's caller has set a field or the cells, so that the recipe alone would not make this world again.
     pub(crate) has_inputs: bool,
     /// The op and the time of each step that was timed for the summary.
     pub(crate) timings: Vec<(&'static str, Duration)>,
@@ -221,7 +228,7 @@ impl World {
         self.state.fields_mut().remove(name);
     }
 
-    /// Takes the plan from after a step, and drops the fields that it no longer stores.
+    /// Takes the plan from after a step, and drops the fields that it lacks or that now only mirror the cells.
     fn adopt_plan(&mut self, plan: Plan) {
         self.state
             .fields_mut()
@@ -270,7 +277,7 @@ impl World {
 
     /// The values of a field, on the host.
     pub(crate) async fn read(&mut self, name: &str) -> Result<Cow<'_, Grid>> {
-        // Free the executor's spare field first, or the copy on the host would be a third of that size.
+        // Free the executor's spare field first, or the copy on the host would be a third buffer of that size.
         self.executor.trim().await?;
         if name == CELLS
             && let Some(board) = self.state.automata().board()
@@ -340,7 +347,7 @@ impl World {
         self.state.cell_size()
     }
 
-    /// The names of the world's fields besides `height`, in the order of the alphabet.
+    /// The names of the world's fields besides `height` and the cells, in the order of the alphabet.
     pub fn field_names(&self) -> impl Iterator<Item = &str> {
         self.plan.names()
     }

@@ -1,6 +1,6 @@
 //! What a list of steps leaves behind, worked out from their effects before any of them runs.
 //!
-//! Planning refuses at once a recipe whose steps are out of order, whose files cannot be read, or which needs more memory
+//! Planning refuses at once a recipe whose steps are out of order, whose files cannot be read, or which needs more main memory
 //! than is free. A running world keeps a plan too, which says which of its fields are stored.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,7 +53,7 @@ pub fn releases(recipe: &Recipe, wanted: &[&str]) -> Releases {
     releases
 }
 
-/// Whether this is a field that a user named, and not the heights.
+/// Whether this is a named field: any but `height` and `cells`.
 pub fn is_named(field: &str) -> bool {
     field != HEIGHT && is_field_name(field)
 }
@@ -102,7 +102,7 @@ impl Plan {
         Self::new(recipe.grid_size()?).through(recipe, releases)
     }
 
-    /// Follows a recipe onwards from this plan, which may hold fields that a program gave.
+    /// Follows a recipe onwards from this plan, which may hold fields that the library's caller gave.
     pub fn through(self, recipe: &Recipe, releases: &Releases) -> Result<Self> {
         let mut plan = self;
         recipe.check_scale()?;
@@ -188,7 +188,8 @@ impl Plan {
         if format_of(name) == Packing::Bits { Ok(()) } else { self.size.check_holds_heights() }
     }
 
-    /// The fields that must be stored before a step: its own, and a mirror that it would otherwise lose.
+    /// The fields that must be stored before a step: its own, and the heights if they mirror cells that the step will
+    /// change without them.
     pub fn needed<'a>(&self, effects: &Effects<'a>) -> Vec<&'a str> {
         let writes = |name| effects.writes_to(name);
         let loses_mirror =
@@ -249,6 +250,8 @@ impl Plan {
         if effects.lays.is_some() {
             self.feature_words = self.feature_words.max(1 + effects.scratch_words);
         }
+        // Once there are features, the bare ground takes one word during every step. They are laid again after the
+        // step and not during it, so the need is the larger of the two, and not their sum.
         let bare_words = self.feature_words.min(1);
         let scratch_words = self.feature_words.max(bare_words + effects.scratch_words);
         self.peak_bits = self.peak_bits.max(bits + 32 * scratch_words);
@@ -263,9 +266,8 @@ impl Plan {
             let [needed, room] = [needed, room].map(|bytes| bytes >> 20);
             let size = self.size;
             let fields = if self.names().next().is_some() { ", or fewer fields at once" } else { "" };
-            refuse!(
-            OverLimit: "size {size} needs {needed} MiB of memory, and {room} MiB is free: use a smaller size{fields}"
-                        );
+            let advice = format!("use a smaller size{fields}");
+            refuse!(OverLimit: "size {size} needs {needed} MiB of memory, and {room} MiB is free: {advice}");
         }
         Ok(())
     }

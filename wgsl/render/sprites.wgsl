@@ -8,10 +8,9 @@ struct Quad {
     @location(1) @interpolate(flat) opacity: f32,
 }
 
-// An instance is the bits of the centre and the extent, and then of the rotation and the opacity.
-@vertex
 // A corner of a sprite. An instance holds the bits of floats: the centre and the extent, and then the rotation and
 // the opacity.
+@vertex
 fn quad(@builtin(vertex_index) vertex: u32, @location(0) place: vec4<u32>, @location(1) look: vec4<u32>) -> Quad {
     let uv = quad_corner(vertex);
     let local = (uv - 0.5) * bitcast<vec2<f32>>(place.zw);

@@ -3,8 +3,9 @@
 //!
 //! The tiles are stored twice, in two buffers called *pools*. A *round* takes some tiles one or more
 //! generations on, reading one pool and writing the other, and then the pools change places. So the pool that
-//! is written holds the cells of two rounds ago. A tile whose surroundings are as they were then is right
-//! already, and *sleeps*: still lifes and blinkers cost nothing.
+//! is written still holds the cells of two rounds before the ones it is about to get.
+//! A tile whose surroundings are as they were then is right already,
+//! and *sleeps*: still lifes and blinkers cost nothing.
 //!
 //! The host keeps the `index` of tiles. It learns from each round's reports what has changed, and lists the
 //! tiles that are *awake* for the next. `seams` serves surfaces that are joined to themselves.
@@ -87,7 +88,8 @@ impl Board {
                 pool.words[start + plane * layout.plane_words()..][..TILE_SIDE].copy_from_slice(words);
             }
         }
-        // Reporting each tile against a scrap one measures its live cells.
+        // A report compares a tile with its old self. Only its counts of live cells are wanted here, so the old self is
+        // a dummy.
         let mut scrap = vec![0; layout.tile_words()];
         for (slot, words) in (0..index.slots_used() as u32).zip(pool.words.chunks_exact(layout.tile_words()))
         {
@@ -190,8 +192,9 @@ impl Board {
         Ok(warnings)
     }
 
-    /// Runs `total` generations, and adds them to `generation` as it goes. It stops short once more than
-    /// `max_awake` tiles are awake. After an error the board is still valid, and is at `generation`.
+    /// Runs `total` generations, and adds them to `generation` as it goes. It stops short, with `Ok`, once more
+    /// than `max_awake` tiles are awake. That is not checked while the index is *settling*: in the first rounds after a
+    /// change, when the older pool cannot yet be trusted and every tile is run. After an error the board is still valid, and is at `generation`.
     pub async fn run(
         &mut self,
         executor: &mut Executor,
@@ -214,6 +217,7 @@ impl Board {
             let is_settling = index.is_settling();
             let awake = index.wake(round.generations * stepper.automaton.rule.range())?;
             let rounds_left = (total - done) / round.generations;
+            // The number of rounds to run before their reports are read.
             let times = if is_settling {
                 1
             } else if awake == 0 {
@@ -222,12 +226,13 @@ impl Board {
             } else if awake > max_awake {
                 return Ok(());
             } else if rounds_left >= 4 && index.is_busy(awake) {
-                // Two rounds are left over, whose reports measure both pools again.
+                // Run at least two rounds unread, and leave two over, whose reports measure both pools again.
                 BUSY_ROUNDS.min(rounds_left - 2)
             } else {
                 1
             };
-            index.list(&mut round, times > 1 && awake > 0)?;
+            let takes_all_tiles = times > 1 && awake > 0;
+            index.list(&mut round, takes_all_tiles)?;
             if pool_size(self.layout, index.slots_used()).height > self.pools[0].size.height {
                 // The pools grow by half as much again, so that they are seldom copied.
                 let rows = pool_size(self.layout, (index.slots_used() * 3 / 2).min(index.max_tiles)).height;

@@ -1,7 +1,8 @@
 //! The op `brush`, which sculpts and paints along strokes.
 //!
 //! A stroke is a line of straight segments. Its effect on a point depends only on the distance to the nearest of
-//! them, so a stroke that crosses itself works there once.
+//! them, so a stroke that crosses itself works there once. The exception is a long stroke of the tool `smooth`, which is
+//! cut into pieces that each work separately.
 //!
 //! Strokes are gathered into *batches*, and one kernel applies a whole batch, on only the tiles that it touches. Each
 //! tile has a list: for each stroke in order, the segments that come near the tile, and then an *action*, which says
@@ -46,7 +47,7 @@ params! {
     pub struct Stroke {
         /// what the stroke does; paint moves the field towards value, and erase towards 0
         tool: Tool = Tool::Raise;
-        /// the path of the brush's middle; a stroke that crosses itself works there once
+        /// the path of the brush's middle; a stroke that crosses itself works there once, unless it is a long one that smooths
         points: Places<MAX_STROKE_POINTS> = Places::<MAX_STROKE_POINTS>::new(&[[0.5, 0.5]]);
         /// the length from the path beyond which nothing changes; 5% of the longer side if left out
         radius: Option<f64>, in LENGTHS;
@@ -76,17 +77,17 @@ const MAX_BATCH_SEGMENTS: usize = 4096;
 /// A batch also ends once its tiles' lists have more than this many entries in all.
 const MAX_BATCH_ENTRIES: usize = 1 << 18;
 /// The number of a coarse copy's cells in a stroke's radius.
-const COARSE_POINTS: f64 = 4.0;
+const COARSE_CELLS_PER_RADIUS: f64 = 4.0;
 /// A smoothing stroke is cut into pieces, so that each one's coarse copy is small. A piece may be this many radii long.
 const PIECE_RADII: f64 = 8.0;
 /// A piece of a smoothing stroke may also be this fraction of the grid's longer side, if that is more.
 const PIECE_FRACTION: f64 = 1.0 / 16.0;
 
-/// The length that marks an action which adds its amount to the field.
+/// The tag, kept in place of a segment's length, of an action that adds its amount to the field.
 const LIFT: i32 = wgsl_constant!("ops/brush", LIFT) as i32;
-/// The length that marks an action which moves the field towards its amount.
+/// The tag, kept in place of a segment's length, of an action that moves the field towards its amount.
 const TOWARDS_VALUE: i32 = wgsl_constant!("ops/brush", TOWARDS_VALUE) as i32;
-/// The length that marks an action which moves the field towards the coarse copy.
+/// The tag, kept in place of a segment's length, of an action that moves the field towards the coarse copy.
 const TOWARDS_COARSE: i32 = wgsl_constant!("ops/brush", TOWARDS_COARSE) as i32;
 
 impl Tool {
@@ -214,12 +215,13 @@ fn coarse_copy(tool: Tool, positions: &[DVec2], radius: f64, grid: Size) -> (Ave
             Size::square(1),
         );
     }
-    let spacing = (radius / COARSE_POINTS).round().clamp(1.0, grid.spans().max_element()) as i32;
+    let spacing = (radius / COARSE_CELLS_PER_RADIUS).round().clamp(1.0, grid.spans().max_element()) as i32;
     let [low, high] = bounding_box(positions);
     let low = on_grid(low - radius);
     let high = on_grid(high + radius);
     // The spare points are for the spline in `smoothed`, which reads beyond the stroke on every side.
     let [width, height] = ((high - low) / spacing + 4).as_uvec2().into();
+    // Each coarse point is the mean of four samples a side, a quarter and three quarters of the spacing each way.
     let far = (3 * spacing / 4).max(1);
     (Average { origin: low - spacing, offsets: IVec2::new(far / 3, far), spacing }, Size { width, height })
 }

@@ -14,20 +14,22 @@ pub struct Automata {
 /// The rules that the cells have run under, and for how long.
 #[derive(Clone, Default)]
 pub struct History {
-    /// The number of generations since the cells were laid down.
+    /// The cells' generation, counted from 0 or from the one that their pattern file states.
     pub generation: u64,
-    /// The rule and edges that the cells last ran under.
+    /// The rule and edges that the cells last ran under, whether in `life` or in `islands`.
     pub latest: Automaton,
     /// The rule and edges that `life` takes where it gives none: those of the latest `life` or `pattern` step.
+    /// An `islands` step does not change these.
     pub defaults: Automaton,
-    /// The rule and edges that the cells were laid down with, whatever has run since.
+    /// The rule and edges that the cells were laid down with, whatever has run since. `life inherit=false` takes these.
     pub original: Automaton,
     /// Whether the cells are on the unbounded plane only because no step has given them edges.
     pub is_plane_assumed: bool,
-    /// The number of generations that Life's kernel has run on the whole grid, and not in tiles.
+    /// The number of generations that have run in the field `cells`, by the fast kernel for Life-like rules, and not in
+    /// tiles.
     pub generations_on_grid: u64,
     /// What `generations_on_grid` was at the latest census, which counts the regions that are still changing.
-    pub latest_census: u64,
+    pub census_generation: u64,
 }
 
 impl Automata {

@@ -41,8 +41,8 @@ impl Terrain {
         &mut self.paint
     }
 
-    /// The trees and rocks of each `scatter` step. They have no heights yet: those are read when they are wanted,
-    /// so that they stand on the finished ground.
+    /// A *stand*, or group of trees or rocks, for each `scatter` step. The objects have no heights yet: those are read when they are wanted,
+    /// so that they rest on the finished ground.
     pub fn stands(&self) -> &[Arc<Stand>] {
         &self.stands
     }
@@ -75,7 +75,7 @@ impl Terrain {
         self.drained_area = drained_area;
     }
 
-    /// The fields that this part holds, which have no names.
+    /// The unnamed fields that take memory here: the paint's opacities and the drained area.
     pub fn stored_fields(&self) -> impl Iterator<Item = &Field> {
         self.paint.opacities.iter().chain(&self.drained_area)
     }

@@ -24,10 +24,12 @@ pub struct FieldCopies {
 }
 
 impl FieldCopies {
+    /// The copy of the heights, which may have fewer points than the world.
     pub fn heights(&self) -> Option<Arc<Grid>> {
         self.heights.as_ref().map(|copy| copy.values.clone())
     }
 
+    /// The copy of the field that is shown in false colour, which may have fewer points than the world.
     pub fn false_colour(&self) -> Option<Arc<Grid>> {
         self.false_colour.as_ref().map(|copy| copy.values.clone())
     }

@@ -251,7 +251,7 @@ impl App {
             // Each of a step's readbacks waits behind a frame, so a slow GPU must not be kept drawing progress.
             let submitted = Instant::now();
             self.screen.gpu.finish().await?;
-            self.pace.rest(REST_PER_FRAME * submitted.elapsed());
+            self.pace.postpone(REST_PER_FRAME * submitted.elapsed());
         }
         self.screen.gpu.throttle().await
     }

@@ -64,7 +64,7 @@ impl Pace {
     }
 
     /// Puts off the frame that egui has asked for until at least `time` from now.
-    pub fn rest(&mut self, time: Duration) {
+    pub fn postpone(&mut self, time: Duration) {
         if let Some(repaint_at) = &mut *self.repaint_at.lock() {
             *repaint_at = (*repaint_at).max(Instant::now() + time);
         }
@@ -89,7 +89,8 @@ impl Pace {
             self.streak.map_or(FIRST_FRAME_SECONDS, |streak| (now - streak.latest_frame).as_secs_f32());
         let mut streak =
             self.streak.unwrap_or(Streak { started: now, latest_frame: now, mean_seconds: seconds });
-        // Until the streak is as long as the window, this gives the mean of all its frames.
+        // Until the streak is as long as the window, this gives the mean of all its frames. On its first frame the
+        // age is 0, so the quotient is infinite and the weight is 1.
         let age = now - streak.started;
         let weight = (seconds / age.as_secs_f32().min(MEAN_WINDOW_SECONDS)).min(1.0);
         streak.mean_seconds += (seconds - streak.mean_seconds) * weight;

@@ -123,7 +123,7 @@ fn transform(map: &List) -> Result<DAffine2> {
         None => 0.0,
     };
     let (sine, cosine) = libm::sincos(degrees.to_radians());
-    // GDAL writes a half turn for a grid whose south row comes first.
+    // GDAL writes a half turn to mean only that the south row comes first, so x is not reversed.
     let directions = if degrees.abs() == 180.0 {
         DMat2::IDENTITY
     } else {
@@ -149,6 +149,7 @@ fn system(map: &List, wkt: Option<&str>) -> Result<Option<System>> {
         return Ok(None);
     }
     let zone = map.entry(ZONE).parse::<i16>().ok();
+    // A southern zone is negative.
     let zone = if map.entry(HEMISPHERE) == "south" { zone.map(i16::saturating_neg) } else { zone };
     Ok(Some(System::projected(name, zone, map.entry(PROJECTED_DATUM), map.metres()?)))
 }

@@ -57,8 +57,8 @@ impl Activity {
 /// The number of generations on the whole grid until the next census, which is at least 1. The gap is half the
 /// length of the run up to the latest census, so censuses grow rarer as the run goes on.
 pub fn generations_to_census(history: &History) -> u32 {
-    let gap = (history.latest_census / 2).clamp(MIN_CENSUS_GAP, MAX_CENSUS_GAP);
-    (history.latest_census + gap).saturating_sub(history.generations_on_grid).max(1) as u32
+    let gap = (history.census_generation / 2).clamp(MIN_CENSUS_GAP, MAX_CENSUS_GAP);
+    (history.census_generation + gap).saturating_sub(history.generations_on_grid).max(1) as u32
 }
 
 uniform! {

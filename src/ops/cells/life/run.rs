@@ -163,7 +163,7 @@ async fn run_on_grid(
     let activity = cx.executor.reduce(&Census, &[&after, &before]).await?;
     cx.executor.recycle(before);
     let history = cx.state.automata_mut().history_mut();
-    history.latest_census = history.generations_on_grid;
+    history.census_generation = history.generations_on_grid;
 
     // If the whole grid repeats, any number of whole periods can be skipped.
     if activity.changing == 0 {

@@ -21,8 +21,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     call()?;
     let start = Instant::now();
     for _ in 0..calls.parse::<u32>()? {
- call()?;
- }
+        call()?;
+    }
     println!("{}", start.elapsed().as_secs_f64());
     Ok(())
 }

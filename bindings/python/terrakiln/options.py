@@ -24,8 +24,8 @@ class Options(TypedDict, total=False):
     """Writes an .exr or godot's heights with no compression, which is sooner; the heights are the same."""
 
     mesh: int | None
-    """Limits a .glb's ground to as many vertices as a grid with this longer side [default: 513, or 4097 with
-    --mesh-error]."""
+    """Limits a .glb's ground to as many vertices as a grid with this longer side [default: 513, or 4097 with the
+    option `mesh_error`]."""
 
     mesh_error: float | None
     """How far above or below the heights a .glb's ground may be; 0 keeps every point [default: up to a fiftieth of
@@ -79,7 +79,7 @@ class Options(TypedDict, total=False):
     """Degrees clockwise from looking north [default: 30, or 10 for a dungeon]."""
 
     pitch: float
-    """Degrees below the horizon [default: 31, 54 for a dungeon, or 0 with --stand]."""
+    """Degrees below the horizon [default: 31, 54 for a dungeon, or 0 with the option `stand`]."""
 
     zoom: float
     """1 shows everything, and 2 is twice as near."""
@@ -88,7 +88,7 @@ class Options(TypedDict, total=False):
     """Moves the point looked at, in radii of the scene."""
 
     stand: Sequence[float] | None
-    """Looks from a place on the ground, with the eye this high; --yaw, --pitch and --zoom still aim it."""
+    """Looks from a place on the ground, with the eye this high; yaw, pitch and zoom still aim it."""
 
     sun: Sequence[float]
     """Where the sun is, in degrees clockwise from north and above the horizon."""

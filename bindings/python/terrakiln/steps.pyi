@@ -40,23 +40,27 @@ class Steps:
         Args:
             kind: hills, sharp crests, folded shapes, round lumps, walled basins, or dunes in a west wind (one
                 of plain, ridged, warped, billow, cellular, dunes; default 'plain')
-            height: the most that it adds (a number from 0 to 32767; default 96)
-            scale: the largest features across the longer side (a whole number from 1 to 128; default 3)
-            octaves: layers, each half the size of the last (a whole number from 1 to 14; default 8)
-            gain: each layer's height beside the last's (a number from 0 to 1; default 0.47)
-            warp: how far shapes are bent; 0.8 for warped, and otherwise 0.25 (a number from 0 to 1)
-            tile: makes the last row and column equal the first, so that it repeats (true or false; default
-                False)
+            height: the largest height that the noise adds (a number from 0 to 32767; default 96)
+            scale: the number of the largest features across the longer side (a whole number from 1 to 128;
+                default 3)
+            octaves: the number of layers, each half the size of the last (a whole number from 1 to 14; default
+                8)
+            gain: each layer's height, as a fraction of the last's (a number from 0 to 1; default 0.47)
+            warp: how far shapes are bent; if left out, 0.8 for warped, and otherwise 0.25 (a number from 0 to
+                1)
+            tile: makes the last row and column equal the first, so that the noise repeats (true or false;
+                default False)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -82,20 +86,22 @@ class Steps:
         """Draws random lines, raising the ground on one side of each and lowering it on the other.
 
         Args:
-            count: number of lines (a whole number from 0 to 1000000; default 10)
-            initial: how far the first line moves the ground (a number from -32768 to 32767.99999; default 1)
-            final: the distance that later lines tend to, linearly (a number from -32768 to 32767.99999; default
-                0.5)
+            count: the number of lines (a whole number from 0 to 1000000; default 10)
+            initial: the height by which the first line moves the ground (a number from -32768 to 32767.99999;
+                default 1)
+            final: the height by which the lines move the ground changes linearly from initial towards this (a
+                number from -32768 to 32767.99999; default 0.5)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -120,18 +126,19 @@ class Steps:
         """Gives each point a random height, uniform in a range.
 
         Args:
-            min: lowest height (a number from -32768 to 32767.99999; default 0)
-            max: highest height (a number from -32768 to 32767.99999; default 9)
+            min: the lowest height (a number from -32768 to 32767.99999; default 0)
+            max: the highest height (a number from -32768 to 32767.99999; default 9)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -171,36 +178,37 @@ class Steps:
             file: GeoTIFF, TIFF, PNG, EXR, Esri ASCII, XYZ, SRTM, BIL, FLT, ENVI, Terragen, PGM, RAW, JPEG, BMP,
                 TGA or WebP, zipped, gzipped or plain; several are tiles, placed by their georeference (a path,
                 or a list of paths)
-            low: the height of code 0; for a file of true heights, if given, of its lowest (a number from -32768
-                to 32767.99999; default 0)
-            high: the height of the top code, or of its highest; 1 on a named field, which makes a picture a
-                mask (a number from -32768 to 32767.99999; default 64)
-            resample: bicubic shows no facets where the grid is finer than the file (one of bilinear, bicubic;
-                default 'bilinear')
-            voids: smooth spans each hole; inward grows its rim, which leaves a cliff where the sides meet (one
-                of inward, smooth; default 'smooth')
-            numbers: a picture's or a RAW file's; codes run from low to high, and auto takes the range that
-                terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000 (one of auto, codes,
-                heights; default 'auto')
-            encoding: how a picture's colours are heights; mapbox and terrarium are Terrain-RGB (one of grey,
-                mapbox, terrarium; default 'grey')
-            unit: of the file's true heights, which are then turned into metres (one of metres, feet)
-            channel: the one to read from an EXR, as in ViewLayer.Depth.Z (text)
-            width: of a RAW file that is not square (a whole number from 2 to 16385)
-            height: of a RAW file that is not square (a whole number from 2 to 16385)
-            bits: of a RAW file's numbers, 16 unless its extension or header says; 32 is floats (one of 8, 16,
-                32)
-            byte_order: of a RAW file, little if left out (one of little, big)
+            low: the height of a picture's code 0 or, if given, of the lowest of a file's true heights (a number
+                from -32768 to 32767.99999; default 0)
+            high: the height of a picture's top code or, if given, of the highest of a file's true heights; 1 on
+                a named field, which makes a picture a mask (a number from -32768 to 32767.99999; default 64)
+            resample: how the file is read between its pixels; bicubic shows no facets where the grid is finer
+                than the file (one of bilinear, bicubic; default 'bilinear')
+            voids: how holes in the data are filled; smooth spans each, and inward grows its rim, which leaves a
+                cliff where the sides meet (one of inward, smooth; default 'smooth')
+            numbers: what the numbers of a picture or a RAW file mean; codes run from low to high, and auto
+                takes the range that terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000
+                (one of auto, codes, heights; default 'auto')
+            encoding: how a picture's colours stand for heights; mapbox and terrarium are Terrain-RGB (one of
+                grey, mapbox, terrarium; default 'grey')
+            unit: the unit of the file's true heights, which are then turned into metres (one of metres, feet)
+            channel: the channel to read from an EXR, as in ViewLayer.Depth.Z (text)
+            width: the number of columns in a RAW file that is not square (a whole number from 2 to 16385)
+            height: the number of rows in a RAW file that is not square (a whole number from 2 to 16385)
+            bits: the bits in each number of a RAW file, 16 unless its extension or header says; 32 is floats
+                (one of 8, 16, 32)
+            byte_order: the byte order of a RAW file; little if left out (one of little, big)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -249,27 +257,29 @@ class Steps:
         """Sets a disc, a band or a polygon to a value, with a soft edge. With no value it flattens a pad.
 
         Args:
-            points: one place is a disc, two a band and more a polygon, which is filled wherever it winds (1 to
-                1000 places, as in [[0.2, 0.5], [0.8, 0.5]]; default [[0.5, 0.5]])
-            radius: the effect is full this far from the shape; 0 for a polygon, and otherwise 5% of the longer
-                side (a number from 0 to 1000000000)
-            soft: it then fades over this length; 3% of the longer side if left out (a number from 0 to
-                1000000000)
-            value: the mean where the effect is full, if left out (a number from -32768 to 32767.99999)
-            blank_value: with no value, what it gives a named field that is still 0 there, which draws a mask (a
-                number from -32768 to 32767.99999; default 1)
-            mode: how it meets what is there (one of add, subtract, multiply, min, max, replace; default
-                'replace')
+            points: the shape: one place is a disc, two are a band, and more are a polygon, which is filled
+                wherever it winds (1 to 1000 places, as in [[0.2, 0.5], [0.8, 0.5]]; default [[0.5, 0.5]])
+            radius: the length from the shape within which the effect is full; if left out, 0 for a polygon, and
+                otherwise 5% of the longer side (a number from 0 to 1000000000)
+            soft: the length over which the effect fades beyond the radius; 3% of the longer side if left out (a
+                number from 0 to 1000000000)
+            value: the value to set; if left out, the field's mean where the effect is full (a number from
+                -32768 to 32767.99999)
+            blank_value: used when value is left out and a named field is still 0 in the area, so that the step
+                draws a mask (a number from -32768 to 32767.99999; default 1)
+            mode: how the value is combined with the field (one of add, subtract, multiply, min, max, replace;
+                default 'replace')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -297,22 +307,23 @@ class Steps:
         """A linear ramp from one place to another, level beyond both ends.
 
         Args:
-            from_: where it is low (a place, as in [0.5, 0.25]; default [0.5, 1])
-            to: where it is high (a place, as in [0.5, 0.25]; default [0.5, 0])
-            low: its value at from (a number from -32768 to 32767.99999; default 0)
-            high: its value at to (a number from -32768 to 32767.99999; default 1)
-            mode: how it meets what is there (one of add, subtract, multiply, min, max, replace; default
-                'replace')
+            from_: the place where the ramp starts (a place, as in [0.5, 0.25]; default [0.5, 1])
+            to: the place where the ramp ends (a place, as in [0.5, 0.25]; default [0.5, 0])
+            low: the ramp's value at its start (a number from -32768 to 32767.99999; default 0)
+            high: the ramp's value at its end (a number from -32768 to 32767.99999; default 1)
+            mode: how the ramp is combined with the field (one of add, subtract, multiply, min, max, replace;
+                default 'replace')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -336,30 +347,32 @@ class Steps:
         """Sculpts and paints along strokes, in their order.
 
         Args:
-            strokes: with at most 1,000,000 points in all (a list of { tool, points, radius, strength, hardness,
-                value }; default [])
-                tool: paint moves the field towards its value, and erase towards 0 (one of raise, lower, smooth,
-                    flatten, paint, erase; default 'raise')
-                points: the path of its middle; a stroke that crosses itself works there once (1 to 10000
-                    places, as in [[0.2, 0.5], [0.8, 0.5]]; default [[0.5, 0.5]])
-                radius: it changes nothing further away; 5% of the longer side if left out (a number from 0 to
-                    1000000000)
-                strength: the height that raise adds and lower takes; for the others, the share of the way that
-                    they go, up to 1 (a number from 0 to 32767; default 1)
-                hardness: the share of the radius with the full effect; 0 for raise and lower, and otherwise 0.5
-                    (a number from 0 to 1)
-                value: what paint and flatten lead to: 1, and the ground at the first point, if left out (a
-                    number from -32768 to 32767.99999)
+            strokes: the list of strokes, with at most 1,000,000 points in all (a list of { tool, points,
+                radius, strength, hardness, value }; default [])
+                tool: what the stroke does; paint moves the field towards value, and erase towards 0 (one of
+                    raise, lower, smooth, flatten, paint, erase; default 'raise')
+                points: the path of the brush's middle; a stroke that crosses itself works there once, unless it
+                    is a long one that smooths (1 to 10000 places, as in [[0.2, 0.5], [0.8, 0.5]]; default
+                    [[0.5, 0.5]])
+                radius: the length from the path beyond which nothing changes; 5% of the longer side if left out
+                    (a number from 0 to 1000000000)
+                strength: the height that raise adds and lower takes away; for other tools, the fraction of the
+                    way that they go, up to 1 (a number from 0 to 32767; default 1)
+                hardness: the fraction of the radius that has the full effect; if left out, 0 for raise and
+                    lower, and otherwise 0.5 (a number from 0 to 1)
+                value: the value that paint and flatten lead to; if left out, 1 for paint, and the ground at the
+                    first point for flatten (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -390,28 +403,30 @@ class Steps:
         """Puts a heightmap at a place.
 
         Args:
-            file: any that import reads with no options; a clear pixel is 0 (a path)
-            at: where its middle goes (a place, as in [0.5, 0.25]; default [0.5, 0.5])
-            width: from its west edge to its east; half the longer side if left out (a number from 0.0001 to
-                1000000000)
-            rotation: degrees clockwise (a number from -360 to 360; default 0)
-            height: that of the top code, or if given of a file's highest; 1 on a named field (a number from 0
-                to 32767; default 64)
-            fade: the share of the way from its edge to its middle over which it fades in (a number from 0 to 1;
-                default 0)
-            mode: how it meets what is there (one of add, subtract, multiply, min, max, replace; default 'add')
-            numbers: a picture's or a RAW file's, as for import; codes run from 0 to height (one of auto, codes,
-                heights; default 'auto')
+            file: any heightmap that import reads with no options; a clear pixel is 0 (a path)
+            at: the place where the stamp's middle goes (a place, as in [0.5, 0.25]; default [0.5, 0.5])
+            width: the length from the stamp's west edge to its east edge; half the longer side if left out (a
+                number from 0.0001 to 1000000000)
+            rotation: how far the stamp is turned, in degrees clockwise (a number from -360 to 360; default 0)
+            height: the height of a picture's top code or, if given, of the highest of a file's true heights; 1
+                on a named field (a number from 0 to 32767; default 64)
+            fade: the fraction of the way from the stamp's edge to its middle over which it fades in (a number
+                from 0 to 1; default 0)
+            mode: how the stamp is combined with the field (one of add, subtract, multiply, min, max, replace;
+                default 'add')
+            numbers: what the numbers of a picture or a RAW file mean, as for import; codes run from 0 to height
+                (one of auto, codes, heights; default 'auto')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -440,23 +455,24 @@ class Steps:
         rivers and the sea, or bridges them. Its weight is left in the field `road`.
 
         Args:
-            points: it meets the ground at each, and all must be on the grid (1 to 100 places, as in [[0.2,
-                0.5], [0.8, 0.5]]; default [[0.2, 0.5], [0.8, 0.5]])
-            width: of its bed (a number from 0.001 to 32767; default 8)
-            grade: the steepest that it climbs, in degrees (a number from 0.1 to 60; default 10)
-            bank: the slope of its cuts and fills, in degrees (a number from 10 to 85; default 40)
-            base: the lowest that it may lie: it goes round ground that is lower, or crosses on a causeway (a
-                number from -32768 to 32767.99999)
+            points: the places that the road goes through; it meets the ground at each, and all must be on the
+                grid (1 to 100 places, as in [[0.2, 0.5], [0.8, 0.5]]; default [[0.2, 0.5], [0.8, 0.5]])
+            width: the width of the road's bed, as a length (a number from 0.001 to 32767; default 8)
+            grade: the steepest that the road climbs, in degrees (a number from 0.1 to 60; default 10)
+            bank: the slope of the road's cuts and fills, in degrees (a number from 10 to 85; default 40)
+            base: the lowest height for the road: it goes round ground that is lower, or crosses on a causeway
+                (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -486,23 +502,24 @@ class Steps:
 
         Args:
             strength: how deep streams cut (a number from 0 to 8; default 1)
-            talus: degrees beyond which valley sides give way (a number from 1 to 89; default 33)
-            grade: degrees of fall that small streams keep; at 0 valley floors wear flat (a number from 0 to 60;
-                default 4)
+            talus: the slope beyond which valley sides give way, in degrees (a number from 1 to 89; default 33)
+            grade: the slope that small streams keep, in degrees; at 0 valley floors wear flat (a number from 0
+                to 60; default 4)
             wander: how far streams stray from the steepest way down (a number from 0 to 1; default 0.95)
             softness: how much ridges are rounded (a number from 0 to 1; default 0.3)
-            base: a sea level, the recipe's if left out on the heights: streams end there, the sea floor stays
-                as it is, and land stays land (a number from -32768 to 32767.99999)
+            base: a sea level: streams end there, the sea floor stays as it is, and land stays land; on the
+                heights, the recipe's if left out (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -528,17 +545,18 @@ class Steps:
 
         Args:
             talus: the steepest slope that stands, in degrees (a number from 0 to 89; default 35)
-            passes: times to do it (a whole number from 0 to 1000000; default 16)
+            passes: the number of times that material slides (a whole number from 0 to 1000000; default 16)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -563,19 +581,21 @@ class Steps:
         """Replaces each height by the mean of itself and its side neighbours.
 
         Args:
-            passes: times to do it (a whole number from 0 to 1000000; default 1)
-            radius: blurs over this length in place of that, which is the same at any grid size (a number from 0
-                to 1000000000)
+            passes: the number of times that each height is replaced by the mean (a whole number from 0 to
+                1000000; default 1)
+            radius: blurs over this length in place of passes, which gives the same result at any grid size (a
+                number from 0 to 1000000000)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -601,17 +621,18 @@ class Steps:
 
         Args:
             low: the new lowest height (a number from -32768 to 32767.99999; default 0)
-            high: the new highest (a number from -32768 to 32767.99999; default 64)
+            high: the new highest height (a number from -32768 to 32767.99999; default 64)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -638,23 +659,26 @@ class Steps:
         """Maps the values through a curve. The usual one widens the lowlands and steepens the peaks.
 
         Args:
-            points: each is an old value and its new one, as shares of the way from low to high; it is level
-                beyond them (up to 64 pairs from 0 to 1, as in [[0, 0], [0.5, 0.2], [1, 1]]; default [[0, 0],
-                [0.5, 0.25], [1, 1]])
-            low: the value at 0; the field's lowest if left out (a number from -32768 to 32767.99999)
-            high: the value at 1; its highest if left out (a number from -32768 to 32767.99999)
+            points: pairs of an old value and its new one, as fractions of the way from low to high; the curve
+                is level beyond them (up to 64 pairs from 0 to 1, as in [[0, 0], [0.5, 0.2], [1, 1]]; default
+                [[0, 0], [0.5, 0.25], [1, 1]])
+            low: the value that 0 stands for in points; the field's lowest if left out (a number from -32768 to
+                32767.99999)
+            high: the value that 1 stands for in points; the field's highest if left out (a number from -32768
+                to 32767.99999)
             smooth: false joins the points by straight lines; true by a curve that never overshoots them (true
                 or false; default True)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -679,18 +703,19 @@ class Steps:
         """Cuts the heights off below, above or both. With neither given, it cuts below 0.
 
         Args:
-            low: the lowest height (a number from -32768 to 32767.99999)
-            high: the highest (a number from -32768 to 32767.99999)
+            low: lower ground is raised to this height (a number from -32768 to 32767.99999)
+            high: higher ground is cut down to this height (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -715,18 +740,19 @@ class Steps:
         """Turns slopes into steps, whose treads lie at the multiples of a height.
 
         Args:
-            step: from one tread to the next (a number from 0.001 to 16384; default 8)
-            flatness: the share of each step that is level (a number from 0 to 1; default 0.5)
+            step: the height from one tread to the next (a number from 0.001 to 16384; default 8)
+            flatness: the fraction of each step that is level (a number from 0 to 1; default 0.5)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -753,21 +779,23 @@ class Steps:
         """Brings the ground to one level towards the border, which makes an island.
 
         Args:
-            start: where it begins, from 0 at the middle to 1 at the border (a number from 0 to 1.5; default
-                0.4)
-            end: where it is complete (a number from 0 to 1.5; default 1)
-            level: the height outside (a number from -32768 to 32767.99999; default 0)
-            shape: of the island (one of round, square; default 'round')
+            start: where the fall begins, from 0 at the middle to 1 at the border (a number from 0 to 1.5;
+                default 0.4)
+            end: where the fall is complete, from 0 at the middle to 1 at the border (a number from 0 to 1.5;
+                default 1)
+            level: the height of the ground around the island (a number from -32768 to 32767.99999; default 0)
+            shape: the island's outline (one of round, square; default 'round')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -796,23 +824,26 @@ class Steps:
         ones.
 
         Args:
-            distance: the furthest that noise moves it, or how far a field's 1 does; 5% of the longer side if
-                left out (a number from 0 to 1000000000)
-            by: a field to move it by, in place of noise (a field's name)
-            direction: the way in which that moves it, in degrees clockwise from north (a number from -360 to
-                360; default 90)
-            scale: the noise's largest features across the longer side (a whole number from 1 to 128; default 4)
-            octaves: its layers, each half the size of the last (a whole number from 1 to 14; default 5)
+            distance: the longest move by noise, or the move that a field's value of 1 gives, as a length; 5% of
+                the longer side if left out (a number from 0 to 1000000000)
+            by: a field whose values give the size of the move, in place of noise (a field's name)
+            direction: the direction of a move by a field, in degrees clockwise from north (a number from -360
+                to 360; default 90)
+            scale: the number of the noise's largest features across the longer side (a whole number from 1 to
+                128; default 4)
+            octaves: the number of layers of noise, each half the size of the last (a whole number from 1 to 14;
+                default 5)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -836,18 +867,19 @@ class Steps:
         """Makes the last row and column equal the first, with no crease, so that it repeats.
 
         Args:
-            margin: the share of the grid that changes along each border (a number from 0.001 to 0.5; default
+            margin: the fraction of the grid that changes along each border (a number from 0.001 to 0.5; default
                 0.2)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -873,19 +905,21 @@ class Steps:
         """Combines the field with another or with a number. Under a mask, replace blends two terrains.
 
         Args:
-            with_: the other field (a field's name)
-            value: a number, in place of that (a number from -32768 to 32767.99999)
-            mode: how the two make one (one of add, subtract, multiply, min, max, replace; default 'add')
+            with_: the other field to combine with (a field's name)
+            value: a number to combine with, in place of a field (a number from -32768 to 32767.99999)
+            mode: how the other field or the number is combined with this field (one of add, subtract, multiply,
+                min, max, replace; default 'add')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -916,19 +950,21 @@ class Steps:
                 positive on ridges; flow runs from 0 to 1 on a log scale; distance is a length (one of slope,
                 aspect, curvature, flow, distance; default 'slope')
             from_: the field that is measured (a field's name; default 'height')
-            level: distance is to the nearest point above this (a number from -32768 to 32767.99999; default 0)
-            under: measures it to the nearest at or under level, as from the coast inland (true or false;
-                default False)
+            level: for distance: it is measured to the nearest point above this value (a number from -32768 to
+                32767.99999; default 0)
+            under: for distance: measures to the nearest point at or under level instead, as from the coast
+                inland (true or false; default False)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -962,28 +998,29 @@ class Steps:
 
         Args:
             strength: how deep streams cut (a number from 0 to 8; default 1)
-            sediment: how much is laid down again (a number from 0 to 4; default 1)
-            detail: how strongly the small gullies are cut, beside the large valleys (a number from 0 to 2;
+            sediment: how much of what streams cut is laid down again (a number from 0 to 4; default 1)
+            detail: how strongly small gullies are cut, compared with large valleys (a number from 0 to 2;
                 default 1)
-            talus: degrees beyond which slopes give way (a number from 1 to 89; default 48)
-            base: a sea level, the recipe's if left out: streams end there, and nothing at or under it is
-                lowered (a number from -32768 to 32767.99999)
-            hardness: a field from 0, which is soft, to 1, which is not worn at all (a field's name)
-            rain: a field, where 1 is the usual rain and 4 the most (a field's name)
-            strata: the thickness of level beds, hard and soft, which wear into cliffs and ledges (a number from
-                0.01 to 32767)
-            keep_shape: only adds detail, as real elevation needs: no point moves by more than 2% of the relief
-                (true or false; default False)
+            talus: the angle in degrees beyond which slopes slide (a number from 1 to 89; default 48)
+            base: the height of the sea, the recipe's if left out; streams end there, and nothing at or under it
+                is lowered (a number from -32768 to 32767.99999)
+            hardness: a field of the rock's hardness, from 0 (soft) to 1 (never worn) (a field's name)
+            rain: a field of rainfall, where 1 is the usual rain and 4 is the most (a field's name)
+            strata: the thickness, in units of height, of level beds of hard and soft rock, which wear into
+                cliffs and ledges (a number from 0.01 to 32767)
+            keep_shape: only adds detail, which suits real elevation data: no point moves by more than 2% of the
+                relief (true or false; default False)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1003,10 +1040,10 @@ class Steps:
         heights stay as they are.
 
         Args:
-            min_area: leaves dry the lakes that cover less than this, in square lengths (a number from 0 to
-                1000000000000000000; default 0)
-            base: a sea level, the recipe's if left out: water leaves at any point at or under it, as it does at
-                the border (a number from -32768 to 32767.99999)
+            min_area: lakes with a smaller area than this, in square units of length, are left dry (a number
+                from 0 to 1000000000000000000; default 0)
+            base: the height of the sea, the recipe's if left out; water drains away at any point at or under
+                it, as it does at the border (a number from -32768 to 32767.99999)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1030,16 +1067,17 @@ class Steps:
         their depth to the field `water`, and keeps their lines. A deep basin on the way becomes a lake.
 
         Args:
-            catchment: the share of the ground that a river drains where it starts; less gives more of them (a
-                number from 0.0002 to 1; default 0.01)
-            width: of the largest, up to 3% of the longer side and 0.5% if left out; others go by the root of
-                what they drain (a number from 0.001 to 32767)
-            depth: as a share of the width (a number from 0.01 to 1; default 0.12)
-            meander: how far they wind, where their valleys have room (a number from 0 to 1; default 0.6)
-            mouths: the most by which the largest reach the sea, where the ground is low enough for a delta (a
+            catchment: the fraction of the ground that must drain to a place for a river to start there; less
+                gives more rivers (a number from 0.0002 to 1; default 0.01)
+            width: the largest river's width, as a length: 0.5% of the longer side if left out, and at most 3%;
+                other rivers' widths go by the square root of the area that they drain (a number from 0.001 to
+                32767)
+            depth: a river's depth, as a fraction of its width (a number from 0.01 to 1; default 0.12)
+            meander: how much rivers wind, where their valleys have room (a number from 0 to 1; default 0.6)
+            mouths: the most mouths that a large river may have, where the ground is low enough for a delta (a
                 whole number from 1 to 32; default 1)
-            base: a sea level, the recipe's if left out: they end there, and cut nothing at or under it (a
-                number from -32768 to 32767.99999)
+            base: the height of the sea, the recipe's if left out; rivers end there, and cut nothing at or under
+                it (a number from -32768 to 32767.99999)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1066,19 +1104,22 @@ class Steps:
         replaces the climate.
 
         Args:
-            name: steps with one name share its weight map (text; default 'grass')
-            colour: if left out, that of grass, earth, sand, snow or road if the name holds that word, and
-                otherwise rock's grey ([r, g, b] from 0 to 255, or all from 0 to 1, or "#rrggbb")
+            name: the material's name; steps with the same name share one weight map (text; default 'grass')
+            colour: the material's colour; if left out, that of grass, earth, sand, snow or road if the name
+                holds that word, and otherwise the grey of rock ([r, g, b] from 0 to 255, or all from 0 to 1, or
+                "#rrggbb")
             mottle: how much the colour varies from place to place (a number from 0 to 1; default 0)
-            bands: how much it varies with the height, as beds of rock do (a number from 0 to 1; default 0)
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            bands: how much the colour varies with the height, as beds of rock do (a number from 0 to 1; default
+                0)
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1108,26 +1149,28 @@ class Steps:
         never in water, under the sea level or on a road.
 
         Args:
-            name: what the objects are called in files (text; default 'tree')
-            spacing: the least distance between two; 1% of the longer side if left out (a number from 0.0001 to
-                1000000000)
-            scale: the least and the greatest; if left out, 0.8 and 1.2 (a list, each a number from 0.001 to
-                1000)
-            model: what stands for them in pictures and meshes; if left out, what the name suggests (one of
-                pine, tree, palm, bush, cactus, rock)
-            size: that model's height at a scale of 1; if left out, it goes by the spacing (a number from 0.0001
-                to 32767)
-            life_size: with no size, the model is no larger than its kind is in life, in metres (true or false;
-                default True)
-            colour: of that model ([r, g, b] from 0 to 255, or all from 0 to 1, or "#rrggbb")
-            mask: limits the step, by a field or the slopes before it or to the live cells; with no bound, a
-                field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
-            mask_low: the least value, or slope in degrees, that it works on (a number from -32768 to
-                32767.99999)
-            mask_high: the greatest (a number from -32768 to 32767.99999)
+            name: what the objects are called in output files (text; default 'tree')
+            spacing: the least distance between two objects, as a length; 1% of the longer side if left out (a
+                number from 0.0001 to 1000000000)
+            scale: the range of the objects' random scale factors, as [least, greatest], or one factor for all;
+                [0.8, 1.2] if left out (a list, each a number from 0.001 to 1000)
+            model: the 3D model that shows the objects in pictures and meshes; chosen by the name if left out
+                (one of pine, tree, palm, bush, cactus, rock)
+            size: the model's height, as a length, at a scale of 1; in proportion to the spacing if left out (a
+                number from 0.0001 to 32767)
+            life_size: if size is left out, keeps the model no taller than the real thing, taking lengths as
+                metres (true or false; default True)
+            colour: the model's colour; its own if left out ([r, g, b] from 0 to 255, or all from 0 to 1, or
+                "#rrggbb")
+            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
+                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
             mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
                 left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
-            mask_invert: works outside the mask (true or false; default False)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1147,11 +1190,11 @@ class Steps:
         """Fills the grid with random cells, at generation 0.
 
         Args:
-            density: chance that a cell is alive (a number from 0 to 1; default 0.45)
-            states: a live cell is in any state from 1 to one less than this (a whole number from 2 to 256;
-                default 2)
-            heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
-                'mirror')
+            density: the chance that a cell is alive (a number from 0 to 1; default 0.45)
+            states: the number of states, counting dead as 0; each live cell gets one of the others at random (a
+                whole number from 2 to 256; default 2)
+            heights: what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep
+                leaves them (one of mirror, keep; default 'mirror')
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1171,17 +1214,19 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Clumps the cells into islands, by each one's count of eight neighbours.
+        """Clumps the cells into islands, by counting the live ones among each cell's eight neighbours.
 
         Args:
-            steps: generations to run (a whole number from 0 to 1000000000; default 1)
-            death_limit: a live cell with fewer neighbours dies (a whole number from 0 to 9; default 4)
-            birth_limit: a dead cell with more neighbours is born (a whole number from 0 to 8; default 4)
-            settle: stops once nothing changes, or two states alternate; steps is then the most, 1000 unless
-                given (true or false; default False)
+            steps: the number of generations to run (a whole number from 0 to 1000000000; default 1)
+            death_limit: a live cell with fewer live neighbours than this dies (a whole number from 0 to 9;
+                default 4)
+            birth_limit: a dead cell with more live neighbours than this is born (a whole number from 0 to 8;
+                default 4)
+            settle: stops once the cells no longer change, or alternate between two patterns; steps is then a
+                limit, 1000 if left out (true or false; default False)
             edges: what lies beyond the grid (one of dead, alive, wrap, none; default 'dead')
-            heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
-                'mirror')
+            heights: what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep
+                leaves them (one of mirror, keep; default 'mirror')
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1205,17 +1250,17 @@ class Steps:
         or `pattern` step before it.
 
         Args:
-            steps: generations to run (a whole number from 0 to 1000000000; default 1)
-            rule: as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such as HighLife
-                or WireWorld; or a .rule file's. A suffix such as :K40*,20 gives the grid (a rule in Golly's
-                notation, or its name; default 'B3/S23')
-            edges: what lies beyond the grid; with none it is a window on an unbounded plane (one of dead,
-                alive, wrap, none; default 'wrap')
-            inherit: false passes over earlier life steps, so that rule and edges default to the pattern's, or
+            steps: the number of generations to run (a whole number from 0 to 1000000000; default 1)
+            rule: a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such
+                as HighLife or WireWorld; or the name of a .rule file. A suffix such as :K40*,20 gives the
+                grid's size and edges (a rule in Golly's notation, or its name; default 'B3/S23')
+            edges: what lies beyond the grid; with none, the grid is a window on an unbounded plane (one of
+                dead, alive, wrap, none; default 'wrap')
+            inherit: false ignores earlier life steps, so that rule and edges default to the pattern's, or else
                 to Life on a torus (true or false; default True)
-            rules: a folder of .rule files (a path)
-            heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
-                'mirror')
+            rules: a folder in which to look for .rule files (a path)
+            heights: what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep
+                leaves them (one of mirror, keep; default 'mirror')
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1238,22 +1283,24 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Puts a pattern on the cells. With no size given, it sets the grid's.
+        """Puts a pattern on the cells. If the recipe gives no size, the pattern sets the grid's.
 
         Args:
-            file: RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not (a path)
-            rle: the pattern itself, in place of a file (text)
-            mode: what becomes of the cells that are there (one of replace, add, erase; default 'replace')
-            x: the column of its top-left cell; centred if left out (a whole number from -2000000000 to
+            file: a pattern file: RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not (a path)
+            rle: the pattern's own text, in place of a file (text)
+            mode: replace clears the cells first, add keeps them, and erase kills those under the pattern's live
+                cells (one of replace, add, erase; default 'replace')
+            x: the column of the pattern's top-left cell; centred if left out (a whole number from -2000000000
+                to 2000000000)
+            y: the row of the pattern's top-left cell; centred if left out (a whole number from -2000000000 to
                 2000000000)
-            y: the row of its top-left cell; centred if left out (a whole number from -2000000000 to 2000000000)
             edges: what lies beyond the grid, in place of what the pattern says; none is an unbounded plane (one
                 of dead, alive, wrap, none)
-            default_edges: the edges of a pattern that replaces the cells, if neither it nor this step gives any
+            default_edges: what lies beyond the grid, if mode is replace and neither the pattern nor edges says
                 (one of dead, alive, wrap, none; default 'none')
-            rules: a folder of .rule files, for a rule that is not beside the pattern (a path)
-            heights: mirror sets heights to 1 on live cells and 0 elsewhere (one of mirror, keep; default
-                'mirror')
+            rules: a folder in which to look for a .rule file that is not beside the pattern (a path)
+            heights: what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep
+                leaves them (one of mirror, keep; default 'mirror')
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1282,58 +1329,67 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Splits a map into leaves, puts a room in each and joins them with halls.
+        """Builds a BSP dungeon: splits a map into rectangles called leaves, puts a room in each and joins them
+        with halls.
 
         Args:
-            width: tiles from west to east (a whole number from 3 to 4096; default 80)
-            height: tiles from north to south (a whole number from 3 to 4096; default 50)
-            min_leaf: no leaf has a shorter side (a whole number from 3 to 4096; default 6)
-            max_leaf: a leaf with a longer side always splits (a whole number from 5 to 8192; default 20)
-            min_room: no room has a shorter side (a whole number from 1 to 4094; default 3)
-            split_chance: chance that a leaf within max_leaf splits (a number from 0 to 1; default 0.75)
-            hall_width: halls narrow to one tile at doors, and where there is no room (a whole number from 1 to
-                16; default 1)
-            loops: extra halls, each a short cut (a whole number from 0 to 100000; default 0)
-            locks: locked doors that cannot be walked around (a whole number from 0 to 100000; default 0)
-            keys: far puts each key at least two rooms from its door, or fails; auto does so where the map has
-                room; any may leave it beside its door (one of any, far, auto; default 'auto')
-            shapes: each room draws one; one too small for it stays a rectangle (a list, each one of rectangle,
-                round, octagon, cross, ell, pillars; default ['rectangle'])
-            floors: each starts where the one above has its exit (a whole number from 1 to 1000; default 1)
-            prefabs: hand-made rooms (a list of { name, count, map, file, where, turn, mirror, objects, floors,
-                every, per_floor }; default [])
-                name: what the files call it (text)
-                count: how many on each floor, exactly (a whole number from 0 to 10000; default 1)
-                map: rows of # wall, . floor, + door, < start, > exit, and _ or space for what is outside it
-                    (text)
-                file: a Tiled map, in place of map (a path)
-                where: a dead end has one hall (one of any, start, exit, dead_end; default 'any')
-                turn: whether it may be turned (true or false; default True)
-                mirror: whether it may be mirrored; as turn if left out (true or false)
+            width: the map's width in tiles, from west to east (a whole number from 3 to 4096; default 80)
+            height: the map's height in tiles, from north to south (a whole number from 3 to 4096; default 50)
+            min_leaf: the least length of a leaf's side, in tiles (a whole number from 3 to 4096; default 6)
+            max_leaf: a leaf with a side of more tiles than this always splits (a whole number from 5 to 8192;
+                default 20)
+            min_room: the least length of a room's side, in tiles (a whole number from 1 to 4094; default 3)
+            split_chance: the chance that a leaf splits although it is within max_leaf (a number from 0 to 1;
+                default 0.75)
+            hall_width: the width of halls in tiles; they narrow to one tile at doors, and where space is short
+                (a whole number from 1 to 16; default 1)
+            loops: the number of extra halls, each of which is a short cut (a whole number from 0 to 100000;
+                default 0)
+            locks: the number of locked doors that cannot be walked around (a whole number from 0 to 100000;
+                default 0)
+            keys: where keys go: far puts each at least two rooms from its door, or fails; auto does so where
+                the map has room; any may leave it beside its door (one of any, far, auto; default 'auto')
+            shapes: the shapes from which each room picks one at random; a room too small for its shape stays a
+                rectangle (a list, each one of rectangle, round, octagon, cross, ell, pillars; default
+                ['rectangle'])
+            floors: the number of floors; each starts where the one above has its exit (a whole number from 1 to
+                1000; default 1)
+            prefabs: hand-made rooms to put on the floors (a list of { name, count, map, file, where, turn,
+                mirror, objects, floors, every, per_floor }; default [])
+                name: what the prefab is called in output files (text)
+                count: the exact number on each floor (a whole number from 0 to 10000; default 1)
+                map: the room as rows of text: # wall, . floor, + door, < start, > exit, and _ or space for what
+                    is outside it (text)
+                file: a Tiled map of the room, in place of map (a path)
+                where: where the room goes; at a dead end it has exactly one hall (one of any, start, exit,
+                    dead_end; default 'any')
+                turn: whether the room may be turned (true or false; default True)
+                mirror: whether the room may be mirrored; the same as turn if left out (true or false)
                 objects: what the other characters of map stand for (a list of { mark, name }; default [])
-                    mark: one character, which is floor with the object on it (text)
-                    name: the thing that it becomes (text)
-                floors: the first and last floor that have it, or one floor, where -1 is the lowest; all if left
-                    out (a list, each a whole number from -1000 to 1000)
-                every: 3 puts it on every third of those, from the first (a whole number from 1 to 1000; default
-                    1)
-                per_floor: added to the count on each floor after its first; the sum is rounded down (a number
-                    from -10000 to 10000; default 0)
-            things: monsters, loot and the like (a list of { name, count, depth, where, floors, every, per_floor
-                }; default [])
-                name: what the files call it (text)
-                count: how many on each floor, exactly (a whole number from 0 to 1000000; default 1)
-                depth: the least and the greatest share of the longest walk from the start; any if left out (a
-                    list, each a number from 0 to 1)
-                where: any is any room's floor; wall and corner are beside those in a room (one of any, start,
-                    exit, dead_end, hall, wall, corner; default 'any')
-                floors: the first and last floor that have it, or one floor, where -1 is the lowest; all if left
-                    out (a list, each a whole number from -1000 to 1000)
-                every: 3 puts it on every third of those, from the first (a whole number from 1 to 1000; default
-                    1)
-                per_floor: added to the count on each floor after its first; the sum is rounded down (a number
-                    from -1000000 to 1000000; default 0)
-            file: a floor's JSON, to load in place of building one (a path)
+                    mark: the character in map that stands for floor with this object on it (text)
+                    name: the name of the thing that the object becomes (text)
+                floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
+                    -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
+                every: the interval between the floors that have this entry: 3 is every third, from its first (a
+                    whole number from 1 to 1000; default 1)
+                per_floor: added to the count for each floor after this entry's first; the sum is rounded down
+                    (a number from -10000 to 10000; default 0)
+            things: monsters, loot and the like to put on the floors (a list of { name, count, depth, where,
+                floors, every, per_floor }; default [])
+                name: what the thing is called in output files (text)
+                count: the exact number on each floor (a whole number from 0 to 1000000; default 1)
+                depth: how far from the start the thing may be, as [least, greatest] fractions of the longest
+                    walk; anywhere if left out (a list, each a number from 0 to 1)
+                where: where the thing goes; any is the floor of any room, and wall and corner are beside a
+                    room's walls and in its corners (one of any, start, exit, dead_end, hall, wall, corner;
+                    default 'any')
+                floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
+                    -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
+                every: the interval between the floors that have this entry: 3 is every third, from its first (a
+                    whole number from 1 to 1000; default 1)
+                per_floor: added to the count for each floor after this entry's first; the sum is rounded down
+                    (a number from -1000000 to 1000000; default 0)
+            file: a floor's JSON file, to load in place of building one (a path)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1359,53 +1415,62 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Grows rock as islands grow, and makes one cave of the hollows. It leaves the cells and heights alone.
+        """Grows a cave with the cellular automaton of `islands`, and makes its hollows into one. It leaves the
+        cells and heights alone.
 
         Args:
-            width: tiles from west to east (a whole number from 12 to 4096; default 80)
-            height: tiles from north to south (a whole number from 12 to 4096; default 50)
-            density: chance that a tile starts as rock (a number from 0 to 1; default 0.45)
-            steps: generations to run, with rock as alive (a whole number from 0 to 1000; default 4)
-            death_limit: rock with fewer neighbours crumbles (a whole number from 0 to 9; default 3)
-            birth_limit: a dead cell with more neighbours is born (a whole number from 0 to 8; default 4)
-            pockets: what becomes of the hollows apart from the largest (one of join, remove; default 'join')
-            min_pocket: a smaller hollow is removed, unless it is the largest (a whole number from 1 to 100000;
-                default 8)
-            hall_width: of the tunnels that join pockets (a whole number from 1 to 16; default 2)
-            floors: each starts where the one above has its exit (a whole number from 1 to 1000; default 1)
-            prefabs: hand-made rooms (a list of { name, count, map, file, where, turn, mirror, objects, floors,
-                every, per_floor }; default [])
-                name: what the files call it (text)
-                count: how many on each floor, exactly (a whole number from 0 to 10000; default 1)
-                map: rows of # wall, . floor, + door, < start, > exit, and _ or space for what is outside it
-                    (text)
-                file: a Tiled map, in place of map (a path)
-                where: a dead end has one hall (one of any, start, exit, dead_end; default 'any')
-                turn: whether it may be turned (true or false; default True)
-                mirror: whether it may be mirrored; as turn if left out (true or false)
+            width: the map's width in tiles, from west to east (a whole number from 12 to 4096; default 80)
+            height: the map's height in tiles, from north to south (a whole number from 12 to 4096; default 50)
+            density: the chance that a tile starts as rock (a number from 0 to 1; default 0.45)
+            steps: the number of generations to run, in which rock counts as alive (a whole number from 0 to
+                1000; default 4)
+            death_limit: rock with fewer rock neighbours than this becomes floor (a whole number from 0 to 9;
+                default 3)
+            birth_limit: floor with more rock neighbours than this becomes rock (a whole number from 0 to 8;
+                default 4)
+            pockets: what becomes of all hollows but the largest: join digs tunnels to them, and remove fills
+                them (one of join, remove; default 'join')
+            min_pocket: a hollow of fewer tiles than this is filled, unless it is the largest (a whole number
+                from 1 to 100000; default 8)
+            hall_width: the width in tiles of the tunnels that join hollows (a whole number from 1 to 16;
+                default 2)
+            floors: the number of floors; each starts where the one above has its exit (a whole number from 1 to
+                1000; default 1)
+            prefabs: hand-made rooms to put on the floors (a list of { name, count, map, file, where, turn,
+                mirror, objects, floors, every, per_floor }; default [])
+                name: what the prefab is called in output files (text)
+                count: the exact number on each floor (a whole number from 0 to 10000; default 1)
+                map: the room as rows of text: # wall, . floor, + door, < start, > exit, and _ or space for what
+                    is outside it (text)
+                file: a Tiled map of the room, in place of map (a path)
+                where: where the room goes; at a dead end it has exactly one hall (one of any, start, exit,
+                    dead_end; default 'any')
+                turn: whether the room may be turned (true or false; default True)
+                mirror: whether the room may be mirrored; the same as turn if left out (true or false)
                 objects: what the other characters of map stand for (a list of { mark, name }; default [])
-                    mark: one character, which is floor with the object on it (text)
-                    name: the thing that it becomes (text)
-                floors: the first and last floor that have it, or one floor, where -1 is the lowest; all if left
-                    out (a list, each a whole number from -1000 to 1000)
-                every: 3 puts it on every third of those, from the first (a whole number from 1 to 1000; default
-                    1)
-                per_floor: added to the count on each floor after its first; the sum is rounded down (a number
-                    from -10000 to 10000; default 0)
-            things: monsters, loot and the like (a list of { name, count, depth, where, floors, every, per_floor
-                }; default [])
-                name: what the files call it (text)
-                count: how many on each floor, exactly (a whole number from 0 to 1000000; default 1)
-                depth: the least and the greatest share of the longest walk from the start; any if left out (a
-                    list, each a number from 0 to 1)
-                where: any is any room's floor; wall and corner are beside those in a room (one of any, start,
-                    exit, dead_end, hall, wall, corner; default 'any')
-                floors: the first and last floor that have it, or one floor, where -1 is the lowest; all if left
-                    out (a list, each a whole number from -1000 to 1000)
-                every: 3 puts it on every third of those, from the first (a whole number from 1 to 1000; default
-                    1)
-                per_floor: added to the count on each floor after its first; the sum is rounded down (a number
-                    from -1000000 to 1000000; default 0)
+                    mark: the character in map that stands for floor with this object on it (text)
+                    name: the name of the thing that the object becomes (text)
+                floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
+                    -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
+                every: the interval between the floors that have this entry: 3 is every third, from its first (a
+                    whole number from 1 to 1000; default 1)
+                per_floor: added to the count for each floor after this entry's first; the sum is rounded down
+                    (a number from -10000 to 10000; default 0)
+            things: monsters, loot and the like to put on the floors (a list of { name, count, depth, where,
+                floors, every, per_floor }; default [])
+                name: what the thing is called in output files (text)
+                count: the exact number on each floor (a whole number from 0 to 1000000; default 1)
+                depth: how far from the start the thing may be, as [least, greatest] fractions of the longest
+                    walk; anywhere if left out (a list, each a number from 0 to 1)
+                where: where the thing goes; any is the floor of any room, and wall and corner are beside a
+                    room's walls and in its corners (one of any, start, exit, dead_end, hall, wall, corner;
+                    default 'any')
+                floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
+                    -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
+                every: the interval between the floors that have this entry: 3 is every third, from its first (a
+                    whole number from 1 to 1000; default 1)
+                per_floor: added to the count for each floor after this entry's first; the sum is rounded down
+                    (a number from -1000000 to 1000000; default 0)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1433,43 +1498,54 @@ class Steps:
         enabled: bool | None = ...,
         variant: SupportsIndex | None = ...,
     ) -> _Recipe:
-        """Builds an asteroid level that holds exactly what its lists ask for. With none, it is a scrap job.
+        """Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the
+        scrap-job recipe.
 
         Args:
-            width: from west to east (a whole number from 100 to 100000; default 2400)
-            height: from north to south (a whole number from 100 to 100000; default 1600)
-            spread: 0 is condensed, and 1 scattered (a number from 0 to 1; default 0.5)
-            layout: how the asteroids lie (one of clusters, belt, ring, channel; default 'clusters')
-            chokes: narrow ways through a belt, a ring or a channel, which the ship can pass; fewer by default
-                if the stock is small (a whole number from 0 to 100; default 2)
-            collider_vertices: the most that a collider may have, from 3, and none is a sliver; 0 gives exact
-                pieces of any size (a whole number from 0 to 4096; default 8)
-            ship_radius: of the disc that must reach everything (a number from 1 to 200; default 14)
-            layer_thickness: of each depth inside an asteroid (a number from 2 to 500; default 12)
-            asteroids: the stock; once it is given, the other lists default to empty (a list of { size, type,
-                count })
-                size: large, medium, small, tiny or one from the catalogue (text)
-                type: purple, red, white or one from the catalogue (text)
-                count: how many, exactly (a whole number from 0 to 10000; default 1)
-            destruction: mining that was done before (a list of { kind, count, chance, debris_chance })
-                kind: one large crater, or a fan of small ones (one of charge, bullets)
-                count: how many charges or fans (a whole number from 0 to 1000; default 1)
-                chance: chance that each happens (a number from 0 to 1; default 1)
-                debris_chance: chance that a crater leaves debris (a number from 0 to 1; default 0.5)
-            entities: things in open space (a list of { rule, count })
-                rule: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or one from the catalogue
-                    (text)
-                count: how many, exactly (a whole number from 0 to 10000; default 1)
-            resources: things inside asteroids (a list of { type, count, depth, weights, cluster, hosts })
-                type: blue, green, red or one from the catalogue (text)
-                count: how many, exactly (a whole number from 0 to 10000; default 1)
-                depth: the shallowest and deepest layer; any if left out (a list, each a whole number from 1 to
-                    500)
-                weights: how likely each depth of the range is (a list, each a number from 0 to 1000000000)
-                cluster: how many lie together in a vein (a whole number from 1 to 100; default 1)
-                hosts: the asteroid types that may hold it, in place of the catalogue's (a list, each text)
+            width: the level's width from west to east, in level units (a whole number from 100 to 100000;
+                default 2400)
+            height: the level's height from north to south, in level units (a whole number from 100 to 100000;
+                default 1600)
+            spread: how far apart the asteroids lie, from 0 (packed together) to 1 (scattered) (a number from 0
+                to 1; default 0.5)
+            layout: the formation in which the asteroids lie (one of clusters, belt, ring, channel; default
+                'clusters')
+            chokes: the number of narrow gaps for the ship through a belt, a ring or a channel; fewer by default
+                if there are few asteroids (a whole number from 0 to 100; default 2)
+            collider_vertices: the most vertices in a collider, from 3, with no slivers; 0 gives exact pieces
+                with any number (a whole number from 0 to 4096; default 8)
+            ship_radius: the radius of the ship, in level units, which must be able to reach everything (a
+                number from 1 to 200; default 14)
+            layer_thickness: the thickness of each layer of depth inside an asteroid, in level units (a number
+                from 2 to 500; default 12)
+            asteroids: the asteroids to place; once this is given, the other lists default to empty (a list of {
+                size, type, count })
+                size: the asteroids' size: large, medium, small, tiny or one from the catalogue (text)
+                type: the asteroids' type: purple, red, white or one from the catalogue (text)
+                count: the exact number to place (a whole number from 0 to 10000; default 1)
+            destruction: craters from mining that was done before the level starts (a list of { kind, count,
+                chance, debris_chance })
+                kind: charge makes one large crater, and bullets a fan of small ones (one of charge, bullets)
+                count: the number of charges or fans (a whole number from 0 to 1000; default 1)
+                chance: the chance that each charge or fan happens (a number from 0 to 1; default 1)
+                debris_chance: the chance that a crater leaves debris (a number from 0 to 1; default 0.5)
+            entities: things to place in open space (a list of { rule, count })
+                rule: what to place: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or a rule
+                    from the catalogue (text)
+                count: the exact number to place (a whole number from 0 to 10000; default 1)
+            resources: things to place inside asteroids (a list of { type, count, depth, weights, cluster, hosts
+                })
+                type: the resource's type: blue, green, red or one from the catalogue (text)
+                count: the exact number to place (a whole number from 0 to 10000; default 1)
+                depth: the layers that may hold the resource, as [shallowest, deepest], from 1 at the surface;
+                    any if left out (a list, each a whole number from 1 to 500)
+                weights: the relative chance of each layer in depth, from the shallowest (a list, each a number
+                    from 0 to 1000000000)
+                cluster: the number that lie together in a vein (a whole number from 1 to 100; default 1)
+                hosts: the asteroid types that may hold the resource, in place of the catalogue's (a list, each
+                    text)
             catalogue: a TOML file of more sizes, types, shapes, presets and rules (a path)
-            file: a level's JSON, to load in place of building one (a path)
+            file: a level's JSON file, to load in place of building one (a path)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to

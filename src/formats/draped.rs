@@ -45,7 +45,8 @@ pub async fn lines(land: &mut Land, exported: impl Fn(DVec2) -> f64) -> Result<V
     Ok(lines)
 }
 
-/// Puts each station at the height in `ground`. A bridge's deck keeps its height, but for a ramp to the ground at each bank.
+/// Puts each station at the height in `ground`. A bridge's deck keeps its height, but for a ramp to the ground at each
+/// bank.
 fn lay_road(road: &mut Line, ground: &[f64]) {
     let mut heights = ground.to_vec();
     for &[first, last] in &road.bridges {

@@ -13,7 +13,8 @@ params! {
     pub struct Common {
         /// false skips the step
         enabled: Stated<bool> = true;
-        /// re-rolls this step alone; if left out, it counts the earlier steps with its op and field, from 0 on the heights and from a number of its own on each named field
+        /// re-rolls this step alone; if left out, it counts the earlier steps with its op and field, from 0 on the
+        /// heights and from a number of its own on each named field
         variant: Stated<u32> = 0, in 0..=u32::MAX;
     }
 }

@@ -92,8 +92,8 @@ pub struct Effects<'a> {
     pub reads_if_present: Vec<&'a str>,
     /// Whether the recipe's sea level changes what the step does.
     pub reads_sea_level: bool,
-    /// The fields that the step writes, in order. The last decides what a bare `-o a.png` writes. Writing `cells` includes their tiles, their
-    /// rule and their generation.
+    /// The fields that the step writes, in order. The last decides what a bare `-o a.png` writes. Writing `cells`
+    /// includes their tiles, their rule and their generation.
     pub writes: Vec<(&'a str, Change)>,
     /// What the step adds to or replaces, besides fields.
     pub parts: Vec<Part>,

@@ -39,8 +39,8 @@ mod prelude {
     };
 }
 
-/// Declares each op's module, lists it under its menu heading, and gives it a test of its shaders. The module's name is the op's, and is hashed into
-/// its randomness.
+/// Declares each op's module, lists it under its menu heading, and gives it a test of its shaders. The module's name is
+/// the op's, and is hashed into its randomness.
 macro_rules! ops {
     ($($folder:ident { $($group:literal { $($name:ident::$op:ident,)* })* })*) => {
         $(#[allow(clippy::module_inception, reason = "`cells` is an op")] pub mod $folder { $($(pub mod $name;)*)* })*

@@ -16,7 +16,8 @@ params! {
     pub struct Material {
         /// the material's name; steps with the same name share one weight map
         name: Arc<str> = Arc::<str>::from("grass");
-        /// the material's colour; if left out, that of grass, earth, sand, snow or road if the name holds that word, and otherwise the grey of rock
+        /// the material's colour; if left out, that of grass, earth, sand, snow or road if the name holds that word,
+        /// and otherwise the grey of rock
         colour: Option<Colour>;
         /// how much the colour varies from place to place
         mottle: f64 = 0.0, in 0.0..=1.0;

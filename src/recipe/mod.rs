@@ -139,7 +139,8 @@ impl Recipe {
         self.change(by_step)
     }
 
-    /// Changes the parameters of the step with this number, from 1, to the values of any map or struct. Empty text returns a parameter to its default.
+    /// Changes the parameters of the step with this number, from 1, to the values of any map or struct. Empty text
+    /// returns a parameter to its default.
     pub fn set_values(&mut self, number: usize, values: &impl serde::Serialize) -> Result<()> {
         if !(1..=self.steps.len()).contains(&number) {
             refuse!("there is no such step: they count from 1, and there are {}", self.steps.len());

@@ -244,7 +244,8 @@ impl FromStr for Recipe {
     }
 }
 
-/// Clears the positions of a table and those inside it. A table is otherwise written back where it was read, even if its step has moved.
+/// Clears the positions of a table and those inside it. A table is otherwise written back where it was read, even if
+/// its step has moved.
 fn forget_position(table: &mut Table) {
     table.set_position(None);
     for (_, item) in table.iter_mut() {

@@ -12,7 +12,8 @@ use crate::params::{Changes, Value};
 use crate::recipe::{Recipe, Step};
 use crate::world::{World, tests::banded_gpu};
 
-/// The size of the grid. Its rows end part of the way through a word of cells and a quad of heights, and it is wide enough for a kernel that works from coarse to fine.
+/// The size of the grid. Its rows end part of the way through a word of cells and a quad of heights, and it is wide
+/// enough for a kernel that works from coarse to fine.
 pub const SIZE: Size = Size { width: 133, height: 37 };
 /// The size of the grid for ops on cells. At a bit for each point, it takes this many rows to need several bands.
 const CELLS_SIZE: Size = Size { height: 651, ..SIZE };

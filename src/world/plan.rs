@@ -1,7 +1,7 @@
 //! What a list of steps leaves behind, worked out from their effects before any of them runs.
 //!
-//! Planning refuses at once a recipe whose steps are out of order, whose files cannot be read, or which needs more main memory
-//! than is free. A running world keeps a plan too, which says which of its fields are stored.
+//! Planning refuses at once a recipe whose steps are out of order, whose files cannot be read, or which needs more main
+//! memory than is free. A running world keeps a plan too, which says which of its fields are stored.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -194,7 +194,8 @@ impl Board {
 
     /// Runs `total` generations, and adds them to `generation` as it goes. It stops short, with `Ok`, once more
     /// than `max_awake` tiles are awake. That is not checked while the index is *settling*: in the first rounds after a
-    /// change, when the older pool cannot yet be trusted and every tile is run. After an error the board is still valid, and is at `generation`.
+    /// change, when the older pool cannot yet be trusted and every tile is run. After an error the board is still
+    /// valid, and is at `generation`.
     pub async fn run(
         &mut self,
         executor: &mut Executor,

@@ -58,7 +58,8 @@ impl Welded {
     }
 }
 
-/// Splits objects into groups of at most `max_count` that stand close together, so that an engine can skip those out of sight.
+/// Splits objects into groups of at most `max_count` that stand close together, so that an engine can skip those out of
+/// sight.
 pub fn clusters(transforms: &mut [Transform], max_count: usize) -> Vec<&[Transform]> {
     if transforms.len() <= max_count {
         return vec![transforms];

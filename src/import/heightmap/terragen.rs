@@ -1,6 +1,7 @@
 //! Terragen's terrain file, `.ter`.
 //!
-//! After the signature come chunks, each a name of four letters and little-endian numbers. A chunk does not state its length.
+//! After the signature come chunks, each a name of four letters and little-endian numbers. A chunk does not state its
+//! length.
 //!
 //! | chunk | holds |
 //! |---|---|

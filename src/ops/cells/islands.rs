@@ -15,7 +15,8 @@ params! {
         death_limit: u32 = 4, in 0..=9;
         /// a dead cell with more live neighbours than this is born
         birth_limit: u32 = 4, in 0..=8;
-        /// stops once the cells no longer change, or alternate between two patterns; steps is then a limit, 1000 if left out
+        /// stops once the cells no longer change, or alternate between two patterns; steps is then a limit, 1000 if
+        /// left out
         settle: Stated<bool> = false;
         /// what lies beyond the grid
         edges: Stated<Edges> = Edges::Dead;

@@ -38,7 +38,8 @@ params! {
     pub struct Life {
         /// the number of generations to run
         steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS;
-        /// a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such as HighLife or WireWorld; or the name of a .rule file. A suffix such as :K40*,20 gives the grid's size and edges
+        /// a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such as HighLife
+        /// or WireWorld; or the name of a .rule file. A suffix such as :K40*,20 gives the grid's size and edges
         rule: Stated<RuleName> = RuleName::default();
         /// what lies beyond the grid; with none, the grid is a window on an unbounded plane
         edges: Stated<Edges> = Edges::Wrap;

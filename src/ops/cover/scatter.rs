@@ -32,7 +32,8 @@ params! {
         name: Arc<str> = Arc::<str>::from("tree");
         /// the least distance between two objects, as a length; 1% of the longer side if left out
         spacing: Option<f64>, in 0.0001..=1e9;
-        /// the range of the objects' random scale factors, as [least, greatest], or one factor for all; [0.8, 1.2] if left out
+        /// the range of the objects' random scale factors, as [least, greatest], or one factor for all; [0.8, 1.2] if
+        /// left out
         scale: Option<Vec<f64>>, in 0.001..=1000.0;
         /// the 3D model that shows the objects in pictures and meshes; chosen by the name if left out
         model: Option<Model>;

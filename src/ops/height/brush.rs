@@ -47,7 +47,8 @@ params! {
     pub struct Stroke {
         /// what the stroke does; paint moves the field towards value, and erase towards 0
         tool: Tool = Tool::Raise;
-        /// the path of the brush's middle; a stroke that crosses itself works there once, unless it is a long one that smooths
+        /// the path of the brush's middle; a stroke that crosses itself works there once, unless it is a long one that
+        /// smooths
         points: Places<MAX_STROKE_POINTS> = Places::<MAX_STROKE_POINTS>::new(&[[0.5, 0.5]]);
         /// the length from the path beyond which nothing changes; 5% of the longer side if left out
         radius: Option<f64>, in LENGTHS;

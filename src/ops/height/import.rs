@@ -29,9 +29,11 @@ choice! {
 }
 
 params! {
-    /// Loads a heightmap, or adjacent tiles as one ground. It sets the grid's size and cell size if none is given, and is otherwise resampled.
+    /// Loads a heightmap, or adjacent tiles as one ground. It sets the grid's size and cell size if none is given, and
+    /// is otherwise resampled.
     pub struct Import {
-        /// GeoTIFF, TIFF, PNG, EXR, Esri ASCII, XYZ, SRTM, BIL, FLT, ENVI, Terragen, PGM, RAW, JPEG, BMP, TGA or WebP, zipped, gzipped or plain; several are tiles, placed by their georeference
+        /// GeoTIFF, TIFF, PNG, EXR, Esri ASCII, XYZ, SRTM, BIL, FLT, ENVI, Terragen, PGM, RAW, JPEG, BMP, TGA or WebP,
+        /// zipped, gzipped or plain; several are tiles, placed by their georeference
         file: Option<Paths>;
         /// the height of a picture's code 0 or, if given, of the lowest of a file's true heights
         low: Stated<f64> = 0.0, in HEIGHTS;

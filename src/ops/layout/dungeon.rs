@@ -40,7 +40,8 @@ params! {
         loops: u32 = 0, in 0..=100_000;
         /// the number of locked doors that cannot be walked around
         locks: u32 = 0, in 0..=100_000;
-        /// where keys go: far puts each at least two rooms from its door, or fails; auto does so where the map has room; any may leave it beside its door
+        /// where keys go: far puts each at least two rooms from its door, or fails; auto does so where the map has
+        /// room; any may leave it beside its door
         keys: Keys = Keys::Auto;
         /// the shapes from which each room picks one at random; a room too small for its shape stays a rectangle
         shapes: Vec<Shape> = vec![Shape::Rectangle];

@@ -29,7 +29,8 @@ params! {
         spread: f64 = 0.5, in 0.0..=1.0;
         /// the formation in which the asteroids lie
         layout: Layout = Layout::Clusters;
-        /// the number of narrow gaps for the ship through a belt, a ring or a channel; fewer by default if there are few asteroids
+        /// the number of narrow gaps for the ship through a belt, a ring or a channel; fewer by default if there are
+        /// few asteroids
         chokes: Stated<u32> = 2, in 0..=100;
         /// the most vertices in a collider, from 3, with no slivers; 0 gives exact pieces with any number
         collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096;

@@ -41,8 +41,8 @@ impl Terrain {
         &mut self.paint
     }
 
-    /// A *stand*, or group of trees or rocks, for each `scatter` step. The objects have no heights yet: those are read when they are wanted,
-    /// so that they rest on the finished ground.
+    /// A *stand*, or group of trees or rocks, for each `scatter` step. The objects have no heights yet: those are read
+    /// when they are wanted, so that they rest on the finished ground.
     pub fn stands(&self) -> &[Arc<Stand>] {
         &self.stands
     }

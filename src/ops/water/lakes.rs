@@ -30,7 +30,8 @@ params! {
     pub struct Lakes {
         /// lakes with a smaller area than this, in square units of length, are left dry
         min_area: f64 = 0.0, in 0.0..=1e18;
-        /// the height of the sea, the recipe's if left out; water drains away at any point at or under it, as it does at the border
+        /// the height of the sea, the recipe's if left out; water drains away at any point at or under it, as it does
+        /// at the border
         base: Option<f64>, in HEIGHTS;
     }
 }

@@ -22,7 +22,8 @@ params! {
     pub struct Rivers {
         /// the fraction of the ground that must drain to a place for a river to start there; less gives more rivers
         catchment: f64 = 0.01, in 0.0002..=1.0;
-        /// the largest river's width, as a length: 0.5% of the longer side if left out, and at most 3%; other rivers' widths go by the square root of the area that they drain
+        /// the largest river's width, as a length: 0.5% of the longer side if left out, and at most 3%; other rivers'
+        /// widths go by the square root of the area that they drain
         width: Option<f64>, in 0.001..=32_767.0;
         /// a river's depth, as a fraction of its width
         depth: f64 = 0.12, in 0.01..=1.0;

@@ -38,7 +38,8 @@ params! {
         mirror: Option<bool>;
         /// what the other characters of map stand for
         objects: Rows<Objects> = Rows::<Objects>(Vec::new());
-        /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if left out
+        /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if
+        /// left out
         floors: Option<Vec<i32>>, in -1000..=1000;
         /// the interval between the floors that have this entry: 3 is every third, from its first
         every: u32 = 1, in 1..=MAX_FLOORS;
@@ -64,11 +65,14 @@ params! {
         name: Option<Arc<str>>;
         /// the exact number on each floor
         count: u32 = 1, in 0..=1_000_000;
-        /// how far from the start the thing may be, as [least, greatest] fractions of the longest walk; anywhere if left out
+        /// how far from the start the thing may be, as [least, greatest] fractions of the longest walk; anywhere if
+        /// left out
         depth: Option<Vec<f64>>, in 0.0..=1.0;
-        /// where the thing goes; any is the floor of any room, and wall and corner are beside a room's walls and in its corners
+        /// where the thing goes; any is the floor of any room, and wall and corner are beside a room's walls and in its
+        /// corners
         r#where: Spot = Spot::Any;
-        /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if left out
+        /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if
+        /// left out
         floors: Option<Vec<i32>>, in -1000..=1000;
         /// the interval between the floors that have this entry: 3 is every third, from its first
         every: u32 = 1, in 1..=MAX_FLOORS;

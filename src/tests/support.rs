@@ -17,8 +17,12 @@ use crate::world::{World, tests::banded_gpu};
 pub const SIZE: Size = Size { width: 133, height: 37 };
 /// The size of the grid for ops on cells. At a bit for each point, it takes this many rows to need several bands.
 const CELLS_SIZE: Size = Size { height: 651, ..SIZE };
-/// The steps that make the heights to start from: gentle enough for masks to vary, and then at both ends of the range.
-pub const GROUNDS: [&str; 2] = ["random max=40", "random min=-32768 max=32767.99"];
+/// The step that makes heights gentle enough for masks to vary.
+pub const GENTLE_GROUND: &str = "random max=40";
+/// The step that makes cliffs from one end of the range of heights to the other.
+pub const EXTREME_GROUND: &str = "random min=-32768 max=32767.99";
+/// The step that makes gentle heights at the top of their range.
+pub const HIGH_GROUND: &str = "random min=32728 max=32767.99";
 /// The step that makes a named field, `other`, which is there from the start, and passes both ends of a mask's range.
 const OTHER: &str = "random field=other min=-0.5 max=1.5 variant=7";
 /// Rules to try: one for Life's kernel, and one for each kernel on tiles that needs no file.
@@ -37,7 +41,7 @@ pub struct Start {
 }
 
 /// Gentle heights on the usual grid.
-pub const DEFAULT_START: Start = Start { ground: GROUNDS[0], size: None };
+pub const DEFAULT_START: Start = Start { ground: GENTLE_GROUND, size: None };
 
 /// The CPU, a GPU that runs a kernel in one band of rows, and a GPU whose limits force many bands.
 pub fn backends() -> [Backend; 3] {

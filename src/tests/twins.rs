@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use super::support::{DEFAULT_START, GROUNDS, Start, backends, outcome, run};
+use super::support::{
+    DEFAULT_START, EXTREME_GROUND, GENTLE_GROUND, HIGH_GROUND, Start, backends, outcome, run,
+};
 use super::variations::variations_of;
 use crate::base::{Error, Size};
 use crate::ops::Declaration;
@@ -17,7 +19,12 @@ pub fn check_op(name: &str) {
     let [cpu, whole, banded] = &backends();
     let variations = variations_of(op);
     let reads_heights = op.takes_mask || op.group == "Water";
-    let grounds = if reads_heights { &GROUNDS[..] } else { &GROUNDS[..1] };
+    let mut grounds = vec![GENTLE_GROUND];
+    if reads_heights {
+        // An op that refuses cliffs, as `road` does, would have nothing compared on them.
+        let takes_cliffs = run(Start { ground: EXTREME_GROUND, size: None }, op, &variations[0], cpu).is_ok();
+        grounds.push(if takes_cliffs { EXTREME_GROUND } else { HIGH_GROUND });
+    }
     let mut cases = Vec::new();
     for ground in grounds {
         cases.extend(variations.iter().map(|given| (Start { ground, size: None }, given)));

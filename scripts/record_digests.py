@@ -49,10 +49,13 @@ def main(command: str) -> None:
     for example in sorted((ROOT / "assets/recipes").glob("*.toml")):
         recorded.setdefault(example.stem, {})
 
-    for arguments, digests in recorded.items():
-        if not digests:
-            digests.update(digests_in(output_of(command, f"run {arguments} --backend cpu")))
-            print(f"recorded {arguments}")
+    missing = [arguments for arguments, digests in recorded.items() if not digests]
+    # The command embeds the file, so rewriting it needlessly would cause a build.
+    if not missing:
+        return
+    for arguments in missing:
+        recorded[arguments] = digests_in(output_of(command, f"run {arguments} --backend cpu"))
+        print(f"recorded {arguments}")
     lines = [f"  {json.dumps(arguments)}: {json.dumps(digests)}" for arguments, digests in recorded.items()]
     DIGESTS.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

@@ -21,10 +21,15 @@ impl Survey<'_> {
         let fraction = at - corner;
         let width = self.heights.size.width as usize;
         let first = corner.y as usize * width + corner.x as usize;
-        let [north, south] = [first, first + width].map(|west| {
-            let [west, east] = [west, west + 1].map(|index| Fixed(self.heights.signed()[index]).to_f64());
+        let heights = self.heights.signed();
+        // This is the inner loop of a road's search, and `array::map` would not be inlined in it.
+        let along_row = |west_index: usize| {
+            let west = Fixed(heights[west_index]).to_f64();
+            let east = Fixed(heights[west_index + 1]).to_f64();
             west + (east - west) * fraction.x
-        });
+        };
+        let north = along_row(first);
+        let south = along_row(first + width);
         north + (south - north) * fraction.y
     }
 }

@@ -67,8 +67,7 @@ impl Waters<'_> {
     }
 
     /// The lowest that the road may be between two stations: clear of the water under it, and not so low that
-    /// its bed
-    /// would cut into the bank of water beside it.
+    /// its bed would cut into the bank of water beside it.
     pub(super) fn floor_along(&self, ends: [DVec2; 2], design: RoadDesign) -> Option<f64> {
         let beside = self.highest_along(ends, self.under_reach(design) + self.cell_size)?;
         Some(self.deck_along(ends, design).map_or(beside, |deck| deck.max(beside)))

@@ -9,36 +9,57 @@ export class Run {
     [Symbol.dispose](): void;
     cancel(): void;
     constructor();
+    /**
+     * Runs a recipe's text on the backend `auto`, `gpu` or `cpu`, and returns its summary as JSON.
+     */
     summary(recipe: string, backend: string): Promise<string>;
 }
 
 /**
- * The viewer. Each method but `run` is an [`Input`].
+ * The viewer. Each method but `run` queues the [`Input`] of its name.
  */
 export class Viewer {
     free(): void;
     [Symbol.dispose](): void;
+    /**
+     * Gives the viewer files that were dropped. Zips among them may hold `max_bytes` in all.
+     */
     dropped(files: Map<any, any>, max_bytes: number): void;
     hold(): void;
     link(code: string): void;
     constructor();
     paste(text: string): void;
+    /**
+     * Gives the viewer files from the picker. Zips among them may hold `max_bytes` in all.
+     */
     picked(files: Map<any, any>, max_bytes: number): void;
     restore(work: any, given: Map<any, any>): void;
     /**
-     * Ends only if it fails.
+     * Runs the viewer on a canvas, from this tab's `earlier` work and its `given` files. It ends only if it fails.
      */
     run(canvas: HTMLCanvasElement, page: any, earlier: any | null | undefined, given: Map<any, any>): Promise<void>;
     say(message: string): void;
     share(): void;
 }
 
+/**
+ * Times one case of the benchmark with its side divided by `shrink`, and returns the results as JSON.
+ */
 export function bench(case_name: string, shrink: number): Promise<string>;
 
+/**
+ * Makes one of those runs, and returns JSON that says whether its digests agree with the recorded ones.
+ */
 export function check(arguments_of_run: string, backend: string): Promise<string>;
 
+/**
+ * The runs whose digests are recorded, each as the arguments of `terrakiln run`.
+ */
 export function checks(): string[];
 
+/**
+ * Sends a panic's message to the browser's console, where it would otherwise show only as a trap.
+ */
 export function start(): void;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;

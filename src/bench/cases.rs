@@ -120,6 +120,11 @@ pub const fn step(name: &'static str, side: u32, setup: Setup, step: &'static st
 }
 
 impl Case {
+    /// Whether the CPU can do the work. Only a GPU can draw a frame.
+    pub fn runs_on_cpu(&self) -> bool {
+        !matches!(self.work, Work::Frame { .. })
+    }
+
     /// The case as one that runs only when it is named.
     const fn on_request(self) -> Self {
         Self { runs_by_default: false, ..self }

@@ -16,6 +16,8 @@ mod plain;
 pub mod recorded;
 mod results;
 mod timing;
+#[cfg(feature = "cli")]
+pub mod trace;
 mod trial;
 mod tuned;
 
@@ -28,7 +30,7 @@ use crate::base::{Cause, Choice, Error, Monitor, Result, Size};
 use crate::compute::{Backend, Gpu};
 use crate::recipe::Step;
 use crate::world::World;
-use cases::{Case, Work};
+use cases::Case;
 use plain::PlainTrial;
 use results::Row;
 use trial::Trial;
@@ -78,8 +80,7 @@ pub(super) async fn trials(
     if let Some(gpu) = gpu {
         trials.push(tuned_trial(case, size, &Backend::Gpu(gpu.clone()), monitor)?);
     }
-    // Only a GPU can draw a frame.
-    if !matches!(case.work, Work::Frame { .. }) {
+    if case.runs_on_cpu() {
         trials.push(tuned_trial(case, size, &Backend::Cpu, monitor)?);
     }
     if let Some((first, others)) = trials.split_first_mut() {

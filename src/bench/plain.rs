@@ -216,8 +216,9 @@ impl PlainShader {
         let entry = plain.baseline.name();
         let layout =
             bind_layout(&gpu.device, entry, wgpu::ShaderStages::COMPUTE, &[UNIFORM, READ, READ, WRITE]);
-        let constants = vec![("EDGES", plain.edges as u32)];
-        let pipeline = gpu.compile(&PipelineKey { constants, ..PipelineKey::new(SHADER, entry) }, &layout);
+        let mut key = PipelineKey::new(SHADER, entry);
+        key.variant.constants.push(("EDGES", plain.edges as u32));
+        let pipeline = gpu.compile(&key, &layout);
         let gpu_grid = || GpuGrid::new(gpu, entry, plain.size, plain.size.width);
         let gpu_grids = [gpu_grid()?, gpu_grid()?];
         let params = gpu.uniform_of(entry, &plain.params.bytes());

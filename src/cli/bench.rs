@@ -7,6 +7,7 @@ use super::{note, print};
 use crate::base::files::extension;
 use crate::base::{Files, Monitor, Result, Size, refuse, unknown};
 use crate::bench::cases::{CASES, Case};
+use crate::bench::trace::trace;
 use crate::bench::{Results, measure, svg};
 use crate::export::check_writable;
 use crate::tuning::{open_gpu, search::sweep};
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// Tries each workgroup size, strip length and number of fused steps on a kernel, and keeps nothing
     #[arg(long, conflicts_with_all = ["json", "outputs"])]
     sweep: bool,
+    /// Times nothing, and prints as JSON the shaders, dispatches and waits that a graphics card would be given
+    #[arg(long, conflicts_with_all = ["json", "outputs", "sweep"])]
+    trace: bool,
 }
 
 /// Whether a word names a case. A word that is no case's name stands for all that start with it and a hyphen.
@@ -80,6 +84,15 @@ pub fn bench(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
         let gpu = open_gpu()?;
         for (case, size) in cases {
             pollster::block_on(sweep(case, size, &gpu, monitor))?;
+        }
+        return Ok(());
+    }
+    if arguments.trace {
+        let gpu = open_gpu()?;
+        for (case, size) in cases {
+            let traced =
+                pollster::block_on(trace(case, size, &gpu, monitor)).map_err(|error| error.at(case.name))?;
+            print(serde_json::to_string(&traced).expect("plain data"))?;
         }
         return Ok(());
     }

@@ -7,7 +7,7 @@
 use rayon::prelude::*;
 
 use super::cpu::{self, WORDS_PER_TASK};
-use super::gpu::Shape;
+use super::gpu::{Shape, Sharing};
 use crate::base::{Fixed, Result};
 use crate::compute::{Kernel, Reduction, Shader, Strips, shader, uniform, vectorised};
 
@@ -17,8 +17,8 @@ const SHADER: Shader = shader!("kernels/measure");
 const fn tall_strips(words: Option<u32>) -> Strips {
     Strips {
         words,
-        software: Shape { workgroup: 64, strip_rows: 32, fused: 1 },
-        hardware: Shape { workgroup: 256, strip_rows: 128, fused: 1 },
+        software: Shape { workgroup: 64, strip_rows: 32, fused: 1, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 256, strip_rows: 128, fused: 1, sharing: Sharing::Nothing },
         twin_fused: 1,
     }
 }

@@ -42,7 +42,7 @@ pub use gpu::{Gpu, Strips};
 pub use kernel::{Footprint, Kernel, Reduction};
 pub use resample::{Resample, ResampleBytes};
 pub use segment::Segment;
-pub use shader::Shader;
+pub use shader::{Shader, Variant};
 pub(crate) use shader::{shader, wgsl_constant};
 pub(crate) use uniform::uniform;
 #[cfg(test)]

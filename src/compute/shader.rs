@@ -8,9 +8,15 @@
 //! | `#import common/hash` | the text of `wgsl/common/hash.wgsl`, unless the module already has it |
 //! | `#input 0 ground` | the kernel's first input field as the buffer `ground`, and `ground_at(point)`, which reads it; it needs `common/field` |
 //! | `#generated` | the code that the host wrote for this pipeline, in place of the rest of the file |
+//! | `#if subgroups`, `#else`, `#end` | the lines before `#else` if the pipeline may use subgroup operations, and otherwise those after it |
+//!
+//! A pipeline's constants are also set here, by writing each as the default of its `override` declaration. None is given
+//! to the driver, because WebKit refuses a pipeline that is given a constant which its entry point does not use.
 //!
 //! A constant that a shader and Rust both need is written once, in the shader. Rust reads it from there at
 //! compile time, with [`wgsl_constant`].
+
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
@@ -24,6 +30,18 @@ pub struct Shader {
     pub name: &'static str,
     /// The file's text as it is written, with its directives.
     pub text: &'static str,
+}
+
+/// What tells apart the modules that are made from one shader. The default is the shader as it is written, with no
+/// subgroup operations.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Variant {
+    /// The names and values of the shader's `override` constants. A `bool` is true unless its value is 0.
+    pub constants: Vec<(&'static str, u32)>,
+    /// Code that takes the place of all that follows the `#generated` directive.
+    pub generated: Option<Arc<str>>,
+    /// Whether the module may use subgroup operations, which only some adapters have.
+    pub subgroups: bool,
 }
 
 /// Embeds the file `wgsl/NAME.wgsl` as a [`Shader`].
@@ -50,6 +68,9 @@ enum Directive<'a> {
     Import { file: &'a str },
     Input { index: &'a str, name: &'a str },
     Generated,
+    IfSubgroups,
+    Else,
+    End,
 }
 
 impl<'a> Directive<'a> {
@@ -60,17 +81,24 @@ impl<'a> Directive<'a> {
             ["import", file] => Some(Self::Import { file }),
             ["input", index, name] => Some(Self::Input { index, name }),
             ["generated"] => Some(Self::Generated),
+            ["if", "subgroups"] => Some(Self::IfSubgroups),
+            ["else"] => Some(Self::Else),
+            ["end"] => Some(Self::End),
             _ => panic!("a shader has the unknown directive `{line}`"),
         }
     }
 }
 
 impl Shader {
-    /// The whole WGSL module, with every directive carried out. With no `generated` code, the lines after
-    /// `#generated` stay as they are written.
-    pub fn source(&self, generated: Option<&str>) -> String {
+    /// The whole WGSL module, with every directive carried out and the variant's constants set. With no
+    /// generated code, the lines after `#generated` stay as they are written.
+    pub fn source(&self, variant: &Variant) -> String {
         let mut source = String::new();
-        expand(self.text, generated, &mut Vec::new(), &mut source);
+        expand(self.text, variant, &mut Vec::new(), &mut source);
+        for &(name, value) in &variant.constants {
+            let is_declared = set_override(&mut source, name, value);
+            assert!(is_declared, "the shader {} declares no `override {name}`", self.name);
+        }
         source
     }
 
@@ -93,19 +121,19 @@ impl Shader {
 }
 
 /// Appends a file's text to `source`, carrying out its directives. `imported` lists the files that `source` has.
-fn expand(
-    text: &'static str,
-    generated: Option<&str>,
-    imported: &mut Vec<&'static str>,
-    source: &mut String,
-) {
+fn expand(text: &'static str, variant: &Variant, imported: &mut Vec<&'static str>, source: &mut String) {
+    let mut is_left_out = false;
     for line in text.lines() {
         match Directive::parse(line) {
+            Some(Directive::IfSubgroups) => is_left_out = !variant.subgroups,
+            Some(Directive::Else) => is_left_out = !is_left_out,
+            Some(Directive::End) => is_left_out = false,
+            _ if is_left_out => {}
             None => source.push_str(line),
             Some(Directive::Import { file }) => {
                 if !imported.contains(&file) {
                     imported.push(file);
-                    expand(common_file(file), generated, imported, source);
+                    expand(common_file(file), variant, imported, source);
                 }
             }
             Some(Directive::Input { index, name }) => source.push_str(&format!(
@@ -115,7 +143,7 @@ fn expand(
                  }}"
             )),
             Some(Directive::Generated) => {
-                if let Some(code) = generated {
+                if let Some(code) = &variant.generated {
                     source.push_str(code);
                     return;
                 }
@@ -123,6 +151,19 @@ fn expand(
         }
         source.push('\n');
     }
+}
+
+/// Rewrites the declaration `override NAME: TYPE = DEFAULT;` to have this value, and returns whether there is one.
+fn set_override(source: &mut String, name: &str, value: u32) -> bool {
+    let head = format!("\noverride {name}: ");
+    let Some(start) = source.find(&head).map(|at| at + head.len()) else { return false };
+    let Some((declared, _)) = source[start..].split_once(';') else { return false };
+    let Some((kind, _)) = declared.split_once(" = ") else { return false };
+    let end = start + declared.len();
+    let declaration =
+        if kind == "bool" { format!("bool = {}", value != 0) } else { format!("{kind} = {value}") };
+    source.replace_range(start..end, &declaration);
+    true
 }
 
 /// The text of the file that `#import common/NAME` names.
@@ -188,7 +229,7 @@ impl std::hash::Hash for Shader {
 
 #[cfg(test)]
 mod tests {
-    use super::Shader;
+    use super::{Shader, Variant};
 
     fn shader(text: &'static str) -> Shader {
         Shader { name: "test", text }
@@ -196,15 +237,38 @@ mod tests {
 
     #[test]
     fn a_file_that_is_imported_twice_appears_once() {
-        let source = shader("#import common/band\n#import common/field\n").source(None);
+        let source = shader("#import common/band\n#import common/field\n").source(&Variant::default());
         assert_eq!(source.matches("struct Band {").count(), 1);
     }
 
     #[test]
     fn generated_code_replaces_the_rest_of_the_file() {
         let shader = shader("kept\n#generated\nstand-in\n");
-        assert_eq!(shader.source(Some("written")), "kept\nwritten");
-        assert_eq!(shader.source(None), "kept\n\nstand-in\n");
+        let generated = Variant { generated: Some("written".into()), ..Variant::default() };
+        assert_eq!(shader.source(&generated), "kept\nwritten");
+        assert_eq!(shader.source(&Variant::default()), "kept\n\nstand-in\n");
+    }
+
+    #[test]
+    fn subgroups_choose_between_two_runs_of_lines() {
+        let shader = shader("a\n#if subgroups\nb\n#else\nc\n#end\nd\n");
+        let letters =
+            |subgroups| shader.source(&Variant { subgroups, ..Variant::default() }).replace('\n', "");
+        assert_eq!([letters(true), letters(false)], ["abd", "acd"]);
+    }
+
+    #[test]
+    fn constants_are_written_into_their_declarations() {
+        let shader = shader("//\noverride AB: u32 = 1u;\noverride A: u32 = AB;\noverride B: bool = false;\n");
+        let source = shader.source(&Variant { constants: vec![("A", 7), ("B", 1)], ..Variant::default() });
+        assert_eq!(source, "//\noverride AB: u32 = 1u;\noverride A: u32 = 7;\noverride B: bool = true;\n");
+    }
+
+    #[test]
+    #[should_panic(expected = "declares no `override A`")]
+    fn a_constant_that_the_shader_lacks_is_refused() {
+        shader("//\noverride AB: u32 = 1u;\n")
+            .source(&Variant { constants: vec![("A", 7)], ..Variant::default() });
     }
 
     #[test]

@@ -18,7 +18,7 @@ use crate::art::Image;
 use crate::base::{Result, Size};
 use crate::compute::gpu::GpuGrid;
 use crate::compute::gpu::device::{READ, UNIFORM, bind_layout};
-use crate::compute::{Gpu, Shader, Uniform, shader, uniform};
+use crate::compute::{Gpu, Shader, Uniform, Variant, shader, uniform};
 
 /// The shader of the passes that turn one picture into another.
 pub const FILTERS: Shader = shader!("render/filters");
@@ -176,9 +176,8 @@ impl Resources {
     }
 
     fn compile(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
-        let module = &self.gpu.module(spec.shader, None);
-        let constants: Vec<_> = spec.switches.iter().map(|name| (*name, 1.0)).collect();
-        let options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let constants = spec.switches.iter().map(|name| (*name, 1)).collect();
+        let module = &self.gpu.module(spec.shader, &Variant { constants, ..Variant::default() });
         let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.instance_inputs];
         let array_stride = 16 * attributes.len() as u64;
         let step_mode = wgpu::VertexStepMode::Instance;
@@ -191,13 +190,13 @@ impl Resources {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(spec.vertex),
-                compilation_options: options.clone(),
+                compilation_options: Default::default(),
                 buffers: if attributes.is_empty() { &[] } else { &instances },
             },
             fragment: Some(wgpu::FragmentState {
                 module,
                 entry_point: Some(spec.fragment),
-                compilation_options: options,
+                compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState { blend: spec.blend, ..spec.format.into() })],
             }),
             primitive: wgpu::PrimitiveState { cull_mode: spec.cull_mode, ..Default::default() },

@@ -11,7 +11,7 @@ use super::variations::variations_of;
 use crate::base::{Error, Monitor};
 use crate::bench::cases::{CASES, Case, Work};
 use crate::compute::gpu::SHADERS;
-use crate::compute::{LAYOUTS, Shader};
+use crate::compute::{LAYOUTS, Shader, Variant};
 use crate::ops::OPS;
 use crate::params::{Kind, Param, Value};
 use crate::render::{Renderer, View};
@@ -20,7 +20,7 @@ use crate::world::World;
 
 /// Parses a shader that must be valid with no optional capability.
 fn validated(shader: Shader) -> naga::Module {
-    let (name, source) = (shader.name, &shader.source(None));
+    let (name, source) = (shader.name, &shader.source(&Variant::default()));
     let parsed = naga::front::wgsl::parse_str(source);
     let module = parsed.unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
     if let Err(error) = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module) {
@@ -38,8 +38,9 @@ fn check_reached(folder: &str, by: &str) {
         let code = text.lines().rfind(|line| line.starts_with("fn ") || line.starts_with("struct ")).unwrap();
         let own = shaders.iter().find(|(shader, _)| shader.text == text);
         let is_common = path.parent().unwrap().ends_with("common");
-        let found = own
-            .or_else(|| shaders.iter().find(|(shader, _)| is_common && shader.source(None).contains(code)));
+        let found = own.or_else(|| {
+            shaders.iter().find(|(shader, _)| is_common && shader.source(&Variant::default()).contains(code))
+        });
         let (shader, compiled) = found.unwrap_or_else(|| panic!("no {by} runs {path:?}"));
         for entry in validated(*shader).entry_points.iter().filter(|_| own.is_some()) {
             let reached = entry.stage != naga::ShaderStage::Compute || compiled.contains(&&*entry.name);

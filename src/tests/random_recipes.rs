@@ -76,12 +76,13 @@ fn add(recipe: &mut Recipe, (op, example): &(&Declaration, Changes), rng: &mut R
 /// The GPU with a random workgroup and strip shape for each kernel that can be tuned.
 fn with_random_shapes(gpu: Gpu, rng: &mut Rng) -> Gpu {
     TUNABLE.iter().fold(gpu, |gpu, kernel| {
-        let mut shape = (kernel.shape)(&gpu.tuning);
-        assert!(kernel.allows(shape), "{} could not be kept as it is", kernel.case.name);
-        kernel
-            .choices()
-            .into_iter()
-            .for_each(|(part, values)| *part(&mut shape) = *rng.pick(values).unwrap());
+        let built_in = (kernel.shape)(&gpu.tuning);
+        assert!(kernel.family_of(built_in).is_some(), "{} could not be kept as it is", kernel.case.name);
+        let family = rng.pick(kernel.families).unwrap();
+        let mut shape = family.start;
+        for (field, values) in family.choices() {
+            *field(&mut shape) = *rng.pick(values).unwrap();
+        }
         kernel.with_shape(&gpu, shape)
     })
 }

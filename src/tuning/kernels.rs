@@ -21,24 +21,47 @@ pub struct Tunable {
     pub shape: fn(&Tuning) -> Shape,
     /// Sets the kernel's shape in a tuning.
     choose: fn(&mut Tuning, Shape),
-    allowed: AllowedShapes,
+    /// The shapes that the kernel may take. Others could give wrong bytes.
+    pub families: &'static [Family],
 }
 
-/// The values that a kernel's [`Shape::fused`] and [`Shape::strip_rows`] may have. Others could give wrong bytes.
-struct AllowedShapes {
-    fused: &'static [u32],
+/// The shapes of one kernel that have the same [`Shape::sharing`]. Any of the values may go with any of the others.
+pub struct Family {
+    /// The shape from which a search of the family starts. Its sharing is the family's.
+    pub start: Shape,
+    workgroups: &'static [u32],
     strip_rows: &'static [u32],
+    fused: &'static [u32],
+}
+
+/// Picks out one of a shape's three numbers.
+type ShapeField = fn(&mut Shape) -> &mut u32;
+
+impl Family {
+    /// Each number of a shape, with the values that it may have, in the order in which they are searched.
+    pub fn choices(&self) -> [(ShapeField, &'static [u32]); 3] {
+        [
+            (|shape| &mut shape.fused, self.fused),
+            (|shape| &mut shape.strip_rows, self.strip_rows),
+            (|shape| &mut shape.workgroup, self.workgroups),
+        ]
+    }
+
+    fn contains(&self, mut shape: Shape) -> bool {
+        shape.sharing == self.start.sharing
+            && self.choices().iter().all(|(field, values)| values.contains(field(&mut shape)))
+    }
 }
 
 /// The entry of [`TUNABLE`] for the kernel `K`.
-const fn tunable<K: Kernel>(case: Case, hardware_side: u32, allowed: AllowedShapes) -> Tunable {
+const fn tunable<K: Kernel>(case: Case, hardware_side: u32, families: &'static [Family]) -> Tunable {
     Tunable {
         case,
         hardware_side,
         shader: K::SHADER,
         shape: Tuning::shape::<K>,
         choose: Tuning::choose::<K>,
-        allowed,
+        families,
     }
 }
 
@@ -47,27 +70,52 @@ pub static TUNABLE: [Tunable; 4] = [
     tunable::<Advance>(
         step("life", 4096, &["cells density=0.5"], "life steps=48"),
         32_768,
-        AllowedShapes { fused: &[1, 2, 4, 6, 8, 12, 16], strip_rows: &[16, 32, 64, 128, 256, 512] },
+        &[Family {
+            start: Advance::STRIPS.software,
+            workgroups: WORKGROUPS,
+            fused: &[1, 2, 4, 6, 8, 12, 16],
+            strip_rows: &[16, 32, 64, 128, 256, 512],
+        }],
     ),
     tunable::<SmoothPasses>(
         step("smooth", 2048, &["random"], "smooth passes=12"),
         8192,
-        AllowedShapes { fused: &[1, 2, 3, 4], strip_rows: &[8, 16, 32, 64, 128, 256] },
+        &[Family {
+            start: SmoothPasses::STRIPS.software,
+            workgroups: WORKGROUPS,
+            fused: &[1, 2, 3, 4],
+            strip_rows: &[8, 16, 32, 64, 128, 256],
+        }],
     ),
     tunable::<ErosionPasses>(
         step("erode", 513, &["reset", "noise"], "erode"),
         2049,
-        AllowedShapes { fused: &[1, 2, 4, 6], strip_rows: &[1, 2, 4, 8, 16, 32] },
+        &[
+            Family {
+                start: ErosionPasses::STRIPS.software,
+                workgroups: WORKGROUPS,
+                strip_rows: &[1, 2, 4, 8, 16, 32],
+                fused: &[1],
+            },
+            Family {
+                start: ErosionPasses::STRIPS.hardware,
+                workgroups: WORKGROUPS,
+                strip_rows: &[2],
+                fused: &[2, 4, 6],
+            },
+        ],
     ),
     tunable::<Fractal>(
         step("noise", 1024, &["reset"], "noise"),
         4096,
-        AllowedShapes { fused: &[1], strip_rows: &[1, 2, 4, 8] },
+        &[Family {
+            start: Fractal::STRIPS.software,
+            workgroups: WORKGROUPS,
+            fused: &[1],
+            strip_rows: &[1, 2, 4, 8],
+        }],
     ),
 ];
-
-/// Picks out one of a shape's three numbers.
-type ShapeField = fn(&mut Shape) -> &mut u32;
 
 impl Tunable {
     /// The kernel with this name, in upper or lower case.
@@ -80,18 +128,9 @@ impl Tunable {
         Size::square(if gpu.is_software() { self.case.side } else { self.hardware_side })
     }
 
-    /// Each number of the kernel's shape, with the values that it may have, in the order in which they are searched.
-    pub fn choices(&self) -> [(ShapeField, &'static [u32]); 3] {
-        [
-            (|shape| &mut shape.fused, self.allowed.fused),
-            (|shape| &mut shape.strip_rows, self.allowed.strip_rows),
-            (|shape| &mut shape.workgroup, WORKGROUPS),
-        ]
-    }
-
-    /// Whether each number of `shape` is one that the kernel may have.
-    pub fn allows(&self, mut shape: Shape) -> bool {
-        self.choices().iter().all(|(field, values)| values.contains(field(&mut shape)))
+    /// The family that has this shape, or `None` if the kernel may not take it.
+    pub fn family_of(&self, shape: Shape) -> Option<&'static Family> {
+        self.families.iter().find(|family| family.contains(shape))
     }
 
     /// A clone of `gpu`, on the same device, in which this kernel has this shape.

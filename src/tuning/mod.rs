@@ -40,7 +40,7 @@ impl Saved {
     fn new(gpu: &Gpu, shapes: Shapes) -> Self {
         let info = gpu.adapter.get_info();
         let driver = format!("{} {}", info.driver, info.driver_info);
-        let sources = TUNABLE.each_ref().map(|kernel| kernel.shader.source(None));
+        let sources = TUNABLE.each_ref().map(|kernel| kernel.shader.source(&Default::default()));
         let kernels = digest(&sources.each_ref().map(String::as_bytes));
         Self { adapter: info.name, driver, kernels, shapes }
     }
@@ -68,7 +68,7 @@ fn read(gpu: &Gpu, path: &Path) -> Result<Shapes> {
     }
     // A shape outside a kernel's choices could give wrong bytes.
     for (name, shape) in &saved.shapes {
-        if !Tunable::named(name).is_some_and(|kernel| kernel.allows(*shape)) {
+        if Tunable::named(name).and_then(|kernel| kernel.family_of(*shape)).is_none() {
             refuse!(BadFile: "it is damaged (no kernel `{name}` has that shape)");
         }
     }

@@ -102,7 +102,8 @@ impl Method for Bitwise {
     }
 
     fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>> {
-        let key = PipelineKey { generated: Some(self.wgsl.clone()), ..PipelineKey::new(SHADER, "circuit") };
+        let mut key = PipelineKey::new(SHADER, "circuit");
+        key.variant.generated = Some(self.wgsl.clone());
         let job = Job { key, ..job }.constant("DEPTH", self.depth).constant("PLANES", params.planes);
         let job = job.constant("WALLED", params.is_walled.into());
         Ok(job.entries(0..items, 1, 6 * u64::from(self.depth) * self.gates as u64)?.collect())

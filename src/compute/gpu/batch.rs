@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::ops::Range;
 
 use super::device::{BindGroup, Buffer, CommandEncoder, KernelPass};
+use super::trace::BoundBytes;
 use super::{Gpu, GpuGrid, PipelineKey, Readback};
 use crate::base::{Monitor, Result};
 
@@ -29,6 +30,9 @@ pub struct Dispatch {
     pub(super) workgroups: u32,
     /// An estimate of the time that it takes, counted in words copied.
     pub(super) work: u64,
+    /// The number of invocations in all the workgroups, for a trace.
+    pub(super) invocations: u64,
+    pub(super) bytes: BoundBytes,
 }
 
 /// The commands that have been recorded and not yet submitted. They are lost if the batch is dropped.
@@ -82,6 +86,7 @@ impl Batch {
         pass.dispatch(&pipeline, &dispatch.bindings, dispatch.workgroups);
         self.pass = Some(pass);
         self.work += work;
+        self.gpu.traced(|trace| trace.add(&dispatch.key, dispatch.invocations, &dispatch.bytes));
         Ok(())
     }
 

@@ -9,7 +9,8 @@ use glam::{UVec2, UVec4};
 
 use super::batch::Dispatch;
 use super::device::{Buffer, BufferBinding};
-use super::{Command, Gpu, GpuGrid, PipelineKey, Shape, bindings};
+use super::trace::BoundBytes;
+use super::{Command, Gpu, GpuGrid, PipelineKey, Shape, Sharing, bindings};
 use crate::base::{Result, Size, batches};
 use crate::compute::{Uniform, uniform};
 
@@ -109,7 +110,7 @@ impl Job {
 
     /// The job with a value for one of the shader's `override` constants. Each value compiles a pipeline of its own.
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
-        self.key.constants.push((name, value));
+        self.key.variant.constants.push((name, value));
         self
     }
 
@@ -210,13 +211,32 @@ impl Job {
         buffers[bindings::LIST] = self.list.as_ref().map(Buffer::as_entire_buffer_binding);
 
         let mut key = self.key.clone();
-        key.constants.extend([("WORKGROUP", shape.workgroup), ("STRIP_ROWS", shape.strip_rows)]);
+        key.variant.subgroups = shape.sharing == Sharing::Subgroups;
+        key.variant.constants.extend([("WORKGROUP", shape.workgroup), ("STRIP_ROWS", shape.strip_rows)]);
+        let workgroups = invocations.div_ceil(shape.workgroup);
         Command::Dispatch(Dispatch {
             bindings: gpu.bind_kernel(key.shader.name, buffers),
             key,
-            workgroups: invocations.div_ceil(shape.workgroup),
+            workgroups,
             work,
+            invocations: u64::from(workgroups) * u64::from(shape.workgroup),
+            bytes: self.bound_bytes(&rows),
         })
+    }
+
+    /// The bytes of each storage binding that the band `rows` has to work on.
+    fn bound_bytes(&self, rows: &Range<u32>) -> BoundBytes {
+        let mut bytes = BoundBytes::default();
+        let is_cut_into_bands = self.result.size.height == self.size.height;
+        let result_rows = if is_cut_into_bands { rows.len() as u32 } else { self.result.size.height };
+        bytes[bindings::RESULT] = self.result.bytes(result_rows);
+        for (index, input) in self.inputs.iter().enumerate() {
+            let input_rows = self.input_rows(index, rows).len() as u32 + 2 * self.halo;
+            bytes[bindings::FIRST_INPUT + index] = input.bytes(input_rows.min(input.size.height));
+        }
+        bytes[bindings::LIST] = self.list.as_ref().map_or(0, Buffer::size);
+        bytes[bindings::SCRATCH] = self.scratch.as_ref().map_or(0, Buffer::size);
+        bytes
     }
 
     /// The rows of the input with this index that the band `rows` reads, apart from the halo. An input of another

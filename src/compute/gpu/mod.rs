@@ -27,6 +27,8 @@ mod grid;
 mod job;
 mod pipeline_key;
 mod shape;
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads a trace"))]
+mod trace;
 
 pub use batch::{Batch, Command};
 #[cfg(test)]
@@ -39,4 +41,6 @@ pub use device::{Gpu, Readback};
 pub use grid::GpuGrid;
 pub use job::Job;
 pub use pipeline_key::PipelineKey;
-pub use shape::{KernelName, Shape, Shaped, Strips};
+pub use shape::{KernelName, Shape, Shaped, Sharing, Strips};
+#[cfg(feature = "cli")]
+pub use trace::PipelineUse;

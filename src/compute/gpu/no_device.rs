@@ -7,6 +7,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::trace::Trace;
 use super::{PipelineKey, Shape, Shaped, bindings};
 use crate::base::Result;
 
@@ -27,7 +28,7 @@ impl Gpu {
         match self.never {}
     }
 
-    pub(crate) fn is_software(&self) -> bool {
+    pub(crate) fn traced(&self, _record: impl FnOnce(&mut Trace)) {
         match self.never {}
     }
 
@@ -89,6 +90,10 @@ pub struct Limits {
 pub struct Tuning(Never);
 
 impl Tuning {
+    pub fn is_for_hardware(&self) -> bool {
+        match self.0 {}
+    }
+
     pub fn shape<K: Shaped>(&self) -> Shape {
         match self.0 {}
     }

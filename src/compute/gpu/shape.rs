@@ -17,11 +17,33 @@ pub struct Shape {
     pub strip_rows: u32,
     /// The most steps, such as generations or smoothing passes, that one dispatch takes.
     pub fused: u32,
+    /// How the invocations of a workgroup pass values to one another.
+    #[serde(default)]
+    pub sharing: Sharing,
+}
+
+/// How the invocations of a workgroup pass values to one another. A kernel may have an entry point for each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sharing {
+    /// Each invocation works alone. This asks the least of a driver, and suits a software one.
+    #[default]
+    Nothing,
+    /// Through workgroup memory, between barriers.
+    Memory,
+    /// By subgroup operations where those can serve, and otherwise through workgroup memory. An adapter that has no
+    /// subgroup operations is given [`Sharing::Memory`] instead.
+    Subgroups,
 }
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "workgroup {}, strip rows {}, fused {}", self.workgroup, self.strip_rows, self.fused)
+        write!(f, "workgroup {}, strip rows {}, fused {}", self.workgroup, self.strip_rows, self.fused)?;
+        match self.sharing {
+            Sharing::Nothing => Ok(()),
+            Sharing::Memory => write!(f, ", sharing workgroup memory"),
+            Sharing::Subgroups => write!(f, ", sharing by subgroups"),
+        }
     }
 }
 
@@ -42,8 +64,8 @@ impl Strips {
     /// One invocation for each point.
     pub const POINTS: Self = Self {
         words: None,
-        software: Shape { workgroup: 64, strip_rows: 1, fused: 1 },
-        hardware: Shape { workgroup: 256, strip_rows: 1, fused: 1 },
+        software: Shape { workgroup: 64, strip_rows: 1, fused: 1, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 256, strip_rows: 1, fused: 1, sharing: Sharing::Nothing },
         twin_fused: 1,
     };
 

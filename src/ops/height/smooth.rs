@@ -11,7 +11,7 @@ mod twin;
 use glam::IVec2;
 
 use crate::compute::Average;
-use crate::compute::gpu::Shape;
+use crate::compute::gpu::{Shape, Sharing};
 use crate::ops::prelude::*;
 
 params! {
@@ -81,8 +81,8 @@ impl Kernel for SmoothPasses {
     const ENTRY: &str = "smooth_heights";
     const STRIPS: Strips = Strips {
         words: Some(8),
-        software: Shape { workgroup: 32, strip_rows: 64, fused: 4 },
-        hardware: Shape { workgroup: 64, strip_rows: 32, fused: 2 },
+        software: Shape { workgroup: 32, strip_rows: 64, fused: 4, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 64, strip_rows: 32, fused: 2, sharing: Sharing::Nothing },
         // More passes would spend more on the halo than they save in memory traffic.
         twin_fused: 16,
     };

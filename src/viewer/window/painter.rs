@@ -80,7 +80,7 @@ impl Painter {
             wgpu::ShaderStages::FRAGMENT,
             &[FILTERED_TEXTURE, FILTERING],
         );
-        let module = &gpu.module(SHADER, None);
+        let module = &gpu.module(SHADER, &Default::default());
         let vertex_layout = wgpu::VertexBufferLayout {
             array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,

@@ -26,6 +26,7 @@ pub use pipelines::SHADERS;
 pub use readback::Readback;
 pub use tuning::Tuning;
 
+use super::trace::Trace;
 use crate::base::{Cause, Error, Result};
 
 /// The most submissions that may be unfinished before the host waits. It is enough to keep the GPU busy, and few
@@ -65,6 +66,8 @@ pub struct Gpu {
     in_flight: Arc<Mutex<VecDeque<Submission>>>,
     /// The first failure that the device reported.
     failure: Arc<OnceLock<String>>,
+    /// The trace that is being taken, if one is.
+    trace: Arc<Mutex<Option<Trace>>>,
 }
 
 /// An error that says that there is no GPU, or that it failed.
@@ -77,14 +80,14 @@ pub(crate) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
 
-/// Opens an adapter's device with these limits, and with timestamp queries if it has them.
+/// Opens an adapter's device with these limits, and with timestamp queries and subgroup operations if it has them.
 async fn request_device(
     adapter: &wgpu::Adapter,
     limits: wgpu::Limits,
 ) -> Result<(wgpu::Device, wgpu::Queue)> {
     let wanted = wgpu::DeviceDescriptor {
         label: Some("terrakiln"),
-        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+        required_features: adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP),
         required_limits: limits,
         ..Default::default()
     };
@@ -154,7 +157,10 @@ impl Gpu {
             return Err(gpu_error(format!("the device's limits are too low: the kernels need {needs}")));
         }
         Ok(Self {
-            tuning: Tuning::new(adapter.get_info().device_type),
+            tuning: Tuning::new(
+                adapter.get_info().device_type,
+                device.features().contains(wgpu::Features::SUBGROUP),
+            ),
             pipelines: Arc::new(Pipelines::new(device)),
             in_flight: Arc::default(),
             adapter: adapter.clone(),
@@ -162,6 +168,7 @@ impl Gpu {
             queue: queue.clone(),
             limits,
             failure: Arc::default(),
+            trace: Arc::default(),
         })
     }
 
@@ -175,6 +182,31 @@ impl Gpu {
     /// Whether this is a driver that runs on the CPU, such as lavapipe.
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// A clone on the same device, with the shapes that are built in for a discrete card.
+    #[cfg(feature = "cli")]
+    pub(crate) fn shaped_as_card(&self) -> Self {
+        Self { tuning: Tuning::new(wgpu::DeviceType::DiscreteGpu, self.tuning.has_subgroups), ..self.clone() }
+    }
+
+    /// Starts to count what this GPU and its clones are asked to do.
+    #[cfg(feature = "cli")]
+    pub(crate) fn start_trace(&self) {
+        *self.trace.lock() = Some(Trace::default());
+    }
+
+    /// Stops counting, and returns the counts.
+    #[cfg(feature = "cli")]
+    pub(crate) fn take_trace(&self) -> Trace {
+        self.trace.lock().take().unwrap_or_default()
+    }
+
+    /// Lets `record` add to the trace, if one is being taken.
+    pub(crate) fn traced(&self, record: impl FnOnce(&mut Trace)) {
+        if let Some(trace) = &mut *self.trace.lock() {
+            record(trace);
+        }
     }
 
     /// Returns the first failure that the device reported, if there has been one.
@@ -199,6 +231,7 @@ impl Gpu {
 
     /// Gives the GPU a list of commands, without waiting for it.
     pub(crate) fn submit(&self, encoder: CommandEncoder) -> Result<()> {
+        self.traced(|trace| trace.submissions += 1);
         let mut in_flight = self.in_flight.lock();
         let _index = self.queue.submit([encoder.finish()]);
         in_flight.push_back(cfg_select! { target_family = "wasm" => { self.all_so_far() } _ => { _index } });

@@ -15,8 +15,8 @@ use wgpu::{
 use super::Gpu;
 use super::buffers::{READ, UNIFORM, WRITE, bind_layout};
 use crate::base::Result;
-use crate::compute::Shader;
 use crate::compute::gpu::{PipelineKey, bindings};
+use crate::compute::{Shader, Variant};
 
 /// The size of a buffer that fills an unused binding. It must cover any struct that a shader declares there.
 const BLANK_BYTES: u64 = 256;
@@ -132,11 +132,11 @@ impl Gpu {
         *self.pipelines.compile_time.lock()
     }
 
-    /// Parses a shader, with its imports and any `generated` code.
-    pub(crate) fn module(&self, shader: Shader, generated: Option<&str>) -> wgpu::ShaderModule {
+    /// Parses one variant of a shader, with its imports.
+    pub(crate) fn module(&self, shader: Shader, variant: &Variant) -> wgpu::ShaderModule {
         #[cfg(test)]
         SHADERS.with_borrow_mut(|shaders| _ = shaders.entry(shader).or_default());
-        let source = wgpu::ShaderSource::Wgsl(shader.source(generated).into());
+        let source = wgpu::ShaderSource::Wgsl(shader.source(variant).into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
     }
 
@@ -145,15 +145,14 @@ impl Gpu {
         #[cfg(test)]
         SHADERS.with_borrow_mut(|shaders| shaders.entry(key.shader).or_default().push(key.entry));
         let label = format!("{}: {}", key.shader.name, key.entry);
-        let constants = &Vec::from_iter(key.constants.iter().map(|&(name, value)| (name, value.into())));
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(&label),
             layout: Some(&self.pipeline_layout(&label, &[Some(bindings)])),
-            module: &self.module(key.shader, key.generated.as_deref()),
+            module: &self.module(key.shader, &key.variant),
             entry_point: Some(key.entry),
             compilation_options: wgpu::PipelineCompilationOptions {
-                constants,
                 zero_initialize_workgroup_memory: false,
+                ..Default::default()
             },
             cache: None,
         })

@@ -48,6 +48,7 @@ impl Readback {
 
     /// Waits for all the work that the GPU has been given, and returns the bytes.
     pub async fn wait(&self) -> Result<BufferView> {
+        self.gpu.traced(|trace| trace.waits += 1);
         self.gpu.finish().await?;
         self.view(self.mapped.recv().await.map_err(cannot_read)?)
     }

@@ -4,30 +4,42 @@ use std::sync::Arc;
 
 use wgpu::DeviceType;
 
-use crate::compute::gpu::shape::{KernelName, Shape, Shaped};
+use crate::compute::gpu::shape::{KernelName, Shape, Shaped, Sharing};
 
 /// The shape of each kernel, and the size of a submission, on one adapter.
 #[derive(Clone)]
 pub struct Tuning {
     /// The kind of adapter. [`DeviceType::Cpu`] is a software driver.
     pub device: DeviceType,
+    /// Whether the device has subgroup operations.
+    pub has_subgroups: bool,
     /// Shapes that replace the built-in ones. If a kernel is listed twice, the first counts.
     chosen: Arc<[(KernelName, Shape)]>,
 }
 
 impl Tuning {
     /// The built-in tuning for this kind of adapter.
-    pub fn new(device: DeviceType) -> Self {
-        Self { device, chosen: Arc::default() }
+    pub fn new(device: DeviceType, has_subgroups: bool) -> Self {
+        Self { device, has_subgroups, chosen: Arc::default() }
+    }
+
+    /// Whether the shapes are a hardware GPU's. A kernel that picks a method asks this, and not what the adapter really
+    /// is, so that a software driver can run and test both.
+    pub fn is_for_hardware(&self) -> bool {
+        self.device != DeviceType::Cpu
     }
 
     /// The shape in which the kernel `K` runs.
     pub fn shape<K: Shaped>(&self) -> Shape {
-        match self.chosen.iter().find(|(name, _)| *name == K::NAME) {
+        let mut shape = match self.chosen.iter().find(|(name, _)| *name == K::NAME) {
             Some((_, shape)) => *shape,
-            None if self.device == DeviceType::Cpu => K::BUILT_IN.software,
-            None => K::BUILT_IN.hardware,
+            None if self.is_for_hardware() => K::BUILT_IN.hardware,
+            None => K::BUILT_IN.software,
+        };
+        if shape.sharing == Sharing::Subgroups && !self.has_subgroups {
+            shape.sharing = Sharing::Memory;
         }
+        shape
     }
 
     /// Makes the kernel `K` run in this shape from now on.
@@ -40,8 +52,8 @@ impl Tuning {
 
     /// The shape of work on the entries of a list. Its workgroups are small, since a list may be short.
     pub fn list_shape(&self) -> Shape {
-        let workgroup = if self.device == DeviceType::Cpu { 16 } else { 64 };
-        Shape { workgroup, strip_rows: 1, fused: 1 }
+        let workgroup = if self.is_for_hardware() { 64 } else { 16 };
+        Shape { workgroup, strip_rows: 1, fused: 1, sharing: Sharing::Nothing }
     }
 
     /// The work that one submission may hold, counted in words copied. It takes some tens of milliseconds.

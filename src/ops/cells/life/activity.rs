@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::automata::Board;
 use crate::compute::Reduction;
-use crate::compute::gpu::Shape;
+use crate::compute::gpu::{Shape, Sharing};
 use crate::ops::prelude::*;
 
 /// The number of cells in a square, which is also the number in a tile.
@@ -31,8 +31,8 @@ const MAX_CENSUS_GAP: u64 = 4096;
 pub fn max_awake(size: Size, backend: &Backend) -> usize {
     let wait_tiles = match backend.gpu() {
         None => 0,
-        Some(gpu) if gpu.is_software() => SOFTWARE_WAIT_TILES,
-        Some(_) => HARDWARE_WAIT_TILES,
+        Some(gpu) if gpu.tuning.is_for_hardware() => HARDWARE_WAIT_TILES,
+        Some(_) => SOFTWARE_WAIT_TILES,
     };
     (size.area() / SQUARE_CELLS / TILE_COST).saturating_sub(wait_tiles)
 }
@@ -70,8 +70,8 @@ impl Kernel for Census {
     const SHADER: Shader = shader!("automata/census");
     const ENTRY: &str = "census";
     const STRIPS: Strips = Strips {
-        software: Shape { workgroup: 64, strip_rows: 32, fused: 1 },
-        hardware: Shape { workgroup: 256, strip_rows: 32, fused: 1 },
+        software: Shape { workgroup: 64, strip_rows: 32, fused: 1, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 256, strip_rows: 32, fused: 1, sharing: Sharing::Nothing },
         ..Strips::of(1)
     };
 

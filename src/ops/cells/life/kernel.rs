@@ -15,7 +15,7 @@
 use super::twin;
 use crate::automata::{Edges, LifeLike};
 use crate::compute::Uniform;
-use crate::compute::gpu::{Command, GpuGrid, Shape};
+use crate::compute::gpu::{Command, GpuGrid, Shape, Sharing};
 use crate::ops::prelude::*;
 
 // The shader is given its edges as the number of their variant.
@@ -43,8 +43,8 @@ impl Kernel for Advance {
     const FORMAT: Packing = Packing::Bits;
     const STRIPS: Strips = Strips {
         words: Some(3),
-        software: Shape { workgroup: 16, strip_rows: 256, fused: 16 },
-        hardware: Shape { workgroup: 64, strip_rows: 64, fused: 8 },
+        software: Shape { workgroup: 16, strip_rows: 256, fused: 16, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 64, strip_rows: 64, fused: 8, sharing: Sharing::Nothing },
         twin_fused: twin::MAX_GENERATIONS,
     };
 

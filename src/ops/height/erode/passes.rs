@@ -5,7 +5,7 @@
 use super::{DIRECTION_BITS, DIRECTION_MASK, Erosion, MAX_AREA, NOWHERE, Point};
 use crate::compute::Uniform;
 use crate::compute::cpu::{Input, above, log_of, part_of, root};
-use crate::compute::gpu::Shape;
+use crate::compute::gpu::{Shape, Sharing};
 use crate::ops::prelude::*;
 
 /// 1/√2 in 256ths: turns the drop to a corner neighbour into a slope.
@@ -39,8 +39,8 @@ impl Kernel for ErosionPasses {
     const FORMAT: Packing = Packing::Words(2);
     const STRIPS: Strips = Strips {
         words: Some(8),
-        software: Shape { workgroup: 16, strip_rows: 16, fused: 1 },
-        hardware: Shape { workgroup: 256, strip_rows: 2, fused: 4 },
+        software: Shape { workgroup: 16, strip_rows: 16, fused: 1, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 256, strip_rows: 2, fused: 4, sharing: Sharing::Memory },
         twin_fused: 1,
     };
 

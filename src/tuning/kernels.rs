@@ -2,7 +2,7 @@
 
 use crate::base::Size;
 use crate::bench::cases::{Case, step};
-use crate::compute::gpu::{Shape, Tuning};
+use crate::compute::gpu::{Shape, Sharing, Tuning};
 use crate::compute::{Gpu, Kernel, Shader};
 use crate::ops::cells::life::Advance;
 use crate::ops::height::{erode::ErosionPasses, noise::Fractal, smooth::SmoothPasses};
@@ -65,17 +65,31 @@ const fn tunable<K: Kernel>(case: Case, hardware_side: u32, families: &'static [
     }
 }
 
+/// The shapes in which Life runs in patches.
+const fn life_patches(sharing: Sharing) -> Family {
+    Family {
+        start: Shape { sharing, ..Advance::STRIPS.hardware },
+        workgroups: &[64, 128, 256],
+        strip_rows: &[4, 8, 12, 16],
+        fused: &[4, 8, 12, 14, 16],
+    }
+}
+
 /// Every kernel that can be tuned.
 pub static TUNABLE: [Tunable; 4] = [
     tunable::<Advance>(
         step("life", 4096, &["cells density=0.5"], "life steps=48"),
         32_768,
-        &[Family {
-            start: Advance::STRIPS.software,
-            workgroups: WORKGROUPS,
-            fused: &[1, 2, 4, 6, 8, 12, 16],
-            strip_rows: &[16, 32, 64, 128, 256, 512],
-        }],
+        &[
+            Family {
+                start: Advance::STRIPS.software,
+                workgroups: WORKGROUPS,
+                fused: &[1, 2, 4, 6, 8, 12, 16],
+                strip_rows: &[16, 32, 64, 128, 256, 512],
+            },
+            life_patches(Sharing::Memory),
+            life_patches(Sharing::Subgroups),
+        ],
     ),
     tunable::<SmoothPasses>(
         step("smooth", 2048, &["random"], "smooth passes=12"),

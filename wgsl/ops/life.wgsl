@@ -1,5 +1,6 @@
-// Life-like rules on the whole grid, with one bit for each cell. `src/ops/cells/life/kernel.rs` explains the bit-sliced
-// sums, and `src/ops/cells/life/twin.rs` is the twin.
+// Life-like rules on the whole grid, shaped for a software driver: its invocations share nothing. `life_patches.wgsl`
+// does the same work on a hardware GPU. `src/ops/cells/life/kernel.rs` explains the bit-sliced sums, and
+// `src/ops/cells/life/twin.rs` is the twin.
 //
 // An invocation walks down a strip that is 96 cells wide, and takes it through up to 16 generations with one read
 // and one write of each row. The generations form a pipeline in registers. Each remembers its last two rows. Given
@@ -15,37 +16,13 @@
 // Between the load and the store the ring is interleaved: cell n is bit n / 4 of word n % 4. A word's west and east
 // neighbours are then simply the words beside it, and only the two at the ends of the `vec4` need a rotation.
 
-#import common/band
+#import common/life
 
 // The number of generations, from 1 to 16, which is the width of the halo.
 override GENERATIONS: u32 = 1u;
-// The rule's truth table. Bit `2 * sum + alive` is a cell's next state, where the sum is of all nine cells of its
-// block.
-override RULE: u32 = 0u;
-// What lies beyond the grid: DEAD, ALIVE or WRAP.
-override EDGES: u32 = DEAD;
-// Whether the grid wraps and its width is not a multiple of 32, so that a row joins its start in the middle of a word.
-override RAGGED: bool = false;
-
-// The values of EDGES, which are the numbers of the variants of `Edges` in Rust.
-const DEAD = 0u;
-const ALIVE = 1u;
-const WRAP = 2u;
-
-// The input and the result, declared as unsigned words so that shifts bring in zeros.
-@group(0) @binding(FIRST_INPUT) var<storage, read> cells: array<u32>;
-@group(0) @binding(RESULT) var<storage, read_write> next_cells: array<u32>;
-
-// A number from 0 to 3 for each cell of a row, as its ones and its twos.
-struct Sum { low: vec4<u32>, high: vec4<u32> }
 
 // A generation's last two rows. `alive` is the later, whose next state is worked out when the row below it arrives.
 struct Generation { above: vec4<u32>, alive: vec4<u32> }
-
-// Adds three bits for each cell.
-fn full_add(a: vec4<u32>, b: vec4<u32>, c: vec4<u32>) -> Sum {
-    return Sum(a ^ b ^ c, (a & b) | ((a ^ b) & c));
-}
 
 // The sum of each cell of an interleaved row and the two beside it.
 fn sum_across(row: vec4<u32>) -> Sum {
@@ -71,20 +48,6 @@ fn deinterleaved(row: vec4<u32>) -> vec4<u32> {
     return swap_bits(swap_bits(swap_bits(nibbles.xzyw, 4u, 0x0f0f0f0fu).xzyw, 8u, 0xff00ffu).xzyw, 16u, 0xffffu);
 }
 
-// One bit of RULE, repeated for every cell.
-fn rule_bit(bit: u32) -> vec4<u32> {
-    return vec4(0u - ((RULE >> bit) & 1u));
-}
-
-// Each cell's next state, supposing that its block's sum is `2 * pairs + ones`. RULE is a constant, so this
-// compiles to a gate or two.
-fn outcome(pairs: u32, alive: vec4<u32>, ones: vec4<u32>) -> vec4<u32> {
-    let bit = 4u * pairs;
-    let if_even = rule_bit(bit) ^ (alive & (rule_bit(bit) ^ rule_bit(bit + 1u)));
-    let if_odd = rule_bit(bit + 2u) ^ (alive & (rule_bit(bit + 2u) ^ rule_bit(bit + 3u)));
-    return if_even ^ (ones & (if_even ^ if_odd));
-}
-
 // Which of a strip's cells are inside the grid: an interleaved mask of its columns, and the grid's number of rows.
 struct Bounds { columns: vec4<u32>, height: u32 }
 
@@ -101,18 +64,8 @@ fn bounded(row: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
 fn advance(state: ptr<private, Generation>, row: vec4<u32>, y: u32, bounds: Bounds) -> vec4<u32> {
     let remembered = *state;
     *state = Generation(remembered.alive, row);
-    // The block's sum is ones.low + 2 * (ones.high + twos.low + 2 * twos.high). Each line of `next` picks out the
-    // cells for which the bracket has one value, from 0 to 4.
     let column = full_add(remembered.above, remembered.alive, row);
-    let ones = sum_across(column.low);
-    let twos = sum_across(column.high);
-    let odd = twos.low ^ ones.high;
-    let both = twos.low & ones.high;
-    let next = (outcome(0u, remembered.alive, ones.low) & ~(twos.low | ones.high | twos.high))
-        | (outcome(1u, remembered.alive, ones.low) & odd & ~twos.high)
-        | (outcome(2u, remembered.alive, ones.low) & ~odd & (both ^ twos.high))
-        | (outcome(3u, remembered.alive, ones.low) & odd & twos.high)
-        | (outcome(4u, remembered.alive, ones.low) & both & twos.high);
+    let next = next_state(remembered.alive, sum_across(column.low), sum_across(column.high));
     return bounded(next, y, bounds);
 }
 
@@ -124,13 +77,7 @@ fn with_halo(kept_and_east: vec4<u32>, west: u32) -> vec4<u32> {
 // Makes the ring for a wrapped row that ends inside a word, so that the row's first cells follow its last. `row` is the
 // index of the row's first word, `words` is the ring's columns, and `loaded` and `west` are as for `with_halo`.
 fn wrap_ragged(row: u32, words: vec4<u32>, loaded: vec4<u32>, west: u32, width: u32) -> vec4<u32> {
-    // The row's first 32 cells. A narrower row is repeated to fill them.
-    var head = cells[row];
-    head |= select(0u, head << (width & 31u), width < 32u);
-    head |= select(0u, head << ((2u * width) & 31u), width < 16u);
-    head |= select(0u, head << ((4u * width) & 31u), width < 8u);
-    head |= select(0u, head << ((8u * width) & 31u), width < 4u);
-
+    let head = row_head(row);
     let last = width >> 5u;
     let used = width & 31u;
     let spilled = select(vec4(0u), vec4(head >> (32u - used)), words == vec4(last + 1u));

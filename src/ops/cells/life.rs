@@ -13,6 +13,7 @@
 
 mod activity;
 mod kernel;
+mod patches;
 mod rule_search;
 mod run;
 mod twin;

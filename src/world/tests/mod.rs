@@ -42,7 +42,7 @@ pub fn banded_gpu(binding_bytes: u64) -> Gpu {
 /// The CPU, the GPU and a banded GPU, each with its name for messages. It fails if there is no adapter.
 fn backends() -> [(&'static str, Backend); 3] {
     let mut banded = banded_gpu(8 << 10);
-    banded.tuning.choose::<Advance>(Shape { strip_rows: 7, ..Advance::STRIPS.hardware });
+    banded.tuning.choose::<Advance>(Shape { strip_rows: 7, fused: 8, ..Advance::STRIPS.software });
     [("cpu", Backend::Cpu), ("gpu", Backend::Gpu(Gpu::new().unwrap())), ("banded", Backend::Gpu(banded))]
 }
 

@@ -18,7 +18,7 @@ use crate::tuning::{
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Those to tune, of life, smooth, erode and noise [default: all]
+    /// Those to tune, of life, smooth, erode, hydraulic and noise [default: all]
     #[arg(value_name = "KERNEL")]
     kernels: Vec<String>,
     /// The grid that they are timed on, if yours is always this size; the shapes then serve every size

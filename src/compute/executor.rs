@@ -10,6 +10,9 @@ use super::gpu::{Batch, Command, GpuGrid, PipelineKey, Readback};
 use super::{Backend, Data, Field, Footprint, Kernel, MAX_INPUTS, Reduction, cpu, gpu};
 use crate::base::{Grid, Monitor, Packing, Result, Size, batches};
 
+/// The points in a field whose memory is worth waiting for. At four words a point, a smaller one takes under 8 MiB.
+const LARGE_FIELD_POINTS: usize = 1 << 19;
+
 /// Runs kernels on one backend. Its methods return once a GPU has been given the work, not once it has done it.
 pub struct Executor {
     pub backend: Backend,
@@ -67,6 +70,11 @@ impl Executor {
     pub async fn trim(&mut self) -> Result<()> {
         self.spare = None;
         self.backend.finish().await
+    }
+
+    /// As [`Executor::trim`], unless the fields that were dropped are of a `size` too small to be worth a wait.
+    pub async fn trim_if_large(&mut self, size: Size) -> Result<()> {
+        if size.area() >= LARGE_FIELD_POINTS { self.trim().await } else { Ok(()) }
     }
 
     /// A field on this backend that holds a copy of `grid`.
@@ -206,7 +214,11 @@ impl Executor {
         total: u32,
         kernel: impl Fn(u32) -> K,
     ) -> Result<()> {
-        let mut runs = batches(total, self.fused::<K>()).peekable();
+        let fused = match field.gpu_grid() {
+            Some(gpu_grid) => K::fused_on(gpu_grid.gpu.tuning.shape::<K>(), gpu_grid),
+            None => self.fused::<K>(),
+        };
+        let mut runs = batches(total, fused).peekable();
         // A field that a snapshot shares can be read, but must never be written as half of the ping-pong.
         if field.is_shared()
             && let Some((_, count)) = runs.next()

@@ -27,6 +27,11 @@ pub trait Kernel: Uniform + Sync {
         Footprint { halo: 0, cost }
     }
 
+    /// The most steps that one run of the shader takes on this GPU grid, when the kernel is repeated in this shape.
+    fn fused_on(shape: gpu::Shape, _grid: &gpu::GpuGrid) -> u32 {
+        shape.fused
+    }
+
     /// The words that the shader finds at its `LIST` binding. They must fit in one binding.
     fn list(&self) -> &[u32] {
         &[]

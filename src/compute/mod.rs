@@ -30,6 +30,7 @@ pub mod probe;
 mod resample;
 pub mod segment;
 mod shader;
+pub mod stencil;
 pub mod tiles;
 mod uniform;
 

@@ -102,9 +102,11 @@ fn every_shader_is_run_and_timed_and_fits_the_host() {
     }
     // A card's shapes may run other entry points.
     for Tunable { case, .. } in &TUNABLE {
-        let trials =
-            pollster::block_on(crate::bench::trials(case, SIZE, backends[2].gpu(), &Monitor::default()));
-        trials.expect(case.name);
+        for card in [&gpu.shaped_as_card(), backends[2].gpu().unwrap()] {
+            let trials =
+                pollster::block_on(crate::bench::trials(case, SIZE, Some(card), &Monitor::default()));
+            trials.expect(case.name);
+        }
     }
     check_reached("ops", "benchmark case");
 

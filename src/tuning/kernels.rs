@@ -6,6 +6,7 @@ use crate::compute::gpu::{Shape, Sharing, Tuning};
 use crate::compute::{Gpu, Kernel, Shader};
 use crate::ops::cells::life::Advance;
 use crate::ops::height::{erode::ErosionPasses, noise::Fractal, smooth::SmoothPasses};
+use crate::ops::water::hydraulic::WashPasses;
 
 /// The sizes of workgroup that are tried. WebGPU promises none larger than 256.
 const WORKGROUPS: &[u32] = &[8, 16, 32, 64, 128, 256];
@@ -76,7 +77,7 @@ const fn life_patches(sharing: Sharing) -> Family {
 }
 
 /// Every kernel that can be tuned.
-pub static TUNABLE: [Tunable; 4] = [
+pub static TUNABLE: [Tunable; 5] = [
     tunable::<Advance>(
         step("life", 4096, &["cells density=0.5"], "life steps=48"),
         32_768,
@@ -113,9 +114,27 @@ pub static TUNABLE: [Tunable; 4] = [
             },
             Family {
                 start: ErosionPasses::STRIPS.hardware,
+                workgroups: &[64, 128, 256],
+                strip_rows: &[8, 12, 16],
+                fused: &[2, 4, 6, 8, 12],
+            },
+        ],
+    ),
+    tunable::<WashPasses>(
+        step("hydraulic", 129, &["reset", "noise"], "hydraulic"),
+        2049,
+        &[
+            Family {
+                start: WashPasses::STRIPS.software,
                 workgroups: WORKGROUPS,
-                strip_rows: &[2],
-                fused: &[2, 4, 6],
+                strip_rows: &[1],
+                fused: &[1],
+            },
+            Family {
+                start: WashPasses::STRIPS.hardware,
+                workgroups: &[64, 128, 256],
+                strip_rows: &[8, 12, 16],
+                fused: &[2, 3, 4, 6, 8],
             },
         ],
     ),

@@ -99,7 +99,10 @@ fn print_line(shape: Shape, rate: f64, remark: &str) -> Result<()> {
 /// Searches the shapes of the kernel that a case of the benchmark runs, and prints the best. Nothing is saved.
 pub async fn sweep(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Result<()> {
     let Some(kernel) = kernel_of(case)? else {
-        refuse!("{} has no shape to sweep: name a Life, islands, smoothing, erode or noise case", case.name)
+        refuse!(
+            "{} has no shape to sweep: name a Life, islands, smoothing, erode, hydraulic or noise case",
+            case.name
+        )
     };
     let best = search(kernel, case, size, gpu, monitor).await?;
     print(format_args!("best: {best:?}\nin use: {:?}\n", (kernel.shape)(&gpu.tuning)))

@@ -38,6 +38,8 @@ struct Band {
     result_origin: u32,
     // The number of words from the start of one row of the result to the start of the next.
     result_pitch: u32,
+    // The number of input rows that are read above the band, and again below it.
+    halo: u32,
     // For each input, the number of its words that lie before its binding.
     origins: vec4<u32>,
     // For each input, the number of words from the start of one row to the start of the next.

@@ -2,18 +2,17 @@
 // only its eight neighbours. The twin of this shader is `src/ops/height/erode/passes.rs`, and
 // `src/ops/height/erode.rs` explains the method.
 //
-// The entry point `strips` takes one pass, and `tiles` takes several at once.
+// The entry point `strips` takes one pass, and `tiles`, from `common/stencil`, takes several at once.
 
 #import common/band
 #import common/field
 #import common/hash
 #import common/erosion
 #import common/logarithm
+#import common/stencil
 
 // Whether the passes drain the flood. If not, they carve.
 override DRAINS: bool = false;
-// The number of passes that `tiles` takes at once.
-override PASSES: i32 = 1;
 
 // The stream that marks a neighbour beyond the border. No real stream has this direction.
 const OUTSIDE = 15;
@@ -22,8 +21,10 @@ const DIAGONAL = 181u;
 // The largest fraction of its drop, in 65,536ths, that a stream cuts in a pass. It keeps a large stream from cutting
 // down to its neighbour at once.
 const MAX_POWER = 40000u;
-// The side, in points, of the square that a workgroup holds in `tiles`.
-const TILE_SIDE = 32;
+// The side of the largest tile, in points, with its rim. It holds 24 points and the rim of 8 passes, in 12,800 bytes.
+const TILE_SIDE = 40;
+
+alias Point = vec2<i32>;
 
 // Three points side by side in a row.
 struct Three { west: vec2<i32>, middle: vec2<i32>, east: vec2<i32> }
@@ -111,13 +112,9 @@ fn advance(at: vec2<i32>, north: Three, row: Three, south: Three) -> vec2<i32> {
     return carve(at, north, row, south);
 }
 
-// The point as it is, or a marker if `at` is beyond the border. Nothing drains to that marker, or from it.
-fn bounded(point: vec2<i32>, at: vec2<i32>) -> vec2<i32> {
-    return select(vec2(HIGHEST, OUTSIDE), point, all(vec2<u32>(at) < band.size));
-}
-
+// The point at `at`, or a marker if that is beyond the border. Nothing drains to that marker, or from it.
 fn load(at: vec2<i32>) -> vec2<i32> {
-    return bounded(point_at(at), at);
+    return select(vec2(HIGHEST, OUTSIDE), point_at(at), all(vec2<u32>(at) < band.size));
 }
 
 fn store(at: vec2<i32>, point: vec2<i32>) {
@@ -157,37 +154,33 @@ fn strips(@builtin(global_invocation_id) id: vec3<u32>) {
     }
 }
 
-// Two copies of a tile. Each pass reads one and writes the other.
-var<workgroup> halves: array<vec2<i32>, 2 * TILE_SIDE * TILE_SIDE>;
+// The first words of a tile's points, and their second words.
+var<workgroup> first_words: array<atomic<i32>, TILE_SIDE * TILE_SIDE>;
+var<workgroup> second_words: array<atomic<i32>, TILE_SIDE * TILE_SIDE>;
 
-// The point at this index of `halves`, with its neighbours to the west and east.
-fn three_at(index: i32) -> Three {
-    return Three(halves[index - 1], halves[index], halves[index + 1]);
+fn read_tile(index: i32) -> Point {
+    return Point(atomicLoad(&first_words[index]), atomicLoad(&second_words[index]));
 }
 
-// Takes several passes, so that a small level needs fewer dispatches. A workgroup takes a tile back and forth between
-// the two halves of its own memory, and each pass leaves out one more point of the rim.
-@compute @workgroup_size(WORKGROUP)
-fn tiles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) first: u32) {
-    let strip = strip_of(group.x * WORKGROUP);
-    let corner = vec2(i32(strip.column / WORKGROUP * STRIP_ROWS), i32(strip.top)) - PASSES;
-    let size = vec2(TILE_SIDE, i32(strip.bottom) - i32(strip.top) + 2 * PASSES);
-    for (var index = i32(first); index < size.x * size.y; index += i32(WORKGROUP)) {
-        halves[index] = load(corner + vec2(index % TILE_SIDE, index / TILE_SIDE));
+fn write_tile(index: i32, point: Point) {
+    atomicStore(&first_words[index], point.x);
+    atomicStore(&second_words[index], point.y);
+}
+
+// Reads the neighbour that is this far east and south of a place, from the tile.
+fn neighbour(place: Place, east: i32, south: i32) -> Point {
+    let index = index_beside(place, vec2(east, south));
+    // Draining needs only a neighbour's water, and a compiler does not leave out an atomic read that is not used.
+    if DRAINS {
+        return Point(atomicLoad(&first_words[index]), 0);
     }
-    for (var done = 1; done <= PASSES; done++) {
-        workgroupBarrier();
-        for (var index = i32(first); index < size.x * size.y; index += i32(WORKGROUP)) {
-            let place = vec2(index % TILE_SIDE, index / TILE_SIDE);
-            if all(place >= vec2(done)) && all(place < size - done) {
-                let old = index + (~done & 1) * TILE_SIDE * TILE_SIDE;
-                let north = three_at(old - TILE_SIDE);
-                let point = advance(corner + place, north, three_at(old), three_at(old + TILE_SIDE));
-                halves[old ^ (TILE_SIDE * TILE_SIDE)] = bounded(point, corner + place);
-                if done == PASSES {
-                    store(corner + place, point);
-                }
-            }
-        }
-    }
+    return read_tile(index);
+}
+
+// A point of a tile after one pass.
+fn advance_in_tile(place: Place, point: Point) -> Point {
+    let north = Three(neighbour(place, -1, -1), neighbour(place, 0, -1), neighbour(place, 1, -1));
+    let row = Three(neighbour(place, -1, 0), point, neighbour(place, 1, 0));
+    let south = Three(neighbour(place, -1, 1), neighbour(place, 0, 1), neighbour(place, 1, 1));
+    return advance(place.at, north, row, south);
 }

@@ -24,6 +24,7 @@ uniform! {
         columns: u32,
         result_origin: u32,
         result_pitch: u32,
+        halo: u32,
         origins: UVec4,
         pitches: UVec4,
         widths: UVec4,
@@ -192,6 +193,7 @@ impl Job {
             columns: self.columns,
             result_origin: result.origin,
             result_pitch: self.result.pitch,
+            halo: self.halo,
             bound_rows: UVec2::new(bound_rows.start, bound_rows.end),
             ..Band::default()
         };

@@ -221,7 +221,7 @@ impl Erode {
                 }
                 None => fill_pits(executor, erosion, heights, size).await?,
             };
-            executor.trim().await?;
+            executor.trim_if_large(size).await?;
             let passes = PASSES.get(stage as usize).copied().unwrap_or(0);
             let carve = executor.iterate(&mut points, passes, |count| ErosionPasses {
                 erosion,
@@ -231,7 +231,7 @@ impl Erode {
             monitor.within(stage..stage + 1, levels, carve).await?;
             last_level = Some(points);
         }
-        executor.trim().await?;
+        executor.trim_if_large(heights.size).await?;
 
         let finest = last_level.expect("there is at least one level");
         let inputs = [&finest, heights];

@@ -1,4 +1,5 @@
-//! The op `hydraulic`: erosion by running water that carries sediment. Its shader is `wgsl/ops/hydraulic.wgsl`.
+//! The op `hydraulic`: erosion by running water that carries sediment. Its shaders are `wgsl/ops/hydraulic.wgsl` and
+//! `wgsl/ops/hydraulic_wash.wgsl`.
 //!
 //! # Method
 //!
@@ -46,7 +47,9 @@ use conditions::Conditions;
 use output::{Extract, Output};
 use refine::Refine;
 use wash::Wash;
+pub use wash::WashPasses;
 
+/// The shader of every kernel but [`WashPasses`].
 const SHADER: Shader = shader!("ops/hydraulic");
 /// A level has four words for each point, which the module's documentation lists.
 const LEVEL_FORMAT: Packing = Packing::Words(4);
@@ -250,11 +253,12 @@ impl Hydraulic {
                 Refine::new(cx.step.key, level as u32, &relief, points.size, size, self.capped_strength());
             points = executor.make(&refine, &[&points, &ground, &finer, conditions], size).await?;
             ground = finer;
-            executor.trim().await?;
+            executor.trim_if_large(size).await?;
             let wash = self.wash(&relief, level, size);
-            let passes = executor.iterate(&mut points, for_level(&PASSES, level), |_| wash);
+            let passes =
+                executor.iterate(&mut points, for_level(&PASSES, level), |count| WashPasses { wash, count });
             monitor.within(level as u32..level as u32 + 1, sizes.len() as u32, passes).await?;
-            executor.trim().await?;
+            executor.trim_if_large(size).await?;
         }
         Ok((points, relief))
     }
@@ -264,7 +268,7 @@ impl Hydraulic {
         self.strength.min(1.0)
     }
 
-    /// The kernel for the passes over one level.
+    /// The parameters of the passes over one level.
     fn wash(&self, relief: &Relief, level: usize, size: Size) -> Wash {
         let unit = relief.unit(size);
         // The shift leaves 15 bits of the largest half drop, so that its product with `fall_scale` fits an `i32`.

@@ -6,6 +6,7 @@ use super::{DIRECTION_BITS, DIRECTION_MASK, Erosion, MAX_AREA, NOWHERE, Point};
 use crate::compute::Uniform;
 use crate::compute::cpu::{Input, above, log_of, part_of, root};
 use crate::compute::gpu::{Shape, Sharing};
+use crate::compute::stencil::Tiling;
 use crate::ops::prelude::*;
 
 /// 1/√2 in 256ths: turns the drop to a corner neighbour into a slope.
@@ -13,7 +14,7 @@ const DIAGONAL: u32 = wgsl_constant!("ops/erode_passes", DIAGONAL) as u32;
 /// The largest fraction of its drop, in 65,536ths, that a stream cuts in a pass. It keeps a large stream from cutting
 /// down to its neighbour at once.
 const MAX_POWER: u32 = wgsl_constant!("ops/erode_passes", MAX_POWER) as u32;
-/// The side, in points, of the square that a workgroup holds when it takes several passes at once.
+/// The side of the largest tile, in points, with its rim.
 const TILE_SIDE: u32 = wgsl_constant!("ops/erode_passes", TILE_SIDE) as u32;
 /// The stream that marks a neighbour beyond the border. No real stream has this direction.
 const OUTSIDE: i32 = wgsl_constant!("ops/erode_passes", OUTSIDE) as i32;
@@ -40,12 +41,16 @@ impl Kernel for ErosionPasses {
     const STRIPS: Strips = Strips {
         words: Some(8),
         software: Shape { workgroup: 16, strip_rows: 16, fused: 1, sharing: Sharing::Nothing },
-        hardware: Shape { workgroup: 256, strip_rows: 2, fused: 4, sharing: Sharing::Memory },
+        hardware: Shape { workgroup: 256, strip_rows: 12, fused: 8, sharing: Sharing::Memory },
         twin_fused: 1,
     };
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: self.count, cost: 8 * self.count }
+    }
+
+    fn fused_on(shape: Shape, level: &gpu::GpuGrid) -> u32 {
+        Tiling::of(shape, level, TILE_SIDE).map_or(1, |tiling| tiling.passes)
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
@@ -58,12 +63,8 @@ impl Kernel for ErosionPasses {
     }
 
     fn gpu(&self, mut job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
-        if self.count > 1 {
-            // Each pass uses up one point of the tile's rim.
-            let kept = TILE_SIDE - 2 * self.count;
-            job.shape.strip_rows = kept;
-            job.columns = job.size.width.div_ceil(kept) * job.shape.workgroup;
-            job = job.entry("tiles").constant("PASSES", self.count);
+        if let Some(tiling) = Tiling::of(job.shape, &job.result, TILE_SIDE) {
+            job = tiling.apply(job);
         }
         job.constant("DRAINS", self.drains.into()).bands()
     }

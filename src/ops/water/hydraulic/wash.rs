@@ -1,38 +1,43 @@
-//! One pass of water over a level. It is the twin of the entry point `wash` in `wgsl/ops/hydraulic.wgsl`.
+//! The passes of water over a level. This gives the same values as `wgsl/ops/hydraulic_wash.wgsl`.
 //!
 //! The [parent module](super) describes the method, the units and a point's four words. Each point gathers what its
 //! eight neighbours send it and writes only itself, so the points can be worked out in any order.
 
+use crate::compute::Uniform;
 use crate::compute::cpu::{Input, above, log_of, part_of, root};
+use crate::compute::gpu::{Shape, Sharing};
+use crate::compute::stencil::Tiling;
 use crate::ops::prelude::*;
 
 /// The most water that the 23 bits of a stream word hold.
-pub const MAX_WATER: i32 = wgsl_constant!("ops/hydraulic", MAX_WATER) as i32;
+pub const MAX_WATER: i32 = wgsl_constant!("common/hydraulic_level", MAX_WATER) as i32;
 /// The most sediment that the 25 bits of a soil word hold.
-pub const MAX_SEDIMENT: i32 = wgsl_constant!("ops/hydraulic", MAX_SEDIMENT) as i32;
+pub const MAX_SEDIMENT: i32 = wgsl_constant!("common/hydraulic_level", MAX_SEDIMENT) as i32;
 /// 1/√2 in 256ths: turns the drop to a corner neighbour into a slope.
-const DIAGONAL: i32 = wgsl_constant!("ops/hydraulic", DIAGONAL) as i32;
+const DIAGONAL: i32 = wgsl_constant!("ops/hydraulic_wash", DIAGONAL) as i32;
 /// The greatest fraction of its drop that a point loses in a pass, in 65,536ths. At 0.3, no stream cuts a point down
 /// to the level of the one that it drains to.
-const MAX_CUT_RATE: i32 = wgsl_constant!("ops/hydraulic", MAX_CUT_RATE) as i32;
+const MAX_CUT_RATE: i32 = wgsl_constant!("ops/hydraulic_wash", MAX_CUT_RATE) as i32;
 /// A slope of 1.5 units, in 4,096ths. A stream cuts no faster on a cliff than on this slope.
-const STEEPEST_CUT: i32 = wgsl_constant!("ops/hydraulic", STEEPEST_CUT) as i32;
+const STEEPEST_CUT: i32 = wgsl_constant!("ops/hydraulic_wash", STEEPEST_CUT) as i32;
 /// The gentlest grade: 1% of the unit, in 4,096ths. The largest rivers still fall by this.
-const MIN_GRADE: i32 = wgsl_constant!("ops/hydraulic", MIN_GRADE) as i32;
+const MIN_GRADE: i32 = wgsl_constant!("ops/hydraulic_wash", MIN_GRADE) as i32;
 /// A slope of a quarter of the unit, in 4,096ths. Hollows silt up only on gentler ground, and most on flat ground.
-const SILTING_SLOPE: i32 = wgsl_constant!("ops/hydraulic", SILTING_SLOPE) as i32;
+const SILTING_SLOPE: i32 = wgsl_constant!("ops/hydraulic_wash", SILTING_SLOPE) as i32;
 /// A depth of a quarter of the unit, in 4,096ths. Waves build nothing in shallower water, so they make no new land.
-const SHALLOWS: i32 = wgsl_constant!("ops/hydraulic", SHALLOWS) as i32;
+const SHALLOWS: i32 = wgsl_constant!("ops/hydraulic_wash", SHALLOWS) as i32;
 /// The hardness of the hard beds of `strata`, where 255 is never worn. They wear at 1/17 of the rate of soft rock.
-const HARD_BED: i32 = wgsl_constant!("ops/hydraulic", HARD_BED) as i32;
+const HARD_BED: i32 = wgsl_constant!("ops/hydraulic_wash", HARD_BED) as i32;
 /// A thickness of 1/16 of the unit, in 16,384ths. Under more sediment than this, streams do not feel the rock's
 /// hardness.
-const BURYING_SEDIMENT: i32 = wgsl_constant!("ops/hydraulic", BURYING_SEDIMENT) as i32;
+const BURYING_SEDIMENT: i32 = wgsl_constant!("ops/hydraulic_wash", BURYING_SEDIMENT) as i32;
 /// The fraction of its load that water in the sea loses in a pass, in 4,096ths: about a third.
-const LOST_AT_SEA: i32 = wgsl_constant!("ops/hydraulic", LOST_AT_SEA) as i32;
+const LOST_AT_SEA: i32 = wgsl_constant!("ops/hydraulic_wash", LOST_AT_SEA) as i32;
+/// The side of the largest tile, in points, with its rim.
+const TILE_SIDE: u32 = wgsl_constant!("ops/hydraulic_wash", TILE_SIDE) as u32;
 
 uniform! {
-    /// The kernel for one pass. Its input is the level as the pass before left it.
+    /// The parameters of the passes over one level.
     #[derive(Clone, Copy)]
     pub struct Wash {
         /// The thickest sediment that the pass lays on land, in 65,536ths of the unit.
@@ -68,18 +73,48 @@ uniform! {
     }
 }
 
-impl Kernel for Wash {
-    const SHADER: Shader = super::SHADER;
+/// The kernel that takes a level through some passes at once. Its input is the level before them.
+pub struct WashPasses {
+    pub(super) wash: Wash,
+    /// The number of passes. The twin always takes one.
+    pub(super) count: u32,
+}
+
+impl Uniform for WashPasses {
+    fn bytes(&self) -> Vec<u8> {
+        self.wash.bytes()
+    }
+}
+
+impl Kernel for WashPasses {
+    const SHADER: Shader = shader!("ops/hydraulic_wash");
     const ENTRY: &str = "wash";
     const FORMAT: Packing = super::LEVEL_FORMAT;
+    const STRIPS: Strips = Strips {
+        hardware: Shape { workgroup: 256, strip_rows: 12, fused: 6, sharing: Sharing::Memory },
+        ..Strips::POINTS
+    };
 
     fn footprint(&self) -> Footprint {
-        Footprint { halo: 1, cost: 8 }
+        Footprint { halo: self.count, cost: 8 * self.count }
+    }
+
+    fn fused_on(shape: Shape, level: &gpu::GpuGrid) -> u32 {
+        Tiling::of(shape, level, TILE_SIDE).map_or(1, |tiling| tiling.passes)
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {
         let [level, ..] = job.inputs;
-        job.rows(|y, row| vectorised!(_ => wash(*self, level, y, row)))
+        job.rows(|y, row| vectorised!(_ => wash(self.wash, level, y, row)))
+    }
+
+    fn gpu(&self, mut job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
+        match Tiling::of(job.shape, &job.result, TILE_SIDE) {
+            Some(tiling) => job = tiling.apply(job),
+            // The entry point `wash` takes one point, whatever the tiles would have kept.
+            None => job.shape.strip_rows = 1,
+        }
+        job.bands()
     }
 }
 

@@ -95,12 +95,21 @@ pub static TUNABLE: [Tunable; 5] = [
     tunable::<SmoothPasses>(
         step("smooth", 2048, &["random"], "smooth passes=12"),
         8192,
-        &[Family {
-            start: SmoothPasses::STRIPS.software,
-            workgroups: WORKGROUPS,
-            fused: &[1, 2, 3, 4],
-            strip_rows: &[8, 16, 32, 64, 128, 256],
-        }],
+        &[
+            Family {
+                start: SmoothPasses::STRIPS.software,
+                workgroups: WORKGROUPS,
+                fused: &[1, 2, 3, 4],
+                strip_rows: &[8, 16, 32, 64, 128, 256],
+            },
+            // A smaller workgroup's tile would have no rows left after eight passes.
+            Family {
+                start: SmoothPasses::STRIPS.hardware,
+                workgroups: &[128, 256],
+                fused: &[3, 4, 6, 8],
+                strip_rows: &[SmoothPasses::STRIPS.hardware.strip_rows],
+            },
+        ],
     ),
     tunable::<ErosionPasses>(
         step("erode", 513, &["reset", "noise"], "erode"),

@@ -1,12 +1,18 @@
-// Takes up to four passes of smoothing at once. The twin of this shader is `src/ops/height/smooth/twin.rs`.
+// Takes several passes of smoothing at once, so that the field is read once and written once for all of them. The twin
+// of this shader is `src/ops/height/smooth/twin.rs`. There are two entry points.
 //
-// An invocation walks down a strip of 8 columns, with 4 more on each side as a halo: four quads in all. Its passes
-// are chained in registers. Each pass takes in a row, which completes the means of the row above it, and hands those
-// to the next pass. So the field is read once and written once, however many passes there are.
+// In `smooth_heights`, an invocation walks down a strip of 8 columns, with 4 more on each side as a halo: four quads in
+// all. Its passes are chained in registers. Each pass takes in a row, which completes the means of the row above it,
+// and hands those to the next pass. That takes few invocations with many registers, which suits a software driver.
+//
+// In `smooth_tiles`, a workgroup takes a *tile* of the grid, and each invocation holds a *block* of 4 by 4 of its
+// points in registers. Before each pass, the blocks trade their four sides through workgroup memory. Each pass spoils
+// one more point of the tile's rim, so tiles overlap, and only their middles are written. That takes many invocations
+// with few registers, and neighbours read neighbouring quads, which suits a hardware GPU.
 
 #import common/band
 
-// The number of passes, from 1 to 4. Each uses up one column of the halo.
+// The number of passes. Each uses up one point of the halo, so `smooth_heights` can take at most 4.
 override PASSES: u32 = 1u;
 
 // The heights before these passes, read a quad at a time.
@@ -61,11 +67,16 @@ fn mean(partial: Sum, below: Sum, weight: vec4<u32>) -> vec4<u32> {
     return sixtieths * weight + (((remainders * weight + 30u) * 17477u) >> vec4(20u));
 }
 
+// The sums of the heights of the quad `centre` with all their neighbours but the ones below.
+fn partial_sums(north: Sum, west: Sum, centre: Sum, east: Sum) -> Sum {
+    let wrapped = north.wrapped + with_sides(west.wrapped, centre.wrapped, east.wrapped);
+    let sixtieths = north.sixtieths + with_sides(west.sixtieths, centre.sixtieths, east.sixtieths);
+    return Sum(wrapped, sixtieths);
+}
+
 // What a pass remembers about a quad once it has taken in `centre`, the row below the one that `above` describes.
 fn pushed(above: Quad, west: Sum, centre: Sum, east: Sum) -> Quad {
-    let wrapped = above.latest.wrapped + with_sides(west.wrapped, centre.wrapped, east.wrapped);
-    let sixtieths = above.latest.sixtieths + with_sides(west.sixtieths, centre.sixtieths, east.sixtieths);
-    return Quad(centre, Sum(wrapped, sixtieths));
+    return Quad(centre, partial_sums(above.latest, west, centre, east));
 }
 
 // Takes in row `y + 1`, and returns row `y` smoothed. `height` is the grid's number of rows. `inner` and `edge` are
@@ -138,5 +149,127 @@ fn smooth_heights(@builtin(global_invocation_id) id: vec3<u32>) {
                 result_quads[done * pitch + kept + 1u] = row[2] ^ BIAS;
             }
         }
+    }
+}
+
+// The number of points along each side of a block. A row of a block is one quad.
+const BLOCK_SIDE = 4u;
+// The number of blocks across a tile. The size of the workgroup decides how many there are from north to south.
+const TILE_QUADS = 16u;
+// The most blocks in a tile. Their sides fill the 16,384 bytes of workgroup memory that WebGPU promises.
+const MAX_BLOCKS = 256u;
+
+// A value for each point of a block, as four rows from north to south.
+alias Block = array<vec4<u32>, BLOCK_SIDE>;
+
+// The four sides of a block.
+const NORTH = 0u;
+const SOUTH = 1u;
+const WEST = 2u;
+const EAST = 3u;
+
+// For each side, and each point along it, that point's height in every block of the tile. The words are atomic only
+// because Metal's compiler may move a plain read of workgroup memory across a barrier.
+var<workgroup> sides: array<array<array<atomic<u32>, MAX_BLOCKS>, BLOCK_SIDE>, 4>;
+
+// Offers one side of the block with this index to its neighbour. The heights run eastwards or southwards.
+fn put_side(index: u32, side: u32, heights: vec4<u32>) {
+    atomicStore(&sides[side][0][index], heights[0]);
+    atomicStore(&sides[side][1][index], heights[1]);
+    atomicStore(&sides[side][2][index], heights[2]);
+    atomicStore(&sides[side][3][index], heights[3]);
+}
+
+// One side of the block with this index, which wraps around the tile.
+fn side_of(index: u32, side: u32) -> vec4<u32> {
+    let block = index % WORKGROUP;
+    return vec4(
+        atomicLoad(&sides[side][0][block]),
+        atomicLoad(&sides[side][1][block]),
+        atomicLoad(&sides[side][2][block]),
+        atomicLoad(&sides[side][3][block]),
+    );
+}
+
+// The `weights` of a quad of row `y`, which may be outside the grid.
+fn weights_in_row(quad: u32, y: u32) -> vec4<u32> {
+    return select(vec4(0u), weights(quad, y == 0u || y == band.size.y - 1u), y < band.size.y);
+}
+
+// Reads a quad of row `y` for a tile. Below the tile's halo, where no height matters, it reads the halo's last row.
+fn load_for_tile(tile: Strip, quad: u32, y: u32, weight: vec4<u32>) -> vec4<u32> {
+    let last = vec2(quads_per_row(), min(tile.bottom + PASSES, band.size.y)) - 1u;
+    return load(first_input_quad(min(quad, last.x), min(y, last.y)), weight, true);
+}
+
+// Writes a quad of row `y`, if that is one of the tile's own rows.
+fn store_for_tile(tile: Strip, quad: u32, y: u32, heights: vec4<u32>) {
+    if y >= tile.top && y < tile.bottom {
+        result_quads[result_quad(quad, y)] = heights ^ BIAS;
+    }
+}
+
+// The means of the quad `centre`, given the quads above and below it and the single heights beside it.
+fn quad_means(north: Sum, west: u32, centre: Sum, east: u32, south: Sum, weight: vec4<u32>) -> vec4<u32> {
+    return mean(partial_sums(north, split(vec4(west)), centre, split(vec4(east))), south, weight);
+}
+
+// Takes one pass over the block with this index in its tile. The whole workgroup must call this together.
+fn smoothed_block(index: u32, block: Block, weight: Block) -> Block {
+    put_side(index, NORTH, block[0]);
+    put_side(index, SOUTH, block[3]);
+    put_side(index, WEST, vec4(block[0].x, block[1].x, block[2].x, block[3].x));
+    put_side(index, EAST, vec4(block[0].w, block[1].w, block[2].w, block[3].w));
+    workgroupBarrier();
+    // A block at the tile's rim gets a side from the opposite rim. That is wrong, and is what spoils the rim.
+    let north = split(side_of(index + WORKGROUP - TILE_QUADS, SOUTH));
+    let south = split(side_of(index + TILE_QUADS, NORTH));
+    let west = side_of(index + WORKGROUP - 1u, EAST);
+    let east = side_of(index + 1u, WEST);
+    workgroupBarrier();
+
+    let a = split(block[0]);
+    let b = split(block[1]);
+    let c = split(block[2]);
+    let d = split(block[3]);
+    return Block(
+        quad_means(north, west[0], a, east[0], b, weight[0]),
+        quad_means(a, west[1], b, east[1], c, weight[1]),
+        quad_means(b, west[2], c, east[2], d, weight[2]),
+        quad_means(c, west[3], d, east[3], south, weight[3]),
+    );
+}
+
+// The host makes a strip as tall as the part of a tile that is written, and gives a tile a workgroup of strips.
+@compute @workgroup_size(WORKGROUP)
+fn smooth_tiles(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+    let tile = strip_of(group.x * WORKGROUP);
+    let halo_quads = (PASSES + BLOCK_SIDE - 1u) / BLOCK_SIDE;
+    let kept_quads = TILE_QUADS - 2u * halo_quads;
+    // Coordinates west and north of the grid, or of the tile's own quads, wrap to huge ones, and so count as outside.
+    let quad_in_tile = index % TILE_QUADS - halo_quads;
+    let quad = tile.column / WORKGROUP * kept_quads + quad_in_tile;
+    let rows = tile.top + index / TILE_QUADS * BLOCK_SIDE - PASSES + vec4(0u, 1u, 2u, 3u);
+
+    let weight = Block(
+        weights_in_row(quad, rows[0]),
+        weights_in_row(quad, rows[1]),
+        weights_in_row(quad, rows[2]),
+        weights_in_row(quad, rows[3]),
+    );
+    var block = Block(
+        load_for_tile(tile, quad, rows[0], weight[0]),
+        load_for_tile(tile, quad, rows[1], weight[1]),
+        load_for_tile(tile, quad, rows[2], weight[2]),
+        load_for_tile(tile, quad, rows[3], weight[3]),
+    );
+    for (var done = 0u; done < PASSES; done++) {
+        block = smoothed_block(index, block, weight);
+    }
+    if quad_in_tile < kept_quads && quad < quads_per_row() {
+        store_for_tile(tile, quad, rows[0], block[0]);
+        store_for_tile(tile, quad, rows[1], block[1]);
+        store_for_tile(tile, quad, rows[2], block[2]);
+        store_for_tile(tile, quad, rows[3], block[3]);
     }
 }

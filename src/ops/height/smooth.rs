@@ -71,6 +71,11 @@ impl EditorHints for Smooth {
     }
 }
 
+/// The number of points along each side of the block that one invocation of `smooth_tiles` holds.
+const BLOCK_SIDE: u32 = wgsl_constant!("ops/smooth", BLOCK_SIDE) as u32;
+/// The number of blocks across the tile that one workgroup of `smooth_tiles` holds.
+const TILE_QUADS: u32 = wgsl_constant!("ops/smooth", TILE_QUADS) as u32;
+
 uniform! {
     /// The kernel that takes this many passes of smoothing at once. Its input is the heights before them.
     pub struct SmoothPasses(u32);
@@ -82,7 +87,8 @@ impl Kernel for SmoothPasses {
     const STRIPS: Strips = Strips {
         words: Some(8),
         software: Shape { workgroup: 32, strip_rows: 64, fused: 4, sharing: Sharing::Nothing },
-        hardware: Shape { workgroup: 64, strip_rows: 32, fused: 2, sharing: Sharing::Nothing },
+        // Eight passes keep 48² points of a tile of 64². More would spend most of the work on its rim.
+        hardware: Shape { workgroup: 256, strip_rows: BLOCK_SIDE, fused: 8, sharing: Sharing::Memory },
         // More passes would spend more on the halo than they save in memory traffic.
         twin_fused: 16,
     };
@@ -96,7 +102,14 @@ impl Kernel for SmoothPasses {
         Ok(())
     }
 
-    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
+    fn gpu(&self, mut job: gpu::Job) -> Result<impl Iterator<Item = gpu::Command>> {
+        if job.shape.sharing != Sharing::Nothing {
+            // Each pass uses up one point of the tile's rim. To the west and east, whole blocks are given up.
+            let kept_columns = (TILE_QUADS - 2 * self.0.div_ceil(BLOCK_SIDE)) * BLOCK_SIDE;
+            job.shape.strip_rows = job.shape.workgroup / TILE_QUADS * BLOCK_SIDE - 2 * self.0;
+            job.columns = job.size.width.div_ceil(kept_columns) * job.shape.workgroup;
+            job = job.entry("smooth_tiles");
+        }
         job.constant("PASSES", self.0).bands()
     }
 }

@@ -19,6 +19,7 @@ use crate::base::{Cells, Choice, Error, Key};
 use crate::compute::Kernel;
 use crate::compute::gpu::{Gpu, Shape, device};
 use crate::ops::cells::life::Advance;
+use crate::ops::height::smooth::SmoothPasses;
 
 /// The seed of every recipe that [`world`] runs.
 const SEED: u64 = 11;
@@ -43,6 +44,8 @@ pub fn banded_gpu(binding_bytes: u64) -> Gpu {
 fn backends() -> [(&'static str, Backend); 3] {
     let mut banded = banded_gpu(8 << 10);
     banded.tuning.choose::<Advance>(Shape { strip_rows: 7, fused: 8, ..Advance::STRIPS.software });
+    // So small a binding has no room for the halo of more passes.
+    banded.tuning.choose::<SmoothPasses>(Shape { fused: 2, ..SmoothPasses::STRIPS.hardware });
     [("cpu", Backend::Cpu), ("gpu", Backend::Gpu(Gpu::new().unwrap())), ("banded", Backend::Gpu(banded))]
 }
 

@@ -1,26 +1,33 @@
 //! Reductions of a field to a few numbers: a count, a range, a mean, or whether two fields differ.
 //!
-//! A reduction's result is four words, the totals, which start as 0. On a GPU, each invocation reduces its strip and
-//! then merges its answer into the totals with atomic operations. So each kernel here encodes its answer in a way for
+//! A reduction's result is four words, the totals, which start as 0. On a GPU, each invocation reduces its strip, and
+//! the answers are merged into the totals with atomic operations. So each kernel here encodes its answer in a way for
 //! which 0 means "nothing yet". The twins leave the same totals.
 
 use rayon::prelude::*;
 
 use super::cpu::{self, WORDS_PER_TASK};
-use super::gpu::{Shape, Sharing};
+use super::gpu::{self, Command, Shape, Sharing};
 use crate::base::{Fixed, Result};
 use crate::compute::{Kernel, Reduction, Shader, Strips, shader, uniform, vectorised};
 
 const SHADER: Shader = shader!("kernels/measure");
 
-/// Strips that are `words` wide, or one point wide with `None`. They are tall, so that few are merged.
+/// Strips that are `words` wide, or one point wide with `None`. They are tall, so that few are merged. A
+/// hardware GPU's are shorter, since each row is a wait for memory that only other invocations can fill.
 const fn tall_strips(words: Option<u32>) -> Strips {
     Strips {
         words,
         software: Shape { workgroup: 64, strip_rows: 32, fused: 1, sharing: Sharing::Nothing },
-        hardware: Shape { workgroup: 256, strip_rows: 128, fused: 1, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: 256, strip_rows: 16, fused: 1, sharing: Sharing::Memory },
         twin_fused: 1,
     }
+}
+
+/// A reduction's dispatches. `by_workgroup` is the entry point that runs if the shape shares workgroup memory.
+fn dispatches(job: gpu::Job, by_workgroup: &'static str) -> Result<impl Iterator<Item = Command>> {
+    let job = if job.shape.sharing == Sharing::Nothing { job } else { job.entry(by_workgroup) };
+    job.bands()
 }
 
 /// The low and the high word of a number.
@@ -49,6 +56,10 @@ impl Kernel for Population {
         let count = parts.map(|words| u64::from(vectorised!(_ => count_ones(words)))).sum();
         job.result.words[..2].copy_from_slice(&split_words(count));
         Ok(())
+    }
+
+    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
+        dispatches(job, "population_by_workgroup")
     }
 }
 
@@ -87,6 +98,10 @@ impl Kernel for Extremes {
         job.result.words[0] = min.abs_diff(i32::MAX);
         job.result.words[1] = max.abs_diff(i32::MIN);
         Ok(())
+    }
+
+    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
+        dispatches(job, "extremes_by_workgroup")
     }
 }
 
@@ -159,6 +174,10 @@ impl Kernel for Mean {
         let [low, high] = split_words(sum);
         job.result.words[..3].copy_from_slice(&[low, high, count]);
         Ok(())
+    }
+
+    fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
+        dispatches(job, "mean_by_workgroup")
     }
 }
 

@@ -97,8 +97,10 @@ fn every_shader_is_run_and_timed_and_fits_the_host() {
     let gpu = backends[1].gpu().unwrap();
     let has_own_kernels = |case: &&Case| !matches!(case.work, Work::Frame { .. } | Work::Layout(..));
     for case in CASES.iter().filter(|case| case.runs_by_default).filter(has_own_kernels) {
-        pollster::block_on(crate::bench::trials(case, SIZE, Some(gpu), &Monitor::default()))
-            .expect(case.name);
+        for gpu in [gpu, &gpu.shaped_as_card()] {
+            pollster::block_on(crate::bench::trials(case, SIZE, Some(gpu), &Monitor::default()))
+                .expect(case.name);
+        }
     }
     // A card's shapes may run other entry points.
     for Tunable { case, .. } in &TUNABLE {

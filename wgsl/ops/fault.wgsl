@@ -7,6 +7,10 @@
 // 1. `scatter` adds each line's drop to the sum at the column where it crosses each row.
 // 2. `total` adds up each chunk's sums.
 // 3. `apply` starts from the totals of the chunks to the west, and adds the running sum to its own chunk's heights.
+//
+// If the shape shares workgroup memory, and there are not very many lines, `segments` does all of that in one dispatch,
+// with no scratch buffer. A workgroup takes a *segment* of a row, a quad for each invocation, and keeps its sums in
+// workgroup memory.
 
 #import common/band
 #import common/field
@@ -18,7 +22,8 @@ override WIDE: bool = false;
 const LINES_PER_STRIP = 64u;
 
 struct FaultSums {
-    // The index of the first line that `scatter` takes, and the index after its last.
+    // The index of the first line that `scatter` takes, and the index after its last. `segments` takes all the lines
+    // before `end`.
     first: u32,
     end: u32,
     // The number of words from the lower half of a 64-bit sum to its upper half.
@@ -166,4 +171,107 @@ fn apply(@builtin(global_invocation_id) id: vec3<u32>) {
         saturated |= select(vec4(0), vec4(a.y, b.y, c.y, d.y), quad_columns(quad) < width);
     }
     note_saturation(any(saturated != vec4(0)));
+}
+
+// The most quads in a segment, which is the largest workgroup that WebGPU promises.
+const MAX_SEGMENT_QUADS = 256u;
+
+// A workgroup's memory is *slots*, each of which holds a 64-bit number. The first are the *steps*: the change in lift
+// at each column of the segment. From this slot on, `sum_to_west` has two copies of a sum for each quad.
+const FIRST_QUAD_SLOT = 4u * MAX_SEGMENT_QUADS;
+const SLOTS = FIRST_QUAD_SLOT + 2u * MAX_SEGMENT_QUADS;
+
+var<workgroup> lower_words: array<atomic<u32>, SLOTS>;
+var<workgroup> upper_words: array<atomic<u32>, SLOTS>;
+
+fn load_slot(slot: u32) -> vec2<u32> {
+    var value = vec2(atomicLoad(&lower_words[slot]), 0u);
+    if WIDE {
+        value.y = atomicLoad(&upper_words[slot]);
+    }
+    return value;
+}
+
+fn store_slot(slot: u32, value: vec2<u32>) {
+    atomicStore(&lower_words[slot], value.x);
+    if WIDE {
+        atomicStore(&upper_words[slot], value.y);
+    }
+}
+
+// Adds a number to a slot, atomically.
+fn add_to_slot(slot: u32, value: vec2<u32>) {
+    let before = atomicAdd(&lower_words[slot], value.x);
+    if WIDE {
+        atomicAdd(&upper_words[slot], value.y + u32(before > ~value.x));
+    }
+}
+
+// Records where every WORKGROUP-th line, from the one at `first`, crosses the segment of row `y` that starts at the
+// column `west`.
+fn cross_segment(first: u32, west: i32, y: i32) {
+    let east = min(west + 4 * i32(WORKGROUP), i32(band.size.x));
+    // The change to the segment's first point, which is added to the steps only once.
+    var at_west = vec2(0u);
+    for (var index = first; index < params.end; index += WORKGROUP) {
+        let line = lines[index];
+        let x = first_lowered(line.x + line.y * y, line.z, east);
+        let lowered = widened(-line.w);
+        at_west = plus(at_west, select(widened(line.w), lowered, x <= west));
+        if x > west && x < east {
+            add_to_slot(u32(x - west), plus(lowered, lowered));
+        }
+    }
+    if any(at_west != vec2(0u)) {
+        add_to_slot(0u, at_west);
+    }
+}
+
+// The sum of the 64-bit numbers that the invocations before the one with this `index` give as `own`. The whole
+// workgroup must call this together. Each round doubles the number of invocations that each sum covers.
+fn sum_to_west(index: u32, own: vec2<u32>) -> vec2<u32> {
+    var sum = vec2(0u);
+    // Each round writes the copy that the round before did not, so that one barrier is enough.
+    var copy = 0u;
+    for (var covered = 1u; covered < WORKGROUP; covered *= 2u) {
+        let slot = FIRST_QUAD_SLOT + copy * MAX_SEGMENT_QUADS + index;
+        store_slot(slot, plus(sum, own));
+        workgroupBarrier();
+        sum = plus(sum, select(vec2(0u), load_slot(slot - min(covered, index)), index >= covered));
+        copy ^= 1u;
+    }
+    return sum;
+}
+
+// Adds all the lines to one segment of a row. The host pads each row of invocations to whole workgroups.
+@compute @workgroup_size(WORKGROUP)
+fn segments(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) index: u32) {
+    let segment = strip_of(group.x * WORKGROUP);
+    let columns = quad_columns(index);
+    store_slot(columns.x, vec2(0u));
+    store_slot(columns.y, vec2(0u));
+    store_slot(columns.z, vec2(0u));
+    store_slot(columns.w, vec2(0u));
+    workgroupBarrier();
+    cross_segment(index, 4 * i32(segment.column), i32(segment.top));
+    workgroupBarrier();
+
+    // These are the running sums within the quad.
+    let to_a = load_slot(columns.x);
+    let to_b = plus(to_a, load_slot(columns.y));
+    let to_c = plus(to_b, load_slot(columns.z));
+    let to_d = plus(to_c, load_slot(columns.w));
+    let lift = sum_to_west(index, to_d);
+
+    let quad = segment.column + index;
+    if quad < quads_per_row() {
+        let before = heights[result_quad(quad, segment.top)];
+        let a = lifted(before.x, plus(lift, to_a));
+        let b = lifted(before.y, plus(lift, to_b));
+        let c = lifted(before.z, plus(lift, to_c));
+        let d = lifted(before.w, plus(lift, to_d));
+        heights[result_quad(quad, segment.top)] = vec4(a.x, b.x, c.x, d.x);
+        let saturated = select(vec4(0), vec4(a.y, b.y, c.y, d.y), quad_columns(quad) < vec4(band.size.x));
+        note_saturation(any(saturated != vec4(0)));
+    }
 }

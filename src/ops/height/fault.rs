@@ -6,16 +6,16 @@
 //! So each line records one drop in each row, and the row's heights are the running sum of those drops. The work for
 //! a row is then the number of lines plus the number of points, and not their product.
 //!
-//! The shader is `wgsl/ops/fault.wgsl`, which explains how the GPU divides that work.
+//! The shader is `wgsl/ops/fault.wgsl`, which explains how the GPU divides that work, and [`dispatch`] runs it.
+
+mod dispatch;
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use crate::base::batches;
-use crate::compute::Uniform;
 use crate::compute::cpu::WHOLE_IN_LOW_BITS;
-use crate::compute::gpu::Command;
+use crate::compute::gpu::{Command, Shape, Sharing};
 use crate::ops::prelude::*;
 
 params! {
@@ -102,42 +102,18 @@ impl FaultLine {
 
 /// The number of rows in each of the CPU's parallel tasks.
 const ROWS_PER_TASK: usize = 32;
-/// The number of lines whose crossings of a row one invocation of `scatter` records.
-const LINES_PER_STRIP: u32 = wgsl_constant!("ops/fault", LINES_PER_STRIP) as u32;
-/// The GPU cuts a row into chunks of about this many columns, each of which one invocation sums.
-const COLUMNS_PER_CHUNK: u32 = 128;
-/// The largest number of chunks in a row. Each chunk adds up the totals of those before it, and that work grows as the
-/// square of their number.
-const MAX_CHUNKS: u32 = 32;
-/// The largest number of lines in one dispatch, which keeps a dispatch short however many lines there are.
-const LINES_PER_DISPATCH: u32 = 4096;
-/// The sums are kept for one band of rows at a time, in a buffer with at most one byte for this much of a submission's
-/// work. That keeps a software driver's sums in cache.
-const WORK_PER_SUM_BYTE: u64 = 16;
 
 uniform! {
     /// The kernel that adds all these lines to the field.
     struct Faults(Vec<FaultLine>);
 }
 
-uniform! {
-    /// The parameters of one dispatch of the shader.
-    struct FaultSums {
-        /// The index of the first line that `scatter` takes.
-        first: u32,
-        /// The index after that of the last line that `scatter` takes.
-        end: u32,
-        /// The number of words from the lower half of a 64-bit sum to its upper half.
-        upper_offset: u32,
-        /// The number of words in a row of sums: one for each column, and then four for each chunk's total.
-        pitch: u32,
-    }
-}
-
 impl Kernel for Faults {
     const SHADER: Shader = shader!("ops/fault");
     const ENTRY: &str = "apply";
     const IN_PLACE: bool = true;
+    const STRIPS: Strips =
+        Strips { hardware: Shape { sharing: Sharing::Memory, ..Strips::POINTS.hardware }, ..Strips::POINTS };
 
     fn footprint(&self) -> Footprint {
         Footprint { halo: 0, cost: 1 }
@@ -175,42 +151,7 @@ impl Kernel for Faults {
     }
 
     fn gpu(&self, job: gpu::Job) -> Result<impl Iterator<Item = Command>> {
-        // The shader needs 64-bit sums only if the lifts can add up to more than an `i32` holds.
-        let is_wide = self.0.iter().map(|line| i64::from(line.lift).abs()).sum::<i64>() > i32::MAX.into();
-        let mut apply = job.constant("WIDE", is_wide.into());
-        apply.columns = apply.size.width.div_ceil(COLUMNS_PER_CHUNK).min(MAX_CHUNKS);
-        let scatter = |apply: &gpu::Job, lines: u32| {
-            let columns = lines.div_ceil(LINES_PER_STRIP);
-            let row_work = (4 * columns * LINES_PER_STRIP).into();
-            gpu::Job { columns, row_work, ..apply.clone().entry("scatter") }
-        };
-
-        // The buffer of sums limits the number of rows in a band.
-        let gpu = apply.gpu.clone();
-        let pitch = apply.result.pitch + 4 * apply.columns;
-        let row_bytes = u64::from(pitch) * if is_wide { 8 } else { 4 };
-        let max_bytes =
-            gpu.limits.max_storage_buffer_binding_size.min(gpu.tuning.submission_work() / WORK_PER_SUM_BYTE);
-        let band_rows = apply.band_rows()?.min(scatter(&apply, LINES_PER_DISPATCH).band_rows()?);
-        let band_rows = band_rows.min((max_bytes / row_bytes).max(1) as u32);
-        let sums = gpu.storage("fault sums", row_bytes * u64::from(band_rows))?;
-        // Each band takes these jobs in order: `scatter` for each part of the lines, `total`, and `apply`.
-        let params = |first, end| {
-            let params = FaultSums { first, end, upper_offset: pitch * band_rows, pitch };
-            Some(gpu.uniform_of("fault", &params.bytes()))
-        };
-        apply.params = params(0, 0);
-        apply.scratch = Some(sums.clone());
-        let part =
-            |(first, count)| gpu::Job { params: params(first, first + count), ..scatter(&apply, count) };
-        let mut jobs = Vec::from_iter(batches(self.0.len() as u32, LINES_PER_DISPATCH).map(part));
-        let height = apply.size.height;
-        jobs.extend([apply.clone().entry("total"), apply]);
-
-        Ok(batches(height, band_rows).flat_map(move |(top, count)| {
-            let start = [Command::Progress { done: top, total: height }, Command::Clear(sums.clone())];
-            Vec::from_iter(start.into_iter().chain(jobs.iter().map(|job| job.band(top..top + count))))
-        }))
+        dispatch::commands(job, &self.0)
     }
 }
 

@@ -27,6 +27,11 @@
 #input 0 labels
 #input 1 heights
 
+// The number of points of a row that one word of marks stands for, from 1 to 32. One invocation visits them all.
+override MARKS_PER_WORD: i32 = 32;
+// Whether `jump` and `find_spills` set the flag UNFINISHED. They need not if the host will not read it.
+override REPORTS: bool = true;
+
 struct FillBasins {
     // The sea level. Water leaves the grid at any point that is at or under it.
     base: i32,
@@ -35,7 +40,7 @@ struct FillBasins {
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: FillBasins;
-// The table of basins, with an entry for each. Entry 0 is no basin's, and holds the counter and a flag.
+// The table of basins, with an entry for each. Entry 0 is no basin's, and holds two flags and a count.
 @group(0) @binding(SCRATCH) var<storage, read_write> table: array<atomic<i32>>;
 
 // The number of words in an entry of the table.
@@ -48,12 +53,14 @@ const LEVEL = 1;
 const SPILL = 2;
 // At a group's root, the word that holds the group beyond that saddle.
 const BEYOND = 3;
-// Once the groups are whole lakes, the word at a root that holds the lake's number of points.
+// Once the groups are whole lakes, the word at a root that counts the lake's points, at least as far as `min_points`.
 const POINTS = SPILL;
-// The word of entry 0 that the host reads: the number of pits, or else 1 if another round is needed.
-const COUNTER = 0;
+// The word of entry 0 that is set to 1 if another jump or round is needed. The host reads it and sets it back to 0.
+const UNFINISHED = 0;
 // The word of entry 0 that is 1 while basins are joined only where they meet under water.
 const JOINS_LAKES = 1;
+// The word of entry 0 in which `descend` counts the pits, for the host to read.
+const PITS = 2;
 
 // The number of the basin that holds the border and the sea. The pits' basins follow it.
 const OUTSIDE = 1;
@@ -113,12 +120,12 @@ fn descend(@builtin(global_invocation_id) id: vec3<u32>) {
     if any(vec2<u32>(at - 1) >= band.size - 2u) || ground_at(at) <= params.base {
         label = -OUTSIDE;
     } else if label == ((at.y << 16u) | at.x) {
-        label = -OUTSIDE - 1 - atomicAdd(&table[COUNTER], 1);
+        label = -OUTSIDE - 1 - atomicAdd(&table[PITS], 1);
     }
     put(at, label);
 }
 
-// Replaces each label by that of the point that it names, several times over. Sets the counter if any label is
+// Replaces each label by that of the point that it names, several times over. Sets UNFINISHED if any label is
 // still a place.
 @compute @workgroup_size(WORKGROUP)
 fn jump(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -134,8 +141,8 @@ fn jump(@builtin(global_invocation_id) id: vec3<u32>) {
         label = followed_labels_at(vec2(label & 0xffff, label >> 16u));
     }
     put(at, label);
-    if label >= 0 && band.bound_rows.y == band.size.y {
-        store(0, COUNTER, 1);
+    if REPORTS && label >= 0 && band.bound_rows.y == band.size.y {
+        store(0, UNFINISHED, 1);
     }
 }
 
@@ -175,13 +182,14 @@ fn edge_step(edge: i32) -> vec2<i32> {
     return select(vec2(edge - 2, 1), vec2(1, 0), edge == 0);
 }
 
-// Writes a word with a bit for each of 32 points in a row. The bit is set if the point has an edge to another basin.
+// Writes a word of marks, which has a bit for each of its points. The bit is set if the point has an edge to another
+// basin.
 fn mark_edges(at: vec2<i32>) {
-    let first = vec2(32 * at.x, at.y);
+    let first = vec2(MARKS_PER_WORD * at.x, at.y);
     var here = basin_at(first);
     var south = vec2(basin_at(first + vec2(-1, 1)), basin_at(first + vec2(0, 1)));
     var bits = 0;
-    for (var bit = 0; bit < min(32, i32(band.widths.x) - first.x); bit++) {
+    for (var bit = 0; bit < min(MARKS_PER_WORD, i32(band.widths.x) - first.x); bit++) {
         let east = vec2(basin_at(first + vec2(bit + 1, 0)), basin_at(first + vec2(bit + 1, 1)));
         bits |= i32(any(vec4(east, south) != vec4(here))) << u32(bit);
         here = east.x;
@@ -205,6 +213,8 @@ fn find_lake_edges(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = place_of(id.x);
     if at.x >= 0 {
         mark_edges(at);
+    }
+    if id.x == 0u {
         store(0, JOINS_LAKES, 1);
     }
 }
@@ -219,7 +229,7 @@ fn offer_edges(at: vec2<i32>, word: i32) -> i32 {
     let under_water = joins_lakes();
     var kept = 0;
     for (var bits = result[result_index(vec2<u32>(at))]; bits != 0; bits &= bits - 1) {
-        let point = vec2(32 * at.x + firstTrailingBit(bits), at.y);
+        let point = vec2(MARKS_PER_WORD * at.x + firstTrailingBit(bits), at.y);
         let basin = basin_at(point);
         let group = load(basin, GROUP);
         let height = heights_at(point);
@@ -252,7 +262,7 @@ fn offer_edges(at: vec2<i32>, word: i32) -> i32 {
     return kept;
 }
 
-// Finds the height of each group's lowest saddle, and unmarks the points that are now inside a group. Sets the counter
+// Finds the height of each group's lowest saddle, and unmarks the points that are now inside a group. Sets UNFINISHED
 // if any edge is left between two groups.
 @compute @workgroup_size(WORKGROUP)
 fn find_spills(@builtin(global_invocation_id) id: vec3<u32>) {
@@ -262,8 +272,8 @@ fn find_spills(@builtin(global_invocation_id) id: vec3<u32>) {
     }
     let kept = offer_edges(at, SPILL);
     put(at, kept);
-    if kept != 0 {
-        store(0, COUNTER, 1);
+    if REPORTS && kept != 0 {
+        store(0, UNFINISHED, 1);
     }
 }
 
@@ -317,12 +327,16 @@ fn clear_areas(@builtin(global_invocation_id) id: vec3<u32>) {
     store(basin_of(id.x), POINTS, 0);
 }
 
-// Counts the points that are under water in each lake.
+// Counts the points that are under water in each lake. The count stops once a lake is large enough, since the points of
+// a large lake would otherwise all queue to add to one word.
 @compute @workgroup_size(WORKGROUP)
 fn count_areas(@builtin(global_invocation_id) id: vec3<u32>) {
     let at = place_of(id.x);
     if at.x >= 0 && load(basin_at(at), LEVEL) > heights_at(at) {
-        atomicAdd(&table[ENTRY_WORDS * load(basin_at(at), GROUP) + POINTS], 1);
+        let lake = load(basin_at(at), GROUP);
+        if u32(load(lake, POINTS)) < params.min_points {
+            atomicAdd(&table[ENTRY_WORDS * lake + POINTS], 1);
+        }
     }
 }
 

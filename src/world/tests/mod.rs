@@ -10,6 +10,8 @@
 mod cells;
 mod files;
 mod heights;
+#[cfg(feature = "cli")]
+mod terrain_shapes;
 
 use pollster::block_on;
 

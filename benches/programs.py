@@ -63,7 +63,7 @@ class BenchResults:
     cases_by_name: dict[str, Any]
 
     def timing(self, name: str, backend: str) -> Timing:
-        """A case's time and its cell updates. For a case that counts frames or layouts, it is the time of one."""
+        """A case's time and its cell updates. For a case that counts runs, frames or layouts, it is the time of one."""
         case = self.cases_by_name[name]
         result = case["paths"][backend]
         if case["unit"] == "cell updates":

@@ -94,9 +94,8 @@ def editing(context: Context) -> Iterator[Reading]:
         noise, brush = terrakiln.time_steps(*run_options(backend, 2049, "noise", stroke))
         yield cost_ratio(f"{label}: time for a brush stroke ÷ for `noise`, 2049²", brush, noise, at_most=0.02)
 
-        # With no count of updates, these are shown as times and not as rates.
-        many = results.timing("brush-10000", backend).with_updates(0)
-        few = results.timing("brush-1000", backend).with_updates(0)
+        many = results.timing("brush-10000", backend)
+        few = results.timing("brush-1000", backend)
         yield cost_ratio(f"{label}: time for 10,000 strokes ÷ for 1,000", many, few, at_most=12)
 
         # For each point, a copy reads one word and writes one, and `combine` reads two and writes one.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::counting::Unit;
 use crate::base::{Result, Size};
 use crate::ops::height::import::Filter;
 use crate::ops::{Declaration, OPS};
@@ -19,6 +20,8 @@ pub struct Case {
     pub side: u32,
     pub setup: Setup,
     pub work: Work,
+    /// What its rate counts.
+    pub unit: Unit,
     /// Whether it runs when no case is named.
     pub runs_by_default: bool,
     /// The name of the case that this one is compared with. The two are sampled in turn.
@@ -55,8 +58,8 @@ pub enum Work {
     Strokes(u32),
     /// Making the normal map of the heights.
     NormalMap,
-    /// Copying the heights, which measures the speed of memory.
-    Copy,
+    /// Copying the heights this many times, which measures the speed of memory.
+    Copy(u32),
     /// Making the heights that mirror the cells.
     Mirror,
     /// Finding the lowest and the highest height.
@@ -111,7 +114,13 @@ const LIFE_FLAT: Work = Work::Frame { flat: true, life: true, pixels: FRAME_PIXE
 
 /// A case that runs when none is named, is compared with no other, and has no plain baselines.
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
-    Case { name, side, setup, work, runs_by_default: true, against: None, baseline: None }
+    let unit = match work {
+        Work::Frame { .. } => Unit::Frames,
+        Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => Unit::Layouts,
+        Work::Stamp | Work::Strokes(_) => Unit::Runs,
+        _ => Unit::CellUpdates,
+    };
+    Case { name, side, setup, work, unit, runs_by_default: true, against: None, baseline: None }
 }
 
 /// A case that times one step.
@@ -119,7 +128,31 @@ pub const fn step(name: &'static str, side: u32, setup: Setup, step: &'static st
     case(name, side, setup, Work::Step(step))
 }
 
+/// A case that times one step whose cell updates cannot be counted: it visits only some of the points, or its passes
+/// depend on the ground, or are over grids of several sizes.
+const fn whole_step(name: &'static str, side: u32, setup: Setup, text: &'static str) -> Case {
+    Case { unit: Unit::Runs, ..step(name, side, setup, text) }
+}
+
 impl Case {
+    /// The case that copies random heights this many times in each run.
+    pub const fn copying(copies: u32) -> Self {
+        case("copy", 4096, ROUGH, Work::Copy(copies))
+    }
+
+    /// The name of the op whose step the case times, if it times one.
+    #[cfg(feature = "cli")]
+    pub fn op(&self) -> Option<&'static str> {
+        match self.work {
+            Work::Step(text) | Work::Layout(text, _) => text.split(' ').next(),
+            Work::Example(op) => Some(op.name),
+            Work::Strokes(_) => Some("brush"),
+            Work::Import => Some("import"),
+            Work::TenfoldLevel => Some("level"),
+            _ => None,
+        }
+    }
+
     /// Whether the CPU can do the work. Only a GPU can draw a frame.
     pub fn runs_on_cpu(&self) -> bool {
         !matches!(self.work, Work::Frame { .. })
@@ -162,34 +195,34 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 
 /// The cases that are listed by hand. One that is named `OP` or `OP-something` counts as that op's case.
 const LISTED: &[Case] = &[
-    case("copy", 4096, ROUGH, Work::Copy),
+    Case::copying(1),
     step("combine", 4096, TWO_FIELDS, "combine with=other").against("copy"),
     step("reset", 4096, ROUGH, "reset"),
     step("random", 4096, ROUGH, "random variant=1").baseline("random variant=1"),
     step("fault-10", 2048, ROUGH, "fault count=10").baseline("fault count=10"),
     step("fault-1000", 2048, ROUGH, "fault count=1000").against("fault-10"),
     step("smooth", 4096, ROUGH, "smooth passes=16").baseline("smooth passes=3"),
-    step("erode", 513, NOISE, "erode"),
-    step("hydraulic", 513, NOISE, "hydraulic").against("erode"),
-    step("erode-2049", 2049, MOUNTAINS, "erode").on_request(),
-    step("hydraulic-2049", 2049, MOUNTAINS, "hydraulic").on_request().against("erode-2049"),
-    step("road-2049", 2049, MOUNTAINS, "road points=[[0.02, 0.02], [0.98, 0.98]]")
+    whole_step("erode", 513, NOISE, "erode"),
+    whole_step("hydraulic", 513, NOISE, "hydraulic").against("erode"),
+    whole_step("erode-2049", 2049, MOUNTAINS, "erode").on_request(),
+    whole_step("hydraulic-2049", 2049, MOUNTAINS, "hydraulic").on_request().against("erode-2049"),
+    whole_step("road-2049", 2049, MOUNTAINS, "road points=[[0.02, 0.02], [0.98, 0.98]]")
         .on_request()
         .against("erode-2049"),
-    step("road", 513, &["reset", "noise height=12"], "road width=2"),
-    step("lakes", 2049, NOISE, "lakes"),
-    step("lakes-rough", 513, ROUGH, "lakes min_area=4"),
-    step("rivers", 513, FILLED, "rivers"),
-    step("material", 1024, &["random", "material"], "material name=rock mask=height mask_low=4"),
-    step("scatter", 1024, ROUGH, "scatter spacing=2 mask=height mask_low=4"),
+    whole_step("road", 513, &["reset", "noise height=12"], "road width=2"),
+    whole_step("lakes", 2049, NOISE, "lakes"),
+    whole_step("lakes-rough", 513, ROUGH, "lakes min_area=4"),
+    whole_step("rivers", 513, FILLED, "rivers"),
+    step("material", 1024, &["reset", "random", "material"], "material name=rock mask=height mask_low=4"),
+    whole_step("scatter", 1024, &["reset", "random"], "scatter spacing=2 mask=height mask_low=4"),
     step("noise", 2049, ROUGH, "noise"),
-    step("brush", 2049, ROUGH, STROKE).against("noise"),
+    whole_step("brush", 2049, ROUGH, STROKE).against("noise"),
     case("brush-1000", 2049, ROUGH, Work::Strokes(1000)).on_request(),
     case("brush-10000", 2049, ROUGH, Work::Strokes(10_000)).on_request().against("brush-1000"),
     case("stamp", 1024, ROUGH, Work::Stamp),
     step("derive", 1024, ROUGH, "derive field=steep"),
-    step("derive-distance", 1024, ROUGH, "derive field=far kind=distance level=8.9"),
-    step("smooth-radius", 1024, ROUGH, "smooth radius=32"),
+    whole_step("derive-distance", 1024, ROUGH, "derive field=far kind=distance level=8.9"),
+    whole_step("smooth-radius", 1024, ROUGH, "smooth radius=32"),
     step("thermal", 1024, ROUGH, "thermal passes=4"),
     step("mask", 1024, ROUGH, "clamp mask=slope mask_low=30"),
     case("import", 1024, ROUGH, Work::Import),
@@ -209,13 +242,15 @@ const LISTED: &[Case] = &[
     step("highlife", 4096, SOUP, "life steps=1000 rule=HighLife").against("life").on_request(),
     step("day-and-night", 4096, SOUP, "life steps=1000 rule=B3678/S34678").against("life").on_request(),
     step("life-any-rule", 4096, SOUP, "life steps=1000 rule=B1368/S0245").against("life"),
-    step("islands", 4096, SOUP, "islands steps=1000").against("life"),
-    step("life-plane", 256, &["pattern rle=bo$3bo$2o2b3o! edges=none"], "life steps=2000"),
+    // This soup soon settles, and a run that was long enough to notice would skip the rest of its generations.
+    step("islands", 4096, SOUP, "islands steps=48").against("life"),
+    whole_step("pattern", 4096, SOUP, "pattern rle=bo$2bo$3o! edges=dead"),
+    whole_step("life-plane", 256, &["pattern rle=bo$3bo$2o2b3o! edges=none"], "life steps=2000"),
+    // These four run in tiles, under rules that keep a soup changing all over, so that no tile sleeps.
     step("generations", 512, SOUP, "life steps=100 rule=/2/3"),
-    step("non-totalistic", 512, SOUP, "life steps=100 rule=B2-a/S12"),
-    step("larger-than-life", 512, SOUP, "life steps=100 rule=Bugs"),
+    step("non-totalistic", 512, SOUP, "life steps=100 rule=B2-a3/S12"),
+    step("larger-than-life", 512, SOUP, "life steps=100 rule=R5,C0,M1,S34..58,B30..45,NM"),
     step("wireworld", 512, &["cells density=0.75 states=4"], "life steps=100 rule=WireWorld"),
-    step("pattern", 4096, SOUP, "pattern rle=bo$2bo$3o! edges=dead"),
     case("dungeon", 256, &[], Work::Layout("dungeon", 100)),
     case("dungeon-furnished", 256, &[], Work::Layout(FURNISHED_DUNGEON, 100)).against("dungeon"),
     case("cave", 256, &[], Work::Layout("cave", 20)),
@@ -238,20 +273,22 @@ const LISTED: &[Case] = &[
     step("scale-fault-10x", 12_953, ROUGH, "fault count=100").on_request().against("scale-fault-1x"),
     step("scale-life-1x", 23_168, SOUP, "life steps=16").on_request(),
     step("scale-life-8x", 65_536, SOUP, "life steps=16").on_request().against("scale-life-1x"),
-    step("scale-hydraulic-1x", 1025, NOISE, "hydraulic").on_request(),
-    step("scale-hydraulic-10x", 3241, NOISE, "hydraulic").on_request().against("scale-hydraulic-1x"),
-    step("scale-lakes-1x", 1025, NOISE, "lakes").on_request(),
-    step("scale-lakes-10x", 3241, NOISE, "lakes").on_request().against("scale-lakes-1x"),
-    step("scale-rivers-1x", 1025, FILLED, "rivers").on_request(),
-    step("scale-rivers-10x", 3241, FILLED, "rivers").on_request().against("scale-rivers-1x"),
-    step("scale-scatter-1x", 1025, NOISE, "scatter spacing=2.4").on_request(),
-    step("scale-scatter-10x", 3241, NOISE, "scatter spacing=2.4").on_request().against("scale-scatter-1x"),
+    whole_step("scale-hydraulic-1x", 1025, NOISE, "hydraulic").on_request(),
+    whole_step("scale-hydraulic-10x", 3241, NOISE, "hydraulic").on_request().against("scale-hydraulic-1x"),
+    whole_step("scale-lakes-1x", 1025, NOISE, "lakes").on_request(),
+    whole_step("scale-lakes-10x", 3241, NOISE, "lakes").on_request().against("scale-lakes-1x"),
+    whole_step("scale-rivers-1x", 1025, FILLED, "rivers").on_request(),
+    whole_step("scale-rivers-10x", 3241, FILLED, "rivers").on_request().against("scale-rivers-1x"),
+    whole_step("scale-scatter-1x", 1025, NOISE, "scatter spacing=2.4").on_request(),
+    whole_step("scale-scatter-10x", 3241, NOISE, "scatter spacing=2.4")
+        .on_request()
+        .against("scale-scatter-1x"),
     case("scale-dungeon-1x", 256, &[], Work::Layout("dungeon width=1295 height=1295", 1)).on_request(),
     case("scale-dungeon-10x", 256, &[], LARGEST_DUNGEON).on_request().against("scale-dungeon-1x"),
     // These are large enough to keep a hardware GPU busy.
     step("card-life", 65_536, SOUP, "life steps=256").on_request(),
     step("card-smooth", 16_384, ROUGH, "smooth passes=16").on_request(),
-    case("card-copy", 16_384, ROUGH, Work::Copy).on_request().against("card-smooth"),
+    case("card-copy", 16_384, ROUGH, Work::Copy(1)).on_request().against("card-smooth"),
     case("card-frame", 16_384, SOUP, Work::Frame { flat: true, life: true, pixels: [1920, 1080] })
         .on_request(),
 ];

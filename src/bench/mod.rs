@@ -7,24 +7,38 @@
 //! | plain | the code that one would write first, as a baseline for the product's tuned kernels |
 //! | trial | one case, set up on one path |
 //! | sample | one timed run of a trial |
+//! | crossover | the size of grid at which the GPU overtakes the CPU |
 //!
-//! A case is timed only after all its paths have been seen to give the same bytes.
+//! A case is timed only after all its paths have been seen to give the same bytes. [`counting`] says what a rate
+//! counts, and [`bandwidth`] what it is compared with.
 
+mod bandwidth;
 pub mod cases;
+#[cfg(feature = "cli")]
 mod chart;
+mod counting;
+#[cfg(feature = "cli")]
+pub mod crossover;
 mod plain;
 pub mod recorded;
 mod results;
+mod row;
 mod timing;
 #[cfg(feature = "cli")]
 pub mod trace;
 mod trial;
 mod tuned;
 
-pub use chart::svg;
-pub use results::Results;
+pub use bandwidth::CopyBandwidth;
 #[cfg(feature = "cli")]
-pub use results::rounded;
+pub use chart::svg;
+pub use counting::Unit;
+#[cfg(feature = "cli")]
+pub use crossover::Crossover;
+pub use results::Results;
+pub use row::{Row, rounded};
+pub use timing::Times;
+pub use trial::CodePath;
 
 use crate::base::{Cause, Choice, Error, Monitor, Result, Size};
 use crate::compute::{Backend, Gpu};
@@ -32,41 +46,67 @@ use crate::recipe::Step;
 use crate::world::World;
 use cases::Case;
 use plain::PlainTrial;
-use results::Row;
+use row::Figures;
 use trial::Trial;
-use tuned::TunedTrial;
 
-/// Times cases at the given sizes, and gives a row of figures for each. All their trials are sampled in turn, so the
-/// rows can be compared with one another. With no `gpu`, only the CPU's paths are timed.
-pub async fn measure(cases: &[(&Case, Size)], gpu: Option<&Gpu>, monitor: &Monitor) -> Result<Vec<Row>> {
-    let mut all_trials = Vec::new();
-    let mut trial_counts = Vec::new();
-    for (case, size) in cases {
-        let of_case = trials(case, *size, gpu, monitor).await.map_err(|error| error.at(case.name))?;
-        trial_counts.push(of_case.len());
-        all_trials.extend(of_case);
+/// What cases are timed on.
+#[derive(Clone, Copy)]
+pub struct Benchmark<'a> {
+    /// The adapter. With none, only the CPU's paths are timed.
+    pub gpu: Option<&'a Gpu>,
+    /// The paths that are timed, where a case has them. The product's WGSL is checked against the CPU in any case.
+    pub paths: &'a [CodePath],
+    /// The adapter's speed at copying, of which each rate is given as a share.
+    pub copy: Option<CopyBandwidth>,
+}
+
+impl<'a> Benchmark<'a> {
+    /// A benchmark that times every path.
+    pub fn new(gpu: Option<&'a Gpu>, copy: Option<CopyBandwidth>) -> Self {
+        Self { gpu, paths: CodePath::ALL, copy }
     }
-    let figures = timing::time(&mut all_trials, monitor).await?;
-    let mut figures_by_path = all_trials.iter().map(Trial::path).zip(figures);
-    let mut rows = Vec::new();
-    for ((case, size), count) in cases.iter().zip(trial_counts) {
-        rows.push(Row::new(case, *size, figures_by_path.by_ref().take(count).collect()));
+
+    /// Times cases at the given sizes, and gives a row of figures for each. All their trials are sampled in turn, so the
+    /// rows can be compared with one another.
+    pub async fn measure(&self, cases: &[(&Case, Size)], monitor: &Monitor) -> Result<Vec<Row>> {
+        let times_plain =
+            self.paths.contains(&CodePath::PlainGpu) || self.paths.contains(&CodePath::PlainCpu);
+        let mut all_trials = Vec::new();
+        let mut trial_counts = Vec::new();
+        for (case, size) in cases {
+            let case = Case { baseline: case.baseline.filter(|_| times_plain), ..**case };
+            let mut of_case =
+                trials(&case, *size, self.gpu, monitor).await.map_err(|error| error.at(case.name))?;
+            of_case.retain(|trial| self.paths.contains(&trial.path()));
+            trial_counts.push(of_case.len());
+            all_trials.extend(of_case);
+        }
+        let all_times = timing::time(&mut all_trials, monitor).await?;
+        let mut figures_by_path = Vec::new();
+        for (trial, times) in all_trials.iter().zip(all_times) {
+            figures_by_path.push((trial.path(), Figures::new(times, trial.amount().await?)));
+        }
+        let copy_bandwidth = self.copy.map(|copy| copy.bytes_per_second);
+        let mut rows = Vec::new();
+        for ((case, size), count) in cases.iter().zip(trial_counts) {
+            rows.push(Row::new(case, *size, figures_by_path.drain(..count).collect(), copy_bandwidth));
+        }
+        Ok(rows)
     }
-    Ok(rows)
 }
 
 /// The digest of a case's result on one backend.
 #[cfg(feature = "cli")]
 pub async fn outcome(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<String> {
-    tuned_trial(case, size, backend, monitor)?.outcome().await
+    Trial::tuned(case, size, backend, monitor)?.outcome().await
 }
 
-/// A case's rate, in cell updates a second, on each of two tunings of one adapter. They are sampled in turn.
+/// The times of a case's runs on each of two tunings of one adapter. They are sampled in turn.
 #[cfg(feature = "cli")]
-pub async fn rates(case: &Case, size: Size, gpus: [&Gpu; 2], monitor: &Monitor) -> Result<[f64; 2]> {
-    let trial = |gpu: &Gpu| tuned_trial(case, size, &Backend::Gpu(gpu.clone()), monitor);
-    let figures = timing::time(&mut [trial(gpus[0])?, trial(gpus[1])?], monitor).await?;
-    Ok([figures[0].rate, figures[1].rate])
+pub async fn race(case: &Case, size: Size, gpus: [&Gpu; 2], monitor: &Monitor) -> Result<[Times; 2]> {
+    let trial = |gpu: &Gpu| Trial::tuned(case, size, &Backend::Gpu(gpu.clone()), monitor);
+    let times = timing::time(&mut [trial(gpus[0])?, trial(gpus[1])?], monitor).await?;
+    Ok([times[0], times[1]])
 }
 
 /// Sets up a trial on each path that a case has. It is an error if they do not all give the same bytes.
@@ -78,10 +118,10 @@ pub(super) async fn trials(
 ) -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
     if let Some(gpu) = gpu {
-        trials.push(tuned_trial(case, size, &Backend::Gpu(gpu.clone()), monitor)?);
+        trials.push(Trial::tuned(case, size, &Backend::Gpu(gpu.clone()), monitor)?);
     }
     if case.runs_on_cpu() {
-        trials.push(tuned_trial(case, size, &Backend::Cpu, monitor)?);
+        trials.push(Trial::tuned(case, size, &Backend::Cpu, monitor)?);
     }
     if let Some((first, others)) = trials.split_first_mut() {
         check_agreement(others, &first.outcome().await?).await?;
@@ -92,11 +132,6 @@ pub(super) async fn trials(
         trials.extend(plain_trials(case, &step.parse()?, size, gpu, monitor).await?);
     }
     Ok(trials)
-}
-
-/// A trial of the product's own code on one backend.
-fn tuned_trial(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Trial> {
-    Ok(Trial::Tuned(TunedTrial::new(case, size, backend, monitor)?.into()))
 }
 
 /// The plain baselines that run `step` after a case's setup. Each must give the bytes that the product does.

@@ -6,6 +6,7 @@
 use glam::UVec2;
 use rayon::prelude::*;
 
+use super::counting::Amount;
 use crate::automata::Edges;
 use crate::base::{Cells, Choice, Fixed, Grid, Key, Packing, Result, Size, choice};
 use crate::compute::gpu::device::{READ, UNIFORM, WRITE, bind_layout};
@@ -54,8 +55,6 @@ pub struct PlainTrial {
     lines: Vec<FaultLine>,
     /// The number of passes over the grid in one run.
     passes: u32,
-    /// The work of one run, counted as it is for the product's own step.
-    pub cell_updates: f64,
     /// On the CPU, the words so far, and the room into which the next pass writes.
     words: [Vec<u32>; 2],
     /// What runs the baseline on a GPU, or `None` for the CPU.
@@ -73,11 +72,10 @@ impl PlainTrial {
             baseline: Baseline::Smooth,
             size,
             start: world.read(HEIGHT).await?.words.clone(),
-            params: PlainParams { size: size.sides(), key, rule: 0, amount: passes },
+            params: PlainParams { size: size.sides(), key, rule: 0, amount: 0 },
             edges: Edges::Dead,
             lines: vec![bytemuck::Zeroable::zeroed()],
             passes,
-            cell_updates: size.area() as f64 * f64::from(passes),
             words: [vec![0; size.area()], vec![0; size.area()]],
             shader: None,
         };
@@ -87,8 +85,7 @@ impl PlainTrial {
         } else if let Some(fault) = step.get::<Fault>() {
             plain.baseline = Baseline::Fault;
             plain.lines = fault.lines(key, size);
-            // One pass applies all the lines.
-            plain.passes = 1;
+            plain.params.amount = fault.count;
         } else if let Some(life) = step.get::<Life>() {
             let automaton = life.automaton(&step.setup(world.seed()), world.state.automata().history())?;
             let (rule, edges) = for_life_kernel(&automaton).expect("only Life's kin have a baseline");
@@ -194,6 +191,12 @@ impl PlainTrial {
             cells.set(index % width, index / width, word == 1);
         }
         Ok(cells.digest())
+    }
+
+    /// The work of one run. Each pass writes a word for every point, and reads one unless it makes random heights.
+    pub fn amount(&self) -> Amount {
+        let words = if self.baseline == Baseline::Random { 1 } else { 2 };
+        Amount::updates(self.size.area() as f64 * f64::from(self.passes), words * u32::BITS)
     }
 
     pub fn gpu(&self) -> Option<&Gpu> {

@@ -21,32 +21,36 @@ const MAX_SAMPLES: usize = 61;
 
 /// What the samples of one trial show.
 #[derive(Clone, Copy, Serialize)]
-pub struct Figures {
+pub struct Times {
     /// The median time of a run.
     pub seconds: f64,
+    /// The lower and the upper quartile of the times, in seconds.
+    pub quartiles: [f64; 2],
     /// The interquartile range of the times, as a fraction of the median.
-    pub spread: f64,
-    /// The cell updates, frames or layouts in a second, at the median time.
-    pub rate: f64,
+    spread: f64,
     /// The number of runs that were timed.
-    pub samples: usize,
+    samples: usize,
 }
 
-impl Figures {
-    /// The figures of runs that took these times, in seconds, and each did `amount` of work.
-    fn new(mut times: Vec<f64>, amount: f64) -> Self {
+impl Times {
+    /// Sums up runs that took these times, in seconds.
+    pub(super) fn new(mut times: Vec<f64>) -> Self {
         times.sort_by(f64::total_cmp);
-        let quartile = |number: usize| times[times.len() * number / 4];
-        let seconds = quartile(2);
-        let spread = (quartile(3) - quartile(1)) / seconds;
-        Self { seconds, spread, rate: amount / seconds, samples: times.len() }
+        let [lower, seconds, upper] = [1, 2, 3].map(|quarters| times[times.len() * quarters / 4]);
+        Self { seconds, quartiles: [lower, upper], spread: (upper - lower) / seconds, samples: times.len() }
+    }
+
+    /// Half the interquartile range, as a percentage of the median. It is shown after a ±.
+    pub fn spread_percent(&self) -> f64 {
+        50.0 * self.spread
     }
 }
 
-/// Gives the figures of each trial. The trials are warmed up and then sampled in turn, so that a slow spell of the
+/// Gives the times of each trial. The trials are warmed up and then sampled in turn, so that a slow spell of the
 /// machine falls on all alike.
-pub async fn time(trials: &mut [Trial], monitor: &Monitor) -> Result<Vec<Figures>> {
+pub async fn time(trials: &mut [Trial], monitor: &Monitor) -> Result<Vec<Times>> {
     for trial in &mut *trials {
+        monitor.check()?;
         sample(trial).await?;
     }
     let mut times_of_each = vec![Vec::new(); trials.len()];
@@ -60,7 +64,7 @@ pub async fn time(trials: &mut [Trial], monitor: &Monitor) -> Result<Vec<Figures
             times.push(sample(trial).await?);
         }
     }
-    Ok(trials.iter().zip(times_of_each).map(|(trial, times)| Figures::new(times, trial.amount())).collect())
+    Ok(times_of_each.into_iter().map(Times::new).collect())
 }
 
 /// Whether work on this GPU can be timed by its own clock.

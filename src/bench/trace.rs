@@ -5,7 +5,8 @@
 use serde::Serialize;
 
 use super::cases::Case;
-use super::{check_agreement, outcome, tuned_trial};
+use super::trial::Trial;
+use super::{check_agreement, outcome};
 use crate::base::{Monitor, Result, Size};
 use crate::compute::gpu::PipelineUse;
 use crate::compute::{Backend, Gpu};
@@ -15,7 +16,7 @@ use crate::compute::{Backend, Gpu};
 pub struct CaseTrace {
     case: &'static str,
     size: [u32; 2],
-    /// The cell updates, frames or layouts of the run.
+    /// The cell updates of the run, or its number of frames or layouts. It is 1 for work that is counted in runs.
     amount: f64,
     submissions: u64,
     waits: u64,
@@ -53,7 +54,7 @@ impl From<PipelineUse> for KernelTrace {
 /// Traces one run of a case with a card's shapes. It is an error if those do not give the CPU's bytes.
 pub async fn trace(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Result<CaseTrace> {
     let gpu = gpu.shaped_as_card();
-    let mut trial = tuned_trial(case, size, &Backend::Gpu(gpu.clone()), monitor)?;
+    let mut trial = Trial::tuned(case, size, &Backend::Gpu(gpu.clone()), monitor)?;
     if case.runs_on_cpu() {
         let expected = outcome(case, size, &Backend::Cpu, monitor).await?;
         check_agreement(std::slice::from_mut(&mut trial), &expected).await?;
@@ -65,7 +66,7 @@ pub async fn trace(case: &Case, size: Size, gpu: &Gpu, monitor: &Monitor) -> Res
     Ok(CaseTrace {
         case: case.name,
         size: size.sides().into(),
-        amount: trial.amount(),
+        amount: trial.amount().await?.count,
         submissions: trace.submissions,
         waits: trace.waits,
         kernels: trace.pipelines.into_iter().map(KernelTrace::from).collect(),

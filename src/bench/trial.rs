@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use super::cases::Case;
+use super::counting::Amount;
 use super::plain::PlainTrial;
 use super::tuned::TunedTrial;
-use crate::base::{Result, choice};
-use crate::compute::Gpu;
+use crate::base::{Monitor, Result, Size, choice};
+use crate::compute::{Backend, Gpu};
 
 choice! {
     /// One way to do a case's work. Its name heads a column of the benchmark's table.
@@ -23,6 +25,11 @@ pub enum Trial {
 }
 
 impl Trial {
+    /// A trial of the product's own code on one backend.
+    pub fn tuned(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
+        Ok(Self::Tuned(TunedTrial::new(case, size, backend, monitor)?.into()))
+    }
+
     pub fn path(&self) -> CodePath {
         match (self, self.gpu()) {
             (Self::Tuned(_), Some(_)) => CodePath::Gpu,
@@ -48,11 +55,11 @@ impl Trial {
         }
     }
 
-    /// How much one run does: its number of cell updates, or else of frames or layouts.
-    pub fn amount(&self) -> f64 {
+    /// How much the latest run did.
+    pub async fn amount(&self) -> Result<Amount> {
         match self {
-            Self::Tuned(tuned) => tuned.amount(),
-            Self::Plain(plain) => plain.cell_updates,
+            Self::Tuned(tuned) => tuned.amount().await,
+            Self::Plain(plain) => Ok(plain.amount()),
         }
     }
 

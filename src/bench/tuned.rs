@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::cases::{Case, Work};
+use super::counting::{Amount, Unit};
 use crate::art::land::ResampleWater;
 use crate::art::maps::{Map, MapKind};
 use crate::art::{Image, SpriteCache};
@@ -33,6 +34,7 @@ pub struct TunedTrial {
     setup: Recipe,
     world: World,
     work: Work,
+    unit: Unit,
     /// The steps of one run, or of one frame. Work that calls a kernel directly has none.
     steps: Vec<Step>,
     /// What draws the frames, if the work is to draw some.
@@ -165,7 +167,7 @@ impl TunedTrial {
             screen = Some(Screen { renderer, target: new_texture(gpu, "frame", pixels, format, 1, 1) });
         }
         let world = World::start(&setup, backend, monitor)?;
-        Ok(Self { setup, world, work: case.work, steps, screen, output: Output::World })
+        Ok(Self { setup, world, work: case.work, unit: case.unit, steps, screen, output: Output::World })
     }
 
     /// Runs a kernel on the world's field `from`. The field that the last run made is used again, so that allocation
@@ -200,7 +202,12 @@ impl TunedTrial {
                 world.executor.run(&kernel, &[&world.state.fields()[HEIGHT]], &mut result).await?;
                 Ok(Output::Field(result))
             }
-            Work::Copy => self.make(&CopyField, HEIGHT, size).await,
+            Work::Copy(copies) => {
+                for _ in 1..copies {
+                    self.output = self.make(&CopyField, HEIGHT, size).await?;
+                }
+                self.make(&CopyField, HEIGHT, size).await
+            }
             Work::Mirror => self.make(&Mirror, CELLS, size).await,
             Work::Extremes => Ok(Output::Measure(format!("{:?}", world.measure(&Extremes, HEIGHT).await?))),
             Work::Population => Ok(Output::Measure(world.measure(&Population, CELLS).await?.to_string())),
@@ -273,14 +280,30 @@ impl TunedTrial {
         })
     }
 
-    /// How much one run does: its number of cell updates, or else of frames or layouts.
-    pub fn amount(&self) -> f64 {
-        let passes = self.steps.first().map_or(1, |step| step.passes());
-        match self.work {
-            Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => self.steps.len().max(1) as f64,
-            Work::Frame { .. } => FRAMES_PER_RUN.into(),
-            _ => self.world.size().area() as f64 * f64::from(passes),
+    /// How much the latest run did.
+    pub async fn amount(&self) -> Result<Amount> {
+        match (self.unit, self.steps.first()) {
+            (Unit::Runs, _) => Ok(Amount::whole(1)),
+            (Unit::Frames, _) => Ok(Amount::whole(FRAMES_PER_RUN)),
+            (Unit::Layouts, _) => Ok(Amount::whole(self.steps.len().max(1) as u32)),
+            (Unit::CellUpdates, Some(step)) => Amount::of_step(step, &self.world).await,
+            (Unit::CellUpdates, None) => Ok(self.kernel_amount()),
         }
+    }
+
+    /// The amount of work that calls a kernel directly, and so has no step whose effects say what it reads and writes.
+    fn kernel_amount(&self) -> Amount {
+        const WORD: u32 = u32::BITS;
+        const CELL: u32 = 1;
+        let (passes, bits_read, bits_written) = match self.work {
+            Work::Copy(copies) => (copies, WORD, WORD),
+            Work::ResampleWater => (1, 2 * WORD, WORD),
+            Work::Mirror => (1, CELL, WORD),
+            Work::Extremes => (1, WORD, 0),
+            Work::Population => (1, CELL, 0),
+            _ => (1, WORD, WORD),
+        };
+        Amount::updates(self.world.size().area() as f64 * f64::from(passes), bits_read + bits_written)
     }
 
     pub fn gpu(&self) -> Option<&Gpu> {

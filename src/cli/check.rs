@@ -42,16 +42,8 @@ pub fn check(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     let mut ops_run = BTreeSet::new();
     // An op is cleared of suspicion by any run that uses it and agrees.
     let mut ops_cleared = BTreeSet::new();
-    for run in recorded_runs().iter() {
-        // A run is the arguments of `terrakiln run`, which start with a flag unless they name an example.
-        let is_example = !run.starts_with("--");
-        if is_example && !arguments.examples {
-            continue;
-        }
-        let ops = BTreeSet::from_iter(recipe_of(run)?.enabled_steps().map(|step| step.op()));
-        if !wanted.is_empty() && wanted.is_disjoint(&ops) {
-            continue;
-        }
+    for run in &runs_using(&wanted, arguments.examples)? {
+        let ops = ops_of(run)?;
         run_count += 1;
         ops_run.extend(ops.iter().copied());
         let label = label_of(run);
@@ -83,8 +75,28 @@ pub fn check(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     ))
 }
 
+/// The recorded runs that use one of the `wanted` ops, or all of them if none is wanted. The examples come last, since
+/// they are the largest.
+pub fn runs_using(wanted: &BTreeSet<&str>, with_examples: bool) -> Result<Vec<String>> {
+    // A run is the arguments of `terrakiln run`, which start with a flag unless they name an example.
+    let is_example = |run: &String| !run.starts_with("--");
+    let mut runs = Vec::new();
+    for run in recorded_runs().into_iter().filter(|run| with_examples || !is_example(run)) {
+        if wanted.is_empty() || !wanted.is_disjoint(&ops_of(&run)?) {
+            runs.push(run);
+        }
+    }
+    runs.sort_by_key(is_example);
+    Ok(runs)
+}
+
+/// The names of the ops that a run uses.
+fn ops_of(run: &str) -> Result<BTreeSet<&'static str>> {
+    Ok(recipe_of(run)?.enabled_steps().map(|step| step.op()).collect())
+}
+
 /// A short name for a run: its steps, with no flags or quotes.
-fn label_of(run: &str) -> String {
+pub fn label_of(run: &str) -> String {
     let steps = run.split_once("--step ").map_or(run, |(_, steps)| steps);
     format!("{:.MAX_LABEL_LENGTH$}", steps.replace(" --step ", ", ").replace('\'', ""))
 }

@@ -6,20 +6,19 @@ use pollster::block_on;
 
 use super::print;
 use crate::base::{Cause, Error, Files, Monitor, Result, Size, refuse};
-use crate::bench::{rates, rounded};
+use crate::bench::{race, rounded};
 use crate::compute::Gpu;
 use crate::export::check_writable;
 use crate::tuning::kernels::{TUNABLE, Tunable};
 use crate::tuning::{
     self,
-    search::{MIN_GAIN, search},
+    search::{MIN_GAIN, Search, kernel_names},
 };
 
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
-    /// Those to tune, of life, smooth, erode, hydraulic and noise [default: all]
-    #[arg(value_name = "KERNEL")]
+    #[arg(value_name = "KERNEL", help = format!("Those to tune, of {} [default: all]", kernel_names()))]
     kernels: Vec<String>,
     /// The grid that they are timed on, if yours is always this size; the shapes then serve every size
     #[arg(long, value_name = "N|WxH", allow_hyphen_values = true)]
@@ -31,8 +30,7 @@ pub struct Arguments {
 
 fn kernel_named(name: &str) -> Result<&'static Tunable> {
     let Some(kernel) = Tunable::named(name) else {
-        let names = TUNABLE.each_ref().map(|kernel| kernel.case.name);
-        refuse!(UnknownName: "`{name}` cannot be tuned: name one of {}", names.join(", "));
+        refuse!(UnknownName: "`{name}` cannot be tuned: name one of {}", kernel_names());
     };
     Ok(kernel)
 }
@@ -60,21 +58,21 @@ pub fn tune(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
     for kernel in if named.is_empty() { TUNABLE.iter().collect() } else { named } {
         let Tunable { case, .. } = kernel;
         let size = arguments.size.unwrap_or(kernel.size(gpu));
-        let best = block_on(search(kernel, case, size, gpu, monitor))?;
+        let mut search = Search::new(kernel, case, size, gpu);
+        block_on(search.run(gpu, monitor))?;
+        let best = search.best;
         let mut verdict = "no shape beats the built-in one".into();
         shapes.remove(case.name);
         if best != (kernel.shape)(&gpu.tuning) {
             let [tuned, built_in] =
-                block_on(rates(case, size, [&kernel.with_shape(gpu, best), gpu], monitor))?;
-            let is_kept = tuned > MIN_GAIN * built_in;
+                block_on(race(case, size, [&kernel.with_shape(gpu, best), gpu], monitor))?;
+            let gain = built_in.seconds / tuned.seconds;
+            let is_kept = gain > MIN_GAIN;
             if is_kept {
                 shapes.insert(case.name.into(), best);
             }
             let fate = if is_kept { "is kept" } else { "is not kept" };
-            verdict = format!(
-                "{best} has {} times the built-in shape's rate, and {fate}",
-                rounded(tuned / built_in)
-            );
+            verdict = format!("{best} has {} times the built-in shape's rate, and {fate}", rounded(gain));
         }
         print(format_args!("{}: {verdict}\n", case.name))?;
     }

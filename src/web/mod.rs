@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crate::base::{Monitor, Result, Size, refuse, unknown};
 pub use crate::bench::recorded::recorded_runs;
 use crate::bench::recorded::{self, summary};
-use crate::bench::{self, Results, cases::CASES};
+use crate::bench::{Benchmark, Results, cases::CASES};
 use crate::compute::{Backend, Gpu};
 use crate::platform::slices::in_slices;
 pub use crate::viewer::{Bundle, Inbox, Input, Kept, Request};
@@ -60,7 +60,8 @@ pub async fn bench(name: &str, shrink: u32) -> Result<String> {
     let side = (case.side / shrink.max(1)).max(MIN_SIDE).into();
     let gpu = gpu().await.ok();
     let mut results = Results::new(gpu.as_ref());
-    results.cases =
-        bench::measure(&[(case, Size::new(side, side)?)], gpu.as_ref(), &Monitor::default()).await?;
+    results.cases = Benchmark::new(gpu.as_ref(), None)
+        .measure(&[(case, Size::new(side, side)?)], &Monitor::default())
+        .await?;
     Ok(results.json())
 }

@@ -3,8 +3,8 @@
 
 import { byId, compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
 
-/** @typedef {{rate: number, spread: number}} Figures */
-/** @typedef {{name: string, size?: number[], paths?: {gpu?: Figures, cpu?: Figures}, error?: string}} Row */
+/** @typedef {{rate: number, seconds: number, spread: number}} Figures */
+/** @typedef {{name: string, size?: number[], unit?: string, paths?: {gpu?: Figures, cpu?: Figures}, error?: string}} Row */
 
 /** The benchmark's cases that are run here. Each takes long enough, even on a fast card, for a browser's coarse clock. */
 const CASES = ["life", "generations", "larger-than-life", "smooth", "noise", "erode", "hydraulic", "lakes"];
@@ -99,27 +99,30 @@ function rounded(number) {
 }
 
 /**
- * A rate in billions a second, with half of its spread as a percentage, or a dash if it was not measured.
+ * Billions of cell updates a second, or the time for one of any other unit, with half of its spread as a percentage.
+ * It is a dash if it was not measured.
  * @param {Figures | undefined} figures
+ * @param {string | undefined} unit
  */
-function formatRate(figures) {
+function formatFigures(figures, unit) {
   if (!figures?.rate) return "–";
-  return `${rounded(figures.rate / 1e9)} ±${Math.round(50 * figures.spread)}%`;
+  const figure = unit === "cell updates" ? rounded(figures.rate / 1e9) : `${rounded(1e3 / figures.rate)} ms`;
+  return `${figure} ±${Math.round(50 * figures.spread)}%`;
 }
 
 /**
  * Adds a case's figures, or its error, to the table.
  * @param {Row} row
  */
-function showRow({ name, size, paths: { gpu, cpu } = {}, error }) {
+function showRow({ name, size, unit, paths: { gpu, cpu } = {}, error }) {
   const row = element("rows", HTMLTableSectionElement).insertRow();
   row.insertCell().textContent = name;
   if (error) {
     Object.assign(row.insertCell(), { textContent: error, colSpan: 4, className: "wrong" });
     return;
   }
-  const speedUp = gpu?.rate && cpu?.rate ? rounded(gpu.rate / cpu.rate) : "–";
-  for (const text of [size?.join("×") ?? "", formatRate(gpu), formatRate(cpu), speedUp]) {
+  const speedUp = gpu?.rate && cpu?.rate ? rounded(cpu.seconds / gpu.seconds) : "–";
+  for (const text of [size?.join("×") ?? "", formatFigures(gpu, unit), formatFigures(cpu, unit), speedUp]) {
     row.insertCell().textContent = text;
   }
 }

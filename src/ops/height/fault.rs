@@ -35,10 +35,6 @@ impl Op for Fault {
         Effects { is_random: true, ..Effects::on_heights(Change::Update) }
     }
 
-    fn capabilities(&self) -> Capabilities<'_> {
-        Capabilities { passes: Some(self.count), ..Capabilities::default() }
-    }
-
     fn ignores(&self) -> Ignored {
         (self.count == 1).then_some((&["final"], "there is one line"))
     }

@@ -93,7 +93,8 @@ pub static TUNABLE: [Tunable; 5] = [
         ],
     ),
     tunable::<SmoothPasses>(
-        step("smooth", 2048, &["random"], "smooth passes=12"),
+        // Every choice of `fused` divides the passes, so that no shape ends on a short dispatch.
+        step("smooth", 2048, &["random"], "smooth passes=24"),
         8192,
         &[
             Family {

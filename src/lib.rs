@@ -30,7 +30,7 @@
 //! | `cli` | the `terrakiln` program. It implies `render` |
 //! | `viewer` | the program's window. It implies `cli` |
 #![warn(missing_docs)]
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 // Some items are used only by optional features. The build with the viewer has those, and so still finds dead code.
 #![cfg_attr(not(feature = "viewer"), allow(dead_code, unused_imports))]
 
@@ -55,6 +55,7 @@ mod platform;
 mod recipe;
 #[cfg(feature = "render")]
 pub mod render;
+mod self_test;
 mod terrain;
 #[cfg(all(test, feature = "cli"))]
 mod tests;

@@ -31,8 +31,9 @@ const LAYERS: &[&str] = &[
     "art",
     "formats",
     "render",
-    "export",
     "platform",
+    "self_test",
+    "export",
     "bench",
     "tuning",
     "viewer",
@@ -42,7 +43,7 @@ const LAYERS: &[&str] = &[
 /// The layers that generate content. They may not name one another, whatever their order.
 const GENERATORS: &[&str] = &["terrain", "automata", "dungeon", "asteroids"];
 /// The layers that make up the programs, which may block their caller and assume a disk.
-const PROGRAMS: &[&str] = &["export", "platform", "bench", "tuning", "viewer", "cli", "web", "main"];
+const PROGRAMS: &[&str] = &["platform", "export", "bench", "tuning", "viewer", "cli", "web", "main"];
 /// The parts of `src/viewer`. Each may name itself and those before it.
 const VIEWER: &[&str] = &["state", "widgets", "tools", "ui", "window"];
 /// The starts of the paths that do not work in a browser. A `*` is a glob import, which could bring one of

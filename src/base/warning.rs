@@ -21,6 +21,8 @@ pub enum WarningKind {
     Saturated,
     /// A dungeon or a level that was loaded from a file has flaws, such as a room that cannot be reached.
     Flawed,
+    /// The GPU's driver gave wrong values in a test, so the work was done in another way.
+    Driver,
 }
 
 /// Something that the user should know about a world. It displays as a message for the end user.

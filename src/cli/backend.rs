@@ -1,8 +1,10 @@
 //! Choosing where a command's kernels run.
 
 use super::note;
-use crate::base::{Cause, Error, Result};
+use super::progress::with_progress;
+use crate::base::{Cause, Error, Monitor, Result};
 use crate::compute::{Backend, Gpu};
+use crate::recipe::Recipe;
 use crate::tuning;
 
 // The value of `--backend`. Comments on these variants would be shown in the help, which has its own.
@@ -28,10 +30,30 @@ pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
             }
             Ok(Backend::Gpu(tuning::with_saved_shapes(gpu)))
         }
+        // An adapter that was named wrongly is the user's mistake, and not a reason to use the CPU.
+        Err(error @ Error::Input(_)) => Err(error),
         Err(error) if is_auto => {
             note(format_args!("note: running on the CPU, since {error}"));
             Ok(Backend::Cpu)
         }
         Err(error) => Err(Error::system(format!("{error}, or use --backend cpu")).because(Cause::Gpu)),
+    }
+}
+
+/// Opens the backend that `--backend` names, or another if that one cannot be trusted with this recipe.
+pub fn open_checked_backend(choice: BackendChoice, recipe: &Recipe, monitor: &Monitor) -> Result<Backend> {
+    let opened = open_backend(choice)?;
+    match with_progress("checking the GPU".into(), monitor, || opened.checked_for(recipe, monitor)) {
+        Ok((backend, warning)) => {
+            if let Some(warning) = warning {
+                note(format_args!("warning: {warning}"));
+            }
+            Ok(backend)
+        }
+        Err(error @ Error::System(_)) if choice == BackendChoice::Auto => {
+            note(format_args!("note: running on the CPU, since {error}"));
+            Ok(Backend::Cpu)
+        }
+        Err(error) => Err(error),
     }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use pollster::block_on;
 
-use super::backend::open_backend;
+use super::backend::open_checked_backend;
 use super::outputs::Outputs;
 use super::progress::with_progress;
 use super::work::Work;
@@ -46,7 +46,7 @@ pub fn run(Arguments { work, seeds }: &Arguments, monitor: &Monitor) -> Result<(
     let mut outputs = Outputs::new(work, &recipe, seeds.as_ref(), monitor)?;
     outputs.check_against(&recipe, work)?;
     warn_of_likely_mistakes(work, &recipe);
-    let backend = open_backend(work.backend)?;
+    let backend = open_checked_backend(work.backend, &recipe, monitor)?;
     outputs.check_backend(&backend)?;
 
     if let Some(seeds) = seeds {

@@ -18,6 +18,7 @@
 
 mod average;
 mod backend;
+#[cfg(feature = "wgpu")]
 mod blocking;
 pub mod cpu;
 mod executor;

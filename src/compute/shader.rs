@@ -16,7 +16,7 @@
 //! A constant that a shader and Rust both need is written once, in the shader. Rust reads it from there at
 //! compile time, with [`wgsl_constant`].
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, include_dir};
 
@@ -100,6 +100,20 @@ impl Shader {
             assert!(is_declared, "the shader {} declares no `override {name}`", self.name);
         }
         source
+    }
+
+    /// A digest of every file under `wgsl/`, by which what was saved for other shaders is known to be stale. A browser
+    /// saves nothing, and is spared a second copy of the files.
+    pub fn digest_of_all() -> &'static str {
+        static DIGEST: LazyLock<String> = LazyLock::new(|| {
+            #[cfg(not(target_family = "wasm"))]
+            static ALL: Dir = include_dir!("$CARGO_MANIFEST_DIR/wgsl");
+            #[cfg(target_family = "wasm")]
+            static ALL: Dir = Dir::new("", &[]);
+            let files = ALL.dirs().flat_map(Dir::files);
+            crate::base::digest(&Vec::from_iter(files.map(include_dir::File::contents)))
+        });
+        &DIGEST
     }
 
     /// The value of the line `const NAME = VALUE;`, which may also give a type. The line must be in this file, after

@@ -32,7 +32,11 @@ impl Exporter {
         if self.renderer.is_none() {
             let gpu = match backend {
                 Backend::Gpu(gpu) => gpu.clone(),
-                _ => Gpu::best().await.map_err(|error| error.at("a view needs an adapter"))?,
+                _ => {
+                    let gpu = Gpu::best().await.map_err(|error| error.at("a view needs an adapter"))?;
+                    crate::platform::cache::keep_compiled_shaders(&gpu);
+                    gpu
+                }
             };
             let mut renderer = Renderer::new(&gpu)?;
             if let Some(textures) = &self.textures {

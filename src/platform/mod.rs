@@ -1,5 +1,6 @@
-//! What the command line and the viewer need from the desktop or the browser in which they run.
+//! What terrakiln needs from the desktop or the browser in which it runs.
 
+pub mod cache;
 #[cfg(feature = "cli")]
 pub mod console;
 #[cfg(all(feature = "web", target_family = "wasm"))]

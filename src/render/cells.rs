@@ -86,7 +86,7 @@ fn draw_survey(
         .switch("TILED", cells.table.is_some())
         .switch("COUNTED", cells.is_counted())
         .switch("FADE", scene.view.fade);
-    pass.set_pipeline(&resources.pipeline(&spec));
+    resources.set_pipeline(&mut pass, &spec);
     resources.bind_buffer(&mut pass, &view.bytes(), cells.words.buffer.as_entire_buffer_binding());
     pass.draw(0..3, 0..1);
 }
@@ -128,7 +128,7 @@ impl CellPass {
         let (Some(cells), Some(surveyed)) = (&scene.cells, &self.latest) else { return false };
         let hexagons = cells.framing.is_hexagonal && cells.framing.scale >= MIN_HEXAGON_PIXELS;
         let spec = PipelineSpec { shader: SHADER, fragment: "show_cells", ..target.clone() };
-        pass.set_pipeline(&resources.pipeline(&spec.switch("HEXAGONS", hexagons)));
+        resources.set_pipeline(pass, &spec.switch("HEXAGONS", hexagons));
         pass.set_bind_group(0, &resources.frame_bindings(&[&surveyed.texture], false), &[]);
         resources.bind_buffer(pass, &cells.view.bytes(), cells.words.buffer.as_entire_buffer_binding());
         pass.draw(0..3, 0..1);

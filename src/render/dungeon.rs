@@ -127,7 +127,7 @@ impl DungeonPass {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, DrawContext { resources, target, .. }: &DrawContext) {
         if let Some(model) = &self.model {
-            pass.set_pipeline(&resources.pipeline(&target.instanced(SHADER, "slab", "shade_slab")));
+            resources.set_pipeline(pass, &target.instanced(SHADER, "slab", "shade_slab"));
             pass.set_vertex_buffer(0, model.slabs.slice(..));
             pass.draw(0..SLAB_VERTICES, 0..(model.slabs.size() as usize / size_of::<Slab>()) as u32);
         }

@@ -297,6 +297,21 @@ impl Renderer {
         Ok(encoder)
     }
 
+    /// Makes the passes prepare everything again. This is needed if the commands from [`Renderer::draw`] were not
+    /// submitted, since the passes take their textures to be filled.
+    #[cfg(any(feature = "viewer", feature = "web"))]
+    pub(crate) fn forget_prepared(&mut self) {
+        self.relief = ReliefPass::new(&self.resources);
+        self.colour = FieldPass::default();
+        self.shores = FieldPass::default();
+        self.texture_weights = FieldPass::default();
+        self.objects = ObjectPass::default();
+        self.overlay = FieldPass::default();
+        self.cells = CellPass::default();
+        self.dungeon = DungeonPass::default();
+        self.sprites = SpritePass::default();
+    }
+
     /// The textures that the scene's shaders read, in the order of their bindings in `common/frame.wgsl`.
     fn bound_textures(&self) -> Vec<&TextureView> {
         let blank = &self.resources.blank;

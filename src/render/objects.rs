@@ -208,7 +208,7 @@ impl ObjectPass {
         };
         let mut pass = resources.pass(encoder, "cover", &mip_level(&cover, 0), None, &[]);
         for batch in &self.batches {
-            pass.set_pipeline(&resources.pipeline(&spec.clone().switch("PLANT", batch.is_plant)));
+            resources.set_pipeline(&mut pass, &spec.clone().switch("PLANT", batch.is_plant));
             pass.set_vertex_buffer(0, batch.instances.slice(..));
             resources.bind_rows(&mut pass, &batch.far_model, &(0..1), 0);
             pass.draw(0..6, 0..(batch.instances.size() / size_of::<Instance>() as u64) as u32);
@@ -260,7 +260,7 @@ impl ObjectPass {
         if let Some(model) = &self.bridges {
             let spec =
                 PipelineSpec { instance_inputs: 0, ..target.instanced(SHADER, "bridge", "shade_model") };
-            pass.set_pipeline(&resources.pipeline(&spec));
+            resources.set_pipeline(pass, &spec);
             resources.bind_rows(pass, model, &(0..model.size.height), 0);
             pass.draw(0..model.size.height, 0..1);
         }
@@ -271,7 +271,7 @@ impl ObjectPass {
         let mut squares = self.squares_to_draw(context);
         let model_of = |square: &SquareInSight| (square.batch, square.is_far);
         squares.sort_by_key(model_of);
-        pass.set_pipeline(&resources.pipeline(&target.instanced(SHADER, "model", "shade_model")));
+        resources.set_pipeline(pass, &target.instanced(SHADER, "model", "shade_model"));
         for alike in squares.chunk_by(|a, b| model_of(a) == model_of(b)) {
             let batch = &self.batches[alike[0].batch];
             let model = if alike[0].is_far { &batch.far_model } else { &batch.full_model };

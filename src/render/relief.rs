@@ -46,7 +46,7 @@ pub fn summarise(
 ) -> Result<()> {
     let [width, height] = texture_size(texture);
     let mut pass = resources.pass(encoder, spec.fragment, &mip_level(texture, 0), None, &[]);
-    pass.set_pipeline(&resources.pipeline(&spec.switch("CELLS", field.is_cells)));
+    resources.set_pipeline(&mut pass, &spec.switch("CELLS", field.is_cells));
     for (top, count) in batches(height, field.band_rows(block)? / block) {
         resources.bind_rows(&mut pass, &field.gpu_grid, &(top * block..(top + count) * block), block);
         pass.set_scissor_rect(0, top, width, count);

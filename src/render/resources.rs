@@ -7,6 +7,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 use glam::IVec2;
@@ -17,6 +18,7 @@ use wgpu::{BufferUsages, CommandEncoder, RenderPass, TextureFormat, TextureUsage
 use crate::art::Image;
 use crate::base::{Result, Size};
 use crate::compute::gpu::GpuGrid;
+use crate::compute::gpu::device::deferring::{defer, is_deferring};
 use crate::compute::gpu::device::{READ, UNIFORM, bind_layout};
 use crate::compute::{Gpu, Shader, Uniform, Variant, shader, uniform};
 
@@ -89,6 +91,45 @@ impl PipelineSpec {
         }
         self
     }
+
+    fn compile(&self, gpu: &Gpu, layouts: &[wgpu::BindGroupLayout; 2]) -> wgpu::RenderPipeline {
+        let constants = self.switches.iter().map(|name| (*name, 1)).collect();
+        let module = &gpu.module(self.shader, &Variant { constants, ..Variant::default() });
+        let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..self.instance_inputs];
+        let array_stride = 16 * attributes.len() as u64;
+        let step_mode = wgpu::VertexStepMode::Instance;
+        let instances = [Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })];
+        let label = format!("{}: {}", self.shader.name, self.fragment);
+        let layout = gpu.pipeline_layout(&label, &layouts.each_ref().map(Some));
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&label),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(self.vertex),
+                compilation_options: Default::default(),
+                buffers: if attributes.is_empty() { &[] } else { &instances },
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(self.fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend: self.blend, ..self.format.into() })],
+            }),
+            primitive: wgpu::PrimitiveState { cull_mode: self.cull_mode, ..Default::default() },
+            // Depth is reversed: 0 is infinitely far.
+            depth_stencil: self.samples.map(|_| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples.unwrap_or(1), ..Default::default() },
+            multiview_mask: None,
+            cache: gpu.pipeline_cache(),
+        })
+    }
 }
 
 /// The textures that a scene is drawn with besides its target, whose size they have.
@@ -131,7 +172,8 @@ pub struct Resources {
     coarse_samplers: [wgpu::Sampler; 2],
     /// A texture of one clear texel, for a binding that has no other.
     pub blank: TextureView,
-    pipelines: Mutex<HashMap<PipelineSpec, wgpu::RenderPipeline>>,
+    /// The pipelines that have been asked for. A slot is empty until its pipeline has been compiled.
+    pipelines: Mutex<HashMap<PipelineSpec, Arc<OnceLock<wgpu::RenderPipeline>>>>,
 }
 
 impl Resources {
@@ -170,48 +212,25 @@ impl Resources {
         })
     }
 
-    /// The pipeline that `spec` describes. It is compiled the first time that it is asked for.
-    pub fn pipeline(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
-        self.pipelines.lock().entry(spec.clone()).or_insert_with(|| self.compile(spec)).clone()
-    }
-
-    fn compile(&self, spec: &PipelineSpec) -> wgpu::RenderPipeline {
-        let constants = spec.switches.iter().map(|name| (*name, 1)).collect();
-        let module = &self.gpu.module(spec.shader, &Variant { constants, ..Variant::default() });
-        let attributes = &wgpu::vertex_attr_array![0 => Uint32x4, 1 => Uint32x4][..spec.instance_inputs];
-        let array_stride = 16 * attributes.len() as u64;
-        let step_mode = wgpu::VertexStepMode::Instance;
-        let instances = [Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })];
-        let label = format!("{}: {}", spec.shader.name, spec.fragment);
-        let layout = self.gpu.pipeline_layout(&label, &self.layouts.each_ref().map(Some));
-        self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&label),
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(spec.vertex),
-                compilation_options: Default::default(),
-                buffers: if attributes.is_empty() { &[] } else { &instances },
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(spec.fragment),
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend: spec.blend, ..spec.format.into() })],
-            }),
-            primitive: wgpu::PrimitiveState { cull_mode: spec.cull_mode, ..Default::default() },
-            // Depth is reversed: 0 is infinitely far.
-            depth_stencil: spec.samples.map(|_| wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            multisample: wgpu::MultisampleState { count: spec.samples.unwrap_or(1), ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
+    /// Sets the pipeline of the following draws, and compiles it if this is its first use. A thread that
+    /// [defers](crate::compute::gpu::device::deferring) may get none, and must then throw the pass's commands away.
+    pub fn set_pipeline(&self, pass: &mut RenderPass, spec: &PipelineSpec) {
+        let slot = self.pipelines.lock().entry(spec.clone()).or_default().clone();
+        if slot.get().is_none() {
+            let (gpu, layouts, spec, slot) =
+                (self.gpu.clone(), self.layouts.clone(), spec.clone(), slot.clone());
+            let fill_slot = move || {
+                slot.get_or_init(|| spec.compile(&gpu, &layouts));
+            };
+            if is_deferring() {
+                defer(fill_slot);
+            } else {
+                fill_slot();
+            }
+        }
+        if let Some(pipeline) = slot.get() {
+            pass.set_pipeline(pipeline);
+        }
     }
 
     /// Starts a render pass that clears `target` and draws on it. `textures` are bound in the order of
@@ -283,7 +302,7 @@ impl Resources {
     /// Sets the pipeline and the instances of the following draws.
     pub fn set_instances(&self, pass: &mut RenderPass, spec: &PipelineSpec, instances: &[impl Pod]) {
         let buffer = self.gpu.buffer_of(spec.vertex, bytemuck::cast_slice(instances), BufferUsages::VERTEX);
-        pass.set_pipeline(&self.pipeline(spec));
+        self.set_pipeline(pass, spec);
         pass.set_vertex_buffer(0, buffer.slice(..));
     }
 
@@ -314,7 +333,7 @@ impl Resources {
         target: &TextureView,
     ) {
         let mut pass = self.pass(encoder, spec.fragment, target, None, input);
-        pass.set_pipeline(&self.pipeline(spec));
+        self.set_pipeline(&mut pass, spec);
         pass.draw(0..3, 0..1);
     }
 

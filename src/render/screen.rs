@@ -17,10 +17,10 @@ pub fn draw_sky(pass: &mut wgpu::RenderPass, context: &DrawContext) {
     let is_plain = !quality.is_fine && bounds.sea.is_none() && !scene.view.flat && scene.dungeon.is_none();
     if is_plain {
         let grid = PipelineSpec { vertex: "sky_corner", fragment: "smooth_sky", ..target.clone() };
-        pass.set_pipeline(&resources.pipeline(&grid));
+        resources.set_pipeline(pass, &grid);
         pass.draw(0..6 * SKY_SQUARES * SKY_SQUARES, 0..1);
     } else {
-        pass.set_pipeline(&resources.pipeline(target));
+        resources.set_pipeline(pass, target);
         pass.draw(0..3, 0..1);
     }
 }

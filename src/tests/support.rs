@@ -76,24 +76,7 @@ pub fn run(
 /// The warnings of a world and a digest of everything in it, by which two runs are compared.
 pub fn outcome(mut world: World) -> Result<Vec<String>> {
     let mut parts = Vec::from_iter(world.warnings()?.iter().map(ToString::to_string));
-    parts.push(world.heights()?.digest());
-    for (name, field) in world.state.fields().iter() {
-        parts.push(format!("{name}: {}", block_on(field.read())?.digest()));
-    }
-    for field in world.state.terrain().stored_fields() {
-        parts.push(block_on(field.read())?.digest());
-    }
-    parts.push(format!("{:?}", world.state.terrain().lines()));
-    parts.extend(
-        world
-            .state
-            .terrain()
-            .stands()
-            .iter()
-            .map(|stand| crate::base::digest(&[bytemuck::cast_slice(&stand.objects)])),
-    );
-    parts.extend(world.dungeon().map(|dungeon| dungeon.digest()));
-    parts.extend(world.level().map(|level| level.digest()));
+    parts.extend(block_on(world.digests())?);
     Ok(parts)
 }
 

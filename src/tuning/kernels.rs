@@ -3,7 +3,7 @@
 use crate::base::Size;
 use crate::bench::cases::{Case, step};
 use crate::compute::gpu::{Shape, Sharing, Tuning};
-use crate::compute::{Gpu, Kernel, Shader};
+use crate::compute::{Gpu, Kernel};
 use crate::ops::cells::life::Advance;
 use crate::ops::height::{erode::ErosionPasses, noise::Fractal, smooth::SmoothPasses};
 use crate::ops::water::hydraulic::WashPasses;
@@ -17,7 +17,6 @@ pub struct Tunable {
     pub case: Case,
     /// The side of a grid that is large enough to keep a hardware GPU busy.
     hardware_side: u32,
-    pub shader: Shader,
     /// Reads the kernel's shape from a tuning.
     pub shape: fn(&Tuning) -> Shape,
     /// Sets the kernel's shape in a tuning.
@@ -56,14 +55,7 @@ impl Family {
 
 /// The entry of [`TUNABLE`] for the kernel `K`.
 const fn tunable<K: Kernel>(case: Case, hardware_side: u32, families: &'static [Family]) -> Tunable {
-    Tunable {
-        case,
-        hardware_side,
-        shader: K::SHADER,
-        shape: Tuning::shape::<K>,
-        choose: Tuning::choose::<K>,
-        families,
-    }
+    Tunable { case, hardware_side, shape: Tuning::shape::<K>, choose: Tuning::choose::<K>, families }
 }
 
 /// The shapes in which Life runs in patches.

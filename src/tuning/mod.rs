@@ -13,10 +13,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::{Error, Files, Monitor, Result, digest, refuse};
-use crate::compute::{Gpu, gpu::Shape};
+use crate::base::{Error, Files, Monitor, Result, refuse};
+use crate::compute::{Gpu, Shader, gpu::Shape};
 use crate::platform::console::note;
-use kernels::{TUNABLE, Tunable};
+use kernels::Tunable;
 
 /// The size of the largest file that is read. A real one has a few hundred bytes.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -31,7 +31,7 @@ struct Saved {
     adapter: String,
     /// The driver's name and version.
     driver: String,
-    /// The digest of the WGSL of all the kernels that can be tuned.
+    /// The digest of all the shaders.
     kernels: String,
     shapes: Shapes,
 }
@@ -40,9 +40,7 @@ impl Saved {
     fn new(gpu: &Gpu, shapes: Shapes) -> Self {
         let info = gpu.adapter.get_info();
         let driver = format!("{} {}", info.driver, info.driver_info);
-        let sources = TUNABLE.each_ref().map(|kernel| kernel.shader.source(&Default::default()));
-        let kernels = digest(&sources.each_ref().map(String::as_bytes));
-        Self { adapter: info.name, driver, kernels, shapes }
+        Self { adapter: info.name, driver, kernels: Shader::digest_of_all().into(), shapes }
     }
 }
 
@@ -93,8 +91,9 @@ pub fn save(gpu: &Gpu, shapes: Shapes, monitor: &Monitor) -> Result<()> {
     Files::default().write(&path(gpu)?, monitor, |out| writeln!(out, "{text}"))
 }
 
-/// Gives a GPU the shapes that were saved for its adapter.
+/// Gives a GPU the shapes that were saved for its adapter, and the shaders that were compiled for it.
 pub fn with_saved_shapes(mut gpu: Gpu) -> Gpu {
+    crate::platform::cache::keep_compiled_shaders(&gpu);
     for (name, shape) in saved_shapes(&gpu) {
         if let Some(kernel) = Tunable::named(&name) {
             gpu = kernel.with_shape(&gpu, shape);

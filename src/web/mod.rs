@@ -8,6 +8,7 @@ use crate::bench::recorded::{self, summary};
 use crate::bench::{Benchmark, Results, cases::CASES};
 use crate::compute::{Backend, Gpu};
 use crate::platform::slices::in_slices;
+use crate::self_test::fallback_for;
 pub use crate::viewer::{Bundle, Inbox, Input, Kept, Request};
 
 /// The least side of a benchmark's grid. A smaller grid is done within one tick of a browser's clock.
@@ -46,10 +47,18 @@ pub async fn check(arguments: &str, backend_name: &str) -> Result<String> {
     Ok(serde_json::json!({ "agrees": actual == recorded, "found": actual, "recorded": recorded }).to_string())
 }
 
-/// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON.
+/// Runs a recipe's text on `auto`, `gpu` or `cpu`, and gives its summary as JSON. If the GPU gave wrong values and
+/// another backend was used, the summary says so as `warning`.
 pub async fn run(text: &str, backend_name: &str, monitor: &Monitor) -> Result<String> {
     let recipe = text.parse()?;
-    Ok(in_slices(summary(&recipe, &backend(backend_name).await?, monitor)).await?.to_string())
+    let asked_for = backend(backend_name).await?;
+    let fallback = in_slices(fallback_for(&recipe, &asked_for, monitor)).await?;
+    let backend = fallback.as_ref().map_or(&asked_for, |fallback| &fallback.backend);
+    let mut json = in_slices(summary(&recipe, backend, monitor)).await?;
+    if let Some(fallback) = fallback {
+        json["warning"] = fallback.warning.message().into();
+    }
+    Ok(json.to_string())
 }
 
 /// Times one case of the benchmark with its side divided by `shrink`, and gives the results as JSON.

@@ -36,12 +36,12 @@ pub use mirror::Mirror;
 pub use plan::{FieldStatus, Plan, Releases, free_memory, is_named, releases};
 
 use crate::asteroids::Level;
-use crate::base::{Grid, Monitor, Packing, Result, Size, Warning, WarningKind};
+use crate::base::{Grid, Monitor, Packing, Result, Size, Warning, WarningKind, digest};
 use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
 use crate::dungeon::Dungeon;
 use crate::ops::mask::Blend;
-use crate::ops::{CELLS, CellSettings, Context, Effects, Layer, Setup, State, StepTitle};
+use crate::ops::{CELLS, CellSettings, Context, Effects, HEIGHT, Layer, Setup, State, StepTitle};
 use crate::recipe::{Climate, Recipe, Step};
 use audit::Audit;
 use features::{Features, Role};
@@ -285,6 +285,27 @@ impl World {
             return Ok(Cow::Owned(board.read().await?.window(self.state.size())?.grid));
         }
         self.stored(name).await?.read().await
+    }
+
+    /// Digests of everything that the steps have made, by which two runs are compared.
+    pub(crate) async fn digests(&mut self) -> Result<Vec<String>> {
+        let mut digests = vec![self.read(HEIGHT).await?.digest()];
+        if self.has(Layer::Cells) {
+            digests.push(self.read(CELLS).await?.digest());
+        }
+        // Whether the cells are stored as a field depends on the backend.
+        for (name, field) in self.state.fields().iter().filter(|(name, _)| *name != CELLS) {
+            digests.push(format!("{name}: {}", field.read().await?.digest()));
+        }
+        let terrain = self.state.terrain();
+        for field in terrain.stored_fields() {
+            digests.push(field.read().await?.digest());
+        }
+        digests.push(format!("{:?}", terrain.lines()));
+        digests.extend(terrain.stands().iter().map(|stand| digest(&[bytemuck::cast_slice(&stand.objects)])));
+        digests.extend(self.dungeon().map(Dungeon::digest));
+        digests.extend(self.level().map(Level::digest));
+        Ok(digests)
     }
 
     /// Reduces a field to one value, such as its extremes.

@@ -24,13 +24,19 @@ impl FailingDriver {
         Self(folder)
     }
 
-    /// The command `line`, to run in `folder` on this driver. `fault` is `lost`, `memory` or `shifts`, as the
-    /// driver's source explains.
+    /// The command `line`, to run in `folder` on this driver. `fault` is one of those that the driver's source
+    /// explains. What terrakiln learns of the driver is kept in the driver's own folder, since it has lavapipe's name.
     pub fn command(&self, folder: &Folder, line: &str, fault: &str) -> Command {
         let mut command = folder.command(line);
         command.env("VK_ICD_FILENAMES", self.0.path("driver.json")).env_remove("VK_DRIVER_FILES");
-        command.env("FAULT", fault);
+        command.env("FAULT", fault).env("XDG_CACHE_HOME", self.0.path(fault));
         command
+    }
+
+    /// The names of the files that terrakiln has cached while the driver had this fault.
+    pub fn cached(&self, fault: &str) -> Vec<std::path::PathBuf> {
+        let folder = format!("{fault}/terrakiln");
+        self.0.names_in(&folder).iter().map(|name| self.0.path(&format!("{folder}/{name}"))).collect()
     }
 }
 

@@ -19,6 +19,7 @@ mod engines;
 mod faults;
 mod fields;
 mod files;
+mod first_run;
 mod floor_checker;
 mod floors;
 mod golly;

@@ -108,8 +108,10 @@ impl Recipe {
             if let Some(view) = cell_view {
                 inputs.cells = Some(Cells::from_states(view.size()?, view.values)?);
             }
-            let mut world = terrakiln::World::run_from(&self.0, &inputs, &work::backend(backend)?, monitor)?;
-            let warnings = json!(world.warnings()?).to_string();
+            let (backend, about_driver) = work::checked_backend(backend, &self.0, monitor)?;
+            let mut world = terrakiln::World::run_from(&self.0, &inputs, &backend, monitor)?;
+            let warnings =
+                json!(Vec::from_iter(about_driver.into_iter().chain(world.warnings()?))).to_string();
             Ok((World::new(world, self.0.clone()), warnings))
         })
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use terrakiln::{Backend, Cause, Error, Gpu, Monitor, Problem, Result};
+use terrakiln::{Backend, Cause, Error, Gpu, Monitor, Problem, Recipe, Result, Warning};
 
 mod exceptions {
     pyo3::import_exception!(terrakiln.errors, InputError);
@@ -46,8 +46,17 @@ fn process() -> Result<&'static Process> {
     Ok(latest.insert(Box::leak(Process { id, pool, gpu: OnceLock::new() }.into())))
 }
 
+/// The backend with this name, or another and a warning if that one cannot be trusted with the recipe.
+pub fn checked_backend(name: &str, recipe: &Recipe, monitor: &Monitor) -> Result<(Backend, Option<Warning>)> {
+    match backend(name)?.checked_for(recipe, monitor) {
+        // The GPU failed while it was being checked.
+        Err(Error::System(_)) if name.eq_ignore_ascii_case("auto") => Ok((Backend::Cpu, None)),
+        checked => checked,
+    }
+}
+
 /// The backend with this name. `auto` passes over a software driver, which is slower than the CPU backend.
-pub fn backend(name: &str) -> Result<Backend> {
+fn backend(name: &str) -> Result<Backend> {
     let gpu = || {
         let opened = process()?.gpu.get_or_init(Gpu::new);
         opened.clone()
@@ -55,6 +64,7 @@ pub fn backend(name: &str) -> Result<Backend> {
     match &*name.to_lowercase() {
         "auto" => match gpu() {
             Ok(gpu) if !gpu.is_software() => Ok(Backend::Gpu(gpu)),
+            Err(error @ Error::Input(_)) => Err(error),
             _ => Ok(Backend::Cpu),
         },
         "gpu" => gpu().map(Backend::Gpu),

@@ -31,8 +31,8 @@ class TerrakilnWarning(UserWarning):
     """Something that the user should know about a run, or a file, that succeeded.
 
     Attributes:
-        kind: "ignored", "no_effect", "adjusted", "file", "saturated" or "flawed" from a run, and "output" from writing a
-            file; later versions may add more
+        kind: "ignored", "no_effect", "adjusted", "file", "saturated", "flawed" or "driver" from a run, and "output" from
+            writing a file; later versions may add more
         step: the number of the recipe's step that caused it, counted from 1, or None
         parameter: the name of the step's parameter that it is about, or None
     """

@@ -28,6 +28,14 @@ impl Gpu {
         match self.never {}
     }
 
+    pub(crate) fn with_plain_shapes(&self) -> Self {
+        match self.never {}
+    }
+
+    pub(crate) fn fingerprint(&self) -> String {
+        match self.never {}
+    }
+
     pub(crate) fn traced(&self, _record: impl FnOnce(&mut Trace)) {
         match self.never {}
     }

@@ -15,6 +15,7 @@ use crate::base::{Monitor, Result};
 use crate::compute::Backend;
 use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
+use crate::self_test::{Fallback, fallback_for};
 use crate::world::World;
 
 /// A run that is out of date is cancelled only once it has taken this long, so that a slider shows something as it
@@ -174,11 +175,22 @@ async fn run(
     snapshots: &Mutex<Snapshots>,
     progress: &Progress,
 ) -> Result<World> {
-    let mut fresh = World::start(recipe, backend, &progress.monitor)?;
-    fresh.keeps_weights = true;
+    let empty_world = |backend: &Backend| -> Result<World> {
+        let mut world = World::start(recipe, backend, &progress.monitor)?;
+        world.keeps_weights = true;
+        Ok(world)
+    };
+    let fresh = empty_world(backend)?;
     let cell_settings = fresh.cell_settings.clone();
     let resumed = snapshots.lock().resume(recipe, &progress.monitor);
-    let (start, mut world) = resumed.unwrap_or((Position::default(), fresh));
+    let (mut start, mut world) = resumed.unwrap_or((Position::default(), fresh));
+    progress.set_label("checking the GPU".into());
+    if let Some(Fallback { backend, warning }) =
+        fallback_for(recipe, world.backend(), &progress.monitor).await?
+    {
+        (start, world) = (Position::default(), empty_world(&backend)?);
+        world.state.add_warning(warning);
+    }
     world.cell_settings = cell_settings;
     world.sea_level = recipe.sea_level();
 

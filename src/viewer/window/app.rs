@@ -13,14 +13,16 @@ use winit::window::Window;
 use super::keyboard::Keyboard;
 use super::pace::Pace;
 use super::screen::Screen;
-use crate::base::{Monitor, Result};
+use crate::base::{Error, Monitor, Result};
 use crate::compute::Backend;
+use crate::compute::gpu::device::deferring::Deferring;
 use crate::render::{Quality, Renderer};
 use crate::viewer::state::State;
 use crate::viewer::state::page::{Page, Request};
 use crate::viewer::state::recovery::Recovery;
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::start::Start;
+use crate::viewer::state::task::Task;
 use crate::viewer::state::viewport::{Census, LastFrame};
 use crate::viewer::ui::{self, Viewer};
 
@@ -39,6 +41,8 @@ const REST_PER_FRAME: u32 = 3;
 pub struct App {
     pub viewer: Viewer,
     renderer: Renderer,
+    /// The compiling of the shaders that the scene needs. Until it ends, frames show the latest picture of the scene.
+    pub compiling: Option<Task<()>>,
     pub screen: Screen,
     /// Cancelling this, as Ctrl+C in the terminal does, quits.
     monitor: Monitor,
@@ -79,6 +83,7 @@ impl App {
             pace: Pace::new(screen.context()),
             viewer,
             renderer,
+            compiling: None,
             screen,
             monitor,
             keyboard: Keyboard::default(),
@@ -146,6 +151,10 @@ impl App {
         if viewer.is_moving() || viewer.state.messages().current() != old_message.as_ref() {
             pace.note_change();
         }
+        if let Some(task) = self.compiling.take_if(|task| task.is_finished()) {
+            task.wait()?;
+            pace.note_change();
+        }
         let has_drawn = !self.title.is_empty();
         if has_drawn && let Some(page) = viewer.state.page() {
             let is_busy = viewer.state.needs_frame() || viewer.state.is_busy();
@@ -162,7 +171,8 @@ impl App {
     fn request_frame_if_due(&mut self) -> Instant {
         let due = self.pace.next_frame_at().map(|due| due.max(self.retry_at));
         let now = Instant::now();
-        let next_wake = now + if self.viewer.state.is_busy() { TASK_INTERVAL } else { WATCH_INTERVAL };
+        let is_busy = self.viewer.state.is_busy() || self.compiling.is_some();
+        let next_wake = now + if is_busy { TASK_INTERVAL } else { WATCH_INTERVAL };
         let Some(due) = due else { return next_wake };
         if due > now {
             return due.min(next_wake);
@@ -191,7 +201,8 @@ impl App {
 
         let is_presented = self.draw(scene_pixels, &interface).await?;
         let title = self.viewer.state.document().title();
-        if title != self.title {
+        // The title tells of the scene, and so waits for it.
+        if title != self.title && self.compiling.is_none() {
             self.screen.window.set_title(&title);
             self.title = title;
         }
@@ -215,24 +226,47 @@ impl App {
     }
 
     /// Draws the scene in an `area` of the window's pixels, and the interface over it. Returns whether the surface
-    /// took the frame.
+    /// took the frame. If the scene needs a shader that is not compiled, that is started on other threads, and the
+    /// latest picture of the scene is shown meanwhile.
     async fn draw(&mut self, area: egui::Rect, interface: &[egui::ClippedPrimitive]) -> Result<bool> {
-        let Self { viewer, renderer, screen, .. } = self;
+        let Self { viewer, renderer, screen, compiling, .. } = self;
         renderer.quality = if viewer.has_all_effects { Quality::BEST } else { Quality::FAST };
         let [width, height] = screen.size();
         if width == 0 || height == 0 {
             return Ok(false);
         }
+        if compiling.is_some() {
+            return screen.present([width, height], interface, |_| Ok(None));
+        }
         let left = (area.min.x as u32).min(width - 1);
         let top = (area.min.y as u32).min(height - 1);
         let pixels =
             [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
+        let deferring = screen.keeps_picture().then(Deferring::start);
+        let lacks_shaders = || deferring.as_ref().is_some_and(Deferring::has_missed);
         // A browser takes back a frame's texture at the first wait, so the scene is built before that is asked for.
         let state = &mut viewer.state;
         let scene =
-            renderer.scenes.build(state.world(), state.view(), pixels, &state.shown().guides()).await?;
-        let is_presented = screen
-            .present([width, height], interface, |target| renderer.draw(&scene, target, [left, top]))?;
+            match renderer.scenes.build(state.world(), state.view(), pixels, &state.shown().guides()).await {
+                Err(Error::Cancelled) if lacks_shaders() => None,
+                built => Some(built?),
+            };
+        let is_presented = screen.present([width, height], interface, |target| {
+            let Some(scene) = &scene else { return Ok(None) };
+            let encoder = renderer.draw(scene, target, [left, top])?;
+            if lacks_shaders() {
+                renderer.forget_prepared();
+                return Ok(None);
+            }
+            Ok(Some(encoder))
+        })?;
+        if let Some(deferred) = deferring.and_then(Deferring::finish) {
+            *compiling = Some(Task::start(async move |_| {
+                deferred.compile();
+                Ok(())
+            }));
+        }
+        let Some(scene) = scene else { return Ok(is_presented) };
         let (generation, population) = renderer.scenes.population(state.world());
         let frame = LastFrame {
             pixels,

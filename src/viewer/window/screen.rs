@@ -9,6 +9,7 @@ use winit::window::Window;
 use super::painter::Painter;
 use crate::base::{Error, Result};
 use crate::compute::Gpu;
+use crate::render::resources::{new_texture, texture_size, whole_view};
 use crate::viewer::state::page::{Page, Request};
 
 /// A window that can be drawn on.
@@ -18,6 +19,8 @@ pub struct Screen {
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
+    /// The latest picture of the scene, with no interface. It is shown again while a new one cannot be drawn.
+    picture: Option<wgpu::TextureView>,
     /// Whether the surface must be configured before the next frame.
     needs_configuring: bool,
     /// Turns winit's events into egui's input, and holds egui's context.
@@ -44,9 +47,13 @@ impl Screen {
         let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;
         // The shaders write colours that are already in sRGB, so a format that does not convert them is preferred.
         let unconverted = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
-        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let wgpu::SurfaceCapabilities { formats, usages, .. } = surface.get_capabilities(&gpu.adapter);
         if let Some(format) = formats.into_iter().find(|format| unconverted.contains(format)) {
             config.format = format;
+        }
+        // A browser needs no picture to be kept, since it compiles shaders in a process of its own.
+        if cfg!(not(target_family = "wasm")) {
+            config.usage |= usages & wgpu::TextureUsages::COPY_DST;
         }
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
@@ -56,12 +63,27 @@ impl Screen {
         let root = egui::ViewportId::ROOT;
         let input = egui_winit::State::new(context, root, &window, Some(scale), None, Some(max_texture_side));
         let painter = gpu.guarded(|| Painter::new(&gpu, config.format))?;
-        Ok(Self { gpu, window, instance, surface, config, needs_configuring: true, input, painter })
+        Ok(Self {
+            gpu,
+            window,
+            instance,
+            surface,
+            config,
+            picture: None,
+            needs_configuring: true,
+            input,
+            painter,
+        })
     }
 
     /// The format of the surface's textures.
     pub fn format(&self) -> wgpu::TextureFormat {
         self.config.format
+    }
+
+    /// Whether a frame can go without a scene, and show the latest picture of one.
+    pub fn keeps_picture(&self) -> bool {
+        self.config.usage.contains(wgpu::TextureUsages::COPY_DST)
     }
 
     pub fn context(&self) -> &egui::Context {
@@ -140,16 +162,24 @@ impl Screen {
     }
 
     /// Shows a frame of `size` pixels: what `scene` records, with the interface over it. Returns whether the surface
-    /// took it.
+    /// took it. `scene` may record nothing only if the screen [keeps a picture](Screen::keeps_picture).
     pub fn present(
         &mut self,
         size: [u32; 2],
         interface: &[egui::ClippedPrimitive],
-        scene: impl FnOnce(&wgpu::TextureView) -> Result<wgpu::CommandEncoder>,
+        scene: impl FnOnce(&wgpu::TextureView) -> Result<Option<wgpu::CommandEncoder>>,
     ) -> Result<bool> {
         let Some(frame) = self.acquire(size)? else { return Ok(false) };
-        let target = crate::render::resources::whole_view(&frame.texture, "window");
-        let mut encoder = scene(&target)?;
+        let target = whole_view(&frame.texture, "window");
+        if self.keeps_picture() && self.picture.as_ref().is_none_or(|picture| texture_size(picture) != size) {
+            self.picture = Some(new_texture(&self.gpu, "picture", size, self.format(), 1, 1));
+        }
+        let recorded = scene(self.picture.as_ref().unwrap_or(&target))?;
+        let mut encoder = recorded.unwrap_or_else(|| self.gpu.encoder("interface"));
+        if let Some(picture) = &self.picture {
+            let [from, to] = [picture.texture(), &frame.texture].map(wgpu::Texture::as_image_copy);
+            encoder.copy_texture_to_texture(from, to, frame.texture.size());
+        }
         let scale = self.context().pixels_per_point();
         self.gpu.guarded(|| self.painter.draw(&mut encoder, &target, interface, scale))?;
         self.gpu.submit(encoder)?;

@@ -5,7 +5,11 @@
 //!
 //! What the files outside this folder use of it must also be declared in `../no_device.rs`.
 
+mod adapters;
 mod buffers;
+#[cfg_attr(not(any(feature = "viewer", feature = "web")), expect(dead_code, reason = "only a window defers"))]
+pub mod deferring;
+mod driver_cache;
 pub mod guard;
 mod pipelines;
 mod readback;
@@ -15,10 +19,11 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
+use wgpu::BufferUsages;
 pub(super) use wgpu::{BindGroup, Buffer, BufferBinding, CommandEncoder};
-use wgpu::{BufferUsages, PowerPreference};
 
 pub(crate) use buffers::{READ, UNIFORM, WRITE, bind_layout, bind_range};
+use driver_cache::DriverCache;
 pub(super) use pipelines::KernelPass;
 use pipelines::Pipelines;
 #[cfg(test)]
@@ -36,13 +41,9 @@ const MAX_IN_FLIGHT: usize = 3;
 const STORAGE_BUFFERS: u32 = 8;
 /// The number of invocations in a kernel's largest workgroup. WebGPU's default limits allow this many.
 const MAX_WORKGROUP: u32 = 256;
-/// The message for a machine that has no adapter.
-const NO_ADAPTER: &str = if cfg!(target_family = "wasm") {
-    "this browser gives no WebGPU adapter"
-} else {
-    "no graphics adapter was found: install a Vulkan, Metal or DirectX 12 driver (on Debian and Ubuntu, \
-     `apt install mesa-vulkan-drivers` works with no GPU)"
-};
+/// The features that are used if an adapter has them.
+const OPTIONAL_FEATURES: wgpu::Features =
+    wgpu::Features::TIMESTAMP_QUERY.union(wgpu::Features::SUBGROUP).union(wgpu::Features::PIPELINE_CACHE);
 
 /// A handle by which to wait for one submission.
 #[cfg(not(target_family = "wasm"))]
@@ -62,6 +63,7 @@ pub struct Gpu {
     /// The kernels' shapes. Each clone has its own, so that two shapes can be timed on one device.
     pub(crate) tuning: Tuning,
     pipelines: Arc<Pipelines>,
+    driver_cache: Arc<OnceLock<DriverCache>>,
     /// The latest submissions that have not been waited for, oldest first. Its lock is held while submitting.
     in_flight: Arc<Mutex<VecDeque<Submission>>>,
     /// The first failure that the device reported.
@@ -80,14 +82,14 @@ pub(crate) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
 }
 
-/// Opens an adapter's device with these limits, and with timestamp queries and subgroup operations if it has them.
+/// Opens an adapter's device with these limits, and with those of [`OPTIONAL_FEATURES`] that it has.
 async fn request_device(
     adapter: &wgpu::Adapter,
     limits: wgpu::Limits,
 ) -> Result<(wgpu::Device, wgpu::Queue)> {
     let wanted = wgpu::DeviceDescriptor {
         label: Some("terrakiln"),
-        required_features: adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::SUBGROUP),
+        required_features: adapter.features() & OPTIONAL_FEATURES,
         required_limits: limits,
         ..Default::default()
     };
@@ -133,12 +135,7 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
         lower_limits: impl FnOnce(&mut wgpu::Limits),
     ) -> Result<Self> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: PowerPreference::from_env().unwrap_or(PowerPreference::HighPerformance),
-            compatible_surface: surface,
-            ..Default::default()
-        };
-        let adapter = instance.request_adapter(&options).await.map_err(|_| gpu_error(NO_ADAPTER))?;
+        let adapter = adapters::choose(instance, surface).await?;
         let mut limits = adapter.limits();
         lower_limits(&mut limits);
         let (device, queue) = request_device(&adapter, limits).await?;
@@ -162,6 +159,7 @@ impl Gpu {
                 device.features().contains(wgpu::Features::SUBGROUP),
             ),
             pipelines: Arc::new(Pipelines::new(device)),
+            driver_cache: Arc::default(),
             in_flight: Arc::default(),
             adapter: adapter.clone(),
             device: device.clone(),
@@ -188,6 +186,19 @@ impl Gpu {
     #[cfg(feature = "cli")]
     pub(crate) fn shaped_as_card(&self) -> Self {
         Self { tuning: Tuning::new(wgpu::DeviceType::DiscreteGpu, self.tuning.has_subgroups), ..self.clone() }
+    }
+
+    /// A clone on the same device, with the shapes that are built in for a software driver. Their invocations share
+    /// nothing, so they ask the least of a driver.
+    pub(crate) fn with_plain_shapes(&self) -> Self {
+        Self { tuning: Tuning::new(wgpu::DeviceType::Cpu, false), ..self.clone() }
+    }
+
+    /// A text that changes if the adapter, its driver or the kernels' shapes do.
+    pub(crate) fn fingerprint(&self) -> String {
+        let wgpu::AdapterInfo { name, vendor, device, backend, driver, driver_info, .. } =
+            self.adapter.get_info();
+        format!("{name} {vendor} {device} {backend} {driver} {driver_info} {}", self.tuning)
     }
 
     /// Starts to count what this GPU and its clones are asked to do.

@@ -14,7 +14,8 @@ use wgpu::{
 
 use super::Gpu;
 use super::buffers::{READ, UNIFORM, WRITE, bind_layout};
-use crate::base::Result;
+use super::deferring::{defer, is_deferring};
+use crate::base::{Error, Result};
 use crate::compute::gpu::{PipelineKey, bindings};
 use crate::compute::{Shader, Variant};
 
@@ -107,10 +108,19 @@ impl Gpu {
         self.bind_group(label, &self.pipelines.layout, resources)
     }
 
-    /// A kernel's pipeline, which is compiled the first time that it is asked for.
+    /// A kernel's pipeline, which is compiled the first time that it is asked for. On a thread that
+    /// [defers](super::deferring), the work that asks for it is cancelled instead.
     pub(crate) async fn pipeline(&self, key: &PipelineKey) -> Result<ComputePipeline> {
         if let Some(pipeline) = self.pipelines.compiled.lock().get(key) {
             return Ok(pipeline.clone());
+        }
+        if is_deferring() {
+            let (gpu, key) = (self.clone(), key.clone());
+            defer(move || {
+                let pipeline = gpu.compile(&key, &gpu.pipelines.layout);
+                gpu.pipelines.compiled.lock().insert(key, pipeline);
+            });
+            return Err(Error::Cancelled);
         }
         // Earlier work must not be counted as time spent compiling.
         self.finish().await?;
@@ -154,7 +164,7 @@ impl Gpu {
                 zero_initialize_workgroup_memory: false,
                 ..Default::default()
             },
-            cache: None,
+            cache: self.pipeline_cache(),
         })
     }
 

@@ -1,5 +1,6 @@
 //! The sizes of work that suit one adapter. They change speed, and never a result.
 
+use std::fmt;
 use std::sync::Arc;
 
 use wgpu::DeviceType;
@@ -63,5 +64,15 @@ impl Tuning {
             DeviceType::DiscreteGpu => 1 << 30,
             _ => 1 << 27,
         }
+    }
+}
+
+impl fmt::Display for Tuning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}, subgroups {}", self.device, self.has_subgroups)?;
+        for ((shader, entry), shape) in &*self.chosen {
+            write!(f, "; {} {entry}: {shape}", shader.name)?;
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,39 @@
+//! The public ways to get a backend that has been checked. Each blocks its thread while a GPU is checked.
+
+use pollster::block_on;
+
+use super::{Fallback, fallback_for};
+use crate::base::{Monitor, Result, Warning};
+use crate::compute::Backend;
+use crate::recipe::Recipe;
+
+impl Backend {
+    /// The best adapter, a software one included, once it has been checked for every op as [`Backend::checked_for`]
+    /// does. It is the CPU if there is no adapter, if the adapter gives wrong values, or if the crate was built without
+    /// the `wgpu` feature.
+    pub fn auto() -> Self {
+        #[cfg(feature = "wgpu")]
+        if let Ok(gpu) = crate::compute::Gpu::new() {
+            crate::platform::cache::keep_compiled_shaders(&gpu);
+            let backend = Self::Gpu(gpu);
+            if let Ok(fallback) =
+                block_on(super::fallback(&super::probes::all(), &backend, &Monitor::default()))
+            {
+                return fallback.map_or(backend, |fallback| fallback.backend);
+            }
+        }
+        Self::Cpu
+    }
+
+    /// A backend that can be trusted with this recipe. On a GPU, each op that has not been checked there before is run
+    /// on a small grid and compared with the CPU, and the verdict is kept in the user's cache folder.
+    ///
+    /// If all agree, this returns the same backend and no warning. If not, it returns the GPU with plainer shaders, or
+    /// else the CPU, and a warning that says so.
+    pub fn checked_for(&self, recipe: &Recipe, monitor: &Monitor) -> Result<(Self, Option<Warning>)> {
+        Ok(match block_on(fallback_for(recipe, self, monitor))? {
+            Some(Fallback { backend, warning }) => (backend, Some(warning)),
+            None => (self.clone(), None),
+        })
+    }
+}

@@ -78,8 +78,8 @@ static void *failing_lookup(void *handle, const char *wanted) {
     return found;
 }
 
-// The start of VkPhysicalDeviceProperties2.
-struct Properties { int type; void *next; unsigned api, driver, vendor, device, kind; };
+// The start of VkPhysicalDeviceProperties.
+struct Properties { unsigned api, driver, vendor, device, kind; };
 enum { DISCRETE_CARD = 2 };
 static void (*real_properties)(void *, struct Properties *);
 
@@ -90,7 +90,7 @@ static void as_card(void *adapter, struct Properties *properties) {
 
 void *vk_icdGetInstanceProcAddr(void *instance, const char *wanted) {
     void *found = ((Lookup)lavapipe(__func__))(instance, wanted);
-    int asks_kind = !strcmp(wanted, "vkGetPhysicalDeviceProperties2") || !strcmp(wanted, "vkGetPhysicalDeviceProperties2KHR");
+    int asks_kind = !strcmp(wanted, "vkGetPhysicalDeviceProperties");
     if (found && asks_kind && (is_fault("card") || is_fault("barriers"))) return real_properties = found, as_card;
     if (!found || strcmp(wanted, "vkGetDeviceProcAddr")) return found;
     device_lookup = found;

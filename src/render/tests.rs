@@ -242,3 +242,39 @@ fn a_block_fades_with_age_and_a_blinkers_ends_do_not() {
         renderer.picture(&mut world, &View::default(), [16, 16]).unwrap();
     }
 }
+
+#[test]
+fn a_thread_that_defers_compiles_nothing_and_in_the_end_draws_the_same_picture() {
+    use crate::compute::gpu::SHADERS;
+    use crate::compute::gpu::device::deferring::Deferring;
+
+    for steps in [&["noise height=40", "lakes", "scatter"][..], &["dungeon"], &["cells", "life rule=/2/3"]] {
+        let [(backend, mut renderer), (other_backend, mut other_renderer)] = [start(), start()];
+        let [mut world, mut same_world] =
+            [&backend, &other_backend].map(|backend| world(backend, "size = 40", steps));
+        let view = View { flat: steps[0] == "cells", ..View::of(&world) };
+        let expected = other_renderer.picture(&mut same_world, &view, [64, 48]).unwrap();
+
+        SHADERS.take();
+        let target =
+            resources::new_texture(&renderer.resources.gpu, "frame", [64, 48], renderer.format, 1, 1);
+        let mut frames_given_up = 0;
+        loop {
+            let deferring = Deferring::start();
+            let scene = pollster::block_on(async {
+                renderer.scenes.measure(&world, &Guides::default()).await?;
+                renderer.scenes.build(&world, &view, [64, 48], &Guides::default()).await
+            });
+            let commands = scene.and_then(|scene| renderer.draw(&scene, &target, [0, 0]));
+            let Some(deferred) = deferring.finish() else {
+                renderer.resources.gpu.submit(commands.unwrap()).unwrap();
+                break;
+            };
+            renderer.forget_prepared();
+            std::thread::spawn(|| deferred.compile()).join().unwrap();
+            frames_given_up += 1;
+        }
+        assert!(frames_given_up > 0 && SHADERS.take().is_empty(), "{steps:?}");
+        assert!(renderer.picture(&mut world, &view, [64, 48]).unwrap() == expected, "{steps:?}");
+    }
+}

@@ -30,6 +30,7 @@ struct KernelTrace {
     entry: &'static str,
     constants: Vec<(&'static str, u32)>,
     dispatches: u64,
+    indirect: u64,
     invocations: u64,
     widest: u64,
     bytes: Vec<u64>,
@@ -37,13 +38,14 @@ struct KernelTrace {
 }
 
 impl From<PipelineUse> for KernelTrace {
-    fn from(PipelineUse { key, dispatches, invocations, widest, bytes }: PipelineUse) -> Self {
+    fn from(PipelineUse { key, dispatches, indirect, invocations, widest, bytes }: PipelineUse) -> Self {
         Self {
             shader: key.shader.name,
             entry: key.entry,
             wgsl: key.shader.source(&key.variant),
             constants: key.variant.constants,
             dispatches,
+            indirect,
             invocations,
             widest,
             bytes: bytes.into(),

@@ -138,6 +138,11 @@ fn every_shader_is_run_and_timed_and_fits_the_host() {
         outcome(world).unwrap()
     });
     assert_eq!(found, expected);
+    // A card steps tiles by another entry point.
+    let soup = "size = 40\nstep = [{ op = 'cells' }, { op = 'life', rule = '/2/3' }]";
+    let [expected, found] = [&backends[0], &backends[2]]
+        .map(|backend| outcome(World::run(&soup.parse().unwrap(), backend).unwrap()).unwrap());
+    assert_eq!(found, expected);
     #[cfg(feature = "viewer")]
     crate::viewer::Painter::new(gpu, wgpu::TextureFormat::Rgba8Unorm);
     check_reached("", "op, benchmark case or picture");

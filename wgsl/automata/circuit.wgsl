@@ -1,8 +1,11 @@
 // Steps tiles under a rule that has been compiled into logic gates. `src/automata/step/bitwise.rs` writes the
 // gates, at the end of this file, and `bitwise/twin.rs` is the CPU twin.
 //
-// An invocation walks down one tile, and chains its generations in registers, as `life.wgsl` does: each
-// generation keeps the last two rows that it was given, and passes a new row to the next.
+// In `circuit`, an invocation walks down one tile, and chains its generations in registers: each generation keeps
+// the last two rows that it was given, and passes a new row to the next. That suits a software driver.
+//
+// In `circuit_by_rows`, a workgroup takes one tile. Each invocation keeps one row of the tile or its halo, and reads
+// the rows beside it from workgroup memory. That gives a card 64 times the invocations, each with few registers.
 //
 // A row is 64 cells: the tile's 32, and a halo on each side. The even cells are in one word and the odd ones
 // in another, so that only one of the two need be shifted to reach a neighbour.
@@ -13,11 +16,11 @@
 // The width of the halo, in cells, which is the most generations that a round can take. The code below is
 // written out for this value.
 const HALO = 16u;
+// The rows of a tile and its halo, which is the number of invocations in a workgroup of `circuit_by_rows`.
+const PATCH_ROWS = 64u;
 
 // The number of generations that are compiled in, from 1 to HALO. A round may take fewer.
 override DEPTH: u32 = 1u;
-// The number of bit planes.
-override PLANES: u32 = 1u;
 
 // The last two rows that a generation was given.
 struct Generation { above: Row, middle: Row }
@@ -92,10 +95,28 @@ fn advance(state: ptr<function, Generation>, taken: Row, done: i32, y: i32, wall
     return given;
 }
 
+// Masks of the columns and of the rows that hold a tile's changed cells (in `x`) and its live ones (in `y`), and the
+// number of the live ones. These are cheaper to add a row to than a report's rectangles are.
+struct Seen { columns: vec2<u32>, rows: vec2<u32>, population: u32 }
+
+// Adds row `y`, for which `store_row` gave `stored`.
+fn with_row_seen(seen: Seen, stored: vec2<u32>, y: u32) -> Seen {
+    let rows = select(vec2(0u), vec2(1u << (y & 31u)), stored != vec2(0u));
+    return Seen(seen.columns | stored, seen.rows | rows, seen.population + countOneBits(stored.y));
+}
+
+// Reports on the whole of an item's tile.
+fn send_seen(item: u32, seen: Seen) {
+    let masks = vec4(seen.columns.x, seen.rows.x, seen.columns.y, seen.rows.y);
+    let back = 32u - countTrailingZeros(masks);
+    let on = 32u - countLeadingZeros(masks);
+    set_report(item, TileReport(vec4(back.xy, on.xy), vec4(back.zw, on.zw), seen.population));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
-    if strip.top >= strip.bottom {
+    if !is_listed(strip) {
         return;
     }
     let item = strip.top;
@@ -107,7 +128,7 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
     let south = row_starts(item, 2u);
     let written = tile_start(item, ITEM_SLOT);
     let halo = i32(params.generations);
-    var report: TileReport;
+    var seen: Seen;
 
     var g1: Generation; var g2: Generation; var g3: Generation; var g4: Generation;
     var g5: Generation; var g6: Generation; var g7: Generation; var g8: Generation;
@@ -136,17 +157,81 @@ fn circuit(@builtin(global_invocation_id) id: vec3<u32>) {
         let done = y - halo;
         if done >= 0 {
             let stored = store_row(row, columns & inside_row(inside, done), written + u32(done));
-            report = with_word_noted(report, stored, 0u, u32(done));
+            seen = with_row_seen(seen, stored, u32(done));
         }
     }
-    send_report(item, report);
+    send_seen(item, seen);
+}
+
+// The rows that invocations pass to one another: PATCH_ROWS words for each half of each bit plane. There are two sets,
+// which generations use in turn, so that each needs only one barrier. They are atomic because Metal's compiler may move
+// other reads across a barrier.
+var<workgroup> passed: array<atomic<u32>, 2u * 2u * PLANES * PATCH_ROWS>;
+// The five words of a `Seen` for the whole tile.
+var<workgroup> seen_by_all: array<atomic<u32>, 5>;
+
+// Puts one bit plane of a row in `passed`. `at` is where its first plane starts.
+fn give(row: vec2<u32>, at: u32, plane: u32) {
+    atomicStore(&passed[at + 2u * plane * PATCH_ROWS], row.x);
+    atomicStore(&passed[at + (2u * plane + 1u) * PATCH_ROWS], row.y);
+}
+
+// Reads what `give` has put.
+fn take(at: u32, plane: u32) -> vec2<u32> {
+    return vec2(atomicLoad(&passed[at + 2u * plane * PATCH_ROWS]), atomicLoad(&passed[at + (2u * plane + 1u) * PATCH_ROWS]));
+}
+
+// The dispatch has exactly one workgroup for each of its items.
+@compute @workgroup_size(PATCH_ROWS)
+fn circuit_by_rows(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) lane: u32) {
+    let item = band.first_row + group.x;
+    let y = i32(lane) - i32(HALO);
+    let inside = inside_of(item);
+    let columns = inside_columns(inside, 0);
+    let exists = row_of(vec3(inside_columns(inside, -32), columns, inside_columns(inside, 32))) & vec2(inside_row(inside, y));
+    // A row that is too far off to matter is read from the empty tile, which costs nothing.
+    let halo = i32(params.generations);
+    let starts = select(vec3(0u), row_starts(item, u32(y + 32) / 32u), y >= -halo && y < 32 + halo);
+    var row = load_row(starts + u32(y & 31));
+    if lane < 5u {
+        atomicStore(&seen_by_all[lane], 0u);
+    }
+    // The first and last rows take themselves as a neighbour. The error spreads a row in a generation, within the halo.
+    let beside = vec2(max(lane, 1u) - 1u, min(lane + 1u, PATCH_ROWS - 1u));
+    for (var done = 0u; done < params.generations; done++) {
+        if WALLED {
+            row = walled_row(row, exists);
+        }
+        let start = (done & 1u) * 2u * PLANES * PATCH_ROWS;
+        give_row(row, start + lane);
+        workgroupBarrier();
+        row = next(take_row(start + beside.x), row, take_row(start + beside.y));
+    }
+    if y >= 0 && y < 32 {
+        let stored = store_row(row, columns & inside_row(inside, y), tile_start(item, ITEM_SLOT) + u32(y));
+        let seen = with_row_seen(Seen(), stored, u32(y));
+        atomicOr(&seen_by_all[0], seen.columns.x);
+        atomicOr(&seen_by_all[1], seen.columns.y);
+        atomicOr(&seen_by_all[2], seen.rows.x);
+        atomicOr(&seen_by_all[3], seen.rows.y);
+        atomicAdd(&seen_by_all[4], seen.population);
+    }
+    workgroupBarrier();
+    if lane == 0u {
+        let columns_seen = vec2(atomicLoad(&seen_by_all[0]), atomicLoad(&seen_by_all[1]));
+        let rows_seen = vec2(atomicLoad(&seen_by_all[2]), atomicLoad(&seen_by_all[3]));
+        send_seen(item, Seen(columns_seen, rows_seen, atomicLoad(&seen_by_all[4])));
+    }
 }
 
 // The host writes the rest of this file for each rule. The code here is a stand-in for one plane, and a rule
 // that changes nothing.
 #generated
-alias Row = array<vec2<u32>, 1>;
+const PLANES = 1u;
+alias Row = array<vec2<u32>, PLANES>;
 fn next(above: Row, middle: Row, below: Row) -> Row { return middle; }
 fn load_row(at: vec3<u32>) -> Row { return Row(load(at, 0u)); }
 fn walled_row(row: Row, inside: vec2<u32>) -> Row { return Row(walled(row[0], inside, 0u)); }
+fn give_row(row: Row, at: u32) { give(row[0], at, 0u); }
+fn take_row(at: u32) -> Row { return Row(take(at, 0u)); }
 fn store_row(row: Row, inside: u32, at: u32) -> vec2<u32> { return store(word_of(row[0]) & inside, at, 0u); }

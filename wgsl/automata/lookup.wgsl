@@ -49,7 +49,7 @@ fn state_at(line: Line, x: u32) -> u32 {
 @compute @workgroup_size(WORKGROUP)
 fn look_up(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
-    if strip.top >= strip.bottom {
+    if !is_listed(strip) {
         return;
     }
     let item = strip.top;

@@ -34,6 +34,8 @@ override STATES: u32 = 2u;
 override HAS_TABLE: bool = false;
 // The way in which `sum` runs.
 override WAY: u32 = 0u;
+// The number of pieces into which `slide` cuts a column of words.
+override PIECES: u32 = 2u;
 
 @group(0) @binding(FIRST_INPUT + 1) var<storage, read> rule: array<vec2<u32>>;
 // The patches of a group of tiles, each followed by its table if it has one.
@@ -68,7 +70,7 @@ fn patch_of(item: u32) -> Patch {
 @compute @workgroup_size(WORKGROUP)
 fn gather(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
-    if strip.top >= strip.bottom {
+    if !is_listed(strip) {
         return;
     }
     let area = patch_of(strip.top);
@@ -144,10 +146,12 @@ fn advance(column: Column, y: u32, counts: Counts) -> vec2<u32> {
     return stored;
 }
 
-// The report on a column's rows from `rows.x` up to `rows.y`, which are not stale and so are right already.
+// The report on a column's rows from `rows.x` up to `rows.y`, which are not stale and so are right already. Rows
+// past the tile's last count on from its first.
 fn report_unchanged(column: Column, x: u32, rows: vec2<u32>) -> TileReport {
     var report: TileReport;
-    for (var y = rows.x; y < rows.y; y++) {
+    for (var row = rows.x; row < rows.y; row++) {
+        let y = row & (params.side - 1u);
         var live = new_pool[column.written + y];
         for (var plane = 1u; plane < PLANES; plane++) {
             live |= new_pool[column.written + y + plane * plane_words()];
@@ -191,26 +195,27 @@ fn with_rows_moved(before: Counts, a: Span, b: Span, c: Span, d: Span) -> Counts
     return counts;
 }
 
-// Steps tiles whose neighbourhood is a square. An invocation takes the upper or the lower half of a column's
-// stale words. At each row, the square gains a row below and loses one above.
+// Steps tiles whose neighbourhood is a square. An invocation takes one piece of a column's stale
+// words. At each row, the square gains a row below and loses one above.
 @compute @workgroup_size(WORKGROUP)
 fn slide(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
-    if strip.top >= strip.bottom {
+    if !is_listed(strip) {
         return;
     }
     let area = patch_of(strip.top);
     let range = rule[RANGE_AND_TAP_COUNT].x;
-    let x = strip.column / 2u * 32u;
+    let x = strip.column / PIECES * 32u;
     let stale = stale_rows(strip.top);
-    let middle = (stale.x + stale.y) / 2u;
-    let is_lower = (strip.column & 1u) == 1u;
-    let top = select(stale.x, middle, is_lower);
-    let bottom = select(middle, stale.y, is_lower);
+    let piece = strip.column % PIECES + vec2(0u, 1u);
+    let top = stale.x + (stale.y - stale.x) * piece.x / PIECES;
+    let bottom = stale.x + (stale.y - stale.x) * piece.y / PIECES;
     let column = column_of(strip.top, x);
     let west = 32u * area.halo.x + x - range;
     let east = west + 2u * range + 1u;
-    var report = report_unchanged(column, x, select(vec2(0u, top), vec2(bottom, params.side), is_lower));
+    // The other rows are shared out too, as if those above the stale ones followed on from those below.
+    let unchanged = stale.y + (params.side - (stale.y - stale.x)) * piece / PIECES;
+    var report = report_unchanged(column, x, unchanged);
     var counts: Counts;
     for (var y = area.halo.y + top - range - 1u; y < area.halo.y + top + range; y++) {
         counts = with_rows_moved(counts, span(area, east, y), span(area, west, y), Span(), Span());
@@ -229,7 +234,7 @@ fn slide(@builtin(global_invocation_id) id: vec3<u32>) {
 @compute @workgroup_size(WORKGROUP)
 fn sum(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
-    if strip.top >= strip.bottom {
+    if !is_listed(strip) {
         return;
     }
     let area = patch_of(strip.top);
@@ -261,7 +266,7 @@ fn entries(at: u32) -> vec4<u32> {
 @compute @workgroup_size(WORKGROUP)
 fn tap(@builtin(global_invocation_id) id: vec3<u32>) {
     let strip = strip_of(id.x);
-    if strip.top >= strip.bottom {
+    if !is_listed(strip) {
         return;
     }
     let area = patch_of(strip.top);

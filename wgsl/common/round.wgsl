@@ -1,25 +1,11 @@
-// What the kernels that step an automaton's tiles share: the pools, the list of tiles, and the reports.
-//
-// Each entry of the list is a `WorkItem`, and each entry of `reports` a `TileReport`.
-// `src/automata/step/item.rs` explains both, and `src/automata/board/mod.rs` explains pools and rounds.
+// What the kernels that step an automaton's tiles share: reading an item of the list, the pools, and reporting on a
+// tile in its record. `src/automata/board/mod.rs` explains pools and rounds.
 
 #import common/band
+#import common/tile_lists
 
 // Whether the grid ends in walls of dead or live cells, and is not joined to itself.
 override WALLED: bool = false;
-
-// The number of words in a work item, and the word at which each field starts. The nine tiles that it reads
-// come first, row by row from the north-west, so the tile itself is OWN_TILE.
-const ITEM_WORDS = 18u;
-const OWN_TILE = 4u;
-const ITEM_SLOT = 9u;
-const ITEM_INSIDE = 10u;
-const ITEM_STALE = 14u;
-
-// The number of words in a report, and the word at which each field starts. The changed rectangle comes first.
-const REPORT_WORDS = 9u;
-const REPORT_LIVE = 4u;
-const REPORT_POPULATION = 8u;
 
 struct RoundParams {
     // A tile's side in cells, and its number of bit planes.
@@ -29,15 +15,22 @@ struct RoundParams {
     generations: u32,
     // A word of the cells beyond a wall, in the first plane.
     outside: u32,
+    // The grid's width and height in cells, with 0 for an endless axis.
+    grid: vec2<i32>,
+    // Which of a record's two pools is written.
+    written_pool: u32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: RoundParams;
 // The pool that is written. Until then it holds the cells of two rounds ago.
 @group(0) @binding(RESULT) var<storage, read_write> new_pool: array<u32>;
-@group(0) @binding(SCRATCH) var<storage, read_write> reports: array<atomic<u32>>;
-@group(0) @binding(LIST) var<storage, read> list: array<u32>;
 // The pool that is read.
 @group(0) @binding(FIRST_INPUT) var<storage, read> old_pool: array<u32>;
+
+// Whether a strip's row is an item of the list. The last workgroup of a dispatch may reach beyond those.
+fn is_listed(strip: Strip) -> bool {
+    return strip.top < min(strip.bottom, list[ITEM_COUNT]);
+}
 
 // The number of words in one bit plane of a tile.
 fn plane_words() -> u32 {
@@ -47,7 +40,7 @@ fn plane_words() -> u32 {
 // Where one of an item's tiles starts in a pool. Tiles 0 to 8 are those that are read, and ITEM_SLOT is the
 // one that is written.
 fn tile_start(item: u32, tile: u32) -> u32 {
-    return list[item * ITEM_WORDS + tile] * params.planes * plane_words();
+    return item_word(item, tile) * params.planes * plane_words();
 }
 
 // Where the three tiles start that are read in the row above (0), the tile's own (1) or the one below (2).
@@ -55,16 +48,19 @@ fn row_starts(item: u32, row: u32) -> vec3<u32> {
     return vec3(tile_start(item, 3u * row), tile_start(item, 3u * row + 1u), tile_start(item, 3u * row + 2u));
 }
 
-// The rectangle of cells that exist, from the tile's corner: left, top, right and bottom.
+// The rectangle of cells that exist, from the tile's corner: left, top, right and bottom. A round reads no further than
+// the neighbouring tiles, so a further edge is not exact.
 fn inside_of(item: u32) -> vec4<i32> {
-    let at = item * ITEM_WORDS + ITEM_INSIDE;
-    return bitcast<vec4<i32>>(vec4(list[at], list[at + 1u], list[at + 2u], list[at + 3u]));
+    let side = i32(params.side);
+    let corner = side * bitcast<vec2<i32>>(vec2(item_word(item, ITEM_POSITION), item_word(item, ITEM_POSITION + 1u)));
+    let grid = clamp(vec4(-corner, params.grid - corner), vec4(-side), vec4(2 * side));
+    return select(grid, vec4(-1, -1, 2, 2) * side, params.grid.xyxy == vec4(0));
 }
 
 // The tile's first row that may change, and the row after the last. The others are right already.
 fn stale_rows(item: u32) -> vec2<u32> {
-    let at = item * ITEM_WORDS + ITEM_STALE;
-    return vec2(list[at + 1u], list[at + 3u]);
+    let mask = item_word(item, ITEM_STALE);
+    return vec2(countTrailingZeros(mask), 32u - countLeadingZeros(mask)) * (params.side / 32u);
 }
 
 // A mask of the lowest `count` bits. The count may be below 0 or above 32.
@@ -106,19 +102,30 @@ fn with_word_noted(report: TileReport, stored: vec2<u32>, x: u32, y: u32) -> Til
     return TileReport(changed, max(report.live, reaches_of(stored.y, x, y)), report.population + countOneBits(stored.y));
 }
 
-// Grows the rectangle at this index of `reports` to hold another.
+// Grows the rectangle at this index of `records` to hold another.
 fn send_reaches(at: u32, reach: vec4<u32>) {
     if reach.x > 0u {
-        atomicMax(&reports[at], reach.x);
-        atomicMax(&reports[at + 1u], reach.y);
-        atomicMax(&reports[at + 2u], reach.z);
-        atomicMax(&reports[at + 3u], reach.w);
+        atomicMax(&records[at], reach.x);
+        atomicMax(&records[at + 1u], reach.y);
+        atomicMax(&records[at + 2u], reach.z);
+        atomicMax(&records[at + 3u], reach.w);
     }
 }
 
-// Adds what one invocation has seen to its tile's report.
+// Adds what one invocation has seen to its tile's record.
 fn send_report(item: u32, report: TileReport) {
-    send_reaches(item * REPORT_WORDS, report.changed);
-    send_reaches(item * REPORT_WORDS + REPORT_LIVE, report.live);
-    atomicAdd(&reports[item * REPORT_WORDS + REPORT_POPULATION], report.population);
+    let slot = item_word(item, ITEM_SLOT);
+    let live = live_record(slot, params.written_pool);
+    send_reaches(slot * RECORD_WORDS + RECORD_CHANGED, report.changed);
+    send_reaches(live, report.live);
+    atomicAdd(&records[live + LIVE_POPULATION], report.population);
+}
+
+// Writes the report on a whole tile in its record. This needs no atomic additions, which are slow on a software driver.
+fn set_report(item: u32, report: TileReport) {
+    let slot = item_word(item, ITEM_SLOT);
+    let live = live_record(slot, params.written_pool);
+    set_reaches(slot * RECORD_WORDS + RECORD_CHANGED, report.changed);
+    set_reaches(live, report.live);
+    atomicStore(&records[live + LIVE_POPULATION], report.population);
 }

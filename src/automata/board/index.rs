@@ -1,4 +1,4 @@
-//! The host's record of a board's tiles: which exist, where they are stored, and which the next round must
+//! The index of a board that is on the CPU: which tiles exist, where they are stored, and which the next round must
 //! step.
 //!
 //! A tile is stored in a *slot*, which has the same number in both pools. A tile's nine *neighbours* are the
@@ -6,6 +6,7 @@
 //!
 //! Each round calls [`TileIndex::wake`], [`TileIndex::list`] and [`TileIndex::end_round`], in that order.
 
+mod running;
 mod waking;
 
 use std::collections::BTreeMap;
@@ -13,37 +14,17 @@ use std::collections::BTreeMap;
 use glam::{I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
+use super::history::{History, LiveCells, LiveTile};
+use super::pool::{is_mostly_free, refuse_position, refuse_slot};
 use super::seams::Seams;
 use crate::automata::Area;
 use crate::automata::step::{Round, Stepper, TileLayout, TileReport, WorkItem};
-use crate::automata::tile_map::MAX_WORDS;
-use crate::base::{Result, refuse};
+use crate::base::Result;
 
 /// The slot that is always empty, and stands for every tile that does not exist.
 pub const EMPTY_SLOT: u32 = 0;
-/// A tile sleeps if it is as it was two rounds ago. So after any change from outside, this many rounds step
-/// every tile that has or is near a live cell.
-const SETTLING_ROUNDS: u8 = 2;
 /// A tile's own number among its nine neighbours.
 const ITSELF: usize = 4;
-/// The number of free slots that never makes a board worth packing into smaller pools.
-const TOLERATED_FREE_SLOTS: usize = 4096;
-
-/// What is known of a tile's live cells in one pool.
-#[derive(Clone, Copy, Default)]
-pub struct LiveCells {
-    /// The rectangle that holds the live cells, as reaches: see [`TileReport`].
-    reach: [u16; 4],
-    pub population: u32,
-}
-
-impl LiveCells {
-    /// The rectangle that holds the live cells, from the corner of a tile with this side.
-    pub fn area(self, side: i64) -> Area {
-        let [west, north, east, south] = self.reach.map(i64::from);
-        Area { low: side - I64Vec2::new(west, north), high: I64Vec2::new(east, south) }
-    }
-}
 
 /// What the host knows of the tile in one slot.
 #[derive(Clone, Default)]
@@ -52,7 +33,7 @@ struct TileRecord {
     at: IVec2,
     /// The slots of the tile's nine neighbours. All are [`EMPTY_SLOT`] if this slot holds no tile.
     neighbours: [u32; 9],
-    /// The tile's live cells in each pool. [`TileIndex::latest`] says which entry is the newer.
+    /// The tile's live cells in each pool. [`History::latest`] says which entry is the newer.
     live: [LiveCells; 2],
     /// While the tile is awake, the rectangle of cells that the next round may change, as reaches: see
     /// [`TileReport`].
@@ -69,27 +50,23 @@ fn neighbour_offset(direction: usize) -> IVec2 {
 pub struct TileIndex {
     layout: TileLayout,
     /// The number of slots that the backend has room for.
-    pub max_tiles: usize,
+    max_tiles: usize,
     /// The record of each slot.
     tiles: Vec<TileRecord>,
     /// The slot of each tile that exists, by its position in tiles.
     slots: FxHashMap<IVec2, u32>,
     /// Slots that are empty in both pools.
     free: Vec<u32>,
-    /// Which entry of [`TileRecord::live`] is of the newer pool.
-    latest: usize,
+    history: History,
     /// A bit for each slot, which is set if the next round must step its tile.
     awake: Vec<u64>,
     /// The slots that the last round stepped, each with the rectangle that changed in it, as reaches.
     stepped: Vec<(u32, [u32; 4])>,
-    /// The number of rounds until tiles may sleep again: see [`SETTLING_ROUNDS`].
-    settling_rounds: u8,
     /// The cells that exist on the surface.
     grid_cells: Area,
     /// The tiles that hold any of those cells.
     grid_tiles: Area,
-    /// How many tiles in from the border a cell may be born with no live cell near it: beside a live wall, or
-    /// anywhere under a rule by which empty space comes alive.
+    /// As [`Stepper::spontaneous_depth`].
     spontaneous_depth: i64,
     /// The seams, if the surface is joined to itself.
     seams: Option<Seams>,
@@ -105,10 +82,9 @@ impl TileIndex {
             tiles: vec![TileRecord::default()],
             slots: FxHashMap::default(),
             free: Vec::new(),
-            latest: 0,
+            history: History::NEW,
             awake: vec![0],
             stepped: Vec::new(),
-            settling_rounds: SETTLING_ROUNDS,
             grid_cells: Area::EMPTY,
             grid_tiles: Area::EMPTY,
             spontaneous_depth: 0,
@@ -124,18 +100,11 @@ impl TileIndex {
         let shift = i64::from(layout.side.ilog2());
         self.grid_cells = cells;
         self.grid_tiles = Area { low: cells.low >> shift, high: ((cells.high - 1) >> shift) + 1 };
-        self.spontaneous_depth = if !automaton.rule.is_quiescent() && !automaton.topology.is_unbounded() {
-            i64::MAX
-        } else if automaton.topology.has_live_edges() {
-            // The last tile may be a sliver, so a wall may reach the one before it too.
-            2
-        } else {
-            0
-        };
+        self.spontaneous_depth = stepper.spontaneous_depth().into();
         self.seams = automaton.topology.is_joined().then(|| Seams::new(stepper));
         self.awake.fill(0);
         self.stepped.clear();
-        self.distrust_history();
+        self.history.distrust();
     }
 
     /// The number of slots that the pools must have, free ones included.
@@ -145,12 +114,13 @@ impl TileIndex {
 
     /// Whether so many slots are free that the board is worth packing into smaller pools.
     pub fn is_mostly_free(&self) -> bool {
-        self.free.len() > TOLERATED_FREE_SLOTS + 3 * self.slots.len()
+        is_mostly_free(self.free.len(), self.slots.len())
     }
 
-    /// The slot, the position in tiles and the live cells of each tile that has any.
-    pub fn live(&self) -> impl Iterator<Item = (u32, IVec2, LiveCells)> {
-        let tiles = (0..).zip(&self.tiles).map(|(slot, tile)| (slot, tile.at, tile.live[self.latest]));
+    /// The tiles that have live cells.
+    pub fn live(&self) -> impl Iterator<Item = LiveTile> {
+        let tiles =
+            (0..).zip(&self.tiles).map(|(slot, tile)| (slot, tile.at, tile.live[self.history.latest]));
         tiles.filter(|(.., live)| live.population > 0)
     }
 
@@ -160,11 +130,7 @@ impl TileIndex {
             return Ok(slot);
         }
         if self.tiles.len() >= self.max_tiles {
-            let Self { max_tiles, layout: TileLayout { side, .. }, .. } = self;
-            let limit = format!("the cells need more than the limit of {max_tiles} tiles of {side}x{side}");
-            let is_adapters_limit = self.max_tiles < MAX_WORDS / self.layout.tile_words();
-            let hint = if is_adapters_limit { " on this adapter: the CPU backend holds more" } else { "" };
-            refuse!(OverLimit: "{limit}{hint}");
+            return refuse_slot(self.layout, self.max_tiles);
         }
         self.tiles.push(TileRecord::default());
         self.awake.resize(self.tiles.len().div_ceil(64), 0);
@@ -183,10 +149,7 @@ impl TileIndex {
         }
         let side = self.layout.side as i64;
         if Area::PLANE.intersection(Area::new(at.as_i64vec2() * side, I64Vec2::splat(side))).is_empty() {
-            refuse!(
-                OverLimit: "the cells have reached the limit of the plane, {} from the grid's corner",
-                Area::PLANE.high.x
-            );
+            return refuse_position();
         }
         let slot = self.take_slot()?;
         self.slots.insert(at, slot);
@@ -209,18 +172,7 @@ impl TileIndex {
     /// Records a tile's live cells in the newer pool.
     pub fn record(&mut self, slot: u32, report: &TileReport) {
         let live = LiveCells { reach: report.live.map(|reach| reach as u16), population: report.population };
-        self.tiles[slot as usize].live[self.latest] = live;
-    }
-
-    /// Says that the older pool no longer shows what the next round would give, so that no tile may sleep for
-    /// now.
-    pub fn distrust_history(&mut self) {
-        self.settling_rounds = SETTLING_ROUNDS;
-    }
-
-    /// Whether tiles may not sleep yet: see [`SETTLING_ROUNDS`].
-    pub fn is_settling(&self) -> bool {
-        self.settling_rounds > 0
+        self.tiles[slot as usize].live[self.history.latest] = live;
     }
 
     /// The rectangle of all of a tile's cells, as reaches.
@@ -302,20 +254,19 @@ impl TileIndex {
 
     /// Records the outcome of a round that was run `times` over. There are `reports` only for a single run.
     pub fn end_round(&mut self, round: &Round, reports: &[TileReport], times: u32) {
-        self.latest ^= times as usize % 2;
+        self.history.add_rounds(times, round.generations);
         self.awake.fill(0);
         self.stepped.clear();
         for item in &round.items {
             self.tiles[item.slot as usize].stale = [0; 4];
         }
-        self.settling_rounds = self.settling_rounds.saturating_sub(1);
         if times > 1 && !round.items.is_empty() {
             // Nothing is known of these tiles, so each counts as full until it has been stepped twice more.
             let unknown = LiveCells { reach: self.whole_tile(), population: 1 };
             for item in &round.items {
                 self.tiles[item.slot as usize].live = [unknown; 2];
             }
-            self.distrust_history();
+            self.history.distrust();
             return;
         }
         for (item, report) in round.items.iter().zip(reports) {

@@ -7,10 +7,14 @@
 //! A tile whose surroundings are as they were then is right already,
 //! and *sleeps*: still lifes and blinkers cost nothing.
 //!
-//! The host keeps the `index` of tiles. It learns from each round's reports what has changed, and lists the
-//! tiles that are *awake* for the next. `seams` serves surfaces that are joined to themselves.
+//! An *index* learns from each round's reports what has changed, and lists the tiles that are *awake* for the next.
+//! On the CPU that is `index`, and on a GPU it is `gpu_index`, which follows the same rules. `seams` serves surfaces
+//! that are joined to themselves.
 
+mod gpu_index;
+mod history;
 mod index;
+mod pool;
 mod seams;
 mod window;
 
@@ -18,18 +22,22 @@ use std::sync::Arc;
 
 use glam::{I64Vec2, IVec2};
 
-use super::step::{Round, Stepper, TileLayout, TileReport};
-use super::tile_map::{MAX_WORDS, TILE_SIDE, corner};
+use super::step::{Stepper, TileLayout, TileReport};
+use super::tile_map::{TILE_SIDE, corner};
 use super::{Area, Automaton, TileMap};
 use crate::base::{Grid, Packing, Result, Size};
 use crate::compute::{Backend, Executor, Field, vectorised};
+use gpu_index::GpuIndex;
+use history::LiveTile;
 use index::TileIndex;
+use pool::{max_tiles, pool_size};
 
-/// The number of words in a row of a pool. A pool is a flat list of tiles, but a field must be a rectangle.
-const POOL_WIDTH: usize = 256;
-/// The number of rounds that are run with no reports, once a grid is awake nearly all over. Reading reports
-/// back makes the host wait for the GPU.
-const BUSY_ROUNDS: u32 = 32;
+/// A board's index, on the board's own backend.
+#[derive(Clone)]
+enum Index {
+    Cpu(Arc<TileIndex>),
+    Gpu(Box<GpuIndex>),
+}
 
 /// The cells of a running automaton. Clones share the pools until one of them is stepped.
 #[derive(Clone)]
@@ -39,24 +47,9 @@ pub struct Board {
     states: u32,
     /// The pool with the latest cells, and then the one with those of a round before.
     pools: [Field; 2],
-    index: Arc<TileIndex>,
+    index: Index,
     /// The rule and surface that [`Board::prepare`] was last given.
     stepper: Option<Arc<Stepper>>,
-    /// The number of generations in the latest round. Tiles may sleep only through rounds of one length.
-    round_length: u32,
-}
-
-/// The most tiles of this layout that a pool can hold on a backend.
-fn max_tiles(layout: TileLayout, backend: &Backend) -> usize {
-    let limits =
-        backend.gpu().map(|gpu| gpu.limits.max_storage_buffer_binding_size.min(gpu.limits.max_buffer_size));
-    let words = limits.map_or(MAX_WORDS, |bytes| (bytes / 4).min(MAX_WORDS as u64) as usize);
-    words / POOL_WIDTH * POOL_WIDTH / layout.tile_words()
-}
-
-/// The size, in words, of a pool that holds so many tiles.
-fn pool_size(layout: TileLayout, tiles: usize) -> Size {
-    Size { width: POOL_WIDTH as u32, height: (tiles * layout.tile_words()).div_ceil(POOL_WIDTH) as u32 }
 }
 
 impl Board {
@@ -97,7 +90,11 @@ impl Board {
         }
         let pools =
             [executor.upload("tiles", &pool).await?, executor.zeros("tiles", pool.size, pool.format)?];
-        Ok(Self { layout, states: cells.states, pools, index: index.into(), stepper: None, round_length: 0 })
+        let index = match executor.backend.gpu() {
+            None => Index::Cpu(index.into()),
+            Some(gpu) => Index::Gpu(GpuIndex::new(gpu, index.live()).await?.into()),
+        };
+        Ok(Self { layout, states: cells.states, pools, index, stepper: None })
     }
 
     /// The cells, read back if they are on a GPU.
@@ -122,7 +119,7 @@ impl Board {
         Ok(cells)
     }
 
-    /// Both pools, which are all the memory that the board takes on its backend.
+    /// Both pools, which are most of the memory that the board takes on its backend.
     pub fn pools(&self) -> &[Field] {
         &self.pools
     }
@@ -132,9 +129,34 @@ impl Board {
         &self.pools[0]
     }
 
+    /// The tiles that have live cells, in the order of their slots.
+    fn live(&self) -> Box<dyn Iterator<Item = LiveTile> + '_> {
+        match &self.index {
+            Index::Cpu(index) => Box::new(index.live()),
+            Index::Gpu(index) => Box::new(index.live()),
+        }
+    }
+
+    /// Whether so many slots are free that [`Board::prepare`] will read the cells, to pack them into smaller pools.
+    pub fn is_mostly_free(&self) -> bool {
+        match &self.index {
+            Index::Cpu(index) => index.is_mostly_free(),
+            Index::Gpu(index) => index.is_mostly_free(),
+        }
+    }
+
+    /// The number of slots that have ever been taken, free ones included.
+    #[cfg(test)]
+    pub fn slots_used(&self) -> usize {
+        match &self.index {
+            Index::Cpu(index) => index.slots_used(),
+            Index::Gpu(index) => index.slots_used(),
+        }
+    }
+
     /// The position in tiles, the slot and the population of each tile that has live cells.
     pub fn tiles(&self) -> impl Iterator<Item = (IVec2, u32, u32)> {
-        self.index.live().map(|(slot, at, live)| (at, slot, live.population))
+        self.live().map(|(slot, at, live)| (at, slot, live.population))
     }
 
     /// The number of live cells.
@@ -145,7 +167,7 @@ impl Board {
     /// The rectangle that holds the live cells.
     pub fn bounds(&self) -> Area {
         let side = self.layout.side as i64;
-        let areas = self.index.live().map(|(_, at, live)| live.area(side).moved(at.as_i64vec2() * side));
+        let areas = self.live().map(|(_, at, live)| live.area(side).moved(at.as_i64vec2() * side));
         areas.fold(Area::EMPTY, Area::union)
     }
 
@@ -160,7 +182,7 @@ impl Board {
         let mut warnings = Vec::new();
         let is_ready =
             self.stepper.as_ref().is_some_and(|own| own.automaton == *automaton && own.size == size);
-        if is_ready && !self.index.is_mostly_free() {
+        if is_ready && !self.is_mostly_free() {
             return Ok(warnings);
         }
         let stepper = Stepper::new(automaton, size, &executor.backend)?;
@@ -186,7 +208,10 @@ impl Board {
             }
             *self = Self::in_tiles_of(stepper.layout.side, executor, &cells).await?;
         }
-        Arc::make_mut(&mut self.index).start(&stepper);
+        match &mut self.index {
+            Index::Cpu(index) => Arc::make_mut(index).start(&stepper),
+            Index::Gpu(index) => index.start(),
+        }
         self.states = rule.states;
         self.stepper = Some(stepper);
         Ok(warnings)
@@ -203,55 +228,31 @@ impl Board {
         total: u32,
         max_awake: usize,
     ) -> Result<()> {
-        let stepper = self.stepper.clone().expect("it has been prepared");
-        let index = Arc::make_mut(&mut self.index);
-        let mut round = Round::default();
-        let mut done = 0;
-        while done < total {
-            executor.monitor.report(done, total)?;
-            executor.monitor.yield_now().await?;
-            round.generations = stepper.depth().min(total - done);
-            round.generation = *generation;
-            if std::mem::replace(&mut self.round_length, round.generations) != round.generations {
-                index.distrust_history();
+        let stepper = self.stepper.as_ref().expect("it has been prepared");
+        let pools = &mut self.pools;
+        match &mut self.index {
+            Index::Cpu(index) => {
+                Arc::make_mut(index).run(executor, stepper, pools, generation, total, max_awake).await
             }
-            let is_settling = index.is_settling();
-            let awake = index.wake(round.generations * stepper.automaton.rule.range())?;
-            let rounds_left = (total - done) / round.generations;
-            // The number of rounds to run before their reports are read.
-            let times = if is_settling {
-                1
-            } else if awake == 0 {
-                // Every tile repeats itself, so all that is left is to say which pool is the latest.
-                rounds_left
-            } else if awake > max_awake {
-                return Ok(());
-            } else if rounds_left >= 4 && index.is_busy(awake) {
-                // Run at least two rounds unread, and leave two over, whose reports measure both pools again.
-                BUSY_ROUNDS.min(rounds_left - 2)
-            } else {
-                1
-            };
-            let takes_all_tiles = times > 1 && awake > 0;
-            index.list(&mut round, takes_all_tiles)?;
-            if pool_size(self.layout, index.slots_used()).height > self.pools[0].size.height {
-                // The pools grow by half as much again, so that they are seldom copied.
-                let rows = pool_size(self.layout, (index.slots_used() * 3 / 2).min(index.max_tiles)).height;
-                self.pools = [
-                    executor.copy_with_height(&self.pools[0], rows)?,
-                    executor.copy_with_height(&self.pools[1], rows)?,
-                ];
-            }
-            let reports = if round.items.is_empty() {
-                Vec::new()
-            } else {
-                round.run(executor, &stepper, self.pools.each_mut(), times).await?
-            };
-            self.pools.rotate_left(times as usize % 2);
-            index.end_round(&round, &reports, times);
-            done += times * round.generations;
-            *generation += u64::from(times * round.generations);
+            Index::Gpu(index) => index.run(executor, stepper, pools, generation, total, max_awake).await,
         }
-        Ok(())
+    }
+
+    /// For a caller that runs a few generations at a time, and must not wait for a GPU. Each call starts `wanted` more
+    /// generations after those that earlier calls started, unless enough are under way. If the oldest have finished, it
+    /// returns their number, and a [`Board::run`] of exactly so many will not wait. The board itself stays at `generation`.
+    pub async fn look_ahead(
+        &mut self,
+        executor: &mut Executor,
+        generation: u64,
+        wanted: u32,
+        max_awake: usize,
+    ) -> Result<Option<u32>> {
+        match (&mut self.index, &self.stepper) {
+            (Index::Cpu(_), _) | (_, None) => Ok(Some(wanted)),
+            (Index::Gpu(index), Some(stepper)) => {
+                index.look_ahead(executor, stepper, &self.pools, generation, wanted, max_awake).await
+            }
+        }
     }
 }

@@ -9,10 +9,10 @@ mod twin;
 use std::sync::Arc;
 
 use super::circuit::{Circuit, GateKind};
-use super::{Method, RoundParams, WorkChunk};
+use super::{Method, Pass, RoundParams, WorkChunk};
 use crate::automata::LifeLike;
 use crate::base::Result;
-use crate::compute::gpu::{Command, Job, PipelineKey};
+use crate::compute::gpu::{Job, KernelName, PipelineKey, Shape, Shaped, Sharing, Strips};
 use crate::compute::{Backend, Shader, shader, wgsl_constant};
 use program::Program;
 
@@ -22,6 +22,8 @@ const SHADER: Shader = shader!("automata/circuit");
 const MAX_COMPILED_GATES: usize = 420;
 /// The most generations in a round on a GPU, which is the width of the shader's halo in cells.
 const MAX_DEPTH: usize = wgsl_constant!("automata/circuit", HALO) as usize;
+/// The number of invocations that share a tile when each takes a row of it or of its halo.
+const PATCH_ROWS: u32 = wgsl_constant!("automata/circuit", PATCH_ROWS) as u32;
 /// Roughly the nanoseconds that the twin takes over a tile with Life's own gates.
 const LIFE_COST: usize = 400;
 /// Roughly the nanoseconds that the twin takes over a tile for each gate of a circuit.
@@ -55,7 +57,7 @@ impl Bitwise {
 }
 
 /// The code that replaces the end of `circuit.wgsl`: the circuit as the function `next`, and the functions
-/// that load, wall and store a row of all its bit planes.
+/// that load, wall, pass on and store a row of all its bit planes.
 fn wgsl(circuit: &Circuit) -> String {
     let gate = |(wire, (kind, [a, b, c])): (usize, &(GateKind, [usize; 3]))| {
         let value = match kind {
@@ -78,14 +80,28 @@ fn wgsl(circuit: &Circuit) -> String {
     };
     let loads = for_each_plane("load(at, #u)", ", ");
     let walls = for_each_plane("walled(row[#], inside, #u)", ", ");
+    let gives = for_each_plane("give(row[#], at, #u);", " ");
+    let takes = for_each_plane("take(at, #u)", ", ");
     let stores = for_each_plane("store(word_of(row[#]) & inside, at, #u)", " | ");
     format!(
-        "alias Row = array<vec2<u32>, {planes}>;
+        "const PLANES = {planes}u;
+        alias Row = array<vec2<u32>, PLANES>;
         fn next(above: Row, middle: Row, below: Row) -> Row {{ {gates} return Row({outputs}); }}
         fn load_row(at: vec3<u32>) -> Row {{ return Row({loads}); }}
         fn walled_row(row: Row, inside: vec2<u32>) -> Row {{ return Row({walls}); }}
+        fn give_row(row: Row, at: u32) {{ {gives} }}
+        fn take_row(at: u32) -> Row {{ return Row({takes}); }}
         fn store_row(row: Row, inside: u32, at: u32) -> vec2<u32> {{ return {stores}; }}"
     )
+}
+
+impl Shaped for Bitwise {
+    const NAME: KernelName = (SHADER, "circuit");
+    const BUILT_IN: Strips = Strips {
+        software: Shape { workgroup: 16, strip_rows: 1, fused: 1, sharing: Sharing::Nothing },
+        hardware: Shape { workgroup: PATCH_ROWS, strip_rows: 1, fused: 1, sharing: Sharing::Memory },
+        ..Strips::POINTS
+    };
 }
 
 impl Method for Bitwise {
@@ -101,11 +117,18 @@ impl Method for Bitwise {
         twin::run(&self.program, params, chunk);
     }
 
-    fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>> {
-        let mut key = PipelineKey::new(SHADER, "circuit");
+    fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Pass>> {
+        let shape = job.gpu.tuning.shape::<Self>();
+        let (entry, invocations) = match shape.sharing {
+            Sharing::Nothing => ("circuit", 1),
+            Sharing::Memory | Sharing::Subgroups => ("circuit_by_rows", PATCH_ROWS),
+        };
+        let mut key = PipelineKey::new(SHADER, entry);
         key.variant.generated = Some(self.wgsl.clone());
-        let job = Job { key, ..job }.constant("DEPTH", self.depth).constant("PLANES", params.planes);
-        let job = job.constant("WALLED", params.is_walled.into());
-        Ok(job.entries(0..items, 1, 6 * u64::from(self.depth) * self.gates as u64)?.collect())
+        let job = Job { key, shape, ..job }
+            .constant("DEPTH", self.depth)
+            .constant("WALLED", params.is_walled.into());
+        let job = job.over_entries(items, invocations, 6 * u64::from(self.depth) * self.gates as u64);
+        Ok(vec![Pass { job, entries: 0..items }])
     }
 }

@@ -1,32 +1,15 @@
-//! What a kernel is told of each tile that it steps, and what it reports back.
-//!
-//! [`WorkItem`] and [`TileReport`] go to and from a GPU as they lie in memory. `common/round.wgsl` declares
-//! where their fields are, and this file checks that at compile time.
+//! What a twin is told of each tile that it steps, and what it reports back. `common/tile_lists.wgsl` has the same for
+//! a GPU's kernels.
 
-use std::mem::offset_of;
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 
 use super::TileLayout;
-use crate::compute::wgsl_constant;
-
-const _: () = {
-    assert!(size_of::<WorkItem>() as i64 == 4 * wgsl_constant!("common/round", ITEM_WORDS));
-    assert!(offset_of!(WorkItem, slot) as i64 == 4 * wgsl_constant!("common/round", ITEM_SLOT));
-    assert!(offset_of!(WorkItem, inside) as i64 == 4 * wgsl_constant!("common/round", ITEM_INSIDE));
-    assert!(offset_of!(WorkItem, stale) as i64 == 4 * wgsl_constant!("common/round", ITEM_STALE));
-    assert!(size_of::<TileReport>() as i64 == 4 * wgsl_constant!("common/round", REPORT_WORDS));
-    assert!(offset_of!(TileReport, live) as i64 == 4 * wgsl_constant!("common/round", REPORT_LIVE));
-    assert!(
-        offset_of!(TileReport, population) as i64 == 4 * wgsl_constant!("common/round", REPORT_POPULATION)
-    );
-};
 
 /// A tile to step. Tiles are named by their slots in the pools.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct WorkItem {
     /// The slots that are read: the three by three tiles around this one, row by row from the north-west.
     pub neighbours: [u32; 9],
@@ -72,8 +55,7 @@ impl WorkItem {
 /// A rectangle is given as four *reaches*: how many cells it reaches west, north, east and south, each from
 /// the opposite side of the tile. So the union of two rectangles is the maximum of each reach, which a GPU
 /// can take atomically, and an empty one is all zeros.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy, Zeroable)]
 pub struct TileReport {
     /// The rectangle of the cells that differ from two rounds ago.
     pub changed: [u32; 4],

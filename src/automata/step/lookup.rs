@@ -3,10 +3,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Method, RoundParams, TileLayout, WorkChunk, WorkItem};
+use super::{Method, Pass, RoundParams, TileLayout, WorkChunk, WorkItem};
 use crate::automata::rule::Tree;
 use crate::base::Result;
-use crate::compute::gpu::{Command, GpuGrid, Job, PipelineKey};
+use crate::compute::gpu::{GpuGrid, Job, PipelineKey};
 use crate::compute::{Backend, Shader, shader, vectorised, wgsl_constant};
 
 const SHADER: Shader = shader!("automata/lookup");
@@ -123,9 +123,10 @@ impl Method for Lookup {
         }
     }
 
-    fn gpu(&self, params: RoundParams, items: u32, mut job: Job) -> Result<Vec<Command>> {
+    fn gpu(&self, params: RoundParams, items: u32, mut job: Job) -> Result<Vec<Pass>> {
         job.key = PipelineKey::new(SHADER, "look_up");
         job.inputs.extend(self.uploaded.clone());
-        Ok(job.constant("WALLED", params.is_walled.into()).entries(0..items, 32, GPU_WORK)?.collect())
+        let job = job.constant("WALLED", params.is_walled.into()).over_entries(items, 32, GPU_WORK);
+        Ok(vec![Pass { job, entries: 0..items }])
     }
 }

@@ -1,6 +1,6 @@
 //! Taking tiles some generations on.
 //!
-//! A [`Round`] is one pass over a list of tiles, from one pool to the other: see [`Board`](super::Board). A
+//! A *round* is one pass over a list of tiles, from one pool to the other: see [`Board`](super::Board). A
 //! [`Stepper`] chooses the *method* by which a rule's rounds are run. Each method has a GPU kernel and a CPU
 //! *twin*, which give the same cells.
 //!
@@ -22,7 +22,10 @@ mod round;
 mod sums;
 mod ternary;
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use glam::IVec2;
 
 use item::WorkChunk;
 pub use item::{TileReport, WorkItem};
@@ -32,7 +35,7 @@ use super::Automaton;
 use super::rule::Family;
 use super::tile_map::{TILE_SIDE, planes_for};
 use crate::base::{Result, Size, refuse};
-use crate::compute::gpu::{Command, Job};
+use crate::compute::gpu::Job;
 use crate::compute::{Backend, uniform};
 
 /// How a tile's cells lie in its words: bit plane by bit plane, then in columns a word wide, then row by row.
@@ -64,9 +67,18 @@ impl TileLayout {
 
 uniform! {
     /// What every kernel is told of a round. `side` and `planes` are the tiles' layout. `is_walled` says that
-    /// the grid ends in walls, and `outside` is a word of the first bit plane beyond them.
+    /// the grid ends in walls, and `outside` is a word of the first bit plane beyond them. Only a GPU reads `grid`
+    /// and `written_pool`, which `common/round.wgsl` describes.
     #[derive(Clone, Copy)]
-    pub struct RoundParams { side: u32, planes: u32, generations: u32, outside: u32 } + { states: u32, is_walled: bool }
+    pub struct RoundParams { side: u32, planes: u32, generations: u32, outside: u32, grid: IVec2, written_pool: u32 }
+        + { states: u32, is_walled: bool }
+}
+
+/// One of a GPU's kernels, and the entries of a list that it takes if the list has so many.
+pub struct Pass {
+    /// The kernel, whose rows are the entries: see [`Job::over_entries`].
+    pub job: Job,
+    pub entries: Range<u32>,
 }
 
 /// A way to step tiles under one rule, on either backend.
@@ -76,15 +88,20 @@ trait Method: Send + Sync {
         1
     }
 
+    /// Whether its GPU kernels save time on the rows of a tile that are not stale.
+    fn skips_rows_on_gpu(&self) -> bool {
+        false
+    }
+
     /// Roughly the nanoseconds that the twin takes over a tile, by which work is split among threads.
     fn cost(&self) -> usize;
 
     /// Steps some tiles on this thread.
     fn cpu(&self, params: RoundParams, chunk: &mut WorkChunk);
 
-    /// The commands that step so many `items`. `job` has the items, both pools and the reports, and the
-    /// method gives it its shader.
-    fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Command>>;
+    /// The passes that step up to so many `items`, in a round of any length. `job` has both pools and the records,
+    /// and the method gives it its shader.
+    fn gpu(&self, params: RoundParams, items: u32, job: Job) -> Result<Vec<Pass>>;
 }
 
 /// An automaton, made ready for one grid and one backend.
@@ -140,6 +157,66 @@ impl Stepper {
             }
         };
         Ok(Self { automaton: automaton.clone(), size, layout, methods }.into())
+    }
+
+    /// The number of methods, which generations take in turn.
+    pub fn method_count(&self) -> usize {
+        self.methods.len()
+    }
+
+    /// Whether the GPU kernels save time on the rows of a tile that are not stale.
+    pub fn skips_rows_on_gpu(&self) -> bool {
+        self.methods[0].skips_rows_on_gpu()
+    }
+
+    /// The number of the method for a round that starts from this generation.
+    pub fn method_at(&self, generation: u64) -> usize {
+        (generation % self.methods.len() as u64) as usize
+    }
+
+    /// What the kernels are told of a round of so many generations.
+    pub fn round_params(&self, generations: u32, written_pool: usize) -> RoundParams {
+        let Automaton { rule, topology } = &self.automaton;
+        RoundParams {
+            side: self.layout.side as u32,
+            planes: self.layout.planes as u32,
+            generations,
+            outside: if topology.has_live_edges() { u32::MAX } else { 0 },
+            grid: IVec2::select(topology.ends, self.size.sides().as_ivec2(), IVec2::ZERO),
+            written_pool: written_pool as u32,
+            states: rule.states,
+            is_walled: topology.ends.any() && !topology.is_joined(),
+        }
+    }
+
+    /// The passes by which the method with this number steps up to so many `items` on a GPU. `job` has both pools and
+    /// the records. The caller gives each pass its list, and the parameters of its round.
+    pub fn passes(&self, method: usize, items: u32, job: Job) -> Result<Vec<Pass>> {
+        self.methods[method].gpu(self.round_params(self.depth(), 0), items, job)
+    }
+
+    /// The number of tiles along each axis that hold any of the grid's cells.
+    pub fn grid_tiles(&self) -> IVec2 {
+        self.size.sides().map(|cells| cells.div_ceil(self.layout.side as u32)).as_ivec2()
+    }
+
+    /// The number of tiles along each axis that are wholly on the grid.
+    pub fn whole_tiles(&self) -> IVec2 {
+        (self.size.sides() / self.layout.side as u32).as_ivec2()
+    }
+
+    /// How many tiles in from the border a cell may be born with no live cell near it: beside a live wall, or
+    /// anywhere under a rule by which empty space comes alive.
+    pub fn spontaneous_depth(&self) -> i32 {
+        let Automaton { rule, topology } = &self.automaton;
+        if !rule.is_quiescent() && !topology.is_unbounded() {
+            i32::MAX
+        } else if topology.has_live_edges() {
+            // The last tile may be a sliver, so a wall may reach the one before it too.
+            2
+        } else {
+            0
+        }
     }
 
     /// The most generations in a round.

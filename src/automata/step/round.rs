@@ -1,22 +1,15 @@
-//! Running a round: one pass over a list of tiles, from one pool to the other.
+//! Running a round on the CPU: one pass over a list of tiles, from one pool to the other.
 //!
-//! On either backend, the ghost tiles beyond a grid's seams are filled first, and then the rule's method
-//! steps the tiles.
+//! The ghost tiles beyond a grid's seams are filled first, and then the rule's method steps the tiles.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::{Method, RoundParams, Stepper, TileLayout, TileReport, WorkChunk, WorkItem};
-use crate::base::{Monitor, Result, Size, batches};
-use crate::compute::gpu::{Batch, Command, GpuGrid, Job, PipelineKey};
-use crate::compute::{Data, Executor, Field, Shader, shader, wgsl_constant};
+use crate::base::{Monitor, Result};
+use crate::compute::{Data, Executor, Field};
 
-const JOIN: Shader = shader!("automata/join");
 /// The nanoseconds of work that are worth waking another thread for.
 const TASK_COST: usize = 20_000;
-/// The most items or seam copies that go to a GPU in one list.
-const MAX_LIST_ENTRIES: usize = 1 << 24;
-/// Roughly the work of one seam copy on a GPU, by which long dispatches are split.
-const SEAM_COPY_WORK: u64 = 256;
 
 /// A block of cells, at most one word wide, to be copied across a seam into a ghost tile. It is copied in
 /// every bit plane.
@@ -35,8 +28,6 @@ pub struct SeamCopy {
     pub mask: u32,
 }
 
-const _: () = assert!(size_of::<SeamCopy>() as i64 == 4 * wgsl_constant!("automata/join", SEAM_COPY_WORDS));
-
 /// The work of one round.
 #[derive(Default)]
 pub struct Round {
@@ -53,84 +44,21 @@ pub struct Round {
 impl Round {
     /// Runs the round `times` over, from the first pool to the second and back. It returns a report for each
     /// item, but they mean something only if `times` is 1.
-    pub async fn run(
+    pub fn run(
         &self,
         executor: &mut Executor,
         stepper: &Stepper,
         [source, target]: [&mut Field; 2],
         times: u32,
     ) -> Result<Vec<TileReport>> {
-        let Stepper { automaton, layout, methods, .. } = stepper;
-        let method = &*methods[(self.generation % methods.len() as u64) as usize];
-        let params = RoundParams {
-            side: layout.side as u32,
-            planes: layout.planes as u32,
-            states: automaton.rule.states,
-            generations: self.generations,
-            outside: if automaton.topology.has_live_edges() { u32::MAX } else { 0 },
-            is_walled: automaton.topology.ends.any() && !automaton.topology.is_joined(),
-        };
+        let method = &*stepper.methods[stepper.method_at(self.generation)];
+        let twin =
+            CpuRound { method, params: stepper.round_params(self.generations, 0), layout: stepper.layout };
         let monitor = executor.monitor.clone();
-        match [executor.edit(source)?, executor.edit(target)?] {
-            [Data::Cpu(source), Data::Cpu(target)] => {
-                let twin = CpuRound { method, params, layout: *layout };
-                twin.run(self, [&mut source.words, &mut target.words], times, &monitor)
-            }
-            [Data::Gpu(source), Data::Gpu(target)] => {
-                self.dispatch(method, params, [source, target], times, &monitor).await
-            }
-            _ => unreachable!("both pools are on one backend"),
-        }
-    }
-
-    /// Runs the round on a GPU.
-    async fn dispatch(
-        &self,
-        method: &dyn Method,
-        params: RoundParams,
-        pools: [&GpuGrid; 2],
-        times: u32,
-        monitor: &Monitor,
-    ) -> Result<Vec<TileReport>> {
-        let gpu = &*pools[0].gpu;
-        let key = PipelineKey::new(JOIN, "join");
-        let limit = gpu.limits.max_storage_buffer_binding_size as usize;
-        // A list that is too long for one binding is cut into parts.
-        let parts =
-            |count: usize, bytes: usize| batches(count as u32, (limit / bytes).min(MAX_LIST_ENTRIES) as u32);
-        let mut lists = Vec::new();
-        for (first, count) in parts(self.items.len(), size_of::<WorkItem>()) {
-            let items = &self.items[first as usize..][..count as usize];
-            let size = Size { width: size_of::<TileReport>() as u32 / 4, height: count };
-            lists.push((items, GpuGrid::new(gpu, "reports", size, size.width)?));
-        }
-        // The commands for a round from the first pool to the second, and for one back again.
-        let mut directions: [Vec<Command>; 2] = Default::default();
-        for (from, commands) in directions.iter_mut().enumerate().take(times as usize) {
-            for (first, count) in parts(self.seam_copies.len(), size_of::<SeamCopy>()) {
-                let copies = bytemuck::cast_slice(&self.seam_copies[first as usize..][..count as usize]);
-                let job = Job::of_list(key.clone(), &params, copies, pools[from]);
-                commands.extend(job.entries(0..count, 1, SEAM_COPY_WORK)?);
-            }
-            for (items, reports) in &lists {
-                let job = Job::of_list(key.clone(), &params, bytemuck::cast_slice(items), pools[1 - from]);
-                let job =
-                    Job { inputs: vec![pools[from].clone()], scratch: Some(reports.buffer.clone()), ..job };
-                commands.extend(method.gpu(params, items.len() as u32, job)?);
-            }
-        }
-        let mut batch = Batch::new(gpu, monitor);
-        for commands in directions.iter().cycle().take(times as usize) {
-            batch.record(commands).await?;
-        }
-        let mut reports = Vec::new();
-        if times == 1 {
-            for (_, plane) in &lists {
-                reports.extend_from_slice(bytemuck::cast_slice(&batch.read(plane)?.wait().await?));
-            }
-        }
-        batch.submit().await?;
-        Ok(reports)
+        let [Data::Cpu(source), Data::Cpu(target)] = [executor.edit(source)?, executor.edit(target)?] else {
+            unreachable!("the pools are on the CPU")
+        };
+        twin.run(self, [&mut source.words, &mut target.words], times, &monitor)
     }
 }
 

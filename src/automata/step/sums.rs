@@ -11,11 +11,11 @@ mod twin;
 
 use std::collections::BTreeMap;
 
-use super::{Method, RoundParams, TileLayout, WorkChunk};
+use super::{Method, Pass, RoundParams, TileLayout, WorkChunk};
 use crate::automata::Area;
 use crate::automata::rule::{LargerThanLife, Shape};
 use crate::base::{Result, batches, refuse};
-use crate::compute::gpu::{Command, GpuGrid, Job, PipelineKey};
+use crate::compute::gpu::{GpuGrid, Job, PipelineKey};
 use crate::compute::{Backend, Shader, shader, wgsl_constant};
 
 const SHADER: Shader = shader!("automata/sums");
@@ -115,18 +115,21 @@ impl RunningSums {
             uploaded,
         }
     }
-}
 
-/// One of the shader's entry points, which runs once for each tile.
-struct Pass {
-    job: Job,
-    /// The number of invocations for each tile.
-    invocations: u32,
-    /// Roughly the work of one tile, by which long dispatches are split.
-    work: u64,
+    /// The number of invocations among which the shader's `slide` shares a column of a tile's words. Each must first
+    /// add up a whole neighbourhood's rows, so a software driver wants few. A card wants many, and gets as many as leave
+    /// each about a quarter of a neighbourhood's rows to step.
+    fn pieces(&self, is_for_hardware: bool) -> u32 {
+        let rows = (self.large.range / 2).next_power_of_two().max(2);
+        if is_for_hardware { self.layout.side as u32 / rows } else { 2 }
+    }
 }
 
 impl Method for RunningSums {
+    fn skips_rows_on_gpu(&self) -> bool {
+        true
+    }
+
     fn cost(&self) -> usize {
         self.layout.side.pow(2) * (8 + self.taps.len()) / 32
     }
@@ -135,7 +138,7 @@ impl Method for RunningSums {
         twin::run(self, params, chunk);
     }
 
-    fn gpu(&self, params: RoundParams, items: u32, mut job: Job) -> Result<Vec<Command>> {
+    fn gpu(&self, params: RoundParams, items: u32, mut job: Job) -> Result<Vec<Pass>> {
         let words = self.patch_words as u32;
         let rows = self.patch_rows as u32;
         let is_square = self.large.shape == Shape::Square;
@@ -158,31 +161,29 @@ impl Method for RunningSums {
         let job = job.constant("PLANES", params.planes).constant("STATES", params.states);
         let cells = u64::from(params.side).pow(2);
         let columns = params.side / 32;
-        let sum = |way| Pass {
-            job: job.clone().entry("sum").constant("WAY", way),
-            invocations: 32 * words,
-            work: 4 * cells,
-        };
-        let mut passes = vec![Pass { job: job.clone(), invocations: rows, work: cells / 8 }];
+        // Each entry point is given its invocations for one tile, and roughly the work of one tile.
+        let entry = |name, invocations, work| job.clone().entry(name).over_entries(items, invocations, work);
+        let sum = |way| entry("sum", 32 * words, 4 * cells).constant("WAY", way);
+        let mut jobs = vec![entry("gather", rows, cells / 8)];
         match self.large.shape {
             Shape::Square => {
-                passes.push(Pass { job: job.clone().entry("slide"), invocations: 2 * columns, work: cells })
+                let pieces = self.pieces(job.gpu.tuning.is_for_hardware());
+                jobs.push(entry("slide", pieces * columns, cells).constant("PIECES", pieces));
             }
-            Shape::Diamond => passes.extend([sum(SOUTH_EAST), sum(SOUTH_WEST)]),
-            Shape::Disc => passes.push(sum(SOUTH)),
+            Shape::Diamond => jobs.extend([sum(SOUTH_EAST), sum(SOUTH_WEST)]),
+            Shape::Disc => jobs.push(sum(SOUTH)),
         }
         if !is_square {
-            let work = cells * self.taps.len() as u64;
-            passes.push(Pass { job: job.entry("tap"), invocations: columns * params.side, work });
+            jobs.push(entry("tap", columns * params.side, cells * self.taps.len() as u64));
         }
-        let mut commands = Vec::new();
+        let mut passes = Vec::new();
         for (first, count) in batches(items, group) {
-            for Pass { job, invocations, work } in &passes {
+            for job in &jobs {
                 // The shader numbers its patches from the first of the held rows.
                 let job = Job { bound_rows: Some(first..first + count), ..job.clone() };
-                commands.extend(job.entries(first..first + count, *invocations, *work)?);
+                passes.push(Pass { job, entries: first..first + count });
             }
         }
-        Ok(commands)
+        Ok(passes)
     }
 }

@@ -27,12 +27,22 @@ pub enum Command {
 pub struct Dispatch {
     pub(super) key: PipelineKey,
     pub(super) bindings: BindGroup,
-    pub(super) workgroups: u32,
+    pub(super) workgroups: Workgroups,
     /// An estimate of the time that it takes, counted in words copied.
     pub(super) work: u64,
-    /// The number of invocations in all the workgroups, for a trace.
-    pub(super) invocations: u64,
+    /// The number of invocations in all the workgroups, for a trace. It is `None` if only the GPU will know.
+    pub(super) invocations: Option<u64>,
     pub(super) bytes: BoundBytes,
+}
+
+/// The number of workgroups in a dispatch.
+pub(super) enum Workgroups {
+    Counted(u32),
+    /// The GPU reads the number from this byte of a buffer, where an earlier dispatch has left it.
+    Indirect {
+        arguments: Buffer,
+        offset: u64,
+    },
 }
 
 /// The commands that have been recorded and not yet submitted. They are lost if the batch is dropped.
@@ -83,7 +93,12 @@ impl Batch {
         }
         let pipeline = self.gpu.pipeline(&dispatch.key).await?;
         let mut pass = self.pass.take().unwrap_or_else(|| KernelPass::begin(self.encoder()));
-        pass.dispatch(&pipeline, &dispatch.bindings, dispatch.workgroups);
+        match &dispatch.workgroups {
+            Workgroups::Counted(count) => pass.dispatch(&pipeline, &dispatch.bindings, *count),
+            Workgroups::Indirect { arguments, offset } => {
+                pass.dispatch_indirect(&pipeline, &dispatch.bindings, arguments, *offset)
+            }
+        }
         self.pass = Some(pass);
         self.work += work;
         self.gpu.traced(|trace| trace.add(&dispatch.key, dispatch.invocations, &dispatch.bytes));

@@ -58,6 +58,12 @@ impl GpuGrid {
         Self { gpu: gpu.clone().into(), buffer, size: Size { width: pitch, height: 1 }, pitch }
     }
 
+    /// A GPU grid of one row of zeros, which may also hold the arguments of indirect dispatches.
+    pub fn for_arguments(gpu: &Gpu, label: &str, words: u32) -> Result<Self> {
+        let buffer = gpu.storage_for_arguments(label, WORD_BYTES * u64::from(words))?;
+        Ok(Self { gpu: gpu.clone().into(), buffer, size: Size { width: words, height: 1 }, pitch: words })
+    }
+
     /// The number of bytes in this many rows.
     pub fn bytes(&self, rows: u32) -> u64 {
         WORD_BYTES * u64::from(self.pitch) * u64::from(rows)

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{UVec2, UVec4};
 
-use super::batch::Dispatch;
+use super::batch::{Dispatch, Workgroups};
 use super::device::{Buffer, BufferBinding};
 use super::trace::BoundBytes;
 use super::{Command, Gpu, GpuGrid, PipelineKey, Shape, Sharing, bindings};
@@ -68,7 +68,7 @@ pub struct Job {
 
 impl Job {
     /// A job with no inputs, which works on the entries of a list and not on the rows of a grid. Each of its buffers
-    /// must fit one binding. [`Job::entries`] gives its dispatches.
+    /// must fit one binding. [`Job::over_entries`] gives it a size.
     pub fn of_list(key: PipelineKey, params: &impl Uniform, list: &[u32], result: &GpuGrid) -> Self {
         let gpu = Gpu::clone(&result.gpu);
         let label = key.shader.name;
@@ -91,16 +91,10 @@ impl Job {
         }
     }
 
-    /// The dispatches that give each of these entries of the list `columns` invocations. `work` is the work of one
-    /// entry, counted in words copied. The shader sees an entry as a row.
-    pub fn entries(
-        self,
-        entries: Range<u32>,
-        columns: u32,
-        work: u64,
-    ) -> Result<impl Iterator<Item = Command>> {
-        let size = Size { width: columns, height: entries.end };
-        Self { size, columns, row_work: work, ..self }.bands_of(entries)
+    /// The job that gives each of `count` entries of the list `columns` invocations. `work` is the work of one entry,
+    /// counted in words copied. The shader sees an entry as a row.
+    pub fn over_entries(self, count: u32, columns: u32, work: u64) -> Self {
+        Self { size: Size { width: columns, height: count }, columns, row_work: work, ..self }
     }
 
     /// The job with another entry point of the same shader.
@@ -180,6 +174,20 @@ impl Job {
     /// A dispatch of at least this many invocations, which write only within `rows`. `work` is theirs in all, counted
     /// in words copied.
     pub fn dispatch(&self, rows: Range<u32>, invocations: u32, work: u64) -> Command {
+        self.command(rows, Workgroups::Counted(invocations.div_ceil(self.shape.workgroup)), work)
+    }
+
+    /// A dispatch that writes only within `rows`, and whose size an earlier one leaves in three words of `arguments`,
+    /// from `word` on: the number of workgroups, which must be within the adapter's limit, and then 1 twice.
+    /// `arguments` must come from [`GpuGrid::for_arguments`], and this dispatch must not bind it to be written.
+    pub fn indirect(&self, rows: Range<u32>, arguments: &GpuGrid, word: u32) -> Command {
+        let work = self.row_work * rows.len() as u64;
+        let offset = size_of::<u32>() as u64 * u64::from(word);
+        self.command(rows, Workgroups::Indirect { arguments: arguments.buffer.clone(), offset }, work)
+    }
+
+    /// Binds the buffers for a dispatch that writes only within `rows`.
+    fn command(&self, rows: Range<u32>, workgroups: Workgroups, work: u64) -> Command {
         let Self { gpu, shape, .. } = self;
         let mut buffers: [Option<BufferBinding>; bindings::COUNT] = Default::default();
 
@@ -215,13 +223,16 @@ impl Job {
         let mut key = self.key.clone();
         key.variant.subgroups = shape.sharing == Sharing::Subgroups;
         key.variant.constants.extend([("WORKGROUP", shape.workgroup), ("STRIP_ROWS", shape.strip_rows)]);
-        let workgroups = invocations.div_ceil(shape.workgroup);
+        let invocations = match workgroups {
+            Workgroups::Counted(count) => Some(u64::from(count) * u64::from(shape.workgroup)),
+            Workgroups::Indirect { .. } => None,
+        };
         Command::Dispatch(Dispatch {
             bindings: gpu.bind_kernel(key.shader.name, buffers),
             key,
             workgroups,
             work,
-            invocations: u64::from(workgroups) * u64::from(shape.workgroup),
+            invocations,
             bytes: self.bound_bytes(&rows),
         })
     }

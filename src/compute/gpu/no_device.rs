@@ -44,6 +44,10 @@ impl Gpu {
         match self.never {}
     }
 
+    pub(crate) fn storage_for_arguments(&self, _label: &str, _size: u64) -> Result<Buffer> {
+        match self.never {}
+    }
+
     pub(crate) fn uniform_of(&self, _label: &str, _contents: &[u8]) -> Buffer {
         match self.never {}
     }
@@ -167,6 +171,16 @@ impl KernelPass {
     }
 
     pub fn dispatch(&mut self, _pipeline: &ComputePipeline, _bindings: &BindGroup, _workgroups: u32) {
+        match self.0 {}
+    }
+
+    pub fn dispatch_indirect(
+        &mut self,
+        _pipeline: &ComputePipeline,
+        _bindings: &BindGroup,
+        _arguments: &Buffer,
+        _offset: u64,
+    ) {
         match self.0 {}
     }
 }

@@ -19,6 +19,8 @@ pub struct Trace {
 pub struct PipelineUse {
     pub key: PipelineKey,
     pub dispatches: u64,
+    /// How many of the dispatches were indirect. Only the GPU knew their invocations, so the next two leave them out.
+    pub indirect: u64,
     /// The number of invocations in all.
     pub invocations: u64,
     /// The number of invocations in the largest dispatch.
@@ -32,13 +34,14 @@ pub struct PipelineUse {
 pub type BoundBytes = [u64; bindings::COUNT];
 
 impl Trace {
-    /// Counts one dispatch.
-    pub(super) fn add(&mut self, key: &PipelineKey, invocations: u64, bytes: &BoundBytes) {
+    /// Counts one dispatch, whose invocations are unknown if it is indirect.
+    pub(super) fn add(&mut self, key: &PipelineKey, invocations: Option<u64>, bytes: &BoundBytes) {
         let index = self.pipelines.iter().position(|used| used.key == *key).unwrap_or_else(|| {
             let bytes = BoundBytes::default();
             self.pipelines.push(PipelineUse {
                 key: key.clone(),
                 dispatches: 0,
+                indirect: 0,
                 invocations: 0,
                 widest: 0,
                 bytes,
@@ -47,8 +50,13 @@ impl Trace {
         });
         let used = &mut self.pipelines[index];
         used.dispatches += 1;
-        used.invocations += invocations;
-        used.widest = used.widest.max(invocations);
+        match invocations {
+            Some(invocations) => {
+                used.invocations += invocations;
+                used.widest = used.widest.max(invocations);
+            }
+            None => used.indirect += 1,
+        }
         for (total, bytes) in used.bytes.iter_mut().zip(bytes) {
             *total += bytes;
         }

@@ -9,10 +9,12 @@
 //!   and its cells may reach beyond the grid.
 //!
 //! [`run`] moves the cells between the two, and [`activity`] judges which is faster. This file works out the rule
-//! and edges that a step takes, and [`rule_search`] says where rule files are looked for.
+//! and edges that a step takes, and [`rule_search`] says where rule files are looked for. `lookahead` lets a window run
+//! the cells without waiting for the GPU.
 
 mod activity;
 mod kernel;
+mod lookahead;
 mod patches;
 mod rule_search;
 mod run;
@@ -22,6 +24,7 @@ use std::path::PathBuf;
 
 pub use activity::Activity;
 pub use kernel::Advance;
+pub use lookahead::{FrameWork, Lookahead};
 pub use rule_search::{rule_folders, rules_param_to_save};
 pub use run::{evolve, for_life_kernel};
 

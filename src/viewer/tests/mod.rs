@@ -2,6 +2,7 @@
 
 mod cells;
 mod keys;
+mod playing;
 mod terrain;
 mod tiles;
 

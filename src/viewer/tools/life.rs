@@ -2,7 +2,7 @@
 //!
 //! All of it is recorded in the recipe. A *run* is a step that advances the cells by some generations. Playing appends
 //! one run, and then on each frame applies more generations straight to the world on screen and lengthens that run to
-//! match.
+//! match. A [`Lookahead`] sees to it that no frame waits for the GPU.
 
 use std::collections::VecDeque;
 
@@ -13,7 +13,7 @@ use super::{KeyHelp, Tool};
 use crate::automata::{Automaton, Edges, RuleName};
 use crate::base::{Choice, Result, refuse};
 use crate::ops::cells::islands::Islands;
-use crate::ops::cells::life::{Life, MAX_GENERATIONS};
+use crate::ops::cells::life::{FrameWork, Life, Lookahead, MAX_GENERATIONS};
 use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::ops::{CELLS, Change, Follow, Layer, Op, Setup};
 use crate::params::{Params, Stated, Typed};
@@ -46,6 +46,7 @@ pub struct LifePlayer {
     speed_doublings: u32,
     /// The most generations that this machine has shown that it can do in a frame without freezing the window.
     affordable_speed: u32,
+    lookahead: Lookahead,
     graph: PopulationGraph,
 }
 
@@ -164,7 +165,9 @@ impl LifePlayer {
     async fn check_alive(&mut self, state: &mut State) -> Result<()> {
         let latest = state.recipe().enabled_steps().rfind(|step| step.changes(Layer::Cells));
         let is_cleared = latest.is_none_or(|step| step.effects().writes.contains(&(CELLS, Change::Clear)));
-        if is_cleared || (state.is_current() && state.world_mut().population_async().await? == 0) {
+        // Counting waits for the GPU, so it is done only to confirm that the latest frame's count of none still holds.
+        let may_be_dead = state.is_current() && state.viewport().last_frame().census.population == 0;
+        if is_cleared || (may_be_dead && state.world_mut().population_async().await? == 0) {
             self.stop();
             refuse!(StepOrder: "No cell is alive: press L to seed Life, C for islands, or D to draw");
         }
@@ -180,6 +183,7 @@ impl LifePlayer {
         bring_into_sight(state, &run);
         add_run(state, run)?;
         self.recording_since = Some(state.edit_count());
+        self.lookahead = Lookahead::default();
         Ok(())
     }
 
@@ -195,12 +199,27 @@ impl LifePlayer {
         } else if seconds < QUICK_FRAME_SECONDS {
             self.affordable_speed = MAX_SPEED.min(2 * self.affordable_speed);
         }
-        let part = next_run::<Life>(state, self.speed().min(self.affordable_speed))?;
-        let outcome = state.extend_last_run(&part).await;
+        let outcome = self.lengthen_run(state, self.speed().min(self.affordable_speed)).await;
         if outcome.is_err() {
             self.stop();
         }
         outcome
+    }
+
+    /// Lengthens the last run by about `wanted` generations, unless the GPU has yet to finish them.
+    async fn lengthen_run(&mut self, state: &mut State, wanted: u32) -> Result<()> {
+        let World { executor, state: world, .. } = state.world_mut();
+        match self.lookahead.prepare(executor, world, wanted).await? {
+            FrameWork::Generations(count) => state.extend_last_run(&next_run::<Life>(state, count)?).await,
+            FrameWork::Nothing => Ok(()),
+            FrameWork::MoveCells => {
+                // The recipe gets ahead of the world, which catches up in the background as after any edit.
+                let last = state.recipe().steps().last().expect("the last step is a run");
+                let longer = last.running_for(wanted + divisible_generations(last).expect("it is a run"))?;
+                state.amend(|recipe| *recipe.steps.last_mut().expect("it is a run") = longer);
+                Ok(())
+            }
+        }
     }
 
     /// Appends one generation of `islands`.

@@ -205,6 +205,9 @@ fn a_soup_goes_into_tiles_as_it_settles_and_a_glider_holds_only_a_few() {
         assert!(soup.cells().unwrap() == tiled.cells().unwrap(), "{name}");
 
         let glider = world(backend, [9, 9], &["pattern rle=bo$2bo$3o!", "life steps=3000 edges=none"]);
-        assert!(glider.state.automata().board().unwrap().pool().size.area() <= 32 * 24, "{name}");
+        let board = glider.state.automata().board().unwrap();
+        // A GPU cannot enlarge a pool between rounds, so it keeps spare slots that it has never taken.
+        let spare = if backend.gpu().is_some() { 1024 } else { 0 };
+        assert!(board.slots_used() <= 24 && board.pool().size.area() <= 32 * (24 + spare), "{name}");
     }
 }

@@ -12,6 +12,8 @@ mod files;
 mod heights;
 #[cfg(feature = "cli")]
 mod terrain_shapes;
+#[cfg(feature = "cli")]
+mod tiles;
 
 use pollster::block_on;
 

@@ -106,8 +106,8 @@ impl TileIndex {
 
     /// Wakes the tiles that the next round must step, and returns their number. `reach` is the most cells
     /// that anything moves in that round. Tiles that are empty and stay asleep are freed.
-    pub fn wake(&mut self, reach: u32) -> Result<usize> {
-        if self.is_settling() {
+    pub fn wake(&mut self, reach: u32, is_settling: bool) -> Result<usize> {
+        if is_settling {
             self.wake_border(self.spontaneous_depth)?;
             for slot in 1..self.tiles.len() {
                 let TileRecord { neighbours, live, .. } = &self.tiles[slot];
@@ -115,8 +115,8 @@ impl TileIndex {
                 if neighbours[ITSELF] != EMPTY_SLOT && live != [[0; 4]; 2] {
                     self.mark(slot as u32, self.whole_tile());
                 }
-                if live[self.latest] != [0; 4] {
-                    self.wake_around(slot as u32, live[self.latest], reach)?;
+                if live[self.history.latest] != [0; 4] {
+                    self.wake_around(slot as u32, live[self.history.latest], reach)?;
                 }
             }
         } else {

@@ -60,6 +60,11 @@ impl Gpu {
         self.allocate(label, size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
     }
 
+    /// A storage buffer of `size` bytes, all 0, from which indirect dispatches can also read their arguments.
+    pub(crate) fn storage_for_arguments(&self, label: &str, size: u64) -> Result<Buffer> {
+        self.allocate(label, size, BufferUsages::STORAGE | BufferUsages::INDIRECT)
+    }
+
     /// A buffer that holds `contents`, which must be whole words. If it cannot be made, the next submission says so.
     /// wgpu's own helper would panic instead.
     pub(crate) fn buffer_of(&self, label: &str, contents: &[u8], usage: BufferUsages) -> Buffer {

@@ -79,7 +79,10 @@ fn gpu_error(message: impl Into<String>) -> Error {
 
 /// wgpu's entry point, which follows environment variables such as `WGPU_BACKEND`.
 pub(crate) fn instance() -> wgpu::Instance {
-    wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env())
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // wgpu would check each indirect dispatch's size with a dispatch of its own. Our kernels keep theirs within the limit.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    wgpu::Instance::new(descriptor.with_env())
 }
 
 /// Opens an adapter's device with these limits, and with those of [`OPTIONAL_FEATURES`] that it has.

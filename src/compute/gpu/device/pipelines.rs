@@ -92,6 +92,19 @@ impl KernelPass {
         self.0.set_bind_group(0, bindings, &[]);
         self.0.dispatch_workgroups(workgroups, 1, 1);
     }
+
+    /// Records one dispatch whose numbers of workgroups the GPU reads from this byte of `arguments`.
+    pub fn dispatch_indirect(
+        &mut self,
+        pipeline: &ComputePipeline,
+        bindings: &BindGroup,
+        arguments: &Buffer,
+        offset: u64,
+    ) {
+        self.0.set_pipeline(pipeline);
+        self.0.set_bind_group(0, bindings, &[]);
+        self.0.dispatch_workgroups_indirect(arguments, offset);
+    }
 }
 
 impl Gpu {

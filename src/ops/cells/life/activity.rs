@@ -18,10 +18,10 @@ const TILE_COST: usize = 4;
 /// The number of tiles that one changing square is taken to wake. It is twice the usual number, so that a pattern
 /// near the limit does not move back and forth between the two engines.
 const WOKEN_PER_SQUARE: usize = 5;
-/// The number of tiles that a software driver could step while the host waits to hear which tiles are awake.
-const SOFTWARE_WAIT_TILES: usize = 200;
-/// The number of tiles that a hardware GPU could step while the host waits to hear which tiles are awake.
-const HARDWARE_WAIT_TILES: usize = 50_000;
+/// Roughly the tiles that a software driver could step in the time of the dispatches that make a round's list.
+const SOFTWARE_LISTING_TILES: usize = 200;
+/// A guess at the tiles that a hardware GPU could step in the time of the dispatches that make a round's list.
+const HARDWARE_LISTING_TILES: usize = 50_000;
 /// The fewest generations between two censuses. A census costs about as much as three generations.
 const MIN_CENSUS_GAP: u64 = 64;
 /// The most generations between two censuses, so that a pattern that has gone quiet is still noticed.
@@ -29,12 +29,12 @@ const MAX_CENSUS_GAP: u64 = 4096;
 
 /// The number of awake tiles beyond which stepping the whole grid is faster.
 pub fn max_awake(size: Size, backend: &Backend) -> usize {
-    let wait_tiles = match backend.gpu() {
+    let listing_tiles = match backend.gpu() {
         None => 0,
-        Some(gpu) if gpu.tuning.is_for_hardware() => HARDWARE_WAIT_TILES,
-        Some(_) => SOFTWARE_WAIT_TILES,
+        Some(gpu) if gpu.tuning.is_for_hardware() => HARDWARE_LISTING_TILES,
+        Some(_) => SOFTWARE_LISTING_TILES,
     };
-    (size.area() / SQUARE_CELLS / TILE_COST).saturating_sub(wait_tiles)
+    (size.area() / SQUARE_CELLS / TILE_COST).saturating_sub(listing_tiles)
 }
 
 /// How much of a grid is in use, counted in squares.
@@ -54,10 +54,15 @@ impl Activity {
     }
 }
 
-/// The number of generations on the whole grid until the next census, which is at least 1. The gap is half the
-/// length of the run up to the latest census, so censuses grow rarer as the run goes on.
+/// The number of generations from one census to the next, once a run is so long. It is half that length, so censuses
+/// grow rarer as the run goes on.
+pub fn census_gap(generations: u64) -> u64 {
+    (generations / 2).clamp(MIN_CENSUS_GAP, MAX_CENSUS_GAP)
+}
+
+/// The number of generations on the whole grid until the next census, which is at least 1.
 pub fn generations_to_census(history: &History) -> u32 {
-    let gap = (history.census_generation / 2).clamp(MIN_CENSUS_GAP, MAX_CENSUS_GAP);
+    let gap = census_gap(history.census_generation);
     (history.census_generation + gap).saturating_sub(history.generations_on_grid).max(1) as u32
 }
 

@@ -110,10 +110,15 @@ async fn move_to_tiles(cx: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
+/// The number of awake tiles beyond which a board stops. There is a limit only if the cells `may_leave` for the whole grid.
+pub fn awake_limit(may_leave: bool, size: Size, backend: &Backend) -> usize {
+    if may_leave { max_awake(size, backend) } else { usize::MAX }
+}
+
 /// Runs one stretch of up to `wanted` generations in tiles, and sets `taken` to the number that ran, even on an error.
 /// If `may_leave`, the cells move to the whole grid when that becomes faster, or when the board runs out of tiles.
 async fn run_in_tiles(cx: &mut Context<'_>, may_leave: bool, wanted: u32, taken: &mut u32) -> Result<()> {
-    let awake_limit = if may_leave { max_awake(cx.state.size(), &cx.executor.backend) } else { usize::MAX };
+    let awake_limit = awake_limit(may_leave, cx.state.size(), &cx.executor.backend);
     // The board needs only to know whether the generation is odd or even.
     let start = cx.state.automata().history().generation % 2;
     let mut generation = start;

@@ -55,6 +55,8 @@ pub enum Cause {
     Output,
     /// There is no GPU, or it failed.
     Gpu,
+    /// A GPU's driver refused to compile a shader. The GPU can still run others.
+    Shader,
     /// The machine failed in some other way.
     Machine,
 }

@@ -28,7 +28,7 @@ pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
                 let name = gpu.name();
                 note(format_args!("note: {name} is a software driver, not a GPU; --backend cpu is faster"));
             }
-            Ok(Backend::Gpu(tuning::with_saved_shapes(gpu)))
+            Ok(Backend::Gpu(tuning::with_saved_state(gpu)))
         }
         // An adapter that was named wrongly is the user's mistake, and not a reason to use the CPU.
         Err(error @ Error::Input(_)) => Err(error),

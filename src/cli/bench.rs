@@ -141,7 +141,14 @@ fn measure(arguments: &Arguments, cases: &[(&Case, Size)], monitor: &Monitor) ->
         cases.iter().try_for_each(|(case, _)| Crossover::check(case))?;
         Some(open_gpu()?)
     } else {
-        open_gpu().inspect_err(|error| note(format_args!("note: timing only the CPU, since {error}"))).ok()
+        match open_gpu() {
+            Ok(gpu) => Some(gpu),
+            Err(error @ Error::Input(_)) => return Err(error),
+            Err(error) => {
+                note(format_args!("note: timing only the CPU, since {error}"));
+                None
+            }
+        }
     };
     let mut results = Results::new(gpu.as_ref());
     if let Some(gpu) = &gpu

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use crate::base::{Files, Monitor};
+use crate::compute::Gpu;
 
 /// The size of the largest file that is read, in bytes.
 const MAX_BYTES: u64 = 64 << 20;
@@ -30,7 +31,6 @@ pub fn write(name: &str, bytes: &[u8]) {
 }
 
 /// Makes a GPU use the shaders that earlier runs compiled, and keep those that it compiles, if its driver allows.
-#[cfg(feature = "wgpu")]
-pub fn keep_compiled_shaders(gpu: &crate::compute::Gpu) {
+pub fn keep_compiled_shaders(gpu: &Gpu) {
     gpu.keep_compiled_shaders(read, write);
 }

@@ -9,17 +9,19 @@ use crate::recipe::Recipe;
 
 impl Backend {
     /// The best adapter, a software one included, once it has been checked for every op as [`Backend::checked_for`]
-    /// does. It is the CPU if there is no adapter, if the adapter gives wrong values, or if the crate was built without
-    /// the `wgpu` feature.
+    /// does. This has no other way to return that warning, and so prints it on stderr. It is the CPU if no adapter can
+    /// be opened, or if the crate was built without the `wgpu` feature.
     pub fn auto() -> Self {
         #[cfg(feature = "wgpu")]
         if let Ok(gpu) = crate::compute::Gpu::new() {
-            crate::platform::cache::keep_compiled_shaders(&gpu);
             let backend = Self::Gpu(gpu);
-            if let Ok(fallback) =
-                block_on(super::fallback(&super::probes::all(), &backend, &Monitor::default()))
-            {
-                return fallback.map_or(backend, |fallback| fallback.backend);
+            match block_on(super::fallback(&super::probes::all(), &backend, &Monitor::default())) {
+                Ok(None) => return backend,
+                Ok(Some(Fallback { backend, warning })) => {
+                    eprintln!("terrakiln: warning: {warning}");
+                    return backend;
+                }
+                Err(error) => eprintln!("terrakiln: running on the CPU, since {error}"),
             }
         }
         Self::Cpu

@@ -4,7 +4,7 @@
 //! is to run on an adapter, its [probe](probes) is run there and on the CPU, and the two results are compared. The
 //! verdict is [remembered](verdicts) until the driver, the shaders or their shapes change.
 //!
-//! If a probe differs, the *plain shapes* are tried. Those are a software driver's, and need no workgroup memory,
+//! If a probe differs or its shaders do not compile, the *plain shapes* are tried. Those are a software driver's, and need no workgroup memory,
 //! barriers or subgroup operations. If those differ too, the work is done on the CPU.
 
 mod blocking;
@@ -15,11 +15,12 @@ mod verdicts;
 
 use crate::base::{Monitor, Result, Warning, WarningKind};
 use crate::compute::{Backend, Gpu};
+use crate::platform::cache;
 use crate::recipe::Recipe;
 use probes::Probe;
 use verdicts::Verdicts;
 
-/// A backend to use in place of a GPU that gave wrong values, and the warning that says so.
+/// A backend to use in place of a GPU that failed a probe, and the warning that says so.
 pub struct Fallback {
     pub backend: Backend,
     pub warning: Warning,
@@ -32,6 +33,7 @@ pub async fn fallback_for(recipe: &Recipe, backend: &Backend, monitor: &Monitor)
 
 async fn fallback(probes: &[Probe], backend: &Backend, monitor: &Monitor) -> Result<Option<Fallback>> {
     let Some(gpu) = backend.gpu() else { return Ok(None) };
+    cache::keep_compiled_shaders(gpu);
     let Some(wrong) = first_wrong(probes, gpu, monitor).await? else { return Ok(None) };
     let plain = gpu.with_plain_shapes();
     let (backend, remedy) = match first_wrong(probes, &plain, monitor).await? {
@@ -39,7 +41,7 @@ async fn fallback(probes: &[Probe], backend: &Backend, monitor: &Monitor) -> Res
         Some(_) => (Backend::Cpu, "the CPU is used"),
     };
     let message = format!(
-        "{} gives wrong values for {wrong}, so {remedy}. The results are right. A newer driver may cure this",
+        "{} fails the check of {wrong}, so {remedy}. The results are right. A newer driver may cure this",
         gpu.name()
     );
     Ok(Some(Fallback { backend, warning: Warning::new(WarningKind::Driver, message) }))
@@ -55,6 +57,8 @@ async fn first_wrong(probes: &[Probe], gpu: &Gpu, monitor: &Monitor) -> Result<O
             None => {
                 let agrees = probe.agrees_on(gpu, monitor).await?;
                 verdicts.remember(&subject, agrees);
+                // Some programs, such as Python, never drop their GPU.
+                gpu.store_compiled_shaders();
                 agrees
             }
         };

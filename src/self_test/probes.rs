@@ -1,7 +1,7 @@
 //! The small pieces of work by which a GPU's shaders are compared with their twins.
 //!
 //! An op's probe runs its example on random cells and heights, or else the steps that [`STEPS`] lists for it. A test
-//! checks that the probes reach every entry point of every kernel's shader.
+//! checks that the probes reach every kernel's shader, and every entry point that such a shader has of its own.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -11,9 +11,9 @@ use glam::DVec2;
 use crate::art::SpriteCache;
 use crate::art::land::{Land, ResampleWater};
 use crate::art::maps::{Map, MapKind};
-use crate::base::{Error, Memory, Monitor, Result, Size, digest};
+use crate::base::{Cause, Error, Memory, Monitor, Result, Size, digest};
 use crate::compute::measure::Extremes;
-use crate::compute::probe::{Reading, probe};
+use crate::compute::probe::{Reading, probe as values_at};
 use crate::compute::{Backend, Gpu, Resample, ResampleBytes};
 use crate::ops::{CELLS, Declaration, HEIGHT, WATER};
 use crate::recipe::{Recipe, Step};
@@ -22,8 +22,6 @@ use crate::world::World;
 /// The size of a probe's grid. Its rows end part of the way through a word of cells and a quad of heights, and it is
 /// wide enough for a kernel that works from coarse to fine.
 const SIZE: Size = Size { width: 133, height: 70 };
-/// The size on which a hardware GPU also runs Life, since it has other pipelines for a large grid.
-const LARGE_LIFE_SIZE: Size = Size { width: 4096, height: 4096 };
 /// The steps that come before every probe's own. They leave cells, heights and a named field, all random.
 const SETUP: [&str; 3] = ["cells", "random max=40", "random field=other min=-0.5 max=1.5 variant=7"];
 /// The files that a probe's steps can read: a heightmap, and a rule that is too large to be compiled into gates.
@@ -63,6 +61,17 @@ const STEPS: &[(&str, &[&str])] = &[
     ),
 ];
 
+/// The further runs of the ops whose pipelines on a hardware GPU depend on the grid's size. Each has its op, the side of
+/// its grid, its steps, and the field that is compared.
+const LARGER_RUNS: &[(&str, u32, &[&str], &str)] = &[
+    ("life", 256, &["cells", "life steps=17"], CELLS),
+    ("life", 4096, &["cells", "life steps=17"], CELLS),
+    ("islands", 4096, &["cells", "islands steps=3"], CELLS),
+    ("erode", 257, &["random max=40", "erode"], HEIGHT),
+    ("hydraulic", 257, &["random max=40", "hydraulic"], HEIGHT),
+    ("lakes", 1025, &["random max=40", "smooth passes=8", "lakes"], WATER),
+];
+
 /// One piece of work whose result is compared between a GPU and the CPU.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Probe {
@@ -75,7 +84,7 @@ pub enum Probe {
 }
 
 impl fmt::Display for Probe {
-    /// The probe's subject, as it follows "wrong values for".
+    /// The probe's subject, as it follows "the check of".
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Op(name) => write!(formatter, "`{name}`"),
@@ -142,14 +151,16 @@ impl Probe {
             let (images, _) = SpriteCache::new(backend)?.rock_images(level, 4.0).await?;
             digests.extend(images.iter().map(|image| digest(&[image.pixels.as_flattened()])));
         }
-        if is_for_hardware && self == Self::Op("life") {
-            let mut large = start(LARGE_LIFE_SIZE, &["cells", "life steps=17"], backend, monitor).await?;
-            digests.push(large.read(CELLS).await?.digest());
+        for &(op, side, steps, field) in LARGER_RUNS {
+            if is_for_hardware && self == Self::Op(op) {
+                let mut larger = start(Size::square(side), steps, backend, monitor).await?;
+                digests.push(larger.read(field).await?.digest());
+            }
         }
         Ok(digests)
     }
 
-    /// Whether the probe gives the same values on a GPU as on the CPU. It is an error if the GPU itself fails.
+    /// Whether a GPU compiles the probe's shaders, and they give the CPU's values. It is an error if the GPU itself fails.
     pub async fn agrees_on(self, gpu: &Gpu, monitor: &Monitor) -> Result<bool> {
         let is_for_hardware = gpu.tuning.is_for_hardware();
         let expected = self.run(&Backend::Cpu, is_for_hardware, monitor).await?;
@@ -157,6 +168,7 @@ impl Probe {
             Ok(found) => Ok(found == expected),
             // The CPU took these steps, so only wrong values can have led one of them to be refused.
             Err(Error::Input(_)) => Ok(false),
+            Err(Error::System(problem)) if problem.cause() == Cause::Shader => Ok(false),
             Err(error) => Err(error),
         }
     }
@@ -185,7 +197,7 @@ async fn output_digests(world: &mut World) -> Result<Vec<String>> {
     let executor = &mut land.executor;
     for reading in [Reading::Bilinear, Reading::Highest] {
         let places = [DVec2::new(0.3, 0.6), DVec2::new(70.5, 31.25), SIZE.spans()];
-        digests.push(format!("{:?}", probe(executor, &heights, &places, reading).await?));
+        digests.push(format!("{:?}", values_at(executor, &heights, &places, reading).await?));
     }
     let finer = Size { width: SIZE.width + 7, height: SIZE.height + 3 };
     let colour = coats.colour(executor).await?;

@@ -4,8 +4,9 @@ use std::path::Path;
 use pollster::block_on;
 
 use super::probes;
-use crate::base::Monitor;
-use crate::compute::Gpu;
+use crate::base::{Cause, Error, Monitor};
+use crate::compute::gpu::PipelineKey;
+use crate::compute::{Gpu, Shader};
 
 /// Each shader in these folders of `wgsl/`, and each of their own entry points as `shader:entry`.
 fn shaders_and_entry_points(folders: &[&str]) -> BTreeSet<String> {
@@ -39,4 +40,13 @@ fn the_probes_agree_in_both_kinds_of_shape_and_reach_every_kernel() {
         unreached.remove(&format!("{}:{}", used.key.shader.name, used.key.entry));
     }
     assert!(unreached.is_empty(), "no probe runs {unreached:?}");
+}
+
+#[test]
+fn a_shader_that_does_not_compile_is_an_error_of_its_own_and_leaves_the_device_working() {
+    let gpu = Gpu::new().unwrap();
+    let key = PipelineKey::new(Shader { name: "broken", text: "fn points(" }, "points");
+    let Err(Error::System(problem)) = block_on(gpu.pipeline(&key)) else { panic!("it compiled") };
+    assert_eq!(problem.cause(), Cause::Shader);
+    assert!(block_on(probes::Probe::Op("random").agrees_on(&gpu, &Monitor::default())).unwrap());
 }

@@ -38,9 +38,7 @@ struct Saved {
 
 impl Saved {
     fn new(gpu: &Gpu, shapes: Shapes) -> Self {
-        let info = gpu.adapter.get_info();
-        let driver = format!("{} {}", info.driver, info.driver_info);
-        Self { adapter: info.name, driver, kernels: Shader::digest_of_all().into(), shapes }
+        Self { adapter: gpu.name(), driver: gpu.driver(), kernels: Shader::digest_of_all().into(), shapes }
     }
 }
 
@@ -92,7 +90,7 @@ pub fn save(gpu: &Gpu, shapes: Shapes, monitor: &Monitor) -> Result<()> {
 }
 
 /// Gives a GPU the shapes that were saved for its adapter, and the shaders that were compiled for it.
-pub fn with_saved_shapes(mut gpu: Gpu) -> Gpu {
+pub fn with_saved_state(mut gpu: Gpu) -> Gpu {
     crate::platform::cache::keep_compiled_shaders(&gpu);
     for (name, shape) in saved_shapes(&gpu) {
         if let Some(kernel) = Tunable::named(&name) {
@@ -104,5 +102,5 @@ pub fn with_saved_shapes(mut gpu: Gpu) -> Gpu {
 
 /// Opens the best adapter, with the shapes that were saved for it.
 pub fn open_gpu() -> Result<Gpu> {
-    Gpu::new().map(with_saved_shapes)
+    Gpu::new().map(with_saved_state)
 }

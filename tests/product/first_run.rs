@@ -26,7 +26,7 @@ fn a_driver_that_miscompiles_is_replaced_by_the_cpu_and_the_user_is_told_each_ti
         );
         let said = stderr(&output);
         assert!(
-            said.contains("warning: llvmpipe") && said.contains("wrong values for `noise`, so the CPU"),
+            said.contains("warning: llvmpipe") && said.contains("fails the check of `noise`, so the CPU"),
             "{said}"
         );
     }
@@ -44,7 +44,7 @@ fn a_card_that_gets_barriers_wrong_is_given_plain_shapes() {
             (expected.clone(), &"gpu".into())
         );
         let said = stderr(&output);
-        assert_eq!(said.contains("wrong values for `life`, so plainer"), is_warned, "{said}");
+        assert_eq!(said.contains("fails the check of `life`, so plainer"), is_warned, "{said}");
     }
 }
 
@@ -64,7 +64,7 @@ fn verdicts_and_compiled_shaders_are_kept_and_damaged_ones_are_made_again() {
     // A verdict that is changed is believed, which shows that the probe is not run again.
     let verdict = files.iter().find(is_verdict).unwrap();
     std::fs::write(verdict, "differs\n").unwrap();
-    assert!(stderr(&run()).contains("gives wrong values"));
+    assert!(stderr(&run()).contains("fails the check"));
 
     for path in &files {
         std::fs::write(path, "something else, long enough to be taken for a checksum and more").unwrap();

@@ -52,11 +52,11 @@ var<private> is_row_inside: array<vec4<bool>, MAX_LANE_ROWS / 4>;
 // Workgroup memory is a number of shelves, each with a pair of words for every lane. They are atomics only because Metal
 // may move plain reads and writes across a barrier. The first shelves hold the `last_cells` of each group.
 var<workgroup> shelves: array<array<atomic<u32>, MAX_LANES>, 2 * SHELVES>;
-// The shelves of the sums across each lane's first row, and across its last.
-const FIRST_SUMS = MAX_LANE_ROWS / 4;
-const LAST_SUMS = FIRST_SUMS + 1;
-const SHELVES = LAST_SUMS + 1;
+// The shelf of the sums across each lane's first row. The next has those across its last.
+const SUMS_SHELF = MAX_LANE_ROWS / 4;
+const SHELVES = SUMS_SHELF + 2;
 
+// Leaves a lane's pair of words on a shelf, for another lane to take after the next barrier.
 fn put(shelf: u32, lane_index: u32, pair: vec2<u32>) {
     atomicStore(&shelves[2u * shelf][lane_index], pair.x);
     atomicStore(&shelves[2u * shelf + 1u][lane_index], pair.y);
@@ -96,6 +96,7 @@ struct Column {
     end_kept: i32,
 }
 
+// The part of the grid that this lane of this workgroup holds.
 fn column_of(workgroup_index: u32, lane: Lane) -> Column {
     let across = lane.index % LANES_ACROSS;
     let slot = workgroup_index * (LANES_ACROSS - 1u) + across;
@@ -122,6 +123,7 @@ struct Reader {
 
 var<private> reader: Reader;
 
+// Points `reader` at a column's first row.
 fn start_reading(column: Column) {
     let pitch = words_per_row();
     if EDGES == WRAP {
@@ -162,6 +164,7 @@ fn rows_in_lane(group: u32) -> vec4<u32> {
     return 4u * group + vec4(0u, 1u, 2u, 3u);
 }
 
+// Reads a group's four rows. The groups must be loaded in order.
 fn load(group: u32, column: Column) {
     rows[group] = vec4(read_row(), read_row(), read_row(), read_row());
     is_row_inside[group] = column.top + rows_in_lane(group) < vec4(band.size.y);
@@ -269,12 +272,13 @@ fn advance(lane: Lane, generation: u32) {
 
     // Lanes that shuffle have no barrier between taking one generation's sums and putting the next's. So in odd
     // generations they put them on the first two shelves, which they do not otherwise use.
-    let back = select(0u, (generation & 1u) * FIRST_SUMS, lane.shuffles);
-    put(FIRST_SUMS - back, lane.index, first_sums(0u));
-    put(LAST_SUMS - back, lane.index, last_sums(STRIP_ROWS / 4u - 1u));
+    let first_shelf = select(SUMS_SHELF, 0u, lane.shuffles && (generation & 1u) == 1u);
+    let last_shelf = first_shelf + 1u;
+    put(first_shelf, lane.index, first_sums(0u));
+    put(last_shelf, lane.index, last_sums(STRIP_ROWS / 4u - 1u));
     workgroupBarrier();
-    let north = take(LAST_SUMS - back, lane.north);
-    let south = take(FIRST_SUMS - back, lane.south);
+    let north = take(last_shelf, lane.north);
+    let south = take(first_shelf, lane.south);
 
     apply_rule(0u, north, south);
     if STRIP_ROWS > 4u { apply_rule(1u, north, south); }
@@ -297,16 +301,19 @@ fn store(group: u32, column: Column) {
 @compute @workgroup_size(WORKGROUP)
 fn patches(
     @builtin(workgroup_id) workgroup_id: vec3<u32>,
+    @builtin(local_invocation_index) index: u32,
 #if subgroups
+    @builtin(num_subgroups) subgroup_count: u32,
     @builtin(subgroup_id) subgroup_id: u32,
     @builtin(subgroup_size) subgroup_size: u32,
     @builtin(subgroup_invocation_id) index_in_subgroup: u32,
 ) {
-    // A driver may fill its subgroups in any order, so the lanes are numbered by subgroup.
-    let shuffles = subgroup_size >= LANES_ACROSS && subgroup_size <= MAX_SHUFFLED_LANES;
-    let lane = lane_numbered(subgroup_id * subgroup_size + index_in_subgroup, shuffles);
+    // A driver may fill its subgroups in any order, so lanes that shuffle are numbered by subgroup. It may even leave
+    // some part empty, and then they cannot shuffle.
+    let are_full = subgroup_count * subgroup_size == WORKGROUP;
+    let shuffles = are_full && subgroup_size >= LANES_ACROSS && subgroup_size <= MAX_SHUFFLED_LANES;
+    let lane = lane_numbered(select(index, subgroup_id * subgroup_size + index_in_subgroup, shuffles), shuffles);
 #else
-    @builtin(local_invocation_index) index: u32,
 ) {
     let lane = lane_numbered(index, false);
 #end

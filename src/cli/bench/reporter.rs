@@ -71,7 +71,9 @@ enum Ending<T> {
     Done(T),
     /// It was stopped, or never started, for lack of time.
     OutOfTime,
-    /// It failed, or the machine is too small for it.
+    /// It is beyond one of the machine's limits, which is no fault of the program's or the driver's.
+    OverLimit,
+    /// It ended in an error of the program's or the driver's.
     Failed,
 }
 
@@ -79,6 +81,9 @@ enum Ending<T> {
 pub fn write(path: &Path, scope: &Scope, time_limit: Duration, monitor: &Monitor) -> Result<()> {
     let budget = Budget::new(time_limit);
     let opened = Gpu::new();
+    if let Err(error @ Error::Input(_)) = opened {
+        return Err(error);
+    }
     let gpu = opened.as_ref().ok().cloned();
     let report = Report::new(gpu.as_ref(), time_limit);
     let mut reporter = Reporter { report, path, scope, gpu, budget, monitor };
@@ -137,7 +142,7 @@ impl Reporter<'_> {
                     false
                 }
                 Ending::Failed => false,
-                Ending::OutOfTime => continue,
+                Ending::OutOfTime | Ending::OverLimit => continue,
             };
             print(format_args!("{}  {}", if agrees { "agrees " } else { "DIFFERS" }, label_of(&run)))?;
             self.report.checks.push(Check { run, agrees, seconds: piece.spent().as_secs_f64() });
@@ -195,8 +200,11 @@ impl Reporter<'_> {
             self.leave_out("measure the cases for a card", why);
             return Ok(());
         }
-        for case in CASES.iter().filter(|case| case.name.starts_with("card-")) {
-            self.measure_case(case, Size::square(case.side), &[CodePath::Gpu], stage)?;
+        let cases = Vec::from_iter(CASES.iter().filter(|case| case.name.starts_with("card-")));
+        for (index, case) in cases.iter().enumerate() {
+            // A case may take twice an even share, so that a slow one still leaves time for the others.
+            let piece = stage.part((2.0 / (cases.len() - index) as f64).min(1.0));
+            self.measure_case(case, Size::square(case.side), &[CodePath::Gpu], piece)?;
         }
         Ok(())
     }
@@ -285,23 +293,27 @@ impl Reporter<'_> {
             .reopen_failed_gpu()
             .and_then(|()| piece.limit(self.monitor, |monitor| action(self.gpu.as_ref(), monitor)));
         match outcome {
-            Ok(value) => return Ok(Ending::Done(value)),
+            Ok(value) => Ok(Ending::Done(value)),
             Err(Error::Cancelled) => {
                 self.monitor.check()?;
                 self.leave_out(
                     work,
                     format_args!("it was cut short after {:.1} s", piece.spent().as_secs_f64()),
                 );
-                return Ok(Ending::OutOfTime);
+                Ok(Ending::OutOfTime)
             }
-            // The work is beyond one of the machine's limits, which is no fault of the program's or the driver's.
-            Err(error @ Error::Input(_)) => self.leave_out(work, error),
-            Err(error) => self.fail(work, error),
+            Err(error @ Error::Input(_)) => {
+                self.leave_out(work, error);
+                Ok(Ending::OverLimit)
+            }
+            Err(error) => {
+                self.fail(work, error);
+                Ok(Ending::Failed)
+            }
         }
-        Ok(Ending::Failed)
     }
 
-    /// Opens the adapter again if its device has failed. One shader that does not compile fails a device for good.
+    /// Opens the adapter again if its device has failed. A failed device runs nothing more.
     fn reopen_failed_gpu(&mut self) -> Result<()> {
         if let Some(gpu) = &mut self.gpu
             && gpu.check().is_err()

@@ -32,6 +32,14 @@ impl Gpu {
         match self.never {}
     }
 
+    pub(crate) fn keep_compiled_shaders(&self, _load: fn(&str) -> Option<Vec<u8>>, _store: fn(&str, &[u8])) {
+        match self.never {}
+    }
+
+    pub(crate) fn store_compiled_shaders(&self) {
+        match self.never {}
+    }
+
     pub(crate) fn fingerprint(&self) -> String {
         match self.never {}
     }

@@ -13,7 +13,8 @@ use crate::compute::Shader;
 pub struct Shape {
     /// The number of invocations in a workgroup.
     pub workgroup: u32,
-    /// The number of rows that one invocation walks.
+    /// The number of rows that one invocation walks. A kernel whose invocations share values says what it takes this
+    /// for, since its workgroups cover squares of the grid.
     pub strip_rows: u32,
     /// The most steps, such as generations or smoothing passes, that one dispatch takes.
     pub fused: u32,

@@ -19,6 +19,7 @@
 
 #[cfg(target_family = "wasm")]
 pub mod browser;
+pub mod compiler;
 mod copies;
 pub mod document;
 pub mod exports;

@@ -188,6 +188,8 @@ async fn run(
     if let Some(Fallback { backend, warning }) =
         fallback_for(recipe, world.backend(), &progress.monitor).await?
     {
+        // A later run must not resume on the backend that has failed.
+        *snapshots.lock() = Snapshots::default();
         (start, world) = (Position::default(), empty_world(&backend)?);
         world.state.add_warning(warning);
     }

@@ -18,6 +18,7 @@ use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::ops::{CELLS, Change, Follow, Layer, Op, Setup};
 use crate::params::{Params, Stated, Typed};
 use crate::recipe::Step;
+use crate::viewer::state::compiler::Compiler;
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::snapshots::{are_same_run, divisible_generations};
 use crate::viewer::state::viewport::Census;
@@ -47,6 +48,8 @@ pub struct LifePlayer {
     /// The most generations that this machine has shown that it can do in a frame without freezing the window.
     affordable_speed: u32,
     lookahead: Lookahead,
+    /// The compiling of the shaders that the next generations need.
+    compiler: Compiler,
     graph: PopulationGraph,
 }
 
@@ -206,10 +209,20 @@ impl LifePlayer {
         outcome
     }
 
-    /// Lengthens the last run by about `wanted` generations, unless the GPU has yet to finish them.
+    /// Lengthens the last run by about `wanted` generations, unless the GPU has yet to finish them, or their shaders
+    /// are still being compiled.
     async fn lengthen_run(&mut self, state: &mut State, wanted: u32) -> Result<()> {
+        self.compiler.poll()?;
+        if self.compiler.is_busy() {
+            return Ok(());
+        }
         let World { executor, state: world, .. } = state.world_mut();
-        match self.lookahead.prepare(executor, world, wanted).await? {
+        let deferring = Compiler::defer();
+        let work = self.lookahead.prepare(executor, world, wanted).await;
+        if self.compiler.finish(deferring) {
+            return Ok(());
+        }
+        match work? {
             FrameWork::Generations(count) => state.extend_last_run(&next_run::<Life>(state, count)?).await,
             FrameWork::Nothing => Ok(()),
             FrameWork::MoveCells => {

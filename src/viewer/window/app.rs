@@ -18,11 +18,11 @@ use crate::compute::Backend;
 use crate::compute::gpu::device::deferring::Deferring;
 use crate::render::{Quality, Renderer};
 use crate::viewer::state::State;
+use crate::viewer::state::compiler::Compiler;
 use crate::viewer::state::page::{Page, Request};
 use crate::viewer::state::recovery::Recovery;
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::start::Start;
-use crate::viewer::state::task::Task;
 use crate::viewer::state::viewport::{Census, LastFrame};
 use crate::viewer::ui::{self, Viewer};
 
@@ -42,7 +42,7 @@ pub struct App {
     pub viewer: Viewer,
     renderer: Renderer,
     /// The compiling of the shaders that the scene needs. Until it ends, frames show the latest picture of the scene.
-    pub compiling: Option<Task<()>>,
+    pub compiler: Compiler,
     pub screen: Screen,
     /// Cancelling this, as Ctrl+C in the terminal does, quits.
     monitor: Monitor,
@@ -83,7 +83,7 @@ impl App {
             pace: Pace::new(screen.context()),
             viewer,
             renderer,
-            compiling: None,
+            compiler: Compiler::default(),
             screen,
             monitor,
             keyboard: Keyboard::default(),
@@ -151,8 +151,7 @@ impl App {
         if viewer.is_moving() || viewer.state.messages().current() != old_message.as_ref() {
             pace.note_change();
         }
-        if let Some(task) = self.compiling.take_if(|task| task.is_finished()) {
-            task.wait()?;
+        if self.compiler.poll()? {
             pace.note_change();
         }
         let has_drawn = !self.title.is_empty();
@@ -171,7 +170,7 @@ impl App {
     fn request_frame_if_due(&mut self) -> Instant {
         let due = self.pace.next_frame_at().map(|due| due.max(self.retry_at));
         let now = Instant::now();
-        let is_busy = self.viewer.state.is_busy() || self.compiling.is_some();
+        let is_busy = self.viewer.state.is_busy() || self.compiler.is_busy();
         let next_wake = now + if is_busy { TASK_INTERVAL } else { WATCH_INTERVAL };
         let Some(due) = due else { return next_wake };
         if due > now {
@@ -202,7 +201,7 @@ impl App {
         let is_presented = self.draw(scene_pixels, &interface).await?;
         let title = self.viewer.state.document().title();
         // The title tells of the scene, and so waits for it.
-        if title != self.title && self.compiling.is_none() {
+        if title != self.title && !self.compiler.is_busy() {
             self.screen.window.set_title(&title);
             self.title = title;
         }
@@ -229,20 +228,20 @@ impl App {
     /// took the frame. If the scene needs a shader that is not compiled, that is started on other threads, and the
     /// latest picture of the scene is shown meanwhile.
     async fn draw(&mut self, area: egui::Rect, interface: &[egui::ClippedPrimitive]) -> Result<bool> {
-        let Self { viewer, renderer, screen, compiling, .. } = self;
+        let Self { viewer, renderer, screen, compiler, .. } = self;
         renderer.quality = if viewer.has_all_effects { Quality::BEST } else { Quality::FAST };
         let [width, height] = screen.size();
         if width == 0 || height == 0 {
             return Ok(false);
         }
-        if compiling.is_some() {
+        if compiler.is_busy() {
             return screen.present([width, height], interface, |_| Ok(None));
         }
         let left = (area.min.x as u32).min(width - 1);
         let top = (area.min.y as u32).min(height - 1);
         let pixels =
             [(area.width() as u32).clamp(1, width - left), (area.height() as u32).clamp(1, height - top)];
-        let deferring = screen.keeps_picture().then(Deferring::start);
+        let deferring = if screen.keeps_picture() { Compiler::defer() } else { None };
         let lacks_shaders = || deferring.as_ref().is_some_and(Deferring::has_missed);
         // A browser takes back a frame's texture at the first wait, so the scene is built before that is asked for.
         let state = &mut viewer.state;
@@ -260,13 +259,10 @@ impl App {
             }
             Ok(Some(encoder))
         })?;
-        if let Some(deferred) = deferring.and_then(Deferring::finish) {
-            *compiling = Some(Task::start(async move |_| {
-                deferred.compile();
-                Ok(())
-            }));
+        if compiler.finish(deferring) {
+            return Ok(is_presented);
         }
-        let Some(scene) = scene else { return Ok(is_presented) };
+        let scene = scene.expect("only a lack of shaders leaves no scene");
         let (generation, population) = renderer.scenes.population(state.world());
         let frame = LastFrame {
             pixels,

@@ -41,7 +41,7 @@ impl Screen {
         let surface = instance.create_surface(window.clone());
         let gpu = Gpu::open(&instance, surface.as_ref().ok(), |_| {}).await?;
         #[cfg(not(target_family = "wasm"))]
-        let gpu = crate::tuning::with_saved_shapes(gpu);
+        let gpu = crate::tuning::with_saved_state(gpu);
         let surface = surface.map_err(no_window)?;
         let config = surface.get_default_config(&gpu.adapter, width, height);
         let mut config = config.ok_or_else(|| no_window("the adapter cannot draw to this display"))?;

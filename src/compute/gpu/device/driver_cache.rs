@@ -1,6 +1,8 @@
 //! Keeping a driver's compiled shaders from one run to the next, in a pipeline cache. Only Vulkan has these. Metal and
 //! DirectX keep theirs on their own.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Gpu, guard};
@@ -14,19 +16,25 @@ type Store = Box<dyn Fn(&[u8]) + Send + Sync>;
 /// A pipeline cache, which is stored when it is dropped if it has grown.
 pub(super) struct DriverCache {
     pub cache: wgpu::PipelineCache,
-    /// The number of the driver's bytes that the cache started with.
-    first_length: usize,
+    /// The number of the driver's bytes when the cache was last loaded or stored.
+    stored_length: AtomicUsize,
     store: Store,
+}
+
+impl DriverCache {
+    fn store_if_grown(&self) {
+        // A device that has failed may panic here, and then has nothing worth keeping.
+        if let Ok(Some(bytes)) = guard::catch(|| self.cache.get_data())
+            && self.stored_length.swap(bytes.len(), Ordering::Relaxed) != bytes.len()
+        {
+            (self.store)(&[&xxh3_128(&bytes).to_le_bytes(), &bytes[..]].concat());
+        }
+    }
 }
 
 impl Drop for DriverCache {
     fn drop(&mut self) {
-        // A device that has failed may panic here, and then has nothing worth keeping.
-        if let Ok(Some(bytes)) = guard::catch(|| self.cache.get_data())
-            && bytes.len() != self.first_length
-        {
-            (self.store)(&[&xxh3_128(&bytes).to_le_bytes(), &bytes[..]].concat());
-        }
+        self.store_if_grown();
     }
 }
 
@@ -54,8 +62,15 @@ impl Gpu {
             #[expect(unsafe_code, reason = "wgpu has no safe way to load a pipeline cache")]
             let cache = unsafe { self.device.create_pipeline_cache(&descriptor) };
             let store = Box::new(move |bytes: &[u8]| store(&name, bytes));
-            DriverCache { cache, first_length: data.map_or(0, <[u8]>::len), store }
+            DriverCache { cache, stored_length: data.map_or(0, <[u8]>::len).into(), store }
         });
+    }
+
+    /// Stores the cache now, and not only when the last clone of this GPU is dropped.
+    pub(crate) fn store_compiled_shaders(&self) {
+        if let Some(kept) = self.driver_cache.get() {
+            kept.store_if_grown();
+        }
     }
 
     /// The cache through which pipelines should be made, if there is one.

@@ -194,14 +194,22 @@ impl Gpu {
     /// A clone on the same device, with the shapes that are built in for a software driver. Their invocations share
     /// nothing, so they ask the least of a driver.
     pub(crate) fn with_plain_shapes(&self) -> Self {
-        Self { tuning: Tuning::new(wgpu::DeviceType::Cpu, false), ..self.clone() }
+        Self { tuning: self.tuning.plain(), ..self.clone() }
     }
 
-    /// A text that changes if the adapter, its driver or the kernels' shapes do.
+    /// The driver's name and version. Metal gives neither, and comes with the operating system, so that stands in.
+    pub(crate) fn driver(&self) -> String {
+        let wgpu::AdapterInfo { driver, driver_info, .. } = self.adapter.get_info();
+        if driver.is_empty() && driver_info.is_empty() {
+            return sysinfo::System::long_os_version().unwrap_or_default();
+        }
+        format!("{driver} {driver_info}")
+    }
+
+    /// A text that changes if the adapter, its driver or the choice of shapes does.
     pub(crate) fn fingerprint(&self) -> String {
-        let wgpu::AdapterInfo { name, vendor, device, backend, driver, driver_info, .. } =
-            self.adapter.get_info();
-        format!("{name} {vendor} {device} {backend} {driver} {driver_info} {}", self.tuning)
+        let wgpu::AdapterInfo { name, vendor, device, backend, .. } = self.adapter.get_info();
+        format!("{name} {vendor} {device} {backend} {} {}", self.driver(), self.tuning)
     }
 
     /// Starts to count what this GPU and its clones are asked to do.

@@ -15,7 +15,7 @@ use wgpu::{
 use super::Gpu;
 use super::buffers::{READ, UNIFORM, WRITE, bind_layout};
 use super::deferring::{defer, is_deferring};
-use crate::base::{Error, Result};
+use crate::base::{Cause, Error, Result};
 use crate::compute::gpu::{PipelineKey, bindings};
 use crate::compute::{Shader, Variant};
 
@@ -138,7 +138,7 @@ impl Gpu {
         // Earlier work must not be counted as time spent compiling.
         self.finish().await?;
         let start = Instant::now();
-        let pipeline = self.compile(key, &self.pipelines.layout);
+        let pipeline = self.try_to_compile(key).await?;
         // Some drivers finish compiling at the first dispatch, so run one on an empty band.
         let blanks = self.bind_kernel(key.entry, Default::default());
         let mut encoder = self.encoder("warm-up");
@@ -148,6 +148,18 @@ impl Gpu {
         *self.pipelines.compile_time.lock() += start.elapsed();
         self.pipelines.compiled.lock().insert(key.clone(), pipeline.clone());
         Ok(pipeline)
+    }
+
+    /// Compiles a kernel's pipeline. If the driver refuses it, that is an error of its own, and does not fail the device.
+    async fn try_to_compile(&self, key: &PipelineKey) -> Result<ComputePipeline> {
+        let outer = self.device.push_error_scope(wgpu::ErrorFilter::Internal);
+        let inner = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let pipeline = self.compile(key, &self.pipelines.layout);
+        let (invalid, refused) = (inner.pop(), outer.pop());
+        let Some(error) = invalid.await.or(refused.await) else { return Ok(pipeline) };
+        self.check()?;
+        let message = format!("{} cannot compile the shader {}: {error}", self.name(), key.shader.name);
+        Err(Error::system(message).because(Cause::Shader))
     }
 
     /// The time spent compiling kernels so far, which a step's own time leaves out.

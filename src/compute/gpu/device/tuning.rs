@@ -10,10 +10,12 @@ use crate::compute::gpu::shape::{KernelName, Shape, Shaped, Sharing};
 /// The shape of each kernel, and the size of a submission, on one adapter.
 #[derive(Clone)]
 pub struct Tuning {
-    /// The kind of adapter. [`DeviceType::Cpu`] is a software driver.
+    /// The kind of adapter that is tuned for. [`DeviceType::Cpu`] is a software driver.
     pub device: DeviceType,
     /// Whether the device has subgroup operations.
     pub has_subgroups: bool,
+    /// Whether the shapes are a software driver's, even if the adapter is hardware.
+    is_plain: bool,
     /// Shapes that replace the built-in ones. If a kernel is listed twice, the first counts.
     chosen: Arc<[(KernelName, Shape)]>,
 }
@@ -21,13 +23,18 @@ pub struct Tuning {
 impl Tuning {
     /// The built-in tuning for this kind of adapter.
     pub fn new(device: DeviceType, has_subgroups: bool) -> Self {
-        Self { device, has_subgroups, chosen: Arc::default() }
+        Self { device, has_subgroups, is_plain: false, chosen: Arc::default() }
+    }
+
+    /// The tuning for the same adapter, with the shapes that are built in for a software driver.
+    pub fn plain(&self) -> Self {
+        Self { is_plain: true, ..Self::new(self.device, self.has_subgroups) }
     }
 
     /// Whether the shapes are a hardware GPU's. A kernel that picks a method asks this, and not what the adapter really
     /// is, so that a software driver can run and test both.
     pub fn is_for_hardware(&self) -> bool {
-        self.device != DeviceType::Cpu
+        self.device != DeviceType::Cpu && !self.is_plain
     }
 
     /// The shape in which the kernel `K` runs.
@@ -69,7 +76,7 @@ impl Tuning {
 
 impl fmt::Display for Tuning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}, subgroups {}", self.device, self.has_subgroups)?;
+        write!(f, "for hardware {}, subgroups {}", self.is_for_hardware(), self.has_subgroups)?;
         for ((shader, entry), shape) in &*self.chosen {
             write!(f, "; {} {entry}: {shape}", shader.name)?;
         }

@@ -28,11 +28,14 @@ pub struct Lookahead {
     census: Option<Pending<Census>>,
     /// The number of generations on the whole grid since the latest census was started.
     since_census: u64,
+    /// The numbers of generations for which one run of Life's kernel is known to be compiled.
+    compiled_runs: Vec<u32>,
 }
 
 impl Lookahead {
     /// Gets ready to run `wanted` more generations of the automaton that the cells last ran under, and says what this
-    /// frame can do. `wanted` must not be 0.
+    /// frame can do. `wanted` must not be 0. This asks for every shader that the frame's step will need, and leaves the
+    /// cells as they are if it is cancelled. So a caller can have the compiling deferred here, where that is safe.
     pub async fn prepare(
         &mut self,
         executor: &mut Executor,
@@ -77,10 +80,19 @@ impl Lookahead {
                 return Ok(FrameWork::MoveCells);
             }
         }
+        let fused = executor.fused::<Advance>();
+        for generations in [wanted.min(fused), wanted % fused] {
+            if generations > 0 && !self.compiled_runs.contains(&generations) {
+                let advance = Advance { rule, edges, generations };
+                let unused = executor.make(&advance, &[&state.fields()[CELLS]], size).await?;
+                executor.recycle(unused);
+                self.compiled_runs.push(generations);
+            }
+        }
         let is_due = self.since_census >= census_gap(state.automata().history().generations_on_grid);
         if is_due && self.census.is_none() && max_awake(size, &executor.backend) > 0 {
             // This is the kernel that the frames run, so nothing new is compiled.
-            let advance = Advance { rule, edges, generations: wanted.min(executor.fused::<Advance>()) };
+            let advance = Advance { rule, edges, generations: wanted.min(fused) };
             let before = &state.fields()[CELLS];
             let mut after = executor.make(&advance, &[before], size).await?;
             // Over an odd number of generations every blinker would count as changing.

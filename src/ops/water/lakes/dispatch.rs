@@ -28,7 +28,7 @@ const PITS: usize = wgsl_constant!("ops/lakes", PITS) as usize;
 const JUMPS_PER_WAIT: u32 = 4;
 /// The most points in a grid on which waits are avoided. On a larger one, a jump or a round that finds nothing left to
 /// do takes as long as the wait that would have saved it.
-const MAX_POINTS_UNASKED: usize = 1 << 23;
+const MAX_POINTS_WITHOUT_WAITS: usize = 1 << 23;
 /// About as many invocations as a large hardware GPU runs at once.
 const BUSY_INVOCATIONS: usize = 1 << 18;
 
@@ -56,7 +56,7 @@ impl Plan {
         let points = ground.size.area();
         // Each value compiles pipelines of its own, so only powers of two are used.
         let marks_per_word = ((points / BUSY_INVOCATIONS) as u32).next_power_of_two().min(u32::BITS);
-        Self { avoids_waits: points <= MAX_POINTS_UNASKED, marks_per_word }
+        Self { avoids_waits: points <= MAX_POINTS_WITHOUT_WAITS, marks_per_word }
     }
 }
 

@@ -4,7 +4,7 @@ use super::task::Task;
 use crate::base::Result;
 use crate::compute::gpu::device::deferring::Deferring;
 
-/// The compiling that one part of the frame's work is waiting for. That part is skipped until it has ended.
+/// The compiling that the scene, or the cells' next generations, are waiting for.
 #[derive(Default)]
 pub struct Compiler {
     task: Option<Task<()>>,

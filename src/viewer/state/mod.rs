@@ -52,6 +52,7 @@ use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, View};
 use crate::world::{Plan, World};
+use compiler::Compiler;
 use document::{Document, Gesture, Work};
 use exports::{ExportRequest, Exports};
 use focus::Focus;
@@ -89,6 +90,8 @@ pub struct State {
     store: WorkStore,
     focus: Focus,
     runner: Runner,
+    /// The compiling of shaders that a frame has found missing. Until it ends, the scene stays as it is.
+    pub compiler: Compiler,
     health: Health,
     viewport: Viewport,
     exports: Exports,
@@ -111,6 +114,7 @@ impl State {
             document: Document::new(start.recipe, start.path),
             store: WorkStore::new(files, recovery, page.clone()),
             runner: Runner::new(backend)?,
+            compiler: Compiler::default(),
             health: Health::default(),
             viewport: Viewport::new(start.view, start.window_size),
             exports: Exports::new(start.options, start.textures, settings_folder, page.clone()),

@@ -1,9 +1,10 @@
-//! Tests of holding G on a GPU, in which no frame may wait for a readback.
+//! Tests of holding G on a GPU, in which no frame may wait for a readback or compile a shader.
 
 use pollster::block_on;
 
 use super::*;
 use crate::Gpu;
+use crate::compute::gpu::SHADERS;
 use crate::render::Renderer;
 use crate::viewer::state::viewport::{Census, LastFrame};
 
@@ -38,7 +39,15 @@ impl Player {
         // This stands for the time between two frames.
         block_on(self.gpu.finish()).unwrap();
         self.gpu.start_trace();
+        SHADERS.take();
         block_on(self.viewer.tick(0.02, held));
+        // A frame that lacks a shader runs no generations, and is made again once another thread has compiled it.
+        while self.viewer.state.compiler.is_busy() {
+            assert!(start.elapsed() < Duration::from_secs(100), "the compiling does not end");
+            std::thread::sleep(Duration::from_millis(2));
+            block_on(self.viewer.tick(0.02, held));
+        }
+        assert!(SHADERS.take().is_empty(), "a shader was compiled on the frame's thread");
         let state = &mut self.viewer.state;
         let scenes = &mut self.renderer.scenes;
         block_on(scenes.build(state.world(), state.view(), [64, 64], &Default::default())).unwrap();

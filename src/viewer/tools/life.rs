@@ -48,8 +48,6 @@ pub struct LifePlayer {
     /// The most generations that this machine has shown that it can do in a frame without freezing the window.
     affordable_speed: u32,
     lookahead: Lookahead,
-    /// The compiling of the shaders that the next generations need.
-    compiler: Compiler,
     graph: PopulationGraph,
 }
 
@@ -212,14 +210,14 @@ impl LifePlayer {
     /// Lengthens the last run by about `wanted` generations, unless the GPU has yet to finish them, or their shaders
     /// are still being compiled.
     async fn lengthen_run(&mut self, state: &mut State, wanted: u32) -> Result<()> {
-        self.compiler.poll()?;
-        if self.compiler.is_busy() {
+        state.compiler.poll()?;
+        if state.compiler.is_busy() {
             return Ok(());
         }
         let World { executor, state: world, .. } = state.world_mut();
         let deferring = Compiler::defer();
         let work = self.lookahead.prepare(executor, world, wanted).await;
-        if self.compiler.finish(deferring) {
+        if state.compiler.finish(deferring) {
             return Ok(());
         }
         match work? {

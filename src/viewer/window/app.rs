@@ -41,8 +41,6 @@ const REST_PER_FRAME: u32 = 3;
 pub struct App {
     pub viewer: Viewer,
     renderer: Renderer,
-    /// The compiling of the shaders that the scene needs. Until it ends, frames show the latest picture of the scene.
-    pub compiler: Compiler,
     pub screen: Screen,
     /// Cancelling this, as Ctrl+C in the terminal does, quits.
     monitor: Monitor,
@@ -83,7 +81,6 @@ impl App {
             pace: Pace::new(screen.context()),
             viewer,
             renderer,
-            compiler: Compiler::default(),
             screen,
             monitor,
             keyboard: Keyboard::default(),
@@ -151,7 +148,7 @@ impl App {
         if viewer.is_moving() || viewer.state.messages().current() != old_message.as_ref() {
             pace.note_change();
         }
-        if self.compiler.poll()? {
+        if viewer.state.compiler.poll()? {
             pace.note_change();
         }
         let has_drawn = !self.title.is_empty();
@@ -170,7 +167,7 @@ impl App {
     fn request_frame_if_due(&mut self) -> Instant {
         let due = self.pace.next_frame_at().map(|due| due.max(self.retry_at));
         let now = Instant::now();
-        let is_busy = self.viewer.state.is_busy() || self.compiler.is_busy();
+        let is_busy = self.viewer.state.is_busy() || self.viewer.state.compiler.is_busy();
         let next_wake = now + if is_busy { TASK_INTERVAL } else { WATCH_INTERVAL };
         let Some(due) = due else { return next_wake };
         if due > now {
@@ -201,7 +198,7 @@ impl App {
         let is_presented = self.draw(scene_pixels, &interface).await?;
         let title = self.viewer.state.document().title();
         // The title tells of the scene, and so waits for it.
-        if title != self.title && !self.compiler.is_busy() {
+        if title != self.title && !self.viewer.state.compiler.is_busy() {
             self.screen.window.set_title(&title);
             self.title = title;
         }
@@ -228,13 +225,13 @@ impl App {
     /// took the frame. If the scene needs a shader that is not compiled, that is started on other threads, and the
     /// latest picture of the scene is shown meanwhile.
     async fn draw(&mut self, area: egui::Rect, interface: &[egui::ClippedPrimitive]) -> Result<bool> {
-        let Self { viewer, renderer, screen, compiler, .. } = self;
+        let Self { viewer, renderer, screen, .. } = self;
         renderer.quality = if viewer.has_all_effects { Quality::BEST } else { Quality::FAST };
         let [width, height] = screen.size();
         if width == 0 || height == 0 {
             return Ok(false);
         }
-        if compiler.is_busy() {
+        if viewer.state.compiler.is_busy() {
             return screen.present([width, height], interface, |_| Ok(None));
         }
         let left = (area.min.x as u32).min(width - 1);
@@ -259,7 +256,7 @@ impl App {
             }
             Ok(Some(encoder))
         })?;
-        if compiler.finish(deferring) {
+        if state.compiler.finish(deferring) {
             return Ok(is_presented);
         }
         let scene = scene.expect("only a lack of shaders leaves no scene");

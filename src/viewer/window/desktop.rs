@@ -89,7 +89,6 @@ impl<F: FnOnce(Closed) -> Result<()>> Handler<F> {
 
 fn close_app(app: App) -> Closed {
     let closed = app.viewer.state.close();
-    drop(app.compiler);
     // A surface panics as it is dropped if its device failed in mid-frame, and that failure is reported already.
     let _ = guard::catch(|| drop(app.screen));
     closed

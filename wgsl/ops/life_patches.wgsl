@@ -70,17 +70,15 @@ fn take(shelf: u32, lane_index: u32) -> vec2<u32> {
 struct Lane {
     // The lane's number, counted along each row of lanes in turn.
     index: u32,
-    // Whether cells pass east by a subgroup shuffle. This is the same for every lane.
-    shuffles: bool,
     // The numbers of the lane's neighbours. A lane on the patch's rim is given some other lane's.
     west: u32,
     north: u32,
     south: u32,
 }
 
-fn lane_numbered(index: u32, shuffles: bool) -> Lane {
+fn lane_numbered(index: u32) -> Lane {
     let neighbours = vec3(index - 1u, index - LANES_ACROSS, index + LANES_ACROSS) % WORKGROUP;
-    return Lane(index, shuffles, neighbours.x, neighbours.y, neighbours.z);
+    return Lane(index, neighbours.x, neighbours.y, neighbours.z);
 }
 
 // The part of the grid that a lane holds.
@@ -191,9 +189,9 @@ fn last_cells(group: u32) -> vec2<u32> {
 }
 
 // The `last_cells` of the lane to the west.
-fn cells_from_west(group: u32, lane: Lane) -> vec2<u32> {
+fn cells_from_west(group: u32, lane: Lane, shuffles: bool) -> vec2<u32> {
 #if subgroups
-    if lane.shuffles {
+    if shuffles {
         return subgroupShuffleUp(last_cells(group), 1u);
     }
 #end
@@ -201,8 +199,8 @@ fn cells_from_west(group: u32, lane: Lane) -> vec2<u32> {
 }
 
 // Sums each cell of a group's rows with the two to its west, and moves the middle cell of the three to that bit.
-fn sum_across(group: u32, lane: Lane) {
-    let from_west = cells_from_west(group, lane);
+fn sum_across(group: u32, lane: Lane, shuffles: bool) {
+    let from_west = cells_from_west(group, lane, shuffles);
     let two_cells = vec4(from_west.x & 3u, from_west.x >> 30u, from_west.y & 3u, from_west.y >> 30u);
     let east = rows[group];
     let middle = (east << vec4(1u)) | (two_cells >> vec4(1u));
@@ -256,23 +254,25 @@ fn apply_rule(group: u32, north: vec2<u32>, south: vec2<u32>) {
     rows[group] = next_state_by_shortest(rows[group], ones, twos);
 }
 
-// Takes the lane's rows on by one generation, which is the run's `generation`, counted from 0.
-fn advance(lane: Lane, generation: u32) {
-    if !lane.shuffles {
+// Takes the lane's rows on by one generation, which is the run's `generation`, counted from 0. `shuffles` says whether
+// cells pass east by a subgroup shuffle. It is not a field of `Lane`, since a barrier depends on it, and Chromium's
+// compiler takes a whole struct to differ between lanes if any field does.
+fn advance(lane: Lane, generation: u32, shuffles: bool) {
+    if !shuffles {
         put(0u, lane.index, last_cells(0u));
         if STRIP_ROWS > 4u { put(1u, lane.index, last_cells(1u)); }
         if STRIP_ROWS > 8u { put(2u, lane.index, last_cells(2u)); }
         if STRIP_ROWS > 12u { put(3u, lane.index, last_cells(3u)); }
         workgroupBarrier();
     }
-    sum_across(0u, lane);
-    if STRIP_ROWS > 4u { sum_across(1u, lane); }
-    if STRIP_ROWS > 8u { sum_across(2u, lane); }
-    if STRIP_ROWS > 12u { sum_across(3u, lane); }
+    sum_across(0u, lane, shuffles);
+    if STRIP_ROWS > 4u { sum_across(1u, lane, shuffles); }
+    if STRIP_ROWS > 8u { sum_across(2u, lane, shuffles); }
+    if STRIP_ROWS > 12u { sum_across(3u, lane, shuffles); }
 
     // Lanes that shuffle have no barrier between taking one generation's sums and putting the next's. So in odd
     // generations they put them on the first two shelves, which they do not otherwise use.
-    let first_shelf = select(SUMS_SHELF, 0u, lane.shuffles && (generation & 1u) == 1u);
+    let first_shelf = select(SUMS_SHELF, 0u, shuffles && (generation & 1u) == 1u);
     let last_shelf = first_shelf + 1u;
     put(first_shelf, lane.index, first_sums(0u));
     put(last_shelf, lane.index, last_sums(STRIP_ROWS / 4u - 1u));
@@ -312,10 +312,11 @@ fn patches(
     // some part empty, and then they cannot shuffle.
     let are_full = subgroup_count * subgroup_size == WORKGROUP;
     let shuffles = are_full && subgroup_size >= LANES_ACROSS && subgroup_size <= MAX_SHUFFLED_LANES;
-    let lane = lane_numbered(select(index, subgroup_id * subgroup_size + index_in_subgroup, shuffles), shuffles);
+    let lane = lane_numbered(select(index, subgroup_id * subgroup_size + index_in_subgroup, shuffles));
 #else
 ) {
-    let lane = lane_numbered(index, false);
+    let shuffles = false;
+    let lane = lane_numbered(index);
 #end
     let column = column_of(workgroup_id.x, lane);
     start_reading(column);
@@ -328,7 +329,7 @@ fn patches(
         if EDGES != WRAP {
             apply_edges(column, params.generations - generation);
         }
-        advance(lane, generation);
+        advance(lane, generation, shuffles);
     }
 
     store(0u, column);

@@ -56,6 +56,14 @@ def test_keys_make_steps_that_undo_save_and_survive_a_reload(viewer, command, tm
     assert viewer.download("Control+e", "a.glb") == ("a.glb", (tmp_path / "a.glb").read_bytes())
 
 
+@pytest.mark.parametrize("modifiers", ["Alt", "Control+Alt"], ids=["Option", "AltGr"])
+def test_a_symbol_counts_when_the_layout_puts_it_behind_a_modifier(context, site, modifiers):
+    viewer = Viewer(context, site + link('size = 48\n[[step]]\nop = "cells"'))
+    viewer.settle()
+    viewer.press(f"{modifiers}+f", f"{modifiers}+.")
+    viewer.recipe(lambda text: ops(text) == ["cells", "life"])
+
+
 @pytest.mark.parametrize(
     ("recipe", "look"),
     [

@@ -7,29 +7,57 @@ use winit::keyboard::{Key as Logical, KeyCode, ModifiersState, PhysicalKey};
 
 use crate::viewer::state::shortcut::{Key, Shortcut};
 
-/// Layouts put these symbols anywhere, and some behind Shift or AltGr, so they are known by what the key types.
+/// Layouts put these symbols anywhere, and some behind Shift, AltGr or a Mac's Option, so they are known by what the key
+/// types.
 const SYMBOLS: [&str; 8] = [".", ",", "+", "-", "=", "/", "[", "]"];
 
-/// The key of an event as its cap reads, or `None` if the viewer has no name for it. On a layout with no Latin letters,
-/// a key is known by what a US keyboard has in its place.
-fn key_of(event: &KeyEvent) -> Option<Key> {
-    if let Some(symbol) = event.logical_key.to_text().filter(|text| SYMBOLS.contains(text)) {
-        return Key::from_name(symbol);
+/// A key that has gone down.
+struct Press {
+    /// What the key types with the modifiers that are down.
+    typed: Logical,
+    /// What the key types with no modifier. A browser does not tell.
+    cap: Option<Logical>,
+    place: PhysicalKey,
+}
+
+impl Press {
+    fn of(event: &KeyEvent) -> Self {
+        let cap = cfg_select! {
+            target_family = "wasm" => { None }
+            _ => { Some(winit::platform::modifier_supplement::KeyEventExtModifierSupplement::key_without_modifiers(event)) }
+        };
+        Self { typed: event.logical_key.clone(), cap, place: event.physical_key }
     }
-    let cap = cfg_select! {
-        target_family = "wasm" => { event.logical_key.clone() }
-        _ => { winit::platform::modifier_supplement::KeyEventExtModifierSupplement::key_without_modifiers(event) }
-    };
-    // winit's names for keys are the web's, such as `KeyA` and `ArrowUp`, and egui reads those.
-    match (cap, event.physical_key) {
-        (Logical::Character(text), PhysicalKey::Code(code)) if !text.is_ascii() => match code {
-            KeyCode::Period => Some(Key::Period),
-            KeyCode::Comma => Some(Key::Comma),
-            _ => Key::from_name(format!("{code:?}").strip_prefix("Key")?),
-        },
-        (Logical::Character(text), _) => Key::from_name(&text),
-        (Logical::Named(named), _) => Key::from_name(&format!("{named:?}")),
-        _ => None,
+
+    /// The key's name, if it types one of [`SYMBOLS`].
+    fn symbol(&self) -> Option<Key> {
+        Key::from_name(self.typed.to_text().filter(|text| SYMBOLS.contains(text))?)
+    }
+
+    /// The key as its cap reads, or `None` if the viewer has no name for it. On a layout with no Latin letters, a key is
+    /// known by what a US keyboard has in its place.
+    fn name_on_cap(&self) -> Option<Key> {
+        // winit's names for keys are the web's, such as `KeyA` and `ArrowUp`, and egui reads those.
+        match (self.cap.as_ref().unwrap_or(&self.typed), self.place) {
+            (Logical::Character(text), PhysicalKey::Code(code)) if !text.is_ascii() => match code {
+                KeyCode::Period => Some(Key::Period),
+                KeyCode::Comma => Some(Key::Comma),
+                _ => Key::from_name(format!("{code:?}").strip_prefix("Key")?),
+            },
+            (Logical::Character(text), _) => Key::from_name(text),
+            (Logical::Named(named), _) => Key::from_name(&format!("{named:?}")),
+            _ => None,
+        }
+    }
+
+    /// The key that the viewer takes this for. With Alt down, that is only ever a symbol which the key does not type
+    /// alone, since a Mac reports Option as Alt. Any other key with Alt is left to the desktop.
+    fn key(&self, has_alt: bool) -> Option<Key> {
+        if has_alt {
+            self.symbol().filter(|_| self.cap.as_ref() != Some(&self.typed))
+        } else {
+            self.symbol().or_else(|| self.name_on_cap())
+        }
     }
 }
 
@@ -54,36 +82,94 @@ impl Keyboard {
                 self.held.remove(&event.physical_key);
             }
             // Synthetic presses are of keys that were already down when the window got the focus.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                return self.press(event, is_typing);
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
+                return self.press(&Press::of(event), is_typing);
             }
             _ => {}
         }
         None
     }
 
-    fn press(&mut self, event: &KeyEvent, is_typing: bool) -> Option<Shortcut> {
-        if event.repeat || self.modifiers.alt_key() {
-            return None;
-        }
-        let key = key_of(event)?;
+    fn press(&mut self, press: &Press, is_typing: bool) -> Option<Shortcut> {
+        let key = press.key(self.modifiers.alt_key())?;
         let shortcut = Shortcut::new(key, self.has_ctrl(), self.modifiers.shift_key());
         if is_typing {
             return matches!(shortcut, Shortcut::SAVE | Shortcut::QUIT).then_some(shortcut);
         }
         if !self.has_ctrl() {
-            self.held.insert(event.physical_key, key);
+            self.held.insert(press.place, key);
         }
         Some(shortcut)
     }
 
-    /// Whether Ctrl or Cmd is down.
+    /// Whether Ctrl or Cmd is down. Ctrl with Alt does not count, since on Windows those two are AltGr.
     pub fn has_ctrl(&self) -> bool {
-        self.modifiers.control_key() || self.modifiers.super_key()
+        (self.modifiers.control_key() && !self.modifiers.alt_key()) || self.modifiers.super_key()
     }
 
     /// The keys that are down, apart from those that were pressed with Ctrl or while typing.
     pub fn held(&self) -> Vec<Key> {
         self.held.values().copied().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::event::WindowEvent;
+    use winit::keyboard::{Key as Logical, KeyCode, ModifiersState};
+
+    use super::{Key, Keyboard, Press, Shortcut};
+
+    const ALT: ModifiersState = ModifiersState::ALT;
+    const CTRL: ModifiersState = ModifiersState::CONTROL;
+    const SHIFT: ModifiersState = ModifiersState::SHIFT;
+
+    /// The shortcut of a key that types `typed` with these modifiers, and `cap` with none.
+    fn shortcut(
+        modifiers: ModifiersState,
+        cap: Option<&str>,
+        typed: &str,
+        place: KeyCode,
+    ) -> Option<Shortcut> {
+        let mut keyboard = Keyboard::default();
+        keyboard.handle(&WindowEvent::ModifiersChanged(modifiers.into()), false);
+        let character = |text: &str| Logical::Character(text.into());
+        keyboard
+            .press(&Press { typed: character(typed), cap: cap.map(character), place: place.into() }, false)
+    }
+
+    #[test]
+    fn a_symbol_counts_however_the_layout_types_it() {
+        let plain = Shortcut::Plain(Key::OpenBracket);
+        for (way, modifiers, cap, place, expected) in [
+            ("Option on a German Mac", ALT, "5", KeyCode::Digit5, plain),
+            (
+                "Option and Shift on a French Mac",
+                ALT | SHIFT,
+                "(",
+                KeyCode::Digit5,
+                Shortcut::Shift(Key::OpenBracket),
+            ),
+            ("AltGr on a German PC", ModifiersState::empty(), "8", KeyCode::Digit8, plain),
+            ("Ctrl and Alt on a German PC", CTRL | ALT, "8", KeyCode::Digit8, plain),
+            ("AltGr and a letter on a Czech PC", ModifiersState::empty(), "f", KeyCode::KeyF, plain),
+        ] {
+            assert_eq!(shortcut(modifiers, Some(cap), "[", place), Some(expected), "{way}");
+            assert_eq!(shortcut(modifiers, None, "[", place), Some(expected), "{way}, in a browser");
+        }
+    }
+
+    #[test]
+    fn other_keys_with_alt_are_left_to_the_desktop() {
+        for (way, modifiers, cap, typed, place) in [
+            ("Alt and a letter", ALT, Some("f"), "f", KeyCode::KeyF),
+            ("Option and a letter", ALT, Some("s"), "ß", KeyCode::KeyS),
+            ("Option and a letter, in a browser", ALT, None, "ß", KeyCode::KeyS),
+            ("Ctrl, Alt and a letter", CTRL | ALT, Some("s"), "s", KeyCode::KeyS),
+            ("Alt and a symbol that needs no Alt", ALT, Some("["), "[", KeyCode::BracketLeft),
+        ] {
+            assert_eq!(shortcut(modifiers, cap, typed, place), None, "{way}");
+        }
+        assert_eq!(shortcut(CTRL, Some("s"), "s", KeyCode::KeyS), Some(Shortcut::SAVE));
     }
 }

@@ -5,5 +5,6 @@ mod erosion;
 mod kernel_inputs;
 mod random_recipes;
 mod support;
+mod translations;
 pub mod twins;
 mod variations;

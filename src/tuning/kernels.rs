@@ -16,7 +16,7 @@ pub struct Tunable {
     /// The case on which the kernel is timed, and whose name it goes by. The case's side suits a software driver.
     pub case: Case,
     /// The side of a grid that is large enough to keep a hardware GPU busy.
-    hardware_side: u32,
+    pub hardware_side: u32,
     /// Reads the kernel's shape from a tuning.
     pub shape: fn(&Tuning) -> Shape,
     /// Sets the kernel's shape in a tuning.

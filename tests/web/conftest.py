@@ -41,6 +41,16 @@ READ_STORED_RECIPE = """async () => {
     database.close();
     return work ? new TextDecoder().decode(work.files.get("unsaved.toml")) : "";
 }"""
+# A script that logs an error if a stage of a pipeline is given a constant. WebKit refuses one that the stage does not use.
+WATCH_CONSTANTS = """for (const name of ["createComputePipeline", "createRenderPipeline"]) {
+    const create = globalThis.GPUDevice?.prototype[name];
+    if (!create) continue;
+    GPUDevice.prototype[name] = function (pipeline) {
+        const given = Object.keys({ ...pipeline.compute?.constants, ...pipeline.vertex?.constants, ...pipeline.fragment?.constants });
+        if (given.length > 0) console.error(`${pipeline.label} is given the constants ${given}`);
+        return create.call(this, pipeline);
+    };
+}"""
 expect.set_options(timeout=1000 * PATIENCE)
 
 
@@ -75,6 +85,7 @@ def context(browser):
         viewport={"width": 800, "height": 520}, permissions=["clipboard-read", "clipboard-write"]
     )
     context.set_default_timeout(1000 * PATIENCE)
+    context.add_init_script(WATCH_CONSTANTS)
     faults = []
 
     def on_console(message):

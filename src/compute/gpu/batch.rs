@@ -85,6 +85,14 @@ impl Batch {
     }
 
     async fn record_dispatch(&mut self, dispatch: &Dispatch) -> Result<()> {
+        let mut is_dry = false;
+        self.gpu.traced(|trace| {
+            trace.add(&dispatch.key, dispatch.invocations, &dispatch.bytes);
+            is_dry = trace.is_dry;
+        });
+        if is_dry {
+            return Ok(());
+        }
         let budget = self.gpu.tuning.submission_work();
         let work = dispatch.work.max(budget / MAX_DISPATCHES);
         if self.work > 0 && self.work + work > budget {
@@ -101,7 +109,6 @@ impl Batch {
         }
         self.pass = Some(pass);
         self.work += work;
-        self.gpu.traced(|trace| trace.add(&dispatch.key, dispatch.invocations, &dispatch.bytes));
         Ok(())
     }
 

@@ -2,6 +2,10 @@
 //! a software driver with a card's shapes tells what a card would be asked to do.
 
 use super::{PipelineKey, bindings};
+use crate::base::{Error, Result};
+
+/// The most waits in a dry trace. All that is read back is then zeros, so work that waits for progress would never end.
+const MAX_DRY_WAITS: u64 = 16;
 
 /// What a GPU was asked to do since `Gpu::start_trace`.
 #[derive(Clone, Default)]
@@ -12,6 +16,8 @@ pub struct Trace {
     pub submissions: u64,
     /// The number of times that the host stopped until it could read something back.
     pub waits: u64,
+    /// Whether dispatches are only counted. None is then compiled or run, so a test can list pipelines quickly.
+    pub is_dry: bool,
 }
 
 /// The totals of all the dispatches of one pipeline.
@@ -34,6 +40,15 @@ pub struct PipelineUse {
 pub type BoundBytes = [u64; bindings::COUNT];
 
 impl Trace {
+    /// Counts one wait. It is an error if the trace is dry, and has had too many.
+    pub(super) fn add_wait(&mut self) -> Result<()> {
+        self.waits += 1;
+        if self.is_dry && self.waits > MAX_DRY_WAITS {
+            return Err(Error::system("the work waits for dispatches that a dry trace does not run"));
+        }
+        Ok(())
+    }
+
     /// Counts one dispatch, whose invocations are unknown if it is indirect.
     pub(super) fn add(&mut self, key: &PipelineKey, invocations: Option<u64>, bytes: &BoundBytes) {
         let index = self.pipelines.iter().position(|used| used.key == *key).unwrap_or_else(|| {

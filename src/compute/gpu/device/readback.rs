@@ -48,7 +48,9 @@ impl Readback {
 
     /// Waits for all the work that the GPU has been given, and returns the bytes.
     pub async fn wait(&self) -> Result<BufferView> {
-        self.gpu.traced(|trace| trace.waits += 1);
+        let mut counted = Ok(());
+        self.gpu.traced(|trace| counted = trace.add_wait());
+        counted?;
         self.gpu.finish().await?;
         self.view(self.mapped.recv().await.map_err(cannot_read)?)
     }

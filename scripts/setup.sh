@@ -77,9 +77,58 @@ cross_cargo() {
     PATH=$CROSS_PATH cargo "$@"
 }
 
-# Installs the outside programs that the tests check our files and our window with.
+# Builds the command, with no viewer and unoptimised, for a target that another program will run. Sets CROSS_BUILT to its
+# folder. conda-forge lacks some targets' libraries, so where rustup cannot get one it is built from its source.
+need_command_for() {
+    local target=$1 rust=$PWD/target/rust-source
+    local build=(cargo build --locked --profile quick --no-default-features --features cli --bin terrakiln)
+    build+=(--target "$target" --target-dir target/cross)
+    export CROSS_BUILT=$PWD/target/cross/$target/quick
+    if [ ! -d "$rust" ] && [ ! -d "$(rustc --print target-libdir --target "$target")" ]; then
+        agreed "Install Rust's library for $target?" || exit 1
+        rustup target add "$target" ||
+            micromamba create --yes --quiet --prefix "$rust" --channel conda-forge rust=1.96.0 rust-src=1.96.0
+    fi
+    if [ -d "$rust" ]; then
+        PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 "${build[@]}" -Zbuild-std
+    else
+        "${build[@]}"
+    fi
+}
+
+# Installs a C compiler for Windows, and lets `in_wine` run a Windows program. Rust's programs need Wine 9 or later, so
+# where the system's is older or missing, Debian sid's is installed under target, which needs root.
+need_wine() {
+    need_packages gcc-mingw-w64-x86-64-win32 xvfb
+    local root=$PWD/target/sid version
+    export WINEPREFIX=$PWD/target/wine-prefix WINEDEBUG=-all
+    WINE=(wine)
+    version=$(wine --version 2>/dev/null) || version=wine-0
+    version=${version#wine-}
+    [ "${version%%.*}" -lt 9 ] || return 0
+    need_packages bubblewrap debootstrap
+    [ -x "$root/usr/bin/apt-get" ] || debootstrap --variant=minbase sid "$root"
+    [ -x "$root/usr/bin/wine" ] ||
+        chroot "$root" apt-get install -y -qq --no-install-recommends wine wine64 libvulkan1 mesa-vulkan-drivers
+    WINE=(bwrap --bind "$root" / --proc /proc --dev /dev --ro-bind /sys /sys --bind "$PWD" "$PWD" wine)
+}
+
+# Runs a Windows program with the Wine that `need_wine` chose. It sees the repository, and perhaps no other file of ours.
+in_wine() {
+    "${WINE[@]}" "$@"
+}
+
+# Installs Dawn's package for Node.js, which has Tint, Chromium's compiler of WGSL, and sets DAWN to its folder. Sets
+# HLSL_COMPILERS to the folder of its compilers for Windows: FXC, which is d3dcompiler_47.dll, and DXC, dxcompiler.dll.
+need_shader_compilers() {
+    need_node_packages dawn webgpu@0.6.2
+    export DAWN=$PWD/target/dawn/node_modules/webgpu
+    export HLSL_COMPILERS=$DAWN/dist/win32-x64
+}
+
+# Installs the outside programs that the tests check our files, our shaders and our window with.
 need_test_tools() {
-    need_packages xvfb xkb-data x11-xkb-utils xdotool golly tiled gdal-bin python3-gdal g++ libbox2d-dev
+    need_packages xvfb xkb-data x11-xkb-utils xdotool golly tiled gdal-bin python3-gdal g++ libbox2d-dev spirv-tools
     need_python_packages PyTMX==3.32 pytiled_parser==2.2.9
     need_node_packages node phaser@3.90.0
 }
@@ -90,6 +139,12 @@ need_linters() {
     need_python_packages ruff==0.14.0 mypy==2.5.0 numpy==2.4.6 distributed==2026.11.0
     need_node_packages lint eslint@9.39.5 @eslint/js@9.39.5 globals@17.15.1 typescript@7.1.2
     need_targets wasm32-unknown-unknown
+}
+
+# Installs the Python packages that drive the browsers. Then builds the browser version.
+need_browser_tests() {
+    need_python_packages pytest==9.2.0 pillow==13.0.0 playwright==1.66.1 marionette-driver==3.7.1
+    scripts/web --build
 }
 
 # Runs a command, and prints how long it took under the name that comes first.

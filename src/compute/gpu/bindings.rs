@@ -10,5 +10,7 @@ pub const SCRATCH: usize = wgsl_constant!("common/band", SCRATCH) as usize;
 pub const LIST: usize = wgsl_constant!("common/band", LIST) as usize;
 pub const FIRST_INPUT: usize = wgsl_constant!("common/band", FIRST_INPUT) as usize;
 
-/// The number of bindings. The inputs come last.
-pub const COUNT: usize = FIRST_INPUT + MAX_INPUTS;
+/// The number of bindings. The inputs come last. It is a literal because it is the length of an array that a `Gpu` holds:
+/// if that needed a call of a `const fn`, an optimised build would stop at a cycle in the compiler (E0391).
+pub const COUNT: usize = 10;
+const _: () = assert!(COUNT == FIRST_INPUT + MAX_INPUTS);

@@ -27,7 +27,7 @@ const SETUP: [&str; 3] = ["cells", "random max=40", "random field=other min=-0.5
 /// The files that a probe's steps can read: a heightmap, and a rule that is too large to be compiled into gates.
 const SAMPLES: [(&str, &[u8]); 2] = [
     ("sample.png", include_bytes!("../../assets/check/grey16.png")),
-    ("Sums.rule", include_bytes!("../../tests/samples/rules/Sums.rule")),
+    ("Sums.rule", include_bytes!("../../assets/check/Sums.rule")),
 ];
 
 /// The steps of each op whose example does not reach all its shaders, or needs a file.

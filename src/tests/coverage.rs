@@ -128,7 +128,7 @@ fn every_shader_is_run_and_timed_and_fits_the_host() {
             renderer.picture(&mut world, &view, [32, 24]).unwrap();
         }
     }
-    let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/rules");
+    let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/check");
     let [expected, found] = [&backends[0], &backends[1]].map(|backend| {
         let steps = format!(
             "step = [{{ op = 'cells', states = 23 }}, {{ op = 'life', rule = 'Sums', rules = '{rules}' }}]"

@@ -6,7 +6,7 @@ use crate::ops::cells::life::{FrameWork, Lookahead};
 /// A rule under which each live cell gives birth all round, so that one cell fills a square as fast as anything can grow.
 const EXPLODING: &str = "rule=B12345678/S012345678";
 /// A rule file that is too large for a circuit, so that it is looked up.
-const LOOKED_UP: &str = concat!("rule=Sums rules=", env!("CARGO_MANIFEST_DIR"), "/tests/samples/rules");
+const LOOKED_UP: &str = concat!("rule=Sums rules=", env!("CARGO_MANIFEST_DIR"), "/assets/check");
 /// A small soup, which is laid at the grid's corner so that it crosses both seams.
 const CORNER: &str = "pattern rle=2ob3o$o3b2o$b4o$2obobo$3o2bo! x=0 y=0";
 

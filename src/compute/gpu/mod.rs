@@ -27,7 +27,7 @@ mod grid;
 mod job;
 mod pipeline_key;
 mod shape;
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads a trace"))]
+#[cfg_attr(not(feature = "wgpu"), expect(dead_code, reason = "only a device counts its waits"))]
 mod trace;
 
 pub use batch::{Batch, Command};

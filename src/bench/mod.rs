@@ -159,8 +159,8 @@ async fn plain_trials(
 async fn check_agreement(trials: &mut [Trial], expected: &str) -> Result<()> {
     for trial in trials {
         if trial.outcome().await? != expected {
-            let path = trial.path().name();
-            let message = format!("the {path} path disagrees with the others, so none is timed");
+            let message = "its GPU and CPU versions give different values, so none is timed. The driver is the likely \
+                           cause: `terrakiln check` says more";
             return Err(Error::system(message).because(Cause::Gpu));
         }
     }

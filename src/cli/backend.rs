@@ -42,18 +42,21 @@ pub fn open_backend(choice: BackendChoice) -> Result<Backend> {
 
 /// Opens the backend that `--backend` names, or another if that one cannot be trusted with this recipe.
 pub fn open_checked_backend(choice: BackendChoice, recipe: &Recipe, monitor: &Monitor) -> Result<Backend> {
-    let opened = open_backend(choice)?;
-    match with_progress("checking the GPU".into(), monitor, || opened.checked_for(recipe, monitor)) {
-        Ok((backend, warning)) => {
-            if let Some(warning) = warning {
-                note(format_args!("warning: {warning}"));
-            }
-            Ok(backend)
-        }
+    match checked(&open_backend(choice)?, recipe, monitor) {
         Err(error @ Error::System(_)) if choice == BackendChoice::Auto => {
             note(format_args!("note: running on the CPU, since {error}"));
             Ok(Backend::Cpu)
         }
-        Err(error) => Err(error),
+        outcome => outcome,
     }
+}
+
+/// The backend itself if it can be trusted with this recipe. If not, it prints a warning and gives another.
+pub fn checked(backend: &Backend, recipe: &Recipe, monitor: &Monitor) -> Result<Backend> {
+    let (backend, warning) =
+        with_progress("checking the GPU".into(), monitor, || backend.checked_for(recipe, monitor))?;
+    if let Some(warning) = warning {
+        note(format_args!("warning: {warning}"));
+    }
+    Ok(backend)
 }

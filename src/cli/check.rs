@@ -62,7 +62,7 @@ pub fn check(arguments: &Arguments, monitor: &Monitor) -> Result<()> {
             message += &format!(", as does every run of {}", suspects.join(", "));
         }
         let remedy = if backend.gpu().is_some() {
-            "update its driver, or use the CPU backend"
+            "update its driver. Until then, a run passes over any shader that it finds to be wrong"
         } else {
             "please report it"
         };

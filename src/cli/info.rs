@@ -30,6 +30,7 @@ pub fn describe() -> String {
         Ok(gpu) => paragraphs.push(describe_shapes(gpu)),
         Err(error) => paragraphs.push(error.to_string()),
     }
+    paragraphs.push("To use another adapter, set WGPU_ADAPTER_NAME to a part of its name.".into());
     let usage = if has_hardware { "" } else { ", used by default" };
     let cpu = crate::compute::cpu::name();
     paragraphs.push(format!("{cpu} (--backend cpu{usage})\n{}", largest_grids(max_layer_bytes)));

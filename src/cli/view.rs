@@ -1,6 +1,6 @@
 //! `terrakiln view`, which opens the viewer, and writes the `-o` outputs when it is closed.
 
-use super::backend::BackendChoice;
+use super::backend::{BackendChoice, checked};
 use super::outputs::Outputs;
 use super::recipe_args::Opened;
 use super::work::Work;
@@ -59,6 +59,7 @@ fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) 
     let mut world = match world {
         Some(world) => world,
         None => {
+            let backend = checked(&backend, &recipe, monitor)?;
             let mut world = World::start(&recipe, &backend, monitor)?;
             pollster::block_on(world.apply_all(&recipe))?;
             world

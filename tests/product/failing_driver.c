@@ -1,6 +1,7 @@
 // A Vulkan driver that is lavapipe until it fails, and fails from then on. FAULT is `lost` or `memory`.
 // It fails once the file FAULT_FILE exists, or after FAULT_AFTER calls that could have failed.
-// With the FAULT `shifts` no call fails, but its shaders shift signed numbers as if they had no sign.
+// With the FAULT `shifts` no call fails, but its shaders shift signed numbers as if they had no sign. It is still a
+// software driver, which `--backend auto` passes over.
 // With the FAULT `card` nothing is wrong, but it calls itself a discrete card, and so is given a card's shapes.
 // With the FAULT `barriers` it is such a card, and any shader that has a barrier does an OR for each XOR.
 

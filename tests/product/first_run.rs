@@ -91,6 +91,8 @@ fn an_adapter_can_be_chosen_by_part_of_its_name() {
         folder.command(&line).env("WGPU_ADAPTER_NAME", wanted).output().unwrap()
     };
     assert_eq!(report(&run("--backend gpu", &format!(" {} ", name[1..6].to_uppercase())))["adapter"], name);
+    let output = folder.command("check").env("WGPU_BACKEND", "vulcan").output().unwrap();
+    assert!(stderr(&output).contains("WGPU_BACKEND set to `vulcan`"), "{}", stderr(&output));
     for options in ["", "--backend gpu"] {
         let output = run(options, "Voodoo");
         let said = stderr(&output);

@@ -246,6 +246,14 @@ fn a_failing_device_closes_the_window_with_its_cause_and_the_recipe_kept() {
 }
 
 #[test]
+fn quitting_before_a_faulty_driver_has_been_checked_still_gives_the_right_values() {
+    let (driver, folder) = (FailingDriver::build(), Folder::new());
+    let steps = "--size 200 --step noise --step hydraulic";
+    let window = Window::start(&mut driver.command(&folder, &format!("view {steps}"), "shifts")).focus();
+    assert_eq!(layers(&window.quit()), layers(&folder.json(&format!("run {steps} --backend cpu"))));
+}
+
+#[test]
 fn the_window_survives_any_size_and_lets_go_of_g_with_the_focus() {
     let folder = Folder::new();
     folder.write("a.toml", "size = 40");

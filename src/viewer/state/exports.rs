@@ -16,6 +16,7 @@ use crate::formats::{Forecast, Options, has_codes};
 use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::render::Textures;
+use crate::self_test::fallback_for;
 use crate::world::{Plan, World, releases};
 
 /// The file, in the user's settings folder, that holds the [`Choices`].
@@ -136,9 +137,15 @@ impl Exports {
         let mut exporter = Exporter { options, textures: self.textures.clone(), renderer: None, overlay };
         let path = target.path.clone();
         let task = Task::start(async move |progress: Progress| {
+            let mut about_driver = None;
             let mut world = match finished_world {
                 Some(world) => world,
                 None => {
+                    let mut backend = backend;
+                    if let Some(fallback) = fallback_for(&recipe, &backend, &progress.monitor).await? {
+                        about_driver = Some(format!("warning: {}", fallback.warning));
+                        backend = fallback.backend;
+                    }
                     let mut world = World::planned(&recipe, plan.size, &backend, &progress.monitor)?;
                     let count = recipe.steps().len();
                     for (index, step) in recipe.steps().iter().enumerate() {
@@ -164,6 +171,7 @@ impl Exports {
                 notes.push(format!("  and the {} floors above it", files.len() - 1));
             }
             notes.extend(exporter.settle_floors(subject, &files, &world)?);
+            notes.extend(about_driver);
             Ok(notes)
         });
         self.running = Some(RunningExport { task, path, memory });

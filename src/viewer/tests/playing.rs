@@ -88,8 +88,7 @@ impl Player {
 #[test]
 fn no_frame_waits_while_cells_in_tiles_are_run() {
     let gpu = Gpu::new().unwrap();
-    let looked_up =
-        concat!("life steps=0 rule=Sums rules=", env!("CARGO_MANIFEST_DIR"), "/assets/check");
+    let looked_up = concat!("life steps=0 rule=Sums rules=", env!("CARGO_MANIFEST_DIR"), "/assets/check");
     for (steps, doublings) in [
         (["pattern rle=bo$3bo$2o2b3o! edges=none", "life steps=0"], 5),
         (["cells", "life steps=0 rule=/2/3"], 0),

@@ -195,7 +195,10 @@ impl App {
         let held = self.keyboard.held();
         viewer.tick(timing.seconds, &held).await;
 
-        let is_presented = self.draw(scene_pixels, &interface).await?;
+        // Each of a step's readbacks waits behind the frames, so those that only show its progress leave the scene as it is.
+        let only_shows_progress = !timing.follows_change && !was_moving && viewer.state.is_busy();
+        let keeps_scene = viewer.state.compiler.is_busy() || (only_shows_progress && screen.keeps_picture());
+        let is_presented = self.draw(scene_pixels, &interface, keeps_scene).await?;
         let title = self.viewer.state.document().title();
         // The title tells of the scene, and so waits for it.
         if title != self.title && !self.viewer.state.compiler.is_busy() {
@@ -222,16 +225,23 @@ impl App {
     }
 
     /// Draws the scene in an `area` of the window's pixels, and the interface over it. Returns whether the surface
-    /// took the frame. If the scene needs a shader that is not compiled, that is started on other threads, and the
+    /// took the frame. With `keeps_scene`, the latest picture of the scene is shown again.
+    ///
+    /// If the scene needs a shader that is not compiled, that is started on other threads, and the
     /// latest picture of the scene is shown meanwhile.
-    async fn draw(&mut self, area: egui::Rect, interface: &[egui::ClippedPrimitive]) -> Result<bool> {
+    async fn draw(
+        &mut self,
+        area: egui::Rect,
+        interface: &[egui::ClippedPrimitive],
+        keeps_scene: bool,
+    ) -> Result<bool> {
         let Self { viewer, renderer, screen, .. } = self;
         renderer.quality = if viewer.has_all_effects { Quality::BEST } else { Quality::FAST };
         let [width, height] = screen.size();
         if width == 0 || height == 0 {
             return Ok(false);
         }
-        if viewer.state.compiler.is_busy() {
+        if keeps_scene {
             return screen.present([width, height], interface, |_| Ok(None));
         }
         let left = (area.min.x as u32).min(width - 1);

@@ -32,6 +32,8 @@ pub struct FrameTiming {
     pub seconds: f32,
     /// The recent mean time of a frame, if frames have been following one another for a while and are to go on.
     pub mean_seconds: Option<f32>,
+    /// Whether the frame follows a change. If not, only the interface has asked for it, as to move a progress bar.
+    pub follows_change: bool,
 }
 
 /// Decides when the next frame is due.
@@ -84,6 +86,7 @@ impl Pace {
     pub fn start_frame(&mut self) -> FrameTiming {
         let now = Instant::now();
         *self.repaint_at.lock() = None;
+        let follows_change = self.frames_owed > 0;
         self.frames_owed = self.frames_owed.saturating_sub(1);
         let seconds =
             self.streak.map_or(FIRST_FRAME_SECONDS, |streak| (now - streak.latest_frame).as_secs_f32());
@@ -100,6 +103,7 @@ impl Pace {
         self.streak = goes_on.then_some(streak);
         FrameTiming {
             seconds,
+            follows_change,
             mean_seconds: (goes_on && age > MIN_STREAK_FOR_RATE).then_some(streak.mean_seconds),
         }
     }

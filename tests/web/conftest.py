@@ -153,6 +153,8 @@ class Viewer:
 
     def settle(self):
         """Waits until the viewer has finished running its recipe, and has drawn the result."""
+        # The page says that it is busy only after the frame that starts a run.
+        self.frames()
         expect(self.page.locator("#canvas")).to_have_attribute("aria-busy", "false")
         self.frames()
 

@@ -44,9 +44,9 @@ struct PatchRun {
 // A lane's rows, in groups of four from north to south. Each function that takes a `group` is called with a literal,
 // because a loop over the groups would keep these arrays in memory, and not in registers.
 var<private> rows: array<vec4<u32>, MAX_LANE_ROWS / 4>;
-// For each row, the sum of every three cells side by side.
+// The sum of every three cells side by side, in each of the lane's rows.
 var<private> sums: array<Sum, MAX_LANE_ROWS / 4>;
-// For each row, whether it is on the grid.
+// Whether each of the lane's rows lies within the grid's height.
 var<private> is_row_inside: array<vec4<bool>, MAX_LANE_ROWS / 4>;
 
 // Workgroup memory is a number of shelves, each with a pair of words for every lane. They are atomics only because Metal

@@ -69,11 +69,11 @@ struct Reporter<'a> {
 /// How a piece of work ended.
 enum Ending<T> {
     Done(T),
-    /// It was stopped, or never started, for lack of time.
+    /// The work was stopped, or never started, for lack of time.
     OutOfTime,
-    /// It is beyond one of the machine's limits, which is no fault of the program's or the driver's.
+    /// The work is beyond one of the machine's limits, which is no fault of the program's or the driver's.
     OverLimit,
-    /// It ended in an error of the program's or the driver's.
+    /// The work ended in an error of the program's or the driver's.
     Failed,
 }
 

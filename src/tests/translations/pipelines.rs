@@ -30,9 +30,9 @@ const READING_CASES: [&str; 2] = ["lakes", "rivers"];
 /// Why an adapter may be given a pipeline. The slowest compiler is run only on the first two kinds.
 #[derive(Clone, Copy)]
 pub enum Origin {
-    /// It is used with no tuning.
+    /// The pipeline is one that runs before any tuning.
     BuiltIn,
-    /// `terrakiln tune` may choose it, and each number of its shape is the least in its family, or each is the greatest.
+    /// `terrakiln tune` may choose the pipeline, and each number of its shape is the least in its family, or each is the greatest.
     Extreme,
     /// `terrakiln tune` may choose it.
     Tuned,

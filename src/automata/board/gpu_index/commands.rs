@@ -90,15 +90,15 @@ impl Ghosts {
 /// How a round chooses its tiles.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Waking {
-    /// Those near a change, which it finds among the tiles that the round before stepped.
+    /// The round steps the tiles near a change, looking only at those that the round before stepped.
     Changes,
-    /// The same, found by a sweep.
+    /// The round steps the tiles near a change, looking at every slot.
     SweptChanges,
-    /// Those near a live cell, as a board that is settling must.
+    /// The round steps the tiles near a live cell, as a board that is settling must.
     Live,
-    /// All of a bounded grid's.
+    /// The round steps every tile of a bounded grid.
     All,
-    /// It makes no list, and steps the tiles that the round before the last did.
+    /// The round makes no list, and steps the tiles that the round before the last did.
     Again,
 }
 

@@ -65,13 +65,13 @@ impl Clone for Ahead {
 
 /// How a stretch ended.
 enum Ending {
-    /// It ran all its rounds.
+    /// The stretch ran all its rounds.
     Whole,
-    /// It halted, and another with more room can go on.
+    /// The stretch halted, and another with more room can go on.
     Cramped,
-    /// It halted because more tiles were awake than the caller allows.
+    /// The stretch halted because more tiles were awake than the caller allows.
     Busy,
-    /// It halted at a limit of the board, which this refusal names.
+    /// The stretch halted at a limit of the board, which this refusal names.
     Refused(Result<()>),
 }
 

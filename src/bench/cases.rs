@@ -213,7 +213,12 @@ const LISTED: &[Case] = &[
     whole_step("lakes", 2049, NOISE, "lakes"),
     whole_step("lakes-rough", 513, ROUGH, "lakes min_area=4"),
     whole_step("rivers", 513, FILLED, "rivers"),
-    step("material", 1024, &["reset", "random", "material"], "material name=rock mask=height mask_low=4"),
+    step(
+        "material",
+        1024,
+        &["reset", "random", "material stacking=over"],
+        "material name=rock mask=height mask_low=4",
+    ),
     whole_step("scatter", 1024, &["reset", "random"], "scatter spacing=2 mask=height mask_low=4"),
     step("noise", 2049, ROUGH, "noise"),
     whole_step("brush", 2049, ROUGH, STROKE).against("noise"),

@@ -81,7 +81,7 @@ pub async fn digest(world: &mut World) -> Result<String> {
     for name in Vec::from_iter(world.field_names().map(str::to_owned)) {
         digests += &world.read(&name).await?.digest();
     }
-    for field in &world.state.terrain().paint().opacities {
+    for field in world.state.terrain().paint().opacities() {
         digests += &field.read().await?.digest();
     }
     for stand in world.state.terrain().stands() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::art::land::materials_of;
 use crate::base::Size;
-use crate::ops::paint::Material;
+use crate::ops::paint::{Material, Stacking};
 use crate::ops::{ROAD, WATER};
 use crate::recipe::{Climate, Recipe};
 use crate::world::{Plan, World};
@@ -30,13 +30,16 @@ impl Forecast {
     /// The forecast for a world as it stands.
     pub fn of(world: &World) -> Self {
         let asteroids = world.level().iter().flat_map(|level| &level.asteroids).map(|body| body.id).collect();
-        Self::new(&world.plan, world.state.terrain().paint().materials.clone(), world.climate, asteroids)
+        let painted = world.state.terrain().paint().materials().cloned().collect();
+        Self::new(&world.plan, painted, world.climate, asteroids)
     }
 
-    /// With no `painted` materials, the ground is covered by those of its climate.
+    /// The ground has its climate's materials as well as the `painted` ones, unless the first of those replaces them.
     fn new(plan: &Plan, painted: Vec<Material>, climate: Climate, asteroids: Vec<u32>) -> Self {
-        let covering = if painted.is_empty() { materials_of(climate) } else { painted };
-        let mut materials = Vec::from_iter(covering.into_iter().map(|material| material.name));
+        let replaces_climate = painted.first().is_some_and(|first| first.stacking == Stacking::Replace);
+        let automatic = if replaces_climate { Vec::new() } else { materials_of(climate) };
+        let mut materials =
+            Vec::from_iter(automatic.into_iter().chain(painted).map(|material| material.name));
         if plan.status(ROAD).is_some() {
             materials.push(ROAD.into());
         }

@@ -44,6 +44,7 @@ impl WeightMaps<'_> {
         }
         let facts = coats
             .distinct_materials()
+            .into_iter()
             .map(|material| json!({ "name": *material.name, "colour": material.rgb(), "file": self.file_name(&material.name) }));
         Ok(facts.collect())
     }

@@ -54,6 +54,7 @@ const CHANGED_DEFAULTS: &[(u32, &str, &str, Former)] = &[
     // No ground is under the lowest height, so this is no sea.
     (1, "erode", "base", Former::Value("-32768")),
     (1, "scatter", "life_size", Former::Value("false")),
+    (1, "material", "stacking", Former::Value(r#""replace""#)),
     (1, "import", "numbers", Former::Value(r#""codes""#)),
     (1, "stamp", "numbers", Former::Value(r#""codes""#)),
     (1, "import", "voids", Former::Value(r#""inward""#)),

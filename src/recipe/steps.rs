@@ -30,6 +30,7 @@ pub use crate::ops::height::{
 use crate::ops::layout::dungeon::contents::{Objects, Prefabs, Things};
 pub use crate::ops::layout::level::BlastKind;
 use crate::ops::layout::level::{Asteroids, Destruction, Entities, Resources};
+pub use crate::ops::paint::Stacking;
 pub use crate::ops::{Declaration, Follow, mode::Mode};
 use crate::ops::{OPS, Op};
 pub use crate::params::{Draft, Kind, Param};

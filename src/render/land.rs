@@ -86,12 +86,12 @@ impl LandCache {
         let seen = SEEN_FIELDS.into_iter().filter_map(|name| world.state.fields().get(name));
         let sources = Sources {
             field_versions: seen
-                .chain(&terrain.paint().opacities)
+                .chain(terrain.paint().opacities())
                 .chain([heights])
                 .map(Field::version)
                 .collect(),
             stand_addresses: terrain.stands().iter().map(|stand| Arc::as_ptr(stand).addr()).collect(),
-            materials: format!("{:?}", terrain.paint().materials),
+            materials: format!("{:?}", Vec::from_iter(terrain.paint().materials())),
             extremes,
             sea_level: land.sea_level,
             cell_size: land.cell_size,

@@ -177,7 +177,7 @@ fn a_picture_is_anti_aliased() {
 #[test]
 fn lakes_are_blue_and_trees_stand_against_the_sky_for_one_on_the_ground() {
     let (backend, mut renderer) = start();
-    let ground = ["combine value=4", "area value=0 radius=8", "material colour=[200, 120, 40]"];
+    let ground = ["combine value=4", "area value=0 radius=8", "material colour=[200, 120, 40] stacking=over"];
     let mut picture = |step, view: &View| {
         renderer
             .picture(&mut world(&backend, "size = 65", &[&ground[..], &[step]].concat()), view, [65, 65])

@@ -43,7 +43,10 @@ const STEPS: &[(&str, &[&str])] = &[
         "derive",
         &["derive field=a kind=slope", "derive field=b kind=flow", "derive field=c kind=distance level=20"],
     ),
-    ("material", &["material", "material name=sand mask=height mask_low=20"]),
+    (
+        "material",
+        &["material name=sand mask=height mask_low=20", "material stacking=under mask=height mask_low=30"],
+    ),
     ("lakes", &["lakes min_area=1000"]),
     ("islands", &["islands steps=3", "islands settle=true steps=8"]),
     (

@@ -21,7 +21,7 @@ impl Audit {
         let parts = [
             (Part::DrainedArea, format!("{:?}", terrain.drained_area().map(Field::version))),
             (Part::Lines, terrain.lines().len().to_string()),
-            (Part::Paint, terrain.paint().materials.len().to_string()),
+            (Part::Paint, terrain.paint().materials().count().to_string()),
             (Part::Objects, terrain.stands().len().to_string()),
             (
                 Part::Georeference,

@@ -28,7 +28,8 @@ fn the_colour_is_the_materials_mixed_by_their_weights_which_sum_to_255() {
     let folder = Folder::new();
     // There are more materials than one field of opacities holds, and one of them is painted twice.
     let colours = [[200, 10, 10], [10, 200, 10], [10, 10, 200], [250, 250, 0], [0, 0, 0], [255, 255, 255]];
-    let mut steps = vec!["noise".to_owned(), format!("material name=m0 colour={:?}", colours[0])];
+    let mut steps =
+        vec!["noise".to_owned(), format!("material name=m0 stacking=replace colour={:?}", colours[0])];
     for (step, index) in [1, 2, 3, 4, 5, 1].into_iter().enumerate() {
         let mask = format!("mask=height mask_low={} mask_high={} mask_soft=12", 25 + 8 * step, 29 + 8 * step);
         steps.push(format!("material name=m{index} colour={:?} {mask}", colours[index]));
@@ -77,6 +78,65 @@ fn with_no_material_the_weights_are_the_climates_and_follow_the_splat_map() {
     );
     assert!(!run("desert", "climate = 'desert'").contains_key("grass"));
     assert!(folder.png("desert.png").1.chunks(3).all(|pixel| pixel[0] > pixel[1]), "the desert is green");
+}
+
+/// The weight maps of a rugged coast that has these steps painted on it. Both backends must give the same.
+fn painted_coast(steps: &[&str]) -> HashMap<String, Vec<u8>> {
+    let folder = Folder::new();
+    let ground = ["noise height=500", "gradient field=east from=[0.4, 0] to=[0.6, 0]"];
+    let steps = step_options(&[&ground, steps].concat());
+    for backend in ["cpu", "gpu"] {
+        folder.run(&format!(
+            "run --backend {backend} --size 65 --extent 512 --sea-level 220 -o materials={backend}{steps}"
+        ));
+    }
+    let maps = weights(&folder, "cpu");
+    assert!(maps == weights(&folder, "gpu"));
+    HashMap::from_iter(maps)
+}
+
+/// The weights in the western third of a map of [`painted_coast`], and those in the eastern third.
+fn west_and_east(map: &[u8]) -> [Vec<u8>; 2] {
+    [0..22, 43..65].map(|columns| map.chunks(65).flat_map(|row| row[columns.clone()].to_vec()).collect())
+}
+
+#[test]
+fn a_material_with_no_mask_leaves_the_rock_and_the_beach() {
+    let [bare, mossy] = [&[][..], &["material name=moss"]].map(painted_coast);
+    for name in ["rock", "sand"] {
+        assert!(bare[name].iter().any(|weight| *weight > 128), "there is no {name} to keep");
+        assert!(mossy[name] == bare[name], "{name}");
+    }
+    assert!((0..65 * 65).all(|at| mossy["moss"][at] == bare["grass"][at] + bare["slope"][at]));
+    assert!(painted_coast(&["material name=moss stacking=over"])["moss"].iter().all(|weight| *weight == 255));
+}
+
+#[test]
+fn a_first_material_keeps_to_its_mask_and_leaves_the_climates_cover_elsewhere() {
+    let [bare, painted] = [&[][..], &["material name=lava mask=east"]].map(painted_coast);
+    assert!(west_and_east(&painted["lava"])[1].iter().all(|weight| *weight == 255));
+    for (name, map) in &bare {
+        assert!(west_and_east(&painted[name])[0] == west_and_east(map)[0], "{name}");
+    }
+}
+
+#[test]
+fn a_material_under_the_rock_still_hides_earlier_ones_that_are_over_it() {
+    let moss = "material name=moss stacking=under mask=east";
+    let [alone, on_lava] = [&[moss][..], &["material name=lava stacking=over", moss]].map(painted_coast);
+    assert!(west_and_east(&on_lava["lava"])[0].iter().all(|weight| *weight == 255));
+    for (name, map) in &alone {
+        assert!(west_and_east(&on_lava[name])[1] == west_and_east(map)[1], "{name}");
+    }
+}
+
+#[test]
+fn the_first_material_of_a_version_1_recipe_replaces_the_climates() {
+    let folder = Folder::new();
+    let steps = "[[step]]\nop = 'noise'\nheight = 300\n[[step]]\nop = 'material'\nname = 'moss'";
+    folder.write("a.toml", format!("version = 1\nsize = 33\nsea_level = 150\n{steps}"));
+    folder.run("run a.toml --backend cpu -o materials=old");
+    assert_eq!(folder.names_in("old"), ["materials.json", "weight_moss.png"]);
 }
 
 #[test]
@@ -198,8 +258,9 @@ fn a_name_stays_text_and_bad_input_is_refused_with_its_cause() {
     ] {
         folder.refuses(&format!("{run} --step '{step}' -o a.png"), mentions);
     }
-    folder.refuses(&format!("{run}{} -o a.png", step_options(&["material"; 34])), &["step 35", "33"]);
-    let masked = stderr(&folder.run(&format!("{run} --step 'material mask=slope mask_low=30'")));
+    folder.refuses(&format!("{run}{} -o a.png", step_options(&["material"; 129])), &["step 130", "128"]);
+    let masked =
+        stderr(&folder.run(&format!("{run} --step 'material stacking=replace mask=slope mask_low=30'")));
     assert!(masked.contains("its mask is ignored"), "{masked}");
     folder.run(&format!(r#"{run} --step 'scatter name="ölbaum, \"old\""' -o a.csv -o objects=a.json"#));
     assert!(folder.text("a.csv").lines().nth(1).unwrap().starts_with(r#""ölbaum, ""old""","#));

@@ -76,9 +76,11 @@ fn an_engine_gets_the_objects_lines_and_water_in_its_own_axes_and_units() {
 
         let facts = folder.read_json(&format!("{engine}/import.json"));
         assert_eq!(facts["sea_level"], 20.0 * unit);
-        let [grass, snow] =
-            ["grass", "snow"].map(|name| folder.png(&format!("{engine}/material_{name}.png")).1);
-        assert!(grass.iter().zip(&snow).all(|(grass, snow)| u32::from(*grass) + u32::from(*snow) == 255));
+        let maps = ["grass", "slope", "rock", "sand", "snow"]
+            .map(|name| folder.png(&format!("{engine}/material_{name}.png")).1);
+        let [_, _, rock, sand, snow] = &maps;
+        assert!((0..snow.len()).all(|at| maps.iter().map(|map| u32::from(map[at])).sum::<u32>() == 255));
+        assert!(sand.contains(&255) && rock.iter().any(|weight| *weight > 0));
         assert!(snow.contains(&255));
         let listed = Vec::from_iter(
             facts["files"].as_array().unwrap().iter().map(|file| file["name"].as_str().unwrap()),

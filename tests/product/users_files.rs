@@ -181,7 +181,9 @@ fn tiles_and_weight_maps_that_a_later_export_lacks_are_cleared() {
     let folder = Folder::new();
     let outputs = "-o a.tif -o a.exr -o a.glb -o splat=s.png -o materials=m";
     folder.run(&format!("{RUN} --step noise --step 'material name=moss' --tiles 3x1 --mesh 3 {outputs}"));
-    folder.run(&format!("{RUN} --step noise --step 'material name=mud' --tiles 2x1 --mesh 3 {outputs}"));
+    folder.run(&format!(
+        "{RUN} --step noise --step 'material name=mud stacking=replace' --tiles 2x1 --mesh 3 {outputs}"
+    ));
     let tiles = |column: &str| folder.names().iter().filter(|name| name.contains(column)).count();
     assert_eq!([tiles("_x1_"), tiles("_x2_")], [4, 0]);
     assert_eq!(folder.names_in("m"), ["materials.json", "weight_mud_x0_y0.png", "weight_mud_x1_y0.png"]);

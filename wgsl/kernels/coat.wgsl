@@ -22,6 +22,8 @@ struct Coat {
     is_first: u32,
     // Whether any material has mottle or bands. If none has, the noise is skipped.
     varies: u32,
+    // 255 in the byte of each opacity that is laid, and 0 in the others.
+    laid_bytes: u32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Coat;
@@ -56,7 +58,7 @@ fn new_value(at: vec2<u32>, so_far: i32) -> i32 {
         bed = lattice_noise(params.noise_key, vec2(height & 0xffffu, 0u)).x
             + lattice_noise(params.noise_key, vec2((height >> 2u) & 0xffffu, 0u)).y;
     }
-    let opacities = bytes_of(bitcast<u32>(opacity_bytes_at(vec2<i32>(at))));
+    let opacities = bytes_of(bitcast<u32>(opacity_bytes_at(vec2<i32>(at))) & params.laid_bytes);
     var colour = select(bytes_of(u32(so_far)).rgb, varied(params.first, noise.w, noise.z, bed), params.is_first == 1u);
     colour = over(colour, varied(params.looks.x, noise.x, noise.y, bed), opacities.x);
     colour = over(colour, varied(params.looks.y, noise.y, noise.z, bed), opacities.y);

@@ -1,4 +1,4 @@
-//! The materials of a recipe that paints none, which its climate chooses.
+//! The automatic materials, which a recipe's climate chooses.
 //!
 //! Level ground, slopes and rock follow the splat map. Sand lies along the coast. An alpine climate also has bare
 //! rock above a tree line and snow above a snow line. The *relief* is the rise from the lowest ground to the
@@ -11,8 +11,8 @@ use super::coat::{NOISE_KEY, noise_step};
 use crate::art::maps::{Map, MapKind};
 use crate::base::{Fixed, Result};
 use crate::compute::cpu::{self, Lattice, WHOLE, part_of, ramp};
-use crate::compute::{Footprint, Kernel, Shader, shader, uniform};
-use crate::ops::paint::{Material, Paint};
+use crate::compute::{Field, Footprint, Kernel, Shader, shader, uniform};
+use crate::ops::paint::Material;
 use crate::params::Colour;
 use crate::recipe::Climate;
 
@@ -36,6 +36,7 @@ pub fn materials_of(climate: Climate) -> Vec<Material> {
         colour: colour.map(Colour),
         mottle,
         bands,
+        ..Material::default()
     };
     let ground = match climate {
         Climate::Temperate => {
@@ -55,8 +56,8 @@ pub fn materials_of(climate: Climate) -> Vec<Material> {
     ground.into_iter().chain([("sand", None, 0.15, 0.0), ("snow", None, 0.0, 0.0)]).map(material).collect()
 }
 
-/// The climate's materials, and where each lies on this land.
-pub async fn paint(land: &mut Land) -> Result<Paint> {
+/// The opacities on this land of the climate's slopes, rock, beaches and snow, as the bytes of each word.
+pub async fn opacities(land: &mut Land) -> Result<Field> {
     let [low, high] = land.extremes.map(Fixed::to_f64);
     let heights = |ends: [f64; 2]| IVec2::from(ends.map(|end| Fixed::new(end).0));
     let line = |fractions: [f64; 2]| match land.climate {
@@ -80,8 +81,7 @@ pub async fn paint(land: &mut Land) -> Result<Paint> {
     };
     let splat = Map::new(MapKind::Splat, DVec2::splat(land.cell_size));
     let splat = land.executor.make(&splat, &[&land.heights], size).await?;
-    let opacities = vec![land.executor.make(&kernel, &[&land.heights, &splat], size).await?];
-    Ok(Paint { materials: materials_of(land.climate), opacities })
+    land.executor.make(&kernel, &[&land.heights, &splat], size).await
 }
 
 uniform! {

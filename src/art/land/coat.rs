@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use glam::{IVec3, IVec4, UVec2, UVec4};
 
-use super::Land;
-use crate::base::{Fixed, Key, Result, Size};
+use super::{Land, climate};
+use crate::base::{Fixed, Key, Packing, Result, Size};
 use crate::compute::cpu::{self, Lattice};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, vectorised};
-use crate::ops::paint::{Material, Paint};
+use crate::ops::paint::{Material, OPACITIES_PER_FIELD, Paint, Stack};
 
 /// The key of the ground's noise. It is fixed, so that the mottling is the same for every seed.
 pub const NOISE_KEY: Key = Key(0x6d6f_7474, 0x6c65_6421);
@@ -29,30 +29,91 @@ pub fn noise_step(size: Size, patches: u32) -> u32 {
     (patches << 16) / (size.sides().max_element() - 1)
 }
 
+/// The materials that one pass of the kernel lays.
+struct Group {
+    opacities: Field,
+    /// The material of each byte of `opacities`. A byte that has none is skipped.
+    materials: [Option<Material>; OPACITIES_PER_FIELD],
+}
+
+impl Group {
+    /// A group for each field of a stack, from the bottom up.
+    fn all_of(stack: &Stack) -> impl Iterator<Item = Self> {
+        stack.opacities.iter().zip(stack.materials.chunks(OPACITIES_PER_FIELD)).map(
+            |(opacities, materials)| Self {
+                opacities: opacities.clone(),
+                materials: std::array::from_fn(|byte| materials.get(byte).cloned()),
+            },
+        )
+    }
+}
+
 /// A land's materials, in the order in which they are laid.
 pub struct Coats {
-    paint: Paint,
+    /// The material that covers everything.
+    base: Material,
+    /// The other materials, from the bottom up. There is at least one group.
+    groups: Vec<Group>,
+    /// The materials that steps painted, which are also in `base` or `groups`.
+    painted: Vec<Material>,
     heights: Field,
     /// The thickness of a band, in raw heights.
     band: u32,
 }
 
 impl Coats {
-    pub(super) fn new(paint: Paint, land: &Land) -> Self {
-        Self { paint, heights: land.heights.clone(), band: Fixed::new(BAND * land.extent()).0.max(1) as u32 }
+    /// Puts the climate's materials and the painted ones in order.
+    pub(super) async fn new(paint: Paint, land: &mut Land) -> Result<Self> {
+        let mut groups = Vec::from_iter(Group::all_of(&paint.under));
+        let base = if let Some(base) = &paint.base {
+            base.clone()
+        } else {
+            let automatic = climate::materials_of(land.climate);
+            let [mut slope, rock, beach, snow] = [1, 2, 3, 4].map(|index| Some(automatic[index].clone()));
+            let opacities = climate::opacities(land).await?;
+            if !groups.is_empty() {
+                // Slopes are soil, which the lower stack covers, so they need a pass before it.
+                let materials = [slope.take(), None, None, None];
+                groups.insert(0, Group { opacities: opacities.clone(), materials });
+            }
+            groups.push(Group { opacities, materials: [slope, rock, beach, snow] });
+            automatic[0].clone()
+        };
+        groups.extend(Group::all_of(&paint.over));
+        if groups.is_empty() {
+            // It takes a pass to lay the base alone.
+            let opacities = land.executor.zeros("opacities", land.heights.size, Packing::WORD)?;
+            groups.push(Group { opacities, materials: Default::default() });
+        }
+        Ok(Self {
+            base,
+            groups,
+            painted: paint.materials().cloned().collect(),
+            heights: land.heights.clone(),
+            band: Fixed::new(BAND * land.extent()).0.max(1) as u32,
+        })
     }
 
-    /// The materials' names, each once, in the order in which they are first painted.
+    /// Every material, from the bottom up.
+    fn materials(&self) -> impl Iterator<Item = &Material> {
+        [&self.base].into_iter().chain(self.groups.iter().flat_map(|group| group.materials.iter().flatten()))
+    }
+
+    /// The materials' names, each once, from the bottom up.
     pub fn names(&self) -> Vec<Arc<str>> {
-        self.distinct_materials().map(|material| material.name.clone()).collect()
+        self.distinct_materials().into_iter().map(|material| material.name.clone()).collect()
     }
 
-    /// The first material of each name.
-    pub fn distinct_materials(&self) -> impl Iterator<Item = &Material> {
-        let all = &self.paint.materials;
-        let is_first =
-            move |index: &usize| all[..*index].iter().all(|earlier| earlier.name != all[*index].name);
-        (0..all.len()).filter(is_first).map(move |index| &all[index])
+    /// A material for each of [`Coats::names`]: the lowest that a step painted with that name, or else the climate's.
+    pub fn distinct_materials(&self) -> Vec<&Material> {
+        let mut distinct = Vec::<&Material>::new();
+        for material in self.materials() {
+            let is_namesake = |other: &&Material| other.name == material.name;
+            if !distinct.iter().any(is_namesake) {
+                distinct.push(self.painted.iter().find(is_namesake).unwrap_or(material));
+            }
+        }
+        distinct
     }
 
     /// The ground's colour, as red, green and blue bytes in sRGB.
@@ -96,21 +157,25 @@ impl Coats {
     /// Lays all the materials, each with the bytes that `look` gives it.
     async fn lay(&self, executor: &mut Executor, look: impl Fn(&Material) -> [u8; 4]) -> Result<Field> {
         let size = self.heights.size;
-        let looks =
-            Vec::from_iter(self.paint.materials.iter().map(|material| u32::from_le_bytes(look(material))));
+        let word = |material: &Material| u32::from_le_bytes(look(material));
         let band_shift = self.band.ilog2().saturating_sub(7);
-        let kernel = |index: usize| Coat {
-            looks: std::array::from_fn(|byte| looks.get(1 + 4 * index + byte).copied().unwrap_or(0)).into(),
+        let kernel = |group: &Group, is_first: bool| Coat {
+            looks: group.materials.each_ref().map(|material| material.as_ref().map_or(0, word)).into(),
             noise_steps: UVec4::from([0, 1, 2, 2].map(|octave| noise_step(size, PATCHES[octave]))),
             noise_key: NOISE_KEY,
             bands: UVec2::new(band_shift, (1 << 16) / (self.band >> band_shift)),
-            first: looks[0],
-            is_first: index == 0,
-            varies: looks.iter().any(|look| look >> 24 != 0),
+            first: word(&self.base),
+            is_first,
+            varies: self.materials().any(|material| word(material) >> 24 != 0),
+            laid_bytes: u32::from_le_bytes(
+                group.materials.each_ref().map(|material| if material.is_some() { 255 } else { 0 }),
+            ),
         };
-        let mut colour = executor.make(&kernel(0), &[&self.paint.opacities[0], &self.heights], size).await?;
-        for (index, opacities) in self.paint.opacities.iter().enumerate().skip(1) {
-            executor.run(&kernel(index), &[opacities, &self.heights], &mut colour).await?;
+        let lowest = &self.groups[0];
+        let mut colour =
+            executor.make(&kernel(lowest, true), &[&lowest.opacities, &self.heights], size).await?;
+        for group in &self.groups[1..] {
+            executor.run(&kernel(group, false), &[&group.opacities, &self.heights], &mut colour).await?;
         }
         Ok(colour)
     }
@@ -118,7 +183,10 @@ impl Coats {
 
 uniform! {
     /// The kernel that lays four materials over a colour. `kernels/coat.wgsl` describes the parameters.
-    struct Coat { looks: UVec4, noise_steps: UVec4, noise_key: Key, bands: UVec2, first: u32, is_first: bool, varies: bool }
+    struct Coat {
+        looks: UVec4, noise_steps: UVec4, noise_key: Key, bands: UVec2, first: u32, is_first: bool, varies: bool,
+        laid_bytes: u32,
+    }
 }
 
 impl Kernel for Coat {
@@ -174,9 +242,8 @@ fn coat(params: &Coat, beds: &Lattice, [opacities, heights]: [&[i32]; 2], y: u32
         }
         let mut colour =
             if params.is_first { varied(params.first, [noise.w, noise.z, bed]) } else { rgb(*word) };
-        for (byte, opacity) in
-            opacities[x].to_le_bytes().map(i32::from).into_iter().enumerate().filter(|pair| pair.1 > 0)
-        {
+        let laid = (opacities[x] as u32 & params.laid_bytes).to_le_bytes().map(i32::from);
+        for (byte, opacity) in laid.into_iter().enumerate().filter(|pair| pair.1 > 0) {
             let over = varied(params.looks[byte], [noise[byte], noise[(byte + 1) % 4], bed]);
             colour = (colour * (255 - opacity) + over * opacity + 127) / 255;
         }

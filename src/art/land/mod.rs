@@ -93,16 +93,15 @@ impl Land {
         self.sea_level.filter(|level| Fixed::new(*level).0 >= self.extremes[0].0)
     }
 
-    /// The recipe's materials, or else its climate's, with any road over them.
+    /// The climate's materials and the recipe's, with any road over them.
     pub async fn coats(&mut self) -> Result<Coats> {
-        let mut paint =
-            if self.paint.materials.is_empty() { climate::paint(self).await? } else { self.paint.clone() };
-        let paints_road = paint.materials.iter().any(|material| &*material.name == ROAD);
+        let mut paint = self.paint.clone();
+        let paints_road = paint.materials().any(|material| &*material.name == ROAD);
         if !paints_road && let Some(road) = &self.road {
             let material = Material { name: ROAD.into(), mottle: 0.2, ..Material::default() };
-            paint.add(&mut self.executor, material, Some(road), road.size).await?;
+            paint.over.push(&mut self.executor, material, Some(road), road.size).await?;
         }
-        Ok(Coats::new(paint, self))
+        Coats::new(paint, self).await
     }
 
     /// The models of the roads' bridges.

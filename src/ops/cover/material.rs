@@ -7,8 +7,8 @@ pub use crate::ops::paint::Material;
 use crate::ops::prelude::*;
 use crate::params::Colour;
 
-/// The most materials in a recipe: the first, and 32 whose opacities fill 8 fields.
-const MAX_MATERIALS: usize = 33;
+/// The most `material` steps in a recipe, which is room for twenty cover parts. Each takes a byte at every point.
+const MAX_MATERIALS: usize = 128;
 /// The most bytes in a material's name.
 const MAX_NAME_LENGTH: usize = 64;
 
@@ -39,9 +39,9 @@ impl Op for Material {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        if cx.state.terrain().paint().materials.is_empty() && cx.weights.is_some() {
+        if cx.state.terrain().paint().takes_as_base(self) && cx.weights.is_some() {
             let message =
-                "the first material covers everything, so its mask is ignored: paint another before it";
+                "with stacking = replace the first material covers everything, so its mask is ignored";
             cx.warn(Warning::new(WarningKind::Ignored, message).about_parameter("mask"));
         }
         let size = cx.state.size();

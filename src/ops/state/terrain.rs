@@ -77,6 +77,6 @@ impl Terrain {
 
     /// The unnamed fields that take memory here: the paint's opacities and the drained area.
     pub fn stored_fields(&self) -> impl Iterator<Item = &Field> {
-        self.paint.opacities.iter().chain(&self.drained_area)
+        self.paint.opacities().chain(&self.drained_area)
     }
 }

@@ -146,7 +146,7 @@ fn a_warning_has_its_kind_and_step_and_a_parameter_of_that_steps_op() {
     // The last step of each case draws the one warning.
     for (steps, kind, parameter) in [
         (&["noise", "noise octaves=1 gain=0.3"][..], Ignored, "gain"),
-        (&["noise", "material mask=slope mask_low=3"], Ignored, "mask"),
+        (&["noise", "material stacking=replace mask=slope mask_low=3"], Ignored, "mask"),
         (&[r####"dungeon prefabs=[{name='den',map="###\n#.+\n###",floors=[3]}]"####], Ignored, "prefabs"),
         (&["brush strokes=[{points=[[2,2]],radius=1}]"], NoEffect, "strokes"),
         (&["area points=[[1.5,1.5],[1.9,1.5],[1.9,1.9]] value=1"], NoEffect, "points"),

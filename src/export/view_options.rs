@@ -27,6 +27,19 @@ impl Settable for View {
             help: "Draws a dungeon's partition over it",
             ..setting("partition", |view| &mut view.partition)
         },
+        Setting { help: "Draws contours on the ground", ..setting("contours", |view| &mut view.contours) },
+        Setting {
+            kind: Kind::Number(View::CONTOUR_INTERVALS),
+            placeholder: "HEIGHT",
+            help: "The height between contours [default: a round number that gives the land at most 20]",
+            only_for: "a view or a sheet with contours",
+            has_effect: |view| view.contours,
+            ..setting("contour_interval", |view| &mut view.contour_interval)
+        },
+        Setting {
+            help: "Draws the ground in grey, shaded by its slope alone",
+            ..setting("hillshade", |view| &mut view.hillshade)
+        },
         Setting {
             kind: Kind::Number(View::EXAGGERATIONS),
             placeholder: "TIMES",

@@ -37,6 +37,7 @@ uniform! {
         relief: Vec2,
         overlay_range: Vec2,
         sun: Vec3,
+        contour_spacing: f32,
         plain_colours: Mat3,
         false_colours: Mat4,
         water_colours: Mat4,
@@ -110,6 +111,7 @@ impl Frame {
             clarity: water::clarity(scene.cell_size * scene.size.spans().max_element(), sea_depth) as f32
                 * bounds.vertical,
             sun: Vec3::new(bearing.sin() * height.cos(), height.sin(), -bearing.cos() * height.cos()),
+            contour_spacing: scene.contour_interval().unwrap_or(1.0) as f32 * bounds.vertical,
             clear_air: projection.eye.distance(nearest_ground),
             base: bounds.base(),
             lod_range,

@@ -13,6 +13,8 @@ const HEXAGON_ROW: f64 = 0.866_025_403_784_438_6;
 const FRAMING_MARGIN: f64 = 1.2;
 /// A pattern is framed as if it were at least this many cells across.
 const MIN_FRAMED_CELLS: f64 = 64.0;
+/// A line of cells is moved by this many cells, so that it never runs exactly between two.
+const TIE_BREAK: DVec2 = DVec2::new(1e-3, 3e-3);
 
 /// Converts between the picture's pixels and *places*, which are in cells. Cell n covers the places from n to n +
 /// 1.
@@ -93,6 +95,22 @@ impl CellFraming {
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
             .expect("there are four")
             .as_i64vec2()
+    }
+
+    /// The cells on the straight line from one cell to another, both included. Each is a neighbour of the last.
+    ///
+    /// The line is sampled between the cells' centres, once for each step. Samples along the cells' edges could round
+    /// either way, and miss a cell.
+    pub fn cells_between(&self, from: I64Vec2, to: I64Vec2) -> impl Iterator<Item = I64Vec2> {
+        let across = to - from;
+        let mut steps = across.abs().max_element();
+        if self.is_hexagonal {
+            // A hexagon touches the cells to its south-east and north-west, and not those on the other diagonal.
+            steps = steps.max((across.x - across.y).abs());
+        }
+        let start = from.as_dvec2() + 0.5 + TIE_BREAK;
+        (0..=steps)
+            .map(move |step| self.cell(start + across.as_dvec2() * (step as f64 / steps.max(1) as f64)))
     }
 
     /// The cells that are in the picture, and one more on every side.

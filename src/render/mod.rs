@@ -15,6 +15,7 @@ mod camera;
 mod cell_relief;
 mod cell_scene;
 mod cells;
+mod contours;
 mod dungeon;
 mod fields;
 mod frame;
@@ -85,6 +86,12 @@ pub struct View {
     pub edges: bool,
     /// Draws a dungeon's partition over it.
     pub partition: bool,
+    /// Draws lines of equal height on the ground.
+    pub contours: bool,
+    /// The height between contours. With `None`, it is a round number that suits the land's relief.
+    pub contour_interval: Option<f32>,
+    /// Draws the ground in grey, shaded by its slope alone, with no shadows and no objects.
+    pub hillshade: bool,
     /// The floor of a dungeon that is shown, from 1.
     pub floor: u32,
     /// How many times as tall the ground is drawn.
@@ -104,6 +111,8 @@ impl View {
     pub(crate) const SUN_HEIGHTS: RangeInclusive<f32> = 1.0..=89.0;
     /// The values of `exaggeration` that a user may give.
     pub(crate) const EXAGGERATIONS: RangeInclusive<f32> = 0.01..=100.0;
+    /// The values of `contour_interval` that a user may give.
+    pub(crate) const CONTOUR_INTERVALS: RangeInclusive<f32> = 0.0001..=10_000.0;
 
     /// The view that frames a world's latest layer.
     pub fn of(world: &World) -> Self {
@@ -118,6 +127,9 @@ impl Default for View {
             flat: false,
             edges: false,
             partition: false,
+            contours: false,
+            contour_interval: None,
+            hillshade: false,
             floor: 1,
             exaggeration: 1.0,
             sun: Self::DEFAULT_SUN,

@@ -204,6 +204,10 @@ impl SceneBuilder {
                 underfoot = self.land.height_at(world, heights, Vec2::new(x, y).as_dvec2()).await?;
             }
         }
+        if view.hillshade {
+            land.stands = Default::default();
+            land.bridges = Default::default();
+        }
         let mut sea_level = world.shown_sea_level();
         let mut cell_size = world.cell_size();
         // Water would hide part of a field in false colour.

@@ -70,6 +70,8 @@ impl TerrainPass {
                 .switch("TEXTURED", scene.is_textured)
                 .switch("LAKES", scene.land.shores.is_some())
                 .switch("OBJECTS", !scene.land.stands.is_empty())
+                .switch("CONTOURS", scene.contour_interval().is_some())
+                .switch("HILLSHADE", scene.view.hillshade && !ground.is_cells)
                 .switch("TINT", matches!(scene.overlay, Some(Overlay::Tint(_))))
                 .switch("FALSE_COLOUR", matches!(scene.overlay, Some(Overlay::FalseColour(_))))
         };

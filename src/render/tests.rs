@@ -22,6 +22,9 @@ const FLAT: View = View {
     flat: true,
     edges: false,
     partition: false,
+    contours: false,
+    contour_interval: None,
+    hillshade: false,
     floor: 1,
     exaggeration: 1.0,
     sun: View::DEFAULT_SUN,
@@ -276,5 +279,52 @@ fn a_thread_that_defers_compiles_nothing_and_in_the_end_draws_the_same_picture()
         }
         assert!(frames_given_up > 0 && SHADERS.take().is_empty(), "{steps:?}");
         assert!(renderer.picture(&mut world, &view, [64, 48]).unwrap() == expected, "{steps:?}");
+    }
+}
+
+#[test]
+fn contours_lie_at_whole_intervals_and_leave_level_ground_clear() {
+    let (backend, mut renderer) = start();
+    let mut lines_down_the_middle = |steps: &[&str], contour_interval| {
+        let mut world = world(&backend, "size = 50", steps);
+        let plain = View { hillshade: true, ..FLAT };
+        let [plain, lined] = [plain, View { contours: true, contour_interval, ..plain }]
+            .map(|view| renderer.picture(&mut world, &view, [200, 200]).unwrap());
+        let is_line = |row: usize| plain.pixels[200 * row + 100][2] > lined.pixels[200 * row + 100][2] + 20;
+        (1..200).filter(|row| is_line(*row) && !is_line(row - 1)).count()
+    };
+    let ramp = ["gradient low=3 high=97"];
+    assert_eq!(
+        [Some(10.0), Some(25.0), None].map(|interval| lines_down_the_middle(&ramp, interval)),
+        [9, 3, 19]
+    );
+    assert_eq!(lines_down_the_middle(&["combine value=50"], Some(10.0)), 0);
+}
+
+#[test]
+fn a_hillshade_is_grey_and_lighter_towards_the_sun() {
+    let (backend, mut renderer) = start();
+    // The ground rises to the north, so it faces south.
+    let mut world = world(&backend, "size = 33", &["gradient high=16"]);
+    let [from_south, from_north] = [180.0, 0.0].map(|bearing| {
+        let view = View { hillshade: true, sun: [bearing, 40.0], ..FLAT };
+        renderer.picture(&mut world, &view, [33, 33]).unwrap().pixels[33 * 16 + 16]
+    });
+    assert!([from_south, from_north].iter().all(|pixel| *pixel == [pixel[0]; 3]));
+    assert!(from_south[0] > from_north[0] + 60, "{from_south:?} {from_north:?}");
+}
+
+#[test]
+fn a_line_of_cells_steps_from_neighbour_to_neighbour() {
+    let from = glam::I64Vec2::new(1_500_000_000, -7);
+    for is_hexagonal in [false, true] {
+        let framing = CellFraming::new(&FLAT, crate::Size::square(48), [700, 500], is_hexagonal);
+        for across in (-9..=9).flat_map(|x| (-9..=9).map(move |y| glam::I64Vec2::new(x, y))) {
+            let line = Vec::from_iter(framing.cells_between(from, from + across));
+            assert_eq!([line[0], line[line.len() - 1]], [from, from + across]);
+            for step in line.windows(2).map(|pair| pair[1] - pair[0]) {
+                assert!(step.abs().max_element() == 1 && !(is_hexagonal && step.x == -step.y), "{across}");
+            }
+        }
     }
 }

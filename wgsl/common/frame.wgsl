@@ -41,6 +41,8 @@ struct Frame {
     overlay_range: vec2<f32>,
     // The unit vector towards the sun.
     sun: vec3<f32>,
+    // The height between two contours, in world units.
+    contour_spacing: f32,
     // The climate's colours of level ground, slopes and sand, as columns, for ground that has no colour map.
     plain_colours: mat3x3<f32>,
     // The false colours in sRGB, as columns, from the overlay's lowest value to its highest.

@@ -17,6 +17,19 @@ override OBJECTS: bool = false;
 override TINT: bool = false;
 // Whether the overlay replaces the ground's colour.
 override FALSE_COLOUR: bool = false;
+// Whether lines of equal height are drawn.
+override CONTOURS: bool = false;
+// Whether the ground is grey, and shaded by its slope alone.
+override HILLSHADE: bool = false;
+
+// One contour in this many is drawn bolder, as on a map.
+const CONTOURS_PER_INDEX = 5.0;
+// Contours lie this fraction of their spacing below their heights, so that level ground at a round height is not all line.
+const CONTOUR_DROP = 0.002;
+// The colours of contours on land and under water, and of water in a hillshade, in sRGB.
+const LAND_CONTOUR = vec3(0.17, 0.09, 0.03);
+const WATER_CONTOUR = vec3(0.05, 0.2, 0.4);
+const HILLSHADE_WATER = vec3(0.6, 0.75, 0.87);
 
 // The quads along a side of a whole patch.
 const PATCH_QUADS = 32;
@@ -154,11 +167,64 @@ fn water_here(place: vec2<f32>, height: f32, footprint: f32) -> vec3<f32> {
     return water;
 }
 
+// The fraction of a pixel that is covered by lines `width` pixels wide, which lie wherever `level` is whole. `per_pixel` is
+// how much the level changes across the pixel. Lines fade where they come so close that they would only darken the ground.
+fn lines_at_whole(level: f32, per_pixel: f32, width: f32) -> f32 {
+    let pixels_away = abs(level - round(level)) / max(per_pixel, 1e-7);
+    return clamp(0.5 * width + 0.5 - pixels_away, 0.0, 1.0) * (1.0 - smoothstep(0.25, 0.55, per_pixel));
+}
+
+// How strongly contours colour this pixel, from 0 to 1. `here` is from `relief_here`.
+fn contours_here(place: vec2<f32>, here: vec3<f32>, footprint: f32) -> f32 {
+    // Up close the relief texture's few bits would make the lines jagged, so the heights come from the layer itself.
+    let corner = vec2<i32>(floor(place));
+    let t = place - floor(place);
+    let h = vec4(height_at(corner), height_at(corner + vec2(1, 0)), height_at(corner + vec2(0, 1)), height_at(corner + 1));
+    let rows = mix(h.xz, h.yw, t.x);
+    let fine = vec3(mix(h.y - h.x, h.w - h.z, t.y), rows.y - rows.x, mix(rows.x, rows.y, t.y));
+    let coarse = vec3(here.xy, here.z + frame.datum);
+    let levels = mix(fine, coarse, smoothstep(1.0, 2.0, footprint / f32(frame.block))) / frame.contour_spacing;
+    // The change across a pixel comes from the gradient. `dpdx` of the level itself is wrong at a triangle's edge on
+    // lavapipe.
+    let per_pixel = length(vec2(dot(levels.xy, dpdx(place)), dot(levels.xy, dpdy(place))));
+    let level = levels.z + CONTOUR_DROP;
+    let index = lines_at_whole(level / CONTOURS_PER_INDEX, per_pixel / CONTOURS_PER_INDEX, 1.5);
+    return max(0.55 * lines_at_whole(level, per_pixel, 1.0), 0.8 * index);
+}
+
+// The hillshade's colour in sRGB. Level ground has the same grey wherever the sun is, and slopes that face away from the
+// sun still differ from one another.
+fn hillshade(normal: vec3<f32>, laid_over: f32, wet: f32) -> vec3<f32> {
+    let grey = clamp(0.74 + 0.62 * (dot(normal, frame.sun) - frame.sun.y), 0.06, 1.0);
+    let colour = mix(vec3(grey), HILLSHADE_WATER * (0.9 + 0.14 * grey), wet);
+    return encoded(overlaid(pow(colour, vec3(2.2)), laid_over)).rgb;
+}
+
 @fragment
-// A pixel of the ground, with its water and its haze.
+// A pixel of the ground, with any contours over it.
 fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     let here = relief_here(in.world.xz);
     let footprint = footprint_of(in.world.xz);
+    let height = here.z + frame.datum;
+    var water = vec3(0.0);
+    if SEA || LAKES {
+        water = water_here(in.world.xz, height, footprint);
+    }
+    var contours = 0.0;
+    if CONTOURS {
+        contours = contours_here(in.world.xz, here, footprint);
+    }
+    let colour = ground_colour(in, here, footprint, water);
+    if !CONTOURS {
+        return colour;
+    }
+    // Lines under water are fainter, so that the coast stays the clearest line.
+    return vec4(mix(colour.rgb, mix(LAND_CONTOUR, WATER_CONTOUR, water.y), contours * (1.0 - 0.7 * water.y)), 1.0);
+}
+
+// The colour of the ground with its water and its haze, made ready for the screen. `here` is from `relief_here`, and
+// `water` from `water_here`.
+fn ground_colour(in: Ground, here: vec3<f32>, footprint: f32, water: vec3<f32>) -> vec4<f32> {
     let normal = normalize(vec3(-here.x, 1.0, -here.y));
     let height = here.z + frame.datum;
     let world = vec3(in.world.x, select(in.world.y, height, FLAT), in.world.z);
@@ -174,6 +240,9 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     if FALSE_COLOUR {
         // Some of the light comes from above, so that a slope in shade can still be read.
         return encoded(overlaid(vec3(0.0), laid_over) * mix(lit(normal, 1.0, visibility.y), lit(UP, 1.0, 1.0), 0.4));
+    }
+    if HILLSHADE {
+        return vec4(hillshade(normal, laid_over, water.y), 1.0);
     }
     var coloured_at = world;
     if SEA && CELLS {
@@ -191,7 +260,6 @@ fn shade_top(in: Ground) -> @location(0) vec4<f32> {
     }
     var colour = overlaid(ground.colour, laid_over) * lit(ground.normal, visibility.x, visibility.y);
     if SEA || LAKES {
-        let water = water_here(world.xz, height, footprint);
         if water.y > 0.0 {
             let body = water_colour(water.x);
             var under = mix(0.75 * ground.colour, body.rgb, body.a);

@@ -72,6 +72,15 @@ class Options(TypedDict, total=False):
     partition: bool
     """Draws a dungeon's partition over it."""
 
+    contours: bool
+    """Draws contours on the ground."""
+
+    contour_interval: float | None
+    """The height between contours [default: a round number that gives the land at most 20]."""
+
+    hillshade: bool
+    """Draws the ground in grey, shaded by its slope alone."""
+
     exaggeration: float
     """How many times as tall the ground is drawn."""
 

@@ -150,17 +150,31 @@ impl Document {
 
     /// Makes the next edit one that is undone separately, whatever its gesture.
     pub fn end_gesture(&mut self) {
-        self.gesture = None;
+        if self.gesture.take().is_some() {
+            self.future.clear();
+        }
+    }
+
+    /// Returns to the state before the gesture that is under way, with both histories as they were then. Returns
+    /// whether there was such a gesture.
+    pub fn take_back_gesture(&mut self) -> bool {
+        let Some(past) = self.gesture.take().and_then(|_| self.past.pop_back()) else { return false };
+        self.make_current(past.work);
+        true
     }
 
     /// Makes `work` current, and keeps what it replaces for undo unless a gesture is being continued.
     fn record(&mut self, gesture: Option<Gesture>, work: Work) {
         let before = self.make_current(work);
         if gesture.is_none() || gesture != self.gesture {
+            self.end_gesture();
             self.push_past(before);
         }
         self.gesture = gesture;
-        self.future.clear();
+        // A gesture may yet be taken back, so what can be redone is kept until it ends.
+        if gesture.is_none() {
+            self.future.clear();
+        }
     }
 
     /// Makes `work` current, and returns the work that was.
@@ -195,24 +209,24 @@ impl Document {
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
+        self.gesture.is_none() && !self.future.is_empty()
     }
 
     /// Returns to the state before the latest edit. Returns whether there was one.
     pub fn undo(&mut self) -> bool {
+        self.end_gesture();
         let Some(past) = self.past.pop_back() else { return false };
         let undone = self.make_current(past.work);
         self.future.push(undone);
-        self.end_gesture();
         true
     }
 
     /// Returns to the state that was last undone, if there is one.
     pub fn redo(&mut self) {
+        self.end_gesture();
         let Some(work) = self.future.pop() else { return };
         let before = self.make_current(work);
         self.push_past(before);
-        self.end_gesture();
     }
 
     /// Writes the recipe and its edited levels, and makes `path` the document's file.

@@ -22,6 +22,7 @@ pub mod browser;
 pub mod compiler;
 mod copies;
 pub mod document;
+mod drag;
 pub mod exports;
 pub mod focus;
 #[cfg(target_family = "wasm")]
@@ -54,6 +55,7 @@ use crate::render::{Camera, View};
 use crate::world::{Plan, World};
 use compiler::Compiler;
 use document::{Document, Gesture, Work};
+use drag::Drag;
 use exports::{ExportRequest, Exports};
 use focus::Focus;
 use health::Health;
@@ -78,6 +80,8 @@ pub enum Event {
     Reverted,
     /// The user cancelled whatever was under way.
     Cancelled,
+    /// A drag was cancelled, and its button is still down.
+    DragCancelled,
     /// Other work was opened.
     Loaded,
     /// A new world is on screen.
@@ -89,6 +93,7 @@ pub struct State {
     document: Document,
     store: WorkStore,
     focus: Focus,
+    drag: Drag,
     runner: Runner,
     /// The compiling of shaders that a frame has found missing. Until it ends, the scene stays as it is.
     pub compiler: Compiler,
@@ -111,6 +116,7 @@ impl State {
         let settings_folder = recovery.root().map(PathBuf::from);
         Ok(Self {
             focus: Focus::on_last_step(&start.recipe),
+            drag: Drag::default(),
             document: Document::new(start.recipe, start.path),
             store: WorkStore::new(files, recovery, page.clone()),
             runner: Runner::new(backend)?,
@@ -270,6 +276,9 @@ impl State {
         gesture: Option<Gesture>,
         change: impl FnOnce(&mut Recipe) -> Result<()>,
     ) -> Result<()> {
+        if gesture.is_some() && self.is_drag_cancelled() {
+            return Ok(());
+        }
         let mut recipe = self.recipe().clone();
         change(&mut recipe)?;
         // The steps after the chosen one are not run, and would fail only later.
@@ -277,18 +286,6 @@ impl State {
         self.document.edit(gesture, recipe);
         self.note_edit();
         Ok(())
-    }
-
-    /// Changes the recipe while the pointer drags something. A coarser grid is shown until [`State::end_drag`].
-    pub fn drag(&mut self, gesture: Gesture, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
-        self.focus.set_previewing(true);
-        self.edit(Some(gesture), change)
-    }
-
-    /// Ends any gesture and its preview, since no mouse button is down.
-    pub fn end_drag(&mut self) {
-        self.document.end_gesture();
-        self.focus.set_previewing(false);
     }
 
     /// Changes the recipe as part of the latest edit, so that it is not undone separately.
@@ -400,8 +397,11 @@ impl State {
         self.tasks().next().is_some()
     }
 
-    /// Stops any run, export, playback and drawing.
+    /// Cancels a drag if one is under way. Otherwise it stops any run, export, playback and drawing.
     pub fn cancel(&mut self) {
+        if self.is_dragging() {
+            return self.cancel_drag();
+        }
         for progress in self.tasks() {
             progress.monitor.cancel();
         }

@@ -17,6 +17,8 @@ pub struct LastFrame {
     pub census: Census,
     /// The lowest and the highest value of the field that was drawn in false colour.
     pub overlay_range: Option<[Fixed; 2]>,
+    /// The height between the contours, if any were drawn.
+    pub contour_interval: Option<f64>,
 }
 
 /// How many cells were alive at a recent generation. Counting may lag the picture.

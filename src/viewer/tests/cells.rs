@@ -148,3 +148,22 @@ fn an_unbounded_file_opens_on_the_plane_which_the_camera_follows_and_roams() {
             < 300
     );
 }
+
+#[test]
+fn a_straight_stroke_has_no_holes_at_any_zoom() {
+    let mut rig = Rig::new(&["cells density=0"]);
+    rig.press("d");
+    let area = rig.harness.ctx.read_response(egui::Id::unique("scene")).unwrap().rect;
+    for zoom in [0.3, 0.45, 0.6, 0.75, 0.9, 1.0] {
+        rig.state().view_mut().camera.zoom = zoom;
+        let framing = rig.state().shown().framing([area.width() as u32, area.height() as u32]);
+        // The ends lie exactly on the edges of cells, where a sample can round either way.
+        let point = |column: f64| {
+            let pixel = framing.pixel(DVec2::new(column, 20.0)).as_vec2();
+            [area.min.x + pixel.x, area.min.y + pixel.y]
+        };
+        rig.drag_between(point(2.0), point(45.0));
+        assert_eq!(rig.live().1, "44o!", "{zoom}");
+        rig.press("ctrl+z");
+    }
+}

@@ -1,10 +1,14 @@
 //! Tests of the interface, which drive it by its keys and controls with no window.
 
+mod cancelling;
 mod cells;
 mod keys;
+mod listed_keys;
 mod playing;
+mod relief;
 mod terrain;
 mod tiles;
+mod touch;
 
 use std::any::Any;
 use std::sync::Arc;

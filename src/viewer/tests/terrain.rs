@@ -16,7 +16,7 @@ use crate::viewer::ui::gallery::PICTURES;
 use crate::{Gpu, Recipe};
 
 /// A rig whose frames are drawn when asked, so that the pointer meets the ground through the real camera.
-struct Drawn {
+pub(super) struct Drawn {
     rig: Rig,
     renderer: Renderer,
 }
@@ -36,8 +36,13 @@ impl std::ops::DerefMut for Drawn {
 }
 
 impl Drawn {
-    fn new(side: u32, steps: &[&str]) -> Self {
-        let mut recipe: Recipe = format!("size = {side}\nextent = 1000").parse().unwrap();
+    pub(super) fn new(side: u32, steps: &[&str]) -> Self {
+        Self::with_head(&format!("size = {side}\nextent = 1000"), steps)
+    }
+
+    /// A rig whose recipe is the TOML of `head`, and then these steps.
+    pub(super) fn with_head(head: &str, steps: &[&str]) -> Self {
+        let mut recipe: Recipe = head.parse().unwrap();
         for step in steps {
             recipe.push(step.parse().unwrap()).unwrap();
         }
@@ -46,12 +51,12 @@ impl Drawn {
     }
 
     /// The part of the window that shows the scene.
-    fn area(&self) -> egui::Rect {
+    pub(super) fn area(&self) -> egui::Rect {
         self.harness.ctx.read_response(egui::Id::unique("scene")).unwrap().rect
     }
 
     /// Draws the scene at an eighth of its size, which has the same camera, and tells the state of that camera.
-    fn draw(&mut self) -> Picture {
+    pub(super) fn draw(&mut self) -> Picture {
         self.until(|state| state.has_caught_up());
         let size = (self.area().size() / 8.0).round();
         let state = &mut self.rig.harness.state_mut().state;
@@ -70,39 +75,39 @@ impl Drawn {
     }
 
     /// The point of the screen at which a place on the ground is drawn.
-    fn point(&mut self, place: [f64; 2]) -> Pos2 {
+    pub(super) fn point(&mut self, place: [f64; 2]) -> Pos2 {
         self.draw();
         let (area, painter) = (self.area(), self.harness.ctx.debug_painter());
         GroundProjection::new(self.state(), area, painter).unwrap().point(place.into()).unwrap()
     }
 
     /// Drags through places on the ground, and leaves the button down. Returns the last point.
-    fn drag(&mut self, places: &[[f64; 2]]) -> Pos2 {
+    pub(super) fn drag(&mut self, places: &[[f64; 2]]) -> Pos2 {
         let points = Vec::from_iter(places.iter().map(|place| self.point(*place)));
         self.hold(&points)
     }
 
     /// Drags through places on the ground, and lets the button go.
-    fn stroke(&mut self, places: &[[f64; 2]]) {
+    pub(super) fn stroke(&mut self, places: &[[f64; 2]]) {
         let end = self.drag(places);
         self.let_go(end);
     }
 
     /// A field's value at the point of the grid that is nearest to a place.
-    fn read(&mut self, name: &str, [x, y]: [f64; 2]) -> f64 {
+    pub(super) fn read(&mut self, name: &str, [x, y]: [f64; 2]) -> f64 {
         let field = self.state().world_mut().field(name).unwrap();
         let [x, y] = (DVec2::new(x, y) * field.size().spans()).round().as_uvec2().into();
         field.get(x, y)
     }
 
     /// The op of the last step of this type.
-    fn last<O: Op + Clone>(&mut self) -> O {
+    pub(super) fn last<O: Op + Clone>(&mut self) -> O {
         self.state().recipe().steps().iter().rev().find_map(|step| step.get::<O>()).unwrap().clone()
     }
 }
 
 impl Rig {
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+    pub(super) fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
         self.harness.hover_at(pos);
         self.harness.step();
         self.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Default::default() });
@@ -110,7 +115,7 @@ impl Rig {
     }
 
     /// Drags through points of the screen, and leaves the button down. Returns the last point.
-    fn hold(&mut self, points: &[Pos2]) -> Pos2 {
+    pub(super) fn hold(&mut self, points: &[Pos2]) -> Pos2 {
         self.button(points[0], PointerButton::Primary, true);
         for point in &points[1..] {
             self.harness.hover_at(*point);
@@ -120,28 +125,28 @@ impl Rig {
         points[points.len() - 1]
     }
 
-    fn let_go(&mut self, point: Pos2) {
+    pub(super) fn let_go(&mut self, point: Pos2) {
         self.button(point, PointerButton::Primary, false);
         self.until(|state| state.has_caught_up());
     }
 
-    fn shows(&self, label: &str) -> bool {
+    pub(super) fn shows(&self, label: &str) -> bool {
         self.harness.query_all_by_label_contains(label).next().is_some()
     }
 
     /// Where the control is whose label contains this text.
-    fn row(&self, text: &str) -> egui::Rect {
+    pub(super) fn row(&self, text: &str) -> egui::Rect {
         self.harness.get_by_label_contains(text).rect()
     }
 
-    fn choose(&mut self, text: &str) {
+    pub(super) fn choose(&mut self, text: &str) {
         self.harness.get_by_label_contains(text).click();
         self.until(|state| state.has_caught_up());
     }
 }
 
 /// Asserts that places are those expected, to within the precision of a pointer.
-fn assert_at(actual: &[DVec2], expected: &[[f64; 2]]) {
+pub(super) fn assert_at(actual: &[DVec2], expected: &[[f64; 2]]) {
     let is_near = |(a, b): (&DVec2, &[f64; 2])| a.distance((*b).into()) < 0.005;
     assert!(actual.len() == expected.len() && actual.iter().zip(expected).all(is_near), "{actual:?}");
 }

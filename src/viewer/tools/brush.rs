@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use egui::{Button, Color32, DragValue, Slider, Ui};
 use glam::DVec2;
 
-use super::pen::{on_field, pen_field, toggle_ground_pen};
+use super::pen::{on_field, pen_field, toggle_ground_pen, works_on_ground};
 use super::projection::{GroundProjection, tidy_place};
 use super::scene::SceneArea;
 use super::{KeyHelp, Tool};
@@ -169,8 +169,16 @@ impl Sculptor {
 }
 
 impl Tool for Sculptor {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[("B", "brush")]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        match pen_field(state, KEY) {
+            Some(field) => vec![
+                (if field == HEIGHT { "1 2 3 4" } else { "1 2 3" }, "tip"),
+                ("[ ]", "radius"),
+                ("Ctrl+drag", "the opposite"),
+            ],
+            None if works_on_ground(state) && state.focus().pen().is_none() => vec![("B", "brush")],
+            None => Vec::new(),
+        }
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
@@ -226,7 +234,7 @@ impl Tool for Sculptor {
     }
 
     fn notice(&mut self, _: &State, event: Event) {
-        if matches!(event, Event::Cancelled | Event::Loaded) {
+        if matches!(event, Event::Cancelled | Event::DragCancelled | Event::Loaded) {
             self.stroke = None;
         }
     }

@@ -1,11 +1,11 @@
-//! Moving the point of view with the keys and the mouse, and choosing what it shows.
+//! Moving the point of view with the keys, the mouse and the fingers, and choosing what it shows.
 //! The unbounded plane has a camera of its own, in `plane`.
 
 use egui::PointerButton;
 use glam::DVec2;
 
 use super::projection::{GroundProjection, is_on_grid};
-use super::scene::SceneArea;
+use super::scene::{CameraMove, SceneArea};
 use super::{KeyHelp, MAX_FRAME_SECONDS, Tool};
 use crate::base::Result;
 use crate::render::Camera;
@@ -22,8 +22,8 @@ const TURN_SPEED: f32 = 50.0;
 const TILT_SPEED: f32 = 30.0;
 /// How far the camera orbits for each point that the mouse is dragged, in degrees.
 const DEGREES_PER_POINT: f32 = 0.3;
-/// The points of scrolling that zoom by a factor of e.
-const SCROLL_PER_ZOOM: f32 = 220.0;
+/// Dragging with this many fingers orbits, even while one finger would draw. Two fingers pan.
+const ORBIT_FINGERS: usize = 3;
 /// The least sine of the pitch that panning allows for. Without it, a level camera would leap.
 const MIN_SLANT: f32 = 0.3;
 /// A standing eye's height above the ground, as a fraction of the grid's longer side.
@@ -41,12 +41,15 @@ pub fn key_axis(held: &[Key], more: Key, less: Key) -> f32 {
     f32::from(held.contains(&more)) - f32::from(held.contains(&less))
 }
 
-/// The factor by which the wheel or a pinch has zoomed in this frame.
-pub fn zoom_input(scene: &SceneArea) -> f32 {
-    scene
-        .response
-        .ctx
-        .input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp())
+/// Whether a key moves the camera or changes the kind of view.
+pub fn is_camera_key(shortcut: Shortcut) -> bool {
+    use Key::{A, ArrowDown, ArrowLeft, ArrowRight, ArrowUp, E, Home, J, PageDown, PageUp, T, Z};
+    matches!(
+        shortcut,
+        Shortcut::Plain(
+            ArrowUp | ArrowDown | ArrowLeft | ArrowRight | PageUp | PageDown | A | Z | Home | J | T | E
+        )
+    )
 }
 
 /// Puts the camera on the ground under the pointer, or else in the middle of the grid.
@@ -58,45 +61,68 @@ fn stand(state: &mut State, scene: &SceneArea, ground: &GroundProjection) {
     *camera = Camera { yaw: camera.yaw, pitch: 0.0, stand: Some(stand.into()), ..Camera::HOME };
 }
 
-/// Orbits, pans and zooms by this frame's drag and scrolling.
-fn follow_mouse(state: &mut State, scene: &SceneArea) {
+/// Orbits, pans and zooms by this frame's drag, scrolling and pinch.
+fn follow_pointer(state: &mut State, scene: &SceneArea) {
     let response = &scene.response;
-    let is_flat = state.shown().is_flat();
+    let CameraMove { drag, zoom, about, twist, fingers } = scene.camera_move();
+    let side = response.rect.size().min_elem().max(1.0);
+    if state.shown().is_flat() {
+        let camera = &mut state.view_mut().camera;
+        camera.slide((-drag / side).into());
+        let factor = camera.magnify(zoom);
+        // This keeps the cell under the pointer where it is.
+        camera.slide(((about - response.rect.center()) / side * (factor - 1.0)).into());
+        return;
+    }
     // A tool that has the left button leaves orbiting to the right.
     let orbit_button =
         if state.focus().pen().is_some() { PointerButton::Secondary } else { PointerButton::Primary };
+    let orbits = match fingers {
+        0 => response.dragged_by(orbit_button) && !response.ctx.input(|input| input.modifiers.shift),
+        _ => fingers >= ORBIT_FINGERS,
+    };
     let camera = &mut state.view_mut().camera;
-    let drag = scene.free_drag();
-    let side = response.rect.size().min_elem().max(1.0);
-    if is_flat {
-        camera.slide((-drag / side).into());
-    } else if response.dragged_by(orbit_button) && !response.ctx.input(|input| input.modifiers.shift) {
+    if orbits {
         camera.orbit(drag.x * DEGREES_PER_POINT, drag.y * DEGREES_PER_POINT);
     } else {
         // The ground is foreshortened, and should still follow the pointer.
         let slant = camera.pitch.to_radians().sin().abs().max(MIN_SLANT);
         camera.travel([-drag.x / side, 0.0, drag.y / side / slant]);
     }
-    if let Some(pointer) = response.hover_pos() {
-        let factor = camera.magnify(zoom_input(scene));
-        if is_flat {
-            // This keeps the cell under the pointer where it is.
-            camera.slide(((pointer - response.rect.center()) / side * (factor - 1.0)).into());
-        }
-    }
+    // The ground turns with the fingers, so the camera goes the other way.
+    camera.yaw -= twist.to_degrees();
+    camera.magnify(zoom);
 }
 
 impl Tool for CameraControl {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[
-            ("T", "flat view"),
-            ("E", "edges"),
-            ("J", "stand here, follow"),
-            ("Arrows", "move, turn"),
-            ("A Z", "rise, sink"),
-            ("PgUp PgDn", "look"),
-            ("Mouse", "orbit, pan, zoom"),
-        ]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let shown = state.shown();
+        let is_drawing = state.focus().pen().is_some();
+        let mut keys = Vec::new();
+        if !shown.is_level() {
+            keys.push(("T", if shown.is_flat() { "3D view" } else { "flat view" }));
+        }
+        match (shown.is_flat(), is_drawing) {
+            (true, true) => keys.push(("Arrows", "pan")),
+            (true, false) => keys.extend([("Arrows", "pan"), ("A Z", "zoom"), ("Mouse", "pan, zoom")]),
+            (false, true) => keys.extend([("Right drag", "orbit"), ("Shift+drag", "pan")]),
+            (false, false) => keys.extend([
+                ("Arrows", "move, turn"),
+                ("A Z", "rise, sink"),
+                ("PgUp PgDn", "look"),
+                ("Mouse", "orbit, pan, zoom"),
+            ]),
+        }
+        if !is_drawing {
+            if shown.is_terrain() {
+                keys.push((
+                    "J",
+                    if state.view().camera.stand.is_some() { "fly again" } else { "stand here" },
+                ));
+            }
+            keys.extend([("Home", "see it all"), ("E", "edges")]);
+        }
+        keys
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
@@ -140,7 +166,7 @@ impl Tool for CameraControl {
             stand(state, scene, ground);
         }
         if !state.shown().is_plane() {
-            follow_mouse(state, scene);
+            follow_pointer(state, scene);
         }
         Ok(())
     }

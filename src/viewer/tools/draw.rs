@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Button, Color32, PointerButton, Stroke, Ui};
-use glam::DVec2;
+use egui::{Button, Color32, PointerButton, Pos2, Stroke, Ui};
+use glam::I64Vec2;
 
 use super::cells::{one_cell, outline, step_for, surface};
-use super::pen::{toggle_cell_pen, works_on_cells};
+use super::pen::{is_blank, toggle_cell_pen, works_on_cells};
 use super::scene::SceneArea;
 use super::{KeyHelp, Tool};
 use crate::automata::{Area, TileMap};
-use crate::base::Result;
+use crate::base::{Result, refuse};
 use crate::ops::cells::pattern::{Mode, PutPattern};
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::{Event, State};
@@ -20,8 +20,8 @@ use crate::viewer::widgets::{ACCENT, ALARM, key_button};
 pub const KEY: Key = Key::D;
 /// A rule with at most this many states has a swatch for each. One with more has a box for the state's number.
 const MAX_SWATCHES: u32 = 12;
-/// The most cells that one move of the pointer draws. On the plane, a move may cross billions.
-const MAX_CELLS_PER_MOVE: f64 = 1e5;
+/// The most cells that one move of the pointer may cross. On the plane, a move may cross billions.
+const MAX_CELLS_PER_MOVE: i64 = 100_000;
 
 /// The tool that draws cells.
 pub struct DrawCells {
@@ -31,8 +31,8 @@ pub struct DrawCells {
     stroke: BTreeSet<[i64; 2]>,
     /// Whether the stroke erases.
     erases: bool,
-    /// The end of the stroke so far, in cells.
-    last_place: Option<DVec2>,
+    /// The cell at which the stroke so far ends.
+    last_cell: Option<I64Vec2>,
     recorded: Option<RecordedStrokes>,
 }
 
@@ -46,7 +46,7 @@ struct RecordedStrokes {
 
 impl Default for DrawCells {
     fn default() -> Self {
-        Self { chosen_state: 1, stroke: BTreeSet::new(), erases: false, last_place: None, recorded: None }
+        Self { chosen_state: 1, stroke: BTreeSet::new(), erases: false, last_cell: None, recorded: None }
     }
 }
 
@@ -78,26 +78,26 @@ impl DrawCells {
         self.chosen_state.min(state_count(state) - 1)
     }
 
-    /// Adds to the stroke the cells of `surface` on the line from its end to `place`.
-    fn stroke_to(&mut self, place: DVec2, scene: &SceneArea, surface: Area) {
-        let from = self.last_place.replace(place).unwrap_or(place);
-        let count = (place - from).abs().max_element().ceil().clamp(1.0, MAX_CELLS_PER_MOVE);
-        for index in 0..=count as u32 {
-            let cell = scene.framing.cell(from.lerp(place, f64::from(index) / count));
-            if surface.contains(one_cell(cell)) {
-                self.stroke.insert(cell.to_array());
-            }
+    /// Adds to the stroke the cells of `surface` on the line from its end to the cell at `point`.
+    fn stroke_to(&mut self, point: Pos2, scene: &SceneArea, surface: Area) -> Result<()> {
+        let to = scene.cell_at(point);
+        let from = self.last_cell.replace(to).unwrap_or(to);
+        if (to - from).abs().max_element() > MAX_CELLS_PER_MOVE {
+            refuse!(OverLimit: "The stroke crosses too many cells: zoom in to draw");
         }
+        let line = scene.framing.cells_between(from, to);
+        self.stroke.extend(line.filter(|cell| surface.contains(one_cell(*cell))).map(|cell| cell.to_array()));
+        Ok(())
     }
 
     fn abandon_stroke(&mut self) {
         self.stroke.clear();
-        self.last_place = None;
+        self.last_cell = None;
     }
 
     /// Puts the stroke in the recipe, in the same step as the strokes before it if nothing has come between.
     fn end_stroke(&mut self, state: &mut State) -> Result<()> {
-        self.last_place = None;
+        self.last_cell = None;
         if self.stroke.is_empty() {
             return Ok(());
         }
@@ -159,8 +159,17 @@ impl DrawCells {
 }
 
 impl Tool for DrawCells {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[("D", "draw")]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let mut keys = Vec::new();
+        if state.focus().has_pen(KEY) {
+            keys.extend([("Drag", "draw"), ("Right drag", "erase")]);
+            if state_count(state) > 2 {
+                keys.push(("[ ]", "state"));
+            }
+        } else if is_blank(state) || works_on_cells(state) {
+            keys.push(("D", "draw cells"));
+        }
+        keys
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
@@ -178,7 +187,7 @@ impl Tool for DrawCells {
     }
 
     fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
-        if !state.shown().is_cell_grid() || !state.focus().has_pen(KEY) {
+        if !state.shown().is_cell_grid() || !state.focus().has_pen(KEY) || scene.is_drag_cancelled {
             self.abandon_stroke();
             return Ok(());
         }
@@ -190,16 +199,14 @@ impl Tool for DrawCells {
         let is_drawing = is_used(PointerButton::Primary) || is_used(PointerButton::Secondary);
         if is_drawing && let Some(pointer) = response.interact_pointer_pos() {
             self.erases = is_used(PointerButton::Secondary);
-            if self.last_place.is_none()
-                && let Some(origin) = scene.press_origin()
-            {
-                self.stroke_to(scene.cell_place(origin), scene, surface(state));
+            let origin = scene.press_origin().filter(|_| self.last_cell.is_none());
+            for point in origin.into_iter().chain([pointer]) {
+                self.stroke_to(point, scene, surface(state)).inspect_err(|_| state.discard_drag())?;
             }
-            self.stroke_to(scene.cell_place(pointer), scene, surface(state));
         }
         self.paint(state, scene);
         scene.is_drag_taken |= is_drawing;
-        state.focus_mut().set_pen_down(is_down && self.last_place.is_some());
+        state.focus_mut().set_pen_down(is_down && self.last_cell.is_some());
         if !is_down {
             self.end_stroke(state)?;
         }

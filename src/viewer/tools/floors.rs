@@ -3,8 +3,8 @@
 use egui::{Button, Ui};
 use glam::{Vec3, Vec3Swizzles};
 
-use super::Tool;
 use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::base::Result;
 use crate::dungeon::Dungeon;
 use crate::ops::Layer;
@@ -66,6 +66,17 @@ fn descend(state: &mut State, floors: i32) {
 }
 
 impl Tool for Floors {
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let mut keys = Vec::new();
+        if floor_on_screen(state).is_some() {
+            keys.push(("O", "partition"));
+            if state.world().floors().len() > 1 {
+                keys.push(("[ ]", "floors"));
+            }
+        }
+        keys
+    }
+
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         if floor_on_screen(state).is_none() {
             return Ok(false);
@@ -85,7 +96,7 @@ impl Tool for Floors {
         if let Some(name) = name_at(floor, tile) {
             scene.response.clone().on_hover_text_at_pointer(format!("{name}, at {}, {}", tile[0], tile[1]));
         }
-        if scene.response.clicked() {
+        if scene.clicked() {
             if tile == floor.exit {
                 descend(state, 1);
             } else if tile == floor.start {

@@ -2,7 +2,7 @@
 
 use egui::{Button, Ui};
 
-use super::pen::works_on_cells;
+use super::pen::works_on_ground;
 use super::{Tool, brush, shapes};
 use crate::base::Result;
 use crate::viewer::state::State;
@@ -24,7 +24,7 @@ fn false_colour_list(ui: &mut Ui, state: &mut State, fields: &[String]) {
 
 impl Tool for GroundBar {
     fn has_bar(&self, state: &State) -> bool {
-        state.shown().is_terrain() && !works_on_cells(state)
+        works_on_ground(state)
     }
 
     fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
@@ -34,6 +34,7 @@ impl Tool for GroundBar {
         for (name, key) in [
             ("Brush", brush::KEY),
             ("Area", shapes::AREA_KEY),
+            ("Rectangle", shapes::RECTANGLE_KEY),
             ("Gradient", shapes::GRADIENT_KEY),
             ("Road", shapes::ROAD_KEY),
         ] {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use egui::{Align2, Button, Color32, FontId, PointerButton, Pos2, Ui};
 use glam::DVec2;
 
-use super::Tool;
 use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::asteroids::Level;
 use crate::asteroids::catalogue::Catalogue;
 use crate::asteroids::edit::{Addition, Selection};
@@ -139,13 +139,18 @@ impl LevelEditor {
     /// Selects the thing at a point, or nothing, and gets ready to drag it.
     fn pick(&mut self, level: &Level, scene: &SceneArea, point: Pos2) {
         let place = scene.level_place(point);
-        self.selected = level.thing_at(place, f64::from(PICK_DISTANCE / scene.level_scale()));
+        self.selected = level.thing_at(place, f64::from(scene.reach(PICK_DISTANCE) / scene.level_scale()));
         self.drag_offset =
             self.selected.and_then(|thing| level.solid(thing)).map(|solid| solid.centre - place);
     }
 }
 
 impl Tool for LevelEditor {
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let has_selection = self.selected.is_some() && editable(state).is_some();
+        if has_selection { vec![("R Shift+R", "turn"), ("Delete", "remove")] } else { Vec::new() }
+    }
+
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         let (Some(thing), Some(_)) = (self.selected, editable(state)) else { return Ok(false) };
         match shortcut {
@@ -169,7 +174,7 @@ impl Tool for LevelEditor {
             draw_outline(scene, &solid, ACCENT);
         }
         let response = &scene.response;
-        let Some(pointer) = response.interact_pointer_pos() else {
+        let Some(pointer) = response.interact_pointer_pos().filter(|_| !scene.is_drag_cancelled) else {
             self.drag_offset = None;
             return Ok(());
         };

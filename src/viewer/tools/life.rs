@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use egui::{Button, Ui};
 
-use super::pen::works_on_cells;
+use super::pen::{is_blank, works_on_cells};
 use super::{KeyHelp, Tool};
 use crate::automata::{Automaton, Edges, RuleName};
 use crate::base::{Choice, Result, refuse};
@@ -265,14 +265,21 @@ impl LifePlayer {
 }
 
 impl Tool for LifePlayer {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[
-            ("C", "seed islands"),
-            ("V", "grow them"),
-            ("L", "seed Life"),
-            ("G", "hold to run it"),
-            ("P", "play"),
-        ]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let mut keys = Vec::new();
+        if is_blank(state) || (works_on_cells(state) && state.focus().pen().is_none()) {
+            keys.extend([("L", "seed Life"), ("C", "seed islands")]);
+        }
+        if works_on_cells(state) {
+            keys.extend([
+                ("V", "grow islands"),
+                ("G", "hold to run Life"),
+                ("P", if self.is_playing { "pause" } else { "play" }),
+                (". ,", "step, back"),
+                ("+ -", "speed"),
+            ]);
+        }
+        keys
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
@@ -317,7 +324,7 @@ impl Tool for LifePlayer {
             Event::Arrived if !ends_in_run => self.graph.counts.clear(),
             Event::Reverted | Event::Cancelled => self.is_playing = false,
             Event::Loaded => *self = Self::default(),
-            Event::Appended | Event::Arrived => {}
+            Event::Appended | Event::Arrived | Event::DragCancelled => {}
         }
     }
 

@@ -1,11 +1,11 @@
 //! The tools. Each is one file, with its own keys, bar and use of the mouse, and is listed in [`all`].
 //!
 //! A tool implements [`Tool`]. It changes the world only by editing the recipe through [`State`], so that what it does
-//! can be undone, saved and run again. The other files here hold what several tools share: `scene`, `projection`,
-//! `pen` and `cells`.
+//! can be undone, saved and run again. The other files here hold what several tools share: `scene`, `pointer`,
+//! `projection`, `pen` and `cells`.
 
 pub mod brush;
-mod camera;
+pub mod camera;
 pub mod cells;
 pub mod draw;
 mod floors;
@@ -15,7 +15,9 @@ pub mod level;
 mod life;
 mod pen;
 mod plane;
+pub mod pointer;
 pub mod projection;
+mod relief;
 mod replay;
 pub mod scene;
 mod select;
@@ -36,6 +38,7 @@ pub fn all() -> Vec<Box<dyn AnyTool>> {
     vec![
         Box::new(steps::StepKeys),
         Box::new(ground::GroundBar),
+        Box::new(relief::Relief),
         Box::new(brush::Sculptor::default()),
         Box::new(shapes::ShapeDrawer::default()),
         Box::new(handles::Handles::default()),
@@ -55,9 +58,9 @@ pub type KeyHelp = (&'static str, &'static str);
 
 /// One way of working in the viewer. Every method is optional. Only `press` and `tick` can wait for the GPU.
 pub trait Tool: std::any::Any {
-    /// The tool's entries in the list of keys.
-    fn help(&self) -> &'static [KeyHelp] {
-        &[]
+    /// The tool's entries in the list of keys: those that apply to what is on screen and to the tool in use.
+    fn help(&self, _: &State) -> Vec<KeyHelp> {
+        Vec::new()
     }
 
     /// Offers the tool a key press. Returns whether it took it, in which case no later tool is offered it.

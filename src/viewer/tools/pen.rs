@@ -15,6 +15,16 @@ pub fn works_on_cells(state: &State) -> bool {
     !are_hidden && (state.shown().layer() == Some(Layer::Cells) || has_cell_pen)
 }
 
+/// Whether the user is working on the ground, so that the bar should be about that.
+pub fn works_on_ground(state: &State) -> bool {
+    state.shown().is_terrain() && !works_on_cells(state)
+}
+
+/// Whether the recipe has made nothing yet, so that every way of starting applies.
+pub fn is_blank(state: &State) -> bool {
+    state.shown().layer().is_none() && state.focus().pen().is_none()
+}
+
 /// Switches a tool that draws on the cells on or off. Switching it on also turns to the flat view.
 pub fn toggle_cell_pen(state: &mut State, key: Key) {
     state.focus_mut().toggle_pen(key, CELLS);

@@ -6,10 +6,10 @@
 use egui::{Button, Ui};
 use glam::DVec2;
 
-use super::camera::{TRAVEL_SPEED, ZOOM_PER_TRAVEL, key_axis, zoom_input};
+use super::camera::{TRAVEL_SPEED, ZOOM_PER_TRAVEL, key_axis};
 use super::pen::works_on_cells;
-use super::scene::SceneArea;
-use super::{MAX_FRAME_SECONDS, Tool};
+use super::scene::{CameraMove, SceneArea};
+use super::{KeyHelp, MAX_FRAME_SECONDS, Tool};
 use crate::automata::{Area, Board};
 use crate::base::Result;
 use crate::ops::cells::pattern::{Mode, PutPattern};
@@ -118,6 +118,10 @@ impl PlaneCamera {
 }
 
 impl Tool for PlaneCamera {
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        if state.shown().is_plane() { vec![("J", "follow")] } else { Vec::new() }
+    }
+
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         if !state.shown().is_plane() {
             return Ok(false);
@@ -166,14 +170,16 @@ impl Tool for PlaneCamera {
         let in_pixels = |points: egui::Vec2| {
             DVec2::new(points.x.into(), points.y.into()) * f64::from(scene.pixels_per_point)
         };
-        let drag = scene.free_drag();
-        let (factor, about) = match scene.response.hover_pos() {
-            Some(pointer) => (zoom_input(scene), pointer - scene.response.rect.min),
-            None => (1.0, egui::Vec2::ZERO),
-        };
-        if state.shown().is_plane() && (drag != egui::Vec2::ZERO || factor != 1.0) {
+        let CameraMove { drag, zoom, about, .. } = scene.camera_move();
+        if state.shown().is_plane() && (drag != egui::Vec2::ZERO || zoom != 1.0) {
             self.follows = false;
-            pan_and_zoom(state, &scene.framing, -in_pixels(drag), factor, in_pixels(about));
+            pan_and_zoom(
+                state,
+                &scene.framing,
+                -in_pixels(drag),
+                zoom,
+                in_pixels(about - scene.response.rect.min),
+            );
         }
         Ok(())
     }
@@ -188,7 +194,7 @@ impl Tool for PlaneCamera {
             Event::Reverted => self.has_new_pattern = false,
             // Work that only later goes onto the plane stays where the user has it.
             Event::Arrived => self.has_first_view |= state.has_caught_up() && !state.shown().is_plane(),
-            Event::Cancelled => {}
+            Event::Cancelled | Event::DragCancelled => {}
         }
     }
 

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use egui::{Button, Ui};
 
-use super::pen::works_on_cells;
+use super::pen::{is_blank, works_on_cells};
+use super::steps::another;
 use super::{KeyHelp, MAX_FRAME_SECONDS, Tool};
 use crate::base::Result;
 use crate::compute::Backend;
@@ -66,8 +67,19 @@ impl Replay {
 }
 
 impl Tool for Replay {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[("K", "asteroids")]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let mut keys = Vec::new();
+        if is_blank(state) {
+            keys.push(("K", "asteroids"));
+        } else if state.shown().is_level() {
+            keys.push(("K", "another level"));
+        }
+        if state.viewport().playback().is_some() {
+            keys.extend([("P", "play, pause"), (".", "step"), ("+ -", "speed"), ("Esc", "skip to the end")]);
+        } else if replayable(state).is_some() {
+            keys.push(("P", "watch it being built"));
+        }
+        keys
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
@@ -75,7 +87,7 @@ impl Tool for Replay {
         let can_start = replayable(state).is_some();
         match (key, state.viewport_mut().playback_mut()) {
             (Key::K, _) => {
-                state.append("level".parse()?)?;
+                state.append(another(state, Layer::Level, "level")?)?;
                 self.awaited_edit = Some(state.edit_count());
             }
             (Key::P, None) if can_start => self.start(state)?,

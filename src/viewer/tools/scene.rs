@@ -12,6 +12,10 @@ use crate::viewer::state::State;
 /// How far outside the scene a cell's point may be, in pixels. One that was further would cost an `f32` the digits
 /// that place the visible end of a line.
 const MAX_PIXEL: f64 = 1e6;
+/// The points of scrolling that zoom by a factor of e.
+const SCROLL_PER_ZOOM: f32 = 220.0;
+/// How far from something a finger may land and still take it, in points. Phones' guidelines ask for 44 across.
+const FINGER_REACH: f32 = 22.0;
 
 /// The scene's input for one frame, and the means to paint over it.
 pub struct SceneArea {
@@ -27,6 +31,22 @@ pub struct SceneArea {
     pub pasted: Option<String>,
     /// Whether a tool has used the drag, so that the camera should not follow it.
     pub is_drag_taken: bool,
+    /// Whether the button that is down is to be ignored.
+    pub is_drag_cancelled: bool,
+}
+
+/// What the mouse, the wheel and the fingers ask of the camera in this frame.
+pub struct CameraMove {
+    /// How far the pointer, or the middle of the fingers, has been dragged, in points.
+    pub drag: egui::Vec2,
+    /// The factor to zoom by.
+    pub zoom: f32,
+    /// The point that zooming should leave where it is.
+    pub about: Pos2,
+    /// How far the fingers have turned clockwise, in radians.
+    pub twist: f32,
+    /// The number of fingers on the scene if there are several, and otherwise 0.
+    pub fingers: usize,
 }
 
 /// What the left button has done on the scene in this frame. A press with Shift is the camera's, and is left out.
@@ -54,6 +74,7 @@ impl SceneArea {
             framing: state.shown().framing(pixels),
             pasted,
             is_drag_taken: false,
+            is_drag_cancelled: state.is_drag_cancelled(),
         }
     }
 
@@ -67,26 +88,77 @@ impl SceneArea {
         self.response.ctx.input(|input| input.pointer.press_origin())
     }
 
-    /// How far the pointer has been dragged in this frame, or zero if a tool has used the drag.
-    pub fn free_drag(&self) -> egui::Vec2 {
-        if self.is_drag_taken { egui::Vec2::ZERO } else { self.response.drag_delta() }
+    /// Whether a point is on the scene, and not on a card or a menu that lies over it.
+    fn contains(&self, point: Pos2) -> bool {
+        let scene = &self.response;
+        scene.rect.contains(point) && scene.ctx.layer_id_at(point).is_none_or(|layer| layer == scene.layer_id)
+    }
+
+    /// Whether the scene was clicked or tapped in this frame.
+    pub fn clicked(&self) -> bool {
+        self.response.clicked() && !self.is_drag_cancelled
+    }
+
+    /// Whether the user has a finger on the screen, or has just lifted it.
+    fn is_touched(&self) -> bool {
+        let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });
+        self.response.ctx.input(|input| input.any_touches() || input.events.iter().any(is_touch))
+    }
+
+    /// How far from something the pointer may be and still take it, in points. It is `for_mouse`, or more for a finger.
+    pub fn reach(&self, for_mouse: f32) -> f32 {
+        if self.is_touched() { FINGER_REACH } else { for_mouse }
+    }
+
+    /// What the camera should do in this frame. A drag that a tool has used is left out.
+    pub fn camera_move(&self) -> CameraMove {
+        let scene = &self.response;
+        let mut asked = CameraMove {
+            drag: egui::Vec2::ZERO,
+            zoom: 1.0,
+            about: scene.rect.center(),
+            twist: 0.0,
+            fingers: 0,
+        };
+        if let Some(touch) = scene.ctx.multi_touch() {
+            // Two fingers at one point have no distance between them to measure a zoom by.
+            if self.contains(touch.start_pos) && touch.zoom_delta.is_normal() {
+                asked = CameraMove {
+                    drag: touch.translation_delta,
+                    zoom: touch.zoom_delta,
+                    about: touch.center_pos,
+                    twist: touch.rotation_delta,
+                    fingers: touch.num_touches,
+                };
+            }
+            return asked;
+        }
+        if !self.is_drag_taken && !self.is_drag_cancelled {
+            asked.drag = scene.drag_delta();
+        }
+        if let Some(pointer) = scene.hover_pos() {
+            asked.about = pointer;
+            asked.zoom = scene
+                .ctx
+                .input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp());
+        }
+        asked
     }
 
     /// What the left button has done in this frame. It is read from the raw events, so that no point is lost.
     pub fn pen_moves(&self) -> PenMoves {
         let scene = &self.response;
+        if self.is_drag_cancelled {
+            return PenMoves::default();
+        }
         let has_shift = scene.ctx.input(|input| input.modifiers.shift);
-        let is_on_scene = |point| {
-            scene.rect.contains(point)
-                && scene.ctx.layer_id_at(point).is_none_or(|layer| layer == scene.layer_id)
-        };
         let was_down = scene.ctx.data(|data| data.get_temp(scene.id)).unwrap_or(false);
         let mut moves = PenMoves { is_down: was_down, ..PenMoves::default() };
         for event in scene.ctx.input(|input| input.events.clone()) {
             match event {
                 egui::Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
                     let begins =
-                        pressed && !has_shift && is_on_scene(pos) && !egui::Popup::is_any_open(&scene.ctx);
+                        pressed && !has_shift && self.contains(pos) && !egui::Popup::is_any_open(&scene.ctx);
                     if moves.is_down || begins {
                         moves.path.push(pos);
                     }

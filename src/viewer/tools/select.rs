@@ -78,6 +78,8 @@ struct Drag {
     start: I64Vec2,
     /// The selection that the drag is moving, or `None` if it is making a new one.
     moves: Option<Area>,
+    /// The selection before the drag, which cancelling brings back.
+    before: Option<Area>,
 }
 
 struct PendingMove {
@@ -121,7 +123,8 @@ fn whole_area(state: &State) -> Area {
 impl SelectCells {
     /// The floating cells, unless another edit has been made since they were laid down.
     fn floating_clip(&self, state: &State) -> Option<&Clip> {
-        let floating = self.floating.as_ref()?;
+        let is_selecting_others = self.drag.is_some_and(|drag| drag.moves.is_none());
+        let floating = self.floating.as_ref().filter(|_| !is_selecting_others)?;
         (floating.edit == state.edit_count()).then_some(&floating.clip)
     }
 
@@ -238,13 +241,10 @@ impl SelectCells {
             && let Some(point) = pen.path.first()
         {
             let start = scene.cell_at(*point);
-            self.drag =
-                Some(Drag { start, moves: self.selection.filter(|area| area.contains(one_cell(start))) });
+            let moves = self.selection.filter(|area| area.contains(one_cell(start)));
+            self.drag = Some(Drag { start, moves, before: self.selection });
         }
-        let Some(Drag { start, moves }) = self.drag else { return };
-        if moves.is_none() {
-            self.floating = None;
-        }
+        let Some(Drag { start, moves, .. }) = self.drag else { return };
         if let Some(point) = pen.path.last() {
             let end = scene.cell_at(*point);
             self.selection = match moves {
@@ -258,6 +258,9 @@ impl SelectCells {
             return;
         }
         self.drag = None;
+        if moves.is_none() {
+            self.floating = None;
+        }
         // The selection goes back to where it was, until its cells have been moved too.
         if let Some(area) = moves
             && let Some(moved) = self.selection.replace(area)
@@ -322,8 +325,17 @@ impl SelectCells {
 }
 
 impl Tool for SelectCells {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[("Q", "select")]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let mut keys = Vec::new();
+        if state.focus().has_pen(KEY) {
+            keys.extend([("Drag", "select, move"), ("Ctrl+A", "select all"), ("Ctrl+V", "paste")]);
+        } else if works_on_cells(state) {
+            keys.push(("Q", "select"));
+        }
+        if self.selection.is_some() && state.shown().is_cell_grid() {
+            keys.extend([("R", "turn"), ("Y", "flip"), ("Ctrl+C X", "copy, cut"), ("Delete", "erase")]);
+        }
+        keys
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
@@ -373,6 +385,10 @@ impl Tool for SelectCells {
         let cells_have_gone = event == Event::Arrived && !works_on_cells(state);
         if cells_have_gone || matches!(event, Event::Loaded | Event::Cancelled | Event::Reverted) {
             *self = Self::default();
+        } else if event == Event::DragCancelled
+            && let Some(drag) = self.drag.take()
+        {
+            self.selection = drag.before;
         }
     }
 

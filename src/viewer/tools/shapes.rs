@@ -1,10 +1,10 @@
-//! Drawing an `area`, a `gradient` or a `road` on the ground, by one drag or by a click for each place.
-//! Once the step is made, the mouse goes back to dragging its handles.
+//! Drawing an `area`, a `gradient` or a `road` on the ground, by one drag or by a click for each place. A rectangle
+//! is an `area` of four corners. Once the step is made, the mouse goes back to dragging its handles.
 
 use egui::{Button, Color32, Pos2, Ui};
 use glam::DVec2;
 
-use super::pen::{on_field, toggle_ground_pen};
+use super::pen::{on_field, toggle_ground_pen, works_on_ground};
 use super::projection::{GroundProjection, tidy_place};
 use super::scene::SceneArea;
 use super::{KeyHelp, Tool};
@@ -19,6 +19,7 @@ use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{ACCENT, key_button, tidy};
 
 pub const AREA_KEY: Key = Key::X;
+pub const RECTANGLE_KEY: Key = Key::R;
 pub const GRADIENT_KEY: Key = Key::U;
 pub const ROAD_KEY: Key = Key::W;
 /// Within this many points, a press and its release are a click, and a click is on an earlier place.
@@ -33,6 +34,7 @@ const MAX_ROAD_WIDTH: f64 = 0.01;
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
     Area,
+    Rectangle,
     Gradient,
     Road,
 }
@@ -42,11 +44,17 @@ impl Shape {
     fn being_drawn(state: &State) -> Option<Self> {
         match state.focus().pen()?.key {
             AREA_KEY => Some(Self::Area),
+            RECTANGLE_KEY => Some(Self::Rectangle),
             GRADIENT_KEY => Some(Self::Gradient),
             ROAD_KEY => Some(Self::Road),
             _ => None,
         }
     }
+}
+
+/// The corners of the rectangle that has these two opposite corners, in order round it from the first.
+pub fn rectangle(corner: DVec2, opposite: DVec2) -> [DVec2; 4] {
+    [corner, corner.with_x(opposite.x), opposite, opposite.with_x(corner.x)]
 }
 
 /// A point on the screen, and the place on the ground under it.
@@ -56,7 +64,7 @@ struct Pick {
     place: DVec2,
 }
 
-/// The tool that draws the three shapes.
+/// The tool that draws the shapes.
 #[derive(Default)]
 pub struct ShapeDrawer {
     /// The places that have been clicked so far.
@@ -71,13 +79,17 @@ impl ShapeDrawer {
         let Some(field) = state.focus().pen().map(|pen| pen.field.clone()) else { return Ok(()) };
         let extent = state.world().state.extent();
         let is_mask = field != HEIGHT;
-        let step = match (shape, &self.places[..]) {
-            (Shape::Area, places @ [_, ..]) => Step::of(Area {
+        let area = |places: &[DVec2]| {
+            Step::of(Area {
                 points: Places(places.into()),
                 radius,
                 value: is_mask.then_some(1.0),
                 ..Area::default()
-            }),
+            })
+        };
+        let step = match (shape, &self.places[..]) {
+            (Shape::Area, places @ [_, ..]) => area(places),
+            (Shape::Rectangle, [corner, opposite]) => area(&rectangle(*corner, *opposite)),
             (Shape::Gradient, [from, to]) => {
                 let ramp = Gradient { from: Place(*from), to: Place(*to), ..Gradient::default() };
                 let high = tidy(GRADIENT_RISE * extent).min(MAX_GRADIENT_RISE);
@@ -125,7 +137,7 @@ impl ShapeDrawer {
         if !closes {
             self.places.push(to.place);
         }
-        if closes || (shape == Shape::Gradient && self.places.len() == 2) {
+        if closes || (matches!(shape, Shape::Gradient | Shape::Rectangle) && self.places.len() == 2) {
             self.finish(state, shape, None)?;
         }
         Ok(())
@@ -147,6 +159,10 @@ impl ShapeDrawer {
                 ground.ring(centre, ground.distance(centre, edge), 2.0, ACCENT)
             }
             (Shape::Area, &[first, _, .., last]) => ground.line(&[last, first], 1.0, Color32::WHITE),
+            (Shape::Rectangle, &[corner, opposite]) => {
+                outline = rectangle(corner, opposite).into();
+                outline.push(corner);
+            }
             _ => {}
         }
         ground.line(&outline, 2.0, ACCENT);
@@ -157,14 +173,24 @@ impl ShapeDrawer {
 }
 
 impl Tool for ShapeDrawer {
-    fn help(&self) -> &'static [KeyHelp] {
-        &[("X", "area"), ("U", "gradient"), ("W", "road")]
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        match Shape::being_drawn(state) {
+            Some(Shape::Area | Shape::Road) => {
+                vec![("Enter", "finish"), ("Backspace", "remove the last place")]
+            }
+            None if works_on_ground(state) && state.focus().pen().is_none() => {
+                vec![("X", "area"), ("R", "rectangle"), ("U", "gradient"), ("W", "road")]
+            }
+            _ => Vec::new(),
+        }
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         let Shortcut::Plain(key) = shortcut else { return Ok(false) };
         match (key, Shape::being_drawn(state)) {
-            (AREA_KEY | GRADIENT_KEY, _) => {
+            // Elsewhere this key turns a selection.
+            (RECTANGLE_KEY, _) if !works_on_ground(state) => return Ok(false),
+            (AREA_KEY | RECTANGLE_KEY | GRADIENT_KEY, _) => {
                 self.places.clear();
                 toggle_ground_pen(state, key);
             }
@@ -204,8 +230,10 @@ impl Tool for ShapeDrawer {
     }
 
     fn notice(&mut self, _: &State, event: Event) {
-        if matches!(event, Event::Cancelled | Event::Loaded) {
-            *self = Self::default();
+        match event {
+            Event::Cancelled | Event::Loaded => *self = Self::default(),
+            Event::DragCancelled => self.pressed = None,
+            _ => {}
         }
     }
 
@@ -220,6 +248,7 @@ impl Tool for ShapeDrawer {
         }
         ui.weak(match shape {
             Shape::Area => "Drag out a disc, or click each corner and press Enter",
+            Shape::Rectangle => "Drag from one corner to the opposite one",
             Shape::Gradient => "Drag from the low end to the high",
             Shape::Road => "Drag from end to end, or click each place and press Enter",
         });

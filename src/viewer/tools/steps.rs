@@ -3,6 +3,7 @@
 //! The defaults of `random`, `fault` and `smooth` suit the default grid, which is 255 units across. On a terrain of
 //! kilometres they would change nothing that can be seen, so their keys write values that suit the recipe's own scale.
 
+use super::pen::{is_blank, works_on_cells, works_on_ground};
 use super::{KeyHelp, Tool};
 use crate::base::{Result, Size};
 use crate::ops::height::{fault::Fault, random::Random, remap::Remap, smooth::Smooth};
@@ -17,10 +18,6 @@ use crate::world::{CELLS_SEA_LEVEL, FieldStatus, Plan};
 
 /// The tool whose keys each append a step.
 pub struct StepKeys;
-
-/// Each key and the op that it appends. C and L are listed with the keys of Life.
-const HELP: &[KeyHelp] =
-    &[("Space", "random"), ("F", "fault"), ("S", "smooth"), ("N", "noise"), ("I", "reset"), ("M", "dungeon")];
 
 /// The most that a key multiplies an op's default heights by, so that a few presses stay within the range of heights.
 const MAX_SCALE: f64 = 500.0;
@@ -95,7 +92,7 @@ impl<'a> Ground<'a> {
     }
 }
 
-/// The steps that a key appends to a recipe, or `None` if it is not one of this tool's keys.
+/// The steps that a key appends to a recipe's ground or cells, or `None` if it appends none there.
 pub fn steps_for(key: Key, recipe: &Recipe) -> Result<Option<Vec<Step>>> {
     Ok(Some(match key {
         Key::Space => vec![Ground::of(recipe)?.random()?],
@@ -109,20 +106,49 @@ pub fn steps_for(key: Key, recipe: &Recipe) -> Result<Option<Vec<Step>>> {
         }
         Key::N => vec!["noise".parse()?],
         Key::I => vec!["reset".parse()?],
-        Key::M => vec!["dungeon".parse()?],
         Key::C => vec!["cells density=0.45".parse()?],
         Key::L => vec!["cells density=0.5".parse()?],
         _ => return Ok(None),
     }))
 }
 
+/// A step that builds another level or dungeon, with the settings of the latest that is shown, or else of the latest
+/// in the recipe. With neither, it is a step of `op` with its defaults. Adding it gives it a variant of its own.
+pub fn another(state: &State, layer: Layer, op: &str) -> Result<Step> {
+    // One that is read from a file, or was edited by hand, would only be read again.
+    let is_loaded = |step: &Step| step.values.iter().any(|(param, _)| param.name == "file");
+    let builds = |step: &&Step| step.enabled() && step.changes(layer) && !is_loaded(step);
+    let (shown, hidden) = state.recipe().steps().split_at(state.steps_shown());
+    match shown.iter().rfind(builds).or_else(|| hidden.iter().rfind(builds)) {
+        Some(latest) => Ok(latest.without_comments()),
+        None => op.parse(),
+    }
+}
+
 impl Tool for StepKeys {
-    fn help(&self) -> &'static [KeyHelp] {
-        HELP
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        if is_blank(state) {
+            return vec![("N", "noise"), ("F", "fault"), ("Space", "random"), ("M", "dungeon")];
+        }
+        if state.focus().pen().is_some() {
+            Vec::new()
+        } else if works_on_ground(state) {
+            vec![("N", "noise"), ("F", "fault"), ("S", "smooth"), ("Space", "random"), ("I", "reset")]
+        } else if works_on_cells(state) {
+            vec![("S", "smooth into terrain"), ("I", "reset")]
+        } else if state.shown().layer() == Some(Layer::Dungeon) {
+            vec![("M", "another dungeon")]
+        } else {
+            Vec::new()
+        }
     }
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         let Shortcut::Plain(key) = shortcut else { return Ok(false) };
+        if key == Key::M {
+            state.append(another(state, Layer::Dungeon, "dungeon")?)?;
+            return Ok(true);
+        }
         let Some(steps) = steps_for(key, state.recipe())? else { return Ok(false) };
         state.append_all(&steps)?;
         Ok(true)

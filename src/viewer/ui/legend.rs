@@ -107,6 +107,9 @@ pub fn show(ui: &Ui, area: Rect, state: &State, ground: &GroundProjection) {
                 }
             });
         }
+        if let Some(interval) = state.viewport().last_frame().contour_interval {
+            ui.label(RichText::new(format!("Contours every {}", interval as f32)).size(12.0));
+        }
         ui.horizontal(|ui| {
             show_compass(ui, yaw);
             show_scale_bar(ui, ScaleBar::measure(ground, area, DVec2::from_angle(yaw.into())));

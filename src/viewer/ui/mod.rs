@@ -10,6 +10,7 @@ mod curve;
 mod dialog;
 mod export_form;
 pub mod gallery;
+mod keys;
 mod legend;
 pub mod menus;
 mod op_menu;
@@ -28,8 +29,8 @@ use super::state::page::Request;
 use super::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
 use super::state::shortcut::{Key, Shortcut};
 use super::tools::scene::SceneArea;
-use super::tools::{self, AnyTool, KeyHelp};
-use super::widgets::{ACCENT, TEXT};
+use super::tools::{self, AnyTool};
+use super::widgets::TEXT;
 use crate::base::Result;
 use crate::export::Subject;
 use crate::ops::Declaration;
@@ -45,18 +46,6 @@ const PANEL_WIDTH: f32 = 292.0;
 const MIN_WIDTH_FOR_PANEL: f32 = 1.5 * PANEL_WIDTH;
 /// A window no taller than this many points has no list of keys.
 const MIN_HEIGHT_FOR_HELP: f32 = 400.0;
-/// The interface's own entries in the list of keys, which follow the tools'.
-const HELP: [KeyHelp; 5] = [
-    ("/", "add a step"),
-    ("Ctrl+Z Y", "undo, redo"),
-    if cfg!(target_family = "wasm") {
-        ("Ctrl+O S E", "open, save, export")
-    } else {
-        ("Ctrl+S Q", "save, quit")
-    },
-    ("Tab", "panel"),
-    ("H", "hide these"),
-];
 
 /// The state, the tools that act on it, and the menus and dialogs that are open.
 pub struct Viewer {
@@ -126,6 +115,7 @@ impl Viewer {
 
     /// Handles a key press. Shift is ignored if nothing takes the key with it.
     pub async fn press(&mut self, shortcut: Shortcut) {
+        self.wants_gallery &= !tools::camera::is_camera_key(shortcut);
         let mut outcome = self.offer(shortcut).await;
         if let Ok(false) = outcome {
             outcome = self.offer(shortcut.without_shift()).await;
@@ -276,12 +266,14 @@ impl Viewer {
 impl Viewer {
     /// Lays everything out, and returns the part of the window that is left for the scene.
     pub fn show(&mut self, ui: &mut Ui) -> Rect {
+        tools::pointer::follow(ui, &mut self.state);
+        self.hand_on_events();
         if self.shows_panel && ui.available_width() > MIN_WIDTH_FOR_PANEL {
             let side = egui::Panel::left("recipe").exact_size(PANEL_WIDTH).resizable(false);
             side.show(ui, |ui| panel::show(ui, self));
         }
         if self.shows_help && ui.available_height() > MIN_HEIGHT_FOR_HELP {
-            egui::Panel::bottom("keys").resizable(false).show(ui, |ui| self.list_keys(ui));
+            egui::Panel::bottom("keys").resizable(false).show(ui, |ui| keys::show(ui, self));
         }
         if self.shows_panel {
             self.show_bar(ui);
@@ -367,19 +359,5 @@ impl Viewer {
                 self.state.report(outcome);
             }
         }
-    }
-
-    /// Shows every key with what it does, as one paragraph.
-    fn list_keys(&self, ui: &mut Ui) {
-        // Spaces within an entry do not break, so that lines end only between entries.
-        let unbroken = |words: &str| words.replace(' ', "\u{a0}");
-        let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(12.0), colour);
-        let mut text = egui::text::LayoutJob::default();
-        for (keys, meaning) in self.tools.iter().flat_map(|tool| tool.help()).chain(&HELP) {
-            text.append(&(unbroken(keys) + "\u{a0}"), 0.0, format(ACCENT));
-            text.append(&(unbroken(meaning) + "     "), 0.0, format(TEXT));
-        }
-        ui.add_space(2.0);
-        ui.label(text);
     }
 }

@@ -277,6 +277,7 @@ impl App {
             is_flat: scene.view.flat,
             census: Census { generation, population },
             overlay_range: scene.overlay_range,
+            contour_interval: scene.contour_interval(),
         };
         state.viewport_mut().set_last_frame(frame);
         Ok(is_presented)

@@ -48,6 +48,7 @@ mod dungeon;
 #[cfg(feature = "render")]
 mod export;
 pub mod formats;
+mod formula;
 mod import;
 mod ops;
 mod params;
@@ -75,9 +76,10 @@ pub use compute::Gpu;
 pub use dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
 #[cfg(feature = "render")]
 pub use export::{ExportSettings, export};
+pub use formula::Quantity;
 pub use level::Level;
 pub use ops::Layer;
-pub use recipe::{Climate, Recipe, Step, steps};
+pub use recipe::{Climate, Recipe, Step, Variable, steps};
 /// The version of wgpu whose device [`Gpu::from_device`] takes.
 #[cfg(feature = "wgpu")]
 pub use wgpu;

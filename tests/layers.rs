@@ -19,6 +19,7 @@ use std::path::Path;
 const LAYERS: &[&str] = &[
     "base",
     "compute",
+    "formula",
     "import",
     "terrain",
     "automata",

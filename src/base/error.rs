@@ -39,7 +39,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Cause {
     /// A recipe or a step is not well-formed text.
     Syntax,
-    /// The name of an op, a parameter, a field or a choice is not known.
+    /// The name of an op, a parameter, a field, a variable or a choice is not known.
     UnknownName,
     /// A value is of the wrong type, is out of range, or cannot go with the others.
     BadValue,
@@ -75,13 +75,22 @@ struct Details {
     parameter: Option<String>,
     file: Option<PathBuf>,
     line: Option<usize>,
+    column: Option<usize>,
 }
 
 impl Problem {
     /// A problem that is about no particular step or file.
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { cause, message, step: None, parameter: None, file: None, line: None }))
+        Self(Box::new(Details {
+            cause,
+            message,
+            step: None,
+            parameter: None,
+            file: None,
+            line: None,
+            column: None,
+        }))
     }
 
     /// The kind of thing that went wrong.
@@ -113,6 +122,11 @@ impl Problem {
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }
+
+    /// The character of a formula that is at fault, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column
+    }
 }
 
 impl Display for Problem {
@@ -133,6 +147,11 @@ impl Error {
     /// An [`Error::Input`] whose cause is [`Cause::BadValue`].
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::Input(Problem::new(Cause::BadValue, message))
+    }
+
+    /// An [`Error::Input`] whose cause is [`Cause::Syntax`].
+    pub(crate) fn syntax(message: impl Into<String>) -> Self {
+        Self::Input(Problem::new(Cause::Syntax, message))
     }
 
     /// An [`Error::System`] whose cause is [`Cause::Machine`].
@@ -158,6 +177,11 @@ impl Error {
         self.edited(|details| details.message = format!("{place}: {}", details.message))
     }
 
+    /// The error with a semicolon and a remark put after its message.
+    pub(crate) fn followed_by(self, remark: impl Display) -> Self {
+        self.edited(|details| details.message = format!("{}; {remark}", details.message))
+    }
+
     /// The error as one that arose while a file was read: its message starts with the path, and a bad value
     /// becomes a bad file unless it is a recipe's. Of nested files, the innermost is recorded.
     pub(crate) fn in_file(self, path: &Path) -> Self {
@@ -180,15 +204,36 @@ impl Error {
         self.edited(|details| details.parameter = Some(name.into()))
     }
 
+    /// As [`Error::about_parameter`], unless the error is about a parameter already.
+    pub(crate) fn or_about_parameter(self, name: &str) -> Self {
+        self.edited(|details| details.parameter = details.parameter.take().or(Some(name.into())))
+    }
+
     /// The error as one about the recipe's step with this number, from 1. The message is not changed. If a
     /// step fails while a later one makes it run again, the step that failed is recorded.
     pub(crate) fn about_step(self, number: usize) -> Self {
         self.edited(|details| details.step = details.step.or(Some(number)))
     }
 
-    /// The error as one on this line of a recipe, from 1. The message is not changed.
+    /// The error as one on this line of a recipe, from 1, unless it is on a line of a part's file already. The message
+    /// is not changed.
     pub(crate) fn about_line(self, line: usize) -> Self {
-        self.edited(|details| details.line = Some(line))
+        self.edited(|details| details.line = details.line.or(Some(line)))
+    }
+
+    /// The error as one at this character of a formula, from 1, which its message then starts with.
+    pub(crate) fn at_column(self, column: usize) -> Self {
+        self.at(format_args!("column {column}")).edited(|details| details.column = Some(column))
+    }
+
+    /// The error as one that arose inside a part. The step that it records is then the one that uses the part, and so is
+    /// the line, unless the part has a file of its own.
+    pub(crate) fn in_part(self) -> Self {
+        self.edited(|details| {
+            details.step = None;
+            details.parameter = None;
+            details.line = details.line.filter(|_| details.file.is_some());
+        })
     }
 }
 

@@ -1,10 +1,12 @@
 //! The cases that the benchmark times. A case is some steps that set a world up, and then a piece of work on it.
 
+use std::any::TypeId;
 use std::sync::LazyLock;
 
 use super::counting::Unit;
 use crate::base::{Result, Size};
 use crate::ops::height::import::Filter;
+use crate::ops::parts::r#use::Use;
 use crate::ops::{Declaration, OPS};
 use crate::recipe::Recipe;
 
@@ -185,7 +187,8 @@ impl Case {
 /// Every case: those that are listed by hand, and then the example of each op that has none of those.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let has_case = |op: &Declaration| LISTED.iter().any(|case| case.name.split('-').next() == Some(op.name));
-    let others = OPS.iter().filter(|op| !has_case(op));
+    // A part has no kernel of its own.
+    let others = OPS.iter().filter(|op| !has_case(op) && op.kind != TypeId::of::<Use>());
     LISTED
         .iter()
         .copied()

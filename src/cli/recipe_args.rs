@@ -153,7 +153,7 @@ impl RecipeArgs {
                 recipe.size = Some(size);
             }
         }
-        Ok(())
+        recipe.bind()
     }
 }
 

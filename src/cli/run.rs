@@ -113,7 +113,7 @@ fn run_seed(
     let mut world = World::planned(recipe, outputs.plan.size, backend, monitor)?;
     // Work that is still queued must not count towards the first step's time.
     block_on(backend.finish())?;
-    let count = recipe.enabled_steps().count();
+    let count = recipe.steps().iter().filter(|step| step.enabled()).count();
     let mut report = if work.json || work.outputs.is_empty() { Some(Report::default()) } else { None };
     let steps = recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled());
     for (number, (index, step)) in (1..).zip(steps) {

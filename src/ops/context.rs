@@ -54,12 +54,15 @@ pub struct StepTitle {
     pub op: &'static str,
     /// The step's number in its recipe, from 1.
     pub number: Option<usize>,
+    /// Whether the op is that of a step inside the part which the numbered step uses.
+    pub is_in_part: bool,
 }
 
 impl Display for StepTitle {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let within = if self.is_in_part { ", in its part" } else { "" };
         match self.number {
-            Some(number) => write!(formatter, "step {number} ({})", self.op),
+            Some(number) => write!(formatter, "step {number} ({}{within})", self.op),
             None => formatter.write_str(self.op),
         }
     }

@@ -16,6 +16,8 @@ params! {
         /// re-rolls this step alone; if left out, it counts the earlier steps with its op and field, from 0 on the
         /// heights and from a number of its own on each named field
         variant: Stated<u32> = 0, in 0..=u32::MAX;
+        /// what the viewer calls the step; it changes nothing else
+        label: Option<Arc<str>>;
     }
 }
 

@@ -40,7 +40,7 @@ pub enum Change {
 
 /// A piece of a world's state that a step may change, other than a field with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Component {
     /// The number of points that drain through each point. It lasts until the heights change.
     DrainedArea,
     /// The centre lines of rivers and roads.
@@ -57,8 +57,8 @@ pub enum Part {
     Level,
 }
 
-impl Part {
-    /// The layer that counts as changed when this part is.
+impl Component {
+    /// The layer that counts as changed when this component is.
     fn layer(self) -> Option<Layer> {
         match self {
             Self::Paint | Self::Objects => Some(Layer::Height),
@@ -96,7 +96,7 @@ pub struct Effects<'a> {
     /// includes their tiles, their rule and their generation.
     pub writes: Vec<(&'a str, Change)>,
     /// What the step adds to or replaces, besides fields.
-    pub parts: Vec<Part>,
+    pub components: Vec<Component>,
     /// The feature that the step lays. Such a step is run again whenever a later one changes the heights.
     pub lays: Option<Feature>,
     /// The working memory that the step needs, in 32-bit words for each point, besides two copies of each field
@@ -138,7 +138,7 @@ impl<'a> Effects<'a> {
         // The ground is untouched, so nothing that describes it or follows it changes.
         self.new_relief = false;
         self.lays = None;
-        self.parts.retain(|part| *part != Part::DrainedArea);
+        self.components.retain(|component| *component != Component::DrainedArea);
         self.writes.retain(|(name, _)| *name != CELLS);
         for (name, _) in &mut self.writes {
             if *name == HEIGHT {
@@ -148,10 +148,10 @@ impl<'a> Effects<'a> {
         self
     }
 
-    /// These effects for a step with a mask, whose weights come from the field `source`.
-    pub fn masked(mut self, source: &'a str) -> Self {
+    /// These effects for a step with a mask, whose weights come from the fields `sources`.
+    pub fn masked(mut self, sources: impl IntoIterator<Item = &'a str>) -> Self {
         self.is_masked = true;
-        self.reads.push(source);
+        self.reads.extend(sources);
         // One word is the weight, and one is the value from before the step.
         self.scratch_words += 2;
         self.new_relief = false;
@@ -165,12 +165,12 @@ impl<'a> Effects<'a> {
     /// Whether the step leaves a drained area that is true of the heights. Under a mask it would describe what the
     /// op made, and not what the mask let through.
     pub fn leaves_drained_area(&self) -> bool {
-        self.parts.contains(&Part::DrainedArea) && !self.is_masked
+        self.components.contains(&Component::DrainedArea) && !self.is_masked
     }
 
     /// Whether the step makes a dungeon, a cave or an asteroid level, none of which lies on the grid.
     pub fn makes_map(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Floors | Part::Level))
+        self.components.iter().any(|component| matches!(component, Component::Floors | Component::Level))
     }
 
     /// The fields that the step updates or replaces, which the world allocates before it runs.
@@ -194,6 +194,6 @@ impl<'a> Effects<'a> {
             CELLS => Some(Layer::Cells),
             _ => None,
         });
-        of_fields.chain(self.parts.iter().filter_map(|part| part.layer()))
+        of_fields.chain(self.components.iter().filter_map(|component| component.layer()))
     }
 }

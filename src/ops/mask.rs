@@ -11,9 +11,10 @@ use crate::base::{Error, Fixed, Result, choice, refuse};
 use crate::compute::cpu::{self, WHOLE, excess_bits, lerp, ramp};
 use crate::compute::measure::Extremes;
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, wgsl_constant};
-use crate::ops::{CELLS, HEIGHT, Ignored};
+use crate::formula::PointFormula;
+use crate::ops::{CELLS, HEIGHT, Ignored, State};
 use crate::params::names::{NONE, SLOPE};
-use crate::params::{HEIGHTS, MaskName, Params, Stated, Values, check_order, params};
+use crate::params::{HEIGHTS, MaskSource, Params, Stated, Values, check_order, params};
 use crate::terrain::slope::rise;
 
 /// The widest edge that a mask of cells can have, in cells. The sums in [`tent_mean`] must fit an `i32`.
@@ -48,9 +49,9 @@ const _: () = {
 params! {
     /// A mask limits it to part of the grid, as it does `material` and `scatter`.
     pub struct Mask {
-        /// limits the step by a field, by the slope before the step, or to the live cells; with no bound, a field's
-        /// value from 0 to 1 is the weight
-        mask: Stated<MaskName> = MaskName(NONE.into());
+        /// limits the step by a field or a formula, by the slope before the step, or to the live cells; with no bound,
+        /// the value from 0 to 1 is the weight
+        mask: Stated<MaskSource> = MaskSource::Name(NONE.into());
         /// the lowest value of the mask's field, or slope in degrees, at which the step works
         mask_low: Option<f64>, in HEIGHTS;
         /// the highest value of the mask's field, or slope in degrees, at which the step works
@@ -64,9 +65,27 @@ params! {
 }
 
 impl Mask {
-    /// The value of the parameter `mask`: `none`, `slope`, `cells` or the name of a field.
+    /// The value of the parameter `mask`: `none`, `slope`, `cells`, the name of a field or the text of a formula.
     pub fn name(&self) -> &str {
-        &self.mask.value.0
+        match &self.mask.value {
+            MaskSource::Name(name) => name,
+            MaskSource::Formula(formula) => formula.text(),
+        }
+    }
+
+    /// Whether the mask limits its step at all.
+    pub fn is_given(&self) -> bool {
+        self.kind() != MaskKind::None
+    }
+
+    /// The mask's formula, if it is one.
+    pub fn formula(&self) -> Option<&PointFormula> {
+        if let MaskSource::Formula(formula) = &self.mask.value { Some(formula) } else { None }
+    }
+
+    /// Every field that the weights come from.
+    pub fn fields(&self) -> Vec<&str> {
+        self.formula().map_or_else(|| Vec::from_iter(self.field()), PointFormula::fields)
     }
 
     fn kind(&self) -> MaskKind {
@@ -79,9 +98,10 @@ impl Mask {
         }
     }
 
-    /// The field that the weights come from, or `None` if there is no mask.
+    /// The field that the weights come from, or `None` if there is no mask or it is a formula.
     pub fn field(&self) -> Option<&str> {
         match self.name() {
+            _ if self.formula().is_some() => None,
             NONE => None,
             SLOPE => Some(HEIGHT),
             field => Some(field),
@@ -102,14 +122,14 @@ impl Mask {
         if !self.mask.is_stated
             && let Some(param) = Self::table().iter().find(|param| values.given(param).is_some())
         {
-            let message = format!("{} needs a mask: height, slope, cells or a field's name", param.name);
+            let message =
+                format!("{} needs a mask: height, slope, cells, a field's name or a formula", param.name);
             return Err(Error::input(message).about_parameter(param.name));
         }
         if self.lacks_bound() {
             refuse!(about "mask": "mask = {} needs mask_low, mask_high or both", self.name());
         }
-        let uses_bounds = self.field().is_some_and(|field| field != CELLS);
-        if uses_bounds {
+        if matches!(self.kind(), MaskKind::Bounded | MaskKind::Slope) {
             check_order(["mask_low", "mask_high"], [self.mask_low, self.mask_high])?;
         }
         Ok(())
@@ -125,8 +145,12 @@ impl Mask {
         }
     }
 
-    /// Makes a field of the mask's weights, from 0 to 1. `source` is the field that [`Mask::field`] names.
-    pub async fn weights(&self, executor: &mut Executor, source: &Field, cell_size: f64) -> Result<Field> {
+    /// Makes a field of the mask's weights, from 0 to 1. The state must hold all of [`Mask::fields`].
+    pub async fn weights(&self, executor: &mut Executor, state: &State) -> Result<Field> {
+        let Some(source) = self.field().map(|name| &state.fields()[name]) else {
+            refuse!(about "mask": "a mask cannot be a formula yet");
+        };
+        let cell_size = state.cell_size();
         let kind = self.kind();
         let mut soft = self.mask_soft.value;
         if kind == MaskKind::Bounded && self.name() != HEIGHT && !self.mask_soft.is_stated {

@@ -21,7 +21,7 @@ pub use crate::params::names::{CELLS, HEIGHT, ROAD, WATER};
 pub use capabilities::{Capabilities, EditorHints, Generations, NoHints, SetsUpCells};
 pub use context::{CellSettings, Context, Setup, StepTitle};
 pub use declaration::{Common, Declaration, TargetField};
-pub use effects::{Change, Effects, Feature, Follow, Layer, Part, format_of};
+pub use effects::{Change, Component, Effects, Feature, Follow, Layer, format_of};
 pub use op::{AnyOp, Ignored, Op, Planned};
 pub use source::Source;
 pub use state::{Fields, History, State};
@@ -29,7 +29,7 @@ pub use state::{Fields, History, State};
 /// The names that most ops use, for an op's file to import all at once.
 mod prelude {
     pub(super) use super::capabilities::*;
-    pub(super) use super::{CELLS, Change, Effects, Feature, Follow, HEIGHT, Part, WATER};
+    pub(super) use super::{CELLS, Change, Component, Effects, Feature, Follow, HEIGHT, WATER};
     pub(super) use super::{CellSettings, Context, History, Ignored, Op, Planned, Setup, Source, State};
     pub(super) use crate::base::{Fixed, Key, Packing, Result, Size, Warning, WarningKind, choice, refuse};
     pub(super) use crate::compute::{Backend, cpu, gpu, vectorised};
@@ -37,6 +37,11 @@ mod prelude {
     pub(super) use crate::params::{
         Changes, FieldName, HEIGHTS, LENGTHS, Params, Place, Places, Stated, check_order, params,
     };
+}
+
+/// The name of the op whose module is written like this. A module that is named by a keyword of Rust starts with `r#`.
+fn op_name(module: &'static str) -> &'static str {
+    module.trim_start_matches("r#")
 }
 
 /// Declares each op's module, lists it under its menu heading, and gives it a test of its shaders. The module's name is
@@ -51,7 +56,7 @@ macro_rules! ops {
             $($($(
                 #[doc = concat!("Starts a step of the op `", stringify!($name), "`.")]
                 pub fn $name() -> Draft<super::$folder::$name::$op> {
-                    Draft::new().set::<std::sync::Arc<str>>("op", stringify!($name))
+                    Draft::new().set::<std::sync::Arc<str>>("op", super::op_name(stringify!($name)))
                 }
             )*)*)*
         }
@@ -63,14 +68,14 @@ macro_rules! ops {
             $($($(
                 #[test]
                 fn $name() {
-                    crate::tests::twins::check_op(stringify!($name));
+                    crate::tests::twins::check_op(super::op_name(stringify!($name)));
                 }
             )*)*)*
         }
 
         /// The declaration of every op, in the order of the menus.
         pub static OPS: std::sync::LazyLock<Vec<Declaration>> = std::sync::LazyLock::new(|| {
-            vec![$($($(Declaration::of::<$folder::$name::$op>(stringify!($name), $group),)*)*)*]
+            vec![$($($(Declaration::of::<$folder::$name::$op>(op_name(stringify!($name)), $group),)*)*)*]
         });
     };
 }
@@ -136,6 +141,11 @@ ops! {
             dungeon::BuildDungeon,
             cave::Cave,
             level::BuildLevel,
+        }
+    }
+    parts {
+        "Parts" {
+            r#use::Use,
         }
     }
 }

@@ -18,6 +18,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// A source that reads from `files`, with relative paths starting from `folder`.
+    pub fn new(files: &Files, folder: &Path) -> Self {
+        Self { files: files.clone(), folder: folder.into(), loaded: Arc::default() }
+    }
+
     /// A source with the same files and folder, and an empty cache.
     pub fn unloaded(&self) -> Self {
         Self { loaded: Arc::default(), ..self.clone() }

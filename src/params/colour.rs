@@ -3,6 +3,7 @@
 use toml_edit::Item;
 
 use super::item::number;
+use crate::formula::Quantity;
 
 /// Red, green and blue, in sRGB.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,13 +20,27 @@ pub(super) fn read(item: &Item) -> Option<Colour> {
         return Some(Colour([red, green, blue]));
     }
     let parts: Option<Vec<f64>> = item.as_array()?.iter().map(|part| number(&part.clone().into())).collect();
-    let parts: [f64; 3] = parts?.try_into().ok()?;
-    if parts.iter().all(|part| (0.0..=1.0).contains(part)) {
-        Some(Colour(parts.map(|fraction| (fraction * 255.0).round() as u8)))
-    } else if parts.iter().all(|part| (0.0..=255.0).contains(part) && part.fract() == 0.0) {
-        Some(Colour(parts.map(|byte| byte as u8)))
-    } else {
-        None
+    Colour::of_parts(parts?.try_into().ok()?)
+}
+
+impl Colour {
+    /// The colour of three fractions from 0 to 1, or of three bytes. Numbers that could be either are fractions.
+    pub fn of_parts(parts: [f64; 3]) -> Option<Self> {
+        if parts.iter().all(|part| (0.0..=1.0).contains(part)) {
+            Some(Self(parts.map(|fraction| (fraction * 255.0).round() as u8)))
+        } else if parts.iter().all(|part| (0.0..=255.0).contains(part) && part.fract() == 0.0) {
+            Some(Self(parts.map(|byte| byte as u8)))
+        } else {
+            None
+        }
+    }
+}
+
+impl From<Colour> for Quantity {
+    /// A colour as bytes, unless those would be taken for fractions.
+    fn from(Colour(bytes): Colour) -> Self {
+        let full = if bytes.iter().all(|byte| *byte <= 1) { 255.0 } else { 1.0 };
+        Self::Colour(bytes.map(|byte| f64::from(byte) / full))
     }
 }
 

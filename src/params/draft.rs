@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use toml_edit::{Array, InlineTable, Value as Toml};
 
+use super::item::typed_value;
 use super::points::pair_to_toml;
-use super::{Colour, FieldName, Knots, MaskName, Paths, Place, Places, Rows, Stated, colour};
+use super::{Arguments, Colour, FieldName, Knots, MaskSource, Paths, Place, Places, Rows, Stated, colour};
 use crate::automata::RuleName;
 use crate::base::Choice;
+use crate::formula::PointFormula;
 
 /// A step, or an entry in one of its lists, whose values have yet to be checked. What is not set keeps its default.
 #[derive(Clone, Debug)]
@@ -23,6 +25,12 @@ pub struct Draft<P> {
 impl<P> Draft<P> {
     pub(crate) fn new() -> Self {
         Self { table: InlineTable::new(), parameters: PhantomData }
+    }
+
+    /// Sets a parameter to a formula of the recipe's variables, such as `peak * 0.9`.
+    pub fn formula(mut self, parameter: &str, formula: &str) -> Self {
+        self.table.insert(parameter, formula.into());
+        self
     }
 
     /// Sets the parameter `name`, whose declared type is `T`.
@@ -72,7 +80,9 @@ arguments! {
     RuleName: &'a str = |text| text;
     Arc<str>: &'a str = |text| text;
     FieldName: &'a str = |text| text;
-    MaskName: &'a str = |text| text;
+    MaskSource: &'a str = |text| text;
+    PointFormula: &'a str = |text| text;
+    Arguments: &'a [(&'a str, &'a str)] = |pairs| InlineTable::from_iter(pairs.iter().map(|(name, value)| (*name, typed_value(value))));
     PathBuf: &'a Path = |path| &*path.to_string_lossy();
     Paths: &'a Path = |path| &*path.to_string_lossy();
     Colour: [u8; 3] = |bytes| colour::to_toml(Colour(bytes));

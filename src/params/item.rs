@@ -15,6 +15,11 @@ pub fn number(item: &Item) -> Option<f64> {
     }
 }
 
+/// A value typed on the command line: TOML if it parses as that, and otherwise text that needs no quotes.
+pub fn typed_value(text: &str) -> Toml {
+    text.parse().unwrap_or_else(|_| text.into())
+}
+
 /// A value as the user wrote it, without its comment, for a message to quote.
 pub fn shown(item: &Item) -> String {
     match item.as_value() {
@@ -32,7 +37,7 @@ pub fn write(table: &mut Table, key: &str, mut value: Toml) {
 }
 
 /// A number as TOML. A whole one is written as `5`, and not as `5.0`.
-pub(super) fn real_to_toml(real: f64) -> Toml {
+pub fn real_to_toml(real: f64) -> Toml {
     if real.fract() == 0.0 && real.abs() < MAX_WRITTEN_AS_INTEGER {
         (real as i64).into()
     } else {

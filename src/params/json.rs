@@ -17,8 +17,13 @@ impl Param {
         if *value == Value::Unset {
             return None;
         }
-        Json::deserialize(self.kind.to_toml(value).into_deserializer()).ok()
+        toml_to_json(self.kind.to_toml(value))
     }
+}
+
+/// A TOML value as JSON, unless JSON has no such value.
+pub fn toml_to_json(value: toml_edit::Value) -> Option<Json> {
+    Json::deserialize(value.into_deserializer()).ok()
 }
 
 impl Serialize for Param {
@@ -48,6 +53,8 @@ fn kind_json(kind: Kind) -> Json {
         Kind::Files => kind_json(Kind::Many(&Kind::File)),
         Kind::Field => json!({ "type": "field" }),
         Kind::Mask => json!({ "type": "mask" }),
+        Kind::Formula => json!({ "type": "formula" }),
+        Kind::Arguments => json!({ "type": "variables" }),
         Kind::Place => json!({ "type": "place", "min": min, "max": max }),
         Kind::Places { most } => json!({ "type": "places", "min": min, "max": max, "most": most }),
         Kind::Curve => json!({ "type": "curve" }),

@@ -5,11 +5,15 @@
 //! read those `Param`s, so none of them lists an op's parameters.
 //!
 //! A value passes through three forms: the TOML that the user typed, a [`Value`] that has been checked against
-//! its parameter's [`Kind`], and the [`Typed`] field of the op's struct.
+//! its parameter's [`Kind`], and the [`Typed`] field of the op's struct. Where the TOML is a formula, the
+//! other two hold what it came to, and a [`Derived`] records the formula and its place in the step.
 
+mod address;
 mod colour;
 mod declare;
+mod derive;
 mod draft;
+mod expression;
 mod item;
 mod json;
 pub mod lists;
@@ -18,17 +22,22 @@ mod param;
 mod paths;
 mod points;
 mod read;
+mod reader;
 mod typed;
 mod write;
 
+pub use address::{Address, Derived, follow, replace, restore};
 pub use colour::Colour;
 pub(crate) use declare::params;
 pub use declare::{HEIGHTS, LENGTHS, bounds, check_order};
 pub(crate) use draft::setter;
 pub use draft::{Argument, Draft};
-pub use item::{number, shown, write};
-pub use names::{FieldName, MaskName};
+pub use expression::{Expression, quantity_to_toml};
+pub use item::{number, real_to_toml, shown, typed_value, write};
+pub use json::toml_to_json;
+pub use names::{FieldName, MaskSource};
 pub use param::{Changes, Kind, Param, Value, Values};
 pub use paths::Paths;
 pub use points::{Knots, PLACES, Place, Places};
-pub use typed::{Params, Rows, Stated, Typed};
+pub use reader::{Reader, quoting};
+pub use typed::{Arguments, Params, Rows, Stated, Typed};

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use crate::base::{Result, refuse};
+use crate::formula::PointFormula;
 
 /// The field that holds the terrain.
 pub const HEIGHT: &str = "height";
@@ -26,9 +27,13 @@ const MAX_LENGTH: usize = 64;
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldName(pub Arc<str>);
 
-/// A field's name, or one of [`MASK_WORDS`].
+/// What a mask's weights come from.
 #[derive(Clone, Debug, PartialEq)]
-pub struct MaskName(pub Arc<str>);
+pub enum MaskSource {
+    /// A field's name, or one of [`MASK_WORDS`].
+    Name(Arc<str>),
+    Formula(PointFormula),
+}
 
 impl Deref for FieldName {
     type Target = str;

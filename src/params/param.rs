@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::colour::Colour;
 use crate::automata::RuleName;
+use crate::formula::{PointFormula, Quantity};
 
 /// The greatest number of points in a curve.
 pub(super) const MAX_KNOTS: usize = 64;
@@ -50,8 +51,12 @@ pub enum Kind {
     Files,
     /// A field's name.
     Field,
-    /// A field's name, or `none`, `slope` or `cells`.
+    /// A field's name, `none`, `slope`, `cells` or a formula for each point.
     Mask,
+    /// A formula for each point.
+    Formula,
+    /// A table that gives values to a part's variables.
+    Arguments,
     /// A place: two fractions of the grid, from its north-west point.
     Place,
     /// A list of from one to `most` places.
@@ -85,6 +90,10 @@ pub enum Value {
     Many(Vec<Value>),
     /// A list of tables, such as a brush's strokes.
     Rows(Vec<Values>),
+    /// A formula for each point.
+    Formula(PointFormula),
+    /// The values for a part's variables, by name.
+    Arguments(Vec<(Arc<str>, Quantity)>),
 }
 
 impl Value {
@@ -125,7 +134,9 @@ impl Kind {
             Self::File => "a path".into(),
             Self::Files => "a path, or a list of paths".into(),
             Self::Field => "a field's name".into(),
-            Self::Mask => "none, slope, cells or a field's name".into(),
+            Self::Mask => "none, slope, cells, a field's name or a formula".into(),
+            Self::Formula => "a formula for each point, as in \"height * (slope < 30)\"".into(),
+            Self::Arguments => "a table of values, as in { peak = 900 }".into(),
             Self::Place => "a place, as in [0.5, 0.25]".into(),
             Self::Places { most } => format!("1 to {most} places, as in [[0.2, 0.5], [0.8, 0.5]]"),
             Self::Curve => {
@@ -161,6 +172,13 @@ impl PartialEq for Values {
 impl Values {
     pub fn iter(&self) -> impl Iterator<Item = (&'static Param, &Value)> {
         self.0.iter().map(|(param, value)| (*param, value))
+    }
+
+    /// Whether two steps were given the same values, apart from those of one parameter.
+    pub fn agree_but_for(&self, ignored: &str, other: &Self) -> bool {
+        let count = |values: &Self| values.iter().filter(|(param, _)| param.name != ignored).count();
+        count(self) == count(other)
+            && self.iter().all(|(param, value)| param.name == ignored || other.given(param) == Some(value))
     }
 
     /// The value that was given for a parameter, if one was.

@@ -6,9 +6,13 @@ use std::sync::Arc;
 use glam::DVec2;
 use toml_edit::{Array, Item, Value as Toml};
 
+use super::address::Segment;
+use super::expression::{Expression, has_formula_entry, is_formula};
 use super::item::{number, real_to_toml, shown};
 use super::lists;
-use crate::base::{Result, refuse};
+use super::reader::{Reader, quoting};
+use crate::base::{Error, Result, refuse};
+use crate::formula::Quantity;
 
 /// The range of each of a place's two numbers. A shape may reach past the border by the grid's own size.
 pub const PLACES: RangeInclusive<f64> = -1.0..=2.0;
@@ -40,6 +44,32 @@ fn pair(array: &Array) -> Option<DVec2> {
     Some(DVec2::new(part(0)?, part(1)?))
 }
 
+/// Whether a list is one pair, and not a list of pairs. Two formulas may be either, so the first is worked out.
+fn is_one_pair(list: &Array, reader: &mut Reader) -> bool {
+    let items =
+        Vec::from_iter(list.iter().take(3).filter(|entry| !entry.is_array()).cloned().map(Item::Value));
+    let ([first, second], 2) = (&items[..], list.len()) else { return false };
+    if !is_formula(first) || !is_formula(second) {
+        return true;
+    }
+    let first_value = Expression::read(first).and_then(|first| reader.evaluate(&first));
+    matches!(first_value, Ok(Some(Quantity::Number(_))))
+}
+
+/// Reads one entry of the parameter `name` as a pair, which may come from a formula. The result is `None` if the entry has
+/// another shape.
+fn read_pair(name: &str, entry: &Item, reader: &mut Reader) -> Result<Option<DVec2>> {
+    if !(reader.takes_formulas() && (is_formula(entry) || has_formula_entry(entry))) {
+        return Ok(entry.as_array().and_then(pair));
+    }
+    let quoted = |error| quoting(&format!("an entry of {name}"), entry, error);
+    let expression = Expression::read(entry).map_err(quoted)?;
+    let value = reader.evaluate(&expression).map_err(quoted)?;
+    reader.record(expression);
+    // The middle of the grid stands in for a place whose variables are not known yet.
+    Ok(value.map_or(Some([0.5; 2]), |value| value.place()).map(DVec2::from))
+}
+
 /// Reads the parameter `name` as a pair, or a list of up to `most` pairs, whose numbers lie in `range`. The result is
 /// `None` if the item has another shape.
 pub(super) fn read(
@@ -47,10 +77,11 @@ pub(super) fn read(
     item: &Item,
     most: usize,
     range: RangeInclusive<f64>,
+    reader: &mut Reader,
 ) -> Result<Option<Arc<[DVec2]>>> {
     let Some(list) = item.as_array() else { return Ok(None) };
-    if let Some(alone) = pair(list) {
-        return read(name, &toml_edit::value(Array::from_iter([pair_to_toml(alone)])), most, range);
+    if is_one_pair(list, reader) {
+        return read(name, &toml_edit::value(Array::from_iter([list.clone()])), most, range, reader);
     }
     let length = lists::length(list);
     if length > most && most > 1 {
@@ -60,21 +91,25 @@ pub(super) fn read(
     }
     let mut pairs = Vec::with_capacity(length);
     lists::entries(list, |entry| {
-        let Some(pair) = entry.as_array().and_then(pair) else { return Ok(()) };
+        let formula_count = reader.derived.len();
+        let read = reader.inside(Segment::Index(pairs.len()), |reader| read_pair(name, entry, reader));
+        let Some(pair) = read? else { return Ok(()) };
         if pair.to_array().iter().all(|part| range.contains(part)) {
             pairs.push(pair);
-            Ok(())
-        } else if range == PLACES {
-            refuse!(
-                "{} is far off the grid: a place is in fractions, from [0, 0] in the north-west to [1, 1] in the \
-                 south-east, and may be from -1 to 2",
-                shown(entry)
-            )
-        } else {
-            refuse!("{} is not allowed: both numbers must be from 0 to 1", shown(entry))
+            return Ok(());
         }
-    })
-    .map_err(|error| error.at(name))?;
+        let problem = if range == PLACES {
+            "is far off the grid: a place is in fractions, from [0, 0] in the north-west to [1, 1] in the south-east, \
+             and may be from -1 to 2"
+        } else {
+            "is not allowed: both numbers must be from 0 to 1"
+        };
+        if reader.derived.len() == formula_count {
+            refuse!("{name}: {} {problem}", shown(entry));
+        }
+        let error = Error::input(format!("it comes to {pair}, which {problem}")).at_column(1);
+        Err(quoting(&format!("an entry of {name}"), entry, error))
+    })?;
     // An entry that was not a pair was left out.
     if pairs.len() == length { Ok(Some(pairs.into())) } else { Ok(None) }
 }

@@ -4,17 +4,17 @@
 
 use toml_edit::{Item, Value as Toml};
 
+use super::address::Segment;
 use super::item::{number, shown};
 use super::names::{MASK_WORDS, read_name};
 use super::param::{Changes, Kind, MAX_KNOTS, Param, Value, Values};
 use super::points::{self, PLACES};
+use super::reader::{MAX_SHOWN, Reader, quoting};
 use super::{colour, lists};
 use crate::base::{Result, refuse, unknown};
 
 /// The most entries in any list. No op takes more, and a longer list is refused before memory is spent on it.
 const MAX_ENTRIES: usize = 1_000_000;
-/// The most characters of a value that a message quotes.
-const MAX_SHOWN: usize = 200;
 
 impl Values {
     /// Reads a table's `items` as values of `params`. `owner` is the op or list that a message names.
@@ -22,13 +22,17 @@ impl Values {
         owner: &str,
         params: impl Iterator<Item = &'static Param> + Clone,
         items: impl Iterator<Item = (&'a str, &'a Item)>,
+        reader: &mut Reader,
     ) -> Result<Self> {
-        let read = |key: &str, item| -> Result<_> {
+        let mut read = |key: &str, item| -> Result<_> {
             let Some(param) = params.clone().find(|param| param.name == key) else {
                 let names = Vec::from_iter(params.clone().map(|param| param.name));
                 refuse!(UnknownName: "{}", unknown(&format!("{owner} parameter"), key, &names));
             };
-            Ok((param, param.read(item)?))
+            Ok((
+                param,
+                reader.inside(Segment::Key(param.name.into()), |reader| param.read_with(item, reader))?,
+            ))
         };
         let mut values = Changes::new();
         for (key, item) in items {
@@ -41,10 +45,15 @@ impl Values {
 }
 
 impl Param {
-    /// Reads this parameter's value, or says what it would accept.
+    /// Reads this parameter's value, which must not be a formula, or says what it would accept.
     pub(crate) fn read(&self, item: &Item) -> Result<Value> {
+        self.read_with(item, &mut Reader::plain())
+    }
+
+    /// Reads this parameter's value, and has `reader` work out any formulas in it.
+    fn read_with(&self, item: &Item, reader: &mut Reader) -> Result<Value> {
         let Self { name, kind, .. } = *self;
-        match kind.read(name, item)? {
+        match kind.read(name, item, reader)? {
             Some(value) => Ok(value),
             None if let (Kind::Rows([first, ..]), true) = (kind, item.is_str()) => {
                 let example = format!("[{{ {} = \"…\" }}]", first.name);
@@ -60,7 +69,10 @@ impl Param {
 impl Kind {
     /// Reads the value of the parameter `name`. The result is `None` if the item is not of this kind, and an error
     /// if there is more to say than that.
-    fn read(self, name: &str, item: &Item) -> Result<Option<Value>> {
+    pub(super) fn read(self, name: &str, item: &Item, reader: &mut Reader) -> Result<Option<Value>> {
+        if reader.takes_formulas() && self.is_derived(item) {
+            return self.derive(name, item, reader).map(Some);
+        }
         let word = item.as_str().map(str::trim);
         let is_scalar = item.is_value() && !item.is_array() && !item.is_inline_table();
         Ok(match (self, word) {
@@ -84,34 +96,44 @@ impl Kind {
             (Self::Files, Some(word)) if word.starts_with('[') && word.ends_with(']') => {
                 refuse!("{name} is not a list in TOML, where paths need quotes, as in [\"a.tif\", \"b.tif\"]")
             }
-            (Self::Files, _) => match read_list(name, item, |_, entry| Self::File.read(name, entry))? {
-                Some(paths) if paths.len() > 1 => Some(Value::Many(paths)),
-                Some(mut paths) => paths.pop(),
-                None => None,
-            },
+            (Self::Files, _) => {
+                match read_list(name, item, reader, |_, entry, reader| Self::File.read(name, entry, reader))?
+                {
+                    Some(paths) if paths.len() > 1 => Some(Value::Many(paths)),
+                    Some(mut paths) => paths.pop(),
+                    None => None,
+                }
+            }
+            (Self::Formula | Self::Mask, _)
+                if is_scalar && (matches!(self, Self::Formula) || reader.is_mask_formula(&as_word(item))) =>
+            {
+                Some(reader.point_formula(item).map_err(|error| quoting(name, item, error))?)
+            }
+            (Self::Arguments, _) => reader.arguments(name, item)?,
             (Self::Field | Self::Mask, _) if is_scalar => {
                 let words = if matches!(self, Self::Mask) { &MASK_WORDS[..] } else { &[] };
                 let read = read_name(&as_word(item), words);
                 Some(Value::Text(read.map_err(|error| error.at(name))?))
             }
-            (Self::Place, _) => points::read(name, item, 1, PLACES)?.map(Value::Points),
-            (Self::Places { most }, _) => points::read(name, item, most, PLACES)?.map(Value::Points),
-            (Self::Curve, _) => points::read(name, item, MAX_KNOTS, 0.0..=1.0)?.map(Value::Points),
+            (Self::Place, _) => points::read(name, item, 1, PLACES, reader)?.map(Value::Points),
+            (Self::Places { most }, _) => points::read(name, item, most, PLACES, reader)?.map(Value::Points),
+            (Self::Curve, _) => points::read(name, item, MAX_KNOTS, 0.0..=1.0, reader)?.map(Value::Points),
             (Self::Colour, _) => colour::read(item).map(Value::Colour),
             (Self::Many(each), _) => {
-                read_list(name, item, |_, entry| each.read(name, entry))?.map(Value::Many)
+                read_list(name, item, reader, |_, entry, reader| each.read(name, entry, reader))?
+                    .map(Value::Many)
             }
             (Self::Rows(keys), _) => {
-                let row = |number: usize, entry: &Item| {
+                let row = |number: usize, entry: &Item, reader: &mut Reader| {
                     let Some(table) = entry.as_table_like() else { return Ok(None) };
-                    match Values::read(name, keys.iter(), table.iter()) {
+                    match Values::read(name, keys.iter(), table.iter(), reader) {
                         Ok(values) => Ok(Some(values)),
                         Err(error) => Err(error.at(format_args!("entry {number} of {name}"))),
                     }
                 };
-                read_list(name, item, row)?.map(Value::Rows)
+                read_list(name, item, reader, row)?.map(Value::Rows)
             }
-            (Self::Rule | Self::Text | Self::File | Self::Field | Self::Mask, _) => None,
+            (Self::Rule | Self::Text | Self::File | Self::Field | Self::Mask | Self::Formula, _) => None,
         })
     }
 }
@@ -129,12 +151,14 @@ fn as_word(item: &Item) -> String {
 fn read_list<T>(
     name: &str,
     item: &Item,
-    read: impl Fn(usize, &Item) -> Result<Option<T>>,
+    reader: &mut Reader,
+    read: impl Fn(usize, &Item, &mut Reader) -> Result<Option<T>>,
 ) -> Result<Option<Vec<T>>> {
     let mut values = Some(Vec::new());
     let mut add = |entry: &Item| -> Result<()> {
         if let Some(so_far) = &mut values {
-            match read(so_far.len() + 1, entry)? {
+            let index = so_far.len();
+            match reader.inside(Segment::Index(index), |reader| read(index + 1, entry, reader))? {
                 Some(value) => so_far.push(value),
                 None => values = None,
             }

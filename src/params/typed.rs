@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Changes, Colour, FieldName, Kind, Knots, MaskName, Param, Place, Places, Value, Values};
+use super::{Changes, Colour, FieldName, Kind, Knots, MaskSource, Param, Place, Places, Value, Values};
 use crate::automata::RuleName;
 use crate::base::Choice;
+use crate::formula::{PointFormula, Quantity};
 
 /// A struct that [`params!`](super::params) has declared.
 pub trait Params: Clone + Default {
@@ -80,7 +81,8 @@ typed! {
     impl for Arc<str> = |_| Kind::Text, Text(Arc::clone, Arc::clone);
     impl for PathBuf = |_| Kind::File, Text(|path| path.to_string_lossy().into(), |text| Self::from(&**text));
     impl for FieldName = |_| Kind::Field, Text(|name| name.0.clone(), |name| Self(name.clone()));
-    impl for MaskName = |_| Kind::Mask, Text(|name| name.0.clone(), |name| Self(name.clone()));
+    impl for PointFormula = |_| Kind::Formula, Formula(Self::clone, Self::clone);
+    impl for Arguments = |_| Kind::Arguments, Arguments(|all| all.0.clone(), |all| Self(all.clone()));
     impl for Place = |_| Kind::Place, Points(|place| [place.0].into(), |pairs| Self(pairs[0]));
     impl<{ const MAX: usize }> for Places<MAX> = |_| Kind::Places { most: MAX },
         Points(|places| places.0.clone(), |pairs| Self(pairs.clone()));
@@ -112,6 +114,30 @@ fn real(range: Option<[f64; 2]>) -> Kind {
 /// A parameter that is a list of tables, such as a brush's strokes. `T` declares the keys of one table.
 #[derive(Clone, Debug, Default)]
 pub struct Rows<T>(pub Vec<T>);
+
+/// A parameter that gives values to some of a part's variables, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Arguments(pub Vec<(Arc<str>, Quantity)>);
+
+impl Typed for MaskSource {
+    fn kind(_: Option<[f64; 2]>) -> Kind {
+        Kind::Mask
+    }
+
+    fn to_value(&self) -> Value {
+        match self {
+            Self::Name(name) => name.to_value(),
+            Self::Formula(formula) => formula.to_value(),
+        }
+    }
+
+    fn from_value(value: &Value) -> Self {
+        match value {
+            Value::Formula(formula) => Self::Formula(formula.clone()),
+            name => Self::Name(Typed::from_value(name)),
+        }
+    }
+}
 
 /// A parameter that may be left out, and has no default.
 impl<T: Typed> Typed for Option<T> {

@@ -3,6 +3,7 @@
 use toml_edit::{Array, InlineTable, Value as Toml};
 
 use super::colour;
+use super::expression::quantity_to_toml;
 use super::item::real_to_toml;
 use super::param::{Kind, Param, Value, Values};
 use super::points::pair_to_toml;
@@ -20,6 +21,11 @@ impl Kind {
             (Value::Colour(rgb), _) => colour::to_toml(*rgb),
             (Value::Flag(flag), _) => (*flag).into(),
             (Value::Text(text), _) => text.as_ref().into(),
+            (Value::Formula(formula), _) => formula.text().into(),
+            (Value::Arguments(all), _) => {
+                InlineTable::from_iter(all.iter().map(|(name, value)| (&**name, quantity_to_toml(value))))
+                    .into()
+            }
             (Value::Many(_), Self::Files) => Self::Many(&Self::File).to_toml(value),
             (Value::Many(values), Self::Many(each)) => {
                 Array::from_iter(values.iter().map(|value| each.to_toml(value))).into()

@@ -1,4 +1,4 @@
-//! Recipes. A recipe is all that decides a world: a size, a seed and a list of steps, saved as TOML.
+//! Recipes. A recipe is all that decides a world: a size, a seed, variables and a list of steps, saved as TOML.
 //!
 //! This folder reads, edits and writes recipes, and `world` runs them.
 //!
@@ -6,24 +6,35 @@
 //! that gives none is numbered among the earlier steps with its op and field, and the number is saved with it. So
 //! two `noise` steps differ, and adding or moving one step changes no other.
 
+mod binding;
 mod capabilities;
+mod edit;
 mod migration;
 mod open;
+mod part;
 mod scale;
+mod settings;
 mod step;
 pub mod steps;
 mod toml;
+mod variable;
+mod variables;
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use part::Part;
+pub(crate) use part::check_expansion;
 pub use scale::{CELL_SIZES, EXTENTS};
+pub use settings::parse_seed;
 pub use step::{Step, blame};
-pub use toml::{MAX_BYTES, parse_seed};
+pub use toml::MAX_BYTES;
+pub use variable::Variable;
 
 use crate::base::{Key, Result, Size, choice, refuse};
+use crate::formula::Scope;
 use crate::ops::{CellSettings, HEIGHT};
 
 /// The most steps in a recipe.
@@ -62,6 +73,13 @@ pub struct Recipe {
     /// How pictures colour the ground. It changes no layer.
     pub climate: Climate,
     pub(crate) steps: Vec<Step>,
+    variables: Arc<[Variable]>,
+    /// The variables' values, from when the recipe was last bound.
+    scope: Arc<Scope>,
+    /// The top-level keys that are formulas.
+    setting_formulas: Vec<settings::SettingFormula>,
+    /// The fields that the recipe shares with any other that uses it as a part.
+    pub(crate) exports: Vec<Arc<str>>,
     /// The file without its steps, kept for its comments.
     preamble: toml_edit::DocumentMut,
 }
@@ -102,22 +120,25 @@ impl Recipe {
         &self.steps
     }
 
-    /// Appends a step. Unless it names a `variant`, it gets the next for its op and its field.
+    /// Appends a step. Unless it names a `variant`, it gets the next for its op and its field. Its formulas read the
+    /// variables that the recipe has now.
     pub fn push(&mut self, step: Step) -> Result<()> {
         let earlier = self.steps.iter().filter(|other| other.op() == step.op() && other.field == step.field);
-        self.push_after(earlier.count() as u32, step)
+        let mut step = self.numbered(earlier.count() as u32, step)?;
+        self.bind_next(&mut step)?;
+        self.steps.push(step);
+        Ok(())
     }
 
-    /// Appends a step that has so many `earlier` steps with its op and its field.
-    fn push_after(&mut self, earlier: u32, step: Step) -> Result<()> {
+    /// The recipe's next step with its variant, after so many `earlier` steps with its op and its field.
+    fn numbered(&self, earlier: u32, step: Step) -> Result<Step> {
         if self.steps.len() == MAX_STEPS {
             refuse!(OverLimit: "a recipe holds at most {MAX_STEPS} steps");
         }
         let is_variant_automatic = !step.common.variant.is_stated;
         let step =
             if is_variant_automatic { step.with_variant(default_variant(&step, earlier)) } else { step };
-        self.steps.push(Step { is_variant_automatic, ..step });
-        Ok(())
+        Ok(Step { is_variant_automatic, ..step })
     }
 
     /// Changes parameters, each given as `N.KEY=VALUE` with steps counted from 1, as editing the file would.
@@ -167,7 +188,9 @@ impl Recipe {
                 *step = step.with_variant(variant);
             }
         }
-        self.steps = steps;
+        let mut changed = Self { steps, ..self.clone() };
+        changed.bind()?;
+        *self = changed;
         Ok(())
     }
 
@@ -207,8 +230,9 @@ impl Recipe {
         settings
     }
 
+    /// The steps that are run, in order: those that are enabled, with each part's own in its place.
     pub(crate) fn enabled_steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
-        self.steps.iter().filter(|step| step.enabled())
+        self.steps.iter().flat_map(Step::leaves)
     }
 
     /// The height of the sea. Ground at or under it is sea floor: streams end there, and roads and objects keep out.
@@ -219,7 +243,7 @@ impl Recipe {
     /// Sets [`Recipe::sea_level`], which must be a possible height.
     pub fn set_sea_level(&mut self, height: Option<f64>) -> Result<()> {
         if let Some(height) = height {
-            toml::SEA_LEVEL.read(&height.into())?;
+            settings::SEA_LEVEL.read(&height.into())?;
         }
         self.sea_level = height;
         Ok(())

@@ -9,6 +9,7 @@ use crate::base::archive::{Unpacked, unpacked_name};
 use crate::base::{Files, Memory, Result, files, refuse};
 use crate::dungeon::Dungeon;
 use crate::import::heightmap::{self, sidecars};
+use crate::ops::Source;
 use crate::ops::cells::pattern::PutPattern;
 use crate::ops::height::import::Import;
 use crate::ops::layout::{dungeon::BuildDungeon, level::BuildLevel};
@@ -85,13 +86,19 @@ impl Recipe {
 
     /// Reads a recipe file from the disk or the memory that `files` stands for.
     pub(crate) fn read(files: &Files, path: &Path) -> Result<Self> {
-        let recipe = files.read_text(path, MAX_BYTES as u64)?.parse::<Self>();
+        let text = files.read_text(path, MAX_BYTES as u64)?;
+        Self::parse_reading(&text, files, &path.with_file_name("")).map_err(|error| error.in_file(path))
+    }
+
+    /// As [`Recipe::read`], for a part's file, whose formulas are left pending.
+    pub(super) fn read_unbound(files: &Files, path: &Path) -> Result<Self> {
+        let recipe = Self::parse_unbound(&files.read_text(path, MAX_BYTES as u64)?);
         Ok(recipe.map_err(|error| error.in_file(path))?.reading(files, &path.with_file_name("")))
     }
 
     /// Parses TOML whose relative paths start from `folder`.
     pub fn parse_in(text: &str, folder: &Path) -> Result<Self> {
-        Ok(text.parse::<Self>()?.reading(&Files::default(), folder))
+        Self::parse_reading(text, &Files::default(), folder)
     }
 
     /// Makes the steps that the recipe has so far read their files from `memory` and not from the disk.
@@ -100,11 +107,9 @@ impl Recipe {
     }
 
     /// This recipe, with its steps reading from `files` and their relative paths starting from `folder`.
-    fn reading(mut self, files: &Files, folder: &Path) -> Self {
+    pub(super) fn reading(mut self, files: &Files, folder: &Path) -> Self {
         for step in &mut self.steps {
-            step.source = step.source.unloaded();
-            step.source.files = files.clone();
-            step.source.folder = folder.into();
+            step.set_source(Source::new(files, folder));
         }
         self
     }

@@ -1,23 +1,27 @@
 //! One step of a recipe: an op and its checked values.
 //!
-//! A step keeps the TOML table that it was read from, so that saving keeps the user's comments. Every edit changes that
-//! table and reads it again, so a step is valid however it was made.
+//! A step keeps the TOML table that it was read from, so that saving keeps the user's comments. `edit.rs` has the ways
+//! to change one, and `binding.rs` works out its formulas.
 
 use std::any::Any;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
-use toml_edit::{Item, Table};
+use toml_edit::{InlineTable, Item, Table};
 
+use super::part::{Enclosure, Part};
 use crate::asteroids::Level;
 use crate::base::{Error, Key, Result, Warning, WarningKind, refuse};
+use crate::formula::Scope;
 use crate::ops::mask::Mask;
 use crate::ops::{
     AnyOp, CellSettings, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, StepTitle, TargetField,
 };
-use crate::params::{Changes, FieldName, Param, Params, Stated, Value, Values, write};
+use crate::params::{
+    Changes, Derived, FieldName, Param, Params, Reader, Value, Values, toml_to_json, typed_value, write,
+};
 
 /// An op with valid parameters. Parse one from the command line's form:
 ///
@@ -45,6 +49,16 @@ pub struct Step {
     pub(crate) source: Source,
     /// The step as it is saved, with the user's comments.
     pub(super) table: Arc<Table>,
+    /// The values that are formulas, or have some in them.
+    pub(crate) derived: Arc<[Derived]>,
+    /// The variables that the step's formulas were worked out from, if it has been bound.
+    pub(super) scope: Option<Arc<Scope>>,
+    /// Whether some values are only stand-ins, since their formulas' variables are not known yet.
+    pub(super) is_pending: bool,
+    /// The parts that the step lies in.
+    pub(super) enclosure: Arc<Enclosure>,
+    /// For a `use` step, its part once that has been looked for.
+    pub(super) part: Arc<OnceLock<Result<Part>>>,
 }
 
 impl Step {
@@ -53,11 +67,16 @@ impl Step {
         self.declaration.name
     }
 
-    /// The parameters that were given, in the form that [`Step::from_values`] takes.
+    /// What the viewer calls the step, if it has been given a label.
+    pub fn label(&self) -> Option<&str> {
+        self.common.label.as_deref()
+    }
+
+    /// The parameters that were given, in the form that [`Step::from_values`] takes. A formula is its text.
     pub fn values(&self) -> serde_json::Map<String, serde_json::Value> {
         self.values
             .iter()
-            .filter_map(|(param, value)| Some((param.name.into(), param.json(value)?)))
+            .filter_map(|(param, value)| Some((param.name.into(), toml_to_json(self.written(param, value))?)))
             .collect()
     }
 
@@ -72,14 +91,21 @@ impl Step {
         Self::from_table(table)
     }
 
-    /// Reads and checks a step from its table in a recipe.
+    /// Reads and checks a step from its table. Any formulas that read variables are left pending.
     pub(super) fn from_table(table: Table) -> Result<Self> {
+        Self::from_table_in(table, None)
+    }
+
+    /// Reads and checks a step from its table, and works out its formulas in a scope if one is given.
+    pub(super) fn from_table_in(table: Table, scope: Option<Arc<Scope>>) -> Result<Self> {
         let Some(name) = table.get("op").and_then(Item::as_str) else {
             refuse!(about "op": "a step needs the name of an op, as in op = \"fault\"");
         };
         let declaration = Declaration::named(name).map_err(|error| error.about_parameter("op"))?;
         let items = table.iter().filter(|(key, _)| *key != "op");
-        let values = Values::read(declaration.name, declaration.all_params(), items)?;
+        let mut reader = Reader::new(scope.as_deref());
+        let values = Values::read(declaration.name, declaration.all_params(), items, &mut reader)?;
+        let Reader { derived, is_pending, .. } = reader;
         let step = Self {
             declaration,
             operation: (declaration.read)(&values),
@@ -90,20 +116,25 @@ impl Step {
             values: values.into(),
             source: Source::default(),
             table: table.into(),
+            derived: derived.into(),
+            scope,
+            is_pending,
+            enclosure: Arc::default(),
+            part: Arc::default(),
         };
-        step.check()?;
+        if !is_pending {
+            step.check()?;
+        }
         Ok(step)
     }
 
     /// Refuses values that are each allowed, but not together.
     fn check(&self) -> Result<()> {
         self.mask.check(&self.values)?;
-        if self.effects().writes.iter().filter(|(name, _)| *name == &*self.field).count() > 1 {
-            refuse!(
-            about "field": "field = {} is not allowed: {} leaves a field of that name itself",
-                           &*self.field,
-                           self.op()
-                       );
+        let effects = self.operation.effects().on_field(&self.field);
+        if effects.writes.iter().filter(|(name, _)| *name == &*self.field).count() > 1 {
+            let (field, op) = (&*self.field, self.op());
+            refuse!(about "field": "field = {field} is not allowed: {op} leaves a field of that name itself");
         }
         for param in self.declaration.params {
             if self.values.given(param).is_some()
@@ -120,11 +151,6 @@ impl Step {
         self.operation.capabilities().excludes_params?.why_excluded(param)
     }
 
-    /// Whether what the step read from its file still holds once `param` has changed.
-    fn keeps_file_after_change(&self, param: &Param) -> bool {
-        self.operation.capabilities().keeps_file.is_some_and(|op| op.keeps_file_after_change(param))
-    }
-
     /// A warning for each parameter that was given and has no effect.
     pub(crate) fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
@@ -137,22 +163,16 @@ impl Step {
         warnings
     }
 
-    /// The step that `table` gives once `changes` are written into it.
-    fn from_changes(mut table: Table, changes: Changes) -> Result<Self> {
-        for (param, value) in changes {
+    /// A step of an op, with the `given` values and otherwise its defaults.
+    pub(crate) fn new(declaration: &Declaration, given: Changes) -> Result<Self> {
+        let mut table = Table::from_iter([("op", declaration.name)]);
+        for (param, value) in given {
             match value {
-                Value::Unset => {
-                    table.remove(param.name);
-                }
+                Value::Unset => drop(table.remove(param.name)),
                 value => write(&mut table, param.name, param.kind.to_toml(&value)),
             }
         }
         Self::from_table(table)
-    }
-
-    /// A step of an op, with the `given` values and otherwise its defaults.
-    pub(crate) fn new(declaration: &Declaration, given: Changes) -> Result<Self> {
-        Self::from_changes(Table::from_iter([("op", declaration.name)]), given)
     }
 
     /// The step that has the values of an op's struct.
@@ -171,80 +191,14 @@ impl Step {
         self.source.loaded::<Level>().filter(|level| level.edited)
     }
 
-    /// This step with some values changed, if they are allowed.
-    pub(crate) fn with(&self, changes: Changes) -> Result<Self> {
-        let own = || self.declaration.params.iter().chain(TargetField::table());
-        let is_own = |param: &Param| own().any(|own| own.name == param.name);
-        let reloads = changes.iter().any(|(param, _)| is_own(param) && !self.keeps_file_after_change(param));
-        let source = if reloads { self.source.unloaded() } else { self.source.clone() };
-        Ok(Self {
-            source,
-            is_variant_automatic: self.is_variant_automatic,
-            ..Self::from_changes(Table::clone(&self.table), changes)?
-        })
-    }
-
-    /// This step with some keys set to values as the command line has them. An empty value removes its key.
-    pub(super) fn with_typed(&self, settings: &[(&str, &str)]) -> Result<Self> {
-        let mut step = self.clone();
-        // A path that is typed starts from the current folder.
-        let is_path = |param: &Param| param.kind.takes_path();
-        if self
-            .declaration
-            .params
-            .iter()
-            .any(|own| is_path(own) && settings.iter().any(|(key, _)| *key == own.name))
-        {
-            step.move_to(Path::new(""));
-        }
-        let mut table = Table::clone(&step.table);
-        for (key, value) in settings {
-            match *value {
-                "" if self.declaration.all_params().any(|param| param.name == *key) => {
-                    table.remove(key);
-                }
-                _ => write(&mut table, key, typed_value(value)),
-            }
-        }
-        let is_variant_automatic = match settings.iter().rfind(|(key, _)| *key == "variant") {
-            Some((_, variant)) => variant.is_empty(),
-            None => self.is_variant_automatic,
-        };
-        Ok(Self { source: step.source.unloaded(), is_variant_automatic, ..Self::from_table(table)? })
-    }
-
-    /// This step with another variant. Nearly every step is given one as it joins a recipe, so its other values, which
-    /// may be a million points, are not read again.
-    pub(crate) fn with_variant(&self, variant: u32) -> Self {
-        let mut step = self.clone();
-        step.common.variant = Stated::new(variant);
-        for (param, value) in step.common.changes_from(&self.common) {
-            write(Arc::make_mut(&mut step.table), param.name, param.kind.to_toml(&value));
-            Arc::make_mut(&mut step.values).set(param, value);
-        }
-        step
-    }
-
-    /// This step, switched on or off. One that is on does not say so when it is saved.
-    pub(crate) fn with_enabled(&self, value: bool) -> Self {
-        let enabled = Stated { value, is_stated: !value };
-        self.with(self.common.changes(|common| common.enabled = enabled)).expect("either is allowed")
-    }
-
-    pub(crate) fn without_comments(&self) -> Self {
-        let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
-        table.fmt();
-        Self { table: table.into(), ..self.clone() }
-    }
-
     /// How a message names this step when it is at `index`, from 0, in its recipe.
     pub(crate) fn title(&self, index: usize) -> StepTitle {
-        StepTitle { op: self.op(), number: Some(index + 1) }
+        StepTitle { op: self.op(), number: Some(index + 1), is_in_part: false }
     }
 
     /// How a message names this step when it is run outside any recipe.
     pub(crate) fn title_alone(&self) -> StepTitle {
-        StepTitle { op: self.op(), number: None }
+        StepTitle { op: self.op(), number: None, is_in_part: false }
     }
 
     /// Says that an error is about this step, which is at `index`, from 0, in its recipe.
@@ -256,13 +210,17 @@ impl Step {
         self.common.enabled.value
     }
 
-    /// What the step reads and writes: its op's effects, on its field and under its mask.
+    /// What the step reads and writes: its op's effects, on its field and under its masks. For a `use` step it is what
+    /// its part's steps read and write outside the part.
     pub(crate) fn effects(&self) -> Effects<'_> {
-        let effects = self.operation.effects().on_field(&self.field);
-        match self.mask.field() {
-            Some(source) => effects.masked(source),
-            None => effects,
+        let mut effects = match self.part() {
+            Ok(Some(part)) => part.effects(),
+            Ok(None) | Err(_) => self.operation.effects().on_field(&self.field),
+        };
+        for mask in self.part_masks() {
+            effects = effects.masked([mask]);
         }
+        if self.mask.is_given() { effects.masked(self.mask.fields()) } else { effects }
     }
 
     pub(crate) fn changes(&self, layer: Layer) -> bool {
@@ -273,33 +231,38 @@ impl Step {
     pub(crate) fn setup(&self, seed: u64) -> Setup<'_> {
         Setup {
             seed,
-            key: Key::new(seed, self.op(), self.common.variant.value),
+            key: self.enclosure.key(Key::new(seed, self.op(), self.common.variant.value)),
             source: &self.source,
             cell_settings: CellSettings::NONE,
         }
     }
 
-    /// The files that the step reads.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = PathBuf> {
-        self.values.paths().into_iter().map(|path| self.source.folder.join(path))
-    }
-
-    /// Rewrites the step's relative paths to name the same files from another folder.
-    pub(super) fn move_to(&mut self, folder: &Path) {
-        let mut source = self.source.clone();
-        let moved = |path: &Path| {
-            if path.is_relative() { source.files.relative(&source.folder.join(path), folder) } else { None }
-        };
-        let moved = self.with(self.values.moved_paths(&moved)).expect("only its paths differ");
-        source.folder = folder.into();
-        *self = Self { source, is_variant_automatic: self.is_variant_automatic, ..moved };
+    /// The files that the step reads, and those that its part's steps do.
+    pub(crate) fn inputs(&self) -> std::vec::IntoIter<PathBuf> {
+        let mut inputs =
+            Vec::from_iter(self.values.paths().into_iter().map(|path| self.source.folder.join(path)));
+        if let Ok(Some(part)) = self.part() {
+            inputs.extend(part.steps.iter().flat_map(Self::inputs));
+        }
+        inputs.into_iter()
     }
 
     /// Whether two steps do the same to any world. Files count as the same only if they were read together.
     pub(crate) fn same_as(&self, other: &Self) -> bool {
         let same_files = self.values.paths().is_empty() || self.source.was_read_with(&other.source);
-        let same_values = Arc::ptr_eq(&self.values, &other.values) || self.values == other.values;
-        self.op() == other.op() && same_values && same_files
+        let same_values =
+            Arc::ptr_eq(&self.values, &other.values) || self.values.agree_but_for("label", &other.values);
+        let same_formulas = !(self.is_pending || other.is_pending) || self.derived == other.derived;
+        let same_parts = || match (self.part(), other.part()) {
+            (Ok(Some(own)), Ok(Some(others))) => own.same_as(others),
+            (own, others) => own.is_ok() == others.is_ok(),
+        };
+        self.op() == other.op()
+            && same_values
+            && same_files
+            && same_formulas
+            && self.enclosure == other.enclosure
+            && same_parts()
     }
 }
 
@@ -320,15 +283,18 @@ impl FromStr for Step {
         let (op, mut rest) = split_word(text.trim());
         let mut table = Table::new();
         table["op"] = Declaration::named(op)?.name.into();
+        let mut keys = vec!["op"];
         while !rest.is_empty() {
             let pair = rest.split_once('=').map(|(key, tail)| (key.trim(), tail.trim_start()));
             let Some((key, tail)) = pair.filter(|(key, _)| !key.contains(char::is_whitespace)) else {
                 refuse!(Syntax: "`{}` has no value: write each parameter as key=value", split_word(rest).0);
             };
             let (value, tail) = split_word(tail);
-            if table.insert(key, typed_value(value).into()).is_some() {
+            if keys.contains(&key) {
                 refuse!(Syntax: "`{key}` is given twice");
             }
+            keys.push(key);
+            write_typed(&mut table, key, value);
             rest = tail;
         }
         Self::from_table(table)
@@ -343,9 +309,16 @@ pub(super) fn table_of(values: &impl Serialize) -> Result<Table> {
     }
 }
 
-/// A value typed on the command line: TOML if it parses as that, and otherwise text that needs no quotes.
-fn typed_value(text: &str) -> toml_edit::Value {
-    text.parse().unwrap_or_else(|_| text.into())
+/// Sets a key of a step's table to a value as the command line has it. A key such as `with.peak` sets one entry of a table.
+pub(super) fn write_typed(table: &mut Table, key: &str, text: &str) {
+    if let Some((outer, inner)) = key.split_once('.')
+        && let Some(nested) =
+            table.entry(outer).or_insert(toml_edit::value(InlineTable::new())).as_table_like_mut()
+    {
+        nested.insert(inner, typed_value(text).into());
+    } else {
+        write(table, key, typed_value(text));
+    }
 }
 
 /// Splits text into its first word and the rest, at the first space outside quotes and brackets.

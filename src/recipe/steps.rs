@@ -31,10 +31,11 @@ use crate::ops::layout::dungeon::contents::{Objects, Prefabs, Things};
 pub use crate::ops::layout::level::BlastKind;
 use crate::ops::layout::level::{Asteroids, Destruction, Entities, Resources};
 pub use crate::ops::paint::Stacking;
+pub use crate::ops::parts::r#use::BuiltInPart;
 pub use crate::ops::{Declaration, Follow, mode::Mode};
 use crate::ops::{OPS, Op};
 pub use crate::params::{Draft, Kind, Param};
-use crate::params::{FieldName, MaskName, setter};
+use crate::params::{FieldName, MaskSource, setter};
 pub use crate::terrain::objects::Model;
 
 /// Every op, with its parameters.
@@ -77,8 +78,8 @@ impl<O: Op> Draft<O> {
     }
 
     setter! {
-        /// Limits the step by a field, `slope` or `cells`.
-        mask: MaskName
+        /// Limits the step by a field, `slope`, `cells` or a formula.
+        mask: MaskSource
     }
     setter! {
         /// The least value of the mask at which the step works.
@@ -103,6 +104,10 @@ impl<O: Op> Draft<O> {
     setter! {
         /// Gives this step other random numbers, and changes no other step.
         variant: u32
+    }
+    setter! {
+        /// What the viewer calls the step.
+        label: std::sync::Arc<str>
     }
 
     /// Checks the values against their ranges and one another.

@@ -47,6 +47,7 @@ const STEPS: &[(&str, &[&str])] = &[
         "material",
         &["material name=sand mask=height mask_low=20", "material stacking=under mask=height mask_low=30"],
     ),
+    ("use", &[r#"use mask=other recipe='step = [{ op = "random", mask = "slope", mask_low = 30 }]'"#]),
     ("lakes", &["lakes min_area=1000"]),
     ("islands", &["islands steps=3", "islands settle=true steps=8"]),
     (
@@ -100,13 +101,21 @@ impl fmt::Display for Probe {
 /// The probes for all that a recipe's steps run, and for what is made from their result.
 pub fn for_recipe(recipe: &Recipe) -> Vec<Probe> {
     let mut probes = BTreeSet::from([Probe::Outputs]);
-    for step in recipe.enabled_steps() {
+    add_probes(recipe.steps(), &mut probes);
+    probes.into_iter().collect()
+}
+
+/// Adds the probes for these steps, and for the steps of their parts.
+fn add_probes(steps: &[Step], probes: &mut BTreeSet<Probe>) {
+    for step in steps.iter().filter(|step| step.enabled()) {
         probes.insert(Probe::Op(step.op()));
-        if step.mask.field().is_some() {
+        if step.mask.is_given() {
             probes.insert(Probe::Masks);
         }
+        if let Ok(Some(part)) = step.part() {
+            add_probes(&part.steps, probes);
+        }
     }
-    probes.into_iter().collect()
 }
 
 /// Every probe that there is.

@@ -3,7 +3,7 @@
 use super::support::{RULES, example};
 use crate::ops::mask::Mask;
 use crate::ops::{Declaration, HEIGHT, TargetField};
-use crate::params::{Changes, Kind, MaskName, Param, Params, Stated, Value, Values};
+use crate::params::{Changes, Kind, MaskSource, Param, Params, Stated, Value, Values};
 use crate::recipe::Step;
 
 /// A whole number's upper limit is replaced by this if it is larger, since so many passes would take too long.
@@ -27,11 +27,12 @@ pub fn variations_of(op: &Declaration) -> Vec<Changes> {
     }
     if op.takes_mask {
         let mask = Mask::default().changes(|mask| {
-            mask.mask = Stated::new(MaskName(HEIGHT.into()));
+            mask.mask = Stated::new(MaskSource::Name(HEIGHT.into()));
             mask.mask_low = Some(10.0);
             mask.mask_high = Some(30.0);
         });
-        let weights = Mask::default().changes(|mask| mask.mask = Stated::new(MaskName("other".into())));
+        let weights =
+            Mask::default().changes(|mask| mask.mask = Stated::new(MaskSource::Name("other".into())));
         let fields = if op.takes_field { TargetField::table() } else { &[] };
         all.extend(variations(&[example.clone(), weights].concat(), fields));
         all.extend(variations(&[example, mask].concat(), Mask::table()));
@@ -78,9 +79,14 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
                     .map(|rows| Value::Rows(rows.into()))
                     .collect()
             }
-            Kind::Text | Kind::File | Kind::Files | Kind::Colour | Kind::Many(_) | Kind::Rows(_) => {
-                Vec::new()
-            }
+            Kind::Text
+            | Kind::File
+            | Kind::Files
+            | Kind::Colour
+            | Kind::Many(_)
+            | Kind::Rows(_)
+            | Kind::Formula
+            | Kind::Arguments => Vec::new(),
         };
         all.extend(values.into_iter().map(|value| [base.clone(), vec![(param, value)]].concat()));
     }

@@ -5,36 +5,36 @@
 use std::sync::Arc;
 
 use crate::compute::Field;
-use crate::ops::{Effects, Part, State};
+use crate::ops::{Component, Effects, State};
 
-/// A mark for each field and each part of a state, which differs once that has been changed. It holds no field,
+/// A mark for each field and each component of a state, which differs once that has been changed. It holds no field,
 /// since sharing one would make the step copy it.
 pub struct Audit {
     fields: Vec<(String, u64)>,
-    parts: [(Part, String); 7],
+    components: [(Component, String); 7],
 }
 
 impl Audit {
     pub fn of(state: &State) -> Self {
         let terrain = state.terrain();
         let maps = state.maps();
-        let parts = [
-            (Part::DrainedArea, format!("{:?}", terrain.drained_area().map(Field::version))),
-            (Part::Lines, terrain.lines().len().to_string()),
-            (Part::Paint, terrain.paint().materials().count().to_string()),
-            (Part::Objects, terrain.stands().len().to_string()),
+        let components = [
+            (Component::DrainedArea, format!("{:?}", terrain.drained_area().map(Field::version))),
+            (Component::Lines, terrain.lines().len().to_string()),
+            (Component::Paint, terrain.paint().materials().count().to_string()),
+            (Component::Objects, terrain.stands().len().to_string()),
             (
-                Part::Georeference,
+                Component::Georeference,
                 format!("{:?}", terrain.georeference().map(|place| place.cell_size(state.size()))),
             ),
-            (Part::Floors, format!("{:?}", maps.floors().first().map(Arc::as_ptr))),
-            (Part::Level, format!("{:?}", maps.level().map(Arc::as_ptr))),
+            (Component::Floors, format!("{:?}", maps.floors().first().map(Arc::as_ptr))),
+            (Component::Level, format!("{:?}", maps.level().map(Arc::as_ptr))),
         ];
         let fields = state.fields().iter().map(|(name, field)| (name.to_owned(), field.version())).collect();
-        Self { fields, parts }
+        Self { fields, components }
     }
 
-    /// The fields and parts that have changed in `state` since this audit was taken, and that `effects` leave out.
+    /// The fields and components that have changed in `state` since this audit was taken, and that `effects` leave out.
     pub fn undeclared_changes(&self, state: &State, effects: &Effects) -> Vec<String> {
         let after = Self::of(state);
         let mut undeclared = Vec::new();
@@ -45,9 +45,9 @@ impl Audit {
                 }
             }
         }
-        for ((part, mark), (_, later_mark)) in self.parts.iter().zip(&after.parts) {
-            if mark != later_mark && !effects.parts.contains(part) {
-                undeclared.push(format!("{part:?}"));
+        for ((component, mark), (_, later_mark)) in self.components.iter().zip(&after.components) {
+            if mark != later_mark && !effects.components.contains(component) {
+                undeclared.push(format!("{component:?}"));
             }
         }
         undeclared

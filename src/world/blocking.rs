@@ -43,7 +43,8 @@ impl World {
     }
 
     /// Runs one step, without waiting for a GPU to finish it. If it is cancelled or the
-    /// device fails, the layers are left part-way and the world should be dropped.
+    /// device fails, the layers are left part-way and the world should be dropped. Its formulas read the
+    /// variables of the recipe that the world was started on.
     pub fn apply(&mut self, step: &Step) -> Result<()> {
         block_on(self.apply_async(step))
     }
@@ -143,6 +144,7 @@ pub struct Builder(LevelBuilder);
 impl Builder {
     /// Starts on a `level` step, in a recipe with that seed. A budget that plainly cannot be met is refused here.
     pub fn new(step: &Step, seed: u64, backend: &Backend) -> Result<Self> {
+        step.check_bound()?;
         match step.get::<BuildLevel>().filter(|level| level.file.is_none()) {
             Some(level) => level.builder(&step.setup(seed), backend).map(Self),
             None => refuse!("only a level step with no file is built, and this is not one"),

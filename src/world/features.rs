@@ -61,7 +61,9 @@ impl Features {
         match (effects.lays, change) {
             (Some(feature), _) => Role::Lays(feature),
             (_, Some(Change::Clear | Change::Mirror)) => Role::ReplacesGround,
-            (_, Some(Change::Replace)) if effects.reads.is_empty() => Role::ReplacesGround,
+            (_, Some(Change::Replace)) if effects.reads.is_empty() && !effects.is_masked => {
+                Role::ReplacesGround
+            }
             _ if self.steps.is_empty() => Role::Unrelated,
             (_, Some(_)) => Role::ChangesGround,
             _ if effects.writes_to(ROAD) => Role::Lays(Feature::Road),

@@ -19,6 +19,7 @@ mod blocking;
 mod features;
 mod inputs;
 mod mirror;
+mod parts;
 mod plan;
 #[cfg(test)]
 pub mod tests;
@@ -40,9 +41,11 @@ use crate::base::{Grid, Monitor, Packing, Result, Size, Warning, WarningKind, di
 use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
 use crate::dungeon::Dungeon;
+use crate::formula::Scope;
+use crate::ops::height::combine::Arithmetic;
 use crate::ops::mask::Blend;
 use crate::ops::{CELLS, CellSettings, Context, Effects, HEIGHT, Layer, Setup, State, StepTitle};
-use crate::recipe::{Climate, Recipe, Step};
+use crate::recipe::{Climate, Recipe, Step, Variable};
 use audit::Audit;
 use features::{Features, Role};
 
@@ -55,6 +58,10 @@ pub struct World {
     pub(crate) sea_level: Option<f64>,
     pub(crate) climate: Climate,
     pub(crate) cell_settings: Arc<CellSettings>,
+    /// The recipe's variables, as it declares them.
+    variables: Arc<[Variable]>,
+    /// The values that the steps' formulas read.
+    pub(crate) scope: Arc<Scope>,
     pub(crate) executor: Executor,
     pub(crate) state: State,
     /// The lakes, rivers and roads that follow the ground.
@@ -84,6 +91,8 @@ impl World {
             sea_level: recipe.sea_level(),
             climate: recipe.climate,
             cell_settings: recipe.cell_settings().into(),
+            variables: recipe.variables().into(),
+            scope: recipe.current_scope()?,
             executor: Executor::new(backend, monitor)?,
             state: State::new(size, recipe.cell_size(), recipe.states_cell_size()),
             features: Features::default(),
@@ -102,6 +111,8 @@ impl World {
             executor,
             state: self.state.clone(),
             cell_settings: self.cell_settings.clone(),
+            variables: self.variables.clone(),
+            scope: self.scope.clone(),
             features: self.features.clone(),
             plan: self.plan.clone(),
             weights: self.weights.clone(),
@@ -121,17 +132,34 @@ impl World {
         self.apply_to_end(step, step.title(index)).await.map_err(|error| step.blame(index, error))
     }
 
-    /// Runs one step, and keeps the lakes, rivers and roads on the ground that it leaves.
+    /// Takes the variables of a recipe that gives this same world, and has just been bound.
+    pub(crate) fn take_variables(&mut self, recipe: &Recipe) {
+        if !Arc::ptr_eq(&self.scope, recipe.scope()) {
+            self.variables = recipe.variables().into();
+            self.scope = recipe.scope().clone();
+        }
+    }
+
+    /// Works out a step's formulas, and runs it.
     async fn apply_titled(&mut self, step: &Step, title: StepTitle) -> Result<()> {
+        let step = self.plan.bind(step, &self.scope)?;
+        self.apply_bound(&step, title).await
+    }
+
+    /// Runs one step, and keeps the lakes, rivers and roads on the ground that it leaves.
+    async fn apply_bound(&mut self, step: &Step, title: StepTitle) -> Result<()> {
         if !step.enabled() {
             return Ok(());
         }
-        let effects = step.effects();
-        let plan = self.plan.after(&effects)?;
+        let plan = self.plan.after_step(step, &[], &mut |_| Ok(()))?;
         self.state.add_input_files(step.inputs());
         for warning in step.warnings() {
             self.state.add_warning(warning.about_step(title.number));
         }
+        if let Some(part) = step.part()? {
+            return self.apply_part(step, part, title).await;
+        }
+        let effects = step.effects();
         let role = self.features.role_of(&effects);
         let weights = match role {
             Role::Lays(feature) => self.add_feature(step, feature, title).await?,
@@ -163,6 +191,22 @@ impl World {
         Ok(())
     }
 
+    /// The weights of a step's own mask, times those of the parts that limit it; or `None` if nothing does.
+    async fn weights_of(&mut self, step: &Step) -> Result<Option<Field>> {
+        let mut product = None;
+        if step.mask.is_given() {
+            product = Some(step.mask.weights(&mut self.executor, &self.state).await?);
+        }
+        for name in step.part_masks() {
+            let of_part = &self.state.fields()[name];
+            match &mut product {
+                Some(product) => self.executor.run(&Arithmetic::PRODUCT, &[of_part], product).await?,
+                None => product = Some(of_part.clone()),
+            }
+        }
+        Ok(product)
+    }
+
     /// Runs a step's op under its mask, on fields that are stored. Returns the mask's weights.
     async fn run_step(
         &mut self,
@@ -171,10 +215,10 @@ impl World {
         is_laid_again: bool,
     ) -> Result<Option<Field>> {
         let effects = step.effects();
+        let weights = self.weights_of(step).await?;
         let Self { executor, state, seed, sea_level, cell_settings, .. } = self;
         let mut masking = None;
-        if let Some(source) = step.mask.field() {
-            let weights = step.mask.weights(executor, &state.fields()[source], state.cell_size()).await?;
+        if let Some(weights) = weights {
             let before = Vec::from_iter(effects.targets().map(|name| (name, state.fields()[name].clone())));
             masking = Some((weights, before));
         }

@@ -3,15 +3,18 @@
 //! Planning refuses at once a recipe whose steps are out of order, whose files cannot be read, or which needs more main
 //! memory than is free. A running world keeps a plan too, which says which of its fields are stored.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use super::features::FEATURE_FIELDS;
 use crate::base::{Cause, Error, Packing, Result, Size, refuse, unknown};
+use crate::formula::{POINT_NAMES, Scope};
 use crate::ops::{CELLS, Change, Effects, HEIGHT, Layer, Planned, Setup, format_of};
 use crate::params::names::{MASK_WORDS, is_field_name};
-use crate::recipe::Recipe;
+use crate::recipe::{Part, Recipe, Step, check_expansion};
 
 /// A recipe that needs fewer bytes than this is not checked: asking the system for its free memory would take longer
 /// than running it.
@@ -30,6 +33,17 @@ pub enum FieldStatus {
     Stored,
     /// No later step reads the field and no output needs it, so it has been dropped.
     Released,
+}
+
+/// The status of some fields, by name.
+type Statuses = BTreeMap<String, FieldStatus>;
+
+/// A function that is called on each step that will run, and that may refuse it.
+type Visit<'a> = &'a mut dyn FnMut(&Step) -> Result<()>;
+
+/// The number of these fields that take memory.
+fn stored_count(fields: &Statuses) -> u32 {
+    fields.values().filter(|status| **status == FieldStatus::Stored).count() as u32
 }
 
 /// For each step, the named fields that can go once it has run.
@@ -69,7 +83,9 @@ pub struct Plan {
     /// Whether the drained area that `erode` left is still true of the heights.
     pub has_drained_area: bool,
 
-    fields: BTreeMap<String, FieldStatus>,
+    fields: Statuses,
+    /// The memory of the fields that are set aside while a part runs, in words for each point.
+    hidden_words: u32,
     /// The most memory that any step has needed at once, in bits for each point.
     peak_bits: u32,
     /// The memory for laying the lakes, rivers and roads again, in words for each point: one for the bare ground, and
@@ -87,6 +103,7 @@ impl Plan {
             from_cells: false,
             has_drained_area: false,
             fields,
+            hidden_words: 0,
             peak_bits: 0,
             feature_words: 0,
         }
@@ -104,54 +121,132 @@ impl Plan {
 
     /// Follows a recipe onwards from this plan, which may hold fields that the library's caller gave.
     pub fn through(self, recipe: &Recipe, releases: &Releases) -> Result<Self> {
-        let mut plan = self;
         recipe.check_scale()?;
-        let cell_size = recipe.cell_size();
+        let (size, cell_size) = (self.size, recipe.cell_size());
         let cell_settings = &recipe.cell_settings();
         let mut counts = BTreeMap::new();
-        for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
-            let at_step = |error| step.blame(index, error);
-            plan = plan.after_step(recipe, index)?;
+        let mut prepare = |step: &Step| {
             let earlier_steps = *counts.entry(step.op()).and_modify(|count| *count += 1).or_insert(0);
             let setup = Setup { cell_settings, ..step.setup(recipe.seed) };
-            let planned = Planned { size: plan.size, cell_size, earlier_steps };
-            step.operation.prepare(&setup, &planned).map_err(at_step)?;
-            for name in releases.get(index).into_iter().flatten() {
-                plan.release(name);
-            }
-        }
+            step.operation.prepare(&setup, &Planned { size, cell_size, earlier_steps })
+        };
+        let plan = self.after_steps(recipe.steps(), &recipe.current_scope()?, releases, &mut prepare)?;
         plan.check_memory()?;
         Ok(plan)
     }
 
-    /// Refuses a recipe in which a step reads what none before it writes. It opens no file.
+    /// Refuses a recipe in which a step reads what none before it writes. The recipe must have just been bound. No file is
+    /// opened, but for a part's.
     pub fn check_order(recipe: &Recipe) -> Result<()> {
-        let mut plan = Self::new(Size::default());
-        for (index, step) in recipe.steps().iter().enumerate() {
-            if step.enabled() {
-                plan = plan.after_step(recipe, index)?;
-            }
-        }
+        Self::new(Size::default()).after_steps(
+            recipe.steps(),
+            recipe.scope(),
+            &Releases::new(),
+            &mut |_| Ok(()),
+        )?;
         Ok(())
     }
 
-    /// As [`Plan::after`], with errors that name the steps concerned.
-    fn after_step(&self, recipe: &Recipe, index: usize) -> Result<Self> {
-        let step = &recipe.steps()[index];
-        let effects = step.effects();
-        let missing = effects.reads.iter().find(|name| is_named(name) && self.status(name).is_none());
-        if let Some(name) = missing
-            && let Some(writer) = recipe.steps().iter().position(|other| other.effects().writes_to(name))
-        {
-            let number = writer + 1;
-            let message = if recipe.steps()[writer].enabled() {
-                format!("it reads `{name}`, which is not written until step {number}")
-            } else {
-                format!("it reads `{name}`, and step {number}, which writes that, is switched off")
-            };
-            return Err(step.blame(index, Error::input(message).because(Cause::StepOrder)));
+    /// A step with its formulas worked out, for when it follows this plan.
+    pub(super) fn bind<'a>(&self, step: &'a Step, scope: &Arc<Scope>) -> Result<Cow<'a, Step>> {
+        if step.needs_scope() {
+            step.bound(&scope.with_fields(self.names()))
+        } else {
+            Ok(Cow::Borrowed(step))
         }
-        self.after(&effects).map_err(|error| step.blame(index, error))
+    }
+
+    /// The plan after a recipe's steps, with errors that give a step's number.
+    fn after_steps(
+        mut self,
+        steps: &[Step],
+        scope: &Arc<Scope>,
+        releases: &Releases,
+        visit: Visit,
+    ) -> Result<Self> {
+        let mut expanded_steps = 0;
+        for (index, step) in steps.iter().enumerate() {
+            let mut advance = || {
+                let step = self.bind(step, scope)?;
+                if step.enabled() {
+                    expanded_steps += step.part()?.map_or(0, |part| part.step_count);
+                    check_expansion(expanded_steps)?;
+                    self = self.after_step(&step, steps, visit)?;
+                }
+                Ok(())
+            };
+            advance().map_err(|error| step.blame(index, error))?;
+            for name in releases.get(index).into_iter().flatten() {
+                self.release(name);
+            }
+        }
+        Ok(self)
+    }
+
+    /// The plan after a step that is bound and enabled. `list` has the steps that it is among, which an error may name.
+    pub(super) fn after_step(&self, step: &Step, list: &[Step], visit: Visit) -> Result<Self> {
+        let Some(part) = step.part()? else {
+            let effects = step.effects();
+            self.check_reads(step, &effects.reads, list)?;
+            let plan = self.after(&effects)?;
+            visit(step)?;
+            return Ok(plan);
+        };
+        self.check_reads(step, &step.mask.fields(), list)?;
+        let mut plan = self.clone();
+        let outer = plan.enter(step, part)?;
+        for (index, inner) in part.steps.iter().enumerate().filter(|(_, inner)| inner.enabled()) {
+            let after = plan.after_step(inner, &part.steps, visit);
+            plan = after.map_err(|error| part.blame(inner.blame(index, error)))?;
+        }
+        plan.leave(part, outer);
+        Ok(plan)
+    }
+
+    /// Refuses a step that reads a field too early, or that has an unknown name in a formula. Any other missing field is
+    /// left to [`Plan::after`].
+    fn check_reads(&self, step: &Step, reads: &[&str], list: &[Step]) -> Result<()> {
+        let Some(&name) = reads.iter().find(|name| **name != CELLS && self.status(name).is_none()) else {
+            return Ok(());
+        };
+        let (cause, message) = match list.iter().position(|other| other.effects().writes_to(name)) {
+            Some(writer) if list[writer].enabled() => (
+                Cause::StepOrder,
+                format!("it reads `{name}`, which is not written until step {}", writer + 1),
+            ),
+            Some(writer) => {
+                let number = writer + 1;
+                (
+                    Cause::StepOrder,
+                    format!("it reads `{name}`, and step {number}, which writes that, is switched off"),
+                )
+            }
+            None if step.reads_name(name) => {
+                let known = POINT_NAMES.into_iter().chain(self.names()).chain(step.variable_names());
+                (Cause::UnknownName, unknown("field or variable", name, &Vec::from_iter(known)))
+            }
+            None => return Ok(()),
+        };
+        Err(step.locate(name, Error::input(message).because(cause)))
+    }
+
+    /// Starts on a `use` step's part: adds the field of its mask, and takes out the fields that it cannot see, which it
+    /// returns for [`Plan::leave`].
+    pub(super) fn enter(&mut self, step: &Step, part: &Part) -> Result<Statuses> {
+        if let Some(name) = part.mask_field {
+            let makes_mask = Effects { writes: vec![(name, Change::Replace)], ..Effects::default() };
+            *self = self.after(&makes_mask.masked(step.mask.fields()))?;
+        }
+        let outer = Statuses::from_iter(self.fields.extract_if(.., |name, _| part.owns(name)));
+        self.hidden_words += stored_count(&outer);
+        Ok(outer)
+    }
+
+    /// Ends a part: drops its own fields, and brings back those that [`Plan::enter`] took out.
+    pub(super) fn leave(&mut self, part: &Part, outer: Statuses) {
+        self.fields.retain(|name, _| !part.owns(name) && Some(&**name) != part.mask_field);
+        self.hidden_words -= stored_count(&outer);
+        self.fields.extend(outer);
     }
 
     /// What the field of this name holds, or `None` if no step has written it.
@@ -254,7 +349,7 @@ impl Plan {
         // step and not during it, so the need is the larger of the two, and not their sum.
         let bare_words = self.feature_words.min(1);
         let scratch_words = self.feature_words.max(bare_words + effects.scratch_words);
-        self.peak_bits = self.peak_bits.max(bits + 32 * scratch_words);
+        self.peak_bits = self.peak_bits.max(bits + 32 * (self.hidden_words + scratch_words));
     }
 
     /// Refuses a plan whose greatest need is more than the free memory.

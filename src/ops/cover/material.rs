@@ -14,7 +14,12 @@ const MAX_NAME_LENGTH: usize = 64;
 
 impl Op for Material {
     fn effects(&self) -> Effects<'_> {
-        Effects { parts: vec![Part::Paint], takes_mask: true, scratch_words: 1, ..Effects::default() }
+        Effects {
+            components: vec![Component::Paint],
+            takes_mask: true,
+            scratch_words: 1,
+            ..Effects::default()
+        }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {

@@ -148,7 +148,12 @@ impl Scatter {
 
 impl Op for Scatter {
     fn effects(&self) -> Effects<'_> {
-        Effects { parts: vec![Part::Objects], takes_mask: true, is_random: true, ..Effects::default() }
+        Effects {
+            components: vec![Component::Objects],
+            takes_mask: true,
+            is_random: true,
+            ..Effects::default()
+        }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {

@@ -65,6 +65,11 @@ uniform! {
     }
 }
 
+impl Arithmetic {
+    /// The kernel that multiplies each point by the same point of its input.
+    pub const PRODUCT: Self = Self { value: Fixed::ONE, mode: Mode::Multiply };
+}
+
 impl Kernel for Arithmetic {
     const SHADER: Shader = shader!("ops/combine");
     const IN_PLACE: bool = true;

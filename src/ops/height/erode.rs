@@ -52,7 +52,7 @@ impl Op for Erode {
     fn effects(&self) -> Effects<'_> {
         Effects {
             writes: vec![(HEIGHT, Change::Update)],
-            parts: vec![Part::DrainedArea],
+            components: vec![Component::DrainedArea],
             takes_mask: true,
             is_random: true,
             reads_sea_level: self.base.is_none(),

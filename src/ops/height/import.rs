@@ -103,7 +103,7 @@ impl Import {
 
 impl Op for Import {
     fn effects(&self) -> Effects<'_> {
-        Effects { parts: vec![Part::Georeference], ..Effects::on_heights(Change::Replace) }
+        Effects { components: vec![Component::Georeference], ..Effects::on_heights(Change::Replace) }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {

@@ -14,8 +14,9 @@ params! {
 impl Op for Reset {
     fn effects(&self) -> Effects<'_> {
         let writes = vec![(CELLS, Change::Clear), (HEIGHT, Change::Clear)];
-        let parts = if &*self.field == HEIGHT { vec![Part::Paint, Part::Objects] } else { Vec::new() };
-        Effects { writes, parts, new_relief: true, ..Effects::default() }
+        let components =
+            if &*self.field == HEIGHT { vec![Component::Paint, Component::Objects] } else { Vec::new() };
+        Effects { writes, components, new_relief: true, ..Effects::default() }
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {

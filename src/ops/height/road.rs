@@ -61,7 +61,7 @@ impl Op for Road {
         Effects {
             writes,
             reads_if_present: vec![WATER],
-            parts: vec![Part::Lines],
+            components: vec![Component::Lines],
             lays: Some(Feature::Road),
             takes_mask: true,
             reads_sea_level: true,

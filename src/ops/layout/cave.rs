@@ -61,7 +61,7 @@ impl Cave {
 
 impl Op for Cave {
     fn effects(&self) -> Effects<'_> {
-        Effects { parts: vec![Part::Floors], is_random: true, ..Effects::default() }
+        Effects { components: vec![Component::Floors], is_random: true, ..Effects::default() }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {

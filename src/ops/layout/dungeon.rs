@@ -140,7 +140,7 @@ impl BuildDungeon {
 impl Op for BuildDungeon {
     fn effects(&self) -> Effects<'_> {
         let is_built = self.file.is_none();
-        Effects { parts: vec![Part::Floors], is_random: is_built, ..Effects::default() }
+        Effects { components: vec![Component::Floors], is_random: is_built, ..Effects::default() }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {

@@ -15,7 +15,7 @@ use crate::asteroids::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::base::{Cause, Error};
 use crate::ops::playback::{Playback, Subject};
 use crate::ops::prelude::*;
-use crate::params::{Param, Rows, Values};
+use crate::params::{Param, Reader, Rows, Values};
 
 params! {
     /// Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the
@@ -119,7 +119,8 @@ static SCRAP_JOB: LazyLock<BuildLevel> = LazyLock::new(|| {
         .expect("the bundled recipe is valid");
     let items = recipe["step"][0].as_table().into_iter().flatten().filter(|(key, _)| *key != "op");
     BuildLevel::read(
-        &Values::read("level", BuildLevel::table().iter(), items).expect("the bundled recipe is valid"),
+        &Values::read("level", BuildLevel::table().iter(), items, &mut Reader::plain())
+            .expect("the bundled recipe is valid"),
     )
 });
 
@@ -279,7 +280,7 @@ impl Resources {
 impl Op for BuildLevel {
     fn effects(&self) -> Effects<'_> {
         let is_built = self.file.is_none();
-        Effects { parts: vec![Part::Level], is_random: is_built, ..Effects::default() }
+        Effects { components: vec![Component::Level], is_random: is_built, ..Effects::default() }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {

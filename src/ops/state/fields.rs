@@ -50,6 +50,11 @@ impl Fields {
         self.0.retain(|name, _| keep(name));
     }
 
+    /// Takes out the fields whose names pass a test.
+    pub fn take(&mut self, is_taken: impl Fn(&str) -> bool) -> Self {
+        Self(self.0.extract_if(.., |name, _| is_taken(name)).collect())
+    }
+
     /// Copies of those of the named fields that are stored. A copy shares its memory until either is changed.
     pub fn copies_of<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Self {
         let copy = |name: &str| Some((name.to_owned(), self.get(name)?.clone()));

@@ -46,7 +46,7 @@ impl Op for Rivers {
         let writes = vec![(WATER, Change::Update), (HEIGHT, Change::Update)];
         Effects {
             writes,
-            parts: vec![Part::Lines],
+            components: vec![Component::Lines],
             lays: Some(Feature::Rivers),
             scratch_words: 3,
             is_random: true,

@@ -95,7 +95,7 @@ pub(super) fn store(state: &mut State, files: &Bundle) -> Result<Option<String>>
     for step in state.document.all_recipes_mut().flat_map(|recipe| &mut recipe.steps) {
         // A level that was edited by hand has no file to be read from again.
         if step.edited_level().is_none() {
-            step.source = step.source.unloaded();
+            step.set_source(step.source.unloaded());
         }
     }
     state.runner = Runner::new(state.world().backend())?;

@@ -281,6 +281,7 @@ impl State {
         }
         let mut recipe = self.recipe().clone();
         change(&mut recipe)?;
+        recipe.bind()?;
         // The steps after the chosen one are not run, and would fail only later.
         Plan::check_order(&recipe).map_err(|error| error.at("Not done, since it would break"))?;
         self.document.edit(gesture, recipe);

@@ -106,6 +106,7 @@ impl Runner {
         // These only affect how the world is drawn, so they need no run.
         self.world.sea_level = target.sea_level();
         self.world.climate = target.climate;
+        self.world.take_variables(target);
         if let Some(run) = &self.run {
             // If one preview cancelled another, nothing would be shown until the pointer stopped.
             let must_finish = run.is_preview && is_preview;
@@ -181,7 +182,7 @@ async fn run(
         Ok(world)
     };
     let fresh = empty_world(backend)?;
-    let cell_settings = fresh.cell_settings.clone();
+    let (cell_settings, scope) = (fresh.cell_settings.clone(), fresh.scope.clone());
     let resumed = snapshots.lock().resume(recipe, &progress.monitor);
     let (mut start, mut world) = resumed.unwrap_or((Position::default(), fresh));
     progress.set_label("checking the GPU".into());
@@ -194,6 +195,7 @@ async fn run(
         world.state.add_warning(warning);
     }
     world.cell_settings = cell_settings;
+    world.scope = scope;
     world.sea_level = recipe.sea_level();
 
     // Keeps a world that is the result of `whole_steps`, and then perhaps of a part of the next.

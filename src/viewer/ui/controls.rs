@@ -98,7 +98,7 @@ fn control(ui: &mut Ui, param: &Param, value: &Value, context: &StepContext) -> 
             Some(Ok(Value::Points(curve::edit(ui, knots)?.into())))
         }
         Kind::Colour => colour(ui, if *value == Value::Unset { suggested? } else { value }).map(Ok),
-        Kind::Rows(_) => None,
+        Kind::Rows(_) | Kind::Formula | Kind::Arguments => None,
     }
 }
 

@@ -6,7 +6,7 @@ use super::controls::{self, Edit, StepContext};
 use crate::base::Result;
 use crate::ops::mask::Mask;
 use crate::ops::{CELLS, Common, HEIGHT, NoHints};
-use crate::params::{Changes, Kind, MaskName, Param, Params, Stated, Value, Values};
+use crate::params::{Changes, Kind, MaskSource, Param, Params, Stated, Value, Values};
 use crate::recipe::{Recipe, Step};
 use crate::viewer::state::State;
 use crate::viewer::state::document::Gesture;
@@ -61,9 +61,9 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
 /// Whether the panel shows a parameter. One that has no effect is still shown if it was given, so that it can be
 /// taken away.
 fn is_shown(step: &Step, param: &Param) -> bool {
-    if let Some(index) = Common::table().iter().position(|common| common.name == param.name) {
-        // The first is `enabled`, whose box is in the list of steps. The others matter only to a random step.
-        return index > 0 && step.effects().is_random;
+    if Common::table().iter().any(|common| common.name == param.name) {
+        // The list of steps has the others.
+        return param.name == "variant" && step.effects().is_random;
     }
     let mut ignored =
         step.operation.ignores().into_iter().chain(step.mask.ignores()).flat_map(|(names, _)| names);
@@ -149,7 +149,7 @@ fn mask_to_paint(state: &mut State, index: usize, step: &Step) -> Result<String>
     let mut names = (1..).map(|number| format!("mask{number}"));
     let name = names.find(|name| !taken.contains(name)).expect("the numbers do not end");
     let empty: Step = format!("brush field={name} variant=0").parse()?;
-    let mask = Stated::new(MaskName(name.as_str().into()));
+    let mask = Stated::new(MaskSource::Name(name.as_str().into()));
     let masked = step.with(Mask { mask, ..Default::default() }.changes_from(&step.mask))?;
     state.edit(None, |recipe| {
         recipe.steps.splice(index..=index, [empty, masked]);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use js_sys::{Map, Uint8Array};
-use terrakiln::web::{self, Bundle, Inbox, Input, Kept, Request};
+use terrakiln::web::{self, Bundle, Inbox, Input, Kept, Request, Side};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -29,6 +29,8 @@ extern "C" {
     fn restored(this: &Page);
     #[wasm_bindgen(method)]
     fn share(this: &Page, code: &str);
+    #[wasm_bindgen(method)]
+    fn leave(this: &Page, is_forwards: bool);
     #[wasm_bindgen(method)]
     fn copy(this: &Page, text: &str);
     #[wasm_bindgen(method)]
@@ -156,6 +158,7 @@ fn answer(page: &Page, request: Request) {
         Request::SetAside => page.set_aside(),
         Request::Restored => page.restored(),
         Request::Share(code) => page.share(code),
+        Request::Leave(side) => page.leave(side == Side::After),
         Request::Copy(text) => page.copy(text),
         Request::Announce(message) => page.announce(message),
         Request::Status(title, is_busy) => page.status(title, is_busy),

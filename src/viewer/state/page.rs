@@ -42,6 +42,13 @@ impl Kept {
     }
 }
 
+/// A side of the canvas, in the order in which Tab goes through the page.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Before,
+    After,
+}
+
 /// What the viewer asks of the page.
 pub enum Request<'a> {
     /// Show the file picker.
@@ -58,6 +65,8 @@ pub enum Request<'a> {
     Restored,
     /// Give the user a link that ends in this code.
     Share(&'a str),
+    /// Give the keyboard's focus to whatever is on this side of the canvas.
+    Leave(Side),
     /// Put this text on the clipboard.
     Copy(&'a str),
     /// Pass this message, which is also on the canvas, to a screen reader.

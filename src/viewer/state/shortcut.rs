@@ -55,6 +55,7 @@ impl Display for Shortcut {
             Key::Plus => "+",
             Key::Minus => "-",
             Key::Slash => "/",
+            Key::Backslash => "\\",
             Key::OpenBracket => "[",
             Key::CloseBracket => "]",
             _ => key.name(),

@@ -3,6 +3,7 @@
 mod cancelling;
 mod cells;
 mod keys;
+mod layout;
 mod listed_keys;
 mod playing;
 mod relief;
@@ -152,7 +153,7 @@ fn the_panel_edits_the_recipe_and_undo_and_redo_restore_each_digest() {
     rig.click("Add a step");
     seen.extend([rig.click("smooth"), rig.click("Earlier"), rig.click("Re-roll"), rig.click("×")]);
     assert_eq!(rig.ops(), "random smooth");
-    rig.harness.get_all_by_role(egui::Role::CheckBox).nth(2).unwrap().click();
+    rig.harness.get_all_by_role(egui::Role::CheckBox).nth(1).unwrap().click();
     seen.push(rig.settle());
     rig.harness.get_all_by_value("48x48").next().unwrap().focus();
     seen.push(rig.enter("20x30"));

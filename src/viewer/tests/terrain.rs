@@ -323,8 +323,8 @@ fn steps_drag_into_order_unless_one_would_read_what_is_not_yet_written() {
 fn the_first_screen_offers_every_example_and_a_key_works_at_once() {
     assert!(PICTURES.iter().map(|(name, _)| *name).eq(Recipe::examples().map(|(name, _)| name)));
     let mut rig = Rig::new(&[]);
-    rig.click("cave");
-    assert!(rig.ops() == "cave" && !rig.shows("Start from"));
+    rig.click("scrap-job");
+    assert!(rig.ops() == "level" && !rig.shows("Start from"));
     let mut rig = Rig::new(&[]);
     assert!(rig.shows("Start from"));
     rig.press("f");
@@ -390,13 +390,13 @@ fn drawing_cells_leaves_a_terrain_alone_and_clicks_in_a_row_are_one_step() {
 #[test]
 fn a_dungeon_opens_at_its_own_zoom_and_a_level_shows_only_what_applies() {
     let mut rig = Rig::new(&["cells"]);
-    assert!(rig.shows("Population") && rig.shows("cell_size"));
+    assert!(rig.shows("Population") && rig.shows("Cell size"));
     rig.state().view_mut().camera.zoom = 4.0;
     rig.press("m");
     assert_eq!(rig.state().view().camera.zoom, 1.0);
     rig.state().append("level".parse().unwrap()).unwrap();
     rig.settle();
-    assert!(!rig.shows("Population") && !rig.shows("cell_size") && !rig.shows("Brush"));
+    assert!(!rig.shows("Population") && !rig.shows("Cell size") && !rig.shows("Brush"));
     edit(rig.state(), None, |level| level.remove(Selection::Entity(0))).unwrap();
     rig.settle();
     rig.click("Re-roll");

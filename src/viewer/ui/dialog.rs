@@ -8,12 +8,18 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Key, Ui};
 
 use super::export_form::{ExportForm, NamedExport};
+use super::{focus, style};
 use crate::base::{Result, files, refuse};
 use crate::ops::Declaration;
 use crate::params::{Kind, Paths, Typed};
 use crate::recipe::Step;
 use crate::viewer::state::State;
 use crate::viewer::widgets::ACCENT;
+
+/// The width of the dialog where the window has room for it, in points.
+const MAX_WIDTH: f32 = 480.0;
+/// The width and height of the window that are left for the dialog's margins, title, text box and buttons, in points.
+const SURROUND: egui::Vec2 = egui::vec2(36.0, 190.0);
 
 /// What is to be done with the file.
 pub enum Purpose {
@@ -120,14 +126,22 @@ impl Dialog {
 
     /// Shows the dialog, and carries out its purpose if the user confirms. If that fails, it stays open and says why.
     pub fn show(&mut self, context: &egui::Context, state: &mut State) -> Outcome {
-        let mut is_confirmed = context.input(|input| input.key_pressed(Key::Enter));
+        // Enter on a button, such as Cancel, works that button and nothing else.
+        let is_on_button = context.egui_wants_keyboard_input() && !context.text_edit_focused();
+        let mut is_confirmed = !is_on_button && context.input(|input| input.key_pressed(Key::Enter));
         let mut is_cancelled = context.input(|input| input.key_pressed(Key::Escape));
         is_confirmed |= self.poll_picker();
         egui::Modal::new(egui::Id::unique("dialog")).show(context, |ui| {
-            ui.set_width(460.0);
-            ui.strong(self.purpose.title());
+            let room = context.content_rect().size() - SURROUND;
+            ui.set_width(room.x.clamp(1.0, MAX_WIDTH));
+            style::heading(ui, self.purpose.title());
             if let Purpose::Export(form) = &mut self.purpose {
-                self.is_name_suggested |= form.show(ui, state, &mut self.name);
+                let scrolling = egui::ScrollArea::both().max_height(room.y).min_scrolled_height(room.y);
+                let content = |ui: &mut Ui| {
+                    ui.set_max_width(room.x.clamp(1.0, MAX_WIDTH));
+                    focus::revealing(ui, |ui| form.show(ui, state, &mut self.name))
+                };
+                self.is_name_suggested |= scrolling.show(ui, content).inner;
             }
             self.name_box(ui);
             if let Some(problem) = &self.problem {
@@ -167,7 +181,8 @@ impl Dialog {
             editor.cursor.set_char_range(Some(whole_name));
             editor.store(ui, id);
         }
-        if ui.memory(|memory| memory.focused().is_none()) {
+        // No control has the focus while Tab is handing it on.
+        if ui.memory(|memory| memory.focused().is_none()) && !ui.input(|input| input.key_pressed(Key::Tab)) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let editor = egui::TextEdit::singleline(&mut self.name).id(id);

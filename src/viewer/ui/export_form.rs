@@ -101,7 +101,7 @@ impl ExportForm {
             *name = self.suggested_name(state);
         }
         let path = PathBuf::from(&*name);
-        row(ui, "format", "", |ui| {
+        row(ui, "Format", "", |ui| {
             for extension in self.subject.extensions() {
                 let is_current = files::extension(&path) == extension;
                 if ui.selectable_label(is_current, format!(".{extension}")).clicked() {
@@ -133,7 +133,7 @@ impl ExportForm {
         let names = Vec::from_iter(fields.iter().map(String::as_str));
         let current = names.iter().position(|name| *name == self.field.as_deref().unwrap_or(HEIGHT));
         if let Some(index) =
-            row(ui, "field", "written as the heights would be", |ui| choice(ui, &names, current))
+            row(ui, "Field", "Written as the heights would be", |ui| choice(ui, &names, current))
         {
             self.field = (names[index] != HEIGHT).then(|| names[index].into());
         }
@@ -142,7 +142,7 @@ impl ExportForm {
     fn size_row(&mut self, ui: &mut Ui, state: &State) {
         let own_side = state.recipe().grid_size().unwrap_or_default().sides().max_element();
         let mut side = self.choices.side.unwrap_or(own_side);
-        row(ui, "size", "points on the longer side; the recipe runs again on the same ground", |ui| {
+        row(ui, "Size", "Points on the longer side. The recipe runs again on the same ground", |ui| {
             ui.add(DragValue::new(&mut side).range(2..=Size::MAX_HEIGHTS_SIDE));
             for usual in PRESET_SIDES {
                 ui.selectable_value(&mut side, usual, usual.to_string());
@@ -152,7 +152,7 @@ impl ExportForm {
     }
 
     fn tiles_row(&mut self, ui: &mut Ui) {
-        row(ui, "tiles", "across and down", |ui| {
+        row(ui, "Tiles", "Across and down", |ui| {
             for count in &mut self.choices.tiles {
                 ui.add(DragValue::new(count).range(1..=MAX_TILES).speed(0.05));
             }
@@ -160,7 +160,7 @@ impl ExportForm {
     }
 
     fn range_row(&mut self, ui: &mut Ui) {
-        row(ui, "range", "the heights of the lowest and the highest of 16 bits", |ui| {
+        row(ui, "Range", "The heights of the lowest and the highest of 16 bits", |ui| {
             let mut is_on = self.choices.range.is_some();
             if ui.checkbox(&mut is_on, "").changed() {
                 self.wants_range = is_on;

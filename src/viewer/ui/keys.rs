@@ -18,7 +18,7 @@ fn own_keys(state: &State) -> Vec<KeyHelp> {
         let is_on_page = state.page().is_some();
         keys.push(if is_on_page { ("Ctrl+O S E", "open, save, export") } else { ("Ctrl+S Q", "save, quit") });
     }
-    keys.extend([("Tab", "panel"), ("H", "hide these")]);
+    keys.extend([("\\", "panels"), ("H", "hide these")]);
     keys
 }
 

@@ -1,11 +1,11 @@
-//! The menus at the top of the panel.
+//! The menus, as a bar at the top of the recipe's panel or as a list in a phone's sheet.
 
 use egui::{Button, Ui};
 
-use super::Viewer;
-use super::gallery::{description, open_example};
+use super::gallery::GROUPS;
+use super::icons::{self, Icon};
+use super::{Viewer, style};
 use crate::ops::cells::pattern::Mode;
-use crate::recipe::Recipe;
 use crate::viewer::state::State;
 use crate::viewer::state::document::Work;
 use crate::viewer::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
@@ -30,17 +30,71 @@ pub const PATTERNS: [&str; 9] = patterns![
     "ant"
 ];
 
-/// Shows the three menus, and the buttons that undo and redo.
+/// Undo or redo, as a button shows it.
+pub struct HistoryCommand {
+    pub name: &'static str,
+    pub icon: Icon,
+    pub shortcut: Shortcut,
+    pub is_enabled: bool,
+}
+
+/// Undo, and then redo.
+pub fn history_commands(state: &State) -> [HistoryCommand; 2] {
+    let document = state.document();
+    [
+        HistoryCommand {
+            name: "Undo",
+            icon: icons::UNDO,
+            shortcut: Ctrl(Key::Z),
+            is_enabled: document.can_undo(),
+        },
+        HistoryCommand {
+            name: "Redo",
+            icon: icons::REDO,
+            shortcut: Ctrl(Key::Y),
+            is_enabled: document.can_redo(),
+        },
+    ]
+}
+
+/// Shows a bar with the three menus, and the buttons that undo and redo.
 pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
-    ui.menu_button("File", |ui| file_menu(ui, &mut viewer.state));
-    ui.menu_button("Examples", |ui| examples_menu(ui, &mut viewer.state));
-    ui.menu_button("View", |ui| view_menu(ui, viewer));
-    let state = &mut viewer.state;
-    ui.add_enabled_ui(state.document().can_undo(), |ui| {
-        key_button(ui, state, Button::new("Undo"), Ctrl(Key::Z))
-    });
-    ui.add_enabled_ui(state.document().can_redo(), |ui| {
-        key_button(ui, state, Button::new("Redo"), Ctrl(Key::Y))
+    let padding = ui.spacing().button_padding;
+    let padded = move |style: &mut egui::Style| {
+        egui::containers::menu::menu_style(style);
+        style.spacing.button_padding = padding;
+    };
+    egui::MenuBar::new().style(padded).config(egui::containers::menu::MenuConfig::new().style(padded)).ui(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.menu_button("File", |ui| file_menu(ui, &mut viewer.state));
+            ui.menu_button("Examples", |ui| examples_menu(ui, viewer));
+            ui.menu_button("View", |ui| view_menu(ui, viewer));
+            let commands = history_commands(&viewer.state);
+            ui.add_space(
+                (ui.available_width() - commands.len() as f32 * ui.spacing().interact_size.y).max(0.0),
+            );
+            for HistoryCommand { name, icon, shortcut, is_enabled } in commands {
+                let button = ui.add_enabled_ui(is_enabled, |ui| icon.button(ui, name)).inner;
+                if button.on_hover_text(format!("{name}. Key: {shortcut}")).clicked() {
+                    viewer.state.queue_press(shortcut);
+                }
+            }
+        },
+    );
+}
+
+/// Shows the menus' entries as one list, for a phone's sheet. The gallery stands for the examples.
+pub fn show_unfolded(ui: &mut Ui, viewer: &mut Viewer) {
+    ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+        gallery_entry(ui, viewer);
+        style::heading(ui, "File");
+        file_menu(ui, &mut viewer.state);
+        style::heading(ui, "View");
+        view_menu(ui, viewer);
+        style::heading(ui, "Life patterns");
+        patterns_menu(ui, &mut viewer.state);
     });
 }
 
@@ -63,20 +117,35 @@ fn file_menu(ui: &mut Ui, state: &mut State) {
     }
 }
 
-fn examples_menu(ui: &mut Ui, state: &mut State) {
-    for (name, text) in Recipe::examples() {
-        if ui.button(name).on_hover_text(description(text)).clicked() {
-            state.attempt(|state| open_example(state, text));
+fn gallery_entry(ui: &mut Ui, viewer: &mut Viewer) {
+    if ui.button("Gallery of examples").clicked() {
+        viewer.open_gallery();
+    }
+}
+
+fn examples_menu(ui: &mut Ui, viewer: &mut Viewer) {
+    gallery_entry(ui, viewer);
+    ui.separator();
+    let state = &mut viewer.state;
+    for group in &GROUPS {
+        ui.menu_button(group.title, |ui| {
+            for example in group.examples() {
+                if ui.button(example.name).on_hover_text(example.description()).clicked() {
+                    state.attempt(|state| example.open(state));
+                }
+            }
+        });
+    }
+    ui.menu_button("Life patterns", |ui| patterns_menu(ui, state));
+}
+
+fn patterns_menu(ui: &mut Ui, state: &mut State) {
+    for text in PATTERNS {
+        let name = text.lines().next().unwrap_or_default().trim_start_matches("#N ");
+        if ui.button(name).clicked() {
+            state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
         }
     }
-    ui.menu_button("Patterns", |ui| {
-        for text in PATTERNS {
-            let name = text.lines().next().unwrap_or_default().trim_start_matches("#N ");
-            if ui.button(name).clicked() {
-                state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
-            }
-        }
-    });
 }
 
 fn view_menu(ui: &mut Ui, viewer: &mut Viewer) {
@@ -85,7 +154,8 @@ fn view_menu(ui: &mut Ui, viewer: &mut Viewer) {
     key_button(ui, state, Button::selectable(state.view().edges, "Edges"), Key::E);
     key_button(ui, state, Button::selectable(state.view().partition, "Dungeon's partition"), Key::O);
     key_button(ui, state, Button::selectable(viewer.shows_help, "Keys"), Key::H);
+    key_button(ui, state, Button::new("Hide the panels"), Key::Backslash);
     ui.checkbox(&mut viewer.has_all_effects, "Anti-aliasing and all effects");
     let slider = egui::Slider::new(&mut state.view_mut().exaggeration, 0.1..=10.0);
-    ui.add(slider.logarithmic(true).text("exaggeration"));
+    ui.add(slider.logarithmic(true).text("Exaggeration"));
 }

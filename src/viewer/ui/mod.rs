@@ -1,6 +1,6 @@
 //! The whole interface: its layout, and the way from keys and events to the tools.
 //!
-//! The window has a panel on the left, a list of keys and the tools' bar at the bottom, and the scene in what is left.
+//! The window has panels at its sides, a list of keys and the tools' bar at the bottom, and the scene in what is left.
 //! On each frame the window calls [`Viewer::prepare`], [`Viewer::show`] and [`Viewer::tick`], in that order, and then
 //! draws the scene. Tests make the same calls with no window.
 
@@ -9,19 +9,25 @@ mod controls;
 mod curve;
 mod dialog;
 mod export_form;
+pub mod focus;
 pub mod gallery;
+mod icons;
 mod keys;
+mod layout;
 mod legend;
 pub mod menus;
 mod op_menu;
 mod overlays;
 mod panel;
 mod parameters;
+mod settings;
 mod steps;
+pub mod style;
+mod tabs;
 
 use std::path::PathBuf;
 
-use egui::{Color32, Rect, Ui};
+use egui::{Rect, Ui};
 
 use super::state::State;
 use super::state::exports::ExportRequest;
@@ -37,15 +43,12 @@ use crate::ops::Declaration;
 use crate::recipe::Step;
 use dialog::{Dialog, Purpose};
 use export_form::{ExportForm, NamedExport};
+use focus::KeyboardFocus;
 use gallery::Gallery;
+use layout::Layout;
 use op_menu::{OpMenu, Outcome};
-
-/// The width of the side panel, in points.
-const PANEL_WIDTH: f32 = 292.0;
-/// A window no wider than this many points has no side panel, so that some of the scene is left.
-const MIN_WIDTH_FOR_PANEL: f32 = 1.5 * PANEL_WIDTH;
-/// A window no taller than this many points has no list of keys.
-const MIN_HEIGHT_FOR_HELP: f32 = 400.0;
+use style::Pointer;
+use tabs::Tab;
 
 /// The state, the tools that act on it, and the menus and dialogs that are open.
 pub struct Viewer {
@@ -57,10 +60,15 @@ pub struct Viewer {
     /// How many screenshots a page has downloaded.
     screenshot_count: u32,
     op_menu: Option<OpMenu>,
-    /// The examples' pictures, which are loaded only while they are wanted.
+    /// The gallery of examples, which is open from a start with no recipe until the user does anything.
     gallery: Option<Gallery>,
-    /// Whether to show the gallery, which is so from a start with no recipe until the user does anything.
-    wants_gallery: bool,
+    /// The tab whose sheet is open, in a layout that has tabs.
+    tab: Option<Tab>,
+    keyboard_focus: KeyboardFocus,
+    /// What the screen is worked with. A phone's layout is sized for a finger whatever this is.
+    pub pointer: Pointer,
+    /// What egui's style is sized for, from the first frame on.
+    styled_for: Option<Pointer>,
     /// The last export, which the next starts from.
     last_export: Option<NamedExport>,
     /// Whether to draw with anti-aliasing and the other effects that a software driver is slow at.
@@ -72,33 +80,21 @@ pub struct Viewer {
     pub frame_seconds: Option<f32>,
 }
 
-/// Gives egui the viewer's colours.
-pub fn style(context: &egui::Context) {
-    context.set_theme(egui::Theme::Dark);
-    context.all_styles_mut(|style| {
-        style.interaction.selectable_labels = false;
-        style.visuals.panel_fill = Color32::from_rgb(22, 26, 35);
-        style.visuals.window_fill = Color32::from_rgb(28, 33, 44);
-        style.visuals.selection.bg_fill = Color32::from_rgb(52, 86, 130);
-        style.visuals.widgets.noninteractive.fg_stroke.color = TEXT;
-        style.visuals.widgets.inactive.fg_stroke.color = TEXT;
-        style.visuals.widgets.inactive.bg_fill = Color32::from_rgb(52, 59, 75);
-        style.visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(46, 53, 68);
-    });
-}
-
 /// Keys, commands and the passing of time.
 impl Viewer {
     pub fn new(state: State, has_all_effects: bool) -> Self {
         Self {
-            wants_gallery: state.recipe().steps().is_empty(),
+            gallery: state.recipe().steps().is_empty().then(|| Gallery::new(&state)),
             state,
             tools: tools::all(),
             dialog: None,
             picking_for: None,
             screenshot_count: 0,
             op_menu: None,
-            gallery: None,
+            tab: Some(Tab::Knobs),
+            keyboard_focus: KeyboardFocus::default(),
+            pointer: Pointer::Mouse,
+            styled_for: None,
             last_export: None,
             has_all_effects,
             is_quitting: false,
@@ -115,7 +111,7 @@ impl Viewer {
 
     /// Handles a key press. Shift is ignored if nothing takes the key with it.
     pub async fn press(&mut self, shortcut: Shortcut) {
-        self.wants_gallery &= !tools::camera::is_camera_key(shortcut);
+        self.gallery.take_if(|_| tools::camera::is_camera_key(shortcut));
         let mut outcome = self.offer(shortcut).await;
         if let Ok(false) = outcome {
             outcome = self.offer(shortcut.without_shift()).await;
@@ -156,12 +152,12 @@ impl Viewer {
             Ctrl(Key::Y) | CtrlShift(Key::Z) => self.state.redo(),
             Shortcut::QUIT => self.is_quitting = self.state.page().is_none(),
             Plain(Key::Escape) => {
-                self.wants_gallery = false;
+                self.close_gallery();
                 self.state.cancel();
             }
             Plain(Key::Slash) => self.op_menu = Some(OpMenu::default()),
             Plain(Key::End) => self.state.focus_mut().toggle_shows_all(),
-            Plain(Key::Tab) => self.shows_panel ^= true,
+            Plain(Key::Backslash) => self.shows_panel ^= true,
             Plain(Key::H | Key::F1) => self.shows_help ^= true,
             _ => return Ok(false),
         }
@@ -268,15 +264,22 @@ impl Viewer {
     pub fn show(&mut self, ui: &mut Ui) -> Rect {
         tools::pointer::follow(ui, &mut self.state);
         self.hand_on_events();
-        if self.shows_panel && ui.available_width() > MIN_WIDTH_FOR_PANEL {
-            let side = egui::Panel::left("recipe").exact_size(PANEL_WIDTH).resizable(false);
-            side.show(ui, |ui| panel::show(ui, self));
+        let layout = Layout::of(ui.available_size(), self.pointer);
+        let pointer = if layout.has_tabs() { Pointer::Finger } else { self.pointer };
+        if self.styled_for.replace(pointer) != Some(pointer) {
+            style::apply(ui, pointer);
+            ui.set_style(ui.global_style());
         }
-        if self.shows_help && ui.available_height() > MIN_HEIGHT_FOR_HELP {
+        self.gallery.take_if(|gallery| gallery.is_outdated(&self.state));
+        self.keyboard_focus.begin(ui, self.state.page());
+        if self.shows_panel {
+            layout.show(ui, self, pointer);
+        }
+        if self.shows_help && pointer == Pointer::Mouse {
             egui::Panel::bottom("keys").resizable(false).show(ui, |ui| keys::show(ui, self));
         }
-        if self.shows_panel {
-            self.show_bar(ui);
+        if self.shows_panel && self.gallery.is_none() {
+            layout::show_tool_bar(ui, self, layout);
         }
 
         let rect = ui.available_rect_before_wrap();
@@ -289,29 +292,28 @@ impl Viewer {
         self.show_gallery(ui, rect);
         overlays::show(ui, &scene, self);
         self.show_dialog(ui);
-        self.show_op_menu(ui);
+        self.show_op_menu(ui, pointer);
+        self.keyboard_focus.end(ui, rect, self.state.page());
         if !ui.input(|input| input.pointer.any_down()) {
             self.state.end_drag();
         }
         rect
     }
 
-    /// Shows the bar under the scene, if any tool has controls for it.
-    fn show_bar(&mut self, ui: &mut Ui) {
-        let Self { state, tools, .. } = self;
-        let with_bars = Vec::from_iter(tools.iter_mut().filter(|tool| tool.has_bar(state)));
-        if with_bars.is_empty() {
-            return;
-        }
-        egui::Panel::bottom("tools").resizable(false).show(ui, |ui| {
-            ui.add_space(3.0);
-            ui.horizontal_wrapped(|ui| {
-                for tool in with_bars {
-                    state.attempt(|state| tool.bar(ui, state));
-                }
-            });
-            ui.add_space(1.0);
-        });
+    /// The tab whose sheet is shown. The gallery has the sheet's room while it is open.
+    fn open_tab(&self) -> Option<Tab> {
+        self.tab.filter(|_| self.gallery.is_none())
+    }
+
+    /// Opens the gallery over the scene. On a phone, an example that is picked from it comes with its knobs.
+    fn open_gallery(&mut self) {
+        self.state.focus_mut().drop_pen();
+        self.gallery = Some(Gallery::new(&self.state));
+        self.tab = Some(Tab::Knobs);
+    }
+
+    fn close_gallery(&mut self) {
+        self.gallery = None;
     }
 
     /// Text that was pasted in this frame, unless a text box or a dialog has the keyboard.
@@ -326,14 +328,8 @@ impl Viewer {
         ui.input(|input| input.events.iter().find_map(pasted))
     }
 
-    fn show_gallery(&mut self, ui: &Ui, area: Rect) {
-        self.wants_gallery &= self.state.edit_count() == 0 && self.state.focus().pen().is_none();
-        if self.wants_gallery {
-            let gallery = self.gallery.get_or_insert_with(|| Gallery::new(ui));
-            self.wants_gallery = gallery.show(ui, area, &mut self.state);
-        } else {
-            self.gallery = None;
-        }
+    fn show_gallery(&mut self, ui: &mut Ui, area: Rect) {
+        self.gallery.take_if(|gallery| !gallery.show(ui, area, &mut self.state));
     }
 
     fn show_dialog(&mut self, context: &egui::Context) {
@@ -349,9 +345,9 @@ impl Viewer {
         }
     }
 
-    fn show_op_menu(&mut self, context: &egui::Context) {
+    fn show_op_menu(&mut self, context: &egui::Context, pointer: Pointer) {
         let Some(mut menu) = self.op_menu.take() else { return };
-        match menu.show(context) {
+        match menu.show(context, pointer) {
             Outcome::Open => self.op_menu = Some(menu),
             Outcome::Closed => {}
             Outcome::Chosen(op) => {

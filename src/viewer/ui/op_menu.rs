@@ -2,6 +2,8 @@
 
 use egui::{Button, FontId, Key, RichText, TextFormat, Ui};
 
+use super::focus;
+use super::style::Pointer;
 use crate::ops::{Declaration, OPS};
 use crate::params::Kind;
 use crate::viewer::widgets::{ACCENT, TEXT};
@@ -60,7 +62,11 @@ fn op_button(ui: &mut Ui, op: &Declaration, is_highlighted: bool) -> bool {
     let mut text = egui::text::LayoutJob::default();
     text.append(op.name, 0.0, TextFormat::simple(FontId::proportional(14.0), TEXT));
     let sentence = help.split(". ").next().unwrap_or_default().trim_end_matches('.');
-    text.append(sentence, 8.0, TextFormat::simple(FontId::proportional(12.0), egui::Color32::from_gray(165)));
+    text.append(
+        sentence,
+        8.0,
+        TextFormat::simple(FontId::proportional(12.0), ui.visuals().weak_text_color()),
+    );
     let full_width = egui::Layout::top_down_justified(egui::Align::Min);
     let response =
         ui.with_layout(full_width, |ui| ui.add(Button::selectable(is_highlighted, text).wrap())).inner;
@@ -93,16 +99,16 @@ fn list_ops(
 
 impl OpMenu {
     /// Shows the menu. An op is chosen by a click, or by Enter for the best match.
-    pub fn show(&mut self, context: &egui::Context) -> Outcome {
+    pub fn show(&mut self, context: &egui::Context, pointer: Pointer) -> Outcome {
         let room = context.content_rect().size() - SURROUND;
         let column_count = ((room.x / COLUMN_WIDTH) as usize).clamp(1, MAX_COLUMNS);
-        let is_entered = context.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = context.text_edit_focused() && context.input(|input| input.key_pressed(Key::Enter));
         let id = egui::Id::unique("ops");
         // The menu's top stays where it is as the list shrinks.
         let area = egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 30.0]);
         let modal = egui::Modal::new(id).area(area).show(context, |ui| {
-            ui.set_width(column_count as f32 * COLUMN_WIDTH);
-            self.search_box(ui);
+            ui.set_width((column_count as f32 * COLUMN_WIDTH).min(room.x).max(1.0));
+            self.search_box(ui, pointer);
             let search = self.search.trim().to_lowercase();
             let matches = Vec::from_iter(OPS.iter().filter(|op| Match::of(op, &search).is_some()));
             let best = if search.is_empty() {
@@ -114,8 +120,11 @@ impl OpMenu {
                 ui.weak("No step is about that");
             }
             let scrolling = egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y);
-            let list = scrolling
-                .show(ui, |ui| ui.columns(column_count, |columns| list_ops(columns, &matches, best)));
+            let list = scrolling.show(ui, |ui| {
+                focus::revealing(ui, |ui| {
+                    ui.columns(column_count, |columns| list_ops(columns, &matches, best))
+                })
+            });
             if is_entered { list.inner.or(best) } else { list.inner }
         });
         match modal.inner {
@@ -125,10 +134,13 @@ impl OpMenu {
         }
     }
 
-    /// Shows the search box, which always has the keyboard.
-    fn search_box(&mut self, ui: &mut Ui) {
+    /// Shows the search box. It has the keyboard unless that is on an op, or would bring up keys on the screen.
+    fn search_box(&mut self, ui: &mut Ui, pointer: Pointer) {
         let id = egui::Id::unique("search");
-        if ui.memory(|memory| memory.focused()) != Some(id) {
+        let is_text = |event: &egui::Event| matches!(event, egui::Event::Text(text) if text != " ");
+        let is_typed = ui.input(|input| input.events.iter().any(is_text));
+        let is_unclaimed = !ui.egui_wants_keyboard_input() && !ui.input(|input| input.key_pressed(Key::Tab));
+        if is_typed || (is_unclaimed && pointer == Pointer::Mouse) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let editor = egui::TextEdit::singleline(&mut self.search).id(id).desired_width(f32::INFINITY);

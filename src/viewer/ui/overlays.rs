@@ -13,10 +13,11 @@ use crate::viewer::state::task::Progress;
 use crate::viewer::tools::draw;
 use crate::viewer::tools::projection::is_on_grid;
 use crate::viewer::tools::scene::SceneArea;
-use crate::viewer::widgets::{ACCENT, TEXT, format_length, key_button};
+use crate::viewer::widgets::{TEXT, format_length, key_button};
 
 const FIGURES_CARD: Card = Card { name: "status", anchor: Align2::LEFT_TOP, is_clickable: false };
 const OFFER_CARD: Card = Card { name: "offer", anchor: Align2::RIGHT_TOP, is_clickable: true };
+const PANELS_CARD: Card = Card { name: "panels", anchor: Align2::LEFT_BOTTOM, is_clickable: true };
 const PROGRESS_CARD: Card = Card { name: "progress", anchor: Align2::CENTER_BOTTOM, is_clickable: true };
 const MESSAGE_CARD: Card = Card { name: "message", anchor: Align2::CENTER_BOTTOM, is_clickable: false };
 
@@ -24,6 +25,8 @@ const MESSAGE_CARD: Card = Card { name: "message", anchor: Align2::CENTER_BOTTOM
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 /// The time between two drawings of the progress bar.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(150);
+/// The width of the progress bar, in points. With its button it fits on a phone.
+const PROGRESS_WIDTH: f32 = 190.0;
 /// The seconds for which even the shortest message is shown.
 const MIN_MESSAGE_SECONDS: f32 = 4.0;
 /// A message is shown for one more second for each this many characters.
@@ -38,12 +41,17 @@ type Figure<'a> = (&'a str, String);
 pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
     let area = scene.response.rect;
     if viewer.gallery.is_none() {
-        FIGURES_CARD.show(ui, area, |ui| show_figures(ui, scene, viewer));
+        show_figures(ui, scene, viewer);
         if let Some(ground) = &scene.ground {
             legend::show(ui, area, &viewer.state, ground);
         }
     }
     let state = &mut viewer.state;
+    if !viewer.shows_panel {
+        PANELS_CARD.show(ui, area, |ui| {
+            key_button(ui, state, egui::Button::new("Panels"), Key::Backslash);
+        });
+    }
     if !state.store().offers().is_empty() {
         OFFER_CARD.show(ui, area, |ui| show_offer(ui, state));
     }
@@ -78,7 +86,8 @@ fn expire_message(ui: &Ui, state: &mut State) {
 
 fn show_message(ui: &Ui, area: Rect, state: &State) {
     let Some(message) = state.messages().current() else { return };
-    let width = (area.width() - 2.0 * LEGEND_WIDTH).clamp(200.0, 620.0);
+    // In a narrow scene the message covers the legend, or it would be a word to a line.
+    let width = (area.width() - 2.0 * LEGEND_WIDTH).clamp(320.0, 620.0).min(area.width() - 40.0);
     let text = ui.painter().layout(message.text.clone(), egui::FontId::proportional(14.0), TEXT, width);
     MESSAGE_CARD.show(ui, area, |ui| {
         ui.label(text);
@@ -88,21 +97,20 @@ fn show_message(ui: &Ui, area: Rect, state: &State) {
 fn show_progress(ui: &Ui, area: Rect, state: &mut State, progress: &Progress) {
     PROGRESS_CARD.show(ui, area, |ui| {
         ui.horizontal(|ui| {
-            ui.label(progress.label());
-            ui.add(egui::ProgressBar::new(progress.monitor.fraction()).desired_width(140.0));
+            ui.vertical(|ui| {
+                ui.set_max_width(PROGRESS_WIDTH);
+                ui.add(egui::Label::new(progress.label()).truncate());
+                ui.add(egui::ProgressBar::new(progress.monitor.fraction()).desired_height(6.0));
+            });
             key_button(ui, state, egui::Button::new("Cancel"), Key::Escape);
         });
     });
 }
 
-/// Shows the frame rate, and figures about what is on screen and under the pointer.
-fn show_figures(ui: &mut Ui, scene: &SceneArea, viewer: &Viewer) {
+/// Shows the frame rate while anything moves, and figures about what is on screen and under the pointer.
+fn show_figures(ui: &Ui, scene: &SceneArea, viewer: &Viewer) {
     let state = &viewer.state;
-    let rate = match viewer.frame_seconds {
-        Some(seconds) => format!("{:.0} a second", 1.0 / seconds),
-        None => "at rest".into(),
-    };
-    let mut figures = vec![("Frames", rate)];
+    let mut figures = Vec::new();
     if state.shown().layer() == Some(Layer::Cells) || state.focus().has_pen(draw::KEY) {
         figures.extend(cell_figures(scene, state));
     }
@@ -114,15 +122,20 @@ fn show_figures(ui: &mut Ui, scene: &SceneArea, viewer: &Viewer) {
         figures.push(("Preview", state.world().size().to_string()));
     }
     figures.extend(ground_figures(scene, state));
-    if !viewer.shows_help {
-        figures.push(("H", "shows the keys".into()));
+    // The rate comes and goes, so it is last, where it moves no other line.
+    figures.extend(viewer.frame_seconds.map(|seconds| ("Frames", format!("{:.0} a second", 1.0 / seconds))));
+    if figures.is_empty() {
+        return;
     }
-    egui::Grid::new("figures").min_col_width(66.0).min_row_height(14.0).spacing([6.0, 0.0]).show(ui, |ui| {
-        for (name, value) in figures {
-            ui.label(RichText::new(name).size(12.0).color(ACCENT));
-            ui.label(RichText::new(value).size(12.0));
-            ui.end_row();
-        }
+    FIGURES_CARD.show(ui, scene.response.rect, |ui| {
+        let grid = egui::Grid::new("figures").min_col_width(66.0).min_row_height(14.0).spacing([6.0, 0.0]);
+        grid.show(ui, |ui| {
+            for (name, value) in figures {
+                ui.label(RichText::new(name).size(12.0).weak());
+                ui.label(RichText::new(value).size(12.0));
+                ui.end_row();
+            }
+        });
     });
 }
 

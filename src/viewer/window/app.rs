@@ -8,9 +8,10 @@ use std::time::Duration;
 use egui::Popup;
 use web_time::Instant;
 use winit::event::WindowEvent;
+use winit::keyboard::NamedKey;
 use winit::window::Window;
 
-use super::keyboard::Keyboard;
+use super::keyboard::{Holder, Keyboard};
 use super::pace::Pace;
 use super::screen::Screen;
 use crate::base::{Error, Monitor, Result};
@@ -21,10 +22,10 @@ use crate::viewer::state::State;
 use crate::viewer::state::compiler::Compiler;
 use crate::viewer::state::page::{Page, Request};
 use crate::viewer::state::recovery::Recovery;
-use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::shortcut::Shortcut;
 use crate::viewer::state::start::Start;
 use crate::viewer::state::viewport::{Census, LastFrame};
-use crate::viewer::ui::{self, Viewer};
+use crate::viewer::ui::Viewer;
 
 /// How often an idle viewer wakes, to look at its files and for Ctrl+C in the terminal.
 const WATCH_INTERVAL: Duration = Duration::from_millis(200);
@@ -36,6 +37,8 @@ const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 /// While a task runs in a browser, the rest after a frame is this many times as long as the GPU took over it.
 const REST_PER_FRAME: u32 = 3;
+/// egui moves the focus forwards within a frame, but backwards or into a menu only in the next.
+const FRAMES_TO_MOVE_FOCUS: u32 = 2;
 
 /// The viewer, with the window and the renderer that show it.
 pub struct App {
@@ -45,6 +48,8 @@ pub struct App {
     /// Cancelling this, as Ctrl+C in the terminal does, quits.
     monitor: Monitor,
     keyboard: Keyboard,
+    /// How many more frames egui may need to move the focus as the latest key asked.
+    frames_to_move_focus: u32,
     pub pace: Pace,
     /// Whether other windows hide this one.
     is_covered: bool,
@@ -73,7 +78,6 @@ impl App {
         if let Some(textures) = &start.textures {
             renderer.use_textures(textures)?;
         }
-        ui::style(screen.context());
         let monitor = start.options.monitor.clone();
         let viewer = Viewer::new(State::new(start, &backend, recovery, page)?, !gpu.is_software());
         let now = Instant::now();
@@ -84,6 +88,7 @@ impl App {
             screen,
             monitor,
             keyboard: Keyboard::default(),
+            frames_to_move_focus: 0,
             is_covered: false,
             retry_at: now,
             probed_at: now,
@@ -94,18 +99,29 @@ impl App {
 
     /// Handles one event of the window. An error is one that the viewer cannot go on from.
     pub async fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        let is_typing = self.viewer.is_modal() || self.screen.context().text_edit_focused();
+        let pressed = match event {
+            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => Some(&event.logical_key),
+            _ => None,
+        };
+        // What a key does depends on where the keys before it have left the focus, which only a frame finds out.
+        while pressed.is_some() && self.frames_to_move_focus > 0 {
+            self.frame().await?;
+        }
+        let holder = self.keyboard_holder();
         let shortcut = match event {
             WindowEvent::CloseRequested => Some(Shortcut::QUIT),
-            _ => self.keyboard.handle(event, is_typing),
+            _ => self.keyboard.handle(event, holder),
         };
-        // egui is not given plain key presses, or Space and the arrows would also work whichever control had the focus.
-        let is_press = matches!(event, WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed());
-        if !is_press || is_typing || self.keyboard.has_ctrl() {
+        // egui is not given the scene's keys, or its arrows would also move the focus.
+        let is_tab = pressed.is_some_and(|key| *key == NamedKey::Tab);
+        if pressed.is_none() || is_tab || holder != Holder::Scene || self.keyboard.has_ctrl() {
             self.screen.forward(event);
         }
+        if is_tab || (pressed.is_some() && holder == Holder::Control && shortcut.is_none()) {
+            self.frames_to_move_focus = FRAMES_TO_MOVE_FOCUS;
+        }
         if let Some(shortcut) = shortcut {
-            self.press(shortcut, is_typing).await;
+            self.press(shortcut, holder == Holder::Text).await;
         }
         match event {
             WindowEvent::Occluded(is_covered) => self.is_covered = *is_covered,
@@ -120,12 +136,25 @@ impl App {
         self.screen.gpu.check()
     }
 
-    /// Gives a key press to an open menu, or else to the viewer. Under a dialog, only quitting works.
+    /// What takes the next key press.
+    fn keyboard_holder(&self) -> Holder {
+        let context = self.screen.context();
+        if self.viewer.is_modal() || context.text_edit_focused() {
+            Holder::Text
+        } else if self.viewer.state.is_dragging() {
+            // Escape must cancel a drag, even of a slider in a menu.
+            Holder::Scene
+        } else if context.egui_wants_keyboard_input() || Popup::is_any_open(context) {
+            Holder::Control
+        } else {
+            Holder::Scene
+        }
+    }
+
+    /// Gives a shortcut to the viewer. Under a dialog, only quitting works.
     async fn press(&mut self, shortcut: Shortcut, is_typing: bool) {
         let is_modal = self.viewer.is_modal();
-        if shortcut == Shortcut::Plain(Key::Escape) && Popup::is_any_open(self.screen.context()) {
-            Popup::close_all(self.screen.context());
-        } else if is_typing && !is_modal {
+        if is_typing && !is_modal {
             // What was typed in the panel is entered first, which takes a frame.
             self.screen.press_enter();
             self.viewer.state.queue_press(shortcut);
@@ -183,6 +212,7 @@ impl App {
 
     /// Lays out the interface, moves the viewer on, and draws.
     async fn frame(&mut self) -> Result<()> {
+        self.frames_to_move_focus = self.frames_to_move_focus.saturating_sub(1);
         let Self { viewer, screen, .. } = self;
         let timing = self.pace.start_frame();
         viewer.frame_seconds = timing.mean_seconds;

@@ -9,7 +9,32 @@ use crate::viewer::state::shortcut::{Key, Shortcut};
 
 /// Layouts put these symbols anywhere, and some behind Shift, AltGr or a Mac's Option, so they are known by what the key
 /// types.
-const SYMBOLS: [&str; 8] = [".", ",", "+", "-", "=", "/", "[", "]"];
+const SYMBOLS: [&str; 9] = [".", ",", "+", "-", "=", "/", "\\", "[", "]"];
+/// The keys that work the control which has the focus, and are then no shortcuts.
+const CONTROL_KEYS: [Key; 11] = [
+    Key::Space,
+    Key::Enter,
+    Key::Escape,
+    Key::ArrowUp,
+    Key::ArrowDown,
+    Key::ArrowLeft,
+    Key::ArrowRight,
+    Key::Delete,
+    Key::Backspace,
+    Key::F2,
+    Key::F10,
+];
+
+/// What has the keyboard.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holder {
+    /// The scene, for which every key but Tab is a shortcut.
+    Scene,
+    /// A button, a slider or a menu, which takes the [`CONTROL_KEYS`].
+    Control,
+    /// A text box or a dialog, which leaves only the shortcuts that save and quit.
+    Text,
+}
 
 /// A key that has gone down.
 struct Press {
@@ -71,9 +96,8 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    /// Follows an event, and returns the shortcut that it presses. While the user `is_typing` in a text box, only
-    /// saving and quitting count.
-    pub fn handle(&mut self, event: &WindowEvent, is_typing: bool) -> Option<Shortcut> {
+    /// Follows an event, and returns the shortcut that it presses, unless the `holder` takes that key.
+    pub fn handle(&mut self, event: &WindowEvent, holder: Holder) -> Option<Shortcut> {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             // A key may come up while another window has the focus, and then there is no event for it.
@@ -83,18 +107,21 @@ impl Keyboard {
             }
             // Synthetic presses are of keys that were already down when the window got the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
-                return self.press(&Press::of(event), is_typing);
+                return self.press(&Press::of(event), holder);
             }
             _ => {}
         }
         None
     }
 
-    fn press(&mut self, press: &Press, is_typing: bool) -> Option<Shortcut> {
+    fn press(&mut self, press: &Press, holder: Holder) -> Option<Shortcut> {
         let key = press.key(self.modifiers.alt_key())?;
         let shortcut = Shortcut::new(key, self.has_ctrl(), self.modifiers.shift_key());
-        if is_typing {
+        if holder == Holder::Text {
             return matches!(shortcut, Shortcut::SAVE | Shortcut::QUIT).then_some(shortcut);
+        }
+        if key == Key::Tab || (holder == Holder::Control && CONTROL_KEYS.contains(&key)) {
+            return None;
         }
         if !self.has_ctrl() {
             self.held.insert(press.place, key);
@@ -107,7 +134,7 @@ impl Keyboard {
         (self.modifiers.control_key() && !self.modifiers.alt_key()) || self.modifiers.super_key()
     }
 
-    /// The keys that are down, apart from those that were pressed with Ctrl or while typing.
+    /// The keys that are down, apart from those that were pressed with Ctrl or that a control took.
     pub fn held(&self) -> Vec<Key> {
         self.held.values().copied().collect()
     }
@@ -118,7 +145,7 @@ mod tests {
     use winit::event::WindowEvent;
     use winit::keyboard::{Key as Logical, KeyCode, ModifiersState};
 
-    use super::{Key, Keyboard, Press, Shortcut};
+    use super::{Holder, Key, Keyboard, Press, Shortcut};
 
     const ALT: ModifiersState = ModifiersState::ALT;
     const CTRL: ModifiersState = ModifiersState::CONTROL;
@@ -132,10 +159,12 @@ mod tests {
         place: KeyCode,
     ) -> Option<Shortcut> {
         let mut keyboard = Keyboard::default();
-        keyboard.handle(&WindowEvent::ModifiersChanged(modifiers.into()), false);
+        keyboard.handle(&WindowEvent::ModifiersChanged(modifiers.into()), Holder::Scene);
         let character = |text: &str| Logical::Character(text.into());
-        keyboard
-            .press(&Press { typed: character(typed), cap: cap.map(character), place: place.into() }, false)
+        keyboard.press(
+            &Press { typed: character(typed), cap: cap.map(character), place: place.into() },
+            Holder::Scene,
+        )
     }
 
     #[test]

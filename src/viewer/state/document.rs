@@ -36,10 +36,8 @@ pub enum Gesture {
     Look,
     /// The place of something in an asteroid level.
     MoveInLevel,
-    /// A handle on the ground, of the step with this index.
-    Handle {
-        step: usize,
-    },
+    /// A handle, a shape or a pin on the ground.
+    OnGround,
     /// One parameter of the step with this index.
     Parameter {
         step: usize,

@@ -45,6 +45,7 @@ pub struct Focus {
     draft: Option<Draft>,
     false_colour: Option<String>,
     pen: Option<Pen>,
+    hides_pins: bool,
 }
 
 impl Focus {
@@ -152,6 +153,15 @@ impl Focus {
 
     pub fn set_false_colour(&mut self, field: Option<String>) {
         self.false_colour = field;
+    }
+
+    /// Whether the variables that are places are shown on the ground.
+    pub fn shows_pins(&self) -> bool {
+        !self.hides_pins
+    }
+
+    pub fn set_shows_pins(&mut self, shows_pins: bool) {
+        self.hides_pins = !shows_pins;
     }
 
     pub fn pen(&self) -> Option<&Pen> {

@@ -7,7 +7,7 @@ use super::*;
 
 impl Rig {
     /// Presses Esc with the button down at `point`, and then drags on and lets go.
-    fn cancel_at(&mut self, point: Pos2) -> [String; 3] {
+    pub(super) fn cancel_at(&mut self, point: Pos2) -> [String; 3] {
         self.press_only("Escape");
         let further = point + vec2(25.0, 5.0);
         self.harness.hover_at(further);

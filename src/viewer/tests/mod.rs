@@ -7,6 +7,8 @@ mod layout;
 mod listed_keys;
 mod playing;
 mod relief;
+mod shapes;
+mod sites;
 mod terrain;
 mod tiles;
 mod touch;

@@ -204,7 +204,7 @@ impl Tool for Sculptor {
             return Ok(());
         };
         let mut tip = *self.tip_mut(&field);
-        if scene.response.ctx.input(|input| input.modifiers.command) {
+        if scene.has_ctrl() {
             tip = opposite(tip);
         }
         let pen = scene.pen_moves();

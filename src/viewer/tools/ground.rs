@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use super::pen::works_on_ground;
-use super::{Tool, brush, shapes};
+use super::{Tool, brush, shapes, sites};
 use crate::base::Result;
 use crate::viewer::state::State;
 use crate::viewer::state::focus::fields_before;
@@ -37,13 +37,14 @@ impl Tool for GroundBar {
             ("Rectangle", shapes::RECTANGLE_KEY),
             ("Gradient", shapes::GRADIENT_KEY),
             ("Road", shapes::ROAD_KEY),
+            ("Site", sites::KEY),
         ] {
             key_button(ui, state, Button::selectable(state.focus().has_pen(key), name), key);
         }
         let Some(pen) = state.focus().pen().filter(|pen| pen.is_on_ground()) else { return Ok(()) };
         ui.separator();
-        // A road is always on the heights.
-        if pen.key != shapes::ROAD_KEY {
+        // A road or a site is always on the heights.
+        if ![shapes::ROAD_KEY, sites::KEY].contains(&pen.key) {
             ui.label("on").on_hover_text("The field that is drawn on. Any but height can be a mask.");
             if let Some(field) = widgets::field(ui, &fields, &pen.field) {
                 state.focus_mut().set_pen_field(field?);

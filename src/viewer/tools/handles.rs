@@ -1,236 +1,260 @@
-//! Dragging the selected step's places on the ground.
+//! Showing figures and their handles on the ground, and finding which of them the pointer takes.
 //!
-//! Any op with places has a handle on each, from its declaration alone. An `area` also has handles for its radius and
-//! its soft edge, and a `stamp` has one that turns and scales it.
+//! Each place has a handle, and so has the middle of each line that can take another place. An `area` also has handles
+//! for its radius and its soft edge, and a `stamp` has one that turns and scales it.
 
-use egui::{Color32, CursorIcon, PointerButton, Pos2};
+use egui::{Color32, CursorIcon, PointerButton, Pos2, Ui, vec2};
 use glam::DVec2;
 
-use super::Tool;
-use super::projection::{GroundProjection, tidy_place};
+use super::dragging::{Control, Dragging, Handle, Measure};
+use super::figures::{FAINT, Figure, Role, all_figures, figures_of_step, stamp_axes};
+use super::grip::PICK_DISTANCE;
+use super::pins::{FOLLOWER_COLOUR, Pin, paint_name, pin_at, pins};
+use super::places::Path;
+use super::projection::GroundProjection;
 use super::scene::SceneArea;
+use super::{KeyHelp, Tool};
 use crate::base::Result;
-use crate::import::heightmap::Heightmap;
-use crate::ops::height::{area::Area, road::Road, stamp::Stamp};
-use crate::params::{Changes, Kind, Param, Params, Value};
-use crate::recipe::Step;
-use crate::viewer::state::document::Gesture;
+use crate::ops::height::area::Area;
 use crate::viewer::state::{Event, State};
-use crate::viewer::widgets::{ACCENT, tidy};
+use crate::viewer::widgets::ACCENT;
 
-/// How far from a handle the pointer may be and still take it, in points.
-const PICK_DISTANCE: f32 = 10.0;
-/// The colour of lines that should not hide the ground.
-const FAINT: Color32 = Color32::from_rgba_premultiplied(170, 170, 170, 170);
-
-/// What dragging a handle changes.
-#[derive(Clone, Copy)]
-enum Control {
-    /// The place with this index in a parameter.
-    Place(&'static Param, usize),
-    /// The middle of the line from the place with this index to the next. Dragging it makes a new place.
-    Midpoint(&'static Param, usize),
-    /// An area's radius.
-    Radius,
-    /// The width of an area's soft edge.
-    SoftEdge,
-    /// A stamp's east edge, which turns and scales it.
-    StampEdge,
-}
-
-/// A dot on the ground that can be dragged.
-struct Handle {
-    control: Control,
-    place: DVec2,
-}
-
-/// The tool that shows and drags the selected step's handles, while no other tool holds the pen.
+/// The tool that shows and drags figures, while no other tool holds the pen.
 #[derive(Default)]
 pub struct Handles {
-    dragged: Option<Control>,
+    dragging: Option<Dragging>,
+    /// The sites that the bar offers to unlink. They stay as they are during a drag, since a taller bar would move the
+    /// scene under the pointer.
+    linked_sites: Vec<String>,
 }
 
-/// The places that a parameter holds, which are none unless it is of a kind that has them.
-fn places_of<'a>(step: &'a Step, param: &'static Param) -> &'a [DVec2] {
-    match (param.kind, step.values.get(param)) {
-        (Kind::Place | Kind::Places { .. }, Value::Points(places)) => places,
-        _ => &[],
+/// Draws the lines that go with the selected step's measures, and returns where their handles are.
+fn draw_measures(state: &State, ground: &GroundProjection) -> Vec<(Measure, DVec2)> {
+    let Some((_, step)) = state.selected_step() else { return Vec::new() };
+    if let Some((middle, [east, _])) = stamp_axes(state, step) {
+        return vec![(Measure::StampEdge, middle + east)];
     }
-}
-
-/// Draws a step's shape, and returns its handles. Later handles lie on top of earlier ones.
-fn draw_shape(step: &Step, state: &State, ground: &GroundProjection) -> Vec<Handle> {
+    let Some(area) = step.get::<Area>() else { return Vec::new() };
     let world = &state.world().state;
-    let mut handles = Vec::new();
-    if let Some(area) = step.get::<Area>() {
-        let places = &area.points.0;
-        let centre = places.iter().sum::<DVec2>() / places.len() as f64;
-        let outward = ((places[0] - centre) * ground.lengths).normalize_or(DVec2::X) / ground.lengths;
-        let [radius, soft] = area.radius_and_soft(world).map(|cells| cells * world.cell_size());
-        let outer = places[0] + outward * (radius + soft);
-        if places.len() == 1 {
-            ground.ring(centre, radius, 2.0, ACCENT);
-            ground.ring(centre, radius + soft, 1.0, FAINT);
-        }
-        ground.line(&[places[0], outer], 1.0, FAINT);
-        handles.push(Handle { control: Control::Radius, place: places[0] + outward * radius });
-        handles.push(Handle { control: Control::SoftEdge, place: outer });
+    let places = &area.points.0;
+    let centre = places.iter().sum::<DVec2>() / places.len() as f64;
+    let outward = ((places[0] - centre) * ground.lengths).normalize_or(DVec2::X) / ground.lengths;
+    let [radius, soft] = area.radius_and_soft(world).map(|cells| cells * world.cell_size());
+    let outer = places[0] + outward * (radius + soft);
+    if places.len() == 1 {
+        ground.ring(centre, radius + soft, 1.0, FAINT);
     }
-    if let Some(stamp) = step.get::<Stamp>()
-        && let Some(map) = step.source.loaded::<Heightmap>()
-    {
-        let [east, south] = stamp.axes(&map, world).map(|cells| cells / world.size().spans());
-        let corners = [east + south, east - south, -east - south, south - east, east + south];
-        ground.line(&corners.map(|corner| stamp.at.0 + corner), 2.0, ACCENT);
-        handles.push(Handle { control: Control::StampEdge, place: stamp.at.0 + east });
-    }
-    handles.extend(draw_places(step, ground));
-    handles
+    ground.line(&[places[0], outer], 1.0, FAINT);
+    vec![(Measure::Radius, places[0] + outward * radius), (Measure::SoftEdge, outer)]
 }
 
-/// Draws the line through a step's places. Returns the handles on the line's midpoints, and then those on the places.
-fn draw_places(step: &Step, ground: &GroundProjection) -> Vec<Handle> {
-    let is_closed = step.get::<Area>().is_some_and(Area::is_polygon);
-    let mut line: Vec<DVec2> = Vec::new();
+/// The handles of all the figures. Later handles lie on top of earlier ones.
+fn handles_of(figures: &[Figure], measures: Vec<(Measure, DVec2)>) -> Vec<Handle> {
     let mut handles = Vec::new();
-    let mut corners = Vec::new();
-    for param in step.declaration.params {
-        let places = places_of(step, param);
-        line.extend(places);
-        if is_closed && let Some(first) = places.first() {
-            line.push(*first);
-        }
-        for (index, place) in places.iter().enumerate() {
-            corners.push(Handle { control: Control::Place(param, index), place: *place });
-        }
-        if matches!(param.kind, Kind::Places { most } if places.len() < most) {
-            for (index, pair) in line.windows(2).enumerate() {
-                handles.push(Handle {
-                    control: Control::Midpoint(param, index),
-                    place: pair[0].midpoint(pair[1]),
-                });
+    // A step with measures has one figure, which is the last.
+    if let Some(last) = figures.len().checked_sub(1).filter(|last| figures[*last].role == Role::Shape) {
+        let handle = |(measure, place)| Handle { figure: last, control: Control::Measure(measure), place };
+        handles.extend(measures.into_iter().map(handle));
+    }
+    for (figure, Figure { paths, role, is_closed, .. }) in figures.iter().enumerate() {
+        for (path, Path { anchors, max_places, .. }) in
+            paths.iter().enumerate().filter(|_| *role != Role::Stroke)
+        {
+            let has_room = max_places.is_some_and(|most| anchors.len() < most);
+            for index in (1..anchors.len() + usize::from(*is_closed)).filter(|_| has_room) {
+                let place = anchors[index - 1].place.midpoint(anchors[index % anchors.len()].place);
+                handles.push(Handle { figure, control: Control::Midpoint { path, index }, place });
+            }
+            for (index, anchor) in anchors.iter().enumerate() {
+                handles.push(Handle { figure, control: Control::Place { path, index }, place: anchor.place });
             }
         }
     }
-    // A road finds its own way, which a bold line would hide.
-    if step.get::<Road>().is_some() {
-        ground.line(&line, 0.5, FAINT);
-    } else {
-        ground.line(&line, 2.0, ACCENT);
-    }
-    handles.extend(corners);
     handles
 }
 
-/// The index of the nearest handle to a point, if one is near enough. Of two that are as near, the top one is taken.
-fn handle_at(handles: &[Handle], point: Pos2, ground: &GroundProjection) -> Option<usize> {
-    let distance =
-        |index: &usize| ground.point(handles[*index].place).map_or(f32::INFINITY, |at| at.distance(point));
-    let near = (0..handles.len()).rev().filter(|index| distance(index) < PICK_DISTANCE);
-    near.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+/// What a press at a point takes: the nearest handle, or else a whole figure, unless a pin is in the way.
+fn handle_at(
+    handles: &[Handle],
+    figures: &[Figure],
+    pins: &[Pin],
+    scene: &SceneArea,
+    point: Pos2,
+) -> Option<Handle> {
+    let ground = scene.ground.as_ref()?;
+    let pin = pin_at(pins, scene, point);
+    let reach = scene.reach(PICK_DISTANCE);
+    // A handle at a pin's foot comes before the pin, and any other only if it is nearer.
+    let is_in_front = |handle: &Handle, distance: f32| {
+        pin.is_none_or(|pin| pin.place == handle.place || distance < pin.distance(point))
+    };
+    let mut nearest: Option<(f32, Handle)> = None;
+    let mut offer = |distance: f32, handle: Handle| {
+        if nearest.is_none_or(|(least, _)| distance <= least) {
+            nearest = Some((distance, handle));
+        }
+    };
+    for handle in handles {
+        let distance = ground.point(handle.place).map_or(f32::INFINITY, |at| at.distance(point));
+        if distance < reach && is_in_front(handle, distance) {
+            // This puts every handle before every figure.
+            offer(distance - reach, *handle);
+        }
+    }
+    if let Some(place) = ground.place(point).filter(|_| pin.is_none()) {
+        for (index, figure) in figures.iter().enumerate() {
+            if let Some(distance) = figure.distance(scene, point, place) {
+                offer(distance, Handle { figure: index, control: Control::Whole, place });
+            }
+        }
+    }
+    nearest.map(|(_, handle)| handle)
 }
 
-fn draw_handles(handles: &[Handle], hovered: Option<usize>, ground: &GroundProjection) {
-    for (index, handle) in handles.iter().enumerate() {
-        let is_place = matches!(handle.control, Control::Place(..));
-        let radius = if is_place { 5.5 } else { 3.5 };
-        let growth = if hovered == Some(index) { 2.0 } else { 0.0 };
-        ground.dot(handle.place, radius + growth, if is_place { ACCENT } else { Color32::WHITE });
+/// Draws the figures, their handles and their names. The `lit` one is under the pointer.
+fn draw(figures: &[Figure], handles: &[Handle], lit: Option<Handle>, state: &State, scene: &SceneArea) {
+    let Some(ground) = &scene.ground else { return };
+    let is_lit = |figure, control| lit.is_some_and(|lit| lit.figure == figure && lit.control == control);
+    for (index, figure) in figures.iter().enumerate() {
+        figure.draw(ground, is_lit(index, Control::Whole));
+        let first = &figure.paths[0].anchors[0];
+        // Beside a place that is linked, the name goes lower, to clear the pin's own.
+        if let (Some(name), Some(point)) = (&figure.name, ground.point(first.place)) {
+            let drop = if first.site().is_some() { 8.0 } else { 0.0 };
+            paint_name(&scene.painter, point + vec2(12.0, drop), name, None);
+        }
+    }
+    let scale = if scene.response.ctx.input(|input| input.has_touch_screen()) { 1.5 } else { 1.0 };
+    for Handle { figure, control, place } in handles {
+        let (radius, colour) = match *control {
+            Control::Place { path, index } => {
+                let anchor = &figures[*figure].paths[path].anchors[index];
+                let is_movable = anchor.formula.is_none() || anchor.movable_site(state.recipe()).is_some();
+                (5.5, if is_movable { ACCENT } else { FOLLOWER_COLOUR })
+            }
+            _ => (3.5, Color32::WHITE),
+        };
+        let growth = if is_lit(*figure, *control) { 2.0 } else { 0.0 };
+        ground.dot(*place, scale * radius + growth, colour);
     }
 }
 
-/// The change to a step that edits the list of places in one parameter.
-fn edit_places(step: &Step, param: &'static Param, edit: impl FnOnce(&mut Vec<DVec2>)) -> Changes {
-    let mut places = places_of(step, param).to_vec();
-    edit(&mut places);
-    vec![(param, Value::Points(places.into()))]
+/// Removes one place from a list that has others.
+fn remove_place(state: &mut State, path: &Path, index: usize) -> Result<()> {
+    if path.anchors.len() == 1 {
+        return Ok(());
+    }
+    let mut path = path.clone();
+    path.anchors.remove(index);
+    state.edit(None, |recipe| path.write(recipe))
 }
 
-/// The change to a step that dragging a handle to a place makes.
-fn drag_to(step: &Step, control: Control, to: DVec2, state: &State, ground: &GroundProjection) -> Changes {
-    let to = tidy_place(if step.get::<Road>().is_some() { to.clamp(DVec2::ZERO, DVec2::ONE) } else { to });
-    let world = &state.world().state;
-    match control {
-        Control::Place(param, index) if index < places_of(step, param).len() => {
-            edit_places(step, param, |places| places[index] = to)
+/// The sites that the selected step's places are linked to or follow.
+fn linked_sites(state: &State) -> Vec<String> {
+    let figures = figures_of_step(state);
+    let anchors = || figures.iter().flat_map(|figure| &figure.paths).flat_map(|path| &path.anchors);
+    let is_read = |site: &&str| anchors().any(|anchor| anchor.reads(site));
+    state.recipe().sites().map(|(name, _)| name).filter(is_read).map(String::from).collect()
+}
+
+/// Leaves the selected step's places where they are, but free of a site.
+fn unlink(state: &mut State, site: &str) -> Result<()> {
+    let paths = Vec::from_iter(figures_of_step(state).into_iter().flat_map(|figure| figure.paths));
+    state.edit(None, |recipe| {
+        for mut path in paths.into_iter().filter(|path| path.anchors.iter().any(|anchor| anchor.reads(site)))
+        {
+            for anchor in path.anchors.iter_mut().filter(|anchor| anchor.reads(site)) {
+                anchor.formula = None;
+            }
+            path.write(recipe)?;
         }
-        Control::Midpoint(param, index) => edit_places(step, param, |places| places.insert(index + 1, to)),
-        Control::Radius if let Some(area) = step.get::<Area>() => {
-            area.changes(|area| area.radius = Some(tidy(ground.distance(area.points.0[0], to))))
-        }
-        Control::SoftEdge if let Some(area) = step.get::<Area>() => {
-            let soft =
-                ground.distance(area.points.0[0], to) - area.radius_and_soft(world)[0] * world.cell_size();
-            area.changes(|area| area.soft = Some(tidy(soft.max(0.0))))
-        }
-        Control::StampEdge if let Some(stamp) = step.get::<Stamp>() => stamp.changes(|stamp| {
-            let east = (to - stamp.at.0) * ground.lengths;
-            stamp.width = Some(tidy(2.0 * east.length()).max(world.cell_size()));
-            stamp.rotation = east.to_angle().to_degrees().round();
-        }),
-        _ => Changes::new(),
-    }
+        Ok(())
+    })
+}
+
+/// Whether handles are shown, which needs the ground on screen and no tool in use.
+fn is_active(state: &State) -> bool {
+    state.shown().is_terrain() && state.focus().pen().is_none()
 }
 
 impl Tool for Handles {
-    /// Lets go of the handle whenever its step may have gone.
+    fn help(&self, state: &State) -> Vec<KeyHelp> {
+        let has_handles =
+            is_active(state) && figures_of_step(state).iter().any(|figure| figure.role != Role::Stroke);
+        if has_handles {
+            vec![("Ctrl+drag", "free a place"), ("Right click", "remove it")]
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Lets go whenever the figure's step may have gone.
     fn notice(&mut self, _: &State, event: Event) {
         if event != Event::Arrived {
-            self.dragged = None;
+            self.dragging = None;
         }
     }
 
     fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
-        let selected = state.selected_step().filter(|(_, step)| step.enabled());
-        let (Some((index, step)), Some(ground), None) = (selected, &scene.ground, state.focus().pen()) else {
-            self.dragged = None;
+        let figures = if is_active(state) { all_figures(state) } else { Vec::new() };
+        let Some(ground) = scene.ground.as_ref().filter(|_| !figures.is_empty()) else {
+            self.dragging = None;
             return Ok(());
         };
-        let response = &scene.response;
-        let handles = draw_shape(step, state, ground);
-        let hovered = response.hover_pos().and_then(|point| handle_at(&handles, point, ground));
-        draw_handles(&handles, hovered, ground);
-        if hovered.is_some() {
-            response.ctx.set_cursor_icon(CursorIcon::Grab);
-        }
-
+        let pins = pins(state, scene);
+        let handles = handles_of(&figures, draw_measures(state, ground));
+        let take = |point| handle_at(&handles, &figures, &pins, scene, point);
         let pen = scene.pen_moves();
         if pen.began {
-            let pressed = pen.path.first().and_then(|point| handle_at(&handles, *point, ground));
-            self.dragged = pressed.map(|pressed| handles[pressed].control);
+            let pressed = pen.path[0];
+            self.dragging = take(pressed)
+                .and_then(|handle| Dragging::new(&figures[handle.figure], handle, pressed, state, scene));
         }
-        let mut changes = None;
-        if let Some(control) = self.dragged {
-            let may_be_click =
-                response.ctx.input(|input| input.pointer.could_any_button_be_click()) || response.clicked();
-            if !may_be_click && let Some(to) = pen.path.last().and_then(|point| ground.place(*point)) {
-                changes = Some(drag_to(step, control, to, state, ground));
-                // The rest of the drag moves the place that a midpoint has just made.
-                if let Control::Midpoint(param, before) = control {
-                    self.dragged = Some(Control::Place(param, before + 1));
-                }
-            }
-        } else if response.clicked_by(PointerButton::Secondary)
-            && let Some(Control::Place(param, clicked)) = hovered.map(|hovered| handles[hovered].control)
-            && places_of(step, param).len() > 1
-        {
-            changes = Some(edit_places(step, param, |places| {
-                places.remove(clicked);
-            }));
-        }
-        scene.is_drag_taken |= self.dragged.is_some();
-        if !pen.is_down {
-            self.dragged = None;
+        let lit = match &self.dragging {
+            Some(dragging) => Some(dragging.handle),
+            None => scene.response.hover_pos().filter(|_| !scene.response.dragged()).and_then(take),
+        };
+        draw(&figures, &handles, lit, state, scene);
+        if let Some(Handle { control, .. }) = lit {
+            let cursor = if control == Control::Whole { CursorIcon::Move } else { CursorIcon::Grab };
+            scene.response.ctx.set_cursor_icon(cursor);
         }
 
-        let Some(changes) = changes else { return Ok(()) };
-        let changed = step.with(changes)?;
-        if changed.same_as(step) {
+        let Some(dragging) = &mut self.dragging else {
+            if scene.response.clicked_by(PointerButton::Secondary)
+                && let Some(Handle { figure, control: Control::Place { path, index }, .. }) = lit
+            {
+                remove_place(state, &figures[figure].paths[path], index)?;
+            }
             return Ok(());
+        };
+        scene.is_drag_taken = true;
+        let outcome = dragging.follow(state, scene, &pins, &pen);
+        if !pen.is_down {
+            self.dragging = None;
         }
-        state.drag(Gesture::Handle { step: index }, |recipe| {
-            recipe.steps[index] = changed;
-            Ok(())
-        })
+        outcome
+    }
+
+    fn has_bar(&self, state: &State) -> bool {
+        is_active(state)
+    }
+
+    fn bar(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
+        if self.dragging.is_none() {
+            self.linked_sites = linked_sites(state);
+        }
+        for site in &self.linked_sites {
+            let button = ui.button(format!("Unlink from {site}"));
+            if button
+                .on_hover_text(
+                    "The selected step's places stay where they are, and no longer follow this site",
+                )
+                .clicked()
+            {
+                unlink(state, site)?;
+            }
+        }
+        Ok(())
     }
 }

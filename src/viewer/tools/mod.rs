@@ -2,18 +2,23 @@
 //!
 //! A tool implements [`Tool`]. It changes the world only by editing the recipe through [`State`], so that what it does
 //! can be undone, saved and run again. The other files here hold what several tools share: `scene`, `pointer`,
-//! `projection`, `pen` and `cells`.
+//! `projection`, `pen`, `cells`, `grip`, `places`, `figures`, `dragging` and `pins`.
 
 pub mod brush;
 pub mod camera;
 pub mod cells;
+mod dragging;
 pub mod draw;
+mod figures;
 mod floors;
+mod grip;
 mod ground;
 mod handles;
 pub mod level;
 mod life;
 mod pen;
+mod pins;
+mod places;
 mod plane;
 pub mod pointer;
 pub mod projection;
@@ -22,6 +27,7 @@ mod replay;
 pub mod scene;
 mod select;
 mod shapes;
+mod sites;
 pub mod steps;
 
 use std::pin::Pin;
@@ -42,6 +48,7 @@ pub fn all() -> Vec<Box<dyn AnyTool>> {
         Box::new(brush::Sculptor::default()),
         Box::new(shapes::ShapeDrawer::default()),
         Box::new(handles::Handles::default()),
+        Box::new(sites::Sites::default()),
         Box::new(replay::Replay::default()),
         Box::new(floors::Floors),
         Box::new(level::LevelEditor::default()),

@@ -128,23 +128,35 @@ impl GroundProjection {
     }
 
     /// The height of the ground, or of the water over it.
-    fn surface(&self, place: DVec2) -> f64 {
+    pub fn surface(&self, place: DVec2) -> f64 {
         self.height(place).max(self.sea_level)
     }
 
-    /// The place under a point. Beyond the grid, the ground is taken to go on as it is at the border.
-    pub fn place(&self, point: Pos2) -> Option<DVec2> {
+    /// The line from the eye through a point.
+    fn ray(&self, point: Pos2) -> Ray {
         let clip = (point - self.rect.center()) / self.rect.size() * 2.0;
         let ground_from_clip = self.clip_from_ground.inverse();
         let at_depth =
             |depth| ground_from_clip.project_point3(DVec3::new(clip.x.into(), (-clip.y).into(), depth));
         // Depth is reversed, so 1 is the near plane.
         let start = at_depth(1.0);
+        Ray { start, direction: at_depth(0.5) - start }
+    }
+
+    /// The place under a point. Beyond the grid, the ground is taken to go on as it is at the border.
+    pub fn place(&self, point: Pos2) -> Option<DVec2> {
+        let ray = self.ray(point);
         if self.is_flat {
-            return start.xz().is_finite().then_some(start.xz());
+            return Some(ray.start.xz()).filter(|place| place.is_finite());
         }
-        let ray = Ray { start, direction: at_depth(0.5) - start };
         self.hit(&ray, 0.0, 1.0).or_else(|| self.hit(&ray, *PLACES.start(), *PLACES.end()))
+    }
+
+    /// The place that would be under a point if the ground were level at this height.
+    pub fn place_at_height(&self, point: Pos2, height: f64) -> Option<DVec2> {
+        let ray = self.ray(point);
+        let distance = if self.is_flat { 0.0 } else { (height - ray.start.y) / ray.direction.y };
+        Some(ray.at(distance).xz()).filter(|place| distance >= 0.0 && place.is_finite())
     }
 
     /// The place where a ray first goes below the surface, within the square of places from `low` to `high`.

@@ -99,6 +99,11 @@ impl SceneArea {
         self.response.clicked() && !self.is_drag_cancelled
     }
 
+    /// Whether Ctrl or Cmd is down.
+    pub fn has_ctrl(&self) -> bool {
+        self.response.ctx.input(|input| input.modifiers.command)
+    }
+
     /// Whether the user has a finger on the screen, or has just lifted it.
     fn is_touched(&self) -> bool {
         let is_touch = |event: &egui::Event| matches!(event, egui::Event::Touch { .. });

@@ -1,18 +1,22 @@
 //! Drawing an `area`, a `gradient` or a `road` on the ground, by one drag or by a click for each place. A rectangle
 //! is an `area` of four corners. Once the step is made, the mouse goes back to dragging its handles.
+//!
+//! A place that is put on a pin is linked to its site.
 
 use egui::{Button, Color32, Pos2, Ui};
 use glam::DVec2;
 
 use super::pen::{on_field, toggle_ground_pen, works_on_ground};
-use super::projection::{GroundProjection, tidy_place};
+use super::pins::{anchor_at, pins};
+use super::places::{Anchor, list_of, rectangle};
+use super::projection::GroundProjection;
 use super::scene::SceneArea;
 use super::{KeyHelp, Tool};
 use crate::base::{Result, refuse};
 use crate::ops::HEIGHT;
 use crate::ops::height::{area::Area, gradient::Gradient, road::Road};
 use crate::ops::mode::Mode;
-use crate::params::{Place, Places};
+use crate::params::{Address, Place};
 use crate::recipe::Step;
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::{Event, State};
@@ -52,23 +56,18 @@ impl Shape {
     }
 }
 
-/// The corners of the rectangle that has these two opposite corners, in order round it from the first.
-pub fn rectangle(corner: DVec2, opposite: DVec2) -> [DVec2; 4] {
-    [corner, corner.with_x(opposite.x), opposite, opposite.with_x(corner.x)]
-}
-
-/// A point on the screen, and the place on the ground under it.
-#[derive(Clone, Copy)]
+/// A point on the screen, and the place on the ground or the site under it.
+#[derive(Clone)]
 struct Pick {
     point: Pos2,
-    place: DVec2,
+    anchor: Anchor,
 }
 
 /// The tool that draws the shapes.
 #[derive(Default)]
 pub struct ShapeDrawer {
     /// The places that have been clicked so far.
-    places: Vec<DVec2>,
+    places: Vec<Anchor>,
     /// Where the button went down, while it is down.
     pressed: Option<Pick>,
 }
@@ -79,34 +78,36 @@ impl ShapeDrawer {
         let Some(field) = state.focus().pen().map(|pen| pen.field.clone()) else { return Ok(()) };
         let extent = state.world().state.extent();
         let is_mask = field != HEIGHT;
-        let area = |places: &[DVec2]| {
-            Step::of(Area {
-                points: Places(places.into()),
-                radius,
-                value: is_mask.then_some(1.0),
-                ..Area::default()
-            })
+        let area = |anchors: &[Anchor]| -> Result<Step> {
+            let area = Area { radius, value: is_mask.then_some(1.0), ..Area::default() };
+            Step::of(area)?.with_expression(&Address::of("points"), &list_of(anchors))
         };
         let step = match (shape, &self.places[..]) {
-            (Shape::Area, places @ [_, ..]) => area(places),
-            (Shape::Rectangle, [corner, opposite]) => area(&rectangle(*corner, *opposite)),
+            (Shape::Area, anchors @ [_, ..]) => area(anchors)?,
+            (Shape::Rectangle, [corner, opposite]) => area(&rectangle(corner, opposite))?,
             (Shape::Gradient, [from, to]) => {
-                let ramp = Gradient { from: Place(*from), to: Place(*to), ..Gradient::default() };
+                let ramp = Gradient { from: Place(from.place), to: Place(to.place), ..Gradient::default() };
                 let high = tidy(GRADIENT_RISE * extent).min(MAX_GRADIENT_RISE);
-                Step::of(if is_mask { ramp } else { Gradient { high, mode: Mode::Add, ..ramp } })
+                Step::of(if is_mask { ramp } else { Gradient { high, mode: Mode::Add, ..ramp } })?
+                    .with_expression(&Address::of("from"), &from.expression())?
+                    .with_expression(&Address::of("to"), &to.expression())?
             }
-            (Shape::Road, places @ [_, _, ..]) => {
-                let points =
-                    Places(places.iter().map(|place| place.clamp(DVec2::ZERO, DVec2::ONE)).collect());
+            (Shape::Road, anchors @ [_, _, ..]) => {
+                let on_grid = |anchor: &Anchor| Anchor {
+                    place: anchor.place.clamp(DVec2::ZERO, DVec2::ONE),
+                    ..anchor.clone()
+                };
+                let anchors = Vec::from_iter(anchors.iter().map(on_grid));
                 let width = Road::default().width.min(tidy(MAX_ROAD_WIDTH * extent));
-                Step::of(Road { points, width, ..Road::default() })
+                Step::of(Road { width, ..Road::default() })?
+                    .with_expression(&Address::of("points"), &list_of(&anchors))?
             }
             _ => refuse!("Click on the ground for another place first"),
         };
         self.places.clear();
         state.focus_mut().drop_pen();
         let index = state.focus().insertion_index(state.recipe(), &field);
-        state.insert(index, on_field(&step?, &field)?)
+        state.insert(index, on_field(&step, &field)?)
     }
 
     /// Ends a drag or a click. A first drag makes the whole shape, and anything else adds a place or closes the shape.
@@ -121,13 +122,16 @@ impl ShapeDrawer {
         let is_click = from.point.distance(to.point) < CLICK_DISTANCE;
         if !is_click && self.places.is_empty() {
             if shape == Shape::Area {
-                self.places = vec![from.place];
-                return self.finish(state, shape, Some(tidy(ground.distance(from.place, to.place))));
+                let radius = tidy(
+                    ground.distance(from.anchor.place, ground.place(to.point).unwrap_or(to.anchor.place)),
+                );
+                self.places = vec![from.anchor];
+                return self.finish(state, shape, Some(radius));
             }
-            self.places = vec![from.place, to.place];
+            self.places = vec![from.anchor, to.anchor];
             return self.finish(state, shape, None);
         }
-        let is_here = |place: &DVec2| match (ground.point(*place), ground.point(to.place)) {
+        let is_here = |anchor: &Anchor| match (ground.point(anchor.place), ground.point(to.anchor.place)) {
             (Some(earlier), Some(here)) => earlier.distance(here) < CLICK_DISTANCE,
             _ => false,
         };
@@ -135,7 +139,7 @@ impl ShapeDrawer {
         let closes = self.places.last().is_some_and(is_here)
             || (shape == Shape::Area && self.places.first().is_some_and(is_here));
         if !closes {
-            self.places.push(to.place);
+            self.places.push(to.anchor);
         }
         if closes || (matches!(shape, Shape::Gradient | Shape::Rectangle) && self.places.len() == 2) {
             self.finish(state, shape, None)?;
@@ -144,15 +148,15 @@ impl ShapeDrawer {
     }
 
     /// Draws the shape as it would be if it ended at the pointer.
-    fn draw(&self, shape: Shape, ground: &GroundProjection, pointer: Option<Pick>) {
-        let mut outline = self.places.clone();
+    fn draw(&self, shape: Shape, ground: &GroundProjection, pointer: Option<&Pick>) {
+        let mut outline = Vec::from_iter(self.places.iter().map(|anchor| anchor.place));
         if outline.is_empty()
-            && let Some(pressed) = self.pressed
+            && let Some(pressed) = &self.pressed
         {
-            outline.push(pressed.place);
+            outline.push(pressed.anchor.place);
         }
         if let Some(pointer) = pointer {
-            outline.push(pointer.place);
+            outline.push(pointer.anchor.place);
         }
         match (shape, &outline[..]) {
             (Shape::Area, &[centre, edge]) if self.places.is_empty() => {
@@ -160,7 +164,9 @@ impl ShapeDrawer {
             }
             (Shape::Area, &[first, _, .., last]) => ground.line(&[last, first], 1.0, Color32::WHITE),
             (Shape::Rectangle, &[corner, opposite]) => {
-                outline = rectangle(corner, opposite).into();
+                outline = rectangle(&Anchor::free(corner), &Anchor::free(opposite))
+                    .map(|corner| corner.place)
+                    .into();
                 outline.push(corner);
             }
             _ => {}
@@ -212,13 +218,14 @@ impl Tool for ShapeDrawer {
             *self = Self::default();
             return Ok(());
         };
-        let pick = |point: Pos2| Some(Pick { point, place: tidy_place(ground.place(point)?) });
+        let pins = pins(state, scene);
+        let pick = |point: Pos2| Some(Pick { point, anchor: anchor_at(&pins, scene, point)? });
         let pen = scene.pen_moves();
         if self.pressed.is_none() {
             self.pressed = pen.path.first().copied().and_then(pick);
         }
         let pointer = pen.path.last().copied().or(scene.pointer()).and_then(pick);
-        self.draw(shape, ground, pointer);
+        self.draw(shape, ground, pointer.as_ref());
         scene.is_drag_taken |= pen.is_down;
         if !pen.is_down
             && let Some(from) = self.pressed.take()

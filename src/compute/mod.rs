@@ -52,4 +52,4 @@ pub use uniform::{LAYOUTS, Layout};
 pub use uniform::{ToWgsl, Uniform, encode};
 
 /// The most fields that one kernel may read.
-const MAX_INPUTS: usize = wgsl_constant!("common/band", MAX_INPUTS) as usize;
+pub const MAX_INPUTS: usize = wgsl_constant!("common/band", MAX_INPUTS) as usize;

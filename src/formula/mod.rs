@@ -6,11 +6,12 @@
 //! - **Once,** for a parameter. [`Formula::evaluate`] gives a [`Quantity`] from the variables of a [`Scope`], in `f64`.
 //!   Every operation is exactly rounded or comes from `libm`, so all machines agree.
 //! - **For each point,** for the op `formula` or a mask. [`PointFormula`] works out at once all that depends only on
-//!   variables, and leaves the rest for a kernel, in 16.16 fixed point.
+//!   variables, and leaves the rest for the [`kernel`], in 16.16 fixed point.
 //!
 //! Every error gives its column, counted in characters from 1.
 
 mod evaluate;
+mod kernel;
 mod operation;
 mod parse;
 mod per_point;
@@ -19,8 +20,9 @@ mod scope;
 mod syntax;
 mod tokens;
 
+pub use kernel::Ground;
 pub use operation::{FUNCTIONS, Operation};
-pub use per_point::{POINT_NAMES, PointFormula, PointTerm};
+pub use per_point::{POINT_NAMES, PointFormula};
 pub use quantity::Quantity;
 pub use scope::{EXTENT, SEA_LEVEL, Scope};
 pub use syntax::Formula;

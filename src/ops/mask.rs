@@ -2,7 +2,8 @@
 //!
 //! A mask gives each point a *weight* from 0 to 1. The step runs on the whole grid, and [`Blend`] then moves each
 //! point back towards its old value: all the way where the weight is 0, and not at all where it is 1. [`MaskKind`]
-//! lists the ways in which weights are found. The shaders are `mask.wgsl`, `feather.wgsl` and `blend.wgsl` in
+//! lists the ways in which weights are found, in which a formula counts as a field.
+//! The shaders are `mask.wgsl`, `feather.wgsl` and `blend.wgsl` in
 //! `wgsl/kernels`.
 
 use glam::{IVec2, IVec4};
@@ -147,11 +148,19 @@ impl Mask {
 
     /// Makes a field of the mask's weights, from 0 to 1. The state must hold all of [`Mask::fields`].
     pub async fn weights(&self, executor: &mut Executor, state: &State) -> Result<Field> {
-        let Some(source) = self.field().map(|name| &state.fields()[name]) else {
-            refuse!(about "mask": "a mask cannot be a formula yet");
+        let kind = self.kind();
+        let source = &match self.formula() {
+            Some(formula) if kind == MaskKind::Weights => {
+                let weights = state.work_out(&formula.as_weight(), executor).await?;
+                if !self.mask_invert {
+                    return Ok(weights);
+                }
+                weights
+            }
+            Some(formula) => state.work_out(formula, executor).await?,
+            None => state.fields()[self.field().expect("there is a mask")].clone(),
         };
         let cell_size = state.cell_size();
-        let kind = self.kind();
         let mut soft = self.mask_soft.value;
         if kind == MaskKind::Bounded && self.name() != HEIGHT && !self.mask_soft.is_stated {
             let [low, high] = executor.reduce(&Extremes, &[source]).await?.map(Fixed::to_f64);

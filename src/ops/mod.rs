@@ -111,6 +111,7 @@ ops! {
             seamless::Seamless,
         }
         "Fields and masks" {
+            formula::Formula,
             combine::Combine,
             derive::Derive,
         }

@@ -44,6 +44,15 @@ const STEPS: &[(&str, &[&str])] = &[
         &["derive field=a kind=slope", "derive field=b kind=flow", "derive field=c kind=distance level=20"],
     ),
     (
+        "formula",
+        &[
+            r#"formula field=a value="pow(other, height / 9 - 2) + pow(round(other * 3), floor(height / 8))""#,
+            r#"formula field=b value="lerp(height * other, sqrt(height), v - u) / other * 900""#,
+            r#"formula field=c value="smoothstep(20 * other, 30 * v, height) + clamp(-other, cells - 1, abs(u))""#,
+            r#"formula value="if(slope < 50 and a <= 1 or not b > 0, min(c, a), max(b, c)) + (cells == (u >= v)) * (a != 0)""#,
+        ],
+    ),
+    (
         "material",
         &["material name=sand mask=height mask_low=20", "material stacking=under mask=height mask_low=30"],
     ),
@@ -111,6 +120,9 @@ fn add_probes(steps: &[Step], probes: &mut BTreeSet<Probe>) {
         probes.insert(Probe::Op(step.op()));
         if step.mask.is_given() {
             probes.insert(Probe::Masks);
+        }
+        if step.mask.formula().is_some() {
+            probes.insert(Probe::Op("formula"));
         }
         if let Ok(Some(part)) = step.part() {
             add_probes(&part.steps, probes);

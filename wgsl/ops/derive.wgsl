@@ -1,6 +1,7 @@
 // Takes a measure of a field at each point, such as its slope. The twin of this shader is `src/ops/height/derive.rs`,
 // which explains the measures.
 
+#import common/angle
 #import common/field
 #import common/points
 #import common/mode
@@ -15,12 +16,8 @@ const ASPECT = 1u;
 const CURVATURE = 2u;
 const FLOW = 3u;
 
-// The number of straight pieces in the table of arctangents, which covers 0 to 45 degrees.
-const ANGLE_PIECES = 256u;
 // The number of times that the drained area doubles as flow runs from 0 to 1, which is the whole grid.
 const FLOW_DOUBLINGS = 16;
-// One degree, in fixed point.
-const DEGREE = 65536;
 
 struct Measure {
     kind: u32,
@@ -31,19 +28,11 @@ struct Measure {
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Measure;
-// The arctangents, in degrees in fixed point, of evenly spaced ratios from 0 to 1.
-@group(0) @binding(LIST) var<storage, read> angles: array<i32>;
+// The table of `common/angle`.
+@group(0) @binding(LIST) var<storage, read> list: array<i32>;
 
 fn sampled_at(point: vec2<i32>) -> i32 {
     return measured_at(point);
-}
-
-// The arctangent of `opposite / adjacent`, from 0 to 90 degrees in fixed point.
-fn angle(opposite: u32, adjacent: u32) -> i32 {
-    let shift = 16u - min(countLeadingZeros(opposite | adjacent), 16u);
-    let ratio = ((min(opposite, adjacent) >> shift) << 16u) / max(max(opposite, adjacent) >> shift, 1u) * ANGLE_PIECES;
-    let acute = lerp(angles[ratio >> 16u], angles[(ratio >> 16u) + 1u], ratio % WHOLE);
-    return select(acute, 90 * DEGREE - acute, opposite > adjacent);
 }
 
 // The sum of the drops to a point's two neighbours along the axis of `step`. At the border it is 0.

@@ -70,6 +70,7 @@ pub fn part_of(amount: u32, fraction: u32) -> u32 {
 }
 
 /// The value that lies a fraction, from 0 to [`WHOLE`], of the way from `a` to `b`. It is rounded towards `a`.
+#[inline(always)]
 pub fn lerp(a: i32, b: i32, fraction: u32) -> i32 {
     a.wrapping_add_unsigned(part_of(above(b, a), fraction))
         .wrapping_sub_unsigned(part_of(above(a, b), fraction))

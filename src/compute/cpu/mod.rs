@@ -3,6 +3,7 @@
 //! A twin is given a [`Job`]. Most twins call [`Job::points`] or [`Job::rows`], which divide the result among rayon's
 //! threads. The functions that this module exports give the same bits as those of the same name under `wgsl/common`.
 
+mod angle;
 mod arithmetic;
 mod lattice;
 mod sampling;
@@ -13,6 +14,7 @@ use bytemuck::Pod;
 use glam::IVec2;
 use rayon::prelude::*;
 
+pub use angle::{ARCTANGENTS, DEGREE};
 pub use arithmetic::{
     Input, WHOLE, WHOLE_IN_LOW_BITS, above, excess_bits, hypot, lerp, log_of, part_of, ramp, root,
 };

@@ -8,7 +8,7 @@ use glam::IVec2;
 
 use super::erode::Erode;
 use crate::compute::Field;
-use crate::compute::cpu::{Input, Status, WHOLE, hypot, lerp};
+use crate::compute::cpu::{ARCTANGENTS, DEGREE, Input, Status, WHOLE, hypot};
 use crate::compute::flood::{NO_SEED, nearest, seed_point};
 use crate::compute::measure::Extremes;
 use crate::ops::mode::Mode;
@@ -54,12 +54,8 @@ params! {
     }
 }
 
-/// The number of straight pieces in the table of arctangents, which covers 0 to 45 degrees.
-const ANGLE_PIECES: u32 = wgsl_constant!("ops/derive", ANGLE_PIECES) as u32;
 /// The number of times that the drained area doubles as flow runs from 0 to 1, which is the whole grid.
 const FLOW_DOUBLINGS: u32 = wgsl_constant!("ops/derive", FLOW_DOUBLINGS) as u32;
-/// One degree, in fixed point.
-const DEGREE: i32 = Fixed::ONE.0;
 /// The square root of 100, by which curvature is multiplied. The kernel multiplies by this over the cell size twice.
 const CURVATURE_ROOT_SCALE: f64 = 10.0;
 
@@ -104,10 +100,7 @@ impl Op for Derive {
             }
             MeasureKind::Distance => (self.nearest_points(cx, &from).await?, Fixed::new(cell_size).0),
         };
-        let angle = |index| Fixed::new(libm::atan(f64::from(index) / f64::from(ANGLE_PIECES)).to_degrees()).0;
-        // The table has a spare entry, because the last position also reads the entry after its own.
-        let angles = (0..=ANGLE_PIECES + 1).map(angle).collect();
-        cx.run(&Measure { kind: self.kind, scale, angles }, &[&measured]).await
+        cx.run(&Measure { kind: self.kind, scale }, &[&measured]).await
     }
 }
 
@@ -126,35 +119,22 @@ uniform! {
         /// For slope, half the cell size. For curvature, [`CURVATURE_ROOT_SCALE`] over the cell size. For distance, the
         /// cell size. Those are in fixed point. For flow, the [`biased_log`] of the area whose flow is 0.
         scale: i32,
-    } + {
-        /// The arctangents, in degrees in fixed point, of evenly spaced ratios from 0 to 1.
-        angles: Vec<i32>,
     }
 }
 
 impl Measure {
-    /// The arctangent of `opposite / adjacent`, from 0 to 90 degrees in fixed point.
-    fn angle(&self, opposite: u32, adjacent: u32) -> i32 {
-        let shift = 16u32.saturating_sub((opposite | adjacent).leading_zeros());
-        let ratio =
-            (opposite.min(adjacent) >> shift << 16) / (opposite.max(adjacent) >> shift).max(1) * ANGLE_PIECES;
-        let index = ratio as usize >> 16;
-        let angle = lerp(self.angles[index], self.angles[index + 1], ratio % WHOLE);
-        if opposite > adjacent { 90 * DEGREE - angle } else { angle }
-    }
-
     /// The measure at one point, in fixed point.
     fn at_point(&self, measured: Input, at: IVec2, status: &Status) -> i32 {
         let here = measured.at(at);
         match self.kind {
             MeasureKind::Slope => {
                 let rise = measured.half_gradient(at);
-                self.angle(hypot(rise.x, rise.y), self.scale as u32)
+                ARCTANGENTS.angle(hypot(rise.x, rise.y), self.scale as u32)
             }
             MeasureKind::Aspect => {
                 let rise = measured.half_gradient(at);
                 // The angle from north or south is unfolded into the eastern half of the compass, and then the whole.
-                let off_meridian = self.angle(rise.x.unsigned_abs(), rise.y.unsigned_abs());
+                let off_meridian = ARCTANGENTS.angle(rise.x.unsigned_abs(), rise.y.unsigned_abs());
                 let eastern = if rise.y < 0 { 180 * DEGREE - off_meridian } else { off_meridian };
                 if rise.x > 0 && eastern > 0 { 360 * DEGREE - eastern } else { eastern }
             }
@@ -189,7 +169,7 @@ impl Kernel for Measure {
     }
 
     fn list(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.angles)
+        bytemuck::cast_slice(&ARCTANGENTS.0)
     }
 
     fn cpu(&self, job: cpu::Job) -> Result<()> {

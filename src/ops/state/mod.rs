@@ -27,6 +27,7 @@ pub use terrain::Terrain;
 use crate::automata::{Board, TileMap};
 use crate::base::{Cells, Packing, Result, Size, Warning};
 use crate::compute::{Executor, Field};
+use crate::formula::{Ground, PointFormula};
 use crate::params::names::CELLS;
 
 /// All that steps have made. A clone shares the fields and maps, so a snapshot costs nothing until they change.
@@ -84,6 +85,14 @@ impl State {
     /// Turns places, which run from 0 to 1 along each side, into positions in grid cells.
     pub fn positions(&self, places: &[DVec2]) -> Vec<DVec2> {
         places.iter().map(|place| *place * self.size.spans()).collect()
+    }
+}
+
+impl State {
+    /// Makes a field of a formula's value at each point. All of the fields that it reads must be stored.
+    pub async fn work_out(&self, formula: &PointFormula, executor: &mut Executor) -> Result<Field> {
+        let field = &|name: &str| self.fields[name].clone();
+        formula.make(executor, &Ground { size: self.size, cell_size: self.cell_size, field }).await
     }
 }
 

@@ -22,11 +22,43 @@ use crate::compute::{Shader, Variant};
 /// The size of a buffer that fills an unused binding. It must cover any struct that a shader declares there.
 const BLANK_BYTES: u64 = 256;
 
+/// The most pipelines with generated code that are kept. A user can type any number of formulas and rules, and this is
+/// more than a recipe is likely to have.
+const MAX_GENERATED: usize = 128;
+
+/// The pipelines that have been compiled, each with the count of uses at its own latest use.
+#[derive(Default)]
+struct Compiled {
+    pipelines: HashMap<PipelineKey, (ComputePipeline, u64)>,
+    uses: u64,
+}
+
+impl Compiled {
+    fn get(&mut self, key: &PipelineKey) -> Option<ComputePipeline> {
+        let (pipeline, latest_use) = self.pipelines.get_mut(key)?;
+        self.uses += 1;
+        *latest_use = self.uses;
+        Some(pipeline.clone())
+    }
+
+    /// Keeps a pipeline. If there are then too many with generated code, it drops the one that was used longest ago.
+    fn insert(&mut self, key: PipelineKey, pipeline: ComputePipeline) {
+        self.uses += 1;
+        self.pipelines.insert(key, (pipeline, self.uses));
+        let generated = self.pipelines.iter().filter(|(key, _)| key.variant.generated.is_some());
+        if generated.clone().count() > MAX_GENERATED
+            && let Some((stalest, _)) = generated.min_by_key(|(_, (_, latest_use))| latest_use)
+        {
+            self.pipelines.remove(&stalest.clone());
+        }
+    }
+}
+
 /// One device's compiled kernels, and what they all share.
 pub(super) struct Pipelines {
     layout: BindGroupLayout,
     blanks: Blanks,
-    compiled: Mutex<HashMap<PipelineKey, ComputePipeline>>,
+    compiled: Mutex<Compiled>,
     compile_time: Mutex<Duration>,
 }
 
@@ -125,7 +157,7 @@ impl Gpu {
     /// [defers](super::deferring), the work that asks for it is cancelled instead.
     pub(crate) async fn pipeline(&self, key: &PipelineKey) -> Result<ComputePipeline> {
         if let Some(pipeline) = self.pipelines.compiled.lock().get(key) {
-            return Ok(pipeline.clone());
+            return Ok(pipeline);
         }
         if is_deferring() {
             let (gpu, key) = (self.clone(), key.clone());

@@ -80,6 +80,7 @@ pub use formula::Quantity;
 pub use level::Level;
 pub use ops::Layer;
 pub use recipe::{Climate, Recipe, Step, Variable, steps};
+pub use terrain::site::Site;
 /// The version of wgpu whose device [`Gpu::from_device`] takes.
 #[cfg(feature = "wgpu")]
 pub use wgpu;

@@ -14,6 +14,8 @@ mod outputs;
 mod progress;
 mod recipe_args;
 mod run;
+mod standard_output;
+mod sweep;
 mod tune;
 #[cfg(feature = "viewer")]
 mod view;
@@ -38,7 +40,7 @@ Examples:
   terrakiln islands                           open it on a built-in example
   terrakiln run peaks -o height.tif -o view=peaks.png
   terrakiln run alpine -o unreal=alps
-  terrakiln run village --size 2049 --set 2.scale=6 -o field:road=road.png
+  terrakiln run village --size 2049 -o field:road=road.png -o sites=-
   terrakiln run crypt -o 'floor-{floor}.tmx'
   terrakiln run scrap-job -o level.json -o building.gif
   terrakiln run --size 4096 --step cells --step 'life steps=1000' --json

@@ -1,75 +1,93 @@
 //! The `-o` outputs of `run` and `view`, which are checked before the work and written after it.
 
-use std::ops::RangeInclusive;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 use pollster::block_on;
 
 use super::progress::with_progress;
+use super::sweep::Sweep;
 use super::work::Work;
-use super::{ignored, note};
-use crate::base::{Monitor, Result, refuse};
+use super::{ignored, note, standard_output};
+use crate::base::{Memory, Monitor, Result, refuse};
 use crate::compute::Backend;
 use crate::export::{Exporter, OutputRequest, PlannedOutputs, Subject};
-use crate::formats::names::SEED;
+use crate::formats::names::{SEED, placeholder};
 use crate::formats::sheet::{self, Sheet, THUMBNAIL_SIZE};
-use crate::formats::{self, Bitmap, Forecast};
+use crate::formats::{self, Bitmap, Forecast, Options};
 use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::render::View;
 use crate::world::{Plan, Releases, World, releases};
 
-/// The outputs that were asked for, with what is needed to write them for each seed.
+/// The outputs that were asked for, with what is needed to write them for each run.
 pub struct Outputs {
+    /// The outputs that are files or folders.
     targets: Vec<OutputRequest>,
+    /// The output that goes to standard output.
+    printed: Option<OutputRequest>,
     /// The one floor of a dungeon that `--floor` asks for.
     floor: Option<u32>,
     pub exporter: Exporter,
-    /// The thumbnails of the seeds so far, if a sheet is wanted.
-    sheet: Sheet,
-    /// The plan of the recipe as it was at the start. The viewer may edit the recipe afterwards.
+    /// The thumbnails so far, by the path of their sheet.
+    sheets: BTreeMap<PathBuf, Sheet>,
+    /// The paths that earlier runs have written, if variables make several runs. Two sets of values may give one name.
+    earlier_paths: Option<HashSet<PathBuf>>,
+}
+
+/// What is known of a recipe before it runs.
+pub struct Prepared {
     pub plan: Plan,
     /// The fields that can be freed after each step, since no later step and no output needs them.
     pub releases: Releases,
 }
 
 impl Outputs {
-    /// Reads the outputs, and refuses those that cannot be written or that would replace a file which they must not.
-    /// It does not ask that the recipe makes what they need, since in the viewer steps may yet be added. `seeds` is the
-    /// value of `--seeds`.
-    pub fn new(
-        work: &Work,
-        recipe: &Recipe,
-        seeds: Option<&RangeInclusive<u64>>,
-        monitor: &Monitor,
-    ) -> Result<Self> {
+    /// Reads the outputs, and refuses those that cannot hold every run of a sweep.
+    pub fn new(work: &Work, sweep: &Sweep, monitor: &Monitor) -> Result<Self> {
+        let (to_print, to_write): (Vec<_>, Vec<_>) =
+            work.outputs.iter().partition(|argument| standard_output::is_asked_by(argument));
+        if to_print.len() + usize::from(work.json) > 1 {
+            refuse!(Output: "standard output can take only one thing: one -o LAYER=-, or --json");
+        }
+        let printed = to_print.first().map(|argument| standard_output::request(argument)).transpose()?;
         let targets =
-            work.outputs.iter().map(|text| OutputRequest::parse(text)).collect::<Result<Vec<_>>>()?;
-        if let Some(seeds) = seeds {
-            for target in &targets {
-                check_holds_seeds(target, seeds)?;
-            }
+            to_write.into_iter().map(|text| OutputRequest::parse(text)).collect::<Result<Vec<_>>>()?;
+        for target in &targets {
+            check_holds_runs(target, sweep)?;
         }
         let mut exporter = work.exporter(monitor)?;
         // Each target has its own floor, which the exporter is given as that target is written.
         let floor = exporter.options.floor.take();
-        let options = &exporter.options;
-        let written_fields = Vec::from_iter(targets.iter().filter_map(|target| target.field.as_deref()));
+        let earlier_paths = sweep.varying_names().next().map(|_| HashSet::new());
+        Ok(Self { targets, printed, floor, exporter, sheets: BTreeMap::new(), earlier_paths })
+    }
+
+    /// Plans a recipe, and refuses outputs that cannot be written or that would replace a file which they must not. It does
+    /// not ask that the recipe makes what they need, since in the viewer steps may yet be added.
+    pub fn prepare(&self, work: &Work, recipe: &Recipe, sweep: &Sweep) -> Result<Prepared> {
+        let options = &self.exporter.options;
+        let written_fields = Vec::from_iter(self.targets.iter().filter_map(|target| target.field.as_deref()));
         let releases = releases(recipe, &written_fields);
         let plan = Plan::releasing(recipe, &releases)?;
 
         let mut outputs = Vec::new();
-        for target in targets.iter().flat_map(|target| target.for_floors(recipe, floor)) {
+        for target in self.targets.iter().flat_map(|target| target.for_floors(recipe, self.floor)) {
+            if sweep.seeds.is_some() && !target.is_sheet() && !target.has_placeholder(SEED) {
+                let name = target.path.display();
+                refuse!(Output: "with --seeds, {name} needs {SEED} in its name, or each seed would overwrite it");
+            }
             outputs.push((target.subject(&plan).unwrap_or(target.candidates[0]), target));
         }
         let mut inputs = work.inputs(options);
         inputs.extend(recipe.steps().iter().flat_map(Step::inputs));
         let outlook = PlannedOutputs { outputs, inputs, forecast: Forecast::planned(recipe, &plan), options };
-        let seeds = seeds.cloned().unwrap_or(recipe.seed..=recipe.seed);
+        let seeds = sweep.seeds.clone().unwrap_or(recipe.seed..=recipe.seed);
         outlook.check(&seeds)?;
         for (_, target) in &outlook.outputs {
             target.check_writable(&options.files, *seeds.start())?;
         }
-        Ok(Self { targets, floor, exporter, sheet: Sheet::default(), plan, releases })
+        Ok(Prepared { plan, releases })
     }
 
     /// The view that the arguments ask for, of a world with this plan.
@@ -78,12 +96,12 @@ impl Outputs {
         Ok(View { floor: self.floor.unwrap_or(view.floor), ..view })
     }
 
-    /// Checks that the recipe makes what each output needs, and warns of the options that none uses.
-    pub fn check_against(&self, recipe: &Recipe, work: &Work) -> Result<()> {
-        formats::check_tiles(self.plan.size, &self.exporter.options)?;
+    /// Checks that the recipe makes what each output needs. Gives a warning for each option that none uses.
+    pub fn check_against(&self, recipe: &Recipe, plan: &Plan, work: &Work) -> Result<Vec<String>> {
+        formats::check_tiles(plan.size, &self.exporter.options)?;
         let mut outputs = Vec::new();
-        for target in &self.targets {
-            let subject = target.subject(&self.plan)?;
+        for target in self.targets.iter().chain(&self.printed) {
+            let subject = target.subject(plan)?;
             target.for_floors(recipe, self.floor)[0].check_floor(subject, recipe)?;
             if subject.is_film(&target.path)
                 && let Some(layer) = subject.layer()
@@ -92,18 +110,14 @@ impl Outputs {
             }
             outputs.push((subject, &*target.path));
         }
-        let view = self.view(work, &self.plan)?;
-        for warning in ignored::warnings(work, &self.exporter.options, &view, &outputs) {
-            note(format_args!("warning: {warning}"));
-        }
-        Ok(())
+        Ok(ignored::warnings(work, &self.exporter.options, &self.view(work, plan)?, &outputs))
     }
 
-    /// Refuses the recipe's seed before its steps run, if its outputs would replace a file of the user's.
-    pub fn check_replaceable(&self, recipe: &Recipe) -> Result<()> {
-        let forecast = Forecast::planned(recipe, &self.plan);
+    /// Refuses a run before its steps run, if its outputs would replace a file of the user's.
+    pub fn check_replaceable(&self, recipe: &Recipe, plan: &Plan) -> Result<()> {
+        let forecast = Forecast::planned(recipe, plan);
         for target in self.targets.iter().flat_map(|target| target.for_floors(recipe, self.floor)) {
-            let subject = target.subject(&self.plan)?;
+            let subject = target.subject(plan)?;
             target.check_replaceable(subject, recipe.seed, &forecast, &self.exporter.options)?;
         }
         Ok(())
@@ -117,8 +131,9 @@ impl Outputs {
         Ok(())
     }
 
-    /// Writes every file of one seed that it can, so that one failure loses no other, and returns the first failure.
-    pub fn write(&mut self, recipe: &Recipe, world: &mut World, view: &View) -> Result<()> {
+    /// Writes every file of one run that it can, so that one failure loses no other, and returns the first failure.
+    /// `label` goes over the run's picture on a sheet.
+    pub fn write(&mut self, recipe: &Recipe, world: &mut World, view: &View, label: &str) -> Result<()> {
         let input_count = self.exporter.options.kept.len();
         let outputs = self.targets.iter().filter(|target| !target.is_sheet());
         let outputs = Vec::from_iter(outputs.map(|target| target.for_floors(recipe, self.floor)));
@@ -133,13 +148,36 @@ impl Outputs {
         if outcome.is_ok() {
             outcome = self.settle_floors(&outputs, world);
         }
-        // The exporter has added this seed's files to those that it keeps, and the next seed starts afresh.
+        outcome = outcome.and(self.print(recipe, world, view));
+        // The exporter has added this run's files to those that it keeps, and the next run starts afresh.
         self.exporter.options.kept.truncate(input_count);
-        if self.targets.iter().any(OutputRequest::is_sheet) {
+        let sheets = self.targets.iter().filter(|target| target.is_sheet());
+        for path in
+            Vec::from_iter(sheets.map(|sheet| sheet.for_variables_of(recipe).filled_path(world.seed())))
+        {
             let thumbnail = self.thumbnail(world, view)?;
-            self.sheet.add(world.seed(), thumbnail);
+            self.sheets.entry(path).or_default().add(label, thumbnail);
         }
         outcome
+    }
+
+    /// Prints the output that goes to standard output, if there is one.
+    fn print(&mut self, recipe: &Recipe, world: &mut World, view: &View) -> Result<()> {
+        let Some(target) = &self.printed else { return Ok(()) };
+        let subject = target.subject(&world.plan)?;
+        let memory = Memory::default();
+        let options = Options {
+            files: (&memory).into(),
+            field: None,
+            floor: self.floor,
+            ..self.exporter.options.clone()
+        };
+        let mut exporter = Exporter { options, textures: None, renderer: None, overlay: None };
+        // The first line names the file, which the user never sees.
+        for line in block_on(exporter.write(subject, &target.path, recipe, world, view))?.iter().skip(1) {
+            note(line);
+        }
+        standard_output::print_file(&memory)
     }
 
     fn write_target(
@@ -156,6 +194,9 @@ impl Outputs {
         exporter.options.field = target.field.clone();
         exporter.options.floor = target.floor;
         let path = target.prepare_path(&exporter.options.files, world.seed())?;
+        if self.earlier_paths.as_mut().is_some_and(|earlier| !earlier.insert(path.clone())) {
+            refuse!(Output: "cannot write {}: an earlier run of this command has written it", path.display());
+        }
         let write = || block_on(exporter.write(subject, &path, recipe, world, view));
         for line in with_progress(format!("writing {}", path.display()), &monitor, write)? {
             note(line);
@@ -184,27 +225,29 @@ impl Outputs {
         Ok(Bitmap { size: THUMBNAIL_SIZE, pixels: renderer.picture(world, &view, THUMBNAIL_SIZE)?.pixels })
     }
 
-    /// Writes the sheets, which are made from all the seeds together.
+    /// Writes the sheets, which are made from all the runs together.
     pub fn finish(self) -> Result<()> {
-        if self.sheet.is_empty() {
-            return Ok(());
-        }
-        for target in self.targets.iter().filter(|target| target.is_sheet()) {
-            self.sheet.save(&target.path, &self.exporter.options)?;
-            note(format_args!("wrote sheet to {}", target.path.display()));
+        for (path, sheet) in &self.sheets {
+            sheet.save(path, &self.exporter.options)?;
+            note(format_args!("wrote sheet to {}", path.display()));
         }
         Ok(())
     }
 }
 
-/// Refuses an output that cannot take every seed of `--seeds`.
-fn check_holds_seeds(target: &OutputRequest, seeds: &RangeInclusive<u64>) -> Result<()> {
-    let name = target.path.to_string_lossy();
-    if target.is_sheet() && seeds.end() - seeds.start() >= sheet::MAX_SEEDS {
-        refuse!(OverLimit: "a sheet holds at most {} seeds", sheet::MAX_SEEDS);
+/// Refuses a sheet that would be too large, and any other output that each value of a variable would overwrite.
+fn check_holds_runs(target: &OutputRequest, sweep: &Sweep) -> Result<()> {
+    if target.is_sheet() {
+        if sweep.run_count() > sheet::MAX_RUNS {
+            refuse!(OverLimit: "a sheet holds at most {} seeds or values", sheet::MAX_RUNS);
+        }
+        return Ok(());
     }
-    if !target.is_sheet() && !name.contains(SEED) {
-        refuse!(Output: "with --seeds, {name} needs {SEED} in its name, or each seed would overwrite it");
+    if let Some(missing) =
+        sweep.varying_names().map(placeholder).find(|wanted| !target.has_placeholder(wanted))
+    {
+        let name = target.path.display();
+        refuse!(Output: "with several values in --var, {name} needs {missing} in its name, or each would overwrite it");
     }
     Ok(())
 }

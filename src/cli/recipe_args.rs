@@ -3,7 +3,9 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::sweep::{Assignment, Sweep, VariableArg};
 use crate::base::{Files, Result, Size, files, refuse};
+use crate::params::typed_value;
 use crate::recipe::{MAX_BYTES, Recipe, parse_seed};
 
 /// The file name that stands for standard input.
@@ -31,6 +33,10 @@ pub struct RecipeArgs {
     /// Changes a parameter of step N, counted from 1; may be repeated. With no value it takes its default
     #[arg(long = "set", value_name = "N.KEY=VALUE")]
     changes: Vec<String>,
+    /// Sets a variable; may be repeated. A..B runs each whole number and A,B,C each value, filling {NAME} in the outputs'
+    /// names
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = VariableArg::parse)]
+    pub variables: Vec<VariableArg>,
     /// The length of the longer side, in the unit of the heights. --size then changes only the detail
     #[arg(long, value_name = "LENGTH", allow_hyphen_values = true, conflicts_with = "cell_size")]
     extent: Option<f64>,
@@ -74,12 +80,13 @@ impl RecipeArgs {
         inputs
     }
 
-    /// Opens the named recipe, and makes the changes that the other arguments ask for.
+    /// Opens the named recipe, and makes the changes that the other arguments ask for. No variable may have several values.
     pub fn open(&self) -> Result<Opened> {
-        self.check_more_tiles()?;
-        let mut opened = self.open_unchanged()?;
-        self.change(&mut opened.recipe)?;
-        Ok(opened)
+        let [assignment] = &Sweep::new(&self.variables, None)?.assignments()[..] else {
+            refuse!("--var can have several values only in `terrakiln run`");
+        };
+        let opened = self.open_unchanged()?;
+        Ok(Opened { recipe: self.changed(&opened.recipe, assignment)?, ..opened })
     }
 
     /// The example's text, if the first argument names one. A file of the same name comes first.
@@ -110,7 +117,9 @@ impl RecipeArgs {
         Ok(())
     }
 
-    fn open_unchanged(&self) -> Result<Opened> {
+    /// Opens the named recipe as it is.
+    pub fn open_unchanged(&self) -> Result<Opened> {
+        self.check_more_tiles()?;
         let Some(path) = &self.file else {
             return Ok(Opened { recipe: Recipe::default(), is_recipe_file: false });
         };
@@ -130,6 +139,19 @@ impl RecipeArgs {
         Ok(Opened { recipe, is_recipe_file })
     }
 
+    /// A recipe with these values for its variables, and with the changes that the other arguments ask for.
+    pub fn changed(&self, original: &Recipe, assignment: &Assignment) -> Result<Recipe> {
+        let mut recipe = original.clone();
+        set_variables(&mut recipe, assignment).map_err(|error| error.at("--var"))?;
+        self.change(&mut recipe)?;
+        if let Some((name, _)) =
+            assignment.iter().find(|(name, _)| !recipe.reads_name(name) && original.variable(name).is_none())
+        {
+            original.check_declares(name).map_err(|error| error.at("--var"))?;
+        }
+        Ok(recipe)
+    }
+
     fn change(&self, recipe: &mut Recipe) -> Result<()> {
         if let Some(seed) = self.seed {
             recipe.seed = seed;
@@ -145,7 +167,9 @@ impl RecipeArgs {
             let pushed = text.parse().and_then(|step| recipe.push(step));
             pushed.map_err(|error| error.at(format_args!("--step '{text}'")))?;
         }
-        recipe.set(self.changes.iter().map(String::as_str)).map_err(|error| error.at("--set"))?;
+        if !self.changes.is_empty() {
+            recipe.set(self.changes.iter().map(String::as_str)).map_err(|error| error.at("--set"))?;
+        }
         if let Some(SizeArg { size, is_one_number }) = self.size {
             if is_one_number && recipe.extent().is_some() {
                 recipe.set_detail(size.width)?;
@@ -155,6 +179,41 @@ impl RecipeArgs {
         }
         recipe.bind()
     }
+}
+
+/// Gives variables their values as they were typed, and adds any that the recipe lacks, for the steps of `--step`.
+fn set_variables(recipe: &mut Recipe, assignment: &Assignment) -> Result<()> {
+    for (name, text) in assignment {
+        let has_choices = recipe.variable(name).is_some_and(|variable| !variable.choices.is_empty());
+        recipe.write_variables_unbound([(
+            *name,
+            if has_choices { (*text).into() } else { typed_value(text) },
+        )])?;
+    }
+    recipe.follow_setting_formulas()?;
+    if !assignment.is_empty() {
+        check_sorts(recipe, assignment)?;
+    }
+    Ok(())
+}
+
+/// Refuses a value of another sort than its variable had when the recipe was last bound. That is likely a slip:
+/// `town=0.3,0.6` is two numbers, and not a place.
+fn check_sorts(recipe: &Recipe, assignment: &Assignment) -> Result<()> {
+    let scope = recipe.current_scope()?;
+    for (name, text) in assignment {
+        if let (Some(old), Some(new)) = (recipe.value_of(name), scope.get(name))
+            && old.sort() != new.sort()
+        {
+            refuse!(
+                "{name} is {}, such as {:.80}, and {text} is {}",
+                old.sort(),
+                old.to_string(),
+                new.sort()
+            );
+        }
+    }
+    Ok(())
 }
 
 /// Reads a recipe from standard input.

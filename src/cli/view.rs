@@ -3,6 +3,7 @@
 use super::backend::{BackendChoice, checked};
 use super::outputs::Outputs;
 use super::recipe_args::Opened;
+use super::sweep::Sweep;
 use super::work::Work;
 use super::{note, print};
 use crate::base::{Monitor, Result};
@@ -17,8 +18,9 @@ pub fn view(work: &Work, monitor: &Monitor) -> Result<()> {
         recipe = viewer::with_best_options(recipe)?;
     }
     // Which layers exist is known only on quitting, as keys add steps.
-    let outputs = Outputs::new(work, &recipe, None, monitor)?;
-    let mut view = outputs.view(work, &outputs.plan)?;
+    let one_run = Sweep::new(&[], None)?;
+    let outputs = Outputs::new(work, &one_run, monitor)?;
+    let mut view = outputs.view(work, &outputs.prepare(work, &recipe, &one_run)?.plan)?;
     view.flat |= !is_recipe_file && work.recipe.steps.is_empty() && viewer::is_best_flat(&recipe);
     // The plane is seen only from above, and so is a pattern that has just been put on a terrain.
     let ends_with_pattern =
@@ -65,7 +67,7 @@ fn finish(closed: Closed, mut outputs: Outputs, work: &Work, monitor: &Monitor) 
             world
         }
     };
-    outputs.write(&recipe, &mut world, &view)?;
+    outputs.write(&recipe, &mut world, &view, &recipe.seed.to_string())?;
     outputs.finish()?;
     if work.json {
         print(world.summary()?)?;

@@ -19,7 +19,7 @@ pub struct Work {
 
     #[arg(short, long = "output", value_name = "[LAYER=]FILE", help = output_help(), help_heading = "Outputs")]
     pub outputs: Vec<PathBuf>,
-    /// Prints a line of JSON for each seed, with digests and times
+    /// Prints a line of JSON for each run, with digests and times
     #[arg(long, help_heading = "Outputs")]
     pub json: bool,
     #[command(flatten, next_help_heading = "Outputs")]
@@ -37,7 +37,7 @@ fn output_help() -> String {
     let mut help = String::from(
         "Writes a file or a folder; may be repeated. Without LAYER=, it is the layer that changed last and has the \
          format. field:NAME= writes a named field in any format of height. {floor} in the name gives a file for each \
-         floor of a dungeon.",
+         floor of a dungeon, and {NAME} is a variable's value. LAYER=- prints a layer that is text.",
     );
     for subject in Subject::all() {
         let mut name = subject.name();

@@ -78,7 +78,7 @@ impl Exporter {
     ) -> Result<Vec<String>> {
         let files = &self.options.files;
         let seed = world.seed();
-        let path_of = |floor| OutputRequest { floor, ..floors[0].clone() }.filled_path(seed);
+        let path_of = |floor| floors[0].for_floor(floor).filled_path(seed);
         let Some(path) = record_path(&path_of(None)) else { return Ok(Vec::new()) };
         let Some(first) = world.floors().next() else { return Ok(Vec::new()) };
         if !files.storage.outlasts_the_run() {

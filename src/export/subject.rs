@@ -14,7 +14,7 @@ pub enum Subject {
     Content(Content),
     /// A picture of the world, as the viewer would show it.
     View,
-    /// A contact sheet, with a small picture of each seed's world.
+    /// A contact sheet, with a small picture of each run's world.
     Sheet,
     /// The recipe itself.
     Recipe,
@@ -53,7 +53,7 @@ impl Subject {
                 content.formats().map(|format| (format.extensions, format.help)).collect()
             }
             Self::View => vec![(&["png"], "the world as the viewer would show it")],
-            Self::Sheet => vec![(&["png"], "a labelled picture of each seed")],
+            Self::Sheet => vec![(&["png"], "a labelled picture of each seed or value")],
             Self::Recipe => vec![(&["toml"], "the recipe, with any changes")],
         }
     }

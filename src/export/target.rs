@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Subject;
 use crate::base::files::extension;
 use crate::base::{Files, Monitor, Result, Transaction, refuse, unknown};
-use crate::formats::names::{FLOOR, SEED, check_filled};
+use crate::formats::names::{FLOOR, SEED, check_filled, in_file_name, placeholder};
 use crate::formats::{self, Content, Forecast, Options, Paths};
 use crate::ops::Layer;
 use crate::params::names::read_name;
@@ -19,8 +19,10 @@ pub struct OutputRequest {
     /// need no name, which are the layers, the objects and the recipe. The recipe
     /// decides between them. There is at least one.
     pub candidates: Vec<Subject>,
-    /// The path, in which `{seed}` and `{floor}` are not yet filled.
+    /// The path, in which no placeholder is filled yet.
     pub path: PathBuf,
+    /// The placeholder of each of the recipe's variables, and the text that fills it.
+    pub fillings: Vec<(String, String)>,
     /// The named field that is written in place of the heights.
     pub field: Option<String>,
     /// The floor of a dungeon that is written, from 1.
@@ -69,7 +71,7 @@ impl OutputRequest {
             let allowed = Vec::from_iter(offered.iter().map(describe)).join("; ");
             refuse!(Output: "cannot write {}: its extension names no format (allowed: {allowed})", path.display());
         }
-        Ok(Self { candidates, path, field: None, floor: None })
+        Ok(Self { candidates, path, fillings: Vec::new(), field: None, floor: None })
     }
 
     /// The candidate that is written from a world with this plan: the one whose layer changed last, or else one that
@@ -99,14 +101,34 @@ impl OutputRequest {
     }
 
     /// A target for each of the recipe's floors, if the path has `{floor}` in it and no floor is `chosen`. Otherwise
-    /// there is one target, for the chosen floor.
+    /// there is one target, for the chosen floor. Each has the values of the recipe's variables, for its name.
     pub fn for_floors(&self, recipe: &Recipe, chosen: Option<u32>) -> Vec<Self> {
-        let for_floor = |floor| Self { floor, ..self.clone() };
-        let wants_all = chosen.is_none() && !self.is_sheet() && self.path.to_string_lossy().contains(FLOOR);
+        let named = self.for_variables_of(recipe);
+        let wants_all = chosen.is_none() && !self.is_sheet() && named.has_placeholder(FLOOR);
         match recipe.floors() {
-            Some(floors) if wants_all => floors.map(|floor| for_floor(Some(floor))).collect(),
-            _ => vec![for_floor(chosen)],
+            Some(floors) if wants_all => floors.map(|floor| named.for_floor(Some(floor))).collect(),
+            _ => vec![named.for_floor(chosen)],
         }
+    }
+
+    /// This target, for one floor or for none.
+    pub(super) fn for_floor(&self, floor: Option<u32>) -> Self {
+        Self { floor, ..self.clone() }
+    }
+
+    /// This target, with the values of a recipe's variables for its name.
+    pub fn for_variables_of(&self, recipe: &Recipe) -> Self {
+        let filling = |name: &str| Some((placeholder(name), in_file_name(recipe.value_of(name)?)));
+        let mut fillings =
+            Vec::from_iter(recipe.variables().iter().filter_map(|variable| filling(&variable.name)));
+        fillings.retain(|(placeholder, _)| self.path.to_string_lossy().contains(placeholder));
+        Self { fillings, ..self.clone() }
+    }
+
+    /// Whether the path has this placeholder, and no variable fills it.
+    pub fn has_placeholder(&self, placeholder: &str) -> bool {
+        self.path.to_string_lossy().contains(placeholder)
+            && self.fillings.iter().all(|(own, _)| own != placeholder)
     }
 
     /// Refuses a floor that is not there, and a file that would hold one of several with none chosen.
@@ -128,20 +150,23 @@ impl OutputRequest {
         self.candidates[0].extensions().is_empty()
     }
 
-    /// The path with the seed and the floor filled in. A sheet shows every seed, so nothing is filled in its name.
-    pub(super) fn filled_path(&self, seed: u64) -> PathBuf {
+    /// The path with the variables, the seed and the floor filled in. A sheet shows every seed, so its name takes only
+    /// variables.
+    pub fn filled_path(&self, seed: u64) -> PathBuf {
         let Some(pattern) = self.path.to_str() else { return self.path.clone() };
+        let fill = |path: String, (placeholder, text): &(String, String)| path.replace(placeholder, text);
+        let mut filled = self.fillings.iter().fold(pattern.to_owned(), fill);
         if self.is_sheet() {
-            return self.path.clone();
+            return filled.into();
         }
-        let mut filled = pattern.replace(SEED, &seed.to_string());
+        filled = filled.replace(SEED, &seed.to_string());
         if let Some(floor) = self.floor {
             filled = filled.replace(FLOOR, &floor.to_string());
         }
         filled.into()
     }
 
-    /// The path to write for a seed. If its folder is named after the seed or the floor, this makes the folder, since
+    /// The path to write for a seed. If its folder has a placeholder, this makes the folder, since
     /// the user could not.
     pub fn prepare_path(&self, files: &Files, seed: u64) -> Result<PathBuf> {
         let path = self.filled_path(seed);

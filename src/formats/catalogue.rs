@@ -237,6 +237,14 @@ pub const FORMATS: &[Format] = &[
         writer: Writer::World(|job| Box::pin(terrain::save_objects(job))),
     },
     Format {
+        content: Content::Sites,
+        extensions: &["json"],
+        help: "the places that the recipe names",
+        options: &[],
+        paths: one_file,
+        writer: Writer::World(|job| Box::pin(terrain::save_sites(job))),
+    },
+    Format {
         content: Content::Unreal,
         extensions: &[],
         help: "ready for Unreal's landscape import",

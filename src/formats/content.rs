@@ -32,6 +32,8 @@ pub enum Content {
     Lines,
     /// The objects that stand on the ground.
     Objects,
+    /// The places that the recipe names.
+    Sites,
     /// One picture with every sprite of a level, and its JSON beside it.
     Atlas,
 }
@@ -60,6 +62,7 @@ impl Content {
             Self::Materials => "materials",
             Self::Lines => "lines",
             Self::Objects => "objects",
+            Self::Sites => "sites",
             Self::Unreal => "unreal",
             Self::Unity => "unity",
             Self::Godot => "godot",
@@ -74,7 +77,8 @@ impl Content {
             Self::Normal | Self::Slope | Self::Splat | Self::Flow | Self::Colour | Self::Materials => {
                 Layer::Height
             }
-            Self::Lines | Self::Objects | Self::Unreal | Self::Unity | Self::Godot => Layer::Height,
+            Self::Lines | Self::Objects | Self::Sites => Layer::Height,
+            Self::Unreal | Self::Unity | Self::Godot => Layer::Height,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Stands objects and lines on the ground that is exported with them.
+//! Stands objects, sites and lines on the ground that is exported with them.
 //!
 //! A mesh is thinned and an engine's heightmap may be resampled, so neither is quite the ground on which things were
 //! placed. Each function here takes `exported`, which gives the exported ground's height at a place. A place is in lengths
@@ -13,6 +13,7 @@ use crate::base::{Fixed, Result};
 use crate::compute::probe::{Reading, probe};
 use crate::terrain::line::{Line, LineKind};
 use crate::terrain::objects::Stand;
+use crate::terrain::site::Site;
 
 /// The length over which a bridge's deck rises or falls to meet its bank, in widths of the road.
 const RAMP_IN_WIDTHS: f64 = 3.0;
@@ -22,6 +23,12 @@ pub fn stand_objects(stands: &mut [Stand], exported: impl Fn(DVec2) -> f64) {
     for object in stands.iter_mut().flat_map(|stand| &mut stand.objects) {
         object.position[2] = exported(object.at().truncate().as_dvec2()) as f32;
     }
+}
+
+/// The land's sites, standing on the exported ground.
+pub fn sites(land: &Land, exported: impl Fn(DVec2) -> f64) -> Vec<Site> {
+    let stand = |site: &Site| Site { position: site.at().extend(exported(site.at())).into(), ..site.clone() };
+    land.sites.iter().map(stand).collect()
 }
 
 /// The land's roads and rivers, moved up or down to the exported ground.

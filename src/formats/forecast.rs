@@ -16,6 +16,8 @@ pub struct Forecast {
     pub materials: Vec<Arc<str>>,
     /// Whether a step makes lakes or rivers.
     pub has_water: bool,
+    /// Whether the recipe has a variable that is a place.
+    pub has_sites: bool,
     /// The ids of the level's asteroids.
     pub asteroids: Vec<u32>,
 }
@@ -24,14 +26,18 @@ impl Forecast {
     /// The forecast before a recipe runs. Its asteroids are not known yet, so only the first is expected.
     pub fn planned(recipe: &Recipe, plan: &Plan) -> Self {
         let painted = recipe.enabled_steps().filter_map(|step| step.get::<Material>()).cloned().collect();
-        Self::new(plan, painted, recipe.climate, vec![0])
+        Self {
+            has_sites: recipe.sites().next().is_some(),
+            ..Self::new(plan, painted, recipe.climate, vec![0])
+        }
     }
 
     /// The forecast for a world as it stands.
     pub fn of(world: &World) -> Self {
         let asteroids = world.level().iter().flat_map(|level| &level.asteroids).map(|body| body.id).collect();
         let painted = world.state.terrain().paint().materials().cloned().collect();
-        Self::new(&world.plan, painted, world.climate, asteroids)
+        let has_sites = !world.unplaced_sites().is_empty();
+        Self { has_sites, ..Self::new(&world.plan, painted, world.climate, asteroids) }
     }
 
     /// The ground has its climate's materials as well as the `painted` ones, unless the first of those replaces them.
@@ -45,6 +51,12 @@ impl Forecast {
         }
         materials.sort();
         materials.dedup();
-        Self { size: plan.size, materials, has_water: plan.status(WATER).is_some(), asteroids }
+        Self {
+            size: plan.size,
+            materials,
+            has_water: plan.status(WATER).is_some(),
+            has_sites: false,
+            asteroids,
+        }
     }
 }

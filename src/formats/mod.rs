@@ -25,6 +25,8 @@ mod glb;
 mod ground;
 mod guard;
 mod json;
+#[cfg(feature = "cli")]
+mod lettering;
 mod level;
 mod lzw;
 mod manifest;

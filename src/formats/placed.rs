@@ -1,4 +1,4 @@
-//! Lists of what is placed on the ground: the lines of rivers and roads as JSON, and objects as JSON or CSV.
+//! Lists of what is placed on the ground: sites and the lines of rivers and roads as JSON, and objects as JSON or CSV.
 //!
 //! Positions are in our own axes, or in an engine's.
 
@@ -14,6 +14,7 @@ use super::json::{self, Streamed};
 use crate::base::Choice;
 use crate::terrain::line::{Line, LineKind};
 use crate::terrain::objects::Stand;
+use crate::terrain::site::Site;
 
 /// The coordinate system that a list is written in.
 #[derive(Clone, Copy)]
@@ -72,6 +73,21 @@ pub fn lines_json(lines: &[Arc<Line>], axes: &Axes, out: impl Write) -> io::Resu
         }
     };
     json::write(&File { lines: Streamed::new(lines.iter().map(entry)) }, out)
+}
+
+pub fn sites_json(sites: &[Site], axes: &Axes, out: impl Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Entry<'a> {
+        name: &'a str,
+        position: [f32; 3],
+    }
+    #[derive(Serialize)]
+    struct File<'a> {
+        sites: Vec<Entry<'a>>,
+    }
+    let entries =
+        sites.iter().map(|site| Entry { name: &site.name, position: axes.position(site.position.into()) });
+    json::write(&File { sites: entries.collect() }, out)
 }
 
 /// One object in the JSON, or one row of the CSV.

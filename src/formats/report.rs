@@ -14,6 +14,7 @@ use crate::compute::cpu;
 use crate::compute::measure::Extremes;
 use crate::dungeon::Dungeon;
 use crate::ops::{CELLS, HEIGHT, Layer};
+use crate::params::{quantity_to_toml, toml_to_json};
 use crate::world::{FieldStatus, World};
 
 /// A report that is being gathered. Fields may be released before the run ends, so they are noted as it goes.
@@ -67,6 +68,10 @@ impl Report {
             "seed": seed, "size": [size.width, size.height], "cell_size": world.cell_size(), "backend": backend,
             "adapter": adapter,
         });
+
+        for (name, value) in world.variables() {
+            json["variables"][name] = toml_to_json(quantity_to_toml(value)).into();
+        }
 
         let entries = [
             heights(world).await?,

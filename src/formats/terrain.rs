@@ -265,6 +265,20 @@ pub async fn save_lines(mut job: Job<'_>) -> Result<Notes> {
     Ok(notes)
 }
 
+pub async fn save_sites(mut job: Job<'_>) -> Result<Notes> {
+    let sites = job.world.sites_async().await?;
+    job.out.write(job.path, |out| placed::sites_json(&sites, &Axes::OURS, out))?;
+    job.out.commit(job.path)?;
+    let mut notes = Notes::new();
+    if sites.is_empty() {
+        notes.push(
+            "  warning: there are none: a site is a variable that is a place, as in town = [0.3, 0.65]"
+                .into(),
+        );
+    }
+    Ok(notes)
+}
+
 pub async fn save_objects(mut job: Job<'_>) -> Result<Notes> {
     let Source { mut land, .. } = Source::of(&mut job).await?;
     let stands = land.stands().await?;

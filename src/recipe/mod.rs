@@ -16,6 +16,8 @@ mod scale;
 mod settings;
 mod step;
 pub mod steps;
+#[cfg(test)]
+mod tests;
 mod toml;
 mod variable;
 mod variables;

@@ -175,7 +175,7 @@ impl Recipe {
     }
 
     /// Sets each top-level key that follows a formula. Such a formula cannot read the extent or the sea level.
-    pub(super) fn follow_setting_formulas(&mut self) -> Result<()> {
+    pub(crate) fn follow_setting_formulas(&mut self) -> Result<()> {
         for formula in std::mem::take(&mut self.setting_formulas) {
             if self.follows(&formula) {
                 let SettingFormula { key, expression, .. } = formula;

@@ -6,5 +6,6 @@ pub mod line;
 pub mod objects;
 pub mod river;
 pub mod road;
+pub mod site;
 pub mod slope;
 pub mod survey;

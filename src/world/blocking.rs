@@ -16,6 +16,7 @@ use crate::ops::layout::level::BuildLevel;
 use crate::ops::{CELLS, HEIGHT};
 use crate::params::names::read_name;
 use crate::recipe::{Recipe, Step};
+use crate::terrain::site::Site;
 use crate::world::{Inputs, World};
 
 /// A grid of words as the public type that wraps it, `Heights` or `Cells`, with no copy.
@@ -83,6 +84,11 @@ impl World {
     /// The lowest and the highest height.
     pub fn height_range(&mut self) -> Result<[f64; 2]> {
         Ok(block_on(self.measure(&Extremes, HEIGHT))?.map(Fixed::to_f64))
+    }
+
+    /// The recipe's sites, which are its variables that are places, standing on the ground.
+    pub fn sites(&mut self) -> Result<Vec<Site>> {
+        block_on(self.sites_async())
     }
 
     /// What the user should know about the steps so far, such as that heights saturated.

@@ -21,6 +21,7 @@ mod inputs;
 mod mirror;
 mod parts;
 mod plan;
+mod sites;
 #[cfg(test)]
 pub mod tests;
 

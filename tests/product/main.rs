@@ -43,6 +43,7 @@ mod mesh_reader;
 mod meshes;
 #[cfg(unix)]
 mod nothing_lost;
+mod parts;
 mod patterns;
 mod places;
 mod read_back;
@@ -51,8 +52,10 @@ mod rivers;
 mod roads;
 mod rule_files;
 mod scenery;
+mod sites;
 mod step_order;
 mod support;
+mod sweeps;
 mod terrain;
 mod tiled_exporters;
 mod tiled_maps;
@@ -63,5 +66,6 @@ mod tiled_samples;
 mod tiled_tilesets;
 mod tilesets;
 mod users_files;
+mod variables;
 #[cfg(target_os = "linux")]
 mod window;

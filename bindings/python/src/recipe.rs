@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use serde_json::{Value, json};
-use terrakiln::{Cells, Error, Heights, Inputs, Problem, Result, Size, Step, formats};
+use terrakiln::{Cells, Error, Heights, Inputs, Problem, Result, Size, Step, Variable, formats};
 
 use crate::from_json;
 use crate::work::{self, guarded, interruptible};
@@ -33,6 +33,21 @@ impl Recipe {
     /// The recipe with some of its top-level keys, such as `seed`, changed.
     fn with_values(&self, values: &str) -> PyResult<Self> {
         guarded(|| self.0.with_values(&from_json::<Value>(values)?).map(Self))
+    }
+
+    /// The recipe with other values for some of its variables.
+    fn with_variables(&self, values: &str) -> PyResult<Self> {
+        guarded(|| {
+            let mut recipe = self.0.clone();
+            recipe.set_variables(&from_json::<Value>(values)?)?;
+            Ok(Self(recipe))
+        })
+    }
+
+    /// The JSON of each variable's value, by name.
+    fn variables(&self) -> String {
+        let entry = |variable: &Variable| (variable.name.clone(), json!(self.0.value_of(&variable.name)));
+        Value::Object(self.0.variables().iter().map(entry).collect()).to_string()
     }
 
     /// The recipe with one more step.

@@ -93,11 +93,11 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     }
 }
 
-/// Python's `InputError` for a problem, with the problem's cause, step and parameter as its attributes.
+/// Python's `InputError` for a problem, with the problem's cause, step, parameter and column as its attributes.
 fn input_error(problem: &Problem) -> PyErr {
     let cause = serde_json::json!(problem.cause()).as_str().unwrap_or_default().to_owned();
     let parameter = problem.parameter().map(str::to_owned);
-    exceptions::InputError::new_err((problem.to_string(), cause, problem.step(), parameter))
+    exceptions::InputError::new_err((problem.to_string(), cause, problem.step(), parameter, problem.column()))
 }
 
 /// Runs `work` on the pool, while this thread, which must not hold the GIL, runs Python's signal handlers. If one

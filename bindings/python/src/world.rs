@@ -56,6 +56,13 @@ impl World {
         })
     }
 
+    /// The name and the position of each site.
+    fn sites(&self, py: Python) -> PyResult<Vec<(String, [f64; 3])>> {
+        self.with(py, |world, _| {
+            Ok(world.sites()?.into_iter().map(|site| (site.name, site.position)).collect())
+        })
+    }
+
     fn field<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyArray2<f64>>> {
         let (size, values) = self.with(py, |world, _| {
             let field = world.field(name)?;

@@ -32,16 +32,17 @@ def python_name(name: str) -> str: ...
 def docstring(op: dict[str, Any]) -> str: ...
 
 class Steps:'''
-# The annotation for each type of an op's parameter. Any other is a str.
+# The annotation for each type of an op's parameter. Any other is a str, and so is a formula of variables.
 PARAMETER_TYPES = {
-    "integer": "SupportsIndex",
-    "number": "SupportsFloat",
-    "boolean": "bool",
+    "integer": "SupportsIndex | str",
+    "number": "SupportsFloat | str",
+    "boolean": "bool | str",
     "path": "str | os.PathLike[str]",
-    "place": "ArrayLike",
-    "places": "ArrayLike",
+    "place": "ArrayLike | Sequence[float | str]",
+    "places": "ArrayLike | Sequence[Sequence[float | str]]",
     "curve": "ArrayLike",
     "colour": "Sequence[float] | str",
+    "variables": "Mapping[str, object]",
     "tables": "Sequence[Mapping[str, object]]",
 }
 

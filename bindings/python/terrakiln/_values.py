@@ -1,6 +1,7 @@
 """Turning what users pass into the forms that the native half takes. Each function raises InputError if it cannot."""
 
 import json
+import keyword
 import math
 import os
 from collections.abc import Mapping
@@ -9,6 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .errors import InputError
+
+
+def _without_underscore(name: str) -> str:
+    """A name as a recipe has it. One of Python's keywords is written with an underscore after it."""
+    return name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name
 
 
 def _plain(name: str, value: object) -> object:
@@ -20,8 +26,7 @@ def _plain(name: str, value: object) -> object:
     if isinstance(value, os.PathLike):
         value = os.fsdecode(value)
     if isinstance(value, Mapping):
-        # A parameter that is one of Python's keywords is written with an underscore after it.
-        named = {str(key).removesuffix("_"): each for key, each in value.items()}
+        named = {_without_underscore(str(key)): each for key, each in value.items()}
         if len(named) < len(value):
             raise InputError("a parameter is given twice, with and without its underscore")
         return {key: _plain(key, each) for key, each in named.items() if each is not None}

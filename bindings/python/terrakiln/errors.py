@@ -13,14 +13,23 @@ class InputError(Error, ValueError):
             "over_limit" or "output"; later versions may add more
         step: the number of the recipe's step that is at fault, counted from 1, or None
         parameter: the name of the parameter or option that is at fault, or None
+        column: the character of a formula that is at fault, counted from 1, or None
     """
 
-    def __init__(self, message: str, cause: str = "bad_value", step: int | None = None, parameter: str | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        cause: str = "bad_value",
+        step: int | None = None,
+        parameter: str | None = None,
+        column: int | None = None,
+    ) -> None:
         # An exception is pickled as its `args` and its attributes, so only the message need be among the `args`.
         super().__init__(message)
         self.cause = cause
         self.step = step
         self.parameter = parameter
+        self.column = column
 
 
 class MachineError(Error, RuntimeError):

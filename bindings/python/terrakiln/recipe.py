@@ -25,7 +25,7 @@ def examples() -> list[str]:
 
 
 class Recipe(Steps):
-    """All that decides a world: a size, a seed and steps.
+    """All that decides a world: a size, a seed, variables and steps.
 
     A recipe never changes: each method gives a new one. It pickles, and `str` gives its TOML. There is a method for each
     op, so `recipe.noise(kind="ridged")` is `recipe.step("noise", kind="ridged")`.
@@ -37,6 +37,7 @@ class Recipe(Steps):
         cell_size: the distance between neighbouring points, in place of an extent
         sea_level: the height up to which there is sea
         climate: how pictures colour the ground
+        variables: values by name, which any number or place of a step can use in a formula, as in `height="peak * 0.9"`
     """
 
     _recipe: _native.Recipe
@@ -50,12 +51,13 @@ class Recipe(Steps):
         cell_size: SupportsFloat | None = None,
         sea_level: SupportsFloat | None = None,
         climate: Climate | None = None,
+        variables: Mapping[str, object] | None = None,
     ) -> None:
         if isinstance(size, str | os.PathLike):
             raise InputError("the first argument is a size: open a file or an example with `Recipe.open`")
         self._recipe = _native.Recipe("", "")
         self._recipe = self.replace(
-            size=size, seed=seed, extent=extent, cell_size=cell_size, sea_level=sea_level, climate=climate
+            size=size, seed=seed, extent=extent, cell_size=cell_size, sea_level=sea_level, climate=climate, variables=variables
         )._recipe
 
     @classmethod
@@ -89,10 +91,21 @@ class Recipe(Steps):
         cell_size: SupportsFloat | None = None,
         sea_level: SupportsFloat | None = None,
         climate: Climate | None = None,
+        variables: Mapping[str, object] | None = None,
     ) -> Recipe:
-        """A recipe with these steps and another seed, size, scale, sea level or climate."""
+        """A recipe with these steps and another seed, size, scale, sea level or climate, or with variables set or added."""
         values = {"size": size, "seed": seed, "extent": extent, "cell_size": cell_size, "sea_level": sea_level, "climate": climate}
-        return self._of(self._recipe.with_values(to_json(values)))
+        return self._of(self._recipe.with_values(to_json({**values, "variables": variables})))
+
+    def with_variables(self, /, **values: object) -> Recipe:
+        """The recipe with other values for variables that it has. A str is a formula, or one of a variable's choices."""
+        return self._of(self._recipe.with_variables(to_json(values)))
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """The value of each variable, with any formula worked out."""
+        values: dict[str, Any] = json.loads(self._recipe.variables())
+        return values
 
     def step(self, op: str, /, **parameters: object) -> Recipe:
         """The recipe with one more step. `from` and `with` may be written `from_` and `with_`."""

@@ -67,6 +67,11 @@ class World:
         return self._world.field(to_text("name", name))
 
     @property
+    def sites(self) -> dict[str, tuple[float, float, float]]:
+        """Where each variable that is a place lies: its lengths east and south, and the ground's height there."""
+        return {name: (x, y, z) for name, (x, y, z) in self._world.sites()}
+
+    @property
     def cells(self) -> NDArray[np.uint8]:
         """A copy of the state of each cell on the grid, as [y, x]."""
         return self._world.cells()

@@ -22,6 +22,7 @@ use crate::ops::{ROAD, WATER};
 use crate::recipe::Climate;
 use crate::terrain::line::Line;
 use crate::terrain::objects::Stand;
+use crate::terrain::site::Site;
 use crate::world::World;
 
 /// The named fields that change how the land looks.
@@ -43,6 +44,8 @@ pub struct Land {
     pub water: Option<Field>,
     /// The roads and the other lines that steps have drawn.
     pub lines: Vec<Arc<Line>>,
+    /// The recipe's sites, each at height 0.
+    pub sites: Vec<Site>,
     /// How much of each point is covered by a road.
     pub road: Option<Field>,
     /// The materials that the recipe paints.
@@ -63,6 +66,7 @@ impl Land {
             sea_level: None,
             water: None,
             lines: Vec::new(),
+            sites: Vec::new(),
             road: None,
             paint: Paint::default(),
             stands: Vec::new(),
@@ -76,6 +80,7 @@ impl Land {
             sea_level: world.shown_sea_level(),
             water,
             lines: world.state.terrain().lines().to_vec(),
+            sites: world.unplaced_sites(),
             road,
             paint: world.state.terrain().paint().clone(),
             stands: world.state.terrain().stands().to_vec(),

@@ -1,4 +1,5 @@
-//! What an engine's folder holds besides the ground: its colour and materials, the water, the lines and the objects.
+//! What an engine's folder holds besides the ground: its colour and materials, the water, the lines, the sites and
+//! the objects.
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,7 @@ use crate::formats::{Forecast, draped};
 const COLOUR: &str = "colour.png";
 const WATER_DEPTH: &str = "water_depth.png";
 const LINES: &str = "lines.json";
+const SITES: &str = "sites.json";
 const OBJECTS_JSON: &str = "objects.json";
 pub const OBJECTS_CSV: &str = "objects.csv";
 
@@ -41,6 +43,9 @@ impl EngineFolder {
         if forecast.has_water {
             paths.extend(tiled(WATER_DEPTH));
             paths.extend(tiled(&self.water_surface_file()));
+        }
+        if forecast.has_sites {
+            paths.push(folder.join(SITES));
         }
         paths.extend([LINES, OBJECTS_JSON, OBJECTS_CSV].map(|file| folder.join(file)));
         paths
@@ -96,7 +101,7 @@ impl EngineFolder {
         Ok(Some(deepest))
     }
 
-    /// Writes the lines and the objects, standing on `surface`, where `settings` put it in the engine.
+    /// Writes the lines, the sites and the objects, standing on `surface`, where `settings` put it in the engine.
     pub(super) async fn save_lists(
         &self,
         land: &mut Land,
@@ -108,6 +113,11 @@ impl EngineFolder {
         let axes = self.axes(settings, surface.spacing);
         let lines = draped::lines(land, |place| surface.height_at(place)).await?;
         out.write(&folder.join(LINES), |out| placed::lines_json(&lines, &axes, out))?;
+
+        let sites = draped::sites(land, |place| surface.height_at(place));
+        if !sites.is_empty() {
+            out.write(&folder.join(SITES), |out| placed::sites_json(&sites, &axes, out))?;
+        }
 
         let mut stands = land.stands().await?;
         draped::stand_objects(&mut stands, |place| surface.height_at(place));

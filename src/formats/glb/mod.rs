@@ -142,6 +142,7 @@ pub async fn save(
             water.add(&mut document, &patch, &thinned, inland_water.as_ref())?;
             objects::add(&mut document, &patch, &thinned, &stands, form);
             objects::add_bridges(&mut document, &patch, &bridges);
+            objects::add_sites(&mut document, &patch, &thinned, &land.sites);
             document.write(out)
         })?;
     }

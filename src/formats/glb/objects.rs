@@ -1,4 +1,4 @@
-//! The nodes of scattered objects and of bridges.
+//! The nodes of scattered objects, of bridges and of sites.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use gltf_json::material::{PbrBaseColorFactor, PbrMetallicRoughness};
@@ -17,6 +17,7 @@ use crate::art::bridges::Bridge;
 use crate::art::models::{self, Detail, Vertex};
 use crate::formats::MeshObjects;
 use crate::terrain::objects::{Object, Species, Stand};
+use crate::terrain::site::Site;
 
 /// The glTF extension that draws one mesh many times from a single node.
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
@@ -48,6 +49,28 @@ pub fn add_bridges(document: &mut Document, patch: &Patch, bridges: &[Bridge]) {
             attributes.insert(Valid(Semantic::Colors(0)), colours);
             document.add_top_mesh("bridge", triangles(attributes, None, material));
         }
+    }
+}
+
+/// Adds an empty node for each site on the patch, with the site's name, under one node named `sites`. A site beyond the
+/// grid belongs to the nearest patch.
+pub fn add_sites(document: &mut Document, patch: &Patch, ground: &Tin, sites: &[Site]) {
+    let mut children = Vec::new();
+    for site in sites {
+        let place = site.at() / patch.cell_size;
+        let nearest = place.clamp(DVec2::ZERO, patch.grid.spans());
+        if patch.holds(nearest) {
+            let translation = Some(patch.position(place, ground.height_at(nearest)).to_array());
+            let node = Node { name: Some(site.name.clone()), translation, ..Node::default() };
+            children.push(document.add_child_node(node));
+        }
+    }
+    if !children.is_empty() {
+        document.add_top_node(Node {
+            name: Some("sites".into()),
+            children: Some(children),
+            ..Node::default()
+        });
     }
 }
 

@@ -1,0 +1,111 @@
+//! Edits that the viewer makes must keep a recipe's formulas.
+
+use glam::DVec2;
+use serde_json::json;
+
+use super::{Recipe, Step};
+use crate::ops::height::{area::Area, brush::Brush};
+use crate::params::{Address, Expression, Params, Places};
+
+const RECIPE: &str = r#"
+sea_level = "wide / 10"
+[variables]
+# Where people live.
+town = [0.25, 0.5] # pinned
+wide = { value = 8, min = 1 }
+port = "town + [wide / 16, 0]"
+
+[[step]]
+op = "area"
+points = [[0.1, 0.1], "town", ["port.x", 0.9]]
+radius = "wide"
+
+[[step]]
+op = "brush"
+strokes = [{ tool = "raise", points = "town", radius = "2 * wide" }, { tool = "lower", points = ["port"] }]
+"#;
+
+fn recipe() -> Recipe {
+    RECIPE.parse().unwrap()
+}
+
+/// The points of the recipe's area as they are saved, after an edit of the places that they come to.
+fn points_after(edit: impl FnOnce(&mut Vec<DVec2>)) -> serde_json::Value {
+    let step = &recipe().steps[0];
+    let area = step.get::<Area>().unwrap();
+    let mut places = area.points.0.to_vec();
+    edit(&mut places);
+    let edited = step.with(area.changes(|area| area.points = Places(places.into()))).unwrap();
+    assert_eq!(edited.values()["radius"], "wide");
+    edited.values()["points"].clone()
+}
+
+#[test]
+fn editing_a_list_keeps_the_formulas_of_the_other_entries() {
+    let corner = DVec2::ZERO;
+    assert_eq!(points_after(|all| all[0] = corner), json!([[0, 0], "town", ["port.x", 0.9]]));
+    assert_eq!(points_after(|all| all[1] = corner), json!([[0.1, 0.1], [0, 0], ["port.x", 0.9]]));
+    assert_eq!(
+        points_after(|all| all.insert(1, corner)),
+        json!([[0.1, 0.1], [0, 0], "town", ["port.x", 0.9]])
+    );
+    assert_eq!(points_after(|all| all.push(corner)), json!([[0.1, 0.1], "town", ["port.x", 0.9], [0, 0]]));
+    assert_eq!(points_after(|all| _ = all.remove(1)), json!([[0.1, 0.1], ["port.x", 0.9]]));
+
+    let step = &recipe().steps[1];
+    let longer =
+        step.get::<Brush>().unwrap().changes(|brush| brush.strokes.0.push(brush.strokes.0[1].clone()));
+    let strokes = step.with(longer).unwrap().values()["strokes"].clone();
+    assert_eq!([&strokes[0]["points"], &strokes[1]["points"]], [&json!(["town"]), &json!(["port"])]);
+    assert_eq!([&strokes[0]["radius"], &strokes[2]["points"]], [&json!("2 * wide"), &json!([[0.75, 0.5]])]);
+}
+
+#[test]
+fn one_entry_can_be_linked_to_a_site() {
+    let mut recipe = recipe();
+    let address = Address::of("points").entry(0);
+    let port = Expression::Formula("port".parse().unwrap());
+    recipe.steps[0] = recipe.steps[0].with_expression(&address, &port).unwrap();
+    recipe.bind().unwrap();
+    assert_eq!(recipe.steps[0].values()["points"], json!(["port", "town", ["port.x", 0.9]]));
+    assert_eq!(recipe.steps[0].get::<Area>().unwrap().points.0[0], DVec2::new(0.75, 0.5));
+}
+
+fn do_the_same(a: &Recipe, b: &Recipe) -> bool {
+    a.sea_level() == b.sea_level() && a.steps.iter().zip(&b.steps).all(|(a, b)| Step::same_as(a, b))
+}
+
+#[test]
+fn renaming_or_removing_a_variable_changes_no_value() {
+    for name in ["town", "wide", "port"] {
+        let (mut renamed, mut removed) = (recipe(), recipe());
+        renamed.rename_variable(name, "other").unwrap();
+        removed.remove_variable(name).unwrap();
+        for edited in [renamed, removed] {
+            let text = edited.to_string();
+            assert!(!text.contains(name) && do_the_same(&text.parse().unwrap(), &recipe()), "{text}");
+        }
+    }
+    let mut renamed = recipe();
+    renamed.rename_variable("town", "village").unwrap();
+    assert!(
+        renamed
+            .to_string()
+            .contains("[variables]\n# Where people live.\nvillage = [0.25, 0.5] # pinned\nwide")
+    );
+    assert!(renamed.rename_variable("village", "wide").is_err());
+}
+
+#[test]
+fn a_label_changes_no_result_and_a_variable_only_the_steps_that_read_it() {
+    let mut edited = recipe();
+    edited.steps[0] = edited.steps[0].with_label("The square");
+    assert!(do_the_same(&edited, &recipe()));
+    edited.push("use name=hills with.rise=wide".parse().unwrap()).unwrap();
+    let before = edited.clone();
+    edited.set_variable("town", [0.3, 0.5]).unwrap();
+    assert_eq!(
+        Vec::from_iter(edited.steps.iter().zip(&before.steps).map(|(a, b)| a.same_as(b))),
+        [false, false, true]
+    );
+}

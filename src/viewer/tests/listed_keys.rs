@@ -60,3 +60,12 @@ fn a_camera_key_dismisses_the_gallery() {
         assert!(!rig.shows("Start from"), "{key}");
     }
 }
+
+#[test]
+fn the_scene_keeps_its_size_as_a_tool_with_fewer_keys_is_picked_up() {
+    let mut rig = Rig::new(&["noise"]);
+    let area = |rig: &Rig| rig.harness.ctx.read_response(egui::Id::unique("scene")).unwrap().rect;
+    let before = area(&rig);
+    rig.press("y");
+    assert_eq!(area(&rig), before);
+}

@@ -168,3 +168,34 @@ fn a_part_has_handles_for_the_places_among_its_knobs() {
         matches!(step.part().unwrap().unwrap().scope.get("line"), Some(Quantity::Places(line)) if line.len() == 2)
     );
 }
+
+#[test]
+fn a_name_that_is_being_typed_is_kept_when_another_pin_is_dragged_by_its_name() {
+    let mut drawn = with_variables("town = [0.3, 0.6]", &["clamp"]);
+    drawn.press("y");
+    drawn.stroke(&[[0.8, 0.8]]);
+    drawn.harness.event(Event::Text("mill".into()));
+    let [from, to] = [[0.3, 0.6], [0.4, 0.3]].map(|place| drawn.point(place) + vec2(12.0, -42.0));
+    drawn.hold(&[from, to]);
+    drawn.let_go(to);
+    assert_at(&[drawn.site("mill"), drawn.site("town")], &[[0.8, 0.8], [0.4, 0.3]]);
+}
+
+#[test]
+fn a_second_finger_puts_back_a_pin_that_the_first_had_begun_to_drag() {
+    let mut drawn = with_variables("town = [0.3, 0.6]", &["area points=town value=2"]);
+    let start = drawn.point([0.3, 0.6]);
+    let [first, second] = [30.0, 130.0].map(|across| start + vec2(across, 0.0));
+    for (phase, point) in [(TouchPhase::Start, start), (TouchPhase::Move, first)] {
+        drawn.touch(0, phase, point);
+        drawn.harness.step();
+    }
+    assert!(drawn.site("town").x > 0.33);
+    for (finger, phase, point) in
+        [(1, TouchPhase::Start, second), (1, TouchPhase::End, second), (0, TouchPhase::End, first)]
+    {
+        drawn.touch(finger, phase, point);
+        drawn.harness.step();
+    }
+    assert!(drawn.site("town").x == 0.3 && !drawn.state().document().can_undo());
+}

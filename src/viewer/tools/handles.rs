@@ -9,7 +9,7 @@ use glam::DVec2;
 use super::dragging::{Control, Dragging, Handle, Measure};
 use super::figures::{FAINT, Figure, Role, all_figures, figures_of_step, stamp_axes};
 use super::grip::PICK_DISTANCE;
-use super::pins::{FOLLOWER_COLOUR, Pin, paint_name, pin_at, pins};
+use super::pins::{FOLLOWER_COLOUR, NamePlate, Pin, pin_or_name_at, pins};
 use super::places::Path;
 use super::projection::GroundProjection;
 use super::scene::SceneArea;
@@ -82,7 +82,7 @@ fn handle_at(
     point: Pos2,
 ) -> Option<Handle> {
     let ground = scene.ground.as_ref()?;
-    let pin = pin_at(pins, scene, point);
+    let pin = pin_or_name_at(pins, scene, point);
     let reach = scene.reach(PICK_DISTANCE);
     // A handle at a pin's foot comes before the pin, and any other only if it is nearer.
     let is_in_front = |handle: &Handle, distance: f32| {
@@ -117,11 +117,11 @@ fn draw(figures: &[Figure], handles: &[Handle], lit: Option<Handle>, state: &Sta
     let is_lit = |figure, control| lit.is_some_and(|lit| lit.figure == figure && lit.control == control);
     for (index, figure) in figures.iter().enumerate() {
         figure.draw(ground, is_lit(index, Control::Whole));
-        let first = &figure.paths[0].anchors[0];
-        // Beside a place that is linked, the name goes lower, to clear the pin's own.
-        if let (Some(name), Some(point)) = (&figure.name, ground.point(first.place)) {
-            let drop = if first.site().is_some() { 8.0 } else { 0.0 };
-            paint_name(&scene.painter, point + vec2(12.0, drop), name, None);
+        // The name stands over the topmost place that has no pin, where it hides none of the figure.
+        let unpinned = figure.paths[0].anchors.iter().filter(|anchor| anchor.site().is_none());
+        let top = unpinned.filter_map(|anchor| ground.point(anchor.place)).min_by(|a, b| a.y.total_cmp(&b.y));
+        if let (Some(name), Some(top)) = (&figure.name, top) {
+            NamePlate::new(&scene.painter, top - vec2(0.0, 11.0), name, None).paint(&scene.painter);
         }
     }
     let scale = if scene.response.ctx.input(|input| input.has_touch_screen()) { 1.5 } else { 1.0 };

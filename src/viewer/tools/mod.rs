@@ -44,11 +44,11 @@ pub fn all() -> Vec<Box<dyn AnyTool>> {
     vec![
         Box::new(steps::StepKeys),
         Box::new(ground::GroundBar),
-        Box::new(relief::Relief),
         Box::new(brush::Sculptor::default()),
         Box::new(shapes::ShapeDrawer::default()),
         Box::new(handles::Handles::default()),
         Box::new(sites::Sites::default()),
+        Box::new(relief::Relief),
         Box::new(replay::Replay::default()),
         Box::new(floors::Floors),
         Box::new(level::LevelEditor::default()),

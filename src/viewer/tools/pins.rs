@@ -3,7 +3,9 @@
 //! A pin's *foot* is at its site, on the ground or the water. Its head and its name stand upright above that, and are the
 //! same size from any distance.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use glam::DVec2;
 
 use super::grip::PICK_DISTANCE;
@@ -24,6 +26,8 @@ const HEAD_HEIGHT: f32 = 19.0;
 const HEAD_RADIUS: f32 = 8.0;
 /// The number of straight pieces in the curve of a pin's head.
 const HEAD_PIECES: u8 = 16;
+/// The space between a name and the edges of its plate, in points.
+const PLATE_MARGIN: egui::Vec2 = vec2(5.0, 2.0);
 
 /// A site, as it is on screen in this frame.
 pub struct Pin {
@@ -51,7 +55,7 @@ pub fn pins(state: &State, scene: &SceneArea) -> Vec<Pin> {
 }
 
 /// The nearest pin to a point, if one is within reach. Of two that are as near, it is the one on top.
-pub fn pin_at<'a>(pins: &'a [Pin], scene: &SceneArea, point: Pos2) -> Option<&'a Pin> {
+fn pin_at<'a>(pins: &'a [Pin], scene: &SceneArea, point: Pos2) -> Option<&'a Pin> {
     let reach = scene.reach(PICK_DISTANCE);
     let near = pins.iter().rev().filter(|pin| pin.distance(point) < reach);
     near.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point)))
@@ -66,18 +70,35 @@ pub fn anchor_at(pins: &[Pin], scene: &SceneArea, point: Pos2) -> Option<Anchor>
     }
 }
 
-/// Paints a name on a dark plate, whose left edge has its middle at `at`. A `remark` follows the name, and is fainter.
-pub fn paint_name(painter: &Painter, at: Pos2, name: &str, remark: Option<String>) {
-    let mut text = egui::text::LayoutJob::default();
-    text.append(name, 0.0, egui::TextFormat::simple(FontId::proportional(13.0), TEXT));
-    if let Some(remark) = remark {
-        text.append(&remark, 6.0, egui::TextFormat::simple(FontId::proportional(13.0), FOLLOWER_COLOUR));
+/// The pin that a press at a point takes: the one there, or else the one whose name is there.
+pub fn pin_or_name_at<'a>(pins: &'a [Pin], scene: &SceneArea, point: Pos2) -> Option<&'a Pin> {
+    pin_at(pins, scene, point)
+        .or_else(|| pins.iter().rfind(|pin| pin.plate(&scene.painter).rect.contains(point)))
+}
+
+/// A name on a dark plate.
+pub struct NamePlate {
+    rect: Rect,
+    text: Arc<Galley>,
+}
+
+impl NamePlate {
+    /// A plate whose lower edge has its middle at `at`. A `remark` follows the name, and is fainter.
+    pub fn new(painter: &Painter, at: Pos2, name: &str, remark: Option<String>) -> Self {
+        let format = |colour| egui::TextFormat::simple(FontId::proportional(13.0), colour);
+        let mut text = egui::text::LayoutJob::default();
+        text.append(name, 0.0, format(TEXT));
+        if let Some(remark) = remark {
+            text.append(&remark, 6.0, format(FOLLOWER_COLOUR));
+        }
+        let text = painter.layout_job(text);
+        Self { rect: Align2::CENTER_BOTTOM.anchor_size(at, text.size() + 2.0 * PLATE_MARGIN), text }
     }
-    let text = painter.layout_job(text);
-    let margin = vec2(5.0, 2.0);
-    let plate: Rect = Align2::LEFT_CENTER.anchor_size(at, text.size() + 2.0 * margin);
-    painter.rect_filled(plate, 4, Color32::from_rgba_unmultiplied(16, 20, 28, 205));
-    painter.galley(plate.min + margin, text, TEXT);
+
+    pub fn paint(self, painter: &Painter) {
+        painter.rect_filled(self.rect, 4, Color32::from_rgba_unmultiplied(16, 20, 28, 205));
+        painter.galley(self.rect.min + PLATE_MARGIN, self.text, TEXT);
+    }
 }
 
 impl Pin {
@@ -101,7 +122,12 @@ impl Pin {
             if is_lit { Stroke::new(2.0, ACCENT) } else { Stroke::new(1.0, Color32::from_black_alpha(200)) };
         painter.add(Shape::convex_polygon(outline, fill, edge));
         painter.circle_filled(head, 3.0, Color32::WHITE);
+        self.plate(painter).paint(painter);
+    }
+
+    /// The plate with the pin's name, which stands just over its head.
+    fn plate(&self, painter: &Painter) -> NamePlate {
         let remark = self.follows.as_ref().map(|names| format!("follows {names}"));
-        paint_name(painter, head + vec2(HEAD_RADIUS + 4.0, 0.0), &self.name, remark);
+        NamePlate::new(painter, self.foot - vec2(0.0, HEAD_HEIGHT + HEAD_RADIUS + 3.0), &self.name, remark)
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::figures::{Role, figures_of_step};
 use super::grip::{Grip, PICK_DISTANCE};
 use super::pen::works_on_ground;
-use super::pins::{Pin, pin_at, pins};
+use super::pins::{Pin, pin_or_name_at, pins};
 use super::places::{Anchor, Path, move_site};
 use super::projection::tidy_place;
 use super::scene::SceneArea;
@@ -126,7 +126,7 @@ impl Sites {
         let pen = scene.pen_moves();
         if pen.began {
             let pressed = pen.path[0];
-            let pin = pin_at(pins, scene, pressed).filter(|_| !scene.is_drag_taken);
+            let pin = pin_or_name_at(pins, scene, pressed).filter(|_| !scene.is_drag_taken);
             self.held = pin.map(|pin| (pin.name.clone(), Grip::new(pressed, pin.foot)));
         }
         let Some((name, grip)) = &mut self.held else {
@@ -172,7 +172,13 @@ impl Sites {
         let editor =
             ui.add(egui::TextEdit::singleline(typed).id(id).desired_width(96.0)).labelled_by(label.id);
         let remove = ui.button("Remove site").on_hover_text("What uses the site stays where it is");
-        if editor.lost_focus() {
+        // egui leaves a box the keyboard through a drag elsewhere, which may select another site.
+        let is_left =
+            editor.has_focus() && !editor.contains_pointer() && ui.input(|input| input.pointer.any_pressed());
+        if is_left {
+            editor.surrender_focus();
+        }
+        if is_left || editor.lost_focus() {
             let new_name = std::mem::replace(typed, name.clone()).trim().replace(' ', "_");
             if new_name != *name && !ui.input(|input| input.key_pressed(Key::Escape)) {
                 state.edit(None, |recipe| recipe.rename_variable(name, &new_name))?;
@@ -218,7 +224,7 @@ impl Tool for Sites {
     fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
         let pins = pins(state, scene);
         let is_free = state.focus().pen().is_none();
-        let hovered = scene.pointer().and_then(|point| pin_at(&pins, scene, point));
+        let hovered = scene.pointer().and_then(|point| pin_or_name_at(&pins, scene, point));
         for pin in &pins {
             let is_selected = self.selected.as_ref().is_some_and(|selected| selected.name == pin.name);
             let is_hovered = hovered.is_some_and(|hovered| hovered.name == pin.name);

@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::Viewer;
+use super::steady::steady_height;
 use crate::viewer::state::State;
 use crate::viewer::tools::KeyHelp;
 use crate::viewer::widgets::{ACCENT, TEXT};
@@ -30,11 +31,14 @@ pub fn show(ui: &mut Ui, viewer: &Viewer) {
     let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(12.0), colour);
     let mut text = egui::text::LayoutJob::default();
     for (keys, meaning) in viewer.tools.iter().flat_map(|tool| tool.help(state)).chain(own_keys(state)) {
+        if !text.is_empty() {
+            text.append("     ", 0.0, format(TEXT));
+        }
         text.append(&(unbroken(keys) + "\u{a0}"), 0.0, format(ACCENT));
-        text.append(&(unbroken(meaning) + "     "), 0.0, format(TEXT));
+        text.append(&unbroken(meaning), 0.0, format(TEXT));
     }
-    ui.add_space(2.0);
-    // Most lists take one line or two. With room for two, the scene keeps its size when a tool is picked up.
-    ui.set_min_height(2.0 * ui.fonts_mut(|fonts| fonts.row_height(&format(TEXT).font_id)).ceil());
-    ui.label(text);
+    steady_height(ui, state.shown().layer(), &mut |ui| {
+        ui.add_space(2.0);
+        ui.label(text.clone());
+    });
 }

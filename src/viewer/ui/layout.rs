@@ -8,6 +8,7 @@
 
 use egui::{Frame, Margin, Panel, Ui, UiBuilder, Vec2};
 
+use super::steady::steady_height;
 use super::style::Pointer;
 use super::tabs::Tab;
 use super::{Viewer, focus, menus, panel, tabs};
@@ -140,6 +141,7 @@ pub fn show_tool_bar(ui: &mut Ui, viewer: &mut Viewer, layout: Layout) {
     if with_bars.is_empty() {
         return;
     }
+    let layer = state.shown().layer();
     let mut controls = |ui: &mut Ui| {
         for tool in &mut with_bars {
             state.attempt(|state| tool.bar(ui, state));
@@ -152,7 +154,9 @@ pub fn show_tool_bar(ui: &mut Ui, viewer: &mut Viewer, layout: Layout) {
             let row = egui::ScrollArea::horizontal().auto_shrink([false, true]);
             row.show(ui, |ui| focus::revealing(ui, |ui| ui.horizontal(&mut controls)));
         } else {
-            ui.horizontal_wrapped(&mut controls);
+            steady_height(ui, layer, &mut |ui| {
+                ui.horizontal_wrapped(&mut controls);
+            });
         }
     });
 }

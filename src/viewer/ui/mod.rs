@@ -21,6 +21,7 @@ mod overlays;
 mod panel;
 mod parameters;
 mod settings;
+mod steady;
 mod steps;
 pub mod style;
 mod tabs;

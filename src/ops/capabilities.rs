@@ -43,7 +43,8 @@ pub trait EditorHints {
         Changes::new()
     }
 
-    /// A value for each optional parameter to start from, when the user switches it on.
+    /// The value that each optional parameter has in effect while it is left out. For a list of tables, or a parameter that
+    /// declares words for being left out, it is only a value to start from.
     fn suggested_values(&self, _state: &State) -> Changes {
         Changes::new()
     }

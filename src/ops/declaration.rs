@@ -12,12 +12,12 @@ params! {
     /// Every step has these parameters, whatever its op.
     pub struct Common {
         /// false skips the step
-        enabled: Stated<bool> = true;
+        enabled: Stated<bool> = true, as "Enabled";
         /// re-rolls this step alone; if left out, it counts the earlier steps with its op and field, from 0 on the
         /// heights and from a number of its own on each named field
-        variant: Stated<u32> = 0, in 0..=u32::MAX;
+        variant: Stated<u32> = 0, in 0..=u32::MAX, as "Variation" in Number;
         /// what the viewer calls the step; it changes nothing else
-        label: Option<Arc<str>>;
+        label: Option<Arc<str>>, as "Label";
     }
 }
 
@@ -25,7 +25,7 @@ params! {
     /// A step on heights can work on a named field instead.
     pub struct TargetField {
         /// the field that it changes; a new name starts at 0 everywhere
-        field: FieldName = FieldName(HEIGHT.into());
+        field: FieldName = FieldName(HEIGHT.into()), as "Works on";
     }
 }
 

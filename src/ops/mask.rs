@@ -52,16 +52,16 @@ params! {
     pub struct Mask {
         /// limits the step by a field or a formula, by the slope before the step, or to the live cells; with no bound,
         /// the value from 0 to 1 is the weight
-        mask: Stated<MaskSource> = MaskSource::Name(NONE.into());
+        mask: Stated<MaskSource> = MaskSource::Name(NONE.into()), as "Only where";
         /// the lowest value of the mask's field, or slope in degrees, at which the step works
-        mask_low: Option<f64>, in HEIGHTS;
+        mask_low: Option<f64>, in HEIGHTS, as "From" in ValueOf("mask"), else "no limit";
         /// the highest value of the mask's field, or slope in degrees, at which the step works
-        mask_high: Option<f64>, in HEIGHTS;
+        mask_high: Option<f64>, in HEIGHTS, as "To" in ValueOf("mask"), else "no limit";
         /// the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if left out, no more
         /// than a tenth of a named field's range
-        mask_soft: Stated<f64> = 4.0, in 0.0..=32_767.0;
+        mask_soft: Stated<f64> = 4.0, in 0.0..=32_767.0, as "Soft edge" in ValueOf("mask"), else "automatic";
         /// makes the step work outside the mask, and not inside it
-        mask_invert: bool = false;
+        mask_invert: bool = false, as "Invert";
     }
 }
 

@@ -22,17 +22,17 @@ params! {
     /// beaches.
     pub struct Material {
         /// the material's name; steps with the same name share one weight map
-        name: Arc<str> = Arc::<str>::from("grass");
+        name: Arc<str> = Arc::<str>::from("grass"), as "Name";
         /// the material's colour; if left out, that of grass, earth, sand, snow or road if the name holds that word,
         /// and otherwise the grey of rock
-        colour: Option<Colour>;
+        colour: Option<Colour>, as "Colour";
         /// how much the colour varies from place to place
-        mottle: f64 = 0.0, in 0.0..=1.0;
+        mottle: f64 = 0.0, in 0.0..=1.0, as "Mottling" in Fraction;
         /// how much the colour varies with the height, as beds of rock do
-        bands: f64 = 0.0, in 0.0..=1.0;
+        bands: f64 = 0.0, in 0.0..=1.0, as "Banding" in Fraction;
         /// whether the material goes under or over the climate's rock, beaches and snow; auto is over with a mask and
         /// under without; replace is over, but the first material then ignores its mask and removes the climate's
-        stacking: Stacking = Stacking::Auto;
+        stacking: Stacking = Stacking::Auto, as "Stacking";
     }
 }
 

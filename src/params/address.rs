@@ -10,7 +10,7 @@ use toml_edit::Value as Toml;
 use super::expression::Expression;
 
 /// One level of an [`Address`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Segment {
     /// A parameter, a key in a list's entry, or the name of a part's variable.
     Key(Cow<'static, str>),
@@ -19,7 +19,7 @@ pub enum Segment {
 }
 
 /// The way from a step to one of its values. It starts with the parameter's name.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Hash, PartialEq)]
 pub struct Address(pub Vec<Segment>);
 
 impl Address {

@@ -17,7 +17,7 @@ pub const LENGTHS: RangeInclusive<f64> = 0.0..=1e9;
 ///     /// Turns slopes into steps.
 ///     pub struct Terrace {
 ///         /// the height from one tread to the next
-///         step: f64 = 8.0, in 0.001..=16_384.0;
+///         step: f64 = 8.0, in 0.001..=16_384.0, as "Step height" in Height;
 ///     }
 /// }
 /// ```
@@ -25,9 +25,13 @@ pub const LENGTHS: RangeInclusive<f64> = 0.0..=1e9;
 /// The doc comments are the help that users read. A field's type is any that is [`Typed`](super::Typed). A number must
 /// have a range, and a field with no default must be an `Option`. The struct may be followed by `+ { name: Type }`,
 /// for fields that are not parameters and that start at their type's default.
+///
+/// After `as` comes the caption that the viewer shows, and for a number its [`Unit`](super::Unit). If leaving a parameter
+/// out means something that no one value says, a few words for the viewer follow, as in `, else "no limit"`.
 macro_rules! params {
     ($(#[doc = $about:literal])+ pub struct $name:ident {
-        $($(#[doc = $help:literal])+ $field:ident: $kind:ty $(= $default:expr)? $(, in $range:expr)?;)*
+        $($(#[doc = $help:literal])+ $field:ident: $kind:ty $(= $default:expr)? $(, in $range:expr)?
+            $(, as $caption:literal $(in $unit:expr)? $(, else $left_out:literal)?)?;)*
     } $(+ { $($own:ident: $own_kind:ty),* })?) => {
         $(#[doc = $about])+
         #[derive(Clone, Debug)]
@@ -54,6 +58,9 @@ macro_rules! params {
                         kind: <$kind>::kind(None$(.or(Some(bounds($range))))?),
                         default: None$(.or(Some($default.to_value())))?.unwrap_or(Value::Unset),
                         help: concat!($($help),+).trim_ascii(),
+                        caption: concat!($($caption)?),
+                        unit: None$($(.or({ use $crate::params::Unit::*; Some($unit) }))?)?,
+                        left_out: None$($(.or(Some($left_out)))?)?,
                     }),*])
                 }
 

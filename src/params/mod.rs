@@ -24,9 +24,10 @@ mod points;
 mod read;
 mod reader;
 mod typed;
+mod unit;
 mod write;
 
-pub use address::{Address, Derived, follow, replace, restore};
+pub use address::{Address, Derived, Segment, follow, replace, restore};
 pub use colour::Colour;
 pub(crate) use declare::params;
 pub use declare::{HEIGHTS, LENGTHS, bounds, check_order};
@@ -41,3 +42,4 @@ pub use paths::Paths;
 pub use points::{Knots, PLACES, Place, Places};
 pub use reader::{Reader, quoting};
 pub use typed::{Arguments, Params, Rows, Stated, Typed};
+pub use unit::Unit;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::colour::Colour;
+use super::unit::Unit;
 use crate::automata::RuleName;
 use crate::formula::{PointFormula, Quantity};
 
@@ -26,6 +27,12 @@ pub struct Param {
     pub(crate) default: Value,
     /// What the parameter means, for the help and the panel.
     pub help: &'static str,
+    /// What the viewer calls the parameter.
+    pub(crate) caption: &'static str,
+    /// What the parameter measures, if it is a number or a list of them.
+    pub(crate) unit: Option<Unit>,
+    /// What the viewer shows while the parameter is left out, if no one value says what that means.
+    pub(crate) left_out: Option<&'static str>,
 }
 
 /// What a parameter accepts.
@@ -154,7 +161,7 @@ impl Kind {
 impl Param {
     /// The declaration of one of a recipe's top-level keys, which has no default and no help.
     pub(crate) const fn bare(name: &'static str, kind: Kind) -> Self {
-        Self { name, kind, default: Value::Unset, help: "" }
+        Self { name, kind, default: Value::Unset, help: "", caption: "", unit: None, left_out: None }
     }
 }
 

@@ -156,7 +156,7 @@ impl Recipe {
     }
 
     /// The formulas that set top-level keys.
-    pub(super) fn setting_formulas(&self) -> impl Iterator<Item = &Expression> {
+    pub(crate) fn setting_formulas(&self) -> impl Iterator<Item = &Expression> {
         self.setting_formulas
             .iter()
             .filter(|formula| self.follows(formula))

@@ -112,6 +112,11 @@ impl FromStr for Recipe {
 }
 
 impl Recipe {
+    /// What the recipe makes, if its first line is a comment that says so.
+    pub(crate) fn description(&self) -> Option<String> {
+        Some(self.preamble.to_string().trim_start().lines().next()?.strip_prefix('#')?.trim().into())
+    }
+
     /// Parses a recipe whose steps read from `files`, with their relative paths starting from `folder`.
     pub(crate) fn parse_reading(text: &str, files: &Files, folder: &Path) -> Result<Self> {
         let mut recipe = Self::parse_unbound(text)?.reading(files, folder);

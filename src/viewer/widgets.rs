@@ -2,9 +2,11 @@
 //!
 //! A control is given the current value, and returns `Some` new value only in the frame in which the user changes it.
 
-mod rules;
+pub mod colour;
+pub mod number;
+pub mod rules;
 
-use egui::{Button, Color32, ComboBox, DragValue, Slider, Ui};
+use egui::{Button, Color32, ComboBox, Ui};
 
 use super::state::State;
 use super::state::shortcut::{Key, Shortcut};
@@ -20,8 +22,6 @@ pub const ACCENT: Color32 = Color32::from_rgb(255, 196, 110);
 /// The colour of what is wrong or is being erased.
 pub const ALARM: Color32 = Color32::from_rgb(255, 96, 96);
 
-/// A number whose range is no wider than this has a slider. Any other has a box that can be dragged.
-const MAX_SLIDER_RANGE: f64 = 16.0;
 /// The width of the names in a column of [`row`]s, in points.
 const NAME_WIDTH: f32 = 88.0;
 
@@ -53,6 +53,11 @@ pub fn transport(ui: &mut Ui, state: &mut State, is_playing: bool, speed: String
 /// A text box. It returns what was typed once it is left or, if it has one line, once Enter is pressed.
 /// Escape leaves it with no change.
 pub fn text(ui: &mut Ui, current: &str, width: f32) -> Option<String> {
+    named_text(ui, "", current, "", width)
+}
+
+/// As [`text`], with a name for screen readers, and a hint that is shown while the box is empty.
+pub fn named_text(ui: &mut Ui, name: &str, current: &str, hint: &str, width: f32) -> Option<String> {
     // What has been typed so far is kept in egui's memory from frame to frame.
     let id = ui.next_auto_id();
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.into());
@@ -61,7 +66,10 @@ pub fn text(ui: &mut Ui, current: &str, width: f32) -> Option<String> {
     } else {
         egui::TextEdit::singleline(&mut typed)
     };
-    let response = ui.add(editor.desired_width(width));
+    let mut response = ui.add(editor.hint_text(hint).desired_width(width));
+    if !name.is_empty() {
+        response = response.accessible_name(name);
+    }
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     }
@@ -69,38 +77,34 @@ pub fn text(ui: &mut Ui, current: &str, width: f32) -> Option<String> {
     (is_entered && typed != current).then_some(typed)
 }
 
-/// A slider or a draggable box for a number from `min` to `max`. A value outside that range is left until it is edited.
-pub fn number(ui: &mut Ui, current: f64, [min, max]: [f64; 2], is_whole: bool) -> Option<f64> {
-    let mut value = current;
-    if max - min <= MAX_SLIDER_RANGE {
-        let mut slider = Slider::new(&mut value, min..=max).clamping(egui::SliderClamping::Edits);
-        if is_whole {
-            slider = slider.integer();
-        }
-        ui.add(slider.update_while_editing(false));
-    } else {
-        let speed = (0.01 * current.abs()).max(if is_whole { 0.2 } else { 0.01 });
-        let editor = DragValue::new(&mut value).range(min..=max).clamp_existing_to_range(false);
-        ui.add(editor.update_while_editing(false).speed(speed).max_decimals(if is_whole { 0 } else { 5 }));
-    }
-    if is_whole {
-        value = value.round();
-    }
-    (value != current).then_some(value)
-}
-
 /// A drop-down list of names. It returns the index of the one that is clicked, even if that is the current one.
 pub fn choice(ui: &mut Ui, names: &[&str], current: Option<usize>) -> Option<usize> {
-    let shown = current.map_or("", |index| names[index]);
+    let list = ComboBox::from_id_salt(ui.next_auto_id()).width(64.0);
+    show_list(ui, list, names, current.map_or("", |index| names[index]))
+}
+
+/// As [`choice`], but of this width in points. What it shows while it is shut need not be one of the names.
+pub fn choice_of_width(ui: &mut Ui, names: &[&str], shown: &str, width: f32) -> Option<usize> {
+    show_list(ui, ComboBox::from_id_salt(ui.next_auto_id()).width(width).truncate(), names, shown)
+}
+
+fn show_list(ui: &mut Ui, list: ComboBox, names: &[&str], shown: &str) -> Option<usize> {
     let mut chosen = None;
-    ComboBox::from_id_salt(ui.next_auto_id()).width(64.0).selected_text(shown).show_ui(ui, |ui| {
+    list.selected_text(shown).show_ui(ui, |ui| {
         for (index, name) in names.iter().enumerate() {
-            if ui.selectable_label(current == Some(index), *name).clicked() {
+            if ui.selectable_label(*name == shown, *name).clicked() {
                 chosen = Some(index);
             }
         }
     });
     chosen
+}
+
+/// The width that is left for a text box if the arrow of a drop-down list follows it, up to `most` points.
+fn width_before_arrow(ui: &Ui, most: f32) -> f32 {
+    let spacing = ui.spacing();
+    let arrow = spacing.icon_width + spacing.icon_spacing + 2.0 * spacing.button_padding.x;
+    (ui.available_width() - arrow - spacing.item_spacing.x).clamp(0.5 * most, most)
 }
 
 /// A drop-down list of an enum's values.
@@ -120,7 +124,7 @@ pub fn row<T>(ui: &mut Ui, name: &str, help: &str, control: impl FnOnce(&mut Ui)
 
 /// A box for a field's name, and a list of those that are `known`. A typed name that is not allowed is an error.
 pub fn field(ui: &mut Ui, known: &[String], current: &str) -> Option<Result<String>> {
-    let typed = text(ui, current, 84.0);
+    let typed = text(ui, current, width_before_arrow(ui, 84.0));
     let mut listed = None;
     let list = ComboBox::from_id_salt(ui.next_auto_id()).width(0.0).selected_text("").show_ui(ui, |ui| {
         for name in known {

@@ -20,11 +20,11 @@ params! {
     /// Fills the grid with random cells, at generation 0.
     pub struct SeedCells {
         /// the chance that a cell is alive
-        density: f64 = 0.45, in 0.0..=1.0;
+        density: f64 = 0.45, in 0.0..=1.0, as "Density" in Fraction;
         /// the number of states, counting dead as 0; each live cell gets one of the others at random
-        states: u32 = 2, in 2..=MAX_STATES;
+        states: u32 = 2, in 2..=MAX_STATES, as "States" in Number;
         /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
-        heights: Follow = Follow::Mirror;
+        heights: Follow = Follow::Mirror, as "Heights";
     }
 }
 

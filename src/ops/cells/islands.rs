@@ -10,18 +10,18 @@ params! {
     /// Clumps the cells into islands, by counting the live ones among each cell's eight neighbours.
     pub struct Islands {
         /// the number of generations to run
-        steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS;
+        steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS, as "Generations" in Number;
         /// a live cell with fewer live neighbours than this dies
-        death_limit: u32 = 4, in 0..=9;
+        death_limit: u32 = 4, in 0..=9, as "Death limit" in Number;
         /// a dead cell with more live neighbours than this is born
-        birth_limit: u32 = 4, in 0..=8;
+        birth_limit: u32 = 4, in 0..=8, as "Birth limit" in Number;
         /// stops once the cells no longer change, or alternate between two patterns; steps is then a limit, 1000 if
         /// left out
-        settle: Stated<bool> = false;
+        settle: Stated<bool> = false, as "Stop if settled";
         /// what lies beyond the grid
-        edges: Stated<Edges> = Edges::Dead;
+        edges: Stated<Edges> = Edges::Dead, as "Edges";
         /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
-        heights: Follow = Follow::Mirror;
+        heights: Follow = Follow::Mirror, as "Heights";
     }
 }
 
@@ -42,7 +42,12 @@ impl Op for Islands {
     }
 
     fn capabilities(&self) -> Capabilities<'_> {
-        Capabilities { sets_up_cells: Some(self), runs_generations: Some(self), ..Capabilities::default() }
+        Capabilities {
+            editor_hints: Some(self),
+            sets_up_cells: Some(self),
+            runs_generations: Some(self),
+            ..Capabilities::default()
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -55,6 +60,12 @@ impl Op for Islands {
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let rule = LifeLike::islands(self.death_limit, self.birth_limit).into();
         evolve(cx, Automaton { rule, topology: self.edges.value.into() }, self.length()).await
+    }
+}
+
+impl EditorHints for Islands {
+    fn suggested_values(&self, _: &State) -> Changes {
+        self.changes(|islands| islands.steps = Stated::new(self.length().count))
     }
 }
 

@@ -41,18 +41,18 @@ params! {
     /// `pattern` step before it.
     pub struct Life {
         /// the number of generations to run
-        steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS;
+        steps: Stated<u32> = 1, in 0..=MAX_GENERATIONS, as "Generations" in Number;
         /// a rule such as B36/S23, B2-a/S12, B2/S34H, 345/2/4 or R5,C0,M1,S34..58,B34..45,NM; a name such as HighLife
         /// or WireWorld; or the name of a .rule file. A suffix such as :K40*,20 gives the grid's size and edges
-        rule: Stated<RuleName> = RuleName::default();
+        rule: Stated<RuleName> = RuleName::default(), as "Rule";
         /// what lies beyond the grid; with none, the grid is a window on an unbounded plane
-        edges: Stated<Edges> = Edges::Wrap;
+        edges: Stated<Edges> = Edges::Wrap, as "Edges";
         /// false ignores earlier life steps, so that rule and edges default to the pattern's, or else to Life on a torus
-        inherit: bool = true;
+        inherit: bool = true, as "Follow earlier";
         /// a folder in which to look for .rule files
-        rules: Option<PathBuf>;
+        rules: Option<PathBuf>, as "Rules folder";
         /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
-        heights: Follow = Follow::Mirror;
+        heights: Follow = Follow::Mirror, as "Heights";
     }
 }
 

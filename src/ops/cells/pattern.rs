@@ -27,23 +27,23 @@ params! {
     /// Puts a pattern on the cells. If the recipe gives no size, the pattern sets the grid's.
     pub struct PutPattern {
         /// a pattern file: RLE, plaintext, Life 1.05 or 1.06, MCell or macrocell, gzipped or not
-        file: Option<PathBuf>;
+        file: Option<PathBuf>, as "File";
         /// the pattern's own text, in place of a file
-        rle: Option<Arc<str>>;
+        rle: Option<Arc<str>>, as "Pattern text";
         /// replace clears the cells first, add keeps them, and erase kills those under the pattern's live cells
-        mode: Mode = Mode::Replace;
+        mode: Mode = Mode::Replace, as "Placing";
         /// the column of the pattern's top-left cell; centred if left out
-        x: Option<i32>, in -2_000_000_000..=2_000_000_000;
+        x: Option<i32>, in -2_000_000_000..=2_000_000_000, as "Left column" in Cells, else "centred";
         /// the row of the pattern's top-left cell; centred if left out
-        y: Option<i32>, in -2_000_000_000..=2_000_000_000;
+        y: Option<i32>, in -2_000_000_000..=2_000_000_000, as "Top row" in Cells, else "centred";
         /// what lies beyond the grid, in place of what the pattern says; none is an unbounded plane
-        edges: Option<Edges>;
+        edges: Option<Edges>, as "Edges", else "the pattern's";
         /// what lies beyond the grid, if mode is replace and neither the pattern nor edges says
-        default_edges: Edges = Edges::None;
+        default_edges: Edges = Edges::None, as "Usual edges";
         /// a folder in which to look for a .rule file that is not beside the pattern
-        rules: Option<PathBuf>;
+        rules: Option<PathBuf>, as "Rules folder";
         /// what happens to the heights: mirror sets them to 1 on live cells and 0 elsewhere, and keep leaves them
-        heights: Follow = Follow::Mirror;
+        heights: Follow = Follow::Mirror, as "Heights";
     }
 }
 

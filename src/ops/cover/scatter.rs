@@ -29,20 +29,20 @@ params! {
     /// water, under the sea level or on a road.
     pub struct Scatter {
         /// what the objects are called in output files
-        name: Arc<str> = Arc::<str>::from("tree");
+        name: Arc<str> = Arc::<str>::from("tree"), as "Name";
         /// the least distance between two objects, as a length; 1% of the longer side if left out
-        spacing: Option<f64>, in 0.0001..=1e9;
+        spacing: Option<f64>, in 0.0001..=1e9, as "Spacing" in Length;
         /// the range of the objects' random scale factors, as [least, greatest], or one factor for all; [0.8, 1.2] if
         /// left out
-        scale: Option<Vec<f64>>, in 0.001..=1000.0;
+        scale: Option<Vec<f64>>, in 0.001..=1000.0, as "Scale factors" in Number;
         /// the 3D model that shows the objects in pictures and meshes; chosen by the name if left out
-        model: Option<Model>;
+        model: Option<Model>, as "Model";
         /// the model's height, as a length, at a scale of 1; in proportion to the spacing if left out
-        size: Option<f64>, in 0.0001..=32_767.0;
+        size: Option<f64>, in 0.0001..=32_767.0, as "Model height" in Length;
         /// if size is left out, keeps the model no taller than the real thing, taking lengths as metres
-        life_size: bool = true;
+        life_size: bool = true, as "Life size";
         /// the model's colour; its own if left out
-        colour: Option<Colour>;
+        colour: Option<Colour>, as "Colour";
     }
 }
 
@@ -215,6 +215,8 @@ impl EditorHints for Scatter {
         let species = self.species(state.extent());
         self.changes(|scatter| {
             scatter.spacing = Some(self.spacing(state.extent()));
+            scatter.scale = Some(self.scales().into());
+            scatter.model = Some(species.model);
             scatter.size = Some(species.size);
             scatter.colour = Some(Colour(species.colour));
         })

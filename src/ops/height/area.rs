@@ -20,18 +20,18 @@ params! {
     /// Sets a disc, a band or a polygon to a value, with a soft edge. With no value it flattens a pad.
     pub struct Area {
         /// the shape: one place is a disc, two are a band, and more are a polygon, which is filled wherever it winds
-        points: Places<1000> = Places::<1000>::new(&[[0.5, 0.5]]);
+        points: Places<1000> = Places::<1000>::new(&[[0.5, 0.5]]), as "Outline";
         /// the length from the shape within which the effect is full; if left out, 0 for a polygon, and otherwise 5%
         /// of the longer side
-        radius: Option<f64>, in LENGTHS;
+        radius: Option<f64>, in LENGTHS, as "Radius" in Length;
         /// the length over which the effect fades beyond the radius; 3% of the longer side if left out
-        soft: Option<f64>, in LENGTHS;
+        soft: Option<f64>, in LENGTHS, as "Fades over" in Length;
         /// the value to set; if left out, the field's mean where the effect is full
-        value: Option<f64>, in HEIGHTS;
+        value: Option<f64>, in HEIGHTS, as "Level" in Height, else "automatic";
         /// used when value is left out and a named field is still 0 in the area, so that the step draws a mask
-        blank_value: f64 = 1.0, in HEIGHTS;
+        blank_value: f64 = 1.0, in HEIGHTS, as "Level if blank" in Number;
         /// how the value is combined with the field
-        mode: Mode = Mode::Replace;
+        mode: Mode = Mode::Replace, as "Blend";
     }
 }
 

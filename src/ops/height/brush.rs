@@ -46,20 +46,20 @@ params! {
     /// One stroke.
     pub struct Stroke {
         /// what the stroke does; paint moves the field towards value, and erase towards 0
-        tool: Tool = Tool::Raise;
+        tool: Tool = Tool::Raise, as "Tool";
         /// the path of the brush's middle; a stroke that crosses itself works there once, unless it is a long one that
         /// smooths
-        points: Places<MAX_STROKE_POINTS> = Places::<MAX_STROKE_POINTS>::new(&[[0.5, 0.5]]);
+        points: Places<MAX_STROKE_POINTS> = Places::<MAX_STROKE_POINTS>::new(&[[0.5, 0.5]]), as "Path";
         /// the length from the path beyond which nothing changes; 5% of the longer side if left out
-        radius: Option<f64>, in LENGTHS;
+        radius: Option<f64>, in LENGTHS, as "Radius" in Length, else "automatic";
         /// the height that raise adds and lower takes away; for other tools, the fraction of the way that they go, up
         /// to 1
-        strength: f64 = 1.0, in 0.0..=32_767.0;
+        strength: f64 = 1.0, in 0.0..=32_767.0, as "Strength" in Number;
         /// the fraction of the radius that has the full effect; if left out, 0 for raise and lower, and otherwise 0.5
-        hardness: Option<f64>, in 0.0..=1.0;
+        hardness: Option<f64>, in 0.0..=1.0, as "Hardness" in Fraction, else "automatic";
         /// the value that paint and flatten lead to; if left out, 1 for paint, and the ground at the first point for
         /// flatten
-        value: Option<f64>, in HEIGHTS;
+        value: Option<f64>, in HEIGHTS, as "Target" in Height, else "automatic";
     }
 }
 
@@ -67,7 +67,7 @@ params! {
     /// Sculpts and paints along strokes, in their order.
     pub struct Brush {
         /// the list of strokes, with at most 1,000,000 points in all
-        strokes: Rows<Stroke> = Rows::<Stroke>(Vec::new());
+        strokes: Rows<Stroke> = Rows::<Stroke>(Vec::new()), as "Strokes";
     }
 }
 

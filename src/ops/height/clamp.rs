@@ -6,9 +6,9 @@ params! {
     /// Cuts the heights off below, above or both. With neither given, it cuts below 0.
     pub struct Clamp {
         /// lower ground is raised to this height
-        low: Option<f64>, in HEIGHTS;
+        low: Option<f64>, in HEIGHTS, as "Floor" in Height, else "automatic";
         /// higher ground is cut down to this height
-        high: Option<f64>, in HEIGHTS;
+        high: Option<f64>, in HEIGHTS, as "Ceiling" in Height, else "no limit";
     }
 }
 

@@ -10,11 +10,11 @@ params! {
     /// Combines the field with another or with a number. Under a mask, replace blends two terrains.
     pub struct Combine {
         /// the other field to combine with
-        with: Option<FieldName>;
+        with: Option<FieldName>, as "Other field", else "none";
         /// a number to combine with, in place of a field
-        value: Option<f64>, in HEIGHTS;
+        value: Option<f64>, in HEIGHTS, as "Number" in Height, else "none";
         /// how the other field or the number is combined with this field
-        mode: Mode = Mode::Add;
+        mode: Mode = Mode::Add, as "Blend";
     }
 }
 

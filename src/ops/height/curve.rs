@@ -19,13 +19,13 @@ params! {
     pub struct Curve {
         /// pairs of an old value and its new one, as fractions of the way from low to high; the curve is level beyond
         /// them
-        points: Knots = Knots(Arc::new([DVec2::ZERO, DVec2::new(0.5, 0.25), DVec2::ONE]));
+        points: Knots = Knots(Arc::new([DVec2::ZERO, DVec2::new(0.5, 0.25), DVec2::ONE])), as "Curve";
         /// the value that 0 stands for in points; the field's lowest if left out
-        low: Option<f64>, in HEIGHTS;
+        low: Option<f64>, in HEIGHTS, as "Bottom" in Height, else "the lowest";
         /// the value that 1 stands for in points; the field's highest if left out
-        high: Option<f64>, in HEIGHTS;
+        high: Option<f64>, in HEIGHTS, as "Top" in Height, else "the highest";
         /// false joins the points by straight lines; true by a curve that never overshoots them
-        smooth: bool = true;
+        smooth: bool = true, as "Smooth";
     }
 }
 

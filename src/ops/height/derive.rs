@@ -44,13 +44,13 @@ params! {
     pub struct Derive {
         /// slope is in degrees; aspect is the way downhill, in degrees clockwise from north; curvature is positive on
         /// ridges; flow runs from 0 to 1 on a log scale; distance is a length
-        kind: MeasureKind = MeasureKind::Slope;
+        kind: MeasureKind = MeasureKind::Slope, as "Measure";
         /// the field that is measured
-        from: FieldName = FieldName(HEIGHT.into());
+        from: FieldName = FieldName(HEIGHT.into()), as "Of the field";
         /// for distance: it is measured to the nearest point above this value
-        level: f64 = 0.0, in HEIGHTS;
+        level: f64 = 0.0, in HEIGHTS, as "Distance to" in ValueOf("from");
         /// for distance: measures to the nearest point at or under level instead, as from the coast inland
-        under: bool = false;
+        under: bool = false, as "To lower values";
     }
 }
 

@@ -33,18 +33,18 @@ params! {
     /// Fills the pits and lets streams cut branching valleys that drain to the border.
     pub struct Erode {
         /// how deep streams cut
-        strength: f64 = 1.0, in 0.0..=8.0;
+        strength: f64 = 1.0, in 0.0..=8.0, as "Strength" in Number;
         /// the slope beyond which valley sides give way, in degrees
-        talus: f64 = 33.0, in 1.0..=89.0;
+        talus: f64 = 33.0, in 1.0..=89.0, as "Steepest sides" in Degrees;
         /// the slope that small streams keep, in degrees; at 0 valley floors wear flat
-        grade: f64 = 4.0, in 0.0..=60.0;
+        grade: f64 = 4.0, in 0.0..=60.0, as "Stream slope" in Degrees;
         /// how far streams stray from the steepest way down
-        wander: f64 = 0.95, in 0.0..=1.0;
+        wander: f64 = 0.95, in 0.0..=1.0, as "Wander" in Fraction;
         /// how much ridges are rounded
-        softness: f64 = 0.3, in 0.0..=1.0;
+        softness: f64 = 0.3, in 0.0..=1.0, as "Round ridges" in Fraction;
         /// a sea level: streams end there, the sea floor stays as it is, and land stays land; on the heights, the
         /// recipe's if left out
-        base: Option<f64>, in HEIGHTS;
+        base: Option<f64>, in HEIGHTS, as "Base level" in Height, else "the sea's";
     }
 }
 

@@ -19,13 +19,13 @@ params! {
     /// Brings the ground to one level towards the border, which makes an island.
     pub struct Falloff {
         /// where the fall begins, from 0 at the middle to 1 at the border
-        start: f64 = 0.4, in 0.0..=1.5;
+        start: f64 = 0.4, in 0.0..=1.5, as "Starts at" in Fraction;
         /// where the fall is complete, from 0 at the middle to 1 at the border
-        end: f64 = 1.0, in 0.0..=1.5;
+        end: f64 = 1.0, in 0.0..=1.5, as "Ends at" in Fraction;
         /// the height of the ground around the island
-        level: f64 = 0.0, in HEIGHTS;
+        level: f64 = 0.0, in HEIGHTS, as "Outer level" in Height;
         /// the island's outline
-        shape: Outline = Outline::Round;
+        shape: Outline = Outline::Round, as "Outline";
     }
 }
 

@@ -22,11 +22,11 @@ params! {
     /// Draws random lines, raising the ground on one side of each and lowering it on the other.
     pub struct Fault {
         /// the number of lines
-        count: u32 = 10, in 0..=1_000_000;
+        count: u32 = 10, in 0..=1_000_000, as "Lines" in Number;
         /// the height by which the first line moves the ground
-        initial: f64 = 1.0, in HEIGHTS;
+        initial: f64 = 1.0, in HEIGHTS, as "First shift" in Height;
         /// the height by which the lines move the ground changes linearly from initial towards this
-        r#final: f64 = 0.5, in HEIGHTS;
+        r#final: f64 = 0.5, in HEIGHTS, as "Last shift" in Height;
     }
 }
 

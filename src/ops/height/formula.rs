@@ -8,9 +8,9 @@ params! {
     /// Sets each point to the value of a formula there.
     pub struct Formula {
         /// a formula of numbers, variables, fields, slope (in degrees), and u and v (the point's place, from 0 to 1)
-        value: PointFormula = PointFormula::built_in(HEIGHT);
+        value: PointFormula = PointFormula::built_in(HEIGHT), as "Value";
         /// how the formula's value is combined with the field
-        mode: Mode = Mode::Replace;
+        mode: Mode = Mode::Replace, as "Blend";
     }
 }
 

@@ -13,15 +13,15 @@ params! {
     /// A linear ramp from one place to another, level beyond both ends.
     pub struct Gradient {
         /// the place where the ramp starts
-        from: Place = Place(DVec2::new(0.5, 1.0));
+        from: Place = Place(DVec2::new(0.5, 1.0)), as "Start";
         /// the place where the ramp ends
-        to: Place = Place(DVec2::new(0.5, 0.0));
+        to: Place = Place(DVec2::new(0.5, 0.0)), as "End";
         /// the ramp's value at its start
-        low: f64 = 0.0, in HEIGHTS;
+        low: f64 = 0.0, in HEIGHTS, as "At the start" in Height;
         /// the ramp's value at its end
-        high: f64 = 1.0, in HEIGHTS;
+        high: f64 = 1.0, in HEIGHTS, as "At the end" in Height;
         /// how the ramp is combined with the field
-        mode: Mode = Mode::Replace;
+        mode: Mode = Mode::Replace, as "Blend";
     }
 }
 

@@ -34,34 +34,34 @@ params! {
     pub struct Import {
         /// GeoTIFF, TIFF, PNG, EXR, Esri ASCII, XYZ, SRTM, BIL, FLT, ENVI, Terragen, PGM, RAW, JPEG, BMP, TGA or WebP,
         /// zipped, gzipped or plain; several are tiles, placed by their georeference
-        file: Option<Paths>;
+        file: Option<Paths>, as "Heightmap";
         /// the height of a picture's code 0 or, if given, of the lowest of a file's true heights
-        low: Stated<f64> = 0.0, in HEIGHTS;
+        low: Stated<f64> = 0.0, in HEIGHTS, as "Lowest" in Height, else "automatic";
         /// the height of a picture's top code or, if given, of the highest of a file's true heights; 1 on a named
         /// field, which makes a picture a mask
-        high: Stated<f64> = 64.0, in HEIGHTS;
+        high: Stated<f64> = 64.0, in HEIGHTS, as "Highest" in Height, else "automatic";
         /// how the file is read between its pixels; bicubic shows no facets where the grid is finer than the file
-        resample: Filter = Filter::Bilinear;
+        resample: Filter = Filter::Bilinear, as "Resampling";
         /// how holes in the data are filled; smooth spans each, and inward grows its rim, which leaves a cliff where
         /// the sides meet
-        voids: Fill = Fill::Smooth;
+        voids: Fill = Fill::Smooth, as "Fill holes";
         /// what the numbers of a picture or a RAW file mean; codes run from low to high, and auto takes the range
         /// that terrakiln recorded, or heights from a 16-bit TIFF that stays under 9000
-        numbers: Numbers = Numbers::Auto;
+        numbers: Numbers = Numbers::Auto, as "Numbers are";
         /// how a picture's colours stand for heights; mapbox and terrarium are Terrain-RGB
-        encoding: Encoding = Encoding::Grey;
+        encoding: Encoding = Encoding::Grey, as "Encoding";
         /// the unit of the file's true heights, which are then turned into metres
-        unit: Option<Unit>;
+        unit: Option<Unit>, as "Heights are in", else "the file's unit";
         /// the channel to read from an EXR, as in ViewLayer.Depth.Z
-        channel: Option<Arc<str>>;
+        channel: Option<Arc<str>>, as "EXR channel";
         /// the number of columns in a RAW file that is not square
-        width: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE;
+        width: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE, as "RAW columns" in Pixels, else "automatic";
         /// the number of rows in a RAW file that is not square
-        height: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE;
+        height: Option<u32>, in 2..=Size::MAX_HEIGHTS_SIDE, as "RAW rows" in Pixels, else "automatic";
         /// the bits in each number of a RAW file, 16 unless its extension or header says; 32 is floats
-        bits: Option<Bits>;
+        bits: Option<Bits>, as "RAW bits", else "automatic";
         /// the byte order of a RAW file; little if left out
-        byte_order: Option<ByteOrder>;
+        byte_order: Option<ByteOrder>, as "RAW byte order", else "automatic";
     } + { is_on_named_field: bool }
 }
 

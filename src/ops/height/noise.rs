@@ -46,19 +46,19 @@ params! {
     /// Adds fractal gradient noise: the same landscape at any grid size.
     pub struct Noise {
         /// hills, sharp crests, folded shapes, round lumps, walled basins, or dunes in a west wind
-        kind: NoiseKind = NoiseKind::Plain;
+        kind: NoiseKind = NoiseKind::Plain, as "Style";
         /// the largest height that the noise adds
-        height: f64 = 96.0, in 0.0..=32_767.0;
+        height: f64 = 96.0, in 0.0..=32_767.0, as "Height" in Height;
         /// the number of the largest features across the longer side
-        scale: u32 = 3, in 1..=128;
+        scale: u32 = 3, in 1..=128, as "Features across" in Number;
         /// the number of layers, each half the size of the last
-        octaves: u32 = 8, in 1..=14;
+        octaves: u32 = 8, in 1..=14, as "Octaves" in Number;
         /// each layer's height, as a fraction of the last's
-        gain: f64 = 0.47, in 0.0..=1.0;
+        gain: f64 = 0.47, in 0.0..=1.0, as "Roughness" in Fraction;
         /// how far shapes are bent; if left out, 0.8 for warped, and otherwise 0.25
-        warp: Option<f64>, in 0.0..=1.0;
+        warp: Option<f64>, in 0.0..=1.0, as "Warp" in Fraction;
         /// makes the last row and column equal the first, so that the noise repeats
-        tile: bool = false;
+        tile: bool = false, as "Tileable";
     }
 }
 
@@ -70,6 +70,10 @@ impl Op for Noise {
         Effects { new_relief: true, is_random: true, ..Effects::on_heights(Change::Update) }
     }
 
+    fn capabilities(&self) -> Capabilities<'_> {
+        Capabilities { editor_hints: Some(self), ..Capabilities::default() }
+    }
+
     fn ignores(&self) -> Ignored {
         (self.octaves == 1).then_some((&["gain"], "there is one octave"))
     }
@@ -79,7 +83,18 @@ impl Op for Noise {
     }
 }
 
+impl EditorHints for Noise {
+    fn suggested_values(&self, _: &State) -> Changes {
+        self.changes(|noise| noise.warp = Some(self.warp()))
+    }
+}
+
 impl Noise {
+    /// How far shapes are bent, from 0 to 1.
+    fn warp(&self) -> f64 {
+        self.warp.unwrap_or(if self.kind == NoiseKind::Warped { 0.8 } else { 0.25 })
+    }
+
     /// The kernel that adds this noise to a field of the given size.
     pub fn kernel(&self, key: Key, size: Size) -> Fractal {
         let last = size.sides() - 1;
@@ -93,7 +108,6 @@ impl Noise {
         // Noise that repeats must span a whole number of lattice cells along each axis.
         let whole_cells = ((last * self.scale + longest / 2) / longest).max(UVec2::ONE);
         let weights = std::iter::successors(Some(1.0), |weight| Some(weight * gain));
-        let warp = self.warp.unwrap_or(if self.kind == NoiseKind::Warped { 0.8 } else { 0.25 });
         Fractal {
             key,
             cells: if self.tile { whole_cells } else { UVec2::splat(self.scale) },
@@ -104,7 +118,7 @@ impl Noise {
             gain: Fixed::new(gain / 2.0).0,
             first_weight: Fixed::new(0.5 / weights.take(self.octaves as usize).sum::<f64>()).0,
             kind: self.kind,
-            warp: (warp * 128.0) as i32,
+            warp: (self.warp() * 128.0) as i32,
             height: Fixed::new(self.height),
         }
     }

@@ -9,9 +9,9 @@ params! {
     /// Gives each point a random height, uniform in a range.
     pub struct Random {
         /// the lowest height
-        min: f64 = 0.0, in HEIGHTS;
+        min: f64 = 0.0, in HEIGHTS, as "Lowest" in Height;
         /// the highest height
-        max: f64 = 9.0, in HEIGHTS;
+        max: f64 = 9.0, in HEIGHTS, as "Highest" in Height;
     }
 }
 

@@ -13,9 +13,9 @@ params! {
     /// Stretches the heights to a range. A flat field goes to its low end.
     pub struct Remap {
         /// the new lowest height
-        low: f64 = 0.0, in HEIGHTS;
+        low: f64 = 0.0, in HEIGHTS, as "Lowest" in Height;
         /// the new highest height
-        high: f64 = 64.0, in HEIGHTS;
+        high: f64 = 64.0, in HEIGHTS, as "Highest" in Height;
     }
 }
 

@@ -7,7 +7,7 @@ params! {
     /// fields, a dungeon and a level stay.
     pub struct Reset {
         /// a named field to set to 0, in place of the heights and the cells
-        field: FieldName = FieldName(HEIGHT.into());
+        field: FieldName = FieldName(HEIGHT.into()), as "Field";
     }
 }
 

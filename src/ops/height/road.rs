@@ -26,15 +26,15 @@ params! {
     /// and the sea, or bridges them. Its weight is left in the field `road`.
     pub struct Road {
         /// the places that the road goes through; it meets the ground at each, and all must be on the grid
-        points: Places<100> = Places::<100>::new(&[[0.2, 0.5], [0.8, 0.5]]);
+        points: Places<100> = Places::<100>::new(&[[0.2, 0.5], [0.8, 0.5]]), as "Route";
         /// the width of the road's bed, as a length
-        width: f64 = 8.0, in 0.001..=32_767.0;
+        width: f64 = 8.0, in 0.001..=32_767.0, as "Width" in Length;
         /// the steepest that the road climbs, in degrees
-        grade: f64 = 10.0, in 0.1..=60.0;
+        grade: f64 = 10.0, in 0.1..=60.0, as "Steepest climb" in Degrees;
         /// the slope of the road's cuts and fills, in degrees
-        bank: f64 = 40.0, in 10.0..=85.0;
+        bank: f64 = 40.0, in 10.0..=85.0, as "Bank slope" in Degrees;
         /// the lowest height for the road: it goes round ground that is lower, or crosses on a causeway
-        base: Option<f64>, in HEIGHTS;
+        base: Option<f64>, in HEIGHTS, as "Lowest height" in Length, else "no limit";
     }
 }
 

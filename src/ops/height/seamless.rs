@@ -12,7 +12,7 @@ params! {
     /// Makes the last row and column equal the first, with no crease, so that it repeats.
     pub struct Seamless {
         /// the fraction of the grid that changes along each border
-        margin: f64 = 0.2, in 0.001..=0.5;
+        margin: f64 = 0.2, in 0.001..=0.5, as "Margin" in Fraction;
     }
 }
 

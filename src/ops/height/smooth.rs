@@ -18,9 +18,9 @@ params! {
     /// Replaces each height by the mean of itself and its side neighbours.
     pub struct Smooth {
         /// the number of times that each height is replaced by the mean
-        passes: u32 = 1, in 0..=1_000_000;
+        passes: u32 = 1, in 0..=1_000_000, as "Passes" in Number;
         /// blurs over this length in place of passes, which gives the same result at any grid size
-        radius: Option<f64>, in LENGTHS;
+        radius: Option<f64>, in LENGTHS, as "Blur radius" in Length, else "by passes";
     }
 }
 

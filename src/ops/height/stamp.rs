@@ -21,22 +21,22 @@ params! {
     /// Puts a heightmap at a place.
     pub struct Stamp {
         /// any heightmap that import reads with no options; a clear pixel is 0
-        file: Option<PathBuf>;
+        file: Option<PathBuf>, as "Heightmap";
         /// the place where the stamp's middle goes
-        at: Place = Place(DVec2::splat(0.5));
+        at: Place = Place(DVec2::splat(0.5)), as "Place";
         /// the length from the stamp's west edge to its east edge; half the longer side if left out
-        width: Option<f64>, in 0.0001..=*LENGTHS.end();
+        width: Option<f64>, in 0.0001..=*LENGTHS.end(), as "Width" in Length;
         /// how far the stamp is turned, in degrees clockwise
-        rotation: f64 = 0.0, in -360.0..=360.0;
+        rotation: f64 = 0.0, in -360.0..=360.0, as "Rotation" in Degrees;
         /// the height of a picture's top code or, if given, of the highest of a file's true heights; 1 on a named
         /// field
-        height: Stated<f64> = 64.0, in 0.0..=32_767.0;
+        height: Stated<f64> = 64.0, in 0.0..=32_767.0, as "Height" in Height, else "automatic";
         /// the fraction of the way from the stamp's edge to its middle over which it fades in
-        fade: f64 = 0.0, in 0.0..=1.0;
+        fade: f64 = 0.0, in 0.0..=1.0, as "Edge fade" in Fraction;
         /// how the stamp is combined with the field
-        mode: Mode = Mode::Add;
+        mode: Mode = Mode::Add, as "Blend";
         /// what the numbers of a picture or a RAW file mean, as for import; codes run from 0 to height
-        numbers: Numbers = Numbers::Auto;
+        numbers: Numbers = Numbers::Auto, as "Numbers are";
     }
 }
 

@@ -15,9 +15,9 @@ params! {
     /// Turns slopes into steps, whose treads lie at the multiples of a height.
     pub struct Terrace {
         /// the height from one tread to the next
-        step: f64 = 8.0, in 0.001..=16_384.0;
+        step: f64 = 8.0, in 0.001..=16_384.0, as "Step height" in Height;
         /// the fraction of each step that is level
-        flatness: f64 = 0.5, in 0.0..=1.0;
+        flatness: f64 = 0.5, in 0.0..=1.0, as "Flatness" in Fraction;
     }
 }
 

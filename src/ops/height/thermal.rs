@@ -19,9 +19,9 @@ params! {
     /// Slides material down slopes that are too steep. With no mask, the sum of the heights is exactly kept.
     pub struct Thermal {
         /// the steepest slope that stands, in degrees
-        talus: f64 = 35.0, in 0.0..=89.0;
+        talus: f64 = 35.0, in 0.0..=89.0, as "Steepest slope" in Degrees;
         /// the number of times that material slides
-        passes: u32 = 16, in 0..=1_000_000;
+        passes: u32 = 16, in 0..=1_000_000, as "Passes" in Number;
     }
 }
 

@@ -15,15 +15,15 @@ params! {
     pub struct Warp {
         /// the longest move by noise, or the move that a field's value of 1 gives, as a length; 5% of the longer side
         /// if left out
-        distance: Option<f64>, in LENGTHS;
+        distance: Option<f64>, in LENGTHS, as "Distance" in Length;
         /// a field whose values give the size of the move, in place of noise
-        by: Option<FieldName>;
+        by: Option<FieldName>, as "Pushed by", else "noise";
         /// the direction of a move by a field, in degrees clockwise from north
-        direction: f64 = 90.0, in -360.0..=360.0;
+        direction: f64 = 90.0, in -360.0..=360.0, as "Direction" in Degrees;
         /// the number of the noise's largest features across the longer side
-        scale: u32 = 4, in 1..=128;
+        scale: u32 = 4, in 1..=128, as "Features across" in Number;
         /// the number of layers of noise, each half the size of the last
-        octaves: u32 = 5, in 1..=14;
+        octaves: u32 = 5, in 1..=14, as "Octaves" in Number;
     }
 }
 

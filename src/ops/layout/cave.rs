@@ -24,29 +24,29 @@ params! {
     /// cells and heights alone.
     pub struct Cave {
         /// the map's width in tiles, from west to east
-        width: u32 = 80, in 12..=MAX_SIDE;
+        width: u32 = 80, in 12..=MAX_SIDE, as "Width" in Tiles;
         /// the map's height in tiles, from north to south
-        height: u32 = 50, in 12..=MAX_SIDE;
+        height: u32 = 50, in 12..=MAX_SIDE, as "Height" in Tiles;
         /// the chance that a tile starts as rock
-        density: f64 = 0.45, in 0.0..=1.0;
+        density: f64 = 0.45, in 0.0..=1.0, as "Rock at first" in Fraction;
         /// the number of generations to run, in which rock counts as alive
-        steps: u32 = 4, in 0..=1000;
+        steps: u32 = 4, in 0..=1000, as "Generations" in Number;
         /// rock with fewer rock neighbours than this becomes floor
-        death_limit: u32 = 3, in 0..=9;
+        death_limit: u32 = 3, in 0..=9, as "Death limit" in Number;
         /// floor with more rock neighbours than this becomes rock
-        birth_limit: u32 = 4, in 0..=8;
+        birth_limit: u32 = 4, in 0..=8, as "Birth limit" in Number;
         /// what becomes of all hollows but the largest: join digs tunnels to them, and remove fills them
-        pockets: Pockets = Pockets::Join;
+        pockets: Pockets = Pockets::Join, as "Other hollows";
         /// a hollow of fewer tiles than this is filled, unless it is the largest
-        min_pocket: u32 = 8, in 1..=100_000;
+        min_pocket: u32 = 8, in 1..=100_000, as "Least hollow" in Tiles;
         /// the width in tiles of the tunnels that join hollows
-        hall_width: u32 = 2, in 1..=16;
+        hall_width: u32 = 2, in 1..=16, as "Tunnel width" in Tiles;
         /// the number of floors; each starts where the one above has its exit
-        floors: u32 = 1, in 1..=MAX_FLOORS;
+        floors: u32 = 1, in 1..=MAX_FLOORS, as "Floors" in Number;
         /// hand-made rooms to put on the floors
-        prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new());
+        prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new()), as "Prefab rooms";
         /// monsters, loot and the like to put on the floors
-        things: Rows<Things> = Rows::<Things>(Vec::new());
+        things: Rows<Things> = Rows::<Things>(Vec::new()), as "Things";
     }
 }
 

@@ -23,36 +23,36 @@ params! {
     /// Builds a BSP dungeon: splits a map into rectangles called leaves, puts a room in each and joins them with halls.
     pub struct BuildDungeon {
         /// the map's width in tiles, from west to east
-        width: u32 = 80, in 3..=MAX_SIDE;
+        width: u32 = 80, in 3..=MAX_SIDE, as "Width" in Tiles;
         /// the map's height in tiles, from north to south
-        height: u32 = 50, in 3..=MAX_SIDE;
+        height: u32 = 50, in 3..=MAX_SIDE, as "Height" in Tiles;
         /// the least length of a leaf's side, in tiles
-        min_leaf: u32 = 6, in 3..=MAX_SIDE;
+        min_leaf: u32 = 6, in 3..=MAX_SIDE, as "Least leaf" in Tiles;
         /// a leaf with a side of more tiles than this always splits
-        max_leaf: u32 = 20, in 5..=2 * MAX_SIDE;
+        max_leaf: u32 = 20, in 5..=2 * MAX_SIDE, as "Largest leaf" in Tiles;
         /// the least length of a room's side, in tiles
-        min_room: u32 = 3, in 1..=MAX_SIDE - 2;
+        min_room: u32 = 3, in 1..=MAX_SIDE - 2, as "Least room" in Tiles;
         /// the chance that a leaf splits although it is within max_leaf
-        split_chance: f64 = 0.75, in 0.0..=1.0;
+        split_chance: f64 = 0.75, in 0.0..=1.0, as "Split chance" in Fraction;
         /// the width of halls in tiles; they narrow to one tile at doors, and where space is short
-        hall_width: u32 = 1, in 1..=16;
+        hall_width: u32 = 1, in 1..=16, as "Hall width" in Tiles;
         /// the number of extra halls, each of which is a short cut
-        loops: u32 = 0, in 0..=100_000;
+        loops: u32 = 0, in 0..=100_000, as "Short cuts" in Number;
         /// the number of locked doors that cannot be walked around
-        locks: u32 = 0, in 0..=100_000;
+        locks: u32 = 0, in 0..=100_000, as "Locked doors" in Number;
         /// where keys go: far puts each at least two rooms from its door, or fails; auto does so where the map has
         /// room; any may leave it beside its door
-        keys: Keys = Keys::Auto;
+        keys: Keys = Keys::Auto, as "Keys";
         /// the shapes from which each room picks one at random; a room too small for its shape stays a rectangle
-        shapes: Vec<Shape> = vec![Shape::Rectangle];
+        shapes: Vec<Shape> = vec![Shape::Rectangle], as "Room shapes";
         /// the number of floors; each starts where the one above has its exit
-        floors: u32 = 1, in 1..=MAX_FLOORS;
+        floors: u32 = 1, in 1..=MAX_FLOORS, as "Floors" in Number;
         /// hand-made rooms to put on the floors
-        prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new());
+        prefabs: Rows<Prefabs> = Rows::<Prefabs>(Vec::new()), as "Prefab rooms";
         /// monsters, loot and the like to put on the floors
-        things: Rows<Things> = Rows::<Things>(Vec::new());
+        things: Rows<Things> = Rows::<Things>(Vec::new()), as "Things";
         /// a floor's JSON file, to load in place of building one
-        file: Option<PathBuf>;
+        file: Option<PathBuf>, as "Load from";
     }
 }
 

@@ -22,34 +22,34 @@ params! {
     /// scrap-job recipe.
     pub struct BuildLevel {
         /// the level's width from west to east, in level units
-        width: u32 = 2400, in 100..=100_000;
+        width: u32 = 2400, in 100..=100_000, as "Width" in LevelUnits;
         /// the level's height from north to south, in level units
-        height: u32 = 1600, in 100..=100_000;
+        height: u32 = 1600, in 100..=100_000, as "Height" in LevelUnits;
         /// how far apart the asteroids lie, from 0 (packed together) to 1 (scattered)
-        spread: f64 = 0.5, in 0.0..=1.0;
+        spread: f64 = 0.5, in 0.0..=1.0, as "Spread" in Fraction;
         /// the formation in which the asteroids lie
-        layout: Layout = Layout::Clusters;
+        layout: Layout = Layout::Clusters, as "Formation";
         /// the number of narrow gaps for the ship through a belt, a ring or a channel; fewer by default if there are
         /// few asteroids
-        chokes: Stated<u32> = 2, in 0..=100;
+        chokes: Stated<u32> = 2, in 0..=100, as "Narrow gaps" in Number, else "automatic";
         /// the most vertices in a collider, from 3, with no slivers; 0 gives exact pieces with any number
-        collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096;
+        collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096, as "Collider vertices" in Number;
         /// the radius of the ship, in level units, which must be able to reach everything
-        ship_radius: f64 = 14.0, in 1.0..=200.0;
+        ship_radius: f64 = 14.0, in 1.0..=200.0, as "Ship radius" in LevelUnits;
         /// the thickness of each layer of depth inside an asteroid, in level units
-        layer_thickness: f64 = 12.0, in 2.0..=500.0;
+        layer_thickness: f64 = 12.0, in 2.0..=500.0, as "Layer thickness" in LevelUnits;
         /// the asteroids to place; once this is given, the other lists default to empty
-        asteroids: Option<Rows<Asteroids>>;
+        asteroids: Option<Rows<Asteroids>>, as "Asteroids";
         /// craters from mining that was done before the level starts
-        destruction: Option<Rows<Destruction>>;
+        destruction: Option<Rows<Destruction>>, as "Craters";
         /// things to place in open space
-        entities: Option<Rows<Entities>>;
+        entities: Option<Rows<Entities>>, as "Entities";
         /// things to place inside asteroids
-        resources: Option<Rows<Resources>>;
+        resources: Option<Rows<Resources>>, as "Resources";
         /// a TOML file of more sizes, types, shapes, presets and rules
-        catalogue: Option<PathBuf>;
+        catalogue: Option<PathBuf>, as "Catalogue";
         /// a level's JSON file, to load in place of building one
-        file: Option<PathBuf>;
+        file: Option<PathBuf>, as "Load from";
     }
 }
 
@@ -57,11 +57,11 @@ params! {
     /// An entry of `asteroids`.
     pub struct Asteroids {
         /// the asteroids' size: large, medium, small, tiny or one from the catalogue
-        size: Option<Arc<str>>;
+        size: Option<Arc<str>>, as "Size";
         /// the asteroids' type: purple, red, white or one from the catalogue
-        r#type: Option<Arc<str>>;
+        r#type: Option<Arc<str>>, as "Type";
         /// the exact number to place
-        count: u32 = 1, in 0..=10_000;
+        count: u32 = 1, in 0..=10_000, as "Count" in Number;
     }
 }
 
@@ -75,13 +75,13 @@ params! {
     /// An entry of `destruction`.
     pub struct Destruction {
         /// charge makes one large crater, and bullets a fan of small ones
-        kind: Option<BlastKind>;
+        kind: Option<BlastKind>, as "Made by", else "choose one";
         /// the number of charges or fans
-        count: u32 = 1, in 0..=1000;
+        count: u32 = 1, in 0..=1000, as "Count" in Number;
         /// the chance that each charge or fan happens
-        chance: f64 = 1.0, in 0.0..=1.0;
+        chance: f64 = 1.0, in 0.0..=1.0, as "Chance" in Fraction;
         /// the chance that a crater leaves debris
-        debris_chance: f64 = 0.5, in 0.0..=1.0;
+        debris_chance: f64 = 0.5, in 0.0..=1.0, as "Debris chance" in Fraction;
     }
 }
 
@@ -89,9 +89,9 @@ params! {
     /// An entry of `entities`.
     pub struct Entities {
         /// what to place: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or a rule from the catalogue
-        rule: Option<Arc<str>>;
+        rule: Option<Arc<str>>, as "What";
         /// the exact number to place
-        count: u32 = 1, in 0..=10_000;
+        count: u32 = 1, in 0..=10_000, as "Count" in Number;
     }
 }
 
@@ -99,17 +99,17 @@ params! {
     /// An entry of `resources`.
     pub struct Resources {
         /// the resource's type: blue, green, red or one from the catalogue
-        r#type: Option<Arc<str>>;
+        r#type: Option<Arc<str>>, as "Type";
         /// the exact number to place
-        count: u32 = 1, in 0..=10_000;
+        count: u32 = 1, in 0..=10_000, as "Count" in Number;
         /// the layers that may hold the resource, as [shallowest, deepest], from 1 at the surface; any if left out
-        depth: Option<Vec<u32>>, in 1..=MAX_DEPTH;
+        depth: Option<Vec<u32>>, in 1..=MAX_DEPTH, as "Layers" in Number, else "any";
         /// the relative chance of each layer in depth, from the shallowest
-        weights: Option<Vec<f64>>, in 0.0..=1e9;
+        weights: Option<Vec<f64>>, in 0.0..=1e9, as "Layer weights" in Number, else "equal";
         /// the number that lie together in a vein
-        cluster: u32 = 1, in 1..=100;
+        cluster: u32 = 1, in 1..=100, as "Vein size" in Number;
         /// the asteroid types that may hold the resource, in place of the catalogue's
-        hosts: Option<Vec<Arc<str>>>;
+        hosts: Option<Vec<Arc<str>>>, as "Found in", else "its usual types";
     }
 }
 

@@ -48,15 +48,15 @@ params! {
     /// exports.
     pub struct Use {
         /// a built-in part
-        name: Option<BuiltInPart>;
+        name: Option<BuiltInPart>, as "Built-in part", else "none";
         /// a recipe's file, in place of a built-in part
-        file: Option<PathBuf>;
+        file: Option<PathBuf>, as "From a file";
         /// a recipe's text, in place of a file
-        recipe: Option<Arc<str>>;
+        recipe: Option<Arc<str>>, as "From text";
         /// values for the part's variables, which may be formulas of this recipe's
-        with: Option<Arguments>;
+        with: Option<Arguments>, as "The part's knobs";
         /// false gives the part's steps the random numbers that they would have outside it
-        own_seed: bool = true;
+        own_seed: bool = true, as "Own randomness";
     }
 }
 

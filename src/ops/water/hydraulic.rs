@@ -62,23 +62,23 @@ params! {
     /// stay. It leaves the fields `wear`, `deposit` and `flow`.
     pub struct Hydraulic {
         /// how deep streams cut
-        strength: f64 = 1.0, in 0.0..=8.0;
+        strength: f64 = 1.0, in 0.0..=8.0, as "Strength" in Number;
         /// how much of what streams cut is laid down again
-        sediment: f64 = 1.0, in 0.0..=4.0;
+        sediment: f64 = 1.0, in 0.0..=4.0, as "Sediment" in Number;
         /// how strongly small gullies are cut, compared with large valleys
-        detail: f64 = 1.0, in 0.0..=2.0;
+        detail: f64 = 1.0, in 0.0..=2.0, as "Gullies" in Number;
         /// the angle in degrees beyond which slopes slide
-        talus: f64 = 48.0, in 1.0..=89.0;
+        talus: f64 = 48.0, in 1.0..=89.0, as "Steepest slope" in Degrees;
         /// the height of the sea, the recipe's if left out; streams end there, and nothing at or under it is lowered
-        base: Option<f64>, in HEIGHTS;
+        base: Option<f64>, in HEIGHTS, as "Base level" in Height, else "the sea's";
         /// a field of the rock's hardness, from 0 (soft) to 1 (never worn)
-        hardness: Option<FieldName>;
+        hardness: Option<FieldName>, as "Hardness field", else "none";
         /// a field of rainfall, where 1 is the usual rain and 4 is the most
-        rain: Option<FieldName>;
+        rain: Option<FieldName>, as "Rain field", else "none";
         /// the thickness, in units of height, of level beds of hard and soft rock, which wear into cliffs and ledges
-        strata: Option<f64>, in 0.01..=32_767.0;
+        strata: Option<f64>, in 0.01..=32_767.0, as "Rock beds" in Height, else "none";
         /// only adds detail, which suits real elevation data: no point moves by more than 2% of the relief
-        keep_shape: bool = false;
+        keep_shape: bool = false, as "Keep the shape";
     }
 }
 

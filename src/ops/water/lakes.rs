@@ -29,10 +29,10 @@ params! {
     /// stay as they are.
     pub struct Lakes {
         /// lakes with a smaller area than this, in square units of length, are left dry
-        min_area: f64 = 0.0, in 0.0..=1e18;
+        min_area: f64 = 0.0, in 0.0..=1e18, as "Least area" in SquareLength;
         /// the height of the sea, the recipe's if left out; water drains away at any point at or under it, as it does
         /// at the border
-        base: Option<f64>, in HEIGHTS;
+        base: Option<f64>, in HEIGHTS, as "Base level" in Length, else "the sea's";
     }
 }
 

@@ -21,18 +21,18 @@ params! {
     /// depth to the field `water`, and keeps their lines. A deep basin on the way becomes a lake.
     pub struct Rivers {
         /// the fraction of the ground that must drain to a place for a river to start there; less gives more rivers
-        catchment: f64 = 0.01, in 0.0002..=1.0;
+        catchment: f64 = 0.01, in 0.0002..=1.0, as "Catchment" in Fraction;
         /// the largest river's width, as a length: 0.5% of the longer side if left out, and at most 3%; other rivers'
         /// widths go by the square root of the area that they drain
-        width: Option<f64>, in 0.001..=32_767.0;
+        width: Option<f64>, in 0.001..=32_767.0, as "Width" in Length;
         /// a river's depth, as a fraction of its width
-        depth: f64 = 0.12, in 0.01..=1.0;
+        depth: f64 = 0.12, in 0.01..=1.0, as "Depth by width" in Fraction;
         /// how much rivers wind, where their valleys have room
-        meander: f64 = 0.6, in 0.0..=1.0;
+        meander: f64 = 0.6, in 0.0..=1.0, as "Meander" in Fraction;
         /// the most mouths that a large river may have, where the ground is low enough for a delta
-        mouths: u32 = 1, in 1..=32;
+        mouths: u32 = 1, in 1..=32, as "Delta mouths" in Number;
         /// the height of the sea, the recipe's if left out; rivers end there, and cut nothing at or under it
-        base: Option<f64>, in HEIGHTS;
+        base: Option<f64>, in HEIGHTS, as "Base level" in Length, else "the sea's";
     }
 }
 

@@ -38,10 +38,11 @@ pub enum Gesture {
     MoveInLevel,
     /// A handle, a shape or a pin on the ground.
     OnGround,
-    /// One parameter of the step with this index.
+    /// The value of one of the recipe's variables.
+    Knob,
+    /// A parameter of the step with this index.
     Parameter {
         step: usize,
-        name: &'static str,
     },
 }
 

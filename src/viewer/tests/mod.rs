@@ -2,9 +2,13 @@
 
 mod cancelling;
 mod cells;
+mod formulas;
+mod glyphs;
 mod keys;
+mod knobs;
 mod layout;
 mod listed_keys;
+mod parameters;
 mod playing;
 mod relief;
 mod shapes;
@@ -175,11 +179,14 @@ fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
     for op in OPS.iter().filter(|op| !op.needs_file()) {
         rig.click("Add a step");
         rig.click(op.name);
-        assert!(rig.ops().ends_with(op.name), "{}", rig.message());
+        assert!(rig.ops().ends_with(op.name), "{}: {}", op.name, rig.message());
         let idle = rig.state().recipe().steps().last().unwrap().operation.ignores().unwrap_or_default().0;
         for param in op.params {
-            let is_label =
-                |label: String| label == param.name || label.starts_with(&format!("{} (", param.name));
+            // A part's knobs have rows of their own, in place of their table.
+            let caption = if param.name == "with" && op.name == "use" { "Rise" } else { param.caption };
+            let is_label = |label: String| {
+                label == format!("Menu of {caption}") || label.starts_with(&format!("{caption} ("))
+            };
             let shown =
                 rig.harness.query_all_by(|node| node.label().or(node.value()).is_some_and(is_label)).count();
             assert_eq!(shown == 0, idle.contains(&param.name), "{}", param.name);

@@ -251,7 +251,7 @@ fn a_coarser_grid_follows_a_drag_and_the_full_one_comes_on_release() {
     assert!(drawn.point([0.9, 0.9]).distance(coarse) < 0.5);
 
     drawn.choose("1  noise");
-    let slider = drawn.harness.get_all_by_role(egui::Role::Slider).next().unwrap().rect();
+    let slider = drawn.harness.get_by_role_and_label(egui::Role::SpinButton, "Octaves").rect();
     let end = drawn.hold(&[slider.center(), slider.left_center()]);
     assert_eq!(drawn.state().world().size().width, 257);
     drawn.let_go(end);

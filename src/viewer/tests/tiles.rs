@@ -21,7 +21,9 @@ fn tiles_that_are_opened_together_are_one_step_whose_panel_has_a_box_for_each() 
     let [west, east] = [&west, &east].map(|path| path.to_str().unwrap());
     let focus_box = |rig: &mut Rig, text: &str| {
         let holds_text = |node: &egui_kittest::kittest::AccessKitNode| {
-            node.role() == egui::Role::TextInput && node.value().unwrap_or_default() == text
+            node.label().is_some_and(|label| label == "Heightmap")
+                && node.role() == egui::Role::TextInput
+                && node.value().unwrap_or_default() == text
         };
         rig.harness.get_all_by(holds_text).next().unwrap().focus();
         rig.harness.run_steps(2);

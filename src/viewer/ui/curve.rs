@@ -8,9 +8,9 @@ use crate::ops::height::curve::Curve;
 use crate::params::Knots;
 use crate::viewer::widgets::ACCENT;
 
-/// The side of the control, in points.
-const SIDE: f32 = 150.0;
-/// How near to a knot the pointer must be to take it, as a fraction of the side.
+/// The height of the control, as a fraction of its width.
+const ASPECT: f32 = 0.6;
+/// How near to a knot the pointer must be to take it, as a fraction of the control's size.
 const PICK_DISTANCE: f64 = 0.07;
 /// The least difference in x between two knots.
 const MIN_GAP: f64 = 0.01;
@@ -39,7 +39,8 @@ fn knot_at(plot: Rect, point: Pos2) -> DVec2 {
 
 /// Shows the control, and returns the new knots if the user changed them.
 pub fn edit(ui: &mut Ui, current: &[DVec2]) -> Option<Vec<DVec2>> {
-    let (rect, response) = ui.allocate_exact_size([SIDE; 2].into(), Sense::CLICK | Sense::DRAG);
+    let (rect, response) =
+        ui.allocate_exact_size(ui.available_width() * egui::vec2(1.0, ASPECT), Sense::CLICK | Sense::DRAG);
     let plot = rect.shrink(6.0);
     ui.painter().rect_filled(rect, 3, ui.visuals().extreme_bg_color);
     paint(ui, plot, current);

@@ -3,7 +3,7 @@
 use egui::{Button, Color32, Pos2, Response, Ui, Vec2};
 
 /// Lines that each join some points, in a square from -8 to 8 whose y runs down.
-pub struct Icon(&'static [&'static [[i8; 2]]]);
+pub struct Icon(pub &'static [&'static [[i8; 2]]]);
 
 pub const MENU: Icon = Icon(&[&[[-7, -5], [7, -5]], &[[-7, 0], [7, 0]], &[[-7, 5], [7, 5]]]);
 /// Two sliders.

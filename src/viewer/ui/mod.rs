@@ -5,21 +5,26 @@
 //! draws the scene. Tests make the same calls with no window.
 
 mod card;
+mod completion;
 mod controls;
 mod curve;
 mod dialog;
 mod export_form;
 pub mod focus;
+mod formula_box;
 pub mod gallery;
 mod icons;
 mod keys;
+mod knobs;
 mod layout;
 mod legend;
 pub mod menus;
+mod naming;
 mod op_menu;
 mod overlays;
 mod panel;
 mod parameters;
+mod row;
 mod settings;
 mod steady;
 mod steps;

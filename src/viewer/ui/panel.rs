@@ -3,7 +3,7 @@
 
 use egui::{Align, Button, CollapsingHeader, Layout, ScrollArea, Ui};
 
-use super::{Viewer, focus, menus, parameters, settings, steps, style};
+use super::{Viewer, focus, knobs, menus, parameters, settings, steps, style};
 use crate::viewer::state::State;
 use crate::viewer::state::shortcut::Key;
 use crate::viewer::widgets::key_button;
@@ -23,6 +23,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 /// Shows the recipe's knobs and then the map's settings, in no more than `max_height` points.
 pub fn show_knobs(ui: &mut Ui, state: &mut State, max_height: f32) {
     scrolled(ui, "knobs", max_height, &mut |ui| {
+        state.attempt(|state| knobs::show(ui, state));
         let has_knobs = !state.recipe().variables().is_empty();
         // Each kind of recipe has a fold of its own, so that the settings fold when one with knobs is opened.
         let map = CollapsingHeader::new(style::heading_text(ui, "Map")).id_salt(("map", has_knobs));

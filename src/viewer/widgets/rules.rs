@@ -51,6 +51,11 @@ const LISTED: [Listed; 18] = [
     listed("Langton's ant", "Langtons-Ant", "pattern rle=C!", 5000),
 ];
 
+/// The rules that the list offers.
+pub fn well_known() -> impl Iterator<Item = &'static str> {
+    LISTED.iter().map(|listed| listed.rule)
+}
+
 /// Runs a rule on the CPU, and returns the picture of its cells.
 fn sample(Listed { rule, seed, generations, .. }: &Listed) -> Result<ColorImage> {
     let mut recipe = Recipe::default();
@@ -106,7 +111,8 @@ fn list(ui: &mut Ui, current: &str) -> Option<&'static str> {
 /// The control for a rule. It returns the rule that is typed or picked, or why what was typed is no rule.
 /// If it `is_narrow`, the current rule's title is left out.
 pub fn rule(ui: &mut Ui, current: &str, is_narrow: bool) -> Option<Result<RuleName>> {
-    let typed = super::text(ui, current, if is_narrow { 108.0 } else { 120.0 });
+    let typed =
+        super::text(ui, current, if is_narrow { super::width_before_arrow(ui, 120.0) } else { 120.0 });
     let title = LISTED.iter().find(|listed| listed.rule == current).map_or("Rules", |listed| listed.title);
     let menu = ComboBox::from_id_salt(ui.next_auto_id()).width(0.0).height(f32::INFINITY);
     let menu = menu.selected_text(if is_narrow { "" } else { title });

@@ -23,28 +23,28 @@ params! {
     /// An entry of `prefabs`.
     pub struct Prefabs {
         /// what the prefab is called in output files
-        name: Option<Arc<str>>;
+        name: Option<Arc<str>>, as "Name";
         /// the exact number on each floor
-        count: u32 = 1, in 0..=10_000;
+        count: u32 = 1, in 0..=10_000, as "Count" in Number;
         /// the room as rows of text: # wall, . floor, + door, < start, > exit, and _ or space for what is outside it
-        map: Option<Arc<str>>;
+        map: Option<Arc<str>>, as "Map";
         /// a Tiled map of the room, in place of map
-        file: Option<PathBuf>;
+        file: Option<PathBuf>, as "Tiled map";
         /// where the room goes; at a dead end it has exactly one hall
-        r#where: Site = Site::Any;
+        r#where: Site = Site::Any, as "Where";
         /// whether the room may be turned
-        turn: bool = true;
+        turn: bool = true, as "May turn";
         /// whether the room may be mirrored; the same as turn if left out
-        mirror: Option<bool>;
+        mirror: Option<bool>, as "May mirror", else "as turning";
         /// what the other characters of map stand for
-        objects: Rows<Objects> = Rows::<Objects>(Vec::new());
+        objects: Rows<Objects> = Rows::<Objects>(Vec::new()), as "Objects";
         /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if
         /// left out
-        floors: Option<Vec<i32>>, in -1000..=1000;
+        floors: Option<Vec<i32>>, in -1000..=1000, as "On floors" in Number, else "all";
         /// the interval between the floors that have this entry: 3 is every third, from its first
-        every: u32 = 1, in 1..=MAX_FLOORS;
+        every: u32 = 1, in 1..=MAX_FLOORS, as "Floor interval" in Number;
         /// added to the count for each floor after this entry's first; the sum is rounded down
-        per_floor: f64 = 0.0, in -10_000.0..=10_000.0;
+        per_floor: f64 = 0.0, in -10_000.0..=10_000.0, as "More per floor" in Number;
     }
 }
 
@@ -52,9 +52,9 @@ params! {
     /// An entry of a prefab's `objects`.
     pub struct Objects {
         /// the character in map that stands for floor with this object on it
-        mark: Option<Arc<str>>;
+        mark: Option<Arc<str>>, as "Character";
         /// the name of the thing that the object becomes
-        name: Option<Arc<str>>;
+        name: Option<Arc<str>>, as "Name";
     }
 }
 
@@ -62,22 +62,22 @@ params! {
     /// An entry of `things`.
     pub struct Things {
         /// what the thing is called in output files
-        name: Option<Arc<str>>;
+        name: Option<Arc<str>>, as "Name";
         /// the exact number on each floor
-        count: u32 = 1, in 0..=1_000_000;
+        count: u32 = 1, in 0..=1_000_000, as "Count" in Number;
         /// how far from the start the thing may be, as [least, greatest] fractions of the longest walk; anywhere if
         /// left out
-        depth: Option<Vec<f64>>, in 0.0..=1.0;
+        depth: Option<Vec<f64>>, in 0.0..=1.0, as "From the start" in Fraction, else "anywhere";
         /// where the thing goes; any is the floor of any room, and wall and corner are beside a room's walls and in its
         /// corners
-        r#where: Spot = Spot::Any;
+        r#where: Spot = Spot::Any, as "Where";
         /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if
         /// left out
-        floors: Option<Vec<i32>>, in -1000..=1000;
+        floors: Option<Vec<i32>>, in -1000..=1000, as "On floors" in Number, else "all";
         /// the interval between the floors that have this entry: 3 is every third, from its first
-        every: u32 = 1, in 1..=MAX_FLOORS;
+        every: u32 = 1, in 1..=MAX_FLOORS, as "Floor interval" in Number;
         /// added to the count for each floor after this entry's first; the sum is rounded down
-        per_floor: f64 = 0.0, in -1_000_000.0..=1_000_000.0;
+        per_floor: f64 = 0.0, in -1_000_000.0..=1_000_000.0, as "More per floor" in Number;
     }
 }
 

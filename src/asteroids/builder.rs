@@ -188,6 +188,11 @@ impl LevelBuilder {
         Err(error)
     }
 
+    /// Lets a monitor cancel the building between two events, as well as at them.
+    pub fn watch_with(&mut self, monitor: &Monitor) {
+        self.executor.monitor = monitor.clone();
+    }
+
     /// Empties the level for the next attempt.
     fn restart(&mut self) {
         self.attempt += 1;
@@ -209,7 +214,7 @@ impl LevelBuilder {
                         return Ok(Some(event));
                     }
                     finish_colliders(&mut draft.level);
-                    let is_reachable = entities::populate(draft, budget)?;
+                    let is_reachable = entities::populate(draft, budget, &executor.monitor).await?;
                     resources::place_all(draft, &budget.resources, &is_reachable, executor).await?;
                     *stage = Stage::Revealing(Revealing::take_from(&mut draft.level));
                     return Ok(Some(Event::Spawn));

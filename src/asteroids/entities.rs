@@ -13,7 +13,7 @@ use super::geometry::{Solid, lerp, snap};
 use super::routes::Routes;
 use super::space::Space;
 use super::{Damage, Debris, Entity};
-use crate::base::unit_vector;
+use crate::base::{Monitor, unit_vector};
 
 /// The number of places that are tried for the spawn or an entity while its preferences gradually give way.
 const PREFERRING_TRIES: u32 = 400;
@@ -37,7 +37,7 @@ const DUD_RADIUS: f64 = 4.0;
 const REMEDY: &str = "ask for less, or for a larger level, more spread or a smaller ship_radius";
 
 /// Places the spawn, the debris and the entities. Returns, for each body by its index, whether the ship can touch it.
-pub fn populate(draft: &mut Draft, budget: &Budget) -> StageResult<Vec<bool>> {
+pub async fn populate(draft: &mut Draft, budget: &Budget, monitor: &Monitor) -> StageResult<Vec<bool>> {
     let mut routes = Routes::new(&draft.space, draft.level.ship_radius);
     draft.level.spawn = choose_spawn(draft, &mut routes)?;
     for crater in std::mem::take(&mut draft.craters_with_debris) {
@@ -50,6 +50,7 @@ pub fn populate(draft: &mut Draft, budget: &Budget) -> StageResult<Vec<bool>> {
             let rule = &budget.catalogue.entities[&same_rule[0]];
             let anchors = anchors(draft, rule);
             for name in same_rule {
+                monitor.yield_now().await?;
                 place_entity(draft, &routes, name, rule, &anchors)?;
             }
         }

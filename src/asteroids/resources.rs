@@ -139,6 +139,7 @@ pub async fn place_all(
             pools.add_suitable(deposit, hosts.slots[&host].iter());
         }
         for (placed, length) in batches(deposit.count, deposit.vein_length) {
+            executor.monitor.yield_now().await?;
             let Some(vein) =
                 (0..MAX_VEIN_TRIES).find_map(|_| hosts.draw_vein(deposit, length, &mut pools, rng))
             else {

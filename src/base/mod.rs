@@ -36,6 +36,7 @@ pub use fixed::Fixed;
 pub use grid::{Cells, Grid, Heights, Packing, digest, zeroed};
 pub use memory::{IS_BROWSER, Memory, PAGE_FILES};
 pub use monitor::Monitor;
+pub(crate) use monitor::without_pausing;
 pub use random::{Key, Rng};
 pub use size::{Size, batches};
 pub use storage::Storage;

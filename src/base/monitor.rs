@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::task::Poll;
+use std::task::{Context, Poll, Waker};
 
 use super::{Error, Result};
 
@@ -32,6 +32,16 @@ struct Part {
 impl Default for Part {
     fn default() -> Self {
         Self { start: 0.0, length: 1.0 }
+    }
+}
+
+/// Runs `work` to its end at once. It must wait for nothing but [`Monitor::yield_now`], whose pauses are skipped.
+pub(crate) fn without_pausing<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    loop {
+        if let Poll::Ready(outcome) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            return outcome;
+        }
     }
 }
 

@@ -29,6 +29,8 @@ const MAX_LAYOUTS: u32 = 40;
 const FEW_HALLS: usize = 6;
 /// The number of layouts for which such a parent holds out.
 const STRICT_LAYOUTS: u32 = 3;
+/// The work of digging a room or a hall, as about so many tiles looked at.
+const TILES_PER_ROOM: usize = 100;
 
 /// A floor while it is being built.
 struct Draft<'a> {
@@ -49,12 +51,13 @@ struct Draft<'a> {
 
 impl Settings {
     /// Makes one attempt at a floor, and says what did not fit if it fails.
-    pub fn build(&self, attempt: &Attempt) -> Result<Dungeon, Misfit> {
+    pub async fn build(&self, attempt: &Attempt<'_>) -> Result<Dungeon, Misfit> {
         let mut map = Dungeon::solid(self.width, self.height);
         let mut tree = Tree::new(map.area());
-        let prefabs = attempt.place_prefabs(&mut tree, self.min_leaf)?;
+        let prefabs = attempt.place_prefabs(&mut tree, self.min_leaf).await?;
         let mut rng = attempt.key().rng();
         let Partition { nodes, leaves } = tree.split(self, attempt.start, &mut rng);
+        attempt.spend_pass().await?;
         map.cuts = nodes.iter().filter_map(Node::cut_line).collect();
         // Each of these is replaced when its leaf gets a room.
         map.rooms = leaves.clone();
@@ -73,42 +76,66 @@ impl Settings {
             rng,
             shape_rng: attempt.key().named("shapes").rng(),
         };
-        if !draft.lay_out(0) {
-            return Err(draft.too_few_rooms());
-        }
-        draft.join_prefabs()?;
-        draft.finish()
+        draft.lay_out().await?;
+        draft.join_prefabs().await?;
+        draft.finish().await
     }
 }
 
+/// What is still to be done in the walk of the tree.
+enum Task {
+    /// Lay out the node with this index, and all under it.
+    LayOut(usize),
+    /// Join a parent's children, which have been laid out this many times before. There were `halls_before` halls
+    /// when the first child was begun.
+    Join { parent: Parent, earlier_layouts: u32, halls_before: usize },
+}
+
 impl Draft<'_> {
-    /// Puts a room in a leaf, or lays out a parent's children and joins them. Returns whether that succeeded.
-    fn lay_out(&mut self, node: usize) -> bool {
-        let parent = match self.nodes[node] {
-            Node::Leaf(leaf) => {
-                if !self.is_prefab(leaf) {
-                    self.put_room(leaf as usize);
+    /// Puts a room in each leaf, and joins the children of each parent. The walk keeps a stack of its own, so that it
+    /// can pause.
+    async fn lay_out(&mut self) -> Result<(), Misfit> {
+        let mut tasks = vec![Task::LayOut(0)];
+        while let Some(task) = tasks.pop() {
+            self.attempt.spend(TILES_PER_ROOM).await?;
+            let (parent, earlier_layouts) = match task {
+                Task::LayOut(node) => match self.nodes[node] {
+                    Node::Parent(parent) => (parent, 0),
+                    Node::Leaf(leaf) => {
+                        if !self.is_prefab(leaf) {
+                            self.put_room(leaf as usize);
+                        }
+                        continue;
+                    }
+                },
+                Task::Join { parent, earlier_layouts, halls_before } => {
+                    if parent.holds_prefab || self.join_children(parent, earlier_layouts, halls_before) {
+                        continue;
+                    }
+                    (parent, earlier_layouts + 1)
                 }
-                return true;
+            };
+            if earlier_layouts == MAX_LAYOUTS {
+                return Err(self.too_few_rooms());
             }
-            Node::Parent(parent) => parent,
-        };
-        let halls_before = self.halls.len();
-        for layout in 0..MAX_LAYOUTS {
-            if !self.lay_out(parent.first_child) || !self.lay_out(parent.first_child + 1) {
-                return false;
-            }
-            if parent.holds_prefab {
-                return true;
-            }
-            let keep_apart = layout < STRICT_LAYOUTS && self.halls.len() - halls_before < FEW_HALLS;
-            if self.join(keep_apart, |draft| parent.random_facing_leaves(&draft.nodes, &mut draft.rng)) {
-                return true;
-            }
-            self.map.fill(parent.area, Tile::Solid);
-            self.halls.truncate(halls_before);
-            self.map.links.truncate(halls_before);
+            tasks.extend([
+                Task::Join { parent, earlier_layouts, halls_before: self.halls.len() },
+                Task::LayOut(parent.first_child + 1),
+                Task::LayOut(parent.first_child),
+            ]);
         }
+        Ok(())
+    }
+
+    /// Digs a hall between a parent's children, and returns whether it could. If not, its area is filled in again.
+    fn join_children(&mut self, parent: Parent, earlier_layouts: u32, halls_before: usize) -> bool {
+        let keep_apart = earlier_layouts < STRICT_LAYOUTS && self.halls.len() - halls_before < FEW_HALLS;
+        if self.join(keep_apart, |draft| parent.random_facing_leaves(&draft.nodes, &mut draft.rng)) {
+            return true;
+        }
+        self.map.fill(parent.area, Tile::Solid);
+        self.halls.truncate(halls_before);
+        self.map.links.truncate(halls_before);
         false
     }
 
@@ -227,7 +254,7 @@ impl Draft<'_> {
     }
 
     /// Locks a door of each of the `locked` halls, which are indices into `halls`, and puts down the keys.
-    fn place_locks_and_keys(&mut self, locked: &[usize]) -> Result<(), Misfit> {
+    async fn place_locks_and_keys(&mut self, locked: &[usize]) -> Result<(), Misfit> {
         let Settings { locks, ref shapes, .. } = *self.settings;
         let locked_halls = locked.iter().map(|hall| &self.halls[*hall]);
         self.map.locks = self.map.locks_for(locked_halls).ok_or_else(|| self.too_few_rooms())?;
@@ -235,30 +262,34 @@ impl Draft<'_> {
         let is_plain = self.prefabs.is_empty() && shapes.iter().all(|shape| *shape == Shape::Rectangle);
         let keys = self.key_rule();
         if locks > 0 && (keys != Keys::Any || !is_plain) {
-            self.map.move_keys(&self.halls, keys).ok_or_else(|| match self.settings.keys {
-                Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
-                Keys::Any | Keys::Auto => self.too_few_rooms(),
+            self.map.move_keys(&self.halls, keys, self.attempt).await?.ok_or_else(|| {
+                match self.settings.keys {
+                    Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
+                    Keys::Any | Keys::Auto => self.too_few_rooms(),
+                }
             })?;
         }
         Ok(())
     }
 
     /// Finishes a floor whose rooms and halls form one tree.
-    fn finish(mut self) -> Result<Dungeon, Misfit> {
+    async fn finish(mut self) -> Result<Dungeon, Misfit> {
         let Settings { hall_width, loops, locks, .. } = *self.settings;
         let ends = self.attempt.settled_ends(&self.prefabs);
         let sites = self.lock_sites();
         let locked =
             self.choose_locked_halls(locks as usize, ends, sites).ok_or_else(|| self.too_few_rooms())?;
-        if !self.add_loops(loops as usize, &locked) {
+        if !self.add_loops(loops as usize, &locked).await? {
             return Err(self.too_few_rooms());
         }
         if hall_width > 1 {
-            self.map.widen(&self.halls, hall_width, &self.prefab_mask);
+            self.map.widen(&self.halls, hall_width, &self.prefab_mask, self.attempt).await?;
         }
         self.list_doors();
+        self.attempt.spend_pass().await?;
         self.map.choose_ends(ends, self.attempt.exit_area, &self.prefab_mask).ok_or_else(Misfit::stairs)?;
-        self.place_locks_and_keys(&locked)?;
-        self.attempt.furnish(self.map, &self.prefabs, &self.prefab_mask)
+        self.attempt.spend_pass().await?;
+        self.place_locks_and_keys(&locked).await?;
+        self.attempt.furnish(self.map, &self.prefabs, &self.prefab_mask).await
     }
 }

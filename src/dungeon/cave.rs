@@ -46,16 +46,16 @@ pub struct Settings {
 
 impl Settings {
     /// Makes one attempt at a floor, and says what did not fit if it fails. The live cells of `rock` are solid.
-    pub fn build(&self, rock: &Cells, attempt: &Attempt) -> Result<Dungeon, Misfit> {
+    pub async fn build(&self, rock: &Cells, attempt: &Attempt<'_>) -> Result<Dungeon, Misfit> {
         let mut map = Dungeon::solid(rock.size().width, rock.size().height);
-        let prefabs = attempt.place_prefabs(&mut Tree::new(map.area()), 1)?;
+        let prefabs = attempt.place_prefabs(&mut Tree::new(map.area()), 1).await?;
         let prefab_mask = PrefabMask::new(&map, &prefabs);
         for at in map.interior().positions() {
             if !rock.get(at[0], at[1]) && !prefab_mask.covers(map.index(at)) {
                 map.set(at, Tile::Room);
             }
         }
-        self.connect_pockets(&mut map, &prefab_mask);
+        self.connect_pockets(&mut map, &prefab_mask, attempt).await?;
 
         // The stairs from the floor above may come down in rock.
         let ends = attempt.settled_ends(&prefabs);
@@ -68,9 +68,11 @@ impl Settings {
             }
         }
         for prefab in &prefabs {
+            attempt.spend_pass().await?;
             prefab.stamp(&mut map, None);
             open_entrances(&mut map, prefab, &prefab_mask)?;
         }
+        attempt.spend_pass().await?;
         map.choose_ends(ends, attempt.exit_area, &prefab_mask).ok_or_else(Misfit::stairs)?;
         // A prefab that reaches from border to border cuts the cave in two.
         if let Some(prefab) = prefabs.first()
@@ -78,7 +80,7 @@ impl Settings {
         {
             return Err(Misfit::doors(prefab.order));
         }
-        attempt.furnish(map, &prefabs, &prefab_mask)
+        attempt.furnish(map, &prefabs, &prefab_mask).await
     }
 
     /// For each pocket, given their sizes in tiles, whether it stays in the cave.
@@ -89,7 +91,13 @@ impl Settings {
     }
 
     /// Fills in the pockets that are not kept, and joins the rest by tunnels.
-    fn connect_pockets(&self, map: &mut Dungeon, prefab_mask: &PrefabMask) {
+    async fn connect_pockets(
+        &self,
+        map: &mut Dungeon,
+        prefab_mask: &PrefabMask,
+        attempt: &Attempt<'_>,
+    ) -> Result<(), Misfit> {
+        attempt.spend_pass().await?;
         let mut pockets = PocketMap::of(map);
         let mut is_kept = self.kept_pockets(&pockets.sizes);
         let kept_sizes = pockets.sizes.iter().zip(&is_kept).filter(|(_, is_kept)| **is_kept);
@@ -106,10 +114,13 @@ impl Settings {
             }
         }
         if is_kept.iter().filter(|is_kept| **is_kept).count() > 1 {
+            attempt.spend_pass().await?;
             for index in find_tunnels(map, pockets, prefab_mask) {
+                attempt.spend(self.hall_width.pow(2) as usize).await?;
                 dig_tunnel_tile(map, index, self.hall_width, prefab_mask);
             }
         }
+        Ok(())
     }
 }
 

@@ -11,10 +11,10 @@ const MIN_EXIT_DEPTH: f64 = 0.7;
 impl Attempt<'_> {
     /// Numbers the floor, links its prefabs' references and scatters its things. The map's tiles, stairs and keys
     /// must be finished.
-    pub(super) fn furnish(
+    pub(super) async fn furnish(
         &self,
         mut map: Dungeon,
-        prefabs: &[Placement],
+        prefabs: &[Placement<'_>],
         prefab_mask: &PrefabMask,
     ) -> Result<Dungeon, Misfit> {
         let Contents { floors, things, .. } = self.contents;
@@ -25,11 +25,12 @@ impl Attempt<'_> {
         let exit = map.index(map.exit);
         let wants_deep_exit = prefab_mask.covers(exit) && self.is_strict();
         if wants_deep_exit || !things.is_empty() {
+            self.spend_pass().await?;
             let distances = map.distances();
             if wants_deep_exit && distances.depth(exit) < MIN_EXIT_DEPTH {
                 return Err(Misfit::shallow_exit());
             }
-            map.scatter_things(self, &distances, prefab_mask)?;
+            map.scatter_things(self, &distances, prefab_mask).await?;
         }
         Ok(map)
     }

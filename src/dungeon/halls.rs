@@ -4,6 +4,7 @@
 //! is accepted only if no step leads out of it, except through its ends into its own rooms. So halls never cross or
 //! merge, and the map's `links` say exactly which rooms are joined.
 
+use super::floors::{Attempt, Misfit};
 use super::prefab_mask::PrefabMask;
 use super::{Dungeon, Tile, steps_between};
 use crate::base::Rng;
@@ -107,7 +108,13 @@ impl Dungeon {
     ///
     /// A square brush is swept along the halls one of its tiles at a time, from its centre outwards, so that two halls
     /// which run close together take turns at the rock between them.
-    pub(super) fn widen(&mut self, halls: &[Hall], width: u32, prefab_mask: &PrefabMask) {
+    pub(super) async fn widen(
+        &mut self,
+        halls: &[Hall],
+        width: u32,
+        prefab_mask: &PrefabMask,
+        attempt: &Attempt<'_>,
+    ) -> Result<(), Misfit> {
         let hall_tiles =
             || (0..).zip(halls).flat_map(|(hall, tiles)| tiles.iter().map(move |at| (hall, *at)));
         let mut hall_of_tile = vec![NO_HALL; self.tiles.len()];
@@ -118,6 +125,7 @@ impl Dungeon {
         let mut brush = Vec::from_iter((0..width * width).map(|at| [at % width, at / width].map(centred)));
         brush.sort_by_key(|[dx, dy]| dx.abs() + dy.abs());
         for [dx, dy] in brush {
+            attempt.spend_pass().await?;
             for (hall, [x, y]) in hall_tiles() {
                 let at = [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)];
                 if !self.interior().contains(at) || prefab_mask.covers(self.index(at)) {
@@ -134,6 +142,7 @@ impl Dungeon {
                 }
             }
         }
+        Ok(())
     }
 }
 

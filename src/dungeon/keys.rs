@@ -9,6 +9,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::floors::{Attempt, Misfit};
 use super::graph::RoomGraph;
 use super::halls::Hall;
 use super::{Dungeon, Keys, Lock, Tile, steps_between};
@@ -96,7 +97,12 @@ impl Dungeon {
 
     /// Moves each key to a room as far from its door as `rule` asks, in the latest zone that has one. `halls` is in the
     /// order of `links`. Returns `None` if some key has no such room.
-    pub(super) fn move_keys(&mut self, halls: &[Hall], rule: Keys) -> Option<()> {
+    pub(super) async fn move_keys(
+        &mut self,
+        halls: &[Hall],
+        rule: Keys,
+        attempt: &Attempt<'_>,
+    ) -> Result<Option<()>, Misfit> {
         let mut hall_ending_at = HashMap::new();
         for (hall, tiles) in halls.iter().enumerate() {
             hall_ending_at.insert(tiles[0], hall);
@@ -104,7 +110,7 @@ impl Dungeon {
         }
         let locked_halls = Vec::from_iter(self.locks.iter().map(|lock| hall_ending_at[&lock.door]));
         let graph = RoomGraph::new(self);
-        let start_room = self.room_holding(self.start)?;
+        let Some(start_room) = self.room_holding(self.start) else { return Ok(None) };
         let mut search = KeySearch {
             map: self,
             rule,
@@ -115,11 +121,17 @@ impl Dungeon {
             taken_tiles: self.things.iter().map(|thing| thing.at).chain([self.start, self.exit]).collect(),
             used_rooms: HashSet::from([start_room]),
         };
-        let keys: Vec<_> = (0..self.locks.len()).map(|lock| search.place_key(lock)).collect::<Option<_>>()?;
+        let mut keys = Vec::new();
+        for lock in 0..self.locks.len() {
+            // The search for one key may look at every room.
+            attempt.spend(self.rooms.len()).await?;
+            let Some(key) = search.place_key(lock) else { return Ok(None) };
+            keys.push(key);
+        }
         for (lock, key) in self.locks.iter_mut().zip(keys) {
             lock.key = key;
         }
-        Some(())
+        Ok(Some(()))
     }
 }
 

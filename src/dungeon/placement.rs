@@ -125,7 +125,11 @@ impl<'a> Attempt<'a> {
     }
 
     /// Places every prefab of the floor, and reserves a leaf of `tree` for each, in the order that is returned.
-    pub(super) fn place_prefabs(&self, tree: &mut Tree, min_leaf: u32) -> Result<Vec<Placement<'a>>, Misfit> {
+    pub(super) async fn place_prefabs(
+        &self,
+        tree: &mut Tree,
+        min_leaf: u32,
+    ) -> Result<Vec<Placement<'a>>, Misfit> {
         let mut rng = self.key().named("prefabs").rng();
         let mut orders = Vec::from_iter(self.contents.prefabs_on(self.floor));
         orders.sort_by_key(|order| {
@@ -135,6 +139,8 @@ impl<'a> Attempt<'a> {
         let spacing = self.spacing(&orders, min_leaf);
         let mut placed = Vec::new();
         for order in orders {
+            // Each prefab so far has left free areas, all of which are weighed for each draw.
+            self.spend(MAX_DRAWS * placed.len()).await?;
             // Only the first prefab can hold the start.
             let start = self.settled_ends(&placed[..placed.len().min(1)]).start;
             let Some(Candidate { placement, node, leaf }) =

@@ -119,9 +119,9 @@ impl Scatter<'_> {
 
 impl Dungeon {
     /// Adds all the things that the floor must have, in the order of the recipe's entries.
-    pub(super) fn scatter_things(
+    pub(super) async fn scatter_things(
         &mut self,
-        attempt: &Attempt,
+        attempt: &Attempt<'_>,
         distances: &Distances,
         prefab_mask: &PrefabMask,
     ) -> Result<(), Misfit> {
@@ -136,11 +136,17 @@ impl Dungeon {
         let count_of = |entry: usize| orders[entry].quota.on(attempt.floor) as usize;
         let mut entries = Vec::from_iter((0..orders.len()).filter(|entry| count_of(*entry) > 0));
         // The entries with the least choice go first.
-        entries.sort_by_cached_key(|entry| scatter.candidates(&orders[*entry]).len());
+        let mut choices = vec![0; orders.len()];
+        for &entry in &entries {
+            attempt.spend_pass().await?;
+            choices[entry] = scatter.candidates(&orders[entry]).len();
+        }
+        entries.sort_by_key(|entry| choices[*entry]);
 
         let mut tiles_of_entry = vec![Vec::new(); orders.len()];
         let mut placed = 0;
         for entry in entries {
+            attempt.spend_pass().await?;
             let order = &orders[entry];
             let count = count_of(entry);
             let mut rng = attempt.key().named("things").named(&order.name).rng();

@@ -120,6 +120,13 @@ pub struct Generations {
     pub settles: bool,
 }
 
+impl Generations {
+    /// The [work](super::Op::work) of the run on so many cells. Each generation has a cost of its own, however few they are.
+    pub fn work(self, cells: f64) -> f64 {
+        f64::from(self.count) * (2000.0 + 0.3 * cells)
+    }
+}
+
 /// An op that makes a dungeon or a cave.
 pub trait MakesFloors {
     /// The numbers of the floors that the op makes, from 1. Call it after [`Op::prepare`](super::Op::prepare),

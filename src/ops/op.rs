@@ -60,6 +60,12 @@ pub trait Op: Any + Debug + Send + Sync {
         Ok(())
     }
 
+    /// A rough estimate of the step's work on a grid of so many points, in nanoseconds of one CPU core. A web page asks
+    /// before it runs a link whose steps come to much. The default suits an op that runs a few kernels once.
+    fn work(&self, points: f64) -> f64 {
+        20.0 * points
+    }
+
     /// The things that this op can do and most cannot.
     fn capabilities(&self) -> Capabilities<'_> {
         Capabilities::default()

@@ -256,6 +256,29 @@ impl Pattern {
         self.rule.get()
     }
 
+    /// About the most words of memory that a pattern's text could fill, found without parsing it. A few characters can
+    /// stand for millions of cells.
+    pub fn most_words(text: &str) -> usize {
+        // A macrocell file can double its cells with each line.
+        if text.contains("[M2]") {
+            return MAX_WORDS;
+        }
+        // In RLE, a run of live cells may need a word for each cell, since a tile has as many rows as a word has bits.
+        let mut words = 0usize;
+        let mut count = 0usize;
+        for byte in text.bytes().filter(|byte| !byte.is_ascii_whitespace()) {
+            if byte.is_ascii_digit() {
+                count = count.saturating_mul(10).saturating_add(usize::from(byte - b'0'));
+                continue;
+            }
+            if !b"b.$,".contains(&byte) {
+                words = words.saturating_add(count.max(1));
+            }
+            count = 0;
+        }
+        words.min(MAX_WORDS)
+    }
+
     /// Whether the pattern should go on the unbounded plane because no grid can hold it. One that fills half
     /// of its rectangle is more likely a mistyped count, so the user must ask for the plane.
     pub fn needs_plane(&self) -> bool {

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 
 use super::Draft;
 use crate::dungeon::Ends;
+use crate::dungeon::floors::Misfit;
 use crate::dungeon::graph::RoomGraph;
 
 /// The least number of halls between two rooms for a loop to join them, in each pass over the candidates. The longest
@@ -66,9 +67,9 @@ impl Draft<'_> {
     }
 
     /// Digs `count` more halls, each inside one of the zones that the `locked` halls make. Returns whether all fitted.
-    pub(super) fn add_loops(&mut self, count: usize, locked: &[usize]) -> bool {
+    pub(super) async fn add_loops(&mut self, count: usize, locked: &[usize]) -> Result<bool, Misfit> {
         if count == 0 {
-            return true;
+            return Ok(true);
         }
         let mut graph = RoomGraph::new(&self.map);
         let zones = zone_of_each_room(&graph, locked);
@@ -83,8 +84,9 @@ impl Draft<'_> {
             let mut untried = Vec::new();
             for rooms @ [a, b] in candidates {
                 if self.halls.len() == wanted {
-                    return true;
+                    return Ok(true);
                 }
+                self.spend_on_link(rooms).await?;
                 if graph.is_within(a, b, min_detour - 1) {
                     untried.push(rooms);
                 } else if self.link(rooms, false) {
@@ -93,7 +95,7 @@ impl Draft<'_> {
             }
             candidates = untried;
         }
-        self.halls.len() == wanted
+        Ok(self.halls.len() == wanted)
     }
 }
 

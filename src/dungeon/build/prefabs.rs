@@ -62,6 +62,12 @@ impl Draft<'_> {
         }
     }
 
+    /// Tells the attempt of the work of finding a hall between two rooms, which may search both their leaves.
+    pub(super) async fn spend_on_link(&self, rooms: [u32; 2]) -> Result<(), Misfit> {
+        let Rect { w, h, .. } = self.bounds_of_leaves(&rooms);
+        self.attempt.spend((w * h) as usize).await
+    }
+
     /// The smallest rectangle that holds the leaves of these rooms.
     fn bounds_of_leaves(&self, rooms: &[u32]) -> Rect {
         let leaves = rooms.iter().map(|room| self.map.leaves[*room as usize]);
@@ -121,7 +127,7 @@ impl Draft<'_> {
     }
 
     /// Digs halls across the cuts that were made for prefabs, until the rooms and halls are one tree.
-    pub(super) fn join_prefabs(&mut self) -> Result<(), Misfit> {
+    pub(super) async fn join_prefabs(&mut self) -> Result<(), Misfit> {
         if self.prefabs.is_empty() {
             return Ok(());
         }
@@ -137,6 +143,7 @@ impl Draft<'_> {
         pairs.sort_by_key(|pair| !pair.iter().any(|room| self.is_prefab(*room)));
         for keep_apart in [true, false] {
             for &pair in &pairs {
+                self.spend_on_link(pair).await?;
                 if connections.is_worth_joining(self, pair) && self.link(pair, keep_apart) {
                     connections.record_hall(pair);
                 }
@@ -146,7 +153,7 @@ impl Draft<'_> {
             if self.is_connected() {
                 break;
             }
-            self.join_around(prefab, &pairs, &mut connections);
+            self.join_around(prefab, &pairs, &mut connections).await?;
         }
         if self.is_connected() {
             return Ok(());
@@ -157,11 +164,18 @@ impl Draft<'_> {
 
     /// Joins those of a prefab's neighbours that are still apart, by halls that go around it. `pairs` are the rooms
     /// that face each other.
-    fn join_around(&mut self, prefab: u32, pairs: &[[u32; 2]], connections: &mut Connections) {
+    async fn join_around(
+        &mut self,
+        prefab: u32,
+        pairs: &[[u32; 2]],
+        connections: &mut Connections,
+    ) -> Result<(), Misfit> {
+        self.attempt.spend(pairs.len()).await?;
         let own_pairs = pairs.iter().filter(|pair| pair.contains(&prefab));
         let neighbours = Vec::from_iter(own_pairs.map(|&[a, b]| if a == prefab { b } else { a }));
         for &a in &neighbours {
             for &b in &neighbours {
+                self.spend_on_link([a, b]).await?;
                 if a < b
                     && connections.is_worth_joining(self, [a, b])
                     && self.dig_winding_hall([a, b], self.bounds_of_leaves(&[a, b, prefab]))
@@ -170,5 +184,6 @@ impl Draft<'_> {
                 }
             }
         }
+        Ok(())
     }
 }

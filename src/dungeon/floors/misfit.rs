@@ -33,6 +33,11 @@ impl Misfit {
         Self { stage: Stage::PlacingPrefabs, progress: placed, message }
     }
 
+    /// The user cancelled the attempt. No further attempt is handed out, so this needs no message.
+    pub fn cancelled() -> Self {
+        Self { stage: Stage::PlacingPrefabs, progress: 0, message: String::new() }
+    }
+
     /// The exit's prefab is too near the start. Only a strict attempt fails for this, and it is the least of all
     /// misfits, so the user is never told it and it needs no message.
     pub fn shallow_exit() -> Self {

@@ -6,17 +6,21 @@
 //! ```text
 //! let mut floors = Floors::new(&contents, key);
 //! while let Some(attempt) = floors.next(&monitor)? {
-//!     floors.record(settings.build(&attempt));
+//!     floors.record(settings.build(&attempt).await);
 //! }
 //! ```
 //!
 //! The number of attempts depends on the map's size and never on time, so a seed gives the same floors on every
 //! machine. The first half of a floor's attempts are *strict*: they also fail for want of what is only preferred,
 //! such as an exit that is far from the start. Each floor starts where the one above has its exit.
+//!
+//! An attempt tells [`Attempt::spend`] of its work as it goes, so that it can be cancelled, and so that a browser's
+//! page has its turns.
 
 mod contents;
 mod misfit;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 pub use contents::{Contents, PREFAB_MARGIN, PrefabRequest, Quota, Site, Spot, ThingRequest};
@@ -34,6 +38,8 @@ const MIN_ATTEMPTS: u32 = 2;
 const MIN_ATTEMPTS_WITH_PREFABS: u32 = 6;
 /// The most attempts that a floor gets, however small it is.
 const MAX_ATTEMPTS: u32 = 200;
+/// An attempt pauses each time that it has looked at about this many tiles, which takes about a millisecond.
+const TILES_PER_PAUSE: usize = 1 << 16;
 
 /// One try at one floor.
 pub struct Attempt<'a> {
@@ -50,9 +56,30 @@ pub struct Attempt<'a> {
     pub(super) start: Option<[u32; 2]>,
     /// The positions that this floor's exit may take, for the prefab at the next floor's start to fit in the map.
     pub(super) exit_area: Rect,
+    monitor: Monitor,
+    /// The work since the last pause, as a number of tiles looked at.
+    tiles_since_pause: Cell<usize>,
 }
 
 impl Attempt<'_> {
+    /// Notes work that is about as much as looking at this many tiles, and pauses if enough has been done since the
+    /// last pause. It fails if the run has been cancelled.
+    #[inline]
+    pub(super) async fn spend(&self, tiles: usize) -> Result<(), Misfit> {
+        self.tiles_since_pause.set(self.tiles_since_pause.get() + tiles);
+        if self.tiles_since_pause.get() < TILES_PER_PAUSE {
+            return Ok(());
+        }
+        self.tiles_since_pause.set(0);
+        self.monitor.yield_now().await.map_err(|_| Misfit::cancelled())
+    }
+
+    /// As [`Attempt::spend`], for one pass over the whole map.
+    pub(super) async fn spend_pass(&self) -> Result<(), Misfit> {
+        let [width, height] = self.contents.size;
+        self.spend((width * height) as usize).await
+    }
+
     /// The key of this attempt's random numbers.
     pub(super) fn key(&self) -> Key {
         self.floor_key.child(self.number)
@@ -109,6 +136,8 @@ impl<'a> Floors<'a> {
             floor_key: if floor == 1 { self.key } else { self.key.named("floors").child(floor) },
             start: self.done.last().map(|above| above.exit),
             exit_area: contents.exit_area(floor),
+            monitor: monitor.clone(),
+            tiles_since_pause: Cell::new(0),
         }))
     }
 
@@ -131,5 +160,37 @@ impl<'a> Floors<'a> {
                 self.best_misfit = self.best_misfit.take().max(Some(misfit));
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{Error, without_pausing};
+    use crate::dungeon::{Keys, Settings, Shape};
+
+    #[test]
+    fn a_floor_that_is_cancelled_is_not_finished() {
+        let settings = Settings {
+            width: 300,
+            height: 300,
+            min_leaf: 6,
+            max_leaf: 20,
+            min_room: 3,
+            split_chance: 0.75,
+            hall_width: 1,
+            loops: 0,
+            locks: 0,
+            keys: Keys::Auto,
+            shapes: vec![Shape::Rectangle],
+        };
+        let contents = Contents { size: [300, 300], floors: 1, prefabs: Vec::new(), things: Vec::new() };
+        let monitor = Monitor::default();
+        let mut floors = Floors::new(&contents, Key::new(1, "dungeon", 0));
+        let attempt = floors.next(&monitor).unwrap().unwrap();
+        assert!(without_pausing(settings.build(&attempt)).is_ok());
+        monitor.cancel();
+        floors.record(without_pausing(settings.build(&attempt)));
+        assert!(floors.done.is_empty() && matches!(floors.next(&monitor), Err(Error::Cancelled)));
     }
 }

@@ -57,6 +57,10 @@ impl Op for Islands {
         Ok(())
     }
 
+    fn work(&self, points: f64) -> f64 {
+        self.generations().work(points)
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let rule = LifeLike::islands(self.death_limit, self.birth_limit).into();
         evolve(cx, Automaton { rule, topology: self.edges.value.into() }, self.length()).await

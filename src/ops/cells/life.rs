@@ -135,6 +135,10 @@ impl Op for Life {
         Ok(())
     }
 
+    fn work(&self, points: f64) -> f64 {
+        self.generations().work(points)
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let automaton = self.automaton(&cx.step, cx.state.automata().history())?;
         cx.state.automata_mut().history_mut().defaults = automaton.clone();

@@ -210,6 +210,11 @@ impl Op for PutPattern {
         Self { rle: Some(glider.into()), mode: Mode::Add, ..Self::default() }
     }
 
+    fn work(&self, points: f64) -> f64 {
+        // Reading a pattern cannot be paused, and so counts for more than the time that it takes.
+        points + 500.0 * self.rle.as_deref().map_or(0, Pattern::most_words) as f64
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let pattern = self.load(cx.step.source)?;
         let name = self.name(cx.step.source);

@@ -186,6 +186,11 @@ impl Op for Scatter {
         Ok(())
     }
 
+    fn work(&self, points: f64) -> f64 {
+        // A spacing that is given may ask for any number of objects, up to the limit.
+        if self.spacing.is_some() { 50.0 * MAX_SQUARES } else { 100.0 * points }
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let cell_size = cx.state.cell_size();
         let lengths = cx.state.lengths();

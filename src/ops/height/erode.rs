@@ -65,6 +65,10 @@ impl Op for Erode {
         (self.strength == 0.0).then_some((&["talus", "softness"], "strength = 0"))
     }
 
+    fn work(&self, points: f64) -> f64 {
+        450.0 * points
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let is_on_heights = cx.field == HEIGHT;
         if is_on_heights {

@@ -39,6 +39,10 @@ impl Op for Fault {
         (self.count == 1).then_some((&["final"], "there is one line"))
     }
 
+    fn work(&self, points: f64) -> f64 {
+        points * (20.0 + 0.05 * f64::from(self.count))
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         cx.run(&Faults(self.lines(cx.step.key, cx.state.size())), &[]).await
     }

@@ -84,6 +84,11 @@ impl Op for Road {
         Ok(())
     }
 
+    fn work(&self, points: f64) -> f64 {
+        // The search for each leg takes about as long on any grid.
+        50.0 * points + 5e7 * self.points.0.len() as f64
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let size = cx.state.size();
         let cell_size = cx.state.cell_size();

@@ -40,6 +40,10 @@ impl Op for Smooth {
         self.radius.is_some().then_some((&["passes"], "radius is given"))
     }
 
+    fn work(&self, points: f64) -> f64 {
+        points * (20.0 + 0.4 * f64::from(self.passes))
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         match self.radius {
             Some(radius) => blur(cx, radius).await,

@@ -38,6 +38,10 @@ impl Op for Thermal {
         Capabilities { passes: Some(self.passes), ..Capabilities::default() }
     }
 
+    fn work(&self, points: f64) -> f64 {
+        points * f64::from(self.passes)
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let stable_drops = drops(self.talus, cx.state.cell_size());
         // Some kernels take several passes at once, and are told how many. This one always takes one.

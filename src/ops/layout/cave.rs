@@ -83,6 +83,13 @@ impl Op for Cave {
         Ok(())
     }
 
+    fn work(&self, _: f64) -> f64 {
+        let tiles = f64::from(self.width * self.height);
+        let for_rock = tiles * f64::from(self.steps);
+        f64::from(self.floors)
+            * (contents::work_of_floor(tiles, &self.prefabs.0, self.things.0.len()) + for_rock)
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let size = Size { width: self.width, height: self.height };
         let rule = LifeLike::islands(self.death_limit, self.birth_limit);
@@ -98,7 +105,7 @@ impl Op for Cave {
             let mut rock =
                 cx.executor.make(&RandomCells::new(attempt.rock_key(), self.density), &[], size).await?;
             cx.executor.iterate(&mut rock, self.steps, advance).await?;
-            floors.record(settings.build(Cells::wrap_ref(&*rock.read().await?), &attempt));
+            floors.record(settings.build(Cells::wrap_ref(&*rock.read().await?), &attempt).await);
         }
         cx.state.maps_mut().set_floors(floors.done);
         contents::warn_of_unused(&contents, &self.prefabs.0, cx);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use contents::{ContentLists, MAX_FLOORS, Prefabs, Things};
 
-use crate::base::{Cause, Error, Monitor};
+use crate::base::{Cause, Error, Monitor, without_pausing};
 use crate::dungeon::floors::{Contents, Floors};
 use crate::dungeon::{Dungeon, Keys, MAX_SIDE, Replay, Settings, Shape};
 use crate::ops::playback::{Playback, Subject};
@@ -79,6 +79,16 @@ impl BuildDungeon {
             keys: self.keys,
             shapes: self.shapes.clone(),
         }
+    }
+
+    /// Builds every floor, from the top down.
+    async fn build(&self, contents: &Contents, key: Key, monitor: &Monitor) -> Result<Vec<Arc<Dungeon>>> {
+        let mut floors = Floors::new(contents, key);
+        while let Some(attempt) = floors.next(monitor)? {
+            floors.record(self.settings().build(&attempt).await);
+            monitor.yield_now().await?;
+        }
+        Ok(floors.done)
     }
 
     /// Refuses sizes of leaf that do not suit the rooms, the map or the halls.
@@ -174,6 +184,14 @@ impl Op for BuildDungeon {
         Ok(())
     }
 
+    fn work(&self, _: f64) -> f64 {
+        let tiles = f64::from(self.width * self.height);
+        // The search for each key may look at every room, and a floor with locks often takes several attempts.
+        let for_keys = 300.0 * f64::from(self.locks) * tiles / f64::from(self.min_leaf.pow(2));
+        f64::from(self.floors)
+            * (contents::work_of_floor(tiles, &self.prefabs.0, self.things.0.len()) + for_keys)
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if let Some(file) = &self.file {
             let map = cx.step.source.open(file, Dungeon::read)?;
@@ -183,12 +201,8 @@ impl Op for BuildDungeon {
             cx.state.maps_mut().set_floors(vec![map]);
         } else {
             let contents = self.contents(&cx.step)?;
-            let mut floors = Floors::new(&contents, cx.step.key);
-            while let Some(attempt) = floors.next(&cx.executor.monitor)? {
-                floors.record(self.settings().build(&attempt));
-                cx.executor.monitor.yield_now().await?;
-            }
-            cx.state.maps_mut().set_floors(floors.done);
+            let floors = self.build(&contents, cx.step.key, &cx.executor.monitor).await?;
+            cx.state.maps_mut().set_floors(floors);
             contents::warn_of_unused(&contents, &self.prefabs.0, cx);
         }
         Ok(())
@@ -225,10 +239,7 @@ impl EditorHints for BuildDungeon {
 impl PlaysBack for BuildDungeon {
     fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
         let contents = self.contents(step)?;
-        let mut floors = Floors::new(&contents, step.key);
-        while let Some(attempt) = floors.next(&Monitor::default())? {
-            floors.record(self.settings().build(&attempt));
-        }
-        Ok(Playback::new(Subject::Dungeon(Replay::new(floors.done).into())))
+        let floors = without_pausing(self.build(&contents, step.key, &Monitor::default()))?;
+        Ok(Playback::new(Subject::Dungeon(Replay::new(floors).into())))
     }
 }

@@ -326,6 +326,15 @@ impl Op for BuildLevel {
         Ok(())
     }
 
+    fn work(&self, _: f64) -> f64 {
+        let asteroids: f64 = rows(&self.asteroids).map(|row| f64::from(row.count)).sum();
+        let blasts: f64 = rows(&self.destruction).map(|row| f64::from(row.count)).sum();
+        let entities: f64 = rows(&self.entities).map(|row| f64::from(row.count)).sum();
+        let resources: f64 = rows(&self.resources).map(|row| f64::from(row.count)).sum();
+        // Most of an asteroid's time goes on drawing its sprite, and the first term is the search for the ship's routes.
+        1e8 + 3e6 * (asteroids + blasts) + 1e6 * (entities + resources)
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         if let Some(file) = &self.file {
             let level = cx.step.source.open(file, Level::read)?;
@@ -339,10 +348,16 @@ impl Op for BuildLevel {
             return Ok(());
         }
         let mut builder = self.builder(&cx.step, &cx.executor.backend)?;
-        while builder.next().await?.is_some() {
+        let monitor = &cx.executor.monitor;
+        builder.watch_with(monitor);
+        loop {
             let [done, total] = builder.progress();
-            cx.executor.monitor.report(done, total)?;
-            cx.executor.monitor.yield_now().await?;
+            monitor.report(done, total)?;
+            monitor.yield_now().await?;
+            // The builder's kernels report too, and must not move the bar.
+            if monitor.within(done..done, total, builder.next()).await?.is_none() {
+                break;
+            }
         }
         cx.state.maps_mut().set_level(builder.level().clone().into());
         Ok(())

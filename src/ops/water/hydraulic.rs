@@ -199,6 +199,10 @@ impl Op for Hydraulic {
         self.keep_shape.then_some((&["talus"], "keep_shape lets no slope give way"))
     }
 
+    fn work(&self, points: f64) -> f64 {
+        600.0 * points
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let heights = &cx.before();
         let field_named = |name: &Option<FieldName>| name.as_deref().map(|name| &cx.state.fields()[name]);

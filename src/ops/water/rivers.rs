@@ -59,6 +59,10 @@ impl Op for Rivers {
         Capabilities { editor_hints: Some(self), ..Capabilities::default() }
     }
 
+    fn work(&self, points: f64) -> f64 {
+        200.0 * points
+    }
+
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
         let extent = cx.state.extent();
         let wanted = self.width.unwrap_or(DEFAULT_WIDTH * extent);

@@ -10,6 +10,7 @@ use super::{KeyHelp, MAX_FRAME_SECONDS, Tool};
 use crate::base::Result;
 use crate::compute::Backend;
 use crate::ops::Layer;
+use crate::ops::playback::{Playback, Subject};
 use crate::recipe::Step;
 use crate::viewer::state::State;
 use crate::viewer::state::shortcut::{Key, Shortcut};
@@ -55,6 +56,11 @@ impl Replay {
     /// Starts playing back what is on screen, if that can be done.
     fn start(&mut self, state: &mut State) -> Result<()> {
         let playback = match replayable(state) {
+            // A dungeon's replay needs only its finished floors, which could be slow to build again.
+            Some(_) if state.shown().layer() == Some(Layer::Dungeon) => {
+                let replay = crate::dungeon::Replay::new(state.world().state.maps().floors().to_vec());
+                Some(Playback::new(Subject::Dungeon(replay.into())).with_floor(state.shown().floor()))
+            }
             Some(step) => {
                 Some(step.playback(state.world().seed(), &Backend::Cpu)?.with_floor(state.shown().floor()))
             }

@@ -251,3 +251,10 @@ pub fn example_prefabs() -> Rows<Prefabs> {
 pub fn example_things() -> Rows<Things> {
     Rows(vec![Things { name: Some("rat".into()), count: 8, ..Things::default() }])
 }
+
+/// The [work](crate::ops::Op::work) of building and drawing one floor of so many tiles. Each prefab, and each entry of
+/// `things`, may need a pass over them all.
+pub fn work_of_floor(tiles: f64, prefabs: &[Prefabs], thing_entries: usize) -> f64 {
+    let prefab_count: f64 = prefabs.iter().map(|entry| f64::from(entry.count)).sum();
+    tiles * (600.0 + 2.0 * prefab_count + 10.0 * thing_entries as f64)
+}

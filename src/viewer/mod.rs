@@ -23,7 +23,7 @@ mod window;
 pub use window::painter::Painter;
 #[cfg(target_family = "wasm")]
 pub use {
-    state::page::{Bundle, Kept, Request, Side},
+    state::page::{Bundle, Consent, Kept, Request, Side},
     window::browser::{Inbox, Input},
 };
 #[cfg(not(target_family = "wasm"))]

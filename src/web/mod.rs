@@ -9,7 +9,7 @@ use crate::bench::{Benchmark, Results, cases::CASES};
 use crate::compute::{Backend, Gpu};
 use crate::platform::slices::in_slices;
 use crate::self_test::fallback_for;
-pub use crate::viewer::{Bundle, Inbox, Input, Kept, Request, Side};
+pub use crate::viewer::{Bundle, Consent, Inbox, Input, Kept, Request, Side};
 
 /// The least side of a benchmark's grid. A smaller grid is done within one tick of a browser's clock.
 const MIN_SIDE: u32 = 64;

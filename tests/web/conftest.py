@@ -4,19 +4,22 @@ They serve the built pages from a local server, and open them in headless Chromi
 the `terrakiln` command, whose path is in the environment variable TERRAKILN. `scripts/test-web` builds both and runs them.
 """
 
+import base64
 import functools
 import http.server
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import threading
 import time
+import zlib
 from pathlib import Path
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -31,8 +34,12 @@ WEBGPU = [
     "--use-vulkan=swiftshader",
     "--use-angle=swiftshader",
 ]
-# The left, top, right and bottom of a part of the page that shows the scene, clear of the panel and the cards.
-SCENE = (300, 120, 800, 400)
+# A recipe that is quick to run.
+HILLS = 'size = 65\nseed = 3\n[[step]]\nop = "noise"\n'
+# The left of a part of the canvas that is clear of the panel, and the top and bottom of one that is clear of the cards.
+SCENE_LEFT, SCENE_TOP, SCENE_BOTTOM = 300, 100, 320
+# The side of the patches of the canvas among which `Viewer.find` looks, in pixels.
+PATCH = 12
 # A script that returns the recipe which the page has stored for this tab, or "" if it has stored none.
 READ_STORED_RECIPE = """async () => {
     const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
@@ -79,11 +86,15 @@ def browser():
 
 
 @pytest.fixture
-def context(browser):
+def screen():
+    """Playwright's options for the device. A test may give others as its parameter of this name."""
+    return {"viewport": {"width": 800, "height": 560}}
+
+
+@pytest.fixture
+def context(browser, screen):
     """A fresh browser profile. The test fails if a page throws, logs an error or asks another host for anything."""
-    context = browser.new_context(
-        viewport={"width": 800, "height": 520}, permissions=["clipboard-read", "clipboard-write"]
-    )
+    context = browser.new_context(**screen, permissions=["clipboard-read", "clipboard-write"])
     context.set_default_timeout(1000 * PATIENCE)
     context.add_init_script(WATCH_CONSTANTS)
     faults = []
@@ -113,6 +124,21 @@ def command(tmp_path):
         return json.loads(subprocess.check_output(line, input=recipe, text=True, cwd=tmp_path))
 
     return run
+
+
+def link(text):
+    """The end of a link that opens the recipe with this text."""
+    return "#recipe=" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
+
+
+def ops(text):
+    """The op of each step in a saved recipe."""
+    return re.findall(r'^op = "(\w+)"', text, re.MULTILINE)
+
+
+def difference(one, other):
+    """The mean difference between two pictures, from 0 to 255, in the channel in which they differ most."""
+    return max(ImageStat.Stat(ImageChops.difference(one, other)).mean)
 
 
 def until(find):
@@ -148,7 +174,7 @@ class Viewer:
     def frames(self, count=3):
         """Makes the viewer draw some frames, in which it handles the input that it has been sent."""
         for step in range(count):
-            self.page.mouse.move(700 + step, 300)
+            self.page.mouse.move(self.page.viewport_size["width"] - 100 + step, 200)
             self.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 
     def settle(self):
@@ -195,9 +221,30 @@ class Viewer:
         }"""
         self.page.evaluate(script, given)
 
-    def scene(self):
-        """A screenshot of the part of the page that shows the scene."""
-        return Image.open(io.BytesIO(self.page.screenshot())).convert("RGB").crop(SCENE)
+    def picture(self):
+        """A screenshot of the canvas."""
+        clip = self.page.locator("#canvas").bounding_box()
+        return Image.open(io.BytesIO(self.page.screenshot(clip=clip))).convert("RGB")
+
+    def scene(self, whole=False):
+        """A screenshot of the middle of the scene, or of the `whole` canvas beside the panel."""
+        canvas = self.picture()
+        top, bottom = (0, canvas.height) if whole else (SCENE_TOP, SCENE_BOTTOM)
+        return canvas.crop((SCENE_LEFT, top, canvas.width, bottom))
+
+    def find(self, is_wanted):
+        """Waits for a patch of the canvas whose colours are all wanted. Returns the middle of the first, on the page."""
+        top = self.page.locator("#canvas").bounding_box()["y"]
+
+        def first_patch():
+            canvas = self.picture()
+            for y in range(0, canvas.height - PATCH, PATCH):
+                for x in range(0, canvas.width - PATCH, PATCH):
+                    if all(is_wanted(colour) for _, colour in canvas.crop((x, y, x + PATCH, y + PATCH)).getcolors()):
+                        return x + PATCH / 2, top + y + PATCH / 2
+            return None
+
+        return until(first_patch)
 
     def said(self, text):
         """Waits for a message, which the page repeats for screen readers."""

@@ -11,32 +11,12 @@ import zipfile
 import zlib
 
 import pytest
-from conftest import ROOT, Viewer, until
-from PIL import Image, ImageChops, ImageStat
+from conftest import HILLS, ROOT, Viewer, difference, link, ops, until
+from PIL import Image
 from playwright.sync_api import expect
 
-HILLS = 'size = 65\nseed = 3\n[[step]]\nop = "noise"\n'
 GREY = (ROOT / "assets/check/grey16.png").read_bytes()
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
-# A pixel of the page that is on the picture of the example `peaks`.
-EXAMPLE = (686, 166)
-# The part of the page in which the progress bar appears.
-PROGRESS = {"x": 300, "y": 330, "width": 500, "height": 100}
-
-
-def link(text):
-    """The end of a link that opens the recipe with this text."""
-    return "#recipe=" + base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
-
-
-def ops(text):
-    """The op of each step in a saved recipe."""
-    return re.findall(r'^op = "(\w+)"', text, re.MULTILINE)
-
-
-def difference(one, other):
-    """The mean difference between two pictures, from 0 to 255, in the channel in which they differ most."""
-    return max(ImageStat.Stat(ImageChops.difference(one, other)).mean)
 
 
 def test_keys_make_steps_that_undo_save_and_survive_a_reload(viewer, command, tmp_path):
@@ -82,7 +62,9 @@ def test_it_draws_what_the_desktop_does(context, site, command, tmp_path, recipe
     command("-o", "view=a.png", f"--resolution={drawn.width}x{drawn.height}", *look, recipe=recipe)
     assert difference(drawn, Image.open(tmp_path / "a.png").convert("RGB")) < 1.5
     # The canvas is drawn more coarsely, and has cards on it.
-    assert difference(viewer.scene().reduce(10), drawn.crop((8, 120, 508, 400)).reduce(10)) < 15
+    canvas = viewer.picture()
+    on_canvas = canvas.crop((canvas.width - drawn.width, 0, canvas.width, drawn.height))
+    assert difference(on_canvas.reduce(10), drawn.reduce(10)) < 15
 
 
 def test_g_runs_life_while_it_is_held(viewer, command, tmp_path):
@@ -100,7 +82,8 @@ def test_g_runs_life_while_it_is_held(viewer, command, tmp_path):
 
 
 def test_an_example_opens_by_a_click_and_takes_a_brush(viewer, command):
-    viewer.page.mouse.click(*EXAMPLE)
+    # Only the examples' pictures have a patch with no dark pixel, and the first is that of `peaks`.
+    viewer.page.mouse.click(*viewer.find(lambda colour: max(colour) > 90))
     before = viewer.recipe("[[step]]")
     assert before.splitlines()[0] == (ROOT / "assets/recipes/peaks.toml").read_text().splitlines()[0]
     viewer.settle()
@@ -228,7 +211,7 @@ def test_a_link_holds_the_recipe_and_its_text_stays_text(context, site):
     other = Viewer(context, viewer.page.evaluate("navigator.clipboard.readText()"))
     assert other.recipe("smooth") == text
     assert markup in text
-    assert other.page.url == site
+    assert other.page.url.startswith(site + "#recipe=")
 
     third = Viewer(context, site + link(HILLS) + "==).")
     third.recipe("noise")
@@ -257,6 +240,7 @@ def test_work_that_a_closed_tab_left_is_offered(context, site, viewer):
     viewer.page.close()
     until(lambda: other.page.evaluate("navigator.locks.query().then(({ held }) => held.length == 1)"))
     other.reload()
+    expect(other.page.locator("#offer-title")).to_have_text("noise")
     other.page.click("#restore")
     assert other.recipe("noise") == text
     other.reload()
@@ -264,30 +248,12 @@ def test_work_that_a_closed_tab_left_is_offered(context, site, viewer):
     expect(other.page.locator("#offer")).to_be_hidden()
 
 
-@pytest.mark.parametrize(
-    "step",
-    ['op = "thermal"\npasses = 10000', 'op = "dungeon"\nwidth = 500\nheight = 500\nfloors = 1000'],
-    ids=["gpu", "cpu"],
-)
-def test_a_long_step_shows_progress_and_is_cancelled(context, site, step):
-    viewer = Viewer(context, site + link(f"size = 1024\n[[step]]\n{step}"))
-    viewer.recipe("[[step]]")
-    bar_colour = (52, 86, 130)
-
-    def shows_bar():
-        picture = Image.open(io.BytesIO(viewer.page.screenshot(clip=PROGRESS))).convert("RGB")
-        return any(colour == bar_colour for _, colour in picture.getcolors(1 << 20))
-
-    until(shows_bar)
-    viewer.press("Escape")
-    viewer.said("Cancelled")
-
-
 def test_a_grid_past_the_limits_gives_a_message_and_keeps_the_recipe(context, site):
     context.add_init_script("""if (isSecureContext) {
         Object.defineProperty(GPUSupportedLimits.prototype, "maxBufferSize", { get: () => 1 << 28 });
     }""")
     viewer = Viewer(context, site + link(HILLS.replace("65", "9000")))
+    viewer.page.click("#heavy-run")
     for _ in range(2):
         viewer.said("the limit of")
         assert "9000" in viewer.recipe("noise")

@@ -1,19 +1,14 @@
 // The viewer's page. It loads the module and runs the viewer on the canvas, and does for it what a desktop would:
 // it picks and downloads files, keeps unsaved work, and reaches the clipboard. It also gives scripts `terrakiln.run`.
 
+import { Address, codeIn, holdAfterReload, linkTo } from "./address.js";
 import { byId, compile, copy, element, findAdapter, messageOf, onClick, whyNoAdapter } from "./common.js";
 import { MAX_BYTES, download, read, readDropped } from "./files.js";
+import { Keyboard } from "./keyboard.js";
 import { Store } from "./store.js";
 import init, { Run, Viewer } from "./terrakiln.js";
 
 /** @typedef {import("./store.js").Work} Work */
-
-/** What comes before a recipe's code in a link. */
-const LINK_PREFIX = "#recipe=";
-/** Matches a link to a recipe, or just its fragment, and captures the code. The `=` may have been escaped. */
-const LINK_PATTERN = /^(?:https?:\S*)?#recipe(?:=|%3D)(\S*)$/i;
-/** The fragment with which the page starts without running its recipe, in case that is what stopped it. */
-const HOLD = "#hold";
 
 const canvas = element("canvas", HTMLCanvasElement);
 const picker = element("picker", HTMLInputElement);
@@ -75,8 +70,10 @@ function stop(message) {
 /**
  * The object whose methods answer the viewer's requests. `Request` in src/viewer/state/page.rs says what each is for.
  * @param {Viewer} viewer
+ * @param {Address} address
+ * @param {Keyboard} keyboard
  */
-function pageFor(viewer) {
+function pageFor(viewer, address, keyboard) {
   /** @param {unknown} error */
   const warnNotKept = (error) => viewer.say(`This browser could not keep your work, so save it: ${messageOf(error)}`);
   return {
@@ -89,12 +86,23 @@ function pageFor(viewer) {
      * @param {Uint8Array} bytes
      */
     store: (path, bytes) => store?.keepFile(path, bytes.slice()).catch(warnNotKept),
-    /** @param {Work["files"]} files @param {string | undefined} name @param {boolean} unsaved */
-    keep(files, name, unsaved) {
+    /** @param {Work["files"]} files @param {string | undefined} name @param {boolean} unsaved @param {string} [code] */
+    keep(files, name, unsaved, code) {
       const tab = store?.tab ?? "";
       work = { id: tab, tab, time: Date.now(), files, name, unsaved };
       store?.keep(work).catch(warnNotKept);
+      address.show(work, code);
     },
+    opened: () => address.noteOtherWork(),
+    followed: () => address.noteFollowed(),
+    /** @param {string} code @param {string} reason */
+    async confirmLink(code, reason) {
+      address.answer(code, await askAboutLink(reason));
+    },
+    /** @param {boolean} isForwards */
+    leave: (isForwards) => byId(isForwards ? "share" : "home").focus(),
+    /** @param {boolean} isTyping */
+    typing: (isTyping) => keyboard.setTyping(isTyping),
     restored() {
       if (restoring) store?.discard(restoring);
     },
@@ -104,7 +112,7 @@ function pageFor(viewer) {
     /** @param {string} code */
     async share(code) {
       const field = element("link-text", HTMLInputElement);
-      field.value = location.origin + location.pathname + LINK_PREFIX + code;
+      field.value = linkTo(code);
       const note = (await copy(field.value)) ? "The link is on the clipboard." : "Copy this link.";
       byId("link-note").textContent = `${note} It holds the whole recipe.`;
       byId("link").hidden = false;
@@ -127,6 +135,30 @@ function pageFor(viewer) {
 }
 
 /**
+ * Asks whether to run a heavy link. The answer is "run", "open", or "" for neither.
+ * @param {string} reason
+ * @returns {Promise<string>}
+ */
+function askAboutLink(reason) {
+  const dialog = element("heavy", HTMLDialogElement);
+  byId("heavy-reason").textContent = reason;
+  dialog.returnValue = "";
+  dialog.showModal();
+  // Assigning the handler drops that of any earlier question, so the answer is to the latest link alone.
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+}
+
+/**
+ * What to call some work: its file's name, or else the comment that its recipe starts with, or else its ops.
+ * @param {Work | undefined} work
+ */
+function titleOf(work) {
+  const text = new TextDecoder().decode(work?.files.get("unsaved.toml"));
+  const ops = [...text.matchAll(/^op = "(\w+)"/gm)].map(([, op]) => op);
+  return work?.name ?? /^# *(.+)/.exec(text)?.[1] ?? [...new Set(ops)].join(", ");
+}
+
+/**
  * Offers unsaved work from other visits, the newest first, for the user to restore or discard.
  * @param {Viewer} viewer
  * @param {Store} store
@@ -137,6 +169,7 @@ function offer(viewer, store, offers) {
     const time = new Date(offers.at(-1)?.time ?? 0).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const more = offers.length > 1 ? `, and ${offers.length - 1} older` : "";
     byId("offer-text").textContent = `Unsaved work from ${time}${more}`;
+    byId("offer-title").textContent = titleOf(offers.at(-1));
     byId("offer").hidden = offers.length === 0;
     canvas.focus();
   };
@@ -159,31 +192,18 @@ function offer(viewer, store, offers) {
 }
 
 /**
- * Whether a key press is for the viewer alone. Reloading, the address bar, tabs, zoom and the clipboard stay the browser's.
- * @param {KeyboardEvent} event
- */
-function isForViewer(event) {
-  if (event.ctrlKey || event.metaKey) {
-    return ["KeyA", "KeyE", "KeyO", "KeyS", "KeyY", "KeyZ"].includes(event.code) || /^[aeosyz]$/i.test(event.key);
-  }
-  return !event.altKey && !["F5", "F6", "F11"].includes(event.key);
-}
-
-/**
- * Keeps the browser from acting on the viewer's keys and mouse, and passes on what is pasted.
+ * Keeps the browser from acting on the viewer's mouse, and passes on what is pasted.
  * @param {Viewer} viewer
  */
 function listenForInput(viewer) {
-  canvas.addEventListener("keydown", (event) => {
-    if (isForViewer(event)) event.preventDefault();
-  });
+  if (matchMedia("(pointer: coarse)").matches) viewer.touch();
   for (const kind of ["wheel", "contextmenu", "auxclick"]) {
     canvas.addEventListener(kind, (event) => event.preventDefault(), { passive: false });
   }
   addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
     if (!text || document.activeElement !== canvas) return;
-    const code = LINK_PATTERN.exec(text.trim())?.[1];
+    const code = codeIn(text.trim());
     if (code) viewer.link(code);
     else viewer.paste(text);
   });
@@ -220,25 +240,16 @@ function listenForFiles(viewer) {
 }
 
 /**
- * Works the button that shares a link, and follows the link in the address bar, now and whenever it changes.
+ * Works the button that shares a link.
  * @param {Viewer} viewer
  */
-function listenForLinks(viewer) {
+function listenForSharing(viewer) {
   onClick("share", () => {
     viewer.share();
     canvas.focus();
   });
   onClick("link-close", () => canvas.focus());
   canvas.addEventListener("focus", () => (byId("link").hidden = true));
-  const followLink = () => {
-    const code = LINK_PATTERN.exec(location.hash)?.[1];
-    if (code !== undefined) viewer.link(code);
-    if (location.hash === HOLD) viewer.hold();
-    // The fragment is removed, so that a reload brings back what has been done since.
-    history.replaceState(null, "", location.pathname + location.search);
-  };
-  addEventListener("hashchange", followLink);
-  followLink();
 }
 
 async function start() {
@@ -250,13 +261,16 @@ async function start() {
     return undefined;
   });
   const { own: earlier, offers } = (await store?.survey()) ?? { own: undefined, offers: [] };
-  work = earlier;
+  const address = new Address(viewer);
+  work = earlier ?? address.work();
   if (store) offer(viewer, store, offers);
   listenForInput(viewer);
   listenForFiles(viewer);
-  listenForLinks(viewer);
+  listenForSharing(viewer);
+  address.start();
   canvas.focus();
-  await viewer.run(canvas, pageFor(viewer), earlier, (await store?.files(store.tab)) ?? new Map());
+  const page = pageFor(viewer, address, new Keyboard(viewer, canvas));
+  await viewer.run(canvas, page, work, (await store?.files(store.tab)) ?? new Map());
 }
 
 /**
@@ -272,7 +286,7 @@ Object.assign(window, { terrakiln: { run } });
 onClick("again", () => location.reload());
 onClick("rescue", () => work?.files.forEach((bytes, name) => download(name, bytes)));
 onClick("hold", () => {
-  history.replaceState(null, "", HOLD);
+  holdAfterReload();
   location.reload();
 });
 addEventListener("error", ({ error }) => {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use js_sys::{Map, Uint8Array};
-use terrakiln::web::{self, Bundle, Inbox, Input, Kept, Request, Side};
+use terrakiln::web::{self, Bundle, Consent, Inbox, Input, Kept, Request, Side};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -22,7 +22,15 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn store(this: &Page, path: &str, bytes: &[u8]);
     #[wasm_bindgen(method)]
-    fn keep(this: &Page, files: Map, name: Option<&str>, unsaved: bool);
+    fn keep(this: &Page, files: Map, name: Option<&str>, unsaved: bool, code: Option<&str>);
+    #[wasm_bindgen(method)]
+    fn opened(this: &Page);
+    #[wasm_bindgen(method)]
+    fn followed(this: &Page);
+    #[wasm_bindgen(method, js_name = confirmLink)]
+    fn confirm_link(this: &Page, code: &str, reason: &str);
+    #[wasm_bindgen(method)]
+    fn typing(this: &Page, is_typing: bool);
     #[wasm_bindgen(method, js_name = setAside)]
     fn set_aside(this: &Page);
     #[wasm_bindgen(method)]
@@ -148,13 +156,17 @@ fn answer(page: &Page, request: Request) {
         Request::Choose => page.choose(),
         Request::Download(name, files) => download(page, name, &files),
         Request::Store(path, bytes) => page.store(&path.to_string_lossy(), bytes),
-        Request::Keep(Kept { files, name, unsaved }) => {
+        Request::Keep(Kept { files, name, unsaved }, code) => {
             let map = Map::new();
             for (path, bytes) in files {
                 map.set(&path.to_str().into(), &Uint8Array::from(&bytes[..]));
             }
-            page.keep(map, name.as_deref().and_then(Path::to_str), unsaved);
+            page.keep(map, name.as_deref().and_then(Path::to_str), unsaved, code);
         }
+        Request::Opened => page.opened(),
+        Request::Followed => page.followed(),
+        Request::ConfirmLink(code, reason) => page.confirm_link(code, reason),
+        Request::Typing(is_typing) => page.typing(is_typing),
         Request::SetAside => page.set_aside(),
         Request::Restored => page.restored(),
         Request::Share(code) => page.share(code),
@@ -206,7 +218,29 @@ impl Viewer {
     }
 
     pub fn link(&self, code: String) {
-        self.0.send(Input::Link(code));
+        self.0.send(Input::Link(code, Consent::NotAsked));
+    }
+
+    /// Follows a heavy link that the user has agreed to open, and perhaps to run.
+    #[wasm_bindgen(js_name = agreedLink)]
+    pub fn agreed_link(&self, code: String, runs: bool) {
+        self.0.send(Input::Link(code, if runs { Consent::Run } else { Consent::OpenOnly }));
+    }
+
+    pub fn revisit(&self, work: Work) {
+        self.0.send(Input::Revisit(kept(work)));
+    }
+
+    pub fn touch(&self) {
+        self.0.send(Input::Touch);
+    }
+
+    pub fn r#type(&self, erased: usize, text: String) {
+        self.0.send(Input::Type(erased, text));
+    }
+
+    pub fn enter(&self) {
+        self.0.send(Input::Enter);
     }
 
     pub fn paste(&self, text: String) {

@@ -22,9 +22,14 @@ export class Viewer {
     free(): void;
     [Symbol.dispose](): void;
     /**
+     * Follows a heavy link that the user has agreed to open, and perhaps to run.
+     */
+    agreedLink(code: string, runs: boolean): void;
+    /**
      * Gives the viewer files that were dropped. Zips among them may hold `max_bytes` in all.
      */
     dropped(files: Map<any, any>, max_bytes: number): void;
+    enter(): void;
     hold(): void;
     link(code: string): void;
     constructor();
@@ -34,12 +39,15 @@ export class Viewer {
      */
     picked(files: Map<any, any>, max_bytes: number): void;
     restore(work: any, given: Map<any, any>): void;
+    revisit(work: any): void;
     /**
      * Runs the viewer on a canvas, from this tab's `earlier` work and its `given` files. It ends only if it fails.
      */
     run(canvas: HTMLCanvasElement, page: any, earlier: any | null | undefined, given: Map<any, any>): Promise<void>;
     say(message: string): void;
     share(): void;
+    touch(): void;
+    type(erased: number, text: string): void;
 }
 
 /**

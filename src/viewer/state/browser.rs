@@ -1,9 +1,16 @@
 //! What the user can do only in a browser: go on from an earlier visit, and share or follow a link.
 
 use super::document::Work;
-use super::page::{Bundle, Kept, Request};
-use super::{State, given, link};
+use super::link::{self, Decoded};
+use super::page::{Bundle, Consent, Kept, Request};
+use super::{State, given};
 use crate::base::Result;
+
+fn ask(state: &State, request: Request) {
+    if let Some(page) = state.page() {
+        page.ask(request);
+    }
+}
 
 /// Marks the work that the viewer started with as unsaved, as it was before the page was reloaded.
 pub fn mark_unsaved(state: &mut State) {
@@ -18,13 +25,18 @@ pub fn restore(state: &mut State, kept: Kept, files: &Bundle) -> Result<()> {
         state.messages.add_line(note);
     }
     state.store.keep_now(&state.document)?;
-    if let Some(page) = state.page() {
-        page.ask(Request::Restored);
-    }
+    ask(state, Request::Restored);
     Ok(())
 }
 
-/// Leaves the recipe unrun until it is changed, since it may be what stopped the page.
+/// Takes up the work of an entry in the browser's history, to which Back or Forward has gone.
+pub fn revisit(state: &mut State, kept: Kept) -> Result<()> {
+    let outcome = kept.into_work().and_then(|work| state.load(work));
+    ask(state, Request::Followed);
+    outcome
+}
+
+/// Leaves the recipe unrun until it is changed, since it may be what stopped the page, or be too heavy.
 pub fn hold(state: &mut State) {
     let target = state.shown().target().into_owned();
     state.health.give_up_on(target);
@@ -33,16 +45,25 @@ pub fn hold(state: &mut State) {
 
 /// Has the page give the user a link that holds the recipe.
 pub fn share(state: &State) -> Result<()> {
-    let code = link::encode(state.recipe())?;
-    if let Some(page) = state.page() {
-        page.ask(Request::Share(&code));
-    }
+    ask(state, Request::Share(&link::encode(state.recipe())?));
     Ok(())
 }
 
-/// Opens the recipe that the end of a link holds.
-pub fn open_link(state: &mut State, code: &str) -> Result<()> {
-    state.load(Work::unnamed(link::decode(code)?))
+/// Opens the recipe that the end of a link holds, unless it is heavy and the user has yet to be asked.
+pub fn open_link(state: &mut State, code: &str, consent: Consent) -> Result<()> {
+    let outcome = match link::decode(code, consent != Consent::NotAsked) {
+        Ok(Decoded::Heavy(reason)) => {
+            ask(state, Request::ConfirmLink(code, &reason));
+            return Ok(());
+        }
+        Ok(Decoded::Recipe(recipe)) => state.load(Work::unnamed(*recipe)),
+        Err(error) => Err(error),
+    };
+    if outcome.is_ok() && consent == Consent::OpenOnly {
+        hold(state);
+    }
+    ask(state, Request::Followed);
+    outcome
 }
 
 /// Stops all that is under way and has the page keep the work, since the viewer cannot go on.

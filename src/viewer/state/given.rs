@@ -10,7 +10,7 @@ use super::State;
 use super::page::{Bundle, Request};
 use super::runner::Runner;
 use super::start::with_best_options;
-use crate::base::{PAGE_FILES, Result, Storage, files, refuse};
+use crate::base::{Files, Memory, PAGE_FILES, Result, Storage, files, refuse};
 use crate::import::heightmap::{is_named_as_elevation, sidecars};
 use crate::recipe::{Recipe, Step};
 use crate::world::Plan;
@@ -46,7 +46,10 @@ impl Role {
 /// Chooses what to open among files that come together: one file, or the elevation models that tile one ground.
 fn paths_to_open(files: &Bundle) -> Result<Vec<PathBuf>> {
     let with_role = |role| Vec::from_iter(files.keys().filter(|path| Role::of(path) == role).cloned());
-    let chosen = files.keys().map(|path| Role::of(path)).min().map(with_role).unwrap_or_default();
+    let mut chosen = files.keys().map(|path| Role::of(path)).min().map(with_role).unwrap_or_default();
+    if chosen.len() > 1 && Role::of(&chosen[0]) == Role::Recipe {
+        drop_parts(&mut chosen, files);
+    }
     let zips = with_role(Role::Zip);
     let has_models = chosen.iter().any(|path| is_named_as_elevation(path));
     let has_others = chosen.iter().any(|path| !is_named_as_elevation(path));
@@ -66,6 +69,23 @@ fn paths_to_open(files: &Bundle) -> Result<Vec<PathBuf>> {
     }
 }
 
+/// Leaves out the recipes that another of them uses as a part, unless none would be left.
+fn drop_parts(recipes: &mut Vec<PathBuf>, files: &Bundle) {
+    let memory = Memory::default();
+    for path in recipes.iter() {
+        memory.insert(path, files[path].clone());
+    }
+    let storage = Files::from(&memory);
+    let readable = recipes.iter().filter_map(|path| Recipe::read(&storage, path).ok());
+    let inputs = Vec::from_iter(
+        readable.flat_map(|recipe| Vec::from_iter(recipe.steps().iter().flat_map(Step::inputs))),
+    );
+    let is_part = |path: &PathBuf| inputs.iter().any(|input| ends_in(&storage.identity(input), path));
+    if !recipes.iter().all(is_part) {
+        recipes.retain(|path| !is_part(path));
+    }
+}
+
 /// Whether a file was given at this path before, with other contents.
 fn differs_from_earlier(path: &Path, bytes: &[u8]) -> bool {
     PAGE_FILES.read(path, bytes.len() as u64).is_ok_and(|earlier| earlier.as_deref() != Some(bytes))
@@ -75,6 +95,11 @@ fn differs_from_earlier(path: &Path, bytes: &[u8]) -> bool {
 fn ends_in(path: &Path, given: &Path) -> bool {
     let plain = |path: &Path| PathBuf::from(path.to_string_lossy().replace('\\', "/").to_lowercase());
     plain(path).ends_with(plain(given))
+}
+
+/// Whether a step's part could not be read, or that of a step in it.
+fn lacks_part(step: &Step) -> bool {
+    step.part().map_or(true, |part| part.is_some_and(|part| part.steps.iter().any(lacks_part)))
 }
 
 /// Keeps the files. If any replaces an earlier one, all that was read from files is forgotten, and a note for the
@@ -89,14 +114,15 @@ pub(super) fn store(state: &mut State, files: &Bundle) -> Result<Option<String>>
         PAGE_FILES.insert(path, bytes.clone());
     }
     state.health.allow_retry();
-    if replaced.is_empty() {
-        return Ok(None);
-    }
     for step in state.document.all_recipes_mut().flat_map(|recipe| &mut recipe.steps) {
-        // A level that was edited by hand has no file to be read from again.
-        if step.edited_level().is_none() {
+        // A level that was edited by hand has no file to be read from again. A part remembers that its file was missing.
+        let is_stale = if replaced.is_empty() { lacks_part(step) } else { step.edited_level().is_none() };
+        if is_stale {
             step.set_source(step.source.unloaded());
         }
+    }
+    if replaced.is_empty() {
+        return Ok(None);
     }
     state.runner = Runner::new(state.world().backend())?;
     Ok(Some(format!("This replaced the earlier {}, for every step that reads it", replaced.join(" and "))))
@@ -117,8 +143,15 @@ pub fn take_for_step(state: &mut State, files: &Bundle) -> Result<Vec<PathBuf>> 
 
 /// Takes files that the user gave, and opens them unless they are for the recipe on screen.
 pub fn receive(state: &mut State, files: &Bundle) -> Result<()> {
-    let has_recipe = files.keys().any(|path| Role::of(path) == Role::Recipe);
-    let placed = if has_recipe { Bundle::new() } else { place_for_recipe(state.recipe(), files)? };
+    // A recipe is other work to open, unless the one on screen uses it as a part.
+    let inputs = BTreeSet::from_iter(state.recipe().steps().iter().flat_map(Step::inputs));
+    let is_other_work =
+        |path: &PathBuf| Role::of(path) == Role::Recipe && !inputs.iter().any(|input| ends_in(input, path));
+    let placed = if files.keys().any(is_other_work) {
+        Bundle::new()
+    } else {
+        place_for_recipe(state.recipe(), files)?
+    };
     let are_for_recipe = placed
         .iter()
         .any(|(path, bytes)| PAGE_FILES.resolve(path).is_none() || differs_from_earlier(path, bytes));
@@ -142,10 +175,15 @@ fn open(state: &mut State, files: &Bundle) -> Result<()> {
         Plan::of(&with_best_options(recipe)?)?;
     }
     state.open_together(&paths)?;
-    let mut placed = place_for_recipe(state.recipe(), files)?;
-    placed.retain(|path, _| PAGE_FILES.resolve(path).is_none());
-    store(state, &placed)?;
-    Ok(())
+    // A part that is put in its place may name more files.
+    loop {
+        let mut placed = place_for_recipe(state.recipe(), files)?;
+        placed.retain(|path, _| PAGE_FILES.resolve(path).is_none());
+        if placed.is_empty() {
+            return Ok(());
+        }
+        store(state, &placed)?;
+    }
 }
 
 /// The files that a recipe reads, each under the path by which the recipe names it and with its companions beside it.

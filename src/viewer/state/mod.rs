@@ -28,8 +28,8 @@ pub mod focus;
 #[cfg(target_family = "wasm")]
 pub mod given;
 mod health;
-#[cfg(target_family = "wasm")]
-mod link;
+#[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop follows no link"))]
+pub mod link;
 mod messages;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has no page"))]
 pub mod page;
@@ -521,6 +521,9 @@ impl State {
             self.set_flat(is_best_flat(&work.recipe));
             self.focus = Focus::on_last_step(&work.recipe);
             self.events.push(Event::Loaded);
+            if let Some(page) = self.page() {
+                page.ask(page::Request::Opened);
+            }
         }
         self.document.load(work);
         self.note_edit();

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use web_time::Instant;
 
 use super::document::{Document, Work};
+use super::link;
 use super::recovery::{self, RECIPE_FILE};
 use crate::base::{Files, Memory, PAGE_FILES, Result};
 use crate::formats;
@@ -14,6 +15,8 @@ use crate::formats;
 /// A reload gives no warning, so the work is kept after every change. So that this takes little of the time, the next
 /// copy waits until this many times the cost of the last has passed.
 const INTERVAL_PER_COST: u32 = 20;
+/// The address holds no recipe that is longer than this, since it is compressed again after every change.
+const MAX_BYTES_IN_ADDRESS: usize = 1 << 17;
 
 /// The contents of some files, by their paths.
 pub type Bundle = BTreeMap<PathBuf, Vec<u8>>;
@@ -42,10 +45,23 @@ impl Kept {
     }
 }
 
+/// What the user has said about a link whose recipe may be heavy.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Consent {
+    /// Nothing yet, so a heavy recipe is not opened.
+    NotAsked,
+    /// Open the recipe and run it.
+    Run,
+    /// Open the recipe, and leave it unrun until it is changed.
+    OpenOnly,
+}
+
 /// A side of the canvas, in the order in which Tab goes through the page.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Side {
+    /// Where Shift+Tab goes.
     Before,
+    /// Where Tab goes.
     After,
 }
 
@@ -57,8 +73,14 @@ pub enum Request<'a> {
     Download(&'a Path, Bundle),
     /// Keep a file that steps may read.
     Store(&'a Path, &'a [u8]),
-    /// Keep the work on screen.
-    Keep(Kept),
+    /// Keep the work on screen, and put the code of its link in the address, if it has one.
+    Keep(Kept, Option<&'a str>),
+    /// Give the work that is kept next an entry of its own in the history, since it is other work.
+    Opened,
+    /// Let the address follow the work again, since a link or a revisit has been dealt with, well or badly.
+    Followed,
+    /// Ask whether to run the link with this code, which is heavy for this reason.
+    ConfirmLink(&'a str, &'a str),
     /// Offer the work that was last kept at a later visit, since other work is about to replace it.
     SetAside,
     /// Stop offering the work that was just restored, which is now kept as this tab's own.
@@ -67,6 +89,8 @@ pub enum Request<'a> {
     Share(&'a str),
     /// Give the keyboard's focus to whatever is on this side of the canvas.
     Leave(Side),
+    /// Bring up a phone's keyboard, or put it away, since a text box has got or lost the focus.
+    Typing(bool),
     /// Put this text on the clipboard.
     Copy(&'a str),
     /// Pass this message, which is also on the canvas, to a screen reader.
@@ -124,7 +148,11 @@ impl PageAutosave {
         let memory = Memory::default();
         formats::write_recipe(&Files::from(&memory), document.recipe(), Path::new(RECIPE_FILE), &[])?;
         let name = document.path().map(PathBuf::from);
-        self.page.ask(Request::Keep(Kept { files: memory.take(), name, unsaved }));
+        let files = memory.take();
+        let is_short = files.values().map(Vec::len).sum::<usize>() <= MAX_BYTES_IN_ADDRESS;
+        let has_address = is_short && !document.recipe().steps().is_empty();
+        let code = if has_address { link::encode(document.recipe()).ok() } else { None };
+        self.page.ask(Request::Keep(Kept { files, name, unsaved }, code.as_deref()));
         self.next_at = start + start.elapsed() * INTERVAL_PER_COST;
         Ok(())
     }

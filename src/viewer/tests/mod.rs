@@ -7,6 +7,7 @@ mod glyphs;
 mod keys;
 mod knobs;
 mod layout;
+mod links;
 mod listed_keys;
 mod parameters;
 mod playing;

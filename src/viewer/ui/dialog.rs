@@ -246,6 +246,11 @@ impl Dialog {
         match &self.purpose {
             Purpose::Open => state.open(&path),
             Purpose::Add(op) => add_step(state, op, vec![path]),
+            // A download will be put beside the recipe that it came from, so its paths must start from there.
+            Purpose::Save if state.page().is_some() => {
+                let own = state.document().path().unwrap_or("".as_ref());
+                state.save_as(&own.with_file_name(path.file_name().unwrap_or_default()))
+            }
             Purpose::Save => state.save_as(&path),
             Purpose::Export(form) => state.start_export(form.request(path)),
         }

@@ -181,8 +181,11 @@ impl Viewer {
     }
 
     fn ask_where_to_save(&mut self) {
-        let name = self.state.document().path().map(|path| path.to_string_lossy()).unwrap_or_default();
-        self.dialog = Some(Dialog::new(Purpose::Save, &name));
+        let path = self.state.document().path().unwrap_or("".as_ref());
+        // A download has a name and no folder.
+        let name =
+            if self.state.page().is_some() { path.file_name().unwrap_or_default() } else { path.as_os_str() };
+        self.dialog = Some(Dialog::new(Purpose::Save, &name.to_string_lossy()));
     }
 
     /// Exports the view as `terrakiln-N.png`, with the first number that is free.
@@ -312,7 +315,7 @@ impl Viewer {
     }
 
     /// Opens the gallery over the scene. On a phone, an example that is picked from it comes with its knobs.
-    fn open_gallery(&mut self) {
+    pub fn open_gallery(&mut self) {
         self.state.focus_mut().drop_pen();
         self.gallery = Some(Gallery::new(&self.state));
         self.tab = Some(Tab::Knobs);

@@ -33,6 +33,8 @@ const MIN_MESSAGE_SECONDS: f32 = 4.0;
 const CHARACTERS_READ_PER_SECOND: f32 = 12.0;
 /// The width that a message leaves free on each side, in points, so that it keeps clear of the legend.
 const LEGEND_WIDTH: f32 = 220.0;
+/// A scene that is lower than this many points, as over a phone's sheet, has a legend only to explain false colours.
+const MIN_HEIGHT_FOR_LEGEND: f32 = 300.0;
 
 /// A line of the card of figures: a name and its value.
 type Figure<'a> = (&'a str, String);
@@ -42,7 +44,8 @@ pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
     let area = scene.response.rect;
     if viewer.gallery.is_none() {
         show_figures(ui, scene, viewer);
-        if let Some(ground) = &scene.ground {
+        let has_room = area.height() >= MIN_HEIGHT_FOR_LEGEND || viewer.state.shown().overlay().is_some();
+        if let Some(ground) = scene.ground.as_ref().filter(|_| has_room) {
             legend::show(ui, area, &viewer.state, ground);
         }
     }

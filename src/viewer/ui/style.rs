@@ -95,7 +95,13 @@ fn set_sizes(style: &mut Style, pointer: Pointer) {
     spacing.menu_margin = Margin::same(8);
     spacing.tooltip_width = 340.0;
     // A thin bar is always drawn, and so shows that there is more to scroll to.
-    spacing.scroll = egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::thin() };
+    spacing.scroll = egui::style::ScrollStyle {
+        foreground_color: true,
+        dormant_handle_opacity: 0.3,
+        active_handle_opacity: 0.4,
+        interact_handle_opacity: 0.7,
+        ..egui::style::ScrollStyle::thin()
+    };
     style.scroll_animation = egui::style::ScrollAnimation::none();
 }
 

@@ -156,7 +156,7 @@ impl App {
         let is_modal = self.viewer.is_modal();
         if is_typing && !is_modal {
             // What was typed in the panel is entered first, which takes a frame.
-            self.screen.press_enter();
+            self.screen.press(egui::Key::Enter);
             self.viewer.state.queue_press(shortcut);
         } else if !is_modal || shortcut == Shortcut::QUIT {
             self.viewer.press(shortcut).await;

@@ -9,7 +9,7 @@ use gloo_timers::callback::Timeout;
 use web_time::Instant;
 use wgpu::web_sys::HtmlCanvasElement;
 use winit::application::ApplicationHandler;
-use winit::event::WindowEvent;
+use winit::event::{DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::ModifiersState;
 use winit::platform::web::{EventLoopExtWebSys, WindowAttributesExtWebSys};
@@ -19,13 +19,13 @@ use super::app::App;
 use super::screen::no_window;
 use crate::base::{PAGE_FILES, Result};
 use crate::export::DEFAULT_RESOLUTION;
-
 use crate::render::{Camera, View};
 use crate::viewer::state::document::Work;
-use crate::viewer::state::page::{Bundle, Kept, Page, Request};
+use crate::viewer::state::page::{Bundle, Consent, Kept, Page, Request};
 use crate::viewer::state::recovery::Recovery;
 use crate::viewer::state::start::{Start, is_best_flat};
 use crate::viewer::state::{browser, given};
+use crate::viewer::ui::style::Pointer;
 
 /// What the page tells the viewer.
 pub enum Input {
@@ -35,8 +35,16 @@ pub enum Input {
     Picked(Bundle),
     /// Work from an earlier visit, and the files that were given then.
     Restore(Kept, Bundle),
+    /// Work from an entry of the browser's history.
+    Revisit(Kept),
     /// The end of a link that was followed.
-    Link(String),
+    Link(String, Consent),
+    /// The screen is worked with a finger.
+    Touch,
+    /// A phone's keyboard has erased so many characters before the cursor, and then typed this text.
+    Type(usize, String),
+    /// A phone's keyboard has had its Enter key pressed.
+    Enter,
     /// Text that was pasted.
     Paste(String),
     /// A message to show.
@@ -122,6 +130,8 @@ impl Inbox {
                 let _ = sender.try_send(Message::Wake);
             });
             match self.receiver.recv().await.expect("the inbox holds a sender") {
+                // A phone's keys go to a field of the page, which takes the focus from the canvas while a box is typed in.
+                Message::Window(WindowEvent::Focused(false)) if app.screen.context().text_edit_focused() => {}
                 Message::Window(event) => app.handle(&event).await?,
                 Message::Page(input) => {
                     let outcome = handle_input(app, input);
@@ -153,7 +163,21 @@ fn handle_input(app: &mut App, input: Input) -> Result<()> {
         Input::Dropped(files) => given::receive(state, &files)?,
         Input::Picked(files) => app.viewer.take_picked(&files)?,
         Input::Restore(kept, files) => browser::restore(state, kept, &files)?,
-        Input::Link(code) => browser::open_link(state, &code)?,
+        Input::Revisit(kept) => {
+            browser::revisit(state, kept)?;
+            if state.recipe().steps().is_empty() {
+                app.viewer.open_gallery();
+            }
+        }
+        Input::Link(code, consent) => browser::open_link(state, &code, consent)?,
+        Input::Touch => app.viewer.pointer = Pointer::Finger,
+        Input::Type(erased, text) => {
+            for _ in 0..erased {
+                app.screen.press(egui::Key::Backspace);
+            }
+            app.screen.push(egui::Event::Text(text));
+        }
+        Input::Enter => app.screen.press(egui::Key::Enter),
         Input::Paste(text) => app.screen.push(egui::Event::Paste(text.replace("\r\n", "\n"))),
         Input::Say(message) => state.say(message),
         Input::Hold => browser::hold(state),
@@ -187,6 +211,10 @@ impl ApplicationHandler for Forwarder {
             && modifiers.state().super_key()
         {
             *modifiers = (modifiers.state() | ModifiersState::CONTROL).into();
+        }
+        // winit gives each finger a device of its own, and egui sees a pinch only among the fingers of one device.
+        if let WindowEvent::Touch(touch) = &mut event {
+            touch.device_id = DeviceId::dummy();
         }
         let _ = self.sender.try_send(Message::Window(event));
     }

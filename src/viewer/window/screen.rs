@@ -25,6 +25,8 @@ pub struct Screen {
     needs_configuring: bool,
     /// Turns winit's events into egui's input, and holds egui's context.
     input: egui_winit::State,
+    /// Whether a text box had the focus when the page was last told.
+    was_typing: bool,
     painter: Painter,
 }
 
@@ -72,6 +74,7 @@ impl Screen {
             picture: None,
             needs_configuring: true,
             input,
+            was_typing: false,
             painter,
         })
     }
@@ -100,11 +103,11 @@ impl Screen {
         self.input.egui_input_mut().events.push(event);
     }
 
-    /// Tells egui that Enter was pressed and released.
-    pub fn press_enter(&mut self) {
+    /// Tells egui that a key was pressed and released.
+    pub fn press(&mut self, key: egui::Key) {
         for pressed in [true, false] {
             self.push(egui::Event::Key {
-                key: egui::Key::Enter,
+                key,
                 physical_key: None,
                 pressed,
                 repeat: false,
@@ -123,6 +126,10 @@ impl Screen {
         let input = self.input.take_egui_input(&self.window);
         let mut output = self.context().run_ui(input, content);
         if let Some(page) = page {
+            let is_typing = self.context().text_edit_focused();
+            if std::mem::replace(&mut self.was_typing, is_typing) != is_typing {
+                page.ask(Request::Typing(is_typing));
+            }
             for command in std::mem::take(&mut output.platform_output.commands) {
                 match command {
                     egui::OutputCommand::CopyText(text) => page.ask(Request::Copy(&text)),

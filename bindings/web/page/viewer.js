@@ -12,6 +12,7 @@ import init, { Run, Viewer } from "./terrakiln.js";
 
 const canvas = element("canvas", HTMLCanvasElement);
 const picker = element("picker", HTMLInputElement);
+const heavyDialog = element("heavy", HTMLDialogElement);
 const bar = element("loading", HTMLProgressElement);
 /**
  * The loading of the module, once that has begun.
@@ -94,7 +95,14 @@ function pageFor(viewer, address, keyboard) {
       address.show(work, code);
     },
     opened: () => address.noteOtherWork(),
-    followed: () => address.noteFollowed(),
+    followed() {
+      address.noteFollowed();
+      // Back may have left a link that was still being asked about.
+      if (heavyDialog.open) {
+        heavyDialog.onclose = null;
+        heavyDialog.close();
+      }
+    },
     /** @param {string} code @param {string} reason */
     async confirmLink(code, reason) {
       address.answer(code, await askAboutLink(reason));
@@ -140,12 +148,11 @@ function pageFor(viewer, address, keyboard) {
  * @returns {Promise<string>}
  */
 function askAboutLink(reason) {
-  const dialog = element("heavy", HTMLDialogElement);
   byId("heavy-reason").textContent = reason;
-  dialog.returnValue = "";
-  dialog.showModal();
+  heavyDialog.returnValue = "";
+  heavyDialog.showModal();
   // Assigning the handler drops that of any earlier question, so the answer is to the latest link alone.
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
+  return new Promise((resolve) => (heavyDialog.onclose = () => resolve(heavyDialog.returnValue)));
 }
 
 /**

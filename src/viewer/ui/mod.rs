@@ -42,7 +42,6 @@ use super::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
 use super::state::shortcut::{Key, Shortcut};
 use super::tools::scene::SceneArea;
 use super::tools::{self, AnyTool};
-use super::widgets::TEXT;
 use crate::base::Result;
 use crate::export::Subject;
 use crate::ops::Declaration;

@@ -73,6 +73,27 @@ def fastnoise2_perlin(library: Path, side: int, octaves: int, threads: int) -> T
     return timing
 
 
+def numexpr_formula(side: int, threads: int) -> Timing:
+    """Works out the benchmark's formula of ten operations in f32, which is numexpr's fastest, into a buffer that exists.
+
+    The time is the median of several runs, as terrakiln's is.
+    """
+    import numexpr
+    import numpy
+
+    numexpr.set_num_threads(threads)
+    height, other, result = (9 * numpy.random.default_rng(seed).random((side, side), dtype=numpy.float32) for seed in range(3))
+    # A number with a point in the text would make numexpr work in f64.
+    numbers = {"third": numpy.float32(1 / 3), "tenths": numpy.float32(0.9), "half": numpy.float32(0.5)}
+    values = {"height": height, "other": other, **numbers}
+    # numexpr has no smoothstep, and its `minimum` and `maximum` give f64. It works out each repeated part once.
+    along, first, second = "((height - 3) * third)", "(height * tenths + 1)", "(other * half)"
+    t = f"where({along} < 0, 0, where({along} > 1, 1, {along}))"
+    text = f"(other < 7) * {t} * {t} * (3 - 2 * {t}) * (height - other) + where({first} > {second}, {first}, {second})"
+    timings = [time_function(lambda: numexpr.evaluate(text, values, out=result, casting="safe")) for _ in range(9)]
+    return sorted(timings, key=lambda timing: timing.seconds)[len(timings) // 2].with_updates(side**2)
+
+
 def fastscapelib_erosion(r16: Path, side: int) -> Timing:
     """Erodes a 16-bit RAW heightmap by 50 steps of the stream-power law and hillslope diffusion."""
     import fastscapelib as fs

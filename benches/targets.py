@@ -33,6 +33,7 @@ GROUPS: list[Group] = [
     terrain.erosion,
     terrain.files,
     terrain.editing,
+    terrain.formulas,
     terrain.landscapes,
     maps.maps,
     window.viewer,

@@ -1,4 +1,4 @@
-"""The figures for terrain: smoothing, noise, faults, erosion, lakes, brushes, roads and heightmap files."""
+"""The figures for terrain: smoothing, noise, faults, erosion, lakes, brushes, roads, formulas and heightmap files."""
 
 from collections.abc import Iterator
 
@@ -111,6 +111,22 @@ def editing(context: Context) -> Iterator[Reading]:
         short_chain = terrakiln.peak_memory(*run_options(backend, 4097, *chain_of_fields(2)), "--json")
         name = f"{label}: peak memory for a chain of 20 fields ÷ of 2, 4097²"
         yield cost_ratio(name, long_chain, short_chain, at_most=1.25)
+
+
+def formulas(context: Context) -> Iterator[Reading]:
+    """A formula of ten operations against `combine` and numexpr."""
+    results = context.terrakiln.bench("combine-2049", "formula")
+    for backend, label in BACKENDS.items():
+        combine = results.timing("combine-2049", backend)
+        name = f"{label}: time for a formula of ten operations ÷ for `combine`, 2049²"
+        yield cost_ratio(name, results.timing("formula", backend), combine, at_most=3)
+        name = f"{label}: time for one with the slope and a division ÷ for `combine`, 2049²"
+        yield Reading(name, results.timing("formula-slope", backend).seconds / combine.seconds)
+
+    numexpr = peers.numexpr_formula(side=2049, threads=CORES)
+    for backend, label in BACKENDS.items():
+        name = f"{label}: speed-up of that formula of ten operations over numexpr, 2049²"
+        yield speed_up(name, results.timing("formula", backend), numexpr, at_least=1 if backend == "cpu" else None)
 
 
 def landscapes(context: Context) -> Iterator[Reading]:

@@ -96,6 +96,10 @@ const FILLED: &[&str] = &["reset", "noise", "lakes"];
 const WOODS: &[&str] = &["noise height=200", "lakes", "scatter name=pine spacing=1.5"];
 /// A brush stroke that is a tenth of the grid long, and about a thirtieth of its case's grid wide.
 const STROKE: &str = "brush strokes=[{ points = [[0.45, 0.5], [0.5, 0.52], [0.55, 0.5]], radius = 32 }]";
+/// A formula of ten operations.
+const FORMULA: &str = "formula value='smoothstep(3, 6, height) * (other < 7) * (height - other) + max(height * 0.9 + 1, other / 2)'";
+/// A formula of ten operations, with the slope and a division by a field, which are among the slowest.
+const COSTLY_FORMULA: &str = "formula value='smoothstep(3, 6, height) * (slope < 54) * (height - other) + max(height * 0.9, other / (height + 1))'";
 /// A dungeon with three prefabs and fifty things.
 const FURNISHED_DUNGEON: &str = r######"dungeon prefabs=[
     { name = "boss", where = "exit", map = "###+###\n#.....#\n#.#.#.#\n+.....+\n#######" },
@@ -200,6 +204,9 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
 const LISTED: &[Case] = &[
     Case::copying(1),
     step("combine", 4096, TWO_FIELDS, "combine with=other").against("copy"),
+    step("combine-2049", 2049, TWO_FIELDS, "combine with=other"),
+    step("formula", 2049, TWO_FIELDS, FORMULA).against("combine-2049"),
+    step("formula-slope", 2049, TWO_FIELDS, COSTLY_FORMULA).against("combine-2049"),
     step("reset", 4096, ROUGH, "reset"),
     step("random", 4096, ROUGH, "random variant=1").baseline("random variant=1"),
     step("fault-10", 2048, ROUGH, "fault count=10").baseline("fault count=10"),

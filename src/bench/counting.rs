@@ -59,7 +59,7 @@ impl Amount {
     pub async fn of_step(step: &Step, world: &World) -> Result<Self> {
         let area = world.size().area() as f64;
         let passes = u64::from(step.passes());
-        let bits = bits_moved(step, world);
+        let bits = bits_moved(&*step.bound(&world.scope)?, world);
         if step.generations().is_none() {
             return Ok(Self::updates(area * passes as f64, bits));
         }

@@ -18,6 +18,8 @@ mod per_point;
 mod quantity;
 mod scope;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 pub use kernel::Ground;

@@ -3,8 +3,7 @@
 //! A mask gives each point a *weight* from 0 to 1. The step runs on the whole grid, and [`Blend`] then moves each
 //! point back towards its old value: all the way where the weight is 0, and not at all where it is 1. [`MaskKind`]
 //! lists the ways in which weights are found, in which a formula counts as a field.
-//! The shaders are `mask.wgsl`, `feather.wgsl` and `blend.wgsl` in
-//! `wgsl/kernels`.
+//! The shaders are `mask.wgsl`, `feather.wgsl` and `blend.wgsl` in `wgsl/kernels`.
 
 use glam::{IVec2, IVec4};
 
@@ -150,14 +149,15 @@ impl Mask {
     pub async fn weights(&self, executor: &mut Executor, state: &State) -> Result<Field> {
         let kind = self.kind();
         let source = &match self.formula() {
+            // A value that is clamped in the formula itself draws no warning if it saturates.
             Some(formula) if kind == MaskKind::Weights => {
-                let weights = state.work_out(&formula.as_weight(), executor).await?;
+                let weights = formula.as_weight().make(executor, state.ground_for(formula)).await?;
                 if !self.mask_invert {
                     return Ok(weights);
                 }
                 weights
             }
-            Some(formula) => state.work_out(formula, executor).await?,
+            Some(formula) => formula.make(executor, state.ground_for(formula)).await?,
             None => state.fields()[self.field().expect("there is a mask")].clone(),
         };
         let cell_size = state.cell_size();

@@ -47,9 +47,9 @@ const STEPS: &[(&str, &[&str])] = &[
         "formula",
         &[
             r#"formula field=a value="pow(other, height / 9 - 2) + pow(round(other * 3), floor(height / 8))""#,
-            r#"formula field=b value="lerp(height * other, sqrt(height), v - u) / other * 900""#,
+            r#"formula field=other value="lerp(height * other, sqrt(height), v - u) / other * 900""#,
             r#"formula field=c value="smoothstep(20 * other, 30 * v, height) + clamp(-other, cells - 1, abs(u))""#,
-            r#"formula value="if(slope < 50 and a <= 1 or not b > 0, min(c, a), max(b, c)) + (cells == (u >= v)) * (a != 0)""#,
+            r#"formula value="if(slope < 50 and a <= 1 or not other > 0, min(c, a), max(other, c)) + (cells == (u >= v)) * (a != 0)""#,
         ],
     ),
     (

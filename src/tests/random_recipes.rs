@@ -1,9 +1,10 @@
 //! Random recipes of every op, at odd sizes, under lowered limits and with any kernel shapes: WGSL against the twins.
 //! `TERRAKILN_SEEDS` takes the test through more seeds.
 
-use super::support::{RULES, example, outcome};
+use super::support::{FORMULAS, RULES, example, outcome};
 use crate::base::{Error, Key, Result, Rng, Size};
 use crate::compute::{Backend, Gpu};
+use crate::formula::PointFormula;
 use crate::ops::{Declaration, OPS};
 use crate::params::{Changes, Colour, Kind, Param, Value, Values};
 use crate::recipe::{Recipe, Step};
@@ -34,6 +35,8 @@ fn value(param: &Param, kind: Kind, rng: &mut Rng) -> Option<Value> {
         Kind::Flag => Value::Flag(rng.chance(0.5)),
         Kind::Rule => Value::Rule(rng.pick(&RULES)?.parse().unwrap()),
         Kind::Field => Value::Text((*rng.pick(&FIELDS)?).into()),
+        Kind::Formula => Value::Formula(PointFormula::built_in(rng.pick(&FORMULAS)?)),
+        Kind::Mask if rng.chance(0.2) => return value(param, Kind::Formula, rng),
         Kind::Mask => Value::Text((*rng.pick(&["slope", "cells", "height", "other"])?).into()),
         Kind::Place => places(rng, 1, [-0.2, 1.2]),
         Kind::Places { most } => {
@@ -44,7 +47,7 @@ fn value(param: &Param, kind: Kind, rng: &mut Rng) -> Option<Value> {
         Kind::Colour => Value::Colour(Colour([0; 3].map(|_| rng.below(256) as u8))),
         Kind::Many(each) => Value::Many((0..2).map(|_| value(param, *each, rng)).collect::<Option<_>>()?),
         Kind::Rows(keys) => Value::Rows((0..3).map(|_| Values(changes(keys.iter(), 0.6, rng))).collect()),
-        Kind::Text | Kind::File | Kind::Files | Kind::Formula | Kind::Arguments => return None,
+        Kind::Text | Kind::File | Kind::Files | Kind::Arguments => return None,
     })
 }
 

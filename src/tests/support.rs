@@ -28,6 +28,13 @@ const OTHER: &str = "random field=other min=-0.5 max=1.5 variant=7";
 /// Rules to try: one for Life's kernel, and one for each kernel on tiles that needs no file.
 pub const RULES: [&str; 4] =
     ["B1356/S0247", "12-a/2ik3/5", "R3,C3,M1,S9..24,B14..20,NM", "R4,C0,M0,S9..20,B14..20,NN"];
+/// Formulas to try, which between them have every operation and every name that a point has.
+pub const FORMULAS: [&str; 4] = [
+    "if(slope < 50 and height <= 20 or not other > 0, min(u, v), max(cells, other))",
+    "lerp(height * other, sqrt(height), v - u) / other * 900",
+    "smoothstep(other, 30, height) + clamp(-other, (u >= v) - 1, abs(height))",
+    "pow(round(other * 3), floor(height) / 8) * (cells == 0) + (other != height)",
+];
 /// The largest binding of the GPU that runs in many bands, in bytes.
 const BANDED_BINDING_BYTES: u64 = 12 << 10;
 

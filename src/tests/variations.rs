@@ -1,6 +1,7 @@
 //! The values with which each op is tried, worked out from the kinds of its parameters.
 
-use super::support::{RULES, example};
+use super::support::{FORMULAS, RULES, example};
+use crate::formula::PointFormula;
 use crate::ops::mask::Mask;
 use crate::ops::{Declaration, HEIGHT, TargetField};
 use crate::params::{Changes, Kind, MaskSource, Param, Params, Stated, Value, Values};
@@ -43,6 +44,7 @@ pub fn variations_of(op: &Declaration) -> Vec<Changes> {
 /// The values `base`, and then `base` with one parameter changed: to each choice, each flag and each limit.
 fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
     let points = |places: &[[f64; 2]]| Value::Points(places.iter().copied().map(Into::into).collect());
+    let formula = |text| Value::Formula(PointFormula::built_in(text));
     let mut all = vec![base.clone()];
     for param in params {
         let values = match param.kind {
@@ -52,7 +54,11 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
             Kind::Flag => [false, true].map(Value::Flag).into(),
             Kind::Rule => RULES.map(|rule| Value::Rule(rule.parse().unwrap())).into(),
             Kind::Field => [HEIGHT, "other"].map(|name| Value::Text(name.into())).into(),
-            Kind::Mask => ["none", "slope", "cells", "other"].map(|name| Value::Text(name.into())).into(),
+            Kind::Mask => {
+                let names = ["none", "slope", "cells", "other"].map(|name| Value::Text(name.into()));
+                names.into_iter().chain([formula("height * other")]).collect()
+            }
+            Kind::Formula => FORMULAS.map(formula).into(),
             Kind::Place => [&[[0.0, 1.0]], &[[-1.0, 2.0]], &[[0.31, 0.77]]].map(|place| points(place)).into(),
             Kind::Places { .. } => [
                 &[[0.3, 0.6]][..],
@@ -85,7 +91,6 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
             | Kind::Colour
             | Kind::Many(_)
             | Kind::Rows(_)
-            | Kind::Formula
             | Kind::Arguments => Vec::new(),
         };
         all.extend(values.into_iter().map(|value| [base.clone(), vec![(param, value)]].concat()));

@@ -10,14 +10,16 @@
 const CURVE_PIECES = 1024u;
 // 1, in those tables and in a logarithm's fraction, which have 30 bits of fraction.
 const CURVE_ONE = 0x40000000;
-// Where each table starts in the list, and then where the formula's numbers do. A table has two entries to spare.
-const LOGARITHMS = ANGLE_PIECES + 2u;
-const POWERS_OF_TWO = LOGARITHMS + CURVE_PIECES + 2u;
-const NUMBERS = POWERS_OF_TWO + CURVE_PIECES + 2u;
+// The entries in each of those tables, which has two to spare.
+const CURVE_ENTRIES = CURVE_PIECES + 2u;
+// Where the formula's numbers start in the list. They follow the table of `common/angle`.
+const NUMBERS = ANGLE_PIECES + 2u;
 
 struct Pass {
     // Half the length between neighbouring points, in fixed point.
     half_cell: i32,
+    // Where the table of logarithms starts in the list, if the formula has a power. That of powers of two follows it.
+    curves: u32,
 }
 
 @group(0) @binding(PARAMS) var<uniform> params: Pass;
@@ -97,14 +99,14 @@ fn curve_at(table: u32, fraction: Quad) -> Quad {
 fn power_by_logarithm(size: Unsigned, exponent: Quad) -> Unsigned {
     let zeros = countLeadingZeros(size) & Unsigned(31u);
     let log_whole = 15 - bitcast<Quad>(zeros);
-    let log_fraction = curve_at(LOGARITHMS, bitcast<Quad>((size << zeros) >> Unsigned(1u)) - CURVE_ONE);
+    let log_fraction = curve_at(params.curves, bitcast<Quad>((size << zeros) >> Unsigned(1u)) - CURVE_ONE);
     // The product's low bits give its fraction, and a guess at it then gives its whole part.
     let wrapped = exponent * log_whole * 16384 + wrapped_product(log_fraction, log_fraction >> FRACTION_BITS, exponent);
     let fraction = wrapped & Quad(CURVE_ONE - 1);
     let guess = Guess(exponent) / 65536.0 * (Guess(log_whole) + Guess(log_fraction) / f32(CURVE_ONE));
     let whole = Quad(round(clamp(guess, Guess(-64.0), Guess(64.0)) - Guess(fraction) / f32(CURVE_ONE)));
 
-    let mantissa = bitcast<Unsigned>(curve_at(POWERS_OF_TWO, fraction)) + u32(CURVE_ONE);
+    let mantissa = bitcast<Unsigned>(curve_at(params.curves + CURVE_ENTRIES, fraction)) + u32(CURVE_ONE);
     let shift = bitcast<Unsigned>(14 - whole) & Unsigned(31u);
     let shifted = (mantissa + ((Unsigned(1u) << shift) >> Unsigned(1u))) >> shift;
     return select(select(shifted, Unsigned(0u), whole < Quad(-17)), Unsigned(GREATEST_MAGNITUDE), whole > Quad(14));

@@ -34,10 +34,10 @@ pub fn with_sign(size: u32, is_negative: bool) -> i32 {
     }
 }
 
-/// The whole number nearest to one that is from 0 to 2^31. A half is rounded up.
+/// The whole number nearest to one that is from 0 to 2^31, and is not halfway between two.
 #[inline(always)]
 fn nearest(real: f64) -> u32 {
-    ((real + 0.5).floor() + WHOLE_IN_LOW_BITS).to_bits() as u32
+    (real + WHOLE_IN_LOW_BITS).to_bits() as u32
 }
 
 /// `a * b / 2^32`, to the nearest whole number.
@@ -46,12 +46,19 @@ pub fn high_product(a: i32, b: i32) -> i32 {
     ((i64::from(a) * i64::from(b) + (1 << 31)) >> 32) as i32
 }
 
-/// `above / below` in fixed point, or [`GREATEST_MAGNITUDE`] if that is less. `below` must not be 0.
+/// `above / below` in fixed point, before it is rounded. Neither may be over 2^31.
+///
+/// It is made larger by one part in 2^50, so that a half is rounded up. That is more than the error of an `f64`, and less
+/// than the distance from a half of any other such ratio.
 #[inline(always)]
-pub fn ratio_of(above: f64, below: f64) -> u32 {
-    let ratio = above * f64::from(WHOLE) / below;
-    let greatest = f64::from(GREATEST_MAGNITUDE);
-    nearest(if ratio < greatest { ratio } else { greatest })
+fn unrounded_ratio(above: f64, below: f64) -> f64 {
+    above * (f64::from(WHOLE) * (1.0 + 4.0 * f64::EPSILON) / below)
+}
+
+/// `part / total` in fixed point. `total` must be positive, and `part` from 0 to that.
+#[inline(always)]
+pub fn fraction_of(part: i32, total: i32) -> i32 {
+    nearest(unrounded_ratio(part.into(), total.into())) as i32
 }
 
 #[inline(always)]
@@ -79,7 +86,8 @@ pub fn quotient(a: i32, b: i32) -> i32 {
     // This stands in for a divisor of 0. It is small enough to take the least number beyond the range.
     let tiny = 1.0 / f64::from(WHOLE);
     let below = if b == 0 { tiny } else { f64::from(b).abs() };
-    with_sign(ratio_of(f64::from(a).abs(), below), (a ^ b) < 0)
+    let (size, greatest) = (unrounded_ratio(f64::from(a).abs(), below), f64::from(GREATEST_MAGNITUDE));
+    with_sign(nearest(if size < greatest { size } else { greatest }), (a ^ b) < 0)
 }
 
 /// A magnitude, rounded to the nearest whole number.
@@ -115,7 +123,7 @@ pub fn smooth_step(start: i32, end: i32, x: i32) -> i32 {
     let span = start.abs_diff(end);
     // A span of 32 bits loses one, as it must in the shader.
     let shift = span >> 31;
-    let t = ratio_of(f64::from((along >> shift) as i32), f64::from((span >> shift).max(1) as i32)) as i32;
+    let t = fraction_of((along >> shift) as i32, (span >> shift).max(1) as i32);
     // The curve t²(3 - 2t) is symmetric, and in its first half the square of `t` fits.
     let nearer = t.min(ONE.wrapping_sub(t)) as u32;
     let square = nearer.wrapping_mul(nearer);

@@ -6,19 +6,24 @@
 //! | `tape` | turns the terms of a pass into instructions in fixed point |
 //! | `wgsl` | writes a tape as part of the shader |
 //! | `twin` | runs a tape on the CPU |
+//! | `bounds` | finds which of a tape's guards against saturation the twin can leave out |
 //! | `arithmetic`, `power` | say what each operation gives |
 
 mod arithmetic;
+mod bounds;
 mod passes;
 mod power;
 mod tape;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 mod twin;
 mod wgsl;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::per_point::{PointFormula, PointTerm, cost_of};
+use super::operation::Operation;
+use super::per_point::{HEIGHT, PointFormula, PointTerm, cost_of, fields_of};
 use crate::base::{Fixed, Result, Size};
 use crate::compute::cpu::ARCTANGENTS;
 use crate::compute::{
@@ -29,45 +34,71 @@ use power::POWERS;
 use tape::Tape;
 
 /// The grid on which a formula is worked out.
-pub struct Ground<'a> {
+pub struct Ground {
     pub size: Size,
     /// The length between neighbouring points.
     pub cell_size: f64,
-    /// Gives each of the formula's [fields](PointFormula::fields) by its name.
-    pub field: &'a dyn Fn(&str) -> Field,
+    /// Each of the formula's [fields](PointFormula::fields), by its name.
+    pub fields: BTreeMap<Arc<str>, Field>,
 }
 
 impl PointFormula {
     /// Makes a field of the formula's values.
-    pub async fn make(&self, executor: &mut Executor, ground: &Ground<'_>) -> Result<Field> {
-        let passes = Passes::of(self.terms());
-        let mut temporaries = BTreeMap::new();
-        for (name, terms) in passes.early {
-            let values = run_pass(&terms, executor, ground, &mut temporaries).await?;
-            temporaries.insert(name, values);
-        }
-        run_pass(&passes.last, executor, ground, &mut temporaries).await
+    pub async fn make(&self, executor: &mut Executor, mut ground: Ground) -> Result<Field> {
+        let last = self.run_early_passes(executor, &mut ground).await?;
+        ground.make(&last, executor).await
     }
 
-    /// The working memory that [`PointFormula::make`] needs besides its result, in words for each point.
+    /// Sets `target` to the formula's values. It is the field called `name`, which the formula may read.
+    pub async fn fill(
+        &self,
+        executor: &mut Executor,
+        mut ground: Ground,
+        (name, target): (&str, &mut Field),
+    ) -> Result<()> {
+        let last = self.run_early_passes(executor, &mut ground).await?;
+        // A slope needs the old values of a point's neighbours, so they cannot be written over.
+        if name == HEIGHT && last.contains(&PointTerm::Slope) {
+            let values = ground.make(&last, executor).await?;
+            drop(ground);
+            executor.recycle(std::mem::replace(target, values));
+            return Ok(());
+        }
+        // The target would be copied if this clone of it still existed.
+        ground.fields.remove(name);
+        let pass = Pass::new(&last, Some(name), ground.cell_size);
+        executor.run(&pass, &ground.inputs_of(&pass), target).await
+    }
+
+    /// Runs every pass but the last, whose terms it returns. The ground gains the temporary fields that those read.
+    async fn run_early_passes(&self, executor: &mut Executor, ground: &mut Ground) -> Result<Vec<PointTerm>> {
+        let Passes { early, last } = Passes::of(self.terms());
+        for (name, terms) in &early {
+            let values = ground.make(terms, executor).await?;
+            for read in fields_of(terms).into_iter().filter(|read| passes::is_temporary(read)) {
+                executor.recycle(ground.fields.remove(read).expect("an earlier pass has made it"));
+            }
+            ground.fields.insert(name.clone(), values);
+        }
+        Ok(last)
+    }
+
+    /// The working memory that the formula needs besides its result, in words for each point.
     pub fn scratch_words(&self) -> u32 {
         if self.fields().len() <= MAX_INPUTS { 0 } else { Passes::of(self.terms()).most_temporaries() as u32 }
     }
 }
 
-/// Makes the field of one pass, and uses up the temporary fields that it reads.
-async fn run_pass(
-    terms: &[PointTerm],
-    executor: &mut Executor,
-    ground: &Ground<'_>,
-    temporaries: &mut BTreeMap<Arc<str>, Field>,
-) -> Result<Field> {
-    let pass = Pass::new(terms, ground.cell_size);
-    let input = |name: &Arc<str>| temporaries.remove(name).unwrap_or_else(|| (ground.field)(name));
-    let inputs = Vec::from_iter(pass.tape.inputs.iter().map(input));
-    let values = executor.make(&pass, &Vec::from_iter(&inputs), ground.size).await?;
-    inputs.into_iter().for_each(|input| executor.recycle(input));
-    Ok(values)
+impl Ground {
+    fn inputs_of(&self, pass: &Pass) -> Vec<&Field> {
+        pass.tape.inputs.iter().map(|name| &self.fields[name]).collect()
+    }
+
+    /// Makes a new field with the pass that has these terms.
+    async fn make(&self, terms: &[PointTerm], executor: &mut Executor) -> Result<Field> {
+        let pass = Pass::new(terms, None, self.cell_size);
+        executor.make(&pass, &self.inputs_of(&pass), self.size).await
+    }
 }
 
 uniform! {
@@ -75,9 +106,11 @@ uniform! {
     struct Pass {
         /// Half the length between neighbouring points.
         half_cell: Fixed,
+        /// The index in the list at which the tables for powers start.
+        curves: u32,
     } + {
         tape: Tape,
-        /// The tables of arctangents, logarithms and powers of two, and then the tape's numbers.
+        /// The table of arctangents, the tape's numbers, and then the tables for powers if the tape has any.
         list: Vec<i32>,
         reads_slope: bool,
         /// The work at each point, as a multiple of a copy's.
@@ -86,12 +119,16 @@ uniform! {
 }
 
 impl Pass {
-    fn new(terms: &[PointTerm], cell_size: f64) -> Self {
-        let tape = Tape::new(terms);
-        let list =
-            [&ARCTANGENTS.0[..], &POWERS.logarithms.0, &POWERS.powers_of_two.0, &tape.numbers].concat();
+    fn new(terms: &[PointTerm], in_place: Option<&str>, cell_size: f64) -> Self {
+        let tape = Tape::new(terms, in_place);
+        let mut list = [&ARCTANGENTS.0[..], &tape.numbers].concat();
+        let curves = list.len() as u32;
+        if terms.contains(&PointTerm::Apply(Operation::Pow)) {
+            list.extend(POWERS.logarithms.0.iter().chain(&POWERS.powers_of_two.0));
+        }
         Self {
             half_cell: Fixed::new(0.5 * cell_size),
+            curves,
             tape,
             list,
             reads_slope: terms.contains(&PointTerm::Slope),
@@ -105,6 +142,7 @@ const OPERATIONS_IN_A_COPY: u32 = 8;
 
 impl Kernel for Pass {
     const SHADER: Shader = shader!("kernels/formula");
+    const IN_PLACE: bool = true;
     const STRIPS: Strips = Strips::of(4);
 
     fn footprint(&self) -> Footprint {

@@ -8,6 +8,13 @@ use std::sync::Arc;
 use crate::compute::MAX_INPUTS;
 use crate::formula::per_point::{PointTerm, fields_of};
 
+/// The start of the name of each temporary field. No field that a step names has a space in its name.
+const TEMPORARY: &str = "pass ";
+
+pub fn is_temporary(field: &str) -> bool {
+    field.starts_with(TEMPORARY)
+}
+
 /// The terms of a formula's passes.
 pub struct Passes {
     /// The passes that make temporary fields, in order, each with the name of its field.
@@ -25,8 +32,7 @@ impl Passes {
             let mut arguments = stack.split_off(stack.len() - arity);
             while fields_of(arguments.iter().flatten()).len() > MAX_INPUTS {
                 let widest = arguments.iter_mut().max_by_key(|argument| fields_of(argument.iter()).len());
-                // No field that a step names has a space in its name.
-                let name: Arc<str> = format!("pass {}", early.len()).into();
+                let name: Arc<str> = format!("{TEMPORARY}{}", early.len()).into();
                 let reading = vec![PointTerm::Field(name.clone())];
                 early.push((name, std::mem::replace(widest.expect("there are arguments"), reading)));
             }

@@ -34,6 +34,8 @@ pub enum Instruction {
     Number(usize),
     /// The value of the input with this index.
     Input(usize),
+    /// The value that the result has before the tape is run.
+    Old,
     /// The input with this index, which is the cells, as 0 or 1.
     Cells(usize),
     /// The slope of the first input, in degrees.
@@ -66,12 +68,24 @@ enum Form {
     Reciprocal,
 }
 
+/// What is known of the values of a part of a formula, whatever its numbers are. Each kind includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reach {
+    /// They are 0 or 1.
+    Truth,
+    /// They are from 0 to 1.
+    Fraction,
+    /// They may be any in the range.
+    Any,
+    /// Some may have been held at an end of the range, with no alarm raised yet.
+    Held,
+}
+
 /// A part of a formula that is on the tape.
 #[derive(Clone, Copy)]
 struct Taped {
     wire: Wire,
-    /// Whether its value may have been held at an end of the range, with no alarm raised yet.
-    may_be_held: bool,
+    reach: Reach,
     alarm: Option<Wire>,
 }
 
@@ -91,8 +105,9 @@ struct Builder {
 }
 
 impl Tape {
-    /// The tape of a formula's terms, which must read no more fields than a kernel can.
-    pub fn new(terms: &[PointTerm]) -> Self {
+    /// The tape of a formula's terms, which must read no more fields than a kernel can. `in_place` is the
+    /// name of the field that is to be read from the result, if one is.
+    pub fn new(terms: &[PointTerm], in_place: Option<&str>) -> Self {
         let mut builder = Builder::default();
         if terms.contains(&PointTerm::Slope) {
             builder.input(HEIGHT);
@@ -101,17 +116,16 @@ impl Tape {
         for term in terms {
             let operand = match term {
                 PointTerm::Number(constant) => Operand::Constant(constant),
-                PointTerm::Field(name) => {
-                    let index = builder.input(name);
-                    builder.leaf(if &**name == CELLS {
-                        Instruction::Cells(index)
-                    } else {
-                        Instruction::Input(index)
-                    })
+                PointTerm::Field(name) if in_place == Some(name) => {
+                    builder.leaf(Instruction::Old, Reach::Any)
                 }
-                PointTerm::Slope => builder.leaf(Instruction::Slope),
-                PointTerm::U => builder.leaf(Instruction::U),
-                PointTerm::V => builder.leaf(Instruction::V),
+                PointTerm::Field(name) => match (builder.input(name), &**name) {
+                    (index, CELLS) => builder.leaf(Instruction::Cells(index), Reach::Truth),
+                    (index, _) => builder.leaf(Instruction::Input(index), Reach::Any),
+                },
+                PointTerm::Slope => builder.leaf(Instruction::Slope, Reach::Any),
+                PointTerm::U => builder.leaf(Instruction::U, Reach::Fraction),
+                PointTerm::V => builder.leaf(Instruction::V, Reach::Fraction),
                 PointTerm::Apply(operation) => {
                     let operands = stack.split_off(stack.len() - operation.arity());
                     Operand::Taped(builder.apply(*operation, &operands))
@@ -149,8 +163,8 @@ impl Builder {
         })
     }
 
-    fn leaf(&mut self, instruction: Instruction) -> Operand<'static> {
-        Operand::Taped(Taped { wire: self.add(instruction), may_be_held: false, alarm: None })
+    fn leaf(&mut self, instruction: Instruction, reach: Reach) -> Operand<'static> {
+        Operand::Taped(Taped { wire: self.add(instruction), reach, alarm: None })
     }
 
     /// The index of the first number of a constant in a form.
@@ -174,8 +188,9 @@ impl Builder {
             Operand::Taped(taped) => taped,
             Operand::Constant(constant) => {
                 let index = self.numbers(constant, Form::Fixed);
-                let may_be_held = constant.value.abs() > -Fixed::MIN.to_f64();
-                Taped { wire: self.add(Instruction::Number(index)), may_be_held, alarm: None }
+                let reach =
+                    if constant.value.abs() > -Fixed::MIN.to_f64() { Reach::Held } else { Reach::Any };
+                Taped { wire: self.add(Instruction::Number(index)), reach, alarm: None }
             }
         }
     }
@@ -191,12 +206,24 @@ impl Builder {
             }
             _ => {
                 let arguments = Vec::from_iter(operands.iter().map(|operand| self.taped(*operand)));
+                if let (Operation::Multiply, &[gate, other] | &[other, gate]) = (operation, &arguments[..])
+                    && gate.reach == Reach::Truth
+                {
+                    return self.gate(gate, other);
+                }
                 let alarm = self.alarm_of(operation, &arguments);
                 let wires = Vec::from_iter(arguments.iter().map(|argument| argument.wire));
                 let wire = self.compute(Opcode::Apply(operation), &wires);
-                Taped { wire, may_be_held: may_be_held(operation, &arguments), alarm }
+                Taped { wire, reach: reach_of(operation, &arguments), alarm }
             }
         }
+    }
+
+    /// The product of a value that is 0 or 1 with another, which is a choice between that one and 0.
+    fn gate(&mut self, gate: Taped, other: Taped) -> Taped {
+        let alarm = self.of_branches(gate, [other.alarm, None]);
+        let wire = self.compute(Opcode::Apply(Operation::If), &[gate.wire, other.wire, gate.wire]);
+        Taped { wire, reach: other.reach, alarm }
     }
 
     fn scale(&mut self, operand: Operand, constant: &Constant, form: Form) -> Taped {
@@ -204,7 +231,7 @@ impl Builder {
         let alarm = self.watch(argument, argument.alarm);
         let first = self.numbers(constant, form);
         let [whole, part] = [first, first + 1].map(|index| self.add(Instruction::Number(index)));
-        Taped { wire: self.compute(Opcode::Scale, &[argument.wire, whole, part]), may_be_held: true, alarm }
+        Taped { wire: self.compute(Opcode::Scale, &[argument.wire, whole, part]), reach: Reach::Held, alarm }
     }
 }
 
@@ -217,7 +244,7 @@ impl Builder {
 
     /// An alarm that is raised where `earlier` is, and where a value has been held at an end of the range.
     fn watch(&mut self, value: Taped, earlier: Option<Wire>) -> Option<Wire> {
-        if !value.may_be_held {
+        if value.reach < Reach::Held {
             return earlier;
         }
         let earlier = self.or_silence(earlier);
@@ -254,7 +281,7 @@ impl Builder {
             Add | Subtract | Multiply | Divide | Floor | Round | Sqrt | Pow | Lerp => arguments,
             Smoothstep => &arguments[..2],
             // Saturation keeps the order of two numbers, unless both are held.
-            Less | AtMost | Greater | AtLeast | Equal | Unequal if arguments[1].may_be_held => {
+            Less | AtMost | Greater | AtLeast | Equal | Unequal if arguments[1].reach == Reach::Held => {
                 &arguments[..1]
             }
             Less | AtMost | Greater | AtLeast | Equal | Unequal => &[],
@@ -265,14 +292,21 @@ impl Builder {
     }
 }
 
-/// Whether an operation may hold its result at an end of the range, or pass on an argument that was held there.
-fn may_be_held(operation: Operation, arguments: &[Taped]) -> bool {
+/// What is known of the result of an operation.
+fn reach_of(operation: Operation, arguments: &[Taped]) -> Reach {
     use Operation::*;
+    let widest = |among: &[Taped]| among.iter().fold(Reach::Truth, |widest, one| widest.max(one.reach));
+    let is_fraction = |argument: &Taped| argument.reach <= Reach::Fraction;
     match operation {
-        Add | Subtract | Multiply | Divide | Round | Pow | Lerp => true,
-        Negate | Abs | Min | Max | Clamp => arguments.iter().any(|argument| argument.may_be_held),
-        If => arguments[1].may_be_held || arguments[2].may_be_held,
-        Less | AtMost | Greater | AtLeast | Equal | Unequal | And | Or | Not => false,
-        Floor | Sqrt | Smoothstep => false,
+        Less | AtMost | Greater | AtLeast | Equal | Unequal | And | Or | Not => Reach::Truth,
+        Smoothstep => Reach::Fraction,
+        Floor | Sqrt => Reach::Any,
+        Abs | Min | Max | Clamp => widest(arguments),
+        If => widest(&arguments[1..]),
+        Negate => widest(arguments).max(Reach::Any),
+        // These lie between 0 and an argument, or between two arguments.
+        Multiply if arguments.iter().any(is_fraction) => widest(arguments).min(Reach::Any),
+        Lerp if is_fraction(&arguments[2]) => widest(arguments).min(Reach::Any),
+        Add | Subtract | Multiply | Divide | Round | Pow | Lerp => Reach::Held,
     }
 }

@@ -18,10 +18,12 @@ fn name(wire: Wire) -> String {
     format!("wire_{wire}")
 }
 
-fn expression(instruction: Instruction) -> String {
+/// The WGSL that works out an instruction's result.
+pub fn expression(instruction: Instruction) -> String {
     match instruction {
         Instruction::Number(index) => format!("Quad(list[NUMBERS + {index}u])"),
         Instruction::Input(index) => format!("quads_{index}[quad_index({index}u, quad, y)]"),
+        Instruction::Old => "result_quads[result_quad(quad, y)]".into(),
         Instruction::Cells(index) => format!("cells_in(words_{index}[word_index({index}u, quad, y)], quad)"),
         Instruction::Slope => "slope(quad, y)".into(),
         Instruction::U => "place_of(quad_columns(quad), band.size.x)".into(),

@@ -47,8 +47,8 @@ impl Op for Formula {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        let values = cx.state.work_out(&self.for_field(cx.field), cx.executor).await?;
-        cx.executor.recycle(std::mem::replace(&mut cx.state.fields_mut()[cx.field], values));
-        Ok(())
+        let formula = self.for_field(cx.field);
+        let ground = cx.state.ground_for(&formula);
+        formula.fill(cx.executor, ground, (cx.field, &mut cx.state.fields_mut()[cx.field])).await
     }
 }

@@ -89,10 +89,10 @@ impl State {
 }
 
 impl State {
-    /// Makes a field of a formula's value at each point. All of the fields that it reads must be stored.
-    pub async fn work_out(&self, formula: &PointFormula, executor: &mut Executor) -> Result<Field> {
-        let field = &|name: &str| self.fields[name].clone();
-        formula.make(executor, &Ground { size: self.size, cell_size: self.cell_size, field }).await
+    /// The grid and the fields on which a formula is worked out. Those that it reads must be stored.
+    pub fn ground_for(&self, formula: &PointFormula) -> Ground {
+        let fields = formula.fields().into_iter().map(|name| (name.into(), self.fields[name].clone()));
+        Ground { size: self.size, cell_size: self.cell_size, fields: fields.collect() }
     }
 }
 

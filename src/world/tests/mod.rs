@@ -9,6 +9,7 @@
 
 mod cells;
 mod files;
+mod formulas;
 mod heights;
 #[cfg(feature = "cli")]
 mod terrain_shapes;

@@ -238,3 +238,29 @@ thread_local! {
     /// The shaders and compute entry points that this test has compiled, so that it needs no list of them.
     pub static SHADERS: std::cell::RefCell<HashMap<Shader, Vec<&'static str>>> = Default::default();
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compute::shader;
+
+    #[test]
+    fn only_the_generated_pipelines_that_were_used_longest_ago_are_dropped() {
+        let gpu = Gpu::new().unwrap();
+        let written = PipelineKey::new(shader!("ops/reset"), "points");
+        let pipeline = gpu.compile(&written, &gpu.pipelines.layout);
+        let generated = |number: usize| {
+            let variant = Variant { generated: Some(number.to_string().into()), ..Variant::default() };
+            PipelineKey { variant, ..written.clone() }
+        };
+        let mut compiled = Compiled::default();
+        compiled.insert(written.clone(), pipeline.clone());
+        for number in 0..MAX_GENERATED + 2 {
+            compiled.insert(generated(number), pipeline.clone());
+            assert!(compiled.get(&generated(0)).is_some());
+        }
+        let is_dropped = |number: &usize| compiled.get(&generated(*number)).is_none();
+        assert_eq!(Vec::from_iter((0..MAX_GENERATED + 2).filter(is_dropped)), [1, 2]);
+        assert!(compiled.get(&written).is_some());
+    }
+}

@@ -45,6 +45,14 @@ impl Warning {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
+    /// The warning with the place `new` before its message, if [`Warning::at`] put `old` there.
+    pub(crate) fn moved(self, old: impl Display, new: impl Display) -> Self {
+        match self.message.strip_prefix(&format!("{old}: ")) {
+            Some(message) => Self { message: format!("{new}: {message}"), ..self },
+            None => self,
+        }
+    }
+
     /// The warning as one about a parameter. The message is not changed.
     pub(crate) fn about_parameter(self, name: &'static str) -> Self {
         Self { parameter: Some(name), ..self }

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::sync::LazyLock;
 
 use super::counting::Unit;
+use super::edits::Knob;
 use crate::base::{Result, Size};
 use crate::ops::height::import::Filter;
 use crate::ops::parts::r#use::Use;
@@ -68,6 +69,8 @@ pub enum Work {
     Extremes,
     /// Counting the live cells.
     Population,
+    /// Moving a number of the setup's recipe, and running what that reaches; or with no knob, running all of it.
+    Edit(Option<Knob>),
     /// Drawing frames as the viewer does, with no window.
     Frame {
         /// Whether the view is the flat one from above, and not the 3D one.
@@ -94,6 +97,20 @@ const NOISE: &[&str] = &["reset", "noise"];
 /// Noise with its hollows filled by lakes, so that rivers can cross it.
 const FILLED: &[&str] = &["reset", "noise", "lakes"];
 const WOODS: &[&str] = &["noise height=200", "lakes", "scatter name=pine spacing=1.5"];
+/// An eroded landscape with water. Its first step makes a mask that only its cover reads, and its last paints snow.
+const LANDSCAPE: &[&str] = &[
+    "gradient field=north",
+    "noise kind=ridged height=500",
+    "erode",
+    "hydraulic",
+    "lakes",
+    "rivers",
+    "material name=heath mask=north",
+    "scatter mask=north",
+    "material name=snow mask=height mask_low=300",
+];
+const DRAG_MASK: Work = Work::Edit(Some(Knob { setting: "1.high", start: 1 }));
+const DRAG_SNOW_LINE: Work = Work::Edit(Some(Knob { setting: "9.mask_low", start: 300 }));
 /// A brush stroke that is a tenth of the grid long, and about a thirtieth of its case's grid wide.
 const STROKE: &str = "brush strokes=[{ points = [[0.45, 0.5], [0.5, 0.52], [0.55, 0.5]], radius = 32 }]";
 /// A formula of ten operations.
@@ -123,7 +140,7 @@ const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
     let unit = match work {
         Work::Frame { .. } => Unit::Frames,
         Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => Unit::Layouts,
-        Work::Stamp | Work::Strokes(_) => Unit::Runs,
+        Work::Stamp | Work::Strokes(_) | Work::Edit(_) => Unit::Runs,
         _ => Unit::CellUpdates,
     };
     Case { name, side, setup, work, unit, runs_by_default: true, against: None, baseline: None }
@@ -281,6 +298,9 @@ const LISTED: &[Case] = &[
     case("frame-256", 256, HILLS, IDLE_3D),
     case("frame-4096", 4096, HILLS, IDLE_3D).against("frame-256"),
     case("frame-woods", 1024, WOODS, IDLE_3D).against("frame-256"),
+    case("edit-scratch", 1025, LANDSCAPE, Work::Edit(None)).on_request(),
+    case("edit-mask", 1025, LANDSCAPE, DRAG_MASK).on_request().against("edit-scratch"),
+    case("edit-material", 1025, LANDSCAPE, DRAG_SNOW_LINE).on_request().against("edit-scratch"),
     // The second of each pair has ten times the points of the first, or as near as the limits allow.
     step("scale-smooth-1x", 4096, ROUGH, "smooth passes=8").on_request(),
     step("scale-smooth-10x", 12_953, ROUGH, "smooth passes=8").on_request().against("scale-smooth-1x"),

@@ -19,6 +19,7 @@ mod chart;
 mod counting;
 #[cfg(feature = "cli")]
 pub mod crossover;
+mod edits;
 mod plain;
 pub mod recorded;
 mod results;
@@ -89,7 +90,9 @@ impl<'a> Benchmark<'a> {
         let copy_bandwidth = self.copy.map(|copy| copy.bytes_per_second);
         let mut rows = Vec::new();
         for ((case, size), count) in cases.iter().zip(trial_counts) {
-            rows.push(Row::new(case, *size, figures_by_path.drain(..count).collect(), copy_bandwidth));
+            let ops_run = all_trials.drain(..count).find_map(|trial| trial.ops_run());
+            let row = Row::new(case, *size, figures_by_path.drain(..count).collect(), copy_bandwidth);
+            rows.push(Row { ops_run, ..row });
         }
         Ok(rows)
     }

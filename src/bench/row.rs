@@ -21,6 +21,9 @@ pub struct Row {
     pub(super) paths: BTreeMap<CodePath, Figures>,
     /// The bandwidth of the product's WGSL, as a fraction of the adapter's at copying.
     pub(super) share_of_copy: Option<f64>,
+    /// For an edit of a recipe, the ops that had to run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) ops_run: Option<Vec<&'static str>>,
 }
 
 /// The figures of one case on one path.
@@ -65,7 +68,14 @@ impl Row {
     ) -> Self {
         let bandwidth = paths.get(&CodePath::Gpu).and_then(|figures| figures.bytes_per_second);
         let share_of_copy = bandwidth.zip(copy_bandwidth).map(|(own, copy)| own / copy);
-        Self { name: case.name, size: [size.width, size.height], unit: case.unit, paths, share_of_copy }
+        Self {
+            name: case.name,
+            size: [size.width, size.height],
+            unit: case.unit,
+            paths,
+            share_of_copy,
+            ops_run: None,
+        }
     }
 
     /// The grid's size. It is empty for a layout, whose cost does not depend on the grid.
@@ -108,6 +118,7 @@ impl fmt::Display for Row {
         }
         write!(f, "{:>9}", or_dash(self.speed_up_over_cpu().map(rounded)))?;
         write!(f, "{:>11}", or_dash(self.speed_up_over_plain().map(rounded)))?;
-        write!(f, "{:>9}", or_dash(self.share_text()))
+        write!(f, "{:>9}", or_dash(self.share_text()))?;
+        self.ops_run.as_ref().map_or(Ok(()), |ops| write!(f, "  ran: {}", ops.join(" ")))
     }
 }

@@ -63,6 +63,14 @@ impl Trial {
         }
     }
 
+    /// The ops that the latest run ran, if the work is to edit a recipe.
+    pub fn ops_run(&self) -> Option<Vec<&'static str>> {
+        match self {
+            Self::Tuned(tuned) => tuned.ops_run(),
+            Self::Plain(_) => None,
+        }
+    }
+
     /// The GPU that the trial runs on, or `None` if it runs on the CPU.
     pub fn gpu(&self) -> Option<&Gpu> {
         match self {

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::cases::{Case, Work};
 use super::counting::{Amount, Unit};
+use super::edits::Edits;
 use crate::art::land::ResampleWater;
 use crate::art::maps::{Map, MapKind};
 use crate::art::{Image, SpriteCache};
@@ -39,6 +40,8 @@ pub struct TunedTrial {
     steps: Vec<Step>,
     /// What draws the frames, if the work is to draw some.
     screen: Option<Screen>,
+    /// The recipe and its earlier results, if the work is to edit it.
+    edits: Option<Edits>,
     /// What the latest run made.
     output: Output,
 }
@@ -167,7 +170,18 @@ impl TunedTrial {
             screen = Some(Screen { renderer, target: new_texture(gpu, "frame", pixels, format, 1, 1) });
         }
         let world = World::start(&setup, backend, monitor)?;
-        Ok(Self { setup, world, work: case.work, unit: case.unit, steps, screen, output: Output::World })
+        let edits =
+            if let Work::Edit(knob) = case.work { Some(Edits::new(setup.clone(), knob)) } else { None };
+        Ok(Self {
+            setup,
+            world,
+            work: case.work,
+            unit: case.unit,
+            steps,
+            screen,
+            edits,
+            output: Output::World,
+        })
     }
 
     /// Runs a kernel on the world's field `from`. The field that the last run made is used again, so that allocation
@@ -219,6 +233,11 @@ impl TunedTrial {
                 self.draw_frames(flat, pixels).await?;
                 Ok(Output::World)
             }
+            Work::Edit(_) => {
+                let edits = self.edits.as_mut().expect("the case has them");
+                *world = edits.run(world.backend(), &world.executor.monitor).await?;
+                Ok(Output::World)
+            }
             Work::Import => {
                 // The step forgets the file that it decoded, so that decoding is timed in each run.
                 let step = &mut self.steps[0];
@@ -257,7 +276,9 @@ impl TunedTrial {
     pub async fn prepare(&mut self) -> Result<()> {
         let changes_its_start = matches!(self.work, Work::Step(_) | Work::Example(_) | Work::Strokes(_));
         let is_first_run = self.world.plan.changed.is_empty();
-        if changes_its_start || is_first_run {
+        if is_first_run && self.edits.is_some() {
+            self.run().await?;
+        } else if changes_its_start || is_first_run {
             self.world.apply_all(&self.setup).await?;
         }
         Ok(())
@@ -304,6 +325,11 @@ impl TunedTrial {
             _ => (1, WORD, WORD),
         };
         Amount::updates(self.world.size().area() as f64 * f64::from(passes), bits_read + bits_written)
+    }
+
+    /// The ops that the latest run ran, if the work is to edit a recipe.
+    pub fn ops_run(&self) -> Option<Vec<&'static str>> {
+        self.edits.as_ref().map(Edits::ops_run)
     }
 
     pub fn gpu(&self) -> Option<&Gpu> {

@@ -105,6 +105,12 @@ impl Executor {
         Ok(self.status.read().await?.words[0] != 0)
     }
 
+    /// Makes [`Executor::saturated`] false again, until another kernel saturates.
+    pub fn forget_saturation(&mut self) -> Result<()> {
+        self.status = Field::totals(&self.backend, "status")?;
+        Ok(())
+    }
+
     /// Makes a new field of this size, with a kernel that writes all of it.
     pub async fn make<K: Kernel>(&mut self, kernel: &K, inputs: &[&Field], size: Size) -> Result<Field> {
         let mut result = self.uninitialised(K::SHADER.name, size, K::FORMAT)?;

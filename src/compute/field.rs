@@ -23,6 +23,7 @@ pub struct Field {
     /// How the points of a row lie in its words.
     pub format: Packing,
     version: u64,
+    origin: u64,
     data: Arc<Data>,
 }
 
@@ -32,20 +33,23 @@ pub enum Data {
     Gpu(GpuGrid),
 }
 
-/// A number that no field in this process has had as its version.
+/// A number that no field in this process has had as its version. It is never [`Field::ZEROS`].
 fn next_version() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
+    static NEXT: AtomicU64 = AtomicU64::new(Field::ZEROS + 1);
     NEXT.fetch_add(1, Relaxed)
 }
 
 impl Field {
+    /// The origin of a new field of zeros.
+    pub const ZEROS: u64 = 0;
+
     /// A field of zeros. `label` names its buffer in a GPU debugger.
     pub(super) fn zeros(backend: &Backend, label: &str, size: Size, format: Packing) -> Result<Self> {
         let data = match backend {
             Backend::Cpu => Data::Cpu(Grid::zeros(size, format)?),
             Backend::Gpu(gpu) => Data::Gpu(GpuGrid::new(gpu, label, size, GpuGrid::pitch(size, format))?),
         };
-        Ok(Self { size, format, version: next_version(), data: data.into() })
+        Ok(Self { size, format, version: next_version(), origin: Self::ZEROS, data: data.into() })
     }
 
     /// A field of four zeros, for a reduction's totals or an executor's status.
@@ -58,6 +62,17 @@ impl Field {
         self.version
     }
 
+    /// A number that two fields of one size and format share only if they hold the same words. Unlike a version, it can
+    /// be shared by fields that were made separately in the same way. A write sets it to the new version.
+    pub fn origin(&self) -> u64 {
+        self.origin
+    }
+
+    /// Sets [`Field::origin`], to a hash of all that decided the words.
+    pub fn set_origin(&mut self, origin: u64) {
+        self.origin = origin;
+    }
+
     /// Whether a clone of this field exists, which a write must not change.
     pub(super) fn is_shared(&self) -> bool {
         Arc::strong_count(&self.data) > 1
@@ -66,6 +81,7 @@ impl Field {
     /// The words, to be written. This gives the field a new version, and panics if it is shared.
     pub(super) fn write(&mut self) -> &mut Data {
         self.version = next_version();
+        self.origin = self.version;
         Arc::get_mut(&mut self.data).expect("a field is copied before it is written")
     }
 

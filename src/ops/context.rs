@@ -35,6 +35,15 @@ impl CellSettings {
         pattern_folders: Vec::new(),
         rule_folders: Vec::new(),
     };
+
+    /// Whether any step that ran under `earlier` does the same under these settings. The folders decide which rule it
+    /// finds, and the rest only whether a pattern is refused.
+    pub fn runs_all_that_ran_under(&self, earlier: &Self) -> bool {
+        self.pattern_folders == earlier.pattern_folders
+            && self.rule_folders == earlier.rule_folders
+            && (self.names_rule || !earlier.names_rule)
+            && !(self.ends & !earlier.ends).any()
+    }
 }
 
 /// What a step takes from its recipe.

@@ -24,7 +24,7 @@ pub use declaration::{Common, Declaration, TargetField};
 pub use effects::{Change, Component, Effects, Feature, Follow, Layer, format_of};
 pub use op::{AnyOp, Ignored, Op, Planned};
 pub use source::Source;
-pub use state::{Fields, History, State};
+pub use state::{Automata, Fields, History, State};
 
 /// The names that most ops use, for an op's file to import all at once.
 mod prelude {

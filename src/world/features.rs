@@ -73,7 +73,6 @@ impl Features {
     }
 
     /// Every field that is kept for laying the features again.
-    #[cfg(any(feature = "viewer", feature = "web"))]
     pub fn fields(&self) -> impl Iterator<Item = &Field> {
         self.bare_fields.values().chain(self.steps.iter().flat_map(|remembered| remembered.inputs.values()))
     }

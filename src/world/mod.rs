@@ -11,8 +11,10 @@
 //! | runs | without waiting for the GPU | to the end, and timed |
 //! |---|---|---|
 //! | a step that is in no recipe | `apply_async` | `apply_timed_async` |
-//! | one of a recipe's steps | | `apply_at` |
+//! | one of a recipe's steps | `apply_numbered` | `apply_at` |
 //! | a whole recipe | `apply_all` | `apply_all_timed` |
+//!
+//! [`rerun`] runs a recipe again after an edit, and uses the results of the steps that the edit does not reach.
 
 mod audit;
 mod blocking;
@@ -21,6 +23,11 @@ mod inputs;
 mod mirror;
 mod parts;
 mod plan;
+#[cfg_attr(
+    not(any(feature = "viewer", all(feature = "web", target_family = "wasm"))),
+    allow(dead_code, unused_imports, reason = "only the viewer uses all of it")
+)]
+pub mod rerun;
 mod sites;
 #[cfg(test)]
 pub mod tests;
@@ -49,6 +56,7 @@ use crate::ops::{CELLS, CellSettings, Context, Effects, HEIGHT, Layer, Setup, St
 use crate::recipe::{Climate, Recipe, Step, Variable};
 use audit::Audit;
 use features::{Features, Role};
+use rerun::{Origins, Reuse};
 
 /// The sea level that pictures give to heights that began as cells, whose sea floor is at 0 and whose land is at 1.
 pub const CELLS_SEA_LEVEL: f64 = 0.4;
@@ -77,6 +85,16 @@ pub struct World {
     pub(crate) has_inputs: bool,
     /// The op and the time of each step that was timed for the summary.
     pub(crate) timings: Vec<(&'static str, Duration)>,
+    /// The earlier results that ops may be spared by, while the world is being run again.
+    reuse: Option<Reuse>,
+    origins: Origins,
+    /// Whether an op has saturated that the executor does not know of, as one whose result was put back.
+    has_saturated: bool,
+}
+
+/// The warning that a kernel has saturated. It is about no one step, so it appears once, after the others.
+fn saturation_warning() -> Warning {
+    Warning::new(WarningKind::Saturated, "some heights saturated, and were held to the range -32768 to 32768")
 }
 
 impl World {
@@ -102,6 +120,9 @@ impl World {
             weights: None,
             has_inputs: false,
             timings: Vec::new(),
+            reuse: None,
+            origins: Origins::default(),
+            has_saturated: false,
         })
     }
 
@@ -118,6 +139,7 @@ impl World {
             plan: self.plan.clone(),
             weights: self.weights.clone(),
             timings: self.timings.clone(),
+            reuse: None,
             ..*self
         }
     }
@@ -125,6 +147,12 @@ impl World {
     /// Runs one step that is in no recipe, without waiting for a GPU to finish it.
     pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
         self.apply_titled(step, step.title_alone()).await
+    }
+
+    /// Runs the recipe's step at `index`, from 0, without waiting for a GPU to finish it. Its errors and warnings give
+    /// its number.
+    async fn apply_numbered(&mut self, index: usize, step: &Step) -> Result<()> {
+        self.apply_titled(step, step.title(index)).await.map_err(|error| step.blame(index, error))
     }
 
     /// Runs the recipe's step at `index`, from 0, to its end, and returns how long it took. Its errors and warnings
@@ -209,12 +237,7 @@ impl World {
     }
 
     /// Runs a step's op under its mask, on fields that are stored. Returns the mask's weights.
-    async fn run_step(
-        &mut self,
-        step: &Step,
-        title: StepTitle,
-        is_laid_again: bool,
-    ) -> Result<Option<Field>> {
+    async fn run_op(&mut self, step: &Step, title: StepTitle, is_laid_again: bool) -> Result<Option<Field>> {
         let effects = step.effects();
         let weights = self.weights_of(step).await?;
         let Self { executor, state, seed, sea_level, cell_settings, .. } = self;
@@ -252,7 +275,7 @@ impl World {
     /// Runs every step of the recipe that the world has just been started on.
     pub(crate) async fn apply_all(&mut self, recipe: &Recipe) -> Result<()> {
         for (index, step) in recipe.steps().iter().enumerate() {
-            self.apply_titled(step, step.title(index)).await.map_err(|error| step.blame(index, error))?;
+            self.apply_numbered(index, step).await?;
         }
         Ok(())
     }
@@ -306,18 +329,29 @@ impl World {
             self.plan.check_holds(name)?;
         }
         if name == CELLS || (is_missing && mirrors) {
-            self.state.store_cells(&mut self.executor).await?;
+            self.store_cells().await?;
         }
         if is_missing && name != CELLS {
             let mut field = self.executor.zeros(name, self.state.size(), Packing::WORD)?;
             if mirrors {
                 self.executor.run(&Mirror, &[&self.state.fields()[CELLS]], &mut field).await?;
+                field.set_origin(self.origins.of_copy_of_cells(name));
             } else {
                 self.executor.edit(&mut field)?.claim_pages();
+                field.set_origin(Field::ZEROS);
             }
             self.state.fields_mut().insert(name, field);
         }
         Ok(&self.state.fields()[name])
+    }
+
+    /// Makes sure that the field `cells` exists.
+    async fn store_cells(&mut self) -> Result<()> {
+        if !self.state.fields().contains(CELLS) {
+            self.state.store_cells(&mut self.executor).await?;
+            self.state.fields_mut()[CELLS].set_origin(self.origins.of_copy_of_cells(CELLS));
+        }
+        Ok(())
     }
 
     /// The values of a field, on the host.
@@ -369,14 +403,15 @@ impl World {
 
     /// Adds a warning to the state if any kernel has saturated, which means waiting for the GPU.
     pub(crate) async fn note_saturation(&mut self) -> Result<()> {
-        let message = "some heights saturated, and were held to the range -32768 to 32768";
-        let warning = Warning::new(WarningKind::Saturated, message);
-        // The warning is about no one step, so it appears once, after the others.
-        self.state.withdraw_warnings(std::slice::from_ref(&warning));
-        if self.executor.saturated().await? {
-            self.state.add_warning(warning);
+        self.withdraw_saturation();
+        if self.has_saturated || self.executor.saturated().await? {
+            self.state.add_warning(saturation_warning());
         }
         Ok(())
+    }
+
+    fn withdraw_saturation(&mut self) {
+        self.state.withdraw_warnings(&[saturation_warning()]);
     }
 
     /// The height of the sea that pictures and exports show, if they show one.

@@ -14,7 +14,7 @@ impl World {
         let mut weights = None;
         if step.mask.is_given() {
             self.store_inputs(&Effects::default().masked(step.mask.fields())).await?;
-            weights = Some(step.mask.weights(&mut self.executor, &self.state).await?);
+            weights = Some(self.part_weights(step).await?);
         }
         let outer_statuses = self.plan.enter(step, part)?;
         let outer_fields = self.state.fields_mut().take(|name| part.owns(name));

@@ -4,6 +4,8 @@
 mod climate;
 mod coat;
 mod resample_water;
+#[cfg(any(feature = "viewer", all(feature = "web", target_family = "wasm")))]
+mod shrunk;
 pub mod water;
 
 use std::sync::Arc;

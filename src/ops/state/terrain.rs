@@ -51,6 +51,11 @@ impl Terrain {
         self.stands.push(Arc::new(stand));
     }
 
+    /// Adds stands that were made earlier, and shares their memory.
+    pub fn add_stands(&mut self, stands: &[Arc<Stand>]) {
+        self.stands.extend_from_slice(stands);
+    }
+
     /// Removes every material, tree and rock.
     pub fn clear_cover(&mut self) {
         self.stands.clear();

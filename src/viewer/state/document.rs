@@ -11,13 +11,12 @@ use crate::formats;
 use crate::ops::height::brush::Brush;
 use crate::ops::layout::level::BuildLevel;
 use crate::recipe::{Recipe, Step};
+use crate::world::rerun::level_bytes;
 
 /// Roughly the most memory that undo may hold, in bytes. Beyond it the oldest states are forgotten.
 const MAX_HISTORY_BYTES: usize = 128 << 20;
 /// An estimate of the memory that a recipe holds apart from its steps, in bytes.
 const RECIPE_BYTES: usize = 4096;
-/// An estimate of the memory that one asteroid of a level holds, in bytes.
-const ASTEROID_BYTES: usize = 4096;
 /// An estimate of the memory that an entry in a recipe's list of steps holds, in bytes.
 const STEP_BYTES: usize = 512;
 /// An estimate of the memory that one point of a brush stroke holds, in bytes.
@@ -259,11 +258,6 @@ impl Document {
 
 fn modified_at(path: Option<&Path>) -> Option<SystemTime> {
     path?.metadata().ok()?.modified().ok()
-}
-
-/// An estimate of the memory that a level holds.
-pub fn level_bytes(level: &Level) -> usize {
-    ASTEROID_BYTES * level.asteroids.len()
 }
 
 /// An estimate of the memory that `recipe` holds and the `next` state does not. States share the contents of the

@@ -1,6 +1,7 @@
 //! A drag: all that is done from when a button or a finger goes down until it comes up.
 //!
-//! A drag's edits share a [`Gesture`], so they are undone as one, and are previewed on a coarser grid. Cancelling the
+//! A drag's edits share a [`Gesture`], so they are undone as one, and slow ones are previewed on a coarser grid.
+//! Cancelling the
 //! drag takes them back as if they had never been made. The button is then still down, and whatever was being dragged
 //! may go on asking for edits, so those are ignored until it comes up.
 
@@ -29,10 +30,17 @@ impl State {
         }
     }
 
-    /// Changes the recipe while the pointer drags something. A coarser grid is shown until [`State::end_drag`].
+    /// Changes the recipe while the pointer drags something. If that needs slow steps to run, a coarser grid is shown
+    /// until [`State::end_drag`].
     pub fn drag(&mut self, gesture: Gesture, change: impl FnOnce(&mut Recipe) -> Result<()>) -> Result<()> {
         self.focus.set_previewing(!self.is_drag_cancelled());
         self.edit(Some(gesture), change)
+    }
+
+    /// Sets the longest that a drag's steps may take on the full grid, so that no test depends on its machine's speed.
+    #[cfg(test)]
+    pub fn set_drag_patience(&mut self, patience: std::time::Duration) {
+        self.runner.drag_patience = patience;
     }
 
     /// Ends any gesture and its preview, since no button is down.

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::page::{Page, Request};
 use super::shown::{Shown, can_resize};
-use super::snapshots::give_same_world;
 use super::task::{Progress, Task};
 use crate::base::{Memory, Monitor, OutputFile, Result, refuse};
 use crate::compute::Field;
@@ -17,6 +16,7 @@ use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::render::Textures;
 use crate::self_test::fallback_for;
+use crate::world::rerun::give_same_world;
 use crate::world::{Plan, World, releases};
 
 /// The file, in the user's settings folder, that holds the [`Choices`].

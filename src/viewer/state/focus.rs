@@ -129,7 +129,7 @@ impl Focus {
         }
     }
 
-    /// Whether something is being dragged, during which the recipe is run on a coarser grid.
+    /// Whether something is being dragged, during which a slow recipe is run on a coarser grid.
     pub fn is_previewing(&self) -> bool {
         self.is_previewing
     }

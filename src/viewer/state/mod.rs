@@ -8,6 +8,7 @@
 //! | [`WorkStore`] | saving, and the automatic copies of unsaved work |
 //! | [`Focus`] | the selected step, and what the user is drawing |
 //! | [`Runner`] | the world on screen, and the run that will replace it |
+//! | [`Thumbnails`] | a small picture of what each step made |
 //! | [`Health`] | whether the recipe is known to run |
 //! | [`Viewport`] | the point of view, and what the latest frame measured |
 //! | [`Exports`] | the export under way, and the choices for the next |
@@ -33,14 +34,16 @@ pub mod link;
 mod messages;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has no page"))]
 pub mod page;
+pub mod picture;
 pub mod recovery;
 mod runner;
 pub mod shortcut;
 pub mod shown;
-pub mod snapshots;
 pub mod start;
 mod store;
 pub mod task;
+mod thumbnails;
+pub mod variations;
 pub mod viewport;
 
 use std::borrow::Cow;
@@ -52,6 +55,7 @@ use crate::export::Subject;
 use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::render::{Camera, View};
+use crate::world::rerun::give_same_world;
 use crate::world::{Plan, World};
 use compiler::Compiler;
 use document::{Document, Gesture, Work};
@@ -65,10 +69,10 @@ use recovery::Recovery;
 use runner::Runner;
 use shortcut::Shortcut;
 use shown::Shown;
-use snapshots::give_same_world;
 use start::{Start, is_best_flat, with_best_options};
 use store::WorkStore;
 use task::Progress;
+use thumbnails::Thumbnails;
 use viewport::Viewport;
 
 /// Something that has happened, which the tools may need to know.
@@ -95,6 +99,7 @@ pub struct State {
     focus: Focus,
     drag: Drag,
     runner: Runner,
+    thumbnails: Thumbnails,
     /// The compiling of shaders that a frame has found missing. Until it ends, the scene stays as it is.
     pub compiler: Compiler,
     health: Health,
@@ -120,6 +125,7 @@ impl State {
             document: Document::new(start.recipe, start.path),
             store: WorkStore::new(files, recovery, page.clone()),
             runner: Runner::new(backend)?,
+            thumbnails: Thumbnails::default(),
             compiler: Compiler::default(),
             health: Health::default(),
             viewport: Viewport::new(start.view, start.window_size),
@@ -382,10 +388,14 @@ impl State {
         self.health.has_failed() && self.is_stuck()
     }
 
-    /// Whether the next frame has something to do: a key or an event to hand on, or a run to start or to show.
+    /// Whether the next frame has something to do: a key or an event to hand on, a run to start or to show, or
+    /// thumbnails to take.
     pub fn needs_frame(&self) -> bool {
         let has_run = if self.runner.is_running() { self.runner.has_result() } else { !self.has_caught_up() };
-        (has_run && !self.is_stuck()) || !self.presses.is_empty() || !self.events.is_empty()
+        (has_run && !self.is_stuck())
+            || !self.presses.is_empty()
+            || !self.events.is_empty()
+            || self.thumbnails.have_arrived()
     }
 
     /// The work under way: a run, and then an export.

@@ -1,15 +1,13 @@
 //! Running recipes in the background, so that the world on screen keeps up with the one that is asked for.
 //!
-//! There is one run at a time. It starts from the snapshot that is furthest along its recipe, and adds snapshots as it
-//! goes. The old world stays on screen until the run ends.
+//! There is one run at a time. It runs only the ops whose results [`Reruns`] does not have. The old world stays on screen
+//! until the run ends.
+//!
+//! A drag is first followed on the full grid. That run gives up before any op that would make it slow, and the rest of
+//! the drag is then previewed on a coarser grid.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use web_time::Instant;
-
-use super::snapshots::{Position, Snapshots, divisible_generations, give_same_world};
 use super::task::{Progress, Task};
 use crate::base::{Monitor, Result};
 use crate::compute::Backend;
@@ -17,20 +15,18 @@ use crate::ops::Layer;
 use crate::recipe::{Recipe, Step};
 use crate::self_test::{Fallback, fallback_for};
 use crate::world::World;
+use crate::world::rerun::{Rerun, Reruns, Terms, divisible_generations, give_same_world};
 
 /// A run that is out of date is cancelled only once it has taken this long, so that a slider shows something as it
 /// moves.
 const CANCEL_AFTER: Duration = Duration::from_millis(400);
-/// A snapshot is taken after any step, once this much work has been done since the last.
-const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(400);
-/// A snapshot is taken after each of this many steps at the end of a recipe, however quick they are.
-const RECENT_STEPS: usize = 48;
-/// A long run of Life also has a snapshot at the last multiple of this many generations, so that stepping back is quick.
-const CHECKPOINT_GENERATIONS: u32 = 128;
+/// The longest that a drag's steps may take on the full grid. It leaves about a dozen new worlds a second.
+const DRAG_PATIENCE: Duration = Duration::from_millis(60);
 
 /// A run under way.
 struct Run {
-    task: Task<World>,
+    /// It gives no world if it has found a drag too slow for the full grid.
+    task: Task<Option<World>>,
     recipe: Recipe,
     /// Whether the run was started to follow a drag.
     is_preview: bool,
@@ -42,15 +38,27 @@ pub struct Runner {
     recipe: Recipe,
     is_preview: bool,
     run: Option<Run>,
-    snapshots: Arc<Mutex<Snapshots>>,
+    reruns: Reruns,
+    /// The longest that a drag's steps may take on the full grid.
+    pub(super) drag_patience: Duration,
+    /// Whether the drag under way has been found to take longer.
+    is_too_slow: bool,
 }
 
 impl Runner {
-    /// A runner with the empty recipe's world, and no snapshots.
+    /// A runner with the empty recipe's world.
     pub fn new(backend: &Backend) -> Result<Self> {
         let recipe = Recipe::default();
         let world = World::start(&recipe, backend, &Monitor::default())?;
-        Ok(Self { world, recipe, is_preview: false, run: None, snapshots: Arc::default() })
+        Ok(Self {
+            world,
+            recipe,
+            is_preview: false,
+            run: None,
+            reruns: Reruns::default(),
+            drag_patience: DRAG_PATIENCE,
+            is_too_slow: false,
+        })
     }
 
     pub fn world(&self) -> &World {
@@ -74,6 +82,20 @@ impl Runner {
     /// Whether the world was made to follow a drag, and so may be on a coarser grid.
     pub fn is_preview(&self) -> bool {
         self.is_preview
+    }
+
+    /// Whether the drag under way needs steps that are too slow to follow it on the full grid.
+    pub fn is_too_slow(&self) -> bool {
+        self.is_too_slow
+    }
+
+    /// What earlier runs have left, with a snapshot of the world on screen, which Life may have been played on.
+    pub fn reruns(&self) -> Reruns {
+        let mut world = self.world.fork(&Monitor::default());
+        // The world on screen is drawn with the target's sea, and its steps ran with their own.
+        world.sea_level = self.recipe.sea_level();
+        self.reruns.keep(self.recipe.steps().to_vec(), &world);
+        self.reruns.clone()
     }
 
     pub fn last_changed_layer(&self) -> Option<Layer> {
@@ -102,7 +124,13 @@ impl Runner {
     /// Takes the result of a run that has ended, and starts or cancels one as `target` needs. Returns whether a new
     /// world has arrived, or the error of a run of `target` itself.
     pub fn follow(&mut self, target: &Recipe, is_preview: bool) -> Result<bool> {
-        let has_arrived = self.take_result(target)?;
+        self.is_too_slow &= is_preview;
+        let was_too_slow = self.is_too_slow;
+        let has_arrived = self.take_result(target, is_preview)?;
+        if self.is_too_slow && !was_too_slow {
+            // The next target will be on a coarser grid.
+            return Ok(false);
+        }
         // These only affect how the world is drawn, so they need no run.
         self.world.sea_level = target.sea_level();
         self.world.climate = target.climate;
@@ -127,10 +155,14 @@ impl Runner {
 
     /// Shows the world of a run that has ended, and returns whether there was one. The error of a run that is out
     /// of date is ignored.
-    fn take_result(&mut self, target: &Recipe) -> Result<bool> {
+    fn take_result(&mut self, target: &Recipe, is_preview: bool) -> Result<bool> {
         let Some(run) = self.run.take_if(|run| run.task.is_finished()) else { return Ok(false) };
         match run.task.wait() {
-            Ok(world) => {
+            Ok(None) => {
+                self.is_too_slow = is_preview;
+                Ok(false)
+            }
+            Ok(Some(world)) => {
                 self.world = world;
                 self.recipe = run.recipe;
                 self.is_preview = run.is_preview;
@@ -142,11 +174,12 @@ impl Runner {
     }
 
     fn start(&mut self, target: &Recipe, is_preview: bool) {
-        self.snapshots.lock().add(self.recipe.clone(), &self.world);
-        let snapshots = self.snapshots.clone();
+        let reruns = self.reruns();
+        let patience = if is_preview && !self.is_too_slow { self.drag_patience } else { Duration::MAX };
         let backend = self.world.backend().clone();
         let recipe = target.clone();
-        let task = Task::start(async move |progress| run(&recipe, &backend, &snapshots, &progress).await);
+        let task =
+            Task::start(async move |progress| run(&recipe, &backend, &reruns, patience, &progress).await);
         self.run = Some(Run { task, recipe: target.clone(), is_preview });
     }
 
@@ -169,65 +202,26 @@ impl Runner {
     }
 }
 
-/// Runs a recipe from the best snapshot, and adds snapshots on the way.
+/// Runs a recipe, and gives its world; or `None` if that would take longer than `patience`.
 async fn run(
     recipe: &Recipe,
     backend: &Backend,
-    snapshots: &Mutex<Snapshots>,
+    reruns: &Reruns,
+    patience: Duration,
     progress: &Progress,
-) -> Result<World> {
-    let empty_world = |backend: &Backend| -> Result<World> {
-        let mut world = World::start(recipe, backend, &progress.monitor)?;
-        world.keeps_weights = true;
-        Ok(world)
-    };
-    let fresh = empty_world(backend)?;
-    let (cell_settings, scope) = (fresh.cell_settings.clone(), fresh.scope.clone());
-    let resumed = snapshots.lock().resume(recipe, &progress.monitor);
-    let (mut start, mut world) = resumed.unwrap_or((Position::default(), fresh));
+) -> Result<Option<World>> {
+    let mut start = World::start(recipe, backend, &progress.monitor)?;
     progress.set_label("checking the GPU".into());
-    if let Some(Fallback { backend, warning }) =
-        fallback_for(recipe, world.backend(), &progress.monitor).await?
-    {
+    if let Some(Fallback { backend, warning }) = fallback_for(recipe, backend, &progress.monitor).await? {
         // A later run must not resume on the backend that has failed.
-        *snapshots.lock() = Snapshots::default();
-        (start, world) = (Position::default(), empty_world(&backend)?);
-        world.state.add_warning(warning);
+        reruns.clear();
+        start = World::start(recipe, &backend, &progress.monitor)?;
+        start.state.add_warning(warning);
     }
-    world.cell_settings = cell_settings;
-    world.scope = scope;
-    world.sea_level = recipe.sea_level();
-
-    // Keeps a world that is the result of `whole_steps`, and then perhaps of a part of the next.
-    let take_snapshot = |world: &World, whole_steps: usize, part: Option<Step>| {
-        let mut done = recipe.clone();
-        done.size = Some(world.size());
-        done.steps.splice(whole_steps.., part);
-        snapshots.lock().add(done, world);
-    };
     let count = recipe.steps().len();
-    let mut last_snapshot = Instant::now();
-    for (index, step) in recipe.steps().iter().enumerate().skip(start.steps) {
-        progress.monitor.report(0, 1)?;
-        progress.set_label(format!("step {} of {count}, {}", index + 1, step.op()));
-        if let Some(total) = divisible_generations(step) {
-            let mut done = if index == start.steps { start.generations } else { 0 };
-            let checkpoint = total.saturating_sub(1) / CHECKPOINT_GENERATIONS * CHECKPOINT_GENERATIONS;
-            if checkpoint > done {
-                world.apply_async(&step.running_for(checkpoint - done)?).await?;
-                take_snapshot(&world, index, Some(step.running_for(checkpoint)?));
-                done = checkpoint;
-            }
-            world.apply_timed_async(&step.running_for(total - done)?).await?;
-        } else {
-            world.apply_at(index, step).await?;
-        }
-        let is_recent = index + RECENT_STEPS >= count;
-        if index + 1 < count && (is_recent || last_snapshot.elapsed() > SNAPSHOT_INTERVAL) {
-            take_snapshot(&world, index + 1, None);
-            last_snapshot = Instant::now();
-        }
-    }
-    world.note_saturation().await?;
-    Ok(world)
+    let on_step = |index: usize, step: &Step| {
+        progress.set_label(format!("step {} of {count}, {}", index + 1, step.op()))
+    };
+    let terms = Terms { is_aside: false, on_step: Some(&on_step) };
+    Ok(reruns.run_within(patience, start, recipe.steps(), terms).await?.map(|Rerun { world, .. }| world))
 }

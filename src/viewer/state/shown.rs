@@ -13,9 +13,9 @@ use crate::render::{CellFraming, Guides, Overlay, View};
 use crate::world::{FieldStatus, World};
 
 /// The fewest points on a preview's longer side. Grids of at least this size all share erosion's valleys.
-const MIN_PREVIEW_SIDE: u32 = 129;
+pub(super) const MIN_PREVIEW_SIDE: u32 = 129;
 /// The most points on a preview's longer side, so that it keeps up with the pointer.
-const MAX_PREVIEW_SIDE: u32 = 257;
+pub(super) const MAX_PREVIEW_SIDE: u32 = 257;
 
 /// Whether a recipe gives the same ground on a grid of another size. It does unless a step makes cells.
 pub fn can_resize(recipe: &Recipe) -> bool {
@@ -66,7 +66,7 @@ impl<'a> Shown<'a> {
     }
 
     /// The recipe whose result should be on screen: the steps up to the chosen one, with any draft, and on a coarser
-    /// grid during a drag. It is borrowed only if it is the whole recipe.
+    /// grid during a drag that is too slow. It is borrowed only if it is the whole recipe.
     pub(super) fn target(self) -> Cow<'a, Recipe> {
         let mut target = Cow::Borrowed(self.recipe);
         let size = target.grid_size().unwrap_or_default();
@@ -82,7 +82,8 @@ impl<'a> Shown<'a> {
             target.to_mut().steps.insert(draft.index, draft.step.clone());
         }
         let side = size.sides().max_element();
-        if self.focus.is_previewing() && side > MIN_PREVIEW_SIDE && can_resize(&target) && self.is_terrain() {
+        let is_too_slow = self.focus.is_previewing() && self.runner.is_too_slow();
+        if is_too_slow && side > MIN_PREVIEW_SIDE && can_resize(&target) && self.is_terrain() {
             let halved = side / 2 + 1;
             let _ = target.to_mut().set_detail(halved.clamp(MIN_PREVIEW_SIDE, MAX_PREVIEW_SIDE));
         }

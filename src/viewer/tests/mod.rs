@@ -12,11 +12,13 @@ mod listed_keys;
 mod parameters;
 mod playing;
 mod relief;
+mod reruns;
 mod shapes;
 mod sites;
 mod terrain;
 mod tiles;
 mod touch;
+mod variations;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -72,7 +74,8 @@ impl Rig {
     fn on(recipe: Recipe, folder: tempfile::TempDir) -> Self {
         let start = Start { recipe, window_size: [1280, 720], on_cpu: true, ..Start::default() };
         let recovery = Recovery::new(Some(folder.path().join("state")));
-        let state = State::new(start, &Backend::Cpu, recovery, None).unwrap();
+        let mut state = State::new(start, &Backend::Cpu, recovery, None).unwrap();
+        state.set_drag_patience(Duration::ZERO);
         let frame = |ui: &mut egui::Ui, viewer: &mut Viewer| {
             pollster::block_on(viewer.prepare());
             viewer.show(ui);

@@ -20,11 +20,11 @@ use crate::params::{Params, Stated, Typed};
 use crate::recipe::Step;
 use crate::viewer::state::compiler::Compiler;
 use crate::viewer::state::shortcut::{Key, Shortcut};
-use crate::viewer::state::snapshots::{are_same_run, divisible_generations};
 use crate::viewer::state::viewport::Census;
 use crate::viewer::state::{Event, State};
 use crate::viewer::widgets::{self, ACCENT, key_button, transport};
 use crate::world::World;
+use crate::world::rerun::{are_same_run, divisible_generations};
 
 /// The most generations in one frame.
 const MAX_SPEED: u32 = 1024;

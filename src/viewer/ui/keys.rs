@@ -16,6 +16,7 @@ fn own_keys(state: &State) -> Vec<KeyHelp> {
         ("Ctrl+Z Y", "undo, redo"),
     ];
     if !is_drawing {
+        keys.extend((!state.recipe().steps().is_empty()).then_some(("Shift+V", "variations")));
         let is_on_page = state.page().is_some();
         keys.push(if is_on_page { ("Ctrl+O S E", "open, save, export") } else { ("Ctrl+S Q", "save, quit") });
     }

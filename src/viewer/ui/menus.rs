@@ -8,7 +8,7 @@ use super::{Viewer, style};
 use crate::ops::cells::pattern::Mode;
 use crate::viewer::state::State;
 use crate::viewer::state::document::Work;
-use crate::viewer::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
+use crate::viewer::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain, Shift};
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::tools::cells::put_pattern;
 use crate::viewer::widgets::key_button;
@@ -150,6 +150,8 @@ fn patterns_menu(ui: &mut Ui, state: &mut State) {
 
 fn view_menu(ui: &mut Ui, viewer: &mut Viewer) {
     let state = &mut viewer.state;
+    let variations = Shift(Key::V);
+    key_button(ui, state, Button::new("Variations…").shortcut_text(variations.to_string()), variations);
     key_button(ui, state, Button::selectable(state.view().flat, "Flat"), Key::T);
     key_button(ui, state, Button::selectable(state.view().edges, "Edges"), Key::E);
     key_button(ui, state, Button::selectable(state.view().partition, "Dungeon's partition"), Key::O);

@@ -30,6 +30,7 @@ mod steady;
 mod steps;
 pub mod style;
 mod tabs;
+mod variations;
 
 use std::path::PathBuf;
 
@@ -38,7 +39,7 @@ use egui::{Rect, Ui};
 use super::state::State;
 use super::state::exports::ExportRequest;
 use super::state::page::Request;
-use super::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain};
+use super::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain, Shift};
 use super::state::shortcut::{Key, Shortcut};
 use super::tools::scene::SceneArea;
 use super::tools::{self, AnyTool};
@@ -54,6 +55,7 @@ use layout::Layout;
 use op_menu::{OpMenu, Outcome};
 use style::Pointer;
 use tabs::Tab;
+use variations::Sheet;
 
 /// The state, the tools that act on it, and the menus and dialogs that are open.
 pub struct Viewer {
@@ -65,6 +67,8 @@ pub struct Viewer {
     /// How many screenshots a page has downloaded.
     screenshot_count: u32,
     op_menu: Option<OpMenu>,
+    /// The sheet of variations, while it is open.
+    pub variations: Option<Sheet>,
     /// The gallery of examples, which is open from a start with no recipe until the user does anything.
     gallery: Option<Gallery>,
     /// The tab whose sheet is open, in a layout that has tabs.
@@ -96,6 +100,7 @@ impl Viewer {
             picking_for: None,
             screenshot_count: 0,
             op_menu: None,
+            variations: None,
             tab: Some(Tab::Knobs),
             keyboard_focus: KeyboardFocus::default(),
             pointer: Pointer::Mouse,
@@ -109,9 +114,9 @@ impl Viewer {
         }
     }
 
-    /// Whether a dialog or the menu of ops has the keyboard and covers the rest.
+    /// Whether a dialog, the menu of ops or the sheet of variations has the keyboard and covers the rest.
     pub fn is_modal(&self) -> bool {
-        self.dialog.is_some() || self.op_menu.is_some()
+        self.dialog.is_some() || self.op_menu.is_some() || self.variations.is_some()
     }
 
     /// Handles a key press. Shift is ignored if nothing takes the key with it.
@@ -161,6 +166,7 @@ impl Viewer {
                 self.state.cancel();
             }
             Plain(Key::Slash) => self.op_menu = Some(OpMenu::default()),
+            Shift(Key::V) => self.variations = Some(Sheet::new(&self.state)?),
             Plain(Key::End) => self.state.focus_mut().toggle_shows_all(),
             Plain(Key::Backslash) => self.shows_panel ^= true,
             Plain(Key::H | Key::F1) => self.shows_help ^= true,
@@ -258,6 +264,8 @@ impl Viewer {
             let outcome = tool.boxed_tick(&mut self.state, seconds, held).await;
             self.state.report(outcome);
         }
+        let is_moving = !held.is_empty() || self.tools.iter().any(|tool| tool.is_moving(&self.state));
+        self.state.make_thumbnails(is_moving);
     }
 
     /// Whether another frame would differ, even if the user does nothing.
@@ -301,6 +309,7 @@ impl Viewer {
         overlays::show(ui, &scene, self);
         self.show_dialog(ui);
         self.show_op_menu(ui, pointer);
+        self.variations.take_if(|sheet| !sheet.show(ui, &mut self.state));
         self.keyboard_focus.end(ui, rect, self.state.page());
         if !ui.input(|input| input.pointer.any_down()) {
             self.state.end_drag();

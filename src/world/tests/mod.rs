@@ -11,6 +11,7 @@ mod cells;
 mod files;
 mod formulas;
 mod heights;
+mod reruns;
 #[cfg(feature = "cli")]
 mod terrain_shapes;
 #[cfg(feature = "cli")]

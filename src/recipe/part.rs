@@ -182,6 +182,11 @@ impl Step {
         }
     }
 
+    /// Whether this is one of a part's steps, and not one of a recipe's own.
+    pub(crate) fn is_in_part(&self) -> bool {
+        !self.enclosure.0.is_empty()
+    }
+
     /// The fields that hold the masks of the parts that limit this step.
     pub(crate) fn part_masks(&self) -> Vec<&'static str> {
         self.enclosure.masks_on(&self.operation.effects().on_field(&self.field))

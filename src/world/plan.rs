@@ -147,9 +147,10 @@ impl Plan {
         Ok(())
     }
 
-    /// A step with its formulas worked out, for when it follows this plan.
+    /// A step with its formulas worked out, for when it follows this plan. A step from inside a part keeps that part's
+    /// variables.
     pub(super) fn bind<'a>(&self, step: &'a Step, scope: &Arc<Scope>) -> Result<Cow<'a, Step>> {
-        if step.needs_scope() {
+        if step.needs_scope() && !step.is_in_part() {
             step.bound(&scope.with_fields(self.names()))
         } else {
             Ok(Cow::Borrowed(step))

@@ -163,10 +163,20 @@ impl Step {
         self.with(self.common.changes(|common| common.label = label)).expect("any text is allowed")
     }
 
-    pub(crate) fn without_comments(&self) -> Self {
+    /// A new step with this one's settings, and without its label and its comments. If this one is in a part, whose
+    /// variables the new step cannot read, each formula gives way to its value.
+    pub(crate) fn as_template(&self) -> Result<Self> {
         let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
+        table.remove("label");
+        if self.is_in_part() {
+            for (param, value) in self.values.iter() {
+                if let Some(item) = table.get_mut(param.name) {
+                    *item = param.kind.to_toml(value).into();
+                }
+            }
+        }
         table.fmt();
-        Self { table: table.into(), ..self.clone() }
+        Ok(Self { enclosure: Arc::default(), ..self.read_again(table, self.scope.clone())? })
     }
 
     /// Makes the step read its files from another source, and find its part's steps again.

@@ -71,6 +71,20 @@ fn one_entry_can_be_linked_to_a_site() {
     assert_eq!(recipe.steps[0].get::<Area>().unwrap().points.0[0], DVec2::new(0.75, 0.5));
 }
 
+#[test]
+fn a_template_from_a_part_has_values_in_place_of_its_formulas() {
+    let mut recipe = recipe();
+    let part = r#"step = [{ op = "smooth", passes = "n + 1", label = "Soft" }]
+        variables.n = 1"#;
+    recipe
+        .push(Step::from_values("use", &json!({ "recipe": part, "with": { "n": "wide" } })).unwrap())
+        .unwrap();
+    assert_eq!(recipe.steps[0].as_template().unwrap().values()["radius"], "wide");
+    let template = recipe.steps[2].leaves()[0].as_template().unwrap();
+    assert_eq!(json!(template.values()), json!({ "passes": 9, "variant": 0 }));
+    assert!(!template.is_in_part());
+}
+
 fn do_the_same(a: &Recipe, b: &Recipe) -> bool {
     a.sea_level() == b.sea_level() && a.steps.iter().zip(&b.steps).all(|(a, b)| Step::same_as(a, b))
 }

@@ -141,9 +141,14 @@ fn paths_in_a_part_start_from_its_own_folder_and_follow_a_saved_recipe() {
 #[test]
 fn a_film_of_a_part_has_that_parts_values() {
     let folder = Folder::new();
-    folder.write("a.toml", "step = [{ op = 'cells' }, { op = 'life', steps = 'count' }]\n[variables]\ncount = 1");
+    folder.write(
+        "a.toml",
+        "step = [{ op = 'cells' }, { op = 'life', steps = 'count' }]\n[variables]\ncount = 1",
+    );
     let run = "run --backend cpu --size 32";
-    folder.run(&format!("{run} --var count=9 --step 'use file=a.toml own_seed=false with.count=count/3' -o part.gif"));
+    folder.run(&format!(
+        "{run} --var count=9 --step 'use file=a.toml own_seed=false with.count=count/3' -o part.gif"
+    ));
     folder.run(&format!("{run} --step cells --step 'life steps=3' -o plain.gif"));
     assert!(folder.gif_frames("part.gif") == folder.gif_frames("plain.gif"));
 }

@@ -57,7 +57,7 @@ fn next_run<O: Op + Params>(state: &State, generations: u32) -> Result<Step> {
         |step: &Step| step.get::<PutPattern>().is_some_and(|pattern| pattern.mode == Mode::Replace);
     let mut since_pattern = state.recipe().enabled_steps().rev().take_while(|step| !replaces_cells(step));
     let template = match since_pattern.find(|step| step.get::<O>().is_some()) {
-        Some(latest) => latest.without_comments(),
+        Some(latest) => latest.as_template()?,
         None => Step::of(O::default())?,
     };
     let run = template.running_for(generations)?;

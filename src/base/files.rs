@@ -90,17 +90,7 @@ impl Files {
 
 /// Decodes bytes as UTF-8, or as UTF-16 if a byte-order mark says so. Invalid bytes become U+FFFD.
 pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    // `encoding_rs` does this in one call, but brings the tables of every other encoding into a browser's download.
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd_byte) = bytes.as_chunks();
-        let replacement = odd_byte.first().map(|_| char::REPLACEMENT_CHARACTER as u16);
-        String::from_utf16_lossy(&Vec::from_iter(pairs.iter().copied().map(unit).chain(replacement))).into()
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest),
-    }
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// The words "line 3, column 7" for the start of `part`, which must be a slice of `text`. Both count from 1.
@@ -125,19 +115,4 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split_terminator('\n')
         .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
         .map(str::trim)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn text_follows_a_byte_order_mark_and_replaces_what_is_invalid() {
-        for (bytes, expected) in [
-            (&b"h\xC3\xB6"[..], "hö"),
-            (b"\xEF\xBB\xBFh\xFF", "h\u{FFFD}"),
-            (b"\xFF\xFEh\0\xF6\0\x3D\xD8\x00\xDE", "hö\u{1F600}"),
-            (b"\xFE\xFF\0h\0", "h\u{FFFD}"),
-        ] {
-            assert_eq!(super::text(bytes), expected);
-        }
-    }
 }

@@ -64,7 +64,7 @@ pub fn named_text(ui: &mut Ui, name: &str, current: &str, hint: &str, width: f32
     let editor = if current.contains('\n') {
         egui::TextEdit::multiline(&mut typed).font(egui::TextStyle::Monospace)
     } else {
-        egui::TextEdit::singleline(&mut typed)
+        egui::TextEdit::singleline(&mut typed).align(egui::Align2::LEFT_CENTER)
     };
     let mut response = ui.add(editor.hint_text(hint).desired_width(width));
     if !name.is_empty() {

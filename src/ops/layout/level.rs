@@ -33,7 +33,7 @@ params! {
         /// few asteroids
         chokes: Stated<u32> = 2, in 0..=100, as "Narrow gaps" in Number, else "automatic";
         /// the most vertices in a collider, from 3, with no slivers; 0 gives exact pieces with any number
-        collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096, as "Collider vertices" in Number;
+        collider_vertices: u32 = BOX2D_VERTICES, in 0..=4096, as "Collider sides" in Number;
         /// the radius of the ship, in level units, which must be able to reach everything
         ship_radius: f64 = 14.0, in 1.0..=200.0, as "Ship radius" in LevelUnits;
         /// the thickness of each layer of depth inside an asteroid, in level units

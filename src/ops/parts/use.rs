@@ -56,7 +56,7 @@ params! {
         /// values for the part's variables, which may be formulas of this recipe's
         with: Option<Arguments>, as "The part's knobs";
         /// false gives the part's steps the random numbers that they would have outside it
-        own_seed: bool = true, as "Own randomness";
+        own_seed: bool = true, as "Own seed";
     }
 }
 

@@ -107,7 +107,7 @@ fn each_sort_of_knob_has_its_control() {
     let mut seen = vec![rig.settle()];
     seen.push(rig.fill_in(Role::SpinButton, "Peak", "9000 m"));
     seen.push(rig.fill_in(Role::SpinButton, "Lift", "-7"));
-    seen.push(rig.fill_in(Role::SpinButton, "Town, southwards", "0.25"));
+    seen.push(rig.fill_in(Role::SpinButton, "Town, y", "0.25"));
     rig.harness.get_by_role_and_label(Role::CheckBox, "Tiled").click();
     seen.extend([rig.settle(), rig.pick("Style", "ridged")]);
     assert!(seen.windows(2).all(|pair| pair[0] != pair[1]));
@@ -118,6 +118,15 @@ fn each_sort_of_knob_has_its_control() {
     {
         rig.assert_saves(line);
     }
+}
+
+#[test]
+fn a_slider_is_long_enough_for_a_finger_on_a_phone() {
+    let mut rig = Rig::tall(RECIPE);
+    rig.harness.set_size(vec2(360.0, 780.0));
+    rig.settle();
+    let slider = rig.harness.get_by_role_and_label(Role::Slider, "Peak").rect();
+    assert!(slider.width() > 300.0 && slider.right() < 360.0, "{slider}");
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn a_parameter_follows_a_knob_turns_it_and_is_made_plain_again() {
 
     rig.state().append("area points=[[0.5,0.5],[0.8,0.8]]".parse().unwrap()).unwrap();
     rig.settle();
-    rig.click("Menu of Outline 2");
+    rig.click("Menu of Point 2");
     rig.click("Follow town ([0.2, 0.3])");
     rig.click("Menu of Outline");
     rig.click("Add a point");
@@ -214,6 +214,25 @@ fn a_parts_knobs_are_its_parameters_and_another_part_keeps_only_those_that_it_ha
     rig.pick("Built-in part", "hills");
     let values = rig.state().recipe().steps()[0].values();
     assert_eq!((&values["with"], values.get("recipe")), (&serde_json::json!({ "rise": "top" }), None));
+}
+
+#[test]
+fn a_curve_and_a_list_of_numbers_are_edited_without_the_pointer() {
+    let mut rig = Rig::with_variables("", &["noise", "curve"]);
+    for control in ["Each point", "Menu of Curve", "Add a point"] {
+        rig.click(control);
+    }
+    rig.fill_in(Role::SpinButton, "Point 3, y", "0.9");
+    rig.assert_saves("points = [[0, 0], [0.5, 0.25], [0.75, 0.9], [1, 1]]");
+
+    rig.state().append("scatter spacing=4".parse().unwrap()).unwrap();
+    rig.settle();
+    rig.fill_in(Role::SpinButton, "Scale factors 2", "3");
+    rig.click("Make Scale factors 1 a knob");
+    rig.assert_saves(r#"scale = ["tree_scale_factors", 3]"#);
+    rig.click("Menu of Scale factors 2");
+    rig.click("Remove this entry");
+    rig.assert_saves(r#"scale = ["tree_scale_factors"]"#);
 }
 
 #[test]

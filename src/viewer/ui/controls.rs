@@ -8,11 +8,11 @@ use crate::base::Error;
 use crate::formula::Quantity;
 use crate::params::{Colour, Expression, PLACES};
 use crate::recipe::Variable;
-use crate::viewer::widgets::number::{NumberBox, NumberInput, Scale, brief, slider};
+use crate::viewer::widgets::number::{NumberBox, NumberInput, Scale, brief};
 use crate::viewer::widgets::{self, colour};
 
-/// The width of the box beside a slider, as a multiple of a control's height.
-const BOX_WIDTH_IN_ROWS: f32 = 2.9;
+/// The opacity of a control that only shows what a formula comes to. egui's own is too faint to read.
+const FIXED_OPACITY: f32 = 0.75;
 
 /// What a value is, which decides its control.
 #[derive(Clone, Debug, PartialEq)]
@@ -94,8 +94,8 @@ pub struct Control<'a> {
     pub value: &'a Quantity,
     /// Words to show in place of the value, which is then only where a drag starts.
     pub words: Option<&'a str>,
-    /// Whether a number with a range has a slider beside its box. If not, a narrow range is a bar inside the box.
-    pub has_slider: bool,
+    /// Whether a number is shown with a bar inside its box, if its range is narrow.
+    pub has_bar: bool,
 }
 
 impl Control<'_> {
@@ -136,14 +136,9 @@ impl Control<'_> {
     }
 
     fn number(&self, ui: &mut Ui, scale: &Scale, value: f64) -> Option<Input> {
-        let mut slid = None;
-        if self.has_slider && scale.is_bounded() {
-            let box_width = BOX_WIDTH_IN_ROWS * ui.spacing().interact_size.y + ui.spacing().item_spacing.x;
-            slid = slider(ui, scale, value, (ui.available_width() - box_width).max(0.0));
-        }
-        let has_bar = !self.has_slider && scale.is_narrow();
+        let has_bar = self.has_bar && scale.is_narrow();
         let number_box = NumberBox { scale, value, words: self.words, width: ui.available_width(), has_bar };
-        Some(match number_box_named(ui, &number_box, self.name).or(slid.map(NumberInput::Number))? {
+        Some(match number_box_named(ui, &number_box, self.name)? {
             NumberInput::Number(number) => Input::Value(number.into()),
             NumberInput::Emptied => Input::Emptied,
             NumberInput::Text(text) => Input::Formula(text),
@@ -155,9 +150,9 @@ impl Control<'_> {
         let scale = &Scale::between(*PLACES.start(), *PLACES.end());
         let width = 0.5 * (ui.available_width() - ui.spacing().item_spacing.x);
         let mut input = None;
-        for (axis, direction) in ["eastwards", "southwards"].into_iter().enumerate() {
+        for (axis, letter) in ["x", "y"].into_iter().enumerate() {
             let number_box = NumberBox { scale, value: place[axis], words: None, width, has_bar: false };
-            match number_box_named(ui, &number_box, &format!("{}, {direction}", self.name)) {
+            match number_box_named(ui, &number_box, &format!("{}, {letter}", self.name)) {
                 Some(NumberInput::Number(number)) => {
                     let mut moved = place;
                     moved[axis] = number;
@@ -179,6 +174,12 @@ fn number_box_named(ui: &mut Ui, number_box: &NumberBox, name: &str) -> Option<N
     let input = number_box.show(ui);
     ui.accesskit_node_builder(id, |node| node.set_label(name));
     input
+}
+
+/// Makes the controls in `ui` only show their value.
+pub fn fix(ui: &mut Ui) {
+    ui.visuals_mut().disabled_alpha = FIXED_OPACITY;
+    ui.disable();
 }
 
 /// Dims the text of the controls in `ui`, to show that their value was not given.

@@ -6,7 +6,7 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
-use egui::{Color32, Id, Key, Label, RichText, TextEdit, TextStyle, Ui, vec2};
+use egui::{Align2, Color32, Id, Key, Label, RichText, TextEdit, TextStyle, Ui, vec2};
 
 use super::completion::{self, Vocabulary};
 use crate::base::{Error, Problem, Result};
@@ -145,8 +145,11 @@ impl FormulaBox<'_> {
             .prefix("=")
             .return_key(None)
             .desired_rows(1)
+            .align(Align2::LEFT_CENTER)
             .desired_width(ui.available_width());
-        let output = completion::show(ui, self.id, editor, is_typed.then_some(&self.vocabulary));
+        // The indent shows that the box belongs to the row above it.
+        let vocabulary = is_typed.then_some(&self.vocabulary);
+        let output = ui.indent(self.id, |ui| completion::show(ui, self.id, editor, vocabulary)).inner;
         output.text_edit.response.response.clone().accessible_name(format!("Formula of {}", self.caption));
         draft.wants_focus |= output.accepted.is_some() && ui.input(|input| input.pointer.any_click());
         if draft.text != before {

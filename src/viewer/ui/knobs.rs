@@ -7,7 +7,7 @@ mod users;
 use egui::{Align, CollapsingHeader, Id, Layout, RichText, Ui};
 
 use super::completion::Vocabulary;
-use super::controls::{Control, Input, Sort};
+use super::controls::{self, Control, Input, Sort};
 use super::formula_box::{self, FormulaBox};
 use super::row::{Row, capitalised, caption_of};
 use super::{naming, style};
@@ -16,9 +16,14 @@ use crate::formula::Quantity;
 use crate::params::typed_value;
 use crate::recipe::Variable;
 use crate::viewer::state::State;
+use crate::viewer::widgets::number::slider;
 use change::Change;
 use users::Users;
 
+/// The width of the box beside a slider, as a multiple of a control's height.
+const BOX_WIDTH_IN_ROWS: f32 = 2.9;
+/// A slider that would be shorter than this many times a control's height, as on a phone, goes under its row.
+const MIN_SLIDER_WIDTH_IN_ROWS: f32 = 3.0;
 /// The knobs that can be added: what the menu calls each, the start of its name, and its TOML.
 const NEW_KNOBS: [(&str, &str, &str); 6] = [
     ("A slider", "amount", "{ value = 50, min = 0, max = 100 }"),
@@ -95,9 +100,15 @@ impl Knob<'_> {
         row.caption.clone().on_hover_ui(|ui| self.show_help(ui));
         let is_derived = formula.is_some() || formula_box::is_open(ui, formula_id);
         if is_derived {
-            row.control.disable();
+            controls::fix(&mut row.control);
         }
-        let control = Control { name: &caption, sort, value, words: None, has_slider: formula.is_none() };
+        let is_slider_in_row =
+            slider_width(&row.control) >= MIN_SLIDER_WIDTH_IN_ROWS * ui.spacing().interact_size.y;
+        if is_slider_in_row && !is_derived {
+            let width = slider_width(&row.control);
+            changes.extend(self.show_slider(&mut row.control, &caption, width));
+        }
+        let control = Control { name: &caption, sort, value, words: None, has_bar: false };
         match control.show(&mut row.control).filter(|_| !is_derived) {
             Some(Input::Value(new)) if new != **value => changes.push(Change::Turn(sort.plain(new))),
             Some(Input::Formula(typed)) => formula_box::carry_on(ui, formula_id, &typed),
@@ -106,6 +117,9 @@ impl Knob<'_> {
         row.menu(&caption, &mut |ui| {
             changes.extend(menu::show(ui, state.recipe(), variable, value, formula_id))
         });
+        if !is_slider_in_row && !is_derived {
+            changes.extend(self.show_slider(ui, &caption, ui.available_width()));
+        }
 
         let entered = FormulaBox {
             id: formula_id,
@@ -125,6 +139,16 @@ impl Knob<'_> {
         changes
     }
 
+    /// Shows a slider of this width in points, if the knob is a number with a range.
+    fn show_slider(&self, ui: &mut Ui, caption: &str, width: f32) -> Option<Change> {
+        let (Sort::Number(scale), Quantity::Number(value)) = (&self.sort, self.value) else { return None };
+        if !scale.is_bounded() {
+            return None;
+        }
+        let moved = ui.name_inputs(caption, |ui| slider(ui, scale, *value, width))?;
+        Some(Change::Turn(self.sort.plain(moved.into())))
+    }
+
     /// Shows what the knob means, its name in formulas, and what uses it.
     fn show_help(&self, ui: &mut Ui) {
         if let Some(help) = &self.variable.help {
@@ -135,6 +159,12 @@ impl Knob<'_> {
     }
 }
 
+/// The width that is left for a slider in a knob's row, beside the box for its number.
+fn slider_width(control: &Ui) -> f32 {
+    let spacing = control.spacing();
+    control.available_width() - BOX_WIDTH_IN_ROWS * spacing.interact_size.y - spacing.item_spacing.x
+}
+
 /// Shows a row for each of a list's points, in a fold. Returns the list if one was moved.
 fn show_points(ui: &mut Ui, id: Id, caption: &str, places: &[[f64; 2]]) -> Option<Vec<[f64; 2]>> {
     let mut moved = None;
@@ -143,7 +173,7 @@ fn show_points(ui: &mut Ui, id: Id, caption: &str, places: &[[f64; 2]]) -> Optio
             let name = &format!("Point {}", index + 1);
             let mut row = Row::new(ui, id.with(index), RichText::new(name).weak(), 1);
             let control =
-                Control { name, sort: &Sort::Place, value: &(*place).into(), words: None, has_slider: false };
+                Control { name, sort: &Sort::Place, value: &(*place).into(), words: None, has_bar: false };
             if let Some(Input::Value(Quantity::Place(new))) = control.show(&mut row.control) {
                 moved.get_or_insert_with(|| places.to_vec())[index] = new;
             }

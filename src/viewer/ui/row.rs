@@ -47,6 +47,8 @@ impl Row {
         let menu = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| {
             ui.set_width(MENU_WIDTH_IN_ROWS * ui.spacing().interact_size.y);
+            // A menu's style has too little padding for the text boxes in a knob's.
+            ui.spacing_mut().button_padding = ui.global_style().spacing.button_padding;
             content(ui);
         });
     }

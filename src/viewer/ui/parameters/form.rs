@@ -168,7 +168,8 @@ impl<'a> Form<'a> {
         if ui.min_rect().height() > 0.0 {
             ui.separator();
         }
-        heading.show_help(ui);
+        // A menu's own layout would stretch each line of the help to its width.
+        ui.vertical(|ui| heading.show_help(ui));
     }
 
     /// Shows the menu of a row whose value cannot be a knob, in the same column as the others' menus.

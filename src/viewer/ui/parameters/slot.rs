@@ -81,7 +81,7 @@ impl Slot<'_> {
 
         let mut row = form.row(ui, heading);
         if is_fixed {
-            row.control.disable();
+            controls::fix(&mut row.control);
         } else if !self.is_given {
             controls::dim(&mut row.control);
         }
@@ -91,7 +91,7 @@ impl Slot<'_> {
             sort: &sort,
             value: &self.value,
             words: self.words,
-            has_slider: false,
+            has_bar: true,
         };
         let mut input = control.show(&mut row.control);
         self.show_dial(&mut row.buttons, form, formula.is_some());

@@ -89,7 +89,7 @@ impl<'a> Parameter<'a> {
                 let current = if let Value::Formula(formula) = value { formula.text() } else { "" };
                 form.show_formula(ui, &heading, Some(current), true, read_point_formula);
             }
-            (Kind::Places { most }, Value::Points(places)) => self.show_places(ui, form, places, most),
+            (Kind::Places { .. } | Kind::Curve, Value::Points(points)) => self.show_points(ui, form, points),
             (Kind::Many(each), value) if each.takes_variable() => {
                 if let Some(last) = value.entries().last() {
                     let more = Change::Append(Value::Many(vec![last.clone()]));
@@ -169,27 +169,38 @@ impl<'a> Parameter<'a> {
         }
     }
 
-    /// Shows a row for a list of up to `most` places, and one for each place unless a formula gives the whole list.
-    fn show_places(&self, ui: &mut Ui, form: &mut Form, places: &[DVec2], most: usize) {
+    /// The change that adds a point to the parameter's list of places or to its curve, if there is room for one.
+    fn adding_point(&self, points: &[DVec2]) -> Option<Change> {
+        if let Kind::Places { most } = self.param.kind {
+            let last = *points.last().filter(|_| points.len() < most)?;
+            let towards_middle = NEW_PLACE_OFFSET * (DVec2::splat(0.5) - last).signum();
+            return Some(Change::Append(Value::Points([(last + towards_middle).map(without_noise)].into())));
+        }
+        // A curve's points are in order of x, so the new one halves its widest gap.
+        let gap = |index: &usize| points[*index].x - points[index - 1].x;
+        let index = (1..points.len()).max_by(|a, b| gap(a).total_cmp(&gap(b)))?;
+        let middle = points[index - 1].midpoint(points[index]).map(without_noise);
+        Some(Change::Set(Value::Points([&points[..index], &[middle], &points[index..]].concat().into())))
+    }
+
+    /// Shows a row for a list of places or a curve, and one for each point unless a formula gives them all.
+    fn show_points(&self, ui: &mut Ui, form: &mut Form, points: &[DVec2]) {
         let mut heading = self.heading();
-        if let Some(last) = places.last().filter(|_| places.len() < most) {
-            let towards_middle = NEW_PLACE_OFFSET * (DVec2::splat(0.5) - *last).signum();
-            let more = Value::Points([(*last + towards_middle).map(without_noise)].into());
-            heading
-                .commands
-                .push(("Add a point", Request::Change(self.address.clone(), Change::Append(more))));
+        if let Some(change) = self.adding_point(points) {
+            heading.commands.push(("Add a point", Request::Change(self.address.clone(), change)));
         }
         if self.slot(form, heading, self.param.kind, self.value).show(ui, form) {
             return;
         }
         let id = form.id_of(&self.address);
         let mut rows = |ui: &mut Ui| {
-            for (index, place) in places.iter().enumerate() {
-                let heading = self.entry_heading(index, places.len());
-                self.slot(form, heading, Kind::Place, &Value::Points([*place].into())).show(ui, form);
+            for (index, point) in points.iter().enumerate() {
+                let caption = format!("Point {}", index + 1);
+                let heading = Heading { caption, ..self.entry_heading(index, points.len()) };
+                self.slot(form, heading, Kind::Place, &Value::Points([*point].into())).show(ui, form);
             }
         };
-        if places.len() <= MAX_UNFOLDED_PLACES {
+        if is_place(self.param.kind) && points.len() <= MAX_UNFOLDED_PLACES {
             rows(ui);
         } else {
             CollapsingHeader::new("Each point").id_salt(id).show_unindented(ui, rows);

@@ -218,7 +218,7 @@ fn saving_asks_for_a_name_whose_letters_fire_no_keys_and_quitting_keeps_the_rest
     window.send("key Return");
     window.await_title("terrakiln - scum.toml");
     // The click is on the box for the seed.
-    window.send_each(&["key c mousemove 150 80", "click 1"]);
+    window.send_each(&["key c mousemove 150 106", "click 1"]);
     window.send("key ctrl+a type 777");
     assert_eq!(window.quit()["seed"], "777", "what was being typed is entered");
     assert_eq!(ops(&folder, "scum.toml"), ["fault"]);
@@ -230,8 +230,8 @@ fn tab_reaches_the_controls_which_then_have_space_and_escape_returns_to_the_scen
     let folder = Folder::new();
     let window = Window::open(&folder, "--size 40 --seed 5 --step fault");
     window.await_idle();
-    // The three menus and the heading of the settings come before the seed's box, and its button after it.
-    window.send_each(&["key Tab Tab Tab Tab Tab Tab space", "key Escape space"]);
+    // The three menus, Add a knob and the heading of the settings come before the seed's box, and its button after it.
+    window.send_each(&["key Tab Tab Tab Tab Tab Tab Tab space", "key Escape space"]);
     assert_eq!(window.quit()["seed"], "6");
     assert_eq!(kept_ops(&folder), ["fault", "random"]);
 }

@@ -130,6 +130,20 @@ fn a_slider_is_long_enough_for_a_finger_on_a_phone() {
 }
 
 #[test]
+fn a_typed_number_is_dropped_by_escape_and_entered_in_the_very_frame_of_enter() {
+    let mut rig = Rig::tall(RECIPE);
+    for (key, expected) in [(Key::Escape, 100), (Key::Enter, 250)] {
+        rig.type_in(Role::SpinButton, "Peak", "250");
+        let modifiers = egui::Modifiers::NONE;
+        rig.harness.event(Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers });
+        rig.harness.step();
+        assert_eq!(rig.value_of("peak"), expected.into());
+        rig.settle();
+        assert_eq!(rig.value_of("peak"), expected.into());
+    }
+}
+
+#[test]
 fn visiting_a_box_does_not_round_its_number() {
     let mut rig = Rig::tall(RECIPE);
     rig.harness.get_by_role_and_label(Role::SpinButton, "Lift").focus();

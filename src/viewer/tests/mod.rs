@@ -180,6 +180,9 @@ fn the_panel_edits_the_recipe_and_undo_and_redo_restore_each_digest() {
 #[test]
 fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
     let mut rig = Rig::new(&[]);
+    // The menu of ops must not need scrolling.
+    rig.harness.set_size(egui::vec2(1280.0, 1200.0));
+    rig.settle();
     for op in OPS.iter().filter(|op| !op.needs_file()) {
         rig.click("Add a step");
         rig.click(op.name);

@@ -57,10 +57,7 @@ pub fn is_open(ui: &Ui, id: Id) -> bool {
 
 /// Opens a box on the start of a formula that was typed elsewhere. A leading `=`, as in a spreadsheet, is dropped.
 pub fn carry_on(ui: &Ui, id: Id, typed: &str) {
-    // The box in which it was begun reports it once more, as it loses the focus.
-    if !is_open(ui, id) {
-        open(ui, id, typed.trim_start_matches(['=', ' ']), true);
-    }
+    open(ui, id, typed.trim_start_matches(['=', ' ']), true);
 }
 
 /// Opens a box on some text, which is selected so that typing replaces it.

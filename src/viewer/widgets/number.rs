@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use egui::{Color32, DragValue, Shape, Slider, SliderClamping, Ui};
+use egui::{Color32, DragValue, Key, Shape, Slider, SliderClamping, Ui};
 
 /// A range of positive numbers is logarithmic if its top is at least this many times its bottom.
 const MIN_LOGARITHMIC_RATIO: f64 = 100.0;
@@ -154,10 +154,11 @@ impl NumberBox<'_> {
         // The arrow keys move the number by the speed, which must then be a whole step.
         let speed = scale.step.filter(|_| has_focus).unwrap_or(scale.speed(value, has_bar.then_some(width)));
 
-        // egui would enter the text even if it is untouched, which would round the value. So it is read here instead.
+        // egui would enter the text even if it is untouched, which would round the value, and a frame later than Ctrl+S
+        // needs it. So its parser only notes what is typed.
         let typed = RefCell::new(None);
         let note_typed = |now: &str| {
-            typed.replace((now != text).then(|| now.to_owned()));
+            typed.replace(has_focus.then(|| now.to_owned()));
             None
         };
         let mut shown = factor * value;
@@ -177,11 +178,23 @@ impl NumberBox<'_> {
             ui.add(editor)
         };
 
+        // What has been typed is kept in egui's memory until the box is left.
+        let earlier = ui.data_mut(|data| data.remove_temp::<String>(response.id));
         if shown != factor * value {
             let dragged = scale.nearest(shown / factor, scale.step);
             return (dragged != value).then_some(NumberInput::Number(dragged));
         }
-        scale.read(&typed.take()?, !response.has_focus())
+        let typed = typed.take().or(earlier).filter(|typed| *typed != text)?;
+        if response.lost_focus() {
+            return scale.read(&typed, true).filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)));
+        }
+        let input = scale.read(&typed, false);
+        if has_focus && input.is_none() {
+            ui.data_mut(|data| {
+                data.insert_temp(response.id, typed);
+            });
+        }
+        input
     }
 }
 

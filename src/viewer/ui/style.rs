@@ -52,7 +52,7 @@ fn set_colours(visuals: &mut egui::Visuals) {
     visuals.selection.bg_fill = SWITCHED_ON;
     visuals.selection.stroke.color = Color32::WHITE;
     visuals.slider_trailing_fill = true;
-    visuals.handle_shape = egui::style::HandleShape::Circle;
+    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.55 };
     visuals.indent_has_left_vline = false;
 
     let widgets = &mut visuals.widgets;
@@ -86,7 +86,8 @@ fn set_sizes(style: &mut Style, pointer: Pointer) {
     // With the gap between them, rows are 44 points apart, which is what Apple asks for a finger.
     spacing.interact_size = vec2(size(40.0, 48.0), size(22.0, 36.0));
     spacing.item_spacing = vec2(size(6.0, 8.0), size(4.0, 8.0));
-    spacing.button_padding = vec2(size(8.0, 12.0), 2.0);
+    // A text box puts its text at the top, so the padding is what centres it in a row.
+    spacing.button_padding = vec2(size(8.0, 12.0), size(3.0, 9.0));
     spacing.icon_width = size(14.0, 22.0);
     spacing.icon_width_inner = size(8.0, 14.0);
     spacing.slider_width = 104.0;

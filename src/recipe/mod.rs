@@ -9,6 +9,7 @@
 mod binding;
 mod capabilities;
 mod edit;
+mod grouping;
 mod migration;
 mod open;
 mod part;
@@ -198,8 +199,13 @@ impl Recipe {
 
     /// A variant that no step with this op has, so that a new step repeats none.
     pub(crate) fn unused_variant(&self, op: &str) -> u32 {
-        let alike = self.steps.iter().filter(|step| step.op() == op);
-        let used: std::collections::HashSet<_> = alike.map(|step| step.common.variant.value).collect();
+        let mut alike = Vec::new();
+        let mut lists = vec![self.steps()];
+        while let Some(steps) = lists.pop() {
+            alike.extend(steps.iter().filter(|step| step.op() == op));
+            lists.extend(steps.iter().map(Step::steps_sharing_seed).filter(|inner| !inner.is_empty()));
+        }
+        let used: std::collections::HashSet<_> = alike.iter().map(|step| step.common.variant.value).collect();
         (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
     }
 

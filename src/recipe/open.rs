@@ -79,6 +79,13 @@ impl Recipe {
         }
     }
 
+    /// The name of the example that this recipe began as, which is known by the comment on its first line.
+    pub(crate) fn example_name(&self) -> Option<&'static str> {
+        let preamble = self.preamble.to_string();
+        let first_line = preamble.lines().next().filter(|line| line.starts_with('#'))?;
+        Self::examples().find(|(_, text)| text.lines().next() == Some(first_line)).map(|(name, _)| name)
+    }
+
     /// Reads a recipe file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(&Files::default(), path.as_ref())

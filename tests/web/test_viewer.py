@@ -17,6 +17,14 @@ from playwright.sync_api import expect
 
 GREY = (ROOT / "assets/check/grey16.png").read_bytes()
 GLIDER = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
+# A script that returns whether the page has stored a picture with this tab's work.
+HAS_PICTURE = """async () => {
+    const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await answer(indexedDB.open("terrakiln"));
+    const work = await answer(database.transaction("works").objectStore("works").get(sessionStorage.terrakiln));
+    database.close();
+    return Boolean(work?.picture);
+}"""
 
 
 def test_keys_make_steps_that_undo_save_and_survive_a_reload(viewer, command, tmp_path):
@@ -228,7 +236,8 @@ def test_a_link_holds_the_recipe_and_its_text_stays_text(context, site):
         other.page.goto(site + bad)
         other.said(message)
     assert other.recipe("") == text
-    assert other.page.evaluate("[window.ran, document.images.length]") == [None, 1]
+    # The page's own images are its icon and the picture of work on offer.
+    assert other.page.evaluate("[window.ran, document.images.length]") == [None, 2]
     assert viewer.downloads + other.downloads == []
 
 
@@ -237,10 +246,12 @@ def test_work_that_a_closed_tab_left_is_offered(context, site, viewer):
     text = viewer.recipe("noise")
     other = Viewer(context, site)
     expect(other.page.locator("#offer")).to_be_hidden()
+    until(lambda: viewer.page.evaluate(HAS_PICTURE))
     viewer.page.close()
     until(lambda: other.page.evaluate("navigator.locks.query().then(({ held }) => held.length == 1)"))
     other.reload()
-    expect(other.page.locator("#offer-title")).to_have_text("noise")
+    expect(other.page.locator("#offer-title")).to_have_text("Noise")
+    until(lambda: other.page.locator("#offer-picture").evaluate("image => image.naturalWidth > 0"))
     other.page.click("#restore")
     assert other.recipe("noise") == text
     other.reload()

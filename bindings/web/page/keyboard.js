@@ -16,7 +16,7 @@ const PADDING = " ".repeat(64);
  */
 function isForViewer(event) {
   if (event.ctrlKey || event.metaKey) {
-    return ["KeyA", "KeyE", "KeyO", "KeyS", "KeyY", "KeyZ"].includes(event.code) || /^[aeosyz]$/i.test(event.key);
+    return /^Key[ADEGOSYZ]$/.test(event.code) || /^[adegosyz]$/i.test(event.key);
   }
   return !event.altKey && !["F5", "F6", "F11"].includes(event.key);
 }

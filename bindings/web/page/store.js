@@ -7,7 +7,8 @@
 // A tab's own work comes back after a reload. Unsaved work whose id no open tab has locked is offered to the user.
 
 /** @typedef {Map<string, Uint8Array<ArrayBuffer>>} Files */
-/** @typedef {{id: string, tab: string, time: number, files: Files, name: string | undefined, unsaved: boolean}} Work */
+/** @typedef {{title?: string, picture?: Uint8Array<ArrayBuffer>}} Description What work is offered by. The picture is a PNG. */
+/** @typedef {{id: string, tab: string, time: number, files: Files, name: string | undefined, unsaved: boolean} & Description} Work */
 
 /**
  * How long to wait for a tab's lock, in milliseconds. A page that is being reloaded lets go of it within this time, so

@@ -87,10 +87,13 @@ function pageFor(viewer, address, keyboard) {
      * @param {Uint8Array} bytes
      */
     store: (path, bytes) => store?.keepFile(path, bytes.slice()).catch(warnNotKept),
-    /** @param {Work["files"]} files @param {string | undefined} name @param {boolean} unsaved @param {string} [code] */
-    keep(files, name, unsaved, code) {
+    /**
+     * @param {Work["files"]} files @param {string | undefined} name @param {boolean} unsaved
+     * @param {string | undefined} code @param {string} title @param {Work["picture"]} picture
+     */
+    keep(files, name, unsaved, code, title, picture) {
       const tab = store?.tab ?? "";
-      work = { id: tab, tab, time: Date.now(), files, name, unsaved };
+      work = { id: tab, tab, time: Date.now(), files, name, unsaved, title, picture };
       store?.keep(work).catch(warnNotKept);
       address.show(work, code);
     },
@@ -156,13 +159,15 @@ function askAboutLink(reason) {
 }
 
 /**
- * What to call some work: its file's name, or else the comment that its recipe starts with, or else its ops.
+ * Shows the title and the picture of the work that is on offer.
  * @param {Work | undefined} work
  */
-function titleOf(work) {
-  const text = new TextDecoder().decode(work?.files.get("unsaved.toml"));
-  const ops = [...text.matchAll(/^op = "(\w+)"/gm)].map(([, op]) => op);
-  return work?.name ?? /^# *(.+)/.exec(text)?.[1] ?? [...new Set(ops)].join(", ");
+function describeOffer(work) {
+  byId("offer-title").textContent = work?.title ?? "A recipe";
+  const image = element("offer-picture", HTMLImageElement);
+  URL.revokeObjectURL(image.src);
+  image.hidden = !work?.picture;
+  if (work?.picture) image.src = URL.createObjectURL(new Blob([work.picture], { type: "image/png" }));
 }
 
 /**
@@ -176,7 +181,7 @@ function offer(viewer, store, offers) {
     const time = new Date(offers.at(-1)?.time ?? 0).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const more = offers.length > 1 ? `, and ${offers.length - 1} older` : "";
     byId("offer-text").textContent = `Unsaved work from ${time}${more}`;
-    byId("offer-title").textContent = titleOf(offers.at(-1));
+    describeOffer(offers.at(-1));
     byId("offer").hidden = offers.length === 0;
     canvas.focus();
   };

@@ -22,7 +22,15 @@ extern "C" {
     #[wasm_bindgen(method)]
     fn store(this: &Page, path: &str, bytes: &[u8]);
     #[wasm_bindgen(method)]
-    fn keep(this: &Page, files: Map, name: Option<&str>, unsaved: bool, code: Option<&str>);
+    fn keep(
+        this: &Page,
+        files: Map,
+        name: Option<&str>,
+        unsaved: bool,
+        code: Option<&str>,
+        title: &str,
+        picture: Option<Uint8Array>,
+    );
     #[wasm_bindgen(method)]
     fn opened(this: &Page);
     #[wasm_bindgen(method)]
@@ -156,12 +164,13 @@ fn answer(page: &Page, request: Request) {
         Request::Choose => page.choose(),
         Request::Download(name, files) => download(page, name, &files),
         Request::Store(path, bytes) => page.store(&path.to_string_lossy(), bytes),
-        Request::Keep(Kept { files, name, unsaved }, code) => {
+        Request::Keep(Kept { files, name, unsaved }, code, description) => {
             let map = Map::new();
             for (path, bytes) in files {
                 map.set(&path.to_str().into(), &Uint8Array::from(&bytes[..]));
             }
-            page.keep(map, name.as_deref().and_then(Path::to_str), unsaved, code);
+            let picture = description.picture.as_deref().map(Uint8Array::from);
+            page.keep(map, name.as_deref().and_then(Path::to_str), unsaved, code, &description.name, picture);
         }
         Request::Opened => page.opened(),
         Request::Followed => page.followed(),

@@ -14,7 +14,7 @@ fn ask(state: &State, request: Request) {
 
 /// Marks the work that the viewer started with as unsaved, as it was before the page was reloaded.
 pub fn mark_unsaved(state: &mut State) {
-    state.document.amend();
+    state.document.set_unsaved(true);
 }
 
 /// Takes up work from an earlier visit, with the files that were given then.

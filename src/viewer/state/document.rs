@@ -105,6 +105,10 @@ impl Document {
         self.current.unsaved
     }
 
+    pub fn set_unsaved(&mut self, is_unsaved: bool) {
+        self.current.unsaved = is_unsaved;
+    }
+
     /// A number that grows with every change to the recipe.
     pub fn revision(&self) -> u64 {
         self.revision
@@ -139,9 +143,8 @@ impl Document {
         self.level_files.clear();
     }
 
-    /// The recipe, to be changed in place with no new entry for undo. It is marked as unsaved.
+    /// The recipe, to be changed in place with no new entry for undo. The work stays as saved or unsaved as it was.
     pub fn amend(&mut self) -> &mut Recipe {
-        self.current.unsaved = true;
         self.revision += 1;
         &mut self.current.recipe
     }
@@ -196,8 +199,8 @@ impl Document {
     }
 
     /// The recipe of every state: past, current and undone.
-    #[cfg(target_family = "wasm")]
     pub fn all_recipes_mut(&mut self) -> impl Iterator<Item = &mut Recipe> {
+        self.revision += 1;
         let others = self.past.iter_mut().map(|past| &mut past.work).chain(&mut self.future);
         others.chain([&mut self.current]).map(|work| &mut work.recipe)
     }
@@ -256,7 +259,8 @@ impl Document {
     }
 }
 
-fn modified_at(path: Option<&Path>) -> Option<SystemTime> {
+/// When a file was last written, or `None` if there is no such file.
+pub(super) fn modified_at(path: Option<&Path>) -> Option<SystemTime> {
     path?.metadata().ok()?.modified().ok()
 }
 

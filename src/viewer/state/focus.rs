@@ -86,9 +86,9 @@ impl Focus {
     }
 
     /// Selects a step that has just been inserted at `index`, and makes sure that its result can be seen.
-    pub(super) fn select_inserted(&mut self, index: usize, step: &Step, follows_shown_steps: bool) {
+    pub(super) fn select_inserted(&mut self, index: usize, step: &Step, follows_chosen: bool) {
         self.selected = Some(index);
-        self.is_chosen &= follows_shown_steps;
+        self.is_chosen &= follows_chosen;
         // False colour or a pen on the ground would keep the terrain on screen, and hide what the step makes.
         if step.effects().layers().last().is_some_and(|layer| layer != Layer::Height) {
             self.false_colour = None;
@@ -119,13 +119,19 @@ impl Focus {
         }
     }
 
-    /// Where a new step on a field goes. On the heights it goes after all that is shown. On any other field it goes
+    /// Where a new step goes: after the chosen one, even while the whole recipe is shown, or else at the end.
+    pub(super) fn next_index(&self, recipe: &Recipe) -> usize {
+        let count = recipe.steps().len();
+        self.selected.filter(|_| self.is_chosen).map_or(count, |index| count.min(index + 1))
+    }
+
+    /// Where a new step on a field goes. On the heights it goes where any new step does. On any other field it goes
     /// after the last shown step that writes the field, so that the steps which use the field come later.
     pub fn insertion_index(&self, recipe: &Recipe, field: &str) -> usize {
         let shown = &recipe.steps()[..self.steps_shown(recipe)];
         match shown.iter().rposition(|step| step.enabled() && step.effects().writes_to(field)) {
             Some(writer) if field != HEIGHT => writer + 1,
-            _ => shown.len(),
+            _ => self.next_index(recipe),
         }
     }
 

@@ -29,22 +29,26 @@ pub mod focus;
 #[cfg(target_family = "wasm")]
 pub mod given;
 mod health;
+mod likeness;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop follows no link"))]
 pub mod link;
 mod messages;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "a desktop has no page"))]
 pub mod page;
+mod part_files;
 pub mod picture;
 pub mod recovery;
 mod runner;
 pub mod shortcut;
 pub mod shown;
 pub mod start;
+mod step_edits;
 mod store;
 pub mod task;
 mod thumbnails;
 pub mod variations;
 pub mod viewport;
+pub mod wording;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -63,8 +67,10 @@ use drag::Drag;
 use exports::{ExportRequest, Exports};
 use focus::Focus;
 use health::Health;
+use likeness::Likeness;
 use messages::Messages;
 use page::Page;
+use part_files::PartFiles;
 use recovery::Recovery;
 use runner::Runner;
 use shortcut::Shortcut;
@@ -96,6 +102,8 @@ pub enum Event {
 pub struct State {
     document: Document,
     store: WorkStore,
+    likeness: Likeness,
+    part_files: PartFiles,
     focus: Focus,
     drag: Drag,
     runner: Runner,
@@ -124,6 +132,8 @@ impl State {
             drag: Drag::default(),
             document: Document::new(start.recipe, start.path),
             store: WorkStore::new(files, recovery, page.clone()),
+            likeness: Likeness::default(),
+            part_files: PartFiles::default(),
             runner: Runner::new(backend)?,
             thumbnails: Thumbnails::default(),
             compiler: Compiler::default(),
@@ -141,6 +151,7 @@ impl State {
     #[cfg(not(target_family = "wasm"))]
     pub fn close(mut self) -> start::Closed {
         let is_current = self.is_current();
+        self.finish_likeness();
         let kept_at = self.store.close(&self.document);
         let failure = self.exports.wait().err().filter(|error| !matches!(error, Error::Cancelled));
         start::Closed {
@@ -308,15 +319,10 @@ impl State {
         self.messages.clear();
     }
 
-    /// Adds a step at the end, and shows the whole recipe.
+    /// Adds a step at the end, whichever is chosen, and shows the whole recipe.
     pub fn append(&mut self, step: Step) -> Result<()> {
-        self.append_all(&[step])
-    }
-
-    /// Adds several steps at the end as one edit, and shows the whole recipe.
-    pub fn append_all(&mut self, steps: &[Step]) -> Result<()> {
         self.focus.set_chosen(false);
-        self.insert_all(self.recipe().steps().len(), steps)
+        self.insert(self.recipe().steps().len(), step)
     }
 
     /// Puts a step among those that are shown, or just after them, and selects it.
@@ -329,10 +335,10 @@ impl State {
         if steps.is_empty() {
             return Ok(());
         }
-        let follows_shown_steps = index == self.steps_shown();
+        let follows_chosen = index == self.next_index();
         self.edit(None, |recipe| document::insert_steps(recipe, index, steps))?;
         let last = steps.len() - 1;
-        self.focus.select_inserted(index + last, &steps[last], follows_shown_steps);
+        self.focus.select_inserted(index + last, &steps[last], follows_chosen);
         self.events.push(Event::Appended);
         Ok(())
     }
@@ -535,6 +541,7 @@ impl State {
                 page.ask(page::Request::Opened);
             }
         }
+        self.forget_likeness();
         self.document.load(work);
         self.note_edit();
         if stays_if_it_fails {
@@ -574,9 +581,9 @@ impl State {
         Ok(())
     }
 
-    /// Opens the newest unsaved work that an earlier start left, and stops offering it.
-    pub fn restore_offer(&mut self) -> Result<()> {
-        let Some(path) = self.store.take_offer() else { return Ok(()) };
+    /// Opens one of the pieces of unsaved work that earlier starts left, and stops offering it.
+    pub fn restore_offer(&mut self, index: usize) -> Result<()> {
+        let path = self.store.take_offer(index);
         self.load(Work { recipe: recovery::restore(&path)?, path: None, unsaved: true })?;
         self.store.keep_now(&self.document)?;
         recovery::discard(&path)
@@ -596,18 +603,19 @@ impl State {
         self.exports.start(request, shown)
     }
 
-    /// Keeps unsaved work, reads the recipe again if another program has written it, and reports an export that
-    /// has ended.
+    /// Keeps unsaved work, reads the recipe or a part again if another program has written it, and reports an export
+    /// that has ended.
     pub fn watch_files(&mut self) -> Result<()> {
+        self.update_likeness();
         self.store.keep_if_due(&self.document)?;
-        if self.store.is_disk_check_due()
-            && let Some(path) = self.document.detect_change_on_disk()
-        {
+        let is_due = self.store.is_disk_check_due();
+        if is_due && let Some(path) = self.document.detect_change_on_disk() {
             self.open(&path)?;
             if self.messages.current().is_none() {
                 self.say(format!("{} changed on disk, and was read again", path.display()));
             }
         }
+        self.watch_parts(is_due)?;
         if let Some(report) = self.exports.take_report()? {
             self.say(report);
         }

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use web_time::Instant;
 
 use super::document::{Document, Work};
 use super::link;
-use super::recovery::{self, RECIPE_FILE};
+use super::recovery::{self, Description, RECIPE_FILE};
 use crate::base::{Files, Memory, PAGE_FILES, Result};
 use crate::formats;
 
@@ -73,8 +74,9 @@ pub enum Request<'a> {
     Download(&'a Path, Bundle),
     /// Keep a file that steps may read.
     Store(&'a Path, &'a [u8]),
-    /// Keep the work on screen, and put the code of its link in the address, if it has one.
-    Keep(Kept, Option<&'a str>),
+    /// Keep the work on screen, and put the code of its link in the address, if it has one. If the work is left unsaved,
+    /// it is offered by its description.
+    Keep(Kept, Option<&'a str>, Description),
     /// Give the work that is kept next an entry of its own in the history, since it is other work.
     Opened,
     /// Let the address follow the work again, since a link or a revisit has been dealt with, well or badly.
@@ -120,15 +122,22 @@ pub(super) struct PageAutosave {
     kept_version: Option<(u64, bool)>,
     /// The soonest that the next copy may be made.
     next_at: Instant,
+    picture: Option<Arc<[u8]>>,
 }
 
 impl PageAutosave {
     pub fn new(page: Page) -> Self {
-        Self { page, kept_version: None, next_at: Instant::now() }
+        Self { page, kept_version: None, next_at: Instant::now(), picture: None }
     }
 
     pub fn page(&self) -> &Page {
         &self.page
+    }
+
+    /// Sets the picture that is kept with the work, and makes another copy due.
+    pub fn set_picture(&mut self, picture: Option<Arc<[u8]>>) {
+        self.picture = picture;
+        self.kept_version = None;
     }
 
     /// Keeps the document if it has changed, unless the last copy was made too recently.
@@ -152,7 +161,8 @@ impl PageAutosave {
         let is_short = files.values().map(Vec::len).sum::<usize>() <= MAX_BYTES_IN_ADDRESS;
         let has_address = is_short && !document.recipe().steps().is_empty();
         let code = if has_address { link::encode(document.recipe()).ok() } else { None };
-        self.page.ask(Request::Keep(Kept { files, name, unsaved }, code.as_deref()));
+        let description = Description::of(document, self.picture.as_ref());
+        self.page.ask(Request::Keep(Kept { files, name, unsaved }, code.as_deref(), description));
         self.next_at = start + start.elapsed() * INTERVAL_PER_COST;
         Ok(())
     }

@@ -1,17 +1,19 @@
 //! Copies of unsaved work on a desktop, so that a crash or a quit loses nothing.
 //!
 //! Each piece of work has a folder of its own, `unsaved-MICROSECONDS`, under the user's state folder. It holds the
-//! recipe, any levels that were edited by hand, and a lock file. The folder goes when the work is saved, restored or
-//! discarded. A folder whose lock no viewer holds is offered at the next start.
+//! recipe, any levels that were edited by hand, the work's name and picture, and a lock file. The folder goes when the
+//! work is saved, restored or discarded. A folder whose lock no viewer holds is offered at the next start.
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use web_time::Instant;
 
-use super::document::{Document, edited_level};
+use super::document::{Document, edited_level, modified_at};
 use super::task::Task;
+use super::wording::work_name;
 use crate::asteroids::Level;
 use crate::base::{Error, Files, Result};
 use crate::formats;
@@ -22,11 +24,47 @@ use crate::recipe::Recipe;
 pub(super) const RECIPE_FILE: &str = "unsaved.toml";
 /// How the names of the edited levels that are written beside [`RECIPE_FILE`] start.
 const LEVEL_FILE_PREFIX: &str = "unsaved.level";
+/// The files of a copy's [`Description`].
+const NAME_FILE: &str = "name.txt";
+const PICTURE_FILE: &str = "picture.png";
 /// The file that a viewer locks while the work is its own, so that no other viewer offers it. The system unlocks it
 /// however that viewer ends.
 const LOCK_FILE: &str = "open.lock";
 /// The least time between two writes, while the work keeps changing.
 const WRITE_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What the user will know some unsaved work by.
+pub struct Description {
+    pub name: String,
+    /// A small picture of the work's world, as a PNG.
+    pub picture: Option<Arc<[u8]>>,
+}
+
+impl Description {
+    pub(super) fn of(document: &Document, picture: Option<&Arc<[u8]>>) -> Self {
+        Self { name: work_name(document), picture: picture.cloned() }
+    }
+}
+
+/// Unsaved work that an earlier start left.
+pub struct Offer {
+    /// The path of its recipe.
+    pub path: PathBuf,
+    pub name: String,
+    pub kept_at: Option<SystemTime>,
+}
+
+impl Offer {
+    fn read(path: PathBuf) -> Self {
+        let name = fs::read_to_string(path.with_file_name(NAME_FILE)).unwrap_or_else(|_| "A recipe".into());
+        Self { name, kept_at: modified_at(Some(&path)), path }
+    }
+
+    /// Reads the work's picture, as a PNG, if it has one.
+    pub fn picture(&self) -> Option<Vec<u8>> {
+        fs::read(self.path.with_file_name(PICTURE_FILE)).ok()
+    }
+}
 
 /// Keeps a copy of the work on screen, and finds the copies that other starts left.
 pub struct Recovery {
@@ -35,6 +73,7 @@ pub struct Recovery {
     copy: Option<CopyOnDisk>,
     writing: Option<Task<CopyOnDisk>>,
     last_write: Option<LastWrite>,
+    picture: Option<Arc<[u8]>>,
 }
 
 /// Which revision of the document was last written, and when that began.
@@ -77,13 +116,23 @@ impl CopyOnDisk {
     }
 
     /// Writes a recipe over an `earlier` copy if that still exists, and otherwise into a new folder.
-    fn write(earlier: Option<Self>, root: Option<&Path>, recipe: &Recipe) -> Result<Self> {
+    fn write(
+        earlier: Option<Self>,
+        root: Option<&Path>,
+        recipe: &Recipe,
+        description: &Description,
+    ) -> Result<Self> {
         let mut copy = match earlier {
             Some(earlier) if earlier.recipe_path.exists() => earlier,
             _ => Self::create_anywhere(root)?,
         };
         copy.level_files =
             formats::write_recipe(&Files::default(), recipe, &copy.recipe_path, &copy.level_files)?;
+        // The work is safe without its description, so a failure to write that is no failure to keep it.
+        let _ = fs::write(copy.recipe_path.with_file_name(NAME_FILE), &description.name);
+        if let Some(picture) = &description.picture {
+            let _ = fs::write(copy.recipe_path.with_file_name(PICTURE_FILE), picture);
+        }
         Ok(copy)
     }
 
@@ -101,7 +150,7 @@ impl CopyOnDisk {
 impl Recovery {
     /// Keeps copies under `root`. With none, they go to the system's temporary folder and are never offered.
     pub fn new(root: Option<PathBuf>) -> Self {
-        Self { root, copy: None, writing: None, last_write: None }
+        Self { root, copy: None, writing: None, last_write: None, picture: None }
     }
 
     /// Keeps copies in this user's state folder.
@@ -112,6 +161,12 @@ impl Recovery {
 
     pub(super) fn root(&self) -> Option<&Path> {
         self.root.as_deref()
+    }
+
+    /// Sets the picture that is kept with the work, and makes another write due.
+    pub(super) fn set_picture(&mut self, picture: Option<Arc<[u8]>>) {
+        self.picture = picture;
+        self.last_write = None;
     }
 
     /// Waits for any write under way, and takes the copy.
@@ -138,23 +193,25 @@ impl Recovery {
             let earlier = self.copy.take();
             let root = self.root.clone();
             let recipe = document.recipe().clone();
-            self.writing =
-                Some(Task::start(async move |_| CopyOnDisk::write(earlier, root.as_deref(), &recipe)));
+            let description = Description::of(document, self.picture.as_ref());
+            let write = async move |_| CopyOnDisk::write(earlier, root.as_deref(), &recipe, &description);
+            self.writing = Some(Task::start(write));
         }
         Ok(())
     }
 
     /// Writes the copy at once, and returns the path of its recipe.
-    pub(super) fn keep(&mut self, recipe: &Recipe) -> Result<PathBuf> {
-        let copy = CopyOnDisk::write(self.take_copy(), self.root(), recipe)?;
+    pub(super) fn keep(&mut self, document: &Document) -> Result<PathBuf> {
+        let description = Description::of(document, self.picture.as_ref());
+        let copy = CopyOnDisk::write(self.take_copy(), self.root(), document.recipe(), &description)?;
         let path = copy.recipe_path.clone();
         self.copy = Some(copy);
         Ok(path)
     }
 
     /// Writes the copy at once, and unlocks it for a later start to offer. Returns the path of its recipe.
-    pub(super) fn set_aside(&mut self, recipe: &Recipe) -> Result<PathBuf> {
-        let path = self.keep(recipe)?;
+    pub(super) fn set_aside(&mut self, document: &Document) -> Result<PathBuf> {
+        let path = self.keep(document)?;
         self.copy = None;
         Ok(path)
     }
@@ -166,13 +223,13 @@ impl Recovery {
         }
     }
 
-    /// The recipes of the copies that no viewer has open, the newest last.
-    pub fn waiting(&self) -> Vec<PathBuf> {
+    /// The copies that no viewer has open, the newest last.
+    pub fn waiting(&self) -> Vec<Offer> {
         let Some(Ok(folders)) = self.root().map(Path::read_dir) else { return Vec::new() };
         let recipes = folders.flatten().map(|folder| folder.path().join(RECIPE_FILE));
         let mut recipes = Vec::from_iter(recipes.filter(|path| path.is_file() && !is_locked(path)));
         recipes.sort();
-        recipes
+        recipes.into_iter().map(Offer::read).collect()
     }
 }
 
@@ -189,7 +246,8 @@ pub(super) fn restore(path: &Path) -> Result<Recipe> {
         if let Some(BuildLevel { file: Some(file), .. }) = step.get::<BuildLevel>()
             && file.to_string_lossy().starts_with(LEVEL_FILE_PREFIX)
         {
-            *step = edited_level(Level::open(path.with_file_name(file))?).with_enabled(step.enabled());
+            let level = edited_level(Level::open(path.with_file_name(file))?);
+            *step = level.with_enabled(step.enabled()).with_label(step.label().unwrap_or_default());
         }
     }
     Ok(recipe.moved_to(Path::new("")))

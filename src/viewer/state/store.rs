@@ -3,14 +3,17 @@
 //! On a desktop both go to the disk. In a browser a save is a download, and the page keeps the copy.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use web_time::Instant;
 
 use super::document::Document;
 use super::page::{Page, PageAutosave, Request};
-use super::recovery::{self, Recovery};
+use super::recovery::{self, Offer, Recovery};
 use crate::base::{Files, Memory, Result};
+use crate::formats;
+use crate::recipe::Recipe;
 
 /// The least time between two looks at whether another program has written the recipe's file.
 const DISK_CHECK_INTERVAL: Duration = Duration::from_millis(400);
@@ -21,7 +24,7 @@ pub struct WorkStore {
     recovery: Recovery,
     /// In a browser, this takes the place of `recovery`.
     autosave: Option<PageAutosave>,
-    offers: Vec<PathBuf>,
+    offers: Vec<Offer>,
     disk_checked_at: Instant,
 }
 
@@ -47,11 +50,29 @@ impl WorkStore {
 
     /// Writes the document to `path`, or in a browser downloads it under that name.
     pub(super) fn save(&self, document: &mut Document, path: &Path) -> Result<()> {
-        let Some(page) = self.page() else { return document.save_as(&self.files, path) };
+        self.deliver(path, &mut |files| document.save_as(files, path))
+    }
+
+    /// Writes a part's recipe to `path`, or in a browser downloads it under that name.
+    pub(super) fn save_part(&self, part: &Recipe, path: &Path) -> Result<()> {
+        self.deliver(path, &mut |files| formats::write_recipe(files, part, path, &[]).map(drop))
+    }
+
+    /// Lets `write` put files on the disk, or in a browser downloads those that it writes under the name `path`.
+    fn deliver(&self, path: &Path, write: &mut dyn FnMut(&Files) -> Result<()>) -> Result<()> {
+        let Some(page) = self.page() else { return write(&self.files) };
         let memory = Memory::default();
-        document.save_as(&Files::from(&memory), path)?;
+        write(&Files::from(&memory))?;
         page.ask(Request::Download(path, memory.take()));
         Ok(())
+    }
+
+    /// Sets the picture that is kept with the automatic copy, as a PNG.
+    pub(super) fn set_picture(&mut self, picture: Option<Arc<[u8]>>) {
+        match &mut self.autosave {
+            Some(autosave) => autosave.set_picture(picture),
+            None => self.recovery.set_picture(picture),
+        }
     }
 
     /// Updates the automatic copy if the document has changed and the last copy was not made too recently.
@@ -67,7 +88,7 @@ impl WorkStore {
         match &mut self.autosave {
             Some(autosave) => autosave.keep(document)?,
             None => {
-                self.recovery.keep(document.recipe())?;
+                self.recovery.keep(document)?;
             }
         }
         Ok(())
@@ -81,7 +102,7 @@ impl WorkStore {
                 autosave.page().ask(Request::SetAside);
                 Ok("this browser".into())
             }
-            None => Ok(self.recovery.set_aside(document.recipe())?.display().to_string()),
+            None => Ok(self.recovery.set_aside(document)?.display().to_string()),
         }
     }
 
@@ -89,28 +110,25 @@ impl WorkStore {
     #[cfg(not(target_family = "wasm"))]
     pub(super) fn close(&mut self, document: &Document) -> Option<Result<PathBuf>> {
         if document.is_unsaved() {
-            return Some(self.recovery.set_aside(document.recipe()));
+            return Some(self.recovery.set_aside(document));
         }
         self.recovery.remove_copy();
         None
     }
 
-    /// The recipes that earlier starts left unsaved, which the user is offered. The newest is last.
-    pub fn offers(&self) -> &[PathBuf] {
+    /// The work that earlier starts left unsaved, which the user is offered. The newest is last.
+    pub fn offers(&self) -> &[Offer] {
         &self.offers
     }
 
-    /// Stops offering the newest recipe, and returns its path.
-    pub(super) fn take_offer(&mut self) -> Option<PathBuf> {
-        self.offers.pop()
+    /// Stops offering the work at `index`, and returns the path of its recipe.
+    pub(super) fn take_offer(&mut self, index: usize) -> PathBuf {
+        self.offers.remove(index).path
     }
 
-    /// Deletes the newest recipe on offer.
-    pub fn discard_offer(&mut self) -> Result<()> {
-        match self.take_offer() {
-            Some(path) => recovery::discard(&path),
-            None => Ok(()),
-        }
+    /// Deletes the work that is on offer at `index`.
+    pub fn discard_offer(&mut self, index: usize) -> Result<()> {
+        recovery::discard(&self.take_offer(index))
     }
 
     /// Leaves the offers for the next start.

@@ -4,17 +4,21 @@ mod cancelling;
 mod cells;
 mod formulas;
 mod glyphs;
+mod graph;
+mod kept;
 mod keys;
 mod knobs;
 mod layout;
 mod links;
 mod listed_keys;
 mod parameters;
+mod parts;
 mod playing;
 mod relief;
 mod reruns;
 mod shapes;
 mod sites;
+mod step_list;
 mod terrain;
 mod tiles;
 mod touch;
@@ -161,10 +165,10 @@ fn the_panel_edits_the_recipe_and_undo_and_redo_restore_each_digest() {
     rig.harness.get_by(|node| node.numeric_value() == Some(77.0)).focus();
     seen.push(rig.enter("5"));
     rig.click("Add a step");
-    seen.extend([rig.click("smooth"), rig.click("Earlier"), rig.click("Re-roll"), rig.click("×")]);
+    seen.extend([rig.click("smooth"), rig.step_menu(3, "Move earlier")]);
+    seen.extend([rig.click("Re-roll"), rig.step_menu(3, "Remove")]);
     assert_eq!(rig.ops(), "random smooth");
-    rig.harness.get_all_by_role(egui::Role::CheckBox).nth(1).unwrap().click();
-    seen.push(rig.settle());
+    seen.push(rig.click("Run step 2"));
     rig.harness.get_all_by_value("48x48").next().unwrap().focus();
     seen.push(rig.enter("20x30"));
 
@@ -185,7 +189,7 @@ fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
     rig.settle();
     for op in OPS.iter().filter(|op| !op.needs_file()) {
         rig.click("Add a step");
-        rig.click(op.name);
+        rig.click(if op.name == "use" { "hills" } else { op.name });
         assert!(rig.ops().ends_with(op.name), "{}: {}", op.name, rig.message());
         let idle = rig.state().recipe().steps().last().unwrap().operation.ignores().unwrap_or_default().0;
         for param in op.params {
@@ -205,7 +209,7 @@ fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
 fn an_edit_runs_again_only_from_the_step_that_changed() {
     let mut rig = Rig::new(&["dungeon", "fault", "smooth"]);
     let before = rig.state().world().state.clone();
-    rig.click("Earlier");
+    rig.step_menu(3, "Move earlier");
     let after = rig.state().world().state.clone();
     assert!(Arc::ptr_eq(&before.maps().floors()[0], &after.maps().floors()[0]));
     assert_ne!(before.fields()[HEIGHT].version(), after.fields()[HEIGHT].version());

@@ -2,7 +2,8 @@
 //!
 //! All of it is recorded in the recipe. A *run* is a step that advances the cells by some generations. Playing appends
 //! one run, and then on each frame applies more generations straight to the world on screen and lengthens that run to
-//! match. A [`Lookahead`] sees to it that no frame waits for the GPU.
+//! match. A [`Lookahead`] sees to it that no frame waits for the GPU. Playing makes nothing that could not be played again,
+//! so it does not mark the work as unsaved.
 
 use std::collections::VecDeque;
 
@@ -182,7 +183,7 @@ impl LifePlayer {
         self.affordable_speed = affordable.clamp(1, MAX_SPEED as usize).next_power_of_two() as u32;
         let run = next_run::<Life>(state, self.speed())?;
         bring_into_sight(state, &run);
-        add_run(state, run)?;
+        state.without_marking_unsaved(|state| add_run(state, run))?;
         self.recording_since = Some(state.edit_count());
         self.lookahead = Lookahead::default();
         Ok(())
@@ -233,12 +234,12 @@ impl LifePlayer {
         }
     }
 
-    /// Appends one generation of `islands`.
+    /// Adds one generation of `islands`.
     async fn grow_islands(&mut self, state: &mut State) -> Result<()> {
         self.check_alive(state).await?;
         let run = next_run::<Islands>(state, 1)?;
         bring_into_sight(state, &run);
-        state.append(run)
+        state.add(run)
     }
 
     /// Pauses, and goes on by one generation.
@@ -248,16 +249,15 @@ impl LifePlayer {
         let run = next_run::<Life>(state, 1)?;
         bring_into_sight(state, &run);
         let continues_last = state.recipe().steps().last().is_some_and(|last| are_same_run(&run, last));
-        if continues_last && resize_last_run(state, 1)? {
-            return Ok(());
-        }
-        state.append(run)
+        state.without_marking_unsaved(|state| {
+            if continues_last && resize_last_run(state, 1)? { Ok(()) } else { state.append(run) }
+        })
     }
 
     /// Pauses, and goes back by one generation.
     fn step_back(&mut self, state: &mut State) -> Result<()> {
         self.is_playing = false;
-        if !resize_last_run(state, -1)? {
+        if !state.without_marking_unsaved(|state| resize_last_run(state, -1))? {
             refuse!("The last step is not a run of generations, so there is none to go back to");
         }
         Ok(())

@@ -93,7 +93,7 @@ impl Tool for Replay {
         let can_start = replayable(state).is_some();
         match (key, state.viewport_mut().playback_mut()) {
             (Key::K, _) => {
-                state.append(another(state, Layer::Level, "level")?)?;
+                state.add(another(state, Layer::Level, "level")?)?;
                 self.awaited_edit = Some(state.edit_count());
             }
             (Key::P, None) if can_start => self.start(state)?,

@@ -1,4 +1,4 @@
-//! Keys that each append a step.
+//! Keys that each add a step.
 //!
 //! The defaults of `random`, `fault` and `smooth` suit the default grid, which is 255 units across. On a terrain of
 //! kilometres they would change nothing that can be seen, so their keys write values that suit the recipe's own scale.
@@ -16,7 +16,7 @@ use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::widgets::tidy;
 use crate::world::{CELLS_SEA_LEVEL, FieldStatus, Plan};
 
-/// The tool whose keys each append a step.
+/// The tool whose keys each add a step, after the chosen one or else at the end.
 pub struct StepKeys;
 
 /// The most that a key multiplies an op's default heights by, so that a few presses stay within the range of heights.
@@ -146,11 +146,11 @@ impl Tool for StepKeys {
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         let Shortcut::Plain(key) = shortcut else { return Ok(false) };
         if key == Key::M {
-            state.append(another(state, Layer::Dungeon, "dungeon")?)?;
+            state.add(another(state, Layer::Dungeon, "dungeon")?)?;
             return Ok(true);
         }
-        let Some(steps) = steps_for(key, state.recipe())? else { return Ok(false) };
-        state.append_all(&steps)?;
+        let Some(steps) = steps_for(key, &state.recipe_before_next_step())? else { return Ok(false) };
+        state.add_all(&steps)?;
         Ok(true)
     }
 }

@@ -27,12 +27,14 @@ pub enum Purpose {
     /// Add a step of this op that reads the file.
     Add(&'static Declaration),
     Save,
+    /// Save the part that is the recipe's step with this index.
+    SavePart(usize),
     Export(ExportForm),
 }
 
 impl Purpose {
     fn writes_file(&self) -> bool {
-        matches!(self, Self::Save | Self::Export(_))
+        matches!(self, Self::Save | Self::SavePart(_) | Self::Export(_))
     }
 
     fn title(&self) -> &'static str {
@@ -40,6 +42,7 @@ impl Purpose {
             Self::Open => "Open a recipe, a Life pattern, a heightmap or a level",
             Self::Add(op) => op.help,
             Self::Save => "Save the recipe",
+            Self::SavePart(_) => "Save the part, for other recipes to use",
             Self::Export(_) => "Export",
         }
     }
@@ -49,7 +52,7 @@ impl Purpose {
         match self {
             Self::Open => "Open",
             Self::Add(_) => "Add",
-            Self::Save => "Save",
+            Self::Save | Self::SavePart(_) => "Save",
             Self::Export(_) => "Write",
         }
     }
@@ -59,7 +62,7 @@ impl Purpose {
         match self {
             Self::Open => "a path, or drop a file on the window",
             Self::Add(_) | Self::Export(_) => "a path",
-            Self::Save => "recipe.toml",
+            Self::Save | Self::SavePart(_) => "recipe.toml",
         }
     }
 }
@@ -89,15 +92,14 @@ pub struct Dialog {
 
 /// Adds a step that reads a file, or several if its op takes a list.
 pub fn add_step(state: &mut State, op: &Declaration, paths: Vec<PathBuf>) -> Result<()> {
-    let paths = Paths(paths);
-    let mut given = op.example.clone();
-    for (param, value) in given.iter_mut().filter(|(param, _)| param.kind.is_path()) {
-        if paths.0.len() > 1 && !matches!(param.kind, Kind::Files) {
-            refuse!("{} reads one file, and {} were given", op.name, paths.0.len());
-        }
-        *value = paths.to_value();
+    let param = op.params.iter().find(|param| param.kind.is_path()).expect("the op reads a file");
+    if paths.len() > 1 && !matches!(param.kind, Kind::Files) {
+        refuse!("{} reads one file, and {} were given", op.name, paths.len());
     }
-    state.insert(state.steps_shown(), Step::new(op, given)?)
+    // An example with no file has something else in its place.
+    let mut given = if op.needs_file() { op.example.clone() } else { Vec::new() };
+    given.push((param, Paths(paths).to_value()));
+    state.add(Step::new(op, given)?)
 }
 
 impl Dialog {
@@ -228,7 +230,8 @@ impl Dialog {
     /// The path that was typed, with no quotes and with `~` expanded. A recipe's is made to end in `.toml`.
     fn path(&self) -> PathBuf {
         let path = crate::export::from_home(self.name.trim().trim_matches('"').as_ref());
-        if !matches!(self.purpose, Purpose::Save) || files::extension(&path) == "toml" {
+        if !matches!(self.purpose, Purpose::Save | Purpose::SavePart(_)) || files::extension(&path) == "toml"
+        {
             path
         } else if path.as_os_str().is_empty() {
             "recipe.toml".into()
@@ -252,6 +255,7 @@ impl Dialog {
                 state.save_as(&own.with_file_name(path.file_name().unwrap_or_default()))
             }
             Purpose::Save => state.save_as(&path),
+            Purpose::SavePart(index) => state.save_part(*index, &path),
             Purpose::Export(form) => state.start_export(form.request(path)),
         }
     }

@@ -17,6 +17,7 @@ fn own_keys(state: &State) -> Vec<KeyHelp> {
     ];
     if !is_drawing {
         keys.extend((!state.recipe().steps().is_empty()).then_some(("Shift+V", "variations")));
+        keys.extend((state.recipe().steps().len() > 1).then_some(("Shift+N", "graph")));
         let is_on_page = state.page().is_some();
         keys.push(if is_on_page { ("Ctrl+O S E", "open, save, export") } else { ("Ctrl+S Q", "save, quit") });
     }

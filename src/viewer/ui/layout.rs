@@ -128,7 +128,7 @@ fn show_sheet(ui: &mut Ui, sheet: Panel, viewer: &mut Viewer) {
                 panel::scrolled(ui, "menu", f32::INFINITY, &mut |ui| menus::show_unfolded(ui, viewer))
             }
             Tab::Knobs => panel::show_knobs(ui, &mut viewer.state, f32::INFINITY),
-            Tab::Steps => panel::show_steps(ui, &mut viewer.state),
+            Tab::Steps => panel::show_steps(ui, viewer),
             Tab::Parameters => panel::show_parameters(ui, &mut viewer.state),
         });
     });

@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 
 use super::gallery::GROUPS;
 use super::icons::{self, Icon};
-use super::{Viewer, style};
+use super::{Viewer, graph, style};
 use crate::ops::cells::pattern::Mode;
 use crate::viewer::state::State;
 use crate::viewer::state::document::Work;
@@ -143,7 +143,10 @@ fn patterns_menu(ui: &mut Ui, state: &mut State) {
     for text in PATTERNS {
         let name = text.lines().next().unwrap_or_default().trim_start_matches("#N ");
         if ui.button(name).clicked() {
-            state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
+            let put =
+                |state: &mut State| state.attempt(|state| put_pattern(state, text, Mode::Replace, None));
+            // Like an example, a built-in pattern is no work of the user's until it joins a file of theirs.
+            if state.document().path().is_none() { state.without_marking_unsaved(put) } else { put(state) }
         }
     }
 }
@@ -152,6 +155,8 @@ fn view_menu(ui: &mut Ui, viewer: &mut Viewer) {
     let state = &mut viewer.state;
     let variations = Shift(Key::V);
     key_button(ui, state, Button::new("Variations…").shortcut_text(variations.to_string()), variations);
+    let graph_entry = Button::selectable(viewer.graph.is_some(), "Graph of the steps");
+    key_button(ui, state, graph_entry.shortcut_text(graph::KEY.to_string()), graph::KEY);
     key_button(ui, state, Button::selectable(state.view().flat, "Flat"), Key::T);
     key_button(ui, state, Button::selectable(state.view().edges, "Edges"), Key::E);
     key_button(ui, state, Button::selectable(state.view().partition, "Dungeon's partition"), Key::O);

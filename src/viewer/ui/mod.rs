@@ -13,7 +13,9 @@ mod export_form;
 pub mod focus;
 mod formula_box;
 pub mod gallery;
+pub mod graph;
 mod icons;
+mod kept;
 mod keys;
 mod knobs;
 mod layout;
@@ -36,23 +38,26 @@ use std::path::PathBuf;
 
 use egui::{Rect, Ui};
 
-use super::state::State;
 use super::state::exports::ExportRequest;
 use super::state::page::Request;
 use super::state::shortcut::Shortcut::{Ctrl, CtrlShift, Plain, Shift};
 use super::state::shortcut::{Key, Shortcut};
+use super::state::{State, wording};
 use super::tools::scene::SceneArea;
 use super::tools::{self, AnyTool};
 use crate::base::Result;
 use crate::export::Subject;
 use crate::ops::Declaration;
+use crate::ops::parts::r#use::Use;
 use crate::recipe::Step;
 use dialog::{Dialog, Purpose};
 use export_form::{ExportForm, NamedExport};
 use focus::KeyboardFocus;
 use gallery::Gallery;
+use graph::Graph;
 use layout::Layout;
-use op_menu::{OpMenu, Outcome};
+use op_menu::{Addition, OpMenu, Outcome};
+use steps::{Action, StepList};
 use style::Pointer;
 use tabs::Tab;
 use variations::Sheet;
@@ -69,6 +74,9 @@ pub struct Viewer {
     op_menu: Option<OpMenu>,
     /// The sheet of variations, while it is open.
     pub variations: Option<Sheet>,
+    pub steps: StepList,
+    /// The graph of the steps, while it is shown.
+    graph: Option<Graph>,
     /// The gallery of examples, which is open from a start with no recipe until the user does anything.
     gallery: Option<Gallery>,
     /// The tab whose sheet is open, in a layout that has tabs.
@@ -101,6 +109,8 @@ impl Viewer {
             screenshot_count: 0,
             op_menu: None,
             variations: None,
+            steps: StepList::default(),
+            graph: None,
             tab: Some(Tab::Knobs),
             keyboard_focus: KeyboardFocus::default(),
             pointer: Pointer::Mouse,
@@ -167,6 +177,13 @@ impl Viewer {
             }
             Plain(Key::Slash) => self.op_menu = Some(OpMenu::default()),
             Shift(Key::V) => self.variations = Some(Sheet::new(&self.state)?),
+            steps::DUPLICATE => self.steps.act_on_selection(&mut self.state, Action::Duplicate)?,
+            steps::MAKE_PART => self.steps.act_on_selection(&mut self.state, Action::MakePart)?,
+            steps::RENAME => self.steps.act_on_selection(&mut self.state, Action::Rename)?,
+            graph::KEY => {
+                self.close_gallery();
+                self.graph = self.graph.is_none().then(|| Graph::new(&self.state));
+            }
             Plain(Key::End) => self.state.focus_mut().toggle_shows_all(),
             Plain(Key::Backslash) => self.shows_panel ^= true,
             Plain(Key::H | Key::F1) => self.shows_help ^= true,
@@ -224,14 +241,25 @@ impl Viewer {
         dialog::add_step(&mut self.state, op, paths)
     }
 
-    /// Adds a step of an op after those that are shown, first asking for its file if it needs one.
-    fn add_step(&mut self, op: &'static Declaration) -> Result<()> {
+    /// Adds a step after the chosen one, first asking for its file if it needs one.
+    fn add_step(&mut self, addition: Addition) -> Result<()> {
         self.state.focus_mut().drop_pen();
-        if op.needs_file() {
-            self.choose_file(Some(op));
-            return Ok(());
+        match addition {
+            Addition::Op(op) => self.state.add(Step::new(op, op.example.clone())?)?,
+            Addition::Part(name) => self.state.add(Step::of(Use { name: Some(name), ..Use::default() })?)?,
+            Addition::WithFile(op) => self.choose_file(Some(op)),
         }
-        self.state.insert(self.state.steps_shown(), Step::new(op, op.example.clone())?)
+        Ok(())
+    }
+
+    /// Opens the dialog that saves a part, if the list of steps has asked for that. The name starts as the part's.
+    fn ask_where_to_save_part(&mut self) {
+        if let Some(index) = self.steps.part_to_save.take() {
+            let title = wording::title(&self.state.recipe().steps()[index]).to_lowercase();
+            let words =
+                Vec::from_iter(title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
+            self.dialog = Some(Dialog::new(Purpose::SavePart(index), &format!("{}.toml", words.join("-"))));
+        }
     }
 
     /// Tells every tool of the events since this was last called.
@@ -298,7 +326,9 @@ impl Viewer {
             layout::show_tool_bar(ui, self, layout);
         }
 
-        let rect = ui.available_rect_before_wrap();
+        let area = ui.available_rect_before_wrap();
+        let graph = self.graph.as_ref().filter(|_| self.gallery.is_none());
+        let (graph_rect, rect) = graph.map_or((Rect::NOTHING, area), |graph| graph.share(area));
         let mut scene = SceneArea::new(ui, rect, &self.state, self.text_pasted_on_scene(ui));
         for tool in &mut self.tools {
             self.state.attempt(|state| tool.point(state, &mut scene));
@@ -306,7 +336,11 @@ impl Viewer {
         scene.finish();
 
         self.show_gallery(ui, rect);
-        overlays::show(ui, &scene, self);
+        if let Some(graph) = self.graph.as_mut().filter(|_| graph_rect.is_positive()) {
+            graph.show(ui, graph_rect, &mut self.state);
+        }
+        overlays::show(ui, &scene, self, self.gallery.is_some() || graph_rect == rect);
+        self.ask_where_to_save_part();
         self.show_dialog(ui);
         self.show_op_menu(ui, pointer);
         self.variations.take_if(|sheet| !sheet.show(ui, &mut self.state));
@@ -367,8 +401,8 @@ impl Viewer {
         match menu.show(context, pointer) {
             Outcome::Open => self.op_menu = Some(menu),
             Outcome::Closed => {}
-            Outcome::Chosen(op) => {
-                let outcome = self.add_step(op);
+            Outcome::Chosen(addition) => {
+                let outcome = self.add_step(addition);
                 self.state.report(outcome);
             }
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Align2, Rect, RichText, Ui};
 
 use super::card::Card;
-use super::{Viewer, legend};
+use super::{Viewer, kept, legend};
 use crate::ops::Layer;
 use crate::viewer::state::State;
 use crate::viewer::state::shortcut::Key;
@@ -40,9 +40,9 @@ const MIN_HEIGHT_FOR_LEGEND: f32 = 300.0;
 type Figure<'a> = (&'a str, String);
 
 /// Shows each card that has something to say.
-pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
+pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer, is_scene_covered: bool) {
     let area = scene.response.rect;
-    if viewer.gallery.is_none() {
+    if !is_scene_covered {
         show_figures(ui, scene, viewer);
         let has_room = area.height() >= MIN_HEIGHT_FOR_LEGEND || viewer.state.shown().overlay().is_some();
         if let Some(ground) = scene.ground.as_ref().filter(|_| has_room) {
@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, scene: &SceneArea, viewer: &mut Viewer) {
         });
     }
     if !state.store().offers().is_empty() {
-        OFFER_CARD.show(ui, area, |ui| show_offer(ui, state));
+        OFFER_CARD.show(ui, area, |ui| kept::show(ui, state));
     }
     expire_message(ui, state);
     if state.is_busy() {
@@ -174,40 +174,6 @@ fn ground_figures<'a>(scene: &SceneArea, state: &'a State) -> Vec<Figure<'a>> {
         figures.push((name, format_length(value)));
     }
     figures
-}
-
-/// Offers the newest unsaved work that an earlier start left.
-fn show_offer(ui: &mut Ui, state: &mut State) {
-    let offers = state.store().offers();
-    let age = offers.last().and_then(|path| path.metadata().ok()?.modified().ok()?.elapsed().ok());
-    let more = if offers.len() > 1 { format!(", and {} older", offers.len() - 1) } else { String::new() };
-    ui.label(format!("Unsaved work from {} ago{more}", format_age(age.unwrap_or_default())));
-    ui.horizontal(|ui| {
-        if ui.button("Restore").clicked() {
-            state.attempt(State::restore_offer);
-        }
-        if ui.button("Discard").clicked() {
-            state.attempt(|state| state.store_mut().discard_offer());
-        }
-        let has_begun_other_work = state.document().is_unsaved() && state.document().can_undo();
-        if ui.button("Later").clicked() || has_begun_other_work {
-            state.store_mut().postpone_offers();
-        }
-    });
-}
-
-/// A time in minutes, hours or days: the largest of those of which there are at least two.
-fn format_age(age: Duration) -> String {
-    let minutes = age.as_secs() / 60;
-    let hours = minutes / 60;
-    let days = hours / 24;
-    if days >= 2 {
-        format!("{days} days")
-    } else if hours >= 2 {
-        format!("{hours} hours")
-    } else {
-        format!("{minutes} min")
-    }
 }
 
 /// A count with commas between its thousands.

@@ -3,7 +3,7 @@
 
 use egui::{Align, Button, CollapsingHeader, Layout, ScrollArea, Ui};
 
-use super::{Viewer, focus, knobs, menus, parameters, settings, steps, style};
+use super::{Viewer, focus, knobs, menus, parameters, settings, style};
 use crate::viewer::state::State;
 use crate::viewer::state::shortcut::Key;
 use crate::viewer::widgets::key_button;
@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
     ui.separator();
     show_knobs(ui, &mut viewer.state, MAX_KNOBS_FRACTION * ui.available_height());
     ui.separator();
-    show_steps(ui, &mut viewer.state);
+    show_steps(ui, viewer);
 }
 
 /// Shows the recipe's knobs and then the map's settings, in no more than `max_height` points.
@@ -32,7 +32,8 @@ pub fn show_knobs(ui: &mut Ui, state: &mut State, max_height: f32) {
 }
 
 /// Shows the steps under their heading, in all the height that is left.
-pub fn show_steps(ui: &mut Ui, state: &mut State) {
+pub fn show_steps(ui: &mut Ui, viewer: &mut Viewer) {
+    let Viewer { state, steps, .. } = viewer;
     ui.horizontal(|ui| {
         style::heading(ui, "Steps");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -44,7 +45,7 @@ pub fn show_steps(ui: &mut Ui, state: &mut State) {
             }
         });
     });
-    state.attempt(|state| steps::show(ui, state));
+    state.attempt(|state| steps.show(ui, state));
 }
 
 /// Shows the selected step's parameters, in all the height that is left.

@@ -73,9 +73,9 @@ impl Step {
         }
     }
 
-    /// A copy of this step with no comments, which draws other random numbers once it is given another variant.
+    /// A copy of this step with no label and no comments, which draws other random numbers once it is given another variant.
     pub(crate) fn duplicate(&self) -> Result<Self> {
-        let copy = self.without_comments();
+        let copy = self.as_template()?;
         match self.get::<Use>() {
             Some(op @ Use { own_seed: false, .. }) => copy.with(op.changes(|op| op.own_seed = true)),
             _ => Ok(copy),

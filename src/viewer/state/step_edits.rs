@@ -47,7 +47,7 @@ impl State {
     /// Puts a copy of some steps after them. Each copy has a variant of its own.
     pub fn duplicate_steps(&mut self, range: Range<usize>) -> Result<()> {
         let copy = |step: &Step| match step.label() {
-            Some(label) => step.with_label(&format!("{label} copy")).duplicate(),
+            Some(label) => Ok(step.duplicate()?.with_label(&format!("{label} copy"))),
             None => step.duplicate(),
         };
         let copies: Result<Vec<_>> = self.recipe().steps()[range.clone()].iter().map(copy).collect();

@@ -120,7 +120,7 @@ pub fn another(state: &State, layer: Layer, op: &str) -> Result<Step> {
     let builds = |step: &&Step| step.enabled() && step.changes(layer) && !is_loaded(step);
     let (shown, hidden) = state.recipe().steps().split_at(state.steps_shown());
     match shown.iter().rfind(builds).or_else(|| hidden.iter().rfind(builds)) {
-        Some(latest) => latest.as_template(),
+        Some(latest) => latest.duplicate(),
         None => op.parse(),
     }
 }

@@ -115,7 +115,7 @@ def editing(context: Context) -> Iterator[Reading]:
 
 def formulas(context: Context) -> Iterator[Reading]:
     """A formula of ten operations against `combine` and numexpr."""
-    results = context.terrakiln.bench("combine-2049", "formula")
+    results = context.terrakiln.bench("combine-2049", "formula", "formula-slope")
     for backend, label in BACKENDS.items():
         combine = results.timing("combine-2049", backend)
         name = f"{label}: time for a formula of ten operations ÷ for `combine`, 2049²"

@@ -95,7 +95,7 @@ pub fn excess_bits(v: IVec3) -> u32 {
 pub fn hypot(x: i32, y: i32) -> u32 {
     let sides = [x.unsigned_abs(), y.unsigned_abs()];
     let shift = 12u32.saturating_sub((sides[0] | sides[1]).leading_zeros());
-    let [x, y] = sides.map(|side| f64::from((side >> shift) as i32));
+    let [x, y] = [f64::from((sides[0] >> shift) as i32), f64::from((sides[1] >> shift) as i32)];
     // The sum of squares is small enough for the floor of an `f64` square root to be exact.
     (((x * x + y * y).sqrt().floor() + WHOLE_IN_LOW_BITS).to_bits() as u32) << shift
 }

@@ -253,11 +253,14 @@ struct Known {
 /// Runs one opcode over a block.
 #[inline(always)]
 fn compute(opcode: Opcode, [first, second, third]: [&[i32]; 3], known: Known, results: &mut [i32]) {
+    let count = results.len();
+    let (first, second, third) = (&first[..count], &second[..count], &third[..count]);
     // Each opcode has its own loop, since a `match` inside one loop would keep it from vectorising.
     macro_rules! each {
         (|$a:pat_param, $b:pat_param, $c:pat_param| $result:expr) => {
-            for (((result, &$a), &$b), &$c) in results.iter_mut().zip(first).zip(second).zip(third) {
-                *result = $result;
+            for index in 0..count {
+                let ($a, $b, $c) = (first[index], second[index], third[index]);
+                results[index] = $result;
             }
         };
     }
@@ -295,10 +298,10 @@ fn compute(opcode: Opcode, [first, second, third]: [&[i32]; 3], known: Known, re
                 let powers = &*POWERS;
                 // A loop that looks up a table is vectorised only if the compiler can see that it does not write there.
                 let mut local = [0; BLOCK_POINTS];
-                for ((result, base), exponent) in local[..results.len()].iter_mut().zip(first).zip(second) {
-                    *result = powers.power(*base, *exponent);
+                for (index, result) in local[..count].iter_mut().enumerate() {
+                    *result = powers.power(first[index], second[index]);
                 }
-                results.copy_from_slice(&local[..results.len()]);
+                results.copy_from_slice(&local[..count]);
             }
             Operation::Lerp => each!(|a, b, fraction| interpolated(a, b, fraction)),
             Operation::Smoothstep if known.starts_with_constants => {

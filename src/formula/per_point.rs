@@ -192,7 +192,7 @@ pub(super) fn fields_of<'a>(terms: impl IntoIterator<Item = &'a PointTerm>) -> V
 pub(super) fn cost_of(term: &PointTerm) -> u32 {
     use Operation::{Divide, Lerp, Multiply, Pow, Smoothstep, Sqrt};
     match term {
-        PointTerm::Apply(Pow) => 20,
+        PointTerm::Apply(Pow) => 30,
         PointTerm::Apply(Divide | Sqrt | Lerp | Smoothstep) => 4,
         PointTerm::Apply(Multiply) => 2,
         PointTerm::Apply(_) => 1,
@@ -202,7 +202,7 @@ pub(super) fn cost_of(term: &PointTerm) -> u32 {
 
 fn too_costly() -> Error {
     let limit = format!("a formula for each point may have at most {MAX_COST} operations");
-    let costs = "where * counts as 2, each of /, sqrt, lerp and smoothstep as 4, and pow as 20";
+    let costs = "where * counts as 2, each of /, sqrt, lerp and smoothstep as 4, and pow as 30";
     Error::input(format!("{limit}, {costs}: work out part of it in an earlier step"))
         .because(Cause::OverLimit)
 }

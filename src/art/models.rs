@@ -1,5 +1,5 @@
-//! Low-polygon models of trees, bushes, cacti and rocks. Each is 1 tall, stands at the origin, and has x east, y up
-//! and z south.
+//! Low-polygon models of trees, bushes, cacti, rocks and houses. Each is 1 tall, stands at the origin, and has x east,
+//! y up and z south.
 //!
 //! Most shapes are made by joining horizontal *rings* of points, as on a lathe. The points are moved a little at
 //! random, but the randomness depends only on the kind of model, so a model is always the same.
@@ -13,6 +13,8 @@ use crate::terrain::objects::{Model, Species};
 
 /// The colour of trunks, in linear light.
 const BARK: Vec3 = vec3(0.085, 0.055, 0.035);
+/// The colour of a house's walls, in linear light.
+const PLASTER: Vec3 = vec3(0.72, 0.66, 0.55);
 /// The height of a trunk's lower end. It is under the ground, so that the trunk meets a slope all round.
 const ROOT: f32 = -0.12;
 
@@ -58,8 +60,10 @@ pub struct Part {
 
 /// A model that is being built.
 struct Builder {
-    /// The corners of the trunk's triangles.
-    bark: Vec<Vertex>,
+    /// The corners of the triangles that hold up the rest, which are a trunk or walls.
+    support: Vec<Vertex>,
+    /// The colour of the support, in linear light.
+    support_colour: Vec3,
     /// The corners of all the other triangles.
     vertices: Vec<Vertex>,
     rng: Rng,
@@ -127,13 +131,28 @@ impl Builder {
         self.upright(centre, &rings, 5, 0.22);
     }
 
-    /// Joins rings into a three-sided trunk, which has the colour of bark.
-    fn trunk(&mut self, rings: &[(Vec3, f32)]) {
-        let colour = std::mem::replace(&mut self.colour, BARK);
+    /// Joins rings into the model's support, which has a colour of its own.
+    fn support(&mut self, rings: &[(Vec3, f32)], sides: usize) {
+        let colour = std::mem::replace(&mut self.colour, self.support_colour);
         let first = self.vertices.len();
-        self.rings(rings, 3, 0.0);
-        self.bark.extend(self.vertices.drain(first..));
+        self.rings(rings, sides, 0.0);
+        self.support.extend(self.vertices.drain(first..));
         self.colour = colour;
+    }
+
+    /// Joins rings into a three-sided trunk.
+    fn trunk(&mut self, rings: &[(Vec3, f32)]) {
+        self.support(rings, 3);
+    }
+
+    /// Adds a house's four walls and its hipped roof.
+    fn house(&mut self) {
+        let eaves = 0.5;
+        // Both shapes must start from the same draw, or they would be turned differently.
+        let rng = self.rng.clone();
+        self.support(&[(Vec3::Y * 4.0 * ROOT, 0.7), (Vec3::Y * eaves, 0.7)], 4);
+        self.rng = rng;
+        self.upright(Vec3::ZERO, &[[eaves, 0.82], [1.0, 0.0]], 4, 0.0);
     }
 
     /// Adds a palm's leaning trunk and its fronds.
@@ -157,22 +176,28 @@ impl Builder {
 /// The triangles of a species' model.
 pub fn mesh(species: &Species, detail: Detail) -> Vec<Vertex> {
     let model = build(species, detail);
-    [model.bark, model.vertices].concat()
+    [model.support, model.vertices].concat()
 }
 
-/// The triangles of a species' model by their material: the body, and then the trunk if there is one.
+/// The triangles of a species' model by their material: the body, and then the trunk or the walls if it has any.
 pub fn parts(species: &Species, detail: Detail) -> Vec<Part> {
     let model = build(species, detail);
     let body = Part { name: species.name.to_string(), colour: model.colour, vertices: model.vertices };
-    let trunk = Part { name: format!("{}_bark", species.name), colour: BARK, vertices: model.bark };
-    [body, trunk].into_iter().filter(|part| !part.vertices.is_empty()).collect()
+    let suffix = if species.model == Model::House { "walls" } else { "bark" };
+    let name = format!("{}_{suffix}", species.name);
+    let support = Part { name, colour: model.support_colour, vertices: model.support };
+    [body, support].into_iter().filter(|part| !part.vertices.is_empty()).collect()
 }
 
 fn build(species: &Species, detail: Detail) -> Builder {
-    let rng = Key::new(0, species.model.name(), 0).rng();
-    let roundness = if species.model == Model::Rock { 0.0 } else { 0.55 };
-    let mut model =
-        Builder { bark: Vec::new(), vertices: Vec::new(), rng, colour: linear(species.colour), roundness };
+    let mut model = Builder {
+        support: Vec::new(),
+        support_colour: if species.model == Model::House { PLASTER } else { BARK },
+        vertices: Vec::new(),
+        rng: Key::new(0, species.model.name(), 0).rng(),
+        colour: linear(species.colour),
+        roundness: if species.model.is_plant() { 0.55 } else { 0.0 },
+    };
     let foot = Vec3::ZERO;
     match (species.model, detail) {
         (_, Detail::Far) => {}
@@ -182,6 +207,7 @@ fn build(species: &Species, detail: Detail) -> Builder {
         _ => {}
     }
     match (species.model, detail) {
+        (Model::House, _) => model.house(),
         (Model::Palm, _) => model.palm(detail),
         (Model::Pine, Detail::Simple | Detail::Far) => {
             model.upright(foot, &[[0.05, 0.23], [1.0, 0.0]], 4, 0.1)

@@ -74,6 +74,7 @@ fn mix(word: u32) -> u32 {
 
 /// A sequence of random numbers. Only raw words are taken from `rand`, since its range sampling changes between
 /// releases.
+#[derive(Clone)]
 pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {

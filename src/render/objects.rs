@@ -17,7 +17,7 @@ use crate::art::models::{self, Detail, Vertex};
 use crate::base::{Result, Size};
 use crate::compute::gpu::GpuGrid;
 use crate::compute::{Gpu, Shader, shader};
-use crate::terrain::objects::{Model, Object, Stand};
+use crate::terrain::objects::{Object, Stand};
 
 const SHADER: Shader = shader!("render/objects");
 /// The squares along each side of the ground.
@@ -160,7 +160,7 @@ impl Batch {
             instances: gpu.buffer_of("objects", bytemuck::cast_slice(&instances), BufferUsages::VERTEX),
             squares,
             height,
-            is_plant: species.model != Model::Rock,
+            is_plant: species.model.is_plant(),
         })
     }
 }

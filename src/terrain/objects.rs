@@ -9,7 +9,9 @@ use crate::base::choice;
 choice! {
     /// The shape that stands for an object in pictures and meshes.
     #[non_exhaustive]
-    pub enum Model { Pine = "pine", Tree = "tree", Palm = "palm", Bush = "bush", Cactus = "cactus", Rock = "rock" }
+    pub enum Model {
+        Pine = "pine", Tree = "tree", Palm = "palm", Bush = "bush", Cactus = "cactus", Rock = "rock", House = "house",
+    }
 }
 
 impl Model {
@@ -38,7 +40,13 @@ impl Model {
             Self::Bush => (0.4, [94, 108, 60]),
             Self::Cactus => (0.5, [84, 112, 70]),
             Self::Rock => (0.25, [128, 122, 114]),
+            Self::House => (0.9, [168, 82, 56]),
         }
+    }
+
+    /// Whether the model is of something that grows.
+    pub(crate) fn is_plant(self) -> bool {
+        !matches!(self, Self::Rock | Self::House)
     }
 }
 

@@ -94,8 +94,10 @@ fn each_object_is_a_node_that_stands_on_the_thinned_ground() {
 
 #[test]
 fn merged_objects_are_where_their_nodes_would_be_and_reach_into_the_ground() {
-    let models = ["pine", "tree", "palm", "bush", "cactus", "rock"];
-    let steps = models.map(|model| format!("--step 'scatter name={model} spacing=150 size=10'")).join(" ");
+    let models = ["pine", "tree", "palm", "bush", "cactus", "rock", "house"];
+    let steps = models
+        .map(|model| format!("--step 'scatter name={model} model={model} spacing=150 size=10'"))
+        .join(" ");
     let folder = Folder::new();
     let [nodes, merged] = ["nodes", "merged"].map(|form| {
         folder.run(&format!("{HILLS} {steps} --mesh 9 --mesh-objects {form} -o {form}.glb"));

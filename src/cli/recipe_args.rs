@@ -162,7 +162,9 @@ impl RecipeArgs {
         if let Some(length) = self.extent {
             recipe.set_extent(length)?;
         }
-        recipe.set_sea_level(self.sea_level.or(recipe.sea_level()))?;
+        if self.sea_level.is_some() {
+            recipe.set_sea_level(self.sea_level)?;
+        }
         for text in &self.steps {
             let pushed = text.parse().and_then(|step| recipe.push(step));
             pushed.map_err(|error| error.at(format_args!("--step '{text}'")))?;

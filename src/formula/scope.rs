@@ -9,6 +9,8 @@ use super::quantity::Quantity;
 pub const EXTENT: &str = "extent";
 /// The name by which every formula knows the recipe's sea level, which is 0 if it has no sea.
 pub const SEA_LEVEL: &str = "sea_level";
+/// The name by which every formula knows whether the recipe has a sea: 1 if it has, and otherwise 0.
+const HAS_SEA: &str = "has_sea";
 /// The name of a point's place from west to east, from 0 to 1.
 pub(super) const U: &str = "u";
 /// The name of a point's place from north to south, from 0 to 1.
@@ -17,7 +19,7 @@ pub(super) const V: &str = "v";
 /// The variables that a step's formulas can read, with their values.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {
-    /// [`EXTENT`] and [`SEA_LEVEL`]. A variable of the same name comes first.
+    /// [`EXTENT`], [`SEA_LEVEL`] and [`HAS_SEA`]. A variable of the same name comes first.
     settings: BTreeMap<&'static str, Quantity>,
     variables: BTreeMap<Arc<str>, Quantity>,
     /// Those of the earlier steps' fields whose names could be taken for something else.
@@ -25,10 +27,12 @@ pub struct Scope {
 }
 
 impl Scope {
-    /// A scope with no variables, on a grid with this extent and sea level.
-    pub fn new(extent: f64, sea_level: f64) -> Self {
-        let settings = [(EXTENT, extent.into()), (SEA_LEVEL, sea_level.into())].into();
-        Self { settings, ..Self::default() }
+    /// A scope with no variables, on a grid with this extent, and with this sea level if it has a sea.
+    pub fn new(extent: f64, sea_level: impl Into<Option<f64>>) -> Self {
+        let sea_level = sea_level.into();
+        let settings =
+            [(EXTENT, extent), (SEA_LEVEL, sea_level.unwrap_or(0.0)), (HAS_SEA, sea_level.is_some().into())];
+        Self { settings: settings.map(|(name, value)| (name, value.into())).into(), ..Self::default() }
     }
 
     /// The scope in which a part's variables start: the same grid, and none of this scope's variables.

@@ -114,7 +114,7 @@ impl Recipe {
         let extent = self
             .extent()
             .unwrap_or_else(|| self.cell_size() * self.grid_size().unwrap_or_default().spans().max_element());
-        let settings = Scope::new(extent, self.sea_level().unwrap_or(0.0));
+        let settings = Scope::new(extent, self.sea_level());
         Ok(Resolver::new(&self.variables, settings).resolve_all()?.into())
     }
 

@@ -244,8 +244,9 @@ impl Recipe {
     }
 
     /// The height of the sea. Ground at or under it is sea floor: streams end there, and roads and objects keep out.
+    /// A recipe that gives none takes that of the first of its parts that does, as `coast` does.
     pub fn sea_level(&self) -> Option<f64> {
-        self.sea_level
+        self.sea_level.or_else(|| self.steps.iter().find_map(Step::part_sea_level))
     }
 
     /// Sets [`Recipe::sea_level`], which must be a possible height.

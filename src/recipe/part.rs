@@ -1,7 +1,7 @@
 //! Parts: the steps that a `use` step stands for.
 //!
-//! A part's *definition* is a recipe, of which only the variables, the exports and the steps count. It is read once. Its
-//! steps are then copied, bound to its own variables and given an [`Enclosure`], which gives them their own random numbers
+//! A part's *definition* is a recipe, of which only the variables, the exports, the sea level and the steps count. It is
+//! read once. Its steps are then copied, bound to its own variables and given an [`Enclosure`], which gives them their own random numbers
 //! and the part's mask. The result is kept in the `use` step until that changes.
 //!
 //! A part's mask is found once, before its first step. It then limits each of those steps that changes something outside
@@ -208,6 +208,12 @@ impl Step {
                 .map_err(|error| blame_part(&part_title(op), error))?
                 .reading(&source.files, &source.folder))
         })
+    }
+
+    /// The sea level that this step's part gives in its own recipe, if the step is switched on.
+    pub(super) fn part_sea_level(&self) -> Option<f64> {
+        let op = self.get::<Use>().filter(|_| self.enabled())?;
+        self.definition(op).ok()?.sea_level
     }
 
     /// Makes the part of this step, whose op is `op`.

@@ -10,7 +10,9 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 use terrakiln::Recipe;
 
-use crate::support::{Folder, assert_near, field, heights, heights_of, layers, recipe, stderr, world};
+use crate::support::{
+    Folder, assert_near, example_text, field, heights, heights_of, layers, recipe, stderr, world,
+};
 
 #[test]
 fn every_step_on_heights_does_the_same_on_a_named_field_and_leaves_the_heights() {
@@ -159,7 +161,7 @@ fn a_picture_becomes_a_mask_whether_it_is_on_black_or_on_nothing() {
 
 #[test]
 fn an_extent_gives_the_same_landscape_at_any_size() {
-    let text = Recipe::examples().find(|(name, _)| *name == "village").unwrap().1;
+    let text = example_text("village");
     let [coarse, fine] = [257, 1025].map(|side| {
         let mut recipe: Recipe = text.parse().unwrap();
         recipe.size = Some(side.to_string().parse().unwrap());

@@ -9,12 +9,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
-use terrakiln::{Backend, Dungeon, Error, Recipe, Tile, World};
+use terrakiln::{Backend, Dungeon, Error, Tile, World};
 
 use crate::floor_checker::check;
 use crate::floor_checker::walking::tiles;
 use crate::level_checker::list;
-use crate::support::{Folder, dice, layers, seeds, stderr, world};
+use crate::support::{Folder, dice, example_text, first_step_of, layers, seeds, stderr, world};
 
 /// A prefab with three possible doors. `#` is a wall, `+` a door and `.` floor.
 const BOSS: &str = "###+###\n#.....#\n#.#.#.#\n+.....+\n#######";
@@ -144,8 +144,7 @@ fn caves_keep_the_same_promises() {
 
 #[test]
 fn every_seed_of_the_crypt_is_built_and_has_its_boss_far_from_the_start() {
-    let text = Recipe::examples().find(|example| example.0 == "crypt").unwrap().1;
-    let step = &toml_edit::de::from_str::<Value>(text).unwrap()["step"][0];
+    let step = &first_step_of(example_text("crypt"));
     seeds(40).into_par_iter().for_each(|seed| {
         let world = built(seed, step).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         check_all(&world, step);

@@ -10,7 +10,7 @@ use terrakiln::level::{Builder, Event};
 use terrakiln::{Backend, Level, Recipe, World};
 
 use crate::level_checker::{apart, check, list, point};
-use crate::support::{Folder, layers, seeds, world};
+use crate::support::{Folder, example_text, first_step_of, layers, seeds, world};
 
 /// The level that a `level` step with these parameters makes.
 fn level(seed: u64, parameters: &str) -> Level {
@@ -54,8 +54,8 @@ fn check_resources(level: &Value, step: &Value, seed: u64) {
 /// Builds an `example` in a `layout` for each seed, and checks the level against the example's own text. `quick` is
 /// the usual count of seeds.
 fn sweep(example: &str, layout: &str, quick: u64) {
-    let (_, text) = Recipe::examples().find(|(name, _)| *name == example).unwrap();
-    let step = &toml_edit::de::from_str::<Value>(text).unwrap()["step"][0];
+    let text = example_text(example);
+    let step = &first_step_of(text);
     seeds(quick).into_par_iter().for_each(|seed| {
         let mut recipe: Recipe = text.parse().unwrap();
         recipe.seed = seed;

@@ -4,6 +4,7 @@ mod adapters;
 mod automata;
 mod bad_input;
 mod bench;
+mod built_in_parts;
 mod command;
 mod corrections;
 mod cover;
@@ -67,5 +68,6 @@ mod tiled_tilesets;
 mod tilesets;
 mod users_files;
 mod variables;
+mod village;
 #[cfg(target_os = "linux")]
 mod window;

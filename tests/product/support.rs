@@ -341,3 +341,18 @@ pub fn min_max(values: &[f64]) -> [f64; 2] {
 pub fn step_options(steps: &[&str]) -> String {
     steps.iter().map(|step| format!(" --step '{step}'")).collect()
 }
+
+/// The TOML of a built-in example.
+pub fn example_text(name: &str) -> &'static str {
+    Recipe::examples().find(|example| example.0 == name).unwrap().1
+}
+
+/// The first step of a recipe's text, with each knob's value in place of its name.
+pub fn first_step_of(text: &str) -> Value {
+    let recipe: Value = toml_edit::de::from_str(text).unwrap();
+    let mut step = recipe["step"][0].to_string();
+    for (name, knob) in recipe["variables"].as_object().unwrap() {
+        step = step.replace(&format!(r#":"{name}""#), &format!(":{}", knob["value"]));
+    }
+    serde_json::from_str(&step).unwrap()
+}

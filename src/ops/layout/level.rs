@@ -113,11 +113,11 @@ params! {
     }
 }
 
-/// The step of the bundled recipe `scrap-job`, whose lists are the defaults.
+/// A step with the lists of the bundled recipe `scrap-job`, which are the defaults.
 static SCRAP_JOB: LazyLock<BuildLevel> = LazyLock::new(|| {
     let recipe = toml_edit::Document::parse(include_str!("../../../assets/recipes/scrap-job.toml"))
         .expect("the bundled recipe is valid");
-    let items = recipe["step"][0].as_table().into_iter().flatten().filter(|(key, _)| *key != "op");
+    let items = recipe["step"][0].as_table().into_iter().flatten().filter(|(_, item)| item.is_array());
     BuildLevel::read(
         &Values::read("level", BuildLevel::table().iter(), items, &mut Reader::plain())
             .expect("the bundled recipe is valid"),

@@ -30,7 +30,15 @@ macro_rules! built_in_parts {
 }
 
 built_in_parts! {
+    Range = "range",
     Hills = "hills",
+    Badlands = "badlands",
+    Volcano = "volcano",
+    Coast = "coast",
+    Alpine = "alpine",
+    Forest = "forest",
+    Grassland = "grassland",
+    Desert = "desert",
 }
 
 impl BuiltInPart {

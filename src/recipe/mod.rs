@@ -7,12 +7,9 @@
 //! two `noise` steps differ, and adding or moving one step changes no other.
 
 mod binding;
-mod capabilities;
-mod edit;
 mod grouping;
 mod migration;
 mod open;
-mod part;
 mod scale;
 mod settings;
 mod step;
@@ -28,10 +25,10 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use part::Part;
-pub(crate) use part::check_expansion;
 pub use scale::{CELL_SIZES, EXTENTS};
 pub use settings::parse_seed;
+pub use step::binding::check_expansion;
+pub use step::part::Part;
 pub use step::{Step, blame};
 pub use toml::MAX_BYTES;
 pub use variable::Variable;

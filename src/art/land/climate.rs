@@ -7,7 +7,7 @@
 use glam::{DVec2, IVec2};
 
 use super::Land;
-use super::coat::{NOISE_KEY, noise_step};
+use super::ground_noise::{NOISE_KEY, noise_step};
 use crate::art::maps::{Map, MapKind};
 use crate::base::{Fixed, Result};
 use crate::compute::cpu::{self, Lattice, WHOLE, part_of, ramp};

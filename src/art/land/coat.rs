@@ -10,24 +10,17 @@ use std::sync::Arc;
 
 use glam::{IVec3, IVec4, UVec2, UVec4};
 
+use super::ground_noise::{NOISE_KEY, noise_step};
 use super::{Land, climate};
 use crate::base::{Fixed, Key, Packing, Result, Size};
 use crate::compute::cpu::{self, Lattice};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, vectorised};
 use crate::ops::paint::{Material, OPACITIES_PER_FIELD, Paint, Stack};
 
-/// The key of the ground's noise. It is fixed, so that the mottling is the same for every seed.
-pub const NOISE_KEY: Key = Key(0x6d6f_7474, 0x6c65_6421);
 /// The patches across the grid's longer side, in each of the noise's octaves.
 const PATCHES: [u32; 3] = [17, 71, 290];
 /// The thickness of a band, as a fraction of the grid's longer side.
 const BAND: f64 = 0.0016;
-
-/// The distance from one point of the grid to the next, in 65,536ths of a patch, for noise with so many patches
-/// across.
-pub fn noise_step(size: Size, patches: u32) -> u32 {
-    (patches << 16) / (size.sides().max_element() - 1)
-}
 
 /// The materials that one pass of the kernel lays.
 struct Group {

@@ -3,6 +3,7 @@
 
 mod climate;
 mod coat;
+mod ground_noise;
 mod resample_water;
 #[cfg(any(feature = "viewer", all(feature = "web", target_family = "wasm")))]
 mod shrunk;

@@ -1,6 +1,6 @@
 //! The op `use`, which stands for another recipe's steps: a *part*.
 //!
-//! This file has only the op's parameters and the built-in parts. `recipe/part.rs` finds a part's steps, and
+//! This file has only the op's parameters and the built-in parts. `recipe/step/part.rs` finds a part's steps, and
 //! `world/parts.rs` runs them.
 
 use std::path::PathBuf;

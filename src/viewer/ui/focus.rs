@@ -6,7 +6,7 @@
 //! egui would go round the controls for ever. So a *stop*, a widget with no size, is laid out before the first control
 //! and another after the last, and the focus is taken away from a stop as soon as it lands there.
 
-use egui::{FocusDirection, Id, Key, LayerId, Order, Popup, Rect, StrokeKind, Ui};
+use egui::{FocusDirection, Id, Key, LayerId, Order, Popup, Rect, ScrollArea, StrokeKind, Ui};
 
 use crate::viewer::state::page::{Page, Request, Side};
 use crate::viewer::widgets::ACCENT;
@@ -139,4 +139,10 @@ pub fn revealing<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
 fn focused_so_far(ui: &Ui) -> Option<(Id, Rect)> {
     let id = focused(ui)?;
     ui.viewport(|viewport| viewport.this_pass.widgets.get(id).map(|widget| (id, widget.rect)))
+}
+
+/// Shows `content` in no more than `max_height` points, scrolling if it needs more, and to wherever the focus goes.
+pub fn scrolled(ui: &mut Ui, name: &str, max_height: f32, content: &mut dyn FnMut(&mut Ui)) {
+    let area = ScrollArea::vertical().id_salt(name).max_height(max_height).auto_shrink([false, true]);
+    area.show(ui, |ui| revealing(ui, content));
 }

@@ -125,7 +125,7 @@ fn show_sheet(ui: &mut Ui, sheet: Panel, viewer: &mut Viewer) {
     show_panel(ui, sheet, &mut |ui| {
         ui.push_id(tab.name(), |ui| match tab {
             Tab::Menu => {
-                panel::scrolled(ui, "menu", f32::INFINITY, &mut |ui| menus::show_unfolded(ui, viewer))
+                focus::scrolled(ui, "menu", f32::INFINITY, &mut |ui| menus::show_unfolded(ui, viewer))
             }
             Tab::Knobs => panel::show_knobs(ui, &mut viewer.state, f32::INFINITY),
             Tab::Steps => panel::show_steps(ui, viewer),

@@ -1,7 +1,7 @@
 //! What the panels hold: the menus, the recipe's knobs, the map's settings, the steps, and the selected step's
 //! parameters. `layout` says where each goes.
 
-use egui::{Align, Button, CollapsingHeader, Layout, ScrollArea, Ui};
+use egui::{Align, Button, CollapsingHeader, Layout, Ui};
 
 use super::{Viewer, focus, knobs, menus, parameters, settings, style};
 use crate::viewer::state::State;
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, viewer: &mut Viewer) {
 
 /// Shows the recipe's knobs and then the map's settings, in no more than `max_height` points.
 pub fn show_knobs(ui: &mut Ui, state: &mut State, max_height: f32) {
-    scrolled(ui, "knobs", max_height, &mut |ui| {
+    focus::scrolled(ui, "knobs", max_height, &mut |ui| {
         state.attempt(|state| knobs::show(ui, state));
         let has_knobs = !state.recipe().variables().is_empty();
         // Each kind of recipe has a fold of its own, so that the settings fold when one with knobs is opened.
@@ -50,11 +50,7 @@ pub fn show_steps(ui: &mut Ui, viewer: &mut Viewer) {
 
 /// Shows the selected step's parameters, in all the height that is left.
 pub fn show_parameters(ui: &mut Ui, state: &mut State) {
-    scrolled(ui, "parameters", f32::INFINITY, &mut |ui| state.attempt(|state| parameters::show(ui, state)));
-}
-
-/// Shows `content` in no more than `max_height` points, scrolling if it needs more.
-pub fn scrolled(ui: &mut Ui, name: &str, max_height: f32, content: &mut dyn FnMut(&mut Ui)) {
-    let area = ScrollArea::vertical().id_salt(name).max_height(max_height).auto_shrink([false, true]);
-    area.show(ui, |ui| focus::revealing(ui, content));
+    focus::scrolled(ui, "parameters", f32::INFINITY, &mut |ui| {
+        state.attempt(|state| parameters::show(ui, state))
+    });
 }

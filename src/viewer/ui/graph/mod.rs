@@ -10,7 +10,7 @@ pub mod wiring;
 
 use egui::{Align, Frame, Id, Layout, Rect, RichText, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, vec2};
 
-use super::{focus, panel, style};
+use super::{focus, style};
 use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::state::{State, wording};
 use crate::viewer::widgets::key_button;
@@ -112,7 +112,7 @@ impl Graph {
             }
         };
         if !self.drawing.wiring.inputs.is_empty() {
-            panel::scrolled(ui, "variables", max_height, &mut |ui| drop(ui.horizontal_wrapped(&mut list)));
+            focus::scrolled(ui, "variables", max_height, &mut |ui| drop(ui.horizontal_wrapped(&mut list)));
         }
         chips
     }

@@ -1,7 +1,13 @@
 //! One step of a recipe: an op and its checked values.
 //!
 //! A step keeps the TOML table that it was read from, so that saving keeps the user's comments. `edit.rs` has the ways
-//! to change one, and `binding.rs` works out its formulas.
+//! to change one, `binding.rs` works out its formulas, and `part.rs` finds the steps that a `use` step stands for.
+
+pub(super) mod binding;
+mod capabilities;
+mod edit;
+mod enclosure;
+pub(super) mod part;
 
 use std::any::Any;
 use std::path::PathBuf;
@@ -11,7 +17,8 @@ use std::sync::{Arc, OnceLock};
 use serde::Serialize;
 use toml_edit::{InlineTable, Item, Table};
 
-use super::part::{Enclosure, Part};
+use self::enclosure::Enclosure;
+use self::part::Part;
 use crate::asteroids::Level;
 use crate::base::{Error, Key, Result, Warning, WarningKind, refuse};
 use crate::formula::Scope;
@@ -42,23 +49,23 @@ pub struct Step {
     /// The parameters that every step has.
     pub(crate) common: Common,
     /// Whether the recipe chose the step's variant, because the user gave none.
-    pub(super) is_variant_automatic: bool,
+    pub(in crate::recipe) is_variant_automatic: bool,
     /// The values of all the parameters that were given.
     pub(crate) values: Arc<Values>,
     /// Where the step's files are read from, and what has been read.
     pub(crate) source: Source,
     /// The step as it is saved, with the user's comments.
-    pub(super) table: Arc<Table>,
+    pub(in crate::recipe) table: Arc<Table>,
     /// The values that are formulas, or have some in them.
     pub(crate) derived: Arc<[Derived]>,
     /// The variables that the step's formulas were worked out from, if it has been bound.
-    pub(super) scope: Option<Arc<Scope>>,
+    pub(in crate::recipe) scope: Option<Arc<Scope>>,
     /// Whether some values are only stand-ins, since their formulas' variables are not known yet.
-    pub(super) is_pending: bool,
+    pub(in crate::recipe) is_pending: bool,
     /// The parts that the step lies in.
-    pub(super) enclosure: Arc<Enclosure>,
+    pub(in crate::recipe) enclosure: Arc<Enclosure>,
     /// For a `use` step, its part once that has been looked for.
-    pub(super) part: Arc<OnceLock<Result<Part>>>,
+    pub(in crate::recipe) part: Arc<OnceLock<Result<Part>>>,
 }
 
 impl Step {
@@ -92,12 +99,12 @@ impl Step {
     }
 
     /// Reads and checks a step from its table. Any formulas that read variables are left pending.
-    pub(super) fn from_table(table: Table) -> Result<Self> {
+    pub(in crate::recipe) fn from_table(table: Table) -> Result<Self> {
         Self::from_table_in(table, None)
     }
 
     /// Reads and checks a step from its table, and works out its formulas in a scope if one is given.
-    pub(super) fn from_table_in(table: Table, scope: Option<Arc<Scope>>) -> Result<Self> {
+    pub(in crate::recipe) fn from_table_in(table: Table, scope: Option<Arc<Scope>>) -> Result<Self> {
         let Some(name) = table.get("op").and_then(Item::as_str) else {
             refuse!(about "op": "a step needs the name of an op, as in op = \"fault\"");
         };
@@ -302,7 +309,7 @@ impl FromStr for Step {
 }
 
 /// The entries of a program's map or struct, as a TOML table.
-pub(super) fn table_of(values: &impl Serialize) -> Result<Table> {
+pub(in crate::recipe) fn table_of(values: &impl Serialize) -> Result<Table> {
     match toml_edit::ser::to_document(values) {
         Ok(document) => Ok(document.into_table()),
         Err(error) => refuse!("these values cannot be put in a recipe: {error}"),
@@ -310,7 +317,7 @@ pub(super) fn table_of(values: &impl Serialize) -> Result<Table> {
 }
 
 /// Sets a key of a step's table to a value as the command line has it. A key such as `with.peak` sets one entry of a table.
-pub(super) fn write_typed(table: &mut Table, key: &str, text: &str) {
+pub(in crate::recipe) fn write_typed(table: &mut Table, key: &str, text: &str) {
     if let Some((outer, inner)) = key.split_once('.')
         && let Some(nested) =
             table.entry(outer).or_insert(toml_edit::value(InlineTable::new())).as_table_like_mut()

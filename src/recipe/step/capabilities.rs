@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::step::Step;
+use super::Step;
 use crate::base::{Result, Size, refuse};
 use crate::compute::Backend;
 use crate::import::heightmap::Georeference;
@@ -22,19 +22,19 @@ impl Step {
     }
 
     /// Where on the Earth the heights that this step loads lie, if their file says.
-    pub(super) fn georeference(&self) -> Option<Georeference> {
+    pub(in crate::recipe) fn georeference(&self) -> Option<Georeference> {
         self.operation.capabilities().sizes_grid?.georeference(&self.source)
     }
 
     /// Adds this step's edges and rule folders, if it has any, to those of the whole recipe.
-    pub(super) fn add_cell_settings(&self, settings: &mut CellSettings) {
+    pub(in crate::recipe) fn add_cell_settings(&self, settings: &mut CellSettings) {
         if let Some(op) = self.operation.capabilities().sets_up_cells {
             op.add_cell_settings(&self.source, settings);
         }
     }
 
     /// Parameters to add on saving, so that a rule file found by search is found at the same path next time.
-    pub(super) fn params_to_save(&self) -> Changes {
+    pub(in crate::recipe) fn params_to_save(&self) -> Changes {
         match self.operation.capabilities().sets_up_cells {
             Some(op) => op.params_to_save(&self.source),
             None => Changes::new(),

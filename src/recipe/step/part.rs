@@ -7,75 +7,19 @@
 //! A part's mask is found once, before its first step. It then limits each of those steps that changes something outside
 //! the part, on top of that step's own mask. Steps on the part's own fields run on the whole grid.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::binding::bind_steps;
-use super::variable::Resolver;
-use super::{Recipe, Step};
-use crate::base::{Cause, Choice, Error, Key, Result, refuse, unknown};
+use super::Step;
+use super::binding::{bind_steps, check_expansion};
+use super::enclosure::{Enclosure, Level, MASK_FIELDS, is_private};
+use crate::base::{Cause, Choice, Error, Result, refuse, unknown};
 use crate::formula::{Formula, Quantity, Scope};
 use crate::ops::parts::r#use::Use;
-use crate::ops::{Change, Effects, HEIGHT, ROAD, WATER};
+use crate::ops::{Change, Effects};
 use crate::params::names::is_field_name;
 use crate::params::{Address, Expression, quantity_to_toml, quoting};
-
-/// The most steps that all of a recipe's parts may expand to.
-const MAX_EXPANDED_STEPS: usize = 10_000;
-/// The field that holds the weights of a part's mask while it runs, for each depth at which one part may lie in others. No
-/// user's field can have such a name.
-const MASK_FIELDS: [&str; 8] =
-    ["mask 1", "mask 2", "mask 3", "mask 4", "mask 5", "mask 6", "mask 7", "mask 8"];
-
-/// Refuses a number of steps from parts that is over the limit.
-pub(crate) fn check_expansion(step_count: usize) -> Result<()> {
-    if step_count > MAX_EXPANDED_STEPS {
-        refuse!(OverLimit: "a recipe's parts may expand to at most {MAX_EXPANDED_STEPS} steps");
-    }
-    Ok(())
-}
-
-/// Whether a field is a part's own, if the part exports these.
-fn is_private(field: &str, exports: &[Arc<str>]) -> bool {
-    let is_exported = exports.iter().any(|exported| &**exported == field);
-    is_field_name(field) && ![HEIGHT, WATER, ROAD].contains(&field) && !is_exported
-}
-
-/// One of the parts that a step lies in.
-#[derive(Clone, Debug, PartialEq)]
-struct Level {
-    /// The canonical path of the part's file, if it has one.
-    file: Option<PathBuf>,
-    /// The variant of the part's `use` step, unless that shares the recipe's random numbers.
-    variant: Option<u32>,
-    is_masked: bool,
-    exports: Vec<Arc<str>>,
-}
-
-/// The parts that a step lies in, from the outermost. A recipe's own steps lie in none.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Enclosure(Vec<Level>);
-
-impl Enclosure {
-    /// The key of a step in these parts, from the key that it would have in none.
-    pub fn key(&self, outside: Key) -> Key {
-        let variants = self.0.iter().filter_map(|level| level.variant);
-        variants.fold(outside, |key, variant| key.named("use").child(variant))
-    }
-
-    /// The fields that hold the masks of those parts outside which a step with these effects changes something.
-    pub fn masks_on(&self, effects: &Effects) -> Vec<&'static str> {
-        let mut masks = Vec::new();
-        let mut written = Vec::from_iter(effects.writes.iter().map(|(name, _)| *name));
-        for (depth, level) in self.0.iter().enumerate().rev() {
-            written.retain(|name| !is_private(name, &level.exports));
-            if level.is_masked && !(written.is_empty() && effects.components.is_empty()) {
-                masks.push(MASK_FIELDS[depth]);
-            }
-        }
-        masks
-    }
-}
+use crate::recipe::Recipe;
+use crate::recipe::variable::Resolver;
 
 /// The steps that one `use` step stands for, ready to run.
 #[derive(Debug)]
@@ -108,7 +52,7 @@ impl Part {
     }
 
     /// What the part's steps read and write outside it, taken together.
-    pub(super) fn effects(&self) -> Effects<'_> {
+    pub(in crate::recipe) fn effects(&self) -> Effects<'_> {
         let mut all = Effects { takes_mask: true, ..Effects::default() };
         for effects in self.steps.iter().filter(|step| step.enabled()).map(Step::effects) {
             let is_from_outside =
@@ -130,7 +74,7 @@ impl Part {
     }
 
     /// Whether two parts do the same to any world.
-    pub(super) fn same_as(&self, other: &Self) -> bool {
+    pub(in crate::recipe) fn same_as(&self, other: &Self) -> bool {
         self.steps.len() == other.steps.len()
             && self.steps.iter().zip(&other.steps).all(|(a, b)| a.same_as(b))
     }
@@ -193,7 +137,7 @@ impl Step {
     }
 
     /// The recipe that defines the part of this step, whose op is `op`. Its steps are not bound.
-    pub(super) fn definition(&self, op: &Use) -> Result<Arc<Recipe>> {
+    pub(in crate::recipe) fn definition(&self, op: &Use) -> Result<Arc<Recipe>> {
         let source = &self.source;
         source.load(|| {
             let parsed = match (&op.file, op.name) {
@@ -211,7 +155,7 @@ impl Step {
     }
 
     /// The sea level that this step's part gives in its own recipe, if the step is switched on.
-    pub(super) fn part_sea_level(&self) -> Option<f64> {
+    pub(in crate::recipe) fn part_sea_level(&self) -> Option<f64> {
         let op = self.get::<Use>().filter(|_| self.enabled())?;
         self.definition(op).ok()?.sea_level
     }

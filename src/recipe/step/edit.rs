@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml_edit::{InlineTable, Item, Table, Value as Toml};
 
-use super::step::{Step, write_typed};
+use super::{Step, write_typed};
 use crate::base::{Result, refuse};
 use crate::formula::Scope;
 use crate::ops::parts::r#use::Use;
@@ -17,7 +17,7 @@ use crate::params::{
 impl Step {
     /// The step that `table` gives in a scope, in this one's place. It keeps what this one has read from its files, unless
     /// a value that matters to that has changed.
-    pub(super) fn read_again(&self, table: Table, scope: Option<Arc<Scope>>) -> Result<Self> {
+    pub(in crate::recipe) fn read_again(&self, table: Table, scope: Option<Arc<Scope>>) -> Result<Self> {
         let step = Self::from_table_in(table, scope)?;
         let mut own = self.declaration.params.iter().chain(TargetField::table());
         let reloads = own.any(|param| {
@@ -37,7 +37,7 @@ impl Step {
     }
 
     /// A value for one of the step's parameters as TOML, with each formula of the present value whose result it still has.
-    pub(super) fn written(&self, param: &Param, value: &Value) -> Toml {
+    pub(in crate::recipe) fn written(&self, param: &Param, value: &Value) -> Toml {
         let mut derived =
             self.derived.iter().filter(|derived| derived.address.parameter() == param.name).peekable();
         match (derived.peek(), self.values.given(param)) {
@@ -69,7 +69,7 @@ impl Step {
     }
 
     /// This step with a change made to each of its formulas. It is pending until its recipe is bound.
-    pub(super) fn with_each_expression(
+    pub(in crate::recipe) fn with_each_expression(
         &self,
         change: &dyn Fn(&Expression) -> Result<Expression>,
     ) -> Result<Self> {
@@ -109,7 +109,7 @@ impl Step {
 
     /// This step with some keys set to values as the command line has them. An empty value removes its key. It is pending
     /// until its recipe is bound.
-    pub(super) fn with_typed(&self, settings: &[(&str, &str)]) -> Result<Self> {
+    pub(in crate::recipe) fn with_typed(&self, settings: &[(&str, &str)]) -> Result<Self> {
         let mut step = self.clone();
         // A path that is typed starts from the current folder.
         let is_set = |param: &Param| settings.iter().any(|(key, _)| *key == param.name);
@@ -186,7 +186,7 @@ impl Step {
     }
 
     /// Rewrites the step's relative paths to name the same files from another folder.
-    pub(super) fn move_to(&mut self, folder: &Path) {
+    pub(in crate::recipe) fn move_to(&mut self, folder: &Path) {
         let mut source = self.source.clone();
         let moved = |path: &Path| {
             if path.is_relative() { source.files.relative(&source.folder.join(path), folder) } else { None }

@@ -12,7 +12,7 @@ use glam::{IVec3, IVec4, UVec2, UVec4};
 
 use super::ground_noise::{NOISE_KEY, noise_step};
 use super::{Land, climate};
-use crate::base::{Fixed, Key, Packing, Result, Size};
+use crate::base::{Fixed, Key, Packing, Result};
 use crate::compute::cpu::{self, Lattice};
 use crate::compute::{Executor, Field, Footprint, Kernel, Shader, shader, uniform, vectorised};
 use crate::ops::paint::{Material, OPACITIES_PER_FIELD, Paint, Stack};

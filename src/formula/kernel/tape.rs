@@ -206,10 +206,10 @@ impl Builder {
             }
             _ => {
                 let arguments = Vec::from_iter(operands.iter().map(|operand| self.taped(*operand)));
-                if let (Operation::Multiply, &[gate, other] | &[other, gate]) = (operation, &arguments[..])
-                    && gate.reach == Reach::Truth
+                if operation == Operation::Multiply
+                    && let Some(gate) = arguments.iter().position(|argument| argument.reach == Reach::Truth)
                 {
-                    return self.gate(gate, other);
+                    return self.gate(arguments[gate], arguments[1 - gate]);
                 }
                 let alarm = self.alarm_of(operation, &arguments);
                 let wires = Vec::from_iter(arguments.iter().map(|argument| argument.wire));

@@ -38,6 +38,9 @@ struct Thumbnail {
     is_current: bool,
 }
 
+/// A step's index, and its picture if it can have one.
+type Sketched = (usize, Option<Image>);
+
 /// The thumbnails, and the task that is making more.
 #[derive(Default)]
 pub struct Thumbnails {
@@ -47,7 +50,7 @@ pub struct Thumbnails {
     by_index: BTreeMap<usize, Thumbnail>,
     /// The indices that this frame has asked for.
     wanted: RefCell<BTreeSet<usize>>,
-    task: Option<Task<Vec<(usize, Option<Image>)>>>,
+    task: Option<Task<Vec<Sketched>>>,
 }
 
 impl Thumbnails {

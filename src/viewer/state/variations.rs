@@ -54,6 +54,9 @@ pub struct Variation {
     pub outcome: Option<Result<Picture>>,
 }
 
+/// A variation's index, and its picture or the reason why it has none.
+type Outcome = (usize, Result<Image>);
+
 /// Some variations of a recipe, and the task that is making their pictures. Dropping this stops the task.
 pub struct Variations {
     recipe: Recipe,
@@ -61,7 +64,7 @@ pub struct Variations {
     knob: Option<String>,
     list: Vec<Variation>,
     /// The task, and the channel by which it sends each variation's index and picture.
-    work: Option<(Task<()>, Receiver<(usize, Result<Image>)>)>,
+    work: Option<(Task<()>, Receiver<Outcome>)>,
 }
 
 /// The numbers that a variable is tried at: across its range, or else from half its `value` to twice that.

@@ -94,7 +94,7 @@ fn a_thumbnail_shows_what_its_step_made() {
     let context = egui::Context::default();
     let textures = thumbnails(&mut state, &context, steps.len(), &[]);
     let images = pixels(&context, &textures);
-    let sizes = Vec::from_iter(images.iter().map(|image| image.size()));
+    let sizes = Vec::from_iter(images.iter().map(|image| image.resolution()));
     assert_eq!(sizes, [[96, 48], [96, 48], [96, 48], [96, 48], [96, 48], [96, 48], [96, 64]]);
     let strongest_channel = |image: &ColorImage| {
         (0..3)

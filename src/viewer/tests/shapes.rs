@@ -1,7 +1,6 @@
 //! Tests of rectangles, and of dragging whole shapes and strokes.
 
 use super::terrain::{Drawn, assert_at};
-use super::*;
 use crate::ops::height::{area::Area, brush::Brush, gradient::Gradient, road::Road, stamp::Stamp};
 use crate::recipe::Step;
 

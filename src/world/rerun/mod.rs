@@ -48,6 +48,9 @@ pub struct Reruns {
     snapshots: Arc<Mutex<Snapshots>>,
 }
 
+/// A function that is given a step's index and the step.
+pub type StepWatcher<'a> = &'a dyn Fn(usize, &Step);
+
 /// How a run is to be made.
 #[derive(Clone, Copy, Default)]
 pub struct Terms<'a> {
@@ -55,7 +58,7 @@ pub struct Terms<'a> {
     /// it pushes out none that the next edit needs.
     pub is_aside: bool,
     /// Is called before each step, with the step's index.
-    pub on_step: Option<&'a dyn Fn(usize, &Step)>,
+    pub on_step: Option<StepWatcher<'a>>,
 }
 
 /// A finished run.

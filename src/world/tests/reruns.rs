@@ -164,8 +164,10 @@ fn a_gpu_uses_its_results_again_too() {
     }
 }
 
+type Edit<'a> = &'a dyn Fn(&mut Recipe);
+
 /// Runs `steps`, and then checks the ops that run after each edit in turn.
-fn expect_runs(steps: &[&str], edits: &[(&dyn Fn(&mut Recipe), &str)]) {
+fn expect_runs(steps: &[&str], edits: &[(Edit, &str)]) {
     let reruns = Reruns::default();
     let mut recipe = recipe("size = 17\nextent = 200\nvariables = { knob = 2 }", steps);
     checked(&reruns, &recipe, &Backend::Cpu).unwrap();

@@ -90,9 +90,10 @@ pub fn runs_using(wanted: &BTreeSet<&str>, with_examples: bool) -> Result<Vec<St
     Ok(runs)
 }
 
-/// The names of the ops that a run uses.
+/// The names of the ops that a run uses, both in its own steps and in its parts.
 fn ops_of(run: &str) -> Result<BTreeSet<&'static str>> {
-    Ok(recipe_of(run)?.enabled_steps().map(|step| step.op()).collect())
+    let recipe = recipe_of(run)?;
+    Ok(recipe.steps().iter().chain(recipe.enabled_steps()).map(|step| step.op()).collect())
 }
 
 /// A short name for a run: its steps, with no flags or quotes.

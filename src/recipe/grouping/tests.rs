@@ -258,13 +258,18 @@ fn unpacking_says_when_the_world_changes() {
 fn every_built_in_part_unpacks_to_the_same_ground_if_it_shares_the_seed() {
     for name in BuiltInPart::NAMES {
         let text = format!(
-            "size = 33\nextent = 4000\nsea_level = 0\nstep = [{{ op = 'noise', height = 500, variant = 77 }}, \
+            "size = 33\nextent = 4000\nstep = [{{ op = 'noise', height = 500, variant = 77 }}, \
              {{ op = 'gradient', field = 'north', high = 1 }}, \
              {{ op = 'use', name = '{name}', own_seed = false, mask = 'north' }}]"
         );
         let recipe: Recipe = text.parse().unwrap();
         let (plain, differences) = unpacked(&recipe, 2);
-        let has = saved_digests(&plain);
+        let has = digests(&plain.to_string().parse().unwrap());
+        assert_eq!(
+            [plain.sea_level(), grouped(&recipe, 1..3).sea_level()],
+            [recipe.sea_level(); 2],
+            "{name}"
+        );
         assert!(differences.is_empty(), "{name}: {differences}");
         assert!(digests(&recipe).iter().all(|digest| has.contains(digest)), "{name}: {plain}");
     }

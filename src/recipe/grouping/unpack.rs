@@ -15,7 +15,7 @@ use toml_edit::{Table, Value as Toml};
 
 use super::{BOUNDS, fields_of, value_in};
 use crate::base::{Result, refuse};
-use crate::formula::{EXTENT, POINT_NAMES, SEA_LEVEL};
+use crate::formula::POINT_NAMES;
 use crate::ops::HEIGHT;
 use crate::ops::mask::Mask;
 use crate::ops::parts::r#use::Use;
@@ -143,7 +143,8 @@ impl Recipe {
         let (Some(op), Some(part)) = (step.get::<Use>(), step.part()?) else {
             refuse!("step {} is not a part", index + 1);
         };
-        for setting in [EXTENT, SEA_LEVEL].into_iter().filter(|name| self.variable(name).is_some()) {
+        let settings = before.scope.for_part();
+        for setting in settings.names().filter(|name| self.variable(name).is_some()) {
             if part.definition.variable(setting).is_none() && part.definition.reads_name(setting) {
                 refuse!(
                     "the part reads the map's `{setting}`, which a variable hides here: rename that first"
@@ -154,7 +155,7 @@ impl Recipe {
         let exports = before.exports.iter().chain(&part.definition.exports).map(|name| &**name);
         let taken = fields_of(&before.steps).into_iter().chain(variables).chain(exports);
         let mut taken =
-            TakenNames(taken.chain(POINT_NAMES).chain([EXTENT, SEA_LEVEL]).map(String::from).collect());
+            TakenNames(taken.chain(POINT_NAMES).chain(settings.names()).map(String::from).collect());
 
         let mut differences = Vec::new();
         let mut renames = Renames::default();
@@ -218,6 +219,10 @@ impl Recipe {
                 new = new.with_variant(self.unused_variant(new.op()));
             }
             self.steps.insert(index + offset, if step.enabled() { new } else { new.with_enabled(false) });
+        }
+        // The recipe may have had its sea from the part.
+        if self.sea_level() != before.sea_level() {
+            self.sea_level = before.sea_level();
         }
         self.bind()?;
         Ok(Unpacked { step_count, differences })

@@ -21,7 +21,7 @@ use wiring::Wiring;
 pub const KEY: Shortcut = Shortcut::Shift(Key::N);
 
 /// The least width of scene that is worth showing beside the graph, in points.
-const MIN_SCENE_WIDTH: f32 = 400.0;
+const MIN_SCENE_WIDTH: f32 = 320.0;
 /// The least width of the graph, in points, which holds its heading and a few variables in a line.
 const MIN_WIDTH: f32 = 280.0;
 /// The graph shrinks to fit its width down to this scale, under which its text could not be read. It then scrolls.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::containers::menu::menu_style;
-use egui::{Align, Button, Id, Layout, Popup, PopupKind, Pos2, SetOpenCommand, Ui};
+use egui::{Align, Button, Id, Layout, Popup, PopupKind, Rect, SetOpenCommand, Ui};
 
 use super::{Action, Command, DUPLICATE, MAKE_PART, RENAME};
 use crate::ops::parts::r#use::Use;
@@ -18,7 +18,8 @@ const WINDOW_MARGIN: f32 = 40.0;
 pub struct Menu {
     /// The index of the step whose menu it is.
     pub index: usize,
-    corner: Pos2,
+    /// What the menu opens beside, and does not cover.
+    anchor: Rect,
     /// Whether egui has yet to be told to open it.
     is_new: bool,
     /// Whether a key opened it, and its first entry has yet to be given the focus.
@@ -26,20 +27,20 @@ pub struct Menu {
 }
 
 impl Menu {
-    pub fn new(index: usize, corner: Pos2) -> Self {
-        Self { index, corner, is_new: true, needs_focus: false }
+    pub fn new(index: usize, anchor: Rect) -> Self {
+        Self { index, anchor, is_new: true, needs_focus: false }
     }
 
     /// A menu that a key has opened, whose first entry will have the focus.
-    pub fn by_key(index: usize, corner: Pos2) -> Self {
-        Self { needs_focus: true, ..Self::new(index, corner) }
+    pub fn by_key(index: usize, anchor: Rect) -> Self {
+        Self { needs_focus: true, ..Self::new(index, anchor) }
     }
 
     /// Shows the menu for the steps in `targets`. Returns what was picked, and whether the menu is still open.
     pub fn show(&mut self, ui: &Ui, state: &State, targets: Range<usize>) -> (Option<Command>, bool) {
         let id = Id::unique("menu of a step");
         let padding = ui.spacing().button_padding;
-        let popup = Popup::new(id, ui.ctx().clone(), self.corner, ui.layer_id())
+        let popup = Popup::new(id, ui.ctx().clone(), self.anchor, ui.layer_id())
             .kind(PopupKind::Menu)
             .layout(Layout::top_down_justified(Align::Min))
             .style(move |style: &mut egui::Style| {

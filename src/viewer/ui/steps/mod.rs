@@ -271,7 +271,7 @@ impl StepList {
             Key::F2 => alone(Action::Rename, selected),
             Key::Delete | Key::Backspace => Some((Action::Remove, selection)),
             Key::Enter | Key::F10 => {
-                self.menu = Some(Menu::by_key(selected, row.center_bottom()));
+                self.menu = Some(Menu::by_key(selected, row));
                 None
             }
             _ => None,
@@ -294,9 +294,10 @@ impl StepList {
         let is_extending = ui.input(|input| input.events.iter().any(has_shift));
         if menu.clicked() {
             let was_open = self.menu.take().is_some_and(|open| open.index == index);
-            self.menu = (!was_open).then(|| Menu::new(index, menu.rect.left_bottom()));
+            self.menu = (!was_open).then(|| Menu::new(index, menu.rect));
         } else if whole.secondary_clicked() {
-            self.menu = Some(Menu::new(index, whole.interact_pointer_pos().unwrap_or(whole.rect.center())));
+            self.menu =
+                Some(Menu::new(index, whole.interact_pointer_pos().map_or(whole.rect, Rect::from_pos)));
         } else if switch.clicked() {
             return Some((
                 Action::Enable(!state.recipe().steps()[index].enabled()),

@@ -83,7 +83,9 @@ def test_a_phone_types_in_the_sheet_undoes_and_pinches_without_drawing(context, 
     tap_tab(viewer, "Undo")
     text = viewer.recipe("seed = 3\n")
 
+    with_sheet = viewer.picture()
     tap_tab(viewer, "Knobs")
+    until(lambda: difference(viewer.picture(), with_sheet) > 20)
     viewer.press("b")
     viewer.settle()
     before = viewer.picture()

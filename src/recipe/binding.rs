@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::step::binding::{bind_steps, scope_after};
 use super::variable::Resolver;
 use super::{Recipe, Step};
-use crate::base::Result;
+use crate::base::{Result, refuse};
 use crate::formula::Scope;
 
 impl Recipe {
@@ -33,9 +33,17 @@ impl Recipe {
             self.scope = Arc::default();
             return Ok(());
         }
-        self.scope = self.current_scope()?;
-        bind_steps(&mut self.steps, &self.scope)?;
-        Ok(())
+        // The sea that a part brings is known only once its step is bound. If that changes the sea level, which
+        // formulas read, they are worked out a second time.
+        for _ in 0..2 {
+            let sea_level = self.sea_level();
+            self.scope = self.current_scope()?;
+            bind_steps(&mut self.steps, &self.scope)?;
+            if self.sea_level() == sea_level {
+                return Ok(());
+            }
+        }
+        refuse!(about "sea_level": "the sea that a part brings depends on itself: give the recipe a sea_level of its own")
     }
 
     /// Binds a step that is about to follow the recipe's own.

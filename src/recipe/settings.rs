@@ -189,6 +189,17 @@ impl Recipe {
         Ok(())
     }
 
+    /// The sea level that a part's recipe gives at its top. If that is a formula, it reads the variables of `scope`.
+    pub(super) fn own_sea_level_in(&self, scope: &Scope) -> Result<Option<f64>> {
+        let formula = self.setting_formulas.iter().find(|formula| formula.key == RecipeKey::SeaLevel);
+        let Some(SettingFormula { expression, .. }) = formula else { return Ok(self.sea_level) };
+        let checked = expression.evaluate(scope).and_then(|level| {
+            SEA_LEVEL.kind.check_result(SEA_LEVEL.name, &level)?;
+            Ok(level.number())
+        });
+        checked.map_err(|error| quoting(SEA_LEVEL.name, &expression.to_toml().into(), error))
+    }
+
     fn apply_setting_formula(&mut self, key: RecipeKey, expression: &Expression) -> Result<()> {
         let mut resolver = Resolver::new(&self.variables, Scope::default());
         for (name, _) in expression.names() {

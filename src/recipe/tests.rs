@@ -1,10 +1,10 @@
-//! Edits that the viewer makes must keep a recipe's formulas.
+//! A recipe's formulas: working them out, and keeping them through the edits that the viewer makes.
 
 use glam::DVec2;
 use serde_json::json;
 
 use super::{Recipe, Step};
-use crate::ops::height::{area::Area, brush::Brush};
+use crate::ops::height::{area::Area, brush::Brush, smooth::Smooth};
 use crate::params::{Address, Expression, Params, Places};
 
 const RECIPE: &str = r#"
@@ -122,4 +122,29 @@ fn a_label_changes_no_result_and_a_variable_only_the_steps_that_read_it() {
         Vec::from_iter(edited.steps.iter().zip(&before.steps).map(|(a, b)| a.same_as(b))),
         [false, false, true]
     );
+}
+
+#[test]
+fn a_part_brings_a_sea_level_that_is_a_formula_or_an_inner_parts() {
+    let with_part = |keys: &str, part: &str| {
+        let reader = "{ op = 'smooth', passes = 'has_sea + sea_level' }";
+        format!("variables.tide = 3\nstep = [{reader}, {{ op = 'use', {keys} recipe = {part:?} }}]")
+            .parse::<Recipe>()
+    };
+    let of_formula = "sea_level = '2 * depth'\nvariables.depth = 5";
+    let of_inner_part =
+        "variables.island = true\nstep = [{ op = 'use', name = 'coast', enabled = 'island' }]";
+    for (keys, part, sea_level) in [
+        ("", of_formula, Some(10.0)),
+        ("with = { depth = 'tide' },", of_formula, Some(6.0)),
+        ("", of_inner_part, Some(0.0)),
+        ("with = { island = false },", of_inner_part, None),
+    ] {
+        let recipe = with_part(keys, part).unwrap();
+        assert_eq!(recipe.sea_level(), sea_level, "{keys} {part}");
+        let passes = recipe.steps[0].get::<Smooth>().unwrap().passes;
+        assert_eq!(f64::from(passes), sea_level.map_or(0.0, |level| level + 1.0), "{keys} {part}");
+    }
+    let circular = with_part("enabled = 'not has_sea',", of_formula).unwrap_err();
+    assert!(circular.to_string().contains("depends on itself"), "{circular}");
 }

@@ -103,8 +103,6 @@ impl Recipe {
         let exports = fields_of(steps).into_iter().map(Into::into).collect();
         let mut definition =
             Self { steps: steps.to_vec(), exports, ..Self::default() }.moved_to(&source.folder);
-        // A sea that one of the steps brings with its part must reach the recipe through the new part.
-        definition.sea_level = definition.sea_level();
         let mut arguments = InlineTable::new();
         for variable in self.variables.iter() {
             let name = &*variable.name;

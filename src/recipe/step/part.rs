@@ -36,6 +36,8 @@ pub struct Part {
     pub step_count: usize,
     /// The field that holds the weights of the part's mask while it runs, if it has a mask.
     pub mask_field: Option<&'static str>,
+    /// The sea level that the part offers to its recipe: its own, or else that of the first of its parts that has one.
+    sea_level: Option<f64>,
     /// What messages call the part.
     title: String,
 }
@@ -154,10 +156,14 @@ impl Step {
         })
     }
 
-    /// The sea level that this step's part gives in its own recipe, if the step is switched on.
+    /// The sea level that this step's part offers, if the step is switched on. Until the step is bound, only a plain
+    /// number in the part's own recipe is known.
     pub(in crate::recipe) fn part_sea_level(&self) -> Option<f64> {
         let op = self.get::<Use>().filter(|_| self.enabled())?;
-        self.definition(op).ok()?.sea_level
+        match self.scope.as_ref().and_then(|_| self.part().ok()?) {
+            Some(part) => part.sea_level,
+            None => self.definition(op).ok()?.sea_level,
+        }
     }
 
     /// Makes the part of this step, whose op is `op`.
@@ -192,7 +198,9 @@ impl Step {
             steps.len() + bind_steps(&mut steps, &scope.with_fields(exports)).map_err(in_part)?;
         let leaves = steps.iter().flat_map(Self::leaves).cloned().collect();
         let mask_field = is_masked.then_some(mask_field);
-        let part = Part { definition, scope, steps, leaves, step_count, mask_field, title };
+        let own_sea_level = definition.own_sea_level_in(&scope).map_err(in_part)?;
+        let sea_level = own_sea_level.or_else(|| steps.iter().find_map(Self::part_sea_level));
+        let part = Part { definition, scope, steps, leaves, step_count, mask_field, sea_level, title };
         part.check().map_err(|error| part.blame(error))?;
         Ok(part)
     }

@@ -163,7 +163,7 @@ impl Recipe {
             .map(|formula| &formula.expression)
     }
 
-    /// Changes each formula that sets a top-level key.
+    /// Rewrites each formula that sets a top-level key. A key that is left with no formula keeps the value that it has.
     pub(super) fn change_setting_formulas(
         &mut self,
         change: &dyn Fn(&Expression) -> Result<Expression>,
@@ -171,6 +171,7 @@ impl Recipe {
         for formula in &mut self.setting_formulas {
             formula.expression = change(&formula.expression)?;
         }
+        self.setting_formulas.retain(|formula| !formula.expression.formulas().is_empty());
         Ok(())
     }
 

@@ -148,3 +148,16 @@ fn a_part_brings_a_sea_level_that_is_a_formula_or_an_inner_parts() {
     let circular = with_part("enabled = 'not has_sea',", of_formula).unwrap_err();
     assert!(circular.to_string().contains("depends on itself"), "{circular}");
 }
+
+#[test]
+fn removing_a_variable_leaves_flags_and_whole_numbers_as_they_came_out() {
+    let text = "size = 'n'\nvariables = { n = 9.5, soft = false }\n\
+                step = [{ op = 'smooth', passes = 'n', enabled = 'soft' }, { op = 'noise', height = 'n' }]";
+    let original: Recipe = text.parse().unwrap();
+    let mut edited = original.clone();
+    edited.remove_variable("n").unwrap();
+    edited.remove_variable("soft").unwrap();
+    let saved: Recipe = edited.to_string().parse().unwrap();
+    assert!(saved.variables().is_empty() && do_the_same(&saved, &original), "{saved}");
+    assert_eq!(saved.size, original.size);
+}

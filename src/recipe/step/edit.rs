@@ -7,11 +7,12 @@ use toml_edit::{InlineTable, Item, Table, Value as Toml};
 
 use super::{Step, write_typed};
 use crate::base::{Result, refuse};
-use crate::formula::Scope;
+use crate::formula::{Quantity, Scope};
 use crate::ops::parts::r#use::Use;
 use crate::ops::{Source, TargetField};
 use crate::params::{
-    Address, Changes, Expression, Kind, Param, Params, Stated, Value, follow, replace, restore, write,
+    Address, Changes, Derived, Expression, Kind, Param, Params, Stated, Value, follow, replace, restore,
+    write,
 };
 
 impl Step {
@@ -68,13 +69,35 @@ impl Step {
         self.with_expressions([(address, expression.clone())])
     }
 
-    /// This step with a change made to each of its formulas. It is pending until its recipe is bound.
+    /// This step with each of its formulas rewritten in a way that keeps its value. It is pending until its recipe is
+    /// bound.
     pub(in crate::recipe) fn with_each_expression(
         &self,
         change: &dyn Fn(&Expression) -> Result<Expression>,
     ) -> Result<Self> {
-        let changed = self.derived.iter().map(|derived| Ok((&derived.address, change(&derived.expression)?)));
-        self.with_expressions(changed.collect::<Result<Vec<_>>>()?)
+        let mut changed = Vec::new();
+        for Derived { address, expression } in self.derived.iter() {
+            let expression = match change(expression)? {
+                // A formula may give any number for a flag or a whole number, but a plain value may not be one.
+                number @ Expression::Plain(Quantity::Number(_)) => {
+                    self.flag_or_whole_at(address).unwrap_or(number)
+                }
+                other => other,
+            };
+            changed.push((address, expression));
+        }
+        self.with_expressions(changed)
+    }
+
+    /// What the value at an address has come to, if that is a flag or a whole number.
+    fn flag_or_whole_at(&self, address: &Address) -> Option<Expression> {
+        let (param, value) = self.values.iter().find(|(param, _)| param.name == address.parameter())?;
+        let mut written = param.kind.to_toml(value);
+        match follow(&mut written, address.inner())? {
+            Toml::Boolean(flag) => Some(Expression::Flag(*flag.value())),
+            Toml::Integer(whole) => Some(Expression::Plain((*whole.value() as f64).into())),
+            _ => None,
+        }
     }
 
     fn with_expressions<'a>(&self, all: impl IntoIterator<Item = (&'a Address, Expression)>) -> Result<Self> {

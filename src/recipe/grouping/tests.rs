@@ -286,3 +286,18 @@ fn a_part_for_a_file_has_its_knobs_as_they_are_set_and_keeps_its_working_fields_
     recipe.steps.pop();
     assert_eq!(digests(&saved)[0], digests(&recipe)[0]);
 }
+
+#[test]
+fn a_variable_that_switches_a_part_goes_on_switching_its_steps() {
+    let part = "variables.fine = true\n\
+                step = [{ op = 'noise' }, { op = 'smooth', enabled = 'fine' }, { op = 'noise', enabled = false }]";
+    let text =
+        format!("variables.hilly = false\nstep = [{{ op = 'use', enabled = 'hilly', recipe = {part:?} }}]");
+    let (mut plain, _) = unpacked(&text.parse().unwrap(), 0);
+    for (hilly, fine, expected) in
+        [(false, true, [false; 3]), (true, true, [true, true, false]), (true, false, [true, false, false])]
+    {
+        plain.set_variables(&serde_json::json!({ "hilly": hilly, "fine": fine })).unwrap();
+        assert_eq!(Vec::from_iter(plain.steps.iter().map(crate::Step::enabled)), expected, "{plain}");
+    }
+}

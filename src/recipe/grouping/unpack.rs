@@ -130,6 +130,20 @@ fn mask_as_step(masked: &mut Table, field: &str, within: Option<&str>) -> Result
     Step::from_table(table)
 }
 
+/// One of a part's steps, switched on only when the part's `use` step would be too. A formula there goes on switching it.
+fn switched_with(use_step: &Step, inner: Step) -> Result<Step> {
+    let address = Address::of("enabled");
+    match (use_step.expression_at(&address), inner.expression_at(&address)) {
+        (Some(Expression::Formula(outer)), Some(Expression::Formula(own))) => {
+            let both = format!("({}) and ({})", outer.text(), own.text());
+            inner.with_expression(&address, &Expression::Formula(both.parse()?))
+        }
+        (Some(outer), None) if inner.enabled() => inner.with_expression(&address, outer),
+        _ if use_step.enabled() => Ok(inner),
+        _ => Ok(inner.with_enabled(false)),
+    }
+}
+
 /// The comments above a step's table, if it has any.
 fn comments_of(step: &Step) -> Option<&str> {
     step.table.decor().prefix()?.as_str().filter(|text| text.contains('#'))
@@ -218,7 +232,7 @@ impl Recipe {
             if op.own_seed && new.expression_at(&Address::of("variant")).is_none() {
                 new = new.with_variant(self.unused_variant(new.op()));
             }
-            self.steps.insert(index + offset, if step.enabled() { new } else { new.with_enabled(false) });
+            self.steps.insert(index + offset, switched_with(step, new)?);
         }
         // The recipe may have had its sea from the part.
         if self.sea_level() != before.sea_level() {

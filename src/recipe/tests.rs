@@ -161,3 +161,10 @@ fn removing_a_variable_leaves_flags_and_whole_numbers_as_they_came_out() {
     assert!(saved.variables().is_empty() && do_the_same(&saved, &original), "{saved}");
     assert_eq!(saved.size, original.size);
 }
+
+#[test]
+fn a_site_that_is_too_far_off_for_a_file_is_refused() {
+    assert!("variables.town = [-5, 1000]".parse::<Recipe>().is_ok());
+    let error = "variables.town = [0.5, 1e300]".parse::<Recipe>().unwrap_err();
+    assert_eq!(error.problem().unwrap().parameter(), Some("variables.town"));
+}

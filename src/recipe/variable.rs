@@ -15,6 +15,8 @@ use crate::params::{Expression, number, quoting, shown};
 const MAX_VARIABLES: usize = 256;
 /// The most characters in a variable's name.
 const MAX_NAME_LENGTH: usize = 64;
+/// The greatest size of either number of a place. A site's position must fit the 32-bit floats of the files that list it.
+const MAX_COORDINATE: f64 = 1e9;
 /// The keys of a variable that is written as a table.
 const KEYS: [&str; 7] = ["value", "min", "max", "step", "unit", "help", "choices"];
 
@@ -115,8 +117,11 @@ impl Variable {
         matches!(self.expression, Expression::Flag(_))
     }
 
-    /// Refuses a value that is outside the variable's range or its choices.
+    /// Refuses a value that is outside the variable's range or its choices, and a place that no file could hold.
     pub(super) fn check(&self, value: &Quantity) -> Result<()> {
+        if value.place().is_some_and(|place| place.iter().any(|number| number.abs() > MAX_COORDINATE)) {
+            refuse!("each of a place's numbers must be from -{MAX_COORDINATE} to {MAX_COORDINATE}");
+        }
         let choices = Vec::from_iter(self.choices.iter().map(String::as_str));
         let allowed = match (self.min, self.max) {
             _ if !choices.is_empty() => format!("one of {}", choices.join(", ")),

@@ -125,12 +125,12 @@ impl Runs<'_> {
             variation.recipe.seed = seed;
             let Variation { recipe, prepared, values, .. } = &variation;
             // The first seed's files were checked with everything else.
-            let checked = if seed == *seeds.start() {
+            let may_write = if seed == *seeds.start() {
                 Ok(())
             } else {
                 self.outputs.check_replaceable(recipe, &prepared.plan)
             };
-            match checked.and_then(|()| self.run_one(&variation, backend)) {
+            match may_write.and_then(|()| self.run_one(&variation, backend)) {
                 Ok(Some(report)) => print(report)?,
                 Ok(None) => {}
                 Err(error) if matches!(error, Error::Cancelled) || !self.sweep.is_series() => {

@@ -261,13 +261,12 @@ impl Draft<'_> {
         // `locks_for` puts keys in the middles of rooms, which suits only empty rectangles.
         let is_plain = self.prefabs.is_empty() && shapes.iter().all(|shape| *shape == Shape::Rectangle);
         let keys = self.key_rule();
-        if locks > 0 && (keys != Keys::Any || !is_plain) {
-            self.map.move_keys(&self.halls, keys, self.attempt).await?.ok_or_else(|| {
-                match self.settings.keys {
-                    Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
-                    Keys::Any | Keys::Auto => self.too_few_rooms(),
-                }
-            })?;
+        let must_move_keys = locks > 0 && (keys != Keys::Any || !is_plain);
+        if must_move_keys && !self.map.move_keys(&self.halls, keys, self.attempt).await? {
+            return Err(match self.settings.keys {
+                Keys::Far => Misfit::keys(locks, self.map.rooms.len()),
+                Keys::Any | Keys::Auto => self.too_few_rooms(),
+            });
         }
         Ok(())
     }

@@ -96,13 +96,13 @@ impl Dungeon {
     }
 
     /// Moves each key to a room as far from its door as `rule` asks, in the latest zone that has one. `halls` is in the
-    /// order of `links`. Returns `None` if some key has no such room.
+    /// order of `links`. Returns whether every key has such a room.
     pub(super) async fn move_keys(
         &mut self,
         halls: &[Hall],
         rule: Keys,
         attempt: &Attempt<'_>,
-    ) -> Result<Option<()>, Misfit> {
+    ) -> Result<bool, Misfit> {
         let mut hall_ending_at = HashMap::new();
         for (hall, tiles) in halls.iter().enumerate() {
             hall_ending_at.insert(tiles[0], hall);
@@ -110,7 +110,7 @@ impl Dungeon {
         }
         let locked_halls = Vec::from_iter(self.locks.iter().map(|lock| hall_ending_at[&lock.door]));
         let graph = RoomGraph::new(self);
-        let Some(start_room) = self.room_holding(self.start) else { return Ok(None) };
+        let Some(start_room) = self.room_holding(self.start) else { return Ok(false) };
         let mut search = KeySearch {
             map: self,
             rule,
@@ -125,13 +125,13 @@ impl Dungeon {
         for lock in 0..self.locks.len() {
             // The search for one key may look at every room.
             attempt.spend(self.rooms.len()).await?;
-            let Some(key) = search.place_key(lock) else { return Ok(None) };
+            let Some(key) = search.place_key(lock) else { return Ok(false) };
             keys.push(key);
         }
         for (lock, key) in self.locks.iter_mut().zip(keys) {
             lock.key = key;
         }
-        Ok(Some(()))
+        Ok(true)
     }
 }
 

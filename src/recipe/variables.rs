@@ -134,7 +134,7 @@ impl Recipe {
     pub(crate) fn rename_variable(&mut self, old: &str, new: &str) -> Result<()> {
         self.check_declares(old)?;
         self.check_is_free(new)?;
-        let mut renamed = self.replacing_name(old, new)?;
+        let mut renamed = self.replacing(old, &|expression| expression.renamed(old, new))?;
         renamed.edit_variables(|table| {
             // Every entry is put in again, so that the renamed one keeps its place.
             let entries = Vec::from_iter(table.iter().filter_map(|(name, _)| table.get_key_value(name)));
@@ -170,10 +170,6 @@ impl Recipe {
         let mut others =
             self.variables.iter().map(|variable| &variable.expression).chain(self.setting_formulas());
         others.any(|expression| expression.reads(name)) || self.steps.iter().any(|step| step.reads_name(name))
-    }
-
-    fn replacing_name(&self, old: &str, new: &str) -> Result<Self> {
-        self.replacing(old, &|expression| expression.renamed(old, new))
     }
 
     /// An unbound copy of the recipe, with `change` made to every expression that reads `name`.

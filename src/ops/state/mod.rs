@@ -1,13 +1,13 @@
 //! All that a recipe's steps have made so far, divided by domain.
 //!
-//! | part | holds |
+//! | type | holds |
 //! |---|---|
 //! | [`Fields`] | a value for each point of the grid: the heights, the cells, and the fields that steps name |
 //! | [`Terrain`] | what lies on the heights: rivers and roads, materials, trees and rocks |
 //! | [`Automata`] | the cells while they are in tiles, and the rule and generation that they have reached |
 //! | [`Maps`] | the dungeon's floors and the asteroid level, which do not lie on the grid |
 //!
-//! An op changes only the parts that its [`Effects`](crate::ops::Effects) name.
+//! An op changes only what its [`Effects`](crate::ops::Effects) name.
 
 mod automata;
 mod fields;
@@ -86,9 +86,7 @@ impl State {
     pub fn positions(&self, places: &[DVec2]) -> Vec<DVec2> {
         places.iter().map(|place| *place * self.size.spans()).collect()
     }
-}
 
-impl State {
     /// The grid and the fields on which a formula is worked out. Those that it reads must be stored.
     pub fn ground_for(&self, formula: &PointFormula) -> Ground {
         let fields = formula.fields().into_iter().map(|name| (name.into(), self.fields[name].clone()));
@@ -96,7 +94,7 @@ impl State {
     }
 }
 
-/// The parts, which the module's documentation describes.
+/// The state of each domain, which the module's documentation describes.
 impl State {
     pub fn fields(&self) -> &Fields {
         &self.fields
@@ -130,7 +128,7 @@ impl State {
         &mut self.maps
     }
 
-    /// Every field that takes up memory, whichever part holds it.
+    /// Every field that takes up memory, whichever domain holds it.
     pub fn stored_fields(&self) -> impl Iterator<Item = &Field> {
         let in_tiles = self.automata.board().into_iter().flat_map(Board::pools);
         self.fields.values().chain(self.terrain.stored_fields()).chain(in_tiles)

@@ -22,10 +22,7 @@ use crate::formula::Quantity;
 use crate::ops::parts::r#use::Use;
 use crate::ops::{HEIGHT, ROAD, WATER};
 use crate::params::names::is_field_name;
-use crate::params::{Expression, Params, quantity_to_toml, replace};
-
-/// The keys of a variable's table that may hold formulas, besides its value.
-const BOUNDS: [&str; 3] = ["min", "max", "step"];
+use crate::params::{Params, quantity_to_toml, replace};
 
 /// The fields that some steps read or write, apart from those that every part shares.
 fn fields_of<'a>(steps: impl IntoIterator<Item = &'a Step>) -> BTreeSet<&'a str> {
@@ -132,20 +129,12 @@ impl Recipe {
         item.into_value().expect("a variable is a value or a table")
     }
 
-    /// A variable's declaration for a recipe that has none of the others. A value that reads those is written out, and
-    /// a bound that does is left out.
+    /// A variable's declaration for a recipe that has none of the others. A value that reads those is written out.
     fn standalone_declaration(&self, variable: &Variable) -> Toml {
-        let reads_others =
-            |expression: &Expression| expression.names().any(|(name, _)| self.variable(name).is_some());
+        let reads_others = variable.expression.names().any(|(name, _)| self.variable(name).is_some());
         let mut declaration = self.declaration(variable);
-        if let Some(value) = self.value_of(&variable.name).filter(|_| reads_others(&variable.expression)) {
+        if reads_others && let Some(value) = self.value_of(&variable.name) {
             replace(value_in(&mut declaration), quantity_to_toml(value));
-        }
-        if let Some(table) = declaration.as_inline_table_mut() {
-            table.retain(|key, value| {
-                !BOUNDS.contains(&key)
-                    || !Expression::read(&value.clone().into()).is_ok_and(|bound| reads_others(&bound))
-            });
         }
         declaration
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use toml_edit::{Table, Value as Toml};
 
-use super::{BOUNDS, fields_of, value_in};
+use super::{fields_of, value_in};
 use crate::base::{Result, refuse};
 use crate::formula::POINT_NAMES;
 use crate::ops::HEIGHT;
@@ -276,11 +276,6 @@ impl Recipe {
                 (Some(given), _) => replace(value, quantity_to_toml(given)),
                 (None, _) if variable.choices.is_empty() => renames.rewrite(value)?,
                 (None, _) => {}
-            }
-            for key in BOUNDS {
-                if let Some(bound) = declaration.as_inline_table_mut().and_then(|table| table.get_mut(key)) {
-                    renames.rewrite(bound)?;
-                }
             }
             self.write_variables_unbound([(&*name, declaration)])?;
         }

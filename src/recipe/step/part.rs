@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::Step;
 use super::binding::{bind_steps, check_expansion};
-use super::enclosure::{Enclosure, Level, MASK_FIELDS, is_private};
+use super::enclosure::{EnclosingPart, Enclosure, MASK_FIELDS, is_private};
 use crate::base::{Cause, Choice, Error, Result, refuse, unknown};
 use crate::formula::{Formula, Quantity, Scope};
 use crate::ops::parts::r#use::Use;
@@ -170,11 +170,11 @@ impl Step {
     fn expand(&self, op: &Use) -> Result<Part> {
         let Some(outer_scope) = &self.scope else { refuse!("a part has steps only in a recipe") };
         let file = op.file.as_ref().map(|file| self.source.files.identity(&self.source.folder.join(file)));
-        let mut levels = self.enclosure.0.clone();
-        if file.is_some() && levels.iter().any(|level| level.file == file) {
+        let mut enclosing = self.enclosure.0.clone();
+        if file.is_some() && enclosing.iter().any(|outer| outer.file == file) {
             refuse!(about "file": "parts form a cycle: {} is used inside itself", part_title(op));
         }
-        let Some(&mask_field) = MASK_FIELDS.get(levels.len()) else {
+        let Some(&mask_field) = MASK_FIELDS.get(enclosing.len()) else {
             refuse!(OverLimit: "parts may lie at most {} deep, one inside another", MASK_FIELDS.len());
         };
         let definition = self.definition(op)?;
@@ -184,8 +184,8 @@ impl Step {
 
         let is_masked = self.mask.is_given();
         let variant = op.own_seed.then_some(self.common.variant.value);
-        levels.push(Level { file, variant, is_masked, exports: definition.exports.clone() });
-        let enclosure = Arc::new(Enclosure(levels));
+        enclosing.push(EnclosingPart { file, variant, is_masked, exports: definition.exports.clone() });
+        let enclosure = Arc::new(Enclosure(enclosing));
         let enclose =
             |step: &Self| Self { enclosure: enclosure.clone(), part: Arc::default(), ..step.clone() };
         let mut steps = Vec::from_iter(definition.steps.iter().map(enclose));

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use toml_edit::Value as Toml;
 
 use super::expression::Expression;
+use super::param::{Kind, Value};
 
 /// One level of an [`Address`].
 #[derive(Clone, Debug, Hash, PartialEq)]
@@ -124,15 +125,33 @@ fn way_after_edit(old: &Toml, new: &Toml, way: &[Segment]) -> Option<Vec<Segment
     Some([vec![segment], way_after_edit(old, new, rest)?].concat())
 }
 
-/// A parameter's `new` value, with each of its formulas in place of what that came to in the `old` value. A formula
-/// whose value has been changed or removed is left out.
-pub fn restore<'a>(old: &Toml, new: Toml, derived: impl Iterator<Item = &'a Derived>) -> Toml {
-    let mut restored = new.clone();
+/// Puts `formula` at the end of `way` in `value`. A key on the way that `value` leaves out is copied from `in_full`, which
+/// is the same value with its defaults.
+fn put_formula(value: &mut Toml, in_full: &Toml, way: &[Segment], formula: Toml) {
+    let Some((first, rest)) = way.split_first() else { return replace(value, formula) };
+    let inner = match (first, value, in_full) {
+        (Segment::Key(key), Toml::InlineTable(table), Toml::InlineTable(full)) => {
+            full.get(key).map(|full| (table.get_or_insert(&**key, full.clone()), full))
+        }
+        (Segment::Index(index), Toml::Array(list), Toml::Array(full)) => {
+            list.get_mut(*index).zip(full.get(*index))
+        }
+        _ => None,
+    };
+    if let Some((inner, in_full)) = inner {
+        put_formula(inner, in_full, rest, formula);
+    }
+}
+
+/// A parameter's `new` value as TOML, with each of its formulas in place of what that came to in the `old` value. A
+/// formula whose value has been changed or removed is left out.
+pub fn restore<'a>(kind: Kind, old: &Value, new: &Value, derived: impl Iterator<Item = &'a Derived>) -> Toml {
+    let mut restored = kind.to_toml(new);
+    // An edit drops the keys of a list's tables that are at their defaults, which must not count as a change.
+    let [old, new] = [old, new].map(|value| kind.to_toml_with_defaults(value));
     for Derived { address, expression } in derived {
-        if let Some(way) = way_after_edit(old, &new, address.inner())
-            && let Some(value) = follow(&mut restored, &way)
-        {
-            replace(value, expression.to_toml());
+        if let Some(way) = way_after_edit(&old, &new, address.inner()) {
+            put_formula(&mut restored, &new, &way, expression.to_toml());
         }
     }
     restored

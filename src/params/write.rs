@@ -45,6 +45,16 @@ impl Kind {
             _ => unreachable!("{value:?} is not of kind {self:?}"),
         }
     }
+
+    /// As [`Kind::to_toml`], but each table in a list also has the keys that it leaves at their defaults.
+    pub(super) fn to_toml_with_defaults(self, value: &Value) -> Toml {
+        let (Value::Rows(rows), Self::Rows(keys)) = (value, self) else { return self.to_toml(value) };
+        let in_full = |row: &Values| {
+            let set = keys.iter().filter(|key| !matches!(row.get(key), Value::Unset));
+            InlineTable::from_iter(set.map(|key| (key.name, key.kind.to_toml_with_defaults(row.get(key)))))
+        };
+        Array::from_iter(rows.iter().map(in_full)).into()
+    }
 }
 
 fn inline_table(row: &Values) -> InlineTable {

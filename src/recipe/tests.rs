@@ -61,6 +61,18 @@ fn editing_a_list_keeps_the_formulas_of_the_other_entries() {
 }
 
 #[test]
+fn editing_a_list_keeps_a_formula_that_comes_to_its_keys_default() {
+    let text = "variables = { middle = [0.5, 0.5], force = 1 }\n\
+                step = [{ op = 'brush', strokes = [{ points = ['middle'], strength = 'force', radius = 3 }] }]";
+    let step = &text.parse::<Recipe>().unwrap().steps[0];
+    let wider = step.get::<Brush>().unwrap().changes(|brush| brush.strokes.0[0].radius = Some(4.0));
+    assert_eq!(
+        step.with(wider).unwrap().values()["strokes"],
+        json!([{ "points": ["middle"], "strength": "force", "radius": 4 }])
+    );
+}
+
+#[test]
 fn one_entry_can_be_linked_to_a_site() {
     let mut recipe = recipe();
     let address = Address::of("points").entry(0);

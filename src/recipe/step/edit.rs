@@ -42,7 +42,7 @@ impl Step {
         let mut derived =
             self.derived.iter().filter(|derived| derived.address.parameter() == param.name).peekable();
         match (derived.peek(), self.values.given(param)) {
-            (Some(_), Some(old)) => restore(&param.kind.to_toml(old), param.kind.to_toml(value), derived),
+            (Some(_), Some(old)) => restore(param.kind, old, value, derived),
             _ => param.kind.to_toml(value),
         }
     }

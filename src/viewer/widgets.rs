@@ -6,7 +6,7 @@ pub mod colour;
 pub mod number;
 pub mod rules;
 
-use egui::{Button, Color32, ComboBox, Ui};
+use egui::{Button, Color32, ComboBox, Id, Rect, TextureHandle, Ui};
 
 use super::state::State;
 use super::state::shortcut::{Key, Shortcut};
@@ -75,6 +75,21 @@ pub fn named_text(ui: &mut Ui, name: &str, current: &str, hint: &str, width: f32
     }
     let is_entered = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
     (is_entered && typed != current).then_some(typed)
+}
+
+/// Gives the keyboard to the text box with this id, and selects its `text` so that typing replaces it.
+pub fn focus_text(ui: &Ui, id: Id, text: &str) {
+    let mut editor = egui::text_edit::TextEditState::default();
+    editor.cursor.set_char_range(Some(egui::text::CCursorRange::select_all_str(text)));
+    editor.store(ui, id);
+    ui.memory_mut(|memory| memory.request_focus(id));
+}
+
+/// Paints a picture as large as it fits in the middle of a square, with corners of this radius in points.
+pub fn paint_fitted(ui: &Ui, texture: &TextureHandle, square: Rect, corner_radius: u8, tint: Color32) {
+    let size = texture.resolution_vec2() * square.width() / texture.resolution_vec2().max_elem();
+    let image = egui::Image::new(texture).corner_radius(corner_radius).tint(tint);
+    image.paint_at(ui, Rect::from_center_size(square.center(), size));
 }
 
 /// A drop-down list of names. It returns the index of the one that is clicked, even if that is the current one.

@@ -1,9 +1,8 @@
 //! A drag: all that is done from when a button or a finger goes down until it comes up.
 //!
 //! A drag's edits share a [`Gesture`], so they are undone as one, and slow ones are previewed on a coarser grid.
-//! Cancelling the
-//! drag takes them back as if they had never been made. The button is then still down, and whatever was being dragged
-//! may go on asking for edits, so those are ignored until it comes up.
+//! Cancelling the drag takes them back as if they had never been made. The button is then still down, and whatever was
+//! being dragged may go on asking for edits, so those are ignored until it comes up.
 
 use super::document::Gesture;
 use super::{Event, State};

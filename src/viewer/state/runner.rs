@@ -183,17 +183,17 @@ impl Runner {
         self.run = Some(Run { task, recipe: target.clone(), is_preview });
     }
 
-    /// Applies `part`, a run of some generations, to the world at once, with no task and no snapshot. The last step
-    /// of the world's recipe, and of its `twin` in the document, is lengthened by the generations that were run.
-    pub async fn extend_last_run(&mut self, part: &Step, twin: &mut Recipe) -> Result<()> {
+    /// Applies `run`, a step of some generations, to the world at once, with no task and no snapshot. The last step
+    /// of the world's recipe, and of the `edited` one in the document, is lengthened by the generations that were run.
+    pub async fn extend_last_run(&mut self, run: &Step, edited: &mut Recipe) -> Result<()> {
         let before = self.world.generation();
-        let outcome = self.world.apply_async(part).await;
+        let outcome = self.world.apply_async(run).await;
         let added = match outcome {
-            Ok(_) => divisible_generations(part).unwrap_or(0),
+            Ok(_) => divisible_generations(run).unwrap_or(0),
             // At a limit the cells stay as they were after the last generation that fitted.
             Err(_) => (self.world.generation() - before) as u32,
         };
-        for recipe in [twin, &mut self.recipe] {
+        for recipe in [edited, &mut self.recipe] {
             let last = recipe.steps.last_mut().expect("the last step is a run");
             let so_far = divisible_generations(last).expect("the last step is a run");
             *last = last.running_for(so_far + added)?;

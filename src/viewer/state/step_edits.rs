@@ -133,9 +133,9 @@ impl State {
         self.focus.select(Some(index));
     }
 
-    /// Writes a part as a recipe of its own, for other recipes to use.
-    pub fn save_part(&mut self, index: usize, path: &Path) -> Result<()> {
-        self.store.save_part(&self.recipe().part_as_recipe(index)?, path)?;
+    /// Writes the recipe of a part, for other recipes to use.
+    pub fn save_part(&mut self, part: &Recipe, path: &Path) -> Result<()> {
+        self.store.save_part(part, path)?;
         self.say(format!("Saved {}. Add it to any recipe as a part from a file", path.display()));
         Ok(())
     }

@@ -78,8 +78,10 @@ fn numbers_to_try(variable: &Variable, value: f64) -> Vec<f64> {
     }
     // With no step of its own, a value is rounded to the greatest power of ten that is within the gap.
     let step = variable.step.unwrap_or_else(|| 10f64.powf(gap.log10().floor()));
+    // A knob's own steps are counted from its least value, as they are on its slider.
+    let start = variable.step.and(variable.min).unwrap_or(0.0);
     let rounded = |index: usize| {
-        let multiple = ((low + gap * index as f64) / step).round() * step;
+        let multiple = start + ((low - start + gap * index as f64) / step).round() * step;
         // Twelve digits leave out the error of that product, as in 0.30000000000000004.
         format!("{multiple:.11e}").parse().unwrap_or(multiple).clamp(low, high)
     };

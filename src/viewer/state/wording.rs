@@ -36,7 +36,8 @@ const TITLE_PARAMS: [(&str, &str, &str); 5] = [
     ("use", "file", ""),
 ];
 
-fn capitalised(words: &str) -> String {
+/// Some words with a capital letter at their start.
+pub fn capitalised(words: &str) -> String {
     let mut characters = words.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -180,7 +180,7 @@ fn a_knobs_menu_leads_to_the_steps_that_use_it_through_other_knobs_too() {
     let mut rig = Rig::tall(RECIPE);
     rig.click("Menu of Peak");
     assert!(rig.shows("Used by step 1 (The range)") && !rig.shows("Used by step 3"));
-    rig.click("Used by step 2 (area)");
+    rig.click("Used by step 2 (Area)");
     assert_eq!(rig.state().focus().selected(), Some(1));
 }
 
@@ -199,4 +199,14 @@ fn knobs_are_added_under_new_names_and_many_leave_room_for_the_steps() {
     rig.state().edit(None, add_many).unwrap();
     rig.settle();
     assert!(rig.harness.get_by_label("Add a step").rect().bottom() < 480.0);
+}
+
+#[test]
+fn stepping_life_leaves_a_run_linked_to_its_knob() {
+    let mut rig = Rig::with_variables("age = 5", &["cells", "life steps=age"]);
+    rig.press(",");
+    assert!(rig.message().contains("a formula gives its length"), "{}", rig.message());
+    rig.press(".");
+    assert_eq!(rig.state().world().generation(), 6);
+    assert!(rig.state().recipe().steps()[1].reads_name("age"));
 }

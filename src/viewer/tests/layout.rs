@@ -131,3 +131,13 @@ fn a_sea_level_is_typed_where_there_was_no_sea() {
     rig.settle();
     assert_eq!(rig.state().recipe().sea_level(), None);
 }
+
+#[test]
+fn a_number_that_is_being_typed_is_entered_by_a_tap_on_another_tab() {
+    let mut rig = Rig::with_variables("peak = 100", &["noise height=peak"]);
+    rig.harness.set_size(PHONES[0]);
+    rig.settle();
+    rig.type_in(Role::SpinButton, "Peak", "250");
+    rig.click("Steps");
+    assert_eq!(rig.state().recipe().value_of("peak"), Some(&250.into()));
+}

@@ -116,8 +116,23 @@ fn in_a_browser_a_part_is_downloaded() {
     let start = Start { recipe: "step = [{ op = 'fault' }]".parse().unwrap(), ..Start::default() };
     let mut state = State::new(start, &Backend::Cpu, Recovery::new(None), Some(page)).unwrap();
     state.make_part(0..1).unwrap();
-    state.save_part(0, Path::new("faults.toml")).unwrap();
+    let part = state.recipe().part_as_recipe(0).unwrap();
+    state.save_part(&part, Path::new("faults.toml")).unwrap();
     let (name, bytes) = downloads.take().remove(0);
     let part: Recipe = String::from_utf8(bytes).unwrap().parse().unwrap();
     assert_eq!((name.to_str(), part.steps()[0].op()), (Some("faults.toml"), "fault"));
+}
+
+#[test]
+fn a_part_is_saved_as_it_was_asked_for_though_the_recipe_is_read_again_meanwhile() {
+    let mut rig = Rig::new(&["noise", "fault"]);
+    rig.state().make_part(1..2).unwrap();
+    let [recipe, part] = ["a.toml", "part.toml"].map(|name| rig.folder.path().join(name));
+    rig.state().save_as(&recipe).unwrap();
+    rig.settle();
+    rig.pick_for(2, "Save as a file…");
+    rewrite(&recipe, "size = 8\n[[step]]\nop = 'noise'", 1);
+    rig.until(|state| state.recipe().steps().len() == 1);
+    rig.enter(part.to_str().unwrap());
+    assert_eq!(Recipe::open(part).unwrap().steps()[0].op(), "fault");
 }

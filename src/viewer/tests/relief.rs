@@ -32,3 +32,11 @@ fn the_sun_is_dragged_on_its_dial_as_the_camera_sees_it() {
     rig.click("Reset");
     assert_eq!(rig.state().view().sun, View::DEFAULT_SUN);
 }
+
+#[test]
+fn the_key_for_contours_does_not_seed_cells_where_there_is_no_terrain() {
+    let mut rig = Rig::new(&["cells", "life"]);
+    rig.press("shift+c");
+    assert_eq!(rig.ops(), "cells life");
+    assert!(rig.message().contains("only on terrain"));
+}

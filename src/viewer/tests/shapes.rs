@@ -1,6 +1,7 @@
 //! Tests of rectangles, and of dragging whole shapes and strokes.
 
 use super::terrain::{Drawn, assert_at};
+use crate::ops::HEIGHT;
 use crate::ops::height::{area::Area, brush::Brush, gradient::Gradient, road::Road, stamp::Stamp};
 use crate::recipe::Step;
 
@@ -77,4 +78,15 @@ fn a_whole_shape_leaves_its_linked_places_on_their_sites_unless_it_has_no_others
     drawn.state().append("area points=town radius=150".parse().unwrap()).unwrap();
     drawn.stroke(&[[0.2, 0.3], [0.3, 0.7]]);
     assert_at(&drawn.last::<Road>().points.0, &[[0.3, 0.6], [0.6, 0.5]]);
+}
+
+#[test]
+fn a_stroke_does_not_join_a_brush_step_that_a_formula_masks() {
+    let mut drawn = Drawn::new(33, &["gradient high=1", "brush mask=u<0.3"]);
+    drawn.press("t");
+    drawn.press("b");
+    drawn.stroke(&[[0.7, 0.5]]);
+    drawn.settle();
+    assert_eq!(drawn.ops(), "gradient brush brush");
+    assert!(drawn.read(HEIGHT, [0.7, 0.5]) > 2.0);
 }

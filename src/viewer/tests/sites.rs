@@ -199,3 +199,12 @@ fn a_second_finger_puts_back_a_pin_that_the_first_had_begun_to_drag() {
     }
     assert!(drawn.site("town").x == 0.3 && !drawn.state().document().can_undo());
 }
+
+#[test]
+fn a_site_cannot_take_a_name_that_masks_need() {
+    let mut drawn = with_variables("", &["area value=2"]);
+    drawn.press("y");
+    drawn.stroke(&[[0.2, 0.8]]);
+    drawn.enter("slope");
+    assert!(drawn.message().contains("`slope` is taken") && drawn.has_text("site1"), "{}", drawn.message());
+}

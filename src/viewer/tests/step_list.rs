@@ -143,3 +143,21 @@ fn a_new_step_follows_the_chosen_one_while_the_end_result_is_shown() {
     let state = rig.state();
     assert_eq!(["height", "new"].map(|field| state.focus().insertion_index(state.recipe(), field)), [4, 4]);
 }
+
+#[test]
+fn a_number_that_is_being_typed_is_entered_by_a_click_on_another_step() {
+    let mut rig = Rig::with_variables("", &["noise", "fault"]);
+    rig.type_in(Role::SpinButton, "Lines", "7");
+    rig.choose("1  noise");
+    assert_eq!(rig.selection(), 0..1);
+    assert_eq!(rig.state().recipe().steps()[1].values()["count"], 7);
+}
+
+#[test]
+fn an_edited_level_keeps_its_label_through_later_edits() {
+    let mut rig = Rig::new(&["level"]);
+    edit(rig.state(), None, |level| level.remove(Selection::Entity(0))).unwrap();
+    rig.state().label_step(1, "Ambush").unwrap();
+    edit(rig.state(), None, |level| level.remove(Selection::Entity(0))).unwrap();
+    assert_eq!((rig.ops(), rig.label_of(1)), ("level level".into(), Some("Ambush".into())));
+}

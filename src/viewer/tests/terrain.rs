@@ -195,7 +195,7 @@ fn painting_a_mask_updates_the_step_that_uses_it() {
     drawn.choose("1  brush");
     drawn.harness.get_all_by_value("mask1").next().unwrap().focus();
     drawn.enter("hills");
-    assert!(drawn.shows("combine within hills"), "a new name reaches the steps that use it");
+    assert_eq!(drawn.state().recipe().steps()[1].mask.name(), "hills", "a new name reaches its users");
 }
 
 #[test]

@@ -81,16 +81,18 @@ fn each_kind_of_knob_has_its_own_values() {
     let recipe: Recipe = r#"[variables]
         peak = { value = 1500, min = 200, max = 4000, unit = "m" }
         wear = 0.2
+        odd = { value = 3, min = 1, max = 9, step = 2 }
         snowy = true
         style = { value = "a", choices = ["a", "b"] }
         half = "peak / 2"
         town = [0.3, 0.6]"#
         .parse()
         .unwrap();
-    assert_eq!(knobs(&recipe), ["peak", "wear", "snowy", "style"]);
+    assert_eq!(knobs(&recipe), ["peak", "wear", "odd", "snowy", "style"]);
     for (knob, count, first_two, last) in [
         ("peak", 12, ["200 m", "500 m"], "4000 m"),
         ("wear", 12, ["0.1", "0.13"], "0.4"),
+        ("odd", 5, ["1", "3"], "9"),
         ("snowy", 2, ["off", "on"], "on"),
         ("style", 2, ["a", "b"], "b"),
     ] {

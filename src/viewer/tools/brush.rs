@@ -95,14 +95,14 @@ fn step_of(field: &str, stroke: Stroke) -> Result<Step> {
     on_field(&Step::of(Brush { strokes: Rows(vec![stroke]) })?, field)
 }
 
-/// Adds a stroke to the `brush` step that comes just before where it belongs, or else in a step of its own.
+/// Adds a stroke to an unmasked `brush` step that comes just before where it belongs, or else in a step of its own.
 fn add_stroke(state: &mut State, field: &str, stroke: Stroke) -> Result<()> {
     let index = state.focus().insertion_index(state.recipe(), field);
     if let Some(before) = state.recipe().steps()[..index].last()
         && let Some(brush) = before.get::<Brush>()
         && before.enabled()
         && &*before.field == field
-        && before.mask.field().is_none()
+        && !before.mask.is_given()
         && brush.point_count() < FULL_STEP_POINTS
     {
         let longer = before.with(brush.changes(|brush| brush.strokes.0.push(stroke)))?;

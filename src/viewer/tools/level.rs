@@ -64,10 +64,9 @@ pub fn edit(
     let Some(mut level) = in_last_step.or(editable(state)).map(Arc::unwrap_or_clone) else { return Ok(()) };
     change(&mut level)?;
     state.edit(gesture, |recipe| {
-        if replaces_last {
-            recipe.steps.pop();
-        }
-        recipe.push(edited_level(level))
+        let replaced = recipe.steps.pop_if(|_| replaces_last);
+        let label = replaced.as_ref().and_then(|step| step.label()).unwrap_or_default();
+        recipe.push(edited_level(level).with_label(label))
     })?;
     let last = state.recipe().steps().len() - 1;
     state.focus_mut().select(Some(last));

@@ -82,13 +82,16 @@ fn bring_into_sight(state: &mut State, run: &Step) {
 }
 
 /// Makes the last step longer or shorter by some generations, and removes it if none is left.
-/// Returns `false`, and does nothing, if it is not a run that can be so changed.
+/// Returns `false`, and does nothing, if it is not a run that can be so changed, or a formula gives its length.
 fn resize_last_run(state: &mut State, by: i32) -> Result<bool> {
     let Some(last) = state.recipe().steps().last() else { return Ok(false) };
     let Some(count) = divisible_generations(last).and_then(|count| count.checked_add_signed(by)) else {
         return Ok(false);
     };
     let Ok(resized) = last.running_for(count) else { return Ok(false) };
+    if resized.derived != last.derived {
+        return Ok(false);
+    }
     state.focus_mut().set_chosen(false);
     state.edit(None, |recipe| {
         recipe.steps.pop();
@@ -258,7 +261,9 @@ impl LifePlayer {
     fn step_back(&mut self, state: &mut State) -> Result<()> {
         self.is_playing = false;
         if !state.without_marking_unsaved(|state| resize_last_run(state, -1))? {
-            refuse!("The last step is not a run of generations, so there is none to go back to");
+            refuse!(
+                "There is no generation to go back to: the last step is not a run, or a formula gives its length"
+            );
         }
         Ok(())
     }

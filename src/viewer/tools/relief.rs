@@ -99,8 +99,12 @@ impl Tool for Relief {
 
     async fn press(&mut self, state: &mut State, shortcut: Shortcut) -> Result<bool> {
         match shortcut {
-            CONTOURS_KEY if works_on_ground(state) => state.view_mut().contours ^= true,
-            HILLSHADE_KEY if works_on_ground(state) => state.view_mut().hillshade ^= true,
+            // If these keys were left untaken, they would be offered again with no Shift, and C would seed cells.
+            CONTOURS_KEY | HILLSHADE_KEY if !works_on_ground(state) => {
+                state.say("Contours and the hillshade are drawn only on terrain")
+            }
+            CONTOURS_KEY => state.view_mut().contours ^= true,
+            HILLSHADE_KEY => state.view_mut().hillshade ^= true,
             _ => return Ok(false),
         }
         Ok(true)

@@ -17,13 +17,16 @@ use crate::ops::HEIGHT;
 use crate::recipe::Recipe;
 use crate::viewer::state::document::Gesture;
 use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::variables::{numbered_name, rename, typed_name};
 use crate::viewer::state::{Event, State};
-use crate::viewer::widgets::key_button;
+use crate::viewer::widgets::{focus_text, key_button};
 
 /// The key that switches the dropping of a site on and off.
 pub const KEY: Key = Key::Y;
 /// The key that hides or shows the pins.
 const PINS_KEY: Shortcut = Shortcut::Shift(KEY);
+/// What a new site is called, before a number.
+const NAME_STEM: &str = "site";
 
 /// The tool for sites.
 #[derive(Default)]
@@ -48,14 +51,6 @@ impl Selected {
     fn new(name: &str, is_new: bool) -> Self {
         Self { name: name.into(), typed: name.into(), is_new }
     }
-}
-
-/// The first of `site1`, `site2` and so on that means nothing yet in a recipe.
-fn unused_name(recipe: &Recipe) -> String {
-    let mut names = (1..).map(|number| format!("site{number}"));
-    names
-        .find(|name| recipe.variable(name).is_none() && !recipe.reads_name(name))
-        .expect("the numbers do not end")
 }
 
 /// Whether a recipe has any variable that is shown on the ground.
@@ -87,7 +82,7 @@ impl Sites {
             (None, Some(place)) => tidy_place(place),
             (None, None) => refuse!("A site goes on the ground"),
         };
-        let name = unused_name(state.recipe());
+        let name = numbered_name(state.recipe(), NAME_STEM);
         state.edit(None, |recipe| {
             move_site(recipe, &name, place)?;
             let Some((mut path, index)) = taken else { return Ok(()) };
@@ -111,7 +106,7 @@ impl Sites {
             }
         }
         if let Some(foot) = scene.pointer() {
-            Pin { name: unused_name(state.recipe()), place: DVec2::ZERO, foot, follows: None }
+            Pin { name: numbered_name(state.recipe(), NAME_STEM), place: DVec2::ZERO, foot, follows: None }
                 .paint(&scene.painter, true);
         }
         let middle = std::mem::take(&mut self.wants_middle).then(|| scene.response.rect.center());
@@ -164,10 +159,7 @@ impl Sites {
         let label = ui.label("Site's name");
         let id = egui::Id::unique("site's name");
         if std::mem::take(is_new) {
-            let mut editing = egui::text_edit::TextEditState::default();
-            editing.cursor.set_char_range(Some(egui::text::CCursorRange::select_all_str(typed)));
-            editing.store(ui, id);
-            ui.memory_mut(|memory| memory.request_focus(id));
+            focus_text(ui, id, typed);
         }
         let editor =
             ui.add(egui::TextEdit::singleline(typed).id(id).desired_width(96.0)).labelled_by(label.id);
@@ -179,9 +171,9 @@ impl Sites {
             editor.surrender_focus();
         }
         if is_left || editor.lost_focus() {
-            let new_name = std::mem::replace(typed, name.clone()).trim().replace(' ', "_");
+            let new_name = typed_name(&std::mem::replace(typed, name.clone()));
             if new_name != *name && !ui.input(|input| input.key_pressed(Key::Escape)) {
-                state.edit(None, |recipe| recipe.rename_variable(name, &new_name))?;
+                state.edit(None, |recipe| rename(recipe, name, &new_name))?;
                 typed.clone_from(&new_name);
                 *name = new_name;
             }

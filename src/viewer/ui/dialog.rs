@@ -12,7 +12,7 @@ use super::{focus, style};
 use crate::base::{Result, files, refuse};
 use crate::ops::Declaration;
 use crate::params::{Kind, Paths, Typed};
-use crate::recipe::Step;
+use crate::recipe::{Recipe, Step};
 use crate::viewer::state::State;
 use crate::viewer::widgets::ACCENT;
 
@@ -27,8 +27,8 @@ pub enum Purpose {
     /// Add a step of this op that reads the file.
     Add(&'static Declaration),
     Save,
-    /// Save the part that is the recipe's step with this index.
-    SavePart(usize),
+    /// Save this part. It is a copy, since the recipe may be read again from the disk while the dialog is open.
+    SavePart(Box<Recipe>),
     Export(ExportForm),
 }
 
@@ -255,7 +255,7 @@ impl Dialog {
                 state.save_as(&own.with_file_name(path.file_name().unwrap_or_default()))
             }
             Purpose::Save => state.save_as(&path),
-            Purpose::SavePart(index) => state.save_part(*index, &path),
+            Purpose::SavePart(part) => state.save_part(part, &path),
             Purpose::Export(form) => state.start_export(form.request(path)),
         }
     }

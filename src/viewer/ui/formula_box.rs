@@ -13,6 +13,7 @@ use crate::base::{Error, Problem, Result};
 use crate::params::Expression;
 use crate::recipe::Recipe;
 use crate::viewer::state::State;
+use crate::viewer::state::wording::capitalised;
 use crate::viewer::widgets::ALARM;
 use crate::world::Plan;
 
@@ -183,7 +184,7 @@ impl FormulaBox<'_> {
         let start = column.and_then(|column| message.find(&format!("column {column}: "))).unwrap_or(0);
         let rest = &message[start..];
         let end = LONG_ENDINGS.iter().filter_map(|ending| rest.find(ending)).min().unwrap_or(rest.len());
-        Fault { column, reason: super::row::capitalised(&rest[..end]) }
+        Fault { column, reason: capitalised(&rest[..end]) }
     }
 }
 

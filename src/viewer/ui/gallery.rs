@@ -11,6 +11,7 @@ use crate::base::Result;
 use crate::recipe::Recipe;
 use crate::viewer::state::State;
 use crate::viewer::state::document::Work;
+use crate::viewer::state::wording::first_sentence;
 use crate::viewer::widgets::ACCENT;
 
 macro_rules! pictures {
@@ -120,9 +121,8 @@ fn card(ui: &mut Ui, example: &Example, picture: &TextureHandle, width: f32) -> 
     let corner = rect.min + vec2(TEXT_MARGIN, picture_size.y + TEXT_MARGIN);
     let font = |kind: TextStyle| kind.resolve(ui.style());
     painter.text(corner, egui::Align2::LEFT_TOP, example.name, font(TextStyle::Body), Color32::WHITE);
-    let sentence = example.description().split(". ").next().unwrap_or_default().trim_end_matches('.');
     let mut text = LayoutJob::simple(
-        sentence.replace('`', ""),
+        first_sentence(example.description()),
         font(TextStyle::Small),
         style::MUTED,
         width - 2.0 * TEXT_MARGIN,

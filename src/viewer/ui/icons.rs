@@ -6,6 +6,8 @@ use egui::{Button, Color32, Pos2, Response, Ui, Vec2};
 pub struct Icon(pub &'static [&'static [[i8; 2]]]);
 
 pub const MENU: Icon = Icon(&[&[[-7, -5], [7, -5]], &[[-7, 0], [7, 0]], &[[-7, 5], [7, 5]]]);
+/// Three dots, one over another.
+pub const MORE: Icon = Icon(&[&[[0, -6], [0, -4]], &[[0, -1], [0, 1]], &[[0, 4], [0, 6]]]);
 /// Two sliders.
 pub const KNOBS: Icon =
     Icon(&[&[[-8, -4], [8, -4]], &[[-3, -7], [-3, -1]], &[[-8, 4], [8, 4]], &[[3, 1], [3, 7]]]);

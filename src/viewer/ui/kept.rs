@@ -3,11 +3,12 @@
 
 use std::time::Duration;
 
-use egui::{Color32, ColorImage, Id, Rect, RichText, Sense, TextureHandle, Ui, Vec2};
+use egui::{Color32, ColorImage, Id, RichText, Sense, TextureHandle, Ui, Vec2};
 
 use super::style;
 use crate::viewer::state::State;
 use crate::viewer::state::recovery::Offer;
+use crate::viewer::widgets::paint_fitted;
 
 /// The most pieces of work that are shown at once. An older one comes up as each is dealt with.
 const MAX_SHOWN: usize = 3;
@@ -64,10 +65,7 @@ fn show_picture(ui: &mut Ui, offer: &Offer) {
         texture
     });
     if let Some(texture) = texture {
-        let size = texture.resolution_vec2() * PICTURE_SIDE / texture.resolution_vec2().max_elem();
-        egui::Image::new(&texture)
-            .corner_radius(4)
-            .paint_at(ui, Rect::from_center_size(square.center(), size));
+        paint_fitted(ui, &texture, square, 4, Color32::WHITE);
         let name = || format!("A picture of {}", offer.name);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, name()));
     }

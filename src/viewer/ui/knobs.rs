@@ -9,13 +9,15 @@ use egui::{Align, CollapsingHeader, Id, Layout, RichText, Ui};
 use super::completion::Vocabulary;
 use super::controls::{self, Control, Input, Sort};
 use super::formula_box::{self, FormulaBox};
-use super::row::{Row, capitalised, caption_of};
-use super::{naming, style};
+use super::row::{Row, caption_of};
+use super::style;
 use crate::base::Result;
 use crate::formula::Quantity;
 use crate::params::typed_value;
 use crate::recipe::Variable;
 use crate::viewer::state::State;
+use crate::viewer::state::variables::free_name;
+use crate::viewer::state::wording::capitalised;
 use crate::viewer::widgets::number::slider;
 use change::Change;
 use users::Users;
@@ -57,7 +59,7 @@ fn show_heading(ui: &mut Ui, state: &State) -> Option<(String, Change)> {
     let menu = |ui: &mut Ui| {
         for (title, stem, toml) in NEW_KNOBS {
             if ui.button(title).clicked() {
-                added = Some((naming::free_name(state.recipe(), &[stem]), Change::Write(typed_value(toml))));
+                added = Some((free_name(state.recipe(), &[stem]), Change::Write(typed_value(toml))));
             }
         }
     };

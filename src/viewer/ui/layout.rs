@@ -77,6 +77,8 @@ impl Layout {
         let lower_height = (LOWER_FRACTION * window.y).round();
         // No step is selected while the gallery is new, and it can use the room.
         let has_parameters = viewer.gallery.is_none();
+        // The tap that leaves a sheet also enters what was being typed in it, so that sheet is shown for one more frame.
+        let tab = viewer.open_tab();
         match self {
             Self::Wide => {
                 show_panel(ui, Panel::left("recipe").exact_size(width), &mut |ui| panel::show(ui, viewer));
@@ -95,11 +97,11 @@ impl Layout {
             }),
             Self::Landscape => {
                 tabs::show(ui, viewer, tabs::Direction::Down);
-                show_sheet(ui, Panel::left("sheet").exact_size(width.min(0.5 * window.x)), viewer);
+                show_sheet(ui, Panel::left("sheet").exact_size(width.min(0.5 * window.x)), viewer, tab);
             }
             Self::Portrait => {
                 tabs::show(ui, viewer, tabs::Direction::Across);
-                show_sheet(ui, Panel::bottom("sheet").exact_size(lower_height), viewer);
+                show_sheet(ui, Panel::bottom("sheet").exact_size(lower_height), viewer, tab);
             }
         }
     }
@@ -119,9 +121,9 @@ fn confine(ui: &mut Ui, height: f32, content: &mut dyn FnMut(&mut Ui)) {
     content(&mut inside);
 }
 
-/// Shows the open tab's sheet, if there is one.
-fn show_sheet(ui: &mut Ui, sheet: Panel, viewer: &mut Viewer) {
-    let Some(tab) = viewer.open_tab() else { return };
+/// Shows a tab's sheet, if one is given.
+fn show_sheet(ui: &mut Ui, sheet: Panel, viewer: &mut Viewer, tab: Option<Tab>) {
+    let Some(tab) = tab else { return };
     show_panel(ui, sheet, &mut |ui| {
         ui.push_id(tab.name(), |ui| match tab {
             Tab::Menu => {

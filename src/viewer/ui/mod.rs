@@ -21,7 +21,6 @@ mod knobs;
 mod layout;
 mod legend;
 pub mod menus;
-mod naming;
 mod op_menu;
 mod overlays;
 mod panel;
@@ -253,13 +252,15 @@ impl Viewer {
     }
 
     /// Opens the dialog that saves a part, if the list of steps has asked for that. The name starts as the part's.
-    fn ask_where_to_save_part(&mut self) {
+    fn ask_where_to_save_part(&mut self) -> Result<()> {
         if let Some(index) = self.steps.part_to_save.take() {
             let title = wording::title(&self.state.recipe().steps()[index]).to_lowercase();
             let words =
                 Vec::from_iter(title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
-            self.dialog = Some(Dialog::new(Purpose::SavePart(index), &format!("{}.toml", words.join("-"))));
+            let purpose = Purpose::SavePart(self.state.recipe().part_as_recipe(index)?.into());
+            self.dialog = Some(Dialog::new(purpose, &format!("{}.toml", words.join("-"))));
         }
+        Ok(())
     }
 
     /// Tells every tool of the events since this was last called.
@@ -318,6 +319,8 @@ impl Viewer {
         self.keyboard_focus.begin(ui, self.state.page());
         if self.shows_panel {
             layout.show(ui, self, pointer);
+            let outcome = self.steps.finish(&mut self.state).and_then(|()| self.ask_where_to_save_part());
+            self.state.report(outcome);
         }
         if self.shows_help && pointer == Pointer::Mouse {
             egui::Panel::bottom("keys").resizable(false).show(ui, |ui| keys::show(ui, self));
@@ -340,7 +343,6 @@ impl Viewer {
             graph.show(ui, graph_rect, &mut self.state);
         }
         overlays::show(ui, &scene, self, self.gallery.is_some() || graph_rect == rect);
-        self.ask_where_to_save_part();
         self.show_dialog(ui);
         self.show_op_menu(ui, pointer);
         self.variations.take_if(|sheet| !sheet.show(ui, &mut self.state));

@@ -4,14 +4,13 @@ use egui::{
     Align, Id, Label, Layout, Popup, PopupCloseBehavior, Rect, Response, RichText, Ui, UiBuilder, vec2,
 };
 
-use super::icons::Icon;
+use super::icons::MORE;
+use crate::viewer::state::wording::capitalised;
 
 /// The fraction of a row's width that its caption takes.
 const CAPTION_FRACTION: f32 = 0.37;
 /// The width of a row's menu, as a multiple of a control's height.
 const MENU_WIDTH_IN_ROWS: f32 = 11.0;
-/// Three dots, one over another.
-const MORE: Icon = Icon(&[&[[0, -6], [0, -4]], &[[0, -1], [0, 1]], &[[0, 4], [0, 6]]]);
 
 /// The three parts of a row.
 pub struct Row {
@@ -61,12 +60,6 @@ pub fn menu_entry(ui: &mut Ui, text: &str) -> bool {
         ui.close();
     }
     is_clicked
-}
-
-/// Some text with a capital letter at its start.
-pub fn capitalised(text: &str) -> String {
-    let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
 /// The caption of a variable with this name.

@@ -67,7 +67,7 @@ fn why_seed_has_no_effect(state: &State) -> Option<String> {
     {
         let origin = if level.edited { "was edited by hand" } else { "comes from a file" };
         return Some(format!(
-            "This level {origin}, so the seed does not change it. Untick or remove step {} to roll another.",
+            "This level {origin}, so the seed does not change it. Switch off or remove step {} to roll another.",
             index + 1
         ));
     }

@@ -7,7 +7,7 @@ use super::{focus, style};
 use crate::base::{Result, refuse};
 use crate::viewer::state::State;
 use crate::viewer::state::variations::{PAGE, Variation, Variations, knobs};
-use crate::viewer::widgets::{ACCENT, ALARM, TEXT};
+use crate::viewer::widgets::{ACCENT, ALARM, TEXT, paint_fitted};
 
 /// The width and height of the window that are left around the sheet's content, in points.
 const SURROUND: Vec2 = vec2(44.0, 44.0);
@@ -92,13 +92,7 @@ fn card(ui: &mut Ui, variation: &Variation, grid: Grid) -> egui::Response {
     let (square, below) = rect.split_top_bottom_at_y(rect.top() + grid.side);
     ui.painter().rect_filled(rect, 4, style::BACKDROP);
     match &variation.outcome {
-        Some(Ok(picture)) => {
-            let texture = picture.texture(ui);
-            let size = texture.resolution_vec2() * grid.side / texture.resolution_vec2().max_elem();
-            egui::Image::new(texture)
-                .corner_radius(4)
-                .paint_at(ui, Rect::from_center_size(square.center(), size));
-        }
+        Some(Ok(picture)) => paint_fitted(ui, picture.texture(ui), square, 4, Color32::WHITE),
         Some(Err(error)) => {
             paint_text(ui, square.shrink(TEXT_MARGIN), error.to_string(), TextStyle::Small, ALARM)
         }

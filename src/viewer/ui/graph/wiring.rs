@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::ops::{CELLS, Change, Component, Effects, HEIGHT};
 use crate::recipe::{Recipe, Step};
+use crate::viewer::state::variables::with_followers;
 
 /// What a step that paints materials or scatters objects writes. With its capital, it can be no field's name.
 pub const COVER: &str = "Cover";
@@ -67,21 +68,6 @@ fn outputs_of<'a>(step: &Step, effects: &Effects<'a>) -> Vec<&'a str> {
     outputs
 }
 
-/// A variable's name, and those of the variables whose formulas read it, however indirectly.
-fn followers<'a>(recipe: &'a Recipe, name: &'a str) -> Vec<&'a str> {
-    let mut found = vec![name];
-    let mut searched = 0;
-    while let Some(&leader) = found.get(searched) {
-        searched += 1;
-        for variable in recipe.variables().iter().filter(|variable| variable.expression.reads(leader)) {
-            if !found.contains(&&*variable.name) {
-                found.push(&variable.name);
-            }
-        }
-    }
-    found
-}
-
 impl Wiring {
     /// The wiring of a recipe that has been bound.
     pub fn of(recipe: &Recipe) -> Self {
@@ -114,7 +100,7 @@ impl Wiring {
 
         let mut inputs = Vec::new();
         for name in recipe.variables().iter().map(|variable| &variable.name) {
-            let followers = followers(recipe, name);
+            let followers = with_followers(recipe, name);
             let reads = |node: &Node| node.variables.iter().any(|read| followers.contains(&&**read));
             inputs.push(Input {
                 name: name.clone(),

@@ -2,12 +2,13 @@
 
 use toml_edit::{InlineTable, Item, TableLike, Value as Toml};
 
-use crate::base::{Result, refuse};
-use crate::formula::{POINT_NAMES, Quantity};
+use crate::base::Result;
+use crate::formula::Quantity;
 use crate::params::{Expression, number, quantity_to_toml};
 use crate::recipe::Recipe;
 use crate::viewer::state::State;
 use crate::viewer::state::document::Gesture;
+use crate::viewer::state::variables::{rename, typed_name};
 
 /// Something that the user has asked of a knob.
 pub enum Change {
@@ -40,7 +41,7 @@ impl Change {
             }
             Self::Write(value) => state.edit(None, |recipe| recipe.write_variables_unbound([(name, value)])),
             Self::Describe(key, value) => state.edit(None, |recipe| describe(recipe, name, key, value)),
-            Self::Rename(new) => state.edit(None, |recipe| rename(recipe, name, &new)),
+            Self::Rename(new) => state.edit(None, |recipe| rename(recipe, name, &typed_name(&new))),
             Self::Remove => state.edit(None, |recipe| recipe.remove_variable(name)),
             Self::ShowStep(index) => {
                 state.focus_mut().select(Some(index));
@@ -48,15 +49,6 @@ impl Change {
             }
         }
     }
-}
-
-/// Renames a variable in every formula. Spaces become `_`, since a knob's caption shows that as a space.
-fn rename(recipe: &mut Recipe, old: &str, typed: &str) -> Result<()> {
-    let new = &*typed.trim().replace(' ', "_");
-    if POINT_NAMES.contains(&new) || recipe.steps().iter().any(|step| step.effects().writes_to(new)) {
-        refuse!("`{new}` is taken: masks and formulas know a field by that name");
-    }
-    recipe.rename_variable(old, new)
 }
 
 /// Sets or removes one key of a variable. A plain value that the new range or choices rule out is moved into them.

@@ -1,6 +1,8 @@
 //! Finding what a knob affects.
 
 use crate::recipe::{Recipe, Step};
+use crate::viewer::state::variables::with_followers;
+use crate::viewer::state::wording;
 
 /// What reads a variable, itself or through other variables.
 pub struct Users {
@@ -14,20 +16,10 @@ pub struct Users {
 
 impl Users {
     pub fn of(recipe: &Recipe, name: &str) -> Self {
-        let mut names = vec![name];
-        let mut next = 0;
-        while let Some(&read) = names.get(next) {
-            for variable in recipe.variables() {
-                if variable.expression.reads(read) && !names.contains(&&*variable.name) {
-                    names.push(&variable.name);
-                }
-            }
-            next += 1;
-        }
+        let names = with_followers(recipe, name);
         let is_user = |(_, step): &(usize, &Step)| names.iter().any(|name| step.reads_name(name));
-        let titled = |(index, step): (usize, &Step)| {
-            (index, format!("step {} ({})", index + 1, step.label().unwrap_or(step.op())))
-        };
+        let titled =
+            |(index, step): (usize, &Step)| (index, format!("step {} ({})", index + 1, wording::title(step)));
         Self {
             steps: recipe.steps().iter().enumerate().filter(is_user).map(titled).collect(),
             variables: names[1..].iter().map(|name| name.to_string()).collect(),

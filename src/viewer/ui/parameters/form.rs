@@ -12,11 +12,13 @@ use crate::params::{Address, Expression, MaskSource, Params, Stated, Unit, Value
 use crate::recipe::Step;
 use crate::viewer::state::State;
 use crate::viewer::state::document::Gesture;
-use crate::viewer::state::focus::{all_fields, fields_before};
+use crate::viewer::state::focus::fields_before;
+use crate::viewer::state::variables::numbered_name;
+use crate::viewer::state::wording::capitalised;
 use crate::viewer::tools::brush;
 use crate::viewer::ui::completion::Vocabulary;
 use crate::viewer::ui::formula_box::{self, FormulaBox};
-use crate::viewer::ui::row::{Row, capitalised, menu_entry};
+use crate::viewer::ui::row::{Row, menu_entry};
 
 /// Something that the user has asked for.
 #[derive(Clone)]
@@ -68,10 +70,7 @@ fn mask_to_paint(state: &mut State, index: usize) -> Result<String> {
     if let Some(name) = step.mask.field().filter(|name| ![HEIGHT, CELLS].contains(name)) {
         return Ok(name.into());
     }
-    let taken = all_fields(state.recipe());
-    let mut names = (1..).map(|number| format!("mask{number}"));
-    let is_free = |name: &String| !taken.contains(name) && state.recipe().variable(name).is_none();
-    let name = names.find(is_free).expect("the numbers do not end");
+    let name = numbered_name(state.recipe(), "mask");
     let empty: Step = format!("brush field={name} variant=0").parse()?;
     let mask = Stated::new(MaskSource::Name(name.as_str().into()));
     let masked = step.with(Mask { mask, ..Default::default() }.changes_from(&step.mask))?;

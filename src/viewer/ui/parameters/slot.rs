@@ -16,11 +16,12 @@ use crate::base::Result;
 use crate::formula::Quantity;
 use crate::params::Expression;
 use crate::recipe::Variable;
+use crate::viewer::state::variables::free_name;
 use crate::viewer::ui::controls::{self, Control, Input, Sort};
+use crate::viewer::ui::curve;
 use crate::viewer::ui::formula_box::{self, FORMULA};
 use crate::viewer::ui::icons::Icon;
 use crate::viewer::ui::row::menu_entry;
-use crate::viewer::ui::{curve, naming};
 use crate::viewer::widgets::number::Scale;
 
 /// A round knob with its pointer.
@@ -187,7 +188,7 @@ impl Slot<'_> {
             value => self.sort.plain(value.clone()),
         };
         let phrases = Vec::from_iter(self.phrases.iter().map(String::as_str));
-        let name = naming::free_name(form.state.recipe(), &phrases);
+        let name = free_name(form.state.recipe(), &phrases);
         let variable =
             new_knob::describe(&self.sort, &value, self.heading.help, form.state.world().state.extent());
         Ok(Request::MakeKnob { link: self.reader()(&name)?, name, variable, address })

@@ -11,14 +11,13 @@ mod rows;
 use std::collections::HashSet;
 use std::ops::Range;
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{EventFilter, Id, Key, Rect, ScrollArea, Sense, TextEdit, Ui, vec2};
 
 use super::focus;
 use crate::base::Result;
 use crate::viewer::state::shortcut::Shortcut;
 use crate::viewer::state::{State, wording};
-use crate::viewer::widgets::ACCENT;
+use crate::viewer::widgets::{ACCENT, focus_text};
 use menu::Menu;
 use rows::{Row, Rows, fold_key};
 
@@ -85,6 +84,8 @@ pub struct StepList {
     revealed: Option<(usize, usize)>,
     /// Whether the list, or a menu that a key opened from it, had the keyboard in the latest frame.
     has_keyboard: bool,
+    /// What the user has asked for in this frame, until [`StepList::finish`] carries it out.
+    command: Option<Command>,
     /// The index of a part that the user has asked to save, until the viewer opens a dialog for it.
     pub part_to_save: Option<usize>,
 }
@@ -184,18 +185,24 @@ impl StepList {
         self.renaming = Some(Renaming { index, text, is_new: true, returns_focus: self.has_keyboard });
     }
 
-    /// Shows the list in all the height that is left, and makes any edit that the user asks for.
+    /// Shows the list in all the height that is left, and gives a step any label that is entered.
     pub fn show(&mut self, ui: &mut Ui, state: &mut State) -> Result<()> {
         let list = ScrollArea::vertical().id_salt("steps").auto_shrink(false);
         let content = |ui: &mut Ui| focus::revealing(ui, |ui| self.show_rows(ui, state));
         let (command, label) = list.show(ui, content).inner;
-        let command = command.or(self.show_menu(ui, state));
+        self.command = command.or(self.show_menu(ui, state));
         if let Some((index, label)) = label
             && state.recipe().steps().get(index).is_some_and(|step| wording::title(step) != label)
         {
             state.label_step(index, &label)?;
         }
-        command.map_or(Ok(()), |command| self.act(state, command))
+        Ok(())
+    }
+
+    /// Carries out what the user has asked of the list. Call it once every panel has been shown, since the click that
+    /// selects another step also enters what was being typed in the parameters of this one.
+    pub fn finish(&mut self, state: &mut State) -> Result<()> {
+        self.command.take().map_or(Ok(()), |command| self.act(state, command))
     }
 
     /// Shows the rows that are in sight. Returns what the user did, and any label that was entered with its step's index.
@@ -340,11 +347,7 @@ impl StepList {
         let mut renaming = self.renaming.take().filter(|open| open.index < state.recipe().steps().len())?;
         let id = Id::unique("label of a step");
         if std::mem::take(&mut renaming.is_new) {
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(renaming.text.chars().count()));
-            let mut editor = egui::text_edit::TextEditState::default();
-            editor.cursor.set_char_range(Some(all));
-            editor.store(ui, id);
-            ui.memory_mut(|memory| memory.request_focus(id));
+            focus_text(ui, id, &renaming.text);
         }
         let editor = TextEdit::singleline(&mut renaming.text).id(id).align(egui::Align2::LEFT_CENTER);
         let response =

@@ -5,6 +5,7 @@ use egui::{Color32, FontId, Pos2, Rect, Ui};
 
 use crate::viewer::state::State;
 use crate::viewer::ui::style;
+use crate::viewer::widgets::paint_fitted;
 
 /// The radius of a thumbnail's corners, in points.
 const CORNER_RADIUS: u8 = 3;
@@ -14,9 +15,7 @@ const CORNER_RADIUS: u8 = 3;
 pub fn paint_thumbnail(ui: &Ui, square: Rect, state: &State, index: usize, tint: Color32) {
     ui.painter().rect_filled(square, CORNER_RADIUS, style::BACKDROP);
     if let Some(texture) = state.thumbnail(ui.ctx(), index) {
-        let size = texture.resolution_vec2() * square.width() / texture.resolution_vec2().max_elem();
-        let image = egui::Image::new(&texture).corner_radius(CORNER_RADIUS).tint(tint);
-        image.paint_at(ui, Rect::from_center_size(square.center(), size));
+        paint_fitted(ui, &texture, square, CORNER_RADIUS, tint);
     }
 }
 

@@ -6,6 +6,7 @@ use egui::{Align2, Color32, FontId, Id, Rect, Response, Role, Sense, TextStyle, 
 use super::picture::{paint_line, paint_thumbnail};
 use crate::recipe::Step;
 use crate::viewer::state::{State, wording};
+use crate::viewer::ui::icons::MORE;
 use crate::viewer::ui::style::{MUTED, RAISED};
 use crate::viewer::widgets::TEXT;
 
@@ -121,9 +122,7 @@ pub fn show(
 
     let (centre, colour, menu) =
         button(WidgetInfo::labeled(Role::Button, true, format!("Menu of step {number}")));
-    for offset in [-4.5, 0.0, 4.5] {
-        painter.circle_filled(centre + vec2(0.0, offset), 1.4, colour);
-    }
+    MORE.paint(ui, centre, colour);
 
     let info = WidgetInfo::selected(Role::CheckBox, true, step.enabled(), format!("Run step {number}"));
     let (centre, colour, switch) = button(info);

@@ -136,3 +136,14 @@ fn a_part_is_saved_as_it_was_asked_for_though_the_recipe_is_read_again_meanwhile
     rig.enter(part.to_str().unwrap());
     assert_eq!(Recipe::open(part).unwrap().steps()[0].op(), "fault");
 }
+
+#[test]
+fn removing_a_sea_that_a_part_brings_says_why_it_stays() {
+    let text = r#"
+        size = 33
+        step = [{ op = "use", recipe = "sea_level = 1\nstep = [{ op = 'fault' }]" }]"#;
+    let mut rig = Rig::tall(text);
+    rig.click("Remove");
+    assert!(rig.message().contains("A part brings a sea"), "{}", rig.message());
+    assert!(!rig.state().document().can_undo());
+}

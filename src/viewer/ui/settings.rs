@@ -5,7 +5,7 @@ use std::cell::Cell;
 use egui::{DragValue, Ui};
 
 use crate::asteroids::Level;
-use crate::base::{Result, Size};
+use crate::base::{Result, Size, refuse};
 use crate::ops::Layer;
 use crate::recipe::{CELL_SIZES, EXTENTS, Recipe, parse_seed};
 use crate::viewer::state::State;
@@ -178,6 +178,9 @@ fn look_rows(ui: &mut Ui, state: &mut State) -> Result<()> {
         }
         if sea_level != old_sea_level {
             recipe.set_sea_level(sea_level)?;
+            if recipe.sea_level() != sea_level {
+                refuse!("A part brings a sea with it. To have none, lower the sea level under the ground");
+            }
         }
         Ok(())
     })

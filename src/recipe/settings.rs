@@ -163,6 +163,17 @@ impl Recipe {
             .map(|formula| &formula.expression)
     }
 
+    /// The formula that sets the top-level key of this name, if one does.
+    pub(crate) fn formula_of_setting(&self, name: &str) -> Option<&Expression> {
+        let formula = self.setting_formulas.iter().find(|formula| formula.key.name() == name)?;
+        self.follows(formula).then_some(&formula.expression)
+    }
+
+    /// Makes the top-level key of this name keep its present value, and follow no formula.
+    pub(crate) fn unlink_setting(&mut self, name: &str) {
+        self.setting_formulas.retain(|formula| formula.key.name() != name);
+    }
+
     /// Rewrites each formula that sets a top-level key. A key that is left with no formula keeps the value that it has.
     pub(super) fn change_setting_formulas(
         &mut self,

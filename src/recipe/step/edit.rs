@@ -187,7 +187,7 @@ impl Step {
     }
 
     /// A new step with this one's settings, and without its label and its comments. If this one is in a part, whose
-    /// variables the new step cannot read, each formula gives way to its value.
+    /// variables the new step cannot read, each formula that is worked out once gives way to its value.
     pub(crate) fn as_template(&self) -> Result<Self> {
         let mut table = Table::from_iter(self.table.iter().map(|(key, item)| (key, item.clone())));
         table.remove("label");

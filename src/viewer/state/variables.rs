@@ -14,12 +14,14 @@ const SMALL_WORDS: [&str; 8] = ["a", "an", "the", "of", "at", "on", "in", "and"]
 
 /// Whether a mask or a formula for each point would take a name for something that each point has.
 fn is_known_at_each_point(recipe: &Recipe, name: &str) -> bool {
-    POINT_NAMES.contains(&name) || recipe.steps().iter().any(|step| step.effects().writes_to(name))
+    POINT_NAMES.contains(&name)
+        || name == NONE
+        || recipe.steps().iter().any(|step| step.effects().writes_to(name))
 }
 
 /// Whether a name means nothing yet in any formula or mask of a recipe.
 fn is_free(recipe: &Recipe, name: &str) -> bool {
-    let is_built_in = [EXTENT, SEA_LEVEL, WATER, ROAD, NONE].contains(&name)
+    let is_built_in = [EXTENT, SEA_LEVEL, WATER, ROAD].contains(&name)
         || FUNCTIONS.iter().any(|(function, ..)| *function == name)
         || name.parse::<f64>().is_ok();
     is_name(name)

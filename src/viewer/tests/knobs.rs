@@ -210,3 +210,14 @@ fn stepping_life_leaves_a_run_linked_to_its_knob() {
     assert_eq!(rig.state().world().generation(), 6);
     assert!(rig.state().recipe().steps()[1].reads_name("age"));
 }
+
+#[test]
+fn a_setting_that_follows_a_knob_shows_its_formula_until_it_is_unlinked() {
+    let mut rig =
+        Rig::tall("size = 17\nsea_level = 'tide / 2'\nstep = [{ op = 'noise' }]\n[variables]\ntide = 6");
+    rig.click("Map");
+    rig.harness.get_by_label("= tide / 2");
+    rig.click("Unlink");
+    assert!(rig.harness.query_by_label("= tide / 2").is_none());
+    assert!(rig.state().recipe().to_string().contains("sea_level = 3\n"));
+}

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, Label, Ui};
 
 use crate::asteroids::Level;
 use crate::base::{Result, Size, refuse};
@@ -37,7 +37,29 @@ pub fn show(ui: &mut Ui, state: &mut State) {
     }
 }
 
+/// Shows the formula of the top-level `key`, if it follows one, in place of a control that would replace that unnoticed.
+/// Returns whether it does.
+fn formula_row(ui: &mut Ui, state: &mut State, key: &str, caption: &str) -> Result<bool> {
+    let Some(expression) = state.recipe().formula_of_setting(key) else { return Ok(false) };
+    let formula = format!("= {}", expression.to_toml().to_string().replace('"', ""));
+    let is_unlinked = row(ui, caption, "It follows the recipe's knobs", |ui| {
+        let button = ui.button("Unlink").on_hover_text("Keeps the value, and drops the formula");
+        ui.add(Label::new(formula).truncate());
+        button.clicked()
+    });
+    if is_unlinked {
+        state.edit(None, |recipe| {
+            recipe.unlink_setting(key);
+            Ok(())
+        })?;
+    }
+    Ok(true)
+}
+
 fn seed_row(ui: &mut Ui, state: &mut State) -> Result<()> {
+    if formula_row(ui, state, "seed", "Seed")? {
+        return Ok(());
+    }
     let current = state.recipe().seed;
     let seed = row(ui, "Seed", "Where every step's randomness starts", |ui| {
         let typed = widgets::text(ui, &current.to_string(), BOX_WIDTH);
@@ -78,6 +100,9 @@ fn why_seed_has_no_effect(state: &State) -> Option<String> {
 }
 
 fn size_row(ui: &mut Ui, state: &mut State) -> Result<()> {
+    if formula_row(ui, state, "size", "Grid size")? {
+        return Ok(());
+    }
     let current = state.recipe().grid_size().unwrap_or_default().to_string();
     let help = "The points of the grid, as N or WxH. With an extent, this changes only the detail";
     let Some(typed) = row(ui, "Grid size", help, |ui| widgets::text(ui, &current, BOX_WIDTH)) else {
@@ -107,6 +132,9 @@ fn rescale(recipe: &mut Recipe, change: impl FnOnce(&mut Recipe) -> Result<()>) 
 
 /// Shows the extent and the cell size, each of which sets the other.
 fn scale_rows(ui: &mut Ui, state: &mut State) -> Result<()> {
+    if formula_row(ui, state, "extent", "Extent")? || formula_row(ui, state, "cell_size", "Cell size")? {
+        return Ok(());
+    }
     let recipe = state.recipe();
     let spans = recipe.grid_size().unwrap_or_default().spans().max_element();
     let extent = row(ui, "Extent", "The length of the map's longer side", |ui| {
@@ -164,9 +192,13 @@ fn sea_level_box(ui: &mut Ui, current: Option<f64>) -> Option<f64> {
 
 /// Shows the sea level and the climate.
 fn look_rows(ui: &mut Ui, state: &mut State) -> Result<()> {
+    let follows_formula = formula_row(ui, state, "sea_level", "Sea level")?;
     let old_sea_level = state.recipe().sea_level();
-    let sea_level =
-        row(ui, "Sea level", "The height up to which water is drawn", |ui| sea_level_box(ui, old_sea_level));
+    let sea_level = if follows_formula {
+        old_sea_level
+    } else {
+        row(ui, "Sea level", "The height up to which water is drawn", |ui| sea_level_box(ui, old_sea_level))
+    };
     let climate =
         row(ui, "Climate", "How the ground is coloured", |ui| widgets::pick(ui, state.recipe().climate));
     if climate.is_none() && sea_level == old_sea_level {

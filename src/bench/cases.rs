@@ -1,13 +1,11 @@
 //! The cases that the benchmark times. A case is some steps that set a world up, and then a piece of work on it.
 
-use std::any::TypeId;
 use std::sync::LazyLock;
 
 use super::counting::Unit;
 use super::edits::Knob;
 use crate::base::{Result, Size};
 use crate::ops::height::import::Filter;
-use crate::ops::parts::r#use::Use;
 use crate::ops::{Declaration, OPS};
 use crate::recipe::Recipe;
 
@@ -208,8 +206,7 @@ impl Case {
 /// Every case: those that are listed by hand, and then the example of each op that has none of those.
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let has_case = |op: &Declaration| LISTED.iter().any(|case| case.name.split('-').next() == Some(op.name));
-    // A part has no kernel of its own.
-    let others = OPS.iter().filter(|op| !has_case(op) && op.kind != TypeId::of::<Use>());
+    let others = OPS.iter().filter(|op| !has_case(op));
     LISTED
         .iter()
         .copied()
@@ -237,6 +234,7 @@ const LISTED: &[Case] = &[
         .on_request()
         .against("erode-2049"),
     whole_step("road", 513, &["reset", "noise height=12"], "road width=2"),
+    whole_step("use", 1024, NOISE, "use name=hills"),
     whole_step("lakes", 2049, NOISE, "lakes"),
     whole_step("lakes-rough", 513, ROUGH, "lakes min_area=4"),
     whole_step("rivers", 513, FILLED, "rivers"),

@@ -11,6 +11,7 @@ use toml_edit::{Item, Table};
 
 use crate::ops::{Declaration, HEIGHT};
 use crate::params::number;
+use crate::terrain::objects::Model;
 
 /// The version that saving writes, and that a recipe with no `version` has.
 pub const NEWEST_VERSION: u32 = 2;
@@ -21,7 +22,8 @@ pub const VERSIONS: RangeInclusive<u32> = 1..=NEWEST_VERSION;
 enum Former {
     /// This value, written as TOML.
     Value(&'static str),
-    /// This value, in the steps that the test picks out. In any other step the parameter has no effect, or is refused.
+    /// This value, in the steps that the test picks out. In any other step the parameter has no effect, is refused, or has
+    /// the default that it had.
     ValueIf(&'static str, fn(&Table) -> bool),
     /// The number of earlier steps with the same op and field.
     EarlierSteps,
@@ -34,6 +36,11 @@ fn is_built(step: &Table) -> bool {
 
 fn has_locks(step: &Table) -> bool {
     step.get("locks").and_then(number).is_some_and(|locks| locks > 0.0)
+}
+
+/// Whether a `scatter` step has a name that suggests a house, and none of the earlier models.
+fn is_named_as_house(step: &Table) -> bool {
+    step.get("name").and_then(Item::as_str).is_some_and(|name| Model::for_name(name) == Model::House)
 }
 
 fn omits_edges(step: &Table) -> bool {
@@ -55,6 +62,7 @@ const CHANGED_DEFAULTS: &[(u32, &str, &str, Former)] = &[
     (1, "erode", "base", Former::Value("-32768")),
     (1, "scatter", "life_size", Former::Value("false")),
     (1, "material", "stacking", Former::Value(r#""replace""#)),
+    (1, "scatter", "model", Former::ValueIf(r#""tree""#, is_named_as_house)),
     (1, "import", "numbers", Former::Value(r#""codes""#)),
     (1, "stamp", "numbers", Former::Value(r#""codes""#)),
     (1, "import", "voids", Former::Value(r#""inward""#)),

@@ -72,8 +72,8 @@ struct SquareInSight {
     /// The index of its batch.
     batch: usize,
     instances: Range<u32>,
-    /// How many pixels tall its nearest object can look.
-    pixels: f32,
+    /// The distance from the eye to its nearest point.
+    distance: f32,
     /// Whether it is drawn with the far model.
     is_far: bool,
 }
@@ -231,14 +231,14 @@ impl ObjectPass {
                     in_sight.push(SquareInSight {
                         batch: index,
                         instances,
-                        pixels,
+                        distance,
                         is_far: pixels < NEAR_PIXELS,
                     });
                 }
             }
         }
-        // The objects that look largest have the first claim on the budget.
-        in_sight.sort_by(|a, b| b.pixels.total_cmp(&a.pixels));
+        // The nearest objects have the first claim on the budget, so that tall trees do not crowd out the houses before them.
+        in_sight.sort_by(|a, b| a.distance.total_cmp(&b.distance));
         let mut budget = if quality.is_fine { FINE_VERTEX_BUDGET } else { COARSE_VERTEX_BUDGET };
         let mut chosen = Vec::new();
         for mut square in in_sight {

@@ -18,12 +18,13 @@ impl Model {
     /// The model that a species' name suggests, such as a pine for "spruce". If it suggests none, that is a
     /// tree.
     pub fn for_name(name: &str) -> Self {
-        let words: [(Self, &[&str]); 5] = [
+        let words: [(Self, &[&str]); 6] = [
             (Self::Rock, &["rock", "stone", "boulder"]),
             (Self::Palm, &["palm"]),
             (Self::Cactus, &["cact", "saguaro"]),
             (Self::Bush, &["bush", "shrub", "scrub", "reed", "fern", "grass"]),
             (Self::Pine, &["pine", "fir", "spruce", "larch", "cedar"]),
+            (Self::House, &["house", "cottage"]),
         ];
         let name = name.to_lowercase();
         let is_named = |words: &[&str]| words.iter().any(|word| name.contains(word));

@@ -73,8 +73,26 @@ pub fn named_text(ui: &mut Ui, name: &str, current: &str, hint: &str, width: f32
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     }
+    if !current.contains('\n') {
+        select_on_first_click(ui, &response, &typed);
+    }
     let is_entered = response.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
     (is_entered && typed != current).then_some(typed)
+}
+
+/// Selects a box's `text` on the click that gives it the keyboard, so that typing replaces it, as in a number's box.
+fn select_on_first_click(ui: &Ui, response: &egui::Response, text: &str) {
+    // The box takes the focus as the button goes down, and a click ends as it comes up.
+    let is_fresh = response.id.with("is fresh");
+    if response.gained_focus() {
+        ui.data_mut(|data| data.insert_temp(is_fresh, true));
+    }
+    if !ui.input(|input| input.pointer.any_down())
+        && ui.data_mut(|data| data.remove_temp::<bool>(is_fresh)).is_some()
+        && response.clicked()
+    {
+        focus_text(ui, response.id, text);
+    }
 }
 
 /// Gives the keyboard to the text box with this id, and selects its `text` so that typing replaces it.

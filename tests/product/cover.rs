@@ -266,3 +266,17 @@ fn a_name_stays_text_and_bad_input_is_refused_with_its_cause() {
     assert!(folder.text("a.csv").lines().nth(1).unwrap().starts_with(r#""ölbaum, ""old""","#));
     assert_eq!(folder.read_json("a.json")["objects"][0]["name"], r#"ölbaum, "old""#);
 }
+
+#[test]
+fn a_house_is_known_by_its_name_but_stays_a_tree_in_version_1() {
+    let folder = Folder::new();
+    let mesh = |version: u32, model: &str| {
+        let step = format!("op = 'scatter', name = 'house', size = 2, variant = 0 {model}");
+        folder.write("a.toml", format!("version = {version}\nsize = 9\nstep = [{{ {step} }}]"));
+        folder.run("run a.toml --backend cpu -o a.glb");
+        folder.read("a.glb")
+    };
+    assert!(mesh(2, "") == mesh(2, ", model = 'house'"));
+    assert!(mesh(1, "") == mesh(1, ", model = 'tree'"));
+    assert!(mesh(1, "") != mesh(1, ", model = 'house'"));
+}

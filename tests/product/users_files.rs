@@ -70,7 +70,7 @@ fn every_kind_of_companion_is_replaced_only_if_it_is_as_we_wrote_it() {
 #[test]
 fn a_users_file_that_the_output_does_not_write_is_no_obstacle() {
     let folder = Folder::new();
-    let theirs = ["water_depth.png", "material_grass.png", "notes.txt"];
+    let theirs = ["water_depth.png", "material_heath.png", "notes.txt"];
     for name in theirs {
         folder.write(name, "mine");
     }

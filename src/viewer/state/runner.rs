@@ -9,6 +9,7 @@
 use std::time::Duration;
 
 use super::task::{Progress, Task};
+use super::wording;
 use crate::base::{Monitor, Result};
 use crate::compute::Backend;
 use crate::ops::Layer;
@@ -220,7 +221,7 @@ async fn run(
     }
     let count = recipe.steps().len();
     let on_step = |index: usize, step: &Step| {
-        progress.set_label(format!("step {} of {count}, {}", index + 1, step.op()))
+        progress.set_label(format!("step {} of {count}, {}", index + 1, wording::title(step)))
     };
     let terms = Terms { is_aside: false, on_step: Some(&on_step) };
     Ok(reruns.run_within(patience, start, recipe.steps(), terms).await?.map(|Rerun { world, .. }| world))

@@ -55,7 +55,7 @@ fn titled_by(step: &Step) -> Option<(&'static str, String)> {
 }
 
 /// What a step is, in a few words that ignore its label.
-fn op_title(step: &Step) -> String {
+pub fn op_title(step: &Step) -> String {
     let listed = OP_TITLES.iter().find(|(op, _)| *op == step.op()).map_or(step.op(), |(_, title)| title);
     capitalised(&titled_by(step).map_or_else(|| listed.into(), |(_, words)| words))
 }

@@ -14,7 +14,7 @@ use crate::params::Expression;
 use crate::recipe::Recipe;
 use crate::viewer::state::State;
 use crate::viewer::state::wording::capitalised;
-use crate::viewer::widgets::ALARM;
+use crate::viewer::widgets::{ALARM, focus_text};
 use crate::world::Plan;
 
 /// The colour of a formula's text, and of the button of a parameter that follows one.
@@ -67,9 +67,8 @@ pub fn offer(ui: &Ui, id: Id, text: &str) {
 }
 
 fn open(ui: &Ui, id: Id, text: &str, is_typed: bool) {
-    let end = CCursor::new(text.chars().count());
     let mut editor = TextEdit::load_state(ui, id).unwrap_or_default();
-    editor.cursor.set_char_range(Some(CCursorRange::two(if is_typed { end } else { CCursor::new(0) }, end)));
+    editor.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
     editor.store(ui, id);
     ui.data_mut(|data| {
         data.insert_temp(id, Draft { text: text.into(), is_typed, wants_focus: true, verdict: None });
@@ -102,8 +101,10 @@ impl FormulaBox<'_> {
         let output = self.show_editor(ui, &mut draft);
         let response = &output.response.response;
         // The focus is taken only now, or the box would be given the key that opened it a second time.
-        if is_opening {
+        if is_opening && draft.is_typed {
             response.request_focus();
+        } else if is_opening {
+            focus_text(ui, response.id, &draft.text);
         }
         let is_in_use = response.has_focus() || draft.wants_focus;
 

@@ -21,7 +21,7 @@ use crate::ops::parts::r#use::Use;
 use crate::ops::{Common, TargetField};
 use crate::params::{Address, Param, Params, Value};
 use crate::recipe::Step;
-use crate::viewer::state::State;
+use crate::viewer::state::{State, wording};
 use crate::viewer::widgets;
 use edit::{Change, Editor};
 use form::{Form, Request};
@@ -70,7 +70,7 @@ fn show_form(ui: &mut Ui, form: &mut Form) {
 /// Shows which step this is, the box for its label, and what it does.
 fn show_title(ui: &mut Ui, form: &mut Form) {
     let step = form.step;
-    style::heading(ui, &format!("Step {}: {}", form.editor.index + 1, step.op()));
+    style::heading(ui, &format!("Step {}: {}", form.editor.index + 1, wording::op_title(step)));
     let width = ui.available_width();
     let label = step.label().unwrap_or_default();
     if let Some(typed) = widgets::named_text(ui, "Label", label, "Label this step", width) {

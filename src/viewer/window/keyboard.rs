@@ -118,7 +118,8 @@ impl Keyboard {
         let key = press.key(self.modifiers.alt_key())?;
         let shortcut = Shortcut::new(key, self.has_ctrl(), self.modifiers.shift_key());
         if holder == Holder::Text {
-            return matches!(shortcut, Shortcut::SAVE | Shortcut::QUIT).then_some(shortcut);
+            return matches!(shortcut, Shortcut::SAVE | Shortcut::CtrlShift(Key::S) | Shortcut::QUIT)
+                .then_some(shortcut);
         }
         if key == Key::Tab || (holder == Holder::Control && CONTROL_KEYS.contains(&key)) {
             return None;

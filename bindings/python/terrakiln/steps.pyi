@@ -20,20 +20,21 @@ class Steps:
         /,
         *,
         kind: Literal['plain', 'ridged', 'warped', 'billow', 'cellular', 'dunes'] | None = ...,
-        height: SupportsFloat | None = ...,
-        scale: SupportsIndex | None = ...,
-        octaves: SupportsIndex | None = ...,
-        gain: SupportsFloat | None = ...,
-        warp: SupportsFloat | None = ...,
-        tile: bool | None = ...,
+        height: SupportsFloat | str | None = ...,
+        scale: SupportsIndex | str | None = ...,
+        octaves: SupportsIndex | str | None = ...,
+        gain: SupportsFloat | str | None = ...,
+        warp: SupportsFloat | str | None = ...,
+        tile: bool | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Adds fractal gradient noise: the same landscape at any grid size.
 
@@ -52,8 +53,9 @@ class Steps:
                 default False)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -65,23 +67,25 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def fault(
         self: _Recipe,
         /,
         *,
-        count: SupportsIndex | None = ...,
-        initial: SupportsFloat | None = ...,
-        final: SupportsFloat | None = ...,
+        count: SupportsIndex | str | None = ...,
+        initial: SupportsFloat | str | None = ...,
+        final: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Draws random lines, raising the ground on one side of each and lowering it on the other.
 
@@ -93,8 +97,9 @@ class Steps:
                 number from -32768 to 32767.99999; default 0.5)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -106,22 +111,24 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def random(
         self: _Recipe,
         /,
         *,
-        min: SupportsFloat | None = ...,
-        max: SupportsFloat | None = ...,
+        min: SupportsFloat | str | None = ...,
+        max: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Gives each point a random height, uniform in a range.
 
@@ -130,8 +137,9 @@ class Steps:
             max: the highest height (a number from -32768 to 32767.99999; default 9)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -143,6 +151,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def import_(
@@ -150,26 +159,27 @@ class Steps:
         /,
         *,
         file: Sequence[str | os.PathLike[str]] | str | os.PathLike[str] | None = ...,
-        low: SupportsFloat | None = ...,
-        high: SupportsFloat | None = ...,
+        low: SupportsFloat | str | None = ...,
+        high: SupportsFloat | str | None = ...,
         resample: Literal['bilinear', 'bicubic'] | None = ...,
         voids: Literal['inward', 'smooth'] | None = ...,
         numbers: Literal['auto', 'codes', 'heights'] | None = ...,
         encoding: Literal['grey', 'mapbox', 'terrarium'] | None = ...,
         unit: Literal['metres', 'feet'] | None = ...,
         channel: str | None = ...,
-        width: SupportsIndex | None = ...,
-        height: SupportsIndex | None = ...,
+        width: SupportsIndex | str | None = ...,
+        height: SupportsIndex | str | None = ...,
         bits: Literal[8, 16, 32] | None = ...,
         byte_order: Literal['little', 'big'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Loads a heightmap, or adjacent tiles as one ground. It sets the grid's size and cell size if none is
         given, and is otherwise resampled.
@@ -200,8 +210,9 @@ class Steps:
             byte_order: the byte order of a RAW file; little if left out (one of little, big)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -213,6 +224,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def reset(
@@ -220,8 +232,9 @@ class Steps:
         /,
         *,
         field: str | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Levels the heights to 0 and kills every cell, with any water, roads, materials and objects. Other named
         fields, a dungeon and a level stay.
@@ -233,26 +246,28 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def area(
         self: _Recipe,
         /,
         *,
-        points: ArrayLike | None = ...,
-        radius: SupportsFloat | None = ...,
-        soft: SupportsFloat | None = ...,
-        value: SupportsFloat | None = ...,
-        blank_value: SupportsFloat | None = ...,
+        points: ArrayLike | Sequence[Sequence[float | str]] | None = ...,
+        radius: SupportsFloat | str | None = ...,
+        soft: SupportsFloat | str | None = ...,
+        value: SupportsFloat | str | None = ...,
+        blank_value: SupportsFloat | str | None = ...,
         mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Sets a disc, a band or a polygon to a value, with a soft edge. With no value it flattens a pad.
 
@@ -271,8 +286,9 @@ class Steps:
                 default 'replace')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -284,25 +300,27 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def gradient(
         self: _Recipe,
         /,
         *,
-        from_: ArrayLike | None = ...,
-        to: ArrayLike | None = ...,
-        low: SupportsFloat | None = ...,
-        high: SupportsFloat | None = ...,
+        from_: ArrayLike | Sequence[float | str] | None = ...,
+        to: ArrayLike | Sequence[float | str] | None = ...,
+        low: SupportsFloat | str | None = ...,
+        high: SupportsFloat | str | None = ...,
         mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """A linear ramp from one place to another, level beyond both ends.
 
@@ -315,8 +333,9 @@ class Steps:
                 default 'replace')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -328,6 +347,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def brush(
@@ -337,12 +357,13 @@ class Steps:
         strokes: Sequence[Mapping[str, object]] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Sculpts and paints along strokes, in their order.
 
@@ -364,8 +385,9 @@ class Steps:
                     first point for flatten (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -377,6 +399,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def stamp(
@@ -384,21 +407,22 @@ class Steps:
         /,
         *,
         file: str | os.PathLike[str] | None = ...,
-        at: ArrayLike | None = ...,
-        width: SupportsFloat | None = ...,
-        rotation: SupportsFloat | None = ...,
-        height: SupportsFloat | None = ...,
-        fade: SupportsFloat | None = ...,
+        at: ArrayLike | Sequence[float | str] | None = ...,
+        width: SupportsFloat | str | None = ...,
+        rotation: SupportsFloat | str | None = ...,
+        height: SupportsFloat | str | None = ...,
+        fade: SupportsFloat | str | None = ...,
         mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
         numbers: Literal['auto', 'codes', 'heights'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Puts a heightmap at a place.
 
@@ -418,8 +442,9 @@ class Steps:
                 (one of auto, codes, heights; default 'auto')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -431,25 +456,27 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def road(
         self: _Recipe,
         /,
         *,
-        points: ArrayLike | None = ...,
-        width: SupportsFloat | None = ...,
-        grade: SupportsFloat | None = ...,
-        bank: SupportsFloat | None = ...,
-        base: SupportsFloat | None = ...,
+        points: ArrayLike | Sequence[Sequence[float | str]] | None = ...,
+        width: SupportsFloat | str | None = ...,
+        grade: SupportsFloat | str | None = ...,
+        bank: SupportsFloat | str | None = ...,
+        base: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Finds a way through the places that keeps a grade, and cuts and fills a bed for it. It goes round lakes,
         rivers and the sea, or bridges them. Its weight is left in the field `road`.
@@ -464,8 +491,9 @@ class Steps:
                 (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -477,26 +505,28 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def erode(
         self: _Recipe,
         /,
         *,
-        strength: SupportsFloat | None = ...,
-        talus: SupportsFloat | None = ...,
-        grade: SupportsFloat | None = ...,
-        wander: SupportsFloat | None = ...,
-        softness: SupportsFloat | None = ...,
-        base: SupportsFloat | None = ...,
+        strength: SupportsFloat | str | None = ...,
+        talus: SupportsFloat | str | None = ...,
+        grade: SupportsFloat | str | None = ...,
+        wander: SupportsFloat | str | None = ...,
+        softness: SupportsFloat | str | None = ...,
+        base: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Fills the pits and lets streams cut branching valleys that drain to the border.
 
@@ -511,8 +541,9 @@ class Steps:
                 heights, the recipe's if left out (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -524,22 +555,24 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def thermal(
         self: _Recipe,
         /,
         *,
-        talus: SupportsFloat | None = ...,
-        passes: SupportsIndex | None = ...,
+        talus: SupportsFloat | str | None = ...,
+        passes: SupportsIndex | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Slides material down slopes that are too steep. With no mask, the sum of the heights is exactly kept.
 
@@ -548,8 +581,9 @@ class Steps:
             passes: the number of times that material slides (a whole number from 0 to 1000000; default 16)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -561,22 +595,24 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def smooth(
         self: _Recipe,
         /,
         *,
-        passes: SupportsIndex | None = ...,
-        radius: SupportsFloat | None = ...,
+        passes: SupportsIndex | str | None = ...,
+        radius: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Replaces each height by the mean of itself and its side neighbours.
 
@@ -587,8 +623,9 @@ class Steps:
                 number from 0 to 1000000000)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -600,22 +637,24 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def remap(
         self: _Recipe,
         /,
         *,
-        low: SupportsFloat | None = ...,
-        high: SupportsFloat | None = ...,
+        low: SupportsFloat | str | None = ...,
+        high: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Stretches the heights to a range. A flat field goes to its low end.
 
@@ -624,8 +663,9 @@ class Steps:
             high: the new highest height (a number from -32768 to 32767.99999; default 64)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -637,6 +677,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def curve(
@@ -644,17 +685,18 @@ class Steps:
         /,
         *,
         points: ArrayLike | None = ...,
-        low: SupportsFloat | None = ...,
-        high: SupportsFloat | None = ...,
-        smooth: bool | None = ...,
+        low: SupportsFloat | str | None = ...,
+        high: SupportsFloat | str | None = ...,
+        smooth: bool | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Maps the values through a curve. The usual one widens the lowlands and steepens the peaks.
 
@@ -670,8 +712,9 @@ class Steps:
                 or false; default True)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -683,22 +726,24 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def clamp(
         self: _Recipe,
         /,
         *,
-        low: SupportsFloat | None = ...,
-        high: SupportsFloat | None = ...,
+        low: SupportsFloat | str | None = ...,
+        high: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Cuts the heights off below, above or both. With neither given, it cuts below 0.
 
@@ -707,8 +752,9 @@ class Steps:
             high: higher ground is cut down to this height (a number from -32768 to 32767.99999)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -720,22 +766,24 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def terrace(
         self: _Recipe,
         /,
         *,
-        step: SupportsFloat | None = ...,
-        flatness: SupportsFloat | None = ...,
+        step: SupportsFloat | str | None = ...,
+        flatness: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Turns slopes into steps, whose treads lie at the multiples of a height.
 
@@ -744,8 +792,9 @@ class Steps:
             flatness: the fraction of each step that is level (a number from 0 to 1; default 0.5)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -757,24 +806,26 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def falloff(
         self: _Recipe,
         /,
         *,
-        start: SupportsFloat | None = ...,
-        end: SupportsFloat | None = ...,
-        level: SupportsFloat | None = ...,
+        start: SupportsFloat | str | None = ...,
+        end: SupportsFloat | str | None = ...,
+        level: SupportsFloat | str | None = ...,
         shape: Literal['round', 'square'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Brings the ground to one level towards the border, which makes an island.
 
@@ -787,8 +838,9 @@ class Steps:
             shape: the island's outline (one of round, square; default 'round')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -800,25 +852,27 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def warp(
         self: _Recipe,
         /,
         *,
-        distance: SupportsFloat | None = ...,
+        distance: SupportsFloat | str | None = ...,
         by: str | None = ...,
-        direction: SupportsFloat | None = ...,
-        scale: SupportsIndex | None = ...,
-        octaves: SupportsIndex | None = ...,
+        direction: SupportsFloat | str | None = ...,
+        scale: SupportsIndex | str | None = ...,
+        octaves: SupportsIndex | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Pushes the field sideways, by noise or by another field. It roughens drawn shapes and bends straight
         ones.
@@ -835,8 +889,9 @@ class Steps:
                 default 5)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -848,21 +903,23 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def seamless(
         self: _Recipe,
         /,
         *,
-        margin: SupportsFloat | None = ...,
+        margin: SupportsFloat | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Makes the last row and column equal the first, with no crease, so that it repeats.
 
@@ -871,8 +928,9 @@ class Steps:
                 0.2)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -884,6 +942,49 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
+        """
+
+    def formula(
+        self: _Recipe,
+        /,
+        *,
+        value: str | None = ...,
+        mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
+        field: str | None = ...,
+        mask: str | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
+    ) -> _Recipe:
+        """Sets each point to the value of a formula there.
+
+        Args:
+            value: a formula of numbers, variables, fields, slope (in degrees), and u and v (the point's place,
+                from 0 to 1) (a formula for each point, as in "height * (slope < 30)"; default 'height')
+            mode: how the formula's value is combined with the field (one of add, subtract, multiply, min, max,
+                replace; default 'replace')
+            field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
+                'height')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
+                left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
+            enabled: false skips the step (true or false; default True)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def combine(
@@ -891,16 +992,17 @@ class Steps:
         /,
         *,
         with_: str | None = ...,
-        value: SupportsFloat | None = ...,
+        value: SupportsFloat | str | None = ...,
         mode: Literal['add', 'subtract', 'multiply', 'min', 'max', 'replace'] | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Combines the field with another or with a number. Under a mask, replace blends two terrains.
 
@@ -911,8 +1013,9 @@ class Steps:
                 min, max, replace; default 'add')
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -924,6 +1027,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def derive(
@@ -932,16 +1036,17 @@ class Steps:
         *,
         kind: Literal['slope', 'aspect', 'curvature', 'flow', 'distance'] | None = ...,
         from_: str | None = ...,
-        level: SupportsFloat | None = ...,
-        under: bool | None = ...,
+        level: SupportsFloat | str | None = ...,
+        under: bool | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Replaces the field by a measure of another, to be a mask or a map.
 
@@ -956,8 +1061,9 @@ class Steps:
                 inland (true or false; default False)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -969,29 +1075,31 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def hydraulic(
         self: _Recipe,
         /,
         *,
-        strength: SupportsFloat | None = ...,
-        sediment: SupportsFloat | None = ...,
-        detail: SupportsFloat | None = ...,
-        talus: SupportsFloat | None = ...,
-        base: SupportsFloat | None = ...,
+        strength: SupportsFloat | str | None = ...,
+        sediment: SupportsFloat | str | None = ...,
+        detail: SupportsFloat | str | None = ...,
+        talus: SupportsFloat | str | None = ...,
+        base: SupportsFloat | str | None = ...,
         hardness: str | None = ...,
         rain: str | None = ...,
-        strata: SupportsFloat | None = ...,
-        keep_shape: bool | None = ...,
+        strata: SupportsFloat | str | None = ...,
+        keep_shape: bool | str | None = ...,
         field: str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Cuts branching valleys at every scale, and lays their sediment down as floors, fans and deltas. Closed
         basins stay. It leaves the fields `wear`, `deposit` and `flow`.
@@ -1012,8 +1120,9 @@ class Steps:
                 relief (true or false; default False)
             field: the field that it changes; a new name starts at 0 everywhere (a field's name; default
                 'height')
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -1025,16 +1134,18 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def lakes(
         self: _Recipe,
         /,
         *,
-        min_area: SupportsFloat | None = ...,
-        base: SupportsFloat | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        min_area: SupportsFloat | str | None = ...,
+        base: SupportsFloat | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Fills every closed basin to the level at which it spills, and sets the field `water` to the depth. The
         heights stay as they are.
@@ -1048,20 +1159,22 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def rivers(
         self: _Recipe,
         /,
         *,
-        catchment: SupportsFloat | None = ...,
-        width: SupportsFloat | None = ...,
-        depth: SupportsFloat | None = ...,
-        meander: SupportsFloat | None = ...,
-        mouths: SupportsIndex | None = ...,
-        base: SupportsFloat | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        catchment: SupportsFloat | str | None = ...,
+        width: SupportsFloat | str | None = ...,
+        depth: SupportsFloat | str | None = ...,
+        meander: SupportsFloat | str | None = ...,
+        mouths: SupportsIndex | str | None = ...,
+        base: SupportsFloat | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Traces rivers from their sources, through the lakes, to the sea or the border. It cuts their beds, adds
         their depth to the field `water`, and keeps their lines. A deep basin on the way becomes a lake.
@@ -1082,6 +1195,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def material(
@@ -1090,18 +1204,20 @@ class Steps:
         *,
         name: str | None = ...,
         colour: Sequence[float] | str | None = ...,
-        mottle: SupportsFloat | None = ...,
-        bands: SupportsFloat | None = ...,
+        mottle: SupportsFloat | str | None = ...,
+        bands: SupportsFloat | str | None = ...,
+        stacking: Literal['auto', 'under', 'over', 'replace'] | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
-        """Paints a material over the earlier ones, as strongly as its mask. The first covers everything, and
-        replaces the climate.
+        """Paints a material over the earlier ones, as strongly as its mask. With no mask it leaves the climate's
+        rock and beaches.
 
         Args:
             name: the material's name; steps with the same name share one weight map (text; default 'grass')
@@ -1111,8 +1227,12 @@ class Steps:
             mottle: how much the colour varies from place to place (a number from 0 to 1; default 0)
             bands: how much the colour varies with the height, as beds of rock do (a number from 0 to 1; default
                 0)
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            stacking: whether the material goes under or over the climate's rock, beaches and snow; auto is over
+                with a mask and under without; replace is over, but the first material then ignores its mask and
+                removes the climate's (one of auto, under, over, replace; default 'auto')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -1124,6 +1244,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def scatter(
@@ -1131,19 +1252,20 @@ class Steps:
         /,
         *,
         name: str | None = ...,
-        spacing: SupportsFloat | None = ...,
-        scale: Sequence[SupportsFloat] | SupportsFloat | None = ...,
-        model: Literal['pine', 'tree', 'palm', 'bush', 'cactus', 'rock'] | None = ...,
-        size: SupportsFloat | None = ...,
-        life_size: bool | None = ...,
+        spacing: SupportsFloat | str | None = ...,
+        scale: Sequence[SupportsFloat | str] | SupportsFloat | str | None = ...,
+        model: Literal['pine', 'tree', 'palm', 'bush', 'cactus', 'rock', 'house'] | None = ...,
+        size: SupportsFloat | str | None = ...,
+        life_size: bool | str | None = ...,
         colour: Sequence[float] | str | None = ...,
         mask: str | None = ...,
-        mask_low: SupportsFloat | None = ...,
-        mask_high: SupportsFloat | None = ...,
-        mask_soft: SupportsFloat | None = ...,
-        mask_invert: bool | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Spreads objects evenly and at random, as densely as its mask. They stand on the finished ground, and
         never in water, under the sea level or on a road.
@@ -1155,15 +1277,16 @@ class Steps:
             scale: the range of the objects' random scale factors, as [least, greatest], or one factor for all;
                 [0.8, 1.2] if left out (a list, each a number from 0.001 to 1000)
             model: the 3D model that shows the objects in pictures and meshes; chosen by the name if left out
-                (one of pine, tree, palm, bush, cactus, rock)
+                (one of pine, tree, palm, bush, cactus, rock, house)
             size: the model's height, as a length, at a scale of 1; in proportion to the spacing if left out (a
                 number from 0.0001 to 32767)
             life_size: if size is left out, keeps the model no taller than the real thing, taking lengths as
                 metres (true or false; default True)
             colour: the model's colour; its own if left out ([r, g, b] from 0 to 255, or all from 0 to 1, or
                 "#rrggbb")
-            mask: limits the step by a field, by the slope before the step, or to the live cells; with no bound,
-                a field's value from 0 to 1 is the weight (none, slope, cells or a field's name; default 'none')
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
             mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
                 number from -32768 to 32767.99999)
             mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
@@ -1175,17 +1298,19 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def cells(
         self: _Recipe,
         /,
         *,
-        density: SupportsFloat | None = ...,
-        states: SupportsIndex | None = ...,
+        density: SupportsFloat | str | None = ...,
+        states: SupportsIndex | str | None = ...,
         heights: Literal['mirror', 'keep'] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Fills the grid with random cells, at generation 0.
 
@@ -1199,20 +1324,22 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def islands(
         self: _Recipe,
         /,
         *,
-        steps: SupportsIndex | None = ...,
-        death_limit: SupportsIndex | None = ...,
-        birth_limit: SupportsIndex | None = ...,
-        settle: bool | None = ...,
+        steps: SupportsIndex | str | None = ...,
+        death_limit: SupportsIndex | str | None = ...,
+        birth_limit: SupportsIndex | str | None = ...,
+        settle: bool | str | None = ...,
         edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
         heights: Literal['mirror', 'keep'] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Clumps the cells into islands, by counting the live ones among each cell's eight neighbours.
 
@@ -1231,20 +1358,22 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def life(
         self: _Recipe,
         /,
         *,
-        steps: SupportsIndex | None = ...,
+        steps: SupportsIndex | str | None = ...,
         rule: str | None = ...,
         edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
-        inherit: bool | None = ...,
+        inherit: bool | str | None = ...,
         rules: str | os.PathLike[str] | None = ...,
         heights: Literal['mirror', 'keep'] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Runs Conway's Life, or any other of Golly's automata. Its rule and edges default to those of the `life`
         or `pattern` step before it.
@@ -1265,6 +1394,7 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def pattern(
@@ -1274,14 +1404,15 @@ class Steps:
         file: str | os.PathLike[str] | None = ...,
         rle: str | None = ...,
         mode: Literal['replace', 'add', 'erase'] | None = ...,
-        x: SupportsIndex | None = ...,
-        y: SupportsIndex | None = ...,
+        x: SupportsIndex | str | None = ...,
+        y: SupportsIndex | str | None = ...,
         edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
         default_edges: Literal['dead', 'alive', 'wrap', 'none'] | None = ...,
         rules: str | os.PathLike[str] | None = ...,
         heights: Literal['mirror', 'keep'] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Puts a pattern on the cells. If the recipe gives no size, the pattern sets the grid's.
 
@@ -1305,29 +1436,31 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def dungeon(
         self: _Recipe,
         /,
         *,
-        width: SupportsIndex | None = ...,
-        height: SupportsIndex | None = ...,
-        min_leaf: SupportsIndex | None = ...,
-        max_leaf: SupportsIndex | None = ...,
-        min_room: SupportsIndex | None = ...,
-        split_chance: SupportsFloat | None = ...,
-        hall_width: SupportsIndex | None = ...,
-        loops: SupportsIndex | None = ...,
-        locks: SupportsIndex | None = ...,
+        width: SupportsIndex | str | None = ...,
+        height: SupportsIndex | str | None = ...,
+        min_leaf: SupportsIndex | str | None = ...,
+        max_leaf: SupportsIndex | str | None = ...,
+        min_room: SupportsIndex | str | None = ...,
+        split_chance: SupportsFloat | str | None = ...,
+        hall_width: SupportsIndex | str | None = ...,
+        loops: SupportsIndex | str | None = ...,
+        locks: SupportsIndex | str | None = ...,
         keys: Literal['any', 'far', 'auto'] | None = ...,
         shapes: Sequence[Literal['rectangle', 'round', 'octagon', 'cross', 'ell', 'pillars']] | Literal['rectangle', 'round', 'octagon', 'cross', 'ell', 'pillars'] | None = ...,
-        floors: SupportsIndex | None = ...,
+        floors: SupportsIndex | str | None = ...,
         prefabs: Sequence[Mapping[str, object]] | None = ...,
         things: Sequence[Mapping[str, object]] | None = ...,
         file: str | os.PathLike[str] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Builds a BSP dungeon: splits a map into rectangles called leaves, puts a room in each and joins them
         with halls.
@@ -1394,26 +1527,28 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def cave(
         self: _Recipe,
         /,
         *,
-        width: SupportsIndex | None = ...,
-        height: SupportsIndex | None = ...,
-        density: SupportsFloat | None = ...,
-        steps: SupportsIndex | None = ...,
-        death_limit: SupportsIndex | None = ...,
-        birth_limit: SupportsIndex | None = ...,
+        width: SupportsIndex | str | None = ...,
+        height: SupportsIndex | str | None = ...,
+        density: SupportsFloat | str | None = ...,
+        steps: SupportsIndex | str | None = ...,
+        death_limit: SupportsIndex | str | None = ...,
+        birth_limit: SupportsIndex | str | None = ...,
         pockets: Literal['join', 'remove'] | None = ...,
-        min_pocket: SupportsIndex | None = ...,
-        hall_width: SupportsIndex | None = ...,
-        floors: SupportsIndex | None = ...,
+        min_pocket: SupportsIndex | str | None = ...,
+        hall_width: SupportsIndex | str | None = ...,
+        floors: SupportsIndex | str | None = ...,
         prefabs: Sequence[Mapping[str, object]] | None = ...,
         things: Sequence[Mapping[str, object]] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Grows a cave with the cellular automaton of `islands`, and makes its hollows into one. It leaves the
         cells and heights alone.
@@ -1475,28 +1610,30 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """
 
     def level(
         self: _Recipe,
         /,
         *,
-        width: SupportsIndex | None = ...,
-        height: SupportsIndex | None = ...,
-        spread: SupportsFloat | None = ...,
+        width: SupportsIndex | str | None = ...,
+        height: SupportsIndex | str | None = ...,
+        spread: SupportsFloat | str | None = ...,
         layout: Literal['clusters', 'belt', 'ring', 'channel'] | None = ...,
-        chokes: SupportsIndex | None = ...,
-        collider_vertices: SupportsIndex | None = ...,
-        ship_radius: SupportsFloat | None = ...,
-        layer_thickness: SupportsFloat | None = ...,
+        chokes: SupportsIndex | str | None = ...,
+        collider_vertices: SupportsIndex | str | None = ...,
+        ship_radius: SupportsFloat | str | None = ...,
+        layer_thickness: SupportsFloat | str | None = ...,
         asteroids: Sequence[Mapping[str, object]] | None = ...,
         destruction: Sequence[Mapping[str, object]] | None = ...,
         entities: Sequence[Mapping[str, object]] | None = ...,
         resources: Sequence[Mapping[str, object]] | None = ...,
         catalogue: str | os.PathLike[str] | None = ...,
         file: str | os.PathLike[str] | None = ...,
-        enabled: bool | None = ...,
-        variant: SupportsIndex | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
     ) -> _Recipe:
         """Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the
         scrap-job recipe.
@@ -1550,4 +1687,52 @@ class Steps:
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
                 4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
+        """
+
+    def use(
+        self: _Recipe,
+        /,
+        *,
+        name: Literal['range', 'hills', 'badlands', 'volcano', 'coast', 'alpine', 'forest', 'grassland', 'desert'] | None = ...,
+        file: str | os.PathLike[str] | None = ...,
+        recipe: str | None = ...,
+        with_: Mapping[str, object] | None = ...,
+        own_seed: bool | str | None = ...,
+        mask: str | None = ...,
+        mask_low: SupportsFloat | str | None = ...,
+        mask_high: SupportsFloat | str | None = ...,
+        mask_soft: SupportsFloat | str | None = ...,
+        mask_invert: bool | str | None = ...,
+        enabled: bool | str | None = ...,
+        variant: SupportsIndex | str | None = ...,
+        label: str | None = ...,
+    ) -> _Recipe:
+        """Runs another recipe's steps as one part. Its fields are its own, but for height, water, road and those
+        that it exports.
+
+        Args:
+            name: a built-in part (one of range, hills, badlands, volcano, coast, alpine, forest, grassland,
+                desert)
+            file: a recipe's file, in place of a built-in part (a path)
+            recipe: a recipe's text, in place of a file (text)
+            with_: values for the part's variables, which may be formulas of this recipe's (a table of values,
+                as in { peak = 900 })
+            own_seed: false gives the part's steps the random numbers that they would have outside it (true or
+                false; default True)
+            mask: limits the step by a field or a formula, by the slope before the step, or to the live cells;
+                with no bound, the value from 0 to 1 is the weight (none, slope, cells, a field's name or a
+                formula; default 'none')
+            mask_low: the lowest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_high: the highest value of the mask's field, or slope in degrees, at which the step works (a
+                number from -32768 to 32767.99999)
+            mask_soft: the width of the mask's edge: in the field's unit, degrees or cells (128 at most); if
+                left out, no more than a tenth of a named field's range (a number from 0 to 32767; default 4)
+            mask_invert: makes the step work outside the mask, and not inside it (true or false; default False)
+            enabled: false skips the step (true or false; default True)
+            variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
+                from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
+                4294967295; default 0)
+            label: what the viewer calls the step; it changes nothing else (text)
         """

@@ -19,7 +19,7 @@ pub struct Knob {
 /// A recipe that is edited and run over and over.
 pub struct Edits {
     recipe: Recipe,
-    /// With no knob, each run is from scratch.
+    /// The knob that each run turns. With none, each run is from scratch.
     knob: Option<Knob>,
     reruns: Reruns,
     runs: u32,

@@ -6,16 +6,9 @@
 //! that only mirror the cells, take no memory until something reads them.
 //!
 //! Methods that wait for a GPU are `async`, so that they also run in a browser. `blocking.rs` wraps them for callers
-//! that can block. These run steps:
-//!
-//! | runs | without waiting for the GPU | to the end, and timed |
-//! |---|---|---|
-//! | a step that is in no recipe | `apply_async` | `apply_timed_async` |
-//! | one of a recipe's steps | `apply_numbered` | `apply_at` |
-//! | a whole recipe | `apply_all` | `apply_all_timed` |
-//!
-//! [`rerun`] runs a recipe again after an edit, and uses the results of the steps that the edit does not reach.
+//! that can block. `apply.rs` has those that run steps.
 
+mod apply;
 mod audit;
 mod blocking;
 mod features;
@@ -37,8 +30,6 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
-use web_time::Instant;
-
 pub use blocking::{Builder, FieldBuffer};
 pub use inputs::Inputs;
 pub use mirror::Mirror;
@@ -50,12 +41,9 @@ use crate::compute::measure::Population;
 use crate::compute::{Backend, Executor, Field, Reduction};
 use crate::dungeon::Dungeon;
 use crate::formula::Scope;
-use crate::ops::height::combine::Arithmetic;
-use crate::ops::mask::Blend;
-use crate::ops::{CELLS, CellSettings, Context, Effects, HEIGHT, Layer, Setup, State, StepTitle};
-use crate::recipe::{Climate, Recipe, Step, Variable};
-use audit::Audit;
-use features::{Features, Role};
+use crate::ops::{CELLS, CellSettings, HEIGHT, Layer, State};
+use crate::recipe::{Climate, Recipe, Variable};
+use features::Features;
 use rerun::{Origins, Reuse};
 
 /// The sea level that pictures give to heights that began as cells, whose sea floor is at 0 and whose land is at 1.
@@ -144,23 +132,6 @@ impl World {
         }
     }
 
-    /// Runs one step that is in no recipe, without waiting for a GPU to finish it.
-    pub(crate) async fn apply_async(&mut self, step: &Step) -> Result<()> {
-        self.apply_titled(step, step.title_alone()).await
-    }
-
-    /// Runs the recipe's step at `index`, from 0, without waiting for a GPU to finish it. Its errors and warnings give
-    /// its number.
-    async fn apply_numbered(&mut self, index: usize, step: &Step) -> Result<()> {
-        self.apply_titled(step, step.title(index)).await.map_err(|error| step.blame(index, error))
-    }
-
-    /// Runs the recipe's step at `index`, from 0, to its end, and returns how long it took. Its errors and warnings
-    /// give its number.
-    pub(crate) async fn apply_at(&mut self, index: usize, step: &Step) -> Result<Duration> {
-        self.apply_to_end(step, step.title(index)).await.map_err(|error| step.blame(index, error))
-    }
-
     /// Takes the variables of a recipe that gives this same world, and has just been bound.
     pub(crate) fn take_variables(&mut self, recipe: &Recipe) {
         if !Arc::ptr_eq(&self.scope, recipe.scope()) {
@@ -169,156 +140,10 @@ impl World {
         }
     }
 
-    /// Works out a step's formulas, and runs it.
-    async fn apply_titled(&mut self, step: &Step, title: StepTitle) -> Result<()> {
-        let step = self.plan.bind(step, &self.scope)?;
-        self.apply_bound(&step, title).await
-    }
-
-    /// Runs one step, and keeps the lakes, rivers and roads on the ground that it leaves.
-    async fn apply_bound(&mut self, step: &Step, title: StepTitle) -> Result<()> {
-        if !step.enabled() {
-            return Ok(());
-        }
-        let plan = self.plan.after_step(step, &[], &mut |_| Ok(()))?;
-        self.state.add_input_files(step.inputs());
-        for warning in step.warnings() {
-            self.state.add_warning(warning.about_step(title.number));
-        }
-        if let Some(part) = step.part()? {
-            return self.apply_part(step, part, title).await;
-        }
-        let effects = step.effects();
-        let role = self.features.role_of(&effects);
-        let weights = match role {
-            Role::Lays(feature) => self.add_feature(step, feature, title).await?,
-            Role::ChangesGround => {
-                self.store_inputs(&effects).await?;
-                self.change_ground(step, title).await?
-            }
-            Role::ReplacesGround | Role::Unrelated => {
-                self.store_inputs(&effects).await?;
-                self.run_step(step, title, false).await?
-            }
-        };
-        if role == Role::ReplacesGround {
-            self.remove_features()?;
-        }
-        self.weights = if self.keeps_weights { weights } else { None };
-        self.adopt_plan(plan);
-        Ok(())
-    }
-
-    /// Stores the fields that a step with these effects works on.
-    async fn store_inputs(&mut self, effects: &Effects<'_>) -> Result<()> {
-        for name in self.plan.needed(effects) {
-            // An op on cells may want them in tiles.
-            if name != CELLS || effects.reads.contains(&name) {
-                self.stored(name).await?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The weights of a step's own mask, times those of the parts that limit it; or `None` if nothing does.
-    async fn weights_of(&mut self, step: &Step) -> Result<Option<Field>> {
-        let mut product = None;
-        if step.mask.is_given() {
-            product = Some(step.mask.weights(&mut self.executor, &self.state).await?);
-        }
-        for name in step.part_masks() {
-            let of_part = &self.state.fields()[name];
-            match &mut product {
-                Some(product) => self.executor.run(&Arithmetic::PRODUCT, &[of_part], product).await?,
-                None => product = Some(of_part.clone()),
-            }
-        }
-        Ok(product)
-    }
-
-    /// Runs a step's op under its mask, on fields that are stored. Returns the mask's weights.
-    async fn run_op(&mut self, step: &Step, title: StepTitle, is_laid_again: bool) -> Result<Option<Field>> {
-        let effects = step.effects();
-        let weights = self.weights_of(step).await?;
-        let Self { executor, state, seed, sea_level, cell_settings, .. } = self;
-        let mut masking = None;
-        if let Some(weights) = weights {
-            let before = Vec::from_iter(effects.targets().map(|name| (name, state.fields()[name].clone())));
-            masking = Some((weights, before));
-        }
-        let weights = masking.as_ref().map(|(weights, _)| weights);
-        let setup = Setup { cell_settings, ..step.setup(*seed) };
-        let audit = cfg!(debug_assertions).then(|| Audit::of(state));
-        let mut cx = Context {
-            executor,
-            state,
-            step: setup,
-            field: &step.field,
-            weights,
-            sea_level: *sea_level,
-            title,
-            is_laid_again,
-        };
-        step.operation.start(&mut cx).await?;
-        if let Some(audit) = audit {
-            let undeclared = audit.undeclared_changes(state, &effects);
-            assert!(undeclared.is_empty(), "{title} changed {undeclared:?}, which its effects do not name");
-        }
-        if let Some((weights, before)) = &masking {
-            for (name, before) in before {
-                executor.run(&Blend, &[before, weights], &mut state.fields_mut()[name]).await?;
-            }
-        }
-        Ok(masking.map(|(weights, _)| weights))
-    }
-
-    /// Runs every step of the recipe that the world has just been started on.
-    pub(crate) async fn apply_all(&mut self, recipe: &Recipe) -> Result<()> {
-        for (index, step) in recipe.steps().iter().enumerate() {
-            self.apply_numbered(index, step).await?;
-        }
-        Ok(())
-    }
-
-    /// Runs every step of the recipe, waiting for each to finish, and records their times for the summary.
-    pub(crate) async fn apply_all_timed(&mut self, recipe: &Recipe) -> Result<()> {
-        for (index, step) in recipe.steps().iter().enumerate().filter(|(_, step)| step.enabled()) {
-            self.executor.monitor.report(0, 1)?;
-            let time = self.apply_at(index, step).await?;
-            self.timings.push((step.op(), time));
-        }
-        Ok(())
-    }
-
     /// Gives up a named field's memory.
     pub(crate) fn release(&mut self, name: &str) {
         self.plan.release(name);
         self.state.fields_mut().remove(name);
-    }
-
-    /// Takes the plan from after a step, and drops the fields that it lacks or that now only mirror the cells.
-    fn adopt_plan(&mut self, plan: Plan) {
-        self.state
-            .fields_mut()
-            .retain(|name| plan.status(name).is_some_and(|status| *status != FieldStatus::Mirror));
-        if !plan.has_drained_area {
-            self.state.terrain_mut().set_drained_area(None);
-        }
-        self.plan = plan;
-    }
-
-    /// Runs one step that is in no recipe to its end, and returns how long it took.
-    pub(crate) async fn apply_timed_async(&mut self, step: &Step) -> Result<Duration> {
-        self.apply_to_end(step, step.title_alone()).await
-    }
-
-    /// Runs one step and waits for the GPU to finish it. Returns the time taken, less any spent compiling shaders.
-    async fn apply_to_end(&mut self, step: &Step, title: StepTitle) -> Result<Duration> {
-        let start = Instant::now();
-        let compiled = self.backend().compile_time();
-        self.apply_titled(step, title).await?;
-        self.backend().finish().await?;
-        Ok(start.elapsed().saturating_sub(self.backend().compile_time() - compiled))
     }
 
     /// A field, stored now if it was only zeros or a mirror of the cells.

@@ -74,7 +74,7 @@ impl Coats {
         };
         groups.extend(Group::all_of(&paint.over));
         if groups.is_empty() {
-            // It takes a pass to lay the base alone.
+            // The base material is laid by the first pass, so there must be one.
             let opacities = land.executor.zeros("opacities", land.heights.size, Packing::WORD)?;
             groups.push(Group { opacities, materials: Default::default() });
         }

@@ -5,7 +5,7 @@ use crate::base::{Result, Size};
 use crate::compute::{Resample, ResampleBytes};
 
 impl Land {
-    /// The same land on a grid of this size.
+    /// This land, resampled to a grid of this size.
     pub async fn shrunk(mut self, size: Size) -> Result<Self> {
         if size == self.heights.size {
             return Ok(self);

@@ -32,9 +32,9 @@ const MAX_KEPT: usize = 256;
 
 /// The picture of one step.
 struct Thumbnail {
-    /// It is `None` if the picture could not be made.
+    /// The step's picture, or `None` if that could not be made.
     picture: Option<Picture>,
-    /// Whether it is of the recipe as it is now.
+    /// Whether the picture is of the recipe as it is now.
     is_current: bool,
 }
 

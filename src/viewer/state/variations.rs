@@ -46,9 +46,9 @@ impl Change {
 /// One variation.
 pub struct Variation {
     change: Change,
-    /// Its seed or its value, in words.
+    /// The variation's seed or its knob's value, in words.
     pub caption: String,
-    /// Whether it is the recipe as it stands.
+    /// Whether the variation is the recipe as it stands.
     pub is_current: bool,
     /// Its picture or why it has none, once it has been run.
     pub outcome: Option<Result<Picture>>,

@@ -68,7 +68,7 @@ impl Group {
 
 /// A built-in recipe.
 pub struct Example {
-    /// Its position in [`Recipe::examples`].
+    /// The example's position in [`Recipe::examples`].
     index: usize,
     pub name: &'static str,
     text: &'static str,

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::base::{Memory, Rng};
+use crate::recipe::Step;
 use crate::world::rerun::{Rerun, Reruns, Terms};
 
 /// A part with a field of its own, a feature that it must keep on the ground, and a material.

@@ -20,6 +20,14 @@ pub fn truth(condition: bool) -> i32 {
     i32::from(condition) * ONE
 }
 
+/// `then` if the condition is not 0, and else `otherwise`. It masks their bits, since the compiler makes an `if` choose
+/// between their addresses, and then gathers the values one by one.
+#[inline(always)]
+pub fn chosen(condition: i32, then: i32, otherwise: i32) -> i32 {
+    let mask = -i32::from(condition != 0);
+    then & mask | otherwise & !mask
+}
+
 #[inline(always)]
 fn held(wide: i64) -> i32 {
     wide.clamp(i32::MIN.into(), i32::MAX.into()) as i32

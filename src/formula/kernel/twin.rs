@@ -4,8 +4,8 @@
 //! the compiler vectorises. Results are kept in a few registers of a block each, which stay in the processor's cache.
 
 use super::arithmetic::{
-    FRACTION, ONE, fraction_of, interpolated, product, quotient, rounded, scaled, smooth_step, square_root,
-    truth,
+    FRACTION, ONE, chosen, fraction_of, high_product, interpolated, product, quotient, rounded, scaled,
+    smooth_step, square_root, truth,
 };
 use super::bounds::{self, END};
 use super::power::POWERS;
@@ -265,6 +265,10 @@ fn compute(opcode: Opcode, [first, second, third]: [&[i32]; 3], known: Known, re
         };
     }
     match opcode {
+        Opcode::Scale if known.stays_in_range => {
+            let [whole, part] = [second[0], third[0]];
+            each!(|a, _, _| a.wrapping_mul(whole).wrapping_add(high_product(a, part)));
+        }
         Opcode::Scale => {
             let [whole, part] = [second[0], third[0]];
             each!(|a, _, _| scaled(a, whole, part));
@@ -309,9 +313,7 @@ fn compute(opcode: Opcode, [first, second, third]: [&[i32]; 3], known: Known, re
                 each!(|_, _, x| smooth_step(start, end, x));
             }
             Operation::Smoothstep => each!(|start, end, x| smooth_step(start, end, x)),
-            Operation::If => {
-                each!(|condition, then, otherwise| if condition != 0 { then } else { otherwise })
-            }
+            Operation::If => each!(|condition, then, otherwise| chosen(condition, then, otherwise)),
         },
     }
 }

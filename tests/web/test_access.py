@@ -75,10 +75,10 @@ def test_a_phone_types_in_the_sheet_undoes_and_pinches_without_drawing(context, 
     # The sheet opens on the map's settings, whose first box is the seed's.
     viewer.page.touchscreen.tap(*viewer.find(lambda colour: colour == TEXT_BOX))
     until(lambda: focused(viewer) == "keys")
-    # A phone's keyboard changes the text, and reports no key.
+    # A phone's keyboard changes the text, and reports no key. The tap has selected what was there.
     viewer.page.keyboard.insert_text("49")
     viewer.press("Backspace", "Enter")
-    viewer.recipe("seed = 34")
+    viewer.recipe("seed = 4\n")
     until(lambda: focused(viewer) == "canvas")
     tap_tab(viewer, "Undo")
     text = viewer.recipe("seed = 3\n")

@@ -62,7 +62,7 @@ fn pin_at<'a>(pins: &'a [Pin], scene: &SceneArea, point: Pos2) -> Option<&'a Pin
 }
 
 /// The anchor for something that is put down at a point: linked to the pin there, or else free on the ground.
-/// With Ctrl it is free even on a pin.
+/// While Ctrl is held, the anchor stays free even where the point is on a pin.
 pub fn anchor_at(pins: &[Pin], scene: &SceneArea, point: Pos2) -> Option<Anchor> {
     match pin_at(pins, scene, point).filter(|_| !scene.has_ctrl()) {
         Some(pin) => Some(Anchor::on_site(&pin.name, pin.place)),

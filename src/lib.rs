@@ -73,7 +73,9 @@ pub use base::{Cause, Cells, Error, Heights, Monitor, Problem, Result, Size, War
 pub use compute::Backend;
 #[cfg(feature = "wgpu")]
 pub use compute::Gpu;
-pub use dungeon::{Dungeon, Label, Lock, Marker, Prefab, Rect, Role, RoomRole, Thing, Tile};
+pub use dungeon::{
+    Dungeon, Label, Lock, Marker, NamedKey, OneWayDoor, Prefab, Rect, Role, RoomRole, Thing, Tile,
+};
 #[cfg(feature = "render")]
 pub use export::{ExportSettings, export};
 pub use formula::Quantity;

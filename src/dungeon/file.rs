@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Dungeon, Lock, MAX_SIDE, Prefab, Rect, Thing, Tile};
+use super::{Dungeon, Lock, MAX_SIDE, NamedKey, OneWayDoor, Prefab, Rect, Thing, Tile, steps_between};
 use crate::base::{Error, Files, Result, files, refuse};
 
 /// The keys of a floor's JSON that are read into fields of [`Dungeon`], apart from its tiles and size.
@@ -39,6 +39,22 @@ struct Lists {
     floor: Option<u32>,
     /// The number of floors in the dungeon.
     floors: Option<u32>,
+}
+
+/// The keys that are read only if a floor's JSON says `has_flow`. In any other file they would be a designer's own.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct FlowLists {
+    rooms: Vec<RoomName>,
+    keys: Vec<NamedKey>,
+    secret_doors: Vec<[u32; 2]>,
+    one_way_doors: Vec<OneWayDoor>,
+}
+
+/// The name in one entry of a floor's `rooms`.
+#[derive(Deserialize)]
+struct RoomName {
+    name: Option<String>,
 }
 
 /// A copy of some JSON with each number such as 5.0, which editors and scripts write for 5, made an integer. Whatever
@@ -131,7 +147,13 @@ impl Dungeon {
             }
         }
 
-        let lists = Lists::deserialize(with_whole_numbers(&json)).map_err(not_a_dungeon)?;
+        let whole_json = with_whole_numbers(&json);
+        let lists = Lists::deserialize(&whole_json).map_err(not_a_dungeon)?;
+        let flow = if json["has_flow"] == true {
+            FlowLists::deserialize(&whole_json).map_err(not_a_dungeon)?
+        } else {
+            FlowLists::default()
+        };
         // The file has no BSP tree, but the west and north edges of its leaves draw the same lines.
         let cuts =
             lists.leaves.iter().flat_map(|leaf| [Rect { w: 0, ..*leaf }, Rect { h: 0, ..*leaf }]).collect();
@@ -147,6 +169,10 @@ impl Dungeon {
             start: lists.start,
             exit: lists.exit,
             locks: lists.locks,
+            room_names: flow.rooms.into_iter().map(|room| room.name).collect(),
+            keys: flow.keys,
+            secret_doors: flow.secret_doors,
+            one_way_doors: flow.one_way_doors,
             prefabs: lists.prefabs,
             things: lists.things,
             floor,
@@ -176,15 +202,25 @@ impl Dungeon {
         doors
     }
 
-    /// Refuses stairs, a lock, a key or a thing that is on or beyond the border.
+    /// Refuses stairs, a door, a key or a thing that is on or beyond the border.
     fn check_positions(&self) -> Result<()> {
         let Self { width, height, .. } = self;
         let stairs = [("the start", self.start), ("the exit", self.exit)];
         let locks = self.locks.iter().flat_map(|lock| [("a lock's door", lock.door), ("a key", lock.key)]);
         let things = self.things.iter().map(|thing| (&*thing.name, thing.at));
-        for (what, at) in stairs.into_iter().chain(locks).chain(things) {
+        let keys = self.keys.iter().map(|key| ("a key", key.at));
+        let secrets = self.secret_doors.iter().map(|door| ("a secret door", *door));
+        let one_ways = self.one_way_doors.iter().map(|one_way| ("a one-way door", one_way.door));
+        for (what, at) in
+            stairs.into_iter().chain(locks).chain(keys).chain(secrets).chain(one_ways).chain(things)
+        {
             if !self.interior().contains(at) {
                 refuse!("{what} is at {at:?}, which is not inside the border of the {width}x{height} map");
+            }
+        }
+        for OneWayDoor { door, from } in &self.one_way_doors {
+            if !self.area().contains(*from) || steps_between(*door, *from) != 1 {
+                refuse!("the one-way door at {door:?} opens from {from:?}, which is not beside it");
             }
         }
         Ok(())

@@ -30,9 +30,11 @@ mod bsp;
 mod build;
 pub mod cave;
 mod disjoint_sets;
+mod doors;
 mod drawn;
 mod file;
 pub mod floors;
+pub mod flow;
 mod furnish;
 mod graph;
 mod halls;
@@ -54,6 +56,7 @@ mod walk;
 
 use serde::{Deserialize, Serialize};
 
+pub use doors::{Lock, NamedKey, OneWayDoor};
 pub use marker::Marker;
 pub use rect::Rect;
 pub use replay::Replay;
@@ -77,16 +80,6 @@ pub enum Tile {
     Hall = b',',
     /// Where a hall enters a room.
     Door = b'+',
-}
-
-/// A locked door, which is the only way into a part of the map, and where its key lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Lock {
-    /// The door's column and row.
-    pub door: [u32; 2],
-    /// The key's column and row.
-    pub key: [u32; 2],
 }
 
 /// A hand-made room that has been placed in a map.
@@ -168,6 +161,14 @@ pub struct Dungeon {
     pub exit: [u32; 2],
     /// The locked doors, in an order in which they can be opened.
     pub locks: Vec<Lock>,
+    /// The name that the flow gives to each room, in the order of `rooms`. The list is empty if there is no flow.
+    pub room_names: Vec<Option<String>>,
+    /// The flow's keys, including any that open nothing.
+    pub keys: Vec<NamedKey>,
+    /// The column and row of each hidden door.
+    pub secret_doors: Vec<[u32; 2]>,
+    /// The doors that open from only one side.
+    pub one_way_doors: Vec<OneWayDoor>,
     /// The hand-made rooms.
     pub prefabs: Vec<Prefab>,
     /// The prefabs' own objects, and then those that were scattered.
@@ -203,6 +204,22 @@ impl Dungeon {
     /// The number of this floor, counted from 1 at the top.
     pub fn number(&self) -> u32 {
         self.floor.map_or(1, |[floor, _]| floor)
+    }
+
+    /// The name that the flow gives to the room with this index in `rooms`, if it has one.
+    pub fn room_name(&self, room: usize) -> Option<&str> {
+        self.room_names.get(room)?.as_deref()
+    }
+
+    /// The name that the flow gives to the key at a column and row, if one lies there.
+    pub fn key_name(&self, at: [u32; 2]) -> Option<&str> {
+        self.keys.iter().find(|key| key.at == at).map(|key| key.name.as_str())
+    }
+
+    /// Whether the floor has anything that only a flow gives.
+    pub(crate) fn has_flow(&self) -> bool {
+        let has_gates = !self.secret_doors.is_empty() || !self.one_way_doors.is_empty();
+        has_gates || !self.keys.is_empty() || !self.room_names.is_empty()
     }
 
     /// The whole map, as a rectangle.
@@ -304,11 +321,15 @@ impl Dungeon {
             numbers.extend(lock.door);
             numbers.extend(lock.key);
         }
-        let contents = if self.prefabs.is_empty() && self.things.is_empty() {
+        let mut contents = if self.prefabs.is_empty() && self.things.is_empty() {
             Vec::new()
         } else {
             serde_json::to_vec(&(&self.prefabs, &self.things)).expect("plain data")
         };
+        if self.has_flow() {
+            let flow = (&self.room_names, &self.keys, &self.secret_doors, &self.one_way_doors);
+            serde_json::to_writer(&mut contents, &flow).expect("plain data");
+        }
         crate::base::digest(&[bytemuck::cast_slice(&numbers), bytemuck::cast_slice(&self.tiles), &contents])
     }
 }

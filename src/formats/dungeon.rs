@@ -13,7 +13,7 @@ use super::json::{self, Streamed};
 use super::{Notes, png};
 use crate::art::tiles;
 use crate::base::{Result, refuse};
-use crate::dungeon::{Dungeon, Lock, Prefab, Rect, RoomRole, Thing, Tile};
+use crate::dungeon::{Dungeon, Lock, NamedKey, OneWayDoor, Prefab, Rect, RoomRole, Thing, Tile};
 
 /// The longest side of a floor's picture, in pixels, unless the floor has more tiles than that.
 const MAX_PICTURE_SIDE: u32 = 4096;
@@ -22,11 +22,33 @@ const MAX_TILE_SIDE: u32 = 16;
 
 /// One entry of a file's `rooms`.
 #[derive(Serialize)]
-struct Room {
+struct Room<'a> {
     #[serde(flatten)]
     area: Rect,
     #[serde(flatten)]
     role: RoomRole,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+}
+
+/// One entry of a file's `locks`.
+#[derive(Serialize)]
+struct NamedLock<'a> {
+    #[serde(flatten)]
+    lock: Lock,
+    /// The name of the lock's key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+}
+
+/// The lists that only a floor with a flow has.
+#[derive(Serialize)]
+struct FlowLists<'a> {
+    /// Always true. It tells a reader that these keys, and the rooms' names, are not a designer's own.
+    has_flow: bool,
+    keys: &'a [NamedKey],
+    secret_doors: &'a [[u32; 2]],
+    one_way_doors: &'a [OneWayDoor],
 }
 
 /// A floor's JSON, with its keys in their order. The manual's page on dungeons says what each holds.
@@ -38,12 +60,14 @@ struct DungeonFile<'a> {
     height: u32,
     tiles: Streamed<'a, String>,
     leaves: &'a [Rect],
-    rooms: Vec<Room>,
+    rooms: Vec<Room<'a>>,
     doors: &'a [[u32; 2]],
     links: &'a [[u32; 2]],
     start: [u32; 2],
     exit: [u32; 2],
-    locks: &'a [Lock],
+    locks: Vec<NamedLock<'a>>,
+    #[serde(flatten)]
+    flow: Option<FlowLists<'a>>,
     prefabs: &'a [Prefab],
     things: &'a [Thing],
     floor: u32,
@@ -99,10 +123,12 @@ pub async fn save_json(job: Job<'_>) -> Result<Notes> {
 
 fn write_json(map: &Dungeon, seed: &str, out: impl Write) -> io::Result<()> {
     let Dungeon { width, height, start, exit, .. } = *map;
-    let Dungeon { leaves, doors, links, locks, prefabs, things, .. } = map;
+    let Dungeon { leaves, doors, links, keys, secret_doors, one_way_doors, prefabs, things, .. } = map;
     let text = |row: &[Tile]| String::from_iter(row.iter().map(|tile| char::from(*tile as u8)));
     let tiles = Streamed::new(map.tiles.chunks_exact(width as usize).map(text));
-    let rooms = map.rooms.iter().zip(map.roles()).map(|(area, role)| Room { area: *area, role }).collect();
+    let room = |(index, role)| Room { area: map.rooms[index], role, name: map.room_name(index) };
+    let rooms = map.roles().into_iter().enumerate().map(room).collect();
+    let locks = map.locks.iter().map(|&lock| NamedLock { lock, name: map.key_name(lock.key) }).collect();
     let [floor, floors] = map.floor.unwrap_or([1, 1]);
     let file = DungeonFile {
         version: Dungeon::VERSION,
@@ -117,6 +143,7 @@ fn write_json(map: &Dungeon, seed: &str, out: impl Write) -> io::Result<()> {
         start,
         exit,
         locks,
+        flow: map.has_flow().then_some(FlowLists { has_flow: true, keys, secret_doors, one_way_doors }),
         prefabs,
         things,
         floor,

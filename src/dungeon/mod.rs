@@ -132,8 +132,8 @@ pub struct Thing {
     /// The index in [`Dungeon::prefabs`] of the prefab that the thing belongs to, or `None` if it was scattered.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prefab: Option<u32>,
-    /// The properties that the thing was given in Tiled. A reference to another object is a table such as
-    /// `{"$ref": "#/things/3"}`, which points into the floor's JSON.
+    /// The properties that the thing was given in the recipe or in Tiled. A reference to another object is a table
+    /// such as `{"$ref": "#/things/3"}`, which points into the floor's JSON.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub properties: serde_json::Map<String, serde_json::Value>,
 }

@@ -101,8 +101,8 @@ pub struct Template {
 
 impl Drawing {
     /// Reads a prefab from rows of characters. Blank lines before and after them, and the indentation that they
-    /// share, are dropped. `marks` gives the name of the object that each of the recipe's own characters stands for.
-    pub fn of_text(text: &str, marks: &[(char, &str)]) -> Result<Self> {
+    /// share, are dropped. `marks` gives the object that each of the recipe's own characters stands for.
+    pub fn of_text(text: &str, marks: &[(char, Thing)]) -> Result<Self> {
         if [".tmx", ".tmj"].iter().any(|extension| text.trim_end().ends_with(extension)) {
             refuse!("map holds the rows themselves: write file = {:?} for a Tiled map", text.trim());
         }
@@ -151,7 +151,7 @@ impl Drawing {
     }
 
     /// The cell that a character stands for. Any stairs or object that it marks are added to the drawing.
-    fn read_character(&mut self, character: char, at: [u32; 2], marks: &[(char, &str)]) -> Result<Cell> {
+    fn read_character(&mut self, character: char, at: [u32; 2], marks: &[(char, Thing)]) -> Result<Cell> {
         match (character, marks.iter().find(|(mark, _)| *mark == character)) {
             ('#', _) => return Ok(Cell::Wall),
             ('+', _) => return Ok(Cell::Door),
@@ -159,7 +159,7 @@ impl Drawing {
             ('.', _) => {}
             ('<', _) => self.put_stairs(START, at)?,
             ('>', _) => self.put_stairs(EXIT, at)?,
-            (_, Some((_, name))) => self.objects.push(Thing { name: (*name).into(), at, ..Thing::default() }),
+            (_, Some((_, object))) => self.objects.push(Thing { at, ..object.clone() }),
             _ => {
                 let remedy = format!(
                     "use # . + < > or _, or add objects = [{{ mark = {:?}, name = \"…\" }}]",

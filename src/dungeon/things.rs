@@ -163,7 +163,8 @@ impl Dungeon {
         for (order, tiles) in orders.iter().zip(tiles_of_entry) {
             for index in tiles {
                 let at = self.position(index);
-                self.things.push(Thing { name: order.name.to_string(), at, ..Thing::default() });
+                let properties = order.properties.clone();
+                self.things.push(Thing { name: order.name.to_string(), at, prefab: None, properties });
             }
         }
         Ok(())

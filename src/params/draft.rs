@@ -8,7 +8,10 @@ use toml_edit::{Array, InlineTable, Value as Toml};
 
 use super::item::typed_value;
 use super::points::pair_to_toml;
-use super::{Arguments, Colour, FieldName, Knots, MaskSource, Paths, Place, Places, Rows, Stated, colour};
+use super::{
+    Arguments, Colour, FieldName, Knots, MaskSource, Paths, Place, Places, Properties, Rows, Stated, colour,
+    properties,
+};
 use crate::automata::RuleName;
 use crate::base::Choice;
 use crate::formula::PointFormula;
@@ -83,6 +86,7 @@ arguments! {
     MaskSource: &'a str = |text| text;
     PointFormula: &'a str = |text| text;
     Arguments: &'a [(&'a str, &'a str)] = |pairs| InlineTable::from_iter(pairs.iter().map(|(name, value)| (*name, typed_value(value))));
+    Properties: &'a serde_json::Value = |table| properties::to_toml(table).unwrap_or(InlineTable::new().into());
     PathBuf: &'a Path = |path| &*path.to_string_lossy();
     Paths: &'a Path = |path| &*path.to_string_lossy();
     Colour: [u8; 3] = |bytes| colour::to_toml(Colour(bytes));

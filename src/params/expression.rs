@@ -1,6 +1,6 @@
 //! A value as a recipe writes it, which may be a formula or have formulas in it: `3`, `"peak / 2"` or `["x", 0.5]`.
 
-use toml_edit::{Array, Item, Value as Toml};
+use toml_edit::{Array, InlineTable, Item, Value as Toml};
 
 use super::colour::{self, Colour};
 use super::item::{number, real_to_toml};
@@ -13,6 +13,9 @@ const MAX_ENTRIES: usize = 4096;
 /// The most lists that may lie one inside another: a list of places has two.
 const MAX_DEPTH: usize = 2;
 
+/// The only key of a table that stands for a formula's result, among properties.
+pub(super) const FORMULA_KEY: &str = "formula";
+
 /// A value that has been parsed, and whose variables have not been looked up.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
@@ -23,6 +26,8 @@ pub enum Expression {
     Formula(Formula),
     /// A formula that gives a choice or a rule, and so is written in braces.
     InBraces(Formula),
+    /// A formula that gives a property, where text is only text, and so is written as `{ formula = "…" }`.
+    InTable(Formula),
     /// A list with a formula somewhere in it.
     List(Vec<Expression>),
 }
@@ -78,7 +83,9 @@ impl Expression {
         match self {
             Self::Plain(quantity) => Ok(quantity.clone()),
             Self::Flag(flag) => Ok(f64::from(*flag).into()),
-            Self::Formula(formula) | Self::InBraces(formula) => formula.evaluate(scope),
+            Self::Formula(formula) | Self::InBraces(formula) | Self::InTable(formula) => {
+                formula.evaluate(scope)
+            }
             Self::List(entries) => {
                 let values: Result<Vec<_>> = entries.iter().map(|entry| entry.evaluate(scope)).collect();
                 Quantity::of_list(&values?)
@@ -90,7 +97,7 @@ impl Expression {
     pub fn formulas(&self) -> Vec<&Formula> {
         match self {
             Self::Plain(_) | Self::Flag(_) => Vec::new(),
-            Self::Formula(formula) | Self::InBraces(formula) => vec![formula],
+            Self::Formula(formula) | Self::InBraces(formula) | Self::InTable(formula) => vec![formula],
             Self::List(entries) => entries.iter().flat_map(Self::formulas).collect(),
         }
     }
@@ -121,7 +128,11 @@ impl Expression {
 
     /// The name that is the whole expression, if it is nothing more.
     pub fn lone_name(&self) -> Option<&str> {
-        if let Self::Formula(formula) | Self::InBraces(formula) = self { formula.lone_name() } else { None }
+        if let Self::Formula(formula) | Self::InBraces(formula) | Self::InTable(formula) = self {
+            formula.lone_name()
+        } else {
+            None
+        }
     }
 
     /// This expression with the text `new` wherever it has the name `old`.
@@ -130,6 +141,7 @@ impl Expression {
             Self::Plain(_) | Self::Flag(_) => self.clone(),
             Self::Formula(formula) => Self::Formula(formula.renamed(old, new)?),
             Self::InBraces(formula) => Self::InBraces(formula.renamed(old, new)?),
+            Self::InTable(formula) => Self::InTable(formula.renamed(old, new)?),
             Self::List(entries) => {
                 Self::List(entries.iter().map(|entry| entry.renamed(old, new)).collect::<Result<_>>()?)
             }
@@ -143,6 +155,7 @@ impl Expression {
             Self::Flag(flag) => (*flag).into(),
             Self::Formula(formula) => formula.text().into(),
             Self::InBraces(formula) => format!("{{{}}}", formula.text()).into(),
+            Self::InTable(formula) => InlineTable::from_iter([(FORMULA_KEY, formula.text())]).into(),
             Self::List(entries) => Array::from_iter(entries.iter().map(Self::to_toml)).into(),
         }
     }

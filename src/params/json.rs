@@ -55,6 +55,7 @@ fn kind_json(kind: Kind) -> Json {
         Kind::Mask => json!({ "type": "mask" }),
         Kind::Formula => json!({ "type": "formula" }),
         Kind::Arguments => json!({ "type": "variables" }),
+        Kind::Properties => json!({ "type": "properties" }),
         Kind::Place => json!({ "type": "place", "min": min, "max": max }),
         Kind::Places { most } => json!({ "type": "places", "min": min, "max": max, "most": most }),
         Kind::Curve => json!({ "type": "curve" }),

@@ -64,6 +64,8 @@ pub enum Kind {
     Formula,
     /// A table that gives values to a part's variables.
     Arguments,
+    /// A table of any keys and values, which are passed on to the files that are written.
+    Properties,
     /// A place: two fractions of the grid, from its north-west point.
     Place,
     /// A list of from one to `most` places.
@@ -101,6 +103,8 @@ pub enum Value {
     Formula(PointFormula),
     /// The values for a part's variables, by name.
     Arguments(Vec<(Arc<str>, Quantity)>),
+    /// A table of the user's own keys and values.
+    Properties(Arc<serde_json::Map<String, serde_json::Value>>),
 }
 
 impl Value {
@@ -144,6 +148,7 @@ impl Kind {
             Self::Mask => "none, slope, cells, a field's name or a formula".into(),
             Self::Formula => "a formula for each point, as in \"height * (slope < 30)\"".into(),
             Self::Arguments => "a table of values, as in { peak = 900 }".into(),
+            Self::Properties => "a table of any names and values, as in { hp = 50 }".into(),
             Self::Place => "a place, as in [0.5, 0.25]".into(),
             Self::Places { most } => format!("1 to {most} places, as in [[0.2, 0.5], [0.8, 0.5]]"),
             Self::Curve => {

@@ -10,7 +10,7 @@ use super::names::{MASK_WORDS, read_name};
 use super::param::{Changes, Kind, MAX_KNOTS, Param, Value, Values};
 use super::points::{self, PLACES};
 use super::reader::{MAX_SHOWN, Reader, quoting};
-use super::{colour, lists};
+use super::{colour, lists, properties};
 use crate::base::{Result, refuse, unknown};
 
 /// The most entries in any list. No op takes more, and a longer list is refused before memory is spent on it.
@@ -110,6 +110,7 @@ impl Kind {
                 Some(reader.point_formula(item).map_err(|error| quoting(name, item, error))?)
             }
             (Self::Arguments, _) => reader.arguments(name, item)?,
+            (Self::Properties, _) => properties::read(name, item, reader)?,
             (Self::Field | Self::Mask, _) if is_scalar => {
                 let words = if matches!(self, Self::Mask) { &MASK_WORDS[..] } else { &[] };
                 let read = read_name(&as_word(item), words);

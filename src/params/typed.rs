@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Changes, Colour, FieldName, Kind, Knots, MaskSource, Param, Place, Places, Value, Values};
+use super::{
+    Changes, Colour, FieldName, Kind, Knots, MaskSource, Param, Place, Places, Properties, Value, Values,
+};
 use crate::automata::RuleName;
 use crate::base::Choice;
 use crate::formula::{PointFormula, Quantity};
@@ -83,6 +85,7 @@ typed! {
     impl for FieldName = |_| Kind::Field, Text(|name| name.0.clone(), |name| Self(name.clone()));
     impl for PointFormula = |_| Kind::Formula, Formula(Self::clone, Self::clone);
     impl for Arguments = |_| Kind::Arguments, Arguments(|all| all.0.clone(), |all| Self(all.clone()));
+    impl for Properties = |_| Kind::Properties, Properties(|table| table.0.clone(), |table| Self(table.clone()));
     impl for Place = |_| Kind::Place, Points(|place| [place.0].into(), |pairs| Self(pairs[0]));
     impl<{ const MAX: usize }> for Places<MAX> = |_| Kind::Places { most: MAX },
         Points(|places| places.0.clone(), |pairs| Self(pairs.clone()));

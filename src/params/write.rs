@@ -2,11 +2,11 @@
 
 use toml_edit::{Array, InlineTable, Value as Toml};
 
-use super::colour;
 use super::expression::quantity_to_toml;
 use super::item::real_to_toml;
 use super::param::{Kind, Param, Value, Values};
 use super::points::pair_to_toml;
+use super::{colour, properties};
 
 impl Kind {
     /// A value of this kind as TOML. The value must be set.
@@ -26,6 +26,7 @@ impl Kind {
                 InlineTable::from_iter(all.iter().map(|(name, value)| (&**name, quantity_to_toml(value))))
                     .into()
             }
+            (Value::Properties(table), _) => properties::table_to_toml(table),
             (Value::Many(_), Self::Files) => Self::Many(&Self::File).to_toml(value),
             (Value::Many(values), Self::Many(each)) => {
                 Array::from_iter(values.iter().map(|value| each.to_toml(value))).into()

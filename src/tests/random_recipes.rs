@@ -47,7 +47,7 @@ fn value(param: &Param, kind: Kind, rng: &mut Rng) -> Option<Value> {
         Kind::Colour => Value::Colour(Colour([0; 3].map(|_| rng.below(256) as u8))),
         Kind::Many(each) => Value::Many((0..2).map(|_| value(param, *each, rng)).collect::<Option<_>>()?),
         Kind::Rows(keys) => Value::Rows((0..3).map(|_| Values(changes(keys.iter(), 0.6, rng))).collect()),
-        Kind::Text | Kind::File | Kind::Files | Kind::Arguments => return None,
+        Kind::Text | Kind::File | Kind::Files | Kind::Arguments | Kind::Properties => return None,
     })
 }
 

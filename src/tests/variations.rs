@@ -91,7 +91,8 @@ fn variations(base: &Changes, params: &'static [Param]) -> Vec<Changes> {
             | Kind::Colour
             | Kind::Many(_)
             | Kind::Rows(_)
-            | Kind::Arguments => Vec::new(),
+            | Kind::Arguments
+            | Kind::Properties => Vec::new(),
         };
         all.extend(values.into_iter().map(|value| [base.clone(), vec![(param, value)]].concat()));
     }

@@ -43,6 +43,7 @@ PARAMETER_TYPES = {
     "curve": "ArrayLike",
     "colour": "Sequence[float] | str",
     "variables": "Mapping[str, object]",
+    "properties": "Mapping[str, object]",
     "tables": "Sequence[Mapping[str, object]]",
 }
 

@@ -96,6 +96,8 @@ pub struct ThingRequest {
     pub depth: [f64; 2],
     pub spot: Spot,
     pub quota: Quota,
+    /// The properties that each of the things has.
+    pub properties: serde_json::Map<String, serde_json::Value>,
 }
 
 /// All that the floors of one dungeon or cave must hold.

@@ -66,7 +66,12 @@ impl Step {
 
     /// This step with a formula, or a plain value in place of one, at an address. It is pending until its recipe is bound.
     pub(crate) fn with_expression(&self, address: &Address, expression: &Expression) -> Result<Self> {
-        self.with_expressions([(address, expression.clone())])
+        self.with_toml(address, expression.to_toml())
+    }
+
+    /// This step with a value at an address, as a recipe would write it. It is pending until its recipe is bound.
+    pub(crate) fn with_toml(&self, address: &Address, value: Toml) -> Result<Self> {
+        self.with_each_toml(vec![(address, value)])
     }
 
     /// This step with each of its formulas rewritten in a way that keeps its value. It is pending until its recipe is
@@ -84,9 +89,9 @@ impl Step {
                 }
                 other => other,
             };
-            changed.push((address, expression));
+            changed.push((address, expression.to_toml()));
         }
-        self.with_expressions(changed)
+        self.with_each_toml(changed)
     }
 
     /// What the value at an address has come to, if that is a flag or a whole number.
@@ -100,9 +105,9 @@ impl Step {
         }
     }
 
-    fn with_expressions<'a>(&self, all: impl IntoIterator<Item = (&'a Address, Expression)>) -> Result<Self> {
+    fn with_each_toml(&self, all: Vec<(&Address, Toml)>) -> Result<Self> {
         let mut rewritten = Table::new();
-        for (address, expression) in all {
+        for (address, new) in all {
             let name = address.parameter();
             let Some(param) = self.declaration.all_params().find(|param| param.name == name) else {
                 refuse!(UnknownName: "{} has no parameter `{name}`", self.op());
@@ -111,7 +116,7 @@ impl Step {
             let Some(value) = whole.as_value_mut().and_then(|whole| follow(whole, address.inner())) else {
                 refuse!("{name} has no such entry");
             };
-            replace(value, expression.to_toml());
+            replace(value, new);
         }
         let mut table = Table::clone(&self.table);
         for (name, item) in rewritten {

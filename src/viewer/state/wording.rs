@@ -117,7 +117,9 @@ fn mask_clause(step: &Step) -> Option<String> {
 fn formula_of(step: &Step, parameter: &'static str) -> Option<String> {
     let whole = Address::of(parameter);
     match step.expression_at(&whole).or_else(|| step.expression_at(&whole.clone().entry(0)))? {
-        Expression::Formula(formula) | Expression::InBraces(formula) => Some(formula.text().into()),
+        Expression::Formula(formula) | Expression::InBraces(formula) | Expression::InTable(formula) => {
+            Some(formula.text().into())
+        }
         _ => None,
     }
 }

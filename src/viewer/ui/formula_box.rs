@@ -45,7 +45,9 @@ struct Draft {
 /// An expression as the text of a formula, or `None` if it has no formula in it.
 pub fn text_of(expression: &Expression) -> Option<String> {
     match expression {
-        Expression::Formula(formula) | Expression::InBraces(formula) => Some(formula.text().into()),
+        Expression::Formula(formula) | Expression::InBraces(formula) | Expression::InTable(formula) => {
+            Some(formula.text().into())
+        }
         Expression::List(_) => Some(expression.to_toml().to_string().replace('"', "")),
         Expression::Plain(_) | Expression::Flag(_) => None,
     }

@@ -8,6 +8,7 @@ mod form;
 mod mask;
 mod new_knob;
 mod part;
+mod properties;
 mod slot;
 mod table;
 mod text;

@@ -9,10 +9,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::base::{Cause, Error};
+use crate::dungeon::Thing;
 use crate::dungeon::floors::{Contents, PrefabRequest, Quota, Site, Spot, ThingRequest};
 use crate::dungeon::template::{Drawing, RESERVED_CHARACTERS};
 use crate::ops::prelude::*;
-use crate::params::Rows;
+use crate::params::{Properties, Rows};
 
 /// The most floors that a dungeon or a cave may have.
 pub const MAX_FLOORS: u32 = 1000;
@@ -55,6 +56,8 @@ params! {
         mark: Option<Arc<str>>, as "Character";
         /// the name of the thing that the object becomes
         name: Option<Arc<str>>, as "Name";
+        /// your own values, which the thing has in output files
+        properties: Option<Properties>, as "Properties";
     }
 }
 
@@ -78,6 +81,8 @@ params! {
         every: u32 = 1, in 1..=MAX_FLOORS, as "Floor interval" in Number;
         /// added to the count for each floor after this entry's first; the sum is rounded down
         per_floor: f64 = 0.0, in -1_000_000.0..=1_000_000.0, as "More per floor" in Number;
+        /// your own values, which each of the things has in output files
+        properties: Option<Properties>, as "Properties";
     }
 }
 
@@ -117,17 +122,18 @@ fn floor_range(floors: &Option<Vec<i32>>, count: u32) -> Result<RangeInclusive<u
 }
 
 impl Prefabs {
-    /// The character that stands for each of the prefab's objects in its map, with the object's name.
-    fn marks(&self) -> Result<Vec<(char, &str)>> {
+    /// The character that stands for each of the prefab's objects in its map, with the thing that it becomes.
+    fn marks(&self) -> Result<Vec<(char, Thing)>> {
         let mut marks = Vec::new();
-        for Objects { mark, name } in &self.objects.0 {
-            required_name(name, "objects")?;
+        for Objects { mark, name, properties } in &self.objects.0 {
+            let name = required_name(name, "objects")?.to_string();
+            let properties = Properties::for_copies(properties, self.count.into())?;
             match Vec::from_iter(mark.as_deref().unwrap_or_default().chars())[..] {
                 [mark] if marks.iter().any(|(other, _)| *other == mark) => {
                     refuse!("two objects have the mark {mark:?}")
                 }
                 [mark] if !RESERVED_CHARACTERS.contains(mark) => {
-                    marks.push((mark, name.as_deref().unwrap_or_default()))
+                    marks.push((mark, Thing { name, properties, ..Thing::default() }))
                 }
                 _ => refuse!(
                     "each entry of objects needs a mark: one character, and none of {RESERVED_CHARACTERS:?}"
@@ -175,7 +181,9 @@ impl Things {
             every: self.every,
             floors: floor_range(&self.floors, floors)?,
         };
-        Ok(ThingRequest { name, depth, spot: self.r#where, quota })
+        let total = (1..=floors).map(|floor| f64::from(quota.on(floor))).sum();
+        let properties = Properties::for_copies(&self.properties, total)?;
+        Ok(ThingRequest { name, depth, spot: self.r#where, quota, properties })
     }
 }
 
@@ -232,7 +240,7 @@ pub fn warn_of_unused(contents: &Contents, entries: &[Prefabs], cx: &mut Context
     for (entry, PrefabRequest { name, .. }) in entries.iter().zip(&contents.prefabs) {
         let map = entry.map.as_deref().unwrap_or_default();
         // Bad marks were refused when the contents were loaded.
-        for (mark, object) in entry.marks().unwrap_or_default() {
+        for (mark, Thing { name: object, .. }) in entry.marks().unwrap_or_default() {
             if !map.contains(mark) {
                 let message = format!("prefab `{name}` has no {mark:?} in its map, and so no `{object}`");
                 cx.warn(Warning::new(WarningKind::Ignored, message).about_parameter("prefabs"));

@@ -18,6 +18,8 @@ const FIRST_MASK_LOW: f64 = 20.0;
 pub enum Change {
     /// Puts a formula or a plain value there.
     Write(Expression),
+    /// Puts a value there as a recipe would write it, with any formulas that are inside it.
+    Type(toml_edit::Value),
     /// Puts a checked value there. [`Value::Unset`] goes back to the default.
     Set(Value),
     /// Adds the entries of this list to the list there.
@@ -27,7 +29,7 @@ pub enum Change {
 }
 
 impl Change {
-    /// Makes the change to a checked value. A formula is no part of that, so [`Change::Write`] leaves it alone.
+    /// Makes the change to a checked value. A formula is no part of that, so a change that may hold one leaves it alone.
     fn make(&self, value: &mut Value) {
         match (self, &mut *value) {
             (Self::Set(new), _) => *value = new.clone(),
@@ -42,7 +44,7 @@ impl Change {
             (Self::RemoveEntry(index), Value::Points(all)) => {
                 *all = [&all[..*index], &all[index + 1..]].concat().into();
             }
-            (Self::RemoveEntry(_) | Self::Write(_), _) => {}
+            (Self::RemoveEntry(_) | Self::Write(_) | Self::Type(_), _) => {}
         }
     }
 
@@ -132,6 +134,7 @@ impl Editor {
                 };
                 ready.with_expression(address, expression)?
             }
+            Change::Type(value) => with_plain_change()?.with_toml(address, value.clone())?,
             _ => with_plain_change()?,
         };
         replace_step(recipe, self.index, changed)

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::edit::Change;
 use super::form::{Form, Heading, Request};
 use super::slot::Slot;
-use super::text;
+use super::{properties, text};
 use crate::base::Result;
 use crate::formula::Quantity;
 use crate::ops::HEIGHT;
@@ -82,6 +82,7 @@ impl<'a> Parameter<'a> {
             (Kind::Rows(keys), _) => self.show_entries(ui, form, keys),
             // The part's knobs are shown in their place.
             (Kind::Arguments, _) => {}
+            (Kind::Properties, value) => properties::show(ui, form, &heading, value),
             (Kind::Formula, value) => {
                 let mut row = form.row(ui, &heading);
                 row.control.weak("at each point");
@@ -218,7 +219,9 @@ impl<'a> Parameter<'a> {
             }
             if ui.button("Add entry").clicked() {
                 let example = rows_of(form.editor.examples.get(self.param)).first();
-                let new = entries.last().or(example).cloned().unwrap_or_default();
+                let mut new = entries.last().or(example).cloned().unwrap_or_default();
+                // The new entry starts as a copy, but two things cannot stand in one place.
+                new.0.retain(|(key, _)| key.name != "at");
                 form.ask(self.address.clone(), Change::Append(Value::Rows(vec![new])));
             }
         });

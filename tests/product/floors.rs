@@ -20,7 +20,7 @@ use crate::support::{Folder, dice, example_text, first_step_of, layers, seeds, s
 const BOSS: &str = "###+###\n#.....#\n#.#.#.#\n+.....+\n#######";
 /// Prefabs that are awkward to place: tiny, with an inner door, round, U-shaped, and with two doors side by
 /// side. `_` is outside the prefab, `<` and `>` mark the stairs, and `a` marks an object.
-const SHAPES: [&str; 6] = [
+pub const SHAPES: [&str; 6] = [
     BOSS,
     "###\n#.+\n###",
     "#########\n#a.#....#\n#..+..a.+\n#<.#>...#\n#########",
@@ -30,18 +30,18 @@ const SHAPES: [&str; 6] = [
 ];
 
 /// The TOML of a recipe with this seed and one step.
-fn text(seed: u64, step: &Value) -> String {
+pub fn text(seed: u64, step: &Value) -> String {
     let step = step.serialize(toml_edit::ser::ValueSerializer::new()).unwrap();
     format!("seed = {seed}\nstep = [{step}]")
 }
 
 /// Runs one step on the CPU.
-fn built(seed: u64, step: &Value) -> Result<World, Error> {
+pub fn built(seed: u64, step: &Value) -> Result<World, Error> {
     World::run(&text(seed, step).parse()?, &Backend::Cpu)
 }
 
 /// Checks every floor of a world against the `step` that made it. A failure's message has the whole recipe.
-fn check_all(world: &World, step: &Value) {
+pub fn check_all(world: &World, step: &Value) {
     let floors = Vec::from_iter(world.floors());
     let checked = catch_unwind(AssertUnwindSafe(|| {
         assert_eq!(floors.len() as u64, step["floors"].as_u64().unwrap_or(1));

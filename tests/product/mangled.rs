@@ -165,6 +165,20 @@ fn levels_and_catalogues() {
 }
 
 #[test]
+fn flows() {
+    let clean = [
+        include_str!("../../assets/flows/cycle.txt"),
+        "a[key=x,y] -[secret, lock=x]-> \"b, c\" <- a2 – a; a2 -[lock=y]- exit - \"b, c\" # note",
+    ];
+    survive(&clean.map(Vec::from), 2000, |bytes, _| {
+        let step = serde_json::json!({ "flow": String::from_utf8_lossy(&bytes), "width": 48, "height": 36 });
+        let mut recipe = Recipe::default();
+        recipe.push(terrakiln::Step::from_values("dungeon", &step)?)?;
+        Ok(recipe)
+    });
+}
+
+#[test]
 fn steps_rules_and_recipes() {
     let steps = [
         "life rule=B36/S23 edges=dead",

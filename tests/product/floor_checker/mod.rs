@@ -2,12 +2,13 @@
 //!
 //! It works from the floor's tiles and uses none of the generator's code, so it is an independent oracle. It walks
 //! the floor from the start, rebuilds the graph of rooms, plays the locks, and then checks each prefab, thing, key
-//! and room's role. It panics at the first fault.
+//! and room's role. It panics at the first fault. The loops and locks of a `flow` are left to `flow_checker`.
 //!
 //! The step is given as JSON, so the defaults of its parameters are written out again here. An *entry* is one item
 //! of the step's `prefabs` or `things`. A place's *depth* is its walking distance from the start, as a fraction of
 //! the greatest such distance on the floor.
 
+mod leaves;
 mod prefabs;
 mod rooms;
 pub mod walking;
@@ -17,9 +18,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 use terrakiln::{Dungeon, Tile};
 
+use leaves::check_leaves;
 use prefabs::check_prefab;
 use rooms::Rooms;
-use walking::{Place, beside, solve, tile_at, walk};
+use walking::{Place, beside, solve, tile_at, tiles, walk};
 
 /// A cave has no rooms, so there a thing is "at the start" if it is within this many steps of it.
 const NEAR_CAVE_START: u32 = 4;
@@ -75,15 +77,20 @@ struct Floor<'a> {
 pub fn check(map: &Dungeon, step: &Value, number: usize) {
     let distances = BTreeMap::from_iter(walk(map, map.start, |_, _| true));
     let longest = *distances.values().max().unwrap();
-    let rooms = if map.rooms.is_empty() { None } else { Some(Rooms::of(map, count_of(step, "loops"))) };
+    let rooms = if map.rooms.is_empty() { None } else { Some(Rooms::of(map)) };
     let floor = Floor { map, step, number, distances, longest, rooms };
 
     floor.check_tiles();
-    solve(map, count_of(step, "locks") as u32);
+    if step["flow"].is_null() {
+        assert_eq!(floor.loop_count(), count_of(step, "loops"), "the number of loops");
+        solve(map, count_of(step, "locks") as u32);
+    }
     floor.check_occupied_tiles();
     floor.check_prefabs();
     floor.check_things();
     if let Some(rooms) = &floor.rooms {
+        check_leaves(map, step);
+        floor.check_prefab_names();
         if step["keys"] == "far" {
             floor.check_keys_are_far(rooms);
         }
@@ -99,6 +106,11 @@ impl Floor<'_> {
     /// The depth of a place that is `distance` steps from the start.
     fn depth(&self, distance: u32) -> f64 {
         f64::from(distance) / f64::from(self.longest)
+    }
+
+    /// The number of halls beyond those that it takes to join the rooms. It is 0 in a cave.
+    fn loop_count(&self) -> usize {
+        self.map.links.len() - self.map.rooms.len().saturating_sub(1)
     }
 
     /// How many of an entry belong on this floor.
@@ -119,7 +131,12 @@ impl Floor<'_> {
     fn check_occupied_tiles(&self) {
         let mut occupied = vec![self.map.start, self.map.exit];
         occupied.extend(self.map.things.iter().map(|thing| thing.at));
-        occupied.extend(self.map.locks.iter().map(|lock| lock.key));
+        if self.map.keys.is_empty() {
+            occupied.extend(self.map.locks.iter().map(|lock| lock.key));
+        } else {
+            // A flow lists its keys apart from its locks, since a key may open several locks or none.
+            occupied.extend(self.map.keys.iter().map(|key| key.at));
+        }
         for at in &occupied {
             assert!(matches!(self.tile(*at), Tile::Room | Tile::Hall), "{at:?} is not floor");
         }
@@ -140,6 +157,15 @@ impl Floor<'_> {
         }
     }
 
+    /// Checks that each room of a flow is the prefab of its name if the floor has one, and is no other prefab.
+    fn check_prefab_names(&self) {
+        for prefab in &self.map.prefabs {
+            let is_in_flow = self.map.room_names.iter().flatten().any(|name| *name == prefab.name);
+            let room_name = self.map.room_name(prefab.room.unwrap() as usize);
+            assert_eq!(room_name, is_in_flow.then_some(&*prefab.name), "the room of prefab {}", prefab.name);
+        }
+    }
+
     /// Checks that each entry of `things` is placed the right number of times, at its depth and on its kind of spot.
     fn check_things(&self) {
         for entry in entries(self.step, "things") {
@@ -154,6 +180,10 @@ impl Floor<'_> {
             for at in places {
                 assert!(depths.contains(&self.depth(self.distances[&at])), "the depth of {entry} at {at:?}");
                 assert!(self.is_spot(spot, at), "{entry} at {at:?}");
+                if let Some(name) = entry["room"].as_str() {
+                    let room = self.rooms.as_ref().and_then(|rooms| rooms.at(at)).unwrap();
+                    assert_eq!(self.map.room_name(room as usize), Some(name), "the room of {entry}");
+                }
             }
         }
     }
@@ -194,8 +224,8 @@ impl Floor<'_> {
         let map = self.map;
         for (room, stated) in (0..).zip(map.roles()) {
             let is_inside = |at: Place| rooms.at(at) == Some(room);
-            let inside = self.distances.iter().filter(|(at, _)| is_inside(**at));
-            let nearest = inside.map(|(_, distance)| *distance).min().unwrap();
+            let inside = tiles(&map.rooms[room as usize]).filter(|at| is_inside(*at));
+            let nearest = inside.map(|at| self.distances[&at]).min().unwrap();
             assert!((stated.depth - self.depth(nearest)).abs() < DEPTH_TOLERANCE, "the depth of room {room}");
 
             let role = json!(stated.role);
@@ -205,7 +235,7 @@ impl Floor<'_> {
                 assert_eq!(role, "exit");
             } else if rooms.neighbours(room).len() == 1 {
                 assert_eq!(role, "dead_end");
-            } else if count_of(self.step, "loops") == 0 && map.prefabs.is_empty() {
+            } else if self.loop_count() == 0 && map.prefabs.is_empty() {
                 // With no loops, a room is on the path just if the exit cannot be reached without it.
                 let around = walk(map, map.start, |at, _| !is_inside(at));
                 let can_be_avoided = around.iter().any(|(at, _)| *at == map.exit);

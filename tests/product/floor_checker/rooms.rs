@@ -18,8 +18,8 @@ pub struct Rooms<'a> {
 }
 
 impl<'a> Rooms<'a> {
-    /// Finds the graph, and checks that it is the one in the map's `links`: a tree, with `loops` more links.
-    pub fn of(map: &'a Dungeon, loops: usize) -> Self {
+    /// Finds the graph, and checks that it is the one in the map's `links`.
+    pub fn of(map: &'a Dungeon) -> Self {
         let room_of_tile = vec![None; map.tiles.len()];
         let mut rooms = Self { map, room_of_tile, hall_ends: BTreeMap::new(), links: BTreeSet::new() };
         for (number, area) in (0..).zip(&map.rooms) {
@@ -34,7 +34,6 @@ impl<'a> Rooms<'a> {
             }
         }
         assert_eq!(rooms.links, map.links.iter().map(|[a, b]| vec![*a.min(b), *a.max(b)]).collect());
-        assert_eq!(rooms.links.len(), map.rooms.len() - 1 + loops);
         assert_eq!(map.links.len(), rooms.links.len(), "a link is listed twice");
         rooms
     }
@@ -57,7 +56,7 @@ impl<'a> Rooms<'a> {
         }
         // A door inside a prefab touches only that one room.
         if ends.len() > 1 {
-            self.links.insert(ends);
+            assert!(self.links.insert(ends), "the hall at {door:?} joins the same rooms as another");
         }
     }
 

@@ -1,0 +1,105 @@
+//! Flows that the command refuses, and what its messages name.
+
+use serde_json::{Value, json};
+
+use super::WINGS;
+use crate::floors::{SHAPES, text};
+use crate::random_flows::size_named_in;
+use crate::support::{Folder, stderr};
+
+/// Checks that a `dungeon` step with these parameters is refused, with each of `mentions` in the message.
+fn refuses_step(mut step: Value, mentions: &[&str]) {
+    let folder = Folder::new();
+    step["op"] = "dungeon".into();
+    folder.write("a.toml", text(0, &step));
+    folder.refuses("run a.toml --backend cpu -o a.json", mentions);
+}
+
+fn refuses(flow: &str, mentions: &[&str]) {
+    refuses_step(json!({ "flow": flow }), mentions);
+}
+
+#[test]
+fn a_flow_that_cannot_lie_flat_is_refused_with_the_rooms_that_cross() {
+    let five = "start - a - b - c - d - e - a - c - e - b - d - a, e - exit";
+    refuses(five, &["`a`", "`b`", "`c`", "`d`", "`e`"]);
+    let three_by_three = "start - gas - a - water - b - power - c - gas - b, a - power, c - water, c - exit";
+    let rooms = ["`a`", "`b`", "`c`", "`gas`", "`water`", "`power`"];
+    refuses(three_by_three, &rooms);
+    refuses(&three_by_three.replace("a - power", "a - long - way - power"), &rooms);
+
+    // The rooms that have no part in the crossing are not blamed.
+    let folder = Folder::new();
+    folder.write("a.toml", text(0, &json!({ "op": "dungeon", "flow": five })));
+    let message = stderr(&folder.command("run a.toml --backend cpu").output().unwrap());
+    assert!(!message.contains("`start`") && !message.contains("`exit`"), "{message}");
+}
+
+#[test]
+fn a_flow_that_cannot_be_solved_is_refused_with_the_rooms_or_keys_at_fault() {
+    refuses("start -[lock=red]- exit", &["`red`"]);
+    refuses("start[key=red] -[lock=red,bleu]- exit", &["`bleu`"]);
+    refuses("start -[lock=red]- vault[key=red] - exit", &["`red`", "`vault`"]);
+    refuses(
+        "start -[lock=red]- a[key=blue], start -[lock=blue]- b[key=red], start - exit",
+        &["`red`", "`blue`"],
+    );
+    refuses("start -[secret]- vault[key=red], start -[lock=red]- exit", &["`red`", "secret"]);
+    refuses("start -[secret]- exit", &["`exit`", "secret"]);
+    refuses("start - exit, island - reef", &["`island`"]);
+    refuses("start - exit, ledge -> start", &["`ledge`"]);
+    // The key can be fetched, but not brought back.
+    refuses("start -> exit[key=red], start -[lock=red]- vault", &["`vault`"]);
+}
+
+#[test]
+fn a_one_way_door_that_can_strand_the_player_is_refused() {
+    refuses("start - exit, start -> pit", &["`pit`", "one-way"]);
+    refuses("start - shed[key=red], start -> yard -[lock=red]- exit", &["`yard`", "`red`"]);
+    refuses("start - exit, start -> cell -[secret]- exit", &["`cell`"]);
+    refuses("start - exit -> beyond", &["`beyond`"]);
+    refuses("start - exit, start -[secret]- attic -> chute", &["`chute`"]);
+}
+
+#[test]
+fn text_that_is_no_flow_is_refused_with_its_cause() {
+    refuses("start - exit - start", &["`start`", "`exit`"]);
+    refuses("start - hall - hall - exit", &["`hall`"]);
+    refuses("start[key=red] - exit[key=red]", &["`red`"]);
+    refuses("start - hall\nhall -[lokc=red]- exit", &["lokc", "line 2"]);
+    refuses("start - hall[key=red - exit", &["]"]);
+    refuses("start - hall -", &["line 1"]);
+    refuses("start - \"hall - exit", &["quot"]);
+    refuses("cycel", &["cycle"]);
+    refuses("# nothing", &["flow"]);
+}
+
+#[test]
+fn parameters_that_cannot_go_with_a_flow_are_refused() {
+    refuses_step(json!({ "flow": WINGS, "loops": 2 }), &["loops", "flow"]);
+    refuses_step(json!({ "flow": WINGS, "locks": 1 }), &["locks", "flow"]);
+    refuses_step(
+        json!({ "flow": WINGS, "prefabs": [{ "name": "hub", "map": SHAPES[0] }] }),
+        &["`hub`", "3", "5"],
+    );
+    refuses_step(json!({ "flow": WINGS, "things": [{ "name": "rat", "room": "shpo" }] }), &["shpo"]);
+    refuses_step(json!({ "things": [{ "name": "rat", "room": "shop" }] }), &["shop", "flow"]);
+}
+
+#[test]
+fn a_flow_past_the_limits_is_refused() {
+    refuses(&Vec::from_iter((0..1001).map(|room| format!("r{room}"))).join(" - "), &["1000"]);
+    refuses(&Vec::from_iter((0..65).map(|room| format!("hub - r{room}"))).join("\n"), &["`hub`", "64"]);
+}
+
+#[test]
+fn a_flow_that_does_not_fit_names_a_size_at_which_it_does() {
+    let folder = Folder::new();
+    let run = |[width, height]: [usize; 2]| {
+        format!("run --backend cpu --step 'dungeon flow=hub width={width} height={height}' -o a.json")
+    };
+    folder.refuses(&run([14, 12]), &["needs a map of"]);
+    let size = size_named_in(&stderr(&folder.command(&run([14, 12])).output().unwrap())).unwrap();
+    assert!(size[0] * size[1] <= 80 * 50, "{size:?} is larger than the default map, which holds this flow");
+    folder.run(&run(size));
+}

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import automata
+import flow_times
 import large_grids
 import maps
 import terrain
@@ -36,6 +37,7 @@ GROUPS: list[Group] = [
     terrain.formulas,
     terrain.landscapes,
     maps.maps,
+    flow_times.flows,
     window.viewer,
     window.frames,
     large_grids.scale,

@@ -16,12 +16,12 @@ pub mod walking;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
-use terrakiln::{Dungeon, Tile};
+use terrakiln::{Dungeon, Prefab, Tile};
 
 use leaves::check_leaves;
 use prefabs::check_prefab;
 use rooms::Rooms;
-use walking::{Place, beside, solve, tile_at, tiles, walk};
+use walking::{Place, beside, solve, tile_at, tiles, walk, walk_from_start};
 
 /// A cave has no rooms, so there a thing is "at the start" if it is within this many steps of it.
 const NEAR_CAVE_START: u32 = 4;
@@ -75,7 +75,7 @@ struct Floor<'a> {
 
 /// Checks `map`, which is the floor with this `number`, from 1, of those that `step` made.
 pub fn check(map: &Dungeon, step: &Value, number: usize) {
-    let distances = BTreeMap::from_iter(walk(map, map.start, |_, _| true));
+    let distances = BTreeMap::from_iter(walk_from_start(map));
     let longest = *distances.values().max().unwrap();
     let rooms = if map.rooms.is_empty() { None } else { Some(Rooms::of(map)) };
     let floor = Floor { map, step, number, distances, longest, rooms };
@@ -157,12 +157,22 @@ impl Floor<'_> {
         }
     }
 
-    /// Checks that each room of a flow is the prefab of its name if the floor has one, and is no other prefab.
+    /// Checks that each room of a flow is the prefab of its name, if the floor has one. It may be another prefab only
+    /// if that one's `where` is the start or the exit.
     fn check_prefab_names(&self) {
-        for prefab in &self.map.prefabs {
-            let is_in_flow = self.map.room_names.iter().flatten().any(|name| *name == prefab.name);
-            let room_name = self.map.room_name(prefab.room.unwrap() as usize);
-            assert_eq!(room_name, is_in_flow.then_some(&*prefab.name), "the room of prefab {}", prefab.name);
+        let room_name = |prefab: &Prefab| self.map.room_name(prefab.room.unwrap() as usize);
+        for entry in entries(self.step, "prefabs")
+            .filter(|entry| entry["where"] != "start" && entry["where"] != "exit")
+        {
+            let name = entry["name"].as_str().unwrap();
+            let copies = Vec::from_iter(self.map.prefabs.iter().filter(|prefab| prefab.name == name));
+            let is_in_flow = self.map.room_names.iter().flatten().any(|room| room == name);
+            let expected = if is_in_flow && !copies.is_empty() { vec![name] } else { Vec::new() };
+            assert_eq!(
+                Vec::from_iter(copies.into_iter().filter_map(room_name)),
+                expected,
+                "the rooms of {entry}"
+            );
         }
     }
 

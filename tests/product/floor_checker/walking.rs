@@ -1,6 +1,6 @@
 //! Walking over a floor's tiles as a player would, one tile north, south, east or west at a time.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use terrakiln::{Dungeon, Rect, Tile};
 
@@ -30,19 +30,30 @@ pub fn tile_at(map: &Dungeon, place: Place) -> Tile {
 /// A breadth-first search: each place that can be reached from `from`, nearest first, with its distance in steps.
 /// It crosses only tiles that are not solid and that `is_open` allows. It fails if it reaches the map's border.
 pub fn walk(map: &Dungeon, from: Place, is_open: impl Fn(Place, Tile) -> bool) -> Vec<(Place, u32)> {
+    search(map, from, |_, at| is_open(at, tile_at(map, at)))
+}
+
+/// A [`walk`] from the start with every lock and secret door open, which enters a one-way door only from its own side.
+pub fn walk_from_start(map: &Dungeon) -> Vec<(Place, u32)> {
+    let opens_from =
+        BTreeMap::from_iter(map.one_way_doors.iter().map(|one_way| (one_way.door, one_way.from)));
+    search(map, map.start, |before, at| opens_from.get(&at).is_none_or(|side| *side == before))
+}
+
+/// The search of [`walk`]. `may_step` is given the place that a step leaves and the one that it enters.
+fn search(map: &Dungeon, from: Place, may_step: impl Fn(Place, Place) -> bool) -> Vec<(Place, u32)> {
     let mut is_reached = vec![false; map.tiles.len()];
-    let mut queue = VecDeque::from([(from, 0)]);
+    let mut queue = VecDeque::from([(from, from, 0)]);
     let mut reached = Vec::new();
-    while let Some((at, distance)) = queue.pop_front() {
-        let tile = tile_at(map, at);
-        if tile == Tile::Solid || !is_open(at, tile) || is_reached[index(map, at)] {
+    while let Some((before, at, distance)) = queue.pop_front() {
+        if tile_at(map, at) == Tile::Solid || !may_step(before, at) || is_reached[index(map, at)] {
             continue;
         }
         let [x, y] = at;
         assert!(x > 0 && y > 0 && x + 1 < map.width && y + 1 < map.height, "the border is open at {at:?}");
         is_reached[index(map, at)] = true;
         reached.push((at, distance));
-        queue.extend(beside(at).map(|next| (next, distance + 1)));
+        queue.extend(beside(at).map(|next| (at, next, distance + 1)));
     }
     reached
 }

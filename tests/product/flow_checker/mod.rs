@@ -10,7 +10,7 @@ mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::random_flows::{Flow, Link};
+use crate::random_flows::{Flow, Gate, Link};
 use game::Game;
 pub use survey::Floor;
 use survey::{GatedDoor, Regions};
@@ -29,14 +29,15 @@ macro_rules! require {
 }
 use require;
 
-pub fn check(floor: &Floor, flow: &Flow) -> Verdict {
-    check_graph(floor, flow)?;
+/// Makes both checks. `loops` is the step's parameter of that name.
+pub fn check(floor: &Floor, flow: &Flow, loops: usize) -> Verdict {
+    check_graph(floor, flow, loops)?;
     check_play(floor)
 }
 
 /// Checks that the floor's named rooms are joined as the flow's are and in no other way, with each gate on its link
-/// and each key in its room.
-pub fn check_graph(floor: &Floor, flow: &Flow) -> Verdict {
+/// and each key in its room. Up to `loops` passages may double links that have no gate.
+pub fn check_graph(floor: &Floor, flow: &Flow, loops: usize) -> Verdict {
     let room_at = floor.named_rooms(&flow.rooms)?;
     check_stairs_and_keys(floor, flow, &room_at)?;
     let doors = floor.gated_doors()?;
@@ -44,13 +45,18 @@ pub fn check_graph(floor: &Floor, flow: &Flow) -> Verdict {
     // A passage is a region of halls, doors and unnamed rooms. One that touches only one named room is a side branch.
     let passages = floor.regions(|tile| room_at[tile].is_none());
     let mut passage_between = BTreeMap::new();
+    let mut doubles = 0;
     for (passage, rooms) in rooms_beside(floor, &passages, &room_at).into_iter().enumerate() {
         let names = Vec::from_iter(rooms.iter().map(|room| &flow.rooms[*room]));
         require!(matches!(rooms.len(), 1 | 2), "one passage joins {names:?}");
         if rooms.len() == 2 {
-            let is_linked = flow.links.iter().any(|link| link.rooms.iter().all(|room| rooms.contains(room)));
-            require!(is_linked, "a passage joins {names:?}, which the flow does not link");
-            require!(passage_between.insert(rooms, passage).is_none(), "two passages join {names:?}");
+            let link = flow.links.iter().find(|link| link.rooms.iter().all(|room| rooms.contains(room)));
+            let link =
+                link.ok_or_else(|| format!("a passage joins {names:?}, which the flow does not link"))?;
+            if passage_between.insert(rooms, passage).is_some() {
+                doubles += 1;
+                require!(doubles <= loops && link.gate == Gate::default(), "two passages join {names:?}");
+            }
         }
     }
     let is_on_link =

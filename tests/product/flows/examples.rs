@@ -10,7 +10,7 @@ use crate::support::{Folder, stderr};
 
 /// Checks a floor's JSON file against a flow.
 fn check_file(folder: &Folder, name: &str, flow: &Flow) {
-    let verdict = Floor::read(&folder.read(name)).and_then(|floor| flow_checker::check(&floor, flow));
+    let verdict = Floor::read(&folder.read(name)).and_then(|floor| flow_checker::check(&floor, flow, 0));
     assert_eq!(verdict, Ok(()), "{name} of {}", flow.text());
 }
 

@@ -75,17 +75,30 @@ fn json_of(world: &mut World, number: u32) -> Vec<u8> {
 fn check_world(world: &mut World, step: &Value, flow: &Flow) {
     check_all(world, step);
     let seed = world.seed();
+    let loops = step["loops"].as_u64().unwrap_or(0) as usize;
     for number in 1..=world.floors().count() as u32 {
         let verdict =
-            Floor::read(&json_of(world, number)).and_then(|floor| flow_checker::check(&floor, flow));
+            Floor::read(&json_of(world, number)).and_then(|floor| flow_checker::check(&floor, flow, loops));
         verdict.unwrap_or_else(|fault| panic!("floor {number}: {fault}\n{}", text(seed, step)));
     }
     for map in world.floors() {
-        // The flow's checker sees no loop that leaves a named room and comes back to it through unnamed ones.
-        let extra_rooms = map.rooms.len() - flow.rooms.len();
-        assert_eq!(map.links.len(), flow.links.len() + extra_rooms, "the loops of {}", text(seed, step));
+        // The flow's checker does not count the loops within a passage.
+        let unnamed_rooms = map.rooms.len() - flow.rooms.len();
+        assert_eq!(
+            map.links.len(),
+            flow.links.len() + unnamed_rooms + loops,
+            "the loops of {}",
+            text(seed, step)
+        );
         if let Some(expected) = step["extra_rooms"].as_u64() {
-            assert_eq!(extra_rooms as u64, expected, "the extra rooms of {}", text(seed, step));
+            let side_prefabs =
+                map.prefabs.iter().filter(|prefab| map.room_name(prefab.room.unwrap() as usize).is_none());
+            assert_eq!(
+                unnamed_rooms - side_prefabs.count(),
+                expected as usize,
+                "the extra rooms of {}",
+                text(seed, step)
+            );
         }
     }
 }

@@ -76,7 +76,7 @@ fn text_that_is_no_flow_is_refused_with_its_cause() {
 
 #[test]
 fn parameters_that_cannot_go_with_a_flow_are_refused() {
-    refuses_step(json!({ "flow": WINGS, "loops": 2 }), &["loops", "flow"]);
+    refuses_step(json!({ "flow": WINGS, "loops": 2, "extra_rooms": 0 }), &["loops", "extra_rooms"]);
     refuses_step(json!({ "flow": WINGS, "locks": 1 }), &["locks", "flow"]);
     refuses_step(
         json!({ "flow": WINGS, "prefabs": [{ "name": "hub", "map": SHAPES[0] }] }),

@@ -101,7 +101,31 @@ fn tiles_that_stray_from_the_graph_are_caught() {
             floor["rooms"][2]["name"] = "hub".into();
         }),
     ];
-    assert_catches(|floor| check_graph(floor, &flow()), spoilers);
+    assert_catches(|floor| check_graph(floor, &flow(), 0), spoilers);
+}
+
+#[test]
+fn a_loop_may_double_an_open_link_but_not_a_gated_one() {
+    // Two halls take the place of the one that leads east from a column.
+    fn double_hall(floor: &mut Value, column: usize) {
+        for (row, signs) in [(1, "+,+"), (2, "###"), (3, "+,+")] {
+            draw(floor, [column, row], signs);
+        }
+    }
+    let mut doubled = good_floor();
+    double_hall(&mut doubled, 4);
+    assert_eq!(check_graph(&Floor::read(doubled.to_string().as_bytes()).unwrap(), &flow(), 1), Ok(()));
+    let spoilers: &[Spoiler] = &[
+        ("two passages join", |floor| {
+            double_hall(floor, 4);
+            double_hall(floor, 16);
+        }),
+        ("two passages join", |floor| {
+            double_hall(floor, 10);
+            floor["locks"][0]["door"] = json!([10, 3]);
+        }),
+    ];
+    assert_catches(|floor| check_graph(floor, &flow(), 1), spoilers);
 }
 
 #[test]
@@ -121,7 +145,7 @@ fn gates_keys_and_stairs_in_the_wrong_place_are_caught() {
         ("the start is in", |floor| floor["start"] = json!([8, 1])),
         ("the exit is in", |floor| floor["exit"] = json!([14, 1])),
     ];
-    assert_catches(|floor| check_graph(floor, &flow()), spoilers);
+    assert_catches(|floor| check_graph(floor, &flow(), 0), spoilers);
 }
 
 #[test]
@@ -154,7 +178,7 @@ fn leaves_keys_and_things_in_the_wrong_place_are_caught() {
         json!({ "op": "dungeon", "flow": flow().text(), "things": [{ "name": "rat", "room": "vault" }] });
     let mut world = built(1, &step).unwrap();
     let floor = Floor::read(&json_of(&mut world, 1)).unwrap();
-    assert_eq!(check_graph(&floor, &flow()), Ok(()));
+    assert_eq!(check_graph(&floor, &flow(), 0), Ok(()));
 
     let spoilers: [fn(&mut Dungeon); 5] = [
         |map| map.leaves[0].w += 1,

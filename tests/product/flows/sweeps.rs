@@ -30,7 +30,12 @@ fn random_prefabs(flow: &Flow, dice: &mut Dice) -> Vec<Value> {
         let link_count = flow.links.iter().filter(|link| link.rooms.contains(&room)).count();
         let shape = dice.below(SHAPES.len());
         if link_count <= DOORS_OF_SHAPES[shape] && dice.one_in(3) {
-            wanted.push((name.as_str(), shape, "any", 1));
+            // The rooms with the stairs may get their prefab by `where` in place of its name.
+            wanted.push(match name.as_str() {
+                "start" if dice.one_in(2) => ("porch", shape, "start", 1),
+                "exit" if dice.one_in(2) => ("lair", shape, "exit", 1),
+                name => (name, shape, "any", dice.pick(&[1, 1, 1, 2])),
+            });
         }
     }
     for site in ["any", "dead_end"] {
@@ -76,8 +81,11 @@ fn random_step(flow: &Flow, dice: &mut Dice) -> Value {
         "shapes": ROOM_SHAPES[..dice.between(1, ROOM_SHAPES.len())],
         "floors": dice.pick(&[1, 1, 1, 1, 2, 3]),
     });
+    let loops = if dice.one_in(4) { dice.between(1, 3) } else { 0 };
+    step["loops"] = loops.into();
     if dice.one_in(3) {
-        step["extra_rooms"] = (dice.below(2) * dice.between(1, flow.rooms.len())).into();
+        // A loop takes an extra room, and on a gated link it needs another to go round.
+        step["extra_rooms"] = (2 * loops + dice.below(2) * dice.between(1, flow.rooms.len())).into();
     }
     if dice.one_in(3) {
         step["prefabs"] = random_prefabs(flow, dice).into();

@@ -144,6 +144,11 @@ impl Error {
         }
     }
 
+    /// Whether the error has this cause.
+    pub(crate) fn is_because(&self, cause: Cause) -> bool {
+        self.problem().is_some_and(|problem| problem.cause() == cause)
+    }
+
     /// An [`Error::Input`] whose cause is [`Cause::BadValue`].
     pub(crate) fn input(message: impl Into<String>) -> Self {
         Self::Input(Problem::new(Cause::BadValue, message))

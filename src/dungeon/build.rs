@@ -154,18 +154,7 @@ impl Draft<'_> {
                 None => drawn,
             }
         });
-        let room = Rect::new(corner, sides);
-        self.map.rooms[index] = room;
-        self.map.fill(room, Tile::Room);
-
-        let shape = *self.shape_rng.pick(&self.settings.shapes).expect("there is at least one shape");
-        let rock = shape.rock_in(room, &mut self.shape_rng);
-        // The room stays a rectangle if its shape would bury the start.
-        if !start.is_some_and(|at| rock.contains(&at)) {
-            for at in rock {
-                self.map.set(at, Tile::Solid);
-            }
-        }
+        self.map.dig_room(index, Rect::new(corner, sides), &self.settings.shapes, start, &mut self.shape_rng);
     }
 
     /// Digs a straight or L-shaped hall, with as much rock around it as can be had, and returns whether it could.
@@ -244,15 +233,6 @@ impl Draft<'_> {
         }
     }
 
-    /// Lists the doors of the halls in the map, before the prefabs' inner doors that are there already.
-    fn list_doors(&mut self) {
-        let Self { map, halls, .. } = self;
-        map.entrances = halls.iter().map(|hall| hall[0]).collect();
-        let doors =
-            Vec::from_iter(halls.iter().flatten().copied().filter(|at| map.tile_at(*at) == Tile::Door));
-        map.doors.splice(..0, doors);
-    }
-
     /// Locks a door of each of the `locked` halls, which are indices into `halls`, and puts down the keys.
     async fn place_locks_and_keys(&mut self, locked: &[usize]) -> Result<(), Misfit> {
         let Settings { locks, ref shapes, .. } = *self.settings;
@@ -284,7 +264,7 @@ impl Draft<'_> {
         if hall_width > 1 {
             self.map.widen(&self.halls, hall_width, &self.prefab_mask, self.attempt).await?;
         }
-        self.list_doors();
+        self.map.list_doors(&self.halls);
         self.attempt.spend_pass().await?;
         self.map.choose_ends(ends, self.attempt.exit_area, &self.prefab_mask).ok_or_else(Misfit::stairs)?;
         self.attempt.spend_pass().await?;

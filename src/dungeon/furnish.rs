@@ -23,7 +23,8 @@ impl Attempt<'_> {
         }
         map.link_references(prefabs);
         let exit = map.index(map.exit);
-        let wants_deep_exit = prefab_mask.covers(exit) && self.is_strict();
+        // A flow decides for itself how deep its exit is.
+        let wants_deep_exit = prefab_mask.covers(exit) && self.is_strict() && !map.has_flow();
         if wants_deep_exit || !things.is_empty() {
             self.spend_pass().await?;
             let distances = map.distances();

@@ -104,6 +104,15 @@ impl Dungeon {
         }
     }
 
+    /// Lists the doors of the halls, which are in the order of `links`, before the prefabs' inner doors that are listed
+    /// already.
+    pub(super) fn list_doors(&mut self, halls: &[Hall]) {
+        self.entrances = halls.iter().map(|hall| hall[0]).collect();
+        let doors =
+            Vec::from_iter(halls.iter().flatten().copied().filter(|at| self.tile_at(*at) == Tile::Door));
+        self.doors.splice(..0, doors);
+    }
+
     /// Widens the halls to `width` tiles, wherever a wall can stay between them and all other floor.
     ///
     /// A square brush is swept along the halls one of its tiles at a time, from its centre outwards, so that two halls

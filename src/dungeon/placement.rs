@@ -29,7 +29,7 @@ pub struct Placement<'a> {
     /// The prefab, in the orientation that was drawn.
     pub template: &'a Template,
     /// The position in the map of the template's north-west corner.
-    corner: [u32; 2],
+    pub corner: [u32; 2],
 }
 
 impl Placement<'_> {

@@ -84,6 +84,11 @@ impl Rect {
         [self.x + rng.below(self.w), self.y + rng.below(self.h)]
     }
 
+    /// The Manhattan distance from a position to the nearest tile of the rectangle, which must not be empty.
+    pub(super) fn steps_to(&self, [x, y]: [u32; 2]) -> u32 {
+        x.abs_diff(x.clamp(self.x, self.x + self.w - 1)) + y.abs_diff(y.clamp(self.y, self.y + self.h - 1))
+    }
+
     /// The Manhattan distance from the rectangle's centre to a tile's centre, in half tiles so that it is whole.
     pub(super) fn distance_from_centre(&self, [x, y]: [u32; 2]) -> u32 {
         (2 * x + 1).abs_diff(2 * self.x + self.w) + (2 * y + 1).abs_diff(2 * self.y + self.h)

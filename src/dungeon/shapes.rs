@@ -1,6 +1,6 @@
 //! The shapes of rooms. A room is dug as a rectangle, and its shape then turns some of that back into rock.
 
-use super::Rect;
+use super::{Dungeon, Rect, Tile};
 use crate::base::{Rng, choice};
 
 choice! {
@@ -25,6 +25,29 @@ choice! {
 /// The distance from one pillar to the next, in tiles.
 const PILLAR_SPACING: u32 = 3;
 
+impl Dungeon {
+    /// Digs the room with this index in a rectangle, and gives it one of `shapes`, drawn at random. It stays a rectangle
+    /// if its shape would bury `start`.
+    pub(super) fn dig_room(
+        &mut self,
+        index: usize,
+        room: Rect,
+        shapes: &[Shape],
+        start: Option<[u32; 2]>,
+        rng: &mut Rng,
+    ) {
+        self.rooms[index] = room;
+        self.fill(room, Tile::Room);
+        let shape = *rng.pick(shapes).expect("there is at least one shape");
+        let rock = shape.rock_in(room, rng);
+        if !start.is_some_and(|at| rock.contains(&at)) {
+            for at in rock {
+                self.set(at, Tile::Solid);
+            }
+        }
+    }
+}
+
 impl Shape {
     /// The shortest side, in tiles, on which the shape can be drawn. A smaller room stays a rectangle.
     fn min_side(self) -> u32 {
@@ -32,7 +55,7 @@ impl Shape {
     }
 
     /// The positions in a room's rectangle that stay rock. The rest is in one piece, and reaches all four sides.
-    pub(super) fn rock_in(self, room: Rect, rng: &mut Rng) -> Vec<[u32; 2]> {
+    fn rock_in(self, room: Rect, rng: &mut Rng) -> Vec<[u32; 2]> {
         let Rect { w, h, .. } = room;
         if self == Self::Rectangle || w.min(h) < self.min_side() {
             return Vec::new();

@@ -1,6 +1,6 @@
 //! Scatters things, such as monsters and loot, over a finished floor.
 //!
-//! Each entry of the recipe's `things` has a list of candidate tiles, which suit its `where` and `depth`. Its things
+//! Each entry of the recipe's `things` has a list of candidate tiles, which suit its `where`, `depth` and `room`. Its things
 //! go on tiles drawn from that list at random. A tile in a prefab, beside a door or near the start is used only if
 //! the others run out. Each name has its own random numbers, so adding an entry does not change the draws of the rest.
 
@@ -33,8 +33,20 @@ struct Scatter<'a> {
 }
 
 impl Scatter<'_> {
-    /// The tiles that are at an entry's depth and in its kind of spot.
+    /// The tiles that are at an entry's depth, in its kind of spot and in its room.
     fn candidates(&self, order: &ThingRequest) -> Vec<Candidate> {
+        let map = self.map;
+        let mut candidates = self.candidates_in_any_room(order);
+        if let Some(name) = order.room.as_deref() {
+            let room = (0..map.rooms.len()).find(|room| map.room_name(*room) == Some(name));
+            let area = map.rooms[room.expect("every floor has the flow's rooms")];
+            candidates.retain(|tile| area.contains(map.position(tile.index as usize)));
+        }
+        candidates
+    }
+
+    /// The tiles that are at an entry's depth and in its kind of spot.
+    fn candidates_in_any_room(&self, order: &ThingRequest) -> Vec<Candidate> {
         let Self { map, distances, .. } = *self;
         let [min_depth, max_depth] = order.depth;
         let depth = |index: &u32| distances.depth(*index as usize);
@@ -126,7 +138,7 @@ impl Dungeon {
         prefab_mask: &PrefabMask,
     ) -> Result<(), Misfit> {
         let mut is_taken = vec![false; self.tiles.len()];
-        let keys = self.locks.iter().map(|lock| lock.key);
+        let keys = self.locks.iter().map(|lock| lock.key).chain(self.keys.iter().map(|key| key.at));
         for at in self.things.iter().map(|thing| thing.at).chain(keys).chain([self.start, self.exit]) {
             is_taken[self.index(at)] = true;
         }
@@ -173,7 +185,8 @@ impl Dungeon {
 
 /// The message for an entry that asked for `wanted` things, of which only `fitted` found a tile.
 fn shortfall_message(order: &ThingRequest, wanted: usize, fitted: usize) -> String {
-    let ThingRequest { name, depth: [min_depth, max_depth], spot, .. } = order;
-    let place = format!("at depth {min_depth} to {max_depth} with where = {}", spot.name());
+    let ThingRequest { name, depth: [min_depth, max_depth], spot, room, .. } = order;
+    let room = room.as_ref().map(|room| format!("in `{room}` ")).unwrap_or_default();
+    let place = format!("{room}at depth {min_depth} to {max_depth} with where = {}", spot.name());
     format!("{wanted} of the thing `{name}` did not fit: {place} there was room for {fitted}")
 }

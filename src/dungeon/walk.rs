@@ -8,7 +8,7 @@ use super::{Dungeon, Ends, Rect, Tile};
 /// The number of steps to a tile that cannot be reached, such as rock.
 pub const UNREACHED: u32 = u32::MAX;
 
-/// How far each tile is from the start on foot, with every door open.
+/// How far each tile is from the start on foot, with every lock and secret door open. One-way doors are passed only their own way.
 pub struct Distances {
     /// For each tile, the number of steps from the start, or [`UNREACHED`].
     pub steps: Vec<u32>,
@@ -40,9 +40,19 @@ impl Dungeon {
     pub(super) fn walk(&self, from: usize, mut visit: impl FnMut(usize, u32) -> u32) {
         let mut is_unvisited = Vec::from_iter(self.tiles.iter().map(|tile| *tile != Tile::Solid));
         let mut queue = VecDeque::from([(from as u32, 0)]);
+        // Each one-way door is shut until the walk comes to the tile from which it opens. These are that tile and the door.
+        let mut one_ways = Vec::from_iter(
+            self.one_way_doors.iter().map(|one_way| [one_way.from, one_way.door].map(|at| self.index(at))),
+        );
+        one_ways.retain(|[_, door]| std::mem::take(&mut is_unvisited[*door]) && *door != from);
+        one_ways.sort_unstable();
         is_unvisited[from] = false;
         while let Some((index, inherited)) = queue.pop_front() {
             let passed_on = visit(index as usize, inherited);
+            let first = one_ways.partition_point(|[tile, _]| *tile < index as usize);
+            for [_, door] in one_ways[first..].iter().take_while(|[tile, _]| *tile == index as usize) {
+                is_unvisited[*door] = true;
+            }
             for next in self.neighbours(index as usize) {
                 if std::mem::take(&mut is_unvisited[next]) {
                     queue.push_back((next as u32, passed_on));

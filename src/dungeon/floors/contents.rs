@@ -53,6 +53,7 @@ choice! {
 }
 
 /// How many of a prefab or a thing there are on each floor.
+#[derive(Clone)]
 pub struct Quota {
     /// The number on the first of `floors`.
     pub count: u32,
@@ -81,6 +82,7 @@ impl Quota {
 }
 
 /// One entry of a recipe's `prefabs`.
+#[derive(Clone)]
 pub struct PrefabRequest {
     pub name: Arc<str>,
     /// The prefab in each orientation that it may have. There is at least one.
@@ -90,17 +92,21 @@ pub struct PrefabRequest {
 }
 
 /// One entry of a recipe's `things`.
+#[derive(Clone)]
 pub struct ThingRequest {
     pub name: Arc<str>,
     /// The thing's least and greatest distance from the start, as fractions of the longest walk from there.
     pub depth: [f64; 2],
     pub spot: Spot,
+    /// The name of the flow's room that the things must be in, as the flow writes it.
+    pub room: Option<Arc<str>>,
     pub quota: Quota,
     /// The properties that each of the things has.
     pub properties: serde_json::Map<String, serde_json::Value>,
 }
 
 /// All that the floors of one dungeon or cave must hold.
+#[derive(Clone)]
 pub struct Contents {
     /// The width and height of every floor, in tiles.
     pub size: [u32; 2],
@@ -190,7 +196,7 @@ impl Contents {
     }
 
     /// The error with the floor's number before its message, if there are several floors.
-    pub(super) fn on_floor(&self, floor: u32, error: Error) -> Error {
+    pub fn on_floor(&self, floor: u32, error: Error) -> Error {
         if self.floors > 1 { error.at(format_args!("floor {floor}")) } else { error }
     }
 }

@@ -9,6 +9,11 @@ enum Stage {
     PlacingPrefabs,
     JoiningPrefabs,
     LoopsAndLocks,
+    FlowArea,
+    FlowExtraRooms,
+    FlowRooms,
+    FlowKeys,
+    FlowHalls,
     Stairs,
     Keys,
     Things,
@@ -57,6 +62,36 @@ impl Misfit {
         Self { stage: Stage::LoopsAndLocks, progress: rooms, message }
     }
 
+    /// The map's area is less than the least that a flow's leaves need.
+    pub fn flow_area() -> Self {
+        Self { stage: Stage::FlowArea, ..Self::flow_rooms() }
+    }
+
+    /// A flow's loops or side prefabs found no room or hall to be joined to, and no extra room was left to make one.
+    pub fn no_extra_rooms() -> Self {
+        let problem =
+            "the loops and the other prefabs did not fit, since the flow has no door to spare for them";
+        Self { stage: Stage::FlowExtraRooms, progress: 0, message: format!("{problem}: raise extra_rooms") }
+    }
+
+    /// A flow's leaves did not fit the map as they were arranged.
+    pub fn flow_rooms() -> Self {
+        Self { stage: Stage::FlowRooms, progress: 0, message: "the flow's rooms did not fit".into() }
+    }
+
+    /// The room of a flow that has this name had no free tile for a key or for stairs.
+    pub fn full_room(name: &str) -> Self {
+        let message =
+            format!("the keys and stairs of `{name}` did not fit on its free floor: give its prefab more");
+        Self { stage: Stage::FlowKeys, progress: 0, message }
+    }
+
+    /// One of a flow's halls found no way. `rooms` lists those of its two rooms that have names.
+    pub fn flow_halls(rooms: &str) -> Self {
+        let place = if rooms.is_empty() { String::new() } else { format!(" around {rooms}") };
+        Self { stage: Stage::FlowHalls, progress: 0, message: format!("the flow's halls did not fit{place}") }
+    }
+
     /// The start or the exit could not be put in line with the stairs of a neighbouring floor.
     pub fn stairs() -> Self {
         let message =
@@ -76,8 +111,13 @@ impl Misfit {
         Self { stage: Stage::Things, progress: placed, message }
     }
 
+    /// Whether a flow that failed in this way would fit a map that was large enough.
+    pub fn wants_larger_map(&self) -> bool {
+        matches!(self.stage, Stage::FlowArea | Stage::FlowRooms | Stage::FlowHalls | Stage::Stairs)
+    }
+
     /// The error for the user, once no attempt is left.
-    pub(super) fn into_error(self) -> Error {
+    pub fn into_error(self) -> Error {
         Error::input(self.message).because(Cause::DoesNotFit)
     }
 }

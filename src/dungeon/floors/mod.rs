@@ -100,6 +100,8 @@ impl Attempt<'_> {
 pub struct Floors<'a> {
     contents: &'a Contents,
     key: Key,
+    /// The number of attempts that each floor gets.
+    allowed: u32,
     /// The number of attempts at the current floor that have failed.
     failures: u32,
     /// The failure of the attempt at the current floor that came nearest to success.
@@ -111,7 +113,21 @@ pub struct Floors<'a> {
 impl<'a> Floors<'a> {
     /// Starts at the top floor. All random numbers come from `key`.
     pub fn new(contents: &'a Contents, key: Key) -> Self {
-        Self { contents, key, failures: 0, best_misfit: None, done: Vec::new() }
+        let [width, height] = contents.size;
+        let fewest = if contents.prefabs.is_empty() { MIN_ATTEMPTS } else { MIN_ATTEMPTS_WITH_PREFABS };
+        let allowed = (TILES_TRIED / (width * height)).clamp(fewest, MAX_ATTEMPTS);
+        Self { contents, key, allowed, failures: 0, best_misfit: None, done: Vec::new() }
+    }
+
+    /// Gives each floor this number of attempts, in place of the usual one.
+    pub fn with_attempts(self, allowed: u32) -> Self {
+        Self { allowed, ..self }
+    }
+
+    /// If the current floor has used up its attempts, its number and the failure that came nearest to success.
+    pub fn take_failure(&mut self) -> Option<(u32, Misfit)> {
+        let misfit = self.best_misfit.take_if(|_| self.failures == self.allowed)?;
+        Some((self.done.len() as u32 + 1, misfit))
     }
 
     /// The next attempt, or `None` once every floor is made. It is an error if a floor has used up its attempts.
@@ -122,29 +138,20 @@ impl<'a> Floors<'a> {
         if floor > contents.floors {
             return Ok(None);
         }
-        let allowed = self.attempts_per_floor();
-        if self.failures == allowed
-            && let Some(misfit) = self.best_misfit.take()
-        {
+        if let Some((floor, misfit)) = self.take_failure() {
             return Err(contents.on_floor(floor, misfit.into_error()));
         }
         Ok(Some(Attempt {
             contents,
             floor,
             number: self.failures,
-            allowed,
+            allowed: self.allowed,
             floor_key: if floor == 1 { self.key } else { self.key.named("floors").child(floor) },
             start: self.done.last().map(|above| above.exit),
             exit_area: contents.exit_area(floor),
             monitor: monitor.clone(),
             tiles_since_pause: Cell::new(0),
         }))
-    }
-
-    fn attempts_per_floor(&self) -> u32 {
-        let [width, height] = self.contents.size;
-        let fewest = if self.contents.prefabs.is_empty() { MIN_ATTEMPTS } else { MIN_ATTEMPTS_WITH_PREFABS };
-        (TILES_TRIED / (width * height)).clamp(fewest, MAX_ATTEMPTS)
     }
 
     /// Takes the outcome of the latest attempt.

@@ -12,6 +12,7 @@
 //! on over the end of a line if a link ends that line. The dashes, arrows and quotes that word processors put in place
 //! of typed ones mean the same as those.
 
+use std::fmt;
 use std::ops::Range;
 
 use crate::base::{Error, Result, unknown};
@@ -34,6 +35,27 @@ pub struct Gate {
     pub is_secret: bool,
     /// Whether the door opens from only one side.
     pub is_one_way: bool,
+}
+
+impl Gate {
+    /// Whether nothing stands in the way.
+    pub fn is_open(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl fmt::Display for Gate {
+    /// Writes a link that has this gate, such as `-[lock=red]->`.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let keys = Vec::from_iter(self.keys.iter().map(|key| quoted(key))).join(",");
+        match (self.is_secret, keys.is_empty()) {
+            (false, true) => write!(out, "-")?,
+            (true, true) => write!(out, "-[{SECRET}]-")?,
+            (false, false) => write!(out, "-[lock={keys}]-")?,
+            (true, false) => write!(out, "-[{SECRET}, lock={keys}]-")?,
+        }
+        if self.is_one_way { write!(out, ">") } else { Ok(()) }
+    }
 }
 
 /// Rooms that are written one after another, with a link between each and the next.

@@ -54,8 +54,14 @@ impl Cave {
     /// The prefabs and things that the floors must hold. Their files are read only once.
     fn contents(&self, step: &Setup) -> Result<Arc<Contents>> {
         let Self { width, height, floors, .. } = *self;
-        ContentLists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
-            .load(step.source)
+        let lists = ContentLists {
+            size: [width, height],
+            floors,
+            prefabs: &self.prefabs.0,
+            things: &self.things.0,
+            plan: None,
+        };
+        step.source.load(|| lists.read(step.source))
     }
 }
 

@@ -14,6 +14,7 @@ use contents::{ContentLists, MAX_FLOORS, Prefabs, Things};
 
 use crate::base::{Cause, Error, Monitor, without_pausing};
 use crate::dungeon::floors::{Contents, Floors};
+use crate::dungeon::flow::{Flow, FlowBuilder, MAX_EXTRA_ROOMS, Plan};
 use crate::dungeon::{Dungeon, Keys, MAX_SIDE, Replay, Settings, Shape};
 use crate::ops::playback::{Playback, Subject};
 use crate::ops::prelude::*;
@@ -26,9 +27,14 @@ params! {
         width: u32 = 80, in 3..=MAX_SIDE, as "Width" in Tiles;
         /// the map's height in tiles, from north to south
         height: u32 = 50, in 3..=MAX_SIDE, as "Height" in Tiles;
+        /// the named rooms and the ways between them, such as "start - hall[key=red] -[lock=red]- exit", or the name of
+        /// a ready flow: cycle, fork, gauntlet, hub or wings
+        flow: Option<Arc<str>>, as "Flow";
+        /// the exact number of rooms besides the flow's and the prefabs; as many as fill the map if left out
+        extra_rooms: Option<u32>, in 0..=MAX_EXTRA_ROOMS, as "Extra rooms" in Number, else "fill the map";
         /// the least length of a leaf's side, in tiles
         min_leaf: u32 = 6, in 3..=MAX_SIDE, as "Least leaf" in Tiles;
-        /// a leaf with a side of more tiles than this always splits
+        /// a leaf with a side of more tiles than this always splits; with a flow, this is about the size of a leaf
         max_leaf: u32 = 20, in 5..=2 * MAX_SIDE, as "Largest leaf" in Tiles;
         /// the least length of a room's side, in tiles
         min_room: u32 = 3, in 1..=MAX_SIDE - 2, as "Least room" in Tiles;
@@ -56,12 +62,27 @@ params! {
     }
 }
 
+/// What the floors must hold, and the flow that they follow.
+struct Design {
+    contents: Contents,
+    plan: Option<Plan>,
+}
+
 impl BuildDungeon {
-    /// The prefabs and things that the floors must hold. Their files are read only once.
-    fn contents(&self, step: &Setup) -> Result<Arc<Contents>> {
-        let Self { width, height, floors, .. } = *self;
-        ContentLists { size: [width, height], floors, prefabs: &self.prefabs.0, things: &self.things.0 }
-            .load(step.source)
+    /// Reads and checks the flow, the prefabs and the things. That is done only once.
+    fn design(&self, step: &Setup) -> Result<Arc<Design>> {
+        step.source.load(|| {
+            let plan = self.flow.as_ref().map(|text| Flow::parse(text)?.plan());
+            let plan = plan.transpose().map_err(|error| error.about_parameter("flow"))?;
+            let lists = ContentLists {
+                size: [self.width, self.height],
+                floors: self.floors,
+                prefabs: &self.prefabs.0,
+                things: &self.things.0,
+                plan: plan.as_ref(),
+            };
+            Ok(Design { contents: lists.read(step.source)?, plan })
+        })
     }
 
     /// The parameters that shape a floor, as the generator takes them.
@@ -82,10 +103,17 @@ impl BuildDungeon {
     }
 
     /// Builds every floor, from the top down.
-    async fn build(&self, contents: &Contents, key: Key, monitor: &Monitor) -> Result<Vec<Arc<Dungeon>>> {
+    async fn build(&self, design: &Design, key: Key, monitor: &Monitor) -> Result<Vec<Arc<Dungeon>>> {
+        let Design { contents, plan } = design;
+        let settings = &self.settings();
+        if let Some(plan) = plan {
+            return FlowBuilder { plan, settings, extra_rooms: self.extra_rooms }
+                .build(contents, key, monitor)
+                .await;
+        }
         let mut floors = Floors::new(contents, key);
         while let Some(attempt) = floors.next(monitor)? {
-            floors.record(self.settings().build(&attempt).await);
+            floors.record(settings.build(&attempt).await);
             monitor.yield_now().await?;
         }
         Ok(floors.done)
@@ -116,6 +144,19 @@ impl BuildDungeon {
         if hall_width > widest_hall {
             let problem = format!("hall_width = {hall_width} and its walls do not fit min_leaf = {min_leaf}");
             refuse!(about "hall_width": "{problem}: it must be at most {widest_hall}");
+        }
+        Ok(())
+    }
+
+    /// Refuses what cannot go with a flow.
+    fn check_flow(&self) -> Result<()> {
+        let Self { locks, loops, extra_rooms, .. } = *self;
+        if locks > 0 {
+            refuse!(about "locks": "locks = {locks} cannot go with a flow: write its locks in it, as in a[key=red] -[lock=red]- b");
+        }
+        let most = extra_rooms.unwrap_or(MAX_EXTRA_ROOMS / 2);
+        if loops > most {
+            refuse!(about "loops": "with a flow, each of loops = {loops} takes an extra room: extra_rooms must be at least that");
         }
         Ok(())
     }
@@ -164,7 +205,11 @@ impl Op for BuildDungeon {
     }
 
     fn ignores(&self) -> Ignored {
-        (self.locks == 0).then_some((&["keys"], "locks = 0"))
+        match (&self.flow, self.locks) {
+            (Some(_), _) => Some((&["split_chance", "keys"], "there is a flow")),
+            (None, 0) => Some((&["keys"], "locks = 0")),
+            (None, _) => None,
+        }
     }
 
     fn check(&self) -> Result<()> {
@@ -172,14 +217,14 @@ impl Op for BuildDungeon {
             refuse!(about "shapes": "shapes must name at least one");
         }
         self.check_leaves()?;
-        self.check_loops_and_locks()
+        if self.flow.is_some() { self.check_flow() } else { self.check_loops_and_locks() }
     }
 
     fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
         if let Some(file) = &self.file {
             step.source.open(file, Dungeon::read).map_err(|error| error.about_parameter("file"))?;
         } else {
-            self.contents(step)?;
+            self.design(step)?;
         }
         Ok(())
     }
@@ -200,10 +245,10 @@ impl Op for BuildDungeon {
             }
             cx.state.maps_mut().set_floors(vec![map]);
         } else {
-            let contents = self.contents(&cx.step)?;
-            let floors = self.build(&contents, cx.step.key, &cx.executor.monitor).await?;
+            let design = self.design(&cx.step)?;
+            let floors = self.build(&design, cx.step.key, &cx.executor.monitor).await?;
             cx.state.maps_mut().set_floors(floors);
-            contents::warn_of_unused(&contents, &self.prefabs.0, cx);
+            contents::warn_of_unused(&design.contents, &self.prefabs.0, cx);
         }
         Ok(())
     }
@@ -211,10 +256,13 @@ impl Op for BuildDungeon {
 
 impl ExcludesParams for BuildDungeon {
     fn why_excluded(&self, param: &Param) -> Option<String> {
-        if self.file.is_none() || param.name == "file" {
-            return None;
+        if self.file.is_some() && param.name != "file" {
+            Some(format!("file loads a finished floor, so {} cannot go with it", param.name))
+        } else if self.flow.is_none() && param.name == "extra_rooms" {
+            Some("extra_rooms counts the rooms besides a flow's, so it needs a flow".into())
+        } else {
+            None
         }
-        Some(format!("file loads a finished floor, so {} cannot go with it", param.name))
     }
 }
 
@@ -238,8 +286,8 @@ impl EditorHints for BuildDungeon {
 
 impl PlaysBack for BuildDungeon {
     fn playback(&self, step: &Setup, _: &Backend) -> Result<Playback> {
-        let contents = self.contents(step)?;
-        let floors = without_pausing(self.build(&contents, step.key, &Monitor::default()))?;
+        let design = self.design(step)?;
+        let floors = without_pausing(self.build(&design, step.key, &Monitor::default()))?;
         Ok(Playback::new(Subject::Dungeon(Replay::new(floors).into())))
     }
 }

@@ -8,9 +8,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::{Cause, Error};
+use crate::base::{Cause, Error, unknown};
 use crate::dungeon::Thing;
 use crate::dungeon::floors::{Contents, PrefabRequest, Quota, Site, Spot, ThingRequest};
+use crate::dungeon::flow::Plan;
 use crate::dungeon::template::{Drawing, RESERVED_CHARACTERS};
 use crate::ops::prelude::*;
 use crate::params::{Properties, Rows};
@@ -74,6 +75,8 @@ params! {
         /// where the thing goes; any is the floor of any room, and wall and corner are beside a room's walls and in its
         /// corners
         r#where: Spot = Spot::Any, as "Where";
+        /// the name of the room of the dungeon's flow that the thing must be in; any room if left out
+        room: Option<Arc<str>>, as "In room", else "any";
         /// the floors that have this entry, as [first, last] or one floor, where 1 is the top and -1 the lowest; all if
         /// left out
         floors: Option<Vec<i32>>, in -1000..=1000, as "On floors" in Number, else "all";
@@ -94,6 +97,8 @@ pub struct ContentLists<'a> {
     pub floors: u32,
     pub prefabs: &'a [Prefabs],
     pub things: &'a [Things],
+    /// The flow that the floors follow, if they have one.
+    pub plan: Option<&'a Plan>,
 }
 
 /// The name of an entry of `list`. An entry with none, or with a blank one, is refused.
@@ -143,8 +148,14 @@ impl Prefabs {
         Ok(marks)
     }
 
-    /// Reads and checks the prefab, for a map with this number of floors.
-    fn order(&self, name: Arc<str>, floors: u32, source: &Source) -> Result<PrefabRequest> {
+    /// Reads and checks the prefab, for a map with this number of floors and this flow.
+    fn order(
+        &self,
+        name: Arc<str>,
+        floors: u32,
+        plan: Option<&Plan>,
+        source: &Source,
+    ) -> Result<PrefabRequest> {
         let drawing = match (&self.map, &self.file) {
             (Some(map), None) => Drawing::of_text(map, &self.marks()?)?,
             (None, Some(_)) if !self.objects.0.is_empty() => {
@@ -153,7 +164,8 @@ impl Prefabs {
             (None, Some(file)) => Drawing::of_tiled(&source.files, &source.folder.join(file))?,
             _ => refuse!("it needs a map or a file, and not both"),
         };
-        let Self { count, per_floor, r#where: site, turn, mirror, .. } = *self;
+        let Self { count, per_floor, turn, mirror, .. } = *self;
+        let site = plan.map_or(Ok(self.r#where), |plan| plan.site_of_prefab(&name, self.r#where))?;
         // A prefab at the start or the exit holds the stairs there, which a drawing numbers in this order.
         let stairs = [Site::Start, Site::Exit].iter().position(|end| *end == site);
         let template = drawing.checked(stairs)?;
@@ -168,8 +180,26 @@ impl Prefabs {
 }
 
 impl Things {
-    /// Checks the entry, for a map with this number of floors.
-    fn order(&self, name: Arc<str>, floors: u32) -> Result<ThingRequest> {
+    /// The entry's room, with its name as the flow writes it. A room that the flow lacks is refused.
+    fn room_in(&self, plan: Option<&Plan>) -> Result<Option<Arc<str>>> {
+        let Some(name) = &self.room else { return Ok(None) };
+        let Some(Plan { flow, .. }) = plan else {
+            refuse!("room = {name} names a room of a flow, and there is no flow")
+        };
+        match flow.room_named(name) {
+            Some(_) if self.r#where == Spot::Hall => {
+                refuse!("it cannot be both in a hall and in the room `{name}`")
+            }
+            Some(room) => Ok(Some(flow.rooms[room].name.as_str().into())),
+            None => {
+                let names = Vec::from_iter(flow.rooms.iter().map(|room| room.name.as_str()));
+                refuse!(UnknownName: "{}", unknown("room", name, &names))
+            }
+        }
+    }
+
+    /// Checks the entry, for a map with this number of floors and this flow.
+    fn order(&self, name: Arc<str>, floors: u32, plan: Option<&Plan>) -> Result<ThingRequest> {
         let depth = match self.depth.as_deref() {
             None => [0.0, 1.0],
             Some(&[least, most]) if least <= most => [least, most],
@@ -183,32 +213,34 @@ impl Things {
         };
         let total = (1..=floors).map(|floor| f64::from(quota.on(floor))).sum();
         let properties = Properties::for_copies(&self.properties, total)?;
-        Ok(ThingRequest { name, depth, spot: self.r#where, quota, properties })
+        Ok(ThingRequest { name, depth, spot: self.r#where, room: self.room_in(plan)?, quota, properties })
     }
 }
 
 impl ContentLists<'_> {
-    /// Turns the lists into orders, and refuses what is plainly impossible. The result is cached in `source`.
-    pub fn load(&self, source: &Source) -> Result<Arc<Contents>> {
-        let Self { size, floors, prefabs, things } = *self;
+    /// Turns the lists into orders, and refuses what is plainly impossible. It reads the prefabs' files from `source`.
+    pub fn read(&self, source: &Source) -> Result<Contents> {
+        let Self { size, floors, prefabs, things, plan } = *self;
         for (list, entries) in [("prefabs", prefabs.len()), ("things", things.len())] {
             if entries > MAX_ENTRIES {
                 let message = format!("prefabs and things may each have {MAX_ENTRIES} entries at most");
                 return Err(Error::input(message).because(Cause::OverLimit).about_parameter(list));
             }
         }
-        source.load(|| {
-            let prefabs = self.prefab_orders(source).map_err(|error| error.about_parameter("prefabs"))?;
-            let things = self.thing_orders().map_err(|error| error.about_parameter("things"))?;
-            Contents { size, floors, prefabs, things }.checked()
-        })
+        let prefabs = self.prefab_orders(source).map_err(|error| error.about_parameter("prefabs"))?;
+        let things = self.thing_orders().map_err(|error| error.about_parameter("things"))?;
+        let contents = Contents { size, floors, prefabs, things };
+        match plan {
+            Some(plan) => plan.checked_contents(contents),
+            None => contents.checked(),
+        }
     }
 
     fn prefab_orders(&self, source: &Source) -> Result<Vec<PrefabRequest>> {
         let mut orders = Vec::new();
         for entry in self.prefabs {
             let name = required_name(&entry.name, "prefabs")?;
-            let order = entry.order(name.clone(), self.floors, source);
+            let order = entry.order(name.clone(), self.floors, self.plan, source);
             orders.push(order.map_err(|error| error.at(format_args!("prefab `{name}`")))?);
         }
         Ok(orders)
@@ -218,7 +250,7 @@ impl ContentLists<'_> {
         let mut orders = Vec::new();
         for entry in self.things {
             let name = required_name(&entry.name, "things")?;
-            let order = entry.order(name.clone(), self.floors);
+            let order = entry.order(name.clone(), self.floors, self.plan);
             orders.push(order.map_err(|error| error.at(format_args!("thing `{name}`")))?);
         }
         Ok(orders)

@@ -8,10 +8,11 @@
 use glam::DVec2;
 
 use super::bodies::MIN_GAP;
-use super::budget::{Blast, Budget};
+use super::budget::Budget;
 use super::carve::{self, Outline};
 use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, area_and_centre, snap};
+use super::lists::Blast;
 use super::physics::Push;
 use super::{Asteroid, Damage, Event, MAX_THINGS};
 use crate::base::unit_vector;
@@ -57,7 +58,10 @@ pub fn set_off(draft: &mut Draft, budget: &Budget, blast: Blast) -> StageResult<
         body.parent.is_none() && (!blast.is_charge || budget.catalogue.sizes[&body.size].takes_charges)
     };
     let bodies = &draft.level.asteroids;
-    let targets = Vec::from_iter((0..bodies.len()).filter(|index| can_be_target(&bodies[*index])));
+    let targets = Vec::from_iter(
+        (0..bodies.len())
+            .filter(|index| !budget.fixtures.keeps_shape(*index) && can_be_target(&bodies[*index])),
+    );
     let mut blaster = Blaster { draft, budget, blast, outcome: Outcome::default() };
     for _ in 0..MAX_TRIES {
         let target = blaster.draw_target(&targets);
@@ -170,10 +174,13 @@ impl Blaster<'_> {
         hits.filter(|(_, distance)| *distance < BULLET_RANGE).min_by(|(_, a), (_, b)| a.total_cmp(b))
     }
 
-    /// Cuts a crater and pushes its body. Returns false, and changes no body, if that would leave too little of this
-    /// one or make too many.
+    /// Cuts a crater and pushes its body. Returns false, and changes no body, if this one must keep its shape, or
+    /// if the cut would leave too little of it or make too many.
     fn cut_crater(&mut self, hit: &Hit) -> bool {
         let Hit { body: index, centre, radius, .. } = *hit;
+        if self.budget.fixtures.keeps_shape(index) {
+            return false;
+        }
         let Draft { level, space, rng, craters_with_debris, .. } = &mut *self.draft;
         let body = &level.asteroids[index];
         let offset = snap(body.to_local(centre));
@@ -221,7 +228,7 @@ impl Blaster<'_> {
 }
 
 /// A piece of a body's outline as a body of its own. Its origin is its centroid, and its size is the catalogue's
-/// nearest to a disc of the same area.
+/// nearest to a disc of the same area. It has none of its parent's properties.
 fn fragment(parent: &Asteroid, piece: &Outline, budget: &Budget) -> Asteroid {
     let (area, centre) = area_and_centre(piece);
     let centre = snap(centre);
@@ -237,6 +244,7 @@ fn fragment(parent: &Asteroid, piece: &Outline, budget: &Budget) -> Asteroid {
         position: snap(parent.to_world(centre).into()),
         outline: piece.iter().map(|[x, y]| [x - centre[0], y - centre[1]]).collect(),
         colliders: Vec::new(),
+        extra: Default::default(),
         ..parent.clone()
     }
 }

@@ -1,8 +1,8 @@
 //! Makes new asteroids from the stock, for the layouts to place.
 
-use super::budget::{Budget, Stock};
-use super::catalogue::Shape;
+use super::catalogue::{Catalogue, Shape};
 use super::geometry::snap_angle;
+use super::lists::Stock;
 use super::{Asteroid, carve};
 use crate::base::Rng;
 
@@ -13,11 +13,18 @@ pub const MIN_GAP: f64 = 4.0;
 /// room is cheap, and rules out most places before the outline is tested.
 pub const CORE_FRACTION: f64 = 0.35;
 
-/// A new asteroid at the origin, with a random shape, roughness and rotation, and the shape that was drawn for it.
-pub fn new_body<'a>(rng: &mut Rng, budget: &'a Budget, stock: &Stock, cluster: u32) -> (Asteroid, &'a Shape) {
-    let Stock { size, kind, radius, .. } = stock.clone();
-    let shape = *rng.pick(&budget.catalogue.shapes_of(&size)).expect("there are built-in shapes");
+/// A new asteroid at the origin, and its shape. Its roughness is random, and so are its shape and its rotation unless the
+/// stock gives them.
+pub fn new_body<'a>(
+    rng: &mut Rng,
+    catalogue: &'a Catalogue,
+    stock: &Stock,
+    cluster: u32,
+) -> (Asteroid, &'a Shape) {
+    let Stock { size, kind, radius, extra, .. } = stock.clone();
+    let drawn_shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
+    let shape = stock.shape.as_ref().map_or(drawn_shape, |name| &catalogue.shapes[name]);
     let outline = carve::rough_outline(&shape.radii, radius, rng);
-    let rotation = snap_angle(rng.angle());
-    (Asteroid { size, kind, cluster, outline, rotation, ..Asteroid::default() }, shape)
+    let rotation = snap_angle(stock.rotation.unwrap_or(rng.angle()));
+    (Asteroid { size, kind, cluster, outline, rotation, extra, ..Asteroid::default() }, shape)
 }

@@ -10,6 +10,7 @@ use super::budget::Budget;
 use super::clusters::Clusters;
 use super::colliders::VERTEX_LIMIT_KEY;
 use super::draft::{Draft, Failure, StageResult, no_fit};
+use super::fixtures::{Fixtures, Origin};
 use super::layout::Layout;
 use super::physics::Simulation;
 use super::{Asteroid, Debris, Entity, Event, Level, Resource, blasts, carve, entities, resources, walls};
@@ -53,7 +54,9 @@ impl Placing {
         if self.waiting.is_empty() {
             if budget.layout == Layout::Clusters {
                 self.waiting = self.clusters.next(draft, budget)?.unwrap_or_default().into();
-            } else if draft.level.asteroids.is_empty() && !budget.asteroids.is_empty() {
+            } else if draft.level.asteroids.len() == draft.fixed_body_count
+                && !budget.lists.asteroids.is_empty()
+            {
                 // Walls are arranged all at once.
                 self.waiting = walls::arrange(draft, budget)?.into();
             }
@@ -79,7 +82,7 @@ impl Destruction {
     /// Reports the next crater, or simulates the next tick. Returns `None` once every blast is over.
     fn advance(&mut self, draft: &mut Draft, budget: &Budget) -> StageResult<Option<Event>> {
         while self.simulation.is_none() {
-            let Some(&blast) = budget.blasts.get(self.blasts_begun) else { return Ok(None) };
+            let Some(&blast) = budget.lists.blasts.get(self.blasts_begun) else { return Ok(None) };
             self.blasts_begun += 1;
             if draft.rng.chance(blast.chance) {
                 let outcome = blasts::set_off(draft, budget, blast)?;
@@ -111,11 +114,12 @@ struct Revealing {
 }
 
 impl Revealing {
-    fn take_from(level: &mut Level) -> Self {
+    /// Takes out all but the things of `fixed`, which is the level as it started.
+    fn take_from(level: &mut Level, fixed: &Level) -> Self {
         Self {
-            debris: std::mem::take(&mut level.debris).into(),
-            entities: std::mem::take(&mut level.entities).into(),
-            resources: std::mem::take(&mut level.resources).into(),
+            debris: level.debris.split_off(fixed.debris.len()).into(),
+            entities: level.entities.split_off(fixed.entities.len()).into(),
+            resources: level.resources.split_off(fixed.resources.len()).into(),
         }
     }
 
@@ -148,10 +152,11 @@ pub struct LevelBuilder {
 }
 
 impl LevelBuilder {
-    /// A builder whose level is still empty. The budget must have been checked.
+    /// A builder whose level has only its fixtures. The budget must have been checked.
     pub fn new(budget: Budget, key: Key, backend: &Backend) -> Result<Self> {
         let executor = Executor::new(backend, &Monitor::default())?;
-        let draft = Draft::new(&budget, key.child(0));
+        // A level that gets only one attempt cannot wait to see whether its fixtures are cut off.
+        let draft = Draft::new(&budget, key.child(0), allowed_attempts(&budget) == 1);
         let stage = Stage::Placing(Placing::new(&budget, 0));
         Ok(Self { budget, key, executor, attempt: 0, draft, stage })
     }
@@ -163,10 +168,12 @@ impl LevelBuilder {
 
     /// The work that this attempt has done, and its work in all.
     pub fn progress(&self) -> [u32; 2] {
-        let asteroids = self.budget.asteroid_count();
-        let total = asteroids + WORK_PER_BLAST * self.budget.blasts.len() as u32;
+        let asteroids = self.budget.lists.asteroid_count();
+        let total = asteroids + WORK_PER_BLAST * self.budget.lists.blasts.len() as u32;
         let done = match &self.stage {
-            Stage::Placing(_) => asteroids.min(self.level().asteroids.len() as u32),
+            Stage::Placing(_) => {
+                asteroids.min((self.level().asteroids.len() - self.draft.fixed_body_count) as u32)
+            }
             Stage::Destruction(destruction) => asteroids + WORK_PER_BLAST * destruction.blasts_begun as u32,
             Stage::Revealing(_) | Stage::Failed => total,
         };
@@ -177,11 +184,15 @@ impl LevelBuilder {
     pub async fn next(&mut self) -> Result<Option<Event>> {
         let error = match self.advance().await {
             Ok(event) => return Ok(event),
-            Err(Failure::NoFit(_)) if self.attempt + 1 < self.allowed_attempts() => {
-                self.restart();
+            Err(failure @ (Failure::NoFit(_) | Failure::CutOff(_)))
+                if self.attempt + 1 < allowed_attempts(&self.budget) =>
+            {
+                self.restart(matches!(failure, Failure::CutOff(_)));
                 return Ok(Some(Event::Restarted));
             }
-            Err(Failure::NoFit(message)) => Error::input(message).because(Cause::DoesNotFit),
+            Err(Failure::NoFit(message) | Failure::CutOff(message)) => {
+                Error::input(message).because(Cause::DoesNotFit)
+            }
             Err(Failure::Other(error)) => error,
         };
         self.stage = Stage::Failed;
@@ -193,10 +204,10 @@ impl LevelBuilder {
         self.executor.monitor = monitor.clone();
     }
 
-    /// Empties the level for the next attempt.
-    fn restart(&mut self) {
+    /// Starts the next attempt. With `keeps_routes`, it leaves a way open to each fixture that the ship must reach.
+    fn restart(&mut self, keeps_routes: bool) {
         self.attempt += 1;
-        self.draft = Draft::new(&self.budget, self.key.child(self.attempt));
+        self.draft = Draft::new(&self.budget, self.key.child(self.attempt), keeps_routes);
         self.stage = Stage::Placing(Placing::new(&self.budget, self.attempt));
     }
 
@@ -213,10 +224,10 @@ impl LevelBuilder {
                     if let Some(event) = destruction.advance(draft, budget)? {
                         return Ok(Some(event));
                     }
-                    finish_colliders(&mut draft.level);
+                    finish_colliders(&mut draft.level, &budget.fixtures);
                     let is_reachable = entities::populate(draft, budget, &executor.monitor).await?;
-                    resources::place_all(draft, &budget.resources, &is_reachable, executor).await?;
-                    *stage = Stage::Revealing(Revealing::take_from(&mut draft.level));
+                    resources::place_all(draft, budget, &is_reachable, executor).await?;
+                    *stage = Stage::Revealing(Revealing::take_from(&mut draft.level, &budget.fixtures.level));
                     return Ok(Some(Event::Spawn));
                 }
                 Stage::Revealing(revealing) => return Ok(revealing.advance(&mut draft.level)),
@@ -224,22 +235,23 @@ impl LevelBuilder {
             }
         }
     }
-
-    /// The number of attempts that the level gets. A larger budget or field gets fewer.
-    fn allowed_attempts(&self) -> u32 {
-        let Budget { blasts, entities, .. } = &self.budget;
-        let placing =
-            self.budget.asteroid_count() as usize + WORK_PER_BLAST as usize * blasts.len() + entities.len();
-        let searching = self.draft.space.extent.element_product() / AREA_PER_WORK;
-        ((TOTAL_WORK / (placing as f64 + searching)) as u32).clamp(1, MAX_ATTEMPTS)
-    }
 }
 
-/// Gives every body its colliders, now that its outline is final. Those that the simulation made have no limit on their
-/// vertices, so they are kept only if the level has none.
-fn finish_colliders(level: &mut Level) {
-    let has_limit = level.extra.contains_key(VERTEX_LIMIT_KEY);
-    for index in 0..level.asteroids.len() {
+/// The number of attempts that a level gets. A larger budget or field gets fewer.
+fn allowed_attempts(Budget { lists, fixtures, .. }: &Budget) -> u32 {
+    let placing =
+        lists.asteroid_count() as usize + WORK_PER_BLAST as usize * lists.blasts.len() + lists.entities.len();
+    let searching = fixtures.level.extent().element_product() / AREA_PER_WORK;
+    ((TOTAL_WORK / (placing as f64 + searching)) as u32).clamp(1, MAX_ATTEMPTS)
+}
+
+/// Gives every body but a file's its colliders, now that its outline is final. Those that the simulation made have no limit
+/// on their vertices, so they are kept only if the level has none. A file that states no limit has Box2D's.
+fn finish_colliders(level: &mut Level, fixtures: &Fixtures) {
+    let has_limit = level.extra.contains_key(VERTEX_LIMIT_KEY) || fixtures.file.is_some();
+    for index in
+        (0..level.asteroids.len()).filter(|index| fixtures.origin_of_body(*index) != Some(Origin::File))
+    {
         let Asteroid { outline, colliders, .. } = &level.asteroids[index];
         if has_limit {
             level.asteroids[index].colliders = level.colliders_of(outline);

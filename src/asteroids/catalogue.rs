@@ -9,7 +9,10 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
+use super::contents::{self, Loot};
+use super::lenient;
 use crate::base::{Cause, Error, Files, Result, refuse, unknown};
 
 /// The largest distance of an outline from its centre, in units. It keeps the depth kernel's arithmetic within 32 bits.
@@ -17,6 +20,9 @@ pub const MAX_REACH: f64 = 500.0;
 
 /// The largest catalogue file that is read.
 const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// The most bytes of JSON in an entry's properties. Each of a level's thousands of things may get a copy.
+const MAX_PROPERTY_BYTES: usize = 4096;
 
 /// A table of the catalogue's entries, by name.
 type Named<T> = BTreeMap<String, T>;
@@ -32,6 +38,8 @@ pub struct Catalogue {
     pub presets: Named<Vec<PresetMember>>,
     pub entities: Named<EntityRule>,
     pub resources: Named<Mineral>,
+    /// The contents of entities whose rules have none, by the rule's name. Only a step with `loot` uses them.
+    pub loot: Named<Vec<Loot>>,
 }
 
 /// A size of asteroid.
@@ -51,6 +59,9 @@ pub struct SizeClass {
 pub struct Rock {
     /// Red, green and blue.
     pub colour: [u8; 3],
+    /// The user's own values, which each asteroid of this type has unless its entry in the recipe gives others.
+    #[serde(default, deserialize_with = "lenient::properties")]
+    pub properties: Map<String, Value>,
 }
 
 /// The general form of an asteroid's outline. Each asteroid roughens it in its own way.
@@ -116,6 +127,11 @@ pub struct EntityRule {
     /// The entity's least distance from the spawn, as a fraction of the field's diagonal.
     #[serde(default)]
     pub remoteness: f64,
+    /// The items that each entity may hold, unless its entry in the recipe gives others.
+    pub contents: Option<Vec<Loot>>,
+    /// The user's own values, which each entity has unless its entry in the recipe gives others.
+    #[serde(default, deserialize_with = "lenient::properties")]
+    pub properties: Map<String, Value>,
 }
 
 /// A type of resource.
@@ -127,6 +143,9 @@ pub struct Mineral {
     pub colour: [u8; 3],
     /// The names of the types of rock that may hold the resource.
     pub hosts: Vec<String>,
+    /// The user's own values, which each resource has unless its entry in the recipe gives others.
+    #[serde(default, deserialize_with = "lenient::properties")]
+    pub properties: Map<String, Value>,
 }
 
 /// A table's own spelling of a name, whatever its case and the space around it.
@@ -148,6 +167,15 @@ fn check_range(what: &str, name: &str, values: &[f64], allowed: RangeInclusive<f
     if let Some(value) = values.iter().find(|value| !allowed.contains(value)) {
         let (min, max) = allowed.into_inner();
         refuse!("{name}: {what} = {value} is not allowed: it must be from {min} to {max}");
+    }
+    Ok(())
+}
+
+/// Refuses the properties of the entry `name` if they are too long.
+fn check_properties(name: &str, properties: &Map<String, Value>) -> Result<()> {
+    let bytes = Value::Object(properties.clone()).to_string().len();
+    if bytes > MAX_PROPERTY_BYTES {
+        refuse!(OverLimit: "{name}: its properties take {bytes} bytes, and may take at most {MAX_PROPERTY_BYTES}");
     }
     Ok(())
 }
@@ -186,6 +214,10 @@ impl Catalogue {
         merge(&mut catalogue.presets, additions.presets);
         merge(&mut catalogue.entities, additions.entities);
         merge(&mut catalogue.resources, additions.resources);
+        for (name, contents) in additions.loot {
+            contents::check(&contents).map_err(|error| error.at(&name))?;
+            catalogue.loot.insert(find("entity rule", &name, &catalogue.entities)?, contents);
+        }
         catalogue.checked()
     }
 
@@ -194,6 +226,9 @@ impl Catalogue {
     fn checked(mut self) -> Result<Self> {
         for (name, size) in &self.sizes {
             check_range("radius", name, &[size.radius], 8.0..=330.0)?;
+        }
+        for (name, rock) in &self.types {
+            check_properties(name, &rock.properties)?;
         }
         for (name, shape) in &mut self.shapes {
             shape.size = find("size", &shape.size, &self.sizes)?;
@@ -214,6 +249,8 @@ impl Catalogue {
             check_range("radius", name, &[rule.radius], 1.0..=MAX_REACH)?;
             check_range("remoteness", name, &[rule.remoteness], 0.0..=1.0)?;
             check_range("gap or clearance", name, &[rule.gap[0], rule.gap[1], rule.clearance], 0.0..=2000.0)?;
+            check_properties(name, &rule.properties)?;
+            contents::check(rule.contents.as_deref().unwrap_or_default()).map_err(|error| error.at(name))?;
             for anchor in &mut rule.near {
                 *anchor = match &*anchor.to_ascii_lowercase() {
                     special @ ("spawn" | "crater" | "asteroid") => special.into(),
@@ -223,6 +260,7 @@ impl Catalogue {
         }
         for (name, mineral) in &mut self.resources {
             check_range("radius", name, &[mineral.radius], 1.0..=100.0)?;
+            check_properties(name, &mineral.properties)?;
             for host in &mut mineral.hosts {
                 *host = find("type", host, &self.types)?;
             }

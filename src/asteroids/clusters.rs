@@ -10,10 +10,11 @@ use glam::DVec2;
 
 use super::Asteroid;
 use super::bodies::{CORE_FRACTION, MIN_GAP, new_body};
-use super::budget::{Budget, Stock};
+use super::budget::Budget;
 use super::catalogue::{PresetMember, Shape};
 use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, lerp, snap};
+use super::lists::Stock;
 use crate::base::{Rng, unit_vector};
 
 /// The most places that are tried for a leader.
@@ -40,8 +41,8 @@ const FULL_GAP_RADIUS: f64 = 150.0;
 pub struct Clusters {
     /// The asteroids that are still to be placed.
     stock: Vec<Stock>,
-    /// The number of clusters so far, which is also the next one's `cluster`.
-    cluster_count: u32,
+    /// The `cluster` of the next cluster's asteroids.
+    next_cluster: u32,
     /// The strain, from 0 to 1, at which the search for a leader's place starts. It rises as searches get longer, since
     /// a crowded field stays crowded.
     base_strain: f64,
@@ -51,7 +52,11 @@ impl Clusters {
     /// Starts with the whole stock. `attempt` is the number of earlier attempts at the level.
     pub fn new(budget: &Budget, attempt: u32) -> Self {
         let base_strain = (f64::from(attempt) / ATTEMPTS_TO_FULL_STRAIN).min(1.0);
-        Self { stock: budget.asteroids.clone(), cluster_count: 0, base_strain }
+        Self {
+            stock: budget.lists.asteroids.clone(),
+            next_cluster: budget.fixtures.level.unused_cluster(),
+            base_strain,
+        }
     }
 
     /// Places the next cluster, and returns its asteroids for the caller to add to the draft. The leader is first.
@@ -61,7 +66,8 @@ impl Clusters {
         let wanted = self.draw_member_count(largest, budget.spread, &mut draft.rng);
         let is_largest = |stock: &Stock| stock.radius == largest;
         let entry = self.draw_entry(&mut draft.rng, is_largest, None).expect("the largest is in stock");
-        let (leader, shape) = new_body(&mut draft.rng, budget, &self.stock[entry], self.cluster_count);
+        let (leader, shape) =
+            new_body(&mut draft.rng, &budget.catalogue, &self.stock[entry], self.next_cluster);
         let leader = self.place_leader(draft, budget, leader)?;
         self.stock[entry].count -= 1;
 
@@ -71,7 +77,7 @@ impl Clusters {
             self.add_a_preset(draft, budget, shape, &mut members);
         }
         self.add_random_members(draft, budget, wanted, &mut members);
-        self.cluster_count += 1;
+        self.next_cluster += 1;
         Ok(Some(members))
     }
 
@@ -138,7 +144,7 @@ impl Clusters {
             body.position = snap(0.5 * extent + offset);
             let gap = lerp(preferred_gap.max(MIN_GAP), MIN_GAP, strain);
             if draft.space.has_room(&Solid::disc(body.position, CORE_FRACTION * radius), gap)
-                && draft.space.has_room(&Solid::of(&body), gap)
+                && draft.has_room_for_body(&Solid::of(&body), gap)
             {
                 // After a long search, the next starts a twentieth of the way towards the strain that this one needed.
                 self.base_strain =
@@ -149,7 +155,7 @@ impl Clusters {
         let left: u32 = self.stock.iter().map(|stock| stock.count).sum();
         let Asteroid { size, kind, .. } = body;
         let remedy = format!("make the level larger than {}x{}, or ask for fewer", extent.x, extent.y);
-        let all = budget.asteroid_count();
+        let all = budget.lists.asteroid_count();
         no_fit!("a {size} {kind} asteroid did not fit, with {left} of {all} still to place: {remedy}")
     }
 
@@ -193,7 +199,8 @@ impl Clusters {
             let Some(entry) = self.draw_entry(&mut draft.rng, is_allowed, Some(&leader.kind)) else {
                 return false;
             };
-            let (body, _) = new_body(&mut draft.rng, budget, &self.stock[entry], self.cluster_count);
+            let (body, _) =
+                new_body(&mut draft.rng, &budget.catalogue, &self.stock[entry], self.next_cluster);
             let member = moved_beside(leader, body, leader.rotation + bearing.to_radians(), *gap);
             if !fits(draft, &member, members) {
                 return false;
@@ -230,7 +237,8 @@ impl Clusters {
                 .expect("a smaller one is in stock");
             let bearing = draft.rng.angle();
             let gap = MIN_GAP + draft.rng.range(0.1, 1.0) * max_extra_gap;
-            let (body, _) = new_body(&mut draft.rng, budget, &self.stock[entry], self.cluster_count);
+            let (body, _) =
+                new_body(&mut draft.rng, &budget.catalogue, &self.stock[entry], self.next_cluster);
             let member = moved_beside(anchor, body, bearing, gap);
             if fits(draft, &member, members) {
                 self.stock[entry].count -= 1;
@@ -247,9 +255,9 @@ fn moved_beside(anchor: &Asteroid, body: Asteroid, bearing: f64, gap: f64) -> As
     Asteroid { position: snap(Solid::of(anchor).rim(ray) + ray * (gap + own_radius)), ..body }
 }
 
-/// Whether a new member is in bounds, and clear of the earlier clusters and of its own cluster's `members`.
+/// Whether a new member is in bounds, and clear of the fixtures, of the earlier clusters and of its own cluster's `members`.
 fn fits(draft: &Draft, body: &Asteroid, members: &[Asteroid]) -> bool {
     let solid = Solid::of(body);
-    draft.space.has_room(&solid, 2.0 * MIN_GAP)
+    draft.has_room_for_body(&solid, 2.0 * MIN_GAP)
         && !members.iter().any(|member| Solid::of(member).is_near(&solid, MIN_GAP))
 }

@@ -166,11 +166,8 @@ impl Level {
     /// An asteroid at the origin, with an unused id and a cluster of its own. `place` only seeds its outline.
     fn new_asteroid(&self, size: String, kind: String, place: DVec2) -> Asteroid {
         let catalogue = Catalogue::built_in();
-        let next_unused = |number_of: fn(&Asteroid) -> u32| {
-            self.asteroids.iter().map(number_of).max().map_or(0, |last| last.saturating_add(1))
-        };
-        let id = next_unused(|body| body.id);
-        let cluster = next_unused(|body| body.cluster);
+        let id = self.unused_id();
+        let cluster = self.unused_cluster();
         let rng = &mut Key::new(id.into(), "added", place.x as u32).rng();
         let shape = *rng.pick(&catalogue.shapes_of(&size)).expect("there are built-in shapes");
         let outline = carve::rough_outline(&shape.radii, catalogue.sizes[&size].radius, rng);

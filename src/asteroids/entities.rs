@@ -2,17 +2,20 @@
 //!
 //! The spawn goes in the main region of open space. Each entity then goes where the ship can reach it, as near to its
 //! catalogue rule as there is room for: the count is a promise, and the rule only a preference. Entities can wall one
-//! another in, so the routes are searched again afterwards, and any that are cut off are placed anew.
+//! another in, so the routes are searched again afterwards, and any that are cut off are placed anew. A fixture cannot
+//! be, so the attempt fails if one is cut off.
 
 use glam::DVec2;
 
 use super::budget::Budget;
 use super::catalogue::EntityRule;
-use super::draft::{Draft, StageResult, no_fit};
+use super::draft::{Draft, Failure, StageResult, no_fit};
+use super::fixtures::Fixture;
 use super::geometry::{Solid, lerp, snap};
+use super::layout::Layout;
 use super::routes::Routes;
 use super::space::Space;
-use super::{Damage, Debris, Entity};
+use super::{Damage, Debris, Entity, Level};
 use crate::base::{Monitor, unit_vector};
 
 /// The number of places that are tried for the spawn or an entity while its preferences gradually give way.
@@ -38,56 +41,95 @@ const REMEDY: &str = "ask for less, or for a larger level, more spread or a smal
 
 /// Places the spawn, the debris and the entities. Returns, for each body by its index, whether the ship can touch it.
 pub async fn populate(draft: &mut Draft, budget: &Budget, monitor: &Monitor) -> StageResult<Vec<bool>> {
+    let fixed_count = draft.level.entities.len();
+    if fixed_count > 0 || !draft.level.debris.is_empty() {
+        draft.space = Space::of(&draft.level);
+    }
     let mut routes = Routes::new(&draft.space, draft.level.ship_radius);
-    draft.level.spawn = choose_spawn(draft, &mut routes)?;
+    let mut measured_count = draft.space.solids.len();
+    if budget.fixtures.spawn.is_some() {
+        fly_from_fixed_spawn(draft, budget, &mut routes)?;
+    } else {
+        draft.level.spawn = choose_spawn(draft, &mut routes)?;
+    }
     for crater in std::mem::take(&mut draft.craters_with_debris) {
         scatter_debris(draft, crater);
     }
+    if fixed_count > 0 {
+        // The new debris must come before the fixed entities among the solids, which changes their indices.
+        draft.space = Space::of(&draft.level);
+        routes = Routes::new(&draft.space, draft.level.ship_radius);
+        routes.fly_from(draft.level.spawn.into());
+        measured_count = draft.space.solids.len();
+    }
 
-    let mut unplaced = budget.entities.clone();
+    let mut unplaced = Vec::from_iter(budget.lists.entities.iter().map(|order| order.entity.clone()));
     for round in 0..MAX_ROUNDS {
-        for same_rule in unplaced.chunk_by(|a, b| a == b) {
-            let rule = &budget.catalogue.entities[&same_rule[0]];
+        for same_rule in unplaced.chunk_by(|a, b| a.rule == b.rule) {
+            let rule = &budget.catalogue.entities[&same_rule[0].rule];
             let anchors = anchors(draft, rule);
-            for name in same_rule {
+            for entity in same_rule {
                 monitor.yield_now().await?;
-                place_entity(draft, &routes, name, rule, &anchors)?;
+                place_entity(draft, &routes, entity, rule, &anchors)?;
             }
         }
         // The first round only adds solids. Before each later one some were removed, so the routes start afresh.
         if round == 0 {
-            routes.add_solids(&draft.space, draft.level.asteroids.len());
+            routes.add_solids(&draft.space, measured_count);
         } else {
             routes = Routes::new(&draft.space, draft.level.ship_radius);
         }
         routes.fly_from(draft.level.spawn.into());
-        if !draft.chokes.iter().all(|choke| routes.comes_within(*choke, 0.0)) {
+        let mut chokes = draft.chokes.iter().chain(&budget.fixtures.access.chokes);
+        if !chokes.all(|choke| routes.comes_within(*choke, 0.0)) {
             no_fit!("the choke points did not fit where the ship can reach: {REMEDY}");
         }
-        // The entities are the last of the solids.
-        let mut is_touched = routes.touched(draft.space.solids.len());
-        let is_entity_touched = is_touched.split_off(is_touched.len() - draft.level.entities.len());
-        unplaced = remove_walled_in(&mut draft.level.entities, &is_entity_touched);
+        let is_touched = routes.touched(draft.space.solids.len());
+        // The entities that were placed here are the last of the solids.
+        let first_placed = Fixture::Entity(fixed_count).solid_index(&draft.level);
+        unplaced = remove_walled_in(&mut draft.level.entities, &is_touched[first_placed..]);
         if unplaced.is_empty() {
+            check_fixtures_are_reached(draft, budget, &is_touched)?;
             return Ok(is_touched);
         }
         draft.space = Space::of(&draft.level);
     }
-    let some = format!("{} of the entities, {} among them,", unplaced.len(), unplaced[0]);
+    let some = format!("{} of the entities, {} among them,", unplaced.len(), unplaced[0].rule);
     no_fit!("{some} did not fit where the ship can reach: {REMEDY}")
 }
 
-/// Removes the entities that the ship cannot touch, and returns the name of each one's rule.
-fn remove_walled_in(entities: &mut Vec<Entity>, is_touched: &[bool]) -> Vec<String> {
-    let mut removed = Vec::new();
-    for (entity, is_touched) in std::mem::take(entities).into_iter().zip(is_touched) {
-        if *is_touched {
-            entities.push(entity);
-        } else {
-            removed.push(entity.rule);
+/// Removes and returns the entities that the ship cannot touch. `is_touched` is about the last of them, and any before
+/// those stay.
+fn remove_walled_in(entities: &mut Vec<Entity>, is_touched: &[bool]) -> Vec<Entity> {
+    let first = entities.len() - is_touched.len();
+    let mut is_touched = is_touched.iter();
+    entities.extract_if(first.., |_| is_touched.next() == Some(&false)).collect()
+}
+
+/// Fails if the ship has been cut off from a fixture that it must reach. `is_touched` is about each solid.
+fn check_fixtures_are_reached(draft: &Draft, budget: &Budget, is_touched: &[bool]) -> StageResult<()> {
+    let fixtures = &budget.fixtures;
+    match fixtures.access.targets.iter().find(|target| !is_touched[target.solid_index(&draft.level)]) {
+        Some(target) => {
+            let name = fixtures.name(*target);
+            Err(Failure::CutOff(format!("the rest did not fit without walling in {name}: {REMEDY}")))
         }
+        None => Ok(()),
     }
-    removed
+}
+
+/// Leaves `routes` marking what can be reached from a spawn that is a fixture, and fails if that has been walled in.
+fn fly_from_fixed_spawn(draft: &Draft, budget: &Budget, routes: &mut Routes) -> StageResult<()> {
+    let fixtures = &budget.fixtures;
+    let share = routes.fly_from(draft.level.spawn.into());
+    // A wall is meant to shut off part of the field, and its choke points are checked later.
+    if share == 0.0 || (budget.layout == Layout::Clusters && fixtures.access.is_spawn_walled_in(share)) {
+        let name = fixtures.name(Fixture::Spawn);
+        return Err(Failure::CutOff(format!(
+            "the asteroids did not fit without walling in {name}: {REMEDY}"
+        )));
+    }
+    Ok(())
 }
 
 /// Draws a place for the spawn in the main region of open space, near the border and with room around it if it can.
@@ -123,11 +165,16 @@ fn has_room(draft: &Draft, disc: &Solid, clearance: f64) -> bool {
         && !draft.blocks_a_lane(disc)
 }
 
+/// A crater's centre in world space.
+fn centre_of(crater: &Damage, level: &Level) -> DVec2 {
+    level.asteroid(crater.asteroid).expect("a crater is on a body").to_world(crater.offset).into()
+}
+
 /// Scatters debris around the crater with this index: 3 to 7 pieces of shrapnel for a charge, or one dud for a bullet.
 /// A recipe gives no count for debris, so a piece that finds no room is left out.
 fn scatter_debris(draft: &mut Draft, crater: usize) {
     let crater = &draft.level.damage[crater];
-    let centre = DVec2::from(draft.level.asteroids[crater.asteroid as usize].to_world(crater.offset));
+    let centre = centre_of(crater, &draft.level);
     let max_distance = 30.0 + 2.0 * crater.radius;
     let is_charge = crater.kind == Damage::CHARGE;
     let kind = if is_charge { Debris::SHRAPNEL } else { Debris::DUD };
@@ -159,7 +206,7 @@ fn anchors(draft: &Draft, rule: &EntityRule) -> Vec<Solid> {
     }
     if wants("crater") {
         for crater in level.damage.iter().filter(|crater| crater.kind == Damage::CHARGE) {
-            anchors.push(Solid::disc(level.asteroids[crater.asteroid as usize].to_world(crater.offset), 0.0));
+            anchors.push(Solid::disc(centre_of(crater, level), 0.0));
         }
     }
     if wants("spawn") {
@@ -168,11 +215,11 @@ fn anchors(draft: &Draft, rule: &EntityRule) -> Vec<Solid> {
     anchors
 }
 
-/// Adds one entity of the rule called `name`, beside one of the `anchors` if it can and otherwise anywhere.
+/// Adds one entity by its `rule`, beside one of the `anchors` if it can and otherwise anywhere.
 fn place_entity(
     draft: &mut Draft,
     routes: &Routes,
-    name: &str,
+    entity: &Entity,
     rule: &EntityRule,
     anchors: &[Solid],
 ) -> StageResult<()> {
@@ -195,11 +242,10 @@ fn place_entity(
             && has_room(draft, &disc, lerp(rule.clearance, 0.0, strain).max(MIN_CLEARANCE))
             && routes.comes_within(disc.centre, rule.radius + draft.level.ship_radius)
         {
-            let entity = Entity { rule: name.into(), position, radius: rule.radius, ..Entity::default() };
-            draft.level.entities.push(entity);
+            draft.level.entities.push(Entity { position, ..entity.clone() });
             draft.space.push(disc);
             return Ok(());
         }
     }
-    no_fit!("a {name} did not fit, after {} entities: {REMEDY}", draft.level.entities.len())
+    no_fit!("a {} did not fit, after {} entities: {REMEDY}", entity.rule, draft.level.entities.len())
 }

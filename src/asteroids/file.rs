@@ -121,6 +121,11 @@ impl Level {
     fn check(&self) -> Result<()> {
         check_range("the width or height", &self.extent().to_array(), 1.0, MAX_SIDE)?;
         check_range("layer_thickness", &[self.layer_thickness], MIN_LAYER_THICKNESS, MAX_SIDE)?;
+        self.check_things()
+    }
+
+    /// Refuses a spawn or lists that could not be drawn or edited, whatever the level's size.
+    pub(super) fn check_things(&self) -> Result<()> {
         check_disc(&self.spawn, self.ship_radius)?;
         let counts =
             [self.asteroids.len(), self.entities.len(), self.resources.len()].map(|count| count as f64);

@@ -2,6 +2,11 @@
 
 use crate::base::choice;
 
+/// The key of a level's JSON that names its layout, unless that is clusters.
+pub const LAYOUT_KEY: &str = "layout";
+/// The key of a level's JSON that lists its choke points.
+pub const CHOKES_KEY: &str = "chokes";
+
 choice! {
     /// How the asteroids of a level lie.
     #[non_exhaustive]

@@ -1,7 +1,8 @@
 //! 2D asteroid levels for a space mining game, built to a budget.
 //!
 //! The [`budget`] says exactly how many asteroids, blasts, entities and resources the level must hold, by their names
-//! in a [`catalogue`]. [`LevelBuilder`] spends it in four stages:
+//! in a [`catalogue`]. Some things may be there from the start, as its [`fixtures`]. [`LevelBuilder`] spends the rest around
+//! those, in four stages:
 //!
 //! 1. **Asteroids** are placed in clusters (`clusters`), or edge to edge in a belt, a ring or a channel (`walls`).
 //! 2. **Destruction** cuts craters out of their outlines (`blasts`). After each blast, a rigid-body simulation pushes
@@ -27,17 +28,21 @@ mod carve;
 pub mod catalogue;
 mod clusters;
 pub mod colliders;
+pub mod contents;
 pub mod depth;
 mod draft;
 #[cfg(any(feature = "viewer", feature = "web"))]
 pub mod edit;
 mod entities;
 mod file;
+pub mod fixtures;
 pub mod geometry;
 pub mod layout;
 mod lenient;
+pub mod lists;
 mod model;
 mod physics;
+pub mod pins;
 mod resources;
 pub mod review;
 mod routes;
@@ -50,7 +55,8 @@ pub use model::{Asteroid, Damage, Debris, Entity, Group, Level, Resource, Style}
 /// The most bodies that a level may hold, and likewise the most entities and the most resources.
 pub const MAX_THINGS: usize = 10_000;
 
-/// One thing that happened as a level was built. Whatever an event added is the last of its list in the level.
+/// One thing that happened as a level was built. Whatever an event added is the last of its list in the level. Things with
+/// a fixed place are there before the first event.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -75,7 +81,7 @@ pub enum Event {
     Entity,
     /// A resource was placed.
     Resource,
-    /// Something did not fit, and the level was emptied for another attempt.
+    /// Something did not fit, and all but its fixed things were removed for another attempt.
     Restarted,
 }
 

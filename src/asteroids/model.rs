@@ -21,8 +21,9 @@ fn unstated_version() -> u32 {
     1
 }
 
-/// Keys that a designer added to the file. They are kept, and written again.
-type Extra = serde_json::Map<String, serde_json::Value>;
+/// Keys besides the usual ones: properties, contents, and any that a designer added to the file. They are kept, and written
+/// again.
+pub(crate) type Extra = serde_json::Map<String, serde_json::Value>;
 
 /// An asteroid level, which is the `level` layer: free-form 2D, with y down. Every `position` is in world space. An
 /// `outline`, `colliders` or an `offset` is local to its asteroid: see [`Asteroid::to_world`].
@@ -240,11 +241,21 @@ impl Level {
 
     /// The body with an id.
     pub fn asteroid(&self, id: u32) -> Option<&Asteroid> {
-        // A body's id is its index, unless the level has been edited.
+        // A body's id is its index, unless the level, or the file that it was built around, has been edited.
         match self.asteroids.get(id as usize) {
             Some(asteroid) if asteroid.id == id => Some(asteroid),
             _ => self.asteroids.iter().find(|asteroid| asteroid.id == id),
         }
+    }
+
+    /// The id after the greatest that a body has.
+    pub(crate) fn unused_id(&self) -> u32 {
+        self.asteroids.iter().map(|body| body.id.saturating_add(1)).max().unwrap_or(0)
+    }
+
+    /// The `cluster` after the greatest that a body has.
+    pub(crate) fn unused_cluster(&self) -> u32 {
+        self.asteroids.iter().map(|body| body.cluster.saturating_add(1)).max().unwrap_or(0)
     }
 
     /// A hash of everything in the level but its seed, by which two levels can be compared.

@@ -98,8 +98,15 @@ impl Simulation {
         let mut simulation =
             Self { world: empty_world(), origin: pushes[0].at.round(), movers: Vec::new(), ticks: 0 };
         for index in within_travel(&draft.space, near_blast.iter().copied()) {
-            let can_move = near_blast.contains(&index) && !draft.flanks_a_choke(index);
-            simulation.add_body(index, &mut draft.level.asteroids[index], can_move);
+            let can_move = near_blast.contains(&index) && !draft.is_anchored(index);
+            let asteroid = &mut draft.level.asteroids[index];
+            if index < draft.fixed_body_count {
+                // A file's colliders may have been edited into anything, and must be left as they are.
+                let mut copy = Asteroid { colliders: Vec::new(), ..asteroid.clone() };
+                simulation.add_body(index, &mut copy, can_move);
+            } else {
+                simulation.add_body(index, asteroid, can_move);
+            }
         }
         simulation.add_borders(&draft.space, &near_blast);
         simulation.apply(pushes, &draft.space);
@@ -115,8 +122,12 @@ impl Simulation {
             SharedShape::convex_polyline(points.iter().map(|point| to_rapier((*point).into())).collect())
         };
         let shapes = asteroid.colliders.iter().filter_map(shape_of).map(|shape| (Pose::IDENTITY, shape));
-        let collider =
-            ColliderBuilder::compound(shapes.collect()).contact_skin(SKIN).restitution(RESTITUTION);
+        let shapes = Vec::from_iter(shapes);
+        // A file's outline may enclose nothing.
+        if shapes.is_empty() {
+            return;
+        }
+        let collider = ColliderBuilder::compound(shapes).contact_skin(SKIN).restitution(RESTITUTION);
         let pose =
             Pose::new(to_rapier(DVec2::from(asteroid.position) - self.origin), asteroid.rotation as f32);
         let body = if can_move { RigidBodyBuilder::dynamic() } else { RigidBodyBuilder::fixed() };
@@ -181,12 +192,12 @@ impl Simulation {
     }
 
     /// Records in the draft's space where the bodies came to rest. The solver does not promise to keep them apart, so
-    /// if any overlaps another, leaves the field or blocks a lane, all go back to where they started. Returns false if
+    /// if any overlaps another, leaves the field or enters a lane or a moat, all go back to where they started. Returns false if
     /// they are not clear of one another even there.
     pub fn settle(&self, draft: &mut Draft) -> bool {
         self.update_space(draft);
-        let blocks_a_lane = |mover: &Mover| draft.blocks_a_lane(&draft.space.solids[mover.index]);
-        if self.are_all_clear(&draft.space) && !self.movers.iter().any(blocks_a_lane) {
+        let is_in_the_way = |mover: &Mover| draft.is_in_the_way(&draft.space.solids[mover.index]);
+        if self.are_all_clear(&draft.space) && !self.movers.iter().any(is_in_the_way) {
             return true;
         }
         for mover in &self.movers {

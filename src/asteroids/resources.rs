@@ -9,10 +9,12 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-use super::budget::Deposit;
+use super::budget::Budget;
 use super::depth::Depth;
 use super::draft::{Draft, StageResult, no_fit};
-use super::geometry::GRID;
+use super::fixtures::Origin;
+use super::geometry::{GRID, area_and_centre};
+use super::lists::Deposit;
 use super::{Asteroid, Level, Resource};
 use crate::base::{Rng, batches};
 use crate::compute::Executor;
@@ -34,7 +36,7 @@ const MIN_SLOTS_PER_RESOURCE: usize = 100;
 /// A place for a resource's centre. There are tens of thousands, so the fields are small.
 #[derive(Clone, Copy)]
 struct Slot {
-    /// The id of the asteroid that the slot is in.
+    /// The index in the level of the asteroid that the slot is in.
     host: u16,
     /// The slot's position in its host's frame, in sixteenths of a unit.
     offset: [i16; 2],
@@ -105,7 +107,7 @@ struct Disc {
     radius: f64,
 }
 
-/// What is known of the hosts, by their ids.
+/// What is known of the hosts, by their indices in the level.
 #[derive(Default)]
 struct Hosts {
     /// The slots of each host that has been surveyed, in rows from the north.
@@ -119,24 +121,39 @@ struct Hosts {
 /// Adds every deposit's resources to the level. `is_reachable` says, for each body, whether the ship can touch it.
 pub async fn place_all(
     draft: &mut Draft,
-    deposits: &[Deposit],
+    budget: &Budget,
     is_reachable: &[bool],
     executor: &mut Executor,
 ) -> StageResult<()> {
     let Draft { level, rng, .. } = draft;
     let mut hosts = Hosts::default();
-    for deposit in deposits {
-        let is_host = |body: &&Asteroid| deposit.hosts.contains(&body.kind) && is_reachable[body.id as usize];
-        let mut ids = Vec::from_iter(level.asteroids.iter().filter(is_host).map(|body| body.id as u16));
-        rng.shuffle(&mut ids);
+    hosts.note_fixed_resources(level);
+    for deposit in &budget.lists.resources {
+        let is_host = |(index, body): &(usize, &Asteroid)| {
+            // A file's outline may enclose nothing.
+            deposit.hosts.contains(&body.kind)
+                && is_reachable[*index]
+                && area_and_centre(&body.outline).0 != 0.0
+        };
+        let suitable = level.asteroids.iter().enumerate().filter(is_host).map(|(index, _)| index as u16);
+        let (pinned, mut others): (Vec<_>, Vec<_>) =
+            suitable.partition(|host| budget.fixtures.origin_of_body((*host).into()) == Some(Origin::Pinned));
+        rng.shuffle(&mut others);
         let count = deposit.count as usize;
         let mut pools = Pools::default();
-        for (sampled, host) in ids.into_iter().enumerate() {
+        for (sampled, host) in others.into_iter().enumerate() {
             if sampled > MIN_SAMPLED_HOSTS + count && pools.slot_count() > MIN_SLOTS_PER_RESOURCE * count {
                 break;
             }
             hosts.survey(level, host, executor).await?;
             pools.add_suitable(deposit, hosts.slots[&host].iter());
+        }
+        // A pinned asteroid is meant to stay as it is, so it takes more only if the others have no room at all.
+        if pools.slot_count() == 0 {
+            for host in pinned {
+                hosts.survey(level, host, executor).await?;
+                pools.add_suitable(deposit, hosts.slots[&host].iter());
+            }
         }
         for (placed, length) in batches(deposit.count, deposit.vein_length) {
             executor.monitor.yield_now().await?;
@@ -150,11 +167,11 @@ pub async fn place_all(
                 hosts.occupied.entry(slot.host).or_default().push(disc);
                 level.resources.push(Resource {
                     kind: deposit.kind.clone(),
-                    asteroid: slot.host.into(),
+                    asteroid: level.asteroids[usize::from(slot.host)].id,
                     offset: disc.centre.into(),
                     radius: disc.radius,
                     depth: slot.depth.into(),
-                    ..Resource::default()
+                    extra: deposit.extra.clone(),
                 });
             }
         }
@@ -172,6 +189,15 @@ fn shortfall_message(deposit: &Deposit, placed: u32, length: u32) -> String {
 }
 
 impl Hosts {
+    /// Records the room that the resources which are in a level already take.
+    fn note_fixed_resources(&mut self, level: &Level) {
+        for resource in &level.resources {
+            let host = level.asteroids.iter().position(|body| body.id == resource.asteroid);
+            let disc = Disc { centre: resource.offset.into(), radius: resource.radius };
+            self.occupied.entry(host.expect("a resource is in a body") as u16).or_default().push(disc);
+        }
+    }
+
     /// Finds a host's slots from its depth field, unless they are known already.
     async fn survey(&mut self, level: &Level, host: u16, executor: &mut Executor) -> StageResult<()> {
         if self.slots.contains_key(&host) {

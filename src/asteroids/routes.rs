@@ -8,6 +8,7 @@
 //! through may be missed. Clearances are measured only in a *band* around each solid, since beyond that a node is open
 //! whatever its clearance is.
 
+use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 
 use glam::{DVec2, UVec2};
@@ -24,6 +25,8 @@ const MAX_NODES: f64 = 6e6;
 const LANES: usize = 4;
 /// The number of nodes that are tested at once for being open, while the end of a run of them is sought.
 const SCAN_BLOCK: usize = 8;
+/// The number of nodes from which the largest region of open space is sought.
+const REGION_SAMPLES: usize = 16;
 /// In place of the nearest solid's index, where no solid is near or the border is nearer.
 const NO_SOLID: u32 = u32::MAX;
 
@@ -222,6 +225,60 @@ impl Routes {
         }
         let open_count: usize = runs.iter().map(|run| run.len()).sum();
         reached_count as f64 / open_count.max(1) as f64
+    }
+
+    /// A point in the largest region of open space that a few evenly spread nodes lie in. It changes what is reached.
+    pub fn in_largest_region(&mut self) -> DVec2 {
+        let runs = self.open_runs();
+        let open_count: usize = runs.iter().map(|run| run.len()).sum();
+        let mut largest = (0.0, DVec2::ZERO);
+        for node in runs.into_iter().flatten().step_by(open_count / REGION_SAMPLES + 1) {
+            let point = self.position(node);
+            let share = self.fly_from(point);
+            if share > largest.0 {
+                largest = (share, point);
+            }
+            if share > 0.5 {
+                break;
+            }
+        }
+        largest.1
+    }
+
+    /// Discs that cover a shortest way from `start` to each of the solids with these indices, found by a breadth-first
+    /// search. While nothing enters the discs, the ship can touch each solid that it can now.
+    pub fn ways_to(&self, start: DVec2, targets: &[usize]) -> Vec<Solid> {
+        let columns = self.counts.x as usize;
+        let start = self.node_at(start);
+        // A unit more than an open node needs.
+        let lane_radius = f64::from(self.min_clearance) + 1.0;
+        let mut unfound = HashSet::<_>::from_iter(targets.iter().copied());
+        // For each node that has been met, the one before it on its way. That is forgotten once the node has its disc.
+        let mut previous: Vec<Option<u32>> = vec![None; self.clearances.len()];
+        let mut is_met = vec![false; self.clearances.len()];
+        is_met[start] = true;
+        let mut frontier = VecDeque::from([start]);
+        let mut discs = Vec::new();
+        while let Some(node) = frontier.pop_front() {
+            if unfound.remove(&(self.nearest[node] as usize)) {
+                // The solid must also stay the nearest to the way's last node.
+                discs.push(Solid::disc(self.position(node), f64::from(self.clearances[node]) + 1.0));
+                let mut on_way = node;
+                while let Some(before) = previous[on_way].take() {
+                    on_way = before as usize;
+                    discs.push(Solid::disc(self.position(on_way), lane_radius));
+                }
+            }
+            for next in [node.wrapping_sub(columns), node.wrapping_sub(1), node + 1, node + columns] {
+                if self.clearances.get(next).is_some_and(|room| *room >= self.min_clearance) && !is_met[next]
+                {
+                    is_met[next] = true;
+                    previous[next] = Some(node as u32);
+                    frontier.push_back(next);
+                }
+            }
+        }
+        discs
     }
 
     /// The position of the node that is nearest to a point.

@@ -31,13 +31,17 @@ pub struct Space {
 }
 
 impl Space {
-    /// The space of a level. Its solids are the level's asteroids, then its debris, and then its entities.
-    pub fn of(level: &Level) -> Self {
-        let extent = level.extent();
+    /// A field of this width and height, with nothing in it.
+    pub fn empty(extent: DVec2) -> Self {
         let bucket_side = (extent.max_element() / MAX_BUCKETS_ACROSS).max(MIN_BUCKET_SIDE);
         let counts = (extent / bucket_side).as_uvec2() + 1;
         let buckets = vec![Vec::new(); counts.element_product() as usize];
-        let mut space = Self { solids: Vec::new(), extent, bucket_side, counts, buckets };
+        Self { solids: Vec::new(), extent, bucket_side, counts, buckets }
+    }
+
+    /// The space of a level. Its solids are the level's asteroids, then its debris, and then its entities.
+    pub fn of(level: &Level) -> Self {
+        let mut space = Self::empty(level.extent());
         let debris = level.debris.iter().map(|debris| Solid::disc(debris.position, debris.radius));
         let entities = level.entities.iter().map(|entity| Solid::disc(entity.position, entity.radius));
         for solid in level.asteroids.iter().map(Solid::of).chain(debris).chain(entities) {
@@ -92,8 +96,13 @@ impl Space {
         candidates.filter(move |index| self.solids[*index].is_near(solid, gap))
     }
 
+    /// Whether a solid comes within `gap` of any of these.
+    pub fn has_any_near(&self, solid: &Solid, gap: f64) -> bool {
+        !self.solids.is_empty() && self.near(solid, gap).next().is_some()
+    }
+
     /// Whether a solid is in bounds, with `gap` of open space around it.
     pub fn has_room(&self, solid: &Solid, gap: f64) -> bool {
-        solid.margin_in(self.extent) >= gap.min(MAX_BORDER_GAP) && self.near(solid, gap).next().is_none()
+        solid.margin_in(self.extent) >= gap.min(MAX_BORDER_GAP) && !self.has_any_near(solid, gap)
     }
 }

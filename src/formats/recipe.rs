@@ -12,13 +12,18 @@ use crate::params::Params;
 use crate::recipe::Recipe;
 
 /// Writes a recipe and its edited levels, and gives the levels' paths. A level replaces no file but those in
-/// `replaceable`.
+/// `replaceable`, and none that a step reads.
 pub(crate) fn write_recipe(
     files: &Files,
     recipe: &Recipe,
     path: &Path,
     replaceable: &[PathBuf],
 ) -> Result<Vec<PathBuf>> {
+    let inputs = recipe.steps().iter().flat_map(|step| step.inputs());
+    let inputs = Vec::from_iter(inputs.filter_map(|input| files.storage.resolve(&input)));
+    let is_free = |file: &PathBuf| {
+        files.storage.resolve(file).is_none_or(|found| replaceable.contains(file) && !inputs.contains(&found))
+    };
     let mut recipe = recipe.moved_to(&path.with_file_name(""));
     let mut out = Transaction::new(files, &Monitor::default());
     let mut level_paths = Vec::new();
@@ -26,9 +31,8 @@ pub(crate) fn write_recipe(
     let names = (1..).map(|number| {
         if number == 1 { format!("{stem}.level.json") } else { format!("{stem}.level-{number}.json") }
     });
-    let mut free_names = names
-        .map(|name| (path.with_file_name(&name), name))
-        .filter(|(file, _)| files.storage.resolve(file).is_none() || replaceable.contains(file));
+    let mut free_names =
+        names.map(|name| (path.with_file_name(&name), name)).filter(|(file, _)| is_free(file));
     for step in &mut recipe.steps {
         if let Some(level) = step.edited_level() {
             let (file, name) = free_names.next().expect("the names never run out");

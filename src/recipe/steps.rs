@@ -28,8 +28,8 @@ pub use crate::ops::height::{
     brush::Tool, derive::MeasureKind, falloff::Outline, import::Filter, noise::NoiseKind,
 };
 use crate::ops::layout::dungeon::contents::{Objects, Prefabs, Things};
-pub use crate::ops::layout::level::BlastKind;
-use crate::ops::layout::level::{Asteroids, Destruction, Entities, Resources};
+pub use crate::ops::layout::level::entries::BlastKind;
+use crate::ops::layout::level::entries::{Asteroids, Contents, Destruction, Entities, Resources};
 pub use crate::ops::paint::Stacking;
 pub use crate::ops::parts::r#use::BuiltInPart;
 pub use crate::ops::{Declaration, Follow, mode::Mode};
@@ -66,6 +66,8 @@ entries! {
     destruction: Destruction;
     /// An entry of a level's `entities`.
     entities: Entities;
+    /// An entry of an entity's `contents`.
+    contents: Contents;
     /// An entry of a level's `resources`.
     resources: Resources;
 }

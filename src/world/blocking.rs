@@ -151,9 +151,9 @@ impl Builder {
     /// Starts on a `level` step, in a recipe with that seed. A budget that plainly cannot be met is refused here.
     pub fn new(step: &Step, seed: u64, backend: &Backend) -> Result<Self> {
         step.check_bound()?;
-        match step.get::<BuildLevel>().filter(|level| level.file.is_none()) {
+        match step.get::<BuildLevel>().filter(|level| level.is_built()) {
             Some(level) => level.builder(&step.setup(seed), backend).map(Self),
-            None => refuse!("only a level step with no file is built, and this is not one"),
+            None => refuse!("only a level step with a list or with no file is built, and this is not one"),
         }
     }
 

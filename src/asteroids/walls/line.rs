@@ -5,7 +5,9 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use crate::asteroids::budget::Budget;
+use crate::asteroids::geometry::Solid;
 use crate::asteroids::layout::Layout;
+use crate::asteroids::space::Space;
 use crate::base::{Rng, unit_vector};
 
 /// The distance between neighbouring stations of a line, in units.
@@ -18,6 +20,8 @@ const MIN_RING_RADIUS: f64 = 12.0;
 const RING_BULGE: f64 = 0.035;
 /// The fewest stations on a line, however short it is.
 const MIN_STATIONS: f64 = 8.0;
+/// The most lines that are drawn for a channel that must pass fixed asteroids.
+const MAX_CHANNEL_TRIES: u32 = 60;
 
 /// One sample of a line.
 #[derive(Clone, Copy)]
@@ -48,10 +52,10 @@ struct StockMeasures {
 /// Draws the centre line of the budget's layout, about as long as its stock can line with walls. `half_width` is the
 /// distance from the line to each wall of a channel, and 0 for the other layouts.
 pub fn centre_line(budget: &Budget, half_width: f64, rng: &mut Rng) -> Vec<Station> {
-    let diameters = budget.asteroids.iter().map(|stock| 2.0 * stock.radius * f64::from(stock.count));
+    let diameters = budget.lists.asteroids.iter().map(|stock| 2.0 * stock.radius * f64::from(stock.count));
     let stock = StockMeasures {
         wall_length: FRACTION_IN_WALLS * diameters.sum::<f64>(),
-        largest_radius: budget.asteroids.iter().map(|stock| stock.radius).fold(0.0, f64::max),
+        largest_radius: budget.lists.asteroids.iter().map(|stock| stock.radius).fold(0.0, f64::max),
     };
     let curve = if budget.layout == Layout::Ring {
         ring(budget, stock, rng)
@@ -69,15 +73,40 @@ pub fn centre_line(budget: &Budget, half_width: f64, rng: &mut Rng) -> Vec<Stati
     line
 }
 
+/// Draws a channel's centre line so that its lane, of this width, misses the `fixed` bodies. Each try may lie further to one
+/// side. If every one is blocked, the result is the one that is blocked the least.
+pub fn channel_line_past(
+    fixed: &Space,
+    budget: &Budget,
+    half_width: f64,
+    width: f64,
+    rng: &mut Rng,
+) -> Vec<Station> {
+    let is_blocked = |station: &&Station| !fixed.has_room(&Solid::disc(station.at, 0.5 * width), 0.0);
+    let mut best = (usize::MAX, Vec::new());
+    for tried in 0..MAX_CHANNEL_TRIES {
+        let mut line = centre_line(budget, half_width, rng);
+        let max_shift = 0.4 * fixed.extent.min_element() * f64::from(tried) / f64::from(MAX_CHANNEL_TRIES);
+        let shift = line[line.len() / 2].right * rng.range(-max_shift, max_shift);
+        line.iter_mut().for_each(|station| station.at += shift);
+        match line.iter().filter(is_blocked).count() {
+            0 => return line,
+            blocked if blocked < best.0 => best = (blocked, line),
+            _ => {}
+        }
+    }
+    best.1
+}
+
 /// An ellipse near the middle of the field, stretched by up to a fifth along the field's longer side.
 fn ring(budget: &Budget, stock: StockMeasures, rng: &mut Rng) -> Curve {
-    let extent = budget.empty_level.extent();
+    let extent = budget.fixtures.level.extent();
     let phase = rng.angle();
     // The ring leaves room for its largest asteroid inside the border, unless that would make it tiny.
     let max_radii = (0.5 * extent - 1.25 * stock.largest_radius).max(0.25 * extent);
     let stretch = rng.range(1.0, 1.2);
     let stretch = if extent.x >= extent.y { DVec2::new(stretch, 1.0) } else { DVec2::new(1.0, stretch) };
-    let radius = (stock.wall_length / TAU).max(MIN_RING_RADIUS * budget.empty_level.ship_radius);
+    let radius = (stock.wall_length / TAU).max(MIN_RING_RADIUS * budget.fixtures.level.ship_radius);
     let radii = (radius * stretch).min(max_radii);
     let centre = 0.5 * extent + 0.5 * rng.point(radii - max_radii, max_radii - radii);
     Box::new(move |t| {
@@ -88,7 +117,7 @@ fn ring(budget: &Budget, stock: StockMeasures, rng: &mut Rng) -> Curve {
 /// The line of a belt or a channel: a slanted sine wave across the middle of the field.
 fn wavy_line(budget: &Budget, stock: StockMeasures, half_width: f64, rng: &mut Rng) -> Curve {
     let StockMeasures { wall_length, largest_radius } = stock;
-    let extent = budget.empty_level.extent();
+    let extent = budget.fixtures.level.extent();
     let phase = rng.angle();
     let is_channel = budget.layout == Layout::Channel;
     let wall_count = if is_channel { 2.0 } else { 1.0 };

@@ -7,22 +7,25 @@
 //! 3. The walls grow outwards from the posts. Each further asteroid is slid along the line from the end of a wall,
 //!    until it is just clear of the one before.
 //! 4. An asteroid that fits at no end is set adrift beside the walls.
+//!
+//! A wall that meets a fixture goes on beyond it, and a channel is moved aside to pass any fixed asteroids.
 
 mod line;
 
 use glam::DVec2;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Asteroid;
 use super::bodies::{CORE_FRACTION, MIN_GAP, new_body};
-use super::budget::{Budget, Stock};
+use super::budget::Budget;
 use super::draft::{Draft, StageResult, no_fit};
 use super::geometry::{Solid, lerp, snap, snap_angle};
-use super::layout::Layout;
+use super::layout::{CHOKES_KEY, LAYOUT_KEY, Layout};
+use super::lists::Stock;
 use super::routes::Routes;
 use super::space::Space;
 use crate::base::{Choice, Rng};
-use line::{STATION_SPACING, Station, centre_line};
+use line::{STATION_SPACING, Station, centre_line, channel_line_past};
 
 /// How far past its posts the lane through a choke point is kept open, in units.
 const LANE_LENGTH: f64 = 500.0;
@@ -74,10 +77,16 @@ struct Walls<'a> {
     half_width: f64,
     /// The asteroids so far.
     bodies: Vec<Asteroid>,
-    /// The solids of `bodies`.
+    /// The `cluster` of all those.
+    cluster: u32,
+    /// The solids of the fixtures and of `bodies`.
     space: Space,
+    /// The solids of the bodies that are fixtures.
+    fixed_bodies: &'a Space,
+    /// The discs around the other fixtures.
+    moats: &'a Space,
     /// The discs that are kept open.
-    lanes: Space,
+    lanes: &'a mut Space,
     ends: Vec<WallEnd>,
     /// The try at which the next search for a place adrift starts. It rises when the space near the walls is full.
     first_adrift_try: u32,
@@ -86,22 +95,30 @@ struct Walls<'a> {
 /// Places the whole stock, and returns the asteroids with the choke points' posts first. The choke points and their
 /// lanes are recorded in the draft, but the asteroids are not added to it.
 pub fn arrange(draft: &mut Draft, budget: &Budget) -> StageResult<Vec<Asteroid>> {
-    let Draft { level, rng, .. } = draft;
+    let Draft { level, rng, space: fixed_bodies, moats, lanes, .. } = draft;
     let mut pile = shuffled_pile(budget, rng);
     // A choke point is twice as wide as the ship, or wider if the search for routes would otherwise miss it.
     let choke_width =
         (4.0 * level.ship_radius).max(2.0 * level.ship_radius + 3.5 * Routes::pitch_for(level.extent()));
     let half_width =
         if budget.layout == Layout::Channel { choke_width * lerp(1.2, 2.2, budget.spread) } else { 0.0 };
+    let line = if budget.layout == Layout::Channel && !fixed_bodies.solids.is_empty() {
+        channel_line_past(fixed_bodies, budget, half_width, choke_width, rng)
+    } else {
+        centre_line(budget, half_width, rng)
+    };
     let mut walls = Walls {
         budget,
-        line: centre_line(budget, half_width, rng),
+        line,
         rng,
         choke_width,
         half_width,
         bodies: Vec::new(),
         space: Space::of(level),
-        lanes: Space::of(level),
+        cluster: level.unused_cluster(),
+        fixed_bodies,
+        moats,
+        lanes,
         ends: Vec::new(),
         first_adrift_try: 0,
     };
@@ -121,17 +138,20 @@ pub fn arrange(draft: &mut Draft, budget: &Budget) -> StageResult<Vec<Asteroid>>
         // The lane's discs stay a unit inside each post.
         json!({ "position": snap(middle), "width": choke_width.floor() - 2.0, "heading": heading })
     };
-    level.extra.insert("layout".into(), budget.layout.name().into());
-    level.extra.insert("chokes".into(), chokes.iter().map(choke_as_json).collect());
+    // A file's layout stays, and its choke points come before the new ones.
+    level.extra.entry(LAYOUT_KEY).or_insert(budget.layout.name().into());
+    if let Value::Array(listed) = level.extra.entry(CHOKES_KEY).or_insert(json!([])) {
+        listed.extend(chokes.iter().map(choke_as_json));
+    }
     draft.chokes = chokes.iter().map(|choke| choke.middle).collect();
-    draft.lanes = Some(walls.lanes);
     Ok(walls.bodies)
 }
 
 /// An entry for each asteroid of the stock, to be taken from the end. Large ones tend to be taken first, while there is
 /// room, but not so strictly that it shows.
 fn shuffled_pile<'a>(budget: &'a Budget, rng: &mut Rng) -> Vec<&'a Stock> {
-    let each = budget.asteroids.iter().flat_map(|stock| std::iter::repeat_n(stock, stock.count as usize));
+    let each =
+        budget.lists.asteroids.iter().flat_map(|stock| std::iter::repeat_n(stock, stock.count as usize));
     let mut ranked = Vec::from_iter(each.map(|stock| (stock.radius * rng.range(0.3, 1.0), stock)));
     ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     ranked.into_iter().map(|(_, stock)| stock).collect()
@@ -150,16 +170,24 @@ impl Walls<'_> {
         self.line.get(usize::try_from(index).ok()?).copied()
     }
 
-    /// A new asteroid at the origin. All those of a formation are in cluster 0.
+    /// A new asteroid at the origin. All those of a formation are in one cluster.
     fn new_body(&mut self, stock: &Stock) -> Asteroid {
-        let (body, _) = new_body(self.rng, self.budget, stock, 0);
+        let (body, _) = new_body(self.rng, &self.budget.catalogue, stock, self.cluster);
         body
     }
 
-    /// Whether a body is in bounds, `gap` units from all others, and out of the lanes.
+    /// Whether a body is in bounds, `gap` units from all others, and out of the lanes and the moats.
     fn fits(&self, body: &Asteroid, gap: f64) -> bool {
         let solid = Solid::of(body);
-        self.space.has_room(&solid, gap) && self.lanes.near(&solid, 1.0).next().is_none()
+        self.space.has_room(&solid, gap)
+            && !self.lanes.has_any_near(&solid, 1.0)
+            && !self.moats.has_any_near(&solid, 0.0)
+    }
+
+    /// Whether a fixture, or the moat around one, is within `distance` of a point.
+    fn is_near_a_fixture(&self, point: impl Into<DVec2>, distance: f64) -> bool {
+        let disc = Solid::disc(point, distance);
+        self.fixed_bodies.has_any_near(&disc, 0.0) || self.moats.has_any_near(&disc, 0.0)
     }
 
     fn add(&mut self, body: Asteroid) {
@@ -246,6 +274,10 @@ impl Walls<'_> {
     fn lane_through(&self, choke: &Choke, post_reach: f64) -> Option<Vec<DVec2>> {
         let width = self.choke_width;
         let clear_of_posts = post_reach + width;
+        // A fixture could plug a channel just beyond the posts.
+        if self.is_channel() && self.is_near_a_fixture(choke.middle, 2.0 * width) {
+            return None;
+        }
         // A channel's whole line is kept open, so only the middle is tested.
         let steps =
             if self.is_channel() { 0 } else { ((clear_of_posts + LANE_LENGTH) / LANE_STRIDE / width) as u32 };
@@ -269,11 +301,11 @@ impl Walls<'_> {
         while let Some(stock) = pile.pop() {
             if !self.lengthen_a_wall(stock) && !self.set_adrift(stock) {
                 let Stock { size, kind, .. } = stock;
-                let level = &self.budget.empty_level;
+                let level = &self.budget.fixtures.level;
                 let remedy =
                     format!("make the level larger than {}x{}, or ask for fewer", level.width, level.height);
                 let left = pile.len() + 1;
-                let all = self.budget.asteroid_count();
+                let all = self.budget.lists.asteroid_count();
                 no_fit!(
                     "a {size} {kind} asteroid did not fit, with {left} of {all} still to place: {remedy}"
                 );
@@ -317,21 +349,29 @@ impl Walls<'_> {
     }
 
     /// Moves a body away from the end of a wall, a station at a time, until it fits, and returns that station. It gives
-    /// up before the wall would have a hole. `radius` is that of the body's size, and `reach` that of its outline.
+    /// up before the wall would have a hole, but slides past a fixture however far that takes it. `radius`
+    /// is that of the body's size, and `reach` that of its outline.
     fn slide_from(&mut self, end: WallEnd, body: &mut Asteroid, radius: f64, reach: f64) -> Option<isize> {
         let jitter = radius * self.rng.range(-WALL_JITTER, WALL_JITTER);
         let aside =
             if end.side == 0.0 { jitter } else { end.side * (self.half_width + 0.8 * radius + jitter) };
         // Unless the ship is tiny, this is narrower than the ship.
-        let gap = MIN_GAP + self.rng.range(0.0, 0.7) * self.budget.empty_level.ship_radius;
-        let max_steps = (1.3 * (end.last_reach + reach + gap) / STATION_SPACING) as isize;
-        for step in 0..=max_steps {
+        let gap = MIN_GAP + self.rng.range(0.0, 0.7) * self.budget.fixtures.level.ship_radius;
+        let first_max_steps = (1.3 * (end.last_reach + reach + gap) / STATION_SPACING) as isize;
+        let mut max_steps = first_max_steps;
+        // A ring has no end, so the slide also stops once it could have gone all the way round.
+        for step in 0..=first_max_steps + self.line.len() as isize {
             let index = end.station + end.direction * step;
             let Station { at, right } = self.station(index)?;
             body.position = snap(at + right * aside);
             // The disc is a cheap test that rules out most stations.
             if self.space.has_room(&Solid::disc(body.position, 0.5 * radius), gap) && self.fits(body, gap) {
                 return Some(index);
+            }
+            if self.is_near_a_fixture(body.position, reach + gap) {
+                max_steps = max_steps.max(step + 1);
+            } else if step >= max_steps {
+                break;
             }
         }
         None

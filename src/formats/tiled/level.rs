@@ -6,12 +6,13 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
-use serde_json::{Value, json};
+use serde_json::{Map as Table, Value, json};
 
 use super::map::Map;
 use super::parts::{merged, object, properties};
 use super::{companion, path_text, write_map};
-use crate::asteroids::{Asteroid, Level};
+use crate::asteroids::contents::CONTENTS_KEY;
+use crate::asteroids::{Asteroid, Entity, Level};
 use crate::base::{Result, unit_vector};
 use crate::formats::format::{Job, Paths, companion_note};
 use crate::formats::{Forecast, Notes, Options, sprites};
@@ -66,7 +67,10 @@ fn map_of<'a>(level: &'a Level, folder: &Path, sprite_sizes: &'a [[u32; 2]]) -> 
     let mut resources = Vec::new();
     for item in &level.resources {
         if let Some(asteroid) = level.asteroid(item.asteroid) {
-            let own = properties([("asteroid", item.asteroid.into()), ("depth", item.depth.into())]);
+            let own = with_users(
+                vec![("asteroid", item.asteroid.into()), ("depth", item.depth.into())],
+                item.properties(),
+            );
             resources.push(disc("resource", &item.kind, asteroid.to_world(item.offset), item.radius, own));
         }
     }
@@ -75,9 +79,7 @@ fn map_of<'a>(level: &'a Level, folder: &Path, sprite_sizes: &'a [[u32; 2]]) -> 
     let debris =
         level.debris.iter().map(|item| disc("debris", &item.kind, item.position, item.radius, Value::Null));
     map.add_objects("debris", "#c08050", debris);
-    let entities =
-        level.entities.iter().map(|item| disc("entity", &item.rule, item.position, item.radius, Value::Null));
-    map.add_objects("entities", "#ffcd46", entities);
+    map.add_objects("entities", "#ffcd46", level.entities.iter().map(entity_object));
     let spawn = disc("spawn", "spawn", level.spawn, level.ship_radius, Value::Null);
     map.add_objects("spawn", "#46dc78", [spawn].into_iter());
     map
@@ -104,14 +106,33 @@ fn asteroid_object(asteroid: &Asteroid, index: usize, sprite_size: [u32; 2]) -> 
     let [width, height] = sprite_size.map(f64::from);
     let corner = DVec2::from(asteroid.position)
         + unit_vector(asteroid.rotation).rotate(0.5 * DVec2::new(-width, height));
-    let own = [
+    let own = vec![
         ("asteroid", asteroid.id.into()),
         ("size", json!(asteroid.size)),
         ("cluster", asteroid.cluster.into()),
     ];
-    let more =
-        merged(json!({ "gid": index + 1, "rotation": asteroid.rotation.to_degrees() }), properties(own));
+    let more = merged(
+        json!({ "gid": index + 1, "rotation": asteroid.rotation.to_degrees() }),
+        with_users(own, asteroid.properties()),
+    );
     object("asteroid", &asteroid.kind, [corner.x, corner.y, width, height], more)
+}
+
+/// An entity's object. Its contents are a property, as their JSON.
+fn entity_object(entity: &Entity) -> Value {
+    let contents = entity.extra.get(CONTENTS_KEY).map(|contents| (CONTENTS_KEY, contents.clone()));
+    let more = with_users(Vec::from_iter(contents), entity.properties());
+    disc("entity", &entity.rule, entity.position, entity.radius, more)
+}
+
+/// The keys that give an object terrakiln's `own` properties and then the user's. Where both have a name, the user's value
+/// is the one that is written.
+fn with_users<'a>(mut own: Vec<(&'a str, Value)>, users: Option<&'a Table<String, Value>>) -> Value {
+    if let Some(users) = users {
+        own.retain(|(name, _)| !users.contains_key(*name));
+        own.extend(users.iter().map(|(name, value)| (name.as_str(), value.clone())));
+    }
+    properties(own)
 }
 
 /// The polygon of one convex piece of an asteroid, whose corners are in the asteroid's own axes.

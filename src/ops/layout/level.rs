@@ -2,15 +2,24 @@
 //!
 //! The step's four lists say exactly what the level must hold. Their names are looked up in a [`Catalogue`], which
 //! gives a [`Budget`], and the generator in [`crate::asteroids`] builds from that. A step with no asteroids of its
-//! own takes its lists from the bundled recipe `scrap-job`.
+//! own takes its lists from the bundled recipe `scrap-job`. A step with a file and any list builds around what the file
+//! holds, and one with only a file loads it.
+
+pub mod entries;
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use crate::asteroids::budget::{Blast, Budget, Deposit, MAX_DEPTH, Stock};
-use crate::asteroids::catalogue::{Catalogue, find};
+use self::entries::{
+    Asteroids, BlastKind, Contents, Destruction, Entities, EntityOrders, PLACES, Resources, place, rows,
+};
+use crate::asteroids::budget::Budget;
+use crate::asteroids::catalogue::Catalogue;
 use crate::asteroids::colliders::{BOX2D_VERTICES, VERTEX_LIMIT_KEY};
+use crate::asteroids::fixtures::Fixtures;
 use crate::asteroids::layout::Layout;
+use crate::asteroids::lists::{Blast, Lists};
+use crate::asteroids::pins::Pins;
 use crate::asteroids::{Level, LevelBuilder, MAX_THINGS, review};
 use crate::base::{Cause, Error};
 use crate::ops::playback::{Playback, Subject};
@@ -18,8 +27,8 @@ use crate::ops::prelude::*;
 use crate::params::{Param, Reader, Rows, Values};
 
 params! {
-    /// Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the
-    /// scrap-job recipe.
+    /// Builds an asteroid level that holds exactly what its lists ask for. With no lists and no file, it takes
+    /// those of the scrap-job recipe.
     pub struct BuildLevel {
         /// the level's width from west to east, in level units
         width: u32 = 2400, in 100..=100_000, as "Width" in LevelUnits;
@@ -38,7 +47,9 @@ params! {
         ship_radius: f64 = 14.0, in 1.0..=200.0, as "Ship radius" in LevelUnits;
         /// the thickness of each layer of depth inside an asteroid, in level units
         layer_thickness: f64 = 12.0, in 2.0..=500.0, as "Layer thickness" in LevelUnits;
-        /// the asteroids to place; once this is given, the other lists default to empty
+        /// where the ship starts, as [x, y] in level units; near the border if left out
+        spawn: Option<Vec<f64>>, in PLACES, as "Ship's start" in LevelUnits, else "near the border";
+        /// the asteroids to place; once this or file is given, the other lists default to empty
         asteroids: Option<Rows<Asteroids>>, as "Asteroids";
         /// craters from mining that was done before the level starts
         destruction: Option<Rows<Destruction>>, as "Craters";
@@ -46,70 +57,15 @@ params! {
         entities: Option<Rows<Entities>>, as "Entities";
         /// things to place inside asteroids
         resources: Option<Rows<Resources>>, as "Resources";
+        /// whether the built-in loot containers hold the catalogue's standard items, where they are given no contents
+        loot: bool = false, as "Standard loot";
+        /// things of an earlier level that stay as they are and count towards the lists, as the JSON that the viewer's pins
+        /// write
+        pinned: Option<Arc<str>>, as "Pinned";
         /// a TOML file of more sizes, types, shapes, presets and rules
         catalogue: Option<PathBuf>, as "Catalogue";
-        /// a level's JSON file, to load in place of building one
+        /// a level's JSON file, to load as it is; with any list, that list is added around what the file holds
         file: Option<PathBuf>, as "Load from";
-    }
-}
-
-params! {
-    /// An entry of `asteroids`.
-    pub struct Asteroids {
-        /// the asteroids' size: large, medium, small, tiny or one from the catalogue
-        size: Option<Arc<str>>, as "Size";
-        /// the asteroids' type: purple, red, white or one from the catalogue
-        r#type: Option<Arc<str>>, as "Type";
-        /// the exact number to place
-        count: u32 = 1, in 0..=10_000, as "Count" in Number;
-    }
-}
-
-choice! {
-    /// What made the craters of an entry of `destruction`.
-    #[non_exhaustive]
-    pub enum BlastKind { Charge = "charge", Bullets = "bullets" }
-}
-
-params! {
-    /// An entry of `destruction`.
-    pub struct Destruction {
-        /// charge makes one large crater, and bullets a fan of small ones
-        kind: Option<BlastKind>, as "Made by", else "choose one";
-        /// the number of charges or fans
-        count: u32 = 1, in 0..=1000, as "Count" in Number;
-        /// the chance that each charge or fan happens
-        chance: f64 = 1.0, in 0.0..=1.0, as "Chance" in Fraction;
-        /// the chance that a crater leaves debris
-        debris_chance: f64 = 0.5, in 0.0..=1.0, as "Debris chance" in Fraction;
-    }
-}
-
-params! {
-    /// An entry of `entities`.
-    pub struct Entities {
-        /// what to place: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or a rule from the catalogue
-        rule: Option<Arc<str>>, as "What";
-        /// the exact number to place
-        count: u32 = 1, in 0..=10_000, as "Count" in Number;
-    }
-}
-
-params! {
-    /// An entry of `resources`.
-    pub struct Resources {
-        /// the resource's type: blue, green, red or one from the catalogue
-        r#type: Option<Arc<str>>, as "Type";
-        /// the exact number to place
-        count: u32 = 1, in 0..=10_000, as "Count" in Number;
-        /// the layers that may hold the resource, as [shallowest, deepest], from 1 at the surface; any if left out
-        depth: Option<Vec<u32>>, in 1..=MAX_DEPTH, as "Layers" in Number, else "any";
-        /// the relative chance of each layer in depth, from the shallowest
-        weights: Option<Vec<f64>>, in 0.0..=1e9, as "Layer weights" in Number, else "equal";
-        /// the number that lie together in a vein
-        cluster: u32 = 1, in 1..=100, as "Vein size" in Number;
-        /// the asteroid types that may hold the resource, in place of the catalogue's
-        hosts: Option<Vec<Arc<str>>>, as "Found in", else "its usual types";
     }
 }
 
@@ -124,21 +80,40 @@ static SCRAP_JOB: LazyLock<BuildLevel> = LazyLock::new(|| {
     )
 });
 
-/// The entries of a list, which has none if it is left out.
-fn rows<T>(list: &Option<Rows<T>>) -> std::slice::Iter<'_, T> {
-    list.as_ref().map_or(&[][..], |rows| &rows.0).iter()
+/// The parameters that a level's file has values for itself.
+const GIVEN_BY_FILE: [&str; 6] =
+    ["width", "height", "collider_vertices", "ship_radius", "layer_thickness", "spawn"];
+/// The parameters that are lists of what to add.
+const LISTS: [&str; 4] = ["asteroids", "destruction", "entities", "resources"];
+
+/// What a step that builds has read from its files.
+struct Inputs {
+    catalogue: Arc<Catalogue>,
+    /// The level to build around.
+    file: Option<Arc<Level>>,
 }
 
-/// The text of a name in an entry. [`Op::check`] has refused any entry that lacks one.
-fn name_or_empty(name: &Option<Arc<str>>) -> &str {
-    name.as_deref().unwrap_or_default()
+/// Warns of the flaws in a level that was read from a file.
+fn warn_of_flaws(level: &Level, cx: &mut Context) {
+    if let Some(flaws) = review::summary(level) {
+        cx.warn_untitled(Warning::new(WarningKind::Flawed, flaws).about_parameter("file"));
+    }
 }
 
 impl BuildLevel {
-    /// This op, with the lists of `scrap-job` in place of those that it lacks. An op with asteroids of its own is
-    /// unchanged.
+    /// Whether the step builds a level, and does not only load one.
+    pub fn is_built(&self) -> bool {
+        self.file.is_none()
+            || self.asteroids.is_some()
+            || self.destruction.is_some()
+            || self.entities.is_some()
+            || self.resources.is_some()
+    }
+
+    /// This op, with the lists of `scrap-job` in place of those that it lacks. An op with a file, or with asteroids
+    /// of its own, is unchanged.
     pub fn with_default_lists(&self) -> Self {
-        let defaults = if self.asteroids.is_some() { self } else { &*SCRAP_JOB };
+        let defaults = if self.asteroids.is_some() || self.file.is_some() { self } else { &*SCRAP_JOB };
         Self {
             asteroids: defaults.asteroids.clone(),
             destruction: self.destruction.as_ref().or(defaults.destruction.as_ref()).cloned(),
@@ -148,49 +123,64 @@ impl BuildLevel {
         }
     }
 
-    /// What the generator is to build. It looks up the lists' names in the catalogue, and refuses what is plainly
-    /// impossible.
-    fn budget(&self, step: &Setup) -> Result<Budget> {
-        let catalogue = match &self.catalogue {
-            Some(file) => {
-                step.source.open(file, Catalogue::open).map_err(|error| error.about_parameter("catalogue"))?
-            }
-            None => step.source.load(|| Ok(Catalogue::built_in().clone()))?,
-        };
-        let lists = self.with_default_lists();
-        lists.check_totals()?;
+    /// The step's pins. There are none if it has no `pinned`.
+    pub fn pins(&self) -> Result<Pins> {
+        let pins = self.pinned.as_deref().map_or_else(|| Ok(Pins::default()), Pins::parse);
+        pins.map_err(|error| error.at("pinned").about_parameter("pinned"))
+    }
 
-        let mut entities = Vec::new();
-        for row in rows(&lists.entities) {
-            let rule = find("entity rule", name_or_empty(&row.rule), &catalogue.entities)
-                .map_err(|error| error.about_parameter("entities"))?;
-            entities.extend(std::iter::repeat_n(rule, row.count as usize));
-        }
-        let mut asteroids = Vec::new();
-        for row in rows(&lists.asteroids) {
-            asteroids.push(row.stock(&catalogue).map_err(|error| error.about_parameter("asteroids"))?);
-        }
-        let mut resources = Vec::new();
-        for row in rows(&lists.resources) {
-            resources.push(row.deposit(&catalogue).map_err(|error| error.about_parameter("resources"))?);
-        }
-        let mut blasts = Vec::new();
-        for &Destruction { kind, count, chance, debris_chance } in rows(&lists.destruction) {
-            let blast = Blast { is_charge: kind == Some(BlastKind::Charge), chance, debris_chance };
-            blasts.extend(std::iter::repeat_n(blast, count as usize));
-        }
-        let budget = Budget {
-            empty_level: self.empty_level(step.seed),
-            spread: self.spread,
-            layout: self.layout,
-            chokes: lists.choke_count(),
-            asteroids,
-            blasts,
-            entities,
-            resources,
-            catalogue,
+    /// Reads the files of a step that builds, or gives what was read before.
+    fn inputs(&self, source: &Source) -> Result<Arc<Inputs>> {
+        let Source { files, folder, .. } = source;
+        source.load(|| {
+            let catalogue = match &self.catalogue {
+                Some(path) => Catalogue::open(files, &folder.join(path))
+                    .map_err(|error| error.about_parameter("catalogue"))?,
+                None => Catalogue::built_in().clone(),
+            };
+            let file = self.file.as_ref().map(|path| Level::read(files, &folder.join(path)).map(Arc::new));
+            let file = file.transpose().map_err(|error| error.about_parameter("file"))?;
+            Ok(Inputs { catalogue: catalogue.into(), file })
+        })
+    }
+
+    /// What the generator is to build. It refuses what is plainly impossible.
+    fn budget(&self, step: &Setup) -> Result<Budget> {
+        let Inputs { catalogue, file } = &*self.inputs(step.source)?;
+        let mut lists = self.with_default_lists().lists(catalogue, step.key)?;
+        let fixtures = match file {
+            Some(file) => Fixtures::of_file(file.clone()),
+            None => Fixtures::in_empty(self.empty_level(step.seed), place("spawn", &self.spawn)?),
         };
-        budget.checked()
+        let fixtures = fixtures.with(self.pins()?, &mut lists, catalogue, step.key)?;
+        let Self { spread, layout, .. } = *self;
+        let chokes = self.choke_count(lists.asteroid_count(), &fixtures);
+        Budget { catalogue: catalogue.clone(), fixtures, spread, layout, chokes, lists }.checked()
+    }
+
+    /// Checks the step's lists, and looks up their names in the catalogue. `key` is the step's.
+    fn lists(&self, catalogue: &Catalogue, key: Key) -> Result<Lists> {
+        self.check_totals()?;
+        let in_entry = |list: &'static str, index: usize| {
+            move |error: Error| error.at(format_args!("entry {} of {list}", index + 1)).about_parameter(list)
+        };
+        let key = key.named("contents");
+        let mut entities = EntityOrders { catalogue, has_loot: self.loot, key, orders: Vec::new() };
+        for (index, row) in rows(&self.entities).enumerate() {
+            entities.add(index, row).map_err(in_entry("entities", index))?;
+        }
+        let mut lists = Lists { entities: entities.orders, ..Lists::default() };
+        for (index, row) in rows(&self.asteroids).enumerate() {
+            lists.asteroids.push(row.stock(index, catalogue).map_err(in_entry("asteroids", index))?);
+        }
+        for (index, row) in rows(&self.resources).enumerate() {
+            lists.resources.push(row.deposit(catalogue).map_err(in_entry("resources", index))?);
+        }
+        for &Destruction { kind, count, chance, debris_chance } in rows(&self.destruction) {
+            let blast = Blast { is_charge: kind == Some(BlastKind::Charge), chance, debris_chance };
+            lists.blasts.extend(std::iter::repeat_n(blast, count as usize));
+        }
+        Ok(lists)
     }
 
     /// Refuses a list whose counts add up to more than a level can hold.
@@ -210,13 +200,35 @@ impl BuildLevel {
         Ok(())
     }
 
-    /// The number of chokes to make. Unless the step gives it, there is at most one for every two asteroids.
-    fn choke_count(&self) -> u32 {
+    /// The number of chokes to make. There is at most one for every two of the `asteroids` that are free to be their posts,
+    /// unless the step gives the number and has pinned no body.
+    fn choke_count(&self, asteroids: u32, fixtures: &Fixtures) -> u32 {
         if self.layout == Layout::Clusters {
             return 0;
         }
-        let asteroids: u32 = rows(&self.asteroids).map(|row| row.count).sum();
-        self.chokes.or(self.chokes.value.min(asteroids / 2))
+        let possible = self.chokes.value.min(asteroids / 2);
+        if fixtures.has_pinned_bodies() { possible } else { self.chokes.or(possible) }
+    }
+
+    /// Warns of the flaws in the step's file, and of each count that its pins keep from being met.
+    fn warn_of_fixtures(&self, budget: &Budget, cx: &mut Context) {
+        let Budget { fixtures, chokes, .. } = budget;
+        if let Some(file) = &fixtures.file {
+            warn_of_flaws(file, cx);
+        }
+        let mut warn =
+            |message: String| cx.warn(Warning::new(WarningKind::Adjusted, message).about_parameter("pinned"));
+        if let [first, ..] = &fixtures.unlisted[..] {
+            let count = fixtures.unlisted.len();
+            warn(format!(
+                "the lists do not ask for {count} of the pinned things, such as a {first}: they are kept too"
+            ));
+        }
+        if self.layout != Layout::Clusters && self.chokes.or(0) > *chokes {
+            warn(format!(
+                "the asteroids that are not pinned are enough for only {chokes} of the choke points"
+            ));
+        }
     }
 
     /// A level with this op's dimensions, and nothing in it.
@@ -235,59 +247,16 @@ impl BuildLevel {
     }
 }
 
-impl Asteroids {
-    /// Looks up the entry's size and type in the catalogue.
-    fn stock(&self, catalogue: &Catalogue) -> Result<Stock> {
-        let size = find("size", name_or_empty(&self.size), &catalogue.sizes)?;
-        let kind = find("type", name_or_empty(&self.r#type), &catalogue.types)?;
-        Ok(Stock { radius: catalogue.sizes[&size].radius, size, kind, count: self.count })
-    }
-}
-
-impl Resources {
-    /// Checks the entry, and looks up its names in the catalogue.
-    fn deposit(&self, catalogue: &Catalogue) -> Result<Deposit> {
-        let kind = find("resource type", name_or_empty(&self.r#type), &catalogue.resources)?;
-        let mineral = &catalogue.resources[&kind];
-        let weights = self.weights.clone().unwrap_or_default();
-        let [first, last] = match *self.depth.as_deref().unwrap_or_default() {
-            [] => [1, if weights.is_empty() { MAX_DEPTH } else { weights.len() as u32 }],
-            [only] => [only; 2],
-            [first, last] if first <= last => [first, last],
-            ref other => {
-                refuse!("{kind}: depth = {other:?} is not allowed: it must be [shallowest, deepest]")
-            }
-        };
-        let count = (first..=last).count();
-        if self.weights.is_some() && (weights.len() != count || weights.iter().all(|weight| *weight == 0.0)) {
-            let each = format!("one for each depth from {first} to {last}");
-            refuse!("{kind}: weights must be {count} numbers, not all 0: {each}");
-        }
-        let hosts = match &self.hosts {
-            Some(names) => {
-                names.iter().map(|name| find("type", name, &catalogue.types)).collect::<Result<_>>()?
-            }
-            None => mineral.hosts.clone(),
-        };
-        if hosts.is_empty() {
-            refuse!("{kind}: hosts must name at least one asteroid type");
-        }
-        let Self { count, cluster: vein_length, .. } = *self;
-        Ok(Deposit { radius: mineral.radius, kind, count, vein_length, depths: first..=last, weights, hosts })
-    }
-}
-
 impl Op for BuildLevel {
     fn effects(&self) -> Effects<'_> {
-        let is_built = self.file.is_none();
-        Effects { components: vec![Component::Level], is_random: is_built, ..Effects::default() }
+        Effects { components: vec![Component::Level], is_random: self.is_built(), ..Effects::default() }
     }
 
     fn capabilities(&self) -> Capabilities<'_> {
         Capabilities {
             excludes_params: Some(self),
             editor_hints: Some(self),
-            plays_back: if self.file.is_none() { Some(self) } else { None },
+            plays_back: if self.is_built() { Some(self) } else { None },
             ..Capabilities::default()
         }
     }
@@ -302,6 +271,7 @@ impl Op for BuildLevel {
             refuse!(about "collider_vertices":
                 "collider_vertices = {limit} is not allowed: it must be at least 3, or 0 for no limit");
         }
+        place("spawn", &self.spawn).map_err(|error| error.about_parameter("spawn"))?;
         let lacking = [
             ("asteroids", "size", rows(&self.asteroids).any(|row| row.size.is_none())),
             ("asteroids", "type", rows(&self.asteroids).any(|row| row.r#type.is_none())),
@@ -318,7 +288,7 @@ impl Op for BuildLevel {
     }
 
     fn prepare(&self, step: &Setup, _: &Planned) -> Result<()> {
-        if let Some(file) = &self.file {
+        if let Some(file) = self.file.as_ref().filter(|_| !self.is_built()) {
             step.source.open(file, Level::read).map_err(|error| error.about_parameter("file"))?;
         } else {
             self.budget(step)?;
@@ -336,18 +306,18 @@ impl Op for BuildLevel {
     }
 
     async fn run(&self, cx: &mut Context<'_>) -> Result<()> {
-        if let Some(file) = &self.file {
+        if let Some(file) = self.file.as_ref().filter(|_| !self.is_built()) {
             let level = cx.step.source.open(file, Level::read)?;
             // A level that is being edited in the viewer draws no warning, since the viewer shows its flaws itself.
-            if !level.edited
-                && let Some(flaws) = review::summary(&level)
-            {
-                cx.warn_untitled(Warning::new(WarningKind::Flawed, flaws).about_parameter("file"));
+            if !level.edited {
+                warn_of_flaws(&level, cx);
             }
             cx.state.maps_mut().set_level(level);
             return Ok(());
         }
-        let mut builder = self.builder(&cx.step, &cx.executor.backend)?;
+        let budget = self.budget(&cx.step)?;
+        self.warn_of_fixtures(&budget, cx);
+        let mut builder = LevelBuilder::new(budget, cx.step.key, &cx.executor.backend)?;
         let monitor = &cx.executor.monitor;
         builder.watch_with(monitor);
         loop {
@@ -366,16 +336,26 @@ impl Op for BuildLevel {
 
 impl ExcludesParams for BuildLevel {
     fn why_excluded(&self, param: &Param) -> Option<String> {
-        if self.file.is_none() || param.name == "file" {
-            return None;
+        let name = param.name;
+        // The viewer keeps pins on a finished level, where they change nothing, until the rest is rolled again.
+        if self.file.is_none() || ["file", "pinned"].contains(&name) || LISTS.contains(&name) {
+            None
+        } else if GIVEN_BY_FILE.contains(&name) {
+            Some(format!("the level in file has its own {name}, so {name} cannot go with it"))
+        } else {
+            (!self.is_built())
+                .then(|| format!("with no list, file loads a finished level, so {name} cannot go with it"))
         }
-        Some(format!("file loads a finished level, so {} cannot go with it", param.name))
     }
 }
 
 impl EditorHints for BuildLevel {
     fn values_in_force(&self, _: &State) -> Changes {
         self.with_default_lists().changes_from(self)
+    }
+
+    fn suggested_values(&self, _: &State) -> Changes {
+        Entities::default().changes(|entry| entry.contents = Some(Rows(vec![Contents::example()])))
     }
 }
 

@@ -4,9 +4,12 @@ use egui::Role;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::Rig;
+use crate::asteroids::Level;
+use crate::asteroids::edit::Selection;
 use crate::ops::{OPS, State};
 use crate::params::{Kind, Param, Value, Values};
 use crate::recipe::Step;
+use crate::viewer::tools::level::{edit, editable};
 
 impl Rig {
     /// A tall rig whose recipe is some variables and then these steps, on a small grid.
@@ -245,4 +248,37 @@ fn a_fields_new_name_follows_into_formulas() {
     rig.assert_saves("height + 9 * up");
     rig.assert_saves("up > 0.5");
     assert_eq!(rig.press("ctrl+z"), before);
+}
+
+#[test]
+fn an_entity_is_given_a_place_contents_and_properties_which_an_edit_by_hand_keeps() {
+    let step = "level width=400 height=300 asteroids=[] entities=[{rule='SCRAP'}]";
+    let mut rig = Rig::with_variables("level = 3", &[step]);
+    rig.choose("Entities (");
+    rig.choose("1 × SCRAP");
+    rig.fill_in(Role::TextInput, "At", "100, 120.5");
+    rig.fill_in(Role::TextInput, "New property", "hp = { formula = '10 * level' }");
+    rig.fill_in(Role::TextInput, "New property", "name = Old Tom");
+    rig.fill_in(Role::TextInput, "New property", "spare = 1");
+    rig.fill_in(Role::TextInput, "Property 3", "");
+    rig.choose("Contents (");
+    rig.harness.get_all_by_label("Add entry").next().unwrap().click();
+    rig.settle();
+    rig.assert_saves(r#"properties = { hp = { formula = "10 * level" }, name = "Old Tom" }"#);
+    // A new entry is a copy of the last, but for its place.
+    rig.harness.get_all_by_label("Add entry").last().unwrap().click();
+    rig.settle();
+
+    let before = editable(rig.state()).unwrap();
+    assert_eq!((before.entities.len(), before.entities[0].position), (2, [100.0, 120.5]));
+    let moving = |level: &mut Level| {
+        level.move_to(Selection::Entity(0), [200.0, 200.0].into());
+        Ok(())
+    };
+    edit(rig.state(), None, moving).unwrap();
+    rig.settle();
+    let after = editable(rig.state()).unwrap();
+    let entity = &after.entities[0];
+    assert_eq!((entity.position, entity.contents().next().unwrap().0), ([200.0, 200.0], "gold"));
+    assert_eq!(serde_json::json!(entity.properties()), serde_json::json!({ "hp": 30, "name": "Old Tom" }));
 }

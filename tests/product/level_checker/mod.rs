@@ -201,3 +201,17 @@ pub fn check(level: &Value) -> Result<(), String> {
     require(!of_entities.contains(&false), "an entity out of reach")?;
     check_resources(level, &shapes, &is_reachable)
 }
+
+/// Checks that a level still has all that an `earlier` one had: each list starts with the earlier entries, each table has
+/// the earlier keys, and any other value is the same.
+pub fn check_keeps(level: &Value, earlier: &Value) -> Result<(), String> {
+    for (key, old) in earlier.as_object().unwrap() {
+        let is_kept = match (old, &level[key]) {
+            (Value::Array(old), Value::Array(new)) => new.starts_with(old),
+            (Value::Object(old), new) => old.iter().all(|(name, value)| new[name] == *value),
+            (old, new) => old == new,
+        };
+        require(is_kept, &format!("a change to {key}"))?;
+    }
+    Ok(())
+}

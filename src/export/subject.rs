@@ -76,6 +76,11 @@ impl Subject {
         self.format_at(path).is_some_and(Format::is_film)
     }
 
+    /// Whether the subject's file at this path holds every floor of a dungeon, unless one is chosen.
+    pub fn holds_every_floor(self, path: &Path) -> bool {
+        self.format_at(path).is_some_and(Format::holds_every_floor)
+    }
+
     /// Whether the subject is drawn by the renderer, and so reads the options of a view.
     pub fn is_drawn(self) -> bool {
         matches!(self, Self::View | Self::Sheet)

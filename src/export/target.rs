@@ -134,7 +134,9 @@ impl OutputRequest {
     /// Refuses a floor that is not there, and a file that would hold one of several with none chosen.
     pub fn check_floor(&self, subject: Subject, recipe: &Recipe) -> Result<()> {
         let Some(floors) = recipe.floors() else { return Ok(()) };
-        if subject.layer() == Some(Layer::Dungeon) || (subject.is_drawn() && self.floor.is_some()) {
+        let is_of_dungeon = subject.layer() == Some(Layer::Dungeon);
+        let needs_floor = is_of_dungeon && !subject.holds_every_floor(&self.path);
+        if needs_floor || (self.floor.is_some() && (is_of_dungeon || subject.is_drawn())) {
             // The braces are literal: this is the start of the advice in the error.
             let advice = "put {floor} in its name, or ";
             formats::chosen_floor(floors, self.floor, &self.path, advice)?;

@@ -12,7 +12,9 @@ use super::options::{
     SHARED_EDGES, TILE_IDS, TILE_MARGIN, TILE_SIZE, TILE_SPACING, TILES, TILESET,
 };
 use super::raster::Encoding;
-use super::{Content, Forecast, Options, atlas, cells, dungeon, level, sprites, terrain, tiled};
+use super::{
+    Content, Forecast, Options, atlas, cells, dungeon, ldtk, level, palette, sprites, terrain, tiled,
+};
 use crate::art::maps::MapKind;
 use crate::base::Result;
 use crate::base::files::extension;
@@ -105,8 +107,16 @@ pub const FORMATS: &[Format] = &[
         extensions: &["tmx", "tmj"],
         help: "a floor as a Tiled map",
         options: &[FLOOR, TILESET, TILE_SIZE, TILE_MARGIN, TILE_SPACING, TILE_IDS],
-        paths: tiled::dungeon::paths,
+        paths: palette::map_paths,
         writer: Writer::World(|job| Box::pin(tiled::dungeon::save(job))),
+    },
+    Format {
+        content: Content::Layer(Layer::Dungeon),
+        extensions: &["ldtk"],
+        help: "an LDtk project, with every floor as a level",
+        options: &[FLOOR, TILESET, TILE_SIZE, TILE_MARGIN, TILE_SPACING, TILE_IDS],
+        paths: palette::map_paths,
+        writer: Writer::Floors(|job| Box::pin(ldtk::save(job))),
     },
     Format {
         content: Content::Layer(Layer::Dungeon),

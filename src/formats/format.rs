@@ -28,6 +28,8 @@ pub struct Format {
 pub enum Writer {
     /// By a function of the finished world, which writes every file through the job's transaction and commits it.
     World(for<'a> fn(Job<'a>) -> Writing<'a>),
+    /// Likewise, for a file that holds every floor of a dungeon unless one is chosen.
+    Floors(for<'a> fn(Job<'a>) -> Writing<'a>),
     /// By running the recipe again and filming it, which [`write_animation`](super::write_animation) does.
     Film,
 }
@@ -42,6 +44,10 @@ impl Format {
 
     pub fn is_film(&self) -> bool {
         matches!(self.writer, Writer::Film)
+    }
+
+    pub fn holds_every_floor(&self) -> bool {
+        matches!(self.writer, Writer::Floors(_))
     }
 }
 
@@ -96,6 +102,14 @@ pub fn commit_file(
     out.write(path, write)?;
     out.commit(path)?;
     Ok(Notes::new())
+}
+
+/// The file or folder beside a map that has the map's name, with `suffix` in place of its extension.
+pub fn companion(map: &Path, suffix: &str) -> PathBuf {
+    let stem = map.file_stem().unwrap_or_default().to_string_lossy();
+    // XML cannot name a control character, and loaders take a backslash to part folders.
+    let stem = stem.replace(|character: char| character.is_control() || character == '\\', "_");
+    map.with_file_name(stem + suffix)
 }
 
 /// The note that names a file or folder without which an output cannot be used.

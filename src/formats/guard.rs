@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 
 use super::manifest::Listing;
-use super::{Options, Paths, Tileset, signature, tiled};
+use super::{Options, Paths, Tileset, palette, signature};
 use crate::base::{Files, Result, refuse};
 
 /// How many files a refusal names. It counts the rest.
@@ -67,7 +67,7 @@ impl Guard {
         // Only a plain file has a digest. Reading a pipe would wait for its writer.
         let is_plain_file = files.storage.digest(path).is_ok();
         is_plain_file
-            && (signature::is_signed(files, path) || tiled::is_unsigned_sheet(files, path, &self.tileset))
+            && (signature::is_signed(files, path) || palette::is_unsigned_sheet(files, path, &self.tileset))
     }
 }
 

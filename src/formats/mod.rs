@@ -25,6 +25,7 @@ mod glb;
 mod ground;
 mod guard;
 mod json;
+mod ldtk;
 #[cfg(feature = "cli")]
 mod lettering;
 mod level;
@@ -34,6 +35,7 @@ mod materials;
 pub(crate) mod names;
 pub(crate) mod options;
 mod output;
+mod palette;
 mod placed;
 pub(crate) mod png;
 mod raster;

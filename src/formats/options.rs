@@ -139,33 +139,33 @@ options! {
         only_for: "a GIF of cells",
     };
 
-    /// The tiles of a dungeon's Tiled map.
+    /// The tiles of a dungeon's Tiled map or LDtk project.
     pub tileset: Tileset = Tileset::default() => TILESET {
         field: |options| &mut options.tileset.image,
         kind: Kind::Path,
         placeholder: "PNG|TSX",
-        help: "Your own tiles for a dungeon's Tiled map, in place of generated ones: a sheet, or a tileset of Tiled's",
-        only_for: "a dungeon's .tmx or .tmj",
+        help: "Your own tiles for a dungeon's map, in place of generated ones: a sheet, or a tileset of Tiled's",
+        only_for: "a dungeon's .tmx, .tmj or .ldtk",
     } => TILE_SIZE {
         name: "tile_size",
         field: |options| &mut options.tileset.tile_size,
         kind: Kind::ANY_WHOLE,
         help: "A tile's side in pixels",
-        only_for: "a dungeon's .tmx or .tmj, with a sheet or generated tiles",
+        only_for: "a dungeon's .tmx, .tmj or .ldtk, with a sheet or generated tiles",
         has_effect: |options| !options.tileset.is_tiled_file(),
     } => TILE_MARGIN {
         name: "tile_margin",
         field: |options| &mut options.tileset.margin,
         kind: Kind::ANY_WHOLE,
         help: "Pixels around a sheet's tiles",
-        only_for: "a dungeon's .tmx or .tmj, with a PNG as the option `tileset`",
+        only_for: "a dungeon's .tmx, .tmj or .ldtk, with a PNG as the option `tileset`",
         has_effect: |options| options.tileset.is_png(),
     } => TILE_SPACING {
         name: "tile_spacing",
         field: |options| &mut options.tileset.spacing,
         kind: Kind::ANY_WHOLE,
         help: "Pixels between a sheet's tiles",
-        only_for: "a dungeon's .tmx or .tmj, with a PNG as the option `tileset`",
+        only_for: "a dungeon's .tmx, .tmj or .ldtk, with a PNG as the option `tileset`",
         has_effect: |options| options.tileset.is_png(),
     } => TILE_IDS {
         // This must be stored after `tileset`, which decides how many of the ids may be left out.
@@ -173,10 +173,11 @@ options! {
         kind: Kind::TileIds,
         placeholder: "NAME=ID,…",
         help: "The tileset's ids, from 0, for solid, wall, floor, hall, door and side_door",
-        only_for: "a dungeon's .tmx or .tmj",
+        only_for: "a dungeon's .tmx, .tmj or .ldtk",
     };
 
-    /// The floor of a dungeon that is written, from 1. It must be given if there are several.
+    /// The floor of a dungeon that is written, from 1. It must be given if there are several, except for an LDtk
+    /// project, which otherwise holds them all.
     pub floor: Option<u32> = None => FLOOR {
         kind: Kind::Whole(1..=u32::MAX),
         help: "The one floor of a dungeon that is shown or written, from 1",

@@ -14,7 +14,9 @@ pub async fn write(world: &mut World, content: Content, path: &Path, options: &O
     if let Some(resolution) = options.resolution {
         check_resolution(resolution)?;
     }
-    let Some(Format { paths, writer: Writer::World(write), .. }) = content.format_at(path) else {
+    let Some(Format { paths, writer: Writer::World(write) | Writer::Floors(write), .. }) =
+        content.format_at(path)
+    else {
         let formats = content.formats().filter(|format| !format.is_film());
         let extensions = Vec::from_iter(formats.flat_map(|format| format.extensions).copied()).join(", ");
         refuse!(Output: "cannot write {}: its extension must be one of {extensions}", path.display());

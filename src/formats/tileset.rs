@@ -1,4 +1,5 @@
-//! The tiles of a dungeon's Tiled map, as the user asks for them: generated, a PNG sheet, or a tileset of Tiled's.
+//! The tiles of a dungeon's Tiled map or LDtk project, as the user asks for them: generated, a PNG sheet, or a tileset
+//! of Tiled's.
 //!
 //! A map needs the ids of six kinds of tile, which [`Tileset::NAMES`] lists. The user can give them by name. A tileset of
 //! Tiled's can also give them by its tiles' classes, or by a Wang set, which says how wall tiles join.

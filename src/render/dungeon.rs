@@ -7,11 +7,12 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
 use super::DrawContext;
 use super::resources::{Resources, new_texture};
-use crate::art::tiles::{self, FACES, Face};
+use crate::art::tiles::{self, Dressing, FACES, Face};
 use crate::compute::{Shader, shader, wgsl_constant};
 use crate::dungeon::{Dungeon, Rect, Tile};
 
@@ -22,7 +23,11 @@ const FLAME: u8 = 255;
 const DIMMING: u8 = 36;
 /// A slab is the six faces of a box, with two triangles in each.
 const SLAB_VERTICES: u32 = 36;
-/// The neighbours of a wall that runs from west to east, as [`tiles::rock_around`] gives them.
+/// The height of a wall, in eighths of a tile.
+const WALL_HEIGHT: i16 = 5;
+/// The height of a door, in eighths of a tile.
+const DOOR_HEIGHT: i16 = 7;
+/// The neighbours of a wall that runs from west to east, as [`Dressing::rock_around`] gives them.
 const ROCK_TO_WEST_AND_EAST: u8 = 0b0100_0100;
 
 /// What a slab stands for.
@@ -37,6 +42,9 @@ enum Kind {
     Card = wgsl_constant!("render/dungeon", CARD) as u16,
     /// A flat picture of a torch on a wall, which faces south.
     Sconce = wgsl_constant!("render/dungeon", SCONCE) as u16,
+    /// A picture that lies flat on a tile, where the tile's texel cannot hold it. Its `heights` are that of the surface
+    /// which it lies on, and its place in the pile there, from 1.
+    Decal = wgsl_constant!("render/dungeon", DECAL) as u16,
     /// A line of the dungeon's binary space partition.
     Line = wgsl_constant!("render/dungeon", LINE) as u16,
 }
@@ -149,57 +157,109 @@ fn torchlight(map: &Dungeon, flames: impl Iterator<Item = [u32; 2]>) -> Vec<u8> 
     light
 }
 
+/// The faces on each tile that has any, from the lowest.
+type Piles = FxHashMap<[u32; 2], Vec<Face>>;
+
+/// Whether a face lies on the ground or on a wall's top even with perspective, and is no card.
+fn lies_flat(face: Face) -> bool {
+    matches!(face, Face::Arrow(_) | Face::Crack(_)) || matches!(face.class(), Some("start" | "exit" | "trap"))
+}
+
+/// A texel for each tile, row by row. `lying` has the id of a face that lies on a tile's ground.
+fn texels(dressing: &Dressing, lying: &FxHashMap<[u32; 2], u8>, light: &[u8], is_flat: bool) -> Vec<u8> {
+    let map = dressing.map;
+    let texel = |at: [u32; 2]| {
+        // With perspective, doors are slabs and the shader makes the shadows, so the floor has neither.
+        let ground = match dressing.ground(at) {
+            face if is_flat => face,
+            Face::Door(_) | Face::Portcullis(_) => Face::Hall,
+            Face::Ground { ground, variant, .. } => Face::Ground { ground, variant, shadow: 0 },
+            face => face,
+        };
+        let over = lying.get(&at).copied().unwrap_or(0);
+        [ground.id() as u8, over, light[map.index(at)], 255 * u8::from(dressing.looks_like_rock(at, 0, 0))]
+    };
+    map.area().positions().flat_map(texel).collect()
+}
+
+/// Adds a card or a decal to `slabs` for each face of the piles. The lowest face on a tile's ground needs neither if
+/// its id fits in a texel, and those ids are returned.
+fn add_piles(
+    slabs: &mut Vec<Slab>,
+    piles: Piles,
+    dressing: &Dressing,
+    is_flat: bool,
+) -> FxHashMap<[u32; 2], u8> {
+    let mut lying = FxHashMap::default();
+    let mut piles = Vec::from_iter(piles);
+    piles.sort_by_key(|(at, _)| *at);
+    for (at, faces) in piles {
+        let surface = if !is_flat && dressing.looks_like_rock(at, 0, 0) { WALL_HEIGHT } else { 0 };
+        for (place, face) in (1..i16::MAX).zip(faces) {
+            if !is_flat && !lies_flat(face) {
+                // A lock floats over its door.
+                let is_lock = matches!(face, Face::Lock(_) | Face::SmallLock { .. } | Face::MoreLocks);
+                let bottom = if is_lock { 6 } else { 0 };
+                slabs.push(Slab::new(Kind::Card, face, at, [4, 4, 11, 0], [bottom, bottom + 11]));
+            } else if let (1, 0, Ok(id)) = (place, surface, u8::try_from(face.id())) {
+                lying.insert(at, id);
+            } else {
+                slabs.push(Slab::new(Kind::Decal, face, at, [0, 0, 8, 8], [surface, place]));
+            }
+        }
+    }
+    lying
+}
+
+/// A slab for each door but the secret ones, which are part of the walls. A one-way door has an arrow on top, since
+/// it may hide the one on the floor.
+fn doors(dressing: &Dressing) -> Vec<Slab> {
+    let mut slabs = Vec::new();
+    for &at in &dressing.map.doors {
+        let (front, across) = match dressing.ground(at) {
+            Face::Door(across) => (Face::Door(false), across),
+            Face::Portcullis(across) => (Face::Portcullis(false), across),
+            _ => continue,
+        };
+        let part = if across { [3, 0, 2, 8] } else { [0, 3, 8, 2] };
+        slabs.push(Slab::new(Kind::Door, front, at, part, [0, DOOR_HEIGHT]));
+        if let Some(heading) = dressing.door_kind(at).heading {
+            slabs.push(Slab::new(Kind::Decal, Face::Arrow(heading), at, [0, 0, 8, 8], [DOOR_HEIGHT, 1]));
+        }
+    }
+    slabs
+}
+
 impl Model {
     fn new(resources: &Resources, map: &Arc<Dungeon>, is_flat: bool, has_partition: bool) -> Self {
-        let standing = Face::standing(map);
-        let sconces = Vec::from_iter(map.area().positions().filter(|at| Face::sconce(map, *at).is_some()));
-        let is_bright = |face: Face| matches!(face.class(), Some("start" | "exit" | "brazier" | "altar"));
-        let flames = standing.iter().filter(|(_, face)| is_bright(**face)).map(|(at, _)| *at);
+        let dressing = &Dressing::of(map);
+        let mut piles = dressing.standing();
+        let sconces = Vec::from_iter(map.area().positions().filter(|at| dressing.sconce(*at).is_some()));
+        let is_bright = |face: &Face| matches!(face.class(), Some("start" | "exit" | "brazier" | "altar"));
+        let flames = piles.iter().filter(|(_, faces)| faces.iter().any(is_bright)).map(|(at, _)| *at);
         let light = torchlight(map, sconces.iter().map(|[x, y]| [*x, y + 1]).chain(flames));
-        let lies_flat = |face: &Face| is_flat || matches!(face.class(), Some("start" | "exit" | "trap"));
-        let texel = |at: [u32; 2]| {
-            // With perspective, doors are slabs and the shader makes the shadows, so the floor has neither.
-            let ground = match Face::scenery(map, at).unwrap_or_else(|| Face::of(map, at)) {
-                face if is_flat => face,
-                Face::Door(_) => Face::Hall,
-                Face::Ground { ground, variant, .. } => Face::Ground { ground, variant, shadow: 0 },
-                face => face,
-            };
-            let over = standing.get(&at).copied().or_else(|| Face::sconce(map, at)).filter(lies_flat);
-            let index = map.index(at);
-            [
-                ground.id() as u8,
-                over.map_or(0, Face::id) as u8,
-                light[index],
-                255 * u8::from(map.tiles[index] == Tile::Solid),
-            ]
-        };
-        let tiles =
-            new_texture(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rgba8Unorm, 1, 1);
-        resources.write(&tiles, &Vec::from_iter(map.area().positions().flat_map(texel)));
 
         let [width, height] = [map.width, map.height].map(|tiles| 8 * tiles as i32);
         let mut slabs = vec![Slab::new(Kind::Floor, Face::Solid, [0, 0], [0, 0, width, height], [0, 0])];
-        if !is_flat {
-            slabs.extend(walls(map));
-            for at in &map.doors {
-                let part = if map.leads_across(*at) { [3, 0, 2, 8] } else { [0, 3, 8, 2] };
-                slabs.push(Slab::new(Kind::Door, Face::Door(false), *at, part, [0, 7]));
+        if is_flat {
+            for at in sconces {
+                piles.entry(at).or_insert_with(|| vec![Face::SCONCE]);
             }
+        } else {
+            slabs.extend(walls(dressing));
+            slabs.extend(doors(dressing));
             for at in sconces {
                 slabs.push(Slab::new(Kind::Sconce, Face::SCONCE, at, [4, 9, 8, 0], [1, 9]));
             }
-            let mut cards = Vec::from_iter(standing.iter().filter(|(_, face)| !lies_flat(face)));
-            cards.sort_by_key(|(at, _)| **at);
-            for (at, face) in cards {
-                // A lock floats over its door.
-                let bottom = if matches!(face, Face::Lock(_)) { 6 } else { 0 };
-                slabs.push(Slab::new(Kind::Card, *face, *at, [4, 4, 11, 0], [bottom, bottom + 11]));
-            }
         }
+        let lying = add_piles(&mut slabs, piles, dressing, is_flat);
         if has_partition {
             slabs.extend(partition_lines(map));
         }
+
+        let tiles =
+            new_texture(&resources.gpu, "dungeon", [map.width, map.height], TextureFormat::Rgba8Unorm, 1, 1);
+        resources.write(&tiles, &texels(dressing, &lying, &light, is_flat));
         let slabs = resources.gpu.buffer_of("slabs", bytemuck::cast_slice(&slabs), BufferUsages::VERTEX);
         Self { map: map.clone(), is_flat, has_partition, tiles, slabs }
     }
@@ -219,19 +279,21 @@ fn partition_lines(map: &Dungeon) -> Vec<Slab> {
 
 /// The slabs of the walls. Each run of wall in a row is one slab, which also takes in the same runs in the rows
 /// below.
-fn walls(map: &Dungeon) -> Vec<Slab> {
+fn walls(dressing: &Dressing) -> Vec<Slab> {
+    let map = dressing.map;
     let mut slabs: Vec<Slab> = Vec::new();
     let mut latest_at_column = vec![usize::MAX; map.width as usize];
     for y in 0..map.height {
         // Every side of a slab looks like the face of a wall that runs from west to east.
-        let sides = |x| match Face::scenery(map, [x, y])? {
+        let sides = |x| match dressing.scenery([x, y])? {
             Face::Edge { cave, .. } => Some(Face::Edge { cave, rock: ROCK_TO_WEST_AND_EAST }),
             _ => None,
         };
         let mut x = 0;
         for run in Vec::from_iter((0..map.width).map(sides)).chunk_by(|a, b| a == b) {
             if let Some(face) = run[0] {
-                let slab = Slab::new(Kind::Wall, face, [x, y], [0, 0, 8 * run.len() as i32, 8], [0, 5]);
+                let slab =
+                    Slab::new(Kind::Wall, face, [x, y], [0, 0, 8 * run.len() as i32, 8], [0, WALL_HEIGHT]);
                 let joins = |above: &&mut Slab| {
                     (above.extent[0], above.tile, above.corner[1] + above.extent[1])
                         == (slab.extent[0], slab.tile, slab.corner[1])

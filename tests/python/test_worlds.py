@@ -99,6 +99,7 @@ def test_maps_are_their_json(command):
         (Recipe(33).noise(), "view=a.png", {"resolution": (64, 48), "yaw": 80}, ["--resolution=64x48", "--yaw=80"]),
         (Recipe(33).cells().life(steps=3), "a.rle", {}, []),
         (Recipe(16).cells().life(steps=3), "a.gif", {"resolution": (32, 32)}, ["--resolution=32x32"]),
+        (Recipe().dungeon(floors=2), "floors.ldtk", {"tile_size": 8}, ["--tile-size=8"]),
         (Recipe().dungeon(floors=2), "floor-{floor}.tmx", {"tile_ids": {"wall": 3, "floor": 1}}, ["--tile-ids=wall=3,floor=1"]),
     ],
 )

@@ -10,6 +10,7 @@ const DOOR = 2u;
 const CARD = 3u;
 const SCONCE = 4u;
 const LINE = 5u;
+const DECAL = 6u;
 
 // The pixels along a side of a tile in the tileset.
 const TILE_SIDE = 16;
@@ -18,6 +19,8 @@ const TILE_PIXELS = f32(TILE_SIDE);
 const SHEET_COLUMNS = 8u;
 // The fraction of a wall's tile that shows its top. The rest shows its face.
 const WALL_TOP = 0.375;
+// The height between one decal of a pile and the next, in tiles. It is enough for the depth test to tell them apart.
+const DECAL_GAP = 0.02;
 // The light far from any flame.
 const GLOOM = vec3(0.52, 0.54, 0.72);
 // The light that a flame adds on its own tile.
@@ -51,6 +54,12 @@ fn slab(@builtin(vertex_index) vertex: u32, @location(0) instance: vec4<u32>) ->
         // A card's top is drawn as if it were nearer, so that it does not lean into the wall behind it.
         let nearer = place + f32(look.x == CARD) * 0.5 * across.y * normalize(frame.eye - place);
         return Slab(frame.clip_from_world * vec4(nearer, 1.0), base, vec2(across.x, 1.0 - across.y), vec3(0.0), look);
+    }
+    if look.x == DECAL {
+        // Only the first of the six faces has any area. The second of the heights counts gaps, and not eighths.
+        let offset = f32(face == 0u) * across * rect.zw;
+        let place = base + vec3(offset.x, 8.0 * heights.y * DECAL_GAP, offset.y);
+        return Slab(frame.clip_from_world * vec4(place, 1.0), place, across, UP, look);
     }
     let unit = vec3(f32(face & 1u), across);
     let corner = select(select(unit, unit.zxy, face >= 2u), unit.yzx, face >= 4u);
@@ -109,6 +118,8 @@ fn shade_slab(in: Slab) -> @location(0) vec4<f32> {
         is_void = ids.x == 0u;
     } else if kind == WALL && in.normal.y > 0.0 {
         colour = wall_top(in.look.y, in.uv, footprint);
+    } else if kind == DECAL {
+        colour = tile_colour(in.look.y, in.uv, footprint);
     } else {
         // A door's top is its lintel.
         colour = tile_colour(in.look.y, vec2(fract(in.uv.x), select(in.uv.y, 0.12, in.normal.y > 0.0)), footprint);
@@ -123,7 +134,7 @@ fn shade_slab(in: Slab) -> @location(0) vec4<f32> {
     }
     let around = surroundings(in.world.xz + 0.5 * in.normal.xz);
     var light = GLOOM + TORCH * around.x * around.x;
-    if kind == CARD {
+    if kind == CARD || kind == DECAL {
         light = 0.55 + 0.5 * light;
     } else if kind == FLOOR {
         light *= 1.0 - 1.1 * min(around.y, 0.6);

@@ -42,7 +42,7 @@ class Options(TypedDict, total=False):
     """The most frames in a GIF of cells, after the first."""
 
     tileset: str | os.PathLike[str] | None
-    """Your own tiles for a dungeon's Tiled map, in place of generated ones: a sheet, or a tileset of Tiled's."""
+    """Your own tiles for a dungeon's map, in place of generated ones: a sheet, or a tileset of Tiled's."""
 
     tile_size: int
     """A tile's side in pixels."""

@@ -81,7 +81,7 @@ pub fn letter_for(name: &str) -> u8 {
 }
 
 /// A tile of the shape whose pixels `colour` gives, with an outline around it.
-fn outlined(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
+pub fn outlined(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
     pixels(|x, y| {
         let is_edge =
             [(-1, 0), (1, 0), (0, -1), (0, 1)].iter().any(|(dx, dy)| colour(x + dx, y + dy).is_some());
@@ -89,17 +89,22 @@ fn outlined(colour: impl Fn(i32, i32) -> Option<Colour>) -> Pixels {
     })
 }
 
-/// The tile of a figure. In its rows, `*` stands for `tint`, and `+` for a darker shade of that.
+/// The colour that a letter of a picture stands for. `*` stands for `tint`, and `+` for a darker shade of that.
+pub fn colour_of(letter: u8, tint: Colour) -> Option<Colour> {
+    match letter {
+        b'*' => Some(tint),
+        b'+' => Some(scaled(tint, 0.62)),
+        _ => COLOURS.iter().find(|(own, _)| *own == letter).map(|(_, colour)| *colour),
+    }
+}
+
+/// The tile of a figure, with `tint` as the colour of any parts that have none of their own.
 pub fn figure(index: u8, tint: Colour) -> Pixels {
     let rows = &FIGURES[usize::from(index)].rows;
     outlined(|x, y| {
         let row = rows.get(usize::try_from(y + 1 + rows.len() as i32 - TILE_SIDE).ok()?)?;
         let x = if row.len() < TILE_SIDE as usize { x.min(TILE_SIDE - 1 - x) } else { x };
-        match *row.get(usize::try_from(x).ok()?)? {
-            b'*' => Some(tint),
-            b'+' => Some(scaled(tint, 0.62)),
-            letter => COLOURS.iter().find(|(own, _)| *own == letter).map(|(_, colour)| *colour),
-        }
+        colour_of(*row.get(usize::try_from(x).ok()?)?, tint)
     })
 }
 

@@ -18,6 +18,8 @@ const ROCK: Colour = [98, 86, 92];
 const MOSS: Colour = [98, 132, 72];
 const WOOD: Colour = [150, 92, 50];
 const IRON: Colour = [60, 56, 72];
+/// The colour of a portcullis's bars.
+const STEEL: Colour = [172, 184, 204];
 /// The row at which the face of a wall starts, where there is floor to its south.
 const FACE_TOP: i32 = 6;
 
@@ -155,12 +157,21 @@ pub fn cave_wall(rock: u8) -> Pixels {
     })
 }
 
+/// The colour of a pixel of the arch around a door that faces south, or `None` in its opening.
+fn arch(x: i32, y: i32) -> Option<Colour> {
+    let from_side = x.min(TILE_SIDE - 1 - x);
+    match from_side.min(y - 2).min((from_side + y - 5) / 2 + 1) {
+        _ if y == 0 => Some(scaled(BRICK, 0.5)),
+        ..2 => Some(scaled(CAP, if y % 4 == 1 && y > 1 { 0.72 } else { 1.08 - 0.015 * y as f32 })),
+        2 => Some(scaled(WOOD, 0.3)),
+        _ => None,
+    }
+}
+
 /// A door. It is seen edge on if `across`, which means that it is walked through from west to east.
 pub fn door(across: bool) -> Pixels {
     let floor = ground(Flooring::Hall, 0, 0);
     pixels(|x, y| {
-        let from_side = x.min(TILE_SIDE - 1 - x);
-        let arch = from_side.min(y - 2).min((from_side + y - 5) / 2 + 1);
         let plank = |along: i32| scaled(WOOD, [0.66, 1.1, 0.98][along as usize % 3]);
         let [red, green, blue, _] = floor[(y * TILE_SIDE + x) as usize];
         Some(match (across, x, y) {
@@ -170,12 +181,29 @@ pub fn door(across: bool) -> Pixels {
             (true, 6..=9, _) => scaled(WOOD, [1.18, 1.0, 0.96, 0.78][x as usize - 6]),
             (true, 11..=12, _) => scaled([red, green, blue], 0.68),
             (true, ..) => [red, green, blue],
-            (_, _, 0) => scaled(BRICK, 0.5),
-            _ if arch < 2 => scaled(CAP, if y % 4 == 1 && y > 1 { 0.72 } else { 1.08 - 0.015 * y as f32 }),
-            _ if arch == 2 => scaled(WOOD, 0.3),
+            _ if let Some(colour) = arch(x, y) => colour,
             (_, 10, 10) => [255, 214, 84],
             (_, _, 8 | 13) => IRON,
             _ => plank(x),
+        })
+    })
+}
+
+/// A gate of steel bars. It is seen edge on if `across`, as a door is.
+pub fn portcullis(across: bool) -> Pixels {
+    let floor = ground(Flooring::Hall, 0, 0);
+    pixels(|x, y| {
+        let [red, green, blue, _] = floor[(y * TILE_SIDE + x) as usize];
+        Some(match (across, x, y) {
+            (true, 5..=10, _) if y % 3 == 1 => scaled(STEEL, if x < 8 { 1.2 } else { 0.9 }),
+            (true, 7..=8, _) => scaled(STEEL, 0.66),
+            (true, 4..=11, _) => scaled(IRON, 0.6),
+            (true, 12..=13, _) => scaled([red, green, blue], 0.68),
+            (true, ..) => [red, green, blue],
+            _ if let Some(colour) = arch(x, y) => colour,
+            (_, 4 | 6 | 9 | 11, _) => scaled(STEEL, 1.25 - 0.03 * y as f32),
+            (_, _, 8 | 12) => scaled(STEEL, 0.66),
+            _ => scaled([red, green, blue], 0.1 + 0.02 * y as f32),
         })
     })
 }

@@ -3,26 +3,15 @@
 use std::collections::HashMap;
 
 use glam::{DVec2, UVec2};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::object_ids::ObjectIds;
-use super::palette::Palette;
 use super::parts::{merged, object, property, with_properties};
-use crate::art::tiles::Face;
 use crate::dungeon::{Dungeon, Marker, Rect, Thing};
+use crate::formats::palette::{Palette, kind_of};
 
 /// The points of a polygon or a polyline are rounded to so many steps in a pixel.
 const STEPS_PER_PIXEL: f64 = 1000.0;
-
-/// The class that an object had in its prefab, if it has a name as well.
-fn kind(properties: &Map<String, Value>) -> Option<&str> {
-    properties.get("kind")?.as_str()
-}
-
-/// The gid of the tile for an object's name, or else for its kind.
-fn object_gid(palette: &Palette, name: &str, kind: Option<&str>) -> Option<u32> {
-    [name].into_iter().chain(kind).find_map(|class| palette.figure_gid(Face::of_thing(class), class))
-}
 
 /// The things as objects: tile objects where there is a tile for them, and otherwise squares.
 pub fn things(map: &Dungeon, palette: &Palette, ids: &ObjectIds) -> impl ExactSizeIterator<Item = Value> {
@@ -32,8 +21,8 @@ pub fn things(map: &Dungeon, palette: &Palette, ids: &ObjectIds) -> impl ExactSi
         if let Some(index) = prefab {
             own.push(property("prefab", (*index).into()));
         }
-        let kind = kind(properties);
-        match *gids.entry((name, kind)).or_insert_with(|| object_gid(palette, name, kind)) {
+        let kind = kind_of(properties);
+        match *gids.entry((name, kind)).or_insert_with(|| palette.object_gid(name, kind)) {
             Some(gid) => {
                 let more = merged(json!({ "gid": gid }), with_properties(own));
                 object("thing", name, palette.tile_object_place(gid, *at), more)
@@ -51,7 +40,7 @@ pub fn things(map: &Dungeon, palette: &Palette, ids: &ObjectIds) -> impl ExactSi
 /// A marker as an object: a polygon or a polyline if it has points, a tile object if it was drawn as one and the user's
 /// tileset has a tile for it, and otherwise a rectangle.
 pub fn marker(marker: &Marker, palette: &Palette, ids: &ObjectIds) -> Value {
-    let Marker { name, area, has_tile, polygon, polyline, properties } = marker;
+    let Marker { name, area, polygon, polyline, properties, .. } = marker;
     let own = with_properties(ids.properties(properties));
     let place @ [left, top, ..] = palette.in_pixels(*area);
     let shapes = [("polygon", polygon), ("polyline", polyline)];
@@ -69,10 +58,7 @@ pub fn marker(marker: &Marker, palette: &Palette, ids: &ObjectIds) -> Value {
             merged(json!({ shape: Vec::from_iter(points) }), own),
         );
     }
-    if *has_tile
-        && !palette.is_built_in()
-        && let Some(gid) = object_gid(palette, name, kind(properties))
-    {
+    if let Some(gid) = palette.marker_gid(marker) {
         let place = palette.tile_object_place(gid, [area.x, area.y]);
         return object("marker", name, place, merged(json!({ "gid": gid }), own));
     }

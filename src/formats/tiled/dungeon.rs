@@ -1,11 +1,11 @@
 //! A floor of a dungeon or a cave as a Tiled map.
 //!
 //! The tile layers come first. `tiles` has a tile for each place, `scenery` draws over those to suit their neighbours,
-//! and `fixtures` has the stairs, locks, keys and sconces. Then come the object layers, which a game reads: `rooms`,
-//! `doors`, `spawn`, `keys`, `prefabs`, `markers` and `things`.
+//! and `fixtures` has the stairs, locks, keys and sconces. A place with several fixtures has the others in `fixtures_2`
+//! and so on. Then come the object layers, which a game reads: `rooms`, `doors`, `spawn`, `keys`, `prefabs`, `markers`
+//! and `things`.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -13,56 +13,49 @@ use super::contents::{marker, things};
 use super::labels::Labels;
 use super::map::Map;
 use super::object_ids::ObjectIds;
-use super::palette::{Palette, generated_sheet_path};
-use super::parts::{object, properties};
+use super::parts::{merged, object, properties};
+use super::tileset::tileset;
 use super::write_map;
-use crate::art::tiles::{Face, lock_colour};
-use crate::base::Result;
+use crate::art::tiles::{DoorKind, Dressing};
+use crate::base::{Choice, Result};
+use crate::dungeon::flow::syntax::quoted;
 use crate::dungeon::references::Part;
 use crate::dungeon::{Dungeon, Prefab, Rect, RoomRole};
+use crate::formats::Notes;
 use crate::formats::dungeon::{floor_of, seed_of};
-use crate::formats::format::{Job, Paths, companion_note};
-use crate::formats::{Forecast, Notes, Options};
+use crate::formats::format::Job;
+use crate::formats::palette::{Palette, hex};
 
 /// The opacity of the rectangles of rooms and prefabs, over the generated tiles. They would otherwise show in the rock
 /// around a room that is no rectangle.
 const RECTANGLE_OPACITY: f64 = 0.05;
 
-/// The map's file, and its tile sheet unless the user has given a tileset.
-pub fn paths(path: &Path, _: &Forecast, options: &Options) -> Result<Paths> {
-    let mut paths = Paths::one(path);
-    if options.tileset.image.is_none() {
-        paths.shared.push(generated_sheet_path(path));
-    }
-    Ok(paths)
-}
-
 pub async fn save(job: Job<'_>) -> Result<Notes> {
     let floor = &*floor_of(&job)?;
     let Job { world, path, options, mut out, .. } = job;
     let palette = &Palette::new(path, options, &mut out)?;
-    let ids = &ObjectIds::of(floor);
-    let objects = Objects { floor, palette, ids, labels: Labels::of(floor, ids) };
+    let dressing = &Dressing::of(floor);
+    let ids = &ObjectIds::of(dressing);
+    let objects = Objects { floor, dressing, palette, ids, labels: Labels::of(floor, ids) };
 
     let mut own = vec![("seed", seed_of(floor, world.seed()).into())];
     if let Some([number, count]) = floor.floor {
         own.extend([("floor", number.into()), ("floors", count.into())]);
     }
     let size = [floor.width, floor.height];
-    let mut map = Map::new(size, palette.tile_size, palette.tileset.clone(), properties(own));
-    add_tile_layers(&mut map, floor, palette);
+    let mut map =
+        Map::new(size, palette.tile_size, tileset(palette, &options.tileset, path)?, properties(own));
+    add_tile_layers(&mut map, dressing, palette);
     objects.add_layers(&mut map);
     let mut notes = write_map(&map, path, &mut out)?;
-    notes.extend(palette.warnings(floor));
+    notes.extend(palette.warnings(std::slice::from_ref(dressing)));
     out.commit(path)?;
-    if palette.is_built_in() {
-        notes.push(companion_note(&generated_sheet_path(path)));
-    }
+    notes.extend(palette.sheet_note(path));
     Ok(notes)
 }
 
-fn add_tile_layers<'a>(map: &mut Map<'a>, floor: &'a Dungeon, palette: &'a Palette) {
-    let places = || floor.area().positions();
+fn add_tile_layers<'a>(map: &mut Map<'a>, floor: &'a Dressing, palette: &'a Palette) {
+    let places = || floor.map.area().positions();
     map.add_tiles("tiles", places().map(|at| palette.tile_gid(floor, at)));
 
     if palette.is_built_in() || palette.has_corner_set() {
@@ -74,47 +67,19 @@ fn add_tile_layers<'a>(map: &mut Map<'a>, floor: &'a Dungeon, palette: &'a Palet
         }
     }
 
-    let fixtures = fixture_gids(floor, palette);
-    if !fixtures.is_empty() {
-        let gid =
-            move |at| fixtures.get(&at).copied().or_else(|| sconce_gid(floor, palette, at)).unwrap_or(0);
-        map.add_tiles("fixtures", places().map(gid));
+    let fixtures = Rc::new(palette.fixture_gids(floor));
+    for depth in 0..fixtures.values().map(Vec::len).max().unwrap_or(0) {
+        let name = if depth == 0 { "fixtures".into() } else { format!("fixtures_{}", depth + 1) };
+        let fixtures = fixtures.clone();
+        let gid = move |at| fixtures.get(&at).and_then(|pile| pile.get(depth)).copied().unwrap_or(0);
+        map.add_tiles(&name, places().map(gid));
     }
-}
-
-/// The gids of the stairs, the locks and the keys, and of the doors if scenery covers them, by their places.
-fn fixture_gids(floor: &Dungeon, palette: &Palette) -> HashMap<[u32; 2], u32> {
-    let mut faces = Vec::new();
-    if palette.has_corner_set() {
-        faces.extend(floor.doors.iter().map(|at| (*at, Face::of(floor, *at))));
-    }
-    faces.extend(Face::marks(floor));
-
-    let mut gids = HashMap::new();
-    for (at, face) in faces {
-        let class = match face {
-            Face::Lock(_) => "lock",
-            Face::Key(_) => "key",
-            _ => face.class().unwrap_or_default(),
-        };
-        if let Some(gid) = palette.figure_gid(face, class) {
-            gids.insert(at, gid);
-        }
-    }
-    gids
-}
-
-/// The gid of the sconce on a wall, if it has one. Only the generated tiles have sconces.
-fn sconce_gid(floor: &Dungeon, palette: &Palette, at: [u32; 2]) -> Option<u32> {
-    if !palette.is_built_in() {
-        return None;
-    }
-    palette.figure_gid(Face::sconce(floor, at)?, "")
 }
 
 /// What is needed to make the objects of a floor's map.
 struct Objects<'a> {
     floor: &'a Dungeon,
+    dressing: &'a Dressing<'a>,
     palette: &'a Palette,
     ids: &'a ObjectIds,
     labels: Labels<'a>,
@@ -162,17 +127,41 @@ impl Objects<'_> {
                 ("role", json!(role)),
                 ("depth", depth.into()),
             ];
-            let room = object("room", "", self.palette.in_pixels(self.floor.rooms[index]), properties(own));
+            let name = self.floor.room_name(index).unwrap_or_default();
+            let room = object("room", name, self.palette.in_pixels(self.floor.rooms[index]), properties(own));
             self.labels.put_on(Part::Room(index), room)
         })
     }
 
     fn doors(&self) -> impl ExactSizeIterator<Item = Value> {
-        let lock_at: HashMap<_, _> = self.floor.locks.iter().map(|lock| lock.door).zip(0..).collect();
-        self.floor.doors.iter().enumerate().map(move |(index, at)| {
-            let own = lock_at.get(at).map_or(Value::Null, |lock| lock_properties(*lock));
-            self.labels.put_on(Part::Door(index), self.square("door", *at, own))
+        self.floor.doors.iter().enumerate().map(|(index, at)| {
+            self.labels.put_on(Part::Door(index), self.square("door", *at, self.door_properties(*at)))
         })
+    }
+
+    /// The custom properties that say which keys a door needs, and whether it is secret or one-way.
+    fn door_properties(&self, at: [u32; 2]) -> Value {
+        let keyring = &self.dressing.keyring;
+        let numbers = keyring.opening(at);
+        let mut own = Vec::new();
+        if let Some(first) = numbers.first() {
+            own.extend(self.key_properties(*first));
+        }
+        let names =
+            Vec::from_iter(numbers.iter().filter_map(|number| keyring.keys[*number].name).map(quoted));
+        if numbers.len() > 1 || !names.is_empty() {
+            own.push(("locks", Vec::from_iter(numbers.iter().map(usize::to_string)).join(",").into()));
+            own.push(("keys", names.join(",").into()));
+        }
+        let DoorKind { is_secret, heading } = self.dressing.door_kind(at);
+        own.extend(is_secret.then_some(("secret", true.into())));
+        own.extend(heading.map(|heading| ("one_way", heading.name().into())));
+        properties(own)
+    }
+
+    /// The custom properties that the key with this number shares with its doors.
+    fn key_properties(&self, number: usize) -> [(&'static str, Value); 2] {
+        [("lock", number.into()), ("colour", hex(self.dressing.keyring.keys[number].colour).into())]
     }
 
     /// The start or the exit, whose name and type are both `kind`.
@@ -181,11 +170,10 @@ impl Objects<'_> {
     }
 
     fn keys(&self) -> impl ExactSizeIterator<Item = Value> {
-        self.floor
-            .locks
-            .iter()
-            .enumerate()
-            .map(|(index, lock)| self.square("key", lock.key, lock_properties(index)))
+        self.dressing.keyring.keys.iter().enumerate().map(|(number, key)| {
+            let name = json!({ "name": key.name.unwrap_or_default() });
+            self.square("key", key.at, merged(name, properties(self.key_properties(number))))
+        })
     }
 
     fn prefabs(&self) -> impl ExactSizeIterator<Item = Value> {
@@ -195,10 +183,4 @@ impl Objects<'_> {
                 .put_on(Part::Prefab(index), object("prefab", name, self.palette.in_pixels(*area), own))
         })
     }
-}
-
-/// The custom properties that a locked door and its key both have. `index` is the lock's.
-fn lock_properties(index: usize) -> Value {
-    let [red, green, blue] = lock_colour(index);
-    properties([("lock", index.into()), ("colour", format!("#{red:02x}{green:02x}{blue:02x}").into())])
 }

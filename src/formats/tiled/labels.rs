@@ -27,12 +27,13 @@ impl<'a> Labels<'a> {
     }
 
     /// Adds a part's labels to its object. A later label overrides an earlier, but none overrides a property that the
-    /// object already has, or the name that the recipe gave to a prefab.
+    /// object already has, or the name that the recipe gave to a prefab or a room.
     pub fn put_on(&self, part: Part, mut object: Value) -> Value {
         let Some(labels) = self.by_part.get(&part) else { return object };
+        let keeps_name = matches!(part, Part::Prefab(_) | Part::Room(_)) && object["name"] != "";
         let mut added = Map::new();
         for label in labels {
-            if !label.name.is_empty() && !matches!(part, Part::Prefab(_)) {
+            if !label.name.is_empty() && !keeps_name {
                 object["name"] = label.name.as_str().into();
             }
             added.extend(label.properties.clone());

@@ -15,25 +15,16 @@ mod labels;
 pub mod level;
 mod map;
 mod object_ids;
-mod palette;
 mod parts;
+mod tileset;
 mod tmx;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use palette::is_unsigned_sheet;
-
+use super::format::companion;
 use super::{Notes, json};
 use crate::base::files::extension;
 use crate::base::{Result, Transaction};
-
-/// The file or folder beside a map that has the map's name, with `suffix` in place of its extension.
-fn companion(map: &Path, suffix: &str) -> PathBuf {
-    let stem = map.file_stem().unwrap_or_default().to_string_lossy();
-    // XML cannot name a control character, and loaders take a backslash to part folders.
-    let stem = stem.replace(|character: char| character.is_control() || character == '\\', "_");
-    map.with_file_name(stem + suffix)
-}
 
 /// A path as a map gives it. With a colon in its first part, it would be read as a URL or a drive.
 fn path_text(path: &Path) -> String {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::parts::property;
-use crate::dungeon::Dungeon;
+use crate::art::tiles::Dressing;
 use crate::dungeon::references::{self, Part};
 
 /// The id of the first object of each kind. The others of that kind follow it in order.
@@ -20,12 +20,13 @@ pub struct ObjectIds {
 
 impl ObjectIds {
     /// Counts from 1 in the order of the map's layers: rooms, doors, stairs, keys, prefabs, markers and things.
-    pub fn of(map: &Dungeon) -> Self {
+    pub fn of(floor: &Dressing) -> Self {
+        let map = floor.map;
         let first_room = 1;
         let first_door = first_room + map.rooms.len() as u64;
         let start = first_door + map.doors.len() as u64;
         let first_key = start + 2;
-        let first_prefab = first_key + map.locks.len() as u64;
+        let first_prefab = first_key + floor.keyring.keys.len() as u64;
         let mut next = first_prefab + map.prefabs.len() as u64;
         let mut first_markers = Vec::new();
         for prefab in &map.prefabs {

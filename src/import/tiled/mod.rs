@@ -42,7 +42,7 @@ mod xml;
 
 use std::fmt::Display;
 
-pub use gid::Flips;
+pub use gid::{Flips, without_flips};
 pub use names::normalised_name;
 pub use paths::rebased;
 pub use picture::Picture;

@@ -122,8 +122,8 @@ impl Exports {
         let plan = Plan::releasing(&recipe, &releases)?;
         target.subject(&plan)?;
         let mut files = target.for_floors(&recipe, None);
-        // A name with no place for the floor's number gets the floor on screen.
-        if recipe.floors().is_some() {
+        // A name with no place for the floor's number gets the floor on screen, unless its file can hold them all.
+        if recipe.floors().is_some() && !subject.holds_every_floor(&target.path) {
             files[0].floor.get_or_insert(shown.floor());
         }
         check_outputs(subject, &files, &recipe, &plan, &options)?;

@@ -429,6 +429,20 @@ fn brackets_go_between_floors_and_an_export_has_them_all_or_the_one_on_screen() 
 }
 
 #[test]
+fn the_export_dialog_writes_every_floor_to_one_ldtk_project() {
+    let mut rig = Rig::new(&["dungeon width=24 height=24 floors=3"]);
+    rig.press_only("ctrl+e");
+    rig.harness.run_steps(3);
+    rig.harness.get_by_label(".ldtk").click();
+    rig.harness.run_steps(3);
+    assert!(rig.harness.query_all_by_value("dungeon.ldtk").next().is_some(), "the name has no {{floor}}");
+    let path = rig.folder.path().join("a.ldtk");
+    rig.enter(path.to_str().unwrap());
+    rig.until(|state| !state.exports().is_running());
+    assert_eq!(ldtk2::Ldtk::from_path(path).unwrap().levels.len(), 3);
+}
+
+#[test]
 fn restored_work_stays_though_it_fails() {
     let mut rig = Rig::new(&["fault"]);
     let recipe = "step = [{ op = 'noise' }, { op = 'level', width = 100 }]".parse().unwrap();

@@ -1,6 +1,6 @@
 //! The export dialog's choices: what is written, in which format, and for terrain its size, tiles and range.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{DragValue, Ui};
 
@@ -71,15 +71,21 @@ impl ExportForm {
         ExportRequest { subject: self.subject, field: self.field.clone(), path, choices: self.choices }
     }
 
-    /// A file's name that suits the subject. For a dungeon of several floors it has a place for the floor's number.
+    /// A file's name that suits the subject, in its first format.
     fn suggested_name(&self, state: &State) -> String {
+        self.suggested_name_with(self.subject.extensions().first().unwrap_or(&""), state)
+    }
+
+    /// A file's name that suits the subject and has this extension. Where each of a dungeon's floors needs a file of
+    /// its own, it has a place for the floor's number.
+    fn suggested_name_with(&self, extension: &str, state: &State) -> String {
+        let mut path =
+            Path::new(self.field.as_deref().unwrap_or(self.subject.name())).with_extension(extension);
         let has_floors = self.subject.layer() == Some(Layer::Dungeon) && state.world().floors().len() > 1;
-        let stem =
-            if has_floors { "floor-{floor}" } else { self.field.as_deref().unwrap_or(self.subject.name()) };
-        PathBuf::from(stem)
-            .with_extension(self.subject.extensions().first().unwrap_or(&""))
-            .to_string_lossy()
-            .into()
+        if has_floors && !self.subject.holds_every_floor(&path) {
+            path = Path::new("floor-{floor}").with_extension(extension);
+        }
+        path.to_string_lossy().into()
     }
 
     /// Shows the form, which may change the file's `name`. Returns whether it suggested a whole new one.
@@ -105,7 +111,12 @@ impl ExportForm {
             for extension in self.subject.extensions() {
                 let is_current = files::extension(&path) == extension;
                 if ui.selectable_label(is_current, format!(".{extension}")).clicked() {
-                    *name = path.with_extension(extension).to_string_lossy().into();
+                    let is_suggested = *name == self.suggested_name_with(&files::extension(&path), state);
+                    *name = if is_suggested {
+                        self.suggested_name_with(extension, state)
+                    } else {
+                        path.with_extension(extension).to_string_lossy().into()
+                    };
                 }
             }
             if self.subject.extensions().is_empty() {

@@ -109,8 +109,12 @@ fn try_arbitrary_flow(seed: u64) -> Vec<Fault> {
         }
         Err(error) => {
             let problem = error.problem().unwrap();
+            // A message quotes a name alone, or within a link such as `a -[lock=red]-> b`.
+            let quoted = problem.message().split('`').skip(1).step_by(2);
+            let words =
+                BTreeSet::from_iter(quoted.flat_map(|text| text.split(|sign: char| !sign.is_alphanumeric())));
             let names_a_fault = faults.iter().any(|(fault, names)| {
-                let named = names.iter().filter(|name| problem.message().contains(&format!("`{name}`")));
+                let named = names.iter().filter(|name| words.contains(name.as_str()));
                 named.count() >= if *fault == Fault::NotPlanar { ROOMS_OF_K5 } else { 1 }
             });
             assert!(names_a_fault, "seed {seed}: {error}\nThe faults are {faults:?}:\n{}", flow.text());

@@ -54,16 +54,16 @@ fn a_flow_that_cannot_be_solved_is_refused_with_the_rooms_or_keys_at_fault() {
 
 #[test]
 fn a_one_way_door_that_can_strand_the_player_is_refused() {
-    refuses("start - exit, start -> pit", &["`pit`", "one-way"]);
-    refuses("start - shed[key=red], start -> yard -[lock=red]- exit", &["`yard`", "`red`"]);
-    refuses("start - exit, start -> cell -[secret]- exit", &["`cell`"]);
-    refuses("start - exit -> beyond", &["`beyond`"]);
-    refuses("start - exit, start -[secret]- attic -> chute", &["`chute`"]);
+    refuses("start - exit, start -> pit", &["`start -> pit`", "one-way"]);
+    refuses("start - shed[key=red], start -> yard -[lock=red]- exit", &["`start -> yard`", "`red`"]);
+    refuses("start - exit, start -> cell -[secret]- exit", &["`start -> cell`"]);
+    refuses("start - exit -> beyond", &["`exit -> beyond`"]);
+    refuses("start - exit, start -[secret]- attic -> chute", &["`attic -> chute`"]);
 }
 
 #[test]
 fn text_that_is_no_flow_is_refused_with_its_cause() {
-    refuses("start - exit - start", &["`start`", "`exit`"]);
+    refuses("start - exit -[secret]- start", &["`start`", "`exit`"]);
     refuses("start - hall - hall - exit", &["`hall`"]);
     refuses("start[key=red] - exit[key=red]", &["`red`"]);
     refuses("start - hall\nhall -[lokc=red]- exit", &["lokc", "line 2"]);

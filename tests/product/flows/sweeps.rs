@@ -29,11 +29,15 @@ fn random_prefabs(flow: &Flow, dice: &mut Dice) -> Vec<Value> {
     for (room, name) in flow.rooms.iter().enumerate() {
         let link_count = flow.links.iter().filter(|link| link.rooms.contains(&room)).count();
         let shape = dice.below(SHAPES.len());
-        if link_count <= DOORS_OF_SHAPES[shape] && dice.one_in(3) {
+        let key_count = flow.keys.iter().filter(|key| key.1 == room).count();
+        // One tile is left for stairs.
+        let has_floor = key_count < SHAPES[shape].matches('.').count();
+        if link_count <= DOORS_OF_SHAPES[shape] && has_floor && dice.one_in(3) {
             // The rooms with the stairs may get their prefab by `where` in place of its name.
             wanted.push(match name.as_str() {
                 "start" if dice.one_in(2) => ("porch", shape, "start", 1),
                 "exit" if dice.one_in(2) => ("lair", shape, "exit", 1),
+                name @ ("start" | "exit") => (name, shape, "any", 1),
                 name => (name, shape, "any", dice.pick(&[1, 1, 1, 2])),
             });
         }

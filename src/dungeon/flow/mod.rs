@@ -15,6 +15,7 @@
 
 mod build;
 mod drawing;
+pub mod edit;
 mod fixtures;
 mod graph;
 mod layout;

@@ -113,6 +113,9 @@ impl State {
     fn note_failure(&mut self, target: Recipe, error: Error) {
         let is_cancelled = matches!(error, Error::Cancelled);
         let is_previewing = self.focus.is_previewing();
+        if self.health.can_take_back(is_previewing) && self.enlarge_map_for(&error) {
+            return;
+        }
         if self.health.can_take_back(is_previewing) && self.undo() {
             self.health.allow_retry();
         } else {

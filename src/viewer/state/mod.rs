@@ -32,6 +32,7 @@ mod drag;
 mod editing;
 pub mod exports;
 mod files;
+pub mod flows;
 pub mod focus;
 mod following;
 #[cfg(target_family = "wasm")]
@@ -260,6 +261,10 @@ impl State {
     /// Queues a shortcut, to be handled in this frame's tick as if it had been pressed.
     pub fn queue_press(&mut self, shortcut: Shortcut) {
         self.presses.push(shortcut);
+    }
+
+    pub fn has_queued_press(&self) -> bool {
+        !self.presses.is_empty()
     }
 
     pub fn take_presses(&mut self) -> Vec<Shortcut> {

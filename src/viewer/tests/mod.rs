@@ -2,6 +2,7 @@
 
 mod cancelling;
 mod cells;
+mod flows;
 mod formulas;
 mod glyphs;
 mod graph;
@@ -191,7 +192,8 @@ fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
         rig.click("Add a step");
         rig.click(if op.name == "use" { "hills" } else { op.name });
         assert!(rig.ops().ends_with(op.name), "{}: {}", op.name, rig.message());
-        let idle = rig.state().recipe().steps().last().unwrap().operation.ignores().unwrap_or_default().0;
+        let step = rig.state().recipe().steps().last().unwrap().clone();
+        let idle = step.operation.ignores().unwrap_or_default().0;
         for param in op.params {
             // A part's knobs have rows of their own, in place of their table.
             let caption = if param.name == "with" && op.name == "use" { "Rise" } else { param.caption };
@@ -200,7 +202,8 @@ fn every_op_can_be_added_and_shows_each_parameter_that_applies() {
             };
             let shown =
                 rig.harness.query_all_by(|node| node.label().or(node.value()).is_some_and(is_label)).count();
-            assert_eq!(shown == 0, idle.contains(&param.name), "{}", param.name);
+            let applies = !idle.contains(&param.name) && step.why_excluded(param).is_none();
+            assert_eq!(shown > 0, applies, "{}", param.name);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Going up and down a dungeon's floors, and naming what is under the pointer on them.
 
-use egui::{Button, Ui};
+use egui::{Button, Pos2, Ui};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::scene::SceneArea;
@@ -13,28 +13,57 @@ use crate::viewer::state::shortcut::{Key, Shortcut};
 use crate::viewer::widgets::key_button;
 
 /// The height at which the pointer meets a floor, in tiles: about half that of what stands on it.
-const POINTING_HEIGHT: f32 = 0.4;
+pub const POINTING_HEIGHT: f32 = 0.4;
 
 /// The tool for a dungeon that is on screen.
 pub struct Floors;
 
 /// The floor on screen, unless it is still being built.
-fn floor_on_screen(state: &State) -> Option<&Dungeon> {
+pub fn floor_on_screen(state: &State) -> Option<&Dungeon> {
     if state.shown().layer() != Some(Layer::Dungeon) || state.viewport().playback().is_some() {
         return None;
     }
     Some(state.world().floor(state.shown().floor())?)
 }
 
-/// The column and row of the tile under the pointer.
-fn tile_under_pointer(scene: &SceneArea) -> Option<[u32; 2]> {
+/// The column and row of the tile under a point.
+pub fn tile_at(scene: &SceneArea, point: Pos2) -> Option<[u32; 2]> {
     let rect = scene.response.rect;
-    let clip = (scene.response.hover_pos()? - rect.center()) / rect.size() * 2.0;
+    let clip = (point - rect.center()) / rect.size() * 2.0;
     // Any two depths give the ray from the eye.
     let [near, far] = [0.9, 0.01]
         .map(|depth| scene.clip_from_world.inverse().project_point3(Vec3::new(clip.x, -clip.y, depth)));
     let place = near.lerp(far, (near.y - POINTING_HEIGHT) / (near.y - far.y)).xz();
     (place.min_element() >= 0.0).then(|| place.as_uvec2().into())
+}
+
+/// What the key on a tile is called: by its name in the flow, or else by the number of its lock.
+fn key_at(floor: &Dungeon, tile: [u32; 2]) -> Option<String> {
+    let number = || Some((floor.locks.iter().position(|lock| lock.key == tile)? + 1).to_string());
+    floor.key_name(tile).map(String::from).or_else(number)
+}
+
+/// The kind of door on a tile, with the keys that it needs, unless it is a plain door or no door.
+fn door_at(floor: &Dungeon, tile: [u32; 2]) -> Option<String> {
+    let locks = floor.locks.iter().filter(|lock| lock.door == tile);
+    let keys = Vec::from_iter(locks.filter_map(|lock| key_at(floor, lock.key)));
+    let is_one_way = floor.one_way_doors.iter().any(|one_way| one_way.door == tile);
+    let mut kinds = Vec::from_iter(floor.secret_doors.contains(&tile).then_some("secret"));
+    kinds.extend(is_one_way.then_some("one-way"));
+    kinds.push("door");
+    match (&kinds[..], &keys[..]) {
+        ([_], []) => None,
+        (_, []) => Some(kinds.join(" ")),
+        _ => Some(format!("{} that needs {}", kinds.join(" "), keys_in_words(&keys))),
+    }
+}
+
+/// Some keys in a sentence, such as `key red` or `keys red, green and blue`.
+pub fn keys_in_words(keys: &[String]) -> String {
+    match keys {
+        [others @ .., last] if !others.is_empty() => format!("keys {} and {last}", others.join(", ")),
+        _ => format!("key {}", keys.concat()),
+    }
 }
 
 /// The name of the most important thing on a tile, if anything is there.
@@ -45,16 +74,18 @@ fn name_at(floor: &Dungeon, tile: [u32; 2]) -> Option<String> {
     if tile == floor.exit {
         return Some("the exit".into());
     }
-    for (number, lock) in (1..).zip(&floor.locks) {
-        if tile == lock.door {
-            return Some(format!("lock {number}"));
-        }
-        if tile == lock.key {
-            return Some(format!("key {number}"));
-        }
+    if let Some(name) = key_at(floor, tile) {
+        return Some(format!("key {name}"));
+    }
+    if let Some(door) = door_at(floor, tile) {
+        return Some(door);
     }
     if let Some(thing) = floor.things.iter().find(|thing| thing.at == tile) {
         return Some(thing.name.clone());
+    }
+    let room = floor.rooms.iter().position(|room| room.contains(tile));
+    if let Some(name) = room.and_then(|room| floor.room_name(room)) {
+        return Some(format!("room {name}"));
     }
     let prefab = floor.prefabs.iter().find(|prefab| prefab.area.contains(tile))?;
     Some(format!("prefab {}", prefab.name))
@@ -90,9 +121,9 @@ impl Tool for Floors {
     }
 
     fn point(&mut self, state: &mut State, scene: &mut SceneArea) -> Result<()> {
-        let (Some(floor), Some(tile)) = (floor_on_screen(state), tile_under_pointer(scene)) else {
-            return Ok(());
-        };
+        let pointer = scene.response.hover_pos().filter(|_| !scene.is_pointer_taken);
+        let Some(floor) = floor_on_screen(state) else { return Ok(()) };
+        let Some(tile) = pointer.and_then(|point| tile_at(scene, point)) else { return Ok(()) };
         if let Some(name) = name_at(floor, tile) {
             scene.response.clone().on_hover_text_at_pointer(format!("{name}, at {}, {}", tile[0], tile[1]));
         }
@@ -120,7 +151,9 @@ impl Tool for Floors {
                 key_button(ui, state, Button::new("Down"), Key::CloseBracket)
             });
         }
-        ui.weak("Green stairs are the start and red the exit. A key has the colour of its lock.");
+        if !floor_on_screen(state).is_some_and(Dungeon::has_flow) {
+            ui.weak("Green stairs are the start and red the exit. A key has the colour of its lock.");
+        }
         Ok(())
     }
 }

@@ -11,6 +11,7 @@ mod dragging;
 pub mod draw;
 mod figures;
 mod floors;
+mod flow;
 mod grip;
 mod ground;
 mod handles;
@@ -49,6 +50,7 @@ pub fn all() -> Vec<Box<dyn AnyTool>> {
         Box::new(handles::Handles::default()),
         Box::new(sites::Sites::default()),
         Box::new(relief::Relief),
+        Box::new(flow::FlowEditor::default()),
         Box::new(replay::Replay::default()),
         Box::new(floors::Floors),
         Box::new(level::LevelEditor::default()),

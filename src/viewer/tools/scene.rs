@@ -31,6 +31,8 @@ pub struct SceneArea {
     pub pasted: Option<String>,
     /// Whether a tool has used the drag, so that the camera should not follow it.
     pub is_drag_taken: bool,
+    /// Whether the pointer is on something that a tool has drawn, so that later tools should ignore what lies under that.
+    pub is_pointer_taken: bool,
     /// Whether the button that is down is to be ignored.
     pub is_drag_cancelled: bool,
 }
@@ -74,6 +76,7 @@ impl SceneArea {
             framing: state.shown().framing(pixels),
             pasted,
             is_drag_taken: false,
+            is_pointer_taken: false,
             is_drag_cancelled: state.is_drag_cancelled(),
         }
     }

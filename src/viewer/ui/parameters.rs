@@ -4,6 +4,7 @@
 //! the [`Form`], and those requests are carried out at the end.
 
 mod edit;
+mod flow;
 mod form;
 mod mask;
 mod new_knob;

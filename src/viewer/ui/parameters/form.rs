@@ -35,6 +35,8 @@ pub enum Request {
         link: Expression,
     },
     PaintMask,
+    /// Gives a dungeon this flow, or none.
+    SetFlow(Option<String>),
     /// Says why what was typed is no value.
     Report(Error),
 }
@@ -58,6 +60,7 @@ impl Request {
                 state.focus_mut().toggle_pen(brush::KEY, &mask);
                 Ok(())
             }
+            Self::SetFlow(flow) => state.set_flow(editor.index, flow.as_deref()),
             Self::Report(error) => Err(error),
         }
     }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use super::edit::Change;
 use super::form::{Form, Heading, Request};
 use super::slot::Slot;
-use super::{properties, text};
+use super::{flow, properties, text};
 use crate::base::Result;
 use crate::formula::Quantity;
 use crate::ops::HEIGHT;
@@ -83,6 +83,7 @@ impl<'a> Parameter<'a> {
             // The part's knobs are shown in their place.
             (Kind::Arguments, _) => {}
             (Kind::Properties, value) => properties::show(ui, form, &heading, value),
+            (Kind::Text, _) if self.param.name == "flow" => flow::show(ui, form, &heading),
             (Kind::Formula, value) => {
                 let mut row = form.row(ui, &heading);
                 row.control.weak("at each point");

@@ -7,7 +7,7 @@ use super::parse::Term;
 use super::quantity::Quantity;
 use super::scope::Scope;
 use super::syntax::Formula;
-use crate::base::{Cause, Error, Result, refuse, unknown};
+use crate::base::{Cause, Error, Result, unknown};
 
 impl Formula {
     /// The formula's value, from the variables of a scope.
@@ -33,6 +33,9 @@ pub(super) fn value_of(
     mut arguments: Vec<Result<Quantity>>,
     scope: &Scope,
 ) -> Result<Quantity> {
+    if let Term::Cycle(cycle, _) = term {
+        return cycle.apply(arguments, column);
+    }
     if let Some(Ok(Quantity::Number(first))) = arguments.first() {
         match (term, *first != 0.0) {
             (Term::Apply(Operation::If), true) => return arguments.swap_remove(1),
@@ -46,6 +49,8 @@ pub(super) fn value_of(
     let value = match term {
         Term::Number(number) => Ok((*number).into()),
         Term::Name(name) => Ok(scope.get(name).expect("the name has been checked").clone()),
+        Term::Word(word) => Ok(Quantity::Word(word.to_string())),
+        Term::Cycle(..) => unreachable!("a cycle has been worked out above"),
         Term::Apply(operation) => apply(*operation, &arguments),
         Term::List(_) => Quantity::of_list(&arguments),
         Term::Axis(axis) => match &arguments[0] {
@@ -57,16 +62,19 @@ pub(super) fn value_of(
 }
 
 /// Applies an operation to numbers, or to each of the two numbers of places. Beside a place, a number counts twice.
+/// Two words can be compared, in any letter case.
 fn apply(operation: Operation, arguments: &[Quantity]) -> Result<Quantity> {
     use Operation::{And, AtLeast, AtMost, Equal, Greater, If, Less, Not, Or, Unequal};
+    if let (Equal | Unequal, [Quantity::Word(first), Quantity::Word(second)]) = (operation, arguments) {
+        return Ok(f64::from(first.eq_ignore_ascii_case(second) == (operation == Equal)).into());
+    }
     let is_logical =
         matches!(operation, Less | AtMost | Greater | AtLeast | Equal | Unequal | And | Or | Not | If);
     let mut by_axis = [[0.0; 3]; 2];
     for (index, argument) in arguments.iter().enumerate() {
         [by_axis[0][index], by_axis[1][index]] = match argument {
-            Quantity::Number(number) => [*number; 2],
             Quantity::Place(place) if !is_logical => *place,
-            other => refuse!("a number is needed here, and not {}", other.sort()),
+            other => [other.as_number()?; 2],
         };
     }
     let first = operation.apply(by_axis[0])?;

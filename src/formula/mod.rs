@@ -10,6 +10,7 @@
 //!
 //! Every error gives its column, counted in characters from 1.
 
+mod cycles;
 mod evaluate;
 mod kernel;
 mod operation;
@@ -23,7 +24,8 @@ mod tests;
 mod tokens;
 
 pub use kernel::Ground;
-pub use operation::{FUNCTIONS, Operation};
+pub use operation::Operation;
+pub use parse::functions;
 pub use per_point::{POINT_NAMES, PointFormula};
 pub use quantity::Quantity;
 pub use scope::{EXTENT, SEA_LEVEL, Scope};

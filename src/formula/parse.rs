@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::cycles::{CYCLES, Cycle};
 use super::operation::{FUNCTIONS, Operation};
 use super::tokens::{Token, tokens};
 use crate::base::{Cause, Error, Result, unknown};
@@ -29,7 +30,11 @@ pub enum Term {
     Number(f64),
     /// A variable, or in a formula for each point a field.
     Name(Arc<str>),
+    /// A word in quotes, such as one of a parameter's choices.
+    Word(Arc<str>),
     Apply(Operation),
+    /// A call of `mod` or `pick`, with this many arguments.
+    Cycle(Cycle, usize),
     /// A list in square brackets, with this many entries.
     List(usize),
     /// One number of a place: 0 for `.x`, and 1 for `.y`.
@@ -40,12 +45,18 @@ impl Term {
     /// The number of values that the term takes from the stack.
     pub fn arity(&self) -> usize {
         match self {
-            Self::Number(_) | Self::Name(_) => 0,
+            Self::Number(_) | Self::Name(_) | Self::Word(_) => 0,
             Self::Apply(operation) => operation.arity(),
-            Self::List(count) => *count,
+            Self::List(count) | Self::Cycle(_, count) => *count,
             Self::Axis(_) => 1,
         }
     }
+}
+
+/// Each function's name, and a call that shows its arguments.
+pub fn functions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let operations = FUNCTIONS.into_iter().map(|(name, _, usage)| (name, usage));
+    operations.chain(CYCLES.map(|(name, _, usage)| (name, usage)))
 }
 
 /// Parses a formula into its terms, each with its column.
@@ -103,6 +114,7 @@ impl<'a> Parser<'a> {
         let found = match self.token() {
             Token::Number(number) => format!("`{number}`"),
             Token::Name(word) | Token::Symbol(word) => format!("`{word}`"),
+            Token::Word(word) => format!("`'{word}'`"),
             Token::End => "the end of the formula".into(),
         };
         Error::syntax(format!("expected {wanted}, and found {found}")).at_column(self.column())
@@ -201,7 +213,8 @@ impl Parser<'_> {
     fn operand(&mut self) -> Result<()> {
         let column = self.column();
         let token = self.token();
-        if !matches!(token, Token::Number(_) | Token::Name(_) | Token::Symbol("(" | "[" | "true" | "false")) {
+        let is_value = matches!(token, Token::Number(_) | Token::Name(_) | Token::Word(_));
+        if !is_value && !matches!(token, Token::Symbol("(" | "[" | "true" | "false")) {
             return Err(self.expected("a number, a name or `(`"));
         }
         self.position += 1;
@@ -209,6 +222,7 @@ impl Parser<'_> {
             Token::Number(number) => Term::Number(number),
             Token::Name(name) if self.token() == Token::Symbol("(") => return self.call(name, column),
             Token::Name(name) => Term::Name(name.into()),
+            Token::Word(word) => Term::Word(word.into()),
             Token::Symbol("(") => {
                 self.nested(Self::disjunction)?;
                 return if self.accept(")") { Ok(()) } else { Err(self.expected("an operator or `)`")) };
@@ -235,23 +249,29 @@ impl Parser<'_> {
 
     /// Parses a call from its opening bracket on. The function's `name` is at `column`.
     fn call(&mut self, name: &str, column: usize) -> Result<()> {
-        let Some(&(_, operation, usage)) =
-            FUNCTIONS.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))
-        else {
-            let message = unknown("function", name, &FUNCTIONS.map(|(name, ..)| name));
+        let Some((known, usage)) = functions().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+            let message = unknown("function", name, &Vec::from_iter(functions().map(|(name, _)| name)));
             return Err(Error::input(message).because(Cause::UnknownName).at_column(column));
         };
         self.position += 1;
         let count = self.entries(")")?;
-        let takes_more = matches!(operation, Operation::Min | Operation::Max);
-        if count < operation.arity() || (count > operation.arity() && !takes_more) {
+        let Some(terms) = terms_of_call(known, count) else {
             let message =
                 format!("{name} is written {usage}, and this call has {count} between its brackets");
             return Err(Error::syntax(message).at_column(column));
-        }
-        for _ in operation.arity()..=count {
-            self.terms.push((Term::Apply(operation), column));
-        }
+        };
+        self.terms.extend(terms.into_iter().map(|term| (term, column)));
         Ok(())
     }
+}
+
+/// The terms that follow the arguments of a function's call, or `None` if it does not take that many.
+fn terms_of_call(name: &str, count: usize) -> Option<Vec<Term>> {
+    if let Some(&(_, cycle, _)) = CYCLES.iter().find(|(known, ..)| *known == name) {
+        return cycle.takes(count).then(|| vec![Term::Cycle(cycle, count)]);
+    }
+    let &(_, operation, _) = FUNCTIONS.iter().find(|(known, ..)| *known == name)?;
+    let extra = count.checked_sub(operation.arity())?;
+    let takes_more = matches!(operation, Operation::Min | Operation::Max);
+    (extra == 0 || takes_more).then(|| vec![Term::Apply(operation); extra + 1])
 }

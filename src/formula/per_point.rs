@@ -229,7 +229,10 @@ fn partial_of(term: &Term, column: usize, arguments: Vec<Partial>, scope: &Scope
         return Ok(Partial::Constant(value_of(term, column, values, scope), spelling, column));
     }
     let Term::Apply(operation) = term else {
-        let message = "a place must come from variables, and a name here is no variable";
+        let message = match term {
+            Term::Cycle(cycle, _) => cycle.why_not_for_each_point(),
+            _ => "a place must come from variables, and a name here is no variable",
+        };
         return Err(Error::input(message).at_column(column));
     };
     let mut terms = Vec::new();

@@ -19,7 +19,7 @@ pub enum Quantity {
     Places(Vec<[f64; 2]>),
     /// Red, green and blue, either all from 0 to 1 or as whole numbers up to 255.
     Colour([f64; 3]),
-    /// One of a variable's choices.
+    /// One of a variable's choices, or a word that a formula has in quotes.
     Word(String),
 }
 
@@ -40,6 +40,14 @@ impl Quantity {
     /// The number, if this is one.
     pub fn number(&self) -> Option<f64> {
         if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    /// The number, or an error that says what this is in its place.
+    pub(super) fn as_number(&self) -> Result<f64> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            other => refuse!("a number is needed here, and not {}", other.sort()),
+        }
     }
 
     /// The place, if this is one.

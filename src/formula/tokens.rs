@@ -41,8 +41,11 @@ const FOREIGN_SYMBOLS: [(&str, &str); 8] = [
     ("!", "not"),
     ("=", "=="),
     ("?", "if(condition, then, otherwise)"),
-    ("%", "a - b * floor(a / b)"),
+    ("%", "mod(a, b)"),
 ];
+
+/// The marks that may open and close a word. Those that word processors put in are among them.
+const QUOTES: [char; 6] = ['\'', '"', '‘', '’', '“', '”'];
 
 /// The smallest piece of a formula that has a meaning.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +53,8 @@ pub enum Token<'a> {
     Number(f64),
     /// The name of a variable, a field or a function.
     Name(&'a str),
+    /// What stands between two quotes.
+    Word(&'a str),
     /// One of [`SYMBOLS`] or [`KEYWORDS`].
     Symbol(&'static str),
     /// The end of the text.
@@ -90,6 +95,12 @@ fn first_token(text: &str) -> Result<(Token<'_>, usize), String> {
             Ok(_) => Err(format!("`{word}` is too large to be a number")),
             Err(_) => Err(format!("`{word}` is not a number")),
         };
+    }
+    if let Some(quoted) = text.strip_prefix(QUOTES) {
+        let Some((word, rest)) = quoted.split_once(QUOTES) else {
+            return Err("this quote is not closed: write a word as 'ring'".into());
+        };
+        return Ok((Token::Word(word), text.len() - rest.len()));
     }
     let word = &text[..text.find(|character| !is_in_name(character)).unwrap_or(text.len())];
     if !word.is_empty() {

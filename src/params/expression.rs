@@ -119,9 +119,7 @@ impl Expression {
             Self::List(entries) => Ok(Self::List(
                 entries.iter().map(|entry| entry.with_value_of(name, value)).collect::<Result<_>>()?,
             )),
-            _ if self.reads(name) && matches!(value, Quantity::Word(_)) => {
-                refuse!("a formula chooses between `{name}` and other words, and cannot hold the word itself")
-            }
+            _ if let Quantity::Word(word) = value => self.renamed(name, &format!("'{word}'")),
             _ => self.renamed(name, &value.to_string()),
         }
     }

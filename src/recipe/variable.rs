@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use toml_edit::{Item, TableLike};
+use toml_edit::{Item, TableLike, Value as Toml};
 
 use crate::base::{Cause, Error, Result, refuse, unknown};
 use crate::formula::{KEYWORDS, Quantity, Scope, is_name};
-use crate::params::{Expression, number, quoting, shown};
+use crate::params::{Expression, number, quantity_to_toml, quoting, shown};
 
 /// The most variables in a recipe. It also bounds the recursion that works them out.
 const MAX_VARIABLES: usize = 256;
@@ -115,6 +115,15 @@ impl Variable {
     /// Whether the variable is written as true or false.
     pub fn is_flag(&self) -> bool {
         matches!(self.expression, Expression::Flag(_))
+    }
+
+    /// A plain value for this variable, as a recipe writes it. Unless the variable has choices, a word needs quotes to
+    /// tell it from a name.
+    pub(crate) fn written(&self, value: &Quantity) -> Toml {
+        match value {
+            Quantity::Word(word) if self.choices.is_empty() => format!("'{word}'").into(),
+            _ => quantity_to_toml(value),
+        }
     }
 
     /// Refuses a value that is outside the variable's range or its choices, and a place that no file could hold.

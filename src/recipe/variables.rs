@@ -53,7 +53,8 @@ impl Recipe {
     /// Gives a variable that the recipe has another value. All that uses it follows.
     pub fn set_variable(&mut self, name: &str, value: impl Into<Quantity>) -> Result<()> {
         self.check_declares(name)?;
-        self.write_variables([(name, quantity_to_toml(&value.into()))])
+        let written = self.variable(name).expect("it is declared").written(&value.into());
+        self.write_variables([(name, written)])
     }
 
     /// Adds a variable, which the steps that are pushed after this can use.

@@ -1,5 +1,6 @@
 //! Tests of the parser, and the random formulas that they share with the kernel's tests.
 
+mod cycles;
 mod parser;
 pub mod trees;
 

@@ -5,13 +5,13 @@ use super::trees::Tree;
 use crate::base::{Cause, Error, Rng};
 use crate::formula::parse::{MAX_DEPTH, MAX_LENGTH};
 use crate::formula::per_point::MAX_COST;
-use crate::formula::{FUNCTIONS, Formula, KEYWORDS, Operation, PointFormula, Quantity, Scope};
+use crate::formula::{Formula, KEYWORDS, Operation, PointFormula, Quantity, Scope, functions};
 
 /// The variables that are numbers.
 const VARIABLES: [(&str, f64); 3] = [("peak", 1500.0), ("dip", -2.5), ("none", 0.0)];
 /// The pieces that a soup of tokens has besides the keywords and the functions, with spaces between them.
 const PIECES: &str = "( ) ( ) [ ] , , . .x .y + - * / < <= > >= == != = ! ** ^ & % ? ≤ − × é 山 \u{200b} \0 \" \
-                      0 1 2.5 .5 1. 1e9 1e308 1e999 1e- 1_000 0x10 peak dip none town ridge tint height slope u extent";
+                      ' 'ring' 0 1 2.5 .5 1. 1e9 1e308 1e999 1e- 1_000 0x10 peak dip none town ridge tint height slope u extent";
 
 fn scope() -> Scope {
     let mut scope = Scope::new(1000.0, 0.0);
@@ -42,7 +42,7 @@ fn check(text: &str, scope: &Scope) -> bool {
 }
 
 fn piece(rng: &mut Rng) -> &'static str {
-    let pieces = PIECES.split(' ').chain(KEYWORDS).chain(FUNCTIONS.map(|(name, ..)| name));
+    let pieces = PIECES.split(' ').chain(KEYWORDS).chain(functions().map(|(name, _)| name));
     rng.pick(&Vec::from_iter(pieces)).unwrap()
 }
 

@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use crate::base::Rng;
-use crate::formula::FUNCTIONS;
 use crate::formula::Operation::{self, *};
+use crate::formula::operation::FUNCTIONS;
 
 /// Each operator, with its symbol and how tightly it binds.
 const OPERATORS: [(Operation, &str, u32); 14] = [

@@ -22,7 +22,7 @@ use crate::formula::Quantity;
 use crate::ops::parts::r#use::Use;
 use crate::ops::{HEIGHT, ROAD, WATER};
 use crate::params::names::is_field_name;
-use crate::params::{Params, quantity_to_toml, replace};
+use crate::params::{Params, replace};
 
 /// The fields that some steps read or write, apart from those that every part shares.
 fn fields_of<'a>(steps: impl IntoIterator<Item = &'a Step>) -> BTreeSet<&'a str> {
@@ -134,7 +134,7 @@ impl Recipe {
         let reads_others = variable.expression.names().any(|(name, _)| self.variable(name).is_some());
         let mut declaration = self.declaration(variable);
         if reads_others && let Some(value) = self.value_of(&variable.name) {
-            replace(value_in(&mut declaration), quantity_to_toml(value));
+            replace(value_in(&mut declaration), variable.written(value));
         }
         declaration
     }
@@ -153,9 +153,9 @@ impl Recipe {
         recipe.size = recipe.size.or(self.size);
         recipe.scale = recipe.scale.or(self.scale);
         for (name, value) in op.with.iter().flat_map(|arguments| &arguments.0) {
-            let written = match (value, part.definition.variable(name).is_some_and(Variable::is_flag)) {
-                (Quantity::Number(number), true) => (*number != 0.0).into(),
-                _ => quantity_to_toml(value),
+            let written = match (value, part.definition.variable(name).expect("the part has taken it")) {
+                (Quantity::Number(number), variable) if variable.is_flag() => (*number != 0.0).into(),
+                (_, variable) => variable.written(value),
             };
             recipe.write_variables_unbound([(&**name, written)])?;
         }

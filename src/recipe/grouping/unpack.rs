@@ -19,7 +19,7 @@ use crate::formula::POINT_NAMES;
 use crate::ops::HEIGHT;
 use crate::ops::mask::Mask;
 use crate::ops::parts::r#use::Use;
-use crate::params::{Address, Expression, Kind, Params, Value, quantity_to_toml, replace};
+use crate::params::{Address, Expression, Kind, Params, Value, replace};
 use crate::recipe::{Part, Recipe, Step};
 
 /// The name for the field that holds the weights of an unpacked part's mask.
@@ -273,7 +273,7 @@ impl Recipe {
             let value = value_in(&mut declaration);
             match (given, argument(&variable.name)) {
                 (_, Some(expression)) if variable.choices.is_empty() => replace(value, expression.to_toml()),
-                (Some(given), _) => replace(value, quantity_to_toml(given)),
+                (Some(given), _) => replace(value, variable.written(given)),
                 (None, _) if variable.choices.is_empty() => renames.rewrite(value)?,
                 (None, _) => {}
             }

@@ -27,7 +27,8 @@ use crate::ops::{
     AnyOp, CellSettings, Common, Declaration, Effects, Layer, OPS, Op, Setup, Source, StepTitle, TargetField,
 };
 use crate::params::{
-    Changes, Derived, FieldName, Param, Params, Reader, Value, Values, toml_to_json, typed_value, write,
+    Changes, Derived, Expression, FieldName, Param, Params, Reader, Value, Values, toml_to_json, typed_value,
+    write,
 };
 
 /// An op with valid parameters. Parse one from the command line's form:
@@ -158,10 +159,14 @@ impl Step {
         self.operation.capabilities().excludes_params?.why_excluded(param)
     }
 
-    /// A warning for each parameter that was given and has no effect.
+    /// A warning for each parameter that was given and has no effect. A step that makes a choice by a formula needs the
+    /// parameters of every choice, so its op's own draw none.
     pub(crate) fn warnings(&self) -> Vec<Warning> {
+        let chooses =
+            self.derived.iter().any(|derived| matches!(derived.expression, Expression::InBraces(_)));
+        let ignored_by_op = self.operation.ignores().filter(|_| !chooses);
         let mut warnings = Vec::new();
-        for (names, reason) in self.operation.ignores().into_iter().chain(self.mask.ignores()) {
+        for (names, reason) in ignored_by_op.into_iter().chain(self.mask.ignores()) {
             for (param, _) in self.values.iter().filter(|(param, _)| names.contains(&param.name)) {
                 let message = format!("{}: {} is ignored, since {reason}", self.op(), param.name);
                 warnings.push(Warning::new(WarningKind::Ignored, message).about_parameter(param.name));

@@ -222,7 +222,9 @@ impl Step {
             let checked = match (value, expression) {
                 // Text that is none of a variable's choices was meant as a formula, whose own error says the most.
                 (Quantity::Word(text), _)
-                    if variable.choices.is_empty() && outer_scope.get(text).is_none() =>
+                    if variable.choices.is_empty()
+                        && outer_scope.get(text).is_none()
+                        && expression.is_none_or(|written| written.lone_name() == Some(text)) =>
                 {
                     text.parse::<Formula>().and_then(|formula| formula.evaluate(outer_scope)).map(drop)
                 }

@@ -1,7 +1,7 @@
 //! Naming the recipe's variables, and finding those that follow one.
 
 use crate::base::{Result, refuse};
-use crate::formula::{EXTENT, FUNCTIONS, POINT_NAMES, SEA_LEVEL, is_name};
+use crate::formula::{EXTENT, POINT_NAMES, SEA_LEVEL, functions, is_name};
 use crate::params::names::{NONE, ROAD, WATER};
 use crate::recipe::Recipe;
 
@@ -22,7 +22,7 @@ fn is_known_at_each_point(recipe: &Recipe, name: &str) -> bool {
 /// Whether a name means nothing yet in any formula or mask of a recipe.
 fn is_free(recipe: &Recipe, name: &str) -> bool {
     let is_built_in = [EXTENT, SEA_LEVEL, WATER, ROAD].contains(&name)
-        || FUNCTIONS.iter().any(|(function, ..)| *function == name)
+        || functions().any(|(function, _)| function == name)
         || name.parse::<f64>().is_ok();
     is_name(name)
         && !is_built_in

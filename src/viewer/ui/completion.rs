@@ -5,7 +5,7 @@
 use egui::{CompletionOutput, CompletionPopup, CompletionQuery, Id, Suggestion, TextEdit, Ui};
 
 use super::controls::summary;
-use crate::formula::{EXTENT, FUNCTIONS, KEYWORDS, SEA_LEVEL};
+use crate::formula::{EXTENT, KEYWORDS, SEA_LEVEL, functions};
 use crate::params::names::{CELLS, SLOPE};
 use crate::recipe::Recipe;
 
@@ -44,7 +44,7 @@ impl Vocabulary<'_> {
             all.extend(AT_EACH_POINT.map(described));
         }
         all.extend(SETTINGS.map(described));
-        all.extend(FUNCTIONS.map(|(name, _, usage)| Suggestion::new(format!("{name}(")).content(usage)));
+        all.extend(functions().map(|(name, usage)| Suggestion::new(format!("{name}(")).content(usage)));
         all
     }
 

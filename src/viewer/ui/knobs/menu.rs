@@ -65,7 +65,7 @@ pub fn show(
     ui.separator();
     if !variable.expression.formulas().is_empty() {
         if menu_entry(ui, "Keep the value, without the formula") {
-            changes.push(Change::Write(sort.plain(value.clone()).to_toml()));
+            changes.push(Change::Write(variable.written(value)));
         }
     } else if variable.choices.is_empty() && menu_entry(ui, "Type a formula") {
         formula_box::offer(ui, formula_id, &value.to_string());

@@ -10,6 +10,7 @@ use crate::base::{Files, Result};
 use crate::formats;
 use crate::ops::height::brush::Brush;
 use crate::ops::layout::level::BuildLevel;
+use crate::params::Params;
 use crate::recipe::{Recipe, Step};
 use crate::world::rerun::level_bytes;
 
@@ -278,12 +279,12 @@ fn unshared_bytes(recipe: &Recipe, next: &Recipe) -> usize {
     bytes
 }
 
-/// A step that loads a level which no file holds yet. Saving the recipe writes that file.
-pub fn edited_level(level: Level) -> Step {
-    let op = BuildLevel { file: Some("edited".into()), ..Default::default() };
-    let step = Step::of(op).expect("a file is allowed");
-    let _ = step.source.load(|| Ok(Level { edited: true, ..level }));
-    step
+/// A `level` step with no lists, made to hold a level which no file has yet. Saving the recipe writes that file.
+pub fn holding(step: &Step, level: Level) -> Result<Step> {
+    let mut step = step.with(BuildLevel::default().changes(|op| op.file = Some("edited".into())))?;
+    step.set_source(step.source.unloaded());
+    step.source.load(|| Ok(Level { edited: true, ..level }))?;
+    Ok(step)
 }
 
 /// Inserts steps at `index`, each with a variant that no other step of its op has. The grid keeps its size.

@@ -49,9 +49,10 @@ pub struct Focus {
 }
 
 impl Focus {
-    /// The focus with which a recipe is opened.
+    /// The focus with which a recipe is opened: on the last step that runs, or on the last of all if none does.
     pub(super) fn on_last_step(recipe: &Recipe) -> Self {
-        Self { selected: recipe.steps().len().checked_sub(1), ..Self::default() }
+        let last_to_run = recipe.steps().iter().rposition(Step::enabled);
+        Self { selected: last_to_run.or(recipe.steps().len().checked_sub(1)), ..Self::default() }
     }
 
     /// The index of the selected step. After an undo it may be past the recipe's end.

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use web_time::Instant;
 
-use super::document::{Document, edited_level, modified_at};
+use super::document::{Document, holding, modified_at};
 use super::task::Task;
 use super::wording::work_name;
 use crate::asteroids::Level;
@@ -246,8 +246,7 @@ pub(super) fn restore(path: &Path) -> Result<Recipe> {
         if let Some(BuildLevel { file: Some(file), .. }) = step.get::<BuildLevel>()
             && file.to_string_lossy().starts_with(LEVEL_FILE_PREFIX)
         {
-            let level = edited_level(Level::open(path.with_file_name(file))?);
-            *step = level.with_enabled(step.enabled()).with_label(step.label().unwrap_or_default());
+            *step = holding(step, Level::open(path.with_file_name(file))?)?;
         }
     }
     Ok(recipe.moved_to(Path::new("")))

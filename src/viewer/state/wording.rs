@@ -11,6 +11,10 @@ use crate::recipe::Step;
 const MAX_VALUES_SHOWN: usize = 4;
 /// The most steps that are named in the name of work that has no other.
 const MAX_STEPS_NAMED: usize = 2;
+/// The most properties of a thing that the pointer's card lists.
+const MAX_PROPERTIES_SHOWN: usize = 12;
+/// The most characters of one of those properties.
+const MAX_PROPERTY_LENGTH: usize = 80;
 /// The words for each op whose name does not say enough.
 const OP_TITLES: [(&str, &str); 12] = [
     ("fault", "Faults"),
@@ -164,4 +168,16 @@ pub fn work_name(document: &Document) -> String {
         count if count > MAX_STEPS_NAMED => format!("{first} and {} more", count - MAX_STEPS_NAMED),
         _ => first,
     }
+}
+
+/// A thing's properties for the pointer's card, each on a new line, as in `hp = 50`.
+pub fn property_lines(properties: &serde_json::Map<String, serde_json::Value>) -> String {
+    let mut lines = String::new();
+    for (name, value) in properties.iter().take(MAX_PROPERTIES_SHOWN) {
+        lines += &format!("\n{:.MAX_PROPERTY_LENGTH$}", format!("{name} = {value}"));
+    }
+    if properties.len() > MAX_PROPERTIES_SHOWN {
+        lines += "\nand more";
+    }
+    lines
 }

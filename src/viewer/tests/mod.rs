@@ -10,6 +10,7 @@ mod kept;
 mod keys;
 mod knobs;
 mod layout;
+mod levels;
 mod links;
 mod listed_keys;
 mod parameters;

@@ -10,6 +10,7 @@ use crate::dungeon::Dungeon;
 use crate::ops::Layer;
 use crate::viewer::state::State;
 use crate::viewer::state::shortcut::{Key, Shortcut};
+use crate::viewer::state::wording::property_lines;
 use crate::viewer::widgets::key_button;
 
 /// The height at which the pointer meets a floor, in tiles: about half that of what stands on it.
@@ -125,7 +126,10 @@ impl Tool for Floors {
         let Some(floor) = floor_on_screen(state) else { return Ok(()) };
         let Some(tile) = pointer.and_then(|point| tile_at(scene, point)) else { return Ok(()) };
         if let Some(name) = name_at(floor, tile) {
-            scene.response.clone().on_hover_text_at_pointer(format!("{name}, at {}, {}", tile[0], tile[1]));
+            let [x, y] = tile;
+            let thing = floor.things.iter().find(|thing| thing.at == tile && thing.name == name);
+            let properties = thing.map(|thing| property_lines(&thing.properties)).unwrap_or_default();
+            scene.response.clone().on_hover_text_at_pointer(format!("{name}, at {x}, {y}{properties}"));
         }
         if scene.clicked() {
             if tile == floor.exit {

@@ -6,6 +6,7 @@
 
 pub mod brush;
 pub mod camera;
+mod campaign;
 pub mod cells;
 mod dragging;
 pub mod draw;
@@ -44,6 +45,7 @@ use scene::SceneArea;
 pub fn all() -> Vec<Box<dyn AnyTool>> {
     vec![
         Box::new(steps::StepKeys),
+        Box::new(campaign::Campaign),
         Box::new(ground::GroundBar),
         Box::new(brush::Sculptor::default()),
         Box::new(shapes::ShapeDrawer::default()),

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Button, Ui};
 
+use super::campaign::for_this_level;
 use super::pen::{is_blank, works_on_cells};
 use super::steps::another;
 use super::{KeyHelp, MAX_FRAME_SECONDS, Tool};
@@ -93,7 +94,7 @@ impl Tool for Replay {
         let can_start = replayable(state).is_some();
         match (key, state.viewport_mut().playback_mut()) {
             (Key::K, _) => {
-                state.add(another(state, Layer::Level, "level")?)?;
+                state.add(for_this_level(state.recipe(), another(state, Layer::Level, "level")?)?)?;
                 self.awaited_edit = Some(state.edit_count());
             }
             (Key::P, None) if can_start => self.start(state)?,

@@ -48,14 +48,18 @@ fn show_form(ui: &mut Ui, form: &mut Form) {
     let step = form.step;
     show_title(ui, form);
     if step.edited_level().is_some() {
-        ui.label("This level was edited by hand. Saving writes it beside the recipe.");
+        ui.label("This level was edited or pinned by hand. Saving writes it beside the recipe.");
         return;
     }
     ui.separator();
     let field = if step.declaration.takes_field { TargetField::table() } else { &[] };
-    // The list of steps switches a step off, and the title has its label.
-    let variant = Common::table().iter().filter(|param| param.name == "variant" && step.effects().is_random);
-    let mut params = Vec::from_iter(step.declaration.params.iter().chain(field).chain(variant));
+    // The title has a step's label, and the list of steps switches it off, but only this panel can show a formula.
+    let common = Common::table().iter().filter(|param| match param.name {
+        "variant" => step.effects().is_random,
+        "enabled" => step.expression_at(&Address::of("enabled")).is_some(),
+        _ => false,
+    });
+    let mut params = Vec::from_iter(step.declaration.params.iter().chain(field).chain(common));
     params.retain(|param| applies(step, param));
 
     if step.get::<Use>().is_some() {

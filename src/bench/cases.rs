@@ -43,6 +43,8 @@ pub enum Work {
     Layout(&'static str, u32),
     /// The default asteroid level with ten times as much of everything, in ten times the area.
     TenfoldLevel,
+    /// Several variants of the level with this number in the example `campaign`.
+    Campaign(i32),
     /// Making the depth field and the texture of each asteroid of a level.
     Sprites,
     /// Resampling the heights to one more point each way.
@@ -137,7 +139,7 @@ const LIFE_FLAT: Work = Work::Frame { flat: true, life: true, pixels: FRAME_PIXE
 const fn case(name: &'static str, side: u32, setup: Setup, work: Work) -> Case {
     let unit = match work {
         Work::Frame { .. } => Unit::Frames,
-        Work::Layout(..) | Work::TenfoldLevel | Work::Sprites => Unit::Layouts,
+        Work::Layout(..) | Work::TenfoldLevel | Work::Campaign(_) | Work::Sprites => Unit::Layouts,
         Work::Stamp | Work::Strokes(_) | Work::Edit(_) => Unit::Runs,
         _ => Unit::CellUpdates,
     };
@@ -169,7 +171,7 @@ impl Case {
             Work::Example(op) => Some(op.name),
             Work::Strokes(_) => Some("brush"),
             Work::Import => Some("import"),
-            Work::TenfoldLevel => Some("level"),
+            Work::TenfoldLevel | Work::Campaign(_) => Some("level"),
             _ => None,
         }
     }
@@ -286,6 +288,8 @@ const LISTED: &[Case] = &[
     case("cave", 256, &[], Work::Layout("cave", 20)),
     case("level", 256, &[], Work::Layout("level", 4)),
     case("level-10x", 256, &[], Work::TenfoldLevel).against("level"),
+    case("campaign-1", 256, &[], Work::Campaign(1)).on_request(),
+    case("campaign-10000", 256, &[], Work::Campaign(10_000)).on_request().against("campaign-1"),
     case("sprites", 256, &["level"], Work::Sprites),
     case("frame-idle", 1024, SOUP, IDLE_3D),
     case("frame-life", 1024, SOUP, LIFE_3D).against("frame-idle"),

@@ -117,6 +117,22 @@ fn tenfold_level() -> Result<Step> {
     Step::of(level)
 }
 
+/// Variants of the step that builds one level of the example `campaign`. There are several, since the cost of a level
+/// depends on where its blasts happen to fall. `setup` becomes that recipe with no steps, so that its world has the
+/// variables.
+fn campaign_level(number: i32, setup: &mut Recipe) -> Result<Vec<Step>> {
+    const VARIANTS: u32 = 16;
+    let (_, text) = Recipe::examples().find(|(name, _)| *name == "campaign").expect("it is built in");
+    let mut recipe: Recipe = text.parse()?;
+    recipe.set_variable("level", number)?;
+    let step = recipe.enabled_steps().next_back().expect("a step builds every level");
+    let variants = (0..VARIANTS).map(|variant| step.with_variant(variant)).collect();
+    recipe.steps.clear();
+    recipe.size = setup.size;
+    *setup = recipe;
+    Ok(variants)
+}
+
 /// An `import` step whose file is in memory: a 16-bit PNG of a rough ramp.
 fn import_step(size: Size) -> Result<Step> {
     let key = Key::new(0, "import", 0);
@@ -145,7 +161,7 @@ fn strokes(count: u32) -> Result<Step> {
 
 impl TunedTrial {
     pub fn new(case: &Case, size: Size, backend: &Backend, monitor: &Monitor) -> Result<Self> {
-        let setup = case.recipe(size)?;
+        let mut setup = case.recipe(size)?;
         let steps = match case.work {
             Work::Step(text) => vec![text.parse()?],
             Work::Example(op) => vec![Step::new(op, op.example.clone())?],
@@ -154,6 +170,7 @@ impl TunedTrial {
                 (0..count).map(|variant| step.with_variant(variant)).collect()
             }
             Work::TenfoldLevel => vec![tenfold_level()?],
+            Work::Campaign(number) => campaign_level(number, &mut setup)?,
             Work::Import => vec![import_step(size)?],
             Work::Strokes(count) => vec![strokes(count)?],
             Work::Frame { life: true, .. } => vec!["life".parse()?],
@@ -245,7 +262,12 @@ impl TunedTrial {
                 world.apply_async(step).await?;
                 Ok(Output::World)
             }
-            Work::Step(_) | Work::Example(_) | Work::Strokes(_) | Work::Layout(..) | Work::TenfoldLevel => {
+            Work::Step(_)
+            | Work::Example(_)
+            | Work::Strokes(_)
+            | Work::Layout(..)
+            | Work::TenfoldLevel
+            | Work::Campaign(_) => {
                 for step in &self.steps {
                     world.apply_async(step).await?;
                 }
@@ -334,5 +356,21 @@ impl TunedTrial {
 
     pub fn gpu(&self) -> Option<&Gpu> {
         self.world.backend().gpu()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::cases::CASES;
+
+    #[test]
+    fn the_campaigns_late_case_builds_its_own_level() {
+        let case = CASES.iter().find(|case| case.name == "campaign-10000").unwrap();
+        let mut trial = TunedTrial::new(case, Size::square(17), &Backend::Cpu, &Monitor::default()).unwrap();
+        trial.steps.truncate(1);
+        pollster::block_on(trial.work()).unwrap();
+        let properties = trial.world.level().unwrap().entities[0].properties().unwrap();
+        assert_eq!(properties["quota"].as_f64(), Some(200_100.0));
     }
 }

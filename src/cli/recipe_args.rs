@@ -15,7 +15,7 @@ const STANDARD_INPUT: &str = "-";
 pub struct RecipeArgs {
     /// A recipe, a pattern, a heightmap, a dungeon or a level; - for a recipe on standard input; or an example: valley,
     /// volcano, fjord, delta, mesa, village, alpine, archipelago, canyon, peaks, downs, islands, mixed, life, crypt,
-    /// dungeon, cave, scrap-job or busy-field
+    /// dungeon, cave, scrap-job, busy-field or campaign
     #[arg(value_name = "FILE")]
     pub file: Option<PathBuf>,
     /// More heightmaps, which are joined to the first as the tiles of one ground

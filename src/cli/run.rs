@@ -13,7 +13,8 @@ use super::{note, print};
 use crate::base::{Error, Monitor, Result, refuse};
 use crate::compute::Backend;
 use crate::formats::Report;
-use crate::recipe::{Recipe, parse_seed};
+use crate::params::Address;
+use crate::recipe::{Recipe, Step, parse_seed};
 use crate::world::World;
 
 #[derive(clap::Args)]
@@ -171,11 +172,16 @@ impl Runs<'_> {
         for warning in world.warnings()? {
             note(format_args!("warning: {warning}"));
         }
-        let label = match (values.is_empty(), &self.sweep.seeds) {
+        let mut label = match (values.is_empty(), &self.sweep.seeds) {
             (true, _) => recipe.seed.to_string(),
             (false, None) => values.clone(),
             (false, Some(_)) => format!("{values} seed={}", recipe.seed),
         };
+        // A step that only some values switch on, such as a hand-made level, is named on the sheet.
+        let is_switched = |step: &&Step| step.expression_at(&Address::of("enabled")).is_some();
+        for name in steps.iter().map(|(_, step)| *step).filter(is_switched).filter_map(Step::label) {
+            label = format!("{label}  {name}");
+        }
         let view = outputs.view(work, &world.plan)?;
         outputs.write(recipe, &mut world, &view, &label)?;
         let Some(report) = report else { return Ok(None) };

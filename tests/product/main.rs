@@ -5,6 +5,7 @@ mod automata;
 mod bad_input;
 mod bench;
 mod built_in_parts;
+mod campaign;
 mod command;
 mod corrections;
 mod cover;

@@ -19,17 +19,17 @@ macro_rules! pictures {
 }
 
 /// Each example's name and its picture as a JPEG, in the order of [`Recipe::examples`].
-pub const PICTURES: [(&str, &[u8]); 19] = pictures! {
+pub const PICTURES: [(&str, &[u8]); 20] = pictures! {
     "valley" "volcano" "fjord" "delta" "mesa"
     "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
-    "crypt" "dungeon" "cave" "scrap-job" "busy-field"
+    "crypt" "dungeon" "cave" "scrap-job" "busy-field" "campaign"
 };
 
 /// The groups, in the order in which they are shown. Every example is in one.
 pub const GROUPS: [Group; 4] = [
     Group { title: "Start here", names: "peaks islands life dungeon scrap-job" },
     Group { title: "Landscapes", names: "valley volcano fjord delta mesa village alpine archipelago canyon" },
-    Group { title: "More dungeons and levels", names: "crypt cave busy-field" },
+    Group { title: "More dungeons and levels", names: "campaign crypt cave busy-field" },
     Group { title: "More from faults and cells", names: "downs mixed" },
 ];
 /// The gap between two cards, in points.

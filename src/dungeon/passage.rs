@@ -11,7 +11,7 @@ const UNSEEN: u32 = 0;
 const BLOCKED: u32 = u32::MAX;
 
 /// A position's west, east, north and south neighbours. A *side* is an index into these, and `side ^ 1` is opposite it.
-fn beside([x, y]: [u32; 2]) -> [[u32; 2]; 4] {
+pub fn beside([x, y]: [u32; 2]) -> [[u32; 2]; 4] {
     [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]]
 }
 

@@ -1,13 +1,14 @@
 //! Finds the rules that a loaded floor breaks.
 //!
-//! A generated floor is one region, has everything on floor of its own, and has locks that are needed and can be
-//! opened. A file that was edited by hand need not. It is still loaded, with a warning.
+//! A generated floor is one region, has everything on floor of its own, and has locks that can be opened. Without a
+//! flow, its locks are needed too. With one, its exit needs no secret door, and no one-way door leads into a trap.
+//! A file that was edited by hand need not. It is still loaded, with a warning.
 
 use std::collections::{HashMap, HashSet};
 
 use super::disjoint_sets::DisjointSets;
 use super::walk::UNREACHED;
-use super::{Dungeon, Lock, Tile};
+use super::{Dungeon, Lock, OneWayDoor, Tile};
 
 impl Dungeon {
     /// A warning that names each rule which the floor breaks, with one example, or `None` if it breaks none.
@@ -27,11 +28,30 @@ impl Dungeon {
         if let Some(lock) = self.locks.iter().find(|lock| self.tile_at(lock.door) != Tile::Door) {
             flaws.push(format!("the lock at {:?} has no door", lock.door));
         }
-        if let Some(lock) = self.needless_lock() {
+        let mut gates =
+            self.secret_doors.iter().chain(self.one_way_doors.iter().map(|one_way| &one_way.door));
+        if let Some(at) = gates.find(|at| self.tile_at(**at) != Tile::Door) {
+            flaws.push(format!("the secret or one-way door at {at:?} is no door in the tiles"));
+        }
+        // A flow may put a lock on a short cut.
+        if !self.has_flow()
+            && let Some(lock) = self.needless_lock()
+        {
             flaws.push(format!("the lock at {:?} can be walked around", lock.door));
         }
-        if !self.can_reach_every_key() {
+        let is_reached = self.reach_with_keys(&[]);
+        if self.locks.iter().any(|lock| !is_reached[self.index(lock.key)]) {
             flaws.push("a key cannot be reached".into());
+        }
+        let exit = self.index(self.exit);
+        if !self.secret_doors.is_empty()
+            && is_reached[exit]
+            && !self.reach_with_keys(&self.secret_doors)[exit]
+        {
+            flaws.push("the exit cannot be reached without a secret door".into());
+        }
+        if let Some(one_way) = self.stranding_door() {
+            flaws.push(format!("the one-way door at {:?} strands the player", one_way.door));
         }
         if flaws.is_empty() {
             return None;
@@ -50,7 +70,10 @@ impl Dungeon {
     /// The position of each thing, key and flight of stairs. A start and an exit on the same tile count once.
     fn occupied_positions(&self) -> Vec<[u32; 2]> {
         let mut positions = Vec::from_iter(self.things.iter().map(|thing| thing.at));
-        positions.extend(self.locks.iter().map(|lock| lock.key));
+        // A named key may open several locks, and counts once.
+        let named_keys = HashSet::<_>::from_iter(self.keys.iter().map(|key| key.at));
+        positions.extend(self.keys.iter().map(|key| key.at));
+        positions.extend(self.locks.iter().map(|lock| lock.key).filter(|at| !named_keys.contains(at)));
         positions.push(self.start.min(self.exit));
         if self.start != self.exit {
             positions.push(self.start.max(self.exit));
@@ -75,23 +98,39 @@ impl Dungeon {
         })
     }
 
-    /// Whether a player who starts at the start, and picks up each key on the way, can collect them all.
-    fn can_reach_every_key(&self) -> bool {
-        // Both maps are by a tile's index. An edited file may have two locks on a door, or two keys on a tile.
+    /// The index of the tile from which each one-way door opens, by the door's own index.
+    fn opening_sides(&self) -> HashMap<usize, usize> {
+        self.one_way_doors
+            .iter()
+            .map(|one_way| (self.index(one_way.door), self.index(one_way.from)))
+            .collect()
+    }
+
+    /// For each tile, whether a player can stand on it who starts at the start, picks up each key on the way, and
+    /// passes none of the `unfound` doors.
+    fn reach_with_keys(&self, unfound: &[[u32; 2]]) -> Vec<bool> {
+        // Both maps are by a tile's index. A door may have several locks, and a key may open several doors.
         let mut shut_locks = HashMap::<usize, usize>::new();
         let mut doors_of_keys = HashMap::<usize, Vec<usize>>::new();
         for lock in &self.locks {
             *shut_locks.entry(self.index(lock.door)).or_default() += 1;
             doors_of_keys.entry(self.index(lock.key)).or_default().push(self.index(lock.door));
         }
+        // A door that is not found is like one with a lock that has no key.
+        for door in unfound {
+            *shut_locks.entry(self.index(*door)).or_default() += 1;
+        }
+        let opening_sides = self.opening_sides();
         let start = self.index(self.start);
         let mut is_seen = vec![false; self.tiles.len()];
+        let mut is_reached = is_seen.clone();
         is_seen[start] = true;
         let mut frontier = vec![start];
         while let Some(index) = frontier.pop() {
             if self.tiles[index] == Tile::Solid || shut_locks.get(&index).is_some_and(|locks| *locks > 0) {
                 continue;
             }
+            is_reached[index] = true;
             for door in doors_of_keys.remove(&index).unwrap_or_default() {
                 shut_locks.entry(door).and_modify(|locks| *locks -= 1);
                 // Go back to a door that was shut when it was first met.
@@ -100,12 +139,32 @@ impl Dungeon {
                 }
             }
             for next in self.neighbours(index) {
-                if !is_seen[next] {
+                if !is_seen[next] && opening_sides.get(&next).is_none_or(|side| *side == index) {
                     is_seen[next] = true;
                     frontier.push(next);
                 }
             }
         }
-        doors_of_keys.is_empty()
+        is_reached
+    }
+
+    /// The first one-way door beyond which there is no way to the exit, even with every key and secret.
+    fn stranding_door(&self) -> Option<&OneWayDoor> {
+        let opening_sides = self.opening_sides();
+        // The search goes backwards from the exit, so it leaves a one-way door only by the side that opens it.
+        let mut leads_to_exit = vec![false; self.tiles.len()];
+        let mut frontier = vec![self.index(self.exit)];
+        while let Some(index) = frontier.pop() {
+            if self.tiles[index] != Tile::Solid && !std::mem::replace(&mut leads_to_exit[index], true) {
+                match opening_sides.get(&index) {
+                    Some(side) => frontier.push(*side),
+                    None => frontier.extend(self.neighbours(index)),
+                }
+            }
+        }
+        let is_stranded = |index: &usize| self.tiles[*index] != Tile::Solid && !leads_to_exit[*index];
+        self.one_way_doors
+            .iter()
+            .find(|one_way| self.neighbours(self.index(one_way.door)).iter().any(is_stranded))
     }
 }

@@ -13,11 +13,14 @@ use crate::dungeon::prefab_mask::PrefabMask;
 use crate::dungeon::{Dungeon, MAX_SIDE, Settings};
 
 /// The most attempts that a floor gets.
-const MAX_ATTEMPTS: u32 = 48;
+const MAX_ATTEMPTS: u32 = 36;
 /// The fewest attempts that a floor gets, however large it is.
 const MIN_ATTEMPTS: u32 = 12;
 /// The number of tiles in all of a floor's attempts together, between those limits.
-const TILES_TRIED: u32 = 1_000_000;
+const TILES_TRIED: u32 = 400_000;
+/// The attempts that a floor gets on each larger map that is tried. They are the first of those that it would get if that
+/// map were asked for, so a map that is named does fit, and with some ease.
+const TRIAL_ATTEMPTS: u32 = 4;
 /// The most larger maps that are built in search of one that fits. Those whose area is plainly too small do not count.
 const MAX_SIZES: u32 = 16;
 
@@ -47,9 +50,10 @@ impl FlowBuilder<'_> {
     /// If the floors do not fit, ever larger maps are built until one does, and the error gives that size.
     pub async fn build(&self, contents: &Contents, key: Key, monitor: &Monitor) -> Result<Vec<Arc<Dungeon>>> {
         let asked = contents.size;
+        let attempts = (TILES_TRIED / (asked[0] * asked[1])).clamp(MIN_ATTEMPTS, MAX_ATTEMPTS);
         let error = match contents.clone().checked() {
             Err(error) => error,
-            Ok(contents) => match self.build_floors(&contents, key, monitor).await? {
+            Ok(contents) => match self.build_floors(&contents, attempts, key, monitor).await? {
                 Ok(floors) => return Ok(floors),
                 Err((floor, misfit)) if !misfit.wants_larger_map() => {
                     return Err(contents.on_floor(floor, misfit.into_error()));
@@ -66,7 +70,7 @@ impl FlowBuilder<'_> {
                 Err(refusal) if refusal.is_because(Cause::DoesNotFit) => continue,
                 Err(refusal) => return Err(error.followed_by(format_args!("on a larger map, {refusal}"))),
             };
-            match self.build_floors(&contents, key, monitor).await? {
+            match self.build_floors(&contents, TRIAL_ATTEMPTS, key, monitor).await? {
                 Ok(_) => {
                     let [[width, height], [asked_width, asked_height]] = [size, asked];
                     let need = format!(
@@ -80,15 +84,14 @@ impl FlowBuilder<'_> {
         Err(error.followed_by(format_args!("maps of up to {}x{} were tried too", size[0], size[1])))
     }
 
-    /// Builds every floor at the size of `contents`. The inner error is the number of a floor that did not fit, and why.
+    /// Builds every floor at the size of `contents`, with this many attempts at each. The inner error is the number of a floor that did not fit, and why.
     async fn build_floors(
         &self,
         contents: &Contents,
+        attempts: u32,
         key: Key,
         monitor: &Monitor,
     ) -> Result<Result<Vec<Arc<Dungeon>>, (u32, Misfit)>> {
-        let attempts =
-            (TILES_TRIED / (contents.size[0] * contents.size[1])).clamp(MIN_ATTEMPTS, MAX_ATTEMPTS);
         let mut floors = Floors::new(contents, key).with_attempts(attempts);
         loop {
             monitor.yield_now().await?;
@@ -110,9 +113,9 @@ impl FlowBuilder<'_> {
         plan.place_stairs_and_keys(&mut map, attempt.settled_ends(&prefabs), attempt.exit_area)?;
         attempt.spend_pass().await?;
 
-        let pairs = &layout.drawing.edges;
+        let pairs = &layout.halls;
         let router = Router::new(&map, &prefabs, &mut attempt.key().named("doors").rng());
-        let halls = router.route(pairs, attempt).await?.map_err(|hall| {
+        let halls = router.route(pairs, layout.lines(&map), attempt).await?.map_err(|hall| {
             let names = pairs[hall]
                 .map(|room| map.room_name(room).or(layout.nodes[room].prefab.map(|prefab| &*prefab.name)));
             Misfit::flow_halls(&listed(names.into_iter().flatten()))

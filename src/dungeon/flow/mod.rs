@@ -5,7 +5,7 @@
 //!
 //! 1. **Reading** (`syntax`, `graph`). The text becomes a [`Flow`].
 //! 2. **Checking** (`plan`). The flow must be playable (`play`), and planar (`planar`). Both are settled on the graph.
-//! 3. **Layout** (`layout`, `drawing`). The graph is drawn over the map with no crossings, and gets its unnamed rooms.
+//! 3. **Layout** (`layout`, `drawing`, `extras`). The graph is drawn over the map with no crossings, and gets its unnamed rooms.
 //! 4. **Rooms** (`partition`, `rooms`). BSP cuts between the drawing's nodes give each a leaf, which gets its room.
 //! 5. **Halls** (`router`). Each edge gets a hall, which touches nothing but its own two rooms.
 //! 6. **Stairs, keys and gates** (`fixtures`).
@@ -16,6 +16,7 @@
 mod build;
 mod drawing;
 pub mod edit;
+mod extras;
 mod fixtures;
 mod graph;
 mod layout;

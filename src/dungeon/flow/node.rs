@@ -10,8 +10,6 @@ use crate::dungeon::floors::{Contents, PREFAB_MARGIN, PrefabRequest};
 pub const LOW_MARGIN: u32 = 1;
 /// The tiles that it leaves free on its east and south: one for its wall, and one for a hall between it and the next.
 pub const HIGH_MARGIN: u32 = 2;
-/// A room leaves one more tile free on every side for each this many halls, so that they can fan out.
-const HALLS_PER_MARGIN: usize = 5;
 
 /// A room that is to be laid out.
 #[derive(Clone, Copy)]
@@ -59,9 +57,9 @@ impl<'a> Node<'a> {
         settings.min_room.max(for_doors).max(for_occupants)
     }
 
-    /// The tiles that the room keeps free on each side for its own halls, besides those that every room does.
-    pub fn fan_margin(&self) -> u32 {
-        (self.hall_count / HALLS_PER_MARGIN) as u32
+    /// The side, in tiles, at which an ordinary room's halls can all come from much the same direction.
+    pub fn side_for_doors(&self) -> u32 {
+        3 * (self.hall_count as u32 - 1) / 2
     }
 
     /// The least width and height of the room's leaf, in tiles. A prefab is taken to have this `size`.
@@ -70,7 +68,7 @@ impl<'a> Node<'a> {
             Some(size) => UVec2::from(size) + 2 * PREFAB_MARGIN,
             None => UVec2::splat(self.least_side(settings) + LOW_MARGIN + HIGH_MARGIN),
         };
-        (with_walls + 2 * self.fan_margin()).max(UVec2::splat(settings.min_leaf))
+        with_walls.max(UVec2::splat(settings.min_leaf))
     }
 
     /// The least area of the room's leaf, in tiles.

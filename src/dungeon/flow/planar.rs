@@ -5,6 +5,8 @@
 //! one path at a time across a *face*, or area that the edges so far enclose. The blocks are then joined in their
 //! longest faces, so that little is squeezed inside short cycles.
 
+use std::collections::VecDeque;
+
 /// The indices of the two nodes that an edge joins.
 pub type Edge = [usize; 2];
 
@@ -67,6 +69,27 @@ pub fn rotation(node_count: usize, edges: &[Edge], root: usize) -> Option<Vec<Ve
         }
     }
     Some(rotation)
+}
+
+/// How deeply a connected graph's nodes are enclosed, if it is drawn with this [`rotation`] for `root`. It is the sum, over
+/// the nodes, of the least number of edges that must be crossed to come to the node from the outside.
+pub fn nesting(rotation: &[Vec<usize>], root: usize) -> usize {
+    // A face is named by a node and the place in its list of the neighbour to which the face's border goes on.
+    let mut queue = VecDeque::from([(root, 0, 0)]);
+    let mut is_walked = Vec::from_iter(rotation.iter().map(|neighbours| vec![false; neighbours.len()]));
+    let mut depths = vec![usize::MAX; rotation.len()];
+    while let Some((mut node, mut place, depth)) = queue.pop_front() {
+        while !std::mem::replace(&mut is_walked[node][place], true) {
+            depths[node] = depths[node].min(depth);
+            let next = rotation[node][place];
+            let way_back =
+                rotation[next].iter().position(|other| *other == node).expect("they are neighbours");
+            queue.push_back((next, way_back, depth + 1));
+            node = next;
+            place = (way_back + 1) % rotation[next].len();
+        }
+    }
+    depths.into_iter().sum()
 }
 
 /// Some edges of a graph that is not planar, which are not planar either, but would be with any one of them removed.

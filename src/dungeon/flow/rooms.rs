@@ -14,6 +14,13 @@ use crate::dungeon::{Dungeon, Rect, Settings, Shape};
 /// Rooms shrink from one attempt to the next, which leaves more rock for halls. They are at their least on the last
 /// of each run of this many attempts.
 const SHRINKING_ATTEMPTS: u32 = 6;
+/// The tiles of its leaf that a room leaves free on each side, if it can, so that a second hall can pass it.
+const SPARE_MARGIN: u32 = 1;
+/// The tiles that a hall takes with one of its walls.
+const HALL_PITCH: f64 = 2.0;
+/// A room's side is at most this many times the free distance from its middle to other rooms' halls. At √2, its corners
+/// would reach them.
+const SIDE_PER_GAP: f64 = 1.4;
 /// A room with more halls than this stays a rectangle, since other shapes have few places for doors.
 const MAX_HALLS_OF_SHAPE: usize = 4;
 /// The most by which chance changes the merit of a prefab's orientation. A door that faces its hall squarely adds 1.
@@ -29,7 +36,7 @@ pub fn place_rooms<'a>(
     let mut shape_rng = attempt.key().named("shapes").rng();
     let [width, height] = attempt.contents.size;
     let mut map = Dungeon::solid(width, height);
-    let mut points = layout.drawing.points.clone();
+    let mut points = layout.drawing.points[..layout.nodes.len()].to_vec();
     if let Some(pin) = layout.drawing.pin {
         points[pin.node] = pin.point;
     }
@@ -66,15 +73,17 @@ pub fn place_rooms<'a>(
         if let Some((order, template)) = node.prefab.zip(templates[room]) {
             let corner = match start {
                 Some(start) => (UVec2::from(start) - UVec2::from(template.stairs)).into(),
-                None => corner_near(points[room], template.size, leaf, [PREFAB_MARGIN; 2], node.fan_margin()),
+                None => corner_near(points[room], template.size, leaf, [PREFAB_MARGIN; 2], SPARE_MARGIN),
             };
             let placement = Placement { order, template, corner };
             placement.stamp(&mut map, Some(room as u32));
             prefabs.push(placement);
         } else {
-            let sides = leaf.sides().map(|side| draw_side(node, side, settings, attempt.number, &mut rng));
+            let gap = layout.drawing.gap_to_edges(points[room], |edge| !edge.contains(&room));
+            let sides =
+                leaf.sides().map(|side| draw_side(node, side, gap, settings, attempt.number, &mut rng));
             // A room that must cover the start may need all of its leaf to reach it.
-            let spare_margin = if start.is_some() { 0 } else { 1 + node.fan_margin() };
+            let spare_margin = if start.is_some() { 0 } else { SPARE_MARGIN };
             let corner = corner_near(points[room], sides, leaf, [LOW_MARGIN, HIGH_MARGIN], spare_margin);
             let shapes =
                 if node.hall_count > MAX_HALLS_OF_SHAPE { &[Shape::Rectangle] } else { &settings.shapes[..] };
@@ -127,16 +136,18 @@ fn best_orientation<'a>(
     with_merit.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(template, _)| template)
 }
 
-/// Draws one side of an ordinary room, in tiles, for a leaf with this side, in the attempt with this number.
-fn draw_side(node: &Node, leaf_side: u32, settings: &Settings, attempt: u32, rng: &mut Rng) -> u32 {
+/// Draws one side of an ordinary room, in tiles, for a leaf with this side, in the attempt with this number. `gap` is the
+/// distance from the room's middle to the nearest hall of other rooms, as they are drawn.
+fn draw_side(node: &Node, leaf_side: u32, gap: f64, settings: &Settings, attempt: u32, rng: &mut Rng) -> u32 {
     let least = node.least_side(settings);
-    // The last margin here lets a second hall pass between two rooms.
-    let margins = LOW_MARGIN + HIGH_MARGIN + 2 * node.fan_margin() + 2;
-    let range = leaf_side.min(settings.max_leaf).saturating_sub(margins + least);
+    let widest = leaf_side - LOW_MARGIN - HIGH_MARGIN;
+    let roomy = leaf_side.min(settings.max_leaf).saturating_sub(LOW_MARGIN + HIGH_MARGIN + 2 * SPARE_MARGIN);
+    let range = roomy.min((SIDE_PER_GAP * (gap - HALL_PITCH)) as u32).saturating_sub(least);
     let last = SHRINKING_ATTEMPTS - 1;
     let range = range * (last - attempt % SHRINKING_ATTEMPTS) / last;
     // The larger of two draws makes few rooms tiny.
-    least + rng.between(0, range).max(rng.between(0, range))
+    let drawn = least + rng.between(0, range).max(rng.between(0, range));
+    drawn.max(node.side_for_doors().min(widest))
 }
 
 /// The north-west corner at which a rectangle with these sides is most nearly centred on a point. It stays inside a

@@ -1,18 +1,23 @@
 //! Finds halls between given pairs of rooms, such that none touches another hall or any other room.
 //!
-//! Each hall is the cheapest path that an A* search finds. Bends cost extra, and so does running along a room's wall,
-//! where doors may be wanted. A path may pass too near another hall at a high cost. That hall is then *ripped up* and
-//! searched for again, and the contested tiles become dearer for good, so that the hall with another way takes it.
+//! Each hall is a cheap path that an A* search finds, the shortest halls first. Bends cost extra, and so does running
+//! along a room's wall, where doors may be wanted. Until its turn, a hall *claims* the line on which it was drawn. That
+//! makes the line dear, so the other halls pass on the side of it that the drawing has them on.
+//!
+//! A path may pass too near a finished hall at a high cost. That hall is then *ripped up* and searched for again. The
+//! contested tiles become dearer for good, and so does ripping up that hall once more, so the halls take turns to give way.
 //!
 //! Tiles are named by their index in the map.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::mem::take;
 
 use super::planar::Edge;
 use crate::base::Rng;
 use crate::dungeon::floors::{Attempt, Misfit};
 use crate::dungeon::halls::Hall;
+use crate::dungeon::passage::beside;
 use crate::dungeon::placement::Placement;
 use crate::dungeon::template::Cell;
 use crate::dungeon::{Dungeon, Rect, Tile};
@@ -22,18 +27,26 @@ const STEP: u32 = 2;
 const BEND: u32 = 7;
 /// The further cost of a tile that is just outside a room's wall.
 const BESIDE_WALL: u8 = 3;
+/// The further cost of a tile for each tile around it that is on another hall's drawn line.
+const CLAIMED: u32 = 10;
 /// The further cost of a tile that is on or beside another hall.
-const CONTESTED: u32 = 40;
+const CONTESTED: u32 = 30;
+/// What is added to that for each unit of the tile's crowding.
+const CROWDED: u32 = 20;
 /// What is added to a tile's cost each time that a hall is ripped up for it.
-const HISTORY: u8 = 12;
+const HISTORY: u8 = 8;
+/// The search expects each tile that is left to cost this. It is over [`STEP`], which trades the very cheapest path for speed.
+const EXPECTED_STEP: u32 = 3;
 /// Each door site has a random cost below this, so that doors do not all line up with corners.
 const DOOR_CHOICE: u32 = 4;
 /// In place of a tile's further cost, for a tile that no hall may have.
 const BLOCKED: u8 = u8::MAX;
-/// The number of searches that are allowed for each hall, on average.
-const SEARCHES_PER_HALL: usize = 4;
-/// The number of searches that are allowed besides, since one knot may take many to undo.
-const SPARE_SEARCHES: usize = 30;
+/// The most searches for one hall in a floor's first attempt. Starting afresh is usually quicker than going on.
+const FIRST_PATIENCE: i16 = 9;
+/// Each later attempt allows one more search for a hall, up to this many.
+const MAX_PATIENCE: i16 = 20;
+/// The most searches for all halls together, as a number for each hall.
+const MEAN_SEARCHES: usize = 3;
 /// In place of a hall's index, for a tile that is in no hall.
 const NO_HALL: u16 = u16::MAX;
 /// In place of the cost of the path to a tile, for one that the search has not come to.
@@ -50,6 +63,31 @@ struct DoorSite {
     cost: u32,
 }
 
+/// The tiles from which a search may go on, each with the expected cost of a whole path through it. An entry has that
+/// cost in its high half and the tile in its low half, so that comparing two is quick.
+#[derive(Default)]
+struct Frontier(BinaryHeap<Reverse<u64>>);
+
+impl Frontier {
+    fn push(&mut self, cost: u32, tile: usize) {
+        self.0.push(Reverse(u64::from(cost) << 32 | tile as u64));
+    }
+
+    /// Takes out the least cost and its tile.
+    fn pop(&mut self) -> Option<(u32, usize)> {
+        self.0.pop().map(|Reverse(entry)| ((entry >> 32) as u32, entry as u32 as usize))
+    }
+}
+
+/// Changes the count of each of these tiles, and of the eight around each.
+fn add_around(counts: &mut [u16], map: &Dungeon, tiles: &[usize], change: i16) {
+    for &tile in tiles {
+        for near in map.around(tile).into_iter().chain([tile]) {
+            counts[near] = counts[near].wrapping_add_signed(change);
+        }
+    }
+}
+
 /// The halls of one floor, while they are being found.
 pub struct Router<'a> {
     map: &'a Dungeon,
@@ -59,8 +97,10 @@ pub struct Router<'a> {
     costs: Vec<u8>,
     /// For each tile, the index of the hall that it is in, or [`NO_HALL`].
     hall_at: Vec<u16>,
-    /// For each tile, how many tiles of halls are on it or around it.
-    crowding: Vec<u8>,
+    /// For each tile, the tiles of halls on it or around it, each counted as often as its hall has been searched for.
+    crowding: Vec<u16>,
+    /// For each tile, the tiles of drawn lines on it or around it, of halls that have not had their turn.
+    claims: Vec<u16>,
     /// For each tile, the cost of the current search's best path to it, or [`UNSEEN`].
     path_costs: Vec<u32>,
     /// For each tile that the search has come to, the side towards which its path's last step goes.
@@ -79,6 +119,7 @@ impl<'a> Router<'a> {
             costs: vec![BLOCKED; tile_count],
             hall_at: vec![NO_HALL; tile_count],
             crowding: vec![0; tile_count],
+            claims: vec![0; tile_count],
             path_costs: vec![UNSEEN; tile_count],
             headings: vec![0; tile_count],
             seen: Vec::new(),
@@ -140,71 +181,73 @@ impl<'a> Router<'a> {
         sites
     }
 
-    /// A hall for each pair of rooms, from the first room's door to the second's. If they cannot all be found, the
-    /// inner error is the index of the pair that was searched for most often.
+    /// A hall for each pair of rooms, from the first room's door to the second's. `lines` has the tiles on which each
+    /// was drawn. If they cannot all be found, the inner error is the index of the pair that was given up.
     pub async fn route(
         mut self,
         pairs: &[Edge],
+        mut lines: Vec<Vec<usize>>,
         attempt: &Attempt<'_>,
     ) -> Result<Result<Vec<Hall>, usize>, Misfit> {
-        let rooms = &self.map.rooms;
+        let map = self.map;
+        for line in &lines {
+            add_around(&mut self.claims, map, line, 1);
+        }
         let mut shortest_first = Vec::from_iter(0..pairs.len());
-        shortest_first.sort_by_key(|pair| {
-            let [from, to] = pairs[*pair].map(|room| rooms[room]);
-            from.distance_from_centre([to.x + to.w / 2, to.y + to.h / 2])
-        });
+        shortest_first.sort_by_key(|hall| lines[*hall].len());
         let mut queue = VecDeque::from(shortest_first);
         let mut paths = vec![Vec::new(); pairs.len()];
         let mut searches = vec![0; pairs.len()];
-        for _ in 0..SEARCHES_PER_HALL * pairs.len() + SPARE_SEARCHES {
-            let Some(hall) = queue.pop_front() else { break };
+        let patience = MAX_PATIENCE.min(FIRST_PATIENCE + attempt.number as i16);
+        let mut searches_left = MEAN_SEARCHES * pairs.len() + MAX_PATIENCE as usize;
+        while let Some(hall) = queue.pop_front() {
+            add_around(&mut self.claims, map, &take(&mut lines[hall]), -1);
             searches[hall] += 1;
-            let Some(path) = self.search(pairs[hall]) else { return Ok(Err(hall)) };
+            searches_left -= 1;
+            let path =
+                if searches[hall] <= patience && searches_left > 0 { self.search(pairs[hall]) } else { None };
+            let Some(path) = path else { return Ok(Err(hall)) };
             attempt.spend(self.seen.len()).await?;
+
             let contested = Vec::from_iter(path.iter().copied().filter(|tile| self.crowding[*tile] > 0));
             for tile in contested {
                 if self.costs[tile] != BLOCKED {
                     self.costs[tile] = self.costs[tile].saturating_add(HISTORY).min(BLOCKED - 1);
                 }
-                for near in self.map.around(tile).into_iter().chain([tile]) {
+                for near in map.around(tile).into_iter().chain([tile]) {
                     if self.hall_at[near] != NO_HALL {
                         let other = usize::from(self.hall_at[near]);
-                        self.mark(&std::mem::take(&mut paths[other]), NO_HALL);
+                        self.mark(&take(&mut paths[other]), NO_HALL, -searches[other]);
                         queue.push_back(other);
                     }
                 }
             }
-            self.mark(&path, hall as u16);
+            self.mark(&path, hall as u16, searches[hall]);
             paths[hall] = path;
         }
-        if !queue.is_empty() {
-            return Ok(Err((0..pairs.len()).max_by_key(|hall| searches[*hall]).expect("a hall is left")));
-        }
-        let positions = |path: Vec<usize>| path.into_iter().map(|tile| self.map.position(tile)).collect();
+        let positions = |path: Vec<usize>| path.into_iter().map(|tile| map.position(tile)).collect();
         Ok(Ok(paths.into_iter().map(positions).collect()))
     }
 
-    /// Records that these tiles are in a hall, or with [`NO_HALL`] that they no longer are.
-    fn mark(&mut self, path: &[usize], hall: u16) {
-        let change = if hall == NO_HALL { -1 } else { 1 };
-        for &tile in path {
-            self.hall_at[tile] = hall;
-            for near in self.map.around(tile).into_iter().chain([tile]) {
-                self.crowding[near] = self.crowding[near].wrapping_add_signed(change);
-            }
-        }
+    /// Records that these tiles are in a hall, or with [`NO_HALL`] that they no longer are, and changes the crowding
+    /// around each by this much.
+    fn mark(&mut self, path: &[usize], hall: u16, crowding: i16) {
+        path.iter().for_each(|tile| self.hall_at[*tile] = hall);
+        add_around(&mut self.crowding, self.map, path, crowding);
     }
 
-    /// What a path pays for passing too near another hall at a tile.
+    /// What a path pays at a tile for coming near other halls, whether they are finished or only drawn.
     fn contest_cost(&self, tile: usize) -> u32 {
-        if self.crowding[tile] > 0 { CONTESTED } else { 0 }
+        let crowding = u32::from(self.crowding[tile]);
+        let for_finished = if crowding > 0 { CONTESTED + CROWDED * crowding } else { 0 };
+        for_finished + CLAIMED * u32::from(self.claims[tile])
     }
 
     fn tile_cost(&self, tile: usize) -> u32 {
         STEP + u32::from(self.costs[tile]) + self.contest_cost(tile)
     }
 
-    /// The cheapest path between two rooms, with both its doors, or `None` if rooms or the border wall one of them in.
+    /// A cheap path between two rooms, with both its doors, or `None` if rooms or the border wall one of them in.
     fn search(&mut self, [from, to]: Edge) -> Option<Vec<usize>> {
         let map = self.map;
         for tile in self.seen.drain(..) {
@@ -212,30 +255,29 @@ impl<'a> Router<'a> {
         }
         // The search runs from `to`, so that walking back along it gives the path in order.
         let goal_area = Rect::bounding(self.sites[from].iter().map(|site| map.position(site.porch)))?;
-        let estimate = |tile: usize| STEP * goal_area.steps_to(map.position(tile));
-        // Each entry is a path's cost with the estimate for the rest, then that estimate, and then its last tile.
-        let mut heap = BinaryHeap::new();
+        let estimate = |at: [u32; 2]| EXPECTED_STEP * goal_area.steps_to(at);
+        let mut frontier = Frontier::default();
         for site in &self.sites[to] {
             let cost = site.cost + self.contest_cost(site.door) + self.tile_cost(site.porch);
             if cost < self.path_costs[site.porch] {
                 self.path_costs[site.porch] = cost;
                 self.headings[site.porch] = site.side;
                 self.seen.push(site.porch);
-                heap.push(Reverse((cost + estimate(site.porch), estimate(site.porch), site.porch as u32)));
+                frontier.push(cost + estimate(map.position(site.porch)), site.porch);
             }
         }
         let mut best: Option<(u32, DoorSite)> = None;
-        while let Some(Reverse((total, rest, tile))) = heap.pop()
+        while let Some((total, tile)) = frontier.pop()
             && best.is_none_or(|(cost, _)| total < cost)
         {
-            let tile = tile as usize;
-            let cost = total - rest;
+            let at = map.position(tile);
+            let cost = total - estimate(at);
             if cost > self.path_costs[tile] {
                 continue;
             }
             let heading = self.headings[tile];
             let bend = |side: u8| if side == heading { 0 } else { BEND };
-            if rest == 0 {
+            if goal_area.contains(at) {
                 for site in self.sites[from].iter().filter(|site| site.porch == tile) {
                     let whole_cost = cost + bend(site.side ^ 1) + site.cost + self.contest_cost(site.door);
                     if best.is_none_or(|(cost, _)| whole_cost < cost) {
@@ -243,14 +285,14 @@ impl<'a> Router<'a> {
                     }
                 }
             }
-            for (side, next) in (0..).zip(map.neighbours(tile)) {
+            for (side, next_at) in (0..).zip(beside(at)) {
+                let next = map.index(next_at);
                 let next_cost = cost + bend(side) + self.tile_cost(next);
                 if self.costs[next] != BLOCKED && next_cost < self.path_costs[next] {
                     self.path_costs[next] = next_cost;
                     self.headings[next] = side;
                     self.seen.push(next);
-                    let rest = estimate(next);
-                    heap.push(Reverse((next_cost + rest, rest, next as u32)));
+                    frontier.push(next_cost + estimate(next_at), next);
                 }
             }
         }

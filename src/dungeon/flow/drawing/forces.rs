@@ -10,20 +10,23 @@ use crate::base::Rng;
 use crate::dungeon::flow::planar::Edge;
 
 /// The number of passes after the nodes have doubled in number. Fewer new nodes get fewer passes.
-const PASSES_PER_DOUBLING: usize = 14;
+const PASSES_PER_DOUBLING: usize = 12;
 /// The fewest passes after any node is added.
-const MIN_PASSES: usize = 3;
-/// Discs push one another, and the border pushes them, from this many times their radius. It is over 1 so that they
-/// fill the rectangle.
+const MIN_PASSES: usize = 2;
+/// Discs push one another from this many times their radius. It is over 1 so that they fill the rectangle.
 const REACH: f64 = 1.3;
+/// The border pushes a disc from this many times its radius, which leaves room for a hall to pass outside it.
+const BORDER_REACH: f64 = 1.45;
 /// The share of their overlap by which each of two discs moves in a pass.
 const DISC_STIFFNESS: f64 = 0.25;
-/// The share of its overlap with the border by which a disc moves in a pass.
-const BORDER_STIFFNESS: f64 = 0.5;
 /// The share of the gap between two joined discs by which each moves in a pass.
 const EDGE_STIFFNESS: f64 = 0.25;
 /// The share of their overlap by which a disc and an edge each move in a pass.
 const CONTACT_STIFFNESS: f64 = 0.4;
+/// A disc and an edge push harder the nearer they are, and twice as hard at this share of the radius. That opens slivers.
+const SLIVER: f64 = 0.25;
+/// The most times harder that they push for being near.
+const MAX_HARDENING: f64 = 8.0;
 /// The longest move in a pass, as a share of the mean radius.
 const MAX_MOVE: f64 = 0.5;
 /// The share of the gap between them that a node and an edge may each close in a pass. It must be under a half.
@@ -81,7 +84,7 @@ impl Drawing {
     }
 
     /// The distance from a point to the nearest edge that passes a test. It is at most the nodes' spacing.
-    pub(super) fn gap_to_edges(&self, point: DVec2, is_obstacle: impl Fn(Edge) -> bool) -> f64 {
+    pub fn gap_to_edges(&self, point: DVec2, is_obstacle: impl Fn(Edge) -> bool) -> f64 {
         let obstacles = self.edges.iter().filter(|edge| is_obstacle(**edge));
         let least = obstacles.map(|edge| self.squared_gap(point, *edge)).fold(f64::INFINITY, f64::min);
         least.sqrt().min(self.spacing())
@@ -109,7 +112,7 @@ impl Drawing {
         for _ in 0..passes {
             self.nodes.sort_by(|a, b| self.points[*a].x.total_cmp(&self.points[*b].x));
             self.push_discs(&radii, &mut moves);
-            self.pull_edges(&radii, &mut moves);
+            self.pull_edges(&radii, mean_radius, &mut moves);
             self.push_edges(&radii, mean_radius, &mut moves, &mut contacts);
             if let Some(Pin { node, point }) = self.pin {
                 moves[node] = point - self.points[node];
@@ -126,9 +129,9 @@ impl Drawing {
         for (place, &node) in self.nodes.iter().enumerate() {
             let point = self.points[node];
             let radius = radii[node];
-            let margin = DVec2::splat(REACH * radius);
+            let margin = DVec2::splat(BORDER_REACH * radius);
             let overlap = (margin - point).max(DVec2::ZERO) - (point + margin - self.size).max(DVec2::ZERO);
-            moves[node] += overlap * BORDER_STIFFNESS;
+            moves[node] += overlap;
 
             let eastmost = point.x + REACH * (radius + largest_radius);
             for &other in self.nodes[place + 1..].iter().take_while(|other| self.points[**other].x < eastmost)
@@ -148,12 +151,11 @@ impl Drawing {
     }
 
     /// Adds the pull of each edge whose two discs do not touch.
-    fn pull_edges(&self, radii: &[f64], moves: &mut [DVec2]) {
+    fn pull_edges(&self, radii: &[f64], mean_radius: f64, moves: &mut [DVec2]) {
         for &[start, end] in &self.edges {
             let offset = self.points[end] - self.points[start];
-            let both_radii = radii[start] + radii[end];
             // The limit keeps a long edge from crushing what it leads past.
-            let gap = (offset.length() - both_radii).clamp(0.0, both_radii);
+            let gap = (offset.length() - radii[start] - radii[end]).clamp(0.0, mean_radius);
             let pull = offset.normalize_or_zero() * (EDGE_STIFFNESS * gap);
             moves[start] += pull;
             moves[end] -= pull;
@@ -182,7 +184,8 @@ impl Drawing {
                 }
                 let away = offset.normalize_or_zero();
                 contacts.push(Contact { node, edge, away, allowance: MAX_CLOSING * gap });
-                let push = away * (CONTACT_STIFFNESS * (radii[node] - gap).max(0.0));
+                let hardening = (1.0 + SLIVER * radii[node] / gap).min(MAX_HARDENING);
+                let push = away * (CONTACT_STIFFNESS * hardening * (radii[node] - gap).max(0.0));
                 moves[node] += push;
                 moves[edge[0]] -= push * (1.0 - along);
                 moves[edge[1]] -= push * along;
@@ -195,12 +198,18 @@ impl Drawing {
         for &node in &self.nodes {
             moves[node] = moves[node].clamp_length_max(max_move);
         }
-        for &Contact { node, edge, away, allowance } in contacts {
-            for (node, towards) in [(node, -away), (edge[0], away), (edge[1], away)] {
-                let closing = moves[node].dot(towards);
-                if closing > allowance {
-                    moves[node] *= allowance / closing;
-                }
+        let limits = contacts.iter().flat_map(|&Contact { node, edge, away, allowance }| {
+            [(node, -away, allowance), (edge[0], away, allowance), (edge[1], away, allowance)]
+        });
+        // A move first slides along what is in its way. That may break another limit, so it is then shortened too.
+        for (node, towards, allowance) in limits.clone() {
+            let excess = moves[node].dot(towards) - allowance;
+            moves[node] -= towards * excess.max(0.0);
+        }
+        for (node, towards, allowance) in limits {
+            let closing = moves[node].dot(towards);
+            if closing > allowance {
+                moves[node] *= allowance / closing;
             }
         }
         for &node in &self.nodes {

@@ -9,6 +9,8 @@
 
 mod forces;
 mod merging;
+#[cfg(test)]
+mod tests;
 
 use glam::DVec2;
 

@@ -238,10 +238,11 @@ impl<'a> Reader<'a> {
                 }
                 keys.push(key);
             }
+            let has_comma = self.take(&[',']);
             if self.take(&[']']) {
                 return Ok((keys, is_secret));
             }
-            if !self.take(&[',']) {
+            if !has_comma {
                 return Err(self.expected("`,` or `]`"));
             }
         }

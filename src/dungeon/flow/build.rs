@@ -81,7 +81,8 @@ impl FlowBuilder<'_> {
                 Err((_, misfit)) => sizes_tried += u32::from(misfit != Misfit::flow_area()),
             }
         }
-        Err(error.followed_by(format_args!("maps of up to {}x{} were tried too", size[0], size[1])))
+        let remedy = "give the busiest rooms fewer links, or their prefabs more doors with wall between them";
+        Err(error.followed_by(format_args!("nor did it fit any map up to {}x{}: {remedy}", size[0], size[1])))
     }
 
     /// Builds every floor at the size of `contents`, with this many attempts at each. The inner error is the number of a floor that did not fit, and why.

@@ -4,6 +4,7 @@
 //! Every other prefab becomes a side room.
 
 use super::plan::Plan;
+use super::syntax::quoted;
 use crate::base::{Cause, Choice, Result, refuse};
 use crate::dungeon::floors::{Contents, PrefabRequest, Site};
 
@@ -21,10 +22,26 @@ pub fn most_halls(prefab: &PrefabRequest) -> usize {
 }
 
 impl Plan {
+    /// Whether a name with hyphens, such as `boss-room`, stands in the flow as a chain of several rooms.
+    fn splits(&self, name: &str) -> bool {
+        let rooms = Vec::from_iter(name.split('-').map(|word| self.flow.room_named(word.trim())));
+        let is_linked =
+            |pair: &[Option<usize>]| self.flow.links.iter().any(|link| link.rooms.map(Some) == pair);
+        rooms.len() > 1 && rooms.windows(2).all(is_linked)
+    }
+
     /// Where a prefab goes, given its name and its `where`. One that is named for the start's or the exit's room holds
     /// those stairs. It is an error if the name and the `where` disagree.
     pub fn site_of_prefab(&self, name: &str, site: Site) -> Result<Site> {
-        let Some(room) = self.flow.room_named(name) else { return Ok(site) };
+        let Some(room) = self.flow.room_named(name) else {
+            if self.splits(name) {
+                refuse!(
+                    "the flow reads the `-` in its name as a link between rooms: write {} there",
+                    quoted(name)
+                );
+            }
+            return Ok(site);
+        };
         let stairs = [(self.course.start, Site::Start), (self.course.exit, Site::Exit)];
         match (stairs.iter().find(|(own_room, _)| *own_room == room), site) {
             (Some(&(_, end)), Site::Any | Site::DeadEnd) => Ok(end),

@@ -19,6 +19,10 @@ impl Bag {
         self.0[item / 64] |= 1 << (item % 64);
     }
 
+    pub fn remove(&mut self, item: usize) {
+        self.0[item / 64] &= !(1 << (item % 64));
+    }
+
     /// Adds every item of another bag.
     pub fn add_all(&mut self, other: &Self) {
         self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);

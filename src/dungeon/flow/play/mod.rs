@@ -9,7 +9,7 @@
 mod game;
 mod one_way;
 
-use game::{Game, Secrets, Tour};
+use game::{Bag, Game, Secrets, Step, Tour};
 
 use super::graph::Flow;
 use super::wording::{link_text, listed};
@@ -52,11 +52,11 @@ impl Course {
 }
 
 /// A clause for each key that a tour stopped at a lock for, which says where the key is.
-fn missing_keys(game: &Game, tour: &Tour, is_at_fault: impl Fn(usize) -> bool) -> Vec<String> {
+fn missing_keys(game: &Game, tour: &Tour, is_at_fault: impl Fn(&Step) -> bool) -> Vec<String> {
     let flow = game.flow;
     let mut clauses = Vec::new();
     for (key, waiting) in tour.waiting.iter().enumerate() {
-        if let Some(step) = waiting.iter().find(|step| !tour.is_entered[step.to] && is_at_fault(step.to)) {
+        if let Some(step) = waiting.iter().find(|step| !tour.is_entered[step.to] && is_at_fault(step)) {
             let (name, room) = game.keys[key];
             let link = link_text(flow, step.link);
             clauses.push(format!("`{link}` needs the key `{name}`, which is in `{}`", flow.rooms[room].name));
@@ -94,19 +94,37 @@ fn check_no_secret_is_needed(game: &Game, plain: &Tour, exit: usize) -> Result<(
         return Ok(());
     }
     let start = plain.order[0];
-    let with_every_key = game.bag_of_every_key();
-    let leads_to_exit = |room| game.tour(room, with_every_key.clone(), Secrets::Found).is_entered[exit];
-    let is_unfound = |link: &usize| {
-        let link = &flow.links[*link];
-        link.gate.is_secret && plain.is_entered[link.rooms[0]] != plain.is_entered[link.rooms[1]]
-    };
-    let secrets = listed((0..flow.links.len()).filter(is_unfound).map(|link| link_text(flow, link)));
-    let exit_name = &flow.rooms[exit].name;
-    let reason = if leads_to_exit(start) {
-        let keys = missing_keys(game, plain, leads_to_exit);
-        format!("{}, and that cannot be reached without {secrets}", keys[0])
+    let (secrets, found) = needed_secrets(game, start, exit);
+    let secrets = listed(secrets.into_iter().map(|link| link_text(flow, link)));
+    let reason = if game.tour(start, game.bag_of_every_key(), Secrets::Found).is_entered[exit] {
+        // The keys at fault are those that the needed secrets lead to, and that open a way to the exit.
+        let with_secrets = game.tour(start, found, Secrets::Found);
+        let opens_way = |step: &Step| {
+            with_secrets.is_entered[step.to]
+                && game.tour(step.to, game.bag_of_every_key(), Secrets::Found).is_entered[exit]
+        };
+        let key = missing_keys(game, plain, opens_way).into_iter().next();
+        let key = key.unwrap_or_else(|| "a key is needed".into());
+        format!("{key}, and that cannot be reached without {secrets}")
     } else {
-        format!("`{exit_name}` cannot be reached without {secrets}")
+        format!("`{}` cannot be reached without {secrets}", flow.rooms[exit].name)
     };
     refuse!("the flow cannot be solved by a player who finds no secret door: {reason}")
+}
+
+/// Some secret links that are enough to reach the exit, and of which none can be done without. Also returns a bag
+/// that holds just them.
+fn needed_secrets(game: &Game, start: usize, exit: usize) -> (Vec<usize>, Bag) {
+    let secrets = game.secret_items.iter().enumerate().filter_map(|(link, item)| Some((link, (*item)?)));
+    let mut found = game.empty_bag();
+    secrets.clone().for_each(|(_, item)| found.add(item));
+    let mut needed = Vec::new();
+    for (link, item) in secrets {
+        found.remove(item);
+        if !game.tour(start, found.clone(), Secrets::Found).is_entered[exit] {
+            found.add(item);
+            needed.push(link);
+        }
+    }
+    (needed, found)
 }

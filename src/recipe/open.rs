@@ -75,7 +75,7 @@ impl Recipe {
         examples! {
             "valley" "volcano" "fjord" "delta" "mesa"
             "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
-            "crypt" "dungeon" "cave" "scrap-job" "busy-field" "campaign"
+            "crypt" "keep" "dungeon" "cave" "scrap-job" "busy-field" "campaign"
         }
     }
 

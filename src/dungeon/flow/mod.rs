@@ -33,7 +33,7 @@ pub mod syntax;
 mod wording;
 
 pub use build::FlowBuilder;
-pub use graph::{Flow, Link, Room};
+pub use graph::Flow;
 pub use layout::MAX_EXTRA_ROOMS;
 pub use plan::Plan;
 pub use syntax::Gate;

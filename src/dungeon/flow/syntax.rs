@@ -15,7 +15,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::base::{Error, Result, unknown};
+use crate::base::{Error, Result};
 
 const DASHES: [char; 6] = ['-', '\u{2010}', '\u{2011}', '–', '—', '−'];
 const QUOTES: [char; 3] = ['"', '“', '”'];
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
 
     /// Reads what follows an opening bracket, up to the closing one. `list` is the word that starts a list of keys
     /// here. Returns the keys, and whether the word `secret` is there.
-    fn brackets(&mut self, list: &str, allowed: &[&str]) -> Result<(Vec<String>, bool)> {
+    fn brackets(&mut self, list: &str, may_be_secret: bool) -> Result<(Vec<String>, bool)> {
         let mut keys = Vec::new();
         let mut is_secret = false;
         loop {
@@ -214,7 +214,7 @@ impl<'a> Reader<'a> {
             let has_value = self.take(&['=']);
             let key = if has_value && word.eq_ignore_ascii_case(list) {
                 Some(self.name("the name of a key")?)
-            } else if !has_value && word.eq_ignore_ascii_case(SECRET) && allowed.contains(&SECRET) {
+            } else if !has_value && word.eq_ignore_ascii_case(SECRET) && may_be_secret {
                 is_secret = true;
                 None
             } else if !has_value && !keys.is_empty() {
@@ -222,13 +222,7 @@ impl<'a> Reader<'a> {
             } else {
                 let forms =
                     "a room takes [key=NAME], a link takes -[lock=NAME]- or -[secret]-, and -> is one-way";
-                let is_known = allowed.iter().any(|known| word.eq_ignore_ascii_case(known));
-                let problem = if is_known {
-                    format!("`{word}` is miswritten")
-                } else {
-                    unknown("word", &word, allowed)
-                };
-                return Err(self.error_at(start, &format!("{problem}: {forms}")));
+                return Err(self.error_at(start, &format!("`{word}` cannot stand here: {forms}")));
             };
             if let Some(key) = key {
                 if key.eq_ignore_ascii_case(SECRET) {
@@ -254,7 +248,7 @@ impl<'a> Reader<'a> {
         let name = self.name("the name of a room")?;
         let mut keys = Vec::new();
         while self.take(&['[']) {
-            keys.extend(self.brackets("key", &["key"])?.0);
+            keys.extend(self.brackets("key", false)?.0);
         }
         Ok(WrittenRoom { name, keys, span: start..self.at })
     }
@@ -273,7 +267,7 @@ impl<'a> Reader<'a> {
         let points_back = self.take(&['<', '←']);
         let mut gate = Gate::default();
         if self.dashes() && self.take(&['[']) {
-            (gate.keys, gate.is_secret) = self.brackets("lock", &["lock", SECRET])?;
+            (gate.keys, gate.is_secret) = self.brackets("lock", true)?;
             self.dashes();
         }
         let points_on = self.take(&['>', '→']);

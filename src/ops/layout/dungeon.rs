@@ -206,7 +206,7 @@ impl Op for BuildDungeon {
 
     fn ignores(&self) -> Ignored {
         match (&self.flow, self.locks) {
-            (Some(_), _) => Some((&["split_chance", "keys"], "there is a flow")),
+            (Some(_), _) => Some((&["split_chance", "locks", "keys"], "there is a flow")),
             (None, 0) => Some((&["keys"], "locks = 0")),
             (None, _) => None,
         }

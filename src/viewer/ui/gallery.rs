@@ -19,10 +19,10 @@ macro_rules! pictures {
 }
 
 /// Each example's name and its picture as a JPEG, in the order of [`Recipe::examples`].
-pub const PICTURES: [(&str, &[u8]); 20] = pictures! {
+pub const PICTURES: [(&str, &[u8]); 21] = pictures! {
     "valley" "volcano" "fjord" "delta" "mesa"
     "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
-    "crypt" "dungeon" "cave" "scrap-job" "busy-field" "campaign"
+    "crypt" "keep" "dungeon" "cave" "scrap-job" "busy-field" "campaign"
 };
 
 /// The groups, in the order in which they are shown. Every example is in one.

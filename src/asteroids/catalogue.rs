@@ -11,8 +11,8 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::contents::{self, Loot};
 use super::lenient;
+use super::loot::{self, Loot};
 use crate::base::{Cause, Error, Files, Result, refuse, unknown};
 
 /// The largest distance of an outline from its centre, in units. It keeps the depth kernel's arithmetic within 32 bits.
@@ -215,7 +215,7 @@ impl Catalogue {
         merge(&mut catalogue.entities, additions.entities);
         merge(&mut catalogue.resources, additions.resources);
         for (name, contents) in additions.loot {
-            contents::check(&contents).map_err(|error| error.at(&name))?;
+            loot::check(&contents).map_err(|error| error.at(&name))?;
             catalogue.loot.insert(find("entity rule", &name, &catalogue.entities)?, contents);
         }
         catalogue.checked()
@@ -250,7 +250,7 @@ impl Catalogue {
             check_range("remoteness", name, &[rule.remoteness], 0.0..=1.0)?;
             check_range("gap or clearance", name, &[rule.gap[0], rule.gap[1], rule.clearance], 0.0..=2000.0)?;
             check_properties(name, &rule.properties)?;
-            contents::check(rule.contents.as_deref().unwrap_or_default()).map_err(|error| error.at(name))?;
+            loot::check(rule.contents.as_deref().unwrap_or_default()).map_err(|error| error.at(name))?;
             for anchor in &mut rule.near {
                 *anchor = match &*anchor.to_ascii_lowercase() {
                     special @ ("spawn" | "crater" | "asteroid") => special.into(),

@@ -40,6 +40,7 @@ pub mod geometry;
 pub mod layout;
 mod lenient;
 pub mod lists;
+pub mod loot;
 mod model;
 mod physics;
 pub mod pins;

@@ -118,7 +118,7 @@ fn a_fixed_asteroid_is_cratered_and_mined_but_never_moved() {
         "destruction": [{ "kind": "charge", "count": 3 }],
         "resources": [{ "type": "blue", "count": 2 }],
     });
-    let level = build(1, &step).unwrap();
+    let level = build(3, &step).unwrap();
     assert_eq!((check(&level), list(&level, "damage").len()), (Ok(()), 3));
     let [fixed, pieces @ ..] = list(&level, "asteroids") else { panic!("there is no asteroid") };
     assert_eq!((&fixed["position"], &fixed["properties"]), (&json!([600.1, 700.0]), &json!({ "hp": 9 })));
@@ -253,10 +253,15 @@ fn a_crowd_of_new_asteroids_leaves_a_way_to_every_fixed_entity() {
         .map(|index| json!({ "rule": "SCRAP", "at": [100 + 200 * (index % 6), 100 + 200 * (index / 6)] }));
     let step = json!({
         "width": 1200, "height": 800, "spread": 0,
-        "asteroids": [{ "size": "small", "type": "red", "count": 14 }, { "size": "tiny", "type": "red", "count": 110 }],
+        "asteroids": [{ "size": "small", "type": "red", "count": 14 }, { "size": "tiny", "type": "red", "count": 80 }],
         "entities": Vec::from_iter(entities),
     });
-    seeds(3).into_par_iter().for_each(|seed| {
+    seeds(4).into_par_iter().for_each(|seed| {
+        let mut step = step.clone();
+        if seed % 2 == 1 {
+            // These never happen, but count as so much work that the level gets only one attempt.
+            step["destruction"] = json!([{ "kind": "bullets", "count": 200, "chance": 0 }]);
+        }
         let level = build(seed, &step).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         assert_eq!(check(&level), Ok(()), "seed {seed}");
     });

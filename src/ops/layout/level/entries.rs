@@ -7,8 +7,9 @@ use serde_json::{Map, Value as Json};
 
 use crate::asteroids::Entity;
 use crate::asteroids::catalogue::{Catalogue, find};
-use crate::asteroids::contents::{self, Loot, MAX_ITEM_COUNT, with_properties};
+use crate::asteroids::contents::with_properties;
 use crate::asteroids::lists::{Deposit, EntityOrder, MAX_DEPTH, Stock};
+use crate::asteroids::loot::{self, Loot, MAX_ITEM_COUNT};
 use crate::ops::prelude::*;
 use crate::params::{Properties, Rows};
 
@@ -201,7 +202,7 @@ impl EntityOrders<'_> {
         let rule = &self.catalogue.entities[&name];
         let at = place_of_entry(&row.at, row.count, &name)?;
         let own = rows(&row.contents).map(Contents::loot).collect::<Result<Vec<_>>>()?;
-        contents::check(&own)?;
+        loot::check(&own)?;
         let standard = self.catalogue.loot.get(&name).filter(|_| self.has_loot);
         let contents = row.contents.as_ref().map(|_| &own).or(rule.contents.as_ref()).or(standard);
         let items: Arc<[String]> = contents.into_iter().flatten().map(|loot| loot.item.clone()).collect();

@@ -6,8 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use terrakiln::{Backend, Recipe, Step, World};
 
-use crate::layouts::check_choke;
-use crate::level_checker::{check, check_keeps, list};
+use crate::level_checker::{check, check_choke, check_keeps, list};
 use crate::support::{Folder, dice, seeds, stderr};
 
 const LAYOUTS: [&str; 4] = ["clusters", "belt", "ring", "channel"];
@@ -64,7 +63,7 @@ fn check_counts(level: &Value, step: &Value, before: Option<&Value>, case: &str)
 fn check_all(level: &Value, case: &str) {
     assert_eq!(check(level), Ok(()), "{case}");
     for choke in level["chokes"].as_array().into_iter().flatten() {
-        check_choke(level, choke, case);
+        assert_eq!(check_choke(level, choke), Ok(()), "{case}: {choke}");
     }
 }
 

@@ -65,7 +65,7 @@ fn check_shape(level: &Value, layout: &str, case: &str) {
 }
 
 /// Checks that a disc as wide as a choke fits in it, and that the ship can get to it and to both sides of it.
-pub fn check_choke(level: &Value, choke: &Value, case: &str) {
+fn check_choke(level: &Value, choke: &Value, case: &str) {
     const SHIP_RADIUS: f64 = 14.0;
     let [x, y] = point(&choke["position"]);
     let (sin, cos) = choke["heading"].as_f64().unwrap().sin_cos();

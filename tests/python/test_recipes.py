@@ -190,11 +190,11 @@ def test_a_type_checker_knows_each_ops_parameters():
     assert [line.split(":")[1] for line in report.splitlines() if ": error:" in line] == ["3", "4", "5", "6"], report
 
 
-def test_properties_and_contents_are_plain_mappings_and_survive_saving(tmp_path: Path) -> None:
+def test_properties_and_contents_are_plain_mappings_and_survive_saving(tmp_path):
     properties = {"hp": 50, "speed": 2.0, "say": "2 * 3", "tags": ["a", True], "armour": {"formula": "2 * 3"}}
     entity = {"rule": "SCRAP", "at": (100, 120), "properties": properties, "contents": [{"item": "gold", "count": 3}]}
-    terrakiln.Recipe().level(asteroids=[], entities=[entity]).save(tmp_path / "a.toml")
-    terrakiln.Recipe.open(tmp_path / "a.toml").run(backend="cpu").save(tmp_path / "a.json")
+    Recipe().level(asteroids=[], entities=[entity]).save(tmp_path / "a.toml")
+    Recipe.open(tmp_path / "a.toml").run("cpu").save(tmp_path / "a.json")
     made = json.loads((tmp_path / "a.json").read_text())["entities"][0]
     assert made["position"] == [100, 120]
     assert made["properties"] == {**properties, "armour": 6}

@@ -1445,6 +1445,8 @@ class Steps:
         *,
         width: SupportsIndex | str | None = ...,
         height: SupportsIndex | str | None = ...,
+        flow: str | None = ...,
+        extra_rooms: SupportsIndex | str | None = ...,
         min_leaf: SupportsIndex | str | None = ...,
         max_leaf: SupportsIndex | str | None = ...,
         min_room: SupportsIndex | str | None = ...,
@@ -1468,9 +1470,13 @@ class Steps:
         Args:
             width: the map's width in tiles, from west to east (a whole number from 3 to 4096; default 80)
             height: the map's height in tiles, from north to south (a whole number from 3 to 4096; default 50)
+            flow: the named rooms and the ways between them, such as "start - hall[key=red] -[lock=red]- exit",
+                or the name of a ready flow: cycle, fork, gauntlet, hub or wings (text)
+            extra_rooms: the exact number of rooms besides the flow's and the prefabs; as many as fill the map
+                if left out (a whole number from 0 to 2000)
             min_leaf: the least length of a leaf's side, in tiles (a whole number from 3 to 4096; default 6)
-            max_leaf: a leaf with a side of more tiles than this always splits (a whole number from 5 to 8192;
-                default 20)
+            max_leaf: a leaf with a side of more tiles than this always splits; with a flow, this is about the
+                size of a leaf (a whole number from 5 to 8192; default 20)
             min_room: the least length of a room's side, in tiles (a whole number from 1 to 4094; default 3)
             split_chance: the chance that a leaf splits although it is within max_leaf (a number from 0 to 1;
                 default 0.75)
@@ -1498,9 +1504,12 @@ class Steps:
                     dead_end; default 'any')
                 turn: whether the room may be turned (true or false; default True)
                 mirror: whether the room may be mirrored; the same as turn if left out (true or false)
-                objects: what the other characters of map stand for (a list of { mark, name }; default [])
+                objects: what the other characters of map stand for (a list of { mark, name, properties };
+                    default [])
                     mark: the character in map that stands for floor with this object on it (text)
                     name: the name of the thing that the object becomes (text)
+                    properties: your own values, which the thing has in output files (a table of any names and
+                        values, as in { hp = 50 })
                 floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
                     -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
                 every: the interval between the floors that have this entry: 3 is every third, from its first (a
@@ -1508,7 +1517,7 @@ class Steps:
                 per_floor: added to the count for each floor after this entry's first; the sum is rounded down
                     (a number from -10000 to 10000; default 0)
             things: monsters, loot and the like to put on the floors (a list of { name, count, depth, where,
-                floors, every, per_floor }; default [])
+                room, floors, every, per_floor, properties }; default [])
                 name: what the thing is called in output files (text)
                 count: the exact number on each floor (a whole number from 0 to 1000000; default 1)
                 depth: how far from the start the thing may be, as [least, greatest] fractions of the longest
@@ -1516,12 +1525,16 @@ class Steps:
                 where: where the thing goes; any is the floor of any room, and wall and corner are beside a
                     room's walls and in its corners (one of any, start, exit, dead_end, hall, wall, corner;
                     default 'any')
+                room: the name of the room of the dungeon's flow that the thing must be in; any room if left out
+                    (text)
                 floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
                     -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
                 every: the interval between the floors that have this entry: 3 is every third, from its first (a
                     whole number from 1 to 1000; default 1)
                 per_floor: added to the count for each floor after this entry's first; the sum is rounded down
                     (a number from -1000000 to 1000000; default 0)
+                properties: your own values, which each of the things has in output files (a table of any names
+                    and values, as in { hp = 50 })
             file: a floor's JSON file, to load in place of building one (a path)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
@@ -1582,9 +1595,12 @@ class Steps:
                     dead_end; default 'any')
                 turn: whether the room may be turned (true or false; default True)
                 mirror: whether the room may be mirrored; the same as turn if left out (true or false)
-                objects: what the other characters of map stand for (a list of { mark, name }; default [])
+                objects: what the other characters of map stand for (a list of { mark, name, properties };
+                    default [])
                     mark: the character in map that stands for floor with this object on it (text)
                     name: the name of the thing that the object becomes (text)
+                    properties: your own values, which the thing has in output files (a table of any names and
+                        values, as in { hp = 50 })
                 floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
                     -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
                 every: the interval between the floors that have this entry: 3 is every third, from its first (a
@@ -1592,7 +1608,7 @@ class Steps:
                 per_floor: added to the count for each floor after this entry's first; the sum is rounded down
                     (a number from -10000 to 10000; default 0)
             things: monsters, loot and the like to put on the floors (a list of { name, count, depth, where,
-                floors, every, per_floor }; default [])
+                room, floors, every, per_floor, properties }; default [])
                 name: what the thing is called in output files (text)
                 count: the exact number on each floor (a whole number from 0 to 1000000; default 1)
                 depth: how far from the start the thing may be, as [least, greatest] fractions of the longest
@@ -1600,12 +1616,16 @@ class Steps:
                 where: where the thing goes; any is the floor of any room, and wall and corner are beside a
                     room's walls and in its corners (one of any, start, exit, dead_end, hall, wall, corner;
                     default 'any')
+                room: the name of the room of the dungeon's flow that the thing must be in; any room if left out
+                    (text)
                 floors: the floors that have this entry, as [first, last] or one floor, where 1 is the top and
                     -1 the lowest; all if left out (a list, each a whole number from -1000 to 1000)
                 every: the interval between the floors that have this entry: 3 is every third, from its first (a
                     whole number from 1 to 1000; default 1)
                 per_floor: added to the count for each floor after this entry's first; the sum is rounded down
                     (a number from -1000000 to 1000000; default 0)
+                properties: your own values, which each of the things has in output files (a table of any names
+                    and values, as in { hp = 50 })
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to
@@ -1625,18 +1645,21 @@ class Steps:
         collider_vertices: SupportsIndex | str | None = ...,
         ship_radius: SupportsFloat | str | None = ...,
         layer_thickness: SupportsFloat | str | None = ...,
+        spawn: Sequence[SupportsFloat | str] | SupportsFloat | str | None = ...,
         asteroids: Sequence[Mapping[str, object]] | None = ...,
         destruction: Sequence[Mapping[str, object]] | None = ...,
         entities: Sequence[Mapping[str, object]] | None = ...,
         resources: Sequence[Mapping[str, object]] | None = ...,
+        loot: bool | str | None = ...,
+        pinned: str | None = ...,
         catalogue: str | os.PathLike[str] | None = ...,
         file: str | os.PathLike[str] | None = ...,
         enabled: bool | str | None = ...,
         variant: SupportsIndex | str | None = ...,
         label: str | None = ...,
     ) -> _Recipe:
-        """Builds an asteroid level that holds exactly what its lists ask for. With no lists, it takes those of the
-        scrap-job recipe.
+        """Builds an asteroid level that holds exactly what its lists ask for. With no lists and no file, it takes
+        those of the scrap-job recipe.
 
         Args:
             width: the level's width from west to east, in level units (a whole number from 100 to 100000;
@@ -1655,23 +1678,43 @@ class Steps:
                 number from 1 to 200; default 14)
             layer_thickness: the thickness of each layer of depth inside an asteroid, in level units (a number
                 from 2 to 500; default 12)
-            asteroids: the asteroids to place; once this is given, the other lists default to empty (a list of {
-                size, type, count })
+            spawn: where the ship starts, as [x, y] in level units; near the border if left out (a list, each a
+                number from 0 to 100000)
+            asteroids: the asteroids to place; once this or file is given, the other lists default to empty (a
+                list of { size, type, count, at, shape, rotation, properties })
                 size: the asteroids' size: large, medium, small, tiny or one from the catalogue (text)
                 type: the asteroids' type: purple, red, white or one from the catalogue (text)
                 count: the exact number to place (a whole number from 0 to 10000; default 1)
+                at: where the asteroid's centre is and stays, as [x, y] in level units; count must then be 1 (a
+                    list, each a number from 0 to 100000)
+                shape: the asteroids' shape: boulder, anvil, bean or another from the catalogue; any of their
+                    size's if left out (text)
+                rotation: how far the asteroids are turned as they are placed, in degrees clockwise (a number
+                    from -360 to 360)
+                properties: your own values, which each of the asteroids has in output files (a table of any
+                    names and values, as in { hp = 50 })
             destruction: craters from mining that was done before the level starts (a list of { kind, count,
                 chance, debris_chance })
                 kind: charge makes one large crater, and bullets a fan of small ones (one of charge, bullets)
                 count: the number of charges or fans (a whole number from 0 to 1000; default 1)
                 chance: the chance that each charge or fan happens (a number from 0 to 1; default 1)
                 debris_chance: the chance that a crater leaves debris (a number from 0 to 1; default 0.5)
-            entities: things to place in open space (a list of { rule, count })
+            entities: things to place in open space (a list of { rule, count, at, contents, properties })
                 rule: what to place: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or a rule
                     from the catalogue (text)
                 count: the exact number to place (a whole number from 0 to 10000; default 1)
-            resources: things to place inside asteroids (a list of { type, count, depth, weights, cluster, hosts
-                })
+                at: where the entity's centre is, as [x, y] in level units; count must then be 1 (a list, each a
+                    number from 0 to 100000)
+                contents: the items that each of the entities may hold, in place of its rule's (a list of {
+                    item, count, chance })
+                    item: what the item is called in output files (text)
+                    count: how many of the item, as one number or as [least, most] (a list, each a whole number
+                        from 0 to 1000000000; default [1])
+                    chance: the chance that the entity holds the item at all (a number from 0 to 1; default 1)
+                properties: your own values, which each of the entities has in output files (a table of any
+                    names and values, as in { hp = 50 })
+            resources: things to place inside asteroids (a list of { type, count, depth, weights, cluster,
+                hosts, properties })
                 type: the resource's type: blue, green, red or one from the catalogue (text)
                 count: the exact number to place (a whole number from 0 to 10000; default 1)
                 depth: the layers that may hold the resource, as [shallowest, deepest], from 1 at the surface;
@@ -1681,8 +1724,15 @@ class Steps:
                 cluster: the number that lie together in a vein (a whole number from 1 to 100; default 1)
                 hosts: the asteroid types that may hold the resource, in place of the catalogue's (a list, each
                     text)
+                properties: your own values, which each of the resources has in output files (a table of any
+                    names and values, as in { hp = 50 })
+            loot: whether the built-in loot containers hold the catalogue's standard items, where they are given
+                no contents (true or false; default False)
+            pinned: things of an earlier level that stay as they are and count towards the lists, as the JSON
+                that the viewer's pins write (text)
             catalogue: a TOML file of more sizes, types, shapes, presets and rules (a path)
-            file: a level's JSON file, to load in place of building one (a path)
+            file: a level's JSON file, to load as it is; with any list, that list is added around what the file
+                holds (a path)
             enabled: false skips the step (true or false; default True)
             variant: re-rolls this step alone; if left out, it counts the earlier steps with its op and field,
                 from 0 on the heights and from a number of its own on each named field (a whole number from 0 to

@@ -215,3 +215,21 @@ pub fn check_keeps(level: &Value, earlier: &Value) -> Result<(), String> {
     }
     Ok(())
 }
+
+/// Checks that a choke point is as wide as it says, and that the ship can get to each side of it. A disc is put on one side
+/// at a time, since the choke may be the only way to the other.
+pub fn check_choke(level: &Value, choke: &Value) -> Result<(), String> {
+    /// How far from the choke's middle each side is probed, in the level's units.
+    const PROBE_DISTANCE: f64 = 40.0;
+    let [x, y] = point(&choke["position"]);
+    let mut shapes = shapes_of(level);
+    let gap = Shape::disc([x, y], number(choke, "width") / 2.0);
+    require(!shapes.iter().any(|shape| shape.overlaps(&gap)), "a blocked choke")?;
+    let (sin, cos) = number(choke, "heading").sin_cos();
+    for ahead in [-PROBE_DISTANCE, PROBE_DISTANCE] {
+        shapes.push(Shape::disc([x + ahead * cos, y + ahead * sin], 1.0));
+        require(reachable(level, &shapes)[shapes.len() - 1], "a choke that cannot be flown through")?;
+        shapes.pop();
+    }
+    Ok(())
+}

@@ -33,14 +33,22 @@ impl Walls<'_> {
         let length_per_choke = self.line.len() as f64 * STATION_SPACING / f64::from(chokes);
         // Posts within this radius leave room for the other choke points. The limit shrinks as the search goes on.
         let first_limit = (0.2 * length_per_choke).min(0.25 * self.space.extent.min_element());
-        for tried in 0..MAX_TRIES {
-            let limit = first_limit * f64::from(MAX_TRIES - tried) / f64::from(MAX_TRIES);
+        // Fixtures may fill the choke point's own stretch of the line, so among them a second round tries all of it.
+        let has_fixtures = !self.fixed_bodies.solids.is_empty() || !self.moats.solids.is_empty();
+        let rounds = if has_fixtures { 2 } else { 1 };
+        for tried in 0..rounds * MAX_TRIES {
+            let limit = first_limit * f64::from(MAX_TRIES - tried % MAX_TRIES) / f64::from(MAX_TRIES);
+            let fraction = if tried < MAX_TRIES {
+                (f64::from(number) + self.rng.range(0.25, 0.75)) / f64::from(chokes)
+            } else {
+                self.rng.fraction()
+            };
             // The posts are the next two of the pile that are within the limit, or else the smallest.
             let mut ranked = Vec::from_iter((0..pile.len()).rev());
             ranked.sort_by(|a, b| pile[*a].radius.max(limit).total_cmp(&pile[*b].radius.max(limit)));
             let later = ranked[0].max(ranked[1]);
             let earlier = ranked[0].min(ranked[1]);
-            if let Some(choke) = self.try_choke(number, [pile[later], pile[earlier]]) {
+            if let Some(choke) = self.try_choke(fraction, [pile[later], pile[earlier]]) {
                 pile.remove(later);
                 pile.remove(earlier);
                 return Ok(choke);
@@ -50,9 +58,8 @@ impl Walls<'_> {
         no_fit!("choke point {} of {chokes} did not fit in the {}: {remedy}", number + 1, layout.name())
     }
 
-    /// Draws a station in a choke point's own stretch of the line, and adds the choke point there if it fits.
-    fn try_choke(&mut self, number: u32, posts: [&Stock; 2]) -> Option<Choke> {
-        let fraction = (f64::from(number) + self.rng.range(0.25, 0.75)) / f64::from(self.budget.chokes);
+    /// Adds a choke point this fraction of the way along the line, if it fits there.
+    fn try_choke(&mut self, fraction: f64, posts: [&Stock; 2]) -> Option<Choke> {
         let index = (fraction * self.line.len() as f64) as isize;
         let station = self.station(index)?;
         // A channel's posts face each other across the line. Those of a belt or a ring lie on it.
@@ -98,7 +105,9 @@ impl Walls<'_> {
         let width = self.choke_width;
         let clear_of_posts = post_reach + width;
         // A fixture could plug a channel just beyond the posts.
-        if self.is_channel() && self.is_near_a_fixture(choke.middle, 2.0 * width) {
+        let is_plugged =
+            |side| self.is_near_a_fixture(choke.middle + choke.across.perp() * side, 0.5 * width);
+        if self.is_channel() && (is_plugged(width) || is_plugged(-width)) {
             return None;
         }
         // A channel's whole line is kept open, so only the middle is tested.

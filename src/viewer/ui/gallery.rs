@@ -29,7 +29,7 @@ pub const PICTURES: [(&str, &[u8]); 21] = pictures! {
 pub const GROUPS: [Group; 4] = [
     Group { title: "Start here", names: "peaks islands life dungeon scrap-job" },
     Group { title: "Landscapes", names: "valley volcano fjord delta mesa village alpine archipelago canyon" },
-    Group { title: "More dungeons and levels", names: "campaign crypt cave busy-field" },
+    Group { title: "More dungeons and levels", names: "campaign keep crypt cave busy-field" },
     Group { title: "More from faults and cells", names: "downs mixed" },
 ];
 /// The gap between two cards, in points.

@@ -201,7 +201,7 @@ impl Script {
             chain.start..line_end - rest.trim_start().len()
         } else if let Some(rest) = before.strip_suffix(SEPARATORS) {
             line_start + rest.len()..chain.end
-        } else if after.is_empty() {
+        } else if before.is_empty() && after.is_empty() {
             let earlier = &text[..line_start];
             let earlier = earlier.strip_suffix('\n').unwrap_or(earlier);
             earlier.strip_suffix('\r').unwrap_or(earlier).len()..line_end

@@ -70,6 +70,9 @@ fn a_room_that_is_removed_leaves_its_links_and_keys_to_the_room_before_it() {
     assert_replaces(|edit| edit.remove_room("boss"), &[["-[lock=red,blue]- boss -", "-[lock=blue,red]-"]]);
     assert_replaces(|edit| edit.remove_room("hub"), &[["  -  hub", ""], ["hub", "shop"]]);
     assert_eq!(edited("a -> b - c", |edit| edit.remove_room("b")), "a -> c");
+    // Pasted text may have a space of no width after a comma.
+    let pasted = edited("a - b\nb - c,\u{200b}b - d", |edit| edit.remove_room("d"));
+    assert!(pasted.starts_with("a - b\nb - c") && !pasted.contains('d'), "{pasted}");
     assert_eq!(edited("a - b - c - a", |edit| edit.remove_room("b")), "a, c - a");
     assert_eq!(edited("a - # why\n b - c", |edit| edit.remove_room("b")), "a # why\n a - c");
     assert!(edited("a - b", |edit| edit.remove_room("b")).contains("at least two rooms"));

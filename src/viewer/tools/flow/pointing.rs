@@ -1,7 +1,7 @@
 //! The mouse on a flow's graph. A click selects. A drag from a room ends in a link or in a new room, and a drag of a key
 //! moves it. A drag edits nothing until it ends, since every edit builds another map.
 
-use egui::{CursorIcon, Pos2, vec2};
+use egui::{CursorIcon, Pos2, Rect, vec2};
 
 use super::chart::{Chart, Item};
 use super::marks::{Marks, colour_of_key, point_of};
@@ -106,15 +106,15 @@ impl Hold {
             _ => ACCENT,
         };
         paint_drag(&scene.painter, [origin.unwrap_or(pointer), pointer], colour);
-        let limit = scene.response.rect.shrink2(CAPTION_MARGIN);
-        NamePlate::new(
-            &scene.painter,
-            limit.clamp(pointer - vec2(0.0, CAPTION_HEIGHT)),
-            &ending.caption(),
-            None,
-        )
-        .paint(&scene.painter);
+        let place = caption_place(scene.response.rect, pointer);
+        NamePlate::new(&scene.painter, place, &ending.caption(), None).paint(&scene.painter);
     }
+}
+
+/// Where a drag's caption goes in a scene: above the pointer, and away from the edges if the scene is large enough.
+fn caption_place(scene: Rect, pointer: Pos2) -> Pos2 {
+    let limit = scene.shrink2(CAPTION_MARGIN);
+    (pointer - vec2(0.0, CAPTION_HEIGHT)).max(limit.min).min(limit.max)
 }
 
 /// Shows the card of the item under the pointer, and returns that item.
@@ -182,5 +182,19 @@ pub fn follow(
             selection.wants_keyboard = scene.response.double_clicked();
             Ok(())
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::pos2;
+
+    use super::*;
+
+    #[test]
+    fn a_caption_has_a_place_in_a_scene_of_any_size() {
+        let scene = |side: f32| Rect::from_min_size(Pos2::ZERO, vec2(side, side));
+        assert_eq!(caption_place(scene(500.0), pos2(5.0, 100.0)), pos2(70.0, 84.0));
+        assert!(scene(100.0).contains(caption_place(scene(100.0), pos2(5.0, 5.0))));
     }
 }

@@ -60,8 +60,9 @@ impl Budget {
             let built_in = group.style_in(Catalogue::built_in(), name);
             if let Some(style) = group.style_in(&self.catalogue, name)
                 && Some(style) != built_in
+                && !file.styles.contains_key(&group.key(name))
             {
-                styles.entry(group.key(name)).or_insert(style);
+                styles.insert(group.key(name), style);
             }
         }
     }
@@ -122,8 +123,8 @@ impl Budget {
         let fixed = fixed.filter(|(index, _)| !fixtures.keeps_shape(*index)).map(|(_, body)| &body.size);
         let sizes = Vec::from_iter(lists.asteroids.iter().map(|stock| &stock.size).chain(fixed));
         let has_charge_target = sizes.iter().any(|size| catalogue.sizes[*size].takes_charges);
-        let has_target = [!sizes.is_empty(), has_charge_target];
-        let can_hit = |blast: &Blast| has_target[usize::from(blast.is_charge)];
+        let has_bullet_target = !sizes.is_empty();
+        let can_hit = |blast: &Blast| if blast.is_charge { has_charge_target } else { has_bullet_target };
         if fixtures.has_pinned_bodies() {
             lists.blasts.retain(|blast| can_hit(blast) || (blast.is_charge && blast.chance == 1.0));
         }

@@ -3,9 +3,12 @@
 //! A `level` step holds its pins as text, in `pinned`. That is JSON with the keys of a level's own, so nothing of a thing
 //! is lost, and a recipe with pins needs no other file. `fixtures/pinned.rs` puts them in the next level.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
-use super::{Asteroid, Damage, Debris, Entity, Level, Resource};
+use super::model::Extra;
+use super::{Asteroid, Damage, Debris, Entity, Level, Resource, Style};
 use crate::base::{Error, Result};
 
 /// Some things of a level. Each field is a key of the JSON, and may be left out.
@@ -19,6 +22,10 @@ pub struct Pins {
     pub(super) debris: Vec<Debris>,
     pub(super) entities: Vec<Entity>,
     pub(super) resources: Vec<Resource>,
+    /// The level's styles, so that things with the user's own names look the same without their catalogue.
+    pub(super) styles: BTreeMap<String, Style>,
+    /// The keys that a designer added to the level as a whole.
+    pub(super) own_keys: Extra,
 }
 
 impl Pins {
@@ -27,7 +34,7 @@ impl Pins {
         let not_pins =
             |error| Error::input(format!("this is not JSON with some of a level's lists: {error}"));
         let pins: Self = serde_json::from_str(text).map_err(not_pins)?;
-        let Self { spawn, asteroids, damage, debris, entities, resources } = pins.clone();
+        let Self { spawn, asteroids, damage, debris, entities, resources, .. } = pins.clone();
         let spawn = spawn.unwrap_or_default();
         Level { spawn, asteroids, damage, debris, entities, resources, ..Level::default() }.check_things()?;
         Ok(pins)
@@ -43,7 +50,9 @@ mod choosing {
     use serde::Serialize;
 
     use super::{Asteroid, Level, Pins};
+    use crate::asteroids::colliders::VERTEX_LIMIT_KEY;
     use crate::asteroids::edit::Selection;
+    use crate::asteroids::layout::{CHOKES_KEY, LAYOUT_KEY};
 
     /// The ids of the chosen bodies, of the hosts of the chosen resources, and of all that those broke off.
     fn ids_of_bodies(level: &Level, things: &[Selection]) -> HashSet<u32> {
@@ -61,9 +70,13 @@ mod choosing {
         ids
     }
 
+    fn json_text(value: &impl Serialize) -> String {
+        serde_json::to_string(value).expect("plain data")
+    }
+
     /// A list as a key of the pins' JSON, with a line for each entry. An empty list is left out.
     fn list_text(key: &str, entries: &[impl Serialize]) -> Option<String> {
-        let lines = entries.iter().map(|entry| serde_json::to_string(entry).expect("plain data"));
+        let lines = entries.iter().map(json_text);
         (!entries.is_empty()).then(|| format!("\"{key}\": [\n{}\n]", Vec::from_iter(lines).join(",\n")))
     }
 
@@ -77,7 +90,11 @@ mod choosing {
                 (0..).zip(&level.debris).filter(|(index, _)| things.contains(&Selection::Debris(*index)));
             let entities =
                 (0..).zip(&level.entities).filter(|(index, _)| things.contains(&Selection::Entity(*index)));
+            let mut own_keys = level.extra.clone();
+            own_keys.retain(|key, _| ![LAYOUT_KEY, CHOKES_KEY, VERTEX_LIMIT_KEY].contains(&key.as_str()));
             Self {
+                styles: level.styles.clone(),
+                own_keys,
                 spawn: things.contains(&Selection::Spawn).then_some(level.spawn),
                 asteroids: bodies.map(|body| Asteroid { colliders: Vec::new(), ..body.clone() }).collect(),
                 damage: level
@@ -128,8 +145,17 @@ mod choosing {
                 list_text("entities", &self.entities),
                 list_text("resources", &self.resources),
             ];
-            let keys = Vec::from_iter(keys.into_iter().flatten());
-            (!keys.is_empty()).then(|| format!("{{\n{}\n}}", keys.join(",\n")).into())
+            let mut keys = Vec::from_iter(keys.into_iter().flatten());
+            if keys.is_empty() {
+                return None;
+            }
+            if !self.styles.is_empty() {
+                keys.push(format!("\"styles\": {}", json_text(&self.styles)));
+            }
+            if !self.own_keys.is_empty() {
+                keys.push(format!("\"own_keys\": {}", json_text(&self.own_keys)));
+            }
+            Some(format!("{{\n{}\n}}", keys.join(",\n")).into())
         }
     }
 }

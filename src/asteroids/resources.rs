@@ -136,7 +136,7 @@ pub async fn place_all(
                 && area_and_centre(&body.outline).0 != 0.0
         };
         let suitable = level.asteroids.iter().enumerate().filter(is_host).map(|(index, _)| index as u16);
-        let (pinned, mut others): (Vec<_>, Vec<_>) =
+        let (mut pinned, mut others): (Vec<_>, Vec<_>) =
             suitable.partition(|host| budget.fixtures.origin_of_body((*host).into()) == Some(Origin::Pinned));
         rng.shuffle(&mut others);
         let count = deposit.count as usize;
@@ -148,19 +148,20 @@ pub async fn place_all(
             hosts.survey(level, host, executor).await?;
             pools.add_suitable(deposit, hosts.slots[&host].iter());
         }
-        // A pinned asteroid is meant to stay as it is, so it takes more only if the others have no room at all.
-        if pools.slot_count() == 0 {
-            for host in pinned {
-                hosts.survey(level, host, executor).await?;
-                pools.add_suitable(deposit, hosts.slots[&host].iter());
-            }
-        }
         for (placed, length) in batches(deposit.count, deposit.vein_length) {
             executor.monitor.yield_now().await?;
-            let Some(vein) =
-                (0..MAX_VEIN_TRIES).find_map(|_| hosts.draw_vein(deposit, length, &mut pools, rng))
-            else {
-                no_fit!("{}", shortfall_message(deposit, placed, length));
+            let vein = loop {
+                match (0..MAX_VEIN_TRIES).find_map(|_| hosts.draw_vein(deposit, length, &mut pools, rng)) {
+                    Some(vein) => break vein,
+                    None if pinned.is_empty() => no_fit!("{}", shortfall_message(deposit, placed, length)),
+                    // A pinned asteroid is meant to stay as it is, so it takes more only once the others are full.
+                    None => {
+                        for host in std::mem::take(&mut pinned) {
+                            hosts.survey(level, host, executor).await?;
+                            pools.add_suitable(deposit, hosts.slots[&host].iter());
+                        }
+                    }
+                }
             };
             for slot in vein {
                 let disc = Disc { centre: slot.offset(), radius: deposit.radius };

@@ -344,3 +344,61 @@ fn a_pinned_thing_replaces_its_moved_entry_and_one_that_is_not_listed_is_kept_wi
     let places = Value::from_iter(list(&level, "entities").iter().map(|entity| entity["position"].clone()));
     assert_eq!((places, &level["spawn"]), (json!([[300.0, 300.0], [500.0, 300.0]]), &json!([70.0, 900.0])));
 }
+
+#[test]
+fn a_fixed_thing_with_a_count_of_0_is_left_out() {
+    let step = json!({
+        "width": 600, "height": 400,
+        "asteroids": [{ "size": "small", "type": "red", "at": [300, 200], "count": "1 > 2" }],
+        "entities": [{ "rule": "SCRAP", "at": [100, 100], "count": 0 }, { "rule": "SCRAP", "at": [100, 100] }],
+    });
+    let level = build(0, &step).unwrap();
+    assert_eq!([list(&level, "asteroids").len(), list(&level, "entities").len()], [0, 1]);
+}
+
+#[test]
+fn a_pinned_thing_that_was_moved_takes_the_place_of_its_own_entry_among_others_of_its_kind() {
+    let rock = |x: u32| json!({ "size": "small", "type": "red", "at": [x, 100] });
+    let mut step = json!({
+        "width": 900, "height": 600,
+        "asteroids": [rock(100), rock(400), rock(700), { "size": "small", "type": "red" }],
+        "entities": [
+            { "rule": "SCRAP", "at": [100, 400], "properties": { "boss": true } },
+            { "rule": "SCRAP", "at": [400, 400] },
+            { "rule": "SCRAP" },
+        ],
+    });
+    let first = build(0, &step).unwrap();
+    let moved = |name: &str, index: usize, position: [f64; 2]| {
+        let mut thing = first[name][index].clone();
+        thing["position"] = json!(position);
+        thing
+    };
+    let entities = [moved("entities", 0, [700.0, 500.0]), moved("entities", 1, [405.0, 400.0])];
+    let pins = json!({ "asteroids": [moved("asteroids", 0, [110.0, 100.0])], "entities": entities });
+    step["pinned"] = pins.to_string().into();
+    let level = build(1, &step).unwrap();
+    let places = Vec::from_iter(list(&level, "asteroids").iter().map(|body| body["position"][0].clone()));
+    assert_eq!((places.len(), &places[..3]), (4, &[110.0, 400.0, 700.0].map(Value::from)[..]));
+    let bosses = list(&level, "entities").iter().filter(|entity| entity["properties"]["boss"] == true);
+    assert_eq!((bosses.count(), list(&level, "entities").len(), check(&level)), (1, 3, Ok(())));
+}
+
+#[test]
+fn a_pinned_asteroid_takes_the_resources_that_the_others_cannot_but_none_may_overlap() {
+    let mut step = json!({
+        "width": 900, "height": 600,
+        "asteroids": [{ "size": "large", "type": "red" }, { "size": "small", "type": "red" }],
+        "resources": [{ "type": "red", "count": 60 }],
+    });
+    let first = build(0, &step).unwrap();
+    let mut pins = json!({ "asteroids": [first["asteroids"][0]] });
+    step["pinned"] = pins.to_string().into();
+    let level = build(1, &step).unwrap();
+    assert_eq!((list(&level, "resources").len(), check(&level)), (60, Ok(())));
+
+    let resource = list(&first, "resources").iter().find(|resource| resource["asteroid"] == 0).unwrap();
+    pins["resources"] = json!([resource, resource]);
+    step["pinned"] = pins.to_string().into();
+    assert!(build(1, &step).unwrap_err().contains("a pinned red resource overlaps another"));
+}

@@ -1685,7 +1685,7 @@ class Steps:
                 size: the asteroids' size: large, medium, small, tiny or one from the catalogue (text)
                 type: the asteroids' type: purple, red, white or one from the catalogue (text)
                 count: the exact number to place (a whole number from 0 to 10000; default 1)
-                at: where the asteroid's centre is and stays, as [x, y] in level units; count must then be 1 (a
+                at: where the asteroid's centre is and stays, as [x, y] in level units; count is then 0 or 1 (a
                     list, each a number from 0 to 100000)
                 shape: the asteroids' shape: boulder, anvil, bean or another from the catalogue; any of their
                     size's if left out (text)
@@ -1703,7 +1703,7 @@ class Steps:
                 rule: what to place: SCRAP_PROCESSOR, SCRAP, CONTAINER_EMPTY, CONTAINER_LOOT_1 to _3 or a rule
                     from the catalogue (text)
                 count: the exact number to place (a whole number from 0 to 10000; default 1)
-                at: where the entity's centre is, as [x, y] in level units; count must then be 1 (a list, each a
+                at: where the entity's centre is, as [x, y] in level units; count is then 0 or 1 (a list, each a
                     number from 0 to 100000)
                 contents: the items that each of the entities may hold, in place of its rule's (a list of {
                     item, count, chance })

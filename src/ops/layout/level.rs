@@ -129,6 +129,12 @@ impl BuildLevel {
         pins.map_err(|error| error.at("pinned").about_parameter("pinned"))
     }
 
+    /// The level in the file that a step builds around, once the step with this source has read it.
+    #[cfg(any(feature = "viewer", feature = "web"))]
+    pub fn level_built_around(source: &Source) -> Option<Arc<Level>> {
+        source.loaded::<Inputs>()?.file.clone()
+    }
+
     /// Reads the files of a step that builds, or gives what was read before.
     fn inputs(&self, source: &Source) -> Result<Arc<Inputs>> {
         let Source { files, folder, .. } = source;

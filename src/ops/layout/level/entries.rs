@@ -25,7 +25,7 @@ params! {
         r#type: Option<Arc<str>>, as "Type";
         /// the exact number to place
         count: u32 = 1, in 0..=10_000, as "Count" in Number;
-        /// where the asteroid's centre is and stays, as [x, y] in level units; count must then be 1
+        /// where the asteroid's centre is and stays, as [x, y] in level units; count is then 0 or 1
         at: Option<Vec<f64>>, in PLACES, as "At" in LevelUnits, else "anywhere";
         /// the asteroids' shape: boulder, anvil, bean or another from the catalogue; any of their size's if left out
         shape: Option<Arc<str>>, as "Shape";
@@ -63,7 +63,7 @@ params! {
         rule: Option<Arc<str>>, as "What";
         /// the exact number to place
         count: u32 = 1, in 0..=10_000, as "Count" in Number;
-        /// where the entity's centre is, as [x, y] in level units; count must then be 1
+        /// where the entity's centre is, as [x, y] in level units; count is then 0 or 1
         at: Option<Vec<f64>>, in PLACES, as "At" in LevelUnits, else "by its rule";
         /// the items that each of the entities may hold, in place of its rule's
         contents: Option<Rows<Contents>>, as "Contents";
@@ -123,10 +123,10 @@ pub(super) fn place(name: &str, numbers: &Option<Vec<f64>>) -> Result<Option<[f6
     }
 }
 
-/// The place of an entry that asks for `count` of `what`, if it has one.
+/// The place of an entry that asks for `count` of `what`, if it has one. A count of 0 lets a formula leave the thing out.
 fn place_of_entry(at: &Option<Vec<f64>>, count: u32, what: &str) -> Result<Option<[f64; 2]>> {
     let at = place("at", at)?;
-    if let Some([x, y]) = at.filter(|_| count != 1) {
+    if let Some([x, y]) = at.filter(|_| count > 1) {
         let remedy = "give each that has a place an entry of its own";
         refuse!("at = [{x}, {y}] places one {what}, so count = {count} cannot go with it: {remedy}");
     }

@@ -147,6 +147,67 @@ fn more_can_be_generated_around_a_level_that_was_opened_from_a_file() {
 }
 
 #[test]
+fn rerolling_a_file_keeps_its_contents_properties_and_the_users_own_names_and_keys() {
+    let mut rig = Rig::new(&[SMALL_LEVEL]);
+    let (mut file, path) = (serde_json::json!(*rig.level()), rig.folder.path().join("mine.json"));
+    file["entities"][0]["rule"] = "TURRET".into();
+    file["resources"][0]["type"] = "blue".into();
+    file["styles"] = serde_json::json!({ "entity:TURRET": { "colour": [1, 2, 3] } });
+    file["music"] = "slow".into();
+    std::fs::write(&path, file.to_string()).unwrap();
+    rig.state().open(&path).unwrap();
+    rig.settle();
+    let before = rig.level();
+    rig.press("shift+k");
+    let after = rig.level();
+    assert_eq!((kept(&before, &after).len(), counts(&after)), (0, [5, 2, 3]), "{}", rig.message());
+    assert_eq!((&after.entities[0], &after.styles), (&before.entities[0], &before.styles));
+    assert_eq!(after.extra["music"], "slow");
+    assert_ne!(after.entities[1].position, before.entities[1].position);
+    assert_eq!(after.entities[1].extra, before.entities[1].extra);
+}
+
+/// A viewer whose one step adds three asteroids around a file, and the level in that file.
+fn around_a_file() -> (Rig, Arc<Level>) {
+    let mut rig = Rig::new(&[SMALL_LEVEL]);
+    let (file, path) = (rig.level(), rig.folder.path().join("a.toml"));
+    std::fs::write(path.with_file_name("a.json"), serde_json::to_vec(&*file).unwrap()).unwrap();
+    let recipe = "step = [{ op = 'level', file = 'a.json', asteroids = [{ size = 'tiny', type = 'red', count = 3 }] }]";
+    std::fs::write(&path, recipe).unwrap();
+    rig.state().open(&path).unwrap();
+    rig.settle();
+    (rig, file)
+}
+
+#[test]
+fn another_level_is_built_around_the_same_file() {
+    let (mut rig, file) = around_a_file();
+    rig.press("k");
+    rig.press("Escape");
+    let level = rig.level();
+    assert_eq!((kept(&file, &level).len(), counts(&level), rig.ops()), (5, [8, 2, 3], "level level".into()));
+}
+
+#[test]
+fn edits_of_a_files_own_things_survive_a_reroll() {
+    let (mut rig, file) = around_a_file();
+    rig.press_pin(Selection::Asteroid(6), "Pin");
+    rig.press("shift+k");
+    assert_eq!(rig.ops(), "level", "{}", rig.message());
+
+    edit(rig.state(), None, |level| level.remove(Selection::Entity(0))).unwrap();
+    rig.settle();
+    rig.editor().0.selected = Some(Selection::Asteroid(0));
+    rig.press("r");
+    let edited = rig.level();
+    rig.press("shift+k");
+    let level = rig.level();
+    assert_eq!((counts(&level), &level.entities[..]), ([8, 1, 3], &file.entities[1..]), "{}", rig.message());
+    assert_eq!(kept(&edited, &level), [0, 1, 2, 3, 4, 5]);
+    assert_eq!(level.asteroids[0].rotation, edited.asteroids[0].rotation);
+}
+
+#[test]
 fn the_pointer_shows_what_a_thing_holds() {
     let mut drawn = Drawn::new(33, &[SMALL_LEVEL]);
     drawn.draw();

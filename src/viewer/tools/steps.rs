@@ -7,6 +7,7 @@ use super::pen::{is_blank, works_on_cells, works_on_ground};
 use super::{KeyHelp, Tool};
 use crate::base::{Result, Size};
 use crate::ops::height::{fault::Fault, random::Random, remap::Remap, smooth::Smooth};
+use crate::ops::layout::level::BuildLevel;
 use crate::ops::{HEIGHT, Layer};
 use crate::params::HEIGHTS;
 use crate::recipe::{Recipe, Step};
@@ -115,8 +116,11 @@ pub fn steps_for(key: Key, recipe: &Recipe) -> Result<Option<Vec<Step>>> {
 /// A step that builds another level or dungeon, with the settings of the latest that is shown, or else of the latest
 /// in the recipe. With neither, it is a step of `op` with its defaults. Adding it gives it a variant of its own.
 pub fn another(state: &State, layer: Layer, op: &str) -> Result<Step> {
-    // One that is read from a file, or was edited by hand, would only be read again.
-    let is_loaded = |step: &Step| step.values.iter().any(|(param, _)| param.name == "file");
+    // One that is only read from a file, or was edited by hand, would only be read again.
+    let is_loaded = |step: &Step| match step.get::<BuildLevel>() {
+        Some(level) => !level.is_built(),
+        None => step.values.iter().any(|(param, _)| param.name == "file"),
+    };
     let builds = |step: &&Step| step.enabled() && step.changes(layer) && !is_loaded(step);
     let (shown, hidden) = state.recipe().steps().split_at(state.steps_shown());
     match shown.iter().rfind(builds).or_else(|| hidden.iter().rfind(builds)) {

@@ -2,6 +2,7 @@
 //! breaks; and pinning what is good, to re-roll the rest. `record` says how each change goes into the recipe.
 
 mod card;
+mod lookalike;
 mod marks;
 mod record;
 mod things;

@@ -2,13 +2,15 @@
 //!
 //! The first edit adds a step that *holds* the whole level, and later ones replace that step. A pin is such an edit too,
 //! since a step that builds a level would place everything else afresh as soon as it was given one. Re-rolling then
-//! moves the pins to the step that built the level, and removes the one that held it.
+//! moves the pins to the step that built the level, and removes the one that held it. If no step can build the level around
+//! those pins, a new one takes the holder's place, with lists from `lookalike`.
 //!
 //! In a campaign, each step that is added runs for one level only, so edits and pins make hand-made levels.
 
 use std::sync::Arc;
 
-use super::things::{everything, lists_like};
+use super::lookalike::{op_like, unlistable};
+use super::things::{everything, has_all_of};
 use crate::asteroids::Level;
 use crate::asteroids::edit::Selection;
 use crate::asteroids::pins::Pins;
@@ -163,7 +165,19 @@ fn next_variant(recipe: &Recipe) -> u32 {
 pub fn reroll(state: &mut State, keeps_all: bool) -> Result<()> {
     let current = Current::of(state)?;
     let (recipe, level) = (state.recipe(), &current.level);
-    let pinned = if keeps_all { everything(level) } else { pinned_by(&current.step, level) };
+    let mut pinned = if keeps_all { everything(level) } else { pinned_by(&current.step, level) };
+    let mut builder = builder_of(&current, recipe);
+    // A step with a file would bring back whatever was moved, turned or deleted among that file's things.
+    if let Some(file) =
+        builder.and_then(|index| BuildLevel::level_built_around(&recipe.steps()[index].source))
+        && !has_all_of(level, &file)
+    {
+        builder = None;
+        pinned.extend(Pins::of(&file, &everything(&file)).things_in(level));
+    }
+    if builder.is_none() {
+        pinned.extend(unlistable(level));
+    }
     let rerolled = |step: &Step| -> Result<Step> {
         let step = with_pins(step, level, &pinned)?.with_variant(next_variant(recipe));
         Ok(match current.step.label() {
@@ -171,14 +185,14 @@ pub fn reroll(state: &mut State, keeps_all: bool) -> Result<()> {
             _ => step,
         })
     };
-    let new_step = match builder_of(&current, recipe) {
+    let new_step = match builder {
         Some(index) if serves_other_levels(recipe, &recipe.steps()[index]) => {
             recipe.steps()[index].duplicate()?
         }
         Some(index) => {
-            let builder = rerolled(&recipe.steps()[index])?;
+            let step = rerolled(&recipe.steps()[index])?;
             state.edit(None, |recipe| {
-                recipe.steps[index] = builder;
+                recipe.steps[index] = step;
                 if current.is_held {
                     recipe.steps.remove(current.index);
                 }
@@ -187,7 +201,7 @@ pub fn reroll(state: &mut State, keeps_all: bool) -> Result<()> {
             state.focus_mut().select(Some(index));
             return Ok(());
         }
-        None => Step::of(lists_like(level))?,
+        None => Step::of(op_like(level))?,
     };
     let new_step = for_this_level(recipe, rerolled(&new_step)?)?;
     put(state, None, &current, new_step)

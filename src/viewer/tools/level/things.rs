@@ -1,12 +1,7 @@
-//! Questions about the things in an asteroid level, for selecting, pinning and describing them.
+//! The things of an asteroid level, and how they hang together, for selecting and pinning them.
 
+use crate::asteroids::Level;
 use crate::asteroids::edit::Selection;
-use crate::asteroids::layout::Layout;
-use crate::asteroids::{Damage, Level};
-use crate::base::Choice;
-use crate::ops::layout::level::BuildLevel;
-use crate::ops::layout::level::entries::{Asteroids, BlastKind, Destruction, Entities, Resources};
-use crate::params::Rows;
 
 /// Everything that can have a pin of its own. A resource has none, since it goes with its host.
 pub fn everything(level: &Level) -> Vec<Selection> {
@@ -34,48 +29,10 @@ pub fn is_part_of(level: &Level, thing: Selection, whole: Selection) -> bool {
     ancestors.take(level.asteroids.len()).any(|body| body.id == level.asteroids[whole].id)
 }
 
-/// Each pair of names that occurs, in order, with the number of times that it does.
-fn tally<'a>(names: &mut dyn Iterator<Item = [&'a str; 2]>) -> Vec<([&'a str; 2], u32)> {
-    let mut counts: Vec<([&str; 2], u32)> = Vec::new();
-    for name in names {
-        match counts.iter_mut().find(|(known, _)| *known == name) {
-            Some((_, count)) => *count += 1,
-            None => counts.push((name, 1)),
-        }
-    }
-    counts
-}
-
-/// An op that builds a level of the same size and formation as this one, with as many things of each kind.
-pub fn lists_like(level: &Level) -> BuildLevel {
-    let whole = level.asteroids.iter().filter(|body| body.parent.is_none());
-    let asteroids =
-        tally(&mut whole.map(|body| [&*body.size, &*body.kind])).into_iter().map(|([size, kind], count)| {
-            Asteroids { size: Some(size.into()), r#type: Some(kind.into()), count, ..Asteroids::default() }
-        });
-    let entities = tally(&mut level.entities.iter().map(|entity| [&*entity.rule, ""]))
-        .into_iter()
-        .map(|([rule, _], count)| Entities { rule: Some(rule.into()), count, ..Entities::default() });
-    let resources = tally(&mut level.resources.iter().map(|resource| [&*resource.kind, ""]))
-        .into_iter()
-        .map(|([kind, _], count)| Resources { r#type: Some(kind.into()), count, ..Resources::default() });
-    let count = level.damage.iter().filter(|crater| crater.kind == Damage::CHARGE).count() as u32;
-    let charges = Destruction { kind: Some(BlastKind::Charge), count, ..Destruction::default() };
-    let layout = level.extra.get("layout").and_then(|name| name.as_str());
-    BuildLevel {
-        width: level.width,
-        height: level.height,
-        ship_radius: level.ship_radius,
-        layer_thickness: level.layer_thickness,
-        layout: Layout::ALL
-            .iter()
-            .copied()
-            .find(|known| Some(known.name()) == layout)
-            .unwrap_or(Layout::Clusters),
-        asteroids: Some(Rows(asteroids.collect())),
-        destruction: Some(Rows(vec![charges])),
-        entities: Some(Rows(entities.collect())),
-        resources: Some(Rows(resources.collect())),
-        ..BuildLevel::default()
-    }
+/// Whether a level that was built around a file still has all of that file's things, exactly as they are there.
+pub fn has_all_of(level: &Level, file: &Level) -> bool {
+    file.asteroids.iter().all(|body| level.asteroid(body.id) == Some(body))
+        && level.debris.starts_with(&file.debris)
+        && level.entities.starts_with(&file.entities)
+        && level.resources.starts_with(&file.resources)
 }

@@ -8,7 +8,7 @@ use super::geometry::Solid;
 use super::layout::Layout;
 use super::lists::{Blast, Deposit, Lists, Stock};
 use super::{Group, Level, MAX_THINGS};
-use crate::base::{Result, refuse};
+use crate::base::{Result, SharedSort, refuse};
 
 /// A budget whose asteroids would cover more than this fraction of the field is refused untried. Random packing jams
 /// well before that, at about 0.45.
@@ -33,7 +33,7 @@ pub struct Budget {
 impl Budget {
     /// Sorts the entities, drops the entries with a count of 0, and refuses what no attempt could build.
     pub fn checked(mut self) -> Result<Self> {
-        self.lists.entities.sort_by(|a, b| b.entity.radius.total_cmp(&a.entity.radius));
+        self.lists.entities.order_by(|a, b| b.entity.radius.total_cmp(&a.entity.radius));
         self.lists.asteroids.retain(|stock| stock.count > 0);
         self.lists.resources.retain(|deposit| deposit.count > 0);
         self.record_styles();

@@ -13,7 +13,7 @@ use i_overlay::i_float::int::point::IntPoint;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
 use super::geometry::{GRID, area_and_centre, lerp, snap};
-use crate::base::{Rng, unit_vector};
+use crate::base::{Rng, SharedSort, unit_vector};
 
 /// The corners of a polygon, in units.
 pub type Outline = Vec<[f64; 2]>;
@@ -84,7 +84,7 @@ pub fn cut(outlines: &[Outline], tool: &[Outline]) -> Vec<Outline> {
     let area = |piece: &Outline| area_and_centre(piece).0;
     let pieces = shapes.iter().map(|shape| from_integers(&shape[0]));
     let mut pieces = Vec::from_iter(pieces.filter(|piece| area(piece) >= MIN_PIECE_AREA));
-    pieces.sort_by(|a, b| area(b).total_cmp(&area(a)));
+    pieces.order_by(|a, b| area(b).total_cmp(&area(a)));
     pieces
 }
 

@@ -13,6 +13,7 @@ use i_triangle::int::triangulatable::IntTriangulatable;
 use super::Level;
 use super::carve::{self, Outline};
 use super::geometry::{area_and_centre, edges};
+use crate::base::SharedSort;
 
 /// The key of a level's JSON that holds the limit on a collider's vertices, for bodies that are added later.
 pub const VERTEX_LIMIT_KEY: &str = "collider_vertices";
@@ -110,7 +111,7 @@ fn edge_key(from: Point, to: Point) -> EdgeKey {
 
 /// Merges each piece with as many neighbours as it can, the least robust piece first.
 fn merge_pieces(mut pieces: Vec<Outline>, max_vertices: usize) -> Vec<Outline> {
-    pieces.sort_by(|a, b| robustness(a).total_cmp(&robustness(b)));
+    pieces.order_by(|a, b| robustness(a).total_cmp(&robustness(b)));
     let mut piece_of_edge = HashMap::with_capacity(3 * pieces.len());
     for (index, piece) in pieces.iter().enumerate() {
         piece_of_edge.extend(edges(piece).map(|(a, b)| (edge_key(a, b), index)));

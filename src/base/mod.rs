@@ -5,6 +5,7 @@
 //! | `error`, `monitor` | errors, progress and cancellation |
 //! | `size`, `grid`, `fixed` | grids in main memory, and the fixed-point numbers that heights are |
 //! | `random`, `angle` | random numbers and directions that are the same on every machine |
+//! | `sorting` | a sort that all its callers share, which keeps the browser's download small |
 //! | `choice` | enums whose variants users name in recipes |
 //! | `files`, `archive`, `transaction` | reading inputs, and writing outputs whole or not at all |
 //! | `storage`, `disk`, `memory` | the places where files are kept |
@@ -21,6 +22,7 @@ mod memory;
 mod monitor;
 mod random;
 mod size;
+mod sorting;
 mod storage;
 mod transaction;
 mod warning;
@@ -39,6 +41,7 @@ pub use monitor::Monitor;
 pub(crate) use monitor::without_pausing;
 pub use random::{Key, Rng};
 pub use size::{Size, batches};
+pub use sorting::SharedSort;
 pub use storage::Storage;
 pub use transaction::{OutputFile, Transaction, write_error};
 pub use warning::{Warning, WarningKind};

@@ -19,7 +19,8 @@ pub enum WarningKind {
     File,
     /// Some heights passed the range of fixed point, and were held to it.
     Saturated,
-    /// A dungeon or a level that was loaded from a file has flaws, such as a room that cannot be reached.
+    /// A dungeon or a level that was loaded from a file has flaws, such as a room that cannot be reached, or a flow has
+    /// what looks like a slip.
     Flawed,
     /// The GPU's driver gave wrong values in a test, so the work was done in another way.
     Driver,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use web_time::Instant;
 
 use super::trial::Trial;
-use crate::base::{Monitor, Result};
+use crate::base::{Monitor, Result, SharedSort};
 use crate::compute::gpu::Readback;
 use crate::compute::{Backend, Gpu};
 
@@ -35,7 +35,7 @@ pub struct Times {
 impl Times {
     /// Sums up runs that took these times, in seconds.
     pub(super) fn new(mut times: Vec<f64>) -> Self {
-        times.sort_by(f64::total_cmp);
+        times.order_by(f64::total_cmp);
         let [lower, seconds, upper] = [1, 2, 3].map(|quarters| times[times.len() * quarters / 4]);
         Self { seconds, quartiles: [lower, upper], spread: (upper - lower) / seconds, samples: times.len() }
     }

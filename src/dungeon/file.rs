@@ -45,15 +45,34 @@ struct Lists {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct FlowLists {
-    rooms: Vec<RoomName>,
+    rooms: Vec<Name>,
+    locks: Vec<Name>,
     keys: Vec<NamedKey>,
     secret_doors: Vec<[u32; 2]>,
     one_way_doors: Vec<OneWayDoor>,
 }
 
-/// The name in one entry of a floor's `rooms`.
+impl FlowLists {
+    /// Refuses a key that `keys` and `locks` put in different places, since either may be the one that was meant.
+    fn check_keys_agree(&self, locks: &[Lock]) -> Result<()> {
+        let places: HashMap<&str, [u32; 2]> =
+            self.keys.iter().map(|key| (key.name.as_str(), key.at)).collect();
+        for (Lock { door, key }, Name { name }) in locks.iter().zip(&self.locks) {
+            if let Some(name) = name
+                && let Some(at) = places.get(name.as_str()).filter(|at| *at != key)
+            {
+                refuse!(
+                    "the key `{name}` is at {at:?} in keys, and at {key:?} in the lock at {door:?}: change both"
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The name in one entry of a floor's `rooms` or `locks`.
 #[derive(Deserialize)]
-struct RoomName {
+struct Name {
     name: Option<String>,
 }
 
@@ -154,6 +173,7 @@ impl Dungeon {
         } else {
             FlowLists::default()
         };
+        flow.check_keys_agree(&lists.locks)?;
         // The file has no BSP tree, but the west and north edges of its leaves draw the same lines.
         let cuts =
             lists.leaves.iter().flat_map(|leaf| [Rect { w: 0, ..*leaf }, Rect { h: 0, ..*leaf }]).collect();

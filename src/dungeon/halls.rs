@@ -7,7 +7,7 @@
 use super::floors::{Attempt, Misfit};
 use super::prefab_mask::PrefabMask;
 use super::{Dungeon, Tile, steps_between};
-use crate::base::Rng;
+use crate::base::{Rng, SharedSort};
 
 /// The positions of a hall's tiles in order, from one room's door to the other's.
 pub type Hall = Vec<[u32; 2]>;
@@ -132,7 +132,7 @@ impl Dungeon {
         }
         let centred = |offset: u32| offset as i32 - (width as i32 - 1) / 2;
         let mut brush = Vec::from_iter((0..width * width).map(|at| [at % width, at / width].map(centred)));
-        brush.sort_by_key(|[dx, dy]| dx.abs() + dy.abs());
+        brush.order_by_key(|[dx, dy]| dx.abs() + dy.abs());
         for [dx, dy] in brush {
             attempt.spend_pass().await?;
             for (hall, [x, y]) in hall_tiles() {

@@ -13,6 +13,7 @@ use super::floors::{Attempt, Misfit};
 use super::graph::RoomGraph;
 use super::halls::Hall;
 use super::{Dungeon, Keys, Lock, Tile, steps_between};
+use crate::base::SharedSort;
 
 /// A key is far from its door if this many halls lie between its room and both rooms that the door's hall joins.
 const FAR_HALLS: u32 = 2;
@@ -187,7 +188,7 @@ impl KeySearch<'_> {
         };
         self.zones[..=lock].iter().rev().find_map(|zone| {
             let mut rooms = Vec::from_iter(zone.iter().copied().filter(|room| is_allowed(*room)));
-            rooms.sort_by_key(merit);
+            rooms.order_by_key(merit);
             rooms.into_iter().rev().find_map(|room| self.site_in(lock, room))
         })
     }

@@ -13,7 +13,7 @@ use super::bsp::{FreeArea, Tree, is_beside_cut};
 use super::floors::{Attempt, Misfit, PREFAB_MARGIN, PrefabRequest, Site};
 use super::template::{Cell, Template};
 use super::{Dungeon, Ends, Prefab, Rect, Thing, Tile};
-use crate::base::Rng;
+use crate::base::{Rng, SharedSort};
 
 /// The number of attempts at an uncrowded floor before any of them packs the prefabs.
 const LOOSE_ATTEMPTS: u32 = 16;
@@ -132,7 +132,7 @@ impl<'a> Attempt<'a> {
     ) -> Result<Vec<Placement<'a>>, Misfit> {
         let mut rng = self.key().named("prefabs").rng();
         let mut orders = Vec::from_iter(self.contents.prefabs_on(self.floor));
-        orders.sort_by_key(|order| {
+        orders.order_by_key(|order| {
             let [width, height] = order.templates[0].size;
             (order.site != Site::Start, order.site != Site::Exit, Reverse(width * height))
         });

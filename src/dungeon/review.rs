@@ -40,8 +40,8 @@ impl Dungeon {
             flaws.push(format!("the lock at {:?} can be walked around", lock.door));
         }
         let is_reached = self.reach_with_keys(&[]);
-        if self.locks.iter().any(|lock| !is_reached[self.index(lock.key)]) {
-            flaws.push("a key cannot be reached".into());
+        if let Some(Lock { key, .. }) = self.locks.iter().find(|lock| !is_reached[self.index(lock.key)]) {
+            flaws.push(format!("a key cannot be reached, at {key:?}"));
         }
         let exit = self.index(self.exit);
         if !self.secret_doors.is_empty()

@@ -10,7 +10,7 @@ use super::floors::{Attempt, Misfit, Spot, ThingRequest};
 use super::prefab_mask::PrefabMask;
 use super::walk::Distances;
 use super::{Dungeon, Role, Thing, Tile, steps_between};
-use crate::base::{Choice, Rng};
+use crate::base::{Choice, Rng, SharedSort};
 
 /// The number of steps within which a tile is near the start or the exit. Things keep this far from the start if they
 /// can. In a cave, which has no rooms, `where = "start"` and `where = "exit"` mean this near.
@@ -153,7 +153,7 @@ impl Dungeon {
             attempt.spend_pass().await?;
             choices[entry] = scatter.candidates(&orders[entry]).len();
         }
-        entries.sort_by_key(|entry| choices[*entry]);
+        entries.order_by_key(|entry| choices[*entry]);
 
         let mut tiles_of_entry = vec![Vec::new(); orders.len()];
         let mut placed = 0;

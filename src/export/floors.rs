@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::{Exporter, OutputRequest, Subject};
-use crate::base::{Files, Result, Transaction, files, refuse};
+use crate::base::{Files, Result, SharedSort, Transaction, files, refuse};
 use crate::formats::Forecast;
 use crate::formats::names::FLOOR;
 use crate::world::World;
@@ -63,7 +63,7 @@ fn removable(
         folders.extend(own_folders.map(|own| folder.join(own)));
     }
     // A folder goes only if it is empty, so the innermost come first.
-    folders.sort_by(|a, b| b.cmp(a));
+    folders.order_by(|a, b| b.cmp(a));
     Some([removed, folders].concat())
 }
 

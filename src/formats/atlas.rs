@@ -13,7 +13,7 @@ use super::{Forecast, Notes, Options, signature};
 use crate::art::{Icon, Image, SpriteCache};
 use crate::asteroids::{Group, Level};
 use crate::base::files::extension;
-use crate::base::{Result, zeroed};
+use crate::base::{Result, SharedSort, zeroed};
 
 /// Clear pixels between frames, so that filtering takes nothing from a neighbour.
 const GAP: u32 = 2;
@@ -65,7 +65,7 @@ fn pack(sizes: &[[u32; 2]]) -> ([u32; 2], Vec<[u32; 2]>) {
     let widest = sizes.iter().map(|[width, _]| width + 2 * GAP).max().unwrap_or(1);
     let atlas_width = widest.max(area.isqrt() as u32).next_power_of_two();
     let mut order = Vec::from_iter(0..sizes.len());
-    order.sort_by_key(|index| std::cmp::Reverse(sizes[*index][1]));
+    order.order_by_key(|index| std::cmp::Reverse(sizes[*index][1]));
     let mut corners = vec![[0; 2]; sizes.len()];
     let [mut x, mut y] = [GAP; 2];
     let mut bottom = GAP;

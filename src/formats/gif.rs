@@ -11,7 +11,7 @@ use glam::IVec3;
 use rustc_hash::FxHashMap;
 
 use super::{Options, lzw};
-use crate::base::{Result, Transaction, write_error};
+use crate::base::{Result, SharedSort, Transaction, write_error};
 use crate::compute::vectorised;
 
 /// How long a frame is shown, in hundredths of a second.
@@ -64,7 +64,7 @@ fn mix_for(colour: [u8; 3], palette: &Colours, dithers: bool) -> Mix {
         *index = nearest(vector(colour) + error);
         error = (error + vector(colour) - entry(*index)).clamp(-limit, limit);
     }
-    mix.sort_by_key(|index| entry(*index).element_sum());
+    mix.order_by_key(|index| entry(*index).element_sum());
     mix
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::Listing;
 use super::{Options, Paths, Tileset, palette, signature};
-use crate::base::{Files, Result, refuse};
+use crate::base::{Files, Result, SharedSort, refuse};
 
 /// How many files a refusal names. It counts the rest.
 const MAX_NAMED_FILES: usize = 4;
@@ -39,7 +39,7 @@ impl Guard {
         };
         let mut protected = Vec::from_iter(paths.iter().filter(is_protected));
         // A manifest that cannot be read makes all of its files look changed, so it is named first.
-        protected.sort_by_key(|path| !self.is_manifest(path));
+        protected.order_by_key(|path| !self.is_manifest(path));
 
         let (which, them) = match protected.len() {
             0 => return Ok(()),

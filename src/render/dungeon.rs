@@ -13,6 +13,7 @@ use wgpu::{BufferUsages, TextureFormat, TextureView};
 use super::DrawContext;
 use super::resources::{Resources, new_texture};
 use crate::art::tiles::{self, Dressing, FACES, Face};
+use crate::base::SharedSort;
 use crate::compute::{Shader, shader, wgsl_constant};
 use crate::dungeon::{Dungeon, Rect, Tile};
 
@@ -192,7 +193,7 @@ fn add_piles(
 ) -> FxHashMap<[u32; 2], u8> {
     let mut lying = FxHashMap::default();
     let mut piles = Vec::from_iter(piles);
-    piles.sort_by_key(|(at, _)| *at);
+    piles.order_by_key(|(at, _)| *at);
     for (at, faces) in piles {
         let surface = if !is_flat && dressing.looks_like_rock(at, 0, 0) { WALL_HEIGHT } else { 0 };
         for (place, face) in (1..i16::MAX).zip(faces) {

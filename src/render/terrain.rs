@@ -11,7 +11,7 @@ use super::DrawContext;
 use super::lod::PATCH_QUADS;
 use super::overlay::Overlay;
 use super::resources::{PipelineSpec, Resources};
-use crate::base::{Result, batches};
+use crate::base::{Result, SharedSort, batches};
 use crate::compute::{Shader, shader};
 
 const SHADER: Shader = shader!("render/terrain");
@@ -87,7 +87,7 @@ impl TerrainPass {
             }
             // Nearest first, so that what they hide is not shaded.
             patches
-                .sort_by_key(|patch| frame.eye.xz().distance(UVec2::new(patch.x, patch.y).as_vec2()) as u32);
+                .order_by_key(|patch| frame.eye.xz().distance(UVec2::new(patch.x, patch.y).as_vec2()) as u32);
             let mut walls = Vec::new();
             if !flat {
                 walls.extend(patches.iter().flat_map(|patch| walls_of(context, *patch)));

@@ -10,7 +10,7 @@ use crate::asteroids::budget::Budget;
 use crate::asteroids::draft::{StageResult, no_fit};
 use crate::asteroids::geometry::{Solid, snap};
 use crate::asteroids::lists::Stock;
-use crate::base::Choice;
+use crate::base::{Choice, SharedSort};
 
 /// How far past its posts the lane through a choke point is kept open, in units.
 const LANE_LENGTH: f64 = 500.0;
@@ -45,7 +45,7 @@ impl Walls<'_> {
             };
             // The posts are the next two of the pile that are within the limit, or else the smallest.
             let mut ranked = Vec::from_iter((0..pile.len()).rev());
-            ranked.sort_by(|a, b| pile[*a].radius.max(limit).total_cmp(&pile[*b].radius.max(limit)));
+            ranked.order_by(|a, b| pile[*a].radius.max(limit).total_cmp(&pile[*b].radius.max(limit)));
             let later = ranked[0].max(ranked[1]);
             let earlier = ranked[0].min(ranked[1]);
             if let Some(choke) = self.try_choke(fraction, [pile[later], pile[earlier]]) {

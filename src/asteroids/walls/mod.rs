@@ -25,7 +25,7 @@ use super::layout::{CHOKES_KEY, LAYOUT_KEY, Layout};
 use super::lists::Stock;
 use super::routes::Routes;
 use super::space::Space;
-use crate::base::{Choice, Rng};
+use crate::base::{Choice, Rng, SharedSort};
 use chokes::Choke;
 use line::{STATION_SPACING, Station, centre_line, channel_line_past};
 
@@ -144,7 +144,7 @@ fn shuffled_pile<'a>(budget: &'a Budget, rng: &mut Rng) -> Vec<&'a Stock> {
     let each =
         budget.lists.asteroids.iter().flat_map(|stock| std::iter::repeat_n(stock, stock.count as usize));
     let mut ranked = Vec::from_iter(each.map(|stock| (stock.radius * rng.range(0.3, 1.0), stock)));
-    ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    ranked.order_by(|(a, _), (b, _)| a.total_cmp(b));
     ranked.into_iter().map(|(_, stock)| stock).collect()
 }
 

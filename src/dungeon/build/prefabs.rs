@@ -6,6 +6,7 @@
 //! so its halls are found by a search and may bend many times.
 
 use super::Draft;
+use crate::base::SharedSort;
 use crate::dungeon::disjoint_sets::DisjointSets;
 use crate::dungeon::floors::{Misfit, Site};
 use crate::dungeon::{Rect, Tile};
@@ -140,7 +141,7 @@ impl Draft<'_> {
         let mut pairs = self.facing_leaves(|parent| parent.holds_prefab);
         self.rng.shuffle(&mut pairs);
         // Pairs with a prefab go first, while the ways to its doors are free.
-        pairs.sort_by_key(|pair| !pair.iter().any(|room| self.is_prefab(*room)));
+        pairs.order_by_key(|pair| !pair.iter().any(|room| self.is_prefab(*room)));
         for keep_apart in [true, false] {
             for &pair in &pairs {
                 self.spend_on_link(pair).await?;

@@ -119,11 +119,8 @@ pub struct Contents {
 impl Contents {
     /// Drops the orientations in which a prefab is larger than the map, and refuses what no attempt could build.
     pub fn checked(mut self) -> Result<Self> {
+        self.check_limits()?;
         let [width, height] = self.size;
-        let floors = self.floors;
-        if u64::from(width * height) * u64::from(floors) > MAX_TILES {
-            refuse!(OverLimit: "{floors} floors of {width}x{height} are too many: all may have {MAX_TILES} tiles");
-        }
         for PrefabRequest { name, templates, .. } in &mut self.prefabs {
             let [w, h] = templates[0].size;
             templates.retain(|template| template.size[0] <= width && template.size[1] <= height);
@@ -131,9 +128,22 @@ impl Contents {
                 refuse!(DoesNotFit: "prefab `{name}` is {w}x{h}, which is larger than the {width}x{height} map");
             }
         }
+        for floor in 1..=self.floors {
+            self.check_prefab_area(floor).map_err(|error| self.on_floor(floor, error))?;
+        }
+        Ok(self)
+    }
+
+    /// Refuses what no larger map would mend: too many tiles, prefabs or things, or two prefabs for the same stairs.
+    pub fn check_limits(&self) -> Result<()> {
+        let [width, height] = self.size;
+        let floors = self.floors;
+        if u64::from(width * height) * u64::from(floors) > MAX_TILES {
+            refuse!(OverLimit: "{floors} floors of {width}x{height} are too many: all may have {MAX_TILES} tiles");
+        }
         let mut things = 0;
         for floor in 1..=floors {
-            self.check_prefabs(floor).map_err(|error| self.on_floor(floor, error))?;
+            self.check_prefab_counts(floor).map_err(|error| self.on_floor(floor, error))?;
             for ThingRequest { name, quota, .. } in &self.things {
                 things += u64::from(quota.on(floor));
                 if things > MAX_THINGS {
@@ -141,24 +151,32 @@ impl Contents {
                 }
             }
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// Refuses a floor whose prefabs are too many or too large together, or include two for the same stairs.
-    fn check_prefabs(&self, floor: u32) -> Result<()> {
+    /// Refuses a floor whose prefabs together are larger than the map.
+    fn check_prefab_area(&self, floor: u32) -> Result<()> {
         let [width, height] = self.size;
-        let mut count = 0;
         let mut tiles = 0;
         for PrefabRequest { name, templates, quota, .. } in &self.prefabs {
             let [w, h] = templates[0].size;
             let wanted = u64::from(quota.on(floor));
-            count += wanted;
             tiles += wanted * u64::from(w * h);
-            if count > MAX_PREFABS {
-                refuse!(OverLimit: "with `{name}` the prefabs are too many: a floor may have {MAX_PREFABS}");
-            } else if tiles > u64::from(width * height) {
+            if tiles > u64::from(width * height) {
                 let reason = format!("the prefabs cover more than the {width}x{height} map");
                 refuse!(DoesNotFit: "{wanted} of prefab `{name}` do not fit: {reason}");
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a floor whose prefabs are too many, or include two for the same stairs.
+    fn check_prefab_counts(&self, floor: u32) -> Result<()> {
+        let mut count = 0;
+        for PrefabRequest { name, quota, .. } in &self.prefabs {
+            count += u64::from(quota.on(floor));
+            if count > MAX_PREFABS {
+                refuse!(OverLimit: "with `{name}` the prefabs are too many: a floor may have {MAX_PREFABS}");
             }
         }
         for (site, end) in [(Site::Start, "start"), (Site::Exit, "exit")] {

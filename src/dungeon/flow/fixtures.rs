@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::plan::Plan;
+use crate::base::SharedSort;
 use crate::dungeon::floors::Misfit;
 use crate::dungeon::halls::Hall;
 use crate::dungeon::{Dungeon, Ends, Lock, NamedKey, OneWayDoor, Rect, Tile};
@@ -64,7 +65,7 @@ impl Plan {
                 map.one_way_doors.push(OneWayDoor { door, from });
             }
         }
-        ranked_locks.sort_by_key(|(rank, _)| *rank);
+        ranked_locks.order_by_key(|(rank, _)| *rank);
         map.locks = ranked_locks.into_iter().map(|(_, lock)| lock).collect();
     }
 }

@@ -14,6 +14,7 @@
 //! was proved of the graph holds for the tiles. If steps 3 to 6 fail, `build` tries them again with other random numbers.
 
 mod build;
+mod doubts;
 mod drawing;
 pub mod edit;
 mod extras;

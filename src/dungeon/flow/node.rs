@@ -36,7 +36,7 @@ impl<'a> Node<'a> {
         nodes[plan.course.start].occupants += 1;
         nodes[plan.course.exit].occupants += 1;
         for thing in &contents.things {
-            if let Some(room) = thing.room.as_ref().and_then(|name| plan.flow.room_named(name)) {
+            if let Some(room) = thing.room.as_ref().and_then(|name| plan.room_named(name)) {
                 nodes[room].occupants += thing.quota.on(floor);
             }
         }

@@ -5,6 +5,7 @@
 
 use glam::{DVec2, IVec2, UVec2};
 
+use crate::base::SharedSort;
 use crate::dungeon::Rect;
 
 /// What a part of the map must be able to hold, in tiles.
@@ -84,7 +85,7 @@ fn divide(nodes: &mut [usize], [low, high]: [DVec2; 2], points: &[DVec2], needs:
         return Part { need: needs[node], contents: Contents::Node(node) };
     }
     let sort = |nodes: &mut [usize], axis: usize| {
-        nodes.sort_by(|a, b| points[*a][axis].total_cmp(&points[*b][axis]))
+        nodes.order_by(|a, b| points[*a][axis].total_cmp(&points[*b][axis]))
     };
     // For each axis, the merit of its best gap and the number of nodes before that. The longer side is much preferred.
     let [across, down] = [0, 1].map(|axis| {

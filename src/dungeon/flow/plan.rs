@@ -1,5 +1,7 @@
 //! A flow that is known to be playable and planar.
 
+use std::collections::HashMap;
+
 use super::graph::Flow;
 use super::planar::{self, Edge};
 use super::play::Course;
@@ -12,6 +14,8 @@ pub struct Plan {
     pub course: Course,
     /// The rooms of each link, with the one that the player comes to sooner first.
     pub(super) edges: Vec<Edge>,
+    /// The index of each room, by its name in lower case.
+    room_of_name: HashMap<String, usize>,
 }
 
 impl Flow {
@@ -23,7 +27,8 @@ impl Flow {
         if planar::rotation(self.rooms.len(), &edges, course.start).is_none() {
             return Err(self.not_planar(&edges));
         }
-        Ok(Plan { flow: self.clone(), course, edges })
+        let room_of_name = self.rooms.iter().map(|room| room.name.to_lowercase()).zip(0..).collect();
+        Ok(Plan { flow: self.clone(), course, edges, room_of_name })
     }
 
     /// The error for a flow whose `edges` must cross.
@@ -41,6 +46,11 @@ impl Flow {
 }
 
 impl Plan {
+    /// As [`Flow::room_named`], but quick however many rooms there are.
+    pub(super) fn room_named(&self, name: &str) -> Option<usize> {
+        self.room_of_name.get(&name.to_lowercase()).copied()
+    }
+
     /// The number of links to a room.
     pub(super) fn link_count(&self, room: usize) -> usize {
         self.edges.iter().filter(|edge| edge.contains(&room)).count()

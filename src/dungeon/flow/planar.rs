@@ -7,6 +7,8 @@
 
 use std::collections::VecDeque;
 
+use crate::base::SharedSort;
+
 /// The indices of the two nodes that an edge joins.
 pub type Edge = [usize; 2];
 
@@ -47,7 +49,7 @@ pub fn rotation(node_count: usize, edges: &[Edge], root: usize) -> Option<Vec<Ve
         let own_number = |node: usize| nodes.partition_point(|other| *other < node);
         let edges = Vec::from_iter(edges.iter().map(|edge| edge.map(own_number)));
         let mut faces = Embedding::new(nodes.len(), &edges).finish()?;
-        faces.sort_by_key(|face| std::cmp::Reverse(face.len()));
+        faces.order_by_key(|face| std::cmp::Reverse(face.len()));
         let outer = faces.iter().position(|face| face.contains(&own_number(top)))?;
         faces[..=outer].rotate_right(1);
 

@@ -5,7 +5,7 @@
 
 use super::plan::Plan;
 use super::syntax::quoted;
-use crate::base::{Cause, Choice, Result, refuse};
+use crate::base::{Choice, Result, refuse};
 use crate::dungeon::floors::{Contents, PrefabRequest, Site};
 
 /// Where the prefabs of one floor go.
@@ -24,7 +24,7 @@ pub fn most_halls(prefab: &PrefabRequest) -> usize {
 impl Plan {
     /// Whether a name with hyphens, such as `boss-room`, stands in the flow as a chain of several rooms.
     fn splits(&self, name: &str) -> bool {
-        let rooms = Vec::from_iter(name.split('-').map(|word| self.flow.room_named(word.trim())));
+        let rooms = Vec::from_iter(name.split('-').map(|word| self.room_named(word.trim())));
         let is_linked =
             |pair: &[Option<usize>]| self.flow.links.iter().any(|link| link.rooms.map(Some) == pair);
         rooms.len() > 1 && rooms.windows(2).all(is_linked)
@@ -33,7 +33,7 @@ impl Plan {
     /// Where a prefab goes, given its name and its `where`. One that is named for the start's or the exit's room holds
     /// those stairs. It is an error if the name and the `where` disagree.
     pub fn site_of_prefab(&self, name: &str, site: Site) -> Result<Site> {
-        let Some(room) = self.flow.room_named(name) else {
+        let Some(room) = self.room_named(name) else {
             if self.splits(name) {
                 refuse!(
                     "the flow reads the `-` in its name as a link between rooms: write {} there",
@@ -58,11 +58,7 @@ impl Plan {
     /// Refuses contents that no map could hold with this flow. Whether they fit the map's size is left to the builder,
     /// which says what size they need.
     pub fn checked_contents(&self, contents: Contents) -> Result<Contents> {
-        if let Err(error) = contents.clone().checked()
-            && !error.is_because(Cause::DoesNotFit)
-        {
-            return Err(error);
-        }
+        contents.check_limits()?;
         for floor in 1..=contents.floors {
             let assignment = self.assign_prefabs(&contents, floor);
             assignment.map_err(|error| contents.on_floor(floor, error).about_parameter("prefabs"))?;
@@ -77,7 +73,7 @@ impl Plan {
             let room = match prefab.site {
                 Site::Start => Some(self.course.start),
                 Site::Exit => Some(self.course.exit),
-                _ => self.flow.room_named(&prefab.name).filter(|room| assignment.of_room[*room].is_none()),
+                _ => self.room_named(&prefab.name).filter(|room| assignment.of_room[*room].is_none()),
             };
             let Some(room) = room else {
                 assignment.others.push(prefab);

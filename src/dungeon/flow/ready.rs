@@ -23,7 +23,7 @@ pub fn text_of(flow: &str) -> Result<&str> {
     match file.and_then(include_dir::File::contents_utf8) {
         Some(text) => Ok(text),
         None => {
-            let remedy = "or write a flow of your own, such as \"start - hall - exit\"";
+            let remedy = "or give the text of your own flow, and not a file, such as \"start - hall - exit\"";
             refuse!(UnknownName: "{}, {remedy}", unknown("ready flow", word, &names()))
         }
     }

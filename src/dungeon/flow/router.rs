@@ -14,7 +14,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::mem::take;
 
 use super::planar::Edge;
-use crate::base::Rng;
+use crate::base::{Rng, SharedSort};
 use crate::dungeon::floors::{Attempt, Misfit};
 use crate::dungeon::halls::Hall;
 use crate::dungeon::passage::beside;
@@ -194,7 +194,7 @@ impl<'a> Router<'a> {
             add_around(&mut self.claims, map, line, 1);
         }
         let mut shortest_first = Vec::from_iter(0..pairs.len());
-        shortest_first.sort_by_key(|hall| lines[*hall].len());
+        shortest_first.order_by_key(|hall| lines[*hall].len());
         let mut queue = VecDeque::from(shortest_first);
         let mut paths = vec![Vec::new(); pairs.len()];
         let mut searches = vec![0; pairs.len()];

@@ -13,7 +13,7 @@ use super::Georeference;
 use super::input::checked_size;
 use super::samples::Samples;
 use super::tiles::ElevationTile;
-use crate::base::{Result, Size, refuse, zeroed};
+use crate::base::{Result, SharedSort, Size, refuse, zeroed};
 
 /// The fraction of a pixel by which rounded coordinates may put a tile off the grid.
 const GRID_TOLERANCE: f64 = 0.1;
@@ -251,7 +251,7 @@ impl Mosaic {
             only.samples.find_undeclared_voids(None);
             return Ok(only);
         }
-        self.tiles.sort_by_key(|placed| (placed.corner.y, placed.corner.x));
+        self.tiles.order_by_key(|placed| (placed.corner.y, placed.corner.x));
         let name = self.name();
         let (start, size) = self.bounds()?;
         let area = self.points();

@@ -249,6 +249,11 @@ impl Op for BuildDungeon {
             let floors = self.build(&design, cx.step.key, &cx.executor.monitor).await?;
             cx.state.maps_mut().set_floors(floors);
             contents::warn_of_unused(&design.contents, &self.prefabs.0, cx);
+            if let Some((plan, text)) = design.plan.as_ref().zip(self.flow.as_ref()) {
+                for doubt in plan.doubts(text, &design.contents) {
+                    cx.warn(Warning::new(WarningKind::Flawed, doubt).about_parameter("flow"));
+                }
+            }
         }
         Ok(())
     }

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::base::SharedSort;
+
 /// A crossing within this fraction of a segment's length from one of its ends is at that station already.
 const AT_STATION: f64 = 0.004;
 
@@ -22,7 +24,7 @@ pub fn with_stations_at_crossings(legs: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
     let segments = Vec::from_iter(legs.iter().flat_map(|leg| leg.array_windows::<2>().copied()));
     let west = |index: usize| segments[index][0].x.min(segments[index][1].x);
     let mut eastwards = Vec::from_iter(0..segments.len());
-    eastwards.sort_by(|a, b| west(*a).total_cmp(&west(*b)));
+    eastwards.order_by(|a, b| west(*a).total_cmp(&west(*b)));
 
     // For each segment, the fractions of its length at which it is crossed. A sweep from west to east
     // compares only the segments that overlap in x.
@@ -41,7 +43,7 @@ pub fn with_stations_at_crossings(legs: &[Vec<DVec2>]) -> Vec<Vec<DVec2>> {
     let mut with_stations = |leg: &Vec<DVec2>| {
         let mut stations = vec![leg[0]];
         for ([from, to], mut fractions) in leg.array_windows::<2>().zip(&mut cuts) {
-            fractions.sort_by(f64::total_cmp);
+            fractions.order_by(f64::total_cmp);
             let mut passed = 0.0;
             for fraction in fractions {
                 if fraction - passed > AT_STATION && 1.0 - fraction > AT_STATION {

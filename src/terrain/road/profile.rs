@@ -13,6 +13,7 @@ use glam::{DVec2, DVec3};
 
 use super::crossings::cross;
 use super::{RoadDesign, Surroundings};
+use crate::base::SharedSort;
 
 /// The fraction of the grade that is used, which leaves room for the rounding of a bed's heights and positions.
 const SAFETY: f64 = 0.97;
@@ -109,7 +110,7 @@ impl<'a> Bed<'a> {
         let Self { stations, reach, .. } = *self;
         let mut limits = vec![Vec::new(); stations.len()];
         let mut eastwards = Vec::from_iter(0..stations.len());
-        eastwards.sort_by(|a, b| stations[*a].x.total_cmp(&stations[*b].x));
+        eastwards.order_by(|a, b| stations[*a].x.total_cmp(&stations[*b].x));
         for (rank, &a) in eastwards.iter().enumerate() {
             for &b in eastwards[rank + 1..].iter().take_while(|b| stations[**b].x - stations[a].x < reach) {
                 if stations[b].distance(stations[a]) < reach {

@@ -1,10 +1,13 @@
 //! The first screen: the examples as pictures in groups, any of which opens on a click. `scripts/pictures` draws the
 //! pictures.
 
+use std::io::Cursor;
+
 use egui::text::LayoutJob;
 use egui::{
     Color32, ColorImage, Frame, Rect, RichText, Sense, TextStyle, TextureHandle, Ui, UiBuilder, vec2,
 };
+use image::{ImageDecoder, ImageFormat, ImageReader};
 
 use super::{focus, style};
 use crate::base::Result;
@@ -15,10 +18,10 @@ use crate::viewer::state::wording::first_sentence;
 use crate::viewer::widgets::ACCENT;
 
 macro_rules! pictures {
-    ($($name:literal)*) => { [$(($name, include_bytes!(concat!("../../../assets/pictures/", $name, ".jpg")))),*] };
+    ($($name:literal)*) => { [$(($name, include_bytes!(concat!("../../../assets/pictures/", $name, ".webp")))),*] };
 }
 
-/// Each example's name and its picture as a JPEG, in the order of [`Recipe::examples`].
+/// Each example's name and its picture as WebP, in the order of [`Recipe::examples`].
 pub const PICTURES: [(&str, &[u8]); 21] = pictures! {
     "valley" "volcano" "fjord" "delta" "mesa"
     "village" "alpine" "archipelago" "canyon" "peaks" "downs" "islands" "mixed" "life"
@@ -93,11 +96,14 @@ pub struct Gallery {
     pictures: Vec<TextureHandle>,
 }
 
-fn decode(jpeg: &[u8]) -> ColorImage {
-    let mut decoder = jpeg_decoder::Decoder::new(jpeg);
-    let pixels = decoder.decode().expect("it is built in");
-    let info = decoder.info().expect("it was read");
-    ColorImage::from_rgb([info.width.into(), info.height.into()], &pixels)
+fn decode(webp: &[u8]) -> ColorImage {
+    // The reader has the type of the heightmap importer's, so that the browser's download holds one decoder.
+    let reader = ImageReader::with_format(Cursor::new(webp.to_vec()), ImageFormat::WebP);
+    let decoder = reader.into_decoder().expect("it is built in");
+    let (width, height) = decoder.dimensions();
+    let mut pixels = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut pixels).expect("it is built in");
+    ColorImage::from_rgb([width as usize, height as usize], &pixels)
 }
 
 /// A card with an example's picture, its name and the first sentence of its description, as one button.
@@ -148,7 +154,7 @@ impl Gallery {
     /// Covers `area` with the gallery. Returns `false` if the user has dismissed it.
     pub fn show(&mut self, ui: &mut Ui, area: Rect, state: &mut State) -> bool {
         if self.pictures.is_empty() {
-            let load = |(name, jpeg): (&str, &[u8])| ui.load_texture(name, decode(jpeg), Default::default());
+            let load = |(name, webp): (&str, &[u8])| ui.load_texture(name, decode(webp), Default::default());
             self.pictures = PICTURES.map(load).into();
         }
         let mut ui = ui.new_child(UiBuilder::new().id_salt("gallery").max_rect(area));

@@ -11,7 +11,7 @@ use super::controls::{self, Control, Input, Sort};
 use super::formula_box::{self, FormulaBox};
 use super::row::{Row, caption_of};
 use super::style;
-use crate::base::Result;
+use crate::base::{Result, SharedSort};
 use crate::formula::Quantity;
 use crate::params::typed_value;
 use crate::recipe::Variable;
@@ -49,7 +49,7 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
     }
     reveal_new_knob(ui, variables.len());
     // One click may both enter what was typed and do something else, which needs the knob under its old name.
-    changes.sort_by_key(|(_, change)| matches!(change, Change::Rename(_) | Change::Remove));
+    changes.order_by_key(|(_, change)| matches!(change, Change::Rename(_) | Change::Remove));
     changes.into_iter().try_for_each(|(name, change)| change.make(state, &name))
 }
 

@@ -17,7 +17,7 @@ mod text;
 use egui::Ui;
 
 use super::style;
-use crate::base::Result;
+use crate::base::{Result, SharedSort};
 use crate::ops::mask::Mask;
 use crate::ops::parts::r#use::Use;
 use crate::ops::{Common, TargetField};
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, state: &mut State) -> Result<()> {
 
     let mut requests = form.requests;
     // The click that removes an entry may also enter what was typed in a later one.
-    requests.sort_by_key(|request| matches!(request, Request::Change(_, Change::RemoveEntry(_))));
+    requests.order_by_key(|request| matches!(request, Request::Change(_, Change::RemoveEntry(_))));
     requests.into_iter().try_for_each(|request| request.carry_out(state, &editor))
 }
 

@@ -103,3 +103,76 @@ fn a_flow_that_does_not_fit_names_a_size_at_which_it_does() {
     assert!(size[0] * size[1] <= 80 * 50, "{size:?} is larger than the default map, which holds this flow");
     folder.run(&run(size));
 }
+
+#[test]
+fn a_misspelt_room_is_blamed_and_not_the_lock_whose_key_it_cuts_off() {
+    refuses("start - hub, hbu - crypt[key=blue], hub -[lock=blue]- exit", &["`hbu`", "no link"]);
+}
+
+#[test]
+fn too_many_prefabs_are_refused_at_once_although_the_map_is_too_small_as_well() {
+    let prefabs = json!([{ "name": "cell", "map": "#+#\n#.#\n###", "per_floor": 10000 }]);
+    let step = json!({ "flow": "wings", "floors": 1000, "width": 8, "height": 8, "prefabs": prefabs });
+    refuses_step(step, &["too many", "`cell`"]);
+}
+
+#[test]
+fn a_prefab_whose_name_the_flow_splits_at_a_hyphen_is_refused() {
+    let prefabs = json!([{ "name": "boss-room", "map": "#+#\n#.#\n#+#" }]);
+    refuses_step(json!({ "flow": "start - boss-room - exit", "prefabs": prefabs }), &["\"boss-room\""]);
+}
+
+#[test]
+fn likely_slips_draw_a_warning_and_sound_flows_none() {
+    let warnings = |mut step: Value| {
+        let folder = Folder::new();
+        step["op"] = "dungeon".into();
+        folder.write("a.toml", text(0, &step));
+        let messages = stderr(&folder.run("run a.toml --backend cpu -o a.json"));
+        Vec::from_iter(messages.lines().filter(|line| line.contains("warning")).map(String::from))
+    };
+    let prefab = |name: &str| json!([{ "name": name, "map": "#+#\n#.#\n#+#" }]);
+    for (step, mention) in [
+        (json!({ "flow": "start - boss-room - exit" }), "\"boss-room\""),
+        (json!({ "flow": "start - exit -secret- vault" }), "-[secret]-"),
+        (json!({ "flow": "start[key=red,blue] -[lock=red]- exit" }), "`blue`"),
+        (json!({ "flow": WINGS, "prefabs": prefab("bos") }), "`boss`"),
+    ] {
+        let warnings = warnings(step);
+        assert!(warnings.len() == 1 && warnings[0].contains(mention), "{warnings:?}");
+    }
+    for step in [json!({ "flow": "start-hall-exit" }), json!({ "flow": WINGS, "prefabs": prefab("shrine") })]
+    {
+        assert_eq!(warnings(step), [""; 0]);
+    }
+}
+
+#[test]
+fn an_edited_floor_is_refused_or_warned_of_if_its_keys_or_doors_are_spoiled() {
+    let folder = Folder::new();
+    let flow = "start - shed[key=red], start -[lock=red]- hall -> exit";
+    folder.write("a.toml", text(0, &json!({ "op": "dungeon", "flow": flow })));
+    folder.run("run a.toml --backend cpu -o a.json");
+    let sound = folder.read_json("a.json");
+    let write = |edit: &dyn Fn(&mut Value)| {
+        let mut floor = sound.clone();
+        edit(&mut floor);
+        folder.write("b.json", floor.to_string());
+    };
+    let messages = || stderr(&folder.run("run b.json --backend cpu"));
+
+    write(&|floor| floor["keys"][0]["at"] = sound["exit"].clone());
+    folder.refuses("run b.json --backend cpu", &["`red`", "change both"]);
+    write(&|floor| floor["secret_doors"] = json!([sound["locks"][0]["door"]]));
+    assert!(messages().contains("without a secret door"));
+    write(&|floor| floor["exit"] = sound["start"].clone());
+    assert!(messages().contains("strands the player"));
+
+    // A file with no flow may use the same keys for its own ends.
+    write(&|floor| {
+        floor["has_flow"].take();
+        floor["keys"] = "mine".into();
+    });
+    folder.run("run b.json --backend cpu -o c.json");
+    assert_eq!(folder.read_json("c.json")["keys"], "mine");
+}

@@ -3,7 +3,7 @@
 //! Two nodes with a neighbour in common form a triangle with it. They are merged only if nothing lies inside that
 //! triangle, since its two other edges become one. A planar graph always has such a pair.
 
-use crate::base::Rng;
+use crate::base::{Rng, SharedSort};
 
 /// The record of one merge.
 pub struct Merge {
@@ -30,7 +30,7 @@ impl Merger {
         let mut rounds = Vec::new();
         while nodes.len() > 1 {
             rng.shuffle(&mut nodes);
-            nodes.sort_by(|a, b| self.areas[*a].total_cmp(&self.areas[*b]));
+            nodes.order_by(|a, b| self.areas[*a].total_cmp(&self.areas[*b]));
             let mut is_taken = vec![false; marker + 1];
             is_taken[marker] = true;
             let mut round = Vec::new();

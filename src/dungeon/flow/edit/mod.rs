@@ -12,7 +12,7 @@ use self::script::{NamedLink, Script, is_same_pair};
 use super::graph::Flow;
 use super::ready;
 use super::syntax::{self, Gate};
-use crate::base::{Result, refuse};
+use crate::base::{Result, SharedSort, refuse};
 
 /// What the first new keys are called. Each is drawn in the colour that it names.
 const KEY_NAMES: [&str; 7] = ["red", "blue", "green", "yellow", "purple", "orange", "white"];
@@ -286,7 +286,7 @@ impl FlowEdit {
             link_counts[room] += 1;
         }
         let mut homes = Vec::from_iter(visits.iter().rev().map(|visit| visit.room));
-        homes.sort_by_key(|room| {
+        homes.order_by_key(|room| {
             let is_at_stairs = *room == visits[0].room || Some(*room) == exit;
             (is_at_stairs, !flow.rooms[*room].keys.is_empty(), link_counts[*room] > 1)
         });

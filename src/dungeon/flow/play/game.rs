@@ -122,7 +122,7 @@ impl<'a> Game<'a> {
             _ => format!(" (the rooms hold {})", listed(self.keys.iter().map(|(name, _)| name))),
         };
         let link = link_text(self.flow, link);
-        let remedy = format!("write [key={name}] after a room's name");
+        let remedy = format!("correct the name, or write [key={name}] after a room's name");
         Error::input(format!("`{link}` needs the key `{name}`, which is in no room{keys}: {remedy}"))
     }
 

@@ -71,12 +71,15 @@ fn check_every_room_is_entered(game: &Game, thorough: &Tour) -> Result<()> {
     if thorough.order.len() == flow.rooms.len() {
         return Ok(());
     }
-    let missed = (0..flow.rooms.len()).filter(|room| !thorough.is_entered[*room]);
+    // A room that even all the keys would not open is the first thing to mend.
+    let with_every_key = game.tour(thorough.order[0], game.bag_of_every_key(), Secrets::All);
+    let tour = if with_every_key.order.len() < flow.rooms.len() { &with_every_key } else { thorough };
+    let missed = (0..flow.rooms.len()).filter(|room| !tour.is_entered[*room]);
     let missed = listed(missed.map(|room| &flow.rooms[room].name));
     let start = &flow.rooms[thorough.order[0]].name;
     let is_wrong_way =
-        |link: &usize| flow.links[*link].rooms.map(|room| thorough.is_entered[room]) == [false, true];
-    let reason = match missing_keys(game, thorough, |_| true)[..] {
+        |link: &usize| flow.links[*link].rooms.map(|room| tour.is_entered[room]) == [false, true];
+    let reason = match missing_keys(game, tour, |_| true)[..] {
         [] => match (0..flow.links.len()).find(is_wrong_way) {
             Some(link) => format!("`{}` opens only from the other side", link_text(flow, link)),
             None => "no link leads there".into(),

@@ -10,6 +10,7 @@
 use std::collections::BTreeMap;
 
 use super::wiring::{COVER, Wiring};
+use crate::base::SharedSort;
 use crate::ops::HEIGHT;
 
 /// The place of each of a wiring's nodes and wires.
@@ -100,7 +101,7 @@ impl Placement {
         let is_side = |field: &str| ![HEIGHT, COVER].contains(&field);
         let has_trunk = stretches.keys().any(|field| !is_side(field));
         let mut stretches = Vec::from_iter(stretches);
-        stretches.sort_by_key(|&(field, [first, last])| (field != HEIGHT, is_side(field), last - first));
+        stretches.order_by_key(|&(field, [first, last])| (field != HEIGHT, is_side(field), last - first));
         let mut lanes = Lanes::default();
         let mut of_fields = BTreeMap::new();
         for (field, stretch) in stretches {

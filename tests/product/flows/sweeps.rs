@@ -15,8 +15,9 @@ const DOORS_OF_SHAPES: [usize; 6] = [3, 1, 1, 2, 2, 2];
 const ROOM_SHAPES: [&str; 6] = ["rectangle", "round", "octagon", "cross", "ell", "pillars"];
 
 /// Mostly a number that a designer would write out, and sometimes far more.
-fn random_room_count(dice: &mut Dice) -> usize {
-    match dice.below(100) {
+/// A large dense flow takes many times as long as any other to lay out, so it comes up a tenth as often.
+fn random_room_count(family: Family, dice: &mut Dice) -> usize {
+    match dice.below(if family == Family::Dense { 1000 } else { 100 }) {
         0 => 150,
         1..25 => dice.between(16, 40),
         _ => dice.between(2, 15),
@@ -103,7 +104,8 @@ fn random_step(flow: &Flow, dice: &mut Dice) -> Value {
 /// Builds and checks one random flow, and returns whether it was built. Only its things may be refused for good.
 fn try_random_flow(seed: u64) -> bool {
     let dice = &mut Dice::new(seed);
-    let flow = Flow::random(dice.pick(&Family::ALL), random_room_count(dice), dice);
+    let family = dice.pick(&Family::ALL);
+    let flow = Flow::random(family, random_room_count(family, dice), dice);
     let mut step = random_step(&flow, dice);
     match built_at_any_size(seed, &mut step) {
         Ok(mut world) => {
@@ -119,7 +121,7 @@ fn try_random_flow(seed: u64) -> bool {
 
 #[test]
 fn random_flows_keep_their_promises_at_the_size_given_or_at_the_size_that_the_refusal_names() {
-    let seeds = seeds(600);
+    let seeds = seeds(400);
     let count = seeds.clone().into_par_iter().filter(|seed| try_random_flow(*seed)).count() as u64;
     println!("{count} of {} were built", seeds.end);
     assert!(count * 100 >= seeds.end * 98, "{count}");

@@ -36,6 +36,7 @@ pub use variable::Variable;
 use crate::base::{Key, Result, Size, choice, refuse};
 use crate::formula::Scope;
 use crate::ops::{CellSettings, HEIGHT};
+use crate::params::Address;
 
 /// The most steps in a recipe.
 const MAX_STEPS: usize = 100_000;
@@ -43,6 +44,8 @@ const MAX_STEPS: usize = 100_000;
 const VARIANT_BLOCKS: u32 = 999_999;
 /// The number of variants in each of those blocks.
 const VARIANTS_PER_BLOCK: u32 = 1000;
+/// New steps' variants start here if another step's is a formula, such as a level's number, which may come to any lower one.
+const FIRST_VARIANT_BEYOND_FORMULAS: u32 = 3_000_000_000;
 
 choice! {
     /// How pictures colour the ground.
@@ -203,7 +206,10 @@ impl Recipe {
             lists.extend(steps.iter().map(Step::steps_sharing_seed).filter(|inner| !inner.is_empty()));
         }
         let used: std::collections::HashSet<_> = alike.iter().map(|step| step.common.variant.value).collect();
-        (used.len() as u32..).find(|variant| !used.contains(variant)).expect("steps are few")
+        let has_formula = alike.iter().any(|step| step.expression_at(&Address::of("variant")).is_some());
+        let latest = used.iter().copied().fold(FIRST_VARIANT_BEYOND_FORMULAS, u32::max);
+        let first = if has_formula { latest } else { used.len() as u32 };
+        (first..=u32::MAX).chain(0..first).find(|variant| !used.contains(variant)).expect("steps are few")
     }
 
     /// A copy of the recipe, with its relative paths starting from `folder`, as it must read to be saved there.

@@ -252,3 +252,37 @@ fn work_on_one_level_of_a_campaign_leaves_the_others_alone() {
     rig.press("k");
     assert_eq!([rig.press("Escape"), rig.press("["), rig.press("[")][2], generated[0]);
 }
+
+#[test]
+fn a_campaigns_rerolls_take_random_numbers_that_no_level_has_even_after_reopening() {
+    let mut rig = Rig::on(CAMPAIGN.parse().unwrap(), tempfile::tempdir().unwrap());
+    let mut used = vec![1, 2, 3];
+    for keys in [&["shift+k", "shift+k", "shift+k", "]"][..], &["shift+k", "]", "k"]] {
+        rig.settle();
+        for key in keys {
+            rig.press(key);
+            if key.ends_with('k') {
+                let step = rig.state().recipe().enabled_steps().next_back().unwrap();
+                let variant = step.common.variant.value;
+                assert!(!used.contains(&variant), "{key} took {variant} after {used:?}");
+                used.push(variant);
+            }
+        }
+        rig = rig.restarted();
+    }
+}
+
+#[test]
+fn the_file_of_a_campaigns_edited_level_is_named_for_that_level() {
+    let mut rig = Rig::on(CAMPAIGN.parse().unwrap(), tempfile::tempdir().unwrap());
+    for _ in 0..2 {
+        rig.press("]");
+        edit(rig.state(), None, |level| level.remove(Selection::Asteroid(0))).unwrap();
+        rig.settle();
+    }
+    let path = rig.folder.path().join("a.toml");
+    rig.state().save_as(&path).unwrap();
+    let levels =
+        ["a.level2.json", "a.level3.json"].map(|name| Level::open(path.with_file_name(name)).unwrap());
+    assert_eq!(levels.map(|level| level.asteroids.len()), [7, 9]);
+}

@@ -155,10 +155,12 @@ fn builder_of(current: &Current, recipe: &Recipe) -> Option<usize> {
 }
 
 /// A variant that is later than that of any step which makes a level, so that re-rolling never comes back to a level.
+/// Steps that are switched off count too, since they make a campaign's other levels.
 fn next_variant(recipe: &Recipe) -> u32 {
-    let variants =
-        recipe.steps().iter().filter(|step| makes_level(step)).map(|step| step.common.variant.value);
-    variants.max().map_or(0, |latest| latest.wrapping_add(1))
+    let makers = recipe.steps().iter().filter(|step| step.changes(Layer::Level));
+    makers
+        .map(|step| step.common.variant.value.wrapping_add(1))
+        .fold(recipe.unused_variant("level"), u32::max)
 }
 
 /// Builds the level again around what is pinned, or around all of it if `keeps_all`, and selects the step that does so.

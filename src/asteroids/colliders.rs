@@ -10,9 +10,9 @@ use std::collections::HashMap;
 use glam::DVec2;
 use i_triangle::int::triangulatable::IntTriangulatable;
 
-use super::Level;
 use super::carve::{self, Outline};
-use super::geometry::{area_and_centre, edges};
+use super::geometry::{Solid, area_and_centre, edges};
+use super::{Asteroid, Level};
 use crate::base::SharedSort;
 
 /// The key of a level's JSON that holds the limit on a collider's vertices, for bodies that are added later.
@@ -28,6 +28,10 @@ const MIN_EDGE_LENGTH: f64 = 0.65;
 const MIN_THICKNESS: f64 = 0.35;
 /// The area, in square units, from which a corner is too large to be trimmed off an outline.
 const MAX_TRIMMED_AREA: f64 = 2.0;
+/// How far outside an outline a collider that fits it may reach, in units. It allows for numbers that an editor rounded.
+const MAX_OVERHANG: f64 = 1.0;
+/// How far the area of colliders that fit may be from their outline's, in square units. It allows for many trimmed corners.
+const MAX_AREA_ERROR: f64 = 10.0 * MAX_TRIMMED_AREA;
 
 /// A vertex of a polygon, in units.
 type Point = [f64; 2];
@@ -42,6 +46,20 @@ impl Level {
         let stated = self.extra.get(VERTEX_LIMIT_KEY).and_then(|limit| limit.as_f64());
         let max_vertices = stated.unwrap_or(BOX2D_VERTICES.into()) as usize;
         decompose(outline, max_vertices.max(3))
+    }
+}
+
+impl Asteroid {
+    /// Whether the colliders fill the outline and stay within it, as they no longer do once it has been edited.
+    pub(super) fn colliders_fit(&self) -> bool {
+        let area = |polygon: &Outline| if polygon.len() < 3 { 0.0 } else { area_and_centre(polygon).0.abs() };
+        let covered: f64 = self.colliders.iter().map(area).sum();
+        let solid = Solid::of(self);
+        let is_within = |point: &Point| {
+            self.outline.contains(point) || solid.distance(self.to_world(*point).into()) <= MAX_OVERHANG
+        };
+        (covered - area(&self.outline)).abs() <= MAX_AREA_ERROR
+            && self.colliders.iter().flatten().all(is_within)
     }
 }
 

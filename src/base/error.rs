@@ -261,9 +261,22 @@ pub(crate) use refuse;
 /// The message for a name that is none of `known`. It suggests the nearest, and then lists them all.
 /// `what` is the kind of name, such as "op".
 pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
+    unknown_with_advice(what, name, known, None)
+}
+
+/// As [`unknown`], but any `advice` takes the place of a suggestion that is too far off to be what was meant.
+pub fn unknown_with_advice(what: &str, name: &str, known: &[&str], advice: Option<&str>) -> String {
+    /// The least Jaro-Winkler likeness of a name and its misspelling. One wrong letter in four leaves more than this.
+    const MIN_LIKENESS: f64 = 0.8;
     let typed = name.to_lowercase();
     let likeness = |known: &str| strsim::jaro_winkler(&typed, &known.to_lowercase());
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
+    let hint = match (nearest, advice) {
+        (Some(nearest), _) if advice.is_none() || likeness(nearest) >= MIN_LIKENESS => {
+            format!("; did you mean `{nearest}`?")
+        }
+        (_, Some(advice)) => format!("; {advice}"),
+        _ => String::new(),
+    };
     format!("unknown {what} `{name}`{hint} (allowed: {})", known.join(", "))
 }

@@ -32,7 +32,7 @@ pub use choice::Choice;
 pub(crate) use choice::choice;
 pub use disk::COMMITTING;
 pub(crate) use error::refuse;
-pub use error::{Cause, Error, Problem, Result, unknown};
+pub use error::{Cause, Error, Problem, Result, unknown, unknown_with_advice};
 pub use files::Files;
 pub use fixed::Fixed;
 pub use grid::{Cells, Grid, Heights, Packing, digest, zeroed};

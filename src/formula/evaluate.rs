@@ -2,19 +2,22 @@
 //!
 //! An error, such as a division by zero, is carried along as a value. So `if(n > 0, 10 / n, 0)` succeeds when `n` is 0.
 
+use super::cycles::Cycle;
 use super::operation::Operation;
 use super::parse::Term;
 use super::quantity::Quantity;
 use super::scope::Scope;
 use super::syntax::Formula;
-use crate::base::{Cause, Error, Result, unknown};
+use crate::base::{Cause, Error, Result, unknown_with_advice};
 
 impl Formula {
     /// The formula's value, from the variables of a scope.
     pub fn evaluate(&self, scope: &Scope) -> Result<Quantity> {
         // A misspelt name is refused even in a branch that is not taken.
         if let Some((name, column)) = self.names().find(|(name, _)| scope.get(name).is_none()) {
-            let message = unknown("variable", name, &Vec::from_iter(scope.names()));
+            let advice = format!("if it is a word, put it in quotes, as in '{name}'");
+            let advice = self.terms.iter().any(|(term, _)| may_take_words(term)).then_some(&*advice);
+            let message = unknown_with_advice("variable", name, &Vec::from_iter(scope.names()), advice);
             return Err(Error::input(message).because(Cause::UnknownName).at_column(column));
         }
         let mut stack = Vec::new();
@@ -24,6 +27,14 @@ impl Formula {
         }
         stack.pop().expect("a formula leaves one value")
     }
+}
+
+/// Whether a term is of a kind that compares words or chooses between them.
+fn may_take_words(term: &Term) -> bool {
+    matches!(
+        term,
+        Term::Cycle(Cycle::Pick, _) | Term::Apply(Operation::If | Operation::Equal | Operation::Unequal)
+    )
 }
 
 /// The value of a term at a column, from those of its arguments. A name must be in the scope.

@@ -17,6 +17,7 @@ mod operation;
 mod parse;
 mod per_point;
 mod quantity;
+mod rounding;
 mod scope;
 mod syntax;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub use operation::Operation;
 pub use parse::functions;
 pub use per_point::{POINT_NAMES, PointFormula};
 pub use quantity::Quantity;
+pub use rounding::{nudge_into, round_down, without_noise};
 pub use scope::{EXTENT, SEA_LEVEL, Scope};
 pub use syntax::Formula;
 pub use tokens::{KEYWORDS, is_name};

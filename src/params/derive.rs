@@ -11,7 +11,7 @@ use super::expression::{Expression, has_formula_entry, is_formula, quantity_to_t
 use super::param::{Kind, Value};
 use super::reader::{Reader, quoting};
 use crate::base::{Cause, Error, Result};
-use crate::formula::Quantity;
+use crate::formula::{Quantity, nudge_into, round_down, without_noise};
 
 /// The formula in `{style}`. A choice or a rule needs the braces, since any other word is taken as it stands.
 pub(super) fn in_braces(text: &str) -> Option<&str> {
@@ -86,13 +86,20 @@ impl Kind {
     /// The value of the parameter `name` that a formula's result stands for. A whole number is rounded down.
     pub(crate) fn check_result(self, name: &str, result: &Quantity) -> Result<Value> {
         let plain = match (self, result) {
-            (Self::Whole { .. }, Quantity::Number(number)) => number.floor().into(),
+            (Self::Whole { .. }, Quantity::Number(number)) => round_down(*number).into(),
+            (Self::Real { min, max }, Quantity::Number(number)) => {
+                quantity_to_toml(&nudge_into(*number, min, max).into())
+            }
             (Self::Flag, Quantity::Number(number)) => (*number != 0.0).into(),
             _ => quantity_to_toml(result),
         };
         let outcome = self.read(name, &Item::Value(plain), &mut Reader::plain());
         let refusal = || {
-            Error::input(format!("it comes to {:.200}, and must be {}", result.to_string(), self.allowed()))
+            Error::input(format!(
+                "it comes to {:.200}, and must be {}",
+                without_noise(result),
+                self.allowed()
+            ))
         };
         outcome.and_then(|value| value.ok_or_else(refusal)).map_err(|error| error.at_column(1))
     }

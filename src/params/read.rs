@@ -11,10 +11,19 @@ use super::param::{Changes, Kind, MAX_KNOTS, Param, Value, Values};
 use super::points::{self, PLACES};
 use super::reader::{MAX_SHOWN, Reader, quoting};
 use super::{colour, lists, properties};
-use crate::base::{Result, refuse, unknown};
+use crate::base::{Result, refuse, unknown, unknown_with_advice};
 
 /// The most entries in any list. No op takes more, and a longer list is refused before memory is spent on it.
 const MAX_ENTRIES: usize = 1_000_000;
+
+/// What to write in place of a key that is none of a table's `names`, if the table has another place for such a value.
+fn advice_on_key(key: &str, names: &[&str]) -> Option<&'static str> {
+    if ["position", "pos", "x", "y"].contains(&key) && names.contains(&"at") {
+        Some("give a place as `at = [x, y]`")
+    } else {
+        names.contains(&"properties").then_some("a value of your own goes in `properties = { … }`")
+    }
+}
 
 impl Values {
     /// Reads a table's `items` as values of `params`. `owner` is the op or list that a message names.
@@ -27,7 +36,8 @@ impl Values {
         let mut read = |key: &str, item| -> Result<_> {
             let Some(param) = params.clone().find(|param| param.name == key) else {
                 let names = Vec::from_iter(params.clone().map(|param| param.name));
-                refuse!(UnknownName: "{}", unknown(&format!("{owner} parameter"), key, &names));
+                let advice = advice_on_key(key, &names);
+                refuse!(UnknownName: "{}", unknown_with_advice(&format!("{owner} parameter"), key, &names, advice));
             };
             Ok((
                 param,
@@ -84,6 +94,9 @@ impl Kind {
                 let word = as_word(item);
                 match names.iter().position(|name| name.eq_ignore_ascii_case(&word)) {
                     Some(index) => Some(Value::Choice(index)),
+                    None if word.contains('(') && super::derive::in_braces(&word).is_none() => {
+                        refuse!(UnknownName: "a formula for {name} needs braces: {name} = \"{{{word:.MAX_SHOWN$}}}\"")
+                    }
                     None => refuse!(UnknownName: "{}", unknown(&format!("{name} value"), &word, names)),
                 }
             }

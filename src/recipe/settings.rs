@@ -9,7 +9,7 @@ use super::step::table_of;
 use super::variable::{Resolver, read_variables};
 use super::{Climate, Recipe};
 use crate::base::{Choice, Error, Result, Size, choice, refuse, unknown};
-use crate::formula::{Quantity, Scope};
+use crate::formula::{Quantity, Scope, round_down};
 use crate::params::names::read_name;
 use crate::params::{
     Expression, HEIGHTS, Kind, Param, Typed, number, quantity_to_toml, quoting, real_to_toml, shown, write,
@@ -218,8 +218,8 @@ impl Recipe {
             resolver.resolve(name)?;
         }
         let value = match (key, expression.evaluate(&resolver.scope)?) {
-            (RecipeKey::Size | RecipeKey::Seed, Quantity::Number(number)) => number.floor().into(),
-            (RecipeKey::Size, Quantity::Place(sides)) => sides.map(f64::floor).into(),
+            (RecipeKey::Size | RecipeKey::Seed, Quantity::Number(number)) => round_down(number).into(),
+            (RecipeKey::Size, Quantity::Place(sides)) => sides.map(round_down).into(),
             (_, value) => value,
         };
         self.read_plain_key(key, &quantity_to_toml(&value).into()).map_err(|error| error.at_column(1))

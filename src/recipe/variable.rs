@@ -8,7 +8,7 @@ use std::sync::Arc;
 use toml_edit::{Item, TableLike, Value as Toml};
 
 use crate::base::{Cause, Error, Result, refuse, unknown};
-use crate::formula::{KEYWORDS, Quantity, Scope, is_name};
+use crate::formula::{KEYWORDS, Quantity, Scope, is_name, nudge_into, without_noise};
 use crate::params::{Expression, number, quantity_to_toml, quoting, shown};
 
 /// The most variables in a recipe. It also bounds the recursion that works them out.
@@ -143,14 +143,17 @@ impl Variable {
         match value {
             Quantity::Word(word) if choices.contains(&&**word) => Ok(()),
             Quantity::Number(number) if choices.is_empty() && range.contains(number) => Ok(()),
-            _ => refuse!("it comes to {:.200}, and must be {allowed}", value.to_string()),
+            _ => refuse!("it comes to {:.200}, and must be {allowed}", without_noise(value)),
         }
     }
 
     /// The variable's value, once the scope has those that it reads.
     fn evaluate(&self, scope: &Scope) -> Result<Quantity> {
         let is_formula = !self.expression.formulas().is_empty();
-        let checked = self.expression.evaluate(scope).and_then(|value| {
+        let checked = self.expression.evaluate(scope).and_then(|mut value| {
+            if is_formula && let Quantity::Number(number) = &mut value {
+                *number = nudge_into(*number, self.min.unwrap_or(f64::MIN), self.max.unwrap_or(f64::MAX));
+            }
             self.check(&value).map_err(|error| if is_formula { error.at_column(1) } else { error })?;
             Ok(value)
         });

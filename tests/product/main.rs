@@ -38,6 +38,7 @@ mod layouts;
 mod ldtk;
 mod ldtk_reader;
 mod level_checker;
+mod level_slips;
 mod levels;
 mod library;
 mod life_steps;

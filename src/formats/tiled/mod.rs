@@ -35,17 +35,9 @@ fn path_text(path: &Path) -> String {
 
 /// Writes a map as JSON or as XML, by the path's extension.
 fn write_map(map: &map::Map, path: &Path, out: &mut Transaction) -> Result<Notes> {
-    let mut notes = Notes::new();
     if extension(path) == "tmj" {
         out.write(path, |out| json::write(map, out))?;
-        return Ok(notes);
+        return Ok(Notes::new());
     }
-    let is_exact = out.write(path, |out| tmx::write(map, out))?;
-    if !is_exact {
-        notes.push(
-            "  warning: XML cannot hold a name's control characters, so it has symbols for them; .tmj can"
-                .into(),
-        );
-    }
-    Ok(notes)
+    out.write(path, |out| tmx::write(map, out))
 }

@@ -10,14 +10,20 @@ use quick_xml::events::{BytesStart, BytesText, Event};
 use serde_json::{Value, json};
 
 use super::map::{Contents, Map};
+use crate::formats::Notes;
 
 /// Unicode has a symbol for each control character, in their order from here.
 const CONTROL_PICTURES: u32 = 0x2400;
 
-/// Writes a map, and gives whether XML could hold all of its text exactly.
-pub fn write(map: &Map, mut out: impl Write) -> io::Result<bool> {
+/// The attributes of an object in PyTMX, which refuses a map in which an object has a property of the same name.
+const PYTMX_ATTRIBUTES: &str =
+    "closed custom_types gid height id image name parent properties rotation template type visible width x y";
+
+/// Writes a map, and gives warnings of what XML could not hold and of what PyTMX will not read.
+pub fn write(map: &Map, mut out: impl Write) -> io::Result<Notes> {
     writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
     let mut tmx = TmxWriter { xml: Writer::new_with_indent(&mut out, ' ', 1), is_exact: true };
+    let mut reserved = None;
     tmx.open("map", &map.head)?;
     for layer in &map.layers {
         match &layer.contents {
@@ -29,6 +35,7 @@ pub fn write(map: &Map, mut out: impl Write) -> io::Result<bool> {
             Contents::Objects(objects) => {
                 tmx.open("objectgroup", &layer.head)?;
                 for object in objects.take() {
+                    reserved = reserved.or_else(|| reserved_property(&object));
                     tmx.element("object", &object)?;
                 }
                 tmx.close("objectgroup")?;
@@ -36,9 +43,26 @@ pub fn write(map: &Map, mut out: impl Write) -> io::Result<bool> {
         }
     }
     tmx.close("map")?;
-    let is_exact = tmx.is_exact;
+    let mut notes = Notes::new();
+    if !tmx.is_exact {
+        notes.push(
+            "  warning: XML cannot hold a name's control characters, so it has symbols for them; .tmj can"
+                .into(),
+        );
+    }
+    if let Some(name) = reserved {
+        notes.push(format!(
+            "  warning: PyTMX reserves the property name `{name}`, and opens this map only with allow_duplicate_names=True"
+        ));
+    }
     writeln!(out)?;
-    Ok(is_exact)
+    Ok(notes)
+}
+
+/// The first of an object's properties whose name PyTMX reserves.
+fn reserved_property(object: &Value) -> Option<&'static str> {
+    let mut properties = object["properties"].as_array()?.iter();
+    properties.find_map(|property| PYTMX_ATTRIBUTES.split(' ').find(|name| property["name"] == *name))
 }
 
 struct TmxWriter<W> {

@@ -16,6 +16,7 @@
 //!
 //! A *prefab* is a hand-made room (`template`, `drawn`). Prefabs take their leaves before the rest of the map is
 //! partitioned (`placement`). A cave (`cave`) takes its rock from a cellular automaton in place of steps 1 to 4.
+//! A dungeon that follows a designer's graph has a method of its own in place of steps 1 to 5 (`flow`).
 //!
 //! Every count that a recipe asks for is exact. When something does not fit, the whole floor is tried again with
 //! other random numbers (`floors`).

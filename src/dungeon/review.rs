@@ -2,7 +2,7 @@
 //!
 //! A generated floor is one region, has everything on floor of its own, and has locks that can be opened. Without a
 //! flow, its locks are needed too. With one, its exit needs no secret door, and no one-way door leads into a trap.
-//! A file that was edited by hand need not. It is still loaded, with a warning.
+//! A file that was edited by hand may break any of that. It is still loaded, with a warning.
 
 use std::collections::{HashMap, HashSet};
 

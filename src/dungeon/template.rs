@@ -13,7 +13,7 @@
 //! | `_`, a space | outside the prefab |
 //! | a *mark*, which the recipe defines | floor, with a named object on it |
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DVec2, UVec2};
 
@@ -91,6 +91,8 @@ pub struct Template {
     pub labels: Vec<(Referent, Label)>,
     /// The number of cells that are a [`Cell::Entrance`].
     pub entrance_count: usize,
+    /// The most halls that can enter. Two entrances that stand side by side can take only one.
+    pub most_halls: usize,
     /// The position of the start or the exit. It is used only if the prefab is to hold one of them.
     pub stairs: [u32; 2],
     /// Whether west and east were swapped, before the prefab was turned.
@@ -308,7 +310,14 @@ impl Drawing {
         }
         let cells = crop.positions().map(|at| self.get(at)).collect();
         let entrance_count = self.positions_of(Cell::Entrance).count();
+        let mut usable_entrances = HashSet::new();
+        for at in self.positions_of(Cell::Entrance) {
+            if !beside(at).iter().any(|next| usable_entrances.contains(next)) {
+                usable_entrances.insert(at);
+            }
+        }
         let template = Template {
+            most_halls: usable_entrances.len(),
             size: crop.sides(),
             cells,
             entrance_count,

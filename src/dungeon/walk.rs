@@ -8,7 +8,8 @@ use super::{Dungeon, Ends, Rect, Tile};
 /// The number of steps to a tile that cannot be reached, such as rock.
 pub const UNREACHED: u32 = u32::MAX;
 
-/// How far each tile is from the start on foot, with every lock and secret door open. One-way doors are passed only their own way.
+/// How far each tile is from the start on foot, with every lock and secret door open.
+/// One-way doors are passed only their own way.
 pub struct Distances {
     /// For each tile, the number of steps from the start, or [`UNREACHED`].
     pub steps: Vec<u32>,

@@ -111,9 +111,14 @@ impl Misfit {
         Self { stage: Stage::Things, progress: placed, message }
     }
 
-    /// Whether a flow that failed in this way would fit a map that was large enough.
+    /// Whether this is [`Misfit::flow_area`], which is found with no work.
+    pub fn is_of_area(&self) -> bool {
+        self.stage == Stage::FlowArea
+    }
+
+    /// Whether a flow that failed in this way might fit a larger map.
     pub fn wants_larger_map(&self) -> bool {
-        matches!(self.stage, Stage::FlowArea | Stage::FlowRooms | Stage::FlowHalls | Stage::Stairs)
+        !matches!(self.stage, Stage::FlowExtraRooms | Stage::FlowKeys)
     }
 
     /// The error for the user, once no attempt is left.

@@ -12,7 +12,7 @@ use crate::dungeon::floors::{Attempt, Contents, Floors, Misfit};
 use crate::dungeon::prefab_mask::PrefabMask;
 use crate::dungeon::{Dungeon, MAX_SIDE, Settings};
 
-/// The most attempts that a floor gets.
+/// The most attempts that a floor gets. An attempt at a flow costs more than at a plain dungeon, and succeeds more often.
 const MAX_ATTEMPTS: u32 = 36;
 /// The fewest attempts that a floor gets, however large it is.
 const MIN_ATTEMPTS: u32 = 12;
@@ -34,7 +34,7 @@ pub struct FlowBuilder<'a> {
     pub extra_rooms: Option<u32>,
 }
 
-/// The next size of map to try, with about a quarter more area. A long and thin map only gets wider.
+/// The next size of map to try, with about a quarter more area. Of a long and thin map, only the short side grows.
 fn larger([width, height]: [u32; 2]) -> [u32; 2] {
     let grown = |side: u32, other: u32| match side {
         _ if side > 2 * other => side,
@@ -63,26 +63,27 @@ impl FlowBuilder<'_> {
         };
         let mut size = asked;
         let mut sizes_tried = 0;
-        while sizes_tried < MAX_SIZES && size != [MAX_SIDE; 2] {
+        loop {
             size = larger(size);
+            let [width, height] = size;
             let contents = match (Contents { size, ..contents.clone() }).checked() {
                 Ok(contents) => contents,
-                Err(refusal) if refusal.is_because(Cause::DoesNotFit) => continue,
+                Err(refusal) if refusal.is_because(Cause::DoesNotFit) && size != [MAX_SIDE; 2] => continue,
                 Err(refusal) => return Err(error.followed_by(format_args!("on a larger map, {refusal}"))),
             };
-            match self.build_floors(&contents, TRIAL_ATTEMPTS, key, monitor).await? {
-                Ok(_) => {
-                    let [[width, height], [asked_width, asked_height]] = [size, asked];
-                    let need = format!(
-                        "it needs a map of {width}x{height}, and this is {asked_width}x{asked_height}"
-                    );
-                    return Err(error.followed_by(need).because(Cause::DoesNotFit));
-                }
-                Err((_, misfit)) => sizes_tried += u32::from(misfit != Misfit::flow_area()),
+            let Err((_, misfit)) = self.build_floors(&contents, TRIAL_ATTEMPTS, key, monitor).await? else {
+                let need =
+                    format!("it needs a map of {width}x{height}, and this is {}x{}", asked[0], asked[1]);
+                return Err(error.followed_by(need).because(Cause::DoesNotFit));
+            };
+            sizes_tried += u32::from(!misfit.is_of_area());
+            if !misfit.wants_larger_map() || sizes_tried == MAX_SIZES || size == [MAX_SIDE; 2] {
+                return Err(error.followed_by(format_args!(
+                    "even on a map of {width}x{height}, {}",
+                    misfit.into_error()
+                )));
             }
         }
-        let remedy = "give the busiest rooms fewer links, or their prefabs more doors with wall between them";
-        Err(error.followed_by(format_args!("nor did it fit any map up to {}x{}: {remedy}", size[0], size[1])))
     }
 
     /// Builds every floor at the size of `contents`, with this many attempts at each. The inner error is the number of a floor that did not fit, and why.

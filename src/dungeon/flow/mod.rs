@@ -8,7 +8,7 @@
 //! 3. **Layout** (`layout`, `drawing`, `extras`). The graph is drawn over the map with no crossings, and gets its unnamed rooms.
 //! 4. **Rooms** (`partition`, `rooms`). BSP cuts between the drawing's nodes give each a leaf, which gets its room.
 //! 5. **Halls** (`router`). Each edge gets a hall, which touches nothing but its own two rooms.
-//! 6. **Stairs, keys and gates** (`fixtures`).
+//! 6. **Stairs, keys and gates** (`gates`).
 //!
 //! The map's rooms and halls are then the flow's graph, with more rooms along its links and off to their sides. So what
 //! was proved of the graph holds for the tiles. If steps 3 to 6 fail, `build` tries them again with other random numbers.
@@ -18,7 +18,7 @@ mod doubts;
 mod drawing;
 pub mod edit;
 mod extras;
-mod fixtures;
+mod gates;
 mod graph;
 mod layout;
 mod node;

@@ -20,10 +20,10 @@ pub struct Need {
 /// A part of the map, with its nodes divided but its cuts not yet made.
 struct Part {
     need: Need,
-    contents: Contents,
+    division: Division,
 }
 
-enum Contents {
+enum Division {
     /// The index of the only node.
     Node(usize),
     /// Two parts, with the west or north one first. They would best be cut apart at the column or row `gap`.
@@ -53,9 +53,9 @@ pub fn partition(size: [u32; 2], points: &[DVec2], needs: &[Need]) -> Option<Par
     let mut partition = Partition { leaves: vec![map; points.len()], cuts: Vec::new() };
     let mut queue = std::collections::VecDeque::from([(root, map)]);
     while let Some((part, area)) = queue.pop_front() {
-        match part.contents {
-            Contents::Node(node) => partition.leaves[node] = area,
-            Contents::Halves { axis, gap, halves } => {
+        match part.division {
+            Division::Node(node) => partition.leaves[node] = area,
+            Division::Halves { axis, gap, halves } => {
                 let [first, second] = *halves;
                 let mut least = area.low()[axis] as i32 + first.need.size[axis];
                 let mut greatest = area.end()[axis] as i32 - second.need.size[axis];
@@ -82,7 +82,7 @@ pub fn partition(size: [u32; 2], points: &[DVec2], needs: &[Need]) -> Option<Par
 /// Divides the nodes that lie in the rectangle between two corners, again and again.
 fn divide(nodes: &mut [usize], [low, high]: [DVec2; 2], points: &[DVec2], needs: &[Need]) -> Part {
     if let [node] = *nodes {
-        return Part { need: needs[node], contents: Contents::Node(node) };
+        return Part { need: needs[node], division: Division::Node(node) };
     }
     let sort = |nodes: &mut [usize], axis: usize| {
         nodes.order_by(|a, b| points[*a][axis].total_cmp(&points[*b][axis]))
@@ -109,7 +109,7 @@ fn divide(nodes: &mut [usize], [low, high]: [DVec2; 2], points: &[DVec2], needs:
     let halves =
         [divide(before, [low, first_high], points, needs), divide(after, [second_low, high], points, needs)];
     let need = side_by_side(halves[0].need, halves[1].need, axis);
-    Part { need, contents: Contents::Halves { axis, gap, halves: Box::new(halves) } }
+    Part { need, division: Division::Halves { axis, gap, halves: Box::new(halves) } }
 }
 
 /// The need of two parts that follow one another along an axis. Only one of them may have a rectangle to cover.

@@ -1,4 +1,4 @@
-//! Gives a floor's prefabs to the rooms of a flow.
+//! Gives a floor's prefabs to the rooms of a flow, and refuses contents that cannot go with it.
 //!
 //! A room takes the prefab of its name. The start's and the exit's rooms also take a prefab whose `where` asks for them.
 //! Every other prefab becomes a side room.
@@ -18,12 +18,12 @@ pub struct Assignment<'a> {
 
 /// The most halls that a prefab can have.
 pub fn most_halls(prefab: &PrefabRequest) -> usize {
-    if prefab.site == Site::DeadEnd { 1 } else { prefab.templates[0].entrance_count }
+    if prefab.site == Site::DeadEnd { 1 } else { prefab.templates[0].most_halls }
 }
 
 impl Plan {
     /// Whether a name with hyphens, such as `boss-room`, stands in the flow as a chain of several rooms.
-    fn splits(&self, name: &str) -> bool {
+    fn reads_as_chain(&self, name: &str) -> bool {
         let rooms = Vec::from_iter(name.split('-').map(|word| self.room_named(word.trim())));
         let is_linked =
             |pair: &[Option<usize>]| self.flow.links.iter().any(|link| link.rooms.map(Some) == pair);
@@ -34,9 +34,9 @@ impl Plan {
     /// those stairs. It is an error if the name and the `where` disagree.
     pub fn site_of_prefab(&self, name: &str, site: Site) -> Result<Site> {
         let Some(room) = self.room_named(name) else {
-            if self.splits(name) {
+            if self.reads_as_chain(name) {
                 refuse!(
-                    "the flow reads the `-` in its name as a link between rooms: write {} there",
+                    "the flow reads the `-` in its name as a link between rooms: write {} there, or rename it",
                     quoted(name)
                 );
             }
@@ -44,8 +44,14 @@ impl Plan {
         };
         let stairs = [(self.course.start, Site::Start), (self.course.exit, Site::Exit)];
         match (stairs.iter().find(|(own_room, _)| *own_room == room), site) {
-            (Some(&(_, end)), Site::Any | Site::DeadEnd) => Ok(end),
-            (_, Site::Any | Site::DeadEnd) => Ok(site),
+            (Some(&(_, end)), Site::Any) => Ok(end),
+            (Some(&(_, end)), Site::DeadEnd) => {
+                refuse!(
+                    "its room holds the flow's {}, and the flow gives it its halls: leave out where = dead_end",
+                    end.name()
+                )
+            }
+            (None, Site::Any | Site::DeadEnd) => Ok(site),
             (Some(&(_, end)), _) if end == site => Ok(site),
             _ => {
                 let own_room = if site == Site::Start { self.course.start } else { self.course.exit };
@@ -83,8 +89,8 @@ impl Plan {
             if links > doors {
                 let limit = match doors {
                     _ if prefab.site == Site::DeadEnd => "is a dead end".into(),
-                    1 => "has 1 door in its outer wall".into(),
-                    _ => format!("has {doors} doors in its outer wall"),
+                    1 => "has 1 door in its outer wall, or only doors side by side".into(),
+                    _ => format!("has {doors} separate doors in its outer wall"),
                 };
                 let room_name = &self.flow.rooms[room].name;
                 refuse!("prefab `{}` {limit}, and the flow gives `{room_name}` {links} links", prefab.name);

@@ -14,9 +14,10 @@ pub fn names() -> Vec<&'static str> {
 /// The text that a step's `flow` stands for. One word is the name of a ready flow, and anything else is its own text.
 pub fn text_of(flow: &str) -> Result<&str> {
     let word = flow.trim();
-    if word.is_empty()
-        || !word.chars().all(|character| character.is_alphanumeric() || "_./\\".contains(character))
-    {
+    let is_one_word = !word.is_empty()
+        && word.chars().all(|character| character.is_alphanumeric() || "_./\\".contains(character));
+    let is_path = word.ends_with(".txt") && !word.contains(['\n', '#']);
+    if !is_one_word && !is_path {
         return Ok(flow);
     }
     let file = FLOWS.get_file(format!("{}.txt", word.to_lowercase()));

@@ -93,6 +93,8 @@ pub struct Router<'a> {
     map: &'a Dungeon,
     /// The door sites of each room.
     sites: Vec<Vec<DoorSite>>,
+    /// For each room, whether it is a prefab.
+    is_prefab: Vec<bool>,
     /// For each tile, what a hall pays for it besides [`STEP`], or [`BLOCKED`].
     costs: Vec<u8>,
     /// For each tile, the index of the hall that it is in, or [`NO_HALL`].
@@ -116,6 +118,7 @@ impl<'a> Router<'a> {
         let mut router = Self {
             map,
             sites: Vec::new(),
+            is_prefab: Vec::new(),
             costs: vec![BLOCKED; tile_count],
             hall_at: vec![NO_HALL; tile_count],
             crowding: vec![0; tile_count],
@@ -138,6 +141,7 @@ impl<'a> Router<'a> {
         for (room, prefab) in map.rooms.iter().zip(&prefab_of_room) {
             let sites = router.door_sites(*room, *prefab, rng);
             router.sites.push(sites);
+            router.is_prefab.push(prefab.is_some());
         }
         router
     }
@@ -217,23 +221,32 @@ impl<'a> Router<'a> {
                 for near in map.around(tile).into_iter().chain([tile]) {
                     if self.hall_at[near] != NO_HALL {
                         let other = usize::from(self.hall_at[near]);
-                        self.mark(&take(&mut paths[other]), NO_HALL, -searches[other]);
+                        self.mark(pairs[other], &take(&mut paths[other]), NO_HALL, -searches[other]);
                         queue.push_back(other);
                     }
                 }
             }
-            self.mark(&path, hall as u16, searches[hall]);
+            self.mark(pairs[hall], &path, hall as u16, searches[hall]);
             paths[hall] = path;
         }
         let positions = |path: Vec<usize>| path.into_iter().map(|tile| map.position(tile)).collect();
         Ok(Ok(paths.into_iter().map(positions).collect()))
     }
 
-    /// Records that these tiles are in a hall, or with [`NO_HALL`] that they no longer are, and changes the crowding
+    /// Records that the tiles of a path between two rooms are in a hall, or with [`NO_HALL`] that they no longer are, and changes the crowding
     /// around each by this much.
-    fn mark(&mut self, path: &[usize], hall: u16, crowding: i16) {
+    fn mark(&mut self, rooms: Edge, path: &[usize], hall: u16, crowding: i16) {
         path.iter().for_each(|tile| self.hall_at[*tile] = hall);
         add_around(&mut self.crowding, self.map, path, crowding);
+        // A prefab's doors cannot move, so they may meet at a corner.
+        for (room, door) in rooms.into_iter().zip([path[0], path[path.len() - 1]]) {
+            if self.is_prefab[room] {
+                let [_, _, _, _, corners @ ..] = self.map.around(door);
+                for corner in corners {
+                    self.crowding[corner] = self.crowding[corner].wrapping_add_signed(-crowding);
+                }
+            }
+        }
     }
 
     /// What a path pays at a tile for coming near other halls, whether they are finished or only drawn.

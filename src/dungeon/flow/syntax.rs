@@ -19,8 +19,8 @@ use crate::base::{Error, Result};
 
 const DASHES: [char; 6] = ['-', '\u{2010}', '\u{2011}', '–', '—', '−'];
 const QUOTES: [char; 3] = ['"', '“', '”'];
-/// The marks, besides dashes and quotes, that end a name.
-const MARKS: &str = ",;[]<>#=←→\r\n";
+/// The marks, besides dashes, arrows and quotes, that end a name.
+const MARKS: &str = ",;[]<>#=\r\n";
 /// The word in a link's brackets that makes its door secret. No key can have this name.
 pub const SECRET: &str = "secret";
 /// The most characters in the name of a room or a key.
@@ -93,7 +93,10 @@ fn is_space(character: char) -> bool {
 }
 
 fn ends_name(character: char) -> bool {
-    MARKS.contains(character) || DASHES.contains(&character) || QUOTES.contains(&character)
+    // An arrow that is not read as a link must not pass for a part of a name.
+    let is_arrow =
+        matches!(character, '\u{2190}'..='\u{21ff}' | '\u{2794}'..='\u{27bf}' | '\u{27f0}'..='\u{27ff}');
+    is_arrow || MARKS.contains(character) || DASHES.contains(&character) || QUOTES.contains(&character)
 }
 
 /// A name as a flow must write it, which is in quotes if it holds a mark.

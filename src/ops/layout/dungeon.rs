@@ -42,7 +42,7 @@ params! {
         split_chance: f64 = 0.75, in 0.0..=1.0, as "Split chance" in Fraction;
         /// the width of halls in tiles; they narrow to one tile at doors, and where space is short
         hall_width: u32 = 1, in 1..=16, as "Hall width" in Tiles;
-        /// the number of extra halls, each of which is a short cut
+        /// the number of extra halls, each of which is a short cut; with a flow, the number of second ways along its links
         loops: u32 = 0, in 0..=100_000, as "Short cuts" in Number;
         /// the number of locked doors that cannot be walked around
         locks: u32 = 0, in 0..=100_000, as "Locked doors" in Number;
@@ -154,8 +154,12 @@ impl BuildDungeon {
         if locks > 0 {
             refuse!(about "locks": "locks = {locks} cannot go with a flow: write its locks in it, as in a[key=red] -[lock=red]- b");
         }
-        let most = extra_rooms.unwrap_or(MAX_EXTRA_ROOMS / 2);
+        // Each loop is given two extra rooms if their number is left out.
+        let most = MAX_EXTRA_ROOMS / 2;
         if loops > most {
+            refuse!(about "loops": "loops = {loops} is too many: a dungeon with a flow may have {most}");
+        }
+        if extra_rooms.is_some_and(|rooms| loops > rooms) {
             refuse!(about "loops": "with a flow, each of loops = {loops} takes an extra room: extra_rooms must be at least that");
         }
         Ok(())

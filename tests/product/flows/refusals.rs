@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::WINGS;
-use crate::floors::{SHAPES, text};
+use super::{WINGS, check_world, flow_of};
+use crate::floors::{SHAPES, built, text};
 use crate::random_flows::size_named_in;
 use crate::support::{Folder, stderr};
 
@@ -175,4 +175,53 @@ fn an_edited_floor_is_refused_or_warned_of_if_its_keys_or_doors_are_spoiled() {
     });
     folder.run("run b.json --backend cpu -o c.json");
     assert_eq!(folder.read_json("c.json")["keys"], "mine");
+}
+
+#[test]
+fn the_search_for_a_larger_map_ends_with_a_cause_that_no_size_mends() {
+    let flow = "start[key=a] -[lock=a]-> exit";
+    refuses_step(
+        json!({ "flow": flow, "width": 10, "height": 10, "loops": 1, "extra_rooms": 1 }),
+        &["extra_rooms"],
+    );
+    let things = json!([{ "name": "rat", "count": 400 }]);
+    refuses_step(
+        json!({ "flow": "wings", "width": 40, "height": 30, "things": things }),
+        &["`rat`", "needs a map of"],
+    );
+}
+
+#[test]
+fn a_path_or_an_unknown_arrow_does_not_pass_for_rooms() {
+    refuses("flows/my-castle.txt", &["not a file"]);
+    refuses("start - hall ⟶ exit", &["⟶"]);
+}
+
+#[test]
+fn a_prefabs_doors_count_as_one_side_by_side_but_not_corner_to_corner() {
+    let step = |flow: &str, map: &str| json!({ "op": "dungeon", "flow": flow, "prefabs": [{ "name": "a", "map": map }] });
+    refuses_step(step("start - a - exit", "#++#\n#..#\n####"), &["`a`", "side by side"]);
+    let flow = flow_of(&["start a", "a exit", "a west", "a east"], &[]);
+    let step = step(&flow.text(), "#+#\n+.+\n#+#");
+    for seed in 0..5 {
+        check_world(&mut built(seed, &step).unwrap(), &step, &flow);
+    }
+}
+
+#[test]
+fn keys_and_secrets_that_do_not_matter_leave_a_one_way_door_provable() {
+    // Either key will do, and no key is certain beyond the door.
+    let either = "start[key=a,b] -[lock=a]- x - drop, start -[lock=b]- y - drop -> pit
+        pit -[lock=a]- p - exit, pit -[lock=b]- q - exit";
+    let closets =
+        String::from_iter((0..24).map(|closet| format!("\nstart -[secret]- c{closet}[key=k{closet}]")));
+    let step = json!({ "op": "dungeon", "flow": format!("{either}{closets}"), "width": 160, "height": 100 });
+    assert_eq!(built(0, &step).map(|_| ()).map_err(|error| error.to_string()), Ok(()));
+
+    let keys =
+        String::from_iter((0..24).map(|key| format!("start - r{key}[key=k{key}] -[lock=k{key}]- s{key}\n")));
+    refuses(
+        &format!("{keys}s0 -[lock=k1,k2,k3,k4,k5,k6,k7,k8]- gate -> pit, start - exit"),
+        &["`gate -> pit`", "add a way on"],
+    );
 }

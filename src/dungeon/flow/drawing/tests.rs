@@ -1,8 +1,10 @@
 //! A drawing has no crossing at any stage, whatever planar graph it is of.
 
+use glam::DVec2;
+
 use super::*;
-use crate::base::Key;
-use crate::dungeon::flow::planar;
+use crate::base::{Key, Rng};
+use crate::dungeon::flow::planar::{self, Edge};
 
 /// A planar graph that is made by putting each node in a random triangle, and then dropping edges that are not in a
 /// spanning tree, each with this probability.

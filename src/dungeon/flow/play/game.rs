@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use crate::base::{Error, Result};
 use crate::dungeon::flow::graph::Flow;
+use crate::dungeon::flow::syntax::quoted;
 use crate::dungeon::flow::wording::{link_text, listed};
 
 /// A set of *items*, a bit for each. The first items are the flow's keys, and the rest are its secret doors.
@@ -122,7 +123,7 @@ impl<'a> Game<'a> {
             _ => format!(" (the rooms hold {})", listed(self.keys.iter().map(|(name, _)| name))),
         };
         let link = link_text(self.flow, link);
-        let remedy = format!("correct the name, or write [key={name}] after a room's name");
+        let remedy = format!("correct the name, or write [key={}] after a room's name", quoted(name));
         Error::input(format!("`{link}` needs the key `{name}`, which is in no room{keys}: {remedy}"))
     }
 
@@ -133,6 +134,19 @@ impl<'a> Game<'a> {
     pub fn bag_of_every_key(&self) -> Bag {
         let mut bag = self.empty_bag();
         (0..self.keys.len()).for_each(|key| bag.add(key));
+        bag
+    }
+
+    pub fn bag_of_every_item(&self) -> Bag {
+        let mut bag = self.empty_bag();
+        (0..self.item_count).for_each(|item| bag.add(item));
+        bag
+    }
+
+    /// The keys that some lock needs.
+    pub fn needed_keys(&self) -> Bag {
+        let mut bag = self.empty_bag();
+        self.needs.iter().flatten().for_each(|key| bag.add(*key));
         bag
     }
 

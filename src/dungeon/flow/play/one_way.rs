@@ -52,6 +52,29 @@ fn certain_items(game: &Game, start: usize) -> Vec<Option<Bag>> {
     certain
 }
 
+/// For each room, whether it is in a side branch that cannot change a player's fate: one with no loop, no one-way door,
+/// no key that `is_needed` and neither of the `ends`.
+fn idle_rooms(game: &Game, is_needed: &Bag, ends: [usize; 2]) -> Vec<bool> {
+    let links = &game.flow.links;
+    let mut is_idle = vec![false; game.steps.len()];
+    // The number of each room's links to rooms that are not known to be idle. A one-way link counts double, for good.
+    let mut link_counts = vec![0; game.steps.len()];
+    for link in links {
+        link.rooms.iter().for_each(|room| link_counts[*room] += if link.gate.is_one_way { 2 } else { 1 });
+    }
+    let mut candidates = Vec::from_iter(0..game.steps.len());
+    while let Some(room) = candidates.pop() {
+        let matters = ends.contains(&room) || game.keys_in[room].iter().any(|key| is_needed.has(*key));
+        if link_counts[room] == 1 && !matters && !std::mem::replace(&mut is_idle[room], true) {
+            for step in game.steps[room].iter().filter(|step| !is_idle[step.to]) {
+                link_counts[step.to] -= 1;
+                candidates.push(step.to);
+            }
+        }
+    }
+    is_idle
+}
+
 /// Refuses a flow in which a player can pass a one-way door, and then have no way to the exit but by a secret door
 /// that is still to be found.
 pub fn check_no_stranding(game: &Game, start: usize, exit: usize) -> Result<()> {
@@ -65,6 +88,16 @@ pub fn check_no_stranding(game: &Game, start: usize, exit: usize) -> Result<()> 
     }));
     let Some(first_doubtful) = is_doubtful.iter().position(|is_doubtful| *is_doubtful) else { return Ok(()) };
 
+    // A door beyond which even a full bag is no help needs no search.
+    let every_item = game.bag_of_every_item();
+    let is_trap =
+        |link: &usize| is_doubtful[*link] && !reaches_exit(flow.links[*link].rooms[1], every_item.clone());
+    if let Some(link) = (0..flow.links.len()).find(is_trap) {
+        refuse!("{}", stranding_message(game, link, every_item, exit));
+    }
+
+    let is_needed = game.needed_keys();
+    let is_idle = idle_rooms(game, &is_needed, [start, exit]);
     // Walks that pick up nothing are tried first, since the emptiest bags are the likeliest to strand.
     let mut queue = VecDeque::from([(start, game.empty_bag())]);
     let mut seen = HashSet::new();
@@ -73,14 +106,15 @@ pub fn check_no_stranding(game: &Game, start: usize, exit: usize) -> Result<()> 
         if !seen.insert((room, bag.clone())) {
             continue;
         }
-        for &key in game.keys_in[room].iter().filter(|key| !bag.has(**key)) {
+        for &key in game.keys_in[room].iter().filter(|key| is_needed.has(**key) && !bag.has(**key)) {
             let mut fuller = bag.clone();
             fuller.add(key);
             queue.push_back((room, fuller));
             work += WORK_OF_STATE;
         }
-        for &Step { link, to } in
-            game.steps[room].iter().filter(|step| game.missing_key(step.link, &bag).is_none())
+        for &Step { link, to } in game.steps[room]
+            .iter()
+            .filter(|step| !is_idle[step.to] && game.missing_key(step.link, &bag).is_none())
         {
             let mut after = bag.clone();
             if let Some(item) = game.secret_items[link] {

@@ -42,7 +42,7 @@ impl Plan {
     }
 
     /// Puts each link's gate on the first door of its hall, which is the one that the player comes to sooner. The map
-    /// must have its keys, and `halls` must start with those of the links.
+    /// must have its keys, and `halls` must start with one for each link: its last, if there are rooms along it.
     pub(super) fn place_gates(&self, map: &mut Dungeon, halls: &[Hall]) {
         let ranks = &self.course.ranks;
         let key_ranks =
@@ -61,7 +61,7 @@ impl Plan {
                 map.secret_doors.push(door);
             }
             if link.gate.is_one_way {
-                let from = if link.rooms[0] == near_room { floor_beside(map, door) } else { hall[1] };
+                let from = if link.rooms[0] == near_room { tile_inside(map, door) } else { hall[1] };
                 map.one_way_doors.push(OneWayDoor { door, from });
             }
         }
@@ -70,8 +70,8 @@ impl Plan {
     }
 }
 
-/// The position of the room's floor that a door opens on.
-fn floor_beside(map: &Dungeon, door: [u32; 2]) -> [u32; 2] {
+/// The position of the tile of a room that a door opens on.
+fn tile_inside(map: &Dungeon, door: [u32; 2]) -> [u32; 2] {
     let floor = map.neighbours(map.index(door)).into_iter().find(|tile| map.tiles[*tile] == Tile::Room);
     map.position(floor.expect("a door has floor beside it"))
 }

@@ -41,6 +41,14 @@ const FLOWS_PER_SHARE: u64 = 200;
 const ROUNDS: u64 = 20;
 /// In a round, each family has one tenfold flow, and this many usual flows and plain dungeons.
 const USUAL_PER_ROUND: u64 = 10;
+/// A dense flow of this many rooms takes seconds, so only one in [`SLOW_THINNING`] of them is tried.
+const SLOW_ROOMS: usize = 60;
+const SLOW_THINNING: u64 = 10;
+
+/// Whether the flow with this number is among those that are tried.
+fn is_tried(family: Family, scale: Scale, number: u64) -> bool {
+    family != Family::Dense || scale.rooms < SLOW_ROOMS || number.is_multiple_of(SLOW_THINNING)
+}
 
 /// The parameters of a dungeon that follows the random flow with this number.
 fn flow_parameters(family: Family, scale: Scale, number: u64) -> Value {
@@ -87,7 +95,9 @@ fn print_times() {
             for number in numbers {
                 usual.time(world, &flow_parameters(*family, USUAL, number));
             }
-            tenfold.time(world, &flow_parameters(*family, TENFOLD, round));
+            if is_tried(*family, TENFOLD, round) {
+                tenfold.time(world, &flow_parameters(*family, TENFOLD, round));
+            }
         }
     }
     let readings = tallies.map(|(family, [plain, usual, tenfold])| {
@@ -108,15 +118,16 @@ fn is_laid_out(mut parameters: Value) -> [bool; 2] {
 
 fn print_shares() {
     println!(
-        "The share of {FLOWS_PER_SHARE} flows that are laid out, and in brackets with those laid out at the size named.\n"
+        "The share of flows that are laid out, and in brackets with those laid out at the size named.\n"
     );
     let headings =
         SCALES.map(|Scale { rooms, map: [width, height] }| format!("{rooms} rooms, {width}×{height}"));
     println!("| family | {} |\n|---|{}", headings.join(" | "), "---|".repeat(SCALES.len()));
     for family in Family::ALL {
         let cells = SCALES.map(|scale| {
-            let flows =
-                (0..FLOWS_PER_SHARE).into_par_iter().map(|number| flow_parameters(family, scale, number));
+            let numbers =
+                (0..FLOWS_PER_SHARE).into_par_iter().filter(|number| is_tried(family, scale, *number));
+            let flows = numbers.map(|number| flow_parameters(family, scale, number));
             let outcomes: Vec<_> = flows.map(is_laid_out).collect();
             let [at_once, in_the_end] = [0, 1].map(|stage| {
                 100.0 * outcomes.iter().filter(|outcome| outcome[stage]).count() as f64

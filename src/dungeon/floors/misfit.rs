@@ -13,6 +13,7 @@ enum Stage {
     FlowExtraRooms,
     FlowRooms,
     FlowKeys,
+    FlowCrowded,
     FlowHalls,
     Stairs,
     Keys,
@@ -86,6 +87,11 @@ impl Misfit {
         Self { stage: Stage::FlowKeys, progress: 0, message }
     }
 
+    /// A flow's halls were in one another's way all over the map.
+    pub fn flow_crowded() -> Self {
+        Self { stage: Stage::FlowCrowded, ..Self::flow_halls("") }
+    }
+
     /// One of a flow's halls found no way. `rooms` lists those of its two rooms that have names.
     pub fn flow_halls(rooms: &str) -> Self {
         let place = if rooms.is_empty() { String::new() } else { format!(" around {rooms}") };
@@ -114,6 +120,11 @@ impl Misfit {
     /// Whether this is [`Misfit::flow_area`], which is found with no work.
     pub fn is_of_area(&self) -> bool {
         self.stage == Stage::FlowArea
+    }
+
+    /// Whether the attempt was so far from fitting that others on the same map will fail too.
+    pub fn is_hopeless(&self) -> bool {
+        matches!(self.stage, Stage::FlowArea | Stage::FlowCrowded)
     }
 
     /// Whether a flow that failed in this way might fit a larger map.

@@ -38,6 +38,8 @@ const MIN_ATTEMPTS: u32 = 2;
 const MIN_ATTEMPTS_WITH_PREFABS: u32 = 6;
 /// The most attempts that a floor gets, however small it is.
 const MAX_ATTEMPTS: u32 = 200;
+/// A floor is given up after this many attempts, if even the best of them was hopeless.
+const HOPELESS_ATTEMPTS: u32 = 3;
 /// An attempt pauses each time that it has looked at about this many tiles, which takes about a millisecond.
 const TILES_PER_PAUSE: usize = 1 << 16;
 
@@ -124,9 +126,11 @@ impl<'a> Floors<'a> {
         Self { allowed, ..self }
     }
 
-    /// If the current floor has used up its attempts, its number and the failure that came nearest to success.
+    /// If the current floor is given up, its number and the failure that came nearest to success.
     pub fn take_failure(&mut self) -> Option<(u32, Misfit)> {
-        let misfit = self.best_misfit.take_if(|_| self.failures == self.allowed)?;
+        let misfit = self.best_misfit.take_if(|best| {
+            self.failures == self.allowed || (self.failures >= HOPELESS_ATTEMPTS && best.is_hopeless())
+        })?;
         Some((self.done.len() as u32 + 1, misfit))
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::plan::Plan;
 use super::rooms::place_rooms;
-use super::router::Router;
+use super::router::{Router, Stuck};
 use super::wording::listed;
 use crate::base::{Cause, Key, Monitor, Result};
 use crate::dungeon::floors::{Attempt, Contents, Floors, Misfit};
@@ -83,6 +83,9 @@ impl FlowBuilder<'_> {
                     misfit.into_error()
                 )));
             }
+            if misfit.is_hopeless() && !misfit.is_of_area() {
+                size = larger(size);
+            }
         }
     }
 
@@ -117,7 +120,8 @@ impl FlowBuilder<'_> {
 
         let pairs = &layout.halls;
         let router = Router::new(&map, &prefabs, &mut attempt.key().named("doors").rng());
-        let halls = router.route(pairs, layout.lines(&map), attempt).await?.map_err(|hall| {
+        let halls = router.route(pairs, layout.lines(&map), attempt).await?.map_err(|stuck| {
+            let Stuck::At(hall) = stuck else { return Misfit::flow_crowded() };
             let names = pairs[hall]
                 .map(|room| map.room_name(room).or(layout.nodes[room].prefab.map(|prefab| &*prefab.name)));
             Misfit::flow_halls(&listed(names.into_iter().flatten()))

@@ -47,10 +47,23 @@ const FIRST_PATIENCE: i16 = 9;
 const MAX_PATIENCE: i16 = 20;
 /// The most searches for all halls together, as a number for each hall.
 const MEAN_SEARCHES: usize = 3;
+/// A floor is too crowded if, before each hall has had its turn, one in this many has been ripped up. In trials on dense
+/// flows, no such floor was ever finished.
+const HALLS_PER_EARLY_RIP: usize = 4;
+/// The early rips that are allowed besides, since one knot is a large share of a small floor.
+const SPARE_EARLY_RIPS: usize = 3;
 /// In place of a hall's index, for a tile that is in no hall.
 const NO_HALL: u16 = u16::MAX;
 /// In place of the cost of the path to a tile, for one that the search has not come to.
 const UNSEEN: u32 = u32::MAX;
+
+/// Why a floor's halls were given up.
+pub enum Stuck {
+    /// The hall with this index found no lasting way.
+    At(usize),
+    /// The floor is far too crowded.
+    Everywhere,
+}
 
 /// A place where a room could have a door.
 #[derive(Clone, Copy)]
@@ -186,13 +199,13 @@ impl<'a> Router<'a> {
     }
 
     /// A hall for each pair of rooms, from the first room's door to the second's. `lines` has the tiles on which each
-    /// was drawn. If they cannot all be found, the inner error is the index of the pair that was given up.
+    /// was drawn. The inner error says why they cannot all be found.
     pub async fn route(
         mut self,
         pairs: &[Edge],
         mut lines: Vec<Vec<usize>>,
         attempt: &Attempt<'_>,
-    ) -> Result<Result<Vec<Hall>, usize>, Misfit> {
+    ) -> Result<Result<Vec<Hall>, Stuck>, Misfit> {
         let map = self.map;
         for line in &lines {
             add_around(&mut self.claims, map, line, 1);
@@ -203,14 +216,18 @@ impl<'a> Router<'a> {
         let mut paths = vec![Vec::new(); pairs.len()];
         let mut searches = vec![0; pairs.len()];
         let patience = MAX_PATIENCE.min(FIRST_PATIENCE + attempt.number as i16);
-        let mut searches_left = MEAN_SEARCHES * pairs.len() + MAX_PATIENCE as usize;
+        let mut search_count = 0;
+        let most_searches = MEAN_SEARCHES * pairs.len() + MAX_PATIENCE as usize;
         while let Some(hall) = queue.pop_front() {
             add_around(&mut self.claims, map, &take(&mut lines[hall]), -1);
             searches[hall] += 1;
-            searches_left -= 1;
-            let path =
-                if searches[hall] <= patience && searches_left > 0 { self.search(pairs[hall]) } else { None };
-            let Some(path) = path else { return Ok(Err(hall)) };
+            search_count += 1;
+            let path = if searches[hall] <= patience && search_count < most_searches {
+                self.search(pairs[hall])
+            } else {
+                None
+            };
+            let Some(path) = path else { return Ok(Err(Stuck::At(hall))) };
             attempt.spend(self.seen.len()).await?;
 
             let contested = Vec::from_iter(path.iter().copied().filter(|tile| self.crowding[*tile] > 0));
@@ -228,6 +245,11 @@ impl<'a> Router<'a> {
             }
             self.mark(pairs[hall], &path, hall as u16, searches[hall]);
             paths[hall] = path;
+            let ripped_up = search_count + queue.len() - pairs.len();
+            if search_count <= pairs.len() && ripped_up > pairs.len() / HALLS_PER_EARLY_RIP + SPARE_EARLY_RIPS
+            {
+                return Ok(Err(Stuck::Everywhere));
+            }
         }
         let positions = |path: Vec<usize>| path.into_iter().map(|tile| map.position(tile)).collect();
         Ok(Ok(paths.into_iter().map(positions).collect()))

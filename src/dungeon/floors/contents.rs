@@ -1,6 +1,6 @@
 //! What a recipe asks each floor of a dungeon or a cave to hold: which prefabs and things, how many, and where.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use crate::base::{Error, Result, choice, refuse};
@@ -63,6 +63,8 @@ pub struct Quota {
     pub floors: RangeInclusive<u32>,
     /// Only every this-many-th of those floors has any, starting with the first.
     pub every: u32,
+    /// Which of a floor's copies this quota stands for, counted from 0. An entry may be split into several quotas.
+    pub copies: Range<u32>,
 }
 
 impl Quota {
@@ -77,7 +79,8 @@ impl Quota {
         }
         // The 1e-9 keeps a product that should be whole from being rounded down for an error in its last bit.
         let growth = (self.per_floor * f64::from(floors_down) + 1e-9).floor();
-        (f64::from(self.count) + growth) as u32
+        let all_copies = (f64::from(self.count) + growth) as u32;
+        all_copies.clamp(self.copies.start, self.copies.end) - self.copies.start
     }
 }
 
@@ -89,6 +92,15 @@ pub struct PrefabRequest {
     pub templates: Vec<Template>,
     pub site: Site,
     pub quota: Quota,
+}
+
+impl PrefabRequest {
+    /// Keeps the first copy on each floor, and returns a request for the others, which may go anywhere.
+    pub fn split_off_copies(&mut self) -> Self {
+        let quota = Quota { copies: 1..self.quota.copies.end, ..self.quota.clone() };
+        self.quota.copies.end = 1;
+        Self { site: Site::Any, quota, ..self.clone() }
+    }
 }
 
 /// One entry of a recipe's `things`.

@@ -169,7 +169,13 @@ impl Prefabs {
         // A prefab at the start or the exit holds the stairs there, which a drawing numbers in this order.
         let stairs = [Site::Start, Site::Exit].iter().position(|end| *end == site);
         let template = drawing.checked(stairs)?;
-        let quota = Quota { count, per_floor, every: self.every, floors: floor_range(&self.floors, floors)? };
+        let quota = Quota {
+            count,
+            per_floor,
+            every: self.every,
+            floors: floor_range(&self.floors, floors)?,
+            copies: 0..u32::MAX,
+        };
         Ok(PrefabRequest {
             name,
             templates: template.orientations(turn, mirror.unwrap_or(turn)),
@@ -210,6 +216,7 @@ impl Things {
             per_floor: self.per_floor,
             every: self.every,
             floors: floor_range(&self.floors, floors)?,
+            copies: 0..u32::MAX,
         };
         let total = (1..=floors).map(|floor| f64::from(quota.on(floor))).sum();
         let properties = Properties::for_copies(&self.properties, total)?;
@@ -242,6 +249,13 @@ impl ContentLists<'_> {
             let name = required_name(&entry.name, "prefabs")?;
             let order = entry.order(name.clone(), self.floors, self.plan, source);
             orders.push(order.map_err(|error| error.at(format_args!("prefab `{name}`")))?);
+        }
+        // Of a prefab that holds stairs only by its name in a flow, the further copies are side rooms.
+        for (index, entry) in self.prefabs.iter().enumerate() {
+            if orders[index].site != entry.r#where && (entry.count > 1 || entry.per_floor > 0.0) {
+                let copies = orders[index].split_off_copies();
+                orders.push(copies);
+            }
         }
         Ok(orders)
     }

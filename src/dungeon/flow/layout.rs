@@ -50,8 +50,15 @@ fn rooms_to_fill(map_area: f64, least_areas: &[f64], settings: &Settings) -> u32
     let leaf_area = |least: f64| (LEAF_SHARE * f64::from(settings.max_leaf.pow(2))).max(LEAST_SLACK * least);
     let free_area = map_area - least_areas.iter().map(|area| leaf_area(*area)).sum::<f64>();
     let count = (free_area / leaf_area(Node::side_room(None).least_area(settings))) as u32;
-    // A loop takes one room, and may need another to give it a hall with no gate.
-    count.min(MAX_EXTRA_ROOMS).max(2 * settings.loops)
+    count.min(MAX_EXTRA_ROOMS)
+}
+
+/// The number of extra rooms that is sure to give every loop and side prefab a place among these rooms of a flow.
+fn rooms_to_attach(nodes: &[Node], loops: u32, side_prefabs: usize) -> u32 {
+    // A loop takes one room, and may need another to give it a hall with no gate. Prefabs may have no door to spare, and
+    // then nothing can be attached until there is a room along a hall.
+    let are_prefabs = nodes.iter().all(|node| node.prefab.is_some());
+    2 * loops + u32::from(are_prefabs && (loops > 0 || side_prefabs > 0))
 }
 
 impl<'a> Layout<'a> {
@@ -69,8 +76,13 @@ impl<'a> Layout<'a> {
         let side_rooms = prefabs.iter().map(|prefab| Node::side_room(Some(prefab)));
         let mut least_areas =
             Vec::from_iter(nodes.iter().copied().chain(side_rooms).map(|node| node.least_area(settings)));
-        let extra_rooms =
-            extra_rooms.unwrap_or_else(|| rooms_to_fill(map_area, &least_areas, settings)) as usize;
+        let extra_rooms = extra_rooms.unwrap_or_else(|| {
+            rooms_to_fill(map_area, &least_areas, settings).max(rooms_to_attach(
+                &nodes,
+                settings.loops,
+                prefabs.len(),
+            ))
+        }) as usize;
         least_areas.extend(std::iter::repeat_n(Node::side_room(None).least_area(settings), extra_rooms));
         let room_count = least_areas.len() as f64;
         let spare_area = (map_area - least_areas.iter().sum::<f64>()) / room_count;

@@ -1,5 +1,7 @@
 //! Random flows that can be solved and lie flat, built with random parameters, over many seeds.
 
+use std::panic::catch_unwind;
+
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -93,7 +95,14 @@ fn random_step(flow: &Flow, dice: &mut Dice) -> Value {
         step["extra_rooms"] = (2 * loops + dice.below(2) * dice.between(1, flow.rooms.len())).into();
     }
     if dice.one_in(3) {
-        step["prefabs"] = random_prefabs(flow, dice).into();
+        let prefabs = random_prefabs(flow, dice);
+        // If every room is a prefab, there may be no door for a side room or a loop without one more room.
+        if let Some(extra_rooms) = step.get("extra_rooms").and_then(Value::as_u64)
+            && prefabs.len() >= flow.rooms.len()
+        {
+            step["extra_rooms"] = (extra_rooms + 1).into();
+        }
+        step["prefabs"] = prefabs.into();
     }
     if dice.one_in(3) {
         step["things"] = random_things(flow, dice);
@@ -122,8 +131,13 @@ fn try_random_flow(seed: u64) -> bool {
 #[test]
 fn random_flows_keep_their_promises_at_the_size_given_or_at_the_size_that_the_refusal_names() {
     let seeds = seeds(400);
-    let count = seeds.clone().into_par_iter().filter(|seed| try_random_flow(*seed)).count() as u64;
+    // A seed that fails does not stop the others, so that one long run finds every fault.
+    let outcomes: Vec<_> =
+        seeds.clone().into_par_iter().map(|seed| catch_unwind(|| try_random_flow(seed)).ok()).collect();
+    let failed = Vec::from_iter(seeds.clone().filter(|seed| outcomes[*seed as usize].is_none()));
+    let count = outcomes.iter().filter(|outcome| **outcome == Some(true)).count() as u64;
     println!("{count} of {} were built", seeds.end);
+    assert_eq!(failed, [0; 0]);
     assert!(count * 100 >= seeds.end * 98, "{count}");
 }
 

@@ -1482,8 +1482,8 @@ class Steps:
                 default 0.75)
             hall_width: the width of halls in tiles; they narrow to one tile at doors, and where space is short
                 (a whole number from 1 to 16; default 1)
-            loops: the number of extra halls, each of which is a short cut (a whole number from 0 to 100000;
-                default 0)
+            loops: the number of extra halls, each of which is a short cut; with a flow, the number of second
+                ways along its links (a whole number from 0 to 100000; default 0)
             locks: the number of locked doors that cannot be walked around (a whole number from 0 to 100000;
                 default 0)
             keys: where keys go: far puts each at least two rooms from its door, or fails; auto does so where

@@ -21,9 +21,11 @@ struct Order {
     new_numbers: Vec<u32>,
 }
 
-/// A function's name without the hash that tells the copies of a generic function apart.
-fn without_hash(name: &str) -> &str {
-    name.rsplit_once("::h").map_or(name, |(path, _)| path)
+/// The part of a function's name that it is sorted by. That leaves out the hash which tells the copies of a generic
+/// function apart. For a trait's method it leaves out the type too, since that method is much alike for all types.
+fn sorting_name(name: &str) -> &str {
+    let path = name.rsplit_once("::h").map_or(name, |(path, _)| path);
+    path.rsplit_once(" as ").map_or(path, |(_, method)| method)
 }
 
 impl Order {
@@ -46,7 +48,7 @@ impl Order {
                         for naming in names {
                             let naming = naming?;
                             if let Some(place) = (naming.index as usize).checked_sub(imported) {
-                                functions[place].0 = without_hash(naming.name);
+                                functions[place].0 = sorting_name(naming.name);
                             }
                         }
                     }

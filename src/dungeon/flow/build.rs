@@ -18,11 +18,12 @@ const MAX_ATTEMPTS: u32 = 36;
 const MIN_ATTEMPTS: u32 = 12;
 /// The number of tiles in all of a floor's attempts together, between those limits.
 const TILES_TRIED: u32 = 400_000;
-/// The attempts that a floor gets on each larger map that is tried. They are the first of those that it would get if that
+/// The attempts that a floor gets on the first larger map that is tried. Each later map gives one more, up to
+/// [`MIN_ATTEMPTS`]. They are the first of those that it would get if that
 /// map were asked for, so a map that is named does fit, and with some ease.
 const TRIAL_ATTEMPTS: u32 = 4;
 /// The most larger maps that are built in search of one that fits. Those whose area is plainly too small do not count.
-const MAX_SIZES: u32 = 16;
+const MAX_SIZES: u32 = 20;
 
 /// A flow, and how its floors are to be built.
 pub struct FlowBuilder<'a> {
@@ -71,7 +72,8 @@ impl FlowBuilder<'_> {
                 Err(refusal) if refusal.is_because(Cause::DoesNotFit) && size != [MAX_SIDE; 2] => continue,
                 Err(refusal) => return Err(error.followed_by(format_args!("on a larger map, {refusal}"))),
             };
-            let Err((_, misfit)) = self.build_floors(&contents, TRIAL_ATTEMPTS, key, monitor).await? else {
+            let attempts = MIN_ATTEMPTS.min(TRIAL_ATTEMPTS + sizes_tried);
+            let Err((_, misfit)) = self.build_floors(&contents, attempts, key, monitor).await? else {
                 let need =
                     format!("it needs a map of {width}x{height}, and this is {}x{}", asked[0], asked[1]);
                 return Err(error.followed_by(need).because(Cause::DoesNotFit));

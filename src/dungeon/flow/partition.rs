@@ -41,8 +41,10 @@ pub struct Partition {
 /// Partitions a map of this size among nodes at these points, or returns `None` if their needs do not fit that way.
 pub fn partition(size: [u32; 2], points: &[DVec2], needs: &[Need]) -> Option<Partition> {
     let end = UVec2::from(size).as_ivec2();
+    let mut points = points.to_vec();
+    keep_covers_outermost(&mut points, needs, end);
     let mut nodes = Vec::from_iter(0..points.len());
-    let root = divide(&mut nodes, [DVec2::ZERO, end.as_dvec2()], points, needs);
+    let root = divide(&mut nodes, [DVec2::ZERO, end.as_dvec2()], &points, needs);
     let is_covered =
         root.need.cover.is_none_or(|[low, high]| low.min_element() >= 0 && high.cmple(end).all());
     if !is_covered || root.need.size.cmpgt(end).any() {
@@ -77,6 +79,21 @@ pub fn partition(size: [u32; 2], points: &[DVec2], needs: &[Need]) -> Option<Par
         }
     }
     Some(partition)
+}
+
+/// Moves inwards each node that lies between another's covered rectangle and the border, if its leaf has no room there. `end`
+/// is the map's size.
+fn keep_covers_outermost(points: &mut [DVec2], needs: &[Need], end: IVec2) {
+    let Some((covering, [low, high])) =
+        needs.iter().enumerate().find_map(|(node, need)| Some((node, need.cover?)))
+    else {
+        return;
+    };
+    let pinned = points[covering];
+    for (point, need) in points.iter_mut().zip(needs).filter(|(_, need)| need.cover.is_none()) {
+        *point = DVec2::select(low.cmplt(need.size), point.max(pinned + 1.0), *point);
+        *point = DVec2::select((end - high).cmplt(need.size), point.min(pinned - 1.0), *point);
+    }
 }
 
 /// Divides the nodes that lie in the rectangle between two corners, again and again.

@@ -19,8 +19,8 @@ const MIN_ATTEMPTS: u32 = 12;
 /// The number of tiles in all of a floor's attempts together, between those limits.
 const TILES_TRIED: u32 = 400_000;
 /// The attempts that a floor gets on the first larger map that is tried. Each later map gives one more, up to
-/// [`MIN_ATTEMPTS`]. They are the first of those that it would get if that
-/// map were asked for, so a map that is named does fit, and with some ease.
+/// [`MIN_ATTEMPTS`]. They are the first of those that it would get if that map were asked for, so a map that is named
+/// does fit.
 const TRIAL_ATTEMPTS: u32 = 4;
 /// The most larger maps that are built in search of one that fits. Those whose area is plainly too small do not count.
 const MAX_SIZES: u32 = 20;

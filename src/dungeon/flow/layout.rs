@@ -20,6 +20,10 @@ pub const MAX_EXTRA_ROOMS: u32 = 2000;
 const LEAF_SHARE: f64 = 0.75;
 /// A map is also full when its area is this many times the least that its leaves need, which leaves room for halls.
 const LEAST_SLACK: f64 = 2.25;
+/// The number of attempts at a floor that fill its map. Every other later one leaves more rock for halls.
+const FULL_ATTEMPTS: u32 = 4;
+/// Such an attempt has the number of extra rooms that would fill the map, divided by this.
+const SPARSE_DIVISOR: u32 = 4;
 /// The share by which a room's spare area grows for each hall after its second.
 const AREA_PER_HALL: f64 = 0.1;
 /// The most ways of laying a flow flat that are compared.
@@ -77,11 +81,10 @@ impl<'a> Layout<'a> {
         let mut least_areas =
             Vec::from_iter(nodes.iter().copied().chain(side_rooms).map(|node| node.least_area(settings)));
         let extra_rooms = extra_rooms.unwrap_or_else(|| {
-            rooms_to_fill(map_area, &least_areas, settings).max(rooms_to_attach(
-                &nodes,
-                settings.loops,
-                prefabs.len(),
-            ))
+            let is_sparse = attempt.number >= FULL_ATTEMPTS && attempt.number.is_multiple_of(2);
+            let filling =
+                rooms_to_fill(map_area, &least_areas, settings) / if is_sparse { SPARSE_DIVISOR } else { 1 };
+            filling.max(rooms_to_attach(&nodes, settings.loops, prefabs.len()))
         }) as usize;
         least_areas.extend(std::iter::repeat_n(Node::side_room(None).least_area(settings), extra_rooms));
         let room_count = least_areas.len() as f64;

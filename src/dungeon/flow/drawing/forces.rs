@@ -31,6 +31,8 @@ const MAX_HARDENING: f64 = 8.0;
 const MAX_MOVE: f64 = 0.5;
 /// The share of the gap between them that a node and an edge may each close in a pass. It must be under a half.
 const MAX_CLOSING: f64 = 0.4;
+/// A gap of fewer tiles than this may not close at all. Steady pressure would otherwise take it down to rounding error.
+const MIN_GAP: f64 = 0.01;
 /// The largest random move in the first pass, as a share of the mean radius. It lets a straight row of nodes buckle.
 const JITTER: f64 = 0.15;
 
@@ -183,7 +185,8 @@ impl Drawing {
                     continue;
                 }
                 let away = offset.normalize_or_zero();
-                contacts.push(Contact { node, edge, away, allowance: MAX_CLOSING * gap });
+                let allowance = if gap < MIN_GAP { 0.0 } else { MAX_CLOSING * gap };
+                contacts.push(Contact { node, edge, away, allowance });
                 let hardening = (1.0 + SLIVER * radii[node] / gap).min(MAX_HARDENING);
                 let push = away * (CONTACT_STIFFNESS * hardening * (radii[node] - gap).max(0.0));
                 moves[node] += push;
